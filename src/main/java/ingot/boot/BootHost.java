@@ -1,0 +1,20 @@
+package ingot.boot;
+
+import ingot.fleet.Mac;
+import ingot.fleet.Network;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A declared host, as the boot service must know it.
+ *
+ * @param armed present only while the host may be given the installer
+ */
+public record BootHost(
+        String name,
+        Mac mac,
+        @Nullable String address,
+        @Nullable Network network,
+        @Nullable Armed armed) {
+    /** {@code attempt} and {@code token} are hex digits. */
+    public record Armed(String attempt, String token) {}
+}

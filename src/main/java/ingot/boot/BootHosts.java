@@ -1,0 +1,26 @@
+package ingot.boot;
+
+import ingot.fleet.Mac;
+import ingot.status.Call;
+import ingot.status.Sighting;
+import java.util.concurrent.CompletionStage;
+import org.jspecify.annotations.Nullable;
+
+/** What the boot service asks of the daemon. Any thread may call, and no call blocks. */
+public interface BootHosts {
+    /** Absent for a stranger. */
+    @Nullable
+    BootHost byMac(Mac mac);
+
+    /** Tells of a step of a network boot, a stranger's DHCP request too. */
+    void saw(Mac mac, Sighting sighting);
+
+    /** Whether the token is that of this attempt's installer. */
+    boolean admits(String attempt, String token);
+
+    /** Checks the token, and answers the call. */
+    CompletionStage<Order> call(String attempt, String token, Call call);
+
+    /** Keeps output of an installer that {@link #admits} let in. */
+    void log(String attempt, String text);
+}

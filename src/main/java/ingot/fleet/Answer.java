@@ -1,0 +1,13 @@
+package ingot.fleet;
+
+/**
+ * A person's answer about a failed host.
+ *
+ * @param time any text; a retry counts once for each new value
+ */
+public record Answer(String host, Place place, Choice action, String time) {
+    public enum Choice {
+        RETRY,
+        CANCEL
+    }
+}

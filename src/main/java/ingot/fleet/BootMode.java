@@ -1,0 +1,6 @@
+package ingot.fleet;
+
+public enum BootMode {
+    UEFI,
+    BIOS
+}

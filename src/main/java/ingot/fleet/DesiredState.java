@@ -1,0 +1,36 @@
+package ingot.fleet;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Everything that a revision asks for.
+ *
+ * @param hosts the valid hosts, by name; the profile of each is in {@code profiles}
+ * @param invalidHosts hosts that are declared but frozen, each with the problem that froze it
+ * @param brokenFiles files with a document that could not be read far enough to tell what it declares
+ * @param confirmations the digests of the Confirmation documents
+ * @param documents how many ingot documents were found, valid or not
+ * @param digest covers the files that hold or are named by ingot documents, apart from {@code exclusions/} and
+ *     {@code answers/}; line ends and a BOM don't change it
+ */
+public record DesiredState(
+        Policy policy,
+        SortedMap<String, Host> hosts,
+        Map<String, Profile> profiles,
+        SortedMap<String, Problem> invalidHosts,
+        Map<String, Problem> brokenFiles,
+        Map<String, Exclusion> exclusions,
+        Map<String, Answer> answers,
+        Set<String> confirmations,
+        List<Problem> problems,
+        int documents,
+        String digest) {
+
+    public @Nullable Profile profileOf(Host host) {
+        return host.profile() == null ? null : profiles.get(host.profile());
+    }
+}

@@ -1,0 +1,48 @@
+package ingot.fleet;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A valid Host, with {@code hostDefaults} applied.
+ *
+ * @param bootMac present whenever there is a profile
+ * @param network the Fleet's network that holds {@code address}, if there is one
+ * @param systemSerial the serial that the installer must see, in place of what the BMC says
+ */
+public record Host(
+        String name,
+        Place place,
+        @Nullable String rack,
+        BmcSpec bmc,
+        @Nullable Mac bootMac,
+        BootMode bootMode,
+        @Nullable String address,
+        @Nullable Network network,
+        PowerWish power,
+        @Nullable String profile,
+        RootDisk rootDisk,
+        @Nullable String systemSerial,
+        boolean takeover,
+        int reinstall,
+        State state,
+        Erase erase) {
+
+    public enum PowerWish {
+        ON,
+        OFF,
+        UNMANAGED
+    }
+
+    public enum State {
+        ACTIVE,
+        PAUSED,
+        ADOPTED,
+        RETIRED
+    }
+
+    /** Which disks retiring erases. */
+    public enum Erase {
+        ROOT,
+        ALL
+    }
+}

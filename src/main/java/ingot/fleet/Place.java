@@ -1,0 +1,9 @@
+package ingot.fleet;
+
+/** Where a document stands: a path below {@code --path}, and a line counted from 1. */
+public record Place(String file, int line) {
+    @Override
+    public String toString() {
+        return file + ":" + line;
+    }
+}

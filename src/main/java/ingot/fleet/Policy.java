@@ -1,0 +1,62 @@
+package ingot.fleet;
+
+import java.time.Duration;
+
+/**
+ * The Fleet's settings.
+ *
+ * @param retries how many tries a host gets after its first
+ */
+public record Policy(
+        OnFailure onFailure,
+        int retries,
+        Share maxExcluded,
+        int maxInstalling,
+        int confirmAbove,
+        Duration powerCheckEvery,
+        PowerDrift powerDrift,
+        Timeouts timeouts) {
+
+    public static final Policy DEFAULT = new Policy(
+            OnFailure.EXCLUDE,
+            3,
+            new Share(50, true),
+            100,
+            10,
+            Duration.ofSeconds(60),
+            PowerDrift.RESTORE,
+            new Timeouts(
+                    Duration.ofMinutes(5),
+                    Duration.ofMinutes(15),
+                    Duration.ofMinutes(30),
+                    Duration.ofMinutes(15),
+                    Duration.ofMinutes(15),
+                    Duration.ofMinutes(30)));
+
+    public enum OnFailure {
+        EXCLUDE,
+        ASK,
+        RETRY,
+        CANCEL
+    }
+
+    public enum PowerDrift {
+        RESTORE,
+        REPORT
+    }
+
+    /** A number of hosts, or a percentage of them. */
+    public record Share(int amount, boolean percent) {
+        public int of(int total) {
+            return percent ? (int) ((long) total * amount / 100) : amount;
+        }
+    }
+
+    public record Timeouts(
+            Duration bmc,
+            Duration networkBoot,
+            Duration install,
+            Duration firstBoot,
+            Duration join,
+            Duration clusterReady) {}
+}

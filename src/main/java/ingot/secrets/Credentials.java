@@ -1,0 +1,9 @@
+package ingot.secrets;
+
+/** A BMC login. */
+public record Credentials(String username, String password) {
+    @Override
+    public String toString() {
+        return "Credentials[hidden]";
+    }
+}

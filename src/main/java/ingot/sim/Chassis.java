@@ -1,0 +1,34 @@
+package ingot.sim;
+
+import ingot.bmc.Bmc;
+import ingot.fleet.BootMode;
+import ingot.status.Hardware;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** A simulated machine, as its BMC sees it. Any thread may call. */
+public interface Chassis {
+    Hardware hardware();
+
+    boolean has(Fault fault);
+
+    /** Whether to lose this request, reply or packet. Asked once for each. */
+    boolean loses();
+
+    boolean isOn();
+
+    void setPower(boolean on);
+
+    /** The override for the next boot, which that boot uses up. */
+    @Nullable
+    BootOverride bootOverride();
+
+    void setBootOverride(@Nullable BootOverride override);
+
+    /** Sends what the machine prints to the consumer, until the result is run. */
+    Runnable attachConsole(Consumer<byte[]> output);
+
+    void type(byte[] input);
+
+    record BootOverride(Bmc.BootDevice device, BootMode mode) {}
+}
