@@ -1,0 +1,186 @@
+package ingot.secrets;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import static java.nio.file.StandardOpenOption.SYNC;
+import static java.nio.file.StandardOpenOption.WRITE;
+import static java.util.Objects.requireNonNull;
+
+import com.exceptionfactory.jagged.bech32.Bech32;
+import com.exceptionfactory.jagged.bech32.Bech32Address;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.math.BigInteger;
+import java.nio.channels.FileChannel;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.security.AlgorithmParameters;
+import java.security.GeneralSecurityException;
+import java.security.KeyFactory;
+import java.security.KeyPair;
+import java.security.SecureRandom;
+import java.security.spec.ECGenParameterSpec;
+import java.security.spec.ECParameterSpec;
+import java.security.spec.ECPoint;
+import java.security.spec.ECPrivateKeySpec;
+import java.security.spec.ECPublicKeySpec;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import javax.crypto.Mac;
+import javax.crypto.spec.SecretKeySpec;
+import org.bouncycastle.crypto.digests.SHA256Digest;
+import org.bouncycastle.crypto.ec.CustomNamedCurves;
+import org.bouncycastle.crypto.generators.HKDFBytesGenerator;
+import org.bouncycastle.crypto.params.HKDFParameters;
+import org.bouncycastle.crypto.params.X25519PrivateKeyParameters;
+
+/**
+ * The daemon's age identity, and everything derived from it.
+ *
+ * <p>The derivations are a stored format, versioned by the salt: records carry their MACs, and hosts pin the TLS key.
+ */
+public final class Key implements Signer {
+    private static final String SALT = "ingot/v1";
+    private static final String IDENTITY_PREFIX = "AGE-SECRET-KEY-";
+    private static final String HMAC = "HmacSHA256";
+    private static final String CURVE = "secp256r1";
+    private static final int SECRET_BYTES = 32;
+    private static final int MAX_FILE_BYTES = 64 * 1024;
+
+    private final byte[] secret;
+    private final Map<String, SecretKeySpec> signingKeys = new ConcurrentHashMap<>();
+
+    private Key(byte[] secret) {
+        this.secret = secret;
+    }
+
+    /** A new key that is stored nowhere. */
+    public static Key generate() {
+        byte[] secret = new byte[SECRET_BYTES];
+        new SecureRandom().nextBytes(secret);
+        return new Key(secret);
+    }
+
+    /**
+     * Reads an identity file, making it first if there is none.
+     *
+     * @throws UncheckedIOException with a sentence for the operator, if the file is damaged or out of reach
+     */
+    public static Key loadOrCreate(Path file) {
+        try {
+            if (!Files.exists(file, NOFOLLOW_LINKS)) generate().store(file.toAbsolutePath());
+        } catch (IOException e) {
+            throw new UncheckedIOException("Can't create the key file %s: %s.".formatted(file, e), e);
+        }
+        try (InputStream in = Files.newInputStream(file)) {
+            return parse(file, in.readNBytes(MAX_FILE_BYTES + 1));
+        } catch (IOException e) {
+            throw new UncheckedIOException("Can't read the key file %s: %s.".formatted(file, e), e);
+        }
+    }
+
+    private static Key parse(Path file, byte[] content) {
+        if (content.length > MAX_FILE_BYTES) throw damaged(file, "it is larger than 64 KiB");
+        List<String> lines = new String(content, UTF_8)
+                .replace("\uFEFF", "")
+                .lines()
+                .map(String::strip)
+                .filter(line -> !line.isEmpty() && !line.startsWith("#"))
+                .toList();
+        if (lines.isEmpty()) throw damaged(file, "it holds no identity");
+        if (!lines.stream().allMatch(line -> line.startsWith(IDENTITY_PREFIX + "1"))) {
+            throw damaged(file, "it has a line that is neither a comment nor an age X25519 identity");
+        }
+        if (lines.size() > 1) throw damaged(file, "it holds several identities, and ingot takes one");
+        Bech32Address identity;
+        try {
+            identity = Bech32.getDecoder().decode(lines.get(0));
+        } catch (IllegalArgumentException e) {
+            // Not chained: the decoder may quote the key.
+            throw damaged(file, "its identity is cut short or mistyped");
+        }
+        if (identity.getData().length != SECRET_BYTES) throw damaged(file, "its identity has the wrong length");
+        return new Key(identity.getData());
+    }
+
+    private static UncheckedIOException damaged(Path file, String why) {
+        return new UncheckedIOException(
+                "Can't use the key file %s: %s. Restore it from your backup.".formatted(file, why),
+                new IOException(why));
+    }
+
+    private void store(Path file) throws IOException {
+        Path dir = requireNonNull(file.getParent());
+        if (!Files.isDirectory(dir)) Files.createDirectories(dir);
+        Path draft = Files.createTempFile(
+                dir, ".key", null, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+        try {
+            String identity =
+                    Bech32.getEncoder().encode(IDENTITY_PREFIX, secret).toString();
+            Files.writeString(draft, "# public key: %s\n%s\n".formatted(recipient(), identity), WRITE, SYNC);
+            // Unlike a rename, a link never replaces a key that another process has just made.
+            Files.createLink(file, draft);
+        } catch (FileAlreadyExistsException e) {
+            // The caller reads that one.
+        } finally {
+            Files.delete(draft);
+        }
+        try (FileChannel entries = FileChannel.open(dir)) {
+            entries.force(true);
+        }
+    }
+
+    /** The public half, {@code age1…}, to which secrets are encrypted. */
+    public String recipient() {
+        byte[] point =
+                new X25519PrivateKeyParameters(secret).generatePublicKey().getEncoded();
+        return Bech32.getEncoder().encode("age", point).toString();
+    }
+
+    /** The boot service's P-256 key, the same on every machine that has this identity. */
+    public KeyPair bootTlsKey() {
+        var curve = CustomNamedCurves.getByName(CURVE);
+        // The 128 extra bits make the bias of the reduction negligible (FIPS 186-5, A.2.1).
+        BigInteger scalar = new BigInteger(1, derive("boot-tls", 48))
+                .mod(curve.getN().subtract(BigInteger.ONE))
+                .add(BigInteger.ONE);
+        var point = curve.getG().multiply(scalar).normalize();
+        try {
+            AlgorithmParameters named = AlgorithmParameters.getInstance("EC");
+            named.init(new ECGenParameterSpec(CURVE));
+            ECParameterSpec spec = named.getParameterSpec(ECParameterSpec.class);
+            var affine = new ECPoint(
+                    point.getXCoord().toBigInteger(), point.getYCoord().toBigInteger());
+            KeyFactory keys = KeyFactory.getInstance("EC");
+            return new KeyPair(
+                    keys.generatePublic(new ECPublicKeySpec(affine, spec)),
+                    keys.generatePrivate(new ECPrivateKeySpec(scalar, spec)));
+        } catch (GeneralSecurityException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    @Override
+    public String sign(String purpose, String text) {
+        try {
+            Mac mac = Mac.getInstance(HMAC);
+            mac.init(signingKeys.computeIfAbsent(purpose, name -> new SecretKeySpec(derive("sign/" + name, 32), HMAC)));
+            return HexFormat.of().formatHex(mac.doFinal(text.getBytes(UTF_8)));
+        } catch (GeneralSecurityException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    private byte[] derive(String info, int length) {
+        var hkdf = new HKDFBytesGenerator(new SHA256Digest());
+        hkdf.init(new HKDFParameters(secret, SALT.getBytes(UTF_8), info.getBytes(UTF_8)));
+        byte[] derived = new byte[length];
+        hkdf.generateBytes(derived, 0, length);
+        return derived;
+    }
+}
