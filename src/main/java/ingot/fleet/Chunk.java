@@ -1,0 +1,44 @@
+package ingot.fleet;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** The text of one YAML document, and the line of its file on which it starts. */
+record Chunk(int line, String text) {
+    /**
+     * Cuts a file at its document markers, so that a syntax error costs one document only. YAML allows no marker at
+     * the start of a line inside a value, so this needs no parser.
+     */
+    static List<Chunk> split(String text) {
+        List<Chunk> chunks = new ArrayList<>();
+        int start = 0;
+        int startLine = 1;
+        boolean begun = false;
+        boolean ended = false;
+        for (int at = 0, line = 1; at < text.length(); line++) {
+            int newline = text.indexOf('\n', at);
+            int end = newline < 0 ? text.length() : newline;
+            if (ended || (begun && marker(text, at, "---"))) {
+                if (begun) chunks.add(new Chunk(startLine, text.substring(start, at)));
+                start = at;
+                startLine = line;
+                begun = false;
+            }
+            ended = marker(text, at, "...");
+            begun = begun || (!ended && content(text, at, end));
+            at = end + 1;
+        }
+        if (begun) chunks.add(new Chunk(startLine, text.substring(start)));
+        return chunks;
+    }
+
+    private static boolean marker(String text, int at, String marker) {
+        return text.startsWith(marker, at) && (at + 3 == text.length() || Character.isWhitespace(text.charAt(at + 3)));
+    }
+
+    /** Comments and directives belong to the document that follows them. */
+    private static boolean content(String text, int start, int end) {
+        String line = text.substring(start, end);
+        return !line.isBlank() && !line.startsWith("%") && !line.stripLeading().startsWith("#");
+    }
+}

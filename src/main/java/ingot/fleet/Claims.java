@@ -1,0 +1,35 @@
+package ingot.fleet;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Values that only one document may have. Every party to a clash gets a problem that points at another. */
+final class Claims {
+    record Claim(String what, Place place, Findings findings) {}
+
+    private final Map<String, List<Claim>> byKey = new LinkedHashMap<>();
+
+    void add(String key, Claim claim) {
+        byKey.computeIfAbsent(key, unused -> new ArrayList<>(1)).add(claim);
+    }
+
+    void addName(Document document) {
+        if (document.name() == null) return;
+        String what = "the " + document.kind().word + " name " + Spelling.quote(document.name());
+        add(document.name(), new Claim(what, document.namePlace(), document.findings()));
+    }
+
+    void report(String fix) {
+        for (List<Claim> claims : byKey.values()) {
+            if (claims.size() == 1) continue;
+            String more = claims.size() == 2 ? "" : " and in " + (claims.size() - 2) + " more";
+            for (int i = 0; i < claims.size(); i++) {
+                Claim claim = claims.get(i);
+                Place other = claims.get(i == 0 ? 1 : 0).place();
+                claim.findings().error(claim.place(), claim.what() + " is also used at " + other + more + "; " + fix);
+            }
+        }
+    }
+}

@@ -1,0 +1,73 @@
+package ingot.fleet;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/** Reads and validates the files of one revision. */
+public final class FleetReader {
+    private FleetReader() {}
+
+    /** Whatever is wrong with the files comes back as problems. Their paths are relative to {@code --path}. */
+    public static DesiredState read(SortedMap<String, SourceFile> files) {
+        List<YamlFile> yaml = new ArrayList<>();
+        files.forEach((path, file) -> {
+            if (isYaml(path) && !Sources.passedOver(path)) yaml.add(YamlFile.read(path, file));
+        });
+        List<Document> documents = new ArrayList<>();
+        List<YamlFile.Trace> traces = new ArrayList<>();
+        for (YamlFile file : yaml) {
+            documents.addAll(file.documents);
+            traces.addAll(file.traces);
+        }
+
+        Sources sources = new Sources(files);
+        Trusts trusts = new Trusts(sources);
+        Settings settings = Settings.read(only(Kind.FLEET, documents), trusts);
+        Profiles profiles = new Profiles(only(Kind.PROFILE, documents), sources);
+        Hosts hosts = new Hosts(settings, profiles, trusts);
+        hosts.read(only(Kind.HOST, documents), traces);
+        Map<String, Exclusion> exclusions = Decisions.exclusions(only(Kind.EXCLUSION, documents), yaml, hosts);
+        Map<String, Answer> answers = Decisions.answers(only(Kind.ANSWER, documents), hosts);
+
+        // A template may be called *.yaml. Naming a file hides no document of ours, or a typo could hide the Fleet.
+        yaml.removeIf(file -> sources.isNamed(file.path) && file.documents.isEmpty());
+        Map<String, Problem> brokenFiles = new TreeMap<>();
+        Set<Problem> problems = new LinkedHashSet<>();
+        for (YamlFile file : yaml) {
+            if (file.ours()) sources.include(file.path, file.content());
+            if (file.broken() != null) brokenFiles.put(file.path, file.broken());
+            for (Findings findings : file.findings) problems.addAll(findings.problems());
+        }
+        return new DesiredState(
+                settings.policy(),
+                Collections.unmodifiableSortedMap(hosts.valid),
+                profiles.valid(),
+                Collections.unmodifiableSortedMap(hosts.frozen),
+                Collections.unmodifiableMap(brokenFiles),
+                exclusions,
+                answers,
+                Decisions.confirmations(only(Kind.CONFIRMATION, documents)),
+                problems.stream()
+                        .sorted(Comparator.comparing(Problem::file).thenComparingInt(Problem::line))
+                        .toList(),
+                documents.size(),
+                sources.digest());
+    }
+
+    private static boolean isYaml(String path) {
+        String lower = path.toLowerCase(Locale.ROOT);
+        return lower.endsWith(".yaml") || lower.endsWith(".yml");
+    }
+
+    private static List<Document> only(Kind kind, List<Document> documents) {
+        return documents.stream().filter(document -> document.kind() == kind).toList();
+    }
+}

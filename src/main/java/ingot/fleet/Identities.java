@@ -1,0 +1,63 @@
+package ingot.fleet;
+
+import ingot.fleet.Schema.HostSpec;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Finds hosts that share a name, a MAC, an address or a BMC. */
+final class Identities {
+    private record BmcClaim(BmcAddress address, Claims.Claim claim) {}
+
+    private final Claims names = new Claims();
+    private final Claims values = new Claims();
+    private final List<BmcClaim> bmcs = new ArrayList<>();
+
+    void add(Document host, Values spec) {
+        names.addName(host);
+        Values bmc = spec.section(HostSpec.BMC);
+        add(spec.get(HostSpec.BOOT_MAC), spec.placeOf(HostSpec.BOOT_MAC), host.findings());
+        add(spec.get(HostSpec.ADDRESS), spec.placeOf(HostSpec.ADDRESS), host.findings());
+        add(bmc.get(HostSpec.BMC_ADDRESS), bmc.placeOf(HostSpec.BMC_ADDRESS), host.findings());
+    }
+
+    void add(YamlFile.Trace trace) {
+        for (Field<?> field : List.of(HostSpec.BOOT_MAC, HostSpec.ADDRESS, HostSpec.BMC_ADDRESS)) {
+            Node text = new Node.Scalar(trace.place().line(), trace.text(), true);
+            add(field.type().read(text, field.name(), trace.place(), new Findings()), trace.place(), trace.findings());
+        }
+    }
+
+    private void add(@Nullable Object value, Place place, Findings findings) {
+        if (value instanceof BmcAddress address) {
+            bmcs.add(new BmcClaim(address, new Claims.Claim("the BMC " + address, place, findings)));
+        } else if (value != null) {
+            String what = (value instanceof Mac ? "the MAC " : "the address ") + value;
+            values.add(what, new Claims.Claim(what, place, findings));
+        }
+    }
+
+    void report() {
+        // An address without a system means the only system there, so it clashes with every other at that BMC.
+        Set<String> whole = new HashSet<>();
+        for (BmcClaim bmc : bmcs) {
+            if (bmc.address().systemPath().isEmpty()) whole.add(endpoint(bmc.address()));
+        }
+        for (BmcClaim bmc : bmcs) {
+            String endpoint = endpoint(bmc.address());
+            String system = whole.contains(endpoint) ? "" : bmc.address().systemPath();
+            values.add(endpoint + system.toLowerCase(Locale.ROOT), bmc.claim());
+        }
+        names.report("rename or remove one");
+        values.report("give each host its own");
+    }
+
+    /** On the standard ports, all protocols lead to the same BMC. Other ports are usually forwarded to different ones. */
+    private static String endpoint(BmcAddress address) {
+        if (address.port() == address.protocol().defaultPort) return address.host();
+        return address.host() + (address.protocol() == BmcAddress.Protocol.IPMI ? " udp " : " tcp ") + address.port();
+    }
+}

@@ -1,0 +1,48 @@
+package ingot.fleet;
+
+import static ingot.fleet.Field.optional;
+import static ingot.fleet.Field.required;
+
+import ingot.fleet.Schema.Envelope;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The kinds of {@code ingot/v1}. */
+enum Kind {
+    HOST("Host"),
+    PROFILE("Profile"),
+    FLEET("Fleet"),
+    EXCLUSION("Exclusion"),
+    ANSWER("Answer"),
+    CONFIRMATION("Confirmation"),
+    CLUSTER("Cluster");
+
+    /** Every kind but Cluster, which this version refuses. */
+    static final Map<Kind, Envelope> SCHEMAS = Map.of(
+            HOST, Envelope.of(Schema.HOST_NAME, required("spec", Schema.HostSpec.STRUCT)),
+            PROFILE, Envelope.of(Schema.IDENTIFIER, required("spec", Schema.ProfileSpec.STRUCT)),
+            FLEET, Envelope.of(Schema.LINE, optional("spec", Schema.FleetSpec.STRUCT)),
+            EXCLUSION, Envelope.of(Schema.HOST_NAME, optional("spec", Schema.ExclusionSpec.STRUCT)),
+            ANSWER, Envelope.of(Schema.HOST_NAME, required("spec", Schema.AnswerSpec.STRUCT)),
+            CONFIRMATION, Envelope.of(Schema.LINE, required("spec", Schema.ConfirmationSpec.STRUCT)));
+
+    private static final Map<String, Kind> BY_WORD =
+            new TreeMap<>(Arrays.stream(values()).collect(Collectors.toMap(kind -> kind.word, kind -> kind)));
+
+    final String word;
+
+    Kind(String word) {
+        this.word = word;
+    }
+
+    /** The kind that the word is, or is a misspelling of. */
+    static @Nullable Kind near(String word) {
+        Kind exact = BY_WORD.get(word);
+        if (exact != null) return exact;
+        String nearest = Spelling.nearest(word, BY_WORD.keySet());
+        return nearest == null ? null : BY_WORD.get(nearest);
+    }
+}

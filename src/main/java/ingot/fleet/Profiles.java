@@ -1,0 +1,94 @@
+package ingot.fleet;
+
+import ingot.fleet.Schema.ProfileSpec;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** The Profiles of a revision, valid or not. */
+final class Profiles {
+    private record Template(String path, UserData userData) {}
+
+    private final Map<String, Document> declared = new TreeMap<>();
+    private final Map<String, Profile> valid = new TreeMap<>();
+    private final Map<String, Template> templates = new HashMap<>();
+
+    Profiles(List<Document> documents, Sources sources) {
+        Claims names = new Claims();
+        documents.forEach(names::addName);
+        names.report("rename or remove one");
+        for (Document document : documents) read(document, sources);
+    }
+
+    private void read(Document document, Sources sources) {
+        Values spec = document.specOrNone();
+        Sources.Named file = userData(spec, sources, document.findings());
+        Template template = file == null ? null : compile(file, document.findings());
+        String name = document.name();
+        if (name == null) return;
+        declared.putIfAbsent(name, document);
+        if (!document.valid()) return;
+        if (template != null) templates.put(name, template);
+        Values image = spec.section(ProfileSpec.IMAGE);
+        valid.put(
+                name,
+                new Profile(
+                        name,
+                        document.place(),
+                        new Profile.Image(image.sure(ProfileSpec.URL), image.sure(ProfileSpec.CHECKSUM)),
+                        spec.get(ProfileSpec.SSH_KEYS, List.of()),
+                        file == null ? null : file.text()));
+    }
+
+    private static Sources.@Nullable Named userData(Values spec, Sources sources, Findings findings) {
+        String name = spec.get(ProfileSpec.USER_DATA);
+        if (name == null) return null;
+        Place place = spec.placeOf(ProfileSpec.USER_DATA);
+        try {
+            return sources.named(place.file(), name);
+        } catch (Refusal e) {
+            findings.error(place, "the file in spec.userData " + e.why);
+            return null;
+        }
+    }
+
+    private static @Nullable Template compile(Sources.Named file, Findings findings) {
+        try {
+            return new Template(file.path(), new UserData(file.text()));
+        } catch (Refusal e) {
+            findings.error(new Place(file.path(), e.line), e.why);
+            return null;
+        }
+    }
+
+    Map<String, Profile> valid() {
+        return Collections.unmodifiableMap(valid);
+    }
+
+    /** What is wrong with a profile that is declared. */
+    @Nullable
+    Problem failure(@Nullable String name) {
+        Document document = name == null ? null : declared.get(name);
+        return document == null ? null : document.findings().firstError();
+    }
+
+    void checkDeclared(String name, Place place, Findings findings) {
+        if (declared.containsKey(name)) return;
+        String meant = Spelling.nearest(name, declared.keySet());
+        String fix = meant == null ? "declare it, or correct the name" : "did you mean " + Spelling.quote(meant) + "?";
+        findings.error(place, "there is no Profile " + Spelling.quote(name) + "; " + fix);
+    }
+
+    void checkUserData(Host host, Findings findings) {
+        Template template = host.profile() == null ? null : templates.get(host.profile());
+        if (template == null) return;
+        try {
+            template.userData().check(host);
+        } catch (Refusal e) {
+            findings.error(new Place(template.path(), e.line), "for host " + host.name() + ": " + e.why);
+        }
+    }
+}

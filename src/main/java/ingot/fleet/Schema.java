@@ -1,0 +1,188 @@
+package ingot.fleet;
+
+import static ingot.fleet.Field.optional;
+import static ingot.fleet.Field.required;
+
+import ingot.fleet.Type.Choice;
+import ingot.fleet.Type.ListOf;
+import ingot.fleet.Type.Text;
+import java.time.Duration;
+import java.util.List;
+
+/** Every field of every kind. */
+final class Schema {
+    static final String API_VERSION = "ingot/v1";
+    static final String UNSUPPORTED = "is not supported by this version of ingot";
+
+    static final Type<String> HOST_NAME = new Text<>(Formats::hostName);
+    static final Type<String> IDENTIFIER = new Text<>(Formats::identifier);
+    static final Type<String> LINE = new Text<>(Formats::line);
+    private static final Type<String> PROSE = new Text<>(text -> text);
+    private static final Type<String> IPV4 = new Text<>(Ipv4::address);
+    private static final Type<Duration> DURATION = new Text<>(Formats::duration);
+    private static final Type<Boolean> FLAG = new Type.Flag();
+    private static final Type<Integer> COUNT = new Type.Whole(0);
+    private static final Type<Node> NO_CLUSTERS = new Type.Refused(UNSUPPORTED + ", which has no clusters; remove it");
+
+    private Schema() {}
+
+    /** The keys around a kind's spec. */
+    record Envelope(Field<String> name, Field<Values> metadata, Field<Values> spec, Struct struct) {
+        static Envelope of(Type<String> nameType, Field<Values> spec) {
+            Field<String> name = required("name", nameType);
+            Field<Values> metadata = required(
+                    "metadata",
+                    Struct.of(
+                            name, optional("labels", new Type.Ignored()), optional("annotations", new Type.Ignored())));
+            return new Envelope(
+                    name,
+                    metadata,
+                    spec,
+                    Struct.of(required("apiVersion", LINE), required("kind", LINE), metadata, spec));
+        }
+    }
+
+    /** Nothing here is required of the document itself, since {@code hostDefaults} may supply it. */
+    static final class HostSpec {
+        static final Field<String> FINGERPRINT = optional("fingerprint", new Text<>(Formats::fingerprint));
+        static final Field<String> CA = optional("ca", LINE);
+        static final Field<Boolean> INSECURE = optional("insecure", FLAG);
+        static final Field<Values> TLS = optional("tls", Struct.of(FINGERPRINT, CA, INSECURE));
+        static final Field<BmcAddress> BMC_ADDRESS = optional("address", new Text<>(Urls::bmc));
+        static final Field<String> CREDENTIALS = optional("credentials", IDENTIFIER);
+        static final Field<Values> BMC = optional("bmc", Struct.of(BMC_ADDRESS, CREDENTIALS, TLS));
+
+        static final Field<String> SERIAL = optional("serial", LINE);
+        static final Field<String> WWN = optional("wwn", LINE);
+        static final Field<String> DEVICE_NAME = optional("deviceName", new Text<>(Formats::device));
+        static final Field<String> MODEL = optional("model", LINE);
+        static final Field<Integer> MIN_SIZE = optional("minSizeGigabytes", COUNT);
+        static final Field<Boolean> ROTATIONAL = optional("rotational", FLAG);
+        static final Field<Values> ROOT_DISK =
+                optional("rootDisk", Struct.of(SERIAL, WWN, DEVICE_NAME, MODEL, MIN_SIZE, ROTATIONAL));
+
+        static final Field<String> RACK = optional("rack", new Text<>(Formats::rack));
+        static final Field<Mac> BOOT_MAC = optional("bootMac", new Text<>(Formats::mac));
+        static final Field<BootMode> BOOT_MODE = optional("bootMode", Choice.of(BootMode.class));
+        static final Field<String> ADDRESS = optional("address", IPV4);
+        static final Field<Host.PowerWish> POWER = optional("power", Choice.of(Host.PowerWish.class));
+        static final Field<String> PROFILE = optional("profile", IDENTIFIER);
+        static final Field<String> SYSTEM_SERIAL = optional("systemSerial", LINE);
+        static final Field<Boolean> TAKEOVER = optional("takeover", FLAG);
+        static final Field<Integer> REINSTALL = optional("reinstall", COUNT);
+        static final Field<Host.State> STATE = optional("state", Choice.of(Host.State.class));
+        static final Field<Host.Erase> ERASE = optional("erase", Choice.of(Host.Erase.class));
+
+        static final Struct STRUCT = Struct.of(
+                RACK,
+                BMC,
+                BOOT_MAC,
+                BOOT_MODE,
+                ADDRESS,
+                POWER,
+                PROFILE,
+                ROOT_DISK,
+                SYSTEM_SERIAL,
+                TAKEOVER,
+                REINSTALL,
+                STATE,
+                ERASE,
+                optional("cluster", NO_CLUSTERS),
+                optional("role", NO_CLUSTERS));
+
+        private HostSpec() {}
+    }
+
+    static final class ProfileSpec {
+        static final Field<String> URL = required("url", new Text<>(Urls::download));
+        static final Field<String> CHECKSUM = required("checksum", new Text<>(Formats::checksum));
+        static final Field<Values> IMAGE = required("image", Struct.of(URL, CHECKSUM));
+        static final Field<List<String>> SSH_KEYS = optional("sshKeys", new ListOf<>(new Text<>(Formats::sshKey)));
+        static final Field<String> USER_DATA = optional("userData", LINE);
+
+        static final Struct STRUCT = Struct.of(
+                IMAGE,
+                SSH_KEYS,
+                USER_DATA,
+                optional("onChange", new Text<>(Formats::onChange)),
+                optional("ignition", new Type.Refused(UNSUPPORTED + "; use userData and an image with cloud-init")));
+
+        private ProfileSpec() {}
+    }
+
+    static final class FleetSpec {
+        private static final Type<Node> PER_HOST =
+                new Type.Refused("can't be a default, because one edit could wipe every host; set it on each Host");
+        static final Field<Values> HOST_DEFAULTS = optional(
+                "hostDefaults",
+                HostSpec.STRUCT.with(
+                        optional(HostSpec.TAKEOVER.name(), PER_HOST),
+                        optional(HostSpec.REINSTALL.name(), PER_HOST),
+                        optional(HostSpec.ERASE.name(), PER_HOST),
+                        optional(HostSpec.STATE.name(), PER_HOST)));
+
+        static final Field<Ipv4.Block> CIDR = required("cidr", new Text<>(Ipv4::block));
+        static final Field<String> GATEWAY = optional("gateway", IPV4);
+        static final Field<List<String>> DNS = optional("dns", new ListOf<>(IPV4));
+        static final Field<String> DOMAIN = optional("domain", new Text<>(Formats::domain));
+        static final Field<List<Values>> NETWORKS =
+                optional("networks", new ListOf<>(Struct.of(CIDR, GATEWAY, DNS, DOMAIN)));
+
+        static final Field<Duration> BMC = optional("bmc", DURATION);
+        static final Field<Duration> NETWORK_BOOT = optional("networkBoot", DURATION);
+        static final Field<Duration> INSTALL = optional("install", DURATION);
+        static final Field<Duration> FIRST_BOOT = optional("firstBoot", DURATION);
+        static final Field<Duration> JOIN = optional("join", DURATION);
+        static final Field<Duration> CLUSTER_READY = optional("clusterReady", DURATION);
+        static final Field<Values> TIMEOUTS =
+                optional("timeouts", Struct.of(BMC, NETWORK_BOOT, INSTALL, FIRST_BOOT, JOIN, CLUSTER_READY));
+
+        static final Field<Policy.OnFailure> ON_FAILURE = optional("onFailure", Choice.of(Policy.OnFailure.class));
+        static final Field<Integer> RETRIES = optional("retries", COUNT);
+        static final Field<Policy.Share> MAX_EXCLUDED = optional("maxExcluded", new Text<>(Formats::share));
+        static final Field<Integer> MAX_INSTALLING = optional("maxInstalling", new Type.Whole(1));
+        static final Field<Integer> CONFIRM_ABOVE = optional("confirmAbove", COUNT);
+        static final Field<Duration> POWER_CHECK_EVERY = optional("powerCheckEvery", DURATION);
+        static final Field<Policy.PowerDrift> POWER_DRIFT = optional("powerDrift", Choice.of(Policy.PowerDrift.class));
+
+        static final Struct STRUCT = Struct.of(
+                HOST_DEFAULTS,
+                NETWORKS,
+                ON_FAILURE,
+                RETRIES,
+                MAX_EXCLUDED,
+                MAX_INSTALLING,
+                CONFIRM_ABOVE,
+                POWER_CHECK_EVERY,
+                POWER_DRIFT,
+                TIMEOUTS);
+
+        private FleetSpec() {}
+    }
+
+    static final class ExclusionSpec {
+        static final Field<String> STAGE = optional("stage", PROSE);
+        static final Field<String> REASON = optional("reason", PROSE);
+        static final Field<String> EVIDENCE = optional("evidence", PROSE);
+        static final Field<String> TIME = optional("time", PROSE);
+        static final Field<Integer> FORMAT_VERSION = optional("formatVersion", new Type.Whole(1));
+        static final Struct STRUCT = Struct.of(STAGE, REASON, EVIDENCE, TIME, FORMAT_VERSION);
+
+        private ExclusionSpec() {}
+    }
+
+    static final class AnswerSpec {
+        static final Field<Answer.Choice> ACTION = required("action", Choice.of(Answer.Choice.class));
+        static final Field<String> TIME = required("time", LINE);
+        static final Struct STRUCT = Struct.of(ACTION, TIME);
+
+        private AnswerSpec() {}
+    }
+
+    static final class ConfirmationSpec {
+        static final Field<String> DIGEST = required("digest", LINE);
+        static final Struct STRUCT = Struct.of(DIGEST, optional("note", PROSE));
+
+        private ConfirmationSpec() {}
+    }
+}

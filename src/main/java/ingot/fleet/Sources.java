@@ -1,0 +1,108 @@
+package ingot.fleet;
+
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.Reader;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.nio.charset.CharacterCodingException;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.yaml.snakeyaml.reader.UnicodeReader;
+
+/** The files of one revision as text, and the digest of those that matter. */
+final class Sources {
+    static final int MAX_YAML_BYTES = 32 * 1024 * 1024;
+    static final int MAX_NAMED_BYTES = 256 * 1024;
+
+    /** A file that a document names. */
+    record Named(String path, String text) {}
+
+    private final SortedMap<String, SourceFile> files;
+    private final Map<String, String> named = new HashMap<>();
+    private final SortedMap<String, String> digested = new TreeMap<>();
+
+    Sources(SortedMap<String, SourceFile> files) {
+        this.files = files;
+    }
+
+    /** Status and dot folders are never input. */
+    static boolean passedOver(String path) {
+        int folderEnd = path.lastIndexOf('/');
+        return path.startsWith("status/") || ("/" + path.substring(0, folderEnd + 1)).contains("/.");
+    }
+
+    /** The text without byte order marks and with LF line ends, or a {@link Refusal}. */
+    static String text(SourceFile file, int maxBytes) {
+        if (file.link()) throw new Refusal("is a symbolic link, and those are not followed; put the file itself there");
+        if (file.size() > maxBytes) throw new Refusal("is larger than " + maxBytes + " bytes; make it smaller");
+        StringWriter text = new StringWriter();
+        try (Reader reader = new UnicodeReader(new ByteArrayInputStream(file.bytes()))) {
+            reader.transferTo(text);
+        } catch (CharacterCodingException e) {
+            throw new Undecodable();
+        } catch (IOException | UncheckedIOException e) {
+            throw new Refusal("can't be read; check its permissions");
+        }
+        // Files that were joined with cat have a mark at the start of each part.
+        return text.toString().replace("\r\n", "\n").replace('\r', '\n').replace("\n\uFEFF", "\n");
+    }
+
+    /** The bytes are there, but they are not text. */
+    static final class Undecodable extends Refusal {
+        Undecodable() {
+            super("is not UTF-8 text; save it as UTF-8");
+        }
+    }
+
+    /** Reads the file that {@code from} calls {@code name}, or throws a {@link Refusal}. */
+    Named named(String from, String name) {
+        String path = resolve(from, name);
+        SourceFile file = files.get(path);
+        if (file == null) throw new Refusal("does not exist; add " + path + ", or correct the name");
+        String text = named.get(path);
+        if (text == null) {
+            text = text(file, MAX_NAMED_BYTES);
+            named.put(path, text);
+            include(path, text);
+        }
+        return new Named(path, text);
+    }
+
+    boolean isNamed(String path) {
+        return named.containsKey(path);
+    }
+
+    private static String resolve(String from, String name) {
+        Refusal outside = new Refusal("is outside the fleet's folder; give a path inside it, relative to this file");
+        if (name.startsWith("/")) throw outside;
+        Deque<String> parts = new ArrayDeque<>(Arrays.asList(from.split("/", -1)));
+        parts.removeLast();
+        for (String part : name.split("/", -1)) {
+            if (part.equals("..")) {
+                if (parts.pollLast() == null) throw outside;
+            } else if (!part.isEmpty() && !part.equals(".")) {
+                parts.addLast(part);
+            }
+        }
+        String path = String.join("/", parts);
+        if (passedOver(path)) throw new Refusal("is in status/ or a dot folder, which are not read; move it");
+        return path;
+    }
+
+    /** Makes the digest depend on this file. */
+    void include(String path, String text) {
+        if (!path.startsWith("exclusions/") && !path.startsWith("answers/")) digested.put(path, Digests.sha256(text));
+    }
+
+    String digest() {
+        StringBuilder all = new StringBuilder();
+        digested.forEach((path, digest) -> all.append(path).append('\0').append(digest));
+        return Digests.sha256(all.toString());
+    }
+}

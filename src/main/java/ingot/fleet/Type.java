@@ -1,0 +1,119 @@
+package ingot.fleet;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** What a field may hold. */
+sealed interface Type<T> permits Type.Leaf, Type.ListOf, Type.Ignored, Type.Refused, Struct {
+    /** Reports what is wrong to {@code findings}, and returns as much as could be read. */
+    @Nullable
+    T read(Node node, String path, Place place, Findings findings);
+
+    /** A type that is written as one scalar. */
+    sealed interface Leaf<T> extends Type<T> {
+        /** Throws a {@link Refusal} whose words follow the field's name. */
+        T parse(String text);
+
+        @Override
+        default @Nullable T read(Node node, String path, Place place, Findings findings) {
+            try {
+                if (!(node instanceof Node.Scalar scalar)) {
+                    throw new Refusal("must be one value, not a list or a mapping; check the indentation and quotes");
+                }
+                if (scalar.blank()) throw new Refusal("has no value; give one, or remove it");
+                return parse(scalar.text().strip());
+            } catch (Refusal e) {
+                findings.error(place, path + " " + e.why);
+                return null;
+            }
+        }
+    }
+
+    record Text<T>(Function<String, T> parser) implements Leaf<T> {
+        @Override
+        public T parse(String text) {
+            return parser.apply(text);
+        }
+    }
+
+    record Flag() implements Leaf<Boolean> {
+        @Override
+        public Boolean parse(String text) {
+            return switch (text.toLowerCase(Locale.ROOT)) {
+                case "true", "yes", "on" -> true;
+                case "false", "no", "off" -> false;
+                default -> throw new Refusal("can't be " + Spelling.quote(text) + "; write true or false");
+            };
+        }
+    }
+
+    record Whole(int min) implements Leaf<Integer> {
+        // No leading zeros: other YAML readers take 010 for eight.
+        private static final Pattern DIGITS = Pattern.compile("0|[1-9][0-9]{0,9}");
+
+        @Override
+        public Integer parse(String text) {
+            long number = DIGITS.matcher(text).matches() ? Long.parseLong(text) : -1;
+            if (number < min || number > Integer.MAX_VALUE) {
+                throw new Refusal("can't be %s; write a whole number from %d to %d, without leading zeros"
+                        .formatted(Spelling.quote(text), min, Integer.MAX_VALUE));
+            }
+            return (int) number;
+        }
+    }
+
+    /** One of an enum's constants, by its name in any case. */
+    record Choice<E extends Enum<E>>(List<E> constants) implements Leaf<E> {
+        static <E extends Enum<E>> Choice<E> of(Class<E> type) {
+            return new Choice<>(List.of(type.getEnumConstants()));
+        }
+
+        @Override
+        public E parse(String text) {
+            for (E constant : constants) {
+                if (constant.name().equalsIgnoreCase(text)) return constant;
+            }
+            String words = constants.stream().map(Enum::name).collect(Collectors.joining(", "));
+            throw new Refusal("can't be " + Spelling.quote(text) + "; write one of " + words.toLowerCase(Locale.ROOT));
+        }
+    }
+
+    record ListOf<T>(Type<T> item) implements Type<List<T>> {
+        @Override
+        public @Nullable List<T> read(Node node, String path, Place place, Findings findings) {
+            if (!(node instanceof Node.Sequence sequence)) {
+                findings.error(place, path + " must be a list; put it in [ ], or start each item with '- '");
+                return null;
+            }
+            List<T> items = new ArrayList<>();
+            int index = 0;
+            for (Node each : sequence.items()) {
+                T value = item.read(each, path + "[" + index++ + "]", new Place(place.file(), each.line()), findings);
+                if (value != null) items.add(value);
+            }
+            return List.copyOf(items);
+        }
+    }
+
+    /** Anything; it is there for people and other tools. */
+    record Ignored() implements Type<Node> {
+        @Override
+        public Node read(Node node, String path, Place place, Findings findings) {
+            return node;
+        }
+    }
+
+    /** A key that is known, and not allowed here. */
+    record Refused(String why) implements Type<Node> {
+        @Override
+        public @Nullable Node read(Node node, String path, Place place, Findings findings) {
+            findings.error(place, path + " " + why);
+            return null;
+        }
+    }
+}

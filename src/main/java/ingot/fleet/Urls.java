@@ -1,0 +1,76 @@
+package ingot.fleet;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.util.Locale;
+
+/** Parsers of URL fields. No refusal shows the URL, which may hold a password. */
+final class Urls {
+    private static final String BMC_FORMS =
+            "write redfish://HOST[:PORT][/SYSTEM], redfish+http://HOST[:PORT][/SYSTEM] or ipmi://HOST[:PORT]";
+    private static final String DOWNLOAD_FORMS = "write https://HOST/PATH, http://HOST/PATH or file:///PATH";
+
+    private Urls() {}
+
+    static BmcAddress bmc(String text) {
+        if (text.contains("@")) {
+            throw new Refusal("holds a login; remove it, change that password, and name a Secret in bmc.credentials");
+        }
+        URI uri = parse(text, BMC_FORMS);
+        for (BmcAddress.Protocol protocol : BmcAddress.Protocol.values()) {
+            if (protocol.scheme.equalsIgnoreCase(uri.getScheme()) && hasServer(uri)) return bmc(protocol, uri);
+        }
+        throw new Refusal("is not a BMC address; " + BMC_FORMS);
+    }
+
+    private static BmcAddress bmc(BmcAddress.Protocol protocol, URI uri) {
+        String path = uri.normalize().getRawPath();
+        if (path.endsWith("/")) path = path.substring(0, path.length() - 1);
+        if (uri.getRawQuery() != null
+                || uri.getRawFragment() != null
+                || (protocol == BmcAddress.Protocol.IPMI && !path.isEmpty())) {
+            throw new Refusal("has a part that means nothing to a BMC; " + BMC_FORMS);
+        }
+        String host = uri.getHost().toLowerCase(Locale.ROOT);
+        if (host.startsWith("[")) {
+            host = host.substring(1, host.length() - 1);
+        } else if (host.chars().allMatch(c -> c == '.' || Character.isDigit(c))) {
+            host = Ipv4.address(host);
+        }
+        return new BmcAddress(protocol, host, uri.getPort() < 0 ? protocol.defaultPort : uri.getPort(), path);
+    }
+
+    /** The URL of an image or of its checksum file. */
+    static String download(String text) {
+        URI uri = parse(text, DOWNLOAD_FORMS);
+        if (uri.getRawAuthority() != null && uri.getRawAuthority().contains("@")) {
+            throw new Refusal("holds a login, which would be shown in the status; serve the file without one");
+        }
+        String scheme = requireNonNullElse(uri.getScheme(), "").toLowerCase(Locale.ROOT);
+        boolean usable = switch (scheme) {
+            case "http", "https" -> hasServer(uri);
+            case "file" ->
+                !uri.isOpaque()
+                        && uri.getRawAuthority() == null
+                        && uri.getRawQuery() == null
+                        && uri.getRawFragment() == null;
+            default -> false;
+        };
+        if (!usable) throw new Refusal("is not a URL that ingot can fetch; " + DOWNLOAD_FORMS);
+        return scheme + text.substring(scheme.length());
+    }
+
+    private static boolean hasServer(URI uri) {
+        return uri.getHost() != null && uri.getPort() != 0 && uri.getPort() <= 65535;
+    }
+
+    private static URI parse(String text, String fix) {
+        try {
+            return new URI(Formats.line(text));
+        } catch (URISyntaxException e) {
+            throw new Refusal("is not a URL; " + fix);
+        }
+    }
+}

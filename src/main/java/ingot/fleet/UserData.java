@@ -1,0 +1,154 @@
+package ingot.fleet;
+
+import com.samskivert.mustache.Mustache;
+import com.samskivert.mustache.MustacheException;
+import com.samskivert.mustache.Template;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** A Profile's cloud-init template. */
+public final class UserData {
+    private static final int MAX_SECTIONS = 200;
+    private static final Mustache.Compiler COMPILER =
+            Mustache.compiler().escapeHTML(false).strictSections(true);
+    private static final Pattern CLOUD_CONFIG = Pattern.compile("#cloud-config[ \t]*+(\n|\\z)");
+    private static final String LITERAL_BRACES = "to keep {{ as text, change the delimiters first with {{=<% %>=}}";
+
+    private static final SortedMap<String, Function<Host, @Nullable String>> VARIABLES = new TreeMap<>(Map.of(
+            "name",
+            Host::name,
+            "rack",
+            Host::rack,
+            "profile",
+            Host::profile,
+            "address",
+            Host::address,
+            "mac",
+            host -> Objects.toString(host.bootMac(), null),
+            "domain",
+            ofNetwork(Network::domain),
+            "gateway",
+            ofNetwork(Network::gateway),
+            "prefixLength",
+            ofNetwork(network -> String.valueOf(network.prefixLength())),
+            "dns",
+            ofNetwork(network -> network.dns().isEmpty() ? null : String.join(", ", network.dns()))));
+
+    private final Template template;
+    private final boolean cloudConfig;
+    private String lastChecked = "";
+
+    /** Throws a {@link Refusal} with a line of the template. */
+    UserData(String text) {
+        cloudConfig = CLOUD_CONFIG.matcher(text).lookingAt();
+        if (!cloudConfig && !text.startsWith("#!")) {
+            throw new Refusal("cloud-init would ignore this user data; make its first line #cloud-config or #!/bin/sh");
+        }
+        try {
+            template = COMPILER.compile(text);
+        } catch (MustacheException | IndexOutOfBoundsException e) {
+            throw new Refusal("not a valid Mustache template; close each tag and section, or, " + LITERAL_BRACES);
+        }
+        template.visit(new Tags(text));
+    }
+
+    /** The user data of a host that {@link FleetReader} found valid; absent if its profile has no template. */
+    public static @Nullable String render(Profile profile, Host host) {
+        return profile.userData() == null ? null : new UserData(profile.userData()).render(host);
+    }
+
+    private String render(Host host) {
+        Map<String, @Nullable String> values = new HashMap<>();
+        VARIABLES.forEach((name, value) -> values.put(name, value.apply(host)));
+        try {
+            return template.execute(values);
+        } catch (MustacheException.Context e) {
+            throw new Refusal(
+                    e.lineNo,
+                    "{{%1$s}} has no value; declare it, or put this part between {{#%1$s}} and {{/%1$s}}"
+                            .formatted(e.key));
+        }
+    }
+
+    /** Throws a {@link Refusal} unless cloud-init could use what this host would get. */
+    void check(Host host) {
+        String text = render(host);
+        if (!cloudConfig || text.equals(lastChecked)) return;
+        Composer.Composed composed = Composer.compose(new Chunk(1, text));
+        if (!composed.flaws().isEmpty()) throw composed.flaws().get(0);
+        if (!(composed.root() instanceof Node.Mapping)) {
+            throw new Refusal("#cloud-config must be followed by a YAML mapping; write 'key: value' lines");
+        }
+        lastChecked = text;
+    }
+
+    private static Function<Host, @Nullable String> ofNetwork(Function<Network, @Nullable String> value) {
+        return host -> host.network() == null ? null : value.apply(host.network());
+    }
+
+    /** Lets through only our variables, so that a template can neither call Java methods nor load files. */
+    private static final class Tags implements Mustache.Visitor {
+        private final String text;
+        private int sections;
+
+        Tags(String text) {
+            this.text = text;
+        }
+
+        @Override
+        public void visitText(String literal) {}
+
+        @Override
+        public void visitVariable(String name) {
+            if (VARIABLES.containsKey(name)) return;
+            String meant = Spelling.nearest(name, VARIABLES.keySet());
+            String fix = meant != null
+                    ? "did you mean '" + meant + "'?"
+                    : "use one of " + String.join(", ", VARIABLES.keySet()) + ", or, " + LITERAL_BRACES;
+            throw new Refusal(lineOf(name), "unknown variable " + Spelling.quote(name) + "; " + fix);
+        }
+
+        @Override
+        public boolean visitSection(String name) {
+            visitVariable(name);
+            if (++sections > MAX_SECTIONS) {
+                throw new Refusal("the template has more than " + MAX_SECTIONS + " sections; use several profiles");
+            }
+            return true;
+        }
+
+        @Override
+        public boolean visitInvertedSection(String name) {
+            return visitSection(name);
+        }
+
+        @Override
+        public boolean visitInclude(String name) {
+            throw new Refusal(lineOf(name), "a template can't include or extend another; put the text in this file");
+        }
+
+        @Override
+        public boolean visitParent(String name) {
+            return visitInclude(name);
+        }
+
+        @Override
+        public boolean visitBlock(String name) {
+            return visitInclude(name);
+        }
+
+        /** The visitor is not told where a tag stands. */
+        private int lineOf(String name) {
+            Matcher tag = Pattern.compile("\\{\\{[#^&><$]?\\s*+" + Pattern.quote(name) + "\\s*+}}")
+                    .matcher(text);
+            return tag.find() ? (int) text.substring(0, tag.end()).lines().count() : 1;
+        }
+    }
+}

@@ -1,0 +1,68 @@
+package ingot.fleet;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What a {@link Struct} read from a mapping. */
+record Values(Place place, Map<String, Slot> slots) {
+    /** Without a value, the key was either {@code bad}, which has been reported, or set to null. */
+    record Slot(Place place, @Nullable Object value, boolean bad) {}
+
+    static Values none(Place place) {
+        return new Values(place, Map.of());
+    }
+
+    @SuppressWarnings("unchecked") // The value came from this field's type.
+    <T> @Nullable T get(Field<T> field) {
+        Slot slot = slots.get(field.name());
+        return slot == null ? null : (T) slot.value();
+    }
+
+    <T> T get(Field<T> field, T fallback) {
+        return requireNonNullElse(get(field), fallback);
+    }
+
+    /** For a field whose absence would have been reported. */
+    <T> T sure(Field<T> field) {
+        return requireNonNull(get(field));
+    }
+
+    Values section(Field<Values> field) {
+        return get(field, none(placeOf(field)));
+    }
+
+    boolean bad(Field<?> field) {
+        Slot slot = slots.get(field.name());
+        return slot != null && slot.bad();
+    }
+
+    /** Whether someone wrote a value, good or bad. */
+    boolean given(Field<?> field) {
+        return get(field) != null || bad(field);
+    }
+
+    Place placeOf(Field<?> field) {
+        Slot slot = slots.get(field.name());
+        return slot == null ? place : slot.place();
+    }
+
+    /** Fills the gaps from {@code defaults}, in nested mappings too, except in the one called {@code whole}. */
+    Values over(Values defaults, Field<Values> whole) {
+        if (defaults.slots.isEmpty()) return this;
+        Map<String, Slot> merged = new HashMap<>(defaults.slots);
+        slots.forEach((name, own) -> {
+            Slot base = merged.put(name, own);
+            if (base != null
+                    && !name.equals(whole.name())
+                    && own.value() instanceof Values inner
+                    && base.value() instanceof Values innerDefaults) {
+                merged.put(name, new Slot(own.place(), inner.over(innerDefaults, whole), false));
+            }
+        });
+        return new Values(place, merged);
+    }
+}

@@ -1,0 +1,194 @@
+package ingot.fleet;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** One YAML file, sorted into our documents, other people's, and text that can't be read. */
+final class YamlFile {
+    private static final String KINDS = "Host, Profile, Fleet, Exclusion, Answer or Confirmation";
+
+    /** A MAC or an address in an unreadable Host. */
+    record Trace(String text, Place place, Findings findings) {}
+
+    final String path;
+    final List<Document> documents = new ArrayList<>();
+    final List<Trace> traces = new ArrayList<>();
+    final List<Findings> findings = new ArrayList<>();
+
+    /** What the digest should cover. */
+    private String content = "";
+
+    private boolean mentionsUs;
+    private @Nullable Problem broken;
+
+    private YamlFile(String path) {
+        this.path = path;
+    }
+
+    static YamlFile read(String path, SourceFile source) {
+        YamlFile file = new YamlFile(path);
+        try {
+            file.content = Sources.text(source, Sources.MAX_YAML_BYTES);
+        } catch (Refusal e) {
+            // Our keys and names are ASCII, so they survive in whatever encoding this is.
+            if (e instanceof Sources.Undecodable) file.content = new String(source.bytes(), UTF_8);
+            file.mentionsUs = !(e instanceof Sources.Undecodable) || Remains.mentionsUs(file.content);
+            file.unreadable(Remains.of(path, file.content), List.of(new Refusal("the file " + e.why)));
+            return file;
+        }
+        file.mentionsUs = Remains.mentionsUs(file.content);
+        Chunk.split(file.content).forEach(file::read);
+        return file;
+    }
+
+    String content() {
+        return content;
+    }
+
+    /** The first problem that kept a document from being understood. */
+    @Nullable
+    Problem broken() {
+        return broken;
+    }
+
+    /** Whether the desired state depends on this file. */
+    boolean ours() {
+        return !documents.isEmpty() || (broken != null && mentionsUs);
+    }
+
+    private void read(Chunk chunk) {
+        Composer.Composed composed;
+        try {
+            composed = Composer.compose(chunk);
+        } catch (Refusal e) {
+            unreadable(Remains.of(path, chunk.text()), List.of(e));
+            return;
+        }
+        Node.Mapping root = composed.root() instanceof Node.Mapping mapping
+                ? mapping
+                : new Node.Mapping(composed.root().line(), Map.of());
+        Place place = new Place(path, root.line());
+        String apiVersion = root.text("apiVersion").strip();
+        String word = root.text("kind").strip();
+        Kind kind = Kind.near(word);
+        boolean exact = apiVersion.equals(Schema.API_VERSION) && kind != null && kind.word.equals(word);
+        if (!composed.flaws().isEmpty()) {
+            Remains remains = Remains.of(path, chunk.text());
+            if (exact || remains.claimed()) {
+                unreadable(remains, composed.flaws());
+                return;
+            }
+        }
+        // Without an apiVersion to go by, "kind: Post" is not a misspelt Host.
+        boolean unversioned = (apiVersion.isEmpty() || apiVersion.equals("v1"))
+                && kind != null
+                && word.regionMatches(true, 0, kind.word, 0, kind.word.length());
+        if (kind != null && exact) {
+            declared(kind, root, place);
+        } else if (apiVersion.equals("v1") && word.equals("Secret")) {
+            secret(root, place);
+        } else if (apiVersion.startsWith("metal3.io/") && word.equals("BareMetalHost")) {
+            report().warn(place, "a Metal3 BareMetalHost is not read; declare the machine as an ingot/v1 Host");
+        } else if (kind != null && (unversioned || Remains.nearOurs(apiVersion))) {
+            nearMiss(kind, root, place, chunk);
+        } else if (Remains.nearOurs(apiVersion)) {
+            String why = word.isEmpty() ? "kind is missing" : "there is no kind " + Spelling.quote(word);
+            unreadable(Remains.of(path, chunk.text()), List.of(new Refusal(place.line(), why + "; write " + KINDS)));
+        } else if (apiVersion.isEmpty() || word.equals("List")) {
+            misplaced(Remains.of(path, chunk.text()), place);
+        }
+    }
+
+    private void declared(Kind kind, Node.Mapping root, Place place) {
+        Findings found = report();
+        Schema.Envelope schema = Kind.SCHEMAS.get(kind);
+        if (schema == null) {
+            found.error(place, "kind " + kind.word + " " + Schema.UNSUPPORTED + "; remove the document");
+            documents.add(new Document(kind, place, null, place, null, found));
+            return;
+        }
+        Document document = Document.read(kind, schema, root, place, found);
+        documents.add(document);
+        if (document.name() == null && (kind == Kind.HOST || kind == Kind.EXCLUSION)) markBroken(found);
+    }
+
+    private void nearMiss(Kind kind, Node.Mapping root, Place place, Chunk chunk) {
+        Findings found = report();
+        String fix = "write 'apiVersion: " + Schema.API_VERSION + "' and 'kind: " + kind.word + "'";
+        if (kind == Kind.FLEET || kind == Kind.EXCLUSION) {
+            // Passing over one of these would let hosts do what someone meant to forbid.
+            found.error(place, "this looks like an ingot " + kind.word + ", but can't be read as one; " + fix);
+            List<String> names = root.get("metadata") instanceof Node.Mapping metadata
+                    ? List.of(metadata.text("name"))
+                    : Remains.of(path, chunk.text()).names();
+            documents.addAll(new Remains(true, List.of(kind), names, Set.of()).documents(place, found));
+        } else {
+            found.warn(place, "this looks like an ingot " + kind.word + ", but is passed over; " + fix);
+        }
+        if (kind == Kind.HOST || kind == Kind.FLEET) markBroken(found);
+    }
+
+    /** Our documents inside a list, or with their first keys mistyped. */
+    private void misplaced(Remains remains, Place place) {
+        if (!remains.claimed()) return;
+        String why = "an ingot document needs 'apiVersion: ' and 'kind: ' at its top level;"
+                + " write them so, with '---' between documents instead of a list";
+        unreadable(remains, List.of(new Refusal(place.line(), why)));
+    }
+
+    private void secret(Node.Mapping root, Place place) {
+        boolean encrypted = root.get("sops") instanceof Node.Mapping
+                && encrypted(root.get("data"))
+                && encrypted(root.get("stringData"));
+        if (encrypted) {
+            report().warn(
+                            place,
+                            "this version reads secrets only from --secrets-dir, not from SOPS; put this one there");
+        } else {
+            report().error(
+                            place,
+                            "a plain-text Secret is refused; remove it, change its passwords, and put them under --secrets-dir");
+        }
+    }
+
+    private static boolean encrypted(@Nullable Node data) {
+        return !(data instanceof Node.Mapping values)
+                || values.entries().keySet().stream()
+                        .map(values::text)
+                        .allMatch(value -> value.isEmpty() || value.startsWith("ENC["));
+    }
+
+    private void unreadable(Remains remains, List<Refusal> causes) {
+        Place place = new Place(path, causes.get(0).line);
+        if (!mentionsUs && !remains.claimed() && remains.kinds().isEmpty()) {
+            if (broken != null) return;
+            Findings found = report();
+            found.warn(place, "passed over, as it doesn't mention ingot: " + causes.get(0).why);
+            markBroken(found);
+            return;
+        }
+        Findings found = report();
+        for (Refusal cause : causes) found.error(new Place(path, cause.line), cause.why);
+        markBroken(found);
+        documents.addAll(remains.documents(place, found));
+        if (remains.kinds().contains(Kind.HOST)) {
+            for (String text : remains.identities()) traces.add(new Trace(text, place, found));
+        }
+    }
+
+    private void markBroken(Findings found) {
+        if (broken == null) broken = found.problems().get(0);
+    }
+
+    /** Starts a new set of findings in this file. */
+    Findings report() {
+        Findings found = new Findings();
+        findings.add(found);
+        return found;
+    }
+}
