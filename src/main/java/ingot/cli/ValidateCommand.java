@@ -1,0 +1,107 @@
+package ingot.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.json.JsonWriteFeature;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import ingot.fleet.DesiredState;
+import ingot.fleet.FleetReader;
+import ingot.fleet.Problem;
+import java.io.PrintWriter;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** Checks a work tree as the daemon would check a commit. */
+@Command(name = "validate", description = "Check a fleet repository, and print each problem as FILE:LINE: message.")
+public final class ValidateCommand implements Callable<Integer> {
+    private static final int PROBLEMS_FOUND = 1;
+    private static final Pattern UNPRINTABLE = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]");
+
+    /** What {@code --json} prints. */
+    public record Report(boolean valid, int hosts, int profiles, Set<String> frozenHosts, List<Problem> problems) {}
+
+    @Parameters(paramLabel = "DIR", arity = "0..1", description = "The fleet's folder (default: the current one).")
+    private Path dir = Path.of(".");
+
+    @Option(names = "--json", description = "Print one JSON object instead.")
+    private boolean json;
+
+    @Spec
+    private @Nullable CommandSpec spec;
+
+    @Override
+    public Integer call() throws JsonProcessingException {
+        if (!Files.isDirectory(dir)) return wrongUsage(dir + " is not a directory; name the fleet's folder");
+        Report report;
+        try {
+            report = report(FleetReader.read(Checkout.read(dir)));
+        } catch (UncheckedIOException e) {
+            return wrongUsage("can't list " + requireNonNull(e.getCause()).getMessage() + "; check its permissions");
+        }
+        PrintWriter out = requireNonNull(spec).commandLine().getOut();
+        if (json) {
+            out.println(JsonMapper.builder()
+                    .enable(JsonWriteFeature.ESCAPE_NON_ASCII)
+                    .build()
+                    .writeValueAsString(report));
+        } else {
+            report.problems().forEach(problem -> out.println(printable(problem.toString())));
+            out.println(summary(report));
+        }
+        out.flush();
+        return report.valid() ? ExitCode.OK : PROBLEMS_FOUND;
+    }
+
+    private static Report report(DesiredState state) {
+        List<Problem> problems = new ArrayList<>(state.problems());
+        if (state.documents() == 0) {
+            problems.add(new Problem(
+                    ".", 1, "no ingot documents here; name the folder with the 'apiVersion: ingot/v1' files", false));
+        }
+        return new Report(
+                problems.stream().allMatch(Problem::warning),
+                state.hosts().size() + state.invalidHosts().size(),
+                state.profiles().size(),
+                state.invalidHosts().keySet(),
+                problems);
+    }
+
+    private static String summary(Report report) {
+        long warnings = report.problems().stream().filter(Problem::warning).count();
+        String verdict = report.valid()
+                ? "Valid: " + count(report.hosts(), "host") + ", " + count(report.profiles(), "profile")
+                : "Not valid: " + count(report.problems().size() - warnings, "problem") + ", "
+                        + report.frozenHosts().size() + " of " + count(report.hosts(), "host") + " frozen";
+        return verdict + (warnings == 0 ? "" : ", " + count(warnings, "warning")) + ".";
+    }
+
+    private static String count(long number, String noun) {
+        return number + " " + noun + (number == 1 ? "" : "s");
+    }
+
+    private int wrongUsage(String message) {
+        PrintWriter err = requireNonNull(spec).commandLine().getErr();
+        err.println(printable(message));
+        err.flush();
+        return ExitCode.USAGE;
+    }
+
+    /** A file's name may hold anything, escape sequences too. */
+    private static String printable(String text) {
+        return UNPRINTABLE.matcher(text).replaceAll("?");
+    }
+}
