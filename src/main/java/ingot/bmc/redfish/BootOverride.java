@@ -1,0 +1,134 @@
+package ingot.bmc.redfish;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import ingot.bmc.Bmc.BootDevice;
+import ingot.fleet.BootMode;
+import ingot.status.BmcFault.Kind;
+import io.vertx.core.Future;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Sets the device of a system's next boot, and reads it back. */
+record BootOverride(Systems systems, Resources resources, Writes writes) {
+    private static final String TARGET = "BootSourceOverrideTarget";
+    private static final String ENABLED = "BootSourceOverrideEnabled";
+    private static final String MODE = "BootSourceOverrideMode";
+    private static final String PURPOSE = "set the boot device";
+
+    /** Such as "Pxe, once, UEFI"; "none" if it is off, whatever the target; null if the system has no override. */
+    static @Nullable String describe(JsonNode system) {
+        JsonNode boot = system.path("Boot");
+        String target = Json.text(boot, TARGET);
+        String enabled = Json.text(boot, ENABLED);
+        if (target == null || enabled == null) return null;
+        if (target.equals("None") || enabled.equals("Disabled")) return "none";
+        String mode = Json.text(boot, MODE);
+        return target + ", " + enabled.toLowerCase(Locale.ROOT) + (mode == null ? "" : ", " + mode);
+    }
+
+    Future<Void> setOnce(BootDevice device, BootMode mode) {
+        return set(device == BootDevice.NETWORK ? "Pxe" : "Hdd", mode == BootMode.UEFI ? "UEFI" : "Legacy", false);
+    }
+
+    /** The mode is left out while it is right, since some BMCs refuse it; others demand it, or lose it unless sent. */
+    private Future<Void> set(String target, String mode, boolean insistOnMode) {
+        return read().compose(before -> {
+            if (!before.has(TARGET)) return Failures.rejected("The system has no one-time boot override.");
+            if (!before.allows(target))
+                return Failures.rejected("The system does not offer the boot target " + target + ".");
+            var wanted = new HashMap<>(Map.of(TARGET, target, ENABLED, "Once"));
+            if (before.has(MODE)) wanted.put(MODE, mode);
+            var sent = new HashMap<>(wanted);
+            if (!insistOnMode && before.shows(MODE, mode)) sent.remove(MODE);
+            boolean modeLeftOut = sent.size() < wanted.size();
+            return write(before, sent).transform(written -> {
+                if (written.failed() && !Failures.is(Kind.SILENT, written.cause())) {
+                    return modeLeftOut && Failures.is(Kind.REJECTED, written.cause())
+                            ? set(target, mode, true)
+                            : Future.failedFuture(written.cause());
+                }
+                return read().compose(after -> {
+                    if (after.showsAll(wanted)) return Future.succeededFuture();
+                    if (written.failed()) return Future.failedFuture(written.cause());
+                    if (modeLeftOut) return set(target, mode, true);
+                    return Failures.rejected("The BMC accepted the boot device and mode, but does not show them.");
+                });
+            });
+        });
+    }
+
+    private Future<Places> read() {
+        return systems.read().compose(system -> {
+            String link = Json.link(system.body().path("@Redfish.Settings").path("SettingsObject"));
+            var alone = new Places(system, system);
+            if (link.isEmpty()) return Future.succeededFuture(alone);
+            return Failures.orHole(
+                    resources.get(link, "read the system's settings").map(settings -> new Places(system, settings)),
+                    alone);
+        });
+    }
+
+    /** Each property goes to the settings if they show it, and to the system if they don't, or refuse it. */
+    private Future<Void> write(Places places, Map<String, String> properties) {
+        var pending = new HashMap<>(properties);
+        pending.keySet().removeIf(name -> !places.isPending(name));
+        var direct = new HashMap<>(properties);
+        direct.keySet().removeAll(pending.keySet());
+        return patch(places.settings(), pending)
+                .compose(
+                        done -> patch(places.system(), direct),
+                        error -> Failures.is(Kind.REJECTED, error)
+                                ? patch(places.system(), properties)
+                                : Future.failedFuture(error));
+    }
+
+    private Future<Void> patch(Reply resource, Map<String, String> properties) {
+        if (properties.isEmpty()) return Future.succeededFuture();
+        ObjectNode body = Json.object();
+        properties.forEach(body.putObject("Boot")::put);
+        return writes.patch(resource, body, PURPOSE);
+    }
+
+    /** Where boot properties live. Without a settings resource, both are the system. */
+    private record Places(Reply system, Reply settings) {
+        boolean isPending(String name) {
+            return !settings.path().equals(system.path())
+                    && settings.body().path("Boot").has(name);
+        }
+
+        boolean has(String name) {
+            return isPending(name) || system.body().path("Boot").has(name);
+        }
+
+        boolean allows(String target) {
+            List<String> allowed = values(TARGET + "@Redfish.AllowableValues")
+                    .flatMap(list -> Json.strings(list).stream())
+                    .toList();
+            return allowed.isEmpty() || allowed.contains(target);
+        }
+
+        boolean shows(String name, String value) {
+            return values(name).anyMatch(shown -> shown.asText().equals(value));
+        }
+
+        boolean showsAll(Map<String, String> wanted) {
+            // Target and enabled count as a pair, in one place: either may be left over from an earlier override.
+            boolean armed = Stream.of(system, settings)
+                    .map(place -> place.body().path("Boot"))
+                    .anyMatch(boot -> Stream.of(TARGET, ENABLED)
+                            .allMatch(name -> boot.path(name).asText().equals(wanted.get(name))));
+            String mode = wanted.get(MODE);
+            return armed && (mode == null || shows(MODE, mode));
+        }
+
+        private Stream<JsonNode> values(String name) {
+            return Stream.of(system, settings)
+                    .map(place -> place.body().path("Boot").path(name));
+        }
+    }
+}

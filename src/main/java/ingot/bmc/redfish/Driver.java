@@ -1,0 +1,136 @@
+package ingot.bmc.redfish;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import ingot.bmc.Bmc;
+import ingot.bmc.BmcException;
+import ingot.bmc.Diagnosis;
+import ingot.bmc.SerialConsole;
+import ingot.fleet.BmcAddress;
+import ingot.fleet.BootMode;
+import ingot.secrets.Credentials;
+import ingot.status.BmcFault;
+import ingot.status.BmcFault.Kind;
+import ingot.status.Inventory;
+import ingot.status.Power;
+import io.vertx.core.Context;
+import io.vertx.core.Future;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/** One system behind a Redfish BMC. Calls take turns, and all their steps run on one context, so nothing is locked. */
+final class Driver implements Bmc {
+    private final Context context;
+    private final Wire wire;
+    private final Timing timing;
+    private final Session session;
+    private final Resources resources;
+    private final Systems systems;
+    private final PowerSwitch power;
+    private final BootOverride boot;
+    private Future<?> lastCall = Future.succeededFuture();
+    private boolean closed;
+
+    Driver(Context context, Wire wire, BmcAddress address, Credentials credentials, Timing timing) {
+        this.context = context;
+        this.wire = wire;
+        this.timing = timing;
+        session = new Session(wire, credentials, timing.clock());
+        resources = new Resources(session);
+        systems = new Systems(session, resources, address.systemPath());
+        var writes = new Writes(wire, session);
+        power = new PowerSwitch(systems, resources, writes);
+        boot = new BootOverride(systems, resources, writes);
+    }
+
+    @Override
+    public CompletionStage<Power> power() {
+        return call(power::read);
+    }
+
+    @Override
+    public CompletionStage<Inventory> inventory() {
+        return call(() -> systems.read().map(Reply::body).compose(new InventoryReader(resources)::read));
+    }
+
+    @Override
+    public CompletionStage<Void> setPower(PowerCommand command) {
+        return call(() -> power.set(command));
+    }
+
+    @Override
+    public CompletionStage<Void> bootOnce(BootDevice device, BootMode mode) {
+        return call(() -> boot.setOnce(device, mode));
+    }
+
+    @Override
+    public CompletionStage<Diagnosis> diagnose() {
+        return call(() -> systems.read()
+                .map(Reply::body)
+                .compose(system -> events(system)
+                        .map(events -> new Diagnosis(
+                                PowerSwitch.stateOf(system),
+                                BootOverride.describe(system),
+                                Json.text(system.path("Status"), "HealthRollup", "HealthRollUp", "Health"),
+                                events))));
+    }
+
+    /** A log is the slowest thing to read. The rest is worth showing without it, but it mustn't pass for empty. */
+    private Future<List<Diagnosis.Event>> events(JsonNode system) {
+        return new EventLog(resources)
+                .latest(system)
+                .recover(error -> Failures.is(Kind.LOGIN_REFUSED, error)
+                        ? Future.failedFuture(error)
+                        : Future.succeededFuture(List.of(new Diagnosis.Event(
+                                null,
+                                null,
+                                "The log could not be read. "
+                                        + BmcException.faultOf(error).detail()))));
+    }
+
+    @Override
+    public CompletionStage<SerialConsole> console(Consumer<byte[]> output) {
+        return CompletableFuture.failedStage(
+                new BmcException(Kind.REJECTED, "A console needs an ipmi:// address; Redfish carries none."));
+    }
+
+    @Override
+    public CompletionStage<Void> close() {
+        CompletionStage<Void> loggedOut = inTurn(() -> {
+            closed = true;
+            // Room to repeat a lost logout once, and no more: a dead BMC must not hold up a shutdown.
+            wire.finishBy(timing.clock().instant().plus(timing.request().multipliedBy(2)));
+            return session.logOut();
+        });
+        return loggedOut.exceptionally(error -> null);
+    }
+
+    private <T> CompletionStage<T> call(Supplier<Future<T>> steps) {
+        // Counted from now, so that a command can't wait in line and then take effect long after it was wanted.
+        Instant deadline = timing.clock().instant().plus(timing.call());
+        return inTurn(() -> {
+            if (closed) return Failures.rejected("The connection to the BMC has been closed.");
+            wire.finishBy(deadline);
+            return steps.get();
+        });
+    }
+
+    private <T> CompletionStage<T> inTurn(Supplier<Future<T>> steps) {
+        var outcome = new CompletableFuture<T>();
+        Consumer<Throwable> fail = error -> {
+            BmcFault fault = BmcException.faultOf(error);
+            outcome.completeExceptionally(new BmcException(fault.kind(), fault.detail()));
+        };
+        try {
+            context.runOnContext(now ->
+                    lastCall = lastCall.transform(earlier -> steps.get()).onComplete(outcome::complete, fail::accept));
+        } catch (RejectedExecutionException stopped) {
+            fail.accept(stopped);
+        }
+        return outcome;
+    }
+}

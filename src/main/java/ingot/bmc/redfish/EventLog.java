@@ -1,0 +1,95 @@
+package ingot.bmc.redfish;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import ingot.bmc.Diagnosis.Event;
+import io.vertx.core.Future;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+
+/** Reads the latest entries of the log that tells of a system's hardware. */
+record EventLog(Resources resources) {
+    private static final int LATEST = 10;
+    private static final int MOST_MANAGERS = 2;
+    private static final int MOST_LOGS = 3;
+
+    /** What vendors call that log, the likeliest first. Their other logs hold logins, dumps and debugging. */
+    private static final List<String> NAMES = List.of("sel", "iml", "platformlog", "eventlog", "log1", "log");
+
+    Future<List<Event>> latest(JsonNode system) {
+        return logs(system)
+                .compose(this::firstWithEntries)
+                .map(entries -> entries.stream()
+                        .map(entry -> new Event(
+                                Json.text(entry, "Created", "EventTimestamp"),
+                                Json.text(entry, "Severity"),
+                                requireNonNullElse(Json.text(entry, "Message", "MessageId", "Name"), "(no message)")))
+                        .toList());
+    }
+
+    private Future<List<JsonNode>> logs(JsonNode system) {
+        List<JsonNode> managers = Stream.of("ManagedBy", "Managers")
+                .flatMap(name -> Json.elements(system.path("Links").path(name)).stream())
+                .limit(MOST_MANAGERS)
+                .toList();
+        return resources
+                .followAll(managers)
+                .map(found -> Stream.concat(Stream.of(system), found.stream()).toList())
+                .compose(owners -> Resources.each(owners, owner -> resources.list(owner.path("LogServices"))))
+                .map(logs -> logs.stream()
+                        .distinct()
+                        .sorted(Comparator.comparingInt(EventLog::rank))
+                        .limit(MOST_LOGS)
+                        .toList());
+    }
+
+    private static int rank(JsonNode log) {
+        int rank = NAMES.indexOf(Json.id(log).toLowerCase(Locale.ROOT));
+        return rank < 0 ? NAMES.size() : rank;
+    }
+
+    private Future<List<JsonNode>> firstWithEntries(List<JsonNode> logs) {
+        if (logs.isEmpty()) return Future.succeededFuture(List.of());
+        return resources
+                .follow(logs.get(0))
+                .compose(log -> resources.follow(log.path("Entries")))
+                // Pages are slow, and a log that begins with its newest entry needs no more of them.
+                .compose(page -> resources.listFrom(page, listed -> listed.size() >= LATEST && newestFirst(listed)))
+                .compose(entries -> entries.isEmpty()
+                        ? firstWithEntries(logs.subList(1, logs.size()))
+                        : Resources.each(newest(entries), this::whole));
+    }
+
+    private Future<List<JsonNode>> whole(JsonNode entry) {
+        return entry.size() > 1 ? Future.succeededFuture(List.of(entry)) : resources.followAll(List.of(entry));
+    }
+
+    private static List<JsonNode> newest(List<JsonNode> entries) {
+        var ordered = new ArrayList<>(entries);
+        if (numbered(ordered)) ordered.sort(Comparator.comparingLong(EventLog::number));
+        else if (newestFirst(ordered)) Collections.reverse(ordered);
+        return ordered.subList(Math.max(0, ordered.size() - LATEST), ordered.size());
+    }
+
+    /** Numbers are trusted before times, since a BMC's clock restarts at 1970. */
+    private static boolean newestFirst(List<JsonNode> entries) {
+        JsonNode first = entries.get(0);
+        JsonNode last = entries.get(entries.size() - 1);
+        if (numbered(entries)) return number(first) > number(last);
+        return first.path("Created").asText().compareTo(last.path("Created").asText()) > 0;
+    }
+
+    private static boolean numbered(List<JsonNode> entries) {
+        return entries.stream().allMatch(entry -> number(entry) >= 0);
+    }
+
+    private static long number(JsonNode entry) {
+        String id = entry.path("Id").asText(Json.id(entry));
+        return id.matches("\\d{1,18}") ? Long.parseLong(id) : -1;
+    }
+}

@@ -1,0 +1,134 @@
+package ingot.bmc.redfish;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import ingot.fleet.Mac;
+import ingot.status.BmcFault.Kind;
+import ingot.status.Hardware;
+import ingot.status.Hardware.Drive;
+import ingot.status.Inventory;
+import io.vertx.core.Future;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads what a system is made of. What identifies it, or decides how it boots, is never left out for a lost reply. */
+record InventoryReader(Resources resources) {
+    private static final Pattern UUID = Pattern.compile("[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}");
+    private static final Pattern PLACEHOLDER = Pattern.compile("[0:-]+|[f:-]+");
+
+    Future<Inventory> read(JsonNode system) {
+        return secureBoot(system)
+                .compose(secureBoot -> macs(system)
+                        .compose(macs -> hardware(system, macs))
+                        .map(hardware -> new Inventory(hardware, secureBoot)));
+    }
+
+    private Future<Hardware> hardware(JsonNode system, List<String> macs) {
+        return lesser(cpus(system), 0)
+                .compose(cpus -> lesser(memoryGiB(system), 0)
+                        .compose(memory -> lesser(disks(system), List.of())
+                                .map(disks -> new Hardware(
+                                        Json.text(system, "Manufacturer"),
+                                        Json.text(system, "Model"),
+                                        Json.text(system, "SerialNumber"),
+                                        uuid(system),
+                                        cpus > 0 ? cpus : null,
+                                        memory > 0 ? memory : null,
+                                        macs,
+                                        disks))));
+    }
+
+    /** Left out whole if a reply is lost, since half a list would pass for all of it. */
+    private static <T> Future<T> lesser(Future<T> reading, T hole) {
+        return reading.recover(error -> Failures.is(Kind.SILENT, error) || Failures.is(Kind.BUSY, error)
+                ? Future.succeededFuture(hole)
+                : Future.failedFuture(error));
+    }
+
+    private static @Nullable String uuid(JsonNode system) {
+        String uuid = system.path("UUID").asText("").strip().toLowerCase(Locale.ROOT);
+        return UUID.matcher(uuid).matches() && !PLACEHOLDER.matcher(uuid).matches() ? uuid : null;
+    }
+
+    /** The setting for the next boot, which is the one that would run our loader. */
+    private Future<Boolean> secureBoot(JsonNode system) {
+        return resources
+                .follow(system.path("SecureBoot"))
+                .map(state -> state.path("SecureBootEnable").isBoolean()
+                        ? state.path("SecureBootEnable").booleanValue()
+                        : state.path("SecureBootCurrentBoot").asText().equals("Enabled"));
+    }
+
+    private Future<List<String>> macs(JsonNode system) {
+        return resources
+                .members(system.path("EthernetInterfaces"))
+                .map(ports -> ports.stream()
+                        // That port reaches only the BMC.
+                        .filter(port -> !Json.id(port).equals("ToManager"))
+                        .flatMap(port -> Stream.of("MACAddress", "PermanentMACAddress")
+                                .flatMap(field -> Mac.parse(port.path(field).asText()).stream())
+                                .map(Mac::text)
+                                .filter(PLACEHOLDER.asMatchPredicate().negate())
+                                .limit(1))
+                        .distinct()
+                        .sorted()
+                        .toList());
+    }
+
+    private Future<Integer> cpus(JsonNode system) {
+        int count = system.path("ProcessorSummary").path("Count").asInt();
+        if (count > 0) return Future.succeededFuture(count);
+        return resources.members(system.path("Processors")).map(all -> (int) present(all)
+                .filter(processor ->
+                        processor.path("ProcessorType").asText("CPU").equals("CPU"))
+                .count());
+    }
+
+    private Future<Integer> memoryGiB(JsonNode system) {
+        double total = system.path("MemorySummary").path("TotalSystemMemoryGiB").asDouble();
+        if (total > 0) return Future.succeededFuture((int) Math.round(total));
+        return resources
+                .members(system.path("Memory"))
+                .map(all -> present(all)
+                                .mapToInt(module -> module.path("CapacityMiB").asInt())
+                                .sum()
+                        / 1024);
+    }
+
+    private Future<List<Drive>> disks(JsonNode system) {
+        return resources
+                .members(system.path("Storage"))
+                .compose(controllers -> resources.followAll(all(controllers, "Drives")))
+                .compose(drives -> drives.isEmpty()
+                        ? resources
+                                .members(system.path("SimpleStorage"))
+                                .map(controllers -> all(controllers, "Devices"))
+                        : Future.succeededFuture(drives))
+                .map(drives -> present(drives).map(InventoryReader::drive).toList());
+    }
+
+    private static List<JsonNode> all(List<JsonNode> controllers, String field) {
+        return controllers.stream()
+                .flatMap(controller -> Json.elements(controller.path(field)).stream())
+                .toList();
+    }
+
+    private static Drive drive(JsonNode drive) {
+        long bytes = drive.path("CapacityBytes").asLong();
+        return new Drive(
+                requireNonNullElse(Json.text(drive, "Name", "Id"), "drive"),
+                Json.text(drive, "Model"),
+                Json.text(drive, "SerialNumber"),
+                bytes > 0 ? bytes : null);
+    }
+
+    /** Empty bays, sockets and slots are listed too. */
+    private static Stream<JsonNode> present(List<JsonNode> parts) {
+        return parts.stream()
+                .filter(part -> !part.path("Status").path("State").asText().equals("Absent"));
+    }
+}

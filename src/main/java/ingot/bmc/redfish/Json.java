@@ -1,0 +1,68 @@
+package ingot.bmc.redfish;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Reads Redfish JSON, in which anything may be missing, null or of the wrong type. */
+final class Json {
+    static final JsonNode MISSING = MissingNode.getInstance();
+
+    private static final ObjectMapper MAPPER = new ObjectMapper();
+    private static final Pattern UNPRINTABLE = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]+");
+    private static final int LONGEST_TEXT = 500;
+
+    private Json() {}
+
+    static JsonNode parse(byte[] bytes) {
+        try {
+            return MAPPER.readTree(bytes);
+        } catch (IOException e) {
+            return MISSING;
+        }
+    }
+
+    static ObjectNode object() {
+        return MAPPER.createObjectNode();
+    }
+
+    /** Where a reference leads; empty if nowhere. */
+    static String link(JsonNode reference) {
+        return reference.path("@odata.id").asText("");
+    }
+
+    /** The last segment of the link. */
+    static String id(JsonNode reference) {
+        String link = withoutSlash(link(reference));
+        return link.substring(link.lastIndexOf('/') + 1);
+    }
+
+    static String withoutSlash(String path) {
+        return path.endsWith("/") ? path.substring(0, path.length() - 1) : path;
+    }
+
+    static List<JsonNode> elements(JsonNode array) {
+        return array.isArray() ? array.valueStream().toList() : List.of();
+    }
+
+    static List<String> strings(JsonNode array) {
+        return elements(array).stream().map(JsonNode::asText).toList();
+    }
+
+    /** The first of these fields that isn't blank, as one short line. */
+    static @Nullable String text(JsonNode node, String... fields) {
+        for (String field : fields) {
+            String text = UNPRINTABLE
+                    .matcher(node.path(field).asText(""))
+                    .replaceAll(" ")
+                    .strip();
+            if (!text.isEmpty()) return text.substring(0, Math.min(text.length(), LONGEST_TEXT));
+        }
+        return null;
+    }
+}

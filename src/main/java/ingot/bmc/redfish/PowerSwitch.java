@@ -1,0 +1,68 @@
+package ingot.bmc.redfish;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import ingot.bmc.Bmc.PowerCommand;
+import ingot.status.BmcFault.Kind;
+import ingot.status.Power;
+import io.vertx.core.Future;
+import java.util.List;
+
+/** Reads and sets a system's power. */
+record PowerSwitch(Systems systems, Resources resources, Writes writes) {
+    static Power stateOf(JsonNode system) {
+        return switch (system.path("PowerState").asText("")) {
+            case "On" -> Power.ON;
+            case "Off" -> Power.OFF;
+            default -> Power.UNKNOWN;
+        };
+    }
+
+    Future<Power> read() {
+        return systems.read().map(system -> stateOf(system.body()));
+    }
+
+    Future<Void> set(PowerCommand command) {
+        Power wanted = command == PowerCommand.ON ? Power.ON : Power.OFF;
+        return systems.read().map(Reply::body).compose(system -> {
+            if (stateOf(system) == wanted) return Future.succeededFuture();
+            JsonNode action = system.path("Actions").path("#ComputerSystem.Reset");
+            String target = action.path("target").asText("");
+            if (target.isEmpty()) return Failures.rejected("The system offers no action to set its power.");
+            return resetType(command, action)
+                    .compose(type -> writes.post(
+                                    target, Json.object().put("ResetType", type), "set the power to " + type)
+                            .recover(error -> unlessReached(wanted, error)));
+        });
+    }
+
+    /** An error may mean "it is already so", and silence may hide success. */
+    private Future<Void> unlessReached(Power wanted, Throwable error) {
+        if (Failures.is(Kind.LOGIN_REFUSED, error) || Failures.is(Kind.TLS_UNTRUSTED, error))
+            return Future.failedFuture(error);
+        return read().compose(now -> now == wanted ? Future.succeededFuture() : Future.failedFuture(error));
+    }
+
+    /** The standard type, unless the BMC lists only its equivalent. Never a toggle, which could do the opposite. */
+    private Future<String> resetType(PowerCommand command, JsonNode action) {
+        return switch (command) {
+            case ON -> allowed(action).map(allowed -> choose(allowed, "On", "ForceOn"));
+            case OFF -> Future.succeededFuture("ForceOff");
+            case SHUTDOWN -> allowed(action).map(allowed -> choose(allowed, "GracefulShutdown", "Off"));
+        };
+    }
+
+    private static String choose(List<String> allowed, String standard, String equivalent) {
+        return !allowed.contains(standard) && allowed.contains(equivalent) ? equivalent : standard;
+    }
+
+    private Future<List<String>> allowed(JsonNode action) {
+        List<String> inline = Json.strings(action.path("ResetType@Redfish.AllowableValues"));
+        if (!inline.isEmpty()) return Future.succeededFuture(inline);
+        return resources
+                .optional(action.path("@Redfish.ActionInfo").asText(""))
+                .map(info -> Json.elements(info.path("Parameters")).stream()
+                        .filter(parameter -> parameter.path("Name").asText().equals("ResetType"))
+                        .flatMap(parameter -> Json.strings(parameter.path("AllowableValues")).stream())
+                        .toList());
+    }
+}

@@ -1,0 +1,31 @@
+package ingot.bmc.redfish;
+
+import ingot.bmc.Bmc;
+import ingot.fleet.BmcSpec;
+import ingot.secrets.Credentials;
+import io.vertx.core.Vertx;
+import java.time.Duration;
+
+/** Makes Redfish drivers. However many there are, they share two HTTP clients and the threads of Vert.x. */
+public final class Redfish implements Bmc.Connector {
+    private final Vertx vertx;
+    private final Timing timing;
+    private final Dialer dialer;
+
+    /** One request may take {@code requestTimeout}, and one call to a driver five times that plus 30 seconds. */
+    public Redfish(Vertx vertx, Duration requestTimeout) {
+        this(vertx, Timing.of(requestTimeout));
+    }
+
+    Redfish(Vertx vertx, Timing timing) {
+        this.vertx = vertx;
+        this.timing = timing;
+        this.dialer = new Dialer(vertx, timing.connect());
+    }
+
+    @Override
+    public Bmc open(BmcSpec spec, Credentials credentials) {
+        var wire = new Wire(vertx, dialer, spec, timing);
+        return new Driver(vertx.getOrCreateContext(), wire, spec.address(), credentials, timing);
+    }
+}

@@ -1,0 +1,87 @@
+package ingot.bmc.redfish;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.vertx.core.Future;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+
+/** Follows links, a bounded number of them and one at a time. */
+final class Resources {
+    private static final int MOST_PAGES = 100;
+    private static final int MOST_LISTED = 10_000;
+    private static final int MOST_FETCHED = 128;
+
+    private final Session session;
+
+    Resources(Session session) {
+        this.session = session;
+    }
+
+    Future<Reply> get(String link, String purpose) {
+        return session.send(Request.get(link)).compose(reply -> reply.resource(purpose));
+    }
+
+    /** What a reference leads to, or a missing node if the BMC has nothing usable there. */
+    Future<JsonNode> follow(JsonNode reference) {
+        return optional(Json.link(reference));
+    }
+
+    Future<JsonNode> optional(String link) {
+        if (link.isEmpty()) return Future.succeededFuture(Json.MISSING);
+        return Failures.orHole(get(link, "read a part of the system").map(Reply::body), Json.MISSING);
+    }
+
+    /** The usable resources behind the first of these references. */
+    Future<List<JsonNode>> followAll(List<JsonNode> references) {
+        return each(
+                references.stream().limit(MOST_FETCHED).toList(),
+                reference -> follow(reference).map(found -> found.isMissingNode() ? List.of() : List.of(found)));
+    }
+
+    /** The members of a collection, each fetched. */
+    Future<List<JsonNode>> members(JsonNode collection) {
+        return list(collection).compose(this::followAll);
+    }
+
+    /** The members of a collection as its pages have them, often as bare references. */
+    Future<List<JsonNode>> list(JsonNode collection) {
+        return follow(collection).compose(page -> listFrom(page, listed -> false));
+    }
+
+    /** Reads on from a first page, until the pages end or there are {@code enough} members. */
+    Future<List<JsonNode>> listFrom(JsonNode page, Predicate<List<JsonNode>> enough) {
+        return turn(page, enough, new ArrayList<>(), new HashSet<>(Set.of(Json.link(page))));
+    }
+
+    private Future<List<JsonNode>> turn(
+            JsonNode page, Predicate<List<JsonNode>> enough, List<JsonNode> listed, Set<String> seen) {
+        listed.addAll(Json.elements(page.path("Members")));
+        String next = page.path("Members@odata.nextLink")
+                .asText(page.path("@odata.nextLink").asText(""));
+        if (next.isEmpty()
+                || !seen.add(next)
+                || seen.size() > MOST_PAGES
+                || listed.size() >= MOST_LISTED
+                || enough.test(listed)) {
+            return Future.succeededFuture(
+                    listed.stream().distinct().limit(MOST_LISTED).toList());
+        }
+        return optional(next).compose(following -> turn(following, enough, listed, seen));
+    }
+
+    /** Runs a step for one item after the other, and joins the results. */
+    static <T, R> Future<List<R>> each(List<T> items, Function<T, Future<List<R>>> step) {
+        Future<List<R>> all = Future.succeededFuture(new ArrayList<>());
+        for (T item : items) {
+            all = all.compose(results -> step.apply(item).map(more -> {
+                results.addAll(more);
+                return results;
+            }));
+        }
+        return all;
+    }
+}

@@ -1,0 +1,75 @@
+package ingot.bmc.redfish;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import ingot.bmc.BmcException;
+import ingot.status.BmcFault;
+import io.vertx.core.Future;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Collectors;
+
+/** Finds the host's system among a BMC's, and reads it with one request from then on. */
+final class Systems {
+    private static final int MOST_NAMED = 16;
+
+    private final Session session;
+    private final Resources resources;
+    private final String declared;
+    private String known;
+
+    Systems(Session session, Resources resources, String declared) {
+        this.session = session;
+        this.resources = resources;
+        this.declared = declared;
+        this.known = declared;
+    }
+
+    Future<Reply> read() {
+        if (!known.isEmpty()) return readAt(known);
+        return list().compose(found -> found.size() == 1
+                ? readAt(Json.link(found.get(0)))
+                : notFound("The address must name one system", found));
+    }
+
+    private Future<Reply> readAt(String link) {
+        return session.send(Request.get(link)).compose(reply -> {
+            if (reply.status() == 404 || isSomethingElse(reply)) {
+                known = declared;
+                return list().compose(found -> notFound("There is no system at that path", found));
+            }
+            // Saves the redirect of BMCs that insist on a trailing slash.
+            known = Json.withoutSlash(reply.path()).equals(Json.withoutSlash(link)) ? reply.path() : link;
+            return reply.resource("read the system");
+        });
+    }
+
+    /** A chassis or a manager has a power state and a reset action too. */
+    private static boolean isSomethingElse(Reply reply) {
+        String type = reply.body().path("@odata.type").asText("");
+        return reply.ok() && (type.isEmpty() ? reply.body().has("Members") : !type.startsWith("#ComputerSystem."));
+    }
+
+    private Future<List<JsonNode>> list() {
+        return resources.get(Session.ROOT, "read " + Session.ROOT).compose(root -> {
+            String link = Json.link(root.body().path("Systems"));
+            if (link.isEmpty()) return Future.succeededFuture(List.of());
+            return resources
+                    .get(link, "list its systems")
+                    .compose(page -> resources.listFrom(page.body(), listed -> false));
+        });
+    }
+
+    private static Future<Reply> notFound(String problem, List<JsonNode> found) {
+        String names = found.stream()
+                .map(system -> Json.text(system, "@odata.id"))
+                .filter(Objects::nonNull)
+                .map(Json::withoutSlash)
+                .sorted()
+                .limit(MOST_NAMED)
+                .collect(Collectors.joining(", "));
+        String more = found.size() > MOST_NAMED ? " and " + (found.size() - MOST_NAMED) + " more" : "";
+        return Future.failedFuture(new BmcException(
+                BmcFault.Kind.SYSTEM_NOT_FOUND,
+                problem + "; the BMC lists " + (names.isEmpty() ? "none" : names) + more + "."));
+    }
+}

@@ -1,0 +1,99 @@
+package ingot.bmc.redfish;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.vertx.core.Future;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Sends a change and sees it through. A change is sent again only after the BMC has said that it did nothing. */
+final class Writes {
+    private static final Set<String> RUNNING =
+            Set.of("New", "Starting", "Pending", "Running", "Suspended", "Stopping", "Cancelling");
+    private static final Set<String> FAILED = Set.of("Exception", "Killed", "Cancelled", "Interrupted");
+    private static final int MOST_EARLY_MISSES = 3;
+
+    private final Wire wire;
+    private final Session session;
+
+    Writes(Wire wire, Session session) {
+        this.wire = wire;
+        this.session = session;
+    }
+
+    Future<Void> post(String link, JsonNode body, String purpose) {
+        return session.send(Request.post(link, body)).compose(reply -> finish(reply, purpose));
+    }
+
+    /** Changes a resource that has just been read. */
+    Future<Void> patch(Reply resource, JsonNode body, String purpose) {
+        Request patch = Request.patch(resource.path(), body);
+        return sendTagged(patch, List.of(tag(resource)))
+                .compose(reply -> tagRefused(reply) ? patchAfresh(patch) : Future.succeededFuture(reply))
+                .compose(reply -> finish(reply, purpose));
+    }
+
+    /** Some firmware refuses its own current tag unless it loses the weak mark, and some refuses any. */
+    private Future<Reply> patchAfresh(Request patch) {
+        return session.send(Request.get(patch.link()))
+                .map(Writes::tag)
+                .compose(tag -> sendTagged(
+                        patch,
+                        Stream.of(tag, tag.replaceFirst("^W/", ""), "")
+                                .distinct()
+                                .toList()));
+    }
+
+    private Future<Reply> sendTagged(Request patch, List<String> tags) {
+        String tag = tags.get(0);
+        return session.send(tag.isEmpty() ? patch : patch.with("If-Match", tag))
+                .compose(reply -> tagRefused(reply) && tags.size() > 1
+                        ? sendTagged(patch, tags.subList(1, tags.size()))
+                        : Future.succeededFuture(reply));
+    }
+
+    private static boolean tagRefused(Reply reply) {
+        return reply.status() == 412 || reply.status() == 428;
+    }
+
+    private static String tag(Reply resource) {
+        return Stream.of(
+                        resource.header("ETag"),
+                        resource.body().path("@odata.etag").asText(""))
+                .filter(tag -> tag.matches("[ -~]{1,256}") && !tag.matches("(W/)?[\" ]*"))
+                .findFirst()
+                .orElse("");
+    }
+
+    private Future<Void> finish(Reply reply, String purpose) {
+        String monitor = reply.header("Location");
+        if (reply.status() != 202 || !wire.reaches(monitor))
+            return reply.accepted(purpose).mapEmpty();
+        return await(monitor, reply, 0, purpose);
+    }
+
+    /** Polls a task until it ends or the call's time does. */
+    private Future<Void> await(String monitor, Reply last, int misses, String purpose) {
+        String seconds = last.header("Retry-After");
+        return wire.pause(Duration.ofSeconds(seconds.matches("\\d{1,6}") ? Long.parseLong(seconds) : 0))
+                .compose(paused -> session.send(Request.get(monitor)))
+                .compose(reply -> {
+                    String state = reply.body().path("TaskState").asText("");
+                    if (reply.status() == 404) {
+                        // Not listed yet, or purged already. Then the outcome is as unknown as after a lost reply.
+                        return misses < MOST_EARLY_MISSES
+                                ? await(monitor, reply, misses + 1, purpose)
+                                : Future.failedFuture(new Failures.Lost(false));
+                    }
+                    if (FAILED.contains(state)
+                            || reply.body().path("TaskStatus").asText("").equals("Critical")) {
+                        return Failures.rejected("The BMC's task to " + purpose + " failed" + reply.reason() + ".");
+                    }
+                    boolean running = RUNNING.contains(state) || (reply.status() == 202 && !state.equals("Completed"));
+                    return running
+                            ? await(monitor, reply, misses, purpose)
+                            : reply.accepted(purpose).mapEmpty();
+                });
+    }
+}
