@@ -1,0 +1,83 @@
+package ingot.sim.redfish;
+
+import ingot.sim.Chassis;
+import ingot.sim.Fault;
+import ingot.status.Hardware;
+import ingot.status.Hardware.Drive;
+import java.util.ArrayDeque;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** A machine that does nothing but keep its settings. */
+public final class TestChassis implements Chassis {
+    public static final Hardware HARDWARE = new Hardware(
+            "Example",
+            "E1",
+            "SN0001",
+            "00000000-0000-4000-8000-000000000001",
+            2,
+            64,
+            List.of("52:54:00:00:00:01", "52:54:00:00:00:02"),
+            List.of(new Drive("Bay 1", "SSD 960", "D0001", 960_000_000_000L)));
+
+    public final Set<Fault> faults = ConcurrentHashMap.newKeySet();
+    public volatile BooleanSupplier losing = () -> false;
+    private volatile boolean on;
+    private volatile @Nullable BootOverride override;
+
+    /** Answers the next questions about losses as given, and loses nothing after that. */
+    public void lose(Boolean... answers) {
+        var left = new ArrayDeque<>(List.of(answers));
+        losing = () -> !left.isEmpty() && left.remove();
+    }
+
+    @Override
+    public Hardware hardware() {
+        return HARDWARE;
+    }
+
+    @Override
+    public boolean has(Fault fault) {
+        return faults.contains(fault);
+    }
+
+    @Override
+    public boolean loses() {
+        return losing.getAsBoolean();
+    }
+
+    @Override
+    public boolean isOn() {
+        return on;
+    }
+
+    @Override
+    public void setPower(boolean on) {
+        this.on = on;
+        if (on) override = null;
+    }
+
+    @Override
+    public @Nullable BootOverride bootOverride() {
+        return override;
+    }
+
+    @Override
+    public void setBootOverride(@Nullable BootOverride override) {
+        this.override = override;
+    }
+
+    @Override
+    public Runnable attachConsole(Consumer<byte[]> output) {
+        throw new AssertionError("Redfish has no console");
+    }
+
+    @Override
+    public void type(byte[] input) {
+        throw new AssertionError("Redfish has no console");
+    }
+}
