@@ -1,0 +1,119 @@
+package ingot.boot;
+
+import ingot.boot.dhcp.DhcpServer;
+import ingot.boot.http.HttpServers;
+import ingot.boot.image.ImageCache;
+import ingot.boot.tftp.TftpServer;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.KeyPair;
+import java.util.List;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Everything that a host talks to while it is installed: DHCP, TFTP, HTTP and the TLS port. */
+public final class BootService {
+    private static final Pattern IPV4 =
+            Pattern.compile("(?!0\\.)((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(?!$)|$)){4}");
+
+    private final Path files;
+    private final List<Supplier<Future<Void>>> closers = new CopyOnWriteArrayList<>();
+    private volatile int httpPort;
+    private volatile int dhcpPort = -1;
+    private volatile int tftpPort = -1;
+
+    private BootService(Path files) {
+        this.files = files;
+    }
+
+    /** Fails with a {@link BootException}, and then leaves no port bound. {@code tlsKey} is on the curve P-256. */
+    public static CompletionStage<BootService> start(
+            Vertx vertx, BootSettings settings, BootHosts hosts, ImageCache images, KeyPair tlsKey) {
+        var service = new BootService(settings.files());
+        return check(settings)
+                .compose(checked -> HttpServers.start(vertx, settings, hosts, images, tlsKey))
+                .compose(http -> {
+                    service.closers.add(http::close);
+                    service.httpPort = http.port();
+                    return service.startTftp(vertx, settings, hosts);
+                })
+                .compose(started -> service.startDhcp(vertx, settings, hosts))
+                .map(service)
+                .recover(failure -> service.closeAll().transform(closed -> Future.failedFuture(failure)))
+                .toCompletionStage();
+    }
+
+    private static Future<Void> check(BootSettings settings) {
+        if (!IPV4.matcher(settings.address()).matches()) {
+            return Future.failedFuture(new BootException(
+                    "The boot address is given to hosts, so it must be one IPv4 address of this machine, not "
+                            + settings.address() + "."));
+        }
+        if (settings.port() < 0 || settings.port() > 65534) {
+            return Future.failedFuture(new BootException(
+                    "The boot port must be at most 65534, since TLS takes the next one, not " + settings.port() + "."));
+        }
+        return Future.succeededFuture();
+    }
+
+    private Future<Void> startTftp(Vertx vertx, BootSettings settings, BootHosts hosts) {
+        if (settings.tftpPort() < 0) return Future.succeededFuture();
+        return TftpServer.start(vertx, settings, hosts)
+                .map(server -> {
+                    closers.add(server::close);
+                    tftpPort = server.port();
+                    return server;
+                })
+                .mapEmpty();
+    }
+
+    private Future<Void> startDhcp(Vertx vertx, BootSettings settings, BootHosts hosts) {
+        if (settings.dhcp() == DhcpMode.OFF) return Future.succeededFuture();
+        return DhcpServer.start(vertx, settings, hosts, mac -> HttpServers.scriptUrl(settings.address(), httpPort, mac))
+                .map(server -> {
+                    closers.add(server::close);
+                    dhcpPort = server.port();
+                    return server;
+                })
+                .mapEmpty();
+    }
+
+    public int httpPort() {
+        return httpPort;
+    }
+
+    public int tlsPort() {
+        return httpPort + 1;
+    }
+
+    /** Negative if DHCP is off. */
+    public int dhcpPort() {
+        return dhcpPort;
+    }
+
+    /** Negative if TFTP is off. */
+    public int tftpPort() {
+        return tftpPort;
+    }
+
+    /** The names of the files that an install needs and the directory lacks just now. */
+    public List<String> missingFiles() {
+        return (tftpPort < 0 ? Stream.of(BootFile.KERNEL, BootFile.INITRD) : Stream.of(BootFile.values()))
+                .filter(file -> !Files.isRegularFile(file.in(files)) || !Files.isReadable(file.in(files)))
+                .map(file -> file.fileName)
+                .toList();
+    }
+
+    public CompletionStage<Void> close() {
+        return closeAll().toCompletionStage();
+    }
+
+    private Future<Void> closeAll() {
+        return Future.join(closers.stream().map(Supplier::get).toList()).mapEmpty();
+    }
+}

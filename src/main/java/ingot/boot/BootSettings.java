@@ -1,0 +1,23 @@
+package ingot.boot;
+
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where the boot service listens. A port of 0 stands for any free one.
+ *
+ * @param address the IPv4 address at which hosts reach the daemon
+ * @param port plain HTTP; TLS is on the next port
+ * @param networkInterface where DHCP is answered; by default the interface that holds {@code address}
+ * @param files the directory with the loaders, the kernel and the initrd
+ * @param dhcpPort on any port but 67, only {@code address} is bound and replies go to the sender
+ * @param tftpPort negative for no TFTP
+ */
+public record BootSettings(
+        String address,
+        int port,
+        DhcpMode dhcp,
+        @Nullable String networkInterface,
+        Path files,
+        int dhcpPort,
+        int tftpPort) {}

@@ -1,0 +1,44 @@
+package ingot.boot.dhcp;
+
+import ingot.boot.BootException;
+import java.net.Inet4Address;
+import java.net.InterfaceAddress;
+import java.net.NetworkInterface;
+import java.net.SocketException;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The daemon's address on the interface where it answers DHCP. */
+record Link(String address, int prefixLength) {
+    /** The boot address if the chosen interface holds it, or else that interface's first. */
+    static Link find(String address, @Nullable String interfaceName) {
+        List<NetworkInterface> all;
+        try {
+            all = NetworkInterface.networkInterfaces().toList();
+        } catch (SocketException e) {
+            throw new BootException("Can't list the network interfaces: " + e.getMessage() + ".");
+        }
+        List<Link> links = all.stream()
+                .filter(candidate ->
+                        interfaceName == null || candidate.getName().equals(interfaceName))
+                .flatMap(candidate -> candidate.getInterfaceAddresses().stream())
+                .filter(held -> held.getAddress() instanceof Inet4Address)
+                .map(Link::of)
+                .toList();
+        for (Link link : links) {
+            if (link.address().equals(address)) return link;
+        }
+        if (interfaceName == null)
+            throw new BootException("No network interface holds the boot address " + address + ".");
+        if (!links.isEmpty()) return links.get(0);
+        throw new BootException("There is no network interface %s with an IPv4 address. This machine has: %s."
+                .formatted(
+                        interfaceName,
+                        all.stream().map(NetworkInterface::getName).sorted().collect(Collectors.joining(", "))));
+    }
+
+    private static Link of(InterfaceAddress held) {
+        return new Link(held.getAddress().getHostAddress(), held.getNetworkPrefixLength());
+    }
+}

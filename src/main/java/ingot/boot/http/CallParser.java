@@ -1,0 +1,125 @@
+package ingot.boot.http;
+
+import ingot.boot.KeyValues;
+import ingot.boot.StampFile;
+import ingot.fleet.BootMode;
+import ingot.status.Call;
+import ingot.status.Disk;
+import ingot.status.Erasure;
+import ingot.status.Stamp;
+import java.util.Base64;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a call's body. Whatever is missing or doubtful is read in the way that forbids a write. */
+final class CallParser {
+    private static final int MAX_TEXT = 256;
+    private static final int MAX_DETAIL = 1024;
+    private static final int MAX_DISKS = 1024;
+    private static final int MAX_SERIALS = 8;
+
+    private CallParser() {}
+
+    /** Throws {@link IllegalArgumentException}, with a message that quotes nothing of the body. */
+    static Call parse(String name, String body) {
+        KeyValues lines = KeyValues.parse(body);
+        return switch (name) {
+            case "report" -> report(lines);
+            case "working" -> new Call.Working(boot(lines));
+            case "written" -> new Call.Written(boot(lines));
+            case "erased" ->
+                new Call.Erased(
+                        boot(lines),
+                        disks(lines).stream().map(CallParser::erasure).toList());
+            case "failed" ->
+                new Call.Failed(
+                        boot(lines),
+                        required(lines, "cause", "download|write").equals("download")
+                                ? Call.Cause.DOWNLOAD
+                                : Call.Cause.WRITE,
+                        cut(lines.one("detail"), MAX_DETAIL),
+                        !lines.one("touched").equals("0"));
+            case "booted" -> new Call.Booted();
+            default -> throw new IllegalArgumentException("there is no call named " + name);
+        };
+    }
+
+    private static Call report(KeyValues lines) {
+        return new Call.Report(
+                boot(lines),
+                required(lines, "mode", "uefi|bios").equals("uefi") ? BootMode.UEFI : BootMode.BIOS,
+                lines.all("serial").stream()
+                        .filter(serial -> !serial.isEmpty())
+                        .map(serial -> cut(serial, MAX_TEXT))
+                        .limit(MAX_SERIALS)
+                        .toList(),
+                known(lines.one("uuid").toLowerCase(Locale.ROOT)),
+                disks(lines).stream().map(CallParser::disk).toList());
+    }
+
+    private static String boot(KeyValues lines) {
+        return required(lines, "boot", "[\\w-]{1,128}");
+    }
+
+    /** A disk that can't be understood fails the call: left out, it would make another look like the only one. */
+    private static List<KeyValues> disks(KeyValues lines) {
+        List<KeyValues> disks = lines.sections("disk");
+        if (disks.size() > MAX_DISKS) throw new IllegalArgumentException("there are more than " + MAX_DISKS + " disks");
+        Set<String> names = new HashSet<>();
+        for (KeyValues disk : disks) {
+            if (!names.add(required(disk, "disk", "/dev/[\\w/!-]{1,64}")))
+                throw new IllegalArgumentException("a disk is listed twice");
+        }
+        return disks;
+    }
+
+    private static Disk disk(KeyValues lines) {
+        Stamp stamp = stamp(lines.one("disk.stamp"));
+        return new Disk(
+                lines.one("disk"),
+                Long.parseLong("0" + required(lines, "disk.size", "\\d{0,18}")),
+                known(lines.one("disk.model")),
+                known(lines.one("disk.serial")),
+                known(lines.one("disk.wwn")),
+                known(lines.one("disk.path")),
+                lines.one("disk.rotational").equals("1"),
+                stamp != null || !lines.one("disk.data").equals("0"),
+                stamp);
+    }
+
+    private static @Nullable Stamp stamp(String base64) {
+        if (base64.isEmpty()) return null;
+        try {
+            return StampFile.read(Base64.getDecoder().decode(base64));
+        } catch (IllegalArgumentException e) {
+            return Stamp.UNREADABLE;
+        }
+    }
+
+    private static Erasure erasure(KeyValues lines) {
+        return new Erasure(
+                lines.one("disk"),
+                known(lines.one("disk.serial")),
+                cut(lines.one("disk.method"), MAX_TEXT),
+                lines.all("disk.error").isEmpty() ? "The installer gave no result." : known(lines.one("disk.error")));
+    }
+
+    private static String required(KeyValues lines, String key, String form) {
+        String value = lines.one(key);
+        if (!value.matches(form)) throw new IllegalArgumentException(key + " is missing or malformed");
+        return value;
+    }
+
+    private static @Nullable String known(String value) {
+        return value.isEmpty() ? null : cut(value, MAX_TEXT);
+    }
+
+    private static String cut(String text, int length) {
+        return text.codePointCount(0, text.length()) <= length
+                ? text
+                : text.substring(0, text.offsetByCodePoints(0, length));
+    }
+}

@@ -1,0 +1,79 @@
+package ingot.boot.http;
+
+import static java.util.Objects.requireNonNullElse;
+
+import ingot.boot.BootFile;
+import ingot.boot.BootHost;
+import ingot.boot.BootHosts;
+import ingot.boot.image.CachedImage;
+import ingot.boot.image.ImageCache;
+import ingot.fleet.Mac;
+import ingot.status.Sighting;
+import io.vertx.core.Handler;
+import io.vertx.core.http.HttpMethod;
+import io.vertx.core.http.HttpServerRequest;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The plain port: scripts, kernel, initrd and images. */
+record Downloads(Supplier<Endpoint> endpoint, Path files, BootHosts hosts, ImageCache images)
+        implements Handler<HttpServerRequest> {
+    private static final Pattern BOOT = Pattern.compile("/boot/([^/]+)/([^/]+)");
+    private static final Pattern IMAGE =
+            Pattern.compile("/images/(\\p{XDigit}{1,128})/(\\p{XDigit}{1,128})/([0-9a-f]{64})");
+
+    static String imagePath(String attempt, String token, String sha256) {
+        return "/images/" + attempt + "/" + token + "/" + sha256;
+    }
+
+    @Override
+    public void handle(HttpServerRequest request) {
+        String path = requireNonNullElse(request.path(), "");
+        Matcher boot = BOOT.matcher(path);
+        Matcher image = IMAGE.matcher(path);
+        Optional<Mac> mac = boot.matches() ? Mac.parse(boot.group(1)) : Optional.empty();
+        if (!request.method().equals(HttpMethod.GET) && !request.method().equals(HttpMethod.HEAD)) {
+            request.response().putHeader("Allow", "GET, HEAD");
+            HttpServers.reply(request, 405, "This port only serves files. Calls go to the TLS port.\n");
+        } else if (path.equals(Scripts.ENTRY_PATH)) HttpServers.reply(request, 200, Scripts.entry(endpoint.get()));
+        else if (mac.isPresent()) bootFile(request, mac.get(), boot.group(2));
+        else if (image.matches()) image(request, image.group(1), image.group(2), image.group(3));
+        else notFound(request);
+    }
+
+    private void bootFile(HttpServerRequest request, Mac mac, String name) {
+        BootHost host = hosts.byMac(mac);
+        if (name.equals(Scripts.NAME)) {
+            BootHost.Armed armed = host == null ? null : host.armed();
+            if (host != null) saw(request, mac, Sighting.SCRIPT_FETCHED);
+            HttpServers.reply(
+                    request, 200, armed == null ? Scripts.NEXT_DEVICE : Scripts.installer(endpoint.get(), mac, armed));
+        } else if (host != null && name.equals(BootFile.KERNEL.fileName)) {
+            FileReply.send(request, BootFile.KERNEL.in(files), () -> saw(request, mac, Sighting.KERNEL_FETCHED));
+        } else if (host != null && name.equals(BootFile.INITRD.fileName)) {
+            FileReply.send(request, BootFile.INITRD.in(files), () -> {});
+        } else notFound(request);
+    }
+
+    private void saw(HttpServerRequest request, Mac mac, Sighting sighting) {
+        if (request.method().equals(HttpMethod.GET)) hosts.saw(mac, sighting);
+    }
+
+    private void image(HttpServerRequest request, String attempt, String token, String sha256) {
+        if (!hosts.admits(attempt, token)) {
+            HttpServers.reply(request, 403, "No such attempt.\n");
+            return;
+        }
+        CachedImage image = images.find("sha256:" + sha256);
+        // A daemon that lost its data directory is fetching the image again, so the installer should keep asking.
+        if (image == null) HttpServers.reply(request, 503, "The image is not in the cache.\n");
+        else FileReply.send(request, image.file(), () -> {});
+    }
+
+    private static void notFound(HttpServerRequest request) {
+        HttpServers.reply(request, 404, "No such file.\n");
+    }
+}

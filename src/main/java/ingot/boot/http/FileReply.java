@@ -1,0 +1,59 @@
+package ingot.boot.http;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.vertx.core.http.HttpMethod;
+import io.vertx.core.http.HttpServerRequest;
+import io.vertx.core.http.HttpServerResponse;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Answers a GET or HEAD with a file, or with one range of it. */
+final class FileReply {
+    /** Any other form of the header may be ignored (RFC 9110), and is. */
+    private static final Pattern RANGE = Pattern.compile("bytes=(?:(\\d{1,18})-(\\d{1,18})?|-(\\d{1,18}))");
+
+    private FileReply() {}
+
+    /** Runs {@code onEnd} if the file's last byte was sent. */
+    static void send(HttpServerRequest request, Path file, Runnable onEnd) {
+        long size;
+        try {
+            size = Files.size(file);
+        } catch (IOException e) {
+            HttpServers.reply(request, 404, file.getFileName() + " is missing on the server.\n");
+            return;
+        }
+        HttpServerResponse response = request.response().putHeader("Accept-Ranges", "bytes");
+        long from = 0;
+        long to = size;
+        Matcher range = RANGE.matcher(requireNonNullElse(request.getHeader("Range"), ""));
+        if (range.matches()) {
+            from = range.group(1) != null
+                    ? Long.parseLong(range.group(1))
+                    : Math.max(0, size - Long.parseLong(range.group(3)));
+            if (range.group(2) != null) to = Math.min(size, Long.parseLong(range.group(2)) + 1);
+            if (from >= to) {
+                response.setStatusCode(416)
+                        .putHeader("Content-Range", "bytes */" + size)
+                        .end();
+                return;
+            }
+            response.setStatusCode(206).putHeader("Content-Range", "bytes " + from + "-" + (to - 1) + "/" + size);
+        }
+        response.putHeader("Content-Type", "application/octet-stream")
+                .putHeader("Content-Length", String.valueOf(to - from));
+        if (request.method().equals(HttpMethod.HEAD)) {
+            response.end();
+            return;
+        }
+        boolean toTheEnd = to == size;
+        response.sendFile(file.toString(), from, to - from).onComplete(sent -> {
+            if (sent.failed()) request.connection().close();
+            else if (toTheEnd) onEnd.run();
+        });
+    }
+}

@@ -1,0 +1,107 @@
+package ingot.boot.http;
+
+import ingot.boot.BootException;
+import ingot.boot.BootFile;
+import ingot.boot.BootHosts;
+import ingot.boot.BootSettings;
+import ingot.boot.image.ImageCache;
+import ingot.fleet.Mac;
+import io.vertx.core.Future;
+import io.vertx.core.Handler;
+import io.vertx.core.Vertx;
+import io.vertx.core.http.HttpServer;
+import io.vertx.core.http.HttpServerOptions;
+import io.vertx.core.http.HttpServerRequest;
+import java.security.KeyPair;
+import java.util.function.Supplier;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+
+/** The plain port, for what iPXE loads and for images, and the TLS port after it, for calls and secrets. */
+public final class HttpServers {
+    private static final Logger LOG = Logger.getLogger(HttpServers.class.getName());
+
+    /** An installer reads nothing while it writes out a long run of zeroes. */
+    private static final int PLAIN_IDLE_SECONDS = 300;
+
+    private static final int TLS_IDLE_SECONDS = 60;
+    private static final int TRIES_FOR_FREE_PORTS = 20;
+
+    private final HttpServer plain;
+    private final HttpServer tls;
+
+    private HttpServers(Vertx vertx, KeyPair key) {
+        plain = vertx.createHttpServer(options(PLAIN_IDLE_SECONDS));
+        tls = vertx.createHttpServer(
+                options(TLS_IDLE_SECONDS).setSsl(true).setKeyCertOptions(TlsIdentity.selfSigned(key)));
+    }
+
+    private static HttpServerOptions options(int idleSeconds) {
+        return new HttpServerOptions()
+                .setIdleTimeout(idleSeconds)
+                .setHttp2ClearTextEnabled(false)
+                .setHandle100ContinueAutomatically(true);
+    }
+
+    public static Future<HttpServers> start(
+            Vertx vertx, BootSettings settings, BootHosts hosts, ImageCache images, KeyPair key) {
+        return start(vertx, settings, hosts, images, key, settings.port() == 0 ? TRIES_FOR_FREE_PORTS : 1);
+    }
+
+    /** The port after a free one may be taken, hence the tries. */
+    private static Future<HttpServers> start(
+            Vertx vertx, BootSettings settings, BootHosts hosts, ImageCache images, KeyPair key, int tries) {
+        var servers = new HttpServers(vertx, key);
+        String address = settings.address();
+        String pin = TlsIdentity.pin(key.getPublic());
+        Supplier<Endpoint> endpoint = () -> new Endpoint(address, servers.port(), pin);
+        return listen(
+                        servers.plain,
+                        "HTTP",
+                        address,
+                        settings.port(),
+                        new Downloads(endpoint, settings.files(), hosts, images))
+                .compose(bound -> listen(
+                        servers.tls,
+                        "TLS",
+                        address,
+                        servers.port() + 1,
+                        new Calls(hosts, new Orders(endpoint.get(), images))))
+                .map(servers)
+                .recover(failure -> servers.close()
+                        .transform(closed -> tries > 1
+                                ? start(vertx, settings, hosts, images, key, tries - 1)
+                                : Future.failedFuture(failure)));
+    }
+
+    private static Future<HttpServer> listen(
+            HttpServer server, String service, String address, int port, Handler<HttpServerRequest> handler) {
+        // Hosts are switched off in the middle of a request as a matter of course.
+        Handler<Throwable> dropped = cause -> LOG.log(Level.FINE, "Lost a connection", cause);
+        return server.exceptionHandler(dropped)
+                .connectionHandler(connection -> connection.exceptionHandler(dropped))
+                .requestHandler(handler)
+                .listen(port, address)
+                .recover(cause -> Future.failedFuture(BootException.bind(service, address, port, cause)));
+    }
+
+    public static String scriptUrl(String address, int port, Mac mac) {
+        return "http://" + address + ":" + port + Scripts.path(BootFile.folder(mac));
+    }
+
+    public int port() {
+        return plain.actualPort();
+    }
+
+    public Future<Void> close() {
+        return Future.join(plain.close(), tls.close()).mapEmpty();
+    }
+
+    static Future<Void> reply(HttpServerRequest request, int status, String text) {
+        return request.response()
+                .setStatusCode(status)
+                .putHeader("Content-Type", "text/plain; charset=utf-8")
+                .putHeader("Cache-Control", "no-store")
+                .end(text);
+    }
+}

@@ -1,0 +1,55 @@
+package ingot.boot.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import ingot.boot.KeyValues;
+import ingot.boot.Order;
+import ingot.boot.StampFile;
+import ingot.boot.image.CachedImage;
+import ingot.boot.image.ImageCache;
+import java.util.Base64;
+import java.util.Locale;
+
+/** Puts an {@link Order} into the installer's words. */
+record Orders(Endpoint endpoint, ImageCache images) {
+    String render(Order order, String attempt, String token) {
+        if (order instanceof Order.Write write)
+            return write(write, attempt, token).text();
+        if (order instanceof Order.Wipe wipe) {
+            KeyValues reply = order("erase");
+            wipe.disks().forEach(disk -> reply.add("disk", disk.name()));
+            return reply.text();
+        }
+        if (order instanceof Order.Wait) return order("wait").text();
+        if (order instanceof Order.Reboot) return order("reboot").text();
+        if (order instanceof Order.PowerOff) return order("poweroff").text();
+        if (order instanceof Order.Done) return order("done").text();
+        if (order instanceof Order.Unknown) return order("unknown").text();
+        throw new IllegalArgumentException("no words for " + order.getClass());
+    }
+
+    private KeyValues write(Order.Write write, String attempt, String token) {
+        CachedImage image = images.find(write.stamp().image());
+        if (image == null) {
+            // Asking starts the download. Until it ends, the disk is better left as it is.
+            images.state(write.profile().image());
+            return order("wait");
+        }
+        KeyValues reply = order("write")
+                .add("disk", write.disk().name())
+                .add("image.url", endpoint.plainUrl(Downloads.imagePath(attempt, token, image.sha256())))
+                .add("image.sha256", image.sha256())
+                .add("image.compression", image.compression().name().toLowerCase(Locale.ROOT));
+        FirstBoot.files(write, endpoint)
+                .forEach((name, text) -> reply.add("file", name + ":" + base64(text.getBytes(UTF_8))));
+        return reply.add("stamp", base64(StampFile.write(write.stamp())));
+    }
+
+    private static KeyValues order(String word) {
+        return new KeyValues().add("order", word);
+    }
+
+    private static String base64(byte[] bytes) {
+        return Base64.getEncoder().encodeToString(bytes);
+    }
+}

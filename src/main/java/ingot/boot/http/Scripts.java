@@ -1,0 +1,66 @@
+package ingot.boot.http;
+
+import ingot.boot.BootFile;
+import ingot.boot.BootHost;
+import ingot.fleet.Mac;
+
+/** The iPXE scripts. */
+final class Scripts {
+    static final String ENTRY_PATH = "/boot.ipxe";
+    static final String NAME = "script.ipxe";
+
+    /** The status is a failure because some firmware opens its menu, and doesn't try the disk, after a success. */
+    static final String NEXT_DEVICE = """
+            #!ipxe
+            echo ingot has nothing to install here
+            exit 1
+            """;
+
+    private Scripts() {}
+
+    static String path(String macFolder) {
+        return "/boot/" + macFolder + "/" + NAME;
+    }
+
+    /** For a DHCP server that gives every host the same URL. Fetching is a step apart, so that an exit isn't retried. */
+    static String entry(Endpoint endpoint) {
+        return """
+                #!ipxe
+                set tries:int32 0
+                :fetch
+                imgfetch --name host --timeout 30000 %s && goto run ||
+                inc tries
+                iseq ${tries} 20 && exit 1 ||
+                sleep 3
+                goto fetch
+                :run
+                imgexec --replace host
+                """.formatted(endpoint.plainUrl(path("${netX/mac:hexhyp}")));
+    }
+
+    /** Older kernels on UEFI find the initrd only by the name that iPXE gave it. */
+    static String installer(Endpoint endpoint, Mac mac, BootHost.Armed armed) {
+        String arguments = String.join(
+                " ",
+                "initrd=initrd console=tty0 console=ttyS0,115200",
+                "ingot.server=" + endpoint.tlsServer(),
+                "ingot.pin=" + endpoint.pin(),
+                "ingot.attempt=" + armed.attempt(),
+                "ingot.token=" + armed.token(),
+                "ingot.mac=" + mac);
+        return """
+                #!ipxe
+                :load
+                imgfree
+                kernel --name vmlinuz --timeout 30000 %s %s || goto again
+                initrd --name initrd --timeout 30000 %s || goto again
+                boot ||
+                :again
+                sleep 3
+                goto load
+                """.formatted(
+                        endpoint.plainUrl("/boot/" + BootFile.KERNEL.pathFor(mac)),
+                        arguments,
+                        endpoint.plainUrl("/boot/" + BootFile.INITRD.pathFor(mac)));
+    }
+}

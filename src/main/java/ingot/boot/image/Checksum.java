@@ -1,0 +1,65 @@
+package ingot.boot.image;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import ingot.status.ImageState;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The digest that an image must have: SHA-256 or SHA-512, told by its length. */
+record Checksum(String hex) {
+    private static final int MAX_FILE_BYTES = 4 << 20;
+
+    private static final String HEX = "(?<hex>\\p{XDigit}{128}|\\p{XDigit}{64})";
+    private static final Pattern BARE = Pattern.compile("(?i)(?:sha(?:256|512):)?" + HEX + "(?:\\s+\\*?-)?");
+    private static final Pattern GNU = Pattern.compile(HEX + "\\s+\\*?(?:\\./)?(?<name>.+)");
+    private static final Pattern BSD =
+            Pattern.compile("(?i)SHA(?:2-)?(?:256|512) ?\\((?:\\./)?(?<name>.+)\\) ?= ?" + HEX);
+
+    /** Takes a literal digest as it is, and looks the image up in a checksum file. */
+    static Checksum resolve(String checksum, Source image, Duration stall) throws ImageException {
+        Matcher literal = BARE.matcher(checksum);
+        if (literal.matches()) return of(literal);
+        Source file = Source.of("checksum file", checksum);
+        try (Source.Body body = file.open(stall)) {
+            byte[] bytes = body.read(MAX_FILE_BYTES + 1);
+            if (bytes.length > MAX_FILE_BYTES) throw wrong("The checksum file " + file + " is larger than 4 MiB.");
+            return find(new String(bytes, UTF_8), image.fileName())
+                    .orElseThrow(() -> wrong(
+                            "The checksum file " + file + " has no SHA-256 or SHA-512 for the image " + image + "."));
+        }
+    }
+
+    static Optional<Checksum> find(String text, String fileName) {
+        List<String> lines = text.replace("\uFEFF", "")
+                .lines()
+                .map(String::strip)
+                .filter(line -> !line.isEmpty() && !line.startsWith("#"))
+                .toList();
+        for (String line : lines) {
+            Matcher bare = BARE.matcher(line);
+            if (lines.size() == 1 && bare.matches()) return Optional.of(of(bare));
+            for (Pattern form : List.of(GNU, BSD)) {
+                Matcher named = form.matcher(line);
+                if (named.matches() && named.group("name").equals(fileName)) return Optional.of(of(named));
+            }
+        }
+        return Optional.empty();
+    }
+
+    boolean isSha256() {
+        return hex.length() == 64;
+    }
+
+    static ImageException wrong(String detail) {
+        return new ImageException(ImageState.Flaw.CHECKSUM_WRONG, detail);
+    }
+
+    private static Checksum of(Matcher match) {
+        return new Checksum(match.group("hex").toLowerCase(Locale.ROOT));
+    }
+}

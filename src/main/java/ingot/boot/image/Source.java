@@ -1,0 +1,167 @@
+package ingot.boot.image;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import ingot.status.ImageState;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.ConnectException;
+import java.net.HttpURLConnection;
+import java.net.SocketTimeoutException;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.net.UnknownHostException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Base64;
+import java.util.Set;
+import javax.net.ssl.SSLException;
+
+/** A URL to read from. Its text, and every error, leaves out the credentials and the query. */
+final class Source {
+    private static final int MAX_REDIRECTS = 10;
+    private static final Set<Integer> REDIRECTS = Set.of(301, 302, 303, 307, 308);
+
+    private final String role;
+    private final URI uri;
+
+    private Source(String role, URI uri) {
+        this.role = role;
+        this.uri = uri;
+    }
+
+    static Source of(String role, String url) throws ImageException {
+        URI uri;
+        try {
+            uri = new URI(url);
+        } catch (URISyntaxException e) {
+            throw new ImageException(ImageState.Flaw.MISSING, "The URL of the " + role + " is malformed.");
+        }
+        boolean local = "file".equalsIgnoreCase(uri.getScheme()) && uri.getPath() != null && uri.getAuthority() == null;
+        if (local || isWeb(uri)) return new Source(role, uri);
+        throw new ImageException(
+                ImageState.Flaw.MISSING,
+                "The URL of the " + role + " must start with http://HOST, https://HOST or file:///.");
+    }
+
+    private static boolean isWeb(URI uri) {
+        return uri.getHost() != null && ("http".equalsIgnoreCase(uri.getScheme()) || isTls(uri));
+    }
+
+    private static boolean isTls(URI uri) {
+        return "https".equalsIgnoreCase(uri.getScheme());
+    }
+
+    private static String origin(URI uri) {
+        return uri.getScheme() + "://" + requireNonNullElse(uri.getHost(), "")
+                + (uri.getPort() < 0 ? "" : ":" + uri.getPort());
+    }
+
+    String fileName() {
+        return uri.getPath().substring(uri.getPath().lastIndexOf('/') + 1);
+    }
+
+    @Override
+    public String toString() {
+        return origin(uri) + uri.getRawPath();
+    }
+
+    /** Any wait for the server that is longer than {@code stall} fails. */
+    Body open(Duration stall) throws ImageException {
+        try {
+            if (isWeb(uri)) return request(stall);
+            Path file = Path.of(uri.getPath());
+            if (!Files.isRegularFile(file)) throw failure("there is no such file");
+            if (!Files.isReadable(file)) throw failure("the daemon may not read it");
+            return new Body(Files.newInputStream(file), Files.size(file));
+        } catch (IOException e) {
+            throw failure(e);
+        } catch (IllegalArgumentException e) {
+            throw failure("its URL, or one that it redirects to, is malformed");
+        }
+    }
+
+    /** Follows redirects itself: the JDK follows none from http to https. */
+    private Body request(Duration stall) throws IOException, ImageException {
+        URI at = uri;
+        for (int redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
+            var connection = (HttpURLConnection) at.toURL().openConnection();
+            connection.setInstanceFollowRedirects(false);
+            connection.setConnectTimeout((int) stall.toMillis());
+            connection.setReadTimeout((int) stall.toMillis());
+            connection.setRequestProperty("Accept", "*/*");
+            connection.setRequestProperty("User-Agent", "ingot");
+            if (uri.getUserInfo() != null && origin(at).equals(origin(uri))) {
+                connection.setRequestProperty(
+                        "Authorization",
+                        "Basic "
+                                + Base64.getEncoder()
+                                        .encodeToString(uri.getUserInfo().getBytes(UTF_8)));
+            }
+            int status = connection.getResponseCode();
+            if (status == 200) return new Body(connection.getInputStream(), connection.getContentLengthLong());
+            String location = connection.getHeaderField("Location");
+            connection.disconnect();
+            if (!REDIRECTS.contains(status) || location == null)
+                throw failure("the server answered with status " + status);
+            URI next = at.resolve(location);
+            if (!isWeb(next) || (isTls(at) && !isTls(next))) throw failure("it redirects to a less safe kind of URL");
+            at = next;
+        }
+        throw failure("it redirects more than " + MAX_REDIRECTS + " times");
+    }
+
+    /** The exception's own message may quote the whole URL, so it is never used. */
+    private ImageException failure(IOException cause) {
+        if (cause instanceof UnknownHostException) return failure("the server's name does not resolve");
+        if (cause instanceof ConnectException) return failure("the server can't be reached, or refuses the connection");
+        if (cause instanceof SocketTimeoutException) return failure("the server stays silent");
+        if (cause instanceof SSLException)
+            return failure("TLS failed, most likely because the certificate is not trusted");
+        return brokeOff();
+    }
+
+    private ImageException brokeOff() {
+        return failure("the transfer broke off");
+    }
+
+    private ImageException failure(String why) {
+        return new ImageException(
+                ImageState.Flaw.MISSING, "The " + role + " " + this + " can't be fetched: " + why + ".");
+    }
+
+    /** Its failures are the source's, never to be mistaken for those of the disk that it is copied to. */
+    final class Body implements AutoCloseable {
+        private final InputStream in;
+        /** Negative if the server didn't say. */
+        private long remaining;
+
+        private Body(InputStream in, long length) {
+            this.in = in;
+            remaining = length;
+        }
+
+        /** Gives fewer bytes only at the end. */
+        byte[] read(int count) throws ImageException {
+            try {
+                byte[] bytes = in.readNBytes(count);
+                remaining -= bytes.length;
+                if (bytes.length < count && remaining > 0) throw brokeOff();
+                return bytes;
+            } catch (IOException e) {
+                throw failure(e);
+            }
+        }
+
+        @Override
+        public void close() throws ImageException {
+            try {
+                in.close();
+            } catch (IOException e) {
+                throw failure(e);
+            }
+        }
+    }
+}

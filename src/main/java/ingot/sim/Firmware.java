@@ -1,0 +1,105 @@
+package ingot.sim;
+
+import ingot.bmc.Bmc;
+import ingot.boot.KeyValues;
+import ingot.boot.dhcp.DhcpPacket;
+import ingot.fleet.BootMode;
+import ingot.fleet.Mac;
+import io.vertx.core.Future;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What a machine does from reset until a kernel runs: its own PXE code, then iPXE. */
+record Firmware(Boot boot, Chassis.@Nullable BootOverride override) {
+    /** With the pauses between them, these make about half a minute at a retry of 250 ms, as real firmware allows. */
+    private static final int UDP_TRIES = 15;
+
+    private static final int SCRIPT_TRIES = 120;
+
+    void start() {
+        boot.say("Simulated server " + boot.machine.hardware().serial() + ": self-test");
+        boot.pause(boot.lan.pace.selfTest()).onSuccess(over -> {
+            if (override == null || override.device() != Bmc.BootDevice.NETWORK) bootDisk();
+            else {
+                boolean uefi = (override.mode() == BootMode.UEFI) != boot.machine.has(Fault.WRONG_BOOT_MODE);
+                bootNetwork(uefi ? BootMode.UEFI : BootMode.BIOS).onFailure(cause -> {
+                    boot.say("Network boot failed: " + cause.getMessage());
+                    bootDisk();
+                });
+            }
+        });
+    }
+
+    private void bootDisk() {
+        boot.machine
+                .bootableSystem()
+                .ifPresentOrElse(system -> system.start(boot), () -> boot.say("No bootable device"));
+    }
+
+    /** Fails if the next boot device is to be tried. */
+    private Future<Void> bootNetwork(BootMode mode) {
+        Mac mac = new Mac(boot.machine.hardware().macs().get(boot.machine.has(Fault.OTHER_PORT_BOOTS) ? 1 : 0));
+        boot.say(
+                "PXE (" + mode + ") on " + mac + (boot.machine.has(Fault.NO_LINK) ? ": no link, check the cable" : ""));
+        return bootFile(mac, mode, "")
+                .compose(loader -> boot.retry(UDP_TRIES, () -> TftpClient.read(boot, loader)))
+                .compose(size -> {
+                    if (boot.machine.has(Fault.SECURE_BOOT))
+                        return hang("Secure Boot: the loader is not signed. Access denied");
+                    boot.say("iPXE loaded, " + size + " bytes");
+                    if (boot.machine.has(Fault.LOADER_HANGS)) return hang("iPXE initialising devices...");
+                    return bootFile(mac, mode, "iPXE")
+                            .compose(url -> boot.retry(SCRIPT_TRIES, () -> new WebClient(boot).text(url)))
+                            .compose(script -> run(script, mode));
+                });
+    }
+
+    private Future<String> bootFile(Mac mac, BootMode mode, String userClass) {
+        int architecture = mode == BootMode.UEFI ? 7 : 0;
+        var dhcp = new DhcpClient(
+                boot,
+                mac,
+                packet -> packet.text(
+                                DhcpPacket.VENDOR_CLASS, "PXEClient:Arch:%05d:UNDI:003016".formatted(architecture))
+                        .option(DhcpPacket.ARCHITECTURE, new byte[] {0, (byte) architecture})
+                        .text(DhcpPacket.USER_CLASS, userClass));
+        return boot.retry(UDP_TRIES, dhcp::lease)
+                .compose(lease -> lease.bootFile().isEmpty()
+                        ? Future.failedFuture("no boot file was offered")
+                        : Future.succeededFuture(lease.bootFile()));
+    }
+
+    /** Follows a script's {@code kernel} and {@code initrd} lines. A script without them exits. */
+    private Future<Void> run(String script, BootMode mode) {
+        List<String> kernel = command(script, "kernel");
+        List<String> initrd = command(script, "initrd");
+        if (kernel.isEmpty() || initrd.isEmpty()) return Future.failedFuture("the script exited");
+        return load(kernel.get(0)).compose(loaded -> load(initrd.get(0))).compose(loaded -> {
+            boot.say("Booting Linux");
+            if (boot.machine.has(Fault.KERNEL_HANGS)) return hang("Kernel panic - not syncing: Fatal exception");
+            new Installer(boot, mode, KeyValues.parse(String.join("\n", kernel))).start();
+            return Future.succeededFuture();
+        });
+    }
+
+    private Future<Optional<String>> load(String url) {
+        return boot.retry(Boot.FOR_EVER, () -> new WebClient(boot).sha256(url));
+    }
+
+    /** The command's URL and the arguments after it. */
+    private static List<String> command(String script, String name) {
+        return script.lines()
+                .filter(line -> line.startsWith(name + " "))
+                .flatMap(line -> Stream.of(line.split(" ", -1)))
+                .dropWhile(word -> !word.startsWith("http://"))
+                .takeWhile(word -> !word.equals("||"))
+                .toList();
+    }
+
+    private Future<Void> hang(String lastWords) {
+        boot.say(lastWords);
+        return Future.succeededFuture();
+    }
+}

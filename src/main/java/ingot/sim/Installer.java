@@ -1,0 +1,182 @@
+package ingot.sim;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import ingot.boot.KeyValues;
+import ingot.fleet.BootMode;
+import ingot.fleet.Mac;
+import io.vertx.core.Future;
+import java.time.Duration;
+import java.util.Base64;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Collectors;
+
+/** Reports and obeys, as the real installer does. */
+final class Installer {
+    private static final Duration HEARTBEAT = Duration.ofSeconds(30);
+    private static final Set<String> LAST_ORDERS = Set.of("reboot", "unknown", "poweroff");
+    private static final Set<String> FIRST_ORDERS = Set.of("write", "erase", "reboot", "unknown", "poweroff");
+
+    /** The call that says how an order went. */
+    private record Outcome(String call, KeyValues body) {}
+
+    private final Boot boot;
+    private final Machine machine;
+    private final BootMode mode;
+    private final KeyValues commandLine;
+    private final String id = UUID.randomUUID().toString();
+    private boolean working;
+
+    Installer(Boot boot, BootMode mode, KeyValues commandLine) {
+        this.boot = boot;
+        this.mode = mode;
+        this.commandLine = commandLine;
+        machine = boot.machine;
+    }
+
+    void start() {
+        var dhcp = new DhcpClient(boot, new Mac(commandLine.one("ingot.mac")), packet -> packet);
+        boot.retry(Boot.FOR_EVER, dhcp::lease)
+                .compose(lease -> say("reporting " + machine.disks().size() + " disk(s)"))
+                .compose(said -> ask("report", report(), FIRST_ORDERS))
+                .compose(this::obey)
+                .onSuccess(last -> boot.act(last.one("order").equals("poweroff") ? machine::shutDown : machine::reset));
+    }
+
+    private KeyValues report() {
+        KeyValues report = body().add("mode", mode.name().toLowerCase(Locale.ROOT))
+                .add("serial", machine.hardware().serial())
+                .add("uuid", machine.hardware().uuid());
+        for (SimulatedDisk disk : machine.disks()) {
+            report.add("disk", disk.name())
+                    .add("disk.size", disk.sizeBytes())
+                    .add("disk.model", Machine.DISK_MODEL)
+                    .add("disk.serial", disk.serial())
+                    .add("disk.wwn", "")
+                    .add(
+                            "disk.path",
+                            "/dev/disk/by-path/pci-0000:00:17.0-ata-"
+                                    + (machine.disks().indexOf(disk) + 1))
+                    .add("disk.rotational", 0)
+                    .add("disk.data", disk.holdsData() ? 1 : 0)
+                    .add("disk.stamp", Base64.getEncoder().encodeToString(disk.stamp()));
+        }
+        return report;
+    }
+
+    /** Gives the order that ends this boot. */
+    private Future<KeyValues> obey(KeyValues order) {
+        if (LAST_ORDERS.contains(order.one("order"))) return Future.succeededFuture(order);
+        working = true;
+        return heartbeat()
+                .compose(sent -> carryOut(order))
+                .onComplete(over -> working = false)
+                .compose(outcome -> ask(outcome.call(), outcome.body(), LAST_ORDERS));
+    }
+
+    private Future<Outcome> carryOut(KeyValues order) {
+        List<String> names = order.all("disk");
+        List<SimulatedDisk> disks = machine.disks().stream()
+                .filter(disk -> names.contains(disk.name()))
+                .toList();
+        if (disks.size() != names.size()) return failed("write", "There is no such disk.", false);
+        return order.one("order").equals("write") ? write(disks.get(0), order) : erase(disks);
+    }
+
+    private Future<Outcome> write(SimulatedDisk disk, KeyValues order) {
+        return say("writing " + disk.name())
+                .compose(said -> boot.act(disk::beginWrite))
+                .compose(begun -> boot.retry(Boot.FOR_EVER, () -> new WebClient(boot).sha256(order.one("image.url"))))
+                .compose(sha256 -> {
+                    if (sha256.isEmpty()) return failed("download", "The server refused the image.", true);
+                    if (!sha256.get().equals(order.one("image.sha256")))
+                        return failed("download", "The image has the wrong checksum.", true);
+                    return boot.pause(boot.lan.pace.write()).compose(over -> finishWrite(disk, order));
+                });
+    }
+
+    private Future<Outcome> finishWrite(SimulatedDisk disk, KeyValues order) {
+        if (machine.has(Fault.WRITE_ERROR)) return failed("write", ioError(disk), true);
+        Map<String, String> files = order.all("file").stream()
+                .map(file -> file.split(":", 2))
+                .collect(Collectors.toMap(
+                        file -> file[0], file -> new String(Base64.getDecoder().decode(file[1]), UTF_8)));
+        return boot.act(() -> {
+                    disk.finishWrite(
+                            InstalledSystem.configuredBy(files),
+                            Base64.getDecoder().decode(order.one("stamp")));
+                    machine.setBootEntry(disk);
+                })
+                .compose(written -> say("written and verified"))
+                .map(new Outcome("written", body()));
+    }
+
+    private Future<Outcome> erase(List<SimulatedDisk> disks) {
+        return say("erasing " + disks.size() + " disk(s)")
+                .compose(said -> boot.act(() -> disks.forEach(SimulatedDisk::beginErasure)))
+                .compose(begun -> boot.pause(boot.lan.pace.write()))
+                .compose(over -> {
+                    boolean fails = machine.has(Fault.WRITE_ERROR);
+                    KeyValues body = body();
+                    disks.forEach(disk -> body.add("disk", disk.name())
+                            .add("disk.serial", disk.serial())
+                            .add("disk.method", "zeroes")
+                            .add("disk.error", fails ? ioError(disk) : ""));
+                    return boot.act(() -> {
+                                if (!fails) disks.forEach(SimulatedDisk::finishErasure);
+                            })
+                            .map(new Outcome("erased", body));
+                });
+    }
+
+    private static String ioError(SimulatedDisk disk) {
+        return "Error writing " + disk.name() + ": Input/output error.";
+    }
+
+    private Future<Outcome> failed(String cause, String detail, boolean touched) {
+        return say(detail)
+                .map(new Outcome(
+                        "failed",
+                        body().add("cause", cause).add("detail", detail).add("touched", touched ? 1 : 0)));
+    }
+
+    private Future<Void> heartbeat() {
+        boot.pause(HEARTBEAT).onSuccess(over -> {
+            if (working) heartbeat();
+        });
+        return tell("working", body().text());
+    }
+
+    private Future<Void> say(String line) {
+        boot.say("installer: " + line);
+        return tell("log", line + "\n");
+    }
+
+    private Future<Void> tell(String name, String body) {
+        return call(name, body).<Void>mapEmpty().otherwiseEmpty();
+    }
+
+    /** Repeats the call until the answer is one of those orders. */
+    private Future<KeyValues> ask(String name, KeyValues body, Set<String> orders) {
+        return boot.retry(
+                Boot.FOR_EVER,
+                () -> call(name, body.text())
+                        .compose(reply -> orders.contains(reply.one("order"))
+                                ? Future.succeededFuture(reply)
+                                : Future.failedFuture("told to wait")));
+    }
+
+    private Future<KeyValues> call(String name, String body) {
+        String url = "https://" + commandLine.one("ingot.server") + "/v1/attempts/" + commandLine.one("ingot.attempt")
+                + "/" + name;
+        return new WebClient(boot).call(url, commandLine.one("ingot.pin"), commandLine.one("ingot.token"), body);
+    }
+
+    private KeyValues body() {
+        return new KeyValues().add("boot", id);
+    }
+}

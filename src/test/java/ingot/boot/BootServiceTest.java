@@ -1,0 +1,185 @@
+package ingot.boot;
+
+import static ingot.boot.FakeHosts.MAC;
+import static ingot.boot.FakeHosts.TOKEN;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertInstanceOf;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import ingot.status.ImageState;
+import io.vertx.core.http.HttpClient;
+import io.vertx.core.http.HttpClientOptions;
+import io.vertx.core.http.HttpMethod;
+import io.vertx.core.http.RequestOptions;
+import java.io.IOException;
+import java.net.DatagramSocket;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletionException;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class BootServiceTest extends ServedFixture {
+    private static final String HOST = "/boot/52-54-00-00-00-01/";
+    private static final String REPORT = "boot=b\nmode=uefi\n";
+
+    private record Reply(int status, String body) {}
+
+    private final HttpClient client =
+            vertx.createHttpClient(new HttpClientOptions().setTrustAll(true).setVerifyHost(false));
+
+    private Reply send(HttpMethod method, String url, String header, String value, String body) {
+        return Waits.result(client.request(new RequestOptions()
+                        .setMethod(method)
+                        .setAbsoluteURI(url)
+                        .putHeader(header, value))
+                .compose(request -> request.send(body)
+                        .compose(response ->
+                                response.body().map(text -> new Reply(response.statusCode(), text.toString()))))
+                .toCompletionStage());
+    }
+
+    private Reply get(String url) {
+        return send(HttpMethod.GET, url, "Accept", "*/*", "");
+    }
+
+    private Reply call(String name, String token, String body) {
+        return send(HttpMethod.POST, callUrl(name), "Authorization", "Bearer " + token, body);
+    }
+
+    private String refusal(BootSettings settings) {
+        return assertInstanceOf(
+                        BootException.class,
+                        assertThrows(CompletionException.class, () -> start(settings, key))
+                                .getCause())
+                .getMessage();
+    }
+
+    @Test
+    void offersTheInstallerOnlyWhileArmed() {
+        String stranger = get(plain(HOST + "script.ipxe")).body();
+        assertTrue(stranger.endsWith("exit 1\n"), stranger);
+        assertEquals(404, get(plain(HOST + "vmlinuz")).status());
+        assertEquals(List.of(), hosts.sightings);
+
+        hosts.declare(false);
+        assertEquals(stranger, get(plain(HOST + "script.ipxe")).body());
+
+        hosts.declare(true);
+        String script = get(plain(HOST + "script.ipxe")).body();
+        assertTrue(
+                script.contains(plain(HOST + "vmlinuz")
+                        + " initrd=initrd console=tty0 console=ttyS0,115200 ingot.server=127.0.0.1:" + service.tlsPort()
+                        + " ingot.pin=" + pin() + " ingot.attempt=a1 ingot.token=70ce ingot.mac=" + MAC + " "),
+                script);
+    }
+
+    @Test
+    void servesNoOtherFileOfTheDirectory() {
+        hosts.declare(true);
+        for (String name : List.of("disk.raw.gz", "../disk.raw.gz", "..%2fdisk.raw.gz", ""))
+            assertEquals(404, get(plain(HOST + name)).status(), name);
+    }
+
+    @Test
+    void servesRanges() throws IOException {
+        hosts.declare(true);
+        Files.writeString(dir.resolve("initrd"), "0123456789");
+        Map.of(
+                        "bytes=2-4",
+                        new Reply(206, "234"),
+                        "bytes=7-",
+                        new Reply(206, "789"),
+                        "bytes=-2",
+                        new Reply(206, "89"),
+                        "bytes=8-99",
+                        new Reply(206, "89"),
+                        "bytes=10-",
+                        new Reply(416, ""),
+                        "bytes=0-1,3-4",
+                        new Reply(200, "0123456789"))
+                .forEach((range, reply) ->
+                        assertEquals(reply, send(HttpMethod.GET, plain(HOST + "initrd"), "Range", range, ""), range));
+    }
+
+    @Test
+    void imagesNeedTheToken() {
+        assertEquals(200, get(imageUrl(TOKEN)).status());
+        assertEquals(403, get(imageUrl("bad")).status());
+    }
+
+    @Test
+    void takesCallsOnlyOverTlsAndWithAToken() {
+        assertEquals(
+                405,
+                send(HttpMethod.POST, plain("/v1/attempts/a1/report"), "Authorization", "Bearer " + TOKEN, REPORT)
+                        .status());
+        assertEquals(401, call("report", "", REPORT).status());
+        assertEquals(new Reply(200, "order=unknown\n"), call("report", "bad", REPORT));
+        assertEquals(new Reply(400, "Bad call: boot is missing or malformed.\n"), call("written", TOKEN, ""));
+        assertEquals(List.of(), hosts.calls);
+    }
+
+    @Test
+    void keepsLogsAsPlainBoundedText() {
+        assertEquals(403, call("log", "bad", "x").status());
+        assertEquals(413, call("log", TOKEN, "x".repeat(65_537)).status());
+        assertEquals(new Reply(200, ""), call("log", TOKEN, "\033[31mred\007\r\n"));
+        assertEquals(List.of("red\n"), hosts.logs);
+    }
+
+    @Test
+    void ordersNoWriteUntilTheImageIsCachedAgain() throws IOException {
+        hosts.orders = (attempt, call) -> write(null);
+        Files.delete(images.find(image.checksum()).file());
+        assertEquals("order=wait\n", call("report", TOKEN, REPORT).body());
+
+        Waits.until("image fetched again", () -> images.state(image) instanceof ImageState.Verified);
+        KeyValues order = KeyValues.parse(call("report", TOKEN, REPORT).body());
+        assertEquals(
+                List.of("write", "/dev/sda", imageUrl(TOKEN), "gz"),
+                Stream.of("order", "disk", "image.url", "image.compression")
+                        .map(order::one)
+                        .toList());
+        assertEquals(write(null).stamp(), StampFile.read(Base64.getDecoder().decode(order.one("stamp"))));
+    }
+
+    @Test
+    void runsWithoutDhcpAndTftp() throws IOException {
+        Files.delete(dir.resolve("initrd"));
+        Files.delete(dir.resolve("snponly.efi"));
+        assertEquals(List.of("initrd", "snponly.efi"), service.missingFiles());
+
+        service = start(new BootSettings("127.0.0.1", 0, DhcpMode.OFF, null, dir, 0, -1), key);
+        assertEquals(List.of(-1, -1), List.of(service.dhcpPort(), service.tftpPort()));
+        assertEquals(List.of("initrd"), service.missingFiles());
+        assertTrue(get(plain("/boot.ipxe")).body().contains(plain("/boot/${netX/mac:hexhyp}/script.ipxe")));
+    }
+
+    @Test
+    void namesThePortThatIsTakenAndFreesTheOthers() throws IOException {
+        int port = service.httpPort();
+        Waits.result(service.close());
+        try (var taken = new DatagramSocket(0, InetAddress.getLoopbackAddress())) {
+            assertEquals(
+                    "Can't listen for DHCP on 127.0.0.1:" + taken.getLocalPort()
+                            + ": Address already in use. Stop the other program that listens there, or choose another port.",
+                    refusal(new BootSettings("127.0.0.1", port, DhcpMode.SERVER, null, dir, taken.getLocalPort(), 0)));
+        }
+        try (var taken = new ServerSocket(port + 1, 1, InetAddress.getLoopbackAddress())) {
+            String message = refusal(new BootSettings("127.0.0.1", port, DhcpMode.OFF, null, dir, 0, -1));
+            assertTrue(message.startsWith("Can't listen for TLS on 127.0.0.1:" + taken.getLocalPort()), message);
+        }
+    }
+
+    @Test
+    void refusesAnAddressThatHostsCannotUse() {
+        String message = refusal(new BootSettings("0.0.0.0", 0, DhcpMode.OFF, null, dir, 0, -1));
+        assertTrue(message.contains("one IPv4 address of this machine, not 0.0.0.0"), message);
+    }
+}

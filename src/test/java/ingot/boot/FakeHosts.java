@@ -1,0 +1,111 @@
+package ingot.boot;
+
+import ingot.fleet.BmcAddress;
+import ingot.fleet.BmcSpec;
+import ingot.fleet.BootMode;
+import ingot.fleet.Host;
+import ingot.fleet.Mac;
+import ingot.fleet.Network;
+import ingot.fleet.Place;
+import ingot.fleet.Profile;
+import ingot.fleet.RootDisk;
+import ingot.status.Call;
+import ingot.status.Disk;
+import ingot.status.Sighting;
+import ingot.status.Stamp;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
+
+/** A daemon of declared hosts and canned orders, which remembers what it was told. */
+public final class FakeHosts implements BootHosts {
+    public static final Network NETWORK =
+            new Network("192.0.2.0/24", "192.0.2.1", List.of("192.0.2.2", "192.0.2.3"), "example.com");
+    public static final Mac MAC = new Mac("52:54:00:00:00:01");
+    public static final String ATTEMPT = "a1";
+    public static final String TOKEN = "70ce";
+    public static final String FIRST_BOOT_TOKEN = "f1b0";
+
+    public final List<String> sightings = new CopyOnWriteArrayList<>();
+    public final List<Call> calls = new CopyOnWriteArrayList<>();
+    public final List<String> logs = new CopyOnWriteArrayList<>();
+    /** Given the attempt and the call. */
+    public volatile BiFunction<String, Call, Order> orders = (attempt, call) -> new Order.Wait();
+
+    private final Map<Mac, BootHost> hosts = new ConcurrentHashMap<>();
+
+    public FakeHosts declare(BootHost host) {
+        hosts.put(host.mac(), host);
+        return this;
+    }
+
+    public FakeHosts declare(boolean armed) {
+        return declare(new BootHost(
+                "node-01", MAC, "192.0.2.101", NETWORK, armed ? new BootHost.Armed(ATTEMPT, TOKEN) : null));
+    }
+
+    public static Host host(String name, Mac mac, @Nullable Network network) {
+        var bmc = new BmcSpec(
+                new BmcAddress(BmcAddress.Protocol.IPMI, "192.0.2.11", 623, ""),
+                "bmc",
+                new BmcSpec.Trust.SystemStore());
+        return new Host(
+                name,
+                new Place("hosts.yaml", 1),
+                null,
+                bmc,
+                mac,
+                BootMode.UEFI,
+                "192.0.2.101",
+                network,
+                Host.PowerWish.ON,
+                "debian",
+                RootDisk.ANY,
+                null,
+                false,
+                0,
+                Host.State.ACTIVE,
+                Host.Erase.ROOT);
+    }
+
+    public static Order.Write write(Host host, String attempt, Profile.Image image, @Nullable String userData) {
+        var profile = new Profile(
+                "debian", new Place("profile.yaml", 1), image, List.of("ssh-ed25519 AAAA \"zoë\": #1"), userData);
+        var disk = new Disk("/dev/sda", 1 << 30, null, null, null, null, false, false, null);
+        return new Order.Write(
+                disk, host, profile, new Stamp(host.name(), 0, image.checksum(), attempt), FIRST_BOOT_TOKEN);
+    }
+
+    @Override
+    public @Nullable BootHost byMac(Mac mac) {
+        return hosts.get(mac);
+    }
+
+    @Override
+    public void saw(Mac mac, Sighting sighting) {
+        sightings.add(mac + " " + sighting);
+    }
+
+    @Override
+    public boolean admits(String attempt, String token) {
+        return token.equals(TOKEN);
+    }
+
+    @Override
+    public CompletionStage<Order> call(String attempt, String token, Call call) {
+        if (!token.equals(call instanceof Call.Booted ? FIRST_BOOT_TOKEN : TOKEN))
+            return CompletableFuture.completedFuture(new Order.Unknown());
+        calls.add(call);
+        return CompletableFuture.completedFuture(orders.apply(attempt, call));
+    }
+
+    @Override
+    public void log(String attempt, String text) {
+        logs.add(text);
+    }
+}

@@ -1,0 +1,131 @@
+package ingot.boot.dhcp;
+
+import static ingot.boot.FakeHosts.MAC;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertNull;
+
+import ingot.boot.BootHost;
+import ingot.boot.FakeHosts;
+import ingot.boot.dhcp.DhcpPacket.Address;
+import ingot.status.Sighting;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ResponderTest {
+    private final FakeHosts hosts = new FakeHosts();
+    private final Responder responder =
+            new Responder(hosts, new Link("192.0.2.9", 22), "192.0.2.9", mac -> "http://script");
+
+    private DhcpPacket answer(DhcpPacket request) {
+        DhcpPacket reply = responder.answer(DhcpPacket.parse(request.bytes()));
+        return reply == null ? null : DhcpPacket.parse(reply.bytes());
+    }
+
+    private static DhcpPacket discover() {
+        return new DhcpPacket(DhcpPacket.DISCOVER, 7, MAC);
+    }
+
+    private static DhcpPacket pxe(String architectures) {
+        return discover()
+                .text(DhcpPacket.VENDOR_CLASS, "PXEClient:Arch")
+                .option(DhcpPacket.ARCHITECTURE, HexFormat.of().parseHex(architectures));
+    }
+
+    private static DhcpPacket request(String address, String server) {
+        return new DhcpPacket(DhcpPacket.REQUEST, 7, MAC)
+                .addresses(DhcpPacket.REQUESTED_ADDRESS, List.of(address))
+                .addresses(DhcpPacket.SERVER_ID, List.of(server));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "0000, '', 52-54-00-00-00-01/undionly.kpxe, DHCP_AS_BIOS",
+        "'', '', 52-54-00-00-00-01/undionly.kpxe, DHCP_AS_BIOS",
+        "0007, '', 52-54-00-00-00-01/snponly.efi, DHCP_AS_UEFI",
+        "00630009, '', 52-54-00-00-00-01/snponly.efi, DHCP_AS_UEFI",
+        "0007, iPXE, http://script, DHCP_AS_UEFI",
+        "000b, '', '', DHCP_AS_UEFI"
+    })
+    void choosesTheBootFile(String architectures, String userClass, String file, Sighting sighting) {
+        hosts.declare(true);
+        assertEquals(
+                file,
+                answer(pxe(architectures).text(DhcpPacket.USER_CLASS, userClass))
+                        .bootFile());
+        assertEquals(List.of(MAC + " " + sighting), hosts.sightings);
+    }
+
+    @Test
+    void isSilentToStrangersButTellsOfTheirNetworkBoots() {
+        assertNull(answer(discover()));
+        assertNull(answer(request("192.0.2.7", "192.0.2.9")));
+        assertNull(answer(pxe("0007")));
+        assertEquals(List.of(MAC + " DHCP_AS_UEFI"), hosts.sightings);
+    }
+
+    @Test
+    void hostThatIsNotArmedGetsItsLeaseAndNoBootFile() {
+        hosts.declare(false);
+        DhcpPacket offer = answer(pxe("0007"));
+        assertEquals(
+                List.of("", "192.0.2.101", "node-01", "example.com"),
+                List.of(
+                        offer.bootFile(),
+                        offer.address(Address.YOURS),
+                        offer.text(DhcpPacket.HOST_NAME),
+                        offer.text(DhcpPacket.DOMAIN)));
+        assertEquals(
+                List.of(List.of("255.255.255.0"), List.of("192.0.2.1"), List.of("192.0.2.2", "192.0.2.3")),
+                Stream.of(DhcpPacket.SUBNET_MASK, DhcpPacket.ROUTER, DhcpPacket.DNS)
+                        .map(offer::addresses)
+                        .toList());
+    }
+
+    @Test
+    void maskComesFromTheInterfaceWhereNoNetworkIsDeclared() {
+        hosts.declare(new BootHost("node-01", MAC, "192.0.2.101", null, null));
+        assertEquals(List.of("255.255.252.0"), answer(discover()).addresses(DhcpPacket.SUBNET_MASK));
+    }
+
+    @Test
+    void grantsOnlyTheDeclaredAddress() {
+        hosts.declare(false);
+        assertEquals(DhcpPacket.ACK, answer(request("192.0.2.101", "192.0.2.9")).type());
+        assertEquals(
+                DhcpPacket.ACK,
+                answer(new DhcpPacket(DhcpPacket.REQUEST, 7, MAC).address(Address.CLIENT, "192.0.2.101"))
+                        .type());
+        assertEquals(DhcpPacket.NAK, answer(request("192.0.2.55", "192.0.2.9")).type());
+        assertNull(answer(request("192.0.2.55", "192.0.2.10")));
+    }
+
+    @Test
+    void keepsWhatARelayNeeds() {
+        hosts.declare(true);
+        DhcpPacket offer = answer(pxe("0007")
+                .broadcast(true)
+                .address(Address.RELAY, "192.0.2.1")
+                .text(DhcpPacket.RELAY_INFORMATION, "port 4"));
+        assertEquals(
+                List.of(true, "192.0.2.1", "port 4"),
+                List.of(offer.broadcast(), offer.address(Address.RELAY), offer.text(DhcpPacket.RELAY_INFORMATION)));
+        assertFalse(answer(pxe("0007")).broadcast());
+    }
+
+    @Test
+    void packetCutInsideItsHeaderOrAnOptionIsNotRead() {
+        byte[] whole = discover().text(DhcpPacket.HOST_NAME, "node").bytes();
+        List<Integer> read = IntStream.range(0, 249)
+                .filter(length -> DhcpPacket.parse(Arrays.copyOf(whole, length)) != null)
+                .boxed()
+                .toList();
+        assertEquals(List.of(243), read);
+    }
+}

@@ -1,0 +1,106 @@
+package ingot.boot.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import ingot.boot.StampFile;
+import ingot.fleet.BootMode;
+import ingot.status.Call;
+import ingot.status.Disk;
+import ingot.status.Erasure;
+import ingot.status.Stamp;
+import java.util.Base64;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class CallParserTest {
+    private static final String REPORT = "boot=b\nmode=bios\n";
+    private static final Stamp STAMP = new Stamp("node-01", 2, "sha256:" + "0".repeat(64), "a1");
+    private static final String STAMP_TEXT =
+            "format=1\nhost=node-01\nreinstall=2\nimage=" + STAMP.image() + "\nattempt=a1\n";
+
+    private static Disk disk(String lines) {
+        return ((Call.Report) CallParser.parse("report", REPORT + "disk=/dev/sda\n" + lines))
+                .disks()
+                .get(0);
+    }
+
+    private static String base64(String text) {
+        return Base64.getEncoder().encodeToString(text.getBytes(UTF_8));
+    }
+
+    @Test
+    void readsAReport() {
+        String body = REPORT
+                + "serial=S\0331\r\nserial=\nserial=a=b\nuuid=ABC\nnew=1\ndisk=/dev/sda\ndisk.size=5\ndisk.model="
+                + "m".repeat(999)
+                + "\ndisk.wwn=\ndisk.data=0\ndisk=/dev/nvme0n1\ndisk.size=7\ndisk.serial=D2\ndisk.rotational=1\ndisk.data=0\ndisk.stamp="
+                + base64(STAMP_TEXT);
+        assertEquals(
+                new Call.Report(
+                        "b",
+                        BootMode.BIOS,
+                        List.of("S1", "a=b"),
+                        "abc",
+                        List.of(
+                                new Disk("/dev/sda", 5, "m".repeat(256), null, null, null, false, false, null),
+                                new Disk("/dev/nvme0n1", 7, null, "D2", null, null, true, true, STAMP))),
+                CallParser.parse("report", body));
+    }
+
+    @Test
+    void doubtCountsAgainstAWrite() {
+        assertTrue(disk("").holdsData());
+        assertTrue(disk("disk.data=no").holdsData());
+        assertEquals(
+                new Call.Failed("b", Call.Cause.WRITE, "", true), CallParser.parse("failed", "boot=b\ncause=write"));
+        assertEquals(
+                new Call.Erased(
+                        "b",
+                        List.of(
+                                new Erasure("/dev/sda", null, "", "The installer gave no result."),
+                                new Erasure("/dev/sdb", null, "zeroes", null))),
+                CallParser.parse("erased", "boot=b\ndisk=/dev/sda\ndisk=/dev/sdb\ndisk.method=zeroes\ndisk.error="));
+    }
+
+    static Stream<String> badStamps() {
+        return Stream.of(
+                "not base64!",
+                base64("\n"),
+                base64(STAMP_TEXT.replace("format=1", "format=2")),
+                base64(STAMP_TEXT.replace("=2", "=-2")),
+                base64(STAMP_TEXT + "host=other\n"),
+                base64(STAMP_TEXT.substring(0, STAMP_TEXT.length() - 2)));
+    }
+
+    @ParameterizedTest
+    @MethodSource("badStamps")
+    void stampThatCannotBeReadStillBlocks(String stamp) {
+        assertEquals(Stamp.UNREADABLE, disk("disk.stamp=" + stamp).stamp());
+    }
+
+    @Test
+    void stampsKeepTheirFormat() {
+        assertEquals(STAMP_TEXT, new String(StampFile.write(STAMP), UTF_8));
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "mode=bios",
+                "boot=b\nmode=arm",
+                REPORT + "disk=sda; reboot",
+                REPORT + "disk=/dev/sda\ndisk.size=-1",
+                REPORT + "disk=/dev/sda\ndisk=/dev/sda",
+                REPORT + "disk=/dev/sda\ndisk.data=1\ndisk.data=0"
+            })
+    void refusesAMalformedReport(String body) {
+        assertThrows(IllegalArgumentException.class, () -> CallParser.parse("report", body));
+    }
+}

@@ -1,0 +1,44 @@
+package ingot.boot.image;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import java.util.Optional;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ChecksumTest {
+    private static Optional<Checksum> find(String form) {
+        return Checksum.find(form.replace("HEX", "AB".repeat(32)).replace("OTHER", "cd".repeat(32)), "disk.raw");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "HEX",
+                "\uFEFFHEX\r\n",
+                "# made today\nsha256:HEX\n",
+                "HEX  -",
+                "OTHER  old-disk.raw\nHEX  disk.raw\n",
+                "OTHER *disk.raw.xz\r\nHEX *disk.raw\r\n",
+                "HEX  ./disk.raw",
+                "-----BEGIN PGP SIGNED MESSAGE-----\nHash: SHA256\n\n# disk.raw: 5 bytes\nSHA3-256 (disk.raw) = OTHER\nSHA256 (disk.raw) = HEX\n",
+                "SHA2-256(disk.raw)= HEX"
+            })
+    void findsTheDigest(String form) {
+        assertEquals(Optional.of(new Checksum("ab".repeat(32))), find(form));
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "",
+                "<html>",
+                "HEX  other.raw",
+                "HEX\nOTHER",
+                "# HEX  disk.raw",
+                "d41d8cd98f00b204e9800998ecf8427e  disk.raw"
+            })
+    void takesNoOtherFilesDigest(String form) {
+        assertEquals(Optional.empty(), find(form));
+    }
+}

@@ -1,0 +1,89 @@
+package ingot.boot.tftp;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import ingot.boot.FakeHosts;
+import ingot.boot.ServedFixture;
+import io.vertx.core.buffer.Buffer;
+import java.io.IOException;
+import java.net.DatagramPacket;
+import java.net.DatagramSocket;
+import java.net.InetAddress;
+import java.nio.file.Files;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class TftpServerTest extends ServedFixture {
+    private DatagramSocket socket;
+    private int peer;
+
+    @BeforeEach
+    void open() throws IOException {
+        hosts.declare(true);
+        Files.write(dir.resolve("snponly.efi"), new byte[1024]);
+        socket = new DatagramSocket(0, InetAddress.getLoopbackAddress());
+        socket.setSoTimeout(60_000);
+        peer = service.tftpPort();
+    }
+
+    @AfterEach
+    void close() {
+        socket.close();
+    }
+
+    private void send(Buffer packet) throws IOException {
+        socket.send(new DatagramPacket(packet.getBytes(), packet.length(), InetAddress.getLoopbackAddress(), peer));
+    }
+
+    private Buffer receive() throws IOException {
+        var packet = new DatagramPacket(new byte[2048], 2048);
+        socket.receive(packet);
+        peer = packet.getPort();
+        return Buffer.buffer().appendBytes(packet.getData(), 0, packet.getLength());
+    }
+
+    /** Passes over repeats of earlier blocks. */
+    private int sizeOfBlock(int number) throws IOException {
+        Buffer packet = receive();
+        while (!packet.slice(0, 4).equals(Tftp.numbered(Tftp.DATA, number))) packet = receive();
+        return packet.length() - 4;
+    }
+
+    @Test
+    void repeatsABlockUntilItIsAcknowledgedAndEndsWithAnEmptyOne() throws IOException {
+        send(Tftp.withWords(Tftp.READ, List.of("/52-54-00-00-00-01/snponly.efi", "OCTET")));
+        assertEquals(List.of(512, 512), List.of(sizeOfBlock(1), sizeOfBlock(1)));
+        send(Tftp.numbered(Tftp.ACK, 1));
+        assertEquals(512, sizeOfBlock(2));
+        assertEquals(List.of(), hosts.sightings);
+        send(Tftp.numbered(Tftp.ACK, 2));
+        assertEquals(0, sizeOfBlock(3));
+        assertEquals(List.of(FakeHosts.MAC + " LOADER_FETCHED"), hosts.sightings);
+    }
+
+    @Test
+    void sizeProbeGetsOnlyKnownOptionsAndIsNoDownload() throws IOException {
+        send(Tftp.withWords(
+                Tftp.READ,
+                List.of("52-54-00-00-00-01/snponly.efi", "octet", "tsize", "0", "blksize", "1468", "windowsize", "4")));
+        assertEquals(Tftp.withWords(Tftp.OPTIONS_ACK, List.of("tsize", "1024", "blksize", "1024")), receive());
+        assertEquals(List.of(), hosts.sightings);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"vmlinuz", "disk.raw.gz", "../snponly.efi", "cache/../snponly.efi", ""})
+    void servesOnlyTheLoaders(String name) throws IOException {
+        send(Tftp.withWords(Tftp.READ, List.of(name, "octet")));
+        assertEquals(Tftp.error(1, "no such file"), receive());
+    }
+
+    @Test
+    void refusesWrites() throws IOException {
+        send(Tftp.withWords(Tftp.WRITE, List.of("snponly.efi", "octet")));
+        assertEquals(Tftp.error(2, "read only"), receive());
+    }
+}
