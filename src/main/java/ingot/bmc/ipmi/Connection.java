@@ -1,0 +1,118 @@
+package ingot.bmc.ipmi;
+
+import static java.util.Objects.requireNonNull;
+
+import ingot.bmc.BmcException;
+import ingot.bmc.ipmi.Timing.Patience;
+import ingot.bmc.ipmi.wire.Bytes;
+import ingot.bmc.ipmi.wire.Command;
+import ingot.bmc.ipmi.wire.Suite;
+import ingot.fleet.BmcAddress;
+import ingot.secrets.Credentials;
+import ingot.status.BmcFault.Kind;
+import io.vertx.core.Future;
+import io.vertx.core.Promise;
+import io.vertx.core.buffer.Buffer;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The conversation with one BMC: operations take turns, in a session that is opened whenever there is none. */
+final class Connection implements Commands {
+    private final Lane lane;
+    private final Timing timing;
+    private final BmcAddress address;
+    private final Credentials credentials;
+
+    private Future<?> lastOperation = Future.succeededFuture();
+    private Suite suite = Suite.SHA256;
+    private @Nullable Session session;
+    private boolean answeredInThisOperation;
+    private boolean closed;
+
+    Connection(Lane lane, Timing timing, BmcAddress address, Credentials credentials) {
+        this.lane = lane;
+        this.timing = timing;
+        this.address = address;
+        this.credentials = credentials;
+    }
+
+    Lane lane() {
+        return lane;
+    }
+
+    Timing timing() {
+        return timing;
+    }
+
+    /** The session that gave the latest reply. */
+    Session session() {
+        return requireNonNull(session);
+    }
+
+    /** Runs the operation on the lane, after all earlier ones. The only method that any thread may call. */
+    <T> CompletionStage<T> inTurn(Supplier<Future<T>> operation) {
+        Promise<T> result = Promise.promise();
+        CompletionStage<T> stage = result.future().toCompletionStage();
+        try {
+            lane.execute(() -> {
+                // Through the event loop, so that a long queue of quick failures doesn't grow the stack.
+                lastOperation.onComplete(
+                        earlier -> lane.execute(() -> begin(operation).onComplete(result)));
+                lastOperation = result.future();
+            });
+        } catch (RejectedExecutionException vertxHasStopped) {
+            result.fail(driverClosed());
+        }
+        return stage;
+    }
+
+    private <T> Future<T> begin(Supplier<Future<T>> operation) {
+        answeredInThisOperation = false;
+        if (closed) return Future.failedFuture(driverClosed());
+        return Future.succeededFuture().compose(nothing -> operation.get());
+    }
+
+    private static BmcException driverClosed() {
+        return new BmcException(Kind.REJECTED, "The connection to it has been closed.");
+    }
+
+    Future<Void> close() {
+        closed = true;
+        return session != null && session.isOpen() ? session.close() : Future.succeededFuture();
+    }
+
+    @Override
+    public Future<Reply> ask(Command command, int... data) {
+        return askWhileBusy(command, Bytes.of(data), Timing.BUSY_TRIES);
+    }
+
+    private Future<Reply> askWhileBusy(Command command, Buffer data, int tries) {
+        return askInSession(command, data).compose(reply -> {
+            answeredInThisOperation = true;
+            if (!reply.passesByItself()) return Future.succeededFuture(reply);
+            if (tries == 1) throw reply.refusal();
+            return lane.vertx().timer(timing.busyPause()).compose(paused -> askWhileBusy(command, data, tries - 1));
+        });
+    }
+
+    private Future<Reply> askInSession(Command command, Buffer data) {
+        if (session == null || !session.isOpen()) return logInAndAsk(command, data);
+        // A BMC says nothing to a session that has expired or that it lost in a reboot, so don't wait long to find out.
+        // But giving up too soon would cost an open console.
+        Patience patience = answeredInThisOperation || session.hasConsole() ? Patience.FULL : Patience.BRIEF;
+        return session.ask(command, data, patience).recover(silence -> logInAndAsk(command, data));
+    }
+
+    private Future<Reply> logInAndAsk(Command command, Buffer data) {
+        Login.checkLengths(credentials);
+        return lane.connect(address, timing)
+                .compose(link -> new Login(link, credentials, suite).run())
+                .compose(opened -> {
+                    session = opened;
+                    suite = opened.suite();
+                    return opened.ask(command, data, Patience.FULL);
+                });
+    }
+}

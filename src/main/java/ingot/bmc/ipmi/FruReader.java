@@ -1,0 +1,73 @@
+package ingot.bmc.ipmi;
+
+import ingot.bmc.ipmi.wire.Bytes;
+import ingot.bmc.ipmi.wire.Code;
+import ingot.bmc.ipmi.wire.Command;
+import io.vertx.core.Future;
+import io.vertx.core.buffer.Buffer;
+
+/** Reads the board and product areas of the BMC's own FRU device. Silence fails the read: it never leaves a hole. */
+final class FruReader {
+    /** Offsets and lengths are stored in units of this. */
+    private static final int BLOCK = 8;
+
+    private final Commands bmc;
+    private int size;
+    private int bytesPerUnit = 1;
+    private int chunk = 32;
+
+    FruReader(Commands bmc) {
+        this.bmc = bmc;
+    }
+
+    Future<Fru> read() {
+        return bmc.ask(Command.GET_FRU_INVENTORY_AREA_INFO, 0).compose(info -> {
+            if (!info.has(3)) return Future.succeededFuture(Fru.NONE);
+            size = info.data().getUnsignedShortLE(0);
+            bytesPerUnit = 1 + (info.data().getByte(2) & 1);
+            return fill(Buffer.buffer(), 0, BLOCK).compose(this::areas);
+        });
+    }
+
+    private Future<Fru> areas(Buffer header) {
+        if (header.length() == 0 || header.getByte(0) != 1 || Bytes.checksum(header) != 0) {
+            return Future.succeededFuture(Fru.NONE);
+        }
+        return area(header.getUnsignedByte(4) * BLOCK).compose(product -> {
+            Fru fru = Fru.of(Buffer.buffer(), product);
+            if (fru.manufacturer() != null && fru.model() != null) return Future.succeededFuture(fru);
+            return area(header.getUnsignedByte(3) * BLOCK).map(board -> Fru.of(board, product));
+        });
+    }
+
+    private Future<Buffer> area(int start) {
+        if (start == 0) return Future.succeededFuture(Buffer.buffer());
+        return fill(Buffer.buffer(), start, BLOCK)
+                .compose(head -> head.length() == 0
+                        ? Future.succeededFuture(head)
+                        : fill(head, start, head.getUnsignedByte(1) * BLOCK));
+    }
+
+    /** Reads on until {@code length} bytes from {@code start} are there. Empty if the BMC doesn't have them. */
+    private Future<Buffer> fill(Buffer bytes, int start, int length) {
+        if (start + length > size) return Future.succeededFuture(Buffer.buffer());
+        if (bytes.length() >= length) return Future.succeededFuture(bytes.getBuffer(0, length));
+        int offset = (start + bytes.length()) / bytesPerUnit;
+        int count = Math.min(chunk, length - bytes.length()) / bytesPerUnit;
+        return bmc.ask(Command.READ_FRU_DATA, 0, offset, offset >> 8, count).compose(reply -> {
+            if (reply.has(1 + bytesPerUnit)) {
+                int units = (reply.data().length() - 1) / bytesPerUnit;
+                return fill(bytes.appendBuffer(reply.data(), 1, Math.min(units, count) * bytesPerUnit), start, length);
+            }
+            if (!askedForTooMuch(reply) || chunk == BLOCK) return Future.succeededFuture(Buffer.buffer());
+            chunk /= 2;
+            return fill(bytes, start, length);
+        });
+    }
+
+    private static boolean askedForTooMuch(Reply reply) {
+        return reply.code() == Code.CANNOT_RETURN_SO_MUCH
+                || reply.code() == Code.LENGTH_EXCEEDED
+                || reply.code() == Code.INVALID_LENGTH;
+    }
+}

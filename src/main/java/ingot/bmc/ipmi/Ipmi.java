@@ -1,0 +1,36 @@
+package ingot.bmc.ipmi;
+
+import ingot.bmc.Bmc;
+import ingot.fleet.BmcSpec;
+import ingot.secrets.Credentials;
+import io.vertx.core.Vertx;
+import io.vertx.core.impl.VertxInternal;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
+
+/** Drives BMCs over IPMI 2.0 (RMCP+). All the drivers that it makes share a few UDP sockets. */
+public final class Ipmi implements Bmc.Connector {
+    /** Each has a receive buffer of its own, which holds the replies of a few hundred BMCs. */
+    private static final int LANES = 8;
+
+    private final List<Lane> lanes;
+    private final Timing timing;
+    private final AtomicInteger opened = new AtomicInteger();
+
+    /** A packet is sent at least 16 times within {@code requestTimeout}, before its BMC counts as silent. */
+    public Ipmi(Vertx vertx, Duration requestTimeout) {
+        // The public API offers neither a new event-loop context nor the resolver that its sockets use.
+        this.lanes = Stream.generate(() -> new Lane((VertxInternal) vertx))
+                .limit(LANES)
+                .toList();
+        this.timing = new Timing(requestTimeout.toMillis());
+    }
+
+    @Override
+    public Bmc open(BmcSpec spec, Credentials credentials) {
+        Lane lane = lanes.get(Math.floorMod(opened.getAndIncrement(), LANES));
+        return new IpmiDriver(new Connection(lane, timing, spec.address(), credentials));
+    }
+}

@@ -1,0 +1,126 @@
+package ingot.bmc.ipmi;
+
+import ingot.bmc.Bmc;
+import ingot.bmc.Diagnosis;
+import ingot.bmc.SerialConsole;
+import ingot.bmc.ipmi.wire.Code;
+import ingot.bmc.ipmi.wire.Command;
+import ingot.bmc.ipmi.wire.Guid;
+import ingot.fleet.BootMode;
+import ingot.status.Hardware;
+import ingot.status.Inventory;
+import ingot.status.Power;
+import io.vertx.core.Future;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Consumer;
+
+/** One BMC's operations, as IPMI commands. */
+final class IpmiDriver implements Bmc {
+    private static final Set<Integer> SUPERMICRO = Set.of(10876, 47488);
+
+    private final Connection connection;
+
+    IpmiDriver(Connection connection) {
+        this.connection = connection;
+    }
+
+    @Override
+    public CompletionStage<Power> power() {
+        return connection.inTurn(() -> status().map(ChassisStatus::power));
+    }
+
+    @Override
+    public CompletionStage<Inventory> inventory() {
+        // IPMI has no word for processors, memory, disks or Secure Boot.
+        return connection.inTurn(() -> uuid().compose(uuid -> new FruReader(connection)
+                .read()
+                .map(fru -> new Hardware(
+                        fru.manufacturer(),
+                        fru.model(),
+                        fru.serial(),
+                        uuid.orElse(null),
+                        null,
+                        null,
+                        List.of(),
+                        List.of()))
+                .map(hardware -> new Inventory(hardware, false))));
+    }
+
+    private Future<Optional<String>> uuid() {
+        return connection
+                .ask(Command.GET_SYSTEM_GUID)
+                .map(reply -> Optional.ofNullable(reply.has(16) ? Guid.read(reply.data()) : null));
+    }
+
+    @Override
+    public CompletionStage<Void> setPower(PowerCommand command) {
+        Power wanted = command == PowerCommand.ON ? Power.ON : Power.OFF;
+        int control = switch (command) {
+            case OFF -> 0;
+            case ON -> 1;
+            case SHUTDOWN -> 5;
+        };
+        // Read first: to some BMCs a shutdown is a press of the power button, which starts a machine that is off.
+        return connection.inTurn(() -> status().compose(
+                        before -> before.power() == wanted ? Future.succeededFuture() : control(control, wanted)));
+    }
+
+    private Future<Void> control(int control, Power wanted) {
+        return connection.ask(Command.CHASSIS_CONTROL, control).compose(reply -> {
+            if (reply.code() != Code.NOT_IN_THIS_STATE) return done(reply);
+            // Also the answer to a repeated command whose first copy worked.
+            return status().compose(after -> after.power() == wanted ? Future.succeededFuture() : done(reply));
+        });
+    }
+
+    @Override
+    public CompletionStage<Void> bootOnce(BootDevice device, BootMode mode) {
+        return connection.inTurn(() -> selector(device, mode)
+                .compose(selector -> connection
+                        // Or the flags lapse after 60 s. A BMC that refuses this can still boot.
+                        .ask(Command.SET_SYSTEM_BOOT_OPTIONS, BootFlags.withoutTimer())
+                        .compose(any -> connection.ask(Command.SET_SYSTEM_BOOT_OPTIONS, BootFlags.once(selector, mode)))
+                        .compose(IpmiDriver::done)));
+    }
+
+    private Future<Integer> selector(BootDevice device, BootMode mode) {
+        if (device == BootDevice.NETWORK) return Future.succeededFuture(BootFlags.NETWORK);
+        if (mode == BootMode.BIOS) return Future.succeededFuture(BootFlags.DISK);
+        return connection.ask(Command.GET_DEVICE_ID).map(reply -> {
+            boolean supermicro =
+                    reply.has(9) && SUPERMICRO.contains(reply.data().getUnsignedMediumLE(6));
+            return supermicro ? BootFlags.SUPERMICRO_UEFI_DISK : BootFlags.DISK;
+        });
+    }
+
+    @Override
+    public CompletionStage<Diagnosis> diagnose() {
+        return connection.inTurn(() -> status().compose(status -> connection
+                .ask(Command.GET_SYSTEM_BOOT_OPTIONS, BootFlags.PARAMETER, 0, 0)
+                .compose(flags -> new SelReader(connection)
+                        .latest()
+                        .map(events ->
+                                new Diagnosis(status.power(), BootFlags.describe(flags), status.health(), events)))));
+    }
+
+    @Override
+    public CompletionStage<SerialConsole> console(Consumer<byte[]> output) {
+        return connection.inTurn(() -> SolConsole.open(connection, output));
+    }
+
+    @Override
+    public CompletionStage<Void> close() {
+        return connection.inTurn(connection::close).exceptionally(alreadyClosed -> null);
+    }
+
+    private Future<ChassisStatus> status() {
+        return connection.ask(Command.GET_CHASSIS_STATUS).map(ChassisStatus::of);
+    }
+
+    private static Future<Void> done(Reply reply) {
+        return reply.has(0) ? Future.succeededFuture() : Future.failedFuture(reply.refusal());
+    }
+}

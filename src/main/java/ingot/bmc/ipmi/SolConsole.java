@@ -1,0 +1,120 @@
+package ingot.bmc.ipmi;
+
+import ingot.bmc.BmcException;
+import ingot.bmc.SerialConsole;
+import ingot.bmc.ipmi.Timing.Patience;
+import ingot.bmc.ipmi.wire.Bytes;
+import ingot.bmc.ipmi.wire.Code;
+import ingot.bmc.ipmi.wire.Command;
+import ingot.bmc.ipmi.wire.Packet;
+import ingot.bmc.ipmi.wire.SolStream;
+import ingot.status.BmcFault.Kind;
+import io.vertx.core.Future;
+import io.vertx.core.buffer.Buffer;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Consumer;
+
+/** A serial-over-LAN console. It shares the session with other commands, and ends with it. */
+final class SolConsole implements SerialConsole {
+    private static final int INSTANCE = 1;
+    /** Encrypted and signed, with serial alerts deferred meanwhile. */
+    private static final int OPTIONS = 0xc4;
+    /** For when the BMC's limit was in a lost answer. It tells us if it takes fewer. */
+    private static final int MODEST_PACKET = 32;
+
+    private final Connection connection;
+    private final Session session;
+    private final SolStream stream;
+    private final CompletableFuture<Void> ended = new CompletableFuture<>();
+    private long keepAliveTimer = -1;
+
+    private SolConsole(Connection connection, int packetCharacters, Consumer<byte[]> output) {
+        this.connection = connection;
+        this.session = connection.session();
+        this.stream = new SolStream(
+                connection.lane().vertx(), connection.timing().gap(1), packetCharacters, session::sendSol, output);
+    }
+
+    static Future<SerialConsole> open(Connection connection, Consumer<byte[]> output) {
+        return connection
+                .ask(Command.ACTIVATE_PAYLOAD, Packet.SOL, INSTANCE, OPTIONS, 0, 0, 0)
+                .compose(reply -> packetCharacters(connection, reply))
+                .map(characters -> new SolConsole(connection, characters, output).start());
+    }
+
+    private static Future<Integer> packetCharacters(Connection connection, Reply activation) {
+        if (connection.session().hasConsole()) throw inUse();
+        return switch (activation.code()) {
+            case Code.PAYLOAD_ALREADY_SO, Code.PAYLOAD_LIMIT_REACHED ->
+                // The holder may be this session, if the request was repeated because its answer was lost.
+                connection
+                        .ask(Command.GET_PAYLOAD_INSTANCE_INFO, Packet.SOL, INSTANCE)
+                        .map(holder -> {
+                            if (holder.has(4)
+                                    && holder.data().getIntLE(0)
+                                            == connection.session().id()) {
+                                return MODEST_PACKET;
+                            }
+                            throw inUse();
+                        });
+            case Code.PAYLOAD_DISABLED -> throw new BmcException(Kind.REJECTED, "Its serial-over-LAN is disabled.");
+            default ->
+                Future.succeededFuture(Math.max(1, activation.require(6).getUnsignedShortLE(4) - SolStream.HEADER));
+        };
+    }
+
+    private static BmcException inUse() {
+        return new BmcException(Kind.REJECTED, "Its serial console is in use by someone else.");
+    }
+
+    private SerialConsole start() {
+        session.attach(this);
+        // OpenIPMI remembers the last packet number of the console before, and would drop our first as a repeat of it.
+        session.sendSol(SolStream.emptyPacketBeforeTheFirst());
+        keepAlive();
+        return this;
+    }
+
+    private void keepAlive() {
+        if (ended.isDone()) return;
+        keepAliveTimer = connection.lane().vertx().setTimer(connection.timing().keepAlive(), id -> {
+            askWhileOpen(Command.GET_DEVICE_ID, Buffer.buffer(), this::keepAlive);
+        });
+    }
+
+    @Override
+    public void send(byte[] input) {
+        Buffer copy = Buffer.buffer(input);
+        connection.lane().execute(() -> stream.write(copy));
+    }
+
+    @Override
+    public CompletionStage<Void> ended() {
+        return ended.minimalCompletionStage();
+    }
+
+    @Override
+    public void close() {
+        askWhileOpen(Command.DEACTIVATE_PAYLOAD, Bytes.of(Packet.SOL, INSTANCE, 0, 0, 0, 0), this::end);
+    }
+
+    /** Never in a new session: by then the console may be someone else's. */
+    private void askWhileOpen(Command command, Buffer data, Runnable then) {
+        connection.inTurn(() -> ended.isDone()
+                ? Future.<Reply>succeededFuture()
+                : session.ask(command, data, Patience.FULL).andThen(result -> then.run()));
+    }
+
+    void receive(Packet packet) {
+        stream.receive(packet);
+        if (SolStream.isDeactivation(packet.payload())) end();
+    }
+
+    void end() {
+        stream.stop();
+        connection.lane().vertx().cancelTimer(keepAliveTimer);
+        session.detach(this);
+        ended.complete(null);
+    }
+}

@@ -1,0 +1,25 @@
+package ingot.bmc.ipmi.wire;
+
+import io.vertx.core.buffer.Buffer;
+import java.util.Optional;
+
+/** Turns payloads into datagrams and back. */
+public interface Codec {
+    /** For use outside a session: it protects nothing. */
+    Codec PLAIN = new Codec() {
+        @Override
+        public Buffer encode(int type, Buffer payload) {
+            return new Packet(type, 0, 0, payload).encode();
+        }
+
+        @Override
+        public Optional<Packet> decode(Buffer datagram) {
+            return Packet.parse(datagram);
+        }
+    };
+
+    Buffer encode(int type, Buffer payload);
+
+    /** Empty for a datagram that is to be dropped. */
+    Optional<Packet> decode(Buffer datagram);
+}

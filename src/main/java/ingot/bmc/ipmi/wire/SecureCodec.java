@@ -1,0 +1,87 @@
+package ingot.bmc.ipmi.wire;
+
+import io.vertx.core.buffer.Buffer;
+import java.security.GeneralSecurityException;
+import java.util.Arrays;
+import java.util.Optional;
+import javax.crypto.Cipher;
+import javax.crypto.spec.IvParameterSpec;
+import javax.crypto.spec.SecretKeySpec;
+
+/** One end of a session. It yields only packets that are signed, encrypted, meant for it and not seen before. */
+final class SecureCodec implements Codec {
+    private static final int SIGNED_AND_ENCRYPTED = 0xc0;
+    private static final int BLOCK = 16;
+
+    private final Suite suite;
+    private final Buffer signingKey;
+    private final SecretKeySpec cipherKey;
+    private final int ownId;
+    private final int peerId;
+    private final ReplayWindow received = new ReplayWindow();
+    private int sent;
+
+    SecureCodec(Suite suite, Buffer sessionKey, int ownId, int peerId) {
+        this.suite = suite;
+        this.signingKey = derive(suite, sessionKey, 1);
+        this.cipherKey = new SecretKeySpec(derive(suite, sessionKey, 2).getBytes(0, BLOCK), "AES");
+        this.ownId = ownId;
+        this.peerId = peerId;
+    }
+
+    private static Buffer derive(Suite suite, Buffer sessionKey, int number) {
+        // 20 bytes for SHA-256 too: that is what BMCs do.
+        byte[] constant = new byte[20];
+        Arrays.fill(constant, (byte) number);
+        return suite.hmac(sessionKey, Buffer.buffer(constant));
+    }
+
+    @Override
+    public Buffer encode(int type, Buffer payload) {
+        Buffer datagram = new Packet(type | SIGNED_AND_ENCRYPTED, peerId, ++sent, encrypt(payload)).encode();
+        // Whole cipher blocks always leave two bytes to pad; then come that count and the "next header".
+        datagram.appendBuffer(Bytes.of(0xff, 0xff, 2, 7));
+        return datagram.appendBuffer(suite.sign(signingKey, Bytes.from(datagram, Packet.RMCP_LENGTH)));
+    }
+
+    @Override
+    public Optional<Packet> decode(Buffer datagram) {
+        int signed = datagram.length() - suite.signatureLength;
+        if (signed < Packet.RMCP_LENGTH) return Optional.empty();
+        Buffer body = datagram.getBuffer(0, signed);
+        return Packet.parse(body)
+                .filter(packet -> packet.sessionId() == ownId)
+                .filter(packet -> (packet.type() & SIGNED_AND_ENCRYPTED) == SIGNED_AND_ENCRYPTED)
+                .filter(packet -> Bytes.same(
+                        Bytes.from(datagram, signed), suite.sign(signingKey, Bytes.from(body, Packet.RMCP_LENGTH))))
+                .filter(packet -> received.admit(packet.sequence()))
+                .flatMap(packet -> decrypt(packet.payload())
+                        .map(clear ->
+                                new Packet(packet.type() & ~SIGNED_AND_ENCRYPTED, ownId, packet.sequence(), clear)));
+    }
+
+    private Buffer encrypt(Buffer payload) {
+        int padding = BLOCK - 1 - payload.length() % BLOCK;
+        Buffer padded = payload.copy();
+        for (int i = 1; i <= padding; i++) padded.appendByte((byte) i);
+        Buffer iv = Bytes.random(BLOCK);
+        return iv.copy().appendBuffer(aes(Cipher.ENCRYPT_MODE, iv, padded.appendByte((byte) padding)));
+    }
+
+    private Optional<Buffer> decrypt(Buffer payload) {
+        if (payload.length() < 2 * BLOCK || payload.length() % BLOCK != 0) return Optional.empty();
+        Buffer padded = aes(Cipher.DECRYPT_MODE, payload.getBuffer(0, BLOCK), Bytes.from(payload, BLOCK));
+        int length = padded.length() - 1 - padded.getUnsignedByte(padded.length() - 1);
+        return length < 0 ? Optional.empty() : Optional.of(padded.getBuffer(0, length));
+    }
+
+    private Buffer aes(int mode, Buffer iv, Buffer blocks) {
+        try {
+            Cipher cipher = Cipher.getInstance("AES/CBC/NoPadding");
+            cipher.init(mode, cipherKey, new IvParameterSpec(iv.getBytes()));
+            return Buffer.buffer(cipher.doFinal(blocks.getBytes()));
+        } catch (GeneralSecurityException e) {
+            throw new IllegalStateException("every JDK has AES-CBC", e);
+        }
+    }
+}

@@ -1,0 +1,123 @@
+package ingot.bmc.ipmi;
+
+import static ingot.sim.ipmi.Bench.await;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.params.provider.Arguments.arguments;
+
+import ingot.bmc.ipmi.wire.Bytes;
+import ingot.bmc.ipmi.wire.Code;
+import ingot.bmc.ipmi.wire.Command;
+import io.vertx.core.Future;
+import io.vertx.core.buffer.Buffer;
+import java.util.Random;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class FruTest {
+    private static final Buffer NO_AREA = Buffer.buffer();
+
+    static Stream<Arguments> devices() {
+        Buffer board = board("Boards Inc", "B1", "BOARD-1");
+        Buffer damaged = product("Acme", "R1", "S123").setByte(5, (byte) 'x');
+        return Stream.of(
+                arguments(
+                        "the product area wins",
+                        image(board, product("Acme", "R1", "S123")),
+                        new Fru("Acme", "R1", "S123")),
+                arguments(
+                        "the board gives names, but no serial",
+                        image(board, NO_AREA),
+                        new Fru("Boards Inc", "B1", null)),
+                arguments(
+                        "blank fields are holes",
+                        image(NO_AREA, product("Acme", "    ", "\0\0")),
+                        new Fru("Acme", null, null)),
+                arguments(
+                        "control characters are dropped",
+                        image(NO_AREA, product("A\033[2J", "R1\n", "S1")),
+                        new Fru("A [2J", "R1", "S1")),
+                arguments("a damaged area says nothing", image(NO_AREA, damaged), Fru.NONE),
+                arguments("an erased device says nothing", Buffer.buffer(new byte[64]), Fru.NONE),
+                arguments(
+                        "packed ASCII and BCD are read",
+                        image(
+                                NO_AREA,
+                                area(Bytes.of(1, 0, 0, 0x83, 0x29, 0xdc, 0xa6, 0xc0, 0xc0, 0xc0, 0x42, 0x12, 0xb3))),
+                        new Fru("IPMI", null, "12-3")));
+    }
+
+    @ParameterizedTest(name = "{0}")
+    @MethodSource("devices")
+    void reads(String situation, Buffer image, Fru expected) {
+        assertEquals(expected, read(device(image, 1, 255)));
+    }
+
+    @Test
+    void readsADeviceThatIsAddressedInWordsAndGivesLittleAtATime() {
+        Buffer image = image(NO_AREA, product("Acme Computer Company", "Rack Server One", "S123"));
+        assertEquals(new Fru("Acme Computer Company", "Rack Server One", "S123"), read(device(image, 2, 8)));
+    }
+
+    @Test
+    void noDeviceMakesTheReaderFail() {
+        for (int seed = 0; seed < 3000; seed++) {
+            Random random = new Random(seed);
+            // With right checksums, or the fields would never be looked at.
+            Buffer image = image(area(Noise.bytes(random, 60)), area(Noise.bytes(random, 60)));
+            Commands device = device(random.nextBoolean() ? image : Noise.damage(random, image), 1 + seed % 2, 255);
+            Future<Fru> fru = new FruReader((command, data) -> random.nextInt(20) == 0
+                            ? Future.succeededFuture(new Reply(command, Code.OK, Noise.bytes(random, 40)))
+                            : device.ask(command, data))
+                    .read();
+            assertTrue(fru.succeeded(), "seed " + seed + ": " + fru.cause());
+            assertFalse(fru.result().toString().chars().anyMatch(Character::isISOControl), "seed " + seed);
+        }
+    }
+
+    private static Fru read(Commands device) {
+        return await(new FruReader(device).read().toCompletionStage());
+    }
+
+    private static Commands device(Buffer image, int unit, int mostBytes) {
+        return (command, data) -> {
+            Buffer answer = Bytes.of(Code.OK, image.length(), image.length() >> 8, unit - 1);
+            if (command == Command.READ_FRU_DATA) {
+                int start = Math.min(((data[1] & 0xff) | data[2] << 8) * unit, image.length());
+                int length = Math.min(data[3] * unit, image.length() - start);
+                answer = length > mostBytes
+                        ? Bytes.of(Code.CANNOT_RETURN_SO_MUCH)
+                        : Bytes.of(Code.OK, length / unit).appendBuffer(image, start, length);
+            }
+            return Future.succeededFuture(Reply.of(command, answer));
+        };
+    }
+
+    static Buffer image(Buffer board, Buffer product) {
+        int boardAt = board.length() == 0 ? 0 : 1;
+        int productAt = product.length() == 0 ? 0 : 1 + board.length() / 8;
+        return Bytes.withChecksum(Bytes.of(1, 0, 0, boardAt, productAt, 0, 0))
+                .appendBuffer(board)
+                .appendBuffer(product);
+    }
+
+    static Buffer board(String manufacturer, String name, String serial) {
+        return area(Bytes.of(1, 0, 0, 0, 0, 0), manufacturer, name, serial);
+    }
+
+    static Buffer product(String manufacturer, String name, String serial) {
+        return area(Bytes.of(1, 0, 0), manufacturer, name, "part", "v1", serial);
+    }
+
+    private static Buffer area(Buffer start, String... fields) {
+        for (String field : fields)
+            start.appendByte((byte) (0xc0 | field.length())).appendString(field);
+        start.appendByte((byte) 0xc1);
+        start.appendBytes(new byte[7 - start.length() % 8]);
+        return Bytes.withChecksum(start.setByte(1, (byte) (start.length() / 8 + 1)));
+    }
+}

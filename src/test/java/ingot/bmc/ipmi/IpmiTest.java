@@ -1,0 +1,245 @@
+package ingot.bmc.ipmi;
+
+import static ingot.sim.ipmi.Bench.await;
+import static ingot.sim.ipmi.Bench.faultOf;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNotNull;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import ingot.bmc.Bmc;
+import ingot.bmc.Bmc.BootDevice;
+import ingot.bmc.Bmc.PowerCommand;
+import ingot.bmc.BmcException;
+import ingot.bmc.Diagnosis;
+import ingot.bmc.ipmi.wire.Bytes;
+import ingot.bmc.ipmi.wire.Code;
+import ingot.bmc.ipmi.wire.Codec;
+import ingot.bmc.ipmi.wire.Command;
+import ingot.bmc.ipmi.wire.Packet;
+import ingot.fleet.BootMode;
+import ingot.sim.Chassis;
+import ingot.sim.Fault;
+import ingot.sim.ipmi.Bench;
+import ingot.sim.ipmi.TestChassis;
+import ingot.status.BmcFault;
+import ingot.status.BmcFault.Kind;
+import ingot.status.Hardware;
+import ingot.status.Power;
+import io.vertx.core.buffer.Buffer;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class IpmiTest {
+    private static final String STATUS = "GET_CHASSIS_STATUS";
+
+    @AutoClose
+    private final Bench bench = new Bench();
+
+    private final Bmc bmc = bench.driver(bench.address(), Bench.LOGIN, Bench.SHORT);
+
+    @Test
+    void readsPowerFirstAndChangesOnlyWhatDiffers() {
+        Bmc patient = bench.driver();
+        // All at once: the driver has to put them in line.
+        Stream.of(PowerCommand.OFF, PowerCommand.SHUTDOWN, PowerCommand.ON, PowerCommand.ON, PowerCommand.SHUTDOWN)
+                .map(patient::setPower)
+                .toList()
+                .forEach(Bench::await);
+        assertEquals(
+                List.of(STATUS, STATUS, STATUS, "CHASSIS_CONTROL 01", STATUS, STATUS, "CHASSIS_CONTROL 05"),
+                bench.heard());
+        assertEquals(2, bench.counts().changes());
+    }
+
+    @Test
+    void notInThisStateIsSettledByReadingAgain() {
+        bench.chassis.setPower(true);
+        bench.answer(Command.CHASSIS_CONTROL, data -> {
+            bench.chassis.setPower(false);
+            return Bytes.of(Code.NOT_IN_THIS_STATE);
+        });
+        await(bmc.setPower(PowerCommand.OFF));
+        assertEquals(
+                new BmcFault(Kind.BUSY, "It refused \"chassis control\": not possible in the present state (0xd5)."),
+                faultOf(bmc.setPower(PowerCommand.ON)));
+    }
+
+    @Test
+    void stuckPowerIsAcceptedAndShowsOnlyWhenRead() {
+        bench.chassis.faults.add(Fault.POWER_STUCK);
+        await(bmc.setPower(PowerCommand.ON));
+        assertEquals(Power.OFF, await(bmc.power()));
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0xc0, 0xc3, 0xc4, 0xd2})
+    void waitsOutErrorsThatPassByThemselves(int code) {
+        AtomicInteger asked = new AtomicInteger();
+        bench.answer(Command.GET_CHASSIS_STATUS, data -> asked.incrementAndGet() < 2 ? Bytes.of(code) : null);
+        assertEquals(Power.OFF, await(bmc.power()));
+    }
+
+    @Test
+    void bmcThatStaysBusyFailsTheInventoryInsteadOfLeavingAHole() {
+        bench.answer(Command.READ_FRU_DATA, data -> Bytes.of(Code.NODE_BUSY));
+        assertEquals(new BmcFault(Kind.BUSY, "It refused \"read fru data\": busy (0xc0)."), faultOf(bmc.inventory()));
+    }
+
+    @Test
+    void silenceFailsTheInventoryInsteadOfLeavingAHole() {
+        bench.answer(Command.READ_FRU_DATA, data -> {
+            bench.chassis.faults.add(Fault.BMC_SILENT);
+            return null;
+        });
+        assertEquals(Kind.SILENT, faultOf(bmc.inventory()).kind());
+    }
+
+    @Test
+    void shortAnswerIsRejected() {
+        bench.answer(Command.GET_CHASSIS_STATUS, data -> Bytes.of(Code.OK));
+        assertEquals(
+                new BmcFault(Kind.REJECTED, "Its answer to \"get chassis status\" is too short."),
+                faultOf(bmc.power()));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"NETWORK, UEFI, a004", "NETWORK, BIOS, 8004", "DISK, UEFI, a008", "DISK, BIOS, 8008"})
+    void stopsTheTimerAndThenWritesTheFlagsForTheBootMode(BootDevice device, BootMode mode, String flags) {
+        await(bmc.bootOnce(device, mode));
+        assertEquals(
+                List.of("SET_SYSTEM_BOOT_OPTIONS 0308", "SET_SYSTEM_BOOT_OPTIONS 05" + flags + "000000"),
+                bootOptions());
+        assertEquals(new Chassis.BootOverride(device, mode), bench.chassis.bootOverride());
+    }
+
+    @Test
+    void bootsThoughTheTimerCannotBeStoppedButNotIfTheFlagsAreRefused() {
+        bench.answer(Command.SET_SYSTEM_BOOT_OPTIONS, data -> data.getByte(0) == 3 ? Bytes.of(0x80) : null);
+        await(bmc.bootOnce(BootDevice.NETWORK, BootMode.UEFI));
+        assertNotNull(bench.chassis.bootOverride());
+        bench.answer(Command.SET_SYSTEM_BOOT_OPTIONS, data -> Bytes.of(Code.INSUFFICIENT_PRIVILEGE));
+        assertEquals(
+                Kind.REJECTED,
+                faultOf(bmc.bootOnce(BootDevice.NETWORK, BootMode.UEFI)).kind());
+    }
+
+    @ParameterizedTest
+    @CsvSource({"DISK, UEFI, a024", "DISK, BIOS, 8008", "NETWORK, UEFI, a004"})
+    void supermicroHasItsOwnSelectorForAUefiDisk(BootDevice device, BootMode mode, String flags) {
+        bench.answer(Command.GET_DEVICE_ID, data -> Bytes.of(Code.OK, 0x20, 1, 1, 0, 2, 0xbf, 0x7c, 0x2a, 0, 0, 0));
+        bench.answer(Command.SET_SYSTEM_BOOT_OPTIONS, data -> Bytes.of(Code.OK));
+        await(bmc.bootOnce(device, mode));
+        assertEquals(
+                "SET_SYSTEM_BOOT_OPTIONS 05" + flags + "000000", bootOptions().get(1));
+    }
+
+    private List<String> bootOptions() {
+        return bench.heard().stream()
+                .filter(line -> line.startsWith("SET_SYSTEM_BOOT"))
+                .distinct()
+                .toList();
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "0033221100554477668899aabbccddeeff, 00112233-4455-6677-8899-aabbccddeeff",
+        "0000000000000000000000000000000000,",
+        "00ffffffffffffffffffffffffffffffff,",
+        "c1,"
+    })
+    void uuidIsReadInSmbiosOrderOrAbsent(String answer, String uuid) {
+        bench.answer(
+                Command.GET_SYSTEM_GUID, data -> Buffer.buffer(HexFormat.of().parseHex(answer)));
+        bench.answer(Command.GET_FRU_INVENTORY_AREA_INFO, data -> Bytes.of(Code.NOT_PRESENT));
+        assertEquals(
+                new Hardware(null, null, null, uuid, null, null, List.of(), List.of()),
+                await(bmc.inventory()).hardware());
+    }
+
+    @Test
+    void diagnosisPutsPowerBootFlagsFaultsAndEventsIntoWords() {
+        assertEquals(new Diagnosis(Power.OFF, "none", "OK", List.of()), await(bmc.diagnose()));
+        await(bmc.setPower(PowerCommand.ON));
+        await(bmc.bootOnce(BootDevice.NETWORK, BootMode.UEFI));
+        bench.answer(Command.GET_CHASSIS_STATUS, data -> Bytes.of(Code.OK, 0x09, 0, 0x08));
+        var event = new Diagnosis.Event("2026-01-02T03:04:05Z", "OK", "Power state (sensor 0x01): on (S0)");
+        assertEquals(
+                new Diagnosis(Power.ON, "network, once, UEFI", "main power fault, cooling fault", List.of(event)),
+                await(bmc.diagnose()));
+    }
+
+    @Test
+    void worksWithOneInFivePacketsLostEachWay() {
+        Random random = new Random(1);
+        bench.chassis.loss = () -> random.nextInt(5) == 0;
+        Ipmi ipmi = new Ipmi(bench.vertx, Bench.SHORT);
+        Stream.generate(() -> ipmi.open(Bench.spec(bench.address()), Bench.LOGIN))
+                .limit(30)
+                .map(lossy -> lossy.bootOnce(BootDevice.NETWORK, BootMode.UEFI)
+                        .thenCompose(set -> lossy.setPower(PowerCommand.ON))
+                        .thenCompose(on -> lossy.inventory()))
+                .toList()
+                .forEach(inventory ->
+                        assertEquals(TestChassis.HARDWARE, await(inventory).hardware()));
+        assertTrue(bench.chassis.isOn());
+        assertEquals(0, bench.counts().refusedLogins());
+    }
+
+    @Test
+    void damagedAndReplayedPacketsInASessionAreNotBelievedAndNoneThrows() {
+        List<Throwable> thrown = new CopyOnWriteArrayList<>();
+        bench.vertx.exceptionHandler(thrown::add);
+        Relay relay = new Relay(bench.vertx, bench.address());
+        Bmc noisy = bench.driver(relay.address(), Bench.LOGIN, Bench.TIMEOUT);
+        await(noisy.power());
+        Random random = new Random(1);
+        List<Buffer> earlier = new ArrayList<>();
+        relay.toBmc = relay.toClient = packet -> {
+            earlier.add(packet);
+            Buffer replayed = earlier.get(random.nextInt(earlier.size()));
+            return List.of(Noise.damage(random, packet), Noise.bytes(random, 80), replayed, packet);
+        };
+        // More commands than there are request numbers, so that an old answer would fit.
+        for (int i = 0; i < 150; i++) {
+            bench.chassis.setPower(i % 3 == 0);
+            assertEquals(i % 3 == 0 ? Power.ON : Power.OFF, await(noisy.power()));
+        }
+        assertEquals(List.of(), thrown);
+    }
+
+    @Test
+    void noDamagedHandshakeThrowsOrHangs() {
+        List<Throwable> thrown = new CopyOnWriteArrayList<>();
+        bench.vertx.exceptionHandler(thrown::add);
+        Ipmi ipmi = new Ipmi(bench.vertx, Duration.ofMillis(200));
+        List<CompletionStage<Power>> logins = new ArrayList<>();
+        for (int seed = 0; seed < 50; seed++) {
+            Random random = new Random(seed);
+            Relay relay = new Relay(bench.vertx, bench.address());
+            relay.toBmc = relay.toClient = packet -> List.of(
+                    Packet.parse(packet)
+                            .filter(framed -> random.nextBoolean())
+                            .map(framed -> Codec.PLAIN.encode(framed.type(), Noise.damage(random, framed.payload())))
+                            .orElseGet(() -> Noise.damage(random, packet)),
+                    packet);
+            logins.add(ipmi.open(Bench.spec(relay.address()), Bench.LOGIN).power());
+        }
+        for (var login : logins) {
+            Object outcome = await(login.handle((power, error) -> error == null ? power : error));
+            assertTrue(outcome == Power.OFF || outcome instanceof BmcException, outcome::toString);
+        }
+        assertEquals(List.of(), thrown);
+    }
+}
