@@ -3,6 +3,7 @@ package ingot.sim;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import java.time.Duration;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 
 /** A machine's life from one reset to the next, or to a power-off. Once it has ended, its steps fail. */
@@ -39,6 +40,11 @@ final class Boot {
         Promise<Void> over = Promise.promise();
         lan.vertx.setTimer(Math.max(1, time.toMillis()), id -> act(() -> {}).onComplete(over));
         return over.future();
+    }
+
+    /** Fails if the condition is false at each of the tries. */
+    Future<Void> until(int tries, BooleanSupplier condition) {
+        return retry(tries, () -> condition.getAsBoolean() ? Future.succeededFuture() : Future.failedFuture("not yet"));
     }
 
     /** Repeats a step that fails, with a pause between the tries. */

@@ -7,7 +7,6 @@ import ingot.fleet.BootMode;
 import ingot.fleet.Mac;
 import io.vertx.core.Future;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -84,7 +83,7 @@ record Firmware(Boot boot, Chassis.@Nullable BootOverride override) {
         });
     }
 
-    private Future<Optional<String>> load(String url) {
+    private Future<String> load(String url) {
         return boot.retry(Boot.FOR_EVER, () -> new WebClient(boot).sha256(url));
     }
 

@@ -6,18 +6,21 @@ import ingot.boot.KeyValues;
 import ingot.fleet.BootMode;
 import ingot.fleet.Mac;
 import io.vertx.core.Future;
-import java.time.Duration;
 import java.util.Base64;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
 /** Reports and obeys, as the real installer does. */
 final class Installer {
-    private static final Duration HEARTBEAT = Duration.ofSeconds(30);
+    // The real installer repeats a call after 2 s, says that it works every 30 s, and waits 900 s for the image.
+    private static final int RETRIES_PER_HEARTBEAT = 15;
+    private static final int DOWNLOAD_TRIES = 450;
+
     private static final Set<String> LAST_ORDERS = Set.of("reboot", "unknown", "poweroff");
     private static final Set<String> FIRST_ORDERS = Set.of("write", "erase", "reboot", "unknown", "poweroff");
 
@@ -29,6 +32,7 @@ final class Installer {
     private final BootMode mode;
     private final KeyValues commandLine;
     private final String id = UUID.randomUUID().toString();
+    private final InstallerLog log;
     private boolean working;
 
     Installer(Boot boot, BootMode mode, KeyValues commandLine) {
@@ -36,22 +40,34 @@ final class Installer {
         this.mode = mode;
         this.commandLine = commandLine;
         machine = boot.machine;
+        log = new InstallerLog(boot, text -> call("log", text));
     }
 
     void start() {
         var dhcp = new DhcpClient(boot, new Mac(commandLine.one("ingot.mac")), packet -> packet);
         boot.retry(Boot.FOR_EVER, dhcp::lease)
-                .compose(lease -> say("reporting " + machine.disks().size() + " disk(s)"))
-                .compose(said -> ask("report", report(), FIRST_ORDERS))
+                .compose(lease -> {
+                    log.say("reporting " + visibleDisks().size() + " disk(s)");
+                    return ask("report", report(), FIRST_ORDERS);
+                })
                 .compose(this::obey)
                 .onSuccess(last -> boot.act(last.one("order").equals("poweroff") ? machine::shutDown : machine::reset));
     }
 
+    private List<SimulatedDisk> visibleDisks() {
+        return machine.has(Fault.NO_DISK) ? List.of() : machine.disks();
+    }
+
     private KeyValues report() {
+        boolean other = machine.has(Fault.OTHER_IDENTITY);
         KeyValues report = body().add("mode", mode.name().toLowerCase(Locale.ROOT))
-                .add("serial", machine.hardware().serial())
-                .add("uuid", machine.hardware().uuid());
-        for (SimulatedDisk disk : machine.disks()) {
+                .add("serial", (other ? "OTHER" : "") + machine.hardware().serial())
+                .add(
+                        "uuid",
+                        other
+                                ? "07e40000-0000-4000-8000-000000000001"
+                                : machine.hardware().uuid());
+        for (SimulatedDisk disk : visibleDisks()) {
             report.add("disk", disk.name())
                     .add("disk.size", disk.sizeBytes())
                     .add("disk.model", Machine.DISK_MODEL)
@@ -72,31 +88,48 @@ final class Installer {
     private Future<KeyValues> obey(KeyValues order) {
         if (LAST_ORDERS.contains(order.one("order"))) return Future.succeededFuture(order);
         working = true;
-        return heartbeat()
-                .compose(sent -> carryOut(order))
+        heartbeat();
+        return carryOut(order)
                 .onComplete(over -> working = false)
-                .compose(outcome -> ask(outcome.call(), outcome.body(), LAST_ORDERS));
+                .compose(outcome -> log.flush().compose(flushed -> ask(outcome.call(), outcome.body(), LAST_ORDERS)));
     }
 
     private Future<Outcome> carryOut(KeyValues order) {
         List<String> names = order.all("disk");
-        List<SimulatedDisk> disks = machine.disks().stream()
+        List<SimulatedDisk> disks = visibleDisks().stream()
                 .filter(disk -> names.contains(disk.name()))
                 .toList();
         if (disks.size() != names.size()) return failed("write", "There is no such disk.", false);
         return order.one("order").equals("write") ? write(disks.get(0), order) : erase(disks);
     }
 
+    /** The disk is touched only once the image has been seen to come. */
     private Future<Outcome> write(SimulatedDisk disk, KeyValues order) {
-        return say("writing " + disk.name())
-                .compose(said -> boot.act(disk::beginWrite))
-                .compose(begun -> boot.retry(Boot.FOR_EVER, () -> new WebClient(boot).sha256(order.one("image.url"))))
-                .compose(sha256 -> {
-                    if (sha256.isEmpty()) return failed("download", "The server refused the image.", true);
-                    if (!sha256.get().equals(order.one("image.sha256")))
-                        return failed("download", "The image has the wrong checksum.", true);
-                    return boot.pause(boot.lan.pace.write()).compose(over -> finishWrite(disk, order));
+        log.say("checking the image");
+        return download(order, false, () -> {
+            log.say("writing " + disk.name());
+            return boot.act(disk::beginWrite)
+                    .compose(begun ->
+                            download(order, true, () -> diskWork().compose(over -> finishWrite(disk, order))));
+        });
+    }
+
+    private Future<Outcome> download(KeyValues order, boolean touched, Supplier<Future<Outcome>> next) {
+        return boot.retry(DOWNLOAD_TRIES, () -> new WebClient(boot).sha256(order.one("image.url")))
+                .transform(got -> {
+                    if (got.failed())
+                        return failed(
+                                "download",
+                                "The image did not come: " + got.cause().getMessage() + ".",
+                                touched);
+                    boolean wrong = touched && !got.result().equals(order.one("image.sha256"));
+                    return wrong ? failed("download", "The image has the wrong checksum.", true) : next.get();
                 });
+    }
+
+    private Future<Void> diskWork() {
+        return boot.pause(boot.lan.pace.write())
+                .compose(over -> boot.until(Boot.FOR_EVER, () -> !machine.has(Fault.WRITE_STALLS)));
     }
 
     private Future<Outcome> finishWrite(SimulatedDisk disk, KeyValues order) {
@@ -111,14 +144,14 @@ final class Installer {
                             Base64.getDecoder().decode(order.one("stamp")));
                     machine.setBootEntry(disk);
                 })
-                .compose(written -> say("written and verified"))
+                .andThen(written -> log.say("written and verified"))
                 .map(new Outcome("written", body()));
     }
 
     private Future<Outcome> erase(List<SimulatedDisk> disks) {
-        return say("erasing " + disks.size() + " disk(s)")
-                .compose(said -> boot.act(() -> disks.forEach(SimulatedDisk::beginErasure)))
-                .compose(begun -> boot.pause(boot.lan.pace.write()))
+        log.say("erasing " + disks.size() + " disk(s)");
+        return boot.act(() -> disks.forEach(SimulatedDisk::beginErasure))
+                .compose(begun -> diskWork())
                 .compose(over -> {
                     boolean fails = machine.has(Fault.WRITE_ERROR);
                     KeyValues body = body();
@@ -138,26 +171,16 @@ final class Installer {
     }
 
     private Future<Outcome> failed(String cause, String detail, boolean touched) {
-        return say(detail)
-                .map(new Outcome(
-                        "failed",
-                        body().add("cause", cause).add("detail", detail).add("touched", touched ? 1 : 0)));
+        log.say(detail);
+        return Future.succeededFuture(new Outcome(
+                "failed", body().add("cause", cause).add("detail", detail).add("touched", touched ? 1 : 0)));
     }
 
-    private Future<Void> heartbeat() {
-        boot.pause(HEARTBEAT).onSuccess(over -> {
-            if (working) heartbeat();
-        });
-        return tell("working", body().text());
-    }
-
-    private Future<Void> say(String line) {
-        boot.say("installer: " + line);
-        return tell("log", line + "\n");
-    }
-
-    private Future<Void> tell(String name, String body) {
-        return call(name, body).<Void>mapEmpty().otherwiseEmpty();
+    private void heartbeat() {
+        if (!working) return;
+        call("working", body().text())
+                .transform(sent -> boot.pause(boot.lan.pace.retry().multipliedBy(RETRIES_PER_HEARTBEAT)))
+                .onSuccess(over -> heartbeat());
     }
 
     /** Repeats the call until the answer is one of those orders. */

@@ -1,7 +1,6 @@
 package ingot.sim;
 
 import io.vertx.core.Context;
-import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpClient;
 import io.vertx.core.http.HttpClientOptions;
@@ -41,9 +40,5 @@ final class Lan {
 
     void run(Runnable task) {
         context.runOnContext(none -> task.run());
-    }
-
-    Future<Void> close() {
-        return http.close();
     }
 }

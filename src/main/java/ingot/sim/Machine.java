@@ -21,6 +21,8 @@ public final class Machine implements Chassis {
     /** {@code boots} includes reboots. A power-off is forced unless the machine did it itself. */
     public record Counts(int powerOns, int boots, int forcedPowerOffs) {}
 
+    static final String DISK_MODEL = "Simulated SSD";
+
     private final Lan lan;
     private final Hardware hardware;
     private final List<SimulatedDisk> disks;
@@ -65,8 +67,6 @@ public final class Machine implements Chassis {
                         .toList());
     }
 
-    static final String DISK_MODEL = "Simulated SSD";
-
     @Override
     public Hardware hardware() {
         return hardware;
@@ -89,12 +89,11 @@ public final class Machine implements Chassis {
         return new Counts(powerOns, boots, forcedPowerOffs);
     }
 
-    public void set(Fault fault) {
+    void set(Fault fault) {
         faults.add(fault);
     }
 
-    /** A machine that the fault has hung stays so until it is reset. */
-    public void clear(Fault fault) {
+    void clear(Fault fault) {
         faults.remove(fault);
     }
 
@@ -105,6 +104,8 @@ public final class Machine implements Chassis {
 
     /** The share, from 0 to 1, of requests and of replies that are lost, the BMC's too. */
     public void setLossRate(double share) {
+        if (!(share >= 0 && share <= 1))
+            throw new IllegalArgumentException("A loss rate is from 0 to 1, not " + share + ".");
         lossRate = share;
     }
 

@@ -12,7 +12,6 @@ import java.net.URI;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
-import java.util.Optional;
 import javax.net.ssl.SSLPeerUnverifiedException;
 
 /** A machine's HTTP requests, each tried once. Either the request or its reply may be lost. */
@@ -23,11 +22,10 @@ record WebClient(Boot boot) {
         return open(HttpMethod.GET, url).compose(request -> request.send().compose(this::text));
     }
 
-    /** Gives the body's SHA-256 without keeping the body, or nothing if the server forbids it. */
-    Future<Optional<String>> sha256(String url) {
+    /** Gives the body's SHA-256 without keeping the body. */
+    Future<String> sha256(String url) {
         return open(HttpMethod.GET, url)
                 .compose(request -> request.send().compose(response -> {
-                    if (response.statusCode() == 403) return Future.succeededFuture(Optional.empty());
                     MessageDigest digest;
                     try {
                         digest = MessageDigest.getInstance("SHA-256");
@@ -36,8 +34,7 @@ record WebClient(Boot boot) {
                     }
                     return response.handler(chunk -> digest.update(chunk.getBytes()))
                             .end()
-                            .compose(end ->
-                                    arrived(response, Optional.of(HexFormat.of().formatHex(digest.digest()))));
+                            .compose(end -> arrived(response, HexFormat.of().formatHex(digest.digest())));
                 }));
     }
 
