@@ -44,7 +44,7 @@ record BootOverride(Systems systems, Resources resources, Writes writes) {
             var wanted = new HashMap<>(Map.of(TARGET, target, ENABLED, "Once"));
             if (before.has(MODE)) wanted.put(MODE, mode);
             var sent = new HashMap<>(wanted);
-            if (!insistOnMode && before.shows(MODE, mode)) sent.remove(MODE);
+            if (!insistOnMode && before.nextMode().equals(mode)) sent.remove(MODE);
             boolean modeLeftOut = sent.size() < wanted.size();
             return write(before, sent).transform(written -> {
                 if (written.failed() && !Failures.is(Kind.SILENT, written.cause())) {
@@ -103,6 +103,12 @@ record BootOverride(Systems systems, Resources resources, Writes writes) {
 
         boolean has(String name) {
             return isPending(name) || system.body().path("Boot").has(name);
+        }
+
+        /** Settings show null while no change is pending. */
+        String nextMode() {
+            String current = system.body().path("Boot").path(MODE).asText("");
+            return settings.body().path("Boot").path(MODE).asText(current);
         }
 
         boolean allows(String target) {

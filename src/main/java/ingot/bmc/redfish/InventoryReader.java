@@ -102,7 +102,8 @@ record InventoryReader(Resources resources) {
     private Future<List<Drive>> disks(JsonNode system) {
         return resources
                 .members(system.path("Storage"))
-                .compose(controllers -> resources.followAll(all(controllers, "Drives")))
+                .compose(controllers -> resources.followAll(
+                        all(controllers, "Drives").stream().distinct().toList()))
                 .compose(drives -> drives.isEmpty()
                         ? resources
                                 .members(system.path("SimpleStorage"))

@@ -14,6 +14,11 @@ record Origin(boolean tls, String host, int port) {
         return new Origin(address.protocol() == BmcAddress.Protocol.REDFISH, address.host(), address.port());
     }
 
+    static String withoutOrigin(String link) {
+        Matcher absolute = ABSOLUTE.matcher(link);
+        return absolute.matches() ? absolute.group(3) : link;
+    }
+
     /** As the Host header has it. */
     String authority() {
         return port == (tls ? 443 : 80) ? name() : name() + ":" + port;

@@ -33,6 +33,9 @@ final class Session {
      */
     private static final int MOST_ORPHANS = 2;
 
+    /** Where basic authentication is off there is only logging in, and a BMC may have as few as eight slots. */
+    private static final int MOST_ORPHANS_WITHOUT_BASIC = 6;
+
     private static final Duration ORPHAN_LIFE = Duration.ofMinutes(30);
 
     private final Wire wire;
@@ -42,6 +45,7 @@ final class Session {
     private @Nullable Login login;
     private boolean onlyBasic;
     private boolean basicWorked;
+    private boolean standInRefused;
 
     private record Login(String token, Optional<String> link) {}
 
@@ -78,7 +82,11 @@ final class Session {
 
     private Future<Reply> logInAndSend(Request request) {
         orphans.removeIf(since -> since.plus(ORPHAN_LIFE).isBefore(clock.instant()));
-        if (onlyBasic || orphans.size() >= MOST_ORPHANS) return sendBasic(request);
+        if (onlyBasic || (orphans.size() >= MOST_ORPHANS && !standInRefused)) return sendBasic(request);
+        if (orphans.size() >= MOST_ORPHANS_WITHOUT_BASIC) {
+            return Future.failedFuture(new BmcException(
+                    Kind.BUSY, "Logins that went unanswered may hold most of the BMC's sessions until they expire."));
+        }
         // Reading the root each time also keeps the login off a dead BMC and off a stale connection.
         return wire.sendUntilAnswered(Request.get(ROOT))
                 .compose(this::logIn)
@@ -111,6 +119,8 @@ final class Session {
             login = new Login(
                     reply.header(TOKEN),
                     Stream.of(reply.header("Location"), Json.link(reply.body()))
+                            // Behind NAT or a DNS alias a BMC gives an address other than the one we reach it at.
+                            .map(Origin::withoutOrigin)
                             .filter(wire::reaches)
                             .findFirst());
         } else if (reply.ok() || NO_LOGINS.contains(reply.status())) {
@@ -128,7 +138,13 @@ final class Session {
         // A lost reply may have been a refusal, and refusals lock accounts.
         Future<Reply> sent = request.isRead() && basicWorked ? wire.sendUntilAnswered(signed) : wire.sendOnce(signed);
         return sent.compose(reply -> {
-            if (reply.status() == 401 && !reply.busy()) return refused();
+            boolean denied = (reply.status() == 401 || reply.status() == 403) && !reply.busy();
+            if (denied && !onlyBasic && !basicWorked) {
+                // Basic authentication may merely be off. Only a login can tell, and that waits for the next call.
+                standInRefused = true;
+                return Future.failedFuture(new Failures.Lost(false));
+            }
+            if (denied && reply.status() == 401) return refused();
             basicWorked |= reply.ok();
             return Future.succeededFuture(reply);
         });
@@ -138,6 +154,7 @@ final class Session {
         // It may be basic authentication that is switched off, so the next try is a login again.
         onlyBasic = false;
         basicWorked = false;
+        standInRefused = false;
         orphans.clear();
         return Future.failedFuture(new BmcException(Kind.LOGIN_REFUSED, "The BMC refused the user name or password."));
     }

@@ -29,6 +29,7 @@ import java.util.List;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -130,7 +131,7 @@ class RedfishBmcTest extends OnVertx {
         chassis.faults.clear();
         assertEquals(
                 TestChassis.HARDWARE.serial(),
-                await(inventory(bmc, 30)).hardware().serial());
+                await(insist(bmc::inventory, 30)).hardware().serial());
     }
 
     @Test
@@ -165,7 +166,7 @@ class RedfishBmcTest extends OnVertx {
             lossy.faults.add(Fault.SECURE_BOOT);
             SimulatedBmc sim = await(RedfishBmc.start(vertx, lossy, ADMIN, false, 0));
             Bmc bmc = redfish.open(new BmcSpec(sim.address(), "bmc", new Trust.Insecure()), ADMIN);
-            machines.add(inventory(bmc, 30));
+            machines.add(insist(bmc::inventory, 30));
         }
         for (var machine : machines) {
             Inventory inventory = await(machine);
@@ -176,12 +177,34 @@ class RedfishBmcTest extends OnVertx {
         }
     }
 
+    @Test
+    void aHundredHostsComeUpWithOneLossInFiveAndNoRefusalOrFullTable() {
+        var redfish = new Redfish(vertx, SHORT);
+        var hosts = new ArrayList<CompletionStage<Counts>>();
+        for (int seed = 0; seed < 100; seed++) {
+            var lossy = new TestChassis();
+            var random = new SplittableRandom(seed);
+            lossy.losing = () -> random.nextInt(5) == 0;
+            SimulatedBmc sim = await(RedfishBmc.start(vertx, lossy, ADMIN, false, 0));
+            Bmc bmc = redfish.open(new BmcSpec(sim.address(), "bmc", new Trust.Insecure()), ADMIN);
+            hosts.add(insist(() -> bmc.bootOnce(BootDevice.NETWORK, BootMode.UEFI), 30)
+                    .thenCompose(set -> insist(() -> bmc.setPower(PowerCommand.ON), 30))
+                    .thenRun(() -> assertTrue(lossy.isOn()))
+                    .thenApply(on -> sim.counts()));
+        }
+        for (var host : hosts) {
+            Counts counts = await(host);
+            assertEquals(0, counts.refusedLogins());
+            assertTrue(counts.openSessions() <= 2, counts.toString());
+        }
+    }
+
     /** Tries again after silence, as the daemon does. */
-    private static CompletionStage<Inventory> inventory(Bmc bmc, int tries) {
-        return bmc.inventory()
+    private static <T> CompletionStage<T> insist(Supplier<CompletionStage<T>> call, int tries) {
+        return call.get()
                 .exceptionallyCompose(
                         error -> tries > 1 && BmcException.faultOf(error).kind() == Kind.SILENT
-                                ? inventory(bmc, tries - 1)
+                                ? insist(call, tries - 1)
                                 : CompletableFuture.failedStage(error));
     }
 }

@@ -1,0 +1,28 @@
+package ingot.bmc.redfish;
+
+import static ingot.bmc.redfish.FakeBmc.SYSTEM;
+
+import ingot.bmc.Bmc;
+import ingot.fleet.BmcSpec;
+import ingot.fleet.BmcSpec.Trust;
+import ingot.status.BmcFault;
+import ingot.status.BmcFault.Kind;
+import java.time.Duration;
+import java.time.Instant;
+
+/** A {@link FakeBmc}, and a driver for it that hardly pauses and whose clock moves only when told. */
+abstract class OnFake extends OnVertx {
+    volatile Instant now = Instant.parse("2026-01-01T00:00:00Z");
+    final FakeBmc fake = new FakeBmc(vertx);
+    final Bmc bmc = driver(SYSTEM, PATIENT);
+
+    final Bmc driver(String systemPath, Duration timeout) {
+        var timing = new Timing(timeout, Duration.ofMinutes(5), Duration.ofMillis(1), () -> now);
+        return new Redfish(vertx, timing)
+                .open(new BmcSpec(fake.address(systemPath), "bmc", new Trust.SystemStore()), ADMIN);
+    }
+
+    static BmcFault rejected(String detail) {
+        return new BmcFault(Kind.REJECTED, detail);
+    }
+}
