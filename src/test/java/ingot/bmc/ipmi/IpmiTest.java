@@ -19,7 +19,9 @@ import ingot.bmc.ipmi.wire.Packet;
 import ingot.fleet.BootMode;
 import ingot.sim.Chassis;
 import ingot.sim.Fault;
+import ingot.sim.SimulatedBmc;
 import ingot.sim.ipmi.Bench;
+import ingot.sim.ipmi.IpmiBmc;
 import ingot.sim.ipmi.TestChassis;
 import ingot.status.BmcFault;
 import ingot.status.BmcFault.Kind;
@@ -31,6 +33,7 @@ import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -195,6 +198,31 @@ class IpmiTest {
                         assertEquals(TestChassis.HARDWARE, await(inventory).hardware()));
         assertTrue(bench.chassis.isOn());
         assertEquals(0, bench.counts().refusedLogins());
+    }
+
+    @Test
+    void aHundredHostsComeUpWithOneLossInFiveAndNoRefusalOrFullTable() {
+        Ipmi ipmi = new Ipmi(bench.vertx, Bench.SHORT);
+        List<CompletionStage<SimulatedBmc.Counts>> hosts = new ArrayList<>();
+        for (int seed = 0; seed < 100; seed++) {
+            TestChassis chassis = new TestChassis();
+            Random random = new Random(seed);
+            chassis.loss = () -> random.nextInt(5) == 0;
+            SimulatedBmc sim =
+                    await(IpmiBmc.start(bench.vertx, chassis, Bench.LOGIN, Set.of(seed % 2 == 0 ? 3 : 17), 0));
+            Bmc lossy = ipmi.open(Bench.spec(sim.address()), Bench.LOGIN);
+            hosts.add(lossy.bootOnce(BootDevice.NETWORK, BootMode.UEFI)
+                    .thenCompose(set -> lossy.setPower(PowerCommand.ON))
+                    .thenCompose(on -> lossy.power())
+                    .thenAccept(power -> assertEquals(Power.ON, power))
+                    .thenApply(on -> sim.counts()));
+        }
+        for (var host : hosts) {
+            SimulatedBmc.Counts counts = await(host);
+            assertEquals(0, counts.refusedLogins());
+            // Its own, and rarely one whose goodbye was lost, which expires within a minute.
+            assertTrue(counts.openSessions() <= 3, counts.toString());
+        }
     }
 
     @Test
