@@ -1,0 +1,66 @@
+# shellcheck shell=sh
+# The CIDATA partition: cloud-init's files, and the stamp that proves a finished install.
+
+CIDATA_BYTES=$((16 * MIB))
+STAMP=ingot.stamp
+export MTOOLS_SKIP_CHECK=1
+
+cidata_of() (
+    for partition in $(partitions_of "$1"); do
+        case $(probe "$partition" LABEL) in CIDATA | cidata) echo "$partition" ;; esac
+    done
+)
+
+# A stamp that can't be read must not pass for no stamp, so it gives text that is no valid stamp either.
+read_stamp() (
+    for partition in $(cidata_of "$1"); do
+        [ "$(probe "$partition" TYPE)" = vfat ] || continue
+        if names=$(mdir -a -i "$partition" ::); then
+            echo "$names" | grep -qiF " $STAMP" || continue
+            mtype -i "$partition" "::$STAMP" | head -c 4096 >stamp.read
+            [ ! -s stamp.read ] || exec cat stamp.read
+        fi
+        echo unreadable
+        return
+    done
+)
+
+erase_stamp() (
+    for partition in $(cidata_of "$1"); do wipe_device "$partition" || return; done
+)
+
+# The last whole MiB stays free for the backup GPT.
+cidata_offset() { echo $((($(size_of "$1") / MIB - 1) * MIB - CIDATA_BYTES)); }
+
+# make_cidata SECTOR_BYTES: builds the file system in memory, as cidata.fat.
+make_cidata() (
+    mkfs.fat -n CIDATA -S "$1" -C cidata.fat $((CIDATA_BYTES / 1024)) >/dev/null || return
+    ordered file | while IFS=: read -r name content; do
+        echo "$content" | base64 -d >cidata.file && mcopy -i cidata.fat cidata.file "::$name" || exit
+    done
+)
+
+# add_cidata DISK: at the very end, so that the image's last partition can still grow up to it.
+add_cidata() (
+    sector=$(blockdev --getss "$1")
+    offset=$(cidata_offset "$1")
+    type=e
+    if [ "$(probe "$1" PTTYPE)" = gpt ]; then
+        type=EBD0A0A2-B9E5-4433-87C0-68B6B72699C7
+        sfdisk --quiet --no-reread --no-tell-kernel --relocate gpt-bak-std "$1" || return
+    fi
+    dd if=cidata.fat of="$1" bs=1M oflag=seek_bytes seek="$offset" conv=fsync status=none &&
+        echo "start=$((offset / sector)), size=$((CIDATA_BYTES / sector)), type=$type" |
+        sfdisk --quiet --no-reread --no-tell-kernel --wipe never --wipe-partitions never --append "$1" &&
+        reread_table "$1" &&
+        cmp cidata.fat "$(cidata_of "$1")"
+)
+
+# The stamp gets its name only once its bytes are on the disk, so a power cut leaves all of it or none.
+write_stamp() (
+    partition=$(cidata_of "$1")
+    mcopy -i "$partition" stamp.new ::stamp.new && sync "$partition" &&
+        mren -i "$partition" ::stamp.new "::$STAMP" && sync "$partition" &&
+        blockdev --flushbufs "$partition" &&
+        read_stamp "$1" | cmp - stamp.new
+)

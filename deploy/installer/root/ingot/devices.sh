@@ -1,0 +1,68 @@
+# shellcheck shell=sh
+# Drivers, the boot port, and which block devices count as disks.
+
+QUIET_SECONDS=10
+NO_DISK_SECONDS=60
+SETTLE_LIMIT_SECONDS=300
+
+load_drivers() {
+    # With this, loading a controller's driver lasts until its disks are found, so udev's queue covers the scan.
+    mkdir -p /etc/modprobe.d
+    echo 'options scsi_mod scan=sync' >/etc/modprobe.d/scsi.conf
+    SYSTEMD_LOG_LEVEL=warning systemd-udevd --daemon --resolve-names=never
+    udevadm trigger --action=add --type=subsystems
+    udevadm trigger --action=add --type=devices
+}
+
+start_network() (
+    mac=$(argument mac)
+    tries=0
+    until port=$(grep -lixF "$mac" /sys/class/net/*/address); do
+        tries=$((tries + 1))
+        [ "$tries" != 60 ] || say "no network port has the MAC $mac: is its driver or firmware missing?"
+        sleep 1
+    done
+    port=$(echo "$port" | head -n 1 | cut -d / -f 5)
+    say "asking for an address on $port ($mac)"
+    until ip link set "$port" up; do sleep 10; done
+    # It stays, to renew the lease during a long erase.
+    exec udhcpc -f -i "$port" -s /ingot/lease -t 0 -T 2 >/dev/null 2>&1
+)
+
+# A line for each device that may be a disk. The kernel never reuses a diskseq, so a swapped disk shows.
+list_devices() (
+    for sys in /sys/block/sd* /sys/block/vd* /sys/block/nvme*; do
+        grep -qsx 0 "$sys/hidden" || continue
+        echo "/dev/${sys##*/} $(cat "$sys/size") $(cat "$sys/ro") $(cat "$sys/diskseq")"
+    done
+)
+
+still_probing() {
+    ! udevadm settle --timeout=0 2>/dev/null || grep -qsxE 'new|connecting|resetting' /sys/class/nvme/*/state
+}
+
+# A disk that came late would leave another looking like the only one.
+settle_disks() (
+    say "waiting for the disks to settle"
+    began=$(now)
+    changed=$began
+    seen=
+    while [ $(($(now) - began)) -lt "$SETTLE_LIMIT_SECONDS" ]; do
+        devices=$(list_devices)
+        if [ "$devices" != "$seen" ] || still_probing; then changed=$(now); fi
+        seen=$devices
+        if [ -n "$seen" ]; then quiet=$QUIET_SECONDS; else quiet=$NO_DISK_SECONDS; fi
+        [ $(($(now) - changed)) -lt "$quiet" ] || return 0
+        sleep 1
+    done
+    say "devices are still changing after $SETTLE_LIMIT_SECONDS seconds; reporting those that are here"
+)
+
+# refusal DISK: says why an order may not touch DISK; nothing if it may.
+refusal() {
+    if ! grep -qxF "disk=$1" report.body; then
+        echo "$1 is not among the disks that were reported"
+    elif [ "$(list_devices)" != "$(cat devices)" ]; then
+        echo "a disk came or went after the report"
+    fi
+}

@@ -1,0 +1,66 @@
+# shellcheck shell=sh
+# Reading and clearing block devices. Nothing is ever mounted: even a read-only mount may replay a journal.
+
+END_BYTES=$((4 * MIB))
+SAMPLES=64
+SAMPLE_BYTES=65536
+
+size_of() { blockdev --getsize64 "$1"; }
+
+# probe DEVICE TAG
+probe() { blkid -p -s "$2" -o value "$1"; }
+
+partitions_of() (
+    for sys in "/sys/block/${1##*/}"/*/partition; do
+        [ ! -e "$sys" ] || echo "/dev/$(basename "${sys%/*}")"
+    done
+)
+
+# read_bytes DEVICE OFFSET COUNT
+read_bytes() { dd if="$1" bs=1M iflag=skip_bytes,count_bytes skip="$2" count="$3" status=none; }
+
+# zero_bytes DEVICE OFFSET COUNT
+zero_bytes() {
+    dd if=/dev/zero of="$1" bs=1M iflag=count_bytes oflag=seek_bytes seek="$2" count="$3" conv=fsync,nocreat status=none
+}
+
+# at_both_ends FUNCTION DEVICE
+at_both_ends() (
+    size=$(size_of "$2") || return
+    count=$((size < END_BYTES ? size : END_BYTES))
+    "$1" "$2" 0 "$count" && "$1" "$2" $((size - count)) "$count"
+)
+
+read_samples() (
+    size=$(size_of "$1") && at_both_ends read_bytes "$1" || return
+    for i in $(seq $((SAMPLES - 1))); do
+        offset=$((i * size / SAMPLES))
+        read_bytes "$1" $((offset - offset % SAMPLE_BYTES)) "$SAMPLE_BYTES" || return
+    done
+)
+
+# looks_blank DISK: true only on evidence. Any error counts as data.
+looks_blank() (
+    samples=samples.${1##*/}
+    trap 'rm -f "$samples"' EXIT
+    blkid -p "$1" >/dev/null
+    # Status 2 is "no signature"; 8 is "several".
+    [ $? = 2 ] && read_samples "$1" >"$samples" && [ -s "$samples" ] || return 1
+    cmp -s -n "$(stat -c %s "$samples")" "$samples" /dev/zero ||
+        [ "$(tr -d '\377' <"$samples" | head -c 1 | wc -c)" = 0 ]
+)
+
+wipe_device() { wipefs --all --force --quiet "$1" && at_both_ends zero_bytes "$1"; }
+
+# Partitions too: an old LUKS, LVM or RAID signature would show through a new partition at the same place.
+wipe_signatures() (
+    for device in $(partitions_of "$1") "$1"; do wipe_device "$device" || return; done
+)
+
+reread_table() {
+    for _ in 1 2 3 4; do
+        blockdev --rereadpt "$1" 2>/dev/null && return
+        sleep 1
+    done
+    blockdev --rereadpt "$1"
+}

@@ -1,0 +1,100 @@
+# shellcheck shell=sh
+# The order to write. Each step ends the boot, through `fail`, unless it works.
+
+# fail CAUSE DETAIL
+fail() {
+    say "failed: $2"
+    # What is there may be half an image, or the wrong one. It must not boot.
+    [ "$TOUCHED" = 0 ] || { erase_stamp "$DISK"; zero_bytes "$DISK" 0 "$MIB"; }
+    {
+        begin_body
+        field cause "$1"
+        field detail "$2"
+        field touched "$TOUCHED"
+    } >failed.body
+    conclude failed
+}
+
+# must WHAT COMMAND...
+must() {
+    what=$1
+    shift
+    "$@" 2>step.error || fail write "could not $what: $(last_words step.error)"
+    cat step.error >&2
+}
+
+refuse_if() { [ -z "$1" ] || fail write "$1"; }
+
+decode_stamp() { ordered stamp | base64 -d >stamp.new && [ -s stamp.new ]; }
+
+check_before_touching() {
+    refuse_if "$(refusal "$DISK")"
+    say "checking the image"
+    download | decompress 2>decompress.error | head -c 8192 >image.head
+    [ ! -e gave-up ] || fail download "$(cat gave-up)"
+    [ "$(wc -c <image.head)" = 8192 ] ||
+        fail download "the image is too short, or can't be decompressed: $(last_words decompress.error)"
+    refuse_if "$(misfit "$DISK")"
+    must "decode the stamp" decode_stamp
+    must "make the CIDATA file system" make_cidata "$(blockdev --getss "$DISK")"
+    # Again, as the download may have kept us waiting.
+    refuse_if "$(refusal "$DISK")"
+}
+
+stream_image() {
+    mkfifo served.pipe raw.pipe
+    sha256sum <served.pipe >served.sum &
+    served=$!
+    cksum <raw.pipe >raw.sum &
+    raw=$!
+    download | tee served.pipe | { decompress 2>decompress.error || : >decompress.failed; } | tee raw.pipe |
+        dd of="$DISK" bs=4M iflag=fullblock oflag=direct conv=fsync,nocreat status=none 2>dd.error
+    status=$?
+    wait "$served" "$raw"
+    read -r sha256 _ <served.sum
+    read -r _ IMAGE_BYTES <raw.sum
+
+    # A stage that fails takes its neighbours with it, so the order of these finds the cause.
+    [ "$IMAGE_BYTES" -le "$(cidata_offset "$DISK")" ] ||
+        fail write "$DISK is too small for the image and the CIDATA partition: it has $(($(size_of "$DISK") / MIB)) MiB"
+    [ "$status" = 0 ] || fail write "could not write $DISK: $(last_words dd.error)"
+    [ ! -e gave-up ] || fail download "$(cat gave-up)"
+    [ ! -e decompress.failed ] || fail download "could not decompress the image: $(last_words decompress.error)"
+    [ "$sha256" = "$(ordered image.sha256)" ] ||
+        fail download "the image's SHA-256 is $sha256, and should be $(ordered image.sha256)"
+}
+
+# SHA-256 has vouched for the stream. A CRC is enough to catch a faulty disk, and keeps up with a fast one.
+read_back() {
+    blockdev --flushbufs "$DISK" || return
+    [ "$(read_bytes "$DISK" 0 "$IMAGE_BYTES" | cksum)" = "$(cat raw.sum)" ] ||
+        { echo "$DISK does not hold what was written to it" >&2 && return 1; }
+}
+
+write_disk() {
+    DISK=$(ordered disk)
+    TOUCHED=0
+    check_before_touching
+
+    say "clearing $DISK"
+    TOUCHED=1
+    # First, so that no crash leaves a stamp on a disk that is no longer whole.
+    must "erase the old stamp" erase_stamp "$DISK"
+    must "erase old signatures" wipe_signatures "$DISK"
+    must "reread the partition table" reread_table "$DISK"
+
+    say "writing the image to $DISK"
+    stream_image
+    say "reading back $((IMAGE_BYTES / MIB)) MiB"
+    must "verify the image" read_back
+
+    must "reread the partition table" reread_table "$DISK"
+    [ -z "$(cidata_of "$DISK")" ] || fail write "the image has a CIDATA partition of its own, which would rival ours"
+    must "add the CIDATA partition" add_cidata "$DISK"
+    if is_uefi; then must "set the EFI boot entry" set_efi_entry "$DISK"; fi
+    must "write the stamp" write_stamp "$DISK"
+
+    say "$DISK is written and stamped"
+    begin_body >written.body
+    conclude written
+}
