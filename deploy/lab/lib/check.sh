@@ -1,0 +1,44 @@
+# shellcheck shell=bash
+# Output, assertions and waiting.
+
+say() { printf '[%d:%02d] %s\n' $((SECONDS / 60)) $((SECONDS % 60)) "$*" >&2; }
+
+die() {
+    say "FAILED: $*"
+    exit 1
+}
+
+# expect WHAT EXPECTED ACTUAL
+expect() {
+    [[ $3 == "$2" ]] || die "$1: expected '$2', saw '$3'"
+    say "ok: $1: $3"
+}
+
+# check WHAT COMMAND...
+check() {
+    "${@:2}" || die "not so: $1"
+    say "ok: $1"
+}
+
+# await SECONDS WHAT COMMAND...
+await() {
+    local limit=$(($1 * ${INGOT_LAB_PATIENCE:-1})) began=$SECONDS
+    until "${@:3}"; do
+        ((SECONDS - began < limit)) || die "waited $limit s for this in vain: $2"
+        sleep 0.5
+    done
+    say "ok: $2 (after $((SECONDS - began)) s)"
+}
+
+# holds SECONDS WHAT COMMAND...
+holds() {
+    local began=$SECONDS
+    while ((SECONDS - began < $1)); do
+        "${@:3}" || die "this stopped being so after $((SECONDS - began)) s: $2"
+        sleep 2
+    done
+    say "ok: $2 (for $1 s)"
+}
+
+# prints TEXT COMMAND...
+prints() { [[ $("${@:2}") == "$1" ]]; }

@@ -1,0 +1,47 @@
+# shellcheck shell=bash
+# What really happened on a machine, from its serial port, its disks and SSH. None of this asks the daemon.
+
+# serial_count MACHINE TEXT
+serial_count() { grep -acF "$2" "$RUN/machines/$1/serial.log" || true; }
+
+# serial_shows MACHINE TEXT [TIMES]
+serial_shows() { (($(serial_count "$1" "$2") >= ${3:-1})); }
+
+# The installer says so before it changes the first byte.
+writes() { serial_count "$1" 'ingot: clearing /dev/'; }
+
+installer_boots() { serial_count "$1" 'ingot: installer started'; }
+
+# stamp MACHINE KEY: from the stamp on the first disk.
+stamp() {
+    local disk start
+    disk=$(disk_of "$1")
+    start=$(sfdisk -l -q -o Start "$disk" | sort -n | tail -n 1)
+    mtype -i "$disk@@$((start * 512))" ::ingot.stamp | sed -n "s/^$2=//p"
+}
+
+digest() { sha256sum <"$1" | cut -d ' ' -f 1; }
+
+is_blank() { cmp -s -n "$(stat -c %s "$1")" "$1" /dev/zero; }
+
+# on MACHINE COMMAND: at the declared address, with the profile's key.
+on() {
+    ssh -n -F /dev/null -i "$RUN/ssh-key" -o IdentitiesOnly=yes -o BatchMode=yes -o ConnectTimeout=20 \
+        -o ServerAliveInterval=10 -o StrictHostKeyChecking=no -o UserKnownHostsFile=/dev/null \
+        "debian@$(setting "$1" ADDRESS)" "$2" 2>>"$RUN/ssh.log"
+}
+
+expect_running_as_declared() {
+    await 400 "$1 takes the profile's SSH key" on "$1" true
+    expect "$1's host name" "$1" "$(on "$1" hostname)"
+    expect "$1's address" "$(setting "$1" ADDRESS)/24" "$(on "$1" 'ip -4 -o address show scope global' | awk '{ print $4 }')"
+    expect "$1's firmware" "$(setting "$1" FIRMWARE)" "$(on "$1" 'test -d /sys/firmware/efi && echo uefi || echo bios')"
+}
+
+# expect_installed MACHINE WRITES REINSTALL
+expect_installed() {
+    expect_running_as_declared "$1"
+    expect "writes to $1's disk" "$2" "$(writes "$1")"
+    expect "host in $1's stamp" "$1" "$(stamp "$1" host)"
+    expect "reinstall in $1's stamp" "$3" "$(stamp "$1" reinstall)"
+}

@@ -1,0 +1,101 @@
+# shellcheck shell=bash
+# Machines: each is a directory, a port on the bridge, and an ipmi_sim that starts and stops its QEMU.
+
+BMC_USER='admin'
+BMC_PASSWORD=lab-password
+MACHINES=0
+
+# setting MACHINE KEY
+setting() { sed -n "s/^$2=//p" "$RUN/machines/$1/settings"; }
+
+disk_of() { echo "$RUN/machines/$1/disk${2:-0}.raw"; }
+
+# add_disk MACHINE INDEX SIZE: its serial number is MACHINE-diskINDEX.
+add_disk() { truncate -s "$3" "$(disk_of "$1" "$2")"; }
+
+unplug() { ip link set "$(setting "$1" TAP)" nomaster; }
+
+bmc() {
+    IPMI_PASSWORD=$BMC_PASSWORD ipmitool -I lanplus -C 3 -H 127.0.0.1 -p "$(setting "$1" BMC_PORT)" -U "$BMC_USER" -E "${@:2}"
+}
+
+bmc_answers() { bmc "$1" power status &>/dev/null; }
+
+is_on() { is_running "$RUN/machines/$1/power.pid"; }
+
+# Appends the byte that makes the sum of a FRU area zero.
+with_checksum() {
+    local byte sum=0
+    for byte; do sum=$((sum + byte)); done
+    echo "$@" $((-sum & 255))
+}
+
+# fru_bytes SERIAL: a header and a product area.
+fru_bytes() {
+    local text i area=(1 0 25)
+    # Manufacturer, name, part number, version, serial number, asset tag, file id.
+    for text in QEMU 'Lab machine' '' '' "$1" '' ''; do
+        area+=($((0xc0 + ${#text})))
+        for ((i = 0; i < ${#text}; i++)); do area+=("$(printf %d "'${text:i:1}")"); done
+    done
+    area+=($((0xc1)))
+    while ((${#area[@]} % 8 != 7)); do area+=(0); done
+    area[1]=$(((${#area[@]} + 1) / 8))
+    echo "$(with_checksum 1 0 0 0 1 0 0) $(with_checksum "${area[@]}")"
+}
+
+# guid_bytes UUID: in the order that SMBIOS stores it.
+guid_bytes() { sed -E 's/^(..)(..)(..)(..)-(..)(..)-(..)(..)-/\4\3\2\1\6\5\8\7/; s/-//' <<<"$1"; }
+
+start_bmc() {
+    local directory=$RUN/machines/$1 guid
+    guid=$(guid_bytes "$(setting "$1" UUID)")
+    cat >"$directory/lan.conf" <<END
+name "$1"
+set_working_mc 0x20
+startlan 1
+  addr 127.0.0.1 $(setting "$1" BMC_PORT)
+  priv_limit admin
+  allowed_auths_admin md5
+  guid $guid
+endlan
+chassis_control "./chassis"
+sol "telnet:127.0.0.1:$(setting "$1" SERIAL_PORT)" 115200
+user 2 true "$BMC_USER" "$BMC_PASSWORD" admin 10 md5
+END
+    cat >"$directory/bmc.emu" <<END
+mc_setbmc 0x20
+mc_add 0x20 0 no-device-sdrs 0x23 9 8 0x9f 0x1291 0xf02
+sel_enable 0x20 1000 0x0a
+mc_add_fru_data 0x20 0 128 data $(fru_bytes "$(setting "$1" SERIAL)")
+mc_enable 0x20
+END
+    ln -s "$LAB/machine/chassis" "$directory/chassis"
+    mkdir "$directory/bmc-state"
+    env -C "$directory" ipmi_sim -c lan.conf -f bmc.emu -s bmc-state -n </dev/null &>"$directory/bmc.log" &
+    echo $! >"$directory/bmc.pid"
+    disown
+    await 30 "$1's BMC answers" bmc_answers "$1"
+}
+
+# add_machine NAME uefi|bios: switched off, with one blank disk.
+add_machine() {
+    local directory=$RUN/machines/$1 number=$((++MACHINES))
+    mkdir -p "$directory"
+    cat >"$directory/settings" <<END
+NAME=$1
+FIRMWARE=$2
+MAC=52:54:00:77:01:$(printf %02x "$number")
+ADDRESS=10.77.0.$((100 + number))
+SERIAL=LAB$(printf %05d "$number")
+UUID=1ab0c0de-7a31-4c52-9e04-$(printf %012x "$number")
+TAP=tap$number
+BMC_PORT=$((6230 + number))
+SERIAL_PORT=$((9000 + number))
+END
+    : >"$directory/serial.log"
+    add_disk "$1" 0 1G
+    ip tuntap add name "tap$number" mode tap
+    ip link set "tap$number" master br0 up
+    start_bmc "$1"
+}

@@ -1,0 +1,45 @@
+# shellcheck shell=bash
+# What the lab needs before it starts: packages, the installer and the node image.
+
+install_packages() {
+    local package missing=()
+    for package in curl dosfstools e2fsprogs fdisk git grub-common grub-efi-amd64-bin grub-pc-bin ipmitool \
+        iproute2 ipxe-qemu mmdebstrap mtools openipmi openssh-client ovmf qemu-system-x86 zstd; do
+        [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+    say "installing ${missing[*]}"
+    apt-get -qq update || say "some of apt's sources failed; going on with the rest"
+    DEBIAN_FRONTEND=noninteractive apt-get -qq install --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# cached NAME INPUT COMMAND...: prints the directory that COMMAND, given it as a last argument, has filled.
+# The key is the content of INPUT, a file or directory.
+cached() (
+    key=$(tar -c --sort=name --mtime=@0 --owner=0 --group=0 --numeric-owner --mode=go= -C "${2%/*}" "${2##*/}" | sha256sum)
+    directory=$CACHE/$1-${key:0:16}
+    mkdir -p "$CACHE"
+    exec 9>"$CACHE/$1.lock"
+    flock 9
+    if [[ ! -d $directory ]]; then
+        say "building the $1"
+        rm -rf "$CACHE/$1.partial"
+        mkdir "$CACHE/$1.partial"
+        "${@:3}" "$CACHE/$1.partial" >"$CACHE/$1.log" 2>&1 ||
+            { tail "$CACHE/$1.log" >&2 && die "could not build the $1; see $CACHE/$1.log"; }
+        mv "$CACHE/$1.partial" "$directory"
+    fi
+    echo "$directory"
+)
+
+build_boot_files() {
+    BOOT_FILES=$(cached installer "$CHECKOUT/deploy/installer" "$CHECKOUT/deploy/installer/build")
+    export BOOT_FILES
+}
+
+build_node_image() {
+    local rootfs
+    rootfs=$(cached rootfs "$LAB/image/rootfs" "$LAB/image/rootfs")
+    NODE_IMAGE=$(cached image "$LAB/image" "$LAB/image/disk" "$rootfs/rootfs.tar")/node.raw.zst
+    export NODE_IMAGE
+}

@@ -1,0 +1,19 @@
+# shellcheck shell=bash
+# Processes, known by their pid files.
+
+# A killed process stays a zombie where nothing reaps orphans, as in many containers.
+is_running() {
+    local pid
+    pid=$(cat "$1" 2>/dev/null) && grep -qs '^State:.[^ZX]' "/proc/$pid/status"
+}
+
+# stop PID_FILE [SIGNAL]: returns once the process has gone, killing it after 20 seconds.
+stop() {
+    local began=$SECONDS
+    if is_running "$1"; then kill "-${2:-TERM}" "$(<"$1")" || true; fi
+    while is_running "$1"; do
+        ((SECONDS - began < 20)) || kill -KILL "$(<"$1")" || true
+        sleep 0.1
+    done
+    rm -f "$1"
+}

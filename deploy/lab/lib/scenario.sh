@@ -1,0 +1,44 @@
+# shellcheck shell=bash
+# Every scenario starts with this. `run` has given it an empty network namespace and the directory RUN.
+set -euo pipefail
+shopt -s inherit_errexit nullglob
+: "${RUN:?start scenarios with deploy/lab/run}"
+
+# shellcheck source=check.sh
+. "$LAB/lib/check.sh"
+# shellcheck source=process.sh
+. "$LAB/lib/process.sh"
+# shellcheck source=machines.sh
+. "$LAB/lib/machines.sh"
+# shellcheck source=evidence.sh
+. "$LAB/lib/evidence.sh"
+# shellcheck source=fleet.sh
+. "$LAB/lib/fleet.sh"
+
+finish() {
+    local status=$? file
+    trap '' INT TERM
+    # In this order, so that nothing switches a machine on again.
+    for file in "$RUN/daemon.pid" "$RUN"/*.pid "$RUN"/machines/*/{bmc,power,qemu}.pid; do stop "$file"; done
+    if ((status == 0)); then
+        rm -f "$RUN"/machines/*/disk*.raw
+        rm -rf "$RUN/data"
+        say "passed; the logs are in $RUN"
+    else
+        tail -v -n 15 /dev/null "$RUN"/{work/status/hosts/*.yaml,daemon*.log,machines/*/serial*.log} |
+            tr -cd '\n -~' >&2 || true
+        say "FAILED; the logs, the repository and the disks are in $RUN"
+    fi
+    exit "$status"
+}
+trap finish EXIT
+trap 'exit 1' INT TERM
+
+ip link set lo up
+ip link add name br0 address 52:54:00:77:00:01 type bridge
+ip address add 10.77.0.1/24 broadcast + dev br0
+# A pair that leads nowhere gives the bridge a carrier while every machine is off, as a switch would.
+ip link add name carrier0 master br0 type veth peer name carrier1
+for link in carrier0 carrier1 br0; do ip link set "$link" up; done
+ssh-keygen -q -t ed25519 -N '' -C lab -f "$RUN/ssh-key"
+say "running in $RUN"
