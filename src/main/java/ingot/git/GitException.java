@@ -5,7 +5,7 @@ public final class GitException extends RuntimeException {
     public enum Kind {
         /** Also a refused login. If it was a push, it may have landed. */
         UNREACHABLE,
-        /** The remote lacks the watched branch. */
+        /** The remote lacks the watched branch, or that lacks the fleet's folder. */
         EMPTY,
         /** Someone else pushed first. */
         LOST_RACE,

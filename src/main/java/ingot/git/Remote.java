@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The fleet repository. Every stage completes within a bounded time; a failure is a {@link GitException}. */
 public interface Remote {
-    /** What the last fetch found, even one before a restart. */
+    /** What the last good fetch found, even one before a restart. */
     @Nullable
     Tips cached();
 

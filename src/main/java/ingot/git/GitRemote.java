@@ -1,0 +1,339 @@
+package ingot.git;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import ingot.git.GitException.Kind;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.BiFunction;
+import java.util.logging.Logger;
+import java.util.stream.Stream;
+import org.eclipse.jgit.lib.ObjectId;
+import org.eclipse.jgit.lib.Repository;
+import org.eclipse.jgit.revwalk.RevWalk;
+import org.jspecify.annotations.Nullable;
+
+/** The fleet repository, through the clone. Fetches and pushes take turns on one thread. */
+final class GitRemote implements Remote, AutoCloseable {
+    private static final Logger LOG = Logger.getLogger(GitRemote.class.getName());
+    private static final int MAX_PACKS = 100;
+    private static final Duration COLLECT_EVERY = Duration.ofDays(1);
+
+    /**
+     * A transfer that is still moving outlives its stage by this factor, or a first fetch that takes longer than the
+     * timeout would start over for ever.
+     */
+    private static final int PATIENCE = 20;
+
+    /** A watched branch, its tip, and the status branch's tip where there is one. */
+    private record Heads(
+            String branch, ObjectId desired, @Nullable ObjectId status) {}
+
+    private record View(Heads heads, Tips tips) {}
+
+    private final GitSettings settings;
+    private final FleetPath path;
+    private final Link link;
+    private final Clone clone;
+    private final ExecutorService thread = Executors.newSingleThreadExecutor(Threads.named("ingot-git"));
+    private final ScheduledExecutorService housekeeping =
+            Executors.newSingleThreadScheduledExecutor(Threads.named("ingot-git-gc"));
+    private final Set<CompletableFuture<Tips>> pending = ConcurrentHashMap.newKeySet();
+
+    private History history;
+    private Snapshots desiredSnapshots;
+    private Snapshots statusSnapshots;
+    private volatile @Nullable View view;
+
+    /** The last tip that lacked the fleet's folder, so that it is not downloaded at every poll. */
+    private @Nullable ObjectId withoutFolder;
+
+    GitRemote(GitSettings settings, Link link) throws IOException {
+        this.settings = settings;
+        this.link = link;
+        path = new FleetPath(settings.path());
+        clone = new Clone(
+                settings.dir().resolve("clone.git"),
+                String.join(
+                        "\n",
+                        link.shown(),
+                        path.name(),
+                        requireNonNullElse(settings.branch(), ""),
+                        requireNonNullElse(settings.statusBranch(), "")));
+        forget();
+        try {
+            view = remembered();
+        } catch (IOException | RuntimeException e) {
+            if (!clone.isDamaged()) clone.damaged(e);
+        }
+        var unused = housekeeping.scheduleWithFixedDelay(() -> tidy(MAX_PACKS), 1, 1, TimeUnit.MINUTES);
+        var unusedDaily = housekeeping.scheduleWithFixedDelay(
+                () -> tidy(2), COLLECT_EVERY.toHours(), COLLECT_EVERY.toHours(), TimeUnit.HOURS);
+    }
+
+    private void forget() {
+        history = new History(path);
+        desiredSnapshots = new Snapshots(path);
+        statusSnapshots = new Snapshots(path);
+        view = null;
+    }
+
+    private @Nullable View remembered() throws IOException {
+        Map<String, ObjectId> branches = clone.branches();
+        // The status branch is written last, so it is alone only if it is the watched one too.
+        for (String name : branches.keySet()) {
+            if (branches.size() == 1 || !name.equals(settings.statusBranch())) return view(heads(name, branches));
+        }
+        return null;
+    }
+
+    @Override
+    public @Nullable Tips cached() {
+        View current = view;
+        return current == null ? null : current.tips();
+    }
+
+    @Override
+    public CompletionStage<Tips> fetch() {
+        return submit(() -> {
+            try {
+                if (!clone.isDamaged()) return fetchNow();
+            } catch (GitException e) {
+                if (!clone.isDamaged()) throw e;
+            }
+            clone.startAfresh();
+            forget();
+            return fetchNow();
+        });
+    }
+
+    private Tips fetchNow() throws IOException {
+        Repository git = clone.repository().git();
+        View current = view;
+        Collection<ObjectId> have =
+                current == null ? Set.of() : branches(current.heads()).values();
+        ObjectId useless = withoutFolder;
+        Heads heads = transfer(() -> link.fetch(git, advertised -> {
+            Heads found = heads(watched(advertised), advertised.branches());
+            if (!found.desired().equals(useless))
+                advertised.download(branches(found).values(), have);
+            return found;
+        }));
+        // A folder that was moved or misspelt must not read as a fleet without hosts.
+        if (heads.desired().equals(useless) || !clone.read(reader -> path.isIn(reader, heads.desired()))) {
+            withoutFolder = heads.desired();
+            throw new GitException(
+                    Kind.EMPTY,
+                    "%s has no folder %s on %s. Add it, or correct --path."
+                            .formatted(link.shown(), path.name(), Failures.plain(heads.branch())));
+        }
+        return adopt(heads);
+    }
+
+    private String watched(Link.Advertisement advertised) {
+        String named = settings.branch() != null ? settings.branch() : advertised.head();
+        if (named != null) {
+            if (advertised.branches().containsKey(named)) return named;
+            throw new GitException(Kind.EMPTY, "%s has no branch %s.".formatted(link.shown(), Failures.plain(named)));
+        }
+        List<String> others = advertised.branches().keySet().stream()
+                .filter(name -> !name.equals(settings.statusBranch()))
+                .toList();
+        if (others.size() == 1) return others.get(0);
+        String why = others.isEmpty()
+                ? "%s has no branch to watch yet."
+                : "%s has several branches and no default one. Name one with --branch.";
+        throw new GitException(Kind.EMPTY, why.formatted(link.shown()));
+    }
+
+    private String target(String watched) {
+        return requireNonNullElse(settings.statusBranch(), watched);
+    }
+
+    private Heads heads(String watched, Map<String, ObjectId> branches) {
+        return new Heads(watched, requireNonNull(branches.get(watched)), branches.get(target(watched)));
+    }
+
+    private Map<String, ObjectId> branches(Heads heads) {
+        Map<String, ObjectId> branches = new LinkedHashMap<>();
+        branches.put(heads.branch(), heads.desired());
+        if (heads.status() != null) branches.put(target(heads.branch()), heads.status());
+        return branches;
+    }
+
+    private Tips adopt(Heads heads) throws IOException {
+        View current = view;
+        if (current != null && current.heads().equals(heads)) return current.tips();
+        View next = view(heads);
+        clone.remember(branches(heads));
+        view = next;
+        return next.tips();
+    }
+
+    private View view(Heads heads) {
+        Map<String, Snapshot> made = new HashMap<>();
+        Tips before = cached();
+        if (before != null) {
+            Stream.of(before.desired(), before.status(), before.lastWritten())
+                    .filter(Objects::nonNull)
+                    .forEach(snapshot -> made.put(snapshot.commit(), snapshot));
+        }
+        BiFunction<Snapshots, ObjectId, Snapshot> snapshot =
+                (line, commit) -> made.computeIfAbsent(commit.name(), name -> line.of(commit, clone.hold(commit)));
+        Snapshots statusLine = target(heads.branch()).equals(heads.branch()) ? desiredSnapshots : statusSnapshots;
+        return clone.read(reader -> {
+            ObjectId status = heads.status();
+            ObjectId written = status == null ? null : history.lastWritten(reader, status);
+            return new View(
+                    heads,
+                    new Tips(
+                            snapshot.apply(desiredSnapshots, heads.desired()),
+                            history.revision(reader, heads.desired()).name(),
+                            status == null ? null : snapshot.apply(statusLine, status),
+                            written == null ? null : snapshot.apply(statusLine, written)));
+        });
+    }
+
+    /** Changes that leave the tree as it is make no commit, but the remote is still checked. */
+    @Override
+    public CompletionStage<Tips> push(Tips base, Changes changes, String message) {
+        Changes fixed = new Changes(Map.copyOf(changes.written()), Set.copyOf(changes.deleted()));
+        return submit(() -> {
+            View current = view;
+            if (current == null) throw Failures.lostRace();
+            Heads heads = current.heads();
+            String target = target(heads.branch());
+            // Only what the clone's refs reach is sure to be there to build on.
+            ObjectId parent = base.status() == null
+                    ? null
+                    : ObjectId.fromString(base.status().commit());
+            if (!Objects.equals(parent, heads.status())) throw Failures.lostRace();
+
+            ObjectId commit = commit(parent, fixed, message);
+            if (commit == null) return current.tips();
+            Repository git = clone.repository().git();
+            return adopt(transfer(() -> {
+                link.push(git, target, parent, commit);
+                return new Heads(heads.branch(), target.equals(heads.branch()) ? commit : heads.desired(), commit);
+            }));
+        });
+    }
+
+    private @Nullable ObjectId commit(@Nullable ObjectId parent, Changes changes, String message) throws IOException {
+        if (parent == null && changes.written().isEmpty()) return null;
+        NewObjects objects = new NewObjects();
+        Optional<ObjectId> tree = clone.read(reader -> {
+            try (RevWalk walk = new RevWalk(reader)) {
+                ObjectId before =
+                        parent == null ? null : walk.parseCommit(parent).getTree();
+                return Optional.of(TreeEdit.apply(reader, before, changes, path::resolve, objects))
+                        .filter(after -> !after.equals(before));
+            }
+        });
+        if (tree.isEmpty()) return parent;
+        ObjectId commit = objects.commit(tree.get(), parent, History.ingot(), history.marked(message));
+        clone.repository().store(objects);
+        return commit;
+    }
+
+    /** On a thread that can be left behind, since not every wait inside JGit has a timeout. It only adds objects. */
+    private Heads transfer(Callable<Heads> work) throws InterruptedIOException {
+        FutureTask<Heads> transfer = new FutureTask<>(work);
+        Threads.named("ingot-git-transfer").newThread(transfer).start();
+        try {
+            return transfer.get(settings.timeout().toMillis() * PATIENCE, TimeUnit.MILLISECONDS);
+        } catch (ExecutionException e) {
+            if (view != null && Failures.isDamage(e)) clone.damaged(e);
+            throw GitException.of(e);
+        } catch (TimeoutException e) {
+            throw link.timedOut();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new InterruptedIOException("ingot is stopping");
+        } finally {
+            transfer.cancel(true);
+        }
+    }
+
+    @SuppressWarnings("CollectionUndefinedEquality") // Identity is what is meant.
+    private CompletionStage<Tips> submit(Callable<Tips> work) {
+        CompletableFuture<Tips> result = new CompletableFuture<>();
+        pending.add(result);
+        try {
+            thread.execute(() -> {
+                try {
+                    // A push whose caller has given up must not start.
+                    if (!result.isDone()) result.complete(work.call());
+                } catch (Exception | Error e) {
+                    result.completeExceptionally(e);
+                }
+            });
+        } catch (RejectedExecutionException e) {
+            result.completeExceptionally(closed());
+        }
+        return result.orTimeout(settings.timeout().toMillis(), TimeUnit.MILLISECONDS)
+                .handle((tips, error) -> {
+                    pending.remove(result);
+                    if (error == null) return tips;
+                    if (error instanceof GitException known) throw known;
+                    if (error instanceof TimeoutException) throw link.timedOut();
+                    throw new GitException(
+                            Kind.UNREACHABLE,
+                            "Can't update the daemon's clone: " + Failures.sentence(Failures.rootText(error)));
+                });
+    }
+
+    private static GitException closed() {
+        return new GitException(Kind.UNREACHABLE, "ingot is stopping.");
+    }
+
+    /** Collects garbage if there are that many packs. Blocks. */
+    void tidy(int packs) {
+        try {
+            if (clone.isDamaged() || clone.repository().packs().size() < packs) return;
+            Clone.Collector collector = thread.submit(clone::collector).get();
+            collector.copy();
+            thread.submit(() -> {
+                        collector.finish();
+                        return null;
+                    })
+                    .get();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        } catch (IOException | ExecutionException | RuntimeException e) {
+            if (!housekeeping.isShutdown()) LOG.warning("Can't collect the clone's garbage: " + Failures.rootText(e));
+        }
+    }
+
+    @Override
+    public void close() {
+        housekeeping.shutdownNow();
+        thread.shutdownNow();
+        pending.forEach(result -> result.completeExceptionally(closed()));
+        Threads.await(housekeeping);
+        Threads.await(thread);
+        clone.close();
+    }
+}

@@ -1,0 +1,52 @@
+package ingot.git;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import org.eclipse.jgit.lib.Constants;
+import org.eclipse.jgit.lib.Repository;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where the fleet repository is, and how to reach it.
+ *
+ * @param dir a directory for the clone and the journal, used by one process at a time
+ * @param branch the watched branch; the remote's default if absent
+ * @param path the fleet's folder in the repository; empty or {@code .} for the root
+ * @param caFile PEM certificates that are trusted in place of the system's
+ */
+public record GitSettings(
+        String url,
+        Path dir,
+        @Nullable String branch,
+        String path,
+        @Nullable String statusBranch,
+        @Nullable Path tokenFile,
+        String tokenUser,
+        @Nullable Path sshKey,
+        @Nullable Path knownHosts,
+        @Nullable Path caFile,
+        Duration timeout) {
+
+    public GitSettings {
+        checkBranch(branch);
+        checkBranch(statusBranch);
+        path = new FleetPath(path).name();
+        if (timeout.toMillis() < 1 || timeout.compareTo(Duration.ofDays(1)) > 0) {
+            throw new IllegalArgumentException("The Git timeout must be above zero and at most a day.");
+        }
+    }
+
+    private static void checkBranch(@Nullable String name) {
+        // Checking a name starts JGit.
+        JGitSetup.install();
+        if (name != null && !Repository.isValidRefName(Constants.R_HEADS + name)) {
+            throw new IllegalArgumentException("'%s' is not a valid branch name.".formatted(Failures.plain(name)));
+        }
+    }
+
+    /** Without the URL, which may hold a password. */
+    @Override
+    public String toString() {
+        return "GitSettings[dir=%s, branch=%s, path=%s]".formatted(dir, branch, path);
+    }
+}

@@ -1,0 +1,90 @@
+package ingot.git;
+
+import ingot.fleet.Digests;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** The daemon's Git state in one directory: a clone of the fleet repository, and a journal for each path. */
+public final class GitStore implements AutoCloseable {
+    /** Closing any channel to a file drops the process's lock on it, so a second one must never be opened. */
+    private static final Set<Path> OPEN = ConcurrentHashMap.newKeySet();
+
+    private final Path dir;
+    private final FileChannel lock;
+    private final GitJournal journal;
+    private final GitRemote remote;
+
+    private GitStore(Path dir, GitSettings settings, Link link) throws IOException {
+        this.dir = dir;
+        lock = FileChannel.open(dir.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+        GitJournal opened = null;
+        try {
+            if (lock.tryLock() == null) throw inUse();
+            opened = new GitJournal(dir.resolve(
+                    "journal-%s.git".formatted(Digests.sha256(settings.path()).substring(0, 16))));
+            journal = opened;
+            remote = new GitRemote(settings, link);
+        } catch (IOException | RuntimeException e) {
+            if (opened != null) opened.close();
+            lock.close();
+            throw e;
+        }
+    }
+
+    /**
+     * Takes the directory for this process, without touching the network.
+     *
+     * @throws IllegalArgumentException with a sentence for the operator, if the settings can't work
+     * @throws UncheckedIOException likewise, if the directory is in use or can't be written
+     */
+    public static GitStore open(GitSettings settings) {
+        Link link = Link.to(settings);
+        try {
+            if (!Files.isDirectory(settings.dir())) Files.createDirectories(settings.dir());
+            Path dir = settings.dir().toRealPath();
+            if (!OPEN.add(dir)) throw inUse();
+            try {
+                return new GitStore(dir, settings, link);
+            } catch (IOException | RuntimeException e) {
+                OPEN.remove(dir);
+                throw e;
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(
+                    "Can't use %s: %s".formatted(settings.dir(), Failures.sentence(Failures.rootText(e))), e);
+        }
+    }
+
+    private static IOException inUse() {
+        return new IOException("another ingot is using it");
+    }
+
+    public Remote remote() {
+        return remote;
+    }
+
+    public Journal journal() {
+        return journal;
+    }
+
+    /** Finishes the journal's writes, and fails the fetches and pushes under way. */
+    @Override
+    public synchronized void close() {
+        if (!lock.isOpen()) return;
+        remote.close();
+        journal.close();
+        try {
+            lock.close();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        } finally {
+            OPEN.remove(dir);
+        }
+    }
+}

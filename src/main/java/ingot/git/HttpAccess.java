@@ -1,0 +1,137 @@
+package ingot.git;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import ingot.git.GitException.Kind;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.HttpRetryException;
+import java.net.Proxy;
+import java.net.URL;
+import java.net.URLDecoder;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.KeyStore;
+import java.security.cert.Certificate;
+import java.security.cert.CertificateException;
+import java.security.cert.CertificateFactory;
+import javax.net.ssl.TrustManager;
+import javax.net.ssl.TrustManagerFactory;
+import org.eclipse.jgit.transport.Transport;
+import org.eclipse.jgit.transport.TransportHttp;
+import org.eclipse.jgit.transport.http.HttpConnection;
+import org.eclipse.jgit.transport.http.HttpConnectionFactory;
+import org.eclipse.jgit.transport.http.JDKHttpConnection;
+import org.jspecify.annotations.Nullable;
+
+/** HTTP and HTTPS. The login goes with the first request, so a wrong one is tried once. */
+final class HttpAccess implements Access, HttpConnectionFactory {
+    private static final int MAX_TOKEN_BYTES = 16 * 1024;
+
+    private final Address address;
+    private final GitSettings settings;
+    private TrustManager @Nullable [] trust;
+    private @Nullable String secret;
+    private int status;
+
+    HttpAccess(Address address, GitSettings settings) {
+        this.address = address;
+        this.settings = settings;
+    }
+
+    @Override
+    public void configure(Transport transport) {
+        TransportHttp http = (TransportHttp) transport;
+        http.setHttpConnectionFactory(this);
+        if (settings.caFile() != null) trust = trust(settings.caFile());
+        if (settings.tokenFile() != null) {
+            secret = token(settings.tokenFile());
+            http.setPreemptiveBasicAuthentication(settings.tokenUser(), secret);
+        } else if (address.userInfo() != null) {
+            String[] login = URLDecoder.decode(
+                            address.userInfo().replace("+", "%2B").replaceAll("%(?!\\p{XDigit}{2})", "%25"), UTF_8)
+                    .split(":", 2);
+            boolean hasPassword = login.length == 2 && !login[1].isEmpty();
+            // A name alone is a token, and JGit sends no login without a password.
+            secret = login[hasPassword ? 1 : 0];
+            http.setPreemptiveBasicAuthentication(
+                    login[0].isEmpty() ? settings.tokenUser() : login[0], hasPassword ? secret : "x-oauth-basic");
+        }
+    }
+
+    private static String token(Path file) {
+        try (InputStream in = Files.newInputStream(file)) {
+            byte[] bytes = in.readNBytes(MAX_TOKEN_BYTES + 1);
+            if (bytes.length > MAX_TOKEN_BYTES) throw Link.unreachable("The token file is larger than 16 KiB.");
+            String token = new String(bytes, UTF_8).replace("\uFEFF", "").strip();
+            if (token.isEmpty()) throw Link.unreachable("The token file is empty.");
+            return token;
+        } catch (IOException e) {
+            throw Link.unreachable("Can't read the token file: " + Failures.sentence(Failures.rootText(e)));
+        }
+    }
+
+    private static TrustManager[] trust(Path file) {
+        try (InputStream in = Files.newInputStream(file)) {
+            KeyStore anchors = KeyStore.getInstance(KeyStore.getDefaultType());
+            anchors.load(null, null);
+            for (Certificate certificate :
+                    CertificateFactory.getInstance("X.509").generateCertificates(in)) {
+                anchors.setCertificateEntry("ca" + anchors.size(), certificate);
+            }
+            if (anchors.size() == 0) throw new CertificateException("it holds no certificate");
+            TrustManagerFactory factory = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
+            factory.init(anchors);
+            return factory.getTrustManagers();
+        } catch (IOException | GeneralSecurityException e) {
+            throw Link.unreachable("Can't read the CA file: " + Failures.sentence(Failures.rootText(e)));
+        }
+    }
+
+    @Override
+    public HttpConnection create(URL url) throws IOException {
+        return create(url, Proxy.NO_PROXY);
+    }
+
+    @Override
+    public HttpConnection create(URL url, Proxy proxy) throws IOException {
+        HttpConnection connection = new JDKHttpConnection(url, proxy) {
+            @Override
+            public int getResponseCode() throws IOException {
+                status = super.getResponseCode();
+                return status;
+            }
+        };
+        try {
+            if (trust != null && url.getProtocol().equals("https")) connection.configure(null, trust, null);
+        } catch (GeneralSecurityException e) {
+            throw new IOException(e);
+        }
+        return connection;
+    }
+
+    @Override
+    public @Nullable GitException explain(Throwable error, boolean pushing) {
+        if (Failures.has(error, CertificateException.class)) {
+            return Link.unreachable("The certificate of %s is not trusted: %s"
+                    .formatted(address, Failures.sentence(Failures.rootText(error))));
+        }
+        // The JDK reports a 401 to a streamed request by this exception.
+        if (status == 401 || Failures.has(error, HttpRetryException.class)) {
+            return Link.unreachable(
+                    (secret == null ? "%s wants a login, and ingot has no token." : "%s refused the login.")
+                            .formatted(address));
+        }
+        if (pushing && (status == 403 || status == 413)) {
+            String why = status == 403 ? "the login may not write to it (HTTP 403)" : "it is too large (HTTP 413)";
+            return new GitException(Kind.REFUSED, "%s refused the push: %s.".formatted(address, why));
+        }
+        return status == 403 ? Link.unreachable("%s refused the login (HTTP 403).".formatted(address)) : null;
+    }
+
+    @Override
+    public String censor(String text) {
+        return secret == null || secret.isEmpty() ? text : text.replace(secret, "***");
+    }
+}
