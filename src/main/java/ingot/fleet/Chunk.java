@@ -5,9 +5,15 @@ import java.util.List;
 
 /** The text of one YAML document, and the line of its file on which it starts. */
 record Chunk(int line, String text) {
+    static final int MAX_DOCUMENTS = 200_000;
+
+    int lineAt(int index) {
+        return line + (int) text.chars().limit(index).filter(c -> c == '\n').count();
+    }
+
     /**
      * Cuts a file at its document markers, so that a syntax error costs one document only. YAML allows no marker at
-     * the start of a line inside a value, so this needs no parser.
+     * the start of a line inside a value, so this needs no parser. Too many documents are a {@link Refusal}.
      */
     static List<Chunk> split(String text) {
         List<Chunk> chunks = new ArrayList<>();
@@ -20,6 +26,9 @@ record Chunk(int line, String text) {
             int end = newline < 0 ? text.length() : newline;
             if (ended || (begun && marker(text, at, "---"))) {
                 if (begun) chunks.add(new Chunk(startLine, text.substring(start, at)));
+                if (chunks.size() == MAX_DOCUMENTS) {
+                    throw new Refusal(line, "the file has " + MAX_DOCUMENTS + " documents or more; split it");
+                }
                 start = at;
                 startLine = line;
                 begun = false;

@@ -61,9 +61,8 @@ final class Composer {
         } catch (MarkedYAMLException e) {
             throw composer.syntaxError(e);
         } catch (ReaderException e) {
-            String before = chunk.text().substring(0, Math.max(0, chunk.text().indexOf(e.getCodePoint())));
             throw new Refusal(
-                    chunk.line() + (int) before.chars().filter(c -> c == '\n').count(),
+                    chunk.lineAt(Math.max(0, chunk.text().indexOf(e.getCodePoint()))),
                     "not valid YAML: it holds the control character U+%04X; remove it".formatted(e.getCodePoint()));
         } catch (RuntimeException e) {
             // SnakeYAML lets the JDK's exceptions through for some malformed escapes.
@@ -192,16 +191,16 @@ final class Composer {
         Mark mark = e instanceof ScannerException && context != null ? context : e.getProblemMark();
         String where = e.getContext() == null ? "" : " " + e.getContext();
         if (context != null && context.getLine() != mark.getLine()) where += " from line " + line(context);
-        boolean tab = chunk.text().lines().skip(mark.getLine()).limit(1).anyMatch(text -> text.contains("\t"));
-        return new Refusal(
-                line(mark),
-                "not valid YAML at column %d%s; %s"
-                        .formatted(
-                                mark.getColumn() + 1,
-                                where,
-                                tab
-                                        ? "use spaces instead of tabs"
-                                        : "check the indentation, colons, quotes and brackets"));
+        String text = chunk.text().lines().skip(mark.getLine()).findFirst().orElse("");
+        return new Refusal(line(mark), "not valid YAML at column " + (mark.getColumn() + 1) + where + "; " + fix(text));
+    }
+
+    private String fix(String line) {
+        if (line.startsWith("```")) return "remove the Markdown fence";
+        if (line.contains("\t")) return "use spaces instead of tabs";
+        int pasted = chunk.text().indexOf('\u00a0');
+        if (pasted >= 0) return "replace the no-break space (U+00A0) on line " + chunk.lineAt(pasted) + " with a space";
+        return "check the indentation, colons, quotes and brackets";
     }
 
     private int line(Mark mark) {

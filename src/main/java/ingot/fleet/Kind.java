@@ -24,10 +24,10 @@ enum Kind {
     static final Map<Kind, Envelope> SCHEMAS = Map.of(
             HOST, Envelope.of(Schema.HOST_NAME, required("spec", Schema.HostSpec.STRUCT)),
             PROFILE, Envelope.of(Schema.IDENTIFIER, required("spec", Schema.ProfileSpec.STRUCT)),
-            FLEET, Envelope.of(Schema.LINE, optional("spec", Schema.FleetSpec.STRUCT)),
+            FLEET, Envelope.of(Schema.PROSE, optional("spec", Schema.FleetSpec.STRUCT)),
             EXCLUSION, Envelope.of(Schema.HOST_NAME, optional("spec", Schema.ExclusionSpec.STRUCT)),
             ANSWER, Envelope.of(Schema.HOST_NAME, required("spec", Schema.AnswerSpec.STRUCT)),
-            CONFIRMATION, Envelope.of(Schema.LINE, required("spec", Schema.ConfirmationSpec.STRUCT)));
+            CONFIRMATION, Envelope.of(Schema.PROSE, required("spec", Schema.ConfirmationSpec.STRUCT)));
 
     private static final Map<String, Kind> BY_WORD =
             new TreeMap<>(Arrays.stream(values()).collect(Collectors.toMap(kind -> kind.word, kind -> kind)));

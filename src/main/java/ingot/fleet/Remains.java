@@ -24,7 +24,7 @@ import java.util.regex.Pattern;
 record Remains(boolean claimed, List<Kind> kinds, List<String> names, Set<String> identities) {
     private static final Pattern COMMENT = Pattern.compile("(?m)(^|[ \t])#.*");
     private static final Pattern PAIR = Pattern.compile(
-            "(?i)\\b(apiVersion|kind|name|bootMac|address)[\"']?[ \t:=]++[\"']?([^\\s\"',{}]++)|\\b(metadata|hostDefaults)\\b");
+            "(?i)\\b(apiVersion|kind|name|bootMac|address)[\"']?[\\h:=]++[\"']?([^\\s\\h\"',{}]++)|\\b(metadata|hostDefaults)\\b");
     private static final Pattern OUR_NAME = Pattern.compile("(?i)\\bingot");
     private static final Pattern FLEET_KEY = Pattern.compile(
             "\\b(" + String.join("|", Schema.FleetSpec.STRUCT.fields().keySet()) + ")\\b");

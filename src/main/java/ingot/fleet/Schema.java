@@ -16,8 +16,8 @@ final class Schema {
 
     static final Type<String> HOST_NAME = new Text<>(Formats::hostName);
     static final Type<String> IDENTIFIER = new Text<>(Formats::identifier);
-    static final Type<String> LINE = new Text<>(Formats::line);
-    private static final Type<String> PROSE = new Text<>(text -> text);
+    private static final Type<String> LINE = new Text<>(Formats::line);
+    static final Type<String> PROSE = new Text<>(text -> text);
     private static final Type<String> IPV4 = new Text<>(Ipv4::address);
     private static final Type<Duration> DURATION = new Text<>(Formats::duration);
     private static final Type<Boolean> FLAG = new Type.Flag();

@@ -42,7 +42,11 @@ final class YamlFile {
             return file;
         }
         file.mentionsUs = Remains.mentionsUs(file.content);
-        Chunk.split(file.content).forEach(file::read);
+        try {
+            Chunk.split(file.content).forEach(file::read);
+        } catch (Refusal e) {
+            file.unreadable(Remains.of(path, file.content), List.of(e));
+        }
         return file;
     }
 

@@ -188,6 +188,10 @@ class FreezingTest {
             clean.forEach(repo::with);
             DesiredState state = repo.with(path, text.toString()).read();
             assertTrue(state.hosts().isEmpty() || !state.policy().equals(Policy.DEFAULT), text::toString);
+            assertTrue(
+                    state.hosts().size() + state.invalidHosts().size() >= 3
+                            || !state.brokenFiles().isEmpty(),
+                    text::toString);
             assertTrue(state.invalidHosts().keySet().stream().allMatch(Formats::isHostName), text::toString);
         }
     }
