@@ -29,7 +29,9 @@ final class Spelling {
 
     /** Quotes a plain word. Anything else may hold a password or an escape sequence, and is not shown. */
     static String quote(String text) {
-        return WORD.matcher(text).matches() ? "'" + text + "'" : "(not shown)";
+        if (WORD.matcher(text).matches()) return "'" + text + "'";
+        // A full-width or Cyrillic letter can look just like the one that was meant.
+        return text.chars().allMatch(c -> c < 0x80) ? "(not shown)" : "(not shown; it has a character outside ASCII)";
     }
 
     /** Edits from one word to the other, where swapping two neighbours is one edit. */

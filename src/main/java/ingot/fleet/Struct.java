@@ -50,7 +50,15 @@ record Struct(Map<String, Field<?>> fields) implements Type<Values> {
             Field<?> field, Node node, String prefix, Place at, Findings findings, Map<String, Values.Slot> slots) {
         if (node instanceof Node.Scalar scalar) {
             // A section whose lines are all commented out is harmless. A blank value, such as a disk's serial, is not.
-            if (scalar.blank() && !(field.type() instanceof Type.Leaf)) return;
+            if (scalar.blank() && !(field.type() instanceof Type.Leaf) && !field.required()) return;
+            if (scalar.blank() && field.required()) {
+                String fix = field.type() instanceof Struct section
+                        ? "put the keys it needs below it, from " + section.allowed()
+                        : "give one";
+                findings.error(at, prefix + field.name() + " has no value; " + fix);
+                slots.put(field.name(), new Values.Slot(at, null, true));
+                return;
+            }
             if (scalar.saysNull()) {
                 slots.put(field.name(), new Values.Slot(at, null, false));
                 return;

@@ -36,6 +36,16 @@ class ProblemsTest {
         return host(1).replace("credentials: bmc", "credentials: bmc\n    tls: " + tls);
     }
 
+    @Test
+    void aRequiredValueIsNotToBeRemoved() {
+        DesiredState state = Repo.small()
+                .with("n1.yaml", host(1).replace("name: n1", "name:"))
+                .read();
+        assertEquals(
+                List.of("n1.yaml:4: metadata.name has no value; give one"),
+                state.problems().stream().map(Problem::toString).toList());
+    }
+
     static Stream<Arguments> hostMistakes() {
         return Stream.of(
                 arguments(host(1).replace("bootMac", "bootmac"), 9, "did you mean 'bootMac'?"),
@@ -46,6 +56,7 @@ class ProblemsTest {
                 arguments(host(1).replace(":00:01", ":01"), 9, "six pairs"),
                 arguments(host(1).replace("debian", "debain"), 10, "did you mean 'debian'?"),
                 arguments(host(1, "power: true"), 11, "one of on, off, unmanaged"),
+                arguments(host(1, "power: \u043en"), 11, "a character outside ASCII"),
                 arguments(host(1, "takeover: 1"), 11, "true or false"),
                 arguments(host(1, "reinstall: 010"), 11, "leading zeros"),
                 arguments(host(1, "reinstall: 9999999999"), 11, "whole number"),
@@ -120,6 +131,10 @@ class ProblemsTest {
                 arguments(profile("").replace("//", "//me:hunter2@"), 7, "login"),
                 arguments(profile("").replace(SHA256, "sha512:" + SHA256), 8, "neither"),
                 arguments(profile("").replace("checksum", "#"), 6, "checksum is missing"),
+                arguments(
+                        Repo.document("Profile", "debian", "image:"),
+                        6,
+                        "spec.image has no value; put the keys it needs below it, from url, checksum"),
                 arguments(profile("a: b: c"), 9, "not valid YAML"));
     }
 
