@@ -37,6 +37,8 @@ public final class FakeHosts implements BootHosts {
     /** Given the attempt and the call. */
     public volatile BiFunction<String, Call, Order> orders = (attempt, call) -> new Order.Wait();
 
+    public volatile boolean admitting = true;
+
     private final Map<Mac, BootHost> hosts = new ConcurrentHashMap<>();
 
     public FakeHosts declare(BootHost host) {
@@ -93,7 +95,7 @@ public final class FakeHosts implements BootHosts {
 
     @Override
     public boolean admits(String attempt, String token) {
-        return token.equals(TOKEN);
+        return admitting && token.equals(TOKEN);
     }
 
     @Override

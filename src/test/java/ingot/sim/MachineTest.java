@@ -180,6 +180,26 @@ class MachineTest extends ServedFixture {
     }
 
     @Test
+    void leavesItsDiskWholeUntilTheImageComesAndKeepsItsLog() {
+        Machine machine = armed();
+        hosts.admitting = false;
+        machine.setPower(true);
+        until(
+                "two heartbeats",
+                () -> hosts.calls.stream()
+                                .filter(Call.Working.class::isInstance)
+                                .count()
+                        >= 2);
+        assertEquals(List.of(0, 0, 0), wear(machine.disks().get(0)));
+        hosts.admitting = true;
+        until("called home", () -> heard.contains("1"));
+        assertEquals(List.of(1, 1, 0), wear(machine.disks().get(0)));
+        assertEquals(
+                List.of("reporting 2 disk(s)", "checking the image"),
+                String.join("", hosts.logs).lines().limit(2).toList());
+    }
+
+    @Test
     void powerOffCutsAWrite() {
         cable(new Pace(PACE.selfTest(), Duration.ofHours(1), PACE.retry()));
         Machine machine = armed();

@@ -97,8 +97,10 @@ class RackTest extends RackFixture {
 
     @Test
     void hostsGetThroughWithOneInFiveLostOnEveryLink() throws IOException {
-        startRack(RackPlan.of(Integer.getInteger("ingot.test.machines", 24)));
-        useDrivers(vertx, Duration.ofMillis(300));
+        int count = Integer.getInteger("ingot.test.machines", 24);
+        startRack(RackPlan.of(count));
+        // Each loss costs a timeout, so it is short. It must still outlast all the TLS handshakes, which come at once.
+        useDrivers(vertx, Duration.ofMillis(15L * count));
         rack.setLossRate(0.2);
         bringAllUp();
         rack.hosts().forEach(RackTest::assertInstalledOnce);
