@@ -1,6 +1,7 @@
 package ingot.fleet;
 
 import java.time.Duration;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The Fleet's settings.
@@ -32,6 +33,15 @@ public record Policy(
                     Duration.ofMinutes(15),
                     Duration.ofMinutes(15),
                     Duration.ofMinutes(30)));
+
+    /** Reads a time as the Fleet spells it. Absent if it is none, or zero. */
+    public static @Nullable Duration duration(String text) {
+        try {
+            return Formats.duration(text);
+        } catch (Refusal notOne) {
+            return null;
+        }
+    }
 
     public enum OnFailure {
         EXCLUDE,

@@ -1,0 +1,186 @@
+package ingot.decide;
+
+import ingot.decide.Action.Request;
+import ingot.fleet.Host;
+import ingot.status.Anchor;
+import ingot.status.Attempt;
+import ingot.status.Attempt.Purpose;
+import ingot.status.Attempt.Step;
+import ingot.status.Call;
+import ingot.status.Draft;
+import ingot.status.Finding;
+import ingot.status.HostRecord;
+import ingot.status.HostRecord.Mark;
+import ingot.status.Milestone;
+import ingot.status.Phase;
+import ingot.status.Power;
+import ingot.status.Reason;
+import ingot.status.Stage;
+import ingot.status.Text;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Objects;
+
+/** Moves an attempt from step to step. It only ever moves forward: on evidence, or to its end on a deadline. */
+final class Attempts {
+    private Attempts() {}
+
+    static Action advance(Turn t, Host host, Attempt attempt) {
+        // A write that may be under way is never cut short: that would leave neither the old system nor the new.
+        if (attempt.permit() == null && !stillWanted(t, host, attempt)) {
+            callOff(t);
+            return t.restart();
+        }
+        show(t, attempt);
+        Call call = t.callFrom(attempt);
+        boolean booting = attempt.step() == Step.POWER_ON || attempt.step() == Step.NETWORK_BOOT;
+        if (booting && attempt.purpose() != Purpose.BOOT && call instanceof Call.Report) {
+            return moveTo(t, attempt, Step.INSTALL, Milestone.INSTALLER_CALLED);
+        }
+        return switch (attempt.step()) {
+            case POWER_OFF -> powerOff(t, host, attempt);
+            case POWER_ON -> powerOn(t, host, attempt);
+            case NETWORK_BOOT ->
+                awaitEvidence(t, host, attempt, t.policy.timeouts().networkBoot(), Milestone.INSTALLER_CALLED);
+            case INSTALL -> Writing.advance(t, host, attempt, call);
+            case FIRST_BOOT -> {
+                dismissInstaller(t);
+                yield awaitEvidence(t, host, attempt, t.policy.timeouts().firstBoot(), Milestone.BOOTED);
+            }
+            case ENDED -> throw new IllegalStateException("the attempt has ended");
+        };
+    }
+
+    static boolean stillWanted(Turn t, Host host, Attempt attempt) {
+        HostRecord record = t.r.build();
+        Anchor declared = Upkeep.anchor(host, record.hardware());
+        if (!declared.bmc().equals(attempt.machine().bmc())
+                || !Objects.equals(declared.bootMac(), attempt.machine().bootMac())) return false;
+        Grounds grounds = Grounds.of(host, record);
+        if (attempt.purpose() == Purpose.BOOT) return grounds == null && Grounds.awaitsBoot(host, record);
+        if (grounds == null
+                || record.cleared() == null
+                || (grounds == Grounds.RETIRED) != (attempt.purpose() == Purpose.ERASE)) return false;
+        // Consent to stop a machine that someone else started may have been taken back.
+        return grounds != Grounds.FIRST_INSTALL
+                || !attempt.wasRunning()
+                || record.has(Mark.POWERED_BY_INGOT)
+                || Grounds.takesOver(host, record);
+    }
+
+    /** Ends an attempt that has no permit, and sends its installer away. */
+    static void callOff(Turn t) {
+        Attempt attempt = t.r.attempt;
+        if (attempt != null && attempt.active() && attempt.permit() == null) {
+            t.r.attempt = attempt.at(Step.ENDED);
+            if (attempt.wasRunning()) {
+                if (attempt.step() == Step.POWER_OFF || attempt.step() == Step.POWER_ON) t.r.marks.add(Mark.OWED_POWER);
+            }
+            if (t.r.install != null && t.r.partial == null)
+                t.r.reach(t.r.install.awaitsBoot() ? Milestone.WRITTEN : Milestone.BOOTED);
+        }
+        if (attempt != null
+                && attempt.active()
+                && attempt.permit() != null
+                && t.callFrom(attempt) instanceof Call.Report report) {
+            Writing.withdraw(t, attempt, report);
+        }
+        dismissInstaller(t);
+    }
+
+    /** Answers an installer that has nothing more to do. */
+    static void dismissInstaller(Turn t) {
+        Attempt attempt = t.r.attempt;
+        Call call = t.callFrom(attempt);
+        if (attempt == null || call == null || call instanceof Call.Booted || call instanceof Call.Working) return;
+        if (!attempt.active() || attempt.purpose() == Purpose.BOOT) t.reply = parting(t.r, attempt);
+    }
+
+    /** The machine is left as it was found: running if it has something whole to run, and else off. */
+    static Reply.Simple parting(Draft r, Attempt attempt) {
+        // That may be a stranger, which should get back to whatever it was doing.
+        if (r.failure != null && r.failure.reason() == Reason.IDENTITY_MISMATCH) return Reply.Simple.REBOOT;
+        boolean whole =
+                r.partial == null && !r.marks.contains(Mark.RETIRED) && (attempt.wasRunning() || r.install != null);
+        return whole ? Reply.Simple.REBOOT : Reply.Simple.POWER_OFF;
+    }
+
+    private static Action powerOff(Turn t, Host host, Attempt attempt) {
+        if (!t.in.observed().pushed()) return t.suspend(Action.Simple.SYNC);
+        if (Switching.reached(t, Power.OFF)) {
+            t.r.power = Power.OFF;
+            t.r.attempt = attempt.at(Step.POWER_ON);
+            return t.restart();
+        }
+        Action next = switching(t, host, attempt, Power.OFF, Switching.off(t, attempt.wasRunning()));
+        // A daemon that was paused, or is cut off from Git, may have been replaced.
+        boolean mayBeStale = next instanceof Request request
+                && request.changes()
+                && !t.in.services().current();
+        return mayBeStale ? t.suspend(Action.Simple.SYNC) : next;
+    }
+
+    private static Action powerOn(Turn t, Host host, Attempt attempt) {
+        // A machine that was running was stopped after the push, and is started whatever has become of Git since.
+        if (!t.in.observed().pushed() && !attempt.wasRunning()) return t.suspend(Action.Simple.SYNC);
+        boolean install = attempt.purpose() != Purpose.BOOT;
+        if (Switching.reached(t, Power.ON)
+                || (install && !t.in.observed().boot().sightings().isEmpty())) {
+            return moveTo(t, attempt, install ? Step.NETWORK_BOOT : Step.FIRST_BOOT, Milestone.POWERED);
+        }
+        return switching(
+                t,
+                host,
+                attempt,
+                Power.ON,
+                Switching.on(t, install ? Request.BOOT_NETWORK_ONCE : Request.BOOT_DISK_ONCE));
+    }
+
+    private static Action switching(Turn t, Host host, Attempt attempt, Power target, Action next) {
+        Instant deadline = t.after(t.policy.timeouts().bmc());
+        Finding trouble = BmcWatch.trouble(t, host);
+        if (t.past(deadline) || (trouble != null && BmcWatch.definite(trouble.reason()))) {
+            return Failures.ofAttempt(t, host, attempt, Switching.diagnose(t, host, target), Milestone.POWERED);
+        }
+        return Turn.by(deadline, next);
+    }
+
+    private static Action moveTo(Turn t, Attempt attempt, Step step, Milestone proved) {
+        t.r.attempt = attempt.at(step);
+        t.r.power = Power.ON;
+        t.r.reach(proved);
+        show(t, t.r.attempt);
+        return t.restart();
+    }
+
+    static Action awaitEvidence(Turn t, Host host, Attempt attempt, Duration allowed, Milestone next) {
+        if (!t.past(t.after(allowed))) return new Action.Wait(t.after(allowed));
+        return Failures.ofAttempt(
+                t, host, attempt, Diagnose.overdue(host, next, t.in.observed().boot(), t.in.services(), allowed), next);
+    }
+
+    static void show(Turn t, Attempt attempt) {
+        if (attempt.purpose() == Purpose.BOOT) {
+            t.show(
+                    Phase.PROVISIONING,
+                    Stage.FIRST_BOOT,
+                    Reason.FIRST_BOOTING,
+                    "Its disk is written. Waiting for the installed system to call in.");
+        } else if (attempt.step() == Step.NETWORK_BOOT) {
+            t.show(
+                    Phase.PROVISIONING,
+                    Stage.NETWORK_BOOT,
+                    Reason.NETWORK_BOOTING,
+                    "It is on. Waiting for the installer to call in.");
+        } else if (attempt.step() != Step.INSTALL) {
+            t.show(Phase.PROVISIONING, Stage.BMC, Reason.CHANGING_POWER, "Starting it from the network.");
+        } else {
+            boolean erase = attempt.purpose() == Purpose.ERASE;
+            String doing = attempt.permit() == null
+                    ? "The installer has called in."
+                    : (erase ? "Erasing " : "Writing the image to ")
+                            + Text.names(attempt.permit().work().disks()) + ".";
+            t.show(Phase.PROVISIONING, Stage.INSTALL, erase ? Reason.ERASING : Reason.INSTALLING, doing);
+        }
+    }
+}

@@ -1,0 +1,103 @@
+package ingot.decide;
+
+import ingot.status.BmcFault;
+import ingot.status.Hardware;
+import ingot.status.Inventory;
+import ingot.status.Power;
+import java.time.Duration;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What this process has seen of one BMC. It starts afresh when the address or the secret changes.
+ *
+ * @param secret a keyed digest of the credentials
+ * @param secretMissing why there are none, if so
+ * @param power the last reading; absent after a power command, until it is read again
+ * @param faults how many requests in a row have failed, the first at {@code faultSince}
+ * @param askedAt when the last request ended, or this view began
+ * @param news that request has not yet been before a decision
+ * @param sent the last command, since the host's deadline began
+ */
+public record BmcView(
+        String secret,
+        @Nullable String secretMissing,
+        @Nullable Seen<Power> power,
+        @Nullable Seen<Inventory> inventory,
+        @Nullable BmcFault fault,
+        int faults,
+        Instant faultSince,
+        Instant askedAt,
+        boolean news,
+        @Nullable Sent sent) {
+
+    /** So many failures in a row, and a BMC counts as lost. */
+    static final int PATIENCE = 3;
+
+    public record Seen<T>(T value, Instant at) {
+        boolean within(Duration age, Instant now) {
+            return now.isBefore(at.plus(age));
+        }
+    }
+
+    public record Sent(
+            Action.Request command, Instant at, @Nullable BmcFault fault) {}
+
+    public static BmcView begin(String secret, @Nullable String secretMissing, Instant now) {
+        return new BmcView(secret, secretMissing, null, null, null, 0, now, now, false, null);
+    }
+
+    public BmcView read(Power reading, Instant now) {
+        return answered(new Seen<>(reading, now), inventory, sent, now);
+    }
+
+    public BmcView read(Inventory reading, Instant now) {
+        return answered(power, new Seen<>(reading, now), sent, now);
+    }
+
+    public BmcView accepted(Action.Request command, Instant now) {
+        return answered(command.changesPower() ? null : power, inventory, new Sent(command, now, null), now);
+    }
+
+    public BmcView failed(Action.Request request, BmcFault why, Instant now) {
+        boolean lost = faults + 1 >= PATIENCE;
+        if (lost && request == Action.Request.READ_INVENTORY && why.kind() == BmcFault.Kind.REJECTED) {
+            // A BMC that can't list its hardware can still switch it.
+            return read(new Inventory(Hardware.UNKNOWN, false), now);
+        }
+        // Whatever answers after an outage may be another machine.
+        boolean outage = lost && request == Action.Request.READ_POWER && now.isAfter(faultSince.plusSeconds(60));
+        return new BmcView(
+                secret,
+                secretMissing,
+                request == Action.Request.READ_INVENTORY ? power : null,
+                outage ? null : inventory,
+                why,
+                faults + 1,
+                faults == 0 ? now : faultSince,
+                now,
+                true,
+                request.changes() ? new Sent(request, now, why) : sent);
+    }
+
+    /** After a decision. If it began a new deadline, the commands of the old one no longer count. */
+    public BmcView decided(boolean newDeadline) {
+        if (!news && (sent == null || !newDeadline)) return this;
+        return new BmcView(
+                secret,
+                secretMissing,
+                power,
+                inventory,
+                fault,
+                faults,
+                faultSince,
+                askedAt,
+                false,
+                newDeadline ? null : sent);
+    }
+
+    private BmcView answered(
+            @Nullable Seen<Power> newPower, @Nullable Seen<Inventory> newInventory, @Nullable Sent last, Instant now) {
+        return new BmcView(secret, secretMissing, newPower, newInventory, null, 0, now, now, true, last);
+    }
+}

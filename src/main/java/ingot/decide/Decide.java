@@ -1,0 +1,59 @@
+package ingot.decide;
+
+import ingot.fleet.Host;
+import ingot.status.Attempt;
+import ingot.status.HostRecord;
+import ingot.status.HostRecord.Mark;
+import ingot.status.Milestone;
+
+/** The next step for one host. The daemon, {@code ingot plan} and the simulation all call this. */
+public final class Decide {
+    private Decide() {}
+
+    public static Decision next(Situation situation) {
+        Turn t = new Turn(situation);
+        Evidence.take(t);
+        // What a machine has done is recorded first and by itself, whatever its document says by now.
+        if (t.deadline == Decision.Deadline.RESTARTS) return t.decided(Action.Simple.AGAIN);
+        Host host = situation.desired().hosts().get(situation.name());
+        return t.decided(host == null ? HandsOff.undeclared(t) : declared(t, host));
+    }
+
+    private static Action declared(Turn t, Host host) {
+        Upkeep.noteDocument(t, host);
+        if (!t.in.standing().conflicts().isEmpty()) return HandsOff.conflicting(t);
+        Upkeep.followMachine(t, host);
+        Action leftAlone = HandsOff.excludedOrPaused(t, host);
+        if (leftAlone != null) return leftAlone;
+        if (Upkeep.dropWhatIsOutdated(t, host)) return t.restart();
+        Attempt attempt = t.r.attempt;
+        if (attempt != null && attempt.active()) return Attempts.advance(t, host, attempt);
+        Attempts.dismissInstaller(t);
+        return betweenAttempts(t, host);
+    }
+
+    private static Action betweenAttempts(Turn t, Host host) {
+        Action poll = BmcWatch.routine(t, host);
+        if (Upkeep.followBmc(t, host)) return t.restart();
+        HostRecord record = t.r.build();
+        Grounds grounds = Grounds.of(host, record);
+        boolean mustBoot = Grounds.awaitsBoot(host, record);
+        if (grounds == null && Upkeep.hardwareChanged(host, record)) return HandsOff.changedHardware(t, host, poll);
+        if (record.has(Mark.OWED_POWER) && record.bmcAnswers()) return PowerRules.giveBack(t, host, poll);
+        if (grounds == null
+                && record.install() == null
+                && (host.state() == Host.State.RETIRED || record.has(Mark.RETIRED))) {
+            return HandsOff.retired(t, poll);
+        }
+        Action failed = Failures.await(t, host, poll);
+        if (failed != null) return failed;
+        if (Gate.holds(host, record, t.in.services().epoch())) return Starting.awaitClearance(t, host, poll);
+        boolean needsBmc = grounds != null
+                || mustBoot
+                || !record.has(Mark.WAS_READY)
+                || !record.progress().atLeast(Milestone.BMC_REACHED);
+        if (needsBmc && !record.bmcAnswers()) return BmcWatch.awaitAnswer(t, host, poll);
+        if (grounds != null || mustBoot) return Starting.start(t, host, grounds, poll);
+        return PowerRules.keep(t, host, poll);
+    }
+}

@@ -1,0 +1,66 @@
+package ingot.decide;
+
+import ingot.fleet.BootMode;
+import ingot.fleet.Host;
+import ingot.status.Finding;
+import ingot.status.Milestone;
+import ingot.status.Reason;
+import ingot.status.Sighting;
+import ingot.status.Text;
+import java.time.Duration;
+import java.util.Set;
+
+/** Says where an attempt stopped, from the last thing that was seen of it. */
+final class Diagnose {
+    private Diagnose() {}
+
+    static Finding overdue(
+            Host host, Milestone missed, Observed.BootEvidence boot, Services services, Duration allowed) {
+        String within = " within " + Text.duration(allowed);
+        if (missed == Milestone.WRITTEN)
+            return new Finding(Reason.INSTALL_TIMED_OUT, "The installer called in, but did not finish" + within + ".");
+        if (missed == Milestone.BOOTED) {
+            return new Finding(
+                    Reason.INSTALLED_NEVER_BOOTED,
+                    "Its disk was written and verified, but the installed system did not call in" + within + ".");
+        }
+        Set<Sighting> seen = boot.sightings();
+        boolean asDeclared =
+                seen.contains(host.bootMode() == BootMode.UEFI ? Sighting.DHCP_AS_UEFI : Sighting.DHCP_AS_BIOS);
+        boolean asOther =
+                seen.contains(host.bootMode() == BootMode.UEFI ? Sighting.DHCP_AS_BIOS : Sighting.DHCP_AS_UEFI);
+        if (asOther && !asDeclared) return wrongMode(host);
+        if (seen.contains(Sighting.KERNEL_FETCHED)) {
+            return new Finding(
+                    Reason.INSTALLER_NEVER_CALLED,
+                    "It fetched the kernel, but the installer did not call in" + within + ".");
+        }
+        if (seen.contains(Sighting.LOADER_FETCHED) || seen.contains(Sighting.SCRIPT_FETCHED)) {
+            return new Finding(Reason.KERNEL_NOT_FETCHED, "It fetched the loader, but no kernel" + within + ".");
+        }
+        if (asDeclared)
+            return new Finding(
+                    Reason.LOADER_NOT_FETCHED, "It asked for an address, but fetched no loader" + within + ".");
+        if (boot.otherPort() != null) {
+            return new Finding(
+                    Reason.WRONG_BOOT_MAC,
+                    "No DHCP request came from %s, but one came from %s, which its BMC lists too."
+                            .formatted(host.bootMac(), boot.otherPort()));
+        }
+        return new Finding(
+                Reason.NO_DHCP_REQUEST,
+                services.servesDhcp()
+                        ? "It is on, but no DHCP request came from " + host.bootMac() + within
+                                + ", nor from another port that its BMC lists."
+                        : "It is on, but nothing came from " + host.bootMac() + within
+                                + ". ingot runs with --dhcp off, so your DHCP server must send it here.");
+    }
+
+    static Finding wrongMode(Host host) {
+        return new Finding(
+                Reason.WRONG_BOOT_MODE,
+                host.bootMode() == BootMode.UEFI
+                        ? "It booted in BIOS mode, but is declared as uefi."
+                        : "It booted in UEFI mode, but is declared as bios.");
+    }
+}

@@ -1,0 +1,104 @@
+package ingot.decide;
+
+import ingot.status.Attempt;
+import ingot.status.Attempt.Purpose;
+import ingot.status.Attempt.Step;
+import ingot.status.BmcFault;
+import ingot.status.Call;
+import ingot.status.HostRecord.Mark;
+import ingot.status.Install;
+import ingot.status.Milestone;
+import ingot.status.Power;
+import java.util.List;
+
+/** Records what has already happened. It holds for a paused, invalid or removed host too, and for a call that comes twice. */
+final class Evidence {
+    private Evidence() {}
+
+    static void take(Turn t) {
+        if (t.bmc.fault() != null && t.bmc.fault().kind() == BmcFault.Kind.LOGIN_REFUSED)
+            t.r.refusedLogin = t.bmc.secret();
+        else if (t.bmc.news() && t.bmc.fault() == null) t.r.refusedLogin = null;
+
+        Attempt attempt = t.r.attempt;
+        Call call = t.callFrom(attempt);
+        if (attempt != null && attempt.permit() != null && call != null) permitted(t, attempt, attempt.permit(), call);
+        if (t.in.call() != null && t.in.call().call() instanceof Call.Booted)
+            booted(t, t.in.call().attempt());
+    }
+
+    private static void permitted(Turn t, Attempt attempt, Attempt.Permit permit, Call call) {
+        if (call instanceof Call.Working && attempt.active()) {
+            t.r.partial = permit.work().disks().get(0);
+        } else if (attempt.purpose() == Purpose.INSTALL
+                && (call instanceof Call.Written || call instanceof Call.Booted)) {
+            written(t, attempt, permit.work());
+        } else if (attempt.purpose() == Purpose.ERASE && call instanceof Call.Erased erased) {
+            t.r.erased = erased.disks();
+            boolean all = erased.disks().size() == permit.work().disks().size();
+            if (all && erased.disks().stream().allMatch(disk -> disk.error() == null))
+                erased(t, attempt, permit.work());
+        }
+    }
+
+    static void written(Turn t, Attempt attempt, Attempt.Work work) {
+        installed(
+                t,
+                attempt,
+                new Install(
+                        attempt.id(),
+                        attempt.host(),
+                        work.reinstall(),
+                        work.image(),
+                        work.disks().get(0),
+                        work.inputs(),
+                        work.hints(),
+                        true));
+        t.r.marks.remove(Mark.UNVERIFIED);
+        t.r.attempt = new Attempt(
+                attempt.id(), attempt.host(), Purpose.BOOT, Step.FIRST_BOOT, attempt.machine(), false, null);
+        t.restart();
+    }
+
+    static void installed(Turn t, Attempt attempt, Install install) {
+        t.r.install = install;
+        t.r.spend(install.reinstall());
+        t.r.partial = null;
+        t.r.machine = attempt.machine();
+        t.r.erased = List.of();
+        t.r.marks.remove(Mark.RETIRED);
+        t.r.reach(install.awaitsBoot() ? Milestone.WRITTEN : Milestone.BOOTED);
+    }
+
+    private static void erased(Turn t, Attempt attempt, Attempt.Work work) {
+        t.r.install = null;
+        t.r.partial = null;
+        t.r.failure = null;
+        t.r.spend(work.reinstall());
+        t.r.marks.add(Mark.RETIRED);
+        t.r.progress = Milestone.BMC_REACHED;
+        t.r.attempt = attempt.permitting(null).at(Step.ENDED);
+        t.restart();
+    }
+
+    private static void booted(Turn t, String id) {
+        Install install = t.r.install;
+        Attempt attempt = t.r.attempt;
+        if (install == null || !install.id().equals(id)) return;
+        // An old install that boots is whole, whatever was permitted since.
+        if (attempt == null || !attempt.active()) t.r.partial = null;
+        if (install.awaitsBoot()) {
+            t.r.install = install.booted();
+            if (attempt != null && attempt.id().equals(id)) {
+                t.r.attempt = attempt.at(Step.ENDED);
+                t.r.failure = null;
+                t.r.power = Power.ON;
+                t.r.reach(Milestone.BOOTED);
+                t.restart();
+            }
+        } else if (t.in.observed().pushed()) {
+            // Not sooner: it stops calling, and a successor would wait for it in vain.
+            t.reply = Reply.Simple.DONE;
+        }
+    }
+}

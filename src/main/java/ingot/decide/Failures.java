@@ -1,0 +1,131 @@
+package ingot.decide;
+
+import static java.util.Objects.requireNonNull;
+
+import ingot.fleet.Answer;
+import ingot.fleet.Host;
+import ingot.fleet.Policy;
+import ingot.status.Attempt;
+import ingot.status.Excluded;
+import ingot.status.Failure;
+import ingot.status.Finding;
+import ingot.status.HostRecord;
+import ingot.status.HostRecord.Mark;
+import ingot.status.Milestone;
+import ingot.status.Phase;
+import ingot.status.Reason;
+import ingot.status.Text;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Counts a host's failures, and carries out the ruling on them. */
+final class Failures {
+    private static final Duration LONGEST_BACK_OFF = Duration.ofMinutes(5);
+
+    private Failures() {}
+
+    static Failure.Tried tried(Turn t, Host host) {
+        Answer answer = t.in.desired().answers().get(host.name());
+        return new Failure.Tried(
+                Inputs.ofDocuments(host, t.in.desired().profileOf(host)),
+                t.bmc.secret(),
+                answer != null && answer.action() == Answer.Choice.RETRY ? answer.time() : null);
+    }
+
+    /** Ends the attempt. It uses up a try unless the fault may be ours, or is shared. */
+    static Action ofAttempt(Turn t, Host host, Attempt attempt, Finding why, Milestone missed) {
+        boolean maybeOurs = why.reason().kind != Reason.Kind.FAULT
+                || (missed == Milestone.INSTALLER_CALLED
+                        && !t.in.observed().boot().whole());
+        t.r.attempt = attempt.at(Attempt.Step.ENDED);
+        if (attempt.purpose() != Attempt.Purpose.BOOT && t.r.progress.atLeast(missed)) {
+            t.r.progress = missed == Milestone.WRITTEN ? Milestone.INSTALLER_CALLED : Milestone.BMC_REACHED;
+        }
+        if (why.reason().kind == Reason.Kind.NEEDS_PERSON) {
+            // Whatever it runs next is its own again, and to disturb that needs new consent.
+            t.r.cleared = null;
+            if (why.reason() == Reason.IDENTITY_MISMATCH) t.r.marks.remove(Mark.POWERED_BY_INGOT);
+        }
+        return note(t, host, why, missed, false, !maybeOurs);
+    }
+
+    static Action outsideAttempt(Turn t, Host host, Finding why, Milestone missed) {
+        Failure last = t.r.failure;
+        boolean nothingNew = last != null
+                && last.reason() == why.reason()
+                && (last.shared() ? why.reason() != Reason.BMC_AUTH_REFUSED : last.tries() > t.policy.retries());
+        // A BMC that stays dead makes no further commits.
+        return nothingNew ? t.restart() : note(t, host, why, missed, true, true);
+    }
+
+    private static Action note(
+            Turn t, Host host, Finding why, Milestone missed, boolean outsideAttempt, boolean counts) {
+        Failure last = t.r.failure;
+        boolean shared = last != null && last.shared() && last.reason() == why.reason();
+        int tries = (last == null ? 0 : last.tries()) + (counts && !shared ? 1 : 0);
+        t.r.failure = new Failure(
+                why.reason(),
+                Text.plain(why.message()),
+                missed,
+                tries,
+                t.now.truncatedTo(ChronoUnit.SECONDS),
+                outsideAttempt,
+                shared,
+                tried(t, host));
+        t.show(why.reason().kind == Reason.Kind.NEEDS_PERSON ? Phase.BLOCKED : Phase.FAILED, missed.stage, why);
+        return t.restart();
+    }
+
+    /** Absent if the host has no failure, or may try again now. */
+    static @Nullable Action await(Turn t, Host host, Action poll) {
+        Failure failure = t.r.failure;
+        if (failure == null) return null;
+        HostRecord record = t.r.build();
+        if (!failure.outsideAttempt() && Grounds.of(host, record) == null && !Grounds.awaitsBoot(host, record)) {
+            t.r.failure = null;
+            return null;
+        }
+        Ruling ruling = t.in.standing().ruling();
+        if (ruling != null && ruling.shared()) t.r.failure = failure.asShared();
+        if (ruling != null && ruling.kind() == Ruling.Kind.EXCLUDE) {
+            t.r.excluded = new Excluded(
+                    t.in.newId(),
+                    true,
+                    failure.missed().stage,
+                    failure.reason(),
+                    failure.message() + " (" + (failure.tries() == 1 ? "1 try" : failure.tries() + " tries") + ")",
+                    t.now.truncatedTo(ChronoUnit.SECONDS),
+                    failure.inputs().documents());
+            return t.restart();
+        }
+        // Asking a BMC harms nothing, so it goes on whatever the ruling.
+        if (failure.outsideAttempt()) return null;
+        if (ruling == null || ruling.kind() != Ruling.Kind.RETRY) {
+            show(t);
+            return poll;
+        }
+        Instant due = ruling.notBefore() != null ? ruling.notBefore() : t.after(backOff(t.policy, failure.tries()));
+        if (t.past(due)) return null;
+        show(t);
+        return Turn.by(due, poll);
+    }
+
+    static void show(Turn t) {
+        Failure failure = requireNonNull(t.r.failure);
+        Phase phase = failure.reason().kind == Reason.Kind.NEEDS_PERSON ? Phase.BLOCKED : Phase.FAILED;
+        t.show(phase, failure.missed().stage, failure.reason(), failure.message());
+        Ruling ruling = t.in.standing().ruling();
+        if (ruling != null && !ruling.note().isEmpty())
+            t.r.remedy = ruling.note().replace("{host}", t.in.name()) + " " + t.r.remedy;
+    }
+
+    /** Doubles from 30 s, or from less where the Fleet's timeouts are short. */
+    static Duration backOff(Policy policy, int tries) {
+        Duration first = BmcWatch.clamp(
+                policy.timeouts().networkBoot().dividedBy(20), Duration.ofMillis(100), Duration.ofSeconds(30));
+        return BmcWatch.clamp(
+                first.multipliedBy(1L << Math.min(Math.max(tries - 1, 0), 16)), Duration.ZERO, LONGEST_BACK_OFF);
+    }
+}

@@ -1,0 +1,161 @@
+package ingot.decide;
+
+import static java.util.Objects.requireNonNull;
+
+import ingot.fleet.DesiredState;
+import ingot.fleet.Digests;
+import ingot.fleet.Host;
+import ingot.status.Clearance;
+import ingot.status.FleetStatus;
+import ingot.status.HostRecord;
+import ingot.status.HostRecord.Mark;
+import ingot.status.Milestone;
+import ingot.status.Power;
+import ingot.status.Reason;
+import ingot.status.Text;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Holds back a revision that would disturb too many hosts, and every erasure, until a person confirms it. */
+public final class Gate {
+    private Gate() {}
+
+    public enum Kind {
+        REINSTALL("wipe and reinstall it"),
+        TAKE_OVER("reboot and install it"),
+        POWER_OFF("power it off"),
+        ERASE("erase it");
+
+        private final String phrase;
+
+        Kind(String phrase) {
+            this.phrase = phrase;
+        }
+    }
+
+    /** Something that a host's document asks for. The digest names exactly that, on that machine. */
+    record Wanted(Kind kind, String digest) {
+        String describe() {
+            return kind.phrase;
+        }
+    }
+
+    /**
+     * The gate's decision.
+     *
+     * @param cleared to be put into those hosts' records
+     * @param complete no host is still being asked whether it runs, so every confirmation has had its chance
+     * @param mayExceed with those hosts, the revision could be over the limit
+     */
+    public record Outcome(
+            Map<String, Clearance> cleared, FleetStatus.@Nullable Held held, boolean complete, boolean mayExceed) {}
+
+    public static Outcome decide(
+            DesiredState desired, Map<String, HostRecord> records, String revision, long epoch, String confirmationId) {
+        SortedMap<String, Wanted> waiting = new TreeMap<>();
+        int counted = 0;
+        int unknown = 0;
+        for (Host host : desired.hosts().values()) {
+            HostRecord record = records.get(host.name());
+            if (record == null) continue;
+            boolean asked =
+                    record.reason() == Reason.WAITING_FOR_PEERS || record.reason() == Reason.CONFIRMATION_NEEDED;
+            if (asked && holds(host, record, epoch)) waiting.put(host.name(), requireNonNull(wanted(host, record)));
+            else if (record.cleared() != null
+                    && revision.equals(record.cleared().revision())) counted++;
+            else if (mayBeRunning(host, record)) unknown++;
+        }
+        int most = desired.policy().confirmAbove();
+        boolean tooMany = counted + waiting.size() > most;
+        boolean surelyFew = counted + waiting.size() + unknown <= most;
+
+        Map<String, Clearance> cleared = new TreeMap<>();
+        SortedMap<String, Wanted> held = new TreeMap<>();
+        waiting.forEach((name, wanted) -> {
+            if (tooMany || wanted.kind() == Kind.ERASE) held.put(name, wanted);
+            else if (surelyFew) cleared.put(name, new Clearance(wanted.digest(), revision, epoch));
+        });
+        if (held.isEmpty()) return new Outcome(cleared, null, unknown == 0, !surelyFew && unknown > 0);
+        String digest = digest(held, records, confirmationId);
+        if (desired.confirmations().contains(digest)) {
+            held.forEach((name, wanted) -> cleared.put(name, new Clearance(wanted.digest(), revision, epoch)));
+            return new Outcome(cleared, null, true, false);
+        }
+        List<FleetStatus.HeldAction> actions = held.entrySet().stream()
+                .map(entry -> new FleetStatus.HeldAction(
+                        entry.getKey(), Text.camel(entry.getValue().kind().name(), false)))
+                .toList();
+        return new Outcome(cleared, new FleetStatus.Held(digest, actions), unknown == 0, !surelyFew && unknown > 0);
+    }
+
+    private static String digest(
+            SortedMap<String, Wanted> held, Map<String, HostRecord> records, String confirmationId) {
+        StringBuilder text = new StringBuilder(confirmationId);
+        held.forEach((name, wanted) -> {
+            HostRecord record = requireNonNull(records.get(name));
+            text.append('\n')
+                    .append(Inputs.digest(
+                            name,
+                            wanted.digest(),
+                            record.reinstall(),
+                            record.install() == null ? null : record.install().id()));
+        });
+        return "sha256:" + Digests.sha256(text.toString());
+    }
+
+    static @Nullable Wanted wanted(Host host, HostRecord record) {
+        Grounds grounds = Grounds.of(host, record);
+        if (grounds == null && (host.power() != Host.PowerWish.OFF || host.state() == Host.State.RETIRED)) return null;
+        String machine = host.bmc().address() + " " + host.bootMac();
+        if (grounds == null) return new Wanted(Kind.POWER_OFF, Inputs.digest("off", machine));
+        if (grounds == Grounds.RETIRED) {
+            String install = requireNonNull(record.install()).id();
+            return new Wanted(
+                    Kind.ERASE,
+                    Inputs.digest("erase", machine, host.erase(), Inputs.ofHints(host.rootDisk()), install));
+        }
+        return new Wanted(
+                record.install() != null ? Kind.REINSTALL : Kind.TAKE_OVER,
+                Inputs.digest("install", machine, host.reinstall()));
+    }
+
+    /** Whether the record's clearance is for what the host asks now. */
+    static boolean stands(Host host, HostRecord record, long epoch) {
+        Wanted wanted = wanted(host, record);
+        Clearance cleared = record.cleared();
+        if (wanted == null || cleared == null || !cleared.of().equals(wanted.digest())) return false;
+        // A new owner can't tell a confirmed erasure from one that a rewind has brought back.
+        return wanted.kind() != Kind.ERASE || cleared.epoch() == epoch;
+    }
+
+    /** Whether the host would disturb something, and has no clearance for it. */
+    static boolean holds(Host host, HostRecord record, long epoch) {
+        Wanted wanted = wanted(host, record);
+        if (wanted == null || stands(host, record, epoch) || inUse(host, record)) return false;
+        return switch (wanted.kind()) {
+            case REINSTALL, ERASE -> true;
+            case TAKE_OVER -> record.power() == Power.ON;
+            case POWER_OFF -> record.power() == Power.ON && record.powerReached() != Power.OFF;
+        };
+    }
+
+    /** Someone else switched it on, and nobody has said that it may be taken over. */
+    static boolean inUse(Host host, HostRecord record) {
+        return Grounds.of(host, record) == Grounds.FIRST_INSTALL
+                && record.power() == Power.ON
+                && !record.has(Mark.POWERED_BY_INGOT)
+                && !Grounds.takesOver(host, record);
+    }
+
+    /** Its BMC has not been heard yet, and if it is on it will be disturbed. */
+    private static boolean mayBeRunning(Host host, HostRecord record) {
+        return record.reason() == Reason.CHECKING_BMC
+                && record.power() == Power.UNKNOWN
+                && !record.progress().atLeast(Milestone.BMC_REACHED)
+                && (host.takeover() || host.power() == Host.PowerWish.OFF)
+                && wanted(host, record) != null;
+    }
+}

@@ -1,0 +1,41 @@
+package ingot.decide;
+
+import ingot.fleet.Host;
+import ingot.status.HostRecord;
+import ingot.status.HostRecord.Mark;
+import org.jspecify.annotations.Nullable;
+
+/** The cases in which a disk may be written, as far as the document and the record can tell. {@link Permission} adds the disks. */
+public enum Grounds {
+    FIRST_INSTALL,
+    ASKED_FOR,
+    RETIRED;
+
+    /** Absent if the host's disks must stay as they are. */
+    public static @Nullable Grounds of(Host host, HostRecord record) {
+        if (record.excluded() != null) return null;
+        if (host.state() == Host.State.RETIRED) {
+            return record.install() != null && !Upkeep.hardwareChanged(host, record) ? RETIRED : null;
+        }
+        if (host.state() != Host.State.ACTIVE || host.profile() == null || host.power() == Host.PowerWish.OFF)
+            return null;
+        if (record.install() == null && !record.has(Mark.RETIRED)) return FIRST_INSTALL;
+        if (host.reinstall() <= record.reinstall()) return null;
+        // Consent to replace an install does not reach to a machine that never held it.
+        return record.install() != null && Upkeep.sameMachine(host, record) ? ASKED_FOR : FIRST_INSTALL;
+    }
+
+    /** An unverified record may have lost the install that it held, so old consent does not count. */
+    static boolean takesOver(Host host, HostRecord record) {
+        return host.takeover() && (!record.has(Mark.UNVERIFIED) || host.reinstall() > record.reinstall());
+    }
+
+    static boolean awaitsBoot(Host host, HostRecord record) {
+        return record.install() != null
+                && record.install().awaitsBoot()
+                && record.partial() == null
+                && host.state() == Host.State.ACTIVE
+                && host.power() != Host.PowerWish.OFF
+                && !Upkeep.hardwareChanged(host, record);
+    }
+}

@@ -1,0 +1,143 @@
+package ingot.decide;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import ingot.fleet.DesiredState;
+import ingot.fleet.Exclusion;
+import ingot.fleet.Host;
+import ingot.fleet.Problem;
+import ingot.status.Anchor;
+import ingot.status.Documents;
+import ingot.status.Excluded;
+import ingot.status.HostRecord;
+import ingot.status.HostRecord.Mark;
+import ingot.status.Phase;
+import ingot.status.Reason;
+import ingot.status.Text;
+import java.time.temporal.ChronoUnit;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The hosts that ingot must leave alone, and what their status says. */
+final class HandsOff {
+    private HandsOff() {}
+
+    static Action undeclared(Turn t) {
+        DesiredState desired = t.in.desired();
+        Problem problem = frozenBy(desired, t.in.name(), t.in.record());
+        if (problem != null) {
+            t.show(
+                    Phase.INVALID,
+                    null,
+                    Reason.INVALID_DOCUMENT,
+                    "%s:%d: %s".formatted(problem.file(), problem.line(), problem.message()));
+            return t.suspend(Action.Simple.REST);
+        }
+        // An emptied or broken repository is more likely a mistake than a decision.
+        boolean deliberate = desired.documents() > 0 && desired.brokenFiles().isEmpty();
+        boolean neverValid = t.r.machine == null && !t.r.marks.contains(Mark.UNVERIFIED);
+        if (neverValid || (deliberate && t.r.phase == Phase.RETIRED)) return Action.Simple.FORGET;
+        Attempts.callOff(t);
+        t.r.cleared = null;
+        if (t.r.phase != Phase.RETIRED)
+            t.show(Phase.PAUSED, null, Reason.NOT_DECLARED, "It is no longer in the repository, and is left as it is.");
+        else t.show(Phase.RETIRED, null, Reason.NOT_DECLARED, "It was retired, and is no longer in the repository.");
+        return t.suspend(Action.Simple.REST);
+    }
+
+    /** The problem that keeps a host out of the valid ones, as opposed to its having been removed. */
+    static @Nullable Problem frozenBy(DesiredState desired, String name, HostRecord record) {
+        Problem problem = desired.invalidHosts().get(name);
+        return problem != null || record.declared() == null
+                ? problem
+                : desired.brokenFiles().get(record.declared().file());
+    }
+
+    static Action conflicting(Turn t) {
+        Attempts.callOff(t);
+        t.show(
+                Phase.BLOCKED,
+                null,
+                Reason.RECORD_CONFLICT,
+                "Its boot MAC or its BMC is on record for %s. It is left as it is."
+                        .formatted(Text.names(t.in.standing().conflicts())));
+        return t.suspend(Action.Simple.REST);
+    }
+
+    static Action changedHardware(Turn t, Host host, Action poll) {
+        Anchor was = requireNonNull(t.r.machine);
+        t.show(
+                Phase.BLOCKED,
+                null,
+                Reason.HARDWARE_CHANGED,
+                "Its install is on the machine with %s, but it now names one with %s. Both are left as they are."
+                        .formatted(describe(was), describe(Upkeep.anchor(host, t.r.hardware))));
+        return poll;
+    }
+
+    private static String describe(Anchor machine) {
+        return "MAC " + requireNonNullElse(machine.bootMac(), "(none)") + " and serial "
+                + requireNonNullElse(machine.serial(), "(unknown)");
+    }
+
+    static Action retired(Turn t, Action poll) {
+        t.r.failure = null;
+        if (t.r.marks.contains(Mark.RETIRED))
+            t.show(Phase.RETIRED, null, Reason.RETIRED, "Erased " + Text.count(t.r.erased.size(), "disk") + ".");
+        else
+            t.show(Phase.RETIRED, null, Reason.NOTHING_TO_ERASE, "It has no install on record, so no disk was erased.");
+        return poll;
+    }
+
+    /** Absent if the host is neither. */
+    static @Nullable Action excludedOrPaused(Turn t, Host host) {
+        Exclusion filed = Exclusions.filed(t.in.desired(), t.in.name(), t.r.formerNames);
+        if (filed != null && t.r.excluded == null) {
+            String why = Stream.of(filed.reason(), filed.evidence())
+                    .filter(Objects::nonNull)
+                    .collect(Collectors.joining(": "));
+            t.r.excluded = new Excluded(
+                    t.in.newId(),
+                    false,
+                    null,
+                    Reason.EXCLUDED_BY_HAND,
+                    Text.plain("Left out by " + filed.place().file() + (why.isEmpty() ? "." : ": " + why)),
+                    t.now.truncatedTo(ChronoUnit.SECONDS),
+                    Failures.tried(t, host).documents());
+        } else if (filed == null && t.r.excluded != null && t.in.observed().exclusionLanded()) {
+            t.r.excluded = null;
+            t.r.failure = null;
+            return t.restart();
+        }
+        Excluded excluded = t.r.excluded;
+        if (excluded != null) {
+            t.show(Phase.EXCLUDED, excluded.stage(), excluded.reason(), excluded.evidence());
+            String readmit = "%s: ingot readmit %s"
+                    .formatted(
+                            filed == null
+                                    ? Documents.exclusionPath(t.in.name())
+                                    : Text.plain(filed.place().file()),
+                            t.in.name());
+            if (!excluded.documents().equals(Failures.tried(t, host).documents())) {
+                t.r.remedy = "It has been changed since, but stays excluded. To readmit it, delete " + readmit;
+            } else if (excluded.byIngot()) {
+                t.r.remedy += " - then readmit it by deleting " + readmit;
+            }
+        } else if (host.state() == Host.State.PAUSED) {
+            boolean midway = t.r.attempt != null && t.r.attempt.active();
+            t.show(
+                    Phase.PAUSED,
+                    null,
+                    Reason.PAUSED,
+                    midway
+                            ? "It is paused in the middle of an attempt, and waits where it is."
+                            : "It is paused, and left as it is.");
+        } else {
+            return null;
+        }
+        return t.suspend(Action.Simple.REST);
+    }
+}

@@ -1,0 +1,89 @@
+package ingot.decide;
+
+import ingot.fleet.Host;
+import ingot.status.Call;
+import ingot.status.Finding;
+import ingot.status.Hardware;
+import ingot.status.Reason;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Compares what a BMC and an installer say of a machine. */
+final class Identity {
+    /** What firmware holds where nobody filled in a serial. */
+    private static final Pattern NO_SERIAL = Pattern.compile(
+            "|(.)\\1*|0?123456789.*|n/?a|none|unknown|empty|default string|not (specified|available|applicable|present)"
+                    + "|to be filled.*|.*serial ?(number|#)");
+
+    private static final String SHARED_UUID = "03000200040005000006000700080009";
+
+    private Identity() {}
+
+    /** A serial in one spelling; absent if it is a placeholder. */
+    static @Nullable String serial(@Nullable String text) {
+        String serial = text == null ? "" : text.strip().toLowerCase(Locale.ROOT);
+        return NO_SERIAL.matcher(serial).matches() ? null : serial;
+    }
+
+    /** Absent if they agree in the serial or in the UUID, or if neither can be compared. */
+    static @Nullable Finding mismatch(Host host, Hardware bmc, Call.Report report) {
+        String declared = host.systemSerial();
+        boolean agrees;
+        if (declared != null) {
+            agrees = report.serials().stream().anyMatch(seen -> seen.strip().equalsIgnoreCase(declared.strip()));
+        } else {
+            String serial = serial(bmc.serial());
+            List<String> serials = report.serials().stream()
+                    .map(Identity::serial)
+                    .filter(Objects::nonNull)
+                    .toList();
+            Set<String> uuids = spellings(bmc.uuid());
+            Set<String> seen = spellings(report.uuid());
+            boolean comparable = (serial != null && !serials.isEmpty()) || (!uuids.isEmpty() && !seen.isEmpty());
+            agrees = !comparable || (serial != null && serials.contains(serial)) || !Collections.disjoint(uuids, seen);
+        }
+        if (agrees) return null;
+        String expected = declared != null
+                ? "systemSerial is " + declared
+                : "the BMC's machine has serial " + shown(bmc.serial()) + " and UUID " + shown(bmc.uuid());
+        return new Finding(
+                Reason.IDENTITY_MISMATCH,
+                "The machine that booted as %s has serial %s and UUID %s, but %s. Nothing was written."
+                        .formatted(
+                                host.bootMac(),
+                                shown(String.join(" / ", report.serials())),
+                                shown(report.uuid()),
+                                expected));
+    }
+
+    private static String shown(@Nullable String text) {
+        return text == null || text.isBlank() ? "(none)" : text;
+    }
+
+    /** Firmware gives the first three fields in either byte order, and some BMCs reverse all sixteen bytes. */
+    private static Set<String> spellings(@Nullable String uuid) {
+        String hex = uuid == null ? "" : uuid.replace("-", "").toLowerCase(Locale.ROOT);
+        if (!hex.matches("[0-9a-f]{32}") || hex.matches("0+|f+")) return Set.of();
+        Set<String> all = new HashSet<>(List.of(hex, swapped(hex), reversed(hex), reversed(swapped(hex))));
+        return all.contains(SHARED_UUID) ? Set.of() : all;
+    }
+
+    private static String swapped(String hex) {
+        return reversed(hex.substring(0, 8))
+                + reversed(hex.substring(8, 12))
+                + reversed(hex.substring(12, 16))
+                + hex.substring(16);
+    }
+
+    private static String reversed(String hex) {
+        StringBuilder out = new StringBuilder();
+        for (int i = hex.length(); i > 0; i -= 2) out.append(hex, i - 2, i);
+        return out.toString();
+    }
+}

@@ -1,0 +1,69 @@
+package ingot.decide;
+
+import ingot.fleet.BmcSpec;
+import ingot.fleet.Digests;
+import ingot.fleet.Host;
+import ingot.fleet.Network;
+import ingot.fleet.Profile;
+import ingot.fleet.RootDisk;
+import org.jspecify.annotations.Nullable;
+
+/** Digests of what a host's documents say. They are stored, so a new field may join one only when it is set. */
+final class Inputs {
+    private Inputs() {}
+
+    /** What an install is made from. */
+    static String ofInstall(Host host, Profile profile) {
+        return digest(
+                profile.image().url(),
+                profile.image().checksum(),
+                profile.sshKeys(),
+                profile.userData(),
+                host.address());
+    }
+
+    static String ofHints(RootDisk hints) {
+        return digest(
+                hints.serial(),
+                hints.wwn(),
+                hints.deviceName(),
+                hints.model(),
+                hints.minSizeGigabytes(),
+                hints.rotational());
+    }
+
+    /** All that could make a failed host succeed. */
+    static String ofDocuments(Host host, @Nullable Profile profile) {
+        BmcSpec.Trust tls = host.bmc().tls();
+        String trust = tls instanceof BmcSpec.Trust.Fingerprint pinned
+                ? pinned.sha256()
+                : tls instanceof BmcSpec.Trust.Authority ca
+                        ? ca.pem()
+                        : String.valueOf(tls instanceof BmcSpec.Trust.Insecure);
+        Network network = host.network();
+        return digest(
+                host.bmc().address(),
+                host.bmc().credentials(),
+                trust,
+                host.bootMac(),
+                host.bootMode(),
+                host.address(),
+                network == null ? null : digest(network.cidr(), network.gateway(), network.dns(), network.domain()),
+                host.rack(),
+                host.power(),
+                ofHints(host.rootDisk()),
+                host.systemSerial(),
+                host.takeover(),
+                host.reinstall(),
+                host.state(),
+                host.erase(),
+                host.profile(),
+                profile == null ? null : ofInstall(host, profile));
+    }
+
+    static String digest(@Nullable Object... parts) {
+        StringBuilder text = new StringBuilder();
+        for (Object part : parts) text.append(part == null ? "" : part).append('\0');
+        return Digests.sha256(text.toString()).substring(0, 16);
+    }
+}

@@ -1,0 +1,165 @@
+package ingot.decide;
+
+import static java.util.Objects.requireNonNull;
+
+import ingot.fleet.DesiredState;
+import ingot.fleet.Host;
+import ingot.status.Anchor;
+import ingot.status.Draft;
+import ingot.status.Hardware;
+import ingot.status.HostRecord;
+import ingot.status.HostRecord.Mark;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Finds each host's record by its machine as well as by its name, so that a rename or a typo loses no install. */
+public final class Matching {
+    /**
+     * The records as they should be.
+     *
+     * @param changed records to store, by their new names
+     * @param dropped names whose records have gone to another host
+     * @param conflicts for each blocked host, the other records that claim its machine
+     */
+    public record Outcome(Map<String, HostRecord> changed, Set<String> dropped, Map<String, List<String>> conflicts) {}
+
+    private final DesiredState desired;
+    private final Map<String, HostRecord> records;
+    private final Map<String, Set<String>> byPart = new HashMap<>();
+    private final Outcome outcome = new Outcome(new TreeMap<>(), new TreeSet<>(), new TreeMap<>());
+
+    private Matching(DesiredState desired, Map<String, HostRecord> records) {
+        this.desired = desired;
+        this.records = new HashMap<>(records);
+        records.forEach(this::index);
+    }
+
+    public static Outcome of(DesiredState desired, Map<String, HostRecord> records) {
+        Matching matching = new Matching(desired, records);
+        // One rename can free the name that another needs. Names that go round in a circle never come free.
+        boolean moved = true;
+        for (int round = 0; moved && round <= records.size(); round++) {
+            moved = false;
+            matching.outcome.conflicts().clear();
+            for (Host host : desired.hosts().values()) moved |= matching.match(host);
+        }
+        return matching.outcome;
+    }
+
+    private boolean match(Host host) {
+        Anchor declared = Upkeep.anchor(host, Hardware.UNKNOWN);
+        List<String> others = parts(declared)
+                .flatMap(part -> byPart.getOrDefault(part, Set.of()).stream())
+                .filter(name -> !name.equals(host.name()))
+                .distinct()
+                .sorted()
+                .toList();
+        if (others.isEmpty()) return false;
+        HostRecord own = records.get(host.name());
+        List<String> weighty =
+                others.stream().filter(name -> matters(record(name))).toList();
+        if (host.state() == Host.State.ADOPTED) return absorb(host, declared, others);
+
+        List<String> candidates = weighty.isEmpty()
+                ? others.stream().filter(name -> same(record(name), declared)).toList()
+                : weighty;
+        if (candidates.size() == 1) {
+            String old = candidates.get(0);
+            HostRecord record = record(old);
+            boolean free = own == null || (!matters(own) && !(weighty.isEmpty() && same(own, declared)));
+            if (free && same(record, declared) && HandsOff.frozenBy(desired, old, record) == null) {
+                drop(old);
+                put(host.name(), withFormerNames(record, old, record).build());
+                return true;
+            }
+        }
+        if (!weighty.isEmpty()) outcome.conflicts().put(host.name(), weighty);
+        return false;
+    }
+
+    /** An adopted host is never written, so it may take what is known of its machine under any name. */
+    private boolean absorb(Host host, Anchor declared, List<String> others) {
+        boolean moved = false;
+        for (String other : others) {
+            HostRecord theirs = record(other);
+            boolean gone = !desired.hosts().containsKey(other) && HandsOff.frozenBy(desired, other, theirs) == null;
+            if (!gone && !same(theirs, declared)) continue;
+            HostRecord own = records.get(host.name());
+            Draft merged = withFormerNames(own == null ? theirs : own, other, theirs);
+            merged.spend(theirs.reinstall());
+            if (gone) drop(other);
+            if (!merged.build().equals(own)) put(host.name(), merged.build());
+            moved |= gone;
+        }
+        return moved;
+    }
+
+    private static Draft withFormerNames(HostRecord record, String name, HostRecord named) {
+        Draft draft = record.edit();
+        draft.formerNames = Stream.of(record.formerNames(), named.formerNames(), List.of(name))
+                .flatMap(List::stream)
+                .distinct()
+                .sorted()
+                .toList();
+        return draft;
+    }
+
+    /** Whether losing this record could cost data. */
+    private static boolean matters(HostRecord record) {
+        return record.install() != null
+                || record.partial() != null
+                || record.activeAttempt() != null
+                || record.excluded() != null
+                || record.has(Mark.RETIRED)
+                || record.has(Mark.UNVERIFIED);
+    }
+
+    private static boolean same(HostRecord record, Anchor declared) {
+        Anchor machine = record.machine();
+        return machine != null
+                && machine.bmc().equals(declared.bmc())
+                && (machine.bootMac() == null
+                        || declared.bootMac() == null
+                        || machine.bootMac().equals(declared.bootMac()));
+    }
+
+    private HostRecord record(String name) {
+        return requireNonNull(records.get(name));
+    }
+
+    private void put(String name, HostRecord record) {
+        drop(name);
+        records.put(name, record);
+        index(name, record);
+        outcome.dropped().remove(name);
+        outcome.changed().put(name, record);
+    }
+
+    private void drop(String name) {
+        HostRecord old = records.remove(name);
+        if (old != null)
+            parts(old.machine())
+                    .forEach(part -> requireNonNull(byPart.get(part)).remove(name));
+        outcome.changed().remove(name);
+        outcome.dropped().add(name);
+    }
+
+    private void index(String name, HostRecord record) {
+        parts(record.machine())
+                .forEach(part ->
+                        byPart.computeIfAbsent(part, key -> new HashSet<>(2)).add(name));
+    }
+
+    private static Stream<String> parts(@Nullable Anchor machine) {
+        return machine == null
+                ? Stream.empty()
+                : Stream.concat(Stream.of(machine.bmc()), Stream.ofNullable(machine.bootMac()));
+    }
+}

@@ -1,0 +1,35 @@
+package ingot.decide;
+
+import ingot.status.Sighting;
+import java.time.Instant;
+import java.util.EnumSet;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What this process has seen of a host. None of it outlives the process.
+ *
+ * @param since when the current deadline began
+ * @param pushed the attempt, its permit and the install are in the remote, by a push that followed a fetch which began
+ *     after they were recorded
+ * @param exclusionLanded the host's exclusion has been in the remote, so a missing file means that someone deleted it
+ */
+public record Observed(BmcView bmc, Instant since, BootEvidence boot, boolean pushed, boolean exclusionLanded) {
+    /**
+     * What the boot service has seen of the attempt.
+     *
+     * @param otherPort another MAC that the BMC lists, which asked to boot
+     * @param whole this process began the attempt, so the boot service was there for all of it
+     */
+    public record BootEvidence(
+            Set<Sighting> sightings, @Nullable String otherPort, boolean whole) {
+        public static final BootEvidence INHERITED = new BootEvidence(Set.of(), null, false);
+        public static final BootEvidence NONE = new BootEvidence(Set.of(), null, true);
+
+        public BootEvidence with(Sighting sighting) {
+            Set<Sighting> more = EnumSet.of(sighting);
+            more.addAll(sightings);
+            return new BootEvidence(more, otherPort, whole);
+        }
+    }
+}

@@ -1,0 +1,174 @@
+package ingot.decide;
+
+import static java.util.Objects.requireNonNull;
+
+import ingot.decide.Plan.Certainty;
+import ingot.decide.Plan.Step;
+import ingot.decide.Plan.Verb;
+import ingot.fleet.DesiredState;
+import ingot.fleet.Host;
+import ingot.status.Clearance;
+import ingot.status.Draft;
+import ingot.status.FleetFile;
+import ingot.status.FleetStatus;
+import ingot.status.HostRecord;
+import ingot.status.Phase;
+import ingot.status.Power;
+import ingot.status.Reason;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Takes a revision through the daemon's own steps: match the records, decide, pass the gate, decide again. */
+final class Planner {
+    private final DesiredState desired;
+    private final @Nullable FleetFile fleet;
+    private final long epoch;
+    private final Rehearsal rehearsal;
+    private final SortedMap<String, HostRecord> records;
+    private final Matching.Outcome matched;
+    private final List<Step> steps = new ArrayList<>();
+
+    Planner(DesiredState desired, Map<String, HostRecord> found, @Nullable FleetFile fleet, Instant now) {
+        this.desired = desired;
+        this.fleet = fleet;
+        this.epoch = fleet == null ? 0 : fleet.epoch();
+        this.rehearsal = new Rehearsal(desired, epoch, now);
+        this.matched = Matching.of(desired, found);
+        this.records = new TreeMap<>(found);
+        records.keySet().removeAll(matched.dropped());
+        records.putAll(matched.changed());
+        matched.changed()
+                .forEach((name, record) -> record.formerNames().stream()
+                        .filter(former -> found.containsKey(former)
+                                && !found.getOrDefault(name, HostRecord.NEW)
+                                        .formerNames()
+                                        .contains(former))
+                        .forEach(former -> steps.add(new Step(
+                                name,
+                                Verb.RENAME,
+                                Certainty.WILL,
+                                false,
+                                null,
+                                "It takes over the record of " + former + "."))));
+        Stream.concat(desired.hosts().keySet().stream(), desired.invalidHosts().keySet().stream())
+                .forEach(name -> records.putIfAbsent(name, HostRecord.NEW));
+    }
+
+    Plan plan() {
+        SortedMap<String, HostRecord> waiting = new TreeMap<>();
+        records.forEach((name, record) -> waiting.put(
+                name,
+                rehearsal
+                        .run(name, record, record.power(), standing(name, null, false))
+                        .record()));
+        boolean observed = fleet != null && fleet.status().observedDigest().equals(Overview.digest(desired, Set.of()));
+        String revision = fleet != null && observed ? fleet.status().observedRevision() : "";
+        Gate.Outcome gate = Gate.decide(
+                desired,
+                waiting,
+                revision,
+                epoch,
+                fleet == null ? "" : fleet.confirmations().id());
+        Set<String> held = gate.held() == null
+                ? Set.of()
+                : gate.held().actions().stream()
+                        .map(FleetStatus.HeldAction::host)
+                        .collect(Collectors.toSet());
+        String cancelledBy = Triage.decide(desired, waiting).cancelledBy();
+        waiting.forEach((name, record) -> {
+            boolean undecided = record.reason() == Reason.WAITING_FOR_PEERS
+                    && !gate.cleared().containsKey(name);
+            Step step = step(name, record, cancelledBy, held.contains(name), undecided);
+            if (step != null) steps.add(step);
+        });
+        steps.sort(Comparator.comparing(Step::action).thenComparing(Step::host));
+        Set<String> touched = steps.stream().map(Step::host).collect(Collectors.toSet());
+        int unchanged = (int) desired.hosts().keySet().stream()
+                .filter(name -> !touched.contains(name))
+                .count();
+        return new Plan(
+                List.copyOf(steps),
+                unchanged,
+                gate.held() == null ? null : gate.held().digest(),
+                gate.mayExceed());
+    }
+
+    private Standing standing(String name, @Nullable String cancelledBy, boolean slotFree) {
+        return new Standing(matched.conflicts().getOrDefault(name, List.of()), null, null, cancelledBy, slotFree);
+    }
+
+    private @Nullable Step step(
+            String name, HostRecord waiting, @Nullable String cancelledBy, boolean held, boolean undecided) {
+        HostRecord before = requireNonNull(records.get(name));
+        Host host = desired.hosts().get(name);
+        // A host that has not been seen is taken to need the change.
+        Power power = before.power() != Power.UNKNOWN
+                ? before.power()
+                : host != null && host.power() == Host.PowerWish.OFF ? Power.ON : Power.OFF;
+        Draft cleared = waiting.edit();
+        Gate.Wanted wanted = host == null ? null : Gate.wanted(host, waiting);
+        if (wanted != null) cleared.cleared = new Clearance(wanted.digest(), null, epoch);
+        Decision decision = rehearsal.run(name, cleared.build(), power, standing(name, cancelledBy, true));
+        HostRecord after = decision.record();
+        boolean sure = !undecided
+                && before.power() != Power.UNKNOWN
+                && before.bmcAnswers()
+                && before.failure() == null
+                && before.activeAttempt() == null
+                && host != null
+                && before.machine() != null
+                && before.machine().bmc().equals(host.bmc().address().toString());
+        Certainty certainty = sure ? Certainty.WILL : Certainty.MAY;
+        Grounds grounds = host == null || matched.conflicts().containsKey(name) ? null : Grounds.of(host, after);
+        Step write = host == null || grounds == null
+                ? null
+                : Writes.of(host, after, grounds, sure && after.activeAttempt() != null, held);
+        Step underWay = Writes.underWay(name, before);
+        if (write != null && (write.destroysData() || underWay == null)) return write;
+        if (underWay != null) return underWay;
+        if (decision.action() == Action.Request.SHUT_DOWN || decision.action() == Action.Request.POWER_OFF) {
+            if (after.activeAttempt() == null)
+                return new Step(name, Verb.POWER_OFF, certainty, held, null, "It is declared off.");
+        }
+        if (decision.action() == Action.Request.POWER_ON)
+            return new Step(name, Verb.POWER_ON, certainty, false, null, "It is declared on.");
+        return left(name, before, decision);
+    }
+
+    private static @Nullable Step left(String name, HostRecord before, Decision decision) {
+        HostRecord after = decision.record();
+        if (decision.action() == Action.Simple.FORGET) {
+            return new Step(
+                    name,
+                    Verb.FORGET,
+                    Certainty.WILL,
+                    false,
+                    null,
+                    "It is no longer declared, and its record is dropped.");
+        }
+        if (after.reason() == Reason.NOT_DECLARED) {
+            return before.reason() == Reason.NOT_DECLARED
+                    ? null
+                    : new Step(
+                            name,
+                            Verb.FORGET,
+                            Certainty.WILL,
+                            false,
+                            null,
+                            "It is no longer declared. It is left as it is, and its record is kept.");
+        }
+        boolean stopped = after.phase() != Phase.READY && after.phase() != Phase.RETIRED && !after.underWay();
+        return stopped
+                ? new Step(name, Verb.HOLD, Certainty.WILL, false, null, after.reason() + ": " + after.message())
+                : null;
+    }
+}

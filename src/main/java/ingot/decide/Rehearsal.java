@@ -1,0 +1,39 @@
+package ingot.decide;
+
+import ingot.fleet.DesiredState;
+import ingot.status.HostRecord;
+import ingot.status.ImageState;
+import ingot.status.Inventory;
+import ingot.status.Power;
+import java.time.Instant;
+
+/** Runs {@link Decide} for one host on assumptions: its BMC answers, its image is good, and Git is up. */
+final class Rehearsal {
+    private static final int ROUNDS = 30;
+
+    private final DesiredState desired;
+    private final Services services;
+    private final Instant now;
+
+    Rehearsal(DesiredState desired, long epoch, Instant now) {
+        this.desired = desired;
+        this.services = new Services(epoch, null, true, null, false, new ImageState.Verified(""));
+        this.now = now;
+    }
+
+    /** The first decision that waits for something or does something. With {@code UNKNOWN}, the BMC has yet to answer. */
+    Decision run(String name, HostRecord start, Power power, Standing standing) {
+        BmcView bmc = BmcView.begin(
+                start.failure() == null ? "" : start.failure().inputs().secret(), null, now);
+        if (power != Power.UNKNOWN) bmc = bmc.read(power, now).read(new Inventory(start.hardware(), false), now);
+        Observed observed = new Observed(bmc, now, Observed.BootEvidence.NONE, true, true);
+        HostRecord record = start;
+        for (int round = 0; round < ROUNDS; round++) {
+            Decision decision = Decide.next(
+                    new Situation(name, desired, record, observed, services, standing, null, now, "planned"));
+            if (decision.action() != Action.Simple.AGAIN) return decision;
+            record = decision.record();
+        }
+        throw new IllegalStateException("no decision is final for " + record);
+    }
+}

@@ -1,0 +1,19 @@
+package ingot.decide;
+
+import ingot.status.Disk;
+import ingot.status.Stamp;
+import java.util.List;
+
+/** The answer to a machine's call. It is sent only once the record is durable. */
+public sealed interface Reply {
+    enum Simple implements Reply {
+        WAIT,
+        REBOOT,
+        POWER_OFF,
+        DONE
+    }
+
+    record Write(Disk disk, Stamp stamp) implements Reply {}
+
+    record Erase(List<Disk> disks) implements Reply {}
+}

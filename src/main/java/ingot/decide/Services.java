@@ -1,0 +1,22 @@
+package ingot.decide;
+
+import ingot.status.Finding;
+import ingot.status.ImageState;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The state of the daemon's own parts.
+ *
+ * @param git why the last fetch or push failed, if it did
+ * @param current a fetch that began a moment ago found this daemon to be the owner
+ * @param boot why no machine can be booted, if so
+ * @param servesDhcp hosts get their addresses from this daemon
+ * @param image absent if no install is wanted
+ */
+public record Services(
+        long epoch,
+        @Nullable Finding git,
+        boolean current,
+        @Nullable String boot,
+        boolean servesDhcp,
+        @Nullable ImageState image) {}

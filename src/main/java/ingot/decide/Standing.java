@@ -1,0 +1,19 @@
+package ingot.decide;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the decisions over the whole fleet mean for one host.
+ *
+ * @param conflicts the other records that claim its machine
+ * @param heldDigest the confirmation that it waits for
+ * @param ruling on its failure; absent until that has been weighed against the others'
+ * @param cancelledBy the failed host for whose sake no install starts
+ */
+public record Standing(
+        List<String> conflicts,
+        @Nullable String heldDigest,
+        @Nullable Ruling ruling,
+        @Nullable String cancelledBy,
+        boolean slotFree) {}

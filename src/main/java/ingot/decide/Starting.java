@@ -1,0 +1,163 @@
+package ingot.decide;
+
+import static java.util.Objects.requireNonNull;
+
+import ingot.fleet.BootMode;
+import ingot.fleet.Host;
+import ingot.status.Anchor;
+import ingot.status.Attempt;
+import ingot.status.Attempt.Purpose;
+import ingot.status.Attempt.Step;
+import ingot.status.Clearance;
+import ingot.status.Finding;
+import ingot.status.HostRecord;
+import ingot.status.HostRecord.Mark;
+import ingot.status.ImageState;
+import ingot.status.Install;
+import ingot.status.Milestone;
+import ingot.status.Phase;
+import ingot.status.Power;
+import ingot.status.Reason;
+import ingot.status.Stage;
+import ingot.status.Text;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** All that must hold before a host is rebooted. */
+final class Starting {
+    /** The identity that the installer is checked against is never older than this. */
+    private static final Duration INVENTORY_AGE = Duration.ofMinutes(5);
+
+    private Starting() {}
+
+    static Action awaitClearance(Turn t, Host host, Action poll) {
+        String digest = t.in.standing().heldDigest();
+        String what = requireNonNull(Gate.wanted(host, t.r.build())).describe();
+        if (digest == null) t.show(Phase.PENDING, null, Reason.WAITING_FOR_PEERS, "It is about to " + what + ".");
+        else
+            t.show(
+                    Phase.BLOCKED,
+                    null,
+                    Reason.CONFIRMATION_NEEDED,
+                    "To %s, the confirmation %s is needed.".formatted(what, digest));
+        return poll;
+    }
+
+    /** Without grounds, the attempt only boots an install that is already written. */
+    static Action start(Turn t, Host host, @Nullable Grounds grounds, Action poll) {
+        Finding obstacle = grounds == null ? null : obstacle(t, host, grounds);
+        if (obstacle == null) obstacle = queue(t);
+        if (obstacle != null) {
+            t.show(
+                    obstacle.reason().kind == Reason.Kind.UNDER_WAY ? Phase.PENDING : Phase.BLOCKED,
+                    Stage.BMC,
+                    obstacle);
+            boolean recheck = obstacle.reason() == Reason.SECURE_BOOT_ON
+                    && poll == Action.Request.READ_POWER
+                    && !inventoryWithin(t, t.policy.powerCheckEvery());
+            return recheck && t.bmc.power() != null ? Action.Request.READ_INVENTORY : poll;
+        }
+        BmcView.Seen<Power> power = t.bmc.power();
+        if (power == null
+                || power.value() == Power.UNKNOWN
+                || !power.within(BmcWatch.RECENT, t.now)
+                || !inventoryWithin(t, INVENTORY_AGE)
+                || t.bmc.fault() != null) {
+            if (t.r.reason != Reason.WAITING_FOR_SLOT && t.r.reason != Reason.SECURE_BOOT_ON) {
+                t.show(
+                        Phase.PENDING,
+                        Stage.BMC,
+                        Reason.CHECKING_BMC,
+                        "Waiting for the BMC to say whether it is on or off.");
+            }
+            if (power != null && !inventoryWithin(t, INVENTORY_AGE))
+                return BmcWatch.ask(t, Action.Request.READ_INVENTORY);
+            Action read = BmcWatch.ask(t, Action.Request.READ_POWER);
+            return power != null && power.value() == Power.UNKNOWN
+                    ? t.at(power.at().plus(BmcWatch.RECENT), read)
+                    : read;
+        }
+        begin(t, host, grounds, power.value() == Power.ON);
+        return t.restart();
+    }
+
+    private static boolean inventoryWithin(Turn t, Duration age) {
+        return t.bmc.inventory() != null && t.bmc.inventory().within(age, t.now);
+    }
+
+    private static @Nullable Finding obstacle(Turn t, Host host, Grounds grounds) {
+        HostRecord record = t.r.build();
+        if (Gate.inUse(host, record)) {
+            return new Finding(
+                    host.takeover() ? Reason.RECORD_UNVERIFIED : Reason.HOST_IN_USE,
+                    "It is on, and ingot did not switch it on. It is left running.");
+        }
+        if (host.bootMode() == BootMode.UEFI
+                && t.bmc.inventory() != null
+                && t.bmc.inventory().value().secureBoot()) {
+            return new Finding(
+                    Reason.SECURE_BOOT_ON,
+                    "The BMC says that Secure Boot is on, so the firmware would refuse the loader.");
+        }
+        Services services = t.in.services();
+        if (services.boot() != null) return new Finding(Reason.BOOT_SERVICE_OFF, services.boot());
+        if (host.bootMac() == null)
+            return new Finding(Reason.ADDRESS_MISSING, "It has no bootMac, and can't be booted to be erased.");
+        if (services.servesDhcp() && host.address() == null) {
+            return new Finding(Reason.ADDRESS_MISSING, "It has no address, and ingot is the DHCP server.");
+        }
+        return grounds == Grounds.RETIRED ? null : imageObstacle(t, host);
+    }
+
+    /** Absent once the image is verified. */
+    static @Nullable Finding imageObstacle(Turn t, Host host) {
+        ImageState image = t.in.services().image();
+        if (image instanceof ImageState.Verified) return null;
+        return image instanceof ImageState.Broken broken
+                ? new Finding(Reason.of(broken.flaw()), "Profile " + host.profile() + ": " + broken.detail())
+                : new Finding(Reason.FETCHING_IMAGE, "Fetching the image of the profile " + host.profile() + ".");
+    }
+
+    private static @Nullable Finding queue(Turn t) {
+        Standing standing = t.in.standing();
+        if (standing.cancelledBy() != null) {
+            return new Finding(
+                    Reason.INSTALLS_CANCELLED, "No install starts, since " + standing.cancelledBy() + " has failed.");
+        }
+        if (t.in.services().git() != null) return t.in.services().git();
+        if (standing.slotFree()) return null;
+        return new Finding(
+                Reason.WAITING_FOR_SLOT, Text.count(t.policy.maxInstalling(), "other host") + " are being installed.");
+    }
+
+    private static void begin(Turn t, Host host, @Nullable Grounds grounds, boolean on) {
+        Step first = on ? Step.POWER_OFF : Step.POWER_ON;
+        Anchor machine = Upkeep.anchor(host, t.r.hardware);
+        if (grounds == null) {
+            // The installed system holds the token of the attempt that wrote it.
+            Install install = requireNonNull(t.r.install);
+            t.r.attempt = new Attempt(
+                    install.id(), requireNonNull(install.stampedAs()), Purpose.BOOT, first, machine, false, null);
+        } else {
+            boolean runsItsOwn = t.r.partial == null
+                    && (t.r.install != null
+                            || t.r.attempt == null
+                            || t.r.attempt.wasRunning()
+                            || !t.r.marks.contains(Mark.POWERED_BY_INGOT));
+            Purpose purpose = grounds == Grounds.RETIRED ? Purpose.ERASE : Purpose.INSTALL;
+            t.r.attempt = new Attempt(t.in.newId(), host.name(), purpose, first, machine, on && runsItsOwn, null);
+            t.r.progress = Milestone.BMC_REACHED;
+            // It disturbs nothing yet. Its retries will find it on, and must not be counted then.
+            if (t.r.cleared == null)
+                t.r.cleared = new Clearance(
+                        requireNonNull(Gate.wanted(host, t.r.build())).digest(),
+                        null,
+                        t.in.services().epoch());
+        }
+        t.r.powerReached = null;
+        t.r.marks.removeAll(List.of(Mark.SWITCHING, Mark.LEFT_OFF));
+        if (!on) t.r.marks.add(Mark.POWERED_BY_INGOT);
+        Attempts.show(t, t.r.attempt);
+    }
+}

@@ -1,0 +1,47 @@
+package ingot.decide;
+
+import ingot.status.Anchor;
+import ingot.status.HostFile;
+import ingot.status.HostRecord;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/** Chooses, from every copy of the records that a new owner can find, the one to go on with for each host. */
+public final class Succession {
+    private Succession() {}
+
+    public static SortedMap<String, HostFile.Found> choose(Collection<HostFile.Found> copies) {
+        SortedMap<String, HostFile.Found> best = new TreeMap<>();
+        for (HostFile.Found copy : copies) best.merge(copy.file().name(), copy, Succession::better);
+        // A copy from before a rename would otherwise claim the machine a second time.
+        for (HostFile.Found found : List.copyOf(best.values())) {
+            for (String former : found.file().record().formerNames()) {
+                HostFile.Found old = best.get(former);
+                if (old != null && superseded(old, found)) best.remove(former);
+            }
+        }
+        return best;
+    }
+
+    private static HostFile.Found better(HostFile.Found one, HostFile.Found other) {
+        if (one.verified() != other.verified()) return one.verified() ? one : other;
+        if (one.verified()) return other.file().version().after(one.file().version()) ? other : one;
+        // Neither can be believed, so the one that forbids more is taken.
+        Comparator<HostRecord> caution = Comparator.comparing((HostRecord record) -> record.install() != null)
+                .thenComparingInt(HostRecord::reinstall)
+                .thenComparing(record -> record.machine() != null);
+        return caution.compare(other.file().record(), one.file().record()) > 0 ? other : one;
+    }
+
+    private static boolean superseded(HostFile.Found old, HostFile.Found renamed) {
+        Anchor was = old.file().record().machine();
+        Anchor now = renamed.file().record().machine();
+        return was != null
+                && now != null
+                && was.bmc().equals(now.bmc())
+                && renamed.file().version().after(old.file().version());
+    }
+}

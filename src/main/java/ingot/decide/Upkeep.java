@@ -1,0 +1,145 @@
+package ingot.decide;
+
+import static java.util.Objects.requireNonNull;
+
+import ingot.fleet.Host;
+import ingot.status.Anchor;
+import ingot.status.Condition;
+import ingot.status.Declared;
+import ingot.status.Failure;
+import ingot.status.Finding;
+import ingot.status.Hardware;
+import ingot.status.HostRecord;
+import ingot.status.HostRecord.Mark;
+import ingot.status.Install;
+import ingot.status.Milestone;
+import ingot.status.Power;
+import ingot.status.Reason;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps a record in step with its document and its machine. Nothing here acts. */
+final class Upkeep {
+    private Upkeep() {}
+
+    static void noteDocument(Turn t, Host host) {
+        t.r.declared = new Declared(host.place().file(), host.rack(), host.address(), host.network());
+        // The number that it showed can't be believed, so only a later raise asks for a reinstall.
+        if (t.r.marks.remove(Mark.UNCOUNTED)) t.r.spend(host.reinstall());
+    }
+
+    /** A record with an install stays with its machine until a person says otherwise; any other follows its document. */
+    static void followMachine(Turn t, Host host) {
+        Anchor was = t.r.machine;
+        Anchor declared = anchor(host, t.r.hardware);
+        boolean adopted = host.state() == Host.State.ADOPTED;
+        if (was == null || t.r.install == null || adopted) {
+            if (was != null && !was.bmc().equals(declared.bmc())) forgetMachine(t);
+            t.r.machine = anchor(host, t.r.hardware);
+        } else if (was.bootMac() == null) {
+            t.r.machine = new Anchor(was.bmc(), declared.bootMac(), was.serial());
+        }
+        if (adopted) adopt(t, host);
+        t.condition(
+                Condition.RECORD_VERIFIED,
+                t.r.marks.contains(Mark.UNVERIFIED)
+                        ? new Finding(
+                                Reason.RECORD_UNVERIFIED, "Its record was edited by hand, or signed with another key.")
+                        : null);
+    }
+
+    private static void forgetMachine(Turn t) {
+        t.r.hardware = Hardware.UNKNOWN;
+        t.r.power = Power.UNKNOWN;
+        t.r.powerReached = null;
+        t.r.progress = Milestone.NONE;
+        t.r.partial = null;
+        t.r.marks.removeAll(List.of(Mark.POWERED_BY_INGOT, Mark.OWED_POWER));
+        t.r.condition(Condition.BMC_REACHABLE, null);
+    }
+
+    private static void adopt(Turn t, Host host) {
+        // While it is adopted every number is spent, so that removing the state alone wipes nothing.
+        t.r.spend(host.reinstall());
+        boolean writing = t.r.attempt != null && t.r.attempt.active() && t.r.attempt.permit() != null;
+        if (t.r.install == null || (t.r.partial != null && !writing)) {
+            t.r.install = Install.unstamped(t.in.newId(), t.r.reinstall);
+            t.r.erased = List.of();
+        }
+        if (!writing) t.r.partial = null;
+        t.r.install = t.r.install.booted();
+        t.r.marks.removeAll(List.of(Mark.UNVERIFIED, Mark.RETIRED));
+        t.r.marks.add(Mark.WAS_READY);
+    }
+
+    /**
+     * Takes in what the BMC said: a new address of the same machine, and the end of a failure to reach it.
+     *
+     * @return whether such a failure has ended
+     */
+    static boolean followBmc(Turn t, Host host) {
+        Anchor was = t.r.machine;
+        if (was != null && t.bmc.inventory() != null && (t.r.install == null || !hardwareChanged(host, t.r.build()))) {
+            Anchor now = anchor(host, t.r.hardware);
+            t.r.machine = new Anchor(
+                    now.bmc(),
+                    now.bootMac() != null ? now.bootMac() : was.bootMac(),
+                    now.serial() != null ? now.serial() : was.serial());
+        }
+        Failure failure = t.r.failure;
+        boolean answers = t.bmc.inventory() != null && t.bmc.power() != null && t.bmc.fault() == null;
+        if (failure == null || failure.missed() != Milestone.BMC_REACHED || !answers) return false;
+        t.r.failure = null;
+        return true;
+    }
+
+    /**
+     * Drops a clearance for something that is no longer asked, and a failure of something that has since been changed.
+     *
+     * @return whether a failure was dropped
+     */
+    static boolean dropWhatIsOutdated(Turn t, Host host) {
+        if (t.r.cleared != null
+                && !Gate.stands(host, t.r.build(), t.in.services().epoch())) t.r.cleared = null;
+        Failure failure = t.r.failure;
+        if (failure == null) return false;
+        Failure.Tried then = failure.inputs();
+        Failure.Tried now = Failures.tried(t, host);
+        Ruling ruling = t.in.standing().ruling();
+        boolean changed = !now.documents().equals(then.documents())
+                || (now.retry() != null && !now.retry().equals(then.retry()))
+                || (!now.secret().equals(then.secret()) && failure.reason().kind != Reason.Kind.NEEDS_PERSON)
+                || (failure.shared() && ruling != null && !ruling.shared());
+        if (changed) t.r.failure = null;
+        return changed;
+    }
+
+    static Anchor anchor(Host host, Hardware hardware) {
+        return new Anchor(
+                host.bmc().address().toString(),
+                host.bootMac() == null ? null : host.bootMac().text(),
+                Identity.serial(hardware.serial()) == null ? null : hardware.serial());
+    }
+
+    static boolean hardwareChanged(Host host, HostRecord record) {
+        Anchor was = record.machine();
+        if (was == null || record.install() == null) return false;
+        Anchor now = anchor(host, record.hardware());
+        return differ(was.bootMac(), now.bootMac())
+                || differ(Identity.serial(was.serial()), Identity.serial(now.serial()));
+    }
+
+    /** A new network card does not make another machine, where the serial vouches for it. */
+    static boolean sameMachine(Host host, HostRecord record) {
+        if (!hardwareChanged(host, record)) return true;
+        Anchor was = requireNonNull(record.machine());
+        String serial = Identity.serial(was.serial());
+        return serial != null
+                && serial.equals(Identity.serial(record.hardware().serial()))
+                && was.bmc().equals(host.bmc().address().toString());
+    }
+
+    private static boolean differ(@Nullable String one, @Nullable String other) {
+        return one != null && other != null && !one.equals(other);
+    }
+}

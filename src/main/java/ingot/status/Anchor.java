@@ -1,0 +1,13 @@
+package ingot.status;
+
+import static java.util.Objects.requireNonNull;
+
+import org.jspecify.annotations.Nullable;
+
+/** The machine that a record is about, whatever the host is called. */
+public record Anchor(
+        String bmc, @Nullable String bootMac, @Nullable String serial) {
+    public Anchor {
+        requireNonNull(bmc);
+    }
+}

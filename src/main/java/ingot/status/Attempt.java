@@ -1,0 +1,63 @@
+package ingot.status;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One try at bringing a host up, or at erasing it.
+ *
+ * @param host the name when it began, which its tokens and its stamp keep through a rename
+ * @param wasRunning it ran something of its own, so it is shut down gently, and started again if nothing is written
+ */
+public record Attempt(
+        String id,
+        String host,
+        Purpose purpose,
+        Step step,
+        Anchor machine,
+        boolean wasRunning,
+        @Nullable Permit permit) {
+
+    public enum Purpose {
+        INSTALL,
+        ERASE,
+        /** The write is finished, and only the first boot is left. */
+        BOOT
+    }
+
+    public enum Step {
+        POWER_OFF,
+        POWER_ON,
+        NETWORK_BOOT,
+        INSTALL,
+        FIRST_BOOT,
+        ENDED
+    }
+
+    /**
+     * Permission for one boot of the installer to write.
+     *
+     * @param earlierPartial the partial write on record before, to go back to if this one never begins
+     */
+    public record Permit(String boot, Work work, @Nullable String earlierPartial) {}
+
+    /**
+     * What a permit is for. It never changes within an attempt.
+     *
+     * @param disks their keys, the root disk's first
+     * @param image empty for an erasure, as are the digests {@code inputs} and {@code hints}
+     */
+    public record Work(List<String> disks, int reinstall, String image, String inputs, String hints) {}
+
+    public boolean active() {
+        return step != Step.ENDED;
+    }
+
+    public Attempt at(Step next) {
+        return new Attempt(id, host, purpose, next, machine, wasRunning, permit);
+    }
+
+    public Attempt permitting(@Nullable Permit given) {
+        return new Attempt(id, host, purpose, step, machine, wasRunning, given);
+    }
+}

@@ -1,0 +1,56 @@
+package ingot.status;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+
+/** Tells a batch of changed records as a commit message, so that {@code git log} reads as the story of the fleet. */
+public final class CommitMessage {
+    private static final int SUBJECT = 72;
+
+    private CommitMessage() {}
+
+    /** {@code remark} says what else the commit does; it is the subject if no host changed. */
+    public static String of(SortedMap<String, HostRecord> changed, FleetStatus fleet, String remark) {
+        Map<String, List<String>> groups = new LinkedHashMap<>();
+        changed.entrySet().stream()
+                .sorted(Comparator.comparingInt(entry -> rank(entry.getValue())))
+                .forEach(entry -> groups.computeIfAbsent(label(entry.getValue()), key -> new ArrayList<>())
+                        .add(entry.getKey()));
+        StringBuilder subject = new StringBuilder();
+        StringBuilder body = new StringBuilder();
+        groups.forEach((label, hosts) -> {
+            String part = (hosts.size() == 1 ? hosts.get(0) : hosts.size() + " hosts") + " " + label;
+            if (subject.length() == 0) subject.append(part);
+            else if (subject.length() + part.length() + 2 <= SUBJECT)
+                subject.append(", ").append(part);
+            body.append(label).append(": ").append(Text.names(hosts)).append('\n');
+            HostRecord first = requireNonNull(changed.get(hosts.get(0)));
+            if (first.reason() != null && first.reason().kind != Reason.Kind.UNDER_WAY) {
+                body.append("  ").append(Text.plain(first.message())).append('\n');
+            }
+        });
+        if (subject.length() == 0) subject.append(remark.isEmpty() ? "Update the fleet's status" : remark);
+        else if (!remark.isEmpty()) body.append(remark).append(".\n");
+        return subject + "\n\n" + body + StatusPage.summary(fleet.counts()) + "\n";
+    }
+
+    private static int rank(HostRecord record) {
+        if (record.phase() == Phase.EXCLUDED) return 0;
+        if (record.phase() == Phase.READY) return 1;
+        return record.underWay() ? 3 : 2;
+    }
+
+    private static String label(HostRecord record) {
+        if (record.phase() == Phase.PROVISIONING) return "at stage " + record.stage();
+        Reason reason = record.reason() != null || record.conditions().isEmpty()
+                ? record.reason()
+                : record.conditions().get(0).reason();
+        return record.phase() + (reason == null ? "" : " (" + reason + ")");
+    }
+}

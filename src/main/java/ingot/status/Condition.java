@@ -1,0 +1,22 @@
+package ingot.status;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+
+/** Something amiss that leaves the phase alone. It is listed only while it lasts, so its status is always False. */
+public record Condition(String type, Reason reason, String message, String remedy) {
+    public static final String BMC_REACHABLE = "BmcReachable";
+    public static final String UP_TO_DATE = "UpToDate";
+    public static final String RECORD_VERIFIED = "RecordVerified";
+
+    public Condition {
+        requireNonNull(type);
+        requireNonNull(reason);
+    }
+
+    @JsonProperty(access = JsonProperty.Access.READ_ONLY)
+    public String status() {
+        return "False";
+    }
+}

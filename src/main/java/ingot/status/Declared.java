@@ -1,0 +1,17 @@
+package ingot.status;
+
+import static java.util.Objects.requireNonNull;
+
+import ingot.fleet.Network;
+import org.jspecify.annotations.Nullable;
+
+/** What the host's document said when it was last valid. The boot service answers from this while it is not. */
+public record Declared(
+        String file,
+        @Nullable String rack,
+        @Nullable String address,
+        @Nullable Network network) {
+    public Declared {
+        requireNonNull(file);
+    }
+}

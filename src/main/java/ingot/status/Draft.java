@@ -1,0 +1,112 @@
+package ingot.status;
+
+import ingot.status.HostRecord.Mark;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A {@link HostRecord} while one function changes it. */
+public final class Draft {
+    public Phase phase = Phase.PENDING;
+    public @Nullable Stage stage = Stage.BMC;
+    public @Nullable Reason reason = Reason.CHECKING_BMC;
+    public String message = "";
+    public @Nullable String remedy;
+    public Power power = Power.UNKNOWN;
+    public List<Condition> conditions = List.of();
+    public Hardware hardware = Hardware.UNKNOWN;
+    public Milestone progress = Milestone.NONE;
+    public @Nullable Attempt attempt;
+    public @Nullable Install install;
+    public @Nullable Failure failure;
+    public @Nullable Excluded excluded;
+    public List<Erasure> erased = List.of();
+    public int reinstall;
+    public @Nullable String partial;
+    public @Nullable Clearance cleared;
+    public @Nullable Anchor machine;
+    public @Nullable Declared declared;
+    public List<String> formerNames = List.of();
+    public @Nullable String refusedLogin;
+    public @Nullable Power powerReached;
+    public @Nullable Instant switchedOffAt;
+    public final EnumSet<Mark> marks = EnumSet.noneOf(Mark.class);
+
+    Draft() {}
+
+    Draft(HostRecord from) {
+        phase = from.phase();
+        stage = from.stage();
+        reason = from.reason();
+        message = from.message();
+        remedy = from.remedy();
+        power = from.power();
+        conditions = from.conditions();
+        hardware = from.hardware();
+        progress = from.progress();
+        attempt = from.attempt();
+        install = from.install();
+        failure = from.failure();
+        excluded = from.excluded();
+        erased = from.erased();
+        reinstall = from.reinstall();
+        partial = from.partial();
+        cleared = from.cleared();
+        machine = from.machine();
+        declared = from.declared();
+        formerNames = from.formerNames();
+        refusedLogin = from.refusedLogin();
+        powerReached = from.powerReached();
+        switchedOffAt = from.switchedOffAt();
+        marks.addAll(from.marks());
+    }
+
+    public void reach(Milestone milestone) {
+        if (!progress.atLeast(milestone)) progress = milestone;
+    }
+
+    public void spend(int number) {
+        reinstall = Math.max(reinstall, number);
+    }
+
+    /** Sets the condition of that type, or removes it. */
+    public void condition(String type, @Nullable Condition condition) {
+        if (condition == null && conditions.isEmpty()) return;
+        conditions = Stream.concat(
+                        conditions.stream().filter(c -> !c.type().equals(type)), Stream.ofNullable(condition))
+                .sorted(Comparator.comparing(Condition::type))
+                .toList();
+    }
+
+    public HostRecord build() {
+        return new HostRecord(
+                phase,
+                stage,
+                reason,
+                message,
+                remedy,
+                power,
+                conditions,
+                hardware,
+                progress,
+                attempt,
+                install,
+                failure,
+                excluded,
+                erased,
+                reinstall,
+                partial,
+                cleared,
+                machine,
+                declared,
+                formerNames,
+                refusedLogin,
+                powerReached,
+                switchedOffAt,
+                Collections.unmodifiableSet(marks.clone()));
+    }
+}

@@ -1,0 +1,37 @@
+package ingot.status;
+
+import ingot.fleet.Problem;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The {@code status} of {@code status/fleet.yaml}.
+ *
+ * @param observedDigest covers the documents that were read, so that a checkout can tell whether the status is behind
+ * @param counts the declared hosts: {@code hosts} in all, then by phase
+ */
+public record FleetStatus(
+        String observedRevision,
+        String observedDigest,
+        Map<String, Integer> counts,
+        List<Problem> problems,
+        @Nullable Held held) {
+
+    public static final FleetStatus NONE = new FleetStatus("", "", Map.of(), List.of(), null);
+
+    /** Disruptions that wait for the confirmation with this digest. */
+    public record Held(String digest, List<HeldAction> actions) {}
+
+    public record HeldAction(String host, String action) {}
+
+    public static Map<String, Integer> count(Collection<HostRecord> declared) {
+        Map<String, Integer> counts = new LinkedHashMap<>();
+        counts.put("hosts", declared.size());
+        for (Phase phase : Phase.values()) counts.put(phase.toString(), 0);
+        for (HostRecord record : declared) counts.merge(record.phase().toString(), 1, Integer::sum);
+        return counts;
+    }
+}

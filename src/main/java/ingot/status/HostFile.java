@@ -1,0 +1,86 @@
+package ingot.status;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import ingot.fleet.SourceFile;
+import java.util.List;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A host's status file. */
+public record HostFile(String name, Version version, HostRecord record) {
+    public static final String FOLDER = "status/hosts/";
+    static final int FORMAT = 1;
+    private static final int LARGEST = 1 << 20;
+    private static final Pattern PATH = Pattern.compile(FOLDER + "(?:[^/]+/)?([a-z0-9][a-z0-9.-]*)\\.yaml");
+
+    record Metadata(String name, int formatVersion, long epoch, long sequence) {}
+
+    record Document(
+            String apiVersion,
+            String kind,
+            @Nullable Metadata metadata,
+            @Nullable HostRecord status) {}
+
+    /** A file as found. If it is not {@code verified}, its record holds only what can forbid a write. */
+    public record Found(HostFile file, boolean verified) {}
+
+    public String path() {
+        String rack = record.declared() == null ? null : record.declared().rack();
+        return FOLDER + (rack == null ? "" : rack + "/") + name + ".yaml";
+    }
+
+    public String render(Seal seal) {
+        Metadata metadata = new Metadata(name, FORMAT, version.epoch(), version.sequence());
+        return seal.onto(Yaml.write(new Document("ingot/v1", "HostStatus", metadata, record)));
+    }
+
+    /** The host whose record belongs at that path, if any does. */
+    public static @Nullable String nameAt(String path) {
+        Matcher matcher = PATH.matcher(path);
+        return matcher.matches() ? matcher.group(1) : null;
+    }
+
+    /** The text of a status file; empty for a link, or one too large to be ours. */
+    public static String textOf(SourceFile file) {
+        return file.link() || file.size() > LARGEST ? "" : new String(file.bytes(), UTF_8);
+    }
+
+    public static Found read(String name, String text, Seal seal) {
+        Document document = Yaml.read(text, Document.class);
+        Metadata metadata = document == null ? null : document.metadata();
+        HostRecord record = document == null ? null : document.status();
+        if (metadata == null || record == null || !whole(record)) {
+            return new Found(new HostFile(name, new Version(0, 0), distrusted(HostRecord.NEW)), false);
+        }
+        boolean verified = seal.holds(text) && name.equals(metadata.name()) && metadata.formatVersion() == FORMAT;
+        Version version = new Version(metadata.epoch(), metadata.sequence());
+        return new Found(new HostFile(name, version, verified ? record : distrusted(record)), verified);
+    }
+
+    private static boolean whole(HostRecord record) {
+        return Stream.of(record.phase(), record.message(), record.power(), record.hardware(), record.progress())
+                .allMatch(Objects::nonNull);
+    }
+
+    private static HostRecord distrusted(HostRecord record) {
+        Draft kept = HostRecord.NEW.edit();
+        kept.marks.addAll(List.of(HostRecord.Mark.UNVERIFIED, HostRecord.Mark.UNCOUNTED));
+        if (record.has(HostRecord.Mark.RETIRED)) kept.marks.add(HostRecord.Mark.RETIRED);
+        kept.reinstall = record.reinstall();
+        kept.machine = record.machine();
+        kept.excluded = record.excluded();
+        kept.erased = record.erased();
+        if (record.declared() != null)
+            kept.declared = new Declared(record.declared().file(), null, null, null);
+        if (record.install() != null) {
+            // Its token came from another key, so it could never call in.
+            kept.install = record.install().booted();
+            kept.marks.add(HostRecord.Mark.WAS_READY);
+        }
+        return kept.build();
+    }
+}

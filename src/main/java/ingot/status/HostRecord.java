@@ -1,0 +1,94 @@
+package ingot.status;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that ingot remembers of a host: the {@code status} of its file.
+ *
+ * @param reinstall the highest {@code reinstall} number that is spent; it never falls
+ * @param partial the key of a disk that ingot began to write and did not finish
+ * @param formerNames names that its stamp may carry
+ * @param refusedLogin a keyed digest of the credentials that the BMC refused
+ * @param powerReached the declared power, once the host has had it; a difference after that is drift
+ * @param switchedOffAt when it was last found switched off by hand
+ */
+public record HostRecord(
+        Phase phase,
+        @Nullable Stage stage,
+        @Nullable Reason reason,
+        String message,
+        @Nullable String remedy,
+        Power power,
+        List<Condition> conditions,
+        Hardware hardware,
+        Milestone progress,
+        @Nullable Attempt attempt,
+        @Nullable Install install,
+        @Nullable Failure failure,
+        @Nullable Excluded excluded,
+        List<Erasure> erased,
+        int reinstall,
+        @Nullable String partial,
+        @Nullable Clearance cleared,
+        @Nullable Anchor machine,
+        @Nullable Declared declared,
+        List<String> formerNames,
+        @Nullable String refusedLogin,
+        @Nullable Power powerReached,
+        @Nullable Instant switchedOffAt,
+        Set<Mark> marks) {
+
+    public static final HostRecord NEW = new Draft().build();
+
+    public enum Mark {
+        /** It has been Ready, so it is never excluded. */
+        WAS_READY,
+        /** Its install was erased. */
+        RETIRED,
+        /** This record once failed its signature, so it permits nothing. */
+        UNVERIFIED,
+        /** And it has not yet spent the number that the host's document holds. */
+        UNCOUNTED,
+        /** It is on because ingot switched it on. */
+        POWERED_BY_INGOT,
+        /** An attempt switched it off, and was then called off. */
+        OWED_POWER,
+        /** It is being brought to its declared power. */
+        SWITCHING,
+        /** It was switched off by hand twice within an hour. */
+        LEFT_OFF
+    }
+
+    public boolean has(Mark mark) {
+        return marks.contains(mark);
+    }
+
+    public @Nullable Attempt activeAttempt() {
+        return attempt != null && attempt.active() ? attempt : null;
+    }
+
+    public @Nullable Condition condition(String type) {
+        for (Condition condition : conditions) {
+            if (condition.type().equals(type)) return condition;
+        }
+        return null;
+    }
+
+    /** Whether the BMC has answered, and has not since been given up. */
+    public boolean bmcAnswers() {
+        return progress.atLeast(Milestone.BMC_REACHED) && condition(Condition.BMC_REACHABLE) == null;
+    }
+
+    /** Whether ingot is working on it, or will try again by itself. */
+    public boolean underWay() {
+        return phase == Phase.PROVISIONING
+                || (phase == Phase.PENDING && reason != null && reason.kind != Reason.Kind.AS_DECLARED);
+    }
+
+    public Draft edit() {
+        return new Draft(this);
+    }
+}

@@ -1,0 +1,158 @@
+package ingot.status;
+
+import com.fasterxml.jackson.annotation.JsonValue;
+
+/** Why a host is not Ready, and what to do. The words are stable. A remedy's {braces} are filled in for each host. */
+public enum Reason {
+    CHECKING_BMC(Kind.UNDER_WAY, "Wait; the BMC is being asked."),
+    FETCHING_IMAGE(Kind.UNDER_WAY, "Wait; no host is rebooted before its image is verified."),
+    WAITING_FOR_SLOT(Kind.UNDER_WAY, "Wait, or raise maxInstalling in the Fleet."),
+    WAITING_FOR_PEERS(Kind.UNDER_WAY, "Wait; the hosts that this revision disturbs are being counted."),
+    CHANGING_POWER(Kind.UNDER_WAY, "Wait; the BMC is being told to switch it."),
+    NETWORK_BOOTING(Kind.UNDER_WAY, "Wait, or follow it with: ingot logs {host}"),
+    INSTALLING(Kind.UNDER_WAY, "Wait, or follow it with: ingot logs {host}"),
+    ERASING(Kind.UNDER_WAY, "Wait, or follow it with: ingot logs {host}"),
+    FIRST_BOOTING(Kind.UNDER_WAY, "Wait, or follow it with: ingot console {host}"),
+
+    BMC_NAME_NOT_RESOLVED(Kind.FAULT, "Correct bmc.address in {file}, or add the name to the daemon's DNS."),
+    BMC_CONNECTION_REFUSED(
+            Kind.FAULT, "Check the scheme and port of bmc.address in {file}, and that the BMC has that service on."),
+    BMC_UNREACHABLE(Kind.FAULT, "Check the BMC's power and cable, any firewall on the way, and bmc.address in {file}."),
+    BMC_TLS_UNTRUSTED(Kind.FAULT, "If that is the BMC's certificate, set bmc.tls.fingerprint or bmc.tls.ca in {file}."),
+    BMC_AUTH_REFUSED(
+            Kind.FAULT,
+            "Correct the secret {secret}. Until it changes, logins are 15 minutes apart so that the account is not locked."),
+    BMC_SYSTEM_NOT_FOUND(Kind.FAULT, "End bmc.address in {file} with the path of one of the BMC's systems."),
+    BMC_BUSY(Kind.FAULT, "Close other sessions on the BMC, or let its update finish."),
+    BMC_ERROR(
+            Kind.FAULT, "Read the BMC's log (ingot diag {host}), and check that its user may control power and boot."),
+    POWER_NEVER_CAME_ON(Kind.FAULT, "Check the power supplies and the BMC's log: ingot diag {host}"),
+    POWER_NEVER_WENT_OFF(Kind.FAULT, "Check the BMC's log (ingot diag {host}), or reset the BMC."),
+    NO_DHCP_REQUEST(
+            Kind.FAULT,
+            "Check the cable, the switch port (VLAN, edge port), that the firmware may boot from that port, and bootMac in {file}."),
+    WRONG_BOOT_MAC(
+            Kind.FAULT,
+            "Set bootMac in {file} to the port that asked, or have the firmware boot from the declared one."),
+    WRONG_BOOT_MODE(Kind.FAULT, "Change the mode in the firmware, or bootMode in {file}."),
+    LOADER_NOT_FETCHED(
+            Kind.FAULT, "Check that TFTP reaches the daemon, and that no other DHCP server answers this host."),
+    KERNEL_NOT_FETCHED(
+            Kind.FAULT,
+            "Check that the host can reach the port of --boot-listen, and watch it boot: ingot console {host}"),
+    INSTALLER_NEVER_CALLED(
+            Kind.FAULT,
+            "Check that the port above --boot-listen is open, and that the installer has a driver for the NIC: ingot console {host}"),
+    NO_DISK_VISIBLE(
+            Kind.FAULT,
+            "Check the disks' cables, and that the RAID controller offers a volume or passes disks through."),
+    WRITE_FAILED(Kind.FAULT, "Read the installer's output (ingot logs {host}); the disk may be too small or failing."),
+    ERASE_FAILED(Kind.FAULT, "Read the installer's output (ingot logs {host}). Destroy a disk that can't be erased."),
+    INSTALL_TIMED_OUT(
+            Kind.FAULT, "Read the installer's output (ingot logs {host}), or raise timeouts.install in the Fleet."),
+    INSTALLED_NEVER_BOOTED(
+            Kind.FAULT, "Check that the image has cloud-init and curl, and suits the boot mode: ingot console {host}"),
+
+    IMAGE_DOWNLOAD_FAILED(
+            Kind.OURS, "Check the network between the host and the daemon, and the daemon's disk: ingot logs {host}"),
+    SECRET_MISSING(Kind.OURS, "Put the files {secret}/username and {secret}/password below --secrets-dir."),
+    IMAGE_MISSING(Kind.OURS, "Correct image.url or image.checksum in the profile, or bring their server back."),
+    IMAGE_CHECKSUM_WRONG(Kind.OURS, "Correct image.checksum in the profile, or replace the image."),
+    IMAGE_UNSUPPORTED(Kind.OURS, "Point the profile at a raw disk image: plain, gz, xz or zst."),
+    BOOT_SERVICE_OFF(Kind.OURS, "Start the daemon with --boot-listen, and with the installer in --boot-files."),
+    GIT_UNREACHABLE(Kind.OURS, "Bring the repository back; no install starts without it."),
+    STATUS_NOT_WRITABLE(Kind.OURS, "Let the daemon push to the branch, or start it with --status-branch."),
+
+    HOST_IN_USE(
+            Kind.NEEDS_PERSON,
+            "To keep what it runs, set state: adopted in {file}. To install, switch it off or set takeover: true, which wipes its root disk."),
+    DISK_NOT_EMPTY(
+            Kind.NEEDS_PERSON, "To keep the data, set state: adopted in {file}. To wipe it, set takeover: true."),
+    DISK_OF_ANOTHER_HOST(
+            Kind.NEEDS_PERSON,
+            "Check bootMac and bmc.address in {file}. If the machine was renamed, declare it under the stamp's name first and rename it once it is Ready."),
+    NO_DISK_MATCHES(Kind.NEEDS_PERSON, "Correct rootDisk in {file} to name one of the disks listed."),
+    SEVERAL_DISKS_MATCH(Kind.NEEDS_PERSON, "Set rootDisk.serial or rootDisk.wwn in {file} to one of the disks listed."),
+    IDENTITY_MISMATCH(
+            Kind.NEEDS_PERSON,
+            "Check that bootMac and bmc.address in {file} are of one machine. If they are, set systemSerial to what the installer saw."),
+    HARDWARE_CHANGED(
+            Kind.NEEDS_PERSON,
+            "Undo the change in {file}, or accept the machine as it is with state: adopted, or install it by setting reinstall: {next}."),
+    RECORD_CONFLICT(
+            Kind.NEEDS_PERSON,
+            "Restore the name, bootMac and bmc.address in {file}, or accept the machine as it is with state: adopted."),
+    RECORD_UNVERIFIED(
+            Kind.NEEDS_PERSON,
+            "To accept this host as it is, set state: adopted. To wipe it, set takeover: true and reinstall: {next} in {file}."),
+    INSTALL_ABANDONED(Kind.NEEDS_PERSON, "Set reinstall: {next} in {file} to install it again."),
+    SECURE_BOOT_ON(Kind.NEEDS_PERSON, "Switch Secure Boot off in the firmware; ingot's loader is not signed."),
+    ADDRESS_MISSING(Kind.NEEDS_PERSON, "Set address in {file}."),
+    CONFIRMATION_NEEDED(Kind.NEEDS_PERSON, "Review it with ingot plan, then run ingot confirm, or revert the change."),
+    INSTALLS_CANCELLED(Kind.NEEDS_PERSON, "Mend the failed hosts and run ingot retry, or exclude them."),
+    POWER_DRIFT(Kind.NEEDS_PERSON, "Switch it back by hand, or declare its power in {file}."),
+    INVALID_DOCUMENT(Kind.NEEDS_PERSON, "Mend that line; ingot validate lists every problem."),
+
+    DECLARED_OFF(Kind.AS_DECLARED, "Set power: on in {file} to install it."),
+    PAUSED(Kind.AS_DECLARED, "Remove state: paused from {file} to go on."),
+    EXCLUDED_BY_HAND(Kind.AS_DECLARED, "Readmit it by deleting its exclusion: ingot readmit {host}"),
+    NOT_DECLARED(
+            Kind.AS_DECLARED,
+            "Declare it again to manage it. To drop its record, declare it with state: retired first."),
+    RETIRED(
+            Kind.AS_DECLARED,
+            "Remove it from the repository, or return it to service with state: active and reinstall: {next}."),
+    NOTHING_TO_ERASE(
+            Kind.AS_DECLARED,
+            "Remove it from the repository. To erase it, set state: adopted in {file} first, then retire it."),
+    PROFILE_CHANGED(Kind.AS_DECLARED, "Set reinstall: {next} in {file} to apply it, which wipes the root disk.");
+
+    public enum Kind {
+        /** It passes by itself. */
+        UNDER_WAY,
+        /** The host's own fault. It uses up tries, and may end in an exclusion. */
+        FAULT,
+        /** A fault on the daemon's side, for which no host is excluded. */
+        OURS,
+        /** Trying again would change nothing. */
+        NEEDS_PERSON,
+        /** The repository asks for it. */
+        AS_DECLARED
+    }
+
+    public final Kind kind;
+    public final String remedy;
+    private final String word = Text.camel(name(), true);
+
+    Reason(Kind kind, String remedy) {
+        this.kind = kind;
+        this.remedy = remedy;
+    }
+
+    public static Reason of(BmcFault.Kind fault) {
+        return switch (fault) {
+            case NAME_NOT_RESOLVED -> BMC_NAME_NOT_RESOLVED;
+            case CONNECTION_REFUSED -> BMC_CONNECTION_REFUSED;
+            case SILENT -> BMC_UNREACHABLE;
+            case TLS_UNTRUSTED -> BMC_TLS_UNTRUSTED;
+            case LOGIN_REFUSED -> BMC_AUTH_REFUSED;
+            case SYSTEM_NOT_FOUND -> BMC_SYSTEM_NOT_FOUND;
+            case BUSY -> BMC_BUSY;
+            case REJECTED -> BMC_ERROR;
+        };
+    }
+
+    public static Reason of(ImageState.Flaw flaw) {
+        return switch (flaw) {
+            case MISSING -> IMAGE_MISSING;
+            case CHECKSUM_WRONG -> IMAGE_CHECKSUM_WRONG;
+            case UNSUPPORTED -> IMAGE_UNSUPPORTED;
+        };
+    }
+
+    @JsonValue
+    @Override
+    public String toString() {
+        return word;
+    }
+}

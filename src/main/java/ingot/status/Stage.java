@@ -1,0 +1,14 @@
+package ingot.status;
+
+/** The stages of an install, in order. */
+public enum Stage {
+    BMC,
+    NETWORK_BOOT,
+    INSTALL,
+    FIRST_BOOT;
+
+    @Override
+    public String toString() {
+        return Text.camel(name(), false);
+    }
+}

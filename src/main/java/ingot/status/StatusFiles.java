@@ -1,0 +1,47 @@
+package ingot.status;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import ingot.fleet.SourceFile;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Finds ingot's own files among those of a commit or a checkout. */
+public final class StatusFiles {
+    public static final String FOLDER = "status/";
+
+    private StatusFiles() {}
+
+    /** The files whose paths begin with that folder, slash included. */
+    public static SortedMap<String, SourceFile> below(String folder, SortedMap<String, SourceFile> files) {
+        return files.subMap(folder, folder + Character.MAX_VALUE);
+    }
+
+    public static List<HostFile.Found> hosts(SortedMap<String, SourceFile> files, Seal seal) {
+        List<HostFile.Found> found = new ArrayList<>();
+        below(HostFile.FOLDER, files).forEach((path, file) -> {
+            String name = HostFile.nameAt(path);
+            if (name != null) found.add(HostFile.read(name, HostFile.textOf(file), seal));
+        });
+        return found;
+    }
+
+    public static FleetFile.@Nullable Found fleet(SortedMap<String, SourceFile> files, Seal seal) {
+        SourceFile file = files.get(FleetFile.PATH);
+        // It lists every problem, so it may be far larger than a host's file.
+        return file == null || file.size() > 64 << 20 ? null : FleetFile.read(new String(file.bytes(), UTF_8), seal);
+    }
+
+    /** The files that desired state is read from: the watched branch's, and the decisions on the status branch. */
+    public static SortedMap<String, SourceFile> sources(
+            SortedMap<String, SourceFile> watched, SortedMap<String, SourceFile> status) {
+        SortedMap<String, SourceFile> sources = new TreeMap<>(watched.headMap(FOLDER));
+        sources.putAll(watched.tailMap(FOLDER + Character.MAX_VALUE));
+        sources.putAll(below(Documents.EXCLUSIONS, status));
+        sources.putAll(below(Documents.ANSWERS, status));
+        return sources;
+    }
+}

@@ -1,0 +1,87 @@
+package ingot.status;
+
+import ingot.fleet.Problem;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** {@code status/README.md}: the page that a person reads on the forge. Its length does not grow with the fleet. */
+public final class StatusPage {
+    public static final String PATH = "status/README.md";
+    private static final int PROBLEMS_SHOWN = 50;
+
+    private StatusPage() {}
+
+    public static String render(FleetStatus fleet, SortedMap<String, HostRecord> records) {
+        StringBuilder page = new StringBuilder("# Fleet status\n\n");
+        page.append(summary(fleet.counts()))
+                .append(" Revision `")
+                .append(fleet.observedRevision())
+                .append("`.\n");
+        problems(fleet.problems(), page);
+        held(fleet.held(), page);
+        causes(Cause.of(records), page);
+        stages(records.values(), page);
+        return page.append("\nWritten by ingot, which undoes any edit. Each host's details are in [hosts](hosts).\n")
+                .toString();
+    }
+
+    /** Such as "35 hosts: 20 Ready, 15 Excluded." */
+    public static String summary(Map<String, Integer> counts) {
+        String phases = Arrays.stream(Phase.values())
+                .filter(phase -> counts.getOrDefault(phase.toString(), 0) > 0)
+                .map(phase -> counts.get(phase.toString()) + " " + phase)
+                .collect(Collectors.joining(", "));
+        return Text.count(counts.getOrDefault("hosts", 0), "host") + (phases.isEmpty() ? "" : ": " + phases) + ".";
+    }
+
+    private static void problems(List<Problem> problems, StringBuilder page) {
+        if (problems.isEmpty()) return;
+        page.append("\n## Problems\n\n");
+        problems.stream()
+                .limit(PROBLEMS_SHOWN)
+                .forEach(p ->
+                        page.append("- ").append(Text.markdown(p.toString())).append('\n'));
+        if (problems.size() > PROBLEMS_SHOWN) page.append("- More are in [fleet.yaml](fleet.yaml).\n");
+    }
+
+    private static void held(FleetStatus.@Nullable Held held, StringBuilder page) {
+        if (held == null) return;
+        List<String> actions =
+                held.actions().stream().map(a -> a.action() + " " + a.host()).toList();
+        page.append("\n## Waiting for a confirmation\n\n")
+                .append(Text.markdown(Text.names(actions)))
+                .append(".\n\nReview it with `ingot plan`, then run `ingot confirm --digest ")
+                .append(held.digest())
+                .append("`.\n");
+    }
+
+    private static void causes(List<Cause> causes, StringBuilder page) {
+        if (causes.isEmpty()) return;
+        page.append(
+                "\n## Hosts to look at\n\n| Phase | Reason | Hosts | Seen on the first | What to do |\n|---|---|---|---|---|\n");
+        for (Cause cause : causes) {
+            page.append("| ").append(cause.phase()).append(" | ").append(cause.reason());
+            for (String cell : List.of(Text.names(cause.hosts()), cause.message(), cause.remedy())) {
+                page.append(" | ").append(Text.markdown(cell));
+            }
+            page.append(" |\n");
+        }
+    }
+
+    private static void stages(Collection<HostRecord> records, StringBuilder page) {
+        page.append("\n## Stages\n\n| Stage | Hosts past it |\n|---|---|\n");
+        for (Milestone milestone :
+                List.of(Milestone.BMC_REACHED, Milestone.INSTALLER_CALLED, Milestone.WRITTEN, Milestone.BOOTED)) {
+            long past = records.stream()
+                    .filter(record -> record.reason() != Reason.NOT_DECLARED
+                            && record.progress().atLeast(milestone))
+                    .count();
+            page.append("| ").append(milestone.stage).append(" | ").append(past).append(" |\n");
+        }
+    }
+}

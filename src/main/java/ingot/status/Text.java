@@ -1,0 +1,52 @@
+package ingot.status;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Pattern;
+
+/** Small helpers for the words that people read. */
+public final class Text {
+    private static final Pattern UNPRINTABLE = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Cs}\\p{Zl}\\p{Zp}]+");
+    private static final Pattern MARKDOWN = Pattern.compile("[\\\\`*_\\[\\]<>|&~$@]");
+    private static final int LONGEST = 2000;
+    private static final int NAMES_SHOWN = 20;
+
+    private Text() {}
+
+    /** Others' text as one bounded line that no terminal takes for a command. */
+    public static String plain(String text) {
+        String bounded = text.length() > LONGEST ? text.substring(0, LONGEST) + "..." : text;
+        return UNPRINTABLE.matcher(bounded).replaceAll(" ").strip();
+    }
+
+    /** Others' text as it may stand in a Markdown paragraph or table cell. */
+    public static String markdown(String text) {
+        return MARKDOWN.matcher(plain(text)).replaceAll("\\\\$0");
+    }
+
+    public static String count(int number, String noun) {
+        return number + " " + noun + (number == 1 ? "" : "s");
+    }
+
+    /** The first names, and how many more there are. */
+    public static String names(List<String> names) {
+        if (names.size() <= NAMES_SHOWN) return String.join(", ", names);
+        return String.join(", ", names.subList(0, NAMES_SHOWN)) + " and " + (names.size() - NAMES_SHOWN) + " more";
+    }
+
+    /** As the Fleet spells it, such as 15m or 1m30s. */
+    public static String duration(Duration duration) {
+        return duration.toString().substring(2).toLowerCase(Locale.ROOT);
+    }
+
+    /** NETWORK_BOOT as networkBoot or NetworkBoot. */
+    public static String camel(String constant, boolean capital) {
+        StringBuilder out = new StringBuilder();
+        for (String word : constant.split("_", -1)) {
+            String lower = word.toLowerCase(Locale.ROOT);
+            out.append(capital || out.length() > 0 ? word.charAt(0) + lower.substring(1) : lower);
+        }
+        return out.toString();
+    }
+}

@@ -1,0 +1,31 @@
+package ingot.status;
+
+import java.time.Instant;
+import java.util.List;
+
+/** A host's record changed in a way that a person would want to hear of. */
+public record Transition(String host, HostRecord before, HostRecord after, Instant at) {
+    public static boolean isNews(HostRecord before, HostRecord after) {
+        return before.phase() != after.phase()
+                || before.reason() != after.reason()
+                || !before.message().equals(after.message())
+                || !besides(before).equals(besides(after));
+    }
+
+    /** The conditions that its reason does not already tell of. */
+    private static List<Condition> besides(HostRecord record) {
+        return record.conditions().stream()
+                .filter(c -> c.reason() != record.reason())
+                .toList();
+    }
+
+    /** One line for a log. */
+    public String describe() {
+        StringBuilder line = new StringBuilder(after.phase().toString());
+        if (after.reason() != null) line.append(" (").append(after.reason()).append(')');
+        line.append(": ").append(after.message());
+        besides(after)
+                .forEach(c -> line.append(' ').append(c.reason()).append(": ").append(c.message()));
+        return Text.plain(line.toString());
+    }
+}
