@@ -1,0 +1,34 @@
+package ingot.cli;
+
+import static java.util.Objects.requireNonNullElse;
+
+import ingot.daemon.Settings;
+import ingot.fleet.Policy;
+import java.time.Duration;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import picocli.CommandLine.TypeConversionException;
+
+/** Reads the values of flags. */
+final class Converters {
+    private static final Pattern ADDRESS = Pattern.compile("(?:\\[([\\p{XDigit}:.]+)]|([\\w.-]+)):(\\d{1,5})");
+
+    private Converters() {}
+
+    static Duration duration(String text) {
+        Duration duration = Policy.duration(text);
+        if (duration == null)
+            throw new TypeConversionException(
+                    "'" + text + "' is no duration above zero; write it as 500ms, 10s, 5m or 1h30m");
+        return duration;
+    }
+
+    static Settings.Address address(String text) {
+        Matcher match = ADDRESS.matcher(text);
+        if (!match.matches() || Integer.parseInt(match.group(3)) > 65535) {
+            throw new TypeConversionException("'" + text + "' is not ADDRESS:PORT, such as 127.0.0.1:8080");
+        }
+        return new Settings.Address(
+                requireNonNullElse(match.group(1), match.group(2)), Integer.parseInt(match.group(3)));
+    }
+}

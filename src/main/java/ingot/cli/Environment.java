@@ -1,0 +1,18 @@
+package ingot.cli;
+
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.IDefaultValueProvider;
+import picocli.CommandLine.Model.ArgSpec;
+import picocli.CommandLine.Model.OptionSpec;
+
+/** Lets {@code INGOT_DATA_DIR} stand for {@code --data-dir}, and so on. An empty variable counts as unset. */
+final class Environment implements IDefaultValueProvider {
+    @Override
+    public @Nullable String defaultValue(ArgSpec argument) {
+        if (!(argument instanceof OptionSpec option) || option.usageHelp() || option.versionHelp()) return null;
+        String value = System.getenv(
+                "INGOT_" + option.longestName().substring(2).replace('-', '_').toUpperCase(Locale.ROOT));
+        return value == null || value.isEmpty() ? null : value;
+    }
+}

@@ -1,0 +1,60 @@
+package ingot.cli;
+
+import ingot.daemon.Settings;
+import ingot.daemon.StartException;
+import ingot.git.GitException;
+import ingot.status.Text;
+import io.quarkus.runtime.annotations.QuarkusMain;
+import java.io.PrintWriter;
+import java.time.Duration;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ScopeType;
+
+/** The entry point. Only {@code serve} and {@code demo} start Quarkus; the other commands are quick and bind no port. */
+@QuarkusMain
+@Command(
+        name = "ingot",
+        description = "Turns a Git repository into running servers.",
+        mixinStandardHelpOptions = true,
+        scope = ScopeType.INHERIT,
+        versionProvider = Main.Release.class,
+        synopsisSubcommandLabel = "COMMAND")
+public final class Main {
+    private Main() {}
+
+    public static void main(String... args) {
+        System.setProperty("java.util.logging.manager", "org.jboss.logmanager.LogManager");
+        System.exit(commandLine().execute(args));
+    }
+
+    static CommandLine commandLine() {
+        return new CommandLine(new Main())
+                .addSubcommand(new ServeCommand())
+                .addSubcommand(new ValidateCommand())
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setExpandAtFiles(false)
+                .registerConverter(Duration.class, Converters::duration)
+                .registerConverter(Settings.Address.class, Converters::address)
+                .setParameterExceptionHandler((error, args) -> {
+                    PrintWriter err = error.getCommandLine().getErr();
+                    err.println(Text.plain(String.valueOf(error.getMessage())));
+                    CommandLine.UnmatchedArgumentException.printSuggestions(error, err);
+                    err.println("See " + error.getCommandLine().getCommandSpec().qualifiedName() + " --help.");
+                    return CommandLine.ExitCode.USAGE;
+                })
+                .setExecutionExceptionHandler((error, command, parsed) -> {
+                    if (!(error instanceof Refusal || error instanceof StartException || error instanceof GitException))
+                        throw error;
+                    command.getErr().println(Text.plain(String.valueOf(error.getMessage())));
+                    return error instanceof Refusal refusal ? refusal.status : 1;
+                });
+    }
+
+    static final class Release implements CommandLine.IVersionProvider {
+        @Override
+        public String[] getVersion() {
+            return new String[] {"ingot " + Main.class.getPackage().getImplementationVersion()};
+        }
+    }
+}

@@ -1,0 +1,178 @@
+package ingot.cli;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import ingot.boot.BootSettings;
+import ingot.boot.DhcpMode;
+import ingot.daemon.Daemon;
+import ingot.daemon.Settings;
+import ingot.git.GitSettings;
+import java.nio.file.Path;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "serve",
+        description = "Run the daemon.",
+        footer = "%nEach flag has a variable: INGOT_DATA_DIR for --data-dir, and so on.",
+        sortOptions = false,
+        abbreviateSynopsis = true,
+        defaultValueProvider = Environment.class)
+final class ServeCommand implements Runnable {
+    @Option(
+            names = "--repo",
+            required = true,
+            paramLabel = "URL",
+            description = "The fleet repository: a path, or an HTTPS or SSH URL. Required.")
+    private @Nullable String repo;
+
+    @Option(
+            names = "--data-dir",
+            required = true,
+            paramLabel = "DIR",
+            description = "For the clone, the journal, images and logs. Required.")
+    private @Nullable Path dataDir;
+
+    @Option(names = "--branch", paramLabel = "NAME", description = "The branch to watch (default: the remote's).")
+    private @Nullable String branch;
+
+    @Option(
+            names = "--path",
+            paramLabel = "DIR",
+            description = "The fleet's folder in the repository (default: its root).")
+    private String path = ".";
+
+    @Option(
+            names = "--status-branch",
+            paramLabel = "NAME",
+            description = "Commit status and exclusions there, and not to the watched branch.")
+    private @Nullable String statusBranch;
+
+    @Option(
+            names = "--poll",
+            paramLabel = "TIME",
+            description = "How often to fetch, and to read the secrets (default: 10s).")
+    private Duration poll = Duration.ofSeconds(10);
+
+    @Option(
+            names = "--key",
+            paramLabel = "FILE",
+            description = "The age identity; made if missing (default: key in the data directory). Back it up.")
+    private @Nullable Path key;
+
+    @Option(
+            names = "--secrets-dir",
+            paramLabel = "DIR",
+            description = "Holds NAME/username and NAME/password for each secret.")
+    private @Nullable Path secretsDir;
+
+    @Option(names = "--claim", description = "Take the fleet back from a daemon that has replaced this one.")
+    private boolean claim;
+
+    @Option(
+            names = "--listen",
+            paramLabel = "ADDRESS:PORT",
+            description = "For metrics, health and the API (default: 127.0.0.1:8080).")
+    private Settings.Address listen = new Settings.Address("127.0.0.1", 8080);
+
+    @Option(
+            names = "--boot-listen",
+            paramLabel = "ADDRESS:PORT",
+            description =
+                    "Where hosts reach the boot service; TLS takes the next port. Without it nothing is installed.")
+    private Settings.@Nullable Address bootListen;
+
+    @Option(
+            names = "--boot-files",
+            paramLabel = "DIR",
+            description = "The installer and the loaders (default: boot in the data directory).")
+    private @Nullable Path bootFiles;
+
+    @Option(
+            names = "--dhcp",
+            paramLabel = "off|server",
+            description = "Whether to answer DHCP for declared hosts (default: off).")
+    private DhcpMode dhcp = DhcpMode.OFF;
+
+    @Option(
+            names = "--interface",
+            paramLabel = "NAME",
+            description = "Where DHCP is answered (default: the one with the boot address).")
+    private @Nullable String networkInterface;
+
+    @Option(names = "--dhcp-port", paramLabel = "PORT", description = "For simulated hosts (default: 67).")
+    private int dhcpPort = 67;
+
+    @Option(
+            names = "--tftp-port",
+            paramLabel = "PORT",
+            description = "Use -1 if another server has the loaders (default: 69).")
+    private int tftpPort = 69;
+
+    @Option(names = "--git-token-file", paramLabel = "FILE", description = "The token for HTTPS.")
+    private @Nullable Path tokenFile;
+
+    @Option(
+            names = "--git-user",
+            paramLabel = "NAME",
+            description = "The user name that goes with the token (default: ingot).")
+    private String tokenUser = "ingot";
+
+    @Option(
+            names = "--git-ca-file",
+            paramLabel = "FILE",
+            description = "Certificates to trust for HTTPS, in place of the system's.")
+    private @Nullable Path caFile;
+
+    @Option(names = "--git-ssh-key", paramLabel = "FILE", description = "The private key for SSH.")
+    private @Nullable Path sshKey;
+
+    @Option(names = "--git-known-hosts", paramLabel = "FILE", description = "The host keys for SSH.")
+    private @Nullable Path knownHosts;
+
+    @Option(names = "--git-timeout", paramLabel = "TIME", description = "For one fetch or push (default: 1m).")
+    private Duration gitTimeout = Duration.ofMinutes(1);
+
+    @Override
+    public void run() {
+        Daemon.serve(settings(), (provisioner, listening) -> null);
+    }
+
+    private Settings settings() {
+        if (bootListen == null && dhcp != DhcpMode.OFF) throw Refusal.usage("--dhcp server needs --boot-listen.");
+        if (dhcpPort < 0 || Math.max(dhcpPort, tftpPort) > 65535)
+            throw Refusal.usage("A port is a number from 0 to 65535.");
+        Path data = requireNonNull(dataDir);
+        BootSettings boot = bootListen == null
+                ? null
+                : new BootSettings(
+                        bootListen.host(),
+                        bootListen.port(),
+                        dhcp,
+                        networkInterface,
+                        requireNonNullElse(bootFiles, data.resolve("boot")),
+                        dhcpPort,
+                        tftpPort);
+        try {
+            var git = new GitSettings(
+                    requireNonNull(repo),
+                    data.resolve("git"),
+                    branch,
+                    path,
+                    statusBranch,
+                    tokenFile,
+                    tokenUser,
+                    sshKey,
+                    knownHosts,
+                    caFile,
+                    gitTimeout);
+            return new Settings(
+                    git, data, requireNonNullElse(key, data.resolve("key")), secretsDir, poll, claim, listen, boot);
+        } catch (IllegalArgumentException e) {
+            throw Refusal.usage(String.valueOf(e.getMessage()));
+        }
+    }
+}

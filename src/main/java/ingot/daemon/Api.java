@@ -1,0 +1,45 @@
+package ingot.daemon;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import ingot.reconcile.Engine;
+import ingot.status.FleetView;
+import ingot.status.Yaml;
+import io.vertx.ext.web.Router;
+import io.vertx.ext.web.RoutingContext;
+
+/** The routes of {@code --listen}, apart from {@code /metrics}. */
+public final class Api {
+    private Api() {}
+
+    public static void mount(Router router, Provisioner provisioner) {
+        Engine engine = provisioner.engine();
+        router.get("/healthz").handler(request -> text(request, 200, "ok"));
+        router.get("/readyz").handler(request -> {
+            FleetView view = engine.view();
+            if (!view.commit().isEmpty()) text(request, 200, "ok");
+            else
+                text(
+                        request,
+                        503,
+                        view.obstacle() == null
+                                ? "The first fetch has not ended."
+                                : view.obstacle().message());
+        });
+        router.get("/api/v1/status").blockingHandler(request -> json(request, engine.view()), false);
+    }
+
+    static void text(RoutingContext request, int status, String line) {
+        request.response()
+                .setStatusCode(status)
+                .putHeader("Content-Type", "text/plain; charset=utf-8")
+                .send(line + "\n");
+    }
+
+    static void json(RoutingContext request, Object body) {
+        try {
+            request.response().putHeader("Content-Type", "application/json").send(Yaml.JSON.writeValueAsString(body));
+        } catch (JsonProcessingException e) {
+            request.fail(e);
+        }
+    }
+}

@@ -1,0 +1,54 @@
+package ingot.daemon;
+
+import ingot.boot.image.ImageCache;
+import ingot.git.GitStore;
+import ingot.secrets.Key;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+
+/** What the daemon keeps on its own machine. Opening it takes it for this process, and touches no network. */
+public final class DataDirectory implements AutoCloseable {
+    final GitStore git;
+    final Key key;
+    final ImageCache images;
+
+    private DataDirectory(GitStore git, Key key, ImageCache images) {
+        this.git = git;
+        this.key = key;
+        this.images = images;
+    }
+
+    public static DataDirectory open(Settings settings) {
+        GitStore git = null;
+        try {
+            create(settings.dataDir());
+            git = GitStore.open(settings.git());
+            return new DataDirectory(
+                    git,
+                    Key.loadOrCreate(settings.key()),
+                    new ImageCache(settings.dataDir().resolve("images")));
+        } catch (UncheckedIOException | IllegalArgumentException e) {
+            if (git != null) git.close();
+            throw new StartException(e);
+        }
+    }
+
+    private static void create(Path dir) {
+        try {
+            if (!Files.isDirectory(dir))
+                Files.createDirectories(
+                        dir, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+        } catch (IOException e) {
+            throw new UncheckedIOException("Can't create the data directory: " + e, e);
+        }
+    }
+
+    @Override
+    public void close() {
+        images.close();
+        git.close();
+    }
+}

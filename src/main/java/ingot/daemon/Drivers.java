@@ -1,0 +1,32 @@
+package ingot.daemon;
+
+import ingot.bmc.Bmc;
+import ingot.bmc.ipmi.Ipmi;
+import ingot.bmc.redfish.Redfish;
+import ingot.fleet.BmcAddress;
+import ingot.fleet.BmcSpec;
+import ingot.reconcile.Ports;
+import ingot.secrets.Credentials;
+import io.vertx.core.Vertx;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+
+/** Picks a driver by the scheme of its address. */
+final class Drivers implements Ports.Drivers {
+    private final Vertx vertx;
+    private final Map<Duration, Bmc.Connector> redfish = new HashMap<>();
+    private final Map<Duration, Bmc.Connector> ipmi = new HashMap<>();
+
+    Drivers(Vertx vertx) {
+        this.vertx = vertx;
+    }
+
+    @Override
+    public Bmc open(BmcSpec spec, Credentials credentials, Duration requestTimeout) {
+        Bmc.Connector connector = spec.address().protocol() == BmcAddress.Protocol.IPMI
+                ? ipmi.computeIfAbsent(requestTimeout, timeout -> new Ipmi(vertx, timeout))
+                : redfish.computeIfAbsent(requestTimeout, timeout -> new Redfish(vertx, timeout));
+        return connector.open(spec, credentials);
+    }
+}

@@ -1,0 +1,68 @@
+package ingot.daemon;
+
+import ingot.reconcile.Listener;
+import ingot.status.Text;
+import ingot.status.Transition;
+import io.quarkus.runtime.Quarkus;
+import io.smallrye.reactive.messaging.annotations.Broadcast;
+import jakarta.inject.Singleton;
+import org.eclipse.microprofile.reactive.messaging.Channel;
+import org.eclipse.microprofile.reactive.messaging.Emitter;
+import org.eclipse.microprofile.reactive.messaging.Incoming;
+import org.eclipse.microprofile.reactive.messaging.OnOverflow;
+import org.jboss.logging.Logger;
+
+/** Passes on what the engine does: transitions through a channel, to all that listen, and the rest to the log. */
+@Singleton
+public final class News implements Listener {
+    static final String TRANSITIONS = "transitions";
+    private static final Logger LOG = Logger.getLogger("ingot");
+
+    private final Emitter<Transition> transitions;
+
+    // One revision can change every host at once, which the default buffer would refuse.
+    News(
+            @Channel(TRANSITIONS) @Broadcast @OnOverflow(OnOverflow.Strategy.UNBOUNDED_BUFFER)
+                    Emitter<Transition> transitions) {
+        this.transitions = transitions;
+    }
+
+    @Override
+    public void transition(Transition transition) {
+        transitions.send(transition);
+    }
+
+    @Override
+    public void timeline(String host, String event) {
+        LOG.debugf("%s: %s", host, event);
+    }
+
+    @Override
+    public void installerOutput(String host, String text) {
+        LOG.debugf("%s: %s", host, Text.plain(text));
+    }
+
+    @Override
+    public void notice(String message) {
+        LOG.info(Text.plain(message));
+    }
+
+    @Override
+    public void halted(String why) {
+        LOG.error(why);
+        Quarkus.asyncExit(1);
+    }
+
+    @Override
+    public void error(String what, Throwable error) {
+        LOG.error("A fault in ingot, in " + what + ". Please report it.", error);
+    }
+
+    @Singleton
+    static final class Log {
+        @Incoming(TRANSITIONS)
+        void write(Transition transition) {
+            LOG.infof("%s: %s", transition.host(), transition.describe());
+        }
+    }
+}

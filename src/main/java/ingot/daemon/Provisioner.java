@@ -1,0 +1,116 @@
+package ingot.daemon;
+
+import ingot.boot.BootService;
+import ingot.boot.DhcpMode;
+import ingot.reconcile.Engine;
+import ingot.reconcile.Listener;
+import ingot.reconcile.Options;
+import ingot.reconcile.Ports;
+import ingot.reconcile.ThreadLoop;
+import ingot.secrets.DirectorySecrets;
+import io.vertx.core.Vertx;
+import java.security.SecureRandom;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** The engine, joined to real Git, BMCs and boot service. */
+public final class Provisioner implements AutoCloseable {
+    /** A dead BMC or remote must not hold up a stop. What is in the journal is pushed at the next start. */
+    private static final Duration STOP_WITHIN = Duration.ofSeconds(8);
+
+    private final Settings settings;
+    private final DataDirectory data;
+    private final Listener listener;
+    private final ThreadLoop loop;
+    private final Engine engine;
+    private volatile @Nullable BootService boot;
+
+    private Provisioner(Settings settings, DataDirectory data, Vertx vertx, Listener listener) {
+        this.settings = settings;
+        this.data = data;
+        this.listener = listener;
+        this.loop = new ThreadLoop(error -> listener.error("the loop", error));
+        var ports = new Ports(
+                loop,
+                new SecureRandom(),
+                data.git.remote(),
+                data.git.journal(),
+                new Drivers(vertx),
+                new DirectorySecrets(settings.secretsDir()),
+                data.key,
+                data.images,
+                this::bootObstacle,
+                listener);
+        boolean servesDhcp = settings.boot() != null && settings.boot().dhcp() == DhcpMode.SERVER;
+        this.engine = new Engine(ports, new Options(settings.poll(), settings.claim(), servesDhcp));
+    }
+
+    /** Returns once the boot service listens. Closing the result closes {@code data}, and so does a {@link StartException}. */
+    public static Provisioner start(Settings settings, DataDirectory data, Vertx vertx, Listener listener) {
+        var provisioner = new Provisioner(settings, data, vertx, listener);
+        Engine engine = provisioner.engine;
+        try {
+            engine.load().toCompletableFuture().join();
+            // Before the first fetch, so that a daemon which can't serve takes the fleet from no other.
+            if (settings.boot() != null) {
+                provisioner.boot = BootService.start(
+                                vertx, settings.boot(), engine.bootHosts(), data.images, data.key.bootTlsKey())
+                        .toCompletableFuture()
+                        .join();
+            }
+        } catch (CompletionException e) {
+            provisioner.close();
+            throw new StartException(e);
+        }
+        String obstacle = provisioner.bootObstacle();
+        if (obstacle != null) listener.notice("No host can be installed. " + obstacle);
+        engine.start().exceptionally(error -> {
+            listener.error("the start", error);
+            return null;
+        });
+        return provisioner;
+    }
+
+    public Engine engine() {
+        return engine;
+    }
+
+    public Settings settings() {
+        return settings;
+    }
+
+    /** Absent without {@code --boot-listen}. */
+    public @Nullable BootService boot() {
+        return boot;
+    }
+
+    private @Nullable String bootObstacle() {
+        BootService service = boot;
+        if (service == null) return "The daemon runs without --boot-listen.";
+        List<String> missing = service.missingFiles();
+        return missing.isEmpty() ? null : "The daemon's --boot-files lacks " + String.join(", ", missing) + ".";
+    }
+
+    @Override
+    public void close() {
+        await("The last logouts and the last push", engine.stop());
+        BootService service = boot;
+        if (service != null) await("Closing the boot service", service.close());
+        loop.close();
+        data.close();
+    }
+
+    private void await(String what, CompletionStage<Void> stage) {
+        try {
+            stage.toCompletableFuture()
+                    .orTimeout(STOP_WITHIN.toMillis(), TimeUnit.MILLISECONDS)
+                    .join();
+        } catch (CompletionException e) {
+            listener.notice(what + " did not finish: " + e.getCause());
+        }
+    }
+}

@@ -1,0 +1,188 @@
+package ingot.reconcile;
+
+import static java.util.Objects.requireNonNull;
+
+import ingot.bmc.Bmc;
+import ingot.bmc.BmcException;
+import ingot.decide.Action;
+import ingot.decide.BmcView;
+import ingot.decide.BmcWatch;
+import ingot.fleet.BootMode;
+import ingot.fleet.Host;
+import ingot.fleet.Policy;
+import ingot.secrets.Secrets;
+import ingot.status.BmcFault;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** One host's driver, with one request on it at a time, and what its answers have shown. */
+final class BmcLine {
+    private final Ports ports;
+    private final Runnable onNews;
+    private final Deque<Runnable> queued = new ArrayDeque<>();
+    private @Nullable Host host;
+    private Secrets.@Nullable Lookup secret;
+    private Duration timeout = Duration.ZERO;
+    private @Nullable Bmc driver;
+    private BmcView view;
+    /** Counts the views, so that an answer to an older one is dropped. */
+    private int generation;
+
+    private boolean busy;
+
+    BmcLine(Ports ports, Runnable onNews) {
+        this.ports = ports;
+        this.onNews = onNews;
+        this.view = BmcView.begin("", null, ports.loop().now());
+    }
+
+    BmcView view() {
+        return view;
+    }
+
+    void decided(boolean newDeadline) {
+        view = view.decided(newDeadline);
+    }
+
+    /** Both are absent for a host that is not declared, or not valid. */
+    void follow(@Nullable Host next, Secrets.@Nullable Lookup nextSecret, Policy policy) {
+        boolean same = Objects.equals(host == null ? null : host.bmc(), next == null ? null : next.bmc())
+                && Objects.equals(secret, nextSecret);
+        Duration nextTimeout = BmcWatch.requestTimeout(policy);
+        if (!same || !timeout.equals(nextTimeout)) logOut();
+        host = next;
+        secret = nextSecret;
+        timeout = nextTimeout;
+        if (same) return;
+        String digest = next != null && secret instanceof Secrets.Lookup.Found found
+                ? ports.signer()
+                        .sign(
+                                "login",
+                                String.join(
+                                        "\0",
+                                        next.bmc().address().host(),
+                                        found.credentials().username(),
+                                        found.credentials().password()))
+                        .substring(0, 16)
+                : "";
+        generation++;
+        view = BmcView.begin(
+                digest,
+                secret instanceof Secrets.Lookup.Missing missing ? missing.detail() : null,
+                ports.loop().now());
+    }
+
+    /** The answer that is on its way may be old by the time that it arrives. */
+    void doubt() {
+        if (view.fault() == null) generation++;
+    }
+
+    /** Dropped if a request is under way, since its end leads to a new decision. */
+    void send(Action.Request request) {
+        if (busy) return;
+        BootMode mode = requireNonNull(host).bootMode();
+        switch (request) {
+            case READ_POWER -> run(request, Bmc::power, (power, now) -> view.read(power, now));
+            case READ_INVENTORY -> run(request, Bmc::inventory, (inventory, now) -> view.read(inventory, now));
+            case BOOT_NETWORK_ONCE -> command(request, bmc -> bmc.bootOnce(Bmc.BootDevice.NETWORK, mode));
+            case BOOT_DISK_ONCE -> command(request, bmc -> bmc.bootOnce(Bmc.BootDevice.DISK, mode));
+            case POWER_ON -> command(request, bmc -> bmc.setPower(Bmc.PowerCommand.ON));
+            case POWER_OFF -> command(request, bmc -> bmc.setPower(Bmc.PowerCommand.OFF));
+            case SHUT_DOWN -> command(request, bmc -> bmc.setPower(Bmc.PowerCommand.SHUTDOWN));
+        }
+    }
+
+    private void command(Action.Request request, Function<Bmc, CompletionStage<Void>> call) {
+        run(request, call, (done, now) -> view.accepted(request, now));
+    }
+
+    private <T> void run(
+            Action.Request request, Function<Bmc, CompletionStage<T>> call, BiFunction<T, Instant, BmcView> seen) {
+        occupy(call, (value, fault, fresh) -> {
+            Instant now = ports.loop().now();
+            if (fresh) view = fault == null ? seen.apply(value, now) : view.failed(request, fault, now);
+        });
+    }
+
+    /** A person's request. It takes its turn, and offers no password that the BMC has just refused. */
+    <T> void lend(
+            Supplier<@Nullable String> refusedLogin,
+            Function<Bmc, CompletionStage<T>> call,
+            CompletableFuture<T> result) {
+        if (busy) {
+            queued.add(() -> lend(refusedLogin, call, result));
+            return;
+        }
+        String refused = view.fault() != null && view.fault().kind() == BmcFault.Kind.LOGIN_REFUSED
+                ? view.secret()
+                : refusedLogin.get();
+        if (host == null) {
+            result.completeExceptionally(new BmcException(
+                    BmcFault.Kind.REJECTED, "The host has no valid document, so its BMC is not known."));
+        } else if (view.secretMissing() != null) {
+            result.completeExceptionally(new BmcException(BmcFault.Kind.REJECTED, view.secretMissing()));
+        } else if (BmcWatch.loginHeld(refused, view, ports.loop().now())) {
+            result.completeExceptionally(new BmcException(
+                    BmcFault.Kind.LOGIN_REFUSED,
+                    "It refused the secret " + host.bmc().credentials()
+                            + ", and another try now could lock the account."));
+        } else {
+            occupy(call, (value, fault, fresh) -> {
+                boolean locking = fault != null && fault.kind() == BmcFault.Kind.LOGIN_REFUSED;
+                if (fault != null && locking && fresh)
+                    view = view.failed(
+                            Action.Request.READ_POWER, fault, ports.loop().now());
+                if (fault == null) result.complete(value);
+                else result.completeExceptionally(new BmcException(fault.kind(), fault.detail()));
+            });
+        }
+    }
+
+    private interface Outcome<T> {
+        void take(T value, @Nullable BmcFault fault, boolean fresh);
+    }
+
+    private <T> void occupy(Function<Bmc, CompletionStage<T>> call, Outcome<T> outcome) {
+        if (driver == null) {
+            driver = ports.drivers()
+                    .open(
+                            requireNonNull(host).bmc(),
+                            ((Secrets.Lookup.Found) requireNonNull(secret)).credentials(),
+                            timeout);
+        }
+        int asked = generation;
+        String login = view.secret();
+        CompletionStage<T> stage = call.apply(driver);
+        busy = true;
+        Stages.onLoop(ports.loop(), stage, (value, error) -> {
+            busy = false;
+            BmcFault fault = error == null ? null : BmcException.faultOf(error);
+            // A refusal counts however late it comes, or the password would be offered again.
+            boolean refused =
+                    fault != null && fault.kind() == BmcFault.Kind.LOGIN_REFUSED && login.equals(view.secret());
+            outcome.take(value, fault, asked == generation || refused);
+            while (!busy && !queued.isEmpty()) queued.remove().run();
+            onNews.run();
+        });
+    }
+
+    CompletionStage<Void> close() {
+        host = null;
+        return logOut();
+    }
+
+    private CompletionStage<Void> logOut() {
+        Bmc last = driver;
+        driver = null;
+        return last == null ? CompletableFuture.completedFuture(null) : last.close();
+    }
+}

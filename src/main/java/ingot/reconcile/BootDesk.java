@@ -1,0 +1,199 @@
+package ingot.reconcile;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import ingot.boot.BootHost;
+import ingot.boot.BootHosts;
+import ingot.boot.Order;
+import ingot.decide.Situation;
+import ingot.fleet.Host;
+import ingot.fleet.Mac;
+import ingot.status.Attempt;
+import ingot.status.Call;
+import ingot.status.Declared;
+import ingot.status.HostRecord;
+import ingot.status.Phase;
+import ingot.status.Reason;
+import ingot.status.Sighting;
+import java.security.MessageDigest;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Answers the boot service from memory, on its own threads, and carries what it hears to the loop. */
+final class BootDesk implements BootHosts {
+    /** What one host has in the tables. */
+    private record Listing(@Nullable BootHost host, List<Mac> otherPorts, List<String> attempts) {}
+
+    /** An attempt whose installer may still fetch and log. */
+    private record Pass(String host, String token) {}
+
+    private final Engine engine;
+    private final Map<String, Listing> listings = new HashMap<>();
+    private final Map<String, String> byAttempt = new HashMap<>();
+    private final Map<Mac, BootHost> byMac = new ConcurrentHashMap<>();
+    private final Map<Mac, String> otherPorts = new ConcurrentHashMap<>();
+    private final Map<String, Pass> passes = new ConcurrentHashMap<>();
+
+    BootDesk(Engine engine) {
+        this.engine = engine;
+    }
+
+    /** {@code host} is absent if the document is gone or not valid. */
+    void update(String name, @Nullable Host host, HostRecord record) {
+        Attempt attempt = record.activeAttempt();
+        Pass pass = attempt == null ? null : passes.get(attempt.id());
+        if (attempt != null && (pass == null || !pass.host().equals(name)))
+            pass = new Pass(name, installerToken(attempt));
+        BootHost bootHost = bootHost(name, host, record, pass);
+        Listing next = new Listing(
+                bootHost,
+                bootHost == null || bootHost.armed() == null
+                        ? List.of()
+                        : record.hardware().macs().stream()
+                                .flatMap(mac -> Mac.parse(mac).stream())
+                                .filter(mac -> !mac.equals(bootHost.mac()))
+                                .toList(),
+                Stream.of(
+                                record.attempt() == null
+                                        ? null
+                                        : record.attempt().id(),
+                                record.install() == null
+                                        ? null
+                                        : record.install().id())
+                        .filter(Objects::nonNull)
+                        .toList());
+        // New entries go in before old ones go out, so that no request falls between them.
+        Listing old = listings.put(name, next);
+        if (bootHost != null && host != null) byMac.put(bootHost.mac(), bootHost);
+        else if (bootHost != null)
+            byMac.merge(bootHost.mac(), bootHost, (there, own) -> there.name().equals(name) ? own : there);
+        next.otherPorts().forEach(mac -> otherPorts.put(mac, name));
+        next.attempts().forEach(id -> byAttempt.put(id, name));
+        if (attempt != null && pass != null) passes.put(attempt.id(), pass);
+        if (old != null) withdraw(name, old, next, attempt == null ? null : attempt.id());
+    }
+
+    void keepOnly(Set<String> names) {
+        List.copyOf(listings.keySet()).stream()
+                .filter(name -> !names.contains(name))
+                .forEach(this::forget);
+    }
+
+    void forget(String name) {
+        Listing old = listings.remove(name);
+        if (old != null) withdraw(name, old, new Listing(null, List.of(), List.of()), null);
+    }
+
+    private void withdraw(String name, Listing old, Listing kept, @Nullable String active) {
+        if (old.host() != null && !old.host().equals(kept.host()))
+            byMac.remove(old.host().mac(), old.host());
+        for (Mac mac : old.otherPorts()) {
+            if (!kept.otherPorts().contains(mac)) otherPorts.remove(mac, name);
+        }
+        for (String id : old.attempts()) {
+            if (!kept.attempts().contains(id)) byAttempt.remove(id, name);
+            if (!id.equals(active))
+                passes.computeIfPresent(id, (key, pass) -> pass.host().equals(name) ? null : pass);
+        }
+    }
+
+    private static @Nullable BootHost bootHost(
+            String name, @Nullable Host host, HostRecord record, @Nullable Pass pass) {
+        Declared declared = record.declared();
+        if (declared == null || record.reason() == Reason.NOT_DECLARED) return null;
+        String onRecord = record.machine() == null ? null : record.machine().bootMac();
+        // A mistyped MAC must not give this host's address to another machine.
+        Mac mac = host != null && record.reason() != Reason.RECORD_CONFLICT
+                ? host.bootMac()
+                : onRecord == null ? null : Mac.parse(onRecord).orElse(null);
+        if (mac == null) return null;
+        Attempt attempt = record.activeAttempt();
+        BootHost.Armed armed = attempt != null
+                        && pass != null
+                        && attempt.purpose() != Attempt.Purpose.BOOT
+                        && attempt.step() != Attempt.Step.POWER_OFF
+                        && mac.text().equals(attempt.machine().bootMac())
+                        && (record.phase() == Phase.PROVISIONING || record.phase() == Phase.INVALID)
+                ? new BootHost.Armed(attempt.id(), pass.token())
+                : null;
+        return new BootHost(name, mac, declared.address(), declared.network(), armed);
+    }
+
+    private String installerToken(Attempt attempt) {
+        return engine.ports.signer().sign("installer", attempt.host() + " " + attempt.id());
+    }
+
+    String firstBootToken(String attempt, String host) {
+        return engine.ports.signer().sign("first-boot", host + " " + attempt);
+    }
+
+    @Override
+    public @Nullable BootHost byMac(Mac mac) {
+        return byMac.get(mac);
+    }
+
+    @Override
+    public void saw(Mac mac, Sighting sighting) {
+        BootHost host = byMac.get(mac);
+        if (host != null && host.armed() != null) tell(host.name(), tender -> tender.saw(sighting));
+        String owner = otherPorts.get(mac);
+        if (owner != null) tell(owner, tender -> tender.sawOtherPort(mac));
+    }
+
+    private void tell(String name, Consumer<Tender> news) {
+        engine.ports.loop().execute(() -> {
+            Tender tender = engine.roster.tender(name);
+            if (tender != null) news.accept(tender);
+        });
+    }
+
+    @Override
+    public boolean admits(String attempt, String token) {
+        Pass pass = passes.get(attempt);
+        return pass != null && same(pass.token(), token);
+    }
+
+    @Override
+    public void log(String attempt, String text) {
+        Pass pass = passes.get(attempt);
+        if (pass != null) engine.ports.listener().installerOutput(pass.host(), text);
+    }
+
+    @Override
+    public CompletionStage<Order> call(String attempt, String token, Call call) {
+        CompletableFuture<Order> answer = new CompletableFuture<>();
+        engine.ports.loop().execute(() -> {
+            String name = byAttempt.get(attempt);
+            Tender tender = name == null ? null : engine.roster.tender(name);
+            // Without its records the daemon can't tell a stranger from an installer in the middle of a write.
+            if (!engine.roster.acting()) answer.complete(new Order.Wait());
+            else if (name == null || tender == null || !entitled(engine.ledger.record(name), attempt, token, call))
+                answer.complete(new Order.Unknown());
+            else tender.called(new Situation.Incoming(attempt, call), answer);
+        });
+        return answer;
+    }
+
+    private boolean entitled(HostRecord record, String id, String token, Call call) {
+        Attempt attempt = record.attempt();
+        boolean ofAttempt = attempt != null && attempt.id().equals(id);
+        if (!(call instanceof Call.Booted)) return attempt != null && ofAttempt && same(installerToken(attempt), token);
+        String host = attempt != null && ofAttempt
+                ? attempt.host()
+                : record.install() == null ? null : record.install().stampedAs();
+        return host != null && same(firstBootToken(id, host), token);
+    }
+
+    private static boolean same(String token, String offered) {
+        return MessageDigest.isEqual(token.getBytes(UTF_8), offered.getBytes(UTF_8));
+    }
+}

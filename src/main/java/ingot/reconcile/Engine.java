@@ -1,0 +1,213 @@
+package ingot.reconcile;
+
+import static java.util.Objects.requireNonNull;
+
+import ingot.bmc.Bmc;
+import ingot.bmc.BmcException;
+import ingot.boot.BootHosts;
+import ingot.decide.Grounds;
+import ingot.decide.Services;
+import ingot.fleet.DesiredState;
+import ingot.fleet.Host;
+import ingot.fleet.Profile;
+import ingot.secrets.Secrets;
+import ingot.status.BmcFault;
+import ingot.status.Finding;
+import ingot.status.FleetView;
+import ingot.status.HostRecord;
+import ingot.status.ImageState;
+import ingot.status.Reason;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The daemon without its wiring. Any thread may call the public methods; all else runs on the loop. */
+public final class Engine {
+    private static final Duration RESYNC_EVERY = Duration.ofMinutes(1);
+    /** A poll that is this late means that the process stood still. */
+    private static final Duration STALL = Duration.ofSeconds(10);
+
+    final Ports ports;
+    final Options options;
+    final Ledger ledger;
+    final Roster roster;
+    final BootDesk desk;
+    private final Alarm poller;
+    private final Map<String, Secrets.Lookup> secrets = new HashMap<>();
+    private @Nullable GitSync sync;
+    private @Nullable String bootObstacle;
+    private @Nullable Finding journalObstacle;
+    private Instant pollDue = Instant.MAX;
+    private Instant resyncDue = Instant.EPOCH;
+    private boolean stopped;
+    private volatile FleetView view = FleetView.NONE;
+
+    public Engine(Ports ports, Options options) {
+        this.ports = ports;
+        this.options = options;
+        this.ledger = new Ledger(ports, this::recordsChanged, this::journaled);
+        this.roster = new Roster(this);
+        this.desk = new BootDesk(this);
+        this.poller = new Alarm(ports.loop(), this::poll);
+    }
+
+    /** Reads the journal, so that the boot service has its answers. It touches nothing, and comes before all else. */
+    public CompletionStage<Void> load() {
+        return CompletableFuture.runAsync(
+                () -> {
+                    if (!ledger.load()) throw new IllegalStateException(Ownership.TOO_NEW);
+                    ledger.records().forEach((name, record) -> desk.update(name, null, record));
+                },
+                ports.loop());
+    }
+
+    /** Completes once the first fetch has ended, however it did. */
+    public CompletionStage<Void> start() {
+        return onLoop(() -> {
+            ports.images().onChange(() -> ports.loop().execute(roster::wakeAll));
+            bootObstacle = ports.bootObstacle().get();
+            schedulePoll();
+            sync = new GitSync(this);
+            return sync.start();
+        });
+    }
+
+    /** Completes when the BMCs are logged out of, and the records are journaled and, if Git is up, pushed. */
+    public CompletionStage<Void> stop() {
+        return onLoop(() -> shutDown(true));
+    }
+
+    public FleetView view() {
+        return view;
+    }
+
+    public BootHosts bootHosts() {
+        return desk;
+    }
+
+    /** Fetches now, without waiting for the next poll. */
+    public void nudge() {
+        ports.loop().execute(() -> {
+            if (sync != null) sync.request();
+        });
+    }
+
+    /** Lends a host's BMC to a person. It fails with a {@link BmcException}. */
+    public <T> CompletionStage<T> withBmc(String host, Function<Bmc, CompletionStage<T>> call) {
+        return onLoop(() -> {
+            Tender tender = roster.tender(host);
+            if (tender == null) throw new BmcException(BmcFault.Kind.REJECTED, "The daemon does not manage this host.");
+            CompletableFuture<T> result = new CompletableFuture<>();
+            tender.line.lend(() -> ledger.record(host).refusedLogin(), call, result);
+            return result;
+        });
+    }
+
+    private <T> CompletionStage<T> onLoop(Supplier<CompletionStage<T>> task) {
+        return CompletableFuture.supplyAsync(task, ports.loop()).thenCompose(stage -> stage);
+    }
+
+    GitSync sync() {
+        return requireNonNull(sync);
+    }
+
+    Services services(DesiredState desired, @Nullable Host host, HostRecord record) {
+        Profile profile = host == null ? null : desired.profileOf(host);
+        Grounds grounds = host == null ? null : Grounds.of(host, record);
+        ImageState image = profile == null || grounds == null || grounds == Grounds.RETIRED
+                ? null
+                : ports.images().state(profile.image());
+        return new Services(
+                ledger.epoch(), sync().obstacle(), sync().current(), bootObstacle, options.servesDhcp(), image);
+    }
+
+    Secrets.Lookup credentials(String secret) {
+        return secrets.computeIfAbsent(secret, ports.secrets()::credentials);
+    }
+
+    void publish() {
+        GitSync git = sync();
+        Revision revision = roster.revision();
+        view = new FleetView(
+                roster.status(),
+                Collections.unmodifiableSortedMap(new TreeMap<>(ledger.records())),
+                revision == null ? "" : revision.tips().desired().commit(),
+                git.fetchedAt(),
+                journalObstacle != null ? journalObstacle : git.obstacle(),
+                git.pushedAsOf() >= ledger.sequence());
+    }
+
+    void halt(String why) {
+        roster.release();
+        Stages.onLoop(
+                ports.loop(), shutDown(false), (done, error) -> ports.listener().halted(why));
+    }
+
+    private CompletionStage<Void> shutDown(boolean flush) {
+        if (stopped) return CompletableFuture.completedFuture(null);
+        stopped = true;
+        poller.set(null);
+        pollDue = Instant.MAX;
+        CompletionStage<Void> loggedOut = roster.close();
+        CompletionStage<Void> saved =
+                sync == null ? ledger.flushed() : sync.close(flush).thenCompose(ended -> ledger.flushed());
+        return loggedOut.thenCombine(saved, (one, other) -> null);
+    }
+
+    private void recordsChanged() {
+        roster.recordsChanged();
+        if (sync != null) sync.request();
+    }
+
+    private void journaled() {
+        Finding now = ledger.obstacle();
+        if (!Objects.equals(now, journalObstacle)) {
+            ports.listener().notice(now == null ? "The data directory can be written again." : now.message());
+            if (now == null) roster.restartDeadlines();
+            journalObstacle = now;
+            roster.recordsChanged();
+        }
+        roster.journaled();
+    }
+
+    void noticeStall() {
+        if (!ports.loop().now().minus(STALL).isAfter(pollDue)) return;
+        pollDue = ports.loop().now();
+        sync().doubt();
+        roster.restartDeadlines();
+    }
+
+    private void schedulePoll() {
+        pollDue = ports.loop().now().plus(options.poll());
+        poller.set(pollDue);
+    }
+
+    private void poll() {
+        noticeStall();
+        schedulePoll();
+        sync().request();
+        Map<String, Secrets.Lookup> secretsBefore = Map.copyOf(secrets);
+        secrets.replaceAll((name, known) -> ports.secrets().credentials(name));
+        String bootBefore = bootObstacle;
+        bootObstacle = ports.bootObstacle().get();
+        // The resync covers a lost wake-up, and asks again for images that were broken.
+        boolean resync = !ports.loop().now().isBefore(resyncDue);
+        if (resync) resyncDue = ports.loop().now().plus(RESYNC_EVERY);
+        if (resync || !secrets.equals(secretsBefore) || !Objects.equals(bootBefore, bootObstacle)) {
+            roster.wakeAll();
+        } else {
+            ledger.records().forEach((name, record) -> {
+                if (record.reason() != null && record.reason().kind == Reason.Kind.OURS) roster.wake(name);
+            });
+        }
+    }
+}

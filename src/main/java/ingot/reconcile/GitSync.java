@@ -1,0 +1,239 @@
+package ingot.reconcile;
+
+import static java.util.Objects.requireNonNull;
+
+import ingot.git.GitException;
+import ingot.git.Tips;
+import ingot.status.Finding;
+import ingot.status.Reason;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import org.jspecify.annotations.Nullable;
+
+/** The cycle with the repository: fetch, let the hosts answer what it says, push. One runs at a time. */
+final class GitSync {
+    /** Changes gather for this long, and commits are at least that far apart: both within the promised two seconds. */
+    private static final Duration GATHER = Duration.ofMillis(300);
+
+    private static final Duration SPACING = Duration.ofMillis(1500);
+    /** A good cycle vouches for this daemon for so long after its end, which is more than an installer waits between calls. */
+    private static final Duration VOUCHES = Duration.ofSeconds(5);
+    /** One lost packet is no outage. */
+    private static final int PATIENCE = 3;
+
+    private final Engine engine;
+    private final Ports ports;
+    private final Ledger ledger;
+    private final Ownership ownership;
+    private final RevisionReader reader;
+    private final Outbox outbox;
+    private final Alarm alarm;
+    private final CompletableFuture<Void> firstCycle = new CompletableFuture<>();
+    private @Nullable CompletableFuture<Void> running;
+    private boolean again;
+    private boolean stalled;
+    private boolean closed;
+    private Instant notBefore = Instant.EPOCH;
+    private Instant currentUntil = Instant.EPOCH;
+    private @Nullable Instant fetchedAt;
+    private long pushedAsOf = -1;
+    private int failures;
+    private @Nullable Finding obstacle;
+
+    /** The ledger has been loaded. */
+    GitSync(Engine engine) {
+        this.engine = engine;
+        this.ports = engine.ports;
+        this.ledger = engine.ledger;
+        this.ownership = new Ownership(ports, ledger, engine.options.claim());
+        this.reader = new RevisionReader(ledger.seal);
+        this.outbox = new Outbox(ledger);
+        this.alarm = new Alarm(ports.loop(), this::cycle);
+    }
+
+    /** Completes when the first cycle has ended, however it did. */
+    CompletionStage<Void> start() {
+        cycle();
+        return firstCycle;
+    }
+
+    /** Asks for a cycle that begins after now. */
+    void request() {
+        if (closed) return;
+        if (running != null) {
+            again = true;
+        } else {
+            Instant gathered = ports.loop().now().plus(GATHER);
+            alarm.by(gathered.isAfter(notBefore) ? gathered : notBefore);
+        }
+    }
+
+    /** The process stood still, so another may have replaced it since the last fetch began. */
+    void doubt() {
+        stalled = true;
+        currentUntil = Instant.EPOCH;
+    }
+
+    boolean current() {
+        return ports.loop().now().isBefore(currentUntil);
+    }
+
+    /** The ledger's sequence at the start of the last good cycle. */
+    long pushedAsOf() {
+        return pushedAsOf;
+    }
+
+    @Nullable
+    Instant fetchedAt() {
+        return fetchedAt;
+    }
+
+    @Nullable
+    Finding obstacle() {
+        return obstacle;
+    }
+
+    /** Starts no further cycle, but for one that pushes what is left if {@code flush} is set. */
+    CompletionStage<Void> close(boolean flush) {
+        closed = true;
+        alarm.set(null);
+        CompletionStage<Void> idle = running == null ? CompletableFuture.completedFuture(null) : running;
+        return idle.thenCompose(ended -> {
+            if (flush && ledger.fleet() != null && failures == 0 && pushedAsOf < ledger.sequence()) cycle();
+            return running == null ? idle : running;
+        });
+    }
+
+    private void cycle() {
+        running = new CompletableFuture<>();
+        again = false;
+        stalled = false;
+        long asOf = ledger.sequence();
+        CompletionStage<Boolean> owned = read(ports.remote().fetch()).thenComposeAsync(this::fetched, ports.loop());
+        Stages.onLoop(ports.loop(), owned, (good, error) -> {
+            if (error != null) failed(Stages.cause(error));
+            else if (good) succeeded(asOf);
+            if (error == null || engine.roster.revision() != null || ledger.fleet() == null) ended();
+            else fallBackOnCache();
+        });
+    }
+
+    private CompletionStage<Revision> read(CompletionStage<Tips> tips) {
+        return tips.thenApplyAsync(reader::read, ports.loop().background());
+    }
+
+    /** Gives whether the repository now holds this daemon's records. */
+    private CompletionStage<Boolean> fetched(Revision revision) {
+        fetchedAt = ports.loop().now();
+        Ownership.Verdict verdict = ownership.judge(revision);
+        if (verdict instanceof Ownership.Claim claim) return claim(revision, claim);
+        if (verdict instanceof Ownership.Lost lost) {
+            engine.halt(lost.why());
+            return CompletableFuture.completedFuture(false);
+        }
+        engine.roster.follow(revision);
+        Outbox.Commit commit = outbox.next(revision, requireNonNull(ledger.fleet()));
+        if (commit == null) return CompletableFuture.completedFuture(true);
+        // The journal comes first, so that the repository never knows more than a restart does.
+        return read(ledger.flushed()
+                        .thenCompose(
+                                flushed -> ports.remote().push(revision.tips(), commit.changes(), commit.message())))
+                .thenApplyAsync(
+                        pushed -> {
+                            notBefore = ports.loop().now().plus(SPACING);
+                            ownership.wrote(pushed.tips());
+                            engine.roster.follow(pushed);
+                            return true;
+                        },
+                        ports.loop());
+    }
+
+    private CompletionStage<Boolean> claim(Revision revision, Ownership.Claim claim) {
+        if (!claim.fresh()) engine.roster.release();
+        if (revision.desired().documents() == 0 && ledger.fleet() == null) {
+            // A mistyped --path would otherwise get a status folder of its own.
+            failures = 0;
+            report(new Finding(
+                    Reason.INVALID_DOCUMENT, "The repository has no ingot documents at --path. Waiting for some."));
+            return CompletableFuture.completedFuture(false);
+        }
+        // Where no daemon has been there is nobody to get in the way of, so power is managed even if the claim is
+        // refused.
+        if (claim.fresh()) engine.roster.follow(revision);
+        String message =
+                "Take charge of the fleet (epoch %d)\n".formatted(claim.fleet().epoch());
+        return read(ports.remote().push(revision.tips(), claim.changes(ledger.seal), message))
+                .thenApplyAsync(
+                        pushed -> {
+                            ownership.won(claim);
+                            ownership.wrote(pushed.tips());
+                            ports.listener().notice("This daemon owns the fleet, in epoch " + ledger.epoch() + ".");
+                            failures = 0;
+                            report(null);
+                            engine.roster.follow(pushed);
+                            again = true;
+                            return false;
+                        },
+                        ports.loop());
+    }
+
+    private void succeeded(long asOf) {
+        failures = 0;
+        report(null);
+        pushedAsOf = asOf;
+        if (!stalled) currentUntil = ports.loop().now().plus(VOUCHES);
+    }
+
+    private void failed(Throwable error) {
+        if (!(error instanceof GitException) && failures == 0) ports.listener().error("a fetch or a push", error);
+        GitException failure = GitException.of(error);
+        again |= failure.kind() == GitException.Kind.LOST_RACE || failures < PATIENCE;
+        if (failure.kind() == GitException.Kind.LOST_RACE) return;
+        failures++;
+        boolean refused = failure.kind() == GitException.Kind.REFUSED;
+        if (refused || failures >= PATIENCE || fetchedAt == null) {
+            report(new Finding(
+                    refused ? Reason.STATUS_NOT_WRITABLE : Reason.GIT_UNREACHABLE,
+                    String.valueOf(failure.getMessage())));
+        }
+        Duration pause = GATHER.multipliedBy(1L << Math.min(failures, 16));
+        notBefore = ports.loop().now().plus(Collections.min(List.of(pause, engine.options.poll())));
+    }
+
+    /** Power and boot service go on from the last fetch of an earlier run. */
+    private void fallBackOnCache() {
+        CompletionStage<@Nullable Revision> cached = CompletableFuture.supplyAsync(
+                () -> {
+                    Tips tips = ports.remote().cached();
+                    return tips == null ? null : reader.read(tips);
+                },
+                ports.loop().background());
+        Stages.<@Nullable Revision>onLoop(ports.loop(), cached, (revision, error) -> {
+            if (revision != null && ownership.holds(revision)) engine.roster.follow(revision);
+            ended();
+        });
+    }
+
+    private void report(@Nullable Finding found) {
+        if (Objects.equals(found, obstacle)) return;
+        ports.listener()
+                .notice(found == null ? "The repository is in order again." : found.reason() + ": " + found.message());
+        obstacle = found;
+        engine.roster.wakeAll();
+    }
+
+    private void ended() {
+        CompletableFuture<Void> cycle = requireNonNull(running);
+        running = null;
+        if (again) request();
+        engine.roster.synced();
+        engine.publish();
+        firstCycle.complete(null);
+        cycle.complete(null);
+    }
+}

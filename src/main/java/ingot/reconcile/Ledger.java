@@ -1,0 +1,271 @@
+package ingot.reconcile;
+
+import ingot.git.Changes;
+import ingot.git.GitException;
+import ingot.status.Attempt;
+import ingot.status.Finding;
+import ingot.status.FleetFile;
+import ingot.status.HostFile;
+import ingot.status.HostRecord;
+import ingot.status.Reason;
+import ingot.status.Seal;
+import ingot.status.Version;
+import ingot.status.Yaml;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The records that this daemon goes by, and their way into the journal. Writes that come together are synced together. */
+final class Ledger {
+    private static final String MARK = "journal.yaml";
+    private static final int FORMAT = 1;
+    private static final Duration RETRY = Duration.ofSeconds(1);
+
+    /** The journal's own file. The sequence outlives the records that were dropped. */
+    record Mark(int formatVersion, long sequence) {}
+
+    private final class Entry {
+        final HostFile file;
+        /** When it last changed in any way, and in a way that {@link #vital} looks at. */
+        final long changed;
+
+        final long vitalChange;
+        private @Nullable String text;
+
+        Entry(HostFile file, long changed, long vitalChange) {
+            this.file = file;
+            this.changed = changed;
+            this.vitalChange = vitalChange;
+        }
+
+        String text() {
+            if (text == null) text = file.render(seal);
+            return text;
+        }
+    }
+
+    final Seal seal;
+    private final Ports ports;
+    private final Runnable onChange;
+    private final Runnable onJournal;
+    private final Alarm writer;
+    private final SortedMap<String, HostRecord> records = new TreeMap<>();
+    private final Map<String, Entry> entries = new HashMap<>();
+    private final List<HostFile.Found> doubted = new ArrayList<>();
+    private final Set<String> doubtedPaths = new HashSet<>();
+    private final Map<String, Supplier<@Nullable String>> unwritten = new HashMap<>();
+    private final NavigableMap<Long, CompletableFuture<Void>> awaited = new TreeMap<>();
+    private @Nullable FleetFile fleet;
+    private long sequence;
+    private long journaled;
+    private boolean writing;
+    private @Nullable Finding obstacle;
+
+    Ledger(Ports ports, Runnable onChange, Runnable onJournal) {
+        this.ports = ports;
+        this.onChange = onChange;
+        this.onJournal = onJournal;
+        this.seal = Seal.of(text -> ports.signer().sign("record", text));
+        this.writer = new Alarm(ports.loop(), this::write);
+    }
+
+    /** False if a later release wrote the journal in a format that this one lacks. */
+    boolean load() {
+        Map<String, String> files = ports.journal().load();
+        Mark mark = files.containsKey(MARK) ? Yaml.read(files.get(MARK), Mark.class) : null;
+        if (mark != null && mark.formatVersion() > FORMAT) return false;
+        journaled = sequence = mark == null ? 0 : mark.sequence();
+        FleetFile.Found own =
+                files.containsKey(FleetFile.PATH) ? FleetFile.read(files.get(FleetFile.PATH), seal) : null;
+        if (own != null && own.tooNew()) return false;
+        if (own != null && own.verified()) fleet = own.file();
+        files.forEach((path, text) -> {
+            String name = HostFile.nameAt(path);
+            if (name == null) return;
+            HostFile.Found found = HostFile.read(name, text, seal);
+            if (found.verified()) {
+                records.put(name, found.file().record());
+                entries.put(name, new Entry(found.file(), sequence, sequence));
+            } else {
+                doubted.add(found);
+                doubtedPaths.add(path);
+            }
+        });
+        // With any record in doubt the fleet is claimed anew, which weighs every copy.
+        if (!doubted.isEmpty()) fleet = null;
+        return true;
+    }
+
+    SortedMap<String, HostRecord> records() {
+        return Collections.unmodifiableSortedMap(records);
+    }
+
+    HostRecord record(String name) {
+        return records.getOrDefault(name, HostRecord.NEW);
+    }
+
+    @Nullable
+    HostFile file(String name) {
+        Entry entry = entries.get(name);
+        return entry == null ? null : entry.file;
+    }
+
+    /** Every record, as a copy among others. */
+    List<HostFile.Found> copies() {
+        List<HostFile.Found> copies = new ArrayList<>(doubted);
+        entries.values().forEach(entry -> copies.add(new HostFile.Found(entry.file, true)));
+        return copies;
+    }
+
+    /** Each record's text by its path. */
+    Map<String, String> texts() {
+        Map<String, String> texts = new HashMap<>();
+        entries.values().forEach(entry -> texts.put(entry.file.path(), entry.text()));
+        return texts;
+    }
+
+    /** Absent until this data directory has owned the fleet. */
+    @Nullable
+    FleetFile fleet() {
+        return fleet;
+    }
+
+    long epoch() {
+        return fleet == null ? 0 : fleet.epoch();
+    }
+
+    long sequence() {
+        return sequence;
+    }
+
+    /** Why the journal can't be written, if so. */
+    @Nullable
+    Finding obstacle() {
+        return obstacle;
+    }
+
+    void put(String name, HostRecord record) {
+        if (!record.equals(records.get(name))) put(new HostFile(name, new Version(epoch(), sequence + 1), record));
+    }
+
+    /** Takes a record with the version that it has. */
+    void put(HostFile file) {
+        Entry old = entries.get(file.name());
+        sequence = Math.max(sequence + 1, file.version().sequence());
+        boolean sameVitals = old != null && !vital(old.file.record(), file.record());
+        Entry entry = new Entry(file, sequence, old != null && sameVitals ? old.vitalChange : sequence);
+        entries.put(file.name(), entry);
+        records.put(file.name(), file.record());
+        if (old != null) unwritten.put(old.file.path(), () -> null);
+        changed(file.path(), entry::text);
+    }
+
+    void drop(String name) {
+        Entry old = entries.remove(name);
+        if (old == null) return;
+        records.remove(name);
+        sequence++;
+        changed(old.file.path(), () -> null);
+    }
+
+    void put(FleetFile file) {
+        if (file.equals(fleet)) return;
+        if (fleet == null) forgetDoubted();
+        fleet = file;
+        sequence++;
+        changed(FleetFile.PATH, () -> file.render(seal));
+    }
+
+    private void forgetDoubted() {
+        doubtedPaths.forEach(path -> unwritten.putIfAbsent(path, () -> null));
+        doubtedPaths.clear();
+        doubted.clear();
+    }
+
+    /** Whether the change is one that a successor must know of before it is acted on. */
+    static boolean vital(HostRecord before, HostRecord after) {
+        Attempt was = before.attempt();
+        Attempt now = after.attempt();
+        boolean sameAttempt = (was == null || now == null)
+                ? was == null && now == null
+                : was.id().equals(now.id())
+                        && Objects.equals(was.permit(), now.permit())
+                        && (was.active() || !now.active());
+        return !sameAttempt || !Objects.equals(before.install(), after.install());
+    }
+
+    /** Whether the host's last vital change was made by the time the sequence stood there. */
+    boolean vitalsAsOf(String name, long asOf) {
+        Entry entry = entries.get(name);
+        return entry != null && entry.vitalChange <= asOf;
+    }
+
+    boolean durable(String name) {
+        Entry entry = entries.get(name);
+        return entry != null && entry.changed <= journaled;
+    }
+
+    /** Completes on the loop once all that has been put is in the journal, and fails if a write does. */
+    CompletionStage<Void> flushed() {
+        if (journaled >= sequence) return CompletableFuture.completedFuture(null);
+        return awaited.computeIfAbsent(sequence, key -> new CompletableFuture<>());
+    }
+
+    private void changed(String path, Supplier<@Nullable String> text) {
+        unwritten.put(path, text);
+        if (!writing && obstacle == null) writer.by(ports.loop().now());
+        onChange.run();
+    }
+
+    private void write() {
+        Map<String, Supplier<@Nullable String>> batch = new HashMap<>(unwritten);
+        unwritten.clear();
+        long upTo = sequence;
+        Map<String, String> written = new HashMap<>(Map.of(MARK, Yaml.write(new Mark(FORMAT, upTo))));
+        Set<String> deleted = new HashSet<>();
+        batch.forEach((path, source) -> {
+            String text = source.get();
+            if (text == null) deleted.add(path);
+            else written.put(path, text);
+        });
+        writing = true;
+        Stages.onLoop(ports.loop(), ports.journal().write(new Changes(written, deleted)), (done, error) -> {
+            writing = false;
+            if (error == null) {
+                journaled = upTo;
+                obstacle = null;
+            } else {
+                batch.forEach(unwritten::putIfAbsent);
+                obstacle = new Finding(
+                        Reason.STATUS_NOT_WRITABLE,
+                        "The data directory can't be written, so nothing is done until it can: "
+                                + Stages.cause(error).getMessage());
+            }
+            if (!unwritten.isEmpty()) writer.by(ports.loop().now().plus(error == null ? Duration.ZERO : RETRY));
+            onJournal.run();
+            settle(error == null ? awaited.headMap(upTo, true) : awaited);
+        });
+    }
+
+    private void settle(Map<Long, CompletableFuture<Void>> due) {
+        List<CompletableFuture<Void>> futures = List.copyOf(due.values());
+        due.clear();
+        for (CompletableFuture<Void> future : futures) {
+            if (obstacle == null) future.complete(null);
+            else future.completeExceptionally(new GitException(GitException.Kind.REFUSED, obstacle.message()));
+        }
+    }
+}

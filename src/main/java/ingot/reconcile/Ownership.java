@@ -1,0 +1,171 @@
+package ingot.reconcile;
+
+import ingot.decide.Succession;
+import ingot.fleet.SourceFile;
+import ingot.git.Changes;
+import ingot.git.Snapshot;
+import ingot.git.Tips;
+import ingot.status.FleetFile;
+import ingot.status.FleetStatus;
+import ingot.status.HostFile;
+import ingot.status.Seal;
+import ingot.status.StatusFiles;
+import ingot.status.Version;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+
+/** Whether this daemon may act, and how it takes the fleet over from another. */
+final class Ownership {
+    sealed interface Verdict {}
+
+    record Owned() implements Verdict {}
+
+    record Lost(String why) implements Verdict {}
+
+    /** {@code fresh} says that no other daemon has left anything here. */
+    record Claim(FleetFile fleet, List<HostFile> records, boolean fresh) implements Verdict {
+        Changes changes(Seal seal) {
+            Map<String, String> written = new HashMap<>(Map.of(FleetFile.PATH, fleet.render(seal)));
+            // With the records, since the next owner will look for them in ingot's last commit.
+            records.forEach(file -> written.put(file.path(), file.render(seal)));
+            return new Changes(written, Set.of());
+        }
+    }
+
+    static final String TOO_NEW =
+            "The status was written by a later release of ingot, in a format that this one lacks. Run that release.";
+
+    private final Ports ports;
+    private final Ledger ledger;
+    private final String id;
+    private final Version atStart;
+    private boolean mayReclaim;
+    private @Nullable String compared;
+
+    /** The ledger has been loaded. */
+    Ownership(Ports ports, Ledger ledger, boolean mayReclaim) {
+        this.ports = ports;
+        this.ledger = ledger;
+        this.mayReclaim = mayReclaim;
+        this.id = ledger.fleet() == null ? ports.newId() : ledger.fleet().owner();
+        this.atStart = new Version(ledger.epoch(), ledger.sequence());
+    }
+
+    Verdict judge(Revision revision) {
+        FleetFile.Found found = revision.owner();
+        if (found != null && found.tooNew()) return new Lost(TOO_NEW);
+        FleetFile theirs = found == null ? null : found.file();
+        if (ledger.fleet() == null) return claim(revision, theirs);
+        if (theirs == null || holds(revision)) return compare(revision);
+        if (mayReclaim) return claim(revision, theirs);
+        return new Lost(
+                "Another daemon has taken this fleet over (epoch %d). To take it back, stop that one and start with --claim."
+                        .formatted(theirs.epoch()));
+    }
+
+    /** Whether the revision leaves this daemon the owner that it was. An older epoch is a rewind, and is put right. */
+    boolean holds(Revision revision) {
+        if (revision.owner() == null) return true;
+        FleetFile theirs = revision.owner().file();
+        return !revision.owner().tooNew()
+                && (theirs.epoch() < ledger.epoch()
+                        || (theirs.epoch() == ledger.epoch() && theirs.owner().equals(id)));
+    }
+
+    /** A record that is newer than ours means a restored backup at the start, and a running copy of this daemon later. */
+    private Verdict compare(Revision revision) {
+        Snapshot written = revision.tips().lastWritten();
+        boolean first = compared == null;
+        String commit = written == null ? "" : written.commit();
+        if (commit.equals(compared)) return new Owned();
+        List<HostFile.Found> newer = new ArrayList<>();
+        Map<String, String> own = ledger.texts();
+        SortedMap<String, SourceFile> files = new TreeMap<>(StatusFiles.below(HostFile.FOLDER, revision.lastWritten()));
+        files.entrySet().removeIf(file -> HostFile.textOf(file.getValue()).equals(own.get(file.getKey())));
+        for (HostFile.Found copy : StatusFiles.hosts(files, ledger.seal)) {
+            HostFile mine = ledger.file(copy.file().name());
+            Version known =
+                    first ? atStart : mine != null ? mine.version() : new Version(ledger.epoch(), ledger.sequence());
+            if (copy.verified() && copy.file().version().after(known)) newer.add(copy);
+        }
+        if (!newer.isEmpty() && !first) {
+            return new Lost("Another daemon is running with a copy of this data directory. Give each daemon its own.");
+        }
+        if (!newer.isEmpty()) {
+            newer.forEach(copy -> ledger.put(copy.file()));
+            keepOnly(Succession.choose(ledger.copies()).keySet());
+        }
+        compared = commit;
+        mayReclaim = false;
+        return new Owned();
+    }
+
+    private Claim claim(Revision revision, @Nullable FleetFile theirs) {
+        List<HostFile.Found> found = StatusFiles.hosts(revision.statusFiles(), ledger.seal);
+        Snapshot tip = revision.tips().status();
+        Snapshot written = revision.tips().lastWritten();
+        if (written != null && (tip == null || !tip.commit().equals(written.commit())))
+            found.addAll(StatusFiles.hosts(written.files(), ledger.seal));
+        // A new status branch starts from what the watched one holds.
+        if (theirs == null)
+            found.addAll(StatusFiles.hosts(revision.tips().desired().files(), ledger.seal));
+        boolean fresh =
+                theirs == null && found.isEmpty() && ledger.copies().stream().allMatch(HostFile.Found::verified);
+        found.addAll(0, ledger.copies());
+        Collection<HostFile.Found> chosen = Succession.choose(found).values();
+        long epoch = 1
+                + LongStream.concat(
+                                LongStream.of(ledger.epoch(), theirs == null ? 0 : theirs.epoch()),
+                                chosen.stream()
+                                        .filter(HostFile.Found::verified)
+                                        .mapToLong(copy -> copy.file().version().epoch()))
+                        .max()
+                        .orElseThrow();
+        List<HostFile> records = chosen.stream()
+                .map(copy -> copy.verified()
+                        ? copy.file()
+                        : new HostFile(
+                                copy.file().name(),
+                                new Version(epoch, 0),
+                                copy.file().record()))
+                .toList();
+        // A new id, since a rewind may have brought back one that a confirmation has used.
+        var confirmations = new FleetFile.Confirmations(
+                ports.newId(), List.copyOf(new TreeSet<>(revision.desired().confirmations())));
+        return new Claim(
+                new FleetFile(id, epoch, confirmations, theirs == null ? FleetStatus.NONE : theirs.status()),
+                records,
+                fresh);
+    }
+
+    /** The claim has landed. */
+    void won(Claim claim) {
+        ledger.put(claim.fleet());
+        mayReclaim = false;
+        // In a fresh fleet the ledger may have moved on while the claim was on its way.
+        if (claim.fresh()) return;
+        claim.records().forEach(ledger::put);
+        keepOnly(claim.records().stream().map(HostFile::name).collect(Collectors.toSet()));
+    }
+
+    /** This daemon has just made that commit, so there is nothing to compare. */
+    void wrote(Tips tips) {
+        compared = tips.lastWritten() == null ? "" : tips.lastWritten().commit();
+    }
+
+    private void keepOnly(Set<String> names) {
+        List.copyOf(ledger.records().keySet()).stream()
+                .filter(name -> !names.contains(name))
+                .forEach(ledger::drop);
+    }
+}

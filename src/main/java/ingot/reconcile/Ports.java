@@ -1,0 +1,41 @@
+package ingot.reconcile;
+
+import ingot.bmc.Bmc;
+import ingot.boot.Images;
+import ingot.fleet.BmcSpec;
+import ingot.git.Journal;
+import ingot.git.Remote;
+import ingot.secrets.Credentials;
+import ingot.secrets.Secrets;
+import ingot.secrets.Signer;
+import java.time.Duration;
+import java.util.HexFormat;
+import java.util.function.Supplier;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that the engine touches.
+ *
+ * @param bootObstacle why no machine can be booted just now, if so
+ */
+public record Ports(
+        Loop loop,
+        RandomGenerator random,
+        Remote remote,
+        Journal journal,
+        Drivers drivers,
+        Secrets secrets,
+        Signer signer,
+        Images images,
+        Supplier<@Nullable String> bootObstacle,
+        Listener listener) {
+
+    public interface Drivers {
+        Bmc open(BmcSpec spec, Credentials credentials, Duration requestTimeout);
+    }
+
+    String newId() {
+        return HexFormat.of().toHexDigits(random.nextLong());
+    }
+}

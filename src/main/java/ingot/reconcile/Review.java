@@ -1,0 +1,174 @@
+package ingot.reconcile;
+
+import static java.util.Objects.requireNonNull;
+
+import ingot.decide.Gate;
+import ingot.decide.Matching;
+import ingot.decide.Overview;
+import ingot.decide.Ruling;
+import ingot.decide.Standing;
+import ingot.decide.Triage;
+import ingot.fleet.DesiredState;
+import ingot.fleet.Problem;
+import ingot.status.Clearance;
+import ingot.status.Draft;
+import ingot.status.Failure;
+import ingot.status.FleetFile;
+import ingot.status.FleetStatus;
+import ingot.status.HostRecord;
+import ingot.status.Reason;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Makes the decisions that look at the whole fleet, and keeps what they mean for each host. */
+final class Review {
+    private record Ruled(Failure failure, Ruling ruling) {
+        boolean covers(@Nullable Failure other) {
+            return other != null && failure.asShared().equals(other.asShared());
+        }
+    }
+
+    private final Engine engine;
+    private final Ledger ledger;
+    private Map<String, List<String>> conflicts = Map.of();
+    private Map<String, Ruled> rulings = Map.of();
+    private Set<String> held = Set.of();
+    private @Nullable String cancelledBy;
+    private FleetStatus status = FleetStatus.NONE;
+
+    Review(Engine engine) {
+        this.engine = engine;
+        this.ledger = engine.ledger;
+    }
+
+    FleetStatus status() {
+        return status;
+    }
+
+    Standing standing(String name, HostRecord record, boolean slotFree) {
+        Ruled ruled = rulings.get(name);
+        return new Standing(
+                conflicts.getOrDefault(name, List.of()),
+                status.held() != null && held.contains(name) ? status.held().digest() : null,
+                ruled != null && ruled.covers(record.failure()) ? ruled.ruling() : null,
+                cancelledBy,
+                slotFree);
+    }
+
+    /** What must be known before any host is decided for under a new revision. */
+    void begin(Revision revision) {
+        if (ledger.fleet() != null) show(ledger.fleet().status());
+        match(revision.desired());
+        triage(revision.desired());
+    }
+
+    /** Every host has been decided for under this revision. */
+    void run(Revision revision) {
+        DesiredState desired = revision.desired();
+        if (!conflicts.isEmpty()) {
+            match(desired);
+            engine.roster.enrol();
+        }
+        List<Problem> shared = triage(desired);
+        Set<String> unfiled = new HashSet<>();
+        int slots = desired.policy().maxInstalling() - engine.roster.installing();
+        for (Map.Entry<String, HostRecord> host : ledger.records().entrySet()) {
+            if (revision.lacksExclusion(host.getKey(), host.getValue())) unfiled.add(host.getKey());
+            if (host.getValue().reason() == Reason.WAITING_FOR_SLOT && slots-- > 0) engine.roster.wake(host.getKey());
+        }
+        String digest = Overview.digest(desired, unfiled);
+        String observed = digest.equals(status.observedDigest())
+                ? status.observedRevision()
+                : revision.tips().revision();
+        FleetFile fleet = ledger.fleet();
+        Gate.Outcome gate = Gate.decide(
+                desired,
+                ledger.records(),
+                observed,
+                ledger.epoch(),
+                fleet == null ? "" : fleet.confirmations().id());
+        gate.cleared().forEach(this::clear);
+        show(new FleetStatus(
+                observed,
+                digest,
+                Overview.counts(ledger.records().values()),
+                Overview.problems(desired, ledger.records(), shared),
+                gate.held()));
+        if (fleet == null) return;
+        FleetFile.Confirmations confirmations = fleet.confirmations();
+        // A confirmation has its one chance now, so that one which fits nothing can't fit something later.
+        if (gate.complete() && !confirmations.seen().containsAll(desired.confirmations())) {
+            confirmations = new FleetFile.Confirmations(
+                    engine.ports.newId(), List.copyOf(new TreeSet<>(desired.confirmations())));
+        }
+        ledger.put(new FleetFile(fleet.owner(), fleet.epoch(), confirmations, status));
+    }
+
+    private void clear(String name, Clearance clearance) {
+        Draft draft = ledger.record(name).edit();
+        draft.cleared = clearance;
+        ledger.put(name, draft.build());
+        engine.roster.wake(name);
+    }
+
+    private void show(FleetStatus next) {
+        if (!Objects.equals(next.held(), status.held())) {
+            held.forEach(engine.roster::wake);
+            held = next.held() == null
+                    ? Set.of()
+                    : next.held().actions().stream()
+                            .map(FleetStatus.HeldAction::host)
+                            .collect(Collectors.toCollection(TreeSet::new));
+            held.forEach(engine.roster::wake);
+        }
+        if (!next.problems().equals(status.problems())) {
+            Set<Problem> known = new HashSet<>(status.problems());
+            next.problems().stream()
+                    .filter(problem -> !known.contains(problem))
+                    .limit(20)
+                    .forEach(problem -> engine.ports.listener().notice(problem.toString()));
+        }
+        status = next;
+    }
+
+    private void match(DesiredState desired) {
+        Matching.Outcome outcome = Matching.of(desired, ledger.records());
+        for (String name : outcome.dropped()) {
+            ledger.drop(name);
+            engine.roster.dismiss(name);
+        }
+        outcome.changed().forEach((name, record) -> {
+            ledger.put(name, record);
+            engine.roster.dismiss(name);
+        });
+        wakeChanged(conflicts, outcome.conflicts());
+        conflicts = outcome.conflicts();
+    }
+
+    private List<Problem> triage(DesiredState desired) {
+        Triage.Outcome outcome = Triage.decide(desired, ledger.records());
+        Map<String, Ruled> next = new TreeMap<>();
+        outcome.rulings()
+                .forEach((name, ruling) -> next.put(
+                        name, new Ruled(requireNonNull(ledger.record(name).failure()), ruling)));
+        wakeChanged(rulings, next);
+        rulings = next;
+        if (!Objects.equals(cancelledBy, outcome.cancelledBy())) engine.roster.wakeAll();
+        cancelledBy = outcome.cancelledBy();
+        return outcome.shared();
+    }
+
+    private <T> void wakeChanged(Map<String, T> before, Map<String, T> after) {
+        Stream.concat(before.keySet().stream(), after.keySet().stream())
+                .filter(name -> !Objects.equals(before.get(name), after.get(name)))
+                .forEach(engine.roster::wake);
+    }
+}

@@ -1,0 +1,53 @@
+package ingot.reconcile;
+
+import ingot.decide.Exclusions;
+import ingot.fleet.DesiredState;
+import ingot.fleet.SourceFile;
+import ingot.git.Snapshot;
+import ingot.git.Tips;
+import ingot.status.Excluded;
+import ingot.status.FleetFile;
+import ingot.status.HostFile;
+import ingot.status.HostRecord;
+import ingot.status.StatusFiles;
+import java.util.Collections;
+import java.util.SortedMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One fetch, read.
+ *
+ * @param owner what the repository says of who owns the fleet
+ */
+record Revision(Tips tips, DesiredState desired, FleetFile.@Nullable Found owner) {
+
+    /** The files of the branch that takes the status. */
+    SortedMap<String, SourceFile> statusFiles() {
+        return filesOf(tips.status());
+    }
+
+    /** Those of ingot's own last commit, before people changed them. */
+    SortedMap<String, SourceFile> lastWritten() {
+        return filesOf(tips.lastWritten());
+    }
+
+    static SortedMap<String, SourceFile> filesOf(@Nullable Snapshot snapshot) {
+        return snapshot == null ? Collections.emptySortedMap() : snapshot.files();
+    }
+
+    /** The record's exclusion is to be committed: it has no file, and nobody can have deleted one. */
+    boolean lacksExclusion(String name, HostRecord record) {
+        Excluded excluded = record.excluded();
+        if (excluded == null || Exclusions.filed(desired, name, record.formerNames()) != null) return false;
+        if (tips.lastWritten() == null) return true;
+        if (!excluded.byIngot()) return false;
+        // Record and file go into one commit, so the record there shows that the file has been there too.
+        for (var file : StatusFiles.below(HostFile.FOLDER, lastWritten()).entrySet()) {
+            String other = HostFile.nameAt(file.getKey());
+            boolean sameHost =
+                    other != null && (other.equals(name) || record.formerNames().contains(other));
+            if (sameHost && HostFile.textOf(file.getValue()).contains(excluded.id())) return false;
+        }
+        return true;
+    }
+}

@@ -1,0 +1,203 @@
+package ingot.reconcile;
+
+import static java.util.Objects.requireNonNull;
+
+import ingot.decide.Standing;
+import ingot.status.FleetStatus;
+import ingot.status.HostRecord;
+import ingot.status.Phase;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import org.jspecify.annotations.Nullable;
+
+/** The keyed queue: every host that is declared or on record, and which of them are due for a decision. */
+final class Roster {
+    /** The fleet is weighed at most this often, since that costs a pass over every host. */
+    private static final Duration REVIEW_EVERY = Duration.ofMillis(100);
+
+    private static final int ROUNDS = 20;
+
+    private final Engine engine;
+    private final Review review;
+    private final Alarm drainer;
+    private final Alarm reviewer;
+    private final Map<String, Tender> tenders = new TreeMap<>();
+    private final Set<String> due = new LinkedHashSet<>();
+    private final Set<String> awaitingJournal = new LinkedHashSet<>();
+    private final Set<String> awaitingSync = new LinkedHashSet<>();
+    private final Set<String> installing = new HashSet<>();
+    private @Nullable Revision revision;
+    private boolean unreviewed;
+    private boolean closed;
+
+    Roster(Engine engine) {
+        this.engine = engine;
+        this.review = new Review(engine);
+        this.drainer = new Alarm(engine.ports.loop(), this::drain);
+        this.reviewer = new Alarm(engine.ports.loop(), () -> {
+            settle();
+            engine.publish();
+        });
+    }
+
+    /** Absent while this daemon has no right to act. */
+    @Nullable
+    Revision revision() {
+        return revision;
+    }
+
+    boolean acting() {
+        return revision != null && !closed && engine.ledger.obstacle() == null;
+    }
+
+    @Nullable
+    Tender tender(String name) {
+        return tenders.get(name);
+    }
+
+    FleetStatus status() {
+        return review.status();
+    }
+
+    Standing standing(String name, HostRecord record) {
+        int others = installing.size() - (installing.contains(name) ? 1 : 0);
+        return review.standing(
+                name,
+                record,
+                others < requireNonNull(revision).desired().policy().maxInstalling());
+    }
+
+    /** On return every host has answered that revision. */
+    @SuppressWarnings("ReferenceEquality") // The reader gives the same object until a document changes.
+    void follow(Revision next) {
+        if (closed) return;
+        Revision last = revision;
+        revision = next;
+        if (last == null || last.desired() != next.desired()) {
+            review.begin(next);
+            enrol();
+            wakeAll();
+            recordsChanged();
+        }
+        settle();
+    }
+
+    /** Gives every host a tender, and ends those whose records have gone to another name. */
+    void enrol() {
+        Set<String> names = new TreeSet<>(engine.ledger.records().keySet());
+        names.addAll(requireNonNull(revision).desired().hosts().keySet());
+        names.addAll(revision.desired().invalidHosts().keySet());
+        List.copyOf(tenders.keySet()).stream()
+                .filter(name -> !names.contains(name))
+                .forEach(this::dismiss);
+        engine.desk.keepOnly(names);
+        for (String name : names) {
+            if (!tenders.containsKey(name)) {
+                tenders.put(name, new Tender(engine, name));
+                wake(name);
+            }
+            noteSlot(name, engine.ledger.record(name));
+        }
+    }
+
+    void dismiss(String name) {
+        Tender tender = tenders.remove(name);
+        if (tender != null) tender.close();
+        installing.remove(name);
+        engine.desk.forget(name);
+    }
+
+    /** Lets go of every host, until the next {@link #follow}. */
+    void release() {
+        revision = null;
+        List.copyOf(tenders.keySet()).forEach(this::dismiss);
+    }
+
+    /** Completes when every BMC has been logged out of. */
+    CompletionStage<Void> close() {
+        settle();
+        closed = true;
+        return CompletableFuture.allOf(tenders.values().stream()
+                .map(tender -> tender.close().toCompletableFuture())
+                .toArray(CompletableFuture<?>[]::new));
+    }
+
+    void noteSlot(String name, HostRecord record) {
+        if (record.phase() == Phase.PROVISIONING) installing.add(name);
+        else installing.remove(name);
+    }
+
+    int installing() {
+        return installing.size();
+    }
+
+    void wake(String name) {
+        due.add(name);
+        drainer.by(engine.ports.loop().now());
+    }
+
+    void wakeAll() {
+        tenders.keySet().forEach(this::wake);
+    }
+
+    void wakeAfterJournal(String name) {
+        awaitingJournal.add(name);
+    }
+
+    void wakeAfterSync(String name) {
+        awaitingSync.add(name);
+    }
+
+    void journaled() {
+        awaitingJournal.forEach(this::wake);
+        awaitingJournal.clear();
+    }
+
+    void synced() {
+        awaitingSync.forEach(this::wake);
+        awaitingSync.clear();
+    }
+
+    /** The daemon was away, and that is no host's fault. */
+    void restartDeadlines() {
+        tenders.values().forEach(Tender::restart);
+        wakeAll();
+    }
+
+    void recordsChanged() {
+        unreviewed = true;
+        reviewer.by(engine.ports.loop().now().plus(REVIEW_EVERY));
+    }
+
+    /** Decides for hosts and for the fleet in turn, until neither changes anything. */
+    private void settle() {
+        drain();
+        for (int round = 0; unreviewed && acting() && round < ROUNDS; round++) {
+            unreviewed = false;
+            review.run(requireNonNull(revision));
+            drain();
+        }
+    }
+
+    private void drain() {
+        engine.noticeStall();
+        while (acting() && !due.isEmpty()) {
+            String name = due.iterator().next();
+            due.remove(name);
+            Tender tender = tenders.get(name);
+            try {
+                if (tender != null) tender.step(requireNonNull(revision));
+            } catch (RuntimeException e) {
+                engine.ports.listener().error("the decision for " + name, e);
+            }
+        }
+    }
+}

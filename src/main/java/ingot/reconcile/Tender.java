@@ -1,0 +1,184 @@
+package ingot.reconcile;
+
+import static java.util.Objects.requireNonNull;
+
+import ingot.boot.Order;
+import ingot.decide.Action;
+import ingot.decide.Decide;
+import ingot.decide.Decision;
+import ingot.decide.Observed;
+import ingot.decide.Reply;
+import ingot.decide.Situation;
+import ingot.fleet.DesiredState;
+import ingot.fleet.Host;
+import ingot.fleet.Mac;
+import ingot.fleet.Profile;
+import ingot.status.Attempt;
+import ingot.status.HostRecord;
+import ingot.status.Sighting;
+import ingot.status.Stamp;
+import ingot.status.Transition;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import org.jspecify.annotations.Nullable;
+
+/** Looks after one host: gathers what has been seen, asks {@link Decide}, records the decision, and only then acts on it. */
+final class Tender {
+    private static final int ROUNDS = 30;
+
+    final BmcLine line;
+    private final Engine engine;
+    private final String name;
+    private final Alarm alarm;
+    private final CallSlot caller;
+    private final Set<String> told = new HashSet<>();
+    private Instant since;
+    private @Nullable Instant suspendedAt;
+    private Observed.BootEvidence boot = Observed.BootEvidence.INHERITED;
+
+    Tender(Engine engine, String name) {
+        this.engine = engine;
+        this.name = name;
+        Runnable wake = () -> engine.roster.wake(name);
+        this.line = new BmcLine(engine.ports, wake);
+        this.alarm = new Alarm(engine.ports.loop(), wake);
+        this.caller = new CallSlot(engine.ports.loop());
+        this.since = engine.ports.loop().now();
+    }
+
+    void saw(Sighting sighting) {
+        if (boot.sightings().contains(sighting)) return;
+        boot = boot.with(sighting);
+        tell(sighting.text);
+        engine.roster.wake(name);
+    }
+
+    void sawOtherPort(Mac mac) {
+        boot = new Observed.BootEvidence(boot.sightings(), mac.text(), boot.whole());
+        tell("A DHCP request came from its other port " + mac + ".");
+    }
+
+    void called(Situation.Incoming call, CompletableFuture<Order> answer) {
+        caller.take(call, answer);
+        engine.roster.wake(name);
+    }
+
+    private void tell(String event) {
+        if (told.add(event)) engine.ports.listener().timeline(name, event);
+    }
+
+    void restart() {
+        since = engine.ports.loop().now();
+        suspendedAt = null;
+        boot = new Observed.BootEvidence(boot.sightings(), boot.otherPort(), false);
+        line.doubt();
+    }
+
+    CompletionStage<Void> close() {
+        alarm.set(null);
+        caller.drop();
+        return line.close();
+    }
+
+    void step(Revision revision) {
+        Instant now = engine.ports.loop().now();
+        Host host = revision.desired().hosts().get(name);
+        line.follow(
+                host,
+                host == null ? null : engine.credentials(host.bmc().credentials()),
+                revision.desired().policy());
+        HostRecord before = engine.ledger.record(name);
+        Decision decision = decide(revision, host, before, now);
+        HostRecord record = decision.record();
+        if (decision.action() == Action.Simple.FORGET) {
+            engine.ledger.drop(name);
+            engine.roster.dismiss(name);
+            return;
+        }
+        engine.ledger.put(name, record);
+        engine.roster.noteSlot(name, record);
+        engine.desk.update(name, host, record);
+        if (Transition.isNews(before, record))
+            engine.ports.listener().transition(new Transition(name, before, record, now));
+        act(decision, revision, host);
+    }
+
+    private Decision decide(Revision revision, @Nullable Host host, HostRecord before, Instant now) {
+        if (suspendedAt != null) since = since.plus(Duration.between(suspendedAt, now));
+        HostRecord record = before;
+        for (int round = 0; round < ROUNDS; round++) {
+            boolean pushed =
+                    engine.ledger.vitalsAsOf(name, engine.sync().pushedAsOf()) && !Ledger.vital(before, record);
+            Decision decision = Decide.next(new Situation(
+                    name,
+                    revision.desired(),
+                    record,
+                    new Observed(line.view(), since, boot, pushed, !revision.lacksExclusion(name, record)),
+                    engine.services(revision.desired(), host, record),
+                    engine.roster.standing(name, record),
+                    caller.current(),
+                    now,
+                    engine.ports.newId()));
+            if (began(record, decision.record())) {
+                boot = Observed.BootEvidence.NONE;
+                told.clear();
+            }
+            record = decision.record();
+            keepTime(decision, now);
+            if (decision.action() != Action.Simple.AGAIN) return decision;
+        }
+        throw new IllegalStateException("no decision is final for " + record);
+    }
+
+    private static boolean began(HostRecord before, HostRecord after) {
+        Attempt was = before.activeAttempt();
+        Attempt now = after.activeAttempt();
+        return now != null && (was == null || !was.id().equals(now.id()));
+    }
+
+    private void keepTime(Decision decision, Instant now) {
+        boolean suspended = decision.deadline() == Decision.Deadline.SUSPENDED;
+        line.decided(decision.deadline() == Decision.Deadline.RESTARTS);
+        if (decision.deadline() == Decision.Deadline.RESTARTS) since = now;
+        if (suspended && decision.action() == Action.Simple.REST) {
+            // Hands are off for who knows how long, and a boot meanwhile may go unanswered.
+            since = now;
+            boot = new Observed.BootEvidence(boot.sightings(), boot.otherPort(), false);
+        }
+        suspendedAt = suspended ? now : null;
+    }
+
+    private void act(Decision decision, Revision revision, @Nullable Host host) {
+        Action action = decision.action();
+        alarm.set(action instanceof Action.Wait wait ? wait.until() : null);
+        if (action == Action.Simple.SYNC) engine.sync().request();
+        if (action == Action.Simple.SYNC || caller.current() != null) engine.roster.wakeAfterSync(name);
+        // Save first. A BMC can obey and lose the reply; without the record, the next run would not know what was
+        // begun.
+        boolean durable = engine.ledger.durable(name);
+        if (!durable) engine.roster.wakeAfterJournal(name);
+        if (action instanceof Action.Request request && (durable || !request.changes())) line.send(request);
+        if (durable && caller.current() != null) caller.answer(order(decision.reply(), revision.desired(), host));
+    }
+
+    private Order order(Reply reply, DesiredState desired, @Nullable Host host) {
+        if (reply instanceof Reply.Write write) {
+            Stamp stamp = write.stamp();
+            tell("The installer was told to write " + write.disk().name() + ".");
+            Profile profile = requireNonNull(desired.profileOf(requireNonNull(host)));
+            return new Order.Write(
+                    write.disk(), host, profile, stamp, engine.desk.firstBootToken(stamp.attempt(), stamp.host()));
+        }
+        if (reply instanceof Reply.Erase erase) return new Order.Wipe(erase.disks());
+        return switch ((Reply.Simple) reply) {
+            case WAIT -> new Order.Wait();
+            case REBOOT -> new Order.Reboot();
+            case POWER_OFF -> new Order.PowerOff();
+            case DONE -> new Order.Done();
+        };
+    }
+}
