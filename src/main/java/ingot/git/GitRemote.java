@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNullElse;
 import ingot.git.GitException.Kind;
 import java.io.IOException;
 import java.io.InterruptedIOException;
-import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -24,11 +23,9 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.BiFunction;
-import java.util.logging.Logger;
 import java.util.stream.Stream;
 import org.eclipse.jgit.lib.ObjectId;
 import org.eclipse.jgit.lib.Repository;
@@ -37,9 +34,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The fleet repository, through the clone. Fetches and pushes take turns on one thread. */
 final class GitRemote implements Remote, AutoCloseable {
-    private static final Logger LOG = Logger.getLogger(GitRemote.class.getName());
-    private static final int MAX_PACKS = 100;
-    private static final Duration COLLECT_EVERY = Duration.ofDays(1);
 
     /**
      * A transfer that is still moving outlives its stage by this factor, or a first fetch that takes longer than the
@@ -58,8 +52,7 @@ final class GitRemote implements Remote, AutoCloseable {
     private final Link link;
     private final Clone clone;
     private final ExecutorService thread = Executors.newSingleThreadExecutor(Threads.named("ingot-git"));
-    private final ScheduledExecutorService housekeeping =
-            Executors.newSingleThreadScheduledExecutor(Threads.named("ingot-git-gc"));
+    private final Housekeeper housekeeper;
     private final Set<CompletableFuture<Tips>> pending = ConcurrentHashMap.newKeySet();
 
     private History history;
@@ -71,6 +64,10 @@ final class GitRemote implements Remote, AutoCloseable {
     private @Nullable ObjectId withoutFolder;
 
     GitRemote(GitSettings settings, Link link) throws IOException {
+        this(settings, link, Housekeeper.MAX_PACKS);
+    }
+
+    GitRemote(GitSettings settings, Link link, int maxPacks) throws IOException {
         this.settings = settings;
         this.link = link;
         path = new FleetPath(settings.path());
@@ -88,9 +85,8 @@ final class GitRemote implements Remote, AutoCloseable {
         } catch (IOException | RuntimeException e) {
             if (!clone.isDamaged()) clone.damaged(e);
         }
-        var unused = housekeeping.scheduleWithFixedDelay(() -> tidy(MAX_PACKS), 1, 1, TimeUnit.MINUTES);
-        var unusedDaily = housekeeping.scheduleWithFixedDelay(
-                () -> tidy(2), COLLECT_EVERY.toHours(), COLLECT_EVERY.toHours(), TimeUnit.HOURS);
+
+        housekeeper = new Housekeeper(clone, thread, maxPacks);
     }
 
     private void forget() {
@@ -289,6 +285,8 @@ final class GitRemote implements Remote, AutoCloseable {
                 } catch (Exception | Error e) {
                     result.completeExceptionally(e);
                 }
+                // After failures too, since each refused push leaves a pack.
+                housekeeper.check();
             });
         } catch (RejectedExecutionException e) {
             result.completeExceptionally(closed());
@@ -309,30 +307,11 @@ final class GitRemote implements Remote, AutoCloseable {
         return new GitException(Kind.UNREACHABLE, "ingot is stopping.");
     }
 
-    /** Collects garbage if there are that many packs. Blocks. */
-    void tidy(int packs) {
-        try {
-            if (clone.isDamaged() || clone.repository().packs().size() < packs) return;
-            Clone.Collector collector = thread.submit(clone::collector).get();
-            collector.copy();
-            thread.submit(() -> {
-                        collector.finish();
-                        return null;
-                    })
-                    .get();
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-        } catch (IOException | ExecutionException | RuntimeException e) {
-            if (!housekeeping.isShutdown()) LOG.warning("Can't collect the clone's garbage: " + Failures.rootText(e));
-        }
-    }
-
     @Override
     public void close() {
-        housekeeping.shutdownNow();
+        housekeeper.close();
         thread.shutdownNow();
         pending.forEach(result -> result.completeExceptionally(closed()));
-        Threads.await(housekeeping);
         Threads.await(thread);
         clone.close();
     }

@@ -16,6 +16,7 @@ import java.security.KeyStore;
 import java.security.cert.Certificate;
 import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
+import java.util.Base64;
 import javax.net.ssl.TrustManager;
 import javax.net.ssl.TrustManagerFactory;
 import org.eclipse.jgit.transport.Transport;
@@ -33,6 +34,8 @@ final class HttpAccess implements Access, HttpConnectionFactory {
     private final GitSettings settings;
     private TrustManager @Nullable [] trust;
     private @Nullable String secret;
+    private @Nullable String encodedLogin;
+    private @Nullable String server;
     private int status;
 
     HttpAccess(Address address, GitSettings settings) {
@@ -47,7 +50,7 @@ final class HttpAccess implements Access, HttpConnectionFactory {
         if (settings.caFile() != null) trust = trust(settings.caFile());
         if (settings.tokenFile() != null) {
             secret = token(settings.tokenFile());
-            http.setPreemptiveBasicAuthentication(settings.tokenUser(), secret);
+            logIn(http, settings.tokenUser(), secret);
         } else if (address.userInfo() != null) {
             String[] login = URLDecoder.decode(
                             address.userInfo().replace("+", "%2B").replaceAll("%(?!\\p{XDigit}{2})", "%25"), UTF_8)
@@ -55,9 +58,13 @@ final class HttpAccess implements Access, HttpConnectionFactory {
             boolean hasPassword = login.length == 2 && !login[1].isEmpty();
             // A name alone is a token, and JGit sends no login without a password.
             secret = login[hasPassword ? 1 : 0];
-            http.setPreemptiveBasicAuthentication(
-                    login[0].isEmpty() ? settings.tokenUser() : login[0], hasPassword ? secret : "x-oauth-basic");
+            logIn(http, login[0].isEmpty() ? settings.tokenUser() : login[0], hasPassword ? secret : "x-oauth-basic");
         }
+    }
+
+    private void logIn(TransportHttp http, String user, String password) {
+        encodedLogin = Base64.getEncoder().encodeToString((user + ":" + password).getBytes(UTF_8));
+        http.setPreemptiveBasicAuthentication(user, password);
     }
 
     private static String token(Path file) {
@@ -96,6 +103,14 @@ final class HttpAccess implements Access, HttpConnectionFactory {
 
     @Override
     public HttpConnection create(URL url, Proxy proxy) throws IOException {
+        String target = "%s://%s:%d"
+                .formatted(url.getProtocol(), url.getHost(), url.getPort() < 0 ? url.getDefaultPort() : url.getPort());
+        if (server == null) server = target;
+        if (secret != null && !server.equalsIgnoreCase(target)) {
+            throw Link.unreachable(
+                    "%s redirects to %s, where ingot does not send its login. Use the repository's new URL."
+                            .formatted(address, Failures.plain(censor(target))));
+        }
         HttpConnection connection = new JDKHttpConnection(url, proxy) {
             @Override
             public int getResponseCode() throws IOException {
@@ -132,6 +147,7 @@ final class HttpAccess implements Access, HttpConnectionFactory {
 
     @Override
     public String censor(String text) {
-        return secret == null || secret.isEmpty() ? text : text.replace(secret, "***");
+        if (secret == null || secret.isEmpty() || encodedLogin == null) return text;
+        return text.replace(encodedLogin, "***").replace(secret, "***");
     }
 }

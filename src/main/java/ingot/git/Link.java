@@ -215,6 +215,11 @@ final class Link {
         if (Failures.has(error, NoRemoteRepositoryException.class)) {
             return unreachable("There is no repository at %s, or ingot may not read it.".formatted(address));
         }
+        // JGit has no type for this, and drops what an SSH server said.
+        if (pushing && text.contains("push not permitted")) {
+            return new GitException(
+                    Kind.REFUSED, "%s refused the push: the login may not write to it.".formatted(address));
+        }
         if (pushing && isRefusal(error, text)) {
             return new GitException(Kind.REFUSED, "%s refused the push: %s".formatted(address, text));
         }
@@ -225,8 +230,7 @@ final class Link {
         return error instanceof RemoteRepositoryException
                 || error instanceof TooLargePackException
                 || error instanceof TooLargeObjectInPackException
-                // JGit has no types for these two.
-                || text.contains("push not permitted")
+                // JGit has no type for this.
                 || text.contains("during unpacking on the remote end");
     }
 

@@ -42,14 +42,26 @@ final class LocalAccess implements Access {
     }
 
     @Override
-    public void configure(Transport transport) {}
+    public void configure(Transport transport) throws IOException {
+        try (Repository remote = open()) {
+            // JGit would fail on it with a stack trace and no word of the cause.
+            if ("sha256".equals(remote.getConfig().getString("extensions", null, "objectFormat"))) {
+                throw Link.unreachable("%s is a SHA-256 repository, which ingot can't read.".formatted(address));
+            }
+        }
+    }
+
+    private Repository open() throws IOException {
+        File dir = RepositoryCache.FileKey.resolve(new File(address.uri().getPath()), FS.DETECTED);
+        if (dir == null) throw new NoRemoteRepositoryException(address.uri(), "not found");
+        return new RepositoryBuilder().setGitDir(dir).build();
+    }
 
     @Override
     public void beforePush(Transport transport, String ref) throws IOException {
-        File dir = RepositoryCache.FileKey.resolve(new File(address.uri().getPath()), FS.DETECTED);
-        if (dir == null) throw new NoRemoteRepositoryException(address.uri(), "not found");
-        try (Repository remote = new RepositoryBuilder().setGitDir(dir).build()) {
-            if (!Files.isWritable(dir.toPath().resolve("objects"))) throw refused("ingot may not write to it");
+        try (Repository remote = open()) {
+            Path dir = remote.getDirectory().toPath();
+            if (!Files.isWritable(dir.resolve("objects"))) throw refused("ingot may not write to it");
             if (needsGit(remote)) {
                 if (!gitIsInstalled())
                     throw refused("it has hooks or rules that need the git program, which is not installed");
@@ -59,7 +71,7 @@ final class LocalAccess implements Access {
                 throw refused("%s is checked out there. Use a bare repository, or --status-branch"
                         .formatted(Repository.shortenRefName(ref)));
             } else {
-                clearAbandonedLock(remote, dir.toPath().resolve(ref + ".lock"));
+                clearAbandonedLock(remote, dir.resolve(ref + ".lock"));
             }
         }
     }
