@@ -36,8 +36,12 @@ final class Setup {
         this.dir = dir;
     }
 
+    GitSettings settings() {
+        return new GitSettings(
+                url, dir, branch, path, statusBranch, tokenFile, "ingot", sshKey, knownHosts, caFile, timeout);
+    }
+
     GitStore open() {
-        return GitStore.open(new GitSettings(
-                url, dir, branch, path, statusBranch, tokenFile, "ingot", sshKey, knownHosts, caFile, timeout));
+        return GitStore.open(settings());
     }
 }
