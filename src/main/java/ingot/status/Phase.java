@@ -1,7 +1,9 @@
 package ingot.status;
 
-import com.fasterxml.jackson.annotation.JsonValue;
+import com.fasterxml.jackson.databind.EnumNamingStrategies;
+import com.fasterxml.jackson.databind.annotation.EnumNaming;
 
+@EnumNaming(EnumNamingStrategies.UpperCamelCaseStrategy.class)
 public enum Phase {
     PENDING,
     PROVISIONING,
@@ -15,7 +17,6 @@ public enum Phase {
 
     private final String word = Text.camel(name(), true);
 
-    @JsonValue
     @Override
     public String toString() {
         return word;

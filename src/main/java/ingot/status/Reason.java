@@ -1,8 +1,10 @@
 package ingot.status;
 
-import com.fasterxml.jackson.annotation.JsonValue;
+import com.fasterxml.jackson.databind.EnumNamingStrategies;
+import com.fasterxml.jackson.databind.annotation.EnumNaming;
 
 /** Why a host is not Ready, and what to do. The words are stable. A remedy's {braces} are filled in for each host. */
+@EnumNaming(EnumNamingStrategies.UpperCamelCaseStrategy.class)
 public enum Reason {
     CHECKING_BMC(Kind.UNDER_WAY, "Wait; the BMC is being asked."),
     FETCHING_IMAGE(Kind.UNDER_WAY, "Wait; no host is rebooted before its image is verified."),
@@ -150,7 +152,6 @@ public enum Reason {
         };
     }
 
-    @JsonValue
     @Override
     public String toString() {
         return word;
