@@ -49,9 +49,9 @@ add_cidata() (
         type=EBD0A0A2-B9E5-4433-87C0-68B6B72699C7
         sfdisk --quiet --no-reread --no-tell-kernel --relocate gpt-bak-std "$1" || return
     fi
-    dd if=cidata.fat of="$1" bs=1M oflag=seek_bytes seek="$offset" conv=fsync status=none &&
-        echo "start=$((offset / sector)), size=$((CIDATA_BYTES / sector)), type=$type" |
+    echo "start=$((offset / sector)), size=$((CIDATA_BYTES / sector)), type=$type" |
         sfdisk --quiet --no-reread --no-tell-kernel --wipe never --wipe-partitions never --append "$1" &&
+        dd if=cidata.fat of="$1" bs=1M oflag=seek_bytes seek="$offset" conv=fsync status=none &&
         reread_table "$1" &&
         cmp cidata.fat "$(cidata_of "$1")"
 )

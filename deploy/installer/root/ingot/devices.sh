@@ -58,6 +58,14 @@ settle_disks() (
     say "devices are still changing after $SETTLE_LIMIT_SECONDS seconds; reporting those that are here"
 )
 
+# PCI class 01 is storage.
+name_unclaimed_controllers() (
+    for sys in /sys/bus/pci/devices/*; do
+        [ ! -e "$sys/driver" ] && grep -qs '^0x01' "$sys/class" || continue
+        say "no driver took the storage controller ${sys##*/} ($(cat "$sys/vendor"):$(cat "$sys/device")); its disks are unseen"
+    done
+)
+
 # refusal DISK: says why an order may not touch DISK; nothing if it may.
 refusal() {
     if ! grep -qxF "disk=$1" report.body; then

@@ -24,7 +24,7 @@ erase_disk() (
         if ! discard "$1" 2>/dev/null; then
             method=zeros
             say "overwriting $1 with zeros"
-            overwrite "$1" 2>"$2" || error="could not overwrite it: $(last_words "$2")"
+            overwrite "$1" 2>"$2" || error="could not overwrite it: $(tail -n 1 "$2")"
         fi
     fi
     say "$1: ${error:-erased by $method}"

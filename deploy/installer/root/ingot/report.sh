@@ -26,15 +26,8 @@ report() (
     if is_uefi; then field mode uefi; else field mode bios; fi
     for part in product board chassis; do field serial "$(dmi "${part}_serial")"; done
     field uuid "$(dmi product_uuid)"
-    while read -r disk sectors read_only _; do
-        if [ "$sectors" = 0 ]; then
-            say "leaving out $disk: it has no size"
-        elif [ "$read_only" != 0 ]; then
-            say "leaving out $disk: it is read-only"
-        elif ! read_bytes "$disk" 0 4096 >/dev/null; then
-            say "leaving out $disk: it can't be read"
-        else
-            report_disk "$disk"
-        fi
+    # A locked or faulty disk is reported too. Left out, it would make another the only one, and escape `erase: all`.
+    while read -r disk sectors _; do
+        if [ "$sectors" = 0 ]; then say "leaving out $disk: it has no size"; else report_disk "$disk"; fi
     done <devices
 )
