@@ -61,7 +61,8 @@ settle_disks() (
 # PCI class 01 is storage.
 name_unclaimed_controllers() (
     for sys in /sys/bus/pci/devices/*; do
-        [ ! -e "$sys/driver" ] && grep -qs '^0x01' "$sys/class" || continue
+        [ ! -e "$sys/driver" ] || continue
+        grep -qs '^0x01' "$sys/class" || continue
         say "no driver took the storage controller ${sys##*/} ($(cat "$sys/vendor"):$(cat "$sys/device")); its disks are unseen"
     done
 )
