@@ -26,6 +26,16 @@ public final class Api {
                                 : view.obstacle().message());
         });
         router.get("/api/v1/status").blockingHandler(request -> json(request, engine.view()), false);
+        // Routes are tried in order, so every one of the API from here on needs the token.
+        router.route("/api/*").handler(request -> {
+            if (provisioner.token().admits(request.request().getHeader("Authorization"))) {
+                request.next();
+            } else {
+                request.response().putHeader("WWW-Authenticate", "Bearer");
+                text(request, 401, "This needs the daemon's API token, as a bearer token.");
+            }
+        });
+        provisioner.hostRoutes().mount(router);
     }
 
     static void text(RoutingContext request, int status, String line) {

@@ -13,11 +13,13 @@ import java.nio.file.attribute.PosixFilePermissions;
 public final class DataDirectory implements AutoCloseable {
     final GitStore git;
     final Key key;
+    final ApiToken token;
     final ImageCache images;
 
-    private DataDirectory(GitStore git, Key key, ImageCache images) {
+    private DataDirectory(GitStore git, Key key, ApiToken token, ImageCache images) {
         this.git = git;
         this.key = key;
+        this.token = token;
         this.images = images;
     }
 
@@ -29,6 +31,7 @@ public final class DataDirectory implements AutoCloseable {
             return new DataDirectory(
                     git,
                     Key.loadOrCreate(settings.key()),
+                    ApiToken.loadOrCreate(settings.dataDir()),
                     new ImageCache(settings.dataDir().resolve("images")));
         } catch (UncheckedIOException | IllegalArgumentException e) {
             if (git != null) git.close();

@@ -39,7 +39,7 @@ public final class News implements Listener {
 
     @Override
     public void installerOutput(String host, String text) {
-        LOG.debugf("%s: %s", host, Text.plain(text));
+        // It may hold a token. The host's own log has it, without.
     }
 
     @Override

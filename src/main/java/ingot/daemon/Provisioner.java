@@ -27,6 +27,9 @@ public final class Provisioner implements AutoCloseable {
     private final Listener listener;
     private final ThreadLoop loop;
     private final Engine engine;
+    private final HostLogs logs;
+    private final Consoles consoles;
+    private final Recorder recorder;
     private volatile @Nullable BootService boot;
 
     private Provisioner(Settings settings, DataDirectory data, Vertx vertx, Listener listener) {
@@ -34,6 +37,11 @@ public final class Provisioner implements AutoCloseable {
         this.data = data;
         this.listener = listener;
         this.loop = new ThreadLoop(error -> listener.error("the loop", error));
+        this.logs = new HostLogs(
+                new LogFiles(settings.dataDir().resolve("logs"), LogFiles.RESERVE_BYTES), listener::notice);
+        this.consoles = new Consoles(
+                vertx.getOrCreateContext(), (host, output) -> engine().withBmc(host, bmc -> bmc.console(output)));
+        this.recorder = new Recorder(listener, logs, consoles);
         var ports = new Ports(
                 loop,
                 new SecureRandom(),
@@ -44,7 +52,7 @@ public final class Provisioner implements AutoCloseable {
                 data.key,
                 data.images,
                 this::bootObstacle,
-                listener);
+                recorder);
         boolean servesDhcp = settings.boot() != null && settings.boot().dhcp() == DhcpMode.SERVER;
         this.engine = new Engine(ports, new Options(settings.poll(), settings.claim(), servesDhcp));
     }
@@ -68,10 +76,12 @@ public final class Provisioner implements AutoCloseable {
         }
         String obstacle = provisioner.bootObstacle();
         if (obstacle != null) listener.notice("No host can be installed. " + obstacle);
-        engine.start().exceptionally(error -> {
-            listener.error("the start", error);
-            return null;
-        });
+        engine.start()
+                .thenRun(() -> provisioner.recorder.started(engine.view()))
+                .exceptionally(error -> {
+                    listener.error("the start", error);
+                    return null;
+                });
         return provisioner;
     }
 
@@ -88,6 +98,14 @@ public final class Provisioner implements AutoCloseable {
         return boot;
     }
 
+    ApiToken token() {
+        return data.token;
+    }
+
+    HostRoutes hostRoutes() {
+        return new HostRoutes(engine, logs, consoles);
+    }
+
     private @Nullable String bootObstacle() {
         BootService service = boot;
         if (service == null) return "The daemon runs without --boot-listen.";
@@ -97,10 +115,12 @@ public final class Provisioner implements AutoCloseable {
 
     @Override
     public void close() {
+        consoles.execute(consoles::close);
         await("The last logouts and the last push", engine.stop());
         BootService service = boot;
         if (service != null) await("Closing the boot service", service.close());
         loop.close();
+        logs.close();
         data.close();
     }
 

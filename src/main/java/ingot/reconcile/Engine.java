@@ -101,6 +101,16 @@ public final class Engine {
         });
     }
 
+    /** The valid hosts of the revision in force, by name. */
+    public CompletionStage<Map<String, Host>> declaredHosts() {
+        return CompletableFuture.supplyAsync(
+                () -> {
+                    Revision revision = roster.revision();
+                    return revision == null ? Map.of() : revision.desired().hosts();
+                },
+                ports.loop());
+    }
+
     /** Lends a host's BMC to a person. It fails with a {@link BmcException}. */
     public <T> CompletionStage<T> withBmc(String host, Function<Bmc, CompletionStage<T>> call) {
         return onLoop(() -> {

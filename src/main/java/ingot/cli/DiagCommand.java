@@ -1,0 +1,112 @@
+package ingot.cli;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import ingot.bmc.Diagnosis;
+import ingot.daemon.HostReport;
+import ingot.status.Hardware;
+import ingot.status.HostRecord;
+import ingot.status.Power;
+import ingot.status.Text;
+import java.io.PrintWriter;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+@Command(
+        name = "diag",
+        description = "Show a host's status, what its BMC says now, and its boot timeline.",
+        footer = HostApi.FOOTER,
+        defaultValueProvider = Environment.class)
+final class DiagCommand implements Callable<Integer> {
+    /** Of the event log and of the timeline, so that all fits a screen. */
+    private static final int LINES = 12;
+
+    @Spec
+    private @Nullable CommandSpec spec;
+
+    @Mixin
+    private HostApi api = new HostApi();
+
+    @Option(names = "--json", description = "Print JSON, with the whole record and timeline.")
+    private boolean json;
+
+    @Override
+    public Integer call() throws JsonProcessingException {
+        HostReport report = api.get("diag", HostReport.class);
+        PrintWriter out = requireNonNull(spec).commandLine().getOut();
+        if (json) out.println(HostApi.json(report));
+        else print(report, out);
+        out.flush();
+        return 0;
+    }
+
+    static void print(HostReport report, PrintWriter out) {
+        HostRecord status = report.status();
+        Hardware hardware = status.hardware();
+        Diagnosis bmc = report.bmc();
+        row(out, "Host", joined(", ", report.host(), hardware.manufacturer(), hardware.model(), hardware.serial()));
+        row(
+                out,
+                "Status",
+                status.phase()
+                        + (status.reason() == null ? "" : " (" + status.reason() + ")")
+                        + (status.stage() == null ? "" : ", stage " + status.stage()));
+        row(out, "", status.message());
+        row(out, "Remedy", status.remedy());
+        status.conditions().stream()
+                .filter(condition -> condition.reason() != status.reason())
+                .forEach(c -> row(out, "Condition", c.reason() + ": " + c.message() + " " + c.remedy()));
+        row(out, "BMC", requireNonNullElse(report.bmcAddress(), "not declared"));
+        if (report.bmcFault() != null)
+            row(out, "", "It can't be asked. " + report.bmcFault().detail());
+        if (bmc == null) {
+            row(out, "Power", word(status.power()) + " (on record)");
+        } else {
+            row(out, "Power", word(bmc.power()));
+            row(out, "Boot override", requireNonNullElse(bmc.bootOverride(), "none"));
+            row(out, "Health", requireNonNullElse(bmc.health(), "not reported"));
+            section(
+                    out,
+                    "Event log",
+                    bmc.events().stream()
+                            .map(event -> joined("  ", event.time(), event.severity(), event.message()))
+                            .toList());
+        }
+        section(
+                out,
+                "Timeline",
+                report.timeline().stream()
+                        .map(entry -> LogsCommand.time(entry) + "  " + entry.text())
+                        .toList());
+    }
+
+    private static String word(Power power) {
+        return Text.camel(power.name(), false);
+    }
+
+    private static String joined(String between, @Nullable String... parts) {
+        return Stream.of(parts).filter(Objects::nonNull).collect(Collectors.joining(between));
+    }
+
+    private static void row(PrintWriter out, String label, @Nullable String value) {
+        if (value != null && !value.isEmpty()) out.printf("%-15s%s%n", label, Text.plain(value));
+    }
+
+    private static void section(PrintWriter out, String title, List<String> lines) {
+        out.println();
+        out.println(title + (lines.size() > LINES ? " (the last " + LINES + ")" : ""));
+        if (lines.isEmpty()) out.println("  No entries.");
+        lines.stream().skip(Math.max(0, lines.size() - LINES)).forEach(line -> out.println("  " + Text.plain(line)));
+    }
+}

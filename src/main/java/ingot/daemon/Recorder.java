@@ -1,0 +1,64 @@
+package ingot.daemon;
+
+import ingot.daemon.LogEntry.Source;
+import ingot.reconcile.Listener;
+import ingot.status.Attempt;
+import ingot.status.FleetView;
+import ingot.status.Text;
+import ingot.status.Transition;
+
+/** Keeps what the engine says of each host, and passes everything on. */
+final class Recorder implements Listener {
+    private final Listener next;
+    private final HostLogs logs;
+    private final Consoles consoles;
+    private final Captures captures;
+
+    Recorder(Listener next, HostLogs logs, Consoles consoles) {
+        this.next = next;
+        this.logs = logs;
+        this.consoles = consoles;
+        this.captures = new Captures(consoles, logs);
+    }
+
+    /** The first fetch has ended. */
+    void started(FleetView view) {
+        consoles.execute(() -> captures.resume(view.hosts()));
+        if (!view.commit().isEmpty()) logs.keepOnly(view.hosts().keySet());
+    }
+
+    @Override
+    public void transition(Transition transition) {
+        Attempt attempt = transition.after().attempt();
+        logs.add(transition.host(), Source.TIMELINE, attempt == null ? null : attempt.id(), transition.describe());
+        consoles.execute(() -> captures.follow(transition));
+        next.transition(transition);
+    }
+
+    @Override
+    public void timeline(String host, String event) {
+        logs.add(host, Source.TIMELINE, null, Text.plain(event));
+        next.timeline(host, event);
+    }
+
+    @Override
+    public void installerOutput(String host, String text) {
+        logs.add(host, Source.INSTALLER, null, text);
+        next.installerOutput(host, text);
+    }
+
+    @Override
+    public void notice(String message) {
+        next.notice(message);
+    }
+
+    @Override
+    public void halted(String why) {
+        next.halted(why);
+    }
+
+    @Override
+    public void error(String what, Throwable error) {
+        next.error(what, error);
+    }
+}
