@@ -1,14 +1,20 @@
 package ingot.daemon;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import ingot.reconcile.Engine;
 import ingot.status.FleetView;
 import ingot.status.Yaml;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
+import java.util.regex.Pattern;
 
 /** The routes of {@code --listen}, apart from {@code /metrics}. */
 public final class Api {
+    public static final Pattern COMMIT_ID = Pattern.compile("\\p{XDigit}{7,40}");
+
+    private record Answered(@JsonUnwrapped FleetView view, boolean containsRevision) {}
+
     private Api() {}
 
     public static void mount(Router router, Provisioner provisioner) {
@@ -25,7 +31,7 @@ public final class Api {
                                 ? "The first fetch has not ended."
                                 : view.obstacle().message());
         });
-        router.get("/api/v1/status").blockingHandler(request -> json(request, engine.view()), false);
+        router.get("/api/v1/status").blockingHandler(request -> status(request, provisioner), false);
         // Routes are tried in order, so every one of the API from here on needs the token.
         router.route("/api/*").handler(request -> {
             if (provisioner.token().admits(request.request().getHeader("Authorization"))) {
@@ -36,6 +42,15 @@ public final class Api {
             }
         });
         provisioner.hostRoutes().mount(router);
+    }
+
+    private static void status(RoutingContext request, Provisioner provisioner) {
+        FleetView view = provisioner.engine().view();
+        String revision = request.queryParams().get("revision");
+        if (revision == null) json(request, view);
+        else if (!COMMIT_ID.matcher(revision).matches())
+            text(request, 400, "revision must be a commit's id, or at least its first 7 digits.");
+        else json(request, new Answered(view, provisioner.answers(view, revision)));
     }
 
     static void text(RoutingContext request, int status, String line) {

@@ -11,9 +11,9 @@ import java.util.TreeSet;
 import java.util.function.BiPredicate;
 
 /** Finds the hosts that a person means by a name, a MAC or an address. */
-record HostFinder(Map<String, Host> declared, Map<String, HostRecord> records) {
+public record HostFinder(Map<String, Host> declared, Map<String, HostRecord> records) {
     /** What is declared counts before what is only on record, which a former host may share. */
-    SortedSet<String> find(String wanted) {
+    public SortedSet<String> find(String wanted) {
         String text = wanted.toLowerCase(Locale.ROOT);
         if (declared.containsKey(text) || records.containsKey(text)) return new TreeSet<>(List.of(text));
         String key = Mac.parse(text).map(Mac::text).orElse(text);

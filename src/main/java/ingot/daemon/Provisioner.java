@@ -8,6 +8,7 @@ import ingot.reconcile.Options;
 import ingot.reconcile.Ports;
 import ingot.reconcile.ThreadLoop;
 import ingot.secrets.DirectorySecrets;
+import ingot.status.FleetView;
 import io.vertx.core.Vertx;
 import java.security.SecureRandom;
 import java.time.Duration;
@@ -91,6 +92,11 @@ public final class Provisioner implements AutoCloseable {
 
     public Settings settings() {
         return settings;
+    }
+
+    /** Whether the records of that view answer this commit, or a later one. It blocks. */
+    public boolean answers(FleetView view, String commit) {
+        return data.git.contains(view.commit(), commit);
     }
 
     /** Absent without {@code --boot-listen}. */

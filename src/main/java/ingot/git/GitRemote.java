@@ -105,6 +105,10 @@ final class GitRemote implements Remote, AutoCloseable {
         return null;
     }
 
+    boolean contains(String tip, String commit) {
+        return clone.read(reader -> Ancestry.contains(reader, tip, commit));
+    }
+
     @Override
     public @Nullable Tips cached() {
         View current = view;

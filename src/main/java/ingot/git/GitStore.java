@@ -69,6 +69,11 @@ public final class GitStore implements AutoCloseable {
         return remote;
     }
 
+    /** Whether that commit, whose id may be shortened, is the fetched tip or in its history. It blocks. */
+    public boolean contains(String tip, String commit) {
+        return remote.contains(tip, commit);
+    }
+
     public Journal journal() {
         return journal;
     }

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
@@ -53,7 +54,7 @@ final class Upstream {
         return remotes.size() == 1 ? remotes.iterator().next() : Constants.DEFAULT_REMOTE_NAME;
     }
 
-    private String tracking(String branch) throws IOException {
+    String tracking(String branch) throws IOException {
         return Constants.R_REMOTES + remote() + "/" + branch;
     }
 
@@ -77,6 +78,26 @@ final class Upstream {
             boolean ahead = walk.isMergedInto(walk.parseCommit(theirs), walk.parseCommit(local));
             return ahead && unpushed(branch).stream().noneMatch(History::isByIngot) ? local : theirs;
         }
+    }
+
+    Optional<String> watchedBranch() throws IOException {
+        List<String> names = new ArrayList<>(List.of(requireNonNull(git.getBranch())));
+        Ref head = git.exactRef(tracking(Constants.HEAD));
+        if (head != null && head.isSymbolic())
+            names.add(head.getTarget().getName().substring(tracking("").length()));
+        names.addAll(List.of("main", "master"));
+        for (String name : names) {
+            if (Refs.tip(git, tracking(name)) != null) return Optional.of(name);
+        }
+        return Optional.empty();
+    }
+
+    void fastForward(String branch) throws IOException {
+        ObjectId local = Refs.tip(git, Constants.R_HEADS + branch);
+        ObjectId theirs = Refs.tip(git, tracking(branch));
+        if (local == null || theirs == null || !unpushed(branch).isEmpty()) return;
+        checkOut(local, theirs);
+        Refs.move(git, Constants.R_HEADS + branch, local, theirs);
     }
 
     /** Oldest first. */

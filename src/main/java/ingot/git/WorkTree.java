@@ -143,6 +143,63 @@ public final class WorkTree implements AutoCloseable {
                 .orElse(null);
     }
 
+    /** The checked-out commit; absent before the first. */
+    public @Nullable Snapshot head() {
+        return snapshot(() -> Refs.tip(git, Constants.HEAD));
+    }
+
+    /** The remote's branch, as last fetched. */
+    public @Nullable Snapshot fetched(String branch) {
+        return snapshot(() -> Repository.isValidRefName(Constants.R_HEADS + branch)
+                ? Refs.tip(git, upstream.tracking(branch))
+                : null);
+    }
+
+    /** The daemon's last commit in that history, which shows what the status was before people changed it. */
+    public @Nullable Snapshot lastWritten(Snapshot tip) {
+        return snapshot(() -> {
+            try (ObjectReader reader = git.newObjectReader()) {
+                return new History(path).lastWritten(reader, ObjectId.fromString(tip.commit()));
+            }
+        });
+    }
+
+    private @Nullable Snapshot snapshot(Callable<@Nullable ObjectId> commit) {
+        return attempt(() -> Optional.ofNullable(commit.call()))
+                .map(id -> new Snapshots(path).of(id, source()))
+                .orElse(null);
+    }
+
+    /** The checked-out branch if the remote has it, else the remote's default as far as this clone can tell. */
+    public @Nullable String watchedBranch() {
+        return attempt(upstream::watchedBranch).orElse(null);
+    }
+
+    /** The id of the commit that a name such as {@code HEAD} stands for here. */
+    public @Nullable String resolve(String revision) {
+        try {
+            ObjectId id = git.resolve(revision + "^{commit}");
+            return id == null ? null : id.name();
+        } catch (IOException | IllegalArgumentException noSuchCommit) {
+            return null;
+        }
+    }
+
+    /** Whether that commit is the tip or in its history. */
+    public boolean contains(String tip, String commit) {
+        return source().read(reader -> Ancestry.contains(reader, tip, commit));
+    }
+
+    /** Brings the checked-out branch up to the remote's as last fetched, unless it has commits of its own. */
+    public void fastForward() {
+        String branch = branch();
+        if (git.getRepositoryState() != RepositoryState.SAFE) return;
+        attempt(() -> {
+            upstream.fastForward(branch);
+            return true;
+        });
+    }
+
     private long writtenAt(ObjectId tip) throws IOException {
         try (RevWalk walk = new RevWalk(git)) {
             ObjectId written = new History(path).lastWritten(walk.getObjectReader(), tip);
