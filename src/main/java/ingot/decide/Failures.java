@@ -119,6 +119,8 @@ final class Failures {
         Ruling ruling = t.in.standing().ruling();
         if (ruling != null && !ruling.note().isEmpty())
             t.r.remedy = ruling.note().replace("{host}", t.in.name()) + " " + t.r.remedy;
+        if (ruling != null && ruling.kind() == Ruling.Kind.ASK) t.r.waitsFor = HostRecord.Wait.ANSWER;
+        if (ruling != null && ruling.kind() == Ruling.Kind.STOP) t.r.waitsFor = HostRecord.Wait.PERSON;
     }
 
     /** Doubles from 30 s, or from less where the Fleet's timeouts are short. */

@@ -84,6 +84,7 @@ final class Turn {
         r.reason = reason;
         r.message = Text.plain(message);
         r.remedy = remedy(reason);
+        r.waitsFor = null;
     }
 
     void show(Phase phase, @Nullable Stage stage, Finding finding) {
@@ -96,6 +97,7 @@ final class Turn {
         r.reason = null;
         r.message = message;
         r.remedy = null;
+        r.waitsFor = null;
         r.marks.add(HostRecord.Mark.WAS_READY);
     }
 

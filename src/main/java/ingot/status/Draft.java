@@ -16,6 +16,7 @@ public final class Draft {
     public @Nullable Reason reason = Reason.CHECKING_BMC;
     public String message = "";
     public @Nullable String remedy;
+    public HostRecord.@Nullable Wait waitsFor;
     public Power power = Power.UNKNOWN;
     public List<Condition> conditions = List.of();
     public Hardware hardware = Hardware.UNKNOWN;
@@ -44,6 +45,7 @@ public final class Draft {
         reason = from.reason();
         message = from.message();
         remedy = from.remedy();
+        waitsFor = from.waitsFor();
         power = from.power();
         conditions = from.conditions();
         hardware = from.hardware();
@@ -89,6 +91,7 @@ public final class Draft {
                 reason,
                 message,
                 remedy,
+                waitsFor,
                 power,
                 conditions,
                 hardware,

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * All that ingot remembers of a host: the {@code status} of its file.
  *
+ * @param waitsFor present if it has failed, and no further try comes by itself
  * @param reinstall the highest {@code reinstall} number that is spent; it never falls
  * @param partial the key of a disk that ingot began to write and did not finish
  * @param formerNames names that its stamp may carry
@@ -21,6 +22,7 @@ public record HostRecord(
         @Nullable Reason reason,
         String message,
         @Nullable String remedy,
+        @Nullable Wait waitsFor,
         Power power,
         List<Condition> conditions,
         Hardware hardware,
@@ -60,6 +62,13 @@ public record HostRecord(
         SWITCHING,
         /** It was switched off by hand twice within an hour. */
         LEFT_OFF
+    }
+
+    public enum Wait {
+        /** Retry, exclude or cancel? */
+        ANSWER,
+        /** A person, who is not asked. */
+        PERSON
     }
 
     public boolean has(Mark mark) {

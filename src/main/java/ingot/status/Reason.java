@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.annotation.EnumNaming;
 @EnumNaming(EnumNamingStrategies.UpperCamelCaseStrategy.class)
 public enum Reason {
     CHECKING_BMC(Kind.UNDER_WAY, "Wait; the BMC is being asked."),
+    NO_STATUS_YET(Kind.UNDER_WAY, "Push it and pull the status. If none comes, check that the daemon runs."),
     FETCHING_IMAGE(Kind.UNDER_WAY, "Wait; no host is rebooted before its image is verified."),
     WAITING_FOR_SLOT(Kind.UNDER_WAY, "Wait, or raise maxInstalling in the Fleet."),
     WAITING_FOR_PEERS(Kind.UNDER_WAY, "Wait; the hosts that this revision disturbs are being counted."),
