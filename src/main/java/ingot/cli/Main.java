@@ -1,5 +1,7 @@
 package ingot.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import ingot.daemon.Settings;
 import ingot.daemon.StartException;
 import ingot.git.GitException;
@@ -32,9 +34,19 @@ public final class Main {
         return new CommandLine(new Main())
                 .addSubcommand(new ServeCommand())
                 .addSubcommand(new ValidateCommand())
+                .addSubcommand(new PlanCommand())
+                .addSubcommand(new ConfirmCommand())
+                .addSubcommand(new StatusCommand())
+                .addSubcommand(new WatchCommand())
                 .addSubcommand(new DiagCommand())
                 .addSubcommand(new LogsCommand())
                 .addSubcommand(new ConsoleCommand())
+                .addSubcommand(new ExcludeCommand())
+                .addSubcommand(new ReadmitCommand())
+                .addSubcommand(new RetryCommand())
+                .addSubcommand(new DemoCommand())
+                // Java 17 would follow the locale, and a CI job often has none.
+                .setOut(new PrintWriter(System.out, true, UTF_8))
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setExpandAtFiles(false)
                 .registerConverter(Duration.class, Converters::duration)

@@ -1,0 +1,89 @@
+package ingot.cli;
+
+import ingot.git.Changes;
+import ingot.git.GitException;
+import ingot.git.Snapshot;
+import ingot.git.WorkTree;
+import ingot.status.Text;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** Files a person's decision: reads the fleet as it is committed, commits where the daemon looks, and pushes. */
+final class Clerk implements AutoCloseable {
+    /** The flags of the commands that decide about hosts. */
+    static final class Flags {
+        @Option(names = "-C", paramLabel = "DIR", description = "The fleet's folder (default: the current one).")
+        private Path dir = Path.of(".");
+
+        @Option(names = "--no-push", description = "Only commit: neither fetch nor push.")
+        private boolean noPush;
+
+        Clerk open(PrintWriter out) {
+            return Clerk.open(dir, !noPush, out);
+        }
+    }
+
+    final FleetCopy fleet;
+    final Snapshot head;
+    final WorkTree.@Nullable StatusBranch statusBranch;
+
+    private final WorkTree clone;
+    private final boolean online;
+    private final PrintWriter out;
+
+    private Clerk(WorkTree clone, boolean online, PrintWriter out) {
+        this.clone = clone;
+        this.online = online;
+        this.out = out;
+        if (online) {
+            clone.fetch();
+            clone.fastForward();
+        }
+        Snapshot tip = clone.head();
+        if (tip == null) throw Refusal.problem("This clone has no commit yet.");
+        head = tip;
+        statusBranch = clone.statusBranch();
+        String unpulled = FleetCopy.unpulled(clone, head);
+        // The status would be an old one, and the decision may no longer fit.
+        if (online && statusBranch == null && unpulled != null) throw Refusal.problem(unpulled);
+        fleet = FleetCopy.at(clone, head, statusBranch);
+    }
+
+    static Clerk open(Path dir, boolean online, PrintWriter out) {
+        WorkTree clone = FleetCopy.cloneAt(dir);
+        try {
+            return new Clerk(clone, online, out);
+        } catch (RuntimeException e) {
+            clone.close();
+            throw e;
+        }
+    }
+
+    /** To the status branch if there is one, else to the watched one. */
+    void fileWithStatus(Changes changes, String message) {
+        file(statusBranch == null ? clone.branch() : statusBranch.name(), changes, message);
+    }
+
+    void fileWithSources(Changes changes, String message) {
+        file(clone.branch(), changes, message);
+    }
+
+    private void file(String branch, Changes changes, String message) {
+        if (changes.isEmpty()) return;
+        clone.commitOn(branch, changes, message);
+        String done = "Committed \"%s\" to %s".formatted(message.split("\n", 2)[0], branch);
+        try {
+            if (online) clone.push(branch);
+        } catch (GitException e) {
+            throw Refusal.problem(done + ", but did not push it. " + e.getMessage());
+        }
+        out.println(Text.plain(done + (online ? ", and pushed it." : ". It counts once you push that branch.")));
+    }
+
+    @Override
+    public void close() {
+        clone.close();
+    }
+}

@@ -1,0 +1,32 @@
+package ingot.cli;
+
+import ingot.daemon.Daemon;
+import java.io.IOException;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(name = "demo", description = "Provision a simulated rack on loopback, from a temporary repository.")
+final class DemoCommand extends Printing {
+    @Option(names = "--exit", description = "Stop once the rack has settled, with status 0.")
+    private boolean exit;
+
+    @Override
+    public Integer call() {
+        // The stage lines tell the story; the log keeps only what has gone wrong with ingot itself.
+        System.setProperty("quarkus.log.category.ingot.level", "WARN");
+        out().println("""
+                The hardware in this demo is simulated: %d servers on loopback, with Redfish and IPMI BMCs.
+                The daemon and its protocols are real. %d servers have no network cable, and timeouts are seconds.
+                """.formatted(DemoSite.HOSTS, DemoSite.UNPLUGGED));
+        DemoSite site;
+        try {
+            site = DemoSite.build();
+        } catch (IOException e) {
+            throw Refusal.problem("Can't set the demo up: " + e.getMessage());
+        }
+        try (site) {
+            Daemon.serve(site.settings(), new Demo(site, out(), exit));
+        }
+        return FINE;
+    }
+}

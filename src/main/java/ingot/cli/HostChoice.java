@@ -1,0 +1,24 @@
+package ingot.cli;
+
+import ingot.daemon.HostFinder;
+import ingot.status.HostRecord;
+import ingot.status.Text;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The one declared host that a person means by a name, a MAC or an address. */
+final class HostChoice {
+    private HostChoice() {}
+
+    static String among(FleetCopy fleet, String given) {
+        Map<String, HostRecord> records = new HashMap<>();
+        fleet.declared().forEach(name -> records.put(name, fleet.recordOf(name)));
+        List<String> found = List.copyOf(new HostFinder(fleet.desired().hosts(), records).find(given));
+        if (found.isEmpty())
+            throw Refusal.problem("No declared host has the name, MAC or address '" + given + "'. See ingot status.");
+        if (found.size() > 1)
+            throw Refusal.problem("'" + given + "' fits " + Text.names(found) + ". Name one of them.");
+        return found.get(0);
+    }
+}

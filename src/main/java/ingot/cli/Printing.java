@@ -1,0 +1,43 @@
+package ingot.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.json.JsonWriteFeature;
+import ingot.status.Text;
+import ingot.status.Yaml;
+import java.io.PrintWriter;
+import java.io.UncheckedIOException;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Spec;
+
+/** A command that prints, and gives an exit status. */
+abstract class Printing implements Callable<Integer> {
+    static final int FINE = 0;
+    static final int PROBLEMS_FOUND = 1;
+
+    @Spec
+    private @Nullable CommandSpec spec;
+
+    final PrintWriter out() {
+        return requireNonNull(spec).commandLine().getOut();
+    }
+
+    final void warn(String sentence) {
+        requireNonNull(spec).commandLine().getErr().println("Warning: " + Text.plain(sentence));
+    }
+
+    /** In ASCII, since JSON would let the controls above it through to a terminal. */
+    final void printJson(Object value) {
+        try {
+            out().println(Yaml.JSON
+                    .writer()
+                    .with(JsonWriteFeature.ESCAPE_NON_ASCII)
+                    .writeValueAsString(value));
+        } catch (JsonProcessingException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

@@ -1,0 +1,101 @@
+package ingot.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import ingot.decide.Exclusions;
+import ingot.fleet.DesiredState;
+import ingot.fleet.Exclusion;
+import ingot.fleet.FleetReader;
+import ingot.fleet.Place;
+import ingot.fleet.SourceFile;
+import ingot.fleet.SourceFiles;
+import ingot.git.Changes;
+import ingot.status.Documents;
+import ingot.status.StatusFiles;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+
+/** Takes out every document that excludes a host, on either branch, and leaves the rest of their files. */
+final class Readmission {
+    private static final Pattern SEPARATOR = Pattern.compile("---(\\s.*)?", Pattern.DOTALL);
+    private static final Pattern NO_CONTENT = Pattern.compile("(---|\\.\\.\\.)?\\s*(#.*)?", Pattern.DOTALL);
+
+    /** A branch's files as they will be, and the way there. */
+    private record Branch(SortedMap<String, SourceFile> files, Changes changes) {
+        Branch(SortedMap<String, SourceFile> files) {
+            this(new TreeMap<>(files), new Changes(new HashMap<>(), new HashSet<>()));
+        }
+    }
+
+    private final Clerk clerk;
+    private final String host;
+    private final Branch watched;
+    private final Branch status;
+
+    Readmission(Clerk clerk, String host) {
+        this.clerk = clerk;
+        this.host = host;
+        watched = new Branch(clerk.head.files());
+        status = new Branch(
+                clerk.statusBranch == null
+                        ? new TreeMap<>()
+                        : StatusFiles.below(
+                                Documents.EXCLUSIONS,
+                                clerk.statusBranch.snapshot().files()));
+    }
+
+    void file() {
+        List<String> formerNames = clerk.fleet.recordOf(host).formerNames();
+        DesiredState before = desired();
+        for (Exclusion filed; (filed = Exclusions.filed(before, host, formerNames)) != null; ) {
+            Place place = filed.place();
+            cut(status.files().containsKey(place.file()) ? status : watched, place);
+            DesiredState after = desired();
+            if (!onlyLacks(filed, before, after)) {
+                throw Refusal.problem("Can't take the exclusion of %s out of %s and keep the rest. Edit that file."
+                        .formatted(host, place.file()));
+            }
+            before = after;
+        }
+        clerk.fileWithStatus(status.changes(), "Readmit " + host + "\n");
+        clerk.fileWithSources(watched.changes(), "Readmit " + host + "\n");
+    }
+
+    private DesiredState desired() {
+        return FleetReader.read(StatusFiles.sources(watched.files(), status.files()));
+    }
+
+    private static boolean onlyLacks(Exclusion filed, DesiredState before, DesiredState after) {
+        Set<String> others = new HashSet<>(before.exclusions().keySet());
+        others.remove(filed.host());
+        return after.exclusions().keySet().containsAll(others)
+                && after.hosts().keySet().containsAll(before.hosts().keySet())
+                && after.profiles().keySet().containsAll(before.profiles().keySet())
+                && after.policy().equals(before.policy());
+    }
+
+    private static void cut(Branch branch, Place place) {
+        String path = place.file();
+        String text = new String(requireNonNull(branch.files().get(path)).bytes(), UTF_8);
+        List<String> lines = List.of(text.split("(?<=\n)", -1));
+        int first = Math.min(Math.max(place.line(), 1), lines.size()) - 1;
+        int end = first + 1;
+        while (first > 0 && !SEPARATOR.matcher(lines.get(first)).matches()) first--;
+        while (end < lines.size() && !SEPARATOR.matcher(lines.get(end)).matches()) end++;
+        String rest = String.join("", lines.subList(0, first)) + String.join("", lines.subList(end, lines.size()));
+        if (rest.lines().allMatch(line -> NO_CONTENT.matcher(line).matches())) {
+            branch.files().remove(path);
+            branch.changes().written().remove(path);
+            branch.changes().deleted().add(path);
+        } else {
+            branch.files().put(path, SourceFiles.of(rest.getBytes(UTF_8)));
+            branch.changes().written().put(path, rest);
+        }
+    }
+}

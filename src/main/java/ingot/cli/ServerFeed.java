@@ -1,0 +1,81 @@
+package ingot.cli;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import ingot.status.FleetView;
+import ingot.status.Yaml;
+import java.io.IOException;
+import java.net.ConnectException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.time.Duration;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The status from the daemon's API. */
+final class ServerFeed implements Feed {
+    private static final Duration TIMEOUT = Duration.ofSeconds(15);
+
+    private final HttpClient client = HttpClient.newBuilder()
+            .version(HttpClient.Version.HTTP_1_1)
+            .connectTimeout(TIMEOUT)
+            .build();
+    private final String server;
+    private final @Nullable String revision;
+    private final HttpRequest request;
+
+    /** {@code revision} is a commit's id. */
+    ServerFeed(String server, @Nullable String revision) {
+        this.server = server.replaceFirst("/+$", "");
+        this.revision = revision;
+        try {
+            URI base = URI.create(this.server);
+            if (base.getUserInfo() != null || base.getQuery() != null || base.getFragment() != null)
+                throw new IllegalArgumentException();
+            request = HttpRequest.newBuilder(
+                            URI.create(base + "/api/v1/status" + (revision == null ? "" : "?revision=" + revision)))
+                    .timeout(TIMEOUT)
+                    .build();
+        } catch (IllegalArgumentException e) {
+            throw Refusal.usage("--server takes the URL of the daemon's --listen, such as http://127.0.0.1:8080");
+        }
+    }
+
+    @Override
+    public Standings read() {
+        try {
+            JsonNode answer = Yaml.JSON.readTree(body());
+            if (!Stream.of("status", "hosts", "commit").allMatch(answer::hasNonNull)) throw notIngot();
+            Standings standings = Standings.of(Yaml.JSON.treeToValue(answer, FleetView.class));
+            boolean answered =
+                    revision == null || answer.path("containsRevision").asBoolean();
+            return answered || standings.behind() != null
+                    ? standings
+                    : standings.behind("The daemon has not seen " + revision + " on the branch that it watches.");
+        } catch (JsonProcessingException e) {
+            throw notIngot();
+        }
+    }
+
+    private String body() {
+        try {
+            HttpResponse<String> response = client.send(request, HttpResponse.BodyHandlers.ofString());
+            if (response.statusCode() == 200) return response.body();
+            throw Refusal.problem("%s answers %d when asked for the status.".formatted(server, response.statusCode()));
+        } catch (ConnectException e) {
+            throw Refusal.problem(
+                    "Can't connect to " + server + ". Check the name, and that the daemon listens there.");
+        } catch (IOException e) {
+            throw Refusal.problem("No answer from " + server + ": " + e.getMessage());
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw Refusal.problem("Stopped waiting for " + server + ".");
+        }
+    }
+
+    private Refusal notIngot() {
+        return Refusal.problem(server + " did not answer with a status that this release of ingot can read.");
+    }
+}

@@ -1,0 +1,196 @@
+package ingot.cli;
+
+import static java.util.Objects.requireNonNullElse;
+
+import ingot.decide.Overview;
+import ingot.fleet.Host;
+import ingot.fleet.Problem;
+import ingot.status.Cause;
+import ingot.status.Condition;
+import ingot.status.FleetStatus;
+import ingot.status.HostRecord;
+import ingot.status.Phase;
+import ingot.status.Power;
+import ingot.status.Reason;
+import ingot.status.Stage;
+import ingot.status.Text;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "status",
+        description = "List the hosts, problems first, from a checkout or from the daemon.",
+        sortOptions = false)
+final class StatusCommand extends Printing {
+    /** What {@code --json} prints. */
+    record Report(
+            String observedRevision,
+            boolean behind,
+            List<String> warnings,
+            Map<String, Integer> counts,
+            List<Problem> problems,
+            FleetStatus.@Nullable Held held,
+            List<Row> hosts) {}
+
+    record Row(
+            String name,
+            @Nullable String rack,
+            boolean bmcReached,
+            Power power,
+            boolean osInstalled,
+            Phase phase,
+            @Nullable Stage stage,
+            @Nullable Reason reason,
+            String message,
+            @Nullable String remedy,
+            List<Condition> conditions) {
+
+        Stream<Reason> reasons() {
+            return Stream.concat(Stream.ofNullable(reason), conditions.stream().map(Condition::reason));
+        }
+
+        boolean amiss() {
+            return reasons()
+                            .anyMatch(
+                                    each -> each.kind != Reason.Kind.UNDER_WAY && each.kind != Reason.Kind.AS_DECLARED)
+                    || phase == Phase.EXCLUDED;
+        }
+
+        List<String> cells() {
+            return List.of(
+                    bmcReached ? "yes" : "no",
+                    power.name().toLowerCase(Locale.ROOT),
+                    osInstalled ? "yes" : "no",
+                    // No host is in a cluster.
+                    "-",
+                    name,
+                    phase.toString(),
+                    String.join(", ", reasons().distinct().map(Reason::toString).toList()));
+        }
+    }
+
+    @Parameters(paramLabel = "DIR", arity = "0..1", description = "The fleet's folder (default: the current one).")
+    private @Nullable Path dir;
+
+    @Option(names = "--server", paramLabel = "URL", description = "Ask the daemon instead.")
+    private @Nullable String server;
+
+    @Option(names = "--problems", description = "Only hosts that are excluded, or that have something wrong.")
+    private boolean onlyProblems;
+
+    @Option(names = "--phase", split = ",", paramLabel = "PHASE", description = "Only hosts in these phases.")
+    private List<String> phases = new ArrayList<>();
+
+    @Option(names = "--reason", split = ",", paramLabel = "REASON", description = "Only hosts with these reasons.")
+    private List<String> reasons = new ArrayList<>();
+
+    @Option(names = "--rack", split = ",", paramLabel = "RACK", description = "Only hosts in these racks.")
+    private List<String> racks = new ArrayList<>();
+
+    @Option(names = "--host", split = ",", paramLabel = "NAME", description = "Only the hosts of these names.")
+    private List<String> names = new ArrayList<>();
+
+    @Option(names = "--json", description = "Print one JSON object instead.")
+    private boolean json;
+
+    @Override
+    public Integer call() {
+        if (dir != null && server != null) throw Refusal.usage("Give a folder or --server, not both.");
+        requireKnown("phase", phases, Phase.values());
+        requireKnown("reason", reasons, Reason.values());
+        FleetCopy copy = server == null ? FleetCopy.read(requireNonNullElse(dir, Path.of("."))) : null;
+        Standings all = copy != null ? Standings.of(copy) : new ServerFeed(String.valueOf(server), null).read();
+        List<Row> rows = all.hosts().entrySet().stream()
+                .map(host -> row(host.getKey(), host.getValue(), copy))
+                .filter(this::wanted)
+                .sorted(Comparator.comparing((Row row) -> !row.amiss())
+                        .thenComparingInt(row -> Cause.URGENCY.indexOf(row.phase())))
+                .toList();
+        var report = new Report(
+                all.status().observedRevision(),
+                all.behind() != null,
+                Stream.concat(Stream.ofNullable(all.behind()), Stream.ofNullable(copy == null ? null : copy.unpulled()))
+                        .toList(),
+                Overview.counts(all.hosts().values()),
+                // The daemon's list is of other files than these.
+                copy != null && copy.behind() ? copy.problems() : all.status().problems(),
+                all.status().held(),
+                rows);
+        if (json) printJson(report);
+        else print(report, all);
+        boolean fine = rows.stream().noneMatch(row -> Standings.TROUBLE.contains(row.phase()))
+                && report.problems().stream().allMatch(Problem::warning);
+        return fine ? FINE : PROBLEMS_FOUND;
+    }
+
+    private static void requireKnown(String what, List<String> given, Enum<?>[] known) {
+        List<String> words = Stream.of(known).map(Object::toString).toList();
+        for (String word : given) {
+            if (!allows(words, word))
+                throw Refusal.usage("'%s' is no %s. Some are: %s.".formatted(word, what, Text.names(words)));
+        }
+    }
+
+    private static Row row(String name, HostRecord record, @Nullable FleetCopy copy) {
+        Host host = copy == null ? null : copy.desired().hosts().get(name);
+        return new Row(
+                name,
+                host != null
+                        ? host.rack()
+                        : record.declared() == null ? null : record.declared().rack(),
+                record.bmcAnswers(),
+                record.power(),
+                Standings.hasSystem(record),
+                record.phase(),
+                record.stage(),
+                record.reason(),
+                record.message(),
+                record.remedy(),
+                record.conditions());
+    }
+
+    private boolean wanted(Row row) {
+        return (!onlyProblems || row.amiss())
+                && allows(phases, row.phase().toString())
+                && allows(racks, row.rack())
+                && allows(names, row.name())
+                && (reasons.isEmpty() || row.reasons().anyMatch(reason -> allows(reasons, reason.toString())));
+    }
+
+    private static boolean allows(List<String> filter, @Nullable String value) {
+        return filter.isEmpty() || filter.stream().anyMatch(word -> word.equalsIgnoreCase(value));
+    }
+
+    private void print(Report report, Standings all) {
+        report.problems().forEach(problem -> out().println(Text.plain(problem.toString())));
+        if (report.held() != null) out().println(Causes.held(report.held()));
+        if (!report.problems().isEmpty() || report.held() != null) out().println();
+        List<List<String>> table = new ArrayList<>();
+        table.add(List.of("BMC", "POWER", "OS", "JOINED", "NAME", "PHASE", "REASON"));
+        SortedMap<String, HostRecord> listed = new TreeMap<>();
+        for (Row row : report.hosts()) {
+            table.add(row.cells());
+            listed.put(row.name(), all.hosts().get(row.name()));
+        }
+        if (!listed.isEmpty()) Columns.text(table).forEach(out()::println);
+        else if (!all.hosts().isEmpty()) out().println("No host matches.");
+        for (Cause cause : Cause.of(listed)) {
+            out().println();
+            Causes.lines(cause, server == null ? "" : " --server " + server).forEach(out()::println);
+        }
+        out().println();
+        out().println(all.summary());
+        report.warnings().forEach(this::warn);
+    }
+}

@@ -1,0 +1,145 @@
+package ingot.cli;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import ingot.boot.BootSettings;
+import ingot.boot.DhcpMode;
+import ingot.daemon.Api;
+import ingot.daemon.DataDirectory;
+import ingot.daemon.Provisioner;
+import ingot.daemon.Settings;
+import ingot.fleet.BmcAddress.Protocol;
+import ingot.git.Changes;
+import ingot.git.GitSettings;
+import ingot.git.WorkTree;
+import ingot.reconcile.Listener;
+import ingot.sim.FreePorts;
+import ingot.sim.Rack;
+import ingot.sim.RackPlan;
+import ingot.status.Transition;
+import io.vertx.core.Vertx;
+import io.vertx.ext.web.Router;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A small simulated rack, a daemon that can be stopped and started, and a person's clone. */
+final class LiveFleet implements AutoCloseable, Listener {
+    final Rack rack;
+    final Path dir;
+    final WorkTree clone;
+    final String server;
+
+    private final Path root;
+    private final @Nullable String statusBranch;
+    private final int port = FreePorts.inARow(5);
+    private final List<Throwable> errors = new CopyOnWriteArrayList<>();
+    private @Nullable Vertx vertx;
+    private @Nullable Provisioner daemon;
+
+    LiveFleet(Path root, int hosts, @Nullable String statusBranch, String... policy) throws IOException {
+        this.root = root;
+        this.statusBranch = statusBranch;
+        rack = Rack.start(root.resolve("rack"), RackPlan.of(hosts).withProtocols(Protocol.IPMI));
+        rack.connect(port + 2, port + 3);
+        server = "http://127.0.0.1:" + (port + 4);
+        dir = root.resolve("fleet");
+        clone = WorkTree.create(dir, root.resolve("origin.git"));
+        push(rack.repository(policy));
+    }
+
+    void start() {
+        Path data = root.resolve("data");
+        var git = new GitSettings(
+                root.resolve("origin.git").toString(),
+                data.resolve("git"),
+                null,
+                ".",
+                statusBranch,
+                null,
+                "ingot",
+                null,
+                null,
+                null,
+                Duration.ofMinutes(1));
+        var settings = new Settings(
+                git,
+                data,
+                data.resolve("key"),
+                rack.secretsDir(),
+                Duration.ofMillis(100),
+                false,
+                new Settings.Address("127.0.0.1", port + 4),
+                new BootSettings("127.0.0.1", port, DhcpMode.SERVER, null, rack.bootFiles(), port + 2, port + 3));
+        vertx = Vertx.vertx();
+        daemon = Provisioner.start(settings, DataDirectory.open(settings), vertx, this);
+        Router router = Router.router(vertx);
+        Api.mount(router, daemon);
+        vertx.createHttpServer()
+                .requestHandler(router)
+                .listen(port + 4, "127.0.0.1")
+                .toCompletionStage()
+                .toCompletableFuture()
+                .join();
+    }
+
+    void stop() {
+        if (daemon == null) return;
+        daemon.close();
+        vertx.close().toCompletionStage().toCompletableFuture().join();
+        daemon = null;
+    }
+
+    /** Gives the commit. */
+    String push(Map<String, String> files) {
+        clone.commit(new Changes(files, Set.of()), "Change the fleet");
+        clone.push("main");
+        return clone.head().commit();
+    }
+
+    void pull() {
+        clone.fetch();
+        clone.fastForward();
+    }
+
+    Run watch(Object... more) {
+        return Run.ingot(Stream.concat(Stream.of("watch", dir, "--poll", "50ms", "--timeout", "90s"), Stream.of(more))
+                .toArray());
+    }
+
+    @Override
+    public void transition(Transition transition) {}
+
+    @Override
+    public void timeline(String host, String event) {}
+
+    @Override
+    public void installerOutput(String host, String text) {}
+
+    @Override
+    public void notice(String message) {}
+
+    @Override
+    public void halted(String why) {
+        errors.add(new AssertionError(why));
+    }
+
+    @Override
+    public void error(String what, Throwable error) {
+        errors.add(error);
+    }
+
+    @Override
+    public void close() {
+        stop();
+        clone.close();
+        rack.close();
+        assertEquals(List.of(), errors);
+    }
+}
