@@ -106,7 +106,7 @@ final class Attempts {
     }
 
     private static Action powerOff(Turn t, Host host, Attempt attempt) {
-        if (!t.in.observed().pushed()) return t.suspend(Action.Simple.SYNC);
+        if (!t.in.observed().pushed()) return awaitGit(t);
         if (Switching.reached(t, Power.OFF)) {
             t.r.power = Power.OFF;
             t.r.attempt = attempt.at(Step.POWER_ON);
@@ -117,12 +117,12 @@ final class Attempts {
         boolean mayBeStale = next instanceof Request request
                 && request.changes()
                 && !t.in.services().current();
-        return mayBeStale ? t.suspend(Action.Simple.SYNC) : next;
+        return mayBeStale ? awaitGit(t) : next;
     }
 
     private static Action powerOn(Turn t, Host host, Attempt attempt) {
         // A machine that was running was stopped after the push, and is started whatever has become of Git since.
-        if (!t.in.observed().pushed() && !attempt.wasRunning()) return t.suspend(Action.Simple.SYNC);
+        if (!t.in.observed().pushed() && !attempt.wasRunning()) return awaitGit(t);
         boolean install = attempt.purpose() != Purpose.BOOT;
         if (Switching.reached(t, Power.ON)
                 || (install && !t.in.observed().boot().sightings().isEmpty())) {
@@ -134,6 +134,12 @@ final class Attempts {
                 attempt,
                 Power.ON,
                 Switching.on(t, install ? Request.BOOT_NETWORK_ONCE : Request.BOOT_DISK_ONCE));
+    }
+
+    private static Action awaitGit(Turn t) {
+        Finding obstacle = t.in.services().git();
+        if (obstacle != null) t.show(Phase.PROVISIONING, Stage.BMC, obstacle);
+        return t.suspend(Action.Simple.SYNC);
     }
 
     private static Action switching(Turn t, Host host, Attempt attempt, Power target, Action next) {
