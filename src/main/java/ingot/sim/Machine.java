@@ -24,12 +24,12 @@ public final class Machine implements Chassis {
     static final String DISK_MODEL = "Simulated SSD";
 
     private final Lan lan;
-    private final Hardware hardware;
     private final List<SimulatedDisk> disks;
     private final Random random;
     private final Set<Fault> faults = ConcurrentHashMap.newKeySet();
     private final List<Consumer<byte[]>> consoles = new CopyOnWriteArrayList<>();
 
+    private volatile Hardware hardware;
     private volatile double lossRate;
     private @Nullable BootOverride override;
     /** Absent while the power is off. */
@@ -70,6 +70,13 @@ public final class Machine implements Chassis {
     @Override
     public Hardware hardware() {
         return hardware;
+    }
+
+    /** Changes what the BMC and the firmware say that the machine is. */
+    public synchronized void relabel(String manufacturer, String model, String serial) {
+        Hardware was = hardware;
+        hardware = new Hardware(
+                manufacturer, model, serial, was.uuid(), was.cpus(), was.memoryGiB(), was.macs(), was.disks());
     }
 
     public Mac bootMac() {
