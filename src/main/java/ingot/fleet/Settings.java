@@ -19,6 +19,11 @@ record Settings(
         Networks networks = new Networks();
         if (fleets.isEmpty()) return new Settings(Policy.DEFAULT, Values.none(new Place("", 1)), networks, null);
         Document fleet = fleets.get(0);
+        for (Document each : fleets) {
+            if (each.place().file().endsWith(YamlFile.STATUS))
+                return new Settings(
+                        Policy.DEFAULT, null, networks, each.findings().firstError());
+        }
         if (fleets.size() > 1) {
             Claims claims = new Claims();
             for (Document each : fleets) claims.add("", new Claims.Claim("kind Fleet", each.place(), each.findings()));

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One YAML file, sorted into our documents, other people's, and text that can't be read. */
 final class YamlFile {
+    static final String STATUS = "/status/fleet.yaml";
     private static final String KINDS = "Host, Profile, Fleet, Exclusion, Answer or Confirmation";
 
     /** A MAC or an address in an unreadable Host. */
@@ -94,6 +95,8 @@ final class YamlFile {
                 && word.regionMatches(true, 0, kind.word, 0, kind.word.length());
         if (kind != null && exact) {
             declared(kind, root, place);
+        } else if (apiVersion.equals(Schema.API_VERSION) && (word.equals("FleetStatus") || word.equals("HostStatus"))) {
+            if (path.endsWith(STATUS)) anotherFleet(place);
         } else if (apiVersion.equals("v1") && word.equals("Secret")) {
             secret(root, place);
         } else if (apiVersion.startsWith("metal3.io/") && word.equals("BareMetalHost")) {
@@ -119,6 +122,18 @@ final class YamlFile {
         Document document = Document.read(kind, schema, root, place, found);
         documents.add(document);
         if (document.name() == null && (kind == Kind.HOST || kind == Kind.EXCLUSION)) markBroken(found);
+    }
+
+    /** Read from here, that fleet's hosts would have no records, and so look new. */
+    private void anotherFleet(Place place) {
+        Findings found = report();
+        String folder = path.substring(0, path.length() - STATUS.length());
+        found.error(
+                place,
+                "this is the status of a fleet in %s, whose hosts would look new from here; use that folder as --path"
+                        .formatted(Spelling.quote(folder)));
+        documents.addAll(new Remains(true, List.of(Kind.FLEET), List.of(), Set.of()).documents(place, found));
+        markBroken(found);
     }
 
     private void nearMiss(Kind kind, Node.Mapping root, Place place, Chunk chunk) {

@@ -62,6 +62,16 @@ class FreezingTest {
     }
 
     @Test
+    void aPathAboveAFleetFreezesItsHostsAndSaysWhy() {
+        DesiredState state = small().with("site/fleet.yaml", fleet(""))
+                .with("site/status/fleet.yaml", "apiVersion: ingot/v1\nkind: FleetStatus\n")
+                .with("site/status/hosts/n1.yaml", "apiVersion: ingot/v1\nkind: HostStatus\n")
+                .read();
+        assertHosts(state, Set.of(), BOTH);
+        Repo.assertOneProblem(state, "site/status/fleet.yaml:1:", "use that folder as --path");
+    }
+
+    @Test
     void duplicateNames() {
         assertHosts(small().with("x.yaml", host(3).replace("n3", "n1")).read(), Set.of("n2"), Set.of("n1"));
         assertHosts(
