@@ -124,7 +124,7 @@ final class HandsOff {
             if (!excluded.documents().equals(Failures.tried(t, host).documents())) {
                 t.r.remedy = "It has been changed since, but stays excluded. To readmit it, delete " + readmit;
             } else if (excluded.byIngot()) {
-                t.r.remedy += " - then readmit it by deleting " + readmit;
+                t.r.remedy += " (Once it is mended, delete " + readmit + ")";
             }
         } else if (host.state() == Host.State.PAUSED) {
             boolean midway = t.r.attempt != null && t.r.attempt.active();

@@ -29,47 +29,59 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes a revision through the daemon's own steps: match the records, decide, pass the gate, decide again. */
 final class Planner {
+    private static final int ROUNDS = 4;
+
     private final DesiredState desired;
     private final @Nullable FleetFile fleet;
     private final long epoch;
     private final Rehearsal rehearsal;
+    /** As the status has them, and as the daemon would have them before it starts anything. */
     private final SortedMap<String, HostRecord> records;
-    private final Matching.Outcome matched;
+
+    private final SortedMap<String, HostRecord> waiting;
     private final List<Step> steps = new ArrayList<>();
+    private Map<String, List<String>> conflicts = Map.of();
 
     Planner(DesiredState desired, Map<String, HostRecord> found, @Nullable FleetFile fleet, Instant now) {
         this.desired = desired;
         this.fleet = fleet;
         this.epoch = fleet == null ? 0 : fleet.epoch();
         this.rehearsal = new Rehearsal(desired, epoch, now);
-        this.matched = Matching.of(desired, found);
         this.records = new TreeMap<>(found);
-        records.keySet().removeAll(matched.dropped());
-        records.putAll(matched.changed());
-        matched.changed()
-                .forEach((name, record) -> record.formerNames().stream()
-                        .filter(former -> found.containsKey(former)
-                                && !found.getOrDefault(name, HostRecord.NEW)
-                                        .formerNames()
-                                        .contains(former))
-                        .forEach(former -> steps.add(new Step(
-                                name,
-                                Verb.RENAME,
-                                Certainty.WILL,
-                                false,
-                                null,
-                                "It takes over the record of " + former + "."))));
-        Stream.concat(desired.hosts().keySet().stream(), desired.invalidHosts().keySet().stream())
-                .forEach(name -> records.putIfAbsent(name, HostRecord.NEW));
+        this.waiting = new TreeMap<>(found);
+    }
+
+    private void match() {
+        Matching.Outcome matched = Matching.of(desired, waiting);
+        matched.changed().forEach((name, record) -> {
+            List<String> known = waiting.getOrDefault(name, HostRecord.NEW).formerNames();
+            record.formerNames().stream()
+                    .filter(former -> waiting.containsKey(former) && !known.contains(former))
+                    .forEach(former -> steps.add(new Step(
+                            name,
+                            Verb.RENAME,
+                            Certainty.WILL,
+                            false,
+                            null,
+                            "It takes over the record of " + former + ".")));
+        });
+        for (Map<String, HostRecord> each : List.of(records, waiting)) {
+            each.keySet().removeAll(matched.dropped());
+            each.putAll(matched.changed());
+            Stream.concat(desired.hosts().keySet().stream(), desired.invalidHosts().keySet().stream())
+                    .forEach(name -> each.putIfAbsent(name, HostRecord.NEW));
+        }
+        conflicts = matched.conflicts();
     }
 
     Plan plan() {
-        SortedMap<String, HostRecord> waiting = new TreeMap<>();
-        records.forEach((name, record) -> waiting.put(
-                name,
-                rehearsal
-                        .run(name, record, record.power(), standing(name, null, false))
-                        .record()));
+        // A conflict may end once the other host has followed its own document.
+        for (int round = 0; round == 0 || (round < ROUNDS && !conflicts.isEmpty()); round++) {
+            match();
+            waiting.replaceAll((name, record) -> rehearsal
+                    .run(name, record, record.power(), standing(name, null, false))
+                    .record());
+        }
         boolean observed = fleet != null && fleet.status().observedDigest().equals(Overview.digest(desired, Set.of()));
         String revision = fleet != null && observed ? fleet.status().observedRevision() : "";
         Gate.Outcome gate = Gate.decide(
@@ -86,7 +98,8 @@ final class Planner {
         String cancelledBy = Triage.decide(desired, waiting).cancelledBy();
         waiting.forEach((name, record) -> {
             boolean undecided = record.reason() == Reason.WAITING_FOR_PEERS
-                    && !gate.cleared().containsKey(name);
+                    && !gate.cleared().containsKey(name)
+                    && !held.contains(name);
             Step step = step(name, record, cancelledBy, held.contains(name), undecided);
             if (step != null) steps.add(step);
         });
@@ -103,7 +116,7 @@ final class Planner {
     }
 
     private Standing standing(String name, @Nullable String cancelledBy, boolean slotFree) {
-        return new Standing(matched.conflicts().getOrDefault(name, List.of()), null, null, cancelledBy, slotFree);
+        return new Standing(conflicts.getOrDefault(name, List.of()), null, null, cancelledBy, slotFree);
     }
 
     private @Nullable Step step(
@@ -128,7 +141,8 @@ final class Planner {
                 && before.machine() != null
                 && before.machine().bmc().equals(host.bmc().address().toString());
         Certainty certainty = sure ? Certainty.WILL : Certainty.MAY;
-        Grounds grounds = host == null || matched.conflicts().containsKey(name) ? null : Grounds.of(host, after);
+        // A conflict does not rule a write out: the status may be a moment behind the daemon.
+        Grounds grounds = host == null ? null : Grounds.of(host, after);
         Step write = host == null || grounds == null
                 ? null
                 : Writes.of(host, after, grounds, sure && after.activeAttempt() != null, held);
@@ -167,8 +181,16 @@ final class Planner {
                             "It is no longer declared. It is left as it is, and its record is kept.");
         }
         boolean stopped = after.phase() != Phase.READY && after.phase() != Phase.RETIRED && !after.underWay();
-        return stopped
-                ? new Step(name, Verb.HOLD, Certainty.WILL, false, null, after.reason() + ": " + after.message())
-                : null;
+        if (!stopped) return null;
+        // What rests on a reading of the machine may look different at the next one.
+        boolean declared =
+                after.phase() == Phase.INVALID || after.phase() == Phase.PAUSED || after.phase() == Phase.EXCLUDED;
+        return new Step(
+                name,
+                Verb.HOLD,
+                declared ? Certainty.WILL : Certainty.MAY,
+                false,
+                null,
+                after.reason() + ": " + after.message());
     }
 }

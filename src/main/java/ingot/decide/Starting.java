@@ -34,7 +34,7 @@ final class Starting {
     static Action awaitClearance(Turn t, Host host, Action poll) {
         String digest = t.in.standing().heldDigest();
         String what = requireNonNull(Gate.wanted(host, t.r.build())).describe();
-        if (digest == null) t.show(Phase.PENDING, null, Reason.WAITING_FOR_PEERS, "It is about to " + what + ".");
+        if (digest == null) t.show(Phase.PENDING, null, Reason.WAITING_FOR_PEERS, "ingot is about to " + what + ".");
         else
             t.show(
                     Phase.BLOCKED,

@@ -6,6 +6,7 @@ import ingot.status.HostRecord;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
@@ -16,11 +17,21 @@ public final class Succession {
     public static SortedMap<String, HostFile.Found> choose(Collection<HostFile.Found> copies) {
         SortedMap<String, HostFile.Found> best = new TreeMap<>();
         for (HostFile.Found copy : copies) best.merge(copy.file().name(), copy, Succession::better);
+        return best;
+    }
+
+    /** Each source is all the records of one commit, or of a journal. */
+    public static SortedMap<String, HostFile.Found> among(List<List<HostFile.Found>> sources) {
+        SortedMap<String, HostFile.Found> best =
+                choose(sources.stream().flatMap(List::stream).toList());
         // A copy from before a rename would otherwise claim the machine a second time.
-        for (HostFile.Found found : List.copyOf(best.values())) {
-            for (String former : found.file().record().formerNames()) {
-                HostFile.Found old = best.get(former);
-                if (old != null && superseded(old, found)) best.remove(former);
+        for (List<HostFile.Found> source : sources) {
+            Set<String> kept = choose(source).keySet();
+            for (HostFile.Found renamed : source) {
+                for (String former : renamed.file().record().formerNames()) {
+                    HostFile.Found old = best.get(former);
+                    if (old != null && !kept.contains(former) && superseded(old, renamed)) best.remove(former);
+                }
             }
         }
         return best;

@@ -28,12 +28,12 @@ final class Upkeep {
         if (t.r.marks.remove(Mark.UNCOUNTED)) t.r.spend(host.reinstall());
     }
 
-    /** A record with an install stays with its machine until a person says otherwise; any other follows its document. */
+    /** A record with an install, or a write under way, stays with its machine until a person says otherwise; any other follows its document. */
     static void followMachine(Turn t, Host host) {
         Anchor was = t.r.machine;
         Anchor declared = anchor(host, t.r.hardware);
         boolean adopted = host.state() == Host.State.ADOPTED;
-        if (was == null || t.r.install == null || adopted) {
+        if (was == null || ((t.r.install == null || adopted) && !writing(t))) {
             if (was != null && !was.bmc().equals(declared.bmc())) forgetMachine(t);
             t.r.machine = anchor(host, t.r.hardware);
         } else if (was.bootMac() == null) {
@@ -46,6 +46,10 @@ final class Upkeep {
                         ? new Finding(
                                 Reason.RECORD_UNVERIFIED, "Its record was edited by hand, or signed with another key.")
                         : null);
+    }
+
+    private static boolean writing(Turn t) {
+        return t.r.attempt != null && t.r.attempt.active() && t.r.attempt.permit() != null;
     }
 
     private static void forgetMachine(Turn t) {
@@ -61,7 +65,7 @@ final class Upkeep {
     private static void adopt(Turn t, Host host) {
         // While it is adopted every number is spent, so that removing the state alone wipes nothing.
         t.r.spend(host.reinstall());
-        boolean writing = t.r.attempt != null && t.r.attempt.active() && t.r.attempt.permit() != null;
+        boolean writing = writing(t);
         if (t.r.install == null || (t.r.partial != null && !writing)) {
             t.r.install = Install.unstamped(t.in.newId(), t.r.reinstall);
             t.r.erased = List.of();
@@ -123,7 +127,7 @@ final class Upkeep {
 
     static boolean hardwareChanged(Host host, HostRecord record) {
         Anchor was = record.machine();
-        if (was == null || record.install() == null) return false;
+        if (was == null || record.install() == null || host.state() == Host.State.ADOPTED) return false;
         Anchor now = anchor(host, record.hardware());
         return differ(was.bootMac(), now.bootMac())
                 || differ(Identity.serial(was.serial()), Identity.serial(now.serial()));

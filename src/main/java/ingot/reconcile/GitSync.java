@@ -167,7 +167,7 @@ final class GitSync {
         if (claim.fresh()) engine.roster.follow(revision);
         String message =
                 "Take charge of the fleet (epoch %d)\n".formatted(claim.fleet().epoch());
-        return read(ports.remote().push(revision.tips(), claim.changes(ledger.seal), message))
+        return read(ports.remote().push(revision.tips(), claim.changes(revision, ledger.seal), message))
                 .thenApplyAsync(
                         pushed -> {
                             ownership.won(claim);

@@ -10,7 +10,6 @@ import ingot.status.Excluded;
 import ingot.status.FleetFile;
 import ingot.status.HostFile;
 import ingot.status.HostRecord;
-import ingot.status.StatusFiles;
 import ingot.status.StatusPage;
 import ingot.status.Text;
 import java.util.Arrays;
@@ -20,7 +19,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -49,9 +47,7 @@ final class Outbox {
         wanted.put(FleetFile.PATH, fleet.render(ledger.seal));
         wanted.put(StatusPage.PATH, StatusPage.render(fleet.status(), ledger.records()));
         SortedMap<String, SourceFile> there = revision.statusFiles();
-        Set<String> deleted =
-                new TreeSet<>(StatusFiles.below(HostFile.FOLDER, there).keySet());
-        deleted.removeIf(path -> wanted.containsKey(path) || HostFile.nameAt(path) == null);
+        Set<String> deleted = revision.recordsOtherThan(wanted.keySet());
         known.keySet().retainAll(wanted.keySet());
         wanted.entrySet().removeIf(file -> holds(there.get(file.getKey()), file.getKey(), file.getValue()));
         SortedMap<String, HostRecord> changed = new TreeMap<>();

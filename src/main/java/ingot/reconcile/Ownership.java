@@ -34,11 +34,11 @@ final class Ownership {
 
     /** {@code fresh} says that no other daemon has left anything here. */
     record Claim(FleetFile fleet, List<HostFile> records, boolean fresh) implements Verdict {
-        Changes changes(Seal seal) {
+        Changes changes(Revision base, Seal seal) {
             Map<String, String> written = new HashMap<>(Map.of(FleetFile.PATH, fleet.render(seal)));
             // With the records, since the next owner will look for them in ingot's last commit.
             records.forEach(file -> written.put(file.path(), file.render(seal)));
-            return new Changes(written, Set.of());
+            return new Changes(written, base.recordsOtherThan(written.keySet()));
         }
     }
 
@@ -103,7 +103,8 @@ final class Ownership {
         }
         if (!newer.isEmpty()) {
             newer.forEach(copy -> ledger.put(copy.file()));
-            keepOnly(Succession.choose(ledger.copies()).keySet());
+            keepOnly(Succession.among(List.of(ledger.copies(), StatusFiles.hosts(revision.lastWritten(), ledger.seal)))
+                    .keySet());
         }
         compared = commit;
         mayReclaim = false;
@@ -111,18 +112,20 @@ final class Ownership {
     }
 
     private Claim claim(Revision revision, @Nullable FleetFile theirs) {
-        List<HostFile.Found> found = StatusFiles.hosts(revision.statusFiles(), ledger.seal);
         Snapshot tip = revision.tips().status();
         Snapshot written = revision.tips().lastWritten();
+        List<List<HostFile.Found>> sources =
+                new ArrayList<>(List.of(StatusFiles.hosts(revision.statusFiles(), ledger.seal)));
         if (written != null && (tip == null || !tip.commit().equals(written.commit())))
-            found.addAll(StatusFiles.hosts(written.files(), ledger.seal));
+            sources.add(StatusFiles.hosts(written.files(), ledger.seal));
         // A new status branch starts from what the watched one holds.
         if (theirs == null)
-            found.addAll(StatusFiles.hosts(revision.tips().desired().files(), ledger.seal));
-        boolean fresh =
-                theirs == null && found.isEmpty() && ledger.copies().stream().allMatch(HostFile.Found::verified);
-        found.addAll(0, ledger.copies());
-        Collection<HostFile.Found> chosen = Succession.choose(found).values();
+            sources.add(StatusFiles.hosts(revision.tips().desired().files(), ledger.seal));
+        boolean fresh = theirs == null
+                && sources.stream().allMatch(List::isEmpty)
+                && ledger.copies().stream().allMatch(HostFile.Found::verified);
+        sources.add(0, ledger.copies());
+        Collection<HostFile.Found> chosen = Succession.among(sources).values();
         long epoch = 1
                 + LongStream.concat(
                                 LongStream.of(ledger.epoch(), theirs == null ? 0 : theirs.epoch()),

@@ -11,7 +11,9 @@ import ingot.status.HostFile;
 import ingot.status.HostRecord;
 import ingot.status.StatusFiles;
 import java.util.Collections;
+import java.util.Set;
 import java.util.SortedMap;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +31,14 @@ record Revision(Tips tips, DesiredState desired, FleetFile.@Nullable Found owner
     /** Those of ingot's own last commit, before people changed them. */
     SortedMap<String, SourceFile> lastWritten() {
         return filesOf(tips.lastWritten());
+    }
+
+    /** The paths of the host records at the tip that are not among these. */
+    Set<String> recordsOtherThan(Set<String> kept) {
+        Set<String> paths =
+                new TreeSet<>(StatusFiles.below(HostFile.FOLDER, statusFiles()).keySet());
+        paths.removeIf(path -> kept.contains(path) || HostFile.nameAt(path) == null);
+        return paths;
     }
 
     static SortedMap<String, SourceFile> filesOf(@Nullable Snapshot snapshot) {

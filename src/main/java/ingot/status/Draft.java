@@ -2,7 +2,6 @@ package ingot.status;
 
 import ingot.status.HostRecord.Mark;
 import java.time.Instant;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
@@ -110,6 +109,6 @@ public final class Draft {
                 refusedLogin,
                 powerReached,
                 switchedOffAt,
-                Collections.unmodifiableSet(marks.clone()));
+                marks);
     }
 }

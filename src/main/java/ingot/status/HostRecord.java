@@ -1,6 +1,8 @@
 package ingot.status;
 
 import java.time.Instant;
+import java.util.Collections;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -44,6 +46,11 @@ public record HostRecord(
         Set<Mark> marks) {
 
     public static final HostRecord NEW = new Draft().build();
+
+    public HostRecord {
+        // In the order of the enum, so that a record that was read is written as the same text.
+        marks = marks.isEmpty() ? Set.of() : Collections.unmodifiableSet(EnumSet.copyOf(marks));
+    }
 
     public enum Mark {
         /** It has been Ready, so it is never excluded. */
