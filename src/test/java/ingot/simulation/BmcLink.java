@@ -1,0 +1,110 @@
+package ingot.simulation;
+
+import ingot.bmc.Bmc;
+import ingot.bmc.BmcException;
+import ingot.bmc.Diagnosis;
+import ingot.bmc.SerialConsole;
+import ingot.fleet.BmcSpec;
+import ingot.fleet.BootMode;
+import ingot.secrets.Credentials;
+import ingot.status.BmcFault;
+import ingot.status.Inventory;
+import ingot.status.Power;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/** A daemon's way to one BMC. */
+final class BmcLink implements Bmc {
+    private final World world;
+    private final DaemonProcess daemon;
+    private final Server server;
+    private final Credentials credentials;
+    private final Duration timeout;
+    private boolean busy;
+
+    BmcLink(World world, DaemonProcess daemon, BmcSpec spec, Credentials credentials, Duration timeout) {
+        this.world = world;
+        this.daemon = daemon;
+        this.server = world.servers.get(spec.address().host().charAt("bmc".length()) - '0');
+        this.credentials = credentials;
+        this.timeout = timeout;
+    }
+
+    @Override
+    public CompletionStage<Power> power() {
+        return exchange(() -> server.on ? Power.ON : Power.OFF);
+    }
+
+    @Override
+    public CompletionStage<Inventory> inventory() {
+        return exchange(server::inventory);
+    }
+
+    @Override
+    public CompletionStage<Void> setPower(PowerCommand command) {
+        if (command != PowerCommand.ON && daemon.alive()) world.oracle.stopping(server, daemon.fetches());
+        return change(
+                command,
+                switch (command) {
+                    case ON -> server::powerOn;
+                    case OFF -> server::powerOff;
+                    case SHUTDOWN -> server::shutDown;
+                });
+    }
+
+    @Override
+    public CompletionStage<Void> bootOnce(BootDevice device, BootMode mode) {
+        return change(device, () -> server.bootOnce(device));
+    }
+
+    private CompletionStage<Void> change(Object what, Runnable effect) {
+        return exchange(() -> {
+            world.bmcChanges++;
+            world.stirred(daemon.name + " tells BMC " + server.number + ": " + what);
+            if (!world.faults.chance(world.faults.ignored)) effect.run();
+            return null;
+        });
+    }
+
+    private <T> CompletionStage<T> exchange(Supplier<T> request) {
+        world.clock.check(!busy, () -> "two requests at once to the BMC of " + server);
+        busy = true;
+        CompletableFuture<T> result = new CompletableFuture<>();
+        Faults faults = world.faults;
+        Runnable silence = () -> world.clock.after(
+                timeout.toMillis(),
+                () -> result.completeExceptionally(new BmcException(BmcFault.Kind.SILENT, "No answer.")));
+        daemon.sideEffect(() -> world.clock.after(faults.latency(), () -> {
+            if (server.deadBmc || faults.chance(faults.loss / 2)) {
+                silence.run();
+            } else if (!credentials.password().equals(World.PASSWORD)) {
+                server.refusedLogins++;
+                result.completeExceptionally(new BmcException(BmcFault.Kind.LOGIN_REFUSED, "Refused."));
+            } else {
+                T answer = request.get();
+                if (faults.chance(faults.loss / 2)) silence.run();
+                else world.clock.after(faults.latency(), () -> result.complete(answer));
+            }
+        }));
+        return result.whenComplete((answer, error) -> busy = false);
+    }
+
+    @Override
+    public CompletionStage<Diagnosis> diagnose() {
+        return exchange(() -> new Diagnosis(server.on ? Power.ON : Power.OFF, null, null, List.of()));
+    }
+
+    @Override
+    public CompletionStage<SerialConsole> console(Consumer<byte[]> output) {
+        return CompletableFuture.failedFuture(new BmcException(BmcFault.Kind.REJECTED, "It has no console."));
+    }
+
+    @Override
+    public CompletionStage<Void> close() {
+        return CompletableFuture.completedFuture(null);
+    }
+}

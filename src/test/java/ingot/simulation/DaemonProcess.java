@@ -1,0 +1,224 @@
+package ingot.simulation;
+
+import ingot.boot.Images;
+import ingot.fleet.Digests;
+import ingot.fleet.Profile;
+import ingot.git.Changes;
+import ingot.git.Journal;
+import ingot.git.Tips;
+import ingot.reconcile.Engine;
+import ingot.reconcile.Listener;
+import ingot.reconcile.Loop;
+import ingot.reconcile.Options;
+import ingot.reconcile.Ports;
+import ingot.secrets.Credentials;
+import ingot.secrets.Secrets;
+import ingot.status.ImageState;
+import ingot.status.Transition;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Executor;
+
+/** One run of the real engine. Its loop is the virtual clock, and it can crash at every side effect. */
+final class DaemonProcess implements Loop, Listener, Images {
+    /** What outlives a crash. */
+    static final class DataDir {
+        final Map<String, String> journal = new HashMap<>();
+        Tips cached;
+        boolean full;
+    }
+
+    /** What the remote held when it served a fetch. */
+    record Fetch(Forge.Commit desired, Forge.Commit status, long at) {}
+
+    final Engine engine;
+    final DataDir data;
+    final String name;
+    private final World world;
+    private final String key;
+    private final GitLink git;
+    private List<Runnable> heldUp;
+    private boolean alive = true;
+    private boolean ready;
+
+    DaemonProcess(World world, String name, DataDir data, boolean claim) {
+        this.world = world;
+        this.name = name;
+        this.data = data;
+        this.key = world.key;
+        this.git = new GitLink(world, this);
+        var ports = new Ports(
+                this,
+                world.faults.random.split(),
+                git,
+                new JournalFile(),
+                (spec, credentials, timeout) -> new BmcLink(world, this, spec, credentials, timeout),
+                secret -> new Secrets.Lookup.Found(new Credentials("admin", world.password)),
+                (purpose, text) -> Digests.sha256(key + purpose + text),
+                this,
+                () -> null,
+                this);
+        engine = new Engine(ports, new Options(Duration.ofSeconds(20), claim, true));
+        engine.load()
+                .thenCompose(loaded -> {
+                    ready = true;
+                    return engine.start();
+                })
+                .exceptionally(error -> {
+                    error("the start", error);
+                    return null;
+                });
+    }
+
+    boolean alive() {
+        return alive;
+    }
+
+    boolean listens() {
+        return alive && ready;
+    }
+
+    boolean paused() {
+        return heldUp != null;
+    }
+
+    List<Fetch> fetches() {
+        return git.latest();
+    }
+
+    void kill() {
+        if (alive) world.stirred(name + " dies");
+        alive = false;
+    }
+
+    void pause(long duration) {
+        if (paused()) return;
+        world.stirred(name + " stands still");
+        heldUp = new ArrayList<>();
+        world.clock.after(duration, () -> {
+            List<Runnable> tasks = heldUp;
+            heldUp = null;
+            world.stirred(name + " goes on");
+            tasks.forEach(this::execute);
+        });
+    }
+
+    /** The process may crash just before the effect, or just after it. */
+    void sideEffect(Runnable effect) {
+        if (world.faults.chance(world.faults.crash)) kill();
+        if (alive) effect.run();
+        if (world.faults.chance(world.faults.crash)) kill();
+    }
+
+    private void run(Runnable task) {
+        if (!alive) return;
+        if (paused()) heldUp.add(task);
+        else task.run();
+    }
+
+    @Override
+    public Instant now() {
+        return world.clock.now();
+    }
+
+    @Override
+    public void execute(Runnable task) {
+        world.clock.after(0, () -> run(task));
+    }
+
+    @Override
+    public Loop.Timer at(Instant time, Runnable task) {
+        boolean[] cancelled = {false};
+        Timeline.Event event = world.clock.at(
+                time,
+                () -> run(() -> {
+                    if (!cancelled[0]) task.run();
+                }));
+        return () -> {
+            cancelled[0] = true;
+            event.cancel();
+        };
+    }
+
+    @Override
+    public Executor background() {
+        return task -> world.clock.after(world.faults.between(0, 20), () -> run(task));
+    }
+
+    @Override
+    public ImageState state(Profile.Image image) {
+        return new ImageState.Verified(image.checksum());
+    }
+
+    @Override
+    public void onChange(Runnable listener) {}
+
+    @Override
+    public void transition(Transition transition) {
+        if (!alive) return;
+        world.stirred(name + ": " + transition.host() + " " + transition.describe());
+        world.oracle.transition(transition);
+        world.latest.put(transition.host(), transition.after());
+    }
+
+    @Override
+    public void timeline(String host, String event) {}
+
+    @Override
+    public void installerOutput(String host, String text) {}
+
+    @Override
+    public void notice(String message) {
+        if (alive) world.stirred(name + ": " + message);
+    }
+
+    @Override
+    public void halted(String why) {
+        notice(why);
+        kill();
+        world.superseded.add(data);
+    }
+
+    @Override
+    public void error(String what, Throwable error) {
+        world.clock.check(false, () -> {
+            StringWriter trace = new StringWriter();
+            error.printStackTrace(new PrintWriter(trace));
+            return "a fault in " + what + ": " + trace;
+        });
+    }
+
+    private final class JournalFile implements Journal {
+        @Override
+        public Map<String, String> load() {
+            return new TreeMap<>(data.journal);
+        }
+
+        @Override
+        public CompletionStage<Void> write(Changes changes) {
+            CompletableFuture<Void> synced = new CompletableFuture<>();
+            world.clock.after(
+                    world.faults.between(1, 30),
+                    () -> sideEffect(() -> {
+                        if (data.full) {
+                            synced.completeExceptionally(new IOException("No space left on device"));
+                            return;
+                        }
+                        data.journal.keySet().removeAll(changes.deleted());
+                        data.journal.putAll(changes.written());
+                        synced.complete(null);
+                    }));
+            return synced;
+        }
+    }
+}

@@ -1,0 +1,107 @@
+package ingot.simulation;
+
+import ingot.status.HostRecord;
+import ingot.status.Phase;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.SortedMap;
+
+/** How every story ends: the faults stop, a person follows the remedies, and the fleet must converge and stay quiet. */
+final class Ending {
+    private final World world;
+    private final Person person;
+    private final Set<String> retried = new HashSet<>();
+
+    Ending(World world) {
+        this.world = world;
+        this.person = world.person;
+    }
+
+    void run() {
+        world.faults.stop();
+        world.servers.forEach(server -> server.deadBmc = server.noLink = false);
+        person.onFailure = "exclude";
+        person.edit(wishes -> wishes.forEach((slot, wish) -> {
+            wish.broken = false;
+            wish.bmcOf = wish.macOf = slot;
+        }));
+        world.settle();
+        for (int round = 0; round < 3 && followRemedies(); round++) world.settle();
+        SortedMap<String, HostRecord> status = world.status();
+        person.wishes().values().forEach(wish -> converged(wish, world.serverOf(wish), status.get(wish.name)));
+        quietThroughARestart();
+        carriesOnFromGitAlone();
+    }
+
+    private boolean followRemedies() {
+        int before = world.forge.commits;
+        SortedMap<String, HostRecord> status = world.status();
+        person.readmitAll();
+        person.retry(status.keySet().stream()
+                .filter(name -> status.get(name).failure() != null && !retried.contains(name))
+                .toList());
+        status.forEach((name, record) -> {
+            if (record.failure() != null && record.phase() == Phase.BLOCKED) retried.add(name);
+        });
+        person.confirm();
+        return world.forge.commits != before;
+    }
+
+    /** Each status must be true of the machine, and be one that only a person can change. */
+    private void converged(Wish wish, Server server, HostRecord record) {
+        Server.Content root = server.disks[wish.rootDisk];
+        boolean stamped = Arrays.stream(server.disks).anyMatch(disk -> disk.stamp() != null);
+        boolean damaged = Arrays.stream(server.disks).anyMatch(disk -> disk.kind() == Server.Kind.PARTIAL);
+        boolean forgotten = world.oracle.mayHaveForgotten();
+        boolean right = record.reason() == null
+                ? record.phase() == Phase.READY && ready(wish, server, stamped)
+                : switch (record.reason()) {
+                    case PAUSED -> wish.is("paused");
+                    case RETIRED -> server.erasures > 0;
+                    case NOTHING_TO_ERASE -> wish.is("retired");
+                    case DECLARED_OFF -> wish.power.equals("off") && !server.on;
+                    case HOST_IN_USE -> server.on && !wish.takeover;
+                    case DISK_NOT_EMPTY -> root.kind() != Server.Kind.BLANK && !wish.takeover;
+                    case DISK_OF_ANOTHER_HOST -> stamped;
+                    case POWER_DRIFT -> !server.on;
+                    case INSTALL_ABANDONED -> damaged || record.attempt() != null;
+                    case RECORD_UNVERIFIED -> forgotten;
+                    case RECORD_CONFLICT, HARDWARE_CHANGED -> world.oracle.everMistyped();
+                    case INSTALLED_NEVER_BOOTED -> forgotten;
+                    default -> false;
+                };
+        if (!right) throw new AssertionError("%s on %s ends as %s".formatted(wish, server, record));
+    }
+
+    private boolean ready(Wish wish, Server server, boolean stamped) {
+        if (!wish.power.equals("unmanaged") && server.on != wish.power.equals("on")) return false;
+        if (!wish.profile || world.oracle.wasAdopted(server) || world.oracle.mayHaveForgotten()) return true;
+        return stamped
+                && Arrays.stream(server.disks)
+                        .anyMatch(disk -> disk.stamp() != null && disk.stamp().reinstall() >= wish.reinstall);
+    }
+
+    /** Promise 5. {@code settle} has seen it for a daemon that runs on. */
+    private void quietThroughARestart() {
+        int before = world.forge.commits + world.bmcChanges;
+        world.restart();
+        world.clock.run(3 * World.MINUTE);
+        if (world.forge.commits + world.bmcChanges != before)
+            throw new AssertionError("a restart stirred a converged fleet");
+    }
+
+    /** Promise 6. */
+    private void carriesOnFromGitAlone() {
+        SortedMap<String, HostRecord> before = world.status();
+        int changes = world.bmcChanges;
+        world.loseDataDirectory();
+        world.clock.run(3 * World.MINUTE);
+        if (world.bmcChanges != changes) throw new AssertionError("a new daemon changed something at a BMC");
+        SortedMap<String, HostRecord> after = world.status();
+        before.forEach((name, record) -> {
+            if (!record.equals(after.get(name)))
+                throw new AssertionError("a new daemon made of %s%n%s%n%s".formatted(name, record, after.get(name)));
+        });
+    }
+}

@@ -1,0 +1,98 @@
+package ingot.simulation;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import ingot.decide.Plan;
+import ingot.fleet.SourceFile;
+import ingot.git.Changes;
+import ingot.git.Snapshot;
+import ingot.git.Tips;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/** The remote repository. */
+final class Forge {
+    static final String MAIN = "main";
+
+    /** What a person's commit declares, by file, and what {@code plan} said of it beforehand. */
+    record Intent(SortedMap<Integer, Wish> wishes, Plan plan) {}
+
+    static final class Commit {
+        final String id;
+        final Commit parent;
+        final SortedMap<String, SourceFile> files;
+        final Intent intent;
+        final Commit lastWritten;
+        final Commit lastByPerson;
+
+        Commit(String id, Commit parent, SortedMap<String, SourceFile> files, Intent intent, boolean byIngot) {
+            this.id = id;
+            this.parent = parent;
+            this.files = files;
+            this.intent = intent;
+            this.lastWritten = byIngot ? this : parent == null ? null : parent.lastWritten;
+            this.lastByPerson = !byIngot ? this : parent == null ? null : parent.lastByPerson;
+        }
+
+        Snapshot snapshot() {
+            return new Snapshot(id, files);
+        }
+    }
+
+    private record Blob(String id) implements SourceFile {
+        @Override
+        public byte[] bytes() {
+            return id.getBytes(UTF_8);
+        }
+
+        @Override
+        public long size() {
+            return bytes().length;
+        }
+
+        @Override
+        public boolean link() {
+            return false;
+        }
+    }
+
+    final Map<String, Commit> branches = new HashMap<>();
+    boolean down;
+    int commits;
+
+    Commit main() {
+        return branches.get(MAIN);
+    }
+
+    Commit commit(String branch, SortedMap<String, SourceFile> files, Intent intent, boolean byIngot) {
+        Commit commit = new Commit("c" + ++commits, branches.get(branch), files, intent, byIngot);
+        branches.put(branch, commit);
+        return commit;
+    }
+
+    Tips tips(Commit desired, Commit status) {
+        return new Tips(
+                desired.snapshot(),
+                desired.lastByPerson.id,
+                status == null ? null : status.snapshot(),
+                status == null || status.lastWritten == null ? null : status.lastWritten.snapshot());
+    }
+
+    static SortedMap<String, SourceFile> changed(Commit base, Changes changes) {
+        SortedMap<String, SourceFile> files = base == null ? new TreeMap<>() : new TreeMap<>(base.files);
+        files.keySet().removeAll(changes.deleted());
+        changes.written().forEach((path, text) -> files.put(path, file(text)));
+        return files;
+    }
+
+    /** The text is its own id. */
+    static SourceFile file(String text) {
+        return new Blob(text);
+    }
+
+    static String text(SourceFile file) {
+        return file.id();
+    }
+}

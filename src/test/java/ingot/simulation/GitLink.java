@@ -1,0 +1,100 @@
+package ingot.simulation;
+
+import ingot.git.Changes;
+import ingot.git.GitException;
+import ingot.git.Remote;
+import ingot.git.Tips;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Supplier;
+
+/** A daemon's way to the forge. A push that is on its way lands even if the daemon has died. */
+final class GitLink implements Remote {
+    private static final long TIMEOUT = 10_000;
+
+    private final World world;
+    private final DaemonProcess daemon;
+    private final String statusBranch;
+    private final Deque<DaemonProcess.Fetch> fetches = new ArrayDeque<>();
+
+    GitLink(World world, DaemonProcess daemon) {
+        this.world = world;
+        this.daemon = daemon;
+        this.statusBranch = world.statusBranch;
+    }
+
+    /** The last two, since the newest may not have been read yet. */
+    List<DaemonProcess.Fetch> latest() {
+        return List.copyOf(fetches);
+    }
+
+    @Override
+    public Tips cached() {
+        return daemon.data.cached;
+    }
+
+    @Override
+    public CompletionStage<Tips> fetch() {
+        return exchange(() -> {
+            var fetch = new DaemonProcess.Fetch(
+                    world.forge.main(), world.forge.branches.get(statusBranch), world.clock.millis());
+            return () -> {
+                fetches.addFirst(fetch);
+                if (fetches.size() > 2) fetches.removeLast();
+                world.oracle.fetched(fetch.desired());
+                return world.forge.tips(fetch.desired(), fetch.status());
+            };
+        });
+    }
+
+    @Override
+    public CompletionStage<Tips> push(Tips base, Changes changes, String message) {
+        Forge.Commit desired = fetches.getFirst().desired();
+        return exchange(() -> {
+            Forge.Commit tip = world.forge.branches.get(statusBranch);
+            if (!Objects.equals(
+                    tip == null ? null : tip.id,
+                    base.status() == null ? null : base.status().commit())) {
+                throw new GitException(GitException.Kind.LOST_RACE, "Someone else pushed first.");
+            }
+            Forge.Commit commit = world.forge.commit(statusBranch, Forge.changed(tip, changes), desired.intent, true);
+            world.stirred(daemon.name + " pushes " + commit.id + ": "
+                    + message.lines().findFirst().orElseThrow());
+            world.oracle.pushed(commit, changes, message);
+            return () -> world.forge.tips(statusBranch.equals(Forge.MAIN) ? commit : desired, commit);
+        });
+    }
+
+    /** The outer supplier runs at the forge, and the inner one when its answer has arrived. */
+    private CompletionStage<Tips> exchange(Supplier<Supplier<Tips>> request) {
+        CompletableFuture<Tips> result = new CompletableFuture<>();
+        Faults faults = world.faults;
+        Runnable silence = () -> world.clock.after(
+                TIMEOUT,
+                () -> result.completeExceptionally(new GitException(GitException.Kind.UNREACHABLE, "No answer.")));
+        daemon.sideEffect(() -> world.clock.after(faults.latency(), () -> {
+            if (world.forge.down || faults.chance(faults.loss / 2)) {
+                silence.run();
+                return;
+            }
+            try {
+                Supplier<Tips> answer = request.get();
+                if (faults.chance(faults.loss / 2)) silence.run();
+                else world.clock.after(faults.latency(), () -> arrive(answer, result));
+            } catch (GitException refusal) {
+                result.completeExceptionally(refusal);
+            }
+        }));
+        return result;
+    }
+
+    private void arrive(Supplier<Tips> answer, CompletableFuture<Tips> result) {
+        if (!daemon.alive()) return;
+        daemon.data.cached = answer.get();
+        result.complete(daemon.data.cached);
+    }
+}

@@ -1,0 +1,135 @@
+package ingot.simulation;
+
+import ingot.boot.Order;
+import ingot.fleet.BootMode;
+import ingot.status.Call;
+import ingot.status.Disk;
+import ingot.status.Erasure;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** What runs on a server in one boot: the installer, or the system that it wrote. Each repeats its calls until they are answered. */
+final class Guest {
+    /** An order, with the daemon's latest fetches at the time that it gave it. */
+    record Answered(Order order, List<DaemonProcess.Fetch> fetches) {}
+
+    private final World world;
+    private final Server server;
+    private final String attempt;
+    private final String token;
+    private final String boot;
+    private final long startedAt;
+    private final int life;
+    private long pause = 2_000;
+
+    Guest(World world, Server server, String attempt, String token) {
+        this.world = world;
+        this.server = server;
+        this.attempt = attempt;
+        this.token = token;
+        this.boot = Long.toHexString(world.faults.random.nextLong());
+        this.life = server.life();
+        this.startedAt = world.clock.millis();
+    }
+
+    void callHome() {
+        pause = 10_000;
+        repeat(new Call.Booted(), answered -> {});
+    }
+
+    void install() {
+        world.stirred("server " + server.number + " runs the installer");
+        repeat(new Call.Report(boot, BootMode.UEFI, List.of(server.serial()), null, server.report()), answered -> {
+            if (answered.order() instanceof Order.Write write) write(write, answered);
+            else if (answered.order() instanceof Order.Wipe wipe) erase(wipe, answered);
+            else leave(answered);
+        });
+    }
+
+    private void write(Order.Write order, Answered answered) {
+        int disk = index(order.disk());
+        world.oracle.writing(server, disk, order.stamp(), answered.fetches(), startedAt);
+        begin(disk);
+        server.later(world.faults.between(10_000, 60_000), () -> {
+            if (world.faults.chance(world.faults.writeError)) {
+                repeat(new Call.Failed(boot, Call.Cause.WRITE, "an I/O error", true), this::leave);
+                return;
+            }
+            server.disks[disk] = new Server.Content(Server.Kind.INSTALL, order.stamp(), order.firstBootToken());
+            server.installs++;
+            world.stirred("written: " + server);
+            repeat(new Call.Written(boot), this::leave);
+        });
+    }
+
+    private void erase(Order.Wipe order, Answered answered) {
+        order.disks().forEach(disk -> world.oracle.erasing(server, index(disk), answered.fetches(), startedAt));
+        order.disks().forEach(disk -> begin(index(disk)));
+        server.later(world.faults.between(5_000, 30_000), () -> {
+            order.disks().forEach(disk -> server.disks[index(disk)] = Server.Content.BLANK);
+            server.erasures++;
+            world.stirred("erased: " + server);
+            repeat(
+                    new Call.Erased(
+                            boot,
+                            order.disks().stream()
+                                    .map(disk -> new Erasure(disk.name(), disk.serial(), "zeros", null))
+                                    .toList()),
+                    this::leave);
+        });
+    }
+
+    private void begin(int disk) {
+        server.disks[disk] = Server.Content.PARTIAL;
+        world.stirred("server " + server.number + " begins to write disk " + disk);
+        send(new Call.Working(boot), answered -> {});
+    }
+
+    private static int index(Disk disk) {
+        return disk.name().charAt(disk.name().length() - 1) - 'a';
+    }
+
+    private void leave(Answered answered) {
+        world.clock.check(
+                !(answered.order() instanceof Order.Write || answered.order() instanceof Order.Wipe),
+                () -> "a second order in one boot of " + server);
+        if (answered.order() instanceof Order.PowerOff) server.powerOff();
+        else server.reboot();
+    }
+
+    private void repeat(Call call, Consumer<Answered> then) {
+        send(call, answered -> {
+            if (answered != null && !(answered.order() instanceof Order.Wait)) then.accept(answered);
+            else server.later(pause, () -> repeat(call, then));
+        });
+    }
+
+    /** The consumer gets nothing if the call times out. */
+    private void send(Call call, Consumer<Answered> then) {
+        boolean[] over = {false};
+        Consumer<Answered> once = answered -> {
+            if (!over[0]) {
+                over[0] = true;
+                then.accept(answered);
+            }
+        };
+        server.later(15_000, () -> once.accept(null));
+        if (world.faults.chance(world.faults.loss)) return;
+        world.clock.after(world.faults.latency(), () -> {
+            DaemonProcess daemon = world.bootServer();
+            if (daemon == null) return;
+            daemon.engine
+                    .bootHosts()
+                    .call(attempt, token, call)
+                    .thenAccept(order -> daemon.sideEffect(() -> {
+                        Answered answered = new Answered(order, daemon.fetches());
+                        if (!world.faults.chance(world.faults.loss))
+                            world.clock.after(world.faults.latency(), () -> deliver(once, answered));
+                    }));
+        });
+    }
+
+    private void deliver(Consumer<Answered> to, Answered answered) {
+        if (server.life() == life) to.accept(answered);
+    }
+}

@@ -1,0 +1,221 @@
+package ingot.simulation;
+
+import ingot.decide.Plan;
+import ingot.fleet.Answer;
+import ingot.fleet.DesiredState;
+import ingot.fleet.FleetReader;
+import ingot.fleet.SourceFile;
+import ingot.git.Changes;
+import ingot.status.Documents;
+import ingot.status.FleetFile;
+import ingot.status.HostFile;
+import ingot.status.HostRecord;
+import ingot.status.Reason;
+import ingot.status.Seal;
+import ingot.status.StatusFiles;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+
+/** The operator, who runs {@code plan} before each push, and makes mistakes all the same. */
+final class Person {
+    private static final String PROFILE = """
+            apiVersion: ingot/v1
+            kind: Profile
+            metadata: {name: os}
+            spec:
+              image: {url: "https://images.test/os.raw", checksum: "%s"}
+            """.formatted("0a".repeat(32));
+
+    private final World world;
+    private final Forge forge;
+    private final Map<String, HostRecord> alreadyRead = new HashMap<>();
+    final List<Forge.Commit> history = new ArrayList<>();
+    String onFailure = "exclude";
+    int confirmAbove = 2;
+
+    Person(World world) {
+        this.world = world;
+        this.forge = world.forge;
+    }
+
+    static SortedMap<String, SourceFile> filesOf(Forge.Commit commit) {
+        return commit == null ? Collections.emptySortedMap() : commit.files;
+    }
+
+    SortedMap<String, HostRecord> records(SortedMap<String, SourceFile> files) {
+        SortedMap<String, HostRecord> records = new TreeMap<>();
+        StatusFiles.below(HostFile.FOLDER, files).forEach((path, file) -> {
+            String name = HostFile.nameAt(path);
+            records.put(
+                    name,
+                    alreadyRead.computeIfAbsent(
+                            Forge.text(file),
+                            text -> HostFile.read(name, text, Seal.unchecked())
+                                    .file()
+                                    .record()));
+        });
+        return records;
+    }
+
+    /** By the number of their files. */
+    SortedMap<Integer, Wish> wishes() {
+        return forge.main() == null
+                ? Collections.emptySortedMap()
+                : forge.main().intent.wishes();
+    }
+
+    Plan plan() {
+        return forge.main().intent.plan();
+    }
+
+    void edit(int slot, Consumer<Wish> change) {
+        edit(wishes -> change.accept(wishes.get(slot)));
+    }
+
+    void edit(Consumer<SortedMap<Integer, Wish>> change) {
+        SortedMap<Integer, Wish> wishes = new TreeMap<>();
+        wishes().forEach((slot, wish) -> wishes.put(slot, wish.copy()));
+        change.accept(wishes);
+        SortedMap<String, SourceFile> files = new TreeMap<>(filesOf(forge.main()));
+        files.keySet().removeIf(path -> path.startsWith("hosts/"));
+        wishes.forEach((slot, wish) -> files.put("hosts/" + slot + ".yaml", Forge.file(wish.yaml(slot))));
+        files.put("profile.yaml", Forge.file(PROFILE));
+        files.put("fleet.yaml", Forge.file(fleet()));
+        push(files, wishes, "declares " + wishes.values());
+    }
+
+    private String fleet() {
+        return """
+                apiVersion: ingot/v1
+                kind: Fleet
+                metadata: {name: fleet}
+                spec: {networks: [{cidr: 192.0.2.0/24}], onFailure: %s, retries: 1, maxInstalling: 3, confirmAbove: %d, timeouts: {bmc: 3m, networkBoot: 3m, install: 5m, firstBoot: 3m}}
+                """.formatted(onFailure, confirmAbove);
+    }
+
+    /** Puts back the documents of an earlier commit, its confirmations too, and leaves the daemon's files alone. */
+    void revertTo(Forge.Commit earlier) {
+        Predicate<String> daemons = path -> path.startsWith("status/") || path.startsWith(Documents.EXCLUSIONS);
+        SortedMap<String, SourceFile> files = new TreeMap<>(earlier.files);
+        files.keySet().removeIf(daemons);
+        forge.main().files.forEach((path, file) -> {
+            if (daemons.test(path)) files.put(path, file);
+        });
+        push(files, earlier.intent.wishes(), "reverts to " + earlier.id);
+    }
+
+    void forcePush(Forge.Commit earlier) {
+        world.oracle.statusLost();
+        forge.branches.put(Forge.MAIN, earlier.parent);
+        Forge.Commit again = forge.commit(
+                Forge.MAIN,
+                earlier.files,
+                intent(earlier.files, earlier.intent.wishes()),
+                earlier.lastWritten == earlier);
+        world.stirred("a person force-pushes " + earlier.id + " as " + again.id + ": "
+                + again.intent.wishes().values());
+    }
+
+    void emptyRepository() {
+        push(new TreeMap<>(), new TreeMap<>(), "deletes everything");
+    }
+
+    void deleteStatus() {
+        decide(
+                new Changes(
+                        Map.of(),
+                        Set.copyOf(StatusFiles.below("status/", statusFiles()).keySet())),
+                "deletes status/");
+    }
+
+    /** Makes every record say that its host was never installed. */
+    void forgeStatus() {
+        Map<String, String> edited = new HashMap<>();
+        StatusFiles.below("status/", statusFiles())
+                .forEach((path, file) -> edited.put(
+                        path,
+                        Forge.text(file)
+                                .replaceAll("(?m)^  install:\n(    .*\n)*", "")
+                                .replaceAll("(?m)^  reinstall: \\d+", "  reinstall: 0")
+                                .replaceAll("(?m)^  (sequence|epoch): \\d+", "  $1: 999")));
+        decide(new Changes(edited, Set.of()), "edits status/");
+    }
+
+    void exclude(String host) {
+        String text = Documents.exclusion(host, null, Reason.EXCLUDED_BY_HAND, "", world.clock.now());
+        decide(new Changes(Map.of(Documents.exclusionPath(host), text), Set.of()), "excludes " + host);
+    }
+
+    void readmitAll() {
+        Set<String> onMain = Set.copyOf(
+                StatusFiles.below(Documents.EXCLUSIONS, forge.main().files).keySet());
+        if (!onMain.isEmpty())
+            push(Forge.changed(forge.main(), new Changes(Map.of(), onMain)), wishes(), "readmits " + onMain);
+        Set<String> paths = Set.copyOf(
+                StatusFiles.below(Documents.EXCLUSIONS, statusFiles()).keySet());
+        if (!paths.isEmpty()) decide(new Changes(Map.of(), paths), "readmits " + paths);
+    }
+
+    void retry(Collection<String> hosts) {
+        Map<String, String> answers = new HashMap<>();
+        hosts.forEach(host -> answers.put(
+                Documents.answerPath(host), Documents.answer(host, Answer.Choice.RETRY, world.clock.now())));
+        if (!hosts.isEmpty()) decide(new Changes(answers, Set.of()), "retries " + hosts);
+    }
+
+    /** Confirms what {@code plan} shows now. Gives whether anything was held. */
+    boolean confirm() {
+        Plan plan = intent(forge.main().files, wishes()).plan();
+        String digest = plan.confirmation();
+        if (digest == null) return false;
+        world.oracle.confirmed(Documents.confirmationPath(digest), plan);
+        var changes =
+                new Changes(Map.of(Documents.confirmationPath(digest), Documents.confirmation(digest, "")), Set.of());
+        push(Forge.changed(forge.main(), changes), wishes(), "confirms " + digest);
+        return true;
+    }
+
+    void planAgain() {
+        world.oracle.planned(intent(forge.main().files, wishes()).plan());
+    }
+
+    private SortedMap<String, SourceFile> statusFiles() {
+        return filesOf(forge.branches.get(world.statusBranch));
+    }
+
+    /** A commit to the branch that holds the status. */
+    private void decide(Changes changes, String what) {
+        Forge.Commit tip = forge.branches.get(world.statusBranch);
+        if (tip == null) return;
+        if (world.statusBranch.equals(Forge.MAIN)) {
+            push(Forge.changed(tip, changes), wishes(), what);
+        } else {
+            forge.commit(world.statusBranch, Forge.changed(tip, changes), tip.intent, false);
+            planAgain();
+            world.stirred("a person " + what);
+        }
+    }
+
+    private void push(SortedMap<String, SourceFile> files, SortedMap<Integer, Wish> wishes, String what) {
+        Forge.Commit commit = forge.commit(Forge.MAIN, files, intent(files, wishes), false);
+        history.add(commit);
+        world.stirred("a person, in " + commit.id + ", " + what);
+    }
+
+    private Forge.Intent intent(SortedMap<String, SourceFile> files, SortedMap<Integer, Wish> wishes) {
+        SortedMap<String, SourceFile> status = world.statusBranch.equals(Forge.MAIN) ? files : statusFiles();
+        FleetFile.Found fleet = StatusFiles.fleet(status, Seal.unchecked());
+        DesiredState desired = FleetReader.read(StatusFiles.sources(files, status));
+        return new Forge.Intent(
+                wishes, Plan.of(desired, records(status), fleet == null ? null : fleet.file(), world.clock.now()));
+    }
+}

@@ -1,0 +1,183 @@
+package ingot.simulation;
+
+import ingot.bmc.Bmc;
+import ingot.boot.BootHost;
+import ingot.boot.BootHosts;
+import ingot.fleet.Mac;
+import ingot.status.Disk;
+import ingot.status.Hardware;
+import ingot.status.Inventory;
+import ingot.status.Sighting;
+import ingot.status.Stamp;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** A machine: its power, its firmware and, above all, what is really on its disks. */
+final class Server {
+    enum Kind {
+        BLANK,
+        /** Somebody's data, which ingot did not write. */
+        DATA,
+        /** A write that was cut short. */
+        PARTIAL,
+        INSTALL
+    }
+
+    record Content(Kind kind, Stamp stamp, String token) {
+        static final Content BLANK = new Content(Kind.BLANK, null, null);
+        static final Content DATA = new Content(Kind.DATA, null, null);
+        static final Content PARTIAL = new Content(Kind.PARTIAL, null, null);
+
+        boolean precious() {
+            return kind == Kind.DATA || kind == Kind.INSTALL;
+        }
+    }
+
+    final int number;
+    final Content[] disks = {Content.BLANK, Content.BLANK};
+    boolean on;
+    boolean networkFirst;
+    boolean noLink;
+    boolean deadBmc;
+    /** What the running system was started from; absent in the firmware and the installer. */
+    Content running;
+
+    int powerOns;
+    int installs;
+    int erasures;
+    int refusedLogins;
+    private final World world;
+    private Bmc.BootDevice once;
+    private int life;
+
+    Server(World world, int number) {
+        this.world = world;
+        this.number = number;
+    }
+
+    static String mac(int number) {
+        return "52:54:00:00:00:1" + number;
+    }
+
+    static String device(int disk) {
+        return "/dev/sd" + (char) ('a' + disk);
+    }
+
+    Inventory inventory() {
+        return new Inventory(new Hardware("Sim", "One", serial(), null, 1, 4, List.of(mac(number)), List.of()), false);
+    }
+
+    String serial() {
+        return "SN-" + number;
+    }
+
+    List<Disk> report() {
+        return IntStream.range(0, disks.length)
+                .mapToObj(i -> new Disk(
+                        device(i),
+                        1L << 36,
+                        "Disk",
+                        serial() + "-" + i,
+                        null,
+                        null,
+                        false,
+                        disks[i].kind != Kind.BLANK,
+                        disks[i].stamp))
+                .toList();
+    }
+
+    /** It changes whenever the machine is switched off or restarted. */
+    int life() {
+        return life;
+    }
+
+    void bootOnce(Bmc.BootDevice device) {
+        once = device;
+    }
+
+    void powerOn() {
+        if (on) return;
+        on = true;
+        powerOns++;
+        reboot();
+    }
+
+    void powerOff() {
+        on = false;
+        running = null;
+        life++;
+        world.stirred("server " + number + " is off");
+    }
+
+    void shutDown() {
+        if (running != null) later(world.faults.between(2_000, 20_000), this::powerOff);
+    }
+
+    void reboot() {
+        running = null;
+        life++;
+        world.stirred("server " + number + " starts");
+        later(world.faults.between(5_000, 20_000), () -> {
+            boolean network = once == Bmc.BootDevice.NETWORK || (once == null && networkFirst);
+            once = null;
+            if (network && !noLink) askForBoot(8);
+            else bootDisk();
+        });
+    }
+
+    /** Unless the machine has been switched off or restarted by then. */
+    void later(long delay, Runnable task) {
+        int then = life;
+        world.clock.after(delay, () -> {
+            if (life == then) task.run();
+        });
+    }
+
+    private void askForBoot(int tries) {
+        DaemonProcess daemon = world.bootServer();
+        if (daemon == null || daemon.paused() || world.faults.chance(world.faults.loss)) {
+            if (tries > 1) later(4_000, () -> askForBoot(tries - 1));
+            else bootDisk();
+            return;
+        }
+        Mac mac = new Mac(mac(number));
+        BootHosts desk = daemon.engine.bootHosts();
+        desk.saw(mac, Sighting.DHCP_AS_UEFI);
+        BootHost host = desk.byMac(mac);
+        if (host == null || host.armed() == null) {
+            bootDisk();
+        } else {
+            desk.saw(mac, Sighting.KERNEL_FETCHED);
+            later(
+                    10_000,
+                    () -> new Guest(
+                                    world,
+                                    this,
+                                    host.armed().attempt(),
+                                    host.armed().token())
+                            .install());
+        }
+    }
+
+    /** The firmware starts the newest install, as its EFI entry says. */
+    void bootDisk() {
+        running = Arrays.stream(disks)
+                .filter(Content::precious)
+                .max(Comparator.comparingInt(content -> content.stamp == null ? -1 : content.stamp.reinstall()))
+                .orElse(null);
+        if (running == null || running.token == null) return;
+        Guest system = new Guest(world, this, running.stamp.attempt(), running.token);
+        later(15_000, system::callHome);
+    }
+
+    @Override
+    public String toString() {
+        return "server " + number + (on ? " (on) " : " (off) ")
+                + Arrays.stream(disks)
+                        .map(disk -> disk.kind
+                                + (disk.stamp == null ? "" : " " + disk.stamp.host() + "/" + disk.stamp.reinstall()))
+                        .toList();
+    }
+}

@@ -1,0 +1,98 @@
+package ingot.simulation;
+
+import java.time.Instant;
+import java.util.PriorityQueue;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+
+/** The virtual clock, and everything that is due on it. */
+final class Timeline {
+    private static final Instant ORIGIN = Instant.parse("2030-01-01T00:00:00Z");
+    private static final boolean TRACE = Boolean.getBoolean("simulation.trace");
+
+    static final class Event implements Comparable<Event> {
+        private final long time;
+        private final long order;
+        private final Runnable task;
+        private boolean cancelled;
+
+        Event(long time, long order, Runnable task) {
+            this.time = time;
+            this.order = order;
+            this.task = task;
+        }
+
+        void cancel() {
+            cancelled = true;
+        }
+
+        @Override
+        public int compareTo(Event other) {
+            return time != other.time ? Long.compare(time, other.time) : Long.compare(order, other.order);
+        }
+    }
+
+    private final PriorityQueue<Event> events = new PriorityQueue<>();
+    private long millis;
+    private long order;
+    private long story;
+    private String violation;
+
+    long millis() {
+        return millis;
+    }
+
+    Instant now() {
+        return ORIGIN.plusMillis(millis);
+    }
+
+    Event after(long delay, Runnable task) {
+        Event event = new Event(millis + Math.max(0, delay), order++, task);
+        events.add(event);
+        return event;
+    }
+
+    Event at(Instant time, Runnable task) {
+        return after(time.plusNanos(999_999).toEpochMilli() - now().toEpochMilli(), task);
+    }
+
+    void run(long duration) {
+        runUntil(() -> false, duration);
+    }
+
+    /** Gives whether the condition came to hold within that time. */
+    boolean runUntil(BooleanSupplier condition, long duration) {
+        long end = millis + duration;
+        int atOneInstant = 0;
+        while (!condition.getAsBoolean()) {
+            if (violation != null) throw new AssertionError(violation);
+            if (events.isEmpty() || events.peek().time > end) {
+                millis = end;
+                return false;
+            }
+            Event event = events.remove();
+            atOneInstant = event.time == millis ? atOneInstant + 1 : 0;
+            check(atOneInstant < 20_000, () -> "the daemon spins");
+            millis = event.time;
+            if (!event.cancelled) event.task.run();
+        }
+        return true;
+    }
+
+    /** The first broken promise is thrown from the clock, since the daemon's stages would swallow it. */
+    void check(boolean holds, Supplier<String> otherwise) {
+        if (holds || violation != null) return;
+        violation = otherwise.get();
+        note("BROKEN: " + violation);
+    }
+
+    void note(String event) {
+        story = story * 31 + millis + event.hashCode();
+        if (TRACE) System.out.printf("%8.1f %s%n", millis / 1000.0, event);
+    }
+
+    /** A hash of all that has happened, and when. */
+    long story() {
+        return story;
+    }
+}

@@ -1,0 +1,92 @@
+package ingot.simulation;
+
+/** What a person has declared for one host. Machines go by their numbers. The oracle reads this, and the daemon its YAML. */
+final class Wish {
+    String name;
+    int bmcOf;
+    int macOf;
+    boolean profile = true;
+    boolean takeover;
+    int reinstall;
+    String state = "active";
+    String power = "on";
+    int rootDisk;
+    boolean eraseAll;
+    boolean broken;
+
+    Wish(String name, int machine) {
+        this.name = name;
+        this.bmcOf = machine;
+        this.macOf = machine;
+    }
+
+    Wish copy() {
+        Wish copy = new Wish(name, bmcOf);
+        copy.macOf = macOf;
+        copy.profile = profile;
+        copy.takeover = takeover;
+        copy.reinstall = reinstall;
+        copy.state = state;
+        copy.power = power;
+        copy.rootDisk = rootDisk;
+        copy.eraseAll = eraseAll;
+        copy.broken = broken;
+        return copy;
+    }
+
+    boolean names(Server server) {
+        return bmcOf == server.number && macOf == server.number;
+    }
+
+    boolean is(String wanted) {
+        return state.equals(wanted);
+    }
+
+    String yaml(int slot) {
+        return """
+                apiVersion: ingot/v1
+                kind: Host
+                metadata: {name: %s}
+                spec:
+                  rack: r%d
+                  bmc: {address: "ipmi://bmc%d.test", credentials: bmc}
+                  bootMac: "%s"
+                  address: 192.0.2.%d
+                  rootDisk: {deviceName: %s}
+                  power: %s
+                  takeover: %s
+                  reinstall: %d
+                  state: %s
+                  erase: %s
+                %s%s""".formatted(
+                        name,
+                        slot % 2,
+                        bmcOf,
+                        Server.mac(macOf),
+                        10 + slot,
+                        Server.device(rootDisk),
+                        power,
+                        takeover,
+                        reinstall,
+                        state,
+                        eraseAll ? "all" : "root",
+                        profile ? "  profile: os\n" : "",
+                        broken ? "  [\n" : "");
+    }
+
+    @Override
+    public String toString() {
+        return "%s(bmc %d, mac %d, disk %d, reinstall %d, %s, %s%s%s%s)"
+                .formatted(
+                        name,
+                        bmcOf,
+                        macOf,
+                        rootDisk,
+                        reinstall,
+                        state,
+                        power,
+                        takeover ? ", takeover" : "",
+                        profile ? "" : ", no profile",
+                        broken ? ", broken" : "");
+    }
+}

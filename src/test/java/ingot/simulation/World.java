@@ -1,0 +1,118 @@
+package ingot.simulation;
+
+import static java.util.Objects.requireNonNull;
+
+import ingot.status.HostRecord;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.stream.IntStream;
+
+/** Servers, a forge, daemons and a person, on one virtual clock. The seed decides everything. */
+final class World {
+    static final String PASSWORD = "right";
+    static final long MINUTE = 60_000;
+    /** Longer than any deadline or back-off in the simulated Fleet. */
+    private static final long CALM = 6 * MINUTE;
+
+    final Timeline clock = new Timeline();
+    final Forge forge = new Forge();
+    final List<Server> servers;
+    final Faults faults;
+    final Oracle oracle = new Oracle(this);
+    final Person person = new Person(this);
+    final Set<DaemonProcess.DataDir> superseded = new HashSet<>();
+    /** Each host as the last transition left it, which is ahead of the repository. */
+    final Map<String, HostRecord> latest = new HashMap<>();
+
+    String key = "key";
+    String password = PASSWORD;
+    String statusBranch = Forge.MAIN;
+    int bmcChanges;
+    private final List<DaemonProcess> daemons = new ArrayList<>();
+    private DaemonProcess newest;
+    private int started;
+    private long stirredAt;
+
+    World(long seed, int machines) {
+        faults = new Faults(seed);
+        servers = IntStream.range(0, machines)
+                .mapToObj(number -> new Server(this, number))
+                .toList();
+    }
+
+    /** Something has happened that a converged fleet would not do. */
+    void stirred(String event) {
+        stirredAt = clock.millis();
+        clock.note(event);
+    }
+
+    DaemonProcess daemon() {
+        return newest;
+    }
+
+    List<DaemonProcess> daemons() {
+        daemons.removeIf(daemon -> !daemon.alive());
+        return daemons;
+    }
+
+    /** While two daemons run, a host may reach either. */
+    DaemonProcess bootServer() {
+        DaemonProcess daemon = daemons().isEmpty() ? null : faults.pick(daemons);
+        return daemon != null && daemon.listens() ? daemon : null;
+    }
+
+    /** Starts a daemon on a new data directory, beside any that run. */
+    void startAnother() {
+        if (newest == null) supervise();
+        start(new DaemonProcess.DataDir(), false);
+    }
+
+    void restart() {
+        if (!newest.alive() && !daemons().isEmpty()) newest = daemons.get(0);
+        newest.kill();
+        start(newest.data, superseded.remove(newest.data));
+    }
+
+    void loseDataDirectory() {
+        daemons().forEach(DaemonProcess::kill);
+        startAnother();
+    }
+
+    void start(DaemonProcess.DataDir data, boolean claim) {
+        newest = new DaemonProcess(this, "daemon " + ++started, data, claim);
+        daemons.add(newest);
+        stirred(newest.name + " starts" + (data.journal.isEmpty() ? " afresh" : "") + (claim ? " with --claim" : ""));
+    }
+
+    private void supervise() {
+        clock.after(faults.between(5_000, 60_000), () -> {
+            if (daemons().isEmpty()) restart();
+            supervise();
+        });
+    }
+
+    /** Runs until nothing has happened for a while. */
+    void settle() {
+        stirredAt = clock.millis();
+        boolean calm = clock.runUntil(() -> clock.millis() > stirredAt + CALM, 180 * MINUTE);
+        if (!calm) throw new AssertionError("the fleet does not come to rest");
+    }
+
+    /** The status in the repository, as a person would read it. */
+    SortedMap<String, HostRecord> status() {
+        return person.records(Person.filesOf(forge.branches.get(statusBranch)));
+    }
+
+    HostRecord status(String host) {
+        return requireNonNull(status().get(host), host + " has no status");
+    }
+
+    Server serverOf(Wish wish) {
+        return servers.get(wish.bmcOf);
+    }
+}
