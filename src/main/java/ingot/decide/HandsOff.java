@@ -16,7 +16,6 @@ import ingot.status.Phase;
 import ingot.status.Reason;
 import ingot.status.Text;
 import java.time.temporal.ChronoUnit;
-import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -97,7 +96,7 @@ final class HandsOff {
         Exclusion filed = Exclusions.filed(t.in.desired(), t.in.name(), t.r.formerNames);
         if (filed != null && t.r.excluded == null) {
             String why = Stream.of(filed.reason(), filed.evidence())
-                    .filter(Objects::nonNull)
+                    .filter(part -> part != null && !part.equals(Reason.EXCLUDED_BY_HAND.toString()))
                     .collect(Collectors.joining(": "));
             t.r.excluded = new Excluded(
                     t.in.newId(),

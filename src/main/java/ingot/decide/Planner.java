@@ -48,7 +48,12 @@ final class Planner {
         this.epoch = fleet == null ? 0 : fleet.epoch();
         this.rehearsal = new Rehearsal(desired, epoch, now);
         this.records = new TreeMap<>(found);
-        this.waiting = new TreeMap<>(found);
+        records.replaceAll((name, record) -> {
+            // The daemon has counted by now, and under an earlier revision than this one.
+            Draft counted = record.edit();
+            return counted.marks.remove(HostRecord.Mark.UNCOUNTED) ? counted.build() : record;
+        });
+        this.waiting = new TreeMap<>(records);
     }
 
     private void match() {
@@ -149,6 +154,15 @@ final class Planner {
         Step underWay = Writes.underWay(name, before);
         if (write != null && (write.destroysData() || underWay == null)) return write;
         if (underWay != null) return underWay;
+        if (host != null && host.state() == Host.State.RETIRED && before.equals(HostRecord.NEW)) {
+            return new Step(
+                    name,
+                    Verb.ERASE,
+                    Certainty.MAY,
+                    false,
+                    null,
+                    "It is retired, and its status is missing here. The daemon may still have it.");
+        }
         if (decision.action() == Action.Request.SHUT_DOWN || decision.action() == Action.Request.POWER_OFF) {
             if (after.activeAttempt() == null)
                 return new Step(name, Verb.POWER_OFF, certainty, held, null, "It is declared off.");

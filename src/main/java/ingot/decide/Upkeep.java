@@ -35,6 +35,11 @@ final class Upkeep {
         boolean adopted = host.state() == Host.State.ADOPTED;
         if (was == null || ((t.r.install == null || adopted) && !writing(t))) {
             if (was != null && !was.bmc().equals(declared.bmc())) forgetMachine(t);
+            if (was != null
+                    && t.r.install != null
+                    && (!was.bmc().equals(declared.bmc()) || differ(was.bootMac(), declared.bootMac()))) {
+                t.r.install = t.r.install.onUnknownDisk();
+            }
             t.r.machine = anchor(host, t.r.hardware);
         } else if (was.bootMac() == null) {
             t.r.machine = new Anchor(was.bmc(), declared.bootMac(), was.serial());

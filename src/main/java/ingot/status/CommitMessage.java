@@ -47,7 +47,17 @@ public final class CommitMessage {
     }
 
     private static String label(HostRecord record) {
-        if (record.phase() == Phase.PROVISIONING) return "at stage " + record.stage();
+        if (record.phase() == Phase.PROVISIONING
+                && record.stage() != null
+                && record.reason() != null
+                && record.reason().kind == Reason.Kind.UNDER_WAY) {
+            return switch (record.stage()) {
+                case BMC -> record.failure() == null ? "starting" : "trying again";
+                case NETWORK_BOOT -> "booting from the network";
+                case INSTALL -> record.reason() == Reason.ERASING ? "being erased" : "installing";
+                case FIRST_BOOT -> "booting from disk";
+            };
+        }
         Reason reason = record.reason() != null || record.conditions().isEmpty()
                 ? record.reason()
                 : record.conditions().get(0).reason();

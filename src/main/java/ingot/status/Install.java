@@ -31,6 +31,11 @@ public record Install(
         return new Install(id, null, reinstall, null, null, null, null, false);
     }
 
+    /** Its host may have become another machine. */
+    public Install onUnknownDisk() {
+        return new Install(id, stampedAs, reinstall, image, null, inputs, null, awaitsBoot);
+    }
+
     public Install booted() {
         return new Install(id, stampedAs, reinstall, image, disk, inputs, hints, false);
     }

@@ -92,7 +92,7 @@ public enum Reason {
     SECURE_BOOT_ON(Kind.NEEDS_PERSON, "Switch Secure Boot off in the firmware; ingot's loader is not signed."),
     ADDRESS_MISSING(Kind.NEEDS_PERSON, "Set address in {file}."),
     CONFIRMATION_NEEDED(Kind.NEEDS_PERSON, "Review it with ingot plan, then run ingot confirm, or revert the change."),
-    INSTALLS_CANCELLED(Kind.NEEDS_PERSON, "Mend the failed hosts and run ingot retry, or exclude them."),
+    INSTALLS_CANCELLED(Kind.NEEDS_PERSON, "Mend the failed hosts and run ingot retry --all, or exclude them."),
     POWER_DRIFT(Kind.NEEDS_PERSON, "Switch it back by hand, or declare its power in {file}."),
     INVALID_DOCUMENT(Kind.NEEDS_PERSON, "Mend that line; ingot validate lists every problem."),
 

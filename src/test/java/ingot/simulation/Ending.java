@@ -67,7 +67,8 @@ final class Ending {
                     case POWER_DRIFT -> !server.on;
                     case INSTALL_ABANDONED -> damaged || record.attempt() != null;
                     case RECORD_UNVERIFIED -> forgotten;
-                    case RECORD_CONFLICT, HARDWARE_CHANGED -> world.oracle.everMistyped();
+                    case RECORD_CONFLICT -> forgotten || world.oracle.everMistyped();
+                    case HARDWARE_CHANGED -> world.oracle.everMistyped();
                     case INSTALLED_NEVER_BOOTED -> forgotten;
                     default -> false;
                 };

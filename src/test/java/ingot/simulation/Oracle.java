@@ -35,6 +35,7 @@ final class Oracle {
     private final Map<Integer, Integer> surelyAdopted = new HashMap<>();
 
     private final Map<Integer, String> adopters = new HashMap<>();
+    private final Set<Integer> adoptedFiles = new HashSet<>();
     private final Set<Consent> consents = new HashSet<>();
     private final IdentityHashMap<Forge.Intent, List<Plan>> laterPlans = new IdentityHashMap<>();
     private final Set<Stamp> provedReady = new HashSet<>();
@@ -64,12 +65,15 @@ final class Oracle {
     }
 
     boolean wasAdopted(Server server) {
-        return maybeAdopted.containsKey(server.number);
+        return adoptedFiles.contains(server.number) || maybeAdopted.containsKey(server.number);
     }
 
     void fetched(Forge.Commit commit) {
         if (!seen.add(commit.intent)) return;
-        commit.intent.wishes().forEach((slot, wish) -> mistyped |= wish.bmcOf != slot || wish.macOf != slot);
+        commit.intent.wishes().forEach((slot, wish) -> {
+            mistyped |= wish.bmcOf != slot || wish.macOf != slot;
+            if (wish.is("adopted")) adoptedFiles.add(slot);
+        });
         for (Wish wish : commit.intent.wishes().values()) {
             names.computeIfAbsent(wish.bmcOf, key -> new HashSet<>()).add(wish.name);
             if (wish.is("adopted")) maybeAdopted.merge(wish.bmcOf, wish.reinstall, Math::min);

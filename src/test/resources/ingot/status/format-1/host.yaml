@@ -11,6 +11,7 @@ status:
   reason: NoDhcpRequest
   message: "Every field is set."
   remedy: None.
+  waitsFor: answer
   power: "on"
   conditions:
     - type: BmcReachable
@@ -121,4 +122,4 @@ status:
     - owedPower
     - switching
     - leftOff
-signature: "0ef15f432305985bff45a1da6d7b7fb911cfefc6666bf503116c5eaf119feaf8"
+signature: "2f05351b42d34cb5a5ed987c8afa6f9c2bb0a98b17b8c8d930f6e56d863cc02a"
