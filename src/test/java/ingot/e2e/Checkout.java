@@ -1,0 +1,102 @@
+package ingot.e2e;
+
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import ingot.sim.SimulatedHost;
+import ingot.status.FleetFile;
+import ingot.status.FleetStatus;
+import ingot.status.HostFile;
+import ingot.status.HostRecord;
+import ingot.status.Phase;
+import ingot.status.Seal;
+import ingot.status.StatusPage;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
+/** What {@code git pull} shows of a fleet, by paths below its folder. */
+final class Checkout {
+    final SortedMap<String, String> files = new TreeMap<>();
+    private final Map<String, String> hostPaths = new TreeMap<>();
+    private final Map<String, HostRecord> parsed = new HashMap<>();
+
+    /** {@code folder} is empty, or ends with a slash. */
+    Checkout(Map<String, String> tree, String folder) {
+        tree.forEach((path, text) -> {
+            if (path.startsWith(folder)) files.put(path.substring(folder.length()), text);
+        });
+        for (String path : files.keySet()) {
+            String name = HostFile.nameAt(path);
+            if (name != null) hostPaths.put(name, path);
+        }
+    }
+
+    Set<String> names() {
+        return hostPaths.keySet();
+    }
+
+    String text(SimulatedHost host) {
+        return files.get(hostPaths.get(host.name()));
+    }
+
+    HostRecord of(SimulatedHost host) {
+        return of(host.name());
+    }
+
+    /** A host without a status file has a blank record. */
+    HostRecord of(String name) {
+        if (!hostPaths.containsKey(name)) return HostRecord.NEW;
+        return parsed.computeIfAbsent(name, key -> {
+            HostFile.Found found = HostFile.read(name, files.get(hostPaths.get(name)), Seal.unchecked());
+            assertTrue(found.verified(), () -> "Not a status file:\n" + files.get(hostPaths.get(name)));
+            return found.file().record();
+        });
+    }
+
+    FleetStatus fleet() {
+        return files.containsKey(FleetFile.PATH) ? fleetFile().status() : FleetStatus.NONE;
+    }
+
+    long epoch() {
+        return files.containsKey(FleetFile.PATH) ? fleetFile().epoch() : 0;
+    }
+
+    private FleetFile fleetFile() {
+        return FleetFile.read(files.get(FleetFile.PATH), Seal.unchecked()).file();
+    }
+
+    int count(Phase phase) {
+        return fleet().counts().getOrDefault(phase.toString(), 0);
+    }
+
+    String page() {
+        return files.get(StatusPage.PATH);
+    }
+
+    /** The hosts that have an exclusion file, sorted. */
+    List<String> exclusions() {
+        return files.keySet().stream()
+                .filter(path -> path.startsWith("exclusions/"))
+                .map(path -> path.substring("exclusions/".length(), path.length() - ".yaml".length()))
+                .toList();
+    }
+
+    @Override
+    public String toString() {
+        return fleet() + "\n"
+                + names().stream()
+                        .filter(name -> names().size() < 20 || of(name).phase() != Phase.READY)
+                        .map(name -> "%s: %s %s %s %s"
+                                .formatted(
+                                        name,
+                                        of(name).phase(),
+                                        of(name).reason(),
+                                        of(name).message(),
+                                        of(name).remedy()))
+                        .collect(Collectors.joining("\n"));
+    }
+}

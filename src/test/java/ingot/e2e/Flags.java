@@ -1,0 +1,94 @@
+package ingot.e2e;
+
+import ingot.boot.BootSettings;
+import ingot.boot.DhcpMode;
+import ingot.daemon.Settings;
+import ingot.git.GitSettings;
+import ingot.sim.FreePorts;
+import ingot.sim.Rack;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The flags of the next daemon. The key lies outside the data directory, so that either can be lost alone. */
+final class Flags {
+    private static final Duration POLL = Duration.ofMillis(200);
+    private static final String LOOPBACK = "127.0.0.1";
+
+    String repo = "unset";
+    Path dataDir;
+    Path key;
+    String path = ".";
+
+    @Nullable
+    String statusBranch;
+
+    boolean claim;
+
+    private final Rack rack;
+    private int firstPort;
+
+    Flags(Path dir, Rack rack) {
+        this.rack = rack;
+        dataDir = dir.resolve("data");
+        key = dir.resolve("key");
+        takeNewPorts();
+    }
+
+    /** The machines boot from these from now on. */
+    void takeNewPorts() {
+        firstPort = FreePorts.inARow(5);
+        rack.connect(dhcpPort(), tftpPort());
+    }
+
+    private int dhcpPort() {
+        return firstPort + 2;
+    }
+
+    private int tftpPort() {
+        return firstPort + 3;
+    }
+
+    Settings.Address listen() {
+        return new Settings.Address(LOOPBACK, firstPort + 4);
+    }
+
+    Settings settings() {
+        var git = new GitSettings(
+                repo,
+                dataDir.resolve("git"),
+                null,
+                path,
+                statusBranch,
+                null,
+                "ingot",
+                null,
+                null,
+                null,
+                Duration.ofMinutes(1));
+        var boot =
+                new BootSettings(LOOPBACK, firstPort, DhcpMode.SERVER, null, rack.bootFiles(), dhcpPort(), tftpPort());
+        return new Settings(git, dataDir, key, rack.secretsDir(), POLL, claim, listen(), boot);
+    }
+
+    List<String> arguments() {
+        List<String> arguments = new ArrayList<>(List.of(
+                "--repo=" + repo,
+                "--data-dir=" + dataDir,
+                "--key=" + key,
+                "--path=" + path,
+                "--poll=" + POLL.toMillis() + "ms",
+                "--secrets-dir=" + rack.secretsDir(),
+                "--listen=" + listen(),
+                "--boot-listen=" + LOOPBACK + ":" + firstPort,
+                "--boot-files=" + rack.bootFiles(),
+                "--dhcp=server",
+                "--dhcp-port=" + dhcpPort(),
+                "--tftp-port=" + tftpPort()));
+        if (statusBranch != null) arguments.add("--status-branch=" + statusBranch);
+        if (claim) arguments.add("--claim");
+        return arguments;
+    }
+}

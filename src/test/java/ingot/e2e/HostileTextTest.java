@@ -1,0 +1,65 @@
+package ingot.e2e;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import ingot.sim.Fault;
+import ingot.sim.SimulatedHost;
+import ingot.status.Reason;
+import java.io.IOException;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.eclipse.jgit.revwalk.RevCommit;
+import org.junit.jupiter.api.Test;
+
+class HostileTextTest extends Site {
+    /** Short enough for a field of an IPMI FRU. */
+    private static final String HOSTILE = "A\u001b[2J|<b>`x`[l](u)\"'\n---\nphase: Ready\r# Z";
+
+    private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}&&[^\n]]");
+
+    @Test
+    void textFromABmcStaysTextInYamlMarkdownCommitsAndTheLog() throws IOException {
+        build(3);
+        for (SimulatedHost host : hosts()) {
+            host.machine().relabel(HOSTILE, HOSTILE, HOSTILE);
+            // This puts the BMC's serial into the message, and so everywhere.
+            host.set(Fault.OTHER_IDENTITY);
+        }
+        pushRack();
+        InProcess daemon = start();
+
+        Checkout status = awaitReason(Reason.IDENTITY_MISMATCH, hosts());
+
+        for (SimulatedHost host : hosts()) {
+            Map<String, Map<String, Object>> yaml = new org.yaml.snakeyaml.Yaml().load(status.text(host));
+            assertEquals("Blocked", yaml.get("status").get("phase"));
+            assertContains(status.of(host).hardware().model(), "|<b>`x`[l](u)\"'", "phase: Ready");
+            assertContains(status.of(host).message(), "|<b>`x`[l](u)\"'");
+        }
+        String row = status.page()
+                .lines()
+                .filter(line -> line.contains("IdentityMismatch"))
+                .findFirst()
+                .orElseThrow();
+        assertContains(row, "\\|\\<b\\>\\`x\\`\\[l\\]");
+        assertEquals(
+                6, row.replaceAll("\\\\.", "").chars().filter(c -> c == '|').count(), row);
+        assertTrue(row.endsWith("|"), row);
+
+        List<String> messages = repo.daemonsCommits(FleetRepo.MAIN).stream()
+                .map(RevCommit::getFullMessage)
+                .toList();
+        assertContains(String.join("\n", messages), "|<b>`x`");
+        for (String text : Stream.of(status.files.values(), messages, daemon.log())
+                .flatMap(Collection::stream)
+                .toList()) {
+            assertFalse(CONTROL.matcher(text).find(), text);
+            assertTrue(text.lines().noneMatch(line -> line.matches("---.*|phase: Ready.*|# Z.*")), text);
+        }
+    }
+}

@@ -1,0 +1,81 @@
+package ingot.e2e;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import ingot.sim.Fault;
+import ingot.status.HostRecord;
+import ingot.status.Phase;
+import ingot.status.Power;
+import ingot.status.Reason;
+import java.io.IOException;
+import java.util.List;
+
+class PowerDriftTest extends Site {
+    @Scenario
+    void restoreSwitchesAHostBackOnButNotTwiceWithinAnHour() throws IOException {
+        bringUp(3, "powerDrift: restore");
+
+        hosts().forEach(host -> host.machine().setPower(false));
+        await(
+                "them to run again",
+                () -> hosts().stream().allMatch(host -> host.machine().running().isPresent()));
+        awaitEach(hosts(), "to be restored", record -> record.phase() == Phase.READY && record.switchedOffAt() != null);
+        assertInstalled(1, hosts());
+
+        List<String> touches = touches(hosts());
+        hosts().forEach(host -> host.machine().setPower(false));
+        awaitReason(Reason.POWER_DRIFT, hosts());
+
+        assertContains(letPass(hosts()).of(host(1)).message(), "twice within an hour");
+        assertEquals(touches, touches(hosts()));
+    }
+
+    @Scenario
+    void reportLeavesAHostOffAndSaysSo() throws IOException {
+        bringUp(3, "powerDrift: report");
+        List<String> touches = touches(hosts());
+
+        hosts().forEach(host -> host.machine().setPower(false));
+        awaitReason(Reason.POWER_DRIFT, hosts());
+
+        HostRecord record = letPass(hosts()).of(host(1));
+        assertEquals(Power.OFF, record.power());
+        assertContains(record.message(), "off, but declared on");
+        assertEquals(touches, touches(hosts()));
+
+        hosts().forEach(host -> host.machine().setPower(true));
+        awaitPhase(Phase.READY, hosts());
+    }
+
+    @Scenario
+    void powerFollowsTheRepositoryEvenWhereDriftIsOnlyReported() throws IOException {
+        bringUp(3, "powerDrift: report");
+
+        pushHosts(hosts(), "power: off");
+        awaitEach(hosts(), "to be off", record -> record.phase() == Phase.READY && record.power() == Power.OFF);
+        assertTrue(hosts().stream().noneMatch(host -> host.machine().isOn()));
+
+        pushHosts(hosts(), "power: on");
+        awaitEach(hosts(), "to be on", record -> record.phase() == Phase.READY && record.power() == Power.ON);
+        assertInstalled(1, hosts());
+    }
+
+    @Scenario
+    void aLostBmcIsAConditionOfAReadyHostAndRebootsNothing() throws IOException {
+        bringUp(1, "retries: 0");
+        List<String> touches = touches(hosts());
+
+        host(1).set(Fault.BMC_PORT_CLOSED);
+        Checkout status = awaitEach(
+                hosts(), "to miss its BMC", record -> !record.conditions().isEmpty());
+        assertEquals(
+                Reason.BMC_CONNECTION_REFUSED,
+                status.of(host(1)).conditions().get(0).reason());
+        assertEquals(Phase.READY, letPass().of(host(1)).phase());
+
+        host(1).mend();
+        awaitEach(hosts(), "to find its BMC", record -> record.conditions().isEmpty() && record.power() == Power.ON);
+        assertEquals(touches, touches(hosts()));
+    }
+}

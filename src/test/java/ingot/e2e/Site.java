@@ -1,0 +1,266 @@
+package ingot.e2e;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import ingot.sim.Rack;
+import ingot.sim.RackPlan;
+import ingot.sim.SimulatedHost;
+import ingot.status.HostRecord;
+import ingot.status.Phase;
+import ingot.status.Reason;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The base of every end-to-end test: a simulated rack, a repository on a forge, and the daemons between them. */
+abstract class Site {
+    /** How the daemon's log begins a fault in its own code. None may be there when a test ends. */
+    static final String BUG = "A fault in ingot";
+
+    /**
+     * No healthy host misses these, however busy the computer. A test that needs a deadline to pass waits until the
+     * healthy hosts are through, and then pushes a shorter one.
+     */
+    private static final List<String> SETTINGS = List.of("powerCheckEvery: 500ms", "timeouts: {bmc: 2m}");
+
+    private static final int QUIET_POLLS = 4;
+    private static final int LOG_LINES_SHOWN = 60;
+
+    @TempDir
+    Path dir;
+
+    Rack rack;
+    FleetRepo repo;
+    Forge forge;
+    Flags flags;
+
+    /** The fleet's folder in the repository, with its slash. */
+    String folder = "";
+
+    private final List<Running> daemons = new ArrayList<>();
+    private @Nullable String pulledFrom;
+    private @Nullable Checkout pulled;
+
+    /** The repository is empty, and no daemon runs. */
+    void build(RackPlan plan) throws IOException {
+        rack = Rack.start(dir.resolve("rack"), plan);
+        flags = new Flags(dir, rack);
+        // Making settings cuts JGit off from the user's configuration, which must come before any repository.
+        flags.settings();
+        repo = new FleetRepo(dir.resolve("fleet.git"));
+        forge = new Forge(repo.git);
+        flags.repo = forge.url();
+    }
+
+    void build(int hosts) throws IOException {
+        build(RackPlan.of(hosts));
+    }
+
+    /** So many hosts, declared and Ready. */
+    InProcess bringUp(int hosts, String... settings) throws IOException {
+        build(hosts);
+        pushRack(settings);
+        InProcess daemon = start();
+        awaitPhase(Phase.READY, hosts());
+        return daemon;
+    }
+
+    InProcess start() {
+        var daemon = new InProcess(flags.settings());
+        daemons.add(daemon);
+        return daemon;
+    }
+
+    Packaged launch(String... wrapper) throws IOException {
+        var daemon = new Packaged(flags, dir.resolve("daemon-" + daemons.size() + ".log"), List.of(wrapper));
+        daemons.add(daemon);
+        return daemon;
+    }
+
+    void deleteDataDirectory() throws IOException {
+        try (Stream<Path> paths = Files.walk(flags.dataDir)) {
+            for (Path path : paths.sorted(Comparator.reverseOrder()).toList()) Files.delete(path);
+        }
+    }
+
+    List<SimulatedHost> hosts() {
+        return rack.hosts();
+    }
+
+    /** From 1. */
+    SimulatedHost host(int number) {
+        return hosts().get(number - 1);
+    }
+
+    List<SimulatedHost> hosts(int... numbers) {
+        return IntStream.of(numbers).mapToObj(this::host).toList();
+    }
+
+    List<SimulatedHost> allBut(List<SimulatedHost> some) {
+        return hosts().stream().filter(host -> !some.contains(host)).toList();
+    }
+
+    /** Every host, the profile, and a Fleet with those lines. */
+    String pushRack(String... settings) {
+        return push(rack.repository(withDefaults(settings)));
+    }
+
+    String pushFleet(String... settings) {
+        return push(Map.of(Rack.FLEET_PATH, Rack.fleetYaml(withDefaults(settings))));
+    }
+
+    /** The hosts' documents, each with those further lines. */
+    String pushHosts(List<SimulatedHost> hosts, String... lines) {
+        return push(hosts.stream().collect(Collectors.toMap(SimulatedHost::path, host -> host.yaml(lines))));
+    }
+
+    String push(Map<String, String> files) {
+        return repo.edit(FleetRepo.MAIN, tree -> files.forEach((path, text) -> tree.put(folder + path, text)));
+    }
+
+    private static String[] withDefaults(String... settings) {
+        Map<String, String> lines = new LinkedHashMap<>();
+        Stream.concat(SETTINGS.stream(), Stream.of(settings)).forEach(line -> lines.put(line.split(":", 2)[0], line));
+        return lines.values().toArray(String[]::new);
+    }
+
+    String statusBranch() {
+        return flags.statusBranch == null ? FleetRepo.MAIN : flags.statusBranch;
+    }
+
+    Checkout pull() {
+        String tip = repo.tip(statusBranch());
+        if (!(tip + folder).equals(pulledFrom)) pulled = new Checkout(repo.files(tip), folder);
+        pulledFrom = tip + folder;
+        return pulled;
+    }
+
+    /** The status as of each of the daemon's commits, the oldest first. */
+    Stream<Checkout> history() {
+        return repo.daemonsCommits(statusBranch()).stream()
+                .map(commit -> new Checkout(repo.files(commit.name()), folder));
+    }
+
+    void await(String what, BooleanSupplier condition) {
+        Patience.until(what, condition, this::evidence);
+    }
+
+    /** Gives the first pull that shows it. */
+    Checkout awaitStatus(String what, Predicate<Checkout> condition) {
+        await(what, () -> condition.test(pull()));
+        return pulled;
+    }
+
+    Checkout awaitEach(List<SimulatedHost> hosts, String what, Predicate<HostRecord> condition) {
+        return awaitStatus(
+                hosts + " " + what, status -> hosts.stream().map(status::of).allMatch(condition));
+    }
+
+    Checkout awaitPhase(Phase phase, List<SimulatedHost> hosts) {
+        return awaitEach(hosts, "to be " + phase, record -> record.phase() == phase);
+    }
+
+    Checkout awaitReason(Reason reason, List<SimulatedHost> hosts) {
+        return awaitEach(hosts, "to show " + reason, record -> record.reason() == reason);
+    }
+
+    Checkout awaitRevision(String commit) {
+        return awaitStatus(
+                "the status of " + commit,
+                status -> status.fleet().observedRevision().equals(commit));
+    }
+
+    void awaitPolls(int count) {
+        int until = forge.polls() + count;
+        await(count + " polls", () -> forge.polls() >= until);
+    }
+
+    /** Gives the daemon every chance to do what it must not: it polls, and asks those hosts' BMCs, several times. */
+    Checkout letPass(List<SimulatedHost> watched) {
+        Map<SimulatedHost, Integer> asked = new HashMap<>();
+        watched.forEach(host -> asked.put(host, host.counts().bmcRequests()));
+        await("BMC reads", () -> watched.stream().allMatch(host -> host.counts().bmcRequests() >= asked.get(host) + 3));
+        awaitPolls(QUIET_POLLS);
+        return pull();
+    }
+
+    Checkout letPass() {
+        return letPass(List.of());
+    }
+
+    /** What has been done to the hosts, reads of their BMCs aside. */
+    static List<String> touches(List<SimulatedHost> hosts) {
+        return hosts.stream()
+                .map(host -> {
+                    SimulatedHost.Counts counts = host.counts();
+                    return "%s: %d BMC changes, %d boots, %d writes, %d erasures"
+                            .formatted(
+                                    host, counts.bmcChanges(), counts.boots(), counts.writesBegun(), counts.erasures());
+                })
+                .toList();
+    }
+
+    /** Each runs its system, from a root disk that was written so many times, and no other disk was. */
+    void assertInstalled(int times, List<SimulatedHost> hosts) {
+        for (SimulatedHost host : hosts) {
+            assertEquals(
+                    List.of(Optional.of(host.name()), times, times),
+                    List.of(
+                            host.machine().running(),
+                            host.counts().writesBegun(),
+                            host.rootDisk().writesFinished()),
+                    () -> "What " + host + " runs, and its writes begun and finished.\n" + evidence());
+        }
+    }
+
+    static void assertUntouched(List<SimulatedHost> hosts) {
+        for (SimulatedHost host : hosts) {
+            assertEquals(List.of(host + ": 0 BMC changes, 0 boots, 0 writes, 0 erasures"), touches(List.of(host)));
+        }
+    }
+
+    static void assertContains(@Nullable String text, String... parts) {
+        for (String part : parts)
+            assertTrue(text != null && text.contains(part), () -> "No '" + part + "' in: " + text);
+    }
+
+    static List<String> names(List<SimulatedHost> hosts) {
+        return hosts.stream().map(SimulatedHost::name).toList();
+    }
+
+    String evidence() {
+        List<String> log =
+                daemons.stream().flatMap(daemon -> daemon.log().stream()).toList();
+        return pull() + "\n" + String.join("\n", log.subList(Math.max(0, log.size() - LOG_LINES_SHOWN), log.size()));
+    }
+
+    @AfterEach
+    void tearDown() {
+        daemons.forEach(Running::close);
+        if (forge != null) forge.close();
+        if (repo != null) repo.close();
+        if (rack != null) rack.close();
+        assertEquals(
+                List.of(),
+                daemons.stream()
+                        .flatMap(daemon -> daemon.log().stream())
+                        .filter(line -> line.contains(BUG))
+                        .toList());
+    }
+}
