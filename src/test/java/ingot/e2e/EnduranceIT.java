@@ -1,0 +1,139 @@
+package ingot.e2e;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import ingot.sim.Fault;
+import ingot.sim.SimulatedHost;
+import ingot.status.Install;
+import ingot.status.Phase;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+/** The packaged daemon under abuse. {@code -Dingot.seed} repeats a choice of moments. */
+@Tag("outside")
+class EnduranceIT extends Site {
+    private static final int KILLS = 50;
+    private static final int MOST_STEPS = 20;
+    private static final int WINDOW_MILLIS = 2500;
+
+    /** Firmware that finds no daemon for half a minute gives up, and its attempt must then end. */
+    private static final String TIMEOUTS = "timeouts: {bmc: 2m, networkBoot: 1m}";
+
+    private static final String CALM = "powerCheckEvery: 60s";
+
+    @Test
+    void fiftyKillsDuringABringUpOf200HostsLoseNoRecordAndRepeatNoWrite() throws IOException {
+        long seed = Long.getLong("ingot.seed", new Random().nextLong());
+        System.out.println("The kills' seed: -Dingot.seed=" + seed);
+        var random = new Random(seed);
+        build(200);
+        pushRack(TIMEOUTS, CALM, "maxInstalling: 5");
+
+        for (int kill = 1; kill <= KILLS; kill++) {
+            int polls = forge.polls();
+            int steps = steps() + 1 + random.nextInt(MOST_STEPS);
+            Packaged daemon = launch();
+            // By the clock alone, a slow computer would see nothing but kills during the start.
+            int kind = random.nextInt(10);
+            if (kind >= 5) await("the bring-up to go on", () -> forge.polls() > polls && steps() >= steps);
+            else if (kind >= 1) await("the first fetch", () -> forge.polls() > polls);
+            int delay = random.nextInt(kind >= 5 ? WINDOW_MILLIS / 10 : WINDOW_MILLIS);
+            long moment = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(delay);
+            await("the moment", () -> System.nanoTime() - moment >= 0);
+            daemon.kill();
+            System.out.println("Kill " + kill + ": " + written() + " disks written");
+            assertTrue(written() < 200, "The bring-up was over before kill " + kill);
+        }
+        assertTrue(written() >= 10, () -> "The kills met no bring-up.\n" + evidence());
+
+        pushFleet(TIMEOUTS, CALM);
+        launch().awaitListening();
+        awaitPhase(Phase.READY, hosts());
+
+        assertInstalled(1, hosts());
+        assertNoRecordLost();
+    }
+
+    @Test
+    void aFullDiskStopsTheWorkAndLosesNothing() throws IOException {
+        build(30);
+        pushRack(TIMEOUTS, CALM, "maxInstalling: 10");
+        hosts().forEach(host -> host.set(Fault.WRITE_STALLS));
+        try (var disk = new SmallDisk(dir.resolve("small"))) {
+            flags.dataDir = disk.mountPoint.resolve("data");
+            Packaged first = launch(disk.enter()).awaitListening();
+            await("ten writes", () -> begun() == 10);
+
+            disk.fill();
+            hosts().forEach(SimulatedHost::mend);
+            await("the complaint", () -> first.said("No space left on device"));
+            letPass();
+            assertEquals(10, begun());
+            assertContains(first.get("/metrics").body(), "\ningot_git_up 0.0\n");
+
+            disk.free();
+            await("it to go on by itself", () -> begun() > 10);
+
+            // This time it also dies while the disk is full, and starts on the full disk.
+            disk.fill();
+            letPass();
+            first.kill();
+            Packaged second = launch(disk.enter());
+            await("the complaint", () -> second.said("No space left on device"));
+            second.close();
+            disk.free();
+            Packaged third = launch(disk.enter()).awaitListening();
+            awaitPhase(Phase.READY, hosts());
+            assertEquals(0, third.terminate());
+        }
+
+        assertInstalled(1, hosts());
+        assertNoRecordLost();
+    }
+
+    /** What the machines have seen of the bring-up. A host takes six. */
+    private int steps() {
+        return hosts().stream()
+                .map(SimulatedHost::counts)
+                .mapToInt(seen -> seen.bmcChanges() + seen.boots() + seen.writesBegun() + seen.writesFinished())
+                .sum();
+    }
+
+    private int begun() {
+        return hosts().stream().mapToInt(host -> host.counts().writesBegun()).sum();
+    }
+
+    private int written() {
+        return hosts().stream().mapToInt(host -> host.counts().writesFinished()).sum();
+    }
+
+    /** No commit drops a record or an install, and each install is the one on the disk, remembered and not found there. */
+    private void assertNoRecordLost() {
+        Set<String> known = new TreeSet<>();
+        Map<String, String> installs = new HashMap<>();
+        history().forEach(status -> {
+            assertTrue(status.names().containsAll(known), status::toString);
+            assertEquals(List.of(), status.exclusions());
+            known.addAll(status.names());
+            for (String name : known) {
+                Install install = status.of(name).install();
+                if (install != null) installs.putIfAbsent(name, install.id());
+                assertEquals(installs.get(name), install == null ? null : install.id(), name);
+            }
+        });
+        for (SimulatedHost host : hosts()) {
+            assertContains(new String(host.rootDisk().stamp(), UTF_8), installs.get(host.name()));
+            assertEquals("It was installed, and has booted.", pull().of(host).message());
+        }
+    }
+}
