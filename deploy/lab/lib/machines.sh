@@ -13,7 +13,8 @@ disk_of() { echo "$RUN/machines/$1/disk${2:-0}.raw"; }
 # add_disk MACHINE INDEX SIZE: its serial number is MACHINE-diskINDEX.
 add_disk() { truncate -s "$3" "$(disk_of "$1" "$2")"; }
 
-unplug() { ip link set "$(setting "$1" TAP)" nomaster; }
+# Merely off the bridge, the tap would still hand its broadcasts to the daemon.
+unplug() { ip link set "$(setting "$1" TAP)" down; }
 
 bmc() {
     IPMI_PASSWORD=$BMC_PASSWORD ipmitool -I lanplus -C 3 -H 127.0.0.1 -p "$(setting "$1" BMC_PORT)" -U "$BMC_USER" -E "${@:2}"
@@ -47,6 +48,15 @@ fru_bytes() {
 # guid_bytes UUID: in the order that SMBIOS stores it.
 guid_bytes() { sed -E 's/^(..)(..)(..)(..)-(..)(..)-(..)(..)-/\4\3\2\1\6\5\8\7/; s/-//' <<<"$1"; }
 
+# The line outlives each QEMU, because ipmi_sim silently ends serial-over-LAN when its serial port closes.
+start_serial_line() {
+    local directory=$RUN/machines/$1
+    mkfifo "$directory"/serial.{in,out}
+    socat "TCP-LISTEN:$(setting "$1" SERIAL_PORT),bind=127.0.0.1" - <>"$directory/serial.out" 1<>"$directory/serial.in" &
+    echo $! >"$directory/serial.pid"
+    disown
+}
+
 start_bmc() {
     local directory=$RUN/machines/$1 guid
     guid=$(guid_bytes "$(setting "$1" UUID)")
@@ -60,7 +70,7 @@ startlan 1
   guid $guid
 endlan
 chassis_control "./chassis"
-sol "telnet:127.0.0.1:$(setting "$1" SERIAL_PORT)" 115200
+sol "tcp:127.0.0.1:$(setting "$1" SERIAL_PORT)" 115200
 user 2 true "$BMC_USER" "$BMC_PASSWORD" admin 10 md5
 END
     cat >"$directory/bmc.emu" <<END
@@ -97,5 +107,6 @@ END
     add_disk "$1" 0 1G
     ip tuntap add name "tap$number" mode tap
     ip link set "tap$number" master br0 up
+    start_serial_line "$1"
     start_bmc "$1"
 }

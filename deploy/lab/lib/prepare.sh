@@ -4,7 +4,7 @@
 install_packages() {
     local package missing=()
     for package in curl dosfstools e2fsprogs fdisk git grub-common grub-efi-amd64-bin grub-pc-bin ipmitool \
-        iproute2 ipxe-qemu mmdebstrap mtools openipmi openssh-client ovmf qemu-system-x86 zstd; do
+        iproute2 ipxe-qemu mmdebstrap mtools openipmi openssh-client ovmf qemu-system-x86 socat zstd; do
         [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || missing+=("$package")
     done
     ((${#missing[@]})) || return 0

@@ -19,7 +19,7 @@ finish() {
     local status=$? file
     trap '' INT TERM
     # In this order, so that nothing switches a machine on again.
-    for file in "$RUN/daemon.pid" "$RUN"/*.pid "$RUN"/machines/*/{bmc,power,qemu}.pid; do stop "$file"; done
+    for file in "$RUN/daemon.pid" "$RUN"/*.pid "$RUN"/machines/*/{bmc,power,qemu,serial}.pid; do stop "$file"; done
     if ((status == 0)); then
         rm -f "$RUN"/machines/*/disk*.raw
         rm -rf "$RUN/data"
