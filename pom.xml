@@ -132,6 +132,9 @@
         <version>3.5.6</version>
         <configuration>
           <groups>${test.tags}</groups>
+          <systemPropertyVariables>
+            <java.util.logging.manager>org.jboss.logmanager.LogManager</java.util.logging.manager>
+          </systemPropertyVariables>
         </configuration>
       </plugin>
       <!-- Classes named *IT run the packaged program. -->
@@ -140,6 +143,9 @@
         <version>3.5.6</version>
         <configuration>
           <groups>${test.tags}</groups>
+          <systemPropertyVariables>
+            <java.util.logging.manager>org.jboss.logmanager.LogManager</java.util.logging.manager>
+          </systemPropertyVariables>
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
         </configuration>
         <executions>

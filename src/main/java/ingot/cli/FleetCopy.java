@@ -14,7 +14,6 @@ import ingot.fleet.SourceFile;
 import ingot.git.Snapshot;
 import ingot.git.WorkTree;
 import ingot.status.FleetFile;
-import ingot.status.HostFile;
 import ingot.status.HostRecord;
 import ingot.status.Seal;
 import ingot.status.StatusFiles;
@@ -23,7 +22,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.SortedMap;
@@ -88,30 +86,20 @@ record FleetCopy(
                 : "The remote's " + branch + " has commits that this checkout lacks. Pull first.";
     }
 
-    /** The daemon undoes edits to its status, so its own last commit counts unless the files are of a later version. */
+    /** The daemon undoes edits to its status, so its own last commit is what counts. */
     private static FleetCopy of(
             SortedMap<String, SourceFile> watched,
             SortedMap<String, SourceFile> status,
             @Nullable Snapshot lastWritten,
             @Nullable String unpulled) {
-        SortedMap<String, SourceFile> written = new TreeMap<>();
-        if (lastWritten != null) written.putAll(StatusFiles.below(StatusFiles.FOLDER, lastWritten.files()));
-        written.entrySet().removeIf(entry -> same(entry.getValue(), status.get(entry.getKey())));
-        List<HostFile.Found> copies = new ArrayList<>(StatusFiles.hosts(written, Seal.unchecked()));
-        copies.addAll(StatusFiles.hosts(status, Seal.unchecked()));
+        SortedMap<String, SourceFile> believed = lastWritten == null ? status : lastWritten.files();
         SortedMap<String, HostRecord> records = new TreeMap<>();
-        Succession.choose(copies)
+        Succession.choose(StatusFiles.hosts(believed, Seal.unchecked()))
                 .forEach((name, found) -> records.put(name, found.file().record()));
-
-        FleetFile.Found file = StatusFiles.fleet(status, Seal.unchecked());
-        if (file == null) file = StatusFiles.fleet(written, Seal.unchecked());
+        FleetFile.Found file = StatusFiles.fleet(believed, Seal.unchecked());
         if (file != null && file.tooNew())
             throw Refusal.problem("A later release wrote this status. Upgrade ingot to read it.");
         return new FleetCopy(FleetReader.read(StatusFiles.sources(watched, status)), records, file, unpulled);
-    }
-
-    private static boolean same(SourceFile one, @Nullable SourceFile other) {
-        return other != null && one.size() == other.size() && Arrays.equals(one.bytes(), other.bytes());
     }
 
     @Nullable

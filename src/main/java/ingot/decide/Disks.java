@@ -20,6 +20,11 @@ final class Disks {
         return (unique(disk, all, Disk::byPath) ? disk.byPath() : disk.name()) + " of " + disk.sizeBytes() + " bytes";
     }
 
+    /** Whether the key names the disk itself, and not the place where it was found. */
+    static boolean isOwnName(String key) {
+        return key.startsWith("serial ") || key.startsWith("wwn ");
+    }
+
     private static boolean unique(Disk disk, List<Disk> all, Function<Disk, @Nullable String> field) {
         String value = field.apply(disk);
         return value != null

@@ -66,7 +66,7 @@ final class Evidence {
         t.r.partial = null;
         t.r.machine = attempt.machine();
         t.r.erased = List.of();
-        t.r.marks.remove(Mark.RETIRED);
+        t.r.marks.removeAll(List.of(Mark.RETIRED, Mark.POWERED_BY_INGOT, Mark.OTHER_MACHINE));
         t.r.reach(install.awaitsBoot() ? Milestone.WRITTEN : Milestone.BOOTED);
     }
 

@@ -31,7 +31,8 @@ final class Failures {
         return new Failure.Tried(
                 Inputs.ofDocuments(host, t.in.desired().profileOf(host)),
                 t.bmc.secret(),
-                answer != null && answer.action() == Answer.Choice.RETRY ? answer.time() : null);
+                answer != null && answer.action() == Answer.Choice.RETRY ? answer.time() : null,
+                answer != null && answer.action() == Answer.Choice.CANCEL ? answer.time() : null);
     }
 
     /** Ends the attempt. It uses up a try unless the fault may be ours, or is shared. */
@@ -55,6 +56,7 @@ final class Failures {
         Failure last = t.r.failure;
         boolean nothingNew = last != null
                 && last.reason() == why.reason()
+                && last.missed() == missed
                 && (last.shared() ? why.reason() != Reason.BMC_AUTH_REFUSED : last.tries() > t.policy.retries());
         // A BMC that stays dead makes no further commits.
         return nothingNew ? t.restart() : note(t, host, why, missed, true, true);
@@ -70,6 +72,7 @@ final class Failures {
                 Text.plain(why.message()),
                 missed,
                 tries,
+                last == null ? 1 : last.inARow() + 1,
                 t.now.truncatedTo(ChronoUnit.SECONDS),
                 outsideAttempt,
                 shared,
@@ -106,7 +109,7 @@ final class Failures {
             show(t);
             return poll;
         }
-        Instant due = ruling.notBefore() != null ? ruling.notBefore() : t.after(backOff(t.policy, failure.tries()));
+        Instant due = ruling.notBefore() != null ? ruling.notBefore() : t.after(backOff(t.policy, failure.inARow()));
         if (t.past(due)) return null;
         show(t);
         return Turn.by(due, poll);

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import ingot.fleet.DesiredState;
 import ingot.fleet.Digests;
 import ingot.fleet.Host;
+import ingot.fleet.Policy;
 import ingot.status.Clearance;
 import ingot.status.FleetStatus;
 import ingot.status.HostRecord;
@@ -46,17 +47,21 @@ public final class Gate {
     /**
      * The gate's decision.
      *
-     * @param cleared to be put into those hosts' records
+     * @param cleared to be put into those hosts' records, as is {@code heldFor}
      * @param complete no host is still being asked whether it runs, so every confirmation has had its chance
      * @param mayExceed with those hosts, the revision could be over the limit
      */
     public record Outcome(
-            Map<String, Clearance> cleared, FleetStatus.@Nullable Held held, boolean complete, boolean mayExceed) {}
+            Map<String, Clearance> cleared,
+            Map<String, String> heldFor,
+            FleetStatus.@Nullable Held held,
+            boolean complete,
+            boolean mayExceed) {}
 
+    /** {@code counted} is how many hosts this revision has had cleared already, whether or not they are done. */
     public static Outcome decide(
-            DesiredState desired, Map<String, HostRecord> records, String revision, long epoch, String confirmationId) {
+            DesiredState desired, Map<String, HostRecord> records, int counted, long epoch, String confirmationId) {
         SortedMap<String, Wanted> waiting = new TreeMap<>();
-        int counted = 0;
         int unknown = 0;
         for (Host host : desired.hosts().values()) {
             HostRecord record = records.get(host.name());
@@ -64,8 +69,6 @@ public final class Gate {
             boolean asked =
                     record.reason() == Reason.WAITING_FOR_PEERS || record.reason() == Reason.CONFIRMATION_NEEDED;
             if (asked && holds(host, record, epoch)) waiting.put(host.name(), requireNonNull(wanted(host, record)));
-            else if (record.cleared() != null
-                    && revision.equals(record.cleared().revision())) counted++;
             else if (mayBeRunning(host, record)) unknown++;
         }
         int most = desired.policy().confirmAbove();
@@ -74,21 +77,36 @@ public final class Gate {
 
         Map<String, Clearance> cleared = new TreeMap<>();
         SortedMap<String, Wanted> held = new TreeMap<>();
+        Map<String, String> heldFor = new TreeMap<>();
         waiting.forEach((name, wanted) -> {
-            if (tooMany || wanted.kind() == Kind.ERASE) held.put(name, wanted);
-            else if (surelyFew) cleared.put(name, new Clearance(wanted.digest(), revision, epoch));
+            // What was held stays held, or a revision could pass bit by bit as hosts drop out of the count.
+            String hold = hold(wanted, desired.policy());
+            if (tooMany
+                    || wanted.kind() == Kind.ERASE
+                    || hold.equals(requireNonNull(records.get(name)).heldFor())) {
+                held.put(name, wanted);
+                heldFor.put(name, hold);
+            } else if (surelyFew) {
+                cleared.put(name, new Clearance(wanted.digest(), epoch));
+            }
         });
-        if (held.isEmpty()) return new Outcome(cleared, null, unknown == 0, !surelyFew && unknown > 0);
+        if (held.isEmpty()) return new Outcome(cleared, heldFor, null, unknown == 0, !surelyFew && unknown > 0);
         String digest = digest(held, records, confirmationId);
         if (desired.confirmations().contains(digest)) {
-            held.forEach((name, wanted) -> cleared.put(name, new Clearance(wanted.digest(), revision, epoch)));
-            return new Outcome(cleared, null, true, false);
+            held.forEach((name, wanted) -> cleared.put(name, new Clearance(wanted.digest(), epoch)));
+            return new Outcome(cleared, Map.of(), null, true, false);
         }
         List<FleetStatus.HeldAction> actions = held.entrySet().stream()
                 .map(entry -> new FleetStatus.HeldAction(
                         entry.getKey(), Text.camel(entry.getValue().kind().name(), false)))
                 .toList();
-        return new Outcome(cleared, new FleetStatus.Held(digest, actions), unknown == 0, !surelyFew && unknown > 0);
+        return new Outcome(
+                cleared, heldFor, new FleetStatus.Held(digest, actions), unknown == 0, !surelyFew && unknown > 0);
+    }
+
+    /** A hold ends with a confirmation, or when the host's document or the limit changes. */
+    static String hold(Wanted wanted, Policy policy) {
+        return Inputs.digest(wanted.digest(), policy.confirmAbove());
     }
 
     private static String digest(
@@ -135,10 +153,13 @@ public final class Gate {
     static boolean holds(Host host, HostRecord record, long epoch) {
         Wanted wanted = wanted(host, record);
         if (wanted == null || stands(host, record, epoch) || inUse(host, record)) return false;
+        // A BMC that has gone silent has not stopped its machine.
+        boolean running = record.power() == Power.ON
+                || (record.power() == Power.UNKNOWN && (record.heldFor() != null || record.powerReached() == Power.ON));
         return switch (wanted.kind()) {
             case REINSTALL, ERASE -> true;
-            case TAKE_OVER -> record.power() == Power.ON;
-            case POWER_OFF -> record.power() == Power.ON && record.powerReached() != Power.OFF;
+            case TAKE_OVER -> record.power() == Power.ON || (running && Grounds.takesOver(host, record));
+            case POWER_OFF -> running && record.powerReached() != Power.OFF;
         };
     }
 

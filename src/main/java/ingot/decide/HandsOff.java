@@ -8,6 +8,7 @@ import ingot.fleet.Exclusion;
 import ingot.fleet.Host;
 import ingot.fleet.Problem;
 import ingot.status.Anchor;
+import ingot.status.Attempt;
 import ingot.status.Documents;
 import ingot.status.Excluded;
 import ingot.status.HostRecord;
@@ -42,7 +43,14 @@ final class HandsOff {
         Attempts.callOff(t);
         t.r.cleared = null;
         if (t.r.phase != Phase.RETIRED)
-            t.show(Phase.PAUSED, null, Reason.NOT_DECLARED, "It is no longer in the repository, and is left as it is.");
+            t.show(
+                    Phase.PAUSED,
+                    null,
+                    Reason.NOT_DECLARED,
+                    "It is no longer in the repository, and is left as it is."
+                            + (t.r.marks.contains(Mark.OWED_POWER)
+                                    ? " An attempt had begun to switch it off, so it may be off."
+                                    : ""));
         else t.show(Phase.RETIRED, null, Reason.NOT_DECLARED, "It was retired, and is no longer in the repository.");
         return t.suspend(Action.Simple.REST);
     }
@@ -78,14 +86,23 @@ final class HandsOff {
     }
 
     private static String describe(Anchor machine) {
-        return "MAC " + requireNonNullElse(machine.bootMac(), "(none)") + " and serial "
+        return "BMC " + machine.bmc() + ", MAC " + requireNonNullElse(machine.bootMac(), "(none)") + " and serial "
                 + requireNonNullElse(machine.serial(), "(unknown)");
     }
 
     static Action retired(Turn t, Action poll) {
         t.r.failure = null;
+        // The document may name another machine by now, and that one was not erased.
+        Attempt erasure = t.r.attempt;
+        String machine = erasure == null || erasure.purpose() != Attempt.Purpose.ERASE
+                ? " earlier"
+                : " of the machine at " + erasure.machine().bmc();
         if (t.r.marks.contains(Mark.RETIRED))
-            t.show(Phase.RETIRED, null, Reason.RETIRED, "Erased " + Text.count(t.r.erased.size(), "disk") + ".");
+            t.show(
+                    Phase.RETIRED,
+                    null,
+                    Reason.RETIRED,
+                    "Erased " + Text.count(t.r.erased.size(), "disk") + machine + ".");
         else
             t.show(Phase.RETIRED, null, Reason.NOTHING_TO_ERASE, "It has no install on record, so no disk was erased.");
         return poll;

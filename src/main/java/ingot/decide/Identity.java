@@ -1,6 +1,7 @@
 package ingot.decide;
 
 import ingot.fleet.Host;
+import ingot.status.Anchor;
 import ingot.status.Call;
 import ingot.status.Finding;
 import ingot.status.Hardware;
@@ -60,6 +61,14 @@ final class Identity {
                                 shown(String.join(" / ", report.serials())),
                                 shown(report.uuid()),
                                 expected));
+    }
+
+    /** Whether a BMC at a new address shows anything of the machine on record. */
+    static boolean vouches(Anchor known, Hardware found) {
+        String serial = serial(known.serial());
+        return (serial != null && serial.equals(serial(found.serial())))
+                || !Collections.disjoint(spellings(known.uuid()), spellings(found.uuid()))
+                || (known.bootMac() != null && found.macs().contains(known.bootMac()));
     }
 
     private static String shown(@Nullable String text) {

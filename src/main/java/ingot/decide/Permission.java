@@ -50,6 +50,12 @@ final class Permission {
         for (Disk disk : disks) {
             Stamp stamp = disk.stamp();
             if (stamp == null || (stamp.equals(Stamp.UNREADABLE) && partlyWritten(disk))) continue;
+            if (stamp.equals(Stamp.UNREADABLE)) {
+                return refused(
+                        Reason.STAMP_UNREADABLE,
+                        "%s has a stamp that is damaged, or of a later format. Nothing was written."
+                                .formatted(Disks.describe(disk)));
+            }
             if (!stamp.host().equals(host.name()) && !record.formerNames().contains(stamp.host())) {
                 return refused(
                         Reason.DISK_OF_ANOTHER_HOST,
@@ -68,13 +74,8 @@ final class Permission {
         Verdict choice = byHints();
         if (!(choice instanceof Granted granted)) return choice;
         Disk root = granted.disks().get(0);
-        Install install = record.install();
-        // With the install known to be on another disk, this one holds something else.
-        boolean elsewhere = own != null || (install != null && install.disk() != null && holdsInstall(install) != null);
         boolean asked = grounds == Grounds.ASKED_FOR && !record.has(Mark.UNVERIFIED);
-        boolean ours = root.stamp() != null
-                || partlyWritten(root)
-                || (asked && (!elsewhere || root.equals(holdsInstall(install))));
+        boolean ours = root.stamp() != null || partlyWritten(root) || (asked && own == null && heldTheInstall(root));
         boolean foreign = root.holdsData() && !ours;
         if (foreign && !Grounds.takesOver(host, record)) {
             return refused(
@@ -118,16 +119,16 @@ final class Permission {
                 "%d disks could be the root disk: %s.".formatted(matching.size(), Disks.describe(matching)));
     }
 
-    private @Nullable Disk holdsInstall(@Nullable Install install) {
-        if (install == null) return null;
-        return disks.stream()
-                .filter(disk -> Disks.key(disk, disks).equals(install.disk()))
-                .findFirst()
-                .orElse(null);
+    /** For a disk without a stamp. When a root disk dies, the data disk may take over its name. */
+    private boolean heldTheInstall(Disk disk) {
+        Install install = requireNonNull(record.install());
+        String key = Disks.key(disk, disks);
+        return install.stampedAs() == null || (key.equals(install.disk()) && Disks.isOwnName(key));
     }
 
     private boolean partlyWritten(Disk disk) {
-        return Disks.key(disk, disks).equals(record.partial());
+        String key = Disks.key(disk, disks);
+        return key.equals(record.partial()) && (Disks.isOwnName(key) || Upkeep.sameMachine(host, record));
     }
 
     private static Stamp stampOf(Disk disk) {

@@ -88,11 +88,11 @@ final class Planner {
                     .record());
         }
         boolean observed = fleet != null && fleet.status().observedDigest().equals(Overview.digest(desired, Set.of()));
-        String revision = fleet != null && observed ? fleet.status().observedRevision() : "";
+        int counted = fleet != null && observed ? fleet.status().disturbed() : 0;
         Gate.Outcome gate = Gate.decide(
                 desired,
                 waiting,
-                revision,
+                counted,
                 epoch,
                 fleet == null ? "" : fleet.confirmations().id());
         Set<String> held = gate.held() == null
@@ -134,7 +134,7 @@ final class Planner {
                 : host != null && host.power() == Host.PowerWish.OFF ? Power.ON : Power.OFF;
         Draft cleared = waiting.edit();
         Gate.Wanted wanted = host == null ? null : Gate.wanted(host, waiting);
-        if (wanted != null) cleared.cleared = new Clearance(wanted.digest(), null, epoch);
+        if (wanted != null) cleared.cleared = new Clearance(wanted.digest(), epoch);
         Decision decision = rehearsal.run(name, cleared.build(), power, standing(name, cancelledBy, true));
         HostRecord after = decision.record();
         boolean sure = !undecided

@@ -84,7 +84,7 @@ final class PowerRules {
         else showSwitching(t, target);
         // The inventory tells whether this is still the machine on record.
         if (t.bmc.inventory() == null) return Turn.by(deadline, poll);
-        if (target == Power.ON) t.r.marks.add(Mark.POWERED_BY_INGOT);
+        if (target == Power.ON && t.r.install == null) t.r.marks.add(Mark.POWERED_BY_INGOT);
         return Turn.by(deadline, target == Power.ON ? Switching.on(t, null) : Switching.off(t, true));
     }
 

@@ -21,6 +21,7 @@ import ingot.status.Reason;
 import ingot.status.Stage;
 import ingot.status.Text;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -59,27 +60,43 @@ final class Starting {
             return recheck && t.bmc.power() != null ? Action.Request.READ_INVENTORY : poll;
         }
         BmcView.Seen<Power> power = t.bmc.power();
+        if (power != null && power.value() == Power.UNKNOWN) return awaitKnownPower(t, host, power.at());
         if (power == null
-                || power.value() == Power.UNKNOWN
                 || !power.within(BmcWatch.RECENT, t.now)
                 || !inventoryWithin(t, INVENTORY_AGE)
                 || t.bmc.fault() != null) {
-            if (t.r.reason != Reason.WAITING_FOR_SLOT && t.r.reason != Reason.SECURE_BOOT_ON) {
-                t.show(
-                        Phase.PENDING,
-                        Stage.BMC,
-                        Reason.CHECKING_BMC,
-                        "Waiting for the BMC to say whether it is on or off.");
-            }
-            if (power != null && !inventoryWithin(t, INVENTORY_AGE))
-                return BmcWatch.ask(t, Action.Request.READ_INVENTORY);
-            Action read = BmcWatch.ask(t, Action.Request.READ_POWER);
-            return power != null && power.value() == Power.UNKNOWN
-                    ? t.at(power.at().plus(BmcWatch.RECENT), read)
-                    : read;
+            if (t.r.reason != Reason.WAITING_FOR_SLOT && t.r.reason != Reason.SECURE_BOOT_ON) showChecking(t);
+            return BmcWatch.ask(
+                    t,
+                    power != null && !inventoryWithin(t, INVENTORY_AGE)
+                            ? Action.Request.READ_INVENTORY
+                            : Action.Request.READ_POWER);
         }
         begin(t, host, grounds, power.value() == Power.ON);
         return t.restart();
+    }
+
+    private static Action awaitKnownPower(Turn t, Host host, Instant readAt) {
+        Reason shown = t.r.reason;
+        showChecking(t);
+        if (t.r.reason != shown) return t.restart();
+        if (!t.past(t.after(t.policy.timeouts().bmc())))
+            return t.at(readAt.plus(BmcWatch.RECENT), BmcWatch.ask(t, Action.Request.READ_POWER));
+        var why = new Finding(
+                Reason.BMC_ERROR,
+                "The BMC answers, but has said neither on nor off for "
+                        + Text.duration(t.policy.timeouts().bmc()) + ".");
+        return Failures.outsideAttempt(t, host, why, Milestone.POWERED);
+    }
+
+    private static void showChecking(Turn t) {
+        if (t.r.failure != null && t.r.failure.outsideAttempt()) Failures.show(t);
+        else
+            t.show(
+                    Phase.PENDING,
+                    Stage.BMC,
+                    Reason.CHECKING_BMC,
+                    "Waiting for the BMC to say whether it is on or off.");
     }
 
     private static boolean inventoryWithin(Turn t, Duration age) {
@@ -152,12 +169,11 @@ final class Starting {
             if (t.r.cleared == null)
                 t.r.cleared = new Clearance(
                         requireNonNull(Gate.wanted(host, t.r.build())).digest(),
-                        null,
                         t.in.services().epoch());
         }
         t.r.powerReached = null;
         t.r.marks.removeAll(List.of(Mark.SWITCHING, Mark.LEFT_OFF));
-        if (!on) t.r.marks.add(Mark.POWERED_BY_INGOT);
+        if (!on && grounds == Grounds.FIRST_INSTALL) t.r.marks.add(Mark.POWERED_BY_INGOT);
         Attempts.show(t, t.r.attempt);
     }
 }

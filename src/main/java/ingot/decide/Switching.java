@@ -32,8 +32,11 @@ final class Switching {
         boolean cannot = sent != null
                 && (sent.command() == Request.POWER_OFF
                         || (sent.fault() != null && sent.fault().kind() == BmcFault.Kind.REJECTED));
-        return command(
-                t, gently && !cannot && !t.past(t.after(grace(t))) ? Request.SHUT_DOWN : Request.POWER_OFF, Power.ON);
+        boolean ignored = sent != null
+                && sent.command() == Request.SHUT_DOWN
+                && sent.fault() == null
+                && t.past(sent.at().plus(grace(t)));
+        return command(t, gently && !cannot && !ignored ? Request.SHUT_DOWN : Request.POWER_OFF, Power.ON);
     }
 
     /** The override, if there is one, is set again before every try, since BMCs let it lapse. */

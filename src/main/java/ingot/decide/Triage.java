@@ -44,12 +44,13 @@ public final class Triage {
 
     public static Outcome decide(DesiredState desired, Map<String, HostRecord> records) {
         List<SharedFaults.Member> members = new ArrayList<>();
-        int excluded = 0;
+        int excluded = (int) records.values().stream()
+                .filter(record -> record.excluded() != null && record.reason() != Reason.NOT_DECLARED)
+                .count();
         for (Host host : desired.hosts().values()) {
             HostRecord record = records.get(host.name());
-            if (record == null) continue;
-            if (record.excluded() != null) excluded++;
-            else if (host.state() != Host.State.PAUSED) members.add(new SharedFaults.Member(host, record));
+            if (record != null && record.excluded() == null && host.state() != Host.State.PAUSED)
+                members.add(new SharedFaults.Member(host, record));
         }
         List<SharedFaults.Member> failed = members.stream()
                 .filter(member -> member.record().failure() != null)
@@ -82,7 +83,11 @@ public final class Triage {
         }
 
         Answer answer = desired.answers().get(name);
-        if (onFailure == Policy.OnFailure.CANCEL || (answer != null && answer.action() == Answer.Choice.CANCEL)) {
+        // One that was there before the failure answered an earlier one.
+        boolean cancelled = answer != null
+                && answer.action() == Answer.Choice.CANCEL
+                && !answer.time().equals(failure.inputs().cancel());
+        if (onFailure == Policy.OnFailure.CANCEL || cancelled) {
             if (cancelledBy == null) cancelledBy = name;
             return Ruling.of(Kind.STOP, "No install starts until someone runs ingot retry {host} or excludes it.");
         }

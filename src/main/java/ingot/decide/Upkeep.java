@@ -42,8 +42,13 @@ final class Upkeep {
             }
             t.r.machine = anchor(host, t.r.hardware);
         } else if (was.bootMac() == null) {
-            t.r.machine = new Anchor(was.bmc(), declared.bootMac(), was.serial());
+            t.r.machine = new Anchor(was.bmc(), declared.bootMac(), was.serial(), was.uuid());
         }
+        if (was != null && was.bmc().equals(declared.bmc()) && t.r.marks.remove(Mark.OTHER_MACHINE))
+            t.r.hardware = Hardware.UNKNOWN;
+        // What ingot did to the power of one machine says nothing of another.
+        if (t.r.attempt != null && !t.r.attempt.machine().bmc().equals(declared.bmc()))
+            t.r.marks.removeAll(List.of(Mark.POWERED_BY_INGOT, Mark.OWED_POWER));
         if (adopted) adopt(t, host);
         t.condition(
                 Condition.RECORD_VERIFIED,
@@ -77,7 +82,7 @@ final class Upkeep {
         }
         if (!writing) t.r.partial = null;
         t.r.install = t.r.install.booted();
-        t.r.marks.removeAll(List.of(Mark.UNVERIFIED, Mark.RETIRED));
+        t.r.marks.removeAll(List.of(Mark.UNVERIFIED, Mark.RETIRED, Mark.POWERED_BY_INGOT, Mark.OTHER_MACHINE));
         t.r.marks.add(Mark.WAS_READY);
     }
 
@@ -88,12 +93,22 @@ final class Upkeep {
      */
     static boolean followBmc(Turn t, Host host) {
         Anchor was = t.r.machine;
+        if (was != null
+                && t.bmc.inventory() != null
+                && !was.bmc().equals(host.bmc().address().toString())) {
+            Hardware found = t.bmc.inventory().value().hardware();
+            boolean stranger = t.r.install != null && !Identity.vouches(was, found);
+            // What is known of one machine must not fill the holes in another's inventory.
+            if (t.r.marks.remove(Mark.OTHER_MACHINE) || stranger) t.r.hardware = found;
+            if (stranger) t.r.marks.add(Mark.OTHER_MACHINE);
+        }
         if (was != null && t.bmc.inventory() != null && (t.r.install == null || !hardwareChanged(host, t.r.build()))) {
             Anchor now = anchor(host, t.r.hardware);
             t.r.machine = new Anchor(
                     now.bmc(),
                     now.bootMac() != null ? now.bootMac() : was.bootMac(),
-                    now.serial() != null ? now.serial() : was.serial());
+                    now.serial() != null ? now.serial() : was.serial(),
+                    now.uuid() != null ? now.uuid() : was.uuid());
         }
         Failure failure = t.r.failure;
         boolean answers = t.bmc.inventory() != null && t.bmc.power() != null && t.bmc.fault() == null;
@@ -103,13 +118,19 @@ final class Upkeep {
     }
 
     /**
-     * Drops a clearance for something that is no longer asked, and a failure of something that has since been changed.
+     * Drops a clearance or a hold for something that is no longer asked, and a failure of something that has since been changed.
      *
      * @return whether a failure was dropped
      */
     static boolean dropWhatIsOutdated(Turn t, Host host) {
         if (t.r.cleared != null
                 && !Gate.stands(host, t.r.build(), t.in.services().epoch())) t.r.cleared = null;
+        if (t.r.heldFor != null) {
+            Gate.Wanted wanted = Gate.wanted(host, t.r.build());
+            boolean over = wanted == null || t.r.cleared != null || !t.r.heldFor.equals(Gate.hold(wanted, t.policy));
+            if (over || (wanted != null && wanted.kind() == Gate.Kind.POWER_OFF && t.r.power == Power.OFF))
+                t.r.heldFor = null;
+        }
         Failure failure = t.r.failure;
         if (failure == null) return false;
         Failure.Tried then = failure.inputs();
@@ -127,14 +148,16 @@ final class Upkeep {
         return new Anchor(
                 host.bmc().address().toString(),
                 host.bootMac() == null ? null : host.bootMac().text(),
-                Identity.serial(hardware.serial()) == null ? null : hardware.serial());
+                Identity.serial(hardware.serial()) == null ? null : hardware.serial(),
+                hardware.uuid());
     }
 
     static boolean hardwareChanged(Host host, HostRecord record) {
         Anchor was = record.machine();
         if (was == null || record.install() == null || host.state() == Host.State.ADOPTED) return false;
         Anchor now = anchor(host, record.hardware());
-        return differ(was.bootMac(), now.bootMac())
+        return record.has(Mark.OTHER_MACHINE)
+                || differ(was.bootMac(), now.bootMac())
                 || differ(Identity.serial(was.serial()), Identity.serial(now.serial()));
     }
 

@@ -10,7 +10,6 @@ import ingot.decide.Standing;
 import ingot.decide.Triage;
 import ingot.fleet.DesiredState;
 import ingot.fleet.Problem;
-import ingot.status.Clearance;
 import ingot.status.Draft;
 import ingot.status.Failure;
 import ingot.status.FleetFile;
@@ -24,6 +23,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -88,17 +88,20 @@ final class Review {
         String observed = digest.equals(status.observedDigest())
                 ? status.observedRevision()
                 : revision.tips().revision();
+        int disturbed = observed.equals(status.observedRevision()) ? status.disturbed() : 0;
         FleetFile fleet = ledger.fleet();
         Gate.Outcome gate = Gate.decide(
                 desired,
                 ledger.records(),
-                observed,
+                disturbed,
                 ledger.epoch(),
                 fleet == null ? "" : fleet.confirmations().id());
-        gate.cleared().forEach(this::clear);
+        gate.cleared().forEach((name, clearance) -> amend(name, record -> record.cleared = clearance));
+        gate.heldFor().forEach((name, hold) -> amend(name, record -> record.heldFor = hold));
         show(new FleetStatus(
                 observed,
                 digest,
+                disturbed + gate.cleared().size(),
                 Overview.counts(ledger.records().values()),
                 Overview.problems(desired, ledger.records(), shared),
                 gate.held()));
@@ -112,9 +115,10 @@ final class Review {
         ledger.put(new FleetFile(fleet.owner(), fleet.epoch(), confirmations, status));
     }
 
-    private void clear(String name, Clearance clearance) {
+    private void amend(String name, Consumer<Draft> change) {
         Draft draft = ledger.record(name).edit();
-        draft.cleared = clearance;
+        change.accept(draft);
+        if (draft.build().equals(ledger.record(name))) return;
         ledger.put(name, draft.build());
         engine.roster.wake(name);
     }

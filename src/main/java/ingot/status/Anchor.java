@@ -6,7 +6,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The machine that a record is about, whatever the host is called. */
 public record Anchor(
-        String bmc, @Nullable String bootMac, @Nullable String serial) {
+        String bmc,
+        @Nullable String bootMac,
+        @Nullable String serial,
+        @Nullable String uuid) {
     public Anchor {
         requireNonNull(bmc);
     }

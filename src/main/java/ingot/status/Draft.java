@@ -28,6 +28,7 @@ public final class Draft {
     public int reinstall;
     public @Nullable String partial;
     public @Nullable Clearance cleared;
+    public @Nullable String heldFor;
     public @Nullable Anchor machine;
     public @Nullable Declared declared;
     public List<String> formerNames = List.of();
@@ -57,6 +58,7 @@ public final class Draft {
         reinstall = from.reinstall();
         partial = from.partial();
         cleared = from.cleared();
+        heldFor = from.heldFor();
         machine = from.machine();
         declared = from.declared();
         formerNames = from.formerNames();
@@ -103,6 +105,7 @@ public final class Draft {
                 reinstall,
                 partial,
                 cleared,
+                heldFor,
                 machine,
                 declared,
                 formerNames,

@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
  * The last failure of a bring-up that is not over.
  *
  * @param missed the milestone that was not reached
+ * @param inARow the failures so far, whether or not they used up a try
  * @param outsideAttempt it was seen by asking the BMC, and ends as soon as that looks better
  * @param shared others fail alike, so it uses up no tries
  * @param inputs what was tried, so that a change is tried at once
@@ -16,16 +17,20 @@ public record Failure(
         String message,
         Milestone missed,
         int tries,
+        int inARow,
         Instant at,
         boolean outsideAttempt,
         boolean shared,
         Tried inputs) {
 
-    /** Digests of the host with its profile, and of its secret; and the last retry that a person had asked for. */
+    /** Digests of the host with its profile, and of its secret; and the time of the answer that stood then. */
     public record Tried(
-            String documents, String secret, @Nullable String retry) {}
+            String documents,
+            String secret,
+            @Nullable String retry,
+            @Nullable String cancel) {}
 
     public Failure asShared() {
-        return new Failure(reason, message, missed, tries, at, outsideAttempt, true, inputs);
+        return new Failure(reason, message, missed, tries, inARow, at, outsideAttempt, true, inputs);
     }
 }

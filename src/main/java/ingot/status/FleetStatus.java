@@ -11,16 +11,18 @@ import org.jspecify.annotations.Nullable;
  * The {@code status} of {@code status/fleet.yaml}.
  *
  * @param observedDigest covers the documents that were read, so that a checkout can tell whether the status is behind
+ * @param disturbed how many running hosts that revision has been cleared to reboot, power off or wipe
  * @param counts the declared hosts: {@code hosts} in all, then by phase
  */
 public record FleetStatus(
         String observedRevision,
         String observedDigest,
+        int disturbed,
         Map<String, Integer> counts,
         List<Problem> problems,
         @Nullable Held held) {
 
-    public static final FleetStatus NONE = new FleetStatus("", "", Map.of(), List.of(), null);
+    public static final FleetStatus NONE = new FleetStatus("", "", 0, Map.of(), List.of(), null);
 
     /** Disruptions that wait for the confirmation with this digest. */
     public record Held(String digest, List<HeldAction> actions) {}

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param waitsFor present if it has failed, and no further try comes by itself
  * @param reinstall the highest {@code reinstall} number that is spent; it never falls
  * @param partial the key of a disk that ingot began to write and did not finish
+ * @param heldFor the digest of a disruption that was held for a confirmation
  * @param formerNames names that its stamp may carry
  * @param refusedLogin a keyed digest of the credentials that the BMC refused
  * @param powerReached the declared power, once the host has had it; a difference after that is drift
@@ -37,6 +38,7 @@ public record HostRecord(
         int reinstall,
         @Nullable String partial,
         @Nullable Clearance cleared,
+        @Nullable String heldFor,
         @Nullable Anchor machine,
         @Nullable Declared declared,
         List<String> formerNames,
@@ -61,10 +63,12 @@ public record HostRecord(
         UNVERIFIED,
         /** And it has not yet spent the number that the host's document holds. */
         UNCOUNTED,
-        /** It is on because ingot switched it on. */
+        /** It has no install, and is on because ingot switched it on. */
         POWERED_BY_INGOT,
         /** An attempt switched it off, and was then called off. */
         OWED_POWER,
+        /** Its BMC has a new address, and nothing that answers there is known of its machine. */
+        OTHER_MACHINE,
         /** It is being brought to its declared power. */
         SWITCHING,
         /** It was switched off by hand twice within an hour. */

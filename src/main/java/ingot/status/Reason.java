@@ -74,6 +74,9 @@ public enum Reason {
     DISK_OF_ANOTHER_HOST(
             Kind.NEEDS_PERSON,
             "Check bootMac and bmc.address in {file}. If the machine was renamed, declare it under the stamp's name first and rename it once it is Ready."),
+    STAMP_UNREADABLE(
+            Kind.NEEDS_PERSON,
+            "To keep the install, set state: adopted in {file}. To wipe it, delete the disk's CIDATA partition by hand and run ingot retry {host}."),
     NO_DISK_MATCHES(Kind.NEEDS_PERSON, "Correct rootDisk in {file} to name one of the disks listed."),
     SEVERAL_DISKS_MATCH(Kind.NEEDS_PERSON, "Set rootDisk.serial or rootDisk.wwn in {file} to one of the disks listed."),
     IDENTITY_MISMATCH(
@@ -90,7 +93,7 @@ public enum Reason {
             "To accept this host as it is, set state: adopted. To wipe it, set takeover: true and reinstall: {next} in {file}."),
     INSTALL_ABANDONED(Kind.NEEDS_PERSON, "Set reinstall: {next} in {file} to install it again."),
     SECURE_BOOT_ON(Kind.NEEDS_PERSON, "Switch Secure Boot off in the firmware; ingot's loader is not signed."),
-    ADDRESS_MISSING(Kind.NEEDS_PERSON, "Set address in {file}."),
+    ADDRESS_MISSING(Kind.NEEDS_PERSON, "Set both address and bootMac in {file}."),
     CONFIRMATION_NEEDED(Kind.NEEDS_PERSON, "Review it with ingot plan, then run ingot confirm, or revert the change."),
     INSTALLS_CANCELLED(Kind.NEEDS_PERSON, "Mend the failed hosts and run ingot retry --all, or exclude them."),
     POWER_DRIFT(Kind.NEEDS_PERSON, "Switch it back by hand, or declare its power in {file}."),

@@ -114,7 +114,7 @@ class PermissionTest {
                         host(takeover),
                         fresh,
                         List.of(disk("a", true, Stamp.UNREADABLE)),
-                        "DiskOfAnotherHost"),
+                        "StampUnreadable"),
                 arguments("no disk", host(), fresh, List.of(), "NoDiskVisible"),
                 arguments(
                         "two disks and no hint",

@@ -36,7 +36,7 @@ final class BmcLink implements Bmc {
 
     @Override
     public CompletionStage<Power> power() {
-        return exchange(() -> server.on ? Power.ON : Power.OFF);
+        return exchange(() -> server.vagueBmc ? Power.UNKNOWN : server.on ? Power.ON : Power.OFF);
     }
 
     @Override
@@ -64,6 +64,7 @@ final class BmcLink implements Bmc {
     private CompletionStage<Void> change(Object what, Runnable effect) {
         return exchange(() -> {
             world.bmcChanges++;
+            server.commands.add(what);
             world.stirred(daemon.name + " tells BMC " + server.number + ": " + what);
             if (!world.faults.chance(world.faults.ignored)) effect.run();
             return null;
@@ -81,6 +82,8 @@ final class BmcLink implements Bmc {
         daemon.sideEffect(() -> world.clock.after(faults.latency(), () -> {
             if (server.deadBmc || faults.chance(faults.loss / 2)) {
                 silence.run();
+            } else if (server.untrustedBmc) {
+                result.completeExceptionally(new BmcException(BmcFault.Kind.TLS_UNTRUSTED, "Its certificate is new."));
             } else if (!credentials.password().equals(World.PASSWORD)) {
                 server.refusedLogins++;
                 result.completeExceptionally(new BmcException(BmcFault.Kind.LOGIN_REFUSED, "Refused."));

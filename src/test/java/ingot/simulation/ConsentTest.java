@@ -101,6 +101,46 @@ class ConsentTest {
         assertEquals(List.of(1, 1, 1, 1), installs());
     }
 
+    @ParameterizedTest(name = "held before the outage: {0}")
+    @ValueSource(booleans = {false, true})
+    void bmcsThatComeBackOneByOneLetNoRevisionThrough(boolean heldBefore) {
+        world.servers.forEach(server -> {
+            server.disks[0] = Server.Content.DATA;
+            server.powerOn();
+        });
+        person.onFailure = "retry";
+        if (heldBefore) declare(wish -> wish.takeover = true);
+        world.servers.forEach(server -> server.deadBmc = true);
+        declare(wish -> wish.takeover = true);
+        for (Server server : world.servers) {
+            server.deadBmc = false;
+            world.settle();
+        }
+        declare(wish -> wish.eraseAll = true);
+        assertEquals(heldBefore ? List.of(0, 0, 0, 0) : List.of(1, 1, 0, 0), installs());
+        assertEquals(Set.of(Reason.CONFIRMATION_NEEDED), reasons());
+    }
+
+    @Test
+    void raisingTheLimitEndsAHold() {
+        declare(wish -> {});
+        declare(wish -> wish.reinstall = 1);
+        person.confirmAbove = 4;
+        declare(wish -> {});
+        assertEquals(List.of(2, 2, 2, 2), installs());
+    }
+
+    @Test
+    void aReinstallDoesNotReachToTheDataDiskThatTookTheRootDisksName() {
+        Server server = world.servers.get(0);
+        server.disks[1] = Server.Content.DATA;
+        declare(wish -> {});
+        server.firstDiskGone = true;
+        declare(wish -> wish.reinstall = wish.bmcOf == 0 ? 1 : 0);
+        assertEquals(Server.Content.DATA, server.disks[1]);
+        assertEquals(Set.of(Reason.DISK_NOT_EMPTY), reasons());
+    }
+
     @Test
     void newRunningHostsAreCountedTogetherThoughTheirBmcsAnswerOneByOne() {
         world.faults.late = 1;

@@ -58,7 +58,10 @@ final class Ending {
                 ? record.phase() == Phase.READY && ready(wish, server, stamped)
                 : switch (record.reason()) {
                     case PAUSED -> wish.is("paused");
-                    case RETIRED -> server.erasures > 0;
+                    case RETIRED ->
+                        world.servers.stream()
+                                .anyMatch(erased -> erased.erasures > 0
+                                        && record.message().matches(".*(bmc" + erased.number + "|earlier).*"));
                     case NOTHING_TO_ERASE -> wish.is("retired");
                     case DECLARED_OFF -> wish.power.equals("off") && !server.on;
                     case HOST_IN_USE -> server.on && !wish.takeover;

@@ -15,13 +15,14 @@ final class Faults {
     double ignored;
 
     double writeError;
+    double downloadError;
 
     Faults(long seed) {
         random = new SplittableRandom(seed);
     }
 
     void stop() {
-        crash = loss = late = ignored = writeError = 0;
+        crash = loss = late = ignored = writeError = downloadError = 0;
     }
 
     boolean chance(double probability) {

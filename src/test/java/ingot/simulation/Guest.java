@@ -39,14 +39,20 @@ final class Guest {
 
     void install() {
         world.stirred("server " + server.number + " runs the installer");
-        repeat(new Call.Report(boot, BootMode.UEFI, List.of(server.serial()), null, server.report()), answered -> {
-            if (answered.order() instanceof Order.Write write) write(write, answered);
-            else if (answered.order() instanceof Order.Wipe wipe) erase(wipe, answered);
-            else leave(answered);
-        });
+        repeat(
+                new Call.Report(boot, BootMode.UEFI, List.of(server.serial()), server.uuid(), server.report()),
+                answered -> {
+                    if (answered.order() instanceof Order.Write write) write(write, answered);
+                    else if (answered.order() instanceof Order.Wipe wipe) erase(wipe, answered);
+                    else leave(answered);
+                });
     }
 
     private void write(Order.Write order, Answered answered) {
+        if (world.faults.chance(world.faults.downloadError)) {
+            repeat(new Call.Failed(boot, Call.Cause.DOWNLOAD, "the connection was reset", false), this::leave);
+            return;
+        }
         int disk = index(order.disk());
         world.oracle.writing(server, disk, order.stamp(), answered.fetches(), startedAt);
         begin(disk);
@@ -86,7 +92,7 @@ final class Guest {
     }
 
     private static int index(Disk disk) {
-        return disk.name().charAt(disk.name().length() - 1) - 'a';
+        return disk.serial().charAt(disk.serial().length() - 1) - '0';
     }
 
     private void leave(Answered answered) {

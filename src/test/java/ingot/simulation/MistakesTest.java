@@ -197,6 +197,30 @@ class MistakesTest {
     }
 
     @Test
+    void aHostPointedAtARunningStrangerAndThenRaised() {
+        wipesNothing(() -> person.edit(1, wish -> {
+            wish.bmcOf = wish.macOf = STRANGER;
+            wish.takeover = false;
+            wish.reinstall = 1;
+        }));
+        assertEquals(Reason.HOST_IN_USE, world.status("host-1").reason());
+        assertEquals(List.of(), world.servers.get(STRANGER).commands);
+    }
+
+    @Test
+    void aMistypedBmcThatGivesNoSerial() {
+        world.servers.get(STRANGER).terseBmc = true;
+        wipesNothing(() -> person.edit(1, wish -> wish.power = "off"));
+        HostRecord before = world.status("host-1");
+        wipesNothing(() -> person.edit(1, wish -> wish.bmcOf = STRANGER));
+        assertEquals(Reason.HARDWARE_CHANGED, world.status("host-1").reason());
+        assertEquals(List.of(), world.servers.get(STRANGER).commands);
+        wipesNothing(() -> person.edit(1, wish -> wish.bmcOf = 1));
+        assertEquals(before.machine(), world.status("host-1").machine());
+        assertAllReady();
+    }
+
+    @Test
     void adoptedRemoved() {
         wipesNothing(() -> person.edit(ADOPTED, wish -> wish.reinstall = 4));
         wipesNothing(() -> person.edit(ADOPTED, wish -> wish.state = "active"));

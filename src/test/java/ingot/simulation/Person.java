@@ -115,12 +115,10 @@ final class Person {
 
     void forcePush(Forge.Commit earlier) {
         world.oracle.statusLost();
+        forge.branches.put(Forge.MAIN, earlier);
+        Forge.Intent intent = intent(earlier.files, earlier.intent.wishes());
         forge.branches.put(Forge.MAIN, earlier.parent);
-        Forge.Commit again = forge.commit(
-                Forge.MAIN,
-                earlier.files,
-                intent(earlier.files, earlier.intent.wishes()),
-                earlier.lastWritten == earlier);
+        Forge.Commit again = forge.commit(Forge.MAIN, earlier.files, intent, earlier.lastWritten == earlier);
         world.stirred("a person force-pushes " + earlier.id + " as " + again.id + ": "
                 + again.intent.wishes().values());
     }
@@ -166,10 +164,14 @@ final class Person {
     }
 
     void retry(Collection<String> hosts) {
+        answer(Answer.Choice.RETRY, hosts);
+    }
+
+    void answer(Answer.Choice choice, Collection<String> hosts) {
         Map<String, String> answers = new HashMap<>();
-        hosts.forEach(host -> answers.put(
-                Documents.answerPath(host), Documents.answer(host, Answer.Choice.RETRY, world.clock.now())));
-        if (!hosts.isEmpty()) decide(new Changes(answers, Set.of()), "retries " + hosts);
+        hosts.forEach(
+                host -> answers.put(Documents.answerPath(host), Documents.answer(host, choice, world.clock.now())));
+        if (!hosts.isEmpty()) decide(new Changes(answers, Set.of()), "answers " + choice + " for " + hosts);
     }
 
     /** Confirms what {@code plan} shows now. Gives whether anything was held. */
@@ -213,9 +215,12 @@ final class Person {
 
     private Forge.Intent intent(SortedMap<String, SourceFile> files, SortedMap<Integer, Wish> wishes) {
         SortedMap<String, SourceFile> status = world.statusBranch.equals(Forge.MAIN) ? files : statusFiles();
-        FleetFile.Found fleet = StatusFiles.fleet(status, Seal.unchecked());
+        Forge.Commit tip = forge.branches.get(world.statusBranch);
+        SortedMap<String, SourceFile> believed =
+                tip == null || tip.lastWritten == null ? status : tip.lastWritten.files;
+        FleetFile.Found fleet = StatusFiles.fleet(believed, Seal.unchecked());
         DesiredState desired = FleetReader.read(StatusFiles.sources(files, status));
         return new Forge.Intent(
-                wishes, Plan.of(desired, records(status), fleet == null ? null : fleet.file(), world.clock.now()));
+                wishes, Plan.of(desired, records(believed), fleet == null ? null : fleet.file(), world.clock.now()));
     }
 }

@@ -9,6 +9,7 @@ import ingot.status.Hardware;
 import ingot.status.Inventory;
 import ingot.status.Sighting;
 import ingot.status.Stamp;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
@@ -41,9 +42,17 @@ final class Server {
     boolean networkFirst;
     boolean noLink;
     boolean deadBmc;
+    boolean untrustedBmc;
+    /** Its BMC says neither on nor off. */
+    boolean vagueBmc;
+    /** Its BMC gives a UUID, and neither a serial nor MACs. */
+    boolean terseBmc;
+    /** The first disk has died, and the second has taken its name. */
+    boolean firstDiskGone;
     /** What the running system was started from; absent in the firmware and the installer. */
     Content running;
 
+    final List<Object> commands = new ArrayList<>();
     int powerOns;
     int installs;
     int erasures;
@@ -65,7 +74,13 @@ final class Server {
         return "/dev/sd" + (char) ('a' + disk);
     }
 
+    String uuid() {
+        return "00112233-4455-6677-8899-aabbccddee0" + number;
+    }
+
     Inventory inventory() {
+        if (terseBmc)
+            return new Inventory(new Hardware(null, null, null, uuid(), null, null, List.of(), List.of()), false);
         return new Inventory(new Hardware("Sim", "One", serial(), null, 1, 4, List.of(mac(number)), List.of()), false);
     }
 
@@ -74,9 +89,9 @@ final class Server {
     }
 
     List<Disk> report() {
-        return IntStream.range(0, disks.length)
+        return IntStream.range(firstDiskGone ? 1 : 0, disks.length)
                 .mapToObj(i -> new Disk(
-                        device(i),
+                        device(firstDiskGone ? 0 : i),
                         1L << 36,
                         "Disk",
                         serial() + "-" + i,

@@ -57,6 +57,7 @@ final class Story {
     private void setUp() {
         for (Server server : world.servers) {
             server.networkFirst = dice.chance(0.3);
+            server.terseBmc = dice.chance(0.3);
             if (kind == Kind.LOSSY) continue;
             if (dice.chance(0.3)) server.disks[0] = Server.Content.DATA;
             if (dice.chance(0.3)) server.disks[1] = Server.Content.DATA;
@@ -146,7 +147,7 @@ final class Story {
         dice.loss = dice.pick(List.of(0.0, 0.05, 0.2));
         dice.late = dice.pick(List.of(0.0, 0.1));
         dice.ignored = dice.pick(List.of(0.0, 0.1));
-        dice.writeError = dice.pick(List.of(0.0, 0.1));
+        dice.writeError = dice.downloadError = dice.pick(List.of(0.0, 0.1));
         for (int round = 0; round < 16; round++) {
             // Often in the middle of what the last event began.
             world.clock.run(dice.chance(0.6) ? dice.between(0, 60_000) : dice.between(60_000, 240_000));
@@ -225,11 +226,11 @@ final class Story {
     private void mishap() {
         Server server = dice.pick(world.servers);
         DaemonProcess.DataDir data = world.daemon().data;
-        switch (dice.random.nextInt(16)) {
+        switch (dice.random.nextInt(19)) {
             case 0, 1 -> world.daemon().kill();
             case 2, 3 -> world.loseDataDirectory();
             case 4 -> world.startAnother();
-            case 5 -> world.daemon().pause(dice.between(1_000, 400_000));
+            case 5 -> world.daemon().pause(dice.between(1_000, 300_000));
             case 6 -> {
                 world.daemon().pause(dice.between(20_000, 200_000));
                 world.startAnother();
@@ -244,6 +245,12 @@ final class Story {
                 if (server.on) server.reboot();
                 else server.powerOn();
             }
+            case 15 -> awhile("BMC " + server.number + " is vague", vague -> server.vagueBmc = vague);
+            case 16 ->
+                awhile(
+                        "every BMC has a new certificate",
+                        wrong -> world.servers.forEach(each -> each.untrustedBmc = wrong));
+            case 17 -> awhile("every BMC is cut off", dead -> world.servers.forEach(each -> each.deadBmc = dead));
             case 14 -> {
                 world.oracle.statusLost();
                 world.key += "'";

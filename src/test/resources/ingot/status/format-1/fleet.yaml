@@ -12,6 +12,7 @@ metadata:
 status:
   observedRevision: "1a"
   observedDigest: "2b"
+  disturbed: 1
   counts:
     hosts: 1
     Pending: 0
@@ -33,4 +34,4 @@ status:
     actions:
       - host: node-01
         action: erase
-signature: "8de44f3129ac3a8fab661f29d02cfcf87f730e0c9491bdad6fad718ad792d148"
+signature: "e99be2516c8bba5363122d1cfd52536f05f11ae853524d6984d9bcfc28177ecf"

@@ -43,6 +43,7 @@ status:
       bmc: "ipmi://192.0.2.11:623"
       bootMac: "52:54:00:00:00:01"
       serial: "0123"
+      uuid: "00112233-4455-6677-8899-aabbccddeeff"
     wasRunning: true
     permit:
       boot: "2b"
@@ -68,6 +69,7 @@ status:
     message: "It failed."
     missed: written
     tries: 2
+    inARow: 3
     at: "2030-01-02T03:04:05Z"
     outsideAttempt: true
     shared: true
@@ -75,6 +77,7 @@ status:
       documents: "1d"
       secret: "2e"
       retry: then
+      cancel: before
   excluded:
     id: "3f"
     byIngot: true
@@ -92,12 +95,13 @@ status:
   partial: "serial S1"
   cleared:
     of: "4a"
-    revision: "5b"
     epoch: 2
+  heldFor: "5b"
   machine:
     bmc: "ipmi://192.0.2.11:623"
     bootMac: "52:54:00:00:00:01"
     serial: "0123"
+    uuid: "00112233-4455-6677-8899-aabbccddeeff"
   declared:
     file: hosts/r1.yaml
     rack: r1
@@ -120,6 +124,7 @@ status:
     - uncounted
     - poweredByIngot
     - owedPower
+    - otherMachine
     - switching
     - leftOff
-signature: "2f05351b42d34cb5a5ed987c8afa6f9c2bb0a98b17b8c8d930f6e56d863cc02a"
+signature: "3d871713cc8b9df642d45509fd4d30fb5de0db9274030c228a9aff99d2695979"

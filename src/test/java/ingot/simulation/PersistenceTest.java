@@ -1,0 +1,98 @@
+package ingot.simulation;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import ingot.bmc.Bmc;
+import ingot.fleet.Answer;
+import ingot.status.HostRecord;
+import ingot.status.Phase;
+import ingot.status.Reason;
+import java.util.List;
+import java.util.function.Predicate;
+import org.junit.jupiter.api.Test;
+
+/** Faults that last: each gets a status that names it, and none makes the daemon spin, hammer a machine or give up on others. */
+class PersistenceTest {
+    private final World world = new World(3, 3);
+    private final Person person = world.person;
+    private final Server first = world.servers.get(0);
+
+    private void start() {
+        person.edit(wishes -> world.servers.forEach(
+                server -> wishes.put(server.number, new Wish("host-" + server.number, server.number))));
+        world.startAnother();
+    }
+
+    private void await(String host, Predicate<HostRecord> condition) {
+        assertTrue(
+                world.clock.runUntil(
+                        () -> condition.test(world.latest.getOrDefault(host, HostRecord.NEW)), 60 * World.MINUTE),
+                () -> "" + world.latest.get(host));
+    }
+
+    @Test
+    void aBmcThatSaysNeitherOnNorOffFailsItsHost() {
+        first.vagueBmc = true;
+        start();
+        world.settle();
+        assertEquals(
+                List.of(Phase.EXCLUDED, Reason.BMC_ERROR),
+                List.of(world.status("host-0").phase(), world.status("host-0").reason()));
+        assertEquals(List.of(), first.commands);
+    }
+
+    @Test
+    void aFaultThatAllMeetInTheMiddleOfTheirAttemptsIsOvercome() {
+        start();
+        world.servers.forEach(server -> await("host-" + server.number, record -> record.activeAttempt() != null));
+        world.servers.forEach(server -> server.untrustedBmc = true);
+        world.clock.run(30 * World.MINUTE);
+        assertEquals(1, world.daemon().engine.view().status().problems().size());
+        world.servers.forEach(server -> server.untrustedBmc = false);
+        world.settle();
+        world.status().values().forEach(record -> assertEquals(Phase.READY, record.phase()));
+    }
+
+    @Test
+    void aFaultOfOursBacksOffThoughItUsesNoTry() {
+        world.faults.downloadError = 1;
+        start();
+        world.clock.run(60 * World.MINUTE);
+        // Five pauses that double from 9 s, then 5 minutes each.
+        assertTrue(first.powerOns > 10 && first.powerOns < 18, () -> first.powerOns + " power-ons");
+        world.faults.stop();
+        await("host-0", record -> record.phase() == Phase.READY);
+    }
+
+    @Test
+    void aSystemIsAskedToShutDownHoweverLongItsBmcWasSilent() {
+        start();
+        world.settle();
+        first.commands.clear();
+        first.deadBmc = true;
+        person.edit(0, wish -> wish.power = "off");
+        world.clock.run(2 * World.MINUTE);
+        first.deadBmc = false;
+        world.settle();
+        assertEquals(List.of(Bmc.PowerCommand.SHUTDOWN), first.commands);
+    }
+
+    @Test
+    void aCancelAnswersOneFailureAndNotTheNext() {
+        person.onFailure = "ask";
+        first.noLink = true;
+        start();
+        world.settle();
+        assertEquals(HostRecord.Wait.ANSWER, world.status("host-0").waitsFor());
+        person.answer(Answer.Choice.CANCEL, List.of("host-0"));
+        person.edit(1, wish -> wish.reinstall = 1);
+        world.settle();
+        assertEquals(Reason.INSTALLS_CANCELLED, world.status("host-1").reason());
+
+        person.edit(0, wish -> wish.takeover = true);
+        world.settle();
+        assertEquals(HostRecord.Wait.ANSWER, world.status("host-0").waitsFor());
+        assertEquals(2, world.servers.get(1).installs);
+    }
+}
