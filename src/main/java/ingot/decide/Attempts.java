@@ -33,6 +33,16 @@ final class Attempts {
         }
         show(t, attempt);
         Call call = t.callFrom(attempt);
+        // Nothing has been done to the machine, so it need not hold a slot while Git is away.
+        if (t.in.services().git() != null
+                && !t.in.observed().pushed()
+                && t.in.observed().boot().whole()
+                && attempt.step().compareTo(Step.POWER_ON) <= 0) {
+            boolean owed = t.r.marks.contains(Mark.OWED_POWER);
+            callOff(t);
+            if (!owed) t.r.marks.remove(Mark.OWED_POWER);
+            return t.restart();
+        }
         boolean booting = attempt.step() == Step.POWER_ON || attempt.step() == Step.NETWORK_BOOT;
         if (booting && attempt.purpose() != Purpose.BOOT && call instanceof Call.Report) {
             return moveTo(t, attempt, Step.INSTALL, Milestone.INSTALLER_CALLED);

@@ -69,7 +69,7 @@ final class HandsOff {
                 Phase.BLOCKED,
                 null,
                 Reason.RECORD_CONFLICT,
-                "Its boot MAC or its BMC is on record for %s. It is left as it is."
+                "It and %s claim one machine, by a boot MAC or a BMC that is on record. It is left as it is."
                         .formatted(Text.names(t.in.standing().conflicts())));
         return t.suspend(Action.Simple.REST);
     }

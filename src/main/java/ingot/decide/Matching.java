@@ -50,23 +50,40 @@ public final class Matching {
             matching.outcome.conflicts().clear();
             for (Host host : desired.hosts().values()) moved |= matching.match(host);
         }
+        matching.pinAdopted();
         return matching.outcome;
+    }
+
+    /** An adopted record follows its document, but not away from a machine that another host would then take over. */
+    private void pinAdopted() {
+        new TreeMap<>(outcome.conflicts())
+                .forEach((claimant, others) -> others.forEach(other -> {
+                    Host host = desired.hosts().get(other);
+                    HostRecord theirs = records.getOrDefault(claimant, HostRecord.NEW);
+                    boolean atHome = matters(theirs)
+                            && same(
+                                    theirs,
+                                    Upkeep.anchor(requireNonNull(desired.hosts().get(claimant)), Hardware.UNKNOWN));
+                    if (host != null && host.state() == Host.State.ADOPTED && !atHome)
+                        outcome.conflicts().putIfAbsent(other, List.of(claimant));
+                }));
     }
 
     private boolean match(Host host) {
         Anchor declared = Upkeep.anchor(host, Hardware.UNKNOWN);
-        List<String> others = parts(declared)
+        List<String> claimants = parts(declared)
                 .flatMap(part -> byPart.getOrDefault(part, Set.of()).stream())
                 .filter(name -> !name.equals(host.name()))
                 .distinct()
                 .sorted()
                 .toList();
-        if (others.isEmpty()) return false;
+        if (claimants.isEmpty()) return false;
         HostRecord own = records.get(host.name());
+        List<String> others = claimants.stream()
+                .filter(name -> !absorbed(name, host, claimants))
+                .toList();
         List<String> weighty =
                 others.stream().filter(name -> matters(record(name))).toList();
-        if (host.state() == Host.State.ADOPTED) return absorb(host, declared, others);
-
         List<String> candidates = weighty.isEmpty()
                 ? others.stream().filter(name -> same(record(name), declared)).toList()
                 : weighty;
@@ -80,25 +97,39 @@ public final class Matching {
                 return true;
             }
         }
-        if (!weighty.isEmpty()) outcome.conflicts().put(host.name(), weighty);
+        if (host.state() == Host.State.ADOPTED) absorb(host, declared, others);
+        else if (!weighty.isEmpty()) outcome.conflicts().put(host.name(), weighty);
         return false;
     }
 
-    /** An adopted host is never written, so it may take what is known of its machine under any name. */
-    private boolean absorb(Host host, Anchor declared, List<String> others) {
-        boolean moved = false;
+    /**
+     * An adopted host is never written, so it may take what is known of its machine under any name. The other record
+     * stays, since it still guards its machine if this adoption was a typo.
+     */
+    private void absorb(Host host, Anchor declared, List<String> others) {
         for (String other : others) {
             HostRecord theirs = record(other);
-            boolean gone = !desired.hosts().containsKey(other) && HandsOff.frozenBy(desired, other, theirs) == null;
-            if (!gone && !same(theirs, declared)) continue;
-            HostRecord own = records.get(host.name());
-            Draft merged = withFormerNames(own == null ? theirs : own, other, theirs);
+            if (!gone(other) && !same(theirs, declared)) continue;
+            HostRecord own = records.getOrDefault(host.name(), HostRecord.NEW);
+            Draft merged = withFormerNames(own, other, theirs);
             merged.spend(theirs.reinstall());
-            if (gone) drop(other);
             if (!merged.build().equals(own)) put(host.name(), merged.build());
-            moved |= gone;
         }
-        return moved;
+    }
+
+    /** Whether another record of this machine, with an install, speaks for that one. */
+    private boolean absorbed(String name, Host host, List<String> claimants) {
+        return gone(name)
+                && Stream.concat(claimants.stream(), Stream.of(host.name()))
+                        .filter(other -> !other.equals(name))
+                        .map(other -> records.getOrDefault(other, HostRecord.NEW))
+                        .anyMatch(other -> other.install() != null
+                                && other.formerNames().contains(name)
+                                && !record(name).formerNames().containsAll(other.formerNames()));
+    }
+
+    private boolean gone(String name) {
+        return !desired.hosts().containsKey(name) && HandsOff.frozenBy(desired, name, record(name)) == null;
     }
 
     private static Draft withFormerNames(HostRecord record, String name, HostRecord named) {

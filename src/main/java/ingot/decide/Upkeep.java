@@ -158,7 +158,8 @@ final class Upkeep {
         Anchor now = anchor(host, record.hardware());
         return record.has(Mark.OTHER_MACHINE)
                 || differ(was.bootMac(), now.bootMac())
-                || differ(Identity.serial(was.serial()), Identity.serial(now.serial()));
+                || (differ(was.serial(), now.serial())
+                        && differ(Identity.serial(was.serial()), Identity.serial(now.serial())));
     }
 
     /** A new network card does not make another machine, where the serial vouches for it. */

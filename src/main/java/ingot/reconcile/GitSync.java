@@ -51,7 +51,7 @@ final class GitSync {
         this.ports = engine.ports;
         this.ledger = engine.ledger;
         this.ownership = new Ownership(ports, ledger, engine.options.claim());
-        this.reader = new RevisionReader(ledger.seal);
+        this.reader = new RevisionReader();
         this.outbox = new Outbox(ledger);
         this.alarm = new Alarm(ports.loop(), this::cycle);
     }

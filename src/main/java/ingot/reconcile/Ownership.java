@@ -62,7 +62,9 @@ final class Ownership {
     }
 
     Verdict judge(Revision revision) {
-        FleetFile.Found found = revision.owner();
+        Snapshot written = revision.tips().lastWritten();
+        if (written != null && written.commit().equals(compared)) return new Owned();
+        FleetFile.Found found = revision.owner(ledger.seal);
         if (found != null && found.tooNew()) return new Lost(TOO_NEW);
         FleetFile theirs = found == null ? null : found.file();
         if (ledger.fleet() == null) return claim(revision, theirs);
@@ -75,9 +77,10 @@ final class Ownership {
 
     /** Whether the revision leaves this daemon the owner that it was. An older epoch is a rewind, and is put right. */
     boolean holds(Revision revision) {
-        if (revision.owner() == null) return true;
-        FleetFile theirs = revision.owner().file();
-        return !revision.owner().tooNew()
+        FleetFile.Found found = revision.owner(ledger.seal);
+        if (found == null) return true;
+        FleetFile theirs = found.file();
+        return !found.tooNew()
                 && (theirs.epoch() < ledger.epoch()
                         || (theirs.epoch() == ledger.epoch() && theirs.owner().equals(id)));
     }

@@ -9,6 +9,7 @@ import ingot.status.Excluded;
 import ingot.status.FleetFile;
 import ingot.status.HostFile;
 import ingot.status.HostRecord;
+import ingot.status.Seal;
 import ingot.status.StatusFiles;
 import java.util.Collections;
 import java.util.Set;
@@ -16,12 +17,16 @@ import java.util.SortedMap;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
-/**
- * One fetch, read.
- *
- * @param owner what the repository says of who owns the fleet
- */
-record Revision(Tips tips, DesiredState desired, FleetFile.@Nullable Found owner) {
+/** One fetch, read. */
+record Revision(Tips tips, DesiredState desired) {
+
+    /** Who owns the fleet. A daemon's own commit counts whatever key signed it, and people's commits can't change that. */
+    FleetFile.@Nullable Found owner(Seal seal) {
+        FleetFile.Found written = StatusFiles.fleet(lastWritten(), seal);
+        if (written != null) return written;
+        FleetFile.Found atTip = StatusFiles.fleet(statusFiles(), seal);
+        return atTip != null && atTip.verified() ? atTip : null;
+    }
 
     /** The files of the branch that takes the status. */
     SortedMap<String, SourceFile> statusFiles() {

@@ -17,7 +17,11 @@ public final class Text {
     /** Others' text as one bounded line that no terminal takes for a command. */
     public static String plain(String text) {
         String bounded = text.length() > LONGEST ? text.substring(0, LONGEST) + "..." : text;
-        return UNPRINTABLE.matcher(bounded).replaceAll(" ").strip();
+        // Every decision passes its message through here, and most are plain ASCII.
+        boolean ascii = true;
+        for (int i = 0; ascii && i < bounded.length(); i++)
+            ascii = bounded.charAt(i) >= ' ' && bounded.charAt(i) <= '~';
+        return (ascii ? bounded : UNPRINTABLE.matcher(bounded).replaceAll(" ")).strip();
     }
 
     /** Others' text as it may stand in a Markdown paragraph or table cell. */

@@ -11,13 +11,18 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 
 /** The remote repository. */
 final class Forge {
     static final String MAIN = "main";
 
     /** What a person's commit declares, by file, and what {@code plan} said of it beforehand. */
-    record Intent(SortedMap<Integer, Wish> wishes, Plan plan) {}
+    record Intent(SortedMap<Integer, Wish> wishes, Supplier<Plan> planner) {
+        Plan plan() {
+            return planner.get();
+        }
+    }
 
     static final class Commit {
         final String id;

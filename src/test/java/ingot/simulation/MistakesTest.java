@@ -221,6 +221,44 @@ class MistakesTest {
     }
 
     @Test
+    void anAdoptionThatNamesARemovedHostsMacByMistake() {
+        wipesNothing(() -> person.edit(wishes -> {
+            wishes.remove(ADOPTED);
+            wishes.get(2).state = "adopted";
+            wishes.get(2).macOf = ADOPTED;
+        }));
+        wipesNothing(() -> person.edit(wishes -> {
+            wishes.get(2).macOf = 2;
+            wishes.put(ADOPTED, takingOver("host-" + ADOPTED, ADOPTED));
+        }));
+        assertAllReady();
+    }
+
+    @Test
+    void aRenameWithANewCardIsAConflictThatAdoptingEnds() {
+        wipesNothing(() -> person.edit(1, wish -> {
+            wish.name = "renamed";
+            wish.macOf = STRANGER;
+        }));
+        assertEquals(Reason.RECORD_CONFLICT, world.status("renamed").reason());
+        wipesNothing(() -> person.edit(1, wish -> wish.state = "adopted"));
+        wipesNothing(() -> person.edit(1, wish -> wish.state = "active"));
+        wipesNothing(() -> person.edit(1, wish -> wish.name = "again"));
+        assertAllReady();
+    }
+
+    @Test
+    void anAdoptedHostsBmcSwappedWithANewOnes() {
+        wipesNothing(() -> person.edit(wishes -> {
+            wishes.get(ADOPTED).bmcOf = STRANGER;
+            wishes.put(STRANGER, takingOver("new", STRANGER));
+            wishes.get(STRANGER).bmcOf = ADOPTED;
+        }));
+        assertEquals(Reason.RECORD_CONFLICT, world.status("new").reason());
+        assertEquals(List.of(), world.servers.get(ADOPTED).commands);
+    }
+
+    @Test
     void adoptedRemoved() {
         wipesNothing(() -> person.edit(ADOPTED, wish -> wish.reinstall = 4));
         wipesNothing(() -> person.edit(ADOPTED, wish -> wish.state = "active"));

@@ -37,7 +37,7 @@ final class Oracle {
     private final Map<Integer, String> adopters = new HashMap<>();
     private final Set<Integer> adoptedFiles = new HashSet<>();
     private final Set<Consent> consents = new HashSet<>();
-    private final IdentityHashMap<Forge.Intent, List<Plan>> laterPlans = new IdentityHashMap<>();
+    private final IdentityHashMap<Forge.Intent, List<Forge.Intent>> laterPlans = new IdentityHashMap<>();
     private final Set<Stamp> provedReady = new HashSet<>();
     private boolean statusLost;
     private boolean mistyped;
@@ -95,7 +95,7 @@ final class Oracle {
     }
 
     /** A plan of the same documents, after a commit to the status branch. */
-    void planned(Plan plan) {
+    void planned(Forge.Intent plan) {
         laterPlans
                 .computeIfAbsent(world.forge.main().intent, key -> new ArrayList<>())
                 .add(plan);
@@ -167,8 +167,8 @@ final class Oracle {
     }
 
     private boolean listed(Forge.Intent intent, Wish wish) {
-        return Stream.concat(Stream.of(intent.plan()), laterPlans.getOrDefault(intent, List.of()).stream())
-                .flatMap(plan -> plan.steps().stream())
+        return Stream.concat(Stream.of(intent), laterPlans.getOrDefault(intent, List.of()).stream())
+                .flatMap(planned -> planned.plan().steps().stream())
                 .anyMatch(step -> step.destroysData() && step.host().equals(wish.name));
     }
 

@@ -13,6 +13,7 @@ import ingot.status.HostRecord;
 import ingot.status.Reason;
 import ingot.status.Seal;
 import ingot.status.StatusFiles;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -187,7 +188,7 @@ final class Person {
     }
 
     void planAgain() {
-        world.oracle.planned(intent(forge.main().files, wishes()).plan());
+        world.oracle.planned(intent(forge.main().files, wishes()));
     }
 
     private SortedMap<String, SourceFile> statusFiles() {
@@ -218,9 +219,12 @@ final class Person {
         Forge.Commit tip = forge.branches.get(world.statusBranch);
         SortedMap<String, SourceFile> believed =
                 tip == null || tip.lastWritten == null ? status : tip.lastWritten.files;
-        FleetFile.Found fleet = StatusFiles.fleet(believed, Seal.unchecked());
-        DesiredState desired = FleetReader.read(StatusFiles.sources(files, status));
-        return new Forge.Intent(
-                wishes, Plan.of(desired, records(believed), fleet == null ? null : fleet.file(), world.clock.now()));
+        Instant now = world.clock.now();
+        // Most plans are never looked at, so each is worked out when it is.
+        return new Forge.Intent(wishes, () -> {
+            FleetFile.Found fleet = StatusFiles.fleet(believed, Seal.unchecked());
+            DesiredState desired = FleetReader.read(StatusFiles.sources(files, status));
+            return Plan.of(desired, records(believed), fleet == null ? null : fleet.file(), now);
+        });
     }
 }

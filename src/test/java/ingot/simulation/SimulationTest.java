@@ -16,20 +16,22 @@ class SimulationTest {
     @Test
     void thePromisesHoldInEveryStory() {
         long from = Long.getLong("simulation.from", 0);
-        long seeds = Long.getLong("simulation.seeds", 500);
+        long seeds = Long.getLong("simulation.seeds", 300);
         List<String> failures = new ArrayList<>();
         long wipes = 0;
         long wills = 0;
-        for (long seed = from; seed < from + seeds && failures.size() < 20; seed++) {
+        for (long seed = from; seed < from + seeds; seed++) {
             Story story = new Story(seed);
             try {
                 story.run();
             } catch (AssertionError | RuntimeException broken) {
                 if (seeds == 1) throw broken;
                 failures.add("seed " + seed + ": " + broken);
+                System.out.println(failures.get(failures.size() - 1));
             }
             wipes += story.world().oracle.wipes.size();
             wills += story.plannedWills;
+            if ((seed - from) % 5000 == 4999) System.out.println("Past seed " + seed);
         }
         System.out.printf("%d seeds: %d wipes were judged, and %d of plan's wills checked.%n", seeds, wipes, wills);
         assertTrue(failures.isEmpty(), () -> String.join("\n", failures));

@@ -85,16 +85,16 @@ final class Story {
 
     private void calm() {
         for (int round = 0; round < 5; round++) {
-            world.settle();
+            world.rests();
             Map<Integer, Integer> writes = new HashMap<>();
             world.servers.forEach(server -> writes.put(server.number, server.installs + server.erasures));
             edit();
             Plan plan = person.plan();
             // Before the daemon has seen the edit, or after.
-            if (dice.chance(0.5)) world.settle();
+            if (dice.chance(0.5)) world.rests();
             if (plan.confirmation() != null && !person.confirm())
                 throw new AssertionError("nothing is held, against " + plan);
-            world.settle();
+            world.rests();
             for (Plan.Step step : plan.steps()) {
                 if (step.certainty() == Plan.Certainty.WILL) expect(step, writes);
             }

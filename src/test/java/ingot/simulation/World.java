@@ -98,9 +98,13 @@ final class World {
 
     /** Runs until nothing has happened for a while. */
     void settle() {
+        if (!rests()) throw new AssertionError("the fleet does not come to rest");
+    }
+
+    /** It never does while a host that may not be excluded keeps trying. */
+    boolean rests() {
         stirredAt = clock.millis();
-        boolean calm = clock.runUntil(() -> clock.millis() > stirredAt + CALM, 180 * MINUTE);
-        if (!calm) throw new AssertionError("the fleet does not come to rest");
+        return clock.runUntil(() -> clock.millis() > stirredAt + CALM, 180 * MINUTE);
     }
 
     /** The status in the repository, as a person would read it. */
