@@ -81,7 +81,7 @@ final class Planner {
 
     Plan plan() {
         // A conflict may end once the other host has followed its own document.
-        for (int round = 0; round == 0 || (round < ROUNDS && !conflicts.isEmpty()); round++) {
+        for (int round = 0; round < 2 || (round < ROUNDS && !conflicts.isEmpty()); round++) {
             match();
             waiting.replaceAll((name, record) -> rehearsal
                     .run(name, record, record.power(), standing(name, null, false))
@@ -151,6 +151,9 @@ final class Planner {
         Step write = host == null || grounds == null
                 ? null
                 : Writes.of(host, after, grounds, sure && after.activeAttempt() != null, held);
+        // Whatever the machine turns out to be, a confirmation must not cover a write that the plan does not show.
+        Grounds earlier = host == null ? null : Grounds.of(host, waiting);
+        if (write == null && host != null && earlier != null) write = Writes.of(host, waiting, earlier, false, held);
         Step underWay = Writes.underWay(name, before);
         if (write != null && (write.destroysData() || underWay == null)) return write;
         if (underWay != null) return underWay;

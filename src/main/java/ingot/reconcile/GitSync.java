@@ -137,6 +137,9 @@ final class GitSync {
             return CompletableFuture.completedFuture(false);
         }
         engine.roster.follow(revision);
+        // No host has answered that revision while the journal can't be written.
+        Finding full = ledger.obstacle();
+        if (full != null) throw new GitException(GitException.Kind.REFUSED, full.message());
         Outbox.Commit commit = outbox.next(revision, requireNonNull(ledger.fleet()));
         if (commit == null) return CompletableFuture.completedFuture(true);
         // The journal comes first, so that the repository never knows more than a restart does.

@@ -42,6 +42,7 @@ final class Review {
     private Map<String, Ruled> rulings = Map.of();
     private Set<String> held = Set.of();
     private @Nullable String cancelledBy;
+    private boolean revisionIsNew;
     private FleetStatus status = FleetStatus.NONE;
 
     Review(Engine engine) {
@@ -66,6 +67,7 @@ final class Review {
     /** What must be known before any host is decided for under a new revision. */
     void begin(Revision revision) {
         if (ledger.fleet() != null) show(ledger.fleet().status());
+        revisionIsNew = true;
         match(revision.desired());
         triage(revision.desired());
     }
@@ -73,7 +75,9 @@ final class Review {
     /** Every host has been decided for under this revision. */
     void run(Revision revision) {
         DesiredState desired = revision.desired();
-        if (!conflicts.isEmpty()) {
+        // Records that have followed their documents may match in another way than before.
+        if (revisionIsNew || !conflicts.isEmpty()) {
+            revisionIsNew = false;
             match(desired);
             engine.roster.enrol();
         }

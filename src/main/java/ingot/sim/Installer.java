@@ -109,8 +109,12 @@ final class Installer {
         return download(order, false, () -> {
             log.say("writing " + disk.name());
             return boot.act(disk::beginWrite)
-                    .compose(begun ->
-                            download(order, true, () -> diskWork().compose(over -> finishWrite(disk, order))));
+                    .compose(begun -> download(
+                            order,
+                            true,
+                            () -> boot.act(disk::imageArrived)
+                                    .compose(arrived -> diskWork())
+                                    .compose(over -> finishWrite(disk, order))));
         });
     }
 

@@ -12,6 +12,7 @@ public final class SimulatedDisk {
     private byte[] stamp = new byte[0];
     private @Nullable InstalledSystem system;
     private int writesBegun;
+    private boolean hasImage;
     private int writesFinished;
     private int erasures;
 
@@ -41,6 +42,15 @@ public final class SimulatedDisk {
     /** Empty if there is none. */
     public synchronized byte[] stamp() {
         return stamp.clone();
+    }
+
+    /** Whether the write that was begun last has all of its image, and so needs no daemon to finish. */
+    public synchronized boolean hasImage() {
+        return hasImage;
+    }
+
+    synchronized void imageArrived() {
+        hasImage = true;
     }
 
     public synchronized int writesBegun() {
@@ -81,6 +91,7 @@ public final class SimulatedDisk {
 
     synchronized void beginWrite() {
         writesBegun++;
+        hasImage = false;
         putData();
     }
 

@@ -39,7 +39,8 @@ public enum Reason {
             "Set bootMac in {file} to the port that asked, or have the firmware boot from the declared one."),
     WRONG_BOOT_MODE(Kind.FAULT, "Change the mode in the firmware, or bootMode in {file}."),
     LOADER_NOT_FETCHED(
-            Kind.FAULT, "Check that TFTP reaches the daemon, and that no other DHCP server answers this host."),
+            Kind.FAULT,
+            "Check that it is on the network of --interface, that TFTP reaches the daemon, and that no other DHCP server answers this host."),
     KERNEL_NOT_FETCHED(
             Kind.FAULT,
             "Check that the host can reach the port of --boot-listen, and watch it boot: ingot console {host}"),

@@ -22,7 +22,7 @@ class ProcessIT extends Site {
         Packaged daemon = launch().awaitListening();
         await(
                 "the writes",
-                () -> hosts().stream().allMatch(host -> host.counts().writesBegun() == 1));
+                () -> hosts().stream().allMatch(host -> host.rootDisk().hasImage()));
         daemon.kill();
 
         // Two finish while there is no daemon, and two under the next one.

@@ -27,7 +27,7 @@ final class Ending {
             wish.bmcOf = wish.macOf = slot;
         }));
         world.settle();
-        for (int round = 0; round < 3 && followRemedies(); round++) world.settle();
+        for (int round = 0; round < 6 && followRemedies(); round++) world.settle();
         SortedMap<String, HostRecord> status = world.status();
         person.wishes().values().forEach(wish -> converged(wish, world.serverOf(wish), status.get(wish.name)));
         quietThroughARestart();

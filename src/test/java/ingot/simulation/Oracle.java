@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BiPredicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Judges what the daemon does by what is really on the disks, and by what people really declared. It reads no record for that. */
@@ -103,6 +104,8 @@ final class Oracle {
 
     /** Promise 2: no wipe without consent. */
     void writing(Server server, int disk, Stamp stamp, List<DaemonProcess.Fetch> fetches, long installerStarted) {
+        // Its host lives here from now on, and no record speaks for its old machine.
+        provedReady.removeIf(old -> old.host().equals(stamp.host()));
         judge("written", server, disk, fetches, installerStarted, (fetch, wish) -> {
             if (!wish.is("active")
                     || !wish.profile
@@ -122,9 +125,7 @@ final class Oracle {
 
     void erasing(Server server, int disk, List<DaemonProcess.Fetch> fetches, long installerStarted) {
         judge("erased", server, disk, fetches, installerStarted, (fetch, wish) -> {
-            boolean rootDisk = wish.rootDisk == disk
-                    || server.disks[disk].kind() == Server.Kind.INSTALL
-                    || server.disks[disk].kind() == Server.Kind.PARTIAL;
+            boolean rootDisk = wish.rootDisk == disk || server.disks[disk].kind() != Server.Kind.DATA;
             boolean foreign = Arrays.stream(server.disks)
                     .anyMatch(content -> content.stamp() != null && !ownStamp(server, content));
             boolean confirmed = consents.stream()
@@ -153,7 +154,7 @@ final class Oracle {
             for (Wish wish : fetch.desired().intent.wishes().values()) {
                 if (wish.broken || !wish.names(server) || excluded(fetch, wish) || !allows.test(fetch, wish)) continue;
                 consented = true;
-                planned |= listed(fetch.desired().intent, wish);
+                planned |= listed(fetch.desired().intent, server, disk);
             }
         }
         String what = "disk %d of %s is %s".formatted(disk, server, verb);
@@ -166,10 +167,17 @@ final class Oracle {
                         + fetches.get(0).desired().intent.plan());
     }
 
-    private boolean listed(Forge.Intent intent, Wish wish) {
-        return Stream.concat(Stream.of(intent), laterPlans.getOrDefault(intent, List.of()).stream())
+    /** By the plan of that push, or of one before it that the status had not answered yet. */
+    private boolean listed(Forge.Intent intent, Server server, int disk) {
+        Set<String> hosts = intent.wishes().values().stream()
+                .filter(wish -> wish.names(server))
+                .map(wish -> wish.name)
+                .collect(Collectors.toSet());
+        String key = "serial " + server.serial() + "-" + disk;
+        boolean listed = Stream.concat(Stream.of(intent), laterPlans.getOrDefault(intent, List.of()).stream())
                 .flatMap(planned -> planned.plan().steps().stream())
-                .anyMatch(step -> step.destroysData() && step.host().equals(wish.name));
+                .anyMatch(step -> step.destroysData() && (hosts.contains(step.host()) || key.equals(step.disk())));
+        return listed || (intent.unanswered() != null && listed(intent.unanswered(), server, disk));
     }
 
     private static boolean excluded(DaemonProcess.Fetch fetch, Wish wish) {
@@ -196,7 +204,14 @@ final class Oracle {
     void transition(Transition transition) {
         Attempt before = transition.before().activeAttempt();
         Attempt after = transition.after().activeAttempt();
-        boolean oneAttempt = before != null && after != null && before.id().equals(after.id());
+        boolean oneAttempt = before != null
+                && after != null
+                && before.id().equals(after.id())
+                && transition
+                        .before()
+                        .machine()
+                        .bmc()
+                        .equals(transition.after().machine().bmc());
         if (!oneAttempt && !(progressIsKept && transition.before().failure() == null)) return;
         clock.check(
                 transition.after().progress().atLeast(transition.before().progress()),

@@ -221,7 +221,9 @@ final class Person {
                 tip == null || tip.lastWritten == null ? status : tip.lastWritten.files;
         Instant now = world.clock.now();
         // Most plans are never looked at, so each is worked out when it is.
-        return new Forge.Intent(wishes, () -> {
+        Forge.Intent last = forge.main() == null ? null : forge.main().intent;
+        boolean answered = tip != null && tip.lastWritten != null && tip.lastWritten.intent.equals(last);
+        return new Forge.Intent(wishes, answered ? null : last, () -> {
             FleetFile.Found fleet = StatusFiles.fleet(believed, Seal.unchecked());
             DesiredState desired = FleetReader.read(StatusFiles.sources(files, status));
             return Plan.of(desired, records(believed), fleet == null ? null : fleet.file(), now);

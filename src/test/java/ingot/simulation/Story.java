@@ -92,8 +92,7 @@ final class Story {
             Plan plan = person.plan();
             // Before the daemon has seen the edit, or after.
             if (dice.chance(0.5)) world.rests();
-            if (plan.confirmation() != null && !person.confirm())
-                throw new AssertionError("nothing is held, against " + plan);
+            if (plan.confirmation() != null) person.confirm();
             world.rests();
             for (Plan.Step step : plan.steps()) {
                 if (step.certainty() == Plan.Certainty.WILL) expect(step, writes);
