@@ -49,18 +49,16 @@ record StageLine(String title, int passed, int total, State state) {
         return host.reason() != null && host.reason().kind == Reason.Kind.AS_DECLARED;
     }
 
-    /** A record does not name its profile, but there is none without a boot MAC, or if it is Ready without an install. */
     private static boolean wantsSystem(HostRecord host) {
         return host.phase() != Phase.READY
-                && host.reason() != Reason.CHANGING_POWER
-                && (host.machine() == null || host.machine().bootMac() != null);
+                && (host.declared() == null || host.declared().profile() != null);
     }
 
     /** An install that is about to be replaced does not count. */
     private static boolean installed(HostRecord host) {
         return Standings.hasSystem(host)
                 && (host.phase() == Phase.READY
-                        || host.reason() == Reason.CHANGING_POWER
+                        || (host.phase() == Phase.PENDING && host.reason() == Reason.CHANGING_POWER)
                         || host.reason() == Reason.POWER_DRIFT
                         || host.phase() == Phase.INVALID
                         || leftAsDeclared(host));

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 public record Declared(
         String file,
         @Nullable String rack,
+        @Nullable String profile,
         @Nullable String address,
         @Nullable Network network) {
     public Declared {

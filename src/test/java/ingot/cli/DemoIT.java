@@ -37,6 +37,12 @@ class DemoIT {
                         "➤ OS installation via PXE (20/35) × failed",
                         "Excluded, NoDhcpRequest (15): node-02",
                         "Settled. 35 hosts: 20 Ready, 15 Excluded.");
+        assertEquals(
+                List.of(),
+                run.out()
+                        .lines()
+                        .filter(line -> line.startsWith("➤") && !line.contains("/35)"))
+                        .toList());
         assertFalse(run.err().contains("INFO") || run.err().contains("ERROR"), run.err());
         try (Stream<Path> files = Files.list(temporary)) {
             assertEquals(

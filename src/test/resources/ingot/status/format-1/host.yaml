@@ -105,6 +105,7 @@ status:
   declared:
     file: hosts/r1.yaml
     rack: r1
+    profile: debian-12
     address: "192.0.2.101"
     network:
       cidr: "192.0.2.0/24"
@@ -127,4 +128,4 @@ status:
     - otherMachine
     - switching
     - leftOff
-signature: "3d871713cc8b9df642d45509fd4d30fb5de0db9274030c228a9aff99d2695979"
+signature: "3ac6cbb25eeb677127bfbdcedf47722489a494ba26c106413a99db87f31d9735"
