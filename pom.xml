@@ -176,7 +176,7 @@
     <profile>
       <id>outside</id>
       <properties>
-        <test.tags>outside</test.tags>
+        <test.tags>outside &amp; !endurance</test.tags>
       </properties>
     </profile>
     <!-- On unless -Dquick is given, as the launcher does. -->

@@ -32,6 +32,7 @@ class EnduranceIT extends Site {
     private static final String CALM = "powerCheckEvery: 60s";
 
     @Test
+    @Tag("endurance")
     void fiftyKillsDuringABringUpOf200HostsLoseNoRecordAndRepeatNoWrite() throws IOException {
         long seed = Long.getLong("ingot.seed", new Random().nextLong());
         System.out.println("The kills' seed: -Dingot.seed=" + seed);

@@ -166,8 +166,9 @@ class RackTest extends RackFixture {
         if (kind == BmcFault.Kind.SILENT) useDrivers(vertx, Duration.ofMillis(100));
         assertEquals(kind, faultOf(host).kind());
         // An IPMI client finds out first, and tells the BMC afterwards.
-if (fault == Fault.WRONG_PASSWORD) until("the refusal counted", () -> host.counts().refusedLogins() > 0);
-assertEquals(fault == Fault.WRONG_PASSWORD ? 1 : 0, host.counts().refusedLogins());
+        if (fault == Fault.WRONG_PASSWORD)
+            until("the refusal counted", () -> host.counts().refusedLogins() > 0);
+        assertEquals(fault == Fault.WRONG_PASSWORD ? 1 : 0, host.counts().refusedLogins());
 
         host.mend();
         read();
