@@ -1,10 +1,13 @@
 package ingot.boot;
 
+import ingot.fleet.Cluster;
 import ingot.fleet.Host;
 import ingot.fleet.Profile;
 import ingot.status.Disk;
 import ingot.status.Stamp;
 import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** The answer to a machine's call. */
 public sealed interface Order {
@@ -13,6 +16,38 @@ public sealed interface Order {
 
     /** Write the image with that digest to the disk, then the first-boot data, then the stamp. */
     record Write(Disk disk, Host host, Profile profile, Stamp stamp, String firstBootToken) implements Order {}
+
+    /** To a member: report again soon, and say how that HOST:PORT answers. */
+    record Probe(String endpoint) implements Order {}
+
+    /**
+     * To a member: run kubeadm, unless this run has been begun already.
+     *
+     * @param run hex digits
+     * @param host it has a {@code member}
+     * @param kubeadm absent for an external cluster
+     * @param token the bootstrap token to join with; absent for {@code kubeadm init}
+     * @param authorities PEM files by their paths below /etc/kubernetes/pki; a worker gets only ca.crt
+     * @param slot its place among the control-plane hosts, from 0, which staggers the renewal of their certificates
+     */
+    record RunKubeadm(
+            String run,
+            String node,
+            Host host,
+            Cluster.@Nullable Kubeadm kubeadm,
+            String endpoint,
+            @Nullable String token,
+            Map<String, String> authorities,
+            int slot)
+            implements Order {
+        @Override
+        public String toString() {
+            return "RunKubeadm[" + run + "]";
+        }
+    }
+
+    /** To a member: stop that run and undo it, if it is the last that was taken. */
+    record Reset(String run) implements Order {}
 
     record Wipe(List<Disk> disks) implements Order {}
 

@@ -23,7 +23,13 @@ final class Upkeep {
     private Upkeep() {}
 
     static void noteDocument(Turn t, Host host) {
-        t.r.declared = new Declared(host.place().file(), host.rack(), host.profile(), host.address(), host.network());
+        t.r.declared = new Declared(
+                host.place().file(),
+                host.rack(),
+                host.profile(),
+                host.address(),
+                host.network(),
+                host.member() == null ? null : host.member().cluster());
         // The number that it showed can't be believed, so only a later raise asks for a reinstall.
         if (t.r.marks.remove(Mark.UNCOUNTED)) t.r.spend(host.reinstall());
     }

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * Everything that a revision asks for.
  *
  * @param hosts the valid hosts, by name; the profile of each is in {@code profiles}
+ * @param invalidClusters clusters that are declared but frozen, as their members are
  * @param invalidHosts hosts that are declared but frozen, each with the problem that froze it
  * @param brokenFiles files with a document that could not be read far enough to tell what it declares
  * @param confirmations the digests of the Confirmation documents
@@ -21,6 +22,8 @@ public record DesiredState(
         Policy policy,
         SortedMap<String, Host> hosts,
         Map<String, Profile> profiles,
+        SortedMap<String, Cluster> clusters,
+        SortedMap<String, Problem> invalidClusters,
         SortedMap<String, Problem> invalidHosts,
         Map<String, Problem> brokenFiles,
         Map<String, Exclusion> exclusions,

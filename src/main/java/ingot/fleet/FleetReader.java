@@ -50,6 +50,8 @@ public final class FleetReader {
                 settings.policy(),
                 Collections.unmodifiableSortedMap(hosts.valid),
                 profiles.valid(),
+                Collections.emptySortedMap(),
+                Collections.emptySortedMap(),
                 Collections.unmodifiableSortedMap(hosts.frozen),
                 Collections.unmodifiableMap(brokenFiles),
                 exclusions,

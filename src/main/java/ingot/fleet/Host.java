@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  * @param bootMac present whenever there is a profile
  * @param network the Fleet's network that holds {@code address}, if there is one
  * @param systemSerial the serial that the installer must see, in place of what the BMC says
+ * @param member its cluster is valid, and it has a profile or is adopted
  */
 public record Host(
         String name,
@@ -25,7 +26,8 @@ public record Host(
         boolean takeover,
         int reinstall,
         State state,
-        Erase erase) {
+        Erase erase,
+        @Nullable Member member) {
 
     public enum PowerWish {
         ON,

@@ -119,7 +119,8 @@ final class Hosts {
                 spec.get(HostSpec.TAKEOVER, false),
                 spec.get(HostSpec.REINSTALL, 0),
                 spec.get(HostSpec.STATE, Host.State.ACTIVE),
-                spec.get(HostSpec.ERASE, Host.Erase.ROOT));
+                spec.get(HostSpec.ERASE, Host.Erase.ROOT),
+                null);
     }
 
     private static RootDisk rootDisk(Values hints) {

@@ -1,12 +1,14 @@
 package ingot.fleet;
 
 import java.time.Duration;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The Fleet's settings.
  *
  * @param retries how many tries a host gets after its first
+ * @param recipients the age public keys, besides the daemon's, that can open a cluster's PKI; sorted
  */
 public record Policy(
         OnFailure onFailure,
@@ -16,7 +18,8 @@ public record Policy(
         int confirmAbove,
         Duration powerCheckEvery,
         PowerDrift powerDrift,
-        Timeouts timeouts) {
+        Timeouts timeouts,
+        List<String> recipients) {
 
     public static final Policy DEFAULT = new Policy(
             OnFailure.EXCLUDE,
@@ -32,7 +35,8 @@ public record Policy(
                     Duration.ofMinutes(30),
                     Duration.ofMinutes(15),
                     Duration.ofMinutes(15),
-                    Duration.ofMinutes(30)));
+                    Duration.ofMinutes(30)),
+            List.of());
 
     /** Reads a time as the Fleet spells it. Absent if it is none, or zero. */
     public static @Nullable Duration duration(String text) {

@@ -58,6 +58,7 @@ record Settings(
                         timeouts.get(FleetSpec.INSTALL, base.timeouts().install()),
                         timeouts.get(FleetSpec.FIRST_BOOT, base.timeouts().firstBoot()),
                         timeouts.get(FleetSpec.JOIN, base.timeouts().join()),
-                        timeouts.get(FleetSpec.CLUSTER_READY, base.timeouts().clusterReady())));
+                        timeouts.get(FleetSpec.CLUSTER_READY, base.timeouts().clusterReady())),
+                List.of());
     }
 }

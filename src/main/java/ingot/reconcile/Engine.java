@@ -150,6 +150,7 @@ public final class Engine {
         view = new FleetView(
                 roster.status(),
                 Collections.unmodifiableSortedMap(new TreeMap<>(ledger.records())),
+                Collections.emptySortedMap(),
                 revision == null ? "" : revision.tips().desired().commit(),
                 git.fetchedAt(),
                 journalObstacle != null ? journalObstacle : git.obstacle(),

@@ -4,15 +4,23 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Secrets as Kubernetes mounts them: the files {@code NAME/username} and {@code NAME/password}. */
+/** Secrets as Kubernetes mounts them: the files {@code NAME/KEY}. */
 public final class DirectorySecrets implements Secrets {
-    private static final int MAX_BYTES = 4096;
+    private static final int MAX_LOGIN_BYTES = 4096;
+    private static final int MAX_FILE_BYTES = 1 << 20;
+    private static final int MAX_FILES = 64;
 
     /** One path element, and never {@code ..}. Links are followed, since a mount is made of them. */
     private static final Pattern NAME = Pattern.compile("[A-Za-z0-9_][A-Za-z0-9._-]{0,252}");
@@ -27,45 +35,78 @@ public final class DirectorySecrets implements Secrets {
 
     @Override
     public Lookup credentials(String name) {
-        if (!NAME.matcher(name).matches()) {
-            return new Lookup.Missing("A secret's name may hold only letters, digits, '.', '_' and '-'.");
-        }
-        if (dir == null) {
-            return new Lookup.Missing("There is no secret %s: the daemon has no --secrets-dir.".formatted(name));
-        }
-        Path secret = dir.resolve(name);
-        if (!Files.isDirectory(secret)) {
-            return new Lookup.Missing("There is no folder %s under --secrets-dir.".formatted(name));
-        }
         try {
-            return new Lookup.Found(new Credentials(read(secret, "username"), read(secret, "password")));
+            Path secret = folder(name);
+            return new Lookup.Found(new Credentials(
+                    read(secret, "username", MAX_LOGIN_BYTES), read(secret, "password", MAX_LOGIN_BYTES)));
         } catch (Unusable e) {
-            return new Lookup.Missing("The file %s/%s under --secrets-dir %s.".formatted(name, e.key, e.getMessage()));
+            return new Lookup.Missing(e.why);
         }
     }
 
-    private static String read(Path secret, String key) throws Unusable {
+    @Override
+    public Contents contents(String name) {
+        try {
+            Path secret = folder(name);
+            Map<String, String> files = new TreeMap<>();
+            for (String key : keys(secret)) files.put(key, read(secret, key, MAX_FILE_BYTES));
+            return new Contents(files, null);
+        } catch (Unusable e) {
+            return new Contents(Map.of(), e.why);
+        }
+    }
+
+    private Path folder(String name) throws Unusable {
+        if (!NAME.matcher(name).matches())
+            throw new Unusable("A secret's name may hold only letters, digits, '.', '_' and '-'.");
+        if (dir == null) throw new Unusable("There is no secret %s: the daemon has no --secrets-dir.".formatted(name));
+        if (!Files.isDirectory(dir.resolve(name)))
+            throw new Unusable("There is no folder %s under --secrets-dir.".formatted(name));
+        return dir.resolve(name);
+    }
+
+    /** One folder down too, so that a copy of /etc/kubernetes/pki is a secret. A mount's own entries begin with a dot. */
+    private static List<String> keys(Path secret) throws Unusable {
+        try (Stream<Path> found = Files.walk(secret, 2, FileVisitOption.FOLLOW_LINKS)) {
+            List<String> keys = found.filter(Files::isRegularFile)
+                    .map(file -> secret.relativize(file).toString())
+                    .filter(key -> !key.startsWith("."))
+                    .limit(MAX_FILES + 1)
+                    .toList();
+            if (keys.size() > MAX_FILES)
+                throw new Unusable("The folder %s under --secrets-dir has more than %d files."
+                        .formatted(secret.getFileName(), MAX_FILES));
+            return keys;
+        } catch (IOException | UncheckedIOException e) {
+            throw new Unusable("The folder %s under --secrets-dir can't be read.".formatted(secret.getFileName()));
+        }
+    }
+
+    private static String read(Path secret, String key, int maxBytes) throws Unusable {
         Path file = secret.resolve(key);
-        if (Files.notExists(file)) throw new Unusable(key, "is missing");
+        if (Files.notExists(file)) throw new Unusable(secret, key, "is missing");
         // Opening a pipe would block for ever.
-        if (Files.exists(file) && !Files.isRegularFile(file)) throw new Unusable(key, "is not a plain file");
+        if (Files.exists(file) && !Files.isRegularFile(file)) throw new Unusable(secret, key, "is not a plain file");
         try (InputStream in = Files.newInputStream(file)) {
-            byte[] bytes = in.readNBytes(MAX_BYTES + 1);
-            if (bytes.length > MAX_BYTES) throw new Unusable(key, "is larger than " + MAX_BYTES + " bytes");
+            byte[] bytes = in.readNBytes(maxBytes + 1);
+            if (bytes.length > maxBytes) throw new Unusable(secret, key, "is larger than " + maxBytes + " bytes");
             return EDITOR_MARKS.matcher(new String(bytes, UTF_8)).replaceAll("");
         } catch (AccessDeniedException e) {
-            throw new Unusable(key, "may not be read by the daemon's user");
+            throw new Unusable(secret, key, "may not be read by the daemon's user");
         } catch (IOException e) {
-            throw new Unusable(key, "can't be read");
+            throw new Unusable(secret, key, "can't be read");
         }
     }
 
     private static final class Unusable extends Exception {
-        private final String key;
+        private final String why;
 
-        Unusable(String key, String why) {
-            super(why);
-            this.key = key;
+        Unusable(String why) {
+            this.why = why;
+        }
+
+        Unusable(Path secret, String key, String flaw) {
+            this("The file %s/%s under --secrets-dir %s.".formatted(secret.getFileName(), key, flaw));
         }
     }
 }

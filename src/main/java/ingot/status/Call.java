@@ -33,6 +33,9 @@ public sealed interface Call {
     /** The installed system is up. */
     record Booted() implements Call {}
 
+    /** The installed system of a cluster's member asks what to do, every few seconds until it is told that it is done. */
+    record Node(NodeReport report) implements Call {}
+
     enum Cause {
         /** The image did not arrive whole, or its checksum was wrong. */
         DOWNLOAD,

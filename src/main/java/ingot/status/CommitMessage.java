@@ -56,6 +56,7 @@ public final class CommitMessage {
                 case NETWORK_BOOT -> "booting from the network";
                 case INSTALL -> record.reason() == Reason.ERASING ? "being erased" : "installing";
                 case FIRST_BOOT -> "booting from disk";
+                case JOIN -> record.reason() == Reason.WAITING_FOR_CLUSTER ? "waiting for the cluster" : "joining";
             };
         }
         Reason reason = record.reason() != null || record.conditions().isEmpty()

@@ -11,7 +11,8 @@ public record Declared(
         @Nullable String rack,
         @Nullable String profile,
         @Nullable String address,
-        @Nullable Network network) {
+        @Nullable Network network,
+        @Nullable String cluster) {
     public Declared {
         requireNonNull(file);
     }

@@ -22,6 +22,7 @@ public final class Draft {
     public Milestone progress = Milestone.NONE;
     public @Nullable Attempt attempt;
     public @Nullable Install install;
+    public @Nullable Membership membership;
     public @Nullable Failure failure;
     public @Nullable Excluded excluded;
     public List<Erasure> erased = List.of();
@@ -52,6 +53,7 @@ public final class Draft {
         progress = from.progress();
         attempt = from.attempt();
         install = from.install();
+        membership = from.membership();
         failure = from.failure();
         excluded = from.excluded();
         erased = from.erased();
@@ -99,6 +101,7 @@ public final class Draft {
                 progress,
                 attempt,
                 install,
+                membership,
                 failure,
                 excluded,
                 erased,

@@ -15,10 +15,11 @@ import org.jspecify.annotations.Nullable;
 public record FleetView(
         FleetStatus status,
         SortedMap<String, HostRecord> hosts,
+        SortedMap<String, ClusterRecord> clusters,
         String commit,
         @Nullable Instant fetchedAt,
         @Nullable Finding obstacle,
         boolean pushed) {
-    public static final FleetView NONE =
-            new FleetView(FleetStatus.NONE, Collections.emptySortedMap(), "", null, null, false);
+    public static final FleetView NONE = new FleetView(
+            FleetStatus.NONE, Collections.emptySortedMap(), Collections.emptySortedMap(), "", null, null, false);
 }

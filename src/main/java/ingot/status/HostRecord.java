@@ -32,6 +32,7 @@ public record HostRecord(
         Milestone progress,
         @Nullable Attempt attempt,
         @Nullable Install install,
+        @Nullable Membership membership,
         @Nullable Failure failure,
         @Nullable Excluded excluded,
         List<Erasure> erased,

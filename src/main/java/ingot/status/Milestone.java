@@ -7,7 +7,8 @@ public enum Milestone {
     POWERED(Stage.BMC),
     INSTALLER_CALLED(Stage.NETWORK_BOOT),
     WRITTEN(Stage.INSTALL),
-    BOOTED(Stage.FIRST_BOOT);
+    BOOTED(Stage.FIRST_BOOT),
+    JOINED(Stage.JOIN);
 
     /** The stage that leads to this milestone. */
     public final Stage stage;

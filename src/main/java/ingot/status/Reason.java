@@ -17,6 +17,13 @@ public enum Reason {
     ERASING(Kind.UNDER_WAY, "Wait, or follow it with: ingot logs {host}"),
     FIRST_BOOTING(Kind.UNDER_WAY, "Wait, or follow it with: ingot console {host}"),
 
+    JOINING(Kind.UNDER_WAY, "Wait, or follow it with: ingot console {host}"),
+    WAITING_FOR_CLUSTER(Kind.UNDER_WAY, "Wait, or see what the cluster waits for: ingot status"),
+    WAITING_FOR_CONTROL_PLANE(Kind.UNDER_WAY, "Wait, or see what its control-plane hosts wait for: ingot status"),
+    WAITING_FOR_NODES(Kind.UNDER_WAY, "Wait, or see what those hosts wait for: ingot status"),
+    APPLYING_COMPONENTS(Kind.UNDER_WAY, "Wait; they are applied in order."),
+    WAITING_FOR_GATE(
+            Kind.UNDER_WAY, "Wait, or look at that object with the kubeconfig from: ingot kubeconfig {cluster}"),
     BMC_NAME_NOT_RESOLVED(Kind.FAULT, "Correct bmc.address in {file}, or add the name to the daemon's DNS."),
     BMC_CONNECTION_REFUSED(
             Kind.FAULT, "Check the scheme and port of bmc.address in {file}, and that the BMC has that service on."),
@@ -57,6 +64,36 @@ public enum Reason {
     INSTALLED_NEVER_BOOTED(
             Kind.FAULT, "Check that the image has cloud-init and curl, and suits the boot mode: ingot console {host}"),
 
+    HOST_WENT_SILENT(Kind.FAULT, "Check that it is running and on the network: ingot console {host}"),
+    SET_UP_UNFINISHED(
+            Kind.FAULT,
+            "See what the commands of userData wait for (ingot console {host}), or raise timeouts.join in the Fleet."),
+    KUBELET_MISSING(Kind.FAULT, "Install kubelet and kubeadm in the image, or through the profile's userData."),
+    KUBELET_DISABLED(Kind.FAULT, "Run systemctl enable kubelet in the image, or through the profile's userData."),
+    KUBELET_NOT_RUNNING(
+            Kind.FAULT,
+            "Read journalctl -u kubelet on the host; swap and a stopped container runtime are the usual causes."),
+    KUBEADM_VERSION_DIFFERS(
+            Kind.FAULT, "Use an image with the version that the Cluster declares, or correct kubeadm.version."),
+    CLOCK_OFF(
+            Kind.FAULT,
+            "Give the host a time server, or set its hardware clock to UTC. Certificates are not valid otherwise."),
+    API_NAME_NOT_RESOLVED(
+            Kind.FAULT, "Add the endpoint's name to DNS, and check dns of the host's network in the Fleet."),
+    API_NOT_ANSWERING(
+            Kind.FAULT, "Check the host's route to the endpoint, and any firewall or load balancer on the way."),
+    KUBEADM_FAILED(
+            Kind.FAULT,
+            "Mend what kubeadm says, in the image or in the Cluster's kubeadm.config. All its output is in /var/lib/ingot/kubeadm.log on the host."),
+    CSR_PENDING(
+            Kind.FAULT,
+            "Check that the kubelet goes by the host's name, that ingot may approve requests, and that the controller manager signs them."),
+    NODE_NEVER_REGISTERED(
+            Kind.FAULT,
+            "Read journalctl -u kubelet on the host, and check that nothing gives the kubelet another name."),
+    NODE_NOT_READY(
+            Kind.FAULT,
+            "Mend what the Node says. If it lacks a network plugin, put a CNI first in the Cluster's components."),
     IMAGE_DOWNLOAD_FAILED(
             Kind.OURS, "Check the network between the host and the daemon, and the daemon's disk: ingot logs {host}"),
     SECRET_MISSING(Kind.OURS, "Put the files {secret}/username and {secret}/password below --secrets-dir."),
@@ -67,6 +104,18 @@ public enum Reason {
     GIT_UNREACHABLE(Kind.OURS, "Bring the repository back; no install starts without it."),
     STATUS_NOT_WRITABLE(Kind.OURS, "Let the daemon push to the branch, or start it with --status-branch."),
 
+    API_UNREACHABLE(
+            Kind.OURS,
+            "Check that the endpoint leads from the daemon to a running control-plane host, and that the cluster accepts ingot's credentials."),
+    CLUSTER_SECRET_UNUSABLE(
+            Kind.OURS, "Mend the Secret that {file} names, or start the daemon with the key that made the PKI."),
+    CLUSTER_REFUSED(
+            Kind.OURS,
+            "Mend what the cluster says. An external cluster's kubeconfig needs the rights in docs/clusters.md."),
+    COMPONENT_FAILED(Kind.OURS, "Correct that object, or put what it depends on before it. ingot keeps trying."),
+    CERTIFICATE_EXPIRING(
+            Kind.OURS,
+            "On a control-plane host, run systemctl start ingot-renew.service, or kubeadm certs renew all and restart its pods. Replace a kubeconfig in its Secret."),
     HOST_IN_USE(
             Kind.NEEDS_PERSON,
             "To keep what it runs, set state: adopted in {file}. To install, switch it off or set takeover: true, which wipes its root disk."),
@@ -98,6 +147,21 @@ public enum Reason {
     CONFIRMATION_NEEDED(Kind.NEEDS_PERSON, "Review it with ingot plan, then run ingot confirm, or revert the change."),
     INSTALLS_CANCELLED(Kind.NEEDS_PERSON, "Mend the failed hosts and run ingot retry --all, or exclude them."),
     POWER_DRIFT(Kind.NEEDS_PERSON, "Switch it back by hand, or declare its power in {file}."),
+    NOT_INSTALLED_FOR_CLUSTER(
+            Kind.NEEDS_PERSON,
+            "Set reinstall: {next} in {file} to install it as a member, which wipes the root disk, or join it by hand."),
+    NODE_NAME_TAKEN(
+            Kind.NEEDS_PERSON,
+            "If that Node is left over, delete it with kubectl. Else rename the host and set reinstall: {next} in {file}."),
+    NODE_REMOVED(
+            Kind.NEEDS_PERSON,
+            "Set reinstall: {next} in {file} to have it join again, which wipes the root disk. A worker also returns when its kubelet is restarted."),
+    ANOTHER_CLUSTER(
+            Kind.NEEDS_PERSON,
+            "To manage that cluster, name its PKI in kubeadm.pki in {file}. For a new one, choose a new name and endpoint."),
+    QUORUM_AT_RISK(
+            Kind.NEEDS_PERSON,
+            "Mend and readmit a control-plane host, or remove one that is gone for good from the repository."),
     INVALID_DOCUMENT(Kind.NEEDS_PERSON, "Mend that line; ingot validate lists every problem."),
 
     DECLARED_OFF(Kind.AS_DECLARED, "Set power: on in {file} to install it."),

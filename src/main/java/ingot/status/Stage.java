@@ -5,7 +5,8 @@ public enum Stage {
     BMC,
     NETWORK_BOOT,
     INSTALL,
-    FIRST_BOOT;
+    FIRST_BOOT,
+    JOIN;
 
     @Override
     public String toString() {

@@ -4,7 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import ingot.fleet.SourceFile;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +29,12 @@ public final class StatusFiles {
             if (name != null) found.add(HostFile.read(name, HostFile.textOf(file), seal));
         });
         return found;
+    }
+
+    public static List<ClusterFile.Found> clusters(SortedMap<String, SourceFile> files, Seal seal) {
+        Map<String, String> texts = new HashMap<>();
+        below(ClusterFile.FOLDER, files).forEach((path, file) -> texts.put(path, HostFile.textOf(file)));
+        return ClusterFile.read(texts, seal);
     }
 
     public static FleetFile.@Nullable Found fleet(SortedMap<String, SourceFile> files, Seal seal) {

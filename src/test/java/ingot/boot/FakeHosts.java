@@ -72,7 +72,8 @@ public final class FakeHosts implements BootHosts {
                 false,
                 0,
                 Host.State.ACTIVE,
-                Host.Erase.ROOT);
+                Host.Erase.ROOT,
+                null);
     }
 
     public static Order.Write write(Host host, String attempt, Profile.Image image, @Nullable String userData) {

@@ -81,7 +81,8 @@ class ReadingTest {
                         true,
                         2,
                         Host.State.RETIRED,
-                        Host.Erase.ALL),
+                        Host.Erase.ALL,
+                        null),
                 valid(repo).hosts().get("n1.lab"));
     }
 
@@ -106,7 +107,8 @@ class ReadingTest {
                         false,
                         0,
                         Host.State.ACTIVE,
-                        Host.Erase.ROOT),
+                        Host.Erase.ROOT,
+                        null),
                 host);
         assertEquals(Host.PowerWish.ON, n1(host(1)).power());
         assertEquals(
@@ -140,7 +142,8 @@ class ReadingTest {
                                 Duration.ofMillis(61_001),
                                 Duration.ofMinutes(2),
                                 Duration.ofMinutes(3),
-                                Duration.ofHours(4))),
+                                Duration.ofHours(4)),
+                        List.of()),
                 valid(small().with("fleet.yaml", fleet(spec))).policy());
     }
 

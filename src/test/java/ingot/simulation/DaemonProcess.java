@@ -63,7 +63,17 @@ final class DaemonProcess implements Loop, Listener, Images {
                 git,
                 new JournalFile(),
                 (spec, credentials, timeout) -> new BmcLink(world, this, spec, credentials, timeout),
-                secret -> new Secrets.Lookup.Found(new Credentials("admin", world.password)),
+                new Secrets() {
+                    @Override
+                    public Lookup credentials(String secret) {
+                        return new Lookup.Found(new Credentials("admin", world.password));
+                    }
+
+                    @Override
+                    public Contents contents(String secret) {
+                        return new Contents(Map.of(), "There is no such secret.");
+                    }
+                },
                 (purpose, text) -> Digests.sha256(key + purpose + text),
                 this,
                 () -> null,

@@ -1,0 +1,67 @@
+package ingot.fleet;
+
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A valid Cluster. It has either {@code kubeadm}, or the name of the Secret with an external cluster's kubeconfig.
+ *
+ * @param components the objects of all its folders, in the order in which they are applied
+ */
+public record Cluster(
+        String name,
+        Place place,
+        @Nullable Kubeadm kubeadm,
+        @Nullable String kubeconfig,
+        List<Manifest> components,
+        List<ReadyWhen> readyWhen,
+        int maxUnavailable) {
+
+    /**
+     * A cluster whose control plane is among the hosts.
+     *
+     * @param version without a leading v, such as 1.34.3
+     * @param endpoint HOST:PORT
+     * @param config the user's own kubeadm documents as JSON, by kind
+     * @param pki the Secret with the authorities of a cluster that exists already
+     */
+    public record Kubeadm(
+            String version,
+            String endpoint,
+            Map<String, String> config,
+            @Nullable String pki) {}
+
+    /** One object of a component. */
+    public record Manifest(
+            Place place,
+            String apiVersion,
+            String kind,
+            @Nullable String namespace,
+            String name,
+            String json) {
+        @Override
+        public String toString() {
+            return describe(kind, namespace, name);
+        }
+    }
+
+    /** A gate: that object's condition must have that status. */
+    public record ReadyWhen(
+            String apiVersion,
+            String kind,
+            @Nullable String namespace,
+            String name,
+            String condition,
+            String status,
+            boolean optional) {
+        @Override
+        public String toString() {
+            return describe(kind, namespace, name);
+        }
+    }
+
+    private static String describe(String kind, @Nullable String namespace, String name) {
+        return kind + " " + (namespace == null ? "" : namespace + "/") + name;
+    }
+}

@@ -1,0 +1,55 @@
+package ingot.status;
+
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A {@link ClusterRecord} while one function changes it. */
+public final class ClusterDraft {
+    public Phase phase;
+    public @Nullable ClusterStage stage;
+    public @Nullable Reason reason;
+    public String message;
+    public @Nullable String remedy;
+    public List<Condition> conditions;
+    public @Nullable String endpoint;
+    public ClusterRecord.Counts counts;
+    public List<ClusterRecord.PendingCsr> pendingCsrs;
+    public @Nullable Instant certificatesExpire;
+    public ClusterRecord.@Nullable Origin origin;
+    public ClusterRecord.@Nullable Founder founder;
+    public @Nullable String applied;
+
+    public ClusterDraft(ClusterRecord from) {
+        phase = from.phase();
+        stage = from.stage();
+        reason = from.reason();
+        message = from.message();
+        remedy = from.remedy();
+        conditions = from.conditions();
+        endpoint = from.endpoint();
+        counts = from.counts();
+        pendingCsrs = from.pendingCsrs();
+        certificatesExpire = from.certificatesExpire();
+        origin = from.origin();
+        founder = from.founder();
+        applied = from.applied();
+    }
+
+    public ClusterRecord build() {
+        return new ClusterRecord(
+                phase,
+                stage,
+                reason,
+                message,
+                remedy,
+                conditions,
+                endpoint,
+                counts,
+                pendingCsrs,
+                certificatesExpire,
+                origin,
+                founder,
+                applied);
+    }
+}

@@ -1,0 +1,64 @@
+package ingot.status;
+
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that ingot remembers of a cluster: the {@code status} of its file.
+ *
+ * @param endpoint HOST:PORT
+ * @param origin present once it exists, and from then on no host runs {@code kubeadm init} for it
+ * @param founder the one install that may run {@code kubeadm init}, or that did
+ * @param applied the digest of the components as they were last applied
+ */
+public record ClusterRecord(
+        Phase phase,
+        @Nullable ClusterStage stage,
+        @Nullable Reason reason,
+        String message,
+        @Nullable String remedy,
+        List<Condition> conditions,
+        @Nullable String endpoint,
+        Counts counts,
+        List<PendingCsr> pendingCsrs,
+        @Nullable Instant certificatesExpire,
+        @Nullable Origin origin,
+        @Nullable Founder founder,
+        @Nullable String applied) {
+
+    public static final ClusterRecord NEW = new ClusterRecord(
+            Phase.PENDING,
+            ClusterStage.CONTROL_PLANE,
+            Reason.WAITING_FOR_CONTROL_PLANE,
+            "It is new.",
+            null,
+            List.of(),
+            null,
+            Counts.NONE,
+            List.of(),
+            null,
+            null,
+            null,
+            null);
+
+    /**
+     * Excluded hosts are left out.
+     *
+     * @param controlPlane those on which kubeadm has succeeded; for an external cluster, one once its API has answered
+     * @param nodes the members whose Nodes have been Ready
+     * @param checks the components as one, if there are any, and the gates
+     */
+    public record Counts(Count controlPlane, Count nodes, Count checks) {
+        public static final Counts NONE = new Counts(new Count(0, 0), new Count(0, 0), new Count(0, 0));
+    }
+
+    public record Count(int done, int of) {}
+
+    public record PendingCsr(String name, String requestor, String why) {}
+
+    /** {@code id} is the UID of kube-system, once that has been seen. */
+    public record Origin(String how, @Nullable String id) {}
+
+    public record Founder(String host, String install) {}
+}

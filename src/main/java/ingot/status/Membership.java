@@ -1,0 +1,65 @@
+package ingot.status;
+
+import static java.util.Objects.requireNonNull;
+
+import ingot.fleet.Member;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An install's place in a cluster.
+ *
+ * @param node the Node's name, which a rename of the host leaves as it is
+ * @param run the order to run kubeadm that is in force
+ * @param claimed the cluster had no Node of that name when this host first went to join, so one that is there now is its own
+ * @param uid its Node's, once that has been Ready
+ */
+public record Membership(
+        String cluster,
+        Member.Role role,
+        String node,
+        Step step,
+        @Nullable String run,
+        boolean claimed,
+        @Nullable String uid) {
+
+    public enum Step {
+        /** Its system is not yet fit to join. */
+        PREPARING,
+        /** It waits for its turn. */
+        FIT,
+        /** It has been told to run {@code kubeadm init}. */
+        FOUNDING,
+        /** It has been told to run {@code kubeadm join}: its join window is open. */
+        JOINING,
+        /** Its init has failed, and may still be serving. No other host runs one meanwhile. */
+        UNDOING,
+        /** kubeadm has succeeded, and its Node is not Ready yet. */
+        REGISTERED,
+        JOINED
+    }
+
+    public Membership {
+        requireNonNull(cluster);
+        requireNonNull(role);
+        requireNonNull(node);
+        requireNonNull(step);
+    }
+
+    public Membership at(Step next, @Nullable String nextRun) {
+        boolean claims = claimed || next == Step.FOUNDING || next == Step.JOINING;
+        return new Membership(cluster, role, node, next, nextRun, claims, uid);
+    }
+
+    public Membership joined(String nodeUid) {
+        return new Membership(cluster, role, node, Step.JOINED, null, true, nodeUid);
+    }
+
+    /** Whether kubeadm has made it part of the cluster. */
+    public boolean inside() {
+        return step == Step.REGISTERED || step == Step.JOINED;
+    }
+
+    public boolean controlPlane() {
+        return role == Member.Role.CONTROL_PLANE;
+    }
+}
