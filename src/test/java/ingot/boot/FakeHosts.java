@@ -101,7 +101,7 @@ public final class FakeHosts implements BootHosts {
 
     @Override
     public CompletionStage<Order> call(String attempt, String token, Call call) {
-        if (!token.equals(call instanceof Call.Booted ? FIRST_BOOT_TOKEN : TOKEN))
+        if (!token.equals(call instanceof Call.Booted || call instanceof Call.Node ? FIRST_BOOT_TOKEN : TOKEN))
             return CompletableFuture.completedFuture(new Order.Unknown());
         calls.add(call);
         return CompletableFuture.completedFuture(orders.apply(attempt, call));

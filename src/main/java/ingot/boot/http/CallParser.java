@@ -6,20 +6,24 @@ import ingot.fleet.BootMode;
 import ingot.status.Call;
 import ingot.status.Disk;
 import ingot.status.Erasure;
+import ingot.status.NodeReport;
 import ingot.status.Stamp;
+import java.time.Instant;
 import java.util.Base64;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a call's body. Whatever is missing or doubtful is read in the way that forbids a write. */
+/** Reads a call's body. Whatever is missing or doubtful is read in the way that forbids a write or a run. */
 final class CallParser {
     private static final int MAX_TEXT = 256;
     private static final int MAX_DETAIL = 1024;
     private static final int MAX_DISKS = 1024;
     private static final int MAX_SERIALS = 8;
+    private static final Pattern BOOTSTRAP_TOKEN = Pattern.compile("[a-z0-9]{6}\\.[a-z0-9]{16}");
 
     private CallParser() {}
 
@@ -43,6 +47,7 @@ final class CallParser {
                         cut(lines.one("detail"), MAX_DETAIL),
                         !lines.one("touched").equals("0"));
             case "booted" -> new Call.Booted();
+            case "node" -> new Call.Node(node(lines));
             default -> throw new IllegalArgumentException("there is no call named " + name);
         };
     }
@@ -58,6 +63,24 @@ final class CallParser {
                         .toList(),
                 known(lines.one("uuid").toLowerCase(Locale.ROOT)),
                 disks(lines).stream().map(CallParser::disk).toList());
+    }
+
+    private static NodeReport node(KeyValues lines) {
+        String run = required(lines, "run", "\\p{XDigit}{0,128}");
+        String outcome = required(lines, "outcome", run.isEmpty() ? "" : "running|succeeded|failed");
+        String api = required(lines, "api", "|unresolved|silent|answers");
+        return new NodeReport(
+                !lines.one("setting-up").equals("0"),
+                known(lines.one("kubeadm")),
+                new NodeReport.Kubelet(
+                        lines.one("kubelet.installed").equals("1"),
+                        lines.one("kubelet.enabled").equals("1"),
+                        lines.one("kubelet.running").equals("1")),
+                api.isEmpty() ? NodeReport.Api.UNKNOWN : NodeReport.Api.valueOf(api.toUpperCase(Locale.ROOT)),
+                Instant.ofEpochSecond(Long.parseLong(required(lines, "clock", "-?\\d{1,11}"))),
+                known(run),
+                run.isEmpty() ? NodeReport.Outcome.NONE : NodeReport.Outcome.valueOf(outcome.toUpperCase(Locale.ROOT)),
+                cut(BOOTSTRAP_TOKEN.matcher(lines.one("detail")).replaceAll("[token]"), MAX_DETAIL));
     }
 
     private static String boot(KeyValues lines) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import ingot.boot.Order;
+import ingot.boot.node.NodeFiles;
 import ingot.fleet.Host;
 import ingot.fleet.Network;
 import ingot.fleet.UserData;
@@ -117,38 +118,13 @@ final class FirstBoot {
         return config.toString();
     }
 
-    /**
-     * cloud-init stores the script for root alone, and runs it at every boot. It keeps no note of having been heard: a
-     * daemon that lost the first call reboots the host and waits for another.
-     */
+    /** cloud-init stores the script for root alone, and runs it at every boot. */
     private static String callHome(Order.Write write, Endpoint endpoint) {
-        String attempt = write.stamp().attempt();
-        return """
-                #!/bin/sh
-                # Tells ingot that this system is up, until it is answered.
-                url='https://%s%s'
-                pin='%s'
-                token='%s'
-
-                if [ "${1:-}" != call ]; then
-                    # Hold up no boot, and outlive cloud-init.
-                    systemd-run --quiet --no-block --collect --unit=ingot-call-home /bin/sh "$0" call ||
-                        setsid /bin/sh "$0" call </dev/null >/dev/null 2>&1 &
-                    exit 0
-                fi
-                pause=1
-                while :; do
-                    reply=$(curl -q --silent --fail --noproxy '*' --connect-timeout 5 --max-time 30 \\
-                        --insecure --pinnedpubkey "sha256//$pin" --data '' --config - "$url" <<END
-                header = "Authorization: Bearer $token"
-                END
-                    )
-                    case $reply in *order=done* | *order=unknown*) break ;; esac
-                    sleep $pause
-                    [ $pause -ge 15 ] || pause=$((pause + 1))
-                done
-                """.formatted(
-                        endpoint.tlsServer(), Calls.path(attempt, "booted"), endpoint.pin(), write.firstBootToken());
+        return NodeFiles.reporter(
+                "https://" + endpoint.tlsServer() + Calls.path(write.stamp().attempt(), "booted"),
+                endpoint.pin(),
+                write.firstBootToken(),
+                write.host().member() != null);
     }
 
     private static String list(List<String> items) {

@@ -7,10 +7,12 @@ import ingot.boot.Order;
 import ingot.boot.StampFile;
 import ingot.boot.image.CachedImage;
 import ingot.boot.image.ImageCache;
+import ingot.boot.node.KubeadmConfig;
+import ingot.boot.node.NodeFiles;
 import java.util.Base64;
 import java.util.Locale;
 
-/** Puts an {@link Order} into the installer's words. */
+/** Puts an {@link Order} into the words of the installer and the reporter. */
 record Orders(Endpoint endpoint, ImageCache images) {
     String render(Order order, String attempt, String token) {
         if (order instanceof Order.Write write)
@@ -20,6 +22,11 @@ record Orders(Endpoint endpoint, ImageCache images) {
             wipe.disks().forEach(disk -> reply.add("disk", disk.name()));
             return reply.text();
         }
+        if (order instanceof Order.Probe probe)
+            return order("probe").add("endpoint", probe.endpoint()).text();
+        if (order instanceof Order.RunKubeadm run) return kubeadm(run).text();
+        if (order instanceof Order.Reset reset)
+            return order("reset").add("run", reset.run()).text();
         if (order instanceof Order.Wait) return order("wait").text();
         if (order instanceof Order.Reboot) return order("reboot").text();
         if (order instanceof Order.PowerOff) return order("poweroff").text();
@@ -43,6 +50,18 @@ record Orders(Endpoint endpoint, ImageCache images) {
         FirstBoot.files(write, endpoint)
                 .forEach((name, text) -> reply.add("file", name + ":" + base64(text.getBytes(UTF_8))));
         return reply.add("stamp", base64(StampFile.write(write.stamp())));
+    }
+
+    private static KeyValues kubeadm(Order.RunKubeadm run) {
+        KeyValues reply = order("kubeadm")
+                .add("run", run.run())
+                .add("verb", run.token() == null ? "init" : "join")
+                .add("node", run.node())
+                .add("endpoint", run.endpoint())
+                .add("token", run.token())
+                .add("cri-socket", new KubeadmConfig(run).criSocket());
+        NodeFiles.of(run).forEach((path, text) -> reply.add("file", path + ":" + base64(text.getBytes(UTF_8))));
+        return reply;
     }
 
     private static KeyValues order(String word) {

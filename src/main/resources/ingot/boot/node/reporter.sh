@@ -1,0 +1,204 @@
+# shellcheck shell=sh
+# Tells ingot that this system is up. A cluster's member then reports and obeys until it has joined; see docs/boot.md.
+# It runs at every boot. Secrets pass only through pipes, built-in commands and files that root alone can read.
+: "${url:?}" "${pin:?}" "${token:?}"
+
+if [ "${1:-}" != call ]; then
+    # Hold up no boot, and outlive whatever started this.
+    systemd-run --quiet --no-block --collect --unit=ingot-call-home /bin/sh "$0" call ||
+        setsid /bin/sh "$0" call </dev/null >/dev/null 2>&1 &
+    exit 0
+fi
+
+umask 077
+PATH=$PATH:/opt/bin
+root=${INGOT_ROOT:-}
+home=$root/var/lib/ingot
+units=$root/etc/systemd/system
+# What the state file holds: the run that was last taken, and how it went.
+run='' outcome='' detail=''
+# The kubeadm in the background, and whether it is a run or a reset.
+job='' task=''
+endpoint='' version='' pause=0
+
+# call NAME BODY: sets reply and order, which are empty if there was no answer.
+call() {
+    reply=$(
+        curl -q --silent --fail --noproxy '*' --connect-timeout 5 --max-time 30 \
+            --insecure --pinnedpubkey "sha256//$pin" --data-raw "$2" --config - "${url%/*}/$1" <<END
+header = "Authorization: Bearer $token"
+END
+    ) || reply=
+    order=$(value order)
+}
+
+value() { printf '%s\n' "$reply" | sed -n "s/^$1=//p"; }
+
+back_off() {
+    [ "$pause" -ge 15 ] || pause=$((pause + 1))
+    sleep "$pause"
+}
+
+# save OUTCOME [DETAIL]: what is reported must survive a power cut, and so must the work that it speaks of.
+save() {
+    outcome=$1 detail=${2:-}
+    printf '%s %s %s\n' "$run" "$outcome" "$detail" >"$home/state.new" && sync && mv "$home/state.new" "$home/state" && sync
+}
+
+# last_words LOG: on one line, without bootstrap tokens.
+last_words() {
+    sed -E -e '/^[[:space:]]*$|^To see the stack trace|If you know what you are doing/d' \
+        -e 's/[a-z0-9]{6}\.[a-z0-9]{16}/[token]/g' "$1" | tail -n 4 | tr -s '\n\t ' ' ' | tail -c 900
+}
+
+is_setting_up() {
+    system=$(systemctl is-system-running 2>/dev/null)
+    [ "$system" != stopping ] || return 0
+    # cloud-init knows better than systemd, where a unit that waits for the cluster keeps the system starting.
+    if [ -e "$root/run/cloud-init/status.json" ]; then
+        [ ! -e "$root/run/cloud-init/result.json" ]
+    else
+        [ "$system" = initializing ] || [ "$system" = starting ]
+    fi
+}
+
+report_kubelet() {
+    systemctl show --property LoadState,UnitFileState,ActiveState kubelet.service 2>/dev/null | while read -r line; do
+        case $line in
+        LoadState=loaded | LoadState=masked) echo kubelet.installed=1 ;;
+        UnitFileState=enabled | UnitFileState=static | UnitFileState=generated) echo kubelet.enabled=1 ;;
+        ActiveState=active) echo kubelet.running=1 ;;
+        esac
+    done
+}
+
+# curl alone would take a name server that is silent for an endpoint that is.
+resolves() {
+    case $1 in
+    \[*) ;;
+    *[!0-9.]*) getent ahosts "$1" >/dev/null ;;
+    esac
+}
+
+probe() {
+    if ! resolves "${endpoint%:*}"; then
+        echo unresolved
+    elif curl -q --silent --globoff --noproxy '*' --max-time 10 --insecure --output /dev/null "https://$endpoint/livez"; then
+        echo answers
+    else
+        echo silent
+    fi
+}
+
+report() {
+    if is_setting_up; then echo setting-up=1; else echo setting-up=0; fi
+    report_kubelet
+    [ -z "$endpoint" ] || echo "api=$(probe)"
+    printf '%s\n' "kubeadm=${version#v}" "run=$run" "outcome=$outcome" "detail=$detail" "clock=$(date +%s)"
+}
+
+write_files() {
+    value file | while IFS=: read -r path content; do
+        (umask 022 && mkdir -p "$root${path%/*}") && rm -f "$root$path" &&
+            printf %s "$content" | base64 -d >"$root$path" || exit 1
+    done
+}
+
+start_renewals() {
+    [ -e "$units/ingot-renew.timer" ] || return 0
+    chmod 644 "$units/ingot-renew.service" "$units/ingot-renew.timer" &&
+        systemctl daemon-reload && systemctl --quiet enable --now ingot-renew.timer
+}
+
+# start TASK LOG ARGUMENT...
+start() {
+    task=$1 log=$2
+    shift 2
+    : >>"$log"
+    (umask 022 && exec kubeadm "$@") </dev/null >>"$log" 2>&1 &
+    job=$!
+}
+
+take_run() {
+    [ -z "$run" ] || return 0
+    run=$(value run) endpoint=$(value endpoint)
+    [ ! -e "$home/kubeadm.log" ] || mv "$home/kubeadm.log" "$home/kubeadm.previous.log"
+    if ! save running; then
+        save failed "Could not write to /var/lib/ingot."
+    elif ! { value cri-socket >"$home/cri-socket" && write_files && start_renewals; } >"$home/kubeadm.log" 2>&1; then
+        save failed "Could not prepare for kubeadm: $(last_words "$home/kubeadm.log")"
+    elif [ "$(value verb)" = init ]; then
+        start run "$home/kubeadm.log" init --config "$home/join/kubeadm.yaml" --skip-token-print
+    else
+        start run "$home/kubeadm.log" join --config "$home/join/kubeadm.yaml"
+    fi
+}
+
+take_reset() {
+    [ -n "$run" ] && [ "$run" = "$(value run)" ] && [ "$task" != reset ] || return 0
+    if [ -n "$job" ]; then
+        kill -KILL "$job"
+        wait "$job"
+    fi 2>/dev/null
+    save failed "${detail:-The run was called off.}"
+    socket=$(cat "$home/cri-socket" 2>/dev/null)
+    rm -f "$home/reset.log"
+    start reset "$home/reset.log" reset --force ${socket:+--cri-socket "$socket"}
+}
+
+forget_run() {
+    if [ -e "$units/ingot-renew.timer" ]; then
+        systemctl --quiet disable --now ingot-renew.timer
+        # kubeadm empties etcd's directory while etcd still runs, and a later run refuses one that isn't empty.
+        rm -rf "$root/var/lib/etcd/member" "$units/ingot-renew.service" "$units/ingot-renew.timer"
+    fi
+    rm -rf "$home/join" "$home/renew" "$home/cri-socket" "$home/state"
+    sync
+    run='' outcome='' detail=''
+}
+
+# Waits for the job, and records how it went.
+finish_job() {
+    [ -n "$job" ] || return 0
+    wait "$job"
+    case $task:$? in
+    run:0) save succeeded ;;
+    run:*) save failed "$(last_words "$log")" ;;
+    reset:0) forget_run ;;
+    reset:*) save failed "kubeadm reset failed: $(last_words "$log")" ;;
+    esac
+    job='' task=''
+}
+
+# It keeps no note of having been heard: a daemon that lost the first call reboots the host and waits for another.
+while call booted '' && [ "$order" != 'done' ]; do
+    [ "$order" != unknown ] || exit 0
+    back_off
+done
+[ "${member:-}" = yes ] || exit 0
+
+(umask 022 && mkdir -p "${home%/*}") && mkdir -p "$home" && chmod 700 "$home"
+[ ! -e "$home/state" ] || read -r run outcome detail <"$home/state"
+[ "$outcome" != running ] || save failed "The host restarted while kubeadm ran."
+
+while :; do
+    [ -z "$job" ] || kill -0 "$job" 2>/dev/null || finish_job
+    [ -n "$run" ] && [ -n "$version" ] || version=$(kubeadm version -o short 2>/dev/null | head -n 1)
+    call node "$(report)"
+    case $order in
+    '')
+        back_off
+        continue
+        ;;
+    probe) endpoint=$(value endpoint) ;;
+    kubeadm) take_run ;;
+    reset) take_reset ;;
+    'done' | unknown) break ;;
+    esac
+    pause=0
+    sleep 4
+done
+
+# The end of this script would be the end of a kubeadm that still runs.
+finish_job
+[ "$order" != 'done' ] || rm -rf "$home/join"
