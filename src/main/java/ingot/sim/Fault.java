@@ -23,6 +23,27 @@ public enum Fault {
     WRITE_ERROR,
     INSTALL_NEVER_BOOTS,
 
+    // These strike a cluster's member, and may come and go while it runs.
+    /** Its first-boot configuration does not end. */
+    SET_UP_HANGS,
+    /** Neither the kubelet nor kubeadm is installed. */
+    KUBELET_MISSING,
+    KUBELET_DISABLED,
+    /** The kubelet is enabled, and exits whenever it starts. */
+    KUBELET_CRASHES,
+    /** The kubelet goes by another name than the host's, and asks for a certificate under that. */
+    KUBELET_MISNAMED,
+    API_NAME_UNKNOWN,
+    /** The endpoint's name resolves, and nothing gets through to it. */
+    API_FILTERED,
+    CLOCK_OFF,
+    /** In its preflight checks, before it has changed anything. */
+    KUBEADM_FAILS,
+    /** In its last phase: the Node is registered, and a control-plane host's etcd member votes. */
+    KUBEADM_FAILS_LATE,
+    NODE_NEVER_REGISTERS,
+    NODE_NEVER_READY,
+
     // These are in the files of the host's secret, and so strike all who share it.
     SECRET_MISSING,
     WRONG_PASSWORD,

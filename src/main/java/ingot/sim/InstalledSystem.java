@@ -1,5 +1,6 @@
 package ingot.sim;
 
+import ingot.boot.KeyValues;
 import io.vertx.core.Future;
 import java.util.Map;
 import java.util.Set;
@@ -9,14 +10,17 @@ import org.jspecify.annotations.Nullable;
 
 /** The operating system on a disk. It knows only what its first-boot data told it. */
 final class InstalledSystem {
-    record CallHome(String url, String pin, String token) {}
+    record CallHome(String url, String pin, String token, boolean member) {}
 
     private static final Pattern HOST_NAME = Pattern.compile("(?m)^local-hostname: \"(.*)\"$");
-    private static final Pattern CALL_HOME = Pattern.compile("(?m)^url='(.*)'\npin='(.*)'\ntoken='(.*)'$");
+    private static final Pattern CALL_HOME =
+            Pattern.compile("(?m)^url='(.*)'\npin='(.*)'\ntoken='(.*)'$(\nmember=yes$)?");
 
     private final String hostName;
     /** Absent from a system that was installed by other means. */
     private final @Nullable CallHome callHome;
+    /** Present once a member has started. */
+    private @Nullable NodeAgent agent;
 
     InstalledSystem(String hostName, @Nullable CallHome callHome) {
         this.hostName = hostName;
@@ -28,7 +32,7 @@ final class InstalledSystem {
         Matcher call = CALL_HOME.matcher(files.getOrDefault("user-data", ""));
         return new InstalledSystem(
                 name.find() ? name.group(1) : "localhost",
-                call.find() ? new CallHome(call.group(1), call.group(2), call.group(3)) : null);
+                call.find() ? new CallHome(call.group(1), call.group(2), call.group(3), call.group(4) != null) : null);
     }
 
     void start(Boot boot) {
@@ -41,12 +45,28 @@ final class InstalledSystem {
         boot.say(hostName + " login:");
         CallHome call = callHome;
         if (call == null) return;
+        NodeAgent member = call.member() ? agent(boot) : null;
+        if (member != null) boot.act(() -> boot.machine.setAgent(member));
         boot.retry(
-                Boot.FOR_EVER,
-                () -> new WebClient(boot)
-                        .call(call.url(), call.pin(), call.token(), "")
-                        .compose(reply -> Set.of("done", "unknown").contains(reply.one("order"))
-                                ? Future.succeededFuture()
-                                : Future.failedFuture("told to wait")));
+                        Boot.FOR_EVER,
+                        () -> new WebClient(boot)
+                                .call(call.url(), call.pin(), call.token(), "")
+                                .compose(reply -> isLast(reply)
+                                        ? Future.succeededFuture(reply.one("order"))
+                                        : Future.<String>failedFuture("told to wait")))
+                .onSuccess(order -> {
+                    if (member != null && order.equals("done")) new Reporter(boot, call, member).start();
+                });
+    }
+
+    static boolean isLast(KeyValues reply) {
+        return Set.of("done", "unknown").contains(reply.one("order"));
+    }
+
+    private @Nullable NodeAgent agent(Boot boot) {
+        Kubeadm kubeadm = boot.lan.kubeadm;
+        if (kubeadm == null) boot.say("This rack was given no kubeadm, so no host of it can join a cluster.");
+        else if (agent == null) agent = new NodeAgent(kubeadm, boot.machine::has);
+        return agent;
     }
 }

@@ -5,6 +5,7 @@ import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpClient;
 import io.vertx.core.http.HttpClientOptions;
 import io.vertx.core.http.PoolOptions;
+import org.jspecify.annotations.Nullable;
 
 /** What a rack's machines share: one event loop, one HTTP client, and the daemon's ports on loopback. */
 final class Lan {
@@ -19,6 +20,7 @@ final class Lan {
     volatile int dhcpPort;
 
     volatile int tftpPort;
+    volatile @Nullable Kubeadm kubeadm;
 
     private final Context context;
 

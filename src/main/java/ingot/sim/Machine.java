@@ -37,6 +37,7 @@ public final class Machine implements Chassis {
 
     private @Nullable SimulatedDisk bootEntry;
     private @Nullable String running;
+    private @Nullable NodeAgent agent;
     private int powerOns;
     private int boots;
     private int forcedPowerOffs;
@@ -96,12 +97,14 @@ public final class Machine implements Chassis {
         return new Counts(powerOns, boots, forcedPowerOffs);
     }
 
-    void set(Fault fault) {
+    synchronized void set(Fault fault) {
         faults.add(fault);
+        if (agent != null) agent.faultsChanged();
     }
 
-    void clear(Fault fault) {
+    synchronized void clear(Fault fault) {
         faults.remove(fault);
+        if (agent != null) agent.faultsChanged();
     }
 
     @Override
@@ -166,7 +169,7 @@ public final class Machine implements Chassis {
 
     synchronized void reset() {
         boots++;
-        running = null;
+        stopSystem();
         boot = new Boot(this, lan);
         var firmware = new Firmware(boot, override);
         override = null;
@@ -175,7 +178,18 @@ public final class Machine implements Chassis {
 
     synchronized void shutDown() {
         boot = null;
+        stopSystem();
+    }
+
+    private void stopSystem() {
         running = null;
+        if (agent != null) agent.setRunning(false);
+        agent = null;
+    }
+
+    synchronized void setAgent(NodeAgent started) {
+        agent = started;
+        started.setRunning(true);
     }
 
     /** Makes the change only if that boot has not ended. A power-off can't come between the check and the change. */

@@ -33,6 +33,14 @@ final class Manifests {
                 """.formatted(image.url(), image.checksum()));
     }
 
+    static String cluster(String name, String endpoint, String... more) {
+        return document("Cluster", name, """
+                kubeadm:
+                  version: "%s"
+                  endpoint: %s
+                """.formatted(Kubeadm.VERSION, endpoint), more);
+    }
+
     static String host(RackPlan.Slot slot, Machine machine, BmcAddress bmc, String... more) {
         var declared = new BmcAddress(
                 bmc.protocol(),

@@ -79,6 +79,11 @@ public final class Rack implements AutoCloseable {
         lan.tftpPort = tftpPort;
     }
 
+    /** What the hosts that are a cluster's members run. Give it before the first of them starts. */
+    public void use(Kubeadm kubeadm) {
+        lan.kubeadm = kubeadm;
+    }
+
     public List<SimulatedHost> hosts() {
         return List.copyOf(hosts.values());
     }
@@ -123,6 +128,11 @@ public final class Rack implements AutoCloseable {
     /** The Fleet with the hosts' network and further lines of the spec, such as {@code retries: 1}. */
     public static String fleetYaml(String... settings) {
         return Manifests.fleet(settings);
+    }
+
+    /** A Cluster of the hosts' version of kubeadm, with further lines of the spec. */
+    public static String clusterYaml(String name, String endpoint, String... more) {
+        return Manifests.cluster(name, endpoint, more);
     }
 
     /** A whole fleet repository, by path. */

@@ -40,6 +40,11 @@ public final class SimulatedHost {
         return slot.rack();
     }
 
+    /** The one that its YAML declares. */
+    public String address() {
+        return slot.address();
+    }
+
     public BootMode bootMode() {
         return slot.bootMode();
     }
