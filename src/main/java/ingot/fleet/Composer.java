@@ -32,18 +32,27 @@ final class Composer {
     /** SnakeYAML takes quadratic time in the length of a line. */
     static final int MAX_LINE = 128 * 1024;
 
+    /** How big a document may be. */
+    record Limits(int depth, int values, int line) {
+        static final Limits OURS = new Limits(MAX_DEPTH, MAX_VALUES, MAX_LINE);
+        /** CRDs nest deeply, and a ConfigMap may hold its whole megabyte, escaped, on one line. */
+        static final Limits MANIFEST = new Limits(200, 2_000_000, 2 * 1024 * 1024);
+    }
+
     /** A document; its {@code flaws} are things that other YAML readers let pass, and that we don't in ours. */
     record Composed(Node root, List<Refusal> flaws) {}
 
     private record Anchored(Node node, int values) {}
 
     private final Chunk chunk;
+    private final Limits limits;
     private final Parser parser;
     private final Map<String, Anchored> anchors = new HashMap<>();
     private final List<Refusal> flaws = new ArrayList<>();
     private int values;
 
-    private Composer(Chunk chunk) {
+    private Composer(Chunk chunk, Limits limits) {
+        this.limits = limits;
         this.chunk = chunk;
         LoaderOptions options = new LoaderOptions();
         options.setCodePointLimit(Integer.MAX_VALUE);
@@ -52,8 +61,12 @@ final class Composer {
 
     /** Throws a {@link Refusal} that quotes nothing of the text, which may hold a password. */
     static Composed compose(Chunk chunk) {
-        checkLineLengths(chunk);
-        Composer composer = new Composer(chunk);
+        return compose(chunk, Limits.OURS);
+    }
+
+    static Composed compose(Chunk chunk, Limits limits) {
+        checkLineLengths(chunk, limits.line());
+        Composer composer = new Composer(chunk, limits);
         try {
             return composer.document();
         } catch (Refusal e) {
@@ -70,12 +83,12 @@ final class Composer {
         }
     }
 
-    private static void checkLineLengths(Chunk chunk) {
-        if (chunk.text().length() <= MAX_LINE) return;
+    private static void checkLineLengths(Chunk chunk, int max) {
+        if (chunk.text().length() <= max) return;
         int line = chunk.line();
         for (var lines = chunk.text().lines().iterator(); lines.hasNext(); line++) {
-            if (lines.next().length() > MAX_LINE) {
-                throw new Refusal(line, "the line is longer than " + MAX_LINE + " characters; break it up");
+            if (lines.next().length() > max) {
+                throw new Refusal(line, "the line is longer than " + max + " characters; break it up");
             }
         }
     }
@@ -96,7 +109,8 @@ final class Composer {
     private Node node(int depth) {
         NodeEvent event = (NodeEvent) parser.getEvent();
         int line = line(event.getStartMark());
-        if (depth > MAX_DEPTH) throw new Refusal(line, "nested deeper than " + MAX_DEPTH + " levels; flatten it");
+        if (depth > limits.depth())
+            throw new Refusal(line, "nested deeper than " + limits.depth() + " levels; flatten it");
         if (event instanceof AliasEvent) return alias(event.getAnchor(), line);
         int before = values;
         count(1, line);
@@ -126,9 +140,9 @@ final class Composer {
 
     private void count(int more, int line) {
         values += more;
-        if (values > MAX_VALUES) {
+        if (values > limits.values()) {
             throw new Refusal(
-                    line, "the document has more than " + MAX_VALUES + " values, with aliases expanded; split it");
+                    line, "the document has more than " + limits.values() + " values, with aliases expanded; split it");
         }
     }
 

@@ -10,7 +10,9 @@ import org.jspecify.annotations.Nullable;
  * Everything that a revision asks for.
  *
  * @param hosts the valid hosts, by name; the profile of each is in {@code profiles}
- * @param invalidClusters clusters that are declared but frozen, as their members are
+ * @param invalidClusters clusters that are declared but have a problem. One that is not in {@code clusters} is
+ *     frozen, as its members are. One that is in both has a broken component: it is given no components there, so
+ *     none is applied, and its members go on
  * @param invalidHosts hosts that are declared but frozen, each with the problem that froze it
  * @param brokenFiles files with a document that could not be read far enough to tell what it declares
  * @param confirmations the digests of the Confirmation documents

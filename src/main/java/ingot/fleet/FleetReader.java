@@ -3,6 +3,7 @@ package ingot.fleet;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
@@ -19,8 +20,10 @@ public final class FleetReader {
     public static DesiredState read(SortedMap<String, SourceFile> files) {
         List<YamlFile> yaml = new ArrayList<>();
         files.forEach((path, file) -> {
-            if (isYaml(path) && !Sources.passedOver(path)) yaml.add(YamlFile.read(path, file));
+            if (isYaml(path) && !Sources.passedOver(path)) yaml.add(YamlFile.open(path, file));
         });
+        Sources sources = new Sources(files);
+        parseAllButComponents(yaml, sources);
         List<Document> documents = new ArrayList<>();
         List<YamlFile.Trace> traces = new ArrayList<>();
         for (YamlFile file : yaml) {
@@ -28,11 +31,11 @@ public final class FleetReader {
             traces.addAll(file.traces);
         }
 
-        Sources sources = new Sources(files);
         Trusts trusts = new Trusts(sources);
         Settings settings = Settings.read(only(Kind.FLEET, documents), trusts);
         Profiles profiles = new Profiles(only(Kind.PROFILE, documents), sources);
-        Hosts hosts = new Hosts(settings, profiles, trusts);
+        DeclaredClusters clusters = new DeclaredClusters(only(Kind.CLUSTER, documents), sources, settings);
+        Hosts hosts = new Hosts(settings, profiles, trusts, new Members(clusters));
         hosts.read(only(Kind.HOST, documents), traces);
         Map<String, Exclusion> exclusions = Decisions.exclusions(only(Kind.EXCLUSION, documents), yaml, hosts);
         Map<String, Answer> answers = Decisions.answers(only(Kind.ANSWER, documents), hosts);
@@ -40,7 +43,7 @@ public final class FleetReader {
         // A template may be called *.yaml. Naming a file hides no document of ours, or a typo could hide the Fleet.
         yaml.removeIf(file -> sources.isNamed(file.path) && file.documents.isEmpty());
         Map<String, Problem> brokenFiles = new TreeMap<>();
-        Set<Problem> problems = new LinkedHashSet<>();
+        Set<Problem> problems = new LinkedHashSet<>(clusters.componentProblems);
         for (YamlFile file : yaml) {
             if (file.ours()) sources.include(file.path, file.content());
             if (file.broken() != null) brokenFiles.put(file.path, file.broken());
@@ -50,8 +53,8 @@ public final class FleetReader {
                 settings.policy(),
                 Collections.unmodifiableSortedMap(hosts.valid),
                 profiles.valid(),
-                Collections.emptySortedMap(),
-                Collections.emptySortedMap(),
+                Collections.unmodifiableSortedMap(clusters.valid),
+                Collections.unmodifiableSortedMap(clusters.invalid),
                 Collections.unmodifiableSortedMap(hosts.frozen),
                 Collections.unmodifiableMap(brokenFiles),
                 exclusions,
@@ -64,7 +67,20 @@ public final class FleetReader {
                 sources.digest());
     }
 
-    private static boolean isYaml(String path) {
+    /** Takes the files of components out of the list, unless they hold documents of ours. */
+    private static void parseAllButComponents(List<YamlFile> yaml, Sources sources) {
+        Set<String> components = new HashSet<>();
+        for (YamlFile file : yaml) {
+            if (!file.mentionsUs()) continue;
+            file.parse();
+            for (Document cluster : only(Kind.CLUSTER, file.documents))
+                components.addAll(Components.paths(cluster, sources));
+        }
+        yaml.removeIf(file -> components.contains(file.path) && !file.claimed());
+        yaml.forEach(YamlFile::parse);
+    }
+
+    static boolean isYaml(String path) {
         String lower = path.toLowerCase(Locale.ROOT);
         return lower.endsWith(".yaml") || lower.endsWith(".yml");
     }

@@ -15,11 +15,13 @@ final class Hosts {
     private final Settings settings;
     private final Profiles profiles;
     private final Trusts trusts;
+    private final Members members;
 
-    Hosts(Settings settings, Profiles profiles, Trusts trusts) {
+    Hosts(Settings settings, Profiles profiles, Trusts trusts, Members members) {
         this.settings = settings;
         this.profiles = profiles;
         this.trusts = trusts;
+        this.members = members;
     }
 
     void read(List<Document> documents, List<YamlFile.Trace> traces) {
@@ -37,6 +39,7 @@ final class Hosts {
         traces.forEach(identities::add);
         identities.report();
         for (int i = 0; i < documents.size(); i++) read(documents.get(i), specs.get(i));
+        if (settings.failure() == null) members.warn();
     }
 
     boolean declares(String name) {
@@ -50,12 +53,14 @@ final class Hosts {
         if (profile != null) profiles.checkDeclared(profile, spec.placeOf(HostSpec.PROFILE), findings);
         BmcSpec.Trust trust = trusts.of(spec.section(HostSpec.BMC), findings);
         Network network = settings.failure() == null ? network(spec, findings) : null;
+        if (document.spec() != null && settings.hostDefaults() != null) members.check(document, spec, network);
 
         String name = document.name();
         if (name == null) return;
         Problem cause = findings.firstError();
         if (cause == null) cause = settings.failure();
         if (cause == null) cause = profiles.failure(profile);
+        if (cause == null) cause = members.failure(spec);
         if (cause == null) {
             Host host = host(name, document.place(), spec, trust, network);
             profiles.checkUserData(host, findings);
@@ -100,7 +105,7 @@ final class Hosts {
         }
     }
 
-    private static Host host(String name, Place place, Values spec, BmcSpec.Trust trust, @Nullable Network network) {
+    private Host host(String name, Place place, Values spec, BmcSpec.Trust trust, @Nullable Network network) {
         Values bmc = spec.section(HostSpec.BMC);
         String profile = spec.get(HostSpec.PROFILE);
         return new Host(
@@ -120,7 +125,7 @@ final class Hosts {
                 spec.get(HostSpec.REINSTALL, 0),
                 spec.get(HostSpec.STATE, Host.State.ACTIVE),
                 spec.get(HostSpec.ERASE, Host.Erase.ROOT),
-                null);
+                members.of(spec));
     }
 
     private static RootDisk rootDisk(Values hints) {

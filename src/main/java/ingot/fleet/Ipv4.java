@@ -23,8 +23,12 @@ final class Ipv4 {
         }
     }
 
+    static boolean isAddress(String text) {
+        return ADDRESS.matcher(text).matches();
+    }
+
     static String address(String text) {
-        if (ADDRESS.matcher(text).matches()) return text;
+        if (isAddress(text)) return text;
         throw new Refusal("can't be " + Spelling.quote(text)
                 + "; write an IPv4 address like 192.0.2.10, without leading zeros or a prefix length");
     }

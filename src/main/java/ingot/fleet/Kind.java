@@ -20,10 +20,10 @@ enum Kind {
     CONFIRMATION("Confirmation"),
     CLUSTER("Cluster");
 
-    /** Every kind but Cluster, which this version refuses. */
     static final Map<Kind, Envelope> SCHEMAS = Map.of(
             HOST, Envelope.of(Schema.HOST_NAME, required("spec", Schema.HostSpec.STRUCT)),
             PROFILE, Envelope.of(Schema.IDENTIFIER, required("spec", Schema.ProfileSpec.STRUCT)),
+            CLUSTER, Envelope.of(Schema.HOST_NAME, required("spec", Schema.ClusterSpec.STRUCT)),
             FLEET, Envelope.of(Schema.PROSE, optional("spec", Schema.FleetSpec.STRUCT)),
             EXCLUSION, Envelope.of(Schema.HOST_NAME, optional("spec", Schema.ExclusionSpec.STRUCT)),
             ANSWER, Envelope.of(Schema.HOST_NAME, required("spec", Schema.AnswerSpec.STRUCT)),

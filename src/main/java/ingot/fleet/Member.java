@@ -3,9 +3,25 @@ package ingot.fleet;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
-/** A host's place in a cluster. {@code taints} holds the control plane's own, unless the Host lists others. */
-public record Member(String cluster, Role role, SortedMap<String, String> labels, List<Taint> taints) {
+/**
+ * A host's place in a cluster.
+ *
+ * @param taints holds the control plane's own, unless the Host lists others
+ * @param version the Cluster's, for templates; absent if the cluster is external, as is {@code endpoint}
+ */
+public record Member(
+        String cluster,
+        Role role,
+        SortedMap<String, String> labels,
+        List<Taint> taints,
+        @Nullable String version,
+        @Nullable String endpoint) {
+    public Member(String cluster, Role role, SortedMap<String, String> labels, List<Taint> taints) {
+        this(cluster, role, labels, taints, null, null);
+    }
+
     public enum Role {
         CONTROL_PLANE,
         WORKER

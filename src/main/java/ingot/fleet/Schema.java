@@ -22,7 +22,6 @@ final class Schema {
     private static final Type<Duration> DURATION = new Text<>(Formats::duration);
     private static final Type<Boolean> FLAG = new Type.Flag();
     private static final Type<Integer> COUNT = new Type.Whole(0);
-    private static final Type<Node> NO_CLUSTERS = new Type.Refused(UNSUPPORTED + ", which has no clusters; remove it");
 
     private Schema() {}
 
@@ -73,6 +72,20 @@ final class Schema {
         static final Field<Host.State> STATE = optional("state", Choice.of(Host.State.class));
         static final Field<Host.Erase> ERASE = optional("erase", Choice.of(Host.Erase.class));
 
+        static final Field<String> CLUSTER = optional("cluster", HOST_NAME);
+        static final Field<Member.Role> ROLE = optional("role", Choice.of(Member.Role.class));
+        static final Field<Values> LABELS = optional("labels", new Type.MapOf(KubeFormats::key, KubeFormats::value));
+        private static final Field<String> TAINT_KEY = required("key", new Text<>(KubeFormats::key));
+        private static final Field<String> TAINT_VALUE = optional("value", new Text<>(KubeFormats::value));
+        private static final Field<String> TAINT_EFFECT = required("effect", new Text<>(KubeFormats::effect));
+        static final Field<List<Member.Taint>> TAINTS = optional(
+                "taints",
+                new ListOf<>(new Type.Either<>(
+                        new Text<>(KubeFormats::taint),
+                        Struct.of(TAINT_KEY, TAINT_VALUE, TAINT_EFFECT),
+                        taint -> new Member.Taint(
+                                taint.sure(TAINT_KEY), taint.get(TAINT_VALUE, ""), taint.sure(TAINT_EFFECT)))));
+
         static final Struct STRUCT = Struct.of(
                 RACK,
                 BMC,
@@ -87,8 +100,10 @@ final class Schema {
                 REINSTALL,
                 STATE,
                 ERASE,
-                optional("cluster", NO_CLUSTERS),
-                optional("role", NO_CLUSTERS));
+                CLUSTER,
+                ROLE,
+                LABELS,
+                TAINTS);
 
         private HostSpec() {}
     }
@@ -108,6 +123,34 @@ final class Schema {
                 optional("ignition", new Type.Refused(UNSUPPORTED + "; use userData and an image with cloud-init")));
 
         private ProfileSpec() {}
+    }
+
+    static final class ClusterSpec {
+        static final Field<String> VERSION = required("version", new Text<>(KubeFormats::version));
+        static final Field<String> ENDPOINT = required("endpoint", new Text<>(KubeFormats::endpoint));
+        static final Field<String> CONFIG = optional("config", LINE);
+        static final Field<String> PKI = optional("pki", IDENTIFIER);
+        static final Field<Values> KUBEADM = optional("kubeadm", Struct.of(VERSION, ENDPOINT, CONFIG, PKI));
+        static final Field<String> KUBECONFIG = required("kubeconfig", IDENTIFIER);
+        static final Field<Values> EXTERNAL = optional("external", Struct.of(KUBECONFIG));
+
+        static final Field<String> GATE_API = required("apiVersion", new Text<>(KubeFormats::apiVersion));
+        static final Field<String> GATE_KIND = required("kind", new Text<>(KubeFormats::kind));
+        static final Field<String> NAMESPACE = optional("namespace", new Text<>(KubeFormats::namespace));
+        static final Field<String> NAME = required("name", new Text<>(KubeFormats::objectName));
+        static final Field<String> CONDITION = required("condition", LINE);
+        static final Field<String> STATUS = optional("status", new Text<>(KubeFormats::conditionStatus));
+        static final Field<Boolean> OPTIONAL = optional("optional", FLAG);
+        static final Field<List<Values>> READY_WHEN = optional(
+                "readyWhen",
+                new ListOf<>(Struct.of(GATE_API, GATE_KIND, NAMESPACE, NAME, CONDITION, STATUS, OPTIONAL)));
+
+        static final Field<List<String>> COMPONENTS = optional("components", new ListOf<>(LINE));
+        static final Field<Integer> MAX_UNAVAILABLE = optional("maxUnavailable", new Type.Whole(1));
+
+        static final Struct STRUCT = Struct.of(KUBEADM, EXTERNAL, COMPONENTS, READY_WHEN, MAX_UNAVAILABLE);
+
+        private ClusterSpec() {}
     }
 
     static final class FleetSpec {
@@ -144,6 +187,8 @@ final class Schema {
         static final Field<Integer> CONFIRM_ABOVE = optional("confirmAbove", COUNT);
         static final Field<Duration> POWER_CHECK_EVERY = optional("powerCheckEvery", DURATION);
         static final Field<Policy.PowerDrift> POWER_DRIFT = optional("powerDrift", Choice.of(Policy.PowerDrift.class));
+        static final Field<List<String>> RECIPIENTS =
+                optional("recipients", new ListOf<>(new Text<>(AgeKeys::recipient)));
 
         static final Struct STRUCT = Struct.of(
                 HOST_DEFAULTS,
@@ -155,7 +200,8 @@ final class Schema {
                 CONFIRM_ABOVE,
                 POWER_CHECK_EVERY,
                 POWER_DRIFT,
-                TIMEOUTS);
+                TIMEOUTS,
+                RECIPIENTS);
 
         private FleetSpec() {}
     }

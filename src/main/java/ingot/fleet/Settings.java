@@ -59,6 +59,9 @@ record Settings(
                         timeouts.get(FleetSpec.FIRST_BOOT, base.timeouts().firstBoot()),
                         timeouts.get(FleetSpec.JOIN, base.timeouts().join()),
                         timeouts.get(FleetSpec.CLUSTER_READY, base.timeouts().clusterReady())),
-                List.of());
+                spec.get(FleetSpec.RECIPIENTS, List.of()).stream()
+                        .distinct()
+                        .sorted()
+                        .toList());
     }
 }

@@ -74,6 +74,25 @@ final class Sources {
         return new Named(path, text);
     }
 
+    /** The files at any depth in the folder that {@code from} calls {@code name}, or a {@link Refusal}. */
+    SortedMap<String, SourceFile> folder(String from, String name) {
+        String path = resolve(from, name);
+        if (path.isEmpty()) throw new Refusal("is the fleet's own folder; give the manifests a folder of their own");
+        checkRead(path + "/");
+        SourceFile file = files.get(path);
+        if (file != null) {
+            throw new Refusal(
+                    file.link()
+                            ? "is a symbolic link, and those are not followed; put the folder itself there"
+                            : "is a file; name its folder");
+        }
+        // '0' is the character after '/'.
+        SortedMap<String, SourceFile> below = new TreeMap<>(files.subMap(path + "/", path + "0"));
+        below.keySet().removeIf(Sources::passedOver);
+        if (below.isEmpty()) throw new Refusal("does not exist or is empty; add " + path + "/, or correct the name");
+        return below;
+    }
+
     boolean isNamed(String path) {
         return named.containsKey(path);
     }
@@ -91,8 +110,12 @@ final class Sources {
             }
         }
         String path = String.join("/", parts);
-        if (passedOver(path)) throw new Refusal("is in status/ or a dot folder, which are not read; move it");
+        checkRead(path);
         return path;
+    }
+
+    private static void checkRead(String path) {
+        if (passedOver(path)) throw new Refusal("is in status/ or a dot folder, which are not read; move it");
     }
 
     /** Makes the digest depend on this file. */

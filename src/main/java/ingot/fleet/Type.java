@@ -1,15 +1,18 @@
 package ingot.fleet;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** What a field may hold. */
-sealed interface Type<T> permits Type.Leaf, Type.ListOf, Type.Ignored, Type.Refused, Struct {
+sealed interface Type<T> permits Type.Leaf, Type.ListOf, Type.MapOf, Type.Either, Type.Ignored, Type.Refused, Struct {
     /** Reports what is wrong to {@code findings}, and returns as much as could be read. */
     @Nullable
     T read(Node node, String path, Place place, Findings findings);
@@ -67,7 +70,7 @@ sealed interface Type<T> permits Type.Leaf, Type.ListOf, Type.Ignored, Type.Refu
         }
     }
 
-    /** One of an enum's constants, by its name in any case. */
+    /** One of an enum's constants, by its name in any case, with '-' for '_'. */
     record Choice<E extends Enum<E>>(List<E> constants) implements Leaf<E> {
         static <E extends Enum<E>> Choice<E> of(Class<E> type) {
             return new Choice<>(List.of(type.getEnumConstants()));
@@ -76,10 +79,14 @@ sealed interface Type<T> permits Type.Leaf, Type.ListOf, Type.Ignored, Type.Refu
         @Override
         public E parse(String text) {
             for (E constant : constants) {
-                if (constant.name().equalsIgnoreCase(text)) return constant;
+                if (word(constant).equalsIgnoreCase(text)) return constant;
             }
-            String words = constants.stream().map(Enum::name).collect(Collectors.joining(", "));
-            throw new Refusal("can't be " + Spelling.quote(text) + "; write one of " + words.toLowerCase(Locale.ROOT));
+            String words = constants.stream().map(Choice::word).collect(Collectors.joining(", "));
+            throw new Refusal("can't be " + Spelling.quote(text) + "; write one of " + words);
+        }
+
+        static String word(Enum<?> constant) {
+            return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
         }
     }
 
@@ -97,6 +104,44 @@ sealed interface Type<T> permits Type.Leaf, Type.ListOf, Type.Ignored, Type.Refu
                 if (value != null) items.add(value);
             }
             return List.copyOf(items);
+        }
+    }
+
+    /** Text under keys of the writer's choice. A key that is set to null takes a default's value away. */
+    record MapOf(UnaryOperator<String> key, UnaryOperator<String> value) implements Type<Values> {
+        @Override
+        public @Nullable Values read(Node node, String path, Place place, Findings findings) {
+            if (!(node instanceof Node.Mapping mapping)) {
+                findings.error(place, path + " must be a mapping; write it like {KEY: VALUE}");
+                return null;
+            }
+            Map<String, Values.Slot> slots = new HashMap<>();
+            mapping.entries().forEach((name, entry) -> {
+                Place at = new Place(place.file(), entry.line());
+                try {
+                    if (!(entry.value() instanceof Node.Scalar scalar)) {
+                        throw new Refusal("has a list or a mapping under " + Spelling.quote(name) + "; give one value");
+                    }
+                    slots.put(
+                            key.apply(name),
+                            new Values.Slot(at, scalar.saysNull() ? null : value.apply(scalar.text()), false));
+                } catch (Refusal e) {
+                    findings.error(at, path + " " + e.why);
+                }
+            });
+            return new Values(place, slots);
+        }
+    }
+
+    /** Written as one scalar, or as a mapping from which {@code build} makes the same. */
+    record Either<T>(Leaf<T> brief, Struct full, Function<Values, T> build) implements Type<T> {
+        @Override
+        public @Nullable T read(Node node, String path, Place place, Findings findings) {
+            if (!(node instanceof Node.Mapping mapping)) return brief.read(node, path, place, findings);
+            Values values = full.read(mapping, path + ".", place, findings);
+            boolean whole =
+                    full.fields().values().stream().allMatch(field -> !field.required() || values.get(field) != null);
+            return whole ? build.apply(values) : null;
         }
     }
 

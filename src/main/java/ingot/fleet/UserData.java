@@ -21,25 +21,26 @@ public final class UserData {
     private static final Pattern CLOUD_CONFIG = Pattern.compile("#cloud-config[ \t]*+(\n|\\z)");
     private static final String LITERAL_BRACES = "to keep {{ as text, change the delimiters first with {{=<% %>=}}";
 
-    private static final SortedMap<String, Function<Host, @Nullable String>> VARIABLES = new TreeMap<>(Map.of(
-            "name",
-            Host::name,
-            "rack",
-            Host::rack,
-            "profile",
-            Host::profile,
-            "address",
-            Host::address,
-            "mac",
-            host -> Objects.toString(host.bootMac(), null),
-            "domain",
-            ofNetwork(Network::domain),
-            "gateway",
-            ofNetwork(Network::gateway),
-            "prefixLength",
-            ofNetwork(network -> String.valueOf(network.prefixLength())),
-            "dns",
-            ofNetwork(network -> network.dns().isEmpty() ? null : String.join(", ", network.dns()))));
+    private static final SortedMap<String, Function<Host, @Nullable String>> VARIABLES = new TreeMap<>();
+
+    static {
+        VARIABLES.put("name", Host::name);
+        VARIABLES.put("rack", Host::rack);
+        VARIABLES.put("profile", Host::profile);
+        VARIABLES.put("address", Host::address);
+        VARIABLES.put("mac", host -> Objects.toString(host.bootMac(), null));
+        VARIABLES.put("domain", ofNetwork(Network::domain));
+        VARIABLES.put("gateway", ofNetwork(Network::gateway));
+        VARIABLES.put("prefixLength", ofNetwork(network -> String.valueOf(network.prefixLength())));
+        VARIABLES.put("dns", ofNetwork(network -> network.dns().isEmpty() ? null : String.join(", ", network.dns())));
+        VARIABLES.put("cluster", ofMember(Member::cluster));
+        VARIABLES.put("role", ofMember(member -> Type.Choice.word(member.role())));
+        VARIABLES.put("controlPlane", ofMember(member -> member.controlPlane() ? "true" : null));
+        VARIABLES.put("kubernetesVersion", ofMember(Member::version));
+        VARIABLES.put("kubernetesMinor", ofMember(member -> beforeLast('.', member.version())));
+        VARIABLES.put("endpointHost", ofMember(member -> beforeLast(':', member.endpoint())));
+        VARIABLES.put("endpointPort", ofMember(member -> afterLast(':', member.endpoint())));
+    }
 
     private final Template template;
     private final boolean cloudConfig;
@@ -91,6 +92,18 @@ public final class UserData {
 
     private static Function<Host, @Nullable String> ofNetwork(Function<Network, @Nullable String> value) {
         return host -> host.network() == null ? null : value.apply(host.network());
+    }
+
+    private static Function<Host, @Nullable String> ofMember(Function<Member, @Nullable String> value) {
+        return host -> host.member() == null ? null : value.apply(host.member());
+    }
+
+    private static @Nullable String beforeLast(char mark, @Nullable String text) {
+        return text == null ? null : text.substring(0, text.lastIndexOf(mark));
+    }
+
+    private static @Nullable String afterLast(char mark, @Nullable String text) {
+        return text == null ? null : text.substring(text.lastIndexOf(mark) + 1);
     }
 
     /** Lets through only our variables, so that a template can neither call Java methods nor load files. */

@@ -1,6 +1,7 @@
 package ingot.fleet;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -11,7 +12,8 @@ import org.jspecify.annotations.Nullable;
 /** One YAML file, sorted into our documents, other people's, and text that can't be read. */
 final class YamlFile {
     static final String STATUS = "/status/fleet.yaml";
-    private static final String KINDS = "Host, Profile, Fleet, Exclusion, Answer or Confirmation";
+    private static final Set<String> STATUS_KINDS = Set.of("FleetStatus", "HostStatus", "ClusterStatus");
+    private static final String KINDS = "Host, Profile, Cluster, Fleet, Exclusion, Answer or Confirmation";
 
     /** A MAC or an address in an unreadable Host. */
     record Trace(String text, Place place, Findings findings) {}
@@ -24,6 +26,7 @@ final class YamlFile {
     /** What the digest should cover. */
     private String content = "";
 
+    private boolean parsed;
     private boolean mentionsUs;
     private @Nullable Problem broken;
 
@@ -31,7 +34,8 @@ final class YamlFile {
         this.path = path;
     }
 
-    static YamlFile read(String path, SourceFile source) {
+    /** Reads the text; {@link #parse} finds the documents. */
+    static YamlFile open(String path, SourceFile source) {
         YamlFile file = new YamlFile(path);
         try {
             file.content = Sources.text(source, Sources.MAX_YAML_BYTES);
@@ -40,15 +44,30 @@ final class YamlFile {
             if (e instanceof Sources.Undecodable) file.content = new String(source.bytes(), UTF_8);
             file.mentionsUs = !(e instanceof Sources.Undecodable) || Remains.mentionsUs(file.content);
             file.unreadable(Remains.of(path, file.content), List.of(new Refusal("the file " + e.why)));
+            file.parsed = true;
             return file;
         }
         file.mentionsUs = Remains.mentionsUs(file.content);
-        try {
-            Chunk.split(file.content).forEach(file::read);
-        } catch (Refusal e) {
-            file.unreadable(Remains.of(path, file.content), List.of(e));
-        }
         return file;
+    }
+
+    void parse() {
+        if (parsed) return;
+        parsed = true;
+        try {
+            Chunk.split(content).forEach(this::read);
+        } catch (Refusal e) {
+            unreadable(Remains.of(path, content), List.of(e));
+        }
+    }
+
+    boolean mentionsUs() {
+        return mentionsUs;
+    }
+
+    /** Whether a document in it has our apiVersion, or nearly. */
+    boolean claimed() {
+        return !documents.isEmpty() && Remains.of(path, content).claimed();
     }
 
     String content() {
@@ -95,7 +114,7 @@ final class YamlFile {
                 && word.regionMatches(true, 0, kind.word, 0, kind.word.length());
         if (kind != null && exact) {
             declared(kind, root, place);
-        } else if (apiVersion.equals(Schema.API_VERSION) && (word.equals("FleetStatus") || word.equals("HostStatus"))) {
+        } else if (apiVersion.equals(Schema.API_VERSION) && STATUS_KINDS.contains(word)) {
             if (path.endsWith(STATUS)) anotherFleet(place);
         } else if (apiVersion.equals("v1") && word.equals("Secret")) {
             secret(root, place);
@@ -113,15 +132,10 @@ final class YamlFile {
 
     private void declared(Kind kind, Node.Mapping root, Place place) {
         Findings found = report();
-        Schema.Envelope schema = Kind.SCHEMAS.get(kind);
-        if (schema == null) {
-            found.error(place, "kind " + kind.word + " " + Schema.UNSUPPORTED + "; remove the document");
-            documents.add(new Document(kind, place, null, place, null, found));
-            return;
-        }
-        Document document = Document.read(kind, schema, root, place, found);
+        Document document = Document.read(kind, requireNonNull(Kind.SCHEMAS.get(kind)), root, place, found);
         documents.add(document);
-        if (document.name() == null && (kind == Kind.HOST || kind == Kind.EXCLUSION)) markBroken(found);
+        if (document.name() == null && (kind == Kind.HOST || kind == Kind.CLUSTER || kind == Kind.EXCLUSION))
+            markBroken(found);
     }
 
     /** Read from here, that fleet's hosts would have no records, and so look new. */

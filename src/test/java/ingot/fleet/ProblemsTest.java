@@ -70,8 +70,8 @@ class ProblemsTest {
                 arguments(host(1, "rootDisk: {serial: ''}"), 11, "is empty"),
                 arguments(host(1, "rootDisk: {serial: \"a\\e[2J\"}"), 11, "invisible"),
                 arguments(host(1, "rootDisk: {deviceName: sda}"), 11, "/dev/"),
-                arguments(host(1, "cluster: prod"), 11, "not supported by this version"),
-                arguments(host(1, "role: worker"), 11, "not supported by this version"),
+                arguments(host(1, "cluster: prod"), 11, "there is no Cluster 'prod'"),
+                arguments(host(1, "role: worker"), 11, "spec.role needs a cluster"),
                 arguments(bmc("https://a"), 7, "redfish://HOST"),
                 arguments(bmc("ipmi://a:70000"), 7, "ipmi://HOST"),
                 arguments(bmc("ipmi://a/path"), 7, "ipmi://HOST"),
@@ -220,7 +220,8 @@ class ProblemsTest {
     static Stream<Arguments> documentsThatFreezeNothing() {
         String secret = "apiVersion: v1\nkind: Secret\nstringData:\n  password: hunter2\n";
         return Stream.of(
-                arguments(document("Cluster", "prod", "kubeadm: {}"), "kind Cluster is not supported by this version"),
+                arguments(
+                        document("Cluster", "prod", "").replace("spec:\n", ""), "spec is missing"),
                 arguments(secret, "a plain-text Secret is refused"),
                 arguments(secret + "sops: {version: 3}", "a plain-text Secret is refused"),
                 arguments(secret.replace("hunter2", "ENC[x]") + "sops: {version: 3}", "warning: this version reads"),
