@@ -1,12 +1,19 @@
 package ingot.daemon;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.fasterxml.jackson.core.JsonProcessingException;
+import ingot.cluster.ClusterException;
 import ingot.reconcile.Engine;
 import ingot.status.FleetView;
+import ingot.status.Text;
 import ingot.status.Yaml;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
+import java.time.Duration;
 import java.util.regex.Pattern;
 
 /** The routes of {@code --listen}, apart from {@code /metrics}. */
@@ -42,6 +49,7 @@ public final class Api {
             }
         });
         provisioner.hostRoutes().mount(router);
+        router.get("/api/v1/clusters/:name/kubeconfig").handler(request -> kubeconfig(request, engine));
     }
 
     private static void status(RoutingContext request, Provisioner provisioner) {
@@ -51,6 +59,26 @@ public final class Api {
         else if (!COMMIT_ID.matcher(revision).matches())
             text(request, 400, "revision must be a commit's id, or at least its first 7 digits.");
         else json(request, new Answered(view, provisioner.answers(view, revision)));
+    }
+
+    private static void kubeconfig(RoutingContext request, Engine engine) {
+        String name = request.pathParam("name");
+        String seconds = requireNonNullElse(request.queryParams().get("validFor"), "2592000");
+        if (!engine.view().clusters().containsKey(name)) {
+            text(request, 404, "The daemon knows no cluster named " + Text.plain(name) + ".");
+        } else if (!seconds.matches("[1-9]\\d{0,8}")) {
+            text(request, 400, "validFor must be a number of seconds, of at most nine digits.");
+        } else {
+            Future.fromCompletionStage(
+                            engine.kubeconfig(name, Duration.ofSeconds(Long.parseLong(seconds))),
+                            Vertx.currentContext())
+                    .onSuccess(kubeconfig -> text(request, 200, kubeconfig.stripTrailing()))
+                    .onFailure(error -> {
+                        if (error.getCause() instanceof ClusterException refusal)
+                            text(request, 409, String.valueOf(refusal.getMessage()));
+                        else request.fail(error);
+                    });
+        }
     }
 
     static void text(RoutingContext request, int status, String line) {

@@ -2,6 +2,7 @@ package ingot.daemon;
 
 import ingot.boot.BootService;
 import ingot.boot.DhcpMode;
+import ingot.cluster.Clusters;
 import ingot.reconcile.Engine;
 import ingot.reconcile.Listener;
 import ingot.reconcile.Options;
@@ -52,10 +53,16 @@ public final class Provisioner implements AutoCloseable {
                 new DirectorySecrets(settings.secretsDir()),
                 data.key,
                 data.images,
+                clusters(settings),
                 this::bootObstacle,
                 recorder);
         boolean servesDhcp = settings.boot() != null && settings.boot().dhcp() == DhcpMode.SERVER;
         this.engine = new Engine(ports, new Options(settings.poll(), settings.claim(), servesDhcp));
+    }
+
+    @SuppressWarnings("NullAway") // Absent until there is a client for real Kubernetes.
+    private static Clusters clusters(Settings settings) {
+        return settings.clusters();
     }
 
     /** Returns once the boot service listens. Closing the result closes {@code data}, and so does a {@link StartException}. */

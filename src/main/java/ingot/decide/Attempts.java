@@ -1,5 +1,7 @@
 package ingot.decide;
 
+import static java.util.Objects.requireNonNull;
+
 import ingot.decide.Action.Request;
 import ingot.fleet.Host;
 import ingot.status.Anchor;
@@ -31,7 +33,7 @@ final class Attempts {
             callOff(t);
             return t.restart();
         }
-        show(t, attempt);
+        if (attempt.step() != Step.JOIN) show(t, attempt);
         Call call = t.callFrom(attempt);
         // Nothing has been done to the machine, so it need not hold a slot while Git is away.
         if (t.in.services().git() != null
@@ -57,6 +59,7 @@ final class Attempts {
                 dismissInstaller(t);
                 yield awaitEvidence(t, host, attempt, t.policy.timeouts().firstBoot(), Milestone.BOOTED);
             }
+            case JOIN -> Joining.advance(t, host, attempt);
             case ENDED -> throw new IllegalStateException("the attempt has ended");
         };
     }
@@ -67,7 +70,8 @@ final class Attempts {
         if (!declared.bmc().equals(attempt.machine().bmc())
                 || !Objects.equals(declared.bootMac(), attempt.machine().bootMac())) return false;
         Grounds grounds = Grounds.of(host, record);
-        if (attempt.purpose() == Purpose.BOOT) return grounds == null && Grounds.awaitsBoot(host, record);
+        if (attempt.purpose() == Purpose.BOOT)
+            return grounds == null && (Grounds.awaitsBoot(host, record) || Grounds.awaitsJoin(host, record));
         if (grounds == null
                 || record.cleared() == null
                 || (grounds == Grounds.RETIRED) != (attempt.purpose() == Purpose.ERASE)) return false;
@@ -102,7 +106,11 @@ final class Attempts {
     static void dismissInstaller(Turn t) {
         Attempt attempt = t.r.attempt;
         Call call = t.callFrom(attempt);
-        if (attempt == null || call == null || call instanceof Call.Booted || call instanceof Call.Working) return;
+        if (attempt == null
+                || call == null
+                || call instanceof Call.Booted
+                || call instanceof Call.Node
+                || call instanceof Call.Working) return;
         if (!attempt.active() || attempt.purpose() == Purpose.BOOT) t.reply = parting(t.r, attempt);
     }
 
@@ -136,7 +144,10 @@ final class Attempts {
         boolean install = attempt.purpose() != Purpose.BOOT;
         if (Switching.reached(t, Power.ON)
                 || (install && !t.in.observed().boot().sightings().isEmpty())) {
-            return moveTo(t, attempt, install ? Step.NETWORK_BOOT : Step.FIRST_BOOT, Milestone.POWERED);
+            Step next = install
+                    ? Step.NETWORK_BOOT
+                    : requireNonNull(t.r.install).awaitsBoot() ? Step.FIRST_BOOT : Step.JOIN;
+            return moveTo(t, attempt, next, Milestone.POWERED);
         }
         return switching(
                 t,

@@ -13,6 +13,7 @@ public final class Decide {
     public static Decision next(Situation situation) {
         Turn t = new Turn(situation);
         Evidence.take(t);
+        Belonging.dismissReporter(t);
         // What a machine has done is recorded first and by itself, whatever its document says by now.
         if (t.deadline == Decision.Deadline.RESTARTS) return t.decided(Action.Simple.AGAIN);
         Host host = situation.desired().hosts().get(situation.name());
@@ -37,7 +38,8 @@ public final class Decide {
         if (Upkeep.followBmc(t, host)) return t.restart();
         HostRecord record = t.r.build();
         Grounds grounds = Grounds.of(host, record);
-        boolean mustBoot = Grounds.awaitsBoot(host, record);
+        boolean mustJoin = grounds == null && Grounds.awaitsJoin(host, record);
+        boolean mustBoot = Grounds.awaitsBoot(host, record) || (mustJoin && Belonging.needsBoot(t));
         if (grounds == null && Upkeep.hardwareChanged(host, record)) return HandsOff.changedHardware(t, host, poll);
         if (record.has(Mark.OWED_POWER) && record.bmcAnswers()) return PowerRules.giveBack(t, host, poll);
         if (grounds == null
@@ -48,6 +50,7 @@ public final class Decide {
         Action failed = Failures.await(t, host, poll);
         if (failed != null) return failed;
         if (Gate.holds(host, record, t.in.services().epoch())) return Starting.awaitClearance(t, host, poll);
+        if (mustJoin && !mustBoot) return Starting.joinAgain(t, host);
         boolean needsBmc = grounds != null
                 || mustBoot
                 || !record.has(Mark.WAS_READY)

@@ -5,6 +5,7 @@ import ingot.status.Attempt.Purpose;
 import ingot.status.Attempt.Step;
 import ingot.status.BmcFault;
 import ingot.status.Call;
+import ingot.status.Condition;
 import ingot.status.HostRecord.Mark;
 import ingot.status.Install;
 import ingot.status.Milestone;
@@ -54,6 +55,7 @@ final class Evidence {
                         work.inputs(),
                         work.hints(),
                         true));
+        t.r.membership = work.membership();
         t.r.marks.remove(Mark.UNVERIFIED);
         t.r.attempt = new Attempt(
                 attempt.id(), attempt.host(), Purpose.BOOT, Step.FIRST_BOOT, attempt.machine(), false, null);
@@ -62,6 +64,8 @@ final class Evidence {
 
     static void installed(Turn t, Attempt attempt, Install install) {
         t.r.install = install;
+        t.r.membership = null;
+        t.r.condition(Condition.NODE_READY, null);
         t.r.spend(install.reinstall());
         t.r.partial = null;
         t.r.machine = attempt.machine();
@@ -72,6 +76,8 @@ final class Evidence {
 
     private static void erased(Turn t, Attempt attempt, Attempt.Work work) {
         t.r.install = null;
+        t.r.membership = null;
+        t.r.condition(Condition.NODE_READY, null);
         t.r.partial = null;
         t.r.failure = null;
         t.r.spend(work.reinstall());
@@ -90,7 +96,7 @@ final class Evidence {
         if (install.awaitsBoot()) {
             t.r.install = install.booted();
             if (attempt != null && attempt.id().equals(id)) {
-                t.r.attempt = attempt.at(Step.ENDED);
+                t.r.attempt = attempt.at(t.r.membership == null ? Step.ENDED : Step.JOIN);
                 t.r.failure = null;
                 t.r.power = Power.ON;
                 t.r.reach(Milestone.BOOTED);

@@ -29,7 +29,7 @@ final class Failures {
     static Failure.Tried tried(Turn t, Host host) {
         Answer answer = t.in.desired().answers().get(host.name());
         return new Failure.Tried(
-                Inputs.ofDocuments(host, t.in.desired().profileOf(host)),
+                Inputs.ofDocuments(host, t.in.desired()),
                 t.bmc.secret(),
                 answer != null && answer.action() == Answer.Choice.RETRY ? answer.time() : null,
                 answer != null && answer.action() == Answer.Choice.CANCEL ? answer.time() : null);
@@ -86,7 +86,10 @@ final class Failures {
         Failure failure = t.r.failure;
         if (failure == null) return null;
         HostRecord record = t.r.build();
-        if (!failure.outsideAttempt() && Grounds.of(host, record) == null && !Grounds.awaitsBoot(host, record)) {
+        if (!failure.outsideAttempt()
+                && Grounds.of(host, record) == null
+                && !Grounds.awaitsBoot(host, record)
+                && !Grounds.awaitsJoin(host, record)) {
             t.r.failure = null;
             return null;
         }

@@ -3,6 +3,7 @@ package ingot.decide;
 import ingot.fleet.Host;
 import ingot.status.HostRecord;
 import ingot.status.HostRecord.Mark;
+import ingot.status.Membership;
 import org.jspecify.annotations.Nullable;
 
 /** The cases in which a disk may be written, as far as the document and the record can tell. {@link Permission} adds the disks. */
@@ -30,10 +31,23 @@ public enum Grounds {
         return host.takeover() && (!record.has(Mark.UNVERIFIED) || host.reinstall() > record.reinstall());
     }
 
+    /** Its system has booted, and is not yet part of the cluster that it was installed for. */
+    static boolean awaitsJoin(Host host, HostRecord record) {
+        Membership membership = record.membership();
+        return membership != null
+                && membership.step() != Membership.Step.JOINED
+                && Belonging.asDeclared(host, membership)
+                && record.install() != null
+                && !record.install().awaitsBoot()
+                && mayRun(host, record);
+    }
+
     static boolean awaitsBoot(Host host, HostRecord record) {
-        return record.install() != null
-                && record.install().awaitsBoot()
-                && record.partial() == null
+        return record.install() != null && record.install().awaitsBoot() && mayRun(host, record);
+    }
+
+    private static boolean mayRun(Host host, HostRecord record) {
+        return record.partial() == null
                 && host.state() == Host.State.ACTIVE
                 && host.power() != Host.PowerWish.OFF
                 && !Upkeep.hardwareChanged(host, record);

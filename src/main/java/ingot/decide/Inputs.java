@@ -1,11 +1,15 @@
 package ingot.decide;
 
 import ingot.fleet.BmcSpec;
+import ingot.fleet.Cluster;
+import ingot.fleet.DesiredState;
 import ingot.fleet.Digests;
 import ingot.fleet.Host;
+import ingot.fleet.Member;
 import ingot.fleet.Network;
 import ingot.fleet.Profile;
 import ingot.fleet.RootDisk;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Digests of what a host's documents say. They are stored, so a new field may join one only when it is set. */
@@ -14,12 +18,14 @@ final class Inputs {
 
     /** What an install is made from. */
     static String ofInstall(Host host, Profile profile) {
-        return digest(
+        String system = digest(
                 profile.image().url(),
                 profile.image().checksum(),
                 profile.sshKeys(),
                 profile.userData(),
                 host.address());
+        Member member = host.member();
+        return member == null ? system : digest(system, member.cluster(), member.role());
     }
 
     static String ofHints(RootDisk hints) {
@@ -33,7 +39,18 @@ final class Inputs {
     }
 
     /** All that could make a failed host succeed. */
-    static String ofDocuments(Host host, @Nullable Profile profile) {
+    static String ofDocuments(Host host, DesiredState desired) {
+        String own = ofDocuments(host, desired.profileOf(host));
+        Cluster cluster = host.member() == null
+                ? null
+                : desired.clusters().get(host.member().cluster());
+        Cluster.Kubeadm kubeadm = cluster == null ? null : cluster.kubeadm();
+        return kubeadm == null
+                ? own
+                : digest(own, kubeadm.version(), kubeadm.endpoint(), new TreeMap<>(kubeadm.config()));
+    }
+
+    private static String ofDocuments(Host host, @Nullable Profile profile) {
         BmcSpec.Trust tls = host.bmc().tls();
         String trust = tls instanceof BmcSpec.Trust.Fingerprint pinned
                 ? pinned.sha256()

@@ -121,7 +121,7 @@ final class Planner {
     }
 
     private Standing standing(String name, @Nullable String cancelledBy, boolean slotFree) {
-        return new Standing(conflicts.getOrDefault(name, List.of()), null, null, cancelledBy, slotFree);
+        return new Standing(conflicts.getOrDefault(name, List.of()), null, null, cancelledBy, slotFree, Map.of());
     }
 
     private @Nullable Step step(

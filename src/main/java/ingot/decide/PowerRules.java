@@ -132,17 +132,22 @@ final class PowerRules {
                 ? profile != null
                 : install.awaitsBoot()
                         || t.r.partial != null
+                        || (host.power() == Host.PowerWish.OFF && t.r.membership != null && !t.r.membership.inside())
                         || (profile != null && host.reinstall() > t.r.reinstall)) {
             t.show(Phase.PENDING, null, Reason.DECLARED_OFF, "It is declared off, so its install waits.");
         } else if (install == null) {
             t.showReady("It has no profile, so only its power and inventory are managed.");
+        } else if (!Belonging.settled(t, host)) {
+            return;
         } else if (install.stampedAs() == null) {
             t.showReady("It was installed by other means.");
         } else {
             t.showReady(
                     install.inputs() == null
                             ? "Its own install was found on its disk, and kept."
-                            : "It was installed, and has booted.");
+                            : t.r.membership == null
+                                    ? "It was installed, and has booted."
+                                    : "It was installed, and has joined the cluster " + t.r.membership.cluster() + ".");
         }
     }
 }

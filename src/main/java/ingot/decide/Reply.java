@@ -10,10 +10,16 @@ public sealed interface Reply {
         WAIT,
         REBOOT,
         POWER_OFF,
-        DONE
+        DONE,
+        /** Run kubeadm, as the record's membership says. */
+        RUN_KUBEADM
     }
 
     record Write(Disk disk, Stamp stamp) implements Reply {}
 
     record Erase(List<Disk> disks) implements Reply {}
+
+    record Probe(String endpoint) implements Reply {}
+
+    record Reset(String run) implements Reply {}
 }

@@ -1,6 +1,7 @@
 package ingot.decide;
 
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,10 +11,12 @@ import org.jspecify.annotations.Nullable;
  * @param heldDigest the confirmation that it waits for
  * @param ruling on its failure; absent until that has been weighed against the others'
  * @param cancelledBy the failed host for whose sake no install starts
+ * @param clusters by name; one is missing until it has been decided for
  */
 public record Standing(
         List<String> conflicts,
         @Nullable String heldDigest,
         @Nullable Ruling ruling,
         @Nullable String cancelledBy,
-        boolean slotFree) {}
+        boolean slotFree,
+        Map<String, ClusterState> clusters) {}

@@ -76,6 +76,25 @@ final class Starting {
         return t.restart();
     }
 
+    /** A new try at the join, on a system that is running. */
+    static Action joinAgain(Turn t, Host host) {
+        t.r.attempt = booting(t, host, Step.JOIN);
+        return t.restart();
+    }
+
+    /** The installed system holds the token of the attempt that wrote it. */
+    private static Attempt booting(Turn t, Host host, Step first) {
+        Install install = requireNonNull(t.r.install);
+        return new Attempt(
+                install.id(),
+                requireNonNull(install.stampedAs()),
+                Purpose.BOOT,
+                first,
+                Upkeep.anchor(host, t.r.hardware),
+                false,
+                null);
+    }
+
     private static Action awaitKnownPower(Turn t, Host host, Instant readAt) {
         Reason shown = t.r.reason;
         showChecking(t);
@@ -152,10 +171,7 @@ final class Starting {
         Step first = on ? Step.POWER_OFF : Step.POWER_ON;
         Anchor machine = Upkeep.anchor(host, t.r.hardware);
         if (grounds == null) {
-            // The installed system holds the token of the attempt that wrote it.
-            Install install = requireNonNull(t.r.install);
-            t.r.attempt = new Attempt(
-                    install.id(), requireNonNull(install.stampedAs()), Purpose.BOOT, first, machine, false, null);
+            t.r.attempt = booting(t, host, first);
         } else {
             boolean runsItsOwn = t.r.partial == null
                     && (t.r.install != null

@@ -1,14 +1,17 @@
 package ingot.decide;
 
 import ingot.status.Anchor;
+import ingot.status.ClusterFile;
 import ingot.status.HostFile;
 import ingot.status.HostRecord;
+import ingot.status.Version;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.BinaryOperator;
 
 /** Chooses, from every copy of the records that a new owner can find, the one to go on with for each host. */
 public final class Succession {
@@ -35,6 +38,25 @@ public final class Succession {
             }
         }
         return best;
+    }
+
+    /** The newest verified copy of each cluster; failing that, one that has a PKI, under the given version. */
+    public static List<ClusterFile> clusters(List<ClusterFile.Found> copies, Version fresh) {
+        Comparator<ClusterFile.Found> worth = Comparator.comparing(ClusterFile.Found::verified)
+                .thenComparing(copy -> copy.file().pki() != null)
+                .thenComparingLong(copy -> copy.file().version().epoch())
+                .thenComparingLong(copy -> copy.file().version().sequence());
+        SortedMap<String, ClusterFile.Found> best = new TreeMap<>();
+        for (ClusterFile.Found copy : copies) best.merge(copy.file().name(), copy, BinaryOperator.maxBy(worth));
+        return best.values().stream()
+                .map(copy -> copy.verified()
+                        ? copy.file()
+                        : new ClusterFile(
+                                copy.file().name(),
+                                fresh,
+                                copy.file().record(),
+                                copy.file().pki()))
+                .toList();
     }
 
     private static HostFile.Found better(HostFile.Found one, HostFile.Found other) {

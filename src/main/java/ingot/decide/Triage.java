@@ -6,16 +6,22 @@ import ingot.decide.Ruling.Kind;
 import ingot.fleet.Answer;
 import ingot.fleet.DesiredState;
 import ingot.fleet.Host;
+import ingot.fleet.Member;
 import ingot.fleet.Policy;
 import ingot.fleet.Problem;
 import ingot.status.Failure;
 import ingot.status.HostRecord;
 import ingot.status.HostRecord.Mark;
+import ingot.status.Milestone;
 import ingot.status.Reason;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Weighs each failed host against the rest: it is tried again, asked about, or excluded, as {@code onFailure} and the guards say. */
@@ -32,12 +38,15 @@ public final class Triage {
             @Nullable String cancelledBy) {}
 
     private final DesiredState desired;
+    private final Map<String, HostRecord> records;
+    private final Set<String> leaving = new HashSet<>();
     private final Policy policy;
     private final Map<String, Ruling> rulings = new HashMap<>();
     private @Nullable String cancelledBy;
     private int exclusionsLeft;
 
-    private Triage(DesiredState desired) {
+    private Triage(DesiredState desired, Map<String, HostRecord> records) {
+        this.records = records;
         this.desired = desired;
         this.policy = desired.policy();
     }
@@ -57,13 +66,33 @@ public final class Triage {
                 .toList();
         if (failed.isEmpty()) return new Outcome(Map.of(), List.of(), null);
 
-        Triage triage = new Triage(desired);
+        Triage triage = new Triage(desired, records);
         int declared = desired.hosts().size() + desired.invalidHosts().size();
         triage.exclusionsLeft = Math.max(1, triage.policy.maxExcluded().of(declared)) - excluded;
         SharedFaults shared = new SharedFaults(desired, members);
         for (SharedFaults.Member member : failed)
             triage.rulings.put(member.host().name(), triage.rule(member, shared));
         return new Outcome(triage.rulings, shared.problems(), triage.cancelledBy);
+    }
+
+    /** A control-plane host is, while most of those declared remain and it is not the only one that holds the cluster. */
+    private boolean dispensable(Host host) {
+        Member member = host.member();
+        if (member == null || !member.controlPlane()) return true;
+        SortedMap<String, HostRecord> peers = new TreeMap<>(records);
+        peers.values().removeIf(record -> record.clusters().noneMatch(member.cluster()::equals));
+        List<Seat> seats = Seat.of(member.cluster(), desired, peers).stream()
+                .filter(Seat::controlPlane)
+                .toList();
+        List<Seat> others =
+                seats.stream().filter(seat -> !seat.name().equals(host.name())).toList();
+        int more = 1
+                + (int) others.stream()
+                        .filter(seat -> leaving.contains(seat.name()))
+                        .count();
+        boolean holdsItAlone = seats.stream().anyMatch(Seat::inside)
+                && others.stream().noneMatch(seat -> seat.inside() && !seat.excluded());
+        return !holdsItAlone && Quorum.majorityRemains(seats, more);
     }
 
     private Ruling rule(SharedFaults.Member member, SharedFaults shared) {
@@ -98,13 +127,21 @@ public final class Triage {
         }
         if (onFailure == Policy.OnFailure.RETRY) return Ruling.of(Kind.RETRY, "It will be tried again.");
         if (record.has(Mark.WAS_READY)
-                || (record.install() != null && !record.install().awaitsBoot())) {
+                || (record.install() != null
+                        && !record.install().awaitsBoot()
+                        && failure.missed() != Milestone.JOINED
+                        && !Grounds.awaitsJoin(member.host(), record))) {
             return Ruling.of(
                     Kind.STOP, "It has been Ready, so it is not excluded. To try again, run ingot retry {host}.");
         }
         if (failure.shared() || shared.mayYetShare(name))
             return Ruling.of(Kind.DEFER, "Waiting to see whether its neighbours fail alike.");
-        if (exclusionsLeft-- > 0) return Ruling.of(Kind.EXCLUDE, "");
+        if (!dispensable(member.host()))
+            return Ruling.of(Kind.RETRY, "Its control plane can't do without it, so it will be tried again.");
+        if (exclusionsLeft-- > 0) {
+            leaving.add(name);
+            return Ruling.of(Kind.EXCLUDE, "");
+        }
         return Ruling.of(Kind.RETRY, "maxExcluded is reached, so it will be tried again.");
     }
 }

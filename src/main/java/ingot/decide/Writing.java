@@ -115,10 +115,16 @@ final class Writing {
 
     private static Work work(Turn t, Host host, Attempt attempt, List<String> disks) {
         int number = Math.max(host.reinstall(), t.r.reinstall);
-        if (attempt.purpose() == Purpose.ERASE) return new Work(disks, number, "", "", "");
+        if (attempt.purpose() == Purpose.ERASE) return new Work(disks, number, "", "", "", null);
         String image = ((ImageState.Verified) requireNonNull(t.in.services().image())).digest();
         Profile profile = requireNonNull(t.in.desired().profileOf(host));
-        return new Work(disks, number, image, Inputs.ofInstall(host, profile), Inputs.ofHints(host.rootDisk()));
+        return new Work(
+                disks,
+                number,
+                image,
+                Inputs.ofInstall(host, profile),
+                Inputs.ofHints(host.rootDisk()),
+                Belonging.fresh(host));
     }
 
     /** Ends the attempt. A report from the permitted boot proves that this boot has written nothing. */

@@ -186,7 +186,8 @@ final class BootDesk implements BootHosts {
     private boolean entitled(HostRecord record, String id, String token, Call call) {
         Attempt attempt = record.attempt();
         boolean ofAttempt = attempt != null && attempt.id().equals(id);
-        if (!(call instanceof Call.Booted)) return attempt != null && ofAttempt && same(installerToken(attempt), token);
+        if (!(call instanceof Call.Booted || call instanceof Call.Node))
+            return attempt != null && ofAttempt && same(installerToken(attempt), token);
         String host = attempt != null && ofAttempt
                 ? attempt.host()
                 : record.install() == null ? null : record.install().stampedAs();

@@ -42,7 +42,8 @@ final class CallSlot {
         // An installer at work needs no order, and must not be kept from it.
         if (order instanceof Order.Wait && !(call != null && call.call() instanceof Call.Working)) return;
         send(order);
-        call = null;
+        // A member's report stands for its state until the next one comes.
+        if (call == null || !(call.call() instanceof Call.Node) || order instanceof Order.Done) call = null;
     }
 
     void drop() {

@@ -5,12 +5,13 @@ import static java.util.Objects.requireNonNull;
 import ingot.bmc.Bmc;
 import ingot.bmc.BmcException;
 import ingot.boot.BootHosts;
+import ingot.cluster.ClusterException;
+import ingot.cluster.ClusterLink;
 import ingot.decide.Grounds;
 import ingot.decide.Services;
 import ingot.fleet.DesiredState;
 import ingot.fleet.Host;
 import ingot.fleet.Profile;
-import ingot.secrets.Secrets;
 import ingot.status.BmcFault;
 import ingot.status.Finding;
 import ingot.status.FleetView;
@@ -20,7 +21,6 @@ import ingot.status.Reason;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
@@ -41,8 +41,10 @@ public final class Engine {
     final Ledger ledger;
     final Roster roster;
     final BootDesk desk;
+    final ClusterRoster clusters;
+    final SecretCache secrets;
     private final Alarm poller;
-    private final Map<String, Secrets.Lookup> secrets = new HashMap<>();
+
     private @Nullable GitSync sync;
     private @Nullable String bootObstacle;
     private @Nullable Finding journalObstacle;
@@ -57,6 +59,8 @@ public final class Engine {
         this.ledger = new Ledger(ports, this::recordsChanged, this::journaled);
         this.roster = new Roster(this);
         this.desk = new BootDesk(this);
+        this.clusters = new ClusterRoster(this);
+        this.secrets = new SecretCache(ports.secrets());
         this.poller = new Alarm(ports.loop(), this::poll);
     }
 
@@ -122,6 +126,16 @@ public final class Engine {
         });
     }
 
+    /** An administrator's kubeconfig. It fails with a {@link ClusterException}. */
+    public CompletionStage<String> kubeconfig(String cluster, Duration validity) {
+        return onLoop(() -> {
+            ClusterLink link = clusters.link(cluster);
+            if (link == null)
+                throw new ClusterException("The daemon has no credentials for this cluster yet; its status says why.");
+            return link.kubeconfig(cluster, validity);
+        });
+    }
+
     private <T> CompletionStage<T> onLoop(Supplier<CompletionStage<T>> task) {
         return CompletableFuture.supplyAsync(task, ports.loop()).thenCompose(stage -> stage);
     }
@@ -140,17 +154,13 @@ public final class Engine {
                 ledger.epoch(), sync().obstacle(), sync().current(), bootObstacle, options.servesDhcp(), image);
     }
 
-    Secrets.Lookup credentials(String secret) {
-        return secrets.computeIfAbsent(secret, ports.secrets()::credentials);
-    }
-
     void publish() {
         GitSync git = sync();
         Revision revision = roster.revision();
         view = new FleetView(
                 roster.status(),
                 Collections.unmodifiableSortedMap(new TreeMap<>(ledger.records())),
-                Collections.emptySortedMap(),
+                ledger.clusterRecords(),
                 revision == null ? "" : revision.tips().desired().commit(),
                 git.fetchedAt(),
                 journalObstacle != null ? journalObstacle : git.obstacle(),
@@ -206,14 +216,13 @@ public final class Engine {
         noticeStall();
         schedulePoll();
         sync().request();
-        Map<String, Secrets.Lookup> secretsBefore = Map.copyOf(secrets);
-        secrets.replaceAll((name, known) -> ports.secrets().credentials(name));
+        boolean newSecrets = secrets.refresh();
         String bootBefore = bootObstacle;
         bootObstacle = ports.bootObstacle().get();
         // The resync covers a lost wake-up, and asks again for images that were broken.
         boolean resync = !ports.loop().now().isBefore(resyncDue);
         if (resync) resyncDue = ports.loop().now().plus(RESYNC_EVERY);
-        if (resync || !secrets.equals(secretsBefore) || !Objects.equals(bootBefore, bootObstacle)) {
+        if (resync || newSecrets || !Objects.equals(bootBefore, bootObstacle)) {
             roster.wakeAll();
         } else {
             ledger.records().forEach((name, record) -> {

@@ -37,6 +37,7 @@ final class GitSync {
     private @Nullable CompletableFuture<Void> running;
     private boolean again;
     private boolean stalled;
+    private boolean inDoubt;
     private boolean closed;
     private Instant notBefore = Instant.EPOCH;
     private Instant currentUntil = Instant.EPOCH;
@@ -76,7 +77,13 @@ final class GitSync {
     /** The process stood still, so another may have replaced it since the last fetch began. */
     void doubt() {
         stalled = true;
+        inDoubt = true;
         currentUntil = Instant.EPOCH;
+    }
+
+    /** No cycle has ended since the process stood still. */
+    boolean inDoubt() {
+        return inDoubt;
     }
 
     boolean current() {
@@ -233,6 +240,7 @@ final class GitSync {
     private void ended() {
         CompletableFuture<Void> cycle = requireNonNull(running);
         running = null;
+        inDoubt = stalled;
         if (again) request();
         engine.roster.synced();
         engine.publish();

@@ -3,6 +3,8 @@ package ingot.reconcile;
 import ingot.git.Changes;
 import ingot.git.GitException;
 import ingot.status.Attempt;
+import ingot.status.ClusterFile;
+import ingot.status.ClusterRecord;
 import ingot.status.Finding;
 import ingot.status.FleetFile;
 import ingot.status.HostFile;
@@ -64,6 +66,9 @@ final class Ledger {
     private final Alarm writer;
     private final SortedMap<String, HostRecord> records = new TreeMap<>();
     private final Map<String, Entry> entries = new HashMap<>();
+    private final SortedMap<String, ClusterFile> clusters = new TreeMap<>();
+    private final Map<String, Long> clusterVitals = new HashMap<>();
+    private final List<ClusterFile.Found> doubtedClusters = new ArrayList<>();
     private final List<HostFile.Found> doubted = new ArrayList<>();
     private final Set<String> doubtedPaths = new HashSet<>();
     private final Map<String, Supplier<@Nullable String>> unwritten = new HashMap<>();
@@ -104,8 +109,13 @@ final class Ledger {
                 doubtedPaths.add(path);
             }
         });
+        for (ClusterFile.Found found : ClusterFile.read(files, seal)) {
+            if (found.verified()) clusters.put(found.file().name(), found.file());
+            else doubtedClusters.add(found);
+        }
+        clusters.keySet().forEach(name -> clusterVitals.put(name, sequence));
         // With any record in doubt the fleet is claimed anew, which weighs every copy.
-        if (!doubted.isEmpty()) fleet = null;
+        if (!doubted.isEmpty() || !doubtedClusters.isEmpty()) fleet = null;
         return true;
     }
 
@@ -134,6 +144,7 @@ final class Ledger {
     Map<String, String> texts() {
         Map<String, String> texts = new HashMap<>();
         entries.values().forEach(entry -> texts.put(entry.file.path(), entry.text()));
+        clusters.values().forEach(file -> texts.putAll(file.render(seal)));
         return texts;
     }
 
@@ -181,6 +192,52 @@ final class Ledger {
         changed(old.file.path(), () -> null);
     }
 
+    SortedMap<String, ClusterFile> clusters() {
+        return Collections.unmodifiableSortedMap(clusters);
+    }
+
+    @Nullable
+    ClusterFile cluster(String name) {
+        return clusters.get(name);
+    }
+
+    SortedMap<String, ClusterRecord> clusterRecords() {
+        SortedMap<String, ClusterRecord> records = new TreeMap<>();
+        clusters.forEach((name, file) -> records.put(name, file.record()));
+        return Collections.unmodifiableSortedMap(records);
+    }
+
+    List<ClusterFile.Found> clusterCopies() {
+        List<ClusterFile.Found> copies = new ArrayList<>(doubtedClusters);
+        clusters.values().forEach(file -> copies.add(new ClusterFile.Found(file, true)));
+        return copies;
+    }
+
+    void put(String name, ClusterRecord record, ClusterFile.@Nullable Pki pki) {
+        ClusterFile old = clusters.get(name);
+        if (old == null || !old.record().equals(record) || !Objects.equals(old.pki(), pki))
+            put(new ClusterFile(name, new Version(epoch(), sequence + 1), record, pki));
+    }
+
+    void put(ClusterFile file) {
+        ClusterFile old = clusters.put(file.name(), file);
+        sequence = Math.max(sequence + 1, file.version().sequence());
+        if (old == null || !old.vitals().equals(file.vitals())) clusterVitals.put(file.name(), sequence);
+        unwritten.put(ClusterFile.pkiPath(file.name()), () -> null);
+        file.render(seal).forEach((path, text) -> changed(path, () -> text));
+    }
+
+    void dropCluster(String name) {
+        if (clusters.remove(name) == null) return;
+        clusterVitals.remove(name);
+        sequence++;
+        changed(ClusterFile.path(name), () -> null);
+    }
+
+    boolean clusterVitalsAsOf(String name, long asOf) {
+        return clusterVitals.getOrDefault(name, Long.MAX_VALUE) <= asOf;
+    }
+
     void put(FleetFile file) {
         if (file.equals(fleet)) return;
         if (fleet == null) forgetDoubted();
@@ -193,6 +250,7 @@ final class Ledger {
         doubtedPaths.forEach(path -> unwritten.putIfAbsent(path, () -> null));
         doubtedPaths.clear();
         doubted.clear();
+        doubtedClusters.clear();
     }
 
     /** Whether the change is one that a successor must know of before it is acted on. */
@@ -204,7 +262,9 @@ final class Ledger {
                 : was.id().equals(now.id())
                         && Objects.equals(was.permit(), now.permit())
                         && (was.active() || !now.active());
-        return !sameAttempt || !Objects.equals(before.install(), after.install());
+        return !sameAttempt
+                || !Objects.equals(before.install(), after.install())
+                || !Objects.equals(before.membership(), after.membership());
     }
 
     /** Whether the host's last vital change was made by the time the sequence stood there. */

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import ingot.fleet.SourceFile;
 import ingot.git.Changes;
+import ingot.status.ClusterFile;
+import ingot.status.ClusterRecord;
 import ingot.status.CommitMessage;
 import ingot.status.Documents;
 import ingot.status.Excluded;
@@ -45,7 +47,7 @@ final class Outbox {
         if (revision == agreedRevision && ledger.sequence() == agreedSequence) return null;
         Map<String, String> wanted = ledger.texts();
         wanted.put(FleetFile.PATH, fleet.render(ledger.seal));
-        wanted.put(StatusPage.PATH, StatusPage.render(fleet.status(), ledger.records()));
+        wanted.put(StatusPage.PATH, StatusPage.render(fleet.status(), ledger.records(), ledger.clusterRecords()));
         SortedMap<String, SourceFile> there = revision.statusFiles();
         Set<String> deleted = revision.recordsOtherThan(wanted.keySet());
         known.keySet().retainAll(wanted.keySet());
@@ -55,6 +57,8 @@ final class Outbox {
             String name = HostFile.nameAt(path);
             if (name != null) changed.put(name, ledger.record(name));
         }
+        SortedMap<String, ClusterRecord> clusters = new TreeMap<>(ledger.clusterRecords());
+        clusters.keySet().removeIf(name -> !wanted.containsKey(ClusterFile.path(name)));
         String remark = remark(revision, wanted.keySet(), deleted);
         ledger.records().forEach((name, record) -> {
             Excluded why = record.excluded();
@@ -65,7 +69,8 @@ final class Outbox {
             changed.put(name, record);
         });
         if (!wanted.isEmpty() || !deleted.isEmpty()) {
-            return new Commit(new Changes(wanted, deleted), CommitMessage.of(changed, fleet.status(), remark));
+            return new Commit(
+                    new Changes(wanted, deleted), CommitMessage.of(changed, clusters, fleet.status(), remark));
         }
         agreedRevision = revision;
         agreedSequence = ledger.sequence();

@@ -5,6 +5,7 @@ import ingot.fleet.SourceFile;
 import ingot.git.Changes;
 import ingot.git.Snapshot;
 import ingot.git.Tips;
+import ingot.status.ClusterFile;
 import ingot.status.FleetFile;
 import ingot.status.FleetStatus;
 import ingot.status.HostFile;
@@ -33,11 +34,13 @@ final class Ownership {
     record Lost(String why) implements Verdict {}
 
     /** {@code fresh} says that no other daemon has left anything here. */
-    record Claim(FleetFile fleet, List<HostFile> records, boolean fresh) implements Verdict {
+    record Claim(FleetFile fleet, List<HostFile> records, List<ClusterFile> clusters, boolean fresh)
+            implements Verdict {
         Changes changes(Revision base, Seal seal) {
             Map<String, String> written = new HashMap<>(Map.of(FleetFile.PATH, fleet.render(seal)));
             // With the records, since the next owner will look for them in ingot's last commit.
             records.forEach(file -> written.put(file.path(), file.render(seal)));
+            clusters.forEach(file -> written.putAll(file.render(seal)));
             return new Changes(written, base.recordsOtherThan(written.keySet()));
         }
     }
@@ -97,11 +100,16 @@ final class Ownership {
         files.entrySet().removeIf(file -> HostFile.textOf(file.getValue()).equals(own.get(file.getKey())));
         for (HostFile.Found copy : StatusFiles.hosts(files, ledger.seal)) {
             HostFile mine = ledger.file(copy.file().name());
-            Version known =
-                    first ? atStart : mine != null ? mine.version() : new Version(ledger.epoch(), ledger.sequence());
-            if (copy.verified() && copy.file().version().after(known)) newer.add(copy);
+            if (copy.verified() && copy.file().version().after(known(first, mine == null ? null : mine.version())))
+                newer.add(copy);
         }
-        if (!newer.isEmpty() && !first) {
+        List<ClusterFile> newerClusters = new ArrayList<>();
+        for (ClusterFile.Found copy : StatusFiles.clusters(revision.lastWritten(), ledger.seal)) {
+            ClusterFile mine = ledger.cluster(copy.file().name());
+            if (copy.verified() && copy.file().version().after(known(first, mine == null ? null : mine.version())))
+                newerClusters.add(copy.file());
+        }
+        if (!first && !(newer.isEmpty() && newerClusters.isEmpty())) {
             return new Lost("Another daemon is running with a copy of this data directory. Give each daemon its own.");
         }
         if (!newer.isEmpty()) {
@@ -109,9 +117,14 @@ final class Ownership {
             keepOnly(Succession.among(List.of(ledger.copies(), StatusFiles.hosts(revision.lastWritten(), ledger.seal)))
                     .keySet());
         }
+        newerClusters.forEach(ledger::put);
         compared = commit;
         mayReclaim = false;
         return new Owned();
+    }
+
+    private Version known(boolean first, @Nullable Version own) {
+        return first ? atStart : own != null ? own : new Version(ledger.epoch(), ledger.sequence());
     }
 
     private Claim claim(Revision revision, @Nullable FleetFile theirs) {
@@ -124,10 +137,18 @@ final class Ownership {
         // A new status branch starts from what the watched one holds.
         if (theirs == null)
             sources.add(StatusFiles.hosts(revision.tips().desired().files(), ledger.seal));
+        List<ClusterFile.Found> clusterCopies =
+                new ArrayList<>(StatusFiles.clusters(revision.statusFiles(), ledger.seal));
+        clusterCopies.addAll(StatusFiles.clusters(revision.lastWritten(), ledger.seal));
+        if (theirs == null)
+            clusterCopies.addAll(StatusFiles.clusters(revision.tips().desired().files(), ledger.seal));
         boolean fresh = theirs == null
+                && clusterCopies.isEmpty()
+                && ledger.clusterCopies().stream().allMatch(ClusterFile.Found::verified)
                 && sources.stream().allMatch(List::isEmpty)
                 && ledger.copies().stream().allMatch(HostFile.Found::verified);
         sources.add(0, ledger.copies());
+        clusterCopies.addAll(0, ledger.clusterCopies());
         Collection<HostFile.Found> chosen = Succession.among(sources).values();
         long epoch = 1
                 + LongStream.concat(
@@ -151,6 +172,7 @@ final class Ownership {
         return new Claim(
                 new FleetFile(id, epoch, confirmations, theirs == null ? FleetStatus.NONE : theirs.status()),
                 records,
+                Succession.clusters(clusterCopies, new Version(epoch, 0)),
                 fresh);
     }
 
@@ -161,6 +183,7 @@ final class Ownership {
         // In a fresh fleet the ledger may have moved on while the claim was on its way.
         if (claim.fresh()) return;
         claim.records().forEach(ledger::put);
+        claim.clusters().forEach(ledger::put);
         keepOnly(claim.records().stream().map(HostFile::name).collect(Collectors.toSet()));
     }
 

@@ -2,6 +2,7 @@ package ingot.reconcile;
 
 import ingot.bmc.Bmc;
 import ingot.boot.Images;
+import ingot.cluster.Clusters;
 import ingot.fleet.BmcSpec;
 import ingot.git.Journal;
 import ingot.git.Remote;
@@ -28,6 +29,7 @@ public record Ports(
         Secrets secrets,
         Signer signer,
         Images images,
+        Clusters clusters,
         Supplier<@Nullable String> bootObstacle,
         Listener listener) {
 

@@ -61,7 +61,8 @@ final class Review {
                 status.held() != null && held.contains(name) ? status.held().digest() : null,
                 ruled != null && ruled.covers(record.failure()) ? ruled.ruling() : null,
                 cancelledBy,
-                slotFree);
+                slotFree,
+                engine.clusters.states());
     }
 
     /** What must be known before any host is decided for under a new revision. */

@@ -5,6 +5,7 @@ import ingot.fleet.DesiredState;
 import ingot.fleet.SourceFile;
 import ingot.git.Snapshot;
 import ingot.git.Tips;
+import ingot.status.ClusterFile;
 import ingot.status.Excluded;
 import ingot.status.FleetFile;
 import ingot.status.HostFile;
@@ -38,11 +39,17 @@ record Revision(Tips tips, DesiredState desired) {
         return filesOf(tips.lastWritten());
     }
 
-    /** The paths of the host records at the tip that are not among these. */
+    /** The paths of the records at the tip that are not among these. */
     Set<String> recordsOtherThan(Set<String> kept) {
         Set<String> paths =
                 new TreeSet<>(StatusFiles.below(HostFile.FOLDER, statusFiles()).keySet());
         paths.removeIf(path -> kept.contains(path) || HostFile.nameAt(path) == null);
+        for (String path : StatusFiles.below(ClusterFile.FOLDER, statusFiles()).keySet()) {
+            // A PKI is never deleted, nor the record beside it.
+            String name = ClusterFile.nameAt(path);
+            if (name != null && !kept.contains(path) && !statusFiles().containsKey(ClusterFile.pkiPath(name)))
+                paths.add(path);
+        }
         return paths;
     }
 

@@ -6,6 +6,7 @@ import ingot.decide.Standing;
 import ingot.status.FleetStatus;
 import ingot.status.HostRecord;
 import ingot.status.Phase;
+import ingot.status.Stage;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -118,6 +119,7 @@ final class Roster {
     /** Lets go of every host, until the next {@link #follow}. */
     void release() {
         revision = null;
+        engine.clusters.release();
         List.copyOf(tenders.keySet()).forEach(this::dismiss);
     }
 
@@ -125,13 +127,15 @@ final class Roster {
     CompletionStage<Void> close() {
         settle();
         closed = true;
+        engine.clusters.release();
         return CompletableFuture.allOf(tenders.values().stream()
                 .map(tender -> tender.close().toCompletableFuture())
                 .toArray(CompletableFuture<?>[]::new));
     }
 
     void noteSlot(String name, HostRecord record) {
-        if (record.phase() == Phase.PROVISIONING) installing.add(name);
+        // Workers that wait for their cluster must leave a slot for its control plane.
+        if (record.phase() == Phase.PROVISIONING && record.stage() != Stage.JOIN) installing.add(name);
         else installing.remove(name);
     }
 
@@ -164,11 +168,13 @@ final class Roster {
     void synced() {
         awaitingSync.forEach(this::wake);
         awaitingSync.clear();
+        if (!engine.ledger.clusters().isEmpty()) recordsChanged();
     }
 
     /** The daemon was away, and that is no host's fault. */
     void restartDeadlines() {
         tenders.values().forEach(Tender::restart);
+        engine.clusters.restartDeadlines();
         wakeAll();
     }
 
@@ -183,6 +189,7 @@ final class Roster {
         for (int round = 0; unreviewed && acting() && round < ROUNDS; round++) {
             unreviewed = false;
             review.run(requireNonNull(revision));
+            engine.clusters.step(revision.desired());
             drain();
         }
     }

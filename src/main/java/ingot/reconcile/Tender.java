@@ -89,7 +89,7 @@ final class Tender {
         Host host = revision.desired().hosts().get(name);
         line.follow(
                 host,
-                host == null ? null : engine.credentials(host.bmc().credentials()),
+                host == null ? null : engine.secrets.credentials(host.bmc().credentials()),
                 revision.desired().policy());
         HostRecord before = engine.ledger.record(name);
         Decision decision = decide(revision, host, before, now);
@@ -162,10 +162,15 @@ final class Tender {
         boolean durable = engine.ledger.durable(name);
         if (!durable) engine.roster.wakeAfterJournal(name);
         if (action instanceof Action.Request request && (durable || !request.changes())) line.send(request);
-        if (durable && caller.current() != null) caller.answer(order(decision.reply(), revision.desired(), host));
+        // A report is kept on the line while a push is on its way, since its order may follow.
+        boolean soon = action == Action.Simple.SYNC && decision.reply() instanceof Reply.Probe;
+        if (durable && caller.current() != null && !soon) caller.answer(order(decision, revision.desired(), host));
     }
 
-    private Order order(Reply reply, DesiredState desired, @Nullable Host host) {
+    private Order order(Decision decision, DesiredState desired, @Nullable Host host) {
+        Reply reply = decision.reply();
+        if (reply instanceof Reply.Probe probe) return new Order.Probe(probe.endpoint());
+        if (reply instanceof Reply.Reset reset) return new Order.Reset(reset.run());
         if (reply instanceof Reply.Write write) {
             Stamp stamp = write.stamp();
             tell("The installer was told to write " + write.disk().name() + ".");
@@ -179,6 +184,11 @@ final class Tender {
             case REBOOT -> new Order.Reboot();
             case POWER_OFF -> new Order.PowerOff();
             case DONE -> new Order.Done();
+            case RUN_KUBEADM ->
+                engine.clusters.kubeadm(
+                        desired,
+                        requireNonNull(host),
+                        requireNonNull(decision.record().membership()));
         };
     }
 }

@@ -21,7 +21,7 @@ public record Attempt(
     public enum Purpose {
         INSTALL,
         ERASE,
-        /** The write is finished, and only the first boot is left. */
+        /** The write is finished, and only the first boot and the join are left. */
         BOOT
     }
 
@@ -31,6 +31,7 @@ public record Attempt(
         NETWORK_BOOT,
         INSTALL,
         FIRST_BOOT,
+        JOIN,
         ENDED
     }
 
@@ -47,7 +48,13 @@ public record Attempt(
      * @param disks their keys, the root disk's first
      * @param image empty for an erasure, as are the digests {@code inputs} and {@code hints}
      */
-    public record Work(List<String> disks, int reinstall, String image, String inputs, String hints) {}
+    public record Work(
+            List<String> disks,
+            int reinstall,
+            String image,
+            String inputs,
+            String hints,
+            @Nullable Membership membership) {}
 
     public boolean active() {
         return step != Step.ENDED;

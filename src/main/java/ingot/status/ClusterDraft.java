@@ -19,6 +19,7 @@ public final class ClusterDraft {
     public ClusterRecord.@Nullable Origin origin;
     public ClusterRecord.@Nullable Founder founder;
     public @Nullable String applied;
+    public @Nullable String gates;
 
     public ClusterDraft(ClusterRecord from) {
         phase = from.phase();
@@ -34,6 +35,7 @@ public final class ClusterDraft {
         origin = from.origin();
         founder = from.founder();
         applied = from.applied();
+        gates = from.gates();
     }
 
     public ClusterRecord build() {
@@ -50,6 +52,7 @@ public final class ClusterDraft {
                 certificatesExpire,
                 origin,
                 founder,
-                applied);
+                applied,
+                gates);
     }
 }

@@ -1,6 +1,7 @@
 package ingot.status;
 
 import ingot.fleet.Digests;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -55,6 +56,11 @@ public record ClusterFile(
     public static @Nullable String nameAt(String path) {
         Matcher matcher = PATH.matcher(path);
         return matcher.matches() ? matcher.group(1) : null;
+    }
+
+    /** What a successor must know of before it is acted on. */
+    public List<@Nullable Object> vitals() {
+        return Arrays.asList(pki, record.origin(), record.founder());
     }
 
     /** The text of each file, by its path. */

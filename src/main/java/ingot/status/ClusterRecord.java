@@ -2,6 +2,7 @@ package ingot.status;
 
 import java.time.Instant;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param origin present once it exists, and from then on no host runs {@code kubeadm init} for it
  * @param founder the one install that may run {@code kubeadm init}, or that did
  * @param applied the digest of the components as they were last applied
+ * @param gates the digest of the gates with which it was last Ready
  */
 public record ClusterRecord(
         Phase phase,
@@ -25,7 +27,8 @@ public record ClusterRecord(
         @Nullable Instant certificatesExpire,
         @Nullable Origin origin,
         @Nullable Founder founder,
-        @Nullable String applied) {
+        @Nullable String applied,
+        @Nullable String gates) {
 
     public static final ClusterRecord NEW = new ClusterRecord(
             Phase.PENDING,
@@ -37,6 +40,7 @@ public record ClusterRecord(
             null,
             Counts.NONE,
             List.of(),
+            null,
             null,
             null,
             null,
@@ -61,4 +65,16 @@ public record ClusterRecord(
     public record Origin(String how, @Nullable String id) {}
 
     public record Founder(String host, String install) {}
+
+    /** All that it says, as lines for a log. */
+    public List<String> lines() {
+        return Stream.of(
+                        Stream.of(phase + (reason == null ? "" : " (" + reason + ")") + ": " + message),
+                        conditions.stream().map(condition -> condition.reason() + ": " + condition.message()),
+                        pendingCsrs.stream()
+                                .map(csr -> "The request %s of %s is pending. %s"
+                                        .formatted(csr.name(), csr.requestor(), csr.why())))
+                .flatMap(lines -> lines)
+                .toList();
+    }
 }

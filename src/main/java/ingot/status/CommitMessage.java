@@ -15,8 +15,12 @@ public final class CommitMessage {
 
     private CommitMessage() {}
 
-    /** {@code remark} says what else the commit does; it is the subject if no host changed. */
-    public static String of(SortedMap<String, HostRecord> changed, FleetStatus fleet, String remark) {
+    /** {@code remark} says what else the commit does; it is the subject if no host or cluster changed. */
+    public static String of(
+            SortedMap<String, HostRecord> changed,
+            SortedMap<String, ClusterRecord> clusters,
+            FleetStatus fleet,
+            String remark) {
         Map<String, List<String>> groups = new LinkedHashMap<>();
         changed.entrySet().stream()
                 .sorted(Comparator.comparingInt(entry -> rank(entry.getValue())))
@@ -25,19 +29,33 @@ public final class CommitMessage {
         StringBuilder subject = new StringBuilder();
         StringBuilder body = new StringBuilder();
         groups.forEach((label, hosts) -> {
-            String part = (hosts.size() == 1 ? hosts.get(0) : hosts.size() + " hosts") + " " + label;
-            if (subject.length() == 0) subject.append(part);
-            else if (subject.length() + part.length() + 2 <= SUBJECT)
-                subject.append(", ").append(part);
+            mention(subject, (hosts.size() == 1 ? hosts.get(0) : hosts.size() + " hosts") + " " + label);
             body.append(label).append(": ").append(Text.names(hosts)).append('\n');
             HostRecord first = requireNonNull(changed.get(hosts.get(0)));
             if (first.reason() != null && first.reason().kind != Reason.Kind.UNDER_WAY) {
                 body.append("  ").append(Text.plain(first.message())).append('\n');
             }
         });
+        clusters.forEach((name, cluster) -> {
+            mention(
+                    subject,
+                    "cluster " + name + " " + cluster.phase()
+                            + (cluster.reason() == null ? "" : " (" + cluster.reason() + ")"));
+            body.append("cluster ")
+                    .append(name)
+                    .append(": ")
+                    .append(Text.plain(cluster.message()))
+                    .append('\n');
+        });
         if (subject.length() == 0) subject.append(remark.isEmpty() ? "Update the fleet's status" : remark);
         else if (!remark.isEmpty()) body.append(remark).append(".\n");
         return subject + "\n\n" + body + StatusPage.summary(fleet.counts()) + "\n";
+    }
+
+    private static void mention(StringBuilder subject, String part) {
+        if (subject.length() == 0) subject.append(part);
+        else if (subject.length() + part.length() + 2 <= SUBJECT)
+            subject.append(", ").append(part);
     }
 
     private static int rank(HostRecord record) {

@@ -9,6 +9,8 @@ public record Condition(String type, Reason reason, String message, String remed
     public static final String BMC_REACHABLE = "BmcReachable";
     public static final String UP_TO_DATE = "UpToDate";
     public static final String RECORD_VERIFIED = "RecordVerified";
+    public static final String NODE_READY = "NodeReady";
+    public static final String CERTIFICATES_CURRENT = "CertificatesCurrent";
 
     public Condition {
         requireNonNull(type);

@@ -4,7 +4,9 @@ import java.time.Instant;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -107,6 +109,13 @@ public record HostRecord(
     public boolean underWay() {
         return phase == Phase.PROVISIONING
                 || (phase == Phase.PENDING && reason != null && reason.kind != Reason.Kind.AS_DECLARED);
+    }
+
+    /** The clusters that it is declared in, or that its install is part of. */
+    public Stream<String> clusters() {
+        return Stream.of(declared == null ? null : declared.cluster(), membership == null ? null : membership.cluster())
+                .filter(Objects::nonNull)
+                .distinct();
     }
 
     public Draft edit() {

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** {@code status/README.md}: the page that a person reads on the forge. Its length does not grow with the fleet. */
@@ -16,7 +17,8 @@ public final class StatusPage {
 
     private StatusPage() {}
 
-    public static String render(FleetStatus fleet, SortedMap<String, HostRecord> records) {
+    public static String render(
+            FleetStatus fleet, SortedMap<String, HostRecord> records, SortedMap<String, ClusterRecord> clusters) {
         StringBuilder page = new StringBuilder("# Fleet status\n\n");
         page.append(summary(fleet.counts()))
                 .append(" Revision `")
@@ -25,6 +27,7 @@ public final class StatusPage {
         problems(fleet.problems(), page);
         held(fleet.held(), page);
         causes(Cause.of(records), page);
+        clusters(clusters, page);
         stages(records.values(), page);
         return page.append("\nWritten by ingot, which undoes any edit. Each host's details are in [hosts](hosts).\n")
                 .toString();
@@ -73,10 +76,33 @@ public final class StatusPage {
         }
     }
 
+    private static void clusters(SortedMap<String, ClusterRecord> clusters, StringBuilder page) {
+        if (clusters.isEmpty()) return;
+        page.append("\n## Clusters\n\n| Cluster | Nodes | Status | What to do |\n|---|---|---|---|\n");
+        clusters.forEach((name, cluster) -> {
+            String remedy = Stream.concat(
+                            Stream.ofNullable(cluster.remedy()),
+                            cluster.conditions().stream().map(Condition::remedy))
+                    .findFirst()
+                    .orElse("Get in with: ingot kubeconfig " + name);
+            ClusterRecord.Count nodes = cluster.counts().nodes();
+            for (String cell :
+                    List.of(name, nodes.done() + "/" + nodes.of(), String.join(" ", cluster.lines()), remedy))
+                page.append("| ").append(Text.markdown(cell)).append(' ');
+            page.append("|\n");
+        });
+    }
+
     private static void stages(Collection<HostRecord> records, StringBuilder page) {
         page.append("\n## Stages\n\n| Stage | Hosts past it |\n|---|---|\n");
-        for (Milestone milestone :
-                List.of(Milestone.BMC_REACHED, Milestone.INSTALLER_CALLED, Milestone.WRITTEN, Milestone.BOOTED)) {
+        for (Milestone milestone : List.of(
+                Milestone.BMC_REACHED,
+                Milestone.INSTALLER_CALLED,
+                Milestone.WRITTEN,
+                Milestone.BOOTED,
+                Milestone.JOINED)) {
+            if (milestone == Milestone.JOINED && records.stream().allMatch(record -> record.membership() == null))
+                continue;
             long past = records.stream()
                     .filter(record -> record.reason() != Reason.NOT_DECLARED
                             && record.progress().atLeast(milestone))

@@ -76,6 +76,7 @@ final class DaemonProcess implements Loop, Listener, Images {
                 },
                 (purpose, text) -> Digests.sha256(key + purpose + text),
                 this,
+                null,
                 () -> null,
                 this);
         engine = new Engine(ports, new Options(Duration.ofSeconds(20), claim, true));

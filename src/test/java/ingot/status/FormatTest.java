@@ -110,13 +110,13 @@ class FormatTest {
         draft.reason = Reason.BMC_ERROR;
         draft.message = HOSTILE;
         SortedMap<String, HostRecord> records = new TreeMap<>(Map.of("a", draft.build()));
-        String page = StatusPage.render(FleetStatus.NONE, records);
+        String page = StatusPage.render(FleetStatus.NONE, records, new TreeMap<>());
         String row = page.lines()
                 .filter(line -> line.startsWith("| Failed"))
                 .findFirst()
                 .orElseThrow();
         assertEquals("||||||", row.replaceAll("\\\\.", "").replaceAll("[^|<\\[`]", ""));
-        String message = CommitMessage.of(records, FleetStatus.NONE, "");
+        String message = CommitMessage.of(records, new TreeMap<>(), FleetStatus.NONE, "");
         assertEquals(5, message.lines().count());
         assertFalse(Pattern.compile("[\\p{Cc}&&[^\n]]").matcher(page + message).find());
     }

@@ -1,0 +1,124 @@
+package ingot.decide;
+
+import static java.util.Objects.requireNonNull;
+
+import ingot.fleet.Host;
+import ingot.fleet.Member;
+import ingot.status.Call;
+import ingot.status.ClusterView;
+import ingot.status.Condition;
+import ingot.status.Failure;
+import ingot.status.Finding;
+import ingot.status.Membership;
+import ingot.status.Milestone;
+import ingot.status.Phase;
+import ingot.status.Power;
+import ingot.status.Reason;
+import ingot.status.Stage;
+import org.jspecify.annotations.Nullable;
+
+/** What its cluster means for a host that is not in the middle of a join. */
+final class Belonging {
+    private Belonging() {}
+
+    /** The membership that an install of that host begins with. */
+    static @Nullable Membership fresh(Host host) {
+        Member member = host.member();
+        if (member == null) return null;
+        return new Membership(
+                member.cluster(), member.role(), host.name(), Membership.Step.PREPARING, null, false, null);
+    }
+
+    static boolean asDeclared(Host host, Membership membership) {
+        Member member = host.member();
+        return member != null && member.cluster().equals(membership.cluster()) && member.role() == membership.role();
+    }
+
+    /** Whether a new try must start the machine, or start it again. One that is part of the cluster is never cut off. */
+    static boolean needsBoot(Turn t) {
+        Failure failure = t.r.failure;
+        boolean silent = failure != null && failure.reason() == Reason.HOST_WENT_SILENT;
+        return t.r.power == Power.OFF
+                || (silent && !requireNonNull(t.r.membership).inside());
+    }
+
+    /** Tells a system to stop reporting. Not sooner than the push: a successor would wait for it in vain. */
+    static void dismissReporter(Turn t) {
+        Membership membership = t.r.membership;
+        boolean over = membership == null || membership.step() == Membership.Step.JOINED;
+        if (over
+                && t.in.call() != null
+                && t.in.call().call() instanceof Call.Node
+                && t.in.observed().pushed()) t.reply = Reply.Simple.DONE;
+    }
+
+    /** For a host whose install is done. Gives whether it may be Ready; if not, its status says why. */
+    static boolean settled(Turn t, Host host) {
+        Member member = host.member();
+        Membership membership = t.r.membership;
+        if (member == null || host.power() == Host.PowerWish.OFF) {
+            t.condition(Condition.NODE_READY, null);
+            return true;
+        }
+        ClusterState cluster = t.in.standing().clusters().get(member.cluster());
+        if (membership != null
+                && membership.cluster().equals(member.cluster())
+                && membership.step() == Membership.Step.JOINED) {
+            if (cluster != null && cluster.open()) watchNode(t, membership, cluster.view());
+            return true;
+        }
+        ClusterView.Node node =
+                cluster != null && cluster.open() ? cluster.view().nodes().get(host.name()) : null;
+        if (node != null && (membership == null || host.state() == Host.State.ADOPTED)) {
+            t.r.membership = requireNonNull(fresh(host)).joined(node.uid());
+            t.r.reach(Milestone.JOINED);
+            return true;
+        }
+        boolean certain = membership != null
+                || t.r.reason == Reason.NOT_INSTALLED_FOR_CLUSTER
+                || (cluster != null
+                        && (cluster.open()
+                                || (cluster.record().origin() == null
+                                        && requireNonNull(t.r.install).inputs() != null)));
+        if (certain) {
+            t.show(
+                    Phase.BLOCKED,
+                    Stage.JOIN,
+                    Reason.NOT_INSTALLED_FOR_CLUSTER,
+                    "It is declared in the cluster %s, but was not installed for that place, and is left running."
+                            .formatted(member.cluster()));
+        } else {
+            t.show(
+                    Phase.PENDING,
+                    Stage.JOIN,
+                    Reason.WAITING_FOR_CLUSTER,
+                    "Waiting for the cluster %s to say whether it is a member.".formatted(member.cluster()));
+        }
+        return false;
+    }
+
+    /** A Node's trouble is a condition of a Ready host, and reboots nothing. */
+    private static void watchNode(Turn t, Membership membership, ClusterView view) {
+        ClusterView.Node node = view.nodes().get(membership.node());
+        ClusterView.Etcd etcd = view.etcd();
+        Finding trouble = null;
+        if (node == null) {
+            trouble = new Finding(Reason.NODE_REMOVED, "The cluster no longer has its Node.");
+        } else if (membership.controlPlane() && (etcd == null || etcd.trouble() != null) && removed(t)) {
+            return;
+        } else if (membership.controlPlane()
+                && etcd != null
+                && etcd.trouble() == null
+                && etcd.members().stream().noneMatch(member -> member.name().equals(membership.node()))) {
+            trouble = new Finding(Reason.NODE_REMOVED, "It is no longer a member of etcd.");
+        } else if (!node.ready()) {
+            trouble = new Finding(Reason.NODE_NOT_READY, "Its Node is not Ready: " + node.message());
+        }
+        if (node != null) t.r.membership = membership.joined(node.uid());
+        t.condition(Condition.NODE_READY, trouble);
+    }
+
+    private static boolean removed(Turn t) {
+        return t.r.conditions.stream().anyMatch(condition -> condition.reason() == Reason.NODE_REMOVED);
+    }
+}

@@ -1,0 +1,70 @@
+package ingot.decide;
+
+import ingot.fleet.Cluster;
+import ingot.status.ClusterChange;
+import ingot.status.ClusterDraft;
+import ingot.status.ClusterView;
+import ingot.status.Finding;
+import ingot.status.Reason;
+import ingot.status.Text;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** One decision for a valid cluster in the making. */
+final class ClusterTurn {
+    final ClusterSituation in;
+    final Cluster cluster;
+    final ClusterView view;
+    final List<Seat> seats;
+    final ClusterDraft r;
+    final Map<String, ClusterChange> chores = new TreeMap<>();
+    final Set<String> clean = new TreeSet<>();
+    final Map<String, Finding> obstacles = new TreeMap<>();
+
+    @Nullable
+    String turn;
+
+    ClusterTurn(ClusterSituation in, Cluster cluster) {
+        this.in = in;
+        this.cluster = cluster;
+        this.view = in.view();
+        this.seats = Seat.of(in.name(), in.desired(), in.hosts());
+        this.r = new ClusterDraft(in.record());
+    }
+
+    /** Asks for the change, and gives why it last failed, if it did. */
+    @Nullable
+    String chore(String key, ClusterChange change) {
+        chores.put(key, change);
+        return in.refusals().get(key);
+    }
+
+    /** Whether ingot made its PKI, and so is the one to found it. */
+    boolean own() {
+        return cluster.kubeadm() != null && cluster.kubeadm().pki() == null;
+    }
+
+    /** Whether the view is an up-to-date one of the cluster on record. */
+    boolean open() {
+        return view.live() && r.origin != null && Objects.equals(r.origin.id(), view.id());
+    }
+
+    boolean pushed() {
+        return in.pushed()
+                && Objects.equals(r.origin, in.record().origin())
+                && Objects.equals(r.founder, in.record().founder());
+    }
+
+    String remedy(Reason reason) {
+        return remedy(reason, in.name(), cluster.place().file());
+    }
+
+    static String remedy(Reason reason, String name, String file) {
+        return reason.remedy.replace("{cluster}", name).replace("{file}", Text.plain(file));
+    }
+}

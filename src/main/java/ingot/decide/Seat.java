@@ -1,0 +1,114 @@
+package ingot.decide;
+
+import static java.util.Objects.requireNonNull;
+
+import ingot.fleet.DesiredState;
+import ingot.fleet.Host;
+import ingot.status.Attempt;
+import ingot.status.ClusterView;
+import ingot.status.HostRecord;
+import ingot.status.Membership;
+import ingot.status.Membership.Step;
+import ingot.status.Phase;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SortedMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One host as its cluster sees it.
+ *
+ * @param host absent unless it is valid, and declared in this cluster
+ * @param membership absent unless its install is for this cluster
+ */
+record Seat(
+        String name,
+        @Nullable Host host,
+        HostRecord record,
+        @Nullable Membership membership) {
+    static List<Seat> of(String cluster, DesiredState desired, SortedMap<String, HostRecord> records) {
+        List<Seat> seats = new ArrayList<>();
+        records.forEach((name, record) -> {
+            Host host = desired.hosts().get(name);
+            Membership membership = record.membership();
+            seats.add(new Seat(
+                    name,
+                    host != null
+                                    && host.member() != null
+                                    && host.member().cluster().equals(cluster)
+                            ? host
+                            : null,
+                    record,
+                    membership != null && membership.cluster().equals(cluster) ? membership : null));
+        });
+        return seats;
+    }
+
+    boolean excluded() {
+        return record.excluded() != null;
+    }
+
+    /** Whether ingot may act for it. */
+    boolean managed() {
+        return host != null && !excluded() && host.state() != Host.State.PAUSED;
+    }
+
+    /** Whether the cluster is not Ready without it. A host with a broken document still counts. */
+    boolean expected() {
+        if (excluded()) return false;
+        if (host == null) return record.phase() == Phase.INVALID;
+        return host.state() != Host.State.RETIRED && host.power() != Host.PowerWish.OFF;
+    }
+
+    boolean controlPlane() {
+        if (membership != null) return membership.controlPlane();
+        return host != null && requireNonNull(host.member()).controlPlane();
+    }
+
+    /** Whether it is one of the control plane whose majority must remain. */
+    boolean declaredControlPlane() {
+        return controlPlane() && (host == null ? record.phase() == Phase.INVALID : host.state() != Host.State.RETIRED);
+    }
+
+    boolean at(Step step) {
+        return membership != null && membership.step() == step;
+    }
+
+    boolean inside() {
+        return membership != null && membership.inside();
+    }
+
+    /** Whether a try to join is under way. */
+    boolean trying() {
+        Attempt attempt = record.activeAttempt();
+        return managed() && attempt != null && attempt.step() == Attempt.Step.JOIN;
+    }
+
+    /** The id of its bootstrap token, while its join window is open. */
+    @Nullable
+    String tokenId() {
+        return trying() && membership != null && at(Step.JOINING) ? tokenId(requireNonNull(membership.run())) : null;
+    }
+
+    /** Six letters and digits. All 36 are used, so that hosts which join side by side don't collide. */
+    static String tokenId(String run) {
+        String digits = "00000" + Long.toUnsignedString(Long.parseUnsignedLong(run, 16), 36);
+        return digits.substring(digits.length() - 6);
+    }
+
+    String node() {
+        return membership == null ? name : membership.node();
+    }
+
+    @Nullable
+    String address() {
+        return record.declared() == null ? null : record.declared().address();
+    }
+
+    /** A member that was added and never started has only an address. */
+    boolean is(ClusterView.EtcdMember member) {
+        return member.name().isEmpty()
+                ? member.address().equals(address())
+                : member.name().equals(node());
+    }
+}

@@ -1,0 +1,99 @@
+package ingot.decide;
+
+import static java.util.Objects.requireNonNull;
+
+import ingot.fleet.Member;
+import ingot.status.ClusterChange;
+import ingot.status.ClusterView;
+import ingot.status.Finding;
+import ingot.status.Membership;
+import ingot.status.Membership.Step;
+import ingot.status.Reason;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps each Node's labels and taints, and takes out of a cluster what a failed or excluded host left there. */
+final class Tidying {
+    private Tidying() {}
+
+    static void nodes(ClusterTurn t) {
+        for (Seat seat : t.seats) {
+            Membership membership = seat.membership();
+            if (membership == null) continue;
+            ClusterView.Node node = t.view.nodes().get(seat.node());
+            if (seat.at(Step.PREPARING) || seat.at(Step.FIT)) {
+                boolean clean = membership.claimed()
+                        ? remove(t, seat, node, seat.managed() || seat.excluded())
+                        : node == null && !inEtcd(t, seat);
+                if (clean) t.clean.add(seat.name());
+            } else if (seat.excluded()) {
+                leaveOut(t, seat, node);
+            } else if (node != null && seat.managed()) {
+                mark(t, seat, node);
+            }
+        }
+    }
+
+    /** The Node of a host that has been Ready stays: it may still run its pods. */
+    private static void leaveOut(ClusterTurn t, Seat seat, ClusterView.@Nullable Node node) {
+        if (seat.controlPlane() && seat.inside() && !Quorum.majorityRemains(t.seats, 0)) return;
+        remove(t, seat, seat.at(Step.JOINED) ? null : node, true);
+    }
+
+    private static boolean inEtcd(ClusterTurn t, Seat seat) {
+        ClusterView.Etcd etcd = t.view.etcd();
+        return seat.controlPlane()
+                && (etcd == null
+                        || etcd.trouble() != null
+                        || etcd.members().stream().anyMatch(seat::is));
+    }
+
+    /** Gives whether nothing is left. The member goes first, while its host may still be needed for a quorum. */
+    static boolean remove(ClusterTurn t, Seat seat, ClusterView.@Nullable Node node, boolean mayAct) {
+        if (inEtcd(t, seat)) {
+            if (mayAct) removeMember(t, seat);
+            return false;
+        }
+        if (node != null && mayAct)
+            refused(t, seat, t.chore("delete " + node.uid(), new ClusterChange.DeleteNode(seat.node(), node.uid())));
+        return node == null;
+    }
+
+    private static void removeMember(ClusterTurn t, Seat seat) {
+        ClusterView.Etcd etcd = t.view.etcd();
+        if (etcd == null) return;
+        if (etcd.trouble() != null) refused(t, seat, etcd.trouble());
+        // One at a time, since each was weighed against a list that holds the others.
+        if (t.chores.values().stream().anyMatch(ClusterChange.RemoveEtcdMember.class::isInstance)) return;
+        etcd.members().stream()
+                .filter(seat::is)
+                .findFirst()
+                .ifPresent(member -> refused(
+                        t,
+                        seat,
+                        Quorum.survives(etcd, member)
+                                ? t.chore(
+                                        "remove member " + member.id(), new ClusterChange.RemoveEtcdMember(member.id()))
+                                : "Without its member, etcd would have no healthy majority."));
+    }
+
+    private static void mark(ClusterTurn t, Seat seat, ClusterView.Node node) {
+        Member member = requireNonNull(requireNonNull(seat.host()).member());
+        if (member.controlPlane() != seat.controlPlane() || !seat.inside() || marked(member, node)) return;
+        refused(
+                t,
+                seat,
+                t.chore(
+                        "mark " + node.uid() + member.marks(),
+                        new ClusterChange.MarkNode(seat.node(), node.uid(), member)));
+    }
+
+    static boolean marked(Member member, ClusterView.Node node) {
+        return node.marks() == null
+                ? member.labels().isEmpty() && member.taints().isEmpty()
+                : node.marks().equals(member.marks());
+    }
+
+    private static void refused(ClusterTurn t, Seat seat, @Nullable String why) {
+        if (why != null) t.obstacles.put(seat.name(), new Finding(Reason.CLUSTER_REFUSED, why));
+    }
+}

@@ -1,0 +1,125 @@
+package ingot.reconcile;
+
+import static java.util.Objects.requireNonNull;
+
+import ingot.boot.Order;
+import ingot.cluster.ClusterLink;
+import ingot.decide.ClusterState;
+import ingot.decide.DecideCluster;
+import ingot.fleet.Cluster;
+import ingot.fleet.DesiredState;
+import ingot.fleet.Host;
+import ingot.status.HostRecord;
+import ingot.status.Membership;
+import ingot.status.Phase;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Every cluster that is declared or on record, and what the last decision for each means for its hosts. */
+final class ClusterRoster {
+    private final Engine engine;
+    private final Map<String, ClusterTender> tenders = new TreeMap<>();
+    private final Map<String, ClusterState> states = new HashMap<>();
+
+    ClusterRoster(Engine engine) {
+        this.engine = engine;
+    }
+
+    Map<String, ClusterState> states() {
+        return states;
+    }
+
+    void step(DesiredState desired) {
+        Map<String, SortedMap<String, HostRecord>> members = new TreeMap<>();
+        Stream.of(
+                        desired.clusters().keySet(),
+                        desired.invalidClusters().keySet(),
+                        engine.ledger.clusters().keySet())
+                .flatMap(Set::stream)
+                .forEach(name -> members.put(name, new TreeMap<>()));
+        if (members.isEmpty()) return;
+        engine.ledger
+                .records()
+                .forEach((name, record) -> record.clusters()
+                        .flatMap(cluster -> Stream.ofNullable(members.get(cluster)))
+                        .forEach(hosts -> hosts.put(name, record)));
+        members.forEach((name, hosts) -> {
+            try {
+                step(name, desired, hosts);
+            } catch (RuntimeException e) {
+                states.remove(name);
+                engine.ports.listener().error("the decision for the cluster " + name, e);
+            }
+        });
+    }
+
+    private void step(String name, DesiredState desired, SortedMap<String, HostRecord> hosts) {
+        ClusterState state = tenders.computeIfAbsent(name, key -> new ClusterTender(engine, key))
+                .step(desired, hosts);
+        ClusterState before = state == null ? states.remove(name) : states.put(name, state);
+        if (state == null) requireNonNull(tenders.remove(name)).close();
+        if (Objects.equals(before, state)) return;
+        hosts.forEach((host, record) -> {
+            if (before == null || state == null || concerns(record, before, state)) engine.roster.wake(host);
+        });
+    }
+
+    /** Most of a large cluster's news is of other Nodes. */
+    private static boolean concerns(HostRecord record, ClusterState before, ClusterState after) {
+        Membership membership = record.membership();
+        return membership == null
+                || record.phase() != Phase.READY
+                || membership.controlPlane()
+                || before.open() != after.open()
+                || !Objects.equals(
+                        before.view().nodes().get(membership.node()),
+                        after.view().nodes().get(membership.node()));
+    }
+
+    String tokenSecret(String run) {
+        return engine.ports.signer().sign("bootstrap-token", run).substring(0, 16);
+    }
+
+    /** The order for the run that the host's record holds. */
+    Order kubeadm(DesiredState desired, Host host, Membership membership) {
+        Cluster cluster = requireNonNull(desired.clusters().get(membership.cluster()));
+        ClusterLink link = link(cluster.name());
+        String endpoint = link == null ? null : link.view().endpoint();
+        if (link == null || endpoint == null) return new Order.Wait();
+        Map<String, String> authorities = new TreeMap<>(link.authorities());
+        if (!membership.controlPlane()) authorities.keySet().retainAll(Set.of("ca.crt"));
+        String run = requireNonNull(membership.run());
+        int slot = (int) desired.hosts().headMap(host.name()).values().stream()
+                .map(Host::member)
+                .filter(member -> member != null
+                        && member.controlPlane()
+                        && member.cluster().equals(cluster.name()))
+                .count();
+        String token =
+                membership.step() == Membership.Step.FOUNDING ? null : DecideCluster.token(run, this::tokenSecret);
+        return new Order.RunKubeadm(
+                run, membership.node(), host, cluster.kubeadm(), endpoint, token, authorities, slot);
+    }
+
+    @Nullable
+    ClusterLink link(String name) {
+        ClusterTender tender = tenders.get(name);
+        return tender == null ? null : tender.line.link();
+    }
+
+    void restartDeadlines() {
+        tenders.values().forEach(ClusterTender::restart);
+    }
+
+    void release() {
+        tenders.values().forEach(ClusterTender::close);
+        tenders.clear();
+        states.clear();
+    }
+}
