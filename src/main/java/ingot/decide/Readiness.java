@@ -23,7 +23,9 @@ final class Readiness {
     private Readiness() {}
 
     static void applyComponents(ClusterTurn t) {
-        if (t.in.components().equals(t.in.applied())) t.r.applied = t.in.applied();
+        // Others may get into the cluster in part, so even a return to those on record applies them again.
+        String last = t.in.applied() != null ? t.in.applied() : t.r.applied;
+        t.r.applied = t.in.components().equals(last) ? last : null;
         if (!applied(t)) t.chore(COMPONENTS + t.in.components(), new ClusterChange.Apply(t.cluster.components()));
     }
 

@@ -220,8 +220,7 @@ class ProblemsTest {
     static Stream<Arguments> documentsThatFreezeNothing() {
         String secret = "apiVersion: v1\nkind: Secret\nstringData:\n  password: hunter2\n";
         return Stream.of(
-                arguments(
-                        document("Cluster", "prod", "").replace("spec:\n", ""), "spec is missing"),
+                arguments(document("Cluster", "prod", "").replace("spec:\n", ""), "spec is missing"),
                 arguments(secret, "a plain-text Secret is refused"),
                 arguments(secret + "sops: {version: 3}", "a plain-text Secret is refused"),
                 arguments(secret.replace("hunter2", "ENC[x]") + "sops: {version: 3}", "warning: this version reads"),
