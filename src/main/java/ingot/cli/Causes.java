@@ -1,6 +1,8 @@
 package ingot.cli;
 
 import ingot.status.Cause;
+import ingot.status.ClusterRecord;
+import ingot.status.Condition;
 import ingot.status.FleetStatus;
 import ingot.status.Reason;
 import ingot.status.Text;
@@ -24,6 +26,29 @@ final class Causes {
             lines.add("        " + Text.plain("ingot logs " + first + flags));
         }
         return lines;
+    }
+
+    /** Empty if nothing is amiss with the cluster. */
+    static List<String> lines(String name, ClusterRecord cluster) {
+        List<String> details = new ArrayList<>();
+        if (cluster.reason() != null) {
+            details.add(cluster.message());
+            if (cluster.remedy() != null) details.add("To do: " + cluster.remedy());
+        }
+        for (Condition condition : cluster.conditions()) {
+            details.add(condition.reason() + ": " + condition.message());
+            details.add("To do: " + condition.remedy());
+        }
+        for (ClusterRecord.PendingCsr csr : cluster.pendingCsrs()) {
+            details.add("Pending CSR %s, from %s: %s".formatted(csr.name(), csr.requestor(), csr.why()));
+        }
+        if (details.isEmpty()) return details;
+        details.replaceAll(line -> "  " + Text.plain(line));
+        details.add(
+                0,
+                Text.plain("Cluster " + name + ": " + cluster.phase()
+                        + (cluster.reason() == null ? "" : ", " + cluster.reason())));
+        return details;
     }
 
     static String held(FleetStatus.Held held) {

@@ -12,14 +12,16 @@ import picocli.CommandLine.TypeConversionException;
 /** Reads the values of flags. */
 final class Converters {
     private static final Pattern ADDRESS = Pattern.compile("(?:\\[([\\p{XDigit}:.]+)]|([\\w.-]+)):(\\d{1,5})");
+    private static final Pattern DAYS = Pattern.compile("([1-9]\\d{0,3})d");
 
     private Converters() {}
 
     static Duration duration(String text) {
-        Duration duration = Policy.duration(text);
+        Matcher days = DAYS.matcher(text);
+        Duration duration = days.matches() ? Duration.ofDays(Integer.parseInt(days.group(1))) : Policy.duration(text);
         if (duration == null)
             throw new TypeConversionException(
-                    "'" + text + "' is no duration above zero; write it as 500ms, 10s, 5m or 1h30m");
+                    "'" + text + "' is no duration above zero; write it as 500ms, 10s, 1h30m or 30d");
         return duration;
     }
 

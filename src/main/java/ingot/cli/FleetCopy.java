@@ -13,6 +13,7 @@ import ingot.fleet.Problem;
 import ingot.fleet.SourceFile;
 import ingot.git.Snapshot;
 import ingot.git.WorkTree;
+import ingot.status.ClusterFile;
 import ingot.status.FleetFile;
 import ingot.status.HostRecord;
 import ingot.status.Seal;
@@ -39,6 +40,7 @@ import org.jspecify.annotations.Nullable;
 record FleetCopy(
         DesiredState desired,
         SortedMap<String, HostRecord> records,
+        SortedMap<String, ClusterFile.Found> clusters,
         FleetFile.@Nullable Found file,
         @Nullable String unpulled) {
 
@@ -96,10 +98,13 @@ record FleetCopy(
         SortedMap<String, HostRecord> records = new TreeMap<>();
         Succession.choose(StatusFiles.hosts(believed, Seal.unchecked()))
                 .forEach((name, found) -> records.put(name, found.file().record()));
+        SortedMap<String, ClusterFile.Found> clusters = new TreeMap<>();
+        StatusFiles.clusters(believed, Seal.unchecked())
+                .forEach(found -> clusters.put(found.file().name(), found));
         FleetFile.Found file = StatusFiles.fleet(believed, Seal.unchecked());
         if (file != null && file.tooNew())
             throw Refusal.problem("A later release wrote this status. Upgrade ingot to read it.");
-        return new FleetCopy(FleetReader.read(StatusFiles.sources(watched, status)), records, file, unpulled);
+        return new FleetCopy(FleetReader.read(StatusFiles.sources(watched, status)), records, clusters, file, unpulled);
     }
 
     @Nullable

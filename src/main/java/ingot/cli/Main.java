@@ -17,7 +17,7 @@ import picocli.CommandLine.ScopeType;
 @QuarkusMain
 @Command(
         name = "ingot",
-        description = "Turns a Git repository into running servers.",
+        description = "Turns a Git repository into running servers and Kubernetes clusters.",
         mixinStandardHelpOptions = true,
         scope = ScopeType.INHERIT,
         versionProvider = Main.Release.class,
@@ -41,6 +41,7 @@ public final class Main {
                 .addSubcommand(new DiagCommand())
                 .addSubcommand(new LogsCommand())
                 .addSubcommand(new ConsoleCommand())
+                .addSubcommand(new KubeconfigCommand())
                 .addSubcommand(new ExcludeCommand())
                 .addSubcommand(new ReadmitCommand())
                 .addSubcommand(new RetryCommand())

@@ -1,14 +1,20 @@
 package ingot.cli;
 
+import ingot.status.ClusterRecord.Count;
+import ingot.status.ClusterRecord.Counts;
+import ingot.status.ClusterStage;
 import ingot.status.HostRecord;
 import ingot.status.Milestone;
 import ingot.status.Phase;
 import ingot.status.Reason;
+import ingot.status.Stage;
 import java.util.Collection;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
-/** One line of {@code watch}: how many hosts are past a stage. */
+/** One line of {@code watch}: how many hosts, or checks of clusters, are past a stage. */
 record StageLine(String title, int passed, int total, State state) {
     enum State {
         RUNNING,
@@ -16,7 +22,7 @@ record StageLine(String title, int passed, int total, State state) {
         FAILED
     }
 
-    private record Stage(String title, Predicate<HostRecord> concerns, Predicate<HostRecord> passed) {
+    private record HostStep(String title, Predicate<HostRecord> concerns, Predicate<HostRecord> passed) {
         StageLine count(Collection<HostRecord> hosts) {
             int past = (int) hosts.stream().filter(passed).count();
             List<HostRecord> left = hosts.stream()
@@ -30,17 +36,46 @@ record StageLine(String title, int passed, int total, State state) {
     }
 
     /** In order. Each goes by milestones, not by the latest probe, so that no count falls. */
-    private static final List<Stage> STAGES = List.of(
-            new Stage("BMC connectivity", host -> true, host -> host.progress().atLeast(Milestone.BMC_REACHED)),
-            new Stage("OS installation via PXE", StageLine::wantsSystem, StageLine::installed));
+    private static final List<HostStep> STAGES = List.of(
+            new HostStep(
+                    "BMC connectivity", host -> true, host -> host.progress().atLeast(Milestone.BMC_REACHED)),
+            new HostStep("OS installation via PXE", StageLine::wantsSystem, StageLine::installed));
 
-    /** A stage that concerns no host has no line. */
+    /** The counts of all clusters are added up. */
+    private record ClusterStep(String title, ClusterStage stage, Function<Counts, Count> count) {
+        StageLine count(List<ClusterStanding> clusters) {
+            int passed = 0;
+            int total = 0;
+            State state = State.DONE;
+            for (ClusterStanding cluster : clusters) {
+                Count own = count.apply(cluster.record().counts());
+                passed += own.done();
+                total += own.of();
+                boolean failedHere = cluster.troubled() && cluster.record().stage() == stage;
+                if ((own.done() < own.of() || failedHere) && state != State.RUNNING) {
+                    state = cluster.busy() || cluster.hasMovingHosts() ? State.RUNNING : State.FAILED;
+                }
+            }
+            return new StageLine(title, passed, total, state);
+        }
+    }
+
+    private static final List<ClusterStep> CLUSTER_STAGES = List.of(
+            new ClusterStep("Kubernetes bring-up", ClusterStage.CONTROL_PLANE, Counts::controlPlane),
+            new ClusterStep("Cluster health", ClusterStage.NODES, Counts::nodes),
+            new ClusterStep("Components", ClusterStage.READINESS, Counts::checks));
+
+    /** A stage that concerns nothing has no line. */
     static List<StageLine> of(Standings standings) {
         List<HostRecord> declared = standings.hosts().values().stream()
                 .filter(host -> host.reason() != Reason.NOT_DECLARED)
                 .toList();
-        return STAGES.stream()
-                .map(stage -> stage.count(declared))
+        List<ClusterStanding> clusters = standings.clusterStandings().stream()
+                .filter(cluster -> cluster.record().reason() != Reason.NOT_DECLARED)
+                .toList();
+        return Stream.concat(
+                        STAGES.stream().map(stage -> stage.count(declared)),
+                        CLUSTER_STAGES.stream().map(stage -> stage.count(clusters)))
                 .filter(line -> line.total > 0)
                 .toList();
     }
@@ -58,6 +93,8 @@ record StageLine(String title, int passed, int total, State state) {
     private static boolean installed(HostRecord host) {
         return Standings.hasSystem(host)
                 && (host.phase() == Phase.READY
+                        || host.stage() == Stage.JOIN
+                        || (host.failure() != null && host.failure().missed() == Milestone.JOINED)
                         || (host.phase() == Phase.PENDING && host.reason() == Reason.CHANGING_POWER)
                         || host.reason() == Reason.POWER_DRIFT
                         || host.phase() == Phase.INVALID

@@ -1,7 +1,11 @@
 package ingot.cli;
 
+import static java.util.Objects.requireNonNullElse;
+
 import ingot.decide.Overview;
 import ingot.fleet.Problem;
+import ingot.status.ClusterDraft;
+import ingot.status.ClusterRecord;
 import ingot.status.Draft;
 import ingot.status.FleetFile;
 import ingot.status.FleetStatus;
@@ -10,9 +14,15 @@ import ingot.status.HostRecord;
 import ingot.status.Phase;
 import ingot.status.Reason;
 import ingot.status.StatusPage;
+import ingot.status.Text;
+import java.util.EnumMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +34,7 @@ import org.jspecify.annotations.Nullable;
 record Standings(
         FleetStatus status,
         SortedMap<String, HostRecord> hosts,
+        SortedMap<String, ClusterRecord> clusters,
         @Nullable String behind,
         boolean pushed) {
     static final Set<Phase> TROUBLE = Set.of(Phase.BLOCKED, Phase.FAILED, Phase.INVALID);
@@ -32,17 +43,32 @@ record Standings(
         String behind = view.obstacle() != null
                 ? view.obstacle().reason() + ": " + view.obstacle().message()
                 : view.commit().isEmpty() ? "The daemon has not read the repository yet." : null;
-        return new Standings(view.status(), view.hosts(), behind, view.pushed());
+        // A daemon from before clusters sends none.
+        SortedMap<String, ClusterRecord> clusters = requireNonNullElse(view.clusters(), new TreeMap<>());
+        return new Standings(view.status(), view.hosts(), clusters, behind, view.pushed());
     }
 
     static Standings of(FleetCopy copy) {
         SortedMap<String, HostRecord> hosts = new TreeMap<>(copy.records());
         for (String name : copy.declared()) hosts.computeIfAbsent(name, unseen -> unrecorded(copy, unseen));
+        SortedMap<String, ClusterRecord> clusters = new TreeMap<>();
+        copy.desired().clusters().keySet().forEach(name -> clusters.put(name, unrecorded(null)));
+        copy.desired().invalidClusters().forEach((name, problem) -> clusters.put(name, unrecorded(problem)));
+        copy.clusters()
+                .forEach((name, found) -> clusters.put(
+                        name,
+                        found.verified()
+                                ? found.file().record()
+                                : standIn(
+                                        Phase.PENDING,
+                                        Reason.NO_STATUS_YET,
+                                        "Its status files are damaged, or were edited by hand.")));
         FleetFile fleet = copy.fleet();
-        if (fleet == null) return new Standings(FleetStatus.NONE, hosts, "No daemon has written a status here.", true);
+        if (fleet == null)
+            return new Standings(FleetStatus.NONE, hosts, clusters, "No daemon has written a status here.", true);
         String behind = "The status is behind the desired state: the change is not pushed,"
                 + " the daemon has yet to answer, or it is down.";
-        return new Standings(fleet.status(), hosts, copy.behind() ? behind : null, true);
+        return new Standings(fleet.status(), hosts, clusters, copy.behind() ? behind : null, true);
     }
 
     private static HostRecord unrecorded(FleetCopy copy, String name) {
@@ -61,8 +87,27 @@ record Standings(
         return record.build();
     }
 
+    private static ClusterRecord unrecorded(@Nullable Problem problem) {
+        return problem == null
+                ? standIn(
+                        Phase.PENDING,
+                        Reason.NO_STATUS_YET,
+                        "It is declared, and the daemon has recorded nothing of it.")
+                : standIn(Phase.INVALID, Reason.INVALID_DOCUMENT, problem.toString());
+    }
+
+    private static ClusterRecord standIn(Phase phase, Reason reason, String message) {
+        ClusterDraft record = new ClusterDraft(ClusterRecord.NEW);
+        record.phase = phase;
+        record.stage = null;
+        record.reason = reason;
+        record.message = message;
+        record.remedy = reason.remedy;
+        return record.build();
+    }
+
     Standings behind(@Nullable String why) {
-        return new Standings(status, hosts, why, pushed);
+        return new Standings(status, hosts, clusters, why, pushed);
     }
 
     /** Whether ingot is working on it, or has a try still to come. */
@@ -75,16 +120,38 @@ record Standings(
     }
 
     boolean settled() {
-        return behind == null && pushed && hosts.values().stream().noneMatch(Standings::busy);
+        return behind == null && pushed && !moving();
+    }
+
+    /** Whether any host or cluster will get further by itself. */
+    boolean moving() {
+        List<ClusterStanding> all = clusterStandings();
+        Set<String> parked = new HashSet<>();
+        all.forEach(cluster -> parked.addAll(cluster.parked()));
+        return all.stream().anyMatch(ClusterStanding::busy)
+                || hosts.entrySet().stream().anyMatch(host -> busy(host.getValue()) && !parked.contains(host.getKey()));
+    }
+
+    List<ClusterStanding> clusterStandings() {
+        return clusters.entrySet().stream()
+                .map(cluster -> ClusterStanding.of(cluster.getKey(), cluster.getValue(), hosts))
+                .toList();
     }
 
     /** An exclusion is a decision that has been made, so it is no trouble. */
     boolean troubled() {
         return hosts.values().stream().anyMatch(host -> TROUBLE.contains(host.phase()))
+                || clusters.values().stream().anyMatch(cluster -> TROUBLE.contains(cluster.phase()))
                 || status.problems().stream().anyMatch(problem -> !problem.warning());
     }
 
     String summary() {
-        return StatusPage.summary(Overview.counts(hosts.values()));
+        String ofHosts = StatusPage.summary(Overview.counts(hosts.values()));
+        if (clusters.isEmpty()) return ofHosts;
+        Map<Phase, Integer> counts = new EnumMap<>(Phase.class);
+        clusters.values().forEach(cluster -> counts.merge(cluster.phase(), 1, Integer::sum));
+        return counts.entrySet().stream()
+                .map(count -> count.getValue() + " " + count.getKey())
+                .collect(Collectors.joining(", ", ofHosts + " " + Text.count(clusters.size(), "cluster") + ": ", "."));
     }
 }

@@ -1,5 +1,6 @@
 package ingot.cli;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import ingot.decide.Overview;
@@ -9,6 +10,7 @@ import ingot.status.Cause;
 import ingot.status.Condition;
 import ingot.status.FleetStatus;
 import ingot.status.HostRecord;
+import ingot.status.Membership;
 import ingot.status.Phase;
 import ingot.status.Power;
 import ingot.status.Reason;
@@ -30,7 +32,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "status",
-        description = "List the hosts, problems first, from a checkout or from the daemon.",
+        description = "List the hosts and clusters, problems first, from a checkout or from the daemon.",
         sortOptions = false)
 final class StatusCommand extends Printing {
     /** What {@code --json} prints. */
@@ -41,7 +43,8 @@ final class StatusCommand extends Printing {
             Map<String, Integer> counts,
             List<Problem> problems,
             FleetStatus.@Nullable Held held,
-            List<Row> hosts) {}
+            List<Row> hosts,
+            List<ClusterRow> clusters) {}
 
     record Row(
             String name,
@@ -49,6 +52,8 @@ final class StatusCommand extends Printing {
             boolean bmcReached,
             Power power,
             boolean osInstalled,
+            @Nullable String cluster,
+            boolean joined,
             Phase phase,
             @Nullable Stage stage,
             @Nullable Reason reason,
@@ -72,8 +77,7 @@ final class StatusCommand extends Printing {
                     bmcReached ? "yes" : "no",
                     power.name().toLowerCase(Locale.ROOT),
                     osInstalled ? "yes" : "no",
-                    // No host is in a cluster.
-                    "-",
+                    cluster == null ? "-" : joined ? "yes" : "no",
                     name,
                     phase.toString(),
                     String.join(", ", reasons().distinct().map(Reason::toString).toList()));
@@ -86,13 +90,13 @@ final class StatusCommand extends Printing {
     @Option(names = "--server", paramLabel = "URL", description = "Ask the daemon instead.")
     private @Nullable String server;
 
-    @Option(names = "--problems", description = "Only hosts that are excluded, or that have something wrong.")
+    @Option(names = "--problems", description = "Only what is excluded, or has something wrong.")
     private boolean onlyProblems;
 
-    @Option(names = "--phase", split = ",", paramLabel = "PHASE", description = "Only hosts in these phases.")
+    @Option(names = "--phase", split = ",", paramLabel = "PHASE", description = "Only what is in these phases.")
     private List<String> phases = new ArrayList<>();
 
-    @Option(names = "--reason", split = ",", paramLabel = "REASON", description = "Only hosts with these reasons.")
+    @Option(names = "--reason", split = ",", paramLabel = "REASON", description = "Only what has these reasons.")
     private List<String> reasons = new ArrayList<>();
 
     @Option(names = "--rack", split = ",", paramLabel = "RACK", description = "Only hosts in these racks.")
@@ -117,6 +121,12 @@ final class StatusCommand extends Printing {
                 .sorted(Comparator.comparing((Row row) -> !row.amiss())
                         .thenComparingInt(row -> Cause.URGENCY.indexOf(row.phase())))
                 .toList();
+        List<ClusterRow> clusters = all.clusters().entrySet().stream()
+                .map(cluster -> ClusterRow.of(cluster.getKey(), cluster.getValue()))
+                .filter(this::wanted)
+                .sorted(Comparator.comparing((ClusterRow row) -> !row.amiss())
+                        .thenComparingInt(row -> Cause.URGENCY.indexOf(row.phase())))
+                .toList();
         var report = new Report(
                 all.status().observedRevision(),
                 all.behind() != null,
@@ -126,10 +136,12 @@ final class StatusCommand extends Printing {
                 // The daemon's list is of other files than these.
                 copy != null && copy.behind() ? copy.problems() : all.status().problems(),
                 all.status().held(),
-                rows);
+                rows,
+                clusters);
         if (json) printJson(report);
         else print(report, all);
         boolean fine = rows.stream().noneMatch(row -> Standings.TROUBLE.contains(row.phase()))
+                && clusters.stream().noneMatch(row -> Standings.TROUBLE.contains(row.phase()))
                 && report.problems().stream().allMatch(Problem::warning);
         return fine ? FINE : PROBLEMS_FOUND;
     }
@@ -152,6 +164,8 @@ final class StatusCommand extends Printing {
                 record.bmcAnswers(),
                 record.power(),
                 Standings.hasSystem(record),
+                host != null && host.member() != null ? host.member().cluster() : ClusterStanding.clusterOf(record),
+                record.membership() != null && record.membership().step() == Membership.Step.JOINED,
                 record.phase(),
                 record.stage(),
                 record.reason(),
@@ -165,6 +179,15 @@ final class StatusCommand extends Printing {
                 && allows(phases, row.phase().toString())
                 && allows(racks, row.rack())
                 && allows(names, row.name())
+                && (reasons.isEmpty() || row.reasons().anyMatch(reason -> allows(reasons, reason.toString())));
+    }
+
+    /** Racks and host names say nothing of clusters, so to filter by them leaves clusters out. */
+    private boolean wanted(ClusterRow row) {
+        return racks.isEmpty()
+                && names.isEmpty()
+                && (!onlyProblems || row.amiss())
+                && allows(phases, row.phase().toString())
                 && (reasons.isEmpty() || row.reasons().anyMatch(reason -> allows(reasons, reason.toString())));
     }
 
@@ -189,8 +212,23 @@ final class StatusCommand extends Printing {
             out().println();
             Causes.lines(cause, server == null ? "" : " --server " + server).forEach(out()::println);
         }
+        printClusters(report.clusters(), all);
         out().println();
         out().println(all.summary());
         report.warnings().forEach(this::warn);
+    }
+
+    private void printClusters(List<ClusterRow> rows, Standings all) {
+        if (rows.isEmpty()) return;
+        out().println();
+        Columns.text(Stream.concat(Stream.of(ClusterRow.HEADINGS), rows.stream().map(ClusterRow::cells))
+                        .toList())
+                .forEach(out()::println);
+        for (ClusterRow row : rows) {
+            List<String> lines =
+                    Causes.lines(row.name(), requireNonNull(all.clusters().get(row.name())));
+            if (!lines.isEmpty()) out().println();
+            lines.forEach(out()::println);
+        }
     }
 }

@@ -17,6 +17,8 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -32,7 +34,8 @@ public final class ValidateCommand implements Callable<Integer> {
     private static final Pattern UNPRINTABLE = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]");
 
     /** What {@code --json} prints. */
-    public record Report(boolean valid, int hosts, int profiles, Set<String> frozenHosts, List<Problem> problems) {}
+    public record Report(
+            boolean valid, int hosts, int profiles, int clusters, Set<String> frozenHosts, List<Problem> problems) {}
 
     @Parameters(paramLabel = "DIR", arity = "0..1", description = "The fleet's folder (default: the current one).")
     private Path dir = Path.of(".");
@@ -76,6 +79,9 @@ public final class ValidateCommand implements Callable<Integer> {
                 problems.stream().allMatch(Problem::warning),
                 state.hosts().size() + state.invalidHosts().size(),
                 state.profiles().size(),
+                Stream.concat(state.clusters().keySet().stream(), state.invalidClusters().keySet().stream())
+                        .collect(Collectors.toSet())
+                        .size(),
                 state.invalidHosts().keySet(),
                 problems);
     }
@@ -84,6 +90,7 @@ public final class ValidateCommand implements Callable<Integer> {
         long warnings = report.problems().stream().filter(Problem::warning).count();
         String verdict = report.valid()
                 ? "Valid: " + count(report.hosts(), "host") + ", " + count(report.profiles(), "profile")
+                        + (report.clusters() == 0 ? "" : ", " + count(report.clusters(), "cluster"))
                 : "Not valid: " + count(report.problems().size() - warnings, "problem") + ", "
                         + report.frozenHosts().size() + " of " + count(report.hosts(), "host") + " frozen";
         return verdict + (warnings == 0 ? "" : ", " + count(warnings, "warning")) + ".";

@@ -1,6 +1,7 @@
 package ingot.cli;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import ingot.git.GitException;
 import ingot.status.Cause;
@@ -13,6 +14,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.EnumSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -32,8 +34,9 @@ final class Watch {
     private final @Nullable Questions questions;
     private final String flags;
     private final Set<Reason> mentioned = EnumSet.noneOf(Reason.class);
-    private Standings latest =
-            new Standings(FleetStatus.NONE, Collections.emptySortedMap(), "Reading the status.", false);
+    private final Set<String> mentionedOfClusters = new HashSet<>();
+    private Standings latest = new Standings(
+            FleetStatus.NONE, Collections.emptySortedMap(), Collections.emptySortedMap(), "Reading the status.", false);
 
     /** {@code flags} are what another command needs to reach the same daemon. */
     Watch(Feed feed, Board board, Duration poll, @Nullable Questions questions, String flags) {
@@ -60,6 +63,7 @@ final class Watch {
                 return latest.troubled() ? Printing.PROBLEMS_FOUND : Printing.FINE;
             }
             mentionNewCauses();
+            mentionClusters();
             board.show(StageLine.of(latest), null);
         }
         report("Not settled after " + Text.duration(requireNonNull(timeout)) + ".");
@@ -102,15 +106,47 @@ final class Watch {
         }
     }
 
+    private void mentionClusters() {
+        latest.clusters().forEach((name, cluster) -> {
+            Reason reason = cluster.reason();
+            if (reason == null || reason.kind == Reason.Kind.AS_DECLARED) return;
+            // What a gate says is the only sign of why it takes so long.
+            if (reason == Reason.WAITING_FOR_GATE) {
+                board.say(Text.plain("Cluster " + name + ": " + cluster.message()));
+            } else if (reason.kind != Reason.Kind.UNDER_WAY && mentionedOfClusters.add(name + " " + reason)) {
+                board.warn(Text.plain("%s, in cluster %s: %s %s"
+                        .formatted(reason, name, cluster.message(), requireNonNullElse(cluster.remedy(), ""))));
+            }
+        });
+    }
+
+    /** A checkout has the PKI, but only the daemon can be asked without the key. */
+    private String wayIn(String cluster) {
+        String access = flags.isEmpty()
+                ? " --key KEY_FILE"
+                : flags.contains("--token-file") ? flags : flags + " --token-file TOKEN_FILE";
+        return Text.plain(
+                "To get in: ingot kubeconfig %1$s%2$s > %1$s.kubeconfig && kubectl --kubeconfig %1$s.kubeconfig get nodes"
+                        .formatted(cluster, access));
+    }
+
     private void report(String verdict) {
         board.freeze();
         for (Cause cause : Cause.of(latest.hosts())) {
             board.gap();
             Causes.lines(cause, flags).forEach(board::say);
         }
+        latest.clusters().forEach((name, cluster) -> {
+            List<String> lines = Causes.lines(name, cluster);
+            if (!lines.isEmpty()) board.gap();
+            lines.forEach(board::print);
+        });
         board.gap();
         if (latest.status().held() != null)
             board.say(Causes.held(latest.status().held()));
-        board.say(latest.hosts().isEmpty() ? verdict : verdict + " " + latest.summary());
+        board.say(latest.hosts().isEmpty() && latest.clusters().isEmpty() ? verdict : verdict + " " + latest.summary());
+        latest.clusters().forEach((name, cluster) -> {
+            if (cluster.origin() != null && cluster.reason() != Reason.NOT_DECLARED) board.say(wayIn(name));
+        });
     }
 }

@@ -17,8 +17,9 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "watch",
         description = "Follow the stages until the fleet has settled.",
-        footer = "%nThe exit status is 0 once it has settled with no problem in the repository and no host Blocked,"
-                + " Failed or Invalid, and else 1.",
+        footer =
+                "%nThe exit status is 0 once it has settled with no problem in the repository and no host or cluster Blocked,"
+                        + " Failed or Invalid, and else 1.",
         sortOptions = false)
 final class WatchCommand extends Printing {
     @Parameters(

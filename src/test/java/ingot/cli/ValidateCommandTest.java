@@ -56,7 +56,7 @@ class ValidateCommandTest {
 
     @Test
     void theExampleRepositoryIsValid() {
-        assertEquals(new Run(0, "Valid: 3 hosts, 1 profile.\n", ""), validate("example-repo"));
+        assertEquals(new Run(0, "Valid: 8 hosts, 2 profiles, 1 cluster.\n", ""), validate("example-repo"));
     }
 
     /** Each example is a file of one repository, and its name stands in the line before it. */
@@ -69,7 +69,7 @@ class ValidateCommandTest {
             assertNotNull(example.group(1), example.group());
             write(example.group(1), example.group(2));
         }
-        assertEquals(new Run(0, "Valid: 2 hosts, 1 profile.\n", ""), validate(dir.toString()));
+        assertEquals(new Run(0, "Valid: 3 hosts, 1 profile, 1 cluster.\n", ""), validate(dir.toString()));
     }
 
     @Test
@@ -86,7 +86,7 @@ class ValidateCommandTest {
         write("n1.yaml", BAD_HOST);
         Run run = validate("--json", dir.toString());
         JsonNode expected = new ObjectMapper().readTree("""
-                {"valid": false, "hosts": 1, "profiles": 0, "frozenHosts": ["n1"], "problems": [{"file": "n1.yaml",
+                {"valid": false, "hosts": 1, "profiles": 0, "clusters": 0, "frozenHosts": ["n1"], "problems": [{"file": "n1.yaml",
                  "line": 6, "message": "unknown key 'rak' in spec; did you mean 'rack'?", "warning": false}]}""");
         assertEquals(expected, new ObjectMapper().readTree(run.out()));
         assertEquals(1, run.status());

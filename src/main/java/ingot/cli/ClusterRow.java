@@ -1,0 +1,71 @@
+package ingot.cli;
+
+import static java.util.Objects.requireNonNullElse;
+
+import ingot.status.ClusterRecord;
+import ingot.status.ClusterStage;
+import ingot.status.Condition;
+import ingot.status.Phase;
+import ingot.status.Reason;
+import java.time.Instant;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A cluster as {@code status} lists it. */
+record ClusterRow(
+        String name,
+        @Nullable String endpoint,
+        Phase phase,
+        @Nullable ClusterStage stage,
+        @Nullable Reason reason,
+        String message,
+        @Nullable String remedy,
+        ClusterRecord.Counts counts,
+        List<Condition> conditions,
+        List<ClusterRecord.PendingCsr> pendingCsrs,
+        @Nullable Instant certificatesExpire) {
+    static final List<String> HEADINGS =
+            List.of("CLUSTER", "ENDPOINT", "CONTROL-PLANE", "NODES", "CHECKS", "PHASE", "REASON");
+
+    static ClusterRow of(String name, ClusterRecord record) {
+        return new ClusterRow(
+                name,
+                record.endpoint(),
+                record.phase(),
+                record.stage(),
+                record.reason(),
+                record.message(),
+                record.remedy(),
+                record.counts(),
+                record.conditions(),
+                record.pendingCsrs(),
+                record.certificatesExpire());
+    }
+
+    Stream<Reason> reasons() {
+        return Stream.concat(Stream.ofNullable(reason), conditions.stream().map(Condition::reason));
+    }
+
+    boolean amiss() {
+        return Standings.TROUBLE.contains(phase)
+                || !pendingCsrs.isEmpty()
+                || reasons()
+                        .anyMatch(each -> each.kind != Reason.Kind.UNDER_WAY && each.kind != Reason.Kind.AS_DECLARED);
+    }
+
+    List<String> cells() {
+        return List.of(
+                name,
+                requireNonNullElse(endpoint, "-"),
+                cell(counts.controlPlane()),
+                cell(counts.nodes()),
+                cell(counts.checks()),
+                phase.toString(),
+                String.join(", ", reasons().distinct().map(Reason::toString).toList()));
+    }
+
+    private static String cell(ClusterRecord.Count count) {
+        return count.of() == 0 ? "-" : count.done() + "/" + count.of();
+    }
+}
