@@ -142,6 +142,9 @@ final class Attempts {
         // A machine that was running was stopped after the push, and is started whatever has become of Git since.
         if (!t.in.observed().pushed() && !attempt.wasRunning()) return awaitGit(t);
         boolean install = attempt.purpose() != Purpose.BOOT;
+        Finding rival = install ? null : Belonging.rivalInit(t);
+        if (rival != null && !Switching.reached(t, Power.ON))
+            return Failures.ofAttempt(t, host, attempt, rival, Milestone.JOINED);
         if (Switching.reached(t, Power.ON)
                 || (install && !t.in.observed().boot().sightings().isEmpty())) {
             Step next = install

@@ -38,8 +38,20 @@ final class Belonging {
     static boolean needsBoot(Turn t) {
         Failure failure = t.r.failure;
         boolean silent = failure != null && failure.reason() == Reason.HOST_WENT_SILENT;
-        return t.r.power == Power.OFF
-                || (silent && !requireNonNull(t.r.membership).inside());
+        Membership membership = requireNonNull(t.r.membership);
+        return t.r.power == Power.OFF || (silent && !membership.inside() && !membership.holdsStaleInit());
+    }
+
+    /** Why its disk must not be booted, if so: its init has the cluster's PKI, and may take the endpoint's address. */
+    static @Nullable Finding rivalInit(Turn t) {
+        Membership membership = t.r.membership;
+        if (membership == null || !membership.holdsStaleInit()) return null;
+        ClusterState cluster = t.in.standing().clusters().get(membership.cluster());
+        if (cluster == null || cluster.foundedBy(requireNonNull(t.r.install))) return null;
+        if (cluster.record().founder() == null && cluster.record().origin() == null) return null;
+        return new Finding(
+                Reason.INIT_NOT_UNDONE,
+                "It was switched off with its kubeadm init not undone, and another host has taken over. It is left off.");
     }
 
     /** Tells a system to stop reporting. Not sooner than the push: a successor would wait for it in vain. */

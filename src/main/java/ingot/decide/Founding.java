@@ -87,6 +87,13 @@ final class Founding {
             if (holding != null) return holding;
             t.r.founder = null;
         }
+        for (Seat seat : t.seats) {
+            if (seat.mayServeStaleInit())
+                return waiting(
+                        Kind.HOSTS,
+                        Reason.WAITING_FOR_CONTROL_PLANE,
+                        "Undoing the kubeadm init of " + seat.name() + ".");
+        }
         Waiting rival = rival(t);
         if (rival != null) return rival;
         // The one that has failed least, so that another takes over from a host that can't.

@@ -82,7 +82,7 @@ final class Joining {
         if (report == null) {
             if (!t.past(t.after(SILENCE)) && !t.past(deadline))
                 return Turn.by(t.after(SILENCE), new Action.Wait(deadline));
-            t.r.membership = m.at(Step.PREPARING, m.run());
+            if (m.holdsStaleInit()) return giveUpInit(silent());
             return unfit(silent());
         }
         boolean exists = cluster.record().origin() != null;
@@ -113,6 +113,8 @@ final class Joining {
         t.r.membership = m.at(Step.PREPARING, m.run());
         if (!m.claimed()) return nameTaken();
         boolean ofInit = run.equals(m.run());
+        if (ofInit && t.past(deadline))
+            return giveUpInit(new Finding(Reason.KUBEADM_FAILED, "kubeadm reset did not end" + within() + "."));
         if (exists && !ofInit && !cluster.clean().contains(t.in.name())) return awaitCluster();
         if (t.past(deadline))
             return fail(new Finding(Reason.KUBEADM_FAILED, "kubeadm reset did not end" + within() + "."));
@@ -132,7 +134,7 @@ final class Joining {
     }
 
     private Action unfit(Finding flaw) {
-        t.r.membership = m.at(Step.PREPARING, requireNonNull(t.r.membership).run());
+        t.r.membership = m.at(Step.PREPARING, null);
         if (t.past(deadline)) return fail(flaw);
         // The clock's reading wavers, and would make a commit each time.
         if (flaw.reason() == Reason.SET_UP_UNFINISHED) show(new Finding(Reason.JOINING, flaw.message()));
@@ -191,7 +193,7 @@ final class Joining {
         boolean off = t.past(patience) && Switching.reached(t, Power.OFF);
         if (off || (report != null && report.run() == null)) {
             if (off) t.r.power = Power.OFF;
-            t.r.membership = m.at(Step.PREPARING, m.run());
+            t.r.membership = m.at(Step.PREPARING, report != null && report.run() == null ? null : m.run());
             return fail(why);
         }
         if (!t.past(patience)) {
@@ -293,8 +295,16 @@ final class Joining {
                     ? new Action.Wait(limit)
                     : Turn.by(t.after(SILENCE), new Action.Wait(limit));
         }
-        // The founder holds the cluster, and is never reset.
-        return node == null && !cluster.foundedBy(install()) ? giveUpJoin(why) : fail(why);
+        // The founder holds the cluster, and is not reset while it may be in etcd.
+        boolean holdsCluster = cluster.foundedBy(install()) && !leftEtcd();
+        return node == null && !holdsCluster ? giveUpJoin(why) : fail(why);
+    }
+
+    private boolean leftEtcd() {
+        ClusterView.Etcd etcd = cluster.view().etcd();
+        return etcd != null
+                && etcd.trouble() == null
+                && etcd.members().stream().noneMatch(member -> member.name().equals(m.node()));
     }
 
     /** A daemon that has been replaced, or whose successor would not know of the order, gives none. */

@@ -10,6 +10,7 @@ import ingot.status.HostRecord;
 import ingot.status.Membership;
 import ingot.status.Membership.Step;
 import ingot.status.Phase;
+import ingot.status.Power;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SortedMap;
@@ -82,6 +83,13 @@ record Seat(
     boolean trying() {
         Attempt attempt = record.activeAttempt();
         return managed() && attempt != null && attempt.step() == Attempt.Step.JOIN;
+    }
+
+    /** Whether it runs, or is being started, with an init that was given up. */
+    boolean mayServeStaleInit() {
+        if (!managed() || membership == null || !membership.holdsStaleInit()) return false;
+        Attempt attempt = record.activeAttempt();
+        return attempt == null ? record.power() != Power.OFF : attempt.purpose() == Attempt.Purpose.BOOT;
     }
 
     /** The id of its bootstrap token, while its join window is open. */

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * An install's place in a cluster.
  *
  * @param node the Node's name, which a rename of the host leaves as it is
- * @param run the order to run kubeadm that is in force
+ * @param run the order to run kubeadm that is in force; while it is {@code PREPARING}, an init that was never undone
  * @param claimed the cluster had no Node of that name when this host first went to join, so one that is there now is its own
  * @param uid its Node's, once that has been Ready
  */
@@ -57,6 +57,11 @@ public record Membership(
     /** Whether kubeadm has made it part of the cluster. */
     public boolean inside() {
         return step == Step.REGISTERED || step == Step.JOINED;
+    }
+
+    /** Whether its disk may hold an init that was given up, which serves again whenever the host runs. */
+    public boolean holdsStaleInit() {
+        return step == Step.UNDOING || (step == Step.PREPARING && run != null);
     }
 
     public boolean controlPlane() {

@@ -85,6 +85,9 @@ public enum Reason {
     KUBEADM_FAILED(
             Kind.FAULT,
             "Mend what kubeadm says, in the image or in the Cluster's kubeadm.config. All its output is in /var/lib/ingot/kubeadm.log on the host."),
+    INIT_NOT_UNDONE(
+            Kind.FAULT,
+            "Set reinstall: {next} in {file}, which wipes the root disk. Keep it off until then: it would serve a second cluster."),
     CSR_PENDING(
             Kind.FAULT,
             "Check that the kubelet goes by the host's name, that ingot may approve requests, and that the controller manager signs them."),
