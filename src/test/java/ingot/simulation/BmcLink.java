@@ -51,9 +51,14 @@ final class BmcLink implements Bmc {
                 command,
                 switch (command) {
                     case ON -> server::powerOn;
-                    case OFF -> server::powerOff;
-                    case SHUTDOWN -> server::shutDown;
+                    case OFF -> () -> stop(server::powerOff);
+                    case SHUTDOWN -> () -> stop(server::shutDown);
                 });
+    }
+
+    private void stop(Runnable how) {
+        world.clusterOracle.keepsQuorum(server, "stopping");
+        how.run();
     }
 
     @Override

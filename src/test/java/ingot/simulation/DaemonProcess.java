@@ -47,6 +47,7 @@ final class DaemonProcess implements Loop, Listener, Images {
     private final World world;
     private final String key;
     private final GitLink git;
+    private final ClusterPort clusters;
     private List<Runnable> heldUp;
     private boolean alive = true;
     private boolean ready;
@@ -57,6 +58,7 @@ final class DaemonProcess implements Loop, Listener, Images {
         this.data = data;
         this.key = world.key;
         this.git = new GitLink(world, this);
+        this.clusters = new ClusterPort(world, this);
         var ports = new Ports(
                 this,
                 world.faults.random.split(),
@@ -71,12 +73,15 @@ final class DaemonProcess implements Loop, Listener, Images {
 
                     @Override
                     public Contents contents(String secret) {
-                        return new Contents(Map.of(), "There is no such secret.");
+                        Map<String, String> files = world.secrets.get(secret);
+                        return files == null
+                                ? new Contents(Map.of(), "There is no such secret.")
+                                : new Contents(files, null);
                     }
                 },
                 (purpose, text) -> Digests.sha256(key + purpose + text),
                 this,
-                null,
+                clusters,
                 () -> null,
                 this);
         engine = new Engine(ports, new Options(Duration.ofSeconds(20), claim, true));
@@ -110,6 +115,7 @@ final class DaemonProcess implements Loop, Listener, Images {
     void kill() {
         if (alive) world.stirred(name + " dies");
         alive = false;
+        clusters.close();
     }
 
     void pause(long duration) {
@@ -178,6 +184,7 @@ final class DaemonProcess implements Loop, Listener, Images {
     public void transition(Transition transition) {
         if (!alive) return;
         world.stirred(name + ": " + transition.host() + " " + transition.describe());
+        world.log.add(transition.host() + " " + transition.describe());
         world.oracle.transition(transition);
         world.latest.put(transition.host(), transition.after());
     }
@@ -190,7 +197,9 @@ final class DaemonProcess implements Loop, Listener, Images {
 
     @Override
     public void notice(String message) {
-        if (alive) world.stirred(name + ": " + message);
+        if (!alive) return;
+        world.stirred(name + ": " + message);
+        world.log.add(message);
     }
 
     @Override

@@ -1,7 +1,9 @@
 package ingot.simulation;
 
+import ingot.status.ClusterRecord;
 import ingot.status.HostRecord;
 import ingot.status.Phase;
+import ingot.status.Reason;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.Set;
@@ -37,6 +39,13 @@ final class Ending {
     private boolean followRemedies() {
         int before = world.forge.commits;
         SortedMap<String, HostRecord> status = world.status();
+        for (Wish wish : person.wishes().values()) {
+            HostRecord record = status.get(wish.name);
+            if (record != null
+                    && (record.reason() == Reason.INIT_NOT_UNDONE
+                            || record.reason() == Reason.NOT_INSTALLED_FOR_CLUSTER))
+                person.edit(wish.bmcOf, same -> same.reinstall = record.reinstall() + 1);
+        }
         person.readmitAll();
         person.retry(status.keySet().stream()
                 .filter(name -> status.get(name).failure() != null && !retried.contains(name))
@@ -88,20 +97,25 @@ final class Ending {
 
     /** Promise 5. {@code settle} has seen it for a daemon that runs on. */
     private void quietThroughARestart() {
-        int before = world.forge.commits + world.bmcChanges;
+        int before = world.forge.commits + world.bmcChanges + world.clusterChanges;
         world.restart();
         world.clock.run(3 * World.MINUTE);
-        if (world.forge.commits + world.bmcChanges != before)
+        if (world.forge.commits + world.bmcChanges + world.clusterChanges != before)
             throw new AssertionError("a restart stirred a converged fleet");
     }
 
     /** Promise 6. */
     private void carriesOnFromGitAlone() {
         SortedMap<String, HostRecord> before = world.status();
-        int changes = world.bmcChanges;
+        ClusterRecord cluster = world.clusterStatus();
+        int changes = world.bmcChanges + world.clusterChanges;
         world.loseDataDirectory();
         world.clock.run(3 * World.MINUTE);
-        if (world.bmcChanges != changes) throw new AssertionError("a new daemon changed something at a BMC");
+        if (world.bmcChanges + world.clusterChanges != changes)
+            throw new AssertionError("a new daemon changed something at a BMC or in a cluster");
+        if (!cluster.equals(world.clusterStatus()))
+            throw new AssertionError(
+                    "a new daemon made of the cluster%n%s%n%s".formatted(cluster, world.clusterStatus()));
         SortedMap<String, HostRecord> after = world.status();
         before.forEach((name, record) -> {
             if (!record.equals(after.get(name)))

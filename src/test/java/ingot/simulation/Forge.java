@@ -22,6 +22,10 @@ final class Forge {
         Plan plan() {
             return planner.get();
         }
+
+        boolean hasCluster() {
+            return wishes.values().stream().anyMatch(wish -> wish.role != null);
+        }
     }
 
     static final class Commit {

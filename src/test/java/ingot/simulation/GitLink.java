@@ -65,6 +65,7 @@ final class GitLink implements Remote {
             world.stirred(daemon.name + " pushes " + commit.id + ": "
                     + message.lines().findFirst().orElseThrow());
             world.oracle.pushed(commit, changes, message);
+            world.clusterOracle.pushed(commit, changes, message);
             return () -> world.forge.tips(statusBranch.equals(Forge.MAIN) ? commit : desired, commit);
         });
     }

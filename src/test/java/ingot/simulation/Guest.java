@@ -2,6 +2,9 @@ package ingot.simulation;
 
 import ingot.boot.Order;
 import ingot.fleet.BootMode;
+import ingot.sim.Fault;
+import ingot.sim.Kubeadm;
+import ingot.sim.NodeAgent;
 import ingot.status.Call;
 import ingot.status.Disk;
 import ingot.status.Erasure;
@@ -35,7 +38,49 @@ final class Guest {
 
     void callHome() {
         pause = 10_000;
-        repeat(new Call.Booted(), answered -> {});
+        repeat(new Call.Booted(), answered -> {
+            if (server.agent() != null && answered.order() instanceof Order.Done) report(server.agent());
+        });
+    }
+
+    private void report(NodeAgent agent) {
+        agent.report(world.clock.now()).thenAccept(report -> {
+            if (server.life() != life) return;
+            send(new Call.Node(report), answered -> {
+                Order order = answered == null ? new Order.Wait() : answered.order();
+                if (order instanceof Order.Done || order instanceof Order.Unknown) return;
+                obey(agent, order);
+                server.later(4_000, () -> report(agent));
+            });
+        });
+    }
+
+    private void obey(NodeAgent agent, Order order) {
+        if (order instanceof Order.Probe probe) {
+            agent.probe(probe.endpoint());
+        } else if (order instanceof Order.RunKubeadm given) {
+            var run = new Kubeadm.Run(
+                    given.run(),
+                    given.node(),
+                    given.host().address(),
+                    given.host().member().controlPlane(),
+                    given.endpoint(),
+                    given.token(),
+                    given.authorities(),
+                    "",
+                    server::has);
+            if (!agent.begin(run)) return;
+            server.node = run.node();
+            server.address = run.address();
+            world.stirred("server " + server.number + " runs kubeadm " + (run.token() == null ? "init" : "join"));
+            world.clusterOracle.began(server, run);
+        } else if (order instanceof Order.Reset reset) {
+            if (!agent.reset(reset.run())) return;
+            world.stirred("server " + server.number + " runs kubeadm reset");
+            world.clusterOracle.resetting(server, agent.run());
+        } else {
+            world.clock.check(order instanceof Order.Wait, () -> "the system on " + server + " is told " + order);
+        }
     }
 
     void install() {
@@ -64,6 +109,7 @@ final class Guest {
             }
             server.disks[disk] = new Server.Content(Server.Kind.INSTALL, order.stamp(), order.firstBootToken());
             server.installs++;
+            server.member = order.host().member() == null ? null : new NodeAgent(world.kubernetes, server::has);
             world.stirred("written: " + server);
             repeat(new Call.Written(boot), this::leave);
         });
@@ -126,7 +172,8 @@ final class Guest {
         });
         // Longer than that is an outage, for which a deadline may rightly pass.
         double loss = unanswered < 8 ? world.faults.loss : 0;
-        if (world.faults.chance(loss)) return;
+        boolean cutOff = server.agent() != null && (server.mute || server.has(Fault.NO_LINK));
+        if (world.faults.chance(loss) || cutOff) return;
         world.clock.after(world.faults.latency(), () -> {
             DaemonProcess daemon = world.bootServer();
             if (daemon == null) return;
@@ -134,6 +181,7 @@ final class Guest {
                     .bootHosts()
                     .call(attempt, token, call)
                     .thenAccept(order -> daemon.sideEffect(() -> {
+                        if (order instanceof Order.RunKubeadm run) world.clusterOracle.ordering(server, run);
                         Answered answered = new Answered(order, daemon.fetches());
                         if (!world.faults.chance(loss))
                             world.clock.after(world.faults.latency(), () -> deliver(once, answered));

@@ -180,7 +180,7 @@ final class Oracle {
         return listed || (intent.unanswered() != null && listed(intent.unanswered(), server, disk));
     }
 
-    private static boolean excluded(DaemonProcess.Fetch fetch, Wish wish) {
+    static boolean excluded(DaemonProcess.Fetch fetch, Wish wish) {
         String path = Documents.exclusionPath(wish.name);
         return fetch.desired().files.containsKey(path)
                 || Person.filesOf(fetch.status()).containsKey(path);

@@ -42,6 +42,9 @@ final class Person {
     final List<Forge.Commit> history = new ArrayList<>();
     String onFailure = "exclude";
     int confirmAbove = 2;
+    String joinTimeouts = "join: 4m, clusterReady: 5m";
+    /** It is pushed with the next edit. */
+    ClusterWish cluster;
 
     Person(World world) {
         this.world = world;
@@ -91,6 +94,7 @@ final class Person {
         wishes.forEach((slot, wish) -> files.put("hosts/" + slot + ".yaml", Forge.file(wish.yaml(slot))));
         files.put("profile.yaml", Forge.file(PROFILE));
         files.put("fleet.yaml", Forge.file(fleet()));
+        if (cluster != null) cluster.files().forEach((path, text) -> files.put(path, Forge.file(text)));
         push(files, wishes, "declares " + wishes.values());
     }
 
@@ -99,8 +103,8 @@ final class Person {
                 apiVersion: ingot/v1
                 kind: Fleet
                 metadata: {name: fleet}
-                spec: {networks: [{cidr: 192.0.2.0/24}], onFailure: %s, retries: 1, maxInstalling: 3, confirmAbove: %d, timeouts: {bmc: 3m, networkBoot: 3m, install: 5m, firstBoot: 3m}}
-                """.formatted(onFailure, confirmAbove);
+                spec: {networks: [{cidr: 192.0.2.0/24}], onFailure: %s, retries: 1, maxInstalling: 3, confirmAbove: %d, timeouts: {bmc: 3m, networkBoot: 3m, install: 5m, firstBoot: 3m, %s}}
+                """.formatted(onFailure, confirmAbove, joinTimeouts);
     }
 
     /** Puts back the documents of an earlier commit, its confirmations too, and leaves the daemon's files alone. */
@@ -150,6 +154,9 @@ final class Person {
     }
 
     void exclude(String host) {
+        wishes().values().stream()
+                .filter(wish -> wish.name.equals(host))
+                .forEach(wish -> world.clusterOracle.excludedByHand(world.serverOf(wish)));
         String text = Documents.exclusion(host, null, Reason.EXCLUDED_BY_HAND, "", world.clock.now());
         decide(new Changes(Map.of(Documents.exclusionPath(host), text), Set.of()), "excludes " + host);
     }

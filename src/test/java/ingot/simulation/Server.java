@@ -4,15 +4,20 @@ import ingot.bmc.Bmc;
 import ingot.boot.BootHost;
 import ingot.boot.BootHosts;
 import ingot.fleet.Mac;
+import ingot.sim.Fault;
+import ingot.sim.NodeAgent;
 import ingot.status.Disk;
 import ingot.status.Hardware;
 import ingot.status.Inventory;
+import ingot.status.NodeReport;
 import ingot.status.Sighting;
 import ingot.status.Stamp;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
 
 /** A machine: its power, its firmware and, above all, what is really on its disks. */
@@ -51,6 +56,14 @@ final class Server {
     boolean firstDiskGone;
     /** What the running system was started from; absent in the firmware and the installer. */
     Content running;
+    /** The cluster hears its system, and ingot does not. */
+    boolean mute;
+    /** Of its last install, if that is a member's. */
+    NodeAgent member;
+    /** The name and the address that kubeadm was last given on it. */
+    String node;
+
+    String address;
 
     final List<Object> commands = new ArrayList<>();
     int powerOns;
@@ -60,6 +73,8 @@ final class Server {
     private final World world;
     private Bmc.BootDevice once;
     private int life;
+    private final Set<Fault> faults = EnumSet.noneOf(Fault.class);
+    private NodeAgent started;
 
     Server(World world, int number) {
         this.world = world;
@@ -108,6 +123,33 @@ final class Server {
         return life;
     }
 
+    boolean has(Fault fault) {
+        return faults.contains(fault);
+    }
+
+    /** Only the faults of a member have an effect. */
+    void set(Fault fault, boolean present) {
+        if (present) faults.add(fault);
+        else faults.remove(fault);
+        if (started != null) started.faultsChanged();
+    }
+
+    /** Absent unless a member's system runs. */
+    NodeAgent agent() {
+        return started;
+    }
+
+    boolean runsKubeadm() {
+        return started != null && started.outcome() == NodeReport.Outcome.RUNNING;
+    }
+
+    private void stopSystem() {
+        running = null;
+        life++;
+        if (started != null) started.setRunning(false);
+        started = null;
+    }
+
     void bootOnce(Bmc.BootDevice device) {
         once = device;
     }
@@ -121,8 +163,7 @@ final class Server {
 
     void powerOff() {
         on = false;
-        running = null;
-        life++;
+        stopSystem();
         world.stirred("server " + number + " is off");
     }
 
@@ -131,8 +172,7 @@ final class Server {
     }
 
     void reboot() {
-        running = null;
-        life++;
+        stopSystem();
         world.stirred("server " + number + " starts");
         later(world.faults.between(5_000, 20_000), () -> {
             boolean network = once == Bmc.BootDevice.NETWORK || (once == null && networkFirst);
@@ -184,7 +224,12 @@ final class Server {
                 .orElse(null);
         if (running == null || running.token == null) return;
         Guest system = new Guest(world, this, running.stamp.attempt(), running.token);
-        later(15_000, system::callHome);
+        later(15_000, () -> {
+            started = member;
+            if (started != null) started.setRunning(true);
+            world.clusterOracle.oneInitIsAlive();
+            system.callHome();
+        });
     }
 
     @Override

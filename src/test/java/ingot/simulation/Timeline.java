@@ -1,12 +1,14 @@
 package ingot.simulation;
 
+import ingot.sim.cluster.Scheduler;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.PriorityQueue;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 
 /** The virtual clock, and everything that is due on it. */
-final class Timeline {
+final class Timeline implements Scheduler {
     private static final Instant ORIGIN = Instant.parse("2030-01-01T00:00:00Z");
     private static final boolean TRACE = Boolean.getBoolean("simulation.trace");
 
@@ -42,7 +44,8 @@ final class Timeline {
         return millis;
     }
 
-    Instant now() {
+    @Override
+    public Instant now() {
         return ORIGIN.plusMillis(millis);
     }
 
@@ -50,6 +53,11 @@ final class Timeline {
         Event event = new Event(millis + Math.max(0, delay), order++, task);
         events.add(event);
         return event;
+    }
+
+    @Override
+    public void after(Duration delay, Runnable task) {
+        after(delay.plusNanos(999_999).toMillis(), task);
     }
 
     Event at(Instant time, Runnable task) {

@@ -13,11 +13,25 @@ final class Wish {
     int rootDisk;
     boolean eraseAll;
     boolean broken;
+    /** Absent outside the cluster. */
+    String role;
+
+    int label;
 
     Wish(String name, int machine) {
         this.name = name;
         this.bmcOf = machine;
         this.macOf = machine;
+    }
+
+    static Wish member(int machine, boolean controlPlane) {
+        Wish wish = new Wish("host-" + machine, machine);
+        wish.role = controlPlane ? "control-plane" : "worker";
+        return wish;
+    }
+
+    boolean controlPlane() {
+        return "control-plane".equals(role);
     }
 
     Wish copy() {
@@ -31,6 +45,8 @@ final class Wish {
         copy.rootDisk = rootDisk;
         copy.eraseAll = eraseAll;
         copy.broken = broken;
+        copy.role = role;
+        copy.label = label;
         return copy;
     }
 
@@ -58,7 +74,7 @@ final class Wish {
                   reinstall: %d
                   state: %s
                   erase: %s
-                %s%s""".formatted(
+                %s%s%s""".formatted(
                         name,
                         slot % 2,
                         bmcOf,
@@ -71,6 +87,10 @@ final class Wish {
                         state,
                         eraseAll ? "all" : "root",
                         profile ? "  profile: os\n" : "",
+                        role == null
+                                ? ""
+                                : "  cluster: %s\n  role: %s\n  labels: {step: \"%d\"}\n"
+                                        .formatted(ClusterWish.NAME, role, label),
                         broken ? "  [\n" : "");
     }
 

@@ -2,7 +2,13 @@ package ingot.simulation;
 
 import static java.util.Objects.requireNonNull;
 
+import ingot.sim.cluster.Kubernetes;
+import ingot.sim.cluster.Timing;
+import ingot.status.ClusterRecord;
 import ingot.status.HostRecord;
+import ingot.status.Seal;
+import ingot.status.StatusFiles;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -12,7 +18,7 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.stream.IntStream;
 
-/** Servers, a forge, daemons and a person, on one virtual clock. The seed decides everything. */
+/** Servers, clusters, a forge, daemons and a person, on one virtual clock. The seed decides everything. */
 final class World {
     static final String PASSWORD = "right";
     static final long MINUTE = 60_000;
@@ -24,6 +30,15 @@ final class World {
     final List<Server> servers;
     final Faults faults;
     final Oracle oracle = new Oracle(this);
+    final ClusterOracle clusterOracle = new ClusterOracle(this);
+    final Kubernetes kubernetes = new Kubernetes(
+            clock,
+            new Timing(Duration.ofMillis(200), Duration.ofSeconds(3), Duration.ofSeconds(50), Duration.ofMinutes(2)));
+    /** The files of each Secret, apart from the BMCs'. */
+    final Map<String, Map<String, String>> secrets = new HashMap<>();
+    /** What the daemons have logged. */
+    final List<String> log = new ArrayList<>();
+
     final Person person = new Person(this);
     final Set<DaemonProcess.DataDir> superseded = new HashSet<>();
     /** Each host as the last transition left it, which is ahead of the repository. */
@@ -33,6 +48,7 @@ final class World {
     String password = PASSWORD;
     String statusBranch = Forge.MAIN;
     int bmcChanges;
+    int clusterChanges;
     private final List<DaemonProcess> daemons = new ArrayList<>();
     private DaemonProcess newest;
     private int started;
@@ -43,6 +59,7 @@ final class World {
         servers = IntStream.range(0, machines)
                 .mapToObj(number -> new Server(this, number))
                 .toList();
+        kubernetes.witness(clusterOracle::changing);
     }
 
     /** Something has happened that a converged fleet would not do. */
@@ -114,6 +131,20 @@ final class World {
 
     HostRecord status(String host) {
         return requireNonNull(status().get(host), host + " has no status");
+    }
+
+    ClusterRecord clusterStatus() {
+        return StatusFiles.clusters(Person.filesOf(forge.branches.get(statusBranch)), Seal.unchecked()).stream()
+                .map(found -> found.file().record())
+                .findFirst()
+                .orElse(ClusterRecord.NEW);
+    }
+
+    Wish wishFor(Server server) {
+        return person.wishes().values().stream()
+                .filter(wish -> wish.names(server))
+                .findFirst()
+                .orElseThrow();
     }
 
     Server serverOf(Wish wish) {

@@ -70,6 +70,12 @@ public final class Kubernetes implements Clusters, Kubeadm {
         return cluster;
     }
 
+    /** What a PKI from {@link #newPki} holds; nothing if it is none. */
+    public static Map<String, String> authorities(String pki) {
+        String label = Authorities.label(pki);
+        return label == null ? Map.of() : Authorities.files(label);
+    }
+
     /** It is shown each change that has reached a cluster, before that is made. */
     public void witness(BiConsumer<SimulatedCluster, ClusterChange> listener) {
         witness = listener;

@@ -35,9 +35,8 @@ final class Link implements ClusterLink {
         this.onNews = onNews;
         external = access instanceof ClusterAccess.External;
         if (access instanceof ClusterAccess.OwnPki own) {
-            String label = Authorities.label(own.armored());
-            endpoint = label == null ? null : own.endpoint();
-            authorities = label == null ? Map.of() : Authorities.files(label);
+            authorities = Kubernetes.authorities(own.armored());
+            endpoint = authorities.isEmpty() ? null : own.endpoint();
         } else if (access instanceof ClusterAccess.GivenPki given) {
             boolean whole =
                     given.files().containsKey(Authorities.CA) && given.files().containsKey("ca.key");

@@ -1,0 +1,244 @@
+package ingot.simulation;
+
+import ingot.boot.Order;
+import ingot.git.Changes;
+import ingot.sim.Kubeadm;
+import ingot.sim.cluster.Kubernetes;
+import ingot.sim.cluster.SimulatedCluster;
+import ingot.status.ClusterChange;
+import ingot.status.ClusterFile;
+import ingot.status.ClusterView.Csr;
+import ingot.status.ClusterView.EtcdMember;
+import ingot.status.Documents;
+import ingot.status.HostFile;
+import ingot.status.NodeReport.Outcome;
+import ingot.status.StatusFiles;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Judges what the daemon does to a cluster by what really runs on the servers, and by what people declared. It calls nothing in {@code decide}. */
+final class ClusterOracle {
+    private final World world;
+    private final Timeline clock;
+    /** The runs of hosts that a pushed status has called Ready. */
+    private final Set<String> joined = new HashSet<>();
+    /** The server whose order carried a token, by the token's id. */
+    private final Map<String, Server> tokenHolders = new HashMap<>();
+
+    private final Set<Server> excludedByHand = new HashSet<>();
+    /** Control-plane hosts that had joined, and that a person's exclusion took out of etcd. Only a reinstall brings one back. */
+    final Set<Server> expelled = new HashSet<>();
+
+    private Map<String, String> pki;
+    /** The cluster that someone may have begun to use. */
+    private SimulatedCluster given;
+
+    int inits;
+    int resets;
+    int approvals;
+    int etcdRemovals;
+
+    ClusterOracle(World world) {
+        this.world = world;
+        this.clock = world.clock;
+    }
+
+    SimulatedCluster given() {
+        return given;
+    }
+
+    void give(SimulatedCluster cluster) {
+        clock.check(given == null || given == cluster, () -> "a second cluster is put to use");
+        if (given == null) given = cluster;
+    }
+
+    void excludedByHand(Server server) {
+        excludedByHand.add(server);
+    }
+
+    private static String runOf(Server server) {
+        return server.member.run() == null ? null : server.member.run().id();
+    }
+
+    /** As the order leaves the daemon, whether or not it arrives. */
+    void ordering(Server server, Order.RunKubeadm order) {
+        Wish wish = world.wishFor(server);
+        clock.check(
+                wish.controlPlane() || order.authorities().keySet().equals(Set.of("ca.crt")),
+                () -> "the worker on " + server + " is given "
+                        + order.authorities().keySet());
+        clock.check(wish.controlPlane() || order.token() != null, () -> "the worker on " + server + " is to run init");
+        if (order.token() != null) {
+            Server earlier = tokenHolders.put(order.token().split("\\.", 2)[0], server);
+            clock.check(earlier == null || earlier == server, () -> server + " gets the token of " + earlier);
+        }
+        ClusterWish cluster = world.person.cluster;
+        if (cluster.pki != null || cluster.kubeconfig != null) return;
+        clock.check(
+                pki != null && pki.entrySet().containsAll(order.authorities().entrySet()),
+                () -> "an order for " + server + " carries a PKI that is not in the repository");
+    }
+
+    void began(Server server, Kubeadm.Run run) {
+        if (run.token() == null) {
+            inits++;
+            clock.check(given == null, () -> server + " runs init, though the cluster is in use");
+            oneInitIsAlive();
+        } else if (run.controlPlane()) {
+            List<Server> busy = members()
+                    .filter(other ->
+                            other.agent().run().controlPlane() && other.agent().outcome() == Outcome.RUNNING)
+                    .toList();
+            clock.check(busy.size() == 1, () -> "control-plane hosts run kubeadm side by side: " + busy);
+        }
+    }
+
+    /** An init lives until it is reset, whenever its system runs. */
+    void oneInitIsAlive() {
+        List<Server> founders =
+                members().filter(server -> server.agent().run().token() == null).toList();
+        clock.check(founders.size() <= 1, () -> "two inits are alive at once: " + founders);
+    }
+
+    void resetting(Server server, Kubeadm.Run run) {
+        resets++;
+        clock.check(!joined.contains(run.id()), () -> server + " is reset, though it has joined");
+        keepsQuorum(server, "resetting");
+    }
+
+    void keepsQuorum(Server server, String doing) {
+        if (given == null || server.agent() == null || server.agent().run() == null) return;
+        clock.check(
+                !given.quorate() || given.quorateWithout(server.agent().run().address()),
+                () -> doing + " " + server + " costs etcd its quorum: " + given.etcdMembers());
+    }
+
+    /** As the change leaves the daemon, which can know no more than its fetches. */
+    void asking(ClusterChange change, List<DaemonProcess.Fetch> fetches) {
+        if (change instanceof ClusterChange.Approve approve) {
+            world.kubernetes.clusters().stream()
+                    .flatMap(cluster -> cluster.pendingCsrs().stream())
+                    .filter(csr -> csr.uid().equals(approve.uid()))
+                    .forEach(csr -> clock.check(approvable(csr, fetches), () -> csr + " is approved"));
+        }
+    }
+
+    private boolean approvable(Csr csr, List<DaemonProcess.Fetch> fetches) {
+        approvals++;
+        if (csr.flaw() != null || csr.otherNames() || !csr.organisations().equals(List.of("system:nodes")))
+            return false;
+        for (Server server : world.servers) {
+            if (server.node == null || !csr.commonNames().equals(List.of("system:node:" + server.node))) continue;
+            if (fetches.stream().allMatch(fetch -> excluded(fetch, server))) return false;
+            if (csr.serving())
+                return csr.username().equals("system:node:" + server.node)
+                        && csr.dnsNames().equals(List.of(server.node))
+                        && csr.addresses().equals(List.of(server.address));
+            return tokenHolders.get(csr.username().replace("system:bootstrap:", "")) == server
+                    && csr.dnsNames().isEmpty()
+                    && csr.addresses().isEmpty();
+        }
+        return false;
+    }
+
+    private static boolean excluded(DaemonProcess.Fetch fetch, Server server) {
+        return fetch.desired().intent.wishes().values().stream()
+                .filter(wish -> wish.names(server))
+                .allMatch(wish -> Oracle.excluded(fetch, wish));
+    }
+
+    /** As the change reaches the cluster. */
+    void changing(SimulatedCluster cluster, ClusterChange change) {
+        world.clusterChanges++;
+        world.stirred("cluster " + cluster.id() + ": " + change);
+        if (change instanceof ClusterChange.PutToken || change instanceof ClusterChange.Apply) give(cluster);
+        if (change instanceof ClusterChange.RemoveEtcdMember remove) {
+            for (EtcdMember member : cluster.etcdMembers()) {
+                if (!member.id().equals(remove.id())) continue;
+                etcdRemovals++;
+                clock.check(
+                        world.servers.stream()
+                                .anyMatch(server -> member.address().equals(server.address)),
+                        () -> member + " is removed, which is none of ingot's");
+                Server server = world.servers.stream()
+                        .filter(each -> member.address().equals(each.address))
+                        .findFirst()
+                        .orElse(null);
+                if (!excludedByHand.contains(server)) spares(member.name(), "its etcd member");
+                else if (joined.contains(runOf(server))) expelled.add(server);
+            }
+        }
+        if (change instanceof ClusterChange.DeleteNode delete
+                && cluster.nodes().containsKey(delete.node())
+                && cluster.nodes().get(delete.node()).uid().equals(delete.uid())) spares(delete.node(), "its Node");
+    }
+
+    private void spares(String node, String what) {
+        members()
+                .filter(server -> node.equals(server.node))
+                .forEach(server -> clock.check(
+                        !joined.contains(server.agent().run().id()), () -> server + " has joined, and loses " + what));
+    }
+
+    void pushed(Forge.Commit commit, Changes changes, String message) {
+        if (!commit.intent.hasCluster() || message.startsWith("Take charge")) return;
+        samePki(commit);
+        var file = commit.files.get(ClusterFile.path(ClusterWish.NAME));
+        String text = file == null ? "" : Forge.text(file);
+        boolean ready = text.contains("\n  phase: Ready\n");
+        clock.check(
+                !text.contains("\n  message: \"\"")
+                        && (ready || (text.contains("\n  reason: ") && text.contains("\n  remedy: "))),
+                () -> "the cluster has a blank status:\n" + text);
+        List<Wish> controlPlane = commit.intent.wishes().values().stream()
+                .filter(Wish::controlPlane)
+                .toList();
+        if (controlPlane.stream().anyMatch(wish -> changes.written().containsKey(Documents.exclusionPath(wish.name)))) {
+            long left = controlPlane.stream()
+                    .filter(wish -> !commit.files.containsKey(Documents.exclusionPath(wish.name)))
+                    .count();
+            clock.check(left * 2 > controlPlane.size(), () -> "an exclusion leaves the control plane no majority");
+        }
+        StatusFiles.below(HostFile.FOLDER, commit.files).forEach((path, host) -> {
+            if (!changes.written().containsKey(path) || !Forge.text(host).contains("\n  phase: Ready\n")) return;
+            commit.intent.wishes().values().stream()
+                    .filter(wish -> wish.role != null && !wish.is("adopted") && wish.name.equals(HostFile.nameAt(path)))
+                    .forEach(wish -> calledReady(world.serverOf(wish)));
+        });
+    }
+
+    private void calledReady(Server server) {
+        boolean succeeded = server.member != null && server.member.outcome() == Outcome.SUCCEEDED;
+        clock.check(succeeded, () -> server + " is called Ready, and kubeadm has not succeeded on it");
+        if (succeeded) joined.add(server.member.run().id());
+    }
+
+    private void samePki(Forge.Commit commit) {
+        var file = commit.files.get(ClusterFile.pkiPath(ClusterWish.NAME));
+        Map<String, String> pushed = file == null ? null : Kubernetes.authorities(Forge.text(file));
+        clock.check(pki == null || pki.equals(pushed), () -> "the PKI has changed");
+        pki = pushed;
+    }
+
+    /** Once nothing happens any more, nothing may be left over. */
+    void atRest() {
+        if (given == null) return;
+        if (!given.tokens().isEmpty()) throw new AssertionError("tokens are left: " + given.tokens());
+        for (EtcdMember member : given.etcdMembers()) {
+            boolean stray = world.servers.stream()
+                    .filter(server -> member.address().equals(server.address))
+                    .anyMatch(server -> !joined.contains(runOf(server)));
+            if (stray || member.learner()) throw new AssertionError("an etcd member is left: " + member);
+        }
+    }
+
+    /** The servers that run a system on which kubeadm was begun, and not reset. */
+    private Stream<Server> members() {
+        return world.servers.stream()
+                .filter(server -> server.agent() != null && server.agent().run() != null);
+    }
+}

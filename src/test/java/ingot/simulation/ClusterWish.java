@@ -1,0 +1,43 @@
+package ingot.simulation;
+
+import ingot.sim.Kubeadm;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** What a person has declared for the one cluster. */
+final class ClusterWish {
+    static final String NAME = "prod";
+    static final String ENDPOINT = "api.test:6443";
+    static final String NETWORK = "DaemonSet kube-system/network";
+
+    /** The Secret with an external cluster's kubeconfig. */
+    String kubeconfig;
+    /** The Secret with the PKI of a cluster that exists. */
+    String pki;
+
+    int networkVersion;
+    final List<String> gates = new ArrayList<>(List.of(
+            "{apiVersion: apps/v1, kind: Deployment, namespace: kube-system, name: coredns, condition: Available}"));
+
+    Map<String, String> files() {
+        String source = kubeconfig != null
+                ? "external: {kubeconfig: %s}".formatted(kubeconfig)
+                : "kubeadm: {version: \"%s\", endpoint: \"%s\"%s}"
+                        .formatted(Kubeadm.VERSION, ENDPOINT, pki == null ? "" : ", pki: " + pki);
+        return Map.of(
+                "cluster.yaml", """
+                apiVersion: ingot/v1
+                kind: Cluster
+                metadata: {name: %s}
+                spec:
+                  %s
+                  components: [cni]
+                  readyWhen: %s
+                """.formatted(NAME, source, gates), "cni/network.yaml", """
+                apiVersion: apps/v1
+                kind: DaemonSet
+                metadata: {namespace: kube-system, name: network, labels: {version: v%d}}
+                """.formatted(networkVersion));
+    }
+}
