@@ -120,9 +120,7 @@ public final class Key implements Signer {
         Path draft = Files.createTempFile(
                 dir, ".key", null, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
         try {
-            String identity =
-                    Bech32.getEncoder().encode(IDENTITY_PREFIX, secret).toString();
-            Files.writeString(draft, "# public key: %s\n%s\n".formatted(recipient(), identity), WRITE, SYNC);
+            Files.writeString(draft, "# public key: %s\n%s\n".formatted(recipient(), identity()), WRITE, SYNC);
             // Unlike a rename, a link never replaces a key that another process has just made.
             Files.createLink(file, draft);
         } catch (FileAlreadyExistsException e) {
@@ -133,6 +131,10 @@ public final class Key implements Signer {
         try (FileChannel entries = FileChannel.open(dir)) {
             entries.force(true);
         }
+    }
+
+    String identity() {
+        return Bech32.getEncoder().encode(IDENTITY_PREFIX, secret).toString();
     }
 
     /** The public half, {@code age1…}, to which secrets are encrypted. */

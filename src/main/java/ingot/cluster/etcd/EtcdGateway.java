@@ -1,0 +1,151 @@
+package ingot.cluster.etcd;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import ingot.cluster.ClusterException;
+import ingot.cluster.wire.Fault;
+import ingot.cluster.wire.Https;
+import ingot.cluster.wire.Https.Body;
+import ingot.cluster.wire.Tls;
+import ingot.status.ClusterView.Etcd;
+import ingot.status.ClusterView.EtcdMember;
+import io.vertx.core.Vertx;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** One conversation with etcd, through its JSON gateway. Calls block. Members' ids are in hex, as etcdctl prints them. */
+public final class EtcdGateway implements AutoCloseable {
+    private static final Duration ASKING = Duration.ofSeconds(4);
+    private static final Duration CHANGING = Duration.ofSeconds(15);
+    private static final Pattern PEER_HOST = Pattern.compile("https?://(?:\\[([0-9a-fA-F:.]+)]|([\\w.-]+)).*");
+
+    private final Https https;
+    private final int port;
+    private final Map<String, CompletableFuture<Server>> servers = new TreeMap<>();
+
+    /** What answers at an address. A host that was installed again answers as another member. */
+    private record Server(
+            String address,
+            String id,
+            boolean healthy,
+            @Nullable Fault fault) {}
+
+    public EtcdGateway(Vertx vertx, Tls tls, int port) {
+        this.https = new Https(Https.builder(vertx, tls, null).build());
+        this.port = port;
+    }
+
+    public Etcd members(Collection<String> addresses) {
+        String trouble = "No control-plane host is running, so etcd can't be asked.";
+        // One that was cut off has an old list, so the healthy are asked first.
+        for (Server server : survey(addresses).stream()
+                .sorted(Comparator.comparing((Server each) -> each.fault() != null)
+                        .thenComparing(each -> !each.healthy()))
+                .toList()) {
+            if (server.fault() != null)
+                return new Etcd(List.of(), server.fault().sentence(name(server.address())));
+            try {
+                return new Etcd(list(server.address()), null);
+            } catch (Fault e) {
+                trouble = e.sentence(name(server.address()));
+            }
+        }
+        return new Etcd(List.of(), trouble);
+    }
+
+    public void remove(String id, Collection<String> addresses) {
+        Etcd etcd = members(addresses);
+        if (etcd.trouble() != null) throw new ClusterException(etcd.trouble());
+        if (etcd.members().stream().noneMatch(member -> member.id().equals(id))) return;
+        // The member itself would stop before it has answered.
+        EtcdMember other = etcd.members().stream()
+                .filter(member ->
+                        member.healthy() && !member.learner() && !member.id().equals(id))
+                .findFirst()
+                .orElseThrow(() -> new ClusterException(
+                        "The etcd member %s can't be removed, since no other member is healthy.".formatted(id)));
+        try {
+            String decimal = Long.toUnsignedString(Long.parseUnsignedLong(id, 16));
+            Https.await(post(other.address(), "/v3/cluster/member/remove", Map.of("ID", decimal), CHANGING));
+        } catch (Fault e) {
+            if (e.code() != 404)
+                throw new ClusterException(
+                        e.sentence("The etcd member %s was not removed: %s".formatted(id, name(other.address()))));
+        }
+    }
+
+    private List<EtcdMember> list(String address) {
+        JsonNode listed = Https.await(post(address, "/v3/cluster/member/list", Map.of(), ASKING))
+                .path("members");
+        if (listed.isEmpty()) throw Fault.unreachable("lists no members");
+        List<Server> found = survey(listed.valueStream()
+                .filter(member -> member.hasNonNull("name"))
+                .map(EtcdGateway::address)
+                .filter(host -> !host.isEmpty())
+                .toList());
+        List<EtcdMember> members = new ArrayList<>();
+        for (JsonNode member : listed) {
+            String id = hex(member.path("ID"));
+            boolean healthy = found.stream()
+                    .anyMatch(server -> server.healthy() && server.id().equals(id));
+            members.add(new EtcdMember(
+                    id,
+                    member.path("name").asText(),
+                    address(member),
+                    member.path("isLearner").asBoolean(),
+                    healthy));
+        }
+        members.sort(Comparator.comparing(EtcdMember::name).thenComparing(EtcdMember::id));
+        return List.copyOf(members);
+    }
+
+    /** Asks those that have not been asked, side by side, and gives every answer so far. */
+    private List<Server> survey(Collection<String> addresses) {
+        for (String address : addresses) servers.computeIfAbsent(address, this::probe);
+        return servers.values().stream().map(Https::await).toList();
+    }
+
+    private CompletableFuture<Server> probe(String address) {
+        CompletableFuture<Boolean> healthy = https.send("GET", url(address, "/health"), null, ASKING)
+                .handle((health, failure) ->
+                        failure == null && health.path("health").asBoolean());
+        return post(address, "/v3/maintenance/status", Map.of(), ASKING)
+                .thenCombine(
+                        healthy, (status, well) -> new Server(address, hex(status.at("/header/member_id")), well, null))
+                .exceptionally(failure -> new Server(address, "", false, Fault.of(failure)));
+    }
+
+    private CompletableFuture<JsonNode> post(String address, String path, Object body, Duration limit) {
+        return https.send("POST", url(address, path), Body.json(body), limit);
+    }
+
+    private String url(String address, String path) {
+        return "https://" + Https.authority(address, port) + path;
+    }
+
+    private String name(String address) {
+        return "etcd at " + Https.authority(address, port);
+    }
+
+    private static String address(JsonNode member) {
+        Matcher url = PEER_HOST.matcher(member.at("/peerURLs/0").asText());
+        return !url.matches() ? "" : url.group(1) != null ? url.group(1) : url.group(2);
+    }
+
+    private static String hex(JsonNode decimal) {
+        return Long.toHexString(Long.parseUnsignedLong(decimal.asText("0")));
+    }
+
+    @Override
+    public void close() {
+        https.close();
+    }
+}

@@ -1,0 +1,101 @@
+package ingot.cluster.kube;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import ingot.cluster.ClusterException;
+import ingot.cluster.wire.Fault;
+import ingot.fleet.Cluster.Manifest;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BooleanSupplier;
+
+/** Applies components once. */
+final class Applier {
+    private static final Duration ESTABLISHING = Duration.ofSeconds(30);
+
+    private final Api api;
+    private final Map<String, Map<String, Api.Kind>> discovered = new HashMap<>();
+
+    Applier(Api api) {
+        this.api = api;
+    }
+
+    void apply(List<Manifest> objects) {
+        for (Manifest object :
+                objects.stream().sorted(Comparator.comparing(Applier::rank)).toList()) {
+            try {
+                apply(object);
+            } catch (Fault e) {
+                Fault shown = object.kind().equals("Secret") ? withoutValues(e) : e;
+                throw failure(object, "the API " + shown.getMessage());
+            }
+        }
+    }
+
+    /** The server's complaint about a Secret may quote it. One about rights or a missing namespace does not. */
+    static Fault withoutValues(Fault fault) {
+        return List.of(0, 401, 403, 404).contains(fault.code()) ? fault : Fault.answer(fault.code(), null);
+    }
+
+    private static int rank(Manifest object) {
+        return object.apiVersion().equals("v1") && object.kind().equals("Namespace") ? 0 : isCrd(object) ? 1 : 2;
+    }
+
+    private static boolean isCrd(Manifest object) {
+        return object.apiVersion().startsWith("apiextensions.k8s.io/")
+                && object.kind().equals("CustomResourceDefinition");
+    }
+
+    private void apply(Manifest object) {
+        Api.Kind kind =
+                discovered.computeIfAbsent(object.apiVersion(), api::discover).get(object.kind());
+        if (kind == null)
+            throw failure(object, "the cluster has no kind %s in %s".formatted(object.kind(), object.apiVersion()));
+        String path = kind.path(object.namespace(), object.name());
+        JsonNode applied = api.apply(path, object.json());
+        if (!isCrd(object)) return;
+        if (!established(object, applied) && !soon(() -> established(object, api.get(path))))
+            throw failure(object, "it did not become Established");
+        // Discovery follows a moment later, and its users are looked up there.
+        String defined = applied.at("/spec/names/kind").asText();
+        for (JsonNode version : applied.at("/spec/versions")) {
+            String apiVersion = applied.at("/spec/group").asText() + "/"
+                    + version.path("name").asText();
+            if (version.path("served").asBoolean()
+                    && !soon(() -> api.discover(apiVersion).containsKey(defined)))
+                throw failure(object, "the API does not serve " + apiVersion);
+        }
+    }
+
+    private static boolean established(Manifest object, JsonNode crd) {
+        boolean established = false;
+        for (JsonNode condition : crd.at("/status/conditions")) {
+            String state = condition.path("type").asText() + "="
+                    + condition.path("status").asText();
+            if (state.equals("NamesAccepted=False"))
+                throw failure(object, "another CustomResourceDefinition has one of its names");
+            established |= state.equals("Established=True");
+        }
+        return established;
+    }
+
+    private static boolean soon(BooleanSupplier condition) {
+        long start = System.nanoTime();
+        for (long pause = 20; !condition.getAsBoolean(); pause = Math.min(2 * pause, 1000)) {
+            if (System.nanoTime() - start > ESTABLISHING.toNanos()) return false;
+            try {
+                Thread.sleep(pause);
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private static ClusterException failure(Manifest object, String why) {
+        return new ClusterException("%s (%s) was not applied: %s.".formatted(object, object.place(), why));
+    }
+}

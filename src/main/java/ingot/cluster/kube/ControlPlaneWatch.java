@@ -1,0 +1,130 @@
+package ingot.cluster.kube;
+
+import ingot.cluster.etcd.EtcdGateway;
+import ingot.cluster.wire.ServingCertificate;
+import ingot.cluster.wire.Tls;
+import ingot.status.ClusterView.Etcd;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** What is asked of the control-plane hosts themselves: etcd's members, and the certificates that they serve with. */
+final class ControlPlaneWatch {
+    private static final Duration ASK_EVERY = Duration.ofSeconds(15);
+    private static final Duration CERTIFICATES_EVERY = Duration.ofHours(1);
+
+    private final Workshop shop;
+    private final Login.Owner login;
+    private final Runnable onChange;
+    private final Repeater members;
+    private final Repeater certificates;
+    private final Map<Server, Seen> seen = new ConcurrentHashMap<>();
+    private @Nullable Map<String, String> hosts;
+    private @Nullable Etcd etcd;
+
+    /** An answer to an earlier question is dropped: it may be from before a change. */
+    private long question;
+
+    private record Server(String program, String host, String address) {}
+
+    private record Seen(Instant expires, Instant at) {}
+
+    ControlPlaneWatch(Workshop shop, Login.Owner login, Runnable onChange) {
+        this.shop = shop;
+        this.login = login;
+        this.onChange = onChange;
+        members = new Repeater(shop, ASK_EVERY, this::askMembers);
+        certificates = new Repeater(shop, ASK_EVERY, this::lookAtCertificates);
+    }
+
+    synchronized void watch(Map<String, String> controlPlane) {
+        if (controlPlane.equals(hosts)) return;
+        hosts = controlPlane;
+        seen.keySet().removeIf(server -> !server.address().equals(controlPlane.get(server.host())));
+        askAgain();
+        certificates.now();
+    }
+
+    synchronized void askAgain() {
+        etcd = null;
+        question++;
+        if (hosts != null) members.now();
+    }
+
+    /** Blocks. */
+    void remove(String id) {
+        try (EtcdGateway gateway = gateway()) {
+            gateway.remove(id, hosts().values());
+        } finally {
+            askAgain();
+        }
+    }
+
+    synchronized @Nullable Etcd etcd() {
+        return etcd;
+    }
+
+    Map<String, Instant> expiries() {
+        Map<String, String> current = hosts();
+        Map<String, Instant> expiries = new HashMap<>();
+        seen.forEach((server, last) -> {
+            if (server.address().equals(current.get(server.host())))
+                expiries.put("%s's certificate on %s".formatted(server.program(), server.host()), last.expires());
+        });
+        return expiries;
+    }
+
+    void stop() {
+        members.stop();
+        certificates.stop();
+    }
+
+    private synchronized Map<String, String> hosts() {
+        return hosts == null ? Map.of() : hosts;
+    }
+
+    private EtcdGateway gateway() {
+        return new EtcdGateway(shop.vertx(), login.etcd(shop.now()), shop.ports.etcd());
+    }
+
+    private void askMembers() {
+        long asked;
+        Collection<String> addresses;
+        synchronized (this) {
+            asked = question;
+            addresses = hosts().values();
+        }
+        Etcd answer;
+        try (EtcdGateway gateway = gateway()) {
+            answer = gateway.members(addresses);
+        } catch (RuntimeException e) {
+            answer = new Etcd(List.of(), Workshop.explain(e).getMessage());
+        }
+        synchronized (this) {
+            if (asked == question) etcd = answer;
+        }
+        onChange.run();
+    }
+
+    private void lookAtCertificates() {
+        hosts().forEach((host, address) -> {
+            look(new Server("the API server", host, address), shop.ports.api(), () -> login.api(shop.now()));
+            look(new Server("etcd", host, address), shop.ports.etcd(), () -> login.etcd(shop.now()));
+        });
+    }
+
+    private void look(Server server, int port, Supplier<Tls> tls) {
+        Seen last = seen.get(server);
+        if (last != null && Duration.between(last.at(), shop.now()).abs().compareTo(CERTIFICATES_EVERY) < 0) return;
+        Instant expires = ServingCertificate.expiry(server.address(), port, tls.get());
+        if (expires == null) return;
+        seen.put(server, new Seen(expires, shop.now()));
+        onChange.run();
+    }
+}

@@ -1,0 +1,59 @@
+package ingot.cluster.kube;
+
+import ingot.cluster.ClusterAccess;
+import ingot.cluster.ClusterLink;
+import ingot.cluster.Clusters;
+import ingot.cluster.pki.Pki;
+import ingot.cluster.pki.PkiFile;
+import ingot.secrets.Key;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Real clusters. It starts no thread until it is used. */
+public final class KubeClusters implements Clusters, AutoCloseable {
+    private final Key key;
+    private final Workshop shop;
+    private final Set<Link> links = ConcurrentHashMap.newKeySet();
+
+    /** Where the API server and etcd listen on a control-plane host. */
+    public record Ports(int api, int etcd) {
+        public static final Ports KUBEADM = new Ports(6443, 2379);
+    }
+
+    public KubeClusters(Key key) {
+        this(key, InstantSource.system(), Ports.KUBEADM);
+    }
+
+    public KubeClusters(Key key, InstantSource clock, Ports ports) {
+        this.key = key;
+        this.shop = new Workshop(clock, ports);
+    }
+
+    @Override
+    public CompletionStage<String> newPki(String cluster, List<String> recipients) {
+        return shop.supply(() -> PkiFile.seal(cluster, Pki.create(shop.now()), key, recipients));
+    }
+
+    @Override
+    public CompletionStage<String> sealAgain(String pki, List<String> recipients) {
+        return shop.supply(() -> PkiFile.sealAgain(pki, key, recipients));
+    }
+
+    @Override
+    public ClusterLink open(ClusterAccess access, Runnable onNews) {
+        var link = new Link(shop, () -> Login.read(access, key), onNews, links::remove);
+        links.add(link);
+        link.start();
+        return link;
+    }
+
+    /** Closes every link too. */
+    @Override
+    public void close() {
+        links.forEach(Link::close);
+        shop.close();
+    }
+}

@@ -1,0 +1,253 @@
+package ingot.cluster.kube;
+
+import ingot.cluster.ClusterException;
+import ingot.cluster.ClusterLink;
+import ingot.cluster.wire.Fault;
+import ingot.fleet.Cluster.ReadyWhen;
+import ingot.status.ClusterChange;
+import ingot.status.ClusterView;
+import ingot.status.ClusterView.Presence;
+import ingot.status.ClusterView.Subject;
+import ingot.status.ClusterView.Trouble;
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps a session with one cluster, and the view of it. Nothing that blocks is done under its lock. */
+final class Link implements ClusterLink {
+    private static final Duration TICK = Duration.ofSeconds(1);
+
+    private final Workshop shop;
+    private final Supplier<Login> credentials;
+    private final Runnable onNews;
+    private final Consumer<Link> onClose;
+    private final Repeater keeper;
+    private final Repeater gatekeeper;
+    private final Changes changes = new Changes();
+    private final AtomicBoolean stale = new AtomicBoolean();
+
+    private volatile ClusterView view = ClusterView.NONE;
+    private volatile @Nullable Login login;
+    private volatile @Nullable Session session;
+    private volatile @Nullable ControlPlaneWatch hosts;
+    private volatile @Nullable Trouble trouble;
+    private volatile List<ReadyWhen> gates = List.of();
+    private volatile boolean closed;
+    private @Nullable Map<String, String> controlPlane;
+
+    /** Shared, and made late: it loads every class of fabric8's model. */
+    private static final class Models {
+        static final KubernetesSerialization ALL = new KubernetesSerialization();
+    }
+
+    Link(Workshop shop, Supplier<Login> credentials, Runnable onNews, Consumer<Link> onClose) {
+        this.shop = shop;
+        this.credentials = credentials;
+        this.onNews = onNews;
+        this.onClose = onClose;
+        keeper = new Repeater(shop, TICK, this::keep);
+        gatekeeper = new Repeater(shop, TICK, this::tendGates);
+    }
+
+    void start() {
+        shop.threads.execute(() -> {
+            try {
+                begin(credentials.get());
+            } catch (RuntimeException e) {
+                trouble = new Trouble(
+                        Trouble.Kind.CREDENTIALS,
+                        String.valueOf(Workshop.explain(e).getMessage()));
+            }
+            publish();
+        });
+    }
+
+    private synchronized void begin(Login read) {
+        if (closed) return;
+        login = read;
+        if (read instanceof Login.Owner owner) {
+            var watch = new ControlPlaneWatch(shop, owner, this::publishSoon);
+            hosts = watch;
+            if (controlPlane != null) watch.watch(controlPlane);
+        }
+        keeper.now();
+    }
+
+    private void keep() {
+        Login known = login;
+        Session current = session;
+        if (known == null) return;
+        try {
+            if (current != null && current.check(shop.now())) return;
+            var next = new Session(shop, known, Models.ALL, this::publishSoon);
+            // So that a renewal goes unseen.
+            if (current != null) next.gates.tend(gates);
+            replace(next, null);
+        } catch (RuntimeException e) {
+            replace(null, Fault.of(e).trouble("The API at " + known.endpoint()));
+        }
+    }
+
+    private void replace(@Nullable Session next, @Nullable Trouble why) {
+        Session old;
+        synchronized (this) {
+            old = closed ? next : session;
+            session = closed ? null : next;
+            trouble = why;
+        }
+        publish();
+        if (next != null) gatekeeper.now();
+        if (old == null) return;
+        old.stopWatching();
+        shop.later(next == null || closed ? Duration.ZERO : Changes.LIMIT, old::close);
+    }
+
+    private void tendGates() {
+        Session current = session;
+        if (current != null) current.gates.tend(gates);
+    }
+
+    /** Events come in bursts, and one new view serves them all. */
+    private void publishSoon() {
+        if (stale.getAndSet(true)) return;
+        shop.events.execute(() -> {
+            stale.set(false);
+            publish();
+        });
+    }
+
+    private void publish() {
+        synchronized (this) {
+            if (closed) return;
+            ClusterView next = compose();
+            if (next.equals(view)) return;
+            view = next;
+        }
+        onNews.run();
+    }
+
+    private ClusterView compose() {
+        Login known = login;
+        Session current = session;
+        ControlPlaneWatch watch = hosts;
+        Map<String, Instant> certificates = new HashMap<>();
+        if (known != null) certificates.putAll(known.expiries());
+        if (watch != null) certificates.putAll(watch.expiries());
+        ClusterView last = view;
+        return new ClusterView(
+                known == null ? null : known.endpoint(),
+                trouble,
+                current == null ? last.id() : current.id,
+                current == null ? last.nodes() : current.nodes(),
+                current == null ? last.csrs() : current.csrs(),
+                current == null ? last.tokens() : current.tokens(),
+                subjects(current, last.gates()),
+                watch == null ? null : watch.etcd(),
+                Map.copyOf(certificates));
+    }
+
+    private Map<ReadyWhen, Subject> subjects(@Nullable Session current, Map<ReadyWhen, Subject> before) {
+        Map<ReadyWhen, Subject> subjects = new HashMap<>();
+        Trouble outage = trouble;
+        for (ReadyWhen gate : gates) {
+            Subject subject = current == null ? null : current.gates.subject(gate);
+            Subject last = before.get(gate);
+            if (outage != null)
+                subject = new Subject(Presence.UNKNOWN, last == null ? List.of() : last.conditions(), outage.detail());
+            if (subject != null) subjects.put(gate, subject);
+        }
+        return Map.copyOf(subjects);
+    }
+
+    @Override
+    public ClusterView view() {
+        return view;
+    }
+
+    @Override
+    public void watch(List<ReadyWhen> wanted, Map<String, String> addresses) {
+        synchronized (this) {
+            if (wanted.equals(gates) && addresses.equals(controlPlane)) return;
+            gates = List.copyOf(wanted);
+            controlPlane = Map.copyOf(addresses);
+            ControlPlaneWatch watch = hosts;
+            if (watch != null) watch.watch(controlPlane);
+        }
+        publish();
+        gatekeeper.now();
+    }
+
+    @Override
+    public void askEtcd() {
+        ControlPlaneWatch watch = hosts;
+        if (watch == null) return;
+        watch.askAgain();
+        publish();
+    }
+
+    @Override
+    public CompletionStage<Void> make(ClusterChange change) {
+        return changes.submit(change, () -> {
+            if (closed) throw new ClusterException("ingot no longer watches this cluster.");
+            try {
+                if (change instanceof ClusterChange.RemoveEtcdMember removal) removeEtcdMember(removal.id());
+                else Changes.make(live().api, change);
+            } finally {
+                Session current = session;
+                if (change instanceof ClusterChange.Apply && current != null) {
+                    current.gates.lookAgain();
+                    gatekeeper.now();
+                }
+                publish();
+            }
+        });
+    }
+
+    private void removeEtcdMember(String id) {
+        ControlPlaneWatch watch = hosts;
+        if (watch == null) throw new ClusterException("ingot does not have the authority of this cluster's etcd.");
+        watch.remove(id);
+    }
+
+    private Session live() {
+        Session current = session;
+        if (current != null) return current;
+        Trouble why = trouble;
+        throw new ClusterException(why == null ? "The cluster's API has not answered yet." : why.detail());
+    }
+
+    @Override
+    public Map<String, String> authorities() {
+        Login known = login;
+        return known == null ? Map.of() : known.authorities();
+    }
+
+    @Override
+    public CompletionStage<String> kubeconfig(String cluster, Duration validity) {
+        return shop.supply(() -> credentials.get().kubeconfig(cluster, shop.now(), validity));
+    }
+
+    @Override
+    public void close() {
+        Session last;
+        synchronized (this) {
+            closed = true;
+            last = session;
+            session = null;
+        }
+        keeper.stop();
+        gatekeeper.stop();
+        ControlPlaneWatch watch = hosts;
+        if (watch != null) watch.stop();
+        if (last != null) shop.threads.execute(last::close);
+        onClose.accept(this);
+    }
+}
