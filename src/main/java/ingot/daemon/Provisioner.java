@@ -1,8 +1,10 @@
 package ingot.daemon;
 
+import static java.util.Objects.requireNonNullElse;
+
 import ingot.boot.BootService;
 import ingot.boot.DhcpMode;
-import ingot.cluster.Clusters;
+import ingot.cluster.kube.KubeClusters;
 import ingot.reconcile.Engine;
 import ingot.reconcile.Listener;
 import ingot.reconcile.Options;
@@ -29,6 +31,7 @@ public final class Provisioner implements AutoCloseable {
     private final Listener listener;
     private final ThreadLoop loop;
     private final Engine engine;
+    private final KubeClusters kubernetes;
     private final HostLogs logs;
     private final Consoles consoles;
     private final Recorder recorder;
@@ -44,6 +47,7 @@ public final class Provisioner implements AutoCloseable {
         this.consoles = new Consoles(
                 vertx.getOrCreateContext(), (host, output) -> engine().withBmc(host, bmc -> bmc.console(output)));
         this.recorder = new Recorder(listener, logs, consoles);
+        this.kubernetes = new KubeClusters(data.key);
         var ports = new Ports(
                 loop,
                 new SecureRandom(),
@@ -53,16 +57,11 @@ public final class Provisioner implements AutoCloseable {
                 new DirectorySecrets(settings.secretsDir()),
                 data.key,
                 data.images,
-                clusters(settings),
+                requireNonNullElse(settings.clusters(), kubernetes),
                 this::bootObstacle,
                 recorder);
         boolean servesDhcp = settings.boot() != null && settings.boot().dhcp() == DhcpMode.SERVER;
         this.engine = new Engine(ports, new Options(settings.poll(), settings.claim(), servesDhcp));
-    }
-
-    @SuppressWarnings("NullAway") // Absent until there is a client for real Kubernetes.
-    private static Clusters clusters(Settings settings) {
-        return settings.clusters();
     }
 
     /** Returns once the boot service listens. Closing the result closes {@code data}, and so does a {@link StartException}. */
@@ -132,6 +131,7 @@ public final class Provisioner implements AutoCloseable {
         await("The last logouts and the last push", engine.stop());
         BootService service = boot;
         if (service != null) await("Closing the boot service", service.close());
+        kubernetes.close();
         loop.close();
         logs.close();
         data.close();
