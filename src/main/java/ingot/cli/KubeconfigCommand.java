@@ -1,6 +1,17 @@
 package ingot.cli;
 
+import static java.util.Objects.requireNonNullElse;
+
+import ingot.cluster.ClusterException;
+import ingot.cluster.pki.PkiFile;
+import ingot.fleet.Cluster;
+import ingot.secrets.Key;
+import ingot.status.ClusterFile;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -16,6 +27,19 @@ final class KubeconfigCommand extends Printing {
     @Parameters(index = "0", paramLabel = "CLUSTER", description = "The cluster's name.")
     private String cluster = "";
 
+    @Parameters(
+            index = "1",
+            arity = "0..1",
+            paramLabel = "DIR",
+            description = "With --key: the fleet's folder (default: the current one).")
+    private @Nullable Path dir;
+
+    @Option(
+            names = "--key",
+            paramLabel = "FILE",
+            description = "The daemon's age key or a recipient's, to open the PKI in DIR without the daemon.")
+    private @Nullable Path keyFile;
+
     @Option(
             names = "--valid-for",
             paramLabel = "TIME",
@@ -29,8 +53,48 @@ final class KubeconfigCommand extends Printing {
     public Integer call() {
         if (cluster.replace('.', ' ').isBlank()) throw Refusal.usage("CLUSTER is the name of a Cluster.");
         if (validFor.toSeconds() == 0) throw Refusal.usage("--valid-for must be a second or more.");
-        out().println(fromDaemon().stripTrailing());
+        // What was typed decides, since a daemon's machine has variables for both ways.
+        boolean daemonNamed = typed("--server") || typed("--token-file");
+        if (daemonNamed && (dir != null || typed("--key")))
+            throw Refusal.usage("Give --server and --token-file, or a folder and --key, not both.");
+        if (dir != null && keyFile == null)
+            throw Refusal.usage("A checkout's PKI is encrypted. Name an age key with --key.");
+        out().println((keyFile == null || daemonNamed ? fromDaemon() : fromCheckout(keyFile)).stripTrailing());
         return FINE;
+    }
+
+    private String fromCheckout(Path file) {
+        FleetCopy copy = FleetCopy.read(requireNonNullElse(dir, Path.of(".")));
+        Cluster declared = copy.desired().clusters().get(cluster);
+        Cluster.Kubeadm kubeadm = declared == null ? null : declared.kubeadm();
+        ClusterFile.Found found = copy.clusters().get(cluster);
+        if (declared != null && kubeadm == null) {
+            throw Refusal.problem(
+                    "%s is external. Use the kubeconfig in the secret %s.".formatted(cluster, declared.kubeconfig()));
+        }
+        if (kubeadm != null && kubeadm.pki() != null) {
+            throw Refusal.problem("The PKI of %s is in the secret %s. Ask the daemon, with --token-file."
+                    .formatted(cluster, kubeadm.pki()));
+        }
+        if (found == null
+                && declared == null
+                && !copy.desired().invalidClusters().containsKey(cluster)) {
+            throw Refusal.problem("There is no cluster " + cluster + " in this folder.");
+        }
+        if (found == null || found.file().pki() == null) {
+            throw Refusal.problem(
+                    "This checkout has no PKI of " + cluster + ". Pull first, or see what it waits for: ingot status");
+        }
+        String endpoint =
+                kubeadm != null ? kubeadm.endpoint() : found.file().record().endpoint();
+        if (endpoint == null)
+            throw Refusal.problem("The endpoint of " + cluster + " is unknown. Declare a valid Cluster.");
+        try {
+            return PkiFile.open(found.file().pki().armored(), Key.load(file))
+                    .adminKubeconfig(cluster, endpoint, Instant.now(), validFor);
+        } catch (ClusterException | UncheckedIOException e) {
+            throw Refusal.problem(String.valueOf(e.getMessage()));
+        }
     }
 
     private String fromDaemon() {

@@ -25,6 +25,11 @@ abstract class Printing implements Callable<Integer> {
         return requireNonNull(spec).commandLine().getOut();
     }
 
+    /** Whether the flag is on the command line, and not just in the environment. */
+    final boolean typed(String flag) {
+        return requireNonNull(spec).commandLine().getParseResult().hasMatchedOption(flag);
+    }
+
     final void warn(String sentence) {
         requireNonNull(spec).commandLine().getErr().println("Warning: " + Text.plain(sentence));
     }

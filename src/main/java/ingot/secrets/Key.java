@@ -77,6 +77,11 @@ public final class Key implements Signer {
         } catch (IOException e) {
             throw new UncheckedIOException("Can't create the key file %s: %s.".formatted(file, e), e);
         }
+        return load(file);
+    }
+
+    /** As {@link #loadOrCreate}, but a missing file is a failure too. */
+    public static Key load(Path file) {
         try (InputStream in = Files.newInputStream(file)) {
             return parse(file, in.readNBytes(MAX_FILE_BYTES + 1));
         } catch (IOException e) {
