@@ -260,7 +260,7 @@ class JoinTest extends WithControlPlane {
 
     @Test
     void anExternalClusterNeedsOnlyTheseRights() {
-        admin.post("/apis/rbac.authorization.k8s.io/v1/clusterroles", resource("external-role.yaml"));
+        admin.post("/apis/rbac.authorization.k8s.io/v1/clusterroles", Samples.text("external-role.yaml"));
         plane.bind("ingot-external", "ingot", "outsiders");
         String kubeconfig = plane.kubeconfig("ingot", List.of("outsiders"));
         try (var guest = new Watcher(clusters, new ClusterAccess.External("prod", Map.of("kubeconfig", kubeconfig)))) {

@@ -1,11 +1,8 @@
 package ingot.cluster;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import ingot.cluster.kube.KubeClusters;
 import ingot.secrets.Key;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -73,13 +70,5 @@ abstract class WithControlPlane {
         return admin.post("/api/v1/nodes", "{metadata: {name: %s, %s}, spec: {%s}}".formatted(name, metadata, spec))
                 .at("/metadata/uid")
                 .asText();
-    }
-
-    static String resource(String name) {
-        try (InputStream in = WithControlPlane.class.getResourceAsStream(name)) {
-            return new String(in.readAllBytes(), UTF_8);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
     }
 }

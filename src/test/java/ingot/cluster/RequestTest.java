@@ -1,0 +1,45 @@
+package ingot.cluster;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import ingot.cluster.pki.Keys;
+import ingot.cluster.pki.Request;
+import java.io.IOException;
+import java.security.KeyPair;
+import java.util.List;
+import org.bouncycastle.asn1.x509.BasicConstraints;
+import org.bouncycastle.asn1.x509.Extension;
+import org.bouncycastle.asn1.x509.GeneralName;
+import org.junit.jupiter.api.Test;
+
+class RequestTest {
+    private static final KeyPair KEY = Keys.p256();
+
+    @Test
+    void everyNameIsSeen() {
+        Extension names = Requests.names(List.of(
+                new GeneralName(GeneralName.dNSName, "a"),
+                new GeneralName(GeneralName.iPAddress, "2001:db8:0:0:0:0:0:1"),
+                new GeneralName(GeneralName.rfc822Name, "a@example.com")));
+        assertEquals(
+                new Request(List.of("a", "b"), List.of("x", "y"), List.of("a"), List.of("2001:db8::1"), true, null),
+                Request.parse(Requests.pem(KEY, "O=x,O=y+CN=a,CN=b", names)));
+    }
+
+    @Test
+    void whatCannotBeBelievedHasAFlaw() throws IOException {
+        String good = Requests.pem(KEY, "CN=a");
+        var mixed = new KeyPair(KEY.getPublic(), Keys.p256().getPrivate());
+        Extension authority = Extension.create(Extension.basicConstraints, true, new BasicConstraints(true));
+        assertEquals("Its signature is wrong.", flaw(Requests.pem(mixed, "CN=a")));
+        assertEquals("It asks to be an authority.", flaw(Requests.pem(KEY, "CN=a", authority)));
+        assertEquals(
+                "Its subject has more than a common name and an organisation.", flaw(Requests.pem(KEY, "CN=a,OU=b")));
+        assertEquals("It holds more than one PEM block.", flaw(good + good));
+        assertEquals("It can't be read as a PKCS#10 request.", flaw(good.substring(0, 100)));
+    }
+
+    private static String flaw(String pem) {
+        return Request.parse(pem).flaw();
+    }
+}
