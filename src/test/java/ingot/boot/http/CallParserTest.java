@@ -10,7 +10,9 @@ import ingot.fleet.BootMode;
 import ingot.status.Call;
 import ingot.status.Disk;
 import ingot.status.Erasure;
+import ingot.status.NodeReport;
 import ingot.status.Stamp;
+import java.time.Instant;
 import java.util.Base64;
 import java.util.List;
 import java.util.stream.Stream;
@@ -102,5 +104,42 @@ class CallParserTest {
             })
     void refusesAMalformedReport(String body) {
         assertThrows(IllegalArgumentException.class, () -> CallParser.parse("report", body));
+    }
+
+    @Test
+    void nodeThatSaysLittleIsNotFitForARun() {
+        assertEquals(
+                new Call.Node(new NodeReport(
+                        true,
+                        null,
+                        new NodeReport.Kubelet(false, false, false),
+                        NodeReport.Api.UNKNOWN,
+                        Instant.ofEpochSecond(7),
+                        null,
+                        NodeReport.Outcome.NONE,
+                        "")),
+                CallParser.parse("node", "clock=7"));
+    }
+
+    @Test
+    void nodesDetailKeepsNoToken() {
+        String body = "clock=7\nrun=01\noutcome=failed\ndetail=bad abcdef.0123456789abcdef\u001b";
+        assertEquals(
+                "bad [token]",
+                ((Call.Node) CallParser.parse("node", body)).report().detail());
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "",
+                "clock=999999999999999999",
+                "clock=7\nrun=01",
+                "clock=7\noutcome=succeeded",
+                "clock=7\nrun=$(id)\noutcome=failed",
+                "clock=7\napi=maybe"
+            })
+    void refusesAMalformedNodeCall(String body) {
+        assertThrows(IllegalArgumentException.class, () -> CallParser.parse("node", body));
     }
 }
