@@ -2,8 +2,10 @@ package ingot.decide;
 
 import static java.util.Objects.requireNonNull;
 
+import ingot.fleet.Policy;
 import ingot.status.ClusterChange;
 import ingot.status.ClusterView;
+import ingot.status.Excluded;
 import ingot.status.Finding;
 import ingot.status.Membership.Step;
 import ingot.status.Reason;
@@ -13,6 +15,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /** Lets hosts into a cluster: a token each while they join, and the control plane one at a time. */
 final class Admitting {
@@ -39,14 +42,22 @@ final class Admitting {
         unused.forEach(id -> t.chore("drop token " + id, new ClusterChange.DeleteToken(id)));
     }
 
+    /** An exclusion does not stop a kubeadm that runs, so a host keeps its turn for as long as that may take. */
+    static boolean turnLapsed(@Nullable Excluded excluded, Policy policy, Instant now) {
+        return excluded != null
+                && !now.isBefore(excluded.at().plus(policy.timeouts().join()));
+    }
+
     /** kubeadm adds a member only to an etcd whose members are all well. */
     static void nextControlPlane(ClusterTurn t) {
         ClusterView.Etcd etcd = t.view.etcd();
         List<Seat> controlPlane = t.seats.stream().filter(Seat::controlPlane).toList();
         if (etcd == null || etcd.trouble() != null || !etcd.members().stream().allMatch(Quorum::well)) return;
         // One that is paused in the middle of its join may still be at it.
-        if (controlPlane.stream().anyMatch(seat -> seat.at(Step.JOINING) && !seat.excluded() && seat.host() != null))
-            return;
+        if (controlPlane.stream()
+                .anyMatch(seat -> seat.at(Step.JOINING)
+                        && seat.host() != null
+                        && !turnLapsed(seat.record().excluded(), t.in.desired().policy(), t.in.now()))) return;
         t.turn = controlPlane.stream()
                 .filter(seat -> seat.trying() && seat.at(Step.FIT) && t.clean.contains(seat.name()))
                 .map(Seat::name)

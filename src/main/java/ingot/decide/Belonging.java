@@ -54,6 +54,16 @@ final class Belonging {
                 "It was switched off with its kubeadm init not undone, and another host has taken over. It is left off.");
     }
 
+    /** A control-plane host that has lost its turn while it was excluded begins again. */
+    static void readmit(Turn t) {
+        Membership membership = t.r.membership;
+        if (membership != null
+                && membership.controlPlane()
+                && membership.step() == Membership.Step.JOINING
+                && Admitting.turnLapsed(t.r.excluded, t.policy, t.now))
+            t.r.membership = membership.at(Membership.Step.PREPARING, null);
+    }
+
     /** Tells a system to stop reporting. Not sooner than the push: a successor would wait for it in vain. */
     static void dismissReporter(Turn t) {
         Membership membership = t.r.membership;

@@ -124,6 +124,7 @@ final class HandsOff {
                     t.now.truncatedTo(ChronoUnit.SECONDS),
                     Failures.tried(t, host).documents());
         } else if (filed == null && t.r.excluded != null && t.in.observed().exclusionLanded()) {
+            Belonging.readmit(t);
             t.r.excluded = null;
             t.r.failure = null;
             return t.restart();

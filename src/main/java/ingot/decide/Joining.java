@@ -264,8 +264,12 @@ final class Joining {
 
     private Action registered() {
         t.r.membership = m.at(Step.REGISTERED, m.run());
-        show(new Finding(Reason.JOINING, "kubeadm has ended. Waiting for its Node to be Ready."));
+        showRegistered();
         return t.restart();
+    }
+
+    private void showRegistered() {
+        show(new Finding(Reason.JOINING, "kubeadm has ended. Waiting for its Node to be Ready."));
     }
 
     private Action awaitReady() {
@@ -274,6 +278,14 @@ final class Joining {
         Member member = requireNonNull(host.member());
         Finding obstacle = cluster.obstacles().get(t.in.name());
         if (node != null && node.ready()) {
+            if (m.controlPlane() && (leftEtcd() || cluster.view().etcd() == null)) {
+                // etcd is asked anew when kubeadm ends, so only an answer that lasts is believed.
+                if (!t.past(t.after(SILENCE))) return new Action.Wait(t.after(SILENCE));
+                if (leftEtcd())
+                    return giveUpJoin(new Finding(
+                            Reason.KUBEADM_FAILED,
+                            "kubeadm has ended, but etcd has no member named " + m.node() + "."));
+            }
             if (!Tidying.marked(member, node)) return obstacle != null ? pause(obstacle) : Action.Simple.REST;
             t.r.membership = m.joined(node.uid());
             t.r.attempt = attempt.at(Attempt.Step.ENDED);
@@ -286,7 +298,12 @@ final class Joining {
                 : new Finding(Reason.NODE_NOT_READY, "Its Node is registered, and not Ready: " + node.message());
         if (report != null && !report.kubelet().running() && t.past(t.after(SILENCE)))
             why = new Finding(Reason.KUBELET_NOT_RUNNING, "kubeadm has ended, but the kubelet is not running.");
-        if (why.reason() == Reason.NODE_NOT_READY && !anyReady(cluster.view())) return pause(why);
+        if (why.reason() == Reason.NODE_NOT_READY && !anyReady(cluster.view())) {
+            if (t.r.reason == Reason.NODE_NOT_READY || t.past(t.after(SILENCE))) return pause(why);
+            // Every first Node is so until the network plugin has started.
+            showRegistered();
+            return new Action.Wait(t.after(SILENCE));
+        }
         // kubeadm waits for the Node, so one that is missing a moment later has been deleted or misnamed.
         Instant limit = node == null && t.after(SILENCE).isBefore(deadline) ? t.after(SILENCE) : deadline;
         if (!t.past(limit)) {

@@ -88,11 +88,22 @@ public final class Triage {
                 seats.stream().filter(seat -> !seat.name().equals(host.name())).toList();
         int more = 1
                 + (int) others.stream()
-                        .filter(seat -> leaving.contains(seat.name()))
+                        .filter(seat -> leaving.contains(seat.name()) || justExcluded(seat))
                         .count();
         boolean holdsItAlone = seats.stream().anyMatch(Seat::inside)
                 && others.stream().noneMatch(seat -> seat.inside() && !seat.excluded());
         return !holdsItAlone && Quorum.majorityRemains(seats, more);
+    }
+
+    /** Its record has not followed the new revision yet. */
+    private boolean justExcluded(Seat seat) {
+        return !seat.excluded()
+                && Exclusions.filed(desired, seat.name(), seat.record().formerNames()) != null;
+    }
+
+    private static Ruling retry(Failure failure, String note) {
+        // It is not even started, so no further try can end otherwise.
+        return failure.reason() == Reason.INIT_NOT_UNDONE ? Ruling.of(Kind.STOP, "") : Ruling.of(Kind.RETRY, note);
     }
 
     private Ruling rule(SharedFaults.Member member, SharedFaults shared) {
@@ -125,7 +136,7 @@ public final class Triage {
                     Kind.ASK,
                     "Retry, exclude or cancel? Answer in ingot watch, or run ingot retry {host} or ingot exclude {host}.");
         }
-        if (onFailure == Policy.OnFailure.RETRY) return Ruling.of(Kind.RETRY, "It will be tried again.");
+        if (onFailure == Policy.OnFailure.RETRY) return retry(failure, "It will be tried again.");
         if (record.has(Mark.WAS_READY)
                 || (record.install() != null
                         && !record.install().awaitsBoot()
@@ -137,11 +148,11 @@ public final class Triage {
         if (failure.shared() || shared.mayYetShare(name))
             return Ruling.of(Kind.DEFER, "Waiting to see whether its neighbours fail alike.");
         if (!dispensable(member.host()))
-            return Ruling.of(Kind.RETRY, "Its control plane can't do without it, so it will be tried again.");
+            return retry(failure, "Its control plane can't do without it, so it will be tried again.");
         if (exclusionsLeft-- > 0) {
             leaving.add(name);
             return Ruling.of(Kind.EXCLUDE, "");
         }
-        return Ruling.of(Kind.RETRY, "maxExcluded is reached, so it will be tried again.");
+        return retry(failure, "maxExcluded is reached, so it will be tried again.");
     }
 }
