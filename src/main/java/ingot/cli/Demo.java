@@ -84,8 +84,8 @@ final class Demo implements Daemon.Companion {
     }
 
     private void suggest(String server, String flags) {
-        SimulatedHost broken = site.first(false);
-        SimulatedHost sound = site.first(true);
+        SimulatedHost broken = site.firstWorker(false);
+        SimulatedHost sound = site.firstWorker(true);
         out.println("""
 
                 The fleet's repository:  git clone file://%1$s
@@ -102,10 +102,13 @@ final class Demo implements Daemon.Companion {
                   # Read the story
                   git -C $F pull && git -C $F log --oneline
 
-                  # Reinstall %6$s, and see the wipe before you push
+                  # Label the Node of %6$s
+                  echo '  labels: {tier: web}' >> $F/%7$s
+                  git -C $F commit -am 'Label %6$s' && git -C $F pull --rebase && git -C $F push
+
+                  # See what a reinstall would wipe, without pushing it
                   echo '  reinstall: 1' >> $F/%7$s
-                  ./ingot plan $F
-                  git -C $F commit -am 'Reinstall %6$s' && git -C $F pull --rebase && git -C $F push
+                  ./ingot plan $F; git -C $F restore .
 
                 What a push causes is shown here. Ctrl-C stops the demo and deletes its files.""".formatted(
                         site.origin(),

@@ -17,6 +17,7 @@ final class DemoCommand extends Printing {
         out().println("""
                 The hardware in this demo is simulated: %d servers on loopback, with Redfish and IPMI BMCs.
                 The daemon and its protocols are real. %d servers have no network cable, and timeouts are seconds.
+                They form a Kubernetes cluster whose API server is simulated too, as are kubeadm and the kubelets.
                 """.formatted(DemoSite.HOSTS, DemoSite.UNPLUGGED));
         DemoSite site;
         try {

@@ -12,6 +12,9 @@ import ingot.sim.Pace;
 import ingot.sim.Rack;
 import ingot.sim.RackPlan;
 import ingot.sim.SimulatedHost;
+import ingot.sim.cluster.Kubernetes;
+import ingot.sim.cluster.ThreadScheduler;
+import ingot.sim.cluster.Timing;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,24 +22,41 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.logging.Logger;
 import java.util.stream.Stream;
 
-/** The demo's temporary directory: a simulated rack, a repository that declares it, and a clone of that. */
+/** The demo's temporary directory: a simulated rack and cluster, a repository that declares them, and a clone of that. */
 final class DemoSite implements AutoCloseable {
     static final int HOSTS = 35;
     static final int UNPLUGGED = 15;
+    static final String CLUSTER = "demo";
 
     private static final String LOOPBACK = "127.0.0.1";
     private static final Pace PACE = new Pace(Duration.ofSeconds(1), Duration.ofSeconds(2), Duration.ofMillis(250));
     private static final String[] POLICY = {
-        "retries: 1", "powerCheckEvery: 10s", "timeouts: {bmc: 30s, networkBoot: 10s, install: 30s, firstBoot: 30s}"
+        "retries: 1",
+        "powerCheckEvery: 10s",
+        "timeouts: {bmc: 30s, networkBoot: 10s, install: 30s, firstBoot: 30s, join: 1m}"
     };
+    /** One in each rack, and each with a cable. */
+    private static final Set<String> CONTROL_PLANE = Set.of("node-01", "node-14", "node-26");
+
+    private static final String NETWORK = """
+            # It stands for a CNI: no Node is Ready without it.
+            apiVersion: apps/v1
+            kind: DaemonSet
+            metadata:
+              namespace: kube-system
+              name: network
+            """;
 
     private final Path dir;
     private final Rack rack;
     private final int firstPort = FreePorts.inARow(4);
+    private final ThreadScheduler scheduler = new ThreadScheduler();
+    private final Kubernetes kubernetes = new Kubernetes(scheduler, Timing.QUICK);
     private boolean closed;
 
     private DemoSite(Path dir, Rack rack) {
@@ -59,15 +79,34 @@ final class DemoSite implements AutoCloseable {
 
     private void fill() throws IOException {
         rack.connect(firstPort + 2, firstPort + 3);
+        rack.use(kubernetes);
         Files.createDirectories(dir.resolve("unplugged"));
         // At even steps, so that no rack fails as a whole.
         for (int i = 0; i < UNPLUGGED; i++)
             Files.createFile(cable(rack.hosts().get(1 + i * HOSTS / UNPLUGGED).name()));
         followCables();
         try (WorkTree clone = WorkTree.create(checkout(), origin())) {
-            clone.commit(new Changes(rack.repository(POLICY), Set.of()), "Declare " + HOSTS + " hosts\n");
+            clone.commit(new Changes(repository(), Set.of()), "Declare " + HOSTS + " hosts and their cluster\n");
             clone.push(clone.branch());
         }
+    }
+
+    private Map<String, String> repository() {
+        Map<String, String> files = rack.repository(POLICY);
+        for (SimulatedHost host : rack.hosts()) {
+            String role = CONTROL_PLANE.contains(host.name()) ? "control-plane" : "worker";
+            files.put(host.path(), host.yaml("cluster: " + CLUSTER, "role: " + role));
+        }
+        files.put(
+                "cluster.yaml",
+                Rack.clusterYaml(
+                        CLUSTER,
+                        "198.18.0.10:6443",
+                        "components: [components/cni]",
+                        "readyWhen:",
+                        "  - {apiVersion: apps/v1, kind: Deployment, namespace: kube-system, name: coredns, condition: Available}"));
+        files.put("components/cni/network.yaml", NETWORK);
+        return files;
     }
 
     Settings settings() {
@@ -92,7 +131,8 @@ final class DemoSite implements AutoCloseable {
                 false,
                 new Settings.Address(LOOPBACK, 0),
                 new BootSettings(
-                        LOOPBACK, firstPort, DhcpMode.SERVER, null, rack.bootFiles(), firstPort + 2, firstPort + 3));
+                        LOOPBACK, firstPort, DhcpMode.SERVER, null, rack.bootFiles(), firstPort + 2, firstPort + 3),
+                kubernetes);
     }
 
     Path origin() {
@@ -108,8 +148,9 @@ final class DemoSite implements AutoCloseable {
         return dir.resolve("unplugged").resolve(host);
     }
 
-    SimulatedHost first(boolean plugged) {
+    SimulatedHost firstWorker(boolean plugged) {
         return rack.hosts().stream()
+                .filter(host -> !CONTROL_PLANE.contains(host.name()))
                 .filter(host -> host.machine().has(Fault.NO_LINK) != plugged)
                 .findFirst()
                 .orElse(rack.hosts().get(0));
@@ -133,6 +174,7 @@ final class DemoSite implements AutoCloseable {
         if (closed) return;
         closed = true;
         rack.close();
+        scheduler.close();
         try (Stream<Path> files = Files.walk(dir)) {
             for (Path file : files.sorted(Comparator.reverseOrder()).toList()) Files.delete(file);
         } catch (IOException e) {

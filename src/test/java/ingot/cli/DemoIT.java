@@ -14,7 +14,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 class DemoIT {
     @Test
-    void bringsUpTwentyHostsExcludesFifteenAndLeavesNothingBehind(@TempDir Path dir) throws Exception {
+    void bringsUpAClusterOfTwentyHostsExcludesFifteenAndLeavesNothingBehind(@TempDir Path dir) throws Exception {
         Path temporary = Files.createDirectory(dir.resolve("tmp"));
         ProcessBuilder launcher = new ProcessBuilder(
                         Path.of("ingot").toAbsolutePath().toString(), "demo", "--exit")
@@ -31,18 +31,24 @@ class DemoIT {
         Run run = new Run(demo.exitValue(), Files.readString(dir.resolve("out")), Files.readString(dir.resolve("err")))
                 .expect(
                         0,
-                        "is simulated",
+                        "The hardware in this demo is simulated",
+                        "API server is simulated",
                         "➤ BMC connectivity (35/35) ✓ done",
                         "➤ OS installation via PXE (20/35)...",
                         "➤ OS installation via PXE (20/35) × failed",
                         "Excluded, NoDhcpRequest (15): node-02",
-                        "Settled. 35 hosts: 20 Ready, 15 Excluded.");
+                        "➤ Kubernetes bring-up (3/3) ✓ done",
+                        "➤ Cluster health (20/20) ✓ done",
+                        "➤ Components (2/2) ✓ done",
+                        "Settled. 35 hosts: 20 Ready, 15 Excluded. 1 cluster: 1 Ready.",
+                        "To get in: ingot kubeconfig demo");
         assertEquals(
                 List.of(),
                 run.out()
                         .lines()
-                        .filter(line -> line.startsWith("➤") && !line.contains("/35)"))
+                        .filter(line -> line.matches("➤ (BMC|OS) .*") && !line.contains("/35)"))
                         .toList());
+        assertFalse(run.out().contains("NodeNotReady"), run.out());
         assertFalse(run.err().contains("INFO") || run.err().contains("ERROR"), run.err());
         try (Stream<Path> files = Files.list(temporary)) {
             assertEquals(

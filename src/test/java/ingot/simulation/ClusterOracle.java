@@ -30,8 +30,8 @@ final class ClusterOracle {
     private final Map<String, Server> tokenHolders = new HashMap<>();
 
     private final Set<Server> excludedByHand = new HashSet<>();
-    /** Control-plane hosts that had joined, and that a person's exclusion took out of etcd. Only a reinstall brings one back. */
-    final Set<Server> expelled = new HashSet<>();
+    /** The runs whose members a person's exclusion took out of etcd. */
+    private final Set<String> expelled = new HashSet<>();
 
     private Map<String, String> pki;
     /** The cluster that someone may have begun to use. */
@@ -58,6 +58,10 @@ final class ClusterOracle {
 
     void excludedByHand(Server server) {
         excludedByHand.add(server);
+    }
+
+    boolean expelled(Server server) {
+        return expelled.contains(runOf(server));
     }
 
     private static String runOf(Server server) {
@@ -169,7 +173,7 @@ final class ClusterOracle {
                         .findFirst()
                         .orElse(null);
                 if (!excludedByHand.contains(server)) spares(member.name(), "its etcd member");
-                else if (joined.contains(runOf(server))) expelled.add(server);
+                else expelled.add(runOf(server));
             }
         }
         if (change instanceof ClusterChange.DeleteNode delete

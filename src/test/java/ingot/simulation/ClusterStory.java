@@ -5,6 +5,7 @@ import ingot.sim.cluster.SimulatedCluster;
 import ingot.status.ClusterRecord;
 import ingot.status.ClusterView;
 import ingot.status.Phase;
+import ingot.status.Reason;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -201,7 +202,13 @@ final class ClusterStory {
                         && !csr.dnsNames().contains("localhost"))
                 .toList();
         if (!pending.isEmpty()) throw new AssertionError("kubelets have no serving certificate: " + pending);
-        if (cluster.etcdMembers().size() != controlPlane - world.clusterOracle.expelled.size())
+        // One that had joined when a person excluded it needs a reinstall, and must say so.
+        long expelled = person.wishes().values().stream()
+                .filter(wish -> world.clusterOracle.expelled(world.serverOf(wish)))
+                .filter(wish -> world.status(wish.name).conditions().stream()
+                        .anyMatch(condition -> condition.reason() == Reason.NODE_REMOVED))
+                .count();
+        if (cluster.etcdMembers().size() != controlPlane - expelled)
             throw new AssertionError("etcd ends with " + cluster.etcdMembers());
         world.clusterOracle.atRest();
     }

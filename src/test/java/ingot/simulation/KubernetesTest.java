@@ -1,0 +1,170 @@
+package ingot.simulation;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import ingot.cluster.ClusterAccess;
+import ingot.cluster.ClusterLink;
+import ingot.fleet.Cluster;
+import ingot.fleet.Place;
+import ingot.sim.Kubeadm;
+import ingot.sim.cluster.Kubernetes;
+import ingot.sim.cluster.SimulatedCluster;
+import ingot.sim.cluster.Timing;
+import ingot.status.ClusterChange;
+import ingot.status.ClusterView;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** The simulated cluster refuses what a real one does. Were it lenient, the stories would prove nothing. */
+class KubernetesTest {
+    private static final String ENDPOINT = ClusterWish.ENDPOINT;
+    private static final String DONE = "done";
+
+    private final Timeline clock = new Timeline();
+    private final Kubernetes kubernetes = new Kubernetes(clock, Timing.REAL);
+    private ClusterLink link;
+    private SimulatedCluster cluster;
+    private int runs;
+
+    @BeforeEach
+    void found() {
+        CompletableFuture<String> pki = kubernetes.newPki("prod", List.of()).toCompletableFuture();
+        clock.run(1_000);
+        link = kubernetes.open(new ClusterAccess.OwnPki(ENDPOINT, pki.join()), () -> {});
+        link.watch(List.of(), Map.of("first", "first.test"));
+        clock.run(1_000);
+        assertEquals(ClusterView.Trouble.Kind.UNREACHABLE, link.view().trouble().kind());
+        assertEquals(DONE, outcome(kubernetes.init(run("first", true, null)), false));
+        cluster = kubernetes.serving(ENDPOINT);
+        make(new ClusterChange.PutToken("abcdef", "secret", "any", clock.now().plus(Duration.ofHours(1))));
+    }
+
+    private Kubeadm.Run run(String node, boolean controlPlane, String token) {
+        return new Kubeadm.Run(
+                "run" + runs++,
+                node,
+                node + ".test",
+                controlPlane,
+                ENDPOINT,
+                token,
+                link.authorities(),
+                "",
+                fault -> false);
+    }
+
+    private Kubeadm.Run joining(String node, boolean controlPlane) {
+        return run(node, controlPlane, "abcdef.secret");
+    }
+
+    private String outcome(CompletionStage<Void> stage, boolean approving) {
+        CompletableFuture<String> words = stage.handle((done, error) -> error == null ? DONE : error.getMessage())
+                .toCompletableFuture();
+        for (int i = 0; i < 60 && !words.isDone(); i++) {
+            clock.run(10_000);
+            if (approving)
+                link.view().csrs().forEach(csr -> link.make(new ClusterChange.Approve(csr.name(), csr.uid())));
+        }
+        return words.getNow("no end");
+    }
+
+    private String make(ClusterChange change) {
+        return outcome(link.make(change), false);
+    }
+
+    private String join(Kubeadm.Run run) {
+        return outcome(kubernetes.join(run), true);
+    }
+
+    private void applyNetwork() {
+        make(new ClusterChange.Apply(
+                List.of(new Cluster.Manifest(new Place("cni.yaml", 1), "apps/v1", "DaemonSet", null, "cni", "{}"))));
+    }
+
+    private static void assertSays(String words, String outcome) {
+        assertTrue(outcome.contains(words), outcome);
+    }
+
+    @Test
+    void aJoinNeedsAnApprovalAndATokenThatHasNotExpired() {
+        assertSays("TLS bootstrap", outcome(kubernetes.join(joining("a", false)), false));
+        assertEquals(DONE, join(joining("b", false)));
+        clock.run(60 * World.MINUTE);
+        assertEquals(Map.of(), link.view().tokens());
+        assertSays("discovery", join(joining("c", false)));
+    }
+
+    @Test
+    void aNodeIsReadyWithANetworkAndForAWhileAfterItsHostHasStopped() {
+        Kubeadm.Run worker = joining("a", false);
+        join(worker);
+        assertFalse(link.view().nodes().get("a").ready());
+        applyNetwork();
+        outcome(kubernetes.reset(worker), false);
+        assertSays("\"Ready\" already exists", join(joining("a", false)));
+        clock.run(World.MINUTE);
+        assertFalse(link.view().nodes().get("a").ready());
+        assertEquals(DONE, join(joining("a", false)));
+    }
+
+    @Test
+    void theApiIsUpOnlyWithAMajorityOfEtcd() {
+        Kubeadm.Run second = joining("b", true);
+        join(second);
+        kubernetes.setRunning(second, false);
+        clock.run(1_000);
+        assertFalse(link.view().live());
+        assertSays(
+                "no leader",
+                make(new ClusterChange.RemoveEtcdMember(
+                        cluster.etcdMembers().get(1).id())));
+        kubernetes.setRunning(second, true);
+        clock.run(1_000);
+        assertTrue(link.view().live());
+    }
+
+    @Test
+    void aMemberThatIsLeftInEtcdKeepsItsHostOut() {
+        join(joining("b", true));
+        Kubeadm.Run third = joining("c", true);
+        join(third);
+        outcome(kubernetes.reset(third), false);
+        assertSays("a member at c.test already", join(joining("c", true)));
+        assertEquals(
+                DONE,
+                make(new ClusterChange.RemoveEtcdMember(
+                        cluster.etcdMembers().get(2).id())));
+        assertEquals(DONE, join(joining("c", true)));
+    }
+
+    @Test
+    void aDrainKeepsWithinTheBudget() {
+        applyNetwork();
+        join(joining("a", false));
+        cluster.deploy("web", 1, List.of("a", "a"));
+        String uid = cluster.nodes().get("a").uid();
+        assertEquals(
+                "Pod default/web-1 is held by PodDisruptionBudget default/web.",
+                make(new ClusterChange.Drain("a", uid)));
+        assertEquals(List.of("web-0"), cluster.podsOn("first"));
+        assertEquals(DONE, make(new ClusterChange.Drain("a", uid)));
+        assertFalse(link.view().nodes().get("a").schedulable());
+        make(new ClusterChange.Uncordon("a", uid));
+        assertTrue(link.view().nodes().get("a").schedulable());
+    }
+
+    @Test
+    void aSecondInitMakesARival() {
+        assertEquals(cluster.id(), link.view().id());
+        assertEquals(DONE, outcome(kubernetes.init(run("other", true, null)), false));
+        assertTrue(link.view().live());
+        assertNotEquals(cluster.id(), link.view().id());
+    }
+}
