@@ -83,6 +83,10 @@
       <artifactId>bcpkix-jdk18on</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.bouncycastle</groupId>
+      <artifactId>bcpg-jdk18on</artifactId>
+    </dependency>
+    <dependency>
       <groupId>com.exceptionfactory.jagged</groupId>
       <artifactId>jagged-x25519</artifactId>
       <version>1.0.0</version>
