@@ -341,7 +341,7 @@ final class Joining {
         Finding obstacle = cluster.obstacles().get(t.in.name());
         if (obstacle != null) return pause(obstacle);
         ClusterView.Etcd etcd = cluster.view().etcd();
-        String what = cluster.record().origin() == null
+        String what = cluster.record().origin() == null && !m.inside()
                 ? "to be founded"
                 : !cluster.open() ? "to answer" : "to give it its turn";
         if (cluster.open() && m.controlPlane() && etcd != null) {
