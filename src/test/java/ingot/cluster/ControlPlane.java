@@ -17,6 +17,7 @@ import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 
 /**
  * A real control plane as plain processes on loopback: etcd, kube-apiserver and kube-controller-manager. kubeadm makes its
@@ -29,15 +30,17 @@ public final class ControlPlane implements AutoCloseable {
     private final Pki pki;
     private final KubeClusters.Ports ports;
     private final List<String> addresses;
+    private final List<String> names;
     private final int peerPort = freePort();
     private final Map<String, Program> running = new LinkedHashMap<>();
     private final ApiClient admin;
 
-    private ControlPlane(Path dir, Pki pki, KubeClusters.Ports ports, List<String> addresses) {
+    private ControlPlane(Path dir, Pki pki, KubeClusters.Ports ports, List<String> addresses, List<String> names) {
         this.dir = dir;
         this.pki = pki;
         this.ports = ports;
         this.addresses = addresses;
+        this.names = names;
         admin = client("admin", List.of("system:masters"));
     }
 
@@ -54,7 +57,20 @@ public final class ControlPlane implements AutoCloseable {
      */
     public static ControlPlane start(
             Path dir, Map<String, String> authorities, KubeClusters.Ports ports, List<String> addresses) {
-        var plane = new ControlPlane(dir, Pki.given("authorities", authorities), ports, addresses);
+        List<String> names = IntStream.rangeClosed(1, addresses.size())
+                .mapToObj(number -> "cp-" + number)
+                .toList();
+        return start(dir, authorities, ports, addresses, names);
+    }
+
+    /** With those names for the members of etcd. */
+    public static ControlPlane start(
+            Path dir,
+            Map<String, String> authorities,
+            KubeClusters.Ports ports,
+            List<String> addresses,
+            List<String> names) {
+        var plane = new ControlPlane(dir, Pki.given("authorities", authorities), ports, addresses, names);
         try {
             plane.makeCertificates();
             addresses.forEach(plane::launchEtcd);
@@ -120,6 +136,13 @@ public final class ControlPlane implements AutoCloseable {
         return new StandInKubelet(endpoint(), pki.cluster().identity().certificate(), name, token);
     }
 
+    /** The kubelet of the host that ran the init, which needs no token. It has registered its Node. */
+    public StandInKubelet founder(String name) {
+        StandInKubelet kubelet = kubelet(name, "");
+        kubelet.register(identity("system:node:" + name, List.of("system:nodes")));
+        return kubelet;
+    }
+
     /** What the real kubectl prints. The arguments are split at white space. */
     public String kubectl(String kubeconfig, String arguments) {
         write("kubectl.conf", kubeconfig);
@@ -165,7 +188,7 @@ public final class ControlPlane implements AutoCloseable {
     }
 
     private String memberName(String address) {
-        return "cp-" + (addresses.indexOf(address) + 1);
+        return names.get(addresses.indexOf(address));
     }
 
     /** Kills it, as a power cut would. */

@@ -52,7 +52,11 @@ public final class StandInKubelet {
 
     /** Blocks until that CSR is signed, then makes its Node unless there is one. Gives the Node's UID. */
     public String register(String csr) {
-        api = new ApiClient(endpoint, authority, new Identity(List.of(certificate(csr)), key.getPrivate()), null);
+        return register(new Identity(List.of(certificate(csr)), key.getPrivate()));
+    }
+
+    String register(Identity identity) {
+        api = new ApiClient(endpoint, authority, identity, null);
         JsonNode node = api.status(node()) == 200
                 ? api.get(node())
                 : api.post(

@@ -3,6 +3,8 @@ package ingot.e2e;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import ingot.sim.SimulatedHost;
+import ingot.status.ClusterFile;
+import ingot.status.ClusterRecord;
 import ingot.status.FleetFile;
 import ingot.status.FleetStatus;
 import ingot.status.HostFile;
@@ -57,6 +59,23 @@ final class Checkout {
         });
     }
 
+    /** A cluster without a status file has a blank record. */
+    ClusterRecord cluster(String name) {
+        return clusters().getOrDefault(name, ClusterRecord.NEW);
+    }
+
+    private Map<String, ClusterRecord> clusters() {
+        Map<String, ClusterRecord> clusters = new TreeMap<>();
+        for (ClusterFile.Found found : ClusterFile.read(files, Seal.unchecked())) {
+            assertTrue(
+                    found.verified(),
+                    () -> "Not a status file:\n"
+                            + files.get(ClusterFile.path(found.file().name())));
+            clusters.put(found.file().name(), found.file().record());
+        }
+        return clusters;
+    }
+
     FleetStatus fleet() {
         return files.containsKey(FleetFile.PATH) ? fleetFile().status() : FleetStatus.NONE;
     }
@@ -88,6 +107,10 @@ final class Checkout {
     @Override
     public String toString() {
         return fleet() + "\n"
+                + clusters().values().stream()
+                        .flatMap(cluster -> cluster.lines().stream())
+                        .map(line -> line + "\n")
+                        .collect(Collectors.joining())
                 + names().stream()
                         .filter(name -> names().size() < 20 || of(name).phase() != Phase.READY)
                         .map(name -> "%s: %s %s %s %s"
