@@ -29,6 +29,7 @@ public sealed interface Order {
      * @param token the bootstrap token to join with; absent for {@code kubeadm init}
      * @param authorities PEM files by their paths below /etc/kubernetes/pki; a worker gets only ca.crt
      * @param slot its place among the control-plane hosts, from 0, which staggers the renewal of their certificates
+     * @param upgrade it brings a new version to the control plane, so the add-ons follow if it is the last to do so
      */
     record RunKubeadm(
             String run,
@@ -38,7 +39,8 @@ public sealed interface Order {
             String endpoint,
             @Nullable String token,
             Map<String, String> authorities,
-            int slot)
+            int slot,
+            boolean upgrade)
             implements Order {
         @Override
         public String toString() {

@@ -2,6 +2,7 @@ package ingot.decide;
 
 import static java.util.Objects.requireNonNull;
 
+import ingot.fleet.Cluster;
 import ingot.fleet.Policy;
 import ingot.status.ClusterChange;
 import ingot.status.ClusterView;
@@ -58,10 +59,16 @@ final class Admitting {
                 .anyMatch(seat -> seat.at(Step.JOINING)
                         && seat.host() != null
                         && !turnLapsed(seat.record().excluded(), t.in.desired().policy(), t.in.now()))) return;
-        t.turn = controlPlane.stream()
+        Seat next = controlPlane.stream()
                 .filter(seat -> seat.trying() && seat.at(Step.FIT) && t.clean.contains(seat.name()))
-                .map(Seat::name)
                 .findFirst()
                 .orElse(null);
+        Cluster.Kubeadm kubeadm = t.cluster.kubeadm();
+        if (next == null || kubeadm == null || Versions.refusal(t.cluster, t.seats) != null) return;
+        // Not before a host has shown that it has this version, so that a wrong image changes nothing in the cluster.
+        String key = "version " + kubeadm.version() + " for " + next.name();
+        String refusal = t.chore(key, new ClusterChange.SetVersion(kubeadm.version()));
+        if (refusal != null) t.obstacles.put(next.name(), new Finding(Reason.CLUSTER_REFUSED, refusal));
+        if (t.in.done().contains(key)) t.turn = next.name();
     }
 }

@@ -142,6 +142,8 @@ final class Attempts {
         // A machine that was running was stopped after the push, and is started whatever has become of Git since.
         if (!t.in.observed().pushed() && !attempt.wasRunning()) return awaitGit(t);
         boolean install = attempt.purpose() != Purpose.BOOT;
+        Action removal = install ? Departing.awaitRemoval(t) : null;
+        if (removal != null) return removal;
         Finding rival = install ? null : Belonging.rivalInit(t);
         if (rival != null && !Switching.reached(t, Power.ON))
             return Failures.ofAttempt(t, host, attempt, rival, Milestone.JOINED);
@@ -177,6 +179,7 @@ final class Attempts {
 
     private static Action moveTo(Turn t, Attempt attempt, Step step, Milestone proved) {
         t.r.attempt = attempt.at(step);
+        t.r.marks.remove(Mark.OWED_BOOT);
         t.r.power = Power.ON;
         t.r.reach(proved);
         show(t, t.r.attempt);

@@ -2,6 +2,7 @@ package ingot.decide;
 
 import static java.util.Objects.requireNonNull;
 
+import ingot.fleet.DesiredState;
 import ingot.fleet.Host;
 import ingot.fleet.Member;
 import ingot.status.Call;
@@ -9,6 +10,7 @@ import ingot.status.ClusterView;
 import ingot.status.Condition;
 import ingot.status.Failure;
 import ingot.status.Finding;
+import ingot.status.HostRecord;
 import ingot.status.Membership;
 import ingot.status.Milestone;
 import ingot.status.Phase;
@@ -26,7 +28,7 @@ final class Belonging {
         Member member = host.member();
         if (member == null) return null;
         return new Membership(
-                member.cluster(), member.role(), host.name(), Membership.Step.PREPARING, null, false, null);
+                member.cluster(), member.role(), host.name(), Membership.Step.PREPARING, null, false, null, null);
     }
 
     static boolean asDeclared(Host host, Membership membership) {
@@ -34,12 +36,29 @@ final class Belonging {
         return member != null && member.cluster().equals(membership.cluster()) && member.role() == membership.role();
     }
 
+    /** Keeps the record in step with its Node, whose version decides whether the host is rolled. */
+    static void followCluster(Turn t) {
+        Membership membership = t.r.membership;
+        DesiredState desired = t.in.desired();
+        t.r.marks.remove(HostRecord.Mark.CLUSTER_UNDECLARED);
+        if (membership == null) return;
+        if (!desired.clusters().containsKey(membership.cluster())
+                && !desired.invalidClusters().containsKey(membership.cluster())
+                && desired.brokenFiles().isEmpty()) t.r.marks.add(HostRecord.Mark.CLUSTER_UNDECLARED);
+        ClusterState cluster = t.in.standing().clusters().get(membership.cluster());
+        ClusterView.Node node =
+                cluster != null && cluster.open() ? cluster.view().nodes().get(membership.node()) : null;
+        if (node != null && membership.step() == Membership.Step.JOINED) t.r.membership = membership.joined(node);
+    }
+
     /** Whether a new try must start the machine, or start it again. One that is part of the cluster is never cut off. */
     static boolean needsBoot(Turn t) {
         Failure failure = t.r.failure;
         boolean silent = failure != null && failure.reason() == Reason.HOST_WENT_SILENT;
         Membership membership = requireNonNull(t.r.membership);
-        return t.r.power == Power.OFF || (silent && !membership.inside() && !membership.holdsStaleInit());
+        return t.r.power == Power.OFF
+                || t.r.marks.contains(HostRecord.Mark.OWED_BOOT)
+                || (silent && !membership.inside() && !membership.holdsStaleInit());
     }
 
     /** Why its disk must not be booted, if so: its init has the cluster's PKI, and may take the endpoint's address. */
@@ -67,7 +86,7 @@ final class Belonging {
     /** Tells a system to stop reporting. Not sooner than the push: a successor would wait for it in vain. */
     static void dismissReporter(Turn t) {
         Membership membership = t.r.membership;
-        boolean over = membership == null || membership.step() == Membership.Step.JOINED;
+        boolean over = membership == null || membership.step().compareTo(Membership.Step.JOINED) >= 0;
         if (over
                 && t.in.call() != null
                 && t.in.call().call() instanceof Call.Node
@@ -92,7 +111,7 @@ final class Belonging {
         ClusterView.Node node =
                 cluster != null && cluster.open() ? cluster.view().nodes().get(host.name()) : null;
         if (node != null && (membership == null || host.state() == Host.State.ADOPTED)) {
-            t.r.membership = requireNonNull(fresh(host)).joined(node.uid());
+            t.r.membership = requireNonNull(fresh(host)).joined(node);
             t.r.reach(Milestone.JOINED);
             return true;
         }
@@ -136,7 +155,7 @@ final class Belonging {
         } else if (!node.ready()) {
             trouble = new Finding(Reason.NODE_NOT_READY, "Its Node is not Ready: " + node.message());
         }
-        if (node != null) t.r.membership = membership.joined(node.uid());
+
         t.condition(Condition.NODE_READY, trouble);
     }
 

@@ -4,6 +4,7 @@ import ingot.decide.Waiting.Kind;
 import ingot.status.ClusterRecord;
 import ingot.status.ClusterRecord.Count;
 import ingot.status.Condition;
+import ingot.status.Finding;
 import ingot.status.Membership;
 import ingot.status.Phase;
 import ingot.status.Reason;
@@ -12,6 +13,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Puts what a cluster waits for into its record, without flapping. */
@@ -28,6 +30,7 @@ final class ClusterShowing {
 
     static Clock show(ClusterTurn t, @Nullable Waiting waiting) {
         certificates(t);
+        version(t);
         String gates = Inputs.digest(t.cluster.readyWhen().stream()
                 .map(gate -> Inputs.digest(gate, gate.apiVersion(), gate.condition(), gate.status(), gate.optional()))
                 .toArray());
@@ -108,6 +111,23 @@ final class ClusterShowing {
                 new Count(ready ? checks : passed, checks));
     }
 
+    private static void version(ClusterTurn t) {
+        List<String> running = Versions.running(t.seats);
+        boolean whole = t.seats.stream()
+                .noneMatch(seat -> seat.controlPlane() && seat.expected() && !seat.at(Membership.Step.JOINED));
+        if (whole && Set.copyOf(running).size() == 1) t.r.version = running.get(0);
+        Finding behind = Versions.refusal(t.cluster, t.seats);
+        t.r.condition(
+                Condition.VERSION_CURRENT,
+                behind == null || behind.reason() != Reason.VERSION_BEHIND
+                        ? null
+                        : new Condition(
+                                Condition.VERSION_CURRENT,
+                                behind.reason(),
+                                Text.plain(behind.message()),
+                                t.remedy(behind.reason())));
+    }
+
     private static void certificates(ClusterTurn t) {
         Map.Entry<String, Instant> first = t.view.certificates().entrySet().stream()
                 .min(Map.Entry.<String, Instant>comparingByValue().thenComparing(Map.Entry.comparingByKey()))
@@ -118,12 +138,14 @@ final class ClusterShowing {
         if (t.r.certificatesExpire != null && expires.isAfter(t.r.certificatesExpire) && !whole) return;
         t.r.certificatesExpire = expires;
         String when = (expires.isAfter(t.in.now()) ? " expires at " : " expired at ") + expires + ".";
-        t.r.conditions = expires.isAfter(t.in.now().plus(WARNING))
-                ? List.of()
-                : List.of(new Condition(
-                        Condition.CERTIFICATES_CURRENT,
-                        Reason.CERTIFICATE_EXPIRING,
-                        Text.plain("Of its certificates, " + first.getKey() + when),
-                        t.remedy(Reason.CERTIFICATE_EXPIRING)));
+        t.r.condition(
+                Condition.CERTIFICATES_CURRENT,
+                expires.isAfter(t.in.now().plus(WARNING))
+                        ? null
+                        : new Condition(
+                                Condition.CERTIFICATES_CURRENT,
+                                Reason.CERTIFICATE_EXPIRING,
+                                Text.plain("Of its certificates, " + first.getKey() + when),
+                                t.remedy(Reason.CERTIFICATE_EXPIRING)));
     }
 }

@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param components the digest of its components as they are declared
  * @param applied the digest of those that this process has applied
  * @param refusals why each chore last failed, by its key
+ * @param done the keys of the chores that have succeeded, and have been asked for ever since
  * @param lingering the UIDs of the CSRs that have been there for a while
  * @param watchedSince when this process began to look at it
  * @param since when its deadline began to run
@@ -38,6 +39,7 @@ public record ClusterSituation(
         String components,
         @Nullable String applied,
         Map<String, String> refusals,
+        Set<String> done,
         Set<String> lingering,
         Instant watchedSince,
         Instant since,

@@ -15,7 +15,9 @@ import org.jspecify.annotations.Nullable;
  * @param open it exists, and the view is an up-to-date one of that very cluster
  * @param turn the control-plane host that may join now
  * @param clean the hosts of whose earlier tries the cluster holds nothing
- * @param obstacles what keeps a host's token or certificate from it, by host
+ * @param drained the departing hosts whose pods are gone
+ * @param spared the departing control-plane hosts that etcd can do without
+ * @param obstacles what keeps a host from joining or from departing, by host
  */
 public record ClusterState(
         ClusterRecord record,
@@ -24,7 +26,16 @@ public record ClusterState(
         boolean open,
         @Nullable String turn,
         Set<String> clean,
-        Map<String, Finding> obstacles) {
+        Set<String> drained,
+        Set<String> spared,
+        Map<String, Finding> obstacles,
+        Skew skew) {
+
+    /** Why hosts of the declared version may not join. */
+    public record Skew(
+            @Nullable Finding controlPlane, @Nullable Finding workers) {
+        static final Skew NONE = new Skew(null, null);
+    }
 
     boolean foundedBy(Install install) {
         return record.founder() != null && record.founder().install().equals(install.id());

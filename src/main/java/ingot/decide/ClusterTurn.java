@@ -24,6 +24,8 @@ final class ClusterTurn {
     final ClusterDraft r;
     final Map<String, ClusterChange> chores = new TreeMap<>();
     final Set<String> clean = new TreeSet<>();
+    final Set<String> drained = new TreeSet<>();
+    final Set<String> spared = new TreeSet<>();
     final Map<String, Finding> obstacles = new TreeMap<>();
 
     @Nullable

@@ -2,6 +2,7 @@ package ingot.decide;
 
 import ingot.fleet.Host;
 import ingot.status.Attempt;
+import ingot.status.Departure;
 import ingot.status.HostRecord;
 import ingot.status.HostRecord.Mark;
 import ingot.status.Milestone;
@@ -12,6 +13,7 @@ public final class Decide {
 
     public static Decision next(Situation situation) {
         Turn t = new Turn(situation);
+        t.r.marks.remove(Mark.ASKS_FOR_TURN);
         Evidence.take(t);
         Belonging.dismissReporter(t);
         // What a machine has done is recorded first and by itself, whatever its document says by now.
@@ -24,8 +26,10 @@ public final class Decide {
         Upkeep.noteDocument(t, host);
         if (!t.in.standing().conflicts().isEmpty()) return HandsOff.conflicting(t);
         Upkeep.followMachine(t, host);
+        Belonging.followCluster(t);
         Action leftAlone = HandsOff.excludedOrPaused(t, host);
         if (leftAlone != null) return leftAlone;
+        Departing.upkeep(t, host);
         if (Upkeep.dropWhatIsOutdated(t, host)) return t.restart();
         Attempt attempt = t.r.attempt;
         if (attempt != null && attempt.active()) return Attempts.advance(t, host, attempt);
@@ -50,6 +54,7 @@ public final class Decide {
         Action failed = Failures.await(t, host, poll);
         if (failed != null) return failed;
         if (Gate.holds(host, record, t.in.services().epoch())) return Starting.awaitClearance(t, host, poll);
+        if (Departing.wish(host, record) == Departure.Purpose.LEAVE) return Departing.leave(t, host, poll);
         if (mustJoin && !mustBoot) return Starting.joinAgain(t, host);
         boolean needsBmc = grounds != null
                 || mustBoot

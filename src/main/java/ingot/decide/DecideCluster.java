@@ -35,11 +35,23 @@ public final class DecideCluster {
             Admitting.tokens(t);
             Csrs.judge(t);
             Tidying.nodes(t);
+            Draining.nodes(t);
             Admitting.nextControlPlane(t);
             Readiness.applyComponents(t);
         }
         ClusterShowing.Clock clock = ClusterShowing.show(t, founding != null ? founding : Readiness.of(t));
-        var state = new ClusterState(t.r.build(), t.view, t.pushed(), t.open(), t.turn, t.clean, t.obstacles);
+        var state = new ClusterState(
+                t.r.build(),
+                t.view,
+                t.pushed(),
+                t.open(),
+                t.turn,
+                t.clean,
+                t.drained,
+                t.spared,
+                t.obstacles,
+                new ClusterState.Skew(
+                        Versions.obstacle(cluster, t.seats, true), Versions.obstacle(cluster, t.seats, false)));
         return new ClusterDecision(state, pkiWork(t), t.chores, clock.runs(), clock.due());
     }
 
@@ -70,7 +82,17 @@ public final class DecideCluster {
                 : Text.plain(problem.toString());
         r.remedy =
                 problem == null ? "Declare it again to manage it. Its record and its PKI are kept." : r.reason.remedy;
-        var state = new ClusterState(r.build(), ClusterView.NONE, in.pushed(), false, null, Set.of(), Map.of());
+        var state = new ClusterState(
+                r.build(),
+                ClusterView.NONE,
+                in.pushed(),
+                false,
+                null,
+                Set.of(),
+                Set.of(),
+                Set.of(),
+                Map.of(),
+                ClusterState.Skew.NONE);
         return new ClusterDecision(state, PkiWork.NONE, Map.of(), false, null);
     }
 

@@ -54,7 +54,8 @@ final class Evidence {
                         work.disks().get(0),
                         work.inputs(),
                         work.hints(),
-                        true));
+                        true,
+                        work.recipe()));
         t.r.membership = work.membership();
         t.r.marks.remove(Mark.UNVERIFIED);
         t.r.attempt = new Attempt(

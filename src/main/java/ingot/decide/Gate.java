@@ -7,6 +7,7 @@ import ingot.fleet.Digests;
 import ingot.fleet.Host;
 import ingot.fleet.Policy;
 import ingot.status.Clearance;
+import ingot.status.Departure;
 import ingot.status.FleetStatus;
 import ingot.status.HostRecord;
 import ingot.status.HostRecord.Mark;
@@ -20,7 +21,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** Holds back a revision that would disturb too many hosts, and every erasure, until a person confirms it. */
+/** Holds back a revision that would disturb too many hosts, and every erasure and step back, until a person confirms it. */
 public final class Gate {
     private Gate() {}
 
@@ -28,7 +29,10 @@ public final class Gate {
         REINSTALL("wipe and reinstall it"),
         TAKE_OVER("reboot and install it"),
         POWER_OFF("power it off"),
-        ERASE("erase it");
+        ERASE("erase it"),
+        ROLL("wipe and reinstall it"),
+        ROLL_BACK("wipe it and take it back to an earlier input, or out of its place in a cluster"),
+        LEAVE("take it out of its cluster");
 
         private final String phrase;
 
@@ -83,6 +87,7 @@ public final class Gate {
             String hold = hold(wanted, desired.policy());
             if (tooMany
                     || wanted.kind() == Kind.ERASE
+                    || wanted.kind() == Kind.ROLL_BACK
                     || hold.equals(requireNonNull(records.get(name)).heldFor())) {
                 held.put(name, wanted);
                 heldFor.put(name, hold);
@@ -125,11 +130,21 @@ public final class Gate {
     }
 
     static @Nullable Wanted wanted(Host host, HostRecord record) {
-        Grounds grounds = Grounds.of(host, record);
-        if (grounds == null && (host.power() != Host.PowerWish.OFF || host.state() == Host.State.RETIRED)) return null;
+        Departure.Purpose wish = Departing.wish(host, record);
+        if (wish == null) return null;
         String machine = host.bmc().address() + " " + host.bootMac();
-        if (grounds == null) return new Wanted(Kind.POWER_OFF, Inputs.digest("off", machine));
-        if (grounds == Grounds.RETIRED) {
+        if (wish == Departure.Purpose.POWER_OFF) return new Wanted(Kind.POWER_OFF, Inputs.digest("off", machine));
+        if (wish == Departure.Purpose.LEAVE)
+            return new Wanted(Kind.LEAVE, Inputs.digest("leave", Departing.installId(record)));
+        if (wish == Departure.Purpose.ROLL) {
+            String target = Inputs.digest(
+                    Inputs.ofInstall(host, requireNonNull(host.rollsTo())),
+                    host.member() == null ? null : host.member().version());
+            return new Wanted(
+                    Drift.goesBack(host, record) ? Kind.ROLL_BACK : Kind.ROLL,
+                    Inputs.digest("roll", machine, target, Departing.installId(record)));
+        }
+        if (wish == Departure.Purpose.ERASE) {
             String install = requireNonNull(record.install()).id();
             return new Wanted(
                     Kind.ERASE,
@@ -157,7 +172,8 @@ public final class Gate {
         boolean running = record.power() == Power.ON
                 || (record.power() == Power.UNKNOWN && (record.heldFor() != null || record.powerReached() == Power.ON));
         return switch (wanted.kind()) {
-            case REINSTALL, ERASE -> true;
+            case REINSTALL, ERASE, ROLL_BACK, LEAVE -> true;
+            case ROLL -> false;
             case TAKE_OVER -> record.power() == Power.ON || (running && Grounds.takesOver(host, record));
             case POWER_OFF -> running && record.powerReached() != Power.OFF;
         };

@@ -1,6 +1,7 @@
 package ingot.decide;
 
 import ingot.fleet.Host;
+import ingot.status.Departure;
 import ingot.status.HostRecord;
 import ingot.status.HostRecord.Mark;
 import ingot.status.Membership;
@@ -10,6 +11,8 @@ import org.jspecify.annotations.Nullable;
 public enum Grounds {
     FIRST_INSTALL,
     ASKED_FOR,
+    /** Only once the host has been given its turn. */
+    ROLLED,
     RETIRED;
 
     /** Absent if the host's disks must stay as they are. */
@@ -21,7 +24,8 @@ public enum Grounds {
         if (host.state() != Host.State.ACTIVE || host.profile() == null || host.power() == Host.PowerWish.OFF)
             return null;
         if (record.install() == null && !record.has(Mark.RETIRED)) return FIRST_INSTALL;
-        if (host.reinstall() <= record.reinstall()) return null;
+        if (host.reinstall() <= record.reinstall())
+            return Departing.granted(record, Departure.Purpose.ROLL) && Drift.rolls(host, record) ? ROLLED : null;
         // Consent to replace an install does not reach to a machine that never held it.
         return record.install() != null && Upkeep.sameMachine(host, record) ? ASKED_FOR : FIRST_INSTALL;
     }
@@ -35,7 +39,7 @@ public enum Grounds {
     static boolean awaitsJoin(Host host, HostRecord record) {
         Membership membership = record.membership();
         return membership != null
-                && membership.step() != Membership.Step.JOINED
+                && membership.step().compareTo(Membership.Step.JOINED) < 0
                 && Belonging.asDeclared(host, membership)
                 && record.install() != null
                 && !record.install().awaitsBoot()

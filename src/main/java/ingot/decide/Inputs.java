@@ -28,6 +28,16 @@ final class Inputs {
         return member == null ? system : digest(system, member.cluster(), member.role());
     }
 
+    /** The same, apart from the image. */
+    static String ofSetup(Host host, Profile profile) {
+        Member member = host.member();
+        return digest(
+                profile.sshKeys(),
+                profile.userData(),
+                host.address(),
+                member == null ? null : member.cluster() + " " + member.role());
+    }
+
     static String ofHints(RootDisk hints) {
         return digest(
                 hints.serial(),

@@ -74,7 +74,7 @@ final class Joining {
             case UNDOING -> undo();
             case JOINING -> join();
             case REGISTERED -> awaitReady();
-            case JOINED -> throw new IllegalStateException("it has joined");
+            case JOINED, LEFT -> throw new IllegalStateException("it has joined");
         };
     }
 
@@ -102,6 +102,10 @@ final class Joining {
         if (!exists) return cluster.foundedBy(install()) ? begin(Step.FOUNDING) : awaitCluster();
         if (!cluster.open()) return awaitCluster();
         if (!m.claimed() && node() != null) return nameTaken();
+        Finding skew = m.controlPlane()
+                ? cluster.skew().controlPlane()
+                : cluster.skew().workers();
+        if (skew != null) return pause(skew);
         boolean turn = m.controlPlane()
                 ? t.in.name().equals(cluster.turn())
                 : cluster.clean().contains(t.in.name());
@@ -287,7 +291,8 @@ final class Joining {
                             "kubeadm has ended, but etcd has no member named " + m.node() + "."));
             }
             if (!Tidying.marked(member, node)) return obstacle != null ? pause(obstacle) : Action.Simple.REST;
-            t.r.membership = m.joined(node.uid());
+            t.r.membership = m.joined(node);
+            t.r.departure = null;
             t.r.attempt = attempt.at(Attempt.Step.ENDED);
             t.r.failure = null;
             t.r.reach(Milestone.JOINED);

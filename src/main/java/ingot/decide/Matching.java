@@ -142,6 +142,12 @@ public final class Matching {
         return draft;
     }
 
+    /** Whether the two would be matched alike. */
+    public static boolean sameClaim(HostRecord one, HostRecord other) {
+        return matters(one) == matters(other)
+                && parts(one.machine()).toList().equals(parts(other.machine()).toList());
+    }
+
     /** Whether losing this record could cost data. */
     private static boolean matters(HostRecord record) {
         return record.install() != null

@@ -67,6 +67,11 @@ final class Permission {
         boolean nothingOnRecord = record.install() == null && !record.has(Mark.RETIRED);
         if (own != null && (nothingOnRecord || stampOf(own).reinstall() > record.reinstall()))
             return new Discovered(own);
+        // A roll raises no number, so only the stamp's own id shows that this one has been done already.
+        if (grounds == Grounds.ROLLED
+                && own != null
+                && disks.stream().noneMatch(this::holdsTheInstall)
+                && disks.stream().noneMatch(this::partlyWritten)) return new Discovered(own);
         return grounds == Grounds.RETIRED ? erasure(own) : install(grounds, own);
     }
 
@@ -74,12 +79,14 @@ final class Permission {
         Verdict choice = byHints();
         if (!(choice instanceof Granted granted)) return choice;
         Disk root = granted.disks().get(0);
-        boolean asked = grounds == Grounds.ASKED_FOR && !record.has(Mark.UNVERIFIED);
+        if (grounds == Grounds.ROLLED && root.stamp() != null && !holdsTheInstall(root) && !partlyWritten(root))
+            return new Discovered(root);
+        boolean asked = grounds != Grounds.FIRST_INSTALL && !record.has(Mark.UNVERIFIED);
         boolean ours = root.stamp() != null || partlyWritten(root) || (asked && own == null && heldTheInstall(root));
         boolean foreign = root.holdsData() && !ours;
-        if (foreign && !Grounds.takesOver(host, record)) {
+        if (foreign && (grounds == Grounds.ROLLED || !Grounds.takesOver(host, record))) {
             return refused(
-                    host.takeover() ? Reason.RECORD_UNVERIFIED : Reason.DISK_NOT_EMPTY,
+                    host.takeover() && grounds != Grounds.ROLLED ? Reason.RECORD_UNVERIFIED : Reason.DISK_NOT_EMPTY,
                     "%s holds data, and was left as it is.".formatted(Disks.describe(root)));
         }
         return new Granted(List.of(root), foreign);
@@ -117,6 +124,13 @@ final class Permission {
         return refused(
                 Reason.SEVERAL_DISKS_MATCH,
                 "%d disks could be the root disk: %s.".formatted(matching.size(), Disks.describe(matching)));
+    }
+
+    private boolean holdsTheInstall(Disk disk) {
+        return disk.stamp() != null
+                && disk.stamp()
+                        .attempt()
+                        .equals(requireNonNull(record.install()).id());
     }
 
     /** For a disk without a stamp. When a root disk dies, the data disk may take over its name. */

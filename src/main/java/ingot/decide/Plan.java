@@ -22,6 +22,7 @@ public record Plan(
         WIPE,
         ERASE,
         INSTALL,
+        DRAIN,
         POWER_OFF,
         POWER_ON,
         FORGET,

@@ -8,6 +8,7 @@ import ingot.decide.Plan.Verb;
 import ingot.fleet.DesiredState;
 import ingot.fleet.Host;
 import ingot.status.Clearance;
+import ingot.status.Departure;
 import ingot.status.Draft;
 import ingot.status.FleetFile;
 import ingot.status.FleetStatus;
@@ -34,6 +35,7 @@ final class Planner {
     private final DesiredState desired;
     private final @Nullable FleetFile fleet;
     private final long epoch;
+    private final Instant now;
     private final Rehearsal rehearsal;
     /** As the status has them, and as the daemon would have them before it starts anything. */
     private final SortedMap<String, HostRecord> records;
@@ -45,6 +47,7 @@ final class Planner {
     Planner(DesiredState desired, Map<String, HostRecord> found, @Nullable FleetFile fleet, Instant now) {
         this.desired = desired;
         this.fleet = fleet;
+        this.now = now;
         this.epoch = fleet == null ? 0 : fleet.epoch();
         this.rehearsal = new Rehearsal(desired, epoch, now);
         this.records = new TreeMap<>(found);
@@ -101,11 +104,13 @@ final class Planner {
                         .map(FleetStatus.HeldAction::host)
                         .collect(Collectors.toSet());
         String cancelledBy = Triage.decide(desired, waiting).cancelledBy();
+        Outlook outlook = new Outlook(desired, waiting, now);
         waiting.forEach((name, record) -> {
             boolean undecided = record.reason() == Reason.WAITING_FOR_PEERS
                     && !gate.cleared().containsKey(name)
                     && !held.contains(name);
             Step step = step(name, record, cancelledBy, held.contains(name), undecided);
+            step = outlook.qualify(name, step, held.contains(name));
             if (step != null) steps.add(step);
         });
         steps.sort(Comparator.comparing(Step::action).thenComparing(Step::host));
@@ -121,7 +126,7 @@ final class Planner {
     }
 
     private Standing standing(String name, @Nullable String cancelledBy, boolean slotFree) {
-        return new Standing(conflicts.getOrDefault(name, List.of()), null, null, cancelledBy, slotFree, Map.of());
+        return new Standing(conflicts.getOrDefault(name, List.of()), null, null, cancelledBy, slotFree, null, Map.of());
     }
 
     private @Nullable Step step(
@@ -135,6 +140,9 @@ final class Planner {
         Draft cleared = waiting.edit();
         Gate.Wanted wanted = host == null ? null : Gate.wanted(host, waiting);
         if (wanted != null) cleared.cleared = new Clearance(wanted.digest(), epoch);
+        Departure.Purpose wish =
+                host == null || host.state() == Host.State.PAUSED ? null : Departing.wish(host, waiting);
+        if (wish != null) cleared.departure = new Departure(wish, Departure.Step.CLEAR, Departing.installId(waiting));
         Decision decision = rehearsal.run(name, cleared.build(), power, standing(name, cancelledBy, true));
         HostRecord after = decision.record();
         boolean sure = !undecided

@@ -4,7 +4,8 @@ import ingot.fleet.Host;
 import ingot.fleet.Policy;
 import ingot.fleet.Profile;
 import ingot.status.Condition;
-import ingot.status.Finding;
+import ingot.status.Departure;
+import ingot.status.HostRecord;
 import ingot.status.HostRecord.Mark;
 import ingot.status.Install;
 import ingot.status.Milestone;
@@ -30,6 +31,9 @@ final class PowerRules {
             case UNMANAGED -> null;
         };
         if (t.r.powerReached != target) t.r.powerReached = null;
+        // It may have been begun in the other direction, which needed no turn.
+        if (target == Power.OFF && t.r.marks.contains(Mark.SWITCHING) && Departing.due(t, Departure.Purpose.POWER_OFF))
+            t.r.marks.remove(Mark.SWITCHING);
         if (t.r.install != null && t.r.partial != null && target != Power.OFF) {
             t.show(
                     Phase.BLOCKED,
@@ -51,6 +55,8 @@ final class PowerRules {
             return poll;
         }
         if (t.r.powerReached == target && leavesDrift(t, target)) return poll;
+        Action leaving = target == Power.OFF ? Departing.await(t, host, Departure.Purpose.POWER_OFF, poll) : null;
+        if (leaving != null) return leaving;
         t.r.marks.add(Mark.SWITCHING);
         showSwitching(t, target);
         return t.restart();
@@ -117,17 +123,10 @@ final class PowerRules {
     private static void settled(Turn t, Host host) {
         Install install = t.r.install;
         Profile profile = t.in.desired().profileOf(host);
-        boolean drifted = install != null
-                && profile != null
-                && install.inputs() != null
-                && !install.inputs().equals(Inputs.ofInstall(host, profile));
+        HostRecord record = t.r.build();
         t.condition(
                 Condition.UP_TO_DATE,
-                drifted
-                        ? new Finding(
-                                Reason.PROFILE_CHANGED,
-                                "Its profile or its address has changed since it was installed.")
-                        : null);
+                Drift.rolls(host, record) ? Departing.waitToRoll(t) : Drift.report(host, profile, record));
         if (install == null
                 ? profile != null
                 : install.awaitsBoot()

@@ -2,7 +2,12 @@ package ingot.decide;
 
 import ingot.status.ClusterView;
 import ingot.status.ClusterView.EtcdMember;
+import ingot.status.Finding;
+import ingot.status.Power;
+import ingot.status.Reason;
+import ingot.status.Text;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** What a control plane can do without. */
 final class Quorum {
@@ -18,6 +23,51 @@ final class Quorum {
                 .filter(member -> !member.learner() && !member.id().equals(leaving.id()))
                 .toList();
         return voters.stream().filter(EtcdMember::healthy).count() > voters.size() / 2;
+    }
+
+    /** Why that control-plane host may not go now. {@code keepsMember} says that it stays in etcd, as a host that is switched off does. */
+    static @Nullable Finding risk(String name, List<Seat> seats, ClusterView.@Nullable Etcd etcd, boolean keepsMember) {
+        Seat going = seats.stream()
+                .filter(seat -> seat.name().equals(name))
+                .findFirst()
+                .orElseThrow();
+        if (sole(going, seats))
+            return new Finding(
+                    Reason.SOLE_CONTROL_PLANE,
+                    "It is the only control-plane host of its cluster, so it is left as it is.");
+        if (etcd == null) return Budgets.WAITING;
+        if (etcd.trouble() != null) return new Finding(Reason.CLUSTER_NOT_ANSWERING, etcd.trouble());
+        if (etcd.members().stream().noneMatch(going::is)) return null;
+        // A machine that has only just gone off may still be listed as healthy.
+        List<Seat> away = seats.stream()
+                .filter(seat -> seat.controlPlane() && seat.record().power() == Power.OFF)
+                .toList();
+        List<EtcdMember> voters =
+                etcd.members().stream().filter(member -> !member.learner()).toList();
+        long healthy = voters.stream()
+                .filter(member ->
+                        member.healthy() && !going.is(member) && away.stream().noneMatch(seat -> seat.is(member)))
+                .count();
+        long stay = voters.stream()
+                .filter(member -> keepsMember || !going.is(member))
+                .count();
+        long size =
+                Math.max(stay, seats.stream().filter(Seat::declaredControlPlane).count());
+        return healthy > size / 2
+                ? null
+                : new Finding(
+                        Reason.QUORUM_NEEDED,
+                        "Without it, etcd would have %s of %d."
+                                .formatted(Text.count((int) healthy, "healthy member"), size));
+    }
+
+    static boolean sole(Seat seat, List<Seat> seats) {
+        return seat.controlPlane()
+                && seat.inside()
+                && seats.stream()
+                        .noneMatch(other -> other.controlPlane()
+                                && !other.name().equals(seat.name())
+                                && (other.inside() || other.declaredControlPlane()));
     }
 
     /** Whether most of the declared control plane is not excluded, with so many more left out. */

@@ -9,6 +9,7 @@ import ingot.status.Failure;
 import ingot.status.Finding;
 import ingot.status.HostRecord;
 import ingot.status.Membership.Step;
+import ingot.status.Phase;
 import ingot.status.Reason;
 import ingot.status.Text;
 import java.util.Comparator;
@@ -47,6 +48,9 @@ final class Readiness {
                     Reason.QUORUM_AT_RISK,
                     "Half or more of its control-plane hosts are excluded. Their members stay in etcd.");
         }
+        Finding skipped = Versions.refusal(t.cluster, t.seats);
+        if (skipped != null && skipped.reason() == Reason.VERSION_SKIPPED)
+            return new Waiting(Kind.PERSON, ClusterStage.CONTROL_PLANE, skipped.reason(), skipped.message());
         String refusal = applied(t) ? null : t.in.refusals().get(COMPONENTS + t.in.components());
         if (refusal != null) return new Waiting(Kind.WORK, ClusterStage.READINESS, Reason.COMPONENT_FAILED, refusal);
         if (!applied(t)) {
@@ -61,8 +65,10 @@ final class Readiness {
     }
 
     private static @Nullable Waiting members(ClusterTurn t) {
-        Predicate<Seat> outside = seat ->
-                seat.expected() && (!seat.at(Step.JOINED) || seat.record().underWay());
+        Predicate<Seat> outside = seat -> seat.expected()
+                && (!seat.at(Step.JOINED)
+                        || seat.record().underWay()
+                        || (seat.record().departure() != null && seat.record().phase() != Phase.READY));
         if (t.seats.stream().anyMatch(outside.and(Seat::controlPlane)))
             return onHosts(t, ClusterStage.CONTROL_PLANE, outside);
         if (t.seats.stream().anyMatch(outside)) return onHosts(t, ClusterStage.NODES, outside);

@@ -11,9 +11,12 @@ import ingot.status.Membership;
 import ingot.status.Membership.Step;
 import ingot.status.Phase;
 import ingot.status.Power;
+import ingot.status.Reason;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.SortedMap;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,6 +46,23 @@ record Seat(
                     membership != null && membership.cluster().equals(cluster) ? membership : null));
         });
         return seats;
+    }
+
+    /** The same, among the records of the whole fleet. */
+    static List<Seat> among(String cluster, DesiredState desired, Map<String, HostRecord> fleet) {
+        SortedMap<String, HostRecord> records = new TreeMap<>();
+        fleet.forEach((name, record) -> {
+            if (record.clusters().anyMatch(cluster::equals)) records.put(name, record);
+        });
+        return of(cluster, desired, records);
+    }
+
+    /** Whether ingot may act for it, be it on its way out of the cluster. */
+    boolean tended() {
+        return !excluded()
+                && record.phase() != Phase.PAUSED
+                && record.phase() != Phase.INVALID
+                && record.reason() != Reason.RECORD_CONFLICT;
     }
 
     boolean excluded() {

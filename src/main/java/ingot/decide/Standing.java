@@ -1,5 +1,6 @@
 package ingot.decide;
 
+import ingot.status.Finding;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param heldDigest the confirmation that it waits for
  * @param ruling on its failure; absent until that has been weighed against the others'
  * @param cancelledBy the failed host for whose sake no install starts
+ * @param turn why it may not go out of service yet
  * @param clusters by name; one is missing until it has been decided for
  */
 public record Standing(
@@ -19,4 +21,5 @@ public record Standing(
         @Nullable Ruling ruling,
         @Nullable String cancelledBy,
         boolean slotFree,
+        @Nullable Finding turn,
         Map<String, ClusterState> clusters) {}

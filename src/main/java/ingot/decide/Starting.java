@@ -59,6 +59,10 @@ final class Starting {
                     && !inventoryWithin(t, t.policy.powerCheckEvery());
             return recheck && t.bmc.power() != null ? Action.Request.READ_INVENTORY : poll;
         }
+        Action leaving = grounds == null
+                ? null
+                : Departing.await(t, host, requireNonNull(Departing.wish(host, t.r.build())), poll);
+        if (leaving != null) return leaving;
         BmcView.Seen<Power> power = t.bmc.power();
         if (power != null && power.value() == Power.UNKNOWN) return awaitKnownPower(t, host, power.at());
         if (power == null

@@ -20,9 +20,20 @@ final class Tidying {
             Membership membership = seat.membership();
             if (membership == null) continue;
             ClusterView.Node node = t.view.nodes().get(seat.node());
-            if (seat.at(Step.PREPARING) || seat.at(Step.FIT)) {
+            // Another machine may have taken the name since this one left.
+            boolean stopped =
+                    seat.record().activeAttempt() != null && seat.record().departure() != null;
+            if (seat.at(Step.LEFT)
+                    && !stopped
+                    && node != null
+                    && membership.uid() != null
+                    && !node.uid().equals(membership.uid())) {
+                t.clean.add(seat.name());
+                continue;
+            }
+            if (seat.at(Step.PREPARING) || seat.at(Step.FIT) || seat.at(Step.LEFT)) {
                 boolean clean = membership.claimed()
-                        ? remove(t, seat, node, seat.managed() || seat.excluded())
+                        ? remove(t, seat, node, seat.tended() || seat.excluded())
                         : node == null && !inEtcd(t, seat);
                 if (clean) t.clean.add(seat.name());
             } else if (seat.excluded()) {

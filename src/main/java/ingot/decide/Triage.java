@@ -20,8 +20,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.SortedMap;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Weighs each failed host against the rest: it is tried again, asked about, or excluded, as {@code onFailure} and the guards say. */
@@ -79,9 +77,7 @@ public final class Triage {
     private boolean dispensable(Host host) {
         Member member = host.member();
         if (member == null || !member.controlPlane()) return true;
-        SortedMap<String, HostRecord> peers = new TreeMap<>(records);
-        peers.values().removeIf(record -> record.clusters().noneMatch(member.cluster()::equals));
-        List<Seat> seats = Seat.of(member.cluster(), desired, peers).stream()
+        List<Seat> seats = Seat.among(member.cluster(), desired, records).stream()
                 .filter(Seat::controlPlane)
                 .toList();
         List<Seat> others =

@@ -37,10 +37,12 @@ final class Writes {
                     disk,
                     "It is retired.");
         }
-        if (grounds == Grounds.ASKED_FOR) {
+        if (grounds == Grounds.ASKED_FOR || grounds == Grounds.ROLLED) {
             boolean sameDisk =
                     install != null && known && Inputs.ofHints(host.rootDisk()).equals(install.hints());
-            String why = "reinstall is raised from %d to %d.".formatted(record.reinstall(), host.reinstall());
+            String why = grounds == Grounds.ROLLED
+                    ? "Its inputs have changed, and the profile " + host.profile() + " rolls."
+                    : "reinstall is raised from %d to %d.".formatted(record.reinstall(), host.reinstall());
             return new Step(
                     host.name(),
                     Verb.WIPE,

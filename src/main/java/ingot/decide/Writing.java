@@ -115,7 +115,7 @@ final class Writing {
 
     private static Work work(Turn t, Host host, Attempt attempt, List<String> disks) {
         int number = Math.max(host.reinstall(), t.r.reinstall);
-        if (attempt.purpose() == Purpose.ERASE) return new Work(disks, number, "", "", "", null);
+        if (attempt.purpose() == Purpose.ERASE) return new Work(disks, number, "", "", "", null, null);
         String image = ((ImageState.Verified) requireNonNull(t.in.services().image())).digest();
         Profile profile = requireNonNull(t.in.desired().profileOf(host));
         return new Work(
@@ -124,7 +124,8 @@ final class Writing {
                 image,
                 Inputs.ofInstall(host, profile),
                 Inputs.ofHints(host.rootDisk()),
-                Belonging.fresh(host));
+                Belonging.fresh(host),
+                Drift.recipe(host, profile, t.r.install));
     }
 
     /** Ends the attempt. A report from the permitted boot proves that this boot has written nothing. */
@@ -155,7 +156,8 @@ final class Writing {
                                     Disks.key(stamped, report.disks()),
                                     null,
                                     null,
-                                    false));
+                                    false,
+                                    null));
             t.r.attempt = attempt.permitting(null);
             t.r.failure = null;
         }

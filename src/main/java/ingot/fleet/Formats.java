@@ -94,14 +94,6 @@ final class Formats {
         throw new Refusal("is not a public SSH key; paste the one line of a .pub file, like \"ssh-ed25519 AAAA...\"");
     }
 
-    static String onChange(String text) {
-        if (text.equalsIgnoreCase("hold")) return "hold";
-        if (text.equalsIgnoreCase("rolling")) {
-            throw new Refusal("'rolling' " + Schema.UNSUPPORTED + "; write hold, and raise each host's reinstall");
-        }
-        throw new Refusal("can't be " + Spelling.quote(text) + "; write hold");
-    }
-
     static Policy.Share share(String text) {
         Matcher match = SHARE.matcher(text);
         if (!match.matches()) {

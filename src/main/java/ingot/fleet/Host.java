@@ -9,6 +9,8 @@ import org.jspecify.annotations.Nullable;
  * @param network the Fleet's network that holds {@code address}, if there is one
  * @param systemSerial the serial that the installer must see, in place of what the BMC says
  * @param member its cluster is valid, and it has a profile or is adopted
+ * @param rollsTo its profile, if that says {@code onChange: rolling}
+ * @param drain false if it may be stopped with its pods on it
  */
 public record Host(
         String name,
@@ -27,7 +29,9 @@ public record Host(
         int reinstall,
         State state,
         Erase erase,
-        @Nullable Member member) {
+        @Nullable Member member,
+        @Nullable Profile rollsTo,
+        boolean drain) {
 
     public enum PowerWish {
         ON,

@@ -125,7 +125,9 @@ final class Hosts {
                 spec.get(HostSpec.REINSTALL, 0),
                 spec.get(HostSpec.STATE, Host.State.ACTIVE),
                 spec.get(HostSpec.ERASE, Host.Erase.ROOT),
-                members.of(spec));
+                members.of(spec),
+                profiles.rolling(profile),
+                spec.get(HostSpec.DRAIN, true));
     }
 
     private static RootDisk rootDisk(Values hints) {

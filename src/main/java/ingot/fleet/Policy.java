@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param retries how many tries a host gets after its first
  * @param recipients the age public keys, besides the daemon's, that can open a cluster's PKI; sorted
+ * @param windows with none, running hosts may be disturbed at any time
  */
 public record Policy(
         OnFailure onFailure,
@@ -19,7 +20,8 @@ public record Policy(
         Duration powerCheckEvery,
         PowerDrift powerDrift,
         Timeouts timeouts,
-        List<String> recipients) {
+        List<String> recipients,
+        List<Window> windows) {
 
     public static final Policy DEFAULT = new Policy(
             OnFailure.EXCLUDE,
@@ -36,6 +38,7 @@ public record Policy(
                     Duration.ofMinutes(15),
                     Duration.ofMinutes(15),
                     Duration.ofMinutes(30)),
+            List.of(),
             List.of());
 
     /** Reads a time as the Fleet spells it. Absent if it is none, or zero. */

@@ -7,13 +7,21 @@ import org.jspecify.annotations.Nullable;
  * A valid Profile.
  *
  * @param userData the text of the cloud-init template, with LF line ends
+ * @param maxUnavailable how many of its hosts outside any cluster a roll takes at a time
  */
 public record Profile(
         String name,
         Place place,
         Image image,
         List<String> sshKeys,
-        @Nullable String userData) {
+        @Nullable String userData,
+        OnChange onChange,
+        int maxUnavailable) {
+    public enum OnChange {
+        HOLD,
+        ROLLING
+    }
+
     /** {@code checksum} is {@code sha256:HEX} or {@code sha512:HEX} in lower case, or the URL of a checksum file. */
     public record Image(String url, String checksum) {}
 }

@@ -27,6 +27,7 @@ final class Profiles {
         Values spec = document.specOrNone();
         Sources.Named file = userData(spec, sources, document.findings());
         Template template = file == null ? null : compile(file, document.findings());
+        checkRolling(spec, document.findings());
         String name = document.name();
         if (name == null) return;
         declared.putIfAbsent(name, document);
@@ -40,7 +41,19 @@ final class Profiles {
                         document.place(),
                         new Profile.Image(image.sure(ProfileSpec.URL), image.sure(ProfileSpec.CHECKSUM)),
                         spec.get(ProfileSpec.SSH_KEYS, List.of()),
-                        file == null ? null : file.text()));
+                        file == null ? null : file.text(),
+                        spec.get(ProfileSpec.ON_CHANGE, Profile.OnChange.HOLD),
+                        spec.get(ProfileSpec.MAX_UNAVAILABLE, 1)));
+    }
+
+    private static void checkRolling(Values spec, Findings findings) {
+        Values image = spec.section(ProfileSpec.IMAGE);
+        String checksum = image.get(ProfileSpec.CHECKSUM);
+        if (spec.get(ProfileSpec.ON_CHANGE) == Profile.OnChange.ROLLING && checksum != null && checksum.contains("/")) {
+            findings.error(
+                    image.placeOf(ProfileSpec.CHECKSUM),
+                    "onChange: rolling needs the image's digest itself, since a checksum file can change without a commit; write sha256:HEX here");
+        }
     }
 
     private static Sources.@Nullable Named userData(Values spec, Sources sources, Findings findings) {
@@ -66,6 +79,12 @@ final class Profiles {
 
     Map<String, Profile> valid() {
         return Collections.unmodifiableMap(valid);
+    }
+
+    @Nullable
+    Profile rolling(@Nullable String name) {
+        Profile profile = name == null ? null : valid.get(name);
+        return profile != null && profile.onChange() == Profile.OnChange.ROLLING ? profile : null;
     }
 
     /** What is wrong with a profile that is declared. */

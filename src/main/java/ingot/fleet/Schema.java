@@ -68,6 +68,7 @@ final class Schema {
         static final Field<String> PROFILE = optional("profile", IDENTIFIER);
         static final Field<String> SYSTEM_SERIAL = optional("systemSerial", LINE);
         static final Field<Boolean> TAKEOVER = optional("takeover", FLAG);
+        static final Field<Boolean> DRAIN = optional("drain", FLAG);
         static final Field<Integer> REINSTALL = optional("reinstall", COUNT);
         static final Field<Host.State> STATE = optional("state", Choice.of(Host.State.class));
         static final Field<Host.Erase> ERASE = optional("erase", Choice.of(Host.Erase.class));
@@ -100,6 +101,7 @@ final class Schema {
                 REINSTALL,
                 STATE,
                 ERASE,
+                DRAIN,
                 CLUSTER,
                 ROLE,
                 LABELS,
@@ -114,12 +116,15 @@ final class Schema {
         static final Field<Values> IMAGE = required("image", Struct.of(URL, CHECKSUM));
         static final Field<List<String>> SSH_KEYS = optional("sshKeys", new ListOf<>(new Text<>(Formats::sshKey)));
         static final Field<String> USER_DATA = optional("userData", LINE);
+        static final Field<Profile.OnChange> ON_CHANGE = optional("onChange", Choice.of(Profile.OnChange.class));
+        static final Field<Integer> MAX_UNAVAILABLE = optional("maxUnavailable", new Type.Whole(1));
 
         static final Struct STRUCT = Struct.of(
                 IMAGE,
                 SSH_KEYS,
                 USER_DATA,
-                optional("onChange", new Text<>(Formats::onChange)),
+                ON_CHANGE,
+                MAX_UNAVAILABLE,
                 optional("ignition", new Type.Refused(UNSUPPORTED + "; use userData and an image with cloud-init")));
 
         private ProfileSpec() {}
@@ -181,6 +186,7 @@ final class Schema {
                 optional("timeouts", Struct.of(BMC, NETWORK_BOOT, INSTALL, FIRST_BOOT, JOIN, CLUSTER_READY));
 
         static final Field<Policy.OnFailure> ON_FAILURE = optional("onFailure", Choice.of(Policy.OnFailure.class));
+        static final Field<List<Values>> WINDOWS = optional("maintenanceWindows", new ListOf<>(Windows.STRUCT));
         static final Field<Integer> RETRIES = optional("retries", COUNT);
         static final Field<Policy.Share> MAX_EXCLUDED = optional("maxExcluded", new Text<>(Formats::share));
         static final Field<Integer> MAX_INSTALLING = optional("maxInstalling", new Type.Whole(1));
@@ -200,6 +206,7 @@ final class Schema {
                 CONFIRM_ABOVE,
                 POWER_CHECK_EVERY,
                 POWER_DRIFT,
+                WINDOWS,
                 TIMEOUTS,
                 RECIPIENTS);
 

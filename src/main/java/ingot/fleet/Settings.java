@@ -62,6 +62,7 @@ record Settings(
                 spec.get(FleetSpec.RECIPIENTS, List.of()).stream()
                         .distinct()
                         .sorted()
-                        .toList());
+                        .toList(),
+                spec.get(FleetSpec.WINDOWS, List.of()).stream().map(Windows::of).toList());
     }
 }

@@ -1,5 +1,7 @@
 package ingot.reconcile;
 
+import static java.util.Objects.requireNonNull;
+
 import ingot.cluster.ClusterException;
 import java.time.Duration;
 import java.time.Instant;
@@ -7,9 +9,11 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The chores of one cluster: each runs once at a time, and is tried again with a growing pause. */
@@ -17,11 +21,12 @@ final class ChoreList {
     /** A watch shows a change a moment after it is made, and until then the chore is still asked for. */
     private static final Duration ECHO = Duration.ofSeconds(3);
 
-    private static final Duration LONGEST_PAUSE = Duration.ofSeconds(30);
+    private static final Duration LONGEST_PAUSE = Duration.ofSeconds(10);
     private static final int AT_ONCE = 8;
 
     private static final class Chore {
         boolean running;
+        boolean done;
         int failures;
         Instant notBefore = Instant.EPOCH;
 
@@ -44,6 +49,12 @@ final class ChoreList {
             if (chore.refusal != null) refusals.put(key, chore.refusal);
         });
         return refusals;
+    }
+
+    Set<String> done() {
+        return chores.keySet().stream()
+                .filter(key -> requireNonNull(chores.get(key)).done)
+                .collect(Collectors.toSet());
     }
 
     /** Starts those that are due, forgets those that are no longer wanted, and gives when the next is due. */
@@ -73,6 +84,7 @@ final class ChoreList {
             if (cause != null && !(cause instanceof ClusterException) && chore.failures == 0)
                 ports.listener().error(key, cause);
             chore.running = false;
+            chore.done = cause == null;
             chore.failures = cause == null ? 0 : chore.failures + 1;
             chore.refusal = cause == null
                     ? null

@@ -101,10 +101,15 @@ final class ClusterRoster {
                         && member.controlPlane()
                         && member.cluster().equals(cluster.name()))
                 .count();
+        String before = requireNonNull(states.get(cluster.name())).record().version();
+        boolean upgrade = membership.controlPlane()
+                && before != null
+                && cluster.kubeadm() != null
+                && !before.equals(cluster.kubeadm().version());
         String token =
                 membership.step() == Membership.Step.FOUNDING ? null : DecideCluster.token(run, this::tokenSecret);
         return new Order.RunKubeadm(
-                run, membership.node(), host, cluster.kubeadm(), endpoint, token, authorities, slot);
+                run, membership.node(), host, cluster.kubeadm(), endpoint, token, authorities, slot, upgrade);
     }
 
     @Nullable

@@ -22,6 +22,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -87,6 +88,7 @@ final class ClusterTender {
                 digest,
                 applied,
                 chores.refusals(),
+                chores.done(),
                 line.lingering(view, alarm),
                 line.openedAt(),
                 requireNonNullElse(since, now),
@@ -116,7 +118,11 @@ final class ClusterTender {
         components = cluster.components();
         List<Object> steps = hosts.values().stream()
                 .filter(host -> host.membership() != null && host.membership().controlPlane())
-                .<Object>map(host -> List.of(requireNonNull(host.membership()), host.excluded() != null))
+                .<Object>map(host -> List.of(
+                        requireNonNull(host.membership()),
+                        host.excluded() != null,
+                        Optional.ofNullable(host.departure()),
+                        host.has(HostRecord.Mark.ASKS_FOR_TURN)))
                 .toList();
         line.watch(cluster.readyWhen(), DecideCluster.controlPlane(name, desired, hosts), steps);
     }

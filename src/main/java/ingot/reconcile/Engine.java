@@ -221,7 +221,11 @@ public final class Engine {
         bootObstacle = ports.bootObstacle().get();
         // The resync covers a lost wake-up, and asks again for images that were broken.
         boolean resync = !ports.loop().now().isBefore(resyncDue);
-        if (resync) resyncDue = ports.loop().now().plus(RESYNC_EVERY);
+        if (resync) {
+            resyncDue = ports.loop().now().plus(RESYNC_EVERY);
+            // A maintenance window may have opened or closed.
+            roster.recordsChanged();
+        }
         if (resync || newSecrets || !Objects.equals(bootBefore, bootObstacle)) {
             roster.wakeAll();
         } else {

@@ -1,5 +1,6 @@
 package ingot.reconcile;
 
+import ingot.decide.Matching;
 import ingot.git.Changes;
 import ingot.git.GitException;
 import ingot.status.Attempt;
@@ -76,6 +77,7 @@ final class Ledger {
     private @Nullable FleetFile fleet;
     private long sequence;
     private long journaled;
+    private long claims;
     private boolean writing;
     private @Nullable Finding obstacle;
 
@@ -158,6 +160,11 @@ final class Ledger {
         return fleet == null ? 0 : fleet.epoch();
     }
 
+    /** Rises whenever a record's claim to a machine changes. */
+    long claims() {
+        return claims;
+    }
+
     long sequence() {
         return sequence;
     }
@@ -178,6 +185,7 @@ final class Ledger {
         sequence = Math.max(sequence + 1, file.version().sequence());
         boolean sameVitals = old != null && !vital(old.file.record(), file.record());
         Entry entry = new Entry(file, sequence, old != null && sameVitals ? old.vitalChange : sequence);
+        if (old != null && !Matching.sameClaim(old.file.record(), file.record())) claims++;
         entries.put(file.name(), entry);
         records.put(file.name(), file.record());
         if (old != null) unwritten.put(old.file.path(), () -> null);
@@ -264,7 +272,8 @@ final class Ledger {
                         && (was.active() || !now.active());
         return !sameAttempt
                 || !Objects.equals(before.install(), after.install())
-                || !Objects.equals(before.membership(), after.membership());
+                || !Objects.equals(before.membership(), after.membership())
+                || !Objects.equals(before.departure(), after.departure());
     }
 
     /** Whether the host's last vital change was made by the time the sequence stood there. */

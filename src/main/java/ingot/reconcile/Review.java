@@ -2,6 +2,7 @@ package ingot.reconcile;
 
 import static java.util.Objects.requireNonNull;
 
+import ingot.decide.Budgets;
 import ingot.decide.Gate;
 import ingot.decide.Matching;
 import ingot.decide.Overview;
@@ -12,6 +13,7 @@ import ingot.fleet.DesiredState;
 import ingot.fleet.Problem;
 import ingot.status.Draft;
 import ingot.status.Failure;
+import ingot.status.Finding;
 import ingot.status.FleetFile;
 import ingot.status.FleetStatus;
 import ingot.status.HostRecord;
@@ -40,9 +42,11 @@ final class Review {
     private final Ledger ledger;
     private Map<String, List<String>> conflicts = Map.of();
     private Map<String, Ruled> rulings = Map.of();
+    private Map<String, Finding> waits = Map.of();
     private Set<String> held = Set.of();
     private @Nullable String cancelledBy;
     private boolean revisionIsNew;
+    private long matchedClaims;
     private FleetStatus status = FleetStatus.NONE;
 
     Review(Engine engine) {
@@ -62,6 +66,7 @@ final class Review {
                 ruled != null && ruled.covers(record.failure()) ? ruled.ruling() : null,
                 cancelledBy,
                 slotFree,
+                waits.get(name),
                 engine.clusters.states());
     }
 
@@ -76,9 +81,10 @@ final class Review {
     /** Every host has been decided for under this revision. */
     void run(Revision revision) {
         DesiredState desired = revision.desired();
-        // Records that have followed their documents may match in another way than before.
-        if (revisionIsNew || !conflicts.isEmpty()) {
+        // Records that have followed their documents, or whose write has ended, may match in another way than before.
+        if (revisionIsNew || !conflicts.isEmpty() || matchedClaims != ledger.claims()) {
             revisionIsNew = false;
+            matchedClaims = ledger.claims();
             match(desired);
             engine.roster.enrol();
         }
@@ -118,6 +124,20 @@ final class Review {
                     engine.ports.newId(), List.copyOf(new TreeSet<>(desired.confirmations())));
         }
         ledger.put(new FleetFile(fleet.owner(), fleet.epoch(), confirmations, status));
+    }
+
+    /** The clusters have been decided for, so their states are fresh. */
+    void giveTurns(DesiredState desired) {
+        Budgets.Outcome outcome = Budgets.decide(
+                desired,
+                ledger.records(),
+                engine.clusters.states(),
+                ledger.epoch(),
+                engine.ports.loop().now());
+        outcome.granted().forEach((name, departure) -> amend(name, record -> record.departure = departure));
+        outcome.revoked().forEach(name -> amend(name, record -> record.departure = null));
+        wakeChanged(waits, outcome.waits());
+        waits = outcome.waits();
     }
 
     private void amend(String name, Consumer<Draft> change) {

@@ -190,6 +190,7 @@ final class Roster {
             unreviewed = false;
             review.run(requireNonNull(revision));
             engine.clusters.step(revision.desired());
+            review.giveTurns(revision.desired());
             drain();
         }
     }

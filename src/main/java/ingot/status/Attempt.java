@@ -54,7 +54,8 @@ public record Attempt(
             String image,
             String inputs,
             String hints,
-            @Nullable Membership membership) {}
+            @Nullable Membership membership,
+            @Nullable Recipe recipe) {}
 
     public boolean active() {
         return step != Step.ENDED;

@@ -21,6 +21,9 @@ public sealed interface ClusterChange {
         }
     }
 
+    /** Sets the version in the kubeadm-config ConfigMap, from which a joining control-plane host takes its images. */
+    record SetVersion(String version) implements ClusterChange {}
+
     record DeleteToken(String id) implements ClusterChange {}
 
     /** Only the request with that UID. */

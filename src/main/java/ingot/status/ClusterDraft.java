@@ -13,6 +13,7 @@ public final class ClusterDraft {
     public @Nullable String remedy;
     public List<Condition> conditions;
     public @Nullable String endpoint;
+    public @Nullable String version;
     public ClusterRecord.Counts counts;
     public List<ClusterRecord.PendingCsr> pendingCsrs;
     public @Nullable Instant certificatesExpire;
@@ -29,6 +30,7 @@ public final class ClusterDraft {
         remedy = from.remedy();
         conditions = from.conditions();
         endpoint = from.endpoint();
+        version = from.version();
         counts = from.counts();
         pendingCsrs = from.pendingCsrs();
         certificatesExpire = from.certificatesExpire();
@@ -36,6 +38,11 @@ public final class ClusterDraft {
         founder = from.founder();
         applied = from.applied();
         gates = from.gates();
+    }
+
+    /** Sets the condition of that type, or removes it. */
+    public void condition(String type, @Nullable Condition condition) {
+        conditions = Condition.replace(conditions, type, condition);
     }
 
     public ClusterRecord build() {
@@ -47,6 +54,7 @@ public final class ClusterDraft {
                 remedy,
                 conditions,
                 endpoint,
+                version,
                 counts,
                 pendingCsrs,
                 certificatesExpire,

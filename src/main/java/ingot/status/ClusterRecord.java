@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * All that ingot remembers of a cluster: the {@code status} of its file.
  *
  * @param endpoint HOST:PORT
+ * @param version the last that its whole control plane ran
  * @param origin present once it exists, and from then on no host runs {@code kubeadm init} for it
  * @param founder the one install that may run {@code kubeadm init}, or that did
  * @param applied the digest of the components as they were last applied
@@ -22,6 +23,7 @@ public record ClusterRecord(
         @Nullable String remedy,
         List<Condition> conditions,
         @Nullable String endpoint,
+        @Nullable String version,
         Counts counts,
         List<PendingCsr> pendingCsrs,
         @Nullable Instant certificatesExpire,
@@ -37,6 +39,7 @@ public record ClusterRecord(
             "It is new.",
             null,
             List.of(),
+            null,
             null,
             Counts.NONE,
             List.of(),

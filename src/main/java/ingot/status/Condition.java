@@ -3,18 +3,30 @@ package ingot.status;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Something amiss that leaves the phase alone. It is listed only while it lasts, so its status is always False. */
 public record Condition(String type, Reason reason, String message, String remedy) {
     public static final String BMC_REACHABLE = "BmcReachable";
     public static final String UP_TO_DATE = "UpToDate";
     public static final String RECORD_VERIFIED = "RecordVerified";
+    public static final String VERSION_CURRENT = "VersionCurrent";
     public static final String NODE_READY = "NodeReady";
     public static final String CERTIFICATES_CURRENT = "CertificatesCurrent";
 
     public Condition {
         requireNonNull(type);
         requireNonNull(reason);
+    }
+
+    static List<Condition> replace(List<Condition> conditions, String type, @Nullable Condition condition) {
+        if (condition == null && conditions.isEmpty()) return conditions;
+        return Stream.concat(conditions.stream().filter(c -> !c.type().equals(type)), Stream.ofNullable(condition))
+                .sorted(Comparator.comparing(Condition::type))
+                .toList();
     }
 
     @JsonProperty(access = JsonProperty.Access.READ_ONLY)

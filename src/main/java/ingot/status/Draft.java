@@ -2,10 +2,8 @@ package ingot.status;
 
 import ingot.status.HostRecord.Mark;
 import java.time.Instant;
-import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A {@link HostRecord} while one function changes it. */
@@ -23,6 +21,7 @@ public final class Draft {
     public @Nullable Attempt attempt;
     public @Nullable Install install;
     public @Nullable Membership membership;
+    public @Nullable Departure departure;
     public @Nullable Failure failure;
     public @Nullable Excluded excluded;
     public List<Erasure> erased = List.of();
@@ -54,6 +53,7 @@ public final class Draft {
         attempt = from.attempt();
         install = from.install();
         membership = from.membership();
+        departure = from.departure();
         failure = from.failure();
         excluded = from.excluded();
         erased = from.erased();
@@ -80,11 +80,7 @@ public final class Draft {
 
     /** Sets the condition of that type, or removes it. */
     public void condition(String type, @Nullable Condition condition) {
-        if (condition == null && conditions.isEmpty()) return;
-        conditions = Stream.concat(
-                        conditions.stream().filter(c -> !c.type().equals(type)), Stream.ofNullable(condition))
-                .sorted(Comparator.comparing(Condition::type))
-                .toList();
+        conditions = Condition.replace(conditions, type, condition);
     }
 
     public HostRecord build() {
@@ -102,6 +98,7 @@ public final class Draft {
                 attempt,
                 install,
                 membership,
+                departure,
                 failure,
                 excluded,
                 erased,

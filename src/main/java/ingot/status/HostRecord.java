@@ -35,6 +35,7 @@ public record HostRecord(
         @Nullable Attempt attempt,
         @Nullable Install install,
         @Nullable Membership membership,
+        @Nullable Departure departure,
         @Nullable Failure failure,
         @Nullable Excluded excluded,
         List<Erasure> erased,
@@ -75,7 +76,13 @@ public record HostRecord(
         /** It is being brought to its declared power. */
         SWITCHING,
         /** It was switched off by hand twice within an hour. */
-        LEFT_OFF
+        LEFT_OFF,
+        /** It waits for its turn to go out of service. */
+        ASKS_FOR_TURN,
+        /** It is to join its cluster again, and its system takes orders only after a boot. */
+        OWED_BOOT,
+        /** The cluster of its install is no longer in the repository, so it is not drained. */
+        CLUSTER_UNDECLARED
     }
 
     public enum Wait {

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param inputs the digest of the profile and the address that it was made from, if known
  * @param hints the digest of the root-disk hints that chose the disk, if known
  * @param awaitsBoot it was written, and has not called in yet
+ * @param recipe absent if it is not known
  */
 public record Install(
         String id,
@@ -21,22 +22,23 @@ public record Install(
         @Nullable String disk,
         @Nullable String inputs,
         @Nullable String hints,
-        boolean awaitsBoot) {
+        boolean awaitsBoot,
+        @Nullable Recipe recipe) {
 
     public Install {
         requireNonNull(id);
     }
 
     public static Install unstamped(String id, int reinstall) {
-        return new Install(id, null, reinstall, null, null, null, null, false);
+        return new Install(id, null, reinstall, null, null, null, null, false, null);
     }
 
     /** Its host may have become another machine. */
     public Install onUnknownDisk() {
-        return new Install(id, stampedAs, reinstall, image, null, inputs, null, awaitsBoot);
+        return new Install(id, stampedAs, reinstall, image, null, inputs, null, awaitsBoot, recipe);
     }
 
     public Install booted() {
-        return new Install(id, stampedAs, reinstall, image, disk, inputs, hints, false);
+        return new Install(id, stampedAs, reinstall, image, disk, inputs, hints, false, recipe);
     }
 }

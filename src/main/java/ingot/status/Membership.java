@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param run the order to run kubeadm that is in force; while it is {@code PREPARING}, an init that was never undone
  * @param claimed the cluster had no Node of that name when this host first went to join, so one that is there now is its own
  * @param uid its Node's, once that has been Ready
+ * @param version its kubelet's, as last seen
  */
 public record Membership(
         String cluster,
@@ -20,7 +21,8 @@ public record Membership(
         Step step,
         @Nullable String run,
         boolean claimed,
-        @Nullable String uid) {
+        @Nullable String uid,
+        @Nullable String version) {
 
     public enum Step {
         /** Its system is not yet fit to join. */
@@ -35,7 +37,9 @@ public record Membership(
         UNDOING,
         /** kubeadm has succeeded, and its Node is not Ready yet. */
         REGISTERED,
-        JOINED
+        JOINED,
+        /** It is out of the cluster, which is to hold nothing of it. */
+        LEFT
     }
 
     public Membership {
@@ -47,11 +51,11 @@ public record Membership(
 
     public Membership at(Step next, @Nullable String nextRun) {
         boolean claims = claimed || next == Step.FOUNDING || next == Step.JOINING;
-        return new Membership(cluster, role, node, next, nextRun, claims, uid);
+        return new Membership(cluster, role, node, next, nextRun, claims, uid, version);
     }
 
-    public Membership joined(String nodeUid) {
-        return new Membership(cluster, role, node, Step.JOINED, null, true, nodeUid);
+    public Membership joined(ClusterView.Node seen) {
+        return new Membership(cluster, role, node, Step.JOINED, null, true, seen.uid(), seen.version());
     }
 
     /** Whether kubeadm has made it part of the cluster. */

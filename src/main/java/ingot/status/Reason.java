@@ -24,6 +24,8 @@ public enum Reason {
     APPLYING_COMPONENTS(Kind.UNDER_WAY, "Wait; they are applied in order."),
     WAITING_FOR_GATE(
             Kind.UNDER_WAY, "Wait, or look at that object with the kubeconfig from: ingot kubeconfig {cluster}"),
+    WAITING_FOR_TURN(Kind.UNDER_WAY, "Wait, or raise maxUnavailable."),
+    DRAINING(Kind.UNDER_WAY, "Wait; it is stopped only once its pods have left."),
     BMC_NAME_NOT_RESOLVED(Kind.FAULT, "Correct bmc.address in {file}, or add the name to the daemon's DNS."),
     BMC_CONNECTION_REFUSED(
             Kind.FAULT, "Check the scheme and port of bmc.address in {file}, and that the BMC has that service on."),
@@ -119,6 +121,9 @@ public enum Reason {
     CERTIFICATE_EXPIRING(
             Kind.OURS,
             "On a control-plane host, run systemctl start ingot-renew.service, or kubeadm certs renew all and restart its pods. Replace a kubeconfig in its Secret."),
+    CLUSTER_NOT_ANSWERING(
+            Kind.OURS,
+            "Mend what the cluster waits for (ingot status). To switch this host off regardless, set drain: false in {file}."),
     HOST_IN_USE(
             Kind.NEEDS_PERSON,
             "To keep what it runs, set state: adopted in {file}. To install, switch it off or set takeover: true, which wipes its root disk."),
@@ -165,6 +170,27 @@ public enum Reason {
     QUORUM_AT_RISK(
             Kind.NEEDS_PERSON,
             "Mend and readmit a control-plane host, or remove one that is gone for good from the repository."),
+    DRAIN_BLOCKED(
+            Kind.NEEDS_PERSON,
+            "Make room for that pod elsewhere, or relax its budget; ingot keeps asking. To go on regardless, set drain: false in {file}."),
+    BUDGET_SPENT(Kind.NEEDS_PERSON, "Mend, uncordon, reinstall or exclude those hosts, or raise maxUnavailable."),
+    ROLL_HALTED(
+            Kind.NEEDS_PERSON,
+            "See why that host failed (ingot status). Revert the change, which mends it, or push a fix. Excluding it lets the roll go on."),
+    SOLE_CONTROL_PLANE(
+            Kind.NEEDS_PERSON,
+            "Add two control-plane hosts first, or change it by hand. To switch it off regardless, set drain: false in {file}."),
+    QUORUM_NEEDED(
+            Kind.NEEDS_PERSON,
+            "Mend the other control-plane hosts first. To switch it off regardless, set drain: false in {file}."),
+    VERSION_SKIPPED(
+            Kind.NEEDS_PERSON,
+            "Set kubeadm.version to the next minor version, and go on from there once that has rolled."),
+    VERSION_BEHIND(
+            Kind.NEEDS_PERSON,
+            "Set kubeadm.version to what the control plane runs, and use an image with that version."),
+    CONTROL_PLANE_OLDER(
+            Kind.NEEDS_PERSON, "Upgrade the control plane first, by a roll or by hand, or set kubeadm.version back."),
     INVALID_DOCUMENT(Kind.NEEDS_PERSON, "Mend that line; ingot validate lists every problem."),
 
     DECLARED_OFF(Kind.AS_DECLARED, "Set power: on in {file} to install it."),
@@ -179,6 +205,9 @@ public enum Reason {
     NOTHING_TO_ERASE(
             Kind.AS_DECLARED,
             "Remove it from the repository. To erase it, set state: adopted in {file} first, then retire it."),
+    OUTSIDE_WINDOW(Kind.AS_DECLARED, "Wait for it, or change maintenanceWindows in the Fleet."),
+    VERSION_CHANGED(
+            Kind.AS_DECLARED, "Upgrade it by hand, or set reinstall: {next} in {file}, which wipes the root disk."),
     PROFILE_CHANGED(Kind.AS_DECLARED, "Set reinstall: {next} in {file} to apply it, which wipes the root disk.");
 
     public enum Kind {

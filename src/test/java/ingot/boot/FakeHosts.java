@@ -73,12 +73,20 @@ public final class FakeHosts implements BootHosts {
                 0,
                 Host.State.ACTIVE,
                 Host.Erase.ROOT,
-                null);
+                null,
+                null,
+                true);
     }
 
     public static Order.Write write(Host host, String attempt, Profile.Image image, @Nullable String userData) {
         var profile = new Profile(
-                "debian", new Place("profile.yaml", 1), image, List.of("ssh-ed25519 AAAA \"zoë\": #1"), userData);
+                "debian",
+                new Place("profile.yaml", 1),
+                image,
+                List.of("ssh-ed25519 AAAA \"zoë\": #1"),
+                userData,
+                Profile.OnChange.HOLD,
+                1);
         var disk = new Disk("/dev/sda", 1 << 30, null, null, null, null, false, false, null);
         return new Order.Write(
                 disk, host, profile, new Stamp(host.name(), 0, image.checksum(), attempt), FIRST_BOOT_TOKEN);

@@ -81,8 +81,8 @@ class PermissionTest {
 
     static Stream<Arguments> disks() {
         HostRecord fresh = record(draft -> {});
-        HostRecord installed =
-                record(draft -> draft.install = new Install("one", "node", 0, "sha256:0", "serial S-a", "", "", false));
+        HostRecord installed = record(
+                draft -> draft.install = new Install("one", "node", 0, "sha256:0", "serial S-a", "", "", false, null));
         HostRecord begun = record(draft -> draft.partial = "serial S-a");
         String takeover = "takeover: true";
         return Stream.of(

@@ -61,6 +61,7 @@ final class Prod {
                 components,
                 applied,
                 refusals,
+                Set.of(),
                 lingering,
                 NOW,
                 NOW,
@@ -72,7 +73,7 @@ final class Prod {
 
     private HostRecord host() {
         Draft draft = HostRecord.NEW.edit();
-        draft.membership = new Membership("prod", Member.Role.WORKER, "a", step, RUN, true, null);
+        draft.membership = new Membership("prod", Member.Role.WORKER, "a", step, RUN, true, null, null);
         Attempt.Step at = step == Membership.Step.JOINED ? Attempt.Step.ENDED : Attempt.Step.JOIN;
         draft.attempt = new Attempt(
                 "one", "a", Attempt.Purpose.BOOT, at, new Anchor("bmc.test", null, null, null), false, null);

@@ -82,7 +82,9 @@ class ReadingTest {
                         2,
                         Host.State.RETIRED,
                         Host.Erase.ALL,
-                        null),
+                        null,
+                        null,
+                        true),
                 valid(repo).hosts().get("n1.lab"));
     }
 
@@ -108,7 +110,9 @@ class ReadingTest {
                         0,
                         Host.State.ACTIVE,
                         Host.Erase.ROOT,
-                        null),
+                        null,
+                        null,
+                        true),
                 host);
         assertEquals(Host.PowerWish.ON, n1(host(1)).power());
         assertEquals(
@@ -143,6 +147,7 @@ class ReadingTest {
                                 Duration.ofMinutes(2),
                                 Duration.ofMinutes(3),
                                 Duration.ofHours(4)),
+                        List.of(),
                         List.of()),
                 valid(small().with("fleet.yaml", fleet(spec))).policy());
     }

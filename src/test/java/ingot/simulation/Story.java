@@ -2,6 +2,7 @@ package ingot.simulation;
 
 import ingot.decide.Plan;
 import ingot.status.HostRecord;
+import ingot.status.Membership;
 import ingot.status.Phase;
 import ingot.status.Reason;
 import ingot.status.Stamp;
@@ -111,6 +112,7 @@ final class Story {
             case WIPE, ERASE, INSTALL -> server.installs + server.erasures == writesBefore.get(server.number) + 1;
             case POWER_OFF -> !server.on;
             case POWER_ON -> server.on;
+            case DRAIN -> record.membership().step() == Membership.Step.LEFT;
             case FORGET -> record == null || record.reason() == Reason.NOT_DECLARED;
             case RENAME -> !record.formerNames().isEmpty();
             case HOLD -> record.phase() != Phase.READY;

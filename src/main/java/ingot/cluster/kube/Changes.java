@@ -47,6 +47,7 @@ final class Changes {
         try {
             if (change instanceof ClusterChange.PutToken put) Tokens.put(api, put);
             else if (change instanceof ClusterChange.DeleteToken delete) Tokens.delete(api, delete.id());
+            else if (change instanceof ClusterChange.SetVersion set) StoredConfig.setVersion(api, set.version());
             else if (change instanceof ClusterChange.Approve approve) Csrs.approve(api, approve);
             else if (change instanceof ClusterChange.Apply apply) new Applier(api).apply(apply.objects());
             else if (change instanceof ClusterChange.MarkNode mark) Nodes.mark(api, mark);

@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What one etcd holds, and so one cluster: each {@code kubeadm init} makes another. Objects go by names such as
@@ -47,6 +48,7 @@ public final class SimulatedCluster {
     private Instant certificatesExpire;
     private boolean outage;
     private int changes;
+    private @Nullable String configuredVersion;
 
     SimulatedCluster(Kubernetes world, String endpoint, Map<String, String> authorities) {
         this.world = world;
@@ -224,6 +226,11 @@ public final class SimulatedCluster {
         return changed;
     }
 
+    /** The version in its kubeadm-config, once ingot has set one. */
+    public @Nullable String configuredVersion() {
+        return configuredVersion;
+    }
+
     void make(ClusterChange change) {
         changes++;
         if (change instanceof ClusterChange.PutToken put) {
@@ -231,6 +238,8 @@ public final class SimulatedCluster {
             world.changesAt(put.expires());
         } else if (change instanceof ClusterChange.DeleteToken delete) {
             tokens.remove(delete.id());
+        } else if (change instanceof ClusterChange.SetVersion set) {
+            configuredVersion = set.version();
         } else if (change instanceof ClusterChange.Approve approve) {
             if (csrs.removeIf(
                     csr -> csr.name().equals(approve.csr()) && csr.uid().equals(approve.uid())))

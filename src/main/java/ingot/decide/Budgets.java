@@ -1,0 +1,265 @@
+package ingot.decide;
+
+import static java.util.Objects.requireNonNull;
+
+import ingot.fleet.Cluster;
+import ingot.fleet.DesiredState;
+import ingot.fleet.Host;
+import ingot.fleet.Policy;
+import ingot.status.ClusterView;
+import ingot.status.Departure;
+import ingot.status.Departure.Purpose;
+import ingot.status.Departure.Step;
+import ingot.status.Finding;
+import ingot.status.HostRecord;
+import ingot.status.HostRecord.Mark;
+import ingot.status.Membership;
+import ingot.status.Phase;
+import ingot.status.Power;
+import ingot.status.Reason;
+import ingot.status.Text;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** Says whose turn it is to go out of service, and why every other host that wants to must wait. */
+public final class Budgets {
+    static final Finding WAITING = new Finding(Reason.WAITING_FOR_TURN, "Other hosts go first.");
+
+    /**
+     * The decision.
+     *
+     * @param granted to be put into those hosts' records
+     * @param revoked hosts that have not been stopped yet, and whose turn is over
+     */
+    public record Outcome(Map<String, Departure> granted, Set<String> revoked, Map<String, Finding> waits) {
+        public static final Outcome NONE = new Outcome(Map.of(), Set.of(), Map.of());
+    }
+
+    private record Wish(Host host, HostRecord record, Purpose purpose) {
+        String name() {
+            return host.name();
+        }
+
+        boolean controlPlane() {
+            return record.membership() != null && record.membership().controlPlane() && Departing.inCluster(record);
+        }
+    }
+
+    private final DesiredState desired;
+    private final SortedMap<String, HostRecord> records;
+    private final Map<String, ClusterState> clusters;
+    private final Instant now;
+    private final long epoch;
+    private final Map<String, List<Seat>> seats = new HashMap<>();
+    private final Rolls rolls;
+    private final Outcome outcome = new Outcome(new TreeMap<>(), new TreeSet<>(), new TreeMap<>());
+
+    /** What a host was told holds for the next of its kind, which saves a pass over the group for each. */
+    private final Map<List<Object>, Finding> alike = new HashMap<>();
+
+    private Budgets(
+            DesiredState desired,
+            SortedMap<String, HostRecord> records,
+            Map<String, ClusterState> clusters,
+            long epoch,
+            Instant now) {
+        this.desired = desired;
+        this.records = records;
+        this.clusters = clusters;
+        this.epoch = epoch;
+        this.now = now;
+        this.rolls = new Rolls(desired, records);
+    }
+
+    public static Outcome decide(
+            DesiredState desired,
+            SortedMap<String, HostRecord> records,
+            Map<String, ClusterState> clusters,
+            long epoch,
+            Instant now) {
+        boolean any = records.values().stream()
+                .anyMatch(record -> record.has(Mark.ASKS_FOR_TURN) || record.departure() != null);
+        return any ? new Budgets(desired, records, clusters, epoch, now).decide() : Outcome.NONE;
+    }
+
+    private Outcome decide() {
+        List<Wish> wishes = new ArrayList<>();
+        for (Host host : desired.hosts().values()) {
+            HostRecord record = records.get(host.name());
+            if (record == null || !(record.has(Mark.ASKS_FOR_TURN) || record.departure() != null)) continue;
+            Purpose purpose = Departing.wish(host, record);
+            if (purpose == null || record.phase() == Phase.PAUSED || record.excluded() != null) continue;
+            Wish wish = new Wish(host, record, purpose);
+            if (Departing.granted(record, purpose)) reconsider(wish);
+            else if (record.has(Mark.ASKS_FOR_TURN) && !Gate.holds(host, record, epoch)) wishes.add(wish);
+        }
+        // What is broken goes first, since it takes up the budget in any case.
+        wishes.sort(
+                Comparator.comparing((Wish wish) -> !outOfService(wish)).thenComparing(wish -> !wish.controlPlane()));
+        for (Wish wish : wishes) {
+            Finding wait = obstacle(wish);
+            if (wait != null) {
+                outcome.waits().put(wish.name(), wait);
+                continue;
+            }
+            outcome.granted()
+                    .put(wish.name(), new Departure(wish.purpose(), Step.GRANTED, Departing.installId(wish.record())));
+            if (wish.purpose() == Purpose.ROLL) rolls.begin(wish.host());
+        }
+        return outcome;
+    }
+
+    /** A drain that outlasts its window, or its roll, is given up. */
+    private void reconsider(Wish wish) {
+        Step step = requireNonNull(wish.record().departure()).step();
+        if (step.compareTo(Step.DRAINING) > 0 || outOfService(wish)) return;
+        if (closedWindow() != null || (wish.purpose() == Purpose.ROLL && rolls.halted(wish.host()) != null))
+            outcome.revoked().add(wish.name());
+    }
+
+    private @Nullable Finding obstacle(Wish wish) {
+        boolean down = outOfService(wish);
+        Finding wait = down ? null : closedWindow();
+        // One that a roll has broken, or that has never been Ready, is no further victim.
+        boolean victim = wish.record().has(Mark.WAS_READY)
+                && (wish.record().departure() == null || Drift.inService(wish.record()));
+        if (wait == null && wish.purpose() == Purpose.ROLL && victim)
+            wait = rolls.obstacle(wish.host(), wish.record(), down);
+        if (wait != null || !Departing.inCluster(wish.record())) return wait;
+        return inCluster(wish, down);
+    }
+
+    private @Nullable Finding inCluster(Wish wish, boolean down) {
+        Membership membership = requireNonNull(wish.record().membership());
+        Cluster cluster = desired.clusters().get(membership.cluster());
+        ClusterState state = clusters.get(membership.cluster());
+        if (!wish.host().drain() && wish.purpose() == Purpose.POWER_OFF) return null;
+        if (state != null && state.record().origin() == null) return null;
+        if (cluster == null || state == null || !state.open())
+            return new Finding(
+                    Reason.CLUSTER_NOT_ANSWERING,
+                    "The cluster " + membership.cluster() + " can't be asked whether it can spare this host.");
+        List<Seat> members = seats.computeIfAbsent(cluster.name(), name -> Seat.among(name, desired, records));
+        boolean returns = (wish.purpose() == Purpose.ROLL || wish.purpose() == Purpose.REINSTALL)
+                && Belonging.asDeclared(wish.host(), membership);
+        ClusterView.Node node = state.view().nodes().get(membership.node());
+        // The host has yet to notice an upgrade by hand.
+        if (wish.purpose() == Purpose.ROLL
+                && node != null
+                && membership.version() != null
+                && !node.version().equals(membership.version())) return WAITING;
+        Finding wait = wish.controlPlane() ? ofControlPlane(wish, members, state) : null;
+        if (wait == null && !wish.controlPlane() && !down && members.stream().anyMatch(this::goesFirst)) wait = WAITING;
+        if (wait == null && returns) wait = Versions.obstacle(cluster, members, wish.controlPlane());
+        if (wait != null || down || !wish.host().drain()) return wait;
+        List<Object> kind = List.of(cluster.name(), node != null && node.schedulable());
+        wait = alike.get(kind);
+        if (wait == null) wait = overBudget(wish, cluster, members, state.view());
+        if (wait != null && node != null && node.schedulable()) alike.put(kind, wait);
+        return wait;
+    }
+
+    private @Nullable Finding ofControlPlane(Wish wish, List<Seat> members, ClusterState state) {
+        Finding risk = Quorum.risk(wish.name(), members, state.view().etcd(), wish.purpose() == Purpose.POWER_OFF);
+        if (risk != null && risk.reason() == Reason.SOLE_CONTROL_PLANE) return risk;
+        List<Seat> away = members.stream()
+                .filter(seat -> seat.controlPlane() && !seat.name().equals(wish.name()) && !seat.excluded())
+                .filter(seat -> departing(seat) || seat.at(Membership.Step.JOINING))
+                .toList();
+        // Two that are both broken must not wait for each other.
+        if (outOfService(wish) && away.stream().noneMatch(this::progressing)) return risk;
+        return away.isEmpty() ? risk : waitingFor(away, "One control-plane host goes at a time, and %s is away.");
+    }
+
+    /** A control-plane host that is to be installed anew, and is getting there. */
+    private boolean goesFirst(Seat seat) {
+        Host host = seat.host();
+        if (host == null || !seat.controlPlane() || !seat.managed()) return false;
+        Finding wait = outcome.waits().get(seat.name());
+        if (wait != null) return wait.reason().kind == Reason.Kind.UNDER_WAY;
+        return departing(seat) && progressing(seat);
+    }
+
+    private @Nullable Finding overBudget(Wish wish, Cluster cluster, List<Seat> members, ClusterView view) {
+        List<Seat> unavailable = members.stream()
+                .filter(seat -> !seat.name().equals(wish.name()) && unavailable(seat, view))
+                .toList();
+        if (unavailable.size() < cluster.maxUnavailable()) return null;
+        return waitingFor(
+                unavailable,
+                "The cluster's maxUnavailable is " + cluster.maxUnavailable() + ", and these are out of service: %s.");
+    }
+
+    private Finding waitingFor(List<Seat> others, String message) {
+        if (others.stream().anyMatch(this::progressing)) return WAITING;
+        return new Finding(
+                Reason.BUDGET_SPENT,
+                message.formatted(Text.names(others.stream().map(Seat::name).toList())));
+    }
+
+    /** One that only waits for its own turn is not, or two could wait for each other. */
+    private boolean progressing(Seat seat) {
+        return outcome.granted().containsKey(seat.name())
+                || (seat.record().underWay() && !seat.record().has(Mark.ASKS_FOR_TURN));
+    }
+
+    private boolean departing(Seat seat) {
+        Departure departure = seat.record().departure();
+        if (outcome.granted().containsKey(seat.name())) return true;
+        boolean done = departure != null
+                && departure.purpose() == Purpose.POWER_OFF
+                && seat.record().power() == Power.OFF;
+        return departure != null && !done;
+    }
+
+    /** A host that has never been Ready was no capacity, and one that is declared off or retired no longer is. */
+    private boolean unavailable(Seat seat, ClusterView view) {
+        if (seat.excluded()) return false;
+        if (departing(seat)) return seat.record().has(Mark.WAS_READY);
+        if (!seat.expected() || seat.membership() == null || !seat.record().has(Mark.WAS_READY)) return false;
+        ClusterView.Node node = view.nodes().get(seat.node());
+        return !seat.at(Membership.Step.JOINED)
+                || seat.record().power() == Power.OFF
+                || node == null
+                || !node.ready()
+                || !node.schedulable();
+    }
+
+    private boolean outOfService(Wish wish) {
+        HostRecord record = wish.record();
+        if (record.power() == Power.OFF || (record.install() != null && !Drift.inService(record))) return true;
+        ClusterState state = record.membership() == null
+                ? null
+                : clusters.get(record.membership().cluster());
+        return Departing.inCluster(record) && state != null && state.open() && down(record, state.view());
+    }
+
+    /** Whether a member runs no pods that an eviction could move. If no Node is Ready, the fault is hardly this one's. */
+    static boolean down(HostRecord record, ClusterView view) {
+        Membership membership = requireNonNull(record.membership());
+        ClusterView.Node node = view.nodes().get(membership.node());
+        if (record.power() == Power.OFF || node == null) return true;
+        return !node.ready() && (membership.step() != Membership.Step.JOINED || Joining.anyReady(view));
+    }
+
+    private @Nullable Finding closedWindow() {
+        return closedWindow(desired.policy(), now);
+    }
+
+    static @Nullable Finding closedWindow(Policy policy, Instant now) {
+        if (policy.windows().isEmpty() || policy.windows().stream().anyMatch(window -> window.holds(now))) return null;
+        Instant next = Collections.min(
+                policy.windows().stream().map(window -> window.next(now)).toList());
+        return new Finding(Reason.OUTSIDE_WINDOW, "The next maintenance window opens at " + next + ".");
+    }
+}

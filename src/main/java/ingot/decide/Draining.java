@@ -1,0 +1,45 @@
+package ingot.decide;
+
+import ingot.fleet.Host;
+import ingot.status.ClusterChange;
+import ingot.status.ClusterView;
+import ingot.status.Departure;
+import ingot.status.Departure.Step;
+import ingot.status.Finding;
+import ingot.status.Reason;
+import org.jspecify.annotations.Nullable;
+
+/** A cluster's part in its hosts' departures. */
+final class Draining {
+    private Draining() {}
+
+    static void nodes(ClusterTurn t) {
+        for (Seat seat : t.seats) {
+            if (seat.membership() == null || !seat.tended()) continue;
+            ClusterView.Node node = t.view.nodes().get(seat.node());
+            Departure departure = seat.record().departure();
+            if (departure == null) {
+                if (node != null && node.cordoned())
+                    t.chore("uncordon " + node.uid(), new ClusterChange.Uncordon(seat.node(), node.uid()));
+            } else if (departure.install().equals(Departing.installId(seat.record()))) {
+                if (departure.step() == Step.DRAINING) drain(t, seat, departure, node);
+                if (departure.step() == Step.LEAVING_ETCD) Tidying.remove(t, seat, null, true);
+            }
+        }
+    }
+
+    private static void drain(ClusterTurn t, Seat seat, Departure departure, ClusterView.@Nullable Node node) {
+        if (seat.controlPlane()) {
+            Finding risk = Quorum.risk(
+                    seat.name(), t.seats, t.view.etcd(), departure.purpose() == Departure.Purpose.POWER_OFF);
+            if (risk == null) t.spared.add(seat.name());
+            else t.obstacles.put(seat.name(), risk);
+        }
+        Host host = t.in.desired().hosts().get(seat.name());
+        if (node == null || Budgets.down(seat.record(), t.view) || (host != null && !host.drain())) return;
+        String key = "drain " + node.uid();
+        String refusal = t.chore(key, new ClusterChange.Drain(seat.node(), node.uid()));
+        if (t.in.done().contains(key)) t.drained.add(seat.name());
+        else if (refusal != null) t.obstacles.put(seat.name(), new Finding(Reason.DRAIN_BLOCKED, refusal));
+    }
+}

@@ -1,0 +1,122 @@
+package ingot.decide;
+
+import static java.util.Objects.requireNonNull;
+
+import ingot.fleet.Host;
+import ingot.fleet.Profile;
+import ingot.status.Departure;
+import ingot.status.Finding;
+import ingot.status.HostRecord;
+import ingot.status.Install;
+import ingot.status.Membership;
+import ingot.status.Reason;
+import ingot.status.Recipe;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Whether an install still is what its documents ask for. */
+final class Drift {
+    private static final int REMEMBERED = 64;
+
+    private Drift() {}
+
+    static Recipe recipe(Host host, Profile profile, @Nullable Install before) {
+        List<String> earlier = new ArrayList<>();
+        if (before != null && before.recipe() != null)
+            earlier.addAll(before.recipe().earlier());
+        if (before != null)
+            names(before).filter(name -> !earlier.contains(name)).forEach(earlier::add);
+        return new Recipe(
+                Inputs.ofSetup(host, profile),
+                host.member() == null ? null : host.member().version(),
+                List.copyOf(earlier.subList(Math.max(0, earlier.size() - REMEMBERED), earlier.size())));
+    }
+
+    /** An install goes by two names, so that the same image under another URL or checksum file is no change. */
+    private static Stream<String> names(Install install) {
+        Recipe recipe = install.recipe();
+        return Stream.concat(
+                Stream.ofNullable(install.inputs()),
+                recipe == null ? Stream.empty() : Stream.of(Inputs.digest(recipe.setup(), install.image())));
+    }
+
+    private static List<String> names(Host host, Profile profile) {
+        return List.of(
+                Inputs.ofInstall(host, profile),
+                Inputs.digest(Inputs.ofSetup(host, profile), profile.image().checksum()));
+    }
+
+    /** Never for an install whose inputs are not known. */
+    static boolean changed(Host host, Profile profile, Install install) {
+        return install.inputs() != null && names(install).noneMatch(names(host, profile)::contains);
+    }
+
+    /** Its Node is older than the declared version. One that was upgraded by hand is not, whatever it was installed for. */
+    static boolean outdated(Host host, HostRecord record) {
+        Membership membership = record.membership();
+        String declared = host.member() == null ? null : host.member().version();
+        return membership != null
+                && membership.version() != null
+                && declared != null
+                && Belonging.asDeclared(host, membership)
+                && Versions.compare(membership.version(), declared) < 0;
+    }
+
+    /** Whether its profile says to install it anew. */
+    static boolean rolls(Host host, HostRecord record) {
+        Profile profile = host.rollsTo();
+        Install install = record.install();
+        if (profile == null || install == null || install.inputs() == null) return false;
+        if (host.state() != Host.State.ACTIVE
+                || host.power() == Host.PowerWish.OFF
+                || host.reinstall() > record.reinstall()) return false;
+        if (record.excluded() != null || record.has(HostRecord.Mark.UNVERIFIED) || Upkeep.hardwareChanged(host, record))
+            return false;
+        boolean midRoll = record.departure() != null && record.departure().purpose() == Departure.Purpose.ROLL;
+        // An image whose kubelet is older than its kubeadm would otherwise be written for ever.
+        boolean otherVersion = install.recipe() != null
+                && host.member() != null
+                && install.recipe().version() != null
+                && !install.recipe().version().equals(host.member().version());
+        return changed(host, profile, install)
+                || (midRoll && record.partial() != null)
+                || (otherVersion && (inService(record) ? outdated(host, record) : midRoll));
+    }
+
+    /** Whether the roll undoes something on a host that works: it goes back to an earlier input, or out of its place in a cluster. */
+    static boolean goesBack(Host host, HostRecord record) {
+        Install install = requireNonNull(record.install());
+        Profile profile = requireNonNull(host.rollsTo());
+        if (!inService(record) || !changed(host, profile, install)) return false;
+        return (record.membership() != null && !Belonging.asDeclared(host, record.membership()))
+                || (install.recipe() != null
+                        && names(host, profile).stream()
+                                .anyMatch(install.recipe().earlier()::contains));
+    }
+
+    /** Its install has come all the way up, and is whole. */
+    static boolean inService(HostRecord record) {
+        Membership membership = record.membership();
+        return record.install() != null
+                && !record.install().awaitsBoot()
+                && record.partial() == null
+                && (membership == null || membership.uid() != null);
+    }
+
+    /** For the condition {@code UpToDate} of a host that is not rolled. */
+    static @Nullable Finding report(Host host, @Nullable Profile profile, HostRecord record) {
+        Install install = record.install();
+        if (install != null && profile != null && changed(host, profile, install))
+            return new Finding(
+                    Reason.PROFILE_CHANGED, "Its profile or its address has changed since it was installed.");
+        if (!outdated(host, record)) return null;
+        return new Finding(
+                Reason.VERSION_CHANGED,
+                "Its kubelet is %s, and its cluster is declared as %s."
+                        .formatted(
+                                requireNonNull(record.membership()).version(),
+                                requireNonNull(host.member()).version()));
+    }
+}

@@ -1,0 +1,122 @@
+package ingot.decide;
+
+import static java.util.Objects.requireNonNull;
+
+import ingot.fleet.Cluster;
+import ingot.fleet.DesiredState;
+import ingot.fleet.Host;
+import ingot.status.Declared;
+import ingot.status.Departure;
+import ingot.status.Finding;
+import ingot.status.HostRecord;
+import ingot.status.HostRecord.Mark;
+import ingot.status.Install;
+import ingot.status.Phase;
+import ingot.status.Reason;
+import ingot.status.Text;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The rolls under way: which have halted, and which are not yet known to work. */
+final class Rolls {
+    private final Map<String, String> failedIn = new HashMap<>();
+    private final Map<String, Integer> rolling = new HashMap<>();
+    private final Map<String, List<String>> broken = new HashMap<>();
+    private final Set<String> proven = new HashSet<>();
+    private final DesiredState desired;
+
+    Rolls(DesiredState desired, SortedMap<String, HostRecord> records) {
+        this.desired = desired;
+        records.forEach((name, record) -> {
+            Host host = desired.hosts().get(name);
+            if (record.excluded() == null && record.declared() != null && record.reason() != Reason.NOT_DECLARED)
+                note(name, host, record);
+        });
+    }
+
+    private void note(String name, @Nullable Host host, HostRecord record) {
+        Declared declared = requireNonNull(record.declared());
+        List<String> groups = groups(declared.profile(), declared.cluster());
+        Departure departure = record.departure();
+        if (departure != null && departure.purpose() == Departure.Purpose.ROLL) {
+            if (!record.has(Mark.WAS_READY)) return;
+            groups.forEach(group -> rolling.merge(group, 1, Integer::sum));
+            if (record.failure() != null) groups.forEach(group -> failedIn.putIfAbsent(group, name));
+        } else if (record.has(Mark.WAS_READY)
+                && declared.cluster() == null
+                && (record.phase() == Phase.PROVISIONING || record.phase() == Phase.FAILED)) {
+            broken.computeIfAbsent(groups.get(1), key -> new ArrayList<>()).add(name);
+        } else if (host != null && host.rollsTo() != null && !proven.contains(groups.get(0)) && proves(host, record)) {
+            proven.add(groups.get(0));
+        }
+    }
+
+    /** Its profile, which a bad image is bad for, and the hosts with which it shares a budget. */
+    private static List<String> groups(@Nullable String profile, @Nullable String cluster) {
+        return List.of("profile " + profile, cluster == null ? "outside " + profile : "cluster " + cluster);
+    }
+
+    private static List<String> groups(Host host) {
+        return groups(
+                host.profile(), host.member() == null ? null : host.member().cluster());
+    }
+
+    private static boolean proves(Host host, HostRecord record) {
+        Install install = record.install();
+        if (record.phase() != Phase.READY || install == null || install.inputs() == null || !Drift.inService(record))
+            return false;
+        boolean sameVersion = host.member() == null
+                || install.recipe() == null
+                || Objects.equals(install.recipe().version(), host.member().version());
+        return sameVersion && !Drift.changed(host, requireNonNull(host.rollsTo()), install);
+    }
+
+    void begin(Host host) {
+        groups(host).forEach(group -> rolling.merge(group, 1, Integer::sum));
+    }
+
+    @Nullable
+    Finding halted(Host host) {
+        return groups(host).stream()
+                .flatMap(group -> Stream.ofNullable(failedIn.get(group)))
+                .filter(name -> !name.equals(host.name()))
+                .findFirst()
+                .map(name -> new Finding(Reason.ROLL_HALTED, "The roll has halted, since it failed on " + name + "."))
+                .orElse(null);
+    }
+
+    /** A cluster's own budget comes on top of this. */
+    @Nullable
+    Finding obstacle(Host host, HostRecord record, boolean down) {
+        Finding halted = halted(host);
+        if (halted != null) return halted;
+        List<String> groups = groups(host);
+        int own = record.departure() != null && record.departure().purpose() == Departure.Purpose.ROLL ? 1 : 0;
+        // One host tries a new input by itself, so that a bad one costs no more.
+        if (!proven.contains(groups.get(0)) && rolling.getOrDefault(groups.get(0), 0) > own) return Budgets.WAITING;
+        Cluster cluster = host.member() == null
+                ? null
+                : desired.clusters().get(host.member().cluster());
+        int most = cluster != null
+                ? cluster.maxUnavailable()
+                : requireNonNull(host.rollsTo()).maxUnavailable();
+        int under = rolling.getOrDefault(groups.get(1), 0) - own;
+        if (under >= most) return Budgets.WAITING;
+        List<String> out = broken.getOrDefault(groups.get(1), List.of());
+        if (down || under + out.size() < most) return null;
+        return under > 0
+                ? Budgets.WAITING
+                : new Finding(
+                        Reason.BUDGET_SPENT,
+                        "The profile's maxUnavailable is %d, and these are out of service: %s."
+                                .formatted(most, Text.names(out)));
+    }
+}

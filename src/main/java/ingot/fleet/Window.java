@@ -1,0 +1,35 @@
+package ingot.fleet;
+
+import java.time.DayOfWeek;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalTime;
+import java.time.ZoneId;
+import java.time.ZonedDateTime;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** A time in which running hosts may be disturbed. It begins on those days, and ends on the next if {@code to} is not after {@code from}. */
+public record Window(Set<DayOfWeek> days, LocalTime from, LocalTime to, ZoneId zone) {
+    public boolean holds(Instant time) {
+        LocalDate today = time.atZone(zone).toLocalDate();
+        return Stream.of(today, today.minusDays(1))
+                .filter(day -> days.contains(day.getDayOfWeek()))
+                .anyMatch(day -> !time.isBefore(at(day, from))
+                        && time.isBefore(at(to.isAfter(from) ? day : day.plusDays(1), to)));
+    }
+
+    /** When it next begins after that time. */
+    public Instant next(Instant time) {
+        return Stream.iterate(time.atZone(zone).toLocalDate(), day -> day.plusDays(1))
+                .filter(day -> days.contains(day.getDayOfWeek()))
+                .map(day -> at(day, from))
+                .filter(time::isBefore)
+                .findFirst()
+                .orElseThrow();
+    }
+
+    private Instant at(LocalDate day, LocalTime time) {
+        return ZonedDateTime.of(day, time, zone).toInstant();
+    }
+}

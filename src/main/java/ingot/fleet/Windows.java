@@ -1,0 +1,74 @@
+package ingot.fleet;
+
+import ingot.fleet.Type.ListOf;
+import ingot.fleet.Type.Text;
+import java.time.DateTimeException;
+import java.time.DayOfWeek;
+import java.time.LocalTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.Arrays;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Reads the Fleet's maintenance windows. */
+final class Windows {
+    private static final Pattern TIME = Pattern.compile("([01]?\\d|2[0-3]):([0-5]\\d)|24:00");
+
+    private static final Field<List<Set<DayOfWeek>>> DAYS =
+            Field.optional("days", new ListOf<>(new Text<>(Windows::days)));
+    private static final Field<LocalTime> FROM = Field.required("from", new Text<>(Windows::time));
+    private static final Field<LocalTime> TO = Field.required("to", new Text<>(Windows::time));
+    private static final Field<ZoneId> ZONE = Field.optional("timeZone", new Text<>(Windows::zone));
+    static final Struct STRUCT = Struct.of(DAYS, FROM, TO, ZONE);
+
+    private Windows() {}
+
+    static Window of(Values window) {
+        Set<DayOfWeek> days = EnumSet.noneOf(DayOfWeek.class);
+        window.get(DAYS, List.of()).forEach(days::addAll);
+        return new Window(
+                days.isEmpty() ? EnumSet.allOf(DayOfWeek.class) : days,
+                window.sure(FROM),
+                window.sure(TO),
+                window.get(ZONE, ZoneOffset.UTC));
+    }
+
+    /** One day, or a range such as Mon-Fri. */
+    private static Set<DayOfWeek> days(String text) {
+        String[] ends = text.split("\\s*-\\s*", 2);
+        DayOfWeek day = day(ends[0]);
+        DayOfWeek last = day(ends[ends.length - 1]);
+        Set<DayOfWeek> days = EnumSet.of(last);
+        for (; day != last; day = day.plus(1)) days.add(day);
+        return days;
+    }
+
+    private static DayOfWeek day(String text) {
+        return Arrays.stream(DayOfWeek.values())
+                .filter(day -> text.length() >= 3 && day.name().startsWith(text.toUpperCase(Locale.ROOT)))
+                .findFirst()
+                .orElseThrow(() -> new Refusal(
+                        "can't be " + Spelling.quote(text) + "; write a day like Sat, or a range like Mon-Fri"));
+    }
+
+    private static LocalTime time(String text) {
+        Matcher time = TIME.matcher(text);
+        if (!time.matches()) throw new Refusal("can't be " + Spelling.quote(text) + "; write a time of day like 22:30");
+        return time.group(1) == null
+                ? LocalTime.MIDNIGHT
+                : LocalTime.of(Integer.parseInt(time.group(1)), Integer.parseInt(time.group(2)));
+    }
+
+    private static ZoneId zone(String text) {
+        try {
+            return ZoneId.of(text);
+        } catch (DateTimeException e) {
+            throw new Refusal("can't be " + Spelling.quote(text) + "; write a zone like Europe/Oslo, or UTC");
+        }
+    }
+}
