@@ -215,7 +215,7 @@ final class Joining {
         if (outcome() == NodeReport.Outcome.FAILED) return giveUpJoin(diagnose(obstacle, kubeadmFailed("join")));
         if (report != null && report.run() != null && !report.run().equals(m.run()))
             return giveUpJoin(new Finding(Reason.KUBEADM_FAILED, "An earlier run of kubeadm was still on it."));
-        if (!cluster.open()) return awaitCluster();
+        if (!cluster.open()) return awaitApi();
         if (obstacle != null && obstacle.reason() == Reason.CLUSTER_REFUSED) return pause(obstacle);
         if (t.past(deadline)) {
             // It may be running pods by now, and only its last report be missing.
@@ -276,8 +276,22 @@ final class Joining {
         show(new Finding(Reason.JOINING, "kubeadm has ended. Waiting for its Node to be Ready."));
     }
 
+    /** A control-plane host that is off may be the very reason why the cluster does not answer. */
+    private Action awaitApi() {
+        if (!m.controlPlane() || report != null) return awaitCluster();
+        BmcView.Seen<Power> power = t.bmc.power();
+        if (power == null || !power.within(SILENCE, t.now)) {
+            Action wait = awaitCluster();
+            Action read = BmcWatch.ask(t, Action.Request.READ_POWER);
+            return read instanceof Action.Request ? read : wait;
+        }
+        if (power.value() != Power.OFF) return awaitCluster();
+        t.r.power = Power.OFF;
+        return fail(new Finding(Reason.HOST_WENT_SILENT, "It was switched off while it joined."));
+    }
+
     private Action awaitReady() {
-        if (!cluster.open()) return awaitCluster();
+        if (!cluster.open()) return awaitApi();
         ClusterView.Node node = node();
         Member member = requireNonNull(host.member());
         Finding obstacle = cluster.obstacles().get(t.in.name());
