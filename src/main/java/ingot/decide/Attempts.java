@@ -13,6 +13,7 @@ import ingot.status.Draft;
 import ingot.status.Finding;
 import ingot.status.HostRecord;
 import ingot.status.HostRecord.Mark;
+import ingot.status.Membership;
 import ingot.status.Milestone;
 import ingot.status.Phase;
 import ingot.status.Power;
@@ -87,6 +88,9 @@ final class Attempts {
         Attempt attempt = t.r.attempt;
         if (attempt != null && attempt.active() && attempt.permit() == null) {
             t.r.attempt = attempt.at(Step.ENDED);
+            // A join that nobody follows would leave its member in etcd, and block every other.
+            if (t.r.membership != null && t.r.membership.step() == Membership.Step.JOINING)
+                t.r.membership = t.r.membership.at(Membership.Step.PREPARING, null);
             if (attempt.wasRunning()) {
                 if (attempt.step() == Step.POWER_OFF || attempt.step() == Step.POWER_ON) t.r.marks.add(Mark.OWED_POWER);
             }

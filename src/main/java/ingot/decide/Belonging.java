@@ -49,6 +49,11 @@ final class Belonging {
         ClusterView.Node node =
                 cluster != null && cluster.open() ? cluster.view().nodes().get(membership.node()) : null;
         if (node != null && membership.step() == Membership.Step.JOINED) t.r.membership = membership.joined(node);
+        // Once an excluded host has been cleared away, a join by hand is left alone.
+        boolean cleared = cluster != null
+                && cluster.clean().contains(t.in.name())
+                && Admitting.turnLapsed(t.r.excluded, t.policy, t.now);
+        if (cleared) t.r.marks.add(HostRecord.Mark.CLEARED_AWAY);
     }
 
     /** Whether a new try must start the machine, or start it again. One that is part of the cluster is never cut off. */
@@ -64,7 +69,7 @@ final class Belonging {
     /** Why its disk must not be booted, if so: its init has the cluster's PKI, and may take the endpoint's address. */
     static @Nullable Finding rivalInit(Turn t) {
         Membership membership = t.r.membership;
-        if (membership == null || !membership.holdsStaleInit()) return null;
+        if (membership == null || !membership.mayHoldInit()) return null;
         ClusterState cluster = t.in.standing().clusters().get(membership.cluster());
         if (cluster == null || cluster.foundedBy(requireNonNull(t.r.install))) return null;
         if (cluster.record().founder() == null && cluster.record().origin() == null) return null;
@@ -75,6 +80,7 @@ final class Belonging {
 
     /** A control-plane host that has lost its turn while it was excluded begins again. */
     static void readmit(Turn t) {
+        t.r.marks.remove(HostRecord.Mark.CLEARED_AWAY);
         Membership membership = t.r.membership;
         if (membership != null
                 && membership.controlPlane()

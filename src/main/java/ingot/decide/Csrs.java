@@ -8,7 +8,6 @@ import ingot.status.Finding;
 import ingot.status.Membership.Step;
 import ingot.status.Reason;
 import ingot.status.Text;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -17,7 +16,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -36,9 +34,11 @@ final class Csrs {
             if (seat.membership() != null) byUser.put(NODE + seat.node(), seat);
             if (seat.tokenId() != null) byUser.put(BOOTSTRAP + seat.tokenId(), seat);
         }
-        Set<String> listed =
-                t.r.pendingCsrs.stream().map(ClusterRecord.PendingCsr::name).collect(Collectors.toSet());
-        List<ClusterRecord.PendingCsr> pending = new ArrayList<>();
+        // A kubelet that is not answered asks again under a new name, every quarter of an hour. The first stands for
+        // all.
+        Map<List<String>, ClusterRecord.PendingCsr> listed = new HashMap<>();
+        t.r.pendingCsrs.forEach(csr -> listed.put(List.of(csr.requestor(), csr.why()), csr));
+        Map<List<String>, ClusterRecord.PendingCsr> pending = new HashMap<>();
         for (Csr csr : t.view.csrs()) {
             Seat seat = byUser.get(csr.username());
             String why = csr.approved()
@@ -46,15 +46,17 @@ final class Csrs {
                     : objection(csr, seat);
             if (why == null) why = t.chore("approve " + csr.uid(), new ClusterChange.Approve(csr.name(), csr.uid()));
             // Most are gone within a moment, by Kubernetes' own approval or signature.
-            if (why == null || !(t.in.lingering().contains(csr.uid()) || listed.contains(csr.name()))) continue;
-            pending.add(
-                    new ClusterRecord.PendingCsr(Text.plain(csr.name()), Text.plain(csr.username()), Text.plain(why)));
+            if (why == null) continue;
+            List<String> kind = List.of(Text.plain(csr.username()), Text.plain(why));
+            if (!t.in.lingering().contains(csr.uid()) && !listed.containsKey(kind)) continue;
+            var first = new ClusterRecord.PendingCsr(Text.plain(csr.name()), kind.get(0), kind.get(1));
+            String name = pending.computeIfAbsent(kind, key -> listed.getOrDefault(key, first))
+                    .name();
             if (seat != null && csr.username().startsWith(BOOTSTRAP))
                 t.obstacles.put(
-                        seat.name(),
-                        new Finding(Reason.CSR_PENDING, "Its request " + csr.name() + " is pending. " + why));
+                        seat.name(), new Finding(Reason.CSR_PENDING, "Its request " + name + " is pending. " + why));
         }
-        t.r.pendingCsrs = pending.stream()
+        t.r.pendingCsrs = pending.values().stream()
                 .sorted(Comparator.comparing(ClusterRecord.PendingCsr::name))
                 .limit(LISTED)
                 .toList();

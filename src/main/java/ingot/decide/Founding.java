@@ -78,7 +78,7 @@ final class Founding {
 
     private static @Nullable Waiting found(ClusterTurn t) {
         Seat founder = founder(t);
-        if (founder != null && founder.inside()) {
+        if (founder != null && (founder.inside() || inUse(t.view, founder))) {
             t.r.origin = new ClusterRecord.Origin("kubeadm init was run on " + founder.name() + ".", null);
             return null;
         }
@@ -108,6 +108,12 @@ final class Founding {
         t.r.founder = new ClusterRecord.Founder(
                 next.name(), requireNonNull(next.record().install()).id());
         return initialising(next);
+    }
+
+    /** Nothing is put into a cluster before it is on record, so this one has outlived its record. */
+    private static boolean inUse(ClusterView view, Seat founder) {
+        ClusterView.Node own = view.nodes().get(founder.node());
+        return view.live() && own != null && (view.nodes().size() > 1 || own.marks() != null);
     }
 
     private static boolean candidate(Seat seat) {

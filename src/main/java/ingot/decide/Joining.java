@@ -68,6 +68,8 @@ final class Joining {
     }
 
     private Action next() {
+        boolean founded = cluster.record().origin() != null && cluster.foundedBy(install());
+        if (founded && (m.step() == Step.FOUNDING || m.step() == Step.UNDOING)) return registered();
         return switch (m.step()) {
             case PREPARING, FIT -> prepare();
             case FOUNDING -> found();
@@ -195,6 +197,9 @@ final class Joining {
         Instant patience =
                 t.after(BmcWatch.clamp(t.policy.timeouts().join().dividedBy(3), Duration.ZERO, LONGEST_RESET));
         boolean off = t.past(patience) && Switching.reached(t, Power.OFF);
+        // The order may still have been on its way when the init was given up.
+        Instant heard = t.after(BmcWatch.clamp(t.policy.timeouts().join().dividedBy(4), Duration.ZERO, SILENCE));
+        if (!off && report != null && report.run() == null && !t.past(heard)) return new Action.Wait(heard);
         if (off || (report != null && report.run() == null)) {
             if (off) t.r.power = Power.OFF;
             t.r.membership = m.at(Step.PREPARING, report != null && report.run() == null ? null : m.run());
@@ -365,10 +370,8 @@ final class Joining {
                 : !cluster.open() ? "to answer" : "to give it its turn";
         if (cluster.open() && m.controlPlane() && etcd != null) {
             if (etcd.trouble() != null) what += ". " + etcd.trouble().replaceFirst("\\.$", "");
-            else if (etcd.members().stream()
-                    .anyMatch(member -> !member.healthy()
-                            && !member.learner()
-                            && !member.name().isEmpty())) what += ", which needs every member of etcd to be healthy";
+            else if (!etcd.members().stream().allMatch(Quorum::well))
+                what += ", which needs every member of etcd to be healthy and to vote";
         }
         return pause(
                 new Finding(Reason.WAITING_FOR_CLUSTER, "Waiting for the cluster %s %s.".formatted(m.cluster(), what)));

@@ -107,7 +107,7 @@ record Seat(
 
     /** Whether it runs, or is being started, with an init that was given up. */
     boolean mayServeStaleInit() {
-        if (!managed() || membership == null || !membership.holdsStaleInit()) return false;
+        if (!managed() || membership == null || !membership.mayHoldInit()) return false;
         Attempt attempt = record.activeAttempt();
         return attempt == null ? record.power() != Power.OFF : attempt.purpose() == Attempt.Purpose.BOOT;
     }

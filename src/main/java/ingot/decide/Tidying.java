@@ -2,10 +2,12 @@ package ingot.decide;
 
 import static java.util.Objects.requireNonNull;
 
+import ingot.fleet.Host;
 import ingot.fleet.Member;
 import ingot.status.ClusterChange;
 import ingot.status.ClusterView;
 import ingot.status.Finding;
+import ingot.status.HostRecord;
 import ingot.status.Membership;
 import ingot.status.Membership.Step;
 import ingot.status.Reason;
@@ -18,7 +20,7 @@ final class Tidying {
     static void nodes(ClusterTurn t) {
         for (Seat seat : t.seats) {
             Membership membership = seat.membership();
-            if (membership == null) continue;
+            if (membership == null || seat.record().has(HostRecord.Mark.CLEARED_AWAY)) continue;
             ClusterView.Node node = t.view.nodes().get(seat.node());
             // Another machine may have taken the name since this one left.
             boolean stopped =
@@ -32,9 +34,8 @@ final class Tidying {
                 continue;
             }
             if (seat.at(Step.PREPARING) || seat.at(Step.FIT) || seat.at(Step.LEFT)) {
-                boolean clean = membership.claimed()
-                        ? remove(t, seat, node, seat.tended() || seat.excluded())
-                        : node == null && !inEtcd(t, seat);
+                boolean clean =
+                        membership.claimed() ? remove(t, seat, node, mayTidy(seat)) : node == null && !inEtcd(t, seat);
                 if (clean) t.clean.add(seat.name());
             } else if (seat.excluded()) {
                 leaveOut(t, seat, node);
@@ -44,10 +45,19 @@ final class Tidying {
         }
     }
 
+    /** Whoever adopts a host may have joined it by hand. A half-done member of etcd goes even if its host is no longer declared. */
+    private static boolean mayTidy(Seat seat) {
+        if (seat.host() != null && seat.host().state() == Host.State.ADOPTED) return false;
+        return seat.tended()
+                || seat.excluded()
+                || (seat.controlPlane() && seat.record().reason() == Reason.NOT_DECLARED);
+    }
+
     /** The Node of a host that has been Ready stays: it may still run its pods. */
     private static void leaveOut(ClusterTurn t, Seat seat, ClusterView.@Nullable Node node) {
         if (seat.controlPlane() && seat.inside() && !Quorum.majorityRemains(t.seats, 0)) return;
-        remove(t, seat, seat.at(Step.JOINED) ? null : node, true);
+        if (remove(t, seat, seat.at(Step.JOINED) ? null : node, true) && !seat.at(Step.JOINED))
+            t.clean.add(seat.name());
     }
 
     private static boolean inEtcd(ClusterTurn t, Seat seat) {

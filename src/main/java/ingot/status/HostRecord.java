@@ -81,6 +81,8 @@ public record HostRecord(
         ASKS_FOR_TURN,
         /** It is to join its cluster again, and its system takes orders only after a boot. */
         OWED_BOOT,
+        /** It is excluded, and its cluster has been rid of what its tries left. */
+        CLEARED_AWAY,
         /** The cluster of its install is no longer in the repository, so it is not drained. */
         CLUSTER_UNDECLARED
     }

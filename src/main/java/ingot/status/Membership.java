@@ -68,6 +68,11 @@ public record Membership(
         return step == Step.UNDOING || (step == Step.PREPARING && run != null);
     }
 
+    /** The same, or one that was never heard to end. */
+    public boolean mayHoldInit() {
+        return holdsStaleInit() || step == Step.FOUNDING;
+    }
+
     public boolean controlPlane() {
         return role == Member.Role.CONTROL_PLANE;
     }

@@ -160,7 +160,7 @@ public enum Reason {
             "Set reinstall: {next} in {file} to install it as a member, which wipes the root disk, or join it by hand."),
     NODE_NAME_TAKEN(
             Kind.NEEDS_PERSON,
-            "If that Node is left over, delete it with kubectl. Else rename the host and set reinstall: {next} in {file}."),
+            "If that Node is this machine, set state: adopted. If it is left over, delete it with kubectl. Else rename the host and set reinstall: {next} in {file}."),
     NODE_REMOVED(
             Kind.NEEDS_PERSON,
             "Set reinstall: {next} in {file} to have it join again, which wipes the root disk. A worker also returns when its kubelet is restarted."),

@@ -20,12 +20,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Nodes. Two annotations say what is ingot's doing, so that it never undoes someone else's. */
 final class Nodes {
     private static final String MARKS = "ingot/marks";
     private static final String CORDONED = "ingot/cordoned";
+
+    /** As in "pleg was last seen active 3m5.2s ago", which would make a commit every few seconds. */
+    private static final Pattern AGE = Pattern.compile("\\b\\d[\\d.hm]{0,40}s ago");
 
     private Nodes() {}
 
@@ -49,7 +53,7 @@ final class Nodes {
         return new ClusterView.Node(
                 node.getMetadata().getUid(),
                 ready,
-                ready ? "" : requireNonNullElse(message, ""),
+                ready ? "" : AGE.matcher(requireNonNullElse(message, "")).replaceAll("a while ago"),
                 requireNonNullElse(version, "").replaceFirst("^v", ""),
                 notes.get(MARKS),
                 notes.containsKey(CORDONED),

@@ -104,7 +104,8 @@ class KubeadmConfigTest {
                 "api:443",
                 TOKEN,
                 Map.of("ca.crt", "a", "ca.key", "b"),
-                0);
+                0,
+                false);
         assertEquals(
                 Set.of("/var/lib/ingot/join/ca.crt", NodeFiles.DISCOVERY, "/var/lib/ingot/join/kubeadm.yaml"),
                 NodeFiles.of(run).keySet());
@@ -121,7 +122,8 @@ class KubeadmConfigTest {
                                 "api:443",
                                 TOKEN,
                                 Map.of("ca.crt", ""),
-                                slot))
+                                slot,
+                                false))
                         .get("/etc/systemd/system/ingot-renew.timer")
                         .replaceAll("(?s).*OnCalendar=\\*-\\*-(\\d+) .*", "$1"))
                 .toList();

@@ -64,7 +64,9 @@ final class Runs {
                 0,
                 plain.state(),
                 plain.erase(),
-                member);
+                member,
+                null,
+                true);
     }
 
     static Order.RunKubeadm order(
@@ -79,7 +81,8 @@ final class Runs {
                 CONTROL_PLANE.equals(host.member())
                         ? Map.of("ca.crt", "certificate\n", "ca.key", "key\n", "etcd/ca.key", "etcd's key\n")
                         : Map.of("ca.crt", "certificate\n"),
-                1);
+                1,
+                false);
     }
 
     static Order.RunKubeadm order(Member member, @Nullable String token, Map<String, String> config) {
