@@ -7,7 +7,7 @@ spec:
   # Every Host starts from these, and may override them.
   hostDefaults:
     bmc:
-      # The files bmc/username and bmc/password under the daemon's --secrets-dir.
+      # A SOPS-encrypted Secret, or bmc/username and bmc/password under the daemon's --secrets-dir.
       credentials: bmc
     profile: debian-12
   # A host's address must lie in one of these. The installed system keeps it.

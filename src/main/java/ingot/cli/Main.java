@@ -45,6 +45,8 @@ public final class Main {
                 .addSubcommand(new ExcludeCommand())
                 .addSubcommand(new ReadmitCommand())
                 .addSubcommand(new RetryCommand())
+                .addSubcommand(new TrustCommand())
+                .addSubcommand(new RecipientCommand())
                 .addSubcommand(new DemoCommand())
                 // Java 17 would follow the locale, and a CI job often has none.
                 .setOut(new PrintWriter(System.out, true, UTF_8))

@@ -56,6 +56,7 @@ public final class Provisioner implements AutoCloseable {
                 new Drivers(vertx),
                 new DirectorySecrets(settings.secretsDir()),
                 data.key,
+                data.key,
                 data.images,
                 requireNonNullElse(settings.clusters(), kubernetes),
                 this::bootObstacle,

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What this process has seen of one BMC. It starts afresh when the address or the secret changes.
  *
- * @param secret a keyed digest of the credentials
+ * @param passwords the credentials, as keyed digests
  * @param secretMissing why there are none, if so
  * @param power the last reading; absent after a power command, until it is read again
  * @param faults how many requests in a row have failed, the first at {@code faultSince}
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param sent the last command, since the host's deadline began
  */
 public record BmcView(
-        String secret,
+        Passwords passwords,
         @Nullable String secretMissing,
         @Nullable Seen<Power> power,
         @Nullable Seen<Inventory> inventory,
@@ -44,7 +44,20 @@ public record BmcView(
             Action.Request command, Instant at, @Nullable BmcFault fault) {}
 
     public static BmcView begin(String secret, @Nullable String secretMissing, Instant now) {
-        return new BmcView(secret, secretMissing, null, null, null, 0, now, now, false, null);
+        return begin(new Passwords(secret, null, null), secretMissing, now);
+    }
+
+    public static BmcView begin(Passwords passwords, @Nullable String secretMissing, Instant now) {
+        return new BmcView(passwords, secretMissing, null, null, null, 0, now, now, false, null);
+    }
+
+    /** A keyed digest of the whole secret. */
+    public String secret() {
+        return passwords.digest();
+    }
+
+    public BmcView with(Passwords next) {
+        return new BmcView(next, secretMissing, power, inventory, fault, faults, faultSince, askedAt, news, sent);
     }
 
     public BmcView read(Power reading, Instant now) {
@@ -68,7 +81,7 @@ public record BmcView(
         // Whatever answers after an outage may be another machine.
         boolean outage = lost && request == Action.Request.READ_POWER && now.isAfter(faultSince.plusSeconds(60));
         return new BmcView(
-                secret,
+                passwords,
                 secretMissing,
                 request == Action.Request.READ_INVENTORY ? power : null,
                 outage ? null : inventory,
@@ -84,7 +97,7 @@ public record BmcView(
     public BmcView decided(boolean newDeadline) {
         if (!news && (sent == null || !newDeadline)) return this;
         return new BmcView(
-                secret,
+                passwords,
                 secretMissing,
                 power,
                 inventory,
@@ -98,6 +111,6 @@ public record BmcView(
 
     private BmcView answered(
             @Nullable Seen<Power> newPower, @Nullable Seen<Inventory> newInventory, @Nullable Sent last, Instant now) {
-        return new BmcView(secret, secretMissing, newPower, newInventory, null, 0, now, now, true, last);
+        return new BmcView(passwords, secretMissing, newPower, newInventory, null, 0, now, now, true, last);
     }
 }

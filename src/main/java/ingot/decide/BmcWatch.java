@@ -13,6 +13,7 @@ import ingot.status.Milestone;
 import ingot.status.Phase;
 import ingot.status.Power;
 import ingot.status.Reason;
+import ingot.status.Rotation;
 import ingot.status.Stage;
 import java.time.Duration;
 import java.time.Instant;
@@ -37,6 +38,24 @@ public final class BmcWatch {
     /** Whether a login now could lock the account. */
     public static boolean loginHeld(@Nullable String refusedLogin, BmcView bmc, Instant now) {
         return bmc.secret().equals(refusedLogin) && now.isBefore(bmc.askedAt().plus(LOGIN_HOLD));
+    }
+
+    /** Records which password the BMC is offered. The tries after a hold stay out of the record, or each would be a commit. */
+    static void noteRotation(Turn t) {
+        Host host = t.in.desired().hosts().get(t.in.name());
+        if (host == null || t.bmc.secret().isEmpty()) return;
+        Rotation.Step step = t.bmc.secret().equals(t.r.refusedLogin)
+                ? null
+                : t.bmc.passwords().step();
+        t.r.rotation = step == null ? null : new Rotation(t.bmc.secret(), step);
+        t.condition(
+                Condition.PASSWORD_CURRENT,
+                step == Rotation.Step.ON_PREVIOUS
+                        ? new Finding(
+                                Reason.BMC_HAS_PREVIOUS_PASSWORD,
+                                "Its BMC still has the previous password of the secret %s."
+                                        .formatted(host.bmc().credentials()))
+                        : null);
     }
 
     /** How often a machine is looked at while its power is expected to change. */
@@ -135,8 +154,11 @@ public final class BmcWatch {
         if (t.bmc.secret().equals(t.r.refusedLogin)) {
             return new Finding(
                     Reason.BMC_AUTH_REFUSED,
-                    "The BMC at %s refused the login in the secret %s."
-                            .formatted(host.bmc().address(), host.bmc().credentials()));
+                    "The BMC at %s refused the login in the secret %s%s."
+                            .formatted(
+                                    host.bmc().address(),
+                                    host.bmc().credentials(),
+                                    t.bmc.passwords().previous() == null ? "" : ", with either password"));
         }
         return t.bmc.fault() == null ? null : finding(host, t.bmc.fault());
     }

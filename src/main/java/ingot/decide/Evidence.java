@@ -20,6 +20,7 @@ final class Evidence {
         if (t.bmc.fault() != null && t.bmc.fault().kind() == BmcFault.Kind.LOGIN_REFUSED)
             t.r.refusedLogin = t.bmc.secret();
         else if (t.bmc.news() && t.bmc.fault() == null) t.r.refusedLogin = null;
+        BmcWatch.noteRotation(t);
 
         Attempt attempt = t.r.attempt;
         Call call = t.callFrom(attempt);

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param brokenFiles files with a document that could not be read far enough to tell what it declares
  * @param confirmations the digests of the Confirmation documents
  * @param documents how many ingot documents were found, valid or not
- * @param digest covers the files that hold or are named by ingot documents, apart from {@code exclusions/} and
+ * @param digest covers the files that hold Secrets or ingot documents or are named by those, apart from {@code exclusions/} and
  *     {@code answers/}; line ends and a BOM don't change it
  */
 public record DesiredState(
@@ -31,6 +31,7 @@ public record DesiredState(
         Map<String, Exclusion> exclusions,
         Map<String, Answer> answers,
         Set<String> confirmations,
+        List<GitSecret> secrets,
         List<Problem> problems,
         int documents,
         String digest) {

@@ -44,8 +44,9 @@ public final class FleetReader {
         yaml.removeIf(file -> sources.isNamed(file.path) && file.documents.isEmpty());
         Map<String, Problem> brokenFiles = new TreeMap<>();
         Set<Problem> problems = new LinkedHashSet<>(clusters.componentProblems);
+        SecretDocuments secrets = new SecretDocuments(secretsNamed(hosts, clusters));
         for (YamlFile file : yaml) {
-            if (file.ours()) sources.include(file.path, file.content());
+            if (secrets.read(file) || file.ours()) sources.include(file.path, file.content());
             if (file.broken() != null) brokenFiles.put(file.path, file.broken());
             for (Findings findings : file.findings) problems.addAll(findings.problems());
         }
@@ -60,11 +61,24 @@ public final class FleetReader {
                 exclusions,
                 answers,
                 Decisions.confirmations(only(Kind.CONFIRMATION, documents)),
+                List.copyOf(secrets.secrets),
                 problems.stream()
                         .sorted(Comparator.comparing(Problem::file).thenComparingInt(Problem::line))
                         .toList(),
                 documents.size(),
                 sources.digest());
+    }
+
+    private static Set<String> secretsNamed(Hosts hosts, DeclaredClusters clusters) {
+        Set<String> names = new HashSet<>();
+        hosts.valid.values().forEach(host -> names.add(host.bmc().credentials()));
+        for (Cluster cluster : clusters.valid.values()) {
+            String name = cluster.kubeadm() == null
+                    ? cluster.kubeconfig()
+                    : cluster.kubeadm().pki();
+            if (name != null) names.add(name);
+        }
+        return names;
     }
 
     /** Takes the files of components out of the list, unless they hold documents of ours. */

@@ -21,6 +21,7 @@ final class YamlFile {
     final String path;
     final List<Document> documents = new ArrayList<>();
     final List<Trace> traces = new ArrayList<>();
+    final List<SecretDocuments.Found> secrets = new ArrayList<>();
     final List<Findings> findings = new ArrayList<>();
 
     /** What the digest should cover. */
@@ -108,6 +109,9 @@ final class YamlFile {
                 return;
             }
         }
+        boolean secret = SecretDocuments.isSecret(root);
+        if (secret || root.get("sops") != null) secrets.add(new SecretDocuments.Found(place, root, composed.flaws()));
+        if (secret) return;
         // Without an apiVersion to go by, "kind: Post" is not a misspelt Host.
         boolean unversioned = (apiVersion.isEmpty() || apiVersion.equals("v1"))
                 && kind != null
@@ -116,8 +120,6 @@ final class YamlFile {
             declared(kind, root, place);
         } else if (apiVersion.equals(Schema.API_VERSION) && STATUS_KINDS.contains(word)) {
             if (path.endsWith(STATUS)) anotherFleet(place);
-        } else if (apiVersion.equals("v1") && word.equals("Secret")) {
-            secret(root, place);
         } else if (apiVersion.startsWith("metal3.io/") && word.equals("BareMetalHost")) {
             report().warn(place, "a Metal3 BareMetalHost is not read; declare the machine as an ingot/v1 Host");
         } else if (kind != null && (unversioned || Remains.nearOurs(apiVersion))) {
@@ -172,28 +174,6 @@ final class YamlFile {
         String why = "an ingot document needs 'apiVersion: ' and 'kind: ' at its top level;"
                 + " write them so, with '---' between documents instead of a list";
         unreadable(remains, List.of(new Refusal(place.line(), why)));
-    }
-
-    private void secret(Node.Mapping root, Place place) {
-        boolean encrypted = root.get("sops") instanceof Node.Mapping
-                && encrypted(root.get("data"))
-                && encrypted(root.get("stringData"));
-        if (encrypted) {
-            report().warn(
-                            place,
-                            "this version reads secrets only from --secrets-dir, not from SOPS; put this one there");
-        } else {
-            report().error(
-                            place,
-                            "a plain-text Secret is refused; remove it, change its passwords, and put them under --secrets-dir");
-        }
-    }
-
-    private static boolean encrypted(@Nullable Node data) {
-        return !(data instanceof Node.Mapping values)
-                || values.entries().keySet().stream()
-                        .map(values::text)
-                        .allMatch(value -> value.isEmpty() || value.startsWith("ENC["));
     }
 
     private void unreadable(Remains remains, List<Refusal> causes) {

@@ -7,11 +7,14 @@ import ingot.bmc.BmcException;
 import ingot.decide.Action;
 import ingot.decide.BmcView;
 import ingot.decide.BmcWatch;
+import ingot.decide.Passwords;
 import ingot.fleet.BootMode;
 import ingot.fleet.Host;
 import ingot.fleet.Policy;
+import ingot.secrets.Credentials;
 import ingot.secrets.Secrets;
 import ingot.status.BmcFault;
+import ingot.status.HostRecord;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
@@ -54,7 +57,7 @@ final class BmcLine {
     }
 
     /** Both are absent for a host that is not declared, or not valid. */
-    void follow(@Nullable Host next, Secrets.@Nullable Lookup nextSecret, Policy policy) {
+    void follow(@Nullable Host next, Secrets.@Nullable Lookup nextSecret, Policy policy, HostRecord record) {
         boolean same = Objects.equals(host == null ? null : host.bmc(), next == null ? null : next.bmc())
                 && Objects.equals(secret, nextSecret);
         Duration nextTimeout = BmcWatch.requestTimeout(policy);
@@ -63,22 +66,22 @@ final class BmcLine {
         secret = nextSecret;
         timeout = nextTimeout;
         if (same) return;
-        String digest = next != null && secret instanceof Secrets.Lookup.Found found
-                ? ports.signer()
-                        .sign(
-                                "login",
-                                String.join(
-                                        "\0",
-                                        next.bmc().address().host(),
-                                        found.credentials().username(),
-                                        found.credentials().password()))
-                        .substring(0, 16)
-                : "";
+        Passwords passwords = next != null && secret instanceof Secrets.Lookup.Found found
+                ? Passwords.resume(
+                        digest(next, found.credentials()),
+                        found.previous() == null ? null : digest(next, found.previous()),
+                        record)
+                : new Passwords("", null, null);
         generation++;
         view = BmcView.begin(
-                digest,
+                passwords,
                 secret instanceof Secrets.Lookup.Missing missing ? missing.detail() : null,
                 ports.loop().now());
+    }
+
+    private String digest(Host of, Credentials login) {
+        String text = String.join("\0", of.bmc().address().host(), login.username(), login.password());
+        return ports.signer().sign("login", text).substring(0, 16);
     }
 
     /** The answer that is on its way may be old by the time that it arrives. */
@@ -107,7 +110,8 @@ final class BmcLine {
 
     private <T> void run(
             Action.Request request, Function<Bmc, CompletionStage<T>> call, BiFunction<T, Instant, BmcView> seen) {
-        occupy(call, (value, fault, fresh) -> {
+        // With the other password to try, the request is not repeated here: the next decision asks again, if it must.
+        occupy(call, () -> {}, (value, fault, fresh) -> {
             Instant now = ports.loop().now();
             if (fresh) view = fault == null ? seen.apply(value, now) : view.failed(request, fault, now);
         });
@@ -136,7 +140,7 @@ final class BmcLine {
                     "It refused the secret " + host.bmc().credentials()
                             + ", and another try now could lock the account."));
         } else {
-            occupy(call, (value, fault, fresh) -> {
+            occupy(call, () -> lend(refusedLogin, call, result), (value, fault, fresh) -> {
                 boolean locking = fault != null && fault.kind() == BmcFault.Kind.LOGIN_REFUSED;
                 if (fault != null && locking && fresh)
                     view = view.failed(
@@ -151,25 +155,29 @@ final class BmcLine {
         void take(T value, @Nullable BmcFault fault, boolean fresh);
     }
 
-    private <T> void occupy(Function<Bmc, CompletionStage<T>> call, Outcome<T> outcome) {
+    /** A refusal that leaves the other password to try is no outcome: {@code again} runs instead. */
+    private <T> void occupy(Function<Bmc, CompletionStage<T>> call, Runnable again, Outcome<T> outcome) {
+        Passwords offered = view.passwords();
         if (driver == null) {
-            driver = ports.drivers()
-                    .open(
-                            requireNonNull(host).bmc(),
-                            ((Secrets.Lookup.Found) requireNonNull(secret)).credentials(),
-                            timeout);
+            var found = (Secrets.Lookup.Found) requireNonNull(secret);
+            Credentials login = offered.offersPrevious() ? requireNonNull(found.previous()) : found.credentials();
+            driver = ports.drivers().open(requireNonNull(host).bmc(), login, timeout);
         }
         int asked = generation;
-        String login = view.secret();
         CompletionStage<T> stage = call.apply(driver);
         busy = true;
         Stages.onLoop(ports.loop(), stage, (value, error) -> {
             busy = false;
             BmcFault fault = error == null ? null : BmcException.faultOf(error);
             // A refusal counts however late it comes, or the password would be offered again.
-            boolean refused =
-                    fault != null && fault.kind() == BmcFault.Kind.LOGIN_REFUSED && login.equals(view.secret());
-            outcome.take(value, fault, asked == generation || refused);
+            boolean sameSecret = offered.digest().equals(view.secret());
+            boolean refused = fault != null && fault.kind() == BmcFault.Kind.LOGIN_REFUSED && sameSecret;
+            if (refused || (fault == null && sameSecret)) {
+                view = view.with(refused ? offered.refused() : offered.accepted());
+                if (view.passwords().offersPrevious() != offered.offersPrevious()) logOut();
+            }
+            if (refused && offered.hasFallback()) again.run();
+            else outcome.take(value, fault, asked == generation || refused);
             while (!busy && !queued.isEmpty()) queued.remove().run();
             onNews.run();
         });

@@ -60,7 +60,7 @@ public final class Engine {
         this.roster = new Roster(this);
         this.desk = new BootDesk(this);
         this.clusters = new ClusterRoster(this);
-        this.secrets = new SecretCache(ports.secrets());
+        this.secrets = new SecretCache(ports.secrets(), ports.decrypter(), ports.listener()::notice);
         this.poller = new Alarm(ports.loop(), this::poll);
     }
 

@@ -7,6 +7,7 @@ import ingot.fleet.BmcSpec;
 import ingot.git.Journal;
 import ingot.git.Remote;
 import ingot.secrets.Credentials;
+import ingot.secrets.Decrypter;
 import ingot.secrets.Secrets;
 import ingot.secrets.Signer;
 import java.time.Duration;
@@ -27,6 +28,7 @@ public record Ports(
         Journal journal,
         Drivers drivers,
         Secrets secrets,
+        Decrypter decrypter,
         Signer signer,
         Images images,
         Clusters clusters,

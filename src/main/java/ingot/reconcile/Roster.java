@@ -83,6 +83,7 @@ final class Roster {
         Revision last = revision;
         revision = next;
         if (last == null || last.desired() != next.desired()) {
+            engine.secrets.follow(next.desired().secrets());
             review.begin(next);
             enrol();
             wakeAll();

@@ -1,33 +1,79 @@
 package ingot.reconcile;
 
+import ingot.fleet.GitSecret;
+import ingot.secrets.Decrypter;
 import ingot.secrets.Secrets;
+import ingot.status.Text;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
 
-/** The secrets in use, as they were at the last poll. */
+/** The secrets in use, as they were at the last poll. Those of the daemon's machine win over the repository's. */
 final class SecretCache {
-    private final Secrets source;
+    private final Secrets local;
+    private final GitSecrets git;
+    private final Consumer<String> notice;
     private final Map<String, Secrets.Lookup> logins = new HashMap<>();
     private final Map<String, Secrets.Contents> contents = new HashMap<>();
+    private final Set<String> shadowed = new HashSet<>();
 
-    SecretCache(Secrets source) {
-        this.source = source;
+    SecretCache(Secrets local, Decrypter key, Consumer<String> notice) {
+        this.local = local;
+        this.git = new GitSecrets(key);
+        this.notice = notice;
+    }
+
+    /** Comes before any host sees the revision, or one could offer its BMC the password of the last. */
+    void follow(List<GitSecret> secrets) {
+        git.follow(secrets);
+        logins.clear();
+        contents.clear();
     }
 
     Secrets.Lookup credentials(String name) {
-        return logins.computeIfAbsent(name, source::credentials);
+        return logins.computeIfAbsent(name, this::readLogin);
     }
 
     Secrets.Contents contents(String name) {
-        return contents.computeIfAbsent(name, source::contents);
+        return contents.computeIfAbsent(name, this::readContents);
     }
 
     /** Reads each again, and gives whether any has changed. */
     boolean refresh() {
         List<Object> before = List.of(Map.copyOf(logins), Map.copyOf(contents));
-        logins.replaceAll((name, known) -> source.credentials(name));
-        contents.replaceAll((name, known) -> source.contents(name));
+        logins.replaceAll((name, known) -> readLogin(name));
+        contents.replaceAll((name, known) -> readContents(name));
         return !before.equals(List.of(logins, contents));
+    }
+
+    private Secrets.Lookup readLogin(String name) {
+        if (fromGit(name)) return git.credentials(name);
+        Secrets.Lookup found = local.credentials(name);
+        return found instanceof Secrets.Lookup.Missing missing
+                ? new Secrets.Lookup.Missing(explain(name, missing.detail()))
+                : found;
+    }
+
+    private Secrets.Contents readContents(String name) {
+        if (fromGit(name)) return git.contents(name);
+        Secrets.Contents found = local.contents(name);
+        return found.missing() == null ? found : new Secrets.Contents(Map.of(), explain(name, found.missing()));
+    }
+
+    private String explain(String name, String missing) {
+        if (!local.has(name)) return missing + git.suspects();
+        return git.has(name) ? missing + " That folder hides the Secret in " + git.files(name) + "." : missing;
+    }
+
+    private boolean fromGit(String name) {
+        boolean both = git.has(name) && local.has(name);
+        if (!both) shadowed.remove(name);
+        else if (shadowed.add(name))
+            notice.accept(Text.plain("The secret %s is under --secrets-dir, so the one in %s is not used."
+                    .formatted(name, git.files(name))));
+        return git.has(name) && !both;
     }
 }

@@ -87,11 +87,12 @@ final class Tender {
     void step(Revision revision) {
         Instant now = engine.ports.loop().now();
         Host host = revision.desired().hosts().get(name);
+        HostRecord before = engine.ledger.record(name);
         line.follow(
                 host,
                 host == null ? null : engine.secrets.credentials(host.bmc().credentials()),
-                revision.desired().policy());
-        HostRecord before = engine.ledger.record(name);
+                revision.desired().policy(),
+                before);
         Decision decision = decide(revision, host, before, now);
         HostRecord record = decision.record();
         if (decision.action() == Action.Simple.FORGET) {

@@ -29,8 +29,15 @@ public final class Age {
 
     /** The message is a clause that quotes nothing of the file, such as "it is damaged". */
     public static final class Failure extends Exception {
+        final boolean otherKey;
+
         Failure(String why) {
+            this(why, false);
+        }
+
+        Failure(String why, boolean otherKey) {
             super(why);
+            this.otherKey = otherKey;
         }
     }
 
@@ -69,7 +76,7 @@ public final class Age {
                 return in.readAllBytes();
             }
         } catch (UnsupportedRecipientStanzaException e) {
-            throw new Failure("it was not encrypted to the key " + key.recipient());
+            throw new Failure("it was not encrypted to the key " + key.recipient(), true);
         } catch (GeneralSecurityException | IOException | RuntimeException e) {
             throw new Failure("it is damaged");
         }

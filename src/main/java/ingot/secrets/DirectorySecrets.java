@@ -25,8 +25,6 @@ public final class DirectorySecrets implements Secrets {
     /** One path element, and never {@code ..}. Links are followed, since a mount is made of them. */
     private static final Pattern NAME = Pattern.compile("[A-Za-z0-9_][A-Za-z0-9._-]{0,252}");
 
-    private static final Pattern EDITOR_MARKS = Pattern.compile("\\A\uFEFF|\r?\n\\z");
-
     private final @Nullable Path dir;
 
     public DirectorySecrets(@Nullable Path dir) {
@@ -34,11 +32,20 @@ public final class DirectorySecrets implements Secrets {
     }
 
     @Override
+    public boolean has(String name) {
+        return dir != null && NAME.matcher(name).matches() && Files.isDirectory(dir.resolve(name));
+    }
+
+    @Override
     public Lookup credentials(String name) {
         try {
             Path secret = folder(name);
-            return new Lookup.Found(new Credentials(
-                    read(secret, "username", MAX_LOGIN_BYTES), read(secret, "password", MAX_LOGIN_BYTES)));
+            return Lookup.Found.of(
+                    read(secret, "username", MAX_LOGIN_BYTES),
+                    read(secret, "password", MAX_LOGIN_BYTES),
+                    Files.exists(secret.resolve(PREVIOUS_PASSWORD))
+                            ? read(secret, PREVIOUS_PASSWORD, MAX_LOGIN_BYTES)
+                            : "");
         } catch (Unusable e) {
             return new Lookup.Missing(e.why);
         }
@@ -90,7 +97,7 @@ public final class DirectorySecrets implements Secrets {
         try (InputStream in = Files.newInputStream(file)) {
             byte[] bytes = in.readNBytes(maxBytes + 1);
             if (bytes.length > maxBytes) throw new Unusable(secret, key, "is larger than " + maxBytes + " bytes");
-            return EDITOR_MARKS.matcher(new String(bytes, UTF_8)).replaceAll("");
+            return Secrets.tidy(new String(bytes, UTF_8));
         } catch (AccessDeniedException e) {
             throw new Unusable(secret, key, "may not be read by the daemon's user");
         } catch (IOException e) {

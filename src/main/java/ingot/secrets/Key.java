@@ -44,7 +44,7 @@ import org.bouncycastle.crypto.params.X25519PrivateKeyParameters;
  *
  * <p>The derivations are a stored format, versioned by the salt: records carry their MACs, and hosts pin the TLS key.
  */
-public final class Key implements Signer {
+public final class Key implements Signer, Decrypter {
     private static final String SALT = "ingot/v1";
     private static final String IDENTITY_PREFIX = "AGE-SECRET-KEY-";
     private static final String HMAC = "HmacSHA256";
@@ -181,6 +181,11 @@ public final class Key implements Signer {
         } catch (GeneralSecurityException e) {
             throw new IllegalStateException(e);
         }
+    }
+
+    @Override
+    public byte[] decrypt(String armored) throws Age.Failure {
+        return Age.decrypt(armored, this);
     }
 
     private byte[] derive(String info, int length) {

@@ -33,6 +33,7 @@ public final class Draft {
     public @Nullable Declared declared;
     public List<String> formerNames = List.of();
     public @Nullable String refusedLogin;
+    public @Nullable Rotation rotation;
     public @Nullable Power powerReached;
     public @Nullable Instant switchedOffAt;
     public final EnumSet<Mark> marks = EnumSet.noneOf(Mark.class);
@@ -65,6 +66,7 @@ public final class Draft {
         declared = from.declared();
         formerNames = from.formerNames();
         refusedLogin = from.refusedLogin();
+        rotation = from.rotation();
         powerReached = from.powerReached();
         switchedOffAt = from.switchedOffAt();
         marks.addAll(from.marks());
@@ -110,6 +112,7 @@ public final class Draft {
                 declared,
                 formerNames,
                 refusedLogin,
+                rotation,
                 powerReached,
                 switchedOffAt,
                 marks);

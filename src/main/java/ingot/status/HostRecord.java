@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param partial the key of a disk that ingot began to write and did not finish
  * @param heldFor the digest of a disruption that was held for a confirmation
  * @param formerNames names that its stamp may carry
- * @param refusedLogin a keyed digest of the credentials that the BMC refused
+ * @param refusedLogin a keyed digest of the credentials that the BMC refused, the previous password included
  * @param powerReached the declared power, once the host has had it; a difference after that is drift
  * @param switchedOffAt when it was last found switched off by hand
  */
@@ -47,6 +47,7 @@ public record HostRecord(
         @Nullable Declared declared,
         List<String> formerNames,
         @Nullable String refusedLogin,
+        @Nullable Rotation rotation,
         @Nullable Power powerReached,
         @Nullable Instant switchedOffAt,
         Set<Mark> marks) {

@@ -30,7 +30,9 @@ public enum Reason {
     BMC_CONNECTION_REFUSED(
             Kind.FAULT, "Check the scheme and port of bmc.address in {file}, and that the BMC has that service on."),
     BMC_UNREACHABLE(Kind.FAULT, "Check the BMC's power and cable, any firewall on the way, and bmc.address in {file}."),
-    BMC_TLS_UNTRUSTED(Kind.FAULT, "If that is the BMC's certificate, set bmc.tls.fingerprint or bmc.tls.ca in {file}."),
+    BMC_TLS_UNTRUSTED(
+            Kind.FAULT,
+            "If that is the BMC's certificate, set bmc.tls.fingerprint or bmc.tls.ca in {file}, or run: ingot trust {host}"),
     BMC_AUTH_REFUSED(
             Kind.FAULT,
             "Correct the secret {secret}. Until it changes, logins are 15 minutes apart so that the account is not locked."),
@@ -101,7 +103,9 @@ public enum Reason {
             "Mend what the Node says. If it lacks a network plugin, put a CNI first in the Cluster's components."),
     IMAGE_DOWNLOAD_FAILED(
             Kind.OURS, "Check the network between the host and the daemon, and the daemon's disk: ingot logs {host}"),
-    SECRET_MISSING(Kind.OURS, "Put the files {secret}/username and {secret}/password below --secrets-dir."),
+    SECRET_MISSING(
+            Kind.OURS,
+            "Commit the Secret {secret}, encrypted with sops, or put the files {secret}/username and {secret}/password below --secrets-dir."),
     IMAGE_MISSING(Kind.OURS, "Correct image.url or image.checksum in the profile, or bring their server back."),
     IMAGE_CHECKSUM_WRONG(Kind.OURS, "Correct image.checksum in the profile, or replace the image."),
     IMAGE_UNSUPPORTED(Kind.OURS, "Point the profile at a raw disk image: plain, gz, xz or zst."),
@@ -208,6 +212,9 @@ public enum Reason {
     OUTSIDE_WINDOW(Kind.AS_DECLARED, "Wait for it, or change maintenanceWindows in the Fleet."),
     VERSION_CHANGED(
             Kind.AS_DECLARED, "Upgrade it by hand, or set reinstall: {next} in {file}, which wipes the root disk."),
+    BMC_HAS_PREVIOUS_PASSWORD(
+            Kind.AS_DECLARED,
+            "Give the BMC the password in the secret {secret}. Once every BMC has it, remove previousPassword."),
     PROFILE_CHANGED(Kind.AS_DECLARED, "Set reinstall: {next} in {file} to apply it, which wipes the root disk.");
 
     public enum Kind {

@@ -42,6 +42,10 @@ final class InProcess implements Running, Listener {
         provisioner = Provisioner.start(settings, DataDirectory.open(settings), vertx, this);
     }
 
+    Provisioner provisioner() {
+        return provisioner;
+    }
+
     /** What its API would give. */
     FleetView view() {
         return provisioner.engine().view();

@@ -3,6 +3,7 @@ package ingot.e2e;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import ingot.daemon.Settings;
 import ingot.sim.Rack;
 import ingot.sim.RackPlan;
 import ingot.sim.SimulatedHost;
@@ -82,7 +83,11 @@ abstract class Site {
     }
 
     InProcess start() {
-        var daemon = new InProcess(flags.settings());
+        return start(flags.settings());
+    }
+
+    InProcess start(Settings settings) {
+        var daemon = new InProcess(settings);
         daemons.add(daemon);
         return daemon;
     }

@@ -223,7 +223,9 @@ class ProblemsTest {
                 arguments(document("Cluster", "prod", "").replace("spec:\n", ""), "spec is missing"),
                 arguments(secret, "a plain-text Secret is refused"),
                 arguments(secret + "sops: {version: 3}", "a plain-text Secret is refused"),
-                arguments(secret.replace("hunter2", "ENC[x]") + "sops: {version: 3}", "warning: this version reads"),
+                arguments(
+                        secret.replace("hunter2", "ENC[x]") + "sops: {version: 3}",
+                        "warning: this Secret has no age recipient"),
                 arguments("apiVersion: metal3.io/v1alpha1\nkind: BareMetalHost", "warning: a Metal3 BareMetalHost"));
     }
 

@@ -89,7 +89,7 @@ final class BmcLink implements Bmc {
                 silence.run();
             } else if (server.untrustedBmc) {
                 result.completeExceptionally(new BmcException(BmcFault.Kind.TLS_UNTRUSTED, "Its certificate is new."));
-            } else if (!credentials.password().equals(World.PASSWORD)) {
+            } else if (!credentials.password().equals(server.password)) {
                 server.refusedLogins++;
                 result.completeExceptionally(new BmcException(BmcFault.Kind.LOGIN_REFUSED, "Refused."));
             } else {

@@ -11,7 +11,7 @@ import ingot.reconcile.Listener;
 import ingot.reconcile.Loop;
 import ingot.reconcile.Options;
 import ingot.reconcile.Ports;
-import ingot.secrets.Credentials;
+import ingot.secrets.Key;
 import ingot.secrets.Secrets;
 import ingot.status.ImageState;
 import ingot.status.Transition;
@@ -67,8 +67,13 @@ final class DaemonProcess implements Loop, Listener, Images {
                 (spec, credentials, timeout) -> new BmcLink(world, this, spec, credentials, timeout),
                 new Secrets() {
                     @Override
+                    public boolean has(String secret) {
+                        return true;
+                    }
+
+                    @Override
                     public Lookup credentials(String secret) {
-                        return new Lookup.Found(new Credentials("admin", world.password));
+                        return Lookup.Found.of("admin", world.password, world.previousPassword);
                     }
 
                     @Override
@@ -79,6 +84,7 @@ final class DaemonProcess implements Loop, Listener, Images {
                                 : new Contents(files, null);
                     }
                 },
+                Key.generate(),
                 (purpose, text) -> Digests.sha256(key + purpose + text),
                 this,
                 clusters,

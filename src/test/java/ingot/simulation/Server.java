@@ -69,6 +69,7 @@ final class Server {
     int powerOns;
     int installs;
     int erasures;
+    String password = World.PASSWORD;
     int refusedLogins;
     private final World world;
     private Bmc.BootDevice once;

@@ -46,6 +46,7 @@ final class World {
 
     String key = "key";
     String password = PASSWORD;
+    String previousPassword = "";
     String statusBranch = Forge.MAIN;
     int bmcChanges;
     int clusterChanges;

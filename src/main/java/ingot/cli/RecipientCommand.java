@@ -1,0 +1,42 @@
+package ingot.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import ingot.secrets.Key;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "recipient",
+        description = "Print the public half of the daemon's key, to which Secrets are encrypted.",
+        footer = "%nINGOT_KEY stands for --key.",
+        defaultValueProvider = Environment.class,
+        sortOptions = false)
+final class RecipientCommand extends Printing {
+    @Option(
+            names = "--key",
+            paramLabel = "FILE",
+            required = true,
+            description = "The daemon's --key, or else the file named key in its data directory.")
+    private @Nullable Path key;
+
+    @Option(names = "--create", description = "Make the key if it is missing, as the daemon's first start would.")
+    private boolean create;
+
+    @Override
+    public Integer call() {
+        Path file = requireNonNull(key);
+        if (!create && Files.notExists(file))
+            throw Refusal.problem("There is no key file " + file + ". Name the daemon's, or make one with --create.");
+        try {
+            out().println((create ? Key.loadOrCreate(file) : Key.load(file)).recipient());
+        } catch (UncheckedIOException e) {
+            throw Refusal.problem(String.valueOf(e.getMessage()));
+        }
+        return FINE;
+    }
+}
