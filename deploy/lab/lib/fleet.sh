@@ -2,6 +2,7 @@
 # The operator's side: the repository, the daemon and its status.
 
 WORK=$RUN/work
+export GIT_CONFIG_GLOBAL=$RUN/gitconfig
 SERVER=http://127.0.0.1:8080
 export API=(--server "$SERVER" --token-file "$RUN/data/api-token")
 
@@ -12,7 +13,6 @@ fields() { (($# == 0)) || printf '  %s\n' "$@"; }
 
 # create_fleet [FLEET_FIELD...]: a repository with a Fleet and a Profile, and the BMCs' secret.
 create_fleet() {
-    export GIT_CONFIG_GLOBAL=$RUN/gitconfig
     git config --global user.name lab
     git config --global user.email lab@example.com
     git config --global pull.rebase true
@@ -37,8 +37,8 @@ metadata:
   name: debian
 spec:
   image:
-    url: file://$NODE_IMAGE
-    checksum: sha256:$(digest "$NODE_IMAGE")
+    url: file://$IMAGE
+    checksum: sha256:$(digest "$IMAGE")
   sshKeys: ["$(<"$RUN/ssh-key.pub")"]
 END
     push "Add the fleet and its profile"

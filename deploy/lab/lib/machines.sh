@@ -3,7 +3,6 @@
 
 BMC_USER='admin'
 BMC_PASSWORD=lab-password
-MACHINES=0
 
 # setting MACHINE KEY
 setting() { sed -n "s/^$2=//p" "$RUN/machines/$1/settings"; }
@@ -88,13 +87,15 @@ END
     await 30 "$1's BMC answers" bmc_answers "$1"
 }
 
-# add_machine NAME uefi|bios: switched off, with one blank disk.
+# add_machine NAME uefi|bios [MEMORY DISK_SIZE]: switched off, with one blank disk.
 add_machine() {
-    local directory=$RUN/machines/$1 number=$((++MACHINES))
+    local directory=$RUN/machines/$1 others=("$RUN"/machines/*)
+    local number=$((${#others[@]} + 1))
     mkdir -p "$directory"
     cat >"$directory/settings" <<END
 NAME=$1
 FIRMWARE=$2
+MEMORY=${3:-768M}
 MAC=52:54:00:77:01:$(printf %02x "$number")
 ADDRESS=10.77.0.$((100 + number))
 SERIAL=LAB$(printf %05d "$number")
@@ -104,7 +105,7 @@ BMC_PORT=$((6230 + number))
 SERIAL_PORT=$((9000 + number))
 END
     : >"$directory/serial.log"
-    add_disk "$1" 0 1G
+    add_disk "$1" 0 "${4:-1G}"
     ip tuntap add name "tap$number" mode tap
     ip link set "tap$number" master br0 up
     start_serial_line "$1"

@@ -1,10 +1,10 @@
 # shellcheck shell=bash
-# What the lab needs before it starts: packages, the installer and the node image.
+# What the lab needs before it starts: packages, the installer and the node images.
 
 install_packages() {
     local package missing=()
     for package in curl dosfstools e2fsprogs fdisk git grub-common grub-efi-amd64-bin grub-pc-bin ipmitool \
-        iproute2 ipxe-qemu mmdebstrap mtools openipmi openssh-client ovmf qemu-system-x86 socat zstd; do
+        iproute2 ipxe-qemu mmdebstrap mtools openipmi openssh-client openssl ovmf qemu-system-x86 socat zstd; do
         [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || missing+=("$package")
     done
     ((${#missing[@]})) || return 0
@@ -14,9 +14,12 @@ install_packages() {
 }
 
 # cached NAME INPUT COMMAND...: prints the directory that COMMAND, given it as a last argument, has filled.
-# The key is the content of INPUT, a file or directory.
+# The key is the content of INPUT, a file or directory, and COMMAND's other arguments.
 cached() (
-    key=$(tar -c --sort=name --mtime=@0 --owner=0 --group=0 --numeric-owner --mode=go= -C "${2%/*}" "${2##*/}" | sha256sum)
+    key=$({
+        tar -c --sort=name --mtime=@0 --owner=0 --group=0 --numeric-owner --mode=go= -C "${2%/*}" "${2##*/}"
+        printf %s "${@:4}"
+    } | sha256sum)
     directory=$CACHE/$1-${key:0:16}
     mkdir -p "$CACHE"
     exec 9>"$CACHE/$1.lock"
@@ -39,7 +42,34 @@ build_boot_files() {
 
 build_node_image() {
     local rootfs
-    rootfs=$(cached rootfs "$LAB/image/rootfs" "$LAB/image/rootfs")
-    NODE_IMAGE=$(cached image "$LAB/image" "$LAB/image/disk" "$rootfs/rootfs.tar")/node.raw.zst
-    export NODE_IMAGE
+    rootfs=$(cached rootfs "$LAB/image/rootfs" "$LAB/image/rootfs" '')
+    IMAGE=$(cached image "$LAB/image" "$LAB/image/disk" "$rootfs/rootfs.tar")/node.raw.zst
+    export IMAGE
+}
+
+# Puts conda-forge's Kubernetes on PATH, unless one is there.
+find_kubernetes() {
+    local release=1.34 prefix
+    prefix=$CACHE/conda-kubernetes-$release
+    if ! type kube{adm,let,ctl,-apiserver,-controller-manager,-scheduler} &>/dev/null; then
+        if [[ ! -x $prefix/bin/kubeadm ]]; then
+            type micromamba &>/dev/null ||
+                die "put micromamba on PATH, or else kubeadm, kubelet, kubectl and the control plane's programs"
+            say "installing Kubernetes $release from conda-forge"
+            micromamba create -q -y -p "$prefix" --override-channels -c conda-forge kubernetes-{node,server,client}="$release" >&2
+        fi
+        PATH=$prefix/bin:$PATH
+    fi
+    KUBERNETES_VERSION=$(kubeadm version -o short)
+    export KUBERNETES_VERSION=${KUBERNETES_VERSION#v}
+}
+
+build_kubernetes_image() {
+    local rootfs
+    find_kubernetes
+    rootfs=$(cached container-rootfs "$LAB/image/rootfs" "$LAB/image/rootfs" \
+        containerd,runc,containernetworking-plugins,iptables,conntrack,procps,sudo)
+    rootfs=$(cached kubernetes-rootfs "$LAB/kubernetes" "$LAB/kubernetes/rootfs" "$rootfs/rootfs.tar" "$KUBERNETES_VERSION")
+    IMAGE=$(cached kubernetes-image "$LAB/image" "$LAB/image/disk" "$rootfs/rootfs.tar")/node.raw.zst
+    export IMAGE
 }

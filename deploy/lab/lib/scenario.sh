@@ -1,22 +1,22 @@
 # shellcheck shell=bash
 # Every scenario starts with this. `run` has given it an empty network namespace and the directory RUN.
-set -euo pipefail
-shopt -s inherit_errexit nullglob
-: "${RUN:?start scenarios with deploy/lab/run}"
+# shellcheck source=helpers.sh
+. "$LAB/lib/helpers.sh"
 
-# shellcheck source=check.sh
-. "$LAB/lib/check.sh"
-# shellcheck source=process.sh
-. "$LAB/lib/process.sh"
-# shellcheck source=machines.sh
-. "$LAB/lib/machines.sh"
-# shellcheck source=evidence.sh
-. "$LAB/lib/evidence.sh"
-# shellcheck source=fleet.sh
-. "$LAB/lib/fleet.sh"
+# keep STATUS: holds the namespace, the machines and the daemon until a signal comes.
+keep() {
+    local ended=''
+    trap 'ended=yes' INT TERM
+    declare -p PATH BOOT_FILES IMAGE ${KUBERNETES_VERSION:+KUBERNETES_VERSION} >"$RUN/environment"
+    echo $$ >"$RUN/keeper"
+    say "$( (($1)) && echo FAILED || echo passed), and kept until you interrupt this; go on with: $LAB/run --in $RUN FILE"
+    until [[ $ended ]]; do sleep 1 || true; done
+    rm "$RUN/keeper"
+}
 
 finish() {
     local status=$? file
+    [[ -z $KEEP ]] || keep "$status"
     trap '' INT TERM
     # In this order, so that nothing switches a machine on again.
     for file in "$RUN/daemon.pid" "$RUN"/*.pid "$RUN"/machines/*/{bmc,power,qemu,serial}.pid; do stop "$file"; done
@@ -25,14 +25,14 @@ finish() {
         rm -rf "$RUN/data"
         say "passed; the logs are in $RUN"
     else
-        tail -v -n 15 /dev/null "$RUN"/{work/status/hosts/*.yaml,daemon*.log,machines/*/serial*.log} |
+        tail -v -n 15 /dev/null "$RUN"/{work/status/{hosts,clusters}/*.yaml,daemon*.log,machines/*/serial*.log} |
             tr -cd '\n -~' >&2 || true
         say "FAILED; the logs, the repository and the disks are in $RUN"
     fi
     exit "$status"
 }
 trap finish EXIT
-trap 'exit 1' INT TERM
+trap 'KEEP= && exit 1' INT TERM
 
 ip link set lo up
 ip link add name br0 address 52:54:00:77:00:01 type bridge

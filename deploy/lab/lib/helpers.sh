@@ -1,0 +1,18 @@
+# shellcheck shell=bash
+# All that a scenario or a step may call.
+set -euo pipefail
+shopt -s inherit_errexit nullglob
+: "${RUN:?start scenarios with deploy/lab/run}"
+
+# shellcheck source=check.sh
+. "$LAB/lib/check.sh"
+# shellcheck source=process.sh
+. "$LAB/lib/process.sh"
+# shellcheck source=machines.sh
+. "$LAB/lib/machines.sh"
+# shellcheck source=evidence.sh
+. "$LAB/lib/evidence.sh"
+# shellcheck source=fleet.sh
+. "$LAB/lib/fleet.sh"
+# shellcheck source=cluster.sh
+. "$LAB/lib/cluster.sh"
