@@ -96,3 +96,23 @@ expect_renewal() {
     check "etcd serves a new certificate" test "${etcd:?}" != "$(served_serial "$1" 2379)"
     expect "the API server's health" ok "$(kube get --raw /readyz)"
 }
+
+has_left_ready() { ! has_phase "$1" Ready || { sleep 2 && return 1; }; }
+
+pod_runs_on() { prints "Running on $1" kube -n hello get pods -o 'jsonpath={.items[*].status.phase} on {.items[*].spec.nodeName}' || { sleep 3 && return 1; }; }
+
+# expect_reinstall WORKER OTHER_WORKER: the component's pod is on the first.
+expect_reinstall() {
+    local before
+    before=$(node_field "$1" .metadata.uid)
+    declare_member "$1" worker 'reinstall: 1'
+    push "Reinstall $1"
+    await 120 "$1 is on its way out" has_left_ready "$1"
+    await_cluster "$1"
+    kube get nodes
+    check "$1 has a new Node" test "${before:?}" != "$(node_field "$1" .metadata.uid)"
+    expect "$1's cordon" "" "$(node_field "$1" .spec.unschedulable)"
+    expect_joined "$1"
+    expect "writes to $1's disk" 2 "$(writes "$1")"
+    await 120 "the component's pod has moved to $2" pod_runs_on "$2"
+}

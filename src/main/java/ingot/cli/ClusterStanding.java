@@ -51,7 +51,10 @@ record ClusterStanding(ClusterRecord record, SortedMap<String, HostRecord> membe
 
     /** The members that wait for a control plane which will not come by itself. */
     List<String> parked() {
-        if (!stalled() && !(troubled() && record.stage() == ClusterStage.CONTROL_PLANE)) return List.of();
+        boolean noControlPlane = record.stage() == ClusterStage.CONTROL_PLANE
+                || record.reason() == Reason.API_UNREACHABLE
+                || record.phase() == Phase.BLOCKED;
+        if (!stalled() && !(troubled() && noControlPlane)) return List.of();
         return members.entrySet().stream()
                 .filter(host -> host.getValue().reason() == Reason.WAITING_FOR_CLUSTER)
                 .map(Map.Entry::getKey)

@@ -3,6 +3,7 @@ package ingot.decide;
 import ingot.decide.Waiting.Kind;
 import ingot.status.ClusterRecord;
 import ingot.status.ClusterRecord.Count;
+import ingot.status.ClusterStage;
 import ingot.status.Condition;
 import ingot.status.Finding;
 import ingot.status.Membership;
@@ -50,7 +51,7 @@ final class ClusterShowing {
                 : waiting.kind() == Kind.HEALTH && asBefore;
         if (unchanged && t.in.now().isBefore(blipEnds)) return new Clock(true, blipEnds);
         count(t, false);
-        t.r.stage = waiting.stage();
+        t.r.stage = stage(t.r.counts, waiting.reason());
         t.r.reason = waiting.reason();
         t.r.remedy = t.remedy(waiting.reason());
         t.r.message = Text.plain(waiting.message());
@@ -71,6 +72,14 @@ final class ClusterShowing {
         t.r.remedy = t.r.remedy.replaceFirst("^Wait, or s", "S").replaceFirst("^Wait, or l", "L")
                 + " It still turns Ready once that is mended.";
         return new Clock(true, null);
+    }
+
+    /** By what has been reached, so that an outage of the API takes it back no stage. */
+    private static ClusterStage stage(ClusterRecord.Counts counts, Reason reason) {
+        if (counts.controlPlane().done() < counts.controlPlane().of()) return ClusterStage.CONTROL_PLANE;
+        return counts.nodes().done() < counts.nodes().of() || reason == Reason.WAITING_FOR_NODES
+                ? ClusterStage.NODES
+                : ClusterStage.READINESS;
     }
 
     private static Phase underWay(ClusterTurn t) {

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import ingot.decide.Waiting.Kind;
 import ingot.status.ClusterRecord;
-import ingot.status.ClusterStage;
 import ingot.status.ClusterView;
 import ingot.status.Install;
 import ingot.status.Membership.Step;
@@ -104,7 +103,8 @@ final class Founding {
                         : seat.record().failure().inARow()))
                 .orElse(null);
         if (next == null)
-            return Readiness.onHosts(t, ClusterStage.CONTROL_PLANE, seat -> seat.expected() && seat.controlPlane());
+            return Readiness.onHosts(
+                    t, Reason.WAITING_FOR_CONTROL_PLANE, seat -> seat.expected() && seat.controlPlane());
         t.r.founder = new ClusterRecord.Founder(
                 next.name(), requireNonNull(next.record().install()).id());
         return initialising(next);
@@ -179,6 +179,6 @@ final class Founding {
     }
 
     private static Waiting waiting(Kind kind, Reason reason, String message) {
-        return new Waiting(kind, ClusterStage.CONTROL_PLANE, reason, message);
+        return new Waiting(kind, reason, message);
     }
 }

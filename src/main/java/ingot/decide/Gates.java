@@ -1,7 +1,6 @@
 package ingot.decide;
 
 import ingot.fleet.Cluster;
-import ingot.status.ClusterStage;
 import ingot.status.ClusterView;
 import ingot.status.ClusterView.Fact;
 import ingot.status.ClusterView.Presence;
@@ -69,6 +68,6 @@ final class Gates {
     }
 
     private static Waiting waiting(Waiting.Kind kind, String message) {
-        return new Waiting(kind, ClusterStage.READINESS, Reason.WAITING_FOR_GATE, message);
+        return new Waiting(kind, Reason.WAITING_FOR_GATE, message);
     }
 }

@@ -3,7 +3,6 @@ package ingot.decide;
 import ingot.decide.Waiting.Kind;
 import ingot.fleet.Problem;
 import ingot.status.ClusterChange;
-import ingot.status.ClusterStage;
 import ingot.status.ClusterView;
 import ingot.status.Failure;
 import ingot.status.Finding;
@@ -37,26 +36,23 @@ final class Readiness {
     /** Absent if it is Ready. */
     static @Nullable Waiting of(ClusterTurn t) {
         Problem broken = t.in.desired().invalidClusters().get(t.in.name());
-        if (broken != null)
-            return new Waiting(Kind.PERSON, ClusterStage.READINESS, Reason.INVALID_DOCUMENT, broken.toString());
+        if (broken != null) return new Waiting(Kind.PERSON, Reason.INVALID_DOCUMENT, broken.toString());
         if (t.cluster.kubeadm() != null
                 && t.seats.stream().anyMatch(seat -> seat.declaredControlPlane() && seat.excluded())
                 && !Quorum.majorityRemains(t.seats, 0)) {
             return new Waiting(
                     Kind.PERSON,
-                    ClusterStage.CONTROL_PLANE,
                     Reason.QUORUM_AT_RISK,
                     "Half or more of its control-plane hosts are excluded. Their members stay in etcd.");
         }
         Finding skipped = Versions.refusal(t.cluster, t.seats);
         if (skipped != null && skipped.reason() == Reason.VERSION_SKIPPED)
-            return new Waiting(Kind.PERSON, ClusterStage.CONTROL_PLANE, skipped.reason(), skipped.message());
+            return new Waiting(Kind.PERSON, skipped.reason(), skipped.message());
         String refusal = applied(t) ? null : t.in.refusals().get(COMPONENTS + t.in.components());
-        if (refusal != null) return new Waiting(Kind.WORK, ClusterStage.READINESS, Reason.COMPONENT_FAILED, refusal);
+        if (refusal != null) return new Waiting(Kind.WORK, Reason.COMPONENT_FAILED, refusal);
         if (!applied(t)) {
             return new Waiting(
                     Kind.WORK,
-                    ClusterStage.READINESS,
                     Reason.APPLYING_COMPONENTS,
                     "Applying " + Text.count(t.cluster.components().size(), "object") + ".");
         }
@@ -70,13 +66,12 @@ final class Readiness {
                         || seat.record().underWay()
                         || (seat.record().departure() != null && seat.record().phase() != Phase.READY));
         if (t.seats.stream().anyMatch(outside.and(Seat::controlPlane)))
-            return onHosts(t, ClusterStage.CONTROL_PLANE, outside);
-        if (t.seats.stream().anyMatch(outside)) return onHosts(t, ClusterStage.NODES, outside);
+            return onHosts(t, Reason.WAITING_FOR_CONTROL_PLANE, outside);
+        if (t.seats.stream().anyMatch(outside)) return onHosts(t, Reason.WAITING_FOR_NODES, outside);
         for (Seat seat : t.seats) {
             Finding obstacle = t.obstacles.get(seat.name());
             if (obstacle != null)
-                return new Waiting(
-                        Kind.HEALTH, ClusterStage.NODES, obstacle.reason(), seat.name() + ": " + obstacle.message());
+                return new Waiting(Kind.HEALTH, obstacle.reason(), seat.name() + ": " + obstacle.message());
         }
         List<Seat> unwell = t.seats.stream()
                 .filter(seat -> seat.expected() && !ready(t, seat))
@@ -85,7 +80,6 @@ final class Readiness {
         ClusterView.Node first = t.view.nodes().get(unwell.get(0).node());
         return new Waiting(
                 Kind.HEALTH,
-                ClusterStage.NODES,
                 Reason.WAITING_FOR_NODES,
                 "Not Ready: %s. %s: %s"
                         .formatted(
@@ -100,21 +94,18 @@ final class Readiness {
     }
 
     /** The cluster's deadline runs only once none of those hosts is getting anywhere by itself. */
-    static Waiting onHosts(ClusterTurn t, ClusterStage stage, Predicate<Seat> awaited) {
+    static Waiting onHosts(ClusterTurn t, Reason reason, Predicate<Seat> awaited) {
         List<Seat> seats = t.seats.stream().filter(awaited).toList();
-        Reason reason =
-                stage == ClusterStage.CONTROL_PLANE ? Reason.WAITING_FOR_CONTROL_PLANE : Reason.WAITING_FOR_NODES;
+
         if (seats.isEmpty())
-            return new Waiting(Kind.WORK, stage, reason, "It has no control-plane host that can be brought up.");
+            return new Waiting(Kind.WORK, reason, "It has no control-plane host that can be brought up.");
         String waiting = "Waiting for " + names(seats) + ".";
-        if (seats.stream().anyMatch(seat -> progressing(t, seat)))
-            return new Waiting(Kind.HOSTS, stage, reason, waiting);
+        if (seats.stream().anyMatch(seat -> progressing(t, seat))) return new Waiting(Kind.HOSTS, reason, waiting);
         Seat first = seats.stream()
                 .min(Comparator.comparing(seat -> seat.record().reason() == Reason.WAITING_FOR_CLUSTER))
                 .orElseThrow();
         return new Waiting(
                 Kind.WORK,
-                stage,
                 reason,
                 "%s %s: %s".formatted(waiting, first.name(), first.record().message()));
     }

@@ -1,10 +1,9 @@
 package ingot.decide;
 
-import ingot.status.ClusterStage;
 import ingot.status.Reason;
 
 /** What keeps a cluster from being Ready. */
-record Waiting(Kind kind, ClusterStage stage, Reason reason, String message) {
+record Waiting(Kind kind, Reason reason, String message) {
     enum Kind {
         /** For hosts, which have deadlines of their own. */
         HOSTS,
