@@ -4,6 +4,7 @@ import ingot.git.Changes;
 import ingot.git.GitException;
 import ingot.git.Snapshot;
 import ingot.git.WorkTree;
+import ingot.status.FleetStatus;
 import ingot.status.Text;
 import java.io.PrintWriter;
 import java.nio.file.Path;
@@ -72,6 +73,13 @@ final class Clerk implements AutoCloseable {
 
     private void file(String branch, Changes changes, String message) {
         if (changes.isEmpty()) return;
+        FleetStatus status =
+                fleet.fleet() == null ? FleetStatus.NONE : fleet.fleet().status();
+        if (status.trust() != null && !clone.signs()) {
+            throw Refusal.problem(
+                    "This fleet takes only signed commits, and your Git is not set to sign, so nothing was"
+                            + " committed. Set user.signingKey (and gpg.format for SSH), then: git config commit.gpgSign true");
+        }
         clone.commitOn(branch, changes, message);
         String done = "Committed \"%s\" to %s".formatted(message.split("\n", 2)[0], branch);
         try {
@@ -80,6 +88,8 @@ final class Clerk implements AutoCloseable {
             throw Refusal.problem(done + ", but did not push it. " + e.getMessage());
         }
         out.println(Text.plain(done + (online ? ", and pushed it." : ". It counts once you push that branch.")));
+        if (!status.refusals().isEmpty()) out.println("It may not count until this is settled:");
+        status.refusals().forEach(refusal -> out.println(Text.plain(refusal.sentences())));
     }
 
     @Override

@@ -2,6 +2,7 @@ package ingot.cli;
 
 import ingot.git.Snapshot;
 import ingot.git.WorkTree;
+import ingot.status.Trust;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -31,10 +32,22 @@ final class CloneFeed implements Feed {
         String statusTip = (status == null ? watched : status.snapshot()).commit();
         List<String> now = List.of(watched.commit(), statusTip);
         if (last == null || !now.equals(tips)) {
-            last = forRevision(Standings.of(FleetCopy.at(clone, watched, status)), name, now);
+            last = forRevision(forRefusals(Standings.of(FleetCopy.at(clone, watched, status)), now), name, now);
             tips = now;
         }
         return last;
+    }
+
+    /** A commit that settles a refusal may change no file, so only its id shows whether the daemon has seen it. */
+    private Standings forRefusals(Standings standings, List<String> now) {
+        Trust trust = standings.status().trust();
+        if (trust == null || trust.refused().isEmpty()) return standings;
+        boolean answered = examined(trust.watched(), now.get(0)) && examined(trust.statusBranch(), now.get(1));
+        return answered ? standings : standings.behind("The daemon has yet to judge the newest commit, or it is down.");
+    }
+
+    private boolean examined(Trust.@Nullable Branch judged, String tip) {
+        return judged == null || judged.examined() == null || judged.examined().equals(clone.lastByOthers(tip));
     }
 
     private Standings forRevision(Standings standings, String name, List<String> now) {

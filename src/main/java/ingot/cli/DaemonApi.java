@@ -88,7 +88,7 @@ final class DaemonApi {
         throw Refusal.usage("--server takes a URL such as http://127.0.0.1:8080.");
     }
 
-    private static String authorization(Path file) {
+    static String authorization(Path file) {
         try {
             return ApiToken.read(file).authorization();
         } catch (NoSuchFileException e) {
@@ -113,16 +113,20 @@ final class DaemonApi {
 
     private Refusal refusal(HttpResponse<?> response) {
         if (response.statusCode() == 401) {
-            return Refusal.problem((tokenFile == null
-                            ? "This needs the daemon's API token."
-                            : "The daemon refuses the token in " + tokenFile + ".")
-                    + " Give --token-file the file " + ApiToken.FILE + " of its data directory.");
+            return Refusal.problem(unauthorized(tokenFile));
         }
         boolean worded =
                 response.headers().firstValue("Content-Type").orElse("").startsWith("text/plain");
         return worded && response.body() instanceof String sentence && !sentence.isBlank()
                 ? Refusal.problem(sentence)
                 : stranger("HTTP " + response.statusCode());
+    }
+
+    static String unauthorized(@Nullable Path tokenFile) {
+        return (tokenFile == null
+                        ? "This needs the daemon's API token."
+                        : "The daemon refuses the token in " + tokenFile + ".")
+                + " Give --token-file the file " + ApiToken.FILE + " of its data directory.";
     }
 
     Refusal stranger(String what) {

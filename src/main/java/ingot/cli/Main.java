@@ -47,6 +47,7 @@ public final class Main {
                 .addSubcommand(new RetryCommand())
                 .addSubcommand(new TrustCommand())
                 .addSubcommand(new RecipientCommand())
+                .addSubcommand(new SigningKeyCommand())
                 .addSubcommand(new DemoCommand())
                 // Java 17 would follow the locale, and a CI job often has none.
                 .setOut(new PrintWriter(System.out, true, UTF_8))

@@ -10,6 +10,8 @@ import ingot.daemon.Settings;
 import ingot.git.GitSettings;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -68,6 +70,20 @@ final class ServeCommand implements Runnable {
             paramLabel = "DIR",
             description = "Holds NAME/username and NAME/password for each secret.")
     private @Nullable Path secretsDir;
+
+    @Option(
+            names = "--allowed-signers",
+            split = "(?<=.):(?=.)",
+            splitSynopsisLabel = ":",
+            paramLabel = "FILE",
+            description = "Take only commits signed by these SSH or OpenPGP keys, and no rewind. May be repeated.")
+    private List<Path> allowedSigners = new ArrayList<>();
+
+    @Option(
+            names = "--webhook-secret-file",
+            paramLabel = "FILE",
+            description = "Lets a forge that knows this secret ask for a fetch at /webhook.")
+    private @Nullable Path webhookSecret;
 
     @Option(names = "--claim", description = "Take the fleet back from a daemon that has replaced this one.")
     private boolean claim;
@@ -145,6 +161,8 @@ final class ServeCommand implements Runnable {
         if (bootListen == null && dhcp != DhcpMode.OFF) throw Refusal.usage("--dhcp server needs --boot-listen.");
         if (dhcpPort < 0 || Math.max(dhcpPort, tftpPort) > 65535)
             throw Refusal.usage("A port is a number from 0 to 65535.");
+        // An unset shell variable must not switch the check off.
+        if (allowedSigners.contains(Path.of(""))) throw Refusal.usage("--allowed-signers needs a file.");
         Path data = requireNonNull(dataDir);
         BootSettings boot = bootListen == null
                 ? null
@@ -170,7 +188,15 @@ final class ServeCommand implements Runnable {
                     caFile,
                     gitTimeout);
             return new Settings(
-                    git, data, requireNonNullElse(key, data.resolve("key")), secretsDir, poll, claim, listen, boot);
+                            git,
+                            data,
+                            requireNonNullElse(key, data.resolve("key")),
+                            secretsDir,
+                            poll,
+                            claim,
+                            listen,
+                            boot)
+                    .with(new Settings.Guards(List.copyOf(allowedSigners), webhookSecret));
         } catch (IllegalArgumentException e) {
             throw Refusal.usage(String.valueOf(e.getMessage()));
         }

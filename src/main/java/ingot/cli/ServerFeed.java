@@ -10,9 +10,11 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
 
 /** The status from the daemon's API. */
 final class ServerFeed implements Feed {
@@ -24,20 +26,41 @@ final class ServerFeed implements Feed {
             .build();
     private final String server;
     private final @Nullable String revision;
+    private final @Nullable Path tokenFile;
     private final HttpRequest request;
 
-    /** {@code revision} is a commit's id. */
+    /** The token, for {@code status} and {@code watch}. */
+    static final class Flags {
+        @Option(
+                names = "--token-file",
+                paramLabel = "FILE",
+                defaultValue = "${env:INGOT_TOKEN_FILE}",
+                description = "The API token, which --server needs beyond loopback (default: INGOT_TOKEN_FILE).")
+        private @Nullable Path tokenFile;
+
+        ServerFeed open(String server, @Nullable String revision) {
+            return new ServerFeed(server, revision, Path.of("").equals(tokenFile) ? null : tokenFile);
+        }
+    }
+
     ServerFeed(String server, @Nullable String revision) {
+        this(server, revision, null);
+    }
+
+    /** {@code revision} is a commit's id. */
+    ServerFeed(String server, @Nullable String revision, @Nullable Path tokenFile) {
+        this.tokenFile = tokenFile;
         this.server = server.replaceFirst("/+$", "");
         this.revision = revision;
         try {
             URI base = URI.create(this.server);
             if (base.getUserInfo() != null || base.getQuery() != null || base.getFragment() != null)
                 throw new IllegalArgumentException();
-            request = HttpRequest.newBuilder(
+            HttpRequest.Builder builder = HttpRequest.newBuilder(
                             URI.create(base + "/api/v1/status" + (revision == null ? "" : "?revision=" + revision)))
-                    .timeout(TIMEOUT)
-                    .build();
+                    .timeout(TIMEOUT);
+            if (tokenFile != null) builder.header("Authorization", DaemonApi.authorization(tokenFile));
+            request = builder.build();
         } catch (IllegalArgumentException e) {
             throw Refusal.usage("--server takes the URL of the daemon's --listen, such as http://127.0.0.1:8080");
         }
@@ -63,6 +86,7 @@ final class ServerFeed implements Feed {
         try {
             HttpResponse<String> response = client.send(request, HttpResponse.BodyHandlers.ofString());
             if (response.statusCode() == 200) return response.body();
+            if (response.statusCode() == 401) throw Refusal.usage(DaemonApi.unauthorized(tokenFile));
             throw Refusal.problem("%s answers %d when asked for the status.".formatted(server, response.statusCode()));
         } catch (ConnectException e) {
             throw Refusal.problem(

@@ -68,7 +68,12 @@ record Standings(
             return new Standings(FleetStatus.NONE, hosts, clusters, "No daemon has written a status here.", true);
         String behind = "The status is behind the desired state: the change is not pushed,"
                 + " the daemon has yet to answer, or it is down.";
-        return new Standings(fleet.status(), hosts, clusters, copy.behind() ? behind : null, true);
+        if (fleet.status().refusals().isEmpty())
+            return new Standings(fleet.status(), hosts, clusters, copy.behind() ? behind : null, true);
+        // A refusal is the daemon's answer, and what only the refused commits declare will get no status.
+        hosts.keySet().retainAll(copy.records().keySet());
+        clusters.keySet().retainAll(copy.clusters().keySet());
+        return new Standings(fleet.status(), hosts, clusters, null, true);
     }
 
     private static HostRecord unrecorded(FleetCopy copy, String name) {
@@ -142,6 +147,7 @@ record Standings(
     boolean troubled() {
         return hosts.values().stream().anyMatch(host -> TROUBLE.contains(host.phase()))
                 || clusters.values().stream().anyMatch(cluster -> TROUBLE.contains(cluster.phase()))
+                || !status.refusals().isEmpty()
                 || status.problems().stream().anyMatch(problem -> !problem.warning());
     }
 

@@ -16,6 +16,7 @@ import ingot.status.Power;
 import ingot.status.Reason;
 import ingot.status.Stage;
 import ingot.status.Text;
+import ingot.status.Trust;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -27,6 +28,7 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -42,6 +44,7 @@ final class StatusCommand extends Printing {
             List<String> warnings,
             Map<String, Integer> counts,
             List<Problem> problems,
+            @Nullable Trust trust,
             FleetStatus.@Nullable Held held,
             List<Row> hosts,
             List<ClusterRow> clusters) {}
@@ -90,6 +93,9 @@ final class StatusCommand extends Printing {
     @Option(names = "--server", paramLabel = "URL", description = "Ask the daemon instead.")
     private @Nullable String server;
 
+    @Mixin
+    private ServerFeed.Flags token = new ServerFeed.Flags();
+
     @Option(names = "--problems", description = "Only what is excluded, or has something wrong.")
     private boolean onlyProblems;
 
@@ -114,7 +120,9 @@ final class StatusCommand extends Printing {
         requireKnown("phase", phases, Phase.values());
         requireKnown("reason", reasons, Reason.values());
         FleetCopy copy = server == null ? FleetCopy.read(requireNonNullElse(dir, Path.of("."))) : null;
-        Standings all = copy != null ? Standings.of(copy) : new ServerFeed(String.valueOf(server), null).read();
+        Standings all = copy != null
+                ? Standings.of(copy)
+                : token.open(String.valueOf(server), null).read();
         List<Row> rows = all.hosts().entrySet().stream()
                 .map(host -> row(host.getKey(), host.getValue(), copy))
                 .filter(this::wanted)
@@ -135,6 +143,7 @@ final class StatusCommand extends Printing {
                 Overview.counts(all.hosts().values()),
                 // The daemon's list is of other files than these.
                 copy != null && copy.behind() ? copy.problems() : all.status().problems(),
+                all.status().trust(),
                 all.status().held(),
                 rows,
                 clusters);
@@ -142,6 +151,7 @@ final class StatusCommand extends Printing {
         else print(report, all);
         boolean fine = rows.stream().noneMatch(row -> Standings.TROUBLE.contains(row.phase()))
                 && clusters.stream().noneMatch(row -> Standings.TROUBLE.contains(row.phase()))
+                && all.status().refusals().isEmpty()
                 && report.problems().stream().allMatch(Problem::warning);
         return fine ? FINE : PROBLEMS_FOUND;
     }
@@ -196,6 +206,7 @@ final class StatusCommand extends Printing {
     }
 
     private void print(Report report, Standings all) {
+        all.status().refusals().forEach(refusal -> out().println(Text.plain(refusal.sentences()) + "\n"));
         report.problems().forEach(problem -> out().println(Text.plain(problem.toString())));
         if (report.held() != null) out().println(Causes.held(report.held()));
         if (!report.problems().isEmpty() || report.held() != null) out().println();

@@ -23,6 +23,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ExitCode;
 
 /** Follows a fleet until it has settled, or until the time is up. */
 final class Watch {
@@ -56,6 +57,7 @@ final class Watch {
                 continue;
             }
             boolean answering = questions != null && questions.put(latest, deadline);
+            latest.status().refusals().forEach(refusal -> board.warn(Text.plain(refusal.sentences())));
             latest.status().problems().forEach(problem -> board.warn(Text.plain(problem.toString())));
             if (latest.settled() && !answering) {
                 board.show(StageLine.of(latest), null);
@@ -81,6 +83,8 @@ final class Watch {
             } catch (TimeoutException notYet) {
                 board.tick();
             } catch (ExecutionException e) {
+                // Asking again does not mend a wrong flag.
+                if (e.getCause() instanceof Refusal refusal && refusal.status == ExitCode.USAGE) throw refusal;
                 if (!(e.getCause() instanceof Refusal || e.getCause() instanceof GitException))
                     throw new IllegalStateException(e.getCause());
                 latest = latest.behind(e.getCause().getMessage() + " Trying again.");

@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -33,6 +34,9 @@ final class WatchCommand extends Printing {
             paramLabel = "URL",
             description = "Ask the daemon instead of fetching. DIR then only takes the answers.")
     private @Nullable String server;
+
+    @Mixin
+    private ServerFeed.Flags token = new ServerFeed.Flags();
 
     @Option(
             names = "--branch",
@@ -57,9 +61,8 @@ final class WatchCommand extends Printing {
         if (server != null && branch != null) throw Refusal.usage("--branch has no meaning with --server.");
         try (WorkTree clone = server == null ? FleetCopy.cloneAt(dir) : WorkTree.find(dir)) {
             String commit = revision == null ? null : commitId(revision, clone);
-            Feed feed = server != null
-                    ? new ServerFeed(server, commit)
-                    : new CloneFeed(requireNonNull(clone), branch, commit);
+            Feed feed =
+                    server != null ? token.open(server, commit) : new CloneFeed(requireNonNull(clone), branch, commit);
             Board board = Board.on(out());
             Questions questions = clone != null && Board.atTerminal()
                     ? new Questions(new BufferedReader(new InputStreamReader(System.in, UTF_8)), out(), board, dir)

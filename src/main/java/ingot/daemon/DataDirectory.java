@@ -1,7 +1,9 @@
 package ingot.daemon;
 
 import ingot.boot.image.ImageCache;
+import ingot.git.DaemonKey;
 import ingot.git.GitStore;
+import ingot.git.Signing;
 import ingot.secrets.Key;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -27,10 +29,17 @@ public final class DataDirectory implements AutoCloseable {
         GitStore git = null;
         try {
             create(settings.dataDir());
-            git = GitStore.open(settings.git());
+            Settings.Guards guards = settings.guards();
+            if (guards.webhookSecret() != null) Webhook.secretIn(guards.webhookSecret());
+            Key key = Key.loadOrCreate(settings.key());
+            git = GitStore.open(
+                    settings.git(),
+                    guards.allowedSigners().isEmpty()
+                            ? null
+                            : new Signing(guards.allowedSigners(), new DaemonKey(key::sign)));
             return new DataDirectory(
                     git,
-                    Key.loadOrCreate(settings.key()),
+                    key,
                     ApiToken.loadOrCreate(settings.dataDir()),
                     new ImageCache(settings.dataDir().resolve("images")));
         } catch (UncheckedIOException | IllegalArgumentException e) {

@@ -5,6 +5,7 @@ import ingot.cluster.Clusters;
 import ingot.git.GitSettings;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,7 +23,31 @@ public record Settings(
         boolean claim,
         Address listen,
         @Nullable BootSettings boot,
-        @Nullable Clusters clusters) {
+        @Nullable Clusters clusters,
+        Guards guards) {
+
+    /**
+     * Who may tell the daemon things.
+     *
+     * @param allowedSigners empty if commits need no signature
+     */
+    public record Guards(
+            List<Path> allowedSigners, @Nullable Path webhookSecret) {
+        public static final Guards NONE = new Guards(List.of(), null);
+    }
+
+    public Settings(
+            GitSettings git,
+            Path dataDir,
+            Path key,
+            @Nullable Path secretsDir,
+            Duration poll,
+            boolean claim,
+            Address listen,
+            @Nullable BootSettings boot,
+            @Nullable Clusters clusters) {
+        this(git, dataDir, key, secretsDir, poll, claim, listen, boot, clusters, Guards.NONE);
+    }
 
     public Settings(
             GitSettings git,
@@ -34,6 +59,10 @@ public record Settings(
             Address listen,
             @Nullable BootSettings boot) {
         this(git, dataDir, key, secretsDir, poll, claim, listen, boot, null);
+    }
+
+    public Settings with(Guards other) {
+        return new Settings(git, dataDir, key, secretsDir, poll, claim, listen, boot, clusters, other);
     }
 
     public record Address(String host, int port) {

@@ -31,6 +31,8 @@ import org.jspecify.annotations.Nullable;
  * on one.
  */
 final class Clone implements AutoCloseable {
+    private static final String KEPT = "refs/ingot/trusted/";
+
     private final Path dir;
     private final String prefix;
 
@@ -75,9 +77,15 @@ final class Clone implements AutoCloseable {
         branches.forEach((name, tip) -> wanted.put(prefix + URLEncoder.encode(name, UTF_8), tip));
         repository.syncPacks();
         for (Ref ref : repository.git().getRefDatabase().getRefsByPrefix(Constants.R_REFS)) {
-            if (!wanted.containsKey(ref.getName())) Refs.move(repository.git(), ref.getName(), null);
+            if (!wanted.containsKey(ref.getName()) && !ref.getName().startsWith(KEPT))
+                Refs.move(repository.git(), ref.getName(), null);
         }
         for (var ref : wanted.entrySet()) Refs.move(repository.git(), ref.getKey(), ref.getValue());
+    }
+
+    /** Keeps a commit that the remote may drop, until another is kept under that name. For use within {@link #read}. */
+    void keep(String name, ObjectId commit) throws IOException {
+        Refs.move(repository.git(), KEPT + name, commit);
     }
 
     /** Whatever fails here marks the clone as damaged. */

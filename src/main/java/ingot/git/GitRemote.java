@@ -55,19 +55,24 @@ final class GitRemote implements Remote, AutoCloseable {
     private final Housekeeper housekeeper;
     private final Set<CompletableFuture<Tips>> pending = ConcurrentHashMap.newKeySet();
 
+    private final @Nullable Signing signing;
+
+    private volatile @Nullable Vetter vetter;
     private History history;
     private Snapshots desiredSnapshots;
     private Snapshots statusSnapshots;
+    private Snapshots writtenSnapshots;
     private volatile @Nullable View view;
 
     /** The last tip that lacked the fleet's folder, so that it is not downloaded at every poll. */
     private @Nullable ObjectId withoutFolder;
 
-    GitRemote(GitSettings settings, Link link) throws IOException {
-        this(settings, link, Housekeeper.MAX_PACKS);
+    GitRemote(GitSettings settings, Link link, int maxPacks) throws IOException {
+        this(settings, link, maxPacks, null);
     }
 
-    GitRemote(GitSettings settings, Link link, int maxPacks) throws IOException {
+    GitRemote(GitSettings settings, Link link, int maxPacks, @Nullable Signing signing) throws IOException {
+        this.signing = signing;
         this.settings = settings;
         this.link = link;
         path = new FleetPath(settings.path());
@@ -90,10 +95,30 @@ final class GitRemote implements Remote, AutoCloseable {
     }
 
     private void forget() {
-        history = new History(path);
+        history = new History(path, key());
+        vetter = signing == null ? null : new Vetter(signing, path, clone);
+        writtenSnapshots = new Snapshots(path);
         desiredSnapshots = new Snapshots(path);
         statusSnapshots = new Snapshots(path);
         view = null;
+    }
+
+    private @Nullable DaemonKey key() {
+        return signing == null ? null : signing.key();
+    }
+
+    @Override
+    public boolean wantsSignatures() {
+        return signing != null;
+    }
+
+    @Override
+    public Vetted vet(Tips tips, Vetted.@Nullable Memory watched, Vetted.Memory status) {
+        View current = view;
+        if (current == null) throw Failures.lostRace();
+        String branch = current.heads().branch();
+        String statusBranch = target(branch).equals(branch) ? null : target(branch);
+        return requireNonNull(vetter).vet(tips, branch, statusBranch, watched, status);
     }
 
     private @Nullable View remembered() throws IOException {
@@ -212,8 +237,18 @@ final class GitRemote implements Remote, AutoCloseable {
                             snapshot.apply(desiredSnapshots, heads.desired()),
                             history.revision(reader, heads.desired()).name(),
                             status == null ? null : snapshot.apply(statusLine, status),
-                            written == null ? null : snapshot.apply(statusLine, written)));
+                            written == null
+                                    ? null
+                                    : signing == null ? snapshot.apply(statusLine, written) : apart(written, before)));
         });
+    }
+
+    /** Never listed from its difference to an untrusted tree, which may be malformed so as to hide a record. */
+    private Snapshot apart(ObjectId written, @Nullable Tips before) {
+        Snapshot known = before == null ? null : before.lastWritten();
+        return known != null && known.commit().equals(written.name())
+                ? known
+                : writtenSnapshots.of(written, clone.hold(written));
     }
 
     /** Changes that leave the tree as it is make no commit, but the remote is still checked. */
@@ -253,7 +288,7 @@ final class GitRemote implements Remote, AutoCloseable {
             }
         });
         if (tree.isEmpty()) return parent;
-        ObjectId commit = objects.commit(tree.get(), parent, History.ingot(), history.marked(message));
+        ObjectId commit = objects.commit(tree.get(), parent, History.ingot(), history.marked(message), key());
         clone.repository().store(objects);
         return commit;
     }

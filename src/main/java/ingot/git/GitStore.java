@@ -7,8 +7,10 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** The daemon's Git state in one directory: a clone of the fleet repository, and a journal for each path. */
 public final class GitStore implements AutoCloseable {
@@ -20,7 +22,7 @@ public final class GitStore implements AutoCloseable {
     private final GitJournal journal;
     private final GitRemote remote;
 
-    private GitStore(Path dir, GitSettings settings, Link link) throws IOException {
+    private GitStore(Path dir, GitSettings settings, Link link, @Nullable Signing signing) throws IOException {
         this.dir = dir;
         lock = FileChannel.open(dir.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
         GitJournal opened = null;
@@ -29,7 +31,7 @@ public final class GitStore implements AutoCloseable {
             opened = new GitJournal(dir.resolve(
                     "journal-%s.git".formatted(Digests.sha256(settings.path()).substring(0, 16))));
             journal = opened;
-            remote = new GitRemote(settings, link);
+            remote = new GitRemote(settings, link, Housekeeper.MAX_PACKS, signing);
         } catch (IOException | RuntimeException e) {
             if (opened != null) opened.close();
             lock.close();
@@ -44,13 +46,22 @@ public final class GitStore implements AutoCloseable {
      * @throws UncheckedIOException likewise, if the directory is in use or can't be written
      */
     public static GitStore open(GitSettings settings) {
+        return open(settings, null);
+    }
+
+    /** The same, for a fleet in which only signed commits count. */
+    public static GitStore open(GitSettings settings, @Nullable Signing signing) {
+        if (signing != null) {
+            List<String> faults = new AllowedSigners(AllowedSigners.Texts.read(signing.allowedSigners())).faults;
+            if (!faults.isEmpty()) throw new IllegalArgumentException(String.join(" ", faults));
+        }
         Link link = Link.to(settings);
         try {
             if (!Files.isDirectory(settings.dir())) Files.createDirectories(settings.dir());
             Path dir = settings.dir().toRealPath();
             if (!OPEN.add(dir)) throw inUse();
             try {
-                return new GitStore(dir, settings, link);
+                return new GitStore(dir, settings, link, signing);
             } catch (IOException | RuntimeException e) {
                 OPEN.remove(dir);
                 throw e;

@@ -22,17 +22,24 @@ import org.jspecify.annotations.Nullable;
 /** Marks ingot's commits for one path, and searches history by that mark. Each search builds on the one before. */
 final class History {
     private static final String NAME = "ingot";
-    private static final String EMAIL = "ingot@localhost";
+    static final String EMAIL = "ingot@localhost";
     private static final int MAX_COMMITS = 200_000;
 
     private record Found(ObjectId tip, @Nullable ObjectId commit) {}
 
     private final FleetPath path;
+    private final @Nullable DaemonKey key;
     private @Nullable Found lastWritten;
     private @Nullable Found revision;
 
     History(FleetPath path) {
+        this(path, null);
+    }
+
+    /** With a key, the mark counts only under its signature. */
+    History(FleetPath path, @Nullable DaemonKey key) {
         this.path = path;
+        this.key = key;
     }
 
     static PersonIdent ingot() {
@@ -55,12 +62,26 @@ final class History {
                 && committer.getEmailAddress().equals(EMAIL);
     }
 
-    private boolean isOurs(RevWalk walk, RevCommit commit) throws IOException {
+    /** The nearest of the tip's first parents that does not bear ingot's name. */
+    static @Nullable String lastByOthers(ObjectReader reader, ObjectId tip) throws IOException {
+        try (RevWalk walk = new RevWalk(reader)) {
+            RevCommit commit = walk.parseCommit(tip);
+            while (isByIngot(commit)) {
+                if (commit.getParentCount() == 0) return null;
+                commit.disposeBody();
+                commit = walk.parseCommit(commit.getParent(0));
+            }
+            return commit.name();
+        }
+    }
+
+    boolean isOurs(RevWalk walk, RevCommit commit) throws IOException {
         walk.parseBody(commit);
         boolean ours = isByIngot(commit)
                 && ("\n\n" + commit.getFullMessage())
                         .stripTrailing()
-                        .endsWith(trailer().stripTrailing());
+                        .endsWith(trailer().stripTrailing())
+                && (key == null || key.signed(commit.getRawBuffer()));
         commit.disposeBody();
         return ours;
     }
@@ -113,7 +134,8 @@ final class History {
         List<RevCommit> ours = new ArrayList<>();
         Set<RevCommit> seen = new HashSet<>(Set.of(start));
         Deque<RevCommit> queue = new ArrayDeque<>(seen);
-        while (!queue.isEmpty() && seen.size() <= MAX_COMMITS) {
+        // A signed commit holds what was trusted, so no heap of others may hide it.
+        while (!queue.isEmpty() && (key != null || seen.size() <= MAX_COMMITS)) {
             RevCommit commit = queue.remove();
             if (isOurs(walk, commit)) {
                 ours.add(commit);

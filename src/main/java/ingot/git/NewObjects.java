@@ -1,5 +1,7 @@
 package ingot.git;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.DataOutputStream;
@@ -12,6 +14,7 @@ import java.util.zip.Deflater;
 import java.util.zip.DeflaterOutputStream;
 import org.eclipse.jgit.lib.CommitBuilder;
 import org.eclipse.jgit.lib.Constants;
+import org.eclipse.jgit.lib.GpgSignature;
 import org.eclipse.jgit.lib.NullProgressMonitor;
 import org.eclipse.jgit.lib.ObjectId;
 import org.eclipse.jgit.lib.ObjectInserter;
@@ -49,13 +52,25 @@ final class NewObjects {
         return id;
     }
 
+    boolean isEmpty() {
+        return added.isEmpty();
+    }
+
     ObjectId commit(ObjectId tree, @Nullable ObjectId parent, PersonIdent author, String message) throws IOException {
+        return commit(tree, parent, author, message, null);
+    }
+
+    ObjectId commit(
+            ObjectId tree, @Nullable ObjectId parent, PersonIdent author, String message, @Nullable DaemonKey key)
+            throws IOException {
         CommitBuilder commit = new CommitBuilder();
         commit.setTreeId(tree);
         if (parent != null) commit.setParentId(parent);
         commit.setAuthor(author);
         commit.setCommitter(author);
         commit.setMessage(message.replace("\0", "").strip() + "\n");
+        if (key != null)
+            commit.setGpgSignature(new GpgSignature(key.sign(commit.build()).getBytes(US_ASCII)));
         return add(Constants.OBJ_COMMIT, commit.build());
     }
 

@@ -17,4 +17,18 @@ public interface Remote {
      * @return the tips with that commit
      */
     CompletionStage<Tips> push(Tips base, Changes changes, String message);
+
+    /** Whether only signed commits count. ingot's own are then signed, and known by that alone. */
+    default boolean wantsSignatures() {
+        return false;
+    }
+
+    /**
+     * Judges a fetch by the allowed signers as they are now. It blocks, and needs {@link #wantsSignatures}.
+     *
+     * @param watched absent if no daemon has judged this fleet before
+     */
+    default Vetted vet(Tips tips, Vetted.@Nullable Memory watched, Vetted.Memory status) {
+        throw new IllegalStateException("There are no allowed signers.");
+    }
 }

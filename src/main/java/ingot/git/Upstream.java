@@ -42,8 +42,14 @@ final class Upstream {
 
     private final Repository git;
 
-    Upstream(Repository git) {
+    private final CommitMaker maker;
+    private final Set<ObjectId> made;
+
+    /** {@code made} holds the commits that this process has made; those redone join them. */
+    Upstream(Repository git, CommitMaker maker, Set<ObjectId> made) {
         this.git = git;
+        this.maker = maker;
+        this.made = made;
     }
 
     /** That of the checked-out branch, else the only one, else origin. */
@@ -138,11 +144,15 @@ final class Upstream {
                         .formatted(commit.abbreviate(8).name(), branch));
             }
             if (merger.getResultTreeId().equals(walk.parseCommit(onto).getTree())) return onto;
-            NewObjects objects = new NewObjects();
-            ObjectId redone =
-                    objects.commit(merger.getResultTreeId(), onto, commit.getAuthorIdent(), commit.getFullMessage());
-            objects.storeIn(git);
-            return redone;
+            // It may be someone else's, which a force-push took out of the remote.
+            if (maker.signs() && !made.contains(commit)) {
+                throw WorkTree.refused(
+                        "The unpushed commit %s on %s would have to be signed again. Review it, and rebase or drop it."
+                                .formatted(commit.abbreviate(8).name(), branch));
+            }
+            inserter.flush();
+            return maker.commit(
+                    new NewObjects(), merger.getResultTreeId(), onto, commit.getAuthorIdent(), commit.getFullMessage());
         }
     }
 
@@ -167,8 +177,8 @@ final class Upstream {
         for (var branch : branches.entrySet()) Refs.move(git, tracking(branch.getKey()), branch.getValue());
     }
 
-    /** On the checked-out branch, only the commits in {@code made} may go; those redone join them. */
-    void push(String branch, Set<ObjectId> made) throws IOException {
+    /** On the checked-out branch, only the commits that this process made may go. */
+    void push(String branch) throws IOException {
         String ref = Constants.R_HEADS + branch;
         boolean checkedOut = ref.equals(git.getFullBranch());
         fetch();
@@ -181,10 +191,11 @@ final class Upstream {
             }
             ObjectId local = requireNonNull(Refs.tip(git, ref));
             ObjectId theirs = Refs.tip(git, tracking(branch));
+            boolean allOwn = made.containsAll(unpushed);
             ObjectId tip = requireNonNull(caughtUp(branch));
             if (checkedOut) checkOut(local, tip);
             Refs.move(git, ref, local, tip);
-            made.addAll(unpushed(branch));
+            if (allOwn) made.addAll(unpushed(branch));
             try {
                 send(branch, theirs, tip);
                 return;

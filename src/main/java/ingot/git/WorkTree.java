@@ -49,6 +49,7 @@ public final class WorkTree implements AutoCloseable {
     private final Repository git;
     private final FleetPath path;
     private final Upstream upstream;
+    private final CommitMaker maker;
 
     /** What may be pushed from the checked-out branch. The person's other commits are theirs to push. */
     private final Set<ObjectId> made = new HashSet<>();
@@ -56,7 +57,8 @@ public final class WorkTree implements AutoCloseable {
     private WorkTree(Repository git, FleetPath path) {
         this.git = git;
         this.path = path;
-        upstream = new Upstream(git);
+        maker = new CommitMaker(git);
+        upstream = new Upstream(git, maker, made);
     }
 
     /** The clone that holds this directory, if any does. */
@@ -173,6 +175,17 @@ public final class WorkTree implements AutoCloseable {
     /** The checked-out branch if the remote has it, else the remote's default as far as this clone can tell. */
     public @Nullable String watchedBranch() {
         return attempt(upstream::watchedBranch).orElse(null);
+    }
+
+    /** Whether the person's configuration has commits signed. */
+    public boolean signs() {
+        return attempt(maker::signs);
+    }
+
+    /** The nearest of the tip's first parents that is not the daemon's. */
+    public @Nullable String lastByOthers(String tip) {
+        return source().read(reader -> Optional.ofNullable(History.lastByOthers(reader, ObjectId.fromString(tip))))
+                .orElse(null);
     }
 
     /** The id of the commit that a name such as {@code HEAD} stands for here. */
@@ -319,8 +332,7 @@ public final class WorkTree implements AutoCloseable {
             ObjectId before = parent == null ? null : walk.parseCommit(parent).getTree();
             ObjectId tree = TreeEdit.apply(walk.getObjectReader(), before, changes, path::resolve, objects);
             if (tree.equals(before)) return parent;
-            ObjectId commit = objects.commit(tree, parent, person(), message);
-            objects.storeIn(git);
+            ObjectId commit = maker.commit(objects, tree, parent, person(), message);
             made.add(commit);
             return commit;
         }
@@ -354,7 +366,7 @@ public final class WorkTree implements AutoCloseable {
      */
     public void push(String branch) {
         attempt(() -> {
-            upstream.push(branch, made);
+            upstream.push(branch);
             return true;
         });
     }

@@ -6,6 +6,7 @@ import ingot.git.GitException;
 import ingot.git.Tips;
 import ingot.status.Finding;
 import ingot.status.Reason;
+import ingot.status.Trust;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -30,6 +31,7 @@ final class GitSync {
     private final Ports ports;
     private final Ledger ledger;
     private final Ownership ownership;
+    private final TrustKeeper keeper;
     private final RevisionReader reader;
     private final Outbox outbox;
     private final Alarm alarm;
@@ -45,6 +47,7 @@ final class GitSync {
     private long pushedAsOf = -1;
     private int failures;
     private @Nullable Finding obstacle;
+    private List<Trust.Refused> refusals = List.of();
 
     /** The ledger has been loaded. */
     GitSync(Engine engine) {
@@ -52,7 +55,8 @@ final class GitSync {
         this.ports = engine.ports;
         this.ledger = engine.ledger;
         this.ownership = new Ownership(ports, ledger, engine.options.claim());
-        this.reader = new RevisionReader();
+        this.keeper = new TrustKeeper(ports.remote(), ledger.seal, ledger.fleet());
+        this.reader = new RevisionReader(keeper);
         this.outbox = new Outbox(ledger);
         this.alarm = new Alarm(ports.loop(), this::cycle);
     }
@@ -143,7 +147,8 @@ final class GitSync {
             engine.halt(lost.why());
             return CompletableFuture.completedFuture(false);
         }
-        engine.roster.follow(revision);
+        keeper.owned();
+        follow(revision);
         // No host has answered that revision while the journal can't be written.
         Finding full = ledger.obstacle();
         if (full != null) throw new GitException(GitException.Kind.REFUSED, full.message());
@@ -157,7 +162,7 @@ final class GitSync {
                         pushed -> {
                             notBefore = ports.loop().now().plus(SPACING);
                             ownership.wrote(pushed.tips());
-                            engine.roster.follow(pushed);
+                            follow(pushed);
                             return true;
                         },
                         ports.loop());
@@ -165,7 +170,7 @@ final class GitSync {
 
     private CompletionStage<Boolean> claim(Revision revision, Ownership.Claim claim) {
         if (!claim.fresh()) engine.roster.release();
-        if (revision.desired().documents() == 0 && ledger.fleet() == null) {
+        if (revision.desired().documents() == 0 && ledger.fleet() == null && !revision.refused()) {
             // A mistyped --path would otherwise get a status folder of its own.
             failures = 0;
             report(new Finding(
@@ -174,7 +179,7 @@ final class GitSync {
         }
         // Where no daemon has been there is nobody to get in the way of, so power is managed even if the claim is
         // refused.
-        if (claim.fresh()) engine.roster.follow(revision);
+        if (claim.fresh()) follow(revision);
         String message =
                 "Take charge of the fleet (epoch %d)\n".formatted(claim.fleet().epoch());
         return read(ports.remote().push(revision.tips(), claim.changes(revision, ledger.seal), message))
@@ -185,11 +190,24 @@ final class GitSync {
                             ports.listener().notice("This daemon owns the fleet, in epoch " + ledger.epoch() + ".");
                             failures = 0;
                             report(null);
-                            engine.roster.follow(pushed);
+                            follow(pushed);
                             again = true;
                             return false;
                         },
                         ports.loop());
+    }
+
+    private void follow(Revision revision) {
+        Trust trust = revision.trust();
+        List<Trust.Refused> now = trust == null ? List.of() : trust.refused();
+        for (Trust.Refused each : now) {
+            if (!refusals.contains(each)) ports.listener().notice(each.sentences());
+        }
+        if (now.isEmpty() && !refusals.isEmpty()) ports.listener().notice("The repository is trusted again.");
+        refusals = now;
+        // The review puts it into the journal, together with the records that answer it.
+        if (!Objects.equals(trust, engine.roster.status().trust())) engine.roster.recordsChanged();
+        engine.roster.follow(revision);
     }
 
     private void succeeded(long asOf) {
@@ -224,7 +242,7 @@ final class GitSync {
                 },
                 ports.loop().background());
         Stages.<@Nullable Revision>onLoop(ports.loop(), cached, (revision, error) -> {
-            if (revision != null && ownership.holds(revision)) engine.roster.follow(revision);
+            if (revision != null && ownership.holds(revision)) follow(revision);
             ended();
         });
     }

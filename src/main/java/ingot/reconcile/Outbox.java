@@ -62,7 +62,7 @@ final class Outbox {
         String remark = remark(revision, wanted.keySet(), deleted);
         ledger.records().forEach((name, record) -> {
             Excluded why = record.excluded();
-            if (why == null || !revision.lacksExclusion(name, record)) return;
+            if (why == null || !revision.owesExclusion(name, record)) return;
             wanted.put(
                     Documents.exclusionPath(name),
                     Documents.exclusion(name, why.stage(), why.reason(), why.evidence(), why.at()));

@@ -66,7 +66,7 @@ final class Ownership {
 
     Verdict judge(Revision revision) {
         Snapshot written = revision.tips().lastWritten();
-        if (written != null && written.commit().equals(compared)) return new Owned();
+        if (written != null && written.commit().equals(compared) && !revision.mayHideSuccessor()) return new Owned();
         FleetFile.Found found = revision.owner(ledger.seal);
         if (found != null && found.tooNew()) return new Lost(TOO_NEW);
         FleetFile theirs = found == null ? null : found.file();
@@ -142,6 +142,12 @@ final class Ownership {
         clusterCopies.addAll(StatusFiles.clusters(revision.lastWritten(), ledger.seal));
         if (theirs == null)
             clusterCopies.addAll(StatusFiles.clusters(revision.tips().desired().files(), ledger.seal));
+        // Anyone may have added the others, and one for a cluster could bring an authority of its own.
+        if (revision.trust() != null && written != null) {
+            sources.replaceAll(
+                    source -> source.stream().filter(HostFile.Found::verified).toList());
+            clusterCopies.removeIf(copy -> !copy.verified());
+        }
         boolean fresh = theirs == null
                 && clusterCopies.isEmpty()
                 && ledger.clusterCopies().stream().allMatch(ClusterFile.Found::verified)
@@ -170,7 +176,11 @@ final class Ownership {
         var confirmations = new FleetFile.Confirmations(
                 ports.newId(), List.copyOf(new TreeSet<>(revision.desired().confirmations())));
         return new Claim(
-                new FleetFile(id, epoch, confirmations, theirs == null ? FleetStatus.NONE : theirs.status()),
+                new FleetFile(
+                        id,
+                        epoch,
+                        confirmations,
+                        (theirs == null ? FleetStatus.NONE : theirs.status()).with(revision.trust())),
                 records,
                 Succession.clusters(clusterCopies, new Version(epoch, 0)),
                 fresh);

@@ -114,8 +114,9 @@ final class Review {
                 digest,
                 disturbed + gate.cleared().size(),
                 Overview.counts(ledger.records().values()),
-                Overview.problems(desired, ledger.records(), shared),
-                gate.held()));
+                revision.explained(Overview.problems(desired, ledger.records(), shared)),
+                gate.held(),
+                revision.trust()));
         if (fleet == null) return;
         FleetFile.Confirmations confirmations = fleet.confirmations();
         // A confirmation has its one chance now, so that one which fits nothing can't fit something later.

@@ -1,7 +1,10 @@
 package ingot.reconcile;
 
 import ingot.decide.Exclusions;
+import ingot.decide.Overview;
 import ingot.fleet.DesiredState;
+import ingot.fleet.Exclusion;
+import ingot.fleet.Problem;
 import ingot.fleet.SourceFile;
 import ingot.git.Snapshot;
 import ingot.git.Tips;
@@ -12,21 +15,58 @@ import ingot.status.HostFile;
 import ingot.status.HostRecord;
 import ingot.status.Seal;
 import ingot.status.StatusFiles;
+import ingot.status.Trust;
 import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One fetch, read. */
-record Revision(Tips tips, DesiredState desired) {
+/**
+ * One fetch, read.
+ *
+ * @param desired with {@code --allowed-signers}, that of the trusted commits, which may lie beneath the tips
+ * @param writtenBeneath ingot's last commit in the history that {@code desired} comes from
+ * @param trust absent without that flag
+ */
+record Revision(
+        Tips tips,
+        DesiredState desired,
+        @Nullable Snapshot writtenBeneath,
+        @Nullable Trust trust) {
+
+    boolean refused() {
+        return trust != null && !trust.refused().isEmpty();
+    }
+
+    /** Leaves out the hint at a wrong {@code --path} where a refusal is why nothing was read. */
+    List<Problem> explained(List<Problem> problems) {
+        return refused()
+                ? problems.stream()
+                        .filter(each -> !each.equals(Overview.NO_DOCUMENTS))
+                        .toList()
+                : problems;
+    }
 
     /** Who owns the fleet. A daemon's own commit counts whatever key signed it, and people's commits can't change that. */
     FleetFile.@Nullable Found owner(Seal seal) {
         FleetFile.Found written = StatusFiles.fleet(lastWritten(), seal);
-        if (written != null) return written;
+        if (written != null && !mayHideSuccessor()) return written;
         FleetFile.Found atTip = StatusFiles.fleet(statusFiles(), seal);
-        return atTip != null && atTip.verified() ? atTip : null;
+        boolean counts = atTip != null
+                && atTip.verified()
+                && (written == null || atTip.file().epoch() > written.file().epoch());
+        return counts ? atTip : written;
+    }
+
+    /** A successor that asks for no signatures makes none, so only its seal shows it. */
+    boolean mayHideSuccessor() {
+        return trust != null
+                && !Objects.equals(
+                        statusFiles().get(FleetFile.PATH), lastWritten().get(FleetFile.PATH));
     }
 
     /** The files of the branch that takes the status. */
@@ -57,14 +97,31 @@ record Revision(Tips tips, DesiredState desired) {
         return snapshot == null ? Collections.emptySortedMap() : snapshot.files();
     }
 
-    /** The record's exclusion is to be committed: it has no file, and nobody can have deleted one. */
+    /** The record's exclusion has no file in desired state, and nobody who is trusted can have deleted one. */
     boolean lacksExclusion(String name, HostRecord record) {
+        return Exclusions.filed(desired, name, record.formerNames()) == null
+                && neverFiled(name, record, writtenBeneath);
+    }
+
+    /** It is to be committed. One that lies above an untrusted commit has been, and holds by its record meanwhile. */
+    boolean owesExclusion(String name, HostRecord record) {
+        if (trust == null) return lacksExclusion(name, record);
+        Exclusion filed = Exclusions.filed(desired, name, record.formerNames());
+        // One that a rewind took away is put back at once, or to trust the new history would readmit the host.
+        boolean missing = filed == null
+                ? neverFiled(name, record, writtenBeneath)
+                : Stream.of(statusFiles(), tips.desired().files())
+                        .noneMatch(files -> files.containsKey(filed.place().file()));
+        return missing && neverFiled(name, record, tips.lastWritten());
+    }
+
+    private static boolean neverFiled(String name, HostRecord record, @Nullable Snapshot written) {
         Excluded excluded = record.excluded();
-        if (excluded == null || Exclusions.filed(desired, name, record.formerNames()) != null) return false;
-        if (tips.lastWritten() == null) return true;
+        if (excluded == null) return false;
+        if (written == null) return true;
         if (!excluded.byIngot()) return false;
         // Record and file go into one commit, so the record there shows that the file has been there too.
-        for (var file : StatusFiles.below(HostFile.FOLDER, lastWritten()).entrySet()) {
+        for (var file : StatusFiles.below(HostFile.FOLDER, written.files()).entrySet()) {
             String other = HostFile.nameAt(file.getKey());
             boolean sameHost =
                     other != null && (other.equals(name) || record.formerNames().contains(other));

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param observedDigest covers the documents that were read, so that a checkout can tell whether the status is behind
  * @param disturbed how many running hosts that revision has been cleared to reboot, power off or wipe
  * @param counts the declared hosts: {@code hosts} in all, then by phase
+ * @param trust absent without {@code --allowed-signers}
  */
 public record FleetStatus(
         String observedRevision,
@@ -20,9 +21,19 @@ public record FleetStatus(
         int disturbed,
         Map<String, Integer> counts,
         List<Problem> problems,
-        @Nullable Held held) {
+        @Nullable Held held,
+        @Nullable Trust trust) {
 
-    public static final FleetStatus NONE = new FleetStatus("", "", 0, Map.of(), List.of(), null);
+    public static final FleetStatus NONE = new FleetStatus("", "", 0, Map.of(), List.of(), null, null);
+
+    public FleetStatus with(@Nullable Trust next) {
+        return new FleetStatus(observedRevision, observedDigest, disturbed, counts, problems, held, next);
+    }
+
+    /** Why the daemon does not go by the tip of a branch. */
+    public List<Trust.Refused> refusals() {
+        return trust == null ? List.of() : trust.refused();
+    }
 
     /** Disruptions that wait for the confirmation with this digest. */
     public record Held(String digest, List<HeldAction> actions) {}

@@ -24,6 +24,7 @@ public final class StatusPage {
                 .append(" Revision `")
                 .append(fleet.observedRevision())
                 .append("`.\n");
+        refusals(fleet.refusals(), page);
         problems(fleet.problems(), page);
         held(fleet.held(), page);
         causes(Cause.of(records), page);
@@ -40,6 +41,15 @@ public final class StatusPage {
                 .map(phase -> counts.get(phase.toString()) + " " + phase)
                 .collect(Collectors.joining(", "));
         return Text.count(counts.getOrDefault("hosts", 0), "host") + (phases.isEmpty() ? "" : ": " + phases) + ".";
+    }
+
+    private static void refusals(List<Trust.Refused> refusals, StringBuilder page) {
+        if (refusals.isEmpty()) return;
+        page.append("\n## Not trusted\n\n");
+        for (Trust.Refused each : refusals)
+            page.append("- ")
+                    .append(Text.markdown(each.message() + " " + each.remedy()))
+                    .append('\n');
     }
 
     private static void problems(List<Problem> problems, StringBuilder page) {

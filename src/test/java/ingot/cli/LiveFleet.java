@@ -18,8 +18,15 @@ import ingot.sim.Rack;
 import ingot.sim.RackPlan;
 import ingot.status.Transition;
 import io.vertx.core.Vertx;
+import io.vertx.core.http.HttpConnection;
+import io.vertx.core.http.HttpServerRequest;
+import io.vertx.core.http.impl.HttpServerRequestInternal;
+import io.vertx.core.http.impl.HttpServerRequestWrapper;
+import io.vertx.core.net.SocketAddress;
 import io.vertx.ext.web.Router;
 import java.io.IOException;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.Proxy;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -35,6 +42,12 @@ final class LiveFleet implements AutoCloseable, Listener {
     final Path dir;
     final WorkTree clone;
     final String server;
+
+    Settings.Guards guards = Settings.Guards.NONE;
+    Duration poll = Duration.ofMillis(100);
+
+    /** Where the daemon takes its API's connections to come from. */
+    volatile String peer = "127.0.0.1";
 
     private final Path root;
     private final @Nullable String statusBranch;
@@ -69,24 +82,40 @@ final class LiveFleet implements AutoCloseable, Listener {
                 null,
                 Duration.ofMinutes(1));
         var settings = new Settings(
-                git,
-                data,
-                data.resolve("key"),
-                rack.secretsDir(),
-                Duration.ofMillis(100),
-                false,
-                new Settings.Address("127.0.0.1", port + 4),
-                new BootSettings("127.0.0.1", port, DhcpMode.SERVER, null, rack.bootFiles(), port + 2, port + 3));
+                        git,
+                        data,
+                        data.resolve("key"),
+                        rack.secretsDir(),
+                        poll,
+                        false,
+                        new Settings.Address("127.0.0.1", port + 4),
+                        new BootSettings(
+                                "127.0.0.1", port, DhcpMode.SERVER, null, rack.bootFiles(), port + 2, port + 3))
+                .with(guards);
         vertx = Vertx.vertx();
         daemon = Provisioner.start(settings, DataDirectory.open(settings), vertx, this);
         Router router = Router.router(vertx);
         Api.mount(router, daemon);
         vertx.createHttpServer()
-                .requestHandler(router)
+                .requestHandler(request -> router.handle(fromPeer(request)))
                 .listen(port + 4, "127.0.0.1")
                 .toCompletionStage()
                 .toCompletableFuture()
                 .join();
+    }
+
+    private HttpServerRequest fromPeer(HttpServerRequest request) {
+        InvocationHandler disguise =
+                (proxy, method, arguments) -> method.getName().equals("remoteAddress")
+                        ? SocketAddress.inetSocketAddress(1024, peer)
+                        : method.invoke(request.connection(), arguments);
+        return new HttpServerRequestWrapper((HttpServerRequestInternal) request) {
+            @Override
+            public HttpConnection connection() {
+                return (HttpConnection) Proxy.newProxyInstance(
+                        getClass().getClassLoader(), new Class<?>[] {HttpConnection.class}, disguise);
+            }
+        };
     }
 
     void stop() {

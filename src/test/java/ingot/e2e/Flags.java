@@ -26,6 +26,7 @@ final class Flags {
     String statusBranch;
 
     boolean claim;
+    List<Path> allowedSigners = List.of();
 
     private final Rack rack;
     private int firstPort;
@@ -70,7 +71,8 @@ final class Flags {
                 Duration.ofMinutes(1));
         var boot =
                 new BootSettings(LOOPBACK, firstPort, DhcpMode.SERVER, null, rack.bootFiles(), dhcpPort(), tftpPort());
-        return new Settings(git, dataDir, key, rack.secretsDir(), POLL, claim, listen(), boot);
+        return new Settings(git, dataDir, key, rack.secretsDir(), POLL, claim, listen(), boot)
+                .with(new Settings.Guards(allowedSigners, null));
     }
 
     List<String> arguments() {
@@ -88,6 +90,7 @@ final class Flags {
                 "--dhcp-port=" + dhcpPort(),
                 "--tftp-port=" + tftpPort()));
         if (statusBranch != null) arguments.add("--status-branch=" + statusBranch);
+        allowedSigners.forEach(file -> arguments.add("--allowed-signers=" + file));
         if (claim) arguments.add("--claim");
         return arguments;
     }

@@ -1,0 +1,29 @@
+package ingot.cli;
+
+import ingot.git.DaemonKey;
+import ingot.secrets.Key;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "signing-key",
+        description = "Print the public SSH key that signs the daemon's commits, as a line for Git's allowed signers.",
+        defaultValueProvider = Environment.class)
+final class SigningKeyCommand extends Printing {
+    @Option(names = "--key", required = true, paramLabel = "FILE", description = "The daemon's key. Required.")
+    private Path key = Path.of("");
+
+    @Override
+    public Integer call() {
+        if (!Files.isRegularFile(key)) throw Refusal.problem("There is no key file " + key + ".");
+        try {
+            out().println(new DaemonKey(Key.loadOrCreate(key)::sign).allowedSigner());
+            return FINE;
+        } catch (UncheckedIOException e) {
+            throw Refusal.problem(String.valueOf(e.getMessage()));
+        }
+    }
+}

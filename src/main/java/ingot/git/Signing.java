@@ -1,0 +1,7 @@
+package ingot.git;
+
+import java.nio.file.Path;
+import java.util.List;
+
+/** Whose commits count, and how the daemon signs its own. */
+public record Signing(List<Path> allowedSigners, DaemonKey key) {}
