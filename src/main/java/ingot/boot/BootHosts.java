@@ -1,5 +1,6 @@
 package ingot.boot;
 
+import ingot.fleet.BmcSpec;
 import ingot.fleet.Mac;
 import ingot.status.Call;
 import ingot.status.Sighting;
@@ -11,6 +12,9 @@ public interface BootHosts {
     /** Absent for a stranger. */
     @Nullable
     BootHost byMac(Mac mac);
+
+    /** Absent unless a host has this {@code bmc.mac}. */
+    BmcSpec.@Nullable Lease bmcLease(Mac mac);
 
     /** Tells of a step of a network boot, a stranger's DHCP request too. */
     void saw(Mac mac, Sighting sighting);

@@ -29,7 +29,8 @@ final class Upkeep {
                 host.profile(),
                 host.address(),
                 host.network(),
-                host.member() == null ? null : host.member().cluster());
+                host.member() == null ? null : host.member().cluster(),
+                host.bmc().lease());
         // The number that it showed can't be believed, so only a later raise asks for a reinstall.
         if (t.r.marks.remove(Mark.UNCOUNTED)) t.r.spend(host.reinstall());
     }

@@ -1,11 +1,25 @@
 package ingot.fleet;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * How to reach a BMC.
  *
  * @param credentials the name of a Secret with {@code username} and {@code password}
+ * @param lease present if the host has a {@code bmc.mac}
  */
-public record BmcSpec(BmcAddress address, String credentials, Trust tls) {
+public record BmcSpec(
+        BmcAddress address,
+        String credentials,
+        Trust tls,
+        @Nullable Lease lease) {
+    public BmcSpec(BmcAddress address, String credentials, Trust tls) {
+        this(address, credentials, tls, null);
+    }
+
+    /** What ingot's DHCP gives the BMC. Records store it, so {@code mac} is the text of a {@link Mac}. */
+    public record Lease(String mac, String address, Network network) {}
+
     /** Which certificate a Redfish BMC may show. */
     public sealed interface Trust {
         record SystemStore() implements Trust {}

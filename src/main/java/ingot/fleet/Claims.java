@@ -4,10 +4,20 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Values that only one document may have. Every party to a clash gets a problem that points at another. */
 final class Claims {
-    record Claim(String what, Place place, Findings findings) {}
+    /** Claims of one {@code owner} don't clash, as when the systems of a chassis name the same BMC. */
+    record Claim(
+            String what,
+            Place place,
+            Findings findings,
+            @Nullable String owner) {
+        Claim(String what, Place place, Findings findings) {
+            this(what, place, findings, null);
+        }
+    }
 
     private final Map<String, List<Claim>> byKey = new LinkedHashMap<>();
 
@@ -24,6 +34,8 @@ final class Claims {
     void report(String fix) {
         for (List<Claim> claims : byKey.values()) {
             if (claims.size() == 1) continue;
+            String owner = claims.get(0).owner();
+            if (owner != null && claims.stream().allMatch(claim -> owner.equals(claim.owner()))) continue;
             String more = claims.size() == 2 ? "" : " and in " + (claims.size() - 2) + " more";
             for (int i = 0; i < claims.size(); i++) {
                 Claim claim = claims.get(i);

@@ -53,6 +53,7 @@ final class Hosts {
         if (profile != null) profiles.checkDeclared(profile, spec.placeOf(HostSpec.PROFILE), findings);
         BmcSpec.Trust trust = trusts.of(spec.section(HostSpec.BMC), findings);
         Network network = settings.failure() == null ? network(spec, findings) : null;
+        BmcSpec.Lease lease = settings.failure() == null ? lease(spec.section(HostSpec.BMC), findings) : null;
         if (document.spec() != null && settings.hostDefaults() != null) members.check(document, spec, network);
 
         String name = document.name();
@@ -62,7 +63,7 @@ final class Hosts {
         if (cause == null) cause = profiles.failure(profile);
         if (cause == null) cause = members.failure(spec);
         if (cause == null) {
-            Host host = host(name, document.place(), spec, trust, network);
+            Host host = host(name, document.place(), spec, trust, lease, network);
             profiles.checkUserData(host, findings);
             cause = findings.firstError();
             if (cause == null) valid.put(name, host);
@@ -105,14 +106,44 @@ final class Hosts {
         }
     }
 
-    private Host host(String name, Place place, Values spec, BmcSpec.Trust trust, @Nullable Network network) {
+    private BmcSpec.@Nullable Lease lease(Values bmc, Findings findings) {
+        Mac mac = bmc.get(HostSpec.BMC_MAC);
+        BmcAddress address = bmc.get(HostSpec.BMC_ADDRESS);
+        if (mac == null || address == null) return null;
+        Place place = bmc.placeOf(HostSpec.BMC_ADDRESS);
+        if (!Ipv4.isAddress(address.host())) {
+            findings.error(
+                    place,
+                    "bmc.mac needs an IPv4 address in bmc.address, for DHCP to hand out; write one, or remove bmc.mac");
+            return null;
+        }
+        try {
+            Network network = settings.networks().of(address.host());
+            if (network != null) return new BmcSpec.Lease(mac.text(), address.host(), network);
+            findings.error(
+                    place,
+                    "no network is declared for the BMC's address " + address.host()
+                            + ", and bmc.mac needs its mask; add one to a Fleet's networks");
+        } catch (Refusal e) {
+            findings.error(place, "the BMC's address " + address.host() + " " + e.why);
+        }
+        return null;
+    }
+
+    private Host host(
+            String name,
+            Place place,
+            Values spec,
+            BmcSpec.Trust trust,
+            BmcSpec.@Nullable Lease lease,
+            @Nullable Network network) {
         Values bmc = spec.section(HostSpec.BMC);
         String profile = spec.get(HostSpec.PROFILE);
         return new Host(
                 name,
                 place,
                 spec.get(HostSpec.RACK),
-                new BmcSpec(bmc.sure(HostSpec.BMC_ADDRESS), bmc.sure(HostSpec.CREDENTIALS), trust),
+                new BmcSpec(bmc.sure(HostSpec.BMC_ADDRESS), bmc.sure(HostSpec.CREDENTIALS), trust, lease),
                 spec.get(HostSpec.BOOT_MAC),
                 spec.get(HostSpec.BOOT_MODE, BootMode.UEFI),
                 spec.get(HostSpec.ADDRESS),

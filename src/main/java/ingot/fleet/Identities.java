@@ -2,6 +2,7 @@ package ingot.fleet;
 
 import ingot.fleet.Schema.HostSpec;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -22,6 +23,18 @@ final class Identities {
         add(spec.get(HostSpec.BOOT_MAC), spec.placeOf(HostSpec.BOOT_MAC), host.findings());
         add(spec.get(HostSpec.ADDRESS), spec.placeOf(HostSpec.ADDRESS), host.findings());
         add(bmc.get(HostSpec.BMC_ADDRESS), bmc.placeOf(HostSpec.BMC_ADDRESS), host.findings());
+        addLease(bmc, host.findings());
+    }
+
+    private void addLease(Values bmc, Findings findings) {
+        Mac mac = bmc.get(HostSpec.BMC_MAC);
+        BmcAddress address = bmc.get(HostSpec.BMC_ADDRESS);
+        if (mac == null || address == null) return;
+        String owner = mac + " " + address.host();
+        String port = "the MAC " + mac;
+        String leased = "the address " + address.host();
+        values.add(port, new Claims.Claim(port, bmc.placeOf(HostSpec.BMC_MAC), findings, owner));
+        values.add(leased, new Claims.Claim(leased, bmc.placeOf(HostSpec.BMC_ADDRESS), findings, owner));
     }
 
     void add(YamlFile.Trace trace) {
@@ -57,7 +70,18 @@ final class Identities {
 
     /** On the standard ports, all protocols lead to the same BMC. Other ports are usually forwarded to different ones. */
     private static String endpoint(BmcAddress address) {
-        if (address.port() == address.protocol().defaultPort) return address.host();
-        return address.host() + (address.protocol() == BmcAddress.Protocol.IPMI ? " udp " : " tcp ") + address.port();
+        String host = address.host().contains(":") ? expanded(address.host()) : address.host();
+        if (address.port() == address.protocol().defaultPort) return host;
+        return host + (address.protocol() == BmcAddress.Protocol.IPMI ? " udp " : " tcp ") + address.port();
+    }
+
+    /** Records keep an IPv6 address as it was typed, so only here are its spellings made one. */
+    private static String expanded(String ipv6) {
+        long groups = Arrays.stream(ipv6.split(":", -1))
+                .filter(group -> !group.isEmpty())
+                .count();
+        return ipv6.replace("::", ":" + "0:".repeat((int) Math.max(0, 8 - groups)))
+                .replaceAll("^:|:$", "")
+                .replaceAll("\\b0+(?=\\p{XDigit})", "");
     }
 }

@@ -19,12 +19,12 @@ import java.util.regex.Pattern;
  *
  * @param claimed whether an {@code apiVersion} in it is ours, or nearly
  * @param kinds empty if the text is plainly someone else's
- * @param identities the values of {@code bootMac} and {@code address} keys
+ * @param identities the values of {@code bootMac}, {@code mac} and {@code address} keys
  */
 record Remains(boolean claimed, List<Kind> kinds, List<String> names, Set<String> identities) {
     private static final Pattern COMMENT = Pattern.compile("(?m)(^|[ \t])#.*");
     private static final Pattern PAIR = Pattern.compile(
-            "(?i)\\b(apiVersion|kind|name|bootMac|address)[\"']?[\\h:=]++[\"']?([^\\s\\h\"',{}]++)|\\b(metadata|hostDefaults)\\b");
+            "(?i)\\b(apiVersion|kind|name|bootMac|mac|address)[\"']?[\\h:=]++[\"']?([^\\s\\h\"',{}]++)|\\b(metadata|hostDefaults)\\b");
     private static final Pattern OUR_NAME = Pattern.compile("(?i)\\bingot");
     private static final Pattern FLEET_KEY = Pattern.compile(
             "\\b(" + String.join("|", Schema.FleetSpec.STRUCT.fields().keySet()) + ")\\b");

@@ -48,8 +48,9 @@ final class Schema {
         static final Field<Boolean> INSECURE = optional("insecure", FLAG);
         static final Field<Values> TLS = optional("tls", Struct.of(FINGERPRINT, CA, INSECURE));
         static final Field<BmcAddress> BMC_ADDRESS = optional("address", new Text<>(Urls::bmc));
+        static final Field<Mac> BMC_MAC = optional("mac", new Text<>(Formats::mac));
         static final Field<String> CREDENTIALS = optional("credentials", IDENTIFIER);
-        static final Field<Values> BMC = optional("bmc", Struct.of(BMC_ADDRESS, CREDENTIALS, TLS));
+        static final Field<Values> BMC = optional("bmc", Struct.of(BMC_ADDRESS, BMC_MAC, CREDENTIALS, TLS));
 
         static final Field<String> SERIAL = optional("serial", LINE);
         static final Field<String> WWN = optional("wwn", LINE);

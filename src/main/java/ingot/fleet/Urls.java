@@ -2,15 +2,30 @@ package ingot.fleet;
 
 import static java.util.Objects.requireNonNullElse;
 
+import ingot.fleet.BmcAddress.BootMethod;
+import ingot.fleet.BmcAddress.Protocol;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Pattern;
 
 /** Parsers of URL fields. No refusal shows the URL, which may hold a password. */
 final class Urls {
     private static final String BMC_FORMS =
             "write redfish://HOST[:PORT][/SYSTEM], redfish+http://HOST[:PORT][/SYSTEM] or ipmi://HOST[:PORT]";
     private static final String DOWNLOAD_FORMS = "write https://HOST/PATH, http://HOST/PATH or file:///PATH";
+    private static final Pattern BARE_IPV6 = Pattern.compile("\\p{XDigit}*:\\p{XDigit}*:[\\p{XDigit}:.]*");
+
+    /** Metal3's names for Redfish. Each may be followed by +http or +https. */
+    private static final Map<String, BootMethod> REDFISH_DRIVERS = Map.of(
+            "redfish", BootMethod.NETWORK,
+            "idrac-redfish", BootMethod.NETWORK,
+            "ilo5-redfish", BootMethod.NETWORK,
+            "redfish-virtualmedia", BootMethod.VIRTUAL_MEDIA,
+            "idrac-virtualmedia", BootMethod.VIRTUAL_MEDIA,
+            "ilo5-virtualmedia", BootMethod.VIRTUAL_MEDIA,
+            "redfish-uefihttp", BootMethod.UEFI_HTTP);
 
     private Urls() {}
 
@@ -18,19 +33,29 @@ final class Urls {
         if (text.contains("@")) {
             throw new Refusal("holds a login; remove it, change that password, and name a Secret in bmc.credentials");
         }
-        URI uri = parse(text, BMC_FORMS);
-        for (BmcAddress.Protocol protocol : BmcAddress.Protocol.values()) {
-            if (protocol.scheme.equalsIgnoreCase(uri.getScheme()) && hasServer(uri)) return bmc(protocol, uri);
+        URI uri = parse(withScheme(text), BMC_FORMS);
+        String scheme = requireNonNullElse(uri.getScheme(), "").toLowerCase(Locale.ROOT);
+        BootMethod method = REDFISH_DRIVERS.get(scheme.replaceFirst("\\+https?$", ""));
+        if (hasServer(uri)) {
+            if (scheme.equals(Protocol.IPMI.scheme)) return bmc(Protocol.IPMI, BootMethod.NETWORK, uri);
+            if (method != null)
+                return bmc(scheme.endsWith("+http") ? Protocol.REDFISH_HTTP : Protocol.REDFISH, method, uri);
         }
         throw new Refusal("is not a BMC address; " + BMC_FORMS);
     }
 
-    private static BmcAddress bmc(BmcAddress.Protocol protocol, URI uri) {
+    /** A bare host means IPMI, as in Metal3. */
+    private static String withScheme(String text) {
+        if (text.isEmpty() || text.contains("/") || text.endsWith(":")) return text;
+        return "ipmi://" + (BARE_IPV6.matcher(text).matches() ? "[" + text + "]" : text);
+    }
+
+    private static BmcAddress bmc(Protocol protocol, BootMethod method, URI uri) {
         String path = uri.normalize().getRawPath();
         if (path.endsWith("/")) path = path.substring(0, path.length() - 1);
         if (uri.getRawQuery() != null
                 || uri.getRawFragment() != null
-                || (protocol == BmcAddress.Protocol.IPMI && !path.isEmpty())) {
+                || (protocol == Protocol.IPMI && !path.isEmpty())) {
             throw new Refusal("has a part that means nothing to a BMC; " + BMC_FORMS);
         }
         String host = uri.getHost().toLowerCase(Locale.ROOT);
@@ -39,7 +64,7 @@ final class Urls {
         } else if (host.chars().allMatch(c -> c == '.' || Character.isDigit(c))) {
             host = Ipv4.address(host);
         }
-        return new BmcAddress(protocol, host, uri.getPort() < 0 ? protocol.defaultPort : uri.getPort(), path);
+        return new BmcAddress(protocol, host, uri.getPort() < 0 ? protocol.defaultPort : uri.getPort(), path, method);
     }
 
     /** The URL of an image or of its checksum file. */

@@ -6,6 +6,7 @@ import ingot.boot.BootHost;
 import ingot.boot.BootHosts;
 import ingot.boot.Order;
 import ingot.decide.Situation;
+import ingot.fleet.BmcSpec;
 import ingot.fleet.Host;
 import ingot.fleet.Mac;
 import ingot.status.Attempt;
@@ -42,6 +43,7 @@ final class BootDesk implements BootHosts {
     private final Map<Mac, BootHost> byMac = new ConcurrentHashMap<>();
     private final Map<Mac, String> otherPorts = new ConcurrentHashMap<>();
     private final Map<String, Pass> passes = new ConcurrentHashMap<>();
+    private final BmcLeases bmcLeases = new BmcLeases();
 
     BootDesk(Engine engine) {
         this.engine = engine;
@@ -49,6 +51,7 @@ final class BootDesk implements BootHosts {
 
     /** {@code host} is absent if the document is gone or not valid. */
     void update(String name, @Nullable Host host, HostRecord record) {
+        bmcLeases.update(name, record, host != null);
         Attempt attempt = record.activeAttempt();
         Pass pass = attempt == null ? null : passes.get(attempt.id());
         if (attempt != null && (pass == null || !pass.host().equals(name)))
@@ -89,6 +92,7 @@ final class BootDesk implements BootHosts {
     }
 
     void forget(String name) {
+        bmcLeases.forget(name);
         Listing old = listings.remove(name);
         if (old != null) withdraw(name, old, new Listing(null, List.of(), List.of()), null);
     }
@@ -139,6 +143,11 @@ final class BootDesk implements BootHosts {
     @Override
     public @Nullable BootHost byMac(Mac mac) {
         return byMac.get(mac);
+    }
+
+    @Override
+    public BmcSpec.@Nullable Lease bmcLease(Mac mac) {
+        return bmcLeases.of(mac);
     }
 
     @Override

@@ -2,6 +2,7 @@ package ingot.status;
 
 import static java.util.Objects.requireNonNull;
 
+import ingot.fleet.BmcSpec;
 import ingot.fleet.Network;
 import org.jspecify.annotations.Nullable;
 
@@ -12,7 +13,8 @@ public record Declared(
         @Nullable String profile,
         @Nullable String address,
         @Nullable Network network,
-        @Nullable String cluster) {
+        @Nullable String cluster,
+        BmcSpec.@Nullable Lease bmcLease) {
     public Declared {
         requireNonNull(file);
     }

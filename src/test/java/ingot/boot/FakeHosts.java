@@ -37,6 +37,8 @@ public final class FakeHosts implements BootHosts {
     /** Given the attempt and the call. */
     public volatile BiFunction<String, Call, Order> orders = (attempt, call) -> new Order.Wait();
 
+    public final Map<Mac, BmcSpec.Lease> bmcLeases = new ConcurrentHashMap<>();
+
     public volatile boolean admitting = true;
 
     private final Map<Mac, BootHost> hosts = new ConcurrentHashMap<>();
@@ -95,6 +97,11 @@ public final class FakeHosts implements BootHosts {
     @Override
     public @Nullable BootHost byMac(Mac mac) {
         return hosts.get(mac);
+    }
+
+    @Override
+    public BmcSpec.@Nullable Lease bmcLease(Mac mac) {
+        return bmcLeases.get(mac);
     }
 
     @Override

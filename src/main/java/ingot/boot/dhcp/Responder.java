@@ -4,6 +4,7 @@ import ingot.boot.BootFile;
 import ingot.boot.BootHost;
 import ingot.boot.BootHosts;
 import ingot.boot.dhcp.DhcpPacket.Address;
+import ingot.fleet.BmcSpec;
 import ingot.fleet.Mac;
 import ingot.fleet.Network;
 import ingot.status.Sighting;
@@ -32,9 +33,15 @@ record Responder(BootHosts hosts, Link link, String tftpServer, Function<Mac, St
                     loader(request) == BootFile.BIOS_LOADER ? Sighting.DHCP_AS_BIOS : Sighting.DHCP_AS_UEFI);
         }
         BootHost host = hosts.byMac(request.mac());
-        if (host == null || host.address() == null) return null;
-        String address = host.address();
+        if (host != null) return host.address() == null ? null : lease(request, host.address(), host.network(), host);
+        BmcSpec.Lease bmc = hosts.bmcLease(request.mac());
+        return bmc == null ? null : lease(request, bmc.address(), bmc.network(), null);
+    }
 
+    /** {@code host} is absent for a BMC, which gets no name and nothing to boot. */
+    private @Nullable DhcpPacket lease(
+            DhcpPacket request, String address, @Nullable Network network, @Nullable BootHost host) {
+        int type = request.type();
         if (type == DhcpPacket.REQUEST) {
             List<String> chosen = request.addresses(DhcpPacket.SERVER_ID);
             if (!chosen.isEmpty() && !chosen.contains(link.address())) return null;
@@ -49,8 +56,9 @@ record Responder(BootHosts hosts, Link link, String tftpServer, Function<Mac, St
         if (type != DhcpPacket.DISCOVER) reply.address(Address.CLIENT, request.address(Address.CLIENT));
         if (type != DhcpPacket.INFORM)
             reply.address(Address.YOURS, address).number(DhcpPacket.LEASE_TIME, LEASE_SECONDS);
-        describeNetwork(host, reply);
-        if (host.armed() != null && bootsFromNetwork(request)) offerBootFile(request, reply);
+        describeNetwork(network, reply);
+        if (host != null) reply.text(DhcpPacket.HOST_NAME, host.name());
+        if (host != null && host.armed() != null && bootsFromNetwork(request)) offerBootFile(request, reply);
         return echo(request, reply);
     }
 
@@ -67,11 +75,9 @@ record Responder(BootHosts hosts, Link link, String tftpServer, Function<Mac, St
                 .option(DhcpPacket.RELAY_INFORMATION, request.option(DhcpPacket.RELAY_INFORMATION));
     }
 
-    private void describeNetwork(BootHost host, DhcpPacket reply) {
-        Network network = host.network();
+    private void describeNetwork(@Nullable Network network, DhcpPacket reply) {
         int prefixLength = network == null ? link.prefixLength() : network.prefixLength();
-        reply.number(DhcpPacket.SUBNET_MASK, (int) (-1L << (32 - prefixLength)))
-                .text(DhcpPacket.HOST_NAME, host.name());
+        reply.number(DhcpPacket.SUBNET_MASK, (int) (-1L << (32 - prefixLength)));
         if (network == null) return;
         if (network.gateway() != null) reply.addresses(DhcpPacket.ROUTER, List.of(network.gateway()));
         if (network.domain() != null) reply.text(DhcpPacket.DOMAIN, network.domain());

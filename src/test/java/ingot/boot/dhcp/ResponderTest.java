@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.Assertions.assertNull;
 import ingot.boot.BootHost;
 import ingot.boot.FakeHosts;
 import ingot.boot.dhcp.DhcpPacket.Address;
+import ingot.fleet.BmcSpec;
 import ingot.status.Sighting;
 import java.util.Arrays;
 import java.util.HexFormat;
@@ -68,6 +69,22 @@ class ResponderTest {
         assertNull(answer(request("192.0.2.7", "192.0.2.9")));
         assertNull(answer(pxe("0007")));
         assertEquals(List.of(MAC + " DHCP_AS_UEFI"), hosts.sightings);
+    }
+
+    @Test
+    void bmcGetsItsAddressAndNothingToBoot() {
+        hosts.bmcLeases.put(MAC, new BmcSpec.Lease(MAC.text(), "192.0.2.11", FakeHosts.NETWORK));
+        DhcpPacket offer = answer(pxe("0007"));
+        assertEquals(
+                List.of("192.0.2.11", List.of("255.255.255.0"), List.of("192.0.2.1"), "", ""),
+                List.of(
+                        offer.address(Address.YOURS),
+                        offer.addresses(DhcpPacket.SUBNET_MASK),
+                        offer.addresses(DhcpPacket.ROUTER),
+                        offer.bootFile(),
+                        offer.text(DhcpPacket.HOST_NAME)));
+        assertEquals(DhcpPacket.ACK, answer(request("192.0.2.11", "192.0.2.9")).type());
+        assertEquals(DhcpPacket.NAK, answer(request("192.0.2.12", "192.0.2.9")).type());
     }
 
     @Test

@@ -1,0 +1,67 @@
+package ingot.reconcile;
+
+import ingot.fleet.BmcSpec.Lease;
+import ingot.fleet.Mac;
+import ingot.status.Declared;
+import ingot.status.HostRecord;
+import ingot.status.Reason;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** The addresses that DHCP gives to BMCs. They come from the records, so that a broken document takes none away. */
+final class BmcLeases {
+    private record Claim(Lease lease, boolean valid) {}
+
+    private final Map<String, Claim> byHost = new HashMap<>();
+
+    /** By MAC, then by host: the systems of a chassis share a BMC. */
+    private final Map<String, Map<String, Claim>> claims = new HashMap<>();
+
+    private final Map<String, Lease> served = new ConcurrentHashMap<>();
+
+    /** Any thread may ask. */
+    @Nullable
+    Lease of(Mac mac) {
+        return served.get(mac.text());
+    }
+
+    void update(String host, HostRecord record, boolean valid) {
+        Declared declared = record.declared();
+        // In a conflict, the address may be on record as another machine's.
+        boolean withheld = record.reason() == Reason.NOT_DECLARED || record.reason() == Reason.RECORD_CONFLICT;
+        Lease lease = declared == null || withheld ? null : declared.bmcLease();
+        if (lease == null) {
+            forget(host);
+            return;
+        }
+        Claim claim = new Claim(lease, valid);
+        Claim old = byHost.put(host, claim);
+        if (claim.equals(old)) return;
+        claims.computeIfAbsent(lease.mac(), mac -> new TreeMap<>()).put(host, claim);
+        serve(lease.mac());
+        if (old != null && !old.lease().mac().equals(lease.mac())) withdraw(host, old);
+    }
+
+    void forget(String host) {
+        Claim old = byHost.remove(host);
+        if (old != null) withdraw(host, old);
+    }
+
+    private void withdraw(String host, Claim old) {
+        claims.computeIfPresent(old.lease().mac(), (mac, hosts) -> {
+            hosts.remove(host);
+            return hosts.isEmpty() ? null : hosts;
+        });
+        serve(old.lease().mac());
+    }
+
+    private void serve(String mac) {
+        claims.getOrDefault(mac, Map.of()).values().stream()
+                .max(Comparator.comparing(Claim::valid))
+                .ifPresentOrElse(claim -> served.put(mac, claim.lease()), () -> served.remove(mac));
+    }
+}

@@ -1,0 +1,130 @@
+package ingot.fleet;
+
+import static ingot.fleet.Repo.assertHosts;
+import static ingot.fleet.Repo.assertOneProblem;
+import static ingot.fleet.Repo.document;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
+import ingot.fleet.BmcAddress.BootMethod;
+import java.util.List;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class BmcAddressTest {
+    private static final String MAC = "52:54:00:00:00:01";
+
+    @ParameterizedTest
+    @CsvSource({
+        "redfish, NETWORK",
+        "idrac-redfish, NETWORK",
+        "ilo5-redfish, NETWORK",
+        "redfish-virtualmedia, VIRTUAL_MEDIA",
+        "IDRAC-VirtualMedia, VIRTUAL_MEDIA",
+        "ilo5-virtualmedia, VIRTUAL_MEDIA",
+        "redfish-uefihttp, UEFI_HTTP"
+    })
+    void everyRedfishDriverNamesTheSameMachine(String driver, BootMethod method) {
+        for (String transport : List.of("", "+https", "+http")) {
+            BmcAddress address = Urls.bmc(driver + transport + "://bmc/Systems/1/");
+            assertEquals(
+                    transport.equals("+http") ? "redfish+http://bmc:80/Systems/1" : "redfish://bmc:443/Systems/1",
+                    address.toString());
+            assertEquals(method, address.bootMethod());
+            assertEquals(address, Urls.bmc(address.written()));
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "192.0.2.1, ipmi://192.0.2.1:623",
+        "192.0.2.1:6230, ipmi://192.0.2.1:6230",
+        "BMC.example.com:624, ipmi://bmc.example.com:624",
+        "2001:DB8::1, ipmi://[2001:db8::1]:623",
+        "[2001:db8::1]:624, ipmi://[2001:db8::1]:624",
+        "ipmi://[2001:db8:0::1], ipmi://[2001:db8:0::1]:623",
+        "idrac-redfish://[2001:db8::1]:8443, redfish://[2001:db8::1]:8443"
+    })
+    void readsBareHostsAndIpv6(String text, String identity) {
+        assertEquals(identity, Urls.bmc(text).toString());
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "",
+                "redfish:",
+                "redfish:/a",
+                "a/Systems/1",
+                "root:hunter2",
+                MAC,
+                "ipmi+http://a",
+                "idrac://a",
+                "192.0.2",
+                "10"
+            })
+    void refusesWhatIsNoAddress(String text) {
+        assertThrows(Refusal.class, () -> Urls.bmc(text));
+    }
+
+    private static DesiredState read(String networks, String... specs) {
+        Repo repo = new Repo()
+                .with(
+                        "fleet.yaml",
+                        Repo.fleet("hostDefaults: {bmc: {credentials: bmc}}\nnetworks: [" + networks + "]"));
+        for (int n = 0; n < specs.length; n++) repo.with("n" + n + ".yaml", document("Host", "n" + n, specs[n]));
+        return repo.read();
+    }
+
+    private static String leased(String address, String mac) {
+        return "bmc: {address: \"" + address + "\", mac: " + mac + "}";
+    }
+
+    @Test
+    void systemsOfOneChassisShareTheirBmcsLease() {
+        DesiredState state = read(
+                "{cidr: 192.0.2.0/24, gateway: 192.0.2.1}",
+                leased("redfish://192.0.2.5/Systems/1", MAC),
+                leased("redfish://192.0.2.5/Systems/2", MAC));
+        assertHosts(state, Set.of("n0", "n1"), Set.of());
+        assertEquals(
+                new BmcSpec.Lease(MAC, "192.0.2.5", new Network("192.0.2.0/24", "192.0.2.1", List.of(), null)),
+                state.hosts().get("n1").bmc().lease());
+    }
+
+    @Test
+    void aLeaseNeedsAnAddressInADeclaredNetwork() {
+        assertOneProblem(read("{cidr: 192.0.2.0/24}", leased("bmc-1", MAC)), "n0.yaml:6", "needs an IPv4 address");
+        assertOneProblem(read("", leased("192.0.2.5", MAC)), "n0.yaml:6", "no network is declared");
+        assertOneProblem(read("{cidr: 192.0.2.0/30}", leased("192.0.2.5", MAC)), "n0.yaml:6", "in none of the Fleet's");
+        assertOneProblem(read("{cidr: 192.0.2.0/24}", leased("192.0.2.255", MAC)), "n0.yaml:6", "broadcast");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "bmc: {address: 192.0.2.6, mac: " + MAC + "}",
+                "bmc: {address: \"192.0.2.5:624\", mac: 52:54:00:00:00:02}",
+                "bmc: {address: other}\nbootMac: " + MAC,
+                "bmc: {address: other}\naddress: 192.0.2.5",
+                "bmc: {address: \"idrac-virtualmedia://192.0.2.5\"}"
+            })
+    void aClashFreezesBoth(String other) {
+        assertHosts(read("{cidr: 192.0.2.0/24}", leased("192.0.2.5", MAC), other), Set.of(), Set.of("n0", "n1"));
+    }
+
+    @Test
+    void spellingsOfOneIpv6AddressClash() {
+        assertHosts(
+                read(
+                        "",
+                        "bmc: {address: \"2001:db8::1\"}",
+                        "bmc: {address: \"2001:0db8:0:0:0:0:0:01\"}",
+                        "bmc: {address: \"2001:db8::10\"}"),
+                Set.of("n2"),
+                Set.of("n0", "n1"));
+    }
+}
