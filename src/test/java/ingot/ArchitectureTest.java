@@ -30,10 +30,11 @@ class ArchitectureTest {
             Map.entry("bmc", "fleet secrets status"),
             Map.entry("boot", "fleet status"),
             Map.entry("cluster", "fleet secrets status"),
+            Map.entry("importer", "fleet secrets status"),
             Map.entry("reconcile", "bmc boot cluster decide fleet git secrets status"),
             Map.entry("sim", "bmc boot cluster fleet secrets status"),
             Map.entry("daemon", "bmc boot cluster fleet git metrics reconcile secrets status"),
-            Map.entry("cli", "bmc boot cluster daemon decide fleet git reconcile secrets sim status"));
+            Map.entry("cli", "bmc boot cluster daemon decide fleet git importer reconcile secrets sim status"));
 
     @Test
     void eachPackageUsesOnlyThoseBelowIt() {

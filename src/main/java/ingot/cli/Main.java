@@ -33,6 +33,8 @@ public final class Main {
     static CommandLine commandLine() {
         return new CommandLine(new Main())
                 .addSubcommand(new ServeCommand())
+                .addSubcommand(new InitCommand())
+                .addSubcommand(new ImportCommand())
                 .addSubcommand(new ValidateCommand())
                 .addSubcommand(new PlanCommand())
                 .addSubcommand(new ConfirmCommand())
@@ -49,6 +51,8 @@ public final class Main {
                 .addSubcommand(new RecipientCommand())
                 .addSubcommand(new SigningKeyCommand())
                 .addSubcommand(new DemoCommand())
+                .addSubcommand(new SchemaCommand())
+                .addSubcommand(new CompletionCommand())
                 // Java 17 would follow the locale, and a CI job often has none.
                 .setOut(new PrintWriter(System.out, true, UTF_8))
                 .setCaseInsensitiveEnumValuesAllowed(true)

@@ -25,13 +25,17 @@ abstract class Printing implements Callable<Integer> {
         return requireNonNull(spec).commandLine().getOut();
     }
 
+    final PrintWriter err() {
+        return requireNonNull(spec).commandLine().getErr();
+    }
+
     /** Whether the flag is on the command line, and not just in the environment. */
     final boolean typed(String flag) {
         return requireNonNull(spec).commandLine().getParseResult().hasMatchedOption(flag);
     }
 
     final void warn(String sentence) {
-        requireNonNull(spec).commandLine().getErr().println("Warning: " + Text.plain(sentence));
+        err().println("Warning: " + Text.plain(sentence));
     }
 
     /** In ASCII, since JSON would let the controls above it through to a terminal. */

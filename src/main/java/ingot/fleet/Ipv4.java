@@ -4,7 +4,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Strict IPv4 text: four decimal parts without leading zeros, which some programs would read as octal. */
-final class Ipv4 {
+public final class Ipv4 {
     private static final String PART = "(25[0-5]|2[0-4][0-9]|1[0-9][0-9]|[1-9]?[0-9])";
     private static final Pattern ADDRESS = Pattern.compile(PART + "(\\." + PART + "){3}");
     private static final Pattern BLOCK = Pattern.compile("(" + ADDRESS + ")/(?<length>3[0-2]|[12][0-9]|[1-9])");
@@ -23,7 +23,7 @@ final class Ipv4 {
         }
     }
 
-    static boolean isAddress(String text) {
+    public static boolean isAddress(String text) {
         return ADDRESS.matcher(text).matches();
     }
 
@@ -42,16 +42,18 @@ final class Ipv4 {
         long size = 1L << (32 - Integer.parseInt(match.group("length")));
         long first = address - address % size;
         if (first != address) {
-            throw new Refusal("is not the network's own address; write %d.%d.%d.%d/%s"
-                    .formatted(
-                            first >> 24, (first >> 16) & 255, (first >> 8) & 255, first & 255, match.group("length")));
+            throw new Refusal("is not the network's own address; write " + text(first) + "/" + match.group("length"));
         }
         return new Block(text, first, first + size - 1);
     }
 
-    static long number(String address) {
+    public static long number(String address) {
         long number = 0;
         for (String part : address.split("\\.", -1)) number = number * 256 + Integer.parseInt(part);
         return number;
+    }
+
+    public static String text(long number) {
+        return (number >> 24) + "." + ((number >> 16) & 255) + "." + ((number >> 8) & 255) + "." + (number & 255);
     }
 }

@@ -5,16 +5,16 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A YAML value with aliases and merges resolved. Scalars stay text, because only the schema knows their type. */
-sealed interface Node {
+public sealed interface Node {
     int line();
 
     /** A scalar; it is {@code plain} if written without quotes or a tag. */
     record Scalar(int line, String text, boolean plain) implements Node {
-        boolean blank() {
+        public boolean blank() {
             return plain && text.isEmpty();
         }
 
-        boolean saysNull() {
+        public boolean saysNull() {
             return plain && (text.equals("~") || text.equalsIgnoreCase("null"));
         }
     }
@@ -22,14 +22,13 @@ sealed interface Node {
     record Sequence(int line, List<Node> items) implements Node {}
 
     record Mapping(int line, Map<String, Entry> entries) implements Node {
-        @Nullable
-        Node get(String key) {
+        public @Nullable Node get(String key) {
             Entry entry = entries.get(key);
             return entry == null ? null : entry.value();
         }
 
         /** Empty unless the key holds a scalar. */
-        String text(String key) {
+        public String text(String key) {
             return get(key) instanceof Scalar scalar ? scalar.text() : "";
         }
     }

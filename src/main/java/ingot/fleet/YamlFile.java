@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** One YAML file, sorted into our documents, other people's, and text that can't be read. */
 final class YamlFile {
     static final String STATUS = "/status/fleet.yaml";
-    private static final Set<String> STATUS_KINDS = Set.of("FleetStatus", "HostStatus", "ClusterStatus");
+    static final Set<String> STATUS_KINDS = Set.of("FleetStatus", "HostStatus", "ClusterStatus");
     private static final String KINDS = "Host, Profile, Cluster, Fleet, Exclusion, Answer or Confirmation";
 
     /** A MAC or an address in an unreadable Host. */
@@ -121,7 +121,9 @@ final class YamlFile {
         } else if (apiVersion.equals(Schema.API_VERSION) && STATUS_KINDS.contains(word)) {
             if (path.endsWith(STATUS)) anotherFleet(place);
         } else if (apiVersion.startsWith("metal3.io/") && word.equals("BareMetalHost")) {
-            report().warn(place, "a Metal3 BareMetalHost is not read; declare the machine as an ingot/v1 Host");
+            report().warn(
+                            place,
+                            "a Metal3 BareMetalHost is not read; convert it to an ingot/v1 Host with ingot import");
         } else if (kind != null && (unversioned || Remains.nearOurs(apiVersion))) {
             nearMiss(kind, root, place, chunk);
         } else if (Remains.nearOurs(apiVersion)) {

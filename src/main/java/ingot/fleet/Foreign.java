@@ -1,0 +1,82 @@
+package ingot.fleet;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** Reads other programs' files, and checks their values, by the rules that hold for ours. */
+public final class Foreign {
+    public static final int MAX_BYTES = Sources.MAX_YAML_BYTES;
+
+    private Foreign() {}
+
+    /** Says what is wrong, in words that follow the name of the file or field. It quotes no value. */
+    public static final class Unfit extends Exception {
+        public final String why;
+
+        private Unfit(Refusal refusal) {
+            // In a table with a shifted column, any value may be a password.
+            why = refusal.why.replaceFirst("can't be ('[^']*'|\\(not shown[^)]*\\))", "is not valid");
+        }
+    }
+
+    /** UTF-8, or UTF-16 with a byte order mark; the result has LF line ends. */
+    public static String text(SourceFile file) throws Unfit {
+        try {
+            return Sources.text(file, MAX_BYTES);
+        } catch (Refusal e) {
+            throw new Unfit(e);
+        }
+    }
+
+    /** The documents that can be read without doubt. Each of the others is one problem. */
+    public static List<Node> documents(String path, String text, Consumer<Problem> problems) {
+        List<Node> documents = new ArrayList<>();
+        Consumer<Refusal> report = refusal -> problems.accept(new Problem(path, refusal.line, refusal.why, false));
+        try {
+            for (Chunk chunk : Chunk.split(text)) {
+                try {
+                    Composer.Composed composed = Composer.compose(chunk, Composer.Limits.MANIFEST);
+                    if (composed.flaws().isEmpty()) documents.add(composed.root());
+                    else report.accept(composed.flaws().get(0));
+                } catch (Refusal e) {
+                    report.accept(e);
+                }
+            }
+        } catch (Refusal e) {
+            report.accept(e);
+        }
+        return documents;
+    }
+
+    /** The typed value of a field of a Host's spec, such as {@code bmc.address}. */
+    public static Object hostValue(String path, String text) throws Unfit {
+        return value(Schema.HostSpec.STRUCT, path, text);
+    }
+
+    public static Object profileValue(String path, String text) throws Unfit {
+        return value(Schema.ProfileSpec.STRUCT, path, text);
+    }
+
+    public static boolean hostHas(String section, String key) {
+        return requireNonNull(Schema.HostSpec.STRUCT.fields().get(section)).type() instanceof Struct struct
+                && struct.fields().containsKey(key);
+    }
+
+    public static boolean isHostName(String text) {
+        return Formats.isHostName(text);
+    }
+
+    private static Object value(Struct spec, String path, String text) throws Unfit {
+        Type<?> type = spec;
+        for (String key : path.split("\\.", -1))
+            type = requireNonNull(((Struct) type).fields().get(key)).type();
+        try {
+            return requireNonNull(((Type.Leaf<?>) type).parse(text.strip()));
+        } catch (Refusal e) {
+            throw new Unfit(e);
+        }
+    }
+}

@@ -1,0 +1,104 @@
+package ingot.importer;
+
+import ingot.fleet.Foreign;
+import ingot.fleet.Host;
+import ingot.fleet.Mac;
+import ingot.fleet.Node;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a Metal3 BareMetalHost. */
+final class BareMetalHost {
+    private static final String ANNOTATION = "baremetalhost.metal3.io/";
+    private static final Set<String> INSTALLED = Set.of("provisioned", "externally provisioned");
+    private static final Set<String> IDLE = Set.of("available", "ready");
+
+    private final Tree metadata;
+    private final Tree spec;
+    private final Tree status;
+    private final Draft host;
+
+    private BareMetalHost(Tree document, Draft host) {
+        this.metadata = document.at("metadata");
+        this.spec = document.at("spec");
+        this.status = status(document);
+        this.host = host;
+    }
+
+    static @Nullable Draft read(Tree document, Metal3Secrets secrets, Remarks remarks) {
+        Draft host = Draft.named(document.text("metadata", "name"), document.place(), remarks);
+        if (host != null) new BareMetalHost(document, host).fill(secrets);
+        return host;
+    }
+
+    /** A host that was moved or backed up carries its status in an annotation. */
+    private static Tree status(Tree document) {
+        if (document.at("status").present()) return document.at("status");
+        String json = document.text("metadata", "annotations", ANNOTATION + "status");
+        List<Node> saved = Foreign.documents("", json, problem -> {});
+        return new Tree("", saved.isEmpty() ? null : saved.get(0));
+    }
+
+    private void fill(Metal3Secrets secrets) {
+        Metal3Fields.read(spec, host);
+        String secret = spec.text("bmc", "credentialsName");
+        if (!secret.isEmpty()) secrets.give(host, metadata.text("namespace"), secret);
+        if (spec.text("bootMACAddress").isEmpty()) inspectedMac();
+        host.image = Image.read(spec.at("image"), host);
+
+        boolean online = spec.affirmed("online");
+        spec.at("online").take();
+        host.spec.put("power", online ? Host.PowerWish.ON : Host.PowerWish.UNMANAGED);
+        if (!online) host.note("power: unmanaged, since it is not online in Metal3; write power: off to keep it off");
+        state(online);
+
+        if (!annotated("detached")) {
+            host.note(
+                    host.spec.get("state") == Host.State.ADOPTED
+                            ? "detach it in Metal3 (annotate it with " + ANNOTATION
+                                    + "detached) BEFORE you delete it or its Machine there, or Metal3 may wipe it or switch it off"
+                            : "detach or delete it in Metal3 first, so that one program drives its BMC");
+        }
+        if (metadata.at("labels").present()) host.dropped("metadata.labels");
+        spec.unread().forEach(path -> host.dropped("spec." + path));
+    }
+
+    private void inspectedMac() {
+        List<String> macs = status.at("hardware", "nics").items().stream()
+                .filter(nic -> nic.affirmed("pxe"))
+                .map(nic -> nic.text("mac"))
+                .distinct()
+                .toList();
+        if (macs.size() == 1) host.inspectedMac = Mac.parse(macs.get(0)).orElse(null);
+    }
+
+    /** In doubt a host counts as installed, since an adopted one is never written. */
+    private void state(boolean online) {
+        String state = status.text("provisioning", "state");
+        boolean claimed = spec.at("consumerRef").take()
+                || spec.at("image").present()
+                || spec.at("customDeploy").present();
+        if (spec.unlessDenied("externallyProvisioned") || INSTALLED.contains(state)) {
+            host.state(Host.State.ADOPTED, "it is provisioned; ingot leaves its disks alone");
+        } else if (!IDLE.contains(state)
+                && (claimed || status.at("provisioning", "image", "url").present())) {
+            host.state(
+                    Host.State.ADOPTED,
+                    "it has an image or a consumer, and no status says that it is available; if it is blank, remove the state before the first push");
+        } else if (annotated("paused")) {
+            host.state(Host.State.PAUSED, "it is paused in Metal3");
+        } else if (host.image != null) {
+            boolean hintsWhole = !host.lacksPartOf("rootDisk")
+                    && spec.at("rootDeviceHints").unread().isEmpty();
+            if (online && hintsWhole)
+                host.note(
+                        "it is available and has an image, so ingot will install it if it is off and its disk is empty");
+            else host.state(Host.State.PAUSED, "it would be installed, but is not online or lost a root-disk hint");
+        }
+    }
+
+    private boolean annotated(String name) {
+        return metadata.at("annotations").keys().contains(ANNOTATION + name);
+    }
+}

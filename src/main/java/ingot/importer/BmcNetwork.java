@@ -1,0 +1,77 @@
+package ingot.importer;
+
+import ingot.fleet.BmcAddress;
+import ingot.fleet.BmcSpec;
+import ingot.fleet.Host;
+import ingot.fleet.Ipv4;
+import ingot.fleet.Mac;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Where BMCs that are known only by their MAC get their addresses. */
+public final class BmcNetwork {
+    /** Routers, switches and the daemon tend to have the lowest addresses. */
+    private static final int FIRST_IN_LARGE = 10;
+
+    final Subnet subnet;
+    private final long start;
+
+    private BmcNetwork(Subnet subnet, long start) {
+        this.subnet = subnet;
+        this.start = start;
+    }
+
+    /** An address other than the network's own says where to begin. */
+    public static BmcNetwork parse(String cidr) {
+        String[] parts = cidr.split("/", 2);
+        Subnet subnet = parts.length == 2 ? Subnet.around(parts[0], parts[1]) : null;
+        if (subnet == null || subnet.length() > 30)
+            throw new IllegalArgumentException("write an IPv4 network of /30 or larger, like 198.51.100.0/24");
+        long given = Ipv4.number(parts[0]);
+        return new BmcNetwork(
+                subnet, given != subnet.first() ? given : given + (subnet.length() < 28 ? FIRST_IN_LARGE : 2));
+    }
+
+    /** Returns whether any host got an address. */
+    boolean assign(List<Draft> hosts, Destination destination) {
+        Set<String> used = new HashSet<>();
+        Map<String, String> leased = new HashMap<>();
+        for (Host host : destination.state().hosts().values()) {
+            used.add(host.bmc().address().host());
+            if (host.address() != null) used.add(host.address());
+            // The address is the machine's identity, so a second import must not move it.
+            BmcSpec.Lease lease = host.bmc().lease();
+            if (lease != null) leased.put(lease.mac(), lease.address());
+        }
+        for (Tree network : destination.networks()) {
+            used.add(network.text("gateway"));
+            network.at("dns").items().forEach(server -> used.add(server.text()));
+        }
+        for (Draft host : hosts) {
+            if (host.spec.get("address") instanceof String address) used.add(address);
+            if (host.spec.get("bmc.address") instanceof BmcAddress bmc) used.add(bmc.host());
+            if (host.subnet != null && host.subnet.gateway() != null) used.add(host.subnet.gateway());
+        }
+
+        boolean any = false;
+        long next = start;
+        for (Draft host : hosts) {
+            if (host.has("bmc.address") || !(host.spec.get("bmc.mac") instanceof Mac mac)) continue;
+            while (used.contains(Ipv4.text(next))) next++;
+            String address = leased.get(mac.text());
+            if (address == null && next >= subnet.last()) {
+                host.missing("bmc.address", "is missing, since --bmc-network has no address left; give a larger one");
+                continue;
+            }
+            host.set("bmc.address", address != null ? address : Ipv4.text(next++));
+            host.note(
+                    "its BMC gets its address from ingot; run serve with --dhcp server, and keep other machines off the addresses from "
+                            + Ipv4.text(start) + " on");
+            any = true;
+        }
+        return any;
+    }
+}

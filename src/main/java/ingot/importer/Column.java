@@ -1,0 +1,64 @@
+package ingot.importer;
+
+import java.util.Locale;
+import java.util.regex.Pattern;
+
+/** What a spreadsheet's column can mean, and the headings that say so. */
+enum Column {
+    NAME("(host|node|server|machine|device|system)name|fqdn", "name|host|node|server|machine"),
+    BMC_ADDRESS("BMC(IP|host|hostname|url|endpoint)?", "(management|mgmt)(IP|url)"),
+    BMC_MAC("BMCMAC", "(management|mgmt)MAC"),
+    BMC_PROTOCOL("BMC(protocol|driver)", "protocol"),
+    USERNAME("BMC(user|username|login)", "user|username|login"),
+    PASSWORD("BMC(password|passwd|pass|pwd|pw)", "password|passwd|pass|pwd"),
+    BOOT_MAC("(boot|pxe|primary|provisioning)(nic|port)?MAC", "(host|nic|nic1|eth0|eno1|lan)?MAC|mac1|macaddress1"),
+    BOOT_MODE("bootmode", ""),
+    ADDRESS("(host|node|server|os|primary|static)IP", "IP"),
+    NETMASK("netmask|subnetmask|prefixlength", "mask|prefix"),
+    GATEWAY("(default)?gateway", "gw|router"),
+    DNS("nameservers?|dnsservers?", "dns"),
+    RACK("rack(name|id|no|number)?", "cabinet"),
+    DISK("(root|install|boot|os)(disk|device)", "disk"),
+    DISK_SERIAL("(root|install|boot|os)?diskserial(number|no)?", ""),
+    SERIAL("(system|chassis|server)serial(number|no)?|servicetag", "serial(number|no)?|sn");
+
+    private static final Pattern REDFISH_ONES = Pattern.compile("(redfish|idrac|ilo|xcc).*");
+
+    @SuppressWarnings("ImmutableEnumChecker") // Pattern is immutable.
+    private final Pattern exact;
+
+    @SuppressWarnings("ImmutableEnumChecker")
+    private final Pattern vague;
+
+    Column(String exact, String vague) {
+        this.exact = compile(exact);
+        this.vague = compile(vague);
+    }
+
+    private static Pattern compile(String headings) {
+        return Pattern.compile(headings.replace("BMC", "(bmc|ipmi|redfish|idrac|drac|ilo|xcc|imm|cimc|irmc|oob)")
+                .replace("MAC", "mac(addr|address)?")
+                .replace("IP", "((ip|ipv4)(addr|address)?|addr|address)"));
+    }
+
+    /** 2 if the heading can mean only this, 1 if it does for want of a better one, else 0. */
+    int fit(String heading) {
+        String word = word(heading);
+        if (word.isEmpty()) return 0;
+        return exact.matcher(word).matches() ? 2 : vague.matcher(word).matches() ? 1 : 0;
+    }
+
+    /** Without one of these, a row says nothing of a machine. */
+    boolean identifies() {
+        return this == BMC_ADDRESS || this == BMC_MAC || this == BOOT_MAC;
+    }
+
+    /** Whether a heading or a cell names Redfish, or a BMC that comes with IPMI switched off. */
+    static boolean saysRedfish(String text) {
+        return REDFISH_ONES.matcher(word(text)).matches();
+    }
+
+    private static String word(String heading) {
+        return heading.toLowerCase(Locale.ROOT).replaceAll("[^\\p{L}\\p{N}]", "");
+    }
+}

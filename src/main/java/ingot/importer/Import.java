@@ -1,0 +1,185 @@
+package ingot.importer;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import ingot.fleet.BmcAddress;
+import ingot.fleet.FleetReader;
+import ingot.fleet.Host;
+import ingot.fleet.Problem;
+import ingot.fleet.SourceFile;
+import ingot.fleet.SourceFiles;
+import ingot.importer.Remarks.Kind;
+import ingot.secrets.Credentials;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Turns other programs' inventories into the files of a fleet. It touches no disk. */
+public final class Import {
+    private static final Pattern OUR_PLACE = Pattern.compile("hosts/([a-z0-9.-]+)\\.yaml:\\d+");
+
+    /**
+     * What there is to write, and to tell.
+     *
+     * @param files YAML by its path in the fleet's folder; none holds a login
+     * @param logins by the name of their secret
+     * @param harm the problems that the new files would cause in those that are there
+     */
+    public record Result(
+            Map<String, String> files,
+            int hosts,
+            Map<String, Credentials> logins,
+            Remarks remarks,
+            List<Problem> harm) {}
+
+    private final Remarks remarks = new Remarks();
+    private final Destination destination;
+    private final Map<String, String> files = new LinkedHashMap<>();
+    private final Map<String, Credentials> logins = new TreeMap<>();
+    private final Map<Image, String> profiles = new HashMap<>();
+
+    private Import(Destination destination) {
+        this.destination = destination;
+    }
+
+    /**
+     * Whatever is wrong with the inputs comes back as remarks.
+     *
+     * @param inputs by the names that remarks should use
+     * @param existing what the fleet's folder holds already
+     */
+    public static Result run(
+            Map<String, SourceFile> inputs, SortedMap<String, SourceFile> existing, @Nullable BmcNetwork bmcNetwork) {
+        return new Import(Destination.of(existing)).convert(inputs, bmcNetwork);
+    }
+
+    private Result convert(Map<String, SourceFile> inputs, @Nullable BmcNetwork bmcNetwork) {
+        List<Draft> hosts = Inventory.read(inputs, remarks);
+        if (hosts.isEmpty() && remarks.complete())
+            inputs.keySet().forEach(file -> remarks.add(Kind.LEFT_OUT, file, "no host was found"));
+        Map<String, Subnet> subnets = subnets(hosts);
+        if (bmcNetwork != null && bmcNetwork.assign(hosts, destination))
+            subnets.putIfAbsent(bmcNetwork.subnet.cidr(), bmcNetwork.subnet);
+        declare(subnets);
+        for (Draft host : hosts) {
+            if (host.image != null) host.spec.put("profile", profile(host.image));
+        }
+        for (Draft host : hosts) {
+            bmc(host);
+            shieldFromDefaults(host);
+            if (host.image != null && !host.has("bootMac"))
+                host.missing("bootMac", "is missing, and a profile needs it; add the boot port's MAC");
+            if (host.image == null && !host.has("state"))
+                host.note("it has no profile, so nothing is installed; give it one, or state: adopted if it is in use");
+            files.put("hosts/" + host.name + ".yaml", Rendering.host(host));
+            host.remarks.forEach(remark -> remarks.add(remark.kind(), host.name, remark.text()));
+        }
+        return new Result(files, hosts.size(), logins, remarks, validate());
+    }
+
+    private static Map<String, Subnet> subnets(List<Draft> hosts) {
+        Map<String, Subnet> subnets = new TreeMap<>();
+        for (Draft host : hosts) {
+            Subnet own = host.subnet;
+            if (own != null && !subnets.computeIfAbsent(own.cidr(), cidr -> own).equals(own))
+                host.dropped("its gateway and name servers, which differ from an earlier host's in " + own.cidr());
+        }
+        return subnets;
+    }
+
+    private void declare(Map<String, Subnet> subnets) {
+        destination.networks().forEach(network -> subnets.remove(network.text("cidr")));
+        if (subnets.isEmpty()) return;
+        Tree fleet = destination.fleet();
+        if (fleet == null) {
+            files.put("fleet.yaml", Rendering.fleet(subnets.values()));
+            remarks.add(
+                    Kind.NOTE,
+                    "Fleet",
+                    "a repository has one at most; if yours has one elsewhere, move these networks there");
+        } else {
+            for (Subnet subnet : subnets.values())
+                remarks.add(
+                        Kind.MISSING, fleet.place().file(), "add " + Rendering.network(subnet) + " to spec.networks");
+        }
+    }
+
+    private String profile(Image image) {
+        String known = profiles.get(image);
+        if (known != null) return known;
+        String name = image.name();
+        for (int n = 2; profiles.containsValue(name); n++) name = image.name() + "-" + n;
+        profiles.put(image, name);
+        files.put("profiles/" + name + ".yaml", Rendering.profile(name, image));
+        String subject = "Profile " + name;
+        if (image.checksum() == null)
+            remarks.add(
+                    Kind.MISSING,
+                    subject,
+                    "image.checksum is missing, or is MD5; add a SHA-256 or SHA-512 digest, or the URL of a file with one");
+        remarks.add(Kind.NOTE, subject, "add sshKeys or userData, or nobody can log in after an install");
+        return name;
+    }
+
+    private void bmc(Draft host) {
+        if (!(host.spec.get("bmc.address") instanceof BmcAddress address)) {
+            host.missing(
+                    "bmc.address",
+                    host.has("bmc.mac")
+                            ? "is missing, since only the BMC's MAC is known; import again with --bmc-network CIDR"
+                            : "is missing; add it, like redfish://192.0.2.11 or ipmi://192.0.2.11");
+        } else if (address.protocol() == BmcAddress.Protocol.REDFISH && !host.has("bmc.tls.insecure")) {
+            host.note("its BMC's certificate must be one that the system trusts, or be named in bmc.tls");
+        }
+        String secret = (String) host.spec.computeIfAbsent("bmc.credentials", unused -> "bmc");
+        Credentials login = host.login;
+        if (login == null) {
+            host.note(
+                    "no login came with it; put the files username and password in the folder that bmc.credentials names, under the daemon's --secrets-dir");
+            return;
+        }
+        String name = secret;
+        for (int n = 2; !logins.computeIfAbsent(name, unused -> login).equals(login); n++) name = secret + "-" + n;
+        host.spec.put("bmc.credentials", name);
+    }
+
+    /** Defaults that were written for other hosts must not install these, or switch them off. */
+    private void shieldFromDefaults(Draft host) {
+        for (String field : List.of("profile", "cluster", "power")) {
+            if (!destination.hasDefault(field) || host.has(field)) continue;
+            host.spec.put(field, field.equals("power") ? Host.PowerWish.UNMANAGED : Rendering.Unset.NULL);
+            host.note("it is kept from the Fleet's default " + field + "; remove its own line to take that");
+        }
+    }
+
+    /** Reads the result as validate will, which finds the clashes. Returns what it does to the files that were there. */
+    private List<Problem> validate() {
+        SortedMap<String, SourceFile> all = new TreeMap<>(destination.files());
+        files.forEach((path, text) -> all.put(path, SourceFiles.of(text.getBytes(UTF_8))));
+        Set<Problem> before = Set.copyOf(destination.state().problems());
+        List<Problem> harm = new ArrayList<>();
+        for (Problem problem : FleetReader.read(all).problems()) {
+            if (problem.warning()) continue;
+            if (!files.containsKey(problem.file())) {
+                if (!before.contains(problem)) harm.add(problem);
+            } else if (!problem.message().matches("spec\\.\\S+ is missing.*")) {
+                // Missing fields have been named, with their cause.
+                remarks.add(Kind.MISSING, byName(problem.file() + ":" + problem.line()), byName(problem.message()));
+            }
+        }
+        return harm;
+    }
+
+    private static String byName(String text) {
+        return OUR_PLACE
+                .matcher(text.replace(" used at hosts/", " used by hosts/"))
+                .replaceAll("$1");
+    }
+}

@@ -1,0 +1,67 @@
+package ingot.importer;
+
+import ingot.importer.Remarks.Kind;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Reads the hosts of OpenShift's install-config.yaml. */
+final class InstallConfig {
+    private InstallConfig() {}
+
+    static boolean is(Tree document) {
+        return document.text("kind").isEmpty()
+                && (document.at("platform").present()
+                        || document.at("baseDomain").present());
+    }
+
+    static List<Draft> read(Tree document, Remarks remarks) {
+        String file = document.place().file();
+        List<Tree> entries = document.at("platform", "baremetal", "hosts").items();
+        if (entries.isEmpty()) {
+            remarks.add(Kind.LEFT_OUT, file, "this install-config has no list under platform.baremetal.hosts");
+            return List.of();
+        }
+        remarks.add(
+                Kind.DROPPED,
+                file,
+                "OpenShift's own settings, its pull secret and its SSH key; ingot doesn't install OpenShift");
+        List<Draft> hosts = new ArrayList<>();
+        for (Tree entry : entries) {
+            Draft host = Draft.named(entry.text("name"), entry.place(), remarks);
+            if (host == null) continue;
+            Metal3Fields.read(entry, host);
+            host.login(entry.text("bmc", "username"), entry.at("bmc").password("password"));
+            if (entry.at("networkConfig").take()) network(entry.at("networkConfig"), host);
+            entry.unread().forEach(host::dropped);
+            hosts.add(host);
+        }
+        return hosts;
+    }
+
+    /** NMState can say much more than a Host can. One static address outside any VLAN is carried. */
+    private static void network(Tree config, Draft host) {
+        List<Tree> addresses = new ArrayList<>();
+        boolean tagged = false;
+        for (Tree port : config.at("interfaces").items()) {
+            List<Tree> own = port.at("ipv4", "address").items();
+            addresses.addAll(own);
+            tagged |= !own.isEmpty() && port.text("type").equals("vlan");
+        }
+        if (addresses.size() != 1 || tagged) {
+            host.dropped("networkConfig, which is not one static IPv4 address outside a VLAN");
+            return;
+        }
+        host.dropped(
+                "networkConfig (bonds, MTU, routes), but for its address, gateway and name servers, which go to the boot port");
+        host.set("address", addresses.get(0).text("ip"));
+        String gateway = config.at("routes", "config").items().stream()
+                .filter(route -> route.text("destination").equals("0.0.0.0/0"))
+                .map(route -> route.text("next-hop-address"))
+                .findFirst()
+                .orElse("");
+        List<String> dns = config.at("dns-resolver", "config", "server").items().stream()
+                .map(server -> server.text())
+                .toList();
+        Subnet.attach(host, addresses.get(0).text("prefix-length"), gateway, dns);
+    }
+}

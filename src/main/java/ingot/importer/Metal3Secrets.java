@@ -1,0 +1,74 @@
+package ingot.importer;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import ingot.secrets.Credentials;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The Kubernetes Secrets of all the files, as BMC logins. */
+final class Metal3Secrets {
+    private record Secret(String namespace, @Nullable Credentials login) {}
+
+    private final Map<String, List<Secret>> byName = new HashMap<>();
+
+    void add(Tree secret) {
+        String username = value(secret, "username");
+        String password = value(secret, "password");
+        boolean usable =
+                !username.isEmpty() && !password.isEmpty() && !secret.at("sops").present();
+        byName.computeIfAbsent(secret.text("metadata", "name"), unused -> new ArrayList<>())
+                .add(new Secret(
+                        secret.text("metadata", "namespace"), usable ? new Credentials(username, password) : null));
+    }
+
+    /** Trimmed, as Metal3 does: {@code echo | base64} leaves a line end in it. Empty if it is unusable. */
+    private static String value(Tree secret, String key) {
+        String plain = secret.text("stringData", key);
+        if (!plain.isEmpty()) return Draft.isPlaceholder(plain) ? "" : plain;
+        try {
+            byte[] bytes = Base64.getDecoder().decode(secret.text("data", key).replaceAll("\\s", ""));
+            return UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString().strip();
+        } catch (IllegalArgumentException | CharacterCodingException e) {
+            return "";
+        }
+    }
+
+    void give(Draft host, String namespace, String name) {
+        List<Secret> named = byName.getOrDefault(name, List.of());
+        List<Secret> found = named.stream()
+                .filter(secret -> secret.namespace().equals(namespace))
+                .toList();
+        if (found.isEmpty()) {
+            found = named.stream()
+                    .filter(secret -> secret.namespace().isEmpty() || namespace.isEmpty())
+                    .toList();
+        }
+        // ingot's secrets have no namespaces, and one BMC must not be tried with another's password.
+        boolean rivals = !namespace.isEmpty()
+                && named.stream()
+                        .anyMatch(secret -> !secret.namespace().isEmpty()
+                                && !secret.namespace().equals(namespace));
+        host.set("bmc.credentials", rivals ? namespace + "-" + name : name);
+        List<Credentials> logins = found.stream()
+                .map(Secret::login)
+                .filter(Objects::nonNull)
+                .distinct()
+                .toList();
+        if (logins.size() == 1) {
+            host.login = logins.get(0);
+        } else if (logins.size() > 1) {
+            host.dropped("the BMC's login, since several Secrets of its name differ");
+        } else if (!found.isEmpty()) {
+            host.dropped(
+                    "the BMC's login, since its Secret's username or password is missing, encrypted, a placeholder or not base64");
+        }
+    }
+}

@@ -1,0 +1,54 @@
+package ingot.importer;
+
+import ingot.status.Text;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** What an import has to tell. Hosts of which the same is said are listed together. No remark holds a value. */
+public final class Remarks {
+    enum Kind {
+        LEFT_OUT("Not imported:"),
+        MISSING("Still missing or wrong:"),
+        DROPPED("Not carried over:"),
+        NOTE("Before you push:");
+
+        final String heading;
+
+        Kind(String heading) {
+            this.heading = heading;
+        }
+    }
+
+    private final Map<Kind, Map<String, Set<String>>> subjects = new EnumMap<>(Kind.class);
+
+    /** The subject is a host, a profile, or a place in a file. */
+    void add(Kind kind, String subject, String text) {
+        subjects.computeIfAbsent(kind, unused -> new LinkedHashMap<>())
+                .computeIfAbsent(text, unused -> new LinkedHashSet<>())
+                .add(subject);
+    }
+
+    /** Whether every host came through, and needs no more work. */
+    public boolean complete() {
+        return !subjects.containsKey(Kind.LEFT_OUT) && !subjects.containsKey(Kind.MISSING);
+    }
+
+    public List<String> lines() {
+        List<String> lines = new ArrayList<>();
+        subjects.forEach((kind, remarks) -> {
+            lines.add(kind.heading);
+            // Whoever has to mend hosts needs every name.
+            boolean all = kind == Kind.LEFT_OUT || kind == Kind.MISSING;
+            remarks.forEach((text, names) -> {
+                List<String> plain = names.stream().map(Text::plain).toList();
+                lines.add("  " + (all ? String.join(", ", plain) : Text.names(plain)) + ": " + Text.plain(text));
+            });
+        });
+        return lines;
+    }
+}
