@@ -5,6 +5,7 @@ import ingot.fleet.BootMode;
 import ingot.secrets.Credentials;
 import ingot.status.Inventory;
 import ingot.status.Power;
+import java.net.URI;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Consumer;
 
@@ -15,6 +16,9 @@ import java.util.function.Consumer;
  * offers a password that is refused at most once.
  */
 public interface Bmc {
+    /** After this many inventories in a row have failed on a part, it is left out: power control waits for one. */
+    int INSISTENT_INVENTORIES = 3;
+
     CompletionStage<Power> power();
 
     /** Fails only if the machine itself can't be read; lesser holes are left empty. */
@@ -24,6 +28,18 @@ public interface Bmc {
     CompletionStage<Void> setPower(PowerCommand command);
 
     CompletionStage<Void> bootOnce(BootDevice device, BootMode mode);
+
+    /** Boots once by UEFI HTTP from this URL, which {@link BootDevice#HTTP} leaves to DHCP. */
+    CompletionStage<Void> bootOnceFrom(URI url);
+
+    /**
+     * Empties the virtual CD drives, puts this image into one, and sees it there. Switch the machine off first, and give
+     * each attempt a URL of its own.
+     */
+    CompletionStage<Void> insertMedia(URI url);
+
+    /** Empties the virtual CD drives. Succeeds if they are empty already, or there are none. */
+    CompletionStage<Void> ejectMedia();
 
     CompletionStage<Diagnosis> diagnose();
 
@@ -42,7 +58,11 @@ public interface Bmc {
 
     enum BootDevice {
         NETWORK,
-        DISK
+        DISK,
+        /** The virtual one, where there is a choice. */
+        CD,
+        /** UEFI HTTP boot. */
+        HTTP
     }
 
     /** Makes a driver, without any I/O. */

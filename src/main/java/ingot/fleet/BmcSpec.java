@@ -12,7 +12,12 @@ public record BmcSpec(
         BmcAddress address,
         String credentials,
         Trust tls,
-        @Nullable Lease lease) {
+        @Nullable Lease lease,
+        BmcTuning tuning) {
+    public BmcSpec(BmcAddress address, String credentials, Trust tls, @Nullable Lease lease) {
+        this(address, credentials, tls, lease, BmcTuning.NONE);
+    }
+
     public BmcSpec(BmcAddress address, String credentials, Trust tls) {
         this(address, credentials, tls, null);
     }

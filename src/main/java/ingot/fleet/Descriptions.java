@@ -24,6 +24,10 @@ final class Descriptions {
             Host.spec.bmc.tls.fingerprint The SHA-256 of the BMC's certificate.
             Host.spec.bmc.tls.ca A PEM file of authorities, relative to this file.
             Host.spec.bmc.tls.insecure Accepts any certificate.
+            Host.spec.bmc.ipmi Settings for an IPMI BMC that needs them. A Redfish BMC ignores them.
+            Host.spec.bmc.ipmi.cipherSuite The only cipher suite to offer, 17 or 3; by default 17, then 3.
+            Host.spec.bmc.ipmi.commandGap The least time between two commands, such as 500ms or 5s; none by default.
+            Host.spec.bmc.ipmi.stopBootTimer Whether to stop the timer that makes boot flags lapse after 60 s; true by default.
             Host.spec.bootMac The MAC of the port that boots from the network. A profile needs it.
             Host.spec.bootMode How the firmware boots; uefi by default.
             Host.spec.address An IPv4 address in one of the Fleet's networks.

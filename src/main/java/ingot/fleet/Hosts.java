@@ -143,7 +143,12 @@ final class Hosts {
                 name,
                 place,
                 spec.get(HostSpec.RACK),
-                new BmcSpec(bmc.sure(HostSpec.BMC_ADDRESS), bmc.sure(HostSpec.CREDENTIALS), trust, lease),
+                new BmcSpec(
+                        bmc.sure(HostSpec.BMC_ADDRESS),
+                        bmc.sure(HostSpec.CREDENTIALS),
+                        trust,
+                        lease,
+                        BmcTuning.of(bmc)),
                 spec.get(HostSpec.BOOT_MAC),
                 spec.get(HostSpec.BOOT_MODE, BootMode.UEFI),
                 spec.get(HostSpec.ADDRESS),

@@ -50,7 +50,8 @@ final class Schema {
         static final Field<BmcAddress> BMC_ADDRESS = optional("address", new Text<>(Urls::bmc));
         static final Field<Mac> BMC_MAC = optional("mac", new Text<>(Formats::mac));
         static final Field<String> CREDENTIALS = optional("credentials", IDENTIFIER);
-        static final Field<Values> BMC = optional("bmc", Struct.of(BMC_ADDRESS, BMC_MAC, CREDENTIALS, TLS));
+        static final Field<Values> BMC =
+                optional("bmc", Struct.of(BMC_ADDRESS, BMC_MAC, CREDENTIALS, TLS, BmcTuning.IPMI));
 
         static final Field<String> SERIAL = optional("serial", LINE);
         static final Field<String> WWN = optional("wwn", LINE);

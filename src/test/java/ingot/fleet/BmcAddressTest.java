@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import ingot.fleet.BmcAddress.BootMethod;
+import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
@@ -114,6 +115,24 @@ class BmcAddressTest {
             })
     void aClashFreezesBoth(String other) {
         assertHosts(read("{cidr: 192.0.2.0/24}", leased("192.0.2.5", MAC), other), Set.of(), Set.of("n0", "n1"));
+    }
+
+    @Test
+    void readsTheSettingsOfAnIpmiBmc() {
+        DesiredState state = read(
+                "",
+                "bmc: {address: a, ipmi: {cipherSuite: 3, commandGap: 500ms, stopBootTimer: false}}",
+                "bmc: {address: b}");
+        assertEquals(
+                new BmcTuning(3, Duration.ofMillis(500), false, null),
+                state.hosts().get("n0").bmc().tuning());
+        assertEquals(BmcTuning.NONE, state.hosts().get("n1").bmc().tuning());
+    }
+
+    @ParameterizedTest
+    @CsvSource({"cipherSuite: 0, write 17 or 3", "commandGap: 11s, up to 10s", "commandGap: 5, like 500ms"})
+    void refusesIpmiSettingsThatCannotWork(String setting, String advice) {
+        assertOneProblem(read("", "bmc: {address: a, ipmi: {" + setting + "}}"), "n0.yaml:6", advice);
     }
 
     @Test

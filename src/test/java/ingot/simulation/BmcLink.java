@@ -10,6 +10,7 @@ import ingot.secrets.Credentials;
 import ingot.status.BmcFault;
 import ingot.status.Inventory;
 import ingot.status.Power;
+import java.net.URI;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -64,6 +65,21 @@ final class BmcLink implements Bmc {
     @Override
     public CompletionStage<Void> bootOnce(BootDevice device, BootMode mode) {
         return change(device, () -> server.bootOnce(device));
+    }
+
+    @Override
+    public CompletionStage<Void> bootOnceFrom(URI url) {
+        return CompletableFuture.failedFuture(new BmcException(BmcFault.Kind.REJECTED, "It has no HTTP boot."));
+    }
+
+    @Override
+    public CompletionStage<Void> insertMedia(URI url) {
+        return CompletableFuture.failedFuture(new BmcException(BmcFault.Kind.REJECTED, "It has no virtual media."));
+    }
+
+    @Override
+    public CompletionStage<Void> ejectMedia() {
+        return CompletableFuture.completedFuture(null);
     }
 
     private CompletionStage<Void> change(Object what, Runnable effect) {

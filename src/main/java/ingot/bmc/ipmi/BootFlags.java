@@ -8,6 +8,7 @@ final class BootFlags {
     static final int PARAMETER = 5;
     static final int NETWORK = 0x04;
     static final int DISK = 0x08;
+    static final int CD = 0x14;
     static final int SUPERMICRO_UEFI_DISK = 0x24;
 
     private static final int VALID = 0x80;
@@ -34,7 +35,7 @@ final class BootFlags {
         String device = switch (selector) {
             case NETWORK -> "network";
             case DISK, 0x0c, SUPERMICRO_UEFI_DISK -> "disk";
-            case 0x14, 0x20 -> "CD";
+            case CD, 0x20 -> "CD";
             case 0x18 -> "firmware setup";
             default -> "device 0x%02x".formatted(selector);
         };

@@ -8,14 +8,17 @@ import ingot.bmc.ipmi.wire.Bytes;
 import ingot.bmc.ipmi.wire.Command;
 import ingot.bmc.ipmi.wire.Suite;
 import ingot.fleet.BmcAddress;
+import ingot.fleet.BmcTuning;
 import ingot.secrets.Credentials;
 import ingot.status.BmcFault.Kind;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.buffer.Buffer;
+import java.util.List;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The conversation with one BMC: operations take turns, in a session that is opened whenever there is none. */
@@ -24,14 +27,17 @@ final class Connection implements Commands {
     private final Timing timing;
     private final BmcAddress address;
     private final Credentials credentials;
+    private final BmcTuning tuning;
 
+    private Future<?> rested = Future.succeededFuture();
     private Future<?> lastOperation = Future.succeededFuture();
     private Suite suite = Suite.SHA256;
     private @Nullable Session session;
     private boolean answeredInThisOperation;
     private boolean closed;
 
-    Connection(Lane lane, Timing timing, BmcAddress address, Credentials credentials) {
+    Connection(Lane lane, Timing timing, BmcAddress address, Credentials credentials, BmcTuning tuning) {
+        this.tuning = tuning;
         this.lane = lane;
         this.timing = timing;
         this.address = address;
@@ -89,12 +95,29 @@ final class Connection implements Commands {
     }
 
     private Future<Reply> askWhileBusy(Command command, Buffer data, int tries) {
-        return askInSession(command, data).compose(reply -> {
+        return askInTime(command, data).compose(reply -> {
             answeredInThisOperation = true;
             if (!reply.passesByItself()) return Future.succeededFuture(reply);
             if (tries == 1) throw reply.refusal();
             return lane.vertx().timer(timing.busyPause()).compose(paused -> askWhileBusy(command, data, tries - 1));
         });
+    }
+
+    /** Rapid commands crash some BMCs. */
+    private Future<Reply> askInTime(Command command, Buffer data) {
+        long gap = tuning.commandGap().toMillis();
+        if (gap == 0) return askInSession(command, data);
+        return rested.transform(over -> askInSession(command, data))
+                .andThen(answered -> rested = lane.vertx().timer(gap));
+    }
+
+    /** The suite that worked last comes first. */
+    private List<Suite> suites() {
+        Integer only = tuning.cipherSuite();
+        return Stream.concat(Stream.of(suite), Stream.of(Suite.values()))
+                .distinct()
+                .filter(known -> only == null || known.id == only)
+                .toList();
     }
 
     private Future<Reply> askInSession(Command command, Buffer data) {
@@ -108,7 +131,7 @@ final class Connection implements Commands {
     private Future<Reply> logInAndAsk(Command command, Buffer data) {
         Login.checkLengths(credentials);
         return lane.connect(address, timing)
-                .compose(link -> new Login(link, credentials, suite).run())
+                .compose(link -> new Login(link, credentials, suites()).run())
                 .compose(opened -> {
                     session = opened;
                     suite = opened.suite();

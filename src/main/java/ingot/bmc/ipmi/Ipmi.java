@@ -31,6 +31,8 @@ public final class Ipmi implements Bmc.Connector {
     @Override
     public Bmc open(BmcSpec spec, Credentials credentials) {
         Lane lane = lanes.get(Math.floorMod(opened.getAndIncrement(), LANES));
-        return new IpmiDriver(new Connection(lane, timing, spec.address(), credentials));
+        return new IpmiDriver(
+                new Connection(lane, timing, spec.address(), credentials, spec.tuning()),
+                spec.tuning().stopBootTimer());
     }
 }

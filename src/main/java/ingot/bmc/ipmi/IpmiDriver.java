@@ -1,19 +1,23 @@
 package ingot.bmc.ipmi;
 
 import ingot.bmc.Bmc;
+import ingot.bmc.BmcException;
 import ingot.bmc.Diagnosis;
 import ingot.bmc.SerialConsole;
 import ingot.bmc.ipmi.wire.Code;
 import ingot.bmc.ipmi.wire.Command;
 import ingot.bmc.ipmi.wire.Guid;
 import ingot.fleet.BootMode;
+import ingot.status.BmcFault.Kind;
 import ingot.status.Hardware;
 import ingot.status.Inventory;
 import ingot.status.Power;
 import io.vertx.core.Future;
+import java.net.URI;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Consumer;
 
@@ -22,9 +26,12 @@ final class IpmiDriver implements Bmc {
     private static final Set<Integer> SUPERMICRO = Set.of(10876, 47488);
 
     private final Connection connection;
+    private final boolean stopBootTimer;
+    private int busyInventories;
 
-    IpmiDriver(Connection connection) {
+    IpmiDriver(Connection connection, boolean stopBootTimer) {
         this.connection = connection;
+        this.stopBootTimer = stopBootTimer;
     }
 
     @Override
@@ -35,9 +42,7 @@ final class IpmiDriver implements Bmc {
     @Override
     public CompletionStage<Inventory> inventory() {
         // IPMI has no word for processors, memory, disks or Secure Boot.
-        return connection.inTurn(() -> uuid().compose(uuid -> new FruReader(connection)
-                .read()
-                .map(fru -> new Hardware(
+        return connection.inTurn(() -> uuid().compose(uuid -> fru().map(fru -> new Hardware(
                         fru.manufacturer(),
                         fru.model(),
                         fru.serial(),
@@ -47,6 +52,15 @@ final class IpmiDriver implements Bmc {
                         List.of(),
                         List.of()))
                 .map(hardware -> new Inventory(hardware, false))));
+    }
+
+    private Future<Fru> fru() {
+        return new FruReader(connection).read().transform(read -> {
+            boolean busy = read.failed() && BmcException.faultOf(read.cause()).kind() == Kind.BUSY;
+            busyInventories = busy ? busyInventories + 1 : 0;
+            if (busyInventories > INSISTENT_INVENTORIES) return Future.succeededFuture(Fru.NONE);
+            return read.succeeded() ? Future.succeededFuture(read.result()) : Future.failedFuture(read.cause());
+        });
     }
 
     private Future<Optional<String>> uuid() {
@@ -79,15 +93,49 @@ final class IpmiDriver implements Bmc {
     @Override
     public CompletionStage<Void> bootOnce(BootDevice device, BootMode mode) {
         return connection.inTurn(() -> selector(device, mode)
-                .compose(selector -> connection
-                        // Or the flags lapse after 60 s. A BMC that refuses this can still boot.
-                        .ask(Command.SET_SYSTEM_BOOT_OPTIONS, BootFlags.withoutTimer())
+                .compose(selector -> stopTimer()
                         .compose(any -> connection.ask(Command.SET_SYSTEM_BOOT_OPTIONS, BootFlags.once(selector, mode)))
                         .compose(IpmiDriver::done)));
     }
 
+    /** Or the flags lapse after 60 s. A BMC that refuses this can still boot. */
+    private Future<Void> stopTimer() {
+        if (!stopBootTimer) return Future.succeededFuture();
+        return connection
+                .ask(Command.SET_SYSTEM_BOOT_OPTIONS, BootFlags.withoutTimer())
+                .mapEmpty();
+    }
+
+    @Override
+    public CompletionStage<Void> bootOnceFrom(URI url) {
+        return bootOnce(BootDevice.HTTP, BootMode.UEFI);
+    }
+
+    @Override
+    public CompletionStage<Void> insertMedia(URI url) {
+        return CompletableFuture.failedStage(lacks("virtual media"));
+    }
+
+    @Override
+    public CompletionStage<Void> ejectMedia() {
+        return CompletableFuture.completedStage(null);
+    }
+
+    private static BmcException lacks(String capability) {
+        return new BmcException(
+                Kind.REJECTED, "IPMI has no " + capability + "; use a Redfish address, or network boot.");
+    }
+
     private Future<Integer> selector(BootDevice device, BootMode mode) {
-        if (device == BootDevice.NETWORK) return Future.succeededFuture(BootFlags.NETWORK);
+        return switch (device) {
+            case NETWORK -> Future.succeededFuture(BootFlags.NETWORK);
+            case CD -> Future.succeededFuture(BootFlags.CD);
+            case HTTP -> Future.failedFuture(lacks("UEFI HTTP boot"));
+            case DISK -> diskSelector(mode);
+        };
+    }
+
+    private Future<Integer> diskSelector(BootMode mode) {
         if (mode == BootMode.BIOS) return Future.succeededFuture(BootFlags.DISK);
         return connection.ask(Command.GET_DEVICE_ID).map(reply -> {
             boolean supermicro =

@@ -17,8 +17,8 @@ import io.vertx.core.Future;
 import io.vertx.core.buffer.Buffer;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /**
  * One login: the RMCP+ handshake, up to a session that has its privilege.
@@ -37,16 +37,20 @@ final class Login {
     private final Link link;
     private final Credentials credentials;
     private final Deque<Suite> suites = new ArrayDeque<>();
+    private final String lacking;
     /** An error may carry nothing but the tag, so it shouldn't be one that another login is using. */
     private int tag = Bytes.random(1).getByte(0);
 
     private int rounds;
 
-    Login(Link link, Credentials credentials, Suite first) {
+    Login(Link link, Credentials credentials, List<Suite> offered) {
         this.link = link;
         this.credentials = credentials;
-        suites.add(first);
-        Stream.of(Suite.values()).filter(suite -> suite != first).forEach(suites::add);
+        suites.addAll(offered);
+        lacking = offered.size() == 1
+                ? "It does not offer an administrator cipher suite %d, which bmc.ipmi.cipherSuite asks for"
+                        .formatted(offered.get(0).id)
+                : "It offers an administrator neither cipher suite 17 nor 3";
     }
 
     /** Cutting them to fit would log in with something other than the secret. */
@@ -124,10 +128,7 @@ final class Login {
         private Future<Session> otherSuite(int status) {
             suites.removeFirst();
             if (!suites.isEmpty()) return new Round().open();
-            throw new BmcException(
-                    Kind.REJECTED,
-                    "It offers an administrator neither cipher suite 17 nor 3 (RMCP+ status 0x%02x)."
-                            .formatted(status));
+            throw new BmcException(Kind.REJECTED, "%s (RMCP+ status 0x%02x).".formatted(lacking, status));
         }
 
         private Future<Session> introduce() {

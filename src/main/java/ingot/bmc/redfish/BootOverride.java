@@ -6,6 +6,7 @@ import ingot.bmc.Bmc.BootDevice;
 import ingot.fleet.BootMode;
 import ingot.status.BmcFault.Kind;
 import io.vertx.core.Future;
+import java.net.URI;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -14,10 +15,16 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Sets the device of a system's next boot, and reads it back. */
-record BootOverride(Systems systems, Resources resources, Writes writes) {
+record BootOverride(
+        Systems systems,
+        Resources resources,
+        Writes writes,
+        @Nullable String cdTarget) {
     private static final String TARGET = "BootSourceOverrideTarget";
     private static final String ENABLED = "BootSourceOverrideEnabled";
     private static final String MODE = "BootSourceOverrideMode";
+    private static final String HTTP = "UefiHttp";
+    private static final String HTTP_URL = "HttpBootUri";
     private static final String PURPOSE = "set the boot device";
 
     /** Such as "Pxe, once, UEFI"; "none" if it is off, whatever the target; null if the system has no override. */
@@ -32,30 +39,61 @@ record BootOverride(Systems systems, Resources resources, Writes writes) {
     }
 
     Future<Void> setOnce(BootDevice device, BootMode mode) {
-        return set(device == BootDevice.NETWORK ? "Pxe" : "Hdd", mode == BootMode.UEFI ? "UEFI" : "Legacy", false);
+        String name = mode == BootMode.UEFI ? "UEFI" : "Legacy";
+        return switch (device) {
+            case NETWORK -> set("Pxe", name, "", false);
+            case DISK -> set("Hdd", name, "", false);
+            case CD -> cdTarget == null ? setCd(name) : set(cdTarget, name, "", false);
+            case HTTP ->
+                mode == BootMode.UEFI
+                        ? set(HTTP, name, "", false)
+                        : Failures.rejected("HTTP boot needs UEFI, and the boot mode is BIOS.");
+        };
+    }
+
+    Future<Void> setOnceFrom(URI url) {
+        return set(HTTP, "UEFI", url.toString(), false);
+    }
+
+    private Future<Void> setCd(String mode) {
+        var vendors = new CdBoot(new Managers(resources), writes);
+        return read().compose(places -> vendors.neededImport(places.system().body())
+                .compose(needed -> {
+                    String target = CdBoot.target(places.system().body(), places.targets());
+                    if (needed.isEmpty()) return set(target, mode, "", false);
+                    // The import leaves the mode as it is.
+                    Future<Void> inMode = places.has(MODE) && !places.nextMode().equals(mode)
+                            ? set(target, mode, "", false)
+                            : Future.succeededFuture();
+                    return inMode.compose(done -> vendors.send(needed.get()));
+                }));
     }
 
     /** The mode is left out while it is right, since some BMCs refuse it; others demand it, or lose it unless sent. */
-    private Future<Void> set(String target, String mode, boolean insistOnMode) {
+    private Future<Void> set(String target, String mode, String url, boolean insistOnMode) {
         return read().compose(before -> {
             if (!before.has(TARGET)) return Failures.rejected("The system has no one-time boot override.");
             if (!before.allows(target))
                 return Failures.rejected("The system does not offer the boot target " + target + ".");
             var wanted = new HashMap<>(Map.of(TARGET, target, ENABLED, "Once"));
             if (before.has(MODE)) wanted.put(MODE, mode);
+            if (!url.isEmpty() && !before.has(HTTP_URL))
+                return Failures.rejected("The system takes no URL for HTTP boot: it has no HttpBootUri.");
+            // A URL that is left from an earlier boot would win over the one from DHCP.
+            if (!url.isEmpty() || (target.equals(HTTP) && before.isSet(HTTP_URL))) wanted.put(HTTP_URL, url);
             var sent = new HashMap<>(wanted);
             if (!insistOnMode && before.nextMode().equals(mode)) sent.remove(MODE);
             boolean modeLeftOut = sent.size() < wanted.size();
             return write(before, sent).transform(written -> {
                 if (written.failed() && !Failures.is(Kind.SILENT, written.cause())) {
                     return modeLeftOut && Failures.is(Kind.REJECTED, written.cause())
-                            ? set(target, mode, true)
+                            ? set(target, mode, url, true)
                             : Future.failedFuture(written.cause());
                 }
                 return read().compose(after -> {
                     if (after.showsAll(wanted)) return Future.succeededFuture();
                     if (written.failed()) return Future.failedFuture(written.cause());
-                    if (modeLeftOut) return set(target, mode, true);
+                    if (modeLeftOut) return set(target, mode, url, true);
                     return Failures.rejected("The BMC accepted the boot device and mode, but does not show them.");
                 });
             });
@@ -90,7 +128,8 @@ record BootOverride(Systems systems, Resources resources, Writes writes) {
     private Future<Void> patch(Reply resource, Map<String, String> properties) {
         if (properties.isEmpty()) return Future.succeededFuture();
         ObjectNode body = Json.object();
-        properties.forEach(body.putObject("Boot")::put);
+        ObjectNode boot = body.putObject("Boot");
+        properties.forEach((name, value) -> boot.put(name, value.isEmpty() ? null : value));
         return writes.patch(resource, body, PURPOSE);
     }
 
@@ -111,11 +150,18 @@ record BootOverride(Systems systems, Resources resources, Writes writes) {
             return settings.body().path("Boot").path(MODE).asText(current);
         }
 
-        boolean allows(String target) {
-            List<String> allowed = values(TARGET + "@Redfish.AllowableValues")
+        List<String> targets() {
+            return values(TARGET + "@Redfish.AllowableValues")
                     .flatMap(list -> Json.strings(list).stream())
                     .toList();
-            return allowed.isEmpty() || allowed.contains(target);
+        }
+
+        boolean allows(String target) {
+            return targets().isEmpty() || targets().contains(target);
+        }
+
+        boolean isSet(String name) {
+            return values(name).anyMatch(shown -> !shown.asText("").isEmpty());
         }
 
         boolean shows(String name, String value) {
@@ -129,7 +175,8 @@ record BootOverride(Systems systems, Resources resources, Writes writes) {
                     .anyMatch(boot -> Stream.of(TARGET, ENABLED)
                             .allMatch(name -> boot.path(name).asText().equals(wanted.get(name))));
             String mode = wanted.get(MODE);
-            return armed && (mode == null || shows(MODE, mode));
+            String url = wanted.getOrDefault(HTTP_URL, "");
+            return armed && (mode == null || shows(MODE, mode)) && (url.isEmpty() || shows(HTTP_URL, url));
         }
 
         private Stream<JsonNode> values(String name) {

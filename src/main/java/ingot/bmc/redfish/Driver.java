@@ -5,7 +5,7 @@ import ingot.bmc.Bmc;
 import ingot.bmc.BmcException;
 import ingot.bmc.Diagnosis;
 import ingot.bmc.SerialConsole;
-import ingot.fleet.BmcAddress;
+import ingot.fleet.BmcSpec;
 import ingot.fleet.BootMode;
 import ingot.secrets.Credentials;
 import ingot.status.BmcFault;
@@ -14,6 +14,7 @@ import ingot.status.Inventory;
 import ingot.status.Power;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
+import java.net.URI;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -32,19 +33,22 @@ final class Driver implements Bmc {
     private final Systems systems;
     private final PowerSwitch power;
     private final BootOverride boot;
+    private final VirtualMedia media;
+    private int failedInventories;
     private Future<?> lastCall = Future.succeededFuture();
     private boolean closed;
 
-    Driver(Context context, Wire wire, BmcAddress address, Credentials credentials, Timing timing) {
+    Driver(Context context, Wire wire, BmcSpec spec, Credentials credentials, Timing timing) {
         this.context = context;
         this.wire = wire;
         this.timing = timing;
         session = new Session(wire, credentials, timing.clock());
         resources = new Resources(session);
-        systems = new Systems(session, resources, address.systemPath());
+        systems = new Systems(session, resources, spec.address().systemPath());
         var writes = new Writes(wire, session);
         power = new PowerSwitch(systems, resources, writes);
-        boot = new BootOverride(systems, resources, writes);
+        boot = new BootOverride(systems, resources, writes, spec.tuning().cdTarget());
+        media = new VirtualMedia(wire, session, systems, resources, writes);
     }
 
     @Override
@@ -54,7 +58,11 @@ final class Driver implements Bmc {
 
     @Override
     public CompletionStage<Inventory> inventory() {
-        return call(() -> systems.read().map(Reply::body).compose(new InventoryReader(resources)::read));
+        return call(() -> systems.read()
+                .map(Reply::body)
+                .compose(system -> new InventoryReader(resources, failedInventories < INSISTENT_INVENTORIES)
+                        .read(system)
+                        .andThen(read -> failedInventories = read.succeeded() ? 0 : failedInventories + 1)));
     }
 
     @Override
@@ -65,6 +73,21 @@ final class Driver implements Bmc {
     @Override
     public CompletionStage<Void> bootOnce(BootDevice device, BootMode mode) {
         return call(() -> boot.setOnce(device, mode));
+    }
+
+    @Override
+    public CompletionStage<Void> bootOnceFrom(URI url) {
+        return call(() -> boot.setOnceFrom(url));
+    }
+
+    @Override
+    public CompletionStage<Void> insertMedia(URI url) {
+        return call(() -> media.insert(url));
+    }
+
+    @Override
+    public CompletionStage<Void> ejectMedia() {
+        return call(media::eject);
     }
 
     @Override

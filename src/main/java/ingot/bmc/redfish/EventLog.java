@@ -15,7 +15,6 @@ import java.util.stream.Stream;
 /** Reads the latest entries of the log that tells of a system's hardware. */
 record EventLog(Resources resources) {
     private static final int LATEST = 10;
-    private static final int MOST_MANAGERS = 2;
     private static final int MOST_LOGS = 3;
 
     /** What vendors call that log, the likeliest first. Their other logs hold logins, dumps and debugging. */
@@ -33,12 +32,8 @@ record EventLog(Resources resources) {
     }
 
     private Future<List<JsonNode>> logs(JsonNode system) {
-        List<JsonNode> managers = Stream.of("ManagedBy", "Managers")
-                .flatMap(name -> Json.elements(system.path("Links").path(name)).stream())
-                .limit(MOST_MANAGERS)
-                .toList();
-        return resources
-                .followAll(managers)
+        return new Managers(resources)
+                .of(system)
                 .map(found -> Stream.concat(Stream.of(system), found.stream()).toList())
                 .compose(owners -> Resources.each(owners, owner -> resources.list(owner.path("LogServices"))))
                 .map(logs -> logs.stream()

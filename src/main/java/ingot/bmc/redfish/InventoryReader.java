@@ -15,14 +15,18 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads what a system is made of. What identifies it, or decides how it boots, is never left out for a lost reply. */
-record InventoryReader(Resources resources) {
+/**
+ * Reads what a system is made of.
+ *
+ * @param insistent whether to fail rather than leave out the MACs or Secure Boot for a lost reply or a busy BMC
+ */
+record InventoryReader(Resources resources, boolean insistent) {
     private static final Pattern UUID = Pattern.compile("[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}");
     private static final Pattern PLACEHOLDER = Pattern.compile("[0:-]+|[f:-]+");
 
     Future<Inventory> read(JsonNode system) {
-        return secureBoot(system)
-                .compose(secureBoot -> macs(system)
+        return vital(secureBoot(system), false)
+                .compose(secureBoot -> vital(macs(system), List.of())
                         .compose(macs -> hardware(system, macs))
                         .map(hardware -> new Inventory(hardware, secureBoot)));
     }
@@ -40,6 +44,10 @@ record InventoryReader(Resources resources) {
                                         memory > 0 ? memory : null,
                                         macs,
                                         disks))));
+    }
+
+    private <T> Future<T> vital(Future<T> reading, T hole) {
+        return insistent ? reading : lesser(reading, hole);
     }
 
     /** Left out whole if a reply is lost, since half a list would pass for all of it. */
@@ -101,7 +109,7 @@ record InventoryReader(Resources resources) {
 
     private Future<List<Drive>> disks(JsonNode system) {
         return resources
-                .members(system.path("Storage"))
+                .members(system.path(system.has("Storage") ? "Storage" : "Storages"))
                 .compose(controllers -> resources.followAll(
                         all(controllers, "Drives").stream().distinct().toList()))
                 .compose(drives -> drives.isEmpty()

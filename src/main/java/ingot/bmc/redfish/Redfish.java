@@ -26,6 +26,6 @@ public final class Redfish implements Bmc.Connector {
     @Override
     public Bmc open(BmcSpec spec, Credentials credentials) {
         var wire = new Wire(vertx, dialer, spec, timing);
-        return new Driver(vertx.getOrCreateContext(), wire, spec.address(), credentials, timing);
+        return new Driver(vertx.getOrCreateContext(), wire, spec, credentials, timing);
     }
 }

@@ -29,6 +29,7 @@ record Reply(String path, int status, MultiMap headers, JsonNode body) {
             "UnableToModifyDuringSystemPOST",
             "ServiceTemporarilyUnavailable",
             "ResourceInUse");
+    private static final String INFO = "@Message.ExtendedInfo";
     private static final Pattern WORD = Pattern.compile("\\w{1,64}");
 
     boolean ok() {
@@ -46,7 +47,7 @@ record Reply(String path, int status, MultiMap headers, JsonNode body) {
     /** The last part of each message id, the most telling first. Registry names and versions vary. */
     List<String> messages() {
         JsonNode error = body.path("error");
-        Stream<JsonNode> ids = Stream.of(error.path("@Message.ExtendedInfo"), body.path("Messages"))
+        Stream<JsonNode> ids = Stream.of(error.path(INFO), body.path(INFO), body.path("Messages"))
                 .flatMap(info -> info.isArray() ? info.valueStream() : Stream.of(info))
                 .map(message -> message.has("MessageId") ? message.path("MessageId") : message.path("MessageID"));
         return Stream.concat(ids, Stream.of(error.path("code")))
@@ -54,6 +55,11 @@ record Reply(String path, int status, MultiMap headers, JsonNode body) {
                 .map(id -> id.substring(id.lastIndexOf('.') + 1))
                 .filter(WORD.asMatchPredicate())
                 .toList();
+    }
+
+    /** Whether this is an error that matches somewhere: in an id, its arguments or free text. */
+    boolean complainsOf(String regex) {
+        return !ok() && Pattern.compile(regex).matcher(body.toString()).find();
     }
 
     /** Names message ids only. A BMC's free text changes from one reply to the next, and may quote a password. */

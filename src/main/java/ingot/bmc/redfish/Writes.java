@@ -28,10 +28,14 @@ final class Writes {
 
     /** Changes a resource that has just been read. */
     Future<Void> patch(Reply resource, JsonNode body, String purpose) {
+        return sendPatch(resource, body).compose(reply -> finish(reply, purpose));
+    }
+
+    /** The BMC's answer, for {@link #finish}. */
+    Future<Reply> sendPatch(Reply resource, JsonNode body) {
         Request patch = Request.patch(resource.path(), body);
         return sendTagged(patch, List.of(tag(resource)))
-                .compose(reply -> tagRefused(reply) ? patchAfresh(patch) : Future.succeededFuture(reply))
-                .compose(reply -> finish(reply, purpose));
+                .compose(reply -> tagRefused(reply) ? patchAfresh(patch) : Future.succeededFuture(reply));
     }
 
     /** Some firmware refuses its own current tag unless it loses the weak mark, and some refuses any. */
@@ -66,8 +70,10 @@ final class Writes {
                 .orElse("");
     }
 
-    private Future<Void> finish(Reply reply, String purpose) {
-        String monitor = reply.header("Location");
+    /** Fails on an error, and follows a task to its end. */
+    Future<Void> finish(Reply reply, String purpose) {
+        // Behind NAT or a DNS alias a BMC gives an address other than the one we reach it at.
+        String monitor = Origin.withoutOrigin(reply.header("Location"));
         if (reply.status() != 202 || !wire.reaches(monitor))
             return reply.accepted(purpose).mapEmpty();
         return await(monitor, reply, 0, purpose);

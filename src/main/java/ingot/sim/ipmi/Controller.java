@@ -19,6 +19,7 @@ final class Controller implements IpmiBmc.Responder {
     private static final int EFI = 0x20;
     private static final int NETWORK = 0x04;
     private static final int DISK = 0x08;
+    private static final int CD = 0x14;
 
     private final Chassis chassis;
     private final PowerLog log;
@@ -89,6 +90,7 @@ final class Controller implements IpmiBmc.Responder {
             case 0 -> chassis.setBootOverride(null);
             case NETWORK -> chassis.setBootOverride(new Chassis.BootOverride(Bmc.BootDevice.NETWORK, mode));
             case DISK -> chassis.setBootOverride(new Chassis.BootOverride(Bmc.BootDevice.DISK, mode));
+            case CD -> chassis.setBootOverride(new Chassis.BootOverride(Bmc.BootDevice.CD, mode));
             default -> {
                 return Bytes.of(Code.INVALID_FIELD);
             }
@@ -100,7 +102,13 @@ final class Controller implements IpmiBmc.Responder {
         if (parameter != BOOT_FLAGS) return Bytes.of(Code.PARAMETER_NOT_SUPPORTED);
         Chassis.BootOverride override = chassis.bootOverride();
         int flags = override == null ? 0 : VALID | (override.mode() == BootMode.UEFI ? EFI : 0);
-        int device = override == null ? 0 : override.device() == Bmc.BootDevice.NETWORK ? NETWORK : DISK;
+        int device = override == null
+                ? 0
+                : switch (override.device()) {
+                    case NETWORK, HTTP -> NETWORK;
+                    case DISK -> DISK;
+                    case CD -> CD;
+                };
         return Bytes.of(Code.OK, 1, BOOT_FLAGS, flags, device, 0, 0, 0);
     }
 }

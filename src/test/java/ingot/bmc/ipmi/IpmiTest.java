@@ -4,6 +4,7 @@ import static ingot.sim.ipmi.Bench.await;
 import static ingot.sim.ipmi.Bench.faultOf;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNotNull;
+import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import ingot.bmc.Bmc;
@@ -16,6 +17,7 @@ import ingot.bmc.ipmi.wire.Code;
 import ingot.bmc.ipmi.wire.Codec;
 import ingot.bmc.ipmi.wire.Command;
 import ingot.bmc.ipmi.wire.Packet;
+import ingot.fleet.BmcTuning;
 import ingot.fleet.BootMode;
 import ingot.sim.Chassis;
 import ingot.sim.Fault;
@@ -28,6 +30,7 @@ import ingot.status.BmcFault.Kind;
 import ingot.status.Hardware;
 import ingot.status.Power;
 import io.vertx.core.buffer.Buffer;
+import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HexFormat;
@@ -118,13 +121,70 @@ class IpmiTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"NETWORK, UEFI, a004", "NETWORK, BIOS, 8004", "DISK, UEFI, a008", "DISK, BIOS, 8008"})
+    @CsvSource({"NETWORK, UEFI, a004", "NETWORK, BIOS, 8004", "DISK, UEFI, a008", "DISK, BIOS, 8008", "CD, UEFI, a014"})
     void stopsTheTimerAndThenWritesTheFlagsForTheBootMode(BootDevice device, BootMode mode, String flags) {
         await(bmc.bootOnce(device, mode));
         assertEquals(
                 List.of("SET_SYSTEM_BOOT_OPTIONS 0308", "SET_SYSTEM_BOOT_OPTIONS 05" + flags + "000000"),
                 bootOptions());
         assertEquals(new Chassis.BootOverride(device, mode), bench.chassis.bootOverride());
+    }
+
+    @Test
+    void leavesTheTimerAloneWhereTheHostSaysSo() {
+        await(bench.driver(new BmcTuning(null, Duration.ZERO, false, null))
+                .bootOnce(BootDevice.NETWORK, BootMode.UEFI));
+        assertEquals(List.of("SET_SYSTEM_BOOT_OPTIONS 05a004000000"), bootOptions());
+    }
+
+    @Test
+    void keepsTheHostsGapBetweenCommands() {
+        Duration gap = Duration.ofMillis(100);
+        List<Long> times = new CopyOnWriteArrayList<>();
+        bench.answer(Command.GET_CHASSIS_STATUS, data -> {
+            times.add(System.nanoTime());
+            return null;
+        });
+        Bmc slow = bench.driver(new BmcTuning(null, gap, true, null));
+        List.of(slow.power(), slow.power(), slow.power()).forEach(Bench::await);
+        assertEquals(3, times.size());
+        assertTrue(times.get(2) - times.get(0) >= gap.multipliedBy(2).toNanos());
+    }
+
+    @Test
+    void offersOnlyTheHostsCipherSuite() {
+        bench.reboot(17);
+        assertEquals(
+                Power.OFF,
+                await(bench.driver(new BmcTuning(17, Duration.ZERO, true, null)).power()));
+        assertEquals(
+                new BmcFault(
+                        Kind.REJECTED,
+                        "It does not offer an administrator cipher suite 3, which bmc.ipmi.cipherSuite asks for (RMCP+ status 0x11)."),
+                faultOf(bench.driver(new BmcTuning(3, Duration.ZERO, true, null))
+                        .power()));
+    }
+
+    @Test
+    void namesItsLackOfVirtualMediaAndHttpBoot() {
+        URI url = URI.create("http://192.0.2.1/boot.iso");
+        assertEquals(
+                new BmcFault(Kind.REJECTED, "IPMI has no virtual media; use a Redfish address, or network boot."),
+                faultOf(bmc.insertMedia(url)));
+        assertEquals(
+                new BmcFault(Kind.REJECTED, "IPMI has no UEFI HTTP boot; use a Redfish address, or network boot."),
+                faultOf(bmc.bootOnceFrom(url)));
+        await(bmc.ejectMedia());
+        assertEquals(List.of(), bench.heard());
+    }
+
+    @Test
+    void aFruThatStaysBusyIsLeftOutInTheEndSoThatPowerControlCanBegin() {
+        bench.answer(Command.READ_FRU_DATA, data -> Bytes.of(Code.NODE_BUSY));
+        Bmc hasty = bench.driver(bench.address(), Bench.LOGIN, Duration.ofMillis(400));
+        for (int i = 0; i < Bmc.INSISTENT_INVENTORIES; i++)
+            assertEquals(Kind.BUSY, faultOf(hasty.inventory()).kind());
+        assertNull(await(hasty.inventory()).hardware().serial());
     }
 
     @Test

@@ -163,6 +163,20 @@ final class FakeBmc {
         return heard.stream().map(Heard::route).toList();
     }
 
+    /** The routes of the requests that would change the machine. */
+    List<String> changes() {
+        return heard.stream()
+                .filter(request -> request.method().matches("POST|PATCH") && !isLogin(request))
+                .map(Heard::route)
+                .toList();
+    }
+
+    private static boolean isLogin(Heard request) {
+        return request.method().equals("POST")
+                && request.body().containsKey("UserName")
+                && !request.body().containsKey("Image");
+    }
+
     private void serve(HttpServerRequest incoming, Buffer body) {
         var request = new Heard(
                 incoming.method().name(),
@@ -187,11 +201,11 @@ final class FakeBmc {
     }
 
     Answer usual(Heard request) {
-        if (request.method().equals("POST") && request.body().containsKey("UserName")) return logIn(request.body());
+        if (isLogin(request)) return logIn(request.body());
         if (!request.path().equals(ROOT) && !admits(request.headers())) return Answer.of(401);
         if (request.method().equals("DELETE"))
             return Answer.of(sessions.values().remove(request.path()) ? 204 : 404);
-        if (request.method().equals("POST")) return reset(request);
+        if (request.method().equals("POST")) return act(request);
         JsonObject resource = tree.get(request.path());
         if (resource == null) return Answer.of(404);
         if (request.method().equals("PATCH")) resource.mergeIn(request.body(), true);
@@ -214,15 +228,27 @@ final class FakeBmc {
         return takesBasic && ("Basic " + Base64.getEncoder().encodeToString(pair)).equals(headers.get("Authorization"));
     }
 
-    private Answer reset(Heard request) {
-        for (JsonObject system : tree.values()) {
-            if (system.getValue("Actions") instanceof JsonObject actions
-                    && actions.getValue("#ComputerSystem.Reset") instanceof JsonObject action
-                    && request.path().equals(action.getString("target"))) {
-                system.put("PowerState", request.body().getString("ResetType").endsWith("On") ? "On" : "Off");
-                return Answer.of(204);
+    private Answer act(Heard request) {
+        JsonObject body = request.body();
+        for (JsonObject resource : tree.values()) {
+            if (request.path().equals(target(resource, "#ComputerSystem.Reset"))) {
+                resource.put("PowerState", body.getString("ResetType").endsWith("On") ? "On" : "Off");
+            } else if (request.path().equals(target(resource, "#VirtualMedia.InsertMedia"))) {
+                resource.put("Image", body.getString("Image")).put("Inserted", true);
+            } else if (request.path().equals(target(resource, "#VirtualMedia.EjectMedia"))) {
+                resource.putNull("Image").put("Inserted", false);
+            } else {
+                continue;
             }
+            return Answer.of(204);
         }
         return Answer.of(404);
+    }
+
+    static @Nullable String target(JsonObject resource, String name) {
+        return resource.getValue("Actions") instanceof JsonObject actions
+                        && actions.getValue(name) instanceof JsonObject action
+                ? action.getString("target")
+                : null;
     }
 }

@@ -128,6 +128,7 @@ class HttpTest extends OnFake {
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
             500 | {'error': {'@Message.ExtendedInfo': {'MessageId': 'IDRAC.2.8.SYS518'}}}             | BUSY     | 500 (SYS518)
             400 | {'error': {'@Message.ExtendedInfo': [{'MessageId': 'InvalidOperationForSystemState'}]}} | BUSY | 400 (InvalidOperationForSystemState)
+            400 | {'@Message.ExtendedInfo': [{'MessageId': 'Base.1.8.ResourceInUse'}]}                | BUSY     | 400 (ResourceInUse)
             503 | <html>Starting</html>                                                               | BUSY     | 503
             403 | {'error': {'code': 'Base.1.0.InsufficientPrivilege', 'message': 'may quote a secret'}} | REJECTED | 403 (InsufficientPrivilege)
             500 | []                                                                                  | REJECTED | 500

@@ -160,4 +160,22 @@ class InventoryTest extends OnFake {
         fake.on("GET /drives/2", request -> Answer.DROP_REQUEST);
         assertEquals(new Hardware(null, null, "S1", null, null, null, List.of(), List.of()), hardware());
     }
+
+    @Test
+    void aPartThatNeverAnswersIsLeftOutInTheEndSoThatPowerControlCanBegin() {
+        fake.put(SYSTEM, "{'SerialNumber': 'S1'}");
+        fake.collection(SYSTEM, "EthernetInterfaces", "{}");
+        fake.on("GET " + NICS, request -> Answer.error(503, "IDRAC.2.8.SYS518"));
+        for (int i = 0; i < Bmc.INSISTENT_INVENTORIES; i++)
+            assertEquals(Kind.BUSY, fault(bmc.inventory()).kind());
+        assertEquals(new Hardware(null, null, "S1", null, null, null, List.of(), List.of()), hardware());
+    }
+
+    @Test
+    void findsDrivesUnderStoragesAndKeepsTheEscapesInTheirLinks() {
+        fake.collection(SYSTEM, "Storages", "{'Drives': [</drives/Disk%231>]}");
+        fake.put("/drives/Disk%231", "{'Name': 'A', 'CapacityBytes': null}");
+        assertEquals(
+                List.of(new Hardware.Drive("A", null, null, null)), hardware().disks());
+    }
 }

@@ -139,4 +139,21 @@ class PowerSwitchTest extends OnFake {
         });
         assertEquals(Kind.SILENT, fault(bmc.setPower(PowerCommand.ON)).kind());
     }
+
+    @Test
+    void followsATaskAtItsOwnAddressWhateverNameTheBmcGivesItself() {
+        fake.next(POST_RESET, Answer.of(202).with("Location", "https://bmc.invalid" + TASK));
+        fake.put(TASK, "{'TaskState': 'Killed'}");
+        assertEquals(rejected("The BMC's task to set the power to On failed."), fault(bmc.setPower(PowerCommand.ON)));
+    }
+
+    @Test
+    void aCommandThatOutlastsItsTimeoutMayStillHaveWorked() {
+        fake.on(POST_RESET, request -> {
+            fake.usual(request);
+            return Answer.HANG;
+        });
+        await(driver(SYSTEM, Duration.ofSeconds(1)).setPower(PowerCommand.ON));
+        assertEquals(List.of("On"), resets());
+    }
 }

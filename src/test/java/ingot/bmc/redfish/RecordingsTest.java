@@ -14,13 +14,17 @@ import ingot.status.BmcFault.Kind;
 import ingot.status.Hardware;
 import ingot.status.Inventory;
 import ingot.status.Power;
+import io.vertx.core.json.JsonArray;
 import io.vertx.core.json.JsonObject;
+import io.vertx.core.json.pointer.JsonPointer;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.CompletionStage;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Tag;
@@ -33,6 +37,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 @Tag("outside")
 class RecordingsTest extends OnFake {
     private static final Path DATA = Path.of(System.getProperty("ingot.shared", "../shared"), "data", "redfish");
+
+    private static final String TARGET = "BootSourceOverrideTarget";
 
     private record Row(List<String> columns, List<String> values) {
         @Nullable
@@ -100,6 +106,88 @@ class RecordingsTest extends OnFake {
                 .filter(Objects::nonNull)
                 .toList();
         assertTrue(row.list("reset_types").containsAll(used), used.toString());
+    }
+
+    @ParameterizedTest
+    @MethodSource("systems")
+    void powerGoesToTheAdvertisedTargetOrItsLackIsNamed(Row row) throws IOException {
+        Bmc recorded = load(row.get("file"), row.get("system_path"));
+        String target = FakeBmc.target(fake.tree.get(row.get("system_path")), "#ComputerSystem.Reset");
+        if (target == null) {
+            assertEquals(
+                    rejected("The system offers no action to set its power."),
+                    fault(recorded.setPower(PowerCommand.OFF)));
+        } else {
+            await(recorded.setPower(PowerCommand.OFF));
+        }
+        assertEquals(target == null ? List.of() : List.of("POST " + target), fake.changes());
+    }
+
+    @ParameterizedTest
+    @MethodSource("systems")
+    void eachBootDeviceIsSetWhereTheTreeShowsItOrItsLackIsNamed(Row row) throws IOException {
+        Bmc recorded = load(row.get("file"), row.get("system_path"));
+        JsonObject system = fake.tree.get(row.get("system_path"));
+        String settings = (String)
+                JsonPointer.from("/@Redfish.Settings/SettingsObject/@odata.id").queryJson(system);
+        String place = settings != null && bootOf(settings).containsKey(TARGET) ? settings : row.get("system_path");
+        JsonArray allowed = bootOf(place).getJsonArray(TARGET + "@Redfish.AllowableValues", new JsonArray());
+        for (BootDevice device : BootDevice.values()) {
+            String target = switch (device) {
+                case NETWORK -> "Pxe";
+                case DISK -> "Hdd";
+                case CD -> allowed.contains("CD/DVD") ? "CD/DVD" : "Cd";
+                case HTTP -> "UefiHttp";
+            };
+            fake.heard.clear();
+            CompletionStage<Void> set = recorded.bootOnce(device, BootMode.UEFI);
+            if (allowed.contains(target)) {
+                await(set);
+                assertEquals(List.of("PATCH " + place), fake.changes());
+                assertEquals(target, bootOf(place).getString(TARGET));
+                assertEquals("Once", bootOf(place).getString("BootSourceOverrideEnabled"));
+                assertEquals("UEFI", bootOf(place).getString("BootSourceOverrideMode", "UEFI"));
+            } else {
+                String lack = allowed.isEmpty()
+                        ? "has no one-time boot override"
+                        : "does not offer the boot target " + target;
+                assertEquals(rejected("The system " + lack + "."), fault(set));
+                assertEquals(List.of(), fake.changes());
+            }
+        }
+    }
+
+    private JsonObject bootOf(String path) {
+        return fake.tree.getOrDefault(path, JsonObject.of()).getJsonObject("Boot", JsonObject.of());
+    }
+
+    @ParameterizedTest
+    @MethodSource("systems")
+    void mediaGoesToTheExpectedSlotOrItsLackIsNamed(Row row) throws IOException {
+        Bmc recorded = load(row.get("file"), row.get("system_path"));
+        URI iso = URI.create("http://192.0.2.1/attempt.iso");
+        String path = row.get("virtual_media_cd");
+        if (path == null) {
+            assertEquals(
+                    rejected("The BMC has no virtual media that takes a CD or DVD; use network boot."),
+                    fault(recorded.insertMedia(iso)));
+            assertEquals(List.of(), fake.changes());
+            return;
+        }
+        JsonObject slot = fake.tree.get(path);
+        String insert = route(path, "#VirtualMedia.InsertMedia");
+        String eject = route(path, "#VirtualMedia.EjectMedia");
+        List<String> expected = slot.getBoolean("Inserted") ? List.of(eject, insert, eject) : List.of(insert, eject);
+        await(recorded.insertMedia(iso));
+        assertEquals(iso.toString(), slot.getString("Image"));
+        await(recorded.ejectMedia());
+        assertFalse(slot.getBoolean("Inserted"));
+        assertEquals(expected, fake.changes());
+    }
+
+    private String route(String slot, String action) {
+        String target = FakeBmc.target(fake.tree.get(slot), action);
+        return target == null ? "PATCH " + slot : "POST " + target;
     }
 
     @ParameterizedTest

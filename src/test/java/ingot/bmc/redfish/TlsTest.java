@@ -30,6 +30,7 @@ import java.util.Base64;
 import java.util.Date;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Function;
 import javax.net.ssl.KeyManagerFactory;
@@ -56,9 +57,13 @@ class TlsTest extends OnVertx {
     private record Identity(KeyPair keys, X509Certificate certificate) {
         /** Without an issuer it is an authority. */
         static Identity issue(@Nullable Identity issuer, String name, Instant until) {
+            return issue(issuer, name, until, "EC", 256);
+        }
+
+        static Identity issue(@Nullable Identity issuer, String name, Instant until, String algorithm, int bits) {
             try {
-                var generator = KeyPairGenerator.getInstance("EC");
-                generator.initialize(256);
+                var generator = KeyPairGenerator.getInstance(algorithm);
+                generator.initialize(bits);
                 KeyPair keys = generator.generateKeyPair();
                 int nameType = name.equals("127.0.0.1") ? GeneralName.iPAddress : GeneralName.dNSName;
                 var signer = new JcaContentSignerBuilder("SHA256withECDSA")
@@ -95,14 +100,17 @@ class TlsTest extends OnVertx {
     }
 
     private FakeBmc serve(Identity identity) {
+        return serve(identity, new HttpServerOptions());
+    }
+
+    private FakeBmc serve(Identity identity, HttpServerOptions options) {
         try {
             KeyStore store = KeyStore.getInstance("PKCS12");
             store.load(null, null);
             store.setKeyEntry("bmc", identity.keys.getPrivate(), new char[0], new Certificate[] {identity.certificate});
             var keys = KeyManagerFactory.getInstance("PKIX");
             keys.init(store, new char[0]);
-            return new FakeBmc(
-                    vertx, new HttpServerOptions().setSsl(true).setKeyCertOptions(KeyCertOptions.wrap(keys)));
+            return new FakeBmc(vertx, options.setSsl(true).setKeyCertOptions(KeyCertOptions.wrap(keys)));
         } catch (Exception e) {
             throw new IllegalStateException(e);
         }
@@ -125,6 +133,15 @@ class TlsTest extends OnVertx {
                 new Trust.Fingerprint(factory.fingerprint()), new Trust.Authority(bundle), new Trust.Insecure())) {
             assertEquals(Power.OFF, await(power(fake, trust)));
         }
+    }
+
+    @Test
+    void speaksToABmcThatHasOnlyAnOldCipherSuite() throws Exception {
+        var options = new HttpServerOptions()
+                .setEnabledSecureTransportProtocols(Set.of("TLSv1.2"))
+                .addEnabledCipherSuite("TLS_RSA_WITH_AES_256_CBC_SHA");
+        FakeBmc old = serve(Identity.issue(ca, "ILO0002", FAR_OFF, "RSA", 2048), options);
+        assertEquals(Power.OFF, await(power(old, new Trust.Authority(ca.pem()))));
     }
 
     @Test

@@ -10,6 +10,7 @@ import ingot.bmc.ipmi.Ipmi;
 import ingot.bmc.ipmi.wire.Command;
 import ingot.fleet.BmcAddress;
 import ingot.fleet.BmcSpec;
+import ingot.fleet.BmcTuning;
 import ingot.secrets.Credentials;
 import ingot.sim.SimulatedBmc;
 import ingot.status.BmcFault;
@@ -96,6 +97,11 @@ public final class Bench implements AutoCloseable {
 
     public Bmc driver(BmcAddress address, Credentials credentials, Duration timeout) {
         return new Ipmi(vertx, timeout).open(spec(address), credentials);
+    }
+
+    public Bmc driver(BmcTuning tuning) {
+        return new Ipmi(vertx, TIMEOUT)
+                .open(new BmcSpec(address(), "bmc", new BmcSpec.Trust.SystemStore(), null, tuning), LOGIN);
     }
 
     public static BmcSpec spec(BmcAddress address) {

@@ -1,0 +1,54 @@
+package ingot.fleet;
+
+import ingot.fleet.Type.Text;
+import java.time.Duration;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a driver can't find out about a BMC by itself.
+ *
+ * @param cipherSuite the only IPMI cipher suite to offer
+ * @param commandGap the least time from one IPMI command's answer to the next command
+ * @param stopBootTimer whether to stop the timer that makes IPMI boot flags lapse
+ * @param cdTarget the Redfish boot target that starts a virtual CD, in place of the driver's choice
+ */
+public record BmcTuning(
+        @Nullable Integer cipherSuite,
+        Duration commandGap,
+        boolean stopBootTimer,
+        @Nullable String cdTarget) {
+    public static final BmcTuning NONE = new BmcTuning(null, Duration.ZERO, true, null);
+
+    /** Any longer, and a session could lapse between two commands, or boot flags before the power comes on. */
+    private static final Duration LONGEST_GAP = Duration.ofSeconds(10);
+
+    private static final Pattern GAP = Pattern.compile("(\\d{1,5})(ms|s)");
+
+    private static final Field<Integer> SUITE = Field.optional("cipherSuite", new Text<>(BmcTuning::suite));
+    private static final Field<Duration> COMMAND_GAP = Field.optional("commandGap", new Text<>(BmcTuning::gap));
+    private static final Field<Boolean> STOP_BOOT_TIMER = Field.optional("stopBootTimer", new Type.Flag());
+    static final Field<Values> IPMI = Field.optional("ipmi", Struct.of(SUITE, COMMAND_GAP, STOP_BOOT_TIMER));
+
+    static BmcTuning of(Values bmc) {
+        Values ipmi = bmc.section(IPMI);
+        return new BmcTuning(
+                ipmi.get(SUITE), ipmi.get(COMMAND_GAP, Duration.ZERO), ipmi.get(STOP_BOOT_TIMER, true), null);
+    }
+
+    private static Integer suite(String text) {
+        if (text.equals("3") || text.equals("17")) return Integer.valueOf(text);
+        throw new Refusal("can't be " + Spelling.quote(text) + "; write 17 or 3, the suites that ingot speaks");
+    }
+
+    private static Duration gap(String text) {
+        Matcher parts = GAP.matcher(text);
+        if (parts.matches()) {
+            Duration gap = Duration.ofMillis(
+                    Long.parseLong(parts.group(1)) * (parts.group(2).equals("s") ? 1000 : 1));
+            if (gap.compareTo(LONGEST_GAP) <= 0) return gap;
+        }
+        throw new Refusal("can't be " + Spelling.quote(text) + "; write a time up to 10s, like 500ms or 5s");
+    }
+}
