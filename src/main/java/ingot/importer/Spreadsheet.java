@@ -91,6 +91,12 @@ final class Spreadsheet {
                         Kind.LEFT_OUT,
                         place.toString(),
                         "the row has more cells than there are headings; put a cell that holds the separator in quotes");
+            } else if (cell(row, Column.PASSWORD).contains("\n")) {
+                // Two stray quotes make one cell of all the rows between them.
+                remarks.add(
+                        Kind.LEFT_OUT,
+                        place.toString(),
+                        "the password runs over several lines, and may have swallowed rows; check its quotes");
             } else {
                 Draft host = host(row, place);
                 if (host == null) continue;

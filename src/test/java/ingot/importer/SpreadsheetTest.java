@@ -49,6 +49,7 @@ class SpreadsheetTest {
                 "name,iDRAC IP,iLO IP/n1,a,b | in1:1: the columns 'iDRAC IP' and 'iLO IP' could each be the bmc address",
                 "name,bmc,password//n1,a,x,hunter2 | in1:3: the row has more cells",
                 "name,bmc,password/n1,a,x/n2,b,\"hunter2 | in1:3: the quotes don't pair up",
+                "name,bmc,password/n1,a,\"hunter2/n2,b,x\" | in1:2: the password runs over several lines",
                 "name,bmc,mac/n1,a,5.254E+11 | n1: bootMac was rounded",
                 "name,bmc,ip/n1,a,hunter2 | n1: address is not valid; write an IPv4",
                 "name,mac/n1,52:54:00:00:00:01/n2,52:54:00:00:00:02 | n1, n2: bmc.address is missing",
