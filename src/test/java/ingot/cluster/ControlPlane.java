@@ -202,7 +202,7 @@ public final class ControlPlane implements AutoCloseable {
         running.get(addresses.get(0)).await("etcd", () -> etcd.status("/health") == 200);
         var server = new Program(dir, """
                 kube-apiserver --bind-address=%1$s --advertise-address=%1$s --secure-port=%2$d
-                --endpoint-reconciler-type=none --service-cluster-ip-range=10.96.0.0/24
+                --allow-privileged --endpoint-reconciler-type=none --service-cluster-ip-range=10.96.0.0/24
                 --etcd-servers=https://%1$s:%3$d --etcd-cafile=pki/etcd/ca.crt
                 --etcd-certfile=pki/apiserver-etcd-client.crt --etcd-keyfile=pki/apiserver-etcd-client.key
                 --tls-cert-file=pki/apiserver.crt --tls-private-key-file=pki/apiserver.key --client-ca-file=pki/ca.crt

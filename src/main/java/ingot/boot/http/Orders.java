@@ -53,13 +53,15 @@ record Orders(Endpoint endpoint, ImageCache images) {
     }
 
     private static KeyValues kubeadm(Order.RunKubeadm run) {
+        var config = new KubeadmConfig(run);
         KeyValues reply = order("kubeadm")
                 .add("run", run.run())
                 .add("verb", run.token() == null ? "init" : "join")
                 .add("node", run.node())
                 .add("endpoint", run.endpoint())
                 .add("token", run.token())
-                .add("cri-socket", new KubeadmConfig(run).criSocket());
+                .add("cri-socket", config.criSocket());
+        if (run.upgrade() && run.token() != null) reply.add("upgrade", 1).add("patches", config.patches());
         NodeFiles.of(run).forEach((path, text) -> reply.add("file", path + ":" + base64(text.getBytes(UTF_8))));
         return reply;
     }

@@ -32,6 +32,11 @@ public record KubeadmConfig(Order.RunKubeadm run) {
                 .asText("");
     }
 
+    /** The folder of the user's patches for a join, which an upgrade must be told as well; else empty. */
+    public String patches() {
+        return users("JoinConfiguration").at("/patches/directory").asText("");
+    }
+
     /** YAML documents, each written as JSON. A join takes all but its own from the cluster. */
     String text() {
         List<ObjectNode> documents = new ArrayList<>();

@@ -17,8 +17,10 @@ home=$root/var/lib/ingot
 units=$root/etc/systemd/system
 # What the state file holds: the run that was last taken, and how it went.
 run='' outcome='' detail=''
-# The kubeadm in the background, and whether it is a run or a reset.
+# The kubeadm in the background, and whether it is a run, an upgrade or a reset.
 job='' task=''
+# The upgrades that the run has yet to make, each with a space after it, and how often they have failed.
+upgrades='' patches='' failures=0
 endpoint='' version='' pause=0
 
 # call NAME BODY: sets reply and order, which are empty if there was no answer.
@@ -119,9 +121,54 @@ start() {
     job=$!
 }
 
+# The HTTP status of that ConfigMap. The image need not have kubectl.
+config_map_status() {
+    for part in certificate key; do
+        sed -n "s/^ *client-$part-data: //p" "$root/etc/kubernetes/admin.conf" | base64 -d
+    done >"$home/join/admin.pem"
+    curl -q --silent --show-error --globoff --noproxy '*' --max-time 30 --output /dev/null --write-out '%{http_code}' \
+        --cacert "$root/etc/kubernetes/pki/ca.crt" --cert "$home/join/admin.pem" \
+        "https://$endpoint/api/v1/namespaces/kube-system/configmaps/$1"
+}
+
+# upgrade ADD-ON: kubeadm itself passes over it while any API server is of another version than this host's.
+upgrade() {
+    [ "$failures" = 0 ] || sleep 10
+    if [ "$1" = both ]; then
+        # kubeadm 1.31 has no phase for them. This one finds the static pods as they should be, and goes on to the add-ons.
+        set -- control-plane --certificate-renewal=false --etcd-upgrade=false
+    else
+        # Later ones would install an add-on that the cluster does without.
+        status=$(config_map_status "$1")
+        case $status in
+        200) set -- addon "$1" ;;
+        404) echo "The cluster has no $1." && exit 0 ;;
+        *) echo "Could not read the ConfigMap $1 (HTTP status $status)." && exit 1 ;;
+        esac
+    fi
+    [ -z "$patches" ] || [ "$2" = kube-proxy ] || set -- "$@" --patches "$patches"
+    umask 022
+    exec kubeadm upgrade node phase "$@"
+}
+
+continue_run() {
+    if [ -z "$upgrades" ]; then
+        save succeeded
+    else
+        task=upgrade
+        upgrade "${upgrades%% *}" </dev/null >>"$log" 2>&1 &
+        job=$!
+    fi
+}
+
 take_run() {
     [ -z "$run" ] || return 0
-    run=$(value run) endpoint=$(value endpoint)
+    run=$(value run) endpoint=$(value endpoint) patches=$(value patches) failures=0
+    case $(value upgrade):$version in
+    1:v1.31.*) upgrades='both ' ;;
+    1:*) upgrades='coredns kube-proxy ' ;;
+    *) upgrades='' ;;
+    esac
     [ ! -e "$home/kubeadm.log" ] || mv "$home/kubeadm.log" "$home/kubeadm.previous.log"
     if ! save running; then
         save failed "Could not write to /var/lib/ingot."
@@ -157,17 +204,30 @@ forget_run() {
     run='' outcome='' detail=''
 }
 
-# Waits for the job, and records how it went.
+# Waits for the job, and starts the run's next one or records how it went.
 finish_job() {
     [ -n "$job" ] || return 0
     wait "$job"
-    case $task:$? in
-    run:0) save succeeded ;;
+    ended=$task:$? job='' task=''
+    case $ended in
+    run:0) continue_run ;;
     run:*) save failed "$(last_words "$log")" ;;
+    upgrade:0)
+        upgrades=${upgrades#* }
+        continue_run
+        ;;
+    upgrade:*)
+        # kubeadm waits a minute for the mirror pod of this host's API server, and a new kubelet can take longer.
+        failures=$((failures + 1))
+        if [ "$failures" -lt 4 ]; then
+            continue_run
+        else
+            save failed "Could not upgrade the add-ons: $(last_words "$log")"
+        fi
+        ;;
     reset:0) forget_run ;;
     reset:*) save failed "kubeadm reset failed: $(last_words "$log")" ;;
     esac
-    job='' task=''
 }
 
 # It keeps no note of having been heard: a daemon that lost the first call reboots the host and waits for another.
@@ -200,5 +260,5 @@ while :; do
 done
 
 # The end of this script would be the end of a kubeadm that still runs.
-finish_job
+while [ -n "$job" ]; do finish_job; done
 [ "$order" != 'done' ] || rm -rf "$home/join"

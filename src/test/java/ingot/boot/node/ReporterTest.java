@@ -37,6 +37,9 @@ import org.junit.jupiter.api.Test;
 class ReporterTest extends ServedFixture {
     private static final String JOIN = "join --config /var/lib/ingot/join/kubeadm.yaml\n";
 
+    private static final String COREDNS = "upgrade node phase addon coredns --patches /etc/my patches\n";
+    private static final String KUBE_PROXY = "upgrade node phase addon kube-proxy\n";
+
     private StandInSystem system;
     private volatile Order answer = new Order.Wait();
 
@@ -52,12 +55,13 @@ class ReporterTest extends ServedFixture {
                 esac""");
         // Each verb runs until the test puts its exit status into a file of that name.
         system.program("kubeadm", """
-                [ $1 != version ] || { echo v1.34.3 && exit; }
+                [ $1 != version ] || { cat version && exit; }
                 echo $$ >$1.pid
                 echo "$*" >>kubeadm.calls
                 until [ -s $1 ]; do sleep; done
                 [ ! -e output ] || cat output
                 exit $(cat $1)""");
+        system.write("version", "v1.34.3\n");
         system.write("system", "running\n");
         system.write("kubelet", "LoadState=loaded\nActiveState=activating\nUnitFileState=enabled\n");
         hosts.orders = (attempt, call) -> call instanceof Call.Booted ? new Order.Done() : answer;
@@ -292,6 +296,90 @@ class ReporterTest extends ServedFixture {
         assertEquals(Outcome.FAILED, report.outcome());
         assertTrue(report.detail().matches("Could not prepare for kubeadm: .*etc/kubernetes.*"), report.detail());
         assertEquals("", system.read("kubeadm.calls"));
+    }
+
+    /** Its join succeeds, and the API answers for the add-ons' ConfigMaps with those statuses. */
+    private void upgradeWith(int coreDns, int kubeProxy) throws IOException {
+        Files.move(system.path("bin/curl"), system.path("bin/real-curl"));
+        system.program("curl", """
+                case $* in
+                */configmaps/coredns) echo %d ;;
+                */configmaps/kube-proxy) echo %d ;;
+                *) exec real-curl "$@" ;;
+                esac""".formatted(coreDns, kubeProxy));
+        system.write("etc/kubernetes/admin.conf", "");
+        system.write("join", "0");
+        boot();
+        answer = Runs.upgrade(
+                endpoint(),
+                Map.of("ca.crt", "certificate\n"),
+                Map.of("JoinConfiguration", "{\"patches\": {\"directory\": \"/etc/my patches\"}}"));
+    }
+
+    @Test
+    void runOfANewVersionLastsUntilTheAddOnsHaveFollowed() throws IOException {
+        upgradeWith(200, 200);
+        awaitKubeadm(JOIN + COREDNS);
+        assertEquals(Outcome.RUNNING, nextReport().outcome());
+        assertEquals("rw-------", mode("var/lib/ingot/join/admin.pem"));
+        system.write("upgrade", "0");
+        reportOf(Outcome.SUCCEEDED);
+        assertEquals(JOIN + COREDNS + KUBE_PROXY, system.read("kubeadm.calls"));
+    }
+
+    @Test
+    void addOnThatTheClusterLacksIsNotInstalled() throws IOException {
+        system.write("upgrade", "0");
+        upgradeWith(404, 200);
+        reportOf(Outcome.SUCCEEDED);
+        assertEquals(JOIN + KUBE_PROXY, system.read("kubeadm.calls"));
+    }
+
+    @Test
+    void addOnThatCannotBeLookedUpFailsTheRun() throws IOException {
+        upgradeWith(503, 200);
+        String detail = reportOf(Outcome.FAILED).detail();
+        assertTrue(detail.endsWith("Could not read the ConfigMap coredns (HTTP status 503)."), detail);
+        assertEquals(JOIN, system.read("kubeadm.calls"));
+    }
+
+    @Test
+    void upgradeThatKeepsFailingFailsTheRun() throws IOException {
+        system.write("output", "one\ntwo\nthree\nno pod\n");
+        system.write("upgrade", "1");
+        upgradeWith(200, 200);
+        assertEquals(
+                "Could not upgrade the add-ons: one two three no pod",
+                reportOf(Outcome.FAILED).detail());
+        assertEquals(JOIN + COREDNS.repeat(4), system.read("kubeadm.calls"));
+    }
+
+    @Test
+    void resetStopsAnUpgrade() throws IOException {
+        upgradeWith(200, 200);
+        awaitKubeadm(JOIN + COREDNS);
+        ProcessHandle kubeadm = ProcessHandle.of(
+                        Long.parseLong(system.read("upgrade.pid").strip()))
+                .orElseThrow();
+        system.write("reset", "0");
+        answer = new Order.Reset("01");
+        reportOf(Outcome.NONE);
+        assertFalse(kubeadm.isAlive());
+        answer = run("02", WORKER, TOKEN);
+        reportOf(Outcome.SUCCEEDED);
+        assertEquals(JOIN + COREDNS + "reset --force\n" + JOIN, system.read("kubeadm.calls"));
+    }
+
+    @Test
+    void kubeadmWithoutAPhaseForAddOnsUpgradesThemWithTheControlPlane() throws IOException {
+        system.write("version", "v1.31.4\n");
+        system.write("upgrade", "0");
+        upgradeWith(200, 200);
+        reportOf(Outcome.SUCCEEDED);
+        assertEquals(
+                JOIN + "upgrade node phase control-plane --certificate-renewal=false --etcd-upgrade=false"
+                        + " --patches /etc/my patches\n",
+                system.read("kubeadm.calls"));
     }
 
     @Test

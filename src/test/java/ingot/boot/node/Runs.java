@@ -85,6 +85,13 @@ final class Runs {
                 false);
     }
 
+    /** A control-plane host's join that brings a new version. */
+    static Order.RunKubeadm upgrade(String endpoint, Map<String, String> authorities, Map<String, String> config) {
+        Host host = host("192.0.2.101", CONTROL_PLANE);
+        var kubeadm = new Cluster.Kubeadm("1.34.3", endpoint, config, null);
+        return new Order.RunKubeadm("01", host.name(), host, kubeadm, endpoint, TOKEN, authorities, 1, true);
+    }
+
     static Order.RunKubeadm order(Member member, @Nullable String token, Map<String, String> config) {
         return order("01", host("192.0.2.101", member), "api.example.com:6443", token, config);
     }

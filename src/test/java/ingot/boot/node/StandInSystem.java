@@ -27,7 +27,7 @@ final class StandInSystem {
         program("sync", "");
     }
 
-    private static Path find(String tool) {
+    static Path find(String tool) {
         return Stream.of(System.getenv("PATH").split(":", -1))
                 .map(directory -> Path.of(directory, tool))
                 .filter(Files::isExecutable)
