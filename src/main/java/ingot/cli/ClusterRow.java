@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 record ClusterRow(
         String name,
         @Nullable String endpoint,
+        @Nullable String version,
         Phase phase,
         @Nullable ClusterStage stage,
         @Nullable Reason reason,
@@ -26,12 +27,13 @@ record ClusterRow(
         List<ClusterRecord.PendingCsr> pendingCsrs,
         @Nullable Instant certificatesExpire) {
     static final List<String> HEADINGS =
-            List.of("CLUSTER", "ENDPOINT", "CONTROL-PLANE", "NODES", "CHECKS", "PHASE", "REASON");
+            List.of("CLUSTER", "ENDPOINT", "VERSION", "CONTROL-PLANE", "NODES", "CHECKS", "PHASE", "REASON");
 
     static ClusterRow of(String name, ClusterRecord record) {
         return new ClusterRow(
                 name,
                 record.endpoint(),
+                record.version(),
                 record.phase(),
                 record.stage(),
                 record.reason(),
@@ -58,6 +60,7 @@ record ClusterRow(
         return List.of(
                 name,
                 requireNonNullElse(endpoint, "-"),
+                requireNonNullElse(version, "-"),
                 cell(counts.controlPlane()),
                 cell(counts.nodes()),
                 cell(counts.checks()),

@@ -106,9 +106,10 @@ final class Demo implements Daemon.Companion {
                   echo '  labels: {tier: web}' >> $F/%7$s
                   git -C $F commit -am 'Label %6$s' && git -C $F pull --rebase && git -C $F push
 
-                  # See what a reinstall would wipe, without pushing it
+                  # Drain and reinstall %6$s, and see the wipe before you push
                   echo '  reinstall: 1' >> $F/%7$s
-                  ./ingot plan $F; git -C $F restore .
+                  ./ingot plan $F
+                  git -C $F commit -am 'Reinstall %6$s' && git -C $F pull --rebase && git -C $F push
 
                 What a push causes is shown here. Ctrl-C stops the demo and deletes its files.""".formatted(
                         site.origin(),

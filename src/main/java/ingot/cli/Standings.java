@@ -6,6 +6,7 @@ import ingot.decide.Overview;
 import ingot.fleet.Problem;
 import ingot.status.ClusterDraft;
 import ingot.status.ClusterRecord;
+import ingot.status.Condition;
 import ingot.status.Draft;
 import ingot.status.FleetFile;
 import ingot.status.FleetStatus;
@@ -115,9 +116,23 @@ record Standings(
         return new Standings(status, hosts, clusters, why, pushed);
     }
 
-    /** Whether ingot is working on it, or has a try still to come. */
+    /** Whether ingot is working on it, or has a try or a turn still to come. */
     static boolean busy(HostRecord host) {
-        return host.underWay() || (host.phase() == Phase.FAILED && host.waitsFor() == null);
+        return host.underWay() || (host.phase() == Phase.FAILED && host.waitsFor() == null) || awaitsTurn(host);
+    }
+
+    static boolean awaitsTurn(HostRecord host) {
+        return host.phase() == Phase.READY
+                && host.conditions().stream().anyMatch(condition -> condition.reason().kind == Reason.Kind.UNDER_WAY);
+    }
+
+    /** It is to be rolled, and more than a wait for its turn or for a window stands in the way. */
+    private static boolean cannotRoll(HostRecord host) {
+        return host.phase() == Phase.READY
+                && host.conditions().stream()
+                        .filter(condition -> condition.type().equals(Condition.UP_TO_DATE))
+                        .map(condition -> condition.reason().kind)
+                        .anyMatch(kind -> kind != Reason.Kind.UNDER_WAY && kind != Reason.Kind.AS_DECLARED);
     }
 
     static boolean hasSystem(HostRecord host) {
@@ -145,7 +160,7 @@ record Standings(
 
     /** An exclusion is a decision that has been made, so it is no trouble. */
     boolean troubled() {
-        return hosts.values().stream().anyMatch(host -> TROUBLE.contains(host.phase()))
+        return hosts.values().stream().anyMatch(host -> TROUBLE.contains(host.phase()) || cannotRoll(host))
                 || clusters.values().stream().anyMatch(cluster -> TROUBLE.contains(cluster.phase()))
                 || !status.refusals().isEmpty()
                 || status.problems().stream().anyMatch(problem -> !problem.warning());

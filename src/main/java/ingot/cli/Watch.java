@@ -66,7 +66,7 @@ final class Watch {
             }
             mentionNewCauses();
             mentionClusters();
-            board.show(StageLine.of(latest), null);
+            board.show(StageLine.of(latest), stillToRoll());
         }
         report("Not settled after " + Text.duration(requireNonNull(timeout)) + ".");
         return Printing.PROBLEMS_FOUND;
@@ -93,6 +93,13 @@ final class Watch {
         }
         reading.cancel(false);
         return false;
+    }
+
+    /** Those hosts are past every stage, so no line would show how far a roll is. */
+    private @Nullable String stillToRoll() {
+        int waiting = (int)
+                latest.hosts().values().stream().filter(Standings::awaitsTurn).count();
+        return waiting == 0 ? null : Text.count(waiting, "host") + " still to roll.";
     }
 
     /** A fault that is tried for ever would otherwise show only as a count that stands still. */

@@ -19,7 +19,7 @@ import picocli.CommandLine.Parameters;
         name = "watch",
         description = "Follow the stages until the fleet has settled.",
         footer =
-                "%nThe exit status is 0 once it has settled with no problem in the repository and no host or cluster Blocked,"
+                "%nThe exit status is 0 once it has settled with no problem in the repository, no roll stuck, and no host or cluster Blocked,"
                         + " Failed or Invalid, and else 1.",
         sortOptions = false)
 final class WatchCommand extends Printing {

@@ -39,6 +39,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** What {@code status} and {@code watch} make of clusters' records. */
@@ -111,10 +112,11 @@ class ClusterCommandsTest {
         record.conditions =
                 List.of(new Condition("CertificatesCurrent", Reason.CERTIFICATE_EXPIRING, "Soon.", "Renew."));
         record.pendingCsrs = List.of(new ClusterRecord.PendingCsr("csr-1", "some\033one", "It is no host's."));
+        record.version = "1.34.3";
         write(record);
         ingot("status", dir).expect(1, """
-                CLUSTER  ENDPOINT        CONTROL-PLANE  NODES  CHECKS  PHASE   REASON
-                prod     192.0.2.1:6443  1/1            2/2    2/3     Failed  WaitingForGate, CertificateExpiring
+                CLUSTER  ENDPOINT        VERSION  CONTROL-PLANE  NODES  CHECKS  PHASE   REASON
+                prod     192.0.2.1:6443  1.34.3   1/1            2/2    2/3     Failed  WaitingForGate, CertificateExpiring
 
                 Cluster prod: Failed, WaitingForGate
                   What it says.
@@ -126,8 +128,8 @@ class ClusterCommandsTest {
         JsonNode row =
                 ingot("status", dir, "--json", "--problems").expect(1).json().at("/clusters/0");
         assertEquals(
-                List.of("prod", "Failed", "readiness", "2", "csr-1"),
-                Stream.of("/name", "/phase", "/stage", "/counts/checks/done", "/pendingCsrs/0/name")
+                List.of("prod", "1.34.3", "Failed", "readiness", "2", "csr-1"),
+                Stream.of("/name", "/version", "/phase", "/stage", "/counts/checks/done", "/pendingCsrs/0/name")
                         .map(path -> row.at(path).asText())
                         .toList());
         assertFalse(ingot("status", dir, "--rack", "r1").expect(0).out().contains("CLUSTER"));
@@ -199,6 +201,35 @@ class ClusterCommandsTest {
                 Settled. 0 hosts. 1 cluster: 1 Ready.
                 To get in: ingot kubeconfig prod --key KEY_FILE > prod.kubeconfig && kubectl --kubeconfig prod.kubeconfig get nodes
                 """, ""), watch(founding, gated, gated, standings(cluster(Phase.READY, null, null, 3))));
+    }
+
+    private static HostRecord outOfDate(Reason reason) {
+        Draft record = member(Role.WORKER, Phase.READY, null).edit();
+        record.conditions = List.of(new Condition(Condition.UP_TO_DATE, reason, "Why it waits.", "What helps."));
+        return record.build();
+    }
+
+    @Test
+    void watchFollowsARollToItsEnd() throws InterruptedException {
+        ClusterDraft ready = cluster(Phase.READY, null, null, 3);
+        HostRecord waiting = outOfDate(Reason.WAITING_FOR_TURN);
+        HostRecord rolled = member(Role.WORKER, Phase.READY, null);
+        watch(standings(ready, waiting, waiting), standings(ready, rolled, waiting), standings(ready, rolled, rolled))
+                .expect(0, "2 hosts still to roll.", "1 host still to roll.\nSettled. ");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "ROLL_HALTED, 1",
+        "BUDGET_SPENT, 1",
+        "SOLE_CONTROL_PLANE, 1",
+        "BMC_UNREACHABLE, 1",
+        "OUTSIDE_WINDOW, 0",
+        "PROFILE_CHANGED, 0"
+    })
+    void watchEndsWithWhatARollWaitsFor(Reason reason, int status) throws InterruptedException {
+        watch(standings(cluster(Phase.READY, null, null, 3), outOfDate(reason)))
+                .expect(status, "Ready, " + reason + " (1): n0", "n0: Why it waits.", "n0: What helps.", "Settled");
     }
 
     @Test
