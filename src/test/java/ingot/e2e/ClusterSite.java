@@ -81,23 +81,34 @@ abstract class ClusterSite extends Site {
 
     /** With what {@code ingot kubeconfig} prints for a checkout and the daemon's key. */
     Kubectl administrator() throws IOException {
-        Path checkout = dir.resolve("checkout");
-        for (var file : pull().files.entrySet()) {
+        Path checkout = checkOut(Map.of());
+        return new Kubectl(
+                dir.resolve("kubectl"), ingot("kubeconfig", CLUSTER, checkout.toString(), "--key=" + flags.key));
+    }
+
+    /** A new folder with the repository's files, and those edits. */
+    Path checkOut(Map<String, String> edits) throws IOException {
+        Map<String, String> files = new HashMap<>(pull().files);
+        edits.forEach((path, text) -> files.put(path, onLoopback(text)));
+        Path checkout = Files.createTempDirectory(dir, "checkout");
+        for (var file : files.entrySet()) {
             Path path = checkout.resolve(file.getKey());
             Files.createDirectories(path.getParent());
             Files.writeString(path, file.getValue());
         }
-        List<String> command = List.of(
+        return checkout;
+    }
+
+    /** What a command that must succeed prints. */
+    String ingot(String... arguments) {
+        Stream<String> java = Stream.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-XX:TieredStopAtLevel=1",
                 "-cp",
                 System.getProperty("java.class.path"),
-                Main.class.getName(),
-                "kubeconfig",
-                CLUSTER,
-                checkout.toString(),
-                "--key=" + flags.key);
-        return new Kubectl(dir.resolve("kubectl"), Kubectl.execute(dir, "", command));
+                Main.class.getName());
+        return Kubectl.execute(
+                dir, "", Stream.concat(java, Stream.of(arguments)).toList());
     }
 
     void assertNothingEverFailed() {
