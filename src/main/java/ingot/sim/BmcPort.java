@@ -5,7 +5,7 @@ import ingot.secrets.Credentials;
 import ingot.sim.ipmi.IpmiBmc;
 import ingot.sim.redfish.RedfishBmc;
 import io.vertx.core.Vertx;
-import java.util.Set;
+import java.time.InstantSource;
 import java.util.concurrent.CompletionStage;
 import java.util.function.IntFunction;
 
@@ -18,11 +18,12 @@ final class BmcPort {
     private SimulatedBmc.Counts earlier = new SimulatedBmc.Counts(0, 0, 0, 0);
     private boolean open = true;
 
-    BmcPort(Vertx vertx, Chassis chassis, BmcAddress.Protocol protocol, Credentials account) {
+    BmcPort(Vertx vertx, Chassis chassis, BmcAddress.Protocol protocol, Vendor vendor, Credentials account) {
+        InstantSource clock = InstantSource.system();
         start = port -> switch (protocol) {
-            case REDFISH -> RedfishBmc.start(vertx, chassis, account, true, port);
-            case REDFISH_HTTP -> RedfishBmc.start(vertx, chassis, account, false, port);
-            case IPMI -> IpmiBmc.start(vertx, chassis, account, Set.of(3, 17), port);
+            case REDFISH -> RedfishBmc.start(vertx, chassis, vendor, account, true, port, clock);
+            case REDFISH_HTTP -> RedfishBmc.start(vertx, chassis, vendor, account, false, port, clock);
+            case IPMI -> IpmiBmc.start(vertx, chassis, vendor, account, port, clock);
         };
         bmc = start.apply(0).toCompletableFuture().join();
         address = bmc.address();

@@ -29,7 +29,7 @@ public final class SimulatedHost {
         this.slot = slot;
         this.machine = machine;
         this.secret = secret;
-        bmc = new BmcPort(vertx, machine, slot.protocol(), secret.account);
+        bmc = new BmcPort(vertx, machine, slot.protocol(), slot.vendor(), secret.account);
     }
 
     public String name() {
@@ -47,6 +47,10 @@ public final class SimulatedHost {
 
     public BootMode bootMode() {
         return slot.bootMode();
+    }
+
+    public Vendor vendor() {
+        return slot.vendor();
     }
 
     public String secretName() {

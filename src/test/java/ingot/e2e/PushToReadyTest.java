@@ -8,7 +8,9 @@ import ingot.fleet.BootMode;
 import ingot.fleet.Problem;
 import ingot.sim.Chassis;
 import ingot.sim.Machine;
+import ingot.sim.RackPlan;
 import ingot.sim.SimulatedHost;
+import ingot.sim.Vendor;
 import ingot.status.Phase;
 import ingot.status.Power;
 import ingot.status.Reason;
@@ -43,6 +45,29 @@ class PushToReadyTest extends Site {
                     status.of(host).hardware().serial());
             assertEquals(rack.image().checksum(), status.of(host).install().image());
             assertEquals(new Machine.Counts(1, 2, 0), host.machine().counts(), "Once the installer, once the disk");
+        }
+    }
+
+    @Scenario
+    void aRackWithOneHostOfEachVendorBecomesReadyAtTheFirstTry() throws IOException {
+        build(RackPlan.of(Vendor.values().length).withVendors(Vendor.values()));
+        assertEquals(
+                List.of(Vendor.values()),
+                hosts().stream().map(SimulatedHost::vendor).toList());
+        // A shorter deadline makes for shorter pauses between a driver's tries.
+        pushRack("timeouts: {bmc: 1m}");
+        start();
+
+        Checkout status = awaitPhase(Phase.READY, hosts());
+
+        assertInstalled(1, hosts());
+        for (SimulatedHost host : hosts()) {
+            Vendor vendor = host.vendor();
+            assertEquals(
+                    new Machine.Counts(1, 2, 0), host.machine().counts(), vendor + ": the installer, then the disk");
+            assertEquals(0, host.counts().refusedLogins(), vendor.name());
+            if (vendor.manufacturer != null)
+                assertEquals(vendor.manufacturer, status.of(host).hardware().manufacturer());
         }
     }
 

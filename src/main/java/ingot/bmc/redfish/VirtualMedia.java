@@ -21,7 +21,7 @@ record VirtualMedia(Wire wire, Session session, Systems systems, Resources resou
     private static final int MOST_LOOKS = 10;
     private static final int MOST_INSERTS = 3;
     private static final int MOST_SLOTS = 32;
-    private static final Set<Integer> WRONG_SLOT = Set.of(400, 404, 405, 501);
+    private static final Set<Integer> NOT_HERE = Set.of(400, 404, 405, 501);
 
     Future<Void> insert(URI url) {
         if (!url.isAbsolute() || url.getRawPath() == null)
@@ -54,11 +54,10 @@ record VirtualMedia(Wire wire, Session session, Systems systems, Resources resou
 
     private Future<List<Slot>> slotsIn(String collection) {
         return session.send(Request.get(collection))
-                .compose(reply -> reply.status() == 404
+                .compose(VirtualMedia::licensed)
+                .compose(reply -> isNotHere(reply)
                         ? Future.succeededFuture(Json.MISSING)
-                        : licensed(reply)
-                                .compose(same -> reply.resource("list its virtual media"))
-                                .map(Reply::body))
+                        : reply.resource("list its virtual media").map(Reply::body))
                 .compose(page -> resources.listFrom(page, listed -> false))
                 .map(members -> members.stream()
                         .map(Json::link)
@@ -114,8 +113,7 @@ record VirtualMedia(Wire wire, Session session, Systems systems, Resources resou
             return offer(slot, url).transform(sent -> {
                 if (sent.failed()) return verify(slot, url, Future.failedFuture(sent.cause()));
                 Reply reply = sent.result();
-                if (!reply.busy() && WRONG_SLOT.contains(reply.status()) && slots.size() > 1)
-                    return insert(slots.subList(1, slots.size()), url, 1);
+                if (isNotHere(reply) && slots.size() > 1) return insert(slots.subList(1, slots.size()), url, 1);
                 // An eject may go on behind a drive that already shows as empty.
                 if ((reply.busy() || reply.status() >= 500) && tries < MOST_INSERTS)
                     return wire.pause(Duration.ZERO).compose(paused -> insert(slots, url, tries + 1));
@@ -177,6 +175,11 @@ record VirtualMedia(Wire wire, Session session, Systems systems, Resources resou
                 .compose(now -> wanted.test(now) || looks == 1
                         ? Future.succeededFuture(now)
                         : wire.pause(Duration.ZERO).compose(paused -> settle(now, wanted, looks - 1)));
+    }
+
+    /** Whether another place is worth a try. */
+    private static boolean isNotHere(Reply reply) {
+        return !reply.busy() && NOT_HERE.contains(reply.status());
     }
 
     private static Future<Reply> licensed(Reply reply) {

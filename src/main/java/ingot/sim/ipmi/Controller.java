@@ -14,11 +14,11 @@ import java.util.concurrent.atomic.AtomicInteger;
 
 /** The commands that concern the machine. */
 final class Controller implements IpmiBmc.Responder {
-    private static final int BOOT_FLAGS = 5;
+    static final int BOOT_FLAGS = 5;
     private static final int VALID = 0x80;
-    private static final int EFI = 0x20;
+    static final int EFI = 0x20;
     private static final int NETWORK = 0x04;
-    private static final int DISK = 0x08;
+    static final int DISK = 0x08;
     private static final int CD = 0x14;
 
     private final Chassis chassis;

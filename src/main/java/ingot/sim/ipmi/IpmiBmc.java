@@ -11,6 +11,7 @@ import ingot.secrets.Credentials;
 import ingot.sim.Chassis;
 import ingot.sim.Fault;
 import ingot.sim.SimulatedBmc;
+import ingot.sim.Vendor;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
@@ -53,6 +54,12 @@ public final class IpmiBmc implements SimulatedBmc {
             Vertx vertx, Chassis chassis, Credentials credentials, Set<Integer> suites, int port) {
         return new IpmiBmc(vertx, chassis, credentials, suites, InstantSource.system(), UnaryOperator.identity())
                 .listen(port);
+    }
+
+    public static CompletionStage<SimulatedBmc> start(
+            Vertx vertx, Chassis chassis, Vendor vendor, Credentials credentials, int port, InstantSource clock) {
+        UnaryOperator<Responder> quirks = usual -> new Personality(vendor, chassis, clock, usual);
+        return new IpmiBmc(vertx, chassis, credentials, Personality.suites(vendor), clock, quirks).listen(port);
     }
 
     /** {@code quirks} stands between the network and the commands that concern the machine. */

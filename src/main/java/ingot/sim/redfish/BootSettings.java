@@ -4,55 +4,75 @@ import ingot.bmc.Bmc.BootDevice;
 import ingot.fleet.BootMode;
 import ingot.sim.Chassis;
 import ingot.sim.Chassis.BootOverride;
+import ingot.sim.Quirk;
+import ingot.sim.Vendor;
 import io.vertx.core.json.JsonObject;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** The chassis's boot override as the Boot property of a Redfish system. */
 final class BootSettings {
+    static final String MODE = "BootSourceOverrideMode";
+
     private static final String TARGET = "BootSourceOverrideTarget";
     private static final String ENABLED = "BootSourceOverrideEnabled";
-    private static final String MODE = "BootSourceOverrideMode";
-    private static final Map<String, List<String>> ALLOWED = Map.of(
-            TARGET,
-            List.of("None", "Pxe", "Hdd"),
-            ENABLED,
-            List.of("Disabled", "Once"),
-            MODE,
-            List.of("UEFI", "Legacy"));
 
     private final Chassis chassis;
+    private final Map<String, BootDevice> devices = new LinkedHashMap<>();
+    private final Map<String, List<String>> allowed;
 
-    /** Outlasts the override, which a boot uses up. */
+    // These outlast the override, which a boot uses up.
     private BootMode mode = BootMode.UEFI;
+    private String target = "None";
 
-    BootSettings(Chassis chassis) {
+    BootSettings(Chassis chassis, Vendor vendor) {
         this.chassis = chassis;
+        devices.put("Pxe", BootDevice.NETWORK);
+        devices.put("Hdd", BootDevice.DISK);
+        if (vendor.hasMedia()) devices.put("Cd", BootDevice.CD);
+        if (vendor.has(Quirk.CD_IS_USB)) {
+            devices.put("Cd", BootDevice.DISK);
+            devices.put("UsbCd", BootDevice.CD);
+        }
+        allowed = Map.of(
+                TARGET,
+                Stream.concat(Stream.of("None"), devices.keySet().stream()).toList(),
+                ENABLED,
+                List.of("Disabled", "Once"),
+                MODE,
+                List.of("UEFI", "Legacy"));
     }
 
     JsonObject get() {
         BootOverride override = chassis.bootOverride();
         JsonObject boot = JsonObject.of(TARGET, "None", ENABLED, "Disabled");
-        if (override != null)
-            boot.put(TARGET, override.device() == BootDevice.NETWORK ? "Pxe" : "Hdd")
-                    .put(ENABLED, "Once");
+        if (override != null) boot.put(TARGET, nameOf(override.device())).put(ENABLED, "Once");
         boot.put(MODE, (override == null ? mode : override.mode()) == BootMode.UEFI ? "UEFI" : "Legacy");
-        ALLOWED.forEach((name, values) -> boot.put(name + "@Redfish.AllowableValues", values));
+        allowed.forEach((name, values) -> boot.put(name + "@Redfish.AllowableValues", values));
         return boot;
+    }
+
+    /** The target that was written, where two lead to one device. */
+    private String nameOf(BootDevice device) {
+        return Stream.concat(Stream.of(target), devices.keySet().stream())
+                .filter(name -> devices.get(name) == device)
+                .findFirst()
+                .orElse("None");
     }
 
     /** Changes nothing, and returns false, unless every value is allowed. */
     boolean set(JsonObject wanted) {
         for (var property : wanted) {
-            if (!ALLOWED.getOrDefault(property.getKey(), List.of()).contains(String.valueOf(property.getValue())))
+            if (!allowed.getOrDefault(property.getKey(), List.of()).contains(String.valueOf(property.getValue())))
                 return false;
         }
         JsonObject boot = get().mergeIn(wanted);
         mode = boot.getString(MODE).equals("UEFI") ? BootMode.UEFI : BootMode.BIOS;
-        String target = boot.getString(TARGET);
-        boolean armed = boot.getString(ENABLED).equals("Once") && !target.equals("None");
-        chassis.setBootOverride(
-                armed ? new BootOverride(target.equals("Pxe") ? BootDevice.NETWORK : BootDevice.DISK, mode) : null);
+        target = boot.getString(TARGET);
+        BootDevice device = boot.getString(ENABLED).equals("Once") ? devices.get(target) : null;
+        chassis.setBootOverride(device == null ? null : new BootOverride(device, mode));
         return true;
     }
 }

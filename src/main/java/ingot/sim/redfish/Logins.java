@@ -3,6 +3,8 @@ package ingot.sim.redfish;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import ingot.secrets.Credentials;
+import ingot.sim.Quirk;
+import ingot.sim.Vendor;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -18,15 +20,24 @@ final class Logins {
     static final Duration IDLE_LIMIT = Duration.ofMinutes(10);
     static final int MOST_SESSIONS = 64;
 
+    private static final int FEW_SESSIONS = 8;
+    private static final int FEW_USES = 25;
+    private static final int LOCK_AFTER = 5;
+    private static final Duration LOCK = Duration.ofMinutes(5);
+
     private final Credentials account;
+    private final Vendor vendor;
     private final InstantSource clock;
     private final Map<String, Session> byToken = new LinkedHashMap<>();
     private int opened;
     private int refused;
+    private int refusedInARow;
+    private Instant lockedUntil = Instant.MIN;
 
-    private record Session(String path, Instant lastUsed) {}
+    private record Session(String path, Instant lastUsed, int uses) {}
 
-    Logins(Credentials account, InstantSource clock) {
+    Logins(Credentials account, Vendor vendor, InstantSource clock) {
+        this.vendor = vendor;
         this.account = account;
         this.clock = clock;
     }
@@ -42,16 +53,16 @@ final class Logins {
     }
 
     Response logIn(@Nullable Object user, @Nullable Object password) {
-        if (!account.username().equals(user) || !account.password().equals(password)) {
-            refused++;
+        if (!lets(account.username().equals(user) && account.password().equals(password)))
             return Response.error(401, "ResourceAtUriUnauthorized");
-        }
+        if (vendor.has(Quirk.EIGHT_SESSIONS) && open().size() >= FEW_SESSIONS) return Response.error(503, "RAC0218");
         if (open().size() >= MOST_SESSIONS) return Response.error(503, "SessionLimitExceeded");
         String token = UUID.randomUUID().toString();
         opened++;
         String path = Tree.SESSIONS + "/" + opened;
-        byToken.put(token, new Session(path, clock.instant()));
-        return new Response(201, Map.of("X-Auth-Token", token, "Location", path), Tree.entity(path, "Session"));
+        byToken.put(token, new Session(path, clock.instant(), 0));
+        String location = vendor.has(Quirk.ABSOLUTE_LOCATION) ? "https://bmc.invalid" + path : path;
+        return new Response(201, Map.of("X-Auth-Token", token, "Location", location), Tree.entity(path, "Session"));
     }
 
     boolean logOut(String path) {
@@ -61,18 +72,32 @@ final class Logins {
     boolean admits(@Nullable String token, @Nullable String authorization) {
         expire();
         if (token != null) {
-            return byToken.computeIfPresent(token, (same, session) -> new Session(session.path(), clock.instant()))
+            return byToken.computeIfPresent(
+                            token, (same, session) -> new Session(session.path(), clock.instant(), session.uses() + 1))
                     != null;
         }
         if (authorization == null) return false;
         byte[] pair = (account.username() + ":" + account.password()).getBytes(UTF_8);
-        boolean right = authorization.equals("Basic " + Base64.getEncoder().encodeToString(pair));
-        if (!right) refused++;
-        return right;
+        return lets(authorization.equals("Basic " + Base64.getEncoder().encodeToString(pair)));
+    }
+
+    /** A locked account looks like a wrong password. */
+    private boolean lets(boolean right) {
+        if (right && !clock.instant().isBefore(lockedUntil)) {
+            refusedInARow = 0;
+            return true;
+        }
+        refused++;
+        refusedInARow++;
+        if (vendor.has(Quirk.LOCKS_ACCOUNT) && refusedInARow >= LOCK_AFTER)
+            lockedUntil = clock.instant().plus(LOCK);
+        return false;
     }
 
     private void expire() {
         Instant oldest = clock.instant().minus(IDLE_LIMIT);
-        byToken.values().removeIf(session -> session.lastUsed().isBefore(oldest));
+        byToken.values()
+                .removeIf(session -> session.lastUsed().isBefore(oldest)
+                        || (vendor.has(Quirk.TOKENS_DIE_EARLY) && session.uses() >= FEW_USES));
     }
 }

@@ -1,10 +1,13 @@
 package ingot.sim.redfish;
 
+import static java.util.Objects.requireNonNullElse;
+
 import ingot.fleet.BmcAddress;
 import ingot.secrets.Credentials;
 import ingot.sim.Chassis;
 import ingot.sim.Fault;
 import ingot.sim.SimulatedBmc;
+import ingot.sim.Vendor;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpServer;
@@ -27,25 +30,37 @@ public final class RedfishBmc implements SimulatedBmc {
     private int requests;
     private boolean hangsNext;
 
-    private RedfishBmc(HttpServer server, Chassis chassis, Credentials credentials, boolean tls, InstantSource clock) {
+    private RedfishBmc(
+            HttpServer server,
+            Chassis chassis,
+            Vendor vendor,
+            Credentials credentials,
+            boolean tls,
+            InstantSource clock) {
         this.server = server;
         this.chassis = chassis;
         this.tls = tls;
-        logins = new Logins(credentials, clock);
-        service = new Service(chassis, logins, clock);
+        logins = new Logins(credentials, vendor, clock);
+        service = new Service(chassis, vendor, logins, clock);
     }
 
     /** Listens on 127.0.0.1. Port 0 takes any free one. */
     public static CompletionStage<SimulatedBmc> start(
             Vertx vertx, Chassis chassis, Credentials credentials, boolean tls, int port) {
-        return start(vertx, chassis, credentials, tls, port, InstantSource.system());
+        return start(vertx, chassis, Vendor.PLAIN, credentials, tls, port, InstantSource.system());
     }
 
-    static CompletionStage<SimulatedBmc> start(
-            Vertx vertx, Chassis chassis, Credentials credentials, boolean tls, int port, InstantSource clock) {
+    public static CompletionStage<SimulatedBmc> start(
+            Vertx vertx,
+            Chassis chassis,
+            Vendor vendor,
+            Credentials credentials,
+            boolean tls,
+            int port,
+            InstantSource clock) {
         var options = new HttpServerOptions().setHttp2ClearTextEnabled(false);
         if (tls) options.setSsl(true).setKeyCertOptions(SelfSigned.SHARED.keys());
-        var bmc = new RedfishBmc(vertx.createHttpServer(options), chassis, credentials, tls, clock);
+        var bmc = new RedfishBmc(vertx.createHttpServer(options), chassis, vendor, credentials, tls, clock);
         return bmc.server
                 // Clients that hang up, or refuse the certificate, are part of the simulation and not worth a log line.
                 .exceptionHandler(error -> {})
@@ -64,7 +79,7 @@ public final class RedfishBmc implements SimulatedBmc {
     @Override
     public BmcAddress address() {
         var protocol = tls ? BmcAddress.Protocol.REDFISH : BmcAddress.Protocol.REDFISH_HTTP;
-        return new BmcAddress(protocol, LOOPBACK, server.actualPort(), Tree.SYSTEM);
+        return new BmcAddress(protocol, LOOPBACK, server.actualPort(), service.system());
     }
 
     @Override
@@ -91,7 +106,12 @@ public final class RedfishBmc implements SimulatedBmc {
         if (chassis.has(Fault.BMC_SILENT) || loses(request)) return;
         Response response = body.length() > LARGEST_REQUEST
                 ? Response.error(413, "PayloadTooLarge")
-                : service.answer(request.method().name(), request.path(), request.headers(), body);
+                : service.answer(
+                        request.method().name(),
+                        request.path(),
+                        requireNonNullElse(request.query(), ""),
+                        request.headers(),
+                        body);
         if (loses(request)) return;
         HttpServerResponse out =
                 request.response().setStatusCode(response.status()).putHeader("OData-Version", "4.0");

@@ -10,8 +10,16 @@ record Response(int status, Map<String, String> headers, JsonObject body) {
         return new Response(204, Map.of(), JsonObject.of());
     }
 
-    static Response error(int status, String message) {
-        JsonObject info = JsonObject.of("MessageId", "Base.1.8." + message);
+    static Response of(JsonObject resource) {
+        return new Response(200, Map.of(), resource);
+    }
+
+    static Response redirect(int status, String location) {
+        return new Response(status, Map.of("Location", location), JsonObject.of());
+    }
+
+    static Response error(int status, String message, String... arguments) {
+        JsonObject info = JsonObject.of("MessageId", "Base.1.8." + message, "MessageArgs", List.of(arguments));
         JsonObject error = JsonObject.of(
                 "code", "Base.1.8.GeneralError", "message", message, "@Message.ExtendedInfo", List.of(info));
         return new Response(

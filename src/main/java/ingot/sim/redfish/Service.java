@@ -2,57 +2,86 @@ package ingot.sim.redfish;
 
 import ingot.sim.Chassis;
 import ingot.sim.Fault;
+import ingot.sim.Quirk;
+import ingot.sim.Vendor;
 import io.vertx.core.MultiMap;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.json.DecodeException;
 import io.vertx.core.json.JsonObject;
 import java.time.InstantSource;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 
 /** Carries out the requests that reach a simulated BMC. */
 final class Service {
     private static final Set<String> OPEN_TO_ALL = Set.of("/redfish", Tree.ROOT);
+    private static final Response MISSING = Response.error(404, "ResourceMissingAtURI");
 
     private final Chassis chassis;
+    private final Vendor vendor;
+    private final String system;
+    private final Function<Call, Response> personality;
     private final Logins logins;
     private final PowerLog log;
     private final BootSettings boot;
     private final Tree tree;
     private int changes;
 
-    Service(Chassis chassis, Logins logins, InstantSource clock) {
+    Service(Chassis chassis, Vendor vendor, Logins logins, InstantSource clock) {
         this.chassis = chassis;
+        this.vendor = vendor;
         this.logins = logins;
+        system = Tree.ROOT + "/Systems/" + vendor.systemId;
         log = new PowerLog(chassis.isOn(), clock);
-        boot = new BootSettings(chassis);
+        boot = new BootSettings(chassis, vendor);
         tree = new Tree(chassis, logins, log, boot);
+        Function<Call, Response> usual = vendor.hasMedia() ? new MediaDrive(vendor, this::carryOut) : this::carryOut;
+        personality = new TreeQuirks(vendor, new PowerQuirks(vendor, chassis, new BootQuirks(vendor, chassis, usual)));
     }
 
     int changes() {
         return changes;
     }
 
-    Response answer(String method, String target, MultiMap headers, Buffer body) {
-        String path = target.endsWith("/") ? target.substring(0, target.length() - 1) : target;
-        String route = method + " " + path;
+    /** The system's path, as this vendor has it. */
+    String system() {
+        return system;
+    }
+
+    Response answer(String method, String target, String query, MultiMap headers, Buffer body) {
+        boolean slash = target.endsWith("/");
+        String asked = slash ? target.substring(0, target.length() - 1) : target;
+        boolean login = method.equals("POST") && asked.equals(Tree.SESSIONS);
         log.notice(chassis.isOn());
-        if (route.equals("POST " + Tree.SESSIONS)) {
-            return withJson(body, login -> logins.logIn(login.getValue("UserName"), login.getValue("Password")));
-        }
-        if (!OPEN_TO_ALL.contains(path) && !logins.admits(headers.get("X-Auth-Token"), headers.get("Authorization"))) {
+        if (!slash && vendor.has(Quirk.REDIRECTS_TO_SLASH)) return Response.redirect(308, target + "/");
+        if (!slash && login && vendor.has(Quirk.REDIRECTS_LOGIN)) return Response.redirect(301, target + "/");
+        if (login) return withJson(body, user -> logins.logIn(user.getValue("UserName"), user.getValue("Password")));
+        if (!OPEN_TO_ALL.contains(asked) && !logins.admits(headers.get("X-Auth-Token"), headers.get("Authorization"))) {
             return Response.error(401, "NoValidSession");
         }
-        if (route.equals("POST " + Tree.RESET)) return withJson(body, this::reset);
-        if (route.equals("PATCH " + Tree.SYSTEM)) return withJson(body, this::patch);
-        if (method.equals("DELETE") && logins.logOut(path)) return Response.done();
-        return tree.find(path)
-                .map(found -> method.equals("GET")
-                        ? new Response(200, Map.of(), found)
-                        : Response.error(405, "OperationNotAllowed"))
-                .orElseGet(() -> Response.error(404, "ResourceMissingAtURI"));
+        if (asked.startsWith(Tree.SYSTEM) && !asked.startsWith(system)) return MISSING;
+        String path = asked.replace(system, Tree.SYSTEM);
+        Function<JsonObject, Response> call =
+                json -> renamed(personality.apply(new Call(method, path, query, headers, json)));
+        return method.equals("POST") || method.equals("PATCH") ? withJson(body, call) : call.apply(JsonObject.of());
+    }
+
+    private Response renamed(Response response) {
+        if (system.equals(Tree.SYSTEM)) return response;
+        var body = new JsonObject(response.body().encode().replace(Tree.SYSTEM, system));
+        if (system.equals(body.getString("@odata.id"))) body.put("Id", vendor.systemId);
+        return new Response(response.status(), response.headers(), body);
+    }
+
+    private Response carryOut(Call call) {
+        if (call.is("POST", Tree.RESET)) return reset(call.body());
+        if (call.is("PATCH", Tree.SYSTEM)) return patch(call.body());
+        if (call.method().equals("DELETE") && logins.logOut(call.path())) return Response.done();
+        return tree.find(call.path())
+                .map(found ->
+                        call.method().equals("GET") ? Response.of(found) : Response.error(405, "OperationNotAllowed"))
+                .orElse(MISSING);
     }
 
     private static Response withJson(Buffer body, Function<JsonObject, Response> action) {

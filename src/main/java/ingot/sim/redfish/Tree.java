@@ -30,7 +30,7 @@ record Tree(Chassis chassis, Logins logins, PowerLog log, BootSettings boot) {
             "ForceRestart",
             List.of(false, true));
 
-    private static final String MANAGER = ROOT + "/Managers/1";
+    static final String MANAGER = ROOT + "/Managers/1";
     private static final String ENCLOSURE = ROOT + "/Chassis/1";
     private static final String NICS = SYSTEM + "/EthernetInterfaces";
     private static final String SECURE_BOOT = SYSTEM + "/SecureBoot";
@@ -140,7 +140,7 @@ record Tree(Chassis chassis, Logins logins, PowerLog log, BootSettings boot) {
         return entity(path, type).put("Status", JsonObject.of("State", "Enabled", "Health", "OK"));
     }
 
-    private static Optional<JsonObject> collection(String path, String type, List<JsonObject> members) {
+    static Optional<JsonObject> collection(String path, String type, List<JsonObject> members) {
         return Optional.of(link(path)
                 .put("@odata.type", "#" + type + "Collection." + type + "Collection")
                 .put("Name", type + " Collection")
@@ -152,7 +152,7 @@ record Tree(Chassis chassis, Logins logins, PowerLog log, BootSettings boot) {
         return members.stream().map(member -> link(member.getString(ID))).toList();
     }
 
-    private static JsonObject link(String path) {
+    static JsonObject link(String path) {
         return JsonObject.of(ID, path);
     }
 }

@@ -8,6 +8,7 @@ import ingot.bmc.Bmc;
 import ingot.bmc.Bmc.BootDevice;
 import ingot.bmc.Bmc.PowerCommand;
 import ingot.bmc.Diagnosis.Event;
+import ingot.bmc.redfish.Recordings.Row;
 import ingot.fleet.BootMode;
 import ingot.status.BmcFault;
 import ingot.status.BmcFault.Kind;
@@ -19,14 +20,11 @@ import io.vertx.core.json.JsonObject;
 import io.vertx.core.json.pointer.JsonPointer;
 import java.io.IOException;
 import java.net.URI;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletionStage;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -36,38 +34,15 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** The driver against resources recorded from vendors' BMCs. Only reads were recorded; {@link FakeBmc} takes the writes. */
 @Tag("outside")
 class RecordingsTest extends OnFake {
-    private static final Path DATA = Path.of(System.getProperty("ingot.shared", "../shared"), "data", "redfish");
 
     private static final String TARGET = "BootSourceOverrideTarget";
 
-    private record Row(List<String> columns, List<String> values) {
-        @Nullable
-        String get(String column) {
-            String value = values.get(columns.indexOf(column));
-            return value.equals("-") ? null : value;
-        }
-
-        List<String> list(String column) {
-            return get(column) == null ? List.of() : List.of(get(column).split(",", -1));
-        }
-
-        @Override
-        public String toString() {
-            return get("file") + " " + get("system_path");
-        }
-    }
-
     static Stream<Row> systems() throws IOException {
-        List<List<String>> lines = Files.readAllLines(DATA.resolve("expected.tsv")).stream()
-                .map(line -> List.of(line.split("\t", -1)))
-                .toList();
-        return lines.stream().skip(1).map(line -> new Row(lines.get(0), line));
+        return Recordings.systems().stream();
     }
 
     private Bmc load(String file, String systemPath) throws IOException {
-        fake.tree.clear();
-        new JsonObject(Files.readString(DATA.resolve(file)))
-                .forEach(resource -> fake.tree.put(resource.getKey(), (JsonObject) resource.getValue()));
+        Recordings.load(fake, file);
         return driver(systemPath, PATIENT);
     }
 

@@ -68,6 +68,16 @@ class VirtualMediaTest extends OnFake {
     }
 
     @Test
+    void goesToTheManagerWhereTheSystemsCollectionIsNotImplemented() {
+        slots(SYSTEM, CD);
+        slots(MANAGER, CD);
+        fake.put(SYSTEM, "{'Links': {'ManagedBy': [<" + MANAGER + ">]}}");
+        fake.on("GET " + SYSTEM + "/VirtualMedia", request -> Answer.of(501));
+        insert();
+        assertEquals(List.of("POST " + MANAGER + "/VirtualMedia/1/Insert"), fake.changes());
+    }
+
+    @Test
     void takesAManagerThatIsNotLinkedOnlyIfItCanBeNoOtherSystems() {
         fake.collection(ROOT, "Managers", "{}");
         slots(MANAGER, CD);

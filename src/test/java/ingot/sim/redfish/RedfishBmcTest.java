@@ -19,6 +19,7 @@ import ingot.sim.Chassis;
 import ingot.sim.Fault;
 import ingot.sim.SimulatedBmc;
 import ingot.sim.SimulatedBmc.Counts;
+import ingot.sim.Vendor;
 import ingot.status.BmcFault.Kind;
 import ingot.status.Inventory;
 import ingot.status.Power;
@@ -42,7 +43,7 @@ class RedfishBmcTest extends OnVertx {
     private volatile Instant now = Instant.parse("2026-01-01T00:00:00Z");
 
     private SimulatedBmc start(boolean tls) {
-        return await(RedfishBmc.start(vertx, chassis, ADMIN, tls, 0, () -> now));
+        return await(RedfishBmc.start(vertx, chassis, Vendor.PLAIN, ADMIN, tls, 0, () -> now));
     }
 
     private Bmc open(SimulatedBmc sim, Duration timeout) {

@@ -1,0 +1,55 @@
+package ingot.bmc.redfish;
+
+import ingot.fleet.BmcAddress;
+import ingot.secrets.Credentials;
+import io.vertx.core.Vertx;
+import io.vertx.core.json.JsonObject;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The resources recorded from vendors' BMCs, and what is expected of each system. For outside tests. */
+public final class Recordings {
+    private static final Path DATA = Path.of(System.getProperty("ingot.shared", "../shared"), "data", "redfish");
+
+    private Recordings() {}
+
+    public record Row(List<String> columns, List<String> values) {
+        public @Nullable String get(String column) {
+            String value = values.get(columns.indexOf(column));
+            return value.equals("-") ? null : value;
+        }
+
+        public List<String> list(String column) {
+            return get(column) == null ? List.of() : List.of(get(column).split(",", -1));
+        }
+
+        @Override
+        public String toString() {
+            return get("file") + " " + get("system_path");
+        }
+    }
+
+    public static List<Row> systems() throws IOException {
+        List<List<String>> lines = Files.readAllLines(DATA.resolve("expected.tsv")).stream()
+                .map(line -> List.of(line.split("\t", -1)))
+                .toList();
+        return lines.stream().skip(1).map(line -> new Row(lines.get(0), line)).toList();
+    }
+
+    /** Serves the file on loopback until Vert.x closes. The address has no system path. */
+    public static BmcAddress replay(Vertx vertx, String file, Credentials account) throws IOException {
+        var fake = new FakeBmc(vertx);
+        fake.account = account;
+        load(fake, file);
+        return fake.address("");
+    }
+
+    static void load(FakeBmc fake, String file) throws IOException {
+        fake.tree.clear();
+        new JsonObject(Files.readString(DATA.resolve(file)))
+                .forEach(resource -> fake.tree.put(resource.getKey(), (JsonObject) resource.getValue()));
+    }
+}
