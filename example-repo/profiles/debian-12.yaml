@@ -9,7 +9,7 @@ spec:
     url: https://cloud.debian.org/images/cloud/bookworm/latest/debian-12-generic-amd64.raw
     # The URL of a checksum file, or the digest itself.
     checksum: https://cloud.debian.org/images/cloud/bookworm/latest/SHA512SUMS
-  # Add your public keys, or nobody can log in.
+  # PLACEHOLDER: add your public keys, or nobody can log in.
   sshKeys:
     # - ssh-ed25519 AAAA... you@example.com
   # A template beside this file, rendered for each host.

@@ -1,5 +1,5 @@
 # shellcheck shell=sh
-# Reading and clearing block devices. Nothing is ever mounted: even a read-only mount may replay a journal.
+# Reading and clearing block devices. Nothing is mounted here: even a read-only mount may replay a journal.
 
 END_BYTES=$((4 * MIB))
 SAMPLES=64

@@ -25,6 +25,7 @@ report() (
     begin_body
     if is_uefi; then field mode uefi; else field mode bios; fi
     for part in product board chassis; do field serial "$(dmi "${part}_serial")"; done
+    field first-boot ignition
     field uuid "$(dmi product_uuid)"
     # A locked or faulty disk is reported too. Left out, it would make another the only one, and escape `erase: all`.
     while read -r disk sectors _; do

@@ -36,6 +36,7 @@ check_before_touching() {
         fail download "the image is too short, or can't be decompressed: $(last_words decompress.error)"
     refuse_if "$(misfit "$DISK")"
     must "decode the stamp" decode_stamp
+    if wants_ignition; then must "prepare the Ignition config" prepare_ignition; fi
     must "make the CIDATA file system" make_cidata "$(blockdev --getss "$DISK")"
     # Again, as the download may have kept us waiting.
     refuse_if "$(refusal "$DISK")"
@@ -90,6 +91,7 @@ write_disk() {
 
     must "reread the partition table" reread_table "$DISK"
     [ -z "$(cidata_of "$DISK")" ] || fail write "the image has a CIDATA partition of its own, which would rival ours"
+    if wants_ignition; then must "place the Ignition config" place_ignition "$DISK"; fi
     must "add the CIDATA partition" add_cidata "$DISK"
     if is_uefi; then must "set the EFI boot entry" set_efi_entry "$DISK"; fi
     must "write the stamp" write_stamp "$DISK"

@@ -5,10 +5,13 @@ import ingot.fleet.Cluster;
 import ingot.fleet.DesiredState;
 import ingot.fleet.Digests;
 import ingot.fleet.Host;
+import ingot.fleet.Interface;
+import ingot.fleet.Mac;
 import ingot.fleet.Member;
 import ingot.fleet.Network;
 import ingot.fleet.Profile;
 import ingot.fleet.RootDisk;
+import java.util.List;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +27,7 @@ final class Inputs {
                 profile.sshKeys(),
                 profile.userData(),
                 host.address());
+        system = withFirstBoot(system, host, profile);
         Member member = host.member();
         return member == null ? system : digest(system, member.cluster(), member.role());
     }
@@ -31,11 +35,34 @@ final class Inputs {
     /** The same, apart from the image. */
     static String ofSetup(Host host, Profile profile) {
         Member member = host.member();
-        return digest(
+        String setup = digest(
                 profile.sshKeys(),
                 profile.userData(),
                 host.address(),
                 member == null ? null : member.cluster() + " " + member.role());
+        return withFirstBoot(setup, host, profile);
+    }
+
+    private static String withFirstBoot(String base, Host host, Profile profile) {
+        String all = profile.ignition() == null ? base : digest(base, "ignition", profile.ignition());
+        for (Interface each : host.interfaces()) {
+            Interface.Bond bond = each.bond();
+            Interface.Vlan vlan = each.vlan();
+            // Not bootMac: a new network card is reported, and rolls nothing.
+            List<Mac> ports = each.ports().stream()
+                    .filter(mac -> !mac.equals(host.bootMac()))
+                    .toList();
+            all = digest(
+                    all,
+                    each.name(),
+                    ports,
+                    each.ports().size(),
+                    bond == null ? null : bond.mode(),
+                    vlan == null ? null : vlan.id() + " " + vlan.link(),
+                    each.mtu(),
+                    each.addresses());
+        }
+        return all;
     }
 
     static String ofHints(RootDisk hints) {

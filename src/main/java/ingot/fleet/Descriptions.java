@@ -31,6 +31,14 @@ final class Descriptions {
             Host.spec.bootMac The MAC of the port that boots from the network. A profile needs it.
             Host.spec.bootMode How the firmware boots; uefi by default.
             Host.spec.address An IPv4 address in one of the Fleet's networks.
+            Host.spec.interfaces The installed system's ports, bonds and VLANs, by name. boot0 is the port with bootMac.
+            Host.spec.interfaces.mac Makes it the port with this MAC.
+            Host.spec.interfaces.members Makes it a bond of the ports with these MACs. With bootMac among them, it gets the Host's address.
+            Host.spec.interfaces.mode The bond's mode, such as 802.3ad or active-backup.
+            Host.spec.interfaces.vlan Makes it the VLAN with this number.
+            Host.spec.interfaces.link The port or bond that carries the VLAN; by default, the one with bootMac.
+            Host.spec.interfaces.mtu The MTU in bytes. A bond's holds for its members too.
+            Host.spec.interfaces.addresses IPv4 addresses with prefix lengths, such as 198.51.100.10/24.
             Host.spec.power The power to keep; by default on with a profile, else unmanaged.
             Host.spec.profile The Profile to install. Without one, only power and inventory are managed.
             Host.spec.rootDisk Hints that the disk to install on must all match. Needed where there are several.
@@ -59,6 +67,7 @@ final class Descriptions {
             Profile.spec.image.checksum A SHA-256 or SHA-512 digest, or the URL of a checksum file.
             Profile.spec.sshKeys Public SSH keys, one line each.
             Profile.spec.userData The file of a cloud-init template, relative to this file.
+            Profile.spec.ignition In place of userData: the file of an Ignition template in JSON, for Flatcar or Fedora CoreOS.
             Profile.spec.onChange When the profile changes, hold leaves installed hosts alone, and rolling WIPES and reinstalls them in turn.
             Profile.spec.maxUnavailable How many of its hosts outside clusters may be down in a roll.
             Cluster.spec A Kubernetes cluster: give kubeadm or external.

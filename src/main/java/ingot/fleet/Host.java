@@ -1,5 +1,6 @@
 package ingot.fleet;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param member its cluster is valid, and it has a profile or is adopted
  * @param rollsTo its profile, if that says {@code onChange: rolling}
  * @param drain false if it may be stopped with its pods on it
+ * @param interfaces those that it declares, by name
  */
 public record Host(
         String name,
@@ -31,7 +33,52 @@ public record Host(
         Erase erase,
         @Nullable Member member,
         @Nullable Profile rollsTo,
-        boolean drain) {
+        boolean drain,
+        List<Interface> interfaces) {
+
+    /** With the boot port alone. */
+    public Host(
+            String name,
+            Place place,
+            @Nullable String rack,
+            BmcSpec bmc,
+            @Nullable Mac bootMac,
+            BootMode bootMode,
+            @Nullable String address,
+            @Nullable Network network,
+            PowerWish power,
+            @Nullable String profile,
+            RootDisk rootDisk,
+            @Nullable String systemSerial,
+            boolean takeover,
+            int reinstall,
+            State state,
+            Erase erase,
+            @Nullable Member member,
+            @Nullable Profile rollsTo,
+            boolean drain) {
+        this(
+                name,
+                place,
+                rack,
+                bmc,
+                bootMac,
+                bootMode,
+                address,
+                network,
+                power,
+                profile,
+                rootDisk,
+                systemSerial,
+                takeover,
+                reinstall,
+                state,
+                erase,
+                member,
+                rollsTo,
+                drain,
+                List.of());
+    }
 
     public enum PowerWish {
         ON,

@@ -55,6 +55,7 @@ final class Hosts {
         Network network = settings.failure() == null ? network(spec, findings) : null;
         BmcSpec.Lease lease = settings.failure() == null ? lease(spec.section(HostSpec.BMC), findings) : null;
         if (document.spec() != null && settings.hostDefaults() != null) members.check(document, spec, network);
+        List<Interface> interfaces = Interfaces.read(spec, findings);
 
         String name = document.name();
         if (name == null) return;
@@ -63,7 +64,7 @@ final class Hosts {
         if (cause == null) cause = profiles.failure(profile);
         if (cause == null) cause = members.failure(spec);
         if (cause == null) {
-            Host host = host(name, document.place(), spec, trust, lease, network);
+            Host host = host(name, document.place(), spec, trust, lease, network, interfaces);
             profiles.checkUserData(host, findings);
             cause = findings.firstError();
             if (cause == null) valid.put(name, host);
@@ -136,7 +137,8 @@ final class Hosts {
             Values spec,
             BmcSpec.Trust trust,
             BmcSpec.@Nullable Lease lease,
-            @Nullable Network network) {
+            @Nullable Network network,
+            List<Interface> interfaces) {
         Values bmc = spec.section(HostSpec.BMC);
         String profile = spec.get(HostSpec.PROFILE);
         return new Host(
@@ -163,7 +165,8 @@ final class Hosts {
                 spec.get(HostSpec.ERASE, Host.Erase.ROOT),
                 members.of(spec),
                 profiles.rolling(profile),
-                spec.get(HostSpec.DRAIN, true));
+                spec.get(HostSpec.DRAIN, true),
+                interfaces);
     }
 
     private static RootDisk rootDisk(Values hints) {

@@ -24,6 +24,7 @@ final class Identities {
         add(spec.get(HostSpec.ADDRESS), spec.placeOf(HostSpec.ADDRESS), host.findings());
         add(bmc.get(HostSpec.BMC_ADDRESS), bmc.placeOf(HostSpec.BMC_ADDRESS), host.findings());
         addLease(bmc, host.findings());
+        Interfaces.claims(spec, (value, place) -> add(value, place, host.findings()));
     }
 
     private void addLease(Values bmc, Findings findings) {

@@ -67,6 +67,8 @@ public final class JsonSchema {
         if (type instanceof Struct struct) return struct(struct, path);
         if (type instanceof Type.ListOf<?> list) return typed("array").set("items", of(list.item(), path));
         if (type instanceof Type.MapOf) return typed("object").set("additionalProperties", allowNull(scalar()));
+        if (type instanceof Type.Named named)
+            return typed("object").set("additionalProperties", allowNull(struct(named.each(), path)));
         if (type instanceof Type.Whole whole) return typed("integer").put("minimum", whole.min());
         if (type instanceof Type.Flag) return oneOf(Stream.of("yes", "no", "on", "off"));
         if (type instanceof Type.Choice<?> choice)

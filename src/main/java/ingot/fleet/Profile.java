@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param userData the text of the cloud-init template, with LF line ends
  * @param maxUnavailable how many of its hosts outside any cluster a roll takes at a time
+ * @param ignition the text of the Ignition template; never beside {@code userData}
  */
 public record Profile(
         String name,
@@ -16,7 +17,20 @@ public record Profile(
         List<String> sshKeys,
         @Nullable String userData,
         OnChange onChange,
-        int maxUnavailable) {
+        int maxUnavailable,
+        @Nullable String ignition) {
+    /** For cloud-init. */
+    public Profile(
+            String name,
+            Place place,
+            Image image,
+            List<String> sshKeys,
+            @Nullable String userData,
+            OnChange onChange,
+            int maxUnavailable) {
+        this(name, place, image, sshKeys, userData, onChange, maxUnavailable, null);
+    }
+
     public enum OnChange {
         HOLD,
         ROLLING

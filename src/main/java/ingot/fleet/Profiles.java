@@ -25,8 +25,14 @@ final class Profiles {
 
     private void read(Document document, Sources sources) {
         Values spec = document.specOrNone();
-        Sources.Named file = userData(spec, sources, document.findings());
-        Template template = file == null ? null : compile(file, document.findings());
+        boolean ignition = spec.given(IgnitionFile.FIELD);
+        if (ignition && spec.given(ProfileSpec.USER_DATA)) {
+            document.findings()
+                    .error(spec.placeOf(IgnitionFile.FIELD), "an image reads either ignition or userData; remove one");
+        }
+        Sources.Named file =
+                file(spec, ignition ? IgnitionFile.FIELD : ProfileSpec.USER_DATA, sources, document.findings());
+        Template template = file == null ? null : compile(file, ignition, document.findings());
         checkRolling(spec, document.findings());
         String name = document.name();
         if (name == null) return;
@@ -41,9 +47,10 @@ final class Profiles {
                         document.place(),
                         new Profile.Image(image.sure(ProfileSpec.URL), image.sure(ProfileSpec.CHECKSUM)),
                         spec.get(ProfileSpec.SSH_KEYS, List.of()),
-                        file == null ? null : file.text(),
+                        file == null || ignition ? null : file.text(),
                         spec.get(ProfileSpec.ON_CHANGE, Profile.OnChange.HOLD),
-                        spec.get(ProfileSpec.MAX_UNAVAILABLE, 1)));
+                        spec.get(ProfileSpec.MAX_UNAVAILABLE, 1),
+                        file != null && ignition ? file.text() : null));
     }
 
     private static void checkRolling(Values spec, Findings findings) {
@@ -56,21 +63,21 @@ final class Profiles {
         }
     }
 
-    private static Sources.@Nullable Named userData(Values spec, Sources sources, Findings findings) {
-        String name = spec.get(ProfileSpec.USER_DATA);
+    private static Sources.@Nullable Named file(Values spec, Field<String> field, Sources sources, Findings findings) {
+        String name = spec.get(field);
         if (name == null) return null;
-        Place place = spec.placeOf(ProfileSpec.USER_DATA);
+        Place place = spec.placeOf(field);
         try {
             return sources.named(place.file(), name);
         } catch (Refusal e) {
-            findings.error(place, "the file in spec.userData " + e.why);
+            findings.error(place, "the file in spec." + field.name() + " " + e.why);
             return null;
         }
     }
 
-    private static @Nullable Template compile(Sources.Named file, Findings findings) {
+    private static @Nullable Template compile(Sources.Named file, boolean ignition, Findings findings) {
         try {
-            return new Template(file.path(), new UserData(file.text()));
+            return new Template(file.path(), new UserData(file.text(), ignition));
         } catch (Refusal e) {
             findings.error(new Place(file.path(), e.line), e.why);
             return null;

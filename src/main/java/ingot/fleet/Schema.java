@@ -12,7 +12,6 @@ import java.util.List;
 /** Every field of every kind. */
 final class Schema {
     static final String API_VERSION = "ingot/v1";
-    static final String UNSUPPORTED = "is not supported by this version of ingot";
 
     static final Type<String> HOST_NAME = new Text<>(Formats::hostName);
     static final Type<String> IDENTIFIER = new Text<>(Formats::identifier);
@@ -95,6 +94,7 @@ final class Schema {
                 BOOT_MAC,
                 BOOT_MODE,
                 ADDRESS,
+                Interfaces.FIELD,
                 POWER,
                 PROFILE,
                 ROOT_DISK,
@@ -121,13 +121,8 @@ final class Schema {
         static final Field<Profile.OnChange> ON_CHANGE = optional("onChange", Choice.of(Profile.OnChange.class));
         static final Field<Integer> MAX_UNAVAILABLE = optional("maxUnavailable", new Type.Whole(1));
 
-        static final Struct STRUCT = Struct.of(
-                IMAGE,
-                SSH_KEYS,
-                USER_DATA,
-                ON_CHANGE,
-                MAX_UNAVAILABLE,
-                optional("ignition", new Type.Refused(UNSUPPORTED + "; use userData and an image with cloud-init")));
+        static final Struct STRUCT =
+                Struct.of(IMAGE, SSH_KEYS, USER_DATA, ON_CHANGE, MAX_UNAVAILABLE, IgnitionFile.FIELD);
 
         private ProfileSpec() {}
     }

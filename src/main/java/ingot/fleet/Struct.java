@@ -46,7 +46,7 @@ record Struct(Map<String, Field<?>> fields) implements Type<Values> {
         return values;
     }
 
-    private static void slot(
+    static void slot(
             Field<?> field, Node node, String prefix, Place at, Findings findings, Map<String, Values.Slot> slots) {
         if (node instanceof Node.Scalar scalar) {
             // A section whose lines are all commented out is harmless. A blank value, such as a disk's serial, is not.

@@ -12,7 +12,8 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** What a field may hold. */
-sealed interface Type<T> permits Type.Leaf, Type.ListOf, Type.MapOf, Type.Either, Type.Ignored, Type.Refused, Struct {
+sealed interface Type<T>
+        permits Type.Leaf, Type.ListOf, Type.MapOf, Type.Named, Type.Either, Type.Ignored, Type.Refused, Struct {
     /** Reports what is wrong to {@code findings}, and returns as much as could be read. */
     @Nullable
     T read(Node node, String path, Place place, Findings findings);
@@ -125,6 +126,28 @@ sealed interface Type<T> permits Type.Leaf, Type.ListOf, Type.MapOf, Type.Either
                     slots.put(
                             key.apply(name),
                             new Values.Slot(at, scalar.saysNull() ? null : value.apply(scalar.text()), false));
+                } catch (Refusal e) {
+                    findings.error(at, path + " " + e.why);
+                }
+            });
+            return new Values(place, slots);
+        }
+    }
+
+    /** Mappings under names of the writer's choice. A name that is set to null takes a default's mapping away. */
+    record Named(UnaryOperator<String> name, Struct each) implements Type<Values> {
+        @Override
+        public @Nullable Values read(Node node, String path, Place place, Findings findings) {
+            if (!(node instanceof Node.Mapping mapping)) {
+                findings.error(place, path + " must be a mapping; write it like {NAME: {KEY: VALUE}}");
+                return null;
+            }
+            Map<String, Values.Slot> slots = new HashMap<>();
+            mapping.entries().forEach((key, entry) -> {
+                Place at = new Place(place.file(), entry.line());
+                try {
+                    Field<Values> field = Field.optional(name.apply(key), each);
+                    Struct.slot(field, entry.value(), path + ".", at, findings, slots);
                 } catch (Refusal e) {
                     findings.error(at, path + " " + e.why);
                 }

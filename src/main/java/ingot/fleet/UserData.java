@@ -13,7 +13,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** A Profile's cloud-init template. */
+/** A Profile's template, for cloud-init or for Ignition. */
 public final class UserData {
     private static final int MAX_SECTIONS = 200;
     private static final Mustache.Compiler COMPILER =
@@ -44,13 +44,17 @@ public final class UserData {
 
     private final Template template;
     private final boolean cloudConfig;
+    private final boolean ignition;
     private String lastChecked = "";
 
     /** Throws a {@link Refusal} with a line of the template. */
-    UserData(String text) {
+    UserData(String text, boolean ignition) {
+        this.ignition = ignition;
+        if (ignition) IgnitionFile.checkTemplate(text);
         cloudConfig = CLOUD_CONFIG.matcher(text).lookingAt();
-        if (!cloudConfig && !text.startsWith("#!")) {
-            throw new Refusal("cloud-init would ignore this user data; make its first line #cloud-config or #!/bin/sh");
+        if (!ignition && !cloudConfig && !text.startsWith("#!")) {
+            throw new Refusal("cloud-init would ignore this user data; make its first line #cloud-config or #!/bin/sh"
+                    + (text.contains("\"ignition\"") ? ", or name it in ignition, not in userData" : ""));
         }
         try {
             template = COMPILER.compile(text);
@@ -62,7 +66,12 @@ public final class UserData {
 
     /** The user data of a host that {@link FleetReader} found valid; absent if its profile has no template. */
     public static @Nullable String render(Profile profile, Host host) {
-        return profile.userData() == null ? null : new UserData(profile.userData()).render(host);
+        return profile.userData() == null ? null : new UserData(profile.userData(), false).render(host);
+    }
+
+    /** The same, for a profile that has {@code ignition}. */
+    public static String renderIgnition(Profile profile, Host host) {
+        return new UserData(Objects.requireNonNull(profile.ignition()), true).render(host);
     }
 
     private String render(Host host) {
@@ -78,16 +87,21 @@ public final class UserData {
         }
     }
 
-    /** Throws a {@link Refusal} unless cloud-init could use what this host would get. */
+    /** Throws a {@link Refusal} unless the image could use what this host would get. */
     void check(Host host) {
         String text = render(host);
-        if (!cloudConfig || text.equals(lastChecked)) return;
+        if (text.equals(lastChecked)) return;
+        if (ignition) IgnitionFile.checkRendered(text);
+        if (cloudConfig) checkCloudConfig(text);
+        lastChecked = text;
+    }
+
+    private static void checkCloudConfig(String text) {
         Composer.Composed composed = Composer.compose(new Chunk(1, text));
         if (!composed.flaws().isEmpty()) throw composed.flaws().get(0);
         if (!(composed.root() instanceof Node.Mapping)) {
             throw new Refusal("#cloud-config must be followed by a YAML mapping; write 'key: value' lines");
         }
-        lastChecked = text;
     }
 
     private static Function<Host, @Nullable String> ofNetwork(Function<Network, @Nullable String> value) {

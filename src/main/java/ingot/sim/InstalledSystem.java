@@ -1,7 +1,15 @@
 package ingot.sim;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import ingot.boot.KeyValues;
 import io.vertx.core.Future;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Base64;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -29,9 +37,30 @@ final class InstalledSystem {
 
     static InstalledSystem configuredBy(Map<String, String> files) {
         Matcher name = HOST_NAME.matcher(files.getOrDefault("meta-data", ""));
-        Matcher call = CALL_HOME.matcher(files.getOrDefault("user-data", ""));
+        return of(name.find() ? name.group(1) : "localhost", files.getOrDefault("user-data", ""));
+    }
+
+    static InstalledSystem ignitedBy(byte[] config) {
+        Map<String, String> files = new HashMap<>();
+        try {
+            for (JsonNode file : new ObjectMapper().readTree(config).at("/storage/files")) {
+                String url = file.at("/contents/source").asText();
+                files.put(
+                        file.path("path").asText(),
+                        new String(Base64.getDecoder().decode(url.substring(url.indexOf(',') + 1)), UTF_8));
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return of(
+                files.getOrDefault("/etc/hostname", "localhost").strip(),
+                files.getOrDefault("/etc/ingot/call-home", ""));
+    }
+
+    private static InstalledSystem of(String hostName, String script) {
+        Matcher call = CALL_HOME.matcher(script);
         return new InstalledSystem(
-                name.find() ? name.group(1) : "localhost",
+                hostName,
                 call.find() ? new CallHome(call.group(1), call.group(2), call.group(3), call.group(4) != null) : null);
     }
 

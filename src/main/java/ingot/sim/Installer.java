@@ -61,6 +61,7 @@ final class Installer {
     private KeyValues report() {
         boolean other = machine.has(Fault.OTHER_IDENTITY);
         KeyValues report = body().add("mode", mode.name().toLowerCase(Locale.ROOT))
+                .add("first-boot", "ignition")
                 .add("serial", (other ? "OTHER" : "") + machine.hardware().serial())
                 .add(
                         "uuid",
@@ -144,7 +145,10 @@ final class Installer {
                         file -> file[0], file -> new String(Base64.getDecoder().decode(file[1]), UTF_8)));
         return boot.act(() -> {
                     disk.finishWrite(
-                            InstalledSystem.configuredBy(files),
+                            order.one("ignition").isEmpty()
+                                    ? InstalledSystem.configuredBy(files)
+                                    : InstalledSystem.ignitedBy(
+                                            Base64.getDecoder().decode(order.one("ignition"))),
                             Base64.getDecoder().decode(order.one("stamp")));
                     machine.setBootEntry(disk);
                 })

@@ -7,6 +7,8 @@ import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import ingot.fleet.Profile;
+import ingot.status.Call;
 import ingot.status.ImageState;
 import io.vertx.core.http.HttpClient;
 import io.vertx.core.http.HttpClientOptions;
@@ -147,6 +149,35 @@ class BootServiceTest extends ServedFixture {
                         .map(order::one)
                         .toList());
         assertEquals(write(null).stamp(), StampFile.read(Base64.getDecoder().decode(order.one("stamp"))));
+    }
+
+    @Test
+    void anInstallerThatCannotPlaceIgnitionFailsWithoutAnOrderToWrite() throws IOException {
+        Order.Write plain = write(null);
+        var profile = new Profile(
+                "flatcar",
+                plain.profile().place(),
+                image,
+                List.of(),
+                null,
+                Profile.OnChange.HOLD,
+                1,
+                "{\"ignition\": {\"version\": \"3.3.0\"}}");
+        hosts.orders = (attempt, call) ->
+                new Order.Write(plain.disk(), plain.host(), profile, plain.stamp(), plain.firstBootToken());
+
+        assertEquals("order=wait\n", call("report", TOKEN, REPORT).body());
+        Call.Failed failed = (Call.Failed) hosts.calls.get(1);
+        assertEquals(((Call.Report) hosts.calls.get(0)).boot(), failed.boot());
+        assertTrue(
+                !failed.touched() && failed.detail().contains("too old to place an Ignition config"),
+                failed.toString());
+
+        KeyValues order = KeyValues.parse(
+                call("report", TOKEN, "first-boot=ignition\n" + REPORT).body());
+        assertEquals("write", order.one("order"));
+        assertEquals(List.of(), order.all("file"));
+        assertEquals('{', Base64.getDecoder().decode(order.one("ignition"))[0]);
     }
 
     @Test

@@ -56,7 +56,7 @@ class ValidateCommandTest {
 
     @Test
     void theExampleRepositoryIsValid() {
-        assertEquals(new Run(0, "Valid: 8 hosts, 2 profiles, 1 cluster.\n", ""), validate("example-repo"));
+        assertEquals(new Run(0, "Valid: 8 hosts, 4 profiles, 1 cluster.\n", ""), validate("example-repo"));
     }
 
     /** Each example is a file of one repository, and its name stands in the line before it. */

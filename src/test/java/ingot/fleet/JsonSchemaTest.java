@@ -77,6 +77,11 @@ class JsonSchemaTest {
 
     private static void findBare(JsonNode schema, String path, List<String> bare) {
         if (schema.has("items")) findBare(schema.get("items"), path, bare);
+        findBelow(schema.path("additionalProperties"), path, bare);
+        findBelow(schema, path, bare);
+    }
+
+    private static void findBelow(JsonNode schema, String path, List<String> bare) {
         schema.path("properties").properties().forEach(field -> {
             if (!field.getValue().has("description")) bare.add(path + "." + field.getKey());
             findBare(field.getValue(), path + "." + field.getKey(), bare);

@@ -122,7 +122,7 @@ class ProblemsTest {
 
     static Stream<Arguments> profileMistakes() {
         return Stream.of(
-                arguments(profile("ignition: a.ign"), 9, "not supported by this version"),
+                arguments(profile("ignition: a.ign"), 9, "the file in spec.ignition does not exist"),
                 arguments(profile("onChange: roll"), 9, "write one of hold, rolling"),
                 arguments(profile("sshKeys: ssh-ed25519 AAAA"), 9, "must be a list"),
                 arguments(profile("sshKeys:\n- ssh-ed25519 AAAA\n- hunter2"), 11, "sshKeys[1] is not a public"),

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import ingot.boot.BootHosts;
+import ingot.boot.Order;
 import ingot.status.Call;
 import io.vertx.core.Future;
 import io.vertx.core.Handler;
@@ -58,14 +59,23 @@ record Calls(BootHosts hosts, Orders orders) implements Handler<HttpServerReques
             return;
         }
         Future.succeededFuture(call)
-                .compose(parsed ->
-                        Future.fromCompletionStage(hosts.call(attempt, token, parsed), Vertx.currentContext()))
+                .compose(parsed -> ask(attempt, token, parsed))
+                .compose(order -> {
+                    Call.Failed unable = Orders.beyondInstaller(order, call, body);
+                    if (unable == null) return Future.succeededFuture(order);
+                    return ask(attempt, token, unable)
+                            .map(next -> next instanceof Order.Write ? new Order.Wait() : next);
+                })
                 .map(order -> orders.render(order, attempt, token))
                 .onSuccess(text -> HttpServers.reply(request, 200, text))
                 .onFailure(cause -> {
                     LOG.log(Level.WARNING, "Could not answer the call " + name + " of attempt " + attempt, cause);
                     HttpServers.reply(request, 503, "Try again.\n");
                 });
+    }
+
+    private Future<Order> ask(String attempt, String token, Call call) {
+        return Future.fromCompletionStage(hosts.call(attempt, token, call), Vertx.currentContext());
     }
 
     private static void read(HttpServerRequest request, int limit, Consumer<String> then) {

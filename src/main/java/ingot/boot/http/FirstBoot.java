@@ -1,31 +1,35 @@
 package ingot.boot.http;
 
+import static ingot.boot.first.Quoted.list;
+import static ingot.boot.first.Quoted.quote;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import ingot.boot.Order;
+import ingot.boot.first.IgnitionConfig;
+import ingot.boot.first.NetworkConfig;
 import ingot.boot.node.NodeFiles;
 import ingot.fleet.Host;
-import ingot.fleet.Network;
 import ingot.fleet.UserData;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
-/** The files that cloud-init's NoCloud source reads on the installed system. */
+/** What the installed system reads at its first boot: the files of cloud-init's NoCloud source, or Ignition's config. */
 final class FirstBoot {
     /** No line of a part can start with two dashes: they are ours, quoted YAML or base64. */
     private static final String BOUNDARY = "ingot-part";
 
     private FirstBoot() {}
 
+    static String ignition(Order.Write write, Endpoint endpoint) {
+        return IgnitionConfig.of(write.host(), write.profile(), callHome(write, endpoint));
+    }
+
     static Map<String, String> files(Order.Write write, Endpoint endpoint) {
         return new TreeMap<>(Map.of(
                 "meta-data", metaData(write),
-                "network-config", networkConfig(write.host()),
+                "network-config", NetworkConfig.of(write.host()),
                 "user-data", userData(write, endpoint)));
     }
 
@@ -39,41 +43,6 @@ final class FirstBoot {
                         quote("ingot-" + write.stamp().attempt()),
                         quote(write.host().name()),
                         list(write.profile().sshKeys()));
-    }
-
-    /**
-     * Names the port, because older networkd renderers match the key as a name even beside a MAC. They don't know the
-     * route {@code default} either.
-     */
-    private static String networkConfig(Host host) {
-        String port = """
-                version: 2
-                ethernets:
-                  boot0:
-                    match:
-                      macaddress: %s
-                    set-name: boot0
-                """.formatted(quote(requireNonNull(host.bootMac()).text()));
-        Network network = host.network();
-        if (host.address() == null || network == null) return port + "    dhcp4: true\n    dhcp-identifier: mac\n";
-        var config = new StringBuilder(port);
-        config.append("    addresses: ")
-                .append(list(List.of(host.address() + "/" + network.prefixLength())))
-                .append('\n');
-        if (network.gateway() != null) {
-            config.append("    routes:\n      - to: 0.0.0.0/0\n        via: ")
-                    .append(quote(network.gateway()))
-                    .append('\n');
-        }
-        if (!network.dns().isEmpty() || network.domain() != null) {
-            config.append("    nameservers:\n      addresses: ")
-                    .append(list(network.dns()))
-                    .append('\n');
-            config.append("      search: ")
-                    .append(list(Stream.ofNullable(network.domain()).toList()))
-                    .append('\n');
-        }
-        return config.toString();
     }
 
     /** The call home is a part of its own, so that it and the template's commands and files can't displace each other. */
@@ -118,24 +87,12 @@ final class FirstBoot {
         return config.toString();
     }
 
-    /** cloud-init stores the script for root alone, and runs it at every boot. */
+    /** The script is stored for root alone, and run at every boot. */
     private static String callHome(Order.Write write, Endpoint endpoint) {
         return NodeFiles.reporter(
                 "https://" + endpoint.tlsServer() + Calls.path(write.stamp().attempt(), "booted"),
                 endpoint.pin(),
                 write.firstBootToken(),
                 write.host().member() != null);
-    }
-
-    private static String list(List<String> items) {
-        return items.stream().map(FirstBoot::quote).collect(Collectors.joining(", ", "[", "]"));
-    }
-
-    /** A YAML string, in ASCII and on one line. */
-    private static String quote(String text) {
-        return text.codePoints()
-                .mapToObj(c ->
-                        c >= ' ' && c <= '~' && c != '"' && c != '\\' ? Character.toString(c) : "\\U%08x".formatted(c))
-                .collect(Collectors.joining("", "\"", "\""));
     }
 }

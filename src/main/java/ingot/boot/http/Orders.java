@@ -9,8 +9,10 @@ import ingot.boot.image.CachedImage;
 import ingot.boot.image.ImageCache;
 import ingot.boot.node.KubeadmConfig;
 import ingot.boot.node.NodeFiles;
+import ingot.status.Call;
 import java.util.Base64;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /** Puts an {@link Order} into the words of the installer and the reporter. */
 record Orders(Endpoint endpoint, ImageCache images) {
@@ -35,6 +37,24 @@ record Orders(Endpoint endpoint, ImageCache images) {
         throw new IllegalArgumentException("no words for " + order.getClass());
     }
 
+    /**
+     * The failure to report in the name of an installer that would pass over a part of this order, and stamp a system
+     * that can never call home.
+     */
+    static Call.@Nullable Failed beyondInstaller(Order order, Call call, String body) {
+        if (order instanceof Order.Write write
+                && write.profile().ignition() != null
+                && call instanceof Call.Report report
+                && !KeyValues.parse(body).all("first-boot").contains("ignition")) {
+            return new Call.Failed(
+                    report.boot(),
+                    Call.Cause.WRITE,
+                    "it is too old to place an Ignition config, and wrote nothing; build the boot files again with deploy/installer/build",
+                    false);
+        }
+        return null;
+    }
+
     private KeyValues write(Order.Write write, String attempt, String token) {
         CachedImage image = images.find(write.stamp().image());
         if (image == null) {
@@ -47,8 +67,12 @@ record Orders(Endpoint endpoint, ImageCache images) {
                 .add("image.url", endpoint.plainUrl(Downloads.imagePath(attempt, token, image.sha256())))
                 .add("image.sha256", image.sha256())
                 .add("image.compression", image.compression().name().toLowerCase(Locale.ROOT));
-        FirstBoot.files(write, endpoint)
-                .forEach((name, text) -> reply.add("file", name + ":" + base64(text.getBytes(UTF_8))));
+        if (write.profile().ignition() != null) {
+            reply.add("ignition", base64(FirstBoot.ignition(write, endpoint).getBytes(UTF_8)));
+        } else {
+            FirstBoot.files(write, endpoint)
+                    .forEach((name, text) -> reply.add("file", name + ":" + base64(text.getBytes(UTF_8))));
+        }
         return reply.add("stamp", base64(StampFile.write(write.stamp())));
     }
 

@@ -1,0 +1,58 @@
+package ingot.fleet;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** Checks the outline of a Profile's Ignition config. No {@link Refusal} quotes its values, which may be secret. */
+final class IgnitionFile {
+    static final Field<String> FIELD = Field.optional("ignition", new Type.Text<>(Formats::line));
+
+    private static final Pattern BUTANE = Pattern.compile("(?m)^variant *:");
+    private static final Pattern VERSION = Pattern.compile("3\\.(0|[1-9][0-9]?)\\.0");
+    private static final List<String> SECTIONS = List.of("ignition", "kernelArguments", "passwd", "storage", "systemd");
+    private static final String TRANSPILE =
+            "this is Butane, which Ignition can't read; transpile it with 'butane --strict --pretty', and name the JSON";
+    private static final JsonMapper JSON = JsonMapper.builder()
+            .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+            .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+            .build();
+
+    private IgnitionFile() {}
+
+    static void checkTemplate(String text) {
+        if (BUTANE.matcher(text).find()) throw new Refusal(TRANSPILE);
+        if (text.startsWith("#cloud-config") || text.startsWith("#!")) {
+            throw new Refusal("this is for cloud-init; name it in userData, not in ignition");
+        }
+        if (!text.stripLeading().startsWith("{")) {
+            throw new Refusal("an Ignition config is a JSON object; if this is Butane, transpile it first");
+        }
+    }
+
+    static void checkRendered(String text) {
+        JsonNode config;
+        try {
+            config = JSON.readTree(text);
+        } catch (JsonProcessingException e) {
+            throw new Refusal(
+                    e.getLocation() == null ? 1 : Math.max(1, e.getLocation().getLineNr()),
+                    "not valid JSON; check the commas, quotes and brackets, and that no key is repeated");
+        }
+        if (config.has("variant")) throw new Refusal(TRANSPILE);
+        if (!VERSION.matcher(config.at("/ignition/version").asText()).matches()) {
+            throw new Refusal("ignition.version must be a stable version of spec 3; write one like \"3.3.0\"");
+        }
+        config.fieldNames().forEachRemaining(key -> {
+            if (!SECTIONS.contains(key)) {
+                throw new Refusal("Ignition would ignore the key " + Spelling.quote(key) + "; use one of "
+                        + String.join(", ", SECTIONS));
+            }
+            if (!config.get(key).isObject()) throw new Refusal(key + " must be a JSON object; put it in { }");
+        });
+    }
+}

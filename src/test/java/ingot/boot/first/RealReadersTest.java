@@ -1,0 +1,68 @@
+package ingot.boot.first;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Needs ignition-validate, and netplan's generator under the name netplan-generate. */
+@Tag("outside")
+@Timeout(60)
+class RealReadersTest {
+    @TempDir
+    Path dir;
+
+    /** A warning counts as a failure. */
+    private static void assertSilent(String... command) throws IOException, InterruptedException {
+        Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
+        assertEquals("", new String(process.getInputStream().readAllBytes(), UTF_8));
+        assertEquals(0, process.waitFor());
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", Declared.ADDRESS, Declared.INTERFACES, Declared.INTERFACES + Declared.ADDRESS})
+    void ignitionTakesOurConfigAndItsChild(String spec) throws IOException, InterruptedException {
+        String ours = Declared.of(spec).ignition();
+        String child = RenderingTest.decoded(new ObjectMapper().readTree(ours).at("/ignition/config/merge/0/source"));
+        for (String config : List.of(ours, child)) {
+            assertSilent(
+                    "ignition-validate",
+                    Files.writeString(dir.resolve("config.ign"), config).toString());
+        }
+    }
+
+    @Test
+    void netplanMakesTheBondAndTheVlans() throws IOException, InterruptedException {
+        Path file = Files.createDirectories(dir.resolve("etc/netplan")).resolve("50.yaml");
+        String config = NetworkConfig.of(
+                Declared.of(Declared.INTERFACES + Declared.ADDRESS).host());
+        Files.writeString(file, "network:\n" + config.indent(2));
+        Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rw-------"));
+        assertSilent("netplan-generate", "--root-dir", dir.toString());
+
+        assertMade("bond0.netdev", "Mode=802.3ad", "MACAddress=52:54:00:00:00:01", "MTUBytes=9000");
+        assertMade("bond0.network", "Address=192.0.2.101/24", "Address=192.0.2.102/24", "Gateway=192.0.2.1", "VLAN=no");
+        assertMade("boot0.network", "Bond=bond0", "MTUBytes=9000");
+        assertMade("enx525400000002.network", "Bond=bond0");
+        assertMade("data.network", "VLAN=data.7");
+        assertMade("data.7.netdev", "Id=7");
+        assertMade("data.7.network", "Address=203.0.113.5/25", "Address=203.0.113.200/25");
+    }
+
+    private void assertMade(String name, String... lines) throws IOException {
+        List<String> made = Files.readAllLines(dir.resolve("run/systemd/network/10-netplan-" + name));
+        assertTrue(made.containsAll(List.of(lines)), name + ": " + made);
+    }
+}
