@@ -1,5 +1,6 @@
 package ingot.boot;
 
+import ingot.fleet.BootFallback;
 import ingot.fleet.Mac;
 import ingot.fleet.Network;
 import org.jspecify.annotations.Nullable;
@@ -14,7 +15,12 @@ public record BootHost(
         Mac mac,
         @Nullable String address,
         @Nullable Network network,
-        @Nullable Armed armed) {
+        @Nullable Armed armed,
+        BootFallback fallback) {
+    public BootHost(String name, Mac mac, @Nullable String address, @Nullable Network network, @Nullable Armed armed) {
+        this(name, mac, address, network, armed, BootFallback.NONE);
+    }
+
     /** {@code attempt} and {@code token} are hex digits. */
     public record Armed(String attempt, String token) {}
 }

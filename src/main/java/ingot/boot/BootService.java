@@ -4,8 +4,10 @@ import ingot.boot.dhcp.DhcpServer;
 import ingot.boot.http.HttpServers;
 import ingot.boot.image.ImageCache;
 import ingot.boot.tftp.TftpServer;
+import ingot.fleet.Mac;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.KeyPair;
@@ -21,20 +23,23 @@ public final class BootService {
     private static final Pattern IPV4 =
             Pattern.compile("(?!0\\.)((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(?!$)|$)){4}");
 
+    private final String address;
     private final Path files;
     private final List<Supplier<Future<Void>>> closers = new CopyOnWriteArrayList<>();
     private volatile int httpPort;
     private volatile int dhcpPort = -1;
+    private volatile int proxyPort = -1;
     private volatile int tftpPort = -1;
 
-    private BootService(Path files) {
+    private BootService(String address, Path files) {
+        this.address = address;
         this.files = files;
     }
 
     /** Fails with a {@link BootException}, and then leaves no port bound. {@code tlsKey} is on the curve P-256. */
     public static CompletionStage<BootService> start(
             Vertx vertx, BootSettings settings, BootHosts hosts, ImageCache images, KeyPair tlsKey) {
-        var service = new BootService(settings.files());
+        var service = new BootService(settings.address(), settings.files());
         return check(settings)
                 .compose(checked -> HttpServers.start(vertx, settings, hosts, images, tlsKey))
                 .compose(http -> {
@@ -74,10 +79,11 @@ public final class BootService {
 
     private Future<Void> startDhcp(Vertx vertx, BootSettings settings, BootHosts hosts) {
         if (settings.dhcp() == DhcpMode.OFF) return Future.succeededFuture();
-        return DhcpServer.start(vertx, settings, hosts, mac -> HttpServers.scriptUrl(settings.address(), httpPort, mac))
+        return DhcpServer.start(vertx, settings, hosts, httpPort)
                 .map(server -> {
                     closers.add(server::close);
                     dhcpPort = server.port();
+                    if (settings.dhcp() == DhcpMode.PROXY) proxyPort = server.proxyPort();
                     return server;
                 })
                 .mapEmpty();
@@ -87,6 +93,10 @@ public final class BootService {
         return httpPort;
     }
 
+    public URI loaderUrl(Mac mac) {
+        return URI.create(HttpServers.loaderUrl(address, httpPort, mac));
+    }
+
     public int tlsPort() {
         return httpPort + 1;
     }
@@ -94,6 +104,11 @@ public final class BootService {
     /** Negative if DHCP is off. */
     public int dhcpPort() {
         return dhcpPort;
+    }
+
+    /** Negative unless it is a DHCP proxy. */
+    public int proxyPort() {
+        return proxyPort;
     }
 
     /** Negative if TFTP is off. */

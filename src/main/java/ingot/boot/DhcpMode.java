@@ -1,7 +1,9 @@
 package ingot.boot;
 
-/** Whether ingot is the network's DHCP server. */
+/** ingot's part in the network's DHCP. */
 public enum DhcpMode {
     OFF,
+    /** Another server leases addresses, and ingot adds what to boot. */
+    PROXY,
     SERVER
 }

@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -109,8 +110,9 @@ final class ServeCommand implements Runnable {
 
     @Option(
             names = "--dhcp",
-            paramLabel = "off|server",
-            description = "Whether to answer DHCP for declared hosts (default: off).")
+            paramLabel = "off|proxy|server",
+            description =
+                    "As a server, lease declared hosts their addresses; as a proxy, only tell them what to boot (default: off).")
     private DhcpMode dhcp = DhcpMode.OFF;
 
     @Option(
@@ -127,6 +129,12 @@ final class ServeCommand implements Runnable {
             paramLabel = "PORT",
             description = "Use -1 if another server has the loaders (default: 69).")
     private int tftpPort = 69;
+
+    @Option(
+            names = "--tftp-block-size",
+            paramLabel = "BYTES",
+            description = "The largest block that firmware is granted (default: 1024).")
+    private int tftpBlockSize = BootSettings.TFTP_BLOCK_SIZE;
 
     @Option(names = "--git-token-file", paramLabel = "FILE", description = "The token for HTTPS.")
     private @Nullable Path tokenFile;
@@ -158,7 +166,10 @@ final class ServeCommand implements Runnable {
     }
 
     private Settings settings() {
-        if (bootListen == null && dhcp != DhcpMode.OFF) throw Refusal.usage("--dhcp server needs --boot-listen.");
+        if (bootListen == null && dhcp != DhcpMode.OFF)
+            throw Refusal.usage("--dhcp " + dhcp.name().toLowerCase(Locale.ROOT) + " needs --boot-listen.");
+        if (tftpBlockSize < 512 || tftpBlockSize > 65464)
+            throw Refusal.usage("--tftp-block-size is a number from 512 to 65464.");
         if (dhcpPort < 0 || Math.max(dhcpPort, tftpPort) > 65535)
             throw Refusal.usage("A port is a number from 0 to 65535.");
         // An unset shell variable must not switch the check off.
@@ -173,7 +184,8 @@ final class ServeCommand implements Runnable {
                         networkInterface,
                         requireNonNullElse(bootFiles, data.resolve("boot")),
                         dhcpPort,
-                        tftpPort);
+                        tftpPort,
+                        tftpBlockSize);
         try {
             var git = new GitSettings(
                     requireNonNull(repo),

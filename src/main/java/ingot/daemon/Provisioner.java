@@ -1,5 +1,6 @@
 package ingot.daemon;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import ingot.boot.BootService;
@@ -60,9 +61,10 @@ public final class Provisioner implements AutoCloseable {
                 data.images,
                 requireNonNullElse(settings.clusters(), kubernetes),
                 this::bootObstacle,
+                mac -> requireNonNull(boot).loaderUrl(mac),
                 recorder);
-        boolean servesDhcp = settings.boot() != null && settings.boot().dhcp() == DhcpMode.SERVER;
-        this.engine = new Engine(ports, new Options(settings.poll(), settings.claim(), servesDhcp));
+        DhcpMode dhcp = settings.boot() == null ? DhcpMode.OFF : settings.boot().dhcp();
+        this.engine = new Engine(ports, new Options(settings.poll(), settings.claim(), dhcp));
     }
 
     /** Returns once the boot service listens. Closing the result closes {@code data}, and so does a {@link StartException}. */

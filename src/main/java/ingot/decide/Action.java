@@ -22,6 +22,10 @@ public sealed interface Action {
         READ_POWER,
         READ_INVENTORY,
         BOOT_NETWORK_ONCE,
+        /** UEFI HTTP boot, from a URL that the BMC is given. */
+        BOOT_URL_ONCE,
+        /** UEFI HTTP boot, from the URL that DHCP gives. */
+        BOOT_HTTP_ONCE,
         BOOT_DISK_ONCE,
         POWER_ON,
         POWER_OFF,

@@ -163,7 +163,7 @@ final class Attempts {
                 host,
                 attempt,
                 Power.ON,
-                Switching.on(t, install ? Request.BOOT_NETWORK_ONCE : Request.BOOT_DISK_ONCE));
+                Switching.on(t, install ? InstallerBoot.request(t, host) : Request.BOOT_DISK_ONCE));
     }
 
     private static Action awaitGit(Turn t) {

@@ -36,7 +36,26 @@ final class Diagnose {
                     "It fetched the kernel, but the installer did not call in" + within + ".");
         }
         if (seen.contains(Sighting.LOADER_FETCHED) || seen.contains(Sighting.SCRIPT_FETCHED)) {
-            return new Finding(Reason.KERNEL_NOT_FETCHED, "It fetched the loader, but no kernel" + within + ".");
+            return new Finding(
+                    Reason.KERNEL_NOT_FETCHED,
+                    "It fetched the loader, but no kernel" + within + "."
+                            + (services.dhcp() == Services.Dhcp.OFF && !seen.contains(Sighting.SCRIPT_FETCHED)
+                                    ? " ingot runs with --dhcp off, so your DHCP server must give iPXE the URL of /boot.ipxe."
+                                    : ""));
+        }
+        if (seen.contains(Sighting.DHCP_AS_UNSUPPORTED) && !asDeclared)
+            return new Finding(Reason.UNSUPPORTED_FIRMWARE, Sighting.DHCP_AS_UNSUPPORTED.text);
+        if (seen.contains(Sighting.RELAYED_FROM_ELSEWHERE)) {
+            return new Finding(
+                    Reason.WRONG_NETWORK,
+                    "Its request was relayed from a network that doesn't hold %s, and it fetched no loader%s."
+                            .formatted(host.address(), within));
+        }
+        if (asDeclared && services.dhcp() == Services.Dhcp.PROXY) {
+            return new Finding(
+                    Reason.PROXY_OFFER_UNUSED,
+                    "It was told what to boot, but fetched no loader" + within
+                            + ". ingot runs with --dhcp proxy, so its address must come from your DHCP server.");
         }
         if (asDeclared)
             return new Finding(
@@ -47,13 +66,19 @@ final class Diagnose {
                     "No DHCP request came from %s, but one came from %s, which its BMC lists too."
                             .formatted(host.bootMac(), boot.otherPort()));
         }
+        String silent = "It is on, but no DHCP request came from " + host.bootMac() + within
+                + ", nor from another port that its BMC lists.";
         return new Finding(
                 Reason.NO_DHCP_REQUEST,
-                services.servesDhcp()
-                        ? "It is on, but no DHCP request came from " + host.bootMac() + within
-                                + ", nor from another port that its BMC lists."
-                        : "It is on, but nothing came from " + host.bootMac() + within
-                                + ". ingot runs with --dhcp off, so your DHCP server must send it here.");
+                switch (services.dhcp()) {
+                    case SERVER -> silent;
+                    case PROXY ->
+                        silent
+                                + " ingot runs with --dhcp proxy, so a relay must send to it as well as to your DHCP server.";
+                    case OFF ->
+                        "It is on, but " + host.bootMac() + " did not ask for its boot script" + within
+                                + ". ingot runs with --dhcp off and hears no DHCP, so your DHCP server must send it here.";
+                });
     }
 
     static Finding wrongMode(Host host) {

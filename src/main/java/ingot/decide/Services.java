@@ -10,7 +10,6 @@ import org.jspecify.annotations.Nullable;
  * @param git why the last fetch or push failed, if it did
  * @param current a fetch that began a moment ago found this daemon to be the owner
  * @param boot why no machine can be booted, if so
- * @param servesDhcp hosts get their addresses from this daemon
  * @param image absent if no install is wanted
  */
 public record Services(
@@ -18,5 +17,12 @@ public record Services(
         @Nullable Finding git,
         boolean current,
         @Nullable String boot,
-        boolean servesDhcp,
-        @Nullable ImageState image) {}
+        Dhcp dhcp,
+        @Nullable ImageState image) {
+    /** This daemon's part in DHCP. Only as a server does it give hosts their addresses. */
+    public enum Dhcp {
+        OFF,
+        PROXY,
+        SERVER
+    }
+}

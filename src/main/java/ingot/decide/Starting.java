@@ -144,7 +144,7 @@ final class Starting {
         if (services.boot() != null) return new Finding(Reason.BOOT_SERVICE_OFF, services.boot());
         if (host.bootMac() == null)
             return new Finding(Reason.ADDRESS_MISSING, "It has no bootMac, and can't be booted to be erased.");
-        if (services.servesDhcp() && host.address() == null) {
+        if (services.dhcp() == Services.Dhcp.SERVER && host.address() == null) {
             return new Finding(Reason.ADDRESS_MISSING, "It has no address, and ingot is the DHCP server.");
         }
         return grounds == Grounds.RETIRED ? null : imageObstacle(t, host);

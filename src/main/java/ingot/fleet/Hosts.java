@@ -86,6 +86,14 @@ final class Hosts {
         if (spec.given(HostSpec.PROFILE) && !spec.given(HostSpec.BOOT_MAC)) {
             findings.error(spec.place(), "spec.bootMac is missing, and a profile needs it; add the boot port's MAC");
         }
+        BmcAddress address = bmc.get(HostSpec.BMC_ADDRESS);
+        if (spec.get(HostSpec.BOOT_MODE) == BootMode.BIOS
+                && address != null
+                && address.bootMethod() == BmcAddress.BootMethod.UEFI_HTTP) {
+            findings.error(
+                    place,
+                    "a redfish-uefihttp address needs UEFI, but bootMode is bios; write uefi there, or redfish:// for PXE");
+        }
     }
 
     private @Nullable Network network(Values spec, Findings findings) {

@@ -15,6 +15,7 @@ import ingot.secrets.Credentials;
 import ingot.secrets.Secrets;
 import ingot.status.BmcFault;
 import ingot.status.HostRecord;
+import java.net.URI;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
@@ -97,6 +98,11 @@ final class BmcLine {
             case READ_POWER -> run(request, Bmc::power, (power, now) -> view.read(power, now));
             case READ_INVENTORY -> run(request, Bmc::inventory, (inventory, now) -> view.read(inventory, now));
             case BOOT_NETWORK_ONCE -> command(request, bmc -> bmc.bootOnce(Bmc.BootDevice.NETWORK, mode));
+            case BOOT_URL_ONCE -> {
+                URI loader = ports.loaderUrl().apply(requireNonNull(host.bootMac()));
+                command(request, bmc -> bmc.bootOnceFrom(loader));
+            }
+            case BOOT_HTTP_ONCE -> command(request, bmc -> bmc.bootOnce(Bmc.BootDevice.HTTP, mode));
             case BOOT_DISK_ONCE -> command(request, bmc -> bmc.bootOnce(Bmc.BootDevice.DISK, mode));
             case POWER_ON -> command(request, bmc -> bmc.setPower(Bmc.PowerCommand.ON));
             case POWER_OFF -> command(request, bmc -> bmc.setPower(Bmc.PowerCommand.OFF));

@@ -151,7 +151,7 @@ public final class Engine {
                 ? null
                 : ports.images().state(profile.image());
         return new Services(
-                ledger.epoch(), sync().obstacle(), sync().current(), bootObstacle, options.servesDhcp(), image);
+                ledger.epoch(), sync().obstacle(), sync().current(), bootObstacle, options.dhcpService(), image);
     }
 
     void publish() {

@@ -1,5 +1,7 @@
 package ingot.reconcile;
 
+import ingot.boot.DhcpMode;
+import ingot.decide.Services;
 import java.time.Duration;
 
 /**
@@ -7,4 +9,12 @@ import java.time.Duration;
  *
  * @param claim take the fleet back from a daemon that has replaced this one
  */
-public record Options(Duration poll, boolean claim, boolean servesDhcp) {}
+public record Options(Duration poll, boolean claim, DhcpMode dhcp) {
+    Services.Dhcp dhcpService() {
+        return switch (dhcp) {
+            case OFF -> Services.Dhcp.OFF;
+            case PROXY -> Services.Dhcp.PROXY;
+            case SERVER -> Services.Dhcp.SERVER;
+        };
+    }
+}

@@ -4,14 +4,17 @@ import ingot.bmc.Bmc;
 import ingot.boot.Images;
 import ingot.cluster.Clusters;
 import ingot.fleet.BmcSpec;
+import ingot.fleet.Mac;
 import ingot.git.Journal;
 import ingot.git.Remote;
 import ingot.secrets.Credentials;
 import ingot.secrets.Decrypter;
 import ingot.secrets.Secrets;
 import ingot.secrets.Signer;
+import java.net.URI;
 import java.time.Duration;
 import java.util.HexFormat;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * All that the engine touches.
  *
  * @param bootObstacle why no machine can be booted just now, if so
+ * @param loaderUrl where that port's firmware finds the loader by HTTP; asked only while there is no obstacle
  */
 public record Ports(
         Loop loop,
@@ -33,6 +37,7 @@ public record Ports(
         Images images,
         Clusters clusters,
         Supplier<@Nullable String> bootObstacle,
+        Function<Mac, URI> loaderUrl,
         Listener listener) {
 
     public interface Drivers {

@@ -30,5 +30,11 @@ public interface Chassis {
 
     void type(byte[] input);
 
-    record BootOverride(Bmc.BootDevice device, BootMode mode) {}
+    /** {@code url} is for HTTP boot, which without one takes it from DHCP. */
+    record BootOverride(
+            Bmc.BootDevice device, BootMode mode, @Nullable String url) {
+        public BootOverride(Bmc.BootDevice device, BootMode mode) {
+            this(device, mode, null);
+        }
+    }
 }

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What a machine does from reset until a kernel runs: its own PXE code, then iPXE. */
+/** What a machine does from reset until a kernel runs: its own PXE or HTTP boot code, then iPXE. */
 record Firmware(Boot boot, Chassis.@Nullable BootOverride override) {
     /** With the pauses between them, these make about half a minute at a retry of 250 ms, as real firmware allows. */
     private static final int UDP_TRIES = 15;
@@ -20,7 +20,7 @@ record Firmware(Boot boot, Chassis.@Nullable BootOverride override) {
     void start() {
         boot.say("Simulated server " + boot.machine.hardware().serial() + ": self-test");
         boot.pause(boot.lan.pace.selfTest()).onSuccess(over -> {
-            if (override == null || override.device() != Bmc.BootDevice.NETWORK) bootDisk();
+            if (override == null || (override.device() != Bmc.BootDevice.NETWORK && !byHttp())) bootDisk();
             else {
                 boolean uefi = (override.mode() == BootMode.UEFI) != boot.machine.has(Fault.WRONG_BOOT_MODE);
                 bootNetwork(uefi ? BootMode.UEFI : BootMode.BIOS).onFailure(cause -> {
@@ -40,34 +40,61 @@ record Firmware(Boot boot, Chassis.@Nullable BootOverride override) {
     /** Fails if the next boot device is to be tried. */
     private Future<Void> bootNetwork(BootMode mode) {
         Mac mac = new Mac(boot.machine.hardware().macs().get(boot.machine.has(Fault.OTHER_PORT_BOOTS) ? 1 : 0));
-        boot.say(
-                "PXE (" + mode + ") on " + mac + (boot.machine.has(Fault.NO_LINK) ? ": no link, check the cable" : ""));
+        boot.say((byHttp() ? "HTTP boot (" : "PXE (") + mode + ") on " + mac
+                + (boot.machine.has(Fault.NO_LINK) ? ": no link, check the cable" : ""));
+        return (byHttp() ? loaderByHttp(mac) : loaderByTftp(mac, mode)).compose(loader -> {
+            if (boot.machine.has(Fault.SECURE_BOOT))
+                return hang("Secure Boot: the loader is not signed. Access denied");
+            boot.say("iPXE loaded, " + loader);
+            if (boot.machine.has(Fault.LOADER_HANGS)) return hang("iPXE initialising devices...");
+            return bootFile(mac, mode, "iPXE")
+                    .compose(url -> boot.retry(SCRIPT_TRIES, () -> new WebClient(boot).text(url)))
+                    .compose(script -> run(script, mode));
+        });
+    }
+
+    private boolean byHttp() {
+        return override != null && override.device() == Bmc.BootDevice.HTTP;
+    }
+
+    private Future<String> loaderByTftp(Mac mac, BootMode mode) {
         return bootFile(mac, mode, "")
                 .compose(loader -> boot.retry(UDP_TRIES, () -> TftpClient.read(boot, loader)))
-                .compose(size -> {
-                    if (boot.machine.has(Fault.SECURE_BOOT))
-                        return hang("Secure Boot: the loader is not signed. Access denied");
-                    boot.say("iPXE loaded, " + size + " bytes");
-                    if (boot.machine.has(Fault.LOADER_HANGS)) return hang("iPXE initialising devices...");
-                    return bootFile(mac, mode, "iPXE")
-                            .compose(url -> boot.retry(SCRIPT_TRIES, () -> new WebClient(boot).text(url)))
-                            .compose(script -> run(script, mode));
-                });
+                .map(size -> size + " bytes");
+    }
+
+    private Future<String> loaderByHttp(Mac mac) {
+        String given = override == null ? null : override.url();
+        return lease(mac, "HTTPClient", 16, "")
+                .compose(lease -> {
+                    if (given != null) return Future.succeededFuture(given);
+                    return lease.text(DhcpPacket.VENDOR_CLASS).equals("HTTPClient")
+                            ? offered(lease)
+                            : Future.failedFuture("no offer was for HTTP boot");
+                })
+                .compose(url -> boot.retry(SCRIPT_TRIES, () -> new WebClient(boot).sha256(url))
+                        .map("from the URL that " + (given == null ? "DHCP" : "the BMC") + " gave"));
     }
 
     private Future<String> bootFile(Mac mac, BootMode mode, String userClass) {
-        int architecture = mode == BootMode.UEFI ? 7 : 0;
+        return lease(mac, "PXEClient", mode == BootMode.UEFI ? 7 : 0, userClass).compose(Firmware::offered);
+    }
+
+    private Future<DhcpPacket> lease(Mac mac, String client, int architecture, String userClass) {
         var dhcp = new DhcpClient(
                 boot,
                 mac,
                 packet -> packet.text(
-                                DhcpPacket.VENDOR_CLASS, "PXEClient:Arch:%05d:UNDI:003016".formatted(architecture))
+                                DhcpPacket.VENDOR_CLASS, "%s:Arch:%05d:UNDI:003016".formatted(client, architecture))
                         .option(DhcpPacket.ARCHITECTURE, new byte[] {0, (byte) architecture})
                         .text(DhcpPacket.USER_CLASS, userClass));
-        return boot.retry(UDP_TRIES, dhcp::lease)
-                .compose(lease -> lease.bootFile().isEmpty()
-                        ? Future.failedFuture("no boot file was offered")
-                        : Future.succeededFuture(lease.bootFile()));
+        return boot.retry(UDP_TRIES, dhcp::lease);
+    }
+
+    private static Future<String> offered(DhcpPacket lease) {
+        return lease.bootFile().isEmpty()
+                ? Future.failedFuture("no boot file was offered")
+                : Future.succeededFuture(lease.bootFile());
     }
 
     /** Follows a script's {@code kernel} and {@code initrd} lines. A script without them exits. */

@@ -30,6 +30,8 @@ public enum Quirk {
     NO_OVERRIDE_WHILE_ON,
     /** Accepts the target Cd, and boots a virtual CD only for UsbCd. */
     CD_IS_USB,
+    /** Offers HTTP boot, and has no HttpBootUri. */
+    NO_HTTP_BOOT_URL,
 
     // Power. The first two also strike IPMI.
     /** Answers every second change of the boot device with "busy". */

@@ -24,6 +24,7 @@ public enum Vendor {
             "1",
             Quirk.REDIRECTS_TO_SLASH,
             Quirk.NO_OVERRIDE_WHILE_ON,
+            Quirk.NO_HTTP_BOOT_URL,
             Quirk.REFUSES_SAME_POWER,
             Quirk.POWER_NULL_IN_TRANSIT,
             Quirk.MEDIA_ON_MANAGER,

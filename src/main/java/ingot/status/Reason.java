@@ -51,7 +51,14 @@ public enum Reason {
     WRONG_BOOT_MODE(Kind.FAULT, "Change the mode in the firmware, or bootMode in {file}."),
     LOADER_NOT_FETCHED(
             Kind.FAULT,
-            "Check that it is on the network of --interface, that TFTP reaches the daemon, and that no other DHCP server answers this host."),
+            "Check that it is on the network of --interface, that TFTP (or for HTTP boot, the boot port) reaches the daemon, and that no other DHCP server answers this host."),
+    PROXY_OFFER_UNUSED(
+            Kind.FAULT,
+            "Check that your DHCP server leases this host an address and names no boot file, and that UDP 69 and 4011 and the port of --boot-listen reach the daemon."),
+    WRONG_NETWORK(Kind.FAULT, "Move its switch port to the VLAN of its network, or correct address in {file}."),
+    UNSUPPORTED_FIRMWARE(
+            Kind.FAULT,
+            "Set the firmware to boot as BIOS or 64-bit UEFI. If the machine is not x86-64, install it by other means and set state: adopted in {file}."),
     KERNEL_NOT_FETCHED(
             Kind.FAULT,
             "Check that the host can reach the port of --boot-listen, and watch it boot: ingot console {host}"),

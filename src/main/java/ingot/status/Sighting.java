@@ -4,6 +4,8 @@ package ingot.status;
 public enum Sighting {
     DHCP_AS_BIOS("It asked for an address, in BIOS mode."),
     DHCP_AS_UEFI("It asked for an address, in UEFI mode."),
+    DHCP_AS_UNSUPPORTED("It asked for an address, with firmware that is neither BIOS nor x86-64 UEFI."),
+    RELAYED_FROM_ELSEWHERE("Its request was relayed from a network that doesn't hold its address."),
     LOADER_FETCHED("It fetched the loader."),
     SCRIPT_FETCHED("It fetched the boot script."),
     KERNEL_FETCHED("It fetched the kernel.");

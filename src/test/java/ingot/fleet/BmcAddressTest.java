@@ -85,6 +85,12 @@ class BmcAddressTest {
     }
 
     @Test
+    void httpBootNeedsUefi() {
+        String spec = "bmc: {address: \"redfish-uefihttp://a\"}\nbootMode: bios";
+        assertOneProblem(read("", spec), "n0.yaml:6", "needs UEFI, but bootMode is bios");
+    }
+
+    @Test
     void systemsOfOneChassisShareTheirBmcsLease() {
         DesiredState state = read(
                 "{cidr: 192.0.2.0/24, gateway: 192.0.2.1}",

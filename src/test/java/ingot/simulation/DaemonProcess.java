@@ -1,5 +1,6 @@
 package ingot.simulation;
 
+import ingot.boot.DhcpMode;
 import ingot.boot.Images;
 import ingot.fleet.Digests;
 import ingot.fleet.Profile;
@@ -18,6 +19,7 @@ import ingot.status.Transition;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.net.URI;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -89,8 +91,9 @@ final class DaemonProcess implements Loop, Listener, Images {
                 this,
                 clusters,
                 () -> null,
+                mac -> URI.create("http://192.0.2.9/" + mac),
                 this);
-        engine = new Engine(ports, new Options(Duration.ofSeconds(20), claim, true));
+        engine = new Engine(ports, new Options(Duration.ofSeconds(20), claim, DhcpMode.SERVER));
         engine.load()
                 .thenCompose(loaded -> {
                     ready = true;

@@ -27,6 +27,7 @@ public final class DhcpPacket {
     public static final int DNS = 6;
     public static final int HOST_NAME = 12;
     public static final int DOMAIN = 15;
+    public static final int VENDOR_OPTIONS = 43;
     public static final int REQUESTED_ADDRESS = 50;
     public static final int LEASE_TIME = 51;
     public static final int MESSAGE_TYPE = 53;
@@ -36,7 +37,9 @@ public final class DhcpPacket {
     public static final int USER_CLASS = 77;
     public static final int RELAY_INFORMATION = 82;
     public static final int ARCHITECTURE = 93;
+    public static final int MACHINE_ID = 97;
 
+    private static final int LINK_SELECTION = 5;
     private static final int PAD = 0;
     private static final int END = 255;
     private static final int MAX_OPTION = 255;
@@ -118,6 +121,35 @@ public final class DhcpPacket {
         });
         out.put((byte) END);
         return Arrays.copyOf(out.array(), Math.max(MIN_SIZE, out.position()));
+    }
+
+    /** The start of an answer to this request. */
+    DhcpPacket reply(int type, String server) {
+        return new DhcpPacket(type, xid(), mac())
+                .broadcast(broadcast())
+                .address(Address.RELAY, address(Address.RELAY))
+                .addresses(SERVER_ID, List.of(server));
+    }
+
+    /** Comes last, because relays look for their option at the end (RFC 3046). */
+    DhcpPacket echo(DhcpPacket request) {
+        for (int code : new int[] {CLIENT_ID, MACHINE_ID, RELAY_INFORMATION}) option(code, request.option(code));
+        return this;
+    }
+
+    /** An address on the client's network, if a relay sent this: the link that it names (RFC 3527), or else its own. */
+    @Nullable
+    String relayedFrom() {
+        if (!has(Address.RELAY)) return null;
+        byte[] parts = option(RELAY_INFORMATION);
+        for (int at = 0; at + 6 <= parts.length; at += 2 + (parts[at + 1] & 0xff)) {
+            if (parts[at] == LINK_SELECTION && parts[at + 1] == 4) return dotted(parts, at + 2);
+        }
+        return address(Address.RELAY);
+    }
+
+    static int bits(String address) {
+        return ByteBuffer.wrap(octets(address)).getInt();
     }
 
     public boolean fromClient() {

@@ -3,18 +3,20 @@ package ingot.boot.dhcp;
 import ingot.boot.BootException;
 import ingot.boot.BootHosts;
 import ingot.boot.BootSettings;
+import ingot.boot.DhcpMode;
 import ingot.boot.dhcp.DhcpPacket.Address;
-import ingot.fleet.Mac;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.datagram.DatagramPacket;
 import io.vertx.core.datagram.DatagramSocket;
 import io.vertx.core.datagram.DatagramSocketOptions;
+import io.vertx.core.net.SocketAddress;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Leases declared hosts their addresses.
+ * Answers declared hosts' DHCP, as their server or as a proxy beside it.
  *
  * <p>The JDK can't tie a socket to an interface, so there are two. Only a wildcard socket hears broadcasts. Replies leave
  * by one bound to the link's address: Linux sends its broadcasts out of the interface that holds that address and no
@@ -23,57 +25,85 @@ import java.util.function.Function;
 public final class DhcpServer {
     private static final int SERVER_PORT = 67;
     private static final int CLIENT_PORT = 68;
+    private static final int PROXY_PORT = 4011;
 
-    private final Responder responder;
+    private final Function<DhcpPacket, @Nullable DhcpPacket> responder;
     private final boolean standardPort;
     private final DatagramSocket onLink;
     private final DatagramSocket wildcard;
+    private final DatagramSocket proxy;
 
-    private DhcpServer(Vertx vertx, Responder responder, boolean standardPort) {
+    private DhcpServer(Vertx vertx, Function<DhcpPacket, @Nullable DhcpPacket> responder, boolean standardPort) {
         this.responder = responder;
         this.standardPort = standardPort;
         var options = new DatagramSocketOptions().setReuseAddress(standardPort).setBroadcast(standardPort);
         onLink = vertx.createDatagramSocket(options).handler(packet -> receive(packet, true));
         wildcard = vertx.createDatagramSocket(options).handler(packet -> receive(packet, false));
+        proxy = vertx.createDatagramSocket(new DatagramSocketOptions().setReuseAddress(false));
     }
 
-    public static Future<DhcpServer> start(
-            Vertx vertx, BootSettings settings, BootHosts hosts, Function<Mac, String> scriptUrl) {
+    public static Future<DhcpServer> start(Vertx vertx, BootSettings settings, BootHosts hosts, int httpPort) {
         int port = settings.dhcpPort();
         boolean standardPort = port == SERVER_PORT;
+        boolean proxying = settings.dhcp() == DhcpMode.PROXY;
         Link link = Link.find(settings.address(), standardPort ? settings.networkInterface() : null);
-        var server = new DhcpServer(vertx, new Responder(hosts, link, settings.address(), scriptUrl), standardPort);
-        return server.onLink
-                .listen(port, link.address())
-                .compose(bound -> standardPort
-                        ? server.wildcard.listen(port, DhcpPacket.NO_ADDRESS)
-                        : Future.succeededFuture(bound))
+        var offer = new BootOffer(settings.address(), httpPort);
+        var asProxy = new ProxyResponder(hosts, offer);
+        var asServer = new Responder(hosts, link, offer);
+        var server = new DhcpServer(vertx, proxying ? asProxy::answer : asServer::answer, standardPort);
+        return listen(server.onLink, link.address(), port)
+                .compose(bound ->
+                        standardPort ? listen(server.wildcard, DhcpPacket.NO_ADDRESS, port) : Future.succeededFuture())
+                .compose(bound -> proxying ? server.listenAsProxy(asProxy) : Future.succeededFuture())
                 .map(server)
-                .recover(cause -> server.close()
-                        .transform(closed ->
-                                Future.failedFuture(BootException.bind("DHCP", link.address(), port, cause))));
+                .recover(cause -> server.close().transform(closed -> Future.failedFuture(cause)));
+    }
+
+    private static Future<Void> listen(DatagramSocket socket, String address, int port) {
+        return socket.listen(port, address)
+                .recover(cause -> Future.failedFuture(BootException.bind("DHCP", address, port, cause)))
+                .mapEmpty();
+    }
+
+    /** Firmware that asks here has an address, and waits on the port that it sent from. */
+    private Future<Void> listenAsProxy(ProxyResponder asProxy) {
+        proxy.handler(packet -> {
+            DhcpPacket request = DhcpPacket.parse(packet.data().getBytes());
+            DhcpPacket reply = request == null ? null : asProxy.confirm(request);
+            if (reply != null) send(proxy, reply, packet.sender());
+        });
+        return listen(proxy, asProxy.offer().address(), standardPort ? PROXY_PORT : 0);
     }
 
     public int port() {
         return onLink.localAddress().port();
     }
 
+    /** Only in proxy mode. */
+    public int proxyPort() {
+        return proxy.localAddress().port();
+    }
+
     public Future<Void> close() {
-        return Future.join(onLink.close(), wildcard.close()).mapEmpty();
+        return Future.join(onLink.close(), wildcard.close(), proxy.close()).mapEmpty();
     }
 
     private void receive(DatagramPacket packet, boolean sentToLink) {
         DhcpPacket request = DhcpPacket.parse(packet.data().getBytes());
         // A relay that sends to another of this machine's addresses is looking for another server.
         if (request == null || (!sentToLink && request.has(Address.RELAY))) return;
-        DhcpPacket reply = responder.answer(request);
-        if (reply == null) return;
-        Buffer bytes = Buffer.buffer(reply.bytes());
-        if (!standardPort)
-            onLink.send(bytes, packet.sender().port(), packet.sender().host());
-        else if (reply.has(Address.RELAY)) onLink.send(bytes, SERVER_PORT, reply.address(Address.RELAY));
-        else if (sentToLink && reply.has(Address.CLIENT))
-            onLink.send(bytes, CLIENT_PORT, reply.address(Address.CLIENT));
-        else onLink.send(bytes, CLIENT_PORT, "255.255.255.255");
+        DhcpPacket reply = responder.apply(request);
+        if (reply != null) send(onLink, reply, standardPort ? destination(reply, sentToLink) : packet.sender());
+    }
+
+    static SocketAddress destination(DhcpPacket reply, boolean sentToLink) {
+        if (reply.has(Address.RELAY)) return SocketAddress.inetSocketAddress(SERVER_PORT, reply.address(Address.RELAY));
+        return SocketAddress.inetSocketAddress(
+                CLIENT_PORT,
+                sentToLink && reply.has(Address.CLIENT) ? reply.address(Address.CLIENT) : "255.255.255.255");
+    }
+
+    private static void send(DatagramSocket socket, DhcpPacket reply, SocketAddress to) {
+        socket.send(Buffer.buffer(reply.bytes()), to.port(), to.host());
     }
 }

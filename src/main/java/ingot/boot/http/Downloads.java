@@ -7,6 +7,7 @@ import ingot.boot.BootHost;
 import ingot.boot.BootHosts;
 import ingot.boot.image.CachedImage;
 import ingot.boot.image.ImageCache;
+import ingot.fleet.BootFallback;
 import ingot.fleet.Mac;
 import ingot.status.Sighting;
 import io.vertx.core.Handler;
@@ -17,10 +18,14 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
-/** The plain port: scripts, kernel, initrd and images. */
+/** The plain port: the UEFI loader, scripts, kernel, initrd and images. */
 record Downloads(Supplier<Endpoint> endpoint, Path files, BootHosts hosts, ImageCache images)
         implements Handler<HttpServerRequest> {
+    /** For a DHCP server that gives every host the same URL. */
+    private static final String LOADER_PATH = "/" + BootFile.UEFI_LOADER.fileName;
+
     private static final Pattern BOOT = Pattern.compile("/boot/([^/]+)/([^/]+)");
     private static final Pattern IMAGE =
             Pattern.compile("/images/(\\p{XDigit}{1,128})/(\\p{XDigit}{1,128})/([0-9a-f]{64})");
@@ -39,6 +44,7 @@ record Downloads(Supplier<Endpoint> endpoint, Path files, BootHosts hosts, Image
             request.response().putHeader("Allow", "GET, HEAD");
             HttpServers.reply(request, 405, "This port only serves files. Calls go to the TLS port.\n");
         } else if (path.equals(Scripts.ENTRY_PATH)) HttpServers.reply(request, 200, Scripts.entry(endpoint.get()));
+        else if (path.equals(LOADER_PATH)) FileReply.send(request, BootFile.UEFI_LOADER.in(files), () -> {});
         else if (mac.isPresent()) bootFile(request, mac.get(), boot.group(2));
         else if (image.matches()) image(request, image.group(1), image.group(2), image.group(3));
         else notFound(request);
@@ -47,15 +53,28 @@ record Downloads(Supplier<Endpoint> endpoint, Path files, BootHosts hosts, Image
     private void bootFile(HttpServerRequest request, Mac mac, String name) {
         BootHost host = hosts.byMac(mac);
         if (name.equals(Scripts.NAME)) {
-            BootHost.Armed armed = host == null ? null : host.armed();
             if (host != null) saw(request, mac, Sighting.SCRIPT_FETCHED);
-            HttpServers.reply(
-                    request, 200, armed == null ? Scripts.NEXT_DEVICE : Scripts.installer(endpoint.get(), mac, armed));
+            script(request, host);
+        } else if (host != null && name.equals(BootFile.UEFI_LOADER.fileName)) {
+            FileReply.send(request, BootFile.UEFI_LOADER.in(files), () -> saw(request, mac, Sighting.LOADER_FETCHED));
         } else if (host != null && name.equals(BootFile.KERNEL.fileName)) {
             FileReply.send(request, BootFile.KERNEL.in(files), () -> saw(request, mac, Sighting.KERNEL_FETCHED));
         } else if (host != null && name.equals(BootFile.INITRD.fileName)) {
             FileReply.send(request, BootFile.INITRD.in(files), () -> {});
         } else notFound(request);
+    }
+
+    private void script(HttpServerRequest request, @Nullable BootHost host) {
+        if (host != null && host.armed() != null) {
+            HttpServers.reply(request, 200, Scripts.installer(endpoint.get(), host.mac(), host.armed()));
+            return;
+        }
+        switch (host == null ? BootFallback.NONE : host.fallback()) {
+            case NONE -> HttpServers.reply(request, 200, Scripts.NEXT_DEVICE);
+            case EXIT -> HttpServers.reply(request, 200, Scripts.EXIT);
+            case SANBOOT -> HttpServers.reply(request, 200, Scripts.FIRST_DISK);
+            case NOT_FOUND -> notFound(request);
+        }
     }
 
     private void saw(HttpServerRequest request, Mac mac, Sighting sighting) {

@@ -89,6 +89,10 @@ public final class HttpServers {
         return "http://" + address + ":" + port + Scripts.path(BootFile.folder(mac));
     }
 
+    public static String loaderUrl(String address, int port, Mac mac) {
+        return "http://" + address + ":" + port + "/boot/" + BootFile.UEFI_LOADER.pathFor(mac);
+    }
+
     public int port() {
         return plain.actualPort();
     }

@@ -16,6 +16,19 @@ final class Scripts {
             exit 1
             """;
 
+    /** For firmware that tries its next device only after a success. */
+    static final String EXIT = """
+            #!ipxe
+            echo ingot has nothing to install here
+            exit 0
+            """;
+
+    static final String FIRST_DISK = """
+            #!ipxe
+            echo ingot has nothing to install here
+            sanboot --no-describe --drive 0x80 || exit 1
+            """;
+
     private Scripts() {}
 
     static String path(String macFolder) {

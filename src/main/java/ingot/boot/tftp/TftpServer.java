@@ -28,8 +28,6 @@ import java.util.stream.Stream;
 /** Serves the two loaders, and nothing else. */
 public final class TftpServer {
     private static final int MAX_TRANSFERS = 256;
-    /** Fits a tunnel's MTU, and suits firmware that asks for more than it can take. */
-    private static final int MAX_BLOCK_SIZE = 1024;
 
     private static final int NOT_FOUND = 1;
     private static final int FORBIDDEN = 2;
@@ -119,7 +117,7 @@ public final class TftpServer {
             if (accepted.contains(option)) continue;
             if (option.equals("tsize")) accepted.addAll(List.of(option, String.valueOf(file.length())));
             if (option.equals("blksize") && value.matches("\\d{1,5}") && Integer.parseInt(value) >= 8) {
-                blockSize = Math.min(Integer.parseInt(value), MAX_BLOCK_SIZE);
+                blockSize = Math.min(Integer.parseInt(value), settings.tftpBlockSize());
                 accepted.addAll(List.of(option, String.valueOf(blockSize)));
             }
         }

@@ -18,11 +18,12 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ResponderTest {
     private final FakeHosts hosts = new FakeHosts();
     private final Responder responder =
-            new Responder(hosts, new Link("192.0.2.9", 22), "192.0.2.9", mac -> "http://script");
+            new Responder(hosts, new Link("192.0.2.9", 22), new BootOffer("192.0.2.9", 8081));
 
     private DhcpPacket answer(DhcpPacket request) {
         DhcpPacket reply = responder.answer(DhcpPacket.parse(request.bytes()));
@@ -51,8 +52,9 @@ class ResponderTest {
         "'', '', 52-54-00-00-00-01/undionly.kpxe, DHCP_AS_BIOS",
         "0007, '', 52-54-00-00-00-01/snponly.efi, DHCP_AS_UEFI",
         "00630009, '', 52-54-00-00-00-01/snponly.efi, DHCP_AS_UEFI",
-        "0007, iPXE, http://script, DHCP_AS_UEFI",
-        "000b, '', '', DHCP_AS_UEFI"
+        "0007, iPXE, http://192.0.2.9:8081/boot/52-54-00-00-00-01/script.ipxe, DHCP_AS_UEFI",
+        "0006, '', '', DHCP_AS_UNSUPPORTED",
+        "000b, '', '', DHCP_AS_UNSUPPORTED"
     })
     void choosesTheBootFile(String architectures, String userClass, String file, Sighting sighting) {
         hosts.declare(true);
@@ -61,6 +63,59 @@ class ResponderTest {
                 answer(pxe(architectures).text(DhcpPacket.USER_CLASS, userClass))
                         .bootFile());
         assertEquals(List.of(MAC + " " + sighting), hosts.sightings);
+    }
+
+    @Test
+    void httpBootGetsAUrlAndItsClassBackWhilePxeGetsNoClass() {
+        hosts.declare(true);
+        DhcpPacket offer = answer(pxe("0010").text(DhcpPacket.VENDOR_CLASS, "HTTPClient:Arch:00016:UNDI:003001"));
+        assertEquals(
+                List.of("192.0.2.101", "HTTPClient", "http://192.0.2.9:8081/boot/52-54-00-00-00-01/snponly.efi"),
+                List.of(offer.address(Address.YOURS), offer.text(DhcpPacket.VENDOR_CLASS), offer.bootFile()));
+        assertEquals("", answer(pxe("0007")).text(DhcpPacket.VENDOR_CLASS));
+        assertEquals(
+                "",
+                answer(pxe("0013").text(DhcpPacket.VENDOR_CLASS, "HTTPClient")).bootFile());
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "0003000200040005000006000700080009", "0000020003000400050006000700080009"})
+    void knowsAHostByItsMacWhateverItsUuid(String uuid) {
+        hosts.declare(true);
+        DhcpPacket offer =
+                answer(pxe("0007").option(DhcpPacket.MACHINE_ID, HexFormat.of().parseHex(uuid)));
+        assertEquals("52-54-00-00-00-01/snponly.efi", offer.bootFile());
+        assertEquals(uuid, HexFormat.of().formatHex(offer.option(DhcpPacket.MACHINE_ID)));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "192.0.2.1, '', false",
+        "198.51.100.1, '', true",
+        "198.51.100.1, 0101070504c0000200, false",
+        "192.0.2.1, 0504c6336400, true",
+        "192.0.2.1, 0504c633, false"
+    })
+    void notesARelayOnAnotherNetworkThanTheHosts(String relay, String information, boolean elsewhere) {
+        hosts.declare(true);
+        answer(pxe("0007")
+                .address(Address.RELAY, relay)
+                .option(DhcpPacket.RELAY_INFORMATION, HexFormat.of().parseHex(information)));
+        assertEquals(elsewhere, hosts.sightings.contains(MAC + " RELAYED_FROM_ELSEWHERE"));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "192.0.2.1, 192.0.2.101, 192.0.2.1:67",
+        "0.0.0.0, 192.0.2.101, 192.0.2.101:68",
+        "0.0.0.0, 0.0.0.0, 255.255.255.255:68"
+    })
+    void repliesToTheRelayElseToTheClientsAddressElseByBroadcast(String relay, String client, String destination) {
+        hosts.declare(true);
+        DhcpPacket reply = answer(request("192.0.2.101", "192.0.2.9")
+                .address(Address.RELAY, relay)
+                .address(Address.CLIENT, client));
+        assertEquals(destination, DhcpServer.destination(reply, true).toString());
     }
 
     @Test

@@ -1,0 +1,24 @@
+package ingot.boot.dhcp;
+
+import ingot.boot.BootFile;
+import ingot.boot.BootHost;
+import ingot.boot.dhcp.DhcpPacket.Address;
+import ingot.boot.http.HttpServers;
+import ingot.fleet.BootFallback;
+
+/** Tells a host what to boot, from the boot service at this address. */
+record BootOffer(String address, int httpPort) {
+    /** False, with the reply untouched, if there is nothing for it. */
+    boolean addTo(DhcpPacket reply, BootHost host, BootClient client) {
+        BootFile loader = client.loader();
+        if (loader == null || (host.armed() == null && host.fallback() == BootFallback.NONE)) return false;
+        reply.address(Address.NEXT_SERVER, address);
+        // Given the loader again, iPXE would load itself for ever.
+        if (client.ipxe()) reply.bootFile(HttpServers.scriptUrl(address, httpPort, host.mac()));
+        else if (client.http()) reply.bootFile(HttpServers.loaderUrl(address, httpPort, host.mac()));
+        else reply.bootFile(loader.pathFor(host.mac()));
+        // HTTP boot ignores an offer without its class. PXE would take one with it for a proxy's, and go to port 4011.
+        if (client.http()) reply.text(DhcpPacket.VENDOR_CLASS, client.vendorClass());
+        return true;
+    }
+}

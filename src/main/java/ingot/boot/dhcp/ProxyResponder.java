@@ -1,0 +1,43 @@
+package ingot.boot.dhcp;
+
+import ingot.boot.BootFile;
+import ingot.boot.BootHost;
+import ingot.boot.BootHosts;
+import ingot.boot.dhcp.DhcpPacket.Address;
+import org.jspecify.annotations.Nullable;
+
+/** Adds what to boot to another server's lease. It never gives, confirms or refuses an address. */
+record ProxyResponder(BootHosts hosts, BootOffer offer) {
+    /** PXE's discovery control: load the named file, and look for no boot server. */
+    private static final byte[] LOAD_AT_ONCE = {6, 1, 8, (byte) 255};
+
+    /** On port 67, where a request is meant for the server that leases. */
+    @Nullable
+    DhcpPacket answer(DhcpPacket request) {
+        if (request.type() != DhcpPacket.DISCOVER) return null;
+        DhcpPacket reply = reply(DhcpPacket.OFFER, request);
+        // The offer holds no address to which a relay could send it.
+        return reply == null ? null : reply.broadcast(true);
+    }
+
+    /** On port 4011, where firmware asks again once it has its address. */
+    @Nullable
+    DhcpPacket confirm(DhcpPacket request) {
+        if (request.type() != DhcpPacket.REQUEST && request.type() != DhcpPacket.INFORM) return null;
+        DhcpPacket reply = reply(DhcpPacket.ACK, request);
+        return reply == null ? null : reply.address(Address.CLIENT, request.address(Address.CLIENT));
+    }
+
+    private @Nullable DhcpPacket reply(int type, DhcpPacket request) {
+        BootClient client = BootClient.of(request);
+        if (client == null || !request.fromClient()) return null;
+        hosts.saw(request.mac(), client.sighting());
+        BootHost host = hosts.byMac(request.mac());
+        DhcpPacket reply = request.reply(type, offer.address());
+        if (host == null || !offer.addTo(reply, host, client)) return null;
+        reply.text(DhcpPacket.VENDOR_CLASS, client.vendorClass());
+        // Some UEFI firmware ignores an offer that has this option.
+        if (client.loader() == BootFile.BIOS_LOADER) reply.option(DhcpPacket.VENDOR_OPTIONS, LOAD_AT_ONCE);
+        return reply.echo(request);
+    }
+}

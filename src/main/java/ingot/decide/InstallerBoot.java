@@ -1,0 +1,26 @@
+package ingot.decide;
+
+import ingot.decide.Action.Request;
+import ingot.fleet.BmcAddress.BootMethod;
+import ingot.fleet.Host;
+import ingot.status.BmcFault;
+
+/** Chooses the one-time boot that leads to the installer. */
+final class InstallerBoot {
+    private InstallerBoot() {}
+
+    static Request request(Turn t, Host host) {
+        if (host.bmc().address().bootMethod() != BootMethod.UEFI_HTTP) return Request.BOOT_NETWORK_ONCE;
+        // Many BMCs can start an HTTP boot and yet take no URL.
+        return t.in.services().boot() != null || urlRefused(t) ? Request.BOOT_HTTP_ONCE : Request.BOOT_URL_ONCE;
+    }
+
+    private static boolean urlRefused(Turn t) {
+        BmcView.Sent sent = t.bmc.sent();
+        if (sent == null) return false;
+        return sent.command() == Request.BOOT_HTTP_ONCE
+                || (sent.command() == Request.BOOT_URL_ONCE
+                        && sent.fault() != null
+                        && sent.fault().kind() == BmcFault.Kind.REJECTED);
+    }
+}
