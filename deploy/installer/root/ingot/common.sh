@@ -5,7 +5,7 @@ export MIB=1048576
 
 say() { printf 'ingot: %s\n' "$*" >&2; }
 
-# Seconds since boot. The wall clock may be far off, and nothing here reads it.
+# Seconds since boot. The wall clock may be far off, so no wait is timed by it.
 now() { cut -d . -f 1 /proc/uptime; }
 
 # field KEY VALUE: one line of a call. A value comes from hardware and must not start a line of its own.

@@ -6,8 +6,31 @@ dmi() { cat "/sys/class/dmi/id/$1" 2>/dev/null; }
 # As lsblk spells it, since that is where people copy their hints from.
 column_of() { lsblk --nodeps --noheadings --output "$2" "$1"; }
 
+property_of() { udevadm info --query=property --property="$2" --value "$1"; }
+
+access_to() {
+    if [ "$(cat "/sys/block/${1##*/}/ro" "/sys/block/${1##*/}/removable" | tr -d '\n')" = 11 ]; then
+        echo medium
+    elif ! read_bytes "$1" 0 4096 >/dev/null 2>&1; then
+        echo unreadable
+    fi
+}
+
+# What only hints need, from where Metal3's agent takes it.
+report_names() (
+    field disk.hctl "$(column_of "$1" HCTL)"
+    field disk.vendor "$(cat "/sys/block/${1##*/}/device/vendor" 2>/dev/null)"
+    field disk.wwn-short "$(property_of "$1" ID_WWN)"
+    field disk.wwn-with-extension "$(property_of "$1" ID_WWN_WITH_EXTENSION)"
+    field disk.wwn-vendor-extension "$(property_of "$1" ID_WWN_VENDOR_EXTENSION)"
+    for name in ID_SERIAL_SHORT ID_SERIAL; do field disk.other-serial "$(property_of "$1" "$name")"; done
+    property_of "$1" DEVLINKS | tr ' ' '\n' | grep '^/dev/disk/by-\(id\|path\)/' | while read -r link; do
+        field disk.link "$link"
+    done
+)
+
 report_disk() (
-    path=$(udevadm info --query=property --property=ID_PATH --value "$1")
+    path=$(property_of "$1" ID_PATH)
     if looks_blank "$1"; then data=0; else data=1; fi
     field disk "$1"
     field disk.size "$(size_of "$1")"
@@ -16,6 +39,8 @@ report_disk() (
     field disk.wwn "$(column_of "$1" WWN)"
     field disk.path "${path:+/dev/disk/by-path/$path}"
     field disk.rotational "$(column_of "$1" ROTA)"
+    report_names "$1"
+    field disk.access "$(access_to "$1")"
     field disk.data "$data"
     field disk.stamp "$(read_stamp "$1" | base64 -w 0)"
     say "$1: $(($(size_of "$1") / MIB)) MiB, data=$data"

@@ -3,10 +3,13 @@ package ingot.decide;
 import ingot.fleet.RootDisk;
 import ingot.status.Disk;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Tells disks apart, and matches them against hints. */
@@ -14,7 +17,8 @@ final class Disks {
     private Disks() {}
 
     /** The most lasting name that the disk has. It is stored. Cheap disks share serials, so it is made unique in its report. */
-    static String key(Disk disk, List<Disk> all) {
+    static String key(Disk disk, List<Disk> reported) {
+        List<Disk> all = real(reported);
         if (unique(disk, all, Disk::serial)) return "serial " + disk.serial();
         if (unique(disk, all, Disk::wwn)) return "wwn " + disk.wwn();
         return (unique(disk, all, Disk::byPath) ? disk.byPath() : disk.name()) + " of " + disk.sizeBytes() + " bytes";
@@ -34,17 +38,58 @@ final class Disks {
                         == 1;
     }
 
+    /**
+     * Leaves out what is no disk of its own: virtual media, and a standby path to a disk that another path reaches. Any other
+     * disk that can't be read stays, or its neighbour would look like the only one.
+     */
+    static List<Disk> real(List<Disk> all) {
+        return all.stream()
+                .filter(disk -> switch (disk.details().access()) {
+                    case NORMAL -> true;
+                    case MEDIUM -> false;
+                    case UNREADABLE -> all.stream().noneMatch(other -> isLivePathTo(disk, other));
+                })
+                .toList();
+    }
+
+    private static boolean isLivePathTo(Disk disk, Disk other) {
+        return other.details().access() == Disk.Access.NORMAL
+                && disk.wwn() != null
+                && disk.wwn().equals(other.wwn())
+                && Objects.equals(disk.serial(), other.serial());
+    }
+
+    /** By Metal3's rules: case never counts, and the model and the vendor need only contain their hints. */
     static boolean matches(RootDisk hints, Disk disk) {
-        return (hints.serial() == null || hints.serial().equals(disk.serial()))
-                && (hints.wwn() == null
-                        || (disk.wwn() != null && wwn(hints.wwn()).equals(wwn(disk.wwn()))))
-                && (hints.deviceName() == null
-                        || hints.deviceName().equals(disk.name())
-                        || hints.deviceName().equals(disk.byPath()))
-                && (hints.model() == null
-                        || (disk.model() != null && disk.model().contains(hints.model())))
+        Disk.Details details = disk.details();
+        RootDisk.Scsi scsi = hints.scsi();
+        return (isAmong(hints.serial(), disk.serial())
+                        || details.otherSerials().stream().anyMatch(other -> isAmong(hints.serial(), other)))
+                && isWwn(hints.wwn(), disk.wwn(), details.shortWwn())
+                && isWwn(scsi.wwnWithExtension(), details.wwnWithExtension())
+                && isWwn(scsi.wwnVendorExtension(), details.wwnVendorExtension())
+                && (isAmong(hints.deviceName(), disk.name(), disk.byPath())
+                        || details.links().stream().anyMatch(link -> isAmong(hints.deviceName(), link)))
+                && isAmong(scsi.hctl(), details.hctl())
+                && isPart(hints.model(), disk.model())
+                && isPart(scsi.vendor(), details.vendor())
                 && (hints.minSizeGigabytes() == null || disk.sizeBytes() >> 30 >= hints.minSizeGigabytes())
                 && (hints.rotational() == null || hints.rotational() == disk.rotational());
+    }
+
+    private static boolean isAmong(@Nullable String hint, @Nullable String... values) {
+        return hint == null || Arrays.stream(values).anyMatch(hint::equalsIgnoreCase);
+    }
+
+    private static boolean isPart(@Nullable String hint, @Nullable String value) {
+        return hint == null
+                || (value != null && value.toLowerCase(Locale.ROOT).contains(hint.toLowerCase(Locale.ROOT)));
+    }
+
+    private static boolean isWwn(@Nullable String hint, @Nullable String... values) {
+        return hint == null
+                || Stream.of(values)
+                        .anyMatch(value -> value != null && wwn(value).equals(wwn(hint)));
     }
 
     private static String wwn(String text) {
@@ -67,7 +112,11 @@ final class Disks {
                                 "serial ",
                                 disk.serial(),
                                 "wwn ",
-                                disk.wwn()));
+                                disk.wwn(),
+                                "hctl ",
+                                disk.details().hctl(),
+                                "vendor ",
+                                disk.details().vendor()));
     }
 
     static String describe(RootDisk hints) {
@@ -83,7 +132,15 @@ final class Disks {
                 "minSizeGigabytes ",
                 hints.minSizeGigabytes(),
                 "rotational ",
-                hints.rotational());
+                hints.rotational(),
+                "hctl ",
+                hints.scsi().hctl(),
+                "vendor ",
+                hints.scsi().vendor(),
+                "wwnWithExtension ",
+                hints.scsi().wwnWithExtension(),
+                "wwnVendorExtension ",
+                hints.scsi().wwnVendorExtension());
         return text.isEmpty() ? "the only disk" : text;
     }
 

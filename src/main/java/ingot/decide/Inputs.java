@@ -66,13 +66,17 @@ final class Inputs {
     }
 
     static String ofHints(RootDisk hints) {
-        return digest(
+        String common = digest(
                 hints.serial(),
                 hints.wwn(),
                 hints.deviceName(),
                 hints.model(),
                 hints.minSizeGigabytes(),
                 hints.rotational());
+        RootDisk.Scsi scsi = hints.scsi();
+        return scsi.equals(RootDisk.Scsi.ANY)
+                ? common
+                : digest(common, scsi.hctl(), scsi.vendor(), scsi.wwnWithExtension(), scsi.wwnVendorExtension());
     }
 
     /** All that could make a failed host succeed. */

@@ -40,8 +40,9 @@ final class Permission {
     static Verdict judge(Host host, HostRecord record, Grounds grounds, Call.Report report) {
         Finding stranger = Identity.mismatch(host, record.hardware(), report);
         if (stranger != null) return new Refused(stranger);
-        if (report.disks().isEmpty()) return refused(Reason.NO_DISK_VISIBLE, "The installer sees no disk.");
-        return new Permission(host, record, report.disks()).judge(grounds);
+        List<Disk> disks = Disks.real(report.disks());
+        if (disks.isEmpty()) return refused(Reason.NO_DISK_VISIBLE, "The installer sees no disk.");
+        return new Permission(host, record, disks).judge(grounds);
     }
 
     private Verdict judge(Grounds grounds) {

@@ -44,7 +44,12 @@ final class Descriptions {
             Host.spec.rootDisk Hints that the disk to install on must all match. Needed where there are several.
             Host.spec.rootDisk.serial The disk's serial number.
             Host.spec.rootDisk.wwn The disk's World Wide Name.
-            Host.spec.rootDisk.deviceName The disk's name below /dev/, best one in /dev/disk/by-path/.
+            Host.spec.rootDisk.deviceName The disk's name below /dev/, best one in /dev/disk/by-id/ or /dev/disk/by-path/.
+            Host.spec.rootDisk.serialNumber Metal3's name for serial.
+            Host.spec.rootDisk.wwnWithExtension The disk's World Wide Name, with its vendor extension.
+            Host.spec.rootDisk.wwnVendorExtension The vendor extension of the disk's World Wide Name.
+            Host.spec.rootDisk.hctl The disk's SCSI address: host, channel, target and LUN, like 0:2:0:0.
+            Host.spec.rootDisk.vendor A part of the name of the disk's vendor.
             Host.spec.rootDisk.model A part of the disk's model name.
             Host.spec.rootDisk.minSizeGigabytes The least size, in GiB.
             Host.spec.rootDisk.rotational True for a spinning disk, false for a solid-state one.

@@ -83,6 +83,7 @@ final class Hosts {
         if (!spec.bad(HostSpec.BMC) && !bmc.given(HostSpec.CREDENTIALS)) {
             findings.error(place, "spec.bmc.credentials is missing; name a Secret here or in the Fleet's hostDefaults");
         }
+        RootDisks.check(spec.section(HostSpec.ROOT_DISK), findings);
         if (spec.given(HostSpec.PROFILE) && !spec.given(HostSpec.BOOT_MAC)) {
             findings.error(spec.place(), "spec.bootMac is missing, and a profile needs it; add the boot port's MAC");
         }
@@ -165,7 +166,7 @@ final class Hosts {
                 network,
                 spec.get(HostSpec.POWER, profile == null ? Host.PowerWish.UNMANAGED : Host.PowerWish.ON),
                 profile,
-                rootDisk(spec.section(HostSpec.ROOT_DISK)),
+                RootDisks.of(spec.section(HostSpec.ROOT_DISK)),
                 spec.get(HostSpec.SYSTEM_SERIAL),
                 spec.get(HostSpec.TAKEOVER, false),
                 spec.get(HostSpec.REINSTALL, 0),
@@ -175,16 +176,5 @@ final class Hosts {
                 profiles.rolling(profile),
                 spec.get(HostSpec.DRAIN, true),
                 interfaces);
-    }
-
-    private static RootDisk rootDisk(Values hints) {
-        Integer minSize = hints.get(HostSpec.MIN_SIZE);
-        return new RootDisk(
-                hints.get(HostSpec.SERIAL),
-                hints.get(HostSpec.WWN),
-                hints.get(HostSpec.DEVICE_NAME),
-                hints.get(HostSpec.MODEL),
-                minSize == null ? null : Long.valueOf(minSize.longValue()),
-                hints.get(HostSpec.ROTATIONAL));
     }
 }

@@ -9,6 +9,26 @@ public record RootDisk(
         @Nullable String deviceName,
         @Nullable String model,
         @Nullable Long minSizeGigabytes,
-        @Nullable Boolean rotational) {
+        @Nullable Boolean rotational,
+        Scsi scsi) {
     public static final RootDisk ANY = new RootDisk(null, null, null, null, null, null);
+
+    /** The hints that come from SCSI, as which SATA, SAS and RAID disks all appear. */
+    public record Scsi(
+            @Nullable String hctl,
+            @Nullable String vendor,
+            @Nullable String wwnWithExtension,
+            @Nullable String wwnVendorExtension) {
+        public static final Scsi ANY = new Scsi(null, null, null, null);
+    }
+
+    public RootDisk(
+            @Nullable String serial,
+            @Nullable String wwn,
+            @Nullable String deviceName,
+            @Nullable String model,
+            @Nullable Long minSizeGigabytes,
+            @Nullable Boolean rotational) {
+        this(serial, wwn, deviceName, model, minSizeGigabytes, rotational, Scsi.ANY);
+    }
 }

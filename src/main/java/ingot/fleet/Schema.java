@@ -19,8 +19,8 @@ final class Schema {
     static final Type<String> PROSE = new Text<>(text -> text);
     private static final Type<String> IPV4 = new Text<>(Ipv4::address);
     private static final Type<Duration> DURATION = new Text<>(Formats::duration);
-    private static final Type<Boolean> FLAG = new Type.Flag();
-    private static final Type<Integer> COUNT = new Type.Whole(0);
+    static final Type<Boolean> FLAG = new Type.Flag();
+    static final Type<Integer> COUNT = new Type.Whole(0);
 
     private Schema() {}
 
@@ -52,14 +52,7 @@ final class Schema {
         static final Field<Values> BMC =
                 optional("bmc", Struct.of(BMC_ADDRESS, BMC_MAC, CREDENTIALS, TLS, BmcTuning.IPMI));
 
-        static final Field<String> SERIAL = optional("serial", LINE);
-        static final Field<String> WWN = optional("wwn", LINE);
-        static final Field<String> DEVICE_NAME = optional("deviceName", new Text<>(Formats::device));
-        static final Field<String> MODEL = optional("model", LINE);
-        static final Field<Integer> MIN_SIZE = optional("minSizeGigabytes", COUNT);
-        static final Field<Boolean> ROTATIONAL = optional("rotational", FLAG);
-        static final Field<Values> ROOT_DISK =
-                optional("rootDisk", Struct.of(SERIAL, WWN, DEVICE_NAME, MODEL, MIN_SIZE, ROTATIONAL));
+        static final Field<Values> ROOT_DISK = optional("rootDisk", RootDisks.STRUCT);
 
         static final Field<String> RACK = optional("rack", new Text<>(Formats::rack));
         static final Field<Mac> BOOT_MAC = optional("bootMac", new Text<>(Formats::mac));

@@ -78,6 +78,11 @@ final class Installer {
                             "disk.path",
                             "/dev/disk/by-path/pci-0000:00:17.0-ata-"
                                     + (machine.disks().indexOf(disk) + 1))
+                    .add("disk.hctl", machine.disks().indexOf(disk) + ":0:0:0")
+                    .add("disk.vendor", "ATA")
+                    .add(
+                            "disk.link",
+                            "/dev/disk/by-id/ata-" + Machine.DISK_MODEL.replace(' ', '_') + "_" + disk.serial())
                     .add("disk.rotational", 0)
                     .add("disk.data", disk.holdsData() ? 1 : 0)
                     .add("disk.stamp", Base64.getEncoder().encodeToString(disk.stamp()));

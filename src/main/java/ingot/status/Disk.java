@@ -1,5 +1,6 @@
 package ingot.status;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,4 +19,45 @@ public record Disk(
         @Nullable String byPath,
         boolean rotational,
         boolean holdsData,
-        @Nullable Stamp stamp) {}
+        @Nullable Stamp stamp,
+        Details details) {
+    /**
+     * What older installers do not report.
+     *
+     * @param shortWwn the WWN without its vendor extension
+     * @param otherSerials udev's spellings of the serial
+     * @param links its names below {@code /dev/disk/by-id} and {@code by-path}, with those prefixes
+     */
+    public record Details(
+            @Nullable String hctl,
+            @Nullable String vendor,
+            @Nullable String shortWwn,
+            @Nullable String wwnWithExtension,
+            @Nullable String wwnVendorExtension,
+            List<String> otherSerials,
+            List<String> links,
+            Access access) {
+        public static final Details NONE =
+                new Details(null, null, null, null, null, List.of(), List.of(), Access.NORMAL);
+    }
+
+    public enum Access {
+        NORMAL,
+        /** Removable and read-only, as a BMC's virtual media are. */
+        MEDIUM,
+        UNREADABLE
+    }
+
+    public Disk(
+            String name,
+            long sizeBytes,
+            @Nullable String model,
+            @Nullable String serial,
+            @Nullable String wwn,
+            @Nullable String byPath,
+            boolean rotational,
+            boolean holdsData,
+            @Nullable Stamp stamp) {
+        this(name, sizeBytes, model, serial, wwn, byPath, rotational, holdsData, stamp, Details.NONE);
+    }
+}

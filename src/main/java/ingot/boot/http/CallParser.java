@@ -23,6 +23,7 @@ final class CallParser {
     private static final int MAX_DETAIL = 1024;
     private static final int MAX_DISKS = 1024;
     private static final int MAX_SERIALS = 8;
+    private static final int MAX_NAMES = 16;
     private static final Pattern BOOTSTRAP_TOKEN = Pattern.compile("[a-z0-9]{6}\\.[a-z0-9]{16}");
 
     private CallParser() {}
@@ -110,7 +111,32 @@ final class CallParser {
                 known(lines.one("disk.path")),
                 lines.one("disk.rotational").equals("1"),
                 stamp != null || !lines.one("disk.data").equals("0"),
-                stamp);
+                stamp,
+                details(lines));
+    }
+
+    private static Disk.Details details(KeyValues lines) {
+        return new Disk.Details(
+                known(lines.one("disk.hctl")),
+                known(lines.one("disk.vendor")),
+                known(lines.one("disk.wwn-short")),
+                known(lines.one("disk.wwn-with-extension")),
+                known(lines.one("disk.wwn-vendor-extension")),
+                names(lines, "disk.other-serial"),
+                names(lines, "disk.link"),
+                switch (lines.one("disk.access")) {
+                    case "medium" -> Disk.Access.MEDIUM;
+                    case "unreadable" -> Disk.Access.UNREADABLE;
+                    default -> Disk.Access.NORMAL;
+                });
+    }
+
+    private static List<String> names(KeyValues lines, String key) {
+        return lines.all(key).stream()
+                .filter(name -> !name.isEmpty())
+                .map(name -> cut(name, MAX_TEXT))
+                .limit(MAX_NAMES)
+                .toList();
     }
 
     private static @Nullable Stamp stamp(String base64) {

@@ -1,0 +1,106 @@
+package ingot.decide;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import ingot.fleet.DesiredState;
+import ingot.fleet.FleetReader;
+import ingot.fleet.RootDisk;
+import ingot.fleet.SourceFiles;
+import ingot.status.Disk;
+import ingot.status.Disk.Access;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class DisksTest {
+    private static Disk disk(String name, String wwn, Disk.Details details) {
+        return new Disk(name, 100L << 30, "PERC H730P", "S1", wwn, null, false, false, null, details);
+    }
+
+    private static Disk disk(String name, String wwn, Access access) {
+        return disk(
+                name,
+                wwn,
+                new Disk.Details(
+                        "0:2:1:0",
+                        "DELL",
+                        "0x61866da0",
+                        wwn,
+                        "0x2a3b",
+                        List.of("361866"),
+                        List.of("/dev/disk/by-id/scsi-361866"),
+                        access));
+    }
+
+    private static DesiredState read(String hints) {
+        String yaml = """
+                {apiVersion: ingot/v1, kind: Host, metadata: {name: node}, spec: {
+                  bmc: {address: "ipmi://bmc.test", credentials: bmc}, rootDisk: {%s}}}
+                """.formatted(hints);
+        return FleetReader.read(new TreeMap<>(Map.of("a.yaml", SourceFiles.of(yaml.getBytes(UTF_8)))));
+    }
+
+    private static RootDisk hints(String hints) {
+        return read(hints).hosts().get("node").rootDisk();
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "hctl: \"0:2:1:0\" | true | false",
+                "hctl: \"0:2:1:1\" | false | false",
+                "vendor: del | true | false",
+                "vendor: HPE | false | false",
+                "vendor: DELL, model: H740 | false | false",
+                "model: h730 | true | true",
+                "serialNumber: s1 | true | true",
+                "serialNumber: S | false | false",
+                "serial: 361866 | true | false",
+                "wwn: 0x61866da0 | true | false",
+                "wwn: 0x61866DA02A3B | true | true",
+                "wwnWithExtension: 0x61866da02a3b | true | false",
+                "wwnWithExtension: 0x61866da0 | false | false",
+                "wwnVendorExtension: 0x2a3b | true | false",
+                "wwnVendorExtension: 0x2a | false | false",
+                "deviceName: /dev/disk/by-id/scsi-361866 | true | false",
+                "deviceName: /dev/disk/by-id/scsi-36 | false | false"
+            })
+    void matchesAsMetal3DoesAndNeverWhatWasNotReported(String hints, boolean matches, boolean withOlderInstaller) {
+        assertEquals(matches, Disks.matches(hints(hints), disk("/dev/sda", "0x61866da02a3b", Access.NORMAL)));
+        assertEquals(
+                withOlderInstaller, Disks.matches(hints(hints), disk("/dev/sda", "0x61866da02a3b", Disk.Details.NONE)));
+    }
+
+    @Test
+    void refusesHintsThatAreMalformedOrGivenTwice() {
+        assertTrue(read("hctl: sda").problems().toString().contains("0:2:0:0"));
+        assertTrue(read("serial: a, serialNumber: b").problems().toString().contains("keep one"));
+        assertFalse(read("serial: a, serialNumber: b").hosts().containsKey("node"));
+    }
+
+    @Test
+    void aStoredDigestChangesOnlyWithANewHint() {
+        String stored = Inputs.digest("S1", null, null, null, null, null);
+        assertEquals(stored, Inputs.ofHints(hints("serial: S1")));
+        assertEquals(stored, Inputs.ofHints(hints("serialNumber: S1")));
+        assertNotEquals(stored, Inputs.ofHints(hints("serial: S1, vendor: DELL")));
+    }
+
+    @Test
+    void leavesOutVirtualMediaAndStandbyPathsButNoFaultyDisk() {
+        Disk live = disk("/dev/sda", "0x1", Access.NORMAL);
+        Disk standby = disk("/dev/sdb", "0x1", Access.UNREADABLE);
+        Disk faulty = disk("/dev/sdc", "0x2", Access.UNREADABLE);
+        Disk medium = disk("/dev/sdd", null, Access.MEDIUM);
+        assertEquals(List.of(live, faulty), Disks.real(List.of(live, standby, faulty, medium)));
+        assertEquals(Disks.key(live, List.of(live)), Disks.key(live, List.of(live, standby)));
+    }
+}
