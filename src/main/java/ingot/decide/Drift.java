@@ -7,6 +7,7 @@ import ingot.fleet.Profile;
 import ingot.status.Departure;
 import ingot.status.Finding;
 import ingot.status.HostRecord;
+import ingot.status.ImageState;
 import ingot.status.Install;
 import ingot.status.Membership;
 import ingot.status.Reason;
@@ -105,13 +106,28 @@ final class Drift {
                 && (membership == null || membership.uid() != null);
     }
 
+    /** What was last found stands while the image is unknown, as it is for a while to a daemon that lost its cache. */
+    private static boolean republished(Profile profile, HostRecord record, @Nullable ImageState image) {
+        Install install = record.install();
+        if (install == null || install.image() == null || !profile.image().mayChange()) return false;
+        if (image instanceof ImageState.Verified now && !now.digest().isEmpty())
+            return !now.digest().equals(install.image());
+        return record.conditions().stream().anyMatch(condition -> condition.reason() == Reason.IMAGE_CHANGED);
+    }
+
     /** For the condition {@code UpToDate} of a host that is not rolled. */
-    static @Nullable Finding report(Host host, @Nullable Profile profile, HostRecord record) {
+    static @Nullable Finding report(
+            Host host, @Nullable Profile profile, HostRecord record, @Nullable ImageState image) {
         Install install = record.install();
         if (install != null && profile != null && changed(host, profile, install))
             return new Finding(
                     Reason.PROFILE_CHANGED, "Its profile or its address has changed since it was installed.");
-        if (!outdated(host, record)) return null;
+        if (!outdated(host, record)) {
+            return profile != null && republished(profile, record, image)
+                    ? new Finding(
+                            Reason.IMAGE_CHANGED, "Its profile's URL now has another image than it was installed from.")
+                    : null;
+        }
         return new Finding(
                 Reason.VERSION_CHANGED,
                 "Its kubelet is %s, and its cluster is declared as %s."

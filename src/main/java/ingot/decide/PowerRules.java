@@ -126,7 +126,9 @@ final class PowerRules {
         HostRecord record = t.r.build();
         t.condition(
                 Condition.UP_TO_DATE,
-                Drift.rolls(host, record) ? Departing.waitToRoll(t) : Drift.report(host, profile, record));
+                Drift.rolls(host, record)
+                        ? Departing.waitToRoll(t)
+                        : Drift.report(host, profile, record, t.in.services().image()));
         if (install == null
                 ? profile != null
                 : install.awaitsBoot()

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param git why the last fetch or push failed, if it did
  * @param current a fetch that began a moment ago found this daemon to be the owner
  * @param boot why no machine can be booted, if so
- * @param image absent if no install is wanted
+ * @param image absent if no install is wanted, and the installed one has no checksum file to drift from
  */
 public record Services(
         long epoch,

@@ -37,5 +37,10 @@ public record Profile(
     }
 
     /** {@code checksum} is {@code sha256:HEX} or {@code sha512:HEX} in lower case, or the URL of a checksum file. */
-    public record Image(String url, String checksum) {}
+    public record Image(String url, String checksum) {
+        /** Whether what it names can change with no commit. */
+        public boolean mayChange() {
+            return checksum.contains("/");
+        }
+    }
 }

@@ -43,7 +43,7 @@ record Image(String url, @Nullable String checksum) {
         String name = Objects.toString(URI.create(url).getPath(), "")
                 .replaceFirst(".*/", "")
                 .toLowerCase(Locale.ROOT)
-                .replaceFirst("(\\.(qcow2|img|raw|gz|xz|zst))+$", "")
+                .replaceFirst("(\\.(qcow2|img|raw|gz|xz|zst|bz2))+$", "")
                 .replaceAll("[^a-z0-9]+", "-");
         name = name.substring(0, Math.min(name.length(), 60)).replaceAll("^-|-$", "");
         return name.isEmpty() ? "image" : name;

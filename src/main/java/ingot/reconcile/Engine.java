@@ -147,9 +147,13 @@ public final class Engine {
     Services services(DesiredState desired, @Nullable Host host, HostRecord record) {
         Profile profile = host == null ? null : desired.profileOf(host);
         Grounds grounds = host == null ? null : Grounds.of(host, record);
-        ImageState image = profile == null || grounds == null || grounds == Grounds.RETIRED
-                ? null
-                : ports.images().state(profile.image());
+        boolean installs = grounds != null && grounds != Grounds.RETIRED;
+        boolean mayDrift =
+                grounds == null && record.install() != null && record.install().image() != null;
+        ImageState image =
+                profile != null && (installs || (mayDrift && profile.image().mayChange()))
+                        ? ports.images().state(profile.image())
+                        : null;
         return new Services(
                 ledger.epoch(), sync().obstacle(), sync().current(), bootObstacle, options.dhcpService(), image);
     }

@@ -3,6 +3,7 @@ package ingot.reconcile;
 import static java.util.Objects.requireNonNull;
 
 import ingot.decide.Standing;
+import ingot.fleet.Profile;
 import ingot.status.FleetStatus;
 import ingot.status.HostRecord;
 import ingot.status.Phase;
@@ -82,6 +83,11 @@ final class Roster {
         if (closed) return;
         Revision last = revision;
         revision = next;
+        engine.ports
+                .images()
+                .inUse(next.desired().profiles().values().stream()
+                        .map(Profile::image)
+                        .toList());
         if (last == null || last.desired() != next.desired()) {
             engine.secrets.follow(next.desired().secrets());
             review.begin(next);

@@ -115,7 +115,7 @@ public enum Reason {
             "Commit the Secret {secret}, encrypted with sops, or put the files {secret}/username and {secret}/password below --secrets-dir."),
     IMAGE_MISSING(Kind.OURS, "Correct image.url or image.checksum in the profile, or bring their server back."),
     IMAGE_CHECKSUM_WRONG(Kind.OURS, "Correct image.checksum in the profile, or replace the image."),
-    IMAGE_UNSUPPORTED(Kind.OURS, "Point the profile at a raw disk image: plain, gz, xz or zst."),
+    IMAGE_UNSUPPORTED(Kind.OURS, "Point the profile at a whole disk image, raw or qcow2: plain, gz, xz, zst or bz2."),
     BOOT_SERVICE_OFF(Kind.OURS, "Start the daemon with --boot-listen, and with the installer in --boot-files."),
     GIT_UNREACHABLE(Kind.OURS, "Bring the repository back; no install starts without it."),
     STATUS_NOT_WRITABLE(Kind.OURS, "Let the daemon push to the branch, or start it with --status-branch."),
@@ -222,6 +222,7 @@ public enum Reason {
     BMC_HAS_PREVIOUS_PASSWORD(
             Kind.AS_DECLARED,
             "Give the BMC the password in the secret {secret}. Once every BMC has it, remove previousPassword."),
+    IMAGE_CHANGED(Kind.AS_DECLARED, "Set reinstall: {next} in {file} to install it, which wipes the root disk."),
     PROFILE_CHANGED(Kind.AS_DECLARED, "Set reinstall: {next} in {file} to apply it, which wipes the root disk.");
 
     public enum Kind {

@@ -10,6 +10,7 @@ import ingot.boot.image.ImageCache;
 import ingot.boot.node.KubeadmConfig;
 import ingot.boot.node.NodeFiles;
 import ingot.status.Call;
+import java.time.Instant;
 import java.util.Base64;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -64,8 +65,9 @@ record Orders(Endpoint endpoint, ImageCache images) {
         }
         KeyValues reply = order("write")
                 .add("disk", write.disk().name())
+                .add("clock", Instant.now().getEpochSecond())
                 .add("image.url", endpoint.plainUrl(Downloads.imagePath(attempt, token, image.sha256())))
-                .add("image.sha256", image.sha256())
+                .add("image.sha256", image.fileSha256())
                 .add("image.compression", image.compression().name().toLowerCase(Locale.ROOT));
         if (write.profile().ignition() != null) {
             reply.add("ignition", base64(FirstBoot.ignition(write, endpoint).getBytes(UTF_8)));

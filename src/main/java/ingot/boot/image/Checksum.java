@@ -3,7 +3,16 @@ package ingot.boot.image;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import ingot.status.ImageState;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.DigestOutputStream;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
 import java.time.Duration;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -25,30 +34,68 @@ record Checksum(String hex) {
         Matcher literal = BARE.matcher(checksum);
         if (literal.matches()) return of(literal);
         Source file = Source.of("checksum file", checksum);
-        try (Source.Body body = file.open(stall)) {
+        try (Source.Body body = file.open(stall, 0, "")) {
             byte[] bytes = body.read(MAX_FILE_BYTES + 1);
             if (bytes.length > MAX_FILE_BYTES) throw wrong("The checksum file " + file + " is larger than 4 MiB.");
-            return find(new String(bytes, UTF_8), image.fileName())
+            return find(new String(bytes, UTF_8), image.path())
                     .orElseThrow(() -> wrong(
                             "The checksum file " + file + " has no SHA-256 or SHA-512 for the image " + image + "."));
         }
     }
 
-    static Optional<Checksum> find(String text, String fileName) {
-        List<String> lines = text.replace("\uFEFF", "")
-                .lines()
-                .map(String::strip)
+    static Optional<Checksum> find(String text, String path) {
+        List<String> lines = signedPart(
+                        text.replace("\uFEFF", "").lines().map(String::strip).toList())
+                .stream()
                 .filter(line -> !line.isEmpty() && !line.startsWith("#"))
                 .toList();
+        Checksum best = null;
+        int longest = 0;
         for (String line : lines) {
             Matcher bare = BARE.matcher(line);
             if (lines.size() == 1 && bare.matches()) return Optional.of(of(bare));
             for (Pattern form : List.of(GNU, BSD)) {
                 Matcher named = form.matcher(line);
-                if (named.matches() && named.group("name").equals(fileName)) return Optional.of(of(named));
+                if (!named.matches()) continue;
+                // A file for a whole tree has the same name in several directories.
+                String name = named.group("name");
+                if (name.length() > longest && ("/" + path).endsWith("/" + name)) {
+                    best = of(named);
+                    longest = name.length();
+                }
             }
         }
-        return Optional.empty();
+        return Optional.ofNullable(best);
+    }
+
+    /** The text of a clearsigned file, which lies between its headers and its signature. Any other file is all text. */
+    private static List<String> signedPart(List<String> lines) {
+        int begin = lines.indexOf("-----BEGIN PGP SIGNED MESSAGE-----");
+        if (begin < 0) return lines;
+        return lines.stream()
+                .skip(begin + 1L)
+                .dropWhile(line -> line.startsWith("Hash:"))
+                .takeWhile(line -> !line.equals("-----BEGIN PGP SIGNATURE-----"))
+                .map(line -> line.replaceFirst("^- ", ""))
+                .toList();
+    }
+
+    boolean matches(Path file) throws IOException {
+        return hex.equals(digest(isSha256() ? "SHA-256" : "SHA-512", file));
+    }
+
+    static String sha256(Path file) throws IOException {
+        return digest("SHA-256", file);
+    }
+
+    private static String digest(String algorithm, Path file) throws IOException {
+        try (InputStream in = Files.newInputStream(file)) {
+            MessageDigest digest = MessageDigest.getInstance(algorithm);
+            in.transferTo(new DigestOutputStream(OutputStream.nullOutputStream(), digest));
+            return HexFormat.of().formatHex(digest.digest());
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException(e);
+        }
     }
 
     boolean isSha256() {

@@ -2,64 +2,100 @@ package ingot.boot.image;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import ingot.boot.image.CachedImage.Compression;
-import ingot.status.ImageState;
-import java.io.ByteArrayInputStream;
+import java.io.BufferedInputStream;
 import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.HexFormat;
-import java.util.zip.GZIPInputStream;
+import org.apache.commons.compress.compressors.bzip2.BZip2CompressorInputStream;
+import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
+import org.tukaani.xz.MemoryLimitException;
+import org.tukaani.xz.XZInputStream;
 
-/** Tells what an image is by its first bytes. */
+/** Tells what an image is by its first bytes, and by those inside its compression. */
 final class Formats {
-    /** Enough for any signature, also from inside gzip. */
-    static final int HEAD_BYTES = 4096;
-
+    private static final int HEAD_BYTES = 512;
     private static final int TAR_SIGNATURE_AT = 257;
-    private static final String CONVERT = "convert it with qemu-img convert -O raw";
-    private static final String UNPACK = "publish the disk image inside it";
+    /** Twice what xz -9 needs. */
+    private static final int XZ_MEMORY_KIB = 130 << 10;
+    /** As the installer allows. Only as much of the window as has been decoded takes memory. */
+    private static final int ZSTD_WINDOW_BITS = 31;
+
+    private static final String UNPACK = ": publish the disk image inside it";
+
+    enum Content {
+        RAW,
+        QCOW2
+    }
 
     private Formats() {}
 
-    static Compression compression(byte[] head) {
+    static Compression compression(Path file) throws IOException {
+        try (InputStream in = Files.newInputStream(file)) {
+            return compression(in.readNBytes(HEAD_BYTES));
+        }
+    }
+
+    private static Compression compression(byte[] head) {
         String hex = HexFormat.of().formatHex(head, 0, Math.min(head.length, 6));
         if (hex.startsWith("1f8b08")) return Compression.GZ;
         if (hex.startsWith("fd377a585a00")) return Compression.XZ;
         // Parallel zstd starts with a skippable frame.
         if (hex.matches("(28b52ffd|5.2a4d18).*")) return Compression.ZST;
+        if (hex.matches("425a683[1-9].*")) return Compression.BZ2;
         return Compression.NONE;
     }
 
-    /** Refuses what would destroy a disk's contents and then not boot. */
-    static void requireRaw(byte[] head, Source source) throws ImageException {
-        if (head.length == 0)
-            throw new ImageException(ImageState.Flaw.UNSUPPORTED, "The image " + source + " is empty.");
-        Compression compression = compression(head);
-        String start = new String(compression == Compression.GZ ? gunzip(head) : head, ISO_8859_1);
-        // The JDK can't look inside xz or zstd, which leaves the name.
-        String name = compression == Compression.XZ || compression == Compression.ZST ? source.fileName() : "";
-        if (start.startsWith("QFI\373") || name.matches(".*\\.qcow2\\.\\w+"))
-            throw unsupported(source, "in qcow2 format", CONVERT);
-        if (start.startsWith("KDMV") || start.startsWith("vhdxfile"))
-            throw unsupported(source, "in VMDK or VHDX format", CONVERT);
-        if (start.startsWith("BZh")) throw unsupported(source, "compressed with bz2", "compress it with one of those");
-        if (start.startsWith("PK\3\4")) throw unsupported(source, "a zip archive", UNPACK);
-        if (start.startsWith("ustar", TAR_SIGNATURE_AT) || name.matches(".*\\.(tar\\.\\w+|txz|tzst)"))
-            throw unsupported(source, "a tar archive", UNPACK);
-    }
-
-    private static byte[] gunzip(byte[] head) {
-        try (var in = new GZIPInputStream(new ByteArrayInputStream(head))) {
-            return in.readNBytes(512);
-        } catch (IOException e) {
-            // Damage is for the checksum to report.
-            return head;
+    /** Reads on through concatenated streams, which parallel compressors write. */
+    static InputStream decompressed(Path file) throws IOException {
+        Compression compression = compression(file);
+        InputStream in = new BufferedInputStream(Files.newInputStream(file), 1 << 16);
+        try {
+            return switch (compression) {
+                case NONE -> in;
+                case GZ ->
+                    GzipCompressorInputStream.builder()
+                            .setInputStream(in)
+                            .setDecompressConcatenated(true)
+                            .get();
+                case XZ -> new XZInputStream(in, XZ_MEMORY_KIB);
+                case ZST -> new ZstdInputStreamNoFinalizer(in).setLongMax(ZSTD_WINDOW_BITS);
+                case BZ2 -> new BZip2CompressorInputStream(in, true);
+            };
+        } catch (IOException | LinkageError e) {
+            in.close();
+            throw e;
         }
     }
 
-    private static ImageException unsupported(Source source, String what, String remedy) {
-        return new ImageException(
-                ImageState.Flaw.UNSUPPORTED,
-                "The image %s is %s, and only raw images (plain, gz, xz or zst) can be written: %s."
-                        .formatted(source, what, remedy));
+    /** Refuses what would destroy a disk's contents and then not boot. Unless {@code whole}, the file is only the start. */
+    static Content content(Path file, boolean whole) throws Unusable {
+        byte[] head;
+        try (InputStream in = decompressed(file)) {
+            head = in.readNBytes(HEAD_BYTES);
+        } catch (MemoryLimitException | LinkageError e) {
+            // The installer can decompress it, and touches no disk unless it finds a partition table.
+            return Content.RAW;
+        } catch (IOException e) {
+            if (whole) throw damaged();
+            return Content.RAW;
+        }
+        String start = new String(head, ISO_8859_1);
+        if (start.isEmpty()) throw new Unusable("is empty");
+        if (start.startsWith("KDMV") || start.startsWith("vhdxfile"))
+            throw new Unusable("is in VMDK or VHDX format: convert it with qemu-img convert -O qcow2");
+        if (start.startsWith("PK\3\4")) throw new Unusable("is a zip archive" + UNPACK);
+        if (start.startsWith("ustar", TAR_SIGNATURE_AT)) throw new Unusable("is a tar archive" + UNPACK);
+        if (compression(head) != Compression.NONE) throw new Unusable("is compressed twice" + UNPACK);
+        if (!start.startsWith("QFI\373")) return Content.RAW;
+        Qcow2Header.parse(head);
+        return Content.QCOW2;
+    }
+
+    static Unusable damaged() {
+        return new Unusable("can't be decompressed: it is damaged or cut short");
     }
 }

@@ -12,15 +12,18 @@ import java.nio.file.FileSystemException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.logging.Level;
 import java.util.logging.Logger;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Downloads and verifies images, and keeps them across restarts. */
@@ -29,6 +32,8 @@ public final class ImageCache implements Images, AutoCloseable {
 
     private static final int MAX_DOWNLOADS = 8;
     private static final Duration MAX_BACK_OFF = Duration.ofMinutes(1);
+    private static final Duration RECHECK = Duration.ofMinutes(15);
+    private static final Duration KEEP_UNUSED = Duration.ofDays(7);
     private static final String PREFIX = "sha256:";
 
     private static final class Entry {
@@ -41,6 +46,8 @@ public final class ImageCache implements Images, AutoCloseable {
     private final Store store;
     private final Duration stall;
     private final Duration firstBackOff;
+    private final Duration recheck;
+    private long sweepDueNanos = System.nanoTime();
     private final Map<String, Entry> entries = new HashMap<>();
     private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
     private final ScheduledThreadPoolExecutor downloads = new ScheduledThreadPoolExecutor(MAX_DOWNLOADS, task -> {
@@ -50,17 +57,21 @@ public final class ImageCache implements Images, AutoCloseable {
     });
 
     public ImageCache(Path dir) {
-        this(dir, Duration.ofSeconds(60), Duration.ofSeconds(1));
+        this(dir, Duration.ofSeconds(60), Duration.ofSeconds(1), RECHECK);
     }
 
-    ImageCache(Path dir, Duration stall, Duration firstBackOff) {
+    ImageCache(Path dir, Duration stall, Duration firstBackOff, Duration recheck) {
+        this.recheck = recheck;
         this.stall = stall;
         this.firstBackOff = firstBackOff;
         store = new Store(dir);
         downloads.setKeepAliveTime(1, TimeUnit.MINUTES);
         downloads.allowCoreThreadTimeOut(true);
         try {
-            store.recover().forEach((key, sha256) -> entry(key).state = new ImageState.Verified(PREFIX + sha256));
+            store.recover().forEach((key, sha256) -> {
+                entry(key).state = new ImageState.Verified(PREFIX + sha256);
+                entry(key).dueNanos += recheck.toNanos();
+            });
         } catch (IOException e) {
             // Not fatal: each image that is asked for will say what is wrong with the directory.
             LOG.warning("Can't read the image cache " + dir + ": " + reason(e));
@@ -70,14 +81,24 @@ public final class ImageCache implements Images, AutoCloseable {
     @Override
     @SuppressWarnings("FutureReturnValueIgnored") // The outcome is kept in the entry.
     public synchronized ImageState state(Profile.Image image) {
-        String key = Digests.sha256(image.url() + "\n" + image.checksum());
+        String key = key(image);
         Entry entry = entry(key);
-        if (!(entry.state instanceof ImageState.Verified) && !entry.scheduled && !downloads.isShutdown()) {
+        boolean wanted = !(entry.state instanceof ImageState.Verified)
+                || (image.mayChange() && System.nanoTime() - entry.dueNanos >= 0);
+        if (wanted && !entry.scheduled && !downloads.isShutdown()) {
             entry.scheduled = true;
             downloads.schedule(
                     () -> settle(entry, fetch(key, image)), entry.dueNanos - System.nanoTime(), TimeUnit.NANOSECONDS);
         }
         return entry.state;
+    }
+
+    @Override
+    public synchronized void inUse(Collection<Profile.Image> images) {
+        if (System.nanoTime() - sweepDueNanos < 0 || downloads.isShutdown()) return;
+        sweepDueNanos = System.nanoTime() + recheck.toNanos();
+        Set<String> keys = images.stream().map(ImageCache::key).collect(Collectors.toSet());
+        downloads.execute(() -> evict(keys));
     }
 
     @Override
@@ -97,12 +118,38 @@ public final class ImageCache implements Images, AutoCloseable {
         downloads.shutdownNow();
     }
 
+    private static String key(Profile.Image image) {
+        return Digests.sha256(image.url() + "\n" + image.checksum());
+    }
+
+    private void evict(Set<String> keys) {
+        try {
+            for (String gone : store.evict(keys, KEEP_UNUSED)) {
+                forget(new ImageState.Verified(PREFIX + gone));
+                synchronized (this) {
+                    // Without its ref, an entry could not keep its image from eviction.
+                    if (!entry(gone).scheduled) entries.remove(gone);
+                }
+            }
+        } catch (IOException e) {
+            LOG.fine(() -> "Can't evict images: " + reason(e));
+        }
+    }
+
     private Entry entry(String key) {
         return entries.computeIfAbsent(key, absent -> new Entry());
     }
 
+    /** The entries stay, as one may be in the middle of a download. */
     private synchronized boolean forget(ImageState state) {
-        return entries.values().removeIf(entry -> entry.state.equals(state));
+        List<Entry> holders = entries.values().stream()
+                .filter(entry -> entry.state.equals(state))
+                .toList();
+        for (Entry entry : holders) {
+            entry.state = new ImageState.Fetching();
+            entry.dueNanos = System.nanoTime();
+        }
+        return !holders.isEmpty();
     }
 
     private ImageState fetch(String key, Profile.Image image) {
@@ -126,9 +173,13 @@ public final class ImageCache implements Images, AutoCloseable {
     private void settle(Entry entry, ImageState state) {
         synchronized (this) {
             Duration doubled = entry.backOff.isZero() ? firstBackOff : entry.backOff.multipliedBy(2);
-            entry.backOff = Collections.min(List.of(doubled, MAX_BACK_OFF));
-            entry.dueNanos = System.nanoTime() + entry.backOff.toNanos();
+            // A server that is down, or halfway through publishing, takes no verified image away.
+            boolean kept = entry.state instanceof ImageState.Verified && state instanceof ImageState.Broken;
+            boolean usable = kept || state instanceof ImageState.Verified;
+            entry.backOff = usable ? Duration.ZERO : Collections.min(List.of(doubled, MAX_BACK_OFF));
+            entry.dueNanos = System.nanoTime() + (usable ? recheck : entry.backOff).toNanos();
             entry.scheduled = false;
+            if (kept) return;
             if (downloads.isShutdown() || state.equals(entry.state)) return;
             entry.state = state;
         }

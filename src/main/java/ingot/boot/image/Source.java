@@ -17,12 +17,16 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Base64;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import javax.net.ssl.SSLException;
 
 /** A URL to read from. Its text, and every error, leaves out the credentials and the query. */
 final class Source {
     private static final int MAX_REDIRECTS = 10;
     private static final Set<Integer> REDIRECTS = Set.of(301, 302, 303, 307, 308);
+    private static final Pattern RANGE = Pattern.compile("bytes (\\d{1,18})-(\\d{1,18})/(\\d{1,18})");
 
     private final String role;
     private final URI uri;
@@ -59,8 +63,8 @@ final class Source {
                 + (uri.getPort() < 0 ? "" : ":" + uri.getPort());
     }
 
-    String fileName() {
-        return uri.getPath().substring(uri.getPath().lastIndexOf('/') + 1);
+    String path() {
+        return uri.getPath();
     }
 
     @Override
@@ -68,14 +72,21 @@ final class Source {
         return origin(uri) + uri.getRawPath();
     }
 
-    /** Any wait for the server that is longer than {@code stall} fails. */
-    Body open(Duration stall) throws ImageException {
+    /**
+     * Any wait for the server that is longer than {@code stall} fails. The body starts at {@code offset} if the server can
+     * do that and still has the version that {@code validator} names, and otherwise at 0.
+     */
+    Body open(Duration stall, long offset, String validator) throws ImageException {
         try {
-            if (isWeb(uri)) return request(stall);
+            if (isWeb(uri)) return request(stall, offset, validator);
             Path file = Path.of(uri.getPath());
             if (!Files.isRegularFile(file)) throw failure("there is no such file");
             if (!Files.isReadable(file)) throw failure("the daemon may not read it");
-            return new Body(Files.newInputStream(file), Files.size(file));
+            return new Body(
+                    Files.newInputStream(file),
+                    0,
+                    Files.size(file),
+                    Files.getLastModifiedTime(file).toString());
         } catch (IOException e) {
             throw failure(e);
         } catch (IllegalArgumentException e) {
@@ -84,7 +95,7 @@ final class Source {
     }
 
     /** Follows redirects itself: the JDK follows none from http to https. */
-    private Body request(Duration stall) throws IOException, ImageException {
+    private Body request(Duration stall, long offset, String validator) throws IOException, ImageException {
         URI at = uri;
         for (int redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
             var connection = (HttpURLConnection) at.toURL().openConnection();
@@ -100,8 +111,21 @@ final class Source {
                                 + Base64.getEncoder()
                                         .encodeToString(uri.getUserInfo().getBytes(UTF_8)));
             }
+            if (offset > 0) {
+                connection.setRequestProperty("Range", "bytes=" + offset + "-");
+                connection.setRequestProperty("If-Range", validator);
+            }
             int status = connection.getResponseCode();
-            if (status == 200) return new Body(connection.getInputStream(), connection.getContentLengthLong());
+            if (status == 200) return body(connection, 0);
+            if (offset > 0 && (status == 206 || status == 416)) {
+                String range = requireNonNullElse(connection.getHeaderField("Content-Range"), "");
+                // Some servers pass over If-Range.
+                boolean same =
+                        validator(connection).isEmpty() || validator(connection).equals(validator);
+                if (status == 206 && same && isRest(range, offset)) return body(connection, offset);
+                connection.disconnect();
+                return request(stall, 0, "");
+            }
             String location = connection.getHeaderField("Location");
             connection.disconnect();
             if (!REDIRECTS.contains(status) || location == null)
@@ -111,6 +135,26 @@ final class Source {
             at = next;
         }
         throw failure("it redirects more than " + MAX_REDIRECTS + " times");
+    }
+
+    private Body body(HttpURLConnection connection, long start) throws IOException {
+        return new Body(connection.getInputStream(), start, connection.getContentLengthLong(), validator(connection));
+    }
+
+    private static boolean isRest(String contentRange, long offset) {
+        Matcher range = RANGE.matcher(contentRange);
+        return range.matches()
+                && Long.parseLong(range.group(1)) == offset
+                && Long.parseLong(range.group(2)) + 1 == Long.parseLong(range.group(3));
+    }
+
+    /** If-Range takes no weak ETag. */
+    private static String validator(HttpURLConnection connection) {
+        return Stream.of("ETag", "Last-Modified")
+                .map(name -> requireNonNullElse(connection.getHeaderField(name), ""))
+                .filter(value -> value.matches("[ -~]{1,256}") && !value.startsWith("W/"))
+                .findFirst()
+                .orElse("");
     }
 
     /** The exception's own message may quote the whole URL, so it is never used. */
@@ -134,12 +178,21 @@ final class Source {
 
     /** Its failures are the source's, never to be mistaken for those of the disk that it is copied to. */
     final class Body implements AutoCloseable {
-        private final InputStream in;
+        /** Where in the file it starts. */
+        final long start;
         /** Negative if the server didn't say. */
+        final long length;
+        /** Names this version of the file; empty if nothing does. */
+        final String validator;
+
+        private final InputStream in;
         private long remaining;
 
-        private Body(InputStream in, long length) {
+        private Body(InputStream in, long start, long length, String validator) {
             this.in = in;
+            this.start = start;
+            this.length = length;
+            this.validator = validator;
             remaining = length;
         }
 

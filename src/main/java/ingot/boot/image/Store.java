@@ -3,40 +3,46 @@ package ingot.boot.image;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import ingot.boot.KeyValues;
+import ingot.boot.image.CachedImage.Compression;
 import ingot.fleet.Profile;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
+import java.nio.file.attribute.FileTime;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.HashMap;
-import java.util.HexFormat;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The cache's directory. {@code HEX.img} is a verified image, and {@code KEY.ref} says which one a URL and checksum gave.
- * Each gets its name only once it is whole and synced, so after a crash there is nothing to doubt.
+ * The cache's directory. {@code HEX.img} is a verified image, {@code HEX.ITS-OWN-HEX.zst} one that was converted, and {@code
+ * KEY.ref} says which one a URL and checksum gave. Each gets its name only once it is whole and synced, so after a crash there
+ * is nothing to doubt. A file's time is when it was last known to be in use.
  */
 final class Store {
-    private static final int CHUNK_BYTES = 64 * 1024;
     private static final String FORMAT = "1";
+    private static final String HEX = "[0-9a-f]{64}";
 
     private final Path dir;
+    private final Map<String, Download> downloads = new ConcurrentHashMap<>();
+    /** By checksum. The same bytes would be refused again, so they are not fetched again. */
+    private final Map<Checksum, Unusable> refused = new ConcurrentHashMap<>();
 
     Store(Path dir) {
         this.dir = dir.toAbsolutePath();
     }
 
-    /** Clears away unfinished downloads, and gives the digest for each key whose image is there. */
+    /** Clears away temporary files, and gives the digest for each key whose image is there. */
     Map<String, String> recover() throws IOException {
         Map<String, String> digests = new HashMap<>();
         Files.createDirectories(dir);
@@ -45,10 +51,9 @@ final class Store {
                 String name = file.getFileName().toString();
                 if (name.endsWith(".part")) Files.deleteIfExists(file);
                 if (!name.endsWith(".ref")) continue;
-                KeyValues ref = KeyValues.parse(new String(Files.readAllBytes(file), UTF_8));
-                if (!ref.all("format").equals(List.of(FORMAT))) continue;
-                for (String sha256 : ref.all("sha256")) {
-                    if (find(sha256) != null) digests.put(name.replace(".ref", ""), sha256);
+                String key = name.replace(".ref", "");
+                for (String sha256 : ref(key).all("sha256")) {
+                    if (find(sha256) != null) digests.put(key, sha256);
                 }
             }
         }
@@ -57,86 +62,103 @@ final class Store {
 
     @Nullable
     CachedImage find(String sha256) {
-        if (!sha256.matches("[0-9a-f]{64}")) return null;
+        if (!sha256.matches(HEX)) return null;
         Path file = dir.resolve(sha256 + ".img");
-        try (InputStream in = Files.newInputStream(file)) {
-            return new CachedImage(file, sha256, Formats.compression(in.readNBytes(Formats.HEAD_BYTES)));
+        try {
+            if (Files.exists(file)) return new CachedImage(file, sha256, sha256, Formats.compression(file));
+            try (DirectoryStream<Path> files = Files.newDirectoryStream(dir, sha256 + ".*.zst")) {
+                for (Path converted : files) {
+                    String own = converted.getFileName().toString().split("\\.", -1)[1];
+                    if (own.matches(HEX)) return new CachedImage(converted, sha256, own, Compression.ZST);
+                }
+            }
+            return null;
         } catch (IOException e) {
             return null;
         }
     }
 
-    /** Downloads the image unless it is here already, and gives its SHA-256. */
+    /** Downloads the image that the checksum now names, unless it is here already, and gives its SHA-256. */
     String fetch(String key, Profile.Image image, Duration stall) throws ImageException, IOException {
         Source source = Source.of("image", image.url());
         Checksum expected = Checksum.resolve(image.checksum(), source, stall);
-        String sha256 = find(expected.hex()) != null ? expected.hex() : download(source, expected, stall);
-        write(
-                out -> {
-                    append(
-                            out,
-                            new KeyValues()
-                                    .add("format", FORMAT)
-                                    .add("sha256", sha256)
-                                    .text()
-                                    .getBytes(UTF_8));
-                    return key;
-                },
-                ".ref");
+        Files.createDirectories(dir);
+        KeyValues known = ref(key);
+        if (known.all("checksum").equals(List.of(expected.hex())) && find(known.one("sha256")) != null)
+            return known.one("sha256");
+        String sha256 = find(expected.hex()) != null ? expected.hex() : download(key, source, expected, stall);
+        KeyValues ref =
+                new KeyValues().add("format", FORMAT).add("sha256", sha256).add("checksum", expected.hex());
+        publish(Files.writeString(dir.resolve(key + ".ref.part"), ref.text()), key + ".ref");
         return sha256;
     }
 
-    private String download(Source source, Checksum expected, Duration stall) throws ImageException, IOException {
-        return write(
-                out -> {
-                    MessageDigest sha256 = digest("SHA-256");
-                    MessageDigest sha512 = digest("SHA-512");
-                    try (Source.Body body = source.open(stall)) {
-                        byte[] chunk = body.read(Formats.HEAD_BYTES);
-                        Formats.requireRaw(chunk, source);
-                        for (; chunk.length > 0; chunk = body.read(CHUNK_BYTES)) {
-                            sha256.update(chunk);
-                            if (!expected.isSha256()) sha512.update(chunk);
-                            append(out, chunk);
-                        }
-                    }
-                    String name = HexFormat.of().formatHex(sha256.digest());
-                    String actual = expected.isSha256() ? name : HexFormat.of().formatHex(sha512.digest());
-                    if (actual.equals(expected.hex())) return name;
-                    // Leaves out the digest seen: that of an error page changes at each try, and the status with it.
-                    throw Checksum.wrong(
-                            "The image %s does not have the checksum %s.".formatted(source, expected.hex()));
-                },
-                ".img");
+    /** Marks what those keys use as in use, deletes what has been out of use for longer, and gives the keys and digests gone. */
+    Set<String> evict(Set<String> keys, Duration keep) throws IOException {
+        Set<String> used = new HashSet<>(keys);
+        for (String key : keys) used.addAll(ref(key).all("sha256"));
+        Set<String> gone = new HashSet<>();
+        Instant now = Instant.now();
+        try (DirectoryStream<Path> files = Files.newDirectoryStream(dir, "*.{img,zst,ref,download,resume}")) {
+            for (Path file : files) {
+                String owner = file.getFileName().toString().split("\\.", -1)[0];
+                if (!owner.matches(HEX)) continue;
+                if (used.contains(owner)) Files.setLastModifiedTime(file, FileTime.from(now));
+                else if (Files.getLastModifiedTime(file).toInstant().plus(keep).isBefore(now)) {
+                    Files.delete(file);
+                    gone.add(owner);
+                }
+            }
+        }
+        return gone;
     }
 
-    private interface Content {
-        /** Gives the name that the file has earned. */
-        String writeTo(FileChannel out) throws ImageException, IOException;
+    private KeyValues ref(String key) throws IOException {
+        try {
+            KeyValues ref = KeyValues.parse(new String(Files.readAllBytes(dir.resolve(key + ".ref")), UTF_8));
+            return ref.all("format").equals(List.of(FORMAT)) ? ref : new KeyValues();
+        } catch (NoSuchFileException e) {
+            return new KeyValues();
+        }
     }
 
-    private String write(Content content, String suffix) throws ImageException, IOException {
-        Path part = Files.createTempFile(Files.createDirectories(dir), null, ".part");
-        try (FileChannel out = FileChannel.open(part, StandardOpenOption.WRITE)) {
-            String name = content.writeTo(out);
-            out.force(true);
-            Files.move(part, dir.resolve(name + suffix), StandardCopyOption.ATOMIC_MOVE);
-            return name;
+    private String download(String key, Source source, Checksum expected, Duration stall)
+            throws ImageException, IOException {
+        Unusable known = refused.get(expected);
+        if (known != null) throw known.of(source);
+        Download download = downloads.computeIfAbsent(key, absent -> new Download(dir, key));
+        String sha256 = null;
+        try {
+            sha256 = download.complete(source, expected, stall);
+            if (find(sha256) == null) keep(download.file, sha256);
+            download.discard();
+            return sha256;
+        } catch (Unusable e) {
+            // Only bytes that were verified speak for their checksum.
+            if (sha256 != null) refused.put(expected, e);
+            if (!Thread.currentThread().isInterrupted()) download.discard();
+            throw e.of(source);
+        }
+    }
+
+    private void keep(Path file, String sha256) throws IOException, Unusable {
+        if (!Conversion.isNeeded(file)) {
+            publish(file, sha256 + ".img");
+            return;
+        }
+        Path part = Files.createTempFile(dir, null, ".part");
+        try {
+            Conversion.convert(file, part);
+            publish(part, sha256 + "." + Checksum.sha256(part) + ".zst");
         } finally {
             Files.deleteIfExists(part);
         }
     }
 
-    private static void append(FileChannel out, byte[] bytes) throws IOException {
-        ByteBuffer buffer = ByteBuffer.wrap(bytes);
-        while (buffer.hasRemaining()) out.write(buffer);
-    }
-
-    private static MessageDigest digest(String algorithm) {
-        try {
-            return MessageDigest.getInstance(algorithm);
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException(e);
+    private void publish(Path file, String name) throws IOException {
+        try (FileChannel channel = FileChannel.open(file, StandardOpenOption.WRITE)) {
+            channel.force(true);
         }
+        Files.move(file, dir.resolve(name), StandardCopyOption.ATOMIC_MOVE);
     }
 }

@@ -8,7 +8,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class ChecksumTest {
     private static Optional<Checksum> find(String form) {
-        return Checksum.find(form.replace("HEX", "AB".repeat(32)).replace("OTHER", "cd".repeat(32)), "disk.raw");
+        return Checksum.find(
+                form.replace("HEX", "AB".repeat(32)).replace("OTHER", "cd".repeat(32)), "/v1/amd64/disk.raw");
     }
 
     @ParameterizedTest
@@ -22,6 +23,9 @@ class ChecksumTest {
                 "OTHER *disk.raw.xz\r\nHEX *disk.raw\r\n",
                 "HEX  ./disk.raw",
                 "-----BEGIN PGP SIGNED MESSAGE-----\nHash: SHA256\n\n# disk.raw: 5 bytes\nSHA3-256 (disk.raw) = OTHER\nSHA256 (disk.raw) = HEX\n",
+                "OTHER  disk.raw\nOTHER  arm64/disk.raw\nHEX  amd64/disk.raw",
+                "-----BEGIN PGP SIGNED MESSAGE-----\r\nHash: SHA256\r\n\r\nHEX\r\n-----BEGIN PGP SIGNATURE-----\r\n\r\niQ==\r\n",
+                "# MD5 HASH\nd41d8cd98f00b204e9800998ecf8427e  disk.raw\n# SHA256 HASH\nHEX\tdisk.raw",
                 "SHA2-256(disk.raw)= HEX"
             })
     void findsTheDigest(String form) {
@@ -35,6 +39,8 @@ class ChecksumTest {
                 "<html>",
                 "HEX  other.raw",
                 "HEX\nOTHER",
+                "HEX  arm64/disk.raw",
+                "HEX  k.raw",
                 "# HEX  disk.raw",
                 "d41d8cd98f00b204e9800998ecf8427e  disk.raw"
             })

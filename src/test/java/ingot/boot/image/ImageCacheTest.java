@@ -2,6 +2,7 @@ package ingot.boot.image;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertInstanceOf;
@@ -21,10 +22,14 @@ import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpServerRequest;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.security.MessageDigest;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
@@ -39,7 +44,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ImageCacheTest {
     private static final String BODY = "a disk image ".repeat(20_000);
@@ -52,6 +59,7 @@ class ImageCacheTest {
     private final Map<String, Consumer<HttpServerRequest>> pages = new ConcurrentHashMap<>();
     private final List<String> requests = new CopyOnWriteArrayList<>();
     private String origin;
+    private Duration recheck = Duration.ofHours(1);
     private ImageCache cache;
 
     @BeforeEach
@@ -81,7 +89,7 @@ class ImageCacheTest {
 
     private void open(Duration stall) {
         if (cache != null) cache.close();
-        cache = new ImageCache(dir.resolve("cache"), stall, Duration.ofMillis(10));
+        cache = new ImageCache(dir.resolve("cache"), stall, Duration.ofMillis(10), recheck);
     }
 
     private void publish(String path, String body) {
@@ -193,22 +201,134 @@ class ImageCacheTest {
                 local("disk.raw", new byte[9]));
     }
 
-    @Test
-    void tellsCompressionByContent() throws IOException {
-        for (var kind : Map.of(
-                        "1f8b0800",
-                        Compression.GZ,
-                        "fd377a585a00",
-                        Compression.XZ,
-                        "28b52ffd",
-                        Compression.ZST,
-                        "eb63",
-                        Compression.NONE)
-                .entrySet()) {
-            Verified verified = assertInstanceOf(
-                    Verified.class, local("disk.gz", HexFormat.of().parseHex(kind.getKey())));
-            assertEquals(kind.getValue(), cache.find(verified.digest()).compression());
+    @ParameterizedTest
+    @CsvSource({"plain,NONE", "gz,GZ", "xz,XZ", "zstd,ZST", "bzip2,ZST"})
+    void tellsFormatAndCompressionByContent(String format, Compression rawIsServedAs) throws IOException {
+        assertServed(Qcow2Files.compressed(format, Qcow2Files.disk()), rawIsServedAs);
+        assertServed(Qcow2Files.compressed(format, Qcow2Files.image().array()), Compression.ZST);
+    }
+
+    private void assertServed(byte[] published, Compression compression) throws IOException {
+        String digest = "sha256:" + Digests.sha256(published);
+        assertEquals(new Verified(digest), local("disk.gz", published));
+        open(Duration.ofMinutes(1));
+        CachedImage served = cache.find(digest);
+        assertEquals(compression, served.compression());
+        assertEquals(Digests.sha256(Files.readAllBytes(served.file())), served.fileSha256());
+        try (InputStream in = Formats.decompressed(served.file())) {
+            assertArrayEquals(Qcow2Files.disk(), in.readAllBytes());
         }
+    }
+
+    /** Leaves the first part of the image in the cache of a daemon that has just started. */
+    private long cutAndRestart(String header, String validator) throws IOException {
+        pages.put("/disk.raw", request -> {
+            pages.clear();
+            request.response()
+                    .putHeader(header, validator)
+                    .putHeader("Content-Length", "" + BODY.length())
+                    .write(BODY.substring(0, 150_000))
+                    .onComplete(sent -> request.connection().close());
+        });
+        assertInstanceOf(Broken.class, settled(origin + "/disk.raw", DIGEST));
+        open(Duration.ofMinutes(1));
+        return Files.size(cached().stream()
+                .filter(file -> file.toString().endsWith(".download"))
+                .findFirst()
+                .orElseThrow());
+    }
+
+    private List<Path> cached() throws IOException {
+        try (Stream<Path> files = Files.list(dir.resolve("cache"))) {
+            return files.toList();
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {"ETag | \"one\"", "Last-Modified | Tue, 01 Sep 2026 10:00:00 GMT"})
+    void resumesACutDownloadAcrossARestart(String header, String validator) throws IOException {
+        long have = cutAndRestart(header, validator);
+        List<String> asked = new CopyOnWriteArrayList<>();
+        pages.put("/disk.raw", request -> {
+            asked.add(request.getHeader("Range") + " " + request.getHeader("If-Range"));
+            request.response()
+                    .setStatusCode(206)
+                    .putHeader("Content-Range", "bytes " + have + "-" + (BODY.length() - 1) + "/" + BODY.length())
+                    .end(BODY.substring((int) have));
+        });
+        assertEquals(new Verified(DIGEST), settled(origin + "/disk.raw", DIGEST));
+        assertEquals(List.of("bytes=" + have + "- " + validator), asked);
+        assertEquals(2, cached().size(), "The image and its ref");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {200, 206, 416})
+    void startsOverWhereTheServerCannotResume(int status) throws IOException {
+        cutAndRestart("ETag", "\"one\"");
+        pages.put(
+                "/disk.raw",
+                request -> request.response()
+                        .setStatusCode(request.getHeader("Range") == null ? 200 : status)
+                        .end(BODY));
+        assertEquals(new Verified(DIGEST), settled(origin + "/disk.raw", DIGEST));
+    }
+
+    @Test
+    void downloadsAMismatchThreeTimesAndThenOnlyOnceItHasChanged() {
+        var image = new Profile.Image(origin + "/disk.raw", DIGEST);
+        pages.put(
+                "/disk.raw",
+                request -> request.response().putHeader("ETag", "\"one\"").end(requests.size() <= 3 ? "wrong" : BODY));
+        Waits.until("asked five times", () -> cache.state(image) instanceof Broken && requests.size() >= 5);
+        pages.put(
+                "/disk.raw",
+                request -> request.response().putHeader("ETag", "\"two\"").end(BODY));
+        Waits.until("mended", () -> cache.state(image) instanceof Verified);
+    }
+
+    @Test
+    void followsItsChecksumFileAndIsSilentOtherwise() {
+        recheck = Duration.ofMillis(1);
+        open(Duration.ofMinutes(1));
+        var image = new Profile.Image(origin + "/disk.raw", origin + "/SUMS");
+        List<ImageState> changes = new CopyOnWriteArrayList<>();
+        cache.onChange(() -> changes.add(cache.state(image)));
+        publish("/disk.raw", BODY);
+        publish("/SUMS", DIGEST);
+        Waits.until("looked again", () -> cache.state(image) instanceof Verified && requests.size() > 4);
+        pages.clear();
+        Waits.until("looked in vain", () -> cache.state(image) instanceof Verified && requests.size() > 8);
+        assertEquals(1, Collections.frequency(requests, "/disk.raw null"));
+
+        publish("/disk.raw", "the next");
+        publish("/SUMS", Digests.sha256("the next"));
+        Waits.until("followed", () -> cache.state(image) instanceof Verified && changes.size() == 2);
+        assertEquals(List.of(new Verified(DIGEST), new Verified("sha256:" + Digests.sha256("the next"))), changes);
+        assertEquals(BODY.length(), cache.find(DIGEST).file().toFile().length(), "An install may still be reading it");
+    }
+
+    @Test
+    void evictsWhatNoProfileHasUsedForAWeek() throws IOException {
+        String used = assertInstanceOf(
+                        Verified.class, local("used", Qcow2Files.image().array()))
+                .digest();
+        String old = assertInstanceOf(Verified.class, local("old", new byte[1])).digest();
+        for (Path file : cached())
+            Files.setLastModifiedTime(file, FileTime.from(Instant.now().minus(Duration.ofDays(8))));
+        String recent =
+                assertInstanceOf(Verified.class, local("recent", new byte[2])).digest();
+
+        cache.inUse(List.of(new Profile.Image(dir.resolve("used").toUri().toString(), used)));
+
+        Waits.until("evicted", () -> dir.resolve("cache").toFile().list().length == 4);
+        assertEquals(
+                List.of(true, false, true),
+                Stream.of(used, old, recent)
+                        .map(digest -> cache.find(digest) != null)
+                        .toList());
+        assertEquals(new Verified(old), local("old", new byte[1]));
     }
 
     static Stream<Arguments> unsupported() throws IOException {
@@ -218,11 +338,18 @@ class ImageCacheTest {
             out.write(tar);
         }
         return Stream.of(
-                arguments("disk.img", "QFI\373".getBytes(ISO_8859_1), "is in qcow2 format"),
-                arguments("disk.img", "BZh9".getBytes(ISO_8859_1), "is compressed with bz2"),
+                arguments("disk.img", "QFI\373".getBytes(ISO_8859_1), "is a corrupt qcow2"),
+                arguments("disk.img", "BZh9".getBytes(ISO_8859_1), "can't be decompressed"),
                 arguments("disk.img", tar, "is a tar archive"),
                 arguments("disk.gz", zipped.toByteArray(), "is a tar archive"),
-                arguments("disk.tar.xz", HexFormat.of().parseHex("fd377a585a00"), "is a tar archive"),
+                arguments("disk.tar.xz", Qcow2Files.compressed("xz", tar), "is a tar archive"),
+                arguments("disk.xz", HexFormat.of().parseHex("fd377a585a00"), "can't be decompressed"),
+                arguments("disk.xz", Qcow2Files.compressed("xz", zipped.toByteArray()), "is compressed twice"),
+                arguments(
+                        "disk.zst",
+                        Qcow2Files.compressed(
+                                "zstd", Qcow2Files.image().putLong(8, 200).array()),
+                        "names a backing file"),
                 arguments("disk.img", new byte[0], "is empty"));
     }
 

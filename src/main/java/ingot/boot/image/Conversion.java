@@ -1,0 +1,71 @@
+package ingot.boot.image;
+
+import com.github.luben.zstd.ZstdOutputStreamNoFinalizer;
+import ingot.boot.image.CachedImage.Compression;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InterruptedIOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** Turns qcow2 and bz2, which the installer can't write, into a raw disk in zstd, which it can. */
+final class Conversion {
+    /** Every byte of the disk is written to each host, zeros too. */
+    static final long MAX_BYTES = 256L << 30;
+
+    private static final int CHUNK_BYTES = 1 << 17;
+
+    private Conversion() {}
+
+    static boolean isNeeded(Path file) throws IOException, Unusable {
+        return Formats.content(file, true) == Formats.Content.QCOW2 || Formats.compression(file) == Compression.BZ2;
+    }
+
+    static void convert(Path file, Path target) throws IOException, Unusable {
+        Path unpacked = target.resolveSibling(target.getFileName() + ".part");
+        try (OutputStream plain = Files.newOutputStream(target);
+                var out = new BufferedOutputStream(new ZstdOutputStreamNoFinalizer(plain, 3), CHUNK_BYTES)) {
+            if (Formats.content(file, true) == Formats.Content.RAW) decompress(file, out);
+            else if (Formats.compression(file) == Compression.NONE) Qcow2.toRaw(file, out);
+            else {
+                // A qcow2 can't be read in the order of its file.
+                try (OutputStream qcow2 = Files.newOutputStream(unpacked)) {
+                    decompress(file, qcow2);
+                }
+                Qcow2.toRaw(unpacked, out);
+            }
+        } catch (LinkageError e) {
+            throw new Unusable("can't be converted, because zstd's native library does not load from java.io.tmpdir");
+        } finally {
+            Files.deleteIfExists(unpacked);
+        }
+    }
+
+    private static void decompress(Path file, OutputStream out) throws IOException, Unusable {
+        byte[] chunk = new byte[CHUNK_BYTES];
+        long total = 0;
+        try (InputStream in = Formats.decompressed(file)) {
+            for (int count = read(in, chunk); count > 0; count = read(in, chunk)) {
+                if (Thread.currentThread().isInterrupted()) throw new InterruptedIOException();
+                total += count;
+                if (total > MAX_BYTES) throw tooLarge();
+                out.write(chunk, 0, count);
+            }
+        }
+    }
+
+    private static int read(InputStream in, byte[] chunk) throws Unusable {
+        try {
+            return in.readNBytes(chunk, 0, chunk.length);
+        } catch (IOException e) {
+            throw Formats.damaged();
+        }
+    }
+
+    static Unusable tooLarge() {
+        return new Unusable(
+                "holds a disk of more than " + (MAX_BYTES >> 30) + " GiB: shrink it, and let it grow at first boot");
+    }
+}

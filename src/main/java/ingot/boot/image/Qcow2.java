@@ -1,0 +1,159 @@
+package ingot.boot.image;
+
+import static ingot.boot.image.Qcow2Header.corrupt;
+
+import com.github.luben.zstd.RecyclingBufferPool;
+import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
+import java.io.ByteArrayInputStream;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InterruptedIOException;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.zip.Inflater;
+import java.util.zip.InflaterInputStream;
+
+/** Reads the disk out of a qcow2 file, from start to end, holding a few clusters at a time. It opens no other file. */
+final class Qcow2 {
+    private static final long OFFSET = 0x00ff_ffff_ffff_fe00L;
+    private static final long COPIED = 1L << 63;
+    private static final long COMPRESSED = 1L << 62;
+    private static final long ZERO = 1;
+    private static final int SECTOR_BYTES = 512;
+    private static final int SUBCLUSTERS = 32;
+
+    private final FileChannel file;
+    private final long fileBytes;
+    private final Qcow2Header header;
+    private final byte[] cluster;
+
+    private Qcow2(FileChannel file) throws IOException, Unusable {
+        this.file = file;
+        fileBytes = file.size();
+        header = Qcow2Header.parse(
+                read(0, (int) Math.min(fileBytes, SECTOR_BYTES)).array());
+        cluster = new byte[header.clusterBytes()];
+    }
+
+    static void toRaw(Path qcow2, OutputStream out) throws IOException, Unusable {
+        try (FileChannel file = FileChannel.open(qcow2)) {
+            var image = new Qcow2(file);
+            // The tables alone first, so that a file that was cut short is refused at once.
+            image.walk(image::check);
+            image.walk((entry, bitmap, length) -> {
+                image.load(entry, bitmap);
+                out.write(image.cluster, 0, length);
+            });
+        }
+    }
+
+    private interface Visitor {
+        /** {@code length} is how much of the cluster lies within the disk. */
+        void visit(long entry, long bitmap, int length) throws IOException, Unusable;
+    }
+
+    private void walk(Visitor visitor) throws IOException, Unusable {
+        requireInFile(header.l1Offset(), header.tables() * Long.BYTES);
+        ByteBuffer unallocated = ByteBuffer.allocate(cluster.length);
+        long left = header.size();
+        for (long index = 0; left > 0; index++) {
+            long l1 = read(header.l1Offset() + index * Long.BYTES, Long.BYTES).getLong();
+            long offset = aligned(l1, COPIED);
+            if (offset != 0) requireInFile(offset, cluster.length);
+            ByteBuffer table = offset == 0 ? unallocated.clear() : read(offset, cluster.length);
+            for (; table.hasRemaining() && left > 0; left -= cluster.length) {
+                if (Thread.currentThread().isInterrupted()) throw new InterruptedIOException();
+                long entry = table.getLong();
+                visitor.visit(entry, header.extendedL2() ? table.getLong() : 0, (int) Math.min(left, cluster.length));
+            }
+        }
+    }
+
+    private void check(long entry, long bitmap, int length) throws Unusable {
+        if ((entry & COMPRESSED) != 0) {
+            requireInFile(compressedOffset(entry), 1);
+            return;
+        }
+        long offset = aligned(entry, header.version() == 3 && !header.extendedL2() ? COPIED | ZERO : COPIED);
+        int allocated = allocated(entry, bitmap);
+        if (allocated == 0) return;
+        if (offset == 0 || (allocated & (int) (bitmap >>> SUBCLUSTERS)) != 0)
+            throw corrupt("a table has an impossible entry");
+        int used = (SUBCLUSTERS - Integer.numberOfLeadingZeros(allocated)) * (cluster.length / SUBCLUSTERS);
+        requireInFile(offset, Math.min(used, length));
+    }
+
+    /** A bit for each 32nd of the cluster that is in the file. The rest is zeros. */
+    private int allocated(long entry, long bitmap) {
+        if (header.extendedL2()) return (int) bitmap;
+        return entry == 0 || (entry & ZERO) != 0 ? 0 : -1;
+    }
+
+    private void load(long entry, long bitmap) throws IOException, Unusable {
+        if ((entry & COMPRESSED) != 0) {
+            decompress(entry);
+            return;
+        }
+        int allocated = allocated(entry, bitmap);
+        long offset = entry & OFFSET;
+        if (allocated != 0)
+            fill(ByteBuffer.wrap(cluster, 0, (int) Math.min(cluster.length, fileBytes - offset)), offset);
+        int part = cluster.length / SUBCLUSTERS;
+        for (int i = 0; i < SUBCLUSTERS; i++) {
+            if ((allocated & (1 << i)) == 0) Arrays.fill(cluster, i * part, (i + 1) * part, (byte) 0);
+        }
+    }
+
+    private void decompress(long entry) throws IOException, Unusable {
+        long offset = compressedOffset(entry);
+        long sectors = ((entry & (COMPRESSED - 1)) >>> offsetBits()) + 1;
+        // The file need not be padded to the end of the last sector.
+        long length = Math.min(sectors * SECTOR_BYTES - offset % SECTOR_BYTES, fileBytes - offset);
+        var packed = new ByteArrayInputStream(read(offset, (int) length).array());
+        var inflater = new Inflater(true);
+        try (InputStream in = header.zstd()
+                ? new ZstdInputStreamNoFinalizer(packed, RecyclingBufferPool.INSTANCE)
+                : new InflaterInputStream(packed, inflater, (int) length)) {
+            if (in.readNBytes(cluster, 0, cluster.length) < cluster.length) throw new EOFException();
+        } catch (IOException e) {
+            throw corrupt("a cluster can't be decompressed");
+        } finally {
+            inflater.end();
+        }
+    }
+
+    private int offsetBits() {
+        return 62 - (header.clusterBits() - 8);
+    }
+
+    private long compressedOffset(long entry) {
+        return entry & ((1L << offsetBits()) - 1);
+    }
+
+    /** The offset in a table's entry, which may have no other bits than those flags. */
+    private long aligned(long entry, long flags) throws Unusable {
+        long offset = entry & OFFSET;
+        if ((entry & ~(OFFSET | flags)) != 0 || offset % cluster.length != 0)
+            throw corrupt("a table has an impossible entry");
+        return offset;
+    }
+
+    private void requireInFile(long offset, long length) throws Unusable {
+        if (offset > fileBytes - length) throw corrupt("it points past its own end, as if it were cut short");
+    }
+
+    private ByteBuffer read(long offset, int length) throws IOException {
+        return fill(ByteBuffer.allocate(length), offset).flip();
+    }
+
+    private ByteBuffer fill(ByteBuffer buffer, long offset) throws IOException {
+        while (buffer.hasRemaining()) {
+            if (file.read(buffer, offset + buffer.position()) < 0) throw new EOFException();
+        }
+        return buffer;
+    }
+}

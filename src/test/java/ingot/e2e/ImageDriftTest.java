@@ -1,0 +1,56 @@
+package ingot.e2e;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import ingot.fleet.Profile;
+import ingot.sim.Placeholders;
+import ingot.sim.Rack;
+import ingot.status.Condition;
+import ingot.status.Phase;
+import ingot.status.Reason;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+
+class ImageDriftTest extends Site {
+    @Scenario
+    void anotherImageAtTheSameUrlIsReportedAndInstalledOnlyWhenAsked() throws IOException {
+        build(1);
+        Path file = Path.of(URI.create(rack.image().url()));
+        Path sums = Files.writeString(
+                file.resolveSibling("SHA256SUMS"), rack.image().checksum());
+        pushRack();
+        repo.push(
+                Rack.PROFILE_PATH,
+                Rack.profileYaml(
+                        new Profile.Image(rack.image().url(), sums.toUri().toString())));
+        InProcess first = start();
+        assertEquals(List.of(), awaitPhase(Phase.READY, hosts()).of(host(1)).conditions());
+
+        // A daemon without a cache looks at once, which spares the wait for the next look.
+        first.close();
+        deleteDataDirectory();
+        String next = Placeholders.writeImage(file, "next").checksum();
+        Files.writeString(sums, next);
+        start();
+        var drifted = awaitEach(
+                        hosts(), "to show drift", record -> !record.conditions().isEmpty())
+                .of(host(1));
+        assertEquals(Phase.READY, drifted.phase());
+        assertEquals(
+                List.of(Reason.IMAGE_CHANGED),
+                drifted.conditions().stream().map(Condition::reason).toList());
+        letPass();
+        assertInstalled(1, hosts());
+
+        pushHosts(hosts(), "reinstall: 1");
+        awaitEach(
+                hosts(),
+                "to run the next image",
+                record -> record.phase() == Phase.READY
+                        && next.equals(record.install().image())
+                        && record.conditions().isEmpty());
+    }
+}
