@@ -72,9 +72,40 @@ read_back() {
         { echo "$DISK does not hold what was written to it" >&2 && return 1; }
 }
 
+# The installed system starts from the hardware clock, and may need TLS before it has reached a time server.
+step_clock() (
+    clock=$(ordered clock)
+    [ -n "$clock" ] || return 0
+    off=$((clock - $(date +%s)))
+    [ "${off#-}" -gt 60 ] || return 0
+    if date -u -s "@$clock" >/dev/null && hwclock -u -w; then
+        say "the hardware clock was off by ${off#-} seconds, and is now set"
+    else
+        say "the hardware clock is off by ${off#-} seconds, and can't be set"
+    fi
+)
+
+# names_on DISK: what a boot loader or an fstab may find its file systems by.
+names_on() (
+    for partition in $(partitions_of "$1"); do
+        blkid -p -s LABEL -s UUID -s PART_ENTRY_UUID -o export "$partition" | grep -v '^DEVNAME='
+    done
+)
+
+name_rivals() (
+    names_on "$DISK" >names
+    while read -r other _; do
+        [ "$other" != "$DISK" ] || continue
+        shared=$(names_on "$other" 2>/dev/null | grep -xFf names | head -n 1 | tr -cd ' -~')
+        [ -z "$shared" ] ||
+            say "$other has a partition with $shared too, and is left as it is; the new system may take it for its own"
+    done <devices
+)
+
 write_disk() {
     DISK=$(ordered disk)
     TOUCHED=0
+    step_clock
     check_before_touching
 
     say "clearing $DISK"
@@ -94,6 +125,7 @@ write_disk() {
     if wants_ignition; then must "place the Ignition config" place_ignition "$DISK"; fi
     must "add the CIDATA partition" add_cidata "$DISK"
     if is_uefi; then must "set the EFI boot entry" set_efi_entry "$DISK"; fi
+    name_rivals
     must "write the stamp" write_stamp "$DISK"
 
     say "$DISK is written and stamped"
