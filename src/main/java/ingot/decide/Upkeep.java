@@ -2,6 +2,7 @@ package ingot.decide;
 
 import static java.util.Objects.requireNonNull;
 
+import ingot.fleet.BootFallback;
 import ingot.fleet.Host;
 import ingot.status.Anchor;
 import ingot.status.Condition;
@@ -30,7 +31,8 @@ final class Upkeep {
                 host.address(),
                 host.network(),
                 host.member() == null ? null : host.member().cluster(),
-                host.bmc().lease());
+                host.bmc().lease(),
+                host.bootFallback() == BootFallback.NONE ? null : host.bootFallback());
         // The number that it showed can't be believed, so only a later raise asks for a reinstall.
         if (t.r.marks.remove(Mark.UNCOUNTED)) t.r.spend(host.reinstall());
     }

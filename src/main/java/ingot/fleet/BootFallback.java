@@ -6,7 +6,5 @@ public enum BootFallback {
     NONE,
     EXIT,
     NOT_FOUND,
-    SANBOOT;
-
-    static final Field<BootFallback> FIELD = Field.optional("bootFallback", Type.Choice.of(BootFallback.class));
+    SANBOOT
 }

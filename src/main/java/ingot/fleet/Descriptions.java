@@ -30,6 +30,7 @@ final class Descriptions {
             Host.spec.bmc.ipmi.stopBootTimer Whether to stop the timer that makes boot flags lapse after 60 s; true by default.
             Host.spec.bootMac The MAC of the port that boots from the network. A profile needs it.
             Host.spec.bootMode How the firmware boots; uefi by default.
+            Host.spec.bootFallback How a network boot with nothing to install goes on to the disk; none by default.
             Host.spec.address An IPv4 address in one of the Fleet's networks.
             Host.spec.interfaces The installed system's ports, bonds and VLANs, by name. boot0 is the port with bootMac.
             Host.spec.interfaces.mac Makes it the port with this MAC.

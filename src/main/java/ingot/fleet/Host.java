@@ -34,7 +34,8 @@ public record Host(
         @Nullable Member member,
         @Nullable Profile rollsTo,
         boolean drain,
-        List<Interface> interfaces) {
+        List<Interface> interfaces,
+        BootFallback bootFallback) {
 
     /** With the boot port alone. */
     public Host(
@@ -77,7 +78,8 @@ public record Host(
                 member,
                 rollsTo,
                 drain,
-                List.of());
+                List.of(),
+                BootFallback.NONE);
     }
 
     public enum PowerWish {

@@ -175,6 +175,7 @@ final class Hosts {
                 members.of(spec),
                 profiles.rolling(profile),
                 spec.get(HostSpec.DRAIN, true),
-                interfaces);
+                interfaces,
+                spec.get(HostSpec.BOOT_FALLBACK, BootFallback.NONE));
     }
 }

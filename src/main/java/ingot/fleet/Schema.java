@@ -57,6 +57,7 @@ final class Schema {
         static final Field<String> RACK = optional("rack", new Text<>(Formats::rack));
         static final Field<Mac> BOOT_MAC = optional("bootMac", new Text<>(Formats::mac));
         static final Field<BootMode> BOOT_MODE = optional("bootMode", Choice.of(BootMode.class));
+        static final Field<BootFallback> BOOT_FALLBACK = optional("bootFallback", Choice.of(BootFallback.class));
         static final Field<String> ADDRESS = optional("address", IPV4);
         static final Field<Host.PowerWish> POWER = optional("power", Choice.of(Host.PowerWish.class));
         static final Field<String> PROFILE = optional("profile", IDENTIFIER);
@@ -86,6 +87,7 @@ final class Schema {
                 BMC,
                 BOOT_MAC,
                 BOOT_MODE,
+                BOOT_FALLBACK,
                 ADDRESS,
                 Interfaces.FIELD,
                 POWER,

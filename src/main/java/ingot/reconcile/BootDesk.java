@@ -1,12 +1,14 @@
 package ingot.reconcile;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import ingot.boot.BootHost;
 import ingot.boot.BootHosts;
 import ingot.boot.Order;
 import ingot.decide.Situation;
 import ingot.fleet.BmcSpec;
+import ingot.fleet.BootFallback;
 import ingot.fleet.Host;
 import ingot.fleet.Mac;
 import ingot.status.Attempt;
@@ -129,7 +131,13 @@ final class BootDesk implements BootHosts {
                         && (record.phase() == Phase.PROVISIONING || record.phase() == Phase.INVALID)
                 ? new BootHost.Armed(attempt.id(), pass.token())
                 : null;
-        return new BootHost(name, mac, declared.address(), declared.network(), armed);
+        return new BootHost(
+                name,
+                mac,
+                declared.address(),
+                declared.network(),
+                armed,
+                requireNonNullElse(declared.bootFallback(), BootFallback.NONE));
     }
 
     private String installerToken(Attempt attempt) {

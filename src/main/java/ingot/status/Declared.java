@@ -3,6 +3,7 @@ package ingot.status;
 import static java.util.Objects.requireNonNull;
 
 import ingot.fleet.BmcSpec;
+import ingot.fleet.BootFallback;
 import ingot.fleet.Network;
 import org.jspecify.annotations.Nullable;
 
@@ -14,7 +15,8 @@ public record Declared(
         @Nullable String address,
         @Nullable Network network,
         @Nullable String cluster,
-        BmcSpec.@Nullable Lease bmcLease) {
+        BmcSpec.@Nullable Lease bmcLease,
+        @Nullable BootFallback bootFallback) {
     public Declared {
         requireNonNull(file);
     }

@@ -75,7 +75,7 @@ public record HostFile(String name, Version version, HostRecord record) {
         kept.excluded = record.excluded();
         kept.erased = record.erased();
         if (record.declared() != null)
-            kept.declared = new Declared(record.declared().file(), null, null, null, null, null, null);
+            kept.declared = new Declared(record.declared().file(), null, null, null, null, null, null, null);
         if (record.install() != null) {
             // Its token came from another key, so it could never call in.
             kept.install = record.install().booted();

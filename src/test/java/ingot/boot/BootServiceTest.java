@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import ingot.fleet.BootFallback;
 import ingot.fleet.Profile;
 import ingot.status.Call;
 import ingot.status.ImageState;
@@ -79,6 +80,37 @@ class BootServiceTest extends ServedFixture {
                         + " initrd=initrd console=tty0 console=ttyS0,115200 ingot.server=127.0.0.1:" + service.tlsPort()
                         + " ingot.pin=" + pin() + " ingot.attempt=a1 ingot.token=70ce ingot.mac=" + MAC + " "),
                 script);
+    }
+
+    @Test
+    void scriptNamesTheInitrdForTheKernelAndRepeatsDhcpBeforeEachRetry() {
+        hosts.declare(true);
+        String script = get(plain(HOST + "script.ipxe")).body();
+        assertTrue(script.contains(" initrd=initrd ") && script.contains("\ninitrd --name initrd "), script);
+        assertTrue(script.endsWith(":again\nsleep 3\ndhcp ${port} ||\ngoto load\n"), script);
+    }
+
+    @Test
+    void hostThatIsNotArmedGoesBackToItsDiskInItsOwnWay() {
+        Map.of(BootFallback.EXIT, "exit 0\n", BootFallback.SANBOOT, "--drive 0x80 || exit 1\n")
+                .forEach((fallback, end) -> {
+                    hosts.declare(new BootHost("node-01", MAC, null, null, null, fallback));
+                    assertTrue(get(plain(HOST + "script.ipxe")).body().endsWith(end), fallback.name());
+                });
+        hosts.declare(new BootHost("node-01", MAC, null, null, null, BootFallback.NOT_FOUND));
+        assertEquals(404, get(plain(HOST + "script.ipxe")).status());
+    }
+
+    @Test
+    void servesTheUefiLoaderByHttpAndCountsNoSizeProbe() throws IOException {
+        hosts.declare(true);
+        Files.writeString(dir.resolve("snponly.efi"), "loader");
+        String url = service.loaderUrl(MAC).toString();
+        assertEquals(new Reply(200, ""), send(HttpMethod.HEAD, url, "Accept", "*/*", ""));
+        assertEquals(new Reply(200, "loader"), get(plain("/snponly.efi")));
+        assertEquals(List.of(), hosts.sightings);
+        assertEquals(new Reply(200, "loader"), get(url));
+        Waits.until("the fetch noted", () -> hosts.sightings.equals(List.of(MAC + " LOADER_FETCHED")));
     }
 
     @Test

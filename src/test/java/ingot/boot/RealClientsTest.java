@@ -5,42 +5,21 @@ import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import ingot.boot.image.ImageCache;
 import ingot.status.Call;
-import io.vertx.core.Vertx;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
 import java.util.Random;
-import java.util.concurrent.TimeUnit;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** Needs curl, busybox, iproute2 and util-linux, and the right to make namespaces. */
+/** Needs curl. */
 @Tag("outside")
 class RealClientsTest extends ServedFixture {
-    private record Run(int status, String output) {}
-
     private Run run(String... command) throws IOException, InterruptedException {
-        Path output = Files.createTempFile(dir, null, null);
-        var builder = new ProcessBuilder(command)
-                .directory(dir.toFile())
-                .redirectErrorStream(true)
-                .redirectOutput(output.toFile());
-        builder.environment().put("no_proxy", "*");
-        Process process = builder.start();
-        try {
-            assertTrue(process.waitFor(120, TimeUnit.SECONDS), command[0] + " never ended");
-            return new Run(process.exitValue(), Files.readString(output));
-        } finally {
-            process.descendants().forEach(ProcessHandle::destroy);
-            process.destroy();
-        }
+        return Run.in(dir, command);
     }
 
     private Run report(String pin) throws IOException, InterruptedException {
@@ -111,92 +90,5 @@ class RealClientsTest extends ServedFixture {
         assertEquals(List.of(new Call.Booted(), new Call.Booted()), hosts.calls);
         assertEquals(new Run(0, ""), run("sh", "call-home", "call"));
         assertEquals(List.of(new Call.Booted(), new Call.Booted(), new Call.Booted()), hosts.calls);
-    }
-
-    @Test
-    void udhcpcGetsALeaseOnlyOnTheChosenInterface() throws Exception {
-        Files.writeString(
-                dir.resolve("bound"),
-                "#!/bin/sh\n[ $1 != bound ] || echo \"lease $ip $subnet $router $dns $domain $hostname $siaddr $boot_file\"\n");
-        Files.writeString(dir.resolve("lab"), """
-                set -e
-                chmod +x bound
-                ip link set lo up
-                for net in 0 1; do
-                    ip link add br$net type bridge
-                    ip link add port$net type veth peer name host$net address 52:54:00:00:00:01
-                    ip link set port$net master br$net up
-                    ip link set br$net up
-                    ip link set host$net up
-                done
-                ip address add 192.0.2.9/24 dev br0
-                ip address add 198.51.100.9/24 dev br1
-                exec "$@"
-                """);
-        Run run = run(
-                "unshare",
-                "--map-root-user",
-                "--net",
-                "sh",
-                "lab",
-                ProcessHandle.current().info().command().orElseThrow(),
-                "-XX:TieredStopAtLevel=1",
-                "-cp",
-                absoluteClassPath(),
-                InNamespace.class.getName());
-        assertEquals(
-                List.of(
-                        "lease 192.0.2.101 255.255.255.0 192.0.2.1 192.0.2.2 192.0.2.3 example.com node-01 192.0.2.9 52-54-00-00-00-01/snponly.efi",
-                        "host0: 0",
-                        "host1: 1"),
-                run.output()
-                        .lines()
-                        .filter(line -> line.matches("(lease |host\\d: ).*"))
-                        .toList(),
-                run.output());
-    }
-
-    private static String absoluteClassPath() {
-        return Stream.of(System.getProperty("java.class.path").split(":", -1))
-                .map(entry -> Path.of(entry).toAbsolutePath().toString())
-                .collect(Collectors.joining(":"));
-    }
-
-    /** Serves the real ports on one bridge, and asks for a lease on each. */
-    static final class InNamespace {
-        private InNamespace() {}
-
-        public static void main(String[] arguments) throws IOException, InterruptedException {
-            Vertx vertx = Vertx.vertx();
-            try (var images = new ImageCache(Path.of("cache"))) {
-                var settings = new BootSettings("192.0.2.9", 8081, DhcpMode.SERVER, null, Path.of("."), 67, 69);
-                Waits.result(BootService.start(vertx, settings, new FakeHosts().declare(true), images, newKey()));
-                for (String port : List.of("host0", "host1")) {
-                    String tries = port.equals("host0") ? "30" : "2";
-                    int status = new ProcessBuilder(
-                                    "busybox",
-                                    "udhcpc",
-                                    "-fqn",
-                                    "-i",
-                                    port,
-                                    "-s",
-                                    "./bound",
-                                    "-T",
-                                    "1",
-                                    "-t",
-                                    tries,
-                                    "-V",
-                                    "PXEClient",
-                                    "-x",
-                                    "93:0007")
-                            .inheritIO()
-                            .start()
-                            .waitFor();
-                    System.out.println(port + ": " + status);
-                }
-            } finally {
-                vertx.close();
-            }
-        }
     }
 }

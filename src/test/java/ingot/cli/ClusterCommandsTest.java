@@ -74,7 +74,7 @@ class ClusterCommandsTest {
         record.phase = phase;
         record.reason = reason;
         record.progress = Milestone.BOOTED;
-        record.declared = new Declared("a.yaml", null, null, null, null, "prod", null);
+        record.declared = new Declared("a.yaml", null, null, null, null, "prod", null, null);
         record.membership = new Membership("prod", role, "n", Membership.Step.FIT, null, false, null, null);
         return record.build();
     }

@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNull;
 
 import ingot.fleet.BmcSpec.Lease;
+import ingot.fleet.BootFallback;
 import ingot.fleet.Mac;
 import ingot.fleet.Network;
 import ingot.git.Changes;
@@ -28,6 +29,25 @@ class BmcLeaseTest {
 
     private Lease served() {
         return world.daemon().engine.bootHosts().bmcLease(MAC);
+    }
+
+    @Test
+    void aHostKeepsItsWayBackToTheDiskThroughABrokenDocumentAndANewDaemon() {
+        world.person.edit(wishes -> {});
+        world.startAnother();
+        String host = "state: paused\nbmc: {address: 192.0.2.77, credentials: bmc}\nbootMac: " + MAC;
+        declare(host + "\nbootFallback: not-found");
+        declare(host + "\nbootFallback: oops");
+        world.loseDataDirectory();
+        world.settle();
+        assertEquals(Phase.INVALID, world.status("leased").phase());
+        assertEquals(
+                BootFallback.NOT_FOUND,
+                world.daemon().engine.bootHosts().byMac(MAC).fallback());
+
+        declare(host);
+        assertEquals(
+                BootFallback.NONE, world.daemon().engine.bootHosts().byMac(MAC).fallback());
     }
 
     @Test

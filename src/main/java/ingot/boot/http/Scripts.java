@@ -51,7 +51,10 @@ final class Scripts {
                 """.formatted(endpoint.plainUrl(path("${netX/mac:hexhyp}")));
     }
 
-    /** Older kernels on UEFI find the initrd only by the name that iPXE gave it. */
+    /**
+     * Older kernels on UEFI find the initrd only by the name that iPXE gave it. The port's name is kept because a failed
+     * DHCP closes the port, and netX then names none.
+     */
     static String installer(Endpoint endpoint, Mac mac, BootHost.Armed armed) {
         String arguments = String.join(
                 " ",
@@ -63,6 +66,7 @@ final class Scripts {
                 "ingot.mac=" + mac);
         return """
                 #!ipxe
+                set port ${netX/ifname}
                 :load
                 imgfree
                 kernel --name vmlinuz --timeout 30000 %s %s || goto again
@@ -70,6 +74,7 @@ final class Scripts {
                 boot ||
                 :again
                 sleep 3
+                dhcp ${port} ||
                 goto load
                 """.formatted(
                         endpoint.plainUrl("/boot/" + BootFile.KERNEL.pathFor(mac)),

@@ -8,6 +8,7 @@ import ingot.boot.BootHost;
 import ingot.boot.FakeHosts;
 import ingot.boot.dhcp.DhcpPacket.Address;
 import ingot.fleet.BmcSpec;
+import ingot.fleet.BootFallback;
 import java.util.HexFormat;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -86,6 +87,13 @@ class ProxyResponderTest {
         var noHosts = new FakeHosts();
         noHosts.bmcLeases.put(MAC, new BmcSpec.Lease(MAC.text(), "192.0.2.11", FakeHosts.NETWORK));
         assertNull(new ProxyResponder(noHosts, proxy.offer()).answer(uefi(DhcpPacket.DISCOVER)));
+    }
+
+    @Test
+    void offersTheLoaderToAHostThatNeedsIpxeToReachItsDisk() {
+        hosts.declare(new BootHost("node-01", MAC, null, null, null, BootFallback.SANBOOT));
+        assertEquals(
+                FOLDER + "snponly.efi", proxy.answer(uefi(DhcpPacket.DISCOVER)).bootFile());
     }
 
     @Test

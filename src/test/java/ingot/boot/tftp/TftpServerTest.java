@@ -2,6 +2,8 @@ package ingot.boot.tftp;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import ingot.boot.BootSettings;
+import ingot.boot.DhcpMode;
 import ingot.boot.FakeHosts;
 import ingot.boot.ServedFixture;
 import io.vertx.core.buffer.Buffer;
@@ -15,6 +17,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class TftpServerTest extends ServedFixture {
@@ -72,6 +75,30 @@ class TftpServerTest extends ServedFixture {
                 List.of("52-54-00-00-00-01/snponly.efi", "octet", "tsize", "0", "blksize", "1468", "windowsize", "4")));
         assertEquals(Tftp.withWords(Tftp.OPTIONS_ACK, List.of("tsize", "1024", "blksize", "1024")), receive());
         assertEquals(List.of(), hosts.sightings);
+    }
+
+    @Test
+    void firmwareThatAbortsItsSizeProbeAndAsksAgainDownloadsOnce() throws IOException {
+        Files.write(dir.resolve("snponly.efi"), new byte[700]);
+        send(Tftp.withWords(Tftp.READ, List.of("52-54-00-00-00-01/snponly.efi", "octet", "tsize", "0")));
+        assertEquals(Tftp.withWords(Tftp.OPTIONS_ACK, List.of("tsize", "700")), receive());
+        send(Tftp.error(8, "User aborted the transfer"));
+
+        peer = service.tftpPort();
+        send(Tftp.withWords(Tftp.READ, List.of("52-54-00-00-00-01/snponly.efi", "octet")));
+        assertEquals(512, sizeOfBlock(1));
+        send(Tftp.numbered(Tftp.ACK, 1));
+        assertEquals(188, sizeOfBlock(2));
+        assertEquals(List.of(FakeHosts.MAC + " LOADER_FETCHED"), hosts.sightings);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1468, 1400", "600, 600"})
+    void blockSizeIsCappedAsConfiguredAndNeverRaised(String asked, String granted) throws IOException {
+        peer = start(new BootSettings("127.0.0.1", 0, DhcpMode.OFF, null, dir, 0, 0, 1400), key)
+                .tftpPort();
+        send(Tftp.withWords(Tftp.READ, List.of("snponly.efi", "octet", "blksize", asked)));
+        assertEquals(Tftp.withWords(Tftp.OPTIONS_ACK, List.of("blksize", granted)), receive());
     }
 
     @ParameterizedTest
