@@ -30,6 +30,7 @@ public sealed interface Order {
      * @param authorities PEM files by their paths below /etc/kubernetes/pki; a worker gets only ca.crt
      * @param slot its place among the control-plane hosts, from 0, which staggers the renewal of their certificates
      * @param upgrade it brings a new version to the control plane, so the add-ons follow if it is the last to do so
+     * @param readOnlyUsr one of the cluster's control-plane hosts is set up by Ignition, so can't write to /usr
      */
     record RunKubeadm(
             String run,
@@ -40,7 +41,8 @@ public sealed interface Order {
             @Nullable String token,
             Map<String, String> authorities,
             int slot,
-            boolean upgrade)
+            boolean upgrade,
+            boolean readOnlyUsr)
             implements Order {
         @Override
         public String toString() {

@@ -13,6 +13,7 @@ import ingot.status.HostRecord;
 import ingot.status.Membership;
 import ingot.status.Phase;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -95,12 +96,17 @@ final class ClusterRoster {
         Map<String, String> authorities = new TreeMap<>(link.authorities());
         if (!membership.controlPlane()) authorities.keySet().retainAll(Set.of("ca.crt"));
         String run = requireNonNull(membership.run());
-        int slot = (int) desired.hosts().headMap(host.name()).values().stream()
-                .map(Host::member)
-                .filter(member -> member != null
-                        && member.controlPlane()
-                        && member.cluster().equals(cluster.name()))
+        List<Host> controlPlane = desired.hosts().values().stream()
+                .filter(other -> other.member() != null
+                        && other.member().controlPlane()
+                        && other.member().cluster().equals(cluster.name()))
+                .toList();
+        int slot = (int) controlPlane.stream()
+                .filter(other -> other.name().compareTo(host.name()) < 0)
                 .count();
+        boolean readOnlyUsr = controlPlane.stream()
+                .map(desired::profileOf)
+                .anyMatch(profile -> profile != null && profile.ignition() != null);
         String before = requireNonNull(states.get(cluster.name())).record().version();
         boolean upgrade = membership.controlPlane()
                 && before != null
@@ -109,7 +115,16 @@ final class ClusterRoster {
         String token =
                 membership.step() == Membership.Step.FOUNDING ? null : DecideCluster.token(run, this::tokenSecret);
         return new Order.RunKubeadm(
-                run, membership.node(), host, cluster.kubeadm(), endpoint, token, authorities, slot, upgrade);
+                run,
+                membership.node(),
+                host,
+                cluster.kubeadm(),
+                endpoint,
+                token,
+                authorities,
+                slot,
+                upgrade,
+                readOnlyUsr);
     }
 
     @Nullable

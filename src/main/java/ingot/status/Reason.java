@@ -73,7 +73,8 @@ public enum Reason {
     INSTALL_TIMED_OUT(
             Kind.FAULT, "Read the installer's output (ingot logs {host}), or raise timeouts.install in the Fleet."),
     INSTALLED_NEVER_BOOTED(
-            Kind.FAULT, "Check that the image has cloud-init and curl, and suits the boot mode: ingot console {host}"),
+            Kind.FAULT,
+            "Check that the image has curl and cloud-init or Ignition, and suits the boot mode: ingot console {host}"),
 
     HOST_WENT_SILENT(Kind.FAULT, "Check that it is running and on the network: ingot console {host}"),
     SET_UP_UNFINISHED(

@@ -72,6 +72,18 @@ class PushToReadyTest extends Site {
     }
 
     @Scenario
+    void hostsThatIgnitionSetsUpCallHomeToo() throws IOException {
+        build(2);
+        pushRack();
+        push(ignitionProfile());
+        start();
+
+        awaitPhase(Phase.READY, hosts());
+
+        assertInstalled(1, hosts());
+    }
+
+    @Scenario
     void aRepositoryOnThisMachineServesAsWell() throws IOException {
         build(3);
         flags.repo = repo.dir.toString();

@@ -44,6 +44,7 @@ class RealClusterTest extends ClusterSite {
 
     private InProcess onePushBringsItUp() throws IOException {
         Map<String, String> files = buildWithKubernetes(6);
+        files.putAll(ignitionProfile());
         files.put(CLUSTER_PATH, Rack.clusterYaml(CLUSTER, kubernetes.endpoint(), "components: [cni]"));
         files.put("clusters/cni/a.yaml", "{apiVersion: v1, kind: Namespace, metadata: {name: cni}}");
         files.put(host(1).path(), member(host(1), "role: control-plane"));
@@ -53,6 +54,7 @@ class RealClusterTest extends ClusterSite {
 
         awaitReadyWith(2);
         awaitPhase(Phase.READY, hosts(1, 2));
+        assertContains(kubernetes.runs().get(0).config(), "flex-volume-plugin-dir");
         kubectl = administrator();
         assertEquals(names(hosts(1, 2)), kubectl.readyNodes());
         assertEquals(List.of("Active"), kubectl.get("{.status.phase}", "namespace/cni"));

@@ -126,6 +126,15 @@ abstract class Site {
         return push(rack.repository(withDefaults(settings)));
     }
 
+    /** The files that turn the rack's profile into one for Ignition. */
+    Map<String, String> ignitionProfile() {
+        return Map.of(
+                Rack.PROFILE_PATH,
+                Rack.profileYaml(rack.image()) + "  ignition: os.ign\n",
+                Path.of(Rack.PROFILE_PATH).resolveSibling("os.ign").toString(),
+                "{\"ignition\": {\"version\": \"3.3.0\"}}");
+    }
+
     String pushFleet(String... settings) {
         return push(Map.of(Rack.FLEET_PATH, Rack.fleetYaml(withDefaults(settings))));
     }

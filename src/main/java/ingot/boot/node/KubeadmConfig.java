@@ -20,6 +20,8 @@ public record KubeadmConfig(Order.RunKubeadm run) {
     private static final ObjectMapper JSON = new ObjectMapper();
     private static final String KUBEADM = "kubeadm.k8s.io/v1beta4";
     private static final String KUBE_PROXY = "KubeProxyConfiguration";
+    /** The default is below /usr. The controller manager's pod mounts it, and doesn't start unless it can be made. */
+    private static final String VOLUME_PLUGINS = "/var/lib/kubelet/volumeplugins";
 
     /** Flags that would override what is set here. */
     private static final Set<String> OWN_KUBELET_FLAGS =
@@ -99,11 +101,18 @@ public record KubeadmConfig(Order.RunKubeadm run) {
                 .put("certificatesDir", NodeFiles.PKI);
         if (!cluster.hasNonNull("clusterName")) cluster.put("clusterName", member().cluster());
         dropFlags(cluster.at("/apiServer/extraArgs"), Set.of("advertise-address"));
+        if (run.readOnlyUsr()
+                && flags(child(cluster, "controllerManager"), "extraArgs") instanceof ArrayNode flags
+                && !flags.findValuesAsText("name").contains("flex-volume-plugin-dir")) {
+            flags.addObject().put("name", "flex-volume-plugin-dir").put("value", VOLUME_PLUGINS);
+        }
         return cluster;
     }
 
     private ObjectNode kubelet() {
-        return document("kubelet.config.k8s.io/v1beta1", "KubeletConfiguration").put("serverTLSBootstrap", true);
+        ObjectNode kubelet = document("kubelet.config.k8s.io/v1beta1", "KubeletConfiguration");
+        if (run.readOnlyUsr() && !kubelet.hasNonNull("volumePluginDir")) kubelet.put("volumePluginDir", VOLUME_PLUGINS);
+        return kubelet.put("serverTLSBootstrap", true);
     }
 
     private void register(ObjectNode document) {
@@ -114,8 +123,7 @@ public record KubeadmConfig(Order.RunKubeadm run) {
             ObjectNode entry = taints.addObject().put("key", taint.key()).put("effect", taint.effect());
             if (!taint.value().isEmpty()) entry.put("value", taint.value());
         }
-        if (!node.hasNonNull("kubeletExtraArgs")) node.putArray("kubeletExtraArgs");
-        JsonNode flags = node.path("kubeletExtraArgs");
+        JsonNode flags = flags(node, "kubeletExtraArgs");
         dropFlags(flags, OWN_KUBELET_FLAGS);
         // If it is no list, kubeadm says so.
         if (run.host().address() != null && flags instanceof ArrayNode list) {
@@ -132,6 +140,10 @@ public record KubeadmConfig(Order.RunKubeadm run) {
         ObjectNode local = child(parent, "localAPIEndpoint").put("advertiseAddress", address);
         if (!local.hasNonNull("bindPort") && run.endpoint().startsWith(address + ":"))
             local.put("bindPort", Integer.parseInt(run.endpoint().substring(address.length() + 1)));
+    }
+
+    private static JsonNode flags(ObjectNode parent, String name) {
+        return parent.hasNonNull(name) ? parent.get(name) : parent.putArray(name);
     }
 
     private static void dropFlags(JsonNode flags, Set<String> names) {

@@ -65,10 +65,14 @@ is_setting_up() {
 }
 
 report_kubelet() {
-    systemctl show --property LoadState,UnitFileState,ActiveState kubelet.service 2>/dev/null | while read -r line; do
+    systemctl show --property LoadState,UnitFileState,UpheldBy,ActiveState kubelet.service 2>/dev/null | while read -r line; do
         case $line in
         LoadState=loaded | LoadState=masked) echo kubelet.installed=1 ;;
-        UnitFileState=enabled | UnitFileState=static | UnitFileState=generated) echo kubelet.enabled=1 ;;
+        # A system extension, such as Flatcar's for Kubernetes, has its units upheld and not enabled.
+        UnitFileState=enabled | UnitFileState=static | UnitFileState=generated | UpheldBy=?*)
+            [ -n "${enabled:-}" ] || echo kubelet.enabled=1
+            enabled=1
+            ;;
         ActiveState=active) echo kubelet.running=1 ;;
         esac
     done

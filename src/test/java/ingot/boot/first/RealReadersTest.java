@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -17,7 +18,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Needs ignition-validate, and netplan's generator under the name netplan-generate. */
+/** Needs root, ignition, ignition-validate, and netplan's generator under the name netplan-generate. */
 @Tag("outside")
 @Timeout(60)
 class RealReadersTest {
@@ -41,6 +42,31 @@ class RealReadersTest {
                     "ignition-validate",
                     Files.writeString(dir.resolve("config.ign"), config).toString());
         }
+    }
+
+    @Test
+    void ignitionMergesTheTwoWithoutANetwork() throws IOException, InterruptedException {
+        Files.writeString(
+                dir.resolve("config.ign"), Declared.of(Declared.ADDRESS).ignition());
+        String script = """
+                cd "$1" || exit
+                IGNITION_CONFIG_FILE=config.ign ignition -platform file -stage fetch-offline -root "$1" -log-to-stdout \\
+                    -config-cache merged -state-file state -neednet neednet >log 2>&1 || cat log
+                [ ! -e neednet ]
+                """;
+        assertSilent("unshare", "--net", "sh", "-c", script, "sh", dir.toString());
+
+        JsonNode merged = new ObjectMapper().readTree(dir.resolve("merged").toFile());
+        assertEquals(
+                List.of(
+                        "/etc/hostname",
+                        "/etc/ingot/call-home",
+                        "/etc/systemd/network/10-ingot-boot0.network",
+                        "/etc/NetworkManager/system-connections/ingot-boot0.nmconnection",
+                        "/etc/motd.d/ingot.conf"),
+                merged.at("/storage/files").findValuesAsText("path"));
+        assertEquals(
+                "ingot-call-home.service", merged.at("/systemd/units/0/name").asText());
     }
 
     @Test

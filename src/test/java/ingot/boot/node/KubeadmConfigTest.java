@@ -64,6 +64,20 @@ class KubeadmConfigTest {
     }
 
     @Test
+    void volumePluginsLeaveAReadOnlyUsrUnlessTheUserPlacedThem() {
+        String ours = new KubeadmConfig(Runs.initWithReadOnlyUsr(Map.of())).text();
+        assertTrue(ours.contains("\"value\" : \"/var/lib/kubelet/volumeplugins\""), ours);
+        assertTrue(ours.contains("\"volumePluginDir\" : \"/var/lib/kubelet/volumeplugins\""), ours);
+
+        Map<String, String> placed =
+                Map.of("ClusterConfiguration", """
+                {"controllerManager": {"extraArgs": [{"name": "flex-volume-plugin-dir", "value": "/opt/a"}]}}
+                """, "KubeletConfiguration", "{\"volumePluginDir\": \"/opt/a\"}");
+        assertConfig(
+                new KubeadmConfig(Runs.order(CONTROL_PLANE, null, placed)).text(), Runs.initWithReadOnlyUsr(placed));
+    }
+
+    @Test
     void workerJoinsAsAWorkerWhateverTheUserWrote() {
         assertConfig(JOIN + """
                 timeouts: {discovery: 9m}
@@ -105,6 +119,7 @@ class KubeadmConfigTest {
                 TOKEN,
                 Map.of("ca.crt", "a", "ca.key", "b"),
                 0,
+                false,
                 false);
         assertEquals(
                 Set.of("/var/lib/ingot/join/ca.crt", NodeFiles.DISCOVERY, "/var/lib/ingot/join/kubeadm.yaml"),
@@ -123,6 +138,7 @@ class KubeadmConfigTest {
                                 TOKEN,
                                 Map.of("ca.crt", ""),
                                 slot,
+                                false,
                                 false))
                         .get("/etc/systemd/system/ingot-renew.timer")
                         .replaceAll("(?s).*OnCalendar=\\*-\\*-(\\d+) .*", "$1"))

@@ -55,6 +55,21 @@ class RealKubeadmTest {
     }
 
     @Test
+    void makesNoPodThatNeedsAWritableUsr() throws Exception {
+        Order.RunKubeadm run = Runs.initWithReadOnlyUsr(Map.of());
+        assertEquals("0 ok", validate(run));
+        var command = new ProcessBuilder(
+                "kubeadm", "init", "phase", "control-plane", "all", "--dry-run", "--config", "kubeadm.yaml");
+        command.environment().put("KUBEADM_INIT_DRYRUN_DIR", dir.toString());
+        Process kubeadm =
+                command.directory(dir.toFile()).redirectErrorStream(true).start();
+        String output = new String(kubeadm.getInputStream().readAllBytes(), UTF_8);
+        assertEquals(0, kubeadm.waitFor(), output);
+        String pod = Files.readString(dir.resolve("kube-controller-manager.yaml"));
+        assertTrue(pod.contains(" path: /var/lib/kubelet/volumeplugins\n") && !pod.contains("/usr/libexec"), pod);
+    }
+
+    @Test
     void namesAFieldThatTheUserMistyped() throws Exception {
         String verdict = validate(Runs.order(CONTROL_PLANE, null, Map.of("ClusterConfiguration", "{\"network\": {}}")));
         assertTrue(verdict.matches("(?s)[1-9].*unknown field \"network\".*"), verdict);

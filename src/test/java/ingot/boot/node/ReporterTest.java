@@ -139,8 +139,11 @@ class ReporterTest extends ServedFixture {
                 report);
         assertTrue(Duration.between(report.clock(), Instant.now()).abs().toMinutes() < 2);
 
-        system.write("kubelet", "LoadState=loaded\nActiveState=active\nUnitFileState=disabled\n");
+        system.write("kubelet", "LoadState=loaded\nActiveState=active\nUnitFileState=disabled\nUpheldBy=\n");
         assertEquals(new Kubelet(true, false, true), nextReport().kubelet());
+
+        system.write("kubelet", "LoadState=loaded\nUnitFileState=disabled\nUpheldBy=multi-user.target\n");
+        assertEquals(new Kubelet(true, true, false), nextReport().kubelet());
 
         system.write("kubelet", "LoadState=not-found\nActiveState=inactive\nUnitFileState=\n");
         Files.delete(system.path("bin/kubeadm"));

@@ -82,14 +82,30 @@ final class Runs {
                         ? Map.of("ca.crt", "certificate\n", "ca.key", "key\n", "etcd/ca.key", "etcd's key\n")
                         : Map.of("ca.crt", "certificate\n"),
                 1,
+                false,
                 false);
+    }
+
+    static Order.RunKubeadm initWithReadOnlyUsr(Map<String, String> config) {
+        Order.RunKubeadm plain = order(CONTROL_PLANE, null, config);
+        return new Order.RunKubeadm(
+                "01",
+                plain.node(),
+                plain.host(),
+                plain.kubeadm(),
+                plain.endpoint(),
+                null,
+                plain.authorities(),
+                1,
+                false,
+                true);
     }
 
     /** A control-plane host's join that brings a new version. */
     static Order.RunKubeadm upgrade(String endpoint, Map<String, String> authorities, Map<String, String> config) {
         Host host = host("192.0.2.101", CONTROL_PLANE);
         var kubeadm = new Cluster.Kubeadm("1.34.3", endpoint, config, null);
-        return new Order.RunKubeadm("01", host.name(), host, kubeadm, endpoint, TOKEN, authorities, 1, true);
+        return new Order.RunKubeadm("01", host.name(), host, kubeadm, endpoint, TOKEN, authorities, 1, true, false);
     }
 
     static Order.RunKubeadm order(Member member, @Nullable String token, Map<String, String> config) {
