@@ -16,6 +16,11 @@ import io.vertx.core.http.HttpClientOptions;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.RequestOptions;
 import java.io.IOException;
+import org.apache.commons.compress.compressors.bzip2.BZip2CompressorOutputStream;
+import java.nio.file.Path;
+import java.net.URI;
+import java.io.InputStream;
+import ingot.fleet.Digests;
 import java.net.DatagramSocket;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -210,6 +215,27 @@ class BootServiceTest extends ServedFixture {
         assertEquals("write", order.one("order"));
         assertEquals(List.of(), order.all("file"));
         assertEquals('{', Base64.getDecoder().decode(order.one("ignition"))[0]);
+    }
+
+    @Test
+    void ordersAConvertedImageByTheDigestOfWhatIsServed() throws IOException {
+        Path file = dir.resolve("disk.bin");
+        try (var out = new BZip2CompressorOutputStream(Files.newOutputStream(file))) {
+            out.write(new byte[1000]);
+        }
+        image = new Profile.Image(file.toUri().toString(), "sha256:" + Digests.sha256(Files.readAllBytes(file)));
+        Waits.until("converted", () -> images.state(image) instanceof ImageState.Verified);
+        hosts.orders = (attempt, call) -> write(null);
+
+        KeyValues order = KeyValues.parse(call("report", TOKEN, REPORT).body());
+
+        try (InputStream served = URI.create(order.one("image.url")).toURL().openStream()) {
+            assertEquals(order.one("image.sha256"), Digests.sha256(served.readAllBytes()));
+        }
+        assertEquals("zst", order.one("image.compression"));
+        assertEquals(
+                image.checksum(),
+                StampFile.read(Base64.getDecoder().decode(order.one("stamp"))).image());
     }
 
     @Test

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import ingot.fleet.Host;
+import ingot.fleet.RootDisk;
 import ingot.fleet.Network;
 import ingot.secrets.Credentials;
 import java.util.List;
@@ -67,6 +68,26 @@ class Metal3Test {
         assertEquals(
                 Map.of("login", new Credentials("root", Imported.PASSWORD)),
                 imported.result().logins());
+        assertTrue(imported.result().remarks().complete());
+    }
+
+    @Test
+    void carriesEveryRootDeviceHint() {
+        Imported imported = Imported.of(host(1, """
+                rootDeviceHints: {deviceName: /dev/disk/by-id/wwn-0x12, hctl: 1:2:0:0, model: PERC, vendor: DELL,
+                  serialNumber: S1, minSizeGigabytes: 100, wwn: 0x1, wwnWithExtension: 0x12, wwnVendorExtension: 0x2,
+                  rotational: true}
+                """), SECRET);
+        assertEquals(
+                new RootDisk(
+                        "S1",
+                        "0x1",
+                        "/dev/disk/by-id/wwn-0x12",
+                        "PERC",
+                        100L,
+                        true,
+                        new RootDisk.Scsi("1:2:0:0", "DELL", "0x12", "0x2")),
+                imported.host("n1").rootDisk());
         assertTrue(imported.result().remarks().complete());
     }
 

@@ -57,6 +57,25 @@ class CallParserTest {
     }
 
     @Test
+    void readsWhatOnlyHintsNeed() {
+        assertEquals(
+                new Disk.Details(
+                        "0:2:0:0", "DELL", "0x1", "0x12", "0x2", List.of("S"), List.of("a", "b"), Disk.Access.MEDIUM),
+                disk("""
+                        disk.hctl=0:2:0:0
+                        disk.vendor=DELL
+                        disk.wwn-short=0x1
+                        disk.wwn-with-extension=0x12
+                        disk.wwn-vendor-extension=0x2
+                        disk.other-serial=
+                        disk.other-serial=S
+                        disk.link=a
+                        disk.link=b
+                        disk.access=medium
+                        """).details());
+    }
+
+    @Test
     void doubtCountsAgainstAWrite() {
         assertTrue(disk("").holdsData());
         assertTrue(disk("disk.data=no").holdsData());
