@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import ingot.fleet.BootFallback;
+import ingot.fleet.Digests;
 import ingot.fleet.Profile;
 import ingot.status.Call;
 import ingot.status.ImageState;
@@ -16,20 +17,19 @@ import io.vertx.core.http.HttpClientOptions;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.RequestOptions;
 import java.io.IOException;
-import org.apache.commons.compress.compressors.bzip2.BZip2CompressorOutputStream;
-import java.nio.file.Path;
-import java.net.URI;
 import java.io.InputStream;
-import ingot.fleet.Digests;
 import java.net.DatagramSocket;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.net.URI;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletionException;
 import java.util.stream.Stream;
+import org.apache.commons.compress.compressors.bzip2.BZip2CompressorOutputStream;
 import org.junit.jupiter.api.Test;
 
 class BootServiceTest extends ServedFixture {

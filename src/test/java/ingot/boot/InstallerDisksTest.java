@@ -26,7 +26,9 @@ class InstallerDisksTest {
                 .directory(dir.toFile())
                 .redirectErrorStream(true);
         builder.environment()
-                .put("SCRIPTS", Path.of("deploy/installer/root/ingot").toAbsolutePath().toString());
+                .put(
+                        "SCRIPTS",
+                        Path.of("deploy/installer/root/ingot").toAbsolutePath().toString());
         Process process = builder.start();
         String output = new String(process.getInputStream().readAllBytes(), UTF_8);
         assertEquals(0, process.waitFor(), output);
@@ -41,7 +43,8 @@ class InstallerDisksTest {
     @ParameterizedTest
     @ValueSource(ints = {512, 4096})
     void writesOverACorruptTableAndMovesTheBackupGptToTheEnd(int sector) throws Exception {
-        assertPrints("sector=" + sector + "\n" + """
+        assertPrints(
+                "sector=" + sector + "\n" + """
                 make_image $sector
                 disk=$(attach disk 64 $sector) && partition "$disk" 20 || exit
                 for at in $((sector + 16)) $((64 * MIB - sector + 16)); do
@@ -51,7 +54,11 @@ class InstallerDisksTest {
                 sfdisk --verify "$disk"
                 echo "last sector: $(read_bytes "$disk" $((64 * MIB - sector)) 8)"
                 echo "$(probe "$(cidata_of "$disk")" TYPE) holds $(read_stamp "$disk")"
-                """, "concluded written", "No errors detected", "last sector: EFI PART", "vfat holds ours");
+                """,
+                "concluded written",
+                "No errors detected",
+                "last sector: EFI PART",
+                "vfat holds ours");
     }
 
     @Test

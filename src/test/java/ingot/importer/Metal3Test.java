@@ -6,8 +6,8 @@ import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import ingot.fleet.Host;
-import ingot.fleet.RootDisk;
 import ingot.fleet.Network;
+import ingot.fleet.RootDisk;
 import ingot.secrets.Credentials;
 import java.util.List;
 import java.util.Map;

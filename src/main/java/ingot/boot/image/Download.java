@@ -6,6 +6,7 @@ import static java.nio.file.StandardOpenOption.CREATE;
 
 import ingot.boot.KeyValues;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -46,6 +47,7 @@ final class Download {
 
         String version;
         try (Source.Body body = source.open(stall, validator.isEmpty() ? 0 : have, validator)) {
+            stopIfClosed();
             version = expected.hex() + " " + (body.start > 0 ? validator : body.validator);
             if (!version.equals(mismatched)) mismatches = 0;
             if (mismatches >= MAX_MISMATCHES && System.nanoTime() - mismatchNanos < MISMATCH_PAUSE.toNanos())
@@ -74,11 +76,17 @@ final class Download {
         try (OutputStream out = Files.newOutputStream(file, CREATE, APPEND)) {
             long size = body.start;
             for (byte[] chunk = body.read(CHUNK_BYTES); chunk.length > 0; chunk = body.read(CHUNK_BYTES)) {
+                stopIfClosed();
                 out.write(chunk);
                 if (size < SCREEN_BYTES && size + chunk.length >= SCREEN_BYTES) Formats.content(file, false);
                 size += chunk.length;
             }
         }
+    }
+
+    /** Neither the socket nor the file heeds an interrupt, and the file may be another cache's by now. */
+    private static void stopIfClosed() throws InterruptedIOException {
+        if (Thread.currentThread().isInterrupted()) throw new InterruptedIOException();
     }
 
     void discard() throws IOException {

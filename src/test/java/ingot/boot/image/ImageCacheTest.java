@@ -222,8 +222,10 @@ class ImageCacheTest {
 
     /** Leaves the first part of the image in the cache of a daemon that has just started. */
     private long cutAndRestart(String header, String validator) throws IOException {
+        cache.close();
+        // It must not try again, or its request would be taken for its successor's.
+        cache = new ImageCache(dir.resolve("cache"), Duration.ofMinutes(1), Duration.ofMinutes(1), recheck);
         pages.put("/disk.raw", request -> {
-            pages.clear();
             request.response()
                     .putHeader(header, validator)
                     .putHeader("Content-Length", "" + BODY.length())
