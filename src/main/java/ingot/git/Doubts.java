@@ -1,12 +1,14 @@
 package ingot.git;
 
 import java.util.Collection;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.eclipse.jgit.lib.ObjectId;
 
 /** The changes beneath a commit that nobody has vouched for. */
@@ -67,8 +69,18 @@ final class Doubts {
     /** Leaves out merges, since it is their maker who chose the parent that a revert goes back to. */
     void settleReverted(Collection<ObjectId> commits) {
         settle(commits.stream()
-                .filter(commit -> open.containsKey(commit) && !open.get(commit).merge())
+                .flatMap(commit -> Stream.ofNullable(open.get(commit)))
+                .filter(doubt -> !doubt.merge() && !overlaid(doubt))
+                .map(Doubt::commit)
                 .toList());
+    }
+
+    /** Whether a later change is to one of its files. To revert that one afterwards would bring this one back. */
+    private boolean overlaid(Doubt doubt) {
+        return open.values().stream()
+                .anyMatch(other -> other.order() > doubt.order()
+                        && !Collections.disjoint(
+                                other.before().keySet(), doubt.before().keySet()));
     }
 
     void settleAll() {

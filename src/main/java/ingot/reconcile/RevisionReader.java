@@ -1,11 +1,14 @@
 package ingot.reconcile;
 
+import static java.util.Objects.requireNonNull;
+
 import ingot.fleet.DesiredState;
 import ingot.fleet.FleetReader;
 import ingot.fleet.SourceFile;
 import ingot.git.Snapshot;
 import ingot.git.Tips;
 import ingot.git.Vetted;
+import ingot.status.Documents;
 import ingot.status.StatusFiles;
 import ingot.status.Trust;
 import java.util.Collections;
@@ -19,6 +22,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads what a fetch found. Desired state is parsed again only if one of its files has changed. */
 final class RevisionReader {
+
+    /** Goes before the path of a file that the watched branch has too. */
+    private static final String ON_STATUS_BRANCH = "status-branch:";
 
     private final TrustKeeper keeper;
     private @Nullable Revision last;
@@ -58,6 +64,11 @@ final class RevisionReader {
                 watched.files(),
                 Revision.filesOf(
                         vetted.status() == null ? null : vetted.status().trusted()));
+        // Anyone can make an old signed commit the status branch, so its files must hide no exclusion.
+        StatusFiles.below(Documents.EXCLUSIONS, watched.files()).forEach((path, file) -> {
+            SourceFile other = requireNonNull(sources.put(path, file));
+            if (!other.id().equals(file.id())) sources.put(ON_STATUS_BRANCH + path, other);
+        });
         sources.keySet().removeIf(Vetted::isProse);
         return sources;
     }

@@ -18,12 +18,19 @@ final class TrustKeeper {
     private final Remote remote;
     private final Seal seal;
     private @Nullable Trust known;
+    /** The newest epoch that a sealed status has shown. */
+    private long epoch;
+    /** The newest in which a daemon asked for no signatures. It may have gone past all that was trusted until then. */
+    private long uncheckedEpoch;
+    /** The highest serial seen, also of trust that no longer counts, so that such trust never passes for newer. */
+    private long serial;
+
     private volatile boolean owner;
 
     TrustKeeper(Remote remote, Seal seal, @Nullable FleetFile journaled) {
         this.remote = remote;
         this.seal = seal;
-        known = journaled == null ? null : journaled.status().trust();
+        if (journaled != null) recall(journaled);
     }
 
     /** From now on the repository can't know more than this daemon does. */
@@ -35,7 +42,12 @@ final class TrustKeeper {
     @Nullable
     Judged judge(Tips tips) {
         if (!remote.wantsSignatures()) return null;
-        if (!owner) recall(tips.lastWritten());
+        if (!owner) {
+            recall(tips.lastWritten());
+            // A daemon that asks for no signatures makes none, so only its seal shows it.
+            FleetFile atTip = sealed(tips.status());
+            if (atTip != null && atTip.status().trust() == null) recall(atTip);
+        }
         // A squashed history has no commit of the daemon's, and a new status branch starts from the watched one.
         if (known == null) recall(tips.status());
         if (known == null) recall(tips.desired());
@@ -56,18 +68,32 @@ final class TrustKeeper {
                         .toList(),
                 watched,
                 status,
-                (before == null ? 0 : before.serial()) + (same ? 0 : 1),
+                same ? serial : ++serial,
                 vetted.daemonKey());
         known = after;
         return new Judged(vetted, after);
     }
 
-    private void recall(@Nullable Snapshot snapshot) {
+    private @Nullable FleetFile sealed(@Nullable Snapshot snapshot) {
         FleetFile.Found found = StatusFiles.fleet(Revision.filesOf(snapshot), seal);
-        Trust theirs = found == null || !found.verified()
-                ? null
-                : found.file().status().trust();
-        if (theirs != null && (known == null || theirs.serial() > known.serial())) known = theirs;
+        return found == null || !found.verified() ? null : found.file();
+    }
+
+    private void recall(@Nullable Snapshot snapshot) {
+        FleetFile file = sealed(snapshot);
+        if (file != null) recall(file);
+    }
+
+    private void recall(FleetFile file) {
+        Trust theirs = file.status().trust();
+        if (theirs != null) {
+            if (file.epoch() > uncheckedEpoch && (known == null || theirs.serial() > known.serial())) known = theirs;
+            serial = Math.max(serial, theirs.serial());
+        } else if (file.epoch() > epoch) {
+            known = null;
+            uncheckedEpoch = file.epoch();
+        }
+        epoch = Math.max(epoch, file.epoch());
     }
 
     private static Vetted.Memory memory(Trust.@Nullable Branch branch) {

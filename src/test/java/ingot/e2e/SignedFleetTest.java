@@ -141,9 +141,7 @@ class SignedFleetTest extends Site {
         awaitPhase(Phase.READY, hosts());
         String before = operator("main", "git commit -q --allow-empty -m Before");
         String path = Documents.exclusionPath(host(1).name());
-        Files.writeString(
-                dir.resolve("exclusion"),
-                Documents.exclusion(host(1).name(), null, Reason.EXCLUDED_BY_HAND, "Smoke", Instant.EPOCH));
+        Files.writeString(dir.resolve("exclusion"), exclusion(1));
         operator("main", "mkdir -p exclusions; cp ../exclusion " + path + "; git add -A; git commit -qm Exclude");
         awaitPhase(Phase.EXCLUDED, hosts(1));
 
@@ -161,6 +159,47 @@ class SignedFleetTest extends Site {
         awaitRefused();
         awaitPhase(Phase.READY, hosts());
         assertInstalled(1, hosts());
+    }
+
+    @Scenario
+    void aFleetThatRanWithoutTheFlagMeanwhileIsNotTakenBack() throws IOException {
+        InProcess daemon = bringUpSigned(1, () -> {});
+        awaitPhase(Phase.READY, hosts());
+        daemon.close();
+        List<Path> signers = flags.allowedSigners;
+        flags.allowedSigners = List.of();
+        daemon = start();
+        String unsigned = push(Map.of(Documents.exclusionPath(host(1).name()), exclusion(1)));
+        awaitPhase(Phase.EXCLUDED, hosts());
+        daemon.close();
+
+        flags.allowedSigners = signers;
+        daemon = start();
+        awaitRefused(unsigned);
+        assertEquals(Reason.NOT_DECLARED, letPass().of(host(1)).reason());
+        replace(daemon);
+        assertEquals(Reason.NOT_DECLARED, letPass().of(host(1)).reason());
+        operator("main", remedy());
+        awaitRefused();
+        awaitPhase(Phase.EXCLUDED, hosts());
+    }
+
+    @Scenario
+    void anOldSignedCommitAsTheStatusBranchHidesNoExclusion() throws IOException {
+        bringUpSigned(2, () -> flags.statusBranch = "ingot-status");
+        awaitPhase(Phase.READY, hosts());
+        write(Map.of("../one", exclusion(1), "../two", exclusion(1) + "---\n" + exclusion(2)));
+        String old = operator("main", "mkdir exclusions; cp ../one exclusions/rack.yaml; git add -A; git commit -qm 1");
+        awaitPhase(Phase.EXCLUDED, hosts(1));
+        run("git -C ../fleet.git update-ref refs/heads/ingot-status " + old);
+        awaitStatus("the status, written anew", status -> status.page() != null);
+
+        awaitRevision(operator("main", "cp ../two exclusions/rack.yaml; git commit -qam 2"));
+        assertEquals(Phase.EXCLUDED, letPass().of(host(2)).phase());
+    }
+
+    private String exclusion(int host) {
+        return Documents.exclusion(host(host).name(), null, Reason.EXCLUDED_BY_HAND, "Smoke", Instant.EPOCH);
     }
 
     @Scenario

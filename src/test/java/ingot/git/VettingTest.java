@@ -114,6 +114,18 @@ class VettingTest extends WithOrigin {
     }
 
     @Test
+    void revertsInTheWrongOrderDoNotBringAChangeBack() throws IOException {
+        assertTaken(first);
+        String change = stranger.on(first, HOST, "1", "other.yaml", "x");
+        String back = stranger.on(change, HOST, "0");
+        String revert = "Revert\n\nThis reverts commit %s.";
+        String older = person.commit(List.of(back), revert.formatted(change), "other.yaml", null);
+        String newer = person.commit(List.of(older), revert.formatted(back), HOST, "1");
+        assertHeld(newer, first, change);
+        assertTaken(person.commit(List.of(newer), revert.formatted(change), HOST, "0"));
+    }
+
+    @Test
     void trustCoversWhatWasReviewedAndNotWhatARebaseSlipsBeneath() throws IOException {
         assertTaken(first);
         String reviewed = stranger.on(stranger.on(first, HOST, "1"), HOST, "2");
