@@ -1,8 +1,7 @@
 package ingot.importer;
 
 import ingot.fleet.BmcAddress;
-import ingot.fleet.BmcSpec;
-import ingot.fleet.Host;
+import ingot.fleet.Foreign;
 import ingot.fleet.Ipv4;
 import ingot.fleet.Mac;
 import java.util.HashMap;
@@ -39,12 +38,14 @@ public final class BmcNetwork {
     boolean assign(List<Draft> hosts, Destination destination) {
         Set<String> used = new HashSet<>();
         Map<String, String> leased = new HashMap<>();
-        for (Host host : destination.state().hosts().values()) {
-            used.add(host.bmc().address().host());
-            if (host.address() != null) used.add(host.address());
+        // Invalid hosts count too: those of an earlier import are, until their network is declared.
+        for (Tree host : destination.hosts()) {
+            used.add(host.text("spec", "address"));
+            String address = bmcHost(host.text("spec", "bmc", "address"));
+            used.add(address);
             // The address is the machine's identity, so a second import must not move it.
-            BmcSpec.Lease lease = host.bmc().lease();
-            if (lease != null) leased.put(lease.mac(), lease.address());
+            if (Ipv4.isAddress(address))
+                Mac.parse(host.text("spec", "bmc", "mac")).ifPresent(mac -> leased.put(mac.text(), address));
         }
         for (Tree network : destination.networks()) {
             used.add(network.text("gateway"));
@@ -73,5 +74,13 @@ public final class BmcNetwork {
             any = true;
         }
         return any;
+    }
+
+    private static String bmcHost(String address) {
+        try {
+            return ((BmcAddress) Foreign.hostValue("bmc.address", address)).host();
+        } catch (Foreign.Unfit e) {
+            return "";
+        }
     }
 }

@@ -5,8 +5,8 @@ import ingot.fleet.FleetReader;
 import ingot.fleet.Foreign;
 import ingot.fleet.Node;
 import ingot.fleet.SourceFile;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
 
@@ -14,26 +14,36 @@ import org.jspecify.annotations.Nullable;
  * The folder that the hosts go to, as it is before the import.
  *
  * @param fleet its Fleet document, if it has one
+ * @param hosts its Host documents, valid or not
  */
 record Destination(
         SortedMap<String, SourceFile> files,
         DesiredState state,
-        @Nullable Tree fleet) {
+        @Nullable Tree fleet,
+        List<Tree> hosts) {
     static Destination of(SortedMap<String, SourceFile> files) {
-        return new Destination(files, FleetReader.read(files), fleet(files));
+        List<Tree> ours = ours(files);
+        List<Tree> fleets = ofKind("Fleet", ours);
+        return new Destination(
+                files, FleetReader.read(files), fleets.isEmpty() ? null : fleets.get(0), ofKind("Host", ours));
     }
 
-    private static @Nullable Tree fleet(SortedMap<String, SourceFile> files) {
-        for (Map.Entry<String, SourceFile> file : files.entrySet()) {
-            String path = file.getKey();
-            if (!path.matches("(?i).*\\.ya?ml") || path.startsWith("status/")) continue;
-            for (Node node : documents(path, file.getValue())) {
+    private static List<Tree> ours(SortedMap<String, SourceFile> files) {
+        List<Tree> ours = new ArrayList<>();
+        files.forEach((path, file) -> {
+            if (!path.matches("(?i).*\\.ya?ml") || path.startsWith("status/")) return;
+            for (Node node : documents(path, file)) {
                 Tree document = new Tree(path, node);
-                if (document.text("kind").equals("Fleet")
-                        && document.text("apiVersion").equals("ingot/v1")) return document;
+                if (document.text("apiVersion").equals("ingot/v1")) ours.add(document);
             }
-        }
-        return null;
+        });
+        return ours;
+    }
+
+    private static List<Tree> ofKind(String kind, List<Tree> documents) {
+        return documents.stream()
+                .filter(document -> document.text("kind").equals(kind))
+                .toList();
     }
 
     private static List<Node> documents(String path, SourceFile file) {

@@ -80,7 +80,8 @@ final class Spreadsheet {
         for (Row row : table.rows()) {
             if (row.cells().equals(table.headings().cells())) continue;
             Place place = new Place(file, row.line());
-            if (row.text(0).startsWith("#") && columns.containsValue(0)) {
+            if (row.text(0).startsWith("#")
+                    && (columns.containsValue(0) || !row.text(0).matches("#\\h*\\d+"))) {
                 remarks.add(Kind.DROPPED, place.toString(), "a row that is commented out");
             } else if (columns.keySet().stream()
                     .noneMatch(
@@ -126,7 +127,10 @@ final class Spreadsheet {
         if (host == null) return null;
         if (name.isEmpty()) host.note("it has no name, and is named after its MAC or its BMC");
         bmc(row, host);
-        host.login(cell(row, Column.USERNAME), row.raw(columns.getOrDefault(Column.PASSWORD, -1)));
+        String password = row.raw(columns.getOrDefault(Column.PASSWORD, -1));
+        host.login(cell(row, Column.USERNAME), password);
+        if (ROUNDED.matcher(password).matches())
+            host.note("its password looks like a number that the spreadsheet has rounded; check it");
         setCode(host, "bootMac", cell(row, Column.BOOT_MAC));
         host.set(
                 "bootMode",
@@ -144,7 +148,7 @@ final class Spreadsheet {
         host.set("address", address[0]);
         Subnet.attach(
                 host,
-                address.length > 1 ? address[1] : cell(row, Column.NETMASK),
+                address.length > 1 ? address[1] : cell(row, Column.NETMASK).replaceFirst("^(\\d+)[.,]0+$", "$1"),
                 cell(row, Column.GATEWAY),
                 Pattern.compile("[|,;\\s]+")
                         .splitAsStream(cell(row, Column.DNS))

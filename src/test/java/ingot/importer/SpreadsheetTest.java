@@ -9,8 +9,10 @@ import ingot.fleet.Host;
 import ingot.fleet.Network;
 import ingot.fleet.SourceFiles;
 import ingot.secrets.Credentials;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -93,6 +95,40 @@ class SpreadsheetTest {
 
         Imported.of(Map.of("in", Imported.file(RACKER + one + two)), Map.of(), "192.0.2.254/24")
                 .says("node-00005e005302: bmc.address is missing, since --bmc-network has no address left");
+    }
+
+    @Test
+    void aSecondRackGetsOtherAddressesThoughTheFirstIsNotValidYet() {
+        String one = "00:00:5e:00:53:01, 00:00:5e:00:53:a1, , red, \n";
+        String two = "00:00:5e:00:53:02, 00:00:5e:00:53:a2, , red, \n";
+        Map<String, String> files =
+                new HashMap<>(Imported.of(Map.of("in", Imported.file(RACKER + one)), Map.of(), "192.0.2.0/24")
+                        .result()
+                        .files());
+        files.remove("fleet.yaml");
+        Imported second = Imported.of(Map.of("in", Imported.file(RACKER + two)), files, "192.0.2.0/24");
+        assertEquals(List.of(), second.result().harm());
+        assertEquals(
+                "192.0.2.11", second.host("node-00005e005302").bmc().lease().address());
+    }
+
+    @Test
+    void aRowIsCommentedOutWhateverItsFirstColumnUnlessThatNumbersIt() {
+        Imported imported = Imported.of("note,name,bmc\n#1,n1,192.0.2.1\n#spare,n2,192.0.2.2\n");
+        assertEquals(
+                Set.of("n1"),
+                imported.says("in1:3: a row that is commented out")
+                        .state()
+                        .hosts()
+                        .keySet());
+    }
+
+    @Test
+    void numbersThatASpreadsheetRespeltAreReadOrNamed() {
+        Imported imported = Imported.of(
+                        "name,bmc,user,password,ip,prefix\nn1,192.0.2.1,root,1.23E+11,198.51.100.5,24.0\n")
+                .says("n1: its password looks like a number");
+        assertEquals("198.51.100.0/24", imported.host("n1").network().cidr());
     }
 
     @Test
