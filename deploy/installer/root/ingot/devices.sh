@@ -23,8 +23,23 @@ start_network() (
         sleep 1
     done
     port=$(echo "$port" | head -n 1 | cut -d / -f 5)
-    say "asking for an address on $port ($mac)"
     until ip link set "$port" up; do sleep 10; done
+    vlan=$(argument vlan)
+    if [ -n "$vlan" ]; then
+        modprobe 8021q
+        ip link add link "$port" name "vlan$vlan" type vlan id "$vlan"
+        port=vlan$vlan
+        ip link set "$port" up
+    fi
+    address=$(argument address)
+    if [ -n "$address" ]; then
+        gateway=$(argument gateway)
+        say "address $address on $port ($mac)"
+        ip address add "$address" dev "$port"
+        [ -z "$gateway" ] || ip route add default via "$gateway" dev "$port"
+        return
+    fi
+    say "asking for an address on $port ($mac)"
     # It stays, to renew the lease during a long erase.
     exec udhcpc -f -i "$port" -s /ingot/lease -t 0 -T 2 >/dev/null 2>&1
 )
