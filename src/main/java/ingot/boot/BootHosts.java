@@ -19,6 +19,13 @@ public interface BootHosts {
     /** Tells of a step of a network boot, a stranger's DHCP request too. */
     void saw(Mac mac, Sighting sighting);
 
+    /** Absent unless the attempt is to boot from virtual media just now, and this is the key of its URL. */
+    @Nullable
+    BootIso iso(String attempt, String key);
+
+    /** Tells what a BMC has read of an attempt's ISO. */
+    void sawIso(String attempt, Sighting sighting);
+
     /** Whether the token is that of this attempt's installer. */
     boolean admits(String attempt, String token);
 

@@ -7,6 +7,7 @@ import ingot.boot.tftp.TftpServer;
 import ingot.fleet.Mac;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
+import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,6 +18,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Everything that a host talks to while it is installed: DHCP, TFTP, HTTP and the TLS port. */
 public final class BootService {
@@ -122,6 +124,20 @@ public final class BootService {
                 .filter(file -> !Files.isRegularFile(file.in(files)) || !Files.isReadable(file.in(files)))
                 .map(file -> file.fileName)
                 .toList();
+    }
+
+    /** Why no ISO can be served just now, if so. */
+    public @Nullable String isoObstacle() {
+        try {
+            BaseIso.in(files);
+            return null;
+        } catch (IOException e) {
+            return e.getMessage();
+        }
+    }
+
+    public URI isoUrl(String attempt, String key) {
+        return HttpServers.isoUrl(address, httpPort, attempt, key);
     }
 
     public CompletionStage<Void> close() {

@@ -14,6 +14,7 @@ import ingot.reconcile.ThreadLoop;
 import ingot.secrets.DirectorySecrets;
 import ingot.status.FleetView;
 import io.vertx.core.Vertx;
+import java.net.URI;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.List;
@@ -62,6 +63,7 @@ public final class Provisioner implements AutoCloseable {
                 requireNonNullElse(settings.clusters(), kubernetes),
                 this::bootObstacle,
                 mac -> requireNonNull(boot).loaderUrl(mac),
+                new Isos(),
                 recorder);
         DhcpMode dhcp = settings.boot() == null ? DhcpMode.OFF : settings.boot().dhcp();
         this.engine = new Engine(ports, new Options(settings.poll(), settings.claim(), dhcp));
@@ -126,6 +128,19 @@ public final class Provisioner implements AutoCloseable {
         if (service == null) return "The daemon runs without --boot-listen.";
         List<String> missing = service.missingFiles();
         return missing.isEmpty() ? null : "The daemon's --boot-files lacks " + String.join(", ", missing) + ".";
+    }
+
+    private final class Isos implements Ports.Isos {
+        @Override
+        public @Nullable String obstacle() {
+            BootService service = boot;
+            return service == null ? null : service.isoObstacle();
+        }
+
+        @Override
+        public URI url(String attempt, String key) {
+            return requireNonNull(boot).isoUrl(attempt, key);
+        }
     }
 
     @Override

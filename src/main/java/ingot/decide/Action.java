@@ -27,6 +27,9 @@ public sealed interface Action {
         /** UEFI HTTP boot, from the URL that DHCP gives. */
         BOOT_HTTP_ONCE,
         BOOT_DISK_ONCE,
+        /** Empties the virtual CD drive, inserts the attempt's ISO, and sets one boot from it. */
+        BOOT_MEDIA_ONCE,
+        EJECT_MEDIA,
         POWER_ON,
         POWER_OFF,
         SHUT_DOWN;

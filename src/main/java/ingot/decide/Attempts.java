@@ -73,6 +73,7 @@ final class Attempts {
         Grounds grounds = Grounds.of(host, record);
         if (attempt.purpose() == Purpose.BOOT)
             return grounds == null && (Grounds.awaitsBoot(host, record) || Grounds.awaitsJoin(host, record));
+        if (!Objects.equals(attempt.media(), MediaBoot.declared(host))) return false;
         if (grounds == null
                 || record.cleared() == null
                 || (grounds == Grounds.RETIRED) != (attempt.purpose() == Purpose.ERASE)) return false;
@@ -122,6 +123,8 @@ final class Attempts {
     static Reply.Simple parting(Draft r, Attempt attempt) {
         // That may be a stranger, which should get back to whatever it was doing.
         if (r.failure != null && r.failure.reason() == Reason.IDENTITY_MISMATCH) return Reply.Simple.REBOOT;
+        // The ISO is ejected, with the power off, before the new system first boots.
+        if (attempt.purpose() == Purpose.BOOT && attempt.media() != null) return Reply.Simple.POWER_OFF;
         boolean whole =
                 r.partial == null && !r.marks.contains(Mark.RETIRED) && (attempt.wasRunning() || r.install != null);
         return whole ? Reply.Simple.REBOOT : Reply.Simple.POWER_OFF;
@@ -151,13 +154,19 @@ final class Attempts {
         Finding rival = install ? null : Belonging.rivalInit(t);
         if (rival != null && !Switching.reached(t, Power.ON))
             return Failures.ofAttempt(t, host, attempt, rival, Milestone.JOINED);
-        if (Switching.reached(t, Power.ON)
-                || (install && !t.in.observed().boot().sightings().isEmpty())) {
+        // A BMC opens an ISO while the machine is still off.
+        boolean seenBooting = install
+                && !attempt.needsMedia()
+                && !t.in.observed().boot().sightings().isEmpty();
+        if (Switching.reached(t, Power.ON) || seenBooting) {
             Step next = install
                     ? Step.NETWORK_BOOT
                     : requireNonNull(t.r.install).awaitsBoot() ? Step.FIRST_BOOT : Step.JOIN;
             return moveTo(t, attempt, next, Milestone.POWERED);
         }
+        if (attempt.needsMedia()) return MediaBoot.powerOn(t, host, attempt);
+        if (MediaBoot.ejectsFirst(t))
+            return switching(t, host, attempt, Power.ON, BmcWatch.ask(t, Request.EJECT_MEDIA));
         return switching(
                 t,
                 host,
@@ -172,7 +181,7 @@ final class Attempts {
         return t.suspend(Action.Simple.SYNC);
     }
 
-    private static Action switching(Turn t, Host host, Attempt attempt, Power target, Action next) {
+    static Action switching(Turn t, Host host, Attempt attempt, Power target, Action next) {
         Instant deadline = t.after(t.policy.timeouts().bmc());
         Finding trouble = BmcWatch.trouble(t, host);
         if (t.past(deadline) || (trouble != null && BmcWatch.definite(trouble.reason()))) {
@@ -193,7 +202,14 @@ final class Attempts {
     static Action awaitEvidence(Turn t, Host host, Attempt attempt, Duration allowed, Milestone next) {
         if (!t.past(t.after(allowed))) return new Action.Wait(t.after(allowed));
         return Failures.ofAttempt(
-                t, host, attempt, Diagnose.overdue(host, next, t.in.observed().boot(), t.in.services(), allowed), next);
+                t,
+                host,
+                attempt,
+                attempt.media() != null && next == Milestone.INSTALLER_CALLED
+                        ? MediaBoot.overdue(
+                                host, attempt.media(), t.in.observed().boot(), allowed)
+                        : Diagnose.overdue(host, next, t.in.observed().boot(), t.in.services(), allowed),
+                next);
     }
 
     static void show(Turn t, Attempt attempt) {
@@ -208,9 +224,15 @@ final class Attempts {
                     Phase.PROVISIONING,
                     Stage.NETWORK_BOOT,
                     Reason.NETWORK_BOOTING,
-                    "It is on. Waiting for the installer to call in.");
+                    attempt.media() == null
+                            ? "It is on. Waiting for the installer to call in."
+                            : "It is on. Waiting for the installer to boot from virtual media and call in.");
         } else if (attempt.step() != Step.INSTALL) {
-            t.show(Phase.PROVISIONING, Stage.BMC, Reason.CHANGING_POWER, "Starting it from the network.");
+            t.show(
+                    Phase.PROVISIONING,
+                    Stage.BMC,
+                    Reason.CHANGING_POWER,
+                    attempt.media() == null ? "Starting it from the network." : "Starting it from virtual media.");
         } else {
             boolean erase = attempt.purpose() == Purpose.ERASE;
             String doing = attempt.permit() == null

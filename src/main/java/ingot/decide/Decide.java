@@ -38,7 +38,7 @@ public final class Decide {
     }
 
     private static Action betweenAttempts(Turn t, Host host) {
-        Action poll = BmcWatch.routine(t, host);
+        Action poll = MediaBoot.ejectLeftover(t, BmcWatch.routine(t, host));
         if (Upkeep.followBmc(t, host)) return t.restart();
         HostRecord record = t.r.build();
         Grounds grounds = Grounds.of(host, record);

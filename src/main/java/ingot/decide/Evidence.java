@@ -21,6 +21,7 @@ final class Evidence {
             t.r.refusedLogin = t.bmc.secret();
         else if (t.bmc.news() && t.bmc.fault() == null) t.r.refusedLogin = null;
         BmcWatch.noteRotation(t);
+        MediaBoot.noteEject(t);
 
         Attempt attempt = t.r.attempt;
         Call call = t.callFrom(attempt);
@@ -59,8 +60,10 @@ final class Evidence {
                         work.recipe()));
         t.r.membership = work.membership();
         t.r.marks.remove(Mark.UNVERIFIED);
+        // An ISO is ejected with the power off, so such a machine is not left to reboot by itself.
+        Step next = attempt.media() == null ? Step.FIRST_BOOT : Step.POWER_OFF;
         t.r.attempt = new Attempt(
-                attempt.id(), attempt.host(), Purpose.BOOT, Step.FIRST_BOOT, attempt.machine(), false, null);
+                attempt.id(), attempt.host(), Purpose.BOOT, next, attempt.machine(), false, null, attempt.media());
         t.restart();
     }
 
@@ -95,10 +98,11 @@ final class Evidence {
         if (install == null || !install.id().equals(id)) return;
         // An old install that boots is whole, whatever was permitted since.
         if (attempt == null || !attempt.active()) t.r.partial = null;
+        if (attempt != null && !attempt.active()) t.r.attempt = attempt.withoutMedia();
         if (install.awaitsBoot()) {
             t.r.install = install.booted();
             if (attempt != null && attempt.id().equals(id)) {
-                t.r.attempt = attempt.at(t.r.membership == null ? Step.ENDED : Step.JOIN);
+                t.r.attempt = attempt.withoutMedia().at(t.r.membership == null ? Step.ENDED : Step.JOIN);
                 t.r.failure = null;
                 t.r.power = Power.ON;
                 t.r.reach(Milestone.BOOTED);

@@ -1,5 +1,8 @@
 package ingot.decide;
 
+import static java.util.Objects.requireNonNullElse;
+
+import ingot.fleet.BmcAddress;
 import ingot.fleet.BmcSpec;
 import ingot.fleet.Cluster;
 import ingot.fleet.DesiredState;
@@ -58,7 +61,7 @@ final class Inputs {
                     ports,
                     each.ports().size(),
                     bond == null ? null : bond.mode(),
-                    vlan == null ? null : vlan.id() + " " + vlan.link(),
+                    vlan == null ? null : vlan.id() + " " + vlan.link() + (vlan.primary() ? " primary" : ""),
                     each.mtu(),
                     each.addresses());
         }
@@ -100,7 +103,10 @@ final class Inputs {
                         : String.valueOf(tls instanceof BmcSpec.Trust.Insecure);
         Network network = host.network();
         return digest(
-                host.bmc().address(),
+                host.bmc().address().bootMethod() == BmcAddress.BootMethod.NETWORK
+                        ? host.bmc().address()
+                        : host.bmc().address().written()
+                                + requireNonNullElse(host.bmc().tuning().cdTarget(), ""),
                 host.bmc().credentials(),
                 trust,
                 host.bootMac(),

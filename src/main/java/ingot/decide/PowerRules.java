@@ -108,7 +108,9 @@ final class PowerRules {
         boolean over = t.past(t.after(t.policy.timeouts().bmc()));
         boolean running =
                 Switching.reached(t, Power.ON) && (t.bmc.sent() != null || t.past(t.after(Switching.grace(t))));
-        if (over || running || host.power() == Host.PowerWish.OFF || Grounds.of(host, t.r.build()) != null) {
+        boolean stopsAgain = Grounds.of(host, t.r.build()) != null
+                && (t.r.failure == null || t.r.failure.reason() != Reason.VIRTUAL_MEDIA_UNAVAILABLE);
+        if (over || running || host.power() == Host.PowerWish.OFF || stopsAgain) {
             t.r.marks.remove(Mark.OWED_POWER);
             return t.restart();
         }

@@ -17,7 +17,7 @@ final class Rehearsal {
 
     Rehearsal(DesiredState desired, long epoch, Instant now) {
         this.desired = desired;
-        this.services = new Services(epoch, null, true, null, Services.Dhcp.OFF, new ImageState.Verified(""));
+        this.services = new Services(epoch, null, true, null, null, Services.Dhcp.OFF, new ImageState.Verified(""));
         this.now = now;
     }
 

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param git why the last fetch or push failed, if it did
  * @param current a fetch that began a moment ago found this daemon to be the owner
  * @param boot why no machine can be booted, if so
+ * @param iso why none can be booted from virtual media, if so
  * @param image absent if no install is wanted, and the installed one has no checksum file to drift from
  */
 public record Services(
@@ -17,6 +18,7 @@ public record Services(
         @Nullable Finding git,
         boolean current,
         @Nullable String boot,
+        @Nullable String iso,
         Dhcp dhcp,
         @Nullable ImageState image) {
     /** This daemon's part in DHCP. Only as a server does it give hosts their addresses. */

@@ -142,6 +142,8 @@ final class Starting {
         }
         Services services = t.in.services();
         if (services.boot() != null) return new Finding(Reason.BOOT_SERVICE_OFF, services.boot());
+        if (services.iso() != null && MediaBoot.declared(host) != null)
+            return new Finding(Reason.ISO_MISSING, services.iso());
         if (host.bootMac() == null)
             return new Finding(Reason.ADDRESS_MISSING, "It has no bootMac, and can't be booted to be erased.");
         if (services.dhcp() == Services.Dhcp.SERVER && host.address() == null) {
@@ -183,7 +185,16 @@ final class Starting {
                             || t.r.attempt.wasRunning()
                             || !t.r.marks.contains(Mark.POWERED_BY_INGOT));
             Purpose purpose = grounds == Grounds.RETIRED ? Purpose.ERASE : Purpose.INSTALL;
-            t.r.attempt = new Attempt(t.in.newId(), host.name(), purpose, first, machine, on && runsItsOwn, null);
+            t.r.attempt = new Attempt(
+                    t.in.newId(),
+                    host.name(),
+                    purpose,
+                    first,
+                    machine,
+                    on && runsItsOwn,
+                    null,
+                    MediaBoot.declared(host));
+            if (t.r.attempt.needsMedia()) t.r.marks.add(Mark.MEDIA_INSERTED);
             t.r.progress = Milestone.BMC_REACHED;
             // It disturbs nothing yet. Its retries will find it on, and must not be counted then.
             if (t.r.cleared == null)

@@ -31,7 +31,9 @@ final class Switching {
         BmcView.Sent sent = t.bmc.sent();
         boolean cannot = sent != null
                 && (sent.command() == Request.POWER_OFF
-                        || (sent.fault() != null && sent.fault().kind() == BmcFault.Kind.REJECTED));
+                        || (sent.fault() != null
+                                && sent.command() != Request.EJECT_MEDIA
+                                && sent.fault().kind() == BmcFault.Kind.REJECTED));
         boolean ignored = sent != null
                 && sent.command() == Request.SHUT_DOWN
                 && sent.fault() == null

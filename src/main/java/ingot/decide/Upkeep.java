@@ -57,7 +57,7 @@ final class Upkeep {
             t.r.hardware = Hardware.UNKNOWN;
         // What ingot did to the power of one machine says nothing of another.
         if (t.r.attempt != null && !t.r.attempt.machine().bmc().equals(declared.bmc()))
-            t.r.marks.removeAll(List.of(Mark.POWERED_BY_INGOT, Mark.OWED_POWER));
+            t.r.marks.removeAll(List.of(Mark.POWERED_BY_INGOT, Mark.OWED_POWER, Mark.MEDIA_INSERTED));
         if (adopted) adopt(t, host);
         t.condition(
                 Condition.RECORD_VERIFIED,

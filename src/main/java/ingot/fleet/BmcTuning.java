@@ -2,6 +2,7 @@ package ingot.fleet;
 
 import ingot.fleet.Type.Text;
 import java.time.Duration;
+import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -31,10 +32,20 @@ public record BmcTuning(
     private static final Field<Boolean> STOP_BOOT_TIMER = Field.optional("stopBootTimer", new Type.Flag());
     static final Field<Values> IPMI = Field.optional("ipmi", Struct.of(SUITE, COMMAND_GAP, STOP_BOOT_TIMER));
 
+    static final Field<String> CD_TARGET = Field.optional("cdTarget", new Text<>(BmcTuning::target));
+
     static BmcTuning of(Values bmc) {
         Values ipmi = bmc.section(IPMI);
         return new BmcTuning(
-                ipmi.get(SUITE), ipmi.get(COMMAND_GAP, Duration.ZERO), ipmi.get(STOP_BOOT_TIMER, true), null);
+                ipmi.get(SUITE),
+                ipmi.get(COMMAND_GAP, Duration.ZERO),
+                ipmi.get(STOP_BOOT_TIMER, true),
+                bmc.get(CD_TARGET));
+    }
+
+    private static String target(String text) {
+        if (List.of("Cd", "UsbCd", "CD/DVD", "Usb", "RemoteDrive").contains(text)) return text;
+        throw new Refusal("can't be " + Spelling.quote(text) + "; write Cd, UsbCd, CD/DVD, Usb or RemoteDrive");
     }
 
     private static Integer suite(String text) {

@@ -24,6 +24,7 @@ final class Descriptions {
             Host.spec.bmc.tls.fingerprint The SHA-256 of the BMC's certificate.
             Host.spec.bmc.tls.ca A PEM file of authorities, relative to this file.
             Host.spec.bmc.tls.insecure Accepts any certificate.
+            Host.spec.bmc.cdTarget The Redfish boot target that starts a virtual CD, such as Cd or UsbCd; by default, chosen by vendor.
             Host.spec.bmc.ipmi Settings for an IPMI BMC that needs them. A Redfish BMC ignores them.
             Host.spec.bmc.ipmi.cipherSuite The only cipher suite to offer, 17 or 3; by default 17, then 3.
             Host.spec.bmc.ipmi.commandGap The least time between two commands, such as 500ms or 5s; none by default.
@@ -38,6 +39,7 @@ final class Descriptions {
             Host.spec.interfaces.mode The bond's mode, such as 802.3ad or active-backup.
             Host.spec.interfaces.vlan Makes it the VLAN with this number.
             Host.spec.interfaces.link The port or bond that carries the VLAN; by default, the one with bootMac.
+            Host.spec.interfaces.primary Gives this VLAN the Host's address, also in an installer that boots from virtual media.
             Host.spec.interfaces.mtu The MTU in bytes. A bond's holds for its members too.
             Host.spec.interfaces.addresses IPv4 addresses with prefix lengths, such as 198.51.100.10/24.
             Host.spec.power The power to keep; by default on with a profile, else unmanaged.

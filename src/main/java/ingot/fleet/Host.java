@@ -1,6 +1,7 @@
 package ingot.fleet;
 
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -99,5 +100,14 @@ public record Host(
     public enum Erase {
         ROOT,
         ALL
+    }
+
+    /** The VLAN that has its {@code address}, unless that is untagged. */
+    public Interface.@Nullable Vlan primaryVlan() {
+        return interfaces.stream()
+                .flatMap(each -> Stream.ofNullable(each.vlan()))
+                .filter(Interface.Vlan::primary)
+                .findFirst()
+                .orElse(null);
     }
 }

@@ -21,8 +21,13 @@ public record Interface(
     /** {@code mode} is the kernel's name for it. */
     public record Bond(String mode, List<Mac> members) {}
 
-    /** {@code link} is the name of a port or a bond. */
-    public record Vlan(int id, String link) {}
+    /**
+     * A tagged network.
+     *
+     * @param link the name of a port or a bond
+     * @param primary it has the Host's {@code address}, in place of the boot port beneath it
+     */
+    public record Vlan(int id, String link, boolean primary) {}
 
     public List<Mac> ports() {
         return bond != null ? bond.members() : mac != null ? List.of(mac) : List.of();

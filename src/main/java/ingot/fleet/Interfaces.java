@@ -35,11 +35,13 @@ final class Interfaces {
     private static final Field<String> MODE = optional("mode", new Text<>(Interfaces::mode));
     private static final Field<Integer> VLAN = optional("vlan", between(1, 4094));
     private static final Field<String> LINK = optional("link", new Text<>(Formats::line));
+    private static final Field<Boolean> PRIMARY = optional("primary", new Type.Flag());
     private static final Field<Integer> MTU = optional("mtu", between(576, 65535));
     private static final Field<List<String>> ADDRESSES =
             optional("addresses", new ListOf<>(new Text<>(Interfaces::address)));
     static final Field<Values> FIELD = optional(
-            "interfaces", new Type.Named(Interfaces::name, Struct.of(MAC, MEMBERS, MODE, VLAN, LINK, MTU, ADDRESSES)));
+            "interfaces",
+            new Type.Named(Interfaces::name, Struct.of(MAC, MEMBERS, MODE, VLAN, LINK, PRIMARY, MTU, ADDRESSES)));
 
     private final SortedMap<String, Values> declared;
     private final Mac bootMac;
@@ -114,6 +116,9 @@ final class Interfaces {
         if (!boot && kinds != 1) {
             throw new Refusal("must be one of a port (mac), a bond (members and mode) and a VLAN (vlan and link)");
         }
+        if (values.get(PRIMARY, false) && !vlan)
+            throw new Refusal(
+                    "is not a VLAN, so it can't be primary; the address goes to the port or bond with bootMac");
         Interface read = new Interface(
                 name,
                 boot ? bootMac : values.get(MAC),
@@ -148,7 +153,11 @@ final class Interfaces {
             throw new Refusal("has a larger mtu than the " + most + " of its link; raise that of " + link);
         }
         own("VLAN " + values.sure(VLAN) + " on " + link, name);
-        return new Interface.Vlan(values.sure(VLAN), link);
+        boolean addressed = values.get(PRIMARY, false);
+        if (addressed && !link.equals(primary))
+            throw new Refusal("is primary, so its link must be " + primary + ", which has bootMac");
+        if (addressed) own("primary: true", name);
+        return new Interface.Vlan(values.sure(VLAN), link, addressed);
     }
 
     private void own(String what, String name) {

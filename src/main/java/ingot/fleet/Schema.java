@@ -50,7 +50,7 @@ final class Schema {
         static final Field<Mac> BMC_MAC = optional("mac", new Text<>(Formats::mac));
         static final Field<String> CREDENTIALS = optional("credentials", IDENTIFIER);
         static final Field<Values> BMC =
-                optional("bmc", Struct.of(BMC_ADDRESS, BMC_MAC, CREDENTIALS, TLS, BmcTuning.IPMI));
+                optional("bmc", Struct.of(BMC_ADDRESS, BMC_MAC, CREDENTIALS, TLS, BmcTuning.IPMI, BmcTuning.CD_TARGET));
 
         static final Field<Values> ROOT_DISK = optional("rootDisk", RootDisks.STRUCT);
 

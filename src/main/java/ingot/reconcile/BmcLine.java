@@ -91,7 +91,7 @@ final class BmcLine {
     }
 
     /** Dropped if a request is under way, since its end leads to a new decision. */
-    void send(Action.Request request) {
+    void send(Action.Request request, Supplier<URI> iso) {
         if (busy) return;
         BootMode mode = requireNonNull(host).bootMode();
         switch (request) {
@@ -104,6 +104,12 @@ final class BmcLine {
             }
             case BOOT_HTTP_ONCE -> command(request, bmc -> bmc.bootOnce(Bmc.BootDevice.HTTP, mode));
             case BOOT_DISK_ONCE -> command(request, bmc -> bmc.bootOnce(Bmc.BootDevice.DISK, mode));
+            case BOOT_MEDIA_ONCE ->
+                command(
+                        request,
+                        bmc -> bmc.insertMedia(iso.get())
+                                .thenCompose(inserted -> bmc.bootOnce(Bmc.BootDevice.CD, mode)));
+            case EJECT_MEDIA -> command(request, Bmc::ejectMedia);
             case POWER_ON -> command(request, bmc -> bmc.setPower(Bmc.PowerCommand.ON));
             case POWER_OFF -> command(request, bmc -> bmc.setPower(Bmc.PowerCommand.OFF));
             case SHUT_DOWN -> command(request, bmc -> bmc.setPower(Bmc.PowerCommand.SHUTDOWN));

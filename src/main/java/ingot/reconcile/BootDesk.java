@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import ingot.boot.BootHost;
 import ingot.boot.BootHosts;
+import ingot.boot.BootIso;
 import ingot.boot.Order;
 import ingot.decide.Situation;
 import ingot.fleet.BmcSpec;
@@ -18,6 +19,7 @@ import ingot.status.HostRecord;
 import ingot.status.Phase;
 import ingot.status.Reason;
 import ingot.status.Sighting;
+import java.net.URI;
 import java.security.MessageDigest;
 import java.util.HashMap;
 import java.util.List;
@@ -39,12 +41,16 @@ final class BootDesk implements BootHosts {
     /** An attempt whose installer may still fetch and log. */
     private record Pass(String host, String token) {}
 
+    /** An ISO that is on offer, and the part of its URL that only the BMC is told. */
+    private record Disc(String host, String key, BootIso iso) {}
+
     private final Engine engine;
     private final Map<String, Listing> listings = new HashMap<>();
     private final Map<String, String> byAttempt = new HashMap<>();
     private final Map<Mac, BootHost> byMac = new ConcurrentHashMap<>();
     private final Map<Mac, String> otherPorts = new ConcurrentHashMap<>();
     private final Map<String, Pass> passes = new ConcurrentHashMap<>();
+    private final Map<String, Disc> discs = new ConcurrentHashMap<>();
     private final BmcLeases bmcLeases = new BmcLeases();
 
     BootDesk(Engine engine) {
@@ -84,7 +90,16 @@ final class BootDesk implements BootHosts {
         next.otherPorts().forEach(mac -> otherPorts.put(mac, name));
         next.attempts().forEach(id -> byAttempt.put(id, name));
         if (attempt != null && pass != null) passes.put(attempt.id(), pass);
+        if (attempt != null && pass != null) offerIso(name, record, attempt, pass, bootHost);
         if (old != null) withdraw(name, old, next, attempt == null ? null : attempt.id());
+    }
+
+    private void offerIso(String name, HostRecord record, Attempt attempt, Pass pass, @Nullable BootHost host) {
+        Attempt.Media media = attempt.media();
+        if (host != null && media != null && armed(record, attempt, host.mac())) {
+            var iso = new BootIso(host.mac(), new BootHost.Armed(attempt.id(), pass.token()), media);
+            discs.put(attempt.id(), new Disc(name, isoKey(attempt), iso));
+        } else discs.remove(attempt.id());
     }
 
     void keepOnly(Set<String> names) {
@@ -107,8 +122,9 @@ final class BootDesk implements BootHosts {
         }
         for (String id : old.attempts()) {
             if (!kept.attempts().contains(id)) byAttempt.remove(id, name);
-            if (!id.equals(active))
-                passes.computeIfPresent(id, (key, pass) -> pass.host().equals(name) ? null : pass);
+            if (id.equals(active)) continue;
+            passes.computeIfPresent(id, (key, pass) -> pass.host().equals(name) ? null : pass);
+            discs.computeIfPresent(id, (key, disc) -> disc.host().equals(name) ? null : disc);
         }
     }
 
@@ -123,12 +139,8 @@ final class BootDesk implements BootHosts {
                 : onRecord == null ? null : Mac.parse(onRecord).orElse(null);
         if (mac == null) return null;
         Attempt attempt = record.activeAttempt();
-        BootHost.Armed armed = attempt != null
-                        && pass != null
-                        && attempt.purpose() != Attempt.Purpose.BOOT
-                        && attempt.step() != Attempt.Step.POWER_OFF
-                        && mac.text().equals(attempt.machine().bootMac())
-                        && (record.phase() == Phase.PROVISIONING || record.phase() == Phase.INVALID)
+        // A MAC is all that it takes to get a script, so the token of an ISO is never put in one.
+        BootHost.Armed armed = attempt != null && pass != null && attempt.media() == null && armed(record, attempt, mac)
                 ? new BootHost.Armed(attempt.id(), pass.token())
                 : null;
         return new BootHost(
@@ -138,6 +150,25 @@ final class BootDesk implements BootHosts {
                 declared.network(),
                 armed,
                 requireNonNullElse(declared.bootFallback(), BootFallback.NONE));
+    }
+
+    private static boolean armed(HostRecord record, Attempt attempt, Mac mac) {
+        return attempt.purpose() != Attempt.Purpose.BOOT
+                && attempt.step() != Attempt.Step.POWER_OFF
+                && mac.text().equals(attempt.machine().bootMac())
+                && (record.phase() == Phase.PROVISIONING || record.phase() == Phase.INVALID);
+    }
+
+    URI isoUrl(Attempt attempt) {
+        return engine.ports.isos().url(attempt.id(), isoKey(attempt));
+    }
+
+    /** 128 bits, since BMCs limit a URL's length. */
+    private String isoKey(Attempt attempt) {
+        return engine.ports
+                .signer()
+                .sign("iso", attempt.host() + " " + attempt.id())
+                .substring(0, 32);
     }
 
     private String installerToken(Attempt attempt) {
@@ -164,6 +195,18 @@ final class BootDesk implements BootHosts {
         if (host != null && host.armed() != null) tell(host.name(), tender -> tender.saw(sighting));
         String owner = otherPorts.get(mac);
         if (owner != null) tell(owner, tender -> tender.sawOtherPort(mac));
+    }
+
+    @Override
+    public @Nullable BootIso iso(String attempt, String key) {
+        Disc disc = discs.get(attempt);
+        return disc != null && same(disc.key(), key) ? disc.iso() : null;
+    }
+
+    @Override
+    public void sawIso(String attempt, Sighting sighting) {
+        Disc disc = discs.get(attempt);
+        if (disc != null) tell(disc.host(), tender -> tender.saw(sighting));
     }
 
     private void tell(String name, Consumer<Tender> news) {

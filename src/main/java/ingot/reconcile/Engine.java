@@ -47,6 +47,7 @@ public final class Engine {
 
     private @Nullable GitSync sync;
     private @Nullable String bootObstacle;
+    private @Nullable String isoObstacle;
     private @Nullable Finding journalObstacle;
     private Instant pollDue = Instant.MAX;
     private Instant resyncDue = Instant.EPOCH;
@@ -78,7 +79,7 @@ public final class Engine {
     public CompletionStage<Void> start() {
         return onLoop(() -> {
             ports.images().onChange(() -> ports.loop().execute(roster::wakeAll));
-            bootObstacle = ports.bootObstacle().get();
+            checkBootFiles();
             schedulePoll();
             sync = new GitSync(this);
             return sync.start();
@@ -155,7 +156,13 @@ public final class Engine {
                         ? ports.images().state(profile.image())
                         : null;
         return new Services(
-                ledger.epoch(), sync().obstacle(), sync().current(), bootObstacle, options.dhcpService(), image);
+                ledger.epoch(),
+                sync().obstacle(),
+                sync().current(),
+                bootObstacle,
+                isoObstacle,
+                options.dhcpService(),
+                image);
     }
 
     void publish() {
@@ -211,6 +218,16 @@ public final class Engine {
         roster.restartDeadlines();
     }
 
+    /** Whether anything has changed. */
+    private boolean checkBootFiles() {
+        String boot = ports.bootObstacle().get();
+        String iso = ports.isos().obstacle();
+        boolean changed = !Objects.equals(boot, bootObstacle) || !Objects.equals(iso, isoObstacle);
+        bootObstacle = boot;
+        isoObstacle = iso;
+        return changed;
+    }
+
     private void schedulePoll() {
         pollDue = ports.loop().now().plus(options.poll());
         poller.set(pollDue);
@@ -221,8 +238,7 @@ public final class Engine {
         schedulePoll();
         sync().request();
         boolean newSecrets = secrets.refresh();
-        String bootBefore = bootObstacle;
-        bootObstacle = ports.bootObstacle().get();
+        boolean newBootFiles = checkBootFiles();
         // The resync covers a lost wake-up, and asks again for images that were broken.
         boolean resync = !ports.loop().now().isBefore(resyncDue);
         if (resync) {
@@ -230,7 +246,7 @@ public final class Engine {
             // A maintenance window may have opened or closed.
             roster.recordsChanged();
         }
-        if (resync || newSecrets || !Objects.equals(bootBefore, bootObstacle)) {
+        if (resync || newSecrets || newBootFiles) {
             roster.wakeAll();
         } else {
             ledger.records().forEach((name, record) -> {

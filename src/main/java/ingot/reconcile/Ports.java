@@ -38,10 +38,20 @@ public record Ports(
         Clusters clusters,
         Supplier<@Nullable String> bootObstacle,
         Function<Mac, URI> loaderUrl,
+        Isos isos,
         Listener listener) {
 
     public interface Drivers {
         Bmc open(BmcSpec spec, Credentials credentials, Duration requestTimeout);
+    }
+
+    /** The boot service's virtual media. */
+    public interface Isos {
+        /** Why no ISO can be served just now, if so. */
+        @Nullable
+        String obstacle();
+
+        URI url(String attempt, String key);
     }
 
     String newId() {

@@ -162,7 +162,10 @@ final class Tender {
         // begun.
         boolean durable = engine.ledger.durable(name);
         if (!durable) engine.roster.wakeAfterJournal(name);
-        if (action instanceof Action.Request request && (durable || !request.changes())) line.send(request);
+        if (action instanceof Action.Request request && (durable || !request.changes()))
+            line.send(
+                    request,
+                    () -> engine.desk.isoUrl(requireNonNull(decision.record().attempt())));
         // A report is kept on the line while a push is on its way, since its order may follow.
         boolean soon = action == Action.Simple.SYNC && decision.reply() instanceof Reply.Probe;
         if (durable && caller.current() != null && !soon) caller.answer(order(decision, revision.desired(), host));

@@ -25,6 +25,9 @@ public interface Chassis {
 
     void setBootOverride(@Nullable BootOverride override);
 
+    /** The URL in the BMC's virtual CD drive. A chassis that boots nothing has no use for it. */
+    default void setMedia(@Nullable String url) {}
+
     /** Sends what the machine prints to the consumer, until the result is run. */
     Runnable attachConsole(Consumer<byte[]> output);
 

@@ -7,6 +7,9 @@ public enum Fault {
     BMC_PORT_CLOSED,
     /** The BMC accepts power commands and does nothing. */
     POWER_STUCK,
+    MEDIA_UNLICENSED,
+    /** The BMC takes an ISO's URL, and has no route to it. */
+    MEDIA_UNREACHABLE,
     SECURE_BOOT,
     NO_LINK,
     /** Another port than the declared one asks for an address. */

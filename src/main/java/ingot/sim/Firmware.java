@@ -20,15 +20,37 @@ record Firmware(Boot boot, Chassis.@Nullable BootOverride override) {
     void start() {
         boot.say("Simulated server " + boot.machine.hardware().serial() + ": self-test");
         boot.pause(boot.lan.pace.selfTest()).onSuccess(over -> {
-            if (override == null || (override.device() != Bmc.BootDevice.NETWORK && !byHttp())) bootDisk();
+            // A CD comes before the disk in the boot order, so one that is left in the drive shows.
+            String cd = override == null || override.device() == Bmc.BootDevice.CD
+                    ? boot.machine.media().orElse(null)
+                    : null;
+            if (cd != null) bootCd(cd);
+            else if (override == null || (override.device() != Bmc.BootDevice.NETWORK && !byHttp())) bootDisk();
             else {
-                boolean uefi = (override.mode() == BootMode.UEFI) != boot.machine.has(Fault.WRONG_BOOT_MODE);
-                bootNetwork(uefi ? BootMode.UEFI : BootMode.BIOS).onFailure(cause -> {
+                bootNetwork(mode()).onFailure(cause -> {
                     boot.say("Network boot failed: " + cause.getMessage());
                     bootDisk();
                 });
             }
         });
+    }
+
+    private BootMode mode() {
+        boolean uefi = override == null || override.mode() == BootMode.UEFI;
+        return uefi != boot.machine.has(Fault.WRONG_BOOT_MODE) ? BootMode.UEFI : BootMode.BIOS;
+    }
+
+    private void bootCd(String url) {
+        boot.say("Booting from the virtual CD (" + mode() + ")");
+        new VirtualCd(boot, url)
+                .arguments()
+                .compose(arguments -> boot.machine.has(Fault.LOADER_HANGS)
+                        ? hang("GRUB")
+                        : load(url).compose(loaded -> linux(mode(), arguments)))
+                .onFailure(cause -> {
+                    boot.say("CD boot failed: " + cause.getMessage());
+                    bootDisk();
+                });
     }
 
     private void bootDisk() {
@@ -102,12 +124,14 @@ record Firmware(Boot boot, Chassis.@Nullable BootOverride override) {
         List<String> kernel = command(script, "kernel");
         List<String> initrd = command(script, "initrd");
         if (kernel.isEmpty() || initrd.isEmpty()) return Future.failedFuture("the script exited");
-        return load(kernel.get(0)).compose(loaded -> load(initrd.get(0))).compose(loaded -> {
-            boot.say("Booting Linux");
-            if (boot.machine.has(Fault.KERNEL_HANGS)) return hang("Kernel panic - not syncing: Fatal exception");
-            new Installer(boot, mode, KeyValues.parse(String.join("\n", kernel))).start();
-            return Future.succeededFuture();
-        });
+        return load(kernel.get(0)).compose(loaded -> load(initrd.get(0))).compose(loaded -> linux(mode, kernel));
+    }
+
+    private Future<Void> linux(BootMode mode, List<String> kernel) {
+        boot.say("Booting Linux");
+        if (boot.machine.has(Fault.KERNEL_HANGS)) return hang("Kernel panic - not syncing: Fatal exception");
+        new Installer(boot, mode, KeyValues.parse(String.join("\n", kernel))).start();
+        return Future.succeededFuture();
     }
 
     private Future<String> load(String url) {

@@ -45,8 +45,10 @@ final class Installer {
 
     void start() {
         var dhcp = new DhcpClient(boot, new Mac(commandLine.one("ingot.mac")), packet -> packet);
-        boot.retry(Boot.FOR_EVER, dhcp::lease)
-                .compose(lease -> {
+        Future<?> online = commandLine.all("ingot.address").isEmpty()
+                ? boot.retry(Boot.FOR_EVER, dhcp::lease)
+                : Future.succeededFuture();
+        online.compose(lease -> {
                     log.say("reporting " + visibleDisks().size() + " disk(s)");
                     return ask("report", report(), FIRST_ORDERS);
                 })

@@ -31,6 +31,7 @@ public final class Machine implements Chassis {
 
     private volatile Hardware hardware;
     private volatile double lossRate;
+    private volatile @Nullable String media;
     private @Nullable BootOverride override;
     /** Absent while the power is off. */
     private @Nullable Boot boot;
@@ -149,6 +150,16 @@ public final class Machine implements Chassis {
     @Override
     public synchronized void setBootOverride(@Nullable BootOverride override) {
         this.override = override;
+    }
+
+    @Override
+    public void setMedia(@Nullable String url) {
+        media = url;
+    }
+
+    /** The URL in its virtual CD drive. */
+    public Optional<String> media() {
+        return Optional.ofNullable(media);
     }
 
     @Override

@@ -46,7 +46,8 @@ final class Manifests {
                 bmc.protocol(),
                 machine.has(Fault.UNKNOWN_BMC_NAME) ? slot.name() + ".bmc.invalid" : bmc.host(),
                 bmc.port(),
-                machine.has(Fault.WRONG_SYSTEM_PATH) ? "/redfish/v1/Systems/Absent" : bmc.systemPath());
+                machine.has(Fault.WRONG_SYSTEM_PATH) ? "/redfish/v1/Systems/Absent" : bmc.systemPath(),
+                bmc.bootMethod());
         return document(
                 "Host",
                 slot.name(),
@@ -62,7 +63,7 @@ final class Manifests {
                 rootDisk: {%s}
                 """.formatted(
                                 slot.rack(),
-                                declared,
+                                declared.written(),
                                 slot.secret(),
                                 trust(slot, machine),
                                 machine.bootMac().text(),

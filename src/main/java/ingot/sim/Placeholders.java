@@ -2,6 +2,7 @@ package ingot.sim;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import ingot.boot.BaseIso;
 import ingot.boot.BootFile;
 import ingot.fleet.Digests;
 import ingot.fleet.Profile;
@@ -18,6 +19,7 @@ public final class Placeholders {
     /** Each is long enough to take more than one TFTP block. */
     public static void writeBootFiles(Path directory) throws IOException {
         Files.createDirectories(directory);
+        Files.write(directory.resolve(BaseIso.NAME), VirtualCd.placeholder());
         for (BootFile file : BootFile.values()) {
             Files.writeString(file.in(directory), ("A placeholder for " + file.fileName + ".\n").repeat(48));
         }

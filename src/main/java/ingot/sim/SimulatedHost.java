@@ -82,6 +82,17 @@ public final class SimulatedHost {
         return Manifests.host(slot, machine, bmc.address, more);
     }
 
+    /** The same, with an address that asks for virtual media. */
+    public String yamlForMedia(String... more) {
+        BmcAddress at = bmc.address;
+        return Manifests.host(
+                slot,
+                machine,
+                new BmcAddress(
+                        at.protocol(), at.host(), at.port(), at.systemPath(), BmcAddress.BootMethod.VIRTUAL_MEDIA),
+                more);
+    }
+
     public void set(Fault fault) {
         if ((fault == Fault.WRONG_FINGERPRINT && slot.protocol() != Protocol.REDFISH)
                 || (fault == Fault.WRONG_SYSTEM_PATH && slot.protocol() == Protocol.IPMI)) {

@@ -1,5 +1,6 @@
 package ingot.sim;
 
+import ingot.boot.BaseIso;
 import ingot.boot.KeyValues;
 import ingot.boot.http.TlsIdentity;
 import io.vertx.core.Future;
@@ -9,6 +10,8 @@ import io.vertx.core.http.HttpClientResponse;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.RequestOptions;
 import java.net.URI;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
@@ -20,6 +23,18 @@ record WebClient(Boot boot) {
 
     Future<String> text(String url) {
         return open(HttpMethod.GET, url).compose(request -> request.send().compose(this::text));
+    }
+
+    /** Fails unless the server answers with just that sector, as a BMC does. */
+    Future<ByteBuffer> sector(String url, long at) {
+        return open(HttpMethod.GET, url)
+                .compose(request -> request.putHeader("Range", "bytes=" + at + "-" + (at + BaseIso.SECTOR - 1))
+                        .send()
+                        .compose(response -> response.body()
+                                .compose(body -> response.statusCode() == 206 && body.length() == BaseIso.SECTOR
+                                        ? Future.succeededFuture(
+                                                ByteBuffer.wrap(body.getBytes()).order(ByteOrder.LITTLE_ENDIAN))
+                                        : Future.failedFuture("HTTP status " + response.statusCode()))));
     }
 
     /** Gives the body's SHA-256 without keeping the body. */

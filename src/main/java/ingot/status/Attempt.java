@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param host the name when it began, which its tokens and its stamp keep through a rename
  * @param wasRunning it ran something of its own, so it is shut down gently, and started again if nothing is written
+ * @param media present if its installer boots from virtual media, until the installed system has called in
  */
 public record Attempt(
         String id,
@@ -16,7 +17,28 @@ public record Attempt(
         Step step,
         Anchor machine,
         boolean wasRunning,
-        @Nullable Permit permit) {
+        @Nullable Permit permit,
+        @Nullable Media media) {
+    public Attempt(
+            String id,
+            String host,
+            Purpose purpose,
+            Step step,
+            Anchor machine,
+            boolean wasRunning,
+            @Nullable Permit permit) {
+        this(id, host, purpose, step, machine, wasRunning, permit, null);
+    }
+
+    /**
+     * The network of an installer that boots from virtual media. It is recorded so that the ISO's bytes never change.
+     *
+     * @param address with its prefix length; absent for DHCP
+     */
+    public record Media(
+            @Nullable String address,
+            @Nullable String gateway,
+            @Nullable Integer vlan) {}
 
     public enum Purpose {
         INSTALL,
@@ -62,10 +84,19 @@ public record Attempt(
     }
 
     public Attempt at(Step next) {
-        return new Attempt(id, host, purpose, next, machine, wasRunning, permit);
+        return new Attempt(id, host, purpose, next, machine, wasRunning, permit, media);
     }
 
     public Attempt permitting(@Nullable Permit given) {
-        return new Attempt(id, host, purpose, step, machine, wasRunning, given);
+        return new Attempt(id, host, purpose, step, machine, wasRunning, given, media);
+    }
+
+    public Attempt withoutMedia() {
+        return new Attempt(id, host, purpose, step, machine, wasRunning, permit, null);
+    }
+
+    /** Whether it is still to start the installer from virtual media, or runs that installer. */
+    public boolean needsMedia() {
+        return media != null && active() && purpose != Purpose.BOOT;
     }
 }

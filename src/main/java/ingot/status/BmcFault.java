@@ -14,6 +14,8 @@ public record BmcFault(Kind kind, String detail) {
         SYSTEM_NOT_FOUND,
         /** Passes by itself, such as a full session table. */
         BUSY,
+        /** It has no virtual CD drive, or no licence for it. */
+        NO_MEDIA,
         /** It answered with an error, or with something that can't be used. */
         REJECTED
     }

@@ -71,7 +71,10 @@ public final class CommitMessage {
                 && record.reason().kind == Reason.Kind.UNDER_WAY) {
             return switch (record.stage()) {
                 case BMC -> record.failure() == null ? "starting" : "trying again";
-                case NETWORK_BOOT -> "booting from the network";
+                case NETWORK_BOOT ->
+                    record.attempt() != null && record.attempt().media() != null
+                            ? "booting from virtual media"
+                            : "booting from the network";
                 case INSTALL -> record.reason() == Reason.ERASING ? "being erased" : "installing";
                 case FIRST_BOOT -> "booting from disk";
                 case JOIN -> record.reason() == Reason.WAITING_FOR_CLUSTER ? "waiting for the cluster" : "joining";

@@ -7,7 +7,10 @@ import ingot.fleet.BootFallback;
 import ingot.fleet.Network;
 import org.jspecify.annotations.Nullable;
 
-/** What the host's document said when it was last valid. The boot service answers from this while it is not. */
+/**
+ * What the host's document said when it was last valid. The boot service answers from this while it is not.
+ * An ISO's network is in its {@link Attempt} instead, since that must not follow the document.
+ */
 public record Declared(
         String file,
         @Nullable String rack,

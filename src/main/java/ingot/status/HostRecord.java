@@ -74,6 +74,8 @@ public record HostRecord(
         OWED_POWER,
         /** Its BMC has a new address, and nothing that answers there is known of its machine. */
         OTHER_MACHINE,
+        /** Its BMC may hold an ISO of ingot's. */
+        MEDIA_INSERTED,
         /** It is being brought to its declared power. */
         SWITCHING,
         /** It was switched off by hand twice within an hour. */

@@ -65,6 +65,15 @@ public enum Reason {
     INSTALLER_NEVER_CALLED(
             Kind.FAULT,
             "Check that the port above --boot-listen is open, and that the installer has a driver for the NIC: ingot console {host}"),
+    ISO_NOT_FETCHED(
+            Kind.FAULT,
+            "Check that the BMC's own network reaches the port of --boot-listen, and that the BMC may mount media over plain HTTP."),
+    ISO_NOT_BOOTED(
+            Kind.FAULT,
+            "Check that the firmware may boot from the virtual CD, and watch it boot: ingot console {host}. For a slow BMC, raise timeouts.networkBoot in the Fleet."),
+    ISO_INSTALLER_SILENT(
+            Kind.FAULT,
+            "Check the cable, the switch port's VLAN, bootMac and address in {file}, and that the port above --boot-listen is open. Watch it boot: ingot console {host}"),
     NO_DISK_VISIBLE(
             Kind.FAULT,
             "Check the disks' cables, and that the RAID controller offers a volume or passes disks through."),
@@ -118,6 +127,7 @@ public enum Reason {
     IMAGE_CHECKSUM_WRONG(Kind.OURS, "Correct image.checksum in the profile, or replace the image."),
     IMAGE_UNSUPPORTED(Kind.OURS, "Point the profile at a whole disk image, raw or qcow2: plain, gz, xz, zst or bz2."),
     BOOT_SERVICE_OFF(Kind.OURS, "Start the daemon with --boot-listen, and with the installer in --boot-files."),
+    ISO_MISSING(Kind.OURS, "Run deploy/installer/build again, into the directory of --boot-files."),
     GIT_UNREACHABLE(Kind.OURS, "Bring the repository back; no install starts without it."),
     STATUS_NOT_WRITABLE(Kind.OURS, "Let the daemon push to the branch, or start it with --status-branch."),
 
@@ -163,6 +173,9 @@ public enum Reason {
             "To accept this host as it is, set state: adopted. To wipe it, set takeover: true and reinstall: {next} in {file}."),
     INSTALL_ABANDONED(Kind.NEEDS_PERSON, "Set reinstall: {next} in {file} to install it again."),
     SECURE_BOOT_ON(Kind.NEEDS_PERSON, "Switch Secure Boot off in the firmware; ingot's loader is not signed."),
+    VIRTUAL_MEDIA_UNAVAILABLE(
+            Kind.NEEDS_PERSON,
+            "License or enable the BMC's virtual media and run ingot retry {host}, or boot from the network: begin bmc.address in {file} with redfish://"),
     ADDRESS_MISSING(Kind.NEEDS_PERSON, "Set both address and bootMac in {file}."),
     CONFIRMATION_NEEDED(Kind.NEEDS_PERSON, "Review it with ingot plan, then run ingot confirm, or revert the change."),
     INSTALLS_CANCELLED(Kind.NEEDS_PERSON, "Mend the failed hosts and run ingot retry --all, or exclude them."),
@@ -257,6 +270,7 @@ public enum Reason {
             case LOGIN_REFUSED -> BMC_AUTH_REFUSED;
             case SYSTEM_NOT_FOUND -> BMC_SYSTEM_NOT_FOUND;
             case BUSY -> BMC_BUSY;
+            case NO_MEDIA -> VIRTUAL_MEDIA_UNAVAILABLE;
             case REJECTED -> BMC_ERROR;
         };
     }

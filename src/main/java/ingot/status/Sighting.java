@@ -8,7 +8,9 @@ public enum Sighting {
     RELAYED_FROM_ELSEWHERE("Its request was relayed from a network that doesn't hold its address."),
     LOADER_FETCHED("It fetched the loader."),
     SCRIPT_FETCHED("It fetched the boot script."),
-    KERNEL_FETCHED("It fetched the kernel.");
+    KERNEL_FETCHED("It fetched the kernel."),
+    ISO_OPENED("Its BMC opened the ISO."),
+    ISO_READ("Its BMC read the installer from the ISO.");
 
     public final String text;
 

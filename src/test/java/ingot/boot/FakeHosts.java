@@ -29,6 +29,7 @@ public final class FakeHosts implements BootHosts {
     public static final Mac MAC = new Mac("52:54:00:00:00:01");
     public static final String ATTEMPT = "a1";
     public static final String TOKEN = "70ce";
+    public static final String ISO_KEY = "150c";
     public static final String FIRST_BOOT_TOKEN = "f1b0";
 
     public final List<String> sightings = new CopyOnWriteArrayList<>();
@@ -40,6 +41,7 @@ public final class FakeHosts implements BootHosts {
     public final Map<Mac, BmcSpec.Lease> bmcLeases = new ConcurrentHashMap<>();
 
     public volatile boolean admitting = true;
+    public volatile @Nullable BootIso iso;
 
     private final Map<Mac, BootHost> hosts = new ConcurrentHashMap<>();
 
@@ -107,6 +109,16 @@ public final class FakeHosts implements BootHosts {
     @Override
     public void saw(Mac mac, Sighting sighting) {
         sightings.add(mac + " " + sighting);
+    }
+
+    @Override
+    public @Nullable BootIso iso(String attempt, String key) {
+        return attempt.equals(ATTEMPT) && key.equals(ISO_KEY) ? iso : null;
+    }
+
+    @Override
+    public void sawIso(String attempt, Sighting sighting) {
+        sightings.add(attempt + " " + sighting);
     }
 
     @Override

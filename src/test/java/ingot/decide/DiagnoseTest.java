@@ -36,7 +36,7 @@ class DiagnoseTest {
                 FakeHosts.host("node-01", FakeHosts.MAC, FakeHosts.NETWORK),
                 Milestone.INSTALLER_CALLED,
                 new Observed.BootEvidence(sightings, null, true),
-                new Services(1, null, true, null, dhcp, null),
+                new Services(1, null, true, null, null, dhcp, null),
                 Duration.ofMinutes(15));
         assertEquals(reason, finding.reason());
         assertTrue(finding.message().contains(words), finding.message());

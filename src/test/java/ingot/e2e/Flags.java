@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** The flags of the next daemon. The key lies outside the data directory, so that either can be lost alone. */
@@ -26,6 +27,7 @@ final class Flags {
     String statusBranch;
 
     boolean claim;
+    DhcpMode dhcp = DhcpMode.SERVER;
     List<Path> allowedSigners = List.of();
 
     private final Rack rack;
@@ -69,8 +71,7 @@ final class Flags {
                 null,
                 null,
                 Duration.ofMinutes(1));
-        var boot =
-                new BootSettings(LOOPBACK, firstPort, DhcpMode.SERVER, null, rack.bootFiles(), dhcpPort(), tftpPort());
+        var boot = new BootSettings(LOOPBACK, firstPort, dhcp, null, rack.bootFiles(), dhcpPort(), tftpPort());
         return new Settings(git, dataDir, key, rack.secretsDir(), POLL, claim, listen(), boot)
                 .with(new Settings.Guards(allowedSigners, null));
     }
@@ -86,7 +87,7 @@ final class Flags {
                 "--listen=" + listen(),
                 "--boot-listen=" + LOOPBACK + ":" + firstPort,
                 "--boot-files=" + rack.bootFiles(),
-                "--dhcp=server",
+                "--dhcp=" + dhcp.name().toLowerCase(Locale.ROOT),
                 "--dhcp-port=" + dhcpPort(),
                 "--tftp-port=" + tftpPort()));
         if (statusBranch != null) arguments.add("--status-branch=" + statusBranch);

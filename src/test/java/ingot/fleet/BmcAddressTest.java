@@ -142,6 +142,13 @@ class BmcAddressTest {
     }
 
     @Test
+    void aCdTargetIsOneThatBmcsHave() {
+        DesiredState state = read("", "bmc: {address: a, cdTarget: UsbCd}");
+        assertEquals("UsbCd", state.hosts().get("n0").bmc().tuning().cdTarget());
+        assertOneProblem(read("", "bmc: {address: a, cdTarget: cdrom}"), "n0.yaml:6", "write Cd, UsbCd");
+    }
+
+    @Test
     void spellingsOfOneIpv6AddressClash() {
         assertHosts(
                 read(

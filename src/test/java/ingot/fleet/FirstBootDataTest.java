@@ -27,6 +27,9 @@ class FirstBootDataTest {
             a: {members: [525400000009, 525400000009], mode: broadcast} | repeats the MAC
             a: {mac: 525400000001}                               | of the boot port
             a: {members: [525400000001], mode: broadcast}, boot0: {mtu: 9000} | is a member of a
+            boot0: {primary: true}                               | is not a VLAN
+            a: {mac: 525400000009}, b: {vlan: 3, link: a, primary: true} | its link must be boot0
+            a: {vlan: 3, primary: true}, b: {vlan: 4, primary: true} | repeats primary: true of a
             a: {vlan: 4095}                                      | from 1 to 4094
             a: {link: boot0}                                     | has a link and no vlan
             a: {vlan: 3, link: bond0}                            | such as boot0
@@ -67,7 +70,12 @@ class FirstBootDataTest {
                 List.of(
                         new Interface("bond0", null, bond, null, 9000, List.of()),
                         new Interface(
-                                "san", null, null, new Interface.Vlan(7, "bond0"), null, List.of("192.0.2.9/24"))),
+                                "san",
+                                null,
+                                null,
+                                new Interface.Vlan(7, "bond0", false),
+                                null,
+                                List.of("192.0.2.9/24"))),
                 state.hosts().get("n1").interfaces());
         assertEquals(List.of(), state.hosts().get("n2").interfaces());
         assertEquals(List.of(), state.hosts().get("n3").interfaces());

@@ -74,12 +74,12 @@ final class BmcLink implements Bmc {
 
     @Override
     public CompletionStage<Void> insertMedia(URI url) {
-        return CompletableFuture.failedFuture(new BmcException(BmcFault.Kind.REJECTED, "It has no virtual media."));
+        return change("insert", () -> server.setMedia(url));
     }
 
     @Override
     public CompletionStage<Void> ejectMedia() {
-        return CompletableFuture.completedFuture(null);
+        return change("eject", () -> server.setMedia(null));
     }
 
     private CompletionStage<Void> change(Object what, Runnable effect) {

@@ -92,6 +92,17 @@ final class DaemonProcess implements Loop, Listener, Images {
                 clusters,
                 () -> null,
                 mac -> URI.create("http://192.0.2.9/" + mac),
+                new Ports.Isos() {
+                    @Override
+                    public String obstacle() {
+                        return null;
+                    }
+
+                    @Override
+                    public URI url(String attempt, String key) {
+                        return URI.create("http://boot.test/" + attempt + "/" + key);
+                    }
+                },
                 this);
         engine = new Engine(ports, new Options(Duration.ofSeconds(20), claim, DhcpMode.SERVER));
         engine.load()

@@ -91,7 +91,8 @@ final class Person {
         change.accept(wishes);
         SortedMap<String, SourceFile> files = new TreeMap<>(filesOf(forge.main()));
         files.keySet().removeIf(path -> path.startsWith("hosts/"));
-        wishes.forEach((slot, wish) -> files.put("hosts/" + slot + ".yaml", Forge.file(wish.yaml(slot))));
+        wishes.forEach((slot, wish) ->
+                files.put("hosts/" + slot + ".yaml", Forge.file(wish.yaml(slot, world.serverOf(wish).byMedia))));
         files.put("profile.yaml", Forge.file(PROFILE));
         files.put("fleet.yaml", Forge.file(fleet()));
         if (cluster != null) cluster.files().forEach((path, text) -> files.put(path, Forge.file(text)));

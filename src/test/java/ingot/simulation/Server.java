@@ -3,6 +3,7 @@ package ingot.simulation;
 import ingot.bmc.Bmc;
 import ingot.boot.BootHost;
 import ingot.boot.BootHosts;
+import ingot.boot.BootIso;
 import ingot.fleet.Mac;
 import ingot.sim.Fault;
 import ingot.sim.NodeAgent;
@@ -12,12 +13,14 @@ import ingot.status.Inventory;
 import ingot.status.NodeReport;
 import ingot.status.Sighting;
 import ingot.status.Stamp;
+import java.net.URI;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
 /** A machine: its power, its firmware and, above all, what is really on its disks. */
@@ -45,6 +48,12 @@ final class Server {
     final Content[] disks = {Content.BLANK, Content.BLANK};
     boolean on;
     boolean networkFirst;
+    /** Its Host asks for virtual media. */
+    boolean byMedia;
+
+    /** What its virtual CD drive holds. */
+    URI media;
+
     boolean noLink;
     boolean deadBmc;
     boolean untrustedBmc;
@@ -74,6 +83,7 @@ final class Server {
     private final World world;
     private Bmc.BootDevice once;
     private int life;
+    private boolean runsFromMedia;
     private final Set<Fault> faults = EnumSet.noneOf(Fault.class);
     private NodeAgent started;
 
@@ -147,12 +157,18 @@ final class Server {
     private void stopSystem() {
         running = null;
         life++;
+        runsFromMedia = false;
         if (started != null) started.setRunning(false);
         started = null;
     }
 
     void bootOnce(Bmc.BootDevice device) {
         once = device;
+    }
+
+    void setMedia(URI url) {
+        world.clock.check(!runsFromMedia, () -> "the media of " + this + " was changed under its installer");
+        media = url;
     }
 
     void powerOn() {
@@ -177,8 +193,10 @@ final class Server {
         world.stirred("server " + number + " starts");
         later(world.faults.between(5_000, 20_000), () -> {
             boolean network = once == Bmc.BootDevice.NETWORK || (once == null && networkFirst);
+            boolean cd = media != null && (once == Bmc.BootDevice.CD || (once == null && networkFirst));
             once = null;
-            if (network && !noLink) askForBoot(8);
+            if (cd) askForBoot(8, this::bootCd);
+            else if (network && !noLink) askForBoot(8, this::bootNetwork);
             else bootDisk();
         });
     }
@@ -191,15 +209,34 @@ final class Server {
         });
     }
 
-    private void askForBoot(int tries) {
+    private void askForBoot(int tries, Consumer<BootHosts> boot) {
         DaemonProcess daemon = world.bootServer();
         if (daemon == null || daemon.paused() || world.faults.chance(world.faults.loss)) {
-            if (tries > 1) later(4_000, () -> askForBoot(tries - 1));
+            if (tries > 1) later(4_000, () -> askForBoot(tries - 1, boot));
             else bootDisk();
             return;
         }
+        boot.accept(daemon.engine.bootHosts());
+    }
+
+    private void bootCd(BootHosts desk) {
+        String[] path = media == null ? null : media.getPath().split("/", -1);
+        BootIso iso = path == null ? null : desk.iso(path[1], path[2]);
+        if (iso == null) {
+            bootDisk();
+            return;
+        }
+        desk.sawIso(path[1], Sighting.ISO_READ);
+        // The ISO's installer brings up only the port that it names.
+        if (noLink || !iso.mac().text().equals(mac(number))) return;
+        later(10_000, () -> {
+            runsFromMedia = true;
+            new Guest(world, this, iso.armed().attempt(), iso.armed().token()).install();
+        });
+    }
+
+    private void bootNetwork(BootHosts desk) {
         Mac mac = new Mac(mac(number));
-        BootHosts desk = daemon.engine.bootHosts();
         desk.saw(mac, Sighting.DHCP_AS_UEFI);
         BootHost host = desk.byMac(mac);
         if (host == null || host.armed() == null) {

@@ -36,6 +36,7 @@ final class Story {
     Story(long seed) {
         // Beyond the hosts there is one machine that a typo can hit.
         world = new World(seed, SLOTS + 1);
+        world.mixInMedia(seed);
         dice = world.faults;
         person = world.person;
         kind = seed % 8 == 0 ? Kind.LOSSY : seed % 8 < 3 ? Kind.CALM : Kind.CHAOS;
@@ -136,7 +137,9 @@ final class Story {
             HostRecord record = world.status(wish.name);
             boolean right = server == bad
                     ? record.phase() == Phase.EXCLUDED
-                    : record.phase() == Phase.READY && server.powerOns == 1 && server.installs == 1;
+                    : record.phase() == Phase.READY
+                            && server.powerOns == (server.byMedia ? 2 : 1)
+                            && server.installs == 1;
             if (!right)
                 throw new AssertionError(server + " was started " + server.powerOns + " times, and is " + record);
         }

@@ -58,14 +58,14 @@ final class Wish {
         return state.equals(wanted);
     }
 
-    String yaml(int slot) {
+    String yaml(int slot, boolean byMedia) {
         return """
                 apiVersion: ingot/v1
                 kind: Host
                 metadata: {name: %s}
                 spec:
                   rack: r%d
-                  bmc: {address: "ipmi://bmc%d.test", credentials: bmc}
+                  bmc: {address: "%s://bmc%d.test", credentials: bmc}
                   bootMac: "%s"
                   address: 192.0.2.%d
                   rootDisk: {deviceName: %s}
@@ -77,6 +77,7 @@ final class Wish {
                 %s%s%s""".formatted(
                         name,
                         slot % 2,
+                        byMedia ? "redfish-virtualmedia" : "ipmi",
                         bmcOf,
                         Server.mac(macOf),
                         10 + slot,

@@ -60,7 +60,13 @@ final class World {
         servers = IntStream.range(0, machines)
                 .mapToObj(number -> new Server(this, number))
                 .toList();
+
         kubernetes.witness(clusterOracle::changing);
+    }
+
+    /** In a third of the stories, every other machine boots from virtual media. */
+    void mixInMedia(long seed) {
+        servers.forEach(server -> server.byMedia = seed % 3 == 2 && server.number % 2 == 0);
     }
 
     /** Something has happened that a converged fleet would not do. */

@@ -28,7 +28,7 @@ record VirtualMedia(Wire wire, Session session, Systems systems, Resources resou
             return Failures.rejected("Virtual media needs a whole URL, with its scheme and host.");
         return slots().compose(slots -> {
             if (slots.isEmpty())
-                return Failures.rejected("The BMC has no virtual media that takes a CD or DVD; use network boot.");
+                return unavailable("The BMC has no virtual media that takes a CD or DVD; use network boot.");
             // All of them: the firmware might boot whatever another drive holds.
             return emptyAll(slots).compose(empty -> insert(slots, url, 1));
         });
@@ -184,7 +184,11 @@ record VirtualMedia(Wire wire, Session session, Systems systems, Resources resou
 
     private static Future<Reply> licensed(Reply reply) {
         return reply.complainsOf("(?i)licen[sc]e")
-                ? Failures.rejected("The BMC has no licence for virtual media; install one, or use network boot.")
+                ? unavailable("The BMC has no licence for virtual media; install one, or use network boot.")
                 : Future.succeededFuture(reply);
+    }
+
+    private static <T> Future<T> unavailable(String why) {
+        return Future.failedFuture(new BmcException(Kind.NO_MEDIA, why));
     }
 }

@@ -30,13 +30,14 @@ record Link(
     /** Without it a bond never notices that a member has lost its link. */
     static final int MONITOR_MILLIS = 100;
 
-    /** The Host's {@code address}, or else DHCP, goes to the boot port or to the bond that holds it. */
+    /** The Host's {@code address}, or else DHCP, goes to the primary VLAN, or else to the boot port or its bond. */
     static List<Link> of(Host host) {
         Mac boot = requireNonNull(host.bootMac());
         List<Interface> interfaces = new ArrayList<>(host.interfaces());
         if (interfaces.stream().noneMatch(each -> each.ports().contains(boot))) {
             interfaces.add(0, new Interface(Interface.BOOT, boot, null, null, null, List.of()));
         }
+        Interface.Vlan tagged = host.primaryVlan();
         List<Link> links = new ArrayList<>();
         for (Interface each : interfaces) {
             if (each.bond() != null) {
@@ -47,12 +48,13 @@ record Link(
                     links.add(new Link(name, member, null, null, each.name(), each.mtu(), List.of(), false, null));
                 }
             }
-            boolean primary = each.ports().contains(boot);
+            boolean holdsBoot = each.ports().contains(boot);
+            boolean primary = tagged == null ? holdsBoot : tagged.equals(each.vlan());
             Network network = primary && host.address() != null ? host.network() : null;
             List<String> addresses = new ArrayList<>(each.addresses());
             if (network != null) addresses.add(0, host.address() + "/" + network.prefixLength());
             // A bond keeps the boot port's MAC, and with it the lease.
-            Mac mac = primary ? boot : each.ports().stream().findFirst().orElse(null);
+            Mac mac = holdsBoot ? boot : each.ports().stream().findFirst().orElse(null);
             boolean dhcp = primary && network == null;
             links.add(new Link(each.name(), mac, each.bond(), each.vlan(), null, each.mtu(), addresses, dhcp, network));
         }

@@ -2,9 +2,11 @@ package ingot.boot.http;
 
 import static java.util.Objects.requireNonNullElse;
 
+import ingot.boot.BaseIso;
 import ingot.boot.BootFile;
 import ingot.boot.BootHost;
 import ingot.boot.BootHosts;
+import ingot.boot.BootIso;
 import ingot.boot.image.CachedImage;
 import ingot.boot.image.ImageCache;
 import ingot.fleet.BootFallback;
@@ -30,6 +32,13 @@ record Downloads(Supplier<Endpoint> endpoint, Path files, BootHosts hosts, Image
     private static final Pattern IMAGE =
             Pattern.compile("/images/(\\p{XDigit}{1,128})/(\\p{XDigit}{1,128})/([0-9a-f]{64})");
 
+    private static final Pattern ISO =
+            Pattern.compile("/media/(\\p{XDigit}{1,128})/(\\p{XDigit}{1,128})/" + Pattern.quote(BaseIso.NAME));
+
+    static String isoPath(String attempt, String key) {
+        return "/media/" + attempt + "/" + key + "/" + BaseIso.NAME;
+    }
+
     static String imagePath(String attempt, String token, String sha256) {
         return "/images/" + attempt + "/" + token + "/" + sha256;
     }
@@ -39,6 +48,7 @@ record Downloads(Supplier<Endpoint> endpoint, Path files, BootHosts hosts, Image
         String path = requireNonNullElse(request.path(), "");
         Matcher boot = BOOT.matcher(path);
         Matcher image = IMAGE.matcher(path);
+        Matcher iso = ISO.matcher(path);
         Optional<Mac> mac = boot.matches() ? Mac.parse(boot.group(1)) : Optional.empty();
         if (!request.method().equals(HttpMethod.GET) && !request.method().equals(HttpMethod.HEAD)) {
             request.response().putHeader("Allow", "GET, HEAD");
@@ -46,6 +56,7 @@ record Downloads(Supplier<Endpoint> endpoint, Path files, BootHosts hosts, Image
         } else if (path.equals(Scripts.ENTRY_PATH)) HttpServers.reply(request, 200, Scripts.entry(endpoint.get()));
         else if (path.equals(LOADER_PATH)) FileReply.send(request, BootFile.UEFI_LOADER.in(files), () -> {});
         else if (mac.isPresent()) bootFile(request, mac.get(), boot.group(2));
+        else if (iso.matches()) iso(request, hosts.iso(iso.group(1), iso.group(2)));
         else if (image.matches()) image(request, image.group(1), image.group(2), image.group(3));
         else notFound(request);
     }
@@ -90,6 +101,11 @@ record Downloads(Supplier<Endpoint> endpoint, Path files, BootHosts hosts, Image
         // A daemon that lost its data directory is fetching the image again, so the installer should keep asking.
         if (image == null) HttpServers.reply(request, 503, "The image is not in the cache.\n");
         else FileReply.send(request, image.file(), () -> {});
+    }
+
+    private void iso(HttpServerRequest request, @Nullable BootIso iso) {
+        if (iso == null) notFound(request);
+        else IsoReply.send(request, endpoint.get(), files, hosts, iso);
     }
 
     private static void notFound(HttpServerRequest request) {

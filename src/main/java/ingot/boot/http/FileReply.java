@@ -2,6 +2,7 @@ package ingot.boot.http;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.vertx.core.Future;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpServerResponse;
@@ -27,6 +28,22 @@ final class FileReply {
             HttpServers.reply(request, 404, file.getFileName() + " is missing on the server.\n");
             return;
         }
+        send(
+                request,
+                size,
+                (from, to) -> request.response()
+                        .sendFile(file.toString(), from, to - from)
+                        .onSuccess(sent -> {
+                            if (to == size) onEnd.run();
+                        }));
+    }
+
+    /** Sends the bytes from {@code from} up to {@code to}, and ends the response. */
+    interface Body {
+        Future<Void> send(long from, long to);
+    }
+
+    static void send(HttpServerRequest request, long size, Body body) {
         HttpServerResponse response = request.response().putHeader("Accept-Ranges", "bytes");
         long from = 0;
         long to = size;
@@ -50,10 +67,6 @@ final class FileReply {
             response.end();
             return;
         }
-        boolean toTheEnd = to == size;
-        response.sendFile(file.toString(), from, to - from).onComplete(sent -> {
-            if (sent.failed()) request.connection().close();
-            else if (toTheEnd) onEnd.run();
-        });
+        body.send(from, to).onFailure(cause -> request.connection().close());
     }
 }

@@ -12,6 +12,7 @@ import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpServer;
 import io.vertx.core.http.HttpServerOptions;
 import io.vertx.core.http.HttpServerRequest;
+import java.net.URI;
 import java.security.KeyPair;
 import java.util.function.Supplier;
 import java.util.logging.Level;
@@ -91,6 +92,10 @@ public final class HttpServers {
 
     public static String loaderUrl(String address, int port, Mac mac) {
         return "http://" + address + ":" + port + "/boot/" + BootFile.UEFI_LOADER.pathFor(mac);
+    }
+
+    public static URI isoUrl(String address, int port, String attempt, String key) {
+        return URI.create("http://" + address + ":" + port + Downloads.isoPath(attempt, key));
     }
 
     public int port() {

@@ -1,10 +1,13 @@
 package ingot.boot.http;
 
+import ingot.boot.BaseIso;
 import ingot.boot.BootFile;
 import ingot.boot.BootHost;
+import ingot.boot.BootIso;
 import ingot.fleet.Mac;
+import ingot.status.Attempt;
 
-/** The iPXE scripts. */
+/** The scripts of the loaders: iPXE, and GRUB on the ISO. */
 final class Scripts {
     static final String ENTRY_PATH = "/boot.ipxe";
     static final String NAME = "script.ipxe";
@@ -56,14 +59,7 @@ final class Scripts {
      * DHCP closes the port, and netX then names none.
      */
     static String installer(Endpoint endpoint, Mac mac, BootHost.Armed armed) {
-        String arguments = String.join(
-                " ",
-                "initrd=initrd console=tty0 console=ttyS0,115200",
-                "ingot.server=" + endpoint.tlsServer(),
-                "ingot.pin=" + endpoint.pin(),
-                "ingot.attempt=" + armed.attempt(),
-                "ingot.token=" + armed.token(),
-                "ingot.mac=" + mac);
+        String arguments = "initrd=initrd " + arguments(endpoint, mac, armed);
         return """
                 #!ipxe
                 set port ${netX/ifname}
@@ -80,5 +76,27 @@ final class Scripts {
                         endpoint.plainUrl("/boot/" + BootFile.KERNEL.pathFor(mac)),
                         arguments,
                         endpoint.plainUrl("/boot/" + BootFile.INITRD.pathFor(mac)));
+    }
+
+    /** The ISO's ingot.cfg, which GRUB runs. */
+    static String isoSettings(Endpoint endpoint, BootIso iso) {
+        Attempt.Media network = iso.network();
+        String arguments = arguments(endpoint, iso.mac(), iso.armed())
+                + (network.address() == null ? "" : " ingot.address=" + network.address())
+                + (network.gateway() == null ? "" : " ingot.gateway=" + network.gateway())
+                + (network.vlan() == null ? "" : " ingot.vlan=" + network.vlan());
+        String line = "set arguments='" + arguments + "'";
+        return line + " ".repeat(BaseIso.SECTOR - line.length() - 1) + "\n";
+    }
+
+    private static String arguments(Endpoint endpoint, Mac mac, BootHost.Armed armed) {
+        return String.join(
+                " ",
+                "console=tty0 console=ttyS0,115200",
+                "ingot.server=" + endpoint.tlsServer(),
+                "ingot.pin=" + endpoint.pin(),
+                "ingot.attempt=" + armed.attempt(),
+                "ingot.token=" + armed.token(),
+                "ingot.mac=" + mac);
     }
 }

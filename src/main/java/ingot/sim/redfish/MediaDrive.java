@@ -1,5 +1,7 @@
 package ingot.sim.redfish;
 
+import ingot.sim.Chassis;
+import ingot.sim.Fault;
 import ingot.sim.Quirk;
 import ingot.sim.Vendor;
 import io.vertx.core.json.JsonObject;
@@ -7,11 +9,12 @@ import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** A vendor's virtual CD drive. It holds a URL, and fetches nothing. */
+/** A vendor's virtual CD drive. It holds a URL, which is read when the machine boots. */
 final class MediaDrive implements Function<Call, Response> {
     private static final String INSERT = "/Actions/VirtualMedia.InsertMedia";
     private static final String EJECT = "/Actions/VirtualMedia.EjectMedia";
 
+    private final Chassis chassis;
     private final Vendor vendor;
     private final Function<Call, Response> usual;
     private final String owner;
@@ -22,7 +25,8 @@ final class MediaDrive implements Function<Call, Response> {
     private boolean inserted;
     private boolean ejecting;
 
-    MediaDrive(Vendor vendor, Function<Call, Response> usual) {
+    MediaDrive(Chassis chassis, Vendor vendor, Function<Call, Response> usual) {
+        this.chassis = chassis;
         this.vendor = vendor;
         this.usual = usual;
         owner = vendor.has(Quirk.MEDIA_ON_SYSTEM) ? Tree.SYSTEM : Tree.MANAGER;
@@ -84,15 +88,18 @@ final class MediaDrive implements Function<Call, Response> {
             return Response.error(400, "ActionParameterUnknown");
         if (vendor.has(Quirk.INSERT_NEEDS_PROTOCOL) && !request.containsKey("TransferProtocolType"))
             return Response.error(400, "ActionParameterMissing", "TransferProtocolType");
+        if (chassis.has(Fault.MEDIA_UNLICENSED)) return Response.error(400, "LicenseKeyRequired");
         if (inserted || ejecting) return Response.error(500, "InternalError");
         image = url;
         inserted = true;
+        chassis.setMedia(url);
         return Response.done();
     }
 
     private Response eject() {
         if (!inserted) return Response.error(500, "InternalError");
         inserted = false;
+        chassis.setMedia(null);
         ejecting = vendor.has(Quirk.SLOW_EJECT);
         return Response.done();
     }

@@ -144,7 +144,8 @@ class RecordingsTest extends OnFake {
         String path = row.get("virtual_media_cd");
         if (path == null) {
             assertEquals(
-                    rejected("The BMC has no virtual media that takes a CD or DVD; use network boot."),
+                    new BmcFault(
+                            Kind.NO_MEDIA, "The BMC has no virtual media that takes a CD or DVD; use network boot."),
                     fault(recorded.insertMedia(iso)));
             assertEquals(List.of(), fake.changes());
             return;

@@ -28,7 +28,7 @@ class VirtualMediaTest extends OnFake {
     private static final String CD = "{'MediaTypes': ['CD'], 'Inserted': false}";
     private static final String FULL = "{'MediaTypes': ['CD'], 'Inserted': true, 'Image': 'http://192.0.2.1/old.iso'}";
     private static final BmcFault NONE =
-            rejected("The BMC has no virtual media that takes a CD or DVD; use network boot.");
+            new BmcFault(Kind.NO_MEDIA, "The BMC has no virtual media that takes a CD or DVD; use network boot.");
 
     private void slots(String owner, String... slots) {
         fake.collection(owner, "VirtualMedia", slots);
@@ -219,7 +219,8 @@ class VirtualMediaTest extends OnFake {
         slots(SYSTEM, CD, CD);
         fake.on(route, request -> Answer.error(400, message));
         assertEquals(
-                rejected("The BMC has no licence for virtual media; install one, or use network boot."),
+                new BmcFault(
+                        Kind.NO_MEDIA, "The BMC has no licence for virtual media; install one, or use network boot."),
                 fault(bmc.insertMedia(ISO)));
         assertEquals(List.of(), fake.heard("POST " + SECOND + "/Insert"));
     }

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import ingot.fleet.Host;
 import java.io.IOException;
 import java.util.Base64;
 import java.util.HashMap;
@@ -115,5 +116,16 @@ class RenderingTest {
         assertEquals("n1\n", decoded(config.at("/storage/files/0/contents/source")));
         assertTrue(config.at("/systemd/units/0/enabled").asBoolean());
         assertTrue(config.at("/systemd/units/0/contents").asText().contains("/bin/sh /etc/ingot/call-home call\n"));
+    }
+
+    @Test
+    void aPrimaryVlanTakesTheAddressFromTheBootPort() throws IOException {
+        Host host = Declared.of("interfaces: {prod: {vlan: 100, primary: true}}\n" + Declared.ADDRESS)
+                .host();
+        assertEquals(
+                List.of("boot0 [] null false", "prod [192.0.2.101/24] 192.0.2.1 false"),
+                Link.of(host).stream()
+                        .map(link -> link.name() + " " + link.addresses() + " " + link.gateway() + " " + link.dhcp())
+                        .toList());
     }
 }

@@ -1,0 +1,80 @@
+package ingot.boot;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+
+/**
+ * The ISO of the boot files. Its {@code ingot.cfg} is one sector, in place of which each attempt's settings are served.
+ *
+ * @param settingsAt where that sector begins
+ */
+public record BaseIso(Path file, long size, long settingsAt) {
+    public static final String NAME = "ingot.iso";
+    public static final String SETTINGS = "INGOT.CFG;1";
+    public static final int SECTOR = 2048;
+
+    // Offsets from ECMA-119: of the volume descriptor, within it, and within a directory record.
+    public static final int DESCRIPTOR_AT = 16 * SECTOR;
+    public static final int VOLUME_SECTORS = 80;
+    public static final int ROOT_RECORD = 156;
+    public static final int EXTENT = 2;
+    public static final int LENGTH = 10;
+    public static final int NAME_LENGTH = 32;
+
+    /** Reads two sectors, each time, so a new build takes effect at once. The exception's message is for people. */
+    public static BaseIso in(Path directory) throws IOException {
+        Path file = directory.resolve(NAME).toAbsolutePath();
+        if (!Files.isRegularFile(file) || !Files.isReadable(file))
+            throw new IOException("The daemon's --boot-files lacks " + NAME + ", which virtual media needs.");
+        try (var iso = new RandomAccessFile(file.toFile(), "r")) {
+            ByteBuffer descriptor = sector(iso, DESCRIPTOR_AT);
+            if (!text(descriptor, 1, 5).equals("CD001")) throw unusable("is not an ISO");
+            if (iso.length() < bytes(descriptor, VOLUME_SECTORS)) throw new EOFException();
+            long settingsAt = settingsIn(sector(iso, bytes(descriptor, ROOT_RECORD + EXTENT)))
+                    .orElseThrow(() -> unusable("has no ingot.cfg of " + SECTOR + " bytes"));
+            if (iso.length() < settingsAt + SECTOR) throw new EOFException();
+            return new BaseIso(file, iso.length(), settingsAt);
+        } catch (EOFException e) {
+            throw unusable("is cut short");
+        }
+    }
+
+    /** Where the settings are, by the first sector of the root directory, in little-endian order. */
+    public static Optional<Long> settingsIn(ByteBuffer root) {
+        int last = SECTOR - NAME_LENGTH - 1 - SETTINGS.length();
+        for (int at = 0; at <= last && root.get(at) != 0; at += Byte.toUnsignedInt(root.get(at))) {
+            if (root.get(at + NAME_LENGTH) == SETTINGS.length()
+                    && text(root, at + NAME_LENGTH + 1, SETTINGS.length()).equals(SETTINGS)
+                    && root.getInt(at + LENGTH) == SECTOR) return Optional.of(bytes(root, at + EXTENT));
+        }
+        return Optional.empty();
+    }
+
+    /** A field that counts sectors, as bytes. */
+    public static long bytes(ByteBuffer sector, int field) {
+        return Integer.toUnsignedLong(sector.getInt(field)) * SECTOR;
+    }
+
+    private static ByteBuffer sector(RandomAccessFile iso, long at) throws IOException {
+        byte[] sector = new byte[SECTOR];
+        iso.seek(at);
+        iso.readFully(sector);
+        return ByteBuffer.wrap(sector).order(ByteOrder.LITTLE_ENDIAN);
+    }
+
+    private static String text(ByteBuffer sector, int at, int length) {
+        return US_ASCII.decode(sector.slice(at, length)).toString();
+    }
+
+    private static IOException unusable(String why) {
+        return new IOException(NAME + " in the daemon's --boot-files " + why + ".");
+    }
+}
