@@ -46,12 +46,24 @@ report_disk() (
     say "$1: $(($(size_of "$1") / MIB)) MiB, data=$data"
 )
 
+report_machine() (
+    field manufacturer "$(dmi sys_vendor)"
+    field model "$(dmi product_name)"
+    field bios "$(dmi bios_version)"
+    field cpus "$(cat /sys/devices/system/cpu/cpu[0-9]*/topology/physical_package_id | sort -u | wc -l)"
+    field memory "$(awk '$1 == "MemTotal:" { print int($2 / 1024) }' /proc/meminfo)"
+    for port in /sys/class/net/*; do
+        if [ -e "$port/device" ]; then field mac "$(cat "$port/address")"; fi
+    done
+)
+
 report() (
     begin_body
     if is_uefi; then field mode uefi; else field mode bios; fi
     for part in product board chassis; do field serial "$(dmi "${part}_serial")"; done
     field first-boot ignition
     field uuid "$(dmi product_uuid)"
+    report_machine
     # A locked or faulty disk is reported too. Left out, it would make another the only one, and escape `erase: all`.
     while read -r disk sectors _; do
         if [ "$sectors" = 0 ]; then say "leaving out $disk: it has no size"; else report_disk "$disk"; fi

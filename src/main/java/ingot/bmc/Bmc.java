@@ -3,9 +3,13 @@ package ingot.bmc;
 import ingot.fleet.BmcSpec;
 import ingot.fleet.BootMode;
 import ingot.secrets.Credentials;
+import ingot.status.BiosReading;
 import ingot.status.Inventory;
 import ingot.status.Power;
+import ingot.status.Vitals;
 import java.net.URI;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Consumer;
 
@@ -19,7 +23,18 @@ public interface Bmc {
     /** After this many inventories in a row have failed on a part, it is left out: power control waits for one. */
     int INSISTENT_INVENTORIES = 3;
 
-    CompletionStage<Power> power();
+    /** Costs one request, once the driver has logged in and found its system. */
+    CompletionStage<Vitals> vitals();
+
+    default CompletionStage<Power> power() {
+        // Not thenApply, which would wrap the BmcException.
+        var power = new CompletableFuture<Power>();
+        var unused = vitals().whenComplete((vitals, error) -> {
+            if (error == null) power.complete(vitals.power());
+            else power.completeExceptionally(error);
+        });
+        return power;
+    }
 
     /** Fails only if the machine itself can't be read; lesser holes are left empty. */
     CompletionStage<Inventory> inventory();
@@ -40,6 +55,12 @@ public interface Bmc {
 
     /** Empties the virtual CD drives. Succeeds if they are empty already, or there are none. */
     CompletionStage<Void> ejectMedia();
+
+    /** Compares these attributes with the BIOS's. */
+    CompletionStage<BiosReading> bios(Map<String, String> declared);
+
+    /** Stages those that differ for the next boot, and restarts nothing. A refusal is part of the reading. */
+    CompletionStage<BiosReading> stageBios(Map<String, String> declared);
 
     CompletionStage<Diagnosis> diagnose();
 

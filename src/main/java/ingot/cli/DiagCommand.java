@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import ingot.bmc.Diagnosis;
 import ingot.daemon.HostReport;
+import ingot.status.FirmwareVersions;
 import ingot.status.Hardware;
 import ingot.status.HostRecord;
 import ingot.status.Power;
@@ -67,6 +68,13 @@ final class DiagCommand implements Callable<Integer> {
         status.conditions().stream()
                 .filter(condition -> condition.reason() != status.reason())
                 .forEach(c -> row(out, "Condition", c.reason() + ": " + c.message() + " " + c.remedy()));
+        FirmwareVersions firmware = status.firmware();
+        if (firmware != null)
+            row(
+                    out,
+                    "Firmware",
+                    "BIOS " + requireNonNullElse(firmware.bios(), "unknown") + ", BMC "
+                            + requireNonNullElse(firmware.bmc(), "unknown"));
         row(out, "BMC", requireNonNullElse(report.bmcAddress(), "not declared"));
         if (report.bmcFault() != null)
             row(out, "", "It can't be asked. " + report.bmcFault().detail());

@@ -21,6 +21,8 @@ public sealed interface Action {
     enum Request implements Action {
         READ_POWER,
         READ_INVENTORY,
+        READ_BIOS,
+        STAGE_BIOS,
         BOOT_NETWORK_ONCE,
         /** UEFI HTTP boot, from a URL that the BMC is given. */
         BOOT_URL_ONCE,
@@ -35,7 +37,7 @@ public sealed interface Action {
         SHUT_DOWN;
 
         public boolean changes() {
-            return this != READ_POWER && this != READ_INVENTORY;
+            return this != READ_POWER && this != READ_INVENTORY && this != READ_BIOS;
         }
 
         boolean changesPower() {

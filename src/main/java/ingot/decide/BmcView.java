@@ -1,9 +1,12 @@
 package ingot.decide;
 
+import ingot.fleet.Host;
+import ingot.status.BiosReading;
 import ingot.status.BmcFault;
 import ingot.status.Hardware;
 import ingot.status.Inventory;
 import ingot.status.Power;
+import ingot.status.Vitals;
 import java.time.Duration;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +32,8 @@ public record BmcView(
         Instant faultSince,
         Instant askedAt,
         boolean news,
-        @Nullable Sent sent) {
+        @Nullable Sent sent,
+        Survey survey) {
 
     /** So many failures in a row, and a BMC counts as lost. */
     static final int PATIENCE = 3;
@@ -48,7 +52,7 @@ public record BmcView(
     }
 
     public static BmcView begin(Passwords passwords, @Nullable String secretMissing, Instant now) {
-        return new BmcView(passwords, secretMissing, null, null, null, 0, now, now, false, null);
+        return new BmcView(passwords, secretMissing, null, null, null, 0, now, now, false, null, Survey.NONE);
     }
 
     /** A keyed digest of the whole secret. */
@@ -57,11 +61,34 @@ public record BmcView(
     }
 
     public BmcView with(Passwords next) {
-        return new BmcView(next, secretMissing, power, inventory, fault, faults, faultSince, askedAt, news, sent);
+        return new BmcView(
+                next, secretMissing, power, inventory, fault, faults, faultSince, askedAt, news, sent, survey);
     }
 
     public BmcView read(Power reading, Instant now) {
         return answered(new Seen<>(reading, now), inventory, sent, now);
+    }
+
+    public BmcView read(Vitals reading, Instant now) {
+        return read(reading.power(), now).with(survey.read(reading, now));
+    }
+
+    public BmcView read(Host host, Action.Request request, BiosReading reading, Instant now) {
+        return with(survey.read(host, request, reading, now));
+    }
+
+    /** Trouble with the BIOS alone does not make a BMC lost. */
+    public BmcView failed(Host host, Action.Request request, BmcFault why, Instant now) {
+        boolean ofBios = request == Action.Request.READ_BIOS || request == Action.Request.STAGE_BIOS;
+        if (!ofBios) return failed(request, why, now);
+        return why.kind() == BmcFault.Kind.LOGIN_REFUSED
+                ? failed(Action.Request.READ_POWER, why, now)
+                : with(survey.failed(host, request, why, now));
+    }
+
+    private BmcView with(Survey next) {
+        return new BmcView(
+                passwords, secretMissing, power, inventory, fault, faults, faultSince, askedAt, news, sent, next);
     }
 
     public BmcView read(Inventory reading, Instant now) {
@@ -90,7 +117,8 @@ public record BmcView(
                 faults == 0 ? now : faultSince,
                 now,
                 true,
-                request.changes() ? new Sent(request, now, why) : sent);
+                request.changes() ? new Sent(request, now, why) : sent,
+                survey);
     }
 
     /** After a decision. If it began a new deadline, the commands of the old one no longer count. */
@@ -106,11 +134,12 @@ public record BmcView(
                 faultSince,
                 askedAt,
                 false,
-                newDeadline ? null : sent);
+                newDeadline ? null : sent,
+                survey);
     }
 
     private BmcView answered(
             @Nullable Seen<Power> newPower, @Nullable Seen<Inventory> newInventory, @Nullable Sent last, Instant now) {
-        return new BmcView(passwords, secretMissing, newPower, newInventory, null, 0, now, now, true, last);
+        return new BmcView(passwords, secretMissing, newPower, newInventory, null, 0, now, now, true, last, survey);
     }
 }

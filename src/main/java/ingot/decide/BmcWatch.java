@@ -7,7 +7,6 @@ import ingot.status.BmcFault;
 import ingot.status.Condition;
 import ingot.status.Failure;
 import ingot.status.Finding;
-import ingot.status.Hardware;
 import ingot.status.HostRecord.Mark;
 import ingot.status.Milestone;
 import ingot.status.Phase;
@@ -77,13 +76,14 @@ public final class BmcWatch {
         } else if (trouble == null && bmc.power() != null && bmc.inventory() != null) {
             t.condition(Condition.BMC_REACHABLE, null);
             t.r.reach(Milestone.BMC_REACHED);
-            t.r.hardware = merged(t.r.hardware, bmc.inventory().value().hardware());
+            Inspection.take(t, bmc.inventory().value());
             // A reading from before the last attempt's end says nothing of what the installer did then.
             if (bmc.power().within(RECENT, t.now)) t.r.power = bmc.power().value();
             if (t.r.power == Power.OFF && !t.r.marks.contains(Mark.SWITCHING)) t.r.marks.remove(Mark.POWERED_BY_INGOT);
         }
         if (bmc.power() == null) return ask(t, Request.READ_POWER);
-        if (bmc.inventory() == null) return ask(t, Request.READ_INVENTORY);
+        if (bmc.inventory() == null || !bmc.inventory().within(Inspection.INVENTORY_LIFE, t.now))
+            return ask(t, Request.READ_INVENTORY);
         boolean switchingItselfOff = t.r.power == Power.ON
                 && t.r.attempt != null
                 && Attempts.parting(t.r, t.r.attempt) == Reply.Simple.POWER_OFF
@@ -173,23 +173,5 @@ public final class BmcWatch {
                 || reason == Reason.BMC_AUTH_REFUSED
                 || reason == Reason.BMC_TLS_UNTRUSTED
                 || reason == Reason.BMC_SYSTEM_NOT_FOUND;
-    }
-
-    /** A hole in one reading erases nothing that was known, unless this is another machine. */
-    private static Hardware merged(Hardware known, Hardware read) {
-        if (read.serial() != null && known.serial() != null && !read.serial().equals(known.serial())) return read;
-        return new Hardware(
-                either(read.manufacturer(), known.manufacturer()),
-                either(read.model(), known.model()),
-                either(read.serial(), known.serial()),
-                either(read.uuid(), known.uuid()),
-                either(read.cpus(), known.cpus()),
-                either(read.memoryGiB(), known.memoryGiB()),
-                read.macs().isEmpty() ? known.macs() : read.macs(),
-                read.disks().isEmpty() ? known.disks() : read.disks());
-    }
-
-    private static <T> @Nullable T either(@Nullable T first, @Nullable T second) {
-        return first != null ? first : second;
     }
 }

@@ -39,6 +39,7 @@ public final class Decide {
 
     private static Action betweenAttempts(Turn t, Host host) {
         Action poll = MediaBoot.ejectLeftover(t, BmcWatch.routine(t, host));
+        if (!BiosRules.apply(host)) BiosRules.forget(t);
         if (Upkeep.followBmc(t, host)) return t.restart();
         HostRecord record = t.r.build();
         Grounds grounds = Grounds.of(host, record);
@@ -61,6 +62,8 @@ public final class Decide {
                 || !record.has(Mark.WAS_READY)
                 || !record.progress().atLeast(Milestone.BMC_REACHED);
         if (needsBmc && !record.bmcAnswers()) return BmcWatch.awaitAnswer(t, host, poll);
+        Action bios = BiosRules.tend(t, host, poll);
+        if (bios != null) return bios;
         if (grounds != null || mustBoot) return Starting.start(t, host, grounds, poll);
         return PowerRules.keep(t, host, poll);
     }

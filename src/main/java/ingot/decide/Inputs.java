@@ -11,6 +11,7 @@ import ingot.fleet.Host;
 import ingot.fleet.Interface;
 import ingot.fleet.Mac;
 import ingot.fleet.Member;
+import ingot.fleet.Needs;
 import ingot.fleet.Network;
 import ingot.fleet.Profile;
 import ingot.fleet.RootDisk;
@@ -85,6 +86,9 @@ final class Inputs {
     /** All that could make a failed host succeed. */
     static String ofDocuments(Host host, DesiredState desired) {
         String own = ofDocuments(host, desired.profileOf(host));
+        Needs.Requires least = host.needs().requires();
+        if (!host.needs().equals(Needs.NONE))
+            own = digest(own, host.needs().bios(), least.cpus(), least.memoryGiB(), least.disks(), least.diskGiB());
         Cluster cluster = host.member() == null
                 ? null
                 : desired.clusters().get(host.member().cluster());

@@ -25,6 +25,7 @@ public record Plan(
         DRAIN,
         POWER_OFF,
         POWER_ON,
+        STAGE_BIOS,
         FORGET,
         RENAME,
         HOLD

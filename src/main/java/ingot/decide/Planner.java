@@ -112,6 +112,9 @@ final class Planner {
             Step step = step(name, record, cancelledBy, held.contains(name), undecided);
             step = outlook.qualify(name, step, held.contains(name));
             if (step != null) steps.add(step);
+            Host host = desired.hosts().get(name);
+            Step bios = host == null ? null : BiosFindings.step(host, requireNonNull(records.get(name)), record);
+            if (bios != null) steps.add(bios);
         });
         steps.sort(Comparator.comparing(Step::action).thenComparing(Step::host));
         Set<String> touched = steps.stream().map(Step::host).collect(Collectors.toSet());

@@ -1,11 +1,14 @@
 package ingot.decide;
 
 import ingot.fleet.DesiredState;
+import ingot.fleet.Host;
+import ingot.status.BiosReading;
 import ingot.status.HostRecord;
 import ingot.status.ImageState;
 import ingot.status.Inventory;
 import ingot.status.Power;
 import java.time.Instant;
+import java.util.List;
 
 /** Runs {@link Decide} for one host on assumptions: its BMC answers, its image is good, and Git is up. */
 final class Rehearsal {
@@ -26,6 +29,9 @@ final class Rehearsal {
         BmcView bmc = BmcView.begin(
                 start.failure() == null ? "" : start.failure().inputs().secret(), null, now);
         if (power != Power.UNKNOWN) bmc = bmc.read(power, now).read(new Inventory(start.hardware(), false), now);
+        Host host = desired.hosts().get(name);
+        if (host != null)
+            bmc = bmc.read(host, Action.Request.READ_BIOS, new BiosReading(List.of(), null, false, null), now);
         Observed observed = new Observed(bmc, now, Observed.BootEvidence.NONE, true, true);
         HostRecord record = start;
         for (int round = 0; round < ROUNDS; round++) {

@@ -22,13 +22,18 @@ import ingot.status.Stage;
 import ingot.status.Text;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** All that must hold before a host is rebooted. */
 final class Starting {
     /** The identity that the installer is checked against is never older than this. */
     private static final Duration INVENTORY_AGE = Duration.ofMinutes(5);
+
+    /** Only a new inventory ends these. */
+    private static final Set<Reason> FROM_INVENTORY = EnumSet.of(Reason.SECURE_BOOT_ON, Reason.REQUIREMENTS_NOT_MET);
 
     private Starting() {}
 
@@ -54,7 +59,7 @@ final class Starting {
                     obstacle.reason().kind == Reason.Kind.UNDER_WAY ? Phase.PENDING : Phase.BLOCKED,
                     Stage.BMC,
                     obstacle);
-            boolean recheck = obstacle.reason() == Reason.SECURE_BOOT_ON
+            boolean recheck = FROM_INVENTORY.contains(obstacle.reason())
                     && poll == Action.Request.READ_POWER
                     && !inventoryWithin(t, t.policy.powerCheckEvery());
             return recheck && t.bmc.power() != null ? Action.Request.READ_INVENTORY : poll;
@@ -69,7 +74,7 @@ final class Starting {
                 || !power.within(BmcWatch.RECENT, t.now)
                 || !inventoryWithin(t, INVENTORY_AGE)
                 || t.bmc.fault() != null) {
-            if (t.r.reason != Reason.WAITING_FOR_SLOT && t.r.reason != Reason.SECURE_BOOT_ON) showChecking(t);
+            if (t.r.reason != Reason.WAITING_FOR_SLOT && !FROM_INVENTORY.contains(t.r.reason)) showChecking(t);
             return BmcWatch.ask(
                     t,
                     power != null && !inventoryWithin(t, INVENTORY_AGE)
@@ -140,6 +145,10 @@ final class Starting {
                     Reason.SECURE_BOOT_ON,
                     "The BMC says that Secure Boot is on, so the firmware would refuse the loader.");
         }
+        Finding unfit = grounds == Grounds.RETIRED || t.bmc.inventory() == null
+                ? null
+                : Requirements.beforeReboot(host, t.bmc.inventory().value().hardware());
+        if (unfit != null) return unfit;
         Services services = t.in.services();
         if (services.boot() != null) return new Finding(Reason.BOOT_SERVICE_OFF, services.boot());
         if (services.iso() != null && MediaBoot.declared(host) != null)

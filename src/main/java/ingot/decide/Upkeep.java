@@ -72,6 +72,7 @@ final class Upkeep {
     }
 
     private static void forgetMachine(Turn t) {
+        Inspection.forget(t);
         t.r.hardware = Hardware.UNKNOWN;
         t.r.power = Power.UNKNOWN;
         t.r.powerReached = null;

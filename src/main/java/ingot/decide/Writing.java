@@ -11,7 +11,6 @@ import ingot.status.Attempt.Work;
 import ingot.status.Call;
 import ingot.status.Disk;
 import ingot.status.Finding;
-import ingot.status.Hardware;
 import ingot.status.HostRecord;
 import ingot.status.ImageState;
 import ingot.status.Install;
@@ -57,12 +56,17 @@ final class Writing {
         if (!Attempts.stillWanted(t, host, attempt)) return withdraw(t, attempt, report);
         HostRecord record = t.r.build();
         Permission.Verdict verdict = Permission.judge(host, record, requireNonNull(Grounds.of(host, record)), report);
+        if (!(verdict instanceof Permission.Refused)) Inspection.take(t, report);
+        if (verdict instanceof Permission.Granted && attempt.purpose() == Purpose.INSTALL) {
+            Finding unfit = Requirements.beforeWrite(host, t.r.hardware, report);
+            if (unfit != null) verdict = new Permission.Refused(unfit);
+        }
         if (verdict instanceof Permission.Refused refused) {
             if (attempt.permit() != null && attempt.permit().boot().equals(report.boot()))
                 t.r.partial = attempt.permit().earlierPartial();
             return fail(t, host, attempt, refused.why());
         }
-        noteDisks(t, report);
+
         if (verdict instanceof Permission.Discovered discovered) return learn(t, attempt, discovered.stamped(), report);
         if (attempt.purpose() == Purpose.INSTALL) {
             if (report.mode() != host.bootMode()) return fail(t, host, attempt, Diagnose.wrongMode(host));
@@ -162,17 +166,6 @@ final class Writing {
             t.r.failure = null;
         }
         return t.restart();
-    }
-
-    /** Many BMCs list no disks. */
-    private static void noteDisks(Turn t, Call.Report report) {
-        Hardware h = t.r.hardware;
-        if (!h.disks().isEmpty()) return;
-        List<Hardware.Drive> drives = report.disks().stream()
-                .map(disk -> new Hardware.Drive(disk.name(), disk.model(), disk.serial(), disk.sizeBytes()))
-                .toList();
-        t.r.hardware = new Hardware(
-                h.manufacturer(), h.model(), h.serial(), h.uuid(), h.cpus(), h.memoryGiB(), h.macs(), drives);
     }
 
     private static Action fail(Turn t, Host host, Attempt attempt, Finding why) {

@@ -62,6 +62,7 @@ final class Descriptions {
             Host.spec.state paused is hands off, adopted was installed by other means, and retired is ERASED after a confirmation.
             Host.spec.erase Which disks retiring erases; root by default.
             Host.spec.drain Whether a member's pods are evicted before it is stopped; true by default.
+            Host.spec.bios BIOS attributes by the BMC's names, over its profile's. Changes are staged for the next boot.
             Host.spec.cluster The Cluster to join.
             Host.spec.role Its part in the cluster; worker by default.
             Host.spec.labels The Node's labels.
@@ -76,6 +77,12 @@ final class Descriptions {
             Profile.spec.sshKeys Public SSH keys, one line each.
             Profile.spec.userData The file of a cloud-init template, relative to this file.
             Profile.spec.ignition In place of userData: the file of an Ignition template in JSON, for Flatcar or Fedora CoreOS.
+            Profile.spec.bios BIOS attributes by the BMC's names. Changes are staged for the next boot.
+            Profile.spec.requires The least that a machine must have to be installed.
+            Profile.spec.requires.cpus CPU sockets.
+            Profile.spec.requires.memoryGiB Memory, in GiB.
+            Profile.spec.requires.disks How many disks the installer must see.
+            Profile.spec.requires.diskGiB Only disks of this size in GiB, or more, count.
             Profile.spec.onChange When the profile changes, hold leaves installed hosts alone, and rolling WIPES and reinstalls them in turn.
             Profile.spec.maxUnavailable How many of its hosts outside clusters may be down in a roll.
             Cluster.spec A Kubernetes cluster: give kubeadm or external.

@@ -36,7 +36,8 @@ public record Host(
         @Nullable Profile rollsTo,
         boolean drain,
         List<Interface> interfaces,
-        BootFallback bootFallback) {
+        BootFallback bootFallback,
+        Needs needs) {
 
     /** With the boot port alone. */
     public Host(
@@ -80,7 +81,8 @@ public record Host(
                 rollsTo,
                 drain,
                 List.of(),
-                BootFallback.NONE);
+                BootFallback.NONE,
+                Needs.NONE);
     }
 
     public enum PowerWish {

@@ -51,6 +51,7 @@ final class Hosts {
         if (document.spec() != null && settings.hostDefaults() != null) checkComplete(spec, findings);
         String profile = spec.get(HostSpec.PROFILE);
         if (profile != null) profiles.checkDeclared(profile, spec.placeOf(HostSpec.PROFILE), findings);
+        Needs.check(spec, findings);
         BmcSpec.Trust trust = trusts.of(spec.section(HostSpec.BMC), findings);
         Network network = settings.failure() == null ? network(spec, findings) : null;
         BmcSpec.Lease lease = settings.failure() == null ? lease(spec.section(HostSpec.BMC), findings) : null;
@@ -176,6 +177,7 @@ final class Hosts {
                 profiles.rolling(profile),
                 spec.get(HostSpec.DRAIN, true),
                 interfaces,
-                spec.get(HostSpec.BOOT_FALLBACK, BootFallback.NONE));
+                spec.get(HostSpec.BOOT_FALLBACK, BootFallback.NONE),
+                profiles.needs(profile, spec));
     }
 }

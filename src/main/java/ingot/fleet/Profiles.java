@@ -34,6 +34,7 @@ final class Profiles {
                 file(spec, ignition ? IgnitionFile.FIELD : ProfileSpec.USER_DATA, sources, document.findings());
         Template template = file == null ? null : compile(file, ignition, document.findings());
         checkRolling(spec, document.findings());
+        Needs.check(spec, document.findings());
         String name = document.name();
         if (name == null) return;
         declared.putIfAbsent(name, document);
@@ -92,6 +93,11 @@ final class Profiles {
     Profile rolling(@Nullable String name) {
         Profile profile = name == null ? null : valid.get(name);
         return profile != null && profile.onChange() == Profile.OnChange.ROLLING ? profile : null;
+    }
+
+    Needs needs(@Nullable String name, Values host) {
+        Document document = name == null ? null : declared.get(name);
+        return Needs.of(host, document == null ? null : document.spec());
     }
 
     /** What is wrong with a profile that is declared. */

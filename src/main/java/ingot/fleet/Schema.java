@@ -99,6 +99,7 @@ final class Schema {
                 STATE,
                 ERASE,
                 DRAIN,
+                Needs.BIOS,
                 CLUSTER,
                 ROLE,
                 LABELS,
@@ -116,8 +117,8 @@ final class Schema {
         static final Field<Profile.OnChange> ON_CHANGE = optional("onChange", Choice.of(Profile.OnChange.class));
         static final Field<Integer> MAX_UNAVAILABLE = optional("maxUnavailable", new Type.Whole(1));
 
-        static final Struct STRUCT =
-                Struct.of(IMAGE, SSH_KEYS, USER_DATA, ON_CHANGE, MAX_UNAVAILABLE, IgnitionFile.FIELD);
+        static final Struct STRUCT = Struct.of(
+                IMAGE, SSH_KEYS, USER_DATA, Needs.REQUIRES, Needs.BIOS, ON_CHANGE, MAX_UNAVAILABLE, IgnitionFile.FIELD);
 
         private ProfileSpec() {}
     }

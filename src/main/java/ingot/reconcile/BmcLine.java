@@ -93,13 +93,24 @@ final class BmcLine {
     /** Dropped if a request is under way, since its end leads to a new decision. */
     void send(Action.Request request, Supplier<URI> iso) {
         if (busy) return;
-        BootMode mode = requireNonNull(host).bootMode();
+        Host declared = requireNonNull(host);
+        BootMode mode = declared.bootMode();
         switch (request) {
-            case READ_POWER -> run(request, Bmc::power, (power, now) -> view.read(power, now));
+            case READ_POWER -> run(request, Bmc::vitals, (vitals, now) -> view.read(vitals, now));
             case READ_INVENTORY -> run(request, Bmc::inventory, (inventory, now) -> view.read(inventory, now));
+            case READ_BIOS ->
+                run(
+                        request,
+                        bmc -> bmc.bios(declared.needs().bios()),
+                        (bios, now) -> view.read(declared, request, bios, now));
+            case STAGE_BIOS ->
+                run(
+                        request,
+                        bmc -> bmc.stageBios(declared.needs().bios()),
+                        (bios, now) -> view.read(declared, request, bios, now));
             case BOOT_NETWORK_ONCE -> command(request, bmc -> bmc.bootOnce(Bmc.BootDevice.NETWORK, mode));
             case BOOT_URL_ONCE -> {
-                URI loader = ports.loaderUrl().apply(requireNonNull(host.bootMac()));
+                URI loader = ports.loaderUrl().apply(requireNonNull(declared.bootMac()));
                 command(request, bmc -> bmc.bootOnceFrom(loader));
             }
             case BOOT_HTTP_ONCE -> command(request, bmc -> bmc.bootOnce(Bmc.BootDevice.HTTP, mode));
@@ -122,10 +133,11 @@ final class BmcLine {
 
     private <T> void run(
             Action.Request request, Function<Bmc, CompletionStage<T>> call, BiFunction<T, Instant, BmcView> seen) {
+        Host declared = requireNonNull(host);
         // With the other password to try, the request is not repeated here: the next decision asks again, if it must.
         occupy(call, () -> {}, (value, fault, fresh) -> {
             Instant now = ports.loop().now();
-            if (fresh) view = fault == null ? seen.apply(value, now) : view.failed(request, fault, now);
+            if (fresh) view = fault == null ? seen.apply(value, now) : view.failed(declared, request, fault, now);
         });
     }
 

@@ -10,6 +10,8 @@ import org.jspecify.annotations.Nullable;
 public interface Chassis {
     Hardware hardware();
 
+    BiosChip bios();
+
     boolean has(Fault fault);
 
     /** Whether to lose this request, reply or packet. Asked once for each. */

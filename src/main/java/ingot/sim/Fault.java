@@ -11,6 +11,10 @@ public enum Fault {
     /** The BMC takes an ISO's URL, and has no route to it. */
     MEDIA_UNREACHABLE,
     SECURE_BOOT,
+    /** The BMC reports a fault, and the machine works all the same. */
+    UNHEALTHY,
+    /** Staged BIOS attributes are dropped at the next boot. */
+    BIOS_LOCKED,
     NO_LINK,
     /** Another port than the declared one asks for an address. */
     OTHER_PORT_BOOTS,

@@ -1,10 +1,12 @@
 package ingot.sim;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import ingot.boot.KeyValues;
 import ingot.fleet.BootMode;
 import ingot.fleet.Mac;
+import ingot.status.Hardware;
 import io.vertx.core.Future;
 import java.util.Base64;
 import java.util.List;
@@ -70,6 +72,14 @@ final class Installer {
                         other
                                 ? "07e40000-0000-4000-8000-000000000001"
                                 : machine.hardware().uuid());
+        Hardware hardware = machine.hardware();
+        // A kernel sees a little less memory than is installed.
+        report.add("manufacturer", hardware.manufacturer())
+                .add("model", hardware.model())
+                .add("bios", BiosChip.VERSION)
+                .add("cpus", hardware.cpus())
+                .add("memory", requireNonNull(hardware.memoryGiB()) * 1024 - 900);
+        hardware.macs().forEach(mac -> report.add("mac", mac));
         for (SimulatedDisk disk : visibleDisks()) {
             report.add("disk", disk.name())
                     .add("disk.size", disk.sizeBytes())

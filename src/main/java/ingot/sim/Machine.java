@@ -26,6 +26,7 @@ public final class Machine implements Chassis {
     private final Lan lan;
     private final List<SimulatedDisk> disks;
     private final Random random;
+    private final BiosChip bios = new BiosChip();
     private final Set<Fault> faults = ConcurrentHashMap.newKeySet();
     private final List<Consumer<byte[]>> consoles = new CopyOnWriteArrayList<>();
 
@@ -79,6 +80,11 @@ public final class Machine implements Chassis {
         Hardware was = hardware;
         hardware = new Hardware(
                 manufacturer, model, serial, was.uuid(), was.cpus(), was.memoryGiB(), was.macs(), was.disks());
+    }
+
+    @Override
+    public BiosChip bios() {
+        return bios;
     }
 
     public Mac bootMac() {
@@ -180,6 +186,7 @@ public final class Machine implements Chassis {
 
     synchronized void reset() {
         boots++;
+        bios.boot(has(Fault.BIOS_LOCKED));
         stopSystem();
         boot = new Boot(this, lan);
         var firmware = new Firmware(boot, override);

@@ -70,6 +70,12 @@ public enum Quirk {
     SLOW_EJECT,
     KEEPS_EJECTED_IMAGE,
 
+    // Redfish: BIOS attributes.
+    /** A change must name its apply time, is answered with a job that waits for a boot, and bars others until then. */
+    BIOS_JOB,
+    /** The settings resource lists every attribute, changed or not. */
+    BIOS_SETTINGS_LIST_ALL,
+
     // IPMI.
     ONLY_SUITE_3,
     ONLY_SUITE_17,

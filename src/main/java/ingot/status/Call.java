@@ -17,7 +17,13 @@ public sealed interface Call {
             BootMode mode,
             List<String> serials,
             @Nullable String uuid,
-            List<Disk> disks) implements Call {}
+            List<Disk> disks,
+            Inspected machine)
+            implements Call {
+        public Report(String boot, BootMode mode, List<String> serials, @Nullable String uuid, List<Disk> disks) {
+            this(boot, mode, serials, uuid, disks, Inspected.NOTHING);
+        }
+    }
 
     /** The installer has its order and is carrying it out. */
     record Working(String boot) implements Call {}

@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
 /** Something amiss that leaves the phase alone. It is listed only while it lasts, so its status is always False. */
 public record Condition(String type, Reason reason, String message, String remedy) {
     public static final String BMC_REACHABLE = "BmcReachable";
+    public static final String HEALTHY = "Healthy";
+    public static final String BIOS_CURRENT = "BiosCurrent";
     public static final String PASSWORD_CURRENT = "PasswordCurrent";
     public static final String UP_TO_DATE = "UpToDate";
     public static final String RECORD_VERIFIED = "RecordVerified";

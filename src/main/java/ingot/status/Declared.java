@@ -2,7 +2,7 @@ package ingot.status;
 
 import static java.util.Objects.requireNonNull;
 
-import ingot.fleet.BmcSpec;
+import ingot.fleet.BmcSpec.Lease;
 import ingot.fleet.BootFallback;
 import ingot.fleet.Network;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +18,7 @@ public record Declared(
         @Nullable String address,
         @Nullable Network network,
         @Nullable String cluster,
-        BmcSpec.@Nullable Lease bmcLease,
+        @Nullable Lease bmcLease,
         @Nullable BootFallback bootFallback) {
     public Declared {
         requireNonNull(file);

@@ -17,6 +17,9 @@ public final class Draft {
     public Power power = Power.UNKNOWN;
     public List<Condition> conditions = List.of();
     public Hardware hardware = Hardware.UNKNOWN;
+    public @Nullable FirmwareVersions firmware;
+    public @Nullable Health health;
+    public @Nullable BiosRecord bios;
     public Milestone progress = Milestone.NONE;
     public @Nullable Attempt attempt;
     public @Nullable Install install;
@@ -50,6 +53,9 @@ public final class Draft {
         power = from.power();
         conditions = from.conditions();
         hardware = from.hardware();
+        firmware = from.firmware();
+        health = from.health();
+        bios = from.bios();
         progress = from.progress();
         attempt = from.attempt();
         install = from.install();
@@ -96,6 +102,9 @@ public final class Draft {
                 power,
                 conditions,
                 hardware,
+                firmware,
+                health,
+                bios,
                 progress,
                 attempt,
                 install,

@@ -176,6 +176,21 @@ public enum Reason {
     VIRTUAL_MEDIA_UNAVAILABLE(
             Kind.NEEDS_PERSON,
             "License or enable the BMC's virtual media and run ingot retry {host}, or boot from the network: begin bmc.address in {file} with redfish://"),
+    REQUIREMENTS_NOT_MET(
+            Kind.NEEDS_PERSON,
+            "Lower requires in its profile, or name another profile in {file}. Or add what is short, start it once so that its BMC sees that, and run: ingot retry {host}"),
+    HARDWARE_UNHEALTHY(
+            Kind.NEEDS_PERSON,
+            "Read the BMC's log (ingot diag {host}), and mend the part. ingot reboots nothing for it."),
+    BIOS_DRIFT(
+            Kind.NEEDS_PERSON,
+            "Check the values under bios in {file} or its profile, and that no BIOS password locks them. Any change to them stages them again."),
+    BIOS_ATTRIBUTE_UNUSABLE(
+            Kind.NEEDS_PERSON,
+            "Correct or remove it under bios in {file} or its profile. Names are as in the BMC's Bios resource; null on a host drops its profile's value."),
+    BIOS_UNSUPPORTED(
+            Kind.NEEDS_PERSON,
+            "Use a Redfish address in {file} if the BMC has one. Else set them by hand, and remove bios from the host or its profile."),
     ADDRESS_MISSING(Kind.NEEDS_PERSON, "Set both address and bootMac in {file}."),
     CONFIRMATION_NEEDED(Kind.NEEDS_PERSON, "Review it with ingot plan, then run ingot confirm, or revert the change."),
     INSTALLS_CANCELLED(Kind.NEEDS_PERSON, "Mend the failed hosts and run ingot retry --all, or exclude them."),
@@ -230,6 +245,7 @@ public enum Reason {
     NOTHING_TO_ERASE(
             Kind.AS_DECLARED,
             "Remove it from the repository. To erase it, set state: adopted in {file} first, then retire it."),
+    BIOS_STAGED(Kind.AS_DECLARED, "Reboot it when it suits you, or set power: off and then power: on in {file}."),
     OUTSIDE_WINDOW(Kind.AS_DECLARED, "Wait for it, or change maintenanceWindows in the Fleet."),
     VERSION_CHANGED(
             Kind.AS_DECLARED, "Upgrade it by hand, or set reinstall: {next} in {file}, which wipes the root disk."),

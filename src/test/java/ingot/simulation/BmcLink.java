@@ -7,12 +7,15 @@ import ingot.bmc.SerialConsole;
 import ingot.fleet.BmcSpec;
 import ingot.fleet.BootMode;
 import ingot.secrets.Credentials;
+import ingot.status.BiosReading;
 import ingot.status.BmcFault;
 import ingot.status.Inventory;
 import ingot.status.Power;
+import ingot.status.Vitals;
 import java.net.URI;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Consumer;
@@ -36,8 +39,19 @@ final class BmcLink implements Bmc {
     }
 
     @Override
-    public CompletionStage<Power> power() {
-        return exchange(() -> server.vagueBmc ? Power.UNKNOWN : server.on ? Power.ON : Power.OFF);
+    public CompletionStage<Vitals> vitals() {
+        return exchange(
+                () -> new Vitals(server.vagueBmc ? Power.UNKNOWN : server.on ? Power.ON : Power.OFF, server.health));
+    }
+
+    @Override
+    public CompletionStage<BiosReading> bios(Map<String, String> declared) {
+        return exchange(() -> server.bios.read(declared, false)).thenCompose(reading -> reading);
+    }
+
+    @Override
+    public CompletionStage<BiosReading> stageBios(Map<String, String> declared) {
+        return exchange(() -> server.bios.read(declared, true)).thenCompose(reading -> reading);
     }
 
     @Override
@@ -95,6 +109,7 @@ final class BmcLink implements Bmc {
     private <T> CompletionStage<T> exchange(Supplier<T> request) {
         world.clock.check(!busy, () -> "two requests at once to the BMC of " + server);
         busy = true;
+        server.requests++;
         CompletableFuture<T> result = new CompletableFuture<>();
         Faults faults = world.faults;
         Runnable silence = () -> world.clock.after(

@@ -9,6 +9,7 @@ import ingot.sim.Fault;
 import ingot.sim.NodeAgent;
 import ingot.status.Disk;
 import ingot.status.Hardware;
+import ingot.status.Health;
 import ingot.status.Inventory;
 import ingot.status.NodeReport;
 import ingot.status.Sighting;
@@ -47,6 +48,10 @@ final class Server {
     final int number;
     final Content[] disks = {Content.BLANK, Content.BLANK};
     boolean on;
+    boolean ignoresShutdown;
+    int requests;
+    Health health = Health.OK;
+    final Setup bios = new Setup();
     boolean networkFirst;
     /** Its Host asks for virtual media. */
     boolean byMedia;
@@ -175,6 +180,7 @@ final class Server {
         if (on) return;
         on = true;
         powerOns++;
+        bios.boot();
         reboot();
     }
 
@@ -185,7 +191,7 @@ final class Server {
     }
 
     void shutDown() {
-        if (running != null) later(world.faults.between(2_000, 20_000), this::powerOff);
+        if (running != null && !ignoresShutdown) later(world.faults.between(2_000, 20_000), this::powerOff);
     }
 
     void reboot() {

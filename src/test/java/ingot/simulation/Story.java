@@ -110,6 +110,7 @@ final class Story {
                 .orElse(null);
         HostRecord record = world.status().get(step.host());
         boolean happened = switch (step.action()) {
+            case STAGE_BIOS -> false;
             case WIPE, ERASE, INSTALL -> server.installs + server.erasures == writesBefore.get(server.number) + 1;
             case POWER_OFF -> !server.on;
             case POWER_ON -> server.on;

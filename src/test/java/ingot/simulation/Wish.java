@@ -17,6 +17,10 @@ final class Wish {
     String role;
 
     int label;
+    String scheme = "ipmi";
+
+    /** The value of its one BIOS attribute, if it declares that. */
+    String turbo;
 
     Wish(String name, int machine) {
         this.name = name;
@@ -47,6 +51,8 @@ final class Wish {
         copy.broken = broken;
         copy.role = role;
         copy.label = label;
+        copy.scheme = scheme;
+        copy.turbo = turbo;
         return copy;
     }
 
@@ -77,7 +83,7 @@ final class Wish {
                 %s%s%s""".formatted(
                         name,
                         slot % 2,
-                        byMedia ? "redfish-virtualmedia" : "ipmi",
+                        byMedia ? "redfish-virtualmedia" : scheme,
                         bmcOf,
                         Server.mac(macOf),
                         10 + slot,
@@ -87,7 +93,7 @@ final class Wish {
                         reinstall,
                         state,
                         eraseAll ? "all" : "root",
-                        profile ? "  profile: os\n" : "",
+                        (profile ? "  profile: os\n" : "") + (turbo == null ? "" : "  bios: {Turbo: " + turbo + "}\n"),
                         role == null
                                 ? ""
                                 : "  cluster: %s\n  role: %s\n  labels: {step: \"%d\"}\n"

@@ -1,12 +1,13 @@
 package ingot.bmc.ipmi;
 
+import ingot.status.Health;
 import ingot.status.Power;
+import ingot.status.Vitals;
 import io.vertx.core.buffer.Buffer;
 import java.util.List;
-import java.util.stream.Collectors;
 
 /** The answer to Get Chassis Status. */
-record ChassisStatus(Power power, String health) {
+record ChassisStatus(Power power, List<String> faults) {
     private record Flag(int index, int mask, String words) {}
 
     private static final List<Flag> FAULTS = List.of(
@@ -20,10 +21,24 @@ record ChassisStatus(Power power, String health) {
 
     static ChassisStatus of(Reply reply) {
         Buffer data = reply.require(3);
-        String faults = FAULTS.stream()
+        List<String> faults = FAULTS.stream()
                 .filter(flag -> (data.getByte(flag.index) & flag.mask) != 0)
                 .map(Flag::words)
-                .collect(Collectors.joining(", "));
-        return new ChassisStatus((data.getByte(0) & 1) != 0 ? Power.ON : Power.OFF, faults.isEmpty() ? "OK" : faults);
+                .toList();
+        return new ChassisStatus((data.getByte(0) & 1) != 0 ? Power.ON : Power.OFF, faults);
+    }
+
+    String health() {
+        return faults.isEmpty() ? "OK" : String.join(", ", faults);
+    }
+
+    /** These flags have no severity. */
+    Vitals vitals() {
+        return new Vitals(
+                power,
+                faults.isEmpty()
+                        ? Health.OK
+                        : new Health(
+                                Health.State.WARNING, faults.stream().sorted().toList()));
     }
 }

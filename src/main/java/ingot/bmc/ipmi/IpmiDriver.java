@@ -8,13 +8,17 @@ import ingot.bmc.ipmi.wire.Code;
 import ingot.bmc.ipmi.wire.Command;
 import ingot.bmc.ipmi.wire.Guid;
 import ingot.fleet.BootMode;
+import ingot.status.BiosReading;
 import ingot.status.BmcFault.Kind;
+import ingot.status.FirmwareVersions;
 import ingot.status.Hardware;
 import ingot.status.Inventory;
 import ingot.status.Power;
+import ingot.status.Vitals;
 import io.vertx.core.Future;
 import java.net.URI;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -35,8 +39,18 @@ final class IpmiDriver implements Bmc {
     }
 
     @Override
-    public CompletionStage<Power> power() {
-        return connection.inTurn(() -> status().map(ChassisStatus::power));
+    public CompletionStage<Vitals> vitals() {
+        return connection.inTurn(() -> status().map(ChassisStatus::vitals));
+    }
+
+    @Override
+    public CompletionStage<BiosReading> bios(Map<String, String> declared) {
+        return CompletableFuture.completedStage(BiosReading.lacking(BiosReading.NOT_OVER_IPMI));
+    }
+
+    @Override
+    public CompletionStage<BiosReading> stageBios(Map<String, String> declared) {
+        return bios(declared);
     }
 
     @Override
@@ -51,7 +65,25 @@ final class IpmiDriver implements Bmc {
                         null,
                         List.of(),
                         List.of()))
-                .map(hardware -> new Inventory(hardware, false))));
+                .compose(hardware -> firmware().map(firmware -> new Inventory(hardware, false, firmware)))));
+    }
+
+    /** The major revision is binary, below a flag, and the minor is two decimal digits. */
+    private Future<FirmwareVersions> firmware() {
+        return connection
+                .ask(Command.GET_DEVICE_ID)
+                .map(reply -> reply.has(4)
+                        ? new FirmwareVersions(
+                                null,
+                                "%d.%02x"
+                                        .formatted(
+                                                reply.data().getByte(2) & 0x7f,
+                                                reply.data().getUnsignedByte(3)))
+                        : FirmwareVersions.UNKNOWN)
+                .recover(error -> Set.of(Kind.BUSY, Kind.SILENT)
+                                .contains(BmcException.faultOf(error).kind())
+                        ? Future.succeededFuture(FirmwareVersions.UNKNOWN)
+                        : Future.failedFuture(error));
     }
 
     private Future<Fru> fru() {

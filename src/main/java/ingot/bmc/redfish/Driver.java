@@ -8,15 +8,17 @@ import ingot.bmc.SerialConsole;
 import ingot.fleet.BmcSpec;
 import ingot.fleet.BootMode;
 import ingot.secrets.Credentials;
+import ingot.status.BiosReading;
 import ingot.status.BmcFault;
 import ingot.status.BmcFault.Kind;
 import ingot.status.Inventory;
-import ingot.status.Power;
+import ingot.status.Vitals;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import java.net.URI;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.RejectedExecutionException;
@@ -34,6 +36,7 @@ final class Driver implements Bmc {
     private final PowerSwitch power;
     private final BootOverride boot;
     private final VirtualMedia media;
+    private final BiosSettings bios;
     private int failedInventories;
     private Future<?> lastCall = Future.succeededFuture();
     private boolean closed;
@@ -46,14 +49,27 @@ final class Driver implements Bmc {
         resources = new Resources(session);
         systems = new Systems(session, resources, spec.address().systemPath());
         var writes = new Writes(wire, session);
+        bios = new BiosSettings(systems, resources, writes);
         power = new PowerSwitch(systems, resources, writes);
         boot = new BootOverride(systems, resources, writes, spec.tuning().cdTarget());
         media = new VirtualMedia(wire, session, systems, resources, writes);
     }
 
     @Override
-    public CompletionStage<Power> power() {
-        return call(power::read);
+    public CompletionStage<Vitals> vitals() {
+        return call(() -> systems.read()
+                .map(Reply::body)
+                .map(system -> new Vitals(PowerSwitch.stateOf(system), HealthReader.of(system))));
+    }
+
+    @Override
+    public CompletionStage<BiosReading> bios(Map<String, String> declared) {
+        return call(() -> bios.read(declared));
+    }
+
+    @Override
+    public CompletionStage<BiosReading> stageBios(Map<String, String> declared) {
+        return call(() -> bios.stage(declared));
     }
 
     @Override

@@ -5,12 +5,14 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.JsonNode;
 import ingot.fleet.Mac;
 import ingot.status.BmcFault.Kind;
+import ingot.status.FirmwareVersions;
 import ingot.status.Hardware;
 import ingot.status.Hardware.Drive;
 import ingot.status.Inventory;
 import io.vertx.core.Future;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +30,8 @@ record InventoryReader(Resources resources, boolean insistent) {
         return vital(secureBoot(system), false)
                 .compose(secureBoot -> vital(macs(system), List.of())
                         .compose(macs -> hardware(system, macs))
-                        .map(hardware -> new Inventory(hardware, secureBoot)));
+                        .compose(hardware ->
+                                firmware(system).map(firmware -> new Inventory(hardware, secureBoot, firmware))));
     }
 
     private Future<Hardware> hardware(JsonNode system, List<String> macs) {
@@ -44,6 +47,16 @@ record InventoryReader(Resources resources, boolean insistent) {
                                         memory > 0 ? memory : null,
                                         macs,
                                         disks))));
+    }
+
+    private Future<FirmwareVersions> firmware(JsonNode system) {
+        return lesser(new Managers(resources).of(system), List.of())
+                .map(managers -> managers.stream()
+                        .map(manager -> Json.text(manager, "FirmwareVersion"))
+                        .filter(Objects::nonNull)
+                        .findFirst()
+                        .orElse(null))
+                .map(bmc -> new FirmwareVersions(Json.text(system, "BiosVersion"), bmc));
     }
 
     private <T> Future<T> vital(Future<T> reading, T hole) {

@@ -3,9 +3,11 @@ package ingot.boot.http;
 import ingot.boot.KeyValues;
 import ingot.boot.StampFile;
 import ingot.fleet.BootMode;
+import ingot.fleet.Mac;
 import ingot.status.Call;
 import ingot.status.Disk;
 import ingot.status.Erasure;
+import ingot.status.Inspected;
 import ingot.status.NodeReport;
 import ingot.status.Stamp;
 import java.time.Instant;
@@ -24,6 +26,7 @@ final class CallParser {
     private static final int MAX_DISKS = 1024;
     private static final int MAX_SERIALS = 8;
     private static final int MAX_NAMES = 16;
+    private static final int MAX_MACS = 128;
     private static final Pattern BOOTSTRAP_TOKEN = Pattern.compile("[a-z0-9]{6}\\.[a-z0-9]{16}");
 
     private CallParser() {}
@@ -63,7 +66,28 @@ final class CallParser {
                         .limit(MAX_SERIALS)
                         .toList(),
                 known(lines.one("uuid").toLowerCase(Locale.ROOT)),
-                disks(lines).stream().map(CallParser::disk).toList());
+                disks(lines).stream().map(CallParser::disk).toList(),
+                machine(lines));
+    }
+
+    private static Inspected machine(KeyValues lines) {
+        return new Inspected(
+                known(lines.one("manufacturer")),
+                known(lines.one("model")),
+                known(lines.one("bios")),
+                count(lines.one("cpus")),
+                count(lines.one("memory")),
+                lines.all("mac").stream()
+                        .flatMap(text -> Mac.parse(text).stream())
+                        .map(Mac::text)
+                        .distinct()
+                        .sorted()
+                        .limit(MAX_MACS)
+                        .toList());
+    }
+
+    private static @Nullable Integer count(String text) {
+        return text.matches("[1-9]\\d{0,8}") ? Integer.valueOf(text) : null;
     }
 
     private static NodeReport node(KeyValues lines) {

@@ -20,6 +20,7 @@ final class Controller implements IpmiBmc.Responder {
     private static final int NETWORK = 0x04;
     static final int DISK = 0x08;
     private static final int CD = 0x14;
+    private static final int COOLING_FAULT = 0x08;
 
     private final Chassis chassis;
     private final PowerLog log;
@@ -39,7 +40,8 @@ final class Controller implements IpmiBmc.Responder {
         // A machine may switch itself off, and doesn't tell its BMC.
         log.observe(chassis.isOn());
         return switch (command) {
-            case GET_CHASSIS_STATUS -> Bytes.of(Code.OK, chassis.isOn() ? 1 : 0, 0, 0);
+            case GET_CHASSIS_STATUS ->
+                Bytes.of(Code.OK, chassis.isOn() ? 1 : 0, 0, chassis.has(Fault.UNHEALTHY) ? COOLING_FAULT : 0);
             case CHASSIS_CONTROL -> control(data.getByte(0));
             case SET_SYSTEM_BOOT_OPTIONS -> setBootOption(data);
             case GET_SYSTEM_BOOT_OPTIONS -> bootOption(data.getByte(0) & 0x7f);

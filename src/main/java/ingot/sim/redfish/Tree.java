@@ -52,7 +52,8 @@ record Tree(Chassis chassis, Logins logins, PowerLog log, BootSettings boot) {
                         .put("Sessions", link(SESSIONS)));
             case SESSIONS -> collection(path, "Session", links(sessions()));
             case SYSTEM -> Optional.of(system());
-            case MANAGER -> Optional.of(part(path, "Manager").put("ManagerType", "BMC"));
+            case MANAGER ->
+                Optional.of(part(path, "Manager").put("ManagerType", "BMC").put("FirmwareVersion", "1.00"));
             case ENCLOSURE -> Optional.of(part(path, "Chassis").put("ChassisType", "RackMount"));
             case SECURE_BOOT ->
                 Optional.of(entity(path, "SecureBoot").put("SecureBootEnable", chassis.has(Fault.SECURE_BOOT)));
@@ -98,6 +99,7 @@ record Tree(Chassis chassis, Logins logins, PowerLog log, BootSettings boot) {
                 .put("Boot", boot.get())
                 .put("Actions", JsonObject.of("#ComputerSystem.Reset", reset))
                 .put("Links", JsonObject.of("ManagedBy", List.of(link(MANAGER)), "Chassis", List.of(link(ENCLOSURE))));
+        if (chassis.has(Fault.UNHEALTHY)) system.getJsonObject("Status").put("HealthRollup", "Critical");
         for (String child : List.of("EthernetInterfaces", "SecureBoot", "Storage", "LogServices"))
             system.put(child, link(SYSTEM + "/" + child));
         return system;

@@ -27,8 +27,11 @@ import ingot.sim.ipmi.IpmiBmc;
 import ingot.sim.ipmi.TestChassis;
 import ingot.status.BmcFault;
 import ingot.status.BmcFault.Kind;
+import ingot.status.FirmwareVersions;
 import ingot.status.Hardware;
+import ingot.status.Health;
 import ingot.status.Power;
+import ingot.status.Vitals;
 import io.vertx.core.buffer.Buffer;
 import java.net.URI;
 import java.time.Duration;
@@ -241,6 +244,15 @@ class IpmiTest {
         assertEquals(
                 new Diagnosis(Power.ON, "network, once, UEFI", "main power fault, cooling fault", List.of(event)),
                 await(bmc.diagnose()));
+    }
+
+    @Test
+    void readsTheFirmwareRevisionAndTakesHealthFromThePowerReading() {
+        bench.answer(Command.GET_DEVICE_ID, data -> Bytes.of(Code.OK, 0x20, 1, 0x8c, 0x84, 0x02, 0x8e, 0, 0, 0, 0, 0));
+        assertEquals(new FirmwareVersions(null, "12.84"), await(bmc.inventory()).firmware());
+        bench.answer(Command.GET_CHASSIS_STATUS, data -> Bytes.of(Code.OK, 0x01, 0, 0x04));
+        assertEquals(
+                new Vitals(Power.ON, new Health(Health.State.WARNING, List.of("drive fault"))), await(bmc.vitals()));
     }
 
     @Test

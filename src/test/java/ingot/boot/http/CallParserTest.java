@@ -10,6 +10,7 @@ import ingot.fleet.BootMode;
 import ingot.status.Call;
 import ingot.status.Disk;
 import ingot.status.Erasure;
+import ingot.status.Inspected;
 import ingot.status.NodeReport;
 import ingot.status.Stamp;
 import java.time.Instant;
@@ -73,6 +74,15 @@ class CallParserTest {
                         disk.link=b
                         disk.access=medium
                         """).details());
+    }
+
+    @Test
+    void readsWhatTheMachineIsAndLeavesOutWhatMakesNoSense() {
+        String lines =
+                "manufacturer=QEMU\nmodel=\nbios=1.16\ncpus=0\nmemory=1950\nmac=52:54:00:AA:00:02\nmac=none\nmac=52:54:00:aa:00:01";
+        assertEquals(
+                new Inspected("QEMU", null, "1.16", null, 1950, List.of("52:54:00:aa:00:01", "52:54:00:aa:00:02")),
+                ((Call.Report) CallParser.parse("report", REPORT + lines)).machine());
     }
 
     @Test

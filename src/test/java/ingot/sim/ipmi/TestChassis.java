@@ -1,5 +1,6 @@
 package ingot.sim.ipmi;
 
+import ingot.sim.BiosChip;
 import ingot.sim.Chassis;
 import ingot.sim.Fault;
 import ingot.status.Hardware;
@@ -25,6 +26,7 @@ public final class TestChassis implements Chassis {
     public final Set<Fault> faults = ConcurrentHashMap.newKeySet();
     public volatile BooleanSupplier loss = () -> false;
     private final List<Consumer<byte[]>> consoles = new CopyOnWriteArrayList<>();
+    private final BiosChip bios = new BiosChip();
     private volatile boolean on;
     private volatile BootOverride override;
 
@@ -76,5 +78,10 @@ public final class TestChassis implements Chassis {
     @Override
     public void type(byte[] input) {
         consoles.forEach(console -> console.accept(input));
+    }
+
+    @Override
+    public BiosChip bios() {
+        return bios;
     }
 }

@@ -15,12 +15,14 @@ import ingot.fleet.BmcSpec;
 import ingot.fleet.BmcSpec.Trust;
 import ingot.fleet.BootMode;
 import ingot.secrets.Credentials;
+import ingot.sim.BiosChip;
 import ingot.sim.Chassis;
 import ingot.sim.Fault;
 import ingot.sim.SimulatedBmc;
 import ingot.sim.SimulatedBmc.Counts;
 import ingot.sim.Vendor;
 import ingot.status.BmcFault.Kind;
+import ingot.status.FirmwareVersions;
 import ingot.status.Inventory;
 import ingot.status.Power;
 import java.time.Duration;
@@ -56,7 +58,9 @@ class RedfishBmcTest extends OnVertx {
         SimulatedBmc sim = start(tls);
         Bmc bmc = open(sim, PATIENT);
         assertEquals(Power.OFF, await(bmc.power()));
-        assertEquals(new Inventory(TestChassis.HARDWARE, false), await(bmc.inventory()));
+        assertEquals(
+                new Inventory(TestChassis.HARDWARE, false, new FirmwareVersions(BiosChip.VERSION, "1.00")),
+                await(bmc.inventory()));
 
         await(bmc.bootOnce(BootDevice.NETWORK, BootMode.BIOS));
         assertEquals(new Chassis.BootOverride(BootDevice.NETWORK, BootMode.BIOS), chassis.bootOverride());

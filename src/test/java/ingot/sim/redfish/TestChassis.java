@@ -1,5 +1,6 @@
 package ingot.sim.redfish;
 
+import ingot.sim.BiosChip;
 import ingot.sim.Chassis;
 import ingot.sim.Fault;
 import ingot.status.Hardware;
@@ -26,6 +27,7 @@ public final class TestChassis implements Chassis {
 
     public final Set<Fault> faults = ConcurrentHashMap.newKeySet();
     public volatile BooleanSupplier losing = () -> false;
+    private final BiosChip bios = new BiosChip();
     private volatile boolean on;
     private volatile @Nullable BootOverride override;
 
@@ -79,5 +81,10 @@ public final class TestChassis implements Chassis {
     @Override
     public void type(byte[] input) {
         throw new AssertionError("Redfish has no console");
+    }
+
+    @Override
+    public BiosChip bios() {
+        return bios;
     }
 }

@@ -1,0 +1,102 @@
+package ingot.bmc.redfish;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import ingot.bmc.BmcException;
+import ingot.status.BiosReading;
+import ingot.status.BmcFault;
+import io.vertx.core.Future;
+import io.vertx.core.MultiMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Reads BIOS attributes, and stages changes in the settings resource. The live resource is never written. */
+record BiosSettings(Systems systems, Resources resources, Writes writes) {
+    private static final String ON_RESET = "OnReset";
+
+    /** iDRAC takes no change while a job that was scheduled earlier waits for a boot. */
+    private static final String JOB_WAITS = "SYS011";
+
+    /** {@code settings} is absent if none is linked. */
+    private record Found(JsonNode bios, @Nullable Reply settings) {
+        BiosValues values() {
+            return new BiosValues(
+                    bios.path("Attributes"),
+                    settings == null ? Json.MISSING : settings.body().path("Attributes"));
+        }
+
+        List<String> applyTimes() {
+            return Json.strings(bios.path("@Redfish.Settings").path("SupportedApplyTimes"));
+        }
+
+        @Nullable
+        String lack() {
+            if (settings == null) return "Its BMC links no settings resource in which to stage a change.";
+            return applyTimes().isEmpty() || applyTimes().contains(ON_RESET)
+                    ? null
+                    : "Its BMC can't hold a change back until the next boot.";
+        }
+
+        BiosReading reading(Map<String, String> declared, boolean offered, @Nullable String refusal) {
+            if (bios.isMissingNode()) return BiosReading.lacking("Its BMC links no BIOS attributes.");
+            // Some list none until the machine has started once, and some during its self-test.
+            if (bios.path("Attributes").isEmpty()) return BiosReading.lacking("Its BMC lists no BIOS attributes.");
+            return new BiosReading(values().compare(declared), lack(), offered, refusal);
+        }
+    }
+
+    Future<BiosReading> read(Map<String, String> declared) {
+        return find().map(found -> found.reading(declared, false, null));
+    }
+
+    /** Reads first, so a repeat after a lost reply sends nothing that has arrived. */
+    Future<BiosReading> stage(Map<String, String> declared) {
+        return find().compose(found -> {
+            ObjectNode changes = found.values().changes(declared);
+            Reply settings = found.settings();
+            if (changes.isEmpty() || settings == null || found.lack() != null)
+                return Future.succeededFuture(found.reading(declared, false, null));
+            ObjectNode body = Json.object().set("Attributes", changes);
+            // Without this, iDRAC keeps the values pending through every boot.
+            if (found.applyTimes().contains(ON_RESET))
+                body.putObject("@Redfish.SettingsApplyTime").put("ApplyTime", ON_RESET);
+            return writes.sendPatch(settings, body).compose(reply -> outcome(reply, found, declared));
+        });
+    }
+
+    /** A task in the reply is not followed: it ends only at the next boot. */
+    private Future<BiosReading> outcome(Reply reply, Found before, Map<String, String> declared) {
+        if (!reply.ok() && reply.messages().contains(JOB_WAITS))
+            return Future.failedFuture(
+                    new BmcException(BmcFault.Kind.BUSY, "An earlier job at the BMC waits for the next boot."));
+        return reply.accepted("stage BIOS attributes").transform(answer -> {
+            if (answer.succeeded())
+                return find().recover(error -> Failures.is(BmcFault.Kind.LOGIN_REFUSED, error)
+                                ? Future.failedFuture(error)
+                                : Future.succeededFuture(before))
+                        .map(after -> after.reading(declared, true, null));
+            if (reply.busy() || reply.status() >= 500) return Future.failedFuture(answer.cause());
+            return Future.succeededFuture(before.reading(
+                    declared, true, BmcException.faultOf(answer.cause()).detail()));
+        });
+    }
+
+    private Future<Found> find() {
+        return systems.read().compose(system -> {
+            String link = Json.link(system.body().path("Bios"));
+            if (link.isEmpty()) return Future.succeededFuture(new Found(Json.MISSING, null));
+            return resources.get(link, "read the BIOS attributes").compose(this::withSettings);
+        });
+    }
+
+    private Future<Found> withSettings(Reply bios) {
+        String link = Json.link(bios.body().path("@Redfish.Settings").path("SettingsObject"));
+        if (link.isEmpty() || Json.withoutSlash(link).equals(Json.withoutSlash(bios.path())))
+            return Future.succeededFuture(new Found(bios.body(), null));
+        // It may exist only while something is pending.
+        Reply unread = new Reply(link, 404, MultiMap.caseInsensitiveMultiMap(), Json.MISSING);
+        return Failures.orHole(resources.get(link, "read the pending BIOS attributes"), unread)
+                .map(settings -> new Found(bios.body(), settings));
+    }
+}

@@ -1,0 +1,86 @@
+package ingot.decide;
+
+import ingot.decide.Action.Request;
+import ingot.decide.BmcView.Seen;
+import ingot.fleet.Host;
+import ingot.status.BiosReading;
+import ingot.status.BmcFault;
+import ingot.status.Health;
+import ingot.status.Power;
+import ingot.status.Vitals;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What this process has seen of a machine's health and BIOS.
+ *
+ * @param healths each health that it has shown, and when it last did
+ * @param healthSince when it first showed one
+ * @param power the last reading that was on or off, and when that began
+ */
+public record Survey(
+        Map<Health, Instant> healths,
+        @Nullable Instant healthSince,
+        @Nullable Seen<Power> power,
+        @Nullable Look bios) {
+    static final Survey NONE = new Survey(Map.of(), null, null, null);
+
+    /**
+     * The last request about the BIOS.
+     *
+     * @param asked what the documents said then
+     * @param reading the last that succeeded
+     * @param faults how many have failed since
+     */
+    public record Look(
+            List<Object> asked,
+            Request request,
+            Instant at,
+            @Nullable BiosReading reading,
+            @Nullable BmcFault fault,
+            int faults) {}
+
+    Survey read(Vitals vitals, Instant now) {
+        Health health = vitals.health();
+        Map<Health, Instant> shown = new HashMap<>(healths);
+        if (health != null) shown.put(health, now);
+        boolean switched = vitals.power() != Power.UNKNOWN && (power == null || power.value() != vitals.power());
+        return new Survey(
+                Map.copyOf(shown),
+                healthSince == null && health != null ? now : healthSince,
+                switched ? new Seen<>(vitals.power(), now) : power,
+                bios);
+    }
+
+    Survey read(Host host, Request request, BiosReading reading, Instant now) {
+        return new Survey(healths, healthSince, power, new Look(asked(host), request, now, reading, null, 0));
+    }
+
+    Survey failed(Host host, Request request, BmcFault why, Instant now) {
+        Look last = lookFor(host);
+        return new Survey(
+                healths,
+                healthSince,
+                power,
+                new Look(
+                        asked(host),
+                        request,
+                        now,
+                        last == null ? null : last.reading(),
+                        why,
+                        last == null ? 1 : last.faults() + 1));
+    }
+
+    /** Absent if the documents have changed since. */
+    @Nullable
+    Look lookFor(Host host) {
+        return bios != null && bios.asked().equals(asked(host)) ? bios : null;
+    }
+
+    private static List<Object> asked(Host host) {
+        return List.of(host.needs().bios(), host.reinstall());
+    }
+}

@@ -1,0 +1,78 @@
+package ingot.fleet;
+
+import java.util.Collections;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the documents ask of the machine itself. Neither part is an input of the install, so neither rolls a host.
+ *
+ * @param bios attribute values as they were typed: the host's over its profile's
+ */
+public record Needs(SortedMap<String, String> bios, Requires requires) {
+    public static final Needs NONE = new Needs(Collections.emptySortedMap(), new Requires(0, 0, 0, 0));
+
+    /** The least of each, or 0. Only disks of {@code diskGiB} or more count. */
+    public record Requires(int cpus, int memoryGiB, int disks, int diskGiB) {}
+
+    private static final int MOST_ATTRIBUTES = 1000;
+    private static final Pattern NAME = Pattern.compile("[!-~]([ -~]{0,126}[!-~])?");
+    private static final Pattern VALUE = Pattern.compile("\\P{Cc}{0,256}");
+    private static final Pattern SECRET = Pattern.compile("(?i)pass[ _-]?(word|wd|phrase)|pwd|secret");
+    private static final Pattern SWITCH =
+            Pattern.compile("(?i)(en|dis)abled?|(un)?locked|true|false|on|off|yes|no|\\d{1,2}");
+
+    private static final Field<Integer> CPUS = Field.optional("cpus", new Type.Whole(1));
+    private static final Field<Integer> MEMORY = Field.optional("memoryGiB", new Type.Whole(1));
+    private static final Field<Integer> DISKS = Field.optional("disks", new Type.Whole(1));
+    private static final Field<Integer> DISK_SIZE = Field.optional("diskGiB", new Type.Whole(1));
+    static final Field<Values> REQUIRES = Field.optional("requires", Struct.of(CPUS, MEMORY, DISKS, DISK_SIZE));
+    static final Field<Values> BIOS = Field.optional("bios", new Type.MapOf(Needs::name, value -> value));
+
+    /** Settings about passwords, such as {@code PasswordStatus: Locked}, are none. */
+    public static boolean mayBePassword(String name, String value) {
+        return SECRET.matcher(name).find() && !SWITCH.matcher(value).matches();
+    }
+
+    private static String name(String text) {
+        if (NAME.matcher(text).matches()) return text;
+        throw new Refusal("can't have the name " + Spelling.quote(text)
+                + "; write it as the BMC does, in up to 128 ASCII characters");
+    }
+
+    /** No message quotes a value. */
+    static void check(Values spec, Findings findings) {
+        Map<String, Values.Slot> slots = spec.section(BIOS).slots();
+        if (slots.size() > MOST_ATTRIBUTES)
+            findings.error(
+                    spec.placeOf(BIOS),
+                    "bios has more than " + MOST_ATTRIBUTES + " attributes; list only those that matter");
+        new TreeMap<>(slots).forEach((name, slot) -> {
+            if (!(slot.value() instanceof String value)) return;
+            if (mayBePassword(name, value))
+                findings.error(
+                        slot.place(),
+                        "bios." + name
+                                + " looks like a password, which must not stand in Git; remove it, and set it at the BMC");
+            else if (!VALUE.matcher(value).matches())
+                findings.error(slot.place(), "bios." + name + " must be one line of up to 256 characters; shorten it");
+        });
+    }
+
+    static Needs of(Values host, @Nullable Values profile) {
+        Values shared = profile == null ? Values.none(host.place()) : profile;
+        SortedMap<String, String> bios = new TreeMap<>();
+        host.section(BIOS).over(shared.section(BIOS), BIOS).slots().forEach((name, slot) -> {
+            if (slot.value() instanceof String value) bios.put(name, value);
+        });
+        Values least = shared.section(REQUIRES);
+        int diskGiB = least.get(DISK_SIZE, 0);
+        var needs = new Needs(
+                Collections.unmodifiableSortedMap(bios),
+                new Requires(least.get(CPUS, 0), least.get(MEMORY, 0), least.get(DISKS, diskGiB > 0 ? 1 : 0), diskGiB));
+        return needs.equals(NONE) ? NONE : needs;
+    }
+}

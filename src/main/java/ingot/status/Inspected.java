@@ -1,0 +1,20 @@
+package ingot.status;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the installer sees of its machine, apart from the disks.
+ *
+ * @param cpus sockets
+ * @param usableMiB the memory that the firmware and the kernel leave
+ */
+public record Inspected(
+        @Nullable String manufacturer,
+        @Nullable String model,
+        @Nullable String biosVersion,
+        @Nullable Integer cpus,
+        @Nullable Integer usableMiB,
+        List<String> macs) {
+    public static final Inspected NOTHING = new Inspected(null, null, null, null, null, List.of());
+}
