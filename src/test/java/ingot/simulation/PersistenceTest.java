@@ -95,4 +95,34 @@ class PersistenceTest {
         assertEquals(HostRecord.Wait.ANSWER, world.status("host-0").waitsFor());
         assertEquals(2, world.servers.get(1).installs);
     }
+
+    @Test
+    void aRebootIsOffThenTheOverrideThenOnAndAShutdownThatIsIgnoredIsForcedAfterItsGrace() {
+        start();
+        world.settle();
+        first.commands.clear();
+        first.ignoresShutdown = true;
+        person.edit(0, wish -> wish.reinstall = 1);
+        assertTrue(world.clock.runUntil(() -> !first.commands.isEmpty(), 5 * World.MINUTE));
+        // The grace is a third of timeouts.bmc.
+        world.clock.run(World.MINUTE - 5_000);
+        assertEquals(List.of(Bmc.PowerCommand.SHUTDOWN), first.commands);
+        world.settle();
+        assertEquals(
+                List.of(Bmc.PowerCommand.SHUTDOWN, Bmc.PowerCommand.OFF, Bmc.BootDevice.NETWORK, Bmc.PowerCommand.ON),
+                first.commands);
+    }
+
+    @Test
+    void aPasswordThatIpmiRefusedIsNotOfferedOverRedfish() {
+        first.password = "another";
+        start();
+        await("host-0", record -> record.reason() == Reason.BMC_AUTH_REFUSED);
+        person.edit(0, wish -> wish.scheme = "redfish");
+        world.clock.run(10 * World.MINUTE);
+        assertEquals(1, first.refusedLogins);
+        assertTrue(
+                world.status("host-0").message().contains("redfish://"),
+                world.status("host-0").message());
+    }
 }

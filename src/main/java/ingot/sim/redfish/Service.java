@@ -36,7 +36,8 @@ final class Service {
         log = new PowerLog(chassis.isOn(), clock);
         boot = new BootSettings(chassis, vendor);
         tree = new Tree(chassis, logins, log, boot);
-        Function<Call, Response> usual = vendor.hasMedia() ? new MediaDrive(chassis, vendor, this::carryOut) : this::carryOut;
+        Function<Call, Response> usual =
+                vendor.hasMedia() ? new MediaDrive(chassis, vendor, this::carryOut) : this::carryOut;
         personality = new TreeQuirks(
                 vendor,
                 new PowerQuirks(

@@ -30,7 +30,16 @@ class PowerSwitchTest extends OnFake {
     }
 
     @ParameterizedTest
-    @CsvSource({"On, ON", "Off, OFF", "PoweringOn, UNKNOWN", "PoweringOff, UNKNOWN", "Reset, UNKNOWN", ", UNKNOWN"})
+    @CsvSource({
+        "On, ON",
+        "Off, OFF",
+        "PoweringOn, UNKNOWN",
+        "PoweringOff, UNKNOWN",
+        "Reset, UNKNOWN",
+        "Paused, UNKNOWN",
+        "Unknown, UNKNOWN",
+        ", UNKNOWN"
+    })
     void onlyOffIsOff(@Nullable String state, Power expected) {
         fake.tree.get(SYSTEM).put("PowerState", state);
         assertEquals(expected, await(bmc.power()));
@@ -108,6 +117,25 @@ class PowerSwitchTest extends OnFake {
                 Answer.of(200, "{'TaskState': 'Completed'}"));
         await(bmc.setPower(PowerCommand.ON));
         assertEquals(4, fake.heard("GET " + TASK).size());
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"0", "Thu, 01 Jan 2026 00:00:00 GMT"})
+    void followsATaskWhoseRetryAfterIsSecondsOrADate(String retryAfter) {
+        fake.next(POST_RESET, ACCEPTED.with("Retry-After", retryAfter));
+        fake.put(TASK, "{'TaskState': 'Completed'}");
+        await(bmc.setPower(PowerCommand.ON));
+        assertEquals(1, fake.heard("GET " + TASK).size());
+    }
+
+    @Test
+    void aLongRetryAfterDoesNotOutlastTheCall() {
+        fake.on(POST_RESET, request -> {
+            now = now.plus(Duration.ofMinutes(5));
+            return ACCEPTED.with("Retry-After", "86400");
+        });
+        assertEquals(Kind.SILENT, fault(bmc.setPower(PowerCommand.ON)).kind());
+        assertEquals(List.of(), fake.heard("GET " + TASK));
     }
 
     @Test

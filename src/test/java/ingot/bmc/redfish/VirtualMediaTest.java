@@ -87,6 +87,16 @@ class VirtualMediaTest extends OnFake {
     }
 
     @Test
+    void aCollectionWithoutMembersIsEmptyAndTheManagersIsTriedNext() {
+        fake.put(SYSTEM + "/VM1", "{'Name': 'Virtual media'}");
+        fake.put(SYSTEM, "{'VirtualMedia': <%s/VM1>, 'Links': {'ManagedBy': [<%s>]}}".formatted(SYSTEM, MANAGER));
+        assertEquals(NONE, fault(bmc.insertMedia(ISO)));
+        slots(MANAGER, CD);
+        insert();
+        assertEquals(ISO.toString(), fake.tree.get(MANAGER + "/VirtualMedia/1").getString("Image"));
+    }
+
+    @Test
     void namesTheLackOfVirtualMediaAndHasNothingToEject() {
         assertEquals(NONE, fault(bmc.insertMedia(ISO)));
         fake.put(SYSTEM, "{'VirtualMedia': </VM1>}");
