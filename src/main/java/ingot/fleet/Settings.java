@@ -32,6 +32,7 @@ record Settings(
         }
         Values spec = fleet.specOrNone();
         for (Values network : spec.get(FleetSpec.NETWORKS, List.of())) networks.add(network, fleet.findings());
+        for (Values window : spec.get(FleetSpec.WINDOWS, List.of())) Windows.check(window, fleet.findings());
         Values defaults = spec.section(FleetSpec.HOST_DEFAULTS);
         trusts.of(defaults.section(Schema.HostSpec.BMC), fleet.findings());
         return new Settings(

@@ -25,6 +25,8 @@ public record Window(Set<DayOfWeek> days, LocalTime from, LocalTime to, ZoneId z
                 .filter(day -> days.contains(day.getDayOfWeek()))
                 .map(day -> at(day, from))
                 .filter(time::isBefore)
+                // The clocks may go forward over the whole of it.
+                .filter(this::holds)
                 .findFirst()
                 .orElseThrow();
     }

@@ -21,12 +21,20 @@ final class Windows {
 
     private static final Field<List<Set<DayOfWeek>>> DAYS =
             Field.optional("days", new ListOf<>(new Text<>(Windows::days)));
-    private static final Field<LocalTime> FROM = Field.required("from", new Text<>(Windows::time));
+    private static final Field<LocalTime> FROM = Field.required("from", new Text<>(Windows::opening));
     private static final Field<LocalTime> TO = Field.required("to", new Text<>(Windows::time));
     private static final Field<ZoneId> ZONE = Field.optional("timeZone", new Text<>(Windows::zone));
     static final Struct STRUCT = Struct.of(DAYS, FROM, TO, ZONE);
 
     private Windows() {}
+
+    /** An empty list must not open the window on every day. */
+    static void check(Values window, Findings findings) {
+        List<Set<DayOfWeek>> days = window.get(DAYS);
+        if (days != null && days.isEmpty() && findings.firstError() == null)
+            findings.error(
+                    window.placeOf(DAYS), "a maintenance window's days names no day; leave it out for every day");
+    }
 
     static Window of(Values window) {
         Set<DayOfWeek> days = EnumSet.noneOf(DayOfWeek.class);
@@ -54,6 +62,11 @@ final class Windows {
                 .findFirst()
                 .orElseThrow(() -> new Refusal(
                         "can't be " + Spelling.quote(text) + "; write a day like Sat, or a range like Mon-Fri"));
+    }
+
+    private static LocalTime opening(String text) {
+        if (text.equals("24:00")) throw new Refusal("can't be 24:00; write 00:00, and name the day that begins then");
+        return time(text);
     }
 
     private static LocalTime time(String text) {
