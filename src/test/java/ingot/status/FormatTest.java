@@ -40,6 +40,43 @@ class FormatTest {
     }
 
     @Test
+    void aMemberInTheMiddleOfARollOpensWhole() throws IOException {
+        String text = sample("member.yaml");
+        HostFile.Found found = HostFile.read("host-1", text, SEAL);
+        assertTrue(found.verified());
+        assertEquals(text, found.file().render(SEAL));
+        HostRecord record = found.file().record();
+        assertEquals(
+                new Departure(
+                        Departure.Purpose.ROLL,
+                        Departure.Step.CLEAR,
+                        record.install().id()),
+                record.departure());
+        assertEquals(
+                List.of("prod", Membership.Step.LEFT),
+                List.of(record.membership().cluster(), record.membership().step()));
+        assertEquals(
+                List.of("1.34.3", 2),
+                List.of(
+                        record.install().recipe().version(),
+                        record.install().recipe().earlier().size()));
+        assertEquals(4, record.attempt().permit().work().recipe().earlier().size());
+    }
+
+    @Test
+    void aClusterFileOfFormatOneOpensWhole() throws IOException {
+        Map<String, String> texts = Map.of(
+                ClusterFile.path("prod"),
+                sample("cluster.yaml"),
+                ClusterFile.pkiPath("prod"),
+                sample("cluster.pki.age"));
+        ClusterFile.Found found = ClusterFile.read(texts, SEAL).get(0);
+        assertTrue(found.verified());
+        assertEquals(texts, found.file().render(SEAL));
+        assertEquals("host-0", found.file().record().founder().host());
+    }
+
+    @Test
     void aFleetFileOfFormatOneOpensWhole() throws IOException {
         String text = sample("fleet.yaml");
         FleetFile.Found found = FleetFile.read(text, SEAL);
