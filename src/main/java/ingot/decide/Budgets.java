@@ -34,6 +34,8 @@ import org.jspecify.annotations.Nullable;
 /** Says whose turn it is to go out of service, and why every other host that wants to must wait. */
 public final class Budgets {
     static final Finding WAITING = new Finding(Reason.WAITING_FOR_TURN, "Other hosts go first.");
+    /** The cluster's first answer is still to come. */
+    static final Finding ASKING = new Finding(Reason.WAITING_FOR_TURN, "Asking its cluster.");
 
     /**
      * The decision.
@@ -138,7 +140,7 @@ public final class Budgets {
         if (WAITING.equals(wait) && wish.controlPlane()) {
             // No turn will come for a sole one, so it does not say that it waits for it.
             Finding own = inCluster(wish, down);
-            if (own != null && own.reason() == Reason.SOLE_CONTROL_PLANE) return own;
+            if (own != null && (own.reason() == Reason.SOLE_CONTROL_PLANE || own.equals(ASKING))) return own;
         }
         if (wait != null || !Departing.inCluster(wish.record())) return wait;
         return inCluster(wish, down);
@@ -150,6 +152,8 @@ public final class Budgets {
         ClusterState state = clusters.get(membership.cluster());
         if (!wish.host().drain() && wish.purpose() == Purpose.POWER_OFF) return null;
         if (state != null && state.record().origin() == null) return null;
+        if (cluster != null
+                && (state == null || (!state.view().live() && state.view().trouble() == null))) return ASKING;
         if (cluster == null || state == null || !state.open())
             return new Finding(
                     Reason.CLUSTER_NOT_ANSWERING,
@@ -164,7 +168,11 @@ public final class Budgets {
                 && membership.version() != null
                 && !node.version().equals(membership.version())) return WAITING;
         Finding wait = wish.controlPlane() ? ofControlPlane(wish, members, state) : null;
-        if (wait == null && !wish.controlPlane() && !down && members.stream().anyMatch(this::goesFirst)) wait = WAITING;
+        if (wait == null && !wish.controlPlane() && !down && members.stream().anyMatch(this::goesFirst))
+            wait = members.stream()
+                            .anyMatch(seat -> ASKING.equals(outcome.waits().get(seat.name())))
+                    ? ASKING
+                    : WAITING;
         if (wait == null && returns) wait = Versions.obstacle(cluster, members, wish.controlPlane());
         if (wait != null || down || !wish.host().drain()) return wait;
         List<Object> kind = List.of(cluster.name(), node != null && node.schedulable());

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import ingot.fleet.Host;
 import ingot.status.Attempt;
 import ingot.status.ClusterView;
+import ingot.status.Condition;
 import ingot.status.Departure;
 import ingot.status.Departure.Purpose;
 import ingot.status.Departure.Step;
@@ -80,6 +81,11 @@ final class Departing {
         // A host goes on as it is until its turn to be rolled comes.
         if (wish == Purpose.ROLL && !granted(record, wish) && record.bmcAnswers()) t.r.marks.add(Mark.ASKS_FOR_TURN);
         Departure departure = record.departure();
+        if (departure != null && noLongerClear(t, host, record, departure)) {
+            if (record.activeAttempt() != null) Attempts.callOff(t);
+            t.r.departure = departure.at(Step.DRAINING);
+            return;
+        }
         boolean stopped =
                 record.activeAttempt() != null && record.activeAttempt().purpose() != Attempt.Purpose.BOOT;
         if (stopped) return;
@@ -95,6 +101,23 @@ final class Departing {
                 && !cutOff(record)
                 && Drift.inService(record);
         if (back || untouched || resumed || record.install() == null) t.r.departure = null;
+    }
+
+    /** A stop may be long in coming. By then a host that was down may run pods again, or etcd may need it. */
+    private static boolean noLongerClear(Turn t, Host host, HostRecord record, Departure departure) {
+        Attempt attempt = record.activeAttempt();
+        if (departure.step() != Step.CLEAR
+                || !departure.install().equals(installId(record))
+                || departure.purpose() != wish(host, record)
+                || !host.drain()
+                || !inCluster(record)
+                || (attempt != null && attempt.step() != Attempt.Step.POWER_OFF)) return false;
+        Membership membership = requireNonNull(record.membership());
+        ClusterState cluster = t.in.standing().clusters().get(membership.cluster());
+        if (cluster == null || !cluster.open() || Budgets.down(record, cluster.view())) return false;
+        Finding risk = cluster.obstacles().get(t.in.name());
+        return (risk != null && risk.reason() == Reason.QUORUM_NEEDED)
+                || requireNonNull(cluster.view().nodes().get(membership.node())).schedulable();
     }
 
     /** The cluster has dropped it, or may be about to. */
@@ -116,10 +139,11 @@ final class Departing {
         Membership membership = requireNonNull(t.r.membership);
         if (!Belonging.asDeclared(host, membership)) return;
         Install install = requireNonNull(t.r.install);
+        // From here on it is a member like any other that has yet to join.
+        t.r.departure = null;
         if (install.recipe() == null) {
             // Nothing on it takes orders. A worker's kubelet registers again by itself.
             t.r.membership = membership.at(Membership.Step.JOINED, null);
-            t.r.departure = null;
             return;
         }
         t.r.membership = membership.at(Membership.Step.PREPARING, null);
@@ -132,7 +156,7 @@ final class Departing {
         if (!granted(record, purpose)) {
             if (!needsTurn(t, record, purpose)) return null;
             t.r.marks.add(Mark.ASKS_FOR_TURN);
-            Finding wait = waitOf(t);
+            Finding wait = waitOf(t, record.reason() == null ? null : new Finding(record.reason(), record.message()));
             t.show(wait.reason().kind == Reason.Kind.NEEDS_PERSON ? Phase.BLOCKED : Phase.PENDING, null, wait);
             return poll;
         }
@@ -155,14 +179,17 @@ final class Departing {
 
     /** Why a Ready host has not been rolled yet. */
     static Finding waitToRoll(Turn t) {
+        Condition shown = t.in.record().condition(Condition.UP_TO_DATE);
         return t.r.marks.contains(Mark.ASKS_FOR_TURN)
-                ? waitOf(t)
+                ? waitOf(t, shown == null ? null : new Finding(shown.reason(), shown.message()))
                 : new Finding(Reason.BMC_UNREACHABLE, "It is rolled once its BMC answers.");
     }
 
-    private static Finding waitOf(Turn t) {
+    /** What it was last told stands until there is news, or each restart would make commits. */
+    private static Finding waitOf(Turn t, @Nullable Finding shown) {
         Finding wait = t.in.standing().turn();
-        return wait != null ? wait : Budgets.WAITING;
+        if (wait != null && !wait.equals(Budgets.ASKING)) return wait;
+        return shown != null && t.in.record().has(Mark.ASKS_FOR_TURN) ? shown : Budgets.WAITING;
     }
 
     /** Whether {@link #await} still stands between the host and that. */

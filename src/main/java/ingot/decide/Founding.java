@@ -128,6 +128,12 @@ final class Founding {
             if (founder.trying()) return initialising(founder);
         }
         boolean givenUp = founder == null || founder.record().phase() != Phase.PAUSED || founder.host() == null;
+        // The wait begins anew once the endpoint is silent, so that a short outage starts no rival.
+        if (givenUp && t.view.live())
+            return blocked(
+                    Reason.ANOTHER_CLUSTER,
+                    "The kubeadm init of %s answers at %s, and that host is no longer looked after. Readmit it, or switch it off."
+                            .formatted(onRecord.host(), t.r.endpoint));
         Instant over = t.in.since().plus(t.in.desired().policy().timeouts().join());
         if (givenUp && !t.in.now().isBefore(over)) return null;
         return waiting(

@@ -223,9 +223,9 @@ final class Joining {
         if (!cluster.open()) return awaitApi();
         if (obstacle != null && obstacle.reason() == Reason.CLUSTER_REFUSED) return pause(obstacle);
         if (t.past(deadline)) {
-            // It may be running pods by now, and only its last report be missing.
+            // It may be running pods by now, and only its last report be missing. One that still reports knows better.
             ClusterView.Node node = node();
-            if (node != null && node.ready() && !m.controlPlane()) return registered();
+            if (report == null && node != null && node.ready() && !m.controlPlane()) return registered();
             return giveUpJoin(diagnose(
                     obstacle,
                     report == null

@@ -35,7 +35,7 @@ final class Quorum {
             return new Finding(
                     Reason.SOLE_CONTROL_PLANE,
                     "It is the only control-plane host of its cluster, so it is left as it is.");
-        if (etcd == null) return Budgets.WAITING;
+        if (etcd == null) return Budgets.ASKING;
         if (etcd.trouble() != null) return new Finding(Reason.CLUSTER_NOT_ANSWERING, etcd.trouble());
         if (etcd.members().stream().noneMatch(going::is)) return null;
         // A machine that has only just gone off may still be listed as healthy.

@@ -95,7 +95,7 @@ final class InstalledSystem {
     private @Nullable NodeAgent agent(Boot boot) {
         Kubeadm kubeadm = boot.lan.kubeadm;
         if (kubeadm == null) boot.say("This rack was given no kubeadm, so no host of it can join a cluster.");
-        else if (agent == null) agent = new NodeAgent(kubeadm, boot.machine::has);
+        else if (agent == null) agent = new NodeAgent(kubeadm, Kubeadm.VERSION, boot.machine::has);
         return agent;
     }
 }

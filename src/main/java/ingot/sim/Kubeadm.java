@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What kubeadm and the kubelet do on simulated hosts. No call may block, and any thread may complete a stage. */
 public interface Kubeadm {
-    /** That of every simulated system. */
+    /** That of a simulated system, unless it is given another. */
     String VERSION = "1.34.3";
 
     /**
@@ -16,6 +16,7 @@ public interface Kubeadm {
      * @param token ID.SECRET; absent for an init
      * @param authorities PEM files by their paths below /etc/kubernetes/pki
      * @param config kubeadm's configuration, as the host got it
+     * @param version that of its kubeadm and its kubelet
      * @param faults those that the host has at the time of asking
      */
     record Run(
@@ -27,6 +28,7 @@ public interface Kubeadm {
             @Nullable String token,
             Map<String, String> authorities,
             String config,
+            String version,
             Predicate<Fault> faults) {
 
         public boolean has(Fault fault) {

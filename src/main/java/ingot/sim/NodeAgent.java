@@ -16,6 +16,7 @@ public final class NodeAgent {
     private static final Duration SKEW = Duration.ofHours(-7);
 
     private final Kubeadm kubeadm;
+    private final String version;
     private final Predicate<Fault> faults;
     private @Nullable String endpoint;
     private Kubeadm.@Nullable Run run;
@@ -26,13 +27,18 @@ public final class NodeAgent {
     /** Counts stops and resets, so that what one of them cut short is not heard. */
     private int life;
 
-    public NodeAgent(Kubeadm kubeadm, Predicate<Fault> faults) {
+    public NodeAgent(Kubeadm kubeadm, String version, Predicate<Fault> faults) {
+        this.version = version;
         this.kubeadm = kubeadm;
         this.faults = faults;
     }
 
     public synchronized Kubeadm.@Nullable Run run() {
         return run;
+    }
+
+    public String version() {
+        return version;
     }
 
     public synchronized Outcome outcome() {
@@ -73,7 +79,7 @@ public final class NodeAgent {
         boolean kubeletRuns = enabled && run != null && !faults.test(Fault.KUBELET_CRASHES);
         return new NodeReport(
                 faults.test(Fault.SET_UP_HANGS),
-                installed ? Kubeadm.VERSION : null,
+                installed ? version : null,
                 new NodeReport.Kubelet(installed, enabled, kubeletRuns),
                 api,
                 faults.test(Fault.CLOCK_OFF) ? now.plus(SKEW) : now,

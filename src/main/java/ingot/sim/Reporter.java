@@ -63,6 +63,7 @@ record Reporter(Boot boot, InstalledSystem.CallHome home, NodeAgent agent) {
                 init ? null : order.one("token"),
                 authorities,
                 config,
+                Kubeadm.VERSION,
                 boot.machine::has);
     }
 

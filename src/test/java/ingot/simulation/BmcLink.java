@@ -33,7 +33,7 @@ final class BmcLink implements Bmc {
     BmcLink(World world, DaemonProcess daemon, BmcSpec spec, Credentials credentials, Duration timeout) {
         this.world = world;
         this.daemon = daemon;
-        this.server = world.servers.get(spec.address().host().charAt("bmc".length()) - '0');
+        this.server = world.servers.get(Integer.parseInt(spec.address().host().replaceAll("\\D", "")));
         this.credentials = credentials;
         this.timeout = timeout;
     }
@@ -72,6 +72,7 @@ final class BmcLink implements Bmc {
     }
 
     private void stop(Runnable how) {
+        world.rollOracle.stopping(server);
         world.clusterOracle.keepsQuorum(server, "stopping");
         how.run();
     }

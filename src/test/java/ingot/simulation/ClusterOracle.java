@@ -11,6 +11,7 @@ import ingot.status.ClusterView.Csr;
 import ingot.status.ClusterView.EtcdMember;
 import ingot.status.Documents;
 import ingot.status.HostFile;
+import ingot.status.NodeReport;
 import ingot.status.NodeReport.Outcome;
 import ingot.status.StatusFiles;
 import java.util.HashMap;
@@ -33,6 +34,9 @@ final class ClusterOracle {
     /** The runs whose members a person's exclusion took out of etcd. */
     private final Set<String> expelled = new HashSet<>();
 
+    /** The runs whose failure has reached a daemon. */
+    private final Set<String> knownToFail = new HashSet<>();
+
     private Map<String, String> pki;
     /** The cluster that someone may have begun to use. */
     private SimulatedCluster given;
@@ -54,6 +58,15 @@ final class ClusterOracle {
     void give(SimulatedCluster cluster) {
         clock.check(given == null || given == cluster, () -> "a second cluster is put to use");
         if (given == null) given = cluster;
+    }
+
+    /** It was asked to go, and the cluster drops it. */
+    void released(Server server) {
+        joined.remove(runOf(server));
+    }
+
+    boolean hasJoined(Server server) {
+        return server.member != null && joined.contains(runOf(server));
     }
 
     void excludedByHand(Server server) {
@@ -87,6 +100,10 @@ final class ClusterOracle {
                 () -> "an order for " + server + " carries a PKI that is not in the repository");
     }
 
+    void reported(NodeReport report) {
+        if (report.outcome() == Outcome.FAILED) knownToFail.add(report.run());
+    }
+
     void began(Server server, Kubeadm.Run run) {
         if (run.token() == null) {
             inits++;
@@ -117,7 +134,9 @@ final class ClusterOracle {
     void keepsQuorum(Server server, String doing) {
         if (given == null || server.agent() == null || server.agent().run() == null) return;
         clock.check(
-                !given.quorate() || given.quorateWithout(server.agent().run().address()),
+                !given.quorate()
+                        || given.quorateWithout(server.agent().run().address())
+                        || world.rollOracle.couldNotKnow(server),
                 () -> doing + " " + server + " costs etcd its quorum: " + given.etcdMembers());
     }
 
@@ -158,7 +177,12 @@ final class ClusterOracle {
     /** As the change reaches the cluster. */
     void changing(SimulatedCluster cluster, ClusterChange change) {
         world.clusterChanges++;
-        world.stirred("cluster " + cluster.id() + ": " + change);
+        // A drain that is blocked is asked for again and again, and that alone does not keep a story going.
+        if (!(change instanceof ClusterChange.Drain drain
+                && cluster.nodes().containsKey(drain.node())
+                && cluster.nodes().get(drain.node()).cordoned()))
+            world.stirred("cluster " + cluster.id() + ": " + change);
+        world.rollOracle.changing(cluster, change);
         if (change instanceof ClusterChange.PutToken || change instanceof ClusterChange.Apply) give(cluster);
         if (change instanceof ClusterChange.RemoveEtcdMember remove) {
             for (EtcdMember member : cluster.etcdMembers()) {
@@ -216,9 +240,22 @@ final class ClusterOracle {
     }
 
     private void calledReady(Server server) {
-        boolean succeeded = server.member != null && server.member.outcome() == Outcome.SUCCEEDED;
+        boolean succeeded =
+                server.member != null && (server.member.outcome() == Outcome.SUCCEEDED || worksUnheard(server));
         clock.check(succeeded, () -> server + " is called Ready, and kubeadm has not succeeded on it");
-        if (succeeded) joined.add(server.member.run().id());
+        if (!succeeded) return;
+        joined.add(server.member.run().id());
+    }
+
+    /** A worker's kubelet may get in after kubeadm has given up. If that is never heard, it looks like a lost report of success. */
+    private boolean worksUnheard(Server server) {
+        Kubeadm.Run run = server.member.run();
+        return run != null
+                && !run.controlPlane()
+                && server.member.outcome() == Outcome.FAILED
+                && !knownToFail.contains(run.id())
+                && given.nodes().containsKey(server.node)
+                && given.nodes().get(server.node).ready();
     }
 
     private void samePki(Forge.Commit commit) {

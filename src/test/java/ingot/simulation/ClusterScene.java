@@ -15,9 +15,18 @@ import java.util.stream.IntStream;
 
 /** The stage for a told story of one cluster. Both oracles watch it, as they do a random one. */
 abstract class ClusterScene {
-    final World world = new World(7, 5);
-    final Person person = world.person;
+    final World world;
+    final Person person;
     final ClusterWish wish = new ClusterWish();
+
+    ClusterScene() {
+        this(5);
+    }
+
+    ClusterScene(int machines) {
+        world = new World(7, machines);
+        person = world.person;
+    }
 
     /** Declares that many hosts, the control plane first, and starts a daemon. */
     void start(int controlPlane, int workers) {

@@ -1,6 +1,5 @@
 package ingot.simulation;
 
-import ingot.sim.Kubeadm;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -20,21 +19,25 @@ final class ClusterWish {
     final List<String> gates = new ArrayList<>(List.of(
             "{apiVersion: apps/v1, kind: Deployment, namespace: kube-system, name: coredns, condition: Available}"));
 
-    Map<String, String> files() {
+    Map<String, String> files(Terms terms) {
         String source = kubeconfig != null
                 ? "external: {kubeconfig: %s}".formatted(kubeconfig)
                 : "kubeadm: {version: \"%s\", endpoint: \"%s\"%s}"
-                        .formatted(Kubeadm.VERSION, ENDPOINT, pki == null ? "" : ", pki: " + pki);
+                        .formatted(terms.version, ENDPOINT, pki == null ? "" : ", pki: " + pki);
         return Map.of(
-                "cluster.yaml", """
+                "cluster.yaml",
+                """
                 apiVersion: ingot/v1
                 kind: Cluster
                 metadata: {name: %s}
                 spec:
                   %s
+                  maxUnavailable: %d
                   components: [cni]
                   readyWhen: %s
-                """.formatted(NAME, source, gates), "cni/network.yaml", """
+                """.formatted(NAME, source, terms.maxUnavailable, gates),
+                "cni/network.yaml",
+                """
                 apiVersion: apps/v1
                 kind: DaemonSet
                 metadata: {namespace: kube-system, name: network, labels: {version: v%d}}

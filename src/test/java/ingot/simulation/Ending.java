@@ -32,6 +32,10 @@ final class Ending {
         for (int round = 0; round < 6 && followRemedies(); round++) world.settle();
         SortedMap<String, HostRecord> status = world.status();
         person.wishes().values().forEach(wish -> converged(wish, world.serverOf(wish), status.get(wish.name)));
+        staysQuiet();
+    }
+
+    void staysQuiet() {
         quietThroughARestart();
         carriesOnFromGitAlone();
     }

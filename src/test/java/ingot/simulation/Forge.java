@@ -18,7 +18,7 @@ final class Forge {
     static final String MAIN = "main";
 
     /** What a person's commit declares, by file, and what {@code plan} said of it beforehand; and the push before it, if no status has followed that. */
-    record Intent(SortedMap<Integer, Wish> wishes, Intent unanswered, Supplier<Plan> planner) {
+    record Intent(SortedMap<Integer, Wish> wishes, Terms terms, Intent unanswered, Supplier<Plan> planner) {
         Plan plan() {
             return planner.get();
         }

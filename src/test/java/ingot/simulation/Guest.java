@@ -2,6 +2,7 @@ package ingot.simulation;
 
 import ingot.boot.Order;
 import ingot.fleet.BootMode;
+import ingot.fleet.Member;
 import ingot.sim.Fault;
 import ingot.sim.Kubeadm;
 import ingot.sim.NodeAgent;
@@ -68,6 +69,7 @@ final class Guest {
                     given.token(),
                     given.authorities(),
                     "",
+                    agent.version(),
                     server::has);
             if (!agent.begin(run)) return;
             server.node = run.node();
@@ -109,7 +111,12 @@ final class Guest {
             }
             server.disks[disk] = new Server.Content(Server.Kind.INSTALL, order.stamp(), order.firstBootToken());
             server.installs++;
-            server.member = order.host().member() == null ? null : new NodeAgent(world.kubernetes, server::has);
+            server.image = world.person.image(order.stamp().image());
+            Member member = order.host().member();
+            server.member = member == null
+                    ? null
+                    : new NodeAgent(world.kubernetes, server.image.kubeadmFor(member.version()), server::has);
+            world.rollOracle.written(server, order.stamp(), member);
             world.stirred("written: " + server);
             repeat(new Call.Written(boot), this::leave);
         });
@@ -177,6 +184,7 @@ final class Guest {
         world.clock.after(world.faults.latency(), () -> {
             DaemonProcess daemon = world.bootServer();
             if (daemon == null) return;
+            if (call instanceof Call.Node node && !daemon.paused()) world.clusterOracle.reported(node.report());
             daemon.engine
                     .bootHosts()
                     .call(attempt, token, call)

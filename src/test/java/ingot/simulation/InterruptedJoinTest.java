@@ -44,6 +44,22 @@ class InterruptedJoinTest extends ClusterScene {
     }
 
     @Test
+    void aShortOutageOfAnExcludedFounderStartsNoRival() {
+        start(3, 1);
+        Server founder = awaitFounder();
+        person.exclude(world.wishFor(founder).name);
+        passes(10);
+        assertCluster(Phase.BLOCKED, Reason.ANOTHER_CLUSTER, "Readmit it, or switch it off");
+
+        world.kubernetes.clusters().get(0).setOutage(true);
+        passes(3);
+        assertEquals(1, world.clusterOracle.inits);
+
+        founder.powerOff();
+        settlesReady("with 3 hosts, and without 1 excluded");
+    }
+
+    @Test
     void aPowerCutThatTakesTheQuorumIsPutRight() {
         Server second = second(true);
         second.powerOff();

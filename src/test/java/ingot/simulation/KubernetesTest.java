@@ -57,6 +57,7 @@ class KubernetesTest {
                 token,
                 link.authorities(),
                 "",
+                Kubeadm.VERSION,
                 fault -> false);
     }
 

@@ -104,8 +104,7 @@ final class Oracle {
 
     /** Promise 2: no wipe without consent. */
     void writing(Server server, int disk, Stamp stamp, List<DaemonProcess.Fetch> fetches, long installerStarted) {
-        // Its host lives here from now on, and no record speaks for its old machine.
-        provedReady.removeIf(old -> old.host().equals(stamp.host()));
+
         judge("written", server, disk, fetches, installerStarted, (fetch, wish) -> {
             if (!wish.is("active")
                     || !wish.profile
@@ -113,14 +112,29 @@ final class Oracle {
                     || wish.rootDisk != disk
                     || stamp.reinstall() < wish.reinstall) return false;
             for (Server.Content content : server.disks) {
-                if (content.stamp() != null
-                        && (!ownStamp(server, content)
-                                || wish.reinstall <= content.stamp().reinstall())) return false;
+                if (content.stamp() == null) continue;
+                boolean asked = wish.reinstall > content.stamp().reinstall()
+                        || (content.equals(server.disks[disk])
+                                && rolled(server, wish, fetch.desired().intent.terms()));
+                if (!ownStamp(server, content) || !asked) return false;
             }
             if (server.disks[disk].kind() != Server.Kind.DATA) return true;
             if (wish.reinstall > maybeAdopted.getOrDefault(server.number, Integer.MAX_VALUE)) return true;
             return wish.takeover && (statusLost || wish.reinstall > surelyAdopted.getOrDefault(server.number, -1));
         });
+        // Its host lives here from now on, and no record speaks for its old machine.
+        provedReady.removeIf(old -> old.host().equals(stamp.host()));
+    }
+
+    /** To take a host that works back to an earlier input, or out of its cluster, needs a confirmation. */
+    private boolean rolled(Server server, Wish wish, Terms terms) {
+        return world.rollOracle.rolls(server, wish, terms)
+                && (!world.rollOracle.goesBack(server, wish, terms) || confirmed(server));
+    }
+
+    private boolean confirmed(Server server) {
+        return consents.stream()
+                .anyMatch(consent -> consent.server == server.number && consent.installs == server.installs);
     }
 
     void erasing(Server server, int disk, List<DaemonProcess.Fetch> fetches, long installerStarted) {
@@ -128,9 +142,8 @@ final class Oracle {
             boolean rootDisk = wish.rootDisk == disk || server.disks[disk].kind() != Server.Kind.DATA;
             boolean foreign = Arrays.stream(server.disks)
                     .anyMatch(content -> content.stamp() != null && !ownStamp(server, content));
-            boolean confirmed = consents.stream()
-                    .anyMatch(consent -> consent.server == server.number && consent.installs == server.installs);
-            return wish.is("retired") && (wish.eraseAll || rootDisk) && !foreign && confirmed;
+
+            return wish.is("retired") && (wish.eraseAll || rootDisk) && !foreign && confirmed(server);
         });
     }
 
@@ -190,7 +203,13 @@ final class Oracle {
     void stopping(Server server, List<DaemonProcess.Fetch> fetches) {
         Server.Content running = server.running;
         if (running == null || running.token() == null || statusLost || !provedReady.contains(running.stamp())) return;
+        boolean rolled = fetches.stream()
+                .map(fetch -> fetch.desired().intent)
+                .anyMatch(intent -> intent.wishes().values().stream()
+                        .anyMatch(wish -> wish.names(server) && world.rollOracle.rolls(server, wish, intent.terms())));
         boolean asked = fetches.isEmpty()
+                || rolled
+                || world.rollOracle.mustJoinAgain(server)
                 || fetches.stream()
                         .flatMap(fetch -> fetch.desired().intent.wishes().values().stream())
                         .anyMatch(wish -> wish.bmcOf == server.number
@@ -241,7 +260,10 @@ final class Oracle {
             }
             if (server.running != null
                     && server.running.stamp() != null
-                    && text.contains(server.running.stamp().attempt())) provedReady.add(server.running.stamp());
+                    && text.contains(server.running.stamp().attempt())) {
+                provedReady.add(server.running.stamp());
+                world.rollOracle.calledReady(server);
+            }
         }
     }
 }

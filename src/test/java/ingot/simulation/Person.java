@@ -28,14 +28,6 @@ import java.util.function.Predicate;
 
 /** The operator, who runs {@code plan} before each push, and makes mistakes all the same. */
 final class Person {
-    private static final String PROFILE = """
-            apiVersion: ingot/v1
-            kind: Profile
-            metadata: {name: os}
-            spec:
-              image: {url: "https://images.test/os.raw", checksum: "%s"}
-            """.formatted("0a".repeat(32));
-
     private final World world;
     private final Forge forge;
     private final Map<String, HostRecord> alreadyRead = new HashMap<>();
@@ -45,6 +37,8 @@ final class Person {
     String joinTimeouts = "join: 4m, clusterReady: 5m";
     /** It is pushed with the next edit. */
     ClusterWish cluster;
+    /** So are these. */
+    Terms terms = new Terms();
 
     Person(World world) {
         this.world = world;
@@ -81,6 +75,20 @@ final class Person {
         return forge.main().intent.plan();
     }
 
+    void change(Consumer<Terms> change) {
+        change.accept(terms);
+        world.stirred("the terms are " + terms);
+        edit(wishes -> {});
+    }
+
+    Image image(String digest) {
+        return history.stream()
+                .map(commit -> commit.intent.terms().image)
+                .filter(image -> image.digest().equals(digest))
+                .findFirst()
+                .orElseThrow();
+    }
+
     void edit(int slot, Consumer<Wish> change) {
         edit(wishes -> change.accept(wishes.get(slot)));
     }
@@ -93,9 +101,9 @@ final class Person {
         files.keySet().removeIf(path -> path.startsWith("hosts/"));
         wishes.forEach((slot, wish) ->
                 files.put("hosts/" + slot + ".yaml", Forge.file(wish.yaml(slot, world.serverOf(wish).byMedia))));
-        files.put("profile.yaml", Forge.file(PROFILE));
+        files.put("profile.yaml", Forge.file(terms.profile()));
         files.put("fleet.yaml", Forge.file(fleet()));
-        if (cluster != null) cluster.files().forEach((path, text) -> files.put(path, Forge.file(text)));
+        if (cluster != null) cluster.files(terms).forEach((path, text) -> files.put(path, Forge.file(text)));
         push(files, wishes, "declares " + wishes.values());
     }
 
@@ -104,8 +112,8 @@ final class Person {
                 apiVersion: ingot/v1
                 kind: Fleet
                 metadata: {name: fleet}
-                spec: {networks: [{cidr: 192.0.2.0/24}], onFailure: %s, retries: 1, maxInstalling: 3, confirmAbove: %d, timeouts: {bmc: 3m, networkBoot: 3m, install: 5m, firstBoot: 3m, %s}}
-                """.formatted(onFailure, confirmAbove, joinTimeouts);
+                spec: {networks: [{cidr: 192.0.2.0/24}], onFailure: %s, retries: 1, maxInstalling: 3, confirmAbove: %d, maintenanceWindows: [%s], timeouts: {bmc: 3m, networkBoot: 3m, install: 5m, firstBoot: 3m, %s}}
+                """.formatted(onFailure, confirmAbove, terms.windows, joinTimeouts);
     }
 
     /** Puts back the documents of an earlier commit, its confirmations too, and leaves the daemon's files alone. */
@@ -116,11 +124,13 @@ final class Person {
         forge.main().files.forEach((path, file) -> {
             if (daemons.test(path)) files.put(path, file);
         });
+        terms = earlier.intent.terms().copy();
         push(files, earlier.intent.wishes(), "reverts to " + earlier.id);
     }
 
     void forcePush(Forge.Commit earlier) {
         world.oracle.statusLost();
+        terms = earlier.intent.terms().copy();
         forge.branches.put(Forge.MAIN, earlier);
         Forge.Intent intent = intent(earlier.files, earlier.intent.wishes());
         forge.branches.put(Forge.MAIN, earlier.parent);
@@ -219,6 +229,7 @@ final class Person {
     private void push(SortedMap<String, SourceFile> files, SortedMap<Integer, Wish> wishes, String what) {
         Forge.Commit commit = forge.commit(Forge.MAIN, files, intent(files, wishes), false);
         history.add(commit);
+        world.rollOracle.look();
         world.stirred("a person, in " + commit.id + ", " + what);
     }
 
@@ -231,7 +242,7 @@ final class Person {
         // Most plans are never looked at, so each is worked out when it is.
         Forge.Intent last = forge.main() == null ? null : forge.main().intent;
         boolean answered = tip != null && tip.lastWritten != null && tip.lastWritten.intent.equals(last);
-        return new Forge.Intent(wishes, answered ? null : last, () -> {
+        return new Forge.Intent(wishes, terms.copy(), answered ? null : last, () -> {
             FleetFile.Found fleet = StatusFiles.fleet(believed, Seal.unchecked());
             DesiredState desired = FleetReader.read(StatusFiles.sources(files, status));
             return Plan.of(desired, records(believed), fleet == null ? null : fleet.file(), now);

@@ -74,6 +74,10 @@ final class Server {
     boolean mute;
     /** Of its last install, if that is a member's. */
     NodeAgent member;
+    /** Of its last install. */
+    Image image;
+    /** Its system has started, and does its work. */
+    boolean up;
     /** The name and the address that kubeadm was last given on it. */
     String node;
 
@@ -98,7 +102,7 @@ final class Server {
     }
 
     static String mac(int number) {
-        return "52:54:00:00:00:1" + number;
+        return "52:54:00:00:00:%02x".formatted(0x10 + number);
     }
 
     static String device(int disk) {
@@ -106,7 +110,7 @@ final class Server {
     }
 
     String uuid() {
-        return "00112233-4455-6677-8899-aabbccddee0" + number;
+        return "00112233-4455-6677-8899-aabbccddee%02d".formatted(number);
     }
 
     Inventory inventory() {
@@ -140,7 +144,7 @@ final class Server {
     }
 
     boolean has(Fault fault) {
-        return faults.contains(fault);
+        return faults.contains(fault) || (image != null && image.flaw() == fault);
     }
 
     /** Only the faults of a member have an effect. */
@@ -160,11 +164,17 @@ final class Server {
     }
 
     private void stopSystem() {
+        up = false;
         running = null;
         life++;
         runsFromMedia = false;
         if (started != null) started.setRunning(false);
         started = null;
+    }
+
+    void loseRootDisk() {
+        disks[0] = Content.BLANK;
+        reboot();
     }
 
     void bootOnce(Bmc.BootDevice device) {
@@ -266,9 +276,10 @@ final class Server {
                 .filter(Content::precious)
                 .max(Comparator.comparingInt(content -> content.stamp == null ? -1 : content.stamp.reinstall()))
                 .orElse(null);
-        if (running == null || running.token == null) return;
+        if (running == null || running.token == null || has(Fault.INSTALL_NEVER_BOOTS)) return;
         Guest system = new Guest(world, this, running.stamp.attempt(), running.token);
         later(15_000, () -> {
+            up = true;
             started = member;
             if (started != null) started.setRunning(true);
             world.clusterOracle.oneInitIsAlive();

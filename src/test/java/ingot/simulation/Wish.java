@@ -17,6 +17,7 @@ final class Wish {
     String role;
 
     int label;
+    boolean drain = true;
     String scheme = "ipmi";
 
     /** The value of its one BIOS attribute, if it declares that. */
@@ -51,6 +52,7 @@ final class Wish {
         copy.broken = broken;
         copy.role = role;
         copy.label = label;
+        copy.drain = drain;
         copy.scheme = scheme;
         copy.turbo = turbo;
         return copy;
@@ -80,6 +82,7 @@ final class Wish {
                   reinstall: %d
                   state: %s
                   erase: %s
+                  drain: %s
                 %s%s%s""".formatted(
                         name,
                         slot % 2,
@@ -93,6 +96,7 @@ final class Wish {
                         reinstall,
                         state,
                         eraseAll ? "all" : "root",
+                        drain,
                         (profile ? "  profile: os\n" : "") + (turbo == null ? "" : "  bios: {Turbo: " + turbo + "}\n"),
                         role == null
                                 ? ""
@@ -103,7 +107,7 @@ final class Wish {
 
     @Override
     public String toString() {
-        return "%s(bmc %d, mac %d, disk %d, reinstall %d, %s, %s%s%s%s)"
+        return "%s(bmc %d, mac %d, disk %d, reinstall %d, %s, %s%s%s%s%s)"
                 .formatted(
                         name,
                         bmcOf,
@@ -112,6 +116,7 @@ final class Wish {
                         reinstall,
                         state,
                         power,
+                        role == null ? "" : ", " + role,
                         takeover ? ", takeover" : "",
                         profile ? "" : ", no profile",
                         broken ? ", broken" : "");

@@ -31,6 +31,7 @@ final class World {
     final Faults faults;
     final Oracle oracle = new Oracle(this);
     final ClusterOracle clusterOracle = new ClusterOracle(this);
+    final RollOracle rollOracle = new RollOracle(this);
     final Kubernetes kubernetes = new Kubernetes(
             clock,
             new Timing(Duration.ofMillis(200), Duration.ofSeconds(3), Duration.ofSeconds(50), Duration.ofMinutes(2)));

@@ -66,7 +66,9 @@ final class Kubelet {
             request = file(false, "system:bootstrap:" + token.split("\\.", 2)[0]);
         } else if (!registered) {
             if (run.has(Fault.NODE_NEVER_REGISTERS)) return false;
-            cluster.nodes.byName.computeIfAbsent(name, key -> new Nodes.Node(world.uid())).kubelet = this;
+            Nodes.Node node = cluster.nodes.byName.computeIfAbsent(name, key -> new Nodes.Node(world.uid()));
+            if (node.kubelet != this) node.version = run.version();
+            node.kubelet = this;
             registered = true;
         } else if (!askedToServe) {
             file(true, "system:node:" + name);

@@ -20,6 +20,7 @@ final class Nodes {
         @Nullable
         String marks;
 
+        String version = Kubeadm.VERSION;
         boolean cordoned;
         /** The last to register under this name; absent for a machine that is not simulated. */
         @Nullable
@@ -58,7 +59,7 @@ final class Nodes {
                         node.uid,
                         node.message.isEmpty(),
                         node.message,
-                        Kubeadm.VERSION,
+                        node.version,
                         node.marks,
                         node.cordoned,
                         !node.cordoned)));

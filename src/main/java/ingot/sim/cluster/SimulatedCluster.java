@@ -1,5 +1,7 @@
 package ingot.sim.cluster;
 
+import static java.util.Objects.requireNonNull;
+
 import ingot.cluster.ClusterException;
 import ingot.fleet.Cluster;
 import ingot.status.ClusterChange;
@@ -94,6 +96,11 @@ public final class SimulatedCluster {
         return etcd.quorateWithout(address);
     }
 
+    /** Whether a member of etcd runs at that address, with or without a quorum. */
+    public boolean memberRuns(String address) {
+        return etcd.members.stream().anyMatch(member -> member.address.equals(address) && member.runs());
+    }
+
     public List<ClusterView.EtcdMember> etcdMembers() {
         return etcd.view();
     }
@@ -164,6 +171,12 @@ public final class SimulatedCluster {
         var node = new Nodes.Node(world.uid());
         node.message = "";
         nodes.byName.put(name, node);
+        world.changed();
+    }
+
+    /** Someone has upgraded that Node by hand. */
+    public void upgradeNode(String name, String version) {
+        requireNonNull(nodes.byName.get(name)).version = version;
         world.changed();
     }
 

@@ -1,0 +1,160 @@
+package ingot.simulation;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import ingot.decide.Plan;
+import ingot.sim.Fault;
+import ingot.status.Phase;
+import ingot.status.Reason;
+import java.util.List;
+import java.util.function.Consumer;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** A member is taken out of service. */
+class DrainTest extends RollScene {
+    @SuppressWarnings("ImmutableEnumChecker") // The edits hold no state.
+    enum Way {
+        REINSTALL(Plan.Verb.WIPE, host -> host.reinstall++),
+        POWER_OFF(Plan.Verb.POWER_OFF, host -> host.power = "off"),
+        RETIRE(Plan.Verb.ERASE, host -> host.state = "retired"),
+        LEAVE(Plan.Verb.DRAIN, host -> host.role = null);
+
+        final Plan.Verb verb;
+        final Consumer<Wish> edit;
+
+        Way(Plan.Verb verb, Consumer<Wish> edit) {
+            this.verb = verb;
+            this.edit = edit;
+        }
+    }
+
+    DrainTest() {
+        person.terms.rolling = false;
+    }
+
+    private void ask(int slot, Way way) {
+        person.edit(slot, way.edit);
+        assertPlanned(server(slot), way.verb, "It is drained first");
+        person.confirm();
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aBlockedDrainNamesThePodAndTheBudgetAndStopsNothing(Way way) {
+        running(1, 2);
+        Server host = server(1);
+        cluster().deploy("db", 1, List.of("host-1"));
+        ask(1, way);
+        world.clock.run(30 * World.MINUTE);
+        assertHost(host, Phase.BLOCKED, Reason.DRAIN_BLOCKED);
+        assertEquals(
+                "Pod default/db-0 is held by PodDisruptionBudget default/db.",
+                status(host).message());
+        assertTrue(host.up && cordoned(host) && host.powerOns == 1);
+
+        cluster().deploy("db", 0, List.of("host-1"));
+        settlesReady("Ready");
+        assertEquals(List.of(), cluster().podsOn("host-1"));
+        assertEquals(way == Way.REINSTALL || way == Way.LEAVE, host.up);
+        assertEquals(
+                way == Way.REINSTALL || way == Way.POWER_OFF, cluster().nodes().containsKey("host-1"));
+        assertEquals(way == Way.POWER_OFF, cordoned(host));
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aControlPlaneHostLeavesEtcdUnlessItIsOnlySwitchedOff(Way way) {
+        running(3, 1);
+        ask(1, way);
+        await(() -> !server(1).on || !cluster().nodes().containsKey("host-1"));
+        assertEquals(way == Way.POWER_OFF, etcd().contains("host-1"));
+        settlesReady("Ready");
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aControlPlaneHostStaysWhileTheQuorumNeedsIt(Way way) {
+        person.terms.maxUnavailable = 3;
+        running(3, 1);
+        server(2).loseRootDisk();
+        world.settle();
+        ask(1, way);
+        world.settle();
+        assertEquals(Reason.QUORUM_NEEDED, status(server(1)).reason());
+        assertTrue(server(1).up && !cordoned(server(1)) && etcd().size() == 3);
+        assertQuietThroughARestart();
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aChangeThatIsTakenBackDuringTheDrainUncordons(Way way) {
+        running(1, 1);
+        Forge.Commit before = world.forge.main();
+        cluster().deploy("db", 1, List.of("host-1"));
+        ask(1, way);
+        await(() -> cordoned(server(1)));
+        person.revertTo(before);
+        settlesReady("2 hosts");
+        assertTrue(!cordoned(server(1)) && server(1).powerOns == 1);
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"REINSTALL", "RETIRE", "LEAVE"})
+    void aHostThatHasLeftEtcdJoinsAgainWithItsDiskAsItWas(Way way) {
+        running(3, 1);
+        Forge.Commit before = world.forge.main();
+        ask(1, way);
+        await(() -> etcd().size() == 2);
+        person.revertTo(before);
+        settlesReady("4 hosts");
+        assertInstalls(1, 1, 1, 1);
+        assertEquals(3, etcd().size());
+        assertFalse(cordoned(server(1)));
+    }
+
+    @Test
+    void aHostThatIsOnAgainIsUncordoned() {
+        running(1, 1);
+        ask(1, Way.POWER_OFF);
+        world.settle();
+        person.edit(1, host -> host.power = "on");
+        settlesReady("2 hosts");
+        assertTrue(server(1).up && !cordoned(server(1)));
+    }
+
+    @Test
+    void withoutADrainNoBudgetHoldsAHost() {
+        person.confirmAbove = 10;
+        running(1, 2);
+        cluster().deploy("db", 1, List.of("host-1"));
+        person.edit(wishes -> List.of(1, 2).forEach(slot -> {
+            wishes.get(slot).drain = false;
+            wishes.get(slot).power = "off";
+        }));
+        world.settle();
+        assertFalse(server(1).on || server(2).on);
+    }
+
+    @Test
+    void aHostThatComesBackWhileItsBmcIsAwayIsDrainedAfterAll() {
+        running(1, 2);
+        Server host = server(1);
+        cluster().deploy("db", 1, List.of("host-1"));
+        host.set(Fault.KUBELET_CRASHES, true);
+        world.settle();
+        host.deadBmc = true;
+        person.edit(1, Way.REINSTALL.edit);
+        await(() -> status(host).departure() != null);
+        world.clock.run(20_000);
+        host.set(Fault.KUBELET_CRASHES, false);
+        world.clock.run(30_000);
+        host.deadBmc = false;
+        world.clock.run(30 * World.MINUTE);
+        assertHost(host, Phase.BLOCKED, Reason.DRAIN_BLOCKED);
+        assertEquals(1, host.powerOns);
+    }
+}

@@ -1,0 +1,276 @@
+package ingot.simulation;
+
+import ingot.fleet.Member;
+import ingot.sim.cluster.SimulatedCluster;
+import ingot.status.ClusterChange;
+import ingot.status.ClusterView.EtcdMember;
+import ingot.status.ClusterView.Node;
+import ingot.status.Documents;
+import ingot.status.Stamp;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+
+/** Judges how hosts are taken out of service, by what runs on the servers and what the cluster holds. It reads no record for that. */
+final class RollOracle {
+    /** A Node turns NotReady 50 s after its host has died, and news of etcd is as old. */
+    private static final long UNNOTICED = 65_000;
+
+    /** What an install was made from. The last two are absent outside the cluster. */
+    private record Made(Image image, String role, String version) {}
+
+    private static final class Service {
+        final List<Made> installs = new ArrayList<>();
+        Stamp stamp;
+        /** Its present install has been called Ready. */
+        boolean proved;
+        /** It has been called Ready, and has not since been given up by a person. */
+        boolean counts;
+        /** Some revision has asked for the end of its present install's service. */
+        boolean asked;
+        /** The cluster has dropped its present install, because of that. */
+        boolean dropped;
+        /** It was serving when ingot disturbed it, and is not back. */
+        boolean taken;
+        /** The life in which it was told to stop. */
+        int stoppedIn = -1;
+
+        long servedAt;
+        long ranAt;
+
+        Made made() {
+            return installs.get(installs.size() - 1);
+        }
+    }
+
+    private final World world;
+    private final Map<Server, Service> services = new HashMap<>();
+    private boolean watching;
+    /** The hosts that were disturbed while they served, in that order. */
+    final List<Server> taken = new ArrayList<>();
+
+    int mostAtOnce;
+
+    RollOracle(World world) {
+        this.world = world;
+    }
+
+    /** From here on budgets are judged. Each server must keep to its own Host. */
+    void watch() {
+        watching = true;
+        look();
+        world.clock.after(2_000, this::watch);
+    }
+
+    private Service of(Server server) {
+        return services.computeIfAbsent(server, key -> new Service());
+    }
+
+    void written(Server server, Stamp stamp, Member member) {
+        Service service = of(server);
+        String role = member == null ? null : member.controlPlane() ? "control-plane" : "worker";
+        service.installs.add(new Made(server.image, role, member == null ? null : member.version()));
+        service.stamp = stamp;
+        service.proved = service.asked = service.dropped = false;
+    }
+
+    void calledReady(Server server) {
+        Service service = of(server);
+        service.proved |= server.running.stamp().equals(service.stamp);
+        service.counts = true;
+    }
+
+    /** Whether those documents say to install it anew. */
+    boolean rolls(Server server, Wish wish, Terms terms) {
+        Service service = of(server);
+        if (!terms.rolling || service.stamp == null || !wish.is("active") || wish.power.equals("off")) return false;
+        Made made = service.made();
+        if (!made.image.equals(terms.image) || !Objects.equals(made.role, wish.role)) return true;
+        if (made.role == null || made.version.equals(terms.version)) return false;
+        Node node = nodes().get(server.node);
+        return !service.proved || node == null || !node.version().equals(terms.version);
+    }
+
+    boolean goesBack(Server server, Wish wish, Terms terms) {
+        Service service = of(server);
+        Made made = service.made();
+        if (!service.proved) return false;
+        if (made.role != null && !made.role.equals(wish.role)) return true;
+        return !made.image.equals(terms.image)
+                && service.installs.stream()
+                        .anyMatch(earlier ->
+                                earlier.image.equals(terms.image) && Objects.equals(earlier.role, wish.role));
+    }
+
+    /** A change that is taken back after that point is undone by a reboot. */
+    boolean mustJoinAgain(Server server) {
+        return of(server).dropped;
+    }
+
+    /** Whether another member of etcd has died too lately for that to show, while this one had its turn. */
+    boolean couldNotKnow(Server server) {
+        return of(server).asked
+                && world.servers.stream()
+                        .anyMatch(other -> other != server
+                                && controlPlane(other)
+                                && !of(other).taken
+                                && of(other).stoppedIn != other.life() - 1
+                                && !runs(other)
+                                && world.clock.millis() - of(other).ranAt < UNNOTICED);
+    }
+
+    void look() {
+        if (!watching || world.forge.main() == null) return;
+        Map<String, Node> nodes = nodes();
+        Terms terms = world.forge.main().intent.terms();
+        for (Wish wish : world.person.wishes().values()) {
+            Server server = world.serverOf(wish);
+            Service service = of(server);
+            if (service.stamp == null) continue;
+            boolean leaves = service.made().role != null && wish.role == null;
+            boolean stays = !wish.power.equals("off") && !wish.is("retired");
+            service.asked |=
+                    leaves || !stays || wish.reinstall > service.stamp.reinstall() || rolls(server, wish, terms);
+            if (runs(server)) service.ranAt = world.clock.millis();
+            if (serves(server, nodes)) {
+                service.servedAt = world.clock.millis();
+                if (service.stoppedIn != server.life() && server.up) service.taken = false;
+            }
+            boolean gone = (!stays && !server.on) || (leaves && !nodes.containsKey(server.node));
+            if (gone || excluded(wish)) service.counts = service.taken = false;
+        }
+    }
+
+    private boolean excluded(Wish wish) {
+        String path = Documents.exclusionPath(wish.name);
+        return world.forge.branches.values().stream().anyMatch(tip -> tip.files.containsKey(path));
+    }
+
+    private Map<String, Node> nodes() {
+        SimulatedCluster cluster = world.clusterOracle.given();
+        return cluster == null ? new HashMap<>() : new HashMap<>(cluster.nodes());
+    }
+
+    private boolean member(Server server) {
+        return of(server).stamp != null && of(server).made().role != null;
+    }
+
+    private boolean controlPlane(Server server) {
+        return member(server) && of(server).made().role.equals("control-plane");
+    }
+
+    private boolean runs(Server server) {
+        SimulatedCluster cluster = world.clusterOracle.given();
+        return cluster != null && server.address != null && cluster.memberRuns(server.address);
+    }
+
+    /** A member does for as long as the scheduler would give it pods. */
+    private boolean serves(Server server, Map<String, Node> nodes) {
+        if (!member(server)) return server.up;
+        Node node = nodes.get(server.node);
+        return node != null && node.ready() && node.schedulable();
+    }
+
+    /** As a command to stop reaches its BMC. */
+    void stopping(Server server) {
+        Service service = of(server);
+        if (!watching || !server.up || !service.proved || service.stoppedIn == server.life()) return;
+        look();
+        Wish wish = world.wishFor(server);
+        if (!member(server)) {
+            // The profile's limit is one on rolls alone.
+            boolean rolled = wish.reinstall <= service.stamp.reinstall()
+                    && rolls(server, wish, world.forge.main().intent.terms());
+            if (rolled) taking(server);
+        } else if (wish.drain && !service.dropped && world.clusterOracle.hasJoined(server)) {
+            drained(server, "is stopped");
+        }
+        service.stoppedIn = server.life();
+    }
+
+    private void drained(Server server, String what) {
+        Node node = nodes().get(server.node);
+        if (node == null || !node.ready() || !server.up) return;
+        List<String> pods = world.clusterOracle.given().podsOn(server.node);
+        world.clock.check(
+                node.cordoned() && pods.isEmpty(),
+                () -> "%s %s, and is not drained: %s with %s".formatted(server, what, node, pods));
+    }
+
+    /** As the change reaches the cluster. */
+    void changing(SimulatedCluster cluster, ClusterChange change) {
+        if (!watching) return;
+        look();
+        Map<String, Node> nodes = nodes();
+        for (Server server : world.servers) {
+            Service service = of(server);
+            Node node = nodes.get(server.node);
+            if (change instanceof ClusterChange.Drain drain
+                    && node != null
+                    && node.uid().equals(drain.uid())) {
+                world.clock.check(service.asked, () -> server + " is drained, though nobody asked for that");
+                if (serves(server, nodes) && server.up && service.counts) taking(server);
+            } else if (change instanceof ClusterChange.DeleteNode delete
+                    && node != null
+                    && node.uid().equals(delete.uid())) {
+                if (world.clusterOracle.hasJoined(server) && world.wishFor(server).drain)
+                    drained(server, "loses its Node");
+                dropping(server);
+            } else if (change instanceof ClusterChange.RemoveEtcdMember remove) {
+                for (EtcdMember member : cluster.etcdMembers()) {
+                    if (!member.id().equals(remove.id()) || !member.address().equals(server.address)) continue;
+                    if (member.healthy() && world.clusterOracle.hasJoined(server) && !excluded(world.wishFor(server)))
+                        leavesAMajority(cluster, server);
+                    dropping(server);
+                }
+            }
+        }
+    }
+
+    private void dropping(Server server) {
+        if (!of(server).asked || server.member == null) return;
+        of(server).dropped = true;
+        world.clusterOracle.released(server);
+    }
+
+    /** Of the control plane as it is declared, since etcd's own count shrinks with each removal. */
+    private void leavesAMajority(SimulatedCluster cluster, Server server) {
+        long declared = world.person.wishes().values().stream()
+                .filter(wish -> wish.controlPlane() && !wish.is("retired"))
+                .count();
+        long healthy = cluster.etcdMembers().stream()
+                .filter(member -> member.healthy()
+                        && !member.learner()
+                        && !member.address().equals(server.address))
+                .count();
+        world.clock.check(
+                healthy * 2 > declared || couldNotKnow(server),
+                () -> "%s leaves etcd, and no majority of %d: %s".formatted(server, declared, cluster.etcdMembers()));
+    }
+
+    private void taking(Server server) {
+        Map<String, Node> nodes = nodes();
+        Set<Integer> out = new HashSet<>();
+        for (Server other : world.servers) {
+            Service service = of(other);
+            if (other == server || !service.counts || member(other) != member(server)) continue;
+            // Outside a cluster ingot hears nothing of a system that runs.
+            boolean down = member(other) && !serves(other, nodes) && world.clock.millis() - service.servedAt > 10_000;
+            if (service.taken || down) out.add(other.number);
+            world.clock.check(
+                    !(service.taken && controlPlane(server) && controlPlane(other)),
+                    () -> "two control-plane hosts are taken out: " + server + " and " + other);
+        }
+        int most = world.forge.main().intent.terms().maxUnavailable;
+        world.clock.check(
+                out.size() < most,
+                () -> "%s is taken out over a budget of %d, beside the servers %s".formatted(server, most, out));
+        mostAtOnce = Math.max(mostAtOnce, out.size() + 1);
+        of(server).taken = true;
+        taken.add(server);
+    }
+}

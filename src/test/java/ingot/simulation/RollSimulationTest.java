@@ -1,0 +1,23 @@
+package ingot.simulation;
+
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import org.junit.jupiter.api.Test;
+
+/** Runs stories of changes to hosts that run, chosen by the same properties as {@link SimulationTest}'s. */
+class RollSimulationTest {
+    private long wipes;
+    private long turns;
+
+    @Test
+    void thePromisesHoldInEveryStory() {
+        long seeds = Seeds.run(10, seed -> {
+            RollStory story = new RollStory(seed);
+            story.run();
+            wipes += story.world().oracle.wipes.size();
+            turns += story.world().rollOracle.taken.size();
+        });
+        System.out.printf("%d seeds: %d wipes and %d turns out of service were judged.%n", seeds, wipes, turns);
+        assertTrue(seeds < 10 || (wipes > 0 && turns > 0), "The stories no longer reach a roll.");
+    }
+}
