@@ -9,6 +9,11 @@ import org.jspecify.annotations.Nullable;
 
 /** What the boot service asks of the daemon. Any thread may call, and no call blocks. */
 public interface BootHosts {
+    /** False while the answers may be out of date. A host that gets none asks again, while a wrong one ends its boot. */
+    default boolean answering() {
+        return true;
+    }
+
     /** Absent for a stranger. */
     @Nullable
     BootHost byMac(Mac mac);

@@ -25,7 +25,7 @@ public final class BootService {
     private static final Pattern IPV4 =
             Pattern.compile("(?!0\\.)((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(?!$)|$)){4}");
 
-    private final String address;
+    private final BootSettings settings;
     private final Path files;
     private final List<Supplier<Future<Void>>> closers = new CopyOnWriteArrayList<>();
     private volatile int httpPort;
@@ -33,16 +33,17 @@ public final class BootService {
     private volatile int proxyPort = -1;
     private volatile int tftpPort = -1;
 
-    private BootService(String address, Path files) {
-        this.address = address;
-        this.files = files;
+    private BootService(BootSettings settings) {
+        this.settings = settings;
+        this.files = settings.files();
     }
 
     /** Fails with a {@link BootException}, and then leaves no port bound. {@code tlsKey} is on the curve P-256. */
     public static CompletionStage<BootService> start(
             Vertx vertx, BootSettings settings, BootHosts hosts, ImageCache images, KeyPair tlsKey) {
-        var service = new BootService(settings.address(), settings.files());
-        return check(settings)
+        var service = new BootService(settings);
+        return Future.succeededFuture(settings)
+                .andThen(given -> check(settings))
                 .compose(checked -> HttpServers.start(vertx, settings, hosts, images, tlsKey))
                 .compose(http -> {
                     service.closers.add(http::close);
@@ -55,17 +56,29 @@ public final class BootService {
                 .toCompletionStage();
     }
 
-    private static Future<Void> check(BootSettings settings) {
-        if (!IPV4.matcher(settings.address()).matches()) {
-            return Future.failedFuture(new BootException(
+    /** Throws a {@link BootException} for settings that can work on no machine. */
+    public static void check(BootSettings settings) {
+        BootSettings.Advertised advertised = settings.advertised();
+        if (advertised != null
+                && (!IPV4.matcher(advertised.address()).matches()
+                        || advertised.port() < 1
+                        || advertised.port() > 65534)) {
+            throw new BootException(
+                    "--boot-advertise is given to hosts, so it must be one IPv4 address and a port from 1 to 65534, not %s:%d."
+                            .formatted(advertised.address(), advertised.port()));
+        }
+        if (advertised != null && settings.listensEverywhere()) {
+            if (settings.dhcp() != DhcpMode.OFF && settings.networkInterface() == null)
+                throw new BootException("With the boot address 0.0.0.0, DHCP needs --interface.");
+        } else if (!IPV4.matcher(settings.address()).matches()) {
+            throw new BootException(
                     "The boot address is given to hosts, so it must be one IPv4 address of this machine, not "
-                            + settings.address() + "."));
+                            + settings.address() + ".");
         }
         if (settings.port() < 0 || settings.port() > 65534) {
-            return Future.failedFuture(new BootException(
-                    "The boot port must be at most 65534, since TLS takes the next one, not " + settings.port() + "."));
+            throw new BootException(
+                    "The boot port must be at most 65534, since TLS takes the next one, not " + settings.port() + ".");
         }
-        return Future.succeededFuture();
     }
 
     private Future<Void> startTftp(Vertx vertx, BootSettings settings, BootHosts hosts) {
@@ -96,7 +109,8 @@ public final class BootService {
     }
 
     public URI loaderUrl(Mac mac) {
-        return URI.create(HttpServers.loaderUrl(address, httpPort, mac));
+        BootSettings.Advertised told = settings.told(httpPort);
+        return URI.create(HttpServers.loaderUrl(told.address(), told.port(), mac));
     }
 
     public int tlsPort() {
@@ -137,7 +151,8 @@ public final class BootService {
     }
 
     public URI isoUrl(String attempt, String key) {
-        return HttpServers.isoUrl(address, httpPort, attempt, key);
+        BootSettings.Advertised told = settings.told(httpPort);
+        return HttpServers.isoUrl(told.address(), told.port(), attempt, key);
     }
 
     public CompletionStage<Void> close() {

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Where the boot service listens. A port of 0 stands for any free one.
  *
- * @param address the IPv4 address at which hosts reach the daemon
+ * @param address an IPv4 address of this machine; with {@code advertised}, 0.0.0.0 for all of them
  * @param port plain HTTP; TLS is on the next port
  * @param networkInterface where DHCP is answered; by default the interface that holds {@code address}
  * @param files the directory with the loaders, the kernel and the initrd
@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  *     free port in place of 4011
  * @param tftpPort negative for no TFTP
  * @param tftpBlockSize the most that a client is granted
+ * @param advertised where hosts reach the HTTP ports, if not at {@code address}
  */
 public record BootSettings(
         String address,
@@ -23,7 +24,11 @@ public record BootSettings(
         Path files,
         int dhcpPort,
         int tftpPort,
-        int tftpBlockSize) {
+        int tftpBlockSize,
+        @Nullable Advertised advertised) {
+    /** An address that outlives this daemon. TLS is on the next port there too. */
+    public record Advertised(String address, int port) {}
+
     /** Fits a tunnel's MTU, and suits firmware that asks for more than it can take. */
     public static final int TFTP_BLOCK_SIZE = 1024;
 
@@ -35,6 +40,15 @@ public record BootSettings(
             Path files,
             int dhcpPort,
             int tftpPort) {
-        this(address, port, dhcp, networkInterface, files, dhcpPort, tftpPort, TFTP_BLOCK_SIZE);
+        this(address, port, dhcp, networkInterface, files, dhcpPort, tftpPort, TFTP_BLOCK_SIZE, null);
+    }
+
+    public boolean listensEverywhere() {
+        return address.equals("0.0.0.0");
+    }
+
+    /** What hosts are told, once HTTP listens on that port. */
+    public Advertised told(int httpPort) {
+        return advertised == null ? new Advertised(address, httpPort) : advertised;
     }
 }

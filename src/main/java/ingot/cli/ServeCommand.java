@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
@@ -89,6 +90,9 @@ final class ServeCommand implements Runnable {
     @Option(names = "--claim", description = "Take the fleet back from a daemon that has replaced this one.")
     private boolean claim;
 
+    @Mixin
+    private final LeaseOptions lease = new LeaseOptions();
+
     @Option(
             names = "--listen",
             paramLabel = "ADDRESS:PORT",
@@ -101,6 +105,12 @@ final class ServeCommand implements Runnable {
             description =
                     "Where hosts reach the boot service; TLS takes the next port. Without it nothing is installed.")
     private Settings.@Nullable Address bootListen;
+
+    @Option(
+            names = "--boot-advertise",
+            paramLabel = "ADDRESS:PORT",
+            description = "What hosts are told in place of --boot-listen, such as a Service in front of the leader.")
+    private Settings.@Nullable Address bootAdvertise;
 
     @Option(
             names = "--boot-files",
@@ -168,6 +178,7 @@ final class ServeCommand implements Runnable {
     private Settings settings() {
         if (bootListen == null && dhcp != DhcpMode.OFF)
             throw Refusal.usage("--dhcp " + dhcp.name().toLowerCase(Locale.ROOT) + " needs --boot-listen.");
+        if (bootListen == null && bootAdvertise != null) throw Refusal.usage("--boot-advertise needs --boot-listen.");
         if (tftpBlockSize < 512 || tftpBlockSize > 65464)
             throw Refusal.usage("--tftp-block-size is a number from 512 to 65464.");
         if (dhcpPort < 0 || Math.max(dhcpPort, tftpPort) > 65535)
@@ -185,7 +196,10 @@ final class ServeCommand implements Runnable {
                         requireNonNullElse(bootFiles, data.resolve("boot")),
                         dhcpPort,
                         tftpPort,
-                        tftpBlockSize);
+                        tftpBlockSize,
+                        bootAdvertise == null
+                                ? null
+                                : new BootSettings.Advertised(bootAdvertise.host(), bootAdvertise.port()));
         try {
             var git = new GitSettings(
                     requireNonNull(repo),
@@ -208,7 +222,8 @@ final class ServeCommand implements Runnable {
                             claim,
                             listen,
                             boot)
-                    .with(new Settings.Guards(List.copyOf(allowedSigners), webhookSecret));
+                    .with(new Settings.Guards(List.copyOf(allowedSigners), webhookSecret))
+                    .withLease(lease.settings());
         } catch (IllegalArgumentException e) {
             throw Refusal.usage(String.valueOf(e.getMessage()));
         }

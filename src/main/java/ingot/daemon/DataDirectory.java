@@ -1,5 +1,7 @@
 package ingot.daemon;
 
+import ingot.boot.BootException;
+import ingot.boot.BootService;
 import ingot.boot.image.ImageCache;
 import ingot.git.DaemonKey;
 import ingot.git.GitStore;
@@ -28,9 +30,15 @@ public final class DataDirectory implements AutoCloseable {
     public static DataDirectory open(Settings settings) {
         GitStore git = null;
         try {
+            // A standby would otherwise show the mistake only when it is needed.
+            if (settings.boot() != null) BootService.check(settings.boot());
             create(settings.dataDir());
             Settings.Guards guards = settings.guards();
             if (guards.webhookSecret() != null) Webhook.secretIn(guards.webhookSecret());
+            if (settings.lease() != null && !Files.exists(settings.key()))
+                throw new IllegalArgumentException(
+                        "There is no key file " + settings.key()
+                                + ". With --lease none is made, since every replica needs the same: give --key one from age-keygen.");
             Key key = Key.loadOrCreate(settings.key());
             git = GitStore.open(
                     settings.git(),
@@ -42,7 +50,7 @@ public final class DataDirectory implements AutoCloseable {
                     key,
                     ApiToken.loadOrCreate(settings.dataDir()),
                     new ImageCache(settings.dataDir().resolve("images")));
-        } catch (UncheckedIOException | IllegalArgumentException e) {
+        } catch (UncheckedIOException | IllegalArgumentException | BootException e) {
             if (git != null) git.close();
             throw new StartException(e);
         }

@@ -11,22 +11,25 @@ import io.vertx.core.Vertx;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.BooleanSupplier;
 
 /** Picks a driver by the scheme of its address. */
 final class Drivers implements Ports.Drivers {
     private final Vertx vertx;
+    private final BooleanSupplier maySend;
     private final Map<Duration, Bmc.Connector> redfish = new HashMap<>();
     private final Map<Duration, Bmc.Connector> ipmi = new HashMap<>();
 
-    Drivers(Vertx vertx) {
+    Drivers(Vertx vertx, BooleanSupplier maySend) {
         this.vertx = vertx;
+        this.maySend = maySend;
     }
 
     @Override
     public Bmc open(BmcSpec spec, Credentials credentials, Duration requestTimeout) {
         Bmc.Connector connector = spec.address().protocol() == BmcAddress.Protocol.IPMI
-                ? ipmi.computeIfAbsent(requestTimeout, timeout -> new Ipmi(vertx, timeout))
-                : redfish.computeIfAbsent(requestTimeout, timeout -> new Redfish(vertx, timeout));
+                ? ipmi.computeIfAbsent(requestTimeout, timeout -> new Ipmi(vertx, timeout, maySend))
+                : redfish.computeIfAbsent(requestTimeout, timeout -> new Redfish(vertx, timeout, maySend));
         return connector.open(spec, credentials);
     }
 }

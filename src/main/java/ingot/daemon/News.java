@@ -49,8 +49,12 @@ public final class News implements Listener {
 
     @Override
     public void halted(String why) {
-        LOG.error(why);
+        fatal(why);
         Quarkus.asyncExit(1);
+    }
+
+    void fatal(String why) {
+        LOG.error(why);
     }
 
     @Override

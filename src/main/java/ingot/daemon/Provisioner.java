@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** The engine, joined to real Git, BMCs and boot service. */
@@ -39,11 +40,11 @@ public final class Provisioner implements AutoCloseable {
     private final Recorder recorder;
     private volatile @Nullable BootService boot;
 
-    private Provisioner(Settings settings, DataDirectory data, Vertx vertx, Listener listener) {
+    private Provisioner(Settings settings, DataDirectory data, Vertx vertx, Listener listener, BooleanSupplier tenure) {
         this.settings = settings;
         this.data = data;
         this.listener = listener;
-        this.loop = new ThreadLoop(error -> listener.error("the loop", error));
+        this.loop = new ThreadLoop(error -> listener.error("the loop", error), tenure);
         this.logs = new HostLogs(
                 new LogFiles(settings.dataDir().resolve("logs"), LogFiles.RESERVE_BYTES), listener::notice);
         this.consoles = new Consoles(
@@ -55,7 +56,7 @@ public final class Provisioner implements AutoCloseable {
                 new SecureRandom(),
                 data.git.remote(),
                 data.git.journal(),
-                new Drivers(vertx),
+                new Drivers(vertx, tenure),
                 new DirectorySecrets(settings.secretsDir()),
                 data.key,
                 data.key,
@@ -66,12 +67,19 @@ public final class Provisioner implements AutoCloseable {
                 new Isos(),
                 recorder);
         DhcpMode dhcp = settings.boot() == null ? DhcpMode.OFF : settings.boot().dhcp();
-        this.engine = new Engine(ports, new Options(settings.poll(), settings.claim(), dhcp));
+        this.engine = new Engine(
+                ports, new Options(settings.poll(), settings.claim(), dhcp, settings.lease() == null ? null : tenure));
     }
 
     /** Returns once the boot service listens. Closing the result closes {@code data}, and so does a {@link StartException}. */
     public static Provisioner start(Settings settings, DataDirectory data, Vertx vertx, Listener listener) {
-        var provisioner = new Provisioner(settings, data, vertx, listener);
+        return start(settings, data, vertx, listener, () -> true);
+    }
+
+    /** Nothing is decided, and nothing sent to a BMC, once {@code tenure} is false. */
+    static Provisioner start(
+            Settings settings, DataDirectory data, Vertx vertx, Listener listener, BooleanSupplier tenure) {
+        var provisioner = new Provisioner(settings, data, vertx, listener, tenure);
         Engine engine = provisioner.engine;
         try {
             engine.load().toCompletableFuture().join();

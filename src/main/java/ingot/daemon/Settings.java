@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param boot absent if no boot service runs
  * @param clusters stands in for real Kubernetes, in the demo
+ * @param lease absent if this daemon is the only one
  */
 public record Settings(
         GitSettings git,
@@ -24,7 +25,15 @@ public record Settings(
         Address listen,
         @Nullable BootSettings boot,
         @Nullable Clusters clusters,
-        Guards guards) {
+        Guards guards,
+        @Nullable Lease lease) {
+
+    /** Without a namespace or a kubeconfig, the pod's own are taken. */
+    public record Lease(
+            String name,
+            @Nullable String namespace,
+            @Nullable Path kubeconfig,
+            Duration duration) {}
 
     /**
      * Who may tell the daemon things.
@@ -46,7 +55,7 @@ public record Settings(
             Address listen,
             @Nullable BootSettings boot,
             @Nullable Clusters clusters) {
-        this(git, dataDir, key, secretsDir, poll, claim, listen, boot, clusters, Guards.NONE);
+        this(git, dataDir, key, secretsDir, poll, claim, listen, boot, clusters, Guards.NONE, null);
     }
 
     public Settings(
@@ -62,7 +71,11 @@ public record Settings(
     }
 
     public Settings with(Guards other) {
-        return new Settings(git, dataDir, key, secretsDir, poll, claim, listen, boot, clusters, other);
+        return new Settings(git, dataDir, key, secretsDir, poll, claim, listen, boot, clusters, other, lease);
+    }
+
+    public Settings withLease(@Nullable Lease other) {
+        return new Settings(git, dataDir, key, secretsDir, poll, claim, listen, boot, clusters, guards, other);
     }
 
     public record Address(String host, int port) {

@@ -29,6 +29,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -177,6 +178,13 @@ final class BootDesk implements BootHosts {
 
     String firstBootToken(String attempt, String host) {
         return engine.ports.signer().sign("first-boot", host + " " + attempt);
+    }
+
+    @Override
+    public boolean answering() {
+        BooleanSupplier tenure = engine.options.tenure();
+        return tenure == null
+                || (tenure.getAsBoolean() && !engine.view().commit().isEmpty());
     }
 
     @Override

@@ -3,13 +3,29 @@ package ingot.reconcile;
 import ingot.boot.DhcpMode;
 import ingot.decide.Services;
 import java.time.Duration;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The engine's settings.
  *
  * @param claim take the fleet back from a daemon that has replaced this one
+ * @param tenure whether the Lease is still held; absent without a Lease. Any thread may ask
  */
-public record Options(Duration poll, boolean claim, DhcpMode dhcp) {
+public record Options(
+        Duration poll,
+        boolean claim,
+        DhcpMode dhcp,
+        @Nullable BooleanSupplier tenure) {
+    public Options(Duration poll, boolean claim, DhcpMode dhcp) {
+        this(poll, claim, dhcp, null);
+    }
+
+    /** Another replica may have led since this data directory last did, so nothing in it is acted on before a claim. */
+    boolean elected() {
+        return tenure != null;
+    }
+
     Services.Dhcp dhcpService() {
         return switch (dhcp) {
             case OFF -> Services.Dhcp.OFF;

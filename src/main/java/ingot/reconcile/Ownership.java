@@ -52,14 +52,19 @@ final class Ownership {
     private final Ledger ledger;
     private final String id;
     private final Version atStart;
+    private final boolean elected;
     private boolean mayReclaim;
+    private boolean mustClaim;
     private @Nullable String compared;
 
     /** The ledger has been loaded. */
-    Ownership(Ports ports, Ledger ledger, boolean mayReclaim) {
+    Ownership(Ports ports, Ledger ledger, Options options) {
         this.ports = ports;
         this.ledger = ledger;
-        this.mayReclaim = mayReclaim;
+        this.mayReclaim = options.claim();
+        this.elected = options.elected();
+        // Even from itself: the push is what fences a leader that is only paused.
+        this.mustClaim = elected;
         this.id = ledger.fleet() == null ? ports.newId() : ledger.fleet().owner();
         this.atStart = new Version(ledger.epoch(), ledger.sequence());
     }
@@ -70,16 +75,20 @@ final class Ownership {
         FleetFile.Found found = revision.owner(ledger.seal);
         if (found != null && found.tooNew()) return new Lost(TOO_NEW);
         FleetFile theirs = found == null ? null : found.file();
-        if (ledger.fleet() == null) return claim(revision, theirs);
+        if (ledger.fleet() == null || mustClaim) return claim(revision, theirs);
         if (theirs == null || holds(revision)) return compare(revision);
         if (mayReclaim) return claim(revision, theirs);
-        return new Lost(
-                "Another daemon has taken this fleet over (epoch %d). To take it back, stop that one and start with --claim."
-                        .formatted(theirs.epoch()));
+        return new Lost("Another daemon has taken this fleet over (epoch %d). %s"
+                .formatted(
+                        theirs.epoch(),
+                        elected
+                                ? "Whichever replica next wins the Lease takes it back."
+                                : "To take it back, stop that one and start with --claim."));
     }
 
     /** Whether the revision leaves this daemon the owner that it was. An older epoch is a rewind, and is put right. */
     boolean holds(Revision revision) {
+        if (mustClaim) return false;
         FleetFile.Found found = revision.owner(ledger.seal);
         if (found == null) return true;
         FleetFile theirs = found.file();
@@ -189,6 +198,7 @@ final class Ownership {
     /** The claim has landed. */
     void won(Claim claim) {
         ledger.put(claim.fleet());
+        mustClaim = false;
         mayReclaim = false;
         // In a fresh fleet the ledger may have moved on while the claim was on its way.
         if (claim.fresh()) return;

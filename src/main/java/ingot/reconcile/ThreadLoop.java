@@ -7,6 +7,7 @@ import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
 /** The loop of a real daemon. Whatever is given to it after {@link #close} is dropped. */
@@ -16,8 +17,11 @@ public final class ThreadLoop implements Loop, AutoCloseable {
     private final ScheduledThreadPoolExecutor thread = executor("ingot-loop");
     private final ScheduledThreadPoolExecutor background = executor("ingot-reader");
     private final Consumer<RuntimeException> onError;
+    private final BooleanSupplier mayRun;
 
-    public ThreadLoop(Consumer<RuntimeException> onError) {
+    /** A task whose turn comes while {@code mayRun} is false is dropped. */
+    public ThreadLoop(Consumer<RuntimeException> onError, BooleanSupplier mayRun) {
+        this.mayRun = mayRun;
         this.onError = onError;
     }
 
@@ -59,7 +63,7 @@ public final class ThreadLoop implements Loop, AutoCloseable {
     private Runnable guarded(Runnable task) {
         return () -> {
             try {
-                task.run();
+                if (mayRun.getAsBoolean()) task.run();
             } catch (RuntimeException e) {
                 onError.accept(e);
             }

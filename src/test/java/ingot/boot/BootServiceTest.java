@@ -3,6 +3,7 @@ package ingot.boot;
 import static ingot.boot.FakeHosts.MAC;
 import static ingot.boot.FakeHosts.TOKEN;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -236,6 +237,26 @@ class BootServiceTest extends ServedFixture {
         assertEquals(
                 image.checksum(),
                 StampFile.read(Base64.getDecoder().decode(order.one("stamp"))).image());
+    }
+
+    @Test
+    void tellsHostsTheAdvertisedAddressAndNothingWhileItMayBeOutOfDate() {
+        var advertised = new BootSettings.Advertised("192.0.2.9", 80);
+        service = start(new BootSettings("127.0.0.1", 0, DhcpMode.OFF, null, dir, 0, -1, 1024, advertised), key);
+        hosts.declare(true);
+        hosts.orders = (attempt, call) -> write(null);
+
+        String script = get(plain(HOST + "script.ipxe")).body();
+        assertTrue(script.contains("http://192.0.2.9:80/") && script.contains("ingot.server=192.0.2.9:81 "), script);
+        assertFalse(script.contains("127.0.0.1"), script);
+        assertEquals(
+                "http://192.0.2.9:80" + HOST + "snponly.efi",
+                service.loaderUrl(MAC).toString());
+        assertTrue(call("report", TOKEN, REPORT).body().contains("image.url=http://192.0.2.9:80/"));
+
+        hosts.answering = false;
+        assertEquals(503, get(plain(HOST + "script.ipxe")).status());
+        assertEquals(503, call("report", TOKEN, REPORT).status());
     }
 
     @Test

@@ -42,8 +42,14 @@ public final class FakeHosts implements BootHosts {
 
     public volatile boolean admitting = true;
     public volatile @Nullable BootIso iso;
+    public volatile boolean answering = true;
 
     private final Map<Mac, BootHost> hosts = new ConcurrentHashMap<>();
+
+    @Override
+    public boolean answering() {
+        return answering;
+    }
 
     public FakeHosts declare(BootHost host) {
         hosts.put(host.mac(), host);

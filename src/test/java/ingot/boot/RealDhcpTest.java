@@ -42,6 +42,11 @@ class RealDhcpTest {
 
     /** Runs the script beside a boot service that has one armed host at that address. Gives the lines that begin "= ". */
     private List<String> results(DhcpMode mode, String address, String script) throws Exception {
+        return results(mode, address, "192.0.2.9", script);
+    }
+
+    /** With {@code listen} 0.0.0.0, it advertises an address that it does not have. */
+    private List<String> results(DhcpMode mode, String address, String listen, String script) throws Exception {
         Files.writeString(dir.resolve("script"), script);
         Run run = Run.in(
                 dir,
@@ -66,7 +71,8 @@ class RealDhcpTest {
                         .collect(Collectors.joining(":")),
                 InNamespace.class.getName(),
                 mode.name(),
-                address);
+                address,
+                listen);
         assertEquals(0, run.status(), run.output());
         return run.output()
                 .lines()
@@ -141,6 +147,20 @@ class RealDhcpTest {
     }
 
     @Test
+    void behindAFloatingAddressOnlyDhcpAndTftpNameTheMachineItself() throws Exception {
+        assertEquals(
+                toldByIngot("192.0.2.55").stream()
+                        .map(line -> line.replace("http://192.0.2.9", "http://192.0.2.10"))
+                        .toList(),
+                results(
+                        DhcpMode.PROXY,
+                        "192.0.2.101",
+                        "0.0.0.0",
+                        ". ./network.sh\nip address add 192.0.2.10/24 dev br0\n" + DNSMASQ + "/dev/null" + LEASE
+                                + "inside near python3 firmware.py eth0 proxy"));
+    }
+
+    @Test
     void proxySharesAMachineWithDnsmasq() throws Exception {
         assertEquals(
                 toldByIngot("192.0.2.55"),
@@ -200,8 +220,17 @@ class RealDhcpTest {
             var hosts = new FakeHosts()
                     .declare(
                             new BootHost("node-01", FakeHosts.MAC, address, network, new BootHost.Armed("a1", "70ce")));
-            var settings =
-                    new BootSettings("192.0.2.9", 8081, DhcpMode.valueOf(arguments[0]), null, Path.of("."), 67, 69);
+            boolean floating = arguments[2].equals("0.0.0.0");
+            var settings = new BootSettings(
+                    arguments[2],
+                    8081,
+                    DhcpMode.valueOf(arguments[0]),
+                    floating ? "br0" : null,
+                    Path.of("."),
+                    67,
+                    69,
+                    BootSettings.TFTP_BLOCK_SIZE,
+                    floating ? new BootSettings.Advertised("192.0.2.10", 8081) : null);
             int status = 1;
             try (var images = new ImageCache(Path.of("cache"))) {
                 Waits.result(BootService.start(Vertx.vertx(), settings, hosts, images, ServedFixture.newKey()));

@@ -30,6 +30,9 @@ final class Flags {
     DhcpMode dhcp = DhcpMode.SERVER;
     List<Path> allowedSigners = List.of();
 
+    /** For a packaged daemon alone. */
+    List<String> more = List.of();
+
     private final Rack rack;
     private int firstPort;
 
@@ -43,7 +46,18 @@ final class Flags {
     /** The machines boot from these from now on. */
     void takeNewPorts() {
         firstPort = FreePorts.inARow(5);
-        rack.connect(dhcpPort(), tftpPort());
+        cabling().run();
+    }
+
+    /** Makes the machines boot from the present ports, whenever it is run. */
+    Runnable cabling() {
+        int dhcp = dhcpPort();
+        int tftp = tftpPort();
+        return () -> rack.connect(dhcp, tftp);
+    }
+
+    int bootPort() {
+        return firstPort;
     }
 
     private int dhcpPort() {
@@ -93,6 +107,7 @@ final class Flags {
         if (statusBranch != null) arguments.add("--status-branch=" + statusBranch);
         allowedSigners.forEach(file -> arguments.add("--allowed-signers=" + file));
         if (claim) arguments.add("--claim");
+        arguments.addAll(more);
         return arguments;
     }
 }

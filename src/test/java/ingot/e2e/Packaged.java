@@ -1,6 +1,7 @@
 package ingot.e2e;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import ingot.daemon.Settings;
@@ -60,6 +61,14 @@ final class Packaged implements Running {
     void kill() {
         assertTrue(process.isAlive(), () -> "It had ended by itself.\n" + this);
         close();
+    }
+
+    void signal(String name) throws IOException, InterruptedException {
+        assertEquals(
+                0,
+                new ProcessBuilder("sh", "-c", "kill -" + name + " " + process.pid())
+                        .start()
+                        .waitFor());
     }
 
     /** SIGTERM. Gives the exit status. */

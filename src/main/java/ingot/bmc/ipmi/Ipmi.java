@@ -8,6 +8,7 @@ import io.vertx.core.impl.VertxInternal;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 
 /** Drives BMCs over IPMI 2.0 (RMCP+). All the drivers that it makes share a few UDP sockets. */
@@ -21,8 +22,13 @@ public final class Ipmi implements Bmc.Connector {
 
     /** A packet is sent at least 16 times within {@code requestTimeout}, before its BMC counts as silent. */
     public Ipmi(Vertx vertx, Duration requestTimeout) {
+        this(vertx, requestTimeout, () -> true);
+    }
+
+    /** {@code maySend} is asked just before each packet leaves, a repeated one too. */
+    public Ipmi(Vertx vertx, Duration requestTimeout, BooleanSupplier maySend) {
         // The public API offers neither a new event-loop context nor the resolver that its sockets use.
-        this.lanes = Stream.generate(() -> new Lane((VertxInternal) vertx))
+        this.lanes = Stream.generate(() -> new Lane((VertxInternal) vertx, maySend))
                 .limit(LANES)
                 .toList();
         this.timing = new Timing(requestTimeout.toMillis());

@@ -16,9 +16,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.BooleanSupplier;
 
 /** A socket (one for each IP version) that many BMCs share, and the event loop on which their drivers run. */
 final class Lane {
+    final BooleanSupplier maySend;
+
     private final VertxInternal vertx;
     private final Context context;
     private final Map<Boolean, Future<DatagramSocket>> sockets = new HashMap<>();
@@ -26,7 +29,8 @@ final class Lane {
 
     record Peer(String address, int port) {}
 
-    Lane(VertxInternal vertx) {
+    Lane(VertxInternal vertx, BooleanSupplier maySend) {
+        this.maySend = maySend;
         this.vertx = vertx;
         this.context = vertx.createEventLoopContext();
     }

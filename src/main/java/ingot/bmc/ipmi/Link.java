@@ -55,7 +55,7 @@ final class Link {
 
     /** A packet that can't be sent is lost like any other. */
     void send(int type, Buffer payload) {
-        socket.send(codec.encode(type, payload), peer.port(), peer.address());
+        if (lane.maySend.getAsBoolean()) socket.send(codec.encode(type, payload), peer.port(), peer.address());
     }
 
     /** Sends a command without waiting for its answer. */

@@ -17,6 +17,7 @@ import java.net.UnknownHostException;
 import java.security.cert.CertificateException;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
@@ -33,7 +34,10 @@ final class Dialer {
     /** Completes any handshake, and {@link Peer} judges afterwards. Otherwise each pin would need its own client. */
     private final HttpClient deferring;
 
-    Dialer(Vertx vertx, Duration connectTimeout) {
+    private final BooleanSupplier maySend;
+
+    Dialer(Vertx vertx, Duration connectTimeout, BooleanSupplier maySend) {
+        this.maySend = maySend;
         var options = new HttpClientOptions()
                 .setConnectTimeout((int) connectTimeout.toMillis())
                 .setSslHandshakeTimeout(connectTimeout.toMillis())
@@ -71,7 +75,13 @@ final class Dialer {
                             ? Future.succeededFuture(request)
                             : refuse(request, peer));
         }
-        return dialed.recover(error -> Future.failedFuture(explain(error)));
+        return dialed.compose(this::unlessStopped).recover(error -> Future.failedFuture(explain(error)));
+    }
+
+    private Future<HttpClientRequest> unlessStopped(HttpClientRequest request) {
+        if (maySend.getAsBoolean()) return Future.succeededFuture(request);
+        hangUp(request);
+        return Future.failedFuture(new Failures.Lost(false));
     }
 
     private static Future<HttpClientRequest> refuse(HttpClientRequest request, Peer peer) {

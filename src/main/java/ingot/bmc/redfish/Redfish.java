@@ -5,6 +5,7 @@ import ingot.fleet.BmcSpec;
 import ingot.secrets.Credentials;
 import io.vertx.core.Vertx;
 import java.time.Duration;
+import java.util.function.BooleanSupplier;
 
 /** Makes Redfish drivers. However many there are, they share two HTTP clients and the threads of Vert.x. */
 public final class Redfish implements Bmc.Connector {
@@ -14,13 +15,18 @@ public final class Redfish implements Bmc.Connector {
 
     /** One request may take {@code requestTimeout}, and one call to a driver five times that plus 30 seconds. */
     public Redfish(Vertx vertx, Duration requestTimeout) {
-        this(vertx, Timing.of(requestTimeout));
+        this(vertx, requestTimeout, () -> true);
     }
 
-    Redfish(Vertx vertx, Timing timing) {
+    /** {@code maySend} is asked just before each request leaves, a repeated one too. */
+    public Redfish(Vertx vertx, Duration requestTimeout, BooleanSupplier maySend) {
+        this(vertx, Timing.of(requestTimeout), maySend);
+    }
+
+    Redfish(Vertx vertx, Timing timing, BooleanSupplier maySend) {
         this.vertx = vertx;
         this.timing = timing;
-        this.dialer = new Dialer(vertx, timing.connect());
+        this.dialer = new Dialer(vertx, timing.connect(), maySend);
     }
 
     @Override

@@ -2,20 +2,29 @@ package ingot.boot.dhcp;
 
 import ingot.boot.BootFile;
 import ingot.boot.BootHost;
+import ingot.boot.BootSettings;
 import ingot.boot.dhcp.DhcpPacket.Address;
 import ingot.boot.http.HttpServers;
 import ingot.fleet.BootFallback;
 
-/** Tells a host what to boot, from the boot service at this address. */
-record BootOffer(String address, int httpPort) {
+/** Tells a host what to boot.
+ *
+ * @param address this machine's, for TFTP, whose replies come from new ports and so get through no NAT
+ * @param http where the rest comes from
+ */
+record BootOffer(String address, BootSettings.Advertised http) {
+    BootOffer(String address, int httpPort) {
+        this(address, new BootSettings.Advertised(address, httpPort));
+    }
+
     /** False, with the reply untouched, if there is nothing for it. */
     boolean addTo(DhcpPacket reply, BootHost host, BootClient client) {
         BootFile loader = client.loader();
         if (loader == null || (host.armed() == null && host.fallback() == BootFallback.NONE)) return false;
         reply.address(Address.NEXT_SERVER, address);
         // Given the loader again, iPXE would load itself for ever.
-        if (client.ipxe()) reply.bootFile(HttpServers.scriptUrl(address, httpPort, host.mac()));
-        else if (client.http()) reply.bootFile(HttpServers.loaderUrl(address, httpPort, host.mac()));
+        if (client.ipxe()) reply.bootFile(HttpServers.scriptUrl(http.address(), http.port(), host.mac()));
+        else if (client.http()) reply.bootFile(HttpServers.loaderUrl(http.address(), http.port(), host.mac()));
         else reply.bootFile(loader.pathFor(host.mac()));
         // HTTP boot ignores an offer without its class. PXE would take one with it for a proxy's, and go to port 4011.
         if (client.http()) reply.text(DhcpPacket.VENDOR_CLASS, client.vendorClass());

@@ -28,13 +28,16 @@ public final class DhcpServer {
     private static final int PROXY_PORT = 4011;
 
     private final Function<DhcpPacket, @Nullable DhcpPacket> responder;
+    private final BootHosts hosts;
     private final boolean standardPort;
     private final DatagramSocket onLink;
     private final DatagramSocket wildcard;
     private final DatagramSocket proxy;
 
-    private DhcpServer(Vertx vertx, Function<DhcpPacket, @Nullable DhcpPacket> responder, boolean standardPort) {
+    private DhcpServer(
+            Vertx vertx, BootHosts hosts, Function<DhcpPacket, @Nullable DhcpPacket> responder, boolean standardPort) {
         this.responder = responder;
+        this.hosts = hosts;
         this.standardPort = standardPort;
         var options = new DatagramSocketOptions().setReuseAddress(standardPort).setBroadcast(standardPort);
         onLink = vertx.createDatagramSocket(options).handler(packet -> receive(packet, true));
@@ -46,11 +49,14 @@ public final class DhcpServer {
         int port = settings.dhcpPort();
         boolean standardPort = port == SERVER_PORT;
         boolean proxying = settings.dhcp() == DhcpMode.PROXY;
-        Link link = Link.find(settings.address(), standardPort ? settings.networkInterface() : null);
-        var offer = new BootOffer(settings.address(), httpPort);
+        BootSettings.Advertised told = settings.told(httpPort);
+        boolean everywhere = settings.listensEverywhere();
+        Link link = Link.find(
+                settings.address(), standardPort || everywhere ? settings.networkInterface() : null, told.address());
+        var offer = new BootOffer(everywhere ? link.address() : settings.address(), told);
         var asProxy = new ProxyResponder(hosts, offer);
         var asServer = new Responder(hosts, link, offer);
-        var server = new DhcpServer(vertx, proxying ? asProxy::answer : asServer::answer, standardPort);
+        var server = new DhcpServer(vertx, hosts, proxying ? asProxy::answer : asServer::answer, standardPort);
         return listen(server.onLink, link.address(), port)
                 .compose(bound ->
                         standardPort ? listen(server.wildcard, DhcpPacket.NO_ADDRESS, port) : Future.succeededFuture())
@@ -69,7 +75,7 @@ public final class DhcpServer {
     private Future<Void> listenAsProxy(ProxyResponder asProxy) {
         proxy.handler(packet -> {
             DhcpPacket request = DhcpPacket.parse(packet.data().getBytes());
-            DhcpPacket reply = request == null ? null : asProxy.confirm(request);
+            DhcpPacket reply = request == null || !hosts.answering() ? null : asProxy.confirm(request);
             if (reply != null) send(proxy, reply, packet.sender());
         });
         return listen(proxy, asProxy.offer().address(), standardPort ? PROXY_PORT : 0);
@@ -92,7 +98,7 @@ public final class DhcpServer {
         DhcpPacket request = DhcpPacket.parse(packet.data().getBytes());
         // A relay that sends to another of this machine's addresses is looking for another server.
         if (request == null || (!sentToLink && request.has(Address.RELAY))) return;
-        DhcpPacket reply = responder.apply(request);
+        DhcpPacket reply = hosts.answering() ? responder.apply(request) : null;
         if (reply != null) send(onLink, reply, standardPort ? destination(reply, sentToLink) : packet.sender());
     }
 

@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The daemon's address on the interface where it answers DHCP. */
 record Link(String address, int prefixLength) {
-    /** The boot address if the chosen interface holds it, or else that interface's first. */
-    static Link find(String address, @Nullable String interfaceName) {
+    /** The boot address if the chosen interface holds it, or else that interface's first but for the floating one. */
+    static Link find(String address, @Nullable String interfaceName, String floating) {
         List<NetworkInterface> all;
         try {
             all = NetworkInterface.networkInterfaces().toList();
@@ -31,7 +31,9 @@ record Link(String address, int prefixLength) {
         }
         if (interfaceName == null)
             throw new BootException("No network interface holds the boot address " + address + ".");
-        if (!links.isEmpty()) return links.get(0);
+        for (Link link : links) {
+            if (links.size() == 1 || !link.address().equals(floating)) return link;
+        }
         throw new BootException("There is no network interface %s with an IPv4 address. This machine has: %s."
                 .formatted(
                         interfaceName,

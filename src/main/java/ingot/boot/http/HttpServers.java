@@ -55,24 +55,34 @@ public final class HttpServers {
         var servers = new HttpServers(vertx, key);
         String address = settings.address();
         String pin = TlsIdentity.pin(key.getPublic());
-        Supplier<Endpoint> endpoint = () -> new Endpoint(address, servers.port(), pin);
+        Supplier<Endpoint> endpoint = () -> {
+            BootSettings.Advertised told = settings.told(servers.port());
+            return new Endpoint(told.address(), told.port(), pin);
+        };
         return listen(
                         servers.plain,
                         "HTTP",
                         address,
                         settings.port(),
-                        new Downloads(endpoint, settings.files(), hosts, images))
+                        whileAnswering(hosts, new Downloads(endpoint, settings.files(), hosts, images)))
                 .compose(bound -> listen(
                         servers.tls,
                         "TLS",
                         address,
                         servers.port() + 1,
-                        new Calls(hosts, new Orders(endpoint.get(), images))))
+                        whileAnswering(hosts, new Calls(hosts, new Orders(endpoint.get(), images)))))
                 .map(servers)
                 .recover(failure -> servers.close()
                         .transform(closed -> tries > 1
                                 ? start(vertx, settings, hosts, images, key, tries - 1)
                                 : Future.failedFuture(failure)));
+    }
+
+    private static Handler<HttpServerRequest> whileAnswering(BootHosts hosts, Handler<HttpServerRequest> handler) {
+        return request -> {
+            if (hosts.answering()) handler.handle(request);
+            else reply(request, 503, "Try again.\n");
+        };
     }
 
     private static Future<HttpServer> listen(

@@ -37,7 +37,12 @@ public record Kubeconfig(
                 : FILE_NAMES.stream().filter(files::containsKey).findFirst().orElse("");
         String text = files.get(name);
         if (text == null) throw new ClusterException("The secret %s has no file named kubeconfig.".formatted(secret));
-        return new Reader("the kubeconfig in the secret " + secret).read(text);
+        return parse("the kubeconfig in the secret " + secret, text);
+    }
+
+    /** {@code what} names it in the message of a {@link ClusterException}. */
+    public static Kubeconfig parse(String what, String text) {
+        return new Reader(what).read(text);
     }
 
     /** The authorities as one PEM file. */

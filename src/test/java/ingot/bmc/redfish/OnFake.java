@@ -18,7 +18,7 @@ abstract class OnFake extends OnVertx {
 
     final Bmc driver(String systemPath, Duration timeout) {
         var timing = new Timing(timeout, Duration.ofMinutes(5), Duration.ofMillis(1), () -> now);
-        return new Redfish(vertx, timing)
+        return new Redfish(vertx, timing, () -> true)
                 .open(new BmcSpec(fake.address(systemPath), "bmc", new Trust.SystemStore()), ADMIN);
     }
 

@@ -95,7 +95,7 @@ class TftpServerTest extends ServedFixture {
     @ParameterizedTest
     @CsvSource({"1468, 1400", "600, 600"})
     void blockSizeIsCappedAsConfiguredAndNeverRaised(String asked, String granted) throws IOException {
-        peer = start(new BootSettings("127.0.0.1", 0, DhcpMode.OFF, null, dir, 0, 0, 1400), key)
+        peer = start(new BootSettings("127.0.0.1", 0, DhcpMode.OFF, null, dir, 0, 0, 1400, null), key)
                 .tftpPort();
         send(Tftp.withWords(Tftp.READ, List.of("snponly.efi", "octet", "blksize", asked)));
         assertEquals(Tftp.withWords(Tftp.OPTIONS_ACK, List.of("blksize", granted)), receive());

@@ -1,0 +1,142 @@
+package ingot.cluster.kube;
+
+import io.fabric8.kubernetes.client.extended.leaderelection.LeaderCallbacks;
+import io.fabric8.kubernetes.client.extended.leaderelection.LeaderElectionConfig;
+import io.fabric8.kubernetes.client.extended.leaderelection.LeaderElector;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** One candidacy for a Lease. It is won at most once, and once it is lost it stays so. */
+public final class Election implements AutoCloseable {
+    /** Hears of the candidacy, on any thread. */
+    public interface Candidate {
+        /** It may block. */
+        void won();
+
+        /** Not after {@link #close}. */
+        void lost(String why);
+
+        void notice(String message);
+    }
+
+    private enum State {
+        STANDBY,
+        LEADER,
+        ENDED
+    }
+
+    // Threads of its own, so that a busy daemon still renews in time.
+    private final Workshop shop = new Workshop(InstantSource.system(), KubeClusters.Ports.KUBEADM);
+    private final Candidate candidate;
+    private final LeaseObject lease;
+    private final Duration duration;
+    /** The rest of the duration is the margin between one leader's end and the next one's start. */
+    private final Duration renewWithin;
+
+    private volatile State state = State.STANDBY;
+    private volatile long heldUntil;
+    private volatile String standing;
+    private volatile @Nullable String trouble;
+    private volatile @Nullable CompletableFuture<?> running;
+
+    /** No other process may have that {@code identity}. */
+    public Election(LeaseAccess access, String name, String identity, Duration duration, Candidate candidate) {
+        this.candidate = candidate;
+        this.duration = duration;
+        this.renewWithin = duration.multipliedBy(2).dividedBy(3);
+        this.lease = new LeaseObject(shop, access, name, identity, renewWithin.dividedBy(2), new Observer());
+        this.standing = "Standby: the Lease " + lease.describe() + " has not been read yet.";
+    }
+
+    public void start() {
+        var config = new LeaderElectionConfig(
+                lease,
+                duration,
+                renewWithin,
+                renewWithin.dividedBy(5),
+                new LeaderCallbacks(() -> {}, () -> {}, holder -> {}),
+                true,
+                lease.describe());
+        // The elector only hands its client to the lock, which has its own.
+        CompletableFuture<?> started = new LeaderElector(null, config, shop.threads).start();
+        running = started;
+        var unused = started.whenComplete((ended, error) -> lose(unrenewed()));
+    }
+
+    /**
+     * Whether this process may act at this instant. It reads the monotonic clock itself: after a pause, any thread may run
+     * before the timer that would end the tenure.
+     */
+    public boolean held() {
+        if (state == State.LEADER && System.nanoTime() - heldUntil >= 0) lose(unrenewed());
+        return state == State.LEADER;
+    }
+
+    /** A sentence on who holds the Lease, or on why that is not known. */
+    public String standing() {
+        return standing;
+    }
+
+    private String unrenewed() {
+        String cause = trouble;
+        return "The Lease %s was not renewed within %d s.%s"
+                .formatted(lease.describe(), renewWithin.toSeconds(), cause == null ? "" : " " + cause);
+    }
+
+    private synchronized void lose(String why) {
+        if (state == State.ENDED) return;
+        state = State.ENDED;
+        candidate.lost(why);
+    }
+
+    /** Releases the Lease if it is held, so that the standby need not wait for it to run out. It blocks. */
+    @Override
+    public void close() {
+        synchronized (this) {
+            state = State.ENDED;
+        }
+        CompletableFuture<?> started = running;
+        if (started != null) started.cancel(true);
+        shop.close();
+    }
+
+    private final class Observer implements LeaseObject.Observer {
+        @Override
+        public void read(String holder) {
+            if (holder.isEmpty() || holder.equals(lease.identity())) return;
+            String held = "the Lease " + lease.describe() + " is held by " + holder + ".";
+            if (state == State.LEADER) lose("Now " + held);
+            else tell("Standby: " + held);
+            trouble = null;
+        }
+
+        @Override
+        public void renewed(long sentAt) {
+            synchronized (Election.this) {
+                boolean first = state == State.STANDBY;
+                if (!first && !held()) return;
+                heldUntil = sentAt + renewWithin.toNanos();
+                state = State.LEADER;
+                trouble = null;
+                tell("This daemon holds the Lease " + lease.describe() + ", as " + lease.identity() + ".");
+                if (first) shop.threads.execute(candidate::won);
+            }
+            shop.later(Duration.ofNanos(heldUntil - System.nanoTime()).plusMillis(1), Election.this::held);
+        }
+
+        @Override
+        public void failed(String why) {
+            trouble = why;
+            tell((state == State.LEADER ? "Can't renew" : "Standby: can't take") + " the Lease " + lease.describe()
+                    + ". " + why);
+        }
+
+        private void tell(String sentence) {
+            if (state == State.ENDED || sentence.equals(standing)) return;
+            standing = sentence;
+            candidate.notice(sentence);
+        }
+    }
+}

@@ -1,0 +1,173 @@
+package ingot.e2e;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+
+import ingot.cluster.ControlPlane;
+import ingot.secrets.Key;
+import ingot.sim.Fault;
+import ingot.sim.SimulatedHost;
+import ingot.status.Phase;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Two packaged daemons, a Lease on the real API server, and 100 hosts that know one boot address. */
+@Tag("outside")
+class FailoverIT extends Site {
+    @TempDir
+    static Path planeDir;
+
+    private static ControlPlane plane;
+
+    private final String lease = "ingot-" + UUID.randomUUID();
+    private final BootFront front = new BootFront();
+    private Packaged first;
+    private Packaged second;
+
+    @BeforeAll
+    static void startControlPlane() throws IOException {
+        plane = ControlPlane.start(planeDir);
+        Files.writeString(planeDir.resolve("lease.conf"), plane.kubeconfig("ingot", List.of("system:masters")));
+    }
+
+    @AfterAll
+    static void stopControlPlane() {
+        plane.close();
+    }
+
+    @AfterEach
+    void closeFront() {
+        front.close();
+    }
+
+    private Packaged replica(String dataDir) throws IOException {
+        flags.dataDir = dir.resolve(dataDir);
+        flags.takeNewPorts();
+        front.add(flags);
+        return launch().awaitListening();
+    }
+
+    private void awaitStandby(Packaged daemon) {
+        await("a standby", () -> daemon.said("Standby: the Lease default/" + lease + " is held by"));
+        assertEquals(200, daemon.get("/healthz").statusCode());
+        assertEquals(503, daemon.get("/readyz").statusCode());
+        assertContains(daemon.get("/readyz").body(), "Standby");
+        assertContains(daemon.get("/metrics").body(), "\ningot_leader 0.0\n");
+    }
+
+    private void awaitLeader(Packaged daemon, int epoch) {
+        await("a leader", () -> daemon.get("/readyz").statusCode() == 200);
+        assertContains(daemon.get("/metrics").body(), "\ningot_leader 1.0\n");
+        assertEquals(epoch, pull().epoch());
+    }
+
+    /** Returns with 30 hosts held in their writes, some done, and the rest anywhere from waiting to booting. */
+    private void beginInstalls() throws IOException {
+        build(100);
+        Key.loadOrCreate(flags.key);
+        flags.more = List.of(
+                "--lease=" + lease,
+                "--lease-namespace=default",
+                "--lease-kubeconfig=" + planeDir.resolve("lease.conf"),
+                "--lease-duration=" + System.getProperty("ingot.lease", "12s"),
+                "--boot-advertise=127.0.0.1:" + front.port);
+        push(Map.of("README.md", ""));
+        first = replica("first");
+        await("the Lease", () -> first.said("This daemon holds the Lease"));
+        second = replica("second");
+        awaitStandby(second);
+
+        stalled().forEach(host -> host.set(Fault.WRITE_STALLS));
+        // Firmware that gives up while there is no leader is started again after networkBoot.
+        pushRack("maxInstalling: 60", "powerCheckEvery: 5s", "timeouts: {bmc: 2m, networkBoot: 1m}");
+        awaitLeader(first, 1);
+        await(
+                "the middle",
+                () -> stalled().stream().allMatch(host -> host.rootDisk().hasImage())
+                        && hosts().stream()
+                                .anyMatch(host -> host.machine().running().isPresent()));
+        assertEquals(
+                List.of(),
+                second.log().stream().filter(line -> line.contains("node-")).toList());
+    }
+
+    private List<SimulatedHost> stalled() {
+        return hosts().subList(0, 30);
+    }
+
+    private void assertAllFinish() {
+        hosts().forEach(SimulatedHost::mend);
+        awaitPhase(Phase.READY, hosts());
+        letPass();
+        assertInstalled(1, hosts());
+        stalled().forEach(host -> assertEquals(1, host.counts().powerOns(), host + " was restarted"));
+        assertEquals(2, pull().epoch());
+    }
+
+    @Test
+    void aKilledLeadersInstallsAreFinishedAndACleanStopHandsTheLeaseBack() throws IOException {
+        beginInstalls();
+        first.kill();
+        // These finish while there is no leader.
+        stalled().subList(0, 15).forEach(SimulatedHost::mend);
+        awaitLeader(second, 2);
+        Packaged restarted = replica("first");
+        assertAllFinish();
+
+        awaitStandby(restarted);
+        List<String> touches = touches(hosts());
+        assertEquals(0, second.terminate(), second::toString);
+        String holder = plane.admin()
+                .get("/apis/coordination.k8s.io/v1/namespaces/default/leases/" + lease)
+                .at("/spec/holderIdentity")
+                .asText();
+        assertFalse(second.said(", as " + holder + "."), "The Lease was not released.");
+        // Its journal is that of epoch 1, from the middle of the installs.
+        awaitLeader(restarted, 3);
+        assertEquals(100, letPass(hosts(1, 2, 3)).count(Phase.READY));
+        assertEquals(touches, touches(hosts()));
+    }
+
+    @Test
+    void aPausedLeaderIsReplacedAndWakesOnlyToStop() throws Exception {
+        beginInstalls();
+        first.signal("STOP");
+        stalled().subList(0, 15).forEach(SimulatedHost::mend);
+        awaitLeader(second, 2);
+
+        // With the other paused for a moment, whatever a BMC hears is from the old leader.
+        second.signal("STOP");
+        long before = awaitQuietBmcs();
+        first.signal("CONT");
+        int status = first.awaitExit();
+        long after = awaitQuietBmcs();
+        second.signal("CONT");
+        assertEquals(List.of(1, before), List.of(status, after), first::toString);
+        assertContains(first.toString(), "was not renewed within", "Stopping at once.");
+        assertAllFinish();
+    }
+
+    /** Gives the number of requests, once ten looks in a row have shown the same. */
+    private long awaitQuietBmcs() {
+        long[] countAndLooks = {-1, 0};
+        await("the BMCs to be quiet", () -> {
+            long count = hosts().stream()
+                    .mapToLong(host -> host.counts().bmcRequests())
+                    .sum();
+            countAndLooks[1] = count == countAndLooks[0] ? countAndLooks[1] + 1 : 0;
+            countAndLooks[0] = count;
+            return countAndLooks[1] >= 10;
+        });
+        return countAndLooks[0];
+    }
+}
