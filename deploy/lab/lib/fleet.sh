@@ -37,8 +37,8 @@ metadata:
   name: debian
 spec:
   image:
-    url: file://$IMAGE
-    checksum: sha256:$(digest "$IMAGE")
+    url: ${IMAGE_URL:-file://$IMAGE}
+    checksum: ${IMAGE_CHECKSUM:-sha256:$(digest "$IMAGE")}
   sshKeys: ["$(<"$RUN/ssh-key.pub")"]
 END
     push "Add the fleet and its profile"
@@ -53,7 +53,7 @@ metadata:
   name: $1
 spec:
   bmc:
-    address: ipmi://127.0.0.1:$(setting "$1" BMC_PORT)
+    address: $(setting "$1" BMC_SCHEME)://127.0.0.1:$(setting "$1" BMC_PORT)
     credentials: bmc
   bootMac: "$(setting "$1" MAC)"
   bootMode: $(setting "$1" FIRMWARE)
@@ -84,11 +84,9 @@ daemon_is_ready() {
 }
 
 start_daemon() {
-    "$CHECKOUT/ingot" serve --repo "$RUN/fleet.git" --data-dir "$RUN/data" --key "$RUN/key" --secrets-dir "$RUN/secrets" \
-        --poll 1s --listen "${SERVER#http://}" --boot-listen 10.77.0.1:8081 --dhcp server --interface br0 \
-        --boot-files "$BOOT_FILES" </dev/null &>>"$RUN/daemon.log" &
-    echo $! >"$RUN/daemon.pid"
-    disown
+    in_background "$RUN/daemon" "$CHECKOUT/ingot" serve --repo "$RUN/fleet.git" --data-dir "$RUN/data" --key "$RUN/key" \
+        --secrets-dir "$RUN/secrets" --poll 1s --listen "${SERVER#http://}" --boot-listen 10.77.0.1:8081 \
+        --dhcp "${DHCP:-server}" --interface br0 --boot-files "$BOOT_FILES"
     await 180 "the daemon is ready" daemon_is_ready
 }
 

@@ -14,5 +14,7 @@ shopt -s inherit_errexit nullglob
 . "$LAB/lib/evidence.sh"
 # shellcheck source=fleet.sh
 . "$LAB/lib/fleet.sh"
+# shellcheck source=neighbours.sh
+. "$LAB/lib/neighbours.sh"
 # shellcheck source=cluster.sh
 . "$LAB/lib/cluster.sh"

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Machines: each is a directory, a port on the bridge, and an ipmi_sim that starts and stops its QEMU.
+# Machines: each is a directory, a port on the bridge, and a BMC that starts and stops its QEMU.
 
 BMC_USER='admin'
 BMC_PASSWORD=lab-password
@@ -11,6 +11,21 @@ disk_of() { echo "$RUN/machines/$1/disk${2:-0}.raw"; }
 
 # add_disk MACHINE INDEX SIZE: its serial number is MACHINE-diskINDEX.
 add_disk() { truncate -s "$3" "$(disk_of "$1" "$2")"; }
+
+# attach_disk MACHINE INDEX nvme|ide-hd: in place of virtio.
+attach_disk() { echo "BUS_disk$2=$3" >>"$RUN/machines/$1/settings"; }
+
+# put_on_trunk MACHINE VLAN: it reaches the bridge only with frames of that VLAN.
+put_on_trunk() {
+    local tap side
+    tap=$(setting "$1" TAP)
+    ip link add name "$tap-wire" up type bridge
+    ip link set "$tap" master "$tap-wire"
+    for side in in out; do ip tuntap add name "$tap-$side" mode tap; done
+    ip link set "$tap-in" master "$tap-wire" up
+    ip link set "$tap-out" master br0 up
+    in_background "$RUN/trunk-$1" "$LAB/machine/trunk" "$2" "$tap-in" "$tap-out"
+}
 
 # Merely off the bridge, the tap would still hand its broadcasts to the daemon.
 unplug() { ip link set "$(setting "$1" TAP)" down; }
@@ -50,13 +65,12 @@ guid_bytes() { sed -E 's/^(..)(..)(..)(..)-(..)(..)-(..)(..)-/\4\3\2\1\6\5\8\7/;
 # The line outlives each QEMU, because ipmi_sim silently ends serial-over-LAN when its serial port closes.
 start_serial_line() {
     local directory=$RUN/machines/$1
-    mkfifo "$directory"/serial.{in,out}
     socat "TCP-LISTEN:$(setting "$1" SERIAL_PORT),bind=127.0.0.1" - <>"$directory/serial.out" 1<>"$directory/serial.in" &
     echo $! >"$directory/serial.pid"
     disown
 }
 
-start_bmc() {
+start_ipmi() {
     local directory=$RUN/machines/$1 guid
     guid=$(guid_bytes "$(setting "$1" UUID)")
     cat >"$directory/lan.conf" <<END
@@ -79,15 +93,21 @@ sel_enable 0x20 1000 0x0a
 mc_add_fru_data 0x20 0 128 data $(fru_bytes "$(setting "$1" SERIAL)")
 mc_enable 0x20
 END
-    ln -s "$LAB/machine/chassis" "$directory/chassis"
     mkdir "$directory/bmc-state"
-    env -C "$directory" ipmi_sim -c lan.conf -f bmc.emu -s bmc-state -n </dev/null &>"$directory/bmc.log" &
-    echo $! >"$directory/bmc.pid"
-    disown
+    in_background "$directory/bmc" env -C "$directory" ipmi_sim -c lan.conf -f bmc.emu -s bmc-state -n
     await 30 "$1's BMC answers" bmc_answers "$1"
 }
 
-# add_machine NAME uefi|bios [MEMORY DISK_SIZE]: switched off, with one blank disk.
+start_redfish() {
+    local directory=$RUN/machines/$1 port
+    port=$(setting "$1" BMC_PORT)
+    in_background "$directory/bmc" env -C "$directory" "$LAB/machine/redfish" "$port" "$BMC_USER" "$BMC_PASSWORD"
+    # Nothing else reads the serial line, and QEMU would stall once it is full.
+    in_background "$directory/drain" socat -u "OPEN:$directory/serial.out,rdwr" /dev/null
+    await 30 "$1's BMC answers" curl -q -fs -o /dev/null "http://127.0.0.1:$port/redfish/v1"
+}
+
+# [SCHEME=redfish+http] add_machine NAME uefi|bios [MEMORY DISK_SIZE]: switched off, with one blank disk.
 add_machine() {
     local directory=$RUN/machines/$1 others=("$RUN"/machines/*)
     local number=$((${#others[@]} + 1))
@@ -101,6 +121,7 @@ ADDRESS=10.77.0.$((100 + number))
 SERIAL=LAB$(printf %05d "$number")
 UUID=1ab0c0de-7a31-4c52-9e04-$(printf %012x "$number")
 TAP=tap$number
+BMC_SCHEME=${SCHEME:-ipmi}
 BMC_PORT=$((6230 + number))
 SERIAL_PORT=$((9000 + number))
 END
@@ -108,6 +129,12 @@ END
     add_disk "$1" 0 "${4:-1G}"
     ip tuntap add name "tap$number" mode tap
     ip link set "tap$number" master br0 up
-    start_serial_line "$1"
-    start_bmc "$1"
+    mkfifo "$directory"/serial.{in,out}
+    ln -s "$LAB/machine/chassis" "$directory/chassis"
+    if [[ ${SCHEME:-} ]]; then
+        start_redfish "$1"
+    else
+        start_serial_line "$1"
+        start_ipmi "$1"
+    fi
 }

@@ -3,8 +3,9 @@
 
 install_packages() {
     local package missing=()
-    for package in curl dosfstools e2fsprogs fdisk git grub-common grub-efi-amd64-bin grub-pc-bin ipmitool \
-        iproute2 ipxe-qemu mmdebstrap mtools openipmi openssh-client openssl ovmf qemu-system-x86 socat zstd; do
+    for package in curl dnsmasq-base dosfstools e2fsprogs fdisk git grub-common grub-efi-amd64-bin grub-pc-bin ipmitool \
+        iproute2 ipxe-qemu mmdebstrap mtools openipmi openssh-client openssl ovmf python3 qemu-block-extra \
+        qemu-system-x86 qemu-utils socat zstd; do
         [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || missing+=("$package")
     done
     ((${#missing[@]})) || return 0
@@ -40,9 +41,10 @@ build_boot_files() {
     export BOOT_FILES
 }
 
+# build_node_image [MORE_PACKAGES]
 build_node_image() {
     local rootfs
-    rootfs=$(cached rootfs "$LAB/image/rootfs" "$LAB/image/rootfs" '')
+    rootfs=$(cached rootfs "$LAB/image/rootfs" "$LAB/image/rootfs" "${1:-}")
     IMAGE=$(cached image "$LAB/image" "$LAB/image/disk" "$rootfs/rootfs.tar")/node.raw.zst
     export IMAGE
 }

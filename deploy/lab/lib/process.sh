@@ -17,3 +17,10 @@ stop() {
     done
     rm -f "$1"
 }
+
+# in_background PATH COMMAND...: with PATH.pid and PATH.log.
+in_background() {
+    "${@:2}" </dev/null &>>"$1.log" &
+    echo $! >"$1.pid"
+    disown
+}

@@ -19,7 +19,7 @@ finish() {
     [[ -z $KEEP ]] || keep "$status"
     trap '' INT TERM
     # In this order, so that nothing switches a machine on again.
-    for file in "$RUN/daemon.pid" "$RUN"/*.pid "$RUN"/machines/*/{bmc,power,qemu,serial}.pid; do stop "$file"; done
+    for file in "$RUN/daemon.pid" "$RUN"/*.pid "$RUN"/machines/*/{bmc,power,qemu,serial,drain}.pid; do stop "$file"; done
     if ((status == 0)); then
         rm -f "$RUN"/machines/*/disk*.raw
         rm -rf "$RUN/data"
@@ -34,6 +34,8 @@ finish() {
 trap finish EXIT
 trap 'KEEP= && exit 1' INT TERM
 
+# Nothing in here can reach a proxy.
+unset {http,https,all}_proxy {HTTP,HTTPS,ALL}_PROXY
 ip link set lo up
 ip link add name br0 address 52:54:00:77:00:01 type bridge
 ip address add 10.77.0.1/24 broadcast + dev br0
