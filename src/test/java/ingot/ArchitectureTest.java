@@ -26,7 +26,7 @@ class ArchitectureTest {
             Map.entry("status", "fleet"),
             Map.entry("git", "fleet"),
             Map.entry("decide", "fleet status"),
-            Map.entry("metrics", "status"),
+            Map.entry("metrics", "boot fleet reconcile status"),
             Map.entry("bmc", "fleet secrets status"),
             Map.entry("boot", "fleet status"),
             Map.entry("cluster", "fleet secrets status"),
@@ -34,7 +34,7 @@ class ArchitectureTest {
             Map.entry("reconcile", "bmc boot cluster decide fleet git secrets status"),
             Map.entry("sim", "bmc boot cluster fleet secrets status"),
             Map.entry("daemon", "bmc boot cluster fleet git metrics reconcile secrets status"),
-            Map.entry("cli", "bmc boot cluster daemon decide fleet git importer reconcile secrets sim status"));
+            Map.entry("cli", "bmc boot cluster daemon decide fleet git importer metrics reconcile secrets sim status"));
 
     @Test
     void eachPackageUsesOnlyThoseBelowIt() {

@@ -39,4 +39,7 @@ public interface BootHosts {
 
     /** Keeps output of an installer that {@link #admits} let in. */
     void log(String attempt, String text);
+
+    /** For the metrics. */
+    default void count(Traffic what, long amount) {}
 }

@@ -1,6 +1,8 @@
 package ingot.cli;
 
 import ingot.daemon.Daemon;
+import ingot.daemon.Settings;
+import ingot.daemon.Telemetry;
 import java.io.IOException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -9,6 +11,12 @@ import picocli.CommandLine.Option;
 final class DemoCommand extends Printing {
     @Option(names = "--exit", description = "Stop once the rack has settled, with status 0.")
     private boolean exit;
+
+    @Option(
+            names = "--listen",
+            paramLabel = "ADDRESS:PORT",
+            description = "For metrics, health and the API (default: a free port on loopback).")
+    private Settings.Address listen = new Settings.Address(DemoSite.LOOPBACK, 0);
 
     @Override
     public Integer call() {
@@ -26,7 +34,7 @@ final class DemoCommand extends Printing {
             throw Refusal.problem("Can't set the demo up: " + e.getMessage());
         }
         try (site) {
-            Daemon.serve(site.settings(), new Demo(site, out(), exit));
+            Daemon.serve(site.settings(listen), Telemetry.DEFAULT, new Demo(site, out(), exit));
         }
         return FINE;
     }

@@ -33,7 +33,7 @@ final class DemoSite implements AutoCloseable {
     static final int UNPLUGGED = 15;
     static final String CLUSTER = "demo";
 
-    private static final String LOOPBACK = "127.0.0.1";
+    static final String LOOPBACK = "127.0.0.1";
     private static final Pace PACE = new Pace(Duration.ofSeconds(1), Duration.ofSeconds(2), Duration.ofMillis(250));
     private static final String[] POLICY = {
         "retries: 1",
@@ -109,7 +109,7 @@ final class DemoSite implements AutoCloseable {
         return files;
     }
 
-    Settings settings() {
+    Settings settings(Settings.Address listen) {
         Path data = dir.resolve("data");
         return new Settings(
                 new GitSettings(
@@ -129,7 +129,7 @@ final class DemoSite implements AutoCloseable {
                 rack.secretsDir(),
                 Duration.ofSeconds(1),
                 false,
-                new Settings.Address(LOOPBACK, 0),
+                listen,
                 new BootSettings(
                         LOOPBACK, firstPort, DhcpMode.SERVER, null, rack.bootFiles(), firstPort + 2, firstPort + 3),
                 kubernetes);

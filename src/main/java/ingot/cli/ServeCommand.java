@@ -7,7 +7,9 @@ import ingot.boot.BootSettings;
 import ingot.boot.DhcpMode;
 import ingot.daemon.Daemon;
 import ingot.daemon.Settings;
+import ingot.daemon.Telemetry;
 import ingot.git.GitSettings;
+import ingot.metrics.HostSeries;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -100,6 +102,18 @@ final class ServeCommand implements Runnable {
     private Settings.Address listen = new Settings.Address("127.0.0.1", 8080);
 
     @Option(
+            names = "--host-metrics",
+            paramLabel = "all|problems|none",
+            description = "Which hosts have series of their own in /metrics (default: all).")
+    private HostSeries hostSeries = Telemetry.DEFAULT.hostSeries();
+
+    @Option(
+            names = "--log-format",
+            paramLabel = "text|json",
+            description = "For the log on standard error (default: text).")
+    private Telemetry.LogFormat logFormat = Telemetry.DEFAULT.logFormat();
+
+    @Option(
             names = "--boot-listen",
             paramLabel = "ADDRESS:PORT",
             description =
@@ -172,7 +186,7 @@ final class ServeCommand implements Runnable {
 
     @Override
     public void run() {
-        Daemon.serve(settings(), (provisioner, listening) -> null);
+        Daemon.serve(settings(), new Telemetry(logFormat, hostSeries), (provisioner, listening) -> null);
     }
 
     private Settings settings() {

@@ -3,11 +3,15 @@ package ingot.daemon;
 import static java.util.Objects.requireNonNull;
 
 import ingot.cluster.kube.LeaseAccess;
+import ingot.metrics.EngineMetrics;
 import ingot.metrics.FleetMetrics;
+import ingot.metrics.LeaderGauge;
+import ingot.metrics.TransitionMetrics;
 import ingot.status.Text;
 import ingot.status.Transition;
-import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.prometheus.PrometheusMeterRegistry;
+import io.prometheus.client.CollectorRegistry;
 import io.quarkus.runtime.Quarkus;
 import io.quarkus.runtime.QuarkusApplication;
 import io.quarkus.runtime.ShutdownEvent;
@@ -35,7 +39,12 @@ public final class Daemon implements QuarkusApplication {
         default void stopped() {}
     }
 
-    private record Launch(Settings settings, @Nullable LeaseAccess lease, DataDirectory data, Companion companion) {}
+    private record Launch(
+            Settings settings,
+            Telemetry telemetry,
+            @Nullable LeaseAccess lease,
+            DataDirectory data,
+            Companion companion) {}
 
     // Quarkus makes this class, and has no way to hand it an object.
     private static volatile @Nullable Launch launch;
@@ -44,17 +53,26 @@ public final class Daemon implements QuarkusApplication {
     private final Router router;
     private final HttpServer server;
     private final MeterRegistry registry;
+    private final CollectorRegistry collectors;
     private final News news;
     private volatile @Nullable Provisioner provisioner;
-    private volatile @Nullable FleetMetrics metrics;
+    private volatile @Nullable TransitionMetrics metrics;
     private @Nullable Replica replica;
     private volatile boolean stopped;
 
-    Daemon(Vertx vertx, Router router, HttpServer server, MeterRegistry registry, News news) {
+    @SuppressWarnings("deprecation") // It is the registry that Quarkus serves.
+    Daemon(
+            Vertx vertx,
+            Router router,
+            HttpServer server,
+            MeterRegistry registry,
+            PrometheusMeterRegistry served,
+            News news) {
         this.vertx = vertx;
         this.router = router;
         this.server = server;
         this.registry = registry;
+        this.collectors = served.getPrometheusRegistry();
         this.news = news;
     }
 
@@ -63,11 +81,13 @@ public final class Daemon implements QuarkusApplication {
      *
      * @throws StartException if the data directory, or the way to the Lease, can't be used
      */
-    public static void serve(Settings settings, Companion companion) {
+    public static void serve(Settings settings, Telemetry telemetry, Companion companion) {
         LeaseAccess lease = settings.lease() == null ? null : Replica.access(settings.lease());
-        launch = new Launch(settings, lease, DataDirectory.open(settings), companion);
+        launch = new Launch(settings, telemetry, lease, DataDirectory.open(settings), companion);
         System.setProperty("quarkus.http.host", settings.listen().host());
         System.setProperty("quarkus.http.port", String.valueOf(settings.listen().port()));
+        System.setProperty(
+                "quarkus.log.console.json.enabled", String.valueOf(telemetry.logFormat() == Telemetry.LogFormat.JSON));
         // The JVM would end with 143 after SIGTERM, which service managers take for a failure.
         CompletableFuture<Integer> ended = new CompletableFuture<>();
         Runtime.getRuntime()
@@ -83,9 +103,7 @@ public final class Daemon implements QuarkusApplication {
     @Override
     public int run(String... args) {
         Launch given = requireNonNull(launch);
-        Gauge.builder("ingot.leader", () -> provisioner == null ? 0 : 1)
-                .description("1 on the daemon that acts, and 0 on a standby.")
-                .register(registry);
+        LeaderGauge.register(registry, () -> provisioner != null);
         if (given.lease() != null) {
             standBy(given, given.lease());
         } else {
@@ -109,15 +127,18 @@ public final class Daemon implements QuarkusApplication {
     /** Absent if it could not start. */
     private synchronized @Nullable Provisioner lead(Launch given, BooleanSupplier tenure) {
         if (stopped) return null;
+        metrics = new TransitionMetrics(registry);
         Provisioner started;
         try {
-            started = Provisioner.start(given.settings(), given.data(), vertx, news, tenure);
+            started =
+                    Provisioner.start(given.settings(), given.data(), vertx, news, new EngineMetrics(registry), tenure);
         } catch (StartException e) {
             System.err.println(Text.plain(String.valueOf(e.getMessage())));
             return null;
         }
         provisioner = started;
-        metrics = new FleetMetrics(registry, started.engine()::view);
+        collectors.register(
+                new FleetMetrics(started.engine()::view, given.telemetry().hostSeries()));
         Api.mount(router, started);
         return started;
     }
@@ -130,7 +151,7 @@ public final class Daemon implements QuarkusApplication {
 
     @Incoming(News.TRANSITIONS)
     void count(Transition transition) {
-        FleetMetrics counters = metrics;
+        TransitionMetrics counters = metrics;
         if (counters != null) counters.count(transition);
     }
 

@@ -1,16 +1,20 @@
 package ingot.daemon;
 
 import ingot.reconcile.Listener;
+import ingot.status.HostRecord;
 import ingot.status.Text;
 import ingot.status.Transition;
 import io.quarkus.runtime.Quarkus;
 import io.smallrye.reactive.messaging.annotations.Broadcast;
 import jakarta.inject.Singleton;
+import java.util.HashMap;
+import java.util.Map;
 import org.eclipse.microprofile.reactive.messaging.Channel;
 import org.eclipse.microprofile.reactive.messaging.Emitter;
 import org.eclipse.microprofile.reactive.messaging.Incoming;
 import org.eclipse.microprofile.reactive.messaging.OnOverflow;
 import org.jboss.logging.Logger;
+import org.jboss.logging.MDC;
 
 /** Passes on what the engine does: transitions through a channel, to all that listen, and the rest to the log. */
 @Singleton
@@ -66,7 +70,16 @@ public final class News implements Listener {
     static final class Log {
         @Incoming(TRANSITIONS)
         void write(Transition transition) {
+            // Only the JSON format shows these.
+            Map<String, String> fields = new HashMap<>();
+            HostRecord record = transition.after();
+            fields.put("host", transition.host());
+            fields.put("phase", record.phase().toString());
+            if (record.stage() != null) fields.put("stage", record.stage().toString());
+            if (record.reason() != null) fields.put("reason", record.reason().toString());
+            fields.forEach(MDC::put);
             LOG.infof("%s: %s", transition.host(), transition.describe());
+            fields.keySet().forEach(MDC::remove);
         }
     }
 }

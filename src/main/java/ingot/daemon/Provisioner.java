@@ -8,6 +8,7 @@ import ingot.boot.DhcpMode;
 import ingot.cluster.kube.KubeClusters;
 import ingot.reconcile.Engine;
 import ingot.reconcile.Listener;
+import ingot.reconcile.Meter;
 import ingot.reconcile.Options;
 import ingot.reconcile.Ports;
 import ingot.reconcile.ThreadLoop;
@@ -40,7 +41,13 @@ public final class Provisioner implements AutoCloseable {
     private final Recorder recorder;
     private volatile @Nullable BootService boot;
 
-    private Provisioner(Settings settings, DataDirectory data, Vertx vertx, Listener listener, BooleanSupplier tenure) {
+    private Provisioner(
+            Settings settings,
+            DataDirectory data,
+            Vertx vertx,
+            Listener listener,
+            Meter meter,
+            BooleanSupplier tenure) {
         this.settings = settings;
         this.data = data;
         this.listener = listener;
@@ -65,6 +72,7 @@ public final class Provisioner implements AutoCloseable {
                 this::bootObstacle,
                 mac -> requireNonNull(boot).loaderUrl(mac),
                 new Isos(),
+                meter,
                 recorder);
         DhcpMode dhcp = settings.boot() == null ? DhcpMode.OFF : settings.boot().dhcp();
         this.engine = new Engine(
@@ -73,13 +81,18 @@ public final class Provisioner implements AutoCloseable {
 
     /** Returns once the boot service listens. Closing the result closes {@code data}, and so does a {@link StartException}. */
     public static Provisioner start(Settings settings, DataDirectory data, Vertx vertx, Listener listener) {
-        return start(settings, data, vertx, listener, () -> true);
+        return start(settings, data, vertx, listener, Meter.NONE, () -> true);
     }
 
     /** Nothing is decided, and nothing sent to a BMC, once {@code tenure} is false. */
-    static Provisioner start(
-            Settings settings, DataDirectory data, Vertx vertx, Listener listener, BooleanSupplier tenure) {
-        var provisioner = new Provisioner(settings, data, vertx, listener, tenure);
+    public static Provisioner start(
+            Settings settings,
+            DataDirectory data,
+            Vertx vertx,
+            Listener listener,
+            Meter meter,
+            BooleanSupplier tenure) {
+        var provisioner = new Provisioner(settings, data, vertx, listener, meter, tenure);
         Engine engine = provisioner.engine;
         try {
             engine.load().toCompletableFuture().join();

@@ -8,6 +8,7 @@ import ingot.decide.Action;
 import ingot.decide.BmcView;
 import ingot.decide.BmcWatch;
 import ingot.decide.Passwords;
+import ingot.fleet.BmcAddress;
 import ingot.fleet.BootMode;
 import ingot.fleet.Host;
 import ingot.fleet.Policy;
@@ -37,6 +38,7 @@ final class BmcLine {
     private Secrets.@Nullable Lookup secret;
     private Duration timeout = Duration.ZERO;
     private @Nullable Bmc driver;
+    private BmcAddress.Protocol protocol = BmcAddress.Protocol.REDFISH;
     private BmcView view;
     /** Counts the views, so that an answer to an older one is dropped. */
     private int generation;
@@ -186,13 +188,17 @@ final class BmcLine {
             var found = (Secrets.Lookup.Found) requireNonNull(secret);
             Credentials login = offered.offersPrevious() ? requireNonNull(found.previous()) : found.credentials();
             driver = ports.drivers().open(requireNonNull(host).bmc(), login, timeout);
+            protocol = host.bmc().address().protocol();
         }
         int asked = generation;
+        BmcAddress.Protocol over = protocol;
+        Instant began = ports.loop().now();
         CompletionStage<T> stage = call.apply(driver);
         busy = true;
         Stages.onLoop(ports.loop(), stage, (value, error) -> {
             busy = false;
             BmcFault fault = error == null ? null : BmcException.faultOf(error);
+            ports.meter().bmcCall(over, Duration.between(began, ports.loop().now()), fault);
             // A refusal counts however late it comes, or the password would be offered again.
             boolean sameSecret = offered.digest().equals(view.secret());
             boolean refused = fault != null && fault.kind() == BmcFault.Kind.LOGIN_REFUSED && sameSecret;

@@ -7,6 +7,7 @@ import ingot.boot.BootHost;
 import ingot.boot.BootHosts;
 import ingot.boot.BootIso;
 import ingot.boot.Order;
+import ingot.boot.Traffic;
 import ingot.decide.Situation;
 import ingot.fleet.BmcSpec;
 import ingot.fleet.BootFallback;
@@ -215,6 +216,11 @@ final class BootDesk implements BootHosts {
     public void sawIso(String attempt, Sighting sighting) {
         Disc disc = discs.get(attempt);
         if (disc != null) tell(disc.host(), tender -> tender.saw(sighting));
+    }
+
+    @Override
+    public void count(Traffic what, long amount) {
+        engine.ports.meter().traffic(what, amount);
     }
 
     private void tell(String name, Consumer<Tender> news) {

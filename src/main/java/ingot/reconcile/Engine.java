@@ -234,6 +234,7 @@ public final class Engine {
     }
 
     private void poll() {
+        ports.meter().lag(Duration.between(pollDue, ports.loop().now()));
         noticeStall();
         schedulePoll();
         sync().request();

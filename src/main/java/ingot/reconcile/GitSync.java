@@ -125,13 +125,24 @@ final class GitSync {
         again = false;
         stalled = false;
         long asOf = ledger.sequence();
+        Instant began = ports.loop().now();
         CompletionStage<Boolean> owned = read(ports.remote().fetch()).thenComposeAsync(this::fetched, ports.loop());
         Stages.onLoop(ports.loop(), owned, (good, error) -> {
+            ports.meter()
+                    .gitCycle(
+                            result(error), Duration.between(began, ports.loop().now()));
             if (error != null) failed(Stages.cause(error));
             else if (good) succeeded(asOf);
             if (error == null || engine.roster.revision() != null || ledger.fleet() == null) ended();
             else fallBackOnCache();
         });
+    }
+
+    private static Meter.Cycle result(@Nullable Throwable error) {
+        if (error == null) return Meter.Cycle.OK;
+        return GitException.of(Stages.cause(error)).kind() == GitException.Kind.LOST_RACE
+                ? Meter.Cycle.LOST_RACE
+                : Meter.Cycle.FAILED;
     }
 
     private CompletionStage<Revision> read(CompletionStage<Tips> tips) {
@@ -160,6 +171,7 @@ final class GitSync {
                                 flushed -> ports.remote().push(revision.tips(), commit.changes(), commit.message())))
                 .thenApplyAsync(
                         pushed -> {
+                            ports.meter().pushed(ports.loop().now());
                             notBefore = ports.loop().now().plus(SPACING);
                             ownership.wrote(pushed.tips());
                             follow(pushed);
@@ -185,6 +197,7 @@ final class GitSync {
         return read(ports.remote().push(revision.tips(), claim.changes(revision, ledger.seal), message))
                 .thenApplyAsync(
                         pushed -> {
+                            ports.meter().pushed(ports.loop().now());
                             ownership.won(claim);
                             ownership.wrote(pushed.tips());
                             ports.listener().notice("This daemon owns the fleet, in epoch " + ledger.epoch() + ".");
@@ -214,6 +227,7 @@ final class GitSync {
         failures = 0;
         report(null);
         pushedAsOf = asOf;
+        ports.meter().synced(ports.loop().now());
         if (!stalled) currentUntil = ports.loop().now().plus(VOUCHES);
     }
 

@@ -39,6 +39,7 @@ public record Ports(
         Supplier<@Nullable String> bootObstacle,
         Function<Mac, URI> loaderUrl,
         Isos isos,
+        Meter meter,
         Listener listener) {
 
     public interface Drivers {

@@ -152,6 +152,7 @@ final class Roster {
 
     void wake(String name) {
         due.add(name);
+        tellQueues();
         drainer.by(engine.ports.loop().now());
     }
 
@@ -213,6 +214,11 @@ final class Roster {
             } catch (RuntimeException e) {
                 engine.ports.listener().error("the decision for " + name, e);
             }
+            tellQueues();
         }
+    }
+
+    private void tellQueues() {
+        engine.ports.meter().queues(due.size(), awaitingJournal.size(), awaitingSync.size());
     }
 }

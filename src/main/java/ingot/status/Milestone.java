@@ -1,5 +1,7 @@
 package ingot.status;
 
+import java.util.List;
+
 /** How far a host has come. Each is proved by evidence. */
 public enum Milestone {
     NONE(Stage.BMC),
@@ -9,6 +11,9 @@ public enum Milestone {
     WRITTEN(Stage.INSTALL),
     BOOTED(Stage.FIRST_BOOT),
     JOINED(Stage.JOIN);
+
+    /** For each stage, the milestone from which a host counts as past it. */
+    public static final List<Milestone> PAST_STAGES = List.of(BMC_REACHED, INSTALLER_CALLED, WRITTEN, BOOTED, JOINED);
 
     /** The stage that leads to this milestone. */
     public final Stage stage;

@@ -105,12 +105,7 @@ public final class StatusPage {
 
     private static void stages(Collection<HostRecord> records, StringBuilder page) {
         page.append("\n## Stages\n\n| Stage | Hosts past it |\n|---|---|\n");
-        for (Milestone milestone : List.of(
-                Milestone.BMC_REACHED,
-                Milestone.INSTALLER_CALLED,
-                Milestone.WRITTEN,
-                Milestone.BOOTED,
-                Milestone.JOINED)) {
+        for (Milestone milestone : Milestone.PAST_STAGES) {
             if (milestone == Milestone.JOINED && records.stream().allMatch(record -> record.membership() == null))
                 continue;
             long past = records.stream()

@@ -33,6 +33,7 @@ public final class FakeHosts implements BootHosts {
     public static final String FIRST_BOOT_TOKEN = "f1b0";
 
     public final List<String> sightings = new CopyOnWriteArrayList<>();
+    public final Map<Traffic, Long> traffic = new ConcurrentHashMap<>();
     public final List<Call> calls = new CopyOnWriteArrayList<>();
     public final List<String> logs = new CopyOnWriteArrayList<>();
     /** Given the attempt and the call. */
@@ -59,6 +60,11 @@ public final class FakeHosts implements BootHosts {
     public FakeHosts declare(boolean armed) {
         return declare(new BootHost(
                 "node-01", MAC, "192.0.2.101", NETWORK, armed ? new BootHost.Armed(ATTEMPT, TOKEN) : null));
+    }
+
+    @Override
+    public void count(Traffic what, long amount) {
+        traffic.merge(what, amount, Long::sum);
     }
 
     public static Host host(String name, Mac mac, @Nullable Network network) {

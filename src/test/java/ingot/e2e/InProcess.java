@@ -3,6 +3,8 @@ package ingot.e2e;
 import ingot.daemon.DataDirectory;
 import ingot.daemon.Provisioner;
 import ingot.daemon.Settings;
+import ingot.metrics.HostSeries;
+import ingot.metrics.Served;
 import ingot.reconcile.Listener;
 import ingot.status.FleetView;
 import ingot.status.Transition;
@@ -23,6 +25,7 @@ final class InProcess implements Running, Listener {
 
     private final Queue<String> log = new ConcurrentLinkedQueue<>();
     private final Vertx nameServer = Vertx.vertx(new VertxOptions().setEventLoopPoolSize(1));
+    private final Served served = new Served(this::view, HostSeries.ALL);
     private final Vertx vertx;
     private final Provisioner provisioner;
     private boolean closed;
@@ -39,7 +42,7 @@ final class InProcess implements Running, Listener {
                 .setMaxEventLoopExecuteTime(TimeUnit.MINUTES.toNanos(1))
                 .setAddressResolverOptions(new AddressResolverOptions()
                         .addServer("127.0.0.1:" + dns.localAddress().port())));
-        provisioner = Provisioner.start(settings, DataDirectory.open(settings), vertx, this);
+        provisioner = Provisioner.start(settings, DataDirectory.open(settings), vertx, this, served.engine, () -> true);
     }
 
     Provisioner provisioner() {
@@ -51,6 +54,11 @@ final class InProcess implements Running, Listener {
         return provisioner.engine().view();
     }
 
+    /** What its /metrics would give. */
+    Served metrics() {
+        return served;
+    }
+
     @Override
     public List<String> log() {
         return List.copyOf(log);
@@ -58,6 +66,7 @@ final class InProcess implements Running, Listener {
 
     @Override
     public void transition(Transition transition) {
+        served.transitions.count(transition);
         notice(transition.host() + ": " + transition.describe());
     }
 

@@ -12,7 +12,6 @@ import ingot.cluster.kube.KubeClusters;
 import ingot.cluster.pki.Pki;
 import ingot.daemon.Api;
 import ingot.daemon.Settings;
-import ingot.metrics.FleetMetrics;
 import ingot.secrets.Key;
 import ingot.secrets.RealSops;
 import ingot.sim.Rack;
@@ -27,7 +26,6 @@ import ingot.status.HostRecord;
 import ingot.status.Phase;
 import ingot.status.Reason;
 import ingot.status.Yaml;
-import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.vertx.core.Vertx;
 import io.vertx.core.net.NetSocket;
 import io.vertx.ext.web.Router;
@@ -75,7 +73,6 @@ class NoLeakTest extends Site {
     private final Kubernetes simulated = new Kubernetes(scheduler, Timing.QUICK);
     private final ByteArrayOutputStream librariesLog = new ByteArrayOutputStream();
     private final StreamHandler handler = new StreamHandler(librariesLog, new SimpleFormatter());
-    private final SimpleMeterRegistry metrics = new SimpleMeterRegistry();
     private final HttpClient http =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
     private Key key;
@@ -207,7 +204,6 @@ class NoLeakTest extends Site {
                 usual.listen(),
                 usual.boot(),
                 clusters));
-        new FleetMetrics(metrics, daemon::view);
         Router router = Router.router(vertx);
         Api.mount(router, daemon.provisioner());
         apiPort = Waits.result(vertx.createHttpServer()
@@ -235,8 +231,8 @@ class NoLeakTest extends Site {
         for (SimulatedHost host : hosts())
             Stream.of("/diag", "/logs").forEach(what -> paths.add("/api/v1/hosts/" + host.name() + what));
         for (String path : paths) output.put(path + " " + when, get(path));
-        output.put("the metrics " + when, metrics.getMetersAsString());
-        assertContains(metrics.getMetersAsString(), "ingot.hosts(");
+        output.put("the metrics " + when, daemon.metrics().text());
+        assertContains(daemon.metrics().text(), "ingot_host_status{", "ingot_bmc_errors_total{");
     }
 
     private void search() throws IOException {

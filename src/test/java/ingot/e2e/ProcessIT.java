@@ -4,14 +4,18 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import ingot.sim.Fault;
 import ingot.sim.Machine;
 import ingot.sim.SimulatedHost;
 import ingot.status.Phase;
+import ingot.status.Yaml;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** The packaged daemon as a process: its ports, its signals and its exit status. */
 class ProcessIT extends Site {
@@ -59,6 +63,29 @@ class ProcessIT extends Site {
 
         assertTheNextDaemonFinishes();
         assertEquals(2, pull().epoch());
+    }
+
+    @Scenario
+    void onRequestItLogsJsonAndKeepsNoSeriesOfHosts() throws IOException {
+        build(1);
+        pushRack();
+        flags.more = List.of("--log-format=json", "--host-metrics=none");
+        Packaged daemon = launch().awaitListening();
+        awaitPhase(Phase.READY, hosts());
+        letPass();
+        String metrics = daemon.get("/metrics").body();
+        assertContains(metrics, "\ningot_hosts{phase=\"Ready\"} 1.0\n");
+        assertFalse(metrics.contains(host(1).name()), metrics);
+        assertEquals(0, daemon.terminate(), daemon::toString);
+
+        List<String> ready = new ArrayList<>();
+        for (String line : daemon.log()) {
+            JsonNode entry = Yaml.JSON.readTree(line);
+            assertTrue(Stream.of("timestamp", "level", "message").allMatch(entry::hasNonNull), line);
+            if (entry.at("/mdc/phase").asText().equals("Ready"))
+                ready.add(entry.at("/mdc/host").asText());
+        }
+        assertEquals(List.of(host(1).name()), ready);
     }
 
     @Scenario

@@ -10,6 +10,7 @@ import ingot.git.Tips;
 import ingot.reconcile.Engine;
 import ingot.reconcile.Listener;
 import ingot.reconcile.Loop;
+import ingot.reconcile.Meter;
 import ingot.reconcile.Options;
 import ingot.reconcile.Ports;
 import ingot.secrets.Key;
@@ -103,6 +104,7 @@ final class DaemonProcess implements Loop, Listener, Images {
                         return URI.create("http://boot.test/" + attempt + "/" + key);
                     }
                 },
+                Meter.NONE,
                 this);
         engine = new Engine(ports, new Options(Duration.ofSeconds(20), claim, DhcpMode.SERVER));
         engine.load()

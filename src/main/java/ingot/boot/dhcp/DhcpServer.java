@@ -4,6 +4,7 @@ import ingot.boot.BootException;
 import ingot.boot.BootHosts;
 import ingot.boot.BootSettings;
 import ingot.boot.DhcpMode;
+import ingot.boot.Traffic;
 import ingot.boot.dhcp.DhcpPacket.Address;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
@@ -76,6 +77,7 @@ public final class DhcpServer {
         proxy.handler(packet -> {
             DhcpPacket request = DhcpPacket.parse(packet.data().getBytes());
             DhcpPacket reply = request == null || !hosts.answering() ? null : asProxy.confirm(request);
+            count(reply);
             if (reply != null) send(proxy, reply, packet.sender());
         });
         return listen(proxy, asProxy.offer().address(), standardPort ? PROXY_PORT : 0);
@@ -99,7 +101,12 @@ public final class DhcpServer {
         // A relay that sends to another of this machine's addresses is looking for another server.
         if (request == null || (!sentToLink && request.has(Address.RELAY))) return;
         DhcpPacket reply = hosts.answering() ? responder.apply(request) : null;
+        count(reply);
         if (reply != null) send(onLink, reply, standardPort ? destination(reply, sentToLink) : packet.sender());
+    }
+
+    private void count(@Nullable DhcpPacket reply) {
+        hosts.count(reply == null ? Traffic.DHCP_IGNORED : Traffic.DHCP_ANSWERED, 1);
     }
 
     static SocketAddress destination(DhcpPacket reply, boolean sentToLink) {

@@ -7,6 +7,7 @@ import ingot.boot.BootFile;
 import ingot.boot.BootHost;
 import ingot.boot.BootHosts;
 import ingot.boot.BootIso;
+import ingot.boot.Traffic;
 import ingot.boot.image.CachedImage;
 import ingot.boot.image.ImageCache;
 import ingot.fleet.BootFallback;
@@ -17,6 +18,7 @@ import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerRequest;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -54,7 +56,7 @@ record Downloads(Supplier<Endpoint> endpoint, Path files, BootHosts hosts, Image
             request.response().putHeader("Allow", "GET, HEAD");
             HttpServers.reply(request, 405, "This port only serves files. Calls go to the TLS port.\n");
         } else if (path.equals(Scripts.ENTRY_PATH)) HttpServers.reply(request, 200, Scripts.entry(endpoint.get()));
-        else if (path.equals(LOADER_PATH)) FileReply.send(request, BootFile.UEFI_LOADER.in(files), () -> {});
+        else if (path.equals(LOADER_PATH)) send(request, BootFile.UEFI_LOADER, () -> {});
         else if (mac.isPresent()) bootFile(request, mac.get(), boot.group(2));
         else if (iso.matches()) iso(request, hosts.iso(iso.group(1), iso.group(2)));
         else if (image.matches()) image(request, image.group(1), image.group(2), image.group(3));
@@ -67,11 +69,11 @@ record Downloads(Supplier<Endpoint> endpoint, Path files, BootHosts hosts, Image
             if (host != null) saw(request, mac, Sighting.SCRIPT_FETCHED);
             script(request, host);
         } else if (host != null && name.equals(BootFile.UEFI_LOADER.fileName)) {
-            FileReply.send(request, BootFile.UEFI_LOADER.in(files), () -> saw(request, mac, Sighting.LOADER_FETCHED));
+            send(request, BootFile.UEFI_LOADER, () -> saw(request, mac, Sighting.LOADER_FETCHED));
         } else if (host != null && name.equals(BootFile.KERNEL.fileName)) {
-            FileReply.send(request, BootFile.KERNEL.in(files), () -> saw(request, mac, Sighting.KERNEL_FETCHED));
+            send(request, BootFile.KERNEL, () -> saw(request, mac, Sighting.KERNEL_FETCHED));
         } else if (host != null && name.equals(BootFile.INITRD.fileName)) {
-            FileReply.send(request, BootFile.INITRD.in(files), () -> {});
+            send(request, BootFile.INITRD, () -> {});
         } else notFound(request);
     }
 
@@ -100,7 +102,18 @@ record Downloads(Supplier<Endpoint> endpoint, Path files, BootHosts hosts, Image
         CachedImage image = images.find("sha256:" + sha256);
         // A daemon that lost its data directory is fetching the image again, so the installer should keep asking.
         if (image == null) HttpServers.reply(request, 503, "The image is not in the cache.\n");
-        else FileReply.send(request, image.file(), () -> {});
+        else FileReply.send(request, image.file(), counted(Traffic.IMAGE_SENT, Traffic.IMAGE_BYTES), () -> {});
+    }
+
+    private void send(HttpServerRequest request, BootFile file, Runnable onEnd) {
+        FileReply.send(request, file.in(files), counted(Traffic.BOOT_FILE_SENT, Traffic.BOOT_FILE_BYTES), onEnd);
+    }
+
+    private LongConsumer counted(Traffic downloads, Traffic bytes) {
+        return length -> {
+            hosts.count(downloads, 1);
+            hosts.count(bytes, length);
+        };
     }
 
     private void iso(HttpServerRequest request, @Nullable BootIso iso) {

@@ -9,6 +9,7 @@ import io.vertx.core.http.HttpServerResponse;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.function.LongConsumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -19,8 +20,8 @@ final class FileReply {
 
     private FileReply() {}
 
-    /** Runs {@code onEnd} if the file's last byte was sent. */
-    static void send(HttpServerRequest request, Path file, Runnable onEnd) {
+    /** Tells {@code onSent} the length of a body that was sent whole, and runs {@code onEnd} if the file's last byte was sent. */
+    static void send(HttpServerRequest request, Path file, LongConsumer onSent, Runnable onEnd) {
         long size;
         try {
             size = Files.size(file);
@@ -34,6 +35,7 @@ final class FileReply {
                 (from, to) -> request.response()
                         .sendFile(file.toString(), from, to - from)
                         .onSuccess(sent -> {
+                            onSent.accept(to - from);
                             if (to == size) onEnd.run();
                         }));
     }

@@ -3,6 +3,7 @@ package ingot.boot.http;
 import ingot.boot.BaseIso;
 import ingot.boot.BootHosts;
 import ingot.boot.BootIso;
+import ingot.boot.Traffic;
 import ingot.status.Sighting;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
@@ -38,6 +39,8 @@ record IsoReply(HttpServerResponse response, BaseIso base, Buffer settings) {
                 request,
                 base.size(),
                 (from, to) -> reply.range(from, to).onSuccess(sent -> {
+                    hosts.count(Traffic.ISO_SENT, 1);
+                    hosts.count(Traffic.ISO_BYTES, to - from);
                     if (from <= middle && middle < to) hosts.sawIso(attempt, Sighting.ISO_READ);
                 }));
     }

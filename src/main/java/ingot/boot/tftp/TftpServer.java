@@ -6,6 +6,7 @@ import ingot.boot.BootException;
 import ingot.boot.BootFile;
 import ingot.boot.BootHosts;
 import ingot.boot.BootSettings;
+import ingot.boot.Traffic;
 import ingot.fleet.Mac;
 import ingot.status.Sighting;
 import io.vertx.core.Future;
@@ -94,6 +95,7 @@ public final class TftpServer {
         var transfer = new Transfer(
                 vertx,
                 request.client(),
+                hosts::count,
                 () -> asker.filter(mac -> hosts.byMac(mac) != null)
                         .ifPresent(mac -> hosts.saw(mac, Sighting.LOADER_FETCHED)),
                 () -> transfers.remove(request));
@@ -125,6 +127,7 @@ public final class TftpServer {
     }
 
     private void refuse(SocketAddress client, int code, String message) {
+        hosts.count(Traffic.TFTP_REFUSED, 1);
         socket.send(Tftp.error(code, message), client.port(), client.host());
     }
 }

@@ -1,5 +1,6 @@
 package ingot.boot.tftp;
 
+import ingot.boot.Traffic;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.datagram.DatagramPacket;
@@ -8,6 +9,7 @@ import io.vertx.core.datagram.DatagramSocketOptions;
 import io.vertx.core.net.SocketAddress;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.ObjLongConsumer;
 
 /** One file on its way to one client, from a port of its own. Runs on the server's event loop. */
 final class Transfer {
@@ -18,6 +20,7 @@ final class Transfer {
 
     private final Vertx vertx;
     private final SocketAddress client;
+    private final ObjLongConsumer<Traffic> count;
     private final Runnable onLastBlock;
     private final Runnable onEnd;
     private final DatagramSocket socket;
@@ -29,9 +32,10 @@ final class Transfer {
     private long resend = -1;
     private boolean ended;
 
-    Transfer(Vertx vertx, SocketAddress client, Runnable onLastBlock, Runnable onEnd) {
+    Transfer(Vertx vertx, SocketAddress client, ObjLongConsumer<Traffic> count, Runnable onLastBlock, Runnable onEnd) {
         this.vertx = vertx;
         this.client = client;
+        this.count = count;
         this.onLastBlock = onLastBlock;
         this.onEnd = onEnd;
         // With address reuse, two transfers could be given the same free port.
@@ -57,6 +61,8 @@ final class Transfer {
         vertx.cancelTimer(resend);
         vertx.cancelTimer(deadline);
         socket.close();
+        // One that never started has been counted as refused.
+        if (blockSize > 0) count.accept(atLastBlock() ? Traffic.TFTP_SENT : Traffic.TFTP_ABANDONED, 1);
         onEnd.run();
     }
 
@@ -80,7 +86,9 @@ final class Transfer {
         int from = block++ * blockSize;
         // Told now, because a client doesn't repeat its last acknowledgement if that is lost.
         if (atLastBlock()) onLastBlock.run();
-        send(Tftp.numbered(Tftp.DATA, block).appendBuffer(file, from, Math.min(blockSize, file.length() - from)), 1);
+        int length = Math.min(blockSize, file.length() - from);
+        count.accept(Traffic.TFTP_BYTES, length);
+        send(Tftp.numbered(Tftp.DATA, block).appendBuffer(file, from, length), 1);
     }
 
     private void send(Buffer packet, int sends) {

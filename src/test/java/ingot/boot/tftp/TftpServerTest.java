@@ -6,6 +6,8 @@ import ingot.boot.BootSettings;
 import ingot.boot.DhcpMode;
 import ingot.boot.FakeHosts;
 import ingot.boot.ServedFixture;
+import ingot.boot.Traffic;
+import ingot.boot.Waits;
 import io.vertx.core.buffer.Buffer;
 import java.io.IOException;
 import java.net.DatagramPacket;
@@ -13,6 +15,7 @@ import java.net.DatagramSocket;
 import java.net.InetAddress;
 import java.nio.file.Files;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -89,6 +92,9 @@ class TftpServerTest extends ServedFixture {
         assertEquals(512, sizeOfBlock(1));
         send(Tftp.numbered(Tftp.ACK, 1));
         assertEquals(188, sizeOfBlock(2));
+        send(Tftp.numbered(Tftp.ACK, 2));
+        var traffic = Map.of(Traffic.TFTP_ABANDONED, 1L, Traffic.TFTP_SENT, 1L, Traffic.TFTP_BYTES, 700L);
+        Waits.until("the counts", () -> hosts.traffic.equals(traffic));
         assertEquals(List.of(FakeHosts.MAC + " LOADER_FETCHED"), hosts.sightings);
     }
 
@@ -112,5 +118,6 @@ class TftpServerTest extends ServedFixture {
     void refusesWrites() throws IOException {
         send(Tftp.withWords(Tftp.WRITE, List.of("snponly.efi", "octet")));
         assertEquals(Tftp.error(2, "read only"), receive());
+        assertEquals(Map.of(Traffic.TFTP_REFUSED, 1L), hosts.traffic);
     }
 }
