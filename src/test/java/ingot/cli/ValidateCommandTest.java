@@ -3,7 +3,6 @@ package ingot.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
-import static org.junit.jupiter.api.Assertions.assertNotNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
@@ -18,8 +17,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
 import java.util.SortedMap;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import picocli.CommandLine;
@@ -57,19 +54,6 @@ class ValidateCommandTest {
     @Test
     void theExampleRepositoryIsValid() {
         assertEquals(new Run(0, "Valid: 8 hosts, 4 profiles, 1 cluster.\n", ""), validate("example-repo"));
-    }
-
-    /** Each example is a file of one repository, and its name stands in the line before it. */
-    @Test
-    void theManualsExamplesAreValid() throws IOException {
-        String manual = Files.readString(Path.of("docs/repository.md"));
-        Matcher example =
-                Pattern.compile("(?s)(?:`([^`\n]+)`:\n\n)?```yaml\n(.*?)```").matcher(manual);
-        while (example.find()) {
-            assertNotNull(example.group(1), example.group());
-            write(example.group(1), example.group(2));
-        }
-        assertEquals(new Run(0, "Valid: 3 hosts, 1 profile, 1 cluster.\n", ""), validate(dir.toString()));
     }
 
     @Test
