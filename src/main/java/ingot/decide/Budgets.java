@@ -174,7 +174,17 @@ public final class Budgets {
                     ? ASKING
                     : WAITING;
         if (wait == null && returns) wait = Versions.obstacle(cluster, members, wish.controlPlane());
-        if (wait != null || down || !wish.host().drain()) return wait;
+        if (wait != null || !wish.host().drain()) return wait;
+        if (down)
+            return mayRecover(wish)
+                            && members.stream()
+                                            .filter(seat -> departing(seat)
+                                                    && progressing(seat)
+                                                    && seat.record().has(Mark.WAS_READY))
+                                            .count()
+                                    >= cluster.maxUnavailable()
+                    ? WAITING
+                    : null;
         List<Object> kind = List.of(cluster.name(), node != null && node.schedulable());
         wait = alike.get(kind);
         if (wait == null) wait = overBudget(wish, cluster, members, state.view());
@@ -187,10 +197,13 @@ public final class Budgets {
         if (risk != null && risk.reason() == Reason.SOLE_CONTROL_PLANE) return risk;
         List<Seat> away = members.stream()
                 .filter(seat -> seat.controlPlane() && !seat.name().equals(wish.name()) && !seat.excluded())
-                .filter(seat -> departing(seat) || seat.at(Membership.Step.JOINING))
+                .filter(seat -> departing(seat)
+                        || (seat.at(Membership.Step.JOINING) && seat.record().reason() != Reason.NOT_DECLARED))
                 .toList();
-        // Two that are both broken must not wait for each other.
-        if (outOfService(wish) && away.stream().noneMatch(this::progressing)) return risk;
+        // Two that are both broken must not wait for each other. One that etcd still relies on does.
+        if (outOfService(wish)
+                && !Quorum.votes(wish.name(), members, state.view().etcd())
+                && away.stream().noneMatch(this::progressing)) return risk;
         return away.isEmpty() ? risk : waitingFor(away, "One control-plane host goes at a time, and %s is away.");
     }
 
@@ -229,6 +242,8 @@ public final class Budgets {
     private boolean departing(Seat seat) {
         Departure departure = seat.record().departure();
         if (outcome.granted().containsKey(seat.name())) return true;
+        // Nothing would ever end the departure of a host that is no longer declared.
+        if (seat.record().reason() == Reason.NOT_DECLARED) return false;
         boolean done = departure != null
                 && departure.purpose() == Purpose.POWER_OFF
                 && seat.record().power() == Power.OFF;
@@ -248,20 +263,40 @@ public final class Budgets {
                 || !node.schedulable();
     }
 
+    /** Nodes that are NotReady for a moment, as when a switch restarts, must not all be stopped at once. */
+    private static boolean mayRecover(Wish wish) {
+        return wish.record().power() != Power.OFF
+                && Drift.inService(wish.record())
+                && wish.record().departure() == null;
+    }
+
+    /** The power on record is then the new machine's, and the old one may well run. */
+    private static boolean replaced(HostRecord record, Purpose purpose) {
+        return purpose == Purpose.TAKE_OVER && Drift.inService(record);
+    }
+
     private boolean outOfService(Wish wish) {
         HostRecord record = wish.record();
-        if (record.power() == Power.OFF || (record.install() != null && !Drift.inService(record))) return true;
+        boolean off = record.power() == Power.OFF && !replaced(record, wish.purpose());
+        if (off || (record.install() != null && !Drift.inService(record))) return true;
         ClusterState state = record.membership() == null
                 ? null
                 : clusters.get(record.membership().cluster());
-        return Departing.inCluster(record) && state != null && state.open() && down(record, state.view());
+        return Departing.inCluster(record) && state != null && state.open() && notReady(record, state.view());
     }
 
-    /** Whether a member runs no pods that an eviction could move. If no Node is Ready, the fault is hardly this one's. */
+    /** Whether a member runs no pods that an eviction could move. */
     static boolean down(HostRecord record, ClusterView view) {
+        boolean replaced = record.departure() != null
+                && replaced(record, record.departure().purpose());
+        return (record.power() == Power.OFF && !replaced) || notReady(record, view);
+    }
+
+    /** If no Node is Ready, the fault is hardly this one's. */
+    private static boolean notReady(HostRecord record, ClusterView view) {
         Membership membership = requireNonNull(record.membership());
         ClusterView.Node node = view.nodes().get(membership.node());
-        if (record.power() == Power.OFF || node == null) return true;
+        if (node == null) return true;
         return !node.ready() && (membership.step() != Membership.Step.JOINED || Joining.anyReady(view));
     }
 

@@ -201,7 +201,8 @@ final class Departing {
     }
 
     private static boolean needsTurn(Turn t, HostRecord record, Purpose purpose) {
-        if (purpose == Purpose.ROLL || (inCluster(record) && purpose != Purpose.TAKE_OVER)) return true;
+        if (purpose == Purpose.ROLL || (inCluster(record) && (purpose != Purpose.TAKE_OVER || Drift.inService(record))))
+            return true;
         boolean running = record.power() != Power.OFF && !record.has(Mark.POWERED_BY_INGOT) && record.partial() == null;
         return running && !t.policy.windows().isEmpty();
     }

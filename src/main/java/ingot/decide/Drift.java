@@ -23,7 +23,7 @@ final class Drift {
 
     private Drift() {}
 
-    static Recipe recipe(Host host, Profile profile, @Nullable Install before) {
+    static Recipe recipe(Host host, Profile profile, @Nullable Install before, Lineage lineage) {
         List<String> earlier = new ArrayList<>();
         if (before != null && before.recipe() != null)
             earlier.addAll(before.recipe().earlier());
@@ -32,7 +32,8 @@ final class Drift {
         return new Recipe(
                 Inputs.ofSetup(host, profile),
                 host.member() == null ? null : host.member().version(),
-                List.copyOf(earlier.subList(Math.max(0, earlier.size() - REMEMBERED), earlier.size())));
+                List.copyOf(earlier.subList(Math.max(0, earlier.size() - REMEMBERED), earlier.size())),
+                lineage.through(profile));
     }
 
     /** An install goes by two names, so that the same image under another URL or checksum file is no change. */
@@ -93,8 +94,9 @@ final class Drift {
         if (!inService(record) || !changed(host, profile, install)) return false;
         return (record.membership() != null && !Belonging.asDeclared(host, record.membership()))
                 || (install.recipe() != null
-                        && names(host, profile).stream()
-                                .anyMatch(install.recipe().earlier()::contains));
+                        && (names(host, profile).stream()
+                                        .anyMatch(install.recipe().earlier()::contains)
+                                || Lineage.precedes(profile, install.recipe())));
     }
 
     /** Its install has come all the way up, and is whole. */

@@ -47,6 +47,11 @@ final class Inputs {
         return withFirstBoot(setup, host, profile);
     }
 
+    /** What a profile gives to each of its hosts alike. */
+    static String ofProfile(Profile profile) {
+        return digest(profile.image().checksum(), profile.sshKeys(), profile.userData(), profile.ignition());
+    }
+
     private static String withFirstBoot(String base, Host host, Profile profile) {
         String all = profile.ignition() == null ? base : digest(base, "ignition", profile.ignition());
         for (Interface each : host.interfaces()) {

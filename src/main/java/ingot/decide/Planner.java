@@ -129,7 +129,15 @@ final class Planner {
     }
 
     private Standing standing(String name, @Nullable String cancelledBy, boolean slotFree) {
-        return new Standing(conflicts.getOrDefault(name, List.of()), null, null, cancelledBy, slotFree, null, Map.of());
+        return new Standing(
+                conflicts.getOrDefault(name, List.of()),
+                null,
+                null,
+                cancelledBy,
+                slotFree,
+                null,
+                Map.of(),
+                Lineage.NONE);
     }
 
     private @Nullable Step step(

@@ -61,6 +61,15 @@ final class Quorum {
                                 .formatted(Text.count((int) healthy, "healthy member"), size));
     }
 
+    /** Whether that host runs a healthy member. */
+    static boolean votes(String name, List<Seat> seats, ClusterView.@Nullable Etcd etcd) {
+        return etcd != null
+                && seats.stream()
+                        .filter(seat ->
+                                seat.name().equals(name) && seat.record().power() != Power.OFF)
+                        .anyMatch(seat -> etcd.members().stream().anyMatch(member -> seat.is(member) && well(member)));
+    }
+
     static boolean sole(Seat seat, List<Seat> seats) {
         return seat.controlPlane()
                 && seat.inside()

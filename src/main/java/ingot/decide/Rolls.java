@@ -12,6 +12,7 @@ import ingot.status.HostRecord;
 import ingot.status.HostRecord.Mark;
 import ingot.status.Install;
 import ingot.status.Phase;
+import ingot.status.Power;
 import ingot.status.Reason;
 import ingot.status.Text;
 import java.util.ArrayList;
@@ -30,6 +31,7 @@ final class Rolls {
     private final Map<String, String> failedIn = new HashMap<>();
     private final Map<String, Integer> rolling = new HashMap<>();
     private final Map<String, List<String>> broken = new HashMap<>();
+    private final Map<String, List<String>> stalled = new HashMap<>();
     private final Set<String> proven = new HashSet<>();
     private final DesiredState desired;
 
@@ -50,13 +52,28 @@ final class Rolls {
             if (!record.has(Mark.WAS_READY)) return;
             groups.forEach(group -> rolling.merge(group, 1, Integer::sum));
             if (record.failure() != null) groups.forEach(group -> failedIn.putIfAbsent(group, name));
+            if (record.phase() != Phase.READY && !record.underWay())
+                groups.forEach(group ->
+                        stalled.computeIfAbsent(group, key -> new ArrayList<>()).add(name));
         } else if (record.has(Mark.WAS_READY)
                 && declared.cluster() == null
-                && (record.phase() == Phase.PROVISIONING || record.phase() == Phase.FAILED)) {
+                && (record.phase() == Phase.PROVISIONING || record.phase() == Phase.FAILED || leftOff(host, record))) {
             broken.computeIfAbsent(groups.get(1), key -> new ArrayList<>()).add(name);
-        } else if (host != null && host.rollsTo() != null && !proven.contains(groups.get(0)) && proves(host, record)) {
-            proven.add(groups.get(0));
+        } else if (host != null && host.rollsTo() != null && !proven.contains(trial(host)) && proves(host, record)) {
+            proven.add(trial(host));
         }
+    }
+
+    private static boolean leftOff(@Nullable Host host, HostRecord record) {
+        return host != null
+                && host.state() == Host.State.ACTIVE
+                && host.power() == Host.PowerWish.ON
+                && record.power() == Power.OFF;
+    }
+
+    /** A host outside a cluster, or in another, says nothing of whether an input can join this one. */
+    private static String trial(Host host) {
+        return String.join(" ", groups(host));
     }
 
     /** Its profile, which a bad image is bad for, and the hosts with which it shares a budget. */
@@ -101,7 +118,8 @@ final class Rolls {
         List<String> groups = groups(host);
         int own = record.departure() != null && record.departure().purpose() == Departure.Purpose.ROLL ? 1 : 0;
         // One host tries a new input by itself, so that a bad one costs no more.
-        if (!proven.contains(groups.get(0)) && rolling.getOrDefault(groups.get(0), 0) > own) return Budgets.WAITING;
+        if (!proven.contains(trial(host)) && rolling.getOrDefault(groups.get(0), 0) > own)
+            return waitFor(groups.get(0), host, own);
         Cluster cluster = host.member() == null
                 ? null
                 : desired.clusters().get(host.member().cluster());
@@ -109,7 +127,7 @@ final class Rolls {
                 ? cluster.maxUnavailable()
                 : requireNonNull(host.rollsTo()).maxUnavailable();
         int under = rolling.getOrDefault(groups.get(1), 0) - own;
-        if (under >= most) return Budgets.WAITING;
+        if (under >= most) return waitFor(groups.get(1), host, own);
         List<String> out = broken.getOrDefault(groups.get(1), List.of());
         if (down || under + out.size() < most) return null;
         return under > 0
@@ -118,5 +136,16 @@ final class Rolls {
                         Reason.BUDGET_SPENT,
                         "The profile's maxUnavailable is %d, and these are out of service: %s."
                                 .formatted(most, Text.names(out)));
+    }
+
+    /** Names the hosts ahead of it, if none of them is getting on. */
+    private Finding waitFor(String group, Host host, int own) {
+        List<String> ahead = stalled.getOrDefault(group, List.of()).stream()
+                .filter(name -> !name.equals(host.name()))
+                .toList();
+        return ahead.size() < rolling.getOrDefault(group, 0) - own
+                ? Budgets.WAITING
+                : new Finding(
+                        Reason.BUDGET_SPENT, "The roll waits for " + Text.names(ahead) + ", whose turn has not ended.");
     }
 }

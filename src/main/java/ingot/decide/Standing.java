@@ -22,4 +22,5 @@ public record Standing(
         @Nullable String cancelledBy,
         boolean slotFree,
         @Nullable Finding turn,
-        Map<String, ClusterState> clusters) {}
+        Map<String, ClusterState> clusters,
+        Lineage lineage) {}

@@ -129,7 +129,7 @@ final class Writing {
                 Inputs.ofInstall(host, profile),
                 Inputs.ofHints(host.rootDisk()),
                 Belonging.fresh(host),
-                Drift.recipe(host, profile, t.r.install));
+                Drift.recipe(host, profile, t.r.install, t.in.standing().lineage()));
     }
 
     /** Ends the attempt. A report from the permitted boot proves that this boot has written nothing. */

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import ingot.decide.Budgets;
 import ingot.decide.Gate;
+import ingot.decide.Lineage;
 import ingot.decide.Matching;
 import ingot.decide.Overview;
 import ingot.decide.Ruling;
@@ -44,6 +45,7 @@ final class Review {
     private Map<String, Ruled> rulings = Map.of();
     private Map<String, Finding> waits = Map.of();
     private Set<String> held = Set.of();
+    private Lineage lineage = Lineage.NONE;
     private @Nullable String cancelledBy;
     private boolean revisionIsNew;
     private long matchedClaims;
@@ -67,13 +69,15 @@ final class Review {
                 cancelledBy,
                 slotFree,
                 waits.get(name),
-                engine.clusters.states());
+                engine.clusters.states(),
+                lineage);
     }
 
     /** What must be known before any host is decided for under a new revision. */
     void begin(Revision revision) {
         if (ledger.fleet() != null) show(ledger.fleet().status());
         revisionIsNew = true;
+        lineage = Lineage.of(ledger.records().values());
         match(revision.desired());
         triage(revision.desired());
     }

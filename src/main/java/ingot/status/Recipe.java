@@ -2,6 +2,7 @@ package ingot.status;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -11,8 +12,13 @@ import org.jspecify.annotations.Nullable;
  * @param setup the digest of its inputs apart from the image
  * @param version the Kubernetes version that its cluster declared
  * @param earlier digests of what this host's earlier installs were made from, the latest last
+ * @param profiles digests of what its profile is known to have said, the one that it was made from last
  */
-public record Recipe(String setup, @Nullable String version, List<String> earlier) {
+public record Recipe(
+        String setup,
+        @Nullable String version,
+        List<String> earlier,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> profiles) {
     public Recipe {
         requireNonNull(setup);
     }

@@ -157,4 +157,64 @@ class DrainTest extends RollScene {
         assertHost(host, Phase.BLOCKED, Reason.DRAIN_BLOCKED);
         assertEquals(1, host.powerOns);
     }
+
+    @Test
+    void aHostThatIsRemovedInItsTurnGivesTheTurnBack() {
+        running(1, 2);
+        cluster().deploy("db", 1, List.of("host-1"));
+        ask(1, Way.REINSTALL);
+        await(() -> cordoned(server(1)));
+        person.edit(wishes -> wishes.remove(1));
+        ask(2, Way.REINSTALL);
+        await(() -> server(2).installs == 2);
+        assertEquals(1, server(1).installs);
+    }
+
+    @Test
+    void theMachineThatIsReplacedIsDrainedFirst() {
+        running(1, 2);
+        cluster().deploy("db", 1, List.of("host-1"));
+        person.edit(1, host -> {
+            host.bmcOf = host.macOf = 9;
+            host.reinstall++;
+        });
+        world.clock.run(30 * World.MINUTE);
+        assertHost(server(9), Phase.BLOCKED, Reason.DRAIN_BLOCKED);
+        assertEquals(List.of("db-0"), cluster().podsOn("host-1"));
+
+        cluster().deploy("db", 0, List.of("host-1"));
+        await(() -> server(9).installs == 1);
+    }
+
+    @Test
+    void hostsThatAreNotReadyForAMomentAreNotAllStopped() {
+        person.confirmAbove = 10;
+        running(1, 4);
+        List<Server> workers = hosts().subList(1, 5);
+        workers.forEach(server -> server.set(Fault.KUBELET_CRASHES, true));
+        world.settle();
+        person.edit(wishes -> List.of(1, 2, 3, 4).forEach(slot -> wishes.get(slot).reinstall++));
+        await(() -> workers.stream().anyMatch(server -> server.installs == 2));
+        assertEquals(
+                3,
+                workers.stream()
+                        .filter(server -> server.powerOns == 1 && server.up)
+                        .count());
+    }
+
+    @Test
+    void aHostThatEtcdReliesOnWaitsForOneWhoseDrainIsBlocked() {
+        person.terms.maxUnavailable = 3;
+        running(3, 1);
+        cluster().deploy("db", 1, List.of("host-1"));
+        ask(1, Way.REINSTALL);
+        await(() -> status(server(1)).reason() == Reason.DRAIN_BLOCKED);
+        server(2).set(Fault.NODE_NEVER_READY, true);
+        await(() -> !cluster().nodes().get("host-2").ready());
+        person.edit(2, Way.POWER_OFF.edit);
+        person.confirm();
+        world.clock.run(30 * World.MINUTE);
+        assertTrue(server(2).on);
+        assertEquals(Reason.BUDGET_SPENT, status(server(2)).reason());
+    }
 }

@@ -59,7 +59,7 @@ final class RollOracle {
         this.world = world;
     }
 
-    /** From here on budgets are judged. Each server must keep to its own Host. */
+    /** From here on budgets are judged. */
     void watch() {
         watching = true;
         look();
@@ -143,6 +143,16 @@ final class RollOracle {
             boolean gone = (!stays && !server.on) || (leaves && !nodes.containsKey(server.node));
             if (gone || excluded(wish)) service.counts = service.taken = false;
         }
+        for (Server server : world.servers) {
+            Service service = of(server);
+            if (service.stamp == null || world.person.wishes().values().stream().anyMatch(wish -> wish.names(server)))
+                continue;
+            // Its Host was removed, or has moved to another machine.
+            service.counts = service.taken = false;
+            service.asked |= world.person.wishes().values().stream()
+                    .anyMatch(wish ->
+                            wish.name.equals(service.stamp.host()) && wish.reinstall > service.stamp.reinstall());
+        }
     }
 
     private boolean excluded(Wish wish) {
@@ -217,7 +227,8 @@ final class RollOracle {
             } else if (change instanceof ClusterChange.DeleteNode delete
                     && node != null
                     && node.uid().equals(delete.uid())) {
-                if (world.clusterOracle.hasJoined(server) && world.wishFor(server).drain)
+                if (world.clusterOracle.hasJoined(server)
+                        && world.person.wishes().values().stream().noneMatch(wish -> wish.names(server) && !wish.drain))
                     drained(server, "loses its Node");
                 dropping(server);
             } else if (change instanceof ClusterChange.RemoveEtcdMember remove) {

@@ -119,6 +119,31 @@ class RollTest extends RollScene {
     }
 
     @Test
+    void soDoesAHostThatWasAddedAfterTheChange() {
+        runningAlone(1);
+        push(SECOND);
+        world.settle();
+        person.edit(wishes -> wishes.put(1, new Wish("host-1", 1)));
+        world.settle();
+        push(Image.FIRST);
+        world.settle();
+        assertInstalls(2, 1);
+        assertTrue(person.confirm());
+        world.settle();
+        assertInstalls(3, 2);
+    }
+
+    @Test
+    void aRollNamesTheHostThatItWaitsFor() {
+        running(1, 2);
+        cluster().deploy("db", 1, List.of("host-1"));
+        push(SECOND);
+        world.clock.run(30 * World.MINUTE);
+        assertHost(server(1), Phase.BLOCKED, Reason.DRAIN_BLOCKED);
+        assertWaits(server(2), Reason.BUDGET_SPENT, "host-1");
+    }
+
+    @Test
     void aHostThatIsDownGoesFirstAndUndrained() {
         running(3, 2);
         cluster().deploy("db", 1, List.of("host-4"));
