@@ -68,7 +68,7 @@ class FailoverIT extends Site {
     private void awaitLeader(Packaged daemon, int epoch) {
         await("a leader", () -> daemon.get("/readyz").statusCode() == 200);
         assertContains(daemon.get("/metrics").body(), "\ningot_leader 1.0\n");
-        assertEquals(epoch, pull().epoch());
+        awaitStatus("epoch " + epoch, status -> status.epoch() == epoch);
     }
 
     /** Returns with 30 hosts held in their writes, some done, and the rest anywhere from waiting to booting. */

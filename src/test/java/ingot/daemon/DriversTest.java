@@ -1,0 +1,55 @@
+package ingot.daemon;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import ingot.bmc.Bmc;
+import ingot.fleet.BmcAddress;
+import ingot.fleet.BmcSpec;
+import ingot.secrets.DirectorySecrets;
+import ingot.secrets.Secrets;
+import ingot.sim.Rack;
+import ingot.sim.RackPlan;
+import ingot.sim.SimulatedHost;
+import io.vertx.core.Vertx;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class DriversTest {
+    @ParameterizedTest
+    @EnumSource(names = {"REDFISH_HTTP", "IPMI"})
+    void nothingReachesABmcOnceTheLeaseIsLost(BmcAddress.Protocol protocol, @TempDir Path dir) throws IOException {
+        Vertx vertx = Vertx.vertx();
+        try (Rack rack = Rack.start(dir, RackPlan.of(1).withProtocols(protocol))) {
+            SimulatedHost host = rack.hosts().get(0);
+            var secret = (Secrets.Lookup.Found) new DirectorySecrets(rack.secretsDir()).credentials(host.secretName());
+            var held = new AtomicBoolean(true);
+            var refusals = new AtomicInteger();
+            var triedAgain = new CompletableFuture<Boolean>();
+            Bmc bmc = new Drivers(vertx, () -> {
+                        if (!held.get() && refusals.incrementAndGet() == 2) triedAgain.complete(true);
+                        return held.get();
+                    })
+                    .open(
+                            new BmcSpec(host.bmcAddress(), host.secretName(), new BmcSpec.Trust.Insecure()),
+                            secret.credentials(),
+                            Duration.ofMinutes(1));
+            bmc.power().toCompletableFuture().join();
+            SimulatedHost.Counts before = host.counts();
+
+            held.set(false);
+            bmc.setPower(Bmc.PowerCommand.ON).whenComplete((done, error) -> triedAgain.complete(false));
+
+            assertEquals(true, triedAgain.join());
+            assertEquals(before, host.counts());
+        } finally {
+            vertx.close().toCompletionStage().toCompletableFuture().join();
+        }
+    }
+}
