@@ -4,12 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import ingot.fleet.Digests;
 import ingot.fleet.SourceFile;
+import ingot.fleet.Surroundings;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.FileVisitResult;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.SimpleFileVisitor;
@@ -57,6 +59,44 @@ public final class Checkout {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+        return files;
+    }
+
+    /** The clone that holds the folder. Outside any clone, nothing says where the repository ends. */
+    public static Surroundings around(Path dir) {
+        try {
+            Path real = dir.toRealPath();
+            Path top = real;
+            while (top.getParent() != null && !Files.exists(top.resolve(".git"))) top = top.getParent();
+            Path root = top;
+            return new Surroundings(
+                    root.relativize(real).toString().replace(File.separatorChar, '/'), name -> at(root, name));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static SortedMap<String, SourceFile> at(Path root, String name) {
+        SortedMap<String, SourceFile> files = new TreeMap<>();
+        String reached = "";
+        try {
+            for (String part : name.split("/", -1)) {
+                Path file = root.resolve(reached + part);
+                if (!Files.exists(file, LinkOption.NOFOLLOW_LINKS)) return files;
+                var found = Files.readAttributes(file, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
+                if (!found.isDirectory()) {
+                    if (found.isSymbolicLink() || (found.isRegularFile() && name.equals(reached + part)))
+                        files.put(reached + part, new OnDisk(file, found.size(), found.isSymbolicLink()));
+                    return files;
+                }
+                reached += part + "/";
+            }
+        } catch (InvalidPathException noSuchFile) {
+            return files;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        read(root.resolve(name)).forEach((path, file) -> files.put(name + "/" + path, file));
         return files;
     }
 

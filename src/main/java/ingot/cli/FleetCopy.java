@@ -11,6 +11,7 @@ import ingot.fleet.Exclusion;
 import ingot.fleet.FleetReader;
 import ingot.fleet.Problem;
 import ingot.fleet.SourceFile;
+import ingot.fleet.Surroundings;
 import ingot.git.Snapshot;
 import ingot.git.WorkTree;
 import ingot.status.ClusterFile;
@@ -49,12 +50,13 @@ record FleetCopy(
         requireFolder(dir);
         try (WorkTree clone = WorkTree.find(dir)) {
             SortedMap<String, SourceFile> files = Checkout.read(dir);
-            if (clone == null) return of(files, files, null, null);
+            if (clone == null) return of(files, Checkout.around(dir), files, null, null);
             Snapshot head = clone.head();
             WorkTree.StatusBranch branch = clone.statusBranch();
             Snapshot tip = branch == null ? head : branch.snapshot();
             return of(
                     files,
+                    Checkout.around(dir),
                     branch == null ? files : branch.snapshot().files(),
                     tip == null ? null : clone.lastWritten(tip),
                     head == null ? null : unpulled(clone, head));
@@ -66,7 +68,7 @@ record FleetCopy(
     /** A commit of the watched branch, and the status branch if there is one. */
     static FleetCopy at(WorkTree clone, Snapshot watched, WorkTree.@Nullable StatusBranch branch) {
         Snapshot status = branch == null ? watched : branch.snapshot();
-        return of(watched.files(), status.files(), clone.lastWritten(status), null);
+        return of(watched.files(), watched.around(), status.files(), clone.lastWritten(status), null);
     }
 
     static WorkTree cloneAt(Path dir) {
@@ -91,6 +93,7 @@ record FleetCopy(
     /** The daemon undoes edits to its status, so its own last commit is what counts. */
     private static FleetCopy of(
             SortedMap<String, SourceFile> watched,
+            Surroundings around,
             SortedMap<String, SourceFile> status,
             @Nullable Snapshot lastWritten,
             @Nullable String unpulled) {
@@ -104,7 +107,8 @@ record FleetCopy(
         FleetFile.Found file = StatusFiles.fleet(believed, Seal.unchecked());
         if (file != null && file.tooNew())
             throw Refusal.problem("A later release wrote this status. Upgrade ingot to read it.");
-        return new FleetCopy(FleetReader.read(StatusFiles.sources(watched, status)), records, clusters, file, unpulled);
+        return new FleetCopy(
+                FleetReader.read(StatusFiles.sources(watched, status), around), records, clusters, file, unpulled);
     }
 
     @Nullable

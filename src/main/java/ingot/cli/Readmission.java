@@ -68,7 +68,7 @@ final class Readmission {
     }
 
     private DesiredState desired() {
-        return FleetReader.read(StatusFiles.sources(watched.files(), status.files()));
+        return FleetReader.read(StatusFiles.sources(watched.files(), status.files()), clerk.head.around());
     }
 
     private static boolean onlyLacks(Exclusion filed, DesiredState before, DesiredState after) {

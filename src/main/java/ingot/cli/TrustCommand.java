@@ -175,10 +175,10 @@ final class TrustCommand extends Printing {
     /** Reads the result as the daemon would. */
     private void check(List<Pin> pins, Map<String, Edited> edits) {
         SortedMap<String, SourceFile> files = Checkout.read(dir);
-        Map<String, Trust> wanted = trusts(FleetReader.read(files));
+        Map<String, Trust> wanted = trusts(FleetReader.read(files, Checkout.around(dir)));
         pins.forEach(pin -> wanted.put(pin.host().name(), new Trust.Fingerprint(pin.fingerprint())));
         files.putAll(edits);
-        if (!wanted.equals(trusts(FleetReader.read(files))))
+        if (!wanted.equals(trusts(FleetReader.read(files, Checkout.around(dir)))))
             throw Refusal.problem(
                     "Nothing was written, as the edited files would not read as meant. Pin these by hand.");
     }

@@ -51,7 +51,7 @@ public final class ValidateCommand implements Callable<Integer> {
         if (!Files.isDirectory(dir)) return wrongUsage(dir + " is not a directory; name the fleet's folder");
         Report report;
         try {
-            report = report(FleetReader.read(Checkout.read(dir)));
+            report = report(FleetReader.read(Checkout.read(dir), Checkout.around(dir)));
         } catch (UncheckedIOException e) {
             return wrongUsage("can't list " + requireNonNull(e.getCause()).getMessage() + "; check its permissions");
         }

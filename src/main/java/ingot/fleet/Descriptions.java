@@ -129,6 +129,7 @@ final class Descriptions {
             Fleet.spec.maintenanceWindows.from When it opens, as HH:MM.
             Fleet.spec.maintenanceWindows.to When it closes, as HH:MM.
             Fleet.spec.maintenanceWindows.timeZone Such as Europe/Berlin; UTC by default.
+            Fleet.spec.include Files and folders elsewhere in the repository, relative to this file, with shared Profiles and Secrets.
             Fleet.spec.recipients age public keys that can open each cluster's PKI, and so administer every cluster.
             Exclusion.spec Why the host is left out. Deleting the document readmits it.
             Exclusion.spec.stage The stage at which it failed.

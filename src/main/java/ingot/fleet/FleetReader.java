@@ -16,24 +16,33 @@ import java.util.TreeMap;
 public final class FleetReader {
     private FleetReader() {}
 
-    /** Whatever is wrong with the files comes back as problems. Their paths are relative to {@code --path}. */
+    /** For a folder that has no repository around it. */
     public static DesiredState read(SortedMap<String, SourceFile> files) {
-        List<YamlFile> yaml = new ArrayList<>();
-        files.forEach((path, file) -> {
-            if (isYaml(path) && !Sources.passedOver(path)) yaml.add(YamlFile.open(path, file));
-        });
-        Sources sources = new Sources(files);
+        return read(files, Surroundings.NONE);
+    }
+
+    /** Whatever is wrong with the files comes back as problems. Their paths are relative to {@code --path}. */
+    public static DesiredState read(SortedMap<String, SourceFile> own, Surroundings around) {
+        SortedMap<String, SourceFile> files = new TreeMap<>(own);
+        // Git can be made to hold a folder called "..", which must not pass for the one above.
+        files.keySet().removeIf(Surroundings::outside);
+        List<YamlFile> yaml = open(files);
+        Includes includes = new Includes(yaml, around);
+        files.putAll(includes.files);
+        yaml.addAll(includes.yaml);
+        Sources sources = new Sources(files, around, includes::covers);
         parseAllButComponents(yaml, sources);
         List<Document> documents = new ArrayList<>();
         List<YamlFile.Trace> traces = new ArrayList<>();
         for (YamlFile file : yaml) {
+            if (Surroundings.outside(file.path)) includes.keepProfiles(file);
+            else traces.addAll(file.traces);
             documents.addAll(file.documents);
-            traces.addAll(file.traces);
         }
 
         Trusts trusts = new Trusts(sources);
         Settings settings = Settings.read(only(Kind.FLEET, documents), trusts);
-        Profiles profiles = new Profiles(only(Kind.PROFILE, documents), sources);
+        Profiles profiles = new Profiles(only(Kind.PROFILE, documents), sources, includes.failure());
         DeclaredClusters clusters = new DeclaredClusters(only(Kind.CLUSTER, documents), sources, settings);
         Hosts hosts = new Hosts(settings, profiles, trusts, new Members(clusters));
         hosts.read(only(Kind.HOST, documents), traces);
@@ -47,7 +56,7 @@ public final class FleetReader {
         SecretDocuments secrets = new SecretDocuments(secretsNamed(hosts, clusters));
         for (YamlFile file : yaml) {
             if (secrets.read(file) || file.ours()) sources.include(file.path, file.content());
-            if (file.broken() != null) brokenFiles.put(file.path, file.broken());
+            if (file.broken() != null && !Surroundings.outside(file.path)) brokenFiles.put(file.path, file.broken());
             for (Findings findings : file.findings) problems.addAll(findings.problems());
         }
         return new DesiredState(
@@ -67,6 +76,14 @@ public final class FleetReader {
                         .toList(),
                 documents.size(),
                 sources.digest());
+    }
+
+    static List<YamlFile> open(SortedMap<String, SourceFile> files) {
+        List<YamlFile> yaml = new ArrayList<>();
+        files.forEach((path, file) -> {
+            if (isYaml(path) && !Sources.passedOver(path)) yaml.add(YamlFile.open(path, file));
+        });
+        return yaml;
     }
 
     private static Set<String> secretsNamed(Hosts hosts, DeclaredClusters clusters) {

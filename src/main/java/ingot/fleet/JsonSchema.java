@@ -66,6 +66,7 @@ public final class JsonSchema {
     private static ObjectNode of(Type<?> type, String path) {
         if (type instanceof Struct struct) return struct(struct, path);
         if (type instanceof Type.ListOf<?> list) return typed("array").set("items", of(list.item(), path));
+        if (type instanceof Type.Located<?, ?> located) return of(located.value(), path);
         if (type instanceof Type.MapOf) return typed("object").set("additionalProperties", allowNull(scalar()));
         if (type instanceof Type.Named named)
             return typed("object").set("additionalProperties", allowNull(struct(named.each(), path)));

@@ -16,7 +16,11 @@ final class Profiles {
     private final Map<String, Profile> valid = new TreeMap<>();
     private final Map<String, Template> templates = new HashMap<>();
 
-    Profiles(List<Document> documents, Sources sources) {
+    private final @Nullable Problem whyMissing;
+
+    /** With {@code whyMissing}, an include is to blame for a profile that is not declared, and not the host. */
+    Profiles(List<Document> documents, Sources sources, @Nullable Problem whyMissing) {
+        this.whyMissing = whyMissing;
         Claims names = new Claims();
         documents.forEach(names::addName);
         names.report("rename or remove one");
@@ -100,15 +104,16 @@ final class Profiles {
         return Needs.of(host, document == null ? null : document.spec());
     }
 
-    /** What is wrong with a profile that is declared. */
+    /** What is wrong with a profile, other than a wrong name. */
     @Nullable
     Problem failure(@Nullable String name) {
-        Document document = name == null ? null : declared.get(name);
-        return document == null ? null : document.findings().firstError();
+        if (name == null) return null;
+        Document document = declared.get(name);
+        return document == null ? whyMissing : document.findings().firstError();
     }
 
     void checkDeclared(String name, Place place, Findings findings) {
-        if (declared.containsKey(name)) return;
+        if (declared.containsKey(name) || whyMissing != null) return;
         String meant = Spelling.nearest(name, declared.keySet());
         String fix = meant == null ? "declare it, or correct the name" : "did you mean " + Spelling.quote(meant) + "?";
         findings.error(place, "there is no Profile " + Spelling.quote(name) + "; " + fix);

@@ -189,7 +189,11 @@ final class Schema {
         static final Field<List<String>> RECIPIENTS =
                 optional("recipients", new ListOf<>(new Text<>(AgeKeys::recipient)));
 
+        static final Field<List<Includes.Item>> INCLUDE =
+                optional("include", new ListOf<>(new Type.Located<>(LINE, Includes.Item::new)));
+
         static final Struct STRUCT = Struct.of(
+                INCLUDE,
                 HOST_DEFAULTS,
                 NETWORKS,
                 ON_FAILURE,

@@ -6,13 +6,11 @@ import java.io.Reader;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.nio.charset.CharacterCodingException;
-import java.util.ArrayDeque;
-import java.util.Arrays;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import org.yaml.snakeyaml.reader.UnicodeReader;
 
 /** The files of one revision as text, and the digest of those that matter. */
@@ -24,17 +22,27 @@ final class Sources {
     record Named(String path, String text) {}
 
     private final SortedMap<String, SourceFile> files;
+    private final Surroundings around;
+    private final Predicate<String> included;
     private final Map<String, String> named = new HashMap<>();
     private final SortedMap<String, String> digested = new TreeMap<>();
 
-    Sources(SortedMap<String, SourceFile> files) {
+    /** {@code included} tells the paths outside the fleet's folder that its own documents may name. */
+    Sources(SortedMap<String, SourceFile> files, Surroundings around, Predicate<String> included) {
         this.files = files;
+        this.around = around;
+        this.included = included;
     }
 
-    /** Status and dot folders are never input. */
+    /** Status and dot folders are never input, nor is what another site's daemon writes. */
     static boolean passedOver(String path) {
-        int folderEnd = path.lastIndexOf('/');
-        return path.startsWith("status/") || ("/" + path.substring(0, folderEnd + 1)).contains("/.");
+        int start = 0;
+        while (path.startsWith("../", start)) start += "../".length();
+        String folders = "/" + path.substring(start, path.lastIndexOf('/') + 1);
+        boolean written = start == 0
+                ? folders.startsWith("/status/")
+                : folders.contains("/status/") || folders.contains("/exclusions/");
+        return written || folders.contains("/.");
     }
 
     /** The text without byte order marks and with LF line ends, or a {@link Refusal}. */
@@ -97,25 +105,23 @@ final class Sources {
         return named.containsKey(path);
     }
 
-    private static String resolve(String from, String name) {
-        Refusal outside = new Refusal("is outside the fleet's folder; give a path inside it, relative to this file");
-        if (name.startsWith("/")) throw outside;
-        Deque<String> parts = new ArrayDeque<>(Arrays.asList(from.split("/", -1)));
-        parts.removeLast();
-        for (String part : name.split("/", -1)) {
-            if (part.equals("..")) {
-                if (parts.pollLast() == null) throw outside;
-            } else if (!part.isEmpty() && !part.equals(".")) {
-                parts.addLast(part);
-            }
+    private String resolve(String from, String name) {
+        String path = around.resolve(from, name);
+        if (Surroundings.outside(from)) {
+            if (path == null)
+                throw new Refusal("is outside the repository; give a path inside it, relative to this file");
+        } else if (path == null || (Surroundings.outside(path) && !included.test(path))) {
+            throw new Refusal(
+                    "is outside the fleet's folder; give a path inside it or inside an include, relative to this file");
         }
-        String path = String.join("/", parts);
         checkRead(path);
         return path;
     }
 
-    private static void checkRead(String path) {
-        if (passedOver(path)) throw new Refusal("is in status/ or a dot folder, which are not read; move it");
+    static void checkRead(String path) {
+        if (!passedOver(path)) return;
+        String folders = Surroundings.outside(path) ? "status/, exclusions/" : "status/";
+        throw new Refusal("is in " + folders + " or a dot folder, which are not read; move it");
     }
 
     /** Makes the digest depend on this file. */

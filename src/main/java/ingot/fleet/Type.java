@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
@@ -13,7 +14,15 @@ import org.jspecify.annotations.Nullable;
 
 /** What a field may hold. */
 sealed interface Type<T>
-        permits Type.Leaf, Type.ListOf, Type.MapOf, Type.Named, Type.Either, Type.Ignored, Type.Refused, Struct {
+        permits Type.Leaf,
+                Type.ListOf,
+                Type.MapOf,
+                Type.Named,
+                Type.Either,
+                Type.Located,
+                Type.Ignored,
+                Type.Refused,
+                Struct {
     /** Reports what is wrong to {@code findings}, and returns as much as could be read. */
     @Nullable
     T read(Node node, String path, Place place, Findings findings);
@@ -165,6 +174,15 @@ sealed interface Type<T>
             boolean whole =
                     full.fields().values().stream().allMatch(field -> !field.required() || values.get(field) != null);
             return whole ? build.apply(values) : null;
+        }
+    }
+
+    /** A value that is checked later, and so keeps its place. */
+    record Located<V, T>(Type<V> value, BiFunction<V, Place, T> build) implements Type<T> {
+        @Override
+        public @Nullable T read(Node node, String path, Place place, Findings findings) {
+            V read = value.read(node, path, place, findings);
+            return read == null ? null : build.apply(read, place);
         }
     }
 

@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The files of {@code --allowed-signers}, as they were at one moment. */
 final class AllowedSigners {
+    static final String BY_DAEMON = "was made by a daemon for another --path";
+
     private static final int MAX_BYTES = 4 << 20;
 
     /** What the files hold, and why any can't be read. */
@@ -89,6 +91,7 @@ final class AllowedSigners {
         if (key == null) return "has an SSH signature that does not verify";
         List<SshSigner> lines =
                 ssh.stream().filter(line -> line.key().equals(key)).toList();
+        if (lines.stream().anyMatch(SshSigner::daemon)) return BY_DAEMON;
         List<SshSigner> forGit = lines.stream().filter(SshSigner::forGit).toList();
         if (forGit.stream().anyMatch(line -> line.validAt(committed))
                 && forGit.stream().anyMatch(line -> line.validAt(now))) return null;

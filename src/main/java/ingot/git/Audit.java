@@ -153,6 +153,7 @@ final class Audit {
             boolean own = rules.history().isOurs(walk, commit);
             walk.parseBody(commit);
             String objection = own ? "" : objection(commit);
+            if (objection == null && changes && signedBeneath) objection = objectionToIncludes(commit, line);
             if (own) {
                 doubts.published();
             } else if (objection == null) {
@@ -192,8 +193,24 @@ final class Audit {
     private @Nullable String objection(RevCommit commit) {
         byte[] raw = requireNonNull(commit.getRawBuffer());
         // Its key may be listed for git verify-commit, and must not make it a person.
-        if (rules.key().signed(raw)) return "was made by a daemon for another --path";
-        return rules.signers().objection(raw, Instant.ofEpochSecond(commit.getCommitTime()), rules.now());
+        if (rules.key().signed(raw)) return AllowedSigners.BY_DAEMON;
+        String objection = rules.signers().objection(raw, Instant.ofEpochSecond(commit.getCommitTime()), rules.now());
+        return objection == null && History.isByIngot(commit) ? AllowedSigners.BY_DAEMON : objection;
+    }
+
+    /** Nobody was watching files that are included only now, so their whole history is judged. */
+    private @Nullable String objectionToIncludes(RevCommit commit, List<RevCommit> line) throws IOException {
+        ObjectReader reader = walk.getObjectReader();
+        Inputs added =
+                rules.inputs().newlyIncluded(reader, line.isEmpty() ? List.of(commit.getParents()) : line, commit);
+        if (added == null) return null;
+        var past = new Rules(
+                rules.branch(), added, rules.history(), rules.signers(), rules.key(), rules.now(), List.of(), true);
+        List<Doubt> doubts = new Audit(reader, past, Trusted.NONE, commit).run().doubts();
+        return doubts.isEmpty()
+                ? null
+                : "includes files that were changed by commit %s, which %s"
+                        .formatted(doubts.get(0).commit().name(), doubts.get(0).objection());
     }
 
     private void vouch(RevCommit commit, Doubts doubts, Map<String, Inputs.Edit> edits, Set<ObjectId> merged) {

@@ -16,7 +16,6 @@ import org.eclipse.jgit.lib.ObjectReader;
 import org.eclipse.jgit.lib.PersonIdent;
 import org.eclipse.jgit.revwalk.RevCommit;
 import org.eclipse.jgit.revwalk.RevWalk;
-import org.eclipse.jgit.treewalk.TreeWalk;
 import org.jspecify.annotations.Nullable;
 
 /** Marks ingot's commits for one path, and searches history by that mark. Each search builds on the one before. */
@@ -28,6 +27,7 @@ final class History {
     private record Found(ObjectId tip, @Nullable ObjectId commit) {}
 
     private final FleetPath path;
+    private final Inputs inputs;
     private final @Nullable DaemonKey key;
     private @Nullable Found lastWritten;
     private @Nullable Found revision;
@@ -40,6 +40,7 @@ final class History {
     History(FleetPath path, @Nullable DaemonKey key) {
         this.path = path;
         this.key = key;
+        inputs = new FleetInputs(path);
     }
 
     static PersonIdent ingot() {
@@ -173,23 +174,8 @@ final class History {
         boolean ours = isOurs(walk, commit);
         for (RevCommit parent : commit.getParents()) {
             walk.parseHeaders(parent);
-            if (ours || !changesDesiredState(walk.getObjectReader(), parent, commit)) return parent;
+            if (ours || inputs.edits(walk.getObjectReader(), parent, commit).isEmpty()) return parent;
         }
         return null;
-    }
-
-    private boolean changesDesiredState(ObjectReader reader, RevCommit before, RevCommit after) throws IOException {
-        try (TreeWalk walk = FleetPath.differences(reader, path.treeIn(reader, before), path.treeIn(reader, after))) {
-            walk.setRecursive(false);
-            while (walk.next()) {
-                String name = walk.getNameString();
-                if (!walk.isSubtree()) {
-                    if (!name.endsWith(".md")) return true;
-                } else if (!name.startsWith(".") && !walk.getPathString().equals("status")) {
-                    walk.enterSubtree();
-                }
-            }
-            return false;
-        }
     }
 }

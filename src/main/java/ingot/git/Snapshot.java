@@ -1,7 +1,12 @@
 package ingot.git;
 
 import ingot.fleet.SourceFile;
+import ingot.fleet.Surroundings;
 import java.util.SortedMap;
 
-/** The files below {@code --path} in one commit, by their path from there. */
-public record Snapshot(String commit, SortedMap<String, SourceFile> files) {}
+/** The files below {@code --path} in one commit, by their path from there, and the way to the commit's others. */
+public record Snapshot(String commit, SortedMap<String, SourceFile> files, Surroundings around) {
+    public Snapshot(String commit, SortedMap<String, SourceFile> files) {
+        this(commit, files, Surroundings.NONE);
+    }
+}

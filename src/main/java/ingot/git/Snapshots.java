@@ -1,6 +1,7 @@
 package ingot.git;
 
 import ingot.fleet.SourceFile;
+import ingot.fleet.Surroundings;
 import ingot.git.GitException.Kind;
 import java.io.IOException;
 import java.util.AbstractMap;
@@ -42,7 +43,76 @@ final class Snapshots {
     }
 
     Snapshot of(ObjectId commit, Source source) {
-        return new Snapshot(commit.name(), new LazyFiles(() -> source.read(reader -> list(reader, commit, source))));
+        return new Snapshot(
+                commit.name(),
+                new LazyFiles(() -> source.read(reader -> list(reader, commit, source))),
+                around(path, commit, source));
+    }
+
+    static Surroundings around(FleetPath path, ObjectId commit, Source source) {
+        return new Surroundings(path.name(), name -> source.read(reader -> at(reader, commit, name, source)));
+    }
+
+    /** For files that are done with before the reader is closed. */
+    static Source through(ObjectReader reader) {
+        return new Source() {
+            @Override
+            public <T> T read(Read<T> read) {
+                try {
+                    return read.from(reader);
+                } catch (IOException e) {
+                    // Not an UncheckedIOException, which would read as a file with a problem.
+                    throw new IllegalStateException(e);
+                }
+            }
+        };
+    }
+
+    /** That side of the walk's entry, unless it is neither a file nor a link. */
+    static @Nullable SourceFile file(Source source, TreeWalk walk, int side) {
+        int type = walk.getRawMode(side) & FileMode.TYPE_MASK;
+        return type == FileMode.TYPE_FILE || type == FileMode.TYPE_SYMLINK
+                ? new Blob(source, walk.getObjectId(side), type == FileMode.TYPE_SYMLINK)
+                : null;
+    }
+
+    private static SortedMap<String, SourceFile> at(ObjectReader reader, ObjectId commit, String name, Source source)
+            throws IOException {
+        SortedMap<String, SourceFile> files = new TreeMap<>();
+        try (RevWalk commits = new RevWalk(reader)) {
+            ObjectId tree = commits.parseCommit(commit).getTree();
+            String reached = "";
+            for (String part : name.split("/", -1)) {
+                try (TreeWalk entry = TreeWalk.forPath(reader, part, tree)) {
+                    if (entry == null) return files;
+                    if (!entry.isSubtree()) {
+                        SourceFile file = file(source, entry, 0);
+                        if (file != null && (file.link() || name.equals(reached + part)))
+                            files.put(reached + part, file);
+                        return files;
+                    }
+                    tree = entry.getObjectId(0);
+                    reached += part + "/";
+                }
+            }
+            apply(FleetPath.differences(reader, null, tree), reached, source, files);
+        }
+        return files;
+    }
+
+    private static void apply(TreeWalk differences, String folder, Source source, Map<String, SourceFile> files)
+            throws IOException {
+        try (differences) {
+            while (differences.next()) {
+                SourceFile file = file(source, differences, 1);
+                if (file == null) files.remove(folder + differences.getPathString());
+                else files.put(folder + differences.getPathString(), file);
+                if (files.size() > MAX_FILES) {
+                    String subject = folder.isEmpty() ? "The fleet's folder" : Failures.plain(folder);
+                    throw new GitException(Kind.UNREACHABLE, subject + " holds more than a million files.");
+                }
+            }
+        }
     }
 
     private Listing list(ObjectReader reader, ObjectId commit, Source source) throws IOException {
@@ -50,21 +120,7 @@ final class Snapshots {
         SortedMap<String, SourceFile> files = before == null ? new TreeMap<>() : new TreeMap<>(before.files());
         try (RevWalk commits = new RevWalk(reader)) {
             ObjectId tree = path.treeIn(reader, commits.parseCommit(commit));
-            try (TreeWalk walk = FleetPath.differences(reader, before == null ? null : before.tree(), tree)) {
-                while (walk.next()) {
-                    int type = walk.getRawMode(1) & FileMode.TYPE_MASK;
-                    if (type == FileMode.TYPE_FILE || type == FileMode.TYPE_SYMLINK) {
-                        files.put(
-                                walk.getPathString(),
-                                new Blob(source, walk.getObjectId(1), type == FileMode.TYPE_SYMLINK));
-                    } else {
-                        files.remove(walk.getPathString());
-                    }
-                    if (files.size() > MAX_FILES) {
-                        throw new GitException(Kind.UNREACHABLE, "The fleet's folder holds more than a million files.");
-                    }
-                }
-            }
+            apply(FleetPath.differences(reader, before == null ? null : before.tree(), tree), "", source, files);
             Listing listing = new Listing(source, tree, Collections.unmodifiableSortedMap(files));
             last = listing;
             return listing;

@@ -19,8 +19,12 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.sshd.common.util.buffer.ByteArrayBuffer;
 
-/** One line of an allowed signers file, as in ssh-keygen(1). Like Git, ingot does not compare the principals with anything. */
-record SshSigner(String key, boolean forGit, Instant validAfter, Instant validBefore) {
+/**
+ * One line of an allowed signers file, as in ssh-keygen(1). Like Git, ingot does not compare the principals with a commit's.
+ *
+ * @param daemon the line is one that {@code ingot signing-key} prints
+ */
+record SshSigner(String key, boolean daemon, boolean forGit, Instant validAfter, Instant validBefore) {
     private static final Pattern FIELD = Pattern.compile("(?:\"[^\"]*+\"|[^\\s\"])++");
     private static final Pattern KEY_TYPE = Pattern.compile("(ssh|ecdsa|sk)-\\S+");
     private static final Pattern OPTION =
@@ -43,6 +47,7 @@ record SshSigner(String key, boolean forGit, Instant validAfter, Instant validBe
         Map<String, String> options = type == 1 ? Map.of() : options(fields.get(1));
         var signer = new SshSigner(
                 key(fields.get(type), fields.get(type + 1)),
+                fields.get(0).equals(History.EMAIL),
                 admitsGit(options.getOrDefault("namespaces", "*")),
                 time(options, "valid-after", Instant.MIN),
                 time(options, "valid-before", Instant.MAX));

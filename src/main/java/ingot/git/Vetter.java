@@ -21,6 +21,7 @@ final class Vetter {
     private final FleetPath path;
     private final Clone clone;
     private final History history;
+    private final Inputs inputs;
     private final Line watched;
     private final Line status;
     private final Line written;
@@ -49,6 +50,7 @@ final class Vetter {
         this.path = path;
         this.clone = clone;
         history = new History(path, signing.key());
+        inputs = new FleetInputs(path);
         watched = new Line();
         status = new Line();
         written = new Line();
@@ -73,20 +75,13 @@ final class Vetter {
                 && Stream.of(tips.desired(), tips.status(), tips.lastWritten())
                         .noneMatch(each -> each != null && each.files().containsKey("status/fleet.yaml"));
         Vetted vetted = clone.read(reader -> {
-            var rules = new Audit.Rules(
-                    branch,
-                    new Inputs(path, false),
-                    history,
-                    allowed,
-                    signing.key(),
-                    now,
-                    memory.seen(),
-                    known == null);
+            var rules =
+                    new Audit.Rules(branch, inputs, history, allowed, signing.key(), now, memory.seen(), known == null);
             BranchVetter.Result main = ofWatched.vet(reader, rules, tip, memory, fresh);
             if (statusBranch == null) return vetted(reader, allowed, main, null);
             rules = new Audit.Rules(
                     statusBranch,
-                    new Inputs(path, true),
+                    new Inputs.Own(path, true),
                     history,
                     allowed,
                     signing.key(),

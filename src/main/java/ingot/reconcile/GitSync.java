@@ -24,6 +24,12 @@ final class GitSync {
     private static final Duration SPACING = Duration.ofMillis(1500);
     /** A good cycle vouches for this daemon for so long after its end, which is more than an installer waits between calls. */
     private static final Duration VOUCHES = Duration.ofSeconds(5);
+    /** On a crowded branch. It is less than a cycle vouches for. */
+    private static final Duration MAX_SPACING = Duration.ofSeconds(4);
+
+    /** Sites that are stopped together race with their last pushes. */
+    private static final int LAST_TRIES = 10;
+
     /** One lost packet is no outage. */
     private static final int PATIENCE = 3;
 
@@ -44,6 +50,7 @@ final class GitSync {
     private Instant notBefore = Instant.EPOCH;
     private Instant currentUntil = Instant.EPOCH;
     private @Nullable Instant fetchedAt;
+    private @Nullable Instant losingSince;
     private long pushedAsOf = -1;
     private int failures;
     private @Nullable Finding obstacle;
@@ -114,10 +121,14 @@ final class GitSync {
         closed = true;
         alarm.set(null);
         CompletionStage<Void> idle = running == null ? CompletableFuture.completedFuture(null) : running;
-        return idle.thenCompose(ended -> {
-            if (flush && ledger.fleet() != null && failures == 0 && pushedAsOf < ledger.sequence()) cycle();
-            return running == null ? idle : running;
-        });
+        return flush ? idle.thenCompose(ended -> flush(LAST_TRIES)) : idle;
+    }
+
+    private CompletionStage<Void> flush(int tries) {
+        if (ledger.fleet() != null && failures == 0 && pushedAsOf < ledger.sequence()) cycle();
+        if (running == null) return CompletableFuture.completedFuture(null);
+        return running.thenCompose(
+                ended -> losingSince != null && tries > 1 ? flush(tries - 1) : CompletableFuture.completedFuture(null));
     }
 
     private void cycle() {
@@ -131,6 +142,9 @@ final class GitSync {
             ports.meter()
                     .gitCycle(
                             result(error), Duration.between(began, ports.loop().now()));
+            boolean lost = error != null && GitException.of(error).kind() == GitException.Kind.LOST_RACE;
+            if (!lost) losingSince = null;
+            else if (losingSince == null) losingSince = ports.loop().now();
             if (error != null) failed(Stages.cause(error));
             else if (good) succeeded(asOf);
             if (error == null || engine.roster.revision() != null || ledger.fleet() == null) ended();
@@ -172,12 +186,20 @@ final class GitSync {
                 .thenApplyAsync(
                         pushed -> {
                             ports.meter().pushed(ports.loop().now());
-                            notBefore = ports.loop().now().plus(SPACING);
+                            notBefore = ports.loop().now().plus(spacing());
                             ownership.wrote(pushed.tips());
                             follow(pushed);
                             return true;
                         },
                         ports.loop());
+    }
+
+    /** Who had to wait for its turn stays away as long, so that sites which still wait get theirs. */
+    private Duration spacing() {
+        Duration waited = losingSince == null
+                ? Duration.ZERO
+                : Duration.between(losingSince, ports.loop().now());
+        return Collections.max(List.of(SPACING, Collections.min(List.of(waited, MAX_SPACING))));
     }
 
     private CompletionStage<Boolean> claim(Revision revision, Ownership.Claim claim) {
@@ -187,6 +209,16 @@ final class GitSync {
             failures = 0;
             report(new Finding(
                     Reason.INVALID_DOCUMENT, "The repository has no ingot documents at --path. Waiting for some."));
+            return CompletableFuture.completedFuture(false);
+        }
+        String outer = claim.fresh() && ledger.fleet() == null ? revision.enclosingFleet() : null;
+        if (outer != null) {
+            // These hosts have their records there, and would look new from here.
+            failures = 0;
+            report(new Finding(
+                    Reason.INVALID_DOCUMENT,
+                    "--path lies inside the fleet in '%s', which has these hosts too. Put the sites side by side, or delete that fleet's status/ if it is no longer run."
+                            .formatted(outer)));
             return CompletableFuture.completedFuture(false);
         }
         // Where no daemon has been there is nobody to get in the way of, so power is managed even if the claim is

@@ -69,6 +69,15 @@ record Revision(
                         statusFiles().get(FleetFile.PATH), lastWritten().get(FleetFile.PATH));
     }
 
+    /** The folder of a fleet that this one lies in, if there is one. */
+    @Nullable
+    String enclosingFleet() {
+        String found = StatusFiles.enclosingFleet(tips.desired().around());
+        return found != null || tips.status() == null
+                ? found
+                : StatusFiles.enclosingFleet(tips.status().around());
+    }
+
     /** The files of the branch that takes the status. */
     SortedMap<String, SourceFile> statusFiles() {
         return filesOf(tips.status());

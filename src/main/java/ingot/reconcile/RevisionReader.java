@@ -5,18 +5,21 @@ import static java.util.Objects.requireNonNull;
 import ingot.fleet.DesiredState;
 import ingot.fleet.FleetReader;
 import ingot.fleet.SourceFile;
+import ingot.fleet.Surroundings;
 import ingot.git.Snapshot;
 import ingot.git.Tips;
 import ingot.git.Vetted;
 import ingot.status.Documents;
 import ingot.status.StatusFiles;
 import ingot.status.Trust;
-import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +33,9 @@ final class RevisionReader {
     private @Nullable Revision last;
     private Map<String, String> lastSources = Map.of();
 
+    /** Where the last parse looked outside the fleet's folder. */
+    private Set<String> included = Set.of();
+
     RevisionReader(TrustKeeper keeper) {
         this.keeper = keeper;
     }
@@ -42,9 +48,14 @@ final class RevisionReader {
         SortedMap<String, SourceFile> sources = judged == null
                 ? StatusFiles.sources(tips.desired().files(), Revision.filesOf(tips.status()))
                 : sources(judged.vetted());
-        Map<String, String> ids = new HashMap<>();
-        sources.forEach((path, file) -> ids.put(path, file.id() + file.link()));
-        DesiredState desired = last != null && ids.equals(lastSources) ? last.desired() : FleetReader.read(sources);
+        Surroundings around = judged == null ? tips.desired().around() : around(judged.vetted());
+        if (judged != null) {
+            // A nested daemon's commits are never trusted, and the state beneath them has its hosts.
+            sources.putAll(StatusFiles.nestedFleets(tips.desired().files()));
+            sources.putAll(StatusFiles.nestedFleets(Revision.filesOf(tips.status())));
+        }
+        DesiredState desired =
+                last != null && ids(sources, around).equals(lastSources) ? last.desired() : parse(sources, around);
         last = judged == null
                 ? new Revision(tips, desired, tips.lastWritten(), null)
                 : new Revision(
@@ -52,14 +63,43 @@ final class RevisionReader {
                         desired,
                         judged.vetted().lastWritten(),
                         trust);
-        lastSources = ids;
         return last;
+    }
+
+    private DesiredState parse(SortedMap<String, SourceFile> sources, Surroundings around) {
+        Set<String> asked = new HashSet<>();
+        DesiredState desired = FleetReader.read(sources, new Surroundings(around.folder(), path -> {
+            asked.add(path);
+            return around.lookup().apply(path);
+        }));
+        included = asked;
+        lastSources = ids(sources, around);
+        return desired;
+    }
+
+    private Map<String, String> ids(SortedMap<String, SourceFile> sources, Surroundings around) {
+        Map<String, String> ids = new HashMap<>();
+        sources.forEach((path, file) -> ids.put(path, file.id() + file.link()));
+        for (String each : included)
+            around.lookup().apply(each).forEach((path, file) -> ids.put("/" + path, file.id() + file.link()));
+        return ids;
+    }
+
+    private static Surroundings around(Vetted vetted) {
+        Snapshot watched = vetted.watched().trusted();
+        if (watched == null) return Surroundings.NONE;
+        return new Surroundings(watched.around().folder(), path -> {
+            SortedMap<String, SourceFile> files =
+                    new TreeMap<>(watched.around().lookup().apply(path));
+            files.keySet().removeIf(Vetted::isProse);
+            return files;
+        });
     }
 
     private static SortedMap<String, SourceFile> sources(Vetted vetted) {
         Snapshot watched = vetted.watched().trusted();
         // With the status branch's decisions alone, every host would seem to have been removed on purpose.
-        if (watched == null) return Collections.emptySortedMap();
+        if (watched == null) return new TreeMap<>();
         SortedMap<String, SourceFile> sources = StatusFiles.sources(
                 watched.files(),
                 Revision.filesOf(

@@ -3,6 +3,8 @@ package ingot.status;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import ingot.fleet.SourceFile;
+import ingot.fleet.SourceFiles;
+import ingot.fleet.Surroundings;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -14,6 +16,12 @@ import org.jspecify.annotations.Nullable;
 /** Finds ingot's own files among those of a commit or a checkout. */
 public final class StatusFiles {
     public static final String FOLDER = "status/";
+
+    /** It lists every problem, so it may be far larger than a host's file. */
+    private static final int MAX_FLEET_BYTES = 64 << 20;
+
+    private static final SourceFile NESTED =
+            SourceFiles.of("{apiVersion: ingot/v1, kind: FleetStatus}".getBytes(UTF_8));
 
     private StatusFiles() {}
 
@@ -39,8 +47,10 @@ public final class StatusFiles {
 
     public static FleetFile.@Nullable Found fleet(SortedMap<String, SourceFile> files, Seal seal) {
         SourceFile file = files.get(FleetFile.PATH);
-        // It lists every problem, so it may be far larger than a host's file.
-        return file == null || file.size() > 64 << 20 ? null : FleetFile.read(new String(file.bytes(), UTF_8), seal);
+
+        return file == null || file.size() > MAX_FLEET_BYTES
+                ? null
+                : FleetFile.read(new String(file.bytes(), UTF_8), seal);
     }
 
     /** The files that desired state is read from: the watched branch's, and the decisions on the status branch. */
@@ -50,6 +60,31 @@ public final class StatusFiles {
         sources.putAll(watched.tailMap(FOLDER + Character.MAX_VALUE));
         sources.putAll(below(Documents.EXCLUSIONS, status));
         sources.putAll(below(Documents.ANSWERS, status));
+        for (var nested : nestedFleets(status).entrySet()) sources.putIfAbsent(nested.getKey(), nested.getValue());
         return sources;
+    }
+
+    /** A stand-in for the status of each fleet in a subfolder. It freezes this one, and can say nothing else. */
+    public static Map<String, SourceFile> nestedFleets(SortedMap<String, SourceFile> files) {
+        Map<String, SourceFile> found = new HashMap<>();
+        files.forEach((path, file) -> {
+            if (path.endsWith("/" + FleetFile.PATH) && isFleetStatus(file)) found.put(path, NESTED);
+        });
+        return found;
+    }
+
+    /** The folder, from the root of the repository, of a fleet that this one lies in. */
+    public static @Nullable String enclosingFleet(Surroundings around) {
+        for (String folder = around.folder(); !folder.equals("."); ) {
+            folder = folder.contains("/") ? folder.substring(0, folder.lastIndexOf('/')) : ".";
+            String path = folder.equals(".") ? FleetFile.PATH : folder + "/" + FleetFile.PATH;
+            SourceFile file = around.lookup().apply(path).get(path);
+            if (file != null && isFleetStatus(file)) return folder;
+        }
+        return null;
+    }
+
+    private static boolean isFleetStatus(SourceFile file) {
+        return file.size() <= MAX_FLEET_BYTES && new String(file.bytes(), UTF_8).contains("FleetStatus");
     }
 }
