@@ -53,8 +53,8 @@ public interface Bmc {
      */
     CompletionStage<Void> insertMedia(URI url);
 
-    /** Empties the virtual CD drives. Succeeds if they are empty already, or there are none. */
-    CompletionStage<Void> ejectMedia();
+    /** Empties each virtual CD drive that may hold a file of this name. Succeeds if there is none. */
+    CompletionStage<Void> ejectMedia(String fileName);
 
     /** Compares these attributes with the BIOS's. */
     CompletionStage<BiosReading> bios(Map<String, String> declared);

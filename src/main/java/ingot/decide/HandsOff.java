@@ -155,6 +155,6 @@ final class HandsOff {
         } else {
             return null;
         }
-        return t.suspend(Action.Simple.REST);
+        return t.suspend(excluded == null ? Action.Simple.REST : MediaBoot.ejectFromExcluded(t, host));
     }
 }

@@ -70,7 +70,7 @@ final class Inspection {
                 seen.cpus(),
                 usable == null ? null : (usable + 1023) / 1024,
                 seen.macs(),
-                report.disks().stream()
+                Disks.real(report.disks()).stream()
                         .map(disk -> new Hardware.Drive(disk.name(), disk.model(), disk.serial(), disk.sizeBytes()))
                         .toList());
         // After a restart the BMC has not been asked yet, and the record speaks for it.

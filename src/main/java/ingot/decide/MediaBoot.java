@@ -70,6 +70,18 @@ final class MediaBoot {
         return due && installerGone ? BmcWatch.ask(t, Request.EJECT_MEDIA) : poll;
     }
 
+    /** All that is done for an excluded host. An attempt that waits to be readmitted keeps its ISO. */
+    static Action ejectFromExcluded(Turn t, Host host) {
+        Finding trouble = BmcWatch.trouble(t, host);
+        if (!t.r.marks.contains(Mark.MEDIA_INSERTED)
+                || host.state() == Host.State.PAUSED
+                || (t.r.attempt != null && t.r.attempt.needsMedia())
+                || (trouble != null && BmcWatch.definite(trouble.reason()))) return Action.Simple.REST;
+        BmcView.Seen<Power> power = t.bmc.power();
+        Action read = BmcWatch.ask(t, Request.READ_POWER);
+        return ejectLeftover(t, power == null ? read : t.at(power.at().plus(t.policy.powerCheckEvery()), read));
+    }
+
     static void noteEject(Turn t) {
         BmcView.Sent sent = t.bmc.sent();
         if (sent == null || sent.command() != Request.EJECT_MEDIA) return;

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import ingot.fleet.Host;
 import ingot.fleet.Needs;
 import ingot.status.Call;
+import ingot.status.Disk;
 import ingot.status.Finding;
 import ingot.status.Hardware;
 import ingot.status.Inspected;
@@ -41,7 +42,8 @@ final class Requirements {
         if (usable < usableMiB(least.memoryGiB()))
             lacks.add(memory(least)
                     + (usable == 0 ? ", and it could not be measured" : ", and it has " + usable + " MiB"));
-        long disks = report.disks().stream()
+        List<Disk> real = Disks.real(report.disks());
+        long disks = real.stream()
                 .filter(disk -> disk.sizeBytes() >> 30 >= least.diskGiB())
                 .count();
         if (disks < least.disks()) {
@@ -50,7 +52,7 @@ final class Requirements {
                             Text.count(least.disks(), "disk"),
                             least.diskGiB() == 0 ? "" : " of " + least.diskGiB() + " GiB or more",
                             disks,
-                            Disks.describe(report.disks())));
+                            Disks.describe(real)));
         }
         return finding(host, lacks, "Nothing was written.");
     }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import ingot.bmc.Bmc;
 import ingot.bmc.BmcException;
+import ingot.boot.BaseIso;
 import ingot.decide.Action;
 import ingot.decide.BmcView;
 import ingot.decide.BmcWatch;
@@ -122,7 +123,7 @@ final class BmcLine {
                         request,
                         bmc -> bmc.insertMedia(iso.get())
                                 .thenCompose(inserted -> bmc.bootOnce(Bmc.BootDevice.CD, mode)));
-            case EJECT_MEDIA -> command(request, Bmc::ejectMedia);
+            case EJECT_MEDIA -> command(request, bmc -> bmc.ejectMedia(BaseIso.NAME));
             case POWER_ON -> command(request, bmc -> bmc.setPower(Bmc.PowerCommand.ON));
             case POWER_OFF -> command(request, bmc -> bmc.setPower(Bmc.PowerCommand.OFF));
             case SHUT_DOWN -> command(request, bmc -> bmc.setPower(Bmc.PowerCommand.SHUTDOWN));

@@ -10,6 +10,9 @@ public enum Fault {
     MEDIA_UNLICENSED,
     /** The BMC takes an ISO's URL, and has no route to it. */
     MEDIA_UNREACHABLE,
+    /** The BMC has no route to an ISO, and refuses it without saying why. */
+    MEDIA_REFUSED,
+    EJECT_FAILS,
     SECURE_BOOT,
     /** The BMC reports a fault, and the machine works all the same. */
     UNHEALTHY,

@@ -4,14 +4,20 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
+import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import ingot.fleet.BootMode;
 import ingot.fleet.DesiredState;
 import ingot.fleet.FleetReader;
+import ingot.fleet.Host;
 import ingot.fleet.RootDisk;
 import ingot.fleet.SourceFiles;
+import ingot.status.Call;
 import ingot.status.Disk;
 import ingot.status.Disk.Access;
+import ingot.status.Finding;
+import ingot.status.Hardware;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -102,5 +108,30 @@ class DisksTest {
         Disk medium = disk("/dev/sdd", null, Access.MEDIUM);
         assertEquals(List.of(live, faulty), Disks.real(List.of(live, standby, faulty, medium)));
         assertEquals(Disks.key(live, List.of(live)), Disks.key(live, List.of(live, standby)));
+    }
+
+    @Test
+    void aStandbyPathOrAMediumIsNoSecondDiskForRequires() {
+        String yaml = """
+                {apiVersion: ingot/v1, kind: Host, metadata: {name: node}, spec: {
+                  bmc: {address: "ipmi://bmc.test", credentials: bmc}, bootMac: "00:00:5e:00:53:01", profile: os}}
+                ---
+                {apiVersion: ingot/v1, kind: Profile, metadata: {name: os}, spec: {
+                  image: {url: "http://images.test/os.raw", checksum: "sha256:%s"}, requires: {disks: 2}}}
+                """.formatted("ab".repeat(32));
+        Host host = FleetReader.read(new TreeMap<>(Map.of("a.yaml", SourceFiles.of(yaml.getBytes(UTF_8)))))
+                .hosts()
+                .get("node");
+        for (Access second : Access.values()) {
+            var report = new Call.Report(
+                    "boot",
+                    BootMode.UEFI,
+                    List.of(),
+                    null,
+                    List.of(disk("/dev/sda", "0x1", Access.NORMAL), disk("/dev/sdb", "0x1", second)));
+            Finding unfit = Requirements.beforeWrite(host, Hardware.UNKNOWN, report);
+            if (second == Access.NORMAL) assertNull(unfit);
+            else assertTrue(unfit.message().contains("2 disks, and it has 1"), unfit.message());
+        }
     }
 }

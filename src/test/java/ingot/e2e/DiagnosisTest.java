@@ -151,13 +151,13 @@ class DiagnosisTest extends Site {
                         2,
                         Fault.NO_DISK_MATCHES,
                         Reason.NO_DISK_MATCHES,
-                        "serial DISK00002A); /dev/sdb",
+                        "serial DISK00002A, hctl 0:0:0:0, vendor ATA); /dev/sdb",
                         "Correct rootDisk"),
                 new Case(
                         3,
                         Fault.SEVERAL_DISKS_MATCH,
                         Reason.SEVERAL_DISKS_MATCH,
-                        "serial DISK00003A); /dev/sdb",
+                        "serial DISK00003A, hctl 0:0:0:0, vendor ATA); /dev/sdb",
                         "rootDisk.serial"),
                 new Case(
                         4,

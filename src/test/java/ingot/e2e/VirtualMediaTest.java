@@ -3,6 +3,7 @@ package ingot.e2e;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import ingot.boot.BaseIso;
 import ingot.boot.BootFile;
@@ -11,10 +12,13 @@ import ingot.fleet.BmcAddress.Protocol;
 import ingot.sim.Fault;
 import ingot.sim.Placeholders;
 import ingot.sim.RackPlan;
+import ingot.sim.SimulatedDisk;
 import ingot.sim.SimulatedHost;
 import ingot.sim.Vendor;
+import ingot.status.Documents;
 import ingot.status.HostRecord;
 import ingot.status.Phase;
+import ingot.status.Power;
 import ingot.status.Reason;
 import java.io.IOException;
 import java.net.URI;
@@ -23,6 +27,7 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 
@@ -150,5 +155,90 @@ class VirtualMediaTest extends Site {
                         && host(1).machine().running().isPresent());
         letPass(hosts());
         assertInstalled(1, hosts());
+    }
+
+    @Scenario
+    void anExcludedHostLosesItsIsoOnceItIsOffAndAPausedOneKeepsIt() throws IOException {
+        declare(Vendor.LENOVO, Vendor.LENOVO);
+        hosts().forEach(host -> host.set(Fault.KERNEL_HANGS));
+        start();
+        awaitReason(Reason.NETWORK_BOOTING, hosts());
+        pushFleet("retries: 0", "onFailure: ask", "timeouts: {networkBoot: 1s}");
+        awaitPhase(Phase.FAILED, hosts());
+        pushForMedia(hosts(2), "state: paused");
+        push(Map.of(
+                Documents.exclusionPath(host(1).name()), "",
+                Documents.exclusionPath(host(2).name()), ""));
+        awaitPhase(Phase.EXCLUDED, hosts());
+        letPass(hosts(1));
+        assertTrue(host(1).machine().media().isPresent(), "An installer may be running.");
+
+        hosts().forEach(host -> host.machine().setPower(false));
+        await("an empty drive", () -> host(1).machine().media().isEmpty());
+        letPass();
+        List<String> touches = touches(hosts());
+        letPass();
+        assertEquals(touches, touches(hosts()));
+        assertTrue(host(2).machine().media().isPresent());
+    }
+
+    @Scenario
+    void anEjectThatFailsHoldsUpNoBootAndIsMadeUpForWithoutOne() throws IOException {
+        declare(Vendor.LENOVO);
+        host(1).set(Fault.EJECT_FAILS);
+        InProcess daemon = start();
+        awaitPhase(Phase.READY, hosts());
+        letPass(hosts());
+        String tip = repo.tip(statusBranch());
+        letPass(hosts());
+        assertEquals(tip, repo.tip(statusBranch()));
+        assertTrue(host(1).machine().media().isPresent());
+
+        daemon.close();
+        host(1).mend();
+        start();
+        awaitEmptyDrives();
+        assertInstalled(1, hosts());
+        assertEquals(2, host(1).counts().boots());
+    }
+
+    @Scenario
+    void anIsoThatTheBmcRefusesAndNeverFetchedIsBlamedOnTheRoute() throws IOException {
+        declare(Vendor.LENOVO);
+        host(1).set(Fault.MEDIA_REFUSED);
+        start();
+        awaitReason(Reason.CHANGING_POWER, hosts());
+        // Enough for a whole insert, with the reads before it.
+        int asked = host(1).counts().bmcRequests();
+        await("a refusal", () -> host(1).counts().bmcRequests() > asked + 15);
+
+        pushFleet("retries: 0", "onFailure: ask", "timeouts: {bmc: 1s}");
+        String message =
+                awaitReason(Reason.ISO_NOT_FETCHED, hosts()).of(host(1)).message();
+        assertContains(message, "never fetched the ISO", "HTTP 400");
+        assertFalse(evidence().contains("/media/"), "The URL is in the status or the log.");
+        assertEquals(0, host(1).counts().boots());
+    }
+
+    @Scenario
+    void aRetiredHostIsErasedFromAnIsoAndLeftOffWithAnEmptyDrive() throws IOException {
+        declare(Vendor.LENOVO);
+        start();
+        awaitPhase(Phase.READY, hosts());
+        host(1).machine().disks().get(1).putData();
+        pushForMedia(hosts(), "state: retired");
+        String digest = awaitStatus("a hold", status -> status.fleet().held() != null)
+                .fleet()
+                .held()
+                .digest();
+        assertEquals(Optional.empty(), host(1).machine().media());
+
+        repo.push(Documents.confirmationPath(digest), Documents.confirmation(digest, "As planned"));
+        awaitEach(hosts(), "to be retired", record -> record.phase() == Phase.RETIRED && record.power() == Power.OFF);
+        awaitEmptyDrives();
+        assertEquals(
+                List.of(false, true),
+                host(1).machine().disks().stream().map(SimulatedDisk::holdsData).toList());
+        assertEquals(1, host(1).counts().erasures());
     }
 }

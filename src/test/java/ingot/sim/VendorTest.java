@@ -78,7 +78,7 @@ class VendorTest extends OnVertx {
         change(vendor == Vendor.IDRAC, () -> bmc.setPower(PowerCommand.ON));
         assertTrue(chassis.isOn());
         assertEquals(vendor == Vendor.ILO || vendor == Vendor.OPENBMC ? Power.UNKNOWN : Power.ON, await(bmc.power()));
-        await(bmc.ejectMedia());
+        await(bmc.ejectMedia(".iso"));
         await(bmc.close());
         assertEquals(0, sim.counts().openSessions());
     }

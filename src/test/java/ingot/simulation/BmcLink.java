@@ -93,7 +93,7 @@ final class BmcLink implements Bmc {
     }
 
     @Override
-    public CompletionStage<Void> ejectMedia() {
+    public CompletionStage<Void> ejectMedia(String fileName) {
         return change("eject", () -> server.setMedia(null));
     }
 

@@ -149,7 +149,7 @@ final class IpmiDriver implements Bmc {
     }
 
     @Override
-    public CompletionStage<Void> ejectMedia() {
+    public CompletionStage<Void> ejectMedia(String fileName) {
         return CompletableFuture.completedStage(null);
     }
 

@@ -102,8 +102,8 @@ final class Driver implements Bmc {
     }
 
     @Override
-    public CompletionStage<Void> ejectMedia() {
-        return call(media::eject);
+    public CompletionStage<Void> ejectMedia(String fileName) {
+        return call(() -> media.eject(fileName));
     }
 
     @Override

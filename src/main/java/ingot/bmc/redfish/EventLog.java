@@ -10,6 +10,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Reads the latest entries of the log that tells of a system's hardware. */
@@ -20,6 +21,9 @@ record EventLog(Resources resources) {
     /** What vendors call that log, the likeliest first. Their other logs hold logins, dumps and debugging. */
     private static final List<String> NAMES = List.of("sel", "iml", "platformlog", "eventlog", "log1", "log");
 
+    /** As in the path of an ISO, also with its slashes escaped, and where the BMC has cut it short. */
+    private static final Pattern KEYS = Pattern.compile("(?i)(media(?:[/\\\\]|%2f)+)\\p{XDigit}{8}\\S*");
+
     Future<List<Event>> latest(JsonNode system) {
         return logs(system)
                 .compose(this::firstWithEntries)
@@ -27,8 +31,14 @@ record EventLog(Resources resources) {
                         .map(entry -> new Event(
                                 Json.text(entry, "Created", "EventTimestamp"),
                                 Json.text(entry, "Severity"),
-                                requireNonNullElse(Json.text(entry, "Message", "MessageId", "Name"), "(no message)")))
+                                withoutKeys(requireNonNullElse(
+                                        Json.text(entry, "Message", "MessageId", "Name"), "(no message)"))))
                         .toList());
+    }
+
+    /** A BMC may log the URL of what it mounts, and that of an ISO opens its attempt. */
+    private static String withoutKeys(String message) {
+        return KEYS.matcher(message).replaceAll("$1(hidden)");
     }
 
     private Future<List<JsonNode>> logs(JsonNode system) {

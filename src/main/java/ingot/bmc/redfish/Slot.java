@@ -39,12 +39,16 @@ record Slot(Reply resource) {
     }
 
     /** BMCs show the image in their own spelling or not at all, so only its file name is compared. */
-    boolean holds(URI url) {
+    boolean mayHold(String fileName) {
         String image = image();
+        return image == null || image.contains(fileName);
+    }
+
+    boolean holds(URI url) {
         String path = url.getRawPath();
         return !isEmpty()
                 && body().path("Inserted").asBoolean(true)
-                && (image == null || image.contains(path.substring(path.lastIndexOf('/') + 1)));
+                && mayHold(path.substring(path.lastIndexOf('/') + 1));
     }
 
     private boolean isConnected() {

@@ -34,8 +34,10 @@ record VirtualMedia(Wire wire, Session session, Systems systems, Resources resou
         });
     }
 
-    Future<Void> eject() {
-        return slots().compose(this::emptyAll);
+    /** What a person has put in since stays. */
+    Future<Void> eject(String fileName) {
+        return slots().compose(slots ->
+                emptyAll(slots.stream().filter(slot -> slot.mayHold(fileName)).toList()));
     }
 
     /** Those of the system, then those of its managers. */

@@ -1,5 +1,8 @@
 package ingot.boot.image;
 
+import com.github.luben.zstd.Zstd;
+import com.github.luben.zstd.ZstdIOException;
+import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import com.github.luben.zstd.ZstdOutputStreamNoFinalizer;
 import ingot.boot.image.CachedImage.Compression;
 import java.io.BufferedOutputStream;
@@ -17,6 +20,9 @@ final class Conversion {
 
     private static final int CHUNK_BYTES = 1 << 17;
 
+    /** A window fills with what is decoded, so a larger one could take 2 GiB of memory. This is that of zstd --long. */
+    private static final int ZSTD_WINDOW_BITS = 27;
+
     private Conversion() {}
 
     static boolean isNeeded(Path file) throws IOException, Unusable {
@@ -25,13 +31,13 @@ final class Conversion {
 
     static void convert(Path file, Path target) throws IOException, Unusable {
         Path unpacked = target.resolveSibling(target.getFileName() + ".part");
-        try (OutputStream plain = Files.newOutputStream(target);
+        try (OutputStream plain = SparingStream.to(target);
                 var out = new BufferedOutputStream(new ZstdOutputStreamNoFinalizer(plain, 3), CHUNK_BYTES)) {
             if (Formats.content(file, true) == Formats.Content.RAW) decompress(file, out);
             else if (Formats.compression(file) == Compression.NONE) Qcow2.toRaw(file, out);
             else {
                 // A qcow2 can't be read in the order of its file.
-                try (OutputStream qcow2 = Files.newOutputStream(unpacked)) {
+                try (OutputStream qcow2 = SparingStream.to(unpacked)) {
                     decompress(file, qcow2);
                 }
                 Qcow2.toRaw(unpacked, out);
@@ -47,6 +53,7 @@ final class Conversion {
         byte[] chunk = new byte[CHUNK_BYTES];
         long total = 0;
         try (InputStream in = Formats.decompressed(file)) {
+            if (in instanceof ZstdInputStreamNoFinalizer zstd) zstd.setLongMax(ZSTD_WINDOW_BITS);
             for (int count = read(in, chunk); count > 0; count = read(in, chunk)) {
                 if (Thread.currentThread().isInterrupted()) throw new InterruptedIOException();
                 total += count;
@@ -60,6 +67,9 @@ final class Conversion {
         try {
             return in.readNBytes(chunk, 0, chunk.length);
         } catch (IOException e) {
+            if (e instanceof ZstdIOException zstd && zstd.getErrorCode() == Zstd.errFrameParameterWindowTooLarge())
+                throw new Unusable(
+                        "needs more than 128 MiB of memory to unpack: compress it with zstd --long=27 at most");
             throw Formats.damaged();
         }
     }

@@ -73,7 +73,7 @@ final class Download {
     }
 
     private void append(Source.Body body) throws ImageException, Unusable, IOException {
-        try (OutputStream out = Files.newOutputStream(file, CREATE, APPEND)) {
+        try (OutputStream out = SparingStream.to(file, CREATE, APPEND)) {
             long size = body.start;
             for (byte[] chunk = body.read(CHUNK_BYTES); chunk.length > 0; chunk = body.read(CHUNK_BYTES)) {
                 stopIfClosed();

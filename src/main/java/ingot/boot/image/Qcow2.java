@@ -31,6 +31,9 @@ final class Qcow2 {
     private final Qcow2Header header;
     private final byte[] cluster;
 
+    /** The least that the clusters checked so far take of the file. */
+    private long claimed;
+
     private Qcow2(FileChannel file) throws IOException, Unusable {
         this.file = file;
         fileBytes = file.size();
@@ -76,6 +79,8 @@ final class Qcow2 {
     private void check(long entry, long bitmap, int length) throws Unusable {
         if ((entry & COMPRESSED) != 0) {
             requireInFile(compressedOffset(entry), 1);
+            // Its first and last sector may be shared with its neighbours.
+            claim(Long.BYTES + Math.max(0, sectors(entry) - 2) * SECTOR_BYTES);
             return;
         }
         long offset = aligned(entry, header.version() == 3 && !header.extendedL2() ? COPIED | ZERO : COPIED);
@@ -85,6 +90,13 @@ final class Qcow2 {
             throw corrupt("a table has an impossible entry");
         int used = (SUBCLUSTERS - Integer.numberOfLeadingZeros(allocated)) * (cluster.length / SUBCLUSTERS);
         requireInFile(offset, Math.min(used, length));
+        claim(Math.min(used, length));
+    }
+
+    /** No tool maps a cluster twice. A file of a few MiB that did could take an hour, and fill the data directory. */
+    private void claim(long bytes) throws Unusable {
+        claimed += bytes;
+        if (claimed > fileBytes) throw corrupt("its tables name more data than it holds");
     }
 
     /** A bit for each 32nd of the cluster that is in the file. The rest is zeros. */
@@ -110,9 +122,8 @@ final class Qcow2 {
 
     private void decompress(long entry) throws IOException, Unusable {
         long offset = compressedOffset(entry);
-        long sectors = ((entry & (COMPRESSED - 1)) >>> offsetBits()) + 1;
         // The file need not be padded to the end of the last sector.
-        long length = Math.min(sectors * SECTOR_BYTES - offset % SECTOR_BYTES, fileBytes - offset);
+        long length = Math.min(sectors(entry) * SECTOR_BYTES - offset % SECTOR_BYTES, fileBytes - offset);
         var packed = new ByteArrayInputStream(read(offset, (int) length).array());
         var inflater = new Inflater(true);
         try (InputStream in = header.zstd()
@@ -124,6 +135,10 @@ final class Qcow2 {
         } finally {
             inflater.end();
         }
+    }
+
+    private long sectors(long entry) {
+        return ((entry & (COMPRESSED - 1)) >>> offsetBits()) + 1;
     }
 
     private int offsetBits() {

@@ -89,6 +89,7 @@ final class MediaDrive implements Function<Call, Response> {
         if (vendor.has(Quirk.INSERT_NEEDS_PROTOCOL) && !request.containsKey("TransferProtocolType"))
             return Response.error(400, "ActionParameterMissing", "TransferProtocolType");
         if (chassis.has(Fault.MEDIA_UNLICENSED)) return Response.error(400, "LicenseKeyRequired");
+        if (chassis.has(Fault.MEDIA_REFUSED)) return Response.error(400, "GeneralError");
         if (inserted || ejecting) return Response.error(500, "InternalError");
         image = url;
         inserted = true;
@@ -97,7 +98,7 @@ final class MediaDrive implements Function<Call, Response> {
     }
 
     private Response eject() {
-        if (!inserted) return Response.error(500, "InternalError");
+        if (!inserted || chassis.has(Fault.EJECT_FAILS)) return Response.error(500, "InternalError");
         inserted = false;
         chassis.setMedia(null);
         ejecting = vendor.has(Quirk.SLOW_EJECT);

@@ -32,6 +32,7 @@ import ingot.status.Hardware;
 import ingot.status.Health;
 import ingot.status.Power;
 import ingot.status.Vitals;
+import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
 import java.net.URI;
 import java.time.Duration;
@@ -177,7 +178,7 @@ class IpmiTest {
         assertEquals(
                 new BmcFault(Kind.REJECTED, "IPMI has no UEFI HTTP boot; use a Redfish address, or network boot."),
                 faultOf(bmc.bootOnceFrom(url)));
-        await(bmc.ejectMedia());
+        await(bmc.ejectMedia(".iso"));
         assertEquals(List.of(), bench.heard());
     }
 
@@ -274,14 +275,19 @@ class IpmiTest {
 
     @Test
     void aHundredHostsComeUpWithOneLossInFiveAndNoRefusalOrFullTable() {
-        Ipmi ipmi = new Ipmi(bench.vertx, Bench.SHORT);
+        try (var clock = new QuietClock()) {
+            bringUpAHundred(clock.vertx);
+        }
+    }
+
+    private static void bringUpAHundred(Vertx vertx) {
+        Ipmi ipmi = new Ipmi(vertx, Bench.SHORT);
         List<CompletionStage<SimulatedBmc.Counts>> hosts = new ArrayList<>();
         for (int seed = 0; seed < 100; seed++) {
             TestChassis chassis = new TestChassis();
             Random random = new Random(seed);
             chassis.loss = () -> random.nextInt(5) == 0;
-            SimulatedBmc sim =
-                    await(IpmiBmc.start(bench.vertx, chassis, Bench.LOGIN, Set.of(seed % 2 == 0 ? 3 : 17), 0));
+            SimulatedBmc sim = await(IpmiBmc.start(vertx, chassis, Bench.LOGIN, Set.of(seed % 2 == 0 ? 3 : 17), 0));
             Bmc lossy = ipmi.open(Bench.spec(sim.address()), Bench.LOGIN);
             hosts.add(lossy.bootOnce(BootDevice.NETWORK, BootMode.UEFI)
                     .thenCompose(set -> lossy.setPower(PowerCommand.ON))

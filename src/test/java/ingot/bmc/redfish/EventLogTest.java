@@ -8,7 +8,9 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import ingot.bmc.Diagnosis;
 import ingot.bmc.Diagnosis.Event;
 import ingot.bmc.redfish.FakeBmc.Answer;
+import ingot.boot.http.HttpServers;
 import ingot.status.Power;
+import java.net.URI;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -81,5 +83,12 @@ class EventLogTest extends OnFake {
     void aLogThatCannotBeReadDoesNotPassForEmpty() {
         fake.on("GET " + log(SYSTEM, "SEL"), request -> Answer.DROP_REQUEST);
         assertEquals("The log could not be read. The BMC did not answer.", messages());
+    }
+
+    @Test
+    void hidesTheKeyInTheUrlOfAnIso() {
+        URI iso = HttpServers.isoUrl("192.0.2.9", 8081, "0123456789abcdef", "ab".repeat(16));
+        log(SYSTEM, "Log1", "{'Message': 'Mounted " + iso + " as CD1.'}");
+        assertEquals("Mounted http://192.0.2.9:8081/media/(hidden) as CD1.", messages());
     }
 }

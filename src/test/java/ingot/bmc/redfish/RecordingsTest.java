@@ -156,7 +156,7 @@ class RecordingsTest extends OnFake {
         List<String> expected = slot.getBoolean("Inserted") ? List.of(eject, insert, eject) : List.of(insert, eject);
         await(recorded.insertMedia(iso));
         assertEquals(iso.toString(), slot.getString("Image"));
-        await(recorded.ejectMedia());
+        await(recorded.ejectMedia(".iso"));
         assertFalse(slot.getBoolean("Inserted"));
         assertEquals(expected, fake.changes());
     }

@@ -102,7 +102,7 @@ class VirtualMediaTest extends OnFake {
         fake.put(SYSTEM, "{'VirtualMedia': </VM1>}");
         fake.put("/VM1", "{'Name': 'No members'}");
         assertEquals(NONE, fault(bmc.insertMedia(ISO)));
-        await(bmc.ejectMedia());
+        await(bmc.ejectMedia("old.iso"));
         assertEquals(List.of(), fake.changes());
     }
 
@@ -151,10 +151,17 @@ class VirtualMediaTest extends OnFake {
     @Test
     void ejectsEveryCdWithAnEmptyJsonObject() {
         slots(SYSTEM, FULL, FULL);
-        await(bmc.ejectMedia());
+        await(bmc.ejectMedia("old.iso"));
         assertEquals(List.of(EJECT, "POST " + SECOND + "/Eject"), fake.changes());
         assertEquals("application/json", fake.heard(EJECT).get(0).headers().get("Content-Type"));
         assertEquals("2", fake.heard(EJECT).get(0).headers().get("Content-Length"));
+    }
+
+    @Test
+    void anEjectLeavesAnotherImageInAndTakesOutOneThatIsNotNamed() {
+        slots(SYSTEM, FULL, "{'MediaTypes': ['CD'], 'Inserted': true}");
+        await(bmc.ejectMedia("new.iso"));
+        assertEquals(List.of("POST " + SECOND + "/Eject"), fake.changes());
     }
 
     @Test
@@ -191,7 +198,7 @@ class VirtualMediaTest extends OnFake {
             fake.usual(request);
             return Answer.of(500);
         });
-        await(bmc.ejectMedia());
+        await(bmc.ejectMedia("old.iso"));
         assertFalse(fake.tree.get(FIRST).getBoolean("Inserted"));
     }
 

@@ -9,6 +9,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
+import com.github.luben.zstd.ZstdOutputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -46,7 +47,19 @@ class Qcow2Test {
                 arguments("past its own end", image().putLong(L2 + 24, 4 * CLUSTER)),
                 arguments("impossible entry", image().putLong(L2, 3 * CLUSTER + 2)),
                 arguments("impossible entry", image().putLong(L2, 1L << 63)),
+                arguments("more data than it holds", mappedOverAndOver(3 * CLUSTER)),
+                arguments("more data than it holds", mappedOverAndOver((1L << 62) + 3 * CLUSTER)),
                 arguments("can't be decompressed", image().putLong(L2, (1L << 62) + 3 * CLUSTER)));
+    }
+
+    /** Every L1 entry names the one table, and each entry of that is this one. */
+    private static ByteBuffer mappedOverAndOver(long entry) {
+        int entries = CLUSTER / Long.BYTES;
+        ByteBuffer image =
+                image().putLong(24, (long) entries * entries * CLUSTER).putInt(36, entries);
+        for (int at = 0; at < CLUSTER; at += Long.BYTES)
+            image.putLong(L1 + at, L2).putLong(L2 + at, entry);
+        return image;
     }
 
     @ParameterizedTest(name = "{0}")
@@ -67,5 +80,21 @@ class Qcow2Test {
             Path file = Files.write(dir.resolve("image"), Arrays.copyOf(image().array(), length));
             assertThrows(Unusable.class, () -> Qcow2.toRaw(file, new ByteArrayOutputStream()), "at " + length);
         }
+    }
+
+    @Test
+    void refusesToUnpackOneWithAWindowOfGigabytes() throws IOException {
+        var packed = new ByteArrayOutputStream();
+        try (var out = new ZstdOutputStream(packed)) {
+            out.write(image().array());
+            out.flush();
+        }
+        byte[] bytes = packed.toByteArray();
+        // The frame's window descriptor: 2 to the power of 10 + 20.
+        bytes[5] = (byte) (20 << 3);
+        Path file = Files.write(dir.resolve("image"), bytes);
+        String message = assertThrows(Unusable.class, () -> Conversion.convert(file, dir.resolve("raw")))
+                .getMessage();
+        assertTrue(message.contains("--long=27"), message);
     }
 }
