@@ -1,0 +1,7 @@
+apiVersion: 1
+providers:
+  - name: ingot
+    folder: ingot
+    type: file
+    options:
+      path: /var/lib/grafana/dashboards
