@@ -16,5 +16,7 @@ shopt -s inherit_errexit nullglob
 . "$LAB/lib/fleet.sh"
 # shellcheck source=neighbours.sh
 . "$LAB/lib/neighbours.sh"
+# shellcheck source=site.sh
+. "$LAB/lib/site.sh"
 # shellcheck source=cluster.sh
 . "$LAB/lib/cluster.sh"

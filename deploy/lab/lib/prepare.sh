@@ -3,8 +3,8 @@
 
 install_packages() {
     local package missing=()
-    for package in curl dnsmasq-base dosfstools e2fsprogs fdisk git grub-common grub-efi-amd64-bin grub-pc-bin ipmitool \
-        iproute2 ipxe-qemu mmdebstrap mtools openipmi openssh-client openssl ovmf python3 qemu-block-extra \
+    for package in busybox-static curl dnsmasq-base dosfstools e2fsprogs fdisk git grub-common grub-efi-amd64-bin grub-pc-bin \
+        ipmitool iproute2 ipxe-qemu mmdebstrap mtools openipmi openssh-client openssl ovmf python3 qemu-block-extra \
         qemu-system-x86 qemu-utils socat zstd; do
         [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || missing+=("$package")
     done
@@ -47,6 +47,12 @@ build_node_image() {
     rootfs=$(cached rootfs "$LAB/image/rootfs" "$LAB/image/rootfs" "${1:-}")
     IMAGE=$(cached image "$LAB/image" "$LAB/image/disk" "$rootfs/rootfs.tar")/node.raw.zst
     export IMAGE
+}
+
+build_site() {
+    SITE_ROOT=$(cached site "$LAB/site/rootfs" "$LAB/site/rootfs")
+    PACKAGE=$("$CHECKOUT/deploy/deb/build")
+    export SITE_ROOT PACKAGE
 }
 
 # Puts conda-forge's Kubernetes on PATH, unless one is there.

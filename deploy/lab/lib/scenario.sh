@@ -7,7 +7,7 @@
 keep() {
     local ended=''
     trap 'ended=yes' INT TERM
-    declare -p PATH BOOT_FILES IMAGE ${KUBERNETES_VERSION:+KUBERNETES_VERSION} >"$RUN/environment"
+    declare -p PATH IMAGE ${BOOT_FILES:+BOOT_FILES} ${KUBERNETES_VERSION:+KUBERNETES_VERSION} >"$RUN/environment"
     echo $$ >"$RUN/keeper"
     say "$( (($1)) && echo FAILED || echo passed), and kept until you interrupt this; go on with: $LAB/run --in $RUN FILE"
     until [[ $ended ]]; do sleep 1 || true; done

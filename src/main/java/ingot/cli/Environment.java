@@ -11,8 +11,11 @@ final class Environment implements IDefaultValueProvider {
     @Override
     public @Nullable String defaultValue(ArgSpec argument) {
         if (!(argument instanceof OptionSpec option) || option.usageHelp() || option.versionHelp()) return null;
-        String value = System.getenv(
-                "INGOT_" + option.longestName().substring(2).replace('-', '_').toUpperCase(Locale.ROOT));
+        String value = System.getenv(variable(option));
         return value == null || value.isEmpty() ? null : value;
+    }
+
+    static String variable(OptionSpec option) {
+        return "INGOT_" + option.longestName().substring(2).replace('-', '_').toUpperCase(Locale.ROOT);
     }
 }

@@ -107,8 +107,7 @@ public final class Provisioner implements AutoCloseable {
             provisioner.close();
             throw new StartException(e);
         }
-        String obstacle = provisioner.bootObstacle();
-        if (obstacle != null) listener.notice("No host can be installed. " + obstacle);
+        provisioner.tellWhatIsMissing();
         engine.start()
                 .thenRun(() -> provisioner.recorder.started(engine.view()))
                 .exceptionally(error -> {
@@ -142,6 +141,18 @@ public final class Provisioner implements AutoCloseable {
 
     HostRoutes hostRoutes() {
         return new HostRoutes(engine, logs, consoles);
+    }
+
+    private void tellWhatIsMissing() {
+        BootService service = boot;
+        String remedy = settings.boot() == null
+                ? ""
+                : " Run: sudo ingot-build-installer %s (from a checkout, deploy/installer/build). It needs no restart."
+                        .formatted(settings.boot().files().toAbsolutePath());
+        String obstacle = bootObstacle();
+        String isoObstacle = service == null ? null : service.isoObstacle();
+        if (obstacle != null) listener.notice("No host can be installed. " + obstacle + remedy);
+        else if (isoObstacle != null) listener.notice(isoObstacle + remedy);
     }
 
     private @Nullable String bootObstacle() {

@@ -57,7 +57,9 @@ class ExclusionGuardsTest extends Site {
         build(2);
         Files.move(rack.bootFiles(), dir.resolve("aside"));
         pushRack("retries: 0");
-        start();
+        assertContains(
+                String.join("\n", start().log()),
+                "lacks vmlinuz, initrd, undionly.kpxe, snponly.efi. Run: sudo ingot-build-installer " + rack.bootFiles());
 
         awaitReason(Reason.BOOT_SERVICE_OFF, hosts());
         assertEquals(List.of(), letPass(hosts()).exclusions());

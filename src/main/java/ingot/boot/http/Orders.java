@@ -50,7 +50,7 @@ record Orders(Endpoint endpoint, ImageCache images) {
             return new Call.Failed(
                     report.boot(),
                     Call.Cause.WRITE,
-                    "it is too old to place an Ignition config, and wrote nothing; build the boot files again with deploy/installer/build",
+                    "it is too old to place an Ignition config, and wrote nothing; build the boot files again with ingot-build-installer or deploy/installer/build",
                     false);
         }
         return null;

@@ -1,0 +1,29 @@
+# shellcheck shell=bash
+# Usage: . packages.sh DIR
+# Gets the programs that the tests run against, and puts them on PATH. DIR takes those that are only unpacked.
+
+apt_install() { DEBIAN_FRONTEND=noninteractive apt-get -qq install --no-install-recommends "$@" >/dev/null; }
+
+apt-get -qq update || echo "some of apt's sources failed; going on with the rest"
+apt_install age btrfs-progs busybox-static bzip2 curl dnsmasq-base dosfstools e2fsprogs etcd-server fdisk git gnupg iproute2 \
+    ipmitool kea-dhcp4-server mount mtools openipmi openssh-client openssh-server openssl pyflakes3 python3 qemu-utils \
+    redfishtool shellcheck util-linux xorriso xz-utils
+apt_install --no-upgrade systemd
+# Other builds of Node.js bring their own npm, and conflict with Debian's.
+command -v npm >/dev/null || apt_install npm
+
+# Unpacked and not installed, as these would take part in this machine's boot or network, or start a service.
+(cd "$1" && apt-get -qq -o APT::Sandbox::User=root download ignition libnetplan0 netplan.io libglib2.0-0 libyaml-0-2 prometheus &&
+    for deb in *.deb; do dpkg-deb -x "$deb" .; done)
+cat >"$1/usr/bin/netplan-generate" <<END
+#!/bin/sh
+LD_LIBRARY_PATH='$1/usr/lib/x86_64-linux-gnu' exec '$1/usr/libexec/netplan/generate' "\$@"
+END
+chmod +x "$1/usr/bin/netplan-generate"
+
+kubernetes=${XDG_CACHE_HOME:-$HOME/.cache}/ingot/kubernetes-1.34
+[[ -x $kubernetes/bin/kube-apiserver && -x $kubernetes/bin/sops ]] ||
+    micromamba create -q -y -p "$kubernetes" --override-channels -c conda-forge \
+        kubernetes-server=1.34 kubernetes-client=1.34 kubernetes-node=1.34 go-sops
+
+export PATH=$PATH:$1/usr/bin:$1/usr/lib/dracut/modules.d/30ignition:$kubernetes/bin

@@ -1,0 +1,48 @@
+package ingot.cli;
+
+import static java.util.stream.Collectors.toSet;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Nothing complains of a variable that stands for no flag, so a renamed flag would leave these files silently wrong. */
+class DeployedSettingsTest {
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "deploy/deb/root/etc/default/ingot",
+                "deploy/deb/root/lib/systemd/system/ingot.service",
+                "deploy/container/Containerfile",
+                "deploy/compose/compose.yaml",
+                "deploy/kubernetes/kustomization.yaml",
+                "deploy/kubernetes/deployment.yaml",
+                "docs/first-rack.md",
+                "docs/install.md"
+            })
+    void everyVariableStandsForAFlag(Path file) throws IOException {
+        Set<String> known = Stream.of("serve", "diag")
+                .map(Main.commandLine().getSubcommands()::get)
+                .flatMap(command -> command.getCommandSpec().options().stream())
+                .map(Environment::variable)
+                .collect(toSet());
+        List<String> named = Pattern.compile("INGOT_[A-Z_]+")
+                .matcher(Files.readString(file))
+                .results()
+                .map(MatchResult::group)
+                .filter(name -> !name.equals("INGOT_JAVA_OPTS"))
+                .toList();
+
+        assertFalse(named.isEmpty());
+        assertEquals(List.of(), named.stream().filter(name -> !known.contains(name)).toList());
+    }
+}
