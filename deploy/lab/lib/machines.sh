@@ -12,7 +12,7 @@ disk_of() { echo "$RUN/machines/$1/disk${2:-0}.raw"; }
 # add_disk MACHINE INDEX SIZE: its serial number is MACHINE-diskINDEX.
 add_disk() { truncate -s "$3" "$(disk_of "$1" "$2")"; }
 
-# attach_disk MACHINE INDEX nvme|ide-hd: in place of virtio.
+# attach_disk MACHINE INDEX QEMU_DEVICE: in place of virtio.
 attach_disk() { echo "BUS_disk$2=$3" >>"$RUN/machines/$1/settings"; }
 
 # put_on_trunk MACHINE VLAN: it reaches the bridge only with frames of that VLAN.
