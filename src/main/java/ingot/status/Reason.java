@@ -126,8 +126,12 @@ public enum Reason {
     IMAGE_MISSING(Kind.OURS, "Correct image.url or image.checksum in the profile, or bring their server back."),
     IMAGE_CHECKSUM_WRONG(Kind.OURS, "Correct image.checksum in the profile, or replace the image."),
     IMAGE_UNSUPPORTED(Kind.OURS, "Point the profile at a whole disk image, raw or qcow2: plain, gz, xz, zst or bz2."),
-    BOOT_SERVICE_OFF(Kind.OURS, "Start the daemon with --boot-listen, and run ingot-build-installer (or deploy/installer/build) into its --boot-files."),
-    ISO_MISSING(Kind.OURS, "Run ingot-build-installer (or deploy/installer/build) again, into the directory of --boot-files."),
+    BOOT_SERVICE_OFF(
+            Kind.OURS,
+            "Start the daemon with --boot-listen, and run ingot-build-installer (or deploy/installer/build) into its --boot-files."),
+    ISO_MISSING(
+            Kind.OURS,
+            "Run ingot-build-installer (or deploy/installer/build) again, into the directory of --boot-files."),
     GIT_UNREACHABLE(Kind.OURS, "Bring the repository back; no install starts without it."),
     STATUS_NOT_WRITABLE(Kind.OURS, "Let the daemon push to the branch, or start it with --status-branch."),
 

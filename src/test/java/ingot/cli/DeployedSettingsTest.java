@@ -43,6 +43,7 @@ class DeployedSettingsTest {
                 .toList();
 
         assertFalse(named.isEmpty());
-        assertEquals(List.of(), named.stream().filter(name -> !known.contains(name)).toList());
+        assertEquals(
+                List.of(), named.stream().filter(name -> !known.contains(name)).toList());
     }
 }

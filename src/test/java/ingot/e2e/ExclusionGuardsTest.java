@@ -59,7 +59,8 @@ class ExclusionGuardsTest extends Site {
         pushRack("retries: 0");
         assertContains(
                 String.join("\n", start().log()),
-                "lacks vmlinuz, initrd, undionly.kpxe, snponly.efi. Run: sudo ingot-build-installer " + rack.bootFiles());
+                "lacks vmlinuz, initrd, undionly.kpxe, snponly.efi. Run: sudo ingot-build-installer "
+                        + rack.bootFiles());
 
         awaitReason(Reason.BOOT_SERVICE_OFF, hosts());
         assertEquals(List.of(), letPass(hosts()).exclusions());

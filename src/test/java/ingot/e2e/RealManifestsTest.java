@@ -4,7 +4,6 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import ingot.cluster.ApiClient;
 import ingot.cluster.ControlPlane;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -26,8 +25,7 @@ class RealManifestsTest {
             kubectl.run("apply", "--validate=strict", "--warnings-as-errors", "-k", "deploy/kubernetes");
 
             assertEquals(
-                    List.of("192.0.2.9"),
-                    kubectl.get("{.spec.loadBalancerIP}", "-n", "ingot", "service/ingot-boot"));
+                    List.of("192.0.2.9"), kubectl.get("{.spec.loadBalancerIP}", "-n", "ingot", "service/ingot-boot"));
             Set<String> anyones = rights(kubectl, "other");
             assertEquals(
                     List.of("leases.coordination.k8s.io [] [ingot] [get update]"),

@@ -75,7 +75,8 @@ class DashboardsIT {
         launcher.environment().put("INGOT_JAVA_OPTS", "-XX:-UsePerfData -Djava.io.tmpdir=" + dir);
         Process demo = launcher.start();
         running.add(() -> demo.destroyForcibly().waitFor());
-        for (String step : List.of("BMC connectivity", "BMC connectivity (35/35)", "Kubernetes bring-up (3/3)", "Settled."))
+        for (String step :
+                List.of("BMC connectivity", "BMC connectivity (35/35)", "Kubernetes bring-up (3/3)", "Settled."))
             Prometheus.awaitLine(demo, output, step);
         prometheus.stopTheClockWhen(
                 "count(ingot_cluster_ready == 1 and on (site) ingot_exclusions == 15) == 3 and count(ingot_leader) == 4"

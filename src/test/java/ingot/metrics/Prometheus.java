@@ -92,12 +92,13 @@ final class Prometheus implements AutoCloseable {
 
     /** One number for each series. */
     List<Double> now(String query) {
-        return numbers(api("query?time=" + now + "&query=" + URLEncoder.encode(query, UTF_8)).findValues("value"));
+        return numbers(api("query?time=" + now + "&query=" + URLEncoder.encode(query, UTF_8))
+                .findValues("value"));
     }
 
     List<Double> sinceStart(String query) {
-        JsonNode series = api("query_range?step=1&start=%d&end=%d&query=%s"
-                .formatted(started, now, URLEncoder.encode(query, UTF_8)));
+        JsonNode series = api(
+                "query_range?step=1&start=%d&end=%d&query=%s".formatted(started, now, URLEncoder.encode(query, UTF_8)));
         return numbers(series.findValues("values").stream()
                 .flatMap(JsonNode::valueStream)
                 .toList());
