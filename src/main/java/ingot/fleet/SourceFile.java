@@ -11,4 +11,9 @@ public interface SourceFile {
     boolean link();
 
     byte[] bytes();
+
+    /** It comes from the status branch, which nobody reviews, so only its Exclusions and Answers count. */
+    default boolean decisionsOnly() {
+        return false;
+    }
 }

@@ -24,6 +24,8 @@ final class YamlFile {
     final List<SecretDocuments.Found> secrets = new ArrayList<>();
     final List<Findings> findings = new ArrayList<>();
 
+    private final boolean decisionsOnly;
+
     /** What the digest should cover. */
     private String content = "";
 
@@ -31,13 +33,14 @@ final class YamlFile {
     private boolean mentionsUs;
     private @Nullable Problem broken;
 
-    private YamlFile(String path) {
+    private YamlFile(String path, boolean decisionsOnly) {
         this.path = path;
+        this.decisionsOnly = decisionsOnly;
     }
 
     /** Reads the text; {@link #parse} finds the documents. */
     static YamlFile open(String path, SourceFile source) {
-        YamlFile file = new YamlFile(path);
+        YamlFile file = new YamlFile(path, source.decisionsOnly());
         try {
             file.content = Sources.text(source, Sources.MAX_YAML_BYTES);
         } catch (Refusal e) {
@@ -110,6 +113,10 @@ final class YamlFile {
             }
         }
         boolean secret = SecretDocuments.isSecret(root);
+        if (decisionsOnly && (secret || (exact && kind != Kind.EXCLUSION && kind != Kind.ANSWER))) {
+            report().error(place, "the status branch takes only Exclusions and Answers; move this to the watched branch");
+            return;
+        }
         if (secret || root.get("sops") != null) secrets.add(new SecretDocuments.Found(place, root, composed.flaws()));
         if (secret) return;
         // Without an apiVersion to go by, "kind: Post" is not a misspelt Host.

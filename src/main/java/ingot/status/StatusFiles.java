@@ -58,8 +58,11 @@ public final class StatusFiles {
             SortedMap<String, SourceFile> watched, SortedMap<String, SourceFile> status) {
         SortedMap<String, SourceFile> sources = new TreeMap<>(watched.headMap(FOLDER));
         sources.putAll(watched.tailMap(FOLDER + Character.MAX_VALUE));
-        sources.putAll(below(Documents.EXCLUSIONS, status));
-        sources.putAll(below(Documents.ANSWERS, status));
+        for (String folder : List.of(Documents.EXCLUSIONS, Documents.ANSWERS)) {
+            below(folder, status).forEach((path, file) -> {
+                if (!file.equals(watched.get(path))) sources.put(path, SourceFiles.decisionsOnly(file));
+            });
+        }
         for (var nested : nestedFleets(status).entrySet()) sources.putIfAbsent(nested.getKey(), nested.getValue());
         return sources;
     }
