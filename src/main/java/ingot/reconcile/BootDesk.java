@@ -184,8 +184,8 @@ final class BootDesk implements BootHosts {
     @Override
     public boolean answering() {
         BooleanSupplier tenure = engine.options.tenure();
-        return tenure == null
-                || (tenure.getAsBoolean() && !engine.view().commit().isEmpty());
+        boolean owner = !engine.view().commit().isEmpty();
+        return tenure == null ? owner || !engine.replaced : owner && tenure.getAsBoolean();
     }
 
     @Override

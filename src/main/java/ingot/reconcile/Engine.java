@@ -54,6 +54,9 @@ public final class Engine {
     private boolean stopped;
     private volatile FleetView view = FleetView.NONE;
 
+    /** Another daemon has been seen to own the fleet, so the journal's answers to hosts are out of date. */
+    volatile boolean replaced;
+
     public Engine(Ports ports, Options options) {
         this.ports = ports;
         this.options = options;
@@ -70,6 +73,7 @@ public final class Engine {
         return CompletableFuture.runAsync(
                 () -> {
                     if (!ledger.load()) throw new IllegalStateException(Ownership.TOO_NEW);
+                    replaced = Ownership.wasReplaced(ports.remote(), ledger);
                     ledger.records().forEach((name, record) -> desk.update(name, null, record));
                 },
                 ports.loop());
@@ -179,6 +183,7 @@ public final class Engine {
     }
 
     void halt(String why) {
+        replaced = true;
         roster.release();
         Stages.onLoop(
                 ports.loop(), shutDown(false), (done, error) -> ports.listener().halted(why));

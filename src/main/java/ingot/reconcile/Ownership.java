@@ -3,6 +3,8 @@ package ingot.reconcile;
 import ingot.decide.Succession;
 import ingot.fleet.SourceFile;
 import ingot.git.Changes;
+import ingot.git.GitException;
+import ingot.git.Remote;
 import ingot.git.Snapshot;
 import ingot.git.Tips;
 import ingot.status.ClusterFile;
@@ -67,6 +69,19 @@ final class Ownership {
         this.mustClaim = elected;
         this.id = ledger.fleet() == null ? ports.newId() : ledger.fleet().owner();
         this.atStart = new Version(ledger.epoch(), ledger.sequence());
+    }
+
+    /** Whether an earlier run's last fetch shows a later epoch. A service manager starts such a daemon again and again. */
+    static boolean wasReplaced(Remote remote, Ledger ledger) {
+        Tips tips = remote.cached();
+        try {
+            FleetFile.Found found =
+                    tips == null ? null : StatusFiles.fleet(Revision.filesOf(tips.status()), ledger.seal);
+            return found != null && found.file().epoch() > ledger.epoch();
+        } catch (GitException damaged) {
+            // The first fetch makes a new clone.
+            return false;
+        }
     }
 
     Verdict judge(Revision revision) {
