@@ -29,8 +29,8 @@ services:
     # zstd's native library is unpacked there.
     tmpfs: ["/tmp:exec,mode=1777"]
     cap_drop: [ALL]
+    # The entrypoint sets no-new-privileges itself. Set here, it makes an older Docker withhold this capability.
     cap_add: [NET_BIND_SERVICE]
-    security_opt: ["no-new-privileges:true"]
     # So that the network's address exists.
     depends_on: [prometheus]
 

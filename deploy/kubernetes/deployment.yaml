@@ -30,12 +30,13 @@ spec:
       containers:
         - name: ingot
           image: ingot
+          # Not INGOT_KEY: with that, `ingot kubeconfig` under kubectl exec would look for a checkout.
+          args: [serve, --key, /etc/ingot/key]
           envFrom:
             - configMapRef: {name: ingot-settings}
           env:
             - {name: POD_IP, valueFrom: {fieldRef: {fieldPath: status.podIP}}}
             - {name: INGOT_LEASE, value: ingot}
-            - {name: INGOT_KEY, value: /etc/ingot/key}
             - {name: INGOT_LISTEN, value: "$(POD_IP):8080"}
             - {name: INGOT_BOOT_LISTEN, value: "0.0.0.0:8081"}
             # For commands run with kubectl exec.

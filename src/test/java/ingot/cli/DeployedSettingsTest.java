@@ -4,14 +4,18 @@ import static java.util.stream.Collectors.toSet;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -45,5 +49,20 @@ class DeployedSettingsTest {
         assertFalse(named.isEmpty());
         assertEquals(
                 List.of(), named.stream().filter(name -> !known.contains(name)).toList());
+    }
+
+    @Test
+    void inThePodKubeconfigAsksTheDaemon() throws IOException {
+        JsonNode container = new YAMLMapper()
+                .readTree(Path.of("deploy/kubernetes/deployment.yaml").toFile())
+                .at("/spec/template/spec/containers/0");
+        List<String> arguments = new ArrayList<>();
+        container.path("args").forEach(each -> arguments.add(each.asText()));
+        arguments.addAll(List.of("--repo=repo", "--data-dir=data"));
+
+        var serve = Main.commandLine().parseArgs(arguments.toArray(String[]::new)).subcommand();
+
+        assertEquals(Path.of("/etc/ingot/key"), serve.matchedOptionValue("--key", Path.of("")));
+        assertFalse(container.path("env").findValuesAsText("name").contains("INGOT_KEY"));
     }
 }

@@ -5,13 +5,15 @@ import java.net.Inet4Address;
 import java.net.InterfaceAddress;
 import java.net.NetworkInterface;
 import java.net.SocketException;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The daemon's address on the interface where it answers DHCP. */
 record Link(String address, int prefixLength) {
-    /** The boot address if the chosen interface holds it, or else that interface's first but for the floating one. */
+    /** The boot address if the chosen interface holds it, or else one that stays with that interface. */
     static Link find(String address, @Nullable String interfaceName, String floating) {
         List<NetworkInterface> all;
         try {
@@ -31,13 +33,19 @@ record Link(String address, int prefixLength) {
         }
         if (interfaceName == null)
             throw new BootException("No network interface holds the boot address " + address + ".");
-        for (Link link : links) {
-            if (links.size() == 1 || !link.address().equals(floating)) return link;
-        }
+        if (!links.isEmpty()) return steadiest(links, floating);
         throw new BootException("There is no network interface %s with an IPv4 address. This machine has: %s."
                 .formatted(
                         interfaceName,
                         all.stream().map(NetworkInterface::getName).sorted().collect(Collectors.joining(", "))));
+    }
+
+    /** kube-vip and keepalived add each address that they move as a /32, and the JDK lists the newest first. */
+    static Link steadiest(List<Link> links, String floating) {
+        return Collections.min(
+                links,
+                Comparator.comparing((Link link) -> link.address().equals(floating))
+                        .thenComparing(link -> link.prefixLength() == 32));
     }
 
     private static Link of(InterfaceAddress held) {
