@@ -38,7 +38,7 @@ public final class DataDirectory implements AutoCloseable {
             if (settings.lease() != null && !Files.exists(settings.key()))
                 throw new IllegalArgumentException(
                         "There is no key file " + settings.key()
-                                + ". With --lease none is made, since every replica needs the same: give --key one from age-keygen.");
+                                + ". With --lease none is made, since every replica needs the same: make one with ingot recipient --create.");
             Key key = Key.loadOrCreate(settings.key());
             git = GitStore.open(
                     settings.git(),
