@@ -114,7 +114,9 @@ final class YamlFile {
         }
         boolean secret = SecretDocuments.isSecret(root);
         if (decisionsOnly && (secret || (exact && kind != Kind.EXCLUSION && kind != Kind.ANSWER))) {
-            report().error(place, "the status branch takes only Exclusions and Answers; move this to the watched branch");
+            report().error(
+                            place,
+                            "the status branch takes only Exclusions and Answers; move this to the watched branch");
             return;
         }
         if (secret || root.get("sops") != null) secrets.add(new SecretDocuments.Found(place, root, composed.flaws()));

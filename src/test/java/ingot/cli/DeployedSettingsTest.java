@@ -60,7 +60,8 @@ class DeployedSettingsTest {
         container.path("args").forEach(each -> arguments.add(each.asText()));
         arguments.addAll(List.of("--repo=repo", "--data-dir=data"));
 
-        var serve = Main.commandLine().parseArgs(arguments.toArray(String[]::new)).subcommand();
+        var serve =
+                Main.commandLine().parseArgs(arguments.toArray(String[]::new)).subcommand();
 
         assertEquals(Path.of("/etc/ingot/key"), serve.matchedOptionValue("--key", Path.of("")));
         assertFalse(container.path("env").findValuesAsText("name").contains("INGOT_KEY"));

@@ -58,8 +58,9 @@ class ReplacedDaemonTest extends Site {
 
     private static int askForScript(int port) {
         try {
-            var call = (HttpURLConnection)
-                    URI.create("http://127.0.0.1:" + port + "/boot.ipxe").toURL().openConnection(Proxy.NO_PROXY);
+            var call = (HttpURLConnection) URI.create("http://127.0.0.1:" + port + "/boot.ipxe")
+                    .toURL()
+                    .openConnection(Proxy.NO_PROXY);
             try {
                 return call.getResponseCode();
             } finally {

@@ -32,8 +32,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 class ManualTest {
     private static final Pattern EXAMPLE = Pattern.compile("(?s)(?:`([^`\n]+)`:\n\n)?```ya?ml\n(.*?)```");
     private static final Pattern PART = Pattern.compile("# In (?:a|the) (Host|Profile|Fleet)\\b");
-    private static final Pattern FOREIGN =
-            Pattern.compile("(?m)\\A#(cloud-config| \\.sops\\.yaml| prometheus\\.yaml| yaml-language-server)|^apiVersion: (?!ingot)");
+    private static final Pattern FOREIGN = Pattern.compile(
+            "(?m)\\A#(cloud-config| \\.sops\\.yaml| prometheus\\.yaml| yaml-language-server)|^apiVersion: (?!ingot)");
     private static final Pattern LINK = Pattern.compile("]\\((?!https?:)([^)#]*)(?:#([^)]*))?\\)");
     private static final Map<String, String> SPECS = Map.of(
             "Host",

@@ -27,7 +27,8 @@ class StatusBranchTest {
 
     @Test
     void itDeclaresNothingAndConfirmsNothing() {
-        var status = branch("exclusions/n1.yaml", """
+        var status =
+                branch("exclusions/n1.yaml", """
                 {apiVersion: ingot/v1, kind: Exclusion, metadata: {name: n1}}
                 ---
                 {apiVersion: ingot/v1, kind: Confirmation, metadata: {name: c}, spec: {digest: 3f9a1c0e7b2d4a65}}
