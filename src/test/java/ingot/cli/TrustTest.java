@@ -112,7 +112,7 @@ class TrustTest {
     void severalHostsShareAFileAndOneThatFailsHoldsUpNoOther() throws IOException {
         String second = "---\n" + BLOCK.replace("n1", "n2").replace("URL", "URL2");
         String rest = "---\n" + BLOCK.replace("n1", "n3").replace("URL", "ipmi://127.0.0.1") + "---\n"
-                + BLOCK.replace("n1", "n4").replace("URL", "nonsense");
+                + BLOCK.replace("n1", "n4").replace("URL", "gopher://bmc.test");
         String pin = "    tls:\n      PIN\n";
         trust(BLOCK + second + rest, BLOCK + pin + second + pin + rest, "n2", "n3", "n4")
                 .expect(1, "Pinned 2", "n3: nothing to pin", "n4: not pinned, as it is not valid");
