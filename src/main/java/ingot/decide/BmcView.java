@@ -95,6 +95,13 @@ public record BmcView(
         return answered(power, new Seen<>(reading, now), sent, now);
     }
 
+    /** While a power command is on its way, the last reading no longer says anything. */
+    public BmcView sending(Action.Request command) {
+        if (!command.changesPower()) return this;
+        return new BmcView(
+                passwords, secretMissing, null, inventory, fault, faults, faultSince, askedAt, news, sent, survey);
+    }
+
     public BmcView accepted(Action.Request command, Instant now) {
         return answered(command.changesPower() ? null : power, inventory, new Sent(command, now, null), now);
     }

@@ -131,6 +131,7 @@ final class BmcLine {
     }
 
     private void command(Action.Request request, Function<Bmc, CompletionStage<Void>> call) {
+        view = view.sending(request);
         run(request, call, (done, now) -> view.accepted(request, now));
     }
 
