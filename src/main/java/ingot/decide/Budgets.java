@@ -137,7 +137,7 @@ public final class Budgets {
                 && (wish.record().departure() == null || Drift.inService(wish.record()));
         if (wait == null && wish.purpose() == Purpose.ROLL && victim)
             wait = rolls.obstacle(wish.host(), wish.record(), down);
-        if (WAITING.equals(wait) && wish.controlPlane()) {
+        if (wait != null && (wait.equals(WAITING) || wait.reason() == Reason.BUDGET_SPENT) && wish.controlPlane()) {
             // No turn will come for a sole one, so it does not say that it waits for it.
             Finding own = inCluster(wish, down);
             if (own != null && (own.reason() == Reason.SOLE_CONTROL_PLANE || own.equals(ASKING))) return own;

@@ -87,7 +87,7 @@ class RealRollTest extends ClusterSite {
         assertFalse(evicted("web"));
         assertEquals(before, touches(hosts()));
         assertEquals(List.of(Reason.SOLE_CONTROL_PLANE), conditions(status.of(host(1))));
-        assertEquals(List.of(Reason.WAITING_FOR_TURN), conditions(status.of(host(3))));
+        assertEquals(List.of(Reason.BUDGET_SPENT), conditions(status.of(host(3))));
         assertFalse(cordoned(host(3)));
     }
 
