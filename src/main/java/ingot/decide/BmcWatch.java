@@ -27,6 +27,9 @@ public final class BmcWatch {
 
     private static final Duration AFTERMATH = Duration.ofMinutes(1);
 
+    /** A check begins this early, so that its answer, and a remedy, fall within the interval. */
+    private static final Duration LEAD = Duration.ofSeconds(3);
+
     private BmcWatch() {}
 
     /** How long one request may take: ten fit into the stage's deadline. */
@@ -89,6 +92,7 @@ public final class BmcWatch {
                 && Attempts.parting(t.r, t.r.attempt) == Reply.Simple.POWER_OFF
                 && !t.past(t.after(AFTERMATH));
         Duration every = t.policy.powerCheckEvery();
+        every = every.minus(clamp(every.dividedBy(20), Duration.ZERO, LEAD));
         if (switchingItselfOff) every = clamp(glance(t.policy).multipliedBy(2), Duration.ZERO, every);
         return t.at(bmc.power().at().plus(every), ask(t, Request.READ_POWER));
     }

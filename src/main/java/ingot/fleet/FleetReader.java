@@ -1,5 +1,7 @@
 package ingot.fleet;
 
+
+import org.jspecify.annotations.Nullable;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -23,15 +25,21 @@ public final class FleetReader {
 
     /** Whatever is wrong with the files comes back as problems. Their paths are relative to {@code --path}. */
     public static DesiredState read(SortedMap<String, SourceFile> own, Surroundings around) {
+        return read(own, around, null);
+    }
+
+    /** The same, and quicker where most files are as {@code known} last saw them. */
+    public static DesiredState read(SortedMap<String, SourceFile> own, Surroundings around, @Nullable KnownFiles known) {
         SortedMap<String, SourceFile> files = new TreeMap<>(own);
         // Git can be made to hold a folder called "..", which must not pass for the one above.
         files.keySet().removeIf(Surroundings::outside);
-        List<YamlFile> yaml = open(files);
+        List<YamlFile> yaml = open(files, known);
         Includes includes = new Includes(yaml, around);
         files.putAll(includes.files);
         yaml.addAll(includes.yaml);
         Sources sources = new Sources(files, around, includes::covers);
         parseAllButComponents(yaml, sources);
+        if (known != null) known.keep(yaml, own);
         List<Document> documents = new ArrayList<>();
         List<YamlFile.Trace> traces = new ArrayList<>();
         for (YamlFile file : yaml) {
@@ -79,9 +87,15 @@ public final class FleetReader {
     }
 
     static List<YamlFile> open(SortedMap<String, SourceFile> files) {
+        return open(files, null);
+    }
+
+    private static List<YamlFile> open(SortedMap<String, SourceFile> files, @Nullable KnownFiles known) {
         List<YamlFile> yaml = new ArrayList<>();
         files.forEach((path, file) -> {
-            if (isYaml(path) && !Sources.passedOver(path)) yaml.add(YamlFile.open(path, file));
+            if (!isYaml(path) || Sources.passedOver(path)) return;
+            YamlFile same = known == null ? null : known.reuse(path, file);
+            yaml.add(same != null ? same : YamlFile.open(path, file));
         });
         return yaml;
     }
@@ -101,9 +115,9 @@ public final class FleetReader {
     /** Takes the files of components out of the list, unless they hold documents of ours. */
     private static void parseAllButComponents(List<YamlFile> yaml, Sources sources) {
         Set<String> components = new HashSet<>();
+        yaml.parallelStream().filter(YamlFile::mentionsUs).forEach(YamlFile::parse);
         for (YamlFile file : yaml) {
             if (!file.mentionsUs()) continue;
-            file.parse();
             for (Document cluster : only(Kind.CLUSTER, file.documents))
                 components.addAll(Components.paths(cluster, sources));
         }

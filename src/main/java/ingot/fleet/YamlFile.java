@@ -65,6 +65,25 @@ final class YamlFile {
         }
     }
 
+    boolean onlyFaultlessHosts() {
+        return !documents.isEmpty()
+                && secrets.isEmpty()
+                && documents.stream().allMatch(document -> document.kind() == Kind.HOST)
+                && findings.stream().allMatch(found -> found.problems().isEmpty());
+    }
+
+    /** Of a file with {@link #onlyFaultlessHosts}. It has findings of its own, for the checks that follow the parse. */
+    YamlFile copy() {
+        YamlFile copy = new YamlFile(path, decisionsOnly);
+        copy.content = content;
+        copy.mentionsUs = mentionsUs;
+        copy.parsed = true;
+        for (Document each : documents)
+            copy.documents.add(
+                    new Document(each.kind(), each.place(), each.name(), each.namePlace(), each.spec(), copy.report()));
+        return copy;
+    }
+
     boolean mentionsUs() {
         return mentionsUs;
     }

@@ -106,7 +106,7 @@ public final class Engine {
     /** Fetches now, without waiting for the next poll. */
     public void nudge() {
         ports.loop().execute(() -> {
-            if (sync != null) sync.request();
+            if (sync != null) sync.hurry();
         });
     }
 

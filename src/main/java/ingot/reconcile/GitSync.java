@@ -48,6 +48,7 @@ final class GitSync {
     private boolean inDoubt;
     private boolean closed;
     private Instant notBefore = Instant.EPOCH;
+    private Instant endedAt = Instant.EPOCH;
     private Instant currentUntil = Instant.EPOCH;
     private @Nullable Instant fetchedAt;
     private @Nullable Instant losingSince;
@@ -76,13 +77,18 @@ final class GitSync {
 
     /** Asks for a cycle that begins after now. */
     void request() {
+        requestAt(ports.loop().now().plus(GATHER));
+    }
+
+    /** The same after a push by others, for which there is nothing to gather. */
+    void hurry() {
+        requestAt(endedAt.plus(GATHER));
+    }
+
+    private void requestAt(Instant time) {
         if (closed) return;
-        if (running != null) {
-            again = true;
-        } else {
-            Instant gathered = ports.loop().now().plus(GATHER);
-            alarm.by(gathered.isAfter(notBefore) ? gathered : notBefore);
-        }
+        if (running != null) again = true;
+        else alarm.by(Collections.max(List.of(time, notBefore, ports.loop().now())));
     }
 
     /** The process stood still, so another may have replaced it since the last fetch began. */
@@ -304,6 +310,7 @@ final class GitSync {
     private void ended() {
         CompletableFuture<Void> cycle = requireNonNull(running);
         running = null;
+        endedAt = ports.loop().now();
         inDoubt = stalled;
         if (again) request();
         engine.roster.synced();

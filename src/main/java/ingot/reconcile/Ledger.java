@@ -99,10 +99,8 @@ final class Ledger {
                 files.containsKey(FleetFile.PATH) ? FleetFile.read(files.get(FleetFile.PATH), seal) : null;
         if (own != null && own.tooNew()) return false;
         if (own != null && own.verified()) fleet = own.file();
-        files.forEach((path, text) -> {
-            String name = HostFile.nameAt(path);
-            if (name == null) return;
-            HostFile.Found found = HostFile.read(name, text, seal);
+        HostFile.read(files, seal).forEach((path, found) -> {
+            String name = found.file().name();
             if (found.verified()) {
                 records.put(name, found.file().record());
                 entries.put(name, new Entry(found.file(), sequence, sequence));

@@ -1,5 +1,6 @@
 package ingot.reconcile;
 
+import ingot.fleet.KnownFiles;
 import static java.util.Objects.requireNonNull;
 
 import ingot.fleet.DesiredState;
@@ -30,6 +31,7 @@ final class RevisionReader {
     private static final String ON_STATUS_BRANCH = "status-branch:";
 
     private final TrustKeeper keeper;
+    private final KnownFiles known = new KnownFiles();
     private @Nullable Revision last;
     private Map<String, String> lastSources = Map.of();
 
@@ -71,7 +73,7 @@ final class RevisionReader {
         DesiredState desired = FleetReader.read(sources, new Surroundings(around.folder(), path -> {
             asked.add(path);
             return around.lookup().apply(path);
-        }));
+        }), known);
         included = asked;
         lastSources = ids(sources, around);
         return desired;

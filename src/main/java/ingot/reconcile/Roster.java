@@ -25,6 +25,9 @@ final class Roster {
     /** The fleet is weighed at most this often, since that costs a pass over every host. */
     private static final Duration REVIEW_EVERY = Duration.ofMillis(100);
 
+    /** A large fleet waits longer, so that reviews take the same share of the loop at any size. */
+    private static final Duration REVIEW_EVERY_PER_HOST = Duration.ofNanos(100_000);
+
     private static final int ROUNDS = 20;
 
     private final Engine engine;
@@ -92,6 +95,10 @@ final class Roster {
             engine.secrets.follow(next.desired().secrets());
             review.begin(next);
             enrol();
+            // Among thousands, the few that changed should not wait for the rest.
+            next.desired().hosts().forEach((name, host) -> {
+                if (last != null && !host.equals(last.desired().hosts().get(name))) wake(name);
+            });
             wakeAll();
             recordsChanged();
         }
@@ -188,7 +195,8 @@ final class Roster {
 
     void recordsChanged() {
         unreviewed = true;
-        reviewer.by(engine.ports.loop().now().plus(REVIEW_EVERY));
+        Duration bySize = REVIEW_EVERY_PER_HOST.multipliedBy(tenders.size());
+        reviewer.by(engine.ports.loop().now().plus(bySize.compareTo(REVIEW_EVERY) > 0 ? bySize : REVIEW_EVERY));
     }
 
     /** Decides for hosts and for the fleet in turn, until neither changes anything. */

@@ -1,5 +1,6 @@
 package ingot.sim;
 
+import java.time.Duration;
 import ingot.bmc.Bmc;
 import ingot.fleet.BootMode;
 import ingot.status.Hardware;
@@ -16,6 +17,11 @@ public interface Chassis {
 
     /** Whether to lose this request, reply or packet. Asked once for each. */
     boolean loses();
+
+    /** How long its Redfish BMC takes over each answer. */
+    default Duration bmcDelay() {
+        return Duration.ZERO;
+    }
 
     boolean isOn();
 

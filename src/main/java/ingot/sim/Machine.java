@@ -1,5 +1,6 @@
 package ingot.sim;
 
+import java.time.Duration;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import ingot.fleet.Mac;
@@ -32,6 +33,7 @@ public final class Machine implements Chassis {
 
     private volatile Hardware hardware;
     private volatile double lossRate;
+    private volatile Duration bmcDelay = Duration.ZERO;
     private volatile @Nullable String media;
     private @Nullable BootOverride override;
     /** Absent while the power is off. */
@@ -124,6 +126,15 @@ public final class Machine implements Chassis {
         if (!(share >= 0 && share <= 1))
             throw new IllegalArgumentException("A loss rate is from 0 to 1, not " + share + ".");
         lossRate = share;
+    }
+
+    public void setBmcDelay(Duration delay) {
+        bmcDelay = delay;
+    }
+
+    @Override
+    public Duration bmcDelay() {
+        return bmcDelay;
     }
 
     @Override

@@ -1,5 +1,7 @@
 package ingot.status;
 
+import java.util.Map;
+import java.util.LinkedHashMap;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import ingot.fleet.SourceFile;
@@ -47,6 +49,17 @@ public record HostFile(String name, Version version, HostRecord record) {
     /** The text of a status file; empty for a link, or one too large to be ours. */
     public static String textOf(SourceFile file) {
         return file.link() || file.size() > LARGEST ? "" : new String(file.bytes(), UTF_8);
+    }
+
+    /** The records among these texts, by path and in their order. Parsing is most of a restart, so it takes every core. */
+    public static Map<String, Found> read(Map<String, String> texts, Seal seal) {
+        Map<String, Found> found = new LinkedHashMap<>();
+        List.copyOf(texts.entrySet()).parallelStream()
+                .flatMap(file -> Stream.ofNullable(nameAt(file.getKey()))
+                        .map(name -> Map.entry(file.getKey(), read(name, file.getValue(), seal))))
+                .toList()
+                .forEach(each -> found.put(each.getKey(), each.getValue()));
+        return found;
     }
 
     public static Found read(String name, String text, Seal seal) {

@@ -1,11 +1,12 @@
 package ingot.status;
 
+import java.util.LinkedHashMap;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import ingot.fleet.SourceFile;
 import ingot.fleet.SourceFiles;
 import ingot.fleet.Surroundings;
-import java.util.ArrayList;
+
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,12 +32,11 @@ public final class StatusFiles {
     }
 
     public static List<HostFile.Found> hosts(SortedMap<String, SourceFile> files, Seal seal) {
-        List<HostFile.Found> found = new ArrayList<>();
+        Map<String, String> texts = new LinkedHashMap<>();
         below(HostFile.FOLDER, files).forEach((path, file) -> {
-            String name = HostFile.nameAt(path);
-            if (name != null) found.add(HostFile.read(name, HostFile.textOf(file), seal));
+            if (HostFile.nameAt(path) != null) texts.put(path, HostFile.textOf(file));
         });
-        return found;
+        return List.copyOf(HostFile.read(texts, seal).values());
     }
 
     public static List<ClusterFile.Found> clusters(SortedMap<String, SourceFile> files, Seal seal) {

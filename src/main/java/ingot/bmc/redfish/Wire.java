@@ -124,7 +124,13 @@ final class Wire {
         Future<HttpClientRequest> dialed = dialer.dial(options, peer);
         long timer = vertx.setTimer(millis, id -> exchange.abandon(new Lost(true)));
         dialed.onComplete(exchange::send, exchange::abandon);
-        return exchange.outcome.future().andThen(done -> vertx.cancelTimer(timer));
+        Promise<Reply> outcome = Promise.promise();
+        exchange.outcome.future().onComplete(done -> {
+            vertx.cancelTimer(timer);
+            // The connection is free only after its handlers. A request from within them would open a second one.
+            vertx.runOnContext(later -> outcome.handle(done));
+        });
+        return outcome.future();
     }
 
     private static final class Exchange {

@@ -113,6 +113,12 @@ public final class RedfishBmc implements SimulatedBmc {
                         request.headers(),
                         body);
         if (loses(request)) return;
+        long delay = chassis.bmcDelay().toMillis();
+        if (delay == 0) send(request, response);
+        else Vertx.currentContext().owner().setTimer(delay, id -> send(request, response));
+    }
+
+    private static void send(HttpServerRequest request, Response response) {
         HttpServerResponse out =
                 request.response().setStatusCode(response.status()).putHeader("OData-Version", "4.0");
         response.headers().forEach(out::putHeader);

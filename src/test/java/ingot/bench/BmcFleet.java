@@ -1,0 +1,122 @@
+package ingot.bench;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import ingot.sim.Rack;
+import ingot.status.Yaml;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** The BMCs that the peer is measured on too: {@code redfish-fleet}, answering in 50 ms, and a Host for each. */
+final class BmcFleet implements AutoCloseable {
+    private static final Path TOOL = Path.of(System.getProperty("ingot.shared", "../shared"), "tools", "redfish-fleet");
+
+    /** Below the ports that the kernel gives to clients, and those of the daemon. */
+    private static final int FIRST_PORT = 9000;
+
+    /** Each takes two of a process's files. */
+    private static final int PER_PROCESS = 5000;
+
+    private static final int PER_RACK = 40;
+
+    final int count;
+    final Path secrets;
+
+    private final List<Process> processes = new ArrayList<>();
+
+    /** The first {@code dead} accept a connection and never answer. */
+    BmcFleet(Path dir, int count, int dead) throws IOException {
+        this.count = count;
+        secrets = dir.resolve("secrets");
+        Files.writeString(Files.createDirectories(secrets.resolve("bmc")).resolve("username"), "admin");
+        Files.writeString(secrets.resolve("bmc/password"), "password");
+        for (int first = 0; first < count; first += PER_PROCESS) {
+            Process process = new ProcessBuilder(
+                            TOOL.toString(),
+                            "--count=" + Math.min(PER_PROCESS, count - first),
+                            "--base-port=" + (FIRST_PORT + first),
+                            "--control-port=" + controlPort(first),
+                            "--blackhole=" + (first == 0 ? dead : 0),
+                            "--latency-ms=50",
+                            "--seconds=1800")
+                    .redirectError(ProcessBuilder.Redirect.INHERIT)
+                    .start();
+            processes.add(process);
+            if (process.inputReader().readLine() == null) throw new IOException(TOOL + " did not start.");
+        }
+    }
+
+    private static int controlPort(int index) {
+        return FIRST_PORT - 1 - index / PER_PROCESS;
+    }
+
+    static String mac(int index) {
+        return "02:00:00:00:%02x:%02x".formatted(index >> 8, index & 0xff);
+    }
+
+    static String path(int index) {
+        return "hosts/r%d/node-%05d.yaml".formatted(index / PER_RACK, index);
+    }
+
+    static String host(int index, String power) {
+        return """
+                apiVersion: ingot/v1
+                kind: Host
+                metadata:
+                  name: node-%05d
+                spec:
+                  rack: r%d
+                  bmc:
+                    address: redfish+http://127.0.0.1:%d/redfish/v1/Systems/1
+                    credentials: bmc
+                  bootMac: "%s"
+                  address: 198.18.%d.%d
+                  power: %s
+                """.formatted(
+                index, index / PER_RACK, FIRST_PORT + index, mac(index), index / 250 + 1, index % 250 + 1, power);
+    }
+
+    Map<String, String> repository() {
+        Map<String, String> files = new TreeMap<>(Map.of(Rack.FLEET_PATH, Rack.fleetYaml()));
+        for (int index = 0; index < count; index++) files.put(path(index), host(index, "on"));
+        return files;
+    }
+
+    /** The counters of the process that has this BMC. */
+    private JsonNode stats(int index) throws IOException {
+        return Yaml.JSON.readTree(Programs.http("GET", controlPort(index), "/stats", Map.of()));
+    }
+
+    long requestsTo(int index) throws IOException {
+        return stats(index).at("/requests_per_bmc/" + index % PER_PROCESS).asLong();
+    }
+
+    /** A counter, over all processes. */
+    long total(String pointer) throws IOException {
+        long sum = 0;
+        for (int first = 0; first < count; first += PER_PROCESS)
+            sum += stats(first).at(pointer).asLong();
+        return sum;
+    }
+
+    /** Power commands and other changes, but for logins and logouts. */
+    long changes() throws IOException {
+        long sum = total("/by_method/PATCH");
+        for (int first = 0; first < count; first += PER_PROCESS)
+            for (JsonNode resets : stats(first).get("resets_per_bmc")) sum += resets.asLong();
+        return sum;
+    }
+
+    void pressPowerButton(int index) throws IOException {
+        Programs.http("POST", controlPort(index), "/flip/" + index % PER_PROCESS, Map.of());
+    }
+
+    @Override
+    public void close() {
+        processes.forEach(process -> process.destroyForcibly().onExit().join());
+    }
+}

@@ -1,0 +1,81 @@
+package ingot.bench;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** The fleet's repository and a person's clone of it, both made by the real git. */
+final class Origin {
+    final Path bare;
+    final Path clone;
+
+    private String seenTip = "";
+    private String seenStatus = "";
+
+    Origin(Path dir, Map<String, String> files) throws IOException, InterruptedException {
+        bare = dir.resolve("fleet.git");
+        clone = dir.resolve("fleet");
+        git(dir, "init", "-q", "--bare", "-b", "main", "fleet.git");
+        git(dir, "init", "-q", "-b", "main", "fleet");
+        git(clone, "remote", "add", "origin", bare.toString());
+        push(files);
+    }
+
+    private static String git(Path dir, String... arguments) throws IOException, InterruptedException {
+        return Programs.run(
+                dir,
+                Stream.concat(
+                                Stream.of("git -c user.name=bench -c user.email=bench@example.com -c gc.auto=0".split(" ")),
+                                Stream.of(arguments))
+                        .toArray(String[]::new));
+    }
+
+    void pull() throws IOException, InterruptedException {
+        git(clone, "pull", "-q", "--rebase");
+    }
+
+    void push(Map<String, String> files) throws IOException, InterruptedException {
+        for (var file : files.entrySet()) {
+            Path path = clone.resolve(file.getKey());
+            Files.createDirectories(path.getParent());
+            Files.writeString(path, file.getValue());
+        }
+        git(clone, "add", ".");
+        git(clone, "commit", "-qm", "Declare");
+        git(clone, "push", "-qu", "origin", "main");
+    }
+
+    String tip() throws IOException {
+        return Files.readString(bare.resolve("refs/heads/main")).strip();
+    }
+
+    /** As it was last pushed. The file is read only when the branch has moved, so this may be asked often. */
+    String fleetStatus() throws IOException, InterruptedException {
+        String tip = tip();
+        if (!tip.equals(seenTip)
+                && !git(bare, "ls-tree", tip, "status/fleet.yaml").isEmpty())
+            seenStatus = git(bare, "cat-file", "-p", tip + ":status/fleet.yaml");
+        seenTip = tip;
+        return seenStatus;
+    }
+
+    boolean hasReady(int hosts) throws IOException, InterruptedException {
+        return fleetStatus().contains(" Ready: " + hosts + "\n");
+    }
+
+    int commitsSince(String commit) throws IOException, InterruptedException {
+        return Integer.parseInt(
+                git(bare, "rev-list", "--count", commit + "..main").strip());
+    }
+
+    List<String> touchedSince(String commit) throws IOException, InterruptedException {
+        return git(bare, "log", "--format=", "--name-only", commit + "..main")
+                .lines()
+                .distinct()
+                .sorted()
+                .toList();
+    }
+}
