@@ -17,6 +17,8 @@
     <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-.*</errorprone>
     <!-- Tests tagged "outside" need other programs; the profile of that name runs them. -->
     <test.tags>!outside</test.tags>
+    <!-- The end-to-end tests mostly wait. -->
+    <test.forks>2</test.forks>
   </properties>
 
   <dependencyManagement>
@@ -174,6 +176,7 @@
         <version>3.5.6</version>
         <configuration>
           <groups>${test.tags}</groups>
+          <forkCount>${test.forks}</forkCount>
           <systemPropertyVariables>
             <java.util.logging.manager>org.jboss.logmanager.LogManager</java.util.logging.manager>
           </systemPropertyVariables>
@@ -185,6 +188,7 @@
         <version>3.5.6</version>
         <configuration>
           <groups>${test.tags}</groups>
+          <forkCount>${test.forks}</forkCount>
           <systemPropertyVariables>
             <java.util.logging.manager>org.jboss.logmanager.LogManager</java.util.logging.manager>
           </systemPropertyVariables>
