@@ -7,6 +7,8 @@ import ingot.boot.tftp.TftpServer;
 import ingot.fleet.Mac;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
+import io.vertx.core.VertxOptions;
+import io.vertx.core.file.FileSystemOptions;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -42,6 +44,7 @@ public final class BootService {
     public static CompletionStage<BootService> start(
             Vertx vertx, BootSettings settings, BootHosts hosts, ImageCache images, KeyPair tlsKey) {
         var service = new BootService(settings);
+        Vertx forDhcp = settings.dhcp() == DhcpMode.OFF ? vertx : service.ownThread();
         return Future.succeededFuture(settings)
                 .andThen(given -> check(settings))
                 .compose(checked -> HttpServers.start(vertx, settings, hosts, images, tlsKey))
@@ -50,7 +53,7 @@ public final class BootService {
                     service.httpPort = http.port();
                     return service.startTftp(vertx, settings, hosts);
                 })
-                .compose(started -> service.startDhcp(vertx, settings, hosts))
+                .compose(started -> service.startDhcp(forDhcp, settings, hosts))
                 .map(service)
                 .recover(failure -> service.closeAll().transform(closed -> Future.failedFuture(failure)))
                 .toCompletionStage();
@@ -81,6 +84,15 @@ public final class BootService {
         }
     }
 
+    /** When a rack boots, the shared ones are seconds behind with TLS handshakes. */
+    private Vertx ownThread() {
+        Vertx own = Vertx.vertx(new VertxOptions()
+                .setEventLoopPoolSize(1)
+                .setFileSystemOptions(new FileSystemOptions().setClassPathResolvingEnabled(false)));
+        closers.add(own::close);
+        return own;
+    }
+
     private Future<Void> startTftp(Vertx vertx, BootSettings settings, BootHosts hosts) {
         if (settings.tftpPort() < 0) return Future.succeededFuture();
         return TftpServer.start(vertx, settings, hosts)
@@ -96,7 +108,6 @@ public final class BootService {
         if (settings.dhcp() == DhcpMode.OFF) return Future.succeededFuture();
         return DhcpServer.start(vertx, settings, hosts, httpPort)
                 .map(server -> {
-                    closers.add(server::close);
                     dhcpPort = server.port();
                     if (settings.dhcp() == DhcpMode.PROXY) proxyPort = server.proxyPort();
                     return server;

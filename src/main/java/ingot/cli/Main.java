@@ -9,6 +9,7 @@ import ingot.status.Text;
 import io.quarkus.runtime.annotations.QuarkusMain;
 import java.io.PrintWriter;
 import java.time.Duration;
+import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ScopeType;
@@ -27,32 +28,44 @@ public final class Main {
 
     public static void main(String... args) {
         System.setProperty("java.util.logging.manager", "org.jboss.logmanager.LogManager");
-        System.exit(commandLine().execute(args));
+        System.exit(commandLine(args.length == 0 ? "" : args[0]).execute(args));
     }
 
     static CommandLine commandLine() {
-        return new CommandLine(new Main())
-                .addSubcommand(new ServeCommand())
-                .addSubcommand(new InitCommand())
-                .addSubcommand(new ImportCommand())
-                .addSubcommand(new ValidateCommand())
-                .addSubcommand(new PlanCommand())
-                .addSubcommand(new ConfirmCommand())
-                .addSubcommand(new StatusCommand())
-                .addSubcommand(new WatchCommand())
-                .addSubcommand(new DiagCommand())
-                .addSubcommand(new LogsCommand())
-                .addSubcommand(new ConsoleCommand())
-                .addSubcommand(new KubeconfigCommand())
-                .addSubcommand(new ExcludeCommand())
-                .addSubcommand(new ReadmitCommand())
-                .addSubcommand(new RetryCommand())
-                .addSubcommand(new TrustCommand())
-                .addSubcommand(new RecipientCommand())
-                .addSubcommand(new SigningKeyCommand())
-                .addSubcommand(new DemoCommand())
-                .addSubcommand(new SchemaCommand())
-                .addSubcommand(new CompletionCommand())
+        return commandLine("");
+    }
+
+    /** Learning every command's options takes a fifth of a second, so one that is named is set up alone. */
+    private static CommandLine commandLine(String first) {
+        List<Object> all = List.of(
+                new ServeCommand(),
+                new InitCommand(),
+                new ImportCommand(),
+                new ValidateCommand(),
+                new PlanCommand(),
+                new ConfirmCommand(),
+                new StatusCommand(),
+                new WatchCommand(),
+                new DiagCommand(),
+                new LogsCommand(),
+                new ConsoleCommand(),
+                new KubeconfigCommand(),
+                new ExcludeCommand(),
+                new ReadmitCommand(),
+                new RetryCommand(),
+                new TrustCommand(),
+                new RecipientCommand(),
+                new SigningKeyCommand(),
+                new DemoCommand(),
+                new SchemaCommand(),
+                new CompletionCommand());
+        List<Object> named = all.stream()
+                .filter(each ->
+                        each.getClass().getAnnotation(Command.class).name().equals(first))
+                .toList();
+        var line = new CommandLine(new Main());
+        (named.isEmpty() ? all : named).forEach(line::addSubcommand);
+        return line
                 // Java 17 would follow the locale, and a CI job often has none.
                 .setOut(new PrintWriter(System.out, true, UTF_8))
                 .setCaseInsensitiveEnumValuesAllowed(true)

@@ -65,7 +65,9 @@ final class MediaBoot {
         if (!t.r.marks.contains(Mark.MEDIA_INSERTED) || !(poll instanceof Action.Wait) || t.bmc.fault() != null)
             return poll;
         BmcView.Sent sent = t.bmc.sent();
-        boolean due = sent == null || sent.command() != Request.EJECT_MEDIA || t.past(sent.at().plus(EJECT_AGAIN_AFTER));
+        boolean due = sent == null
+                || sent.command() != Request.EJECT_MEDIA
+                || t.past(sent.at().plus(EJECT_AGAIN_AFTER));
         boolean installerGone = Switching.reached(t, Power.OFF) || t.r.attempt == null || t.r.attempt.media() == null;
         return due && installerGone ? BmcWatch.ask(t, Request.EJECT_MEDIA) : poll;
     }

@@ -1,7 +1,5 @@
 package ingot.fleet;
 
-
-import org.jspecify.annotations.Nullable;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -13,6 +11,9 @@ import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Reads and validates the files of one revision. */
 public final class FleetReader {
@@ -29,11 +30,12 @@ public final class FleetReader {
     }
 
     /** The same, and quicker where most files are as {@code known} last saw them. */
-    public static DesiredState read(SortedMap<String, SourceFile> own, Surroundings around, @Nullable KnownFiles known) {
+    public static DesiredState read(
+            SortedMap<String, SourceFile> own, Surroundings around, @Nullable KnownFiles known) {
         SortedMap<String, SourceFile> files = new TreeMap<>(own);
         // Git can be made to hold a folder called "..", which must not pass for the one above.
         files.keySet().removeIf(Surroundings::outside);
-        List<YamlFile> yaml = open(files, known);
+        List<YamlFile> yaml = open(files.entrySet().parallelStream(), known);
         Includes includes = new Includes(yaml, around);
         files.putAll(includes.files);
         yaml.addAll(includes.yaml);
@@ -87,17 +89,16 @@ public final class FleetReader {
     }
 
     static List<YamlFile> open(SortedMap<String, SourceFile> files) {
-        return open(files, null);
+        return open(files.entrySet().stream(), null);
     }
 
-    private static List<YamlFile> open(SortedMap<String, SourceFile> files, @Nullable KnownFiles known) {
-        List<YamlFile> yaml = new ArrayList<>();
-        files.forEach((path, file) -> {
-            if (!isYaml(path) || Sources.passedOver(path)) return;
-            YamlFile same = known == null ? null : known.reuse(path, file);
-            yaml.add(same != null ? same : YamlFile.open(path, file));
-        });
-        return yaml;
+    private static List<YamlFile> open(Stream<Map.Entry<String, SourceFile>> files, @Nullable KnownFiles known) {
+        return files.filter(file -> isYaml(file.getKey()) && !Sources.passedOver(file.getKey()))
+                .map(file -> {
+                    YamlFile same = known == null ? null : known.reuse(file.getKey(), file.getValue());
+                    return same != null ? same : YamlFile.open(file.getKey(), file.getValue());
+                })
+                .collect(Collectors.toCollection(ArrayList::new));
     }
 
     private static Set<String> secretsNamed(Hosts hosts, DeclaredClusters clusters) {

@@ -99,7 +99,7 @@ final class Ledger {
                 files.containsKey(FleetFile.PATH) ? FleetFile.read(files.get(FleetFile.PATH), seal) : null;
         if (own != null && own.tooNew()) return false;
         if (own != null && own.verified()) fleet = own.file();
-        HostFile.read(files, seal).forEach((path, found) -> {
+        HostFile.read(files, text -> text, seal).forEach((path, found) -> {
             String name = found.file().name();
             if (found.verified()) {
                 records.put(name, found.file().record());

@@ -1,10 +1,10 @@
 package ingot.reconcile;
 
-import ingot.fleet.KnownFiles;
 import static java.util.Objects.requireNonNull;
 
 import ingot.fleet.DesiredState;
 import ingot.fleet.FleetReader;
+import ingot.fleet.KnownFiles;
 import ingot.fleet.SourceFile;
 import ingot.fleet.Surroundings;
 import ingot.git.Snapshot;
@@ -70,10 +70,13 @@ final class RevisionReader {
 
     private DesiredState parse(SortedMap<String, SourceFile> sources, Surroundings around) {
         Set<String> asked = new HashSet<>();
-        DesiredState desired = FleetReader.read(sources, new Surroundings(around.folder(), path -> {
-            asked.add(path);
-            return around.lookup().apply(path);
-        }), known);
+        DesiredState desired = FleetReader.read(
+                sources,
+                new Surroundings(around.folder(), path -> {
+                    asked.add(path);
+                    return around.lookup().apply(path);
+                }),
+                known);
         included = asked;
         lastSources = ids(sources, around);
         return desired;

@@ -1,9 +1,9 @@
 package ingot.sim;
 
-import java.time.Duration;
 import ingot.bmc.Bmc;
 import ingot.fleet.BootMode;
 import ingot.status.Hardware;
+import java.time.Duration;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 

@@ -1,10 +1,10 @@
 package ingot.sim;
 
-import java.time.Duration;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import ingot.fleet.Mac;
 import ingot.status.Hardware;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;

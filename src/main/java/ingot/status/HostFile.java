@@ -1,12 +1,13 @@
 package ingot.status;
 
-import java.util.Map;
-import java.util.LinkedHashMap;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import ingot.fleet.SourceFile;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -51,12 +52,12 @@ public record HostFile(String name, Version version, HostRecord record) {
         return file.link() || file.size() > LARGEST ? "" : new String(file.bytes(), UTF_8);
     }
 
-    /** The records among these texts, by path and in their order. Parsing is most of a restart, so it takes every core. */
-    public static Map<String, Found> read(Map<String, String> texts, Seal seal) {
+    /** The records among these files, by path and in their order. Parsing is most of a restart, so it takes every core. */
+    public static <T> Map<String, Found> read(Map<String, T> files, Function<T, String> text, Seal seal) {
         Map<String, Found> found = new LinkedHashMap<>();
-        List.copyOf(texts.entrySet()).parallelStream()
+        List.copyOf(files.entrySet()).parallelStream()
                 .flatMap(file -> Stream.ofNullable(nameAt(file.getKey()))
-                        .map(name -> Map.entry(file.getKey(), read(name, file.getValue(), seal))))
+                        .map(name -> Map.entry(file.getKey(), read(name, text.apply(file.getValue()), seal))))
                 .toList()
                 .forEach(each -> found.put(each.getKey(), each.getValue()));
         return found;

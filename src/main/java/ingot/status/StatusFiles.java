@@ -1,12 +1,10 @@
 package ingot.status;
 
-import java.util.LinkedHashMap;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import ingot.fleet.SourceFile;
 import ingot.fleet.SourceFiles;
 import ingot.fleet.Surroundings;
-
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,11 +30,8 @@ public final class StatusFiles {
     }
 
     public static List<HostFile.Found> hosts(SortedMap<String, SourceFile> files, Seal seal) {
-        Map<String, String> texts = new LinkedHashMap<>();
-        below(HostFile.FOLDER, files).forEach((path, file) -> {
-            if (HostFile.nameAt(path) != null) texts.put(path, HostFile.textOf(file));
-        });
-        return List.copyOf(HostFile.read(texts, seal).values());
+        return List.copyOf(HostFile.read(below(HostFile.FOLDER, files), HostFile::textOf, seal)
+                .values());
     }
 
     public static List<ClusterFile.Found> clusters(SortedMap<String, SourceFile> files, Seal seal) {

@@ -29,7 +29,8 @@ final class Benchmark {
             System.exit(2);
         }
         Runtime.getRuntime()
-                .addShutdownHook(new Thread(() -> ProcessHandle.current().descendants().forEach(ProcessHandle::destroy)));
+                .addShutdownHook(
+                        new Thread(() -> ProcessHandle.current().descendants().forEach(ProcessHandle::destroy)));
         for (String name : names.length == 0 ? works.keySet() : List.of(names)) {
             Path dir = Files.createTempDirectory("ingot-bench-");
             System.out.println("== " + name + ", in " + dir);

@@ -56,16 +56,11 @@ final class LargeFleet {
         long before = bmcs.requestsTo(index);
         var watch = new Stopwatch();
         daemon.webhook();
-        double called = watch.until(
-                "a call",
-                25,
-                () -> bmcs.requestsTo(index) > before);
+        double called = watch.until("a call", 25, () -> bmcs.requestsTo(index) > before);
         double done = watch.until(
                 "its status",
                 50,
-                () -> origin.fleetStatus().contains(pushed)
-                        && origin.hasReady(HOSTS)
-                        && bmcs.total("/on") == index);
+                () -> origin.fleetStatus().contains(pushed) && origin.hasReady(HOSTS) && bmcs.total("/on") == index);
         System.out.printf(
                 "One host changed: its BMC is called after %.2f s, and its status pushed after %.1f s, in %s%n",
                 called, done, origin.touchedSince(pushed));

@@ -28,7 +28,8 @@ final class Origin {
         return Programs.run(
                 dir,
                 Stream.concat(
-                                Stream.of("git -c user.name=bench -c user.email=bench@example.com -c gc.auto=0".split(" ")),
+                                Stream.of("git -c user.name=bench -c user.email=bench@example.com -c gc.auto=0"
+                                        .split(" ")),
                                 Stream.of(arguments))
                         .toArray(String[]::new));
     }

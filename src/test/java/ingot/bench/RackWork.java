@@ -81,7 +81,8 @@ final class RackWork {
 
     static void installs(Path dir) throws Exception {
         try (Rack rack = Rack.start(
-                dir.resolve("rack"), RackPlan.of(INSTALLS + 1).withSharedSecret().withPace(MINUTE))) {
+                dir.resolve("rack"),
+                RackPlan.of(INSTALLS + 1).withSharedSecret().withPace(MINUTE))) {
             Map<String, String> files = rack.repository("maxInstalling: " + INSTALLS);
             // A request in the name of a host that is being installed would pass for its own.
             SimulatedHost spare = rack.hosts().get(INSTALLS);

@@ -43,6 +43,7 @@ final class FakeBmc {
     final Map<String, String> sessions = new ConcurrentHashMap<>();
 
     final List<Heard> heard = new CopyOnWriteArrayList<>();
+    final AtomicInteger connections = new AtomicInteger();
     volatile boolean takesBasic = true;
     volatile Credentials account = OnVertx.ADMIN;
 
@@ -104,7 +105,10 @@ final class FakeBmc {
                           'BootSourceOverrideMode': 'UEFI'}}""".formatted(RESET));
         server = OnVertx.await(vertx.createHttpServer(options)
                 .exceptionHandler(error -> {})
-                .connectionHandler(connection -> connection.exceptionHandler(error -> {}))
+                .connectionHandler(connection -> {
+                    connections.incrementAndGet();
+                    connection.exceptionHandler(error -> {});
+                })
                 .requestHandler(request -> request.body().onSuccess(body -> serve(request, body)))
                 .listen(0, "127.0.0.1"));
     }

@@ -201,4 +201,11 @@ class HttpTest extends OnFake {
                 rejected("A console needs an ipmi:// address; Redfish carries none."),
                 fault(bmc.console(output -> {})));
     }
+
+    @Test
+    void requestsThatFollowEachOtherShareOneConnection() {
+        await(bmc.inventory());
+        await(bmc.setPower(PowerCommand.ON));
+        assertEquals(1, fake.connections.get());
+    }
 }
