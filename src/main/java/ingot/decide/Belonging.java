@@ -153,10 +153,7 @@ final class Belonging {
             trouble = new Finding(Reason.NODE_REMOVED, "The cluster no longer has its Node.");
         } else if (membership.controlPlane() && (etcd == null || etcd.trouble() != null) && removed(t)) {
             return;
-        } else if (membership.controlPlane()
-                && etcd != null
-                && etcd.trouble() == null
-                && etcd.members().stream().noneMatch(member -> member.name().equals(membership.node()))) {
+        } else if (membership.controlPlane() && view.etcdLacks(membership.node())) {
             trouble = new Finding(Reason.NODE_REMOVED, "It is no longer a member of etcd.");
         } else if (!node.ready()) {
             trouble = new Finding(Reason.NODE_NOT_READY, "Its Node is not Ready: " + node.message());

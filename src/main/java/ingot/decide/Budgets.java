@@ -297,7 +297,7 @@ public final class Budgets {
         Membership membership = requireNonNull(record.membership());
         ClusterView.Node node = view.nodes().get(membership.node());
         if (node == null) return true;
-        return !node.ready() && (membership.step() != Membership.Step.JOINED || Joining.anyReady(view));
+        return !node.ready() && (membership.step() != Membership.Step.JOINED || view.anyReady());
     }
 
     private @Nullable Finding closedWindow() {

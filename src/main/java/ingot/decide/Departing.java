@@ -165,7 +165,7 @@ final class Departing {
         if (departure.step() == Step.GRANTED) {
             t.show(Phase.PENDING, null, Reason.DRAINING, "Its turn has come.");
             // Two daemons must not each spend the budget.
-            if (!t.in.observed().pushed() || !t.in.services().current()) return Action.Simple.SYNC;
+            if (!t.mayAct()) return Action.Simple.SYNC;
             return moveTo(t, departure, Step.DRAINING);
         }
         if (!inCluster(record)) return moveTo(t, departure, Step.CLEAR);

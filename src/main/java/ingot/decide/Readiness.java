@@ -113,7 +113,7 @@ final class Readiness {
     private static boolean progressing(ClusterTurn t, Seat seat) {
         HostRecord record = seat.record();
         if (record.reason() == Reason.WAITING_FOR_CLUSTER) return seat.name().equals(t.turn);
-        if (record.reason() == Reason.NODE_NOT_READY && !Joining.anyReady(t.view)) return false;
+        if (record.reason() == Reason.NODE_NOT_READY && !t.view.anyReady()) return false;
         // A host that has tries left will end as Ready or as excluded.
         Failure failure = record.failure();
         if (failure == null) return record.underWay();

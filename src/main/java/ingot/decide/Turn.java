@@ -47,6 +47,11 @@ final class Turn {
                 : null;
     }
 
+    /** Whether a successor would know what is on record, and this daemon was the owner a moment ago. */
+    boolean mayAct() {
+        return in.observed().pushed() && in.services().current();
+    }
+
     Instant after(Duration allowed) {
         return in.observed().since().plus(allowed);
     }

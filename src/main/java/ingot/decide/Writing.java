@@ -102,7 +102,7 @@ final class Writing {
             t.show(Phase.PROVISIONING, Stage.INSTALL, services.git());
             return pause(t, Action.Simple.SYNC);
         }
-        if (!t.in.observed().pushed() || !services.current()) return Action.Simple.SYNC;
+        if (!t.mayAct()) return Action.Simple.SYNC;
         t.reply = attempt.purpose() == Purpose.ERASE
                 ? new Reply.Erase(granted.disks())
                 : new Reply.Write(

@@ -39,6 +39,18 @@ public record ClusterView(
         return trouble == null && id != null;
     }
 
+    /** Until some Node is Ready, one that is not says more of the cluster's network than of its host. */
+    public boolean anyReady() {
+        return nodes.values().stream().anyMatch(Node::ready);
+    }
+
+    /** Whether etcd has answered, and has no member of that name. */
+    public boolean etcdLacks(String node) {
+        return etcd != null
+                && etcd.trouble() == null
+                && etcd.members().stream().noneMatch(member -> member.name().equals(node));
+    }
+
     /** The detail is one plain sentence, the same each time, and holds no secret. */
     public record Trouble(Kind kind, String detail) {
         public enum Kind {
