@@ -1,38 +1,20 @@
 package ingot.git;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import ingot.git.GitException.Kind;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.util.HashSet;
-import java.util.Locale;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.Callable;
-import java.util.function.BiFunction;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
-import org.eclipse.jgit.dircache.DirCache;
-import org.eclipse.jgit.dircache.DirCacheEditor;
-import org.eclipse.jgit.dircache.DirCacheEntry;
-import org.eclipse.jgit.lib.Config;
 import org.eclipse.jgit.lib.Constants;
-import org.eclipse.jgit.lib.FileMode;
 import org.eclipse.jgit.lib.ObjectId;
-import org.eclipse.jgit.lib.ObjectInserter;
 import org.eclipse.jgit.lib.ObjectReader;
-import org.eclipse.jgit.lib.PersonIdent;
 import org.eclipse.jgit.lib.Repository;
 import org.eclipse.jgit.lib.RepositoryBuilder;
 import org.eclipse.jgit.lib.RepositoryState;
 import org.eclipse.jgit.lib.StoredConfig;
-import org.eclipse.jgit.revwalk.RevWalk;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,9 +22,6 @@ import org.jspecify.annotations.Nullable;
  * {@link GitException} whose message is a sentence for that person.
  */
 public final class WorkTree implements AutoCloseable {
-    private static final Pattern FLEET_SOURCE =
-            Pattern.compile("(?m)(^|[{,]\\s*)[\"']?kind[\"']?\\s*:\\s*[\"']?(Host|Profile|Cluster|Fleet)\\b");
-
     /** The daemon's status branch, by its short name. */
     public record StatusBranch(String name, Snapshot snapshot) {}
 
@@ -50,15 +29,14 @@ public final class WorkTree implements AutoCloseable {
     private final FleetPath path;
     private final Upstream upstream;
     private final CommitMaker maker;
-
-    /** What may be pushed from the checked-out branch. The person's other commits are theirs to push. */
-    private final Set<ObjectId> made = new HashSet<>();
+    private final Committer committer;
 
     private WorkTree(Repository git, FleetPath path) {
         this.git = git;
         this.path = path;
         maker = new CommitMaker(git);
-        upstream = new Upstream(git, maker, made);
+        committer = new Committer(git, path, maker);
+        upstream = new Upstream(git, maker, committer.made);
     }
 
     /** The clone that holds this directory, if any does. */
@@ -125,24 +103,7 @@ public final class WorkTree implements AutoCloseable {
      * Of several it is the one written last, and none counts if the daemon has since written to the checked-out one.
      */
     public @Nullable StatusBranch statusBranch() {
-        return attempt(() -> {
-                    ObjectId head = Refs.tip(git, Constants.HEAD);
-                    long newest = head == null ? Long.MIN_VALUE : writtenAt(head);
-                    StatusBranch found = null;
-                    for (String name : upstream.branchNames()) {
-                        if ((Constants.R_HEADS + name).equals(git.getFullBranch())) continue;
-                        ObjectId tip = requireNonNull(upstream.newest(name));
-                        Snapshot snapshot = new Snapshots(path).of(tip, source());
-                        if (!holdsOnlyStatus(snapshot)) continue;
-                        long written = writtenAt(tip);
-                        if (written != Long.MIN_VALUE && written >= newest) {
-                            newest = written;
-                            found = new StatusBranch(name, snapshot);
-                        }
-                    }
-                    return Optional.ofNullable(found);
-                })
-                .orElse(null);
+        return attempt(() -> new StatusBranches(git, path, upstream, source()).find()).orElse(null);
     }
 
     /** The checked-out commit; absent before the first. */
@@ -213,24 +174,6 @@ public final class WorkTree implements AutoCloseable {
         });
     }
 
-    private long writtenAt(ObjectId tip) throws IOException {
-        try (RevWalk walk = new RevWalk(git)) {
-            ObjectId written = new History(path).lastWritten(walk.getObjectReader(), tip);
-            return written == null ? Long.MIN_VALUE : walk.parseCommit(written).getCommitTime();
-        }
-    }
-
-    private static boolean holdsOnlyStatus(Snapshot snapshot) {
-        return snapshot.files().containsKey("status/fleet.yaml")
-                && snapshot.files().entrySet().stream()
-                        .filter(file -> !file.getKey().startsWith("status/"))
-                        .filter(file ->
-                                file.getKey().endsWith(".yaml") || file.getKey().endsWith(".yml"))
-                        .noneMatch(file -> FLEET_SOURCE
-                                .matcher(new String(file.getValue().bytes(), UTF_8))
-                                .find());
-    }
-
     private Snapshots.Source source() {
         return new Snapshots.Source() {
             @Override
@@ -251,58 +194,7 @@ public final class WorkTree implements AutoCloseable {
         String ref = Constants.R_HEADS + branch();
         if (git.getRepositoryState() != RepositoryState.SAFE)
             throw refused("Finish the merge or rebase in this clone first.");
-        return attempt(() -> {
-            DirCache index = git.lockDirCache();
-            try {
-                ObjectId parent = Refs.tip(git, ref);
-                ObjectId commit = commitOnto(parent, changes, message);
-                DirCacheEditor editor = index.editor();
-                checkOut(changes, editor);
-                editor.finish();
-                index.write();
-                Refs.move(git, ref, parent, commit);
-                if (!index.commit()) throw new IOException("the index could not be replaced");
-                return !Objects.equals(commit, parent);
-            } finally {
-                index.unlock();
-            }
-        });
-    }
-
-    private void checkOut(Changes changes, DirCacheEditor index) throws IOException {
-        for (String name : changes.deleted()) onDisk(name);
-        for (String name : changes.written().keySet()) onDisk(name);
-        for (String name : changes.deleted()) {
-            if (changes.written().containsKey(name) || Files.isDirectory(onDisk(name), LinkOption.NOFOLLOW_LINKS))
-                continue;
-            Files.deleteIfExists(onDisk(name));
-            index.add(new DirCacheEditor.DeletePath(path.resolve(name)));
-        }
-        for (var change : changes.written().entrySet()) {
-            Path file = onDisk(change.getKey());
-            byte[] content = change.getValue().getBytes(UTF_8);
-            Files.createDirectories(requireNonNull(file.getParent()));
-            Files.deleteIfExists(file);
-            Files.write(file, content);
-            index.add(new DirCacheEditor.PathEdit(path.resolve(change.getKey())) {
-                @Override
-                public void apply(DirCacheEntry entry) {
-                    entry.setFileMode(FileMode.REGULAR_FILE);
-                    entry.setObjectId(new ObjectInserter.Formatter().idFor(Constants.OBJ_BLOB, content));
-                    entry.setLength(content.length);
-                }
-            });
-        }
-    }
-
-    private Path onDisk(String name) {
-        Path root = git.getWorkTree().toPath();
-        Path file = root.resolve(path.resolve(name));
-        for (Path folder = file.getParent(); folder != null && !folder.equals(root); folder = folder.getParent()) {
-            if (Files.isSymbolicLink(folder))
-                throw refused("%s is a link, and ingot needs a folder there.".formatted(folder));
-        }
-        return file;
+        return attempt(() -> committer.checkedOut(ref, changes, message));
     }
 
     /**
@@ -318,38 +210,10 @@ public final class WorkTree implements AutoCloseable {
             ObjectId old = Refs.tip(git, ref);
             ObjectId parent = upstream.caughtUp(branch);
             if (parent == null) throw refused("This clone has no branch %s.".formatted(Failures.plain(branch)));
-            ObjectId commit = commitOnto(parent, changes, message);
+            ObjectId commit = committer.commitOnto(parent, changes, message);
             Refs.move(git, ref, old, commit);
             return !parent.equals(commit);
         });
-    }
-
-    private @Nullable ObjectId commitOnto(@Nullable ObjectId parent, Changes changes, String message)
-            throws IOException {
-        if (parent == null && changes.written().isEmpty()) return null;
-        try (RevWalk walk = new RevWalk(git)) {
-            NewObjects objects = new NewObjects();
-            ObjectId before = parent == null ? null : walk.parseCommit(parent).getTree();
-            ObjectId tree = TreeEdit.apply(walk.getObjectReader(), before, changes, path::resolve, objects);
-            if (tree.equals(before)) return parent;
-            ObjectId commit = maker.commit(objects, tree, parent, person(), message);
-            made.add(commit);
-            return commit;
-        }
-    }
-
-    private PersonIdent person() throws IOException {
-        Config personal = JGitSetup.personal();
-        BiFunction<String, String, String> setting = (key, otherwise) -> Stream.of(
-                        System.getenv("GIT_AUTHOR_" + key.toUpperCase(Locale.ROOT)),
-                        git.getConfig().getString("user", null, key),
-                        personal.getString("user", null, key))
-                .filter(Objects::nonNull)
-                .findFirst()
-                .orElse(otherwise);
-        String login = System.getProperty("user.name");
-        // Never the daemon's address, even for a user named ingot.
-        return new PersonIdent(setting.apply("name", login), setting.apply("email", login + "@localhost.localdomain"));
     }
 
     /** Updates the remote-tracking branches, with the person's own {@code git} unless the remote is a local path. */
