@@ -53,7 +53,7 @@ record ClusterRow(
         return Standings.TROUBLE.contains(phase)
                 || !pendingCsrs.isEmpty()
                 || reasons()
-                        .anyMatch(each -> each.kind != Reason.Kind.UNDER_WAY && each.kind != Reason.Kind.AS_DECLARED);
+                        .anyMatch(Standings::amiss);
     }
 
     List<String> cells() {

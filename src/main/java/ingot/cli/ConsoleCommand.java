@@ -1,7 +1,5 @@
 package ingot.cli;
 
-import static java.util.Objects.requireNonNull;
-
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.InputStream;
@@ -10,25 +8,19 @@ import java.io.PrintWriter;
 import java.net.http.WebSocket;
 import java.util.Locale;
 import java.util.function.IntPredicate;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
 @Command(
         name = "console",
         description = "Open a host's serial console, over IPMI. Ctrl-] leaves it, and so does the end of piped input.",
         footer = HostApi.FOOTER,
         defaultValueProvider = Environment.class)
-final class ConsoleCommand implements Runnable {
+final class ConsoleCommand extends Printing {
     private final InputStream in;
     private final OutputStream out;
     private final IntPredicate isTerminal;
-
-    @Spec
-    private @Nullable CommandSpec spec;
 
     @Mixin
     private HostApi api = new HostApi();
@@ -48,9 +40,9 @@ final class ConsoleCommand implements Runnable {
     }
 
     @Override
-    public void run() {
+    public Integer call() {
         if (!escape.matches("[A-Za-z\\]\\\\^_]")) throw Refusal.usage("--escape takes a letter, or one of ] \\ ^ _.");
-        PrintWriter err = requireNonNull(spec).commandLine().getErr();
+        PrintWriter err = err();
         boolean plain = !isTerminal.test(1);
         boolean interactive = isTerminal.test(0);
         String lineEnd = interactive ? "\r\n" : "\n";
@@ -64,6 +56,7 @@ final class ConsoleCommand implements Runnable {
         } finally {
             socket.abort();
         }
+        return FINE;
     }
 
     private void interact(ConsoleSession session, WebSocket socket, boolean plain, PrintWriter err) {

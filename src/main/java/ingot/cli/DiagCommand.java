@@ -1,6 +1,5 @@
 package ingot.cli;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -14,27 +13,21 @@ import ingot.status.Text;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
 @Command(
         name = "diag",
         description = "Show a host's status, what its BMC says now, and its boot timeline.",
         footer = HostApi.FOOTER,
         defaultValueProvider = Environment.class)
-final class DiagCommand implements Callable<Integer> {
+final class DiagCommand extends Printing {
     /** Of the event log and of the timeline, so that all fits a screen. */
     private static final int LINES = 12;
-
-    @Spec
-    private @Nullable CommandSpec spec;
 
     @Mixin
     private HostApi api = new HostApi();
@@ -45,11 +38,11 @@ final class DiagCommand implements Callable<Integer> {
     @Override
     public Integer call() throws JsonProcessingException {
         HostReport report = api.get("diag", HostReport.class);
-        PrintWriter out = requireNonNull(spec).commandLine().getOut();
+        PrintWriter out = out();
         if (json) out.println(HostApi.json(report));
         else print(report, out);
         out.flush();
-        return 0;
+        return FINE;
     }
 
     static void print(HostReport report, PrintWriter out) {

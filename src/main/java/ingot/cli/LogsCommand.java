@@ -1,7 +1,6 @@
 package ingot.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import ingot.daemon.ConsoleText;
@@ -10,23 +9,16 @@ import ingot.daemon.LogEntry;
 import ingot.status.Text;
 import java.io.PrintWriter;
 import java.time.temporal.ChronoUnit;
-import java.util.concurrent.Callable;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
 @Command(
         name = "logs",
         description = "Show the timeline and the installer's output of a host's recent attempts.",
         footer = HostApi.FOOTER,
         defaultValueProvider = Environment.class)
-final class LogsCommand implements Callable<Integer> {
-    @Spec
-    private @Nullable CommandSpec spec;
-
+final class LogsCommand extends Printing {
     @Mixin
     private HostApi api = new HostApi();
 
@@ -36,11 +28,11 @@ final class LogsCommand implements Callable<Integer> {
     @Override
     public Integer call() throws JsonProcessingException {
         HostLog log = api.get("logs", HostLog.class);
-        PrintWriter out = requireNonNull(spec).commandLine().getOut();
+        PrintWriter out = out();
         if (json) out.println(HostApi.json(log));
         else print(log, out);
         out.flush();
-        return 0;
+        return FINE;
     }
 
     static void print(HostLog log, PrintWriter out) {

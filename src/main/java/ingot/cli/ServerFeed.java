@@ -43,10 +43,6 @@ final class ServerFeed implements Feed {
         }
     }
 
-    ServerFeed(String server, @Nullable String revision) {
-        this(server, revision, null);
-    }
-
     /** {@code revision} is a commit's id. */
     ServerFeed(String server, @Nullable String revision, @Nullable Path tokenFile) {
         this.tokenFile = tokenFile;

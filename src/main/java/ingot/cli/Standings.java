@@ -121,6 +121,11 @@ record Standings(
         return host.underWay() || (host.phase() == Phase.FAILED && host.waitsFor() == null) || awaitsTurn(host);
     }
 
+    /** Neither a wait that ends by itself, nor what a person has asked for. */
+    static boolean amiss(Reason reason) {
+        return reason.kind != Reason.Kind.UNDER_WAY && reason.kind != Reason.Kind.AS_DECLARED;
+    }
+
     static boolean awaitsTurn(HostRecord host) {
         return host.phase() == Phase.READY
                 && host.conditions().stream().anyMatch(condition -> condition.reason().kind == Reason.Kind.UNDER_WAY);
@@ -131,8 +136,7 @@ record Standings(
         return host.phase() == Phase.READY
                 && host.conditions().stream()
                         .filter(condition -> condition.type().equals(Condition.UP_TO_DATE))
-                        .map(condition -> condition.reason().kind)
-                        .anyMatch(kind -> kind != Reason.Kind.UNDER_WAY && kind != Reason.Kind.AS_DECLARED);
+                        .anyMatch(condition -> amiss(condition.reason()));
     }
 
     static boolean hasSystem(HostRecord host) {

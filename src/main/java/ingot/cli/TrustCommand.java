@@ -5,10 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import ingot.fleet.BmcAddress;
 import ingot.fleet.BmcSpec.Trust;
 import ingot.fleet.DesiredState;
-import ingot.fleet.Digests;
 import ingot.fleet.FleetReader;
 import ingot.fleet.Host;
 import ingot.fleet.SourceFile;
+import ingot.fleet.SourceFiles;
 import ingot.status.Text;
 import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
@@ -47,28 +47,6 @@ final class TrustCommand extends Printing {
 
     private record Pin(Host host, String fingerprint) {}
 
-    private record Edited(String text) implements SourceFile {
-        @Override
-        public String id() {
-            return Digests.sha256(text);
-        }
-
-        @Override
-        public long size() {
-            return bytes().length;
-        }
-
-        @Override
-        public boolean link() {
-            return false;
-        }
-
-        @Override
-        public byte[] bytes() {
-            return text.getBytes(UTF_8);
-        }
-    }
-
     @Override
     public Integer call() {
         FleetCopy fleet = FleetCopy.read(dir);
@@ -76,7 +54,7 @@ final class TrustCommand extends Printing {
         probe(chosen(fleet)).forEach((host, seen) -> judge(fleet, host, seen.join(), pins));
         // From the bottom up, so that the lines of those still to do stay true.
         pins.sort(Comparator.comparingInt(pin -> -pin.host().place().line()));
-        SortedMap<String, Edited> edits = new TreeMap<>();
+        SortedMap<String, String> edits = new TreeMap<>();
         pins.removeIf(pin -> !edit(pin, edits));
         if (!pins.isEmpty()) {
             check(pins, edits);
@@ -153,13 +131,13 @@ final class TrustCommand extends Printing {
         }
     }
 
-    private boolean edit(Pin pin, Map<String, Edited> edits) {
+    private boolean edit(Pin pin, Map<String, String> edits) {
         String file = pin.host().place().file();
         String why;
         try {
-            Edited soFar = edits.get(file);
-            String text = soFar == null ? Files.readString(dir.resolve(file)) : soFar.text();
-            edits.put(file, new Edited(TrustEdit.pin(text, pin.host().place().line(), pin.fingerprint())));
+            String soFar = edits.get(file);
+            String text = soFar == null ? Files.readString(dir.resolve(file)) : soFar;
+            edits.put(file, TrustEdit.pin(text, pin.host().place().line(), pin.fingerprint()));
             return true;
         } catch (Refusal e) {
             why = e.getMessage();
@@ -173,11 +151,11 @@ final class TrustCommand extends Printing {
     }
 
     /** Reads the result as the daemon would. */
-    private void check(List<Pin> pins, Map<String, Edited> edits) {
+    private void check(List<Pin> pins, Map<String, String> edits) {
         SortedMap<String, SourceFile> files = Checkout.read(dir);
         Map<String, Trust> wanted = trusts(FleetReader.read(files, Checkout.around(dir)));
         pins.forEach(pin -> wanted.put(pin.host().name(), new Trust.Fingerprint(pin.fingerprint())));
-        files.putAll(edits);
+        edits.forEach((file, text) -> files.put(file, SourceFiles.of(text.getBytes(UTF_8))));
         if (!wanted.equals(trusts(FleetReader.read(files, Checkout.around(dir)))))
             throw Refusal.problem(
                     "Nothing was written, as the edited files would not read as meant. Pin these by hand.");
@@ -189,9 +167,9 @@ final class TrustCommand extends Printing {
         return trusts;
     }
 
-    private void write(String file, Edited edited) {
+    private void write(String file, String text) {
         try {
-            Files.write(dir.resolve(file), edited.bytes());
+            Files.write(dir.resolve(file), text.getBytes(UTF_8));
         } catch (IOException e) {
             throw Refusal.problem("Can't write " + file + "; check its permissions, and run this again.");
         }

@@ -105,9 +105,7 @@ final class Watch {
     /** A fault that is tried for ever would otherwise show only as a count that stands still. */
     private void mentionNewCauses() {
         for (Cause cause : Cause.of(latest.hosts())) {
-            Reason.Kind kind = cause.reason().kind;
-            boolean news =
-                    kind != Reason.Kind.UNDER_WAY && kind != Reason.Kind.AS_DECLARED && cause.phase() != Phase.EXCLUDED;
+            boolean news = Standings.amiss(cause.reason()) && cause.phase() != Phase.EXCLUDED;
             boolean prompted = questions != null
                     && requireNonNull(latest.hosts().get(cause.hosts().get(0))).waitsFor() == HostRecord.Wait.ANSWER;
             if (news && !prompted && mentioned.add(cause.reason())) {

@@ -64,10 +64,6 @@ public record RackPlan(
         return new RackPlan(hosts, racks, protocols, sharedSecret, other, seed, vendors);
     }
 
-    public RackPlan withSeed(long other) {
-        return new RackPlan(hosts, racks, protocols, sharedSecret, pace, other, vendors);
-    }
-
     public RackPlan withVendors(Vendor... kinds) {
         return new RackPlan(hosts, racks, protocols, sharedSecret, pace, seed, List.of(kinds));
     }

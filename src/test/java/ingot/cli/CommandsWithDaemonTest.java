@@ -140,7 +140,7 @@ class CommandsWithDaemonTest {
             String absent = "1".repeat(40);
             assertEquals(
                     "The daemon has not seen " + absent + " on the branch that it watches.",
-                    new ServerFeed(fleet.server, absent).read().behind());
+                    new ServerFeed(fleet.server, absent, null).read().behind());
             assertEquals(
                     "The remote's main does not have " + absent + " yet.",
                     new CloneFeed(fleet.clone, null, absent).read().behind());
@@ -153,7 +153,7 @@ class CommandsWithDaemonTest {
             ingot("status", "--server", fleet.server).expect(1, "Can't connect to " + fleet.server);
 
             var missed = new CompletableFuture<Void>();
-            var server = new ServerFeed(fleet.server, unanswered);
+            var server = new ServerFeed(fleet.server, unanswered, null);
             Feed feed = () -> {
                 try {
                     return server.read();
@@ -198,7 +198,7 @@ class CommandsWithDaemonTest {
         var out = new PrintWriter(text);
         var board = new Board(out, false, false);
         var questions = new Questions(new BufferedReader(new StringReader(typed)), out, board, fleet.dir);
-        int status = new Watch(new ServerFeed(fleet.server, null), board, Duration.ofMillis(50), questions, "")
+        int status = new Watch(new ServerFeed(fleet.server, null, null), board, Duration.ofMillis(50), questions, "")
                 .run(Duration.ofSeconds(90));
         return new Run(status, text.toString(), "");
     }
