@@ -29,7 +29,7 @@ class CaptureTest {
 
     @Test
     void aRestartKeepsTheLogAndTheTokenAndTakesUpTheCapture() throws Exception {
-        try (var site = new ServedRack(dir, RackPlan.of(1).withProtocols(Protocol.IPMI))) {
+        try (var site = new LiveFleet(dir, RackPlan.of(1).withProtocols(Protocol.IPMI))) {
             SimulatedHost host = site.rack.host(HOST);
             host.set(Fault.WRITE_STALLS);
             host.set(Fault.INSTALL_NEVER_BOOTS);
@@ -54,7 +54,7 @@ class CaptureTest {
     @Test
     void aConsoleThatIsTakenChangesNothingAboutTheInstall() throws Exception {
         Vertx vertx = Vertx.vertx();
-        try (var site = new ServedRack(dir, RackPlan.of(1).withProtocols(Protocol.IPMI))) {
+        try (var site = new LiveFleet(dir, RackPlan.of(1).withProtocols(Protocol.IPMI))) {
             SimulatedHost host = site.rack.host(HOST);
             Path secret = site.rack.secretsDir().resolve(host.secretName());
             Bmc other = new Ipmi(vertx, Duration.ofSeconds(30))
@@ -71,7 +71,7 @@ class CaptureTest {
             assertEquals(1, host.counts().powerOns());
             assertEquals(2, host.counts().openSessions());
 
-            ServedRack.Run run = site.ask("console", HOST);
+            Run run = site.ask("console", HOST);
             assertEquals(1, run.status());
             assertEquals(
                     "The BMC of node-01 gives no console. Its serial console is in use by someone else.\n", run.err());

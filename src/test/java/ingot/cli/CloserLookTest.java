@@ -10,7 +10,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import ingot.bmc.Diagnosis;
 import ingot.bmc.SerialConsole;
 import ingot.boot.Waits;
-import ingot.cli.ServedRack.Run;
 import ingot.daemon.HostLog;
 import ingot.daemon.HostReport;
 import ingot.daemon.LogEntry;
@@ -59,11 +58,11 @@ class CloserLookTest {
     @TempDir
     static Path dir;
 
-    private static ServedRack site;
+    private static LiveFleet site;
 
     @BeforeAll
     static void bringUp() throws Exception {
-        site = new ServedRack(dir, RackPlan.of(4).withProtocols(Protocol.REDFISH_HTTP, Protocol.IPMI));
+        site = new LiveFleet(dir, RackPlan.of(4).withProtocols(Protocol.REDFISH_HTTP, Protocol.IPMI));
         site.rack.host(LOCKED_OUT).set(Fault.WRONG_PASSWORD);
         site.rack.host(WRITE_FAILS).set(Fault.WRITE_ERROR);
         site.declare("retries: 0");
@@ -145,19 +144,19 @@ class CloserLookTest {
         String nobody = "http://127.0.0.1:" + FreePorts.inARow(1);
         for (String command : List.of("diag", "logs", "console")) {
             assertRefused(1, "No host has the name, MAC or address no such/one.", site.ask(command, "no such/one"));
-            assertRefused(1, "needs the daemon's API token", ServedRack.run(command, IPMI, "--server", site.url()));
+            assertRefused(1, "needs the daemon's API token", Run.ingot(command, IPMI, "--server", site.server));
             assertRefused(
                     1,
                     "refuses the token",
-                    ServedRack.run(command, IPMI, "--server", site.url(), "--token-file", wrong));
-            assertRefused(1, "No daemon answers at " + nobody, ServedRack.run(command, IPMI, "--server", nobody));
+                    Run.ingot(command, IPMI, "--server", site.server, "--token-file", wrong));
+            assertRefused(1, "No daemon answers at " + nobody, Run.ingot(command, IPMI, "--server", nobody));
         }
-        Run run = ServedRack.run("diag", IPMI, "--server", site.url(), "--token-file", notOne);
+        Run run = Run.ingot("diag", IPMI, "--server", site.server, "--token-file", notOne);
         assertRefused(1, "holds no API token", run);
         assertFalse(run.err().contains("private"));
         assertRefused(
-                1, "no token file", ServedRack.run("diag", IPMI, "--server", site.url(), "--token-file", wrong + "x"));
-        assertRefused(2, "--server takes a URL", ServedRack.run("diag", IPMI, "--server", "127.0.0.1"));
+                1, "no token file", Run.ingot("diag", IPMI, "--server", site.server, "--token-file", wrong + "x"));
+        assertRefused(2, "--server takes a URL", Run.ingot("diag", IPMI, "--server", "127.0.0.1"));
         assertRefused(1, "The console needs IPMI", site.ask("console", REDFISH));
     }
 
@@ -170,7 +169,7 @@ class CloserLookTest {
         for (String path :
                 List.of("/healthz", "/readyz", "/api/v1/status", "/api/v1/hosts/node-02/logs", "/api/v1/x")) {
             HttpRequest request =
-                    HttpRequest.newBuilder(URI.create(site.url() + path)).build();
+                    HttpRequest.newBuilder(URI.create(site.server + path)).build();
             assertEquals(
                     path.endsWith("z") || path.endsWith("status") ? 200 : 401,
                     client.send(request, HttpResponse.BodyHandlers.discarding()).statusCode(),

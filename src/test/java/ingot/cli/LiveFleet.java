@@ -1,9 +1,11 @@
 package ingot.cli;
 
+import static java.util.Objects.requireNonNull;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import ingot.boot.BootSettings;
 import ingot.boot.DhcpMode;
+import ingot.boot.Waits;
 import ingot.daemon.Api;
 import ingot.daemon.DataDirectory;
 import ingot.daemon.Provisioner;
@@ -16,6 +18,8 @@ import ingot.reconcile.Listener;
 import ingot.sim.FreePorts;
 import ingot.sim.Rack;
 import ingot.sim.RackPlan;
+import ingot.status.HostRecord;
+import ingot.status.Phase;
 import ingot.status.Transition;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpConnection;
@@ -40,6 +44,7 @@ import org.jspecify.annotations.Nullable;
 final class LiveFleet implements AutoCloseable, Listener {
     final Rack rack;
     final Path dir;
+    final Path data;
     final WorkTree clone;
     final String server;
 
@@ -56,19 +61,33 @@ final class LiveFleet implements AutoCloseable, Listener {
     private @Nullable Vertx vertx;
     private @Nullable Provisioner daemon;
 
+    /** So many hosts with IPMI, declared. */
     LiveFleet(Path root, int hosts, @Nullable String statusBranch, String... policy) throws IOException {
+        this(root, RackPlan.of(hosts).withProtocols(Protocol.IPMI), statusBranch);
+        declare(policy);
+    }
+
+    /** Nothing is declared yet. */
+    LiveFleet(Path root, RackPlan plan) throws IOException {
+        this(root, plan, null);
+    }
+
+    private LiveFleet(Path root, RackPlan plan, @Nullable String statusBranch) throws IOException {
         this.root = root;
         this.statusBranch = statusBranch;
-        rack = Rack.start(root.resolve("rack"), RackPlan.of(hosts).withProtocols(Protocol.IPMI));
+        rack = Rack.start(root.resolve("rack"), plan);
         rack.connect(port + 2, port + 3);
         server = "http://127.0.0.1:" + (port + 4);
         dir = root.resolve("fleet");
         clone = WorkTree.create(dir, root.resolve("origin.git"));
+        data = root.resolve("data");
+    }
+
+    void declare(String... policy) {
         push(rack.repository(policy));
     }
 
     void start() {
-        Path data = root.resolve("data");
         var git = new GitSettings(
                 root.resolve("origin.git").toString(),
                 data.resolve("git"),
@@ -135,6 +154,29 @@ final class LiveFleet implements AutoCloseable, Listener {
     void pull() {
         clone.fetch();
         clone.fastForward();
+    }
+
+    Provisioner provisioner() {
+        return requireNonNull(daemon);
+    }
+
+    HostRecord record(String host) {
+        return provisioner().engine().view().hosts().getOrDefault(host, HostRecord.NEW);
+    }
+
+    void await(String host, Phase phase) {
+        Waits.until(host + " is " + phase, () -> record(host).phase() == phase);
+    }
+
+    /** The arguments, followed by the flags that lead to this daemon. */
+    String[] withFlags(String... arguments) {
+        String token = data.resolve("api-token").toString();
+        return Stream.concat(Stream.of(arguments), Stream.of("--server", server, "--token-file", token))
+                .toArray(String[]::new);
+    }
+
+    Run ask(String... arguments) {
+        return Run.ingot((Object[]) withFlags(arguments));
     }
 
     Run watch(Object... more) {

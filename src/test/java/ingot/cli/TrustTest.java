@@ -143,10 +143,10 @@ class TrustTest {
 
     @Test
     void aBmcOutOfReachIsPinnedFromWhatTheDaemonSaw() throws Exception {
-        Path work = dir.resolve("work");
+        Path work = dir.resolve("fleet");
         SimulatedHost host;
         HostFile status;
-        try (var site = new ServedRack(dir, RackPlan.of(1).withProtocols(Protocol.REDFISH))) {
+        try (var site = new LiveFleet(dir, RackPlan.of(1).withProtocols(Protocol.REDFISH))) {
             host = site.rack.hosts().get(0);
             host.set(Fault.WRONG_FINGERPRINT);
             site.declare();
