@@ -22,7 +22,11 @@ final class Captures {
     private final Consoles consoles;
     private final HostLogs logs;
     private final Map<String, Capture> byHost = new HashMap<>();
+
+    /** The hosts that had a transition before {@link #resume}. */
     private final Set<String> heardOf = new HashSet<>();
+
+    private boolean resumed;
 
     Captures(Consoles consoles, HostLogs logs) {
         this.consoles = consoles;
@@ -34,11 +38,13 @@ final class Captures {
         records.forEach((host, record) -> {
             if (!heardOf.contains(host)) begin(host, record);
         });
+        resumed = true;
+        heardOf.clear();
     }
 
     void follow(Transition transition) {
         String host = transition.host();
-        heardOf.add(host);
+        if (!resumed) heardOf.add(host);
         Attempt attempt = watched(transition.after());
         Capture capture = byHost.get(host);
         if (capture != null) {

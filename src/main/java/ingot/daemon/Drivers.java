@@ -18,7 +18,7 @@ final class Drivers implements Ports.Drivers {
     private final Vertx vertx;
     private final BooleanSupplier maySend;
     private final Map<Duration, Bmc.Connector> redfish = new HashMap<>();
-    private final Map<Duration, Bmc.Connector> ipmi = new HashMap<>();
+    private final Map<Duration, Ipmi> ipmi = new HashMap<>();
 
     Drivers(Vertx vertx, BooleanSupplier maySend) {
         this.vertx = vertx;
@@ -28,8 +28,13 @@ final class Drivers implements Ports.Drivers {
     @Override
     public Bmc open(BmcSpec spec, Credentials credentials, Duration requestTimeout) {
         Bmc.Connector connector = spec.address().protocol() == BmcAddress.Protocol.IPMI
-                ? ipmi.computeIfAbsent(requestTimeout, timeout -> new Ipmi(vertx, timeout, maySend))
+                ? ipmi.computeIfAbsent(requestTimeout, this::newIpmi)
                 : redfish.computeIfAbsent(requestTimeout, timeout -> new Redfish(vertx, timeout, maySend));
         return connector.open(spec, credentials);
+    }
+
+    /** Its sockets are never closed, so each new timeout takes those of the first. */
+    private Ipmi newIpmi(Duration timeout) {
+        return ipmi.isEmpty() ? new Ipmi(vertx, timeout, maySend) : ipmi.values().iterator().next().withTimeout(timeout);
     }
 }

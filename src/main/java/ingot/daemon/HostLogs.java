@@ -3,6 +3,7 @@ package ingot.daemon;
 import ingot.daemon.LogEntry.Source;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -10,6 +11,7 @@ import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -17,6 +19,7 @@ import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -47,8 +50,9 @@ final class HostLogs implements AutoCloseable {
     private Map<Stream, Backlog> backlogs = new LinkedHashMap<>();
     private int weight;
     private Instant latest = Instant.EPOCH;
-    /** Only the writer touches it. */
+    // Only the writer touches these.
     private boolean failing;
+    private boolean unswept;
 
     HostLogs(LogFiles files, Consumer<String> notice) {
         this.files = files;
@@ -148,14 +152,21 @@ final class HostLogs implements AutoCloseable {
         return filled;
     }
 
-    void keepOnly(Set<String> hosts) {
-        writer.execute(() -> {
-            try {
-                files.keepOnly(hosts);
-            } catch (IOException e) {
-                notice.accept("Can't delete the logs of former hosts: " + e);
-            }
-        });
+    /** From now on, deletes the old logs of all but those hosts. While they are not known, it deletes nothing. */
+    @SuppressWarnings("FutureReturnValueIgnored") // A sweep reports its own failure.
+    void keepOnly(Supplier<Optional<Set<String>>> hosts, Duration every) {
+        writer.scheduleWithFixedDelay(
+                () -> hosts.get().ifPresent(this::sweep), 0, every.toMillis(), TimeUnit.MILLISECONDS);
+    }
+
+    private void sweep(Set<String> hosts) {
+        try {
+            files.keepOnly(hosts);
+            unswept = false;
+        } catch (IOException e) {
+            if (!unswept) notice.accept("Can't delete the logs of former hosts: " + e);
+            unswept = true;
+        }
     }
 
     @Override

@@ -109,7 +109,7 @@ public final class Provisioner implements AutoCloseable {
         }
         provisioner.tellWhatIsMissing();
         engine.start()
-                .thenRun(() -> provisioner.recorder.started(engine.view()))
+                .thenRun(() -> provisioner.recorder.started(engine::view))
                 .exceptionally(error -> {
                     listener.error("the start", error);
                     return null;

@@ -6,9 +6,15 @@ import ingot.status.Attempt;
 import ingot.status.FleetView;
 import ingot.status.Text;
 import ingot.status.Transition;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
 
 /** Keeps what the engine says of each host, and passes everything on. */
 final class Recorder implements Listener {
+    private static final Duration SWEEP_EVERY = Duration.ofHours(1);
+
     private final Listener next;
     private final HostLogs logs;
     private final Consoles consoles;
@@ -22,9 +28,14 @@ final class Recorder implements Listener {
     }
 
     /** The first fetch has ended. */
-    void started(FleetView view) {
+    void started(Supplier<FleetView> fleet) {
+        FleetView view = fleet.get();
         consoles.execute(() -> captures.resume(view.hosts()));
-        if (!view.commit().isEmpty()) logs.keepOnly(view.hosts().keySet());
+        logs.keepOnly(() -> hostsOf(fleet.get()), SWEEP_EVERY);
+    }
+
+    private static Optional<Set<String>> hostsOf(FleetView view) {
+        return view.commit().isEmpty() ? Optional.empty() : Optional.of(view.hosts().keySet());
     }
 
     @Override

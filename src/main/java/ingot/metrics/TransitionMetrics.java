@@ -48,6 +48,8 @@ public final class TransitionMetrics {
         Instant since = next == null
                 ? inStageSince.remove(transition.host())
                 : inStageSince.put(transition.host(), transition.at());
+        // Or under another name, which has no last transition.
+        if (left != null && since == null) after.formerNames().forEach(inStageSince::remove);
         if (left == null || since == null) return;
         boolean passed = next == null
                 ? after.phase() == Phase.READY || after.phase() == Phase.RETIRED

@@ -2,9 +2,11 @@ package ingot.daemon;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import ingot.Retained;
 import ingot.bmc.Bmc;
 import ingot.fleet.BmcAddress;
 import ingot.fleet.BmcSpec;
+import ingot.secrets.Credentials;
 import ingot.secrets.DirectorySecrets;
 import ingot.secrets.Secrets;
 import ingot.sim.Rack;
@@ -17,6 +19,7 @@ import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -48,6 +51,23 @@ class DriversTest {
 
             assertEquals(true, triedAgain.join());
             assertEquals(before, host.counts());
+        } finally {
+            vertx.close().toCompletionStage().toCompletableFuture().join();
+        }
+    }
+
+    @Test
+    void aChangeOfTheTimeoutTakesNoFurtherSockets() {
+        Vertx vertx = Vertx.vertx();
+        try {
+            var drivers = new Drivers(vertx, () -> true);
+            var spec = new BmcSpec(
+                    new BmcAddress(BmcAddress.Protocol.IPMI, "127.0.0.1", 623, ""), "bmc", new BmcSpec.Trust.Insecure());
+            // Opening a driver sends nothing.
+            drivers.open(spec, new Credentials("admin", "word"), Duration.ofSeconds(1));
+            int lanes = Retained.by(drivers).get("Lane");
+            drivers.open(spec, new Credentials("admin", "word"), Duration.ofSeconds(2));
+            assertEquals(lanes, Retained.by(drivers).get("Lane"));
         } finally {
             vertx.close().toCompletionStage().toCompletableFuture().join();
         }

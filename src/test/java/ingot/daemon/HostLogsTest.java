@@ -3,19 +3,26 @@ package ingot.daemon;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import ingot.Retained;
 import ingot.boot.Waits;
 import ingot.daemon.LogEntry.Source;
+import ingot.status.HostRecord;
+import ingot.status.Transition;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.FileTime;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -108,10 +115,36 @@ class HostLogsTest {
             for (String host : List.of("a.b", "gone"))
                 Files.setLastModifiedTime(
                         dir.resolve("logs/" + host + ".timeline.jsonl"), FileTime.from(Instant.EPOCH));
-            logs.keepOnly(Set.of("a.b"));
+            logs.keepOnly(() -> Optional.of(Set.of("a.b")), Duration.ofHours(1));
             assertEquals(List.of(), texts(logs, "gone"));
             assertEquals(List.of("a.b"), texts(logs, "a.b"));
             assertEquals(List.of("just-gone"), texts(logs, "just-gone"));
+        }
+    }
+
+    @Test
+    void theLogOfAHostThatLeavesLaterIsDeletedWithoutARestart() throws IOException {
+        try (HostLogs logs = open(0)) {
+            logs.add("a", Source.TIMELINE, "1", "old");
+            assertEquals(List.of("old"), texts(logs, "a"));
+            Files.setLastModifiedTime(dir.resolve("logs/a.timeline.jsonl"), FileTime.from(Instant.EPOCH));
+            var hosts = new AtomicReference<Optional<Set<String>>>(Optional.empty());
+            logs.keepOnly(hosts::get, Duration.ofMillis(10));
+            assertEquals(List.of("old"), texts(logs, "a"));
+
+            hosts.set(Optional.of(Set.of()));
+            Waits.until("the log is deleted", () -> texts(logs, "a").isEmpty());
+        }
+    }
+
+    @Test
+    void noHostIsRememberedOnceTheEarlierAttemptsAreTakenUp() {
+        try (HostLogs logs = open(0)) {
+            var captures = new Captures(null, logs);
+            captures.follow(new Transition("before", HostRecord.NEW, HostRecord.NEW, Instant.EPOCH));
+            captures.resume(Map.of());
+            captures.follow(new Transition("after", HostRecord.NEW, HostRecord.NEW, Instant.EPOCH));
+            assertEquals(0, Retained.by(captures).get("Captures.heardOf"));
         }
     }
 }

@@ -2,6 +2,7 @@ package ingot.metrics;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import ingot.Retained;
 import ingot.status.Anchor;
 import ingot.status.Attempt;
 import ingot.status.Draft;
@@ -76,5 +77,15 @@ class TransitionMetricsTest {
         at(20, Phase.PROVISIONING, Stage.FIRST_BOOT);
         at(50, Phase.READY, null);
         assertEquals(List.of(0.0, 0.0, 0.0, 1.0, 0.0), byStage("ingot_stage_duration_seconds_count"));
+    }
+
+    @Test
+    void aNameThatIsGivenUpInTheMiddleOfAStageIsForgotten() {
+        at(10, Phase.PROVISIONING, Stage.INSTALL);
+        assertEquals(1, Retained.by(served.transitions).get("TransitionMetrics.inStageSince"));
+        Draft renamed = next(Phase.READY, null).edit();
+        renamed.formerNames = List.of("node");
+        served.transitions.count(new Transition("other", record, renamed.build(), Instant.ofEpochSecond(20)));
+        assertEquals(0, Retained.by(served.transitions).get("TransitionMetrics.inStageSince"));
     }
 }

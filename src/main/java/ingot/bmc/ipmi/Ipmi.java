@@ -34,6 +34,16 @@ public final class Ipmi implements Bmc.Connector {
         this.timing = new Timing(requestTimeout.toMillis());
     }
 
+    private Ipmi(List<Lane> lanes, Duration requestTimeout) {
+        this.lanes = lanes;
+        this.timing = new Timing(requestTimeout.toMillis());
+    }
+
+    /** Another timeout, on the same sockets. */
+    public Ipmi withTimeout(Duration requestTimeout) {
+        return new Ipmi(lanes, requestTimeout);
+    }
+
     @Override
     public Bmc open(BmcSpec spec, Credentials credentials) {
         Lane lane = lanes.get(Math.floorMod(opened.getAndIncrement(), LANES));

@@ -123,6 +123,13 @@ public final class ImageCache implements Images, AutoCloseable {
     }
 
     private void evict(Set<String> keys) {
+        synchronized (this) {
+            // One that never came has no file whose eviction would end it.
+            entries.entrySet()
+                    .removeIf(each -> !keys.contains(each.getKey())
+                            && !each.getValue().scheduled
+                            && each.getValue().state instanceof ImageState.Broken);
+        }
         try {
             for (String gone : store.evict(keys, KEEP_UNUSED)) {
                 forget(new ImageState.Verified(PREFIX + gone));

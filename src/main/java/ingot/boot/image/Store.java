@@ -95,6 +95,7 @@ final class Store {
 
     /** Marks what those keys use as in use, deletes what has been out of use for longer, and gives the keys and digests gone. */
     Set<String> evict(Set<String> keys, Duration keep) throws IOException {
+        downloads.keySet().retainAll(keys);
         Set<String> used = new HashSet<>(keys);
         for (String key : keys) used.addAll(ref(key).all("sha256"));
         Set<String> gone = new HashSet<>();

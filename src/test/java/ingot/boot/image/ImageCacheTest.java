@@ -10,6 +10,7 @@ import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
+import ingot.Retained;
 import ingot.boot.Waits;
 import ingot.boot.image.CachedImage.Compression;
 import ingot.fleet.Digests;
@@ -331,6 +332,25 @@ class ImageCacheTest {
                         .map(digest -> cache.find(digest) != null)
                         .toList());
         assertEquals(new Verified(old), local("old", new byte[1]));
+    }
+
+    @Test
+    void forgetsAnImageThatNeverCameOnceNoProfileNamesIt() {
+        recheck = Duration.ZERO;
+        open(Duration.ofMinutes(1));
+        assertInstanceOf(ImageState.Broken.class, settled(origin + "/absent", DIGEST));
+        assertEquals(List.of(1, 1), remembered());
+        Waits.until("it is forgotten", () -> {
+            cache.inUse(List.of());
+            return remembered().equals(List.of(0, 0));
+        });
+    }
+
+    private List<Integer> remembered() {
+        synchronized (cache) {
+            Map<String, Integer> kept = Retained.by(cache);
+            return List.of(kept.get("ImageCache.entries"), kept.get("Store.downloads"));
+        }
     }
 
     static Stream<Arguments> unsupported() throws IOException {
