@@ -3,9 +3,12 @@ package ingot.status;
 import ingot.fleet.Problem;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -13,7 +16,10 @@ import org.jspecify.annotations.Nullable;
 /** {@code status/README.md}: the page that a person reads on the forge. Its length does not grow with the fleet. */
 public final class StatusPage {
     public static final String PATH = "status/README.md";
-    private static final int PROBLEMS_SHOWN = 50;
+    private static final int ROWS_SHOWN = 50;
+
+    /** What tells one host's problem from another's: quotations, and words with a digit. */
+    private static final Pattern VALUE = Pattern.compile("\\B'[^']*+'|(?<!\\S)[^\\s\\d]*+\\d\\S*+");
 
     private StatusPage() {}
 
@@ -55,11 +61,27 @@ public final class StatusPage {
     private static void problems(List<Problem> problems, StringBuilder page) {
         if (problems.isEmpty()) return;
         page.append("\n## Problems\n\n");
-        problems.stream()
-                .limit(PROBLEMS_SHOWN)
-                .forEach(p ->
-                        page.append("- ").append(Text.markdown(p.toString())).append('\n'));
-        if (problems.size() > PROBLEMS_SHOWN) page.append("- More are in [fleet.yaml](fleet.yaml).\n");
+        // One mistake in a template is in every host's file, and must not crowd out the others.
+        Map<String, List<Problem>> kinds = problems.stream()
+                .collect(Collectors.groupingBy(
+                        problem -> problem.warning() + VALUE.matcher(problem.message()).replaceAll(""),
+                        LinkedHashMap::new,
+                        Collectors.toList()));
+        List<List<Problem>> groups = kinds.values().stream()
+                .sorted(Comparator.comparing(alike -> alike.get(0).warning()))
+                .limit(ROWS_SHOWN)
+                .toList();
+        int shown = 0;
+        for (List<Problem> alike : groups) {
+            List<Problem> listed = alike.subList(0, problems.size() > ROWS_SHOWN ? 1 : alike.size());
+            for (Problem problem : listed) {
+                page.append("- ").append(Text.markdown(problem.toString()));
+                if (listed.size() < alike.size()) page.append(" (and " + (alike.size() - 1) + " more like it)");
+                page.append('\n');
+            }
+            shown += listed.size();
+        }
+        if (shown < problems.size()) page.append("- More are in [fleet.yaml](fleet.yaml).\n");
     }
 
     private static void held(FleetStatus.@Nullable Held held, StringBuilder page) {
@@ -89,7 +111,11 @@ public final class StatusPage {
     private static void clusters(SortedMap<String, ClusterRecord> clusters, StringBuilder page) {
         if (clusters.isEmpty()) return;
         page.append("\n## Clusters\n\n| Cluster | Nodes | Status | What to do |\n|---|---|---|---|\n");
-        clusters.forEach((name, cluster) -> {
+        Comparator<ClusterRecord> urgency = Comparator.comparing((ClusterRecord each) -> Cause.URGENCY.indexOf(each.phase()))
+                .thenComparing(each -> each.conditions().isEmpty());
+        clusters.entrySet().stream().sorted(Map.Entry.comparingByValue(urgency)).limit(ROWS_SHOWN).forEach(row -> {
+            String name = row.getKey();
+            ClusterRecord cluster = row.getValue();
             String remedy = Stream.concat(
                             Stream.ofNullable(cluster.remedy()),
                             cluster.conditions().stream().map(Condition::remedy))
@@ -101,6 +127,8 @@ public final class StatusPage {
                 page.append("| ").append(Text.markdown(cell)).append(' ');
             page.append("|\n");
         });
+        if (clusters.size() > ROWS_SHOWN)
+            page.append("\n" + (clusters.size() - ROWS_SHOWN) + " more are in [clusters](clusters).\n");
     }
 
     private static void stages(Collection<HostRecord> records, StringBuilder page) {
