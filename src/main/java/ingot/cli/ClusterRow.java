@@ -52,8 +52,7 @@ record ClusterRow(
     boolean amiss() {
         return Standings.TROUBLE.contains(phase)
                 || !pendingCsrs.isEmpty()
-                || reasons()
-                        .anyMatch(Standings::amiss);
+                || reasons().anyMatch(Standings::amiss);
     }
 
     List<String> cells() {

@@ -35,6 +35,8 @@ final class Drivers implements Ports.Drivers {
 
     /** Its sockets are never closed, so each new timeout takes those of the first. */
     private Ipmi newIpmi(Duration timeout) {
-        return ipmi.isEmpty() ? new Ipmi(vertx, timeout, maySend) : ipmi.values().iterator().next().withTimeout(timeout);
+        return ipmi.isEmpty()
+                ? new Ipmi(vertx, timeout, maySend)
+                : ipmi.values().iterator().next().withTimeout(timeout);
     }
 }

@@ -108,12 +108,10 @@ public final class Provisioner implements AutoCloseable {
             throw new StartException(e);
         }
         provisioner.tellWhatIsMissing();
-        engine.start()
-                .thenRun(() -> provisioner.recorder.started(engine::view))
-                .exceptionally(error -> {
-                    listener.error("the start", error);
-                    return null;
-                });
+        engine.start().thenRun(() -> provisioner.recorder.started(engine::view)).exceptionally(error -> {
+            listener.error("the start", error);
+            return null;
+        });
         return provisioner;
     }
 

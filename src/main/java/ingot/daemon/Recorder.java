@@ -35,7 +35,9 @@ final class Recorder implements Listener {
     }
 
     private static Optional<Set<String>> hostsOf(FleetView view) {
-        return view.commit().isEmpty() ? Optional.empty() : Optional.of(view.hosts().keySet());
+        return view.commit().isEmpty()
+                ? Optional.empty()
+                : Optional.of(view.hosts().keySet());
     }
 
     @Override

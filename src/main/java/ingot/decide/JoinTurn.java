@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import ingot.fleet.Cluster;
 import ingot.fleet.Host;
-import ingot.fleet.Node;
 import ingot.status.Attempt;
 import ingot.status.Call;
 import ingot.status.ClusterView;

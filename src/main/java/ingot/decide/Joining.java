@@ -59,14 +59,16 @@ final class Joining {
         if (t.past(j.deadline)) {
             // It may be running pods by now, and only its last report be missing. One that still reports knows better.
             ClusterView.Node node = j.node();
-            if (j.report == null && node != null && node.ready() && !j.m.controlPlane()) return new Registering(j).begin();
+            if (j.report == null && node != null && node.ready() && !j.m.controlPlane())
+                return new Registering(j).begin();
             return j.giveUpJoin(diagnose(
                     obstacle,
                     j.report == null
                             ? JoinTurn.silent()
                             : node == null
                                     ? j.neverRegistered()
-                                    : new Finding(Reason.KUBEADM_FAILED, "kubeadm join did not end" + j.within() + ".")));
+                                    : new Finding(
+                                            Reason.KUBEADM_FAILED, "kubeadm join did not end" + j.within() + ".")));
         }
         if (obstacle != null) j.show(obstacle);
         else j.showRunning(Step.JOINING);

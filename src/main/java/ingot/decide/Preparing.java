@@ -59,7 +59,8 @@ final class Preparing {
         if (!j.m.claimed()) return nameTaken();
         boolean ofInit = run.equals(j.m.run());
         if (ofInit && t.past(j.deadline))
-            return new Initialising(j).giveUp(new Finding(Reason.KUBEADM_FAILED, "kubeadm reset did not end" + j.within() + "."));
+            return new Initialising(j)
+                    .giveUp(new Finding(Reason.KUBEADM_FAILED, "kubeadm reset did not end" + j.within() + "."));
         if (exists && !ofInit && !j.cluster.clean().contains(t.in.name())) return j.awaitCluster();
         if (t.past(j.deadline))
             return j.fail(new Finding(Reason.KUBEADM_FAILED, "kubeadm reset did not end" + j.within() + "."));

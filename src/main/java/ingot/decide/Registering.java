@@ -38,7 +38,9 @@ final class Registering {
         Member member = requireNonNull(j.host.member());
         Finding obstacle = j.cluster.obstacles().get(t.in.name());
         if (node != null && node.ready()) {
-            if (j.m.controlPlane() && (j.cluster.view().etcdLacks(j.m.node()) || j.cluster.view().etcd() == null)) {
+            if (j.m.controlPlane()
+                    && (j.cluster.view().etcdLacks(j.m.node())
+                            || j.cluster.view().etcd() == null)) {
                 // etcd is asked anew when kubeadm ends, so only an answer that lasts is believed.
                 if (!t.past(t.after(SILENCE))) return new Action.Wait(t.after(SILENCE));
                 if (j.cluster.view().etcdLacks(j.m.node()))
@@ -74,7 +76,8 @@ final class Registering {
                     : Turn.by(t.after(SILENCE), new Action.Wait(limit));
         }
         // The founder holds the cluster, and is not reset while it may be in etcd.
-        boolean holdsCluster = j.cluster.foundedBy(j.install()) && !j.cluster.view().etcdLacks(j.m.node());
+        boolean holdsCluster =
+                j.cluster.foundedBy(j.install()) && !j.cluster.view().etcdLacks(j.m.node());
         return node == null && !holdsCluster ? j.giveUpJoin(why) : j.fail(why);
     }
 }

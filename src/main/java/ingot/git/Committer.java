@@ -97,8 +97,7 @@ final class Committer {
 
     /** Gives the parent if nothing changes. It moves no branch. */
     @Nullable
-    ObjectId commitOnto(@Nullable ObjectId parent, Changes changes, String message)
-            throws IOException {
+    ObjectId commitOnto(@Nullable ObjectId parent, Changes changes, String message) throws IOException {
         if (parent == null && changes.written().isEmpty()) return null;
         try (RevWalk walk = new RevWalk(git)) {
             NewObjects objects = new NewObjects();

@@ -103,7 +103,8 @@ public final class WorkTree implements AutoCloseable {
      * Of several it is the one written last, and none counts if the daemon has since written to the checked-out one.
      */
     public @Nullable StatusBranch statusBranch() {
-        return attempt(() -> new StatusBranches(git, path, upstream, source()).find()).orElse(null);
+        return attempt(() -> new StatusBranches(git, path, upstream, source()).find())
+                .orElse(null);
     }
 
     /** The checked-out commit; absent before the first. */

@@ -64,7 +64,8 @@ public final class StatusPage {
         // One mistake in a template is in every host's file, and must not crowd out the others.
         Map<String, List<Problem>> kinds = problems.stream()
                 .collect(Collectors.groupingBy(
-                        problem -> problem.warning() + VALUE.matcher(problem.message()).replaceAll(""),
+                        problem -> problem.warning()
+                                + VALUE.matcher(problem.message()).replaceAll(""),
                         LinkedHashMap::new,
                         Collectors.toList()));
         List<List<Problem>> groups = kinds.values().stream()
@@ -111,22 +112,26 @@ public final class StatusPage {
     private static void clusters(SortedMap<String, ClusterRecord> clusters, StringBuilder page) {
         if (clusters.isEmpty()) return;
         page.append("\n## Clusters\n\n| Cluster | Nodes | Status | What to do |\n|---|---|---|---|\n");
-        Comparator<ClusterRecord> urgency = Comparator.comparing((ClusterRecord each) -> Cause.URGENCY.indexOf(each.phase()))
+        Comparator<ClusterRecord> urgency = Comparator.comparing(
+                        (ClusterRecord each) -> Cause.URGENCY.indexOf(each.phase()))
                 .thenComparing(each -> each.conditions().isEmpty());
-        clusters.entrySet().stream().sorted(Map.Entry.comparingByValue(urgency)).limit(ROWS_SHOWN).forEach(row -> {
-            String name = row.getKey();
-            ClusterRecord cluster = row.getValue();
-            String remedy = Stream.concat(
-                            Stream.ofNullable(cluster.remedy()),
-                            cluster.conditions().stream().map(Condition::remedy))
-                    .findFirst()
-                    .orElse("Get in with: ingot kubeconfig " + name);
-            ClusterRecord.Count nodes = cluster.counts().nodes();
-            for (String cell :
-                    List.of(name, nodes.done() + "/" + nodes.of(), String.join(" ", cluster.lines()), remedy))
-                page.append("| ").append(Text.markdown(cell)).append(' ');
-            page.append("|\n");
-        });
+        clusters.entrySet().stream()
+                .sorted(Map.Entry.comparingByValue(urgency))
+                .limit(ROWS_SHOWN)
+                .forEach(row -> {
+                    String name = row.getKey();
+                    ClusterRecord cluster = row.getValue();
+                    String remedy = Stream.concat(
+                                    Stream.ofNullable(cluster.remedy()),
+                                    cluster.conditions().stream().map(Condition::remedy))
+                            .findFirst()
+                            .orElse("Get in with: ingot kubeconfig " + name);
+                    ClusterRecord.Count nodes = cluster.counts().nodes();
+                    for (String cell :
+                            List.of(name, nodes.done() + "/" + nodes.of(), String.join(" ", cluster.lines()), remedy))
+                        page.append("| ").append(Text.markdown(cell)).append(' ');
+                    page.append("|\n");
+                });
         if (clusters.size() > ROWS_SHOWN)
             page.append("\n" + (clusters.size() - ROWS_SHOWN) + " more are in [clusters](clusters).\n");
     }

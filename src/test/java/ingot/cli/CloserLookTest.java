@@ -146,9 +146,7 @@ class CloserLookTest {
             assertRefused(1, "No host has the name, MAC or address no such/one.", site.ask(command, "no such/one"));
             assertRefused(1, "needs the daemon's API token", Run.ingot(command, IPMI, "--server", site.server));
             assertRefused(
-                    1,
-                    "refuses the token",
-                    Run.ingot(command, IPMI, "--server", site.server, "--token-file", wrong));
+                    1, "refuses the token", Run.ingot(command, IPMI, "--server", site.server, "--token-file", wrong));
             assertRefused(1, "No daemon answers at " + nobody, Run.ingot(command, IPMI, "--server", nobody));
         }
         Run run = Run.ingot("diag", IPMI, "--server", site.server, "--token-file", notOne);

@@ -62,7 +62,9 @@ class DriversTest {
         try {
             var drivers = new Drivers(vertx, () -> true);
             var spec = new BmcSpec(
-                    new BmcAddress(BmcAddress.Protocol.IPMI, "127.0.0.1", 623, ""), "bmc", new BmcSpec.Trust.Insecure());
+                    new BmcAddress(BmcAddress.Protocol.IPMI, "127.0.0.1", 623, ""),
+                    "bmc",
+                    new BmcSpec.Trust.Insecure());
             // Opening a driver sends nothing.
             drivers.open(spec, new Credentials("admin", "word"), Duration.ofSeconds(1));
             int lanes = Retained.by(drivers).get("Lane");

@@ -36,6 +36,7 @@ final class BmcLink implements Bmc {
         this.server = world.servers.get(Integer.parseInt(spec.address().host().replaceAll("\\D", "")));
         this.credentials = credentials;
         this.timeout = timeout;
+        server.openLinks++;
     }
 
     @Override
@@ -145,6 +146,7 @@ final class BmcLink implements Bmc {
 
     @Override
     public CompletionStage<Void> close() {
+        server.openLinks--;
         return CompletableFuture.completedFuture(null);
     }
 }

@@ -15,13 +15,13 @@ import ingot.reconcile.Options;
 import ingot.reconcile.Ports;
 import ingot.secrets.Key;
 import ingot.secrets.Secrets;
+import ingot.secrets.Secrets.Lookup;
 import ingot.status.ImageState;
 import ingot.status.Transition;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.net.URI;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -106,7 +106,7 @@ final class DaemonProcess implements Loop, Listener, Images {
                 },
                 Meter.NONE,
                 this);
-        engine = new Engine(ports, new Options(Duration.ofSeconds(20), claim, DhcpMode.SERVER));
+        engine = new Engine(ports, new Options(world.poll, claim, DhcpMode.SERVER));
         engine.load()
                 .thenCompose(loaded -> {
                     ready = true;

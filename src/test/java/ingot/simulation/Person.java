@@ -34,6 +34,7 @@ final class Person {
     final List<Forge.Commit> history = new ArrayList<>();
     String onFailure = "exclude";
     int confirmAbove = 2;
+    String powerCheckEvery = "60s";
     String joinTimeouts = "join: 4m, clusterReady: 5m";
     /** It is pushed with the next edit. */
     ClusterWish cluster;
@@ -112,8 +113,8 @@ final class Person {
                 apiVersion: ingot/v1
                 kind: Fleet
                 metadata: {name: fleet}
-                spec: {networks: [{cidr: 192.0.2.0/24}], onFailure: %s, retries: 1, maxInstalling: 3, confirmAbove: %d, maintenanceWindows: [%s], timeouts: {bmc: 3m, networkBoot: 3m, install: 5m, firstBoot: 3m, %s}}
-                """.formatted(onFailure, confirmAbove, terms.windows, joinTimeouts);
+                spec: {networks: [{cidr: 192.0.2.0/24}], onFailure: %s, retries: 1, maxInstalling: 3, confirmAbove: %d, powerCheckEvery: %s, maintenanceWindows: [%s], timeouts: {bmc: 3m, networkBoot: 3m, install: 5m, firstBoot: 3m, %s}}
+                """.formatted(onFailure, confirmAbove, powerCheckEvery, terms.windows, joinTimeouts);
     }
 
     /** Puts back the documents of an earlier commit, its confirmations too, and leaves the daemon's files alone. */
@@ -203,6 +204,12 @@ final class Person {
                 new Changes(Map.of(Documents.confirmationPath(digest), Documents.confirmation(digest, "")), Set.of());
         push(Forge.changed(forge.main(), changes), wishes(), "confirms " + digest);
         return true;
+    }
+
+    void deleteConfirmations() {
+        Set<String> spent = Set.copyOf(
+                StatusFiles.below("confirmations/", forge.main().files).keySet());
+        push(Forge.changed(forge.main(), new Changes(Map.of(), spent)), wishes(), "deletes " + spent);
     }
 
     void planAgain() {

@@ -61,9 +61,14 @@ final class RollOracle {
 
     /** From here on budgets are judged. */
     void watch() {
+        watchChanges();
+        world.clock.after(2_000, this::watch);
+    }
+
+    /** The same, with a look only when something is changed, which is all that a long story can afford. */
+    void watchChanges() {
         watching = true;
         look();
-        world.clock.after(2_000, this::watch);
     }
 
     private Service of(Server server) {

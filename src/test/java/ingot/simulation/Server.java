@@ -89,6 +89,10 @@ final class Server {
     int erasures;
     String password = World.PASSWORD;
     int refusedLogins;
+
+    /** The drivers for its BMC that have not been closed. Each may hold a login. */
+    int openLinks;
+
     private final World world;
     private Bmc.BootDevice once;
     private int life;

@@ -64,6 +64,10 @@ final class Timeline implements Scheduler {
         return after(time.plusNanos(999_999).toEpochMilli() - now().toEpochMilli(), task);
     }
 
+    long pending() {
+        return events.stream().filter(event -> !event.cancelled).count();
+    }
+
     void run(long duration) {
         runUntil(() -> false, duration);
     }

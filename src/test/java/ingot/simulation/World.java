@@ -49,6 +49,7 @@ final class World {
     String password = PASSWORD;
     String previousPassword = "";
     String statusBranch = Forge.MAIN;
+    Duration poll = Duration.ofSeconds(20);
     int bmcChanges;
     int clusterChanges;
     private final List<DaemonProcess> daemons = new ArrayList<>();

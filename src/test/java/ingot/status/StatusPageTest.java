@@ -91,7 +91,10 @@ class StatusPageTest {
     void withEverythingWrongItStaysShortAndPutsTheWorstFirst() {
         for (int i = 0; i < HOSTS; i++) {
             fail(i, Reason.values()[i % Reason.values().length]);
-            String word = Integer.toString(i).chars().mapToObj(digit -> Character.toString(digit - '0' + 'a')).collect(Collectors.joining());
+            String word = Integer.toString(i)
+                    .chars()
+                    .mapToObj(digit -> Character.toString(digit - '0' + 'a'))
+                    .collect(Collectors.joining());
             problems.add(new Problem(name(i), 1, "unlike any other: " + word, i < HOSTS - 1));
             var cluster = new ClusterDraft(ClusterRecord.NEW);
             cluster.phase = i < HOSTS - 5 ? Phase.READY : Phase.FAILED;
