@@ -6,12 +6,15 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
+import ingot.Fuzz;
+import ingot.Noise;
 import ingot.bmc.ipmi.wire.Bytes;
 import ingot.bmc.ipmi.wire.Code;
 import ingot.bmc.ipmi.wire.Command;
 import io.vertx.core.Future;
 import io.vertx.core.buffer.Buffer;
-import java.util.Random;
+import java.util.ArrayDeque;
+import java.util.Queue;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -65,18 +68,35 @@ class FruTest {
 
     @Test
     void noDeviceMakesTheReaderFail() {
-        for (int seed = 0; seed < 3000; seed++) {
-            Random random = new Random(seed);
+        Fuzz.run("FRU", 3000, random -> {
             // With right checksums, or the fields would never be looked at.
             Buffer image = image(area(Noise.bytes(random, 60)), area(Noise.bytes(random, 60)));
-            Commands device = device(random.nextBoolean() ? image : Noise.damage(random, image), 1 + seed % 2, 255);
+            Commands device =
+                    device(random.nextBoolean() ? image : Noise.mutate(random, image), 1 + random.nextInt(2), 255);
             Future<Fru> fru = new FruReader((command, data) -> random.nextInt(20) == 0
                             ? Future.succeededFuture(new Reply(command, Code.OK, Noise.bytes(random, 40)))
                             : device.ask(command, data))
                     .read();
-            assertTrue(fru.succeeded(), "seed " + seed + ": " + fru.cause());
-            assertFalse(fru.result().toString().chars().anyMatch(Character::isISOControl), "seed " + seed);
-        }
+            assertTrue(fru.succeeded(), () -> String.valueOf(fru.cause()));
+            assertFalse(fru.result().toString().chars().anyMatch(Character::isISOControl));
+            return !fru.result().equals(Fru.NONE);
+        });
+    }
+
+    @Test
+    void readsTheLongestAreaFromADeviceThatGivesOneByteAtATime() {
+        Buffer longest = area(Bytes.of(1, 0, 0, 0xc2, 'A', 'c', 0xc2, 'R', '1').appendBytes(new byte[2024]));
+        Commands device = device(image(NO_AREA, longest), 1, 255);
+        // Answered later, as a socket does.
+        Queue<Runnable> answers = new ArrayDeque<>();
+        Future<Fru> fru = new FruReader((command, data) -> Future.future(answer -> answers.add(() -> {
+                    if (command == Command.READ_FRU_DATA) data[3] = 1;
+                    device.ask(command, data).onComplete(answer);
+                })))
+                .read();
+        while (!answers.isEmpty()) answers.remove().run();
+
+        assertEquals(new Fru("Ac", "R1", null), fru.result(), () -> String.valueOf(fru.cause()));
     }
 
     private static Fru read(Commands device) {

@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertNotNull;
 import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import ingot.Noise;
 import ingot.bmc.Bmc;
 import ingot.bmc.Bmc.BootDevice;
 import ingot.bmc.Bmc.PowerCommand;

@@ -5,6 +5,8 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
+import ingot.Fuzz;
+import ingot.Noise;
 import ingot.bmc.Diagnosis;
 import ingot.bmc.ipmi.wire.Bytes;
 import ingot.bmc.ipmi.wire.Code;
@@ -13,7 +15,6 @@ import io.vertx.core.Future;
 import io.vertx.core.buffer.Buffer;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -85,18 +86,18 @@ class SelTest {
 
     @Test
     void noLogMakesTheReaderFail() {
-        for (int seed = 0; seed < 3000; seed++) {
-            Random random = new Random(seed);
+        Fuzz.run("SEL", 3000, random -> {
             Commands noise = (command, data) -> {
                 Buffer answer =
                         Noise.exactly(random, 18).setByte(4, (byte) (random.nextBoolean() ? 2 : random.nextInt()));
                 if (random.nextInt(4) == 0) answer.setShort(0, (short) -1);
                 return Future.succeededFuture(
-                        new Reply(command, Code.OK, random.nextInt(8) == 0 ? Noise.damage(random, answer) : answer));
+                        new Reply(command, Code.OK, random.nextInt(8) == 0 ? Noise.mutate(random, answer) : answer));
             };
             Future<List<Diagnosis.Event>> events = new SelReader(noise).latest();
-            assertTrue(events.succeeded() && events.result().size() <= 10, "seed " + seed + ": " + events.cause());
-        }
+            assertTrue(events.succeeded() && events.result().size() <= 10, () -> String.valueOf(events.cause()));
+            return !events.result().isEmpty();
+        });
     }
 
     private static List<Diagnosis.Event> latest(Commands log) {

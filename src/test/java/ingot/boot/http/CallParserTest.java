@@ -2,9 +2,13 @@ package ingot.boot.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import ingot.Fuzz;
+import ingot.Noise;
+import ingot.boot.KeyValues;
 import ingot.boot.StampFile;
 import ingot.fleet.BootMode;
 import ingot.status.Call;
@@ -170,5 +174,45 @@ class CallParserTest {
             })
     void refusesAMalformedNodeCall(String body) {
         assertThrows(IllegalArgumentException.class, () -> CallParser.parse("node", body));
+    }
+
+    @Test
+    void anyBodyIsRefusedUnquotedOrGivesACallOfShortPlainText() {
+        String disk = "disk=/dev/sda\ndisk.size=5\ndisk.serial=horse\ndisk.data=0\ndisk.link=a\ndisk.stamp="
+                + base64(STAMP_TEXT) + "\n";
+        List<List<String>> calls = List.of(
+                List.of("report", REPORT + "serial=S1\nuuid=ABC\ncpus=2\nmemory=4096\nmac=52:54:00:00:00:01\n" + disk),
+                List.of("erased", "boot=b\ndisk=/dev/sda\ndisk.method=zeros\ndisk.error=horse\n"),
+                List.of("failed", "boot=b\ncause=write\ndetail=horse\ntouched=0\n"),
+                List.of("node", "kubeadm=1.34.3\napi=answers\nclock=1700000000\nrun=a1\noutcome=failed\ndetail=horse\n"));
+        List<String> words = List.of("disk=/dev/sdb\n", "disk.size=", "boot=", "horse", "medium", "running");
+        Fuzz.run("installer calls", 2000, random -> {
+            List<String> call = Noise.oneOf(random, calls);
+            String body = Noise.mutate(random, call.get(1), words);
+            String written = KeyValues.parse(body).text();
+            assertEquals(written, KeyValues.parse(written).text());
+            String read;
+            try {
+                read = CallParser.parse(call.get(0), body).toString();
+            } catch (IllegalArgumentException refused) {
+                // Not a subclass, such as that of a number, whose message quotes the input.
+                assertEquals(IllegalArgumentException.class, refused.getClass());
+                assertFalse(refused.getMessage().contains("horse"), refused.getMessage());
+                return false;
+            }
+            assertTrue(read.length() < 8192 && read.chars().noneMatch(Character::isISOControl), read);
+            return true;
+        });
+    }
+
+    @Test
+    void anyStampIsUnreadableOrSurvivesARoundTrip() {
+        Fuzz.run("stamps", 1000, random -> {
+            Stamp stamp = StampFile.read(Noise.mutate(random, STAMP_TEXT, List.of("host=", "format=2\n", "+1", "f"))
+                    .getBytes(UTF_8));
+            if (stamp.equals(Stamp.UNREADABLE)) return false;
+            assertEquals(stamp, StampFile.read(StampFile.write(stamp)));
+            return true;
+        });
     }
 }

@@ -1,8 +1,14 @@
 package ingot.boot.image;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import ingot.Fuzz;
+import ingot.Noise;
+import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -46,5 +52,25 @@ class ChecksumTest {
             })
     void takesNoOtherFilesDigest(String form) {
         assertEquals(Optional.empty(), find(form));
+    }
+
+    @Test
+    void anyFileGivesNothingOrADigestThatItHolds() {
+        String hex = "AB".repeat(32);
+        List<String> files = List.of(
+                "sha256:" + hex + "\n",
+                "cd".repeat(64) + "  old.raw\n" + hex + " *./amd64/disk.raw\n",
+                "-----BEGIN PGP SIGNED MESSAGE-----\nHash: SHA256\n\nSHA256 (disk.raw) = " + hex
+                        + "\n-----BEGIN PGP SIGNATURE-----\n");
+        List<String> words = List.of(hex, "disk.raw", "#", "- ", "*", "(", ") = ", "Hash:");
+        Fuzz.run("checksum files", 2000, random -> {
+            String text = Noise.mutate(random, Noise.oneOf(random, files), words);
+            Optional<String> found = Checksum.find(text, "/v1/amd64/disk.raw").map(Checksum::hex);
+            found.ifPresent(digest -> assertTrue(
+                    digest.matches("([0-9a-f]{64}){1,2}")
+                            && text.replace("\uFEFF", "").toLowerCase(Locale.ROOT).contains(digest),
+                    digest));
+            return found.isPresent();
+        });
     }
 }

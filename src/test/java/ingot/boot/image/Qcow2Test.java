@@ -10,13 +10,20 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import com.github.luben.zstd.ZstdOutputStream;
+import ingot.Fuzz;
+import ingot.Noise;
+import io.vertx.core.buffer.Buffer;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import java.util.stream.Stream;
+import java.util.zip.Deflater;
+import java.util.zip.DeflaterOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -96,5 +103,76 @@ class Qcow2Test {
         String message = assertThrows(Unusable.class, () -> Conversion.convert(file, dir.resolve("raw")))
                 .getMessage();
         assertTrue(message.contains("--long=27"), message);
+    }
+
+    /** A header may promise 256 GiB of zeros, so only the start of a disk is taken. */
+    private static final class Start extends OutputStream {
+        static final class Enough extends IOException {}
+
+        long length;
+
+        @Override
+        public void write(int value) {
+            throw new AssertionError("a disk is written by the cluster");
+        }
+
+        @Override
+        public void write(byte[] bytes, int offset, int count) throws Enough {
+            length += count;
+            if (length > 1 << 20) throw new Enough();
+        }
+    }
+
+    @Test
+    @SuppressWarnings("ByteBufferBackingArray") // Each is a whole array.
+    void anyFileIsRefusedOrGivesADiskOfTheSizeInItsHeader() throws IOException {
+        List<byte[]> images = List.of(
+                image().array(), image().putInt(4, 2).putLong(L2 + 8, 0).array(), packed(false), packed(true), extended());
+        Fuzz.run("qcow2", 1500, random -> {
+            byte[] image = Noise.oneOf(random, images);
+            // Nearly all of a file is padding. What counts is at the start of each of its clusters.
+            int at = random.nextInt(4) * image.length / 4;
+            Buffer part = Noise.mutate(random, Buffer.buffer(Arrays.copyOfRange(image, at, at + (at == 0 ? 112 : 32))));
+            Buffer bytes = Buffer.buffer(image).setBuffer(at, part);
+            Path file = Files.write(dir.resolve("image"), bytes.getBytes());
+            var disk = new Start();
+            try {
+                Qcow2.toRaw(file, disk);
+                assertEquals(bytes.getLong(24), disk.length);
+            } catch (Start.Enough e) {
+                assertTrue(bytes.getLong(24) >= disk.length);
+            } catch (Unusable refused) {
+                return false;
+            }
+            return true;
+        });
+    }
+
+    @SuppressWarnings("ByteBufferBackingArray")
+    private static byte[] packed(boolean zstd) throws IOException {
+        var cluster = new ByteArrayOutputStream();
+        var deflater = new Deflater(Deflater.DEFAULT_COMPRESSION, true);
+        try (OutputStream out = zstd ? new ZstdOutputStream(cluster) : new DeflaterOutputStream(cluster, deflater)) {
+            out.write(Qcow2Files.disk(), 0, CLUSTER);
+        }
+        deflater.end();
+        ByteBuffer image = image().putLong(L2, (1L << 62) + 3 * CLUSTER).put(3 * CLUSTER, cluster.toByteArray());
+        return (zstd ? image.putLong(72, 8).putInt(100, 112).put(104, (byte) 1) : image).array();
+    }
+
+    /** With subclusters, of which half are in the file. */
+    @SuppressWarnings("ByteBufferBackingArray")
+    private static byte[] extended() {
+        int cluster = 1 << 14;
+        return ByteBuffer.allocate(4 * cluster)
+                .put(image().array(), 0, CLUSTER)
+                .putInt(20, 14)
+                .putLong(24, 2 * cluster)
+                .putLong(40, cluster)
+                .putLong(72, 16)
+                .putLong(cluster, 2 * cluster)
+                .putLong(2 * cluster, 3 * cluster)
+                .putLong(2 * cluster + 8, 0xffff)
+                .array();
     }
 }
