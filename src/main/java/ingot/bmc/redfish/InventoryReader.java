@@ -130,7 +130,7 @@ record InventoryReader(Resources resources, boolean insistent) {
                                 .members(system.path("SimpleStorage"))
                                 .map(controllers -> all(controllers, "Devices"))
                         : Future.succeededFuture(drives))
-                .map(drives -> present(drives).map(InventoryReader::drive).toList());
+                .map(drives -> present(drives).limit(Resources.MOST_FETCHED).map(InventoryReader::drive).toList());
     }
 
     private static List<JsonNode> all(List<JsonNode> controllers, String field) {

@@ -13,7 +13,7 @@ import java.util.function.Predicate;
 final class Resources {
     private static final int MOST_PAGES = 100;
     private static final int MOST_LISTED = 10_000;
-    private static final int MOST_FETCHED = 128;
+    static final int MOST_FETCHED = 128;
 
     private final Session session;
 

@@ -40,6 +40,7 @@ final class Wire {
     private final Peer peer;
     private final Timing timing;
     private Instant deadline = Instant.EPOCH;
+    private Allowance allowance = new Allowance();
 
     Wire(Vertx vertx, Dialer dialer, BmcSpec spec, Timing timing) {
         this.vertx = vertx;
@@ -49,9 +50,10 @@ final class Wire {
         this.timing = timing;
     }
 
-    /** Sets the time at which the current call gives up. */
+    /** Begins a call, which gives up at that time. */
     void finishBy(Instant deadline) {
         this.deadline = deadline;
+        allowance = new Allowance();
     }
 
     boolean reaches(String link) {
@@ -109,6 +111,9 @@ final class Wire {
     private Future<Reply> exchange(Request request) {
         long millis = millisLeftOf(timing.request());
         if (millis <= 0) return Future.failedFuture(new Lost(true));
+        // Not as a refusal, which would be taken for a hole, and half a list for all of it.
+        if (allowance.isSpent())
+            return Future.failedFuture(new BmcException(BmcFault.Kind.BUSY, "The BMC's answers are too large to read on."));
         // No Accept-Encoding: with one, some BMCs issue tags that they later reject, and others answer 406.
         var options = new RequestOptions()
                 .setSsl(origin.tls())
@@ -120,7 +125,7 @@ final class Wire {
                 .putHeader("Accept", "application/json")
                 .putHeader("OData-Version", "4.0");
         request.headers().forEach(options::putHeader);
-        var exchange = new Exchange(request);
+        var exchange = new Exchange(request, allowance);
         Future<HttpClientRequest> dialed = dialer.dial(options, peer);
         long timer = vertx.setTimer(millis, id -> exchange.abandon(new Lost(true)));
         dialed.onComplete(exchange::send, exchange::abandon);
@@ -136,11 +141,13 @@ final class Wire {
     private static final class Exchange {
         final Promise<Reply> outcome = Promise.promise();
         private final Request request;
+        private final Allowance allowance;
         private final Buffer body = Buffer.buffer();
         private @Nullable HttpClientRequest sent;
         private @Nullable HttpClientResponse head;
 
-        Exchange(Request request) {
+        Exchange(Request request, Allowance allowance) {
+            this.allowance = allowance;
             this.request = request;
         }
 
@@ -171,7 +178,14 @@ final class Wire {
         }
 
         private void finish(HttpClientResponse response) {
-            JsonNode json = Json.parse(body.getBytes());
+            byte[] bytes = body.getBytes();
+            if (!allowance.take(bytes)) {
+                abandon(new BmcException(
+                        BmcFault.Kind.REJECTED,
+                        "The BMC's answer has more than " + Allowance.MOST_VALUES_IN_REPLY + " values."));
+                return;
+            }
+            JsonNode json = Json.parse(bytes);
             // Where the end of the connection ends the body, only the JSON shows that it was cut.
             boolean unframed =
                     response.getHeader("Content-Length") == null && response.getHeader("Transfer-Encoding") == null;

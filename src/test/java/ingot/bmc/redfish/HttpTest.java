@@ -10,6 +10,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNull;
 
 import ingot.bmc.Bmc.PowerCommand;
+import ingot.bmc.ipmi.wire.Message;
 import ingot.bmc.redfish.FakeBmc.Answer;
 import ingot.fleet.BmcAddress;
 import ingot.fleet.BmcAddress.Protocol;
@@ -69,6 +70,24 @@ class HttpTest extends OnFake {
         assertEquals(
                 rejected("The BMC gave a link or redirect that is broken, or leads to another scheme, host or port."),
                 fault(bmc.power()));
+        assertEquals(List.of(), other.routes());
+    }
+
+    @ParameterizedTest
+    @CsvSource({"302, http://127.0.0.1:PORT", "308, //127.0.0.1:PORT", "307, http://127.0.0.1:OWN@127.0.0.1:PORT"})
+    void takesNeitherItsTokenNorBasicAuthenticationThere(int status, String origin) {
+        var other = new FakeBmc(vertx);
+        String elsewhere = origin.replace("OWN", "" + fake.port()).replace("PORT", "" + other.port()) + SYSTEM;
+        fake.on(READ_SYSTEM, request -> Answer.of(status).with("Location", elsewhere));
+        assertEquals(Kind.REJECTED, fault(bmc.power()).kind());
+        fake.on(LOG_IN, request -> Answer.of(404));
+        assertEquals(Kind.REJECTED, fault(driver(SYSTEM, PATIENT).power()).kind());
+
+        assertEquals(
+                List.of(false, true),
+                fake.heard(READ_SYSTEM).stream()
+                        .map(request -> request.headers().contains("Authorization"))
+                        .toList());
         assertEquals(List.of(), other.routes());
     }
 
@@ -152,6 +171,49 @@ class HttpTest extends OnFake {
     void refusesAHugeAnswer() {
         fake.on(READ_SYSTEM, request -> Answer.of(200, " ".repeat(Wire.LARGEST_REPLY + 1)));
         assertEquals(rejected("The BMC's answer is larger than 4 MiB."), fault(bmc.power()));
+    }
+
+    @Test
+    void refusesAnAnswerThatWouldBeHugeOnceParsed() {
+        fake.on(READ_SYSTEM, request -> Answer.of(200, "{'Oem': [" + "{},".repeat(1_000_000) + "{}]}"));
+
+        assertEquals(rejected("The BMC's answer has more than 100000 values."), fault(bmc.power()));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"'0,', 90000, 3", "' ', 4000000, 5"})
+    void stopsReadingOnceTheAnswersToOneCallAreHuge(String filler, int times, int mostRead) {
+        Answer large = Answer.of(200, "{'Name': 'disk', 'Oem': [" + filler.repeat(times) + "0]}");
+        fake.collection(SYSTEM, "Storage", "{'Drives': [</d/1>, </d/2>, </d/3>, </d/4>, </d/5>, </d/6>]}");
+        for (int i = 1; i <= 6; i++) fake.on("GET /d/" + i, request -> large);
+
+        assertEquals(List.of(), await(bmc.inventory()).hardware().disks());
+        assertEquals(mostRead, fake.routes().stream().filter(route -> route.startsWith("GET /d/")).count());
+        assertEquals(Power.OFF, await(bmc.power()));
+    }
+
+    @Test
+    void listsABoundedNumberOfDrives() {
+        fake.collection(SYSTEM, "SimpleStorage", "{'Devices': [" + "{},".repeat(5000) + "{}]}");
+
+        assertEquals(128, await(bmc.inventory()).hardware().disks().size());
+    }
+
+    @ParameterizedTest
+    @CsvSource({"65536, 60000, REJECTED", "1, 100, SILENT"})
+    void anEndlessAnswerEndsByItsSizeOrItsTime(int bytesAtATime, int timeoutMillis, Kind kind) {
+        NetServer endless = await(vertx.createNetServer()
+                .connectHandler(socket -> socket.exceptionHandler(cutOff -> {}).handler(request -> {
+                    socket.write("HTTP/1.1 200 OK\r\n\r\n");
+                    long timer = vertx.setPeriodic(1, id -> socket.write(" ".repeat(bytesAtATime)));
+                    socket.closeHandler(closed -> vertx.cancelTimer(timer));
+                }))
+                .listen(0, "127.0.0.1"));
+        var address = new BmcAddress(Protocol.REDFISH_HTTP, "127.0.0.1", endless.actualPort(), "");
+
+        assertEquals(
+                kind,
+                fault(open(address, new Trust.Insecure(), ADMIN, Duration.ofMillis(timeoutMillis)).power()).kind());
     }
 
     @Test
