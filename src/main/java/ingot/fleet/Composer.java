@@ -29,6 +29,8 @@ import org.yaml.snakeyaml.scanner.ScannerException;
 final class Composer {
     static final int MAX_DEPTH = 64;
     static final int MAX_VALUES = 250_000;
+    /** A long text counts as several values, or its aliases could expand to gigabytes. */
+    private static final int CHARACTERS_IN_VALUE = 128;
     /** SnakeYAML takes quadratic time in the length of a line. */
     static final int MAX_LINE = 128 * 1024;
 
@@ -42,7 +44,7 @@ final class Composer {
     /** A document; its {@code flaws} are things that other YAML readers let pass, and that we don't in ours. */
     record Composed(Node root, List<Refusal> flaws) {}
 
-    private record Anchored(Node node, int values) {}
+    private record Anchored(Node node, int values, int height) {}
 
     private final Chunk chunk;
     private final Limits limits;
@@ -50,6 +52,7 @@ final class Composer {
     private final Map<String, Anchored> anchors = new HashMap<>();
     private final List<Refusal> flaws = new ArrayList<>();
     private int values;
+    private int deepest;
 
     private Composer(Chunk chunk, Limits limits) {
         this.limits = limits;
@@ -109,24 +112,27 @@ final class Composer {
     private Node node(int depth) {
         NodeEvent event = (NodeEvent) parser.getEvent();
         int line = line(event.getStartMark());
-        if (depth > limits.depth())
-            throw new Refusal(line, "nested deeper than " + limits.depth() + " levels; flatten it");
-        if (event instanceof AliasEvent) return alias(event.getAnchor(), line);
+        if (event instanceof AliasEvent) return alias(event.getAnchor(), line, depth);
+        int deepestBefore = deepest;
+        deepest = 0;
+        reach(depth, line);
         int before = values;
         count(1, line);
         Node node;
         if (event instanceof ScalarEvent scalar) {
             checkTag(scalar.getTag(), line);
+            count(scalar.getValue().length() / CHARACTERS_IN_VALUE, line);
             node = new Node.Scalar(line, scalar.getValue(), scalar.isPlain() && scalar.getTag() == null);
         } else {
             checkTag(((CollectionStartEvent) event).getTag(), line);
             node = event.is(Event.ID.MappingStart) ? mapping(line, depth) : sequence(line, depth);
         }
-        if (event.getAnchor() != null) anchors.put(event.getAnchor(), new Anchored(node, values - before));
+        if (event.getAnchor() != null) anchors.put(event.getAnchor(), new Anchored(node, values - before, deepest - depth));
+        deepest = Math.max(deepest, deepestBefore);
         return node;
     }
 
-    private Node alias(String anchor, int line) {
+    private Node alias(String anchor, int line, int depth) {
         Anchored anchored = anchors.get(anchor);
         if (anchored == null) {
             throw new Refusal(
@@ -135,7 +141,14 @@ final class Composer {
                             + " document, or share settings through a Fleet's hostDefaults");
         }
         count(anchored.values(), line);
+        reach(depth + anchored.height(), line);
         return anchored.node();
+    }
+
+    private void reach(int depth, int line) {
+        deepest = Math.max(deepest, depth);
+        if (depth > limits.depth())
+            throw new Refusal(line, "nested deeper than " + limits.depth() + " levels; flatten it");
     }
 
     private void count(int more, int line) {
