@@ -22,10 +22,13 @@ import java.util.regex.Pattern;
 /** The digest that an image must have: SHA-256 or SHA-512, told by its length. */
 record Checksum(String hex) {
     private static final int MAX_FILE_BYTES = 4 << 20;
+    /** More than fit with a digest on each. Millions of short ones would take 100 MiB. */
+    private static final int MAX_LINES = 100_000;
+
 
     private static final String HEX = "(?<hex>\\p{XDigit}{128}|\\p{XDigit}{64})";
     private static final Pattern BARE = Pattern.compile("(?i)(?:sha(?:256|512):)?" + HEX + "(?:\\s+\\*?-)?");
-    private static final Pattern GNU = Pattern.compile(HEX + "\\s+\\*?(?:\\./)?(?<name>.+)");
+    private static final Pattern GNU = Pattern.compile(HEX + "\\s++\\*?(?:\\./)?(?<name>.+)");
     private static final Pattern BSD =
             Pattern.compile("(?i)SHA(?:2-)?(?:256|512) ?\\((?:\\./)?(?<name>.+)\\) ?= ?" + HEX);
 
@@ -43,9 +46,15 @@ record Checksum(String hex) {
         }
     }
 
+    /** For the status. What a file holds is never quoted: its URL may name one of the daemon's own, such as the API token. */
+    static String describe(String checksum) {
+        Matcher literal = BARE.matcher(checksum);
+        return literal.matches() ? "the checksum " + of(literal).hex() : "the checksum that its checksum file gives";
+    }
+
     static Optional<Checksum> find(String text, String path) {
         List<String> lines = signedPart(
-                        text.replace("\uFEFF", "").lines().map(String::strip).toList())
+                        text.replace("\uFEFF", "").lines().limit(MAX_LINES).map(String::strip).toList())
                 .stream()
                 .filter(line -> !line.isEmpty() && !line.startsWith("#"))
                 .toList();

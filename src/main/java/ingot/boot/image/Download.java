@@ -26,11 +26,14 @@ final class Download {
     /** Says which checksum, and which version on the server, the bytes so far belong to. */
     private final Path note;
 
+    private final String wanted;
     private String mismatched = "";
     private int mismatches;
     private long mismatchNanos;
 
-    Download(Path dir, String key) {
+    /** {@code wanted} is from {@link Checksum#describe}. */
+    Download(Path dir, String key, String wanted) {
+        this.wanted = wanted;
         file = dir.resolve(key + ".download");
         note = dir.resolve(key + ".resume");
     }
@@ -51,7 +54,7 @@ final class Download {
             version = expected.hex() + " " + (body.start > 0 ? validator : body.validator);
             if (!version.equals(mismatched)) mismatches = 0;
             if (mismatches >= MAX_MISMATCHES && System.nanoTime() - mismatchNanos < MISMATCH_PAUSE.toNanos())
-                throw mismatch(source, expected);
+                throw mismatch(source);
             if (body.start == 0) {
                 discard();
                 Files.writeString(
@@ -69,7 +72,7 @@ final class Download {
         mismatched = version;
         mismatches++;
         mismatchNanos = System.nanoTime();
-        throw mismatch(source, expected);
+        throw mismatch(source);
     }
 
     private void append(Source.Body body) throws ImageException, Unusable, IOException {
@@ -95,7 +98,7 @@ final class Download {
     }
 
     /** Leaves out the digest seen: that of an error page changes at each try, and the status with it. */
-    private static ImageException mismatch(Source source, Checksum expected) {
-        return Checksum.wrong("The image %s does not have the checksum %s.".formatted(source, expected.hex()));
+    private ImageException mismatch(Source source) {
+        return Checksum.wrong("The image %s does not have %s.".formatted(source, wanted));
     }
 }

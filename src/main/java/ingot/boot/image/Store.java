@@ -86,7 +86,9 @@ final class Store {
         KeyValues known = ref(key);
         if (known.all("checksum").equals(List.of(expected.hex())) && find(known.one("sha256")) != null)
             return known.one("sha256");
-        String sha256 = find(expected.hex()) != null ? expected.hex() : download(key, source, expected, stall);
+        Download download =
+                downloads.computeIfAbsent(key, absent -> new Download(dir, key, Checksum.describe(image.checksum())));
+        String sha256 = find(expected.hex()) != null ? expected.hex() : download(download, source, expected, stall);
         KeyValues ref =
                 new KeyValues().add("format", FORMAT).add("sha256", sha256).add("checksum", expected.hex());
         publish(Files.writeString(dir.resolve(key + ".ref.part"), ref.text()), key + ".ref");
@@ -123,11 +125,10 @@ final class Store {
         }
     }
 
-    private String download(String key, Source source, Checksum expected, Duration stall)
+    private String download(Download download, Source source, Checksum expected, Duration stall)
             throws ImageException, IOException {
         Unusable known = refused.get(expected);
         if (known != null) throw known.of(source);
-        Download download = downloads.computeIfAbsent(key, absent -> new Download(dir, key));
         String sha256 = null;
         try {
             sha256 = download.complete(source, expected, stall);

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -72,5 +73,13 @@ class ChecksumTest {
                     digest));
             return found.isPresent();
         });
+    }
+
+    /** A pattern that backtracked over the spaces would take hours. */
+    @Test
+    @Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+    void theLargestFilesAreReadToAnEnd() {
+        assertEquals(Optional.empty(), find("HEX" + " ".repeat(4_000_000) + "disk\u0085raw"));
+        assertEquals(Optional.empty(), find("a\n".repeat(2_000_000) + "HEX  disk.raw"));
     }
 }

@@ -164,6 +164,17 @@ class ImageCacheTest {
     }
 
     @Test
+    void quotesNothingOfAFileThatIsNamedAsItsChecksumFile() throws IOException {
+        publish("/disk.raw", BODY);
+        Path token = Files.writeString(dir.resolve("api-token"), "5e".repeat(32) + "\n");
+        assertEquals(
+                new Broken(
+                        Flaw.CHECKSUM_WRONG,
+                        "The image " + origin + "/disk.raw does not have the checksum that its checksum file gives."),
+                settled(origin + "/disk.raw", token.toUri().toString()));
+    }
+
+    @Test
     void tellsACutTransferFromAWrongChecksum() {
         pages.put(
                 "/disk.raw",
