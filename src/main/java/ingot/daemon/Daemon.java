@@ -2,6 +2,7 @@ package ingot.daemon;
 
 import static java.util.Objects.requireNonNull;
 
+import ingot.boot.http.Pipelining;
 import ingot.cluster.kube.LeaseAccess;
 import ingot.metrics.EngineMetrics;
 import ingot.metrics.FleetMetrics;
@@ -103,6 +104,10 @@ public final class Daemon implements QuarkusApplication {
     @Override
     public int run(String... args) {
         Launch given = requireNonNull(launch);
+        router.route().order(Integer.MIN_VALUE).handler(request -> {
+            Pipelining.limit(request.request().connection());
+            request.next();
+        });
         LeaderGauge.register(registry, () -> provisioner != null);
         if (given.lease() != null) {
             standBy(given, given.lease());

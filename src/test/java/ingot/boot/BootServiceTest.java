@@ -11,6 +11,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import ingot.fleet.BootFallback;
 import ingot.fleet.Digests;
 import ingot.fleet.Profile;
+import ingot.sim.Placeholders;
 import ingot.status.Call;
 import ingot.status.ImageState;
 import io.vertx.core.http.HttpClient;
@@ -151,6 +152,17 @@ class BootServiceTest extends ServedFixture {
     void imagesNeedTheToken() {
         assertEquals(200, get(imageUrl(TOKEN)).status());
         assertEquals(403, get(imageUrl("bad")).status());
+    }
+
+    @Test
+    void aTokenOpensNoImageButTheOneItWasToldToWrite() throws IOException {
+        Profile.Image other = Placeholders.writeImage(dir.resolve("other.raw.gz"), "another host's");
+        Waits.until("verified", () -> images.state(other) instanceof ImageState.Verified);
+        String own = imageUrl(TOKEN);
+        String guessed = own.replace(image.checksum().substring(7), other.checksum().substring(7));
+        assertEquals(403, get(guessed).status());
+        assertEquals(404, get(guessed.substring(0, guessed.lastIndexOf('/'))).status());
+        assertEquals(200, get(own).status());
     }
 
     @Test

@@ -1,5 +1,6 @@
 package ingot.boot;
 
+import ingot.boot.http.ImagePaths;
 import ingot.boot.http.TlsIdentity;
 import ingot.boot.image.ImageCache;
 import ingot.fleet.Profile;
@@ -72,8 +73,7 @@ public abstract class ServedFixture {
     }
 
     protected String imageUrl(String token) {
-        return plain("/images/" + FakeHosts.ATTEMPT + "/" + token + "/"
-                + image.checksum().replace("sha256:", ""));
+        return plain(new ImagePaths(key).of(FakeHosts.ATTEMPT, token, image.checksum().replace("sha256:", "")));
     }
 
     protected Order.Write write(@Nullable String userData) {

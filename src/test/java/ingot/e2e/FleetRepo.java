@@ -11,6 +11,7 @@ import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
@@ -38,6 +39,9 @@ final class FleetRepo implements AutoCloseable {
 
     final Path dir;
     final Repository git;
+
+    /** The paths that are committed as symbolic links, to what their text names. */
+    Set<String> links = Set.of();
 
     FleetRepo(Path dir) throws IOException {
         this.dir = dir;
@@ -121,7 +125,7 @@ final class FleetRepo implements AutoCloseable {
             DirCacheBuilder builder = index.builder();
             for (var file : files.entrySet()) {
                 var entry = new DirCacheEntry(file.getKey());
-                entry.setFileMode(FileMode.REGULAR_FILE);
+                entry.setFileMode(links.contains(file.getKey()) ? FileMode.SYMLINK : FileMode.REGULAR_FILE);
                 entry.setObjectId(
                         inserter.insert(Constants.OBJ_BLOB, file.getValue().getBytes(UTF_8)));
                 builder.add(entry);

@@ -1,7 +1,9 @@
 package ingot.e2e;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -11,6 +13,8 @@ import ingot.sim.SimulatedHost;
 import ingot.status.Phase;
 import ingot.status.Yaml;
 import java.io.IOException;
+import java.net.Socket;
+import java.net.SocketException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -161,5 +165,34 @@ class ProcessIT extends Site {
         assertEquals(3, letPass(hosts()).epoch());
         assertEquals(touches, touches(hosts()));
         assertInstalled(2, hosts(1));
+    }
+
+    @Scenario
+    void clientsOfTheAdminPortThatAreSlowOrReadNothingAreBounded() throws IOException {
+        build(1);
+        pushRack();
+        Packaged daemon = launch().awaitListening();
+        try (Socket deaf = connect()) {
+            byte[] requests = "GET /healthz HTTP/1.1\r\nHost: a\r\n\r\n".repeat(1000).getBytes(UTF_8);
+            assertThrows(SocketException.class, () -> {
+                for (int i = 0; i < 500; i++) deaf.getOutputStream().write(requests);
+            });
+        }
+
+        List<Socket> silent = new ArrayList<>();
+        try {
+            for (int i = 0; i < 300; i++) silent.add(connect());
+            assertEquals(-1, silent.get(299).getInputStream().read());
+            awaitPhase(Phase.READY, hosts());
+        } finally {
+            for (Socket socket : silent) socket.close();
+        }
+        assertEquals(0, daemon.terminate(), daemon::toString);
+    }
+
+    private Socket connect() throws IOException {
+        var socket = new Socket(flags.listen().host(), flags.listen().port());
+        socket.setSoTimeout(60_000);
+        return socket;
     }
 }

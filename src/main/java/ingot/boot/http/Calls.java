@@ -1,6 +1,6 @@
 package ingot.boot.http;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static ingot.boot.http.HttpServers.refuse;
 import static java.util.Objects.requireNonNullElse;
 
 import ingot.boot.BootHosts;
@@ -9,17 +9,15 @@ import ingot.status.Call;
 import io.vertx.core.Future;
 import io.vertx.core.Handler;
 import io.vertx.core.Vertx;
-import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerRequest;
-import java.util.function.Consumer;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The TLS port: the calls of installers and of installed systems. */
-record Calls(BootHosts hosts, Orders orders) implements Handler<HttpServerRequest> {
+record Calls(BootHosts hosts, Bodies bodies, Orders orders) implements Handler<HttpServerRequest> {
     private static final Logger LOG = Logger.getLogger(Calls.class.getName());
 
     private static final int MAX_CALL_BYTES = 512 * 1024;
@@ -40,10 +38,10 @@ record Calls(BootHosts hosts, Orders orders) implements Handler<HttpServerReques
         if (!path.matches() || !request.method().equals(HttpMethod.POST)) refuse(request, 404, "No such call.");
         else if (!bearer.matches()) refuse(request, 401, "A call needs a bearer token.");
         else if (!path.group(2).equals("log")) {
-            read(request, MAX_CALL_BYTES, body -> call(request, path.group(1), bearer.group(1), path.group(2), body));
+            bodies.read(request, MAX_CALL_BYTES, body -> call(request, path.group(1), bearer.group(1), path.group(2), body));
         } else if (!hosts.admits(path.group(1), bearer.group(1))) refuse(request, 403, "No such attempt.");
         else {
-            read(request, MAX_LOG_BYTES, body -> {
+            bodies.read(request, MAX_LOG_BYTES, body -> {
                 hosts.log(path.group(1), NOT_TEXT.matcher(body).replaceAll(""));
                 HttpServers.reply(request, 200, "");
             });
@@ -76,25 +74,5 @@ record Calls(BootHosts hosts, Orders orders) implements Handler<HttpServerReques
 
     private Future<Order> ask(String attempt, String token, Call call) {
         return Future.fromCompletionStage(hosts.call(attempt, token, call), Vertx.currentContext());
-    }
-
-    private static void read(HttpServerRequest request, int limit, Consumer<String> then) {
-        Buffer body = Buffer.buffer();
-        request.handler(chunk -> {
-            if (request.response().ended()) return;
-            if (body.length() + chunk.length() > limit)
-                refuse(request, 413, "The body may have at most " + limit + " bytes.");
-            else body.appendBuffer(chunk);
-        });
-        request.endHandler(end -> {
-            if (!request.response().ended()) then.accept(body.toString(UTF_8));
-        });
-    }
-
-    /** Hangs up, so that the rest of the body isn't read. */
-    private static void refuse(HttpServerRequest request, int status, String why) {
-        request.response().putHeader("Connection", "close");
-        HttpServers.reply(request, status, why + "\n")
-                .onComplete(sent -> request.connection().close());
     }
 }

@@ -25,15 +25,12 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The plain port: the UEFI loader, scripts, kernel, initrd and images. */
-record Downloads(Supplier<Endpoint> endpoint, Path files, BootHosts hosts, ImageCache images)
+record Downloads(Supplier<Endpoint> endpoint, Path files, BootHosts hosts, ImageCache images, ImagePaths imagePaths)
         implements Handler<HttpServerRequest> {
     /** For a DHCP server that gives every host the same URL. */
     private static final String LOADER_PATH = "/" + BootFile.UEFI_LOADER.fileName;
 
     private static final Pattern BOOT = Pattern.compile("/boot/([^/]+)/([^/]+)");
-    private static final Pattern IMAGE =
-            Pattern.compile("/images/(\\p{XDigit}{1,128})/(\\p{XDigit}{1,128})/([0-9a-f]{64})");
-
     private static final Pattern ISO =
             Pattern.compile("/media/(\\p{XDigit}{1,128})/(\\p{XDigit}{1,128})/" + Pattern.quote(BaseIso.NAME));
 
@@ -41,15 +38,11 @@ record Downloads(Supplier<Endpoint> endpoint, Path files, BootHosts hosts, Image
         return "/media/" + attempt + "/" + key + "/" + BaseIso.NAME;
     }
 
-    static String imagePath(String attempt, String token, String sha256) {
-        return "/images/" + attempt + "/" + token + "/" + sha256;
-    }
-
     @Override
     public void handle(HttpServerRequest request) {
         String path = requireNonNullElse(request.path(), "");
         Matcher boot = BOOT.matcher(path);
-        Matcher image = IMAGE.matcher(path);
+        Matcher image = ImagePaths.FORM.matcher(path);
         Matcher iso = ISO.matcher(path);
         Optional<Mac> mac = boot.matches() ? Mac.parse(boot.group(1)) : Optional.empty();
         if (!request.method().equals(HttpMethod.GET) && !request.method().equals(HttpMethod.HEAD)) {
@@ -59,7 +52,7 @@ record Downloads(Supplier<Endpoint> endpoint, Path files, BootHosts hosts, Image
         else if (path.equals(LOADER_PATH)) send(request, BootFile.UEFI_LOADER, () -> {});
         else if (mac.isPresent()) bootFile(request, mac.get(), boot.group(2));
         else if (iso.matches()) iso(request, hosts.iso(iso.group(1), iso.group(2)));
-        else if (image.matches()) image(request, image.group(1), image.group(2), image.group(3));
+        else if (image.matches()) image(request, image);
         else notFound(request);
     }
 
@@ -94,12 +87,12 @@ record Downloads(Supplier<Endpoint> endpoint, Path files, BootHosts hosts, Image
         if (request.method().equals(HttpMethod.GET)) hosts.saw(mac, sighting);
     }
 
-    private void image(HttpServerRequest request, String attempt, String token, String sha256) {
-        if (!hosts.admits(attempt, token)) {
+    private void image(HttpServerRequest request, Matcher path) {
+        if (!hosts.admits(path.group("attempt"), path.group("token")) || !imagePaths.isSealed(path)) {
             HttpServers.reply(request, 403, "No such attempt.\n");
             return;
         }
-        CachedImage image = images.find("sha256:" + sha256);
+        CachedImage image = images.find("sha256:" + path.group("sha256"));
         // A daemon that lost its data directory is fetching the image again, so the installer should keep asking.
         if (image == null) HttpServers.reply(request, 503, "The image is not in the cache.\n");
         else FileReply.send(request, image.file(), counted(Traffic.IMAGE_SENT, Traffic.IMAGE_BYTES), () -> {});

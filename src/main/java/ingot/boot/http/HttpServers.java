@@ -4,14 +4,17 @@ import ingot.boot.BootException;
 import ingot.boot.BootFile;
 import ingot.boot.BootHosts;
 import ingot.boot.BootSettings;
+import ingot.boot.Places;
 import ingot.boot.image.ImageCache;
 import ingot.fleet.Mac;
 import io.vertx.core.Future;
 import io.vertx.core.Handler;
 import io.vertx.core.Vertx;
+import io.vertx.core.http.HttpConnection;
 import io.vertx.core.http.HttpServer;
 import io.vertx.core.http.HttpServerOptions;
 import io.vertx.core.http.HttpServerRequest;
+import io.vertx.core.net.impl.ConnectionBase;
 import java.net.URI;
 import java.security.KeyPair;
 import java.util.function.Supplier;
@@ -28,6 +31,10 @@ public final class HttpServers {
     private static final int TLS_IDLE_SECONDS = 60;
     private static final int TRIES_FOR_FREE_PORTS = 20;
 
+    /** Each may hold a file open too, and Git and the BMCs need their part of what a process may open. */
+    public static final int MAX_CONNECTIONS = 4096;
+
+    private final Places connections = new Places(MAX_CONNECTIONS);
     private final HttpServer plain;
     private final HttpServer tls;
 
@@ -55,22 +62,23 @@ public final class HttpServers {
         var servers = new HttpServers(vertx, key);
         String address = settings.address();
         String pin = TlsIdentity.pin(key.getPublic());
+        var imagePaths = new ImagePaths(key);
         Supplier<Endpoint> endpoint = () -> {
             BootSettings.Advertised told = settings.told(servers.port());
             return new Endpoint(told.address(), told.port(), pin);
         };
-        return listen(
+        return servers.listen(
                         servers.plain,
                         "HTTP",
                         address,
                         settings.port(),
-                        whileAnswering(hosts, new Downloads(endpoint, settings.files(), hosts, images)))
-                .compose(bound -> listen(
+                        whileAnswering(hosts, new Downloads(endpoint, settings.files(), hosts, images, imagePaths)))
+                .compose(bound -> servers.listen(
                         servers.tls,
                         "TLS",
                         address,
                         servers.port() + 1,
-                        whileAnswering(hosts, new Calls(hosts, new Orders(endpoint.get(), images)))))
+                        whileAnswering(hosts, new Calls(hosts, new Bodies(), new Orders(endpoint.get(), images, imagePaths)))))
                 .map(servers)
                 .recover(failure -> servers.close()
                         .transform(closed -> tries > 1
@@ -85,15 +93,27 @@ public final class HttpServers {
         };
     }
 
-    private static Future<HttpServer> listen(
+    private Future<HttpServer> listen(
             HttpServer server, String service, String address, int port, Handler<HttpServerRequest> handler) {
         // Hosts are switched off in the middle of a request as a matter of course.
         Handler<Throwable> dropped = cause -> LOG.log(Level.FINE, "Lost a connection", cause);
         return server.exceptionHandler(dropped)
-                .connectionHandler(connection -> connection.exceptionHandler(dropped))
+                .connectionHandler(connection -> admit(connection.exceptionHandler(dropped)))
                 .requestHandler(handler)
                 .listen(port, address)
                 .recover(cause -> Future.failedFuture(BootException.bind(service, address, port, cause)));
+    }
+
+    private void admit(HttpConnection connection) {
+        // Not close(), which waits until the client has read what was written.
+        Runnable hangUp = () -> ((ConnectionBase) connection).channelHandlerContext().close();
+        Places.Place place = connections.take(connection.remoteAddress().hostAddress(), hangUp);
+        if (place == null) {
+            hangUp.run();
+        } else {
+            connection.closeHandler(closed -> place.leave());
+            Pipelining.limit(connection);
+        }
     }
 
     public static String scriptUrl(String address, int port, Mac mac) {
@@ -122,5 +142,11 @@ public final class HttpServers {
                 .putHeader("Content-Type", "text/plain; charset=utf-8")
                 .putHeader("Cache-Control", "no-store")
                 .end(text);
+    }
+
+    /** Hangs up, so that the rest of the body isn't read. */
+    static void refuse(HttpServerRequest request, int status, String why) {
+        request.response().putHeader("Connection", "close");
+        reply(request, status, why + "\n").onComplete(sent -> request.connection().close());
     }
 }

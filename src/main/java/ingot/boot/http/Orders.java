@@ -16,7 +16,7 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** Puts an {@link Order} into the words of the installer and the reporter. */
-record Orders(Endpoint endpoint, ImageCache images) {
+record Orders(Endpoint endpoint, ImageCache images, ImagePaths imagePaths) {
     String render(Order order, String attempt, String token) {
         if (order instanceof Order.Write write)
             return write(write, attempt, token).text();
@@ -66,7 +66,7 @@ record Orders(Endpoint endpoint, ImageCache images) {
         KeyValues reply = order("write")
                 .add("disk", write.disk().name())
                 .add("clock", Instant.now().getEpochSecond())
-                .add("image.url", endpoint.plainUrl(Downloads.imagePath(attempt, token, image.sha256())))
+                .add("image.url", endpoint.plainUrl(imagePaths.of(attempt, token, image.sha256())))
                 .add("image.sha256", image.fileSha256())
                 .add("image.compression", image.compression().name().toLowerCase(Locale.ROOT));
         if (write.profile().ignition() != null) {

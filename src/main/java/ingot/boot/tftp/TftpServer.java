@@ -1,9 +1,12 @@
 package ingot.boot.tftp;
 
+import static java.util.Objects.requireNonNull;
+
 import ingot.boot.BootException;
 import ingot.boot.BootFile;
 import ingot.boot.BootHosts;
 import ingot.boot.BootSettings;
+import ingot.boot.Places;
 import ingot.boot.Traffic;
 import ingot.status.Sighting;
 import io.vertx.core.Future;
@@ -18,7 +21,7 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** Serves the two loaders, and nothing else. */
 public final class TftpServer {
-    private static final int MAX_TRANSFERS = 256;
+    static final int MAX_TRANSFERS = 256;
 
     private static final int NOT_FOUND = 1;
     private static final int FORBIDDEN = 2;
@@ -30,6 +33,7 @@ public final class TftpServer {
     private final BootSettings settings;
     private final BootHosts hosts;
     private final DatagramSocket socket;
+    private final Places places = new Places(MAX_TRANSFERS);
     private final Map<Asked, Transfer> transfers = new ConcurrentHashMap<>();
 
     private TftpServer(Vertx vertx, BootSettings settings, BootHosts hosts) {
@@ -67,11 +71,14 @@ public final class TftpServer {
         Optional<BootFile> loader = request.loader();
         if (!request.isOctet()) refuse(asked.client(), ILLEGAL, "only octet mode is served");
         else if (loader.isEmpty()) refuse(asked.client(), NOT_FOUND, "no such file");
-        // A client that finds the server full asks again, whereas an error would end its boot.
-        else if (transfers.size() < MAX_TRANSFERS && !transfers.containsKey(asked)) send(asked, loader.get());
+        else if (!transfers.containsKey(asked)) send(asked, loader.get());
     }
 
     private void send(Asked asked, BootFile loader) {
+        Places.Place place = places.take(
+                asked.client().hostAddress(), () -> requireNonNull(transfers.get(asked)).end());
+        // A client that finds the server full asks again, whereas an error would end its boot.
+        if (place == null) return;
         var transfer = new Transfer(
                 vertx,
                 asked.client(),
@@ -80,7 +87,10 @@ public final class TftpServer {
                         .asker()
                         .filter(mac -> hosts.byMac(mac) != null)
                         .ifPresent(mac -> hosts.saw(mac, Sighting.LOADER_FETCHED)),
-                () -> transfers.remove(asked));
+                () -> {
+                    place.leave();
+                    transfers.remove(asked);
+                });
         transfers.put(asked, transfer);
         vertx.fileSystem()
                 .readFile(loader.in(settings.files()).toString())

@@ -44,6 +44,8 @@ final class Transfer {
     }
 
     void start(String address, Buffer file, int blockSize, List<String> options) {
+        // It may have lost its place while the file was read.
+        if (ended) return;
         this.file = file;
         this.blockSize = blockSize;
         socket.handler(this::receive)

@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.net.DatagramPacket;
 import java.net.DatagramSocket;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.util.List;
 import java.util.Map;
@@ -119,5 +120,25 @@ class TftpServerTest extends ServedFixture {
         send(Tftp.withWords(Tftp.WRITE, List.of("snponly.efi", "octet")));
         assertEquals(Tftp.error(2, "read only"), receive());
         assertEquals(Map.of(Traffic.TFTP_REFUSED, 1L), hosts.traffic);
+    }
+
+    @Test
+    void aClientThatHoldsEveryPlaceKeepsNoOtherOut() throws IOException {
+        var server = new InetSocketAddress(InetAddress.getLoopbackAddress(), peer);
+        try (var slow = new DatagramSocket(0, InetAddress.getByName("127.0.0.2"))) {
+            for (int i = 1; i <= TftpServer.MAX_TRANSFERS + 1; i++) {
+                // Each differs, or it would be taken for a repeat. They never pile up, so none is lost.
+                Buffer request = Tftp.withWords(Tftp.READ, List.of("snponly.efi", "octet", "try", "" + i));
+                slow.send(new DatagramPacket(request.getBytes(), request.length(), server));
+                long begun = i * 512L;
+                if (i % 32 == 0) Waits.until("begun", () -> hosts.traffic.getOrDefault(Traffic.TFTP_BYTES, 0L) == begun);
+            }
+            send(Tftp.withWords(Tftp.READ, List.of("snponly.efi", "octet")));
+
+            assertEquals(512, sizeOfBlock(1));
+            assertEquals(
+                    Map.of(Traffic.TFTP_ABANDONED, 1L, Traffic.TFTP_BYTES, (TftpServer.MAX_TRANSFERS + 1) * 512L),
+                    hosts.traffic);
+        }
     }
 }

@@ -1,0 +1,85 @@
+package ingot.e2e;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import ingot.boot.BootHost;
+import ingot.boot.BootHosts;
+import ingot.boot.Order;
+import ingot.boot.Waits;
+import ingot.fleet.BootMode;
+import ingot.secrets.Key;
+import ingot.sim.Fault;
+import ingot.sim.Rack;
+import ingot.sim.SimulatedHost;
+import ingot.status.Call;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+class TrespassTest extends Site {
+    @Scenario
+    void aHostsTokensOpenNothingOfAnotherHosts() throws IOException {
+        build(2);
+        hosts().forEach(host -> host.set(Fault.KERNEL_HANGS));
+        pushRack();
+        BootHosts desk = start().provisioner().engine().bootHosts();
+        await("both to be armed", () -> hosts().stream().allMatch(host -> armed(desk, host) != null));
+        BootHost.Armed own = armed(desk, host(1));
+        BootHost.Armed other = armed(desk, host(2));
+        String firstBoot = Key.load(flags.key).sign("first-boot", host(1).name() + " " + own.attempt());
+        var working = new Call.Working("b");
+
+        for (String token : List.of(own.token(), firstBoot)) {
+            assertFalse(desk.admits(other.attempt(), token));
+            var report = new Call.Report("b", BootMode.UEFI, List.of(), null, List.of());
+            for (Call call : List.of(report, working, new Call.Written("b"), new Call.Booted()))
+                assertEquals(new Order.Unknown(), Waits.result(desk.call(other.attempt(), token, call)));
+        }
+        // Nor does either do for the other's purpose.
+        assertEquals(new Order.Unknown(), Waits.result(desk.call(own.attempt(), firstBoot, working)));
+        assertEquals(new Order.Unknown(), Waits.result(desk.call(own.attempt(), own.token(), new Call.Booted())));
+        assertTrue(desk.admits(own.attempt(), own.token()));
+        assertNotEquals(new Order.Unknown(), Waits.result(desk.call(own.attempt(), firstBoot, new Call.Booted())));
+    }
+
+    private static BootHost.@Nullable Armed armed(BootHosts desk, SimulatedHost host) {
+        BootHost known = desk.byMac(host.mac());
+        return known == null ? null : known.armed();
+    }
+
+    @Scenario
+    void neitherALinkNorDotsLeadOutOfTheRepository() throws IOException {
+        build(1);
+        Path outside = Files.writeString(dir.resolve("outside.yaml"), host(1).yaml());
+        String profile = Rack.profileYaml(rack.image());
+        Map<String, String> files = new TreeMap<>(Map.of("link.yaml", outside.toString(), "link", dir.toString()));
+        List<String> names = List.of("link.yaml", "link/outside.yaml", "../../outside.yaml", outside.toString());
+        for (int i = 0; i < names.size(); i++) {
+            files.put(
+                    "p" + i + ".yaml",
+                    profile.replaceFirst("name: .*", "name: p" + i) + "  userData: " + names.get(i) + "\n");
+        }
+        repo.links = Set.of("link.yaml", "link");
+        String commit = push(files);
+        start();
+
+        Checkout status = awaitRevision(commit);
+        Map<String, String> problems = new HashMap<>();
+        status.fleet().problems().forEach(problem -> problems.put(problem.file(), problem.message()));
+        assertContains(problems.get("link.yaml"), "symbolic link");
+        assertContains(problems.get("p0.yaml"), "symbolic link");
+        assertContains(problems.get("p1.yaml"), "does not exist");
+        assertContains(problems.get("p2.yaml"), "is outside");
+        assertContains(problems.get("p3.yaml"), "is outside");
+        assertEquals(0, host(1).counts().bmcRequests());
+    }
+}
