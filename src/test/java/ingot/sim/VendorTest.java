@@ -17,7 +17,6 @@ import ingot.fleet.BootMode;
 import ingot.secrets.Credentials;
 import ingot.sim.ipmi.IpmiBmc;
 import ingot.sim.redfish.RedfishBmc;
-import ingot.sim.redfish.TestChassis;
 import ingot.status.BmcFault.Kind;
 import ingot.status.Power;
 import java.net.URI;

@@ -23,9 +23,9 @@ import ingot.fleet.BootMode;
 import ingot.sim.Chassis;
 import ingot.sim.Fault;
 import ingot.sim.SimulatedBmc;
+import ingot.sim.TestChassis;
 import ingot.sim.ipmi.Bench;
 import ingot.sim.ipmi.IpmiBmc;
-import ingot.sim.ipmi.TestChassis;
 import ingot.status.BmcFault;
 import ingot.status.BmcFault.Kind;
 import ingot.status.FirmwareVersions;
@@ -54,6 +54,15 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class IpmiTest {
     private static final String STATUS = "GET_CHASSIS_STATUS";
+    private static final Hardware OVER_IPMI = new Hardware(
+            TestChassis.HARDWARE.manufacturer(),
+            TestChassis.HARDWARE.model(),
+            TestChassis.HARDWARE.serial(),
+            TestChassis.HARDWARE.uuid(),
+            null,
+            null,
+            List.of(),
+            List.of());
 
     @AutoClose
     private final Bench bench = new Bench();
@@ -269,7 +278,7 @@ class IpmiTest {
                         .thenCompose(on -> lossy.inventory()))
                 .toList()
                 .forEach(inventory ->
-                        assertEquals(TestChassis.HARDWARE, await(inventory).hardware()));
+                        assertEquals(OVER_IPMI, await(inventory).hardware()));
         assertTrue(bench.chassis.isOn());
         assertEquals(0, bench.counts().refusedLogins());
     }

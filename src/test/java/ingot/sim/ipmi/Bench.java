@@ -13,6 +13,7 @@ import ingot.fleet.BmcSpec;
 import ingot.fleet.BmcTuning;
 import ingot.secrets.Credentials;
 import ingot.sim.SimulatedBmc;
+import ingot.sim.TestChassis;
 import ingot.status.BmcFault;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;

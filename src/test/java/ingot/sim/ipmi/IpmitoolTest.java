@@ -11,6 +11,7 @@ import ingot.bmc.Bmc;
 import ingot.bmc.SerialConsole;
 import ingot.fleet.BootMode;
 import ingot.sim.Chassis;
+import ingot.sim.TestChassis;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

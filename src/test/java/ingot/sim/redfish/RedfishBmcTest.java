@@ -20,6 +20,7 @@ import ingot.sim.Chassis;
 import ingot.sim.Fault;
 import ingot.sim.SimulatedBmc;
 import ingot.sim.SimulatedBmc.Counts;
+import ingot.sim.TestChassis;
 import ingot.sim.Vendor;
 import ingot.status.BmcFault.Kind;
 import ingot.status.FirmwareVersions;
@@ -167,7 +168,7 @@ class RedfishBmcTest extends OnVertx {
         for (int seed = 0; seed < 40; seed++) {
             var lossy = new TestChassis();
             var random = new SplittableRandom(seed);
-            lossy.losing = () -> random.nextInt(5) == 0;
+            lossy.loss = () -> random.nextInt(5) == 0;
             lossy.faults.add(Fault.SECURE_BOOT);
             SimulatedBmc sim = await(RedfishBmc.start(vertx, lossy, ADMIN, false, 0));
             Bmc bmc = redfish.open(new BmcSpec(sim.address(), "bmc", new Trust.Insecure()), ADMIN);
@@ -189,7 +190,7 @@ class RedfishBmcTest extends OnVertx {
         for (int seed = 0; seed < 100; seed++) {
             var lossy = new TestChassis();
             var random = new SplittableRandom(seed);
-            lossy.losing = () -> random.nextInt(5) == 0;
+            lossy.loss = () -> random.nextInt(5) == 0;
             SimulatedBmc sim = await(RedfishBmc.start(vertx, lossy, ADMIN, false, 0));
             Bmc bmc = redfish.open(new BmcSpec(sim.address(), "bmc", new Trust.Insecure()), ADMIN);
             hosts.add(insist(() -> bmc.bootOnce(BootDevice.NETWORK, BootMode.UEFI), 30)

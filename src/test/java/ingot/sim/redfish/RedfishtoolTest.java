@@ -10,6 +10,7 @@ import ingot.fleet.BootMode;
 import ingot.secrets.Credentials;
 import ingot.sim.Chassis;
 import ingot.sim.SimulatedBmc;
+import ingot.sim.TestChassis;
 import io.vertx.core.json.JsonObject;
 import java.io.IOException;
 import java.nio.file.Files;

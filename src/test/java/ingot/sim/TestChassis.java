@@ -1,40 +1,44 @@
-package ingot.sim.redfish;
+package ingot.sim;
 
-import ingot.sim.BiosChip;
-import ingot.sim.Chassis;
-import ingot.sim.Fault;
+import ingot.sim.Chassis.BootOverride;
 import ingot.status.Hardware;
 import ingot.status.Hardware.Drive;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** A machine that does nothing but keep its settings. */
+/** A machine that does nothing but keep its settings. Its console echoes. */
 public final class TestChassis implements Chassis {
     public static final Hardware HARDWARE = new Hardware(
-            "Example",
-            "E1",
-            "SN0001",
-            "00000000-0000-4000-8000-000000000001",
+            "Example Systems",
+            "Rack Server 1000 with a long name",
+            "SN-0042",
+            "00112233-4455-4677-8899-aabbccddeeff",
             2,
             64,
             List.of("52:54:00:00:00:01", "52:54:00:00:00:02"),
             List.of(new Drive("Bay 1", "SSD 960", "D0001", 960_000_000_000L)));
 
     public final Set<Fault> faults = ConcurrentHashMap.newKeySet();
-    public volatile BooleanSupplier losing = () -> false;
+    public volatile BooleanSupplier loss = () -> false;
+    private final List<Consumer<byte[]>> consoles = new CopyOnWriteArrayList<>();
     private final BiosChip bios = new BiosChip();
     private volatile boolean on;
     private volatile @Nullable BootOverride override;
 
+    public boolean hasConsole() {
+        return !consoles.isEmpty();
+    }
+
     /** Answers the next questions about losses as given, and loses nothing after that. */
     public void lose(Boolean... answers) {
         var left = new ArrayDeque<>(List.of(answers));
-        losing = () -> !left.isEmpty() && left.remove();
+        loss = () -> !left.isEmpty() && left.remove();
     }
 
     @Override
@@ -49,7 +53,7 @@ public final class TestChassis implements Chassis {
 
     @Override
     public boolean loses() {
-        return losing.getAsBoolean();
+        return loss.getAsBoolean();
     }
 
     @Override
@@ -75,12 +79,13 @@ public final class TestChassis implements Chassis {
 
     @Override
     public Runnable attachConsole(Consumer<byte[]> output) {
-        throw new AssertionError("Redfish has no console");
+        consoles.add(output);
+        return () -> consoles.remove(output);
     }
 
     @Override
     public void type(byte[] input) {
-        throw new AssertionError("Redfish has no console");
+        consoles.forEach(console -> console.accept(input));
     }
 
     @Override
