@@ -1,6 +1,7 @@
 package ingot.boot;
 
 import ingot.boot.dhcp.DhcpServer;
+import ingot.boot.http.BootUrls;
 import ingot.boot.http.HttpServers;
 import ingot.boot.image.ImageCache;
 import ingot.boot.tftp.TftpServer;
@@ -12,23 +13,17 @@ import io.vertx.core.file.FileSystemOptions;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.security.KeyPair;
 import java.util.List;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Supplier;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Everything that a host talks to while it is installed: DHCP, TFTP, HTTP and the TLS port. */
 public final class BootService {
-    private static final Pattern IPV4 =
-            Pattern.compile("(?!0\\.)((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(?!$)|$)){4}");
-
     private final BootSettings settings;
-    private final Path files;
     private final List<Supplier<Future<Void>>> closers = new CopyOnWriteArrayList<>();
     private volatile int httpPort;
     private volatile int dhcpPort = -1;
@@ -37,7 +32,6 @@ public final class BootService {
 
     private BootService(BootSettings settings) {
         this.settings = settings;
-        this.files = settings.files();
     }
 
     /** Fails with a {@link BootException}, and then leaves no port bound. {@code tlsKey} is on the curve P-256. */
@@ -46,7 +40,7 @@ public final class BootService {
         var service = new BootService(settings);
         Vertx forDhcp = settings.dhcp() == DhcpMode.OFF ? vertx : service.ownThread();
         return Future.succeededFuture(settings)
-                .andThen(given -> check(settings))
+                .andThen(given -> settings.check())
                 .compose(checked -> HttpServers.start(vertx, settings, hosts, images, tlsKey))
                 .compose(http -> {
                     service.closers.add(http::close);
@@ -57,31 +51,6 @@ public final class BootService {
                 .map(service)
                 .recover(failure -> service.closeAll().transform(closed -> Future.failedFuture(failure)))
                 .toCompletionStage();
-    }
-
-    /** Throws a {@link BootException} for settings that can work on no machine. */
-    public static void check(BootSettings settings) {
-        BootSettings.Advertised advertised = settings.advertised();
-        if (advertised != null
-                && (!IPV4.matcher(advertised.address()).matches()
-                        || advertised.port() < 1
-                        || advertised.port() > 65534)) {
-            throw new BootException(
-                    "--boot-advertise is given to hosts, so it must be one IPv4 address and a port from 1 to 65534, not %s:%d."
-                            .formatted(advertised.address(), advertised.port()));
-        }
-        if (advertised != null && settings.listensEverywhere()) {
-            if (settings.dhcp() != DhcpMode.OFF && settings.networkInterface() == null)
-                throw new BootException("With the boot address 0.0.0.0, DHCP needs --interface.");
-        } else if (!IPV4.matcher(settings.address()).matches()) {
-            throw new BootException(
-                    "The boot address is given to hosts, so it must be one IPv4 address of this machine, not "
-                            + settings.address() + ".");
-        }
-        if (settings.port() < 0 || settings.port() > 65534) {
-            throw new BootException(
-                    "The boot port must be at most 65534, since TLS takes the next one, not " + settings.port() + ".");
-        }
     }
 
     /** When a rack boots, the shared ones are seconds behind with TLS handshakes. */
@@ -120,8 +89,7 @@ public final class BootService {
     }
 
     public URI loaderUrl(Mac mac) {
-        BootSettings.Advertised told = settings.told(httpPort);
-        return URI.create(HttpServers.loaderUrl(told.address(), told.port(), mac));
+        return URI.create(BootUrls.loader(settings.told(httpPort), mac));
     }
 
     public int tlsPort() {
@@ -146,7 +114,7 @@ public final class BootService {
     /** The names of the files that an install needs and the directory lacks just now. */
     public List<String> missingFiles() {
         return (tftpPort < 0 ? Stream.of(BootFile.KERNEL, BootFile.INITRD) : Stream.of(BootFile.values()))
-                .filter(file -> !Files.isRegularFile(file.in(files)) || !Files.isReadable(file.in(files)))
+                .filter(file -> !Files.isRegularFile(file.in(settings.files())) || !Files.isReadable(file.in(settings.files())))
                 .map(file -> file.fileName)
                 .toList();
     }
@@ -154,7 +122,7 @@ public final class BootService {
     /** Why no ISO can be served just now, if so. */
     public @Nullable String isoObstacle() {
         try {
-            BaseIso.in(files);
+            BaseIso.in(settings.files());
             return null;
         } catch (IOException e) {
             return e.getMessage();
@@ -162,8 +130,7 @@ public final class BootService {
     }
 
     public URI isoUrl(String attempt, String key) {
-        BootSettings.Advertised told = settings.told(httpPort);
-        return HttpServers.isoUrl(told.address(), told.port(), attempt, key);
+        return BootUrls.iso(settings.told(httpPort), attempt, key);
     }
 
     public CompletionStage<Void> close() {

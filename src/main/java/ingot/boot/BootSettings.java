@@ -1,5 +1,6 @@
 package ingot.boot;
 
+import ingot.fleet.Ipv4;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
@@ -50,5 +51,33 @@ public record BootSettings(
     /** What hosts are told, once HTTP listens on that port. */
     public Advertised told(int httpPort) {
         return advertised == null ? new Advertised(address, httpPort) : advertised;
+    }
+
+    /** Throws a {@link BootException} for settings that can work on no machine. */
+    public void check() {
+        if (advertised != null
+                && (!isOneAddress(advertised.address())
+                        || advertised.port() < 1
+                        || advertised.port() > 65534)) {
+            throw new BootException(
+                    "--boot-advertise is given to hosts, so it must be one IPv4 address and a port from 1 to 65534, not %s:%d."
+                            .formatted(advertised.address(), advertised.port()));
+        }
+        if (advertised != null && listensEverywhere()) {
+            if (dhcp != DhcpMode.OFF && networkInterface == null)
+                throw new BootException("With the boot address 0.0.0.0, DHCP needs --interface.");
+        } else if (!isOneAddress(address)) {
+            throw new BootException(
+                    "The boot address is given to hosts, so it must be one IPv4 address of this machine, not "
+                            + address + ".");
+        }
+        if (port < 0 || port > 65534) {
+            throw new BootException(
+                    "The boot port must be at most 65534, since TLS takes the next one, not " + port + ".");
+        }
+    }
+
+    private static boolean isOneAddress(String text) {
+        return Ipv4.isAddress(text) && !text.startsWith("0.");
     }
 }

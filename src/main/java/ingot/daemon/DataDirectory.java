@@ -1,7 +1,6 @@
 package ingot.daemon;
 
 import ingot.boot.BootException;
-import ingot.boot.BootService;
 import ingot.boot.image.ImageCache;
 import ingot.git.DaemonKey;
 import ingot.git.GitStore;
@@ -31,7 +30,7 @@ public final class DataDirectory implements AutoCloseable {
         GitStore git = null;
         try {
             // A standby would otherwise show the mistake only when it is needed.
-            if (settings.boot() != null) BootService.check(settings.boot());
+            if (settings.boot() != null) settings.boot().check();
             create(settings.dataDir());
             Settings.Guards guards = settings.guards();
             if (guards.webhookSecret() != null) Webhook.secretIn(guards.webhookSecret());

@@ -1,6 +1,5 @@
 package ingot.daemon;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import ingot.boot.BootService;
@@ -15,10 +14,8 @@ import ingot.reconcile.ThreadLoop;
 import ingot.secrets.DirectorySecrets;
 import ingot.status.FleetView;
 import io.vertx.core.Vertx;
-import java.net.URI;
 import java.security.SecureRandom;
 import java.time.Duration;
-import java.util.List;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.TimeUnit;
@@ -39,6 +36,7 @@ public final class Provisioner implements AutoCloseable {
     private final HostLogs logs;
     private final Consoles consoles;
     private final Recorder recorder;
+    private final BootOffers offers = new BootOffers(this::boot);
     private volatile @Nullable BootService boot;
 
     private Provisioner(
@@ -69,9 +67,9 @@ public final class Provisioner implements AutoCloseable {
                 data.key,
                 data.images,
                 requireNonNullElse(settings.clusters(), kubernetes),
-                this::bootObstacle,
-                mac -> requireNonNull(boot).loaderUrl(mac),
-                new Isos(),
+                offers::installObstacle,
+                offers::loaderUrl,
+                offers,
                 meter,
                 recorder);
         DhcpMode dhcp = settings.boot() == null ? DhcpMode.OFF : settings.boot().dhcp();
@@ -107,7 +105,7 @@ public final class Provisioner implements AutoCloseable {
             provisioner.close();
             throw new StartException(e);
         }
-        provisioner.tellWhatIsMissing();
+        provisioner.offers.tellWhatIsMissing(settings.boot(), listener::notice);
         engine.start().thenRun(() -> provisioner.recorder.started(engine::view)).exceptionally(error -> {
             listener.error("the start", error);
             return null;
@@ -139,38 +137,6 @@ public final class Provisioner implements AutoCloseable {
 
     HostRoutes hostRoutes() {
         return new HostRoutes(engine, logs, consoles);
-    }
-
-    private void tellWhatIsMissing() {
-        BootService service = boot;
-        String remedy = settings.boot() == null
-                ? ""
-                : " Run: sudo ingot-build-installer %s (from a checkout, deploy/installer/build). It needs no restart."
-                        .formatted(settings.boot().files().toAbsolutePath());
-        String obstacle = bootObstacle();
-        String isoObstacle = service == null ? null : service.isoObstacle();
-        if (obstacle != null) listener.notice("No host can be installed. " + obstacle + remedy);
-        else if (isoObstacle != null) listener.notice(isoObstacle + remedy);
-    }
-
-    private @Nullable String bootObstacle() {
-        BootService service = boot;
-        if (service == null) return "The daemon runs without --boot-listen.";
-        List<String> missing = service.missingFiles();
-        return missing.isEmpty() ? null : "The daemon's --boot-files lacks " + String.join(", ", missing) + ".";
-    }
-
-    private final class Isos implements Ports.Isos {
-        @Override
-        public @Nullable String obstacle() {
-            BootService service = boot;
-            return service == null ? null : service.isoObstacle();
-        }
-
-        @Override
-        public URI url(String attempt, String key) {
-            return requireNonNull(boot).isoUrl(attempt, key);
-        }
     }
 
     @Override

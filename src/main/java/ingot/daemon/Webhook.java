@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.vertx.core.Handler;
 import io.vertx.core.http.HttpServerRequest;
-import io.vertx.core.http.HttpVersion;
 import io.vertx.ext.web.RoutingContext;
 import java.io.IOException;
 import java.io.InputStream;
@@ -129,8 +128,7 @@ final class Webhook implements Handler<RoutingContext> {
     /** Hangs up too, since the rest of the body is not wanted. */
     private static void refuse(RoutingContext context, int status, String why) {
         if (context.response().ended() || context.response().closed()) return;
-        if (context.request().version() != HttpVersion.HTTP_2)
-            context.response().putHeader("Connection", "close");
+        context.response().putHeader("Connection", "close");
         context.addBodyEndHandler(sent -> context.request().connection().close());
         Api.text(context, status, why);
     }

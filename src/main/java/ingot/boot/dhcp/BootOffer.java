@@ -4,7 +4,7 @@ import ingot.boot.BootFile;
 import ingot.boot.BootHost;
 import ingot.boot.BootSettings;
 import ingot.boot.dhcp.DhcpPacket.Address;
-import ingot.boot.http.HttpServers;
+import ingot.boot.http.BootUrls;
 import ingot.fleet.BootFallback;
 
 /** Tells a host what to boot.
@@ -23,8 +23,8 @@ record BootOffer(String address, BootSettings.Advertised http) {
         if (loader == null || (host.armed() == null && host.fallback() == BootFallback.NONE)) return false;
         reply.address(Address.NEXT_SERVER, address);
         // Given the loader again, iPXE would load itself for ever.
-        if (client.ipxe()) reply.bootFile(HttpServers.scriptUrl(http.address(), http.port(), host.mac()));
-        else if (client.http()) reply.bootFile(HttpServers.loaderUrl(http.address(), http.port(), host.mac()));
+        if (client.ipxe()) reply.bootFile(BootUrls.script(http, host.mac()));
+        else if (client.http()) reply.bootFile(BootUrls.loader(http, host.mac()));
         else reply.bootFile(loader.pathFor(host.mac()));
         // HTTP boot ignores an offer without its class. PXE would take one with it for a proxy's, and go to port 4011.
         if (client.http()) reply.text(DhcpPacket.VENDOR_CLASS, client.vendorClass());

@@ -2,6 +2,7 @@ package ingot.boot.dhcp;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import ingot.fleet.Ipv4;
 import ingot.fleet.Mac;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -148,10 +149,6 @@ public final class DhcpPacket {
         return address(Address.RELAY);
     }
 
-    static int bits(String address) {
-        return ByteBuffer.wrap(octets(address)).getInt();
-    }
-
     public boolean fromClient() {
         return header.get(0) == 1;
     }
@@ -186,7 +183,7 @@ public final class DhcpPacket {
     }
 
     public DhcpPacket address(Address field, String address) {
-        header.put(field.offset, octets(address));
+        header.putInt(field.offset, (int) Ipv4.number(address));
         return this;
     }
 
@@ -228,7 +225,7 @@ public final class DhcpPacket {
 
     public DhcpPacket addresses(int code, List<String> addresses) {
         ByteBuffer value = ByteBuffer.allocate(4 * addresses.size());
-        addresses.forEach(address -> value.put(octets(address)));
+        addresses.forEach(address -> value.putInt((int) Ipv4.number(address)));
         return option(code, value.array());
     }
 
@@ -236,15 +233,7 @@ public final class DhcpPacket {
         return option(code, ByteBuffer.allocate(4).putInt(value).array());
     }
 
-    private static byte[] octets(String address) {
-        String[] parts = address.split("\\.", 4);
-        byte[] octets = new byte[4];
-        for (int i = 0; i < 4; i++) octets[i] = (byte) Integer.parseInt(parts[i]);
-        return octets;
-    }
-
     private static String dotted(byte[] bytes, int at) {
-        return (bytes[at] & 0xff) + "." + (bytes[at + 1] & 0xff) + "." + (bytes[at + 2] & 0xff) + "."
-                + (bytes[at + 3] & 0xff);
+        return Ipv4.text(Integer.toUnsignedLong(ByteBuffer.wrap(bytes).getInt(at)));
     }
 }

@@ -4,6 +4,7 @@ import ingot.boot.BootHost;
 import ingot.boot.BootHosts;
 import ingot.boot.dhcp.DhcpPacket.Address;
 import ingot.fleet.BmcSpec;
+import ingot.fleet.Ipv4;
 import ingot.fleet.Network;
 import ingot.status.Sighting;
 import java.util.List;
@@ -77,7 +78,7 @@ record Responder(BootHosts hosts, Link link, BootOffer offer) {
     private static boolean relayedFromElsewhere(DhcpPacket request, BootHost host) {
         String relay = request.relayedFrom();
         if (relay == null || host.address() == null || host.network() == null) return false;
-        int differing = DhcpPacket.bits(relay) ^ DhcpPacket.bits(host.address());
+        long differing = Ipv4.number(relay) ^ Ipv4.number(host.address());
         return (differing & mask(host.network().prefixLength())) != 0;
     }
 }

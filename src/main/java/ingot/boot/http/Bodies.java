@@ -21,9 +21,9 @@ final class Bodies {
         request.handler(chunk -> {
             if (request.response().ended()) return;
             int length = body.length() + chunk.length();
-            if (length > limit) HttpServers.refuse(request, 413, "The body may have at most " + limit + " bytes.");
+            if (length > limit) Replies.refuse(request, 413, "The body may have at most " + limit + " bytes.");
             else if (body.length() <= SMALL_BYTES && length > SMALL_BYTES && !findPlace(request))
-                HttpServers.refuse(request, 503, "Try again.");
+                Replies.refuse(request, 503, "Try again.");
             else body.appendBuffer(chunk);
         });
         request.endHandler(end -> {

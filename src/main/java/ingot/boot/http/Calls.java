@@ -1,6 +1,5 @@
 package ingot.boot.http;
 
-import static ingot.boot.http.HttpServers.refuse;
 import static java.util.Objects.requireNonNullElse;
 
 import ingot.boot.BootHosts;
@@ -35,15 +34,15 @@ record Calls(BootHosts hosts, Bodies bodies, Orders orders) implements Handler<H
     public void handle(HttpServerRequest request) {
         Matcher path = PATH.matcher(requireNonNullElse(request.path(), ""));
         Matcher bearer = BEARER.matcher(requireNonNullElse(request.getHeader("Authorization"), ""));
-        if (!path.matches() || !request.method().equals(HttpMethod.POST)) refuse(request, 404, "No such call.");
-        else if (!bearer.matches()) refuse(request, 401, "A call needs a bearer token.");
+        if (!path.matches() || !request.method().equals(HttpMethod.POST)) Replies.refuse(request, 404, "No such call.");
+        else if (!bearer.matches()) Replies.refuse(request, 401, "A call needs a bearer token.");
         else if (!path.group(2).equals("log")) {
             bodies.read(request, MAX_CALL_BYTES, body -> call(request, path.group(1), bearer.group(1), path.group(2), body));
-        } else if (!hosts.admits(path.group(1), bearer.group(1))) refuse(request, 403, "No such attempt.");
+        } else if (!hosts.admits(path.group(1), bearer.group(1))) Replies.refuse(request, 403, "No such attempt.");
         else {
             bodies.read(request, MAX_LOG_BYTES, body -> {
                 hosts.log(path.group(1), NOT_TEXT.matcher(body).replaceAll(""));
-                HttpServers.reply(request, 200, "");
+                Replies.text(request, 200, "");
             });
         }
     }
@@ -53,7 +52,7 @@ record Calls(BootHosts hosts, Bodies bodies, Orders orders) implements Handler<H
         try {
             call = CallParser.parse(name, body);
         } catch (IllegalArgumentException e) {
-            HttpServers.reply(request, 400, "Bad call: " + e.getMessage() + ".\n");
+            Replies.text(request, 400, "Bad call: " + e.getMessage() + ".\n");
             return;
         }
         Future.succeededFuture(call)
@@ -65,10 +64,10 @@ record Calls(BootHosts hosts, Bodies bodies, Orders orders) implements Handler<H
                             .map(next -> next instanceof Order.Write ? new Order.Wait() : next);
                 })
                 .map(order -> orders.render(order, attempt, token))
-                .onSuccess(text -> HttpServers.reply(request, 200, text))
+                .onSuccess(text -> Replies.text(request, 200, text))
                 .onFailure(cause -> {
                     LOG.log(Level.WARNING, "Could not answer the call " + name + " of attempt " + attempt, cause);
-                    HttpServers.reply(request, 503, "Try again.\n");
+                    Replies.text(request, 503, "Try again.\n");
                 });
     }
 

@@ -47,8 +47,8 @@ record Downloads(Supplier<Endpoint> endpoint, Path files, BootHosts hosts, Image
         Optional<Mac> mac = boot.matches() ? Mac.parse(boot.group(1)) : Optional.empty();
         if (!request.method().equals(HttpMethod.GET) && !request.method().equals(HttpMethod.HEAD)) {
             request.response().putHeader("Allow", "GET, HEAD");
-            HttpServers.reply(request, 405, "This port only serves files. Calls go to the TLS port.\n");
-        } else if (path.equals(Scripts.ENTRY_PATH)) HttpServers.reply(request, 200, Scripts.entry(endpoint.get()));
+            Replies.text(request, 405, "This port only serves files. Calls go to the TLS port.\n");
+        } else if (path.equals(Scripts.ENTRY_PATH)) Replies.text(request, 200, Scripts.entry(endpoint.get()));
         else if (path.equals(LOADER_PATH)) send(request, BootFile.UEFI_LOADER, () -> {});
         else if (mac.isPresent()) bootFile(request, mac.get(), boot.group(2));
         else if (iso.matches()) iso(request, hosts.iso(iso.group(1), iso.group(2)));
@@ -72,13 +72,13 @@ record Downloads(Supplier<Endpoint> endpoint, Path files, BootHosts hosts, Image
 
     private void script(HttpServerRequest request, @Nullable BootHost host) {
         if (host != null && host.armed() != null) {
-            HttpServers.reply(request, 200, Scripts.installer(endpoint.get(), host.mac(), host.armed()));
+            Replies.text(request, 200, Scripts.installer(endpoint.get(), host.mac(), host.armed()));
             return;
         }
         switch (host == null ? BootFallback.NONE : host.fallback()) {
-            case NONE -> HttpServers.reply(request, 200, Scripts.NEXT_DEVICE);
-            case EXIT -> HttpServers.reply(request, 200, Scripts.EXIT);
-            case SANBOOT -> HttpServers.reply(request, 200, Scripts.FIRST_DISK);
+            case NONE -> Replies.text(request, 200, Scripts.NEXT_DEVICE);
+            case EXIT -> Replies.text(request, 200, Scripts.EXIT);
+            case SANBOOT -> Replies.text(request, 200, Scripts.FIRST_DISK);
             case NOT_FOUND -> notFound(request);
         }
     }
@@ -89,12 +89,12 @@ record Downloads(Supplier<Endpoint> endpoint, Path files, BootHosts hosts, Image
 
     private void image(HttpServerRequest request, Matcher path) {
         if (!hosts.admits(path.group("attempt"), path.group("token")) || !imagePaths.isSealed(path)) {
-            HttpServers.reply(request, 403, "No such attempt.\n");
+            Replies.text(request, 403, "No such attempt.\n");
             return;
         }
         CachedImage image = images.find("sha256:" + path.group("sha256"));
         // A daemon that lost its data directory is fetching the image again, so the installer should keep asking.
-        if (image == null) HttpServers.reply(request, 503, "The image is not in the cache.\n");
+        if (image == null) Replies.text(request, 503, "The image is not in the cache.\n");
         else FileReply.send(request, image.file(), counted(Traffic.IMAGE_SENT, Traffic.IMAGE_BYTES), () -> {});
     }
 
@@ -115,6 +115,6 @@ record Downloads(Supplier<Endpoint> endpoint, Path files, BootHosts hosts, Image
     }
 
     private static void notFound(HttpServerRequest request) {
-        HttpServers.reply(request, 404, "No such file.\n");
+        Replies.text(request, 404, "No such file.\n");
     }
 }

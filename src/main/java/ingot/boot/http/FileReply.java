@@ -26,7 +26,7 @@ final class FileReply {
         try {
             size = Files.size(file);
         } catch (IOException e) {
-            HttpServers.reply(request, 404, file.getFileName() + " is missing on the server.\n");
+            Replies.text(request, 404, file.getFileName() + " is missing on the server.\n");
             return;
         }
         send(

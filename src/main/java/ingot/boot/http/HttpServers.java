@@ -1,12 +1,10 @@
 package ingot.boot.http;
 
 import ingot.boot.BootException;
-import ingot.boot.BootFile;
 import ingot.boot.BootHosts;
 import ingot.boot.BootSettings;
 import ingot.boot.Places;
 import ingot.boot.image.ImageCache;
-import ingot.fleet.Mac;
 import io.vertx.core.Future;
 import io.vertx.core.Handler;
 import io.vertx.core.Vertx;
@@ -15,7 +13,6 @@ import io.vertx.core.http.HttpServer;
 import io.vertx.core.http.HttpServerOptions;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.net.impl.ConnectionBase;
-import java.net.URI;
 import java.security.KeyPair;
 import java.util.function.Supplier;
 import java.util.logging.Level;
@@ -89,7 +86,7 @@ public final class HttpServers {
     private static Handler<HttpServerRequest> whileAnswering(BootHosts hosts, Handler<HttpServerRequest> handler) {
         return request -> {
             if (hosts.answering()) handler.handle(request);
-            else reply(request, 503, "Try again.\n");
+            else Replies.text(request, 503, "Try again.\n");
         };
     }
 
@@ -116,37 +113,11 @@ public final class HttpServers {
         }
     }
 
-    public static String scriptUrl(String address, int port, Mac mac) {
-        return "http://" + address + ":" + port + Scripts.path(BootFile.folder(mac));
-    }
-
-    public static String loaderUrl(String address, int port, Mac mac) {
-        return "http://" + address + ":" + port + "/boot/" + BootFile.UEFI_LOADER.pathFor(mac);
-    }
-
-    public static URI isoUrl(String address, int port, String attempt, String key) {
-        return URI.create("http://" + address + ":" + port + Downloads.isoPath(attempt, key));
-    }
-
     public int port() {
         return plain.actualPort();
     }
 
     public Future<Void> close() {
         return Future.join(plain.close(), tls.close()).mapEmpty();
-    }
-
-    static Future<Void> reply(HttpServerRequest request, int status, String text) {
-        return request.response()
-                .setStatusCode(status)
-                .putHeader("Content-Type", "text/plain; charset=utf-8")
-                .putHeader("Cache-Control", "no-store")
-                .end(text);
-    }
-
-    /** Hangs up, so that the rest of the body isn't read. */
-    static void refuse(HttpServerRequest request, int status, String why) {
-        request.response().putHeader("Connection", "close");
-        reply(request, status, why + "\n").onComplete(sent -> request.connection().close());
     }
 }

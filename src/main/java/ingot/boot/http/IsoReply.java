@@ -24,7 +24,7 @@ record IsoReply(HttpServerResponse response, BaseIso base, Buffer settings) {
         try {
             base = BaseIso.in(files);
         } catch (IOException e) {
-            HttpServers.reply(request, 503, BaseIso.NAME + " is missing or damaged on the server.\n");
+            Replies.text(request, 503, BaseIso.NAME + " is missing or damaged on the server.\n");
             return;
         }
         String attempt = iso.armed().attempt();

@@ -8,7 +8,8 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import ingot.bmc.Diagnosis;
 import ingot.bmc.Diagnosis.Event;
 import ingot.bmc.redfish.FakeBmc.Answer;
-import ingot.boot.http.HttpServers;
+import ingot.boot.BootSettings;
+import ingot.boot.http.BootUrls;
 import ingot.status.Power;
 import java.net.URI;
 import java.util.List;
@@ -87,7 +88,7 @@ class EventLogTest extends OnFake {
 
     @Test
     void hidesTheKeyInTheUrlOfAnIso() {
-        URI iso = HttpServers.isoUrl("192.0.2.9", 8081, "0123456789abcdef", "ab".repeat(16));
+        URI iso = BootUrls.iso(new BootSettings.Advertised("192.0.2.9", 8081), "0123456789abcdef", "ab".repeat(16));
         log(SYSTEM, "Log1", "{'Message': 'Mounted " + iso + " as CD1.'}");
         assertEquals("Mounted http://192.0.2.9:8081/media/(hidden) as CD1.", messages());
     }

@@ -1,0 +1,27 @@
+package ingot.boot.http;
+
+import ingot.boot.BootFile;
+import ingot.boot.BootSettings;
+import ingot.fleet.Mac;
+import java.net.URI;
+
+/** The URLs of the plain port that DHCP and BMCs hand to a host. */
+public final class BootUrls {
+    private BootUrls() {}
+
+    public static String script(BootSettings.Advertised server, Mac mac) {
+        return at(server, Scripts.path(BootFile.folder(mac)));
+    }
+
+    public static String loader(BootSettings.Advertised server, Mac mac) {
+        return at(server, "/boot/" + BootFile.UEFI_LOADER.pathFor(mac));
+    }
+
+    public static URI iso(BootSettings.Advertised server, String attempt, String key) {
+        return URI.create(at(server, Downloads.isoPath(attempt, key)));
+    }
+
+    private static String at(BootSettings.Advertised server, String path) {
+        return "http://" + server.address() + ":" + server.port() + path;
+    }
+}

@@ -1,0 +1,51 @@
+package ingot.daemon;
+
+import static java.util.Objects.requireNonNull;
+
+import ingot.boot.BootService;
+import ingot.boot.BootSettings;
+import ingot.fleet.Mac;
+import ingot.reconcile.Ports;
+import java.net.URI;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** What the boot service can offer a host just now. There is none without {@code --boot-listen}, or before it listens. */
+record BootOffers(Supplier<@Nullable BootService> service) implements Ports.Isos {
+    /** Why no host can be installed, if so. */
+    @Nullable
+    String installObstacle() {
+        BootService boot = service.get();
+        if (boot == null) return "The daemon runs without --boot-listen.";
+        List<String> missing = boot.missingFiles();
+        return missing.isEmpty() ? null : "The daemon's --boot-files lacks " + String.join(", ", missing) + ".";
+    }
+
+    URI loaderUrl(Mac mac) {
+        return requireNonNull(service.get()).loaderUrl(mac);
+    }
+
+    @Override
+    public @Nullable String obstacle() {
+        BootService boot = service.get();
+        return boot == null ? null : boot.isoObstacle();
+    }
+
+    @Override
+    public URI url(String attempt, String key) {
+        return requireNonNull(service.get()).isoUrl(attempt, key);
+    }
+
+    void tellWhatIsMissing(@Nullable BootSettings settings, Consumer<String> notice) {
+        String remedy = settings == null
+                ? ""
+                : " Run: sudo ingot-build-installer %s (from a checkout, deploy/installer/build). It needs no restart."
+                        .formatted(settings.files().toAbsolutePath());
+        String obstacle = installObstacle();
+        String isoObstacle = obstacle();
+        if (obstacle != null) notice.accept("No host can be installed. " + obstacle + remedy);
+        else if (isoObstacle != null) notice.accept(isoObstacle + remedy);
+    }
+}
