@@ -52,7 +52,7 @@ class TrespassTest extends Site {
     }
 
     private static BootHost.@Nullable Armed armed(BootHosts desk, SimulatedHost host) {
-        BootHost known = desk.byMac(host.mac());
+        BootHost known = desk.byMac(host.machine().bootMac());
         return known == null ? null : known.armed();
     }
 
