@@ -6,6 +6,7 @@ import com.sun.management.ThreadMXBean;
 import java.lang.management.ManagementFactory;
 import java.util.Random;
 import java.util.SplittableRandom;
+import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
 
 /**
@@ -31,8 +32,10 @@ public final class Fuzz {
         long done = 0;
         long taken = 0;
         for (; done < cases || THREAD.getCurrentThreadCpuTime() < until; done++) {
+            // Random's first numbers are alike for seeds in a row.
+            long seed = new SplittableRandom(from + done).nextLong();
             try {
-                if (checkInBoundedMemory(property, from + done)) taken++;
+                if (inBoundedMemory(() -> property.check(new Random(seed)))) taken++;
             } catch (Exception | AssertionError | StackOverflowError e) {
                 throw new AssertionError(parser + " fails with -Dfuzz.from=" + (from + done) + ": " + e, e);
             }
@@ -42,14 +45,13 @@ public final class Fuzz {
         if (seconds > 0) System.out.println(summary);
     }
 
-    private static boolean checkInBoundedMemory(Property property, long seed) throws Exception {
+    public static <T> T inBoundedMemory(Callable<T> work) throws Exception {
         // Twice if need be, since the first time may have loaded classes.
         for (int tries = 1; ; tries++) {
             long before = THREAD.getCurrentThreadAllocatedBytes();
-            // Random's first numbers are alike for seeds in a row.
-            boolean taken = property.check(new Random(new SplittableRandom(seed).nextLong()));
+            T result = work.call();
             long allocated = THREAD.getCurrentThreadAllocatedBytes() - before;
-            if (allocated <= MAX_ALLOCATED) return taken;
+            if (allocated <= MAX_ALLOCATED) return result;
             assertTrue(tries == 1, "It allocated " + (allocated >> 20) + " MiB.");
         }
     }

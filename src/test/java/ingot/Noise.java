@@ -8,8 +8,31 @@ import java.util.Random;
 public final class Noise {
     private static final long[] EDGES = {0, 1, -1, 0x7f, 0x80, 0x200, 0x7fff, 0x7fffffff, 0x80000000L, Long.MAX_VALUE};
     private static final List<String> AWKWARD = List.of(
-            "\n", "\r", "\t", " ", "\0", "\033[2J", "\u0085", "\u2028", "\uFEFF", "\u0130", "\u0663", "\uD83D\uDE00",
-            "-1", "0", "2147483648", "99999999999999999999", "\"", "'", "\\", "..", "/", "%", "=", ":", ",");
+            "\n",
+            "\r",
+            "\t",
+            " ",
+            "\0",
+            "\033[2J",
+            "\u0085",
+            "\u2028",
+            "\uFEFF",
+            "\u0130",
+            "\u0663",
+            "\uD83D\uDE00",
+            "-1",
+            "0",
+            "2147483648",
+            "99999999999999999999",
+            "\"",
+            "'",
+            "\\",
+            "..",
+            "/",
+            "%",
+            "=",
+            ":",
+            ",");
 
     private Noise() {}
 
@@ -88,12 +111,15 @@ public final class Noise {
             };
             int from = random.nextInt(whole.length());
             String word = oneOf(random, random.nextBoolean() ? words : AWKWARD);
-            text.replace(at, end, switch (random.nextInt(8)) {
-                case 0 -> "";
-                case 1 -> word.repeat(1 << random.nextInt(11));
-                case 2 -> whole.substring(from, Math.min(whole.length(), from + random.nextInt(200)));
-                default -> word;
-            });
+            text.replace(
+                    at,
+                    end,
+                    switch (random.nextInt(8)) {
+                        case 0 -> "";
+                        case 1 -> word.repeat(1 << random.nextInt(11));
+                        case 2 -> whole.substring(from, Math.min(whole.length(), from + random.nextInt(200)));
+                        default -> word;
+                    });
         }
         return text.toString();
     }

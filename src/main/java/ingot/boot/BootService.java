@@ -114,7 +114,8 @@ public final class BootService {
     /** The names of the files that an install needs and the directory lacks just now. */
     public List<String> missingFiles() {
         return (tftpPort < 0 ? Stream.of(BootFile.KERNEL, BootFile.INITRD) : Stream.of(BootFile.values()))
-                .filter(file -> !Files.isRegularFile(file.in(settings.files())) || !Files.isReadable(file.in(settings.files())))
+                .filter(file ->
+                        !Files.isRegularFile(file.in(settings.files())) || !Files.isReadable(file.in(settings.files())))
                 .map(file -> file.fileName)
                 .toList();
     }

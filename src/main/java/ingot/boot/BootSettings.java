@@ -56,9 +56,7 @@ public record BootSettings(
     /** Throws a {@link BootException} for settings that can work on no machine. */
     public void check() {
         if (advertised != null
-                && (!isOneAddress(advertised.address())
-                        || advertised.port() < 1
-                        || advertised.port() > 65534)) {
+                && (!isOneAddress(advertised.address()) || advertised.port() < 1 || advertised.port() > 65534)) {
             throw new BootException(
                     "--boot-advertise is given to hosts, so it must be one IPv4 address and a port from 1 to 65534, not %s:%d."
                             .formatted(advertised.address(), advertised.port()));
@@ -68,8 +66,8 @@ public record BootSettings(
                 throw new BootException("With the boot address 0.0.0.0, DHCP needs --interface.");
         } else if (!isOneAddress(address)) {
             throw new BootException(
-                    "The boot address is given to hosts, so it must be one IPv4 address of this machine, not "
-                            + address + ".");
+                    "The boot address is given to hosts, so it must be one IPv4 address of this machine, not " + address
+                            + ".");
         }
         if (port < 0 || port > 65534) {
             throw new BootException(

@@ -127,7 +127,8 @@ final class Composer {
             checkTag(((CollectionStartEvent) event).getTag(), line);
             node = event.is(Event.ID.MappingStart) ? mapping(line, depth) : sequence(line, depth);
         }
-        if (event.getAnchor() != null) anchors.put(event.getAnchor(), new Anchored(node, values - before, deepest - depth));
+        if (event.getAnchor() != null)
+            anchors.put(event.getAnchor(), new Anchored(node, values - before, deepest - depth));
         deepest = Math.max(deepest, deepestBefore);
         return node;
     }

@@ -159,7 +159,8 @@ class BootServiceTest extends ServedFixture {
         Profile.Image other = Placeholders.writeImage(dir.resolve("other.raw.gz"), "another host's");
         Waits.until("verified", () -> images.state(other) instanceof ImageState.Verified);
         String own = imageUrl(TOKEN);
-        String guessed = own.replace(image.checksum().substring(7), other.checksum().substring(7));
+        String guessed =
+                own.replace(image.checksum().substring(7), other.checksum().substring(7));
         assertEquals(403, get(guessed).status());
         assertEquals(404, get(guessed.substring(0, guessed.lastIndexOf('/'))).status());
         assertEquals(200, get(own).status());

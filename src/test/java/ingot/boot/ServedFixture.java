@@ -73,7 +73,8 @@ public abstract class ServedFixture {
     }
 
     protected String imageUrl(String token) {
-        return plain(new ImagePaths(key).of(FakeHosts.ATTEMPT, token, image.checksum().replace("sha256:", "")));
+        return plain(new ImagePaths(key)
+                .of(FakeHosts.ATTEMPT, token, image.checksum().replace("sha256:", "")));
     }
 
     protected Order.Write write(@Nullable String userData) {

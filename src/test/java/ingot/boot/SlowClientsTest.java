@@ -70,7 +70,8 @@ class SlowClientsTest extends ServedFixture {
         hosts.declare(true);
         Files.write(dir.resolve("initrd"), new byte[1 << 20]);
         OutputStream out = connect(SLOW).getOutputStream();
-        byte[] requests = ("GET " + path + " HTTP/1.1\r\nHost: a\r\n\r\n").repeat(1000).getBytes(UTF_8);
+        byte[] requests =
+                ("GET " + path + " HTTP/1.1\r\nHost: a\r\n\r\n").repeat(1000).getBytes(UTF_8);
 
         // Far more than the kernel's buffers hold.
         assertThrows(SocketException.class, () -> {
@@ -101,7 +102,10 @@ class SlowClientsTest extends ServedFixture {
 
     private HttpClient client(String from) {
         return vertx.httpClientBuilder()
-                .with(new HttpClientOptions().setTrustAll(true).setVerifyHost(false).setLocalAddress(from))
+                .with(new HttpClientOptions()
+                        .setTrustAll(true)
+                        .setVerifyHost(false)
+                        .setLocalAddress(from))
                 .with(new PoolOptions().setHttp1MaxSize(64))
                 .withConnectHandler(connection -> connection.exceptionHandler(cutOff -> {}))
                 .build();

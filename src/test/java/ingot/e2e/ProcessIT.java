@@ -173,7 +173,8 @@ class ProcessIT extends Site {
         pushRack();
         Packaged daemon = launch().awaitListening();
         try (Socket deaf = connect()) {
-            byte[] requests = "GET /healthz HTTP/1.1\r\nHost: a\r\n\r\n".repeat(1000).getBytes(UTF_8);
+            byte[] requests =
+                    "GET /healthz HTTP/1.1\r\nHost: a\r\n\r\n".repeat(1000).getBytes(UTF_8);
             assertThrows(SocketException.class, () -> {
                 for (int i = 0; i < 500; i++) deaf.getOutputStream().write(requests);
             });

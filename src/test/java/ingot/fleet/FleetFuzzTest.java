@@ -19,9 +19,43 @@ import org.junit.jupiter.api.Test;
 class FleetFuzzTest {
     private static final Path EXAMPLE = Path.of("example-repo");
     private static final List<String> WORDS = List.of(
-            "&a ", "*a", "<<: ", "!!binary ", "!x ", "[", "]", "{", "}", "- ", "? ", "|\n", ">-\n", "#", "~", "[]", "{}",
-            "\n---\n", "\n...\n", "%YAML 1.1\n", "\"\\U", "{{", "}}", "{{#", "../", "0.0.0.0/0", "255.255.255.255/32", "0s",
-            "9999999999h", "101%", "[::1]", "ipmi://", "file:///", "Host", "Fleet", "Exclusion", "null");
+            "&a ",
+            "*a",
+            "<<: ",
+            "!!binary ",
+            "!x ",
+            "[",
+            "]",
+            "{",
+            "}",
+            "- ",
+            "? ",
+            "|\n",
+            ">-\n",
+            "#",
+            "~",
+            "[]",
+            "{}",
+            "\n---\n",
+            "\n...\n",
+            "%YAML 1.1\n",
+            "\"\\U",
+            "{{",
+            "}}",
+            "{{#",
+            "../",
+            "0.0.0.0/0",
+            "255.255.255.255/32",
+            "0s",
+            "9999999999h",
+            "101%",
+            "[::1]",
+            "ipmi://",
+            "file:///",
+            "Host",
+            "Fleet",
+            "Exclusion",
+            "null");
 
     @Test
     void anyRepositoryGivesADesiredStateWhoseProblemsArePlainAndHaveAPlace() throws IOException {
@@ -47,14 +81,18 @@ class FleetFuzzTest {
             // Comments would take most of the edits.
             String code = text.replaceAll("(?m)(^| +)# .*", "");
             if (random.nextInt(8) > 0) repo.with(path, Noise.mutate(random, code, WORDS));
-            else repo.with(path, SourceFiles.of(Noise.mutate(random, Buffer.buffer(code)).getBytes()));
+            else
+                repo.with(
+                        path,
+                        SourceFiles.of(Noise.mutate(random, Buffer.buffer(code)).getBytes()));
 
             DesiredState state = repo.read();
             for (Problem problem : state.problems()) {
                 assertTrue(repo.files.containsKey(problem.file()) && problem.line() > 0, problem::toString);
                 assertTrue(problem.message().chars().noneMatch(Character::isISOControl), problem::toString);
             }
-            assertTrue(Collections.disjoint(state.hosts().keySet(), state.invalidHosts().keySet()));
+            assertTrue(Collections.disjoint(
+                    state.hosts().keySet(), state.invalidHosts().keySet()));
             return state.problems().isEmpty();
         });
     }

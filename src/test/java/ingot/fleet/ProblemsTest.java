@@ -102,7 +102,8 @@ class ProblemsTest {
                 arguments(host(1, "rack: " + "[".repeat(100_000)), 11, "deeper than 64"),
                 arguments(host(1, "rack: " + "a".repeat(1_000_000)), 11, "longer than"),
                 arguments(host(1, "rack: " + aliasBomb()), 11, "aliases expanded"),
-                arguments(host(1, "rack: [&a " + "x".repeat(60_000) + ", *a".repeat(1000) + "]"), 11, "aliases expanded"),
+                arguments(
+                        host(1, "rack: [&a " + "x".repeat(60_000) + ", *a".repeat(1000) + "]"), 11, "aliases expanded"),
                 arguments(
                         host(1, "rack: [&a %1$sx%2$s, %1$s*a%2$s]".formatted("[".repeat(40), "]".repeat(40))),
                         11,

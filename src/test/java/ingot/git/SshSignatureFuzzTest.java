@@ -27,12 +27,14 @@ class SshSignatureFuzzTest {
                     : String.join(
                             "\n",
                             lines.get(0),
-                            Base64.getEncoder().encodeToString(Noise.mutate(random, wire).getBytes()),
+                            Base64.getEncoder()
+                                    .encodeToString(Noise.mutate(random, wire).getBytes()),
                             lines.get(lines.size() - 1));
             String signer = SshSignature.signer(new Signature(armor, PAYLOAD));
             if (signer == null) return false;
             assertEquals(KEY.publicKey(), "ssh-ed25519 " + signer);
-            assertNull(SshSignature.signer(new Signature(armor, Noise.damage(random, Buffer.buffer(PAYLOAD)).getBytes())));
+            assertNull(SshSignature.signer(new Signature(
+                    armor, Noise.damage(random, Buffer.buffer(PAYLOAD)).getBytes())));
             return true;
         });
     }

@@ -22,16 +22,28 @@ import org.junit.jupiter.api.Test;
 class SopsFuzzTest {
     private static final Path SAMPLES = Path.of("src/test/resources/ingot/sops");
     private static final List<String> WORDS = List.of(
-            "ENC[", "data:", ",iv:", ",tag:", ",type:comment]", ",type:bool]", "AAAA", "mac_only_encrypted: true\n",
-            "key_groups: [{age: []}]\n", "---\n", "1e999", "true", "- ", "{}");
+            "ENC[",
+            "data:",
+            ",iv:",
+            ",tag:",
+            ",type:comment]",
+            ",type:bool]",
+            "AAAA",
+            "mac_only_encrypted: true\n",
+            "key_groups: [{age: []}]\n",
+            "---\n",
+            "1e999",
+            "true",
+            "- ",
+            "{}");
 
     private final Key key = Key.load(SAMPLES.resolve("throw-away.key"));
     private final Map<String, byte[]> dataKeys = new HashMap<>();
 
     @Test
     void aChangedFileIsRefusedOrGivesTheSameValues() throws IOException {
-        List<String> samples =
-                List.of(Files.readString(SAMPLES.resolve("values.yaml")), Files.readString(SAMPLES.resolve("whole.yaml")));
+        List<String> samples = List.of(
+                Files.readString(SAMPLES.resolve("values.yaml")), Files.readString(SAMPLES.resolve("whole.yaml")));
         Map<String, List<Map<List<String>, String>>> originals = new HashMap<>();
         samples.forEach(sample -> originals.put(sample, open(sample)));
         Fuzz.run("SOPS", 600, random -> {

@@ -5,7 +5,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import ingot.status.BmcFault.Kind;
 import io.vertx.core.Future;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -63,6 +62,6 @@ record CdBoot(Managers managers, Writes writes) {
     }
 
     private static boolean madeBy(JsonNode system, String maker) {
-        return system.path("Manufacturer").asText("").toLowerCase(Locale.ROOT).startsWith(maker);
+        return Json.lowerCase(system.path("Manufacturer").asText("")).startsWith(maker);
     }
 }

@@ -9,7 +9,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -54,7 +53,7 @@ record EventLog(Resources resources) {
     }
 
     private static int rank(JsonNode log) {
-        int rank = NAMES.indexOf(Json.id(log).toLowerCase(Locale.ROOT));
+        int rank = NAMES.indexOf(Json.lowerCase(Json.id(log)));
         return rank < 0 ? NAMES.size() : rank;
     }
 

@@ -11,8 +11,8 @@ import ingot.status.Hardware.Drive;
 import ingot.status.Inventory;
 import io.vertx.core.Future;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
+import java.util.UUID;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -71,7 +71,7 @@ record InventoryReader(Resources resources, boolean insistent) {
     }
 
     private static @Nullable String uuid(JsonNode system) {
-        String uuid = system.path("UUID").asText("").strip().toLowerCase(Locale.ROOT);
+        String uuid = Json.lowerCase(system.path("UUID").asText("").strip());
         return UUID.matcher(uuid).matches() && !PLACEHOLDER.matcher(uuid).matches() ? uuid : null;
     }
 
@@ -130,7 +130,10 @@ record InventoryReader(Resources resources, boolean insistent) {
                                 .members(system.path("SimpleStorage"))
                                 .map(controllers -> all(controllers, "Devices"))
                         : Future.succeededFuture(drives))
-                .map(drives -> present(drives).limit(Resources.MOST_FETCHED).map(InventoryReader::drive).toList());
+                .map(drives -> present(drives)
+                        .limit(Resources.MOST_FETCHED)
+                        .map(InventoryReader::drive)
+                        .toList());
     }
 
     private static List<JsonNode> all(List<JsonNode> controllers, String field) {

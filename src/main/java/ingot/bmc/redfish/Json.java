@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.util.List;
+import java.util.Locale;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -52,6 +53,11 @@ final class Json {
 
     static List<String> strings(JsonNode array) {
         return elements(array).stream().map(JsonNode::asText).toList();
+    }
+
+    /** Cut first: the JDK takes quadratic time to change the case of some letters. */
+    static String lowerCase(String text) {
+        return text.substring(0, Math.min(text.length(), LONGEST_TEXT)).toLowerCase(Locale.ROOT);
     }
 
     /** The first of these fields that isn't blank, as one short line. */

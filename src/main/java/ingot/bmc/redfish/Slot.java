@@ -3,7 +3,6 @@ package ingot.bmc.redfish;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.net.URI;
 import java.util.List;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** One virtual drive, as it was last read. */
@@ -15,8 +14,8 @@ record Slot(Reply resource) {
     boolean takesCd() {
         List<String> types = Json.strings(body().path("MediaTypes"));
         if (!types.isEmpty()) return types.contains("CD") || types.contains("DVD");
-        String id = body().path("Id").asText(Json.id(body())).toUpperCase(Locale.ROOT);
-        return id.startsWith("CD") || id.startsWith("DVD");
+        String id = Json.lowerCase(body().path("Id").asText(Json.id(body())));
+        return id.startsWith("cd") || id.startsWith("dvd");
     }
 
     /** Empty if the slot has no such action, and is changed by PATCH. */

@@ -113,7 +113,8 @@ final class Wire {
         if (millis <= 0) return Future.failedFuture(new Lost(true));
         // Not as a refusal, which would be taken for a hole, and half a list for all of it.
         if (allowance.isSpent())
-            return Future.failedFuture(new BmcException(BmcFault.Kind.BUSY, "The BMC's answers are too large to read on."));
+            return Future.failedFuture(
+                    new BmcException(BmcFault.Kind.BUSY, "The BMC's answers are too large to read on."));
         // No Accept-Encoding: with one, some BMCs issue tags that they later reject, and others answer 406.
         var options = new RequestOptions()
                 .setSsl(origin.tls())

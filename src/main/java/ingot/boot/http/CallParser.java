@@ -65,7 +65,8 @@ final class CallParser {
                         .map(serial -> cut(serial, MAX_TEXT))
                         .limit(MAX_SERIALS)
                         .toList(),
-                known(lines.one("uuid").toLowerCase(Locale.ROOT)),
+                // Cut first: the JDK takes quadratic time to change the case of some letters.
+                known(cut(lines.one("uuid"), MAX_TEXT).toLowerCase(Locale.ROOT)),
                 disks(lines).stream().map(CallParser::disk).toList(),
                 machine(lines));
     }

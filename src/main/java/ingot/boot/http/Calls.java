@@ -37,7 +37,10 @@ record Calls(BootHosts hosts, Bodies bodies, Orders orders) implements Handler<H
         if (!path.matches() || !request.method().equals(HttpMethod.POST)) Replies.refuse(request, 404, "No such call.");
         else if (!bearer.matches()) Replies.refuse(request, 401, "A call needs a bearer token.");
         else if (!path.group(2).equals("log")) {
-            bodies.read(request, MAX_CALL_BYTES, body -> call(request, path.group(1), bearer.group(1), path.group(2), body));
+            bodies.read(
+                    request,
+                    MAX_CALL_BYTES,
+                    body -> call(request, path.group(1), bearer.group(1), path.group(2), body));
         } else if (!hosts.admits(path.group(1), bearer.group(1))) Replies.refuse(request, 403, "No such attempt.");
         else {
             bodies.read(request, MAX_LOG_BYTES, body -> {

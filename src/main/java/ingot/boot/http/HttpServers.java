@@ -75,7 +75,8 @@ public final class HttpServers {
                         "TLS",
                         address,
                         servers.port() + 1,
-                        whileAnswering(hosts, new Calls(hosts, new Bodies(), new Orders(endpoint.get(), images, imagePaths)))))
+                        whileAnswering(
+                                hosts, new Calls(hosts, new Bodies(), new Orders(endpoint.get(), images, imagePaths)))))
                 .map(servers)
                 .recover(failure -> servers.close()
                         .transform(closed -> tries > 1
@@ -103,7 +104,10 @@ public final class HttpServers {
 
     private void admit(HttpConnection connection) {
         // Not close(), which waits until the client has read what was written.
-        Runnable hangUp = () -> ((ConnectionBase) connection).channelHandlerContext().close();
+        Runnable hangUp =
+                () -> {
+            var unused = ((ConnectionBase) connection).channelHandlerContext().close();
+        };
         Places.Place place = connections.take(connection.remoteAddress().hostAddress(), hangUp);
         if (place == null) {
             hangUp.run();

@@ -18,6 +18,7 @@ final class Replies {
     /** Hangs up, so that the rest of the body isn't read. */
     static void refuse(HttpServerRequest request, int status, String why) {
         request.response().putHeader("Connection", "close");
-        text(request, status, why + "\n").onComplete(sent -> request.connection().close());
+        text(request, status, why + "\n")
+                .onComplete(sent -> request.connection().close());
     }
 }

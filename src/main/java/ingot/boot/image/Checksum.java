@@ -25,7 +25,6 @@ record Checksum(String hex) {
     /** More than fit with a digest on each. Millions of short ones would take 100 MiB. */
     private static final int MAX_LINES = 100_000;
 
-
     private static final String HEX = "(?<hex>\\p{XDigit}{128}|\\p{XDigit}{64})";
     private static final Pattern BARE = Pattern.compile("(?i)(?:sha(?:256|512):)?" + HEX + "(?:\\s+\\*?-)?");
     private static final Pattern GNU = Pattern.compile(HEX + "\\s++\\*?(?:\\./)?(?<name>.+)");
@@ -53,11 +52,15 @@ record Checksum(String hex) {
     }
 
     static Optional<Checksum> find(String text, String path) {
-        List<String> lines = signedPart(
-                        text.replace("\uFEFF", "").lines().limit(MAX_LINES).map(String::strip).toList())
-                .stream()
-                .filter(line -> !line.isEmpty() && !line.startsWith("#"))
-                .toList();
+        List<String> lines =
+                signedPart(text.replace("\uFEFF", "")
+                                .lines()
+                                .limit(MAX_LINES)
+                                .map(String::strip)
+                                .toList())
+                        .stream()
+                        .filter(line -> !line.isEmpty() && !line.startsWith("#"))
+                        .toList();
         Checksum best = null;
         int longest = 0;
         for (String line : lines) {

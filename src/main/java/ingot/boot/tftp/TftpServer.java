@@ -76,7 +76,8 @@ public final class TftpServer {
 
     private void send(Asked asked, BootFile loader) {
         Places.Place place = places.take(
-                asked.client().hostAddress(), () -> requireNonNull(transfers.get(asked)).end());
+                asked.client().hostAddress(),
+                () -> requireNonNull(transfers.get(asked)).end());
         // A client that finds the server full asks again, whereas an error would end its boot.
         if (place == null) return;
         var transfer = new Transfer(

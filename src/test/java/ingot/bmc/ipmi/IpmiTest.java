@@ -277,8 +277,7 @@ class IpmiTest {
                         .thenCompose(set -> lossy.setPower(PowerCommand.ON))
                         .thenCompose(on -> lossy.inventory()))
                 .toList()
-                .forEach(inventory ->
-                        assertEquals(OVER_IPMI, await(inventory).hardware()));
+                .forEach(inventory -> assertEquals(OVER_IPMI, await(inventory).hardware()));
         assertTrue(bench.chassis.isOn());
         assertEquals(0, bench.counts().refusedLogins());
     }

@@ -10,7 +10,6 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNull;
 
 import ingot.bmc.Bmc.PowerCommand;
-import ingot.bmc.ipmi.wire.Message;
 import ingot.bmc.redfish.FakeBmc.Answer;
 import ingot.fleet.BmcAddress;
 import ingot.fleet.BmcAddress.Protocol;
@@ -188,8 +187,20 @@ class HttpTest extends OnFake {
         for (int i = 1; i <= 6; i++) fake.on("GET /d/" + i, request -> large);
 
         assertEquals(List.of(), await(bmc.inventory()).hardware().disks());
-        assertEquals(mostRead, fake.routes().stream().filter(route -> route.startsWith("GET /d/")).count());
+        assertEquals(
+                mostRead,
+                fake.routes().stream()
+                        .filter(route -> route.startsWith("GET /d/"))
+                        .count());
         assertEquals(Power.OFF, await(bmc.power()));
+    }
+
+    /** To change the case of all of them would take the JDK longer than this test waits. */
+    @Test
+    void readsAUuidOfMillionsOfLettersThatGrowInLowerCase() {
+        fake.put(SYSTEM, "{'UUID': '" + "\u0130".repeat(2_000_000) + "'}");
+
+        assertNull(await(bmc.inventory()).hardware().uuid());
     }
 
     @Test
@@ -213,7 +224,9 @@ class HttpTest extends OnFake {
 
         assertEquals(
                 kind,
-                fault(open(address, new Trust.Insecure(), ADMIN, Duration.ofMillis(timeoutMillis)).power()).kind());
+                fault(open(address, new Trust.Insecure(), ADMIN, Duration.ofMillis(timeoutMillis))
+                                .power())
+                        .kind());
     }
 
     @Test

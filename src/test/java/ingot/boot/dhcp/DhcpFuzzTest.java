@@ -27,12 +27,14 @@ class DhcpFuzzTest {
             FakeHosts hosts = new FakeHosts().declare(true);
             var proxy = new ProxyResponder(hosts, offer);
             var server = new Responder(hosts, new Link("192.0.2.9", 24), offer);
-            for (DhcpPacket reply : Arrays.asList(server.answer(request), proxy.answer(request), proxy.confirm(request))) {
+            for (DhcpPacket reply :
+                    Arrays.asList(server.answer(request), proxy.answer(request), proxy.confirm(request))) {
                 if (reply == null) continue;
                 DhcpPacket heard = DhcpPacket.parse(reply.bytes());
                 assertEquals(List.of(FakeHosts.MAC, request.xid()), List.of(heard.mac(), heard.xid()));
                 assertFalse(heard.fromClient());
-                assertTrue(List.of(67, 68).contains(DhcpServer.destination(reply, true).port()));
+                assertTrue(List.of(67, 68)
+                        .contains(DhcpServer.destination(reply, true).port()));
             }
             return true;
         });
@@ -48,7 +50,9 @@ class DhcpFuzzTest {
                 .addresses(DhcpPacket.REQUESTED_ADDRESS, List.of("192.0.2.101"))
                 .addresses(DhcpPacket.SERVER_ID, List.of("192.0.2.9"))
                 .option(DhcpPacket.RELAY_INFORMATION, new byte[] {1, 1, 0, 5, 4, (byte) 192, 0, 2, 0})
-                .option(DhcpPacket.CLIENT_ID, Noise.bytes(random, random.nextBoolean() ? 7 : 600).getBytes());
+                .option(
+                        DhcpPacket.CLIENT_ID,
+                        Noise.bytes(random, random.nextBoolean() ? 7 : 600).getBytes());
         Buffer whole = Buffer.buffer(packet.bytes());
         // Most of the header is never read, so half of the cases keep to the options.
         int kept = random.nextBoolean() ? 240 : 0;

@@ -3,6 +3,7 @@ package ingot.boot.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -184,7 +185,9 @@ class CallParserTest {
                 List.of("report", REPORT + "serial=S1\nuuid=ABC\ncpus=2\nmemory=4096\nmac=52:54:00:00:00:01\n" + disk),
                 List.of("erased", "boot=b\ndisk=/dev/sda\ndisk.method=zeros\ndisk.error=horse\n"),
                 List.of("failed", "boot=b\ncause=write\ndetail=horse\ntouched=0\n"),
-                List.of("node", "kubeadm=1.34.3\napi=answers\nclock=1700000000\nrun=a1\noutcome=failed\ndetail=horse\n"));
+                List.of(
+                        "node",
+                        "kubeadm=1.34.3\napi=answers\nclock=1700000000\nrun=a1\noutcome=failed\ndetail=horse\n"));
         List<String> words = List.of("disk=/dev/sdb\n", "disk.size=", "boot=", "horse", "medium", "running");
         Fuzz.run("installer calls", 2000, random -> {
             List<String> call = Noise.oneOf(random, calls);
@@ -203,6 +206,13 @@ class CallParserTest {
             assertTrue(read.length() < 8192 && read.chars().noneMatch(Character::isISOControl), read);
             return true;
         });
+    }
+
+    /** The JDK copies the whole text for each of them, which only what is allocated shows. */
+    @Test
+    void aUuidOfLettersThatGrowInLowerCaseCostsNoMoreThanAnother() throws Exception {
+        String body = REPORT + "uuid=" + "\u0130".repeat(50_000);
+        assertInstanceOf(Call.Report.class, Fuzz.inBoundedMemory(() -> CallParser.parse("report", body)));
     }
 
     @Test

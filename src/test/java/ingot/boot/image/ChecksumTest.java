@@ -6,8 +6,8 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import ingot.Fuzz;
 import ingot.Noise;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -69,7 +69,7 @@ class ChecksumTest {
             Optional<String> found = Checksum.find(text, "/v1/amd64/disk.raw").map(Checksum::hex);
             found.ifPresent(digest -> assertTrue(
                     digest.matches("([0-9a-f]{64}){1,2}")
-                            && text.replace("\uFEFF", "").toLowerCase(Locale.ROOT).contains(digest),
+                            && Pattern.compile("(?i)" + digest).matcher(text.replace("\uFEFF", "")).find(),
                     digest));
             return found.isPresent();
         });

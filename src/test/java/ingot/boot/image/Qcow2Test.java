@@ -127,7 +127,11 @@ class Qcow2Test {
     @SuppressWarnings("ByteBufferBackingArray") // Each is a whole array.
     void anyFileIsRefusedOrGivesADiskOfTheSizeInItsHeader() throws IOException {
         List<byte[]> images = List.of(
-                image().array(), image().putInt(4, 2).putLong(L2 + 8, 0).array(), packed(false), packed(true), extended());
+                image().array(),
+                image().putInt(4, 2).putLong(L2 + 8, 0).array(),
+                packed(false),
+                packed(true),
+                extended());
         Fuzz.run("qcow2", 1500, random -> {
             byte[] image = Noise.oneOf(random, images);
             // Nearly all of a file is padding. What counts is at the start of each of its clusters.

@@ -17,7 +17,8 @@ class TftpFuzzTest {
     @Test
     void aRequestSurvivesARoundTripAndGetsOnlyALoaderInBlocksOfASaneSize() {
         Fuzz.run("TFTP", 3000, random -> {
-            Buffer packet = Tftp.withWords(Tftp.READ, Noise.mutate(random, REQUEST, WORDS).lines().toList());
+            Buffer packet = Tftp.withWords(
+                    Tftp.READ, Noise.mutate(random, REQUEST, WORDS).lines().toList());
             if (random.nextBoolean()) packet = Noise.mutate(random, packet);
             if (Tftp.opcode(packet) != Tftp.READ) return false;
             List<String> words = Tftp.words(packet);
@@ -29,7 +30,11 @@ class TftpFuzzTest {
             assertFalse(words.get(0).contains(".."), words::toString);
             request.asker().ifPresent(mac -> assertTrue(words.get(0).contains("/"), words::toString));
             ReadRequest.Terms terms = request.negotiate(700, 1024);
-            assertTrue(terms.blockSize() >= 8 && terms.blockSize() <= 1024 && terms.options().size() <= 4, terms::toString);
+            assertTrue(
+                    terms.blockSize() >= 8
+                            && terms.blockSize() <= 1024
+                            && terms.options().size() <= 4,
+                    terms::toString);
             return true;
         });
     }

@@ -131,7 +131,8 @@ class TftpServerTest extends ServedFixture {
                 Buffer request = Tftp.withWords(Tftp.READ, List.of("snponly.efi", "octet", "try", "" + i));
                 slow.send(new DatagramPacket(request.getBytes(), request.length(), server));
                 long begun = i * 512L;
-                if (i % 32 == 0) Waits.until("begun", () -> hosts.traffic.getOrDefault(Traffic.TFTP_BYTES, 0L) == begun);
+                if (i % 32 == 0)
+                    Waits.until("begun", () -> hosts.traffic.getOrDefault(Traffic.TFTP_BYTES, 0L) == begun);
             }
             send(Tftp.withWords(Tftp.READ, List.of("snponly.efi", "octet")));
 

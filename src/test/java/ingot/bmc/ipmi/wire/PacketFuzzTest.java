@@ -21,7 +21,8 @@ class PacketFuzzTest {
             Buffer message = message(random);
             int type = Noise.oneOf(random, List.of(Packet.IPMI, Packet.IPMI_1_5, Packet.RAKP_1));
             Optional<Packet> packet = Codec.PLAIN.decode(Noise.mutate(random, Codec.PLAIN.encode(type, message)));
-            packet.ifPresent(read -> assertEquals(packet, Packet.parse(read.encode().appendBytes(new byte[2]))));
+            packet.ifPresent(
+                    read -> assertEquals(packet, Packet.parse(read.encode().appendBytes(new byte[2]))));
             packet.ifPresent(PacketFuzzTest::checkMessage);
             return packet.isPresent();
         });
