@@ -42,7 +42,7 @@ class SlowClientsTest extends ServedFixture {
     }
 
     private Socket connect(String from) throws IOException {
-        var socket = new Socket(InetAddress.getByName(SOUND), service.httpPort(), InetAddress.getByName(from), 0);
+        var socket = new Socket(InetAddress.getLoopbackAddress(), service.httpPort(), InetAddress.getByName(from), 0);
         sockets.add(socket);
         socket.setSoTimeout(60_000);
         return socket;

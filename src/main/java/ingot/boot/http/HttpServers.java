@@ -104,8 +104,7 @@ public final class HttpServers {
 
     private void admit(HttpConnection connection) {
         // Not close(), which waits until the client has read what was written.
-        Runnable hangUp =
-                () -> {
+        Runnable hangUp = () -> {
             var unused = ((ConnectionBase) connection).channelHandlerContext().close();
         };
         Places.Place place = connections.take(connection.remoteAddress().hostAddress(), hangUp);

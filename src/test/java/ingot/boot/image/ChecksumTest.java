@@ -69,7 +69,9 @@ class ChecksumTest {
             Optional<String> found = Checksum.find(text, "/v1/amd64/disk.raw").map(Checksum::hex);
             found.ifPresent(digest -> assertTrue(
                     digest.matches("([0-9a-f]{64}){1,2}")
-                            && Pattern.compile("(?i)" + digest).matcher(text.replace("\uFEFF", "")).find(),
+                            && Pattern.compile("(?i)" + digest)
+                                    .matcher(text.replace("\uFEFF", ""))
+                                    .find(),
                     digest));
             return found.isPresent();
         });
