@@ -357,6 +357,7 @@ class ImageCacheTest {
         });
     }
 
+    @SuppressWarnings("SynchronizeOnNonFinalField") // It is the cache's own lock.
     private List<Integer> remembered() {
         synchronized (cache) {
             Map<String, Integer> kept = Retained.by(cache);
