@@ -171,11 +171,11 @@ class Qcow2Test {
         return ByteBuffer.allocate(4 * cluster)
                 .put(image().array(), 0, CLUSTER)
                 .putInt(20, 14)
-                .putLong(24, 2 * cluster)
+                .putLong(24, 2L * cluster)
                 .putLong(40, cluster)
                 .putLong(72, 16)
-                .putLong(cluster, 2 * cluster)
-                .putLong(2 * cluster, 3 * cluster)
+                .putLong(cluster, 2L * cluster)
+                .putLong(2 * cluster, 3L * cluster)
                 .putLong(2 * cluster + 8, 0xffff)
                 .array();
     }
