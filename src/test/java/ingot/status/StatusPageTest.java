@@ -89,8 +89,9 @@ class StatusPageTest {
 
     @Test
     void withEverythingWrongItStaysShortAndPutsTheWorstFirst() {
+        List<Reason> reasons = List.of(Reason.values());
         for (int i = 0; i < HOSTS; i++) {
-            fail(i, Reason.values()[i % Reason.values().length]);
+            fail(i, reasons.get(i % reasons.size()));
             String word = Integer.toString(i)
                     .chars()
                     .mapToObj(digit -> Character.toString(digit - '0' + 'a'))
