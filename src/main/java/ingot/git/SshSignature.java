@@ -25,12 +25,15 @@ final class SshSignature {
     private static final byte[] MAGIC = "SSHSIG".getBytes(US_ASCII);
     private static final Map<String, String> HASHES = Map.of("sha256", "SHA-256", "sha512", "SHA-512");
 
+    /** Twice what the largest RSA key needs. Certificates nest, and the library follows them by recursion. */
+    private static final int MOST_ARMOR = 16_384;
+
     private SshSignature() {}
 
     /** The key that made it, whoever's that is; absent if it does not verify. */
     static @Nullable String signer(Signature signature) {
         String armor = signature.armor().strip();
-        if (!armor.startsWith(BEGIN) || !armor.endsWith(END)) return null;
+        if (armor.length() > MOST_ARMOR || !armor.startsWith(BEGIN) || !armor.endsWith(END)) return null;
         try {
             Buffer in = new ByteArrayBuffer(
                     Base64.getMimeDecoder().decode(armor.substring(BEGIN.length(), armor.length() - END.length())));

@@ -8,14 +8,20 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import ingot.Fuzz;
 import ingot.Noise;
 import io.vertx.core.buffer.Buffer;
+import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
+import org.apache.sshd.common.util.buffer.ByteArrayBuffer;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SshSignatureFuzzTest {
     private static final DaemonKey KEY = Author.keyOf("person");
     private static final byte[] PAYLOAD = "tree 0\nauthor a\ncommitter a\n\nText\n".getBytes(UTF_8);
     private static final String ARMOR = KEY.sign(PAYLOAD);
+    private static final byte[] PLAIN_KEY =
+            Base64.getDecoder().decode(KEY.publicKey().split(" ", -1)[1]);
 
     @Test
     void aChangedSignatureNamesItsMakerOrNobody() {
@@ -37,6 +43,29 @@ class SshSignatureFuzzTest {
                     armor, Noise.damage(random, Buffer.buffer(PAYLOAD)).getBytes())));
             return true;
         });
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 100, 5000})
+    void aKeyOfNestedCertificatesNamesNobody(int depth) {
+        byte[] key = PLAIN_KEY;
+        for (int level = 0; level < depth; level++) key = certificateBy(key);
+        String armor = SshSignature.make("ssh-ed25519", key, PAYLOAD, signed -> new byte[64]);
+        assertNull(SshSignature.signer(new Signature(armor, PAYLOAD)));
+    }
+
+    /** In the order of PROTOCOL.certkeys, with all left empty that may be. */
+    private static byte[] certificateBy(byte[] authority) {
+        var out = new ByteArrayBuffer();
+        out.putString("ssh-ed25519-cert-v01@openssh.com");
+        out.putString("");
+        out.putBytes(Arrays.copyOfRange(PLAIN_KEY, PLAIN_KEY.length - 32, PLAIN_KEY.length));
+        out.putLong(0);
+        out.putInt(1);
+        out.putRawBytes(new byte[2 * Integer.BYTES + 2 * Long.BYTES + 3 * Integer.BYTES]);
+        out.putBytes(authority);
+        out.putBytes(SshSignature.named("ssh-ed25519", new byte[0]));
+        return out.getCompactData();
     }
 
     @Test
