@@ -171,6 +171,9 @@ final class Clone implements AutoCloseable {
         void copy() throws IOException {
             PackConfig config = new PackConfig();
             config.setThreads(1);
+            // JGit seeks no delta for an object that it copies, and each of our own commits is stored without any.
+            config.setReuseObjects(false);
+            config.setCutDeltaChains(true);
             try {
                 if (!commits.isEmpty()) packs.remove(collected.repack(commits, config));
             } catch (IOException e) {

@@ -37,6 +37,8 @@ final class Packaged implements Running {
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         // A killed JVM would leave its performance data and its temporary files behind.
         command.addAll(List.of("-XX:-UsePerfData", "-Djava.io.tmpdir=" + output.getParent()));
+        // Or a full collection leaves garbage in place, which a histogram counts as live.
+        command.add("-XX:MarkSweepAlwaysCompactCount=1");
         command.addAll(List.of("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-jar", JAR.toString(), "serve"));
         command.addAll(flags.arguments());
         var builder = new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(output.toFile());
@@ -55,6 +57,10 @@ final class Packaged implements Running {
                 HttpRequest.newBuilder(URI.create("http://" + listen + path)).timeout(Duration.ofMinutes(1));
         return HTTP.sendAsync(request.build(), HttpResponse.BodyHandlers.ofString())
                 .join();
+    }
+
+    long pid() {
+        return process.pid();
     }
 
     /** SIGKILL. */

@@ -1,0 +1,184 @@
+package ingot.e2e;
+
+import static org.junit.jupiter.api.Assertions.assertAll;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import ingot.sim.Fault;
+import ingot.sim.Rack;
+import ingot.sim.RackPlan;
+import ingot.sim.SimulatedHost;
+import ingot.status.Documents;
+import ingot.status.HostRecord;
+import ingot.status.Phase;
+import ingot.status.Power;
+import ingot.status.Reason;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+/** The packaged daemon through four weeks' changes without the time between them: a week's seven of each kind come at once. */
+@Tag("outside")
+@Tag("endurance")
+class MonthIT extends Site {
+    private static final int DAYS = 7;
+
+    /** The one in use, and those that an outage has cut off and that the BMC has yet to expire. A small table has 8. */
+    private static final int MOST_LOGINS = 4;
+
+    private record Week(Footprint held, int mostLogins, int loginsOfRemoved, int logLines, long hostLogBytes) {}
+
+    private Packaged daemon;
+    private List<SimulatedHost> steady;
+    private List<SimulatedHost> spares;
+    private int week;
+
+    @Test
+    void theFourthWeekLeavesNoMoreBehindThanTheSecond() throws IOException {
+        build(RackPlan.of(2 * DAYS).withRacks(1));
+        steady = hosts().subList(0, DAYS);
+        spares = hosts().subList(DAYS, 2 * DAYS);
+        push(Map.of(Rack.PROFILE_PATH, Rack.profileYaml(rack.image())));
+        pushSettings();
+        declare(steady);
+        daemon = launch().awaitListening();
+        awaitAll(steady, Phase.READY);
+
+        List<Week> weeks = new ArrayList<>();
+        for (week = 1; week <= 4; week++) weeks.add(week());
+
+        Week second = weeks.get(1);
+        Week last = weeks.get(3);
+        System.out.println("Grown most: " + last.held().growthSince(second.held()));
+        assertAll(
+                () -> assertTrue(last.held().heapKiB() <= second.held().heapKiB() * 1.05, "The heap"),
+                () -> assertTrue(last.held().ownObjects() <= second.held().ownObjects() * 1.05, "ingot's objects"),
+                () -> assertTrue(last.held().openFiles() <= second.held().openFiles() + 3, "Open files"),
+                () -> assertTrue(last.held().threads() <= second.held().threads() + 3, "Threads"),
+                () -> assertTrue(last.mostLogins() <= MOST_LOGINS, "Logins"),
+                () -> assertEquals(0, last.loginsOfRemoved(), "Logins of removed hosts"),
+                () -> assertTrue(last.logLines() <= second.logLines() * 1.25, "The log"),
+                () -> assertTrue(last.hostLogBytes() <= second.hostLogBytes() * 1.25, "The hosts' logs"));
+    }
+
+    private Week week() throws IOException {
+        int lines = daemon.log().size();
+        long bytes = hostLogBytes();
+        churn();
+        var result = new Week(
+                Footprint.of(daemon.pid(), () -> awaitPolls(1)),
+                mostLogins(steady),
+                mostLogins(spares),
+                daemon.log().size() - lines,
+                hostLogBytes() - bytes);
+        System.out.println("Week " + week + ": " + result);
+        return result;
+    }
+
+    private void churn() throws IOException {
+        pushSettings();
+        spares.forEach(host -> host.set(Fault.WRITE_ERROR));
+        declare(spares);
+        declare(steady, "reinstall: " + (week - 1));
+        awaitAll(spares, Phase.EXCLUDED);
+
+        spares.forEach(SimulatedHost::mend);
+        push(Map.of(Rack.PROFILE_PATH, Rack.profileYaml(rack.writeImage("week-" + week))));
+        repo.delete(Documents.EXCLUSIONS);
+        declare(steady, "reinstall: " + week);
+        awaitAll(steady, "reinstalled", host -> host.phase() == Phase.READY && host.reinstall() == week);
+        awaitAll(spares, Phase.READY);
+
+        steady.forEach(host -> host.set(Fault.BMC_SILENT));
+        retireSpares();
+        mendOnceShown(Reason.BMC_UNREACHABLE);
+        steady.forEach(host -> host.set(Fault.WRONG_PASSWORD));
+        mendOnceShown(Reason.BMC_AUTH_REFUSED);
+        long outages = gitOutages();
+        forge.down = true;
+        await("the daemon to miss Git", () -> gitOutages() > outages);
+        forge.down = false;
+        awaitRevision(push(Map.of(Rack.PROFILE_PATH, pull().files.get(Rack.PROFILE_PATH) + "# Git is back.\n")));
+    }
+
+    /** Each week has another timeout, for which every driver is opened anew. */
+    private void pushSettings() {
+        pushFleet("retries: 0", "timeouts: {bmc: " + (10 + week) + "s}");
+    }
+
+    private void retireSpares() {
+        declare(spares, "state: retired");
+        String digest = awaitStatus(
+                        "the erasures to be held",
+                        status -> status.fleet().held() != null
+                                && status.fleet().held().actions().size() == DAYS)
+                .fleet()
+                .held()
+                .digest();
+        repo.push(Documents.confirmationPath(digest), Documents.confirmation(digest, ""));
+        awaitAll(spares, "erased", host -> host.phase() == Phase.RETIRED && host.power() == Power.OFF);
+        repo.edit(FleetRepo.MAIN, files -> {
+            files.remove(Documents.confirmationPath(digest));
+            spares.forEach(host -> files.remove(host.path()));
+        });
+        awaitStatus("their records to go", status -> status.names().size() == DAYS);
+    }
+
+    private void mendOnceShown(Reason reason) {
+        awaitAll(
+                steady,
+                "showing " + reason,
+                host -> host.conditions().stream().anyMatch(each -> each.reason() == reason));
+        steady.forEach(SimulatedHost::mend);
+        awaitAll(steady, "answering", HostRecord::bmcAnswers);
+    }
+
+    /** Every host has a new name each week: a steady one is renamed, and a spare is a new host. */
+    private String name(SimulatedHost host) {
+        return host.name() + "-week-" + week;
+    }
+
+    private void declare(List<SimulatedHost> hosts, String... lines) {
+        push(hosts.stream()
+                .collect(Collectors.toMap(
+                        SimulatedHost::path,
+                        host -> host.yaml(lines).replace("name: " + host.name(), "name: " + name(host)))));
+    }
+
+    private void awaitAll(List<SimulatedHost> hosts, Phase phase) {
+        awaitAll(hosts, phase.toString(), host -> host.phase() == phase);
+    }
+
+    private void awaitAll(List<SimulatedHost> hosts, String what, Predicate<HostRecord> condition) {
+        awaitStatus(
+                hosts + " to be " + what,
+                status -> hosts.stream().map(host -> status.of(name(host))).allMatch(condition));
+    }
+
+    private long gitOutages() {
+        return daemon.log().stream()
+                .filter(line -> line.contains("GitUnreachable"))
+                .count();
+    }
+
+    private static int mostLogins(List<SimulatedHost> hosts) {
+        return hosts.stream()
+                .mapToInt(host -> host.counts().openSessions())
+                .max()
+                .orElseThrow();
+    }
+
+    private long hostLogBytes() throws IOException {
+        try (Stream<Path> files = Files.list(flags.dataDir.resolve("logs"))) {
+            return files.mapToLong(file -> file.toFile().length()).sum();
+        }
+    }
+}
