@@ -46,6 +46,8 @@ final class BootDesk implements BootHosts {
     /** An ISO that is on offer, and the part of its URL that only the BMC is told. */
     private record Disc(String host, String key, BootIso iso) {}
 
+    private record News(String host, Object seen) {}
+
     private final Engine engine;
     private final Map<String, Listing> listings = new HashMap<>();
     private final Map<String, String> byAttempt = new HashMap<>();
@@ -53,6 +55,7 @@ final class BootDesk implements BootHosts {
     private final Map<Mac, String> otherPorts = new ConcurrentHashMap<>();
     private final Map<String, Pass> passes = new ConcurrentHashMap<>();
     private final Map<String, Disc> discs = new ConcurrentHashMap<>();
+    private final Set<News> underWay = ConcurrentHashMap.newKeySet();
     private final BmcLeases bmcLeases = new BmcLeases();
 
     BootDesk(Engine engine) {
@@ -201,9 +204,9 @@ final class BootDesk implements BootHosts {
     @Override
     public void saw(Mac mac, Sighting sighting) {
         BootHost host = byMac.get(mac);
-        if (host != null && host.armed() != null) tell(host.name(), tender -> tender.saw(sighting));
+        if (host != null && host.armed() != null) tell(new News(host.name(), sighting), tender -> tender.saw(sighting));
         String owner = otherPorts.get(mac);
-        if (owner != null) tell(owner, tender -> tender.sawOtherPort(mac));
+        if (owner != null) tell(new News(owner, mac), tender -> tender.sawOtherPort(mac));
     }
 
     @Override
@@ -215,7 +218,7 @@ final class BootDesk implements BootHosts {
     @Override
     public void sawIso(String attempt, Sighting sighting) {
         Disc disc = discs.get(attempt);
-        if (disc != null) tell(disc.host(), tender -> tender.saw(sighting));
+        if (disc != null) tell(new News(disc.host(), sighting), tender -> tender.saw(sighting));
     }
 
     @Override
@@ -223,10 +226,13 @@ final class BootDesk implements BootHosts {
         engine.ports.meter().traffic(what, amount);
     }
 
-    private void tell(String name, Consumer<Tender> news) {
+    /** Packets can come faster than the loop runs, so what is on its way is not sent again. */
+    private void tell(News news, Consumer<Tender> delivery) {
+        if (!underWay.add(news)) return;
         engine.ports.loop().execute(() -> {
-            Tender tender = engine.roster.tender(name);
-            if (tender != null) news.accept(tender);
+            underWay.remove(news);
+            Tender tender = engine.roster.tender(news.host());
+            if (tender != null) delivery.accept(tender);
         });
     }
 

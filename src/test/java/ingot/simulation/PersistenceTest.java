@@ -1,5 +1,8 @@
 package ingot.simulation;
 
+import ingot.status.Sighting;
+import ingot.fleet.Mac;
+import ingot.boot.BootHosts;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -52,6 +55,19 @@ class PersistenceTest {
         world.servers.forEach(server -> server.untrustedBmc = false);
         world.settle();
         world.status().values().forEach(record -> assertEquals(Phase.READY, record.phase()));
+    }
+
+    @Test
+    void aFloodOfRequestsInAnArmedHostsNameMakesOneTask() {
+        start();
+        BootHosts desk = world.daemon().engine.bootHosts();
+        Mac mac = new Mac(Server.mac(0));
+        assertTrue(world.clock.runUntil(
+                () -> desk.byMac(mac) != null && desk.byMac(mac).armed() != null, 60 * World.MINUTE));
+        long before = world.clock.pending();
+        for (int request = 0; request < 10_000; request++) desk.saw(mac, Sighting.DHCP_AS_UEFI);
+        assertEquals(before + 1, world.clock.pending());
+        await("host-0", record -> record.phase() == Phase.READY);
     }
 
     @Test
