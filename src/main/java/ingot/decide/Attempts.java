@@ -67,7 +67,7 @@ final class Attempts {
 
     static boolean stillWanted(Turn t, Host host, Attempt attempt) {
         HostRecord record = t.r.build();
-        Anchor declared = Upkeep.anchor(host, record.hardware());
+        Anchor declared = Identity.anchor(host, record.hardware());
         if (!declared.bmc().equals(attempt.machine().bmc())
                 || !Objects.equals(declared.bootMac(), attempt.machine().bootMac())) return false;
         Grounds grounds = Grounds.of(host, record);

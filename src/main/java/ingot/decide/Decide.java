@@ -45,7 +45,7 @@ public final class Decide {
         Grounds grounds = Grounds.of(host, record);
         boolean mustJoin = grounds == null && Grounds.awaitsJoin(host, record);
         boolean mustBoot = Grounds.awaitsBoot(host, record) || (mustJoin && Belonging.needsBoot(t));
-        if (grounds == null && Upkeep.hardwareChanged(host, record)) return HandsOff.changedHardware(t, host, poll);
+        if (grounds == null && Identity.hardwareChanged(host, record)) return HandsOff.changedHardware(t, host, poll);
         if (record.has(Mark.OWED_POWER) && record.bmcAnswers()) return PowerRules.giveBack(t, host, poll);
         if (grounds == null
                 && record.install() == null

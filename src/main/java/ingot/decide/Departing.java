@@ -44,7 +44,7 @@ final class Departing {
         Membership membership = record.membership();
         return inCluster(record)
                 && record.excluded() == null
-                && !Upkeep.hardwareChanged(host, record)
+                && !Identity.hardwareChanged(host, record)
                 && (host.member() == null
                         || !host.member()
                                 .cluster()

@@ -19,7 +19,7 @@ public enum Grounds {
     public static @Nullable Grounds of(Host host, HostRecord record) {
         if (record.excluded() != null) return null;
         if (host.state() == Host.State.RETIRED) {
-            return record.install() != null && !Upkeep.hardwareChanged(host, record) ? RETIRED : null;
+            return record.install() != null && !Identity.hardwareChanged(host, record) ? RETIRED : null;
         }
         if (host.state() != Host.State.ACTIVE || host.profile() == null || host.power() == Host.PowerWish.OFF)
             return null;
@@ -27,7 +27,7 @@ public enum Grounds {
         if (host.reinstall() <= record.reinstall())
             return Departing.granted(record, Departure.Purpose.ROLL) && Drift.rolls(host, record) ? ROLLED : null;
         // Consent to replace an install does not reach to a machine that never held it.
-        return record.install() != null && Upkeep.sameMachine(host, record) ? ASKED_FOR : FIRST_INSTALL;
+        return record.install() != null && Identity.sameMachine(host, record) ? ASKED_FOR : FIRST_INSTALL;
     }
 
     /** An unverified record may have lost the install that it held, so old consent does not count. */
@@ -54,6 +54,6 @@ public enum Grounds {
         return record.partial() == null
                 && host.state() == Host.State.ACTIVE
                 && host.power() != Host.PowerWish.OFF
-                && !Upkeep.hardwareChanged(host, record);
+                && !Identity.hardwareChanged(host, record);
     }
 }

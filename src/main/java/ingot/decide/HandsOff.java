@@ -81,7 +81,7 @@ final class HandsOff {
                 null,
                 Reason.HARDWARE_CHANGED,
                 "Its install is on the machine with %s, but it now names one with %s. Both are left as they are."
-                        .formatted(describe(was), describe(Upkeep.anchor(host, t.r.hardware))));
+                        .formatted(describe(was), describe(Identity.anchor(host, t.r.hardware))));
         return poll;
     }
 

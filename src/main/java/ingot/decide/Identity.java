@@ -1,10 +1,14 @@
 package ingot.decide;
 
+import static java.util.Objects.requireNonNull;
+
 import ingot.fleet.Host;
 import ingot.status.Anchor;
 import ingot.status.Call;
 import ingot.status.Finding;
 import ingot.status.Hardware;
+import ingot.status.HostRecord;
+import ingot.status.HostRecord.Mark;
 import ingot.status.Reason;
 import java.util.Collections;
 import java.util.HashSet;
@@ -15,7 +19,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Compares what a BMC and an installer say of a machine. */
+/** Tells machines apart, by what the document, the record, the BMC and the installer say of them. */
 final class Identity {
     /** What firmware holds where nobody filled in a serial. */
     private static final Pattern NO_SERIAL = Pattern.compile(
@@ -69,6 +73,37 @@ final class Identity {
         return (serial != null && serial.equals(serial(found.serial())))
                 || !Collections.disjoint(spellings(known.uuid()), spellings(found.uuid()))
                 || (known.bootMac() != null && found.macs().contains(known.bootMac()));
+    }
+
+    static Anchor anchor(Host host, Hardware hardware) {
+        return new Anchor(
+                host.bmc().address().toString(),
+                host.bootMac() == null ? null : host.bootMac().text(),
+                serial(hardware.serial()) == null ? null : hardware.serial(),
+                hardware.uuid());
+    }
+
+    static boolean hardwareChanged(Host host, HostRecord record) {
+        Anchor was = record.machine();
+        if (was == null || record.install() == null || host.state() == Host.State.ADOPTED) return false;
+        Anchor now = anchor(host, record.hardware());
+        return record.has(Mark.OTHER_MACHINE)
+                || differ(was.bootMac(), now.bootMac())
+                || (differ(was.serial(), now.serial()) && differ(serial(was.serial()), serial(now.serial())));
+    }
+
+    /** A new network card does not make another machine, where the serial vouches for it. */
+    static boolean sameMachine(Host host, HostRecord record) {
+        if (!hardwareChanged(host, record)) return true;
+        Anchor was = requireNonNull(record.machine());
+        String serial = serial(was.serial());
+        return serial != null
+                && serial.equals(serial(record.hardware().serial()))
+                && was.bmc().equals(host.bmc().address().toString());
+    }
+
+    static boolean differ(@Nullable String one, @Nullable String other) {
+        return one != null && other != null && !one.equals(other);
     }
 
     private static String shown(@Nullable String text) {

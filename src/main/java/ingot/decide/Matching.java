@@ -63,14 +63,14 @@ public final class Matching {
                     boolean atHome = matters(theirs)
                             && same(
                                     theirs,
-                                    Upkeep.anchor(requireNonNull(desired.hosts().get(claimant)), Hardware.UNKNOWN));
+                                    Identity.anchor(requireNonNull(desired.hosts().get(claimant)), Hardware.UNKNOWN));
                     if (host != null && host.state() == Host.State.ADOPTED && !atHome)
                         outcome.conflicts().putIfAbsent(other, List.of(claimant));
                 }));
     }
 
     private boolean match(Host host) {
-        Anchor declared = Upkeep.anchor(host, Hardware.UNKNOWN);
+        Anchor declared = Identity.anchor(host, Hardware.UNKNOWN);
         List<String> claimants = parts(declared)
                 .flatMap(part -> byPart.getOrDefault(part, Set.of()).stream())
                 .filter(name -> !name.equals(host.name()))

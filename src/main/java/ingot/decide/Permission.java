@@ -143,7 +143,7 @@ final class Permission {
 
     private boolean partlyWritten(Disk disk) {
         String key = Disks.key(disk, disks);
-        return key.equals(record.partial()) && (Disks.isOwnName(key) || Upkeep.sameMachine(host, record));
+        return key.equals(record.partial()) && (Disks.isOwnName(key) || Identity.sameMachine(host, record));
     }
 
     private static Stamp stampOf(Disk disk) {

@@ -99,7 +99,7 @@ final class Starting {
                 requireNonNull(install.stampedAs()),
                 Purpose.BOOT,
                 first,
-                Upkeep.anchor(host, t.r.hardware),
+                Identity.anchor(host, t.r.hardware),
                 false,
                 null);
     }
@@ -184,7 +184,7 @@ final class Starting {
 
     private static void begin(Turn t, Host host, @Nullable Grounds grounds, boolean on) {
         Step first = on ? Step.POWER_OFF : Step.POWER_ON;
-        Anchor machine = Upkeep.anchor(host, t.r.hardware);
+        Anchor machine = Identity.anchor(host, t.r.hardware);
         if (grounds == null) {
             t.r.attempt = booting(t, host, first);
         } else {

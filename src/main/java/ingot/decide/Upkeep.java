@@ -1,7 +1,5 @@
 package ingot.decide;
 
-import static java.util.Objects.requireNonNull;
-
 import ingot.fleet.BootFallback;
 import ingot.fleet.Host;
 import ingot.status.Anchor;
@@ -10,14 +8,12 @@ import ingot.status.Declared;
 import ingot.status.Failure;
 import ingot.status.Finding;
 import ingot.status.Hardware;
-import ingot.status.HostRecord;
 import ingot.status.HostRecord.Mark;
 import ingot.status.Install;
 import ingot.status.Milestone;
 import ingot.status.Power;
 import ingot.status.Reason;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** Keeps a record in step with its document and its machine. Nothing here acts. */
 final class Upkeep {
@@ -40,16 +36,16 @@ final class Upkeep {
     /** A record with an install, or a write under way, stays with its machine until a person says otherwise; any other follows its document. */
     static void followMachine(Turn t, Host host) {
         Anchor was = t.r.machine;
-        Anchor declared = anchor(host, t.r.hardware);
+        Anchor declared = Identity.anchor(host, t.r.hardware);
         boolean adopted = host.state() == Host.State.ADOPTED;
         if (was == null || ((t.r.install == null || adopted) && !writing(t))) {
             if (was != null && !was.bmc().equals(declared.bmc())) forgetMachine(t);
             if (was != null
                     && t.r.install != null
-                    && (!was.bmc().equals(declared.bmc()) || differ(was.bootMac(), declared.bootMac()))) {
+                    && (!was.bmc().equals(declared.bmc()) || Identity.differ(was.bootMac(), declared.bootMac()))) {
                 t.r.install = t.r.install.onUnknownDisk();
             }
-            t.r.machine = anchor(host, t.r.hardware);
+            t.r.machine = Identity.anchor(host, t.r.hardware);
         } else if (was.bootMac() == null) {
             t.r.machine = new Anchor(was.bmc(), declared.bootMac(), was.serial(), was.uuid());
         }
@@ -112,8 +108,8 @@ final class Upkeep {
             if (t.r.marks.remove(Mark.OTHER_MACHINE) || stranger) t.r.hardware = found;
             if (stranger) t.r.marks.add(Mark.OTHER_MACHINE);
         }
-        if (was != null && t.bmc.inventory() != null && (t.r.install == null || !hardwareChanged(host, t.r.build()))) {
-            Anchor now = anchor(host, t.r.hardware);
+        if (was != null && t.bmc.inventory() != null && (t.r.install == null || !Identity.hardwareChanged(host, t.r.build()))) {
+            Anchor now = Identity.anchor(host, t.r.hardware);
             t.r.machine = new Anchor(
                     now.bmc(),
                     now.bootMac() != null ? now.bootMac() : was.bootMac(),
@@ -152,37 +148,5 @@ final class Upkeep {
                 || (failure.shared() && ruling != null && !ruling.shared());
         if (changed) t.r.failure = null;
         return changed;
-    }
-
-    static Anchor anchor(Host host, Hardware hardware) {
-        return new Anchor(
-                host.bmc().address().toString(),
-                host.bootMac() == null ? null : host.bootMac().text(),
-                Identity.serial(hardware.serial()) == null ? null : hardware.serial(),
-                hardware.uuid());
-    }
-
-    static boolean hardwareChanged(Host host, HostRecord record) {
-        Anchor was = record.machine();
-        if (was == null || record.install() == null || host.state() == Host.State.ADOPTED) return false;
-        Anchor now = anchor(host, record.hardware());
-        return record.has(Mark.OTHER_MACHINE)
-                || differ(was.bootMac(), now.bootMac())
-                || (differ(was.serial(), now.serial())
-                        && differ(Identity.serial(was.serial()), Identity.serial(now.serial())));
-    }
-
-    /** A new network card does not make another machine, where the serial vouches for it. */
-    static boolean sameMachine(Host host, HostRecord record) {
-        if (!hardwareChanged(host, record)) return true;
-        Anchor was = requireNonNull(record.machine());
-        String serial = Identity.serial(was.serial());
-        return serial != null
-                && serial.equals(Identity.serial(record.hardware().serial()))
-                && was.bmc().equals(host.bmc().address().toString());
-    }
-
-    private static boolean differ(@Nullable String one, @Nullable String other) {
-        return one != null && other != null && !one.equals(other);
     }
 }

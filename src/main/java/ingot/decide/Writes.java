@@ -24,7 +24,7 @@ final class Writes {
                 && install.disk() != null
                 && record.partial() == null
                 && !record.has(HostRecord.Mark.UNVERIFIED)
-                && !Upkeep.hardwareChanged(host, record);
+                && !Identity.hardwareChanged(host, record);
         String installedOn = install != null && known ? install.disk() : null;
         String hinted = Disks.describe(host.rootDisk());
         if (grounds == Grounds.RETIRED) {
