@@ -34,7 +34,7 @@ public final class BmcWatch {
 
     /** How long one request may take: ten fit into the stage's deadline. */
     public static Duration requestTimeout(Policy policy) {
-        return clamp(policy.timeouts().bmc().dividedBy(10), Duration.ofSeconds(1), Duration.ofSeconds(60));
+        return Durations.clamp(policy.timeouts().bmc().dividedBy(10), Duration.ofSeconds(1), Duration.ofSeconds(60));
     }
 
     /** Whether a login now could lock the account. */
@@ -62,11 +62,7 @@ public final class BmcWatch {
 
     /** How often a machine is looked at while its power is expected to change. */
     static Duration glance(Policy policy) {
-        return clamp(policy.timeouts().bmc().dividedBy(50), Duration.ofMillis(200), Duration.ofSeconds(2));
-    }
-
-    static Duration clamp(Duration value, Duration least, Duration most) {
-        return value.compareTo(most) > 0 ? most : value.compareTo(least) < 0 ? least : value;
+        return Durations.clamp(policy.timeouts().bmc().dividedBy(50), Duration.ofMillis(200), Duration.ofSeconds(2));
     }
 
     /** Takes the latest readings into the record, and gives the next routine request or the wait for it. */
@@ -92,8 +88,8 @@ public final class BmcWatch {
                 && Attempts.parting(t.r, t.r.attempt) == Reply.Simple.POWER_OFF
                 && !t.past(t.after(AFTERMATH));
         Duration every = t.policy.powerCheckEvery();
-        every = every.minus(clamp(every.dividedBy(20), Duration.ZERO, LEAD));
-        if (switchingItselfOff) every = clamp(glance(t.policy).multipliedBy(2), Duration.ZERO, every);
+        every = every.minus(Durations.atMost(every.dividedBy(20), LEAD));
+        if (switchingItselfOff) every = Durations.atMost(glance(t.policy).multipliedBy(2), every);
         return t.at(bmc.power().at().plus(every), ask(t, Request.READ_POWER));
     }
 
@@ -116,7 +112,7 @@ public final class BmcWatch {
         Duration pause = glance(t.policy)
                 .multipliedBy(1L << Math.min(bmc.faults() - 1, 16))
                 .dividedBy(2);
-        return t.at(bmc.askedAt().plus(clamp(pause, Duration.ZERO, most)), request);
+        return t.at(bmc.askedAt().plus(Durations.atMost(pause, most)), request);
     }
 
     /** The host can't go on until its BMC answers. Each {@code timeouts.bmc} without that, or each refused login, is a try. */

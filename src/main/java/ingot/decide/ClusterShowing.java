@@ -41,7 +41,7 @@ final class ClusterShowing {
             return new Clock(false, null);
         }
         Duration allowed = t.in.desired().policy().timeouts().clusterReady();
-        Instant blipEnds = t.in.since().plus(BmcWatch.clamp(allowed.dividedBy(10), Duration.ZERO, LONGEST_BLIP));
+        Instant blipEnds = t.in.since().plus(Durations.atMost(allowed.dividedBy(10), LONGEST_BLIP));
         boolean asBefore = t.r.phase == Phase.READY
                 && gates.equals(t.r.gates)
                 && Readiness.applied(t)

@@ -229,8 +229,7 @@ final class Departing {
             return poll;
         }
         Finding obstacle = cluster.obstacles().get(t.in.name());
-        Instant patience =
-                t.after(BmcWatch.clamp(t.policy.timeouts().join().dividedBy(10), Duration.ZERO, LONGEST_GRACE));
+        Instant patience = t.after(Durations.atMost(t.policy.timeouts().join().dividedBy(10), LONGEST_GRACE));
         if (obstacle != null && (t.past(patience) || t.r.reason == Reason.DRAIN_BLOCKED))
             t.show(Phase.BLOCKED, null, obstacle);
         else if (t.r.reason != Reason.DRAIN_BLOCKED)

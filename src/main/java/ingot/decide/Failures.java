@@ -131,9 +131,8 @@ final class Failures {
 
     /** Doubles from 30 s, or from less where the Fleet's timeouts are short. */
     static Duration backOff(Policy policy, int tries) {
-        Duration first = BmcWatch.clamp(
+        Duration first = Durations.clamp(
                 policy.timeouts().networkBoot().dividedBy(20), Duration.ofMillis(100), Duration.ofSeconds(30));
-        return BmcWatch.clamp(
-                first.multipliedBy(1L << Math.min(Math.max(tries - 1, 0), 16)), Duration.ZERO, LONGEST_BACK_OFF);
+        return Durations.atMost(first.multipliedBy(1L << Math.min(Math.max(tries - 1, 0), 16)), LONGEST_BACK_OFF);
     }
 }

@@ -56,11 +56,10 @@ final class Initialising {
         Finding why = remembered && t.r.reason != null
                 ? new Finding(t.r.reason, t.r.message)
                 : new Finding(Reason.KUBEADM_FAILED, "Its kubeadm init was given up.");
-        Instant patience =
-                t.after(BmcWatch.clamp(t.policy.timeouts().join().dividedBy(3), Duration.ZERO, LONGEST_RESET));
+        Instant patience = t.after(Durations.atMost(t.policy.timeouts().join().dividedBy(3), LONGEST_RESET));
         boolean off = t.past(patience) && Switching.reached(t, Power.OFF);
         // The order may still have been on its way when the init was given up.
-        Instant heard = t.after(BmcWatch.clamp(t.policy.timeouts().join().dividedBy(4), Duration.ZERO, SILENCE));
+        Instant heard = t.after(Durations.atMost(t.policy.timeouts().join().dividedBy(4), SILENCE));
         if (!off && j.report != null && j.report.run() == null && !t.past(heard)) return new Action.Wait(heard);
         if (off || (j.report != null && j.report.run() == null)) {
             if (off) t.r.power = Power.OFF;

@@ -24,7 +24,7 @@ final class Switching {
     }
 
     static Duration grace(Turn t) {
-        return BmcWatch.clamp(t.policy.timeouts().bmc().dividedBy(3), Duration.ZERO, LONGEST_SHUTDOWN);
+        return Durations.atMost(t.policy.timeouts().bmc().dividedBy(3), LONGEST_SHUTDOWN);
     }
 
     static Action off(Turn t, boolean gently) {
@@ -68,7 +68,7 @@ final class Switching {
                         && t.past(sent.at().plus(BmcWatch.requestTimeout(t.policy))));
         if (due && power.value() == from) return BmcWatch.ask(t, command);
         return t.at(
-                power.at().plus(BmcWatch.clamp(glance, Duration.ZERO, BmcWatch.RECENT)),
+                power.at().plus(Durations.atMost(glance, BmcWatch.RECENT)),
                 BmcWatch.ask(t, Request.READ_POWER));
     }
 
