@@ -28,16 +28,9 @@ final class Initialising {
             return giveUp(new Finding(Reason.KUBEADM_FAILED, "Another host has taken over from its kubeadm init."));
         if (j.outcome() == NodeReport.Outcome.SUCCEEDED) return new Registering(j).begin();
         if (j.outcome() == NodeReport.Outcome.FAILED) return giveUp(j.kubeadmFailed("init"));
-        if (t.past(j.deadline))
-            return giveUp(
-                    j.report == null
-                            ? JoinTurn.silent()
-                            : new Finding(Reason.KUBEADM_FAILED, "kubeadm init did not end" + j.within() + "."));
+        if (t.past(j.deadline)) return giveUp(j.report == null ? JoinTurn.silent() : j.kubeadmOverdue("init"));
         j.showRunning(Step.FOUNDING);
-        return j.report != null
-                        && j.report.run() == null
-                        && j.cluster.pushed()
-                        && j.cluster.view().endpoint() != null
+        return j.idle() && j.cluster.pushed() && j.cluster.view().endpoint() != null
                 ? j.order(Reply.Simple.RUN_KUBEADM, new Action.Wait(j.deadline))
                 : new Action.Wait(j.deadline);
     }
@@ -60,10 +53,10 @@ final class Initialising {
         boolean off = t.past(patience) && Switching.reached(t, Power.OFF);
         // The order may still have been on its way when the init was given up.
         Instant heard = t.after(Durations.atMost(t.policy.timeouts().join().dividedBy(4), SILENCE));
-        if (!off && j.report != null && j.report.run() == null && !t.past(heard)) return new Action.Wait(heard);
-        if (off || (j.report != null && j.report.run() == null)) {
+        if (!off && j.idle() && !t.past(heard)) return new Action.Wait(heard);
+        if (off || j.idle()) {
             if (off) t.r.power = Power.OFF;
-            t.r.membership = j.m.at(Step.PREPARING, j.report != null && j.report.run() == null ? null : j.m.run());
+            t.r.membership = j.m.at(Step.PREPARING, j.idle() ? null : j.m.run());
             return j.fail(why);
         }
         if (!t.past(patience)) {

@@ -126,6 +126,11 @@ final class JoinTurn {
         return Failures.ofAttempt(t, host, attempt, why, Milestone.JOINED);
     }
 
+    /** It reports, and has taken no order to run kubeadm, or has reset that run. */
+    boolean idle() {
+        return report != null && report.run() == null;
+    }
+
     NodeReport.Outcome outcome() {
         return report != null && report.run() != null && report.run().equals(m.run())
                 ? report.outcome()
@@ -150,7 +155,8 @@ final class JoinTurn {
                 "kubeadm was run, but the cluster %s has no Node named %s.".formatted(m.cluster(), m.node()));
     }
 
-    String within() {
-        return " within " + Text.duration(t.policy.timeouts().join());
+    Finding kubeadmOverdue(String verb) {
+        String allowed = Text.duration(t.policy.timeouts().join());
+        return new Finding(Reason.KUBEADM_FAILED, "kubeadm %s did not end within %s.".formatted(verb, allowed));
     }
 }

@@ -65,16 +65,13 @@ final class Joining {
                     obstacle,
                     j.report == null
                             ? JoinTurn.silent()
-                            : node == null
-                                    ? j.neverRegistered()
-                                    : new Finding(
-                                            Reason.KUBEADM_FAILED, "kubeadm join did not end" + j.within() + ".")));
+                            : node == null ? j.neverRegistered() : j.kubeadmOverdue("join")));
         }
         if (obstacle != null) j.show(obstacle);
         else j.showRunning(Step.JOINING);
         boolean hasToken = j.cluster.view().tokens().containsKey(Seat.tokenId(requireNonNull(j.m.run())));
         Action wait = new Action.Wait(j.deadline);
-        return j.report != null && j.report.run() == null && hasToken ? j.order(Reply.Simple.RUN_KUBEADM, wait) : wait;
+        return j.idle() && hasToken ? j.order(Reply.Simple.RUN_KUBEADM, wait) : wait;
     }
 
     /** The earliest link of the chain that is known to be broken. */

@@ -58,12 +58,9 @@ final class Preparing {
         t.r.membership = j.m.at(Step.PREPARING, j.m.run());
         if (!j.m.claimed()) return nameTaken();
         boolean ofInit = run.equals(j.m.run());
-        if (ofInit && t.past(j.deadline))
-            return new Initialising(j)
-                    .giveUp(new Finding(Reason.KUBEADM_FAILED, "kubeadm reset did not end" + j.within() + "."));
+        if (ofInit && t.past(j.deadline)) return new Initialising(j).giveUp(j.kubeadmOverdue("reset"));
         if (exists && !ofInit && !j.cluster.clean().contains(t.in.name())) return j.awaitCluster();
-        if (t.past(j.deadline))
-            return j.fail(new Finding(Reason.KUBEADM_FAILED, "kubeadm reset did not end" + j.within() + "."));
+        if (t.past(j.deadline)) return j.fail(j.kubeadmOverdue("reset"));
         j.show(new Finding(Reason.JOINING, "Undoing its last try."));
         return j.order(new Reply.Reset(run), new Action.Wait(j.deadline));
     }
