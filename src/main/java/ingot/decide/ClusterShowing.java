@@ -126,15 +126,8 @@ final class ClusterShowing {
                 .noneMatch(seat -> seat.controlPlane() && seat.expected() && !seat.at(Membership.Step.JOINED));
         if (whole && Set.copyOf(running).size() == 1) t.r.version = running.get(0);
         Finding behind = Versions.refusal(t.cluster, t.seats);
-        t.r.condition(
-                Condition.VERSION_CURRENT,
-                behind == null || behind.reason() != Reason.VERSION_BEHIND
-                        ? null
-                        : new Condition(
-                                Condition.VERSION_CURRENT,
-                                behind.reason(),
-                                Text.plain(behind.message()),
-                                t.remedy(behind.reason())));
+        t.condition(
+                Condition.VERSION_CURRENT, behind != null && behind.reason() == Reason.VERSION_BEHIND ? behind : null);
     }
 
     private static void certificates(ClusterTurn t) {
@@ -147,14 +140,10 @@ final class ClusterShowing {
         if (t.r.certificatesExpire != null && expires.isAfter(t.r.certificatesExpire) && !whole) return;
         t.r.certificatesExpire = expires;
         String when = (expires.isAfter(t.in.now()) ? " expires at " : " expired at ") + expires + ".";
-        t.r.condition(
+        t.condition(
                 Condition.CERTIFICATES_CURRENT,
                 expires.isAfter(t.in.now().plus(WARNING))
                         ? null
-                        : new Condition(
-                                Condition.CERTIFICATES_CURRENT,
-                                Reason.CERTIFICATE_EXPIRING,
-                                Text.plain("Of its certificates, " + first.getKey() + when),
-                                t.remedy(Reason.CERTIFICATE_EXPIRING)));
+                        : new Finding(Reason.CERTIFICATE_EXPIRING, "Of its certificates, " + first.getKey() + when));
     }
 }

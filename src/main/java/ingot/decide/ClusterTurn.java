@@ -4,6 +4,7 @@ import ingot.fleet.Cluster;
 import ingot.status.ClusterChange;
 import ingot.status.ClusterDraft;
 import ingot.status.ClusterView;
+import ingot.status.Condition;
 import ingot.status.Finding;
 import ingot.status.Reason;
 import ingot.status.Text;
@@ -62,11 +63,16 @@ final class ClusterTurn {
                 && Objects.equals(r.founder, in.record().founder());
     }
 
-    String remedy(Reason reason) {
-        return remedy(reason, in.name(), cluster.place().file());
+    void condition(String type, @Nullable Finding found) {
+        r.condition(
+                type,
+                found == null
+                        ? null
+                        : new Condition(type, found.reason(), Text.plain(found.message()), remedy(found.reason())));
     }
 
-    static String remedy(Reason reason, String name, String file) {
-        return reason.remedy.replace("{cluster}", name).replace("{file}", Text.plain(file));
+    String remedy(Reason reason) {
+        String file = Text.plain(cluster.place().file());
+        return reason.remedy.replace("{cluster}", in.name()).replace("{file}", file);
     }
 }
