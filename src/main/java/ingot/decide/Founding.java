@@ -28,8 +28,8 @@ final class Founding {
             Waiting founding = found(t);
             if (founding != null) return founding;
         }
-        if (trouble != null) return waiting(Kind.HEALTH, Reason.API_UNREACHABLE, trouble.detail());
-        if (!t.view.live()) return waiting(Kind.LOOK, Reason.WAITING_FOR_CONTROL_PLANE, "Asking its API.");
+        if (trouble != null) return new Waiting(Kind.HEALTH, Reason.API_UNREACHABLE, trouble.detail());
+        if (!t.view.live()) return forControlPlane(Kind.LOOK, "Asking its API.");
         return recognise(t);
     }
 
@@ -40,7 +40,7 @@ final class Founding {
         String refusal = t.in.refusals().get(ClusterDecision.PKI);
         return refusal != null
                 ? blocked(Reason.CLUSTER_SECRET_UNUSABLE, refusal)
-                : waiting(Kind.HOSTS, Reason.WAITING_FOR_CONTROL_PLANE, "Making its PKI.");
+                : forControlPlane(Kind.HOSTS, "Making its PKI.");
     }
 
     private static @Nullable Waiting recognise(ClusterTurn t) {
@@ -51,9 +51,8 @@ final class Founding {
             // A host whose init was given up has the same PKI, and may be what answers.
             Seat founder = founder(t);
             if (founder != null && !t.view.nodes().containsKey(founder.node()))
-                return waiting(
+                return forControlPlane(
                         Kind.WORK,
-                        Reason.WAITING_FOR_CONTROL_PLANE,
                         "Its API does not list the Node " + founder.node() + " yet.");
             t.r.origin = new ClusterRecord.Origin(origin.how(), t.view.id());
         } else if (!origin.id().equals(t.view.id())) {
@@ -88,9 +87,8 @@ final class Founding {
         }
         for (Seat seat : t.seats) {
             if (seat.mayServeStaleInit())
-                return waiting(
+                return forControlPlane(
                         Kind.HOSTS,
-                        Reason.WAITING_FOR_CONTROL_PLANE,
                         "Undoing the kubeadm init of " + seat.name() + ".");
         }
         Waiting rival = rival(t);
@@ -136,17 +134,15 @@ final class Founding {
                             .formatted(onRecord.host(), t.r.endpoint));
         Instant over = t.in.since().plus(t.in.desired().policy().timeouts().join());
         if (givenUp && !t.in.now().isBefore(over)) return null;
-        return waiting(
+        return forControlPlane(
                 Kind.WORK,
-                Reason.WAITING_FOR_CONTROL_PLANE,
                 "%s was told to run kubeadm init, and is no longer looked after. Unless it is paused, another host takes over after timeouts.join."
                         .formatted(onRecord.host()));
     }
 
     private static Waiting initialising(Seat founder) {
-        return waiting(
+        return forControlPlane(
                 Kind.HOSTS,
-                Reason.WAITING_FOR_CONTROL_PLANE,
                 founder.at(Step.UNDOING)
                         ? "kubeadm init failed on %s. Another host takes over once that one is reset, off or excluded."
                                 .formatted(founder.name())
@@ -157,13 +153,13 @@ final class Founding {
     private static @Nullable Waiting rival(ClusterTurn t) {
         ClusterView.Trouble trouble = t.view.trouble();
         if (trouble == null && !t.view.live())
-            return waiting(Kind.LOOK, Reason.WAITING_FOR_CONTROL_PLANE, "Asking its API.");
+            return forControlPlane(Kind.LOOK, "Asking its API.");
         if (trouble == null || trouble.kind() != ClusterView.Trouble.Kind.UNREACHABLE) {
             // What an init that has been undone left in the view passes.
             boolean ours = t.seats.stream()
                     .anyMatch(seat ->
                             seat.membership() != null && seat.membership().claimed());
-            return waiting(
+            return new Waiting(
                     ours && trouble == null ? Kind.WORK : Kind.PERSON,
                     Reason.ANOTHER_CLUSTER,
                     "Something answers at %s already, so no host runs kubeadm init.".formatted(t.r.endpoint));
@@ -181,10 +177,10 @@ final class Founding {
     }
 
     private static Waiting blocked(Reason reason, String message) {
-        return waiting(Kind.PERSON, reason, message);
+        return new Waiting(Kind.PERSON, reason, message);
     }
 
-    private static Waiting waiting(Kind kind, Reason reason, String message) {
-        return new Waiting(kind, reason, message);
+    private static Waiting forControlPlane(Kind kind, String message) {
+        return new Waiting(kind, Reason.WAITING_FOR_CONTROL_PLANE, message);
     }
 }
