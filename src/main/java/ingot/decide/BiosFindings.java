@@ -105,13 +105,11 @@ final class BiosFindings {
                 ? BiosReading.NOT_OVER_IPMI
                 : bios == null ? null : bios.lack();
         return lack != null
-                ? new Plan.Step(
+                ? Plan.Step.hold(
                         host.name(),
-                        Plan.Verb.HOLD,
                         Plan.Certainty.MAY,
-                        false,
-                        null,
-                        Reason.BIOS_UNSUPPORTED + ": " + lack + " Only the BIOS settings are held.")
+                        Reason.BIOS_UNSUPPORTED,
+                        lack + " Only the BIOS settings are held.")
                 : new Plan.Step(
                         host.name(),
                         Plan.Verb.STAGE_BIOS,

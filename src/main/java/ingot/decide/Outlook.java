@@ -55,8 +55,7 @@ final class Outlook {
         if (step == null || step.action().compareTo(Verb.POWER_OFF) > 0) return step;
         Finding never = Departing.granted(record, wish) ? null : standstill(host, record, wish);
         // A confirmation must not cover a write that the plan does not show.
-        if (never != null && !held)
-            return new Step(name, Verb.HOLD, Certainty.WILL, false, null, never.reason() + ": " + never.message());
+        if (never != null && !held) return Step.hold(name, Certainty.WILL, never.reason(), never.message());
         List<String> first = new ArrayList<>();
         if (never != null) first.add(never.message());
         if (Departing.inCluster(record) && host.drain())

@@ -3,6 +3,7 @@ package ingot.decide;
 import ingot.fleet.DesiredState;
 import ingot.status.FleetFile;
 import ingot.status.HostRecord;
+import ingot.status.Reason;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -45,6 +46,10 @@ public record Plan(
             boolean held,
             @Nullable String disk,
             String why) {
+        static Step hold(String host, Certainty certainty, @Nullable Reason reason, String message) {
+            return new Step(host, Verb.HOLD, certainty, false, null, reason + ": " + message);
+        }
+
         public boolean destroysData() {
             return action == Verb.WIPE || action == Verb.ERASE;
         }

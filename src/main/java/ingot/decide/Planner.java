@@ -221,12 +221,6 @@ final class Planner {
         // What rests on a reading of the machine may look different at the next one.
         boolean declared =
                 after.phase() == Phase.INVALID || after.phase() == Phase.PAUSED || after.phase() == Phase.EXCLUDED;
-        return new Step(
-                name,
-                Verb.HOLD,
-                declared ? Certainty.WILL : Certainty.MAY,
-                false,
-                null,
-                after.reason() + ": " + after.message());
+        return Step.hold(name, declared ? Certainty.WILL : Certainty.MAY, after.reason(), after.message());
     }
 }

@@ -66,8 +66,7 @@ final class Writes {
             return new Step(host.name(), Verb.WIPE, Certainty.MAY, held, hinted, why + obstacle(record));
         }
         if (record.phase() == Phase.BLOCKED)
-            return new Step(
-                    host.name(), Verb.HOLD, Certainty.MAY, false, null, record.reason() + ": " + record.message());
+            return Step.hold(host.name(), Certainty.MAY, record.reason(), record.message());
         return new Step(
                 host.name(),
                 Verb.INSTALL,
