@@ -122,7 +122,7 @@ final class HandsOff {
                     Reason.EXCLUDED_BY_HAND,
                     Text.plain("Left out by " + filed.place().file() + (why.isEmpty() ? "." : ": " + why)),
                     t.now.truncatedTo(ChronoUnit.SECONDS),
-                    Failures.tried(t, host).documents());
+                    Inputs.ofDocuments(host, t.in.desired()));
         } else if (filed == null && t.r.excluded != null && t.in.observed().exclusionLanded()) {
             Belonging.readmit(t);
             t.r.excluded = null;
@@ -138,7 +138,7 @@ final class HandsOff {
                                     ? Documents.exclusionPath(t.in.name())
                                     : Text.plain(filed.place().file()),
                             t.in.name());
-            if (!excluded.documents().equals(Failures.tried(t, host).documents())) {
+            if (!excluded.documents().equals(Inputs.ofDocuments(host, t.in.desired()))) {
                 t.r.remedy = "It has been changed since, but stays excluded. To readmit it, delete " + readmit;
             } else if (excluded.byIngot()) {
                 t.r.remedy += " (Once it is mended, delete " + readmit + ")";
