@@ -34,8 +34,7 @@ final class Csrs {
             if (seat.membership() != null) byUser.put(NODE + seat.node(), seat);
             if (seat.tokenId() != null) byUser.put(BOOTSTRAP + seat.tokenId(), seat);
         }
-        // A kubelet that is not answered asks again under a new name, every quarter of an hour. The first stands for
-        // all.
+        // An unanswered kubelet asks again under a new name every quarter of an hour. The first stands for all.
         Map<List<String>, ClusterRecord.PendingCsr> listed = new HashMap<>();
         t.r.pendingCsrs.forEach(csr -> listed.put(List.of(csr.requestor(), csr.why()), csr));
         Map<List<String>, ClusterRecord.PendingCsr> pending = new HashMap<>();

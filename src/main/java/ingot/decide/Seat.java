@@ -69,7 +69,7 @@ record Seat(
         return record.excluded() != null;
     }
 
-    /** Whether ingot may act for it. */
+    /** Whether it is declared in this cluster, and neither paused nor excluded. */
     boolean managed() {
         return host != null && !excluded() && host.state() != Host.State.PAUSED;
     }

@@ -75,8 +75,7 @@ final class SharedFaults {
         }
         List<Group> found = new ArrayList<>();
         kinds.forEach((label, kind) -> examine(label, kind, found));
-        // The widest explanation wins. Among equals, a refused login points to the secret and anything else to the
-        // rack.
+        // The widest explanation wins. Among equals, only a refused login points to the secret.
         found.sort(Comparator.comparingInt((Group group) -> -group.alike().size())
                 .thenComparing(group -> group.label().contains("secret")
                         != (group.alike().get(0).failure().reason() == Reason.BMC_AUTH_REFUSED)));

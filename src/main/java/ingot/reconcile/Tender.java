@@ -158,8 +158,7 @@ final class Tender {
         alarm.set(action instanceof Action.Wait wait ? wait.until() : null);
         if (action == Action.Simple.SYNC) engine.sync().request();
         if (action == Action.Simple.SYNC || caller.current() != null) engine.roster.wakeAfterSync(name);
-        // Save first. A BMC can obey and lose the reply; without the record, the next run would not know what was
-        // begun.
+        // Save first. A BMC can obey and lose the reply, and only the record tells the next run what was begun.
         boolean durable = engine.ledger.durable(name);
         if (!durable) engine.roster.wakeAfterJournal(name);
         if (action instanceof Action.Request request && (durable || !request.changes()))

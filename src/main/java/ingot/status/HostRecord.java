@@ -63,11 +63,11 @@ public record HostRecord(
     }
 
     public enum Mark {
-        /** It has been Ready, so it is never excluded. */
+        /** It has been Ready, so only a person excludes it. */
         WAS_READY,
         /** Its install was erased. */
         RETIRED,
-        /** This record once failed its signature, so it permits nothing. */
+        /** This record once failed its signature, so takeover counts only with a higher {@code reinstall}. */
         UNVERIFIED,
         /** And it has not yet spent the number that the host's document holds. */
         UNCOUNTED,
@@ -120,7 +120,7 @@ public record HostRecord(
         return progress.atLeast(Milestone.BMC_REACHED) && condition(Condition.BMC_REACHABLE) == null;
     }
 
-    /** Whether ingot is working on it, or will try again by itself. */
+    /** Whether ingot is working on it. A Failed host does not count, even if another try is to come. */
     public boolean underWay() {
         return phase == Phase.PROVISIONING
                 || (phase == Phase.PENDING && reason != null && reason.kind != Reason.Kind.AS_DECLARED);

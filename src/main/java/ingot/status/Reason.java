@@ -3,7 +3,7 @@ package ingot.status;
 import com.fasterxml.jackson.databind.EnumNamingStrategies;
 import com.fasterxml.jackson.databind.annotation.EnumNaming;
 
-/** Why a host is not Ready, and what to do. The words are stable. A remedy's {braces} are filled in for each host. */
+/** What is amiss with a host or a cluster, and what to do. The words are stable. A remedy's {braces} are filled in. */
 @EnumNaming(EnumNamingStrategies.UpperCamelCaseStrategy.class)
 public enum Reason {
     CHECKING_BMC(Kind.UNDER_WAY, "Wait; the BMC is being asked."),
