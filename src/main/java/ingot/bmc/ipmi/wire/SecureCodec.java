@@ -5,16 +5,18 @@ import java.security.GeneralSecurityException;
 import java.util.Arrays;
 import java.util.Optional;
 import javax.crypto.Cipher;
+import javax.crypto.Mac;
 import javax.crypto.spec.IvParameterSpec;
 import javax.crypto.spec.SecretKeySpec;
 
-/** One end of a session. It yields only packets that are signed, encrypted, meant for it and not seen before. */
+/** One end of a session, for one thread at a time. It yields only signed, encrypted, new packets that are meant for it. */
 final class SecureCodec implements Codec {
     private static final int SIGNED_AND_ENCRYPTED = 0xc0;
     private static final int BLOCK = 16;
 
     private final Suite suite;
-    private final Buffer signingKey;
+    private final Mac signer;
+    private final Cipher cipher;
     private final SecretKeySpec cipherKey;
     private final int ownId;
     private final int peerId;
@@ -23,10 +25,15 @@ final class SecureCodec implements Codec {
 
     SecureCodec(Suite suite, Buffer sessionKey, int ownId, int peerId) {
         this.suite = suite;
-        this.signingKey = derive(suite, sessionKey, 1);
+        this.signer = suite.mac(derive(suite, sessionKey, 1));
         this.cipherKey = new SecretKeySpec(derive(suite, sessionKey, 2).getBytes(0, BLOCK), "AES");
         this.ownId = ownId;
         this.peerId = peerId;
+        try {
+            this.cipher = Cipher.getInstance("AES/CBC/NoPadding");
+        } catch (GeneralSecurityException e) {
+            throw new IllegalStateException("every JDK has AES-CBC", e);
+        }
     }
 
     private static Buffer derive(Suite suite, Buffer sessionKey, int number) {
@@ -41,7 +48,7 @@ final class SecureCodec implements Codec {
         Buffer datagram = new Packet(type | SIGNED_AND_ENCRYPTED, peerId, ++sent, encrypt(payload)).encode();
         // Whole cipher blocks always leave two bytes to pad; then come that count and the "next header".
         datagram.appendBuffer(Bytes.of(0xff, 0xff, 2, 7));
-        return datagram.appendBuffer(suite.sign(signingKey, Bytes.from(datagram, Packet.RMCP_LENGTH)));
+        return datagram.appendBuffer(signature(datagram));
     }
 
     @Override
@@ -52,12 +59,16 @@ final class SecureCodec implements Codec {
         return Packet.parse(body)
                 .filter(packet -> packet.sessionId() == ownId)
                 .filter(packet -> (packet.type() & SIGNED_AND_ENCRYPTED) == SIGNED_AND_ENCRYPTED)
-                .filter(packet -> Bytes.same(
-                        Bytes.from(datagram, signed), suite.sign(signingKey, Bytes.from(body, Packet.RMCP_LENGTH))))
+                .filter(packet -> Bytes.same(Bytes.from(datagram, signed), signature(body)))
                 .filter(packet -> received.admit(packet.sequence()))
                 .flatMap(packet -> decrypt(packet.payload())
                         .map(clear ->
                                 new Packet(packet.type() & ~SIGNED_AND_ENCRYPTED, ownId, packet.sequence(), clear)));
+    }
+
+    private Buffer signature(Buffer body) {
+        byte[] digest = signer.doFinal(body.getBytes(Packet.RMCP_LENGTH, body.length()));
+        return Buffer.buffer(Arrays.copyOf(digest, suite.signatureLength));
     }
 
     private Buffer encrypt(Buffer payload) {
@@ -77,11 +88,10 @@ final class SecureCodec implements Codec {
 
     private Buffer aes(int mode, Buffer iv, Buffer blocks) {
         try {
-            Cipher cipher = Cipher.getInstance("AES/CBC/NoPadding");
             cipher.init(mode, cipherKey, new IvParameterSpec(iv.getBytes()));
             return Buffer.buffer(cipher.doFinal(blocks.getBytes()));
         } catch (GeneralSecurityException e) {
-            throw new IllegalStateException("every JDK has AES-CBC", e);
+            throw new IllegalStateException(e);
         }
     }
 }

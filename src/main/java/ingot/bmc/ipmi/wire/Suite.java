@@ -39,15 +39,20 @@ public enum Suite {
                 && algorithms.getByte(20) == 1;
     }
 
-    Buffer hmac(Buffer key, Buffer... parts) {
+    Mac mac(Buffer key) {
         try {
             Mac mac = Mac.getInstance(algorithm);
             mac.init(new SecretKeySpec(key.getBytes(), algorithm));
-            for (Buffer part : parts) mac.update(part.getBytes());
-            return Buffer.buffer(mac.doFinal());
+            return mac;
         } catch (GeneralSecurityException e) {
             throw new IllegalStateException("every JDK has " + algorithm, e);
         }
+    }
+
+    Buffer hmac(Buffer key, Buffer... parts) {
+        Mac mac = mac(key);
+        for (Buffer part : parts) mac.update(part.getBytes());
+        return Buffer.buffer(mac.doFinal());
     }
 
     Buffer sign(Buffer key, Buffer... parts) {
