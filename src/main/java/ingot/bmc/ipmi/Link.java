@@ -36,10 +36,6 @@ final class Link {
         this.timing = timing;
     }
 
-    static boolean isSilence(Throwable error) {
-        return BmcException.faultOf(error).kind() == Kind.SILENT;
-    }
-
     void use(Codec codec) {
         this.codec = codec;
     }

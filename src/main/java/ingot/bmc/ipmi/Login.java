@@ -209,9 +209,9 @@ final class Login {
         }
 
         private Future<Session> again(Throwable error) {
-            boolean refused = BmcException.faultOf(error).kind() == Kind.LOGIN_REFUSED;
-            release(refused ? Rakp.INVALID_PROOF : Rakp.INVALID_SESSION);
-            return Link.isSilence(error) && !last ? new Round().open() : Future.failedFuture(error);
+            Kind kind = BmcException.faultOf(error).kind();
+            release(kind == Kind.LOGIN_REFUSED ? Rakp.INVALID_PROOF : Rakp.INVALID_SESSION);
+            return kind == Kind.SILENT && !last ? new Round().open() : Future.failedFuture(error);
         }
 
         /** Frees the BMC's half-open session, which would hold one of its few slots for a minute. */

@@ -25,7 +25,7 @@ record BootOverride(
     private static final String MODE = "BootSourceOverrideMode";
     private static final String HTTP = "UefiHttp";
     private static final String HTTP_URL = "HttpBootUri";
-    private static final String PURPOSE = "set the boot device";
+    static final String PURPOSE = "set the boot device";
 
     /** Such as "Pxe, once, UEFI"; "none" if it is off, whatever the target; null if the system has no override. */
     static @Nullable String describe(JsonNode system) {

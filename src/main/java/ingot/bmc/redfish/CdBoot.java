@@ -11,8 +11,6 @@ import java.util.stream.Stream;
 
 /** The vendor table: these BMCs accept the standard target for a virtual CD, and then boot nothing. */
 record CdBoot(Managers managers, Writes writes) {
-    private static final String PURPOSE = "set the boot device";
-
     /** The job fails if there is white space between the elements. */
     private static final String DELL_PROFILE = "<SystemConfiguration><Component FQDD=\"%s\">"
             + "<Attribute Name=\"ServerBoot.1#BootOnce\">Enabled</Attribute>"
@@ -53,11 +51,11 @@ record CdBoot(Managers managers, Writes writes) {
     Future<Void> send(Import to) {
         ObjectNode body = Json.object().put("ImportBuffer", DELL_PROFILE.formatted(to.managerId()));
         body.putObject("ShareParameters").put("Target", "ALL");
-        return writes.post(to.link(), body, PURPOSE).recover(error -> {
+        return writes.post(to.link(), body, BootOverride.PURPOSE).recover(error -> {
             if (!Failures.is(Kind.REJECTED, error)) return Future.failedFuture(error);
             // Some firmware takes only a list there.
             body.putObject("ShareParameters").putArray("Target").add("ALL");
-            return writes.post(to.link(), body, PURPOSE);
+            return writes.post(to.link(), body, BootOverride.PURPOSE);
         });
     }
 
