@@ -3,7 +3,7 @@ package ingot.boot;
 import ingot.fleet.Mac;
 import java.nio.file.Path;
 
-/** The files of the boot files directory. No other file there is ever served. */
+/** The files of a network boot. Of all else in the boot files directory, only the {@link BaseIso} is ever served. */
 public enum BootFile {
     KERNEL("vmlinuz"),
     INITRD("initrd"),

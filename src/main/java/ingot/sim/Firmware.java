@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What a machine does from reset until a kernel runs: its own PXE or HTTP boot code, then iPXE. */
+/** What a machine does from reset until a kernel runs: PXE or HTTP boot and then iPXE, a virtual CD, or its disk. */
 record Firmware(Boot boot, Chassis.@Nullable BootOverride override) {
     /** With the pauses between them, these make about half a minute at a retry of 250 ms, as real firmware allows. */
     private static final int UDP_TRIES = 15;

@@ -33,10 +33,12 @@ public enum Quirk {
     /** Offers HTTP boot, and has no HttpBootUri. */
     NO_HTTP_BOOT_URL,
 
-    // Power. The first two also strike IPMI.
+    // Both protocols.
     /** Answers every second change of the boot device with "busy". */
     OFTEN_BUSY,
     REFUSES_SAME_POWER,
+
+    // Redfish: power.
     /** Refuses the first try of each power-on. */
     CONFLICT_BEFORE_ON,
     /** The first reading after a command is PoweringOn or PoweringOff. */

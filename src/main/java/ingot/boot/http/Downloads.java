@@ -24,7 +24,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The plain port: the UEFI loader, scripts, kernel, initrd and images. */
+/** The plain port: the UEFI loader, scripts, kernel, initrd, ISOs and images. */
 record Downloads(Supplier<Endpoint> endpoint, Path files, BootHosts hosts, ImageCache images, ImagePaths imagePaths)
         implements Handler<HttpServerRequest> {
     /** For a DHCP server that gives every host the same URL. */

@@ -18,7 +18,7 @@ import java.util.function.Supplier;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 
-/** The plain port, for what iPXE loads and for images, and the TLS port after it, for calls and secrets. */
+/** The plain port, for what firmware, iPXE and BMCs load and for images, and the TLS port after it, for calls and secrets. */
 public final class HttpServers {
     private static final Logger LOG = Logger.getLogger(HttpServers.class.getName());
 
