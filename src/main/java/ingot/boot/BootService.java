@@ -45,9 +45,9 @@ public final class BootService {
                 .compose(http -> {
                     service.closers.add(http::close);
                     service.httpPort = http.port();
-                    return service.startTftp(vertx, settings, hosts);
+                    return service.startTftp(vertx, hosts);
                 })
-                .compose(started -> service.startDhcp(forDhcp, settings, hosts))
+                .compose(started -> service.startDhcp(forDhcp, hosts))
                 .map(service)
                 .recover(failure -> service.closeAll().transform(closed -> Future.failedFuture(failure)))
                 .toCompletionStage();
@@ -62,7 +62,7 @@ public final class BootService {
         return own;
     }
 
-    private Future<Void> startTftp(Vertx vertx, BootSettings settings, BootHosts hosts) {
+    private Future<Void> startTftp(Vertx vertx, BootHosts hosts) {
         if (settings.tftpPort() < 0) return Future.succeededFuture();
         return TftpServer.start(vertx, settings, hosts)
                 .map(server -> {
@@ -73,7 +73,7 @@ public final class BootService {
                 .mapEmpty();
     }
 
-    private Future<Void> startDhcp(Vertx vertx, BootSettings settings, BootHosts hosts) {
+    private Future<Void> startDhcp(Vertx vertx, BootHosts hosts) {
         if (settings.dhcp() == DhcpMode.OFF) return Future.succeededFuture();
         return DhcpServer.start(vertx, settings, hosts, httpPort)
                 .map(server -> {

@@ -6,9 +6,11 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** The {@code key=value} lines of the installer's calls, their replies and the stamp. */
+/** The {@code key=value} lines of the installer's calls, their replies, the stamp and the image cache's notes. */
 public final class KeyValues {
-    public record Entry(String key, String value) {}
+    private static final Pattern UNPRINTABLE = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]");
+
+    private record Entry(String key, String value) {}
 
     private final List<Entry> entries = new ArrayList<>();
 
@@ -24,8 +26,8 @@ public final class KeyValues {
 
     /** Control characters are dropped, so a value can't start a line of its own. */
     public KeyValues add(String key, @Nullable Object value) {
-        entries.add(
-                new Entry(key, value == null ? "" : printable(value.toString()).strip()));
+        String text = value == null ? "" : value.toString();
+        entries.add(new Entry(key, UNPRINTABLE.matcher(text).replaceAll("").strip()));
         return this;
     }
 
@@ -57,11 +59,5 @@ public final class KeyValues {
         return entries.stream()
                 .map(entry -> entry.key() + "=" + entry.value() + "\n")
                 .collect(Collectors.joining());
-    }
-
-    private static final Pattern UNPRINTABLE = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]");
-
-    private static String printable(String text) {
-        return UNPRINTABLE.matcher(text).replaceAll("");
     }
 }

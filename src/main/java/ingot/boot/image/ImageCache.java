@@ -186,8 +186,7 @@ public final class ImageCache implements Images, AutoCloseable {
             entry.backOff = usable ? Duration.ZERO : Collections.min(List.of(doubled, MAX_BACK_OFF));
             entry.dueNanos = System.nanoTime() + (usable ? recheck : entry.backOff).toNanos();
             entry.scheduled = false;
-            if (kept) return;
-            if (downloads.isShutdown() || state.equals(entry.state)) return;
+            if (kept || downloads.isShutdown() || state.equals(entry.state)) return;
             entry.state = state;
         }
         listeners.forEach(Runnable::run);
