@@ -63,16 +63,12 @@ final class Installer {
     }
 
     private KeyValues report() {
+        Hardware hardware = machine.hardware();
         boolean other = machine.has(Fault.OTHER_IDENTITY);
         KeyValues report = body().add("mode", mode.name().toLowerCase(Locale.ROOT))
                 .add("first-boot", "ignition")
-                .add("serial", (other ? "OTHER" : "") + machine.hardware().serial())
-                .add(
-                        "uuid",
-                        other
-                                ? "07e40000-0000-4000-8000-000000000001"
-                                : machine.hardware().uuid());
-        Hardware hardware = machine.hardware();
+                .add("serial", (other ? "OTHER" : "") + hardware.serial())
+                .add("uuid", other ? "07e40000-0000-4000-8000-000000000001" : hardware.uuid());
         // A kernel sees a little less memory than is installed.
         report.add("manufacturer", hardware.manufacturer())
                 .add("model", hardware.model())

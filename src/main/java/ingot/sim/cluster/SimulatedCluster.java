@@ -120,10 +120,6 @@ public final class SimulatedCluster {
         return expiries;
     }
 
-    public Set<String> applied() {
-        return Set.copyOf(applied);
-    }
-
     /** How many changes have reached it, those that changed nothing too. */
     public int changes() {
         return changes;

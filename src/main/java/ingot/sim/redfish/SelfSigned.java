@@ -1,12 +1,12 @@
 package ingot.sim.redfish;
 
+import ingot.cluster.pki.Keys;
 import ingot.fleet.Digests;
 import io.vertx.core.net.KeyCertOptions;
 import java.io.IOException;
 import java.math.BigInteger;
 import java.security.GeneralSecurityException;
 import java.security.KeyPair;
-import java.security.KeyPairGenerator;
 import java.security.KeyStore;
 import java.security.cert.Certificate;
 import java.time.Instant;
@@ -24,9 +24,7 @@ record SelfSigned(KeyCertOptions keys, String fingerprint) {
 
     private static SelfSigned generate() {
         try {
-            var generator = KeyPairGenerator.getInstance("EC");
-            generator.initialize(256);
-            KeyPair pair = generator.generateKeyPair();
+            KeyPair pair = Keys.p256();
             var name = new X500Name("CN=Simulated BMC");
             Date from = Date.from(Instant.EPOCH);
             Date until = Date.from(Instant.parse("9999-12-31T23:59:59Z"));
