@@ -86,6 +86,13 @@ final class Composer {
         }
     }
 
+    /** The root of a document, or a {@link Refusal} for its first flaw. */
+    static Node flawless(Chunk chunk, Limits limits) {
+        Composed composed = compose(chunk, limits);
+        if (!composed.flaws().isEmpty()) throw composed.flaws().get(0);
+        return composed.root();
+    }
+
     private static void checkLineLengths(Chunk chunk, int max) {
         if (chunk.text().length() <= max) return;
         int line = chunk.line();

@@ -38,9 +38,7 @@ public final class Foreign {
         try {
             for (Chunk chunk : Chunk.split(text)) {
                 try {
-                    Composer.Composed composed = Composer.compose(chunk, Composer.Limits.MANIFEST);
-                    if (composed.flaws().isEmpty()) documents.add(composed.root());
-                    else report.accept(composed.flaws().get(0));
+                    documents.add(Composer.flawless(chunk, Composer.Limits.MANIFEST));
                 } catch (Refusal e) {
                     report.accept(e);
                 }

@@ -17,15 +17,10 @@ final class KubeFile {
             if (isJson(path)) {
                 for (Node root : KubeJson.read(text)) reporting(path, findings, () -> offer(root, reader));
             } else {
-                for (Chunk chunk : Chunk.split(text)) reporting(path, findings, () -> offer(compose(chunk), reader));
+                for (Chunk chunk : Chunk.split(text))
+                    reporting(path, findings, () -> offer(Composer.flawless(chunk, Composer.Limits.MANIFEST), reader));
             }
         });
-    }
-
-    private static Node compose(Chunk chunk) {
-        Composer.Composed composed = Composer.compose(chunk, Composer.Limits.MANIFEST);
-        if (!composed.flaws().isEmpty()) throw composed.flaws().get(0);
-        return composed.root();
     }
 
     static void offer(Node root, Consumer<Node.Mapping> reader) {

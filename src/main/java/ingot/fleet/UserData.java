@@ -97,9 +97,7 @@ public final class UserData {
     }
 
     private static void checkCloudConfig(String text) {
-        Composer.Composed composed = Composer.compose(new Chunk(1, text));
-        if (!composed.flaws().isEmpty()) throw composed.flaws().get(0);
-        if (!(composed.root() instanceof Node.Mapping)) {
+        if (!(Composer.flawless(new Chunk(1, text), Composer.Limits.OURS) instanceof Node.Mapping)) {
             throw new Refusal("#cloud-config must be followed by a YAML mapping; write 'key: value' lines");
         }
     }
