@@ -73,9 +73,7 @@ final class Members {
 
     private void checkDeclared(String name, Place place, Findings findings) {
         if (clusters.documents.containsKey(name)) return;
-        String meant = Spelling.nearest(name, clusters.documents.keySet());
-        String fix = meant == null ? "declare it, or correct the name" : "did you mean " + Spelling.quote(meant) + "?";
-        findings.error(place, "there is no Cluster " + Spelling.quote(name) + "; " + fix);
+        findings.error(place, Spelling.undeclared(Kind.CLUSTER, name, clusters.documents.keySet()));
     }
 
     private static void checkTaints(Values spec, Findings findings) {

@@ -114,9 +114,7 @@ final class Profiles {
 
     void checkDeclared(String name, Place place, Findings findings) {
         if (declared.containsKey(name) || whyMissing != null) return;
-        String meant = Spelling.nearest(name, declared.keySet());
-        String fix = meant == null ? "declare it, or correct the name" : "did you mean " + Spelling.quote(meant) + "?";
-        findings.error(place, "there is no Profile " + Spelling.quote(name) + "; " + fix);
+        findings.error(place, Spelling.undeclared(Kind.PROFILE, name, declared.keySet()));
     }
 
     void checkUserData(Host host, Findings findings) {

@@ -27,6 +27,13 @@ final class Spelling {
         return best;
     }
 
+    /** The message for a reference to a document that is not among those declared. */
+    static String undeclared(Kind kind, String name, Collection<String> declared) {
+        String meant = nearest(name, declared);
+        String fix = meant == null ? "declare it, or correct the name" : "did you mean " + quote(meant) + "?";
+        return "there is no " + kind.word + " " + quote(name) + "; " + fix;
+    }
+
     /** Quotes a plain word. Anything else may hold a password or an escape sequence, and is not shown. */
     static String quote(String text) {
         if (WORD.matcher(text).matches()) return "'" + text + "'";
