@@ -20,7 +20,7 @@ final class SigningKeyCommand extends Printing {
     public Integer call() {
         if (!Files.isRegularFile(key)) throw Refusal.problem("There is no key file " + key + ".");
         try {
-            out().println(new DaemonKey(Key.loadOrCreate(key)::sign).allowedSigner());
+            out().println(new DaemonKey(Key.load(key)::sign).allowedSigner());
             return FINE;
         } catch (UncheckedIOException e) {
             throw Refusal.problem(String.valueOf(e.getMessage()));

@@ -69,10 +69,7 @@ final class StatusCommand extends Printing {
         }
 
         boolean amiss() {
-            return reasons()
-                            .anyMatch(
-                                    each -> each.kind != Reason.Kind.UNDER_WAY && each.kind != Reason.Kind.AS_DECLARED)
-                    || phase == Phase.EXCLUDED;
+            return reasons().anyMatch(Standings::amiss) || phase == Phase.EXCLUDED;
         }
 
         List<String> cells() {

@@ -1,5 +1,6 @@
 package ingot.cli;
 
+import static ingot.status.Text.count;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -30,7 +31,6 @@ import picocli.CommandLine.Spec;
 /** Checks a work tree as the daemon would check a commit. */
 @Command(name = "validate", description = "Check a fleet repository, and print each problem as FILE:LINE: message.")
 public final class ValidateCommand implements Callable<Integer> {
-    private static final int PROBLEMS_FOUND = 1;
     private static final Pattern UNPRINTABLE = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]");
 
     /** What {@code --json} prints. */
@@ -66,7 +66,7 @@ public final class ValidateCommand implements Callable<Integer> {
             out.println(summary(report));
         }
         out.flush();
-        return report.valid() ? ExitCode.OK : PROBLEMS_FOUND;
+        return report.valid() ? Printing.FINE : Printing.PROBLEMS_FOUND;
     }
 
     private static Report report(DesiredState state) {
@@ -87,17 +87,13 @@ public final class ValidateCommand implements Callable<Integer> {
     }
 
     private static String summary(Report report) {
-        long warnings = report.problems().stream().filter(Problem::warning).count();
+        int warnings = (int) report.problems().stream().filter(Problem::warning).count();
         String verdict = report.valid()
                 ? "Valid: " + count(report.hosts(), "host") + ", " + count(report.profiles(), "profile")
                         + (report.clusters() == 0 ? "" : ", " + count(report.clusters(), "cluster"))
                 : "Not valid: " + count(report.problems().size() - warnings, "problem") + ", "
                         + report.frozenHosts().size() + " of " + count(report.hosts(), "host") + " frozen";
         return verdict + (warnings == 0 ? "" : ", " + count(warnings, "warning")) + ".";
-    }
-
-    private static String count(long number, String noun) {
-        return number + " " + noun + (number == 1 ? "" : "s");
     }
 
     private int wrongUsage(String message) {
