@@ -77,12 +77,11 @@ public final class Provisioner implements AutoCloseable {
                 ports, new Options(settings.poll(), settings.claim(), dhcp, settings.lease() == null ? null : tenure));
     }
 
-    /** Returns once the boot service listens. Closing the result closes {@code data}, and so does a {@link StartException}. */
-    public static Provisioner start(Settings settings, DataDirectory data, Vertx vertx, Listener listener) {
-        return start(settings, data, vertx, listener, Meter.NONE, () -> true);
-    }
-
-    /** Nothing is decided, and nothing sent to a BMC, once {@code tenure} is false. */
+    /**
+     * Returns once the boot service listens. Closing the result closes {@code data}, and so does a {@link StartException}.
+     *
+     * @param tenure nothing is decided, and nothing sent to a BMC, once it is false
+     */
     public static Provisioner start(
             Settings settings,
             DataDirectory data,

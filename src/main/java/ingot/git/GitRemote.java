@@ -67,10 +67,6 @@ final class GitRemote implements Remote, AutoCloseable {
     /** The last tip that lacked the fleet's folder, so that it is not downloaded at every poll. */
     private @Nullable ObjectId withoutFolder;
 
-    GitRemote(GitSettings settings, Link link, int maxPacks) throws IOException {
-        this(settings, link, maxPacks, null);
-    }
-
     GitRemote(GitSettings settings, Link link, int maxPacks, @Nullable Signing signing) throws IOException {
         this.signing = signing;
         this.settings = settings;

@@ -42,14 +42,10 @@ public final class GitStore implements AutoCloseable {
     /**
      * Takes the directory for this process, without touching the network.
      *
+     * @param signing present if only signed commits count
      * @throws IllegalArgumentException with a sentence for the operator, if the settings can't work
      * @throws UncheckedIOException likewise, if the directory is in use or can't be written
      */
-    public static GitStore open(GitSettings settings) {
-        return open(settings, null);
-    }
-
-    /** The same, for a fleet in which only signed commits count. */
     public static GitStore open(GitSettings settings, @Nullable Signing signing) {
         if (signing != null) {
             List<String> faults = new AllowedSigners(AllowedSigners.Texts.read(signing.allowedSigners())).faults;

@@ -15,6 +15,7 @@ import ingot.git.Changes;
 import ingot.git.GitSettings;
 import ingot.git.WorkTree;
 import ingot.reconcile.Listener;
+import ingot.reconcile.Meter;
 import ingot.sim.FreePorts;
 import ingot.sim.Rack;
 import ingot.sim.RackPlan;
@@ -112,7 +113,7 @@ final class LiveFleet implements AutoCloseable, Listener {
                                 "127.0.0.1", port, DhcpMode.SERVER, null, rack.bootFiles(), port + 2, port + 3))
                 .with(guards);
         vertx = Vertx.vertx();
-        daemon = Provisioner.start(settings, DataDirectory.open(settings), vertx, this);
+        daemon = Provisioner.start(settings, DataDirectory.open(settings), vertx, this, Meter.NONE, () -> true);
         Router router = Router.router(vertx);
         Api.mount(router, daemon);
         vertx.createHttpServer()

@@ -126,7 +126,7 @@ class CloneTest extends WithOrigin {
         origin.commit("main", "a.yaml", "forced away");
         Files.createDirectories(setup.dir);
         GitSettings settings = setup.settings();
-        try (var remote = new GitRemote(settings, Link.to(settings), 4)) {
+        try (var remote = new GitRemote(settings, Link.to(settings), 4, null)) {
             Tips held = await(remote.fetch());
             origin.move("main", origin.make(Map.of("b.yaml", "b")));
             Tips tips = await(remote.fetch());

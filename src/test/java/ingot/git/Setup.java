@@ -42,6 +42,6 @@ final class Setup {
     }
 
     GitStore open() {
-        return GitStore.open(settings());
+        return GitStore.open(settings(), null);
     }
 }
