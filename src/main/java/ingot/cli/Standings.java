@@ -44,7 +44,7 @@ record Standings(
         String behind = view.obstacle() != null
                 ? view.obstacle().reason() + ": " + view.obstacle().message()
                 : view.commit().isEmpty() ? "The daemon has not read the repository yet." : null;
-        // A daemon from before clusters sends none.
+        // An older daemon may send none.
         SortedMap<String, ClusterRecord> clusters = requireNonNullElse(view.clusters(), new TreeMap<>());
         return new Standings(view.status(), view.hosts(), clusters, behind, view.pushed());
     }

@@ -11,7 +11,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 
-/** Keeps what the engine says of each host, and passes everything on. */
+/** Keeps what the engine says of each host, has consoles captured during attempts, and passes everything on. */
 final class Recorder implements Listener {
     private static final Duration SWEEP_EVERY = Duration.ofHours(1);
 

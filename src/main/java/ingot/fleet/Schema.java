@@ -9,7 +9,7 @@ import ingot.fleet.Type.Text;
 import java.time.Duration;
 import java.util.List;
 
-/** Every field of every kind. */
+/** The fields of every kind. Some sections keep theirs beside their checks, as {@link RootDisks} does. */
 final class Schema {
     static final String API_VERSION = "ingot/v1";
 

@@ -38,7 +38,7 @@ final class JGitSetup extends SystemReader.Delegate {
         var unused = new CleanupService();
     }
 
-    /** The person's own settings, for the name on their commits. */
+    /** The person's own settings, for the name on their commits and whether to sign them. */
     static Config personal() throws IOException {
         StoredConfig personal = SYSTEM.openUserConfig(null, FS.DETECTED);
         try {
