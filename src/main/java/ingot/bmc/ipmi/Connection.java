@@ -125,7 +125,9 @@ final class Connection implements Commands {
         // A BMC says nothing to a session that has expired or that it lost in a reboot, so don't wait long to find out.
         // But giving up too soon would cost an open console.
         Patience patience = answeredInThisOperation || session.hasConsole() ? Patience.FULL : Patience.BRIEF;
-        return session.ask(command, data, patience).recover(silence -> logInAndAsk(command, data));
+        Future<Reply> reply = session.ask(command, data, patience);
+        // It may have been obeyed, so the driver reads the power before it sends that again.
+        return command == Command.CHASSIS_CONTROL ? reply : reply.recover(silence -> logInAndAsk(command, data));
     }
 
     private Future<Reply> logInAndAsk(Command command, Buffer data) {

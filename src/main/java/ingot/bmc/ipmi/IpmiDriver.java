@@ -24,6 +24,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /** One BMC's operations, as IPMI commands. */
 final class IpmiDriver implements Bmc {
@@ -110,15 +111,23 @@ final class IpmiDriver implements Bmc {
             case SHUTDOWN -> 5;
         };
         // Read first: to some BMCs a shutdown is a press of the power button, which starts a machine that is off.
-        return connection.inTurn(() -> status().compose(
-                        before -> before.power() == wanted ? Future.succeededFuture() : control(control, wanted)));
+        return connection.inTurn(() -> unless(
+                wanted,
+                () -> control(control, wanted)
+                        .recover(error -> BmcException.faultOf(error).kind() == Kind.SILENT
+                                ? unless(wanted, () -> control(control, wanted))
+                                : Future.failedFuture(error))));
+    }
+
+    private Future<Void> unless(Power power, Supplier<Future<Void>> action) {
+        return status().compose(status -> status.power() == power ? Future.succeededFuture() : action.get());
     }
 
     private Future<Void> control(int control, Power wanted) {
         return connection.ask(Command.CHASSIS_CONTROL, control).compose(reply -> {
             if (reply.code() != Code.NOT_IN_THIS_STATE) return done(reply);
             // Also the answer to a repeated command whose first copy worked.
-            return status().compose(after -> after.power() == wanted ? Future.succeededFuture() : done(reply));
+            return unless(wanted, () -> done(reply));
         });
     }
 

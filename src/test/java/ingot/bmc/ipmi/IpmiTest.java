@@ -44,6 +44,7 @@ import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
@@ -94,6 +95,27 @@ class IpmiTest {
         assertEquals(
                 new BmcFault(Kind.BUSY, "It refused \"chassis control\": not possible in the present state (0xd5)."),
                 faultOf(bmc.setPower(PowerCommand.ON)));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"true, 1", "false, 2"})
+    void aShutdownWhoseSessionIsLostIsRepeatedOnlyIfTheHostIsStillOn(boolean obeyed, int sent) {
+        bench.chassis.setPower(true);
+        Relay relay = new Relay(bench.vertx, bench.address());
+        AtomicInteger heard = new AtomicInteger();
+        AtomicBoolean lost = new AtomicBoolean();
+        bench.answer(Command.CHASSIS_CONTROL, data -> {
+            lost.set(heard.incrementAndGet() == 1);
+            if (obeyed || !lost.get()) bench.chassis.setPower(false);
+            return Bytes.of(Code.OK);
+        });
+        int openSession = 0x10;
+        relay.toBmc = relay.toClient = packet -> {
+            if (packet.getByte(5) == openSession) lost.set(false);
+            return lost.get() && packet.getIntLE(6) != 0 ? List.of() : List.of(packet);
+        };
+        await(bench.driver(relay.address(), Bench.LOGIN, Bench.SHORT).setPower(PowerCommand.SHUTDOWN));
+        assertEquals(sent, heard.get());
     }
 
     @Test
