@@ -6,6 +6,7 @@ import ingot.status.ClusterView;
 import ingot.status.Departure;
 import ingot.status.Departure.Step;
 import ingot.status.Finding;
+import ingot.status.Membership;
 import ingot.status.Power;
 import ingot.status.Reason;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +21,8 @@ final class Draining {
             ClusterView.Node node = t.view.nodes().get(seat.node());
             Departure departure = seat.record().departure();
             if (departure == null) {
-                if (node != null && node.cordoned())
+                // The Node of a host that has left is about to be deleted, and must get no pods meanwhile.
+                if (node != null && node.cordoned() && !seat.at(Membership.Step.LEFT))
                     t.chore("uncordon " + node.uid(), new ClusterChange.Uncordon(seat.node(), node.uid()));
             } else if (departure.install().equals(Departing.installId(seat.record()))) {
                 if (departure.step() == Step.DRAINING) drain(t, seat, departure, node);
