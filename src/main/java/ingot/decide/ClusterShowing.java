@@ -53,7 +53,7 @@ final class ClusterShowing {
         count(t, false);
         t.r.stage = stage(t.r.counts, waiting.reason());
         t.r.reason = waiting.reason();
-        t.r.remedy = t.remedy(waiting.reason());
+        t.r.remedy = t.remedy(waiting.reason(), waiting.file());
         t.r.message = Text.plain(waiting.message());
         if (waiting.kind() == Kind.PERSON || waiting.kind() == Kind.HOSTS) {
             t.r.phase = waiting.kind() == Kind.HOSTS

@@ -68,11 +68,13 @@ final class ClusterTurn {
                 type,
                 found == null
                         ? null
-                        : new Condition(type, found.reason(), Text.plain(found.message()), remedy(found.reason())));
+                        : new Condition(
+                                type, found.reason(), Text.plain(found.message()), remedy(found.reason(), null)));
     }
 
-    String remedy(Reason reason) {
-        String file = Text.plain(cluster.place().file());
+    /** @param hostFile the file to edit, if it is not the Cluster's */
+    String remedy(Reason reason, @Nullable String hostFile) {
+        String file = Text.plain(hostFile == null ? cluster.place().file() : hostFile);
         return reason.remedy.replace("{cluster}", in.name()).replace("{file}", file);
     }
 }

@@ -74,8 +74,9 @@ final class Drift {
         if (host.state() != Host.State.ACTIVE
                 || host.power() == Host.PowerWish.OFF
                 || host.reinstall() > record.reinstall()) return false;
-        if (record.excluded() != null || record.has(HostRecord.Mark.UNVERIFIED) || Identity.hardwareChanged(host, record))
-            return false;
+        if (record.excluded() != null
+                || record.has(HostRecord.Mark.UNVERIFIED)
+                || Identity.hardwareChanged(host, record)) return false;
         boolean midRoll = record.departure() != null && record.departure().purpose() == Departure.Purpose.ROLL;
         // An image whose kubelet is older than its kubeadm would otherwise be written for ever.
         boolean otherVersion = install.recipe() != null

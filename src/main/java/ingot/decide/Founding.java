@@ -51,9 +51,7 @@ final class Founding {
             // A host whose init was given up has the same PKI, and may be what answers.
             Seat founder = founder(t);
             if (founder != null && !t.view.nodes().containsKey(founder.node()))
-                return forControlPlane(
-                        Kind.WORK,
-                        "Its API does not list the Node " + founder.node() + " yet.");
+                return forControlPlane(Kind.WORK, "Its API does not list the Node " + founder.node() + " yet.");
             t.r.origin = new ClusterRecord.Origin(origin.how(), t.view.id());
         } else if (!origin.id().equals(t.view.id())) {
             return blocked(
@@ -87,9 +85,7 @@ final class Founding {
         }
         for (Seat seat : t.seats) {
             if (seat.mayServeStaleInit())
-                return forControlPlane(
-                        Kind.HOSTS,
-                        "Undoing the kubeadm init of " + seat.name() + ".");
+                return forControlPlane(Kind.HOSTS, "Undoing the kubeadm init of " + seat.name() + ".");
         }
         Waiting rival = rival(t);
         if (rival != null) return rival;
@@ -152,8 +148,7 @@ final class Founding {
     /** Any sign that the cluster exists already, though no record says so. */
     private static @Nullable Waiting rival(ClusterTurn t) {
         ClusterView.Trouble trouble = t.view.trouble();
-        if (trouble == null && !t.view.live())
-            return forControlPlane(Kind.LOOK, "Asking its API.");
+        if (trouble == null && !t.view.live()) return forControlPlane(Kind.LOOK, "Asking its API.");
         if (trouble == null || trouble.kind() != ClusterView.Trouble.Kind.UNREACHABLE) {
             // What an init that has been undone left in the view passes.
             boolean ours = t.seats.stream()

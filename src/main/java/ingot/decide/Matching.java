@@ -63,7 +63,8 @@ public final class Matching {
                     boolean atHome = matters(theirs)
                             && same(
                                     theirs,
-                                    Identity.anchor(requireNonNull(desired.hosts().get(claimant)), Hardware.UNKNOWN));
+                                    Identity.anchor(
+                                            requireNonNull(desired.hosts().get(claimant)), Hardware.UNKNOWN));
                     if (host != null && host.state() == Host.State.ADOPTED && !atHome)
                         outcome.conflicts().putIfAbsent(other, List.of(claimant));
                 }));

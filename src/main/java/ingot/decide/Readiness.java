@@ -70,8 +70,11 @@ final class Readiness {
         if (t.seats.stream().anyMatch(outside)) return onHosts(t, Reason.WAITING_FOR_NODES, outside);
         for (Seat seat : t.seats) {
             Finding obstacle = t.obstacles.get(seat.name());
-            if (obstacle != null)
-                return new Waiting(Kind.HEALTH, obstacle.reason(), seat.name() + ": " + obstacle.message());
+            if (obstacle == null) continue;
+            String file = seat.record().declared() == null
+                    ? null
+                    : seat.record().declared().file();
+            return new Waiting(Kind.HEALTH, obstacle.reason(), seat.name() + ": " + obstacle.message(), file);
         }
         List<Seat> unwell = t.seats.stream()
                 .filter(seat -> seat.expected() && !ready(t, seat))

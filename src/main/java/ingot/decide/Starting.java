@@ -179,7 +179,8 @@ final class Starting {
         if (t.in.services().git() != null) return t.in.services().git();
         if (standing.slotFree()) return null;
         return new Finding(
-                Reason.WAITING_FOR_SLOT, Text.count(t.policy.maxInstalling(), "other host") + " are being installed.");
+                Reason.WAITING_FOR_SLOT,
+                "It waits behind " + Text.count(t.policy.maxInstalling(), "other install") + ".");
     }
 
     private static void begin(Turn t, Host host, @Nullable Grounds grounds, boolean on) {

@@ -67,9 +67,7 @@ final class Switching {
                         && command != Request.SHUT_DOWN
                         && t.past(sent.at().plus(BmcWatch.requestTimeout(t.policy))));
         if (due && power.value() == from) return BmcWatch.ask(t, command);
-        return t.at(
-                power.at().plus(Durations.atMost(glance, BmcWatch.RECENT)),
-                BmcWatch.ask(t, Request.READ_POWER));
+        return t.at(power.at().plus(Durations.atMost(glance, BmcWatch.RECENT)), BmcWatch.ask(t, Request.READ_POWER));
     }
 
     /** Why the deadline passed: the BMC's own error if it gave one, else the machine. */

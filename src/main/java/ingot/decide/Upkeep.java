@@ -108,7 +108,9 @@ final class Upkeep {
             if (t.r.marks.remove(Mark.OTHER_MACHINE) || stranger) t.r.hardware = found;
             if (stranger) t.r.marks.add(Mark.OTHER_MACHINE);
         }
-        if (was != null && t.bmc.inventory() != null && (t.r.install == null || !Identity.hardwareChanged(host, t.r.build()))) {
+        if (was != null
+                && t.bmc.inventory() != null
+                && (t.r.install == null || !Identity.hardwareChanged(host, t.r.build()))) {
             Anchor now = Identity.anchor(host, t.r.hardware);
             t.r.machine = new Anchor(
                     now.bmc(),

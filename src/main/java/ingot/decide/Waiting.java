@@ -1,9 +1,19 @@
 package ingot.decide;
 
 import ingot.status.Reason;
+import org.jspecify.annotations.Nullable;
 
-/** What keeps a cluster from being Ready. */
-record Waiting(Kind kind, Reason reason, String message) {
+/**
+ * What keeps a cluster from being Ready.
+ *
+ * @param file the one that the remedy names, if that is a Host's
+ */
+record Waiting(
+        Kind kind, Reason reason, String message, @Nullable String file) {
+    Waiting(Kind kind, Reason reason, String message) {
+        this(kind, reason, message, null);
+    }
+
     enum Kind {
         /** For hosts, which have deadlines of their own. */
         HOSTS,

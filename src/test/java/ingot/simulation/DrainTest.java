@@ -55,6 +55,8 @@ class DrainTest extends RollScene {
                 "Pod default/db-0 is held by PodDisruptionBudget default/db.",
                 status(host).message());
         assertTrue(host.up && cordoned(host) && host.powerOns == 1);
+        if (way == Way.POWER_OFF)
+            assertTrue(world.clusterStatus().remedy().startsWith(status(host).remedy()));
 
         cluster().deploy("db", 0, List.of("host-1"));
         settlesReady("Ready");

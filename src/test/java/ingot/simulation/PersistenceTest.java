@@ -1,16 +1,16 @@
 package ingot.simulation;
 
-import ingot.status.Sighting;
-import ingot.fleet.Mac;
-import ingot.boot.BootHosts;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import ingot.bmc.Bmc;
+import ingot.boot.BootHosts;
 import ingot.fleet.Answer;
+import ingot.fleet.Mac;
 import ingot.status.HostRecord;
 import ingot.status.Phase;
 import ingot.status.Reason;
+import ingot.status.Sighting;
 import java.util.List;
 import java.util.function.Predicate;
 import org.junit.jupiter.api.Test;
