@@ -3,38 +3,30 @@ package ingot.cli;
 import static ingot.status.Text.count;
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.json.JsonWriteFeature;
-import com.fasterxml.jackson.databind.json.JsonMapper;
 import ingot.fleet.DesiredState;
 import ingot.fleet.FleetReader;
 import ingot.fleet.Problem;
-import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.Callable;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 /** Checks a work tree as the daemon would check a commit. */
 @Command(name = "validate", description = "Check a fleet repository, and print each problem as FILE:LINE: message.")
-public final class ValidateCommand implements Callable<Integer> {
+final class ValidateCommand extends Printing {
     private static final Pattern UNPRINTABLE = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]");
 
     /** What {@code --json} prints. */
-    public record Report(
+    record Report(
             boolean valid, int hosts, int profiles, int clusters, Set<String> frozenHosts, List<Problem> problems) {}
 
     @Parameters(paramLabel = "DIR", arity = "0..1", description = "The fleet's folder (default: the current one).")
@@ -43,11 +35,8 @@ public final class ValidateCommand implements Callable<Integer> {
     @Option(names = "--json", description = "Print one JSON object instead.")
     private boolean json;
 
-    @Spec
-    private @Nullable CommandSpec spec;
-
     @Override
-    public Integer call() throws JsonProcessingException {
+    public Integer call() {
         if (!Files.isDirectory(dir)) return wrongUsage(dir + " is not a directory; name the fleet's folder");
         Report report;
         try {
@@ -55,18 +44,13 @@ public final class ValidateCommand implements Callable<Integer> {
         } catch (UncheckedIOException e) {
             return wrongUsage("can't list " + requireNonNull(e.getCause()).getMessage() + "; check its permissions");
         }
-        PrintWriter out = requireNonNull(spec).commandLine().getOut();
         if (json) {
-            out.println(JsonMapper.builder()
-                    .enable(JsonWriteFeature.ESCAPE_NON_ASCII)
-                    .build()
-                    .writeValueAsString(report));
+            printJson(report);
         } else {
-            report.problems().forEach(problem -> out.println(printable(problem.toString())));
-            out.println(summary(report));
+            report.problems().forEach(problem -> out().println(printable(problem.toString())));
+            out().println(summary(report));
         }
-        out.flush();
-        return report.valid() ? Printing.FINE : Printing.PROBLEMS_FOUND;
+        return report.valid() ? FINE : PROBLEMS_FOUND;
     }
 
     private static Report report(DesiredState state) {
@@ -97,9 +81,7 @@ public final class ValidateCommand implements Callable<Integer> {
     }
 
     private int wrongUsage(String message) {
-        PrintWriter err = requireNonNull(spec).commandLine().getErr();
-        err.println(printable(message));
-        err.flush();
+        err().println(printable(message));
         return ExitCode.USAGE;
     }
 
