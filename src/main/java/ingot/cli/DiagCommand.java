@@ -2,7 +2,6 @@ package ingot.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
 import ingot.bmc.Diagnosis;
 import ingot.daemon.HostReport;
 import ingot.status.FirmwareVersions;
@@ -36,10 +35,10 @@ final class DiagCommand extends Printing {
     private boolean json;
 
     @Override
-    public Integer call() throws JsonProcessingException {
+    public Integer call() {
         HostReport report = api.get("diag", HostReport.class);
         PrintWriter out = out();
-        if (json) out.println(HostApi.json(report));
+        if (json) out.println(AsciiJson.indented(report));
         else print(report, out);
         out.flush();
         return FINE;

@@ -1,8 +1,5 @@
 package ingot.cli;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.json.JsonWriteFeature;
-import ingot.status.Yaml;
 import java.net.http.WebSocket;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -23,14 +20,6 @@ final class HostApi {
 
     WebSocket connect(String route, WebSocket.Listener listener) {
         return daemon.connect(path(route), listener);
-    }
-
-    /** In ASCII, since JSON lets through some characters that a terminal obeys. */
-    static String json(Object body) throws JsonProcessingException {
-        return Yaml.JSON
-                .writerWithDefaultPrettyPrinter()
-                .with(JsonWriteFeature.ESCAPE_NON_ASCII)
-                .writeValueAsString(body);
     }
 
     private String path(String route) {

@@ -2,7 +2,6 @@ package ingot.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
 import ingot.daemon.ConsoleText;
 import ingot.daemon.HostLog;
 import ingot.daemon.LogEntry;
@@ -26,10 +25,10 @@ final class LogsCommand extends Printing {
     private boolean json;
 
     @Override
-    public Integer call() throws JsonProcessingException {
+    public Integer call() {
         HostLog log = api.get("logs", HostLog.class);
         PrintWriter out = out();
-        if (json) out.println(HostApi.json(log));
+        if (json) out.println(AsciiJson.indented(log));
         else print(log, out);
         out.flush();
         return FINE;

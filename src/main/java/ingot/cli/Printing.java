@@ -2,12 +2,8 @@ package ingot.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import ingot.status.Text;
-import ingot.status.Yaml;
 import java.io.PrintWriter;
-import java.io.UncheckedIOException;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
@@ -38,15 +34,7 @@ abstract class Printing implements Callable<Integer> {
         err().println("Warning: " + Text.plain(sentence));
     }
 
-    /** In ASCII, since JSON would let the controls above it through to a terminal. */
     final void printJson(Object value) {
-        try {
-            out().println(Yaml.JSON
-                    .writer()
-                    .with(JsonWriteFeature.ESCAPE_NON_ASCII)
-                    .writeValueAsString(value));
-        } catch (JsonProcessingException e) {
-            throw new UncheckedIOException(e);
-        }
+        out().println(AsciiJson.line(value));
     }
 }

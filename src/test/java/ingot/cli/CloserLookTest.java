@@ -187,7 +187,7 @@ class CloserLookTest {
     }
 
     @Test
-    void textFromABmcOrAHostStaysText() throws IOException {
+    void textFromABmcOrAHostStaysText() {
         String nasty = "\033]0;title\007\033[2Jhello\u009b\u202e";
         var entry = new LogEntry(Instant.EPOCH, LogEntry.Source.INSTALLER, nasty, nasty);
         var report = new HostReport(
@@ -200,7 +200,7 @@ class CloserLookTest {
         var text = new StringWriter();
         DiagCommand.print(report, new PrintWriter(text));
         LogsCommand.print(new HostLog(IPMI, List.of(entry)), new PrintWriter(text));
-        text.append(HostApi.json(report));
+        text.append(AsciiJson.indented(report));
         assertInOrder(text.toString(), "hello", "installer | hello\n");
         assertTrue(text.toString().chars().allMatch(c -> c == '\n' || (c >= ' ' && c <= '~')), text.toString());
     }
