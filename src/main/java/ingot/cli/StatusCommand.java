@@ -4,24 +4,18 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import ingot.decide.Overview;
-import ingot.fleet.Host;
 import ingot.fleet.Problem;
 import ingot.status.Cause;
-import ingot.status.Condition;
 import ingot.status.FleetStatus;
 import ingot.status.HostRecord;
-import ingot.status.Membership;
 import ingot.status.Phase;
-import ingot.status.Power;
 import ingot.status.Reason;
-import ingot.status.Stage;
 import ingot.status.Text;
 import ingot.status.Trust;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -46,43 +40,8 @@ final class StatusCommand extends Printing {
             List<Problem> problems,
             @Nullable Trust trust,
             FleetStatus.@Nullable Held held,
-            List<Row> hosts,
+            List<HostRow> hosts,
             List<ClusterRow> clusters) {}
-
-    record Row(
-            String name,
-            @Nullable String rack,
-            boolean bmcReached,
-            Power power,
-            boolean osInstalled,
-            @Nullable String cluster,
-            boolean joined,
-            Phase phase,
-            @Nullable Stage stage,
-            @Nullable Reason reason,
-            String message,
-            @Nullable String remedy,
-            List<Condition> conditions) {
-
-        Stream<Reason> reasons() {
-            return Stream.concat(Stream.ofNullable(reason), conditions.stream().map(Condition::reason));
-        }
-
-        boolean amiss() {
-            return reasons().anyMatch(Standings::amiss) || phase == Phase.EXCLUDED;
-        }
-
-        List<String> cells() {
-            return List.of(
-                    bmcReached ? "yes" : "no",
-                    power.name().toLowerCase(Locale.ROOT),
-                    osInstalled ? "yes" : "no",
-                    cluster == null ? "-" : joined ? "yes" : "no",
-                    name,
-                    phase.toString(),
-                    String.join(", ", reasons().distinct().map(Reason::toString).toList()));
-        }
-    }
 
     @Parameters(paramLabel = "DIR", arity = "0..1", description = "The fleet's folder (default: the current one).")
     private @Nullable Path dir;
@@ -120,10 +79,10 @@ final class StatusCommand extends Printing {
         Standings all = copy != null
                 ? Standings.of(copy)
                 : token.open(String.valueOf(server), null).read();
-        List<Row> rows = all.hosts().entrySet().stream()
-                .map(host -> row(host.getKey(), host.getValue(), copy))
+        List<HostRow> rows = all.hosts().entrySet().stream()
+                .map(host -> HostRow.of(host.getKey(), host.getValue(), copy))
                 .filter(this::wanted)
-                .sorted(Comparator.comparing((Row row) -> !row.amiss())
+                .sorted(Comparator.comparing((HostRow row) -> !row.amiss())
                         .thenComparingInt(row -> Cause.URGENCY.indexOf(row.phase())))
                 .toList();
         List<ClusterRow> clusters = all.clusters().entrySet().stream()
@@ -161,27 +120,7 @@ final class StatusCommand extends Printing {
         }
     }
 
-    private static Row row(String name, HostRecord record, @Nullable FleetCopy copy) {
-        Host host = copy == null ? null : copy.desired().hosts().get(name);
-        return new Row(
-                name,
-                host != null
-                        ? host.rack()
-                        : record.declared() == null ? null : record.declared().rack(),
-                record.bmcAnswers(),
-                record.power(),
-                Standings.hasSystem(record),
-                host != null && host.member() != null ? host.member().cluster() : ClusterStanding.clusterOf(record),
-                record.membership() != null && record.membership().step() == Membership.Step.JOINED,
-                record.phase(),
-                record.stage(),
-                record.reason(),
-                record.message(),
-                record.remedy(),
-                record.conditions());
-    }
-
-    private boolean wanted(Row row) {
+    private boolean wanted(HostRow row) {
         return (!onlyProblems || row.amiss())
                 && allows(phases, row.phase().toString())
                 && allows(racks, row.rack())
@@ -208,9 +147,9 @@ final class StatusCommand extends Printing {
         if (report.held() != null) out().println(Causes.held(report.held()));
         if (!report.problems().isEmpty() || report.held() != null) out().println();
         List<List<String>> table = new ArrayList<>();
-        table.add(List.of("BMC", "POWER", "OS", "JOINED", "NAME", "PHASE", "REASON"));
+        table.add(HostRow.HEADINGS);
         SortedMap<String, HostRecord> listed = new TreeMap<>();
-        for (Row row : report.hosts()) {
+        for (HostRow row : report.hosts()) {
             table.add(row.cells());
             listed.put(row.name(), all.hosts().get(row.name()));
         }
