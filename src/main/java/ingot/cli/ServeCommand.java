@@ -228,16 +228,17 @@ final class ServeCommand implements Runnable {
                     caFile,
                     gitTimeout);
             return new Settings(
-                            git,
-                            data,
-                            requireNonNullElse(key, data.resolve("key")),
-                            secretsDir,
-                            poll,
-                            claim,
-                            listen,
-                            boot)
-                    .with(new Settings.Guards(List.copyOf(allowedSigners), webhookSecret))
-                    .withLease(lease.settings());
+                    git,
+                    data,
+                    requireNonNullElse(key, data.resolve("key")),
+                    secretsDir,
+                    poll,
+                    claim,
+                    listen,
+                    boot,
+                    null,
+                    new Settings.Guards(List.copyOf(allowedSigners), webhookSecret),
+                    lease.settings());
         } catch (IllegalArgumentException e) {
             throw Refusal.usage(String.valueOf(e.getMessage()));
         }

@@ -74,10 +74,6 @@ public record Settings(
         return new Settings(git, dataDir, key, secretsDir, poll, claim, listen, boot, clusters, other, lease);
     }
 
-    public Settings withLease(@Nullable Lease other) {
-        return new Settings(git, dataDir, key, secretsDir, poll, claim, listen, boot, clusters, guards, other);
-    }
-
     public record Address(String host, int port) {
         @Override
         public String toString() {
