@@ -14,12 +14,8 @@ public record BmcSpec(
         Trust tls,
         @Nullable Lease lease,
         BmcTuning tuning) {
-    public BmcSpec(BmcAddress address, String credentials, Trust tls, @Nullable Lease lease) {
-        this(address, credentials, tls, lease, BmcTuning.NONE);
-    }
-
     public BmcSpec(BmcAddress address, String credentials, Trust tls) {
-        this(address, credentials, tls, null);
+        this(address, credentials, tls, null, BmcTuning.NONE);
     }
 
     /** What ingot's DHCP gives the BMC. Records store it, so {@code mac} is the text of a {@link Mac}. */

@@ -39,52 +39,6 @@ public record Host(
         BootFallback bootFallback,
         Needs needs) {
 
-    /** With the boot port alone. */
-    public Host(
-            String name,
-            Place place,
-            @Nullable String rack,
-            BmcSpec bmc,
-            @Nullable Mac bootMac,
-            BootMode bootMode,
-            @Nullable String address,
-            @Nullable Network network,
-            PowerWish power,
-            @Nullable String profile,
-            RootDisk rootDisk,
-            @Nullable String systemSerial,
-            boolean takeover,
-            int reinstall,
-            State state,
-            Erase erase,
-            @Nullable Member member,
-            @Nullable Profile rollsTo,
-            boolean drain) {
-        this(
-                name,
-                place,
-                rack,
-                bmc,
-                bootMac,
-                bootMode,
-                address,
-                network,
-                power,
-                profile,
-                rootDisk,
-                systemSerial,
-                takeover,
-                reinstall,
-                state,
-                erase,
-                member,
-                rollsTo,
-                drain,
-                List.of(),
-                BootFallback.NONE,
-                Needs.NONE);
-    }
-
     public enum PowerWish {
         ON,
         OFF,

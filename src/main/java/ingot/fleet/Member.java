@@ -18,10 +18,6 @@ public record Member(
         List<Taint> taints,
         @Nullable String version,
         @Nullable String endpoint) {
-    public Member(String cluster, Role role, SortedMap<String, String> labels, List<Taint> taints) {
-        this(cluster, role, labels, taints, null, null);
-    }
-
     public enum Role {
         CONTROL_PLANE,
         WORKER

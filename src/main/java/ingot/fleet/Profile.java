@@ -19,18 +19,6 @@ public record Profile(
         OnChange onChange,
         int maxUnavailable,
         @Nullable String ignition) {
-    /** For cloud-init. */
-    public Profile(
-            String name,
-            Place place,
-            Image image,
-            List<String> sshKeys,
-            @Nullable String userData,
-            OnChange onChange,
-            int maxUnavailable) {
-        this(name, place, image, sshKeys, userData, onChange, maxUnavailable, null);
-    }
-
     public enum OnChange {
         HOLD,
         ROLLING

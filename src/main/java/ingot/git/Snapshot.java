@@ -5,8 +5,4 @@ import ingot.fleet.Surroundings;
 import java.util.SortedMap;
 
 /** The files below {@code --path} in one commit, by their path from there, and the way to the commit's others. */
-public record Snapshot(String commit, SortedMap<String, SourceFile> files, Surroundings around) {
-    public Snapshot(String commit, SortedMap<String, SourceFile> files) {
-        this(commit, files, Surroundings.NONE);
-    }
-}
+public record Snapshot(String commit, SortedMap<String, SourceFile> files, Surroundings around) {}

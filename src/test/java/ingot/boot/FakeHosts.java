@@ -2,9 +2,11 @@ package ingot.boot;
 
 import ingot.fleet.BmcAddress;
 import ingot.fleet.BmcSpec;
+import ingot.fleet.BootFallback;
 import ingot.fleet.BootMode;
 import ingot.fleet.Host;
 import ingot.fleet.Mac;
+import ingot.fleet.Needs;
 import ingot.fleet.Network;
 import ingot.fleet.Place;
 import ingot.fleet.Profile;
@@ -91,7 +93,10 @@ public final class FakeHosts implements BootHosts {
                 Host.Erase.ROOT,
                 null,
                 null,
-                true);
+                true,
+                List.of(),
+                BootFallback.NONE,
+                Needs.NONE);
     }
 
     public static Order.Write write(Host host, String attempt, Profile.Image image, @Nullable String userData) {
@@ -102,7 +107,8 @@ public final class FakeHosts implements BootHosts {
                 List.of("ssh-ed25519 AAAA \"zoë\": #1"),
                 userData,
                 Profile.OnChange.HOLD,
-                1);
+                1,
+                null);
         var disk = new Disk("/dev/sda", 1 << 30, null, null, null, null, false, false, null);
         return new Order.Write(
                 disk, host, profile, new Stamp(host.name(), 0, image.checksum(), attempt), FIRST_BOOT_TOKEN);

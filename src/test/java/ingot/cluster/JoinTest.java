@@ -176,7 +176,7 @@ class JoinTest extends WithControlPlane {
     }
 
     private static Member member(Map<String, String> labels, Member.Taint... taints) {
-        return new Member("prod", Member.Role.WORKER, new TreeMap<>(labels), List.of(taints));
+        return new Member("prod", Member.Role.WORKER, new TreeMap<>(labels), List.of(taints), null, null);
     }
 
     @Test

@@ -84,7 +84,10 @@ class ReadingTest {
                         Host.Erase.ALL,
                         null,
                         null,
-                        true),
+                        true,
+                        List.of(),
+                        BootFallback.NONE,
+                        Needs.NONE),
                 valid(repo).hosts().get("n1.lab"));
     }
 
@@ -112,7 +115,10 @@ class ReadingTest {
                         Host.Erase.ROOT,
                         null,
                         null,
-                        true),
+                        true,
+                        List.of(),
+                        BootFallback.NONE,
+                        Needs.NONE),
                 host);
         assertEquals(Host.PowerWish.ON, n1(host(1)).power());
         assertEquals(

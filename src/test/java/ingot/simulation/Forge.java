@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import ingot.decide.Plan;
 import ingot.fleet.SourceFile;
+import ingot.fleet.Surroundings;
 import ingot.git.Changes;
 import ingot.git.Snapshot;
 import ingot.git.Tips;
@@ -46,7 +47,7 @@ final class Forge {
         }
 
         Snapshot snapshot() {
-            return new Snapshot(id, files);
+            return new Snapshot(id, files, Surroundings.NONE);
         }
     }
 

@@ -14,8 +14,14 @@ import org.jspecify.annotations.Nullable;
 final class Runs {
     static final String TOKEN = "abcdef.0123456789abcdef";
     static final Member WORKER = new Member(
-            "prod", Member.Role.WORKER, new TreeMap<>(), List.of(new Member.Taint("gpu", "true", "NoSchedule")));
-    static final Member CONTROL_PLANE = new Member("prod", Member.Role.CONTROL_PLANE, new TreeMap<>(), List.of());
+            "prod",
+            Member.Role.WORKER,
+            new TreeMap<>(),
+            List.of(new Member.Taint("gpu", "true", "NoSchedule")),
+            null,
+            null);
+    static final Member CONTROL_PLANE =
+            new Member("prod", Member.Role.CONTROL_PLANE, new TreeMap<>(), List.of(), null, null);
 
     /** The user's documents: each sets something harmless, and all that it can of what ingot owns. */
     static final Map<String, String> MEDDLING = Map.of(
@@ -66,7 +72,10 @@ final class Runs {
                 plain.erase(),
                 member,
                 null,
-                true);
+                true,
+                plain.interfaces(),
+                plain.bootFallback(),
+                plain.needs());
     }
 
     static Order.RunKubeadm order(
