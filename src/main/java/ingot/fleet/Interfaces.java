@@ -97,11 +97,7 @@ final class Interfaces {
     }
 
     private static SortedMap<String, Values> declared(Values spec) {
-        SortedMap<String, Values> declared = new TreeMap<>();
-        spec.section(FIELD).slots().forEach((name, slot) -> {
-            if (slot.value() instanceof Values values) declared.put(name, values);
-        });
-        return declared;
+        return spec.section(FIELD).all(Values.class);
     }
 
     private Interface one(String name, Values values) {

@@ -11,8 +11,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.SortedMap;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Checks what Hosts say about clusters, each by itself and then those of one cluster together. */
@@ -116,14 +114,10 @@ final class Members {
         String name = spec.get(HostSpec.CLUSTER);
         if (name == null) return null;
         Cluster.Kubeadm kubeadm = requireNonNull(clusters.valid.get(name)).kubeadm();
-        SortedMap<String, String> labels = new TreeMap<>();
-        spec.section(HostSpec.LABELS).slots().forEach((key, slot) -> {
-            if (slot.value() instanceof String value) labels.put(key, value);
-        });
         return new Member(
                 name,
                 spec.get(HostSpec.ROLE, Member.Role.WORKER),
-                Collections.unmodifiableSortedMap(labels),
+                Collections.unmodifiableSortedMap(spec.section(HostSpec.LABELS).all(String.class)),
                 spec.get(HostSpec.TAINTS, controlPlane(spec) ? CONTROL_PLANE_TAINTS : List.of()),
                 kubeadm == null ? null : kubeadm.version(),
                 kubeadm == null ? null : kubeadm.endpoint());

@@ -64,10 +64,8 @@ public record Needs(SortedMap<String, String> bios, Requires requires) {
 
     static Needs of(Values host, @Nullable Values profile) {
         Values shared = profile == null ? Values.none(host.place()) : profile;
-        SortedMap<String, String> bios = new TreeMap<>();
-        host.section(BIOS).over(shared.section(BIOS), BIOS).slots().forEach((name, slot) -> {
-            if (slot.value() instanceof String value) bios.put(name, value);
-        });
+        SortedMap<String, String> bios =
+                host.section(BIOS).over(shared.section(BIOS), BIOS).all(String.class);
         Values least = shared.section(REQUIRES);
         int diskGiB = least.get(DISK_SIZE, 0);
         var needs = new Needs(

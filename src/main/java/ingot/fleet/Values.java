@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.util.HashMap;
 import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** What a {@link Struct} read from a mapping. */
@@ -33,6 +35,16 @@ record Values(Place place, Map<String, Slot> slots) {
 
     Values section(Field<Values> field) {
         return get(field, none(placeOf(field)));
+    }
+
+    /** The values of that type, by key, where the keys are the writer's choice. */
+    <T> SortedMap<String, T> all(Class<T> type) {
+        SortedMap<String, T> all = new TreeMap<>();
+        slots.forEach((key, slot) -> {
+            Object value = slot.value();
+            if (value != null && type.isInstance(value)) all.put(key, type.cast(value));
+        });
+        return all;
     }
 
     boolean bad(Field<?> field) {
