@@ -8,4 +8,9 @@ public record Changes(Map<String, String> written, Set<String> deleted) {
     public boolean isEmpty() {
         return written.isEmpty() && deleted.isEmpty();
     }
+
+    /** For another thread, since the caller may go on changing its collections. */
+    Changes copy() {
+        return new Changes(Map.copyOf(written), Set.copyOf(deleted));
+    }
 }

@@ -108,8 +108,7 @@ final class GitJournal implements Journal, AutoCloseable {
 
     @Override
     public CompletionStage<Void> write(Changes changes) {
-        var write = new Write(
-                new Changes(Map.copyOf(changes.written()), Set.copyOf(changes.deleted())), new CompletableFuture<>());
+        var write = new Write(changes.copy(), new CompletableFuture<>());
         synchronized (waiting) {
             if (thread.isShutdown()) return CompletableFuture.failedStage(new IOException("The journal is closed."));
             waiting.add(write);

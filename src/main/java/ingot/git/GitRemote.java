@@ -250,7 +250,7 @@ final class GitRemote implements Remote, AutoCloseable {
     /** Changes that leave the tree as it is make no commit, but the remote is still checked. */
     @Override
     public CompletionStage<Tips> push(Tips base, Changes changes, String message) {
-        Changes fixed = new Changes(Map.copyOf(changes.written()), Set.copyOf(changes.deleted()));
+        Changes fixed = changes.copy();
         return submit(() -> {
             View current = view;
             if (current == null) throw Failures.lostRace();
