@@ -20,7 +20,8 @@ record Settings(
         if (fleets.isEmpty()) return new Settings(Policy.DEFAULT, Values.none(new Place("", 1)), networks, null);
         Document fleet = fleets.get(0);
         for (Document each : fleets) {
-            if (each.place().file().endsWith(YamlFile.STATUS))
+            // It stands in for another fleet's status, and its error says more than a clash of Fleets would.
+            if (each.place().file().endsWith(YamlFile.STATUS) && !each.valid())
                 return new Settings(
                         Policy.DEFAULT, null, networks, each.findings().firstError());
         }

@@ -72,6 +72,14 @@ class FreezingTest {
     }
 
     @Test
+    void aFleetInSomeOtherFolderCalledStatusIsRead() {
+        DesiredState state =
+                small().with("site/status/fleet.yaml", fleet("retries: 7")).read();
+        assertHosts(state, BOTH, Set.of());
+        assertEquals(7, state.policy().retries());
+    }
+
+    @Test
     void duplicateNames() {
         assertHosts(small().with("x.yaml", host(3).replace("n3", "n1")).read(), Set.of("n2"), Set.of("n1"));
         assertHosts(
