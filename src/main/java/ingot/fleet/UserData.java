@@ -45,7 +45,7 @@ public final class UserData {
     private final Template template;
     private final boolean cloudConfig;
     private final boolean ignition;
-    private String lastChecked = "";
+    private @Nullable String lastChecked;
 
     /** Throws a {@link Refusal} with a line of the template. */
     UserData(String text, boolean ignition) {

@@ -105,6 +105,7 @@ class FirstBootDataTest {
             {"ignition": {"version": "3.3.0"}, "networkd": {}} | would ignore the key 'networkd'
             {"ignition": {"version": "3.3.0"}, "storage": []}  | must be a JSON object
             {"ignition": "{{nmae}}"}                           | unknown variable
+            {{#rack}}{"ignition": {} }{{/rack}}                | spec 3
             """)
     void aBadIgnitionConfigFreezesItsUsers(String text, String words) {
         DesiredState state = new Repo()
