@@ -52,6 +52,8 @@ final class ServerFeed implements Feed {
             URI base = URI.create(this.server);
             if (base.getUserInfo() != null || base.getQuery() != null || base.getFragment() != null)
                 throw new IllegalArgumentException();
+            // The client would find this out only when it sends.
+            if (base.getPort() > 65535) throw new IllegalArgumentException();
             HttpRequest.Builder builder = HttpRequest.newBuilder(
                             URI.create(base + "/api/v1/status" + (revision == null ? "" : "?revision=" + revision)))
                     .timeout(TIMEOUT);
