@@ -153,6 +153,7 @@ class CommandsTest {
             plan DIR --json --markdown             | 2 | not both
             status DIR --server http://127.0.0.1:1 | 2 | not both
             status --server 127.0.0.1:1            | 2 | takes the URL
+            status --server http://127.0.0.1:99999 | 2 | takes the URL
             status DIR --phase Redy                | 2 | is no phase
             watch DIR --revision nonsense          | 2 | names no commit
             watch DIR --timeout soon               | 2 | is no duration
