@@ -43,7 +43,7 @@ final class Verdicts {
                             evidence,
                             Instant.now().truncatedTo(ChronoUnit.SECONDS)));
             // A cancel that stayed would answer for the host's next failure too.
-            if (clerk.fleet.desired().answers().containsKey(host)) spent.add(Documents.answerPath(host));
+            if (clerk.fleet.desired().answers().containsKey(host)) spent.add(ownAnswerFile(clerk.fleet, host));
         }
         clerk.fileWithStatus(
                 new Changes(written, spent),
@@ -54,7 +54,7 @@ final class Verdicts {
         Map<String, String> written = new HashMap<>();
         for (String host : hosts) {
             Answer earlier = clerk.fleet.desired().answers().get(host);
-            String path = Documents.answerPath(host);
+            String path = ownAnswerFile(clerk.fleet, host);
             if (earlier != null && !earlier.place().file().equals(path)) {
                 throw Refusal.problem("%s has an Answer in %s. Change or delete that one."
                         .formatted(host, earlier.place().file()));
@@ -63,6 +63,17 @@ final class Verdicts {
         }
         String verb = choice == Answer.Choice.RETRY ? "Retry" : "Cancel the installs for";
         clerk.fileWithStatus(new Changes(written, Set.of()), message(verb, hosts));
+    }
+
+    /** It is replaced or deleted whole, which must not take another host's Answer along. */
+    private static String ownAnswerFile(FleetCopy fleet, String host) {
+        String path = Documents.answerPath(host);
+        for (Answer other : fleet.desired().answers().values()) {
+            if (other.place().file().equals(path) && !other.host().equals(host))
+                throw Refusal.problem("%s holds the Answer for %s. Move that to %s first."
+                        .formatted(path, other.host(), Documents.answerPath(other.host())));
+        }
+        return path;
     }
 
     static List<String> failed(FleetCopy fleet) {

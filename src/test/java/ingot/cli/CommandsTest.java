@@ -136,6 +136,13 @@ class CommandsTest {
     }
 
     @Test
+    void aDecisionTakesNoOtherHostsAnswerAlong() {
+        String cancel = "---\napiVersion: ingot/v1\nkind: Answer\nmetadata: {name: %s}\nspec: {action: cancel}\n";
+        push(Map.of("answers/n1.yaml", cancel.formatted("n1") + cancel.formatted("n2")));
+        ingot("exclude", "-C", dir, "n1").expect(1, "answers/n1.yaml holds the Answer for n2");
+    }
+
+    @Test
     void readmitLetsNoOtherHostIn() {
         push(Map.of("exclusions/n1.yaml", exclusion("n2")));
         ingot("readmit", "-C", dir, "n1").expect(1, "Edit that file.");
