@@ -39,7 +39,17 @@ final class ServerFeed implements Feed {
         private @Nullable Path tokenFile;
 
         ServerFeed open(String server, @Nullable String revision) {
-            return new ServerFeed(server, revision, Path.of("").equals(tokenFile) ? null : tokenFile);
+            return new ServerFeed(server, revision, given());
+        }
+
+        /** What a suggested command needs, to reach the same daemon. */
+        String repeated(@Nullable String server) {
+            if (server == null) return "";
+            return " --server " + server + (given() == null ? "" : " --token-file " + tokenFile);
+        }
+
+        private @Nullable Path given() {
+            return Path.of("").equals(tokenFile) ? null : tokenFile;
         }
     }
 

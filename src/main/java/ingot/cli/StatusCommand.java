@@ -157,7 +157,7 @@ final class StatusCommand extends Printing {
         else if (!all.hosts().isEmpty()) out().println("No host matches.");
         for (Cause cause : Cause.of(listed)) {
             out().println();
-            Causes.lines(cause, server == null ? "" : " --server " + server).forEach(out()::println);
+            Causes.lines(cause, token.repeated(server)).forEach(out()::println);
         }
         printClusters(report.clusters(), all);
         out().println();

@@ -67,7 +67,7 @@ final class WatchCommand extends Printing {
             Questions questions = clone != null && Board.atTerminal()
                     ? new Questions(new BufferedReader(new InputStreamReader(System.in, UTF_8)), out(), board, dir)
                     : null;
-            return new Watch(feed, board, poll, questions, server == null ? "" : " --server " + server).run(timeout);
+            return new Watch(feed, board, poll, questions, token.repeated(server)).run(timeout);
         }
     }
 

@@ -179,6 +179,9 @@ class CommandsWithDaemonTest {
             fleet.start();
             fleet.watch().expect(1, "Retry, exclude or cancel?", "Settled, with problems.");
             ingot("status", "--server", fleet.server).expect(1, "Failed, WriteFailed");
+            Path token = root.resolve("data/api-token");
+            ingot("status", "--server", fleet.server, "--token-file", token)
+                    .expect(1, "node-01 --server " + fleet.server + " --token-file " + token);
             answer(fleet, "\n").expect(1, "[r]etry");
 
             answer(fleet, "what?\nr\nc\n").expect(1, "\"Retry node-01\"", "No install starts until");
