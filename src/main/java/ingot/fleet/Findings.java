@@ -13,8 +13,11 @@ final class Findings {
 
     void error(Place place, String message) {
         Problem problem = new Problem(place.file(), place.line(), message, false);
-        if (firstError == null) firstError = problem;
-        add(problem);
+        // However many warnings came before, what makes the document invalid is shown.
+        if (firstError == null) {
+            firstError = problem;
+            problems.add(problem);
+        } else add(problem);
     }
 
     void warn(Place place, String message) {
