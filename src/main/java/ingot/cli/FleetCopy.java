@@ -127,6 +127,10 @@ record FleetCopy(
 
     /** Those of the documents. */
     List<Problem> problems() {
+        return problemsOf(desired);
+    }
+
+    static List<Problem> problemsOf(DesiredState desired) {
         List<Problem> problems = new ArrayList<>(desired.problems());
         if (desired.documents() == 0) {
             problems.add(new Problem(

@@ -54,11 +54,7 @@ final class ValidateCommand extends Printing {
     }
 
     private static Report report(DesiredState state) {
-        List<Problem> problems = new ArrayList<>(state.problems());
-        if (state.documents() == 0) {
-            problems.add(new Problem(
-                    ".", 1, "no ingot documents here; name the folder with the 'apiVersion: ingot/v1' files", false));
-        }
+        List<Problem> problems = FleetCopy.problemsOf(state);
         return new Report(
                 problems.stream().allMatch(Problem::warning),
                 state.hosts().size() + state.invalidHosts().size(),

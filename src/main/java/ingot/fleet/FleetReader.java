@@ -126,7 +126,7 @@ public final class FleetReader {
         yaml.forEach(YamlFile::parse);
     }
 
-    static boolean isYaml(String path) {
+    public static boolean isYaml(String path) {
         String lower = path.toLowerCase(Locale.ROOT);
         return lower.endsWith(".yaml") || lower.endsWith(".yml");
     }

@@ -3,6 +3,7 @@ package ingot.git;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import ingot.fleet.FleetReader;
 import java.io.IOException;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -45,8 +46,7 @@ record StatusBranches(Repository git, FleetPath path, Upstream upstream, Snapsho
         return snapshot.files().containsKey("status/fleet.yaml")
                 && snapshot.files().entrySet().stream()
                         .filter(file -> !file.getKey().startsWith("status/"))
-                        .filter(file ->
-                                file.getKey().endsWith(".yaml") || file.getKey().endsWith(".yml"))
+                        .filter(file -> FleetReader.isYaml(file.getKey()))
                         .noneMatch(file -> FLEET_SOURCE
                                 .matcher(new String(file.getValue().bytes(), UTF_8))
                                 .find());
