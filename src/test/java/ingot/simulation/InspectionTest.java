@@ -70,7 +70,8 @@ class InspectionTest {
         start(wish -> {});
         int before = server.requests;
         world.clock.run(HOUR);
-        assertEquals(60, server.requests - before, 1);
+        // Each check begins 3 s early.
+        assertEquals(3600 / 57, server.requests - before, 1);
         assertEquals(0, server.bios.looks);
     }
 
