@@ -78,6 +78,21 @@ final class Belonging {
                 "It was switched off with its kubeadm init not undone, and another host has taken over. It is left off.");
     }
 
+    /** Why a retry must not stop it, if so: with its later records lost, a host may be further on than they say. */
+    static @Nullable Finding unrecordedMember(Turn t, Host host) {
+        Member member = host.member();
+        boolean neverBooted = t.r.install == null || t.r.install.awaitsBoot();
+        if (member == null || t.r.failure == null || !neverBooted || t.r.power == Power.OFF) return null;
+        ClusterState cluster = t.in.standing().clusters().get(member.cluster());
+        ClusterView.Etcd etcd = cluster == null ? null : cluster.view().etcd();
+        if (etcd == null
+                || etcd.members().stream().noneMatch(each -> each.name().equals(host.name()) && Quorum.well(each)))
+            return null;
+        return new Finding(
+                Reason.MEMBER_NOT_ON_RECORD,
+                "It is a healthy member of etcd, though no join is on record. It is left running.");
+    }
+
     /** A control-plane host that has lost its turn while it was excluded begins again. */
     static void readmit(Turn t) {
         t.r.marks.remove(HostRecord.Mark.CLEARED_AWAY);

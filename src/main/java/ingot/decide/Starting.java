@@ -52,7 +52,8 @@ final class Starting {
 
     /** Without grounds, the attempt only boots an install that is already written. */
     static Action start(Turn t, Host host, @Nullable Grounds grounds, Action poll) {
-        Finding obstacle = grounds == null ? null : obstacle(t, host, grounds);
+        Finding obstacle = Belonging.unrecordedMember(t, host);
+        if (obstacle == null && grounds != null) obstacle = obstacle(t, host, grounds);
         if (obstacle == null) obstacle = queue(t);
         if (obstacle != null) {
             t.show(

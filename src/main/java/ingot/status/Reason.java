@@ -202,6 +202,8 @@ public enum Reason {
     NOT_INSTALLED_FOR_CLUSTER(
             Kind.NEEDS_PERSON,
             "Set reinstall: {next} in {file} to install it as a member, which wipes the root disk, or join it by hand."),
+    MEMBER_NOT_ON_RECORD(
+            Kind.NEEDS_PERSON, "To keep it as it runs, set state: adopted in {file}. To try it again, switch it off."),
     NODE_NAME_TAKEN(
             Kind.NEEDS_PERSON,
             "If that Node is this machine, set state: adopted. If it is left over, delete it with kubectl. Else rename the host and set reinstall: {next} in {file}."),

@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import ingot.status.Membership;
 import ingot.status.Phase;
 import ingot.status.Reason;
+import ingot.status.Stage;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -118,5 +119,29 @@ class InterruptedJoinTest extends ClusterScene {
         passes(60);
         assertHost(founder, Phase.READY, null);
         assertEquals(List.of(3, 4), List.of(etcd().size(), cluster().nodes().size()));
+    }
+
+    @Test
+    void membersThatOutliveTheirRecordsAreNotRebootedAndCanBeAdopted() {
+        start(3, 0);
+        List<Server> late = world.servers.subList(1, 3);
+        late.forEach(server -> server.noLink = true);
+        awaitCluster();
+        await(() -> late.stream()
+                .allMatch(server -> status(server).stage() == Stage.NETWORK_BOOT
+                        && status(server).phase() == Phase.PROVISIONING));
+        Forge.Commit early = world.forge.main();
+        late.forEach(server -> server.noLink = false);
+        settlesReady("3 hosts");
+        List<Integer> powerOns = late.stream().map(server -> server.powerOns).toList();
+
+        person.forcePush(early);
+        world.loseDataDirectory();
+        passes(60);
+        late.forEach(server -> assertHost(server, Phase.BLOCKED, Reason.MEMBER_NOT_ON_RECORD));
+
+        late.forEach(server -> person.edit(server.number, host -> host.state = "adopted"));
+        settlesReady("3 hosts");
+        assertEquals(powerOns, late.stream().map(server -> server.powerOns).toList());
     }
 }
