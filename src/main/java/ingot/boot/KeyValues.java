@@ -27,8 +27,17 @@ public final class KeyValues {
     /** Control characters are dropped, so a value can't start a line of its own. */
     public KeyValues add(String key, @Nullable Object value) {
         String text = value == null ? "" : value.toString();
-        entries.add(new Entry(key, UNPRINTABLE.matcher(text).replaceAll("").strip()));
+        entries.add(new Entry(key, printable(text).strip()));
         return this;
+    }
+
+    /** Most of an order is base64, over which the pattern is slow. */
+    private static String printable(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            if (text.charAt(i) < ' ' || text.charAt(i) > '~')
+                return UNPRINTABLE.matcher(text).replaceAll("");
+        }
+        return text;
     }
 
     public List<String> all(String key) {
