@@ -71,7 +71,7 @@ class InspectionTest {
         int before = server.requests;
         world.clock.run(HOUR);
         // Each check begins 3 s early.
-        assertEquals(3600 / 57, server.requests - before, 1);
+        assertEquals(3600 / 57.0, server.requests - before, 1);
         assertEquals(0, server.bios.looks);
     }
 
