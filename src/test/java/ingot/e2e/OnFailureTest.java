@@ -62,7 +62,7 @@ class OnFailureTest extends Site {
         repo.delete("exclusions/");
         awaitStatus("a new exclusion", status -> !status.exclusions().isEmpty());
 
-        assertEquals(4, bad.counts().boots());
+        assertEquals(4, bad.counts().boots(), this::evidence);
     }
 
     @Scenario
