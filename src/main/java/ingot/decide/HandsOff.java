@@ -131,6 +131,8 @@ final class HandsOff {
         }
         Excluded excluded = t.r.excluded;
         if (excluded != null) {
+            // The ruling can come before the installer whose failure led to it has had its answer.
+            if (excluded.byIngot() && host.state() != Host.State.PAUSED) Attempts.dismissInstaller(t);
             t.show(Phase.EXCLUDED, excluded.stage(), excluded.reason(), excluded.evidence());
             String readmit = "%s: ingot readmit %s"
                     .formatted(

@@ -250,7 +250,7 @@ final class DaemonProcess implements Loop, Listener, Images {
         public CompletionStage<Void> write(Changes changes) {
             CompletableFuture<Void> synced = new CompletableFuture<>();
             world.clock.after(
-                    world.faults.between(1, 30),
+                    world.faults.between(1, 30) + world.faults.journalDelay,
                     () -> sideEffect(() -> {
                         if (data.full) {
                             synced.completeExceptionally(new IOException("No space left on device"));

@@ -14,6 +14,9 @@ final class Faults {
     /** A BMC accepts a command and does nothing. */
     double ignored;
 
+    /** Added to each write of the journal, in milliseconds. */
+    long journalDelay;
+
     double writeError;
     double downloadError;
 

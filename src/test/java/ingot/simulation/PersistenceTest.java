@@ -1,12 +1,14 @@
 package ingot.simulation;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import ingot.bmc.Bmc;
 import ingot.boot.BootHosts;
 import ingot.fleet.Answer;
 import ingot.fleet.Mac;
+import ingot.sim.Fault;
 import ingot.status.HostRecord;
 import ingot.status.Phase;
 import ingot.status.Reason;
@@ -43,6 +45,16 @@ class PersistenceTest {
                 List.of(Phase.EXCLUDED, Reason.BMC_ERROR),
                 List.of(world.status("host-0").phase(), world.status("host-0").reason()));
         assertEquals(List.of(), first.commands);
+    }
+
+    @Test
+    void aHostThatIsExcludedBeforeItsFailureIsSavedDoesNotStayInTheInstaller() {
+        world.faults.journalDelay = 500;
+        first.set(Fault.NO_DISK, true);
+        start();
+        world.settle();
+        assertEquals(Phase.EXCLUDED, world.status("host-0").phase());
+        assertFalse(first.on);
     }
 
     @Test

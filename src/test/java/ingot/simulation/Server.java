@@ -128,6 +128,7 @@ final class Server {
     }
 
     List<Disk> report() {
+        if (has(Fault.NO_DISK)) return List.of();
         return IntStream.range(firstDiskGone ? 1 : 0, disks.length)
                 .mapToObj(i -> new Disk(
                         device(firstDiskGone ? 0 : i),
