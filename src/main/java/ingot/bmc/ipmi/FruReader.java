@@ -4,6 +4,7 @@ import ingot.bmc.ipmi.wire.Bytes;
 import ingot.bmc.ipmi.wire.Code;
 import ingot.bmc.ipmi.wire.Command;
 import io.vertx.core.Future;
+import io.vertx.core.Promise;
 import io.vertx.core.buffer.Buffer;
 
 /** Reads the board and product areas of the BMC's own FRU device. Silence fails the read: it never leaves a hole. */
@@ -51,18 +52,31 @@ final class FruReader {
     /** Reads on until {@code length} bytes from {@code start} are there. Empty if the BMC doesn't have them. */
     private Future<Buffer> fill(Buffer bytes, int start, int length) {
         if (start + length > size) return Future.succeededFuture(Buffer.buffer());
-        if (bytes.length() >= length) return Future.succeededFuture(bytes.getBuffer(0, length));
+        return Future.future(result -> step(bytes, start, length, result));
+    }
+
+    // Not composed: thousands of nested futures would overflow the stack as they complete.
+    private void step(Buffer bytes, int start, int length, Promise<Buffer> result) {
+        if (bytes.length() >= length) {
+            result.complete(bytes.getBuffer(0, length));
+            return;
+        }
         int offset = (start + bytes.length()) / bytesPerUnit;
         int count = Math.min(chunk, length - bytes.length()) / bytesPerUnit;
-        return bmc.ask(Command.READ_FRU_DATA, 0, offset, offset >> 8, count).compose(reply -> {
-            if (reply.has(1 + bytesPerUnit)) {
-                int units = (reply.data().length() - 1) / bytesPerUnit;
-                return fill(bytes.appendBuffer(reply.data(), 1, Math.min(units, count) * bytesPerUnit), start, length);
-            }
-            if (!askedForTooMuch(reply) || chunk == BLOCK) return Future.succeededFuture(Buffer.buffer());
-            chunk /= 2;
-            return fill(bytes, start, length);
-        });
+        bmc.ask(Command.READ_FRU_DATA, 0, offset, offset >> 8, count)
+                .onFailure(result::fail)
+                .onSuccess(reply -> {
+                    if (reply.has(1 + bytesPerUnit)) {
+                        int units = (reply.data().length() - 1) / bytesPerUnit;
+                        bytes.appendBuffer(reply.data(), 1, Math.min(units, count) * bytesPerUnit);
+                    } else if (askedForTooMuch(reply) && chunk > BLOCK) {
+                        chunk /= 2;
+                    } else {
+                        result.complete(Buffer.buffer());
+                        return;
+                    }
+                    step(bytes, start, length, result);
+                });
     }
 
     private static boolean askedForTooMuch(Reply reply) {
