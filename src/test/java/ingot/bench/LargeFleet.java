@@ -49,10 +49,11 @@ final class LargeFleet {
 
     private static void switchOff(int index, Daemon daemon, Origin origin, BmcFleet bmcs) throws Exception {
         origin.pull();
+        // The daemon leaves 1.5 s between a push of its own and its next fetch. After our push, a poll could
+        // use that pause to get ahead of the webhook.
+        new Stopwatch().runTo(2);
         origin.push(Map.of(BmcFleet.path(index), BmcFleet.host(index, "off")));
         String pushed = origin.tip();
-        // The daemon leaves 1.5 s between a push of its own and its next fetch.
-        new Stopwatch().runTo(2);
         long before = bmcs.requestsTo(index);
         var watch = new Stopwatch();
         daemon.webhook();
