@@ -9,16 +9,16 @@ import ingot.reconcile.Ports;
 import ingot.secrets.Credentials;
 import io.vertx.core.Vertx;
 import java.time.Duration;
-import java.util.HashMap;
-import java.util.Map;
 import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
 /** Picks a driver by the scheme of its address. */
 final class Drivers implements Ports.Drivers {
     private final Vertx vertx;
     private final BooleanSupplier maySend;
-    private final Map<Duration, Bmc.Connector> redfish = new HashMap<>();
-    private final Map<Duration, Ipmi> ipmi = new HashMap<>();
+    private Duration timeout = Duration.ZERO;
+    private @Nullable Redfish redfish;
+    private @Nullable Ipmi ipmi;
 
     Drivers(Vertx vertx, BooleanSupplier maySend) {
         this.vertx = vertx;
@@ -27,16 +27,20 @@ final class Drivers implements Ports.Drivers {
 
     @Override
     public Bmc open(BmcSpec spec, Credentials credentials, Duration requestTimeout) {
-        Bmc.Connector connector = spec.address().protocol() == BmcAddress.Protocol.IPMI
-                ? ipmi.computeIfAbsent(requestTimeout, this::newIpmi)
-                : redfish.computeIfAbsent(requestTimeout, timeout -> new Redfish(vertx, timeout, maySend));
-        return connector.open(spec, credentials);
+        if (!requestTimeout.equals(timeout)) changeTo(requestTimeout);
+        if (spec.address().protocol() == BmcAddress.Protocol.IPMI) {
+            if (ipmi == null) ipmi = new Ipmi(vertx, timeout, maySend);
+            return ipmi.open(spec, credentials);
+        }
+        if (redfish == null) redfish = new Redfish(vertx, timeout, maySend);
+        return redfish.open(spec, credentials);
     }
 
-    /** Its sockets are never closed, so each new timeout takes those of the first. */
-    private Ipmi newIpmi(Duration timeout) {
-        return ipmi.isEmpty()
-                ? new Ipmi(vertx, timeout, maySend)
-                : ipmi.values().iterator().next().withTimeout(timeout);
+    /** The whole fleet has one timeout, so only the latest is kept. */
+    private void changeTo(Duration next) {
+        timeout = next;
+        redfish = null;
+        // Its sockets are never closed, so each new timeout takes those of the first.
+        if (ipmi != null) ipmi = ipmi.withTimeout(next);
     }
 }

@@ -14,12 +14,14 @@ import ingot.status.Phase;
 import ingot.status.Power;
 import ingot.status.Reason;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
@@ -73,6 +75,7 @@ class MonthIT extends Site {
         int lines = daemon.log().size();
         long bytes = hostLogBytes();
         churn();
+        await("the hosts to hang up", () -> !hostsAreConnected());
         var result = new Week(
                 Footprint.of(daemon.pid(), () -> awaitPolls(1)),
                 mostLogins(steady),
@@ -161,6 +164,19 @@ class MonthIT extends Site {
         awaitStatus(
                 hosts + " to be " + what,
                 status -> hosts.stream().map(host -> status.of(name(host))).allMatch(condition));
+    }
+
+    /** The rack pools its connections for some seconds. A socket that the daemon keeps after that is in another state. */
+    private boolean hostsAreConnected() {
+        var established = Pattern.compile(":(%04X|%04X) 01 ".formatted(flags.bootPort(), flags.bootPort() + 1));
+        return Stream.of("tcp", "tcp6").map(Path.of("/proc/net")::resolve).anyMatch(table -> {
+            try {
+                return Files.exists(table)
+                        && established.matcher(Files.readString(table)).find();
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        });
     }
 
     private long gitOutages() {

@@ -78,6 +78,11 @@ final class Dialer {
         return dialed.compose(this::unlessStopped).recover(error -> Future.failedFuture(explain(error)));
     }
 
+    void close() {
+        verifying.close();
+        deferring.close();
+    }
+
     private Future<HttpClientRequest> unlessStopped(HttpClientRequest request) {
         if (maySend.getAsBoolean()) return Future.succeededFuture(request);
         hangUp(request);

@@ -37,11 +37,13 @@ final class Driver implements Bmc {
     private final BootOverride boot;
     private final VirtualMedia media;
     private final BiosSettings bios;
+    private final Runnable onClose;
     private int failedInventories;
     private Future<?> lastCall = Future.succeededFuture();
     private boolean closed;
 
-    Driver(Context context, Wire wire, BmcSpec spec, Credentials credentials, Timing timing) {
+    Driver(Context context, Wire wire, BmcSpec spec, Credentials credentials, Timing timing, Runnable onClose) {
+        this.onClose = onClose;
         this.context = context;
         this.wire = wire;
         this.timing = timing;
@@ -140,10 +142,11 @@ final class Driver implements Bmc {
     @Override
     public CompletionStage<Void> close() {
         CompletionStage<Void> loggedOut = inTurn(() -> {
+            if (closed) return Future.succeededFuture();
             closed = true;
             // Room to repeat a lost logout once, and no more: a dead BMC must not hold up a shutdown.
             wire.finishBy(timing.clock().instant().plus(timing.request().multipliedBy(2)));
-            return session.logOut();
+            return session.logOut().andThen(out -> onClose.run());
         });
         return loggedOut.exceptionally(error -> null);
     }

@@ -6,12 +6,15 @@ import ingot.secrets.Credentials;
 import io.vertx.core.Vertx;
 import java.time.Duration;
 import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
-/** Makes Redfish drivers. However many there are, they share two HTTP clients and the threads of Vert.x. */
+/** Makes Redfish drivers. However many there are, they share two HTTP clients, which close with the last of them. */
 public final class Redfish implements Bmc.Connector {
     private final Vertx vertx;
     private final Timing timing;
-    private final Dialer dialer;
+    private final BooleanSupplier maySend;
+    private @Nullable Dialer dialer;
+    private int openDrivers;
 
     /** One request may take {@code requestTimeout}, and one call to a driver five times that plus 30 seconds. */
     public Redfish(Vertx vertx, Duration requestTimeout) {
@@ -26,12 +29,20 @@ public final class Redfish implements Bmc.Connector {
     Redfish(Vertx vertx, Timing timing, BooleanSupplier maySend) {
         this.vertx = vertx;
         this.timing = timing;
-        this.dialer = new Dialer(vertx, timing.connect(), maySend);
+        this.maySend = maySend;
     }
 
     @Override
-    public Bmc open(BmcSpec spec, Credentials credentials) {
+    public synchronized Bmc open(BmcSpec spec, Credentials credentials) {
+        if (dialer == null) dialer = new Dialer(vertx, timing.connect(), maySend);
         var wire = new Wire(vertx, dialer, spec, timing);
-        return new Driver(vertx.getOrCreateContext(), wire, spec, credentials, timing);
+        openDrivers++;
+        return new Driver(vertx.getOrCreateContext(), wire, spec, credentials, timing, this::release);
+    }
+
+    private synchronized void release() {
+        if (--openDrivers > 0 || dialer == null) return;
+        dialer.close();
+        dialer = null;
     }
 }

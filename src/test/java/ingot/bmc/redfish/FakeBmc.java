@@ -19,6 +19,7 @@ import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -44,6 +45,7 @@ final class FakeBmc {
 
     final List<Heard> heard = new CopyOnWriteArrayList<>();
     final AtomicInteger connections = new AtomicInteger();
+    final CompletableFuture<Void> hungUp = new CompletableFuture<>();
     volatile boolean takesBasic = true;
     volatile Credentials account = OnVertx.ADMIN;
 
@@ -107,7 +109,7 @@ final class FakeBmc {
                 .exceptionHandler(error -> {})
                 .connectionHandler(connection -> {
                     connections.incrementAndGet();
-                    connection.exceptionHandler(error -> {});
+                    connection.exceptionHandler(error -> {}).closeHandler(hungUp::complete);
                 })
                 .requestHandler(request -> request.body().onSuccess(body -> serve(request, body)))
                 .listen(0, "127.0.0.1"));

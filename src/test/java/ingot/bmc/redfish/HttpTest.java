@@ -9,6 +9,7 @@ import static ingot.bmc.redfish.FakeBmc.SYSTEM;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNull;
 
+import ingot.bmc.Bmc;
 import ingot.bmc.Bmc.PowerCommand;
 import ingot.bmc.redfish.FakeBmc.Answer;
 import ingot.fleet.BmcAddress;
@@ -26,6 +27,7 @@ import io.vertx.core.dns.AddressResolverOptions;
 import io.vertx.core.net.NetServer;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -282,5 +284,22 @@ class HttpTest extends OnFake {
         await(bmc.inventory());
         await(bmc.setPower(PowerCommand.ON));
         assertEquals(1, fake.connections.get());
+    }
+
+    @Test
+    void theLastDriverToCloseHangsUp() {
+        var redfish = new Redfish(vertx, PATIENT);
+        var spec = new BmcSpec(fake.address(SYSTEM), "bmc", new Trust.SystemStore());
+        Bmc first = redfish.open(spec, ADMIN);
+        Bmc second = redfish.open(spec, ADMIN);
+        await(first.power());
+        await(first.close());
+        await(first.close());
+        assertEquals(Power.OFF, await(second.power()));
+
+        await(second.close());
+        // Less than the time for which an idle connection is kept.
+        await(fake.hungUp.orTimeout(PATIENT.toSeconds(), TimeUnit.SECONDS));
+        assertEquals(Power.OFF, await(redfish.open(spec, ADMIN).power()));
     }
 }
