@@ -21,6 +21,14 @@ public record BootHost(
         this(name, mac, address, network, armed, BootFallback.NONE);
     }
 
-    /** {@code attempt} and {@code token} are hex digits. */
-    public record Armed(String attempt, String token) {}
+    /**
+     * {@code attempt} and {@code token} are hex digits.
+     *
+     * @param staticAddress an installer that boots from the network must take the host's {@code address}, and ask no DHCP server
+     */
+    public record Armed(String attempt, String token, boolean staticAddress) {
+        public Armed(String attempt, String token) {
+            this(attempt, token, false);
+        }
+    }
 }

@@ -34,8 +34,8 @@ public interface BootHosts {
     /** Whether the token is that of this attempt's installer. */
     boolean admits(String attempt, String token);
 
-    /** Checks the token, and answers the call. */
-    CompletionStage<Order> call(String attempt, String token, Call call);
+    /** Checks the token and {@code source}, which is the IP address that the call came from, and answers the call. */
+    CompletionStage<Order> call(String attempt, String token, String source, Call call);
 
     /** Keeps output of an installer that {@link #admits} let in. */
     void log(String attempt, String text);

@@ -4,6 +4,7 @@ import ingot.fleet.Cluster;
 import ingot.fleet.Host;
 import ingot.fleet.Profile;
 import ingot.status.Disk;
+import ingot.status.DiskMark;
 import ingot.status.Stamp;
 import java.util.List;
 import java.util.Map;
@@ -14,8 +15,21 @@ public sealed interface Order {
     /** Nothing yet: make the same call again. To {@code Working} it means carry on. */
     record Wait() implements Order {}
 
-    /** Write the image with that digest to the disk, then the first-boot data, then the stamp. */
-    record Write(Disk disk, Host host, Profile profile, Stamp stamp, String firstBootToken) implements Order {}
+    /**
+     * Write the image with that digest to the disk, then the first-boot data, then the stamp.
+     *
+     * @param mark stands on the disk for as long as the write is unfinished
+     * @param disable disks with an old install, which get the mark in place of their partition table once the stamp is written
+     */
+    record Write(
+            Disk disk,
+            Host host,
+            Profile profile,
+            Stamp stamp,
+            String firstBootToken,
+            DiskMark mark,
+            List<Disk> disable)
+            implements Order {}
 
     /** To a member: report again soon, and say how that HOST:PORT answers. */
     record Probe(String endpoint) implements Order {}
@@ -53,7 +67,8 @@ public sealed interface Order {
     /** To a member: stop that run and undo it, if it is the last that was taken. */
     record Reset(String run) implements Order {}
 
-    record Wipe(List<Disk> disks) implements Order {}
+    /** Erase the disks. Each holds the mark until the rest of it is erased. */
+    record Wipe(List<Disk> disks, DiskMark mark) implements Order {}
 
     record Reboot() implements Order {}
 

@@ -32,7 +32,8 @@ public final class StampFile {
                     lines.one("host"),
                     Integer.parseInt(lines.one("reinstall")),
                     lines.one("image"),
-                    lines.one("attempt"));
+                    lines.one("attempt"),
+                    null);
             boolean whole = lines.one("format").equals(FORMAT)
                     && stamp.host().matches("[\\w.-]{1,253}")
                     && stamp.reinstall() >= 0

@@ -38,14 +38,26 @@ public record Plan(
         MAY
     }
 
-    /** {@code held} says that it waits for the confirmation. */
+    /**
+     * One thing that happens to one host.
+     *
+     * @param disk the disks that are written, each by its most lasting name, or a text that begins with "not known"
+     * @param confirmation the digest that lets this step go ahead by itself; null unless it is {@code held}
+     * @param foreignData the held step destroys data that ingot did not write, so a bare {@code ingot confirm} leaves it held
+     */
     public record Step(
             String host,
             Verb action,
             Certainty certainty,
             boolean held,
             @Nullable String disk,
-            String why) {
+            String why,
+            @Nullable String confirmation,
+            boolean foreignData) {
+        public Step(String host, Verb action, Certainty certainty, boolean held, @Nullable String disk, String why) {
+            this(host, action, certainty, held, disk, why, null, false);
+        }
+
         static Step hold(String host, Certainty certainty, @Nullable Reason reason, String message) {
             return new Step(host, Verb.HOLD, certainty, false, null, reason + ": " + message);
         }

@@ -107,7 +107,7 @@ final class Writing {
                 ? new Reply.Erase(granted.disks())
                 : new Reply.Write(
                         granted.disks().get(0),
-                        new Stamp(attempt.host(), work.reinstall(), work.image(), attempt.id()));
+                        new Stamp(attempt.host(), work.reinstall(), work.image(), attempt.id(), null));
         return null;
     }
 

@@ -124,6 +124,8 @@ final class Descriptions {
             Fleet.spec.timeouts.firstBoot For the installed system to call in; 15m by default.
             Fleet.spec.timeouts.join For a member to join its cluster; 15m by default.
             Fleet.spec.timeouts.clusterReady For a cluster to become Ready; 30m by default.
+            Fleet.spec.timeouts.shutdown For a running system to shut down after it was asked to; 10m by default.
+            Fleet.spec.bootProxies Addresses of proxies or NAT gateways between the hosts and the boot service. Each stands for any host.
             Fleet.spec.maintenanceWindows When disruptive work may begin; by default, at any time.
             Fleet.spec.maintenanceWindows.days The days on which the window opens; by default, every day.
             Fleet.spec.maintenanceWindows.from When it opens, as HH:MM.

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param retries how many tries a host gets after its first
  * @param recipients the age public keys, besides the daemon's, that can open a cluster's PKI; sorted
  * @param windows with none, running hosts may be disturbed at any time
+ * @param bootProxies the addresses of proxies and NAT gateways, each of which stands for any host that calls the boot service
  */
 public record Policy(
         OnFailure onFailure,
@@ -21,7 +22,8 @@ public record Policy(
         PowerDrift powerDrift,
         Timeouts timeouts,
         List<String> recipients,
-        List<Window> windows) {
+        List<Window> windows,
+        List<String> bootProxies) {
 
     public static final Policy DEFAULT = new Policy(
             OnFailure.EXCLUDE,
@@ -37,7 +39,9 @@ public record Policy(
                     Duration.ofMinutes(30),
                     Duration.ofMinutes(15),
                     Duration.ofMinutes(15),
-                    Duration.ofMinutes(30)),
+                    Duration.ofMinutes(30),
+                    Duration.ofMinutes(10)),
+            List.of(),
             List.of(),
             List.of());
 
@@ -75,5 +79,6 @@ public record Policy(
             Duration install,
             Duration firstBoot,
             Duration join,
-            Duration clusterReady) {}
+            Duration clusterReady,
+            Duration shutdown) {}
 }

@@ -175,8 +175,11 @@ final class Schema {
         static final Field<Duration> FIRST_BOOT = optional("firstBoot", DURATION);
         static final Field<Duration> JOIN = optional("join", DURATION);
         static final Field<Duration> CLUSTER_READY = optional("clusterReady", DURATION);
+        static final Field<Duration> SHUTDOWN = optional("shutdown", DURATION);
         static final Field<Values> TIMEOUTS =
-                optional("timeouts", Struct.of(BMC, NETWORK_BOOT, INSTALL, FIRST_BOOT, JOIN, CLUSTER_READY));
+                optional("timeouts", Struct.of(BMC, NETWORK_BOOT, INSTALL, FIRST_BOOT, JOIN, CLUSTER_READY, SHUTDOWN));
+
+        static final Field<List<String>> BOOT_PROXIES = optional("bootProxies", new ListOf<>(IPV4));
 
         static final Field<Policy.OnFailure> ON_FAILURE = optional("onFailure", Choice.of(Policy.OnFailure.class));
         static final Field<List<Values>> WINDOWS = optional("maintenanceWindows", new ListOf<>(Windows.STRUCT));
@@ -205,7 +208,8 @@ final class Schema {
                 POWER_DRIFT,
                 WINDOWS,
                 TIMEOUTS,
-                RECIPIENTS);
+                RECIPIENTS,
+                BOOT_PROXIES);
 
         private FleetSpec() {}
     }

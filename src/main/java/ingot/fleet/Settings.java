@@ -60,11 +60,13 @@ record Settings(
                         timeouts.get(FleetSpec.INSTALL, base.timeouts().install()),
                         timeouts.get(FleetSpec.FIRST_BOOT, base.timeouts().firstBoot()),
                         timeouts.get(FleetSpec.JOIN, base.timeouts().join()),
-                        timeouts.get(FleetSpec.CLUSTER_READY, base.timeouts().clusterReady())),
+                        timeouts.get(FleetSpec.CLUSTER_READY, base.timeouts().clusterReady()),
+                        timeouts.get(FleetSpec.SHUTDOWN, base.timeouts().shutdown())),
                 spec.get(FleetSpec.RECIPIENTS, List.of()).stream()
                         .distinct()
                         .sorted()
                         .toList(),
-                spec.get(FleetSpec.WINDOWS, List.of()).stream().map(Windows::of).toList());
+                spec.get(FleetSpec.WINDOWS, List.of()).stream().map(Windows::of).toList(),
+                spec.get(FleetSpec.BOOT_PROXIES, List.of()));
     }
 }

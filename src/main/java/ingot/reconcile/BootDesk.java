@@ -249,7 +249,7 @@ final class BootDesk implements BootHosts {
     }
 
     @Override
-    public CompletionStage<Order> call(String attempt, String token, Call call) {
+    public CompletionStage<Order> call(String attempt, String token, String source, Call call) {
         CompletableFuture<Order> answer = new CompletableFuture<>();
         engine.ports.loop().execute(() -> {
             String name = byAttempt.get(attempt);

@@ -11,6 +11,7 @@ import ingot.secrets.Credentials;
 import ingot.secrets.Decrypter;
 import ingot.secrets.Secrets;
 import ingot.secrets.Signer;
+import ingot.status.BootSetup;
 import java.net.URI;
 import java.time.Duration;
 import java.util.HexFormat;
@@ -37,6 +38,7 @@ public record Ports(
         Images images,
         Clusters clusters,
         Supplier<@Nullable String> bootObstacle,
+        Supplier<BootSetup> bootSetup,
         Function<Mac, URI> loaderUrl,
         Isos isos,
         Meter meter,

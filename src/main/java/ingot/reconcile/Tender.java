@@ -14,6 +14,7 @@ import ingot.fleet.Host;
 import ingot.fleet.Mac;
 import ingot.fleet.Profile;
 import ingot.status.Attempt;
+import ingot.status.DiskMark;
 import ingot.status.HostRecord;
 import ingot.status.Sighting;
 import ingot.status.Stamp;
@@ -21,6 +22,7 @@ import ingot.status.Transition;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -179,9 +181,15 @@ final class Tender {
             tell("The installer was told to write " + write.disk().name() + ".");
             Profile profile = requireNonNull(desired.profileOf(requireNonNull(host)));
             return new Order.Write(
-                    write.disk(), host, profile, stamp, engine.desk.firstBootToken(stamp.attempt(), stamp.host()));
+                    write.disk(),
+                    host,
+                    profile,
+                    stamp,
+                    engine.desk.firstBootToken(stamp.attempt(), stamp.host()),
+                    new DiskMark("", name),
+                    List.of());
         }
-        if (reply instanceof Reply.Erase erase) return new Order.Wipe(erase.disks());
+        if (reply instanceof Reply.Erase erase) return new Order.Wipe(erase.disks(), new DiskMark("", name));
         return switch ((Reply.Simple) reply) {
             case WAIT -> new Order.Wait();
             case REBOOT -> new Order.Reboot();

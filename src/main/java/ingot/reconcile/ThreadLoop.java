@@ -44,6 +44,11 @@ public final class ThreadLoop implements Loop, AutoCloseable {
     }
 
     @Override
+    public Instant wallClock() {
+        return Instant.now();
+    }
+
+    @Override
     public void execute(Runnable task) {
         thread.execute(guarded(task));
     }

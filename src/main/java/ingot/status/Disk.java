@@ -22,11 +22,13 @@ public record Disk(
         @Nullable Stamp stamp,
         Details details) {
     /**
-     * What older installers do not report.
+     * What hints and consent need to know beyond the basics.
      *
      * @param shortWwn the WWN without its vendor extension
      * @param otherSerials udev's spellings of the serial
      * @param links its names below {@code /dev/disk/by-id} and {@code by-path}, with those prefixes
+     * @param signatures the types of file system and volume on the disk and its partitions, as blkid names them; sorted
+     * @param mark null unless the disk's first MiB holds a mark and nothing else
      */
     public record Details(
             @Nullable String hctl,
@@ -36,9 +38,11 @@ public record Disk(
             @Nullable String wwnVendorExtension,
             List<String> otherSerials,
             List<String> links,
-            Access access) {
+            Access access,
+            List<String> signatures,
+            @Nullable DiskMark mark) {
         public static final Details NONE =
-                new Details(null, null, null, null, null, List.of(), List.of(), Access.NORMAL);
+                new Details(null, null, null, null, null, List.of(), List.of(), Access.NORMAL, List.of(), null);
     }
 
     public enum Access {

@@ -1,6 +1,7 @@
 package ingot.status;
 
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -8,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param cpus sockets
  * @param usableMiB the memory that the firmware and the kernel leave
+ * @param unclaimedControllers the storage controllers that have no driver, so that their disks are unseen
  */
 public record Inspected(
         @Nullable String manufacturer,
@@ -15,6 +17,8 @@ public record Inspected(
         @Nullable String biosVersion,
         @Nullable Integer cpus,
         @Nullable Integer usableMiB,
-        List<String> macs) {
-    public static final Inspected NOTHING = new Inspected(null, null, null, null, null, List.of());
+        List<String> macs,
+        List<String> unclaimedControllers,
+        Set<Ability> abilities) {
+    public static final Inspected NOTHING = new Inspected(null, null, null, null, null, List.of(), List.of(), Set.of());
 }

@@ -1,7 +1,18 @@
 package ingot.status;
 
-/** Written to a disk last of all, so it proves a finished install when every other record is lost. */
-public record Stamp(String host, int reinstall, String image, String attempt) {
-    /** Stands for a stamp that is there but can't be read. It blocks every write, unless that disk is ingot's own partial one. */
-    public static final Stamp UNREADABLE = new Stamp("(unreadable)", 0, "", "");
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Written to a disk last of all, so it proves a finished install when every other record is lost.
+ *
+ * @param fleet the id of the fleet that wrote it; null in a stamp of format 1
+ */
+public record Stamp(
+        String host,
+        int reinstall,
+        String image,
+        String attempt,
+        @Nullable String fleet) {
+    /** Stands for a stamp that is there but can't be read. */
+    public static final Stamp UNREADABLE = new Stamp("(unreadable)", 0, "", "", null);
 }

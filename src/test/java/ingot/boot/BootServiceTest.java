@@ -214,8 +214,14 @@ class BootServiceTest extends ServedFixture {
                 Profile.OnChange.HOLD,
                 1,
                 "{\"ignition\": {\"version\": \"3.3.0\"}}");
-        hosts.orders = (attempt, call) ->
-                new Order.Write(plain.disk(), plain.host(), profile, plain.stamp(), plain.firstBootToken());
+        hosts.orders = (attempt, call) -> new Order.Write(
+                plain.disk(),
+                plain.host(),
+                profile,
+                plain.stamp(),
+                plain.firstBootToken(),
+                plain.mark(),
+                plain.disable());
 
         assertEquals("order=wait\n", call("report", TOKEN, REPORT).body());
         Call.Failed failed = (Call.Failed) hosts.calls.get(1);

@@ -13,6 +13,7 @@ import ingot.fleet.Profile;
 import ingot.fleet.RootDisk;
 import ingot.status.Call;
 import ingot.status.Disk;
+import ingot.status.DiskMark;
 import ingot.status.Sighting;
 import ingot.status.Stamp;
 import java.util.List;
@@ -33,6 +34,7 @@ public final class FakeHosts implements BootHosts {
     public static final String TOKEN = "70ce";
     public static final String ISO_KEY = "150c";
     public static final String FIRST_BOOT_TOKEN = "f1b0";
+    public static final DiskMark MARK = new DiskMark("f1ee7", "node-01");
 
     public final List<String> sightings = new CopyOnWriteArrayList<>();
     public final Map<Traffic, Long> traffic = new ConcurrentHashMap<>();
@@ -111,7 +113,13 @@ public final class FakeHosts implements BootHosts {
                 null);
         var disk = new Disk("/dev/sda", 1 << 30, null, null, null, null, false, false, null);
         return new Order.Write(
-                disk, host, profile, new Stamp(host.name(), 0, image.checksum(), attempt), FIRST_BOOT_TOKEN);
+                disk,
+                host,
+                profile,
+                new Stamp(host.name(), 0, image.checksum(), attempt, null),
+                FIRST_BOOT_TOKEN,
+                MARK,
+                List.of());
     }
 
     @Override
@@ -145,7 +153,7 @@ public final class FakeHosts implements BootHosts {
     }
 
     @Override
-    public CompletionStage<Order> call(String attempt, String token, Call call) {
+    public CompletionStage<Order> call(String attempt, String token, String source, Call call) {
         if (!token.equals(call instanceof Call.Booted || call instanceof Call.Node ? FIRST_BOOT_TOKEN : TOKEN))
             return CompletableFuture.completedFuture(new Order.Unknown());
         calls.add(call);

@@ -42,7 +42,9 @@ class DisksTest {
                         "0x2a3b",
                         List.of("361866"),
                         List.of("/dev/disk/by-id/scsi-361866"),
-                        access));
+                        access,
+                        List.of(),
+                        null));
     }
 
     private static DesiredState read(String hints) {

@@ -47,7 +47,7 @@ class PermissionTest {
     }
 
     private static Disk stamped(String host, int reinstall) {
-        return disk("a", true, new Stamp(host, reinstall, "sha256:0", "one"));
+        return disk("a", true, new Stamp(host, reinstall, "sha256:0", "one", null));
     }
 
     private static Host host(String... fields) {

@@ -42,13 +42,16 @@ class TrespassTest extends Site {
             assertFalse(desk.admits(other.attempt(), token));
             var report = new Call.Report("b", BootMode.UEFI, List.of(), null, List.of());
             for (Call call : List.of(report, working, new Call.Written("b"), new Call.Booted()))
-                assertEquals(new Order.Unknown(), Waits.result(desk.call(other.attempt(), token, call)));
+                assertEquals(new Order.Unknown(), Waits.result(desk.call(other.attempt(), token, "127.0.0.1", call)));
         }
         // Nor does either do for the other's purpose.
-        assertEquals(new Order.Unknown(), Waits.result(desk.call(own.attempt(), firstBoot, working)));
-        assertEquals(new Order.Unknown(), Waits.result(desk.call(own.attempt(), own.token(), new Call.Booted())));
+        assertEquals(new Order.Unknown(), Waits.result(desk.call(own.attempt(), firstBoot, "127.0.0.1", working)));
+        assertEquals(
+                new Order.Unknown(),
+                Waits.result(desk.call(own.attempt(), own.token(), "127.0.0.1", new Call.Booted())));
         assertTrue(desk.admits(own.attempt(), own.token()));
-        assertNotEquals(new Order.Unknown(), Waits.result(desk.call(own.attempt(), firstBoot, new Call.Booted())));
+        assertNotEquals(
+                new Order.Unknown(), Waits.result(desk.call(own.attempt(), firstBoot, "127.0.0.1", new Call.Booted())));
     }
 
     private static BootHost.@Nullable Armed armed(BootHosts desk, SimulatedHost host) {

@@ -135,7 +135,8 @@ class ReadingTest {
                 confirmAbove: 3
                 powerCheckEvery: 500ms
                 powerDrift: report
-                timeouts: {bmc: 90s, networkBoot: 1h30m, install: 1m1s1ms, firstBoot: 2m, join: 3m, clusterReady: 4h}
+                bootProxies: [192.0.2.2]
+                timeouts: {bmc: 90s, networkBoot: 1h30m, install: 1m1s1ms, firstBoot: 2m, join: 3m, clusterReady: 4h, shutdown: 7m}
                 """;
         assertEquals(
                 new Policy(
@@ -152,9 +153,11 @@ class ReadingTest {
                                 Duration.ofMillis(61_001),
                                 Duration.ofMinutes(2),
                                 Duration.ofMinutes(3),
-                                Duration.ofHours(4)),
+                                Duration.ofHours(4),
+                                Duration.ofMinutes(7)),
                         List.of(),
-                        List.of()),
+                        List.of(),
+                        List.of("192.0.2.2")),
                 valid(small().with("fleet.yaml", fleet(spec))).policy());
     }
 

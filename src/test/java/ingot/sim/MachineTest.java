@@ -17,6 +17,7 @@ import ingot.boot.Waits;
 import ingot.fleet.BootMode;
 import ingot.fleet.Mac;
 import ingot.status.Call;
+import ingot.status.DiskMark;
 import ingot.status.Erasure;
 import ingot.status.Stamp;
 import java.security.KeyPair;
@@ -119,7 +120,7 @@ class MachineTest extends ServedFixture {
         until("called home", () -> heard.contains("1"));
         assertEquals(List.of("DHCP_AS_UEFI", "KERNEL_FETCHED", "LOADER_FETCHED", "SCRIPT_FETCHED"), sightings());
         assertEquals(
-                new Stamp("node-1", 0, image.checksum(), "1"),
+                new Stamp("node-1", 0, image.checksum(), "1", null),
                 StampFile.read(machine.disks().get(0).stamp()));
 
         machine.setPower(false);
@@ -218,7 +219,7 @@ class MachineTest extends ServedFixture {
         Machine machine = armed();
         machine.disks().forEach(SimulatedDisk::putData);
         hosts.orders = (attempt, call) -> call instanceof Call.Report report
-                ? new Order.Wipe(report.disks().subList(1, 2))
+                ? new Order.Wipe(report.disks().subList(1, 2), new DiskMark("f1ee7", "node-1"))
                 : install(attempt, call);
         machine.setPower(true);
         until("switched itself off", () -> !machine.isOn());

@@ -16,6 +16,7 @@ import ingot.reconcile.Ports;
 import ingot.secrets.Key;
 import ingot.secrets.Secrets;
 import ingot.secrets.Secrets.Lookup;
+import ingot.status.BootSetup;
 import ingot.status.ImageState;
 import ingot.status.Transition;
 import java.io.IOException;
@@ -27,6 +28,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -92,6 +94,7 @@ final class DaemonProcess implements Loop, Listener, Images {
                 this,
                 clusters,
                 () -> null,
+                () -> new BootSetup(Set.of(), "192.0.2.9"),
                 mac -> URI.create("http://192.0.2.9/" + mac),
                 new Ports.Isos() {
                     @Override
@@ -167,6 +170,11 @@ final class DaemonProcess implements Loop, Listener, Images {
 
     @Override
     public Instant now() {
+        return world.clock.now();
+    }
+
+    @Override
+    public Instant wallClock() {
         return world.clock.now();
     }
 

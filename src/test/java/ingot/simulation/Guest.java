@@ -187,7 +187,7 @@ final class Guest {
             if (call instanceof Call.Node node && !daemon.paused()) world.clusterOracle.reported(node.report());
             daemon.engine
                     .bootHosts()
-                    .call(attempt, token, call)
+                    .call(attempt, token, "192.0.2." + (10 + server.number), call)
                     .thenAccept(order -> daemon.sideEffect(() -> {
                         if (order instanceof Order.RunKubeadm run) world.clusterOracle.ordering(server, run);
                         Answered answered = new Answered(order, daemon.fetches());

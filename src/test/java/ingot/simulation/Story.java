@@ -64,7 +64,8 @@ final class Story {
             if (dice.chance(0.3)) server.disks[0] = Server.Content.DATA;
             if (dice.chance(0.3)) server.disks[1] = Server.Content.DATA;
             if (dice.chance(0.05))
-                server.disks[0] = new Server.Content(Server.Kind.INSTALL, new Stamp("elsewhere", 0, "", "0"), null);
+                server.disks[0] =
+                        new Server.Content(Server.Kind.INSTALL, new Stamp("elsewhere", 0, "", "0", null), null);
             if (server.disks[0].precious() && dice.chance(0.6)) {
                 server.on = true;
                 server.bootDisk();

@@ -84,7 +84,9 @@ final class CallParser {
                         .distinct()
                         .sorted()
                         .limit(MAX_MACS)
-                        .toList());
+                        .toList(),
+                List.of(),
+                Set.of());
     }
 
     private static @Nullable Integer count(String text) {
@@ -153,7 +155,9 @@ final class CallParser {
                     case "medium" -> Disk.Access.MEDIUM;
                     case "unreadable" -> Disk.Access.UNREADABLE;
                     default -> Disk.Access.NORMAL;
-                });
+                },
+                List.of(),
+                null);
     }
 
     private static List<String> names(KeyValues lines, String key) {

@@ -59,11 +59,11 @@ record Calls(BootHosts hosts, Bodies bodies, Orders orders) implements Handler<H
             return;
         }
         Future.succeededFuture(call)
-                .compose(parsed -> ask(attempt, token, parsed))
+                .compose(parsed -> ask(request, attempt, token, parsed))
                 .compose(order -> {
                     Call.Failed unable = Orders.beyondInstaller(order, call, body);
                     if (unable == null) return Future.succeededFuture(order);
-                    return ask(attempt, token, unable)
+                    return ask(request, attempt, token, unable)
                             .map(next -> next instanceof Order.Write ? new Order.Wait() : next);
                 })
                 .map(order -> orders.render(order, attempt, token))
@@ -74,7 +74,8 @@ record Calls(BootHosts hosts, Bodies bodies, Orders orders) implements Handler<H
                 });
     }
 
-    private Future<Order> ask(String attempt, String token, Call call) {
-        return Future.fromCompletionStage(hosts.call(attempt, token, call), Vertx.currentContext());
+    private Future<Order> ask(HttpServerRequest request, String attempt, String token, Call call) {
+        return Future.fromCompletionStage(
+                hosts.call(attempt, token, request.remoteAddress().hostAddress(), call), Vertx.currentContext());
     }
 }

@@ -21,6 +21,7 @@ import ingot.status.Stamp;
 import java.time.Instant;
 import java.util.Base64;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -29,7 +30,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class CallParserTest {
     private static final String REPORT = "boot=b\nmode=bios\n";
-    private static final Stamp STAMP = new Stamp("node-01", 2, "sha256:" + "0".repeat(64), "a1");
+    private static final Stamp STAMP = new Stamp("node-01", 2, "sha256:" + "0".repeat(64), "a1", null);
     private static final String STAMP_TEXT =
             "format=1\nhost=node-01\nreinstall=2\nimage=" + STAMP.image() + "\nattempt=a1\n";
 
@@ -66,7 +67,16 @@ class CallParserTest {
     void readsWhatOnlyHintsNeed() {
         assertEquals(
                 new Disk.Details(
-                        "0:2:0:0", "DELL", "0x1", "0x12", "0x2", List.of("S"), List.of("a", "b"), Disk.Access.MEDIUM),
+                        "0:2:0:0",
+                        "DELL",
+                        "0x1",
+                        "0x12",
+                        "0x2",
+                        List.of("S"),
+                        List.of("a", "b"),
+                        Disk.Access.MEDIUM,
+                        List.of(),
+                        null),
                 disk("""
                         disk.hctl=0:2:0:0
                         disk.vendor=DELL
@@ -86,7 +96,15 @@ class CallParserTest {
         String lines =
                 "manufacturer=QEMU\nmodel=\nbios=1.16\ncpus=0\nmemory=1950\nmac=52:54:00:AA:00:02\nmac=none\nmac=52:54:00:aa:00:01";
         assertEquals(
-                new Inspected("QEMU", null, "1.16", null, 1950, List.of("52:54:00:aa:00:01", "52:54:00:aa:00:02")),
+                new Inspected(
+                        "QEMU",
+                        null,
+                        "1.16",
+                        null,
+                        1950,
+                        List.of("52:54:00:aa:00:01", "52:54:00:aa:00:02"),
+                        List.of(),
+                        Set.of()),
                 ((Call.Report) CallParser.parse("report", REPORT + lines)).machine());
     }
 
