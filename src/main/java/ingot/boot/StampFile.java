@@ -4,22 +4,28 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import ingot.status.Stamp;
 
-/** A {@link Stamp} as it is stored on a disk. */
+/** A {@link Stamp} as it is stored on a disk. Format 2 adds the fleet's id to format 1. */
 public final class StampFile {
-    private static final String FORMAT = "1";
+    static final String HOST = "[\\w.-]{1,253}";
+    static final String HEX = "\\p{XDigit}{1,128}";
+
     private static final int MAX_BYTES = 4096;
 
     private StampFile() {}
 
     public static byte[] write(Stamp stamp) {
-        return new KeyValues()
-                .add("format", FORMAT)
+        KeyValues lines = new KeyValues()
+                .add("format", format(stamp))
                 .add("host", stamp.host())
                 .add("reinstall", stamp.reinstall())
                 .add("image", stamp.image())
-                .add("attempt", stamp.attempt())
-                .text()
-                .getBytes(UTF_8);
+                .add("attempt", stamp.attempt());
+        if (stamp.fleet() != null) lines.add("fleet", stamp.fleet());
+        return lines.text().getBytes(UTF_8);
+    }
+
+    private static String format(Stamp stamp) {
+        return stamp.fleet() == null ? "1" : "2";
     }
 
     /** Gives {@link Stamp#UNREADABLE} for anything but a whole stamp of a known format. */
@@ -33,12 +39,13 @@ public final class StampFile {
                     Integer.parseInt(lines.one("reinstall")),
                     lines.one("image"),
                     lines.one("attempt"),
-                    null);
-            boolean whole = lines.one("format").equals(FORMAT)
-                    && stamp.host().matches("[\\w.-]{1,253}")
+                    lines.one("format").equals("2") ? lines.one("fleet") : null);
+            boolean whole = lines.one("format").equals(format(stamp))
+                    && stamp.host().matches(HOST)
                     && stamp.reinstall() >= 0
                     && stamp.image().matches("sha256:[0-9a-f]{64}")
-                    && stamp.attempt().matches("\\p{XDigit}{1,128}");
+                    && stamp.attempt().matches(HEX)
+                    && (stamp.fleet() == null || stamp.fleet().matches(HEX));
             return whole ? stamp : Stamp.UNREADABLE;
         } catch (IllegalArgumentException e) {
             return Stamp.UNREADABLE;

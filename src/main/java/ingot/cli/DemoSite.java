@@ -38,7 +38,7 @@ final class DemoSite implements AutoCloseable {
     private static final String[] POLICY = {
         "retries: 1",
         "powerCheckEvery: 10s",
-        "timeouts: {bmc: 30s, networkBoot: 10s, install: 30s, firstBoot: 30s, join: 1m}"
+        "timeouts: {bmc: 30s, networkBoot: 10s, install: 30s, firstBoot: 30s, join: 1m, shutdown: 10s}"
     };
     /** One in each rack, and each with a cable. */
     private static final Set<String> CONTROL_PLANE = Set.of("node-01", "node-14", "node-26");

@@ -6,6 +6,7 @@ import ingot.boot.BootService;
 import ingot.boot.BootSettings;
 import ingot.fleet.Mac;
 import ingot.reconcile.Ports;
+import ingot.status.BootSetup;
 import java.net.URI;
 import java.util.List;
 import java.util.function.Consumer;
@@ -21,6 +22,11 @@ record BootOffers(Supplier<@Nullable BootService> service) implements Ports.Isos
         if (boot == null) return "The daemon runs without --boot-listen.";
         List<String> missing = boot.missingFiles();
         return missing.isEmpty() ? null : "The daemon's --boot-files lacks " + String.join(", ", missing) + ".";
+    }
+
+    BootSetup setup() {
+        BootService boot = service.get();
+        return boot == null ? BootSetup.NONE : boot.setup();
     }
 
     URI loaderUrl(Mac mac) {

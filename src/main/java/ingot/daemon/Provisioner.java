@@ -12,7 +12,6 @@ import ingot.reconcile.Options;
 import ingot.reconcile.Ports;
 import ingot.reconcile.ThreadLoop;
 import ingot.secrets.DirectorySecrets;
-import ingot.status.BootSetup;
 import ingot.status.FleetView;
 import io.vertx.core.Vertx;
 import java.security.SecureRandom;
@@ -69,7 +68,7 @@ public final class Provisioner implements AutoCloseable {
                 data.images,
                 requireNonNullElse(settings.clusters(), kubernetes),
                 offers::installObstacle,
-                () -> BootSetup.NONE,
+                offers::setup,
                 offers::loaderUrl,
                 offers,
                 meter,

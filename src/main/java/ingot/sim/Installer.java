@@ -3,9 +3,11 @@ package ingot.sim;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import ingot.boot.Abilities;
 import ingot.boot.KeyValues;
 import ingot.fleet.BootMode;
 import ingot.fleet.Mac;
+import ingot.status.Ability;
 import ingot.status.Hardware;
 import io.vertx.core.Future;
 import java.util.Base64;
@@ -16,9 +18,13 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Reports and obeys, as the real installer does. */
 final class Installer {
+    static final List<String> ABILITIES =
+            Stream.of(Ability.values()).map(Abilities::word).toList();
+
     // The real installer repeats a call after 2 s, says that it works every 30 s, and waits 900 s for the image.
     private static final int RETRIES_PER_HEARTBEAT = 15;
     private static final int DOWNLOAD_TRIES = 450;
@@ -76,6 +82,8 @@ final class Installer {
                 .add("cpus", hardware.cpus())
                 .add("memory", requireNonNull(hardware.memoryGiB()) * 1024 - 900);
         hardware.macs().forEach(mac -> report.add("mac", mac));
+        ABILITIES.forEach(ability -> report.add("ability", ability));
+        machine.unclaimedControllers().forEach(controller -> report.add("unclaimed-controller", controller));
         for (SimulatedDisk disk : visibleDisks()) {
             report.add("disk", disk.name())
                     .add("disk.size", disk.sizeBytes())
@@ -93,7 +101,9 @@ final class Installer {
                             "/dev/disk/by-id/ata-" + Machine.DISK_MODEL.replace(' ', '_') + "_" + disk.serial())
                     .add("disk.rotational", 0)
                     .add("disk.data", disk.holdsData() ? 1 : 0)
-                    .add("disk.stamp", Base64.getEncoder().encodeToString(disk.stamp()));
+                    .add("disk.stamp", Base64.getEncoder().encodeToString(disk.stamp()))
+                    .add("disk.mark", Base64.getEncoder().encodeToString(disk.mark()));
+            disk.signatures().forEach(signature -> report.add("disk.signature", signature));
         }
         return report;
     }
@@ -109,12 +119,23 @@ final class Installer {
     }
 
     private Future<Outcome> carryOut(KeyValues order) {
-        List<String> names = order.all("disk");
-        List<SimulatedDisk> disks = visibleDisks().stream()
-                .filter(disk -> names.contains(disk.name()))
+        List<SimulatedDisk> disks = named(order, "disk");
+        List<SimulatedDisk> old = named(order, "disable");
+        if (disks.size() != order.all("disk").size()
+                || old.size() != order.all("disable").size()) return failed("write", "There is no such disk.", false);
+        if (old.stream().anyMatch(disks::contains))
+            return failed("write", "The disk is to be both written and made unbootable.", false);
+        return order.one("order").equals("write") ? write(disks.get(0), order) : erase(disks, mark(order));
+    }
+
+    private List<SimulatedDisk> named(KeyValues order, String key) {
+        return visibleDisks().stream()
+                .filter(disk -> order.all(key).contains(disk.name()))
                 .toList();
-        if (disks.size() != names.size()) return failed("write", "There is no such disk.", false);
-        return order.one("order").equals("write") ? write(disks.get(0), order) : erase(disks);
+    }
+
+    private static byte[] mark(KeyValues order) {
+        return Base64.getDecoder().decode(order.one("mark"));
     }
 
     /** The disk is touched only once the image has been seen to come. */
@@ -122,7 +143,7 @@ final class Installer {
         log.say("checking the image");
         return download(order, false, () -> {
             log.say("writing " + disk.name());
-            return boot.act(disk::beginWrite)
+            return boot.act(() -> disk.beginWrite(mark(order)))
                     .compose(begun -> download(
                             order,
                             true,
@@ -164,14 +185,15 @@ final class Installer {
                                             Base64.getDecoder().decode(order.one("ignition"))),
                             Base64.getDecoder().decode(order.one("stamp")));
                     machine.setBootEntry(disk);
+                    named(order, "disable").forEach(old -> old.disable(mark(order)));
                 })
                 .andThen(written -> log.say("written and verified"))
                 .map(new Outcome("written", body()));
     }
 
-    private Future<Outcome> erase(List<SimulatedDisk> disks) {
+    private Future<Outcome> erase(List<SimulatedDisk> disks, byte[] mark) {
         log.say("erasing " + disks.size() + " disk(s)");
-        return boot.act(() -> disks.forEach(SimulatedDisk::beginErasure))
+        return boot.act(() -> disks.forEach(disk -> disk.beginErasure(mark)))
                 .compose(begun -> diskWork())
                 .compose(over -> {
                     boolean fails = machine.has(Fault.WRITE_ERROR);

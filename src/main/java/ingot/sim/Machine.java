@@ -32,6 +32,7 @@ public final class Machine implements Chassis {
     private final List<Consumer<byte[]>> consoles = new CopyOnWriteArrayList<>();
 
     private volatile Hardware hardware;
+    private volatile List<String> unclaimedControllers = List.of();
     private volatile double lossRate;
     private volatile Duration bmcDelay = Duration.ZERO;
     private volatile @Nullable String media;
@@ -95,6 +96,15 @@ public final class Machine implements Chassis {
 
     public List<SimulatedDisk> disks() {
         return disks;
+    }
+
+    /** Adds storage controllers for which the installer has no driver. */
+    public void setUnclaimedControllers(List<String> controllers) {
+        unclaimedControllers = List.copyOf(controllers);
+    }
+
+    List<String> unclaimedControllers() {
+        return unclaimedControllers;
     }
 
     /** The host name of the installed system, while it is up. */

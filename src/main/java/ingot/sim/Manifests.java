@@ -18,10 +18,12 @@ final class Manifests {
         return "198.18." + (index / HOSTS_PER_BLOCK + 1) + "." + (index % HOSTS_PER_BLOCK + 1);
     }
 
+    /** The machines call from loopback and not from their declared addresses, so loopback is declared as a proxy. */
     static String fleet(String... more) {
         return document("Fleet", "fleet", """
                 networks:
                   - {cidr: 198.18.0.0/16, gateway: 198.18.0.1}
+                bootProxies: [127.0.0.1]
                 """, more);
     }
 

@@ -2,6 +2,7 @@ package ingot.sim;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import ingot.boot.Abilities;
 import ingot.boot.BaseIso;
 import ingot.boot.BootFile;
 import ingot.fleet.Digests;
@@ -20,6 +21,7 @@ public final class Placeholders {
     public static void writeBootFiles(Path directory) throws IOException {
         Files.createDirectories(directory);
         Files.write(directory.resolve(BaseIso.NAME), VirtualCd.placeholder());
+        Files.write(directory.resolve(Abilities.FILE_NAME), Installer.ABILITIES);
         for (BootFile file : BootFile.values()) {
             Files.writeString(file.in(directory), ("A placeholder for " + file.fileName + ".\n").repeat(48));
         }

@@ -1,15 +1,20 @@
 package ingot.sim;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A disk, and the truth of what was done to it. Any thread may call. */
 public final class SimulatedDisk {
+    private static final List<String> SYSTEM_SIGNATURES = List.of("ext4", "vfat");
+
     private final String name;
     private final String serial;
     private final long sizeBytes;
 
     private boolean holdsData;
     private byte[] stamp = new byte[0];
+    private byte[] mark = new byte[0];
+    private List<String> signatures = List.of();
     private @Nullable InstalledSystem system;
     private int writesBegun;
     private boolean hasImage;
@@ -44,6 +49,16 @@ public final class SimulatedDisk {
         return stamp.clone();
     }
 
+    /** Returns the text of the mark that an installer left, or no bytes if the disk has none. */
+    public synchronized byte[] mark() {
+        return mark.clone();
+    }
+
+    /** The types of file system and volume on the disk, as blkid names them. */
+    public synchronized List<String> signatures() {
+        return signatures;
+    }
+
     /** Whether the write that was begun last has all of its image, and so needs no daemon to finish. */
     public synchronized boolean hasImage() {
         return hasImage;
@@ -68,20 +83,28 @@ public final class SimulatedDisk {
 
     /** Replaces the contents with someone's data, which doesn't boot. Counts as no write. */
     public synchronized void putData() {
+        putData(List.of("ext4"));
+    }
+
+    /** Does the same as {@link #putData()}, with the given signatures, such as {@code VMFS}. */
+    public synchronized void putData(List<String> found) {
         holdsData = true;
+        signatures = List.copyOf(found);
+        mark = new byte[0];
         stamp = new byte[0];
         system = null;
     }
 
     /** Replaces the contents with a system that was installed by other means. Counts as no write. */
     public synchronized void putSystem(String hostName) {
-        putData();
+        putData(SYSTEM_SIGNATURES);
         system = new InstalledSystem(hostName, null);
     }
 
     /** Adds a stamp to whatever is there. Counts as no write. */
     public synchronized void putStamp(byte[] bytes) {
         holdsData = true;
+        mark = new byte[0];
         stamp = bytes.clone();
     }
 
@@ -89,24 +112,33 @@ public final class SimulatedDisk {
         return system;
     }
 
-    synchronized void beginWrite() {
+    synchronized void beginWrite(byte[] newMark) {
         writesBegun++;
         hasImage = false;
-        putData();
+        disable(newMark);
     }
 
     synchronized void finishWrite(InstalledSystem installed, byte[] newStamp) {
         writesFinished++;
         system = installed;
         stamp = newStamp;
+        mark = new byte[0];
+        signatures = SYSTEM_SIGNATURES;
     }
 
-    synchronized void beginErasure() {
+    /** Puts the mark in place of the partition table, so that nothing on the disk boots or shows. */
+    synchronized void disable(byte[] newMark) {
+        putData(List.of());
+        mark = newMark;
+    }
+
+    synchronized void beginErasure(byte[] newMark) {
         erasures++;
-        putData();
+        disable(newMark);
     }
 
     synchronized void finishErasure() {
         holdsData = false;
+        mark = new byte[0];
     }
 }

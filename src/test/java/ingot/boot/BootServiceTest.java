@@ -10,9 +10,11 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import ingot.fleet.BootFallback;
 import ingot.fleet.Digests;
+import ingot.fleet.Network;
 import ingot.fleet.Profile;
 import ingot.sim.Placeholders;
-import ingot.status.Call;
+import ingot.status.Ability;
+import ingot.status.BootSetup;
 import ingot.status.ImageState;
 import io.vertx.core.http.HttpClient;
 import io.vertx.core.http.HttpClientOptions;
@@ -29,6 +31,7 @@ import java.nio.file.Path;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletionException;
 import java.util.stream.Stream;
 import org.apache.commons.compress.compressors.bzip2.BZip2CompressorOutputStream;
@@ -87,6 +90,33 @@ class BootServiceTest extends ServedFixture {
                         + " initrd=initrd console=tty0 console=ttyS0,115200 ingot.server=127.0.0.1:" + service.tlsPort()
                         + " ingot.pin=" + pin() + " ingot.attempt=a1 ingot.token=70ce ingot.mac=" + MAC + " "),
                 script);
+    }
+
+    @Test
+    void scriptGivesTheHostsAddressOnlyWhereTheInstallerMustTakeIt() {
+        hosts.declare(true);
+        assertFalse(get(plain(HOST + "script.ipxe")).body().contains("ingot.address"));
+
+        var armed = new BootHost.Armed("a1", TOKEN, true);
+        hosts.declare(new BootHost("node-01", MAC, "192.0.2.101", FakeHosts.NETWORK, armed));
+        String routed = get(plain(HOST + "script.ipxe")).body();
+        assertTrue(routed.contains(" ingot.address=192.0.2.101/24 ingot.gateway=192.0.2.1 ||"), routed);
+
+        hosts.declare(
+                new BootHost("node-01", MAC, "192.0.2.101", new Network("192.0.2.0/25", null, List.of(), null), armed));
+        String flat = get(plain(HOST + "script.ipxe")).body();
+        assertTrue(flat.contains(" ingot.address=192.0.2.101/25 ||"), flat);
+    }
+
+    @Test
+    void readsTheInstallersAbilitiesFromTheBootFilesAsTheyAreNow() throws IOException {
+        Path file = dir.resolve(Abilities.FILE_NAME);
+        Files.write(file, Files.readAllBytes(Path.of("deploy/installer/root/ingot/abilities")));
+        assertEquals(new BootSetup(Set.of(Ability.values()), "127.0.0.1"), service.setup());
+        Files.writeString(file, "mark\nfrom-a-later-release\n");
+        assertEquals(Set.of(Ability.MARK), service.setup().abilities());
+        Files.delete(file);
+        assertEquals(new BootSetup(Set.of(), "127.0.0.1"), service.setup());
     }
 
     @Test
@@ -203,7 +233,7 @@ class BootServiceTest extends ServedFixture {
     }
 
     @Test
-    void anInstallerThatCannotPlaceIgnitionFailsWithoutAnOrderToWrite() throws IOException {
+    void ordersAnIgnitionConfigInPlaceOfFiles() throws IOException {
         Order.Write plain = write(null);
         var profile = new Profile(
                 "flatcar",
@@ -223,15 +253,7 @@ class BootServiceTest extends ServedFixture {
                 plain.mark(),
                 plain.disable());
 
-        assertEquals("order=wait\n", call("report", TOKEN, REPORT).body());
-        Call.Failed failed = (Call.Failed) hosts.calls.get(1);
-        assertEquals(((Call.Report) hosts.calls.get(0)).boot(), failed.boot());
-        assertTrue(
-                !failed.touched() && failed.detail().contains("too old to place an Ignition config"),
-                failed.toString());
-
-        KeyValues order = KeyValues.parse(
-                call("report", TOKEN, "first-boot=ignition\n" + REPORT).body());
+        KeyValues order = KeyValues.parse(call("report", TOKEN, REPORT).body());
         assertEquals("write", order.one("order"));
         assertEquals(List.of(), order.all("file"));
         assertEquals('{', Base64.getDecoder().decode(order.one("ignition"))[0]);

@@ -40,6 +40,9 @@ abstract class Site {
      */
     private static final List<String> SETTINGS = List.of("powerCheckEvery: 500ms", "timeouts: {bmc: 2m}");
 
+    /** A simulated system that will shut down at all does so at once. */
+    private static final String SHUTDOWN = "shutdown: 15s";
+
     private static final int QUIET_POLLS = 4;
     private static final int LOG_LINES_SHOWN = 60;
 
@@ -151,6 +154,9 @@ abstract class Site {
     private static String[] withDefaults(String... settings) {
         Map<String, String> lines = new LinkedHashMap<>();
         Stream.concat(SETTINGS.stream(), Stream.of(settings)).forEach(line -> lines.put(line.split(":", 2)[0], line));
+        lines.computeIfPresent(
+                "timeouts",
+                (key, line) -> line.contains("shutdown:") ? line : line.replace("}", ", " + SHUTDOWN + "}"));
         return lines.values().toArray(String[]::new);
     }
 

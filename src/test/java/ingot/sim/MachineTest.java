@@ -4,19 +4,23 @@ import static ingot.boot.Waits.until;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertInstanceOf;
+import static org.junit.jupiter.api.Assertions.assertNull;
 
 import ingot.bmc.Bmc;
 import ingot.boot.BootHost;
 import ingot.boot.BootSettings;
 import ingot.boot.DhcpMode;
 import ingot.boot.FakeHosts;
+import ingot.boot.MarkFile;
 import ingot.boot.Order;
 import ingot.boot.ServedFixture;
 import ingot.boot.StampFile;
 import ingot.boot.Waits;
 import ingot.fleet.BootMode;
 import ingot.fleet.Mac;
+import ingot.status.Ability;
 import ingot.status.Call;
+import ingot.status.Disk;
 import ingot.status.DiskMark;
 import ingot.status.Erasure;
 import ingot.status.Stamp;
@@ -212,6 +216,47 @@ class MachineTest extends ServedFixture {
         machine.setPower(false);
         switchOnAndSee(machine, "No bootable device");
         assertEquals(List.of(List.of(1, 0, 0), true, 0), List.of(wear(disk), disk.holdsData(), disk.stamp().length));
+        assertEquals(FakeHosts.MARK, MarkFile.read(disk.mark()));
+    }
+
+    @Test
+    void reportsWhatItFindsAndMakesAnOldInstallUnbootable() {
+        Machine machine = armed();
+        machine.setUnclaimedControllers(List.of("0000:3b:00.0 (1077:2261)"));
+        machine.disks().get(0).putData(List.of("VMFS"));
+        machine.disks().get(1).putSystem("old");
+        machine.disks().get(1).putStamp(new byte[] {1});
+        hosts.orders = (attempt, call) -> {
+            Order order = install(attempt, call);
+            return order instanceof Order.Write write && call instanceof Call.Report report
+                    ? new Order.Write(
+                            write.disk(),
+                            write.host(),
+                            write.profile(),
+                            write.stamp(),
+                            write.firstBootToken(),
+                            write.mark(),
+                            report.disks().subList(1, 2))
+                    : order;
+        };
+        machine.setPower(true);
+        until("called home", () -> heard.contains("1"));
+        var before = (Call.Report) hosts.calls.get(0);
+        assertEquals(List.of("VMFS"), before.disks().get(0).details().signatures());
+        assertEquals(machine.unclaimedControllers(), before.machine().unclaimedControllers());
+        assertEquals(Set.of(Ability.values()), before.machine().abilities());
+
+        machine.setPower(false);
+        hosts.calls.clear();
+        hosts.orders = (attempt, call) -> new Order.PowerOff();
+        machine.setBootOverride(new Chassis.BootOverride(Bmc.BootDevice.NETWORK, BootMode.UEFI));
+        machine.setPower(true);
+        until("switched itself off", () -> !machine.isOn());
+        List<Disk> after = ((Call.Report) hosts.calls.get(hosts.calls.size() - 1)).disks();
+        assertNull(after.get(0).details().mark());
+        assertEquals(FakeHosts.MARK, after.get(1).details().mark());
+        assertNull(after.get(1).stamp());
+        assertNull(machine.disks().get(1).system());
     }
 
     @Test

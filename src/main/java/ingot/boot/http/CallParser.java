@@ -1,11 +1,14 @@
 package ingot.boot.http;
 
+import ingot.boot.Abilities;
 import ingot.boot.KeyValues;
+import ingot.boot.MarkFile;
 import ingot.boot.StampFile;
 import ingot.fleet.BootMode;
 import ingot.fleet.Mac;
 import ingot.status.Call;
 import ingot.status.Disk;
+import ingot.status.DiskMark;
 import ingot.status.Erasure;
 import ingot.status.Inspected;
 import ingot.status.NodeReport;
@@ -27,6 +30,11 @@ final class CallParser {
     private static final int MAX_SERIALS = 8;
     private static final int MAX_NAMES = 16;
     private static final int MAX_MACS = 128;
+    private static final int MAX_WORD = 64;
+    /** More than a real disk has signatures, so that a shared file system is never the one left out. */
+    private static final int MAX_WORDS = 128;
+
+    private static final Pattern NOT_PLAIN = Pattern.compile("[^\\w .:()+-]");
     private static final Pattern BOOTSTRAP_TOKEN = Pattern.compile("[a-z0-9]{6}\\.[a-z0-9]{16}");
 
     private CallParser() {}
@@ -85,8 +93,8 @@ final class CallParser {
                         .sorted()
                         .limit(MAX_MACS)
                         .toList(),
-                List.of(),
-                Set.of());
+                words(lines, "unclaimed-controller"),
+                Abilities.named(lines.all("ability")));
     }
 
     private static @Nullable Integer count(String text) {
@@ -129,6 +137,8 @@ final class CallParser {
 
     private static Disk disk(KeyValues lines) {
         Stamp stamp = stamp(lines.one("disk.stamp"));
+        // A stamp needs a partition table, and a mark leaves none, so a mark beside a stamp is not believed.
+        DiskMark mark = stamp == null ? mark(lines.one("disk.mark")) : null;
         return new Disk(
                 lines.one("disk"),
                 Long.parseLong("0" + required(lines, "disk.size", "\\d{0,18}")),
@@ -137,12 +147,12 @@ final class CallParser {
                 known(lines.one("disk.wwn")),
                 known(lines.one("disk.path")),
                 lines.one("disk.rotational").equals("1"),
-                stamp != null || !lines.one("disk.data").equals("0"),
+                stamp != null || mark != null || !lines.one("disk.data").equals("0"),
                 stamp,
-                details(lines));
+                details(lines, mark));
     }
 
-    private static Disk.Details details(KeyValues lines) {
+    private static Disk.Details details(KeyValues lines, @Nullable DiskMark mark) {
         return new Disk.Details(
                 known(lines.one("disk.hctl")),
                 known(lines.one("disk.vendor")),
@@ -156,8 +166,27 @@ final class CallParser {
                     case "unreadable" -> Disk.Access.UNREADABLE;
                     default -> Disk.Access.NORMAL;
                 },
-                List.of(),
-                null);
+                words(lines, "disk.signature"),
+                mark);
+    }
+
+    /** Sorted, so that a confirmation that names these words holds at the next boot too. Odd characters become {@code _}. */
+    private static List<String> words(KeyValues lines, String key) {
+        return lines.all(key).stream()
+                .filter(word -> !word.isEmpty())
+                .map(word -> NOT_PLAIN.matcher(cut(word, MAX_WORD)).replaceAll("_"))
+                .distinct()
+                .sorted()
+                .limit(MAX_WORDS)
+                .toList();
+    }
+
+    private static @Nullable DiskMark mark(String base64) {
+        try {
+            return MarkFile.read(Base64.getDecoder().decode(base64));
+        } catch (IllegalArgumentException e) {
+            return null;
+        }
     }
 
     private static List<String> names(KeyValues lines, String key) {

@@ -60,12 +60,6 @@ record Calls(BootHosts hosts, Bodies bodies, Orders orders) implements Handler<H
         }
         Future.succeededFuture(call)
                 .compose(parsed -> ask(request, attempt, token, parsed))
-                .compose(order -> {
-                    Call.Failed unable = Orders.beyondInstaller(order, call, body);
-                    if (unable == null) return Future.succeededFuture(order);
-                    return ask(request, attempt, token, unable)
-                            .map(next -> next instanceof Order.Write ? new Order.Wait() : next);
-                })
                 .map(order -> orders.render(order, attempt, token))
                 .onSuccess(text -> Replies.text(request, 200, text))
                 .onFailure(cause -> {

@@ -72,7 +72,7 @@ record Downloads(Supplier<Endpoint> endpoint, Path files, BootHosts hosts, Image
 
     private void script(HttpServerRequest request, @Nullable BootHost host) {
         if (host != null && host.armed() != null) {
-            Replies.text(request, 200, Scripts.installer(endpoint.get(), host.mac(), host.armed()));
+            Replies.text(request, 200, Scripts.installer(endpoint.get(), host, host.armed()));
             return;
         }
         switch (host == null ? BootFallback.NONE : host.fallback()) {

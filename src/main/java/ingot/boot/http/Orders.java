@@ -3,17 +3,16 @@ package ingot.boot.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import ingot.boot.KeyValues;
+import ingot.boot.MarkFile;
 import ingot.boot.Order;
 import ingot.boot.StampFile;
 import ingot.boot.image.CachedImage;
 import ingot.boot.image.ImageCache;
 import ingot.boot.node.KubeadmConfig;
 import ingot.boot.node.NodeFiles;
-import ingot.status.Call;
 import java.time.Instant;
 import java.util.Base64;
 import java.util.Locale;
-import org.jspecify.annotations.Nullable;
 
 /** Puts an {@link Order} into the words of the installer and the reporter. */
 record Orders(Endpoint endpoint, ImageCache images, ImagePaths imagePaths) {
@@ -23,7 +22,7 @@ record Orders(Endpoint endpoint, ImageCache images, ImagePaths imagePaths) {
         if (order instanceof Order.Wipe wipe) {
             KeyValues reply = order("erase");
             wipe.disks().forEach(disk -> reply.add("disk", disk.name()));
-            return reply.text();
+            return reply.add("mark", base64(MarkFile.write(wipe.mark()))).text();
         }
         if (order instanceof Order.Probe probe)
             return order("probe").add("endpoint", probe.endpoint()).text();
@@ -36,24 +35,6 @@ record Orders(Endpoint endpoint, ImageCache images, ImagePaths imagePaths) {
         if (order instanceof Order.Done) return order("done").text();
         if (order instanceof Order.Unknown) return order("unknown").text();
         throw new IllegalArgumentException("no words for " + order.getClass());
-    }
-
-    /**
-     * The failure to report in the name of an installer that would pass over a part of this order, and stamp a system
-     * that can never call home.
-     */
-    static Call.@Nullable Failed beyondInstaller(Order order, Call call, String body) {
-        if (order instanceof Order.Write write
-                && write.profile().ignition() != null
-                && call instanceof Call.Report report
-                && !KeyValues.parse(body).all("first-boot").contains("ignition")) {
-            return new Call.Failed(
-                    report.boot(),
-                    Call.Cause.WRITE,
-                    "it is too old to place an Ignition config, and wrote nothing; build the boot files again with ingot-build-installer or deploy/installer/build",
-                    false);
-        }
-        return null;
     }
 
     private KeyValues write(Order.Write write, String attempt, String token) {
@@ -75,7 +56,9 @@ record Orders(Endpoint endpoint, ImageCache images, ImagePaths imagePaths) {
             FirstBoot.files(write, endpoint)
                     .forEach((name, text) -> reply.add("file", name + ":" + base64(text.getBytes(UTF_8))));
         }
-        return reply.add("stamp", base64(StampFile.write(write.stamp())));
+        write.disable().forEach(disk -> reply.add("disable", disk.name()));
+        return reply.add("mark", base64(MarkFile.write(write.mark())))
+                .add("stamp", base64(StampFile.write(write.stamp())));
     }
 
     private static KeyValues kubeadm(Order.RunKubeadm run) {

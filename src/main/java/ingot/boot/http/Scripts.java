@@ -5,7 +5,9 @@ import ingot.boot.BootFile;
 import ingot.boot.BootHost;
 import ingot.boot.BootIso;
 import ingot.fleet.Mac;
+import ingot.fleet.Network;
 import ingot.status.Attempt;
+import org.jspecify.annotations.Nullable;
 
 /** The scripts of the loaders: iPXE, and GRUB on the ISO. */
 final class Scripts {
@@ -58,8 +60,12 @@ final class Scripts {
      * Older kernels on UEFI find the initrd only by the name that iPXE gave it. The port's name is kept because a failed
      * DHCP closes the port, and netX then names none.
      */
-    static String installer(Endpoint endpoint, Mac mac, BootHost.Armed armed) {
+    static String installer(Endpoint endpoint, BootHost host, BootHost.Armed armed) {
+        Mac mac = host.mac();
+        Network network = host.network();
         String arguments = "initrd=initrd " + arguments(endpoint, mac, armed);
+        if (armed.staticAddress() && host.address() != null && network != null)
+            arguments += addressArguments(host.address() + "/" + network.prefixLength(), network.gateway());
         return """
                 #!ipxe
                 set port ${netX/ifname}
@@ -82,11 +88,15 @@ final class Scripts {
     static String isoSettings(Endpoint endpoint, BootIso iso) {
         Attempt.Media network = iso.network();
         String arguments = arguments(endpoint, iso.mac(), iso.armed())
-                + (network.address() == null ? "" : " ingot.address=" + network.address())
-                + (network.gateway() == null ? "" : " ingot.gateway=" + network.gateway())
+                + addressArguments(network.address(), network.gateway())
                 + (network.vlan() == null ? "" : " ingot.vlan=" + network.vlan());
         String line = "set arguments='" + arguments + "'";
         return line + " ".repeat(BaseIso.SECTOR - line.length() - 1) + "\n";
+    }
+
+    private static String addressArguments(@Nullable String address, @Nullable String gateway) {
+        return (address == null ? "" : " ingot.address=" + address)
+                + (gateway == null ? "" : " ingot.gateway=" + gateway);
     }
 
     private static String arguments(Endpoint endpoint, Mac mac, BootHost.Armed armed) {

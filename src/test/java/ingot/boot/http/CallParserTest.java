@@ -1,19 +1,24 @@
 package ingot.boot.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertInstanceOf;
+import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import ingot.Fuzz;
 import ingot.Noise;
 import ingot.boot.KeyValues;
+import ingot.boot.MarkFile;
 import ingot.boot.StampFile;
 import ingot.fleet.BootMode;
+import ingot.status.Ability;
 import ingot.status.Call;
 import ingot.status.Disk;
+import ingot.status.DiskMark;
 import ingot.status.Erasure;
 import ingot.status.Inspected;
 import ingot.status.NodeReport;
@@ -22,6 +27,7 @@ import java.time.Instant;
 import java.util.Base64;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -33,6 +39,8 @@ class CallParserTest {
     private static final Stamp STAMP = new Stamp("node-01", 2, "sha256:" + "0".repeat(64), "a1", null);
     private static final String STAMP_TEXT =
             "format=1\nhost=node-01\nreinstall=2\nimage=" + STAMP.image() + "\nattempt=a1\n";
+
+    private static final String MARK_TEXT = "ingot-mark=1\nfleet=f1ee7\nhost=node-01\n";
 
     private static Disk disk(String lines) {
         return ((Call.Report) CallParser.parse("report", REPORT + "disk=/dev/sda\n" + lines))
@@ -128,6 +136,8 @@ class CallParserTest {
                 "not base64!",
                 base64("\n"),
                 base64(STAMP_TEXT.replace("format=1", "format=2")),
+                base64(STAMP_TEXT.replace("format=1", "format=2") + "fleet=not hex\n"),
+                base64(STAMP_TEXT.replace("format=1", "format=3") + "fleet=f1ee7\n"),
                 base64(STAMP_TEXT.replace("=2", "=-2")),
                 base64(STAMP_TEXT + "host=other\n"),
                 base64(STAMP_TEXT.substring(0, STAMP_TEXT.length() - 2)));
@@ -142,6 +152,60 @@ class CallParserTest {
     @Test
     void stampsKeepTheirFormat() {
         assertEquals(STAMP_TEXT, new String(StampFile.write(STAMP), UTF_8));
+
+        var withFleet = new Stamp("node-01", 2, STAMP.image(), "a1", "f1ee7");
+        String text = STAMP_TEXT.replace("format=1", "format=2") + "fleet=f1ee7\n";
+        assertEquals(text, new String(StampFile.write(withFleet), UTF_8));
+        assertEquals(withFleet, disk("disk.stamp=" + base64(text)).stamp());
+    }
+
+    @Test
+    void marksKeepTheirFormatAndCountAsData() {
+        var mark = new DiskMark("f1ee7", "node-01");
+        assertEquals(MARK_TEXT, new String(MarkFile.write(mark), UTF_8));
+        Disk marked = disk("disk.data=0\ndisk.mark=" + base64(MARK_TEXT));
+        assertEquals(mark, marked.details().mark());
+        assertTrue(marked.holdsData());
+    }
+
+    static Stream<String> doubtfulMarks() {
+        return Stream.of(
+                "not base64!",
+                base64(MARK_TEXT.strip()),
+                base64(MARK_TEXT + "more"),
+                base64(MARK_TEXT + "host=other\n"),
+                base64(MARK_TEXT.replace("mark=1", "mark=2")),
+                base64(MARK_TEXT.replace("f1ee7", "")),
+                base64(MARK_TEXT) + "\ndisk.stamp=" + base64(STAMP_TEXT));
+    }
+
+    @ParameterizedTest
+    @MethodSource("doubtfulMarks")
+    void aDoubtfulMarkIsNoMark(String mark) {
+        assertNull(disk("disk.mark=" + mark).details().mark());
+    }
+
+    @Test
+    void signaturesAreSortedPlainAndBounded() {
+        assertEquals(
+                List.of("VMFS", "a_b_", "ext4", "x".repeat(64)),
+                disk(Stream.of("ext4", "", "VMFS", "ext4", "a<bé", "x".repeat(99))
+                                .map(word -> "disk.signature=" + word + "\n")
+                                .collect(joining()))
+                        .details()
+                        .signatures());
+        String many = IntStream.range(0, 999)
+                .mapToObj(i -> "disk.signature=s" + i + "\n")
+                .collect(joining());
+        assertEquals(128, disk(many).details().signatures().size());
+    }
+
+    @Test
+    void readsAbilitiesAndControllersWithoutADriver() {
+        String lines = "ability=mark\nability=later\nunclaimed-controller=0000:3b:00.0 (1077:2261)";
+        Inspected machine = ((Call.Report) CallParser.parse("report", REPORT + lines)).machine();
+        assertEquals(Set.of(Ability.MARK), machine.abilities());
+        assertEquals(List.of("0000:3b:00.0 (1077:2261)"), machine.unclaimedControllers());
     }
 
     @ParameterizedTest
