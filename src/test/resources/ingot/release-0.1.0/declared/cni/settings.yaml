@@ -1,0 +1,4 @@
+apiVersion: v1
+kind: ConfigMap
+metadata: {name: cni, namespace: kube-system}
+data: {mtu: "1450"}
