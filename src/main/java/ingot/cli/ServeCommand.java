@@ -66,8 +66,16 @@ final class ServeCommand implements Runnable {
     @Option(
             names = "--key",
             paramLabel = "FILE",
-            description = "The age identity; made if missing (default: key in the data directory). Back it up.")
+            description = "The age identity; made for a new fleet (default: key in the data directory). Back it up.")
     private @Nullable Path key;
+
+    @Option(
+            names = "--lost-key",
+            split = ",",
+            paramLabel = "ID",
+            description =
+                    "Take over a status that a lost key signed. The daemon gives the ID when it refuses to start.")
+    private List<String> lostKeys = new ArrayList<>();
 
     @Option(
             names = "--secrets-dir",
@@ -199,6 +207,8 @@ final class ServeCommand implements Runnable {
             throw Refusal.usage("A port is a number from 0 to 65535.");
         // An unset shell variable must not switch the check off.
         if (allowedSigners.contains(Path.of(""))) throw Refusal.usage("--allowed-signers needs a file.");
+        if (!lostKeys.stream().allMatch(id -> id.matches("[0-9a-f]{12}")))
+            throw Refusal.usage("--lost-key takes the ID that the daemon gave when it refused to start.");
         Path data = requireNonNull(dataDir);
         BootSettings boot = bootListen == null
                 ? null
@@ -237,7 +247,7 @@ final class ServeCommand implements Runnable {
                     listen,
                     boot,
                     null,
-                    new Settings.Guards(List.copyOf(allowedSigners), webhookSecret),
+                    new Settings.Guards(List.copyOf(allowedSigners), webhookSecret, List.copyOf(lostKeys)),
                     lease.settings());
         } catch (IllegalArgumentException e) {
             throw Refusal.usage(String.valueOf(e.getMessage()));

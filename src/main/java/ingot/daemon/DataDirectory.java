@@ -15,13 +15,15 @@ import java.nio.file.attribute.PosixFilePermissions;
 /** What the daemon keeps on its own machine. Opening it takes it for this process, and touches no network. */
 public final class DataDirectory implements AutoCloseable {
     final GitStore git;
+    final KeyFile keyFile;
     final Key key;
     final ApiToken token;
     final ImageCache images;
 
-    private DataDirectory(GitStore git, Key key, ApiToken token, ImageCache images) {
+    private DataDirectory(GitStore git, KeyFile keyFile, ApiToken token, ImageCache images) {
         this.git = git;
-        this.key = key;
+        this.keyFile = keyFile;
+        this.key = keyFile.key;
         this.token = token;
         this.images = images;
     }
@@ -38,15 +40,15 @@ public final class DataDirectory implements AutoCloseable {
                 throw new IllegalArgumentException(
                         "There is no key file " + settings.key()
                                 + ". With --lease none is made, since every replica needs the same: make one with ingot recipient --create.");
-            Key key = Key.loadOrCreate(settings.key());
+            KeyFile keyFile = new KeyFile(settings.key());
             git = GitStore.open(
                     settings.git(),
                     guards.allowedSigners().isEmpty()
                             ? null
-                            : new Signing(guards.allowedSigners(), new DaemonKey(key::sign)));
+                            : new Signing(guards.allowedSigners(), new DaemonKey(keyFile.key::sign)));
             return new DataDirectory(
                     git,
-                    key,
+                    keyFile,
                     ApiToken.loadOrCreate(settings.dataDir()),
                     new ImageCache(settings.dataDir().resolve("images")));
         } catch (UncheckedIOException | IllegalArgumentException | BootException e) {

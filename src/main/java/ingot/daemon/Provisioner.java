@@ -75,7 +75,13 @@ public final class Provisioner implements AutoCloseable {
                 recorder);
         DhcpMode dhcp = settings.boot() == null ? DhcpMode.OFF : settings.boot().dhcp();
         this.engine = new Engine(
-                ports, new Options(settings.poll(), settings.claim(), dhcp, settings.lease() == null ? null : tenure));
+                ports,
+                new Options(
+                        settings.poll(),
+                        settings.claim(),
+                        dhcp,
+                        data.keyFile.keeper(settings.guards().lostKeys(), listener::notice),
+                        settings.lease() == null ? null : tenure));
     }
 
     /**

@@ -39,10 +39,15 @@ public record Settings(
      * Who may tell the daemon things.
      *
      * @param allowedSigners empty if commits need no signature
+     * @param lostKeys the ids of statuses that the daemon may take over although another key signed them
      */
     public record Guards(
-            List<Path> allowedSigners, @Nullable Path webhookSecret) {
+            List<Path> allowedSigners, @Nullable Path webhookSecret, List<String> lostKeys) {
         public static final Guards NONE = new Guards(List.of(), null);
+
+        public Guards(List<Path> allowedSigners, @Nullable Path webhookSecret) {
+            this(allowedSigners, webhookSecret, List.of());
+        }
     }
 
     public Settings(

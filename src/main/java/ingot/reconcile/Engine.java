@@ -39,6 +39,7 @@ public final class Engine {
     final Ports ports;
     final Options options;
     final Ledger ledger;
+    final KeyCheck keyCheck;
     final Roster roster;
     final BootDesk desk;
     final ClusterRoster clusters;
@@ -61,6 +62,7 @@ public final class Engine {
         this.ports = ports;
         this.options = options;
         this.ledger = new Ledger(ports, this::recordsChanged, this::journaled);
+        this.keyCheck = new KeyCheck(ledger.seal, options.key());
         this.roster = new Roster(this);
         this.desk = new BootDesk(this);
         this.clusters = new ClusterRoster(this);
@@ -72,7 +74,10 @@ public final class Engine {
     public CompletionStage<Void> load() {
         return CompletableFuture.runAsync(
                 () -> {
-                    if (!ledger.load()) throw new IllegalStateException(Ownership.TOO_NEW);
+                    Map<String, String> journal = ports.journal().load();
+                    if (!ledger.load(journal)) throw new IllegalStateException(Ownership.TOO_NEW);
+                    String wrongKey = keyCheck.ofJournal(journal);
+                    if (wrongKey != null) throw new IllegalStateException(wrongKey);
                     replaced = Ownership.wasReplaced(ports.remote(), ledger);
                     ledger.records().forEach((name, record) -> desk.update(name, null, record));
                 },

@@ -62,7 +62,7 @@ final class GitSync {
         this.engine = engine;
         this.ports = engine.ports;
         this.ledger = engine.ledger;
-        this.ownership = new Ownership(ports, ledger, engine.options);
+        this.ownership = new Ownership(ports, ledger, engine.keyCheck, engine.options);
         this.keeper = new TrustKeeper(ports.remote(), ledger.seal, ledger.fleet());
         this.reader = new RevisionReader(keeper);
         this.outbox = new Outbox(ledger);

@@ -90,8 +90,7 @@ final class Ledger {
     }
 
     /** False if a later release wrote the journal in a format that this one lacks. */
-    boolean load() {
-        Map<String, String> files = ports.journal().load();
+    boolean load(Map<String, String> files) {
         Mark mark = files.containsKey(MARK) ? Yaml.read(files.get(MARK), Mark.class) : null;
         if (mark != null && mark.formatVersion() > FORMAT) return false;
         journaled = sequence = mark == null ? 0 : mark.sequence();

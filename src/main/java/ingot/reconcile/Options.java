@@ -16,9 +16,10 @@ public record Options(
         Duration poll,
         boolean claim,
         DhcpMode dhcp,
+        KeyCheck.Keeper key,
         @Nullable BooleanSupplier tenure) {
-    public Options(Duration poll, boolean claim, DhcpMode dhcp) {
-        this(poll, claim, dhcp, null);
+    public Options(Duration poll, boolean claim, DhcpMode dhcp, KeyCheck.Keeper key) {
+        this(poll, claim, dhcp, key, null);
     }
 
     /** Another replica may have led since this data directory last did, so nothing in it is acted on before a claim. */

@@ -52,6 +52,7 @@ final class Ownership {
 
     private final Ports ports;
     private final Ledger ledger;
+    private final KeyCheck keyCheck;
     private final String id;
     private final Version atStart;
     private final boolean elected;
@@ -60,7 +61,8 @@ final class Ownership {
     private @Nullable String compared;
 
     /** The ledger has been loaded. */
-    Ownership(Ports ports, Ledger ledger, Options options) {
+    Ownership(Ports ports, Ledger ledger, KeyCheck keyCheck, Options options) {
+        this.keyCheck = keyCheck;
         this.ports = ports;
         this.ledger = ledger;
         this.mayReclaim = options.claim();
@@ -151,7 +153,10 @@ final class Ownership {
         return first ? atStart : own != null ? own : new Version(ledger.epoch(), ledger.sequence());
     }
 
-    private Claim claim(Revision revision, @Nullable FleetFile theirs) {
+    private Verdict claim(Revision revision, @Nullable FleetFile theirs) {
+        // A daemon that owns the fleet never comes here, so no push can stop it with a false signature.
+        String wrongKey = keyCheck.beforeClaim(revision, ledger.epoch());
+        if (wrongKey != null) return new Lost(wrongKey);
         Snapshot tip = revision.tips().status();
         Snapshot written = revision.tips().lastWritten();
         List<List<HostFile.Found>> sources =

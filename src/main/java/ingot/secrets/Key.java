@@ -72,12 +72,30 @@ public final class Key implements Signer, Decrypter {
      * @throws UncheckedIOException with a sentence for the operator, if the file is damaged or out of reach
      */
     public static Key loadOrCreate(Path file) {
+        return generate().storeIfAbsent(file);
+    }
+
+    /** Writes this key unless the file exists, and returns the key that the file then holds. */
+    public Key storeIfAbsent(Path file) {
         try {
-            if (!Files.exists(file, NOFOLLOW_LINKS)) generate().store(file.toAbsolutePath());
+            if (!Files.exists(file, NOFOLLOW_LINKS)) store(file.toAbsolutePath());
         } catch (IOException e) {
-            throw new UncheckedIOException("Can't create the key file %s: %s.".formatted(file, e), e);
+            throw notCreatable(file, e);
         }
         return load(file);
+    }
+
+    /** Fails as {@link #storeIfAbsent} would in a folder that can't be written, but leaves no key behind. */
+    public static void checkCreatable(Path file) {
+        try {
+            Files.delete(draftFor(file.toAbsolutePath()));
+        } catch (IOException e) {
+            throw notCreatable(file, e);
+        }
+    }
+
+    private static UncheckedIOException notCreatable(Path file, IOException cause) {
+        return new UncheckedIOException("Can't create the key file %s: %s.".formatted(file, cause), cause);
     }
 
     /** As {@link #loadOrCreate}, but a missing file is a failure too. */
@@ -119,11 +137,15 @@ public final class Key implements Signer, Decrypter {
                 new IOException(why));
     }
 
-    private void store(Path file) throws IOException {
+    private static Path draftFor(Path file) throws IOException {
         Path dir = requireNonNull(file.getParent());
         if (!Files.isDirectory(dir)) Files.createDirectories(dir);
-        Path draft = Files.createTempFile(
+        return Files.createTempFile(
                 dir, ".key", null, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+    }
+
+    private void store(Path file) throws IOException {
+        Path draft = draftFor(file);
         try {
             Files.writeString(draft, "# public key: %s\n%s\n".formatted(recipient(), identity()), WRITE, SYNC);
             // Unlike a rename, a link never replaces a key that another process has just made.
@@ -133,7 +155,7 @@ public final class Key implements Signer, Decrypter {
         } finally {
             Files.delete(draft);
         }
-        try (FileChannel entries = FileChannel.open(dir)) {
+        try (FileChannel entries = FileChannel.open(requireNonNull(file.getParent()))) {
             entries.force(true);
         }
     }

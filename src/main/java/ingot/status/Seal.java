@@ -30,7 +30,12 @@ public final class Seal {
         return text + LINE + '"' + requireNonNull(mac).apply(text) + "\"\n";
     }
 
-    boolean holds(String file) {
+    /** Returns whether the file has a signature line at all, whichever key made it. */
+    public static boolean isOn(String file) {
+        return file.contains("\n" + LINE);
+    }
+
+    public boolean holds(String file) {
         if (mac == null) return true;
         // Git on Windows may have rewritten the line ends, which changes no meaning.
         String text = file.replace("\r\n", "\n");

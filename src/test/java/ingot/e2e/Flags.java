@@ -29,6 +29,7 @@ final class Flags {
     boolean claim;
     DhcpMode dhcp = DhcpMode.SERVER;
     List<Path> allowedSigners = List.of();
+    List<String> lostKeys = List.of();
 
     /** For a packaged daemon alone. */
     List<String> more = List.of();
@@ -87,7 +88,7 @@ final class Flags {
                 Duration.ofMinutes(1));
         var boot = new BootSettings(LOOPBACK, firstPort, dhcp, null, rack.bootFiles(), dhcpPort(), tftpPort());
         return new Settings(git, dataDir, key, rack.secretsDir(), POLL, claim, listen(), boot)
-                .with(new Settings.Guards(allowedSigners, null));
+                .with(new Settings.Guards(allowedSigners, null, lostKeys));
     }
 
     List<String> arguments() {
@@ -106,6 +107,7 @@ final class Flags {
                 "--tftp-port=" + tftpPort()));
         if (statusBranch != null) arguments.add("--status-branch=" + statusBranch);
         allowedSigners.forEach(file -> arguments.add("--allowed-signers=" + file));
+        lostKeys.forEach(id -> arguments.add("--lost-key=" + id));
         if (claim) arguments.add("--claim");
         arguments.addAll(more);
         return arguments;

@@ -3,6 +3,7 @@ package ingot.e2e;
 import ingot.daemon.DataDirectory;
 import ingot.daemon.Provisioner;
 import ingot.daemon.Settings;
+import ingot.daemon.StartException;
 import ingot.metrics.HostSeries;
 import ingot.metrics.Served;
 import ingot.reconcile.Listener;
@@ -42,7 +43,13 @@ final class InProcess implements Running, Listener {
                 .setMaxEventLoopExecuteTime(TimeUnit.MINUTES.toNanos(1))
                 .setAddressResolverOptions(new AddressResolverOptions()
                         .addServer("127.0.0.1:" + dns.localAddress().port())));
-        provisioner = Provisioner.start(settings, DataDirectory.open(settings), vertx, this, served.engine, () -> true);
+        try {
+            provisioner =
+                    Provisioner.start(settings, DataDirectory.open(settings), vertx, this, served.engine, () -> true);
+        } catch (StartException e) {
+            closeVertx();
+            throw e;
+        }
     }
 
     Provisioner provisioner() {
@@ -96,6 +103,10 @@ final class InProcess implements Running, Listener {
         if (closed) return;
         closed = true;
         provisioner.close();
+        closeVertx();
+    }
+
+    private void closeVertx() {
         for (Vertx each : List.of(vertx, nameServer))
             each.close().toCompletionStage().toCompletableFuture().join();
     }

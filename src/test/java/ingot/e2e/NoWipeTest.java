@@ -205,6 +205,7 @@ class NoWipeTest extends Site {
             daemon.close();
             Files.delete(flags.key);
             if (epoch == 3) deleteDataDirectory();
+            declareKeyLost();
             daemon = start();
             awaitStatus("the claim", status -> status.epoch() == epoch);
             letPass(hosts());

@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import ingot.daemon.Settings;
+import ingot.daemon.StartException;
 import ingot.sim.Rack;
 import ingot.sim.RackPlan;
 import ingot.sim.SimulatedHost;
@@ -93,6 +94,24 @@ abstract class Site {
         var daemon = new InProcess(settings);
         daemons.add(daemon);
         return daemon;
+    }
+
+    /** Starts a daemon that must stop because of its key, and returns what it said. */
+    String keyRefusal() {
+        try (InProcess daemon = start()) {
+            await("a verdict", () -> daemon.log().toString().matches("(?s).*(--lost-key|owns the fleet).*"));
+            return daemon.log().toString();
+        } catch (StartException e) {
+            return e.getMessage();
+        }
+    }
+
+    /** Adds the flag that a refused start asks for. */
+    void declareKeyLost() {
+        String refusal = keyRefusal();
+        assertContains(refusal, "--lost-key ");
+        flags.lostKeys = List.of(
+                refusal.replaceFirst("(?s).*--lost-key ([0-9a-f,]+).*", "$1").split(","));
     }
 
     Packaged launch(String... wrapper) throws IOException {

@@ -109,7 +109,7 @@ final class DaemonProcess implements Loop, Listener, Images {
                 },
                 Meter.NONE,
                 this);
-        engine = new Engine(ports, new Options(world.poll, claim, DhcpMode.SERVER));
+        engine = new Engine(ports, new Options(world.poll, claim, DhcpMode.SERVER, status -> !key.equals("key")));
         engine.load()
                 .thenCompose(loaded -> {
                     ready = true;
