@@ -20,6 +20,9 @@ stamp() {
     mtype -i "$disk@@$((start * 512))" ::ingot.stamp | sed -n "s/^$2=//p"
 }
 
+# has_mark MACHINE: the first disk starts with the mark of an unfinished write.
+has_mark() { [[ $(head -c 512 "$(disk_of "$1")" | tr -d '\0') == ingot-mark=*"host=$1" ]]; }
+
 digest() { sha256sum <"$1" | cut -d ' ' -f 1; }
 
 is_blank() { cmp -s -n "$(stat -c %s "$1")" "$1" /dev/zero; }
@@ -36,6 +39,18 @@ expect_running_as_declared() {
     expect "$1's host name" "$1" "$(on "$1" hostname)"
     expect "$1's address" "$(setting "$1" ADDRESS)/24" "$(on "$1" 'ip -4 -o address show scope global' | awk '{ print $4 }')"
     expect "$1's firmware" "$(setting "$1" FIRMWARE)" "$(on "$1" 'test -d /sys/firmware/efi && echo uefi || echo bios')"
+}
+
+# root_is_grown MACHINE: root's partition reaches CIDATA, and its file system fills it. Each may fall short by a MiB.
+root_is_grown() {
+    local disk start sectors cidata filesystem
+    disk=$(disk_of "$1")
+    on "$1" sync || return
+    { read -r start sectors && read -r cidata _; } < <(sfdisk -l -q -o Start,Sectors "$disk" | sort -n | tail -n 2)
+    # The superblock counts the whole file system, where df leaves out its journal and its tables.
+    filesystem=$(dumpe2fs -f -h "$disk?offset=$((start * 512))" 2>/dev/null |
+        awk '/^Block count:/ { count = $3 } /^Block size:/ { print count * $3 / 512 }')
+    ((cidata - start - sectors <= 2048 && sectors - ${filesystem:-0} <= 2048))
 }
 
 # expect_installed MACHINE WRITES REINSTALL

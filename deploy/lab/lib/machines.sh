@@ -15,6 +15,9 @@ add_disk() { truncate -s "$3" "$(disk_of "$1" "$2")"; }
 # attach_disk MACHINE INDEX QEMU_DEVICE: in place of virtio.
 attach_disk() { echo "BUS_disk$2=$3" >>"$RUN/machines/$1/settings"; }
 
+# swap_disks MACHINE: from its next boot, its first two disks have each other's kernel names.
+swap_disks() { : >"$RUN/machines/$1/disks-swapped"; }
+
 # put_on_trunk MACHINE VLAN: it reaches the bridge only with frames of that VLAN.
 put_on_trunk() {
     local tap side

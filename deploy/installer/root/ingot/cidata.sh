@@ -25,10 +25,6 @@ read_stamp() (
     done
 )
 
-erase_stamp() (
-    for partition in $(cidata_of "$1"); do wipe_device "$partition" || return; done
-)
-
 # The last whole MiB stays free for the backup GPT.
 cidata_offset() { echo $((($(size_of "$1") / MIB - 1) * MIB - CIDATA_BYTES)); }
 
@@ -40,7 +36,15 @@ make_cidata() (
     done
 )
 
-# add_cidata DISK: at the very end, so that the image's last partition can still grow up to it.
+# write_cidata DISK: at the very end, so that the image's last partition can still grow up to it.
+write_cidata() (
+    offset=$(cidata_offset "$1")
+    dd if=cidata.fat of="$1" bs=1M oflag=seek_bytes seek="$offset" conv=fsync,nocreat,notrunc status=none &&
+        blockdev --flushbufs "$1" &&
+        read_bytes "$1" "$offset" "$CIDATA_BYTES" | cmp cidata.fat -
+)
+
+# add_cidata DISK: enters what write_cidata wrote in the partition table.
 add_cidata() (
     sector=$(blockdev --getss "$1")
     offset=$(cidata_offset "$1")
@@ -51,9 +55,7 @@ add_cidata() (
     fi
     echo "start=$((offset / sector)), size=$((CIDATA_BYTES / sector)), type=$type" |
         sfdisk --quiet --no-reread --no-tell-kernel --wipe never --wipe-partitions never --append "$1" &&
-        dd if=cidata.fat of="$1" bs=1M oflag=seek_bytes seek="$offset" conv=fsync status=none &&
-        reread_table "$1" &&
-        cmp cidata.fat "$(cidata_of "$1")"
+        reread_table "$1"
 )
 
 # The stamp gets its name only once its bytes are on the disk, so a power cut leaves all of it or none.

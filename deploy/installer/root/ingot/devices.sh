@@ -73,12 +73,16 @@ settle_disks() (
     say "devices are still changing after $SETTLE_LIMIT_SECONDS seconds; reporting those that are here"
 )
 
-# PCI class 01 is storage.
-name_unclaimed_controllers() (
-    for sys in /sys/bus/pci/devices/*; do
+# unclaimed_controllers PCI_DEVICES_DIRECTORY: a line for each storage controller that no driver took.
+unclaimed_controllers() (
+    for sys in "$1"/*; do
         [ ! -e "$sys/driver" ] || continue
-        grep -qs '^0x01' "$sys/class" || continue
-        say "no driver took the storage controller ${sys##*/} ($(cat "$sys/vendor"):$(cat "$sys/device")); its disks are unseen"
+        case $(cat "$sys/class" 2>/dev/null) in
+        # Chipsets and management engines have IDE and floppy functions with no disk behind them.
+        0x0101* | 0x0102*) ;;
+        # Class 01 is storage, and 0c04 is Fibre Channel.
+        0x01* | 0x0c04*) echo "${sys##*/} ($(cut -c 3- "$sys/vendor"):$(cut -c 3- "$sys/device"))" ;;
+        esac
     done
 )
 

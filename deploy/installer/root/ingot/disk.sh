@@ -50,11 +50,36 @@ looks_blank() (
         [ "$(tr -d '\377' <"$samples" | head -c 1 | wc -c)" = 0 ]
 )
 
-wipe_device() { wipefs --all --force --quiet "$1" && at_both_ends zero_bytes "$1"; }
+# signatures_on DEVICE: wipefs lists every signature, where blkid gives none if it finds several.
+signatures_on() {
+    wipefs --no-act --noheadings --output TYPE,USAGE "$1" 2>/dev/null | awk '$2 != "partition-table" { print $1 }'
+    # blkid doesn't know GPFS. Its older disks have no partition table, and this text in one of their first sectors.
+    if read_bytes "$1" 0 4096 2>/dev/null | tr -d '\000' | grep -q 'NSD descriptor for .* created by GPFS'; then echo gpfs; fi
+}
 
+# signatures_of DISK: the types of file system and volume on the disk and its partitions.
+signatures_of() (
+    {
+        signatures_on "$1"
+        for partition in $(partitions_of "$1"); do
+            signatures_on "$partition"
+            case $(probe "$partition" PART_ENTRY_TYPE) in
+            37affc90-ef7d-4e96-91c3-2d7ae055b174) echo gpfs ;;
+            aa31e02a-400f-11db-9590-000c2911d1b8 | 0xfb) echo VMFS ;;
+            esac
+        done
+    } | sort -u
+)
+
+# wipe_signatures DISK: spares the first MiB, unless a partition starts at the very first sector.
 # Partitions too: an old LUKS, LVM or RAID signature would show through a new partition at the same place.
 wipe_signatures() (
-    for device in $(partitions_of "$1") "$1"; do wipe_device "$device" || return; done
+    for partition in $(partitions_of "$1"); do
+        wipefs --all --force --quiet "$partition" && at_both_ends zero_bytes "$partition" || return
+    done
+    wipefs --all --force --quiet "$1" &&
+        zero_bytes "$1" "$MIB" $((END_BYTES - MIB)) &&
+        zero_bytes "$1" $(($(size_of "$1") - END_BYTES)) "$END_BYTES"
 )
 
 reread_table() {

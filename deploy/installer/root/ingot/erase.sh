@@ -1,15 +1,28 @@
 # shellcheck shell=sh
 # The order to erase.
 
+# behind_mark DISK: how many bytes follow the first MiB.
+behind_mark() (
+    size=$(size_of "$1") && echo $((size > MIB ? size - MIB : 0))
+)
+
 # A device may ignore any part of a discard, so only reading all of it shows that the data has gone.
 discard() {
-    blkdiscard --force "$1" && blockdev --flushbufs "$1" && looks_blank "$1" &&
-        dd if="$1" bs=4M iflag=direct status=none | cmp -s -n "$(size_of "$1")" - /dev/zero
+    blkdiscard --force --offset "$MIB" "$1" && blockdev --flushbufs "$1" &&
+        dd if="$1" bs=4M iflag=direct,skip_bytes skip="$MIB" status=none | cmp -s -n "$(behind_mark "$1")" - /dev/zero
 }
 
 overwrite() {
-    blkdiscard --force --zeroout "$1" && sync "$1" && blockdev --flushbufs "$1" || return
-    looks_blank "$1" || { echo "$1 still holds data after zeros were written" >&2 && return 1; }
+    [ "$(behind_mark "$1")" = 0 ] || { blkdiscard --force --zeroout --offset "$MIB" "$1" && sync "$1"; }
+}
+
+# The mark goes last, so that an erasure that was cut short can be told from someone's data.
+clear_mark() {
+    zero_bytes "$1" 0 $(($(size_of "$1") - $(behind_mark "$1"))) && blockdev --flushbufs "$1" || return
+    looks_blank "$1" && return
+    write_first_mib mark.new "$1"
+    echo "$1 still holds data after zeros were written" >&2
+    return 1
 }
 
 # erase_disk DISK ERRORS_FILE: prints the disk's part of the `erased` call.
@@ -19,13 +32,14 @@ erase_disk() (
     if [ -z "$error" ]; then
         say "erasing $1"
         # If this fails the disk is faulty, and the rest is still worth trying.
-        erase_stamp "$1"
+        mark_disk "$1"
         method=discard
         if ! discard "$1" 2>/dev/null; then
             method=zeros
             say "overwriting $1 with zeros"
             overwrite "$1" 2>"$2" || error="could not overwrite it: $(tail -n 1 "$2")"
         fi
+        [ -n "$error" ] || clear_mark "$1" 2>"$2" || error="could not overwrite it: $(tail -n 1 "$2")"
     fi
     say "$1: ${error:-erased by $method}"
     field disk "$1"
@@ -38,6 +52,7 @@ erase_disk() (
 erase_disks() {
     count=0
     workers=
+    prepare_mark
     ordered disk >erase.disks
     while read -r disk; do
         count=$((count + 1))

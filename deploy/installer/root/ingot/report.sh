@@ -43,6 +43,8 @@ report_disk() (
     field disk.access "$(access_to "$1")"
     field disk.data "$data"
     field disk.stamp "$(read_stamp "$1" | base64 -w 0)"
+    field disk.mark "$(read_mark "$1" | base64 -w 0)"
+    signatures_of "$1" | while read -r signature; do field disk.signature "$signature"; done
     say "$1: $(($(size_of "$1") / MIB)) MiB, data=$data"
 )
 
@@ -55,13 +57,19 @@ report_machine() (
     for port in /sys/class/net/*; do
         if [ -e "$port/device" ]; then field mac "$(cat "$port/address")"; fi
     done
+    unclaimed_controllers /sys/bus/pci/devices | while read -r controller; do
+        say "no driver took the storage controller $controller; its disks are unseen"
+        field unclaimed-controller "$controller"
+    done
 )
 
+# report ABILITIES_FILE
 report() (
     begin_body
     if is_uefi; then field mode uefi; else field mode bios; fi
     for part in product board chassis; do field serial "$(dmi "${part}_serial")"; done
     field first-boot ignition
+    while read -r ability; do field ability "$ability"; done <"$1"
     field uuid "$(dmi product_uuid)"
     report_machine
     # A locked or faulty disk is reported too. Left out, it would make another the only one, and escape `erase: all`.

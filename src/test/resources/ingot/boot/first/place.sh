@@ -57,7 +57,7 @@ if [ "$3" = btrfs ]; then mkfs.btrfs -q -M -L "$4" "${disk}p$wanted"; else mkfs.
 : >order
 echo '{"ours":1}' >config.ign
 echo stamp >stamp.new
-make_cidata 512 && place_ignition "$disk" && add_cidata "$disk" && write_stamp "$disk" || exit
+make_cidata 512 && place_ignition "$disk" && write_cidata "$disk" && add_cidata "$disk" && write_stamp "$disk" || exit
 
 table | diff table.before -
 mount -o ro "${disk}p$wanted" found
