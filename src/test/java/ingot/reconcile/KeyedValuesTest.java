@@ -41,7 +41,7 @@ class KeyedValuesTest {
         Ports ports = Ports.class
                 .getConstructor(types)
                 .newInstance(Stream.of(types).map(this::port).toArray());
-        engine = new Engine(ports, new Options(Duration.ofMinutes(1), false, DhcpMode.SERVER));
+        engine = new Engine(ports, new Options(Duration.ofMinutes(1), false, DhcpMode.SERVER, status -> false));
     }
 
     private Object port(Class<?> type) {
