@@ -5,7 +5,7 @@
 
   <groupId>ingot</groupId>
   <artifactId>ingot</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <name>ingot</name>
   <description>Turns a Git repository into running bare-metal servers.</description>
 

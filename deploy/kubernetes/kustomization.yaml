@@ -8,7 +8,7 @@ resources:
   - deployment.yaml
   - services.yaml
 images:
-  - {name: ingot, newName: ingot, newTag: 0.1.0}
+  - {name: ingot, newName: ingot, newTag: 0.2.0}
 configMapGenerator:
   # Not named as the Lease is: Kustomize would add its hash to that name in the Role.
   - name: ingot-settings
