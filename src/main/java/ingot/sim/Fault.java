@@ -16,6 +16,10 @@ public enum Fault {
     SECURE_BOOT,
     /** The BMC reports a fault, and the machine works all the same. */
     UNHEALTHY,
+    /** The BMC reports an intrusion. The machine can be switched on all the same. */
+    CHASSIS_OPEN,
+    /** The BMC reports a power fault. The machine can be switched on all the same. */
+    POWER_FAULT,
     /** Staged BIOS attributes are dropped at the next boot. */
     BIOS_LOCKED,
     NO_LINK,
@@ -26,6 +30,8 @@ public enum Fault {
     KERNEL_HANGS,
     /** The installer sees another serial and UUID than the BMC does. */
     OTHER_IDENTITY,
+    /** The installer names no abilities and has none, like that of 0.1.0. */
+    NO_ABILITIES,
     /** The installer sees no disk. */
     NO_DISK,
     /** A write or an erasure begins, and goes on until this is cleared. */

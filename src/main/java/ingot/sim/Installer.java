@@ -82,8 +82,10 @@ final class Installer {
                 .add("cpus", hardware.cpus())
                 .add("memory", requireNonNull(hardware.memoryGiB()) * 1024 - 900);
         hardware.macs().forEach(mac -> report.add("mac", mac));
-        ABILITIES.forEach(ability -> report.add("ability", ability));
-        machine.unclaimedControllers().forEach(controller -> report.add("unclaimed-controller", controller));
+        if (able()) {
+            ABILITIES.forEach(ability -> report.add("ability", ability));
+            machine.unclaimedControllers().forEach(controller -> report.add("unclaimed-controller", controller));
+        }
         for (SimulatedDisk disk : visibleDisks()) {
             report.add("disk", disk.name())
                     .add("disk.size", disk.sizeBytes())
@@ -101,8 +103,9 @@ final class Installer {
                             "/dev/disk/by-id/ata-" + Machine.DISK_MODEL.replace(' ', '_') + "_" + disk.serial())
                     .add("disk.rotational", 0)
                     .add("disk.data", disk.holdsData() ? 1 : 0)
-                    .add("disk.stamp", Base64.getEncoder().encodeToString(disk.stamp()))
-                    .add("disk.mark", Base64.getEncoder().encodeToString(disk.mark()));
+                    .add("disk.stamp", Base64.getEncoder().encodeToString(disk.stamp()));
+            if (!able()) continue;
+            report.add("disk.mark", Base64.getEncoder().encodeToString(disk.mark()));
             disk.signatures().forEach(signature -> report.add("disk.signature", signature));
         }
         return report;
@@ -134,8 +137,12 @@ final class Installer {
                 .toList();
     }
 
-    private static byte[] mark(KeyValues order) {
-        return Base64.getDecoder().decode(order.one("mark"));
+    private boolean able() {
+        return !machine.has(Fault.NO_ABILITIES);
+    }
+
+    private byte[] mark(KeyValues order) {
+        return !able() ? new byte[0] : Base64.getDecoder().decode(order.one("mark"));
     }
 
     /** The disk is touched only once the image has been seen to come. */
@@ -185,7 +192,7 @@ final class Installer {
                                             Base64.getDecoder().decode(order.one("ignition"))),
                             Base64.getDecoder().decode(order.one("stamp")));
                     machine.setBootEntry(disk);
-                    named(order, "disable").forEach(old -> old.disable(mark(order)));
+                    if (able()) named(order, "disable").forEach(old -> old.disable(mark(order)));
                 })
                 .andThen(written -> log.say("written and verified"))
                 .map(new Outcome("written", body()));

@@ -33,6 +33,7 @@ final class IpmiDriver implements Bmc {
     private final Connection connection;
     private final boolean stopBootTimer;
     private int busyInventories;
+    private boolean seenOn;
 
     IpmiDriver(Connection connection, boolean stopBootTimer) {
         this.connection = connection;
@@ -66,7 +67,15 @@ final class IpmiDriver implements Bmc {
                         null,
                         List.of(),
                         List.of()))
-                .compose(hardware -> firmware().map(firmware -> new Inventory(hardware, false, firmware)))));
+                .compose(hardware -> firmware()
+                        .compose(firmware -> hazard().map(
+                                        hazard -> new Inventory(hardware, false, firmware, hazard.orElse(null)))))));
+    }
+
+    /** A machine that was last seen running needs no reason to stay off, so its status is not read again. */
+    private Future<Optional<Inventory.Hazard>> hazard() {
+        if (seenOn) return Future.succeededFuture(Optional.empty());
+        return status().map(status -> Optional.ofNullable(status.hazard()));
     }
 
     /** The major revision is binary, below a flag, and the minor is two decimal digits. */
@@ -124,6 +133,7 @@ final class IpmiDriver implements Bmc {
     }
 
     private Future<Void> control(int control, Power wanted) {
+        seenOn = false;
         return connection.ask(Command.CHASSIS_CONTROL, control).compose(reply -> {
             if (reply.code() != Code.NOT_IN_THIS_STATE) return done(reply);
             // Also the answer to a repeated command whose first copy worked.
@@ -206,7 +216,10 @@ final class IpmiDriver implements Bmc {
     }
 
     private Future<ChassisStatus> status() {
-        return connection.ask(Command.GET_CHASSIS_STATUS).map(ChassisStatus::of);
+        return connection
+                .ask(Command.GET_CHASSIS_STATUS)
+                .map(ChassisStatus::of)
+                .andThen(read -> seenOn = read.succeeded() && read.result().power() == Power.ON);
     }
 
     private static Future<Void> done(Reply reply) {

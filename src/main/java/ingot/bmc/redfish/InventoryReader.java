@@ -30,8 +30,11 @@ record InventoryReader(Resources resources, boolean insistent) {
         return vital(secureBoot(system), false)
                 .compose(secureBoot -> vital(macs(system), List.of())
                         .compose(macs -> hardware(system, macs))
-                        .compose(hardware ->
-                                firmware(system).map(firmware -> new Inventory(hardware, secureBoot, firmware))));
+                        .compose(hardware -> firmware(system)
+                                .compose(firmware -> new HazardReader(resources)
+                                        .read(system)
+                                        .map(hazard ->
+                                                new Inventory(hardware, secureBoot, firmware, hazard.orElse(null))))));
     }
 
     private Future<Hardware> hardware(JsonNode system, List<String> macs) {
@@ -64,7 +67,7 @@ record InventoryReader(Resources resources, boolean insistent) {
     }
 
     /** Left out whole if a reply is lost, since half a list would pass for all of it. */
-    private static <T> Future<T> lesser(Future<T> reading, T hole) {
+    static <T> Future<T> lesser(Future<T> reading, T hole) {
         return reading.recover(error -> Failures.is(Kind.SILENT, error) || Failures.is(Kind.BUSY, error)
                 ? Future.succeededFuture(hole)
                 : Future.failedFuture(error));
@@ -152,7 +155,7 @@ record InventoryReader(Resources resources, boolean insistent) {
     }
 
     /** Empty bays, sockets and slots are listed too. */
-    private static Stream<JsonNode> present(List<JsonNode> parts) {
+    static Stream<JsonNode> present(List<JsonNode> parts) {
         return parts.stream()
                 .filter(part -> !part.path("Status").path("State").asText().equals("Absent"));
     }

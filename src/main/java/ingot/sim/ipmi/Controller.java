@@ -21,6 +21,8 @@ final class Controller implements IpmiBmc.Responder {
     static final int DISK = 0x08;
     private static final int CD = 0x14;
     private static final int COOLING_FAULT = 0x08;
+    private static final int MAIN_POWER_FAULT = 0x08;
+    private static final int INTRUSION = 0x01;
 
     private final Chassis chassis;
     private final PowerLog log;
@@ -41,7 +43,12 @@ final class Controller implements IpmiBmc.Responder {
         log.observe(chassis.isOn());
         return switch (command) {
             case GET_CHASSIS_STATUS ->
-                Bytes.of(Code.OK, chassis.isOn() ? 1 : 0, 0, chassis.has(Fault.UNHEALTHY) ? COOLING_FAULT : 0);
+                Bytes.of(
+                        Code.OK,
+                        (chassis.isOn() ? 1 : 0) | (chassis.has(Fault.POWER_FAULT) ? MAIN_POWER_FAULT : 0),
+                        0,
+                        (chassis.has(Fault.UNHEALTHY) ? COOLING_FAULT : 0)
+                                | (chassis.has(Fault.CHASSIS_OPEN) ? INTRUSION : 0));
             case CHASSIS_CONTROL -> control(data.getByte(0));
             case SET_SYSTEM_BOOT_OPTIONS -> setBootOption(data);
             case GET_SYSTEM_BOOT_OPTIONS -> bootOption(data.getByte(0) & 0x7f);

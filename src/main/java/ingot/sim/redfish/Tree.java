@@ -32,6 +32,7 @@ record Tree(Chassis chassis, Logins logins, PowerLog log, BootSettings boot) {
 
     static final String MANAGER = ROOT + "/Managers/1";
     private static final String ENCLOSURE = ROOT + "/Chassis/1";
+    private static final String POWER = ENCLOSURE + "/Power";
     private static final String NICS = SYSTEM + "/EthernetInterfaces";
     private static final String SECURE_BOOT = SYSTEM + "/SecureBoot";
     private static final String STORAGE = SYSTEM + "/Storage/1";
@@ -54,7 +55,8 @@ record Tree(Chassis chassis, Logins logins, PowerLog log, BootSettings boot) {
             case SYSTEM -> Optional.of(system());
             case MANAGER ->
                 Optional.of(part(path, "Manager").put("ManagerType", "BMC").put("FirmwareVersion", "1.00"));
-            case ENCLOSURE -> Optional.of(part(path, "Chassis").put("ChassisType", "RackMount"));
+            case ENCLOSURE -> Optional.of(enclosure());
+            case POWER -> Optional.of(power());
             case SECURE_BOOT ->
                 Optional.of(entity(path, "SecureBoot").put("SecureBootEnable", chassis.has(Fault.SECURE_BOOT)));
             case NICS -> collection(path, "EthernetInterface", links(nics()));
@@ -103,6 +105,27 @@ record Tree(Chassis chassis, Logins logins, PowerLog log, BootSettings boot) {
         for (String child : List.of("EthernetInterfaces", "SecureBoot", "Storage", "LogServices"))
             system.put(child, link(SYSTEM + "/" + child));
         return system;
+    }
+
+    private JsonObject enclosure() {
+        String intrusion = chassis.has(Fault.CHASSIS_OPEN) ? "HardwareIntrusion" : "Normal";
+        return part(ENCLOSURE, "Chassis")
+                .put("ChassisType", "RackMount")
+                .put("PhysicalSecurity", JsonObject.of("IntrusionSensor", intrusion))
+                .put("Power", link(POWER));
+    }
+
+    private JsonObject power() {
+        JsonObject status =
+                JsonObject.of("State", "Enabled", "Health", chassis.has(Fault.POWER_FAULT) ? "Critical" : "OK");
+        return entity(POWER, "Power")
+                .put(
+                        "PowerSupplies",
+                        Stream.of("0", "1")
+                                .map(id -> link(POWER + "#/PowerSupplies/" + id)
+                                        .put("MemberId", id)
+                                        .put("Status", status))
+                                .toList());
     }
 
     private List<JsonObject> nics() {

@@ -31,6 +31,7 @@ import ingot.status.BmcFault.Kind;
 import ingot.status.FirmwareVersions;
 import ingot.status.Hardware;
 import ingot.status.Health;
+import ingot.status.Inventory.Hazard;
 import ingot.status.Power;
 import ingot.status.Vitals;
 import io.vertx.core.Vertx;
@@ -82,6 +83,44 @@ class IpmiTest {
                 List.of(STATUS, STATUS, STATUS, "CHASSIS_CONTROL 01", STATUS, STATUS, "CHASSIS_CONTROL 05"),
                 bench.heard());
         assertEquals(2, bench.counts().changes());
+    }
+
+    /** The flags are the first and the third byte of the chassis status. */
+    @ParameterizedTest(name = "{0}")
+    @CsvSource({
+        "nothing, 0x00, 0x00,",
+        "intrusion, 0x00, 0x01, CHASSIS_OPEN",
+        "interlock, 0x04, 0x00, CHASSIS_OPEN",
+        "overload, 0x02, 0x00, POWER_FAULT",
+        "power fault, 0x08, 0x00, POWER_FAULT",
+        "power control fault, 0x10, 0x00, POWER_FAULT",
+        "intrusion and power fault, 0x08, 0x01, CHASSIS_OPEN",
+        "drive and cooling faults, 0x00, 0x0c,",
+        "a running machine's intrusion, 0x01, 0x01,"
+    })
+    void theInventoryNamesAReasonToStayOff(String situation, int power, int chassis, Hazard expected) {
+        bench.answer(Command.GET_CHASSIS_STATUS, data -> Bytes.of(Code.OK, power, 0, chassis));
+        assertEquals(expected, await(bench.driver().inventory()).hazard());
+    }
+
+    @Test
+    void theInventoryReadsTheChassisStatusUnlessTheMachineWasSeenRunning() {
+        Bmc patient = bench.driver();
+        bench.chassis.faults.add(Fault.CHASSIS_OPEN);
+        bench.chassis.setPower(true);
+        await(patient.vitals());
+        assertNull(await(patient.inventory()).hazard());
+        assertEquals(1, bench.heard().stream().filter(STATUS::equals).count());
+
+        bench.chassis.setPower(false);
+        await(patient.vitals());
+        assertEquals(Hazard.CHASSIS_OPEN, await(patient.inventory()).hazard());
+
+        bench.chassis.setPower(true);
+        await(patient.setPower(PowerCommand.OFF));
+        bench.chassis.faults.remove(Fault.CHASSIS_OPEN);
+        bench.chassis.faults.add(Fault.POWER_FAULT);
+        assertEquals(Hazard.POWER_FAULT, await(patient.inventory()).hazard());
     }
 
     @Test

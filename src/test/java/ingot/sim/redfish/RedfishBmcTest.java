@@ -79,6 +79,15 @@ class RedfishBmcTest extends OnVertx {
         assertEquals(new Counts(sim.counts().requests(), 3, 0, 0), sim.counts());
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"CHASSIS_OPEN", "POWER_FAULT"})
+    void showsAReasonToStayOff(String fault) {
+        chassis.faults.add(Fault.valueOf(fault));
+        assertEquals(
+                Inventory.Hazard.valueOf(fault),
+                await(open(start(false), PATIENT).inventory()).hazard());
+    }
+
     @Test
     void countsARefusedLogin() {
         SimulatedBmc sim = start(false);
