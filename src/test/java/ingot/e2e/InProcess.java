@@ -11,6 +11,7 @@ import ingot.status.FleetView;
 import ingot.status.Transition;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
+import io.vertx.core.buffer.Buffer;
 import io.vertx.core.datagram.DatagramSocket;
 import io.vertx.core.dns.AddressResolverOptions;
 import java.time.Instant;
@@ -42,6 +43,7 @@ final class InProcess implements Running, Listener {
                 .setEventLoopPoolSize(2)
                 .setMaxEventLoopExecuteTime(TimeUnit.MINUTES.toNanos(1))
                 .setAddressResolverOptions(new AddressResolverOptions()
+                        .setHostsValue(Buffer.buffer(FixedBmcAddresses.HOSTS_FILE))
                         .addServer("127.0.0.1:" + dns.localAddress().port())));
         try {
             provisioner =
