@@ -38,6 +38,11 @@ record PlanReport(
         if (copy.unpulled() != null) notes.add(copy.unpulled());
         if (plan.mayNeedConfirmation())
             notes.add("If enough of the hosts that ingot has not seen are running, it will ask for a confirmation.");
+        if (!plan.unprotected().isEmpty()) {
+            notes.add(
+                    "Warning: these hosts are given user data or cluster credentials, and have no address, so any caller that"
+                            + " knows their MAC can be taken for them: " + Text.names(plan.unprotected()) + ".");
+        }
         return new PlanReport(
                 copy.problems().stream().allMatch(Problem::warning),
                 plan.steps(),
@@ -60,6 +65,7 @@ record PlanReport(
         lines.add(summary());
         notes.forEach(note -> lines.add(Text.plain(note)));
         if (confirmation != null) lines.add("To let the held steps go ahead: ingot confirm --digest " + confirmation);
+        if (severalAreHeld()) lines.add("To let only some go ahead: ingot confirm HOST...");
         return lines;
     }
 
@@ -73,7 +79,12 @@ record PlanReport(
         notes.forEach(note -> lines.addAll(List.of("", Text.markdown(note))));
         if (confirmation != null)
             lines.addAll(List.of("", "To let the held steps go ahead: `ingot confirm --digest " + confirmation + "`"));
+        if (severalAreHeld()) lines.addAll(List.of("", "To let only some go ahead: `ingot confirm HOST...`"));
         return lines;
+    }
+
+    private boolean severalAreHeld() {
+        return steps.stream().filter(Step::held).count() > 1;
     }
 
     static List<String> table(List<Step> steps) {

@@ -3,7 +3,7 @@ package ingot.decide;
 import java.time.Instant;
 
 /** The one next thing to do for a host. Any news about the host also leads to a new decision. */
-public sealed interface Action {
+public sealed interface Action permits Action.Simple, Action.Wait, Action.Request, StopRules.Allowed {
     enum Simple implements Action {
         /** Nothing, until there is news. */
         REST,
@@ -17,8 +17,25 @@ public sealed interface Action {
 
     record Wait(Instant until) implements Action {}
 
+    /** Something that is sent to a BMC. */
+    sealed interface Command {
+        default boolean changes() {
+            return this != Request.READ_POWER && this != Request.READ_INVENTORY && this != Request.READ_BIOS;
+        }
+
+        default boolean changesPower() {
+            return this == Request.POWER_ON || this instanceof Stop;
+        }
+    }
+
+    /** The ways to stop a machine. Neither is an action by itself: only {@link StopRules.Allowed} is. */
+    enum Stop implements Command {
+        SHUT_DOWN,
+        FORCE_OFF
+    }
+
     /** A request to the host's BMC. One that changes something is sent only once the record is durable. */
-    enum Request implements Action {
+    enum Request implements Action, Command {
         READ_POWER,
         READ_INVENTORY,
         READ_BIOS,
@@ -32,16 +49,6 @@ public sealed interface Action {
         /** Empties the virtual CD drive, inserts the attempt's ISO, and sets one boot from it. */
         BOOT_MEDIA_ONCE,
         EJECT_MEDIA,
-        POWER_ON,
-        POWER_OFF,
-        SHUT_DOWN;
-
-        public boolean changes() {
-            return this != READ_POWER && this != READ_INVENTORY && this != READ_BIOS;
-        }
-
-        boolean changesPower() {
-            return this == POWER_ON || this == POWER_OFF || this == SHUT_DOWN;
-        }
+        POWER_ON
     }
 }

@@ -10,6 +10,7 @@ import ingot.status.Attempt.Purpose;
 import ingot.status.Attempt.Step;
 import ingot.status.Call;
 import ingot.status.Draft;
+import ingot.status.Failure;
 import ingot.status.Finding;
 import ingot.status.HostRecord;
 import ingot.status.HostRecord.Mark;
@@ -21,7 +22,7 @@ import ingot.status.Reason;
 import ingot.status.Stage;
 import ingot.status.Text;
 import java.time.Duration;
-import java.time.Instant;
+import java.util.List;
 import java.util.Objects;
 
 /** Moves an attempt from step to step. It only ever moves forward: on evidence, or to its end on a deadline. */
@@ -34,6 +35,11 @@ final class Attempts {
             callOff(t);
             return t.restart();
         }
+        if (attempt.step().compareTo(Step.POWER_ON) <= 0 && BmcIdentity.hasChanged(t, host)) {
+            callOff(t);
+            t.r.marks.removeAll(List.of(Mark.OWED_POWER, Mark.POWERED_BY_INGOT));
+            return t.restart();
+        }
         if (attempt.step() != Step.JOIN) show(t, attempt);
         Call call = t.callFrom(attempt);
         // Nothing has been done to the machine, so it need not hold a slot while Git is away.
@@ -41,10 +47,7 @@ final class Attempts {
                 && !t.in.observed().pushed()
                 && t.in.observed().boot().whole()
                 && attempt.step().compareTo(Step.POWER_ON) <= 0) {
-            boolean owed = t.r.marks.contains(Mark.OWED_POWER);
-            callOff(t);
-            if (!owed) t.r.marks.remove(Mark.OWED_POWER);
-            return t.restart();
+            return callOffUntouched(t);
         }
         boolean booting = attempt.step() == Step.POWER_ON || attempt.step() == Step.NETWORK_BOOT;
         if (booting && attempt.purpose() != Purpose.BOOT && call instanceof Call.Report) {
@@ -78,10 +81,7 @@ final class Attempts {
                 || record.cleared() == null
                 || (grounds == Grounds.RETIRED) != (attempt.purpose() == Purpose.ERASE)) return false;
         // Consent to stop a machine that someone else started may have been taken back.
-        return grounds != Grounds.FIRST_INSTALL
-                || !attempt.wasRunning()
-                || record.has(Mark.POWERED_BY_INGOT)
-                || Grounds.takesOver(host, record);
+        return grounds != Grounds.FIRST_INSTALL || !attempt.wasRunning() || Gate.mayTakeOver(host, record);
     }
 
     /** Ends an attempt that has no permit, and sends its installer away. */
@@ -105,6 +105,14 @@ final class Attempts {
             Writing.withdraw(t, attempt, report);
         }
         dismissInstaller(t);
+    }
+
+    /** The same for an attempt that has sent no command, and so owes the machine no power. */
+    private static Action callOffUntouched(Turn t) {
+        boolean owed = t.r.marks.contains(Mark.OWED_POWER);
+        callOff(t);
+        if (!owed) t.r.marks.remove(Mark.OWED_POWER);
+        return t.restart();
     }
 
     /** Answers an installer that has nothing more to do. */
@@ -134,15 +142,40 @@ final class Attempts {
         if (!t.in.observed().pushed()) return awaitGit(t);
         if (Switching.reached(t, Power.OFF)) {
             t.r.power = Power.OFF;
+            Switching.wentOff(t);
             t.r.attempt = attempt.at(Step.POWER_ON);
             return t.restart();
         }
-        Action next = switching(t, host, attempt, Power.OFF, Switching.off(t, attempt.wasRunning()));
-        // A daemon that was paused, or is cut off from Git, may have been replaced.
-        boolean mayBeStale = next instanceof Request request
-                && request.changes()
-                && !t.in.services().current();
-        return mayBeStale ? awaitGit(t) : next;
+        if (Switching.failed(t, host)) return switching(t, host, attempt, Power.OFF, Action.Simple.REST);
+        if (Switching.reached(t, Power.ON)) t.r.power = Power.ON;
+        return Turn.by(
+                Switching.deadline(t), Switching.off(t, host, obstacle -> mayNotStop(t, host, attempt, obstacle)));
+    }
+
+    /** Ends the attempt. The rules between attempts then show what the host waits for. */
+    private static Action mayNotStop(Turn t, Host host, Attempt attempt, StopRules.Obstacle obstacle) {
+        if (obstacle == StopRules.Obstacle.DAEMON_MAY_BE_STALE) return awaitGit(t);
+        if (obstacle == StopRules.Obstacle.MAY_NOT_FORCE) {
+            Finding why = Switching.didNotShutDown(t);
+            Failure first = t.r.failure;
+            // A system that never came up ignores the request too, and its first fault is the one to mend.
+            boolean secondary = attempt.purpose() == Purpose.BOOT && first != null && !first.outsideAttempt();
+            if (first != null && secondary)
+                why = new Finding(
+                        first.reason(),
+                        first.held().isEmpty() ? first.message() + " " + why.message() : first.message());
+            return Failures.ofAttempt(
+                    t,
+                    host,
+                    attempt,
+                    why,
+                    first != null && secondary ? first.missed() : Milestone.POWERED,
+                    List.of(Targets.forceOff(host, t.r.build())));
+        }
+        if (obstacle == StopRules.Obstacle.NOT_ITS_TURN) Departing.giveTurnBack(t);
+        if (t.bmc.sent() == null && t.in.observed().boot().whole()) return callOffUntouched(t);
+        callOff(t);
+        return t.restart();
     }
 
     private static Action powerOn(Turn t, Host host, Attempt attempt) {
@@ -182,12 +215,9 @@ final class Attempts {
     }
 
     static Action switching(Turn t, Host host, Attempt attempt, Power target, Action next) {
-        Instant deadline = t.after(t.policy.timeouts().bmc());
-        Finding trouble = BmcWatch.trouble(t, host);
-        if (t.past(deadline) || (trouble != null && BmcWatch.definite(trouble.reason()))) {
+        if (Switching.failed(t, host))
             return Failures.ofAttempt(t, host, attempt, Switching.diagnose(t, host, target), Milestone.POWERED);
-        }
-        return Turn.by(deadline, next);
+        return Turn.by(Switching.deadline(t), next);
     }
 
     private static Action moveTo(Turn t, Attempt attempt, Step step, Milestone proved) {
@@ -237,8 +267,10 @@ final class Attempts {
             boolean erase = attempt.purpose() == Purpose.ERASE;
             String doing = attempt.permit() == null
                     ? "The installer has called in."
-                    : (erase ? "Erasing " : "Writing the image to ")
-                            + Text.names(attempt.permit().work().disks()) + ".";
+                    : erase
+                            ? "Erasing " + Text.names(attempt.permit().work().disks()) + "."
+                            : "Writing the image to "
+                                    + attempt.permit().work().disks().get(0) + ".";
             t.show(Phase.PROVISIONING, Stage.INSTALL, erase ? Reason.ERASING : Reason.INSTALLING, doing);
         }
     }

@@ -44,8 +44,20 @@ public record BmcView(
         }
     }
 
+    /**
+     * A command, and how it ended.
+     *
+     * @param since when it was first sent, if it has been repeated; for a shutdown, first sent with this outcome
+     */
     public record Sent(
-            Action.Request command, Instant at, @Nullable BmcFault fault) {}
+            Action.Command command, Instant at, @Nullable BmcFault fault, Instant since) {}
+
+    private Sent sent(Action.Command command, @Nullable BmcFault why, Instant now) {
+        boolean repeated = sent != null
+                && sent.command() == command
+                && (command != Action.Stop.SHUT_DOWN || (sent.fault() == null) == (why == null));
+        return new Sent(command, now, why, sent != null && repeated ? sent.since() : now);
+    }
 
     public static BmcView begin(String secret, @Nullable String secretMissing, Instant now) {
         return begin(new Passwords(secret, null, null), secretMissing, now);
@@ -78,12 +90,12 @@ public record BmcView(
     }
 
     /** Trouble with the BIOS alone does not make a BMC lost. */
-    public BmcView failed(Host host, Action.Request request, BmcFault why, Instant now) {
+    public BmcView failed(Host host, Action.Command request, BmcFault why, Instant now) {
         boolean ofBios = request == Action.Request.READ_BIOS || request == Action.Request.STAGE_BIOS;
         if (!ofBios) return failed(request, why, now);
         return why.kind() == BmcFault.Kind.LOGIN_REFUSED
                 ? failed(Action.Request.READ_POWER, why, now)
-                : with(survey.failed(host, request, why, now));
+                : with(survey.failed(host, (Action.Request) request, why, now));
     }
 
     private BmcView with(Survey next) {
@@ -96,17 +108,17 @@ public record BmcView(
     }
 
     /** While a power command is on its way, the last reading no longer says anything. */
-    public BmcView sending(Action.Request command) {
+    public BmcView sending(Action.Command command) {
         if (!command.changesPower()) return this;
         return new BmcView(
                 passwords, secretMissing, null, inventory, fault, faults, faultSince, askedAt, news, sent, survey);
     }
 
-    public BmcView accepted(Action.Request command, Instant now) {
-        return answered(command.changesPower() ? null : power, inventory, new Sent(command, now, null), now);
+    public BmcView accepted(Action.Command command, Instant now) {
+        return answered(command.changesPower() ? null : power, inventory, sent(command, null, now), now);
     }
 
-    public BmcView failed(Action.Request request, BmcFault why, Instant now) {
+    public BmcView failed(Action.Command request, BmcFault why, Instant now) {
         boolean lost = faults + 1 >= PATIENCE;
         if (lost && request == Action.Request.READ_INVENTORY && why.kind() == BmcFault.Kind.REJECTED) {
             // A BMC that can't list its hardware can still switch it.
@@ -124,7 +136,7 @@ public record BmcView(
                 faults == 0 ? now : faultSince,
                 now,
                 true,
-                request.changes() ? new Sent(request, now, why) : sent,
+                request.changes() ? sent(request, why, now) : sent,
                 survey);
     }
 

@@ -77,8 +77,14 @@ public final class BmcWatch {
             t.r.reach(Milestone.BMC_REACHED);
             Inspection.take(t, bmc.inventory().value());
             // A reading from before the last attempt's end says nothing of what the installer did then.
-            if (bmc.power().within(RECENT, t.now)) t.r.power = bmc.power().value();
-            if (t.r.power == Power.OFF && !t.r.marks.contains(Mark.SWITCHING)) t.r.marks.remove(Mark.POWERED_BY_INGOT);
+            if (bmc.power().within(RECENT, t.now)) {
+                if (t.r.power == Power.OFF && bmc.power().value() == Power.ON) OwnWork.forget(t);
+                t.r.power = bmc.power().value();
+            }
+            if (t.r.power == Power.OFF) {
+                t.r.marks.remove(Mark.POWERED_BY_INGOT);
+                Switching.wentOff(t);
+            }
         }
         if (bmc.power() == null) return ask(t, Request.READ_POWER);
         if (bmc.inventory() == null || !bmc.inventory().within(Inspection.INVENTORY_LIFE, t.now))
@@ -94,7 +100,7 @@ public final class BmcWatch {
     }
 
     /** The request, once the secret, the login hold and the back-off allow it. */
-    static Action ask(Turn t, Request request) {
+    static Action ask(Turn t, Action request) {
         BmcView bmc = t.bmc;
         if (bmc.secretMissing() != null) return Action.Simple.REST;
         if (bmc.secret().equals(t.r.refusedLogin)) {

@@ -121,12 +121,33 @@ public final class Budgets {
         return outcome;
     }
 
-    /** A drain that outlasts its window, or its roll, is given up. */
+    /** A turn lasts only while its window is open, its roll goes on and its budget holds. */
     private void reconsider(Wish wish) {
-        Step step = requireNonNull(wish.record().departure()).step();
-        if (step.compareTo(Step.DRAINING) > 0 || outOfService(wish)) return;
-        if (closedWindow() != null || (wish.purpose() == Purpose.ROLL && rolls.halted(wish.host()) != null))
-            outcome.revoked().add(wish.name());
+        HostRecord record = wish.record();
+        if (outOfService(wish) || Departing.cutOff(record)) return;
+        boolean draining = requireNonNull(record.departure()).step().compareTo(Step.DRAINING) <= 0;
+        // A host that has failed keeps its turn, or its roll would no longer be halted.
+        if (!draining && record.failure() != null) return;
+        Finding lapsed = closedWindow();
+        if (lapsed == null && wish.purpose() == Purpose.ROLL) {
+            lapsed =
+                    record.has(Mark.WAS_READY) ? rolls.obstacle(wish.host(), record, false) : rolls.halted(wish.host());
+        }
+        if (lapsed == null) lapsed = overClusterBudget(wish);
+        if (lapsed == null) return;
+        // Only the host's own rules know whether its BMC has been told to stop it.
+        if (draining) outcome.revoked().add(wish.name());
+        else outcome.waits().put(wish.name(), lapsed);
+    }
+
+    private @Nullable Finding overClusterBudget(Wish wish) {
+        if (!Departing.inCluster(wish.record()) || !wish.host().drain()) return null;
+        String name = requireNonNull(wish.record().membership()).cluster();
+        Cluster cluster = desired.clusters().get(name);
+        ClusterState state = clusters.get(name);
+        if (cluster == null || state == null || !state.open()) return null;
+        return overBudget(
+                wish, cluster, seats.computeIfAbsent(name, key -> Seat.among(key, desired, records)), state.view());
     }
 
     private @Nullable Finding obstacle(Wish wish) {
@@ -276,9 +297,14 @@ public final class Budgets {
     }
 
     private boolean outOfService(Wish wish) {
-        HostRecord record = wish.record();
-        boolean off = record.power() == Power.OFF && !replaced(record, wish.purpose());
-        if (off || (record.install() != null && !Drift.inService(record))) return true;
+        return outOfService(wish.record(), wish.purpose(), clusters);
+    }
+
+    static boolean outOfService(HostRecord record, Purpose purpose, Map<String, ClusterState> clusters) {
+        boolean off = record.power() == Power.OFF && !replaced(record, purpose);
+        // A write to another disk, or one that ingot has not watched since, may have left a system that runs.
+        boolean mayRun = record.partial() != null && !Departing.halfWritten(record) && !Departing.cutOff(record);
+        if (off || (record.install() != null && !Drift.inService(record) && !mayRun)) return true;
         ClusterState state = record.membership() == null
                 ? null
                 : clusters.get(record.membership().cluster());
@@ -306,8 +332,12 @@ public final class Budgets {
 
     static @Nullable Finding closedWindow(Policy policy, Instant now) {
         if (policy.windows().isEmpty() || policy.windows().stream().anyMatch(window -> window.holds(now))) return null;
-        Instant next = Collections.min(
+        return new Finding(
+                Reason.OUTSIDE_WINDOW, "The next maintenance window opens at " + nextWindow(policy, now) + ".");
+    }
+
+    static Instant nextWindow(Policy policy, Instant now) {
+        return Collections.min(
                 policy.windows().stream().map(window -> window.next(now)).toList());
-        return new Finding(Reason.OUTSIDE_WINDOW, "The next maintenance window opens at " + next + ".");
     }
 }

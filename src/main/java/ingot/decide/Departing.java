@@ -121,7 +121,7 @@ final class Departing {
     }
 
     /** The cluster has dropped it, or may be about to. */
-    private static boolean cutOff(HostRecord record) {
+    static boolean cutOff(HostRecord record) {
         Membership membership = record.membership();
         Departure departure = record.departure();
         if (membership == null) return false;
@@ -161,6 +161,11 @@ final class Departing {
             return poll;
         }
         Departure departure = requireNonNull(record.departure());
+        // These are checked before the cordon, before the removal from etcd and, by StopRules, before the stop.
+        if (!t.r.marks.contains(Mark.SWITCHING) && (windowHasClosed(t, purpose) || budgetIsSpent(t, purpose))) {
+            giveTurnBack(t);
+            return t.restart();
+        }
         if (departure.step() == Step.CLEAR) return null;
         if (departure.step() == Step.GRANTED) {
             t.show(Phase.PENDING, null, Reason.DRAINING, "Its turn has come.");
@@ -175,6 +180,26 @@ final class Departing {
         return departure.step() == Step.DRAINING
                 ? drain(t, host, departure, membership, cluster, poll)
                 : leaveEtcd(t, departure, membership, cluster, poll);
+    }
+
+    /** Whether the host still serves, and the maintenance window in which it got its turn is over. */
+    static boolean windowHasClosed(Turn t, Purpose purpose) {
+        if (Budgets.closedWindow(t.policy, t.in.wallClock()) == null) return false;
+        HostRecord record = t.r.build();
+        return needsTurn(t, record, purpose)
+                && !cutOff(record)
+                && !Budgets.outOfService(record, purpose, t.in.standing().clusters());
+    }
+
+    /** Whether the host has its turn, and so many others have failed since that it can no longer be spared. */
+    static boolean budgetIsSpent(Turn t, Purpose purpose) {
+        HostRecord record = t.r.build();
+        return t.in.standing().turn() != null && granted(record, purpose) && !cutOff(record);
+    }
+
+    /** The host asks for a new turn, and its Node is uncordoned meanwhile. */
+    static void giveTurnBack(Turn t) {
+        t.r.departure = null;
     }
 
     /** Why a Ready host has not been rolled yet. */
@@ -203,8 +228,16 @@ final class Departing {
     private static boolean needsTurn(Turn t, HostRecord record, Purpose purpose) {
         if (purpose == Purpose.ROLL || (inCluster(record) && (purpose != Purpose.TAKE_OVER || Drift.inService(record))))
             return true;
-        boolean running = record.power() != Power.OFF && !record.has(Mark.POWERED_BY_INGOT) && record.partial() == null;
+        boolean running = record.power() != Power.OFF && !record.has(Mark.POWERED_BY_INGOT) && !halfWritten(record);
         return running && !t.policy.windows().isEmpty();
+    }
+
+    /** Whether the disk that the machine boots from is known to hold no whole system. */
+    static boolean halfWritten(HostRecord record) {
+        return record.partial() != null
+                && !record.has(Mark.WRITE_UNWATCHED)
+                && (record.install() == null
+                        || record.partial().equals(record.install().disk()));
     }
 
     private static Action drain(

@@ -59,6 +59,19 @@ final class Disks {
                 && Objects.equals(disk.serial(), other.serial());
     }
 
+    /** Whether the hints name one disk by what it is. A kernel name, a path or a size can pass to another disk. */
+    static boolean namesADisk(RootDisk hints) {
+        return hints.serial() != null
+                || hints.wwn() != null
+                || hints.scsi().wwnWithExtension() != null
+                || (hints.deviceName() != null && hints.deviceName().startsWith("/dev/disk/by-id/"));
+    }
+
+    /** Returns the key of the disk that the hints name, or null if only the installer's report can tell. */
+    static @Nullable String keyOf(RootDisk hints) {
+        return hints.serial() != null ? "serial " + hints.serial() : hints.wwn() != null ? "wwn " + hints.wwn() : null;
+    }
+
     /** By Metal3's rules: case never counts, and the model and the vendor need only contain their hints. */
     static boolean matches(RootDisk hints, Disk disk) {
         Disk.Details details = disk.details();

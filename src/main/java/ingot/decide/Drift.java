@@ -33,7 +33,8 @@ final class Drift {
                 Inputs.ofSetup(host, profile),
                 host.member() == null ? null : host.member().version(),
                 List.copyOf(earlier.subList(Math.max(0, earlier.size() - REMEMBERED), earlier.size())),
-                lineage.through(profile));
+                lineage.through(profile),
+                InputChanges.parts(host, profile, host.network()));
     }
 
     /** An install goes by two names, so that the same image under another URL or checksum file is no change. */
@@ -123,8 +124,9 @@ final class Drift {
             Host host, @Nullable Profile profile, HostRecord record, @Nullable ImageState image) {
         Install install = record.install();
         if (install != null && profile != null && changed(host, profile, install))
-            return new Finding(
-                    Reason.PROFILE_CHANGED, "Its profile or its address has changed since it was installed.");
+            return new Finding(Reason.PROFILE_CHANGED, InputChanges.describe(host, profile, install));
+        String network = install == null ? null : InputChanges.ofNetwork(host, install);
+        if (network != null) return new Finding(Reason.PROFILE_CHANGED, network);
         if (!outdated(host, record)) {
             return profile != null && republished(profile, record, image)
                     ? new Finding(

@@ -10,6 +10,7 @@ import ingot.status.HostRecord.Mark;
 import ingot.status.Install;
 import ingot.status.Milestone;
 import ingot.status.Power;
+import ingot.status.SeenDisk;
 import java.util.List;
 
 /** Records what has already happened. It holds for a paused, invalid or removed host too, and for a call that comes twice. */
@@ -22,6 +23,7 @@ final class Evidence {
         else if (t.bmc.news() && t.bmc.fault() == null) t.r.refusedLogin = null;
         BmcWatch.noteRotation(t);
         MediaBoot.noteEject(t);
+        Callers.note(t);
 
         Attempt attempt = t.r.attempt;
         Call call = t.callFrom(attempt);
@@ -32,7 +34,7 @@ final class Evidence {
 
     private static void permitted(Turn t, Attempt attempt, Attempt.Permit permit, Call call) {
         if (call instanceof Call.Working && attempt.active()) {
-            t.r.partial = permit.work().disks().get(0);
+            OwnWork.writeBegan(t, permit);
         } else if (attempt.purpose() == Purpose.INSTALL
                 && (call instanceof Call.Written || call instanceof Call.Booted)) {
             written(t, attempt, permit.work());
@@ -59,6 +61,11 @@ final class Evidence {
                         true,
                         work.recipe()));
         t.r.membership = work.membership();
+        t.r.disks = t.r.disks.stream()
+                .map(disk -> work.disks().contains(disk.key())
+                        ? new SeenDisk(disk.key(), disk.sizeBytes(), SeenDisk.Contents.INSTALL, SeenDisk.OWN)
+                        : disk)
+                .toList();
         t.r.marks.remove(Mark.UNVERIFIED);
         // An ISO is ejected with the power off, so such a machine is not left to reboot by itself.
         Step next = attempt.media() == null ? Step.FIRST_BOOT : Step.POWER_OFF;
@@ -75,7 +82,9 @@ final class Evidence {
         t.r.partial = null;
         t.r.machine = attempt.machine();
         t.r.erased = List.of();
-        t.r.marks.removeAll(List.of(Mark.RETIRED, Mark.POWERED_BY_INGOT, Mark.OTHER_MACHINE));
+        t.r.marks.removeAll(
+                List.of(Mark.RETIRED, Mark.POWERED_BY_INGOT, Mark.OTHER_MACHINE, Mark.UNTIED, Mark.UNPROVEN_STAMP));
+        t.r.confirmedMachine = null;
         t.r.reach(install.awaitsBoot() ? Milestone.WRITTEN : Milestone.BOOTED);
     }
 
@@ -87,6 +96,11 @@ final class Evidence {
         t.r.failure = null;
         t.r.spend(work.reinstall());
         t.r.marks.add(Mark.RETIRED);
+        t.r.marks.removeAll(List.of(Mark.UNTIED, Mark.UNPROVEN_STAMP));
+        t.r.confirmedMachine = attempt.machine();
+        t.r.disks = t.r.disks.stream()
+                .filter(disk -> !work.disks().contains(disk.key()))
+                .toList();
         t.r.progress = Milestone.BMC_REACHED;
         t.r.attempt = attempt.permitting(null).at(Step.ENDED);
         t.restart();

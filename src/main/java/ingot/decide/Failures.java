@@ -14,10 +14,12 @@ import ingot.status.HostRecord.Mark;
 import ingot.status.Milestone;
 import ingot.status.Phase;
 import ingot.status.Reason;
+import ingot.status.Target;
 import ingot.status.Text;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Counts a host's failures, and carries out the ruling on them. */
@@ -37,6 +39,11 @@ final class Failures {
 
     /** Ends the attempt. It uses up a try unless the fault may be ours, or is shared. */
     static Action ofAttempt(Turn t, Host host, Attempt attempt, Finding why, Milestone missed) {
+        return ofAttempt(t, host, attempt, why, missed, List.of());
+    }
+
+    /** The same, where confirming the {@code held} targets would let the next try get further. */
+    static Action ofAttempt(Turn t, Host host, Attempt attempt, Finding why, Milestone missed, List<Target> held) {
         boolean maybeOurs = why.reason().kind != Reason.Kind.FAULT
                 || (missed == Milestone.INSTALLER_CALLED
                         && !t.in.observed().boot().whole());
@@ -49,21 +56,48 @@ final class Failures {
             t.r.cleared = null;
             if (why.reason() == Reason.IDENTITY_MISMATCH) t.r.marks.remove(Mark.POWERED_BY_INGOT);
         }
-        return note(t, host, why, missed, false, !maybeOurs);
+        return note(t, host, why, missed, false, !maybeOurs, held);
     }
 
     static Action outsideAttempt(Turn t, Host host, Finding why, Milestone missed) {
+        return outsideAttempt(t, host, why, missed, List.of());
+    }
+
+    static Action outsideAttempt(Turn t, Host host, Finding why, Milestone missed, List<Target> held) {
         Failure last = t.r.failure;
         boolean nothingNew = last != null
                 && last.reason() == why.reason()
                 && last.missed() == missed
+                && last.held().equals(held)
                 && (last.shared() ? why.reason() != Reason.BMC_AUTH_REFUSED : last.tries() > t.policy.retries());
         // A BMC that stays dead makes no further commits.
-        return nothingNew ? t.restart() : note(t, host, why, missed, true, true);
+        return nothingNew ? t.restart() : note(t, host, why, missed, true, true, held);
+    }
+
+    /** Asks for a confirmation in the middle of a join, which goes on meanwhile and uses up no try. */
+    static void hold(Turn t, Host host, Finding why, Target target) {
+        Failure last = t.r.failure;
+        t.r.failure = new Failure(
+                why.reason(),
+                Text.plain(why.message()),
+                Milestone.JOINED,
+                last == null ? 0 : last.tries(),
+                last == null ? 0 : last.inARow(),
+                t.now.truncatedTo(ChronoUnit.SECONDS),
+                false,
+                false,
+                tried(t, host),
+                List.of(target));
     }
 
     private static Action note(
-            Turn t, Host host, Finding why, Milestone missed, boolean outsideAttempt, boolean counts) {
+            Turn t,
+            Host host,
+            Finding why,
+            Milestone missed,
+            boolean outsideAttempt,
+            boolean counts,
+            List<Target> held) {
         Failure last = t.r.failure;
         boolean shared = last != null && last.shared() && last.reason() == why.reason();
         int tries = (last == null ? 0 : last.tries()) + (counts && !shared ? 1 : 0);
@@ -76,7 +110,8 @@ final class Failures {
                 t.now.truncatedTo(ChronoUnit.SECONDS),
                 outsideAttempt,
                 shared,
-                tried(t, host));
+                tried(t, host),
+                held);
         t.show(why.reason().kind == Reason.Kind.NEEDS_PERSON ? Phase.BLOCKED : Phase.FAILED, missed.stage, why);
         return t.restart();
     }
@@ -95,6 +130,12 @@ final class Failures {
         }
         Ruling ruling = t.in.standing().ruling();
         if (ruling != null && ruling.shared()) t.r.failure = failure.asShared();
+        boolean givenUp = ruling != null && (ruling.kind() != Ruling.Kind.RETRY || ruling.notBefore() != null);
+        Action leaving = givenUp && !failure.outsideAttempt() ? OwnWork.switchBackOff(t, host, poll) : null;
+        if (leaving != null) {
+            show(t);
+            return leaving;
+        }
         if (ruling != null && ruling.kind() == Ruling.Kind.EXCLUDE) {
             t.r.excluded = new Excluded(
                     t.in.newId(),

@@ -7,7 +7,7 @@ import ingot.status.HostRecord.Mark;
 import ingot.status.Membership;
 import org.jspecify.annotations.Nullable;
 
-/** The cases in which a disk may be written, as far as the document and the record can tell. {@link Permission} adds the disks. */
+/** The cases in which a disk may be written, as far as the document and the record can tell. {@link WipeRules} adds the disks. */
 public enum Grounds {
     FIRST_INSTALL,
     ASKED_FOR,
@@ -19,7 +19,8 @@ public enum Grounds {
     public static @Nullable Grounds of(Host host, HostRecord record) {
         if (record.excluded() != null) return null;
         if (host.state() == Host.State.RETIRED) {
-            return record.install() != null && !Identity.hardwareChanged(host, record) ? RETIRED : null;
+            boolean written = record.install() != null || record.partial() != null;
+            return written && !Identity.hardwareChanged(host, record) ? RETIRED : null;
         }
         if (host.state() != Host.State.ACTIVE || host.profile() == null || host.power() == Host.PowerWish.OFF)
             return null;
@@ -30,9 +31,18 @@ public enum Grounds {
         return record.install() != null && Identity.sameMachine(host, record) ? ASKED_FOR : FIRST_INSTALL;
     }
 
-    /** An unverified record may have lost the install that it held, so old consent does not count. */
-    static boolean takesOver(Host host, HostRecord record) {
+    /** Whether {@code takeover} is set. An unverified record may have lost its install, so it needs a higher number too. */
+    static boolean asksToTakeOver(Host host, HostRecord record) {
         return host.takeover() && (!record.has(Mark.UNVERIFIED) || host.reinstall() > record.reinstall());
+    }
+
+    /** Whether {@code takeover} is consent. The flag is spent by the install that it allowed, even an abandoned one. */
+    static boolean takesOver(Host host, HostRecord record) {
+        return asksToTakeOver(host, record)
+                && record.install() == null
+                && !record.has(Mark.RETIRED)
+                && !record.has(Mark.WRITE_UNWATCHED)
+                && !record.has(Mark.TAKEOVER_IN_DOUBT);
     }
 
     /** Its system has booted, and is not yet part of the cluster that it was installed for. */

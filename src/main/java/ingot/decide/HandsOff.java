@@ -15,8 +15,10 @@ import ingot.status.HostRecord;
 import ingot.status.HostRecord.Mark;
 import ingot.status.Phase;
 import ingot.status.Reason;
+import ingot.status.SeenDisk;
 import ingot.status.Text;
 import java.time.temporal.ChronoUnit;
+import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +28,7 @@ final class HandsOff {
     private HandsOff() {}
 
     static Action undeclared(Turn t) {
+        OwnWork.stopWatching(t);
         DesiredState desired = t.in.desired();
         Problem problem = frozenBy(desired, t.in.name(), t.in.record());
         if (problem != null) {
@@ -39,7 +42,8 @@ final class HandsOff {
         // An emptied or broken repository is more likely a mistake than a decision.
         boolean deliberate = desired.documents() > 0 && desired.brokenFiles().isEmpty();
         boolean neverValid = t.r.machine == null && !t.r.marks.contains(Mark.UNVERIFIED);
-        if (neverValid || (deliberate && t.r.phase == Phase.RETIRED)) return Action.Simple.FORGET;
+        if (neverValid || (deliberate && (t.r.phase == Phase.RETIRED || t.r.reason == Reason.NOTHING_TO_ERASE)))
+            return Action.Simple.FORGET;
         Attempts.callOff(t);
         t.r.cleared = null;
         if (t.r.phase != Phase.RETIRED)
@@ -65,6 +69,7 @@ final class HandsOff {
 
     static Action conflicting(Turn t) {
         Attempts.callOff(t);
+        OwnWork.stopWatching(t);
         t.show(
                 Phase.BLOCKED,
                 null,
@@ -102,13 +107,25 @@ final class HandsOff {
                     Phase.RETIRED,
                     null,
                     Reason.RETIRED,
-                    "Erased " + Text.count(t.r.erased.size(), "disk") + machine + ".");
+                    "Erased " + Text.count(t.r.erased.size(), "disk") + machine + "." + remainingData(t));
         else
-            t.show(Phase.RETIRED, null, Reason.NOTHING_TO_ERASE, "It has no install on record, so no disk was erased.");
+            t.show(
+                    Phase.PAUSED,
+                    null,
+                    Reason.NOTHING_TO_ERASE,
+                    "The host has no install on record, so no disk was erased." + remainingData(t));
         return poll;
     }
 
-    /** Absent if the host is neither. */
+    private static String remainingData(Turn t) {
+        List<String> disks = t.r.disks.stream()
+                .filter(disk -> disk.contents() != SeenDisk.Contents.NOTHING)
+                .map(disk -> "%s (%s)".formatted(disk.key(), Text.size(disk.sizeBytes())))
+                .toList();
+        return disks.isEmpty() ? "" : " These disks still hold data: " + Text.names(disks) + ".";
+    }
+
+    /** Returns the action for an excluded or paused host, or null for any other. */
     static @Nullable Action excludedOrPaused(Turn t, Host host) {
         Exclusion filed = Exclusions.filed(t.in.desired(), t.in.name(), t.r.formerNames);
         if (filed != null && t.r.excluded == null) {
@@ -157,6 +174,7 @@ final class HandsOff {
         } else {
             return null;
         }
+        OwnWork.stopWatching(t);
         return t.suspend(excluded == null ? Action.Simple.REST : MediaBoot.ejectFromExcluded(t, host));
     }
 }

@@ -14,7 +14,6 @@ import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -36,23 +35,12 @@ final class Identity {
         return NO_SERIAL.matcher(serial).matches() ? null : serial;
     }
 
-    /** Absent if they agree in the serial or in the UUID, or if neither can be compared. */
+    /** Says why the reporting machine is not the BMC's, or returns null if it shows the identity that the BMC shows. */
     static @Nullable Finding mismatch(Host host, Hardware bmc, Call.Report report) {
         String declared = host.systemSerial();
-        boolean agrees;
-        if (declared != null) {
-            agrees = report.serials().stream().anyMatch(seen -> seen.strip().equalsIgnoreCase(declared.strip()));
-        } else {
-            String serial = serial(bmc.serial());
-            List<String> serials = report.serials().stream()
-                    .map(Identity::serial)
-                    .filter(Objects::nonNull)
-                    .toList();
-            Set<String> uuids = spellings(bmc.uuid());
-            Set<String> seen = spellings(report.uuid());
-            boolean comparable = (serial != null && !serials.isEmpty()) || (!uuids.isEmpty() && !seen.isEmpty());
-            agrees = !comparable || (serial != null && serials.contains(serial)) || !Collections.disjoint(uuids, seen);
-        }
+        boolean agrees = declared != null
+                ? report.serials().stream().anyMatch(seen -> seen.strip().equalsIgnoreCase(declared.strip()))
+                : agrees(bmc, report);
         if (agrees) return null;
         String expected = declared != null
                 ? "systemSerial is " + declared
@@ -67,12 +55,55 @@ final class Identity {
                                 expected));
     }
 
-    /** Whether a BMC at a new address shows anything of the machine on record. */
+    private static boolean agrees(Hardware bmc, Call.Report report) {
+        String serial = serial(bmc.serial());
+        Set<String> uuids = spellings(bmc.uuid());
+        if (serial == null && uuids.isEmpty()) return true;
+        if (!Collections.disjoint(uuids, spellings(report.uuid()))) return true;
+        // The nodes of one chassis may share a serial.
+        boolean sibling = otherUuid(bmc.uuid(), report.uuid()) && !bmc.macs().isEmpty() && !sharesAPort(bmc, report);
+        return serial != null
+                && !sibling
+                && report.serials().stream().map(Identity::serial).anyMatch(serial::equals);
+    }
+
+    /** Whether only a serial, which a sibling node may share, ties the report to the BMC while their UUIDs differ. */
+    static boolean restsOnSerial(Host host, Hardware bmc, Call.Report report) {
+        return host.systemSerial() == null && otherUuid(bmc.uuid(), report.uuid()) && !sharesAPort(bmc, report);
+    }
+
+    private static boolean sharesAPort(Hardware bmc, Call.Report report) {
+        return !Collections.disjoint(bmc.macs(), report.machine().macs());
+    }
+
+    /** Whether a BMC at a new address shows the machine on record. */
     static boolean vouches(Anchor known, Hardware found) {
+        if (lists(found, known.bootMac()) || !Collections.disjoint(spellings(known.uuid()), spellings(found.uuid())))
+            return true;
         String serial = serial(known.serial());
-        return (serial != null && serial.equals(serial(found.serial())))
-                || !Collections.disjoint(spellings(known.uuid()), spellings(found.uuid()))
-                || (known.bootMac() != null && found.macs().contains(known.bootMac()));
+        boolean sibling = otherUuid(known.uuid(), found.uuid()) || omits(found, known.bootMac());
+        return serial != null && serial.equals(serial(found.serial())) && !sibling;
+    }
+
+    /** Whether the BMC shows another serial than is known, or another UUID without the known boot port. */
+    static boolean contradicts(Anchor known, Hardware found) {
+        return (differ(known.serial(), found.serial()) && differ(serial(known.serial()), serial(found.serial())))
+                || (otherUuid(known.uuid(), found.uuid()) && !lists(found, known.bootMac()));
+    }
+
+    static boolean otherUuid(@Nullable String one, @Nullable String other) {
+        if (!differ(one, other)) return false;
+        Set<String> ones = spellings(one);
+        Set<String> others = spellings(other);
+        return !ones.isEmpty() && !others.isEmpty() && Collections.disjoint(ones, others);
+    }
+
+    static boolean lists(Hardware hardware, @Nullable String mac) {
+        return mac != null && hardware.macs().contains(mac);
+    }
+
+    static boolean omits(Hardware hardware, @Nullable String mac) {
+        return mac != null && !hardware.macs().isEmpty() && !hardware.macs().contains(mac);
     }
 
     static Anchor anchor(Host host, Hardware hardware) {
@@ -86,10 +117,11 @@ final class Identity {
     static boolean hardwareChanged(Host host, HostRecord record) {
         Anchor was = record.machine();
         if (was == null || record.install() == null || host.state() == Host.State.ADOPTED) return false;
-        Anchor now = anchor(host, record.hardware());
         return record.has(Mark.OTHER_MACHINE)
-                || differ(was.bootMac(), now.bootMac())
-                || (differ(was.serial(), now.serial()) && differ(serial(was.serial()), serial(now.serial())));
+                || differ(
+                        was.bootMac(),
+                        host.bootMac() == null ? null : host.bootMac().text())
+                || contradicts(was, record.hardware());
     }
 
     /** A new network card does not make another machine, where the serial vouches for it. */
@@ -99,6 +131,7 @@ final class Identity {
         String serial = serial(was.serial());
         return serial != null
                 && serial.equals(serial(record.hardware().serial()))
+                && !contradicts(was, record.hardware())
                 && was.bmc().equals(host.bmc().address().toString());
     }
 

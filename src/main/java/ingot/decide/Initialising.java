@@ -63,8 +63,18 @@ final class Initialising {
             Action wait = new Action.Wait(patience);
             return j.report == null ? wait : j.order(new Reply.Reset(requireNonNull(j.report.run())), wait);
         }
-        Action next = Switching.off(t, false);
-        boolean mayBeStale = next instanceof Action.Request request && request.changes() && !t.mayAct();
-        return mayBeStale ? Action.Simple.SYNC : next;
+        Action later = new Action.Wait(t.now.plus(SILENCE));
+        return Switching.off(t, j.host, obstacle -> {
+            if (obstacle == StopRules.Obstacle.DAEMON_MAY_BE_STALE) return Action.Simple.SYNC;
+            if (obstacle == StopRules.Obstacle.MAY_NOT_FORCE
+                    && (t.r.failure == null || t.r.failure.held().isEmpty())) {
+                Failures.hold(t, j.host, why, Targets.forceOff(j.host, t.r.build()));
+                j.show(new Finding(
+                        why.reason(),
+                        why.message() + " " + Switching.didNotShutDown(t).message()));
+                t.r.remedy = "Switch it off, or let ingot cut the power: ingot confirm " + j.host.name();
+            }
+            return later;
+        });
     }
 }

@@ -53,7 +53,11 @@ final class Inputs {
     }
 
     private static String withFirstBoot(String base, Host host, Profile profile) {
-        String all = profile.ignition() == null ? base : digest(base, "ignition", profile.ignition());
+        return withInterfaces(profile.ignition() == null ? base : digest(base, "ignition", profile.ignition()), host);
+    }
+
+    static String withInterfaces(String base, Host host) {
+        String all = base;
         for (Interface each : host.interfaces()) {
             Interface.Bond bond = each.bond();
             Interface.Vlan vlan = each.vlan();

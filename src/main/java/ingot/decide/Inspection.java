@@ -15,6 +15,7 @@ import ingot.status.Text;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -84,6 +85,7 @@ final class Inspection {
     /** What was seen of one machine says nothing of another. */
     static void forget(Turn t) {
         t.r.firmware = null;
+        t.r.disks = List.of();
         t.r.health = null;
         t.r.condition(Condition.HEALTHY, null);
         BiosRules.forget(t);
@@ -91,7 +93,8 @@ final class Inspection {
 
     /** A hole in one reading erases nothing that was known, unless this is another machine. */
     private static Hardware merged(Hardware known, Hardware read) {
-        if (read.serial() != null && known.serial() != null && !read.serial().equals(known.serial())) return read;
+        if (Identity.differ(read.serial(), known.serial()) || Identity.otherUuid(read.uuid(), known.uuid()))
+            return read;
         return new Hardware(
                 either(read.manufacturer(), known.manufacturer()),
                 either(read.model(), known.model()),

@@ -13,8 +13,15 @@ import org.jspecify.annotations.Nullable;
  * @param pushed the attempt, its permit and the install are in the remote, by a push that followed a fetch which began
  *     after they were recorded
  * @param exclusionLanded the host's exclusion has been in the remote, so a missing file means that someone deleted it
+ * @param refused a call with the host's token that was turned away since the last decision
  */
-public record Observed(BmcView bmc, Instant since, BootEvidence boot, boolean pushed, boolean exclusionLanded) {
+public record Observed(
+        BmcView bmc,
+        Instant since,
+        BootEvidence boot,
+        boolean pushed,
+        boolean exclusionLanded,
+        Callers.@Nullable Refusal refused) {
     /**
      * What the boot service has seen of the attempt.
      *

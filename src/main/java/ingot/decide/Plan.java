@@ -13,11 +13,16 @@ import org.jspecify.annotations.Nullable;
  * What pushing a revision would do, as far as its status can tell.
  *
  * @param steps the gravest first
- * @param confirmation the digest that the held steps need
+ * @param confirmation the digest that confirms all the held steps
  * @param mayNeedConfirmation hosts that ingot has not seen yet could take the revision over {@code confirmAbove}
+ * @param unprotected the hosts that are given secrets, and have no address by which to tell them from other callers
  */
 public record Plan(
-        List<Step> steps, int unchanged, @Nullable String confirmation, boolean mayNeedConfirmation) {
+        List<Step> steps,
+        int unchanged,
+        @Nullable String confirmation,
+        boolean mayNeedConfirmation,
+        List<String> unprotected) {
 
     public enum Verb {
         WIPE,

@@ -7,7 +7,7 @@ import ingot.decide.Plan.Step;
 import ingot.decide.Plan.Verb;
 import ingot.fleet.DesiredState;
 import ingot.fleet.Host;
-import ingot.status.Clearance;
+import ingot.status.Condition;
 import ingot.status.Departure;
 import ingot.status.Draft;
 import ingot.status.FleetFile;
@@ -19,6 +19,7 @@ import ingot.status.Reason;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -50,7 +51,7 @@ final class Planner {
         this.now = now;
         this.epoch = fleet == null ? 0 : fleet.epoch();
         this.rehearsal = new Rehearsal(desired, epoch, now);
-        this.records = new TreeMap<>(found);
+        this.records = new TreeMap<>(found.isEmpty() && fleet == null ? Clearances.withoutRecords(desired) : found);
         records.replaceAll((name, record) -> {
             // The daemon has counted by now, and under an earlier revision than this one.
             Draft counted = record.edit();
@@ -97,22 +98,21 @@ final class Planner {
                 waiting,
                 counted,
                 epoch,
-                fleet == null ? "" : fleet.confirmations().id());
-        Set<String> held = gate.held() == null
-                ? Set.of()
-                : gate.held().actions().stream()
-                        .map(FleetStatus.HeldAction::host)
-                        .collect(Collectors.toSet());
+                fleet == null ? new FleetFile.Confirmations("", List.of()) : fleet.confirmations());
+        Map<String, FleetStatus.HeldAction> held = new HashMap<>();
+        if (gate.held() != null) gate.held().actions().forEach(action -> held.put(action.host(), action));
         String cancelledBy = Triage.decide(desired, waiting).cancelledBy();
         Outlook outlook = new Outlook(desired, waiting, now);
         waiting.forEach((name, record) -> {
             boolean undecided = record.reason() == Reason.WAITING_FOR_PEERS
                     && !gate.cleared().containsKey(name)
-                    && !held.contains(name);
-            Step step = step(name, record, cancelledBy, held.contains(name), undecided);
-            step = outlook.qualify(name, step, held.contains(name));
-            if (step != null) steps.add(step);
+                    && !held.containsKey(name);
+            Step step = step(name, record, cancelledBy, held.containsKey(name), undecided);
+            step = outlook.qualify(name, step, held.containsKey(name));
             Host host = desired.hosts().get(name);
+            if (held.containsKey(name)) step = held(name, step, record, held.get(name));
+            if (step == null && host != null) step = unapplied(host, requireNonNull(records.get(name)), record);
+            if (step != null) steps.add(step);
             Step bios = host == null ? null : BiosFindings.step(host, requireNonNull(records.get(name)), record);
             if (bios != null) steps.add(bios);
         });
@@ -125,7 +125,59 @@ final class Planner {
                 List.copyOf(steps),
                 unchanged,
                 gate.held() == null ? null : gate.held().digest(),
-                gate.mayExceed());
+                gate.mayExceed(),
+                desired.hosts().values().stream()
+                        .filter(host ->
+                                host.state() == Host.State.ACTIVE && Callers.unprotected(host, desired.profileOf(host)))
+                        .map(Host::name)
+                        .toList());
+    }
+
+    /** Every held step is shown, with its digest and all that the digest covers. */
+    private static Step held(String name, @Nullable Step step, HostRecord record, FleetStatus.HeldAction action) {
+        Step shown = step != null ? step : Step.hold(name, Certainty.MAY, record.reason(), "");
+        String targets = requireNonNull(action.targets());
+        String why = shown.why().contains(targets) ? shown.why() : shown.why().strip() + " " + targets;
+        return new Step(
+                name,
+                shown.action(),
+                shown.certainty(),
+                true,
+                shown.disk(),
+                why,
+                action.digest(),
+                action.foreignData());
+    }
+
+    /** A change to a host's network that reaches its installed system only with the next install. */
+    private static @Nullable Step unapplied(Host host, HostRecord before, HostRecord after) {
+        Condition condition = after.condition(Condition.UP_TO_DATE);
+        if (condition == null || after.install() == null || condition.equals(before.condition(Condition.UP_TO_DATE)))
+            return null;
+        String change = InputChanges.ofNetwork(host, after.install());
+        return change == null ? null : Step.hold(host.name(), Certainty.MAY, Reason.PROFILE_CHANGED, change);
+    }
+
+    /** The first decision that does something, if every clearance and every turn that the host asks for is given. */
+    private Decision rehearseCleared(
+            String name, @Nullable Host host, HostRecord waiting, Power power, Standing standing) {
+        HostRecord record = waiting;
+        for (int round = 0; ; round++) {
+            Draft cleared = record.edit();
+            if (host != null
+                    && Gate.wanted(host, record) != null
+                    && (record.cleared() == null
+                            || HeldStep.of(host, record).alwaysHeld()
+                            || HeldStep.of(host, record).followsAFailure()))
+                cleared.cleared = HeldStep.of(host, record).confirmed(epoch);
+            Departure.Purpose wish =
+                    host == null || host.state() == Host.State.PAUSED ? null : Departing.wish(host, record);
+            if (wish != null)
+                cleared.departure = new Departure(wish, Departure.Step.CLEAR, Departing.installId(record));
+            Decision decision = rehearsal.run(name, cleared.build(), power, standing);
+            record = decision.record();
+            if (round == ROUNDS || !record.has(HostRecord.Mark.ASKS_FOR_CLEARANCE)) return decision;
+        }
     }
 
     private Standing standing(String name, @Nullable String cancelledBy, boolean slotFree) {
@@ -148,13 +200,7 @@ final class Planner {
         Power power = before.power() != Power.UNKNOWN
                 ? before.power()
                 : host != null && host.power() == Host.PowerWish.OFF ? Power.ON : Power.OFF;
-        Draft cleared = waiting.edit();
-        Gate.Wanted wanted = host == null ? null : Gate.wanted(host, waiting);
-        if (wanted != null) cleared.cleared = new Clearance(wanted.digest(), epoch);
-        Departure.Purpose wish =
-                host == null || host.state() == Host.State.PAUSED ? null : Departing.wish(host, waiting);
-        if (wish != null) cleared.departure = new Departure(wish, Departure.Step.CLEAR, Departing.installId(waiting));
-        Decision decision = rehearsal.run(name, cleared.build(), power, standing(name, cancelledBy, true));
+        Decision decision = rehearseCleared(name, host, waiting, power, standing(name, cancelledBy, true));
         HostRecord after = decision.record();
         boolean sure = !undecided
                 && before.power() != Power.UNKNOWN
@@ -162,6 +208,7 @@ final class Planner {
                 && before.failure() == null
                 && before.activeAttempt() == null
                 && host != null
+                && BmcIdentity.contradiction(host, waiting) == null
                 && before.machine() != null
                 && before.machine().bmc().equals(host.bmc().address().toString());
         Certainty certainty = sure ? Certainty.WILL : Certainty.MAY;
@@ -185,12 +232,12 @@ final class Planner {
                     null,
                     "It is retired, and its status is missing here. The daemon may still have it.");
         }
-        if (decision.action() == Action.Request.SHUT_DOWN || decision.action() == Action.Request.POWER_OFF) {
+        if (decision.action() instanceof StopRules.Allowed) {
             if (after.activeAttempt() == null)
                 return new Step(name, Verb.POWER_OFF, certainty, held, null, "It is declared off.");
         }
         if (decision.action() == Action.Request.POWER_ON)
-            return new Step(name, Verb.POWER_ON, certainty, false, null, "It is declared on.");
+            return new Step(name, Verb.POWER_ON, certainty, held, null, "It is declared on.");
         return left(name, before, decision);
     }
 
@@ -216,7 +263,8 @@ final class Planner {
                             null,
                             "It is no longer declared. It is left as it is, and its record is kept.");
         }
-        boolean stopped = after.phase() != Phase.READY && after.phase() != Phase.RETIRED && !after.underWay();
+        boolean retired = after.phase() == Phase.RETIRED || after.reason() == Reason.NOTHING_TO_ERASE;
+        boolean stopped = after.phase() != Phase.READY && !retired && !after.underWay();
         if (!stopped) return null;
         // What rests on a reading of the machine may look different at the next one.
         boolean declared =

@@ -8,15 +8,18 @@ import ingot.status.Departure;
 import ingot.status.HostRecord;
 import ingot.status.HostRecord.Mark;
 import ingot.status.Install;
+import ingot.status.Inventory;
 import ingot.status.Milestone;
 import ingot.status.Phase;
 import ingot.status.Power;
 import ingot.status.Reason;
 import ingot.status.Stage;
+import ingot.status.Target;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A host that needs no install: it is kept at its declared power, and is Ready there. */
 final class PowerRules {
@@ -24,12 +27,24 @@ final class PowerRules {
 
     private PowerRules() {}
 
-    static Action keep(Turn t, Host host, Action poll) {
-        Power target = switch (host.power()) {
+    private static @Nullable Power target(Host host) {
+        return switch (host.power()) {
             case ON -> Power.ON;
             case OFF -> Power.OFF;
             case UNMANAGED -> null;
         };
+    }
+
+    /** Ends a drift that is over, or whose declared power has changed. */
+    static void upkeep(Turn t, Host host) {
+        Power target = target(host);
+        if (t.r.power == target || t.r.powerReached != target)
+            t.r.marks.removeAll(List.of(Mark.DRIFTED, Mark.LEFT_OFF));
+        if (t.policy.powerDrift() == Policy.PowerDrift.REPORT) t.r.marks.remove(Mark.DRIFTED);
+    }
+
+    static Action keep(Turn t, Host host, Action poll) {
+        Power target = target(host);
         if (t.r.powerReached != target) t.r.powerReached = null;
         // It may have been begun in the other direction, which needed no turn.
         if (target == Power.OFF && t.r.marks.contains(Mark.SWITCHING) && Departing.due(t, Departure.Purpose.POWER_OFF))
@@ -49,12 +64,16 @@ final class PowerRules {
             settled(t, host);
             return poll;
         }
+        if (t.r.powerReached == target && t.r.power != Power.UNKNOWN) {
+            Action drift = weighDrift(t, target, poll);
+            if (drift != null) return drift;
+        }
         if (t.r.marks.contains(Mark.SWITCHING)) return switchTo(t, host, target, poll);
         if (t.r.power == Power.UNKNOWN && (t.r.powerReached == target || t.r.phase == Phase.READY)) {
             settled(t, host);
             return poll;
         }
-        if (t.r.powerReached == target && leavesDrift(t, target)) return poll;
+
         Action leaving = target == Power.OFF ? Departing.await(t, host, Departure.Purpose.POWER_OFF, poll) : null;
         if (leaving != null) return leaving;
         t.r.marks.add(Mark.SWITCHING);
@@ -62,36 +81,78 @@ final class PowerRules {
         return t.restart();
     }
 
-    private static boolean leavesDrift(Turn t, Power target) {
+    /** Someone has switched the machine. Returns null once ingot may switch it back. */
+    private static @Nullable Action weighDrift(Turn t, Power target, Action poll) {
         String found = target == Power.ON ? "It is off, but declared on" : "It is on, but declared off";
-        if (t.policy.powerDrift() == Policy.PowerDrift.REPORT) {
-            t.show(Phase.BLOCKED, null, Reason.POWER_DRIFT, found + ", and the Fleet says powerDrift: report.");
-            return true;
+        if (t.policy.powerDrift() == Policy.PowerDrift.REPORT)
+            return leave(t, found + ", and the Fleet says powerDrift: report.", poll);
+        if (t.r.marks.contains(Mark.LEFT_OFF))
+            return leave(
+                    t,
+                    t.r.reason == Reason.POWER_DRIFT ? t.r.message : found + ". Someone may be working on it.",
+                    poll);
+        if (target == Power.ON) {
+            BmcView.Seen<Inventory> inventory = t.bmc.inventory();
+            BmcView.Seen<Power> wentOff = t.bmc.survey().power();
+            if (inventory == null || (wentOff != null && inventory.at().isBefore(wentOff.at()))) {
+                if (!t.r.marks.contains(Mark.SWITCHING))
+                    t.show(Phase.PENDING, Stage.BMC, Reason.CHECKING_BMC, found + ". Asking the BMC why.");
+                return BmcWatch.ask(t, Action.Request.READ_INVENTORY);
+            }
+            Inventory.Hazard hazard = inventory.value().hazard();
+            if (hazard != null) {
+                t.r.marks.add(Mark.LEFT_OFF);
+                String why = hazard == Inventory.Hazard.CHASSIS_OPEN ? "that its chassis was opened" : "a power fault";
+                return leave(t, found + ". Its BMC reports " + why + ", so ingot leaves it off.", poll);
+            }
         }
-        if (target == Power.OFF) return false;
-        if (t.r.switchedOffAt != null && !t.past(t.r.switchedOffAt.plus(TWICE_WITHIN))) t.r.marks.add(Mark.LEFT_OFF);
-        if (!t.r.marks.contains(Mark.LEFT_OFF)) {
-            t.r.switchedOffAt = t.now.truncatedTo(ChronoUnit.SECONDS);
-            return false;
+        if (t.r.marks.contains(Mark.DRIFTED)) return null;
+        if (t.r.switchedOffAt != null && !t.past(t.r.switchedOffAt.plus(TWICE_WITHIN))) {
+            t.r.marks.add(Mark.LEFT_OFF);
+            return leave(
+                    t,
+                    found
+                            + ". It was switched %s twice within an hour, so someone may be working on it."
+                                    .formatted(target == Power.ON ? "off" : "on"),
+                    poll);
         }
-        t.show(
-                Phase.BLOCKED,
-                null,
-                Reason.POWER_DRIFT,
-                found + ". It was switched off twice within an hour, so someone may be working on it.");
-        return true;
+        // The gate counts this host with the others that were switched lately.
+        t.r.switchedOffAt = t.now.truncatedTo(ChronoUnit.SECONDS);
+        t.r.marks.add(Mark.DRIFTED);
+        return Action.Simple.AGAIN;
+    }
+
+    private static Action leave(Turn t, String message, Action poll) {
+        t.r.marks.removeAll(List.of(Mark.DRIFTED, Mark.SWITCHING));
+        t.r.failure = null;
+        t.show(Phase.BLOCKED, null, Reason.POWER_DRIFT, message);
+        return poll;
     }
 
     private static Action switchTo(Turn t, Host host, Power target, Action poll) {
-        Instant deadline = t.after(t.policy.timeouts().bmc());
+        Instant deadline = Switching.deadline(t);
         if (t.past(deadline))
             return Failures.outsideAttempt(t, host, Switching.diagnose(t, host, target), Milestone.POWERED);
         if (t.r.failure != null) Failures.show(t);
         else showSwitching(t, target);
         // The inventory tells whether this is still the machine on record.
         if (t.bmc.inventory() == null) return Turn.by(deadline, poll);
-        if (target == Power.ON && t.r.install == null) t.r.marks.add(Mark.POWERED_BY_INGOT);
-        return Turn.by(deadline, target == Power.ON ? Switching.on(t, null) : Switching.off(t, true));
+        return Turn.by(
+                deadline,
+                target == Power.ON
+                        ? Switching.on(t, null)
+                        : Switching.off(t, host, obstacle -> mayNotStop(t, host, obstacle, poll)));
+    }
+
+    private static Action mayNotStop(Turn t, Host host, StopRules.Obstacle obstacle, Action poll) {
+        if (obstacle == StopRules.Obstacle.MAY_NOT_FORCE) {
+            List<Target> held = List.of(Targets.forceOff(host, t.r.build()));
+            return Failures.outsideAttempt(t, host, Switching.didNotShutDown(t), Milestone.POWERED, held);
+        }
+        if (obstacle != StopRules.Obstacle.NOT_ITS_TURN) return poll;
+        Departing.giveTurnBack(t);
+        t.r.marks.remove(Mark.SWITCHING);
+        return t.restart();
     }
 
     private static void showSwitching(Turn t, Power target) {
@@ -105,9 +166,10 @@ final class PowerRules {
     /** An attempt that was called off starts the machine that it stopped, even one whose power is unmanaged. */
     static Action giveBack(Turn t, Host host, Action poll) {
         // It may still be shutting down, so "on" is believed only once that would be over.
-        boolean over = t.past(t.after(t.policy.timeouts().bmc()));
-        boolean running =
-                Switching.reached(t, Power.ON) && (t.bmc.sent() != null || t.past(t.after(Switching.grace(t))));
+        Instant shutdownEnds = t.after(t.policy.timeouts().shutdown());
+        Instant deadline = shutdownEnds.plus(t.policy.timeouts().bmc());
+        boolean over = t.past(deadline);
+        boolean running = Switching.reached(t, Power.ON) && (t.bmc.sent() != null || t.past(shutdownEnds));
         boolean stopsAgain = Grounds.of(host, t.r.build()) != null
                 && (t.r.failure == null || t.r.failure.reason() != Reason.VIRTUAL_MEDIA_UNAVAILABLE);
         if (over || running || host.power() == Host.PowerWish.OFF || stopsAgain) {
@@ -119,7 +181,7 @@ final class PowerRules {
                 Stage.BMC,
                 Reason.CHANGING_POWER,
                 "Its attempt was called off. Making sure that it runs again.");
-        return Turn.by(t.after(t.policy.timeouts().bmc()), t.bmc.inventory() == null ? poll : Switching.on(t, null));
+        return Turn.by(deadline, t.bmc.inventory() == null ? poll : Switching.on(t, null));
     }
 
     private static void settled(Turn t, Host host) {

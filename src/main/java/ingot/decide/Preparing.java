@@ -28,7 +28,7 @@ final class Preparing {
         }
         boolean exists = j.cluster.record().origin() != null;
         if (j.report.run() != null) return reset(j.report.run(), exists);
-        Finding flaw = Fitness.ofMachine(j.report, j.declared.kubeadm(), t.now);
+        Finding flaw = Fitness.ofMachine(j.report, j.declared.kubeadm(), t.in.wallClock());
         if (flaw != null) return unfit(flaw);
         Finding way = j.cluster.view().endpoint() == null
                 ? null

@@ -1,8 +1,6 @@
 package ingot.decide;
 
-import ingot.status.Disk;
 import ingot.status.Stamp;
-import java.util.List;
 
 /** The answer to a machine's call. It is sent only once the record is durable. */
 public sealed interface Reply {
@@ -15,9 +13,9 @@ public sealed interface Reply {
         RUN_KUBEADM
     }
 
-    record Write(Disk disk, Stamp stamp) implements Reply {}
+    record Write(WipeRules.Allowed allowed, Stamp stamp) implements Reply {}
 
-    record Erase(List<Disk> disks) implements Reply {}
+    record Erase(WipeRules.Allowed allowed) implements Reply {}
 
     record Probe(String endpoint) implements Reply {}
 

@@ -1,5 +1,6 @@
 package ingot.decide;
 
+import ingot.status.BootSetup;
 import ingot.status.Finding;
 import ingot.status.ImageState;
 import org.jspecify.annotations.Nullable;
@@ -7,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The state of the daemon's own parts.
  *
+ * @param fleet the id that this fleet's stamps and marks carry
  * @param git why the last fetch or push failed, if it did
  * @param current a fetch that began a moment ago found this daemon to be the owner
  * @param boot why no machine can be booted, if so
@@ -15,11 +17,13 @@ import org.jspecify.annotations.Nullable;
  */
 public record Services(
         long epoch,
+        String fleet,
         @Nullable Finding git,
         boolean current,
         @Nullable String boot,
         @Nullable String iso,
         Dhcp dhcp,
+        BootSetup bootSetup,
         @Nullable ImageState image) {
     /** This daemon's part in DHCP. Only as a server does it give hosts their addresses. */
     public enum Dhcp {

@@ -10,6 +10,8 @@ import org.jspecify.annotations.Nullable;
  * All that one decision depends on.
  *
  * @param call the call that waits for an answer, its token already checked
+ * @param now the monotonic clock, for deadlines
+ * @param wallClock the time of day, for maintenance windows
  * @param newId random hex digits, for whatever the decision must name
  */
 public record Situation(
@@ -21,7 +23,9 @@ public record Situation(
         Standing standing,
         @Nullable Incoming call,
         Instant now,
+        Instant wallClock,
         String newId) {
 
-    public record Incoming(String attempt, Call call) {}
+    /** {@code source} is the IP address that the call came from. */
+    public record Incoming(String attempt, String source, Call call) {}
 }

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param heldDigest the confirmation that it waits for
  * @param ruling on its failure; absent until that has been weighed against the others'
  * @param cancelledBy the failed host for whose sake no install starts
- * @param turn why it may not go out of service yet
+ * @param turn why it may not go out of service yet, or no longer may
  * @param clusters by name; one is missing until it has been decided for
  */
 public record Standing(

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import ingot.fleet.BootMode;
 import ingot.fleet.Host;
+import ingot.status.Ability;
 import ingot.status.Anchor;
 import ingot.status.Attempt;
 import ingot.status.Attempt.Purpose;
@@ -19,6 +20,7 @@ import ingot.status.Phase;
 import ingot.status.Power;
 import ingot.status.Reason;
 import ingot.status.Stage;
+import ingot.status.Target;
 import ingot.status.Text;
 import java.time.Duration;
 import java.time.Instant;
@@ -29,26 +31,13 @@ import org.jspecify.annotations.Nullable;
 
 /** All that must hold before a host is rebooted. */
 final class Starting {
-    /** The identity that the installer is checked against is never older than this. */
-    private static final Duration INVENTORY_AGE = Duration.ofMinutes(5);
-
+    static final Finding CANNOT_DISABLE = new Finding(
+            Reason.BOOT_FILES_OUTDATED,
+            "This install must make an old one on another disk unbootable, and the installer is too old for that. Nothing was written.");
     /** Only a new inventory ends these. */
     private static final Set<Reason> FROM_INVENTORY = EnumSet.of(Reason.SECURE_BOOT_ON, Reason.REQUIREMENTS_NOT_MET);
 
     private Starting() {}
-
-    static Action awaitClearance(Turn t, Host host, Action poll) {
-        String digest = t.in.standing().heldDigest();
-        String what = requireNonNull(Gate.wanted(host, t.r.build())).describe();
-        if (digest == null) t.show(Phase.PENDING, null, Reason.WAITING_FOR_PEERS, "ingot is about to " + what + ".");
-        else
-            t.show(
-                    Phase.BLOCKED,
-                    null,
-                    Reason.CONFIRMATION_NEEDED,
-                    "To %s, the confirmation %s is needed.".formatted(what, digest));
-        return poll;
-    }
 
     /** Without grounds, the attempt only boots an install that is already written. */
     static Action start(Turn t, Host host, @Nullable Grounds grounds, Action poll) {
@@ -73,12 +62,12 @@ final class Starting {
         if (power != null && power.value() == Power.UNKNOWN) return awaitKnownPower(t, host, power.at());
         if (power == null
                 || !power.within(BmcWatch.RECENT, t.now)
-                || !inventoryWithin(t, INVENTORY_AGE)
+                || !BmcIdentity.recentlyShown(t)
                 || t.bmc.fault() != null) {
             if (t.r.reason != Reason.WAITING_FOR_SLOT && !FROM_INVENTORY.contains(t.r.reason)) showChecking(t);
             return BmcWatch.ask(
                     t,
-                    power != null && !inventoryWithin(t, INVENTORY_AGE)
+                    power != null && !BmcIdentity.recentlyShown(t)
                             ? Action.Request.READ_INVENTORY
                             : Action.Request.READ_POWER);
         }
@@ -159,7 +148,23 @@ final class Starting {
         if (services.dhcp() == Services.Dhcp.SERVER && host.address() == null) {
             return new Finding(Reason.ADDRESS_MISSING, "It has no address, and ingot is the DHCP server.");
         }
-        return grounds == Grounds.RETIRED ? null : imageObstacle(t, host);
+        if (grounds == Grounds.RETIRED) return null;
+        if (!services.bootSetup().abilities().contains(Ability.DISABLE) && leavesAnInstallBehind(host, record, grounds))
+            return CANNOT_DISABLE;
+        return imageObstacle(t, host);
+    }
+
+    /** Whether another disk than the new root disk may hold a stamp, as far as the record can tell. */
+    private static boolean leavesAnInstallBehind(Host host, HostRecord record, Grounds grounds) {
+        if (Targets.anyConfirmed(record, Target.Kind.OLD_INSTALL)) return true;
+        if (record.failure() != null && record.failure().reason() == Reason.BOOT_FILES_OUTDATED) return true;
+        Install install = record.install();
+        return install != null
+                && install.disk() != null
+                && grounds != Grounds.FIRST_INSTALL
+                && !DiskChoice.keepsRootDisk(host, install)
+                && !install.disk().equalsIgnoreCase(Disks.keyOf(host.rootDisk()))
+                && record.hardware().disks().size() != 1;
     }
 
     /** Absent once the image is verified. */
@@ -190,11 +195,9 @@ final class Starting {
         if (grounds == null) {
             t.r.attempt = booting(t, host, first);
         } else {
-            boolean runsItsOwn = t.r.partial == null
-                    && (t.r.install != null
-                            || t.r.attempt == null
-                            || t.r.attempt.wasRunning()
-                            || !t.r.marks.contains(Mark.POWERED_BY_INGOT));
+            boolean runsItsOwn = !Departing.halfWritten(t.r.build()) && !t.r.marks.contains(Mark.POWERED_BY_INGOT);
+            if (t.r.failure == null) Callers.forget(t);
+            OwnWork.attemptBegan(t);
             Purpose purpose = grounds == Grounds.RETIRED ? Purpose.ERASE : Purpose.INSTALL;
             t.r.attempt = new Attempt(
                     t.in.newId(),
@@ -207,14 +210,15 @@ final class Starting {
                     MediaBoot.declared(host));
             if (t.r.attempt.needsMedia()) t.r.marks.add(Mark.MEDIA_INSERTED);
             t.r.progress = Milestone.BMC_REACHED;
-            // It disturbs nothing yet. Its retries will find it on, and must not be counted then.
+            // A machine that is off needed no clearance. A retry will find it on, and must not be counted as a new
+            // stop.
             if (t.r.cleared == null)
                 t.r.cleared = new Clearance(
                         requireNonNull(Gate.wanted(host, t.r.build())).digest(),
                         t.in.services().epoch());
         }
         t.r.powerReached = null;
-        t.r.marks.removeAll(List.of(Mark.SWITCHING, Mark.LEFT_OFF));
+        t.r.marks.removeAll(List.of(Mark.SWITCHING, Mark.LEFT_OFF, Mark.DRIFTED));
         if (!on && grounds == Grounds.FIRST_INSTALL) t.r.marks.add(Mark.POWERED_BY_INGOT);
         Attempts.show(t, t.r.attempt);
     }

@@ -1,20 +1,23 @@
 package ingot.decide;
 
 import ingot.decide.Action.Request;
+import ingot.decide.Action.Stop;
 import ingot.fleet.Host;
 import ingot.status.BmcFault;
 import ingot.status.Finding;
 import ingot.status.Power;
 import ingot.status.Reason;
+import ingot.status.Target;
 import ingot.status.Text;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Brings a machine to a power state: read, command, read again. A lost reply so never repeats a command that worked. */
 final class Switching {
-    /** Some systems take over a minute to shut down. */
-    private static final Duration LONGEST_SHUTDOWN = Duration.ofSeconds(90);
-
     private Switching() {}
 
     /** Whether a recent reading shows that state. */
@@ -23,22 +26,76 @@ final class Switching {
         return power != null && power.value() == target && power.within(BmcWatch.RECENT, t.now);
     }
 
-    static Duration grace(Turn t) {
-        return Durations.atMost(t.policy.timeouts().bmc().dividedBy(3), LONGEST_SHUTDOWN);
+    /** Whether the BMC has taken a command to stop, after which there is no turning back. */
+    static boolean begun(Turn t) {
+        BmcView.Sent sent = t.bmc.sent();
+        return sent != null
+                && sent.command() instanceof Stop
+                && (sent.fault() == null || sent.command() == Stop.FORCE_OFF);
     }
 
-    static Action off(Turn t, boolean gently) {
+    /** Whether {@code timeouts.shutdown} has passed since the BMC took, or first rejected, a request to shut down. */
+    static boolean hadItsTime(Turn t) {
         BmcView.Sent sent = t.bmc.sent();
-        boolean cannot = sent != null
-                && (sent.command() == Request.POWER_OFF
-                        || (sent.fault() != null
-                                && sent.command() != Request.EJECT_MEDIA
-                                && sent.fault().kind() == BmcFault.Kind.REJECTED));
-        boolean ignored = sent != null
-                && sent.command() == Request.SHUT_DOWN
-                && sent.fault() == null
-                && t.past(sent.at().plus(grace(t)));
-        return command(t, gently && !cannot && !ignored ? Request.SHUT_DOWN : Request.POWER_OFF, Power.ON);
+        return sent != null
+                && (sent.command() == Stop.FORCE_OFF || (askedToShutDown(sent) && t.past(shutdownEnds(t, sent))));
+    }
+
+    private static boolean askedToShutDown(BmcView.Sent sent) {
+        return sent.command() == Stop.SHUT_DOWN
+                && (sent.fault() == null || sent.fault().kind() == BmcFault.Kind.REJECTED);
+    }
+
+    private static Instant shutdownEnds(Turn t, BmcView.Sent sent) {
+        return sent.since().plus(t.policy.timeouts().shutdown());
+    }
+
+    /** When a change of power has failed. A system's time to shut down comes on top of the BMC's. */
+    static Instant deadline(Turn t) {
+        BmcView.Sent sent = t.bmc.sent();
+        Instant from = t.in.observed().since();
+        if (sent != null && askedToShutDown(sent)) from = Collections.max(List.of(from, shutdownEnds(t, sent)));
+        if (sent != null && sent.command() == Stop.FORCE_OFF) from = Collections.max(List.of(from, sent.since()));
+        return from.plus(t.policy.timeouts().bmc());
+    }
+
+    static boolean failed(Turn t, Host host) {
+        Finding trouble = BmcWatch.trouble(t, host);
+        return t.past(deadline(t)) || (trouble != null && BmcWatch.definite(trouble.reason()));
+    }
+
+    /** Whether the BMC was told to cut the power, and has had its time for that. */
+    static boolean overdue(Turn t) {
+        return t.bmc.sent() != null && t.bmc.sent().command() == Stop.FORCE_OFF && t.past(deadline(t));
+    }
+
+    /** The next step towards off, or what {@code refused} makes of the obstacle if {@link StopRules} allows no stop. */
+    static Action off(Turn t, Host host, Function<StopRules.Obstacle, Action> refused) {
+        if (!reached(t, Power.ON)) return watch(t);
+        StopRules.Verdict verdict = StopRules.judge(t, host);
+        if (verdict instanceof StopRules.Allowed allowed)
+            return due(t, allowed.how()) ? BmcWatch.ask(t, allowed) : watch(t);
+        if (verdict == StopRules.Obstacle.MACHINE_UNKNOWN) return BmcIdentity.identify(t);
+        // Watching a shutdown harms nothing, and needs no word from Git.
+        if (verdict == StopRules.Obstacle.DAEMON_MAY_BE_STALE && begun(t) && !hadItsTime(t)) return watch(t);
+        return refused.apply((StopRules.Obstacle) verdict);
+    }
+
+    /** Consent to cut the power is for one stop. */
+    static void wentOff(Turn t) {
+        if (t.r.cleared != null) t.r.cleared = t.r.cleared.without(target -> target.kind() == Target.Kind.FORCE_OFF);
+    }
+
+    static Finding didNotShutDown(Turn t) {
+        BmcView.Sent sent = t.bmc.sent();
+        String within = Text.duration(t.policy.timeouts().shutdown());
+        return new Finding(
+                Reason.POWER_NEVER_WENT_OFF,
+                sent != null && sent.fault() != null
+                        ? "The BMC has rejected every request to shut the system down for %s. The machine is left running."
+                                .formatted(within)
+                        : "The system was asked to shut down, and still runs after %s. The machine is left running."
+                                .formatted(within));
     }
 
     /** The override, if there is one, is set again before every try, since BMCs let it lapse. */
@@ -51,23 +108,27 @@ final class Switching {
                 && reached(t, Power.OFF)) {
             return Request.POWER_ON;
         }
-        return command(t, override == null ? Request.POWER_ON : override, Power.OFF);
+        Request command = override == null ? Request.POWER_ON : override;
+        return reached(t, Power.OFF) && due(t, command) ? BmcWatch.ask(t, command) : watch(t);
     }
 
-    private static Action command(Turn t, Request command, Power from) {
-        BmcView.Seen<Power> power = t.bmc.power();
-        if (power == null || !power.within(BmcWatch.RECENT, t.now)) return BmcWatch.ask(t, Request.READ_POWER);
-        boolean stuck = t.r.failure != null && t.r.failure.outsideAttempt();
-        Duration glance = stuck ? t.policy.powerCheckEvery() : BmcWatch.glance(t.policy);
+    private static boolean due(Turn t, Action.Command command) {
         BmcView.Sent sent = t.bmc.sent();
-        boolean due = sent == null
-                || (sent.command() == Request.SHUT_DOWN && command != Request.SHUT_DOWN)
-                || (sent.fault() != null && t.past(sent.at().plus(glance)))
-                || (sent.fault() == null
-                        && command != Request.SHUT_DOWN
-                        && t.past(sent.at().plus(BmcWatch.requestTimeout(t.policy))));
-        if (due && power.value() == from) return BmcWatch.ask(t, command);
-        return t.at(power.at().plus(Durations.atMost(glance, BmcWatch.RECENT)), BmcWatch.ask(t, Request.READ_POWER));
+        if (sent == null || (sent.command() == Stop.SHUT_DOWN && command != Stop.SHUT_DOWN)) return true;
+        if (sent.command() == Stop.SHUT_DOWN && sent.fault() == null) return false;
+        boolean answered = sent.fault() == null || askedToShutDown(sent);
+        return t.past(sent.at().plus(answered ? BmcWatch.requestTimeout(t.policy) : glance(t)));
+    }
+
+    private static Action watch(Turn t) {
+        BmcView.Seen<Power> power = t.bmc.power();
+        Action read = BmcWatch.ask(t, Request.READ_POWER);
+        return power == null ? read : t.at(power.at().plus(Durations.atMost(glance(t), BmcWatch.RECENT)), read);
+    }
+
+    private static Duration glance(Turn t) {
+        boolean stuck = t.r.failure != null && t.r.failure.outsideAttempt();
+        return stuck ? t.policy.powerCheckEvery() : BmcWatch.glance(t.policy);
     }
 
     /** Why the deadline passed: the BMC's own error if it gave one, else the machine. */

@@ -20,6 +20,8 @@ final class Upkeep {
     private Upkeep() {}
 
     static void noteDocument(Turn t, Host host) {
+        InputChanges.completeRecipe(t, host);
+        if (!host.takeover() || t.r.install != null) t.r.marks.remove(Mark.TAKEOVER_IN_DOUBT);
         t.r.declared = new Declared(
                 host.place().file(),
                 host.rack(),
@@ -39,6 +41,13 @@ final class Upkeep {
         Anchor declared = Identity.anchor(host, t.r.hardware);
         boolean adopted = host.state() == Host.State.ADOPTED;
         if (was == null || ((t.r.install == null || adopted) && !writing(t))) {
+            // Adopting a host that is blocked for its hardware is how a person accepts the machine that the status
+            // names.
+            boolean accepted = adopted && t.r.formerMachine == null && t.r.reason == Reason.HARDWARE_CHANGED;
+            if (was != null && (!was.bmc().equals(declared.bmc()) || Identity.contradicts(was, t.r.hardware))) {
+                BmcIdentity.leave(t, was);
+                if (accepted) t.r.formerMachine = null;
+            }
             if (was != null && !was.bmc().equals(declared.bmc())) forgetMachine(t);
             if (was != null
                     && t.r.install != null
@@ -85,6 +94,8 @@ final class Upkeep {
         if (t.r.install == null || (t.r.partial != null && !writing)) {
             t.r.install = Install.unstamped(t.in.newId(), t.r.reinstall);
             t.r.erased = List.of();
+            t.r.marks.add(Mark.UNTIED);
+            t.r.marks.remove(Mark.UNPROVEN_STAMP);
         }
         if (!writing) t.r.partial = null;
         t.r.install = t.r.install.booted();
@@ -99,6 +110,16 @@ final class Upkeep {
      */
     static boolean followBmc(Turn t, Host host) {
         Anchor was = t.r.machine;
+        if (was != null && t.bmc.inventory() != null) {
+            boolean follows = t.r.install == null || host.state() == Host.State.ADOPTED;
+            if (follows && Identity.contradicts(was, t.r.hardware)) {
+                BmcIdentity.leave(t, was);
+                OwnWork.forget(t);
+                t.r.disks = List.of();
+                was = Identity.anchor(host, t.r.hardware);
+            }
+            BmcIdentity.settle(t, host, t.bmc.inventory().value().hardware());
+        }
         if (was != null
                 && t.bmc.inventory() != null
                 && !was.bmc().equals(host.bmc().address().toString())) {
@@ -125,20 +146,8 @@ final class Upkeep {
         return true;
     }
 
-    /**
-     * Drops a clearance or a hold for something that is no longer asked, and a failure of something that has since been changed.
-     *
-     * @return whether a failure was dropped
-     */
-    static boolean dropWhatIsOutdated(Turn t, Host host) {
-        if (t.r.cleared != null
-                && !Gate.stands(host, t.r.build(), t.in.services().epoch())) t.r.cleared = null;
-        if (t.r.heldFor != null) {
-            Gate.Wanted wanted = Gate.wanted(host, t.r.build());
-            boolean over = wanted == null || t.r.cleared != null || !t.r.heldFor.equals(Gate.hold(wanted, t.policy));
-            if (over || (wanted != null && wanted.kind() == Gate.Kind.POWER_OFF && t.r.power == Power.OFF))
-                t.r.heldFor = null;
-        }
+    /** Drops a failure of something that has since been changed, and returns whether it did. */
+    static boolean dropOutdatedFailure(Turn t, Host host) {
         Failure failure = t.r.failure;
         if (failure == null) return false;
         Failure.Tried then = failure.inputs();

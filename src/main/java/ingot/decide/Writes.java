@@ -1,6 +1,6 @@
 package ingot.decide;
 
-import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNull;
 
 import ingot.decide.Plan.Certainty;
 import ingot.decide.Plan.Step;
@@ -8,72 +8,140 @@ import ingot.decide.Plan.Verb;
 import ingot.fleet.Host;
 import ingot.status.Attempt;
 import ingot.status.HostRecord;
+import ingot.status.HostRecord.Mark;
 import ingot.status.Install;
 import ingot.status.Phase;
+import ingot.status.Target;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a plan can say of a host's disks without seeing them. It errs towards a wipe. */
 final class Writes {
+    private static final String NOT_KNOWN = "not known";
+
     private Writes() {}
 
     /** {@code starts} says that nothing on record stands in the way of the attempt. */
     static Step of(Host host, HostRecord record, Grounds grounds, boolean starts, boolean held) {
-        Install install = record.install();
-        boolean known = install != null
-                && install.stampedAs() != null
-                && install.disk() != null
-                && record.partial() == null
-                && !record.has(HostRecord.Mark.UNVERIFIED)
-                && !Identity.hardwareChanged(host, record);
-        String installedOn = install != null && known ? install.disk() : null;
-        String hinted = Disks.describe(host.rootDisk());
-        if (grounds == Grounds.RETIRED) {
-            String disk = host.erase() == Host.Erase.ALL ? "every disk" : requireNonNullElse(installedOn, hinted);
+        if (grounds == Grounds.RETIRED) return erasure(host, record, starts, held);
+        Target confirmed = disks(record).stream()
+                .filter(target -> target.kind() == Target.Kind.DISK)
+                .findFirst()
+                .orElse(null);
+        String root = confirmed != null ? confirmed.name() : hinted(host);
+        List<String> others = new ArrayList<>(disks(record).stream()
+                .filter(target -> target.kind() == Target.Kind.OLD_INSTALL)
+                .map(Target::name)
+                .toList());
+        if (grounds == Grounds.FIRST_INSTALL) {
+            String wipes = firstInstallWipes(host, record, confirmed != null || !others.isEmpty());
+            if (wipes != null)
+                return new Step(
+                        host.name(), Verb.WIPE, Certainty.MAY, held, names(root, others), wipes + obstacle(record));
+            if (record.phase() == Phase.BLOCKED)
+                return Step.hold(host.name(), Certainty.MAY, record.reason(), record.message());
+            return new Step(
+                    host.name(),
+                    Verb.INSTALL,
+                    Certainty.MAY,
+                    held,
+                    root,
+                    "It is installed if it is off and the disk is empty." + obstacle(record));
+        }
+
+        Install install = requireNonNull(record.install());
+        String why = grounds == Grounds.ROLLED
+                ? InputChanges.describe(host, requireNonNull(host.rollsTo()), install) + " The profile "
+                        + host.profile() + " rolls."
+                : "reinstall is raised from %d to %d.".formatted(record.reinstall(), host.reinstall());
+        String present = install.disk();
+        if (present != null && confirmed == null && DiskChoice.keepsRootDisk(host, install)) root = present;
+        if (present != null && !present.equalsIgnoreCase(root)) {
+            others.add(present);
+            why += " If the install moves, the old one on " + present + " is made unbootable.";
+        }
+        if (confirmed == null && install.stampedAs() == null && !Disks.namesADisk(host.rootDisk()))
+            why += " Before it overwrites any data, ingot asks for a confirmation that names the disk.";
+        boolean sure = starts && root.equals(present) && install.hints() != null && isKnown(host, record);
+        return new Step(
+                host.name(),
+                Verb.WIPE,
+                sure ? Certainty.WILL : Certainty.MAY,
+                held,
+                names(root, others),
+                why + obstacle(record));
+    }
+
+    /** Says why a first install may destroy something, or returns null if it writes only an empty disk. */
+    private static @Nullable String firstInstallWipes(Host host, HostRecord record, boolean confirmed) {
+        if (confirmed) return "The install overwrites what was found.";
+        if (Grounds.asksToTakeOver(host, record)
+                && (Grounds.takesOver(host, record) || record.has(Mark.TAKEOVER_IN_DOUBT))) {
+            return Disks.namesADisk(host.rootDisk())
+                    ? "takeover is set, so plain data on the named disk is overwritten."
+                    : "takeover is set, so plain data is overwritten if the machine has only one disk.";
+        }
+        if (record.partial() != null && !record.has(Mark.WRITE_UNWATCHED))
+            return "ingot began to write " + record.partial() + ", and may overwrite what that left.";
+        if (host.reinstall() == 0) return null;
+        return "It is installed if the disk is empty, or holds its own install from before reinstall: %d."
+                .formatted(host.reinstall());
+    }
+
+    private static Step erasure(Host host, HostRecord record, boolean starts, boolean held) {
+        List<Target> targets = disks(record).isEmpty() ? Targets.toErase(host, record) : disks(record);
+        boolean all = host.erase() == Host.Erase.ALL;
+        if (targets.isEmpty() || (all && record.disks().isEmpty())) {
             return new Step(
                     host.name(),
                     Verb.ERASE,
-                    starts && known ? Certainty.WILL : Certainty.MAY,
-                    held,
-                    disk,
-                    "It is retired.");
-        }
-        if (grounds == Grounds.ASKED_FOR || grounds == Grounds.ROLLED) {
-            boolean sameDisk =
-                    install != null && known && Inputs.ofHints(host.rootDisk()).equals(install.hints());
-            String why = grounds == Grounds.ROLLED
-                    ? "Its inputs have changed, and the profile " + host.profile() + " rolls."
-                    : "reinstall is raised from %d to %d.".formatted(record.reinstall(), host.reinstall());
-            return new Step(
-                    host.name(),
-                    Verb.WIPE,
-                    starts && sameDisk ? Certainty.WILL : Certainty.MAY,
-                    held,
-                    sameDisk ? installedOn : hinted,
-                    why + obstacle(record));
-        }
-        if (Grounds.takesOver(host, record)) {
-            return new Step(
-                    host.name(),
-                    Verb.WIPE,
                     Certainty.MAY,
                     held,
-                    hinted,
-                    "takeover is set, so it is installed over any data but a stamped install." + obstacle(record));
+                    names(
+                            all ? NOT_KNOWN + " (every disk)" : hinted(host),
+                            targets.stream().map(Target::name).toList()),
+                    "It is retired. ingot stops the machine to look at its disks, and then asks for a confirmation that names them.");
         }
-        if (host.reinstall() > 0) {
-            String why = "It is installed if the disk is empty, or holds its own install from before reinstall: %d."
-                    .formatted(host.reinstall());
-            return new Step(host.name(), Verb.WIPE, Certainty.MAY, held, hinted, why + obstacle(record));
-        }
-        if (record.phase() == Phase.BLOCKED)
-            return Step.hold(host.name(), Certainty.MAY, record.reason(), record.message());
+        String disks = targets.stream().map(Target::name).collect(Collectors.joining(", "));
         return new Step(
                 host.name(),
-                Verb.INSTALL,
-                Certainty.MAY,
+                Verb.ERASE,
+                starts && isKnown(host, record) ? Certainty.WILL : Certainty.MAY,
                 held,
-                hinted,
-                "It is installed if it is off and the disk is empty." + obstacle(record));
+                disks,
+                "It is retired.");
+    }
+
+    /** The disks that are confirmed, or that the last try was held for. */
+    private static List<Target> disks(HostRecord record) {
+        List<Target> targets = record.failure() != null
+                        && !record.failure().held().isEmpty()
+                ? record.failure().held()
+                : record.cleared() == null ? List.of() : record.cleared().confirmed();
+        return targets.stream().filter(Target::onDisk).toList();
+    }
+
+    /** Whether the record can vouch for what the installer will find on the root disk. */
+    private static boolean isKnown(Host host, HostRecord record) {
+        Install install = record.install();
+        return install != null
+                && install.inputs() != null
+                && install.disk() != null
+                && record.partial() == null
+                && !record.has(Mark.UNVERIFIED)
+                && !Identity.hardwareChanged(host, record);
+    }
+
+    private static String hinted(Host host) {
+        String key = Disks.keyOf(host.rootDisk());
+        return key != null ? key : NOT_KNOWN + " (" + Disks.describe(host.rootDisk()) + ")";
+    }
+
+    private static String names(String root, List<String> others) {
+        return Stream.concat(Stream.of(root), others.stream()).distinct().collect(Collectors.joining(", "));
     }
 
     /** A write that is permitted may have begun, and then no revision stops it. */

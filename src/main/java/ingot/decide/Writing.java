@@ -9,14 +9,14 @@ import ingot.status.Attempt.Permit;
 import ingot.status.Attempt.Purpose;
 import ingot.status.Attempt.Work;
 import ingot.status.Call;
-import ingot.status.Disk;
 import ingot.status.Finding;
-import ingot.status.HostRecord;
+import ingot.status.HostRecord.Mark;
 import ingot.status.ImageState;
 import ingot.status.Install;
 import ingot.status.Milestone;
 import ingot.status.Phase;
 import ingot.status.Reason;
+import ingot.status.SeenDisk.Contents;
 import ingot.status.Stage;
 import ingot.status.Stamp;
 import java.util.List;
@@ -32,7 +32,8 @@ final class Writing {
         if (permit != null
                 && call instanceof Call.Failed failed
                 && failed.boot().equals(permit.boot())) {
-            t.r.partial = failed.touched() ? permit.work().disks().get(0) : permit.earlierPartial();
+            if (failed.touched()) OwnWork.writeBegan(t, permit);
+            else t.r.partial = permit.earlierPartial();
             Reason reason = failed.cause() == Call.Cause.DOWNLOAD
                     ? Reason.IMAGE_DOWNLOAD_FAILED
                     : attempt.purpose() == Purpose.ERASE ? Reason.ERASE_FAILED : Reason.WRITE_FAILED;
@@ -51,64 +52,67 @@ final class Writing {
                 : Attempts.awaitEvidence(t, host, attempt, t.policy.timeouts().install(), Milestone.WRITTEN);
     }
 
-    /** Absent if there is only the deadline to wait for. */
+    /** Acts on the verdict for a report. Returns null if there is only the deadline to wait for. */
     private static @Nullable Action answer(Turn t, Host host, Attempt attempt, Call.Report report) {
-        if (!Attempts.stillWanted(t, host, attempt)) return withdraw(t, attempt, report);
-        HostRecord record = t.r.build();
-        Permission.Verdict verdict = Permission.judge(host, record, requireNonNull(Grounds.of(host, record)), report);
-        if (!(verdict instanceof Permission.Refused)) Inspection.take(t, report);
-        if (verdict instanceof Permission.Granted && attempt.purpose() == Purpose.INSTALL) {
-            Finding unfit = Requirements.beforeWrite(host, t.r.hardware, report);
-            if (unfit != null) verdict = new Permission.Refused(unfit);
-        }
-        if (verdict instanceof Permission.Refused refused) {
-            if (attempt.permit() != null && attempt.permit().boot().equals(report.boot()))
-                t.r.partial = attempt.permit().earlierPartial();
+        WipeRules.Verdict verdict = WipeRules.judge(t, host, attempt, report);
+        if (verdict == WipeRules.Step.WITHDRAW) return withdraw(t, attempt, report);
+        if (Identity.mismatch(host, t.r.hardware, report) == null) noteMachine(t, host, report);
+        if (verdict instanceof WipeRules.Refused refused) {
+            unwritten(t, attempt, report);
             return fail(t, host, attempt, refused.why());
         }
-
-        if (verdict instanceof Permission.Discovered discovered) return learn(t, attempt, discovered.stamped(), report);
-        if (attempt.purpose() == Purpose.INSTALL) {
-            if (report.mode() != host.bootMode()) return fail(t, host, attempt, Diagnose.wrongMode(host));
-            Finding noImage = Starting.imageObstacle(t, host);
-            if (noImage != null) {
-                t.show(Phase.PROVISIONING, Stage.INSTALL, noImage);
-                return pause(t, Action.Simple.REST);
-            }
+        if (verdict instanceof WipeRules.Held held) {
+            unwritten(t, attempt, report);
+            return Failures.ofAttempt(t, host, attempt, why(held), Milestone.WRITTEN, held.targets());
         }
-        return permit(t, host, attempt, (Permission.Granted) verdict, report);
-    }
-
-    private static @Nullable Action permit(
-            Turn t, Host host, Attempt attempt, Permission.Granted granted, Call.Report report) {
-        Work work = work(
-                t,
-                host,
-                attempt,
-                granted.disks().stream()
-                        .map(disk -> Disks.key(disk, report.disks()))
-                        .toList());
-        Permit permit = attempt.permit();
-        // The installer may hold the old order after all, so a permit is never turned to other work.
-        if (permit != null && !permit.work().equals(work)) return withdraw(t, attempt, report);
-        if (permit == null || !permit.boot().equals(report.boot())) {
-            t.r.attempt = attempt.permitting(new Permit(report.boot(), work, t.r.partial));
-            // Another's data counts as our partial write only once the installer says that it has begun.
-            if (!granted.foreign()) t.r.partial = work.disks().get(0);
+        if (verdict instanceof WipeRules.Unrecorded found) return learn(t, host, attempt, found.stamped());
+        if (verdict instanceof WipeRules.NeedsPermit needed) {
+            t.r.attempt = attempt.permitting(new Permit(report.boot(), needed.work(), t.r.partial));
+            t.r.caller = requireNonNull(t.in.call()).source();
+            if (needed.rootIsOwn()) t.r.partial = needed.root().key();
             return Action.Simple.AGAIN;
         }
-        Services services = t.in.services();
-        if (services.git() != null) {
-            t.show(Phase.PROVISIONING, Stage.INSTALL, services.git());
-            return pause(t, Action.Simple.SYNC);
+        if (verdict instanceof WipeRules.Allowed allowed) {
+            Work work = requireNonNull(attempt.permit()).work();
+            t.reply = attempt.purpose() == Purpose.ERASE
+                    ? new Reply.Erase(allowed)
+                    : new Reply.Write(
+                            allowed,
+                            new Stamp(
+                                    attempt.host(),
+                                    work.reinstall(),
+                                    work.image(),
+                                    attempt.id(),
+                                    t.in.services().fleet()));
+            return null;
         }
-        if (!t.mayAct()) return Action.Simple.SYNC;
-        t.reply = attempt.purpose() == Purpose.ERASE
-                ? new Reply.Erase(granted.disks())
-                : new Reply.Write(
-                        granted.disks().get(0),
-                        new Stamp(attempt.host(), work.reinstall(), work.image(), attempt.id(), null));
-        return null;
+        boolean image = verdict == WipeRules.Step.AWAIT_IMAGE;
+        Finding obstacle =
+                image ? Starting.imageObstacle(t, host) : t.in.services().git();
+        if (obstacle == null) return Action.Simple.SYNC;
+        t.show(Phase.PROVISIONING, Stage.INSTALL, obstacle);
+        return pause(t, image ? Action.Simple.REST : Action.Simple.SYNC);
+    }
+
+    private static void noteMachine(Turn t, Host host, Call.Report report) {
+        Inspection.take(t, report);
+        t.r.disks = FoundDisk.in(report, host, t.r.build(), t.in.services().fleet()).stream()
+                .map(FoundDisk::seen)
+                .toList();
+    }
+
+    private static Finding why(WipeRules.Held held) {
+        List<Contents> found = held.disks().stream().map(FoundDisk::contents).toList();
+        Reason reason = found.contains(Contents.OTHER_INSTALL)
+                ? Reason.DISK_OF_ANOTHER_HOST
+                : found.contains(Contents.UNREADABLE_STAMP) ? Reason.STAMP_UNREADABLE : Reason.DISK_NOT_EMPTY;
+        return new Finding(reason, Targets.describe(held.targets()) + " Nothing was written.");
+    }
+
+    /** A report from the permitted boot proves that this boot has written nothing. */
+    private static void unwritten(Turn t, Attempt attempt, Call.Report report) {
+        Permit permit = attempt.permit();
+        if (permit != null && permit.boot().equals(report.boot())) t.r.partial = permit.earlierPartial();
     }
 
     /** The installer waits for us, so its time does not run. */
@@ -117,7 +121,8 @@ final class Writing {
         return Turn.by(t.now.plus(t.policy.timeouts().install()), meanwhile);
     }
 
-    private static Work work(Turn t, Host host, Attempt attempt, List<String> disks) {
+    static Work work(Turn t, Host host, Attempt attempt, List<FoundDisk> chosen) {
+        List<String> disks = chosen.stream().map(FoundDisk::key).toList();
         int number = Math.max(host.reinstall(), t.r.reinstall);
         if (attempt.purpose() == Purpose.ERASE) return new Work(disks, number, "", "", "", null, null);
         String image = ((ImageState.Verified) requireNonNull(t.in.services().image())).digest();
@@ -132,39 +137,43 @@ final class Writing {
                 Drift.recipe(host, profile, t.r.install, t.in.standing().lineage()));
     }
 
-    /** Ends the attempt. A report from the permitted boot proves that this boot has written nothing. */
+    /** Ends the attempt, and sends its installer away. */
     static Action withdraw(Turn t, Attempt attempt, Call.Report report) {
         Permit permit = attempt.permit();
-        if (permit != null && permit.boot().equals(report.boot())) t.r.partial = permit.earlierPartial();
+        unwritten(t, attempt, report);
         t.r.attempt = attempt.permitting(null);
         Attempts.callOff(t);
         t.r.attempt = requireNonNull(t.r.attempt).permitting(permit);
         return t.restart();
     }
 
-    private static Action learn(Turn t, Attempt attempt, @Nullable Disk stamped, Call.Report report) {
-        Stamp stamp = stamped == null ? null : stamped.stamp();
+    private static Action learn(Turn t, Host host, Attempt attempt, @Nullable FoundDisk stamped) {
+        Stamp stamp = stamped == null ? null : stamped.ownStamp();
         if (stamp != null && attempt.permit() != null && stamp.attempt().equals(attempt.id())) {
             Evidence.written(t, attempt, attempt.permit().work());
+            return t.restart();
+        }
+        if (stamped == null || stamp == null) {
+            Evidence.installed(t, attempt, Install.unstamped(t.in.newId(), t.r.reinstall));
         } else {
+            String hints = Disks.matches(host.rootDisk(), stamped.disk()) ? Inputs.ofHints(host.rootDisk()) : null;
             Evidence.installed(
                     t,
                     attempt,
-                    stamped == null || stamp == null
-                            ? Install.unstamped(t.in.newId(), t.r.reinstall)
-                            : new Install(
-                                    stamp.attempt(),
-                                    stamp.host(),
-                                    stamp.reinstall(),
-                                    stamp.image(),
-                                    Disks.key(stamped, report.disks()),
-                                    null,
-                                    null,
-                                    false,
-                                    null));
-            t.r.attempt = attempt.permitting(null);
-            t.r.failure = null;
+                    new Install(
+                            stamp.attempt(),
+                            stamp.host(),
+                            stamp.reinstall(),
+                            stamp.image(),
+                            stamped.key(),
+                            null,
+                            hints,
+                            false,
+                            null));
+            if (stamp.fleet() == null) t.r.marks.add(Mark.UNPROVEN_STAMP);
         }
+        t.r.attempt = attempt.permitting(null);
+        t.r.failure = null;
         return t.restart();
     }
 

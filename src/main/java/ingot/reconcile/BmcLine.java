@@ -9,6 +9,7 @@ import ingot.decide.Action;
 import ingot.decide.BmcView;
 import ingot.decide.BmcWatch;
 import ingot.decide.Passwords;
+import ingot.decide.StopRules;
 import ingot.fleet.BmcAddress;
 import ingot.fleet.BootMode;
 import ingot.fleet.Host;
@@ -125,18 +126,23 @@ final class BmcLine {
                                 .thenCompose(inserted -> bmc.bootOnce(Bmc.BootDevice.CD, mode)));
             case EJECT_MEDIA -> command(request, bmc -> bmc.ejectMedia(BaseIso.NAME));
             case POWER_ON -> command(request, bmc -> bmc.setPower(Bmc.PowerCommand.ON));
-            case POWER_OFF -> command(request, bmc -> bmc.setPower(Bmc.PowerCommand.OFF));
-            case SHUT_DOWN -> command(request, bmc -> bmc.setPower(Bmc.PowerCommand.SHUTDOWN));
         }
     }
 
-    private void command(Action.Request request, Function<Bmc, CompletionStage<Void>> call) {
+    /** The only way to stop a machine. Like any request, it is dropped if another is under way. */
+    void stop(StopRules.Allowed allowed) {
+        if (busy) return;
+        var how = allowed.how() == Action.Stop.FORCE_OFF ? Bmc.PowerCommand.OFF : Bmc.PowerCommand.SHUTDOWN;
+        command(allowed.how(), bmc -> bmc.setPower(how));
+    }
+
+    private void command(Action.Command request, Function<Bmc, CompletionStage<Void>> call) {
         view = view.sending(request);
         run(request, call, (done, now) -> view.accepted(request, now));
     }
 
     private <T> void run(
-            Action.Request request, Function<Bmc, CompletionStage<T>> call, BiFunction<T, Instant, BmcView> seen) {
+            Action.Command request, Function<Bmc, CompletionStage<T>> call, BiFunction<T, Instant, BmcView> seen) {
         Host declared = requireNonNull(host);
         // With the other password to try, the request is not repeated here: the next decision asks again, if it must.
         occupy(call, () -> {}, (value, fault, fresh) -> {

@@ -6,8 +6,10 @@ import static java.util.Objects.requireNonNullElse;
 import ingot.boot.BootHost;
 import ingot.boot.BootHosts;
 import ingot.boot.BootIso;
+import ingot.boot.DhcpMode;
 import ingot.boot.Order;
 import ingot.boot.Traffic;
+import ingot.decide.Callers;
 import ingot.decide.Situation;
 import ingot.fleet.BmcSpec;
 import ingot.fleet.BootFallback;
@@ -133,8 +135,7 @@ final class BootDesk implements BootHosts {
         }
     }
 
-    private static @Nullable BootHost bootHost(
-            String name, @Nullable Host host, HostRecord record, @Nullable Pass pass) {
+    private @Nullable BootHost bootHost(String name, @Nullable Host host, HostRecord record, @Nullable Pass pass) {
         Declared declared = record.declared();
         if (declared == null || record.reason() == Reason.NOT_DECLARED) return null;
         String onRecord = record.machine() == null ? null : record.machine().bootMac();
@@ -146,7 +147,7 @@ final class BootDesk implements BootHosts {
         Attempt attempt = record.activeAttempt();
         // A MAC is all that it takes to get a script, so the token of an ISO is never put in one.
         BootHost.Armed armed = attempt != null && pass != null && attempt.media() == null && armed(record, attempt, mac)
-                ? new BootHost.Armed(attempt.id(), pass.token())
+                ? new BootHost.Armed(attempt.id(), pass.token(), takesItsAddress(host))
                 : null;
         return new BootHost(
                 name,
@@ -155,6 +156,12 @@ final class BootDesk implements BootHosts {
                 declared.network(),
                 armed,
                 requireNonNullElse(declared.bootFallback(), BootFallback.NONE));
+    }
+
+    private boolean takesItsAddress(@Nullable Host host) {
+        return host != null
+                && engine.options.dhcp() != DhcpMode.SERVER
+                && Callers.addressIsOnBootNetwork(host, engine.bootSetup());
     }
 
     private static boolean armed(HostRecord record, Attempt attempt, Mac mac) {
@@ -258,7 +265,7 @@ final class BootDesk implements BootHosts {
             if (!engine.roster.acting()) answer.complete(new Order.Wait());
             else if (name == null || tender == null || !entitled(engine.ledger.record(name), attempt, token, call))
                 answer.complete(new Order.Unknown());
-            else tender.called(new Situation.Incoming(attempt, call), answer);
+            else tender.called(new Situation.Incoming(attempt, source, call), answer);
         });
         return answer;
     }

@@ -13,6 +13,7 @@ import ingot.fleet.DesiredState;
 import ingot.fleet.Host;
 import ingot.fleet.Profile;
 import ingot.status.BmcFault;
+import ingot.status.BootSetup;
 import ingot.status.Finding;
 import ingot.status.FleetView;
 import ingot.status.HostRecord;
@@ -44,11 +45,15 @@ public final class Engine {
     final BootDesk desk;
     final ClusterRoster clusters;
     final SecretCache secrets;
+    /** Goes into stamps and marks. It comes from the key, so it outlives the records. */
+    final String fleetId;
+
     private final Alarm poller;
 
     private @Nullable GitSync sync;
     private @Nullable String bootObstacle;
     private @Nullable String isoObstacle;
+    private BootSetup bootSetup = BootSetup.NONE;
     private @Nullable Finding journalObstacle;
     private Instant pollDue = Instant.MAX;
     private Instant resyncDue = Instant.EPOCH;
@@ -61,6 +66,7 @@ public final class Engine {
     public Engine(Ports ports, Options options) {
         this.ports = ports;
         this.options = options;
+        this.fleetId = ports.signer().sign("fleet", "id").substring(0, 16);
         this.ledger = new Ledger(ports, this::recordsChanged, this::journaled);
         this.keyCheck = new KeyCheck(ledger.seal, options.key());
         this.roster = new Roster(this);
@@ -150,6 +156,10 @@ public final class Engine {
         return CompletableFuture.supplyAsync(task, ports.loop()).thenCompose(stage -> stage);
     }
 
+    BootSetup bootSetup() {
+        return bootSetup;
+    }
+
     GitSync sync() {
         return requireNonNull(sync);
     }
@@ -166,11 +176,13 @@ public final class Engine {
                         : null;
         return new Services(
                 ledger.epoch(),
+                fleetId,
                 sync().obstacle(),
                 sync().current(),
                 bootObstacle,
                 isoObstacle,
                 options.dhcpService(),
+                bootSetup,
                 image);
     }
 
@@ -232,7 +244,10 @@ public final class Engine {
     private boolean checkBootFiles() {
         String boot = ports.bootObstacle().get();
         String iso = ports.isos().obstacle();
-        boolean changed = !Objects.equals(boot, bootObstacle) || !Objects.equals(iso, isoObstacle);
+        BootSetup setup = ports.bootSetup().get();
+        boolean changed =
+                !Objects.equals(boot, bootObstacle) || !Objects.equals(iso, isoObstacle) || !setup.equals(bootSetup);
+        bootSetup = setup;
         bootObstacle = boot;
         isoObstacle = iso;
         return changed;

@@ -1,8 +1,10 @@
 package ingot.reconcile;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import ingot.decide.Budgets;
+import ingot.decide.Clearances;
 import ingot.decide.Gate;
 import ingot.decide.Lineage;
 import ingot.decide.Matching;
@@ -27,7 +29,6 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -44,10 +45,13 @@ final class Review {
     private Map<String, List<String>> conflicts = Map.of();
     private Map<String, Ruled> rulings = Map.of();
     private Map<String, Finding> waits = Map.of();
-    private Set<String> held = Set.of();
+    /** The digest that each held host waits for. */
+    private Map<String, String> held = Map.of();
+
     private Lineage lineage = Lineage.NONE;
     private @Nullable String cancelledBy;
     private boolean revisionIsNew;
+    private @Nullable Boolean foundNoRecords;
     private long matchedClaims;
     private FleetStatus status = FleetStatus.NONE;
 
@@ -64,7 +68,7 @@ final class Review {
         Ruled ruled = rulings.get(name);
         return new Standing(
                 conflicts.getOrDefault(name, List.of()),
-                status.held() != null && held.contains(name) ? status.held().digest() : null,
+                held.get(name),
                 ruled != null && ruled.covers(record.failure()) ? ruled.ruling() : null,
                 cancelledBy,
                 slotFree,
@@ -77,9 +81,20 @@ final class Review {
     void begin(Revision revision) {
         if (ledger.fleet() != null) show(ledger.fleet().status());
         revisionIsNew = true;
+        doubtTakeovers(revision.desired());
         lineage = Lineage.of(ledger.records().values());
         match(revision.desired());
         triage(revision.desired());
+    }
+
+    /** A file that can't be read may hide a takeover of the first revision, so the doubt lasts until every file can. */
+    private void doubtTakeovers(DesiredState desired) {
+        if (foundNoRecords == null) foundNoRecords = ledger.records().isEmpty();
+        if (!foundNoRecords) return;
+        Clearances.withoutRecords(desired).forEach((name, record) -> {
+            if (!ledger.records().containsKey(name)) ledger.put(name, record);
+        });
+        foundNoRecords = !desired.brokenFiles().isEmpty();
     }
 
     /** Every host has been decided for under this revision. */
@@ -110,23 +125,27 @@ final class Review {
                 ledger.records(),
                 disturbed,
                 ledger.epoch(),
-                fleet == null ? "" : fleet.confirmations().id());
+                fleet == null ? new FleetFile.Confirmations("", List.of()) : fleet.confirmations());
         gate.cleared().forEach((name, clearance) -> amend(name, record -> record.cleared = clearance));
         gate.heldFor().forEach((name, hold) -> amend(name, record -> record.heldFor = hold));
         show(new FleetStatus(
                 observed,
                 digest,
-                disturbed + gate.cleared().size(),
+                disturbed + gate.unconfirmed(),
                 Overview.counts(ledger.records().values()),
                 revision.explained(Overview.problems(desired, ledger.records(), shared)),
                 gate.held(),
                 revision.trust()));
         if (fleet == null) return;
         FleetFile.Confirmations confirmations = fleet.confirmations();
-        // A confirmation has its one chance now, so that one which fits nothing can't fit something later.
-        if (gate.complete() && !confirmations.seen().containsAll(desired.confirmations())) {
+        if (!Set.copyOf(confirmations.seen()).containsAll(gate.spent())) {
+            Set<String> seen = new TreeSet<>(gate.spent());
+            // A new id keeps the list short. It changes every digest, so it waits until nothing is held.
+            if (gate.held() != null) seen.addAll(confirmations.seen());
             confirmations = new FleetFile.Confirmations(
-                    engine.ports.newId(), List.copyOf(new TreeSet<>(desired.confirmations())));
+                    gate.held() != null ? confirmations.id() : engine.ports.newId(), List.copyOf(seen));
+            // A confirmation that came too early for its step has just changed that step's digest.
+            engine.roster.recordsChanged();
         }
         ledger.put(new FleetFile(fleet.owner(), fleet.epoch(), confirmations, status));
     }
@@ -138,7 +157,7 @@ final class Review {
                 ledger.records(),
                 engine.clusters.states(),
                 ledger.epoch(),
-                engine.ports.loop().now());
+                engine.ports.loop().wallClock());
         outcome.granted().forEach((name, departure) -> amend(name, record -> record.departure = departure));
         outcome.revoked().forEach(name -> amend(name, record -> record.departure = null));
         wakeChanged(waits, outcome.waits());
@@ -155,13 +174,15 @@ final class Review {
 
     private void show(FleetStatus next) {
         if (!Objects.equals(next.held(), status.held())) {
-            held.forEach(engine.roster::wake);
-            held = next.held() == null
-                    ? Set.of()
-                    : next.held().actions().stream()
-                            .map(FleetStatus.HeldAction::host)
-                            .collect(Collectors.toCollection(TreeSet::new));
-            held.forEach(engine.roster::wake);
+            Map<String, String> digests = new TreeMap<>();
+            if (next.held() != null)
+                next.held()
+                        .actions()
+                        .forEach(action -> digests.put(
+                                action.host(),
+                                requireNonNullElse(action.digest(), next.held().digest())));
+            wakeChanged(held, digests);
+            held = digests;
         }
         if (!next.problems().equals(status.problems())) {
             Set<Problem> known = new HashSet<>(status.problems());

@@ -9,11 +9,13 @@ import ingot.decide.Decision;
 import ingot.decide.Observed;
 import ingot.decide.Reply;
 import ingot.decide.Situation;
+import ingot.decide.StopRules;
 import ingot.fleet.DesiredState;
 import ingot.fleet.Host;
 import ingot.fleet.Mac;
 import ingot.fleet.Profile;
 import ingot.status.Attempt;
+import ingot.status.Disk;
 import ingot.status.DiskMark;
 import ingot.status.HostRecord;
 import ingot.status.Sighting;
@@ -37,6 +39,7 @@ final class Tender {
     private final String name;
     private final Alarm alarm;
     private final CallSlot caller;
+    private final Claimants claimants;
     private final Set<String> told = new HashSet<>();
     private Instant since;
     private @Nullable Instant suspendedAt;
@@ -49,6 +52,7 @@ final class Tender {
         this.line = new BmcLine(engine.ports, wake);
         this.alarm = new Alarm(engine.ports.loop(), wake);
         this.caller = new CallSlot(engine.ports.loop());
+        this.claimants = new Claimants(engine, name);
         this.since = engine.ports.loop().now();
     }
 
@@ -65,7 +69,10 @@ final class Tender {
     }
 
     void called(Situation.Incoming call, CompletableFuture<Order> answer) {
-        caller.take(call, answer);
+        Order refusal = claimants.refusal(call);
+        // A refused call must not take the place of the host's own.
+        if (refusal != null) answer.complete(refusal);
+        else caller.take(call, answer);
         engine.roster.wake(name);
     }
 
@@ -120,11 +127,18 @@ final class Tender {
                     name,
                     revision.desired(),
                     record,
-                    new Observed(line.view(), since, boot, pushed, !revision.lacksExclusion(name, record)),
+                    new Observed(
+                            line.view(),
+                            since,
+                            boot,
+                            pushed,
+                            !revision.lacksExclusion(name, record),
+                            claimants.takeNews()),
                     engine.services(revision.desired(), host, record),
                     engine.roster.standing(name, record),
                     caller.current(),
                     now,
+                    engine.ports.loop().wallClock(),
                     engine.ports.newId()));
             if (began(record, decision.record())) {
                 boot = Observed.BootEvidence.NONE;
@@ -167,9 +181,14 @@ final class Tender {
             line.send(
                     request,
                     () -> engine.desk.isoUrl(requireNonNull(decision.record().attempt())));
+        if (action instanceof StopRules.Allowed stop && durable) line.stop(stop);
         // A report is kept on the line while a push is on its way, since its order may follow.
         boolean soon = action == Action.Simple.SYNC && decision.reply() instanceof Reply.Probe;
         if (durable && caller.current() != null && !soon) caller.answer(order(decision, revision.desired(), host));
+    }
+
+    private DiskMark mark() {
+        return new DiskMark(engine.fleetId, name);
     }
 
     private Order order(Decision decision, DesiredState desired, @Nullable Host host) {
@@ -178,18 +197,14 @@ final class Tender {
         if (reply instanceof Reply.Reset reset) return new Order.Reset(reset.run());
         if (reply instanceof Reply.Write write) {
             Stamp stamp = write.stamp();
-            tell("The installer was told to write " + write.disk().name() + ".");
+            List<Disk> disks = write.allowed().disks();
+            tell("The installer was told to write " + disks.get(0).name() + ".");
             Profile profile = requireNonNull(desired.profileOf(requireNonNull(host)));
-            return new Order.Write(
-                    write.disk(),
-                    host,
-                    profile,
-                    stamp,
-                    engine.desk.firstBootToken(stamp.attempt(), stamp.host()),
-                    new DiskMark("", name),
-                    List.of());
+            String token = engine.desk.firstBootToken(stamp.attempt(), stamp.host());
+            return new Order.Write(disks.get(0), host, profile, stamp, token, mark(), disks.subList(1, disks.size()));
         }
-        if (reply instanceof Reply.Erase erase) return new Order.Wipe(erase.disks(), new DiskMark("", name));
+        if (reply instanceof Reply.Erase erase)
+            return new Order.Wipe(erase.allowed().disks(), mark());
         return switch ((Reply.Simple) reply) {
             case WAIT -> new Order.Wait();
             case REBOOT -> new Order.Reboot();

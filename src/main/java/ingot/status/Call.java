@@ -6,6 +6,11 @@ import org.jspecify.annotations.Nullable;
 
 /** What a machine tells the daemon. It repeats each call until it is answered, so any may arrive twice or late. */
 public sealed interface Call {
+    /** The boot of the installer that calls, or null if the installed system does. */
+    default @Nullable String boot() {
+        return null;
+    }
+
     /**
      * The installer has written nothing in this boot, and asks what to do.
      *

@@ -39,6 +39,12 @@ public final class Draft {
     public @Nullable Rotation rotation;
     public @Nullable Power powerReached;
     public @Nullable Instant switchedOffAt;
+    public List<SeenDisk> disks = List.of();
+    public @Nullable Anchor formerMachine;
+    public @Nullable Anchor confirmedMachine;
+    public @Nullable Instant attemptedAt;
+    public @Nullable String caller;
+    public @Nullable String refusedCaller;
     public final EnumSet<Mark> marks = EnumSet.noneOf(Mark.class);
 
     Draft() {}
@@ -75,6 +81,12 @@ public final class Draft {
         rotation = from.rotation();
         powerReached = from.powerReached();
         switchedOffAt = from.switchedOffAt();
+        disks = from.disks();
+        formerMachine = from.formerMachine();
+        confirmedMachine = from.confirmedMachine();
+        attemptedAt = from.attemptedAt();
+        caller = from.caller();
+        refusedCaller = from.refusedCaller();
         marks.addAll(from.marks());
     }
 
@@ -124,6 +136,12 @@ public final class Draft {
                 rotation,
                 powerReached,
                 switchedOffAt,
+                disks,
+                formerMachine,
+                confirmedMachine,
+                attemptedAt,
+                caller,
+                refusedCaller,
                 marks);
     }
 }

@@ -1,6 +1,8 @@
 package ingot.status;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import java.time.Instant;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param outsideAttempt it was seen by asking the BMC, and ends as soon as that looks better
  * @param shared others fail alike, so it uses up no tries
  * @param inputs what was tried, so that a change is tried at once
+ * @param held what a person must confirm for the host to get further
  */
 public record Failure(
         Reason reason,
@@ -21,7 +24,8 @@ public record Failure(
         Instant at,
         boolean outsideAttempt,
         boolean shared,
-        Tried inputs) {
+        Tried inputs,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Target> held) {
 
     /** Digests of the host with its profile, and of its secret; and the time of the answer that stood then. */
     public record Tried(
@@ -31,6 +35,6 @@ public record Failure(
             @Nullable String cancel) {}
 
     public Failure asShared() {
-        return new Failure(reason, message, missed, tries, inARow, at, outsideAttempt, true, inputs);
+        return new Failure(reason, message, missed, tries, inARow, at, outsideAttempt, true, inputs, held);
     }
 }

@@ -1,5 +1,6 @@
 package ingot.status;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import ingot.fleet.Problem;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -35,10 +36,22 @@ public record FleetStatus(
         return trust == null ? List.of() : trust.refused();
     }
 
-    /** Disruptions that wait for the confirmation with this digest. */
+    /** The steps that wait for a confirmation. {@code digest} confirms them all. */
     public record Held(String digest, List<HeldAction> actions) {}
 
-    public record HeldAction(String host, String action) {}
+    /**
+     * One held step.
+     *
+     * @param digest confirms this step alone; null in a status of 0.1.0
+     * @param targets sentences that name what the step would harm; null in a status of 0.1.0
+     * @param foreignData the step destroys data that ingot did not write
+     */
+    public record HeldAction(
+            String host,
+            String action,
+            @Nullable String digest,
+            @Nullable String targets,
+            @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean foreignData) {}
 
     public static Map<String, Integer> count(Collection<HostRecord> declared) {
         Map<String, Integer> counts = new LinkedHashMap<>();

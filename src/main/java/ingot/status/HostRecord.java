@@ -1,5 +1,6 @@
 package ingot.status;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.EnumSet;
@@ -19,7 +20,13 @@ import org.jspecify.annotations.Nullable;
  * @param formerNames names that its stamp may carry
  * @param refusedLogin a keyed digest of the credentials that the BMC refused, the previous password included
  * @param powerReached the declared power, once the host has had it; a difference after that is drift
- * @param switchedOffAt when it was last found switched off by hand
+ * @param switchedOffAt when it was last found switched by hand, in either direction
+ * @param disks what the installer last found on the machine's disks
+ * @param formerMachine the machine that this host was until its BMC showed another, which nothing has vouched for yet
+ * @param confirmedMachine the machine that a confirmation has tied to this host
+ * @param attemptedAt when the last attempt began, for as long as ingot relies on what that attempt did
+ * @param caller the address of the installer that was given the last permit
+ * @param refusedCaller an address that is not the host's, and called with the host's token
  */
 public record HostRecord(
         Phase phase,
@@ -53,6 +60,12 @@ public record HostRecord(
         @Nullable Rotation rotation,
         @Nullable Power powerReached,
         @Nullable Instant switchedOffAt,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<SeenDisk> disks,
+        @Nullable Anchor formerMachine,
+        @Nullable Anchor confirmedMachine,
+        @Nullable Instant attemptedAt,
+        @Nullable String caller,
+        @Nullable String refusedCaller,
         Set<Mark> marks) {
 
     public static final HostRecord NEW = new Draft().build();
@@ -71,7 +84,7 @@ public record HostRecord(
         UNVERIFIED,
         /** And it has not yet spent the number that the host's document holds. */
         UNCOUNTED,
-        /** It has no install, and is on because ingot switched it on. */
+        /** The machine was off until an attempt at a first install switched it on, and ingot has watched it since. */
         POWERED_BY_INGOT,
         /** An attempt switched it off, and was then called off. */
         OWED_POWER,
@@ -81,7 +94,7 @@ public record HostRecord(
         MEDIA_INSERTED,
         /** It is being brought to its declared power. */
         SWITCHING,
-        /** It was switched off by hand twice within an hour. */
+        /** A person has switched the machine, in either direction, and ingot leaves it so. */
         LEFT_OFF,
         /** It waits for its turn to go out of service. */
         ASKS_FOR_TURN,
@@ -90,7 +103,19 @@ public record HostRecord(
         /** It is excluded, and its cluster has been rid of what its tries left. */
         CLEARED_AWAY,
         /** The cluster of its install is no longer in the repository, so it is not drained. */
-        CLUSTER_UNDECLARED
+        CLUSTER_UNDECLARED,
+        /** The host waits for the fleet's count against {@code confirmAbove}, or for a confirmation. */
+        ASKS_FOR_CLEARANCE,
+        /** A person has switched the machine, and ingot means to switch it back. */
+        DRIFTED,
+        /** The install was adopted, which does not show that the BMC is that of the machine that was meant. */
+        UNTIED,
+        /** The install was adopted from a stamp without a fleet id. */
+        UNPROVEN_STAMP,
+        /** ingot stopped watching the machine after the write in {@code partial}, so that disk may hold anything. */
+        WRITE_UNWATCHED,
+        /** {@code takeover} was already set when a daemon found no records, so an earlier daemon may have spent it. */
+        TAKEOVER_IN_DOUBT
     }
 
     public enum Wait {

@@ -41,4 +41,8 @@ public record Install(
     public Install booted() {
         return new Install(id, stampedAs, reinstall, image, disk, inputs, hints, false, recipe);
     }
+
+    public Install madeFrom(Recipe known) {
+        return new Install(id, stampedAs, reinstall, image, disk, inputs, hints, awaitsBoot, known);
+    }
 }

@@ -41,7 +41,9 @@ public enum Reason {
     BMC_ERROR(
             Kind.FAULT, "Read the BMC's log (ingot diag {host}), and check that its user may control power and boot."),
     POWER_NEVER_CAME_ON(Kind.FAULT, "Check the power supplies and the BMC's log: ingot diag {host}"),
-    POWER_NEVER_WENT_OFF(Kind.FAULT, "Check the BMC's log (ingot diag {host}), or reset the BMC."),
+    POWER_NEVER_WENT_OFF(
+            Kind.FAULT,
+            "If its system does not shut down, do that by hand, or let ingot cut the power: ingot confirm {host}. Otherwise check the BMC's log (ingot diag {host}), or reset the BMC."),
     NO_DHCP_REQUEST(
             Kind.FAULT,
             "Check the cable, the switch port (VLAN, edge port), that the firmware may boot from that port, and bootMac in {file}."),
@@ -132,6 +134,9 @@ public enum Reason {
     ISO_MISSING(
             Kind.OURS,
             "Run ingot-build-installer (or deploy/installer/build) again, into the directory of --boot-files."),
+    BOOT_FILES_OUTDATED(
+            Kind.OURS,
+            "Build the boot files again: run ingot-build-installer (or deploy/installer/build) into the directory of --boot-files."),
     GIT_UNREACHABLE(Kind.OURS, "Bring the repository back; no install starts without it."),
     STATUS_NOT_WRITABLE(Kind.OURS, "Let the daemon push to the branch, or start it with --status-branch."),
 
@@ -154,21 +159,22 @@ public enum Reason {
             Kind.NEEDS_PERSON,
             "To keep what it runs, set state: adopted in {file}. To install, switch it off or set takeover: true, which wipes its root disk."),
     DISK_NOT_EMPTY(
-            Kind.NEEDS_PERSON, "To keep the data, set state: adopted in {file}. To wipe it, set takeover: true."),
+            Kind.NEEDS_PERSON,
+            "To keep the data, correct rootDisk or set state: adopted in {file}. To destroy it, run: ingot confirm {host}"),
     DISK_OF_ANOTHER_HOST(
             Kind.NEEDS_PERSON,
-            "Check bootMac and bmc.address in {file}. If the machine was renamed, declare it under the stamp's name first and rename it once it is Ready."),
+            "Check bootMac and bmc.address in {file}. To keep that install, set state: adopted. To destroy it, run: ingot confirm {host}"),
     STAMP_UNREADABLE(
             Kind.NEEDS_PERSON,
-            "To keep the install, set state: adopted in {file}. To wipe it, delete the disk's CIDATA partition by hand and run ingot retry {host}."),
+            "To keep the install, set state: adopted in {file}. To destroy it, run: ingot confirm {host}"),
     NO_DISK_MATCHES(Kind.NEEDS_PERSON, "Correct rootDisk in {file} to name one of the disks listed."),
     SEVERAL_DISKS_MATCH(Kind.NEEDS_PERSON, "Set rootDisk.serial or rootDisk.wwn in {file} to one of the disks listed."),
     IDENTITY_MISMATCH(
             Kind.NEEDS_PERSON,
-            "Check that bootMac and bmc.address in {file} are of one machine. If they are, set systemSerial to what the installer saw."),
+            "Check that bootMac and bmc.address in {file} are of one machine. If they are, set systemSerial to what the installer sees. If the BMC shows another serial than that, also run: ingot confirm {host}"),
     HARDWARE_CHANGED(
             Kind.NEEDS_PERSON,
-            "Undo the change in {file}, or accept the machine as it is with state: adopted, or install it by setting reinstall: {next}."),
+            "Undo the change in {file}, or accept the machine as it is with state: adopted, or install it by setting reinstall: {next}. If ingot plan shows the host as held, accept the machine with: ingot confirm {host}"),
     RECORD_CONFLICT(
             Kind.NEEDS_PERSON,
             "Restore the name, bootMac and bmc.address in {file}, or accept the machine as it is with state: adopted."),
@@ -196,7 +202,11 @@ public enum Reason {
             Kind.NEEDS_PERSON,
             "Use a Redfish address in {file} if the BMC has one. Else set them by hand, and remove bios from the host or its profile."),
     ADDRESS_MISSING(Kind.NEEDS_PERSON, "Set both address and bootMac in {file}."),
-    CONFIRMATION_NEEDED(Kind.NEEDS_PERSON, "Review it with ingot plan, then run ingot confirm, or revert the change."),
+    CONFIRMATION_NEEDED(
+            Kind.NEEDS_PERSON, "Review it with ingot plan, then run ingot confirm {host}, or revert the change."),
+    CALLER_REFUSED(
+            Kind.NEEDS_PERSON,
+            "If that address is your proxy or NAT gateway, add it to bootProxies in the Fleet. Otherwise find out who has it, replace what may have been given away, and set reinstall: {next} in {file}."),
     INSTALLS_CANCELLED(Kind.NEEDS_PERSON, "Mend the failed hosts and run ingot retry --all, or exclude them."),
     POWER_DRIFT(Kind.NEEDS_PERSON, "Switch it back by hand, or declare its power in {file}."),
     NOT_INSTALLED_FOR_CLUSTER(

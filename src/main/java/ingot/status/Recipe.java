@@ -3,7 +3,10 @@ package ingot.status;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import java.util.List;
+import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,12 +16,16 @@ import org.jspecify.annotations.Nullable;
  * @param version the Kubernetes version that its cluster declared
  * @param earlier digests of what this host's earlier installs were made from, the latest last
  * @param profiles digests of what its profile is known to have said, the one that it was made from last
+ * @param parts each input by its name, in short, so that a change can be told in words; empty if they are not known
  */
 public record Recipe(
         String setup,
         @Nullable String version,
         List<String> earlier,
-        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> profiles) {
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> profiles,
+
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) @JsonSetter(nulls = Nulls.AS_EMPTY)
+        SortedMap<String, String> parts) {
     public Recipe {
         requireNonNull(setup);
     }

@@ -1,5 +1,7 @@
 package ingot.status;
 
+import static java.util.Objects.requireNonNullElse;
+
 import ingot.fleet.Problem;
 import java.util.Arrays;
 import java.util.Collection;
@@ -17,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 public final class StatusPage {
     public static final String PATH = "status/README.md";
     private static final int ROWS_SHOWN = 50;
+    private static final int HELD_SHOWN = 20;
 
     /** What tells one host's problem from another's: quotations, and words with a digit. */
     private static final Pattern VALUE = Pattern.compile("\\B'[^']*+'|(?<!\\S)[^\\s\\d]*+\\d\\S*+");
@@ -87,13 +90,20 @@ public final class StatusPage {
 
     private static void held(FleetStatus.@Nullable Held held, StringBuilder page) {
         if (held == null) return;
-        List<String> actions =
-                held.actions().stream().map(a -> a.action() + " " + a.host()).toList();
-        page.append("\n## Waiting for a confirmation\n\n")
-                .append(Text.markdown(Text.names(actions)))
-                .append(".\n\nReview it with `ingot plan`, then run `ingot confirm --digest ")
-                .append(held.digest())
-                .append("`.\n");
+        page.append("\n## Waiting for a confirmation\n\n| Host | Step | What it harms |\n|---|---|---|\n");
+        List<FleetStatus.HeldAction> gravestFirst = held.actions().stream()
+                .sorted(Comparator.comparing(action -> !action.foreignData()))
+                .toList();
+        for (FleetStatus.HeldAction action : gravestFirst.subList(0, Math.min(HELD_SHOWN, gravestFirst.size()))) {
+            for (String cell : List.of(action.host(), action.action(), requireNonNullElse(action.targets(), "")))
+                page.append("| ").append(Text.markdown(cell)).append(' ');
+            page.append("|\n");
+        }
+        page.append("\nReview these with `ingot plan`, then run `ingot confirm HOST...`");
+        // A digest must not cover a step that is not shown beside it.
+        if (gravestFirst.size() > HELD_SHOWN)
+            page.append(". " + (gravestFirst.size() - HELD_SHOWN) + " more are in [fleet.yaml](fleet.yaml).\n");
+        else page.append(", or for all of them `ingot confirm --digest " + held.digest() + "`.\n");
     }
 
     private static void causes(List<Cause> causes, StringBuilder page) {

@@ -33,6 +33,11 @@ public final class Text {
         return number + " " + noun + (number == 1 ? "" : "s");
     }
 
+    /** A disk's size, in whole GiB or, below one GiB, in MiB. */
+    public static String size(long bytes) {
+        return bytes < 1 << 30 ? (bytes >> 20) + " MiB" : Math.round(bytes / (double) (1 << 30)) + " GiB";
+    }
+
     /** The first names, and how many more there are. */
     public static String names(List<String> names) {
         if (names.size() <= NAMES_SHOWN) return String.join(", ", names);

@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import ingot.boot.FakeHosts;
+import ingot.status.BootSetup;
 import ingot.status.Finding;
 import ingot.status.Milestone;
 import ingot.status.Reason;
@@ -36,7 +37,7 @@ class DiagnoseTest {
                 FakeHosts.host("node-01", FakeHosts.MAC, FakeHosts.NETWORK),
                 Milestone.INSTALLER_CALLED,
                 new Observed.BootEvidence(sightings, null, true),
-                new Services(1, null, true, null, null, dhcp, null),
+                new Services(1, "", null, true, null, null, dhcp, BootSetup.NONE, null),
                 Duration.ofMinutes(15));
         assertEquals(reason, finding.reason());
         assertTrue(finding.message().contains(words), finding.message());

@@ -78,7 +78,8 @@ class FleetMetricsTest {
                 NOW,
                 false,
                 false,
-                new Failure.Tried("", "", null, null));
+                new Failure.Tried("", "", null, null),
+                List.of());
     }
 
     private void ready(String name, Consumer<Draft> change) {

@@ -40,7 +40,8 @@ class StatusPageTest {
         var held = new FleetStatus.Held(
                 "sha256:00",
                 records.keySet().stream()
-                        .map(name -> new FleetStatus.HeldAction(name, "reinstall"))
+                        .map(name -> new FleetStatus.HeldAction(
+                                name, "reinstall", "sha256:1", "The machine is at " + name + ".", false))
                         .toList());
         var status = new FleetStatus("c1", "", 0, FleetStatus.count(records.values()), problems, held, null);
         return StatusPage.render(status, records, clusters).lines().toList();

@@ -1,0 +1,90 @@
+package ingot.decide;
+
+import ingot.fleet.DesiredState;
+import ingot.fleet.Host;
+import ingot.status.Draft;
+import ingot.status.HostRecord;
+import ingot.status.HostRecord.Mark;
+import ingot.status.Phase;
+import ingot.status.Power;
+import ingot.status.Reason;
+import ingot.status.Target;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** One host's side of the {@link Gate}: it asks for a clearance, and acts on the one that it is given. */
+public final class Clearances {
+    private Clearances() {}
+
+    /** The records that a daemon begins with when it finds none. Only a person knows whether a takeover is still meant. */
+    public static Map<String, HostRecord> withoutRecords(DesiredState desired) {
+        Draft doubted = HostRecord.NEW.edit();
+        doubted.marks.add(Mark.TAKEOVER_IN_DOUBT);
+        Map<String, HostRecord> records = new TreeMap<>();
+        desired.hosts().values().stream()
+                .filter(Host::takeover)
+                .forEach(host -> records.put(host.name(), doubted.build()));
+        desired.invalidHosts().keySet().forEach(name -> records.put(name, doubted.build()));
+        return records;
+    }
+
+    static Action await(Turn t, Host host, Action poll) {
+        t.r.marks.add(Mark.ASKS_FOR_CLEARANCE);
+        String digest = t.in.standing().heldDigest();
+        HeldStep step = HeldStep.of(host, t.r.build());
+        String what = step.wanted().describe();
+        if (digest == null) t.show(Phase.PENDING, null, Reason.WAITING_FOR_PEERS, "ingot is about to " + what + ".");
+        else
+            t.show(
+                    Phase.BLOCKED,
+                    null,
+                    Reason.CONFIRMATION_NEEDED,
+                    "To %s, the confirmation %s is needed. %s".formatted(what, digest, step.describe()));
+        return poll;
+    }
+
+    static Action awaitAcceptance(Turn t, Target machine, Action poll) {
+        t.r.marks.add(Mark.ASKS_FOR_CLEARANCE);
+        t.r.marks.remove(Mark.OWED_POWER);
+        t.show(
+                Phase.BLOCKED,
+                null,
+                t.r.formerMachine != null ? Reason.HARDWARE_CHANGED : Reason.IDENTITY_MISMATCH,
+                machine.describe() + " ingot sends it no command.");
+        return poll;
+    }
+
+    /** Drops a clearance or a hold that no longer fits, and takes in what was confirmed. Returns whether the host must be decided anew. */
+    static boolean follow(Turn t, Host host) {
+        if (t.r.cleared != null
+                && !Gate.stands(host, t.r.build(), t.in.services().epoch())) t.r.cleared = null;
+        if (t.r.heldFor != null) dropOutdatedHold(t, host);
+        if (t.r.cleared == null || t.r.cleared.confirmed().isEmpty()) return false;
+
+        HostRecord record = t.r.build();
+        boolean machineConfirmed = HeldStep.of(host, record).targets().stream()
+                .anyMatch(target -> target.kind() == Target.Kind.MACHINE && Targets.confirmed(record, target));
+        if (machineConfirmed) {
+            t.r.confirmedMachine = Identity.anchor(host, t.r.hardware);
+            t.r.formerMachine = null;
+        }
+        if (Targets.anyConfirmed(record, Target.Kind.TAKEOVER)) t.r.marks.remove(Mark.TAKEOVER_IN_DOUBT);
+        boolean answered = t.r.failure != null
+                && !t.r.failure.held().isEmpty()
+                && t.r.failure.held().stream().allMatch(target -> Targets.confirmed(record, target));
+        if (answered) t.r.failure = null;
+        return answered || machineConfirmed;
+    }
+
+    private static void dropOutdatedHold(Turn t, Host host) {
+        HostRecord record = t.r.build();
+        Gate.Wanted wanted = Gate.wanted(host, record);
+        boolean over = wanted == null
+                || !(HeldStep.of(host, record).hold(t.policy).equals(t.r.heldFor)
+                        || Gate.hold(wanted, t.policy).equals(t.r.heldFor))
+                || (t.r.cleared != null
+                        && !Gate.holds(host, record, t.in.services().epoch()))
+                || (wanted.kind() == Gate.Kind.POWER_OFF && t.r.power == Power.OFF);
+        if (over) t.r.heldFor = null;
+    }
+}

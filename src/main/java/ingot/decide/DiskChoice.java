@@ -1,0 +1,143 @@
+package ingot.decide;
+
+import ingot.fleet.Host;
+import ingot.status.Disk;
+import ingot.status.Finding;
+import ingot.status.HostRecord;
+import ingot.status.HostRecord.Mark;
+import ingot.status.Install;
+import ingot.status.Reason;
+import ingot.status.SeenDisk.Contents;
+import ingot.status.Target;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the disks that an install or an erasure is for. Whether they may be written is for {@link WipeRules} to say. */
+record DiskChoice(Host host, HostRecord record, Grounds grounds, List<FoundDisk> disks) {
+    /** Whether a reinstall goes to the disk of the present install, and not to the one that the hints match. */
+    static boolean keepsRootDisk(Host host, Install install) {
+        return install.hints() == null
+                ? !Disks.namesADisk(host.rootDisk())
+                : install.hints().equals(Inputs.ofHints(host.rootDisk()));
+    }
+
+    /** The disk with this host's latest stamp, or null if none has one. */
+    @Nullable
+    FoundDisk stamped() {
+        return disks.stream()
+                .filter(disk -> disk.ownStamp() != null)
+                .max(Comparator.comparingInt(DiskChoice::number).thenComparing(disk -> disk.holdsTheInstallOf(record)))
+                .orElse(null);
+    }
+
+    private static int number(FoundDisk disk) {
+        return disk.ownStamp() == null ? -1 : disk.ownStamp().reinstall();
+    }
+
+    /** Whether the disks show another install than the record knows, so that the reason for this write may be gone. */
+    boolean contradictsTheRecord() {
+        FoundDisk stamped = stamped();
+        Install install = record.install();
+        if (stamped != null && number(stamped) > record.reinstall()) return true;
+        if (install == null) return stamped != null && !record.has(Mark.RETIRED);
+        // A roll raises no number, and an erasure was confirmed for one install, so both go by the stamp's id.
+        if (grounds != Grounds.ROLLED && grounds != Grounds.RETIRED) return false;
+        if (disks.stream().anyMatch(disk -> disk.holdsTheInstallOf(record))) return false;
+        if (stamped == null && (grounds == Grounds.ROLLED || install.stampedAs() == null)) return false;
+        return disks.stream().noneMatch(disk -> disk.key().equals(record.partial()) && disk.ownStamp() == null);
+    }
+
+    /** The disks to write, the root disk first. The list is empty if {@link #whyNone} applies. */
+    List<FoundDisk> chosen() {
+        return grounds == Grounds.RETIRED ? erasure() : install();
+    }
+
+    /** Any other stamp comes with first-boot data, which the new system could take for its own. */
+    private List<FoundDisk> install() {
+        return confirmed().or(this::presentRoot).or(this::byHints).stream()
+                .flatMap(root -> Stream.concat(
+                        Stream.of(root),
+                        disks.stream().filter(other -> other.disk().stamp() != null)))
+                .distinct()
+                .toList();
+    }
+
+    private List<FoundDisk> erasure() {
+        Stream<FoundDisk> own = disks.stream()
+                .filter(disk -> disk.ownStamp() != null
+                        || disk.contents().own()
+                        || disk.key().equals(record.partial()));
+        boolean adopted = record.install() != null && record.install().stampedAs() == null;
+        if (host.erase() == Host.Erase.ALL)
+            return Stream.concat(own, disks.stream()).distinct().toList();
+        if (!adopted) return own.toList();
+        return confirmed().or(this::byHints).stream()
+                .flatMap(root -> Stream.concat(Stream.of(root), own))
+                .distinct()
+                .toList();
+    }
+
+    /** A confirmation is for the disk that it named, whatever the kernel calls that disk in this boot. */
+    private Optional<FoundDisk> confirmed() {
+        List<Target> targets =
+                record.cleared() == null ? List.of() : record.cleared().confirmed();
+        return targets.stream()
+                .filter(target -> target.kind() == Target.Kind.DISK)
+                .findFirst()
+                .flatMap(target -> first(disk -> disk.key().equals(target.name())));
+    }
+
+    private Optional<FoundDisk> presentRoot() {
+        Install install = record.install();
+        if (install == null || grounds == Grounds.FIRST_INSTALL || !keepsRootDisk(host, install))
+            return Optional.empty();
+        return first(disk -> disk.holdsTheInstallOf(record))
+                .or(() -> first(disk -> disk.key().equals(install.disk())
+                        && Disks.isOwnName(disk.key())
+                        && disk.disk().details().access() == Disk.Access.NORMAL))
+                .or(() -> Optional.ofNullable(stamped()))
+                .or(() -> first(disk -> disk.key().equals(record.partial()) && disk.contents() == Contents.UNFINISHED));
+    }
+
+    private Optional<FoundDisk> byHints() {
+        List<FoundDisk> matching = matching();
+        return matching.size() == 1 ? Optional.of(matching.get(0)) : Optional.empty();
+    }
+
+    private List<FoundDisk> matching() {
+        return disks.stream()
+                .filter(disk -> Disks.matches(host.rootDisk(), disk.disk()))
+                .toList();
+    }
+
+    private Optional<FoundDisk> first(Predicate<FoundDisk> test) {
+        return disks.stream().filter(test).findFirst();
+    }
+
+    Finding whyNone() {
+        if (disks.isEmpty()) return new Finding(Reason.NO_DISK_VISIBLE, "The installer sees no disk.");
+        if (grounds == Grounds.RETIRED && record.install() == null) {
+            return new Finding(
+                    Reason.NO_DISK_MATCHES,
+                    "The disk %s, which ingot began to write, is gone. The installer sees %s."
+                            .formatted(record.partial(), describe(disks)));
+        }
+        List<FoundDisk> matching = matching();
+        return matching.isEmpty()
+                ? new Finding(
+                        Reason.NO_DISK_MATCHES,
+                        "No disk matches %s. The installer sees %s."
+                                .formatted(Disks.describe(host.rootDisk()), describe(disks)))
+                : new Finding(
+                        Reason.SEVERAL_DISKS_MATCH,
+                        "%d disks could be the root disk: %s.".formatted(matching.size(), describe(matching)));
+    }
+
+    private static String describe(List<FoundDisk> disks) {
+        return Disks.describe(disks.stream().map(FoundDisk::disk).toList());
+    }
+}

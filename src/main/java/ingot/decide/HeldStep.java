@@ -1,0 +1,67 @@
+package ingot.decide;
+
+import static java.util.Objects.requireNonNull;
+
+import ingot.decide.Gate.Kind;
+import ingot.fleet.Host;
+import ingot.fleet.Policy;
+import ingot.status.Clearance;
+import ingot.status.FleetStatus;
+import ingot.status.HostRecord;
+import ingot.status.Target;
+import ingot.status.Text;
+import java.util.List;
+
+/** A host's step at the {@link Gate}, with all that a confirmation of it would name. */
+record HeldStep(Host host, HostRecord record, Gate.Wanted wanted, List<Target> targets) {
+    /** The host's document asks for something. */
+    static HeldStep of(Host host, HostRecord record) {
+        Gate.Wanted wanted = requireNonNull(Gate.wanted(host, record));
+        return new HeldStep(host, record, wanted, Targets.of(host, record, wanted.kind()));
+    }
+
+    /** Whether the step needs a confirmation however few hosts are disturbed. */
+    boolean alwaysHeld() {
+        return wanted.kind() == Kind.ERASE
+                || wanted.kind() == Kind.ROLL_BACK
+                || targets.stream().anyMatch(target -> target.kind() != Target.Kind.FORCE_OFF);
+    }
+
+    /** Such a step has been counted against {@code confirmAbove} before its first try. */
+    boolean followsAFailure() {
+        return record.failure() != null && record.failure().held().stream().anyMatch(targets::contains);
+    }
+
+    /** What the record keeps while the step is held. If its targets go away, the step is counted anew. */
+    String hold(Policy policy) {
+        String hold = Gate.hold(wanted, policy);
+        boolean byTarget = wanted.kind() != Kind.ERASE
+                && targets.stream().anyMatch(target -> target.kind() != Target.Kind.FORCE_OFF);
+        return byTarget ? Inputs.digest(hold, "for its targets") : hold;
+    }
+
+    Clearance confirmed(long epoch) {
+        String hints = targets.stream().anyMatch(Target::onDisk) ? Inputs.ofHints(host.rootDisk()) : null;
+        return new Clearance(wanted.digest(), epoch, targets, hints);
+    }
+
+    boolean foreignData() {
+        if (targets.stream().anyMatch(Target::foreignData)) return true;
+        if (targets.stream().anyMatch(target -> target.kind() == Target.Kind.FORCE_OFF) || wanted.kind() == Kind.ERASE)
+            return false;
+        boolean adopted = wanted.kind() == Kind.REINSTALL
+                && requireNonNull(record.install()).stampedAs() == null;
+        return adopted || (wanted.kind() == Kind.TAKE_OVER && host.takeover());
+    }
+
+    /** Sentences that name the targets, or else the machine. */
+    String describe() {
+        if (!targets.isEmpty()) return Text.plain(Targets.describe(targets));
+        return Text.plain("The machine is at " + BmcIdentity.name(host, record) + ".");
+    }
+
+    FleetStatus.HeldAction shown(String digest) {
+        return new FleetStatus.HeldAction(
+                host.name(), Text.camel(wanted.kind().name(), false), digest, describe(), foreignData());
+    }
+}

@@ -1,0 +1,110 @@
+package ingot.decide;
+
+import ingot.fleet.Host;
+import ingot.status.Attempt;
+import ingot.status.HostRecord;
+import ingot.status.HostRecord.Mark;
+import ingot.status.Install;
+import ingot.status.Power;
+import ingot.status.SeenDisk;
+import ingot.status.SeenDisk.Contents;
+import ingot.status.Target;
+import ingot.status.Target.Kind;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What a host's next step would harm without a rule that allows it, so that a confirmation must name it. */
+final class Targets {
+    private Targets() {}
+
+    static List<Target> of(Host host, HostRecord record, Gate.Kind step) {
+        if (step == Gate.Kind.ACCEPT)
+            return Stream.ofNullable(BmcIdentity.contradiction(host, record)).toList();
+        List<Target> targets = new ArrayList<>();
+        Attempt attempt = record.activeAttempt();
+        boolean stopIsAhead = attempt == null
+                || attempt.step() == Attempt.Step.POWER_OFF
+                || (attempt.step() == Attempt.Step.JOIN
+                        && record.membership() != null
+                        && record.membership().holdsStaleInit());
+        if (record.failure() != null && stopIsAhead)
+            targets.addAll(record.failure().held());
+        if (record.power() == Power.OFF) targets.removeIf(target -> target.kind() == Kind.FORCE_OFF);
+        if (step == Gate.Kind.ERASE && targets.stream().noneMatch(Target::onDisk))
+            targets.addAll(toErase(host, record));
+        if (stopIsAhead
+                && step != Gate.Kind.LEAVE
+                && record.power() == Power.ON
+                && !record.has(Mark.POWERED_BY_INGOT)) {
+            Target doubt = BmcIdentity.doubt(host, record);
+            if (doubt != null) targets.add(doubt);
+            if (Grounds.of(host, record) == Grounds.FIRST_INSTALL) targets.addAll(takeover(host, record));
+        }
+        return targets;
+    }
+
+    private static List<Target> takeover(Host host, HostRecord record) {
+        if (!host.takeover() || Grounds.takesOver(host, record)) return List.of();
+        String why = record.has(Mark.TAKEOVER_IN_DOUBT)
+                ? "is running, and this daemon found no records to tell whether takeover has been used already"
+                : "is running, and takeover was spent by an earlier write";
+        return List.of(BmcIdentity.machine(Kind.TAKEOVER, host, record, why));
+    }
+
+    /** The disks of an erasure, as far as the record knows them. If it knows too few, the installer's report asks for more. */
+    static List<Target> toErase(Host host, HostRecord record) {
+        Install install = record.install();
+        List<String> own = Stream.of(install == null ? null : install.disk(), record.partial())
+                .flatMap(Stream::ofNullable)
+                .distinct()
+                .toList();
+        List<Target> targets = new ArrayList<>();
+        for (SeenDisk disk : record.disks()) {
+            boolean plain = disk.contents() == Contents.NOTHING || disk.contents() == Contents.DATA;
+            if (own.contains(disk.key()) && plain) targets.add(disk.as(Kind.OWN_DISK));
+            else if (own.contains(disk.key()) || disk.contents().own() || host.erase() == Host.Erase.ALL)
+                targets.add(toErase(host, disk));
+        }
+        for (String key : own) {
+            if (record.disks().isEmpty())
+                targets.add(new Target(Kind.OWN_DISK, key, sizeOf(key, record), SeenDisk.OWN));
+        }
+        return targets;
+    }
+
+    static Target toErase(Host host, SeenDisk disk) {
+        if (disk.contents().own()) return disk.as(Kind.OWN_DISK);
+        boolean plain = disk.contents() == Contents.NOTHING || disk.contents() == Contents.DATA;
+        if (plain && host.erase() == Host.Erase.ALL) return disk.as(Kind.WHOLE_DISK);
+        return disk.as(disk.contents() == Contents.NOTHING ? Kind.OWN_DISK : Kind.DISK);
+    }
+
+    /** A record of 0.1.0 has a disk's size only in its inventory. */
+    private static @Nullable Long sizeOf(String key, HostRecord record) {
+        return record.hardware().disks().stream()
+                .filter(drive -> key.equals("serial " + drive.serial()))
+                .flatMap(drive -> Stream.ofNullable(drive.sizeBytes()))
+                .findFirst()
+                .orElse(null);
+    }
+
+    static Target forceOff(Host host, HostRecord record) {
+        return BmcIdentity.machine(Kind.FORCE_OFF, host, record, "did not shut down, and would have its power cut");
+    }
+
+    static boolean confirmed(HostRecord record, Target target) {
+        return record.cleared() != null && record.cleared().covers(target);
+    }
+
+    static boolean anyConfirmed(HostRecord record, Kind kind) {
+        return record.cleared() != null
+                && record.cleared().confirmed().stream().anyMatch(target -> target.kind() == kind);
+    }
+
+    static String describe(List<Target> targets) {
+        return targets.stream().map(Target::describe).collect(Collectors.joining(" "));
+    }
+}
