@@ -53,13 +53,20 @@ final class BareMetalHost {
         if (!online) host.note("power: unmanaged, since it is not online in Metal3; write power: off to keep it off");
         state(online);
 
+        // A document in Git has no status, so a host that looks idle may be in production.
         if (!annotated("detached")) {
-            host.note(
-                    host.spec.get("state") == Host.State.ADOPTED
-                            ? "detach it in Metal3 (annotate it with " + ANNOTATION
-                                    + "detached) BEFORE you delete it or its Machine there, or Metal3 may wipe it or switch it off"
-                            : "detach or delete it in Metal3 first, so that one program drives its BMC");
+            host.note("detach it in Metal3 (annotate it with " + ANNOTATION
+                    + "detached) BEFORE you delete it or its Machine there, or Metal3 may wipe it or switch it off");
         }
+        Metal3Fields.architecture(status.text("hardware", "cpu", "arch"), host);
+        for (String field : List.of("userData", "metaData")) {
+            if (spec.at(field).take()) host.unmet.add("spec." + field + "; give its Profile userData or ignition");
+        }
+        // Metal3 gives the ramdisk's network data to the installed system too, if that has none of its own.
+        for (String field : List.of("networkData", "preprovisioningNetworkDataName")) {
+            if (spec.at(field).take()) host.unmet.add("spec." + field + "; write its address and interfaces");
+        }
+        if (spec.at("customDeploy").take()) host.unmet.add("spec.customDeploy, since ingot only writes images");
         if (metadata.at("labels").present()) host.dropped("metadata.labels");
         spec.unread().forEach(path -> host.dropped("spec." + path));
     }
@@ -88,13 +95,8 @@ final class BareMetalHost {
                     "it has an image or a consumer, and no status says that it is available; if it is blank, remove the state before the first push");
         } else if (annotated("paused")) {
             host.state(Host.State.PAUSED, "it is paused in Metal3");
-        } else if (host.image != null) {
-            boolean hintsWhole = !host.lacksPartOf("rootDisk")
-                    && spec.at("rootDeviceHints").unread().isEmpty();
-            if (online && hintsWhole)
-                host.note(
-                        "it is available and has an image, so ingot will install it if it is off and its disk is empty");
-            else host.state(Host.State.PAUSED, "it would be installed, but is not online or lost a root-disk hint");
+        } else if (host.image != null && !online) {
+            host.state(Host.State.PAUSED, "it would be installed, but is not online");
         }
     }
 

@@ -58,7 +58,7 @@ enum Column {
         return REDFISH_ONES.matcher(word(text)).matches();
     }
 
-    private static String word(String heading) {
+    static String word(String heading) {
         return heading.toLowerCase(Locale.ROOT).replaceAll("[^\\p{L}\\p{N}]", "");
     }
 }

@@ -9,6 +9,7 @@ import ingot.secrets.Credentials;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -20,6 +21,9 @@ import org.jspecify.annotations.Nullable;
 final class Draft {
     private static final Pattern PLACEHOLDER = Pattern.compile("\\$\\{\\w+}|\\{\\{.*}}");
 
+    /** Without one of these fields a Host is still valid, and is installed by the default. */
+    private static final Pattern SHAPES_INSTALL = Pattern.compile("bootMode|address|rootDisk\\..*");
+
     record Remark(Kind kind, String text) {}
 
     final String name;
@@ -30,6 +34,9 @@ final class Draft {
 
     /** Held back until it is known that the host is imported. */
     final List<Remark> remarks = new ArrayList<>();
+
+    /** What the source asks for, and an install by ingot would lack. {@link Pausing} acts on it. */
+    final Set<String> unmet = new LinkedHashSet<>();
 
     @Nullable
     Credentials login;
@@ -86,16 +93,14 @@ final class Draft {
     /** A field has one gap at most. */
     void missing(String path, String why) {
         if (gaps.add(path)) remarks.add(new Remark(Kind.MISSING, path + " " + why));
+        if (SHAPES_INSTALL.matcher(path).matches()) unmet.add("its " + path + ", which could not be read");
     }
 
     boolean has(String path) {
         return spec.containsKey(path);
     }
 
-    boolean lacksPartOf(String section) {
-        return gaps.stream().anyMatch(path -> path.startsWith(section + "."));
-    }
-
+    /** For what changes no install. Anything else belongs in {@link #unmet}. */
     void dropped(String what) {
         remarks.add(new Remark(Kind.DROPPED, what));
     }

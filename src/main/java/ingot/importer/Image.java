@@ -18,14 +18,14 @@ record Image(String url, @Nullable String checksum) {
         String checksum = image.text("checksum");
         boolean md5 = image.text("checksumType").equals("md5") || checksum.matches("(?i).*[./]md5(sums?)?");
         if (image.text("format").equals("live-iso")) {
-            host.dropped("the image, since a live ISO is booted and not installed");
+            host.unmet.add("the image, since a live ISO is booted and not installed");
             return null;
         }
         if (url.isEmpty()) return null;
         try {
             return new Image((String) Foreign.profileValue("image.url", url), md5 ? null : usable(checksum));
         } catch (Foreign.Unfit e) {
-            host.dropped("the image, whose url " + e.why);
+            host.unmet.add("the image, whose url " + e.why);
             return null;
         }
     }

@@ -78,6 +78,7 @@ public final class Import {
                 host.missing("bootMac", "is missing, and a profile needs it; add the boot port's MAC");
             if (host.image == null && !host.has("state"))
                 host.note("it has no profile, so nothing is installed; give it one, or state: adopted if it is in use");
+            Pausing.settle(host);
             files.put("hosts/" + host.name + ".yaml", Rendering.host(host));
             host.remarks.forEach(remark -> remarks.add(remark.kind(), host.name, remark.text()));
         }
@@ -89,7 +90,7 @@ public final class Import {
         for (Draft host : hosts) {
             Subnet own = host.subnet;
             if (own != null && !subnets.computeIfAbsent(own.cidr(), cidr -> own).equals(own))
-                host.dropped("its gateway and name servers, which differ from an earlier host's in " + own.cidr());
+                host.unmet.add("its gateway and name servers, which differ from an earlier host's in " + own.cidr());
         }
         return subnets;
     }

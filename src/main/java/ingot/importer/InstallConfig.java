@@ -6,6 +6,8 @@ import java.util.List;
 
 /** Reads the hosts of OpenShift's install-config.yaml. */
 final class InstallConfig {
+    private static final String FURTHER_ADDRESSES = "its further addresses; write those of IPv4 in interfaces";
+
     private InstallConfig() {}
 
     static boolean is(Tree document) {
@@ -30,12 +32,23 @@ final class InstallConfig {
             Draft host = Draft.named(entry.text("name"), entry.place(), remarks);
             if (host == null) continue;
             Metal3Fields.read(entry, host);
+            pools(document, entry.text("role"))
+                    .forEach(pool -> Metal3Fields.architecture(pool.text("architecture"), host));
+            if (!entry.text("role").isEmpty()) host.dropped("role");
             host.login(entry.text("bmc", "username"), entry.at("bmc").password("password"));
             if (entry.at("networkConfig").take()) network(entry.at("networkConfig"), host);
             entry.unread().forEach(host::dropped);
             hosts.add(host);
         }
         return hosts;
+    }
+
+    /** Returns the machine pools that a host of that role may be put in. */
+    private static List<Tree> pools(Tree document, String role) {
+        List<Tree> pools = new ArrayList<>();
+        if (!role.equals("worker")) pools.add(document.at("controlPlane"));
+        if (!role.equals("master")) pools.addAll(document.at("compute").items());
+        return pools;
     }
 
     /** NMState can say much more than a Host can. One static address outside any VLAN is carried. */
@@ -46,7 +59,12 @@ final class InstallConfig {
             List<Tree> own = port.at("ipv4", "address").items();
             addresses.addAll(own);
             tagged |= !own.isEmpty() && port.text("type").equals("vlan");
+            port(port, host);
         }
+        List<Tree> routes = config.at("routes", "config").items();
+        if (addresses.size() > 1) host.unmet.add(FURTHER_ADDRESSES);
+        if (!routes.stream().allMatch(InstallConfig::isDefault))
+            host.unmet.add("its routes other than the default one");
         if (addresses.size() != 1 || tagged) {
             host.dropped("networkConfig, which is not one static IPv4 address outside a VLAN");
             return;
@@ -54,8 +72,8 @@ final class InstallConfig {
         host.dropped(
                 "networkConfig (bonds, MTU, routes), but for its address, gateway and name servers, which go to the boot port");
         host.set("address", addresses.get(0).text("ip"));
-        String gateway = config.at("routes", "config").items().stream()
-                .filter(route -> route.text("destination").equals("0.0.0.0/0"))
+        String gateway = routes.stream()
+                .filter(InstallConfig::isDefault)
                 .map(route -> route.text("next-hop-address"))
                 .findFirst()
                 .orElse("");
@@ -63,5 +81,20 @@ final class InstallConfig {
                 .map(server -> server.text())
                 .toList();
         Subnet.attach(host, addresses.get(0).text("prefix-length"), gateway, dns);
+    }
+
+    private static void port(Tree port, Draft host) {
+        switch (port.text("type")) {
+            case "", "ethernet" -> {}
+            case "bond" -> host.unmet.add(Feature.BOND.remark);
+            case "vlan" -> host.unmet.add(Feature.VLAN.remark);
+            default -> host.unmet.add("an interface that is no port, bond or VLAN");
+        }
+        if (Feature.MTU.isAskedBy(port.text("mtu"))) host.unmet.add(Feature.MTU.remark);
+        if (port.at("ipv6", "address").present()) host.unmet.add(FURTHER_ADDRESSES);
+    }
+
+    private static boolean isDefault(Tree route) {
+        return route.text("destination").equals("0.0.0.0/0");
     }
 }

@@ -143,6 +143,7 @@ final class Inventory {
 
     private static boolean same(Draft one, Draft other) {
         return one.spec.equals(other.spec)
+                && one.unmet.equals(other.unmet)
                 && Objects.equals(one.login, other.login)
                 && Objects.equals(one.image, other.image)
                 && Objects.equals(one.subnet, other.subnet);

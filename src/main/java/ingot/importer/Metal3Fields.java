@@ -17,8 +17,19 @@ final class Metal3Fields {
         host.set("bootMac", spec.text("bootMACAddress"));
         bootMode(spec.text("bootMode"), host);
         hints(spec.at("rootDeviceHints"), host);
-        if (!List.of("", "default", "unknown", "empty").contains(spec.text("hardwareProfile")))
-            host.dropped("hardwareProfile; where there are several disks, choose one with rootDisk");
+        architecture(spec.text("architecture"), host);
+        Tree raid = spec.at("raid");
+        if (raid.at("hardwareRAIDVolumes").take()
+                || raid.at("softwareRAIDVolumes").take()) host.unmet.add(Feature.RAID.remark);
+        // Metal3 takes the root disk from the hardware profile only where there are no hints.
+        if (!List.of("", "default", "unknown", "empty").contains(spec.text("hardwareProfile"))) {
+            if (spec.at("rootDeviceHints").present()) host.dropped("hardwareProfile");
+            else host.unmet.add("the root disk of its hardwareProfile; choose one with rootDisk");
+        }
+    }
+
+    static void architecture(String name, Draft host) {
+        if (Feature.ARCHITECTURE.isAskedBy(name)) host.unmet.add(Feature.ARCHITECTURE.remark);
     }
 
     private static void address(String text, Draft host) {
@@ -30,8 +41,7 @@ final class Metal3Fields {
     }
 
     private static void bootMode(String mode, Draft host) {
-        if (mode.equalsIgnoreCase("UEFISecureBoot"))
-            host.dropped("Secure Boot, which ingot doesn't switch on or off; bootMode is uefi");
+        if (mode.equalsIgnoreCase("UEFISecureBoot")) host.unmet.add(Feature.SECURE_BOOT.remark);
         host.set(
                 "bootMode",
                 switch (mode.toLowerCase(Locale.ROOT)) {
@@ -50,7 +60,6 @@ final class Metal3Fields {
             if (!(key.equals("minSizeGigabytes") && value.equals("0"))) host.set("rootDisk." + ours, value);
         }
         if (!hints.unread().isEmpty() || (hints.present() && hints.keys().isEmpty()))
-            host.note(
-                    "rootDisk lacks a hint that could not be carried over; before any install, check that it names the same disk");
+            host.unmet.add("a root-disk hint that ingot doesn't know; check that rootDisk names the same disk");
     }
 }

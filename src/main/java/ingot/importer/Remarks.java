@@ -14,6 +14,7 @@ public final class Remarks {
     enum Kind {
         LEFT_OUT("Not imported:"),
         MISSING("Still missing or wrong:"),
+        PAUSED("Paused, since an install would lack:"),
         DROPPED("Not carried over:"),
         NOTE("Before you push:");
 
@@ -21,6 +22,10 @@ public final class Remarks {
 
         Kind(String heading) {
             this.heading = heading;
+        }
+
+        boolean needsWork() {
+            return this == LEFT_OUT || this == MISSING || this == PAUSED;
         }
     }
 
@@ -35,7 +40,7 @@ public final class Remarks {
 
     /** Whether every host came through, and needs no more work. */
     public boolean complete() {
-        return !subjects.containsKey(Kind.LEFT_OUT) && !subjects.containsKey(Kind.MISSING);
+        return subjects.keySet().stream().noneMatch(Kind::needsWork);
     }
 
     public List<String> lines() {
@@ -43,7 +48,7 @@ public final class Remarks {
         subjects.forEach((kind, remarks) -> {
             lines.add(kind.heading);
             // Whoever has to mend hosts needs every name.
-            boolean all = kind == Kind.LEFT_OUT || kind == Kind.MISSING;
+            boolean all = kind.needsWork();
             remarks.forEach((text, names) -> {
                 List<String> plain = names.stream().map(Text::plain).toList();
                 lines.add("  " + (all ? String.join(", ", plain) : Text.names(plain)) + ": " + Text.plain(text));

@@ -154,7 +154,19 @@ final class Spreadsheet {
                         .splitAsStream(cell(row, Column.DNS))
                         .filter(server -> !server.isEmpty())
                         .toList());
+        features(row, host);
         return host;
+    }
+
+    private void features(Row row, Draft host) {
+        for (int index = 0; index < table.headings().width(); index++) {
+            String text = row.text(index);
+            if (NOTHING.matcher(text).matches()) continue;
+            for (Feature feature : Feature.values()) {
+                if (feature.isColumn(table.headings().text(index)) && feature.isAskedBy(text))
+                    host.unmet.add("by the column " + heading(index) + ", " + feature.remark);
+            }
+        }
     }
 
     /** It doesn't depend on the row's place, so that a longer file gives the same hosts the same names. */

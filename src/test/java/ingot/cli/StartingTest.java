@@ -4,6 +4,7 @@ import static ingot.cli.Run.ingot;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -68,6 +69,13 @@ class StartingTest {
         ingot("import", csv, "--out", fleet).expect(1, "Nothing was written", "hosts/n1.yaml:7: the BMC");
         ingot("validate", fleet).expect(0, "Valid: 1 host");
         assertEquals("hunter2", Files.readString(secrets.resolve("n1-bmc/password")));
+    }
+
+    @Test
+    void importWritesAHostThatItPausesAndExitsWith1() throws IOException {
+        Files.writeString(csv, "name,bmc,raid\nn1,192.0.2.1,1\n");
+        ingot("import", csv, "--out", fleet).expect(1, "Paused, since an install would lack:", "Imported 1 host.");
+        assertTrue(Files.readString(fleet.resolve("hosts/n1.yaml")).contains("state: paused"));
     }
 
     @Test

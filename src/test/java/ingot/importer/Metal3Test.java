@@ -112,7 +112,7 @@ class Metal3Test {
                 host(1, IMAGE + "\n" + spec.replace(';', '\n')) + "status: {provisioning: {state: " + state + "}}");
         Host host = imported.host("n1");
         assertEquals(List.of(ours, power, "os"), List.of(host.state(), host.power(), host.profile()));
-        assertEquals(ours == Host.State.ADOPTED, imported.remarks().contains("BEFORE you delete it"));
+        imported.says("BEFORE you delete it");
     }
 
     @Test

@@ -34,7 +34,7 @@ class SamplesTest {
         "baremetalhost/suse-atip-aarch64.yaml, 1, 0, placeholder",
         "baremetalhost/suse-atip-dual-stack.yaml, 1, 0, placeholder",
         "baremetalhost/treasuremap-site-patch.yaml, 1, 1, ''",
-        "install-config/bstrauss84-ha-bond.yaml, 6, 0, ''",
+        "install-config/bstrauss84-ha-bond.yaml, 6, 0, a bond; write it in interfaces",
         "install-config/openshift-installer-ipi.yaml, 4, 0, ''",
         "racker/nodes.csv, 3, 0, ''",
         "racker/readme-nodes.csv, 3, 0, ''",

@@ -39,7 +39,7 @@ class HazardTest extends OnFake {
 
     /** Each word is a supply's health, or {@code Absent} for an empty bay. */
     private static String[] supplies(String words) {
-        return Stream.of(words.split(" "))
+        return Stream.of(words.split(" ", -1))
                 .map(word -> word.equals("Absent")
                         ? "{'Status': {'State': 'Absent'}}"
                         : "{'Status': {'State': 'Enabled', 'Health': '" + word + "'}}")

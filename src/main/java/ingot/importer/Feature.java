@@ -1,0 +1,39 @@
+package ingot.importer;
+
+/** What an inventory may ask of an install, and an import can't carry over. */
+enum Feature {
+    ARCHITECTURE(
+            "a processor other than x86-64, which ingot can't boot",
+            "(cpu|processor)?(arch|architecture)",
+            "x8664|amd64|x64|x86"),
+    SECURE_BOOT("Secure Boot, with which ingot's loader can't start", "(uefi)?secureboot(enabled)?", "0"),
+    RAID(
+            "RAID, which ingot doesn't set up; make the volume first, and name it in rootDisk",
+            "(hardware|software|hw|sw|os|boot|root)?raid(level|type|mode|config|configuration)?",
+            "jbod|hba|noraid|nonraid"),
+    VLAN("a VLAN; write it in interfaces", "(host|os|node)?vlans?(id|ids|tag)?", "0|untagged|native"),
+    BOND("a bond; write it in interfaces", "(bond|bonding|lacp)(mode|members)?", "0"),
+    MTU("an MTU; write it in interfaces", "mtu", "1500");
+
+    /** Says what the host would lack. */
+    final String remark;
+
+    private final String headings;
+    private final String harmless;
+
+    /** Both patterns are for text without case, spaces and punctuation. */
+    Feature(String remark, String headings, String harmless) {
+        this.remark = remark;
+        this.headings = headings;
+        this.harmless = harmless;
+    }
+
+    boolean isColumn(String heading) {
+        return Column.word(heading).matches(headings);
+    }
+
+    /** A value that is not understood asks for the feature, which is the careful reading. */
+    boolean isAskedBy(String value) {
+        return !Column.word(value).matches("|n|no|off|false|disabled|" + harmless);
+    }
+}
