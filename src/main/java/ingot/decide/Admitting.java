@@ -32,10 +32,10 @@ final class Admitting {
             if (id == null) continue;
             unused.remove(id);
             Instant expires = t.view.tokens().get(id);
-            if (expires != null && expires.isAfter(t.in.now().plus(EXTENDED_BELOW))) continue;
+            if (expires != null && expires.isAfter(t.in.wallClock().plus(EXTENDED_BELOW))) continue;
             String secret = t.in.tokenSecret()
                     .apply(requireNonNull(requireNonNull(seat.membership()).run()));
-            Instant until = t.in.now().plus(TOKEN_LIFE).truncatedTo(ChronoUnit.SECONDS);
+            Instant until = t.in.wallClock().plus(TOKEN_LIFE).truncatedTo(ChronoUnit.SECONDS);
             String refusal = t.chore("token " + id, new ClusterChange.PutToken(id, secret, seat.node(), until));
             if (refusal != null)
                 t.obstacles.put(seat.name(), new Finding(Reason.CLUSTER_REFUSED, "It has no token. " + refusal));

@@ -139,10 +139,10 @@ final class ClusterShowing {
         boolean whole = t.view.live() && t.in.now().isAfter(t.in.watchedSince().plus(FIRST_LOOK));
         if (t.r.certificatesExpire != null && expires.isAfter(t.r.certificatesExpire) && !whole) return;
         t.r.certificatesExpire = expires;
-        String when = (expires.isAfter(t.in.now()) ? " expires at " : " expired at ") + expires + ".";
+        String when = (expires.isAfter(t.in.wallClock()) ? " expires at " : " expired at ") + expires + ".";
         t.condition(
                 Condition.CERTIFICATES_CURRENT,
-                expires.isAfter(t.in.now().plus(WARNING))
+                expires.isAfter(t.in.wallClock().plus(WARNING))
                         ? null
                         : new Finding(Reason.CERTIFICATE_EXPIRING, "Of its certificates, " + first.getKey() + when));
     }

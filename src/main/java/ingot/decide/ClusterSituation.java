@@ -25,6 +25,8 @@ import org.jspecify.annotations.Nullable;
  * @param lingering the UIDs of the CSRs that have been there for a while
  * @param watchedSince when this process began to look at it
  * @param since when its deadline began to run
+ * @param now the monotonic time, for deadlines
+ * @param wallClock the system's time, for tokens and certificates, whose expiry the cluster judges by its own clocks
  * @param tokenSecret the secret half of the token for a run
  */
 public record ClusterSituation(
@@ -44,4 +46,5 @@ public record ClusterSituation(
         Instant watchedSince,
         Instant since,
         Instant now,
+        Instant wallClock,
         UnaryOperator<String> tokenSecret) {}

@@ -93,6 +93,7 @@ final class ClusterTender {
                 line.openedAt(),
                 requireNonNullElse(since, now),
                 now,
+                engine.ports.loop().wallClock(),
                 engine.clusters::tokenSecret));
         since = decision.deadlineRuns() ? requireNonNullElse(since, now) : null;
         ClusterState state = decision.state();

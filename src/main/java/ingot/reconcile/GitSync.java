@@ -171,7 +171,7 @@ final class GitSync {
 
     /** Gives whether the repository now holds this daemon's records. */
     private CompletionStage<Boolean> fetched(Revision revision) {
-        fetchedAt = ports.loop().now();
+        fetchedAt = ports.loop().wallClock();
         Ownership.Verdict verdict = ownership.judge(revision);
         if (verdict instanceof Ownership.Claim claim) return claim(revision, claim);
         if (verdict instanceof Ownership.Lost lost) {
@@ -191,7 +191,7 @@ final class GitSync {
                                 flushed -> ports.remote().push(revision.tips(), commit.changes(), commit.message())))
                 .thenApplyAsync(
                         pushed -> {
-                            ports.meter().pushed(ports.loop().now());
+                            ports.meter().pushed(ports.loop().wallClock());
                             notBefore = ports.loop().now().plus(spacing());
                             ownership.wrote(pushed.tips());
                             follow(pushed);
@@ -235,7 +235,7 @@ final class GitSync {
         return read(ports.remote().push(revision.tips(), claim.changes(revision, ledger.seal), message))
                 .thenApplyAsync(
                         pushed -> {
-                            ports.meter().pushed(ports.loop().now());
+                            ports.meter().pushed(ports.loop().wallClock());
                             ownership.won(claim);
                             ownership.wrote(pushed.tips());
                             ports.listener().notice("This daemon owns the fleet, in epoch " + ledger.epoch() + ".");
@@ -265,7 +265,7 @@ final class GitSync {
         failures = 0;
         report(null);
         pushedAsOf = asOf;
-        ports.meter().synced(ports.loop().now());
+        ports.meter().synced(ports.loop().wallClock());
         if (!stalled) currentUntil = ports.loop().now().plus(VOUCHES);
     }
 

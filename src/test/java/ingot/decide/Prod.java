@@ -36,6 +36,9 @@ final class Prod {
     Set<String> lingering = Set.of();
     Map<String, String> refusals = Map.of();
     String components = "first";
+    Instant wallClock = NOW;
+    Map<String, Instant> tokens = Map.of();
+    Map<String, Instant> certificates = Map.of();
     String applied;
     ClusterRecord record;
 
@@ -47,8 +50,8 @@ final class Prod {
 
     /** Keeps the record for the next decision. */
     ClusterDecision decide() {
-        var view =
-                new ClusterView("api.rack.test:6443", null, "uid", Map.of(), csrs, Map.of(), Map.of(), null, Map.of());
+        var view = new ClusterView(
+                "api.rack.test:6443", null, "uid", Map.of(), csrs, tokens, Map.of(), null, certificates);
         ClusterDecision decision = DecideCluster.next(new ClusterSituation(
                 "prod",
                 desired(),
@@ -66,6 +69,7 @@ final class Prod {
                 NOW,
                 NOW,
                 NOW,
+                wallClock,
                 run -> "0123456789abcdef"));
         record = requireNonNull(decision.state()).record();
         return decision;
