@@ -35,7 +35,8 @@ final class ServerFeed implements Feed {
                 names = "--token-file",
                 paramLabel = "FILE",
                 defaultValue = "${env:INGOT_TOKEN_FILE}",
-                description = "The API token, which --server needs beyond loopback (default: INGOT_TOKEN_FILE).")
+                description =
+                        "The API token, which --server needs beyond loopback or through a proxy (default: INGOT_TOKEN_FILE).")
         private @Nullable Path tokenFile;
 
         ServerFeed open(String server, @Nullable String revision) {

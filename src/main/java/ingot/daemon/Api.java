@@ -9,14 +9,10 @@ import ingot.reconcile.Engine;
 import ingot.status.FleetView;
 import ingot.status.Text;
 import ingot.status.Yaml;
-import io.netty.util.NetUtil;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
-import io.vertx.core.http.HttpServerRequest;
-import io.vertx.core.net.SocketAddress;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
-import java.net.InetAddress;
 import java.time.Duration;
 import java.util.regex.Pattern;
 
@@ -46,7 +42,7 @@ public final class Api {
                 .handler(new Webhook(provisioner.settings().guards().webhookSecret(), engine::nudge, Webhook.PATIENCE));
         router.get("/api/v1/status")
                 .handler(request -> {
-                    if (isLocal(request.request())) request.next();
+                    if (LocalRequests.isDirect(request.request())) request.next();
                     else requireToken(request, provisioner.token());
                 })
                 .blockingHandler(request -> status(request, provisioner), false);
@@ -54,15 +50,6 @@ public final class Api {
         router.route("/api/*").handler(request -> requireToken(request, provisioner.token()));
         provisioner.hostRoutes().mount(router);
         router.get("/api/v1/clusters/:name/kubeconfig").handler(request -> kubeconfig(request, engine));
-    }
-
-    /** By the connection's own peer, since anyone can send a header that names another. */
-    private static boolean isLocal(HttpServerRequest request) {
-        SocketAddress peer = request.connection().remoteAddress(true);
-        InetAddress address = peer == null || peer.hostAddress() == null
-                ? null
-                : NetUtil.createInetAddressFromIpAddressString(peer.hostAddress());
-        return address != null && address.isLoopbackAddress();
     }
 
     private static void requireToken(RoutingContext request, ApiToken token) {

@@ -1,11 +1,14 @@
 package ingot.cli;
 
 import static ingot.cli.Run.ingot;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import ingot.daemon.Settings;
 import ingot.secrets.Key;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.Socket;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -55,6 +58,39 @@ class GuardsTest {
             assertEquals(202, ask(fleet.server + "/webhook", "POST", "X-Gitlab-Token", "word"));
             fleet.watch("--server", fleet.server, "--token-file", token, "--revision", commit)
                     .expect(0, "Settled.");
+        }
+    }
+
+    /** Sends the text as it is, since the JDK's client sets no Host and speaks no HTTP/1.0. */
+    private static String statusLine(String server, String version, String headers) throws IOException {
+        try (var socket =
+                new Socket(InetAddress.getLoopbackAddress(), URI.create(server).getPort())) {
+            socket.getOutputStream()
+                    .write(("GET /api/v1/status " + version + "\r\n" + headers + "\r\n\r\n").getBytes(UTF_8));
+            return new String(socket.getInputStream().readNBytes("HTTP/1.1 200".length()), UTF_8);
+        }
+    }
+
+    @Test
+    void aProxyOnTheSameMachineNeedsTheTokenForTheStatus() throws IOException {
+        try (var fleet = new LiveFleet(dir, 1, null)) {
+            fleet.start();
+            String local = "Host: 127.0.0.1:8080";
+            String token = "\r\nAuthorization: " + DaemonApi.authorization(dir.resolve("data/api-token"));
+            for (String direct : List.of(local, "Host: localhost", "Host: [::1]:8080"))
+                assertEquals("HTTP/1.1 200", statusLine(fleet.server, "HTTP/1.1", direct), direct);
+            for (String proxied : List.of(
+                    "Host: ingot.example.com",
+                    "Host: 127.0.0.1.example.com",
+                    local + "\r\nX-Forwarded-For: 127.0.0.1",
+                    local + "\r\nx-forwarded-proto: https",
+                    local + "\r\nForwarded: for=192.0.2.7",
+                    local + "\r\nX-Real-IP: 192.0.2.7",
+                    local + "\r\nVia: 1.1 proxy")) {
+                assertEquals("HTTP/1.1 401", statusLine(fleet.server, "HTTP/1.1", proxied), proxied);
+                assertEquals("HTTP/1.1 200", statusLine(fleet.server, "HTTP/1.1", proxied + token), proxied);
+            }
+            assertEquals("HTTP/1.0 401", statusLine(fleet.server, "HTTP/1.0", local));
         }
     }
 
