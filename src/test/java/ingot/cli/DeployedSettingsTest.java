@@ -1,5 +1,6 @@
 package ingot.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toSet;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
@@ -11,12 +12,15 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Nothing complains of a variable that stands for no flag, so a renamed flag would leave these files silently wrong. */
@@ -49,6 +53,27 @@ class DeployedSettingsTest {
         assertFalse(named.isEmpty());
         assertEquals(
                 List.of(), named.stream().filter(name -> !known.contains(name)).toList());
+    }
+
+    @ParameterizedTest(name = "{0}")
+    @CsvSource({
+        "a new installation, '', '', packaged",
+        "an upgrade from 0.1.0, data/key, '', ''",
+        "a key that was copied to the new place, data/key packaged, '', packaged",
+        "a key that the settings name, data/key packaged, mine, mine"
+    })
+    void theServiceKeepsANewKeyOutOfTheDataDirectoryAndGoesOnWithAnOldOne(
+            String situation, String files, String setting, String expected, @TempDir Path dir) throws Exception {
+        Files.createDirectory(dir.resolve("data"));
+        for (String file : files.split(" ", -1)) if (!file.isEmpty()) Files.createFile(dir.resolve(file));
+        String script = Path.of("deploy/deb/root/usr/share/ingot/serve")
+                .toAbsolutePath()
+                .toString();
+        var command = new ProcessBuilder(script, "packaged", "printenv", "INGOT_KEY").directory(dir.toFile());
+        command.environment().putAll(Map.of("INGOT_DATA_DIR", "data", "INGOT_KEY", setting));
+
+        assertEquals(
+                expected + "\n", new String(command.start().getInputStream().readAllBytes(), UTF_8));
     }
 
     @Test
