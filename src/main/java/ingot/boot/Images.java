@@ -7,7 +7,8 @@ import java.util.Collection;
 /** The daemon's cache of verified images. */
 public interface Images {
     /**
-     * Answers from memory, and starts the download if there was none. A broken image is tried again, with back-off,
+     * Answers at once, and starts the download if there was none. An image is {@code Verified} only while its cached file is
+     * known to be whole; while that file is being hashed again, the image is {@code Fetching}. A broken image is tried again, with back-off,
      * for as long as it is asked about, and stays {@code Broken} meanwhile. One that may change is looked at again
      * now and then, and stays {@code Verified} as it was until its successor is.
      */

@@ -84,7 +84,7 @@ final class Formats {
     static String checksum(String text) {
         Matcher match = DIGEST.matcher(text.toLowerCase(Locale.ROOT));
         if (match.matches()) return match.group(1) != null ? "sha256:" + match.group(1) : "sha512:" + match.group(2);
-        if (text.contains(":/")) return Urls.download(text);
+        if (text.contains(":/")) return Urls.checksumFile(text);
         throw new Refusal("is neither a digest nor a URL; write sha256: and 64 hex digits, sha512: and 128,"
                 + " or the URL of a checksum file");
     }

@@ -87,6 +87,14 @@ final class Urls {
         return scheme + text.substring(scheme.length());
     }
 
+    /** Whoever can change a checksum file on its way chooses the image that hosts are given. */
+    static String checksumFile(String text) {
+        String url = download(text);
+        if (!Loopback.isPlainHttpBeyond(URI.create(url))) return url;
+        throw new Refusal("names a checksum file over plain HTTP, so anyone on the way could choose the image;"
+                + " write the digest itself as sha256:HEX, or an https:// URL");
+    }
+
     private static boolean hasServer(URI uri) {
         return uri.getHost() != null && uri.getPort() != 0 && uri.getPort() <= 65535;
     }

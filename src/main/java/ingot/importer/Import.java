@@ -124,7 +124,7 @@ public final class Import {
             remarks.add(
                     Kind.MISSING,
                     subject,
-                    "image.checksum is missing, or is MD5; add a SHA-256 or SHA-512 digest, or the URL of a file with one");
+                    "image.checksum is missing, or is MD5 or a plain HTTP URL; add a SHA-256 or SHA-512 digest, or the URL of a file with one");
         remarks.add(Kind.NOTE, subject, "add sshKeys or userData, or nobody can log in after an install");
         return name;
     }

@@ -2,6 +2,7 @@ package ingot.boot;
 
 import static ingot.boot.FakeHosts.MAC;
 import static ingot.boot.FakeHosts.TOKEN;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertInstanceOf;
@@ -26,8 +27,11 @@ import java.net.DatagramSocket;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.URI;
+import java.nio.MappedByteBuffer;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
@@ -63,6 +67,28 @@ class BootServiceTest extends ServedFixture {
 
     private Reply call(String name, String token, String body) {
         return send(HttpMethod.POST, callUrl(name), "Authorization", "Bearer " + token, body);
+    }
+
+    @Test
+    void aFailedDownloadHasTheCachedImageCheckedAndFetchedAnew() throws IOException {
+        Path file = images.find(image.checksum()).file();
+        byte[] whole = Files.readAllBytes(file);
+        try (FileChannel channel = FileChannel.open(file, StandardOpenOption.READ, StandardOpenOption.WRITE)) {
+            // Only the first write to a mapped page changes the file's times, so the second is as silent as a bad disk.
+            MappedByteBuffer page = channel.map(FileChannel.MapMode.READ_WRITE, 0, whole.length);
+            page.put(20, whole[20]);
+            Waits.until("checked", () -> images.state(image) instanceof ImageState.Verified);
+
+            call("failed", "bad", "boot=b\ncause=download\n");
+            assertInstanceOf(ImageState.Verified.class, images.state(image), "A stranger's word counts for nothing");
+            page.put(20, (byte) ~whole[20]);
+        }
+
+        call("failed", TOKEN, "boot=b\ncause=download\n");
+
+        assertInstanceOf(ImageState.Fetching.class, images.state(image));
+        Waits.until("fetched anew", () -> images.state(image) instanceof ImageState.Verified);
+        assertArrayEquals(whole, Files.readAllBytes(file));
     }
 
     private String refusal(BootSettings settings) {

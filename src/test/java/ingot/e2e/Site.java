@@ -111,7 +111,7 @@ abstract class Site {
         String refusal = keyRefusal();
         assertContains(refusal, "--lost-key ");
         flags.lostKeys = List.of(
-                refusal.replaceFirst("(?s).*--lost-key ([0-9a-f,]+).*", "$1").split(","));
+                refusal.replaceFirst("(?s).*--lost-key ([0-9a-f,]+).*", "$1").split(",", -1));
     }
 
     Packaged launch(String... wrapper) throws IOException {

@@ -136,6 +136,10 @@ class ProblemsTest {
                 arguments(profile("").replace("https", "ftp"), 7, "file:///PATH"),
                 arguments(profile("").replace("//", "//me:hunter2@"), 7, "login"),
                 arguments(profile("").replace(SHA256, "sha512:" + SHA256), 8, "neither"),
+                arguments(profile("").replace(SHA256, "http://example.com/SUMS"), 8, "plain HTTP"),
+                arguments(profile("").replace(SHA256, "HTTP://192.0.2.1/SUMS"), 8, "plain HTTP"),
+                arguments(profile("").replace(SHA256, "http://127.0.0.1.example.com/SUMS"), 8, "plain HTTP"),
+                arguments(profile("").replace(SHA256, "http://localhost.example.com/SUMS"), 8, "plain HTTP"),
                 arguments(profile("").replace("checksum", "#"), 6, "checksum is missing"),
                 arguments(
                         Repo.document("Profile", "debian", "image:"),

@@ -227,6 +227,12 @@ class ReadingTest {
                         "sha512:" + SHA256 + SHA256,
                         SHA256 + SHA256,
                         "sha512:" + SHA256 + SHA256,
+                        "http://127.0.0.2:8000/SUMS",
+                        "http://127.0.0.2:8000/SUMS",
+                        "http://[::1]/SUMS",
+                        "http://[::1]/SUMS",
+                        "http://localhost/SUMS",
+                        "http://localhost/SUMS",
                         "file:///srv/SHA256SUMS",
                         "file:///srv/SHA256SUMS")
                 .forEach((written, read) -> assertEquals(

@@ -58,6 +58,9 @@ record Calls(BootHosts hosts, Bodies bodies, Orders orders) implements Handler<H
             Replies.text(request, 400, "Bad call: " + e.getMessage() + ".\n");
             return;
         }
+        // Before the engine hears of the failure, so that its next try does not trust the same file.
+        if (call instanceof Call.Failed failed && failed.cause() == Call.Cause.DOWNLOAD && hosts.admits(attempt, token))
+            orders.images().downloadFailed();
         Future.succeededFuture(call)
                 .compose(parsed -> ask(request, attempt, token, parsed))
                 .map(order -> orders.render(order, attempt, token))

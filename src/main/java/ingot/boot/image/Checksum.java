@@ -35,7 +35,7 @@ record Checksum(String hex) {
     static Checksum resolve(String checksum, Source image, Duration stall) throws ImageException {
         Matcher literal = BARE.matcher(checksum);
         if (literal.matches()) return of(literal);
-        Source file = Source.of("checksum file", checksum);
+        Source file = Source.ofChecksumFile(checksum);
         try (Source.Body body = file.open(stall, 0, "")) {
             byte[] bytes = body.read(MAX_FILE_BYTES + 1);
             if (bytes.length > MAX_FILE_BYTES) throw wrong("The checksum file " + file + " is larger than 4 MiB.");

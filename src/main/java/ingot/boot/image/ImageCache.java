@@ -15,6 +15,7 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -37,7 +38,9 @@ public final class ImageCache implements Images, AutoCloseable {
     private static final String PREFIX = "sha256:";
 
     private static final class Entry {
+        /** Callers are told {@code Verified} only while the image's file is also known to be whole. */
         ImageState state = new ImageState.Fetching();
+
         boolean scheduled;
         Duration backOff = Duration.ZERO;
         long dueNanos = System.nanoTime();
@@ -49,6 +52,7 @@ public final class ImageCache implements Images, AutoCloseable {
     private final Duration recheck;
     private long sweepDueNanos = System.nanoTime();
     private final Map<String, Entry> entries = new HashMap<>();
+    private final Set<String> checking = new HashSet<>();
     private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
     private final ScheduledThreadPoolExecutor downloads = new ScheduledThreadPoolExecutor(MAX_DOWNLOADS, task -> {
         var thread = new Thread(task, "ingot-image");
@@ -79,8 +83,16 @@ public final class ImageCache implements Images, AutoCloseable {
     }
 
     @Override
+    public ImageState state(Profile.Image image) {
+        ImageState state = fetched(image);
+        return state instanceof ImageState.Verified verified
+                        && !knownWhole(verified.digest().replace(PREFIX, ""))
+                ? new ImageState.Fetching()
+                : state;
+    }
+
     @SuppressWarnings("FutureReturnValueIgnored") // The outcome is kept in the entry.
-    public synchronized ImageState state(Profile.Image image) {
+    private synchronized ImageState fetched(Profile.Image image) {
         String key = key(image);
         Entry entry = entry(key);
         boolean wanted = !(entry.state instanceof ImageState.Verified)
@@ -106,11 +118,38 @@ public final class ImageCache implements Images, AutoCloseable {
         listeners.add(listener);
     }
 
-    /** The image with this {@code sha256:HEX}. One that someone has deleted is no longer {@code Verified} afterwards. */
+    /** Returns the image with this {@code sha256:HEX}, or null while it is missing or not known to be whole. */
     public @Nullable CachedImage find(String digest) {
-        CachedImage image = store.find(digest.replace(PREFIX, ""));
+        String sha256 = digest.replace(PREFIX, "");
+        CachedImage image = store.find(sha256);
         if (image == null && forget(new ImageState.Verified(digest))) listeners.forEach(Runnable::run);
-        return image;
+        return image != null && knownWhole(sha256) ? image : null;
+    }
+
+    /** An installer could not get an image whole, so every image is hashed again before its next use. */
+    public void downloadFailed() {
+        store.checked.forgetAll();
+    }
+
+    /** Starts a check of the file in the background if it needs one. */
+    private boolean knownWhole(String sha256) {
+        CheckedFiles.Standing standing = store.checked.standing(sha256);
+        if (standing != CheckedFiles.Standing.WHOLE) {
+            synchronized (this) {
+                if (!downloads.isShutdown() && checking.add(sha256)) downloads.execute(() -> check(sha256));
+            }
+        }
+        return standing != CheckedFiles.Standing.UNKNOWN;
+    }
+
+    private void check(String sha256) {
+        boolean whole = store.verify(sha256);
+        synchronized (this) {
+            checking.remove(sha256);
+            if (downloads.isShutdown()) return;
+            if (!whole) forget(new ImageState.Verified(PREFIX + sha256));
+        }
+        listeners.forEach(Runnable::run);
     }
 
     @Override

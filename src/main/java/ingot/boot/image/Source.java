@@ -3,6 +3,7 @@ package ingot.boot.image;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import ingot.fleet.Loopback;
 import ingot.status.ImageState;
 import java.io.IOException;
 import java.io.InputStream;
@@ -31,12 +32,24 @@ final class Source {
     private final String role;
     private final URI uri;
 
-    private Source(String role, URI uri) {
+    /** No digest vouches for the content, so the way that it comes must be safe. */
+    private final boolean needsSafeWay;
+
+    private Source(String role, URI uri, boolean needsSafeWay) {
+        this.needsSafeWay = needsSafeWay;
         this.role = role;
         this.uri = uri;
     }
 
-    static Source of(String role, String url) throws ImageException {
+    static Source ofImage(String url) throws ImageException {
+        return of("image", url, false);
+    }
+
+    static Source ofChecksumFile(String url) throws ImageException {
+        return of("checksum file", url, true);
+    }
+
+    private static Source of(String role, String url, boolean needsSafeWay) throws ImageException {
         URI uri;
         try {
             uri = new URI(url);
@@ -44,7 +57,7 @@ final class Source {
             throw new ImageException(ImageState.Flaw.MISSING, "The URL of the " + role + " is malformed.");
         }
         boolean local = "file".equalsIgnoreCase(uri.getScheme()) && uri.getPath() != null && uri.getAuthority() == null;
-        if (local || isWeb(uri)) return new Source(role, uri);
+        if (local || isWeb(uri)) return new Source(role, uri, needsSafeWay);
         throw new ImageException(
                 ImageState.Flaw.MISSING,
                 "The URL of the " + role + " must start with http://HOST, https://HOST or file:///.");
@@ -98,6 +111,8 @@ final class Source {
     private Body request(Duration stall, long offset, String validator) throws IOException, ImageException {
         URI at = uri;
         for (int redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
+            if (needsSafeWay && Loopback.isPlainHttpBeyond(at))
+                throw failure("it would come over plain HTTP from another machine");
             var connection = (HttpURLConnection) at.toURL().openConnection();
             connection.setInstanceFollowRedirects(false);
             connection.setConnectTimeout((int) stall.toMillis());

@@ -13,7 +13,6 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
-import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -26,12 +25,14 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The cache's directory. {@code HEX.img} is a verified image, {@code HEX.ITS-OWN-HEX.zst} one that was converted, and {@code
- * KEY.ref} says which one a URL and checksum gave. Each gets its name only once it is whole and synced, so after a crash there
- * is nothing to doubt. A file's time is when it was last known to be in use.
+ * KEY.ref} says which one a URL and checksum gave. Each gets its name only once it is whole and synced, so a crash leaves no half
+ * of one; {@link CheckedFiles} finds what is damaged later. A file's time is when it was last known to be in use.
  */
 final class Store {
     private static final String FORMAT = "1";
     private static final String HEX = "[0-9a-f]{64}";
+
+    final CheckedFiles checked = new CheckedFiles(System::nanoTime);
 
     private final Path dir;
     private final Map<String, Download> downloads = new ConcurrentHashMap<>();
@@ -78,17 +79,24 @@ final class Store {
         }
     }
 
+    /** Returns whether that image is here and whole, which may take as long as reading it. */
+    boolean verify(String sha256) {
+        CachedImage image = find(sha256);
+        if (image == null) checked.forget(sha256);
+        return image != null && checked.verify(image);
+    }
+
     /** Downloads the image that the checksum now names, unless it is here already, and gives its SHA-256. */
     String fetch(String key, Profile.Image image, Duration stall) throws ImageException, IOException {
-        Source source = Source.of("image", image.url());
+        Source source = Source.ofImage(image.url());
         Checksum expected = Checksum.resolve(image.checksum(), source, stall);
         Files.createDirectories(dir);
         KeyValues known = ref(key);
-        if (known.all("checksum").equals(List.of(expected.hex())) && find(known.one("sha256")) != null)
+        if (known.all("checksum").equals(List.of(expected.hex())) && verify(known.one("sha256")))
             return known.one("sha256");
         Download download =
                 downloads.computeIfAbsent(key, absent -> new Download(dir, key, Checksum.describe(image.checksum())));
-        String sha256 = find(expected.hex()) != null ? expected.hex() : download(download, source, expected, stall);
+        String sha256 = verify(expected.hex()) ? expected.hex() : download(download, source, expected, stall);
         KeyValues ref =
                 new KeyValues().add("format", FORMAT).add("sha256", sha256).add("checksum", expected.hex());
         publish(Files.writeString(dir.resolve(key + ".ref.part"), ref.text()), key + ".ref");
@@ -106,9 +114,10 @@ final class Store {
             for (Path file : files) {
                 String owner = file.getFileName().toString().split("\\.", -1)[0];
                 if (!owner.matches(HEX)) continue;
-                if (used.contains(owner)) Files.setLastModifiedTime(file, FileTime.from(now));
+                if (used.contains(owner)) checked.touch(owner, file, now);
                 else if (Files.getLastModifiedTime(file).toInstant().plus(keep).isBefore(now)) {
                     Files.delete(file);
+                    checked.forget(owner);
                     gone.add(owner);
                 }
             }
@@ -132,7 +141,7 @@ final class Store {
         String sha256 = null;
         try {
             sha256 = download.complete(source, expected, stall);
-            if (find(sha256) == null) keep(download.file, sha256);
+            if (!verify(sha256)) keep(download.file, sha256);
             download.discard();
             return sha256;
         } catch (Unusable e) {
@@ -145,22 +154,22 @@ final class Store {
 
     private void keep(Path file, String sha256) throws IOException, Unusable {
         if (!Conversion.isNeeded(file)) {
-            publish(file, sha256 + ".img");
+            checked.add(sha256, publish(file, sha256 + ".img"));
             return;
         }
         Path part = Files.createTempFile(dir, null, ".part");
         try {
             Conversion.convert(file, part);
-            publish(part, sha256 + "." + Checksum.sha256(part) + ".zst");
+            checked.add(sha256, publish(part, sha256 + "." + Checksum.sha256(part) + ".zst"));
         } finally {
             Files.deleteIfExists(part);
         }
     }
 
-    private void publish(Path file, String name) throws IOException {
+    private Path publish(Path file, String name) throws IOException {
         try (FileChannel channel = FileChannel.open(file, StandardOpenOption.WRITE)) {
             channel.force(true);
         }
-        Files.move(file, dir.resolve(name), StandardCopyOption.ATOMIC_MOVE);
+        return Files.move(file, dir.resolve(name), StandardCopyOption.ATOMIC_MOVE);
     }
 }

@@ -30,6 +30,7 @@ import java.nio.file.attribute.FileTime;
 import java.security.MessageDigest;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.HexFormat;
 import java.util.List;
@@ -129,7 +130,7 @@ class ImageCacheTest {
         pages.clear();
         Path leftOver = Files.writeString(dir.resolve("cache/1.part"), "half");
         open(Duration.ofMinutes(1));
-        assertEquals(new Verified(DIGEST), cache.state(new Profile.Image(origin + "/disk.raw?v=1", origin + "/SUMS")));
+        assertEquals(new Verified(DIGEST), settled(origin + "/disk.raw?v=1", origin + "/SUMS"));
         assertEquals(BODY, Files.readString(cache.find(DIGEST).file()));
         assertEquals(3, requests.size());
         assertFalse(Files.exists(leftOver));
@@ -205,6 +206,91 @@ class ImageCacheTest {
     }
 
     @Test
+    void followsNoRedirectOfAChecksumFileToPlainHttpBeyondLoopback() {
+        publish("/disk.raw", BODY);
+        publish("/elsewhere", DIGEST);
+        // 0.0.0.0 is no loopback address, and yet a request to it would only reach this test's own server.
+        pages.put(
+                "/SUMS",
+                request -> request.response()
+                        .setStatusCode(302)
+                        .putHeader("Location", origin.replace("127.0.0.1", "0.0.0.0") + "/elsewhere")
+                        .end());
+        assertEquals(
+                new Broken(
+                        Flaw.MISSING,
+                        "The checksum file " + origin
+                                + "/SUMS can't be fetched: it would come over plain HTTP from another machine."),
+                settled(origin + "/disk.raw", origin + "/SUMS"));
+    }
+
+    enum Damage {
+        CUT,
+        SAME_LENGTH,
+        DELETED;
+
+        void apply(Path file) throws IOException {
+            byte[] bytes = Files.readAllBytes(file);
+            bytes[bytes.length / 2] ^= 1;
+            if (this == DELETED) Files.delete(file);
+            else {
+                Files.write(file, this == CUT ? Arrays.copyOf(bytes, bytes.length / 2) : bytes);
+                // A file's times are coarse, and a test is quick enough to write twice within one tick.
+                Files.setLastModifiedTime(file, FileTime.from(Instant.now().plusSeconds(1)));
+            }
+        }
+    }
+
+    static Stream<Arguments> damages() {
+        return Stream.of(Damage.values())
+                .flatMap(damage -> Stream.of(
+                        arguments(damage, false, false),
+                        arguments(damage, false, true),
+                        arguments(damage, true, false),
+                        arguments(damage, true, true)));
+    }
+
+    @ParameterizedTest(name = "{0}, converted: {1}, restarted: {2}")
+    @MethodSource("damages")
+    void fetchesADamagedFileAnewAndNeverCallsItVerified(Damage damage, boolean converted, boolean restarted)
+            throws IOException {
+        byte[] published = converted ? Qcow2Files.image().array() : Qcow2Files.disk();
+        String digest =
+                assertInstanceOf(Verified.class, local("disk", published)).digest();
+        var image = new Profile.Image(dir.resolve("disk").toUri().toString(), digest);
+        Path file = cache.find(digest).file();
+        byte[] whole = Files.readAllBytes(file);
+
+        damage.apply(file);
+        if (restarted) open(Duration.ofMinutes(1));
+
+        assertEquals(new ImageState.Fetching(), cache.state(image));
+        assertEquals(new Verified(digest), settled(image.url(), digest));
+        assertArrayEquals(whole, Files.readAllBytes(cache.find(digest).file()));
+    }
+
+    @Test
+    void servesNoDamagedFileWhileItsServerIsDown() throws IOException {
+        publish("/disk.raw", BODY);
+        settled(origin + "/disk.raw", DIGEST);
+        pages.clear();
+        Damage.SAME_LENGTH.apply(cache.find(DIGEST).file());
+
+        assertNull(cache.find(DIGEST));
+        assertEquals(unfetchable("the server answered with status 404"), settled(origin + "/disk.raw", DIGEST));
+    }
+
+    @Test
+    void keepsAWholeFileThatWasOnlyTouched() throws IOException {
+        publish("/disk.raw", BODY);
+        settled(origin + "/disk.raw", DIGEST);
+        Files.setLastModifiedTime(cache.find(DIGEST).file(), FileTime.from(Instant.EPOCH));
+
+        assertEquals(new Verified(DIGEST), settled(origin + "/disk.raw", DIGEST));
+        assertEquals(1, requests.size());
+    }
+
+    @Test
     void saysWhyItCannotStore() throws IOException {
         cache.close();
         cache = new ImageCache(Files.createFile(dir.resolve("file")).resolve("cache"));
@@ -224,6 +310,7 @@ class ImageCacheTest {
         String digest = "sha256:" + Digests.sha256(published);
         assertEquals(new Verified(digest), local("disk.gz", published));
         open(Duration.ofMinutes(1));
+        Waits.until("checked after the restart", () -> cache.find(digest) != null);
         CachedImage served = cache.find(digest);
         assertEquals(compression, served.compression());
         assertEquals(Digests.sha256(Files.readAllBytes(served.file())), served.fileSha256());
@@ -337,6 +424,7 @@ class ImageCacheTest {
         cache.inUse(List.of(new Profile.Image(dir.resolve("used").toUri().toString(), used)));
 
         Waits.until("evicted", () -> dir.resolve("cache").toFile().list().length == 4);
+        Waits.until("checked again, since the test changed its time", () -> cache.find(used) != null);
         assertEquals(
                 List.of(true, false, true),
                 Stream.of(used, old, recent)

@@ -1,0 +1,102 @@
+package ingot.boot.image;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.LongSupplier;
+import java.util.logging.Logger;
+
+/**
+ * Remembers which cached images this process has found whole, by the digest that names each image. Nothing is stored, so
+ * every image is hashed again after a start.
+ */
+final class CheckedFiles {
+    private static final Logger LOG = Logger.getLogger(CheckedFiles.class.getName());
+
+    /** A disk can lose data without changing a file's size or times, so a check counts only for this long. */
+    static final Duration COUNTS_FOR = Duration.ofHours(2);
+
+    enum Standing {
+        WHOLE,
+        /** The check still counts. Repeating it now keeps an image that is in use from ever becoming unknown. */
+        DUE,
+        UNKNOWN
+    }
+
+    private record Check(Path file, Map<String, Object> attributes, long nanos) {}
+
+    private final Map<String, Check> checks = new ConcurrentHashMap<>();
+    private final LongSupplier nanoTime;
+
+    CheckedFiles(LongSupplier nanoTime) {
+        this.nanoTime = nanoTime;
+    }
+
+    /** Costs one {@code stat} and reads no content, so the engine's loop may ask. */
+    synchronized Standing standing(String sha256) {
+        Check check = checks.get(sha256);
+        if (check == null || !unchanged(check)) return Standing.UNKNOWN;
+        long age = nanoTime.getAsLong() - check.nanos();
+        if (age >= COUNTS_FOR.toNanos()) return Standing.UNKNOWN;
+        return age >= COUNTS_FOR.toNanos() / 2 ? Standing.DUE : Standing.WHOLE;
+    }
+
+    /** Returns whether the image is whole. The file is hashed unless a recent check counts, and deleted if it is damaged. */
+    boolean verify(CachedImage image) {
+        if (standing(image.sha256()) == Standing.WHOLE) return true;
+        try {
+            Map<String, Object> before = attributes(image.file());
+            if (Checksum.sha256(image.file()).equals(image.fileSha256())) {
+                checks.put(image.sha256(), new Check(image.file(), before, nanoTime.getAsLong()));
+                return true;
+            }
+            forget(image.sha256());
+            LOG.warning("The cached image " + image.file() + " is damaged, so the daemon fetches it again.");
+            // A download may have replaced the file meanwhile.
+            if (before.equals(attributes(image.file()))) Files.delete(image.file());
+        } catch (IOException e) {
+            // The file stays: the fault may pass, and the image's server may no longer have it.
+            forget(image.sha256());
+        }
+        return false;
+    }
+
+    /** Notes a file that the caller has just hashed. */
+    void add(String sha256, Path file) throws IOException {
+        checks.put(sha256, new Check(file, attributes(file), nanoTime.getAsLong()));
+    }
+
+    /** Sets the time of a file in the cache, without that counting as a change to the image. */
+    synchronized void touch(String sha256, Path file, Instant time) throws IOException {
+        Check check = checks.get(sha256);
+        boolean counted = check != null && check.file().equals(file) && unchanged(check);
+        Files.setLastModifiedTime(file, FileTime.from(time));
+        if (check != null && counted) checks.replace(sha256, check, new Check(file, attributes(file), check.nanos()));
+    }
+
+    void forget(String sha256) {
+        checks.remove(sha256);
+    }
+
+    void forgetAll() {
+        checks.clear();
+    }
+
+    private static boolean unchanged(Check check) {
+        try {
+            return check.attributes().equals(attributes(check.file()));
+        } catch (IOException e) {
+            return false;
+        }
+    }
+
+    /** {@code ctime} shows a write even if the writer has put the modification time back. */
+    private static Map<String, Object> attributes(Path file) throws IOException {
+        return Files.readAttributes(file, "unix:size,lastModifiedTime,ctime,ino");
+    }
+}

@@ -1,0 +1,41 @@
+package ingot.e2e;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import ingot.fleet.Profile;
+import ingot.sim.Rack;
+import ingot.status.Phase;
+import java.io.IOException;
+import java.util.List;
+
+/** Release 0.1.0 took a checksum file over plain HTTP, so an upgraded fleet may have one. */
+class PlainChecksumTest extends Site {
+    @Scenario
+    void installedHostsAreFrozenAndKeepTheirLeases() throws IOException {
+        bringUp(1).close();
+        List<String> touches = touches(hosts());
+        // 0.0.0.0 is no loopback address, and yet a request to it would only reach this test's own forge.
+        String checksum = forge.url().replace("127.0.0.1", "0.0.0.0") + "/SHA256SUMS";
+        String commit = repo.push(
+                Rack.PROFILE_PATH,
+                Rack.profileYaml(new Profile.Image(rack.image().url(), checksum)));
+
+        InProcess daemon = start();
+        awaitRevision(commit);
+
+        assertEquals(Phase.INVALID, letPass().of(host(1)).phase());
+        assertContains(pull().of(host(1)).message(), "plain HTTP");
+        assertEquals(
+                host(1).address(),
+                daemon.provisioner()
+                        .engine()
+                        .bootHosts()
+                        .byMac(host(1).machine().bootMac())
+                        .address());
+
+        repo.push(Rack.PROFILE_PATH, Rack.profileYaml(rack.image()));
+        awaitPhase(Phase.READY, hosts());
+        letPass(hosts());
+        assertEquals(touches, touches(hosts()));
+    }
+}
