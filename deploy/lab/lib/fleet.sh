@@ -76,6 +76,18 @@ push() {
 
 tip() { git -C "$RUN/fleet.git" rev-parse main; }
 
+# The confirmations that have been committed.
+confirmations() { git -C "$RUN/fleet.git" ls-tree -r --name-only main confirmations/; }
+
+has_seen() {
+    require_daemon
+    pull || die "could not pull"
+    git -C "$WORK" merge-base --is-ancestor "$1" "$(sed -n 's/^  observedRevision: //p' "$WORK/status/fleet.yaml" | tr -d '"')" 2>/dev/null
+}
+
+# await_revision: call it right after a push. Until it returns, the status may answer an earlier commit.
+await_revision() { await 120 "the daemon has read the push" has_seen "$(git -C "$WORK" rev-parse HEAD)"; }
+
 require_daemon() { is_running "$RUN/daemon.pid" || die "the daemon has stopped"; }
 
 daemon_is_ready() {

@@ -41,6 +41,8 @@ bmc_answers() { bmc "$1" power status &>/dev/null; }
 
 is_on() { is_running "$RUN/machines/$1/power.pid"; }
 
+is_off() { ! is_on "$1"; }
+
 # Appends the byte that makes the sum of a FRU area zero.
 with_checksum() {
     local byte sum=0
