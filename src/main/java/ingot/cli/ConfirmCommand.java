@@ -50,13 +50,17 @@ final class ConfirmCommand extends Printing {
         List<String> given = digests.stream().map(ConfirmCommand::canonical).toList();
         boolean folderFirst = folder == null && !words.isEmpty() && namesAFolder(words.get(0));
         Path dir = folderFirst ? Path.of(words.get(0)) : folder == null ? Path.of(".") : folder;
-        List<String> hosts = words.subList(folderFirst ? 1 : 0, words.size());
+
         try (Clerk clerk = Clerk.open(dir, !noPush, out())) {
             requireCommitted(clerk.fleet, dir);
+            List<String> hosts = words.stream()
+                    .skip(folderFirst ? 1 : 0)
+                    .map(word -> HostChoice.among(clerk.fleet, word))
+                    .toList();
             Plan plan = clerk.fleet.plan();
             List<Step> held = plan.steps().stream().filter(Step::held).toList();
             given.forEach(digest -> requireFit(digest, clerk.fleet, plan, held));
-            hosts.forEach(host -> requireHeld(host, clerk.fleet, held));
+            hosts.forEach(host -> requireHeld(host, held));
             if (held.isEmpty()) throw Refusal.problem("Nothing waits for a confirmation.");
 
             boolean bare = given.isEmpty() && hosts.isEmpty();
@@ -121,9 +125,7 @@ final class ConfirmCommand extends Printing {
             throw Refusal.problem("That digest no longer fits. Review what is held now with: ingot plan");
     }
 
-    private static void requireHeld(String host, FleetCopy fleet, List<Step> held) {
-        if (!fleet.declared().contains(host))
-            throw Refusal.usage(Text.plain(host) + " is neither a host of this fleet nor a directory.");
+    private static void requireHeld(String host, List<Step> held) {
         if (held.stream().noneMatch(step -> step.host().equals(host)))
             throw Refusal.problem(host + " waits for no confirmation. See what is held with: ingot plan");
     }

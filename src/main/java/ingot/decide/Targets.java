@@ -79,7 +79,10 @@ final class Targets {
         if (disk.contents().own()) return disk.as(Kind.OWN_DISK);
         boolean plain = disk.contents() == Contents.NOTHING || disk.contents() == Contents.DATA;
         if (plain && host.erase() == Host.Erase.ALL) return disk.as(Kind.WHOLE_DISK);
-        return disk.as(disk.contents() == Contents.NOTHING ? Kind.OWN_DISK : Kind.DISK);
+        // A blank disk has no data to lose, so any confirmation that names it will do.
+        if (disk.contents() == Contents.NOTHING)
+            return new Target(Kind.OWN_DISK, disk.key(), disk.sizeBytes(), disk.found());
+        return disk.as(Kind.DISK);
     }
 
     /** A record of 0.1.0 has a disk's size only in its inventory. */

@@ -57,7 +57,7 @@ final class Descriptions {
             Host.spec.rootDisk.minSizeGigabytes The least size, in GiB.
             Host.spec.rootDisk.rotational True for a spinning disk, false for a solid-state one.
             Host.spec.systemSerial The serial that the installer must see; by default, the one that the BMC reports.
-            Host.spec.takeover Lets the first install reboot a running machine and OVERWRITE a disk that holds data.
+            Host.spec.takeover Lets the first install reboot a running machine and OVERWRITE data on its only disk, or on the disk that rootDisk names by serial, WWN or by-id link.
             Host.spec.reinstall Raising it WIPES the root disk and installs again, once.
             Host.spec.state paused is hands off, adopted was installed by other means, and retired is ERASED after a confirmation.
             Host.spec.erase Which disks retiring erases; root by default.

@@ -62,6 +62,8 @@ public final class Engine {
 
     /** Another daemon has been seen to own the fleet, so the journal's answers to hosts are out of date. */
     volatile boolean replaced;
+    /** The journal held nothing of this fleet at the start. */
+    boolean beganAfresh;
 
     public Engine(Ports ports, Options options) {
         this.ports = ports;
@@ -84,6 +86,7 @@ public final class Engine {
                     if (!ledger.load(journal)) throw new IllegalStateException(Ownership.TOO_NEW);
                     String wrongKey = keyCheck.ofJournal(journal);
                     if (wrongKey != null) throw new IllegalStateException(wrongKey);
+                    beganAfresh = ledger.fleet() == null;
                     replaced = Ownership.wasReplaced(ports.remote(), ledger);
                     ledger.records().forEach((name, record) -> desk.update(name, null, record));
                 },

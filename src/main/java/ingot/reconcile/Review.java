@@ -87,9 +87,13 @@ final class Review {
         triage(revision.desired());
     }
 
-    /** A file that can't be read may hide a takeover of the first revision, so the doubt lasts until every file can. */
+    /**
+     * A daemon with a new data directory can't tell a new host from one whose record a rewind took away. A file that can't be
+     * read may hide such a host, so the doubt lasts until every file can.
+     */
     private void doubtTakeovers(DesiredState desired) {
-        if (foundNoRecords == null) foundNoRecords = ledger.records().isEmpty();
+        if (foundNoRecords == null)
+            foundNoRecords = engine.beganAfresh || ledger.records().isEmpty();
         if (!foundNoRecords) return;
         Clearances.withoutRecords(desired).forEach((name, record) -> {
             if (!ledger.records().containsKey(name)) ledger.put(name, record);

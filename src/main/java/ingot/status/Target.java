@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Target(Kind kind, String name, @Nullable Long sizeBytes, String found) {
     public enum Kind {
-        /** A disk that holds only what ingot wrote for this host. */
+        /** A disk that holds nothing, or only what ingot wrote for this host. */
         OWN_DISK,
         /** A disk that is to be overwritten, provided that it still holds what was found. */
         DISK,
