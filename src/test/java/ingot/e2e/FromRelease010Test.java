@@ -125,8 +125,19 @@ class FromRelease010Test extends Site {
 
         Checkout now = letPass(hosts(1, 2, 3, 4, 7, 8, 9));
         assertEquals(touches, touches(hosts()));
-        for (SimulatedHost host : hosts())
-            assertEquals(List.of(), lost(old.text(host), now.text(host), PROSE), () -> host + "\n" + evidence());
+        List<String> lost = hosts().stream()
+                .flatMap(host ->
+                        lost(old.text(host), now.text(host), PROSE).stream().map(loss -> host + ": " + loss))
+                .toList();
+        // These standing permissions end on purpose. The excluded host may run something by the time that it is
+        // readmitted, and having switched a machine on long ago gives no right to stop it.
+        assertEquals(
+                List.of(
+                        "node-05: status.cleared.of was \"3d07007431c2a9fc\", and is missing",
+                        "node-05: status.cleared.epoch was 1, and is missing",
+                        "node-07: the mark poweredByIngot is missing"),
+                lost,
+                this::evidence);
         assertEquals(Reason.CONFIRMATION_NEEDED, now.of(host(9)).reason());
         assertEquals(old.exclusions(), now.exclusions());
         assertEquals(old.files.get(ClusterFile.pkiPath("prod")), now.files.get(ClusterFile.pkiPath("prod")));
@@ -185,7 +196,7 @@ class FromRelease010Test extends Site {
         awaitStatus("its epoch", status -> status.epoch() == old.epoch() + (withData ? 0 : 1));
     }
 
-    /** Lists the values in the status of the first file that the second lacks. The second may have further fields. */
+    /** Lists the values in the status of the first file that the second lacks. The second may have further fields and marks. */
     private static List<String> lost(String before, String after, Set<String> ignored) {
         try {
             var yaml = new YAMLMapper();
@@ -208,10 +219,14 @@ class FromRelease010Test extends Site {
                 if (!ignored.contains(field.getKey()))
                     compare(path + "." + field.getKey(), field.getValue(), after.path(field.getKey()), ignored, lost);
             }
+        } else if (path.equals("status.marks")) {
+            for (JsonNode mark : before) {
+                if (after.valueStream().noneMatch(mark::equals)) lost.add("the mark " + mark.asText() + " is missing");
+            }
         } else if (before.isArray() && before.size() == after.size()) {
             for (int i = 0; i < before.size(); i++) compare(path + "." + i, before.get(i), after.get(i), ignored, lost);
         } else if (!before.equals(after)) {
-            lost.add(path + " was " + before + ", and is " + after);
+            lost.add(path + " was " + before + ", and is " + (after.isMissingNode() ? "missing" : after));
         }
     }
 

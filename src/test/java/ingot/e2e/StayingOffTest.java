@@ -1,0 +1,34 @@
+package ingot.e2e;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import ingot.fleet.BmcAddress.Protocol;
+import ingot.sim.Fault;
+import ingot.sim.RackPlan;
+import ingot.status.Phase;
+import ingot.status.Reason;
+import java.io.IOException;
+import java.util.List;
+
+/** A hazard comes from the BMC through each driver to the decision. */
+class StayingOffTest extends Site {
+    @Scenario
+    void aMachineThatGoesOffWithAnOpenChassisOrAPowerFaultStaysOff() throws IOException {
+        build(RackPlan.of(5).withProtocols(Protocol.IPMI, Protocol.REDFISH_HTTP));
+        pushRack();
+        start();
+        awaitPhase(Phase.READY, hosts());
+        hosts(1, 2).forEach(host -> host.set(Fault.CHASSIS_OPEN));
+        hosts(3, 4).forEach(host -> host.set(Fault.POWER_FAULT));
+        List<String> touches = touches(hosts(1, 2, 3, 4));
+
+        hosts().forEach(host -> host.machine().setPower(false));
+        awaitReason(Reason.POWER_DRIFT, hosts(1, 2, 3, 4));
+        await("the sound machine to be switched on", () -> host(5).machine().isOn());
+
+        Checkout status = letPass(hosts());
+        hosts(1, 2).forEach(host -> assertContains(status.of(host).message(), "chassis was opened"));
+        hosts(3, 4).forEach(host -> assertContains(status.of(host).message(), "a power fault"));
+        assertEquals(touches, touches(hosts(1, 2, 3, 4)));
+    }
+}
