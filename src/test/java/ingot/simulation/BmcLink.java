@@ -41,8 +41,13 @@ final class BmcLink implements Bmc {
 
     @Override
     public CompletionStage<Vitals> vitals() {
-        return exchange(
-                () -> new Vitals(server.vagueBmc ? Power.UNKNOWN : server.on ? Power.ON : Power.OFF, server.health));
+        return exchange(() ->
+                        new Vitals(server.vagueBmc ? Power.UNKNOWN : server.on ? Power.ON : Power.OFF, server.health))
+                .thenApply(vitals -> {
+                    if (daemon.alive() && vitals.power() != Power.UNKNOWN)
+                        world.oracle.stops.read(server, vitals.power() == Power.ON);
+                    return vitals;
+                });
     }
 
     @Override
@@ -62,7 +67,7 @@ final class BmcLink implements Bmc {
 
     @Override
     public CompletionStage<Void> setPower(PowerCommand command) {
-        if (command != PowerCommand.ON && daemon.alive()) world.oracle.stopping(server, daemon.fetches());
+        if (daemon.alive()) world.oracle.commanding(server, command, daemon.fetches());
         return change(
                 command,
                 switch (command) {
@@ -80,6 +85,7 @@ final class BmcLink implements Bmc {
 
     @Override
     public CompletionStage<Void> bootOnce(BootDevice device, BootMode mode) {
+        if (daemon.alive() && device != BootDevice.DISK) world.oracle.sendingToInstaller(server);
         return change(device, () -> server.bootOnce(device));
     }
 
@@ -102,6 +108,7 @@ final class BmcLink implements Bmc {
         return exchange(() -> {
             world.bmcChanges++;
             server.commands.add(what);
+            if (what == PowerCommand.SHUTDOWN) world.oracle.stops.askedToShutDown(server);
             world.stirred(daemon.name + " tells BMC " + server.number + ": " + what);
             if (!world.faults.chance(world.faults.ignored)) effect.run();
             return null;

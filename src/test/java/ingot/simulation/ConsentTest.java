@@ -135,7 +135,7 @@ class ConsentTest {
         Server server = world.servers.get(0);
         server.disks[1] = Server.Content.DATA;
         declare(wish -> {});
-        server.firstDiskGone = true;
+        server.breakDisk(0);
         declare(wish -> wish.reinstall = wish.bmcOf == 0 ? 1 : 0);
         assertEquals(Server.Content.DATA, server.disks[1]);
         assertEquals(Set.of(Reason.DISK_NOT_EMPTY), reasons());

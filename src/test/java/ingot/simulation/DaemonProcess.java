@@ -23,12 +23,14 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.net.URI;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -39,19 +41,22 @@ final class DaemonProcess implements Loop, Listener, Images {
     /** What outlives a crash. */
     static final class DataDir {
         final Map<String, String> journal = new HashMap<>();
+        /** The last two, newest first, since the newest may not have been read yet. */
+        final Deque<Fetch> fetches = new ArrayDeque<>();
+
         Tips cached;
         boolean full;
     }
 
-    /** What the remote held when it served a fetch. */
-    record Fetch(Forge.Commit desired, Forge.Commit status, long at) {}
+    /** What the remote held when it served a fetch, and whether that lacked the newest status that was ever pushed. */
+    record Fetch(Forge.Commit desired, Forge.Commit status, long at, boolean rewound) {}
 
     final Engine engine;
     final DataDir data;
     final String name;
     private final World world;
     private final String key;
-    private final GitLink git;
+    private final Duration startSkew;
     private final ClusterPort clusters;
     private List<Runnable> heldUp;
     private boolean alive = true;
@@ -62,12 +67,12 @@ final class DaemonProcess implements Loop, Listener, Images {
         this.name = name;
         this.data = data;
         this.key = world.key;
-        this.git = new GitLink(world, this);
+        this.startSkew = Duration.between(world.clock.now(), world.clock.wall());
         this.clusters = new ClusterPort(world, this);
         var ports = new Ports(
                 this,
                 world.faults.random.split(),
-                git,
+                new GitLink(world, this),
                 new JournalFile(),
                 (spec, credentials, timeout) -> new BmcLink(world, this, spec, credentials, timeout),
                 new Secrets() {
@@ -94,7 +99,7 @@ final class DaemonProcess implements Loop, Listener, Images {
                 this,
                 clusters,
                 () -> null,
-                () -> new BootSetup(Set.of(), "192.0.2.9"),
+                () -> new BootSetup(world.abilities(), "192.0.2.9"),
                 mac -> URI.create("http://192.0.2.9/" + mac),
                 new Ports.Isos() {
                     @Override
@@ -134,7 +139,7 @@ final class DaemonProcess implements Loop, Listener, Images {
     }
 
     List<Fetch> fetches() {
-        return git.latest();
+        return List.copyOf(data.fetches);
     }
 
     void kill() {
@@ -168,14 +173,15 @@ final class DaemonProcess implements Loop, Listener, Images {
         else task.run();
     }
 
+    /** Like the real loop's, this clock begins at the time of day and then never jumps. */
     @Override
     public Instant now() {
-        return world.clock.now();
+        return world.clock.now().plus(startSkew);
     }
 
     @Override
     public Instant wallClock() {
-        return world.clock.now();
+        return world.clock.wall();
     }
 
     @Override
@@ -187,7 +193,7 @@ final class DaemonProcess implements Loop, Listener, Images {
     public Loop.Timer at(Instant time, Runnable task) {
         boolean[] cancelled = {false};
         Timeline.Event event = world.clock.at(
-                time,
+                time.minus(startSkew),
                 () -> run(() -> {
                     if (!cancelled[0]) task.run();
                 }));

@@ -6,6 +6,7 @@ import ingot.status.Phase;
 import ingot.status.Reason;
 import java.util.Arrays;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.SortedMap;
 
@@ -23,10 +24,12 @@ final class Ending {
     void run() {
         world.faults.stop();
         world.servers.forEach(server -> server.deadBmc = server.noLink = false);
+        person.terms.windows = List.of();
         person.onFailure = "exclude";
         person.edit(wishes -> wishes.forEach((slot, wish) -> {
             wish.broken = false;
-            wish.bmcOf = wish.macOf = slot;
+            wish.bmcOf = wish.macOf = wish.diskOf = slot;
+            if (wish.serialOf != null) wish.serialOf = slot;
         }));
         world.settle();
         for (int round = 0; round < 6 && followRemedies(); round++) world.settle();
@@ -63,10 +66,11 @@ final class Ending {
 
     /** Each status must be true of the machine, and be one that only a person can change. */
     private void converged(Wish wish, Server server, HostRecord record) {
-        Server.Content root = server.disks[wish.rootDisk];
+        List<Integer> seen = server.bays.seen();
+        boolean holdsData = seen.stream().anyMatch(disk -> server.disks[disk].kind() != Server.Kind.BLANK);
         boolean stamped = Arrays.stream(server.disks).anyMatch(disk -> disk.stamp() != null);
         boolean damaged = Arrays.stream(server.disks).anyMatch(disk -> disk.kind() == Server.Kind.PARTIAL);
-        boolean forgotten = world.oracle.mayHaveForgotten();
+        boolean forgotten = world.oracle.past.forgotten();
         boolean right = record.reason() == null
                 ? record.phase() == Phase.READY && ready(wish, server, stamped)
                 : switch (record.reason()) {
@@ -78,13 +82,15 @@ final class Ending {
                     case NOTHING_TO_ERASE -> wish.is("retired");
                     case DECLARED_OFF -> wish.power.equals("off") && !server.on;
                     case HOST_IN_USE -> server.on && !wish.takeover;
-                    case DISK_NOT_EMPTY -> root.kind() != Server.Kind.BLANK && !wish.takeover;
+                    case DISK_NOT_EMPTY -> holdsData;
+                    case NO_DISK_MATCHES -> server.bays.matching(wish).isEmpty();
+                    case SEVERAL_DISKS_MATCH -> server.bays.matching(wish).size() > 1;
                     case DISK_OF_ANOTHER_HOST -> stamped;
-                    case POWER_DRIFT -> !server.on;
+                    case POWER_DRIFT -> server.on != wish.power.equals("on");
                     case INSTALL_ABANDONED -> damaged || record.attempt() != null;
                     case RECORD_UNVERIFIED -> forgotten;
-                    case RECORD_CONFLICT -> forgotten || world.oracle.everMistyped();
-                    case HARDWARE_CHANGED -> world.oracle.everMistyped();
+                    case RECORD_CONFLICT -> forgotten || world.oracle.past.everMistyped();
+                    case HARDWARE_CHANGED -> world.oracle.past.everMistyped();
                     case INSTALLED_NEVER_BOOTED -> forgotten;
                     default -> false;
                 };
@@ -93,7 +99,9 @@ final class Ending {
 
     private boolean ready(Wish wish, Server server, boolean stamped) {
         if (!wish.power.equals("unmanaged") && server.on != wish.power.equals("on")) return false;
-        if (!wish.profile || world.oracle.wasAdopted(server) || world.oracle.mayHaveForgotten()) return true;
+        if (!wish.profile || world.oracle.past.wasAdopted(server) || world.oracle.past.forgotten()) return true;
+        // ingot can't see that a disk has died, or has been written by hand, under a host that is Ready.
+        if (server.installs > 0 && (server.handInstalls > 0 || server.deadDisks > 0)) return true;
         return stamped
                 && Arrays.stream(server.disks)
                         .anyMatch(disk -> disk.stamp() != null && disk.stamp().reinstall() >= wish.reinstall);

@@ -18,8 +18,22 @@ import java.util.function.Supplier;
 final class Forge {
     static final String MAIN = "main";
 
-    /** What a person's commit declares, by file, and what {@code plan} said of it beforehand; and the push before it, if no status has followed that. */
-    record Intent(SortedMap<Integer, Wish> wishes, Terms terms, Intent unanswered, Supplier<Plan> planner) {
+    /** One push, as the origin of what a host's document asks for. Two are the same only if they are the same object. */
+    record Ask(long at) {}
+
+    /**
+     * What a person's commit declares, and what {@code plan} said of it beforehand.
+     *
+     * @param wishes by the number of their files
+     * @param asks the push that last changed each of those files
+     * @param unanswered the push before this one, if no status has followed that
+     */
+    record Intent(
+            SortedMap<Integer, Wish> wishes,
+            Map<Integer, Ask> asks,
+            Terms terms,
+            Intent unanswered,
+            Supplier<Plan> planner) {
         Plan plan() {
             return planner.get();
         }

@@ -4,9 +4,7 @@ import ingot.git.Changes;
 import ingot.git.GitException;
 import ingot.git.Remote;
 import ingot.git.Tips;
-import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -19,17 +17,13 @@ final class GitLink implements Remote {
     private final World world;
     private final DaemonProcess daemon;
     private final String statusBranch;
-    private final Deque<DaemonProcess.Fetch> fetches = new ArrayDeque<>();
+    private final Deque<DaemonProcess.Fetch> fetches;
 
     GitLink(World world, DaemonProcess daemon) {
         this.world = world;
         this.daemon = daemon;
+        this.fetches = daemon.data.fetches;
         this.statusBranch = world.statusBranch;
-    }
-
-    /** The last two, since the newest may not have been read yet. */
-    List<DaemonProcess.Fetch> latest() {
-        return List.copyOf(fetches);
     }
 
     @Override
@@ -40,12 +34,13 @@ final class GitLink implements Remote {
     @Override
     public CompletionStage<Tips> fetch() {
         return exchange(() -> {
+            Forge.Commit status = world.forge.branches.get(statusBranch);
             var fetch = new DaemonProcess.Fetch(
-                    world.forge.main(), world.forge.branches.get(statusBranch), world.clock.millis());
+                    world.forge.main(), status, world.clock.millis(), world.oracle.past.lacksNewestStatus(status));
             return () -> {
+                world.oracle.fetched(daemon.data, fetch);
                 fetches.addFirst(fetch);
                 if (fetches.size() > 2) fetches.removeLast();
-                world.oracle.fetched(fetch.desired());
                 return world.forge.tips(fetch.desired(), fetch.status());
             };
         });
@@ -64,7 +59,7 @@ final class GitLink implements Remote {
             Forge.Commit commit = world.forge.commit(statusBranch, Forge.changed(tip, changes), desired.intent, true);
             world.stirred(daemon.name + " pushes " + commit.id + ": "
                     + message.lines().findFirst().orElseThrow());
-            world.oracle.pushed(commit, changes, message);
+            world.oracle.pushed(daemon.data, commit, changes, message);
             world.clusterOracle.pushed(commit, changes, message);
             return () -> world.forge.tips(statusBranch.equals(Forge.MAIN) ? commit : desired, commit);
         });

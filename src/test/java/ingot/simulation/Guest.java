@@ -1,13 +1,13 @@
 package ingot.simulation;
 
 import ingot.boot.Order;
-import ingot.fleet.BootMode;
 import ingot.fleet.Member;
 import ingot.sim.Fault;
 import ingot.sim.Kubeadm;
 import ingot.sim.NodeAgent;
 import ingot.status.Call;
 import ingot.status.Disk;
+import ingot.status.DiskMark;
 import ingot.status.Erasure;
 import java.util.List;
 import java.util.function.Consumer;
@@ -21,17 +21,19 @@ final class Guest {
     private final Server server;
     private final String attempt;
     private final String token;
+    private final String address;
     private final String boot;
     private final long startedAt;
     private final int life;
     private int unanswered;
     private long pause = 2_000;
 
-    Guest(World world, Server server, String attempt, String token) {
+    Guest(World world, Server server, String attempt, String token, String address) {
         this.world = world;
         this.server = server;
         this.attempt = attempt;
         this.token = token;
+        this.address = address;
         this.boot = Long.toHexString(world.faults.random.nextLong());
         this.life = server.life();
         this.startedAt = world.clock.millis();
@@ -87,13 +89,11 @@ final class Guest {
 
     void install() {
         world.stirred("server " + server.number + " runs the installer");
-        repeat(
-                new Call.Report(boot, BootMode.UEFI, List.of(server.serial()), server.uuid(), server.report()),
-                answered -> {
-                    if (answered.order() instanceof Order.Write write) write(write, answered);
-                    else if (answered.order() instanceof Order.Wipe wipe) erase(wipe, answered);
-                    else leave(answered);
-                });
+        repeat(server.report(boot), answered -> {
+            if (answered.order() instanceof Order.Write write) write(write, answered);
+            else if (answered.order() instanceof Order.Wipe wipe) erase(wipe, answered);
+            else leave(answered);
+        });
     }
 
     private void write(Order.Write order, Answered answered) {
@@ -101,32 +101,53 @@ final class Guest {
             repeat(new Call.Failed(boot, Call.Cause.DOWNLOAD, "the connection was reset", false), this::leave);
             return;
         }
-        int disk = index(order.disk());
-        world.oracle.writing(server, disk, order.stamp(), answered.fetches(), startedAt);
-        begin(disk);
+        int disk = Bays.numberOf(order.disk());
+        world.oracle.disks.writing(server, order, fetchesSinceStart(answered));
+        world.clock.check(
+                !world.oldInstaller || order.disable().isEmpty(),
+                () -> "the old installer on " + server + " is told to disable a disk");
+        var origin = new Server.Origin(
+                order.stamp().host(),
+                Wish.hints(order.host().rootDisk()),
+                order.host().address(),
+                world.key);
+        begin(disk, origin, order.mark());
         server.later(world.faults.between(10_000, 60_000), () -> {
-            if (world.faults.chance(world.faults.writeError)) {
+            server.writing = false;
+            if (world.faults.chance(world.faults.writeError) || server.has(Fault.WRITE_ERROR)) {
                 repeat(new Call.Failed(boot, Call.Cause.WRITE, "an I/O error", true), this::leave);
                 return;
             }
-            server.disks[disk] = new Server.Content(Server.Kind.INSTALL, order.stamp(), order.firstBootToken());
+            server.disks[disk] = new Server.Content(
+                    Server.Kind.INSTALL, order.stamp(), order.firstBootToken(), origin, null, "ext4");
+            server.bootsFrom = disk;
+            for (Disk old : order.disable()) {
+                var was = new Server.Origin(origin.host(), "", origin.address(), origin.key());
+                server.disks[Bays.numberOf(old)] =
+                        new Server.Content(Server.Kind.DISABLED, null, null, was, order.mark(), null);
+            }
+            world.oracle.written(server, server.disks[disk]);
             server.installs++;
             server.image = world.person.image(order.stamp().image());
             Member member = order.host().member();
             server.member = member == null
                     ? null
                     : new NodeAgent(world.kubernetes, server.image.kubeadmFor(member.version()), server::has);
-            world.rollOracle.written(server, order.stamp(), member);
+            world.rollOracle.written(
+                    server, order.stamp(), member, order.profile().sshKeys().size());
             world.stirred("written: " + server);
             repeat(new Call.Written(boot), this::leave);
         });
     }
 
     private void erase(Order.Wipe order, Answered answered) {
-        order.disks().forEach(disk -> world.oracle.erasing(server, index(disk), answered.fetches(), startedAt));
-        order.disks().forEach(disk -> begin(index(disk)));
+        world.oracle.disks.erasing(server, order, fetchesSinceStart(answered));
+        var origin = new Server.Origin(order.mark().host(), "", address, world.key);
+        order.disks().forEach(disk -> begin(Bays.numberOf(disk), origin, order.mark()));
         server.later(world.faults.between(5_000, 30_000), () -> {
-            order.disks().forEach(disk -> server.disks[index(disk)] = Server.Content.BLANK);
+            server.writing = false;
+            order.disks().forEach(disk -> server.disks[Bays.numberOf(disk)] = Server.Content.BLANK);
+            world.oracle.erased(origin.host());
             server.erasures++;
             world.stirred("erased: " + server);
             repeat(
@@ -139,14 +160,19 @@ final class Guest {
         });
     }
 
-    private void begin(int disk) {
-        server.disks[disk] = Server.Content.PARTIAL;
-        world.stirred("server " + server.number + " begins to write disk " + disk);
-        send(new Call.Working(boot), answered -> {});
+    /** Only desired state that was fetched again since the installer started can allow a write. */
+    private List<DaemonProcess.Fetch> fetchesSinceStart(Answered answered) {
+        return answered.fetches().stream()
+                .filter(fetch -> fetch.at() >= startedAt)
+                .toList();
     }
 
-    private static int index(Disk disk) {
-        return disk.serial().charAt(disk.serial().length() - 1) - '0';
+    private void begin(int disk, Server.Origin origin, DiskMark mark) {
+        server.writing = true;
+        server.disks[disk] =
+                new Server.Content(Server.Kind.PARTIAL, null, null, origin, world.oldInstaller ? null : mark, null);
+        world.stirred("server " + server.number + " begins to write disk " + disk);
+        send(new Call.Working(boot), answered -> {});
     }
 
     private void leave(Answered answered) {
@@ -187,7 +213,7 @@ final class Guest {
             if (call instanceof Call.Node node && !daemon.paused()) world.clusterOracle.reported(node.report());
             daemon.engine
                     .bootHosts()
-                    .call(attempt, token, "192.0.2." + (10 + server.number), call)
+                    .call(attempt, token, address, call)
                     .thenAccept(order -> daemon.sideEffect(() -> {
                         if (order instanceof Order.RunKubeadm run) world.clusterOracle.ordering(server, run);
                         Answered answered = new Answered(order, daemon.fetches());

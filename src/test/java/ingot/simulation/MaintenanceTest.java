@@ -17,7 +17,7 @@ class MaintenanceTest extends RollScene {
     private static final String OPENS = "2030-01-01T01:00:00Z";
 
     MaintenanceTest() {
-        person.terms.windows = "{from: \"01:00\", to: \"01:30\"}, {from: \"02:00\", to: \"02:30\"}";
+        person.terms.windows = List.of(new Terms.Window(60, 90), new Terms.Window(120, 150));
     }
 
     private void until(int minute) {

@@ -25,15 +25,21 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The operator, who runs {@code plan} before each push, and makes mistakes all the same. */
 final class Person {
+    /** The Fleet's {@code timeouts.shutdown}. */
+    static final long SHUTDOWN = 4 * World.MINUTE;
+
     private final World world;
     private final Forge forge;
     private final Map<String, HostRecord> alreadyRead = new HashMap<>();
     final List<Forge.Commit> history = new ArrayList<>();
     String onFailure = "exclude";
     int confirmAbove = 2;
+    String network = "cidr: 192.0.2.0/24";
     String powerCheckEvery = "60s";
     String joinTimeouts = "join: 4m, clusterReady: 5m";
     /** It is pushed with the next edit. */
@@ -100,8 +106,8 @@ final class Person {
         change.accept(wishes);
         SortedMap<String, SourceFile> files = new TreeMap<>(filesOf(forge.main()));
         files.keySet().removeIf(path -> path.startsWith("hosts/"));
-        wishes.forEach((slot, wish) ->
-                files.put("hosts/" + slot + ".yaml", Forge.file(wish.yaml(slot, world.serverOf(wish).byMedia))));
+        wishes.forEach(
+                (slot, wish) -> files.put("hosts/" + slot + ".yaml", Forge.file(wish.yaml(slot, world.servers))));
         files.put("profile.yaml", Forge.file(terms.profile()));
         files.put("fleet.yaml", Forge.file(fleet()));
         if (cluster != null) cluster.files(terms).forEach((path, text) -> files.put(path, Forge.file(text)));
@@ -113,8 +119,15 @@ final class Person {
                 apiVersion: ingot/v1
                 kind: Fleet
                 metadata: {name: fleet}
-                spec: {networks: [{cidr: 192.0.2.0/24}], onFailure: %s, retries: 1, maxInstalling: 3, confirmAbove: %d, powerCheckEvery: %s, maintenanceWindows: [%s], timeouts: {bmc: 3m, networkBoot: 3m, install: 5m, firstBoot: 3m, %s}}
-                """.formatted(onFailure, confirmAbove, powerCheckEvery, terms.windows, joinTimeouts);
+                spec: {networks: [{%s}], onFailure: %s, retries: 1, maxInstalling: 3, confirmAbove: %d, powerCheckEvery: %s, maintenanceWindows: [%s], timeouts: {bmc: 3m, networkBoot: 3m, install: 5m, firstBoot: 3m, shutdown: %dms, %s}}
+                """.formatted(
+                        network,
+                        onFailure,
+                        confirmAbove,
+                        powerCheckEvery,
+                        terms.windows.stream().map(Terms.Window::yaml).collect(Collectors.joining(", ")),
+                        SHUTDOWN,
+                        joinTimeouts);
     }
 
     /** Puts back the documents of an earlier commit, its confirmations too, and leaves the daemon's files alone. */
@@ -130,10 +143,10 @@ final class Person {
     }
 
     void forcePush(Forge.Commit earlier) {
-        world.oracle.statusLost();
         terms = earlier.intent.terms().copy();
+        Map<Integer, Forge.Ask> asks = asks(earlier.files, earlier.intent.wishes());
         forge.branches.put(Forge.MAIN, earlier);
-        Forge.Intent intent = intent(earlier.files, earlier.intent.wishes());
+        Forge.Intent intent = intent(earlier.files, earlier.intent.wishes(), asks);
         forge.branches.put(Forge.MAIN, earlier.parent);
         Forge.Commit again = forge.commit(Forge.MAIN, earlier.files, intent, earlier.lastWritten == earlier);
         world.stirred("a person force-pushes " + earlier.id + " as " + again.id + ": "
@@ -176,6 +189,7 @@ final class Person {
     void readmitAll() {
         Set<String> onMain = Set.copyOf(
                 StatusFiles.below(Documents.EXCLUSIONS, forge.main().files).keySet());
+        touch(new Changes(Map.of(), onMain));
         if (!onMain.isEmpty())
             push(Forge.changed(forge.main(), new Changes(Map.of(), onMain)), wishes(), "readmits " + onMain);
         Set<String> paths = Set.copyOf(
@@ -194,15 +208,34 @@ final class Person {
         if (!hosts.isEmpty()) decide(new Changes(answers, Set.of()), "answers " + choice + " for " + hosts);
     }
 
-    /** Confirms what {@code plan} shows now. Gives whether anything was held. */
+    /** What {@code plan} shows for the repository as it is now. */
+    Plan planNow() {
+        return intent(forge.main().files, wishes()).plan();
+    }
+
+    /** Confirms all that {@code plan} shows as held now. Gives whether anything was held. */
     boolean confirm() {
-        Plan plan = intent(forge.main().files, wishes()).plan();
-        String digest = plan.confirmation();
+        Plan plan = planNow();
+        return confirm(
+                plan.confirmation(),
+                plan.steps().stream().filter(Plan.Step::held).toList());
+    }
+
+    /** Confirms one host's held step by itself. Gives whether it had one. */
+    boolean confirm(String host) {
+        return planNow().steps().stream()
+                .filter(step -> step.held() && step.host().equals(host))
+                .findFirst()
+                .map(step -> confirm(step.confirmation(), List.of(step)))
+                .orElse(false);
+    }
+
+    private boolean confirm(String digest, List<Plan.Step> shown) {
         if (digest == null) return false;
-        world.oracle.confirmed(Documents.confirmationPath(digest), plan);
+        world.oracle.consents.confirmed(shown);
         var changes =
                 new Changes(Map.of(Documents.confirmationPath(digest), Documents.confirmation(digest, "")), Set.of());
-        push(Forge.changed(forge.main(), changes), wishes(), "confirms " + digest);
+        push(Forge.changed(forge.main(), changes), wishes(), "confirms " + shown);
         return true;
     }
 
@@ -213,7 +246,7 @@ final class Person {
     }
 
     void planAgain() {
-        world.oracle.planned(intent(forge.main().files, wishes()));
+        world.oracle.consents.planned(intent(forge.main().files, wishes()));
     }
 
     private SortedMap<String, SourceFile> statusFiles() {
@@ -224,12 +257,21 @@ final class Person {
     private void decide(Changes changes, String what) {
         Forge.Commit tip = forge.branches.get(world.statusBranch);
         if (tip == null) return;
+        touch(changes);
         if (world.statusBranch.equals(Forge.MAIN)) {
             push(Forge.changed(tip, changes), wishes(), what);
         } else {
             forge.commit(world.statusBranch, Forge.changed(tip, changes), tip.intent, false);
             planAgain();
             world.stirred("a person " + what);
+        }
+    }
+
+    private void touch(Changes changes) {
+        for (Wish wish : wishes().values()) {
+            if (Stream.of(Documents.exclusionPath(wish.name), Documents.answerPath(wish.name))
+                    .anyMatch(path -> changes.written().containsKey(path)
+                            || changes.deleted().contains(path))) world.oracle.stops.touched(world.serverOf(wish));
         }
     }
 
@@ -240,19 +282,38 @@ final class Person {
         world.stirred("a person, in " + commit.id + ", " + what);
     }
 
+    private Map<Integer, Forge.Ask> asks(SortedMap<String, SourceFile> files, SortedMap<Integer, Wish> wishes) {
+        Forge.Ask now = new Forge.Ask(world.clock.millis());
+        Map<Integer, Forge.Ask> asks = new HashMap<>();
+        for (int slot : wishes.keySet()) {
+            String path = "hosts/" + slot + ".yaml";
+            boolean same = files.get(path).equals(filesOf(forge.main()).get(path));
+            asks.put(slot, same ? forge.main().intent.asks().get(slot) : now);
+        }
+        return asks;
+    }
+
     private Forge.Intent intent(SortedMap<String, SourceFile> files, SortedMap<Integer, Wish> wishes) {
+        return intent(files, wishes, asks(files, wishes));
+    }
+
+    private Forge.Intent intent(
+            SortedMap<String, SourceFile> files, SortedMap<Integer, Wish> wishes, Map<Integer, Forge.Ask> asks) {
         SortedMap<String, SourceFile> status = world.statusBranch.equals(Forge.MAIN) ? files : statusFiles();
         Forge.Commit tip = forge.branches.get(world.statusBranch);
         SortedMap<String, SourceFile> believed =
                 tip == null || tip.lastWritten == null ? status : tip.lastWritten.files;
-        Instant now = world.clock.now();
+        Instant now = world.clock.wall();
         // Most plans are never looked at, so each is worked out when it is.
         Forge.Intent last = forge.main() == null ? null : forge.main().intent;
-        boolean answered = tip != null && tip.lastWritten != null && tip.lastWritten.intent.equals(last);
-        return new Forge.Intent(wishes, terms.copy(), answered ? null : last, () -> {
+        boolean answered = tip != null && tip.lastWritten != null && tip.lastWritten.intent == last;
+        Plan[] plan = {null};
+        return new Forge.Intent(wishes, asks, terms.copy(), answered ? null : last, () -> {
+            if (plan[0] != null) return plan[0];
             FleetFile.Found fleet = StatusFiles.fleet(believed, Seal.unchecked());
             DesiredState desired = FleetReader.read(StatusFiles.sources(files, status));
-            return Plan.of(desired, records(believed), fleet == null ? null : fleet.file(), now);
+            plan[0] = Plan.of(desired, records(believed), fleet == null ? null : fleet.file(), now);
+            return plan[0];
         });
     }
 }

@@ -21,7 +21,7 @@ final class RollOracle {
     private static final long UNNOTICED = 65_000;
 
     /** What an install was made from. The last two are absent outside the cluster. */
-    private record Made(Image image, String role, String version) {}
+    private record Made(Image image, int sshKeys, String role, String version) {}
 
     private static final class Service {
         final List<Made> installs = new ArrayList<>();
@@ -75,10 +75,10 @@ final class RollOracle {
         return services.computeIfAbsent(server, key -> new Service());
     }
 
-    void written(Server server, Stamp stamp, Member member) {
+    void written(Server server, Stamp stamp, Member member, int sshKeys) {
         Service service = of(server);
         String role = member == null ? null : member.controlPlane() ? "control-plane" : "worker";
-        service.installs.add(new Made(server.image, role, member == null ? null : member.version()));
+        service.installs.add(new Made(server.image, sshKeys, role, member == null ? null : member.version()));
         service.stamp = stamp;
         service.proved = service.asked = service.dropped = false;
     }
@@ -94,7 +94,8 @@ final class RollOracle {
         Service service = of(server);
         if (!terms.rolling || service.stamp == null || !wish.is("active") || wish.power.equals("off")) return false;
         Made made = service.made();
-        if (!made.image.equals(terms.image) || !Objects.equals(made.role, wish.role)) return true;
+        if (!made.image.equals(terms.image) || made.sshKeys != terms.sshKeys || !Objects.equals(made.role, wish.role))
+            return true;
         if (made.role == null || made.version.equals(terms.version)) return false;
         Node node = nodes().get(server.node);
         return !service.proved || node == null || !node.version().equals(terms.version);
@@ -114,6 +115,12 @@ final class RollOracle {
     /** A change that is taken back after that point is undone by a reboot. */
     boolean mustJoinAgain(Server server) {
         return of(server).dropped;
+    }
+
+    /** A member that has left etcd or lost its Node, or whose Node is not Ready, no longer serves. */
+    boolean isOutOfItsCluster(Server server) {
+        Node node = member(server) ? nodes().get(server.node) : null;
+        return member(server) && (of(server).dropped || node == null || !node.ready());
     }
 
     /** Whether another member of etcd has died too lately for that to show, while this one had its turn. */

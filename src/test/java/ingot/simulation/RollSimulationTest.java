@@ -14,7 +14,7 @@ class RollSimulationTest {
         long seeds = Seeds.run(10, seed -> {
             RollStory story = new RollStory(seed);
             story.run();
-            wipes += story.world().oracle.wipes.size();
+            wipes += story.world().oracle.disks.wipes.size();
             turns += story.world().rollOracle.taken.size();
         });
         System.out.printf("%d seeds: %d wipes and %d turns out of service were judged.%n", seeds, wipes, turns);

@@ -4,12 +4,17 @@ import ingot.bmc.Bmc;
 import ingot.boot.BootHost;
 import ingot.boot.BootHosts;
 import ingot.boot.BootIso;
+import ingot.fleet.BootMode;
 import ingot.fleet.Mac;
 import ingot.sim.Fault;
 import ingot.sim.NodeAgent;
+import ingot.status.Call;
 import ingot.status.Disk;
+import ingot.status.DiskMark;
+import ingot.status.FirmwareVersions;
 import ingot.status.Hardware;
 import ingot.status.Health;
+import ingot.status.Inspected;
 import ingot.status.Inventory;
 import ingot.status.NodeReport;
 import ingot.status.Sighting;
@@ -17,7 +22,6 @@ import ingot.status.Stamp;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
@@ -28,26 +32,64 @@ import java.util.stream.IntStream;
 final class Server {
     enum Kind {
         BLANK,
-        /** Somebody's data, which ingot did not write. */
+        /** Somebody's system, which ingot did not write. */
         DATA,
-        /** A write that was cut short. */
+        /** Somebody's data, from which the machine can't boot. */
+        FILES,
+        /** A file system that other machines use too. */
+        SHARED,
+        /** A write or an erasure that was cut short. */
         PARTIAL,
+        /** An install that was made unbootable. Its data is still there. */
+        DISABLED,
+        /** A system with a stamp, of this fleet or of another. */
         INSTALL
     }
 
-    record Content(Kind kind, Stamp stamp, String token) {
-        static final Content BLANK = new Content(Kind.BLANK, null, null);
-        static final Content DATA = new Content(Kind.DATA, null, null);
-        static final Content PARTIAL = new Content(Kind.PARTIAL, null, null);
+    /** The host for which this fleet wrote a disk, with that host's hints and address and the daemon's key at the time. */
+    record Origin(String host, String hints, String address, String key) {}
+
+    /** {@code origin} is null unless this fleet wrote the disk. {@code signature} is the file system's type. */
+    record Content(Kind kind, Stamp stamp, String token, Origin origin, DiskMark mark, String signature) {
+        static final Content BLANK = of(Kind.BLANK, null);
+        static final Content DATA = of(Kind.DATA, "ext4");
+        static final Content FILES = of(Kind.FILES, "xfs");
+        static final Content SHARED = of(Kind.SHARED, "VMFS");
+        static final Content BY_HAND = of(Kind.DATA, "btrfs");
+
+        static Content of(Kind kind, String signature) {
+            return new Content(kind, null, null, null, null, signature);
+        }
+
+        /** An install that this fleet's daemons did not make. Without a fleet, the stamp is of format 1. */
+        static Content stamped(String host, String fleet) {
+            Stamp stamp = new Stamp(host, 0, Image.FIRST.digest(), "feedfacefeedface", fleet);
+            return new Content(Kind.INSTALL, stamp, null, null, null, "ext4");
+        }
 
         boolean precious() {
+            return kind != Kind.BLANK && kind != Kind.PARTIAL;
+        }
+
+        boolean boots() {
             return kind == Kind.DATA || kind == Kind.INSTALL;
         }
     }
 
     final int number;
     final Content[] disks = {Content.BLANK, Content.BLANK};
+    final Bays bays = new Bays(this);
+    int bootsFrom;
+    /** The serial that it shares with the other nodes of its chassis; null for a machine that stands alone. */
+    String chassis;
+
+    Inventory.Hazard hazard;
     boolean on;
+    /** An installer is carrying out its order. */
+    boolean writing;
+    /** Its system needs minutes to shut down, though less than {@code timeouts.shutdown}. */
+    boolean slowShutdown;
+
     boolean ignoresShutdown;
     int requests;
     Health health = Health.OK;
@@ -66,10 +108,10 @@ final class Server {
     boolean vagueBmc;
     /** Its BMC gives a UUID, and neither a serial nor MACs. */
     boolean terseBmc;
-    /** The first disk has died, and the second has taken its name. */
-    boolean firstDiskGone;
     /** What the running system was started from; absent in the firmware and the installer. */
     Content running;
+
+    long runsSince;
     /** The cluster hears its system, and ingot does not. */
     boolean mute;
     /** Of its last install, if that is a member's. */
@@ -87,6 +129,8 @@ final class Server {
     int powerOns;
     int installs;
     int erasures;
+    int handInstalls;
+    int deadDisks;
     String password = World.PASSWORD;
     int refusedLogins;
 
@@ -109,38 +153,36 @@ final class Server {
         return "52:54:00:00:00:%02x".formatted(0x10 + number);
     }
 
-    static String device(int disk) {
-        return "/dev/sd" + (char) ('a' + disk);
-    }
-
     String uuid() {
         return "00112233-4455-6677-8899-aabbccddee%02d".formatted(number);
     }
 
     Inventory inventory() {
-        if (terseBmc)
-            return new Inventory(new Hardware(null, null, null, uuid(), null, null, List.of(), List.of()), false);
-        return new Inventory(new Hardware("Sim", "One", serial(), null, 1, 4, List.of(mac(number)), List.of()), false);
+        Hardware hardware = terseBmc
+                ? new Hardware(null, null, null, uuid(), null, null, List.of(), List.of())
+                : new Hardware(
+                        "Sim", "One", serial(), chassis == null ? null : uuid(), 1, 4, List.of(mac(number)), List.of());
+        return new Inventory(hardware, false, FirmwareVersions.UNKNOWN, hazard);
     }
 
+    /** The serial that the BMC shows. */
     String serial() {
-        return "SN-" + number;
+        return chassis != null ? chassis : "SYS-" + number;
     }
 
-    List<Disk> report() {
-        if (has(Fault.NO_DISK)) return List.of();
-        return IntStream.range(firstDiskGone ? 1 : 0, disks.length)
-                .mapToObj(i -> new Disk(
-                        device(firstDiskGone ? 0 : i),
-                        1L << 36,
-                        "Disk",
-                        serial() + "-" + i,
-                        null,
-                        null,
-                        false,
-                        disks[i].kind != Kind.BLANK,
-                        disks[i].stamp))
-                .toList();
+    Call.Report report(String boot) {
+        List<String> serials = chassis == null ? List.of(serial()) : List.of("SYS-" + number, chassis);
+        var machine = new Inspected(
+                null,
+                null,
+                null,
+                null,
+                null,
+                List.of(mac(number)),
+                world.oldInstaller ? List.of() : bays.unclaimedControllers(),
+                world.abilities());
+        List<Disk> seen = has(Fault.NO_DISK) ? List.of() : bays.report(world.oldInstaller);
+        return new Call.Report(boot, BootMode.UEFI, serials, uuid(), seen, machine);
     }
 
     /** It changes whenever the machine is switched off or restarted. */
@@ -169,7 +211,7 @@ final class Server {
     }
 
     private void stopSystem() {
-        up = false;
+        up = writing = false;
         running = null;
         life++;
         runsFromMedia = false;
@@ -180,6 +222,16 @@ final class Server {
     void loseRootDisk() {
         disks[0] = Content.BLANK;
         reboot();
+    }
+
+    /** The disk dies for good, and the other takes its kernel name. */
+    void breakDisk(int disk) {
+        boolean inUse = writing || running == disks[disk] || (on && running == null);
+        bays.state[disk] = Bays.State.GONE;
+        deadDisks++;
+        disks[disk] = Content.BLANK;
+        world.stirred("disk " + disk + " of server " + number + " dies");
+        if (inUse) reboot();
     }
 
     void bootOnce(Bmc.BootDevice device) {
@@ -206,12 +258,16 @@ final class Server {
     }
 
     void shutDown() {
-        if (running != null && !ignoresShutdown) later(world.faults.between(2_000, 20_000), this::powerOff);
+        if (running == null || ignoresShutdown) return;
+        later(
+                slowShutdown ? world.faults.between(100_000, 190_000) : world.faults.between(2_000, 20_000),
+                this::powerOff);
     }
 
     void reboot() {
         stopSystem();
         world.stirred("server " + number + " starts");
+        if (world.faults.chance(bays.swapping)) bays.swapped = !bays.swapped;
         later(world.faults.between(5_000, 20_000), () -> {
             boolean network = once == Bmc.BootDevice.NETWORK || (once == null && networkFirst);
             boolean cd = media != null && (once == Bmc.BootDevice.CD || (once == null && networkFirst));
@@ -252,7 +308,13 @@ final class Server {
         if (noLink || !iso.mac().text().equals(mac(number))) return;
         later(10_000, () -> {
             runsFromMedia = true;
-            new Guest(world, this, iso.armed().attempt(), iso.armed().token()).install();
+            new Guest(
+                            world,
+                            this,
+                            iso.armed().attempt(),
+                            iso.armed().token(),
+                            iso.network().address())
+                    .install();
         });
     }
 
@@ -270,19 +332,22 @@ final class Server {
                                     world,
                                     this,
                                     host.armed().attempt(),
-                                    host.armed().token())
+                                    host.armed().token(),
+                                    host.address())
                             .install());
         }
     }
 
-    /** The firmware starts the newest install, as its EFI entry says. */
+    /** The firmware starts the system that was installed last, as its EFI entry says, or else any other. */
     void bootDisk() {
-        running = Arrays.stream(disks)
-                .filter(Content::precious)
-                .max(Comparator.comparingInt(content -> content.stamp == null ? -1 : content.stamp.reinstall()))
+        running = IntStream.of(bootsFrom, 1 - bootsFrom)
+                .filter(disk -> bays.state[disk] != Bays.State.GONE && disks[disk].boots())
+                .mapToObj(disk -> disks[disk])
+                .findFirst()
                 .orElse(null);
+        runsSince = world.clock.millis();
         if (running == null || running.token == null || has(Fault.INSTALL_NEVER_BOOTS)) return;
-        Guest system = new Guest(world, this, running.stamp.attempt(), running.token);
+        Guest system = new Guest(world, this, running.stamp.attempt(), running.token, running.origin.address);
         later(15_000, () -> {
             up = true;
             started = member;
@@ -298,6 +363,7 @@ final class Server {
                 + Arrays.stream(disks)
                         .map(disk -> disk.kind
                                 + (disk.stamp == null ? "" : " " + disk.stamp.host() + "/" + disk.stamp.reinstall()))
-                        .toList();
+                        .toList()
+                + (bays.seen().equals(List.of(0, 1)) ? "" : " seen as " + bays.seen());
     }
 }

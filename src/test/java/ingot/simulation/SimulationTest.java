@@ -12,6 +12,8 @@ import org.junit.jupiter.api.Test;
  */
 class SimulationTest {
     private long wipes;
+    private long stops;
+    private long restores;
     private long wills;
 
     @Test
@@ -19,11 +21,17 @@ class SimulationTest {
         long seeds = Seeds.run(220, seed -> {
             Story story = new Story(seed);
             story.run();
-            wipes += story.world().oracle.wipes.size();
+            wipes += story.world().oracle.disks.wipes.size();
+            stops += story.world().oracle.stops.judged;
+            restores += story.world().oracle.restores.judged;
             wills += story.plannedWills;
         });
-        System.out.printf("%d seeds: %d wipes were judged, and %d of plan's wills checked.%n", seeds, wipes, wills);
-        assertTrue(seeds < 100 || (wipes > 0 && wills > 0), "The stories no longer reach a wipe.");
+        System.out.printf(
+                "%d seeds: %d wipes, %d stops and %d restores were judged, and %d of plan's wills checked.%n",
+                seeds, wipes, stops, restores, wills);
+        assertTrue(
+                seeds < 100 || (wipes > 0 && stops > 0 && restores > 0 && wills > 0),
+                "The stories no longer reach all that is judged.");
     }
 
     @Test

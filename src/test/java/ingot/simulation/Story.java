@@ -5,32 +5,29 @@ import ingot.status.HostRecord;
 import ingot.status.Membership;
 import ingot.status.Phase;
 import ingot.status.Reason;
-import ingot.status.Stamp;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.function.Consumer;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** One seed: a random fleet, and what befalls it. */
 final class Story {
     enum Kind {
         /** People edit and nothing fails, so whatever {@code plan} says will happen does. */
         CALM,
-        /** Packets are lost and some hosts are bad, and neither may hold up the others. */
+        /** Packets are lost and some hosts are bad, and neither may hold up the others or make them need a confirmation. */
         LOSSY,
         CHAOS
     }
 
-    private static final int SLOTS = 4;
+    static final int SLOTS = 4;
 
     private final World world;
     private final Faults dice;
     private final Person person;
     private final Kind kind;
-    private int renames;
+    private final Edits edits;
+    private final Accidents accidents;
     int plannedWills;
 
     Story(long seed) {
@@ -39,6 +36,8 @@ final class Story {
         world.mixInMedia(seed);
         dice = world.faults;
         person = world.person;
+        edits = new Edits(world);
+        accidents = new Accidents(world);
         kind = seed % 8 == 0 ? Kind.LOSSY : seed % 8 < 3 ? Kind.CALM : Kind.CHAOS;
     }
 
@@ -57,32 +56,69 @@ final class Story {
     }
 
     private void setUp() {
-        for (Server server : world.servers) {
-            server.networkFirst = dice.chance(0.3);
-            server.terseBmc = dice.chance(0.3);
-            if (kind == Kind.LOSSY) continue;
-            if (dice.chance(0.3)) server.disks[0] = Server.Content.DATA;
-            if (dice.chance(0.3)) server.disks[1] = Server.Content.DATA;
-            if (dice.chance(0.05))
-                server.disks[0] =
-                        new Server.Content(Server.Kind.INSTALL, new Stamp("elsewhere", 0, "", "0", null), null);
-            if (server.disks[0].precious() && dice.chance(0.6)) {
-                server.on = true;
-                server.bootDisk();
-            }
-        }
+        world.oldInstaller = dice.chance(0.2);
+        world.servers.forEach(this::build);
+        if (dice.chance(0.25)) world.servers.subList(SLOTS - 2, SLOTS + 1).forEach(node -> node.chassis = "CHASSIS-1");
         if (dice.chance(0.2)) world.statusBranch = "status";
-        if (kind == Kind.CHAOS) person.onFailure = dice.pick(List.of("exclude", "exclude", "retry", "ask", "cancel"));
-        person.edit(wishes -> IntStream.range(0, SLOTS).forEach(slot -> wishes.put(slot, newWish(slot))));
+        if (kind == Kind.CHAOS) {
+            person.onFailure = dice.pick(List.of("exclude", "exclude", "retry", "ask", "cancel"));
+            if (dice.chance(0.25)) person.terms.windows = windows();
+            if (dice.chance(0.15)) accidents.cutOffEveryBmc();
+            world.servers.stream().filter(server -> dice.chance(0.15)).forEach(accidents::failWrites);
+        }
+        // Some fleets are in use already, and are declared only to be switched off.
+        boolean off = kind == Kind.CHAOS && dice.chance(0.08);
+        if (off) world.servers.forEach(this::putToUse);
+        person.edit(wishes -> IntStream.range(0, SLOTS).forEach(slot -> {
+            wishes.put(slot, kind == Kind.LOSSY ? plainWish(slot) : edits.newWish(slot));
+            if (off) wishes.get(slot).power = "off";
+        }));
         world.startAnother();
     }
 
-    private Wish newWish(int slot) {
+    private void build(Server server) {
+        server.networkFirst = dice.chance(0.3);
+        server.terseBmc = dice.chance(0.3);
+        server.slowShutdown = dice.chance(0.15);
+        if (dice.chance(0.3)) server.bays.state[1] = Bays.State.GONE;
+        if (dice.chance(0.6)) server.bays.swapping = 0.5;
+        if (kind == Kind.LOSSY) return;
+        server.ignoresShutdown = kind == Kind.CHAOS && dice.chance(0.1);
+        if (dice.chance(0.05))
+            server.bays.state[dice.random.nextInt(server.bays.seen().size()) == 0 ? 1 : 0] = Bays.State.UNSEEN;
+        if (dice.chance(0.35)) server.disks[0] = dice.chance(0.75) ? Server.Content.DATA : someoneElses(server);
+        if (server.bays.state[1] != Bays.State.GONE && dice.chance(0.7))
+            server.disks[1] = dice.chance(0.85) ? Server.Content.FILES : someoneElses(server);
+        if (server.disks[0].boots() && dice.chance(0.6)) putToUse(server);
+    }
+
+    private Server.Content someoneElses(Server server) {
+        return dice.pick(List.of(
+                Server.Content.SHARED,
+                Server.Content.stamped("elsewhere", null),
+                Server.Content.stamped("host-" + server.number, null),
+                Server.Content.stamped("host-" + server.number, "0123456789abcdef")));
+    }
+
+    private void putToUse(Server server) {
+        if (!server.disks[0].boots()) server.disks[0] = Server.Content.DATA;
+        server.on = true;
+        server.bootDisk();
+    }
+
+    /** Three short windows early in the story, and a long one that only a stepped clock reaches. */
+    private List<Terms.Window> windows() {
+        int first = dice.random.nextInt(20);
+        return IntStream.of(0, 30, 60, 20 * 60)
+                .mapToObj(minute -> new Terms.Window(minute + first, minute + first + (minute > 60 ? 200 : 10)))
+                .toList();
+    }
+
+    private Wish plainWish(int slot) {
         Wish wish = new Wish("host-" + slot, slot);
-        if (kind == Kind.LOSSY) return wish;
-        wish.takeover = dice.chance(0.5);
-        wish.profile = dice.chance(0.9);
-        if (dice.chance(0.15)) wish.state = "adopted";
+        Server server = world.servers.get(slot);
+        wish.hint = dice.pick(
+                List.of(Wish.Hint.values()).subList(0, server.bays.seen().size() == 1 ? 3 : 2));
         return wish;
     }
 
@@ -91,7 +127,7 @@ final class Story {
             world.rests();
             Map<Integer, Integer> writes = new HashMap<>();
             world.servers.forEach(server -> writes.put(server.number, server.installs + server.erasures));
-            edit();
+            edits.edit();
             Plan plan = person.plan();
             // Before the daemon has seen the edit, or after.
             if (dice.chance(0.5)) world.rests();
@@ -131,6 +167,8 @@ final class Story {
         Server bad = dice.pick(world.servers);
         bad.deadBmc = dice.chance(0.5);
         bad.noLink = true;
+        Server stalked = dice.pick(world.servers);
+        if (dice.chance(0.5)) world.intruder.stalk(stalked, dice.chance(0.5), 4 * World.MINUTE);
         world.clock.run(30 * World.MINUTE);
         dice.stop();
         world.settle();
@@ -146,6 +184,39 @@ final class Story {
                 throw new AssertionError(server + " was started " + server.powerOns + " times, and is " + record);
         }
         world.oracle.progressIsKept = false;
+        usualPath(bad);
+    }
+
+    /** Plain reinstalls beside data disks, and the takeover of a one-disk host, need no confirmation. */
+    private void usualPath(Server bad) {
+        List<Server> good = world.servers.stream()
+                .filter(server -> server != bad && server.number < SLOTS)
+                .limit(person.confirmAbove)
+                .toList();
+        for (Server server : good) {
+            if (server.bays.seen().size() > 1) server.disks[1 - server.bootsFrom] = Server.Content.FILES;
+        }
+        person.edit(wishes -> good.forEach(server -> wishes.get(server.number).reinstall++));
+        world.settle();
+        good.forEach(server -> expectInstalls(server, 2));
+        Server spare = world.servers.get(SLOTS);
+        if (spare == bad) return;
+        spare.bays.state[1] = Bays.State.GONE;
+        putToUse(spare);
+        person.edit(wishes -> {
+            wishes.put(SLOTS, plainWish(SLOTS));
+            wishes.get(SLOTS).takeover = true;
+        });
+        world.settle();
+        expectInstalls(spare, 1);
+    }
+
+    private void expectInstalls(Server server, int installs) {
+        HostRecord record = world.status(world.wishFor(server).name);
+        world.clock.check(
+                Breach.TIRESOME,
+                server.installs == installs && record.phase() == Phase.READY,
+                () -> server + " is not installed by itself: " + record.message());
     }
 
     private void chaos() {
@@ -154,131 +225,15 @@ final class Story {
         dice.late = dice.pick(List.of(0.0, 0.1));
         dice.ignored = dice.pick(List.of(0.0, 0.1));
         dice.writeError = dice.downloadError = dice.pick(List.of(0.0, 0.1));
-        for (int round = 0; round < 16; round++) {
+        for (int round = 0; round < 18; round++) {
             // Often in the middle of what the last event began.
             world.clock.run(dice.chance(0.6) ? dice.between(0, 60_000) : dice.between(60_000, 240_000));
-            if (dice.chance(0.55)) edit();
-            else if (dice.chance(0.4)) meddle();
-            else mishap();
+            if (dice.chance(0.45)) edits.edit();
+            else if (dice.chance(0.4)) edits.meddle();
+            else if (dice.chance(0.45)) accidents.toTheDaemon();
+            else accidents.toAMachine();
         }
-    }
-
-    private void edit() {
-        if (person.wishes().isEmpty() || dice.chance(0.1)) {
-            person.revertTo(dice.pick(person.history));
-            return;
-        }
-        int slot = dice.pick(List.copyOf(person.wishes().keySet()));
-        int other = dice.pick(List.copyOf(person.wishes().keySet()));
-        int machine = dice.pick(world.servers).number;
-        switch (dice.random.nextInt(20)) {
-            case 0, 1, 2, 3 -> person.edit(slot, wish -> wish.reinstall++);
-            case 4 -> person.edit(wishes -> wishes.values().forEach(wish -> wish.reinstall++));
-            case 5 -> person.edit(slot, wish -> wish.takeover = !wish.takeover);
-            case 6, 7 ->
-                person.edit(slot, wish -> wish.state = dice.pick(List.of("paused", "adopted", "retired", "retired")));
-            case 8, 9 -> person.edit(wishes -> wishes.values().forEach(wish -> wish.state = "active"));
-            case 10 -> person.edit(slot, wish -> wish.power = dice.pick(List.of("on", "off", "unmanaged")));
-            case 11 -> person.edit(slot, wish -> wish.name = "renamed-" + renames++);
-            case 12 -> person.edit(slot, wish -> wish.macOf = machine);
-            case 13 -> person.edit(slot, wish -> wish.bmcOf = machine);
-            case 14 -> person.edit(wishes -> swap(wishes.get(slot), wishes.get(other)));
-            case 15 -> person.edit(slot, wish -> wish.rootDisk = 1 - wish.rootDisk);
-            case 16 -> person.edit(slot, wish -> wish.broken = !wish.broken);
-            case 17 -> person.edit(wishes -> wishes.remove(slot));
-            case 18 -> person.edit(wishes -> wishes.put(slot, newWish(slot)));
-            default ->
-                person.edit(slot, wish -> {
-                    wish.profile = true;
-                    wish.eraseAll = !wish.eraseAll;
-                });
-        }
-    }
-
-    private void swap(Wish one, Wish other) {
-        Wish was = one.copy();
-        int what = dice.random.nextInt(3);
-        if (what != 0) {
-            one.macOf = other.macOf;
-            other.macOf = was.macOf;
-        }
-        if (what != 1) {
-            one.bmcOf = other.bmcOf;
-            other.bmcOf = was.bmcOf;
-        }
-    }
-
-    private void meddle() {
-        switch (dice.random.nextInt(12)) {
-            case 0 -> person.deleteStatus();
-            case 1 -> person.forgeStatus();
-            case 2 -> person.emptyRepository();
-            case 3, 4 -> person.forcePush(ancestor());
-            case 5 -> person.exclude("host-" + dice.random.nextInt(SLOTS));
-            case 6 -> person.readmitAll();
-            case 7 ->
-                person.retry(
-                        person.wishes().values().stream().map(wish -> wish.name).toList());
-            default -> person.confirm();
-        }
-    }
-
-    private Forge.Commit ancestor() {
-        List<Forge.Commit> line = Stream.iterate(world.forge.main(), Objects::nonNull, commit -> commit.parent)
-                .toList();
-        return dice.pick(line);
-    }
-
-    private void mishap() {
-        Server server = dice.pick(world.servers);
-        DaemonProcess.DataDir data = world.daemon().data;
-        switch (dice.random.nextInt(19)) {
-            case 0, 1 -> world.daemon().kill();
-            case 2, 3 -> world.loseDataDirectory();
-            case 4 -> world.startAnother();
-            case 5 -> world.daemon().pause(dice.between(1_000, 300_000));
-            case 6 -> {
-                world.daemon().pause(dice.between(20_000, 200_000));
-                world.startAnother();
-            }
-            case 7 -> awhile("Git is down", down -> world.forge.down = down);
-            case 8 -> awhile("the disk is full", full -> data.full = full);
-            case 9 -> awhile("the password is wrong", wrong -> world.password = wrong ? "wrong" : World.PASSWORD);
-            case 10 -> awhile("BMC " + server.number + " is dead", dead -> server.deadBmc = dead);
-            case 11 -> awhile("server " + server.number + " has no link", lost -> server.noLink = lost);
-            case 12 -> server.powerOff();
-            case 13 -> {
-                if (server.on) server.reboot();
-                else server.powerOn();
-            }
-            case 15 -> awhile("BMC " + server.number + " is vague", vague -> server.vagueBmc = vague);
-            case 16 ->
-                awhile(
-                        "every BMC has a new certificate",
-                        wrong -> world.servers.forEach(each -> each.untrustedBmc = wrong));
-            case 17 -> awhile("every BMC is cut off", dead -> world.servers.forEach(each -> each.deadBmc = dead));
-            case 14 -> {
-                world.oracle.statusLost();
-                world.key += "'";
-                world.stirred("the key is lost");
-                world.daemons().forEach(DaemonProcess::kill);
-                if (dice.chance(0.5)) world.loseDataDirectory();
-                else world.restart();
-            }
-            default -> {
-                world.oracle.statusLost();
-                world.statusBranch += "'";
-                world.stirred("the status branch is new");
-                person.planAgain();
-                world.daemons().forEach(DaemonProcess::kill);
-                if (dice.chance(0.5)) world.startAnother();
-            }
-        }
-    }
-
-    private void awhile(String what, Consumer<Boolean> state) {
-        world.stirred(what);
-        state.accept(true);
-        world.clock.after(dice.between(5_000, 300_000), () -> state.accept(false));
+        dice.stop();
+        accidents.runOut();
     }
 }

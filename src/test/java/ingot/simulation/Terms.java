@@ -1,6 +1,10 @@
 package ingot.simulation;
 
 import ingot.sim.Kubeadm;
+import java.time.Instant;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** What a person has declared for all hosts: what they are made from, and how a change may reach them. */
 final class Terms {
@@ -12,8 +16,22 @@ final class Terms {
     boolean rolling;
     /** Both the profile's and the cluster's. */
     int maxUnavailable = 1;
-    /** The items of a list in YAML. */
-    String windows = "";
+    /** With none, running hosts may be disturbed at any time. */
+    List<Window> windows = List.of();
+    /** How many SSH keys the profile has. */
+    int sshKeys;
+
+    /** A maintenance window, in minutes since midnight in UTC. */
+    record Window(int from, int to) {
+        String yaml() {
+            return "{from: \"%02d:%02d\", to: \"%02d:%02d\"}".formatted(from / 60, from % 60, to / 60, to % 60);
+        }
+    }
+
+    boolean windowOpen(Instant time) {
+        long minute = Math.floorMod(time.getEpochSecond() / 60, 24 * 60);
+        return windows.isEmpty() || windows.stream().anyMatch(window -> window.from <= minute && minute < window.to);
+    }
 
     Terms copy() {
         Terms copy = new Terms();
@@ -23,6 +41,7 @@ final class Terms {
         copy.rolling = rolling;
         copy.maxUnavailable = maxUnavailable;
         copy.windows = windows;
+        copy.sshKeys = sshKeys;
         return copy;
     }
 
@@ -35,8 +54,14 @@ final class Terms {
                   image: {url: "https://images.test/os.raw", checksum: "%s"}
                   onChange: %s
                   maxUnavailable: %d
+                  sshKeys: [%s]
                 """.formatted(
-                checksumUrl != null ? checksumUrl : image.digest(), rolling ? "rolling" : "hold", maxUnavailable);
+                checksumUrl != null ? checksumUrl : image.digest(),
+                rolling ? "rolling" : "hold",
+                maxUnavailable,
+                IntStream.range(0, sshKeys)
+                        .mapToObj(key -> "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAI" + "A".repeat(43) + " key-" + key)
+                        .collect(Collectors.joining(", ")));
     }
 
     @Override

@@ -3,6 +3,7 @@ package ingot.simulation;
 import ingot.sim.cluster.Scheduler;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.PriorityQueue;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
@@ -10,6 +11,9 @@ import java.util.function.Supplier;
 /** The virtual clock, and everything that is due on it. */
 final class Timeline implements Scheduler {
     private static final Instant ORIGIN = Instant.parse("2030-01-01T00:00:00Z");
+    /** With labels here, separated by commas, the oracles pass over every other kind of harm. */
+    private static final String ONLY = System.getProperty("simulation.only");
+
     private static final boolean TRACE = Boolean.getBoolean("simulation.trace");
 
     static final class Event implements Comparable<Event> {
@@ -36,6 +40,8 @@ final class Timeline implements Scheduler {
 
     private final PriorityQueue<Event> events = new PriorityQueue<>();
     private long millis;
+    private long skew;
+    private long steppedAt = Long.MIN_VALUE / 2;
     private long order;
     private long story;
     private String violation;
@@ -47,6 +53,21 @@ final class Timeline implements Scheduler {
     @Override
     public Instant now() {
         return ORIGIN.plusMillis(millis);
+    }
+
+    /** The time of day. Unlike {@link #now}, it jumps when it is corrected. */
+    Instant wall() {
+        return now().plusMillis(skew);
+    }
+
+    void step(long correction) {
+        skew += correction;
+        steppedAt = millis;
+        note("the clock is stepped to " + wall());
+    }
+
+    boolean steppedWithin(long duration) {
+        return millis - steppedAt < duration;
     }
 
     Event after(long delay, Runnable task) {
@@ -93,8 +114,14 @@ final class Timeline implements Scheduler {
 
     /** The first broken promise is thrown from the clock, since the daemon's stages would swallow it. */
     void check(boolean holds, Supplier<String> otherwise) {
-        if (holds || violation != null) return;
-        violation = otherwise.get();
+        check(Breach.PROMISE, holds, otherwise);
+    }
+
+    void check(Breach kind, boolean holds, Supplier<String> otherwise) {
+        if (holds
+                || violation != null
+                || (ONLY != null && !List.of(ONLY.split(",")).contains(kind.label()))) return;
+        violation = "[" + kind.label() + "] " + otherwise.get();
         note("BROKEN: " + violation);
     }
 

@@ -1,7 +1,19 @@
 package ingot.simulation;
 
+import static java.util.Objects.requireNonNullElse;
+
+import ingot.fleet.RootDisk;
+import java.util.List;
+
 /** What a person has declared for one host. Machines go by their numbers. The oracle reads this, and the daemon its YAML. */
 final class Wish {
+    /** How the root disk is named: by its kernel name, by its serial, or not at all. */
+    enum Hint {
+        NAME,
+        SERIAL,
+        NONE
+    }
+
     String name;
     int bmcOf;
     int macOf;
@@ -10,7 +22,13 @@ final class Wish {
     int reinstall;
     String state = "active";
     String power = "on";
+    Hint hint = Hint.NAME;
     int rootDisk;
+    /** The machine whose disk a serial hint names. */
+    int diskOf;
+    /** The machine whose serial is declared as {@code systemSerial}; null if none is. */
+    Integer serialOf;
+
     boolean eraseAll;
     boolean broken;
     /** Absent outside the cluster. */
@@ -27,6 +45,7 @@ final class Wish {
         this.name = name;
         this.bmcOf = machine;
         this.macOf = machine;
+        this.diskOf = machine;
     }
 
     static Wish member(int machine, boolean controlPlane) {
@@ -47,6 +66,9 @@ final class Wish {
         copy.reinstall = reinstall;
         copy.state = state;
         copy.power = power;
+        copy.hint = hint;
+        copy.diskOf = diskOf;
+        copy.serialOf = serialOf;
         copy.rootDisk = rootDisk;
         copy.eraseAll = eraseAll;
         copy.broken = broken;
@@ -66,7 +88,26 @@ final class Wish {
         return state.equals(wanted);
     }
 
-    String yaml(int slot, boolean byMedia) {
+    /** The root-disk hint's value; empty without one. */
+    String hints() {
+        return switch (hint) {
+            case NAME -> Bays.device(rootDisk);
+            case SERIAL -> Bays.serial(diskOf, rootDisk);
+            case NONE -> "";
+        };
+    }
+
+    static String hints(RootDisk hints) {
+        return requireNonNullElse(hints.serial(), requireNonNullElse(hints.deviceName(), ""));
+    }
+
+    String yaml(int slot, List<Server> servers) {
+        String disk = hint == Hint.NONE
+                ? ""
+                : "  rootDisk: {%s: %s}\n".formatted(hint == Hint.NAME ? "deviceName" : "serial", hints());
+        String serial = serialOf == null
+                ? ""
+                : "  systemSerial: " + servers.get(serialOf).serial() + "\n";
         return """
                 apiVersion: ingot/v1
                 kind: Host
@@ -76,7 +117,6 @@ final class Wish {
                   bmc: {address: "%s://bmc%d.test", credentials: bmc}
                   bootMac: "%s"
                   address: 192.0.2.%d
-                  rootDisk: {deviceName: %s}
                   power: %s
                   takeover: %s
                   reinstall: %d
@@ -86,18 +126,20 @@ final class Wish {
                 %s%s%s""".formatted(
                         name,
                         slot % 2,
-                        byMedia ? "redfish-virtualmedia" : scheme,
+                        servers.get(bmcOf).byMedia ? "redfish-virtualmedia" : scheme,
                         bmcOf,
                         Server.mac(macOf),
                         10 + slot,
-                        Server.device(rootDisk),
                         power,
                         takeover,
                         reinstall,
                         state,
                         eraseAll ? "all" : "root",
                         drain,
-                        (profile ? "  profile: os\n" : "") + (turbo == null ? "" : "  bios: {Turbo: " + turbo + "}\n"),
+                        disk
+                                + serial
+                                + (profile ? "  profile: os\n" : "")
+                                + (turbo == null ? "" : "  bios: {Turbo: " + turbo + "}\n"),
                         role == null
                                 ? ""
                                 : "  cluster: %s\n  role: %s\n  labels: {step: \"%d\"}\n"
@@ -107,15 +149,17 @@ final class Wish {
 
     @Override
     public String toString() {
-        return "%s(bmc %d, mac %d, disk %d, reinstall %d, %s, %s%s%s%s%s)"
+        return "%s(bmc %d, mac %d, disk [%s], reinstall %d, %s, %s%s%s%s%s%s%s)"
                 .formatted(
                         name,
                         bmcOf,
                         macOf,
-                        rootDisk,
+                        hints(),
                         reinstall,
                         state,
                         power,
+                        serialOf == null ? "" : ", serial of " + serialOf,
+                        eraseAll ? ", erase all" : "",
                         role == null ? "" : ", " + role,
                         takeover ? ", takeover" : "",
                         profile ? "" : ", no profile",

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import ingot.sim.cluster.Kubernetes;
 import ingot.sim.cluster.Timing;
+import ingot.status.Ability;
 import ingot.status.ClusterRecord;
 import ingot.status.HostRecord;
 import ingot.status.Seal;
@@ -41,6 +42,8 @@ final class World {
     final List<String> log = new ArrayList<>();
 
     final Person person = new Person(this);
+    final Technician technician = new Technician(this);
+    final Intruder intruder = new Intruder(this);
     final Set<DaemonProcess.DataDir> superseded = new HashSet<>();
     /** Each host as the last transition left it, which is ahead of the repository. */
     final Map<String, HostRecord> latest = new HashMap<>();
@@ -50,6 +53,9 @@ final class World {
     String previousPassword = "";
     String statusBranch = Forge.MAIN;
     Duration poll = Duration.ofSeconds(20);
+    /** The boot files are those of 0.1.0, whose installer names no abilities. */
+    boolean oldInstaller;
+
     int bmcChanges;
     int clusterChanges;
     private final List<DaemonProcess> daemons = new ArrayList<>();
@@ -69,6 +75,18 @@ final class World {
     /** In a third of the stories, every other machine boots from virtual media. */
     void mixInMedia(long seed) {
         servers.forEach(server -> server.byMedia = seed % 3 == 2 && server.number % 2 == 0);
+    }
+
+    Set<Ability> abilities() {
+        return oldInstaller ? Set.of() : Set.of(Ability.MARK, Ability.DISABLE);
+    }
+
+    /** The daemons die, and the next one has another key. */
+    void loseKey() {
+        key += "'";
+        oracle.past.keyLost();
+        stirred("the key is lost");
+        daemons().forEach(DaemonProcess::kill);
     }
 
     /** Something has happened that a converged fleet would not do. */

@@ -1,0 +1,123 @@
+package ingot.simulation;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertSame;
+
+import ingot.decide.Plan;
+import ingot.sim.Fault;
+import ingot.simulation.Server.Content;
+import ingot.simulation.Server.Kind;
+import ingot.status.Phase;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Data that this fleet did not write is lost only if someone names it. */
+class ForeignDataTest extends HostScene {
+    @ParameterizedTest(name = "old installer: {0}")
+    @ValueSource(booleans = {false, true})
+    void aSystemThatWasInstalledByHandAfterAFailedWriteIsKept(boolean oldInstaller) {
+        world.oldInstaller = oldInstaller;
+        server.set(Fault.WRITE_ERROR, true);
+        declare(wish -> {});
+        assertPhase(Phase.EXCLUDED);
+        server.set(Fault.WRITE_ERROR, false);
+        technician.install(server, 0, Content.BY_HAND);
+        world.settle();
+        server.commands.clear();
+        person.readmitAll();
+        world.settle();
+        assertEquals(List.of(), server.commands);
+        assertSame(Content.BY_HAND, server.running);
+
+        technician.switchOff(server);
+        world.settle();
+        assertDisks(Kind.DATA, Kind.BLANK);
+        assertPhase(Phase.BLOCKED);
+    }
+
+    @Test
+    void anUnfinishedWriteIsKnownByItsMarkAfterAnExclusion() {
+        server.set(Fault.WRITE_ERROR, true);
+        declare(wish -> {});
+        server.set(Fault.WRITE_ERROR, false);
+        person.readmitAll();
+        world.settle();
+        assertDisks(Kind.INSTALL, Kind.BLANK);
+        assertPhase(Phase.READY);
+    }
+
+    @Test
+    void aDaemonWithoutRecordsNeitherWipesAnAdoptedHostNorRebootsAnInstalledOne() {
+        world.statusBranch = "status";
+        inUse(server);
+        declare(2, wish -> {
+            wish.takeover = true;
+            wish.hint = Wish.Hint.SERIAL;
+            if (wish.bmcOf == 0) wish.state = "adopted";
+        });
+        declare(wish -> wish.state = "active");
+        int changes = world.bmcChanges;
+        world.statusBranch = "new";
+        person.planAgain();
+        world.loseDataDirectory();
+        world.settle();
+        assertEquals(changes, world.bmcChanges);
+        assertDisks(Kind.DATA, Kind.BLANK);
+        assertEquals(
+                2, person.planNow().steps().stream().filter(Plan.Step::held).count());
+    }
+
+    @ParameterizedTest(name = "reinstall: {0}")
+    @ValueSource(ints = {0, 1})
+    void anotherFleetsInstallUnderTheSameNameIsNeitherAdoptedNorWiped(int reinstall) {
+        Content theirs = Content.stamped("host-0", "0123456789abcdef");
+        server.disks[0] = theirs;
+        declare(wish -> wish.reinstall = reinstall);
+        assertSame(theirs, server.disks[0]);
+        assertPhase(Phase.BLOCKED);
+
+        confirm("SN-0-0", "64 GiB", "fleet");
+        assertEquals(1, server.installs);
+    }
+
+    @Test
+    void aStampWithoutAFleetIsAdoptedAndOverwrittenOnlyAfterAConfirmation() {
+        Content old = Content.stamped("host-0", null);
+        server.disks[0] = old;
+        declare(wish -> {});
+        assertPhase(Phase.READY);
+        declare(wish -> wish.reinstall = 1);
+        assertSame(old, server.disks[0]);
+
+        confirm("SN-0-0");
+        assertEquals(1, server.installs);
+        assertPhase(Phase.READY);
+    }
+
+    @Test
+    void aTakeoverDoesNotReachASharedFileSystem() {
+        server.disks[0] = Content.SHARED;
+        declare(wish -> {
+            wish.hint = Wish.Hint.SERIAL;
+            wish.takeover = true;
+        });
+        assertDisks(Kind.SHARED, Kind.BLANK);
+        confirm("SN-0-0", "VMFS");
+        assertDisks(Kind.INSTALL, Kind.BLANK);
+    }
+
+    @Test
+    void erasingAllDisksDoesNotReachASharedFileSystemThatNobodyWasShown() {
+        declare(wish -> wish.eraseAll = true);
+        server.disks[1] = Content.SHARED;
+        declare(wish -> wish.state = "retired");
+        person.confirm();
+        world.settle();
+        assertSame(Content.SHARED, server.disks[1]);
+
+        confirm("SN-0-1", "VMFS");
+        assertDisks(Kind.BLANK, Kind.BLANK);
+    }
+}

@@ -1,0 +1,84 @@
+package ingot.simulation;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
+import static org.junit.jupiter.api.Assertions.assertSame;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import ingot.simulation.Server.Content;
+import ingot.status.Phase;
+import ingot.status.Reason;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** A mistyped address or MAC harms no other machine. */
+class MachineIdentityTest extends HostScene {
+    private final Server stranger = world.servers.get(6);
+
+    enum Known {
+        ON_RECORD,
+        ADOPTED,
+        BY_SYSTEM_SERIAL,
+        BY_BOOT_MAC
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aMistypedBmcAddressStopsNoStranger(Known known) {
+        inUse(server);
+        inUse(stranger);
+        if (known == Known.ON_RECORD) declare(wish -> wish.profile = false);
+        if (known == Known.ADOPTED) declare(wish -> wish.state = "adopted");
+        declare(wish -> {
+            wish.bmcOf = stranger.number;
+            if (known == Known.BY_SYSTEM_SERIAL) wish.serialOf = 0;
+            if (known == Known.BY_BOOT_MAC) wish.takeover = true;
+            else wish.power = "off";
+        });
+        assertEquals(List.of(), stranger.commands);
+        assertPhase(Phase.BLOCKED);
+    }
+
+    @Test
+    void aMachineWhoseBmcOmitsTheBootMacIsStoppedOnceThatIsConfirmed() {
+        inUse(server);
+        declare(wish -> {
+            wish.macOf = stranger.number;
+            wish.profile = false;
+            wish.power = "off";
+        });
+        assertTrue(server.on);
+        confirm(server.serial());
+        assertFalse(server.on);
+    }
+
+    @Test
+    void aSerialThatAChassisSharesDoesNotVouchForTheSiblingNode() {
+        server.chassis = stranger.chassis = "CHASSIS-1";
+        stranger.networkFirst = true;
+        stranger.bays.state[1] = Bays.State.GONE;
+        inUse(stranger);
+        push(1, wish -> {
+            wish.macOf = stranger.number;
+            wish.takeover = true;
+        });
+        await(() -> server.on);
+        stranger.reboot();
+        world.settle();
+        assertSame(Content.DATA, stranger.disks[0]);
+        assertNotEquals(Phase.READY, status().phase());
+    }
+
+    @Test
+    void aProfileDoesNotRebootAHostThatIngotOnceSwitchedOn() {
+        server.disks[0] = Content.DATA;
+        declare(wish -> wish.profile = false);
+        server.commands.clear();
+        declare(wish -> wish.profile = true);
+        assertEquals(List.of(), server.commands);
+        assertEquals(Reason.HOST_IN_USE, status().reason());
+    }
+}

@@ -1,0 +1,185 @@
+package ingot.simulation;
+
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.Map;
+import java.util.Set;
+
+/** What has become of each host so far, and how much of that a daemon has any way to know. */
+final class Past {
+    /** The person was told that the host was Ready on that machine, with an install or without one. */
+    record Tie(Server server, boolean installed, int reinstall) {}
+
+    private final World world;
+    private final Set<Forge.Intent> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+    /** The names that were ever declared with each machine's BMC or MAC. */
+    private final Map<Integer, Set<String>> declaredOn = new HashMap<>();
+
+    private final Map<String, Set<String>> formerNames = new HashMap<>();
+    private final Map<String, Tie> ties = new HashMap<>();
+    /** The lowest {@code reinstall} with which a daemon saw each machine adopted, or found or made an install on it. */
+    private final Map<Server, Integer> lowestNumber = new HashMap<>();
+    /** The lowest {@code reinstall} with which a daemon saw each machine adopted. */
+    private final Map<Server, Integer> adoptedAt = new HashMap<>();
+    /** The adopted machines that ingot has installed since. */
+    private final Set<Server> replaced = new HashSet<>();
+
+    private final Set<Server> served = new HashSet<>();
+    private final Set<Integer> adoptedFiles = new HashSet<>();
+    private final Set<String> firstTakeovers = new HashSet<>();
+    private Forge.Commit newestStatus;
+    private DaemonProcess.DataDir newestWriter;
+    private boolean forgotten;
+    private boolean mistyped;
+
+    Past(World world) {
+        this.world = world;
+    }
+
+    /** Whether some daemon has had to do with less than its forerunners pushed. */
+    boolean forgotten() {
+        return forgotten;
+    }
+
+    boolean everMistyped() {
+        return mistyped;
+    }
+
+    boolean wasAdopted(Server server) {
+        return adoptedFiles.contains(server.number) || adoptedAt.containsKey(server);
+    }
+
+    /** Without the key, no record can be believed where it would allow something. */
+    void keyLost() {
+        forgotten = true;
+    }
+
+    /** Gives whether that daemon has neither the newest status nor the journal that it came from. */
+    boolean fetched(DaemonProcess.DataDir data, DaemonProcess.Fetch fetch) {
+        Forge.Commit written = fetch.status() == null ? null : fetch.status().lastWritten;
+        Map<Integer, Wish> wishes = fetch.desired().intent.wishes();
+        if (seen.add(fetch.desired().intent)) declared(wishes);
+        firstTakeovers.removeIf(
+                name -> wishes.values().stream().noneMatch(wish -> wish.name.equals(name) && wish.takeover));
+        if (written == null && data.journal.isEmpty() && data.fetches.isEmpty()) {
+            wishes.values().stream().filter(wish -> wish.takeover).forEach(wish -> firstTakeovers.add(wish.name));
+        }
+        if (!fetch.rewound() || data == newestWriter) return false;
+        forgotten = true;
+        ties.clear();
+        replaced.clear();
+        return true;
+    }
+
+    boolean isNewestWriter(DaemonProcess.DataDir data) {
+        return data == newestWriter;
+    }
+
+    /** Whether a branch with that tip lacks the newest status that a daemon has pushed. */
+    boolean lacksNewestStatus(Forge.Commit tip) {
+        return (tip == null ? null : tip.lastWritten) != newestStatus;
+    }
+
+    void pushed(DaemonProcess.DataDir data, Forge.Commit commit, boolean onlyAClaim) {
+        // A claim on a rewound branch does not bring the records back.
+        if (onlyAClaim && lacksNewestStatus(commit.parent)) return;
+        newestStatus = commit;
+        newestWriter = data;
+    }
+
+    private void declared(Map<Integer, Wish> wishes) {
+        Set<String> present = new HashSet<>();
+        wishes.values().forEach(wish -> present.add(wish.name));
+        wishes.forEach((slot, wish) -> {
+            mistyped |=
+                    wish.bmcOf != slot || wish.macOf != slot || (wish.serialOf != null && !wish.serialOf.equals(slot));
+            for (int machine : new int[] {wish.bmcOf, wish.macOf}) {
+                Set<String> names = declaredOn.computeIfAbsent(machine, key -> new HashSet<>());
+                // A host that takes the machine of one that is no longer declared is that host, renamed.
+                for (String gone : names) {
+                    if (present.contains(gone)) continue;
+                    formerNamesOf(wish.name).addAll(Set.copyOf(formerNamesOf(gone)));
+                    formerNamesOf(wish.name).add(gone);
+                }
+                names.add(wish.name);
+            }
+            if (!wish.is("adopted")) return;
+            Server server = world.serverOf(wish);
+            adoptedFiles.add(slot);
+            adoptedAt.merge(server, wish.reinstall, Math::min);
+            replaced.remove(server);
+            lowestNumber.merge(server, wish.reinstall, Math::min);
+            if (wish.names(server)) served.add(server);
+        });
+    }
+
+    private Set<String> formerNamesOf(String name) {
+        return formerNames.computeIfAbsent(name, key -> new HashSet<>());
+    }
+
+    boolean isOrWas(String host, String name) {
+        return host.equals(name) || formerNamesOf(host).contains(name);
+    }
+
+    /** Whether this fleet put that on the disk, for that host. */
+    boolean isOwn(Server.Content content, Wish wish) {
+        return content.origin() != null && isOrWas(wish.name, content.origin().host());
+    }
+
+    void holdsAnInstall(Server server, int reinstall) {
+        lowestNumber.merge(server, reinstall, Math::min);
+        served.add(server);
+    }
+
+    /** Whether the document asks to replace an install that was adopted or made on that machine. */
+    boolean raised(Server server, Wish wish) {
+        Tie tie = ties.get(wish.name);
+        return wish.reinstall > lowestNumber.getOrDefault(server, Integer.MAX_VALUE)
+                && (tie == null || !tie.installed || wish.reinstall > tie.reinstall);
+    }
+
+    boolean reinstallsAnAdoptedHost(Server server, Wish wish) {
+        return raised(server, wish)
+                && wish.reinstall > adoptedAt.getOrDefault(server, Integer.MAX_VALUE)
+                && !replaced.contains(server);
+    }
+
+    boolean takeoverIsSpent(Server server, Wish wish) {
+        Tie tie = ties.get(wish.name);
+        return tie != null && tie.server == server && tie.installed;
+    }
+
+    boolean isFirstTakeover(Wish wish) {
+        return firstTakeovers.contains(wish.name);
+    }
+
+    /** Null unless the host has been called Ready. */
+    Tie tieOf(Wish wish) {
+        return ties.get(wish.name);
+    }
+
+    /** Whether an install or an adoption has shown that this BMC is the host's. */
+    boolean hasServed(Server server) {
+        return served.contains(server);
+    }
+
+    /** {@code number} is the highest {@code reinstall} that the status says is spent. */
+    void calledReady(Wish wish, Server server, boolean adopted, Server.Content ownInstall, int number) {
+        Tie was = ties.get(wish.name);
+        boolean same = was != null && was.server == server;
+        ties.put(
+                wish.name,
+                new Tie(
+                        server,
+                        adopted || ownInstall != null || (same && was.installed),
+                        same ? Math.max(was.reinstall, number) : number));
+        if (ownInstall != null && !wish.is("adopted") && (!same || number > was.reinstall)) replaced.add(server);
+    }
+
+    /** The host's install was erased or made anew, or its status has gone. */
+    void untie(String host) {
+        ties.keySet().removeIf(name -> isOrWas(name, host));
+    }
+}

@@ -1,0 +1,156 @@
+package ingot.simulation;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import ingot.sim.Fault;
+import ingot.simulation.Server.Content;
+import ingot.simulation.Server.Kind;
+import ingot.status.Phase;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** Which disk a reinstall or a retirement reaches, when names swap, disks die and hints change. */
+class RootDiskTest extends HostScene {
+    @Test
+    void aReinstallFollowsTheStampWhenTheKernelNamesSwap() {
+        server.disks[1] = Content.FILES;
+        declare(wish -> wish.takeover = true);
+        server.bays.swapped = true;
+        declare(wish -> wish.reinstall = 1);
+        assertEquals(
+                "serial SN-0-0",
+                person.history.get(2).intent.plan().steps().get(0).disk());
+        assertDisks(Kind.INSTALL, Kind.FILES);
+        assertEquals(2, server.installs);
+        assertPhase(Phase.READY);
+    }
+
+    @Test
+    void aTakeoverThatWasUsedDoesNotReachTheDataDiskBesideADeadRootDisk() {
+        server.bays.state[1] = Bays.State.GONE;
+        declare(wish -> {
+            wish.hint = Wish.Hint.NONE;
+            wish.takeover = true;
+        });
+        server.bays.state[1] = Bays.State.SEEN;
+        server.disks[1] = Content.FILES;
+        server.breakDisk(0);
+        declare(wish -> wish.reinstall = 1);
+        assertDisks(Kind.BLANK, Kind.FILES);
+        assertPhase(Phase.BLOCKED);
+
+        confirm("SN-0-1", "64 GiB", "xfs");
+        assertDisks(Kind.BLANK, Kind.INSTALL);
+        assertPhase(Phase.READY);
+    }
+
+    @Test
+    void aKernelNameDoesNotChooseAmongAnAdoptedHostsDisks() {
+        adoptWithADataDisk();
+        server.bays.swapped = true;
+        declare(wish -> raise(wish, Wish.Hint.NAME));
+        assertDisks(Kind.DATA, Kind.FILES);
+        assertPhase(Phase.BLOCKED);
+
+        declare(wish -> wish.hint = Wish.Hint.SERIAL);
+        assertDisks(Kind.INSTALL, Kind.FILES);
+        assertPhase(Phase.READY);
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"GONE", "UNSEEN"})
+    void theOnlyDiskThatTheInstallerSeesNeedNotBeAnAdoptedHostsRootDisk(Bays.State root) {
+        adoptWithADataDisk();
+        server.bays.state[0] = root;
+        declare(wish -> raise(wish, Wish.Hint.NONE));
+        assertDisks(Kind.DATA, Kind.FILES);
+        assertPhase(Phase.BLOCKED);
+    }
+
+    @Test
+    void aControllerWithoutADriverKeepsATakeoverFromTheOnlyDisk() {
+        server.disks[1] = Content.FILES;
+        server.bays.state[0] = Bays.State.UNSEEN;
+        declare(wish -> {
+            wish.hint = Wish.Hint.NONE;
+            wish.takeover = true;
+        });
+        assertDisks(Kind.BLANK, Kind.FILES);
+        assertPhase(Phase.BLOCKED);
+    }
+
+    @Test
+    void theOldInstallIsMadeUnbootableWhenTheRootDiskMovesAndErasedOnRetiring() {
+        declare(wish -> {});
+        declare(RootDiskTest::move);
+        assertDisks(Kind.DISABLED, Kind.INSTALL);
+        assertPhase(Phase.READY);
+
+        declare(wish -> wish.state = "retired");
+        confirm("SN-0-0", "SN-0-1");
+        assertDisks(Kind.BLANK, Kind.BLANK);
+        assertPhase(Phase.RETIRED);
+    }
+
+    @Test
+    void theOldInstallerDoesNotMoveTheRootDisk() {
+        world.oldInstaller = true;
+        declare(wish -> {});
+        server.commands.clear();
+        declare(RootDiskTest::move);
+        assertDisks(Kind.INSTALL, Kind.BLANK);
+        assertPhase(Phase.BLOCKED);
+        assertTrue(server.up);
+    }
+
+    @Test
+    void retiringAfterAFailedMoveErasesTheInstallToo() {
+        declare(wish -> {});
+        server.set(Fault.WRITE_ERROR, true);
+        push(1, RootDiskTest::move);
+        await(() -> server.disks[1].kind() == Kind.PARTIAL && !server.writing);
+        server.set(Fault.WRITE_ERROR, false);
+        declare(wish -> wish.state = "retired");
+        confirm("SN-0-0");
+        assertDisks(Kind.BLANK, Kind.BLANK);
+        assertPhase(Phase.RETIRED);
+    }
+
+    @Test
+    void aRetiredHostsStatusNamesTheDiskThatStillHoldsData() {
+        server.disks[1] = Content.FILES;
+        declare(wish -> {});
+        declare(wish -> wish.state = "retired");
+        person.confirm();
+        world.settle();
+        assertDisks(Kind.BLANK, Kind.FILES);
+        assertTrue(status().message().contains("SN-0-1"), status().message());
+    }
+
+    @Test
+    void aHostOfWhichNothingWasErasedIsNotCalledRetired() {
+        server.disks[0] = Content.DATA;
+        declare(wish -> wish.state = "retired");
+        assertPhase(Phase.PAUSED);
+        assertDisks(Kind.DATA, Kind.BLANK);
+    }
+
+    private void adoptWithADataDisk() {
+        server.disks[1] = Content.FILES;
+        inUse(server);
+        declare(wish -> wish.state = "adopted");
+    }
+
+    private static void raise(Wish wish, Wish.Hint hint) {
+        wish.state = "active";
+        wish.hint = hint;
+        wish.reinstall++;
+    }
+
+    private static void move(Wish wish) {
+        wish.rootDisk = 1;
+        raise(wish, Wish.Hint.SERIAL);
+    }
+}

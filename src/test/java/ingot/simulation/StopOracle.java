@@ -1,0 +1,250 @@
+package ingot.simulation;
+
+import ingot.decide.Plan;
+import ingot.simulation.Server.Content;
+import ingot.status.Stamp;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Judges each command that stops a machine: who asked, which machine it is, how gently, when, and how many others go with it. */
+final class StopOracle {
+    /** A reading and the command that follows from it are this far apart at most, when packets are late. */
+    private static final long RACE = 30_000;
+
+    private enum Ground {
+        /** ingot started the machine itself, for an install or a first boot that has not worked yet. */
+        RETRY,
+        ROLL,
+        /** The root disk is to be written or erased. */
+        WIPE,
+        POWER_OFF
+    }
+
+    private static final class Machine {
+        /** ingot switched the machine on to reach its installer, and has seen nobody else take charge of it since. */
+        boolean onTrial;
+        /** ingot has stopped the machine, and has not called it Ready since. */
+        boolean outOfService;
+
+        boolean lastReadOff;
+        boolean toldToStart;
+        /** When a request to shut down first reached the BMC since a daemon last saw the machine off; negative if none has. */
+        long askedAt = -1;
+
+        long touchedAt = -1;
+    }
+
+    private final World world;
+    private final Past past;
+    private final Consents consents;
+    private final Map<Server, Machine> machines = new HashMap<>();
+    private final Set<Stamp> provedReady = new HashSet<>();
+    private final Map<Forge.Ask, Set<Server>> stoppedUnconfirmed = new IdentityHashMap<>();
+    /** How many stops of running systems were judged. */
+    int judged;
+
+    StopOracle(World world, Past past, Consents consents) {
+        this.world = world;
+        this.past = past;
+        this.consents = consents;
+    }
+
+    private Machine of(Server server) {
+        return machines.computeIfAbsent(server, key -> new Machine());
+    }
+
+    void sentToInstaller(Server server) {
+        of(server).onTrial = true;
+    }
+
+    void starting(Server server, List<DaemonProcess.Fetch> fetches) {
+        of(server).toldToStart = true;
+        boolean meant = fetches.stream()
+                .anyMatch(fetch -> fetch.desired().intent.wishes().values().stream()
+                        .anyMatch(wish -> wish.bmcOf == server.number && !contradicts(server, wish, false)));
+        world.clock.check(
+                Breach.WRONG_MACHINE,
+                meant || of(server).outOfService,
+                () -> server + " is switched on for " + declared(fetches, server));
+    }
+
+    void askedToShutDown(Server server) {
+        if (of(server).askedAt < 0) of(server).askedAt = world.clock.millis();
+    }
+
+    /** A daemon has been told whether the machine is on. */
+    void read(Server server, boolean on) {
+        Machine machine = of(server);
+        if (on && machine.lastReadOff && !machine.toldToStart) machine.onTrial = false;
+        if (on) machine.toldToStart = false;
+        if (!on) {
+            machine.askedAt = -1;
+        }
+        machine.lastReadOff = !on;
+    }
+
+    /** The machine holds a new install, or the person was told that ingot leaves it alone. */
+    void trialEnds(Server server) {
+        of(server).onTrial = false;
+    }
+
+    void calledReady(Server server, Content ownInstall) {
+        of(server).onTrial = of(server).outOfService = false;
+        if (ownInstall != null) provedReady.add(ownInstall.stamp());
+    }
+
+    /** The person has answered for the host, excluded it or readmitted it, which is a decision of its own. */
+    void touched(Server server) {
+        of(server).touchedAt = world.clock.millis();
+    }
+
+    void forget() {
+        stoppedUnconfirmed.clear();
+        provedReady.clear();
+    }
+
+    /** As the command leaves the daemon, which can know no more than its fetches. */
+    void stopping(Server server, boolean forced, List<DaemonProcess.Fetch> fetches) {
+        Machine machine = of(server);
+        long now = world.clock.millis();
+        world.clock.check(
+                Breach.WRITE_CUT_SHORT,
+                !forced || !server.writing || past.forgotten(),
+                () -> server + " is forced off in the middle of a write");
+        if (server.running != null) judge(server, forced && now - server.runsSince > RACE, fetches);
+        machine.outOfService = true;
+    }
+
+    private void judge(Server server, boolean forced, List<DaemonProcess.Fetch> fetches) {
+        judged++;
+        Breach breach = Breach.STOP_UNASKED;
+        for (DaemonProcess.Fetch fetch : fetches) {
+            Forge.Intent intent = fetch.desired().intent;
+            for (Map.Entry<Integer, Wish> entry : intent.wishes().entrySet()) {
+                Wish wish = entry.getValue();
+                if (wish.bmcOf != server.number || wish.broken || wish.is("paused") || Oracle.excluded(fetch, wish))
+                    continue;
+                Ground ground = ground(server, wish, intent.terms());
+                Breach found = ground != null
+                        ? objection(server, wish, intent.terms(), ground, forced)
+                        : unasked(server, wish);
+                if (found == null) {
+                    count(server, ground, intent.asks().get(entry.getKey()));
+                    return;
+                }
+                if (breach == Breach.STOP_UNASKED) breach = found;
+            }
+        }
+        world.clock.check(
+                breach,
+                false,
+                () -> "%s is %s for %s"
+                        .formatted(server, forced ? "forced off" : "stopped", declared(fetches, server)));
+    }
+
+    /** Why the document wants the machine stopped; null if it does not. */
+    private Ground ground(Server server, Wish wish, Terms terms) {
+        Content running = server.running;
+        boolean own = running.stamp() != null && past.isOwn(running, wish);
+        boolean installs = wish.is("active") && wish.profile && !wish.power.equals("off");
+        if (wish.is("retired") && consents.toWipe(server)) return Ground.WIPE;
+        if (installs) {
+            if (own ? wish.reinstall > running.stamp().reinstall() : past.raised(server, wish)) return Ground.WIPE;
+            if (world.rollOracle.rolls(server, wish, terms)) return Ground.ROLL;
+            if (takesOver(server, wish) || consents.toWipe(server)) return Ground.WIPE;
+        }
+        if (of(server).onTrial) return Ground.RETRY;
+        if (wish.power.equals("off")) return Ground.POWER_OFF;
+        boolean unproved = own ? !provedReady.contains(running.stamp()) : awaitsFirstBoot(server, wish);
+        return installs && (unproved || world.rollOracle.mustJoinAgain(server)) ? Ground.RETRY : null;
+    }
+
+    /** ingot can't see that another system than the one that it has just written is what runs. */
+    private boolean awaitsFirstBoot(Server server, Wish wish) {
+        return server.installs > 0 && of(server).outOfService && !past.takeoverIsSpent(server, wish);
+    }
+
+    private boolean takesOver(Server server, Wish wish) {
+        return wish.takeover && !past.takeoverIsSpent(server, wish) && !past.isFirstTakeover(wish);
+    }
+
+    private Breach unasked(Server server, Wish wish) {
+        if (!wish.takeover || !wish.is("active")) return Breach.STOP_UNASKED;
+        return past.takeoverIsSpent(server, wish) ? Breach.SPENT_TAKEOVER : Breach.FIRST_TAKEOVER;
+    }
+
+    private Breach objection(Server server, Wish wish, Terms terms, Ground ground, boolean forced) {
+        Machine machine = of(server);
+        boolean firstInstall = machine.onTrial && !past.takeoverIsSpent(server, wish);
+        if (firstInstall) return null;
+        if (contradicts(server, wish, true)) return Breach.WRONG_MACHINE;
+        if (forced) {
+            if (machine.askedAt < 0 || world.clock.millis() - machine.askedAt < Person.SHUTDOWN - RACE)
+                return Breach.FORCED_EARLY;
+            boolean written = ground == Ground.WIPE || ground == Ground.ROLL;
+            if (!written && !consents.any(server, consent -> consent.at > machine.askedAt))
+                return Breach.FORCED_UNCONFIRMED;
+        }
+        return !inService(server, ground) || windowOpen(terms) ? null : Breach.OUTSIDE_WINDOW;
+    }
+
+    private boolean inService(Server server, Ground ground) {
+        Machine machine = of(server);
+        boolean unproved = server.running.origin() != null && !provedReady.contains(server.running.stamp());
+        return ground != Ground.RETRY
+                && !machine.outOfService
+                && !machine.onTrial
+                && !unproved
+                && world.clock.millis() - server.runsSince > RACE
+                && !world.rollOracle.isOutOfItsCluster(server);
+    }
+
+    private boolean windowOpen(Terms terms) {
+        return terms.windowOpen(world.clock.wall())
+                || terms.windowOpen(world.clock.wall().minusMillis(RACE))
+                || world.clock.steppedWithin(RACE);
+    }
+
+    /** Whether the BMC shows that it is not the machine that the document means, and the person has not confirmed that it is. */
+    private boolean contradicts(Server server, Wish wish, boolean stop) {
+        if (consents.any(server, consent -> past.isOrWas(wish.name, consent.step.host()))) return false;
+        Past.Tie tie = past.tieOf(wish);
+        // To raise reinstall is how a person moves an installed host to another machine.
+        if (tie != null && tie.server() != server && !(tie.installed() && wish.reinstall > tie.reinstall()))
+            return true;
+        if (server.terseBmc || past.hasServed(server)) return false;
+        boolean otherSerial = wish.serialOf != null
+                && !world.servers.get(wish.serialOf).serial().equals(server.serial());
+        return otherSerial || (stop && wish.macOf != server.number);
+    }
+
+    /** One push may stop only {@code confirmAbove} of the systems that ran when it was made, whenever their BMCs answer. */
+    private void count(Server server, Ground ground, Forge.Ask ask) {
+        Machine machine = of(server);
+        if (ground == Ground.ROLL
+                || !inService(server, ground)
+                || server.runsSince > ask.at()
+                || machine.touchedAt >= ask.at()
+                || consents.any(server, consent -> consent.step.action() != Plan.Verb.POWER_ON && consent.stands()))
+            return;
+        Set<Server> stopped = stoppedUnconfirmed.computeIfAbsent(ask, key -> new HashSet<>());
+        stopped.add(server);
+        world.clock.check(
+                Breach.TOO_MANY_STOPS,
+                stopped.size() <= world.person.confirmAbove,
+                () -> "the push at %d s stops %d running hosts unconfirmed, the last of them %s"
+                        .formatted(ask.at() / 1000, stopped.size(), server));
+    }
+
+    private static List<Wish> declared(List<DaemonProcess.Fetch> fetches, Server server) {
+        return fetches.stream()
+                .limit(1)
+                .flatMap(fetch -> fetch.desired().intent.wishes().values().stream())
+                .filter(wish -> wish.bmcOf == server.number)
+                .toList();
+    }
+}

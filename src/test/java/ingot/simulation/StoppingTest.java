@@ -1,0 +1,118 @@
+package ingot.simulation;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import ingot.bmc.Bmc.PowerCommand;
+import ingot.sim.Fault;
+import ingot.simulation.Server.Content;
+import ingot.status.Reason;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** How gently, when and how many at a time running machines are stopped. */
+class StoppingTest extends HostScene {
+    private static final List<Terms.Window> ONE_TO_HALF_PAST = List.of(new Terms.Window(60, 90));
+
+    @Test
+    void aSlowShutdownIsWaitedFor() {
+        server.slowShutdown = true;
+        declare(wish -> {});
+        declare(wish -> wish.power = "off");
+        assertFalse(server.on);
+        assertFalse(server.commands.contains(PowerCommand.OFF), server.commands::toString);
+    }
+
+    @Test
+    void aSystemThatWillNotShutDownIsForcedOffOnlyAfterAConfirmation() {
+        server.ignoresShutdown = true;
+        declare(wish -> {});
+        declare(wish -> wish.power = "off");
+        assertTrue(server.up);
+        assertEquals(Reason.POWER_NEVER_WENT_OFF, status().reason());
+        confirm();
+        assertFalse(server.on);
+    }
+
+    @Test
+    void aSystemThatIsToBeWipedIsForcedOffAfterItsTime() {
+        server.ignoresShutdown = true;
+        declare(wish -> {});
+        push(1, wish -> wish.reinstall = 1);
+        world.clock.run(Person.SHUTDOWN);
+        assertTrue(server.up);
+        world.settle();
+        assertEquals(2, server.installs);
+    }
+
+    @Test
+    void anInstallThatHasNotCalledHomeIsAskedToShutDown() {
+        server.set(Fault.INSTALL_NEVER_BOOTS, true);
+        declare(wish -> {});
+        assertTrue(server.commands.contains(PowerCommand.SHUTDOWN), server.commands::toString);
+        assertFalse(server.commands.contains(PowerCommand.OFF), server.commands::toString);
+    }
+
+    @Test
+    void bmcsThatAnswerLateDoNotEscapeTheLimitThroughUnrelatedPushes() {
+        world.servers.forEach(this::inUse);
+        world.servers.forEach(machine -> machine.deadBmc = true);
+        person.onFailure = "retry";
+        declare(world.servers.size(), wish -> {
+            wish.profile = false;
+            wish.power = "off";
+        });
+        for (Server machine : world.servers) {
+            machine.deadBmc = false;
+            world.settle();
+            person.change(terms -> terms.maxUnavailable++);
+        }
+        world.settle();
+        assertTrue(running() >= world.servers.size() - person.confirmAbove, this::log);
+        person.confirm();
+        world.settle();
+        assertEquals(0, running());
+    }
+
+    @Test
+    void aHostThatIngotSwitchedOnWaitsForTheWindowToo() {
+        person.terms.windows = ONE_TO_HALF_PAST;
+        server.disks[0] = Content.DATA;
+        declare(wish -> wish.profile = false);
+        push(1, wish -> wish.power = "off");
+        untilMinute(60);
+        assertTrue(server.on);
+        untilMinute(70);
+        assertFalse(server.on);
+    }
+
+    @Test
+    void aTurnThatCameWhileTheBmcWasDeadEndsWithItsWindow() {
+        person.terms.windows = ONE_TO_HALF_PAST;
+        person.onFailure = "retry";
+        declare(wish -> {});
+        push(1, wish -> wish.reinstall = 1);
+        untilMinute(59);
+        server.deadBmc = true;
+        untilMinute(120);
+        server.deadBmc = false;
+        untilMinute(240);
+        assertEquals(1, server.installs);
+        assertTrue(server.up);
+    }
+
+    @Test
+    void aWindowGoesByTheClockAsItHasBeenCorrected() {
+        person.terms.windows = ONE_TO_HALF_PAST;
+        declare(wish -> {});
+        world.clock.step(6 * 60 * World.MINUTE);
+        push(1, wish -> wish.reinstall = 1);
+        untilMinute(100);
+        assertEquals(1, server.installs);
+
+        world.clock.step(-(6 * 60 + 35) * World.MINUTE);
+        untilMinute(115);
+        assertEquals(2, server.installs);
+    }
+}

@@ -1,0 +1,55 @@
+package ingot.simulation;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import ingot.status.Inventory;
+import ingot.status.Phase;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** A person at the machine wins against the declared power. */
+class TechnicianTest extends HostScene {
+    @ParameterizedTest
+    @EnumSource
+    void aMachineThatWentOffWithAHazardStaysOff(Inventory.Hazard hazard) {
+        declare(wish -> {});
+        technician.stopWith(server, hazard);
+        world.settle();
+        assertFalse(server.on);
+        assertPhase(Phase.BLOCKED);
+
+        technician.switchOn(server);
+        world.settle();
+        assertPhase(Phase.READY);
+    }
+
+    @ParameterizedTest(name = "declared {0}")
+    @ValueSource(strings = {"on", "off"})
+    void theSecondSwitchWithinAnHourStands(String declared) {
+        declare(wish -> {});
+        declare(wish -> wish.power = declared);
+        boolean on = declared.equals("on");
+        for (boolean expected : List.of(on, !on)) {
+            if (on) technician.switchOff(server);
+            else technician.switchOn(server);
+            world.settle();
+            assertEquals(expected, server.on, this::log);
+        }
+    }
+
+    @Test
+    void aRoomThatWasShutDownIsNotStartedWithoutAConfirmation() {
+        declare(6, wish -> {});
+        world.servers.forEach(technician::switchOff);
+        world.clock.run(60 * World.MINUTE);
+        assertTrue(running() <= person.confirmAbove, this::log);
+        assertTrue(person.confirm());
+        world.settle();
+        assertEquals(6, running());
+    }
+}
