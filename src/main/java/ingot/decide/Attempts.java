@@ -192,6 +192,12 @@ final class Attempts {
                 && !attempt.needsMedia()
                 && !t.in.observed().boot().sightings().isEmpty();
         if (Switching.reached(t, Power.ON) || seenBooting) {
+            // This daemon has watched the whole step and sent no command, so someone else has started the machine.
+            if (install && t.bmc.sent() == null && t.in.observed().boot().whole() && !seenBooting) {
+                OwnWork.forget(t);
+                if (!attempt.wasRunning()) t.r.cleared = null;
+                return callOffUntouched(t);
+            }
             Step next = install
                     ? Step.NETWORK_BOOT
                     : requireNonNull(t.r.install).awaitsBoot() ? Step.FIRST_BOOT : Step.JOIN;

@@ -99,7 +99,7 @@ final class Failures {
             boolean counts,
             List<Target> held) {
         Failure last = t.r.failure;
-        boolean shared = last != null && last.shared() && last.reason() == why.reason();
+        boolean shared = last != null && last.shared() && last.reason() == why.reason() && held.isEmpty();
         int tries = (last == null ? 0 : last.tries()) + (counts && !shared ? 1 : 0);
         t.r.failure = new Failure(
                 why.reason(),
@@ -157,6 +157,13 @@ final class Failures {
         if (t.past(due)) return null;
         show(t);
         return Turn.by(due, poll);
+    }
+
+    /** Whether a system has ignored the request to shut down in every try, so that only a person can take it further. */
+    static boolean awaitsConsentToForce(Failure failure, Policy policy) {
+        return failure.reason() == Reason.POWER_NEVER_WENT_OFF
+                && !failure.held().isEmpty()
+                && failure.tries() > policy.retries();
     }
 
     static void show(Turn t) {

@@ -130,6 +130,10 @@ final class PowerRules {
     }
 
     private static Action switchTo(Turn t, Host host, Power target, Action poll) {
+        if (t.r.failure != null && Failures.awaitsConsentToForce(t.r.failure, t.policy)) {
+            Failures.show(t);
+            return t.suspend(poll);
+        }
         Instant deadline = Switching.deadline(t);
         if (t.past(deadline))
             return Failures.outsideAttempt(t, host, Switching.diagnose(t, host, target), Milestone.POWERED);

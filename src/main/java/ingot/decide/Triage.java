@@ -109,10 +109,13 @@ public final class Triage {
         if (failure.reason().kind == Reason.Kind.NEEDS_PERSON) return Ruling.of(Kind.STOP, "");
         if (failure.reason().kind == Reason.Kind.OURS) return Ruling.of(Kind.RETRY, "It will be tried again.");
 
+        // An exclusion would hide the confirmation that the remedy asks for, and endless tries would never be quiet.
+        if (Failures.awaitsConsentToForce(failure, policy)) return Ruling.of(Kind.STOP, "");
+
         Policy.OnFailure onFailure = policy.onFailure();
         boolean unattended = onFailure == Policy.OnFailure.EXCLUDE || onFailure == Policy.OnFailure.RETRY;
         SharedFaults.Group group = shared.groupOf(name);
-        if (group != null && unattended) return group.rulingFor(name, policy);
+        if (group != null && unattended && failure.held().isEmpty()) return group.rulingFor(name, policy);
         if (failure.tries() <= policy.retries() || record.activeAttempt() != null) {
             return Ruling.of(
                     Kind.RETRY, "It has used %d of %d tries.".formatted(failure.tries(), policy.retries() + 1L));
