@@ -45,7 +45,7 @@ final class BmcLink implements Bmc {
                         new Vitals(server.vagueBmc ? Power.UNKNOWN : server.on ? Power.ON : Power.OFF, server.health))
                 .thenApply(vitals -> {
                     if (daemon.alive() && vitals.power() != Power.UNKNOWN)
-                        world.oracle.stops.read(server, vitals.power() == Power.ON);
+                        world.oracle.stops.read(server, vitals.power() == Power.ON, daemon);
                     return vitals;
                 });
     }

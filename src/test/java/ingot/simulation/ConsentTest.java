@@ -31,6 +31,13 @@ class ConsentTest {
         world.settle();
     }
 
+    /** The takeovers of a daemon's first revision are held whatever their number. */
+    private void startOnAnEmptyFleet() {
+        person.edit(wishes -> {});
+        world.startAnother();
+        world.settle();
+    }
+
     private Set<Reason> reasons() {
         return world.status().values().stream()
                 .map(HostRecord::reason)
@@ -52,6 +59,7 @@ class ConsentTest {
         assertEquals(
                 person.plan().confirmation(),
                 world.daemon().engine.view().status().held().digest());
+        Plan.Step first = person.plan().steps().get(0);
         assertEquals(
                 new Plan.Step(
                         "host-0",
@@ -59,8 +67,10 @@ class ConsentTest {
                         Plan.Certainty.WILL,
                         true,
                         "serial SN-0-0",
-                        "reinstall is raised from 0 to 1."),
-                person.plan().steps().get(0));
+                        "reinstall is raised from 0 to 1. The machine is at ipmi://bmc0.test:623 (serial SYS-0, model One).",
+                        first.confirmation(),
+                        false),
+                first);
 
         assertTrue(person.confirm());
         world.settle();
@@ -93,7 +103,10 @@ class ConsentTest {
         });
         declare(wish -> {});
         assertEquals(Set.of(Reason.HOST_IN_USE), reasons());
-        declare(wish -> wish.takeover = true);
+        declare(wish -> {
+            wish.takeover = true;
+            wish.hint = Wish.Hint.SERIAL;
+        });
         assertEquals(Set.of(Reason.CONFIRMATION_NEEDED), reasons());
         assertEquals(0, world.bmcChanges);
         person.confirm();
@@ -109,6 +122,7 @@ class ConsentTest {
             server.powerOn();
         });
         person.onFailure = "retry";
+        startOnAnEmptyFleet();
         if (heldBefore) declare(wish -> wish.takeover = true);
         world.servers.forEach(server -> server.deadBmc = true);
         declare(wish -> wish.takeover = true);
@@ -117,7 +131,7 @@ class ConsentTest {
             world.settle();
         }
         declare(wish -> wish.eraseAll = true);
-        assertEquals(heldBefore ? List.of(0, 0, 0, 0) : List.of(1, 1, 0, 0), installs());
+        assertEquals(List.of(0, 0, 0, 0), installs());
         assertEquals(Set.of(Reason.CONFIRMATION_NEEDED), reasons());
     }
 
@@ -148,6 +162,7 @@ class ConsentTest {
             server.disks[0] = Server.Content.DATA;
             server.powerOn();
         });
+        startOnAnEmptyFleet();
         declare(wish -> wish.takeover = true);
         assertTrue(person.plan().mayNeedConfirmation());
         assertEquals(Set.of(Reason.CONFIRMATION_NEEDED), reasons());

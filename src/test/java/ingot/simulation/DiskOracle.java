@@ -80,7 +80,7 @@ final class DiskOracle {
     private boolean isRootDisk(Server server, int disk, Wish wish) {
         Predicate<Content> chosenBefore =
                 content -> past.isOwn(content, wish) && content.origin().hints().equals(wish.hints());
-        if (chosenBefore.test(server.disks[disk])) return true;
+        if (chosenBefore.test(server.disks[disk]) || confirmed(server, disk, Plan.Verb.WIPE)) return true;
         if (!server.bays.matching(wish).equals(List.of(disk))) return false;
         return past.forgotten()
                 || server.bays.seen().stream()

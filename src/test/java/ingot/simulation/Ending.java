@@ -32,7 +32,7 @@ final class Ending {
             if (wish.serialOf != null) wish.serialOf = slot;
         }));
         world.settle();
-        for (int round = 0; round < 6 && followRemedies(); round++) world.settle();
+        for (int round = 0; round < 12 && followRemedies(); round++) world.settle();
         SortedMap<String, HostRecord> status = world.status();
         person.wishes().values().forEach(wish -> converged(wish, world.serverOf(wish), status.get(wish.name)));
         staysQuiet();
@@ -53,6 +53,7 @@ final class Ending {
                             || record.reason() == Reason.NOT_INSTALLED_FOR_CLUSTER))
                 person.edit(wish.bmcOf, same -> same.reinstall = record.reinstall() + 1);
         }
+        if (person.confirm()) return true;
         person.readmitAll();
         person.retry(status.keySet().stream()
                 .filter(name -> status.get(name).failure() != null && !retried.contains(name))
@@ -60,7 +61,6 @@ final class Ending {
         status.forEach((name, record) -> {
             if (record.failure() != null && record.phase() == Phase.BLOCKED) retried.add(name);
         });
-        person.confirm();
         return world.forge.commits != before;
     }
 
@@ -86,6 +86,7 @@ final class Ending {
                     case NO_DISK_MATCHES -> server.bays.matching(wish).isEmpty();
                     case SEVERAL_DISKS_MATCH -> server.bays.matching(wish).size() > 1;
                     case DISK_OF_ANOTHER_HOST -> stamped;
+                    case BOOT_FILES_OUTDATED -> world.oldInstaller;
                     case POWER_DRIFT -> server.on != wish.power.equals("on");
                     case INSTALL_ABANDONED -> damaged || record.attempt() != null;
                     case RECORD_UNVERIFIED -> forgotten;

@@ -102,6 +102,8 @@ class MistakesTest {
             person.forcePush(first);
             world.loseDataDirectory();
         });
+        assertEquals(Reason.CONFIRMATION_NEEDED, world.status("host-1").reason());
+        wipesNothing(person::confirm);
         assertAllReady();
     }
 
@@ -153,7 +155,7 @@ class MistakesTest {
         world.settle();
         int changes = world.bmcChanges;
         wipesNothing(() -> {
-            world.key = "another";
+            world.loseKey();
             restart(lost);
         });
         assertAllReady();
@@ -189,6 +191,8 @@ class MistakesTest {
         assertEquals(Reason.HARDWARE_CHANGED, world.status("host-1").reason());
         wipesNothing(() -> {
             person.edit(1, wish -> wish.reinstall = 1);
+            world.settle();
+            assertTrue(person.confirm());
             world.clock.runUntil(() -> world.status("host-1").reason() == Reason.NETWORK_BOOTING, 5 * World.MINUTE);
             world.servers.get(STRANGER).reboot();
         });

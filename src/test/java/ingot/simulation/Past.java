@@ -28,10 +28,13 @@ final class Past {
 
     private final Set<Server> served = new HashSet<>();
     private final Set<Integer> adoptedFiles = new HashSet<>();
-    private final Set<String> firstTakeovers = new HashSet<>();
+    /** The takeovers in the first revision of a daemon that found no records, for as long as they stand unchanged. */
+    private final Map<String, Wish> firstTakeovers = new HashMap<>();
+
     private Forge.Commit newestStatus;
     private DaemonProcess.DataDir newestWriter;
     private boolean forgotten;
+    private boolean keyLost;
     private boolean mistyped;
 
     Past(World world) {
@@ -53,7 +56,7 @@ final class Past {
 
     /** Without the key, no record can be believed where it would allow something. */
     void keyLost() {
-        forgotten = true;
+        forgotten = keyLost = true;
     }
 
     /** Gives whether that daemon has neither the newest status nor the journal that it came from. */
@@ -61,10 +64,12 @@ final class Past {
         Forge.Commit written = fetch.status() == null ? null : fetch.status().lastWritten;
         Map<Integer, Wish> wishes = fetch.desired().intent.wishes();
         if (seen.add(fetch.desired().intent)) declared(wishes);
-        firstTakeovers.removeIf(
-                name -> wishes.values().stream().noneMatch(wish -> wish.name.equals(name) && wish.takeover));
+        firstTakeovers
+                .values()
+                .removeIf(first -> wishes.values().stream()
+                        .noneMatch(wish -> wish.name.equals(first.name) && wish.takeover && wish.bmcOf == first.bmcOf));
         if (written == null && data.journal.isEmpty() && data.fetches.isEmpty()) {
-            wishes.values().stream().filter(wish -> wish.takeover).forEach(wish -> firstTakeovers.add(wish.name));
+            wishes.values().stream().filter(wish -> wish.takeover).forEach(wish -> firstTakeovers.put(wish.name, wish));
         }
         if (!fetch.rewound() || data == newestWriter) return false;
         forgotten = true;
@@ -137,7 +142,7 @@ final class Past {
     boolean raised(Server server, Wish wish) {
         Tie tie = ties.get(wish.name);
         return wish.reinstall > lowestNumber.getOrDefault(server, Integer.MAX_VALUE)
-                && (tie == null || !tie.installed || wish.reinstall > tie.reinstall);
+                && (tie == null || tie.server != server || !tie.installed || wish.reinstall > tie.reinstall);
     }
 
     boolean reinstallsAnAdoptedHost(Server server, Wish wish) {
@@ -152,7 +157,9 @@ final class Past {
     }
 
     boolean isFirstTakeover(Wish wish) {
-        return firstTakeovers.contains(wish.name);
+        Wish first = firstTakeovers.get(wish.name);
+        // Where the key is lost, a higher number is the way to say that a takeover is still meant.
+        return first != null && !(keyLost && wish.reinstall > first.reinstall);
     }
 
     /** Null unless the host has been called Ready. */

@@ -313,7 +313,7 @@ final class Server {
                             this,
                             iso.armed().attempt(),
                             iso.armed().token(),
-                            iso.network().address())
+                            iso.network().address().split("/", 2)[0])
                     .install();
         });
     }

@@ -30,7 +30,9 @@ final class StopOracle {
         /** ingot has stopped the machine, and has not called it Ready since. */
         boolean outOfService;
 
-        boolean lastReadOff;
+        /** The daemon that last read the power, if that reading was off. */
+        DaemonProcess readOffBy;
+
         boolean toldToStart;
         /** When a request to shut down first reached the BMC since a daemon last saw the machine off; negative if none has. */
         long askedAt = -1;
@@ -61,6 +63,11 @@ final class StopOracle {
         of(server).onTrial = true;
     }
 
+    /** The person was told that ingot is starting the machine for an install. */
+    void announced(Server server) {
+        if (of(server).readOffBy != null) of(server).onTrial = true;
+    }
+
     void starting(Server server, List<DaemonProcess.Fetch> fetches) {
         of(server).toldToStart = true;
         boolean meant = fetches.stream()
@@ -77,14 +84,16 @@ final class StopOracle {
     }
 
     /** A daemon has been told whether the machine is on. */
-    void read(Server server, boolean on) {
+    void read(Server server, boolean on, DaemonProcess reader) {
         Machine machine = of(server);
-        if (on && machine.lastReadOff && !machine.toldToStart) machine.onTrial = false;
+        // A daemon that has just started can't tell whether its forerunner sent the command that it had announced.
+        boolean sawItStart = on && machine.readOffBy == reader;
+        if (sawItStart && !machine.toldToStart) machine.onTrial = false;
         if (on) machine.toldToStart = false;
         if (!on) {
             machine.askedAt = -1;
         }
-        machine.lastReadOff = !on;
+        machine.readOffBy = on ? null : reader;
     }
 
     /** The machine holds a new install, or the person was told that ingot leaves it alone. */
@@ -213,9 +222,7 @@ final class StopOracle {
     private boolean contradicts(Server server, Wish wish, boolean stop) {
         if (consents.any(server, consent -> past.isOrWas(wish.name, consent.step.host()))) return false;
         Past.Tie tie = past.tieOf(wish);
-        // To raise reinstall is how a person moves an installed host to another machine.
-        if (tie != null && tie.server() != server && !(tie.installed() && wish.reinstall > tie.reinstall()))
-            return true;
+        if (tie != null && tie.server() != server && wish.macOf == tie.server().number) return true;
         if (server.terseBmc || past.hasServed(server)) return false;
         boolean otherSerial = wish.serialOf != null
                 && !world.servers.get(wish.serialOf).serial().equals(server.serial());

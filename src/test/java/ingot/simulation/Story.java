@@ -134,9 +134,18 @@ final class Story {
             if (plan.confirmation() != null) person.confirm();
             world.rests();
             for (Plan.Step step : plan.steps()) {
+                // A machine without a system does not hear a request to shut down.
+                if (isDeaf(step.host()) && person.confirm(step.host())) world.rests();
                 if (step.certainty() == Plan.Certainty.WILL) expect(step, writes);
             }
         }
+    }
+
+    private boolean isDeaf(String host) {
+        return person.wishes().values().stream()
+                .filter(wish -> wish.name.equals(host))
+                .map(world::serverOf)
+                .anyMatch(server -> server.on && server.running == null);
     }
 
     private void expect(Plan.Step step, Map<Integer, Integer> writesBefore) {
