@@ -46,6 +46,7 @@ final class Attempts {
         if (t.in.services().git() != null
                 && !t.in.observed().pushed()
                 && t.in.observed().boot().whole()
+                && !attempt.awaitsEject()
                 && attempt.step().compareTo(Step.POWER_ON) <= 0) {
             return callOffUntouched(t);
         }
@@ -132,7 +133,7 @@ final class Attempts {
         // That may be a stranger, which should get back to whatever it was doing.
         if (r.failure != null && r.failure.reason() == Reason.IDENTITY_MISMATCH) return Reply.Simple.REBOOT;
         // The ISO is ejected, with the power off, before the new system first boots.
-        if (attempt.purpose() == Purpose.BOOT && attempt.media() != null) return Reply.Simple.POWER_OFF;
+        if (attempt.awaitsEject()) return Reply.Simple.POWER_OFF;
         boolean whole =
                 r.partial == null && !r.marks.contains(Mark.RETIRED) && (attempt.wasRunning() || r.install != null);
         return whole ? Reply.Simple.REBOOT : Reply.Simple.POWER_OFF;

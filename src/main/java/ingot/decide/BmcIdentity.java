@@ -48,7 +48,7 @@ final class BmcIdentity {
 
     /** Returns the contradiction that blocks every command until a person accepts the machine, or null if there is none. */
     static @Nullable Target contradiction(Host host, HostRecord record) {
-        Anchor former = record.formerMachine();
+        Anchor former = movesUndescribed(host, record) ? record.machine() : record.formerMachine();
         if (former != null && record.progress().atLeast(Milestone.BMC_REACHED)) {
             return machine(
                     Target.Kind.MACHINE,
@@ -65,6 +65,16 @@ final class BmcIdentity {
         if (declared == null || shown == null || shown.equalsIgnoreCase(declared.strip()) || tied(host, record))
             return null;
         return machine(Target.Kind.MACHINE, host, record, "does not show the systemSerial " + declared);
+    }
+
+    /** Whether a higher {@code reinstall} would move an install to a machine of which the document says nothing but its BMC's address. */
+    private static boolean movesUndescribed(Host host, HostRecord record) {
+        Anchor was = record.machine();
+        if (was == null || record.install() == null || Grounds.of(host, record) != Grounds.FIRST_INSTALL) return false;
+        Anchor now = Identity.anchor(host, record.hardware());
+        return !Identity.differ(was.bootMac(), now.bootMac())
+                && !Identity.lists(record.hardware(), now.bootMac())
+                && !now.equals(record.confirmedMachine());
     }
 
     /** Returns the doubt that holds back only a stop, or null. BMCs omit add-in cards, so a missing MAC proves nothing. */

@@ -28,6 +28,14 @@ public final class Clearances {
         return records;
     }
 
+    /** A record as a daemon takes it over from another, whose watch over the machine it can't vouch for. */
+    public static HostRecord inherited(HostRecord record) {
+        if (!record.has(Mark.POWERED_BY_INGOT)) return record;
+        Draft draft = record.edit();
+        draft.marks.add(Mark.START_INHERITED);
+        return draft.build();
+    }
+
     static Action await(Turn t, Host host, Action poll) {
         t.r.marks.add(Mark.ASKS_FOR_CLEARANCE);
         String digest = t.in.standing().heldDigest();

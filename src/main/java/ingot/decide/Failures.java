@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import ingot.fleet.Answer;
 import ingot.fleet.Host;
 import ingot.fleet.Policy;
+import ingot.status.Ability;
 import ingot.status.Attempt;
 import ingot.status.Excluded;
 import ingot.status.Failure;
@@ -128,6 +129,9 @@ final class Failures {
             t.r.failure = null;
             return null;
         }
+        // Starting shows what these boot files lack, and no back-off changes that.
+        if (failure.reason() == Reason.BOOT_FILES_OUTDATED
+                && !t.in.services().bootSetup().abilities().contains(Ability.DISABLE)) return null;
         Ruling ruling = t.in.standing().ruling();
         if (ruling != null && ruling.shared()) t.r.failure = failure.asShared();
         boolean givenUp = ruling != null && (ruling.kind() != Ruling.Kind.RETRY || ruling.notBefore() != null);

@@ -46,6 +46,7 @@ final class OwnWork {
     }
 
     static void upkeep(Turn t, Host host) {
+        if (!t.r.marks.contains(Mark.POWERED_BY_INGOT)) t.r.marks.remove(Mark.START_INHERITED);
         if (t.r.partial == null) t.r.marks.remove(Mark.WRITE_UNWATCHED);
         if (attemptIsActive(t)) {
             // A record of 0.1.0 has no time, and nor has an attempt that was paused.

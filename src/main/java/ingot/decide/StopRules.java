@@ -41,14 +41,15 @@ public final class StopRules {
 
         if (Targets.confirmed(record, Targets.forceOff(host, record))) return new Allowed(Stop.FORCE_OFF);
         if (!Switching.hadItsTime(t)) return new Allowed(Stop.SHUT_DOWN);
+        if (record.has(Mark.POWERED_BY_INGOT)) return new Allowed(Stop.FORCE_OFF);
         if (attempt != null && !restart && rootDiskIsToGo(host, record)) return new Allowed(Stop.FORCE_OFF);
         return Obstacle.MAY_NOT_FORCE;
     }
 
     /** The machine is on its way to the installer, or runs one that has finished and waits for its ISO to be ejected. */
     private static boolean runsNoSystem(HostRecord record, @Nullable Attempt attempt) {
-        return record.has(Mark.POWERED_BY_INGOT)
-                || (attempt != null && attempt.purpose() == Attempt.Purpose.BOOT && attempt.media() != null);
+        return (record.has(Mark.POWERED_BY_INGOT) && !record.has(Mark.START_INHERITED))
+                || (attempt != null && attempt.awaitsEject());
     }
 
     /** Otherwise the machine is stopped only so that ingot can look at its disks, and its system may well be kept. */

@@ -5,6 +5,7 @@ import ingot.decide.Action.Stop;
 import ingot.fleet.Host;
 import ingot.status.BmcFault;
 import ingot.status.Finding;
+import ingot.status.HostRecord.Mark;
 import ingot.status.Power;
 import ingot.status.Reason;
 import ingot.status.Target;
@@ -83,6 +84,7 @@ final class Switching {
 
     /** Consent to cut the power is for one stop. */
     static void wentOff(Turn t) {
+        t.r.marks.remove(Mark.START_INHERITED);
         if (t.r.cleared != null) t.r.cleared = t.r.cleared.without(target -> target.kind() == Target.Kind.FORCE_OFF);
     }
 

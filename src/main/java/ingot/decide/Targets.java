@@ -2,6 +2,7 @@ package ingot.decide;
 
 import ingot.fleet.Host;
 import ingot.status.Attempt;
+import ingot.status.Draft;
 import ingot.status.HostRecord;
 import ingot.status.HostRecord.Mark;
 import ingot.status.Install;
@@ -32,6 +33,10 @@ final class Targets {
                         && record.membership().holdsStaleInit());
         if (record.failure() != null && stopIsAhead)
             targets.addAll(record.failure().held());
+        // A confirmation replaces the one before it, so one that is asked for on the way to a confirmed disk names that
+        // disk again.
+        if (record.cleared() != null && !targets.isEmpty() && targets.stream().noneMatch(Target::onDisk))
+            record.cleared().confirmed().stream().filter(Target::onDisk).forEach(targets::add);
         if (record.power() == Power.OFF) targets.removeIf(target -> target.kind() == Kind.FORCE_OFF);
         if (step == Gate.Kind.ERASE && targets.stream().noneMatch(Target::onDisk))
             targets.addAll(toErase(host, record));
@@ -48,7 +53,10 @@ final class Targets {
 
     private static List<Target> takeover(Host host, HostRecord record) {
         if (!host.takeover() || Grounds.takesOver(host, record)) return List.of();
-        String why = record.has(Mark.TAKEOVER_IN_DOUBT)
+        // A confirmation ends the doubt, so the words must not change with it while the flag is spent as well.
+        Draft undoubted = record.edit();
+        undoubted.marks.remove(Mark.TAKEOVER_IN_DOUBT);
+        String why = Grounds.takesOver(host, undoubted.build())
                 ? "is running, and this daemon found no records to tell whether takeover has been used already"
                 : "is running, and takeover was spent by an earlier write";
         return List.of(BmcIdentity.machine(Kind.TAKEOVER, host, record, why));

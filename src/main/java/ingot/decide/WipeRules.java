@@ -41,16 +41,15 @@ public final class WipeRules {
         Finding unfit = grounds == Grounds.RETIRED ? null : unfit(host, record, report);
         if (unfit != null) return new Refused(unfit);
 
+        boolean disables = grounds != Grounds.RETIRED && disks.size() > 1;
+        if (disables && !report.machine().abilities().contains(Ability.DISABLE))
+            return new Refused(Starting.CANNOT_DISABLE);
         List<Target> targets = disks.stream()
                 .flatMap(disk -> Stream.ofNullable(needs(t, choice, report, disk, disk.equals(disks.get(0)))))
                 .toList();
         if (!targets.stream().allMatch(target -> Targets.confirmed(record, target))) return new Held(targets, disks);
 
-        if (grounds != Grounds.RETIRED) {
-            if (disks.size() > 1 && !report.machine().abilities().contains(Ability.DISABLE))
-                return new Refused(Starting.CANNOT_DISABLE);
-            if (Starting.imageObstacle(t, host) != null) return Step.AWAIT_IMAGE;
-        }
+        if (grounds != Grounds.RETIRED && Starting.imageObstacle(t, host) != null) return Step.AWAIT_IMAGE;
 
         Attempt.Work work = Writing.work(t, host, attempt, disks);
         Attempt.Permit permit = attempt.permit();

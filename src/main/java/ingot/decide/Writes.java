@@ -118,7 +118,7 @@ final class Writes {
     /** The disks that are confirmed, or that the last try was held for. */
     private static List<Target> disks(HostRecord record) {
         List<Target> targets = record.failure() != null
-                        && !record.failure().held().isEmpty()
+                        && record.failure().held().stream().anyMatch(Target::onDisk)
                 ? record.failure().held()
                 : record.cleared() == null ? List.of() : record.cleared().confirmed();
         return targets.stream().filter(Target::onDisk).toList();

@@ -1,5 +1,6 @@
 package ingot.reconcile;
 
+import ingot.decide.Clearances;
 import ingot.decide.Succession;
 import ingot.fleet.SourceFile;
 import ingot.git.Changes;
@@ -194,12 +195,10 @@ final class Ownership {
                         .max()
                         .orElseThrow();
         List<HostFile> records = chosen.stream()
-                .map(copy -> copy.verified()
-                        ? copy.file()
-                        : new HostFile(
-                                copy.file().name(),
-                                new Version(epoch, 0),
-                                copy.file().record()))
+                .map(copy -> new HostFile(
+                        copy.file().name(),
+                        copy.verified() ? copy.file().version() : new Version(epoch, 0),
+                        Clearances.inherited(copy.file().record())))
                 .toList();
         // A new id, since a rewind may have brought back one that a confirmation has used.
         var confirmations = new FleetFile.Confirmations(

@@ -91,6 +91,11 @@ public record Attempt(
         return new Attempt(id, host, purpose, step, machine, wasRunning, given, media);
     }
 
+    /** Whether the installer has finished, and its ISO must be ejected before the new system first boots. */
+    public boolean awaitsEject() {
+        return purpose == Purpose.BOOT && media != null;
+    }
+
     public Attempt withoutMedia() {
         return new Attempt(id, host, purpose, step, machine, wasRunning, permit, null);
     }

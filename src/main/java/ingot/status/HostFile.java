@@ -83,7 +83,10 @@ public record HostFile(String name, Version version, HostRecord record) {
     private static HostRecord distrusted(HostRecord record) {
         Draft kept = HostRecord.NEW.edit();
         kept.marks.addAll(List.of(HostRecord.Mark.UNVERIFIED, HostRecord.Mark.UNCOUNTED));
-        if (record.has(HostRecord.Mark.RETIRED)) kept.marks.add(HostRecord.Mark.RETIRED);
+        // These marks only forbid, so a forger gains nothing by them.
+        Stream.of(HostRecord.Mark.RETIRED, HostRecord.Mark.UNPROVEN_STAMP, HostRecord.Mark.UNTIED)
+                .filter(record::has)
+                .forEach(kept.marks::add);
         kept.reinstall = record.reinstall();
         kept.machine = record.machine();
         kept.excluded = record.excluded();
