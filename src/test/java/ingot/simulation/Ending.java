@@ -4,6 +4,7 @@ import ingot.status.ClusterRecord;
 import ingot.status.HostRecord;
 import ingot.status.Phase;
 import ingot.status.Reason;
+import ingot.status.Stamp;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
@@ -50,7 +51,9 @@ final class Ending {
             HostRecord record = status.get(wish.name);
             if (record != null
                     && (record.reason() == Reason.INIT_NOT_UNDONE
-                            || record.reason() == Reason.NOT_INSTALLED_FOR_CLUSTER))
+                            || record.reason() == Reason.NOT_INSTALLED_FOR_CLUSTER
+                            || willNeverBoot(world.serverOf(wish), record))
+                    && wish.reinstall <= record.reinstall())
                 person.edit(wish.bmcOf, same -> same.reinstall = record.reinstall() + 1);
         }
         if (person.confirm()) return true;
@@ -62,6 +65,15 @@ final class Ending {
             if (record.failure() != null && record.phase() == Phase.BLOCKED) retried.add(name);
         });
         return world.forge.commits != before;
+    }
+
+    /** The disk has died, or a person has put another system in its place, before the new install was heard. */
+    private static boolean willNeverBoot(Server server, HostRecord record) {
+        Stamp boots = server.disks[server.bootsFrom].stamp();
+        return record.install() != null
+                && record.install().awaitsBoot()
+                && record.failure() != null
+                && (boots == null || !boots.attempt().equals(record.install().id()));
     }
 
     /** Each status must be true of the machine, and be one that only a person can change. */

@@ -5,6 +5,8 @@ import ingot.git.Changes;
 import ingot.status.Attempt;
 import ingot.status.Documents;
 import ingot.status.HostFile;
+import ingot.status.HostRecord;
+import ingot.status.Phase;
 import ingot.status.StatusFiles;
 import ingot.status.Transition;
 import java.util.Arrays;
@@ -52,7 +54,15 @@ final class Oracle {
     }
 
     void fetched(DaemonProcess.DataDir data, DaemonProcess.Fetch fetch) {
-        if (past.fetched(data, fetch)) stops.forget();
+        if (past.fetched(data, fetch)) {
+            stops.forget();
+            var shown = world.person.records(Person.filesOf(fetch.status()));
+            for (Wish wish : fetch.desired().intent.wishes().values()) {
+                HostRecord record = shown.get(wish.name);
+                if (record != null && record.attempt() != null && record.phase() != Phase.READY)
+                    stops.resumed(world.serverOf(wish));
+            }
+        }
         if (!past.isNewestWriter(data)) restores.forget();
     }
 
@@ -70,7 +80,7 @@ final class Oracle {
     void written(Server server, Server.Content install) {
         past.untie(install.origin().host());
         past.holdsAnInstall(server, install.stamp().reinstall());
-        stops.trialEnds(server);
+        stops.written(server);
     }
 
     void erased(String host) {

@@ -102,9 +102,9 @@ final class Past {
                     wish.bmcOf != slot || wish.macOf != slot || (wish.serialOf != null && !wish.serialOf.equals(slot));
             for (int machine : new int[] {wish.bmcOf, wish.macOf}) {
                 Set<String> names = declaredOn.computeIfAbsent(machine, key -> new HashSet<>());
-                // A host that takes the machine of one that is no longer declared is that host, renamed.
+                // A host that takes the machine of one that no longer has it is that host, renamed.
                 for (String gone : names) {
-                    if (present.contains(gone)) continue;
+                    if (gone.equals(wish.name) || (present.contains(gone) && wish.bmcOf != wish.macOf)) continue;
                     formerNamesOf(wish.name).addAll(Set.copyOf(formerNamesOf(gone)));
                     formerNamesOf(wish.name).add(gone);
                 }

@@ -1,12 +1,14 @@
 package ingot.simulation;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import ingot.sim.Fault;
 import ingot.simulation.Server.Content;
 import ingot.simulation.Server.Kind;
 import ingot.status.Phase;
+import ingot.status.Reason;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -135,6 +137,15 @@ class RootDiskTest extends HostScene {
         declare(wish -> wish.state = "retired");
         assertPhase(Phase.PAUSED);
         assertDisks(Kind.DATA, Kind.BLANK);
+    }
+
+    @Test
+    void noConfirmationIsAskedForWhatTheOldInstallerCannotDo() {
+        world.oldInstaller = true;
+        server.disks[1] = Content.stamped("elsewhere", null);
+        declare(wish -> {});
+        assertFalse(person.confirm());
+        assertEquals(Reason.BOOT_FILES_OUTDATED, status().reason());
     }
 
     private void adoptWithADataDisk() {

@@ -21,6 +21,8 @@ final class StopOracle {
         ROLL,
         /** The root disk is to be written or erased. */
         WIPE,
+        /** The person has confirmed a stop after which only an empty disk is written. */
+        LOOK,
         POWER_OFF
     }
 
@@ -33,6 +35,8 @@ final class StopOracle {
         /** The daemon that last read the power, if that reading was off. */
         DaemonProcess readOffBy;
 
+        boolean awaitsFirstBoot;
+        boolean resumed;
         boolean toldToStart;
         /** When a request to shut down first reached the BMC since a daemon last saw the machine off; negative if none has. */
         long askedAt = -1;
@@ -96,19 +100,30 @@ final class StopOracle {
         machine.readOffBy = on ? null : reader;
     }
 
-    /** The machine holds a new install, or the person was told that ingot leaves it alone. */
+    void written(Server server) {
+        of(server).onTrial = false;
+        of(server).awaitsFirstBoot = true;
+    }
+
+    /** The person was told that ingot leaves the machine alone. */
     void trialEnds(Server server) {
         of(server).onTrial = false;
     }
 
     void calledReady(Server server, Content ownInstall) {
-        of(server).onTrial = of(server).outOfService = false;
+        of(server).onTrial = of(server).outOfService = of(server).resumed = false;
+        of(server).awaitsFirstBoot = false;
         if (ownInstall != null) provedReady.add(ownInstall.stamp());
     }
 
     /** The person has answered for the host, excluded it or readmitted it, which is a decision of its own. */
     void touched(Server server) {
         of(server).touchedAt = world.clock.millis();
+    }
+
+    /** A rewind has brought back a status in which ingot is still at work on the machine, and nothing tells the daemon better. */
+    void resumed(Server server) {
+        of(server).resumed = true;
     }
 
     void forget() {
@@ -166,15 +181,13 @@ final class StopOracle {
             if (world.rollOracle.rolls(server, wish, terms)) return Ground.ROLL;
             if (takesOver(server, wish) || consents.toWipe(server)) return Ground.WIPE;
         }
-        if (of(server).onTrial) return Ground.RETRY;
+        if (of(server).onTrial || of(server).resumed) return Ground.RETRY;
+        if (installs && consents.any(server, consent -> consent.stands() && consent.step.action() == Plan.Verb.INSTALL))
+            return Ground.LOOK;
         if (wish.power.equals("off")) return Ground.POWER_OFF;
-        boolean unproved = own ? !provedReady.contains(running.stamp()) : awaitsFirstBoot(server, wish);
+        // ingot can't see that another system runs than the one that it has just written.
+        boolean unproved = of(server).awaitsFirstBoot || (own && !provedReady.contains(running.stamp()));
         return installs && (unproved || world.rollOracle.mustJoinAgain(server)) ? Ground.RETRY : null;
-    }
-
-    /** ingot can't see that another system than the one that it has just written is what runs. */
-    private boolean awaitsFirstBoot(Server server, Wish wish) {
-        return server.installs > 0 && of(server).outOfService && !past.takeoverIsSpent(server, wish);
     }
 
     private boolean takesOver(Server server, Wish wish) {
@@ -194,7 +207,7 @@ final class StopOracle {
         if (forced) {
             if (machine.askedAt < 0 || world.clock.millis() - machine.askedAt < Person.SHUTDOWN - RACE)
                 return Breach.FORCED_EARLY;
-            boolean written = ground == Ground.WIPE || ground == Ground.ROLL;
+            boolean written = ground == Ground.WIPE || ground == Ground.ROLL || machine.resumed;
             if (!written && !consents.any(server, consent -> consent.at > machine.askedAt))
                 return Breach.FORCED_UNCONFIRMED;
         }
@@ -207,6 +220,7 @@ final class StopOracle {
         return ground != Ground.RETRY
                 && !machine.outOfService
                 && !machine.onTrial
+                && !machine.resumed
                 && !unproved
                 && world.clock.millis() - server.runsSince > RACE
                 && !world.rollOracle.isOutOfItsCluster(server);

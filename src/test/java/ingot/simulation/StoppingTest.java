@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import ingot.bmc.Bmc.PowerCommand;
 import ingot.sim.Fault;
 import ingot.simulation.Server.Content;
+import ingot.status.Phase;
 import ingot.status.Reason;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -114,5 +115,29 @@ class StoppingTest extends HostScene {
         world.clock.step(-(6 * 60 + 35) * World.MINUTE);
         untilMinute(115);
         assertEquals(2, server.installs);
+    }
+
+    @Test
+    void aRewindIntoAFirstInstallDoesNotCutThePowerOfTheSystemThatRunsByNow() {
+        push(1, wish -> {});
+        await(() -> world.status().containsKey("host-0") && status().reason() == Reason.NETWORK_BOOTING);
+        Forge.Commit midway = world.forge.main();
+        world.settle();
+        person.forcePush(midway);
+        world.loseDataDirectory();
+        world.settle();
+        assertFalse(server.commands.contains(PowerCommand.OFF), server.commands::toString);
+        assertEquals(1, server.installs);
+        assertPhase(Phase.READY);
+    }
+
+    @Test
+    void confirmingAForcedStopKeepsTheConfirmationOfTheDisk() {
+        server.ignoresShutdown = true;
+        server.powerOn();
+        declare(wish -> wish.state = "adopted");
+        declare(wish -> wish.state = "retired");
+        for (int round = 0; round < 4 && person.confirm(); round++) world.settle();
+        assertPhase(Phase.RETIRED);
     }
 }
