@@ -4,6 +4,7 @@ import ingot.fleet.Loopback;
 import io.netty.util.NetUtil;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpVersion;
+import io.vertx.core.net.HostAndPort;
 import io.vertx.core.net.SocketAddress;
 import java.net.InetAddress;
 import java.util.regex.Pattern;
@@ -20,10 +21,10 @@ final class LocalRequests {
 
     static boolean isDirect(HttpServerRequest request) {
         // The Host also gives away a web page whose own name has been pointed at 127.0.0.1.
-        String host = request.getHeader("Host");
+        HostAndPort host = request.authority();
         return fromLoopback(request)
                 && host != null
-                && Loopback.isHost(host.replaceFirst(":[0-9]+$", ""))
+                && Loopback.isHost(host.host())
                 // A bare proxy_pass of nginx rewrites the Host and adds no header, but speaks HTTP/1.0.
                 && request.version() != HttpVersion.HTTP_1_0
                 && request.headers().names().stream().noneMatch(PROXY_HEADER.asMatchPredicate());

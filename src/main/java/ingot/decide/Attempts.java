@@ -132,6 +132,7 @@ final class Attempts {
     static Reply.Simple parting(Draft r, Attempt attempt) {
         // That may be a stranger, which should get back to whatever it was doing.
         if (r.failure != null && r.failure.reason() == Reason.IDENTITY_MISMATCH) return Reply.Simple.REBOOT;
+        if (r.marks.contains(Mark.POWERED_BY_INGOT)) return Reply.Simple.POWER_OFF;
         // The ISO is ejected, with the power off, before the new system first boots.
         if (attempt.awaitsEject()) return Reply.Simple.POWER_OFF;
         boolean whole =

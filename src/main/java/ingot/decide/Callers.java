@@ -105,10 +105,9 @@ public final class Callers {
         List<String> addresses = new ArrayList<>();
         String installed = InputChanges.installedAddress(record);
         String declared = record.declared() == null ? null : record.declared().address();
-        if (InputChanges.NONE.equals(installed) || (installed == null && declared == null)) return addresses;
-        if (installed != null) addresses.add(installed);
+        if (installed != null && !installed.equals(InputChanges.NONE)) addresses.add(installed);
         if (declared != null) addresses.add(declared);
-        if (host != null)
+        if (host != null && !addresses.isEmpty())
             host.interfaces()
                     .forEach(each -> each.addresses().forEach(address -> addresses.add(withoutPrefix(address))));
         return addresses;

@@ -174,6 +174,9 @@ final class Failures {
         Failure failure = requireNonNull(t.r.failure);
         Phase phase = failure.reason().kind == Reason.Kind.NEEDS_PERSON ? Phase.BLOCKED : Phase.FAILED;
         t.show(phase, failure.missed().stage, failure.reason(), failure.message());
+        boolean stuck = failure.held().stream().anyMatch(target -> target.kind() == Target.Kind.FORCE_OFF);
+        if (stuck && failure.reason() != Reason.POWER_NEVER_WENT_OFF)
+            t.r.remedy += " (To let ingot cut the power and start it again: ingot confirm " + t.in.name() + ")";
         Ruling ruling = t.in.standing().ruling();
         if (ruling != null && !ruling.note().isEmpty())
             t.r.remedy = ruling.note().replace("{host}", t.in.name()) + " " + t.r.remedy;

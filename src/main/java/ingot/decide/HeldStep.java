@@ -49,9 +49,11 @@ record HeldStep(Host host, HostRecord record, Gate.Wanted wanted, List<Target> t
         if (targets.stream().anyMatch(Target::foreignData)) return true;
         if (targets.stream().anyMatch(target -> target.kind() == Target.Kind.FORCE_OFF) || wanted.kind() == Kind.ERASE)
             return false;
-        boolean adopted = wanted.kind() == Kind.REINSTALL
-                && requireNonNull(record.install()).stampedAs() == null;
-        return adopted || (wanted.kind() == Kind.TAKE_OVER && host.takeover());
+        // By the grounds and not the kind, since accepting a machine lets its install go ahead too.
+        Grounds grounds = Grounds.of(host, record);
+        boolean adopted =
+                grounds == Grounds.ASKED_FOR && requireNonNull(record.install()).stampedAs() == null;
+        return adopted || (grounds == Grounds.FIRST_INSTALL && host.takeover());
     }
 
     /** Sentences that name the targets, or else the machine. */

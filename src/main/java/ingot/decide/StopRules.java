@@ -6,6 +6,7 @@ import ingot.status.Attempt;
 import ingot.status.Departure.Purpose;
 import ingot.status.HostRecord;
 import ingot.status.HostRecord.Mark;
+import ingot.status.Install;
 import ingot.status.Target;
 import org.jspecify.annotations.Nullable;
 
@@ -27,7 +28,7 @@ public final class StopRules {
         if (declaredOff && Identity.hardwareChanged(host, record)) return Obstacle.OTHER_MACHINE;
         // Declared power is kept while Git is away. All else could be the plan of a daemon that has been replaced.
         if (!declaredOff && !t.mayAct()) return Obstacle.DAEMON_MAY_BE_STALE;
-        if (runsNoSystem(record, attempt)) return new Allowed(Stop.FORCE_OFF);
+        if (runsNoSystem(t, record, attempt)) return new Allowed(Stop.FORCE_OFF);
 
         if (Gate.inUse(host, record)) return Obstacle.IN_USE;
         if (Gate.holds(host, record, t.in.services().epoch())) return Obstacle.NOT_CLEARED;
@@ -47,9 +48,11 @@ public final class StopRules {
     }
 
     /** The machine is on its way to the installer, or runs one that has finished and waits for its ISO to be ejected. */
-    private static boolean runsNoSystem(HostRecord record, @Nullable Attempt attempt) {
+    private static boolean runsNoSystem(Turn t, HostRecord record, @Nullable Attempt attempt) {
         return (record.has(Mark.POWERED_BY_INGOT) && !record.has(Mark.START_INHERITED))
-                || (attempt != null && attempt.awaitsEject());
+                || (attempt != null
+                        && attempt.awaitsEject()
+                        && t.in.observed().boot().whole());
     }
 
     /** Otherwise the machine is stopped only so that ingot can look at its disks, and its system may well be kept. */
@@ -57,9 +60,16 @@ public final class StopRules {
         Grounds grounds = Grounds.of(host, record);
         if (Targets.anyConfirmed(record, Target.Kind.DISK) || Targets.anyConfirmed(record, Target.Kind.WHOLE_DISK))
             return true;
-        if (record.install() == null || grounds == Grounds.FIRST_INSTALL) return Grounds.takesOver(host, record);
-        if (record.install().stampedAs() != null) return !record.has(Mark.UNPROVEN_STAMP);
-        return grounds == Grounds.ASKED_FOR && Disks.namesADisk(host.rootDisk());
+        if (record.has(Mark.WRITE_UNWATCHED) || record.has(Mark.UNPROVEN_STAMP)) return false;
+        boolean named = Disks.namesADisk(host.rootDisk());
+        Install install = record.install();
+        if (install == null || grounds == Grounds.FIRST_INSTALL) {
+            boolean severalDisks =
+                    record.disks().size() > 1 || record.hardware().disks().size() > 1;
+            return Departing.halfWritten(record) || (Grounds.takesOver(host, record) && (named || !severalDisks));
+        }
+        if (install.stampedAs() == null) return grounds == Grounds.ASKED_FOR && named;
+        return grounds == Grounds.RETIRED || DiskChoice.keepsRootDisk(host, install);
     }
 
     sealed interface Verdict {}

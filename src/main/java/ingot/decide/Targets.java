@@ -57,7 +57,7 @@ final class Targets {
         Draft undoubted = record.edit();
         undoubted.marks.remove(Mark.TAKEOVER_IN_DOUBT);
         String why = Grounds.takesOver(host, undoubted.build())
-                ? "is running, and this daemon found no records to tell whether takeover has been used already"
+                ? "is running, and no record tells whether takeover has been used on it already"
                 : "is running, and takeover was spent by an earlier write";
         return List.of(BmcIdentity.machine(Kind.TAKEOVER, host, record, why));
     }
@@ -71,8 +71,10 @@ final class Targets {
                 .toList();
         List<Target> targets = new ArrayList<>();
         for (SeenDisk disk : record.disks()) {
-            boolean plain = disk.contents() == Contents.NOTHING || disk.contents() == Contents.DATA;
-            if (own.contains(disk.key()) && plain) targets.add(disk.as(Kind.OWN_DISK));
+            // The report that the record holds came before that write.
+            boolean writtenSince = disk.key().equals(record.partial()) && !record.has(Mark.WRITE_UNWATCHED);
+            if (writtenSince && (disk.contents() == Contents.NOTHING || disk.contents() == Contents.DATA))
+                targets.add(disk.as(Kind.OWN_DISK));
             else if (own.contains(disk.key()) || disk.contents().own() || host.erase() == Host.Erase.ALL)
                 targets.add(toErase(host, disk));
         }

@@ -82,6 +82,8 @@ final class Upkeep {
         t.r.power = Power.UNKNOWN;
         t.r.powerReached = null;
         t.r.progress = Milestone.NONE;
+        // The new address may be that of the same BMC, whose machine the write has spent takeover on.
+        if (t.r.partial != null) t.r.marks.add(Mark.TAKEOVER_IN_DOUBT);
         t.r.partial = null;
         t.r.marks.removeAll(List.of(Mark.POWERED_BY_INGOT, Mark.OWED_POWER));
         t.r.condition(Condition.BMC_REACHABLE, null);

@@ -83,8 +83,11 @@ public final class WipeRules {
                 : t.bmc.inventory().value().hardware();
         if (Identity.restsOnSerial(host, bmc, report)) return false;
         boolean named = Disks.namesADisk(host.rootDisk());
-        boolean onlyDisk = choice.disks().size() == 1
-                && report.machine().unclaimedControllers().isEmpty();
+        // An installer that names no abilities doesn't report controllers without a driver, so the BMC's list must do.
+        boolean mayMissADisk = report.machine().abilities().isEmpty()
+                ? bmc.disks().size() > 1
+                : !report.machine().unclaimedControllers().isEmpty();
+        boolean onlyDisk = choice.disks().size() == 1 && !mayMissADisk;
         if (Grounds.takesOver(host, record)) return named || onlyDisk;
         boolean adopted = record.install() != null && record.install().stampedAs() == null;
         return named && adopted && choice.grounds() == Grounds.ASKED_FOR && !record.has(Mark.UNVERIFIED);

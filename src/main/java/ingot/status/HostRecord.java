@@ -114,7 +114,7 @@ public record HostRecord(
         UNPROVEN_STAMP,
         /** ingot stopped watching the machine after the write in {@code partial}, so that disk may hold anything. */
         WRITE_UNWATCHED,
-        /** {@code takeover} was already set when a daemon found no records, so an earlier daemon may have spent it. */
+        /** {@code takeover} may have been spent by a write that the record no longer tells of, as when records were lost. */
         TAKEOVER_IN_DOUBT,
         /** Another daemon set {@link #POWERED_BY_INGOT}. A rewind may have brought that back, so a system may run by now. */
         START_INHERITED

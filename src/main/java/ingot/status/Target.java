@@ -66,7 +66,9 @@ public record Target(Kind kind, String name, @Nullable Long sizeBytes, String fo
             case OWN_DISK, DISK -> "The disk %s holds %s.".formatted(disk, found);
             case WHOLE_DISK ->
                 "The disk %s held %s when last seen, and loses whatever it holds now.".formatted(disk, found);
-            case OLD_INSTALL -> "The disk %s holds %s, which would be made unbootable.".formatted(disk, found);
+            case OLD_INSTALL ->
+                "The disk %s holds %s, which would be given up: made unbootable now, and free to be overwritten later."
+                        .formatted(disk, found);
             case MACHINE, TAKEOVER, FORCE_OFF -> "The machine at %s %s.".formatted(name, found);
         };
     }

@@ -38,12 +38,23 @@ final class Scene {
     static final String OTHER_UUID = "99999999-4455-6677-8899-aabbccddeeff";
     static final Hardware MACHINE = machine("SN1", UUID, MAC);
 
+    static final Hardware TWO_DISKS = new Hardware(
+            null,
+            "One",
+            "SN1",
+            UUID,
+            null,
+            null,
+            List.of(MAC),
+            List.of(new Hardware.Drive("0", null, "S-a", null), new Hardware.Drive("1", null, "S-b", null)));
+
     final Draft record = HostRecord.NEW.edit();
     final List<String> spec = new ArrayList<>();
     String profile = "";
     String fleet = "";
     BmcView bmc = BmcView.begin("", null, NOW).read(Power.ON, NOW).read(new Inventory(MACHINE, false), NOW);
     ImageState image = new ImageState.Verified("sha256:" + "0a".repeat(32));
+    Observed.BootEvidence boot = Observed.BootEvidence.NONE;
     boolean pushed = true;
     boolean current = true;
     Finding git;
@@ -131,13 +142,13 @@ final class Scene {
     }
 
     Turn turn() {
-        var boot = new BootSetup(Set.of(Ability.values()), "192.0.2.9");
+        var setup = new BootSetup(Set.of(Ability.values()), "192.0.2.9");
         return new Turn(new Situation(
                 "node",
                 desired(),
                 record.build(),
-                new Observed(bmc, NOW, Observed.BootEvidence.NONE, pushed, true, null),
-                new Services(1, FLEET, git, current, null, null, Services.Dhcp.OFF, boot, image),
+                new Observed(bmc, NOW, boot, pushed, true, null),
+                new Services(1, FLEET, git, current, null, null, Services.Dhcp.OFF, setup, image),
                 new Standing(List.of(), null, null, null, true, turn, Map.of(), Lineage.NONE),
                 null,
                 NOW,

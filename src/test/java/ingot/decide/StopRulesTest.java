@@ -61,6 +61,12 @@ class StopRulesTest {
         return stopsTo(Purpose.INSTALL, new Scene().says("takeover: true"));
     }
 
+    private static Scene inherited() {
+        return stopsTo(Purpose.INSTALL, new Scene())
+                .marked(Mark.POWERED_BY_INGOT)
+                .marked(Mark.START_INHERITED);
+    }
+
     private static Scene unheardFirstBoot() {
         Scene scene = new Scene().installed();
         scene.record.install = new Install("one", "node", 0, "sha256:0", "serial S-a", "", "", true, null);
@@ -201,6 +207,11 @@ class StopRulesTest {
         Target force = Targets.forceOff(stuck.host(), stuck.record.build());
         Target disk = new Target(Target.Kind.DISK, "serial S-a", 1L, "data");
         Target whole = new Target(Target.Kind.WHOLE_DISK, "serial S-a", 1L, "data");
+        Target own = new Target(Target.Kind.OWN_DISK, "serial S-a", 1L, "");
+        Scene otherMachine =
+                new Scene().installed().showing(machine("SN2", null, MAC)).says("takeover: true", "reinstall: 1");
+        Target spent = Targets.of(otherMachine.host(), otherMachine.record.build(), Gate.Kind.REINSTALL)
+                .get(0);
         Consumer<Scene> byMedia = s -> s.record.attempt = new Attempt(
                 "one",
                 "node",
@@ -253,13 +264,63 @@ class StopRulesTest {
                         reinstall().marked(Mark.UNPROVEN_STAMP).with(askedToShutDown(600)),
                         MAY_NOT_FORCE),
                 arguments(
+                        "nor one that a person may have put on a half-written disk",
+                        reinstall().marked(Mark.WRITE_UNWATCHED).with(askedToShutDown(600)),
+                        MAY_NOT_FORCE),
+                arguments(
+                        "nor one whose new hints may lead to a data disk",
+                        stopsTo(
+                                        Purpose.INSTALL,
+                                        new Scene().installed().says("reinstall: 1", "rootDisk: {serial: S-b}"))
+                                .with(askedToShutDown(600)),
+                        MAY_NOT_FORCE),
+                arguments(
+                        "though a retired one is, whatever its hints",
+                        stopsTo(
+                                        Purpose.ERASE,
+                                        new Scene().installed().says("state: retired", "rootDisk: {serial: S-b}"),
+                                        own)
+                                .with(askedToShutDown(600)),
+                        FORCE_OFF),
+                arguments(
+                        "takeover does not force a machine with several disks and no hint",
+                        takeover().showing(Scene.TWO_DISKS).with(askedToShutDown(600)),
+                        MAY_NOT_FORCE),
+                arguments(
+                        "but does if a serial names one",
+                        takeover()
+                                .says("rootDisk: {serial: S-a}")
+                                .showing(Scene.TWO_DISKS)
+                                .with(askedToShutDown(600)),
+                        FORCE_OFF),
+                arguments(
+                        "or if its write has begun",
+                        takeover()
+                                .showing(Scene.TWO_DISKS)
+                                .with(s -> s.record.partial = "serial S-a")
+                                .with(askedToShutDown(600)),
+                        FORCE_OFF),
+                arguments(
+                        "a spent takeover forces no other machine",
+                        otherMachine
+                                .cleared(spent)
+                                .attempting(Purpose.INSTALL, Step.POWER_OFF)
+                                .with(askedToShutDown(600)),
+                        MAY_NOT_FORCE),
+                arguments(
                         "a machine that ingot started for a first install is forced at once",
                         stopsTo(Purpose.INSTALL, new Scene()).marked(Mark.POWERED_BY_INGOT),
                         FORCE_OFF),
+                arguments("a daemon that took that over from another asks first", inherited(), SHUT_DOWN),
+                arguments("and then forces it", inherited().with(askedToShutDown(600)), FORCE_OFF),
                 arguments(
-                        "so is an installer that waits for its ISO to be ejected",
+                        "an installer that waits for its ISO to be ejected is forced at once",
                         unheardFirstBoot().with(byMedia),
-                        FORCE_OFF));
+                        FORCE_OFF),
+                arguments(
+                        "unless ingot was away since, and the new system may run",
+                        unheardFirstBoot().with(byMedia).with(s -> s.boot = Observed.BootEvidence.INHERITED),
+                        SHUT_DOWN));
     }
 
     @ParameterizedTest(name = "{0}")

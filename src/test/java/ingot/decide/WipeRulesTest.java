@@ -178,6 +178,16 @@ class WipeRulesTest {
                         sees(data("a")).with(r -> r.unclaimed = List.of("0000:03:00.0")),
                         "hold a"),
                 arguments(
+                        "an installer that can't tell of controllers is believed",
+                        fresh(TAKEOVER),
+                        sees(data("a")).byOldInstaller(),
+                        "write a"),
+                arguments(
+                        "unless the BMC lists more disks",
+                        fresh(TAKEOVER).showing(Scene.TWO_DISKS),
+                        sees(data("a")).byOldInstaller(),
+                        "hold a"),
+                arguments(
                         "takeover covers a disk that a serial names",
                         fresh(TAKEOVER, "rootDisk: {serial: S-b}"),
                         sees(data("a"), data("b")),

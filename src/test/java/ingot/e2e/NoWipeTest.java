@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNull;
 
 import ingot.status.Condition;
+import ingot.status.Documents;
 import ingot.status.Install;
 import ingot.status.Phase;
 import ingot.status.Reason;
@@ -26,7 +27,7 @@ class NoWipeTest extends Site {
         return daemon;
     }
 
-    /** A daemon that has no record starts the installer to look at the disk. */
+    /** A daemon whose records are behind starts the installer to look at the disk. */
     private void awaitOwnInstallsFound() {
         awaitEach(
                 hosts(),
@@ -157,6 +158,11 @@ class NoWipeTest extends Site {
         deleteDataDirectory();
         flags.statusBranch = "third";
         start();
+        awaitReason(Reason.CONFIRMATION_NEEDED, hosts());
+        assertEquals(touches, touches(hosts()), "A daemon without records stops no host for a takeover unasked.");
+
+        String digest = pull().fleet().held().digest();
+        repo.push(Documents.confirmationPath(digest), Documents.confirmation(digest, "As planned"));
         awaitOwnInstallsFound();
         assertInstalled(1, hosts());
     }

@@ -160,12 +160,15 @@ class VirtualMediaTest extends Site {
     @Scenario
     void anExcludedHostLosesItsIsoOnceItIsOffAndAPausedOneKeepsIt() throws IOException {
         declare(Vendor.LENOVO, Vendor.LENOVO);
-        hosts().forEach(host -> host.set(Fault.KERNEL_HANGS));
         start();
+        awaitPhase(Phase.READY, hosts());
+        // A reinstall, since ingot switches a failed first install off by itself.
+        hosts().forEach(host -> host.set(Fault.KERNEL_HANGS));
+        pushForMedia(hosts(), "reinstall: 1");
         awaitReason(Reason.NETWORK_BOOTING, hosts());
         pushFleet("retries: 0", "onFailure: ask", "timeouts: {networkBoot: 1s}");
         awaitPhase(Phase.FAILED, hosts());
-        pushForMedia(hosts(2), "state: paused");
+        pushForMedia(hosts(2), "reinstall: 1", "state: paused");
         push(Map.of(
                 Documents.exclusionPath(host(1).name()), "",
                 Documents.exclusionPath(host(2).name()), ""));
