@@ -30,9 +30,9 @@ public final class Clearances {
 
     /** A record as a daemon takes it over from another, whose watch over the machine it can't vouch for. */
     public static HostRecord inherited(HostRecord record) {
-        if (!record.has(Mark.POWERED_BY_INGOT)) return record;
+        if (!OwnWork.startedTheInstaller(record)) return record;
         Draft draft = record.edit();
-        draft.marks.add(Mark.START_INHERITED);
+        draft.marks.add(Mark.START_UNWATCHED);
         return draft.build();
     }
 
@@ -66,6 +66,9 @@ public final class Clearances {
     static boolean follow(Turn t, Host host) {
         if (t.r.cleared != null
                 && !Gate.stands(host, t.r.build(), t.in.services().epoch())) t.r.cleared = null;
+        // Consent to stop a machine ends when the flag that asked for it is taken back.
+        if (t.r.cleared != null && t.r.build().activeAttempt() == null && Gate.inUse(host, t.r.build()))
+            t.r.cleared = null;
         if (t.r.heldFor != null) dropOutdatedHold(t, host);
         if (t.r.cleared == null || t.r.cleared.confirmed().isEmpty()) return false;
 

@@ -1,9 +1,12 @@
 package ingot.decide;
 
+import static java.util.Objects.requireNonNull;
+
 import ingot.fleet.Host;
 import ingot.fleet.Policy;
 import ingot.status.Attempt;
 import ingot.status.Departure.Purpose;
+import ingot.status.HostRecord;
 import ingot.status.HostRecord.Mark;
 import ingot.status.Milestone;
 import ingot.status.Power;
@@ -25,6 +28,12 @@ final class OwnWork {
         t.r.attemptedAt = t.now.truncatedTo(ChronoUnit.SECONDS);
     }
 
+    /** The machine is on its way to the installer, or runs one that has finished and waits for its ISO to be ejected. */
+    static boolean startedTheInstaller(HostRecord record) {
+        Attempt attempt = record.activeAttempt();
+        return record.has(Mark.POWERED_BY_INGOT) || (attempt != null && attempt.awaitsEject());
+    }
+
     static void writeBegan(Turn t, Attempt.Permit permit) {
         t.r.partial = permit.work().disks().get(0);
         t.r.marks.remove(Mark.WRITE_UNWATCHED);
@@ -39,6 +48,7 @@ final class OwnWork {
 
     /** Someone else may have used the machine. */
     static void forget(Turn t) {
+        if (attemptIsActive(t) && requireNonNull(t.r.attempt).awaitsEject()) t.r.marks.add(Mark.START_UNWATCHED);
         t.r.marks.remove(Mark.POWERED_BY_INGOT);
         if (t.r.partial != null) t.r.marks.add(Mark.WRITE_UNWATCHED);
         if (t.r.cleared != null) t.r.cleared = t.r.cleared.without(target -> target.kind() != Target.Kind.OWN_DISK);
@@ -46,7 +56,8 @@ final class OwnWork {
     }
 
     static void upkeep(Turn t, Host host) {
-        if (!t.r.marks.contains(Mark.POWERED_BY_INGOT)) t.r.marks.remove(Mark.START_INHERITED);
+        if (t.r.marks.contains(Mark.START_UNWATCHED) && !startedTheInstaller(t.r.build()))
+            t.r.marks.remove(Mark.START_UNWATCHED);
         if (t.r.partial == null) t.r.marks.remove(Mark.WRITE_UNWATCHED);
         if (attemptIsActive(t)) {
             // A record of 0.1.0 has no time, and nor has an attempt that was paused.

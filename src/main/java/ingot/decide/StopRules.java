@@ -49,7 +49,8 @@ public final class StopRules {
 
     /** The machine is on its way to the installer, or runs one that has finished and waits for its ISO to be ejected. */
     private static boolean runsNoSystem(Turn t, HostRecord record, @Nullable Attempt attempt) {
-        return (record.has(Mark.POWERED_BY_INGOT) && !record.has(Mark.START_INHERITED))
+        if (record.has(Mark.START_UNWATCHED)) return false;
+        return record.has(Mark.POWERED_BY_INGOT)
                 || (attempt != null
                         && attempt.awaitsEject()
                         && t.in.observed().boot().whole());

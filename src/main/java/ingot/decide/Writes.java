@@ -131,6 +131,9 @@ final class Writes {
                 && install.inputs() != null
                 && install.disk() != null
                 && record.partial() == null
+                && (host.systemSerial() == null
+                        || host.systemSerial()
+                                .equalsIgnoreCase(record.hardware().serial()))
                 && !record.has(Mark.UNVERIFIED)
                 && !Identity.hardwareChanged(host, record);
     }

@@ -116,8 +116,8 @@ public record HostRecord(
         WRITE_UNWATCHED,
         /** {@code takeover} may have been spent by a write that the record no longer tells of, as when records were lost. */
         TAKEOVER_IN_DOUBT,
-        /** Another daemon set {@link #POWERED_BY_INGOT}. A rewind may have brought that back, so a system may run by now. */
-        START_INHERITED
+        /** ingot started the installer, but has not watched since, or a rewind brought that memory back. A system may run by now. */
+        START_UNWATCHED
     }
 
     public enum Wait {
