@@ -64,7 +64,7 @@ class StopRulesTest {
     private static Scene inherited() {
         return stopsTo(Purpose.INSTALL, new Scene())
                 .marked(Mark.POWERED_BY_INGOT)
-                .marked(Mark.START_INHERITED);
+                .marked(Mark.START_UNWATCHED);
     }
 
     private static Scene unheardFirstBoot() {

@@ -137,7 +137,7 @@ final class Accidents {
     private void awhile(String what, Consumer<Boolean> state) {
         world.stirred(what);
         state.accept(true);
-        later(dice.chance(0.04) ? dice.between(20, 80) * World.MINUTE : dice.between(5_000, 300_000), () -> {
+        later(dice.chance(0.03) ? dice.between(20, 80) * World.MINUTE : dice.between(5_000, 300_000), () -> {
             world.stirred("no longer: " + what);
             state.accept(false);
         });

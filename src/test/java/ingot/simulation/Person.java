@@ -32,6 +32,8 @@ import java.util.stream.Stream;
 final class Person {
     /** The Fleet's {@code timeouts.shutdown}. */
     static final long SHUTDOWN = 4 * World.MINUTE;
+    /** Its {@code timeouts.install}. */
+    static final long INSTALL = 5 * World.MINUTE;
 
     private final World world;
     private final Forge forge;
@@ -119,13 +121,14 @@ final class Person {
                 apiVersion: ingot/v1
                 kind: Fleet
                 metadata: {name: fleet}
-                spec: {networks: [{%s}], onFailure: %s, retries: 1, maxInstalling: 3, confirmAbove: %d, powerCheckEvery: %s, maintenanceWindows: [%s], timeouts: {bmc: 3m, networkBoot: 3m, install: 5m, firstBoot: 3m, shutdown: %dms, %s}}
+                spec: {networks: [{%s}], onFailure: %s, retries: 1, maxInstalling: 3, confirmAbove: %d, powerCheckEvery: %s, maintenanceWindows: [%s], timeouts: {bmc: 3m, networkBoot: 3m, install: %dms, firstBoot: 3m, shutdown: %dms, %s}}
                 """.formatted(
                         network,
                         onFailure,
                         confirmAbove,
                         powerCheckEvery,
                         terms.windows.stream().map(Terms.Window::yaml).collect(Collectors.joining(", ")),
+                        INSTALL,
                         SHUTDOWN,
                         joinTimeouts);
     }

@@ -21,10 +21,7 @@ class SimulationTest {
         long seeds = Seeds.run(220, seed -> {
             Story story = new Story(seed);
             story.run();
-            wipes += story.world().oracle.disks.wipes.size();
-            stops += story.world().oracle.stops.judged;
-            restores += story.world().oracle.restores.judged;
-            wills += story.plannedWills;
+            count(story);
         });
         System.out.printf(
                 "%d seeds: %d wipes, %d stops and %d restores were judged, and %d of plan's wills checked.%n",
@@ -32,6 +29,13 @@ class SimulationTest {
         assertTrue(
                 seeds < 100 || (wipes > 0 && stops > 0 && restores > 0 && wills > 0),
                 "The stories no longer reach all that is judged.");
+    }
+
+    private synchronized void count(Story story) {
+        wipes += story.world().oracle.disks.wipes.size();
+        stops += story.world().oracle.stops.judged;
+        restores += story.world().oracle.restores.judged;
+        wills += story.plannedWills;
     }
 
     @Test

@@ -41,6 +41,9 @@ final class StopOracle {
         /** When a request to shut down first reached the BMC since a daemon last saw the machine off; negative if none has. */
         long askedAt = -1;
 
+        /** When the attempt's first installer started. Its deadline also holds for one that starts after a reset. */
+        long installerSince = -1;
+
         long touchedAt = -1;
     }
 
@@ -64,7 +67,12 @@ final class StopOracle {
     }
 
     void sentToInstaller(Server server) {
-        of(server).onTrial = true;
+        of(server).onTrial = of(server).toldToStart = true;
+        of(server).installerSince = -1;
+    }
+
+    void installerStarted(Server server) {
+        if (of(server).installerSince < 0) of(server).installerSince = world.clock.millis();
     }
 
     /** The person was told that ingot is starting the machine for an install. */
@@ -137,7 +145,7 @@ final class StopOracle {
         long now = world.clock.millis();
         world.clock.check(
                 Breach.WRITE_CUT_SHORT,
-                !forced || !server.writing || past.forgotten(),
+                !forced || !server.writing || past.forgotten() || now - machine.installerSince > Person.INSTALL - RACE,
                 () -> server + " is forced off in the middle of a write");
         if (server.running != null) judge(server, forced && now - server.runsSince > RACE, fetches);
         machine.outOfService = true;

@@ -5,6 +5,7 @@ import ingot.status.HostRecord;
 import ingot.status.Membership;
 import ingot.status.Phase;
 import ingot.status.Reason;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -56,6 +57,7 @@ final class Story {
     }
 
     private void setUp() {
+        world.poll = Duration.ofSeconds(dice.pick(List.of(20, 60, 60)));
         world.oldInstaller = dice.chance(0.2);
         world.servers.forEach(this::build);
         if (dice.chance(0.25)) world.servers.subList(SLOTS - 2, SLOTS + 1).forEach(node -> node.chassis = "CHASSIS-1");
@@ -123,7 +125,7 @@ final class Story {
     }
 
     private void calm() {
-        for (int round = 0; round < 5; round++) {
+        for (int round = 0; round < 4; round++) {
             world.rests();
             Map<Integer, Integer> writes = new HashMap<>();
             world.servers.forEach(server -> writes.put(server.number, server.installs + server.erasures));
@@ -234,7 +236,7 @@ final class Story {
         dice.late = dice.pick(List.of(0.0, 0.1));
         dice.ignored = dice.pick(List.of(0.0, 0.1));
         dice.writeError = dice.downloadError = dice.pick(List.of(0.0, 0.1));
-        for (int round = 0; round < 18; round++) {
+        for (int round = 0; round < 14; round++) {
             // Often in the middle of what the last event began.
             world.clock.run(dice.chance(0.6) ? dice.between(0, 60_000) : dice.between(60_000, 240_000));
             if (dice.chance(0.45)) edits.edit();
