@@ -93,7 +93,7 @@ final class Planner {
         }
         boolean observed = fleet != null && fleet.status().observedDigest().equals(Overview.digest(desired, Set.of()));
         int counted = fleet != null && observed ? fleet.status().disturbed() : 0;
-        Gate.Outcome gate = Gate.decide(
+        Holds.Outcome gate = Holds.decide(
                 desired,
                 waiting,
                 counted,

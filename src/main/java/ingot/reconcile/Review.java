@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import ingot.decide.Budgets;
 import ingot.decide.Clearances;
-import ingot.decide.Gate;
+import ingot.decide.Holds;
 import ingot.decide.Lineage;
 import ingot.decide.Matching;
 import ingot.decide.Overview;
@@ -124,7 +124,7 @@ final class Review {
                 : revision.tips().revision();
         int disturbed = observed.equals(status.observedRevision()) ? status.disturbed() : 0;
         FleetFile fleet = ledger.fleet();
-        Gate.Outcome gate = Gate.decide(
+        Holds.Outcome gate = Holds.decide(
                 desired,
                 ledger.records(),
                 disturbed,

@@ -32,7 +32,9 @@ import ingot.status.ImageState;
 import ingot.status.Install;
 import ingot.status.Inventory;
 import ingot.status.Reason;
+import ingot.status.SeenDisk;
 import ingot.status.Target;
+import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -207,6 +209,7 @@ class StopRulesTest {
         Target force = Targets.forceOff(stuck.host(), stuck.record.build());
         Target disk = new Target(Target.Kind.DISK, "serial S-a", 1L, "data");
         Target whole = new Target(Target.Kind.WHOLE_DISK, "serial S-a", 1L, "data");
+        SeenDisk seen = new SeenDisk("serial S-a", 1, SeenDisk.Contents.DATA, "data");
         Target own = new Target(Target.Kind.OWN_DISK, "serial S-a", 1L, "");
         Scene otherMachine =
                 new Scene().installed().showing(machine("SN2", null, MAC)).says("takeover: true", "reinstall: 1");
@@ -255,7 +258,12 @@ class StopRulesTest {
                                 .with(askedToShutDown(600)),
                         FORCE_OFF),
                 arguments(
-                        "or a serial names its disk",
+                        "a serial does not name it for an erasure",
+                        stopsTo(Purpose.ERASE, new Scene().adopted().says("state: retired", "rootDisk: {serial: S-a}"))
+                                .with(askedToShutDown(600)),
+                        MAY_NOT_FORCE),
+                arguments(
+                        "but does for a reinstall",
                         stopsTo(Purpose.INSTALL, new Scene().adopted().says("reinstall: 1", "rootDisk: {serial: S-a}"))
                                 .with(askedToShutDown(600)),
                         FORCE_OFF),
@@ -285,6 +293,12 @@ class StopRulesTest {
                 arguments(
                         "takeover does not force a machine with several disks and no hint",
                         takeover().showing(Scene.TWO_DISKS).with(askedToShutDown(600)),
+                        MAY_NOT_FORCE),
+                arguments(
+                        "nor if only the installer has seen them",
+                        takeover()
+                                .with(s -> s.record.disks = List.of(seen, seen))
+                                .with(askedToShutDown(600)),
                         MAY_NOT_FORCE),
                 arguments(
                         "but does if a serial names one",

@@ -408,6 +408,11 @@ class WipeRulesTest {
                         sees(data("a")),
                         "adopt"),
                 arguments(
+                        "an installer that sees no disk proves nothing",
+                        installed(RETIRED).cleared(OWN_A),
+                        sees(),
+                        "NoDiskVisible"),
+                arguments(
                         "erase: all takes the disks that were listed",
                         installed(RETIRED, "erase: all").cleared(OWN_A, wholeB),
                         sees(data("b"), own("a")),
