@@ -52,11 +52,12 @@ final class Causes {
     }
 
     static String held(FleetStatus.Held held) {
-        return Text.plain("Held: %s. Review it with ingot plan, then: ingot confirm --digest %s"
-                .formatted(
-                        Text.names(held.actions().stream()
-                                .map(action -> action.action() + " " + action.host())
-                                .toList()),
-                        held.digest()));
+        String steps = Text.names(held.actions().stream()
+                .map(action -> action.action() + " " + action.host())
+                .toList());
+        // A digest that destroys foreign data is shown only beside the disks that it names.
+        boolean foreignData = held.actions().stream().anyMatch(FleetStatus.HeldAction::foreignData);
+        return Text.plain("Held: %s. Review it with ingot plan, then: ingot confirm %s"
+                .formatted(steps, foreignData ? "HOST..." : "--digest " + held.digest()));
     }
 }

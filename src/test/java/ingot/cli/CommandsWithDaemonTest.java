@@ -113,6 +113,44 @@ class CommandsWithDaemonTest {
     }
 
     @Test
+    void foreignDataIsConfirmedOnlyByItsHostOrItsOwnDigest() throws Exception {
+        try (var fleet = new LiveFleet(root, 3, null)) {
+            SimulatedHost first = fleet.rack.host("node-01");
+            SimulatedHost second = fleet.rack.host("node-02");
+            SimulatedHost retired = fleet.rack.host("node-03");
+            first.rootDisk().putData(List.of("xfs"));
+            second.rootDisk().putData(List.of("VMFS"));
+            fleet.start();
+            fleet.watch().expect(1, "DiskNotEmpty", "ingot confirm HOST...");
+            fleet.clone.fetch();
+            fleet.clone.fastForward();
+            ingot("plan", fleet.dir)
+                    .expect(0, "WIPE (held)", first.rootDisk().serial(), "data (xfs)", "may share (VMFS)");
+            String digestOfSecond = ingot("plan", fleet.dir, "--json")
+                    .json()
+                    .at("/steps/1/confirmation")
+                    .asText();
+            ingot("confirm", fleet.dir).expect(1, "Still held", "ingot confirm node-01");
+            ingot("confirm", fleet.dir, "node-03").expect(1, "node-03 waits for no confirmation");
+            ingot("confirm", fleet.dir, "node-99").expect(1, "No declared host");
+
+            fleet.push(Map.of(retired.path(), retired.yaml("state: retired")));
+            fleet.watch().expect(1, "ConfirmationNeeded");
+            ingot("confirm", fleet.dir).expect(0, "Confirm 1 held step", "Still held");
+            fleet.watch().expect(1, "1 Retired");
+            assertEquals(0, first.counts().writesBegun() + second.counts().writesBegun());
+
+            ingot("confirm", "-C", fleet.dir, "node-01").expect(0, "Confirm 1 held step");
+            fleet.watch().expect(1, "1 Ready");
+            assertEquals(0, second.counts().writesBegun());
+
+            // Two other holds have come and gone since this digest was shown.
+            ingot("confirm", fleet.dir, "--digest", digestOfSecond).expect(0, "node-02");
+            fleet.watch().expect(0, "2 Ready");
+        }
+    }
+
+    @Test
     void aStatusEditedByHandHidesNoWipe() throws Exception {
         try (var fleet = new LiveFleet(root, 1, null)) {
             SimulatedHost host = fleet.rack.host("node-01");

@@ -71,7 +71,8 @@ class StopRulesTest {
 
     private static Scene unheardFirstBoot() {
         Scene scene = new Scene().installed();
-        scene.record.install = new Install("one", "node", 0, "sha256:0", "serial S-a", "", "", true, null);
+        scene.record.install =
+                new Install("one", "node", 0, "sha256:0", "serial S-a", "", scene.record.install.hints(), true, null);
         return scene.attempting(Purpose.BOOT, Step.POWER_OFF);
     }
 

@@ -15,6 +15,8 @@ import ingot.sim.Fault;
 import ingot.sim.Rack;
 import ingot.sim.SimulatedHost;
 import ingot.status.Call;
+import ingot.status.Condition;
+import ingot.status.Phase;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -52,6 +54,22 @@ class TrespassTest extends Site {
         assertTrue(desk.admits(own.attempt(), own.token()));
         assertNotEquals(
                 new Order.Unknown(), Waits.result(desk.call(own.attempt(), firstBoot, "127.0.0.1", new Call.Booted())));
+    }
+
+    @Scenario
+    void aCallerAtAnotherAddressGetsNoOrderUntilThatAddressIsDeclaredAProxy() throws IOException {
+        build(1);
+        pushRack();
+        push(Map.of(Rack.FLEET_PATH, Rack.fleetYaml().replace("bootProxies: [127.0.0.1]", "bootProxies: []")));
+        start();
+
+        Checkout status =
+                awaitEach(hosts(), "to tell of the caller", record -> record.condition(Condition.SOLE_CALLER) != null);
+        assertContains(status.of(host(1)).condition(Condition.SOLE_CALLER).message(), "came from 127.0.0.1");
+        assertEquals(0, host(1).counts().writesBegun());
+
+        pushFleet();
+        assertEquals(List.of(), awaitPhase(Phase.READY, hosts()).of(host(1)).conditions());
     }
 
     private static BootHost.@Nullable Armed armed(BootHosts desk, SimulatedHost host) {
