@@ -51,13 +51,15 @@ public final class Clearances {
         return poll;
     }
 
-    static Action awaitAcceptance(Turn t, Target machine, Action poll) {
+    static Action awaitAcceptance(Turn t, Host host, Target machine, Action poll) {
         t.r.marks.add(Mark.ASKS_FOR_CLEARANCE);
         t.r.marks.remove(Mark.OWED_POWER);
         t.show(
                 Phase.BLOCKED,
                 null,
-                t.r.formerMachine != null ? Reason.HARDWARE_CHANGED : Reason.IDENTITY_MISMATCH,
+                t.r.formerMachine != null || Identity.hardwareChanged(host, t.r.build())
+                        ? Reason.HARDWARE_CHANGED
+                        : Reason.IDENTITY_MISMATCH,
                 machine.describe() + " ingot sends it no command.");
         return poll;
     }

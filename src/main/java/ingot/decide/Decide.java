@@ -57,7 +57,7 @@ public final class Decide {
                 && (host.state() == Host.State.RETIRED || record.has(Mark.RETIRED));
         Target otherMachine = BmcIdentity.contradiction(host, record);
         if (otherMachine != null)
-            return retired ? HandsOff.retired(t, reading) : Clearances.awaitAcceptance(t, otherMachine, reading);
+            return retired ? HandsOff.retired(t, reading) : Clearances.awaitAcceptance(t, host, otherMachine, reading);
         if (record.has(Mark.OWED_POWER) && record.bmcAnswers()) return PowerRules.giveBack(t, host, poll);
         if (retired) return HandsOff.retired(t, poll);
 

@@ -87,6 +87,11 @@ public record HostFile(String name, Version version, HostRecord record) {
         Stream.of(HostRecord.Mark.RETIRED, HostRecord.Mark.UNPROVEN_STAMP, HostRecord.Mark.UNTIED)
                 .filter(record::has)
                 .forEach(kept.marks::add);
+        // Without these, ingot would switch back a machine that a person has switched, or that has its chassis open.
+        if (record.has(HostRecord.Mark.LEFT_OFF)) kept.marks.add(HostRecord.Mark.LEFT_OFF);
+        if (record.has(HostRecord.Mark.LEFT_OFF) || record.powerReached() == Power.ON)
+            kept.powerReached = record.powerReached();
+        kept.switchedOffAt = record.switchedOffAt();
         kept.reinstall = record.reinstall();
         kept.machine = record.machine();
         kept.excluded = record.excluded();
