@@ -114,7 +114,7 @@ final class Ending {
         if (!wish.power.equals("unmanaged") && server.on != wish.power.equals("on")) return false;
         if (!wish.profile || world.oracle.past.wasAdopted(server) || world.oracle.past.forgotten()) return true;
         // ingot can't see that a disk has died, or has been written by hand, under a host that is Ready.
-        if (server.installs > 0 && (server.handInstalls > 0 || server.deadDisks > 0)) return true;
+        if (world.oracle.past.hasServed(server) && (server.handInstalls > 0 || server.deadDisks > 0)) return true;
         return stamped
                 && Arrays.stream(server.disks)
                         .anyMatch(disk -> disk.stamp() != null && disk.stamp().reinstall() >= wish.reinstall);

@@ -1,13 +1,16 @@
 package ingot.simulation;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertSame;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import ingot.decide.Plan;
 import ingot.sim.Fault;
 import ingot.simulation.Server.Content;
 import ingot.simulation.Server.Kind;
 import ingot.status.Phase;
+import ingot.status.Reason;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -119,5 +122,32 @@ class ForeignDataTest extends HostScene {
 
         confirm("SN-0-1", "VMFS");
         assertDisks(Kind.BLANK, Kind.BLANK);
+    }
+
+    @Test
+    void aStampWithoutAFleetStaysUnprovenWhenTheKeyIsLost() {
+        Content old = Content.stamped("host-0", null);
+        server.disks[0] = old;
+        declare(wish -> {});
+        world.loseKey();
+        world.settle();
+        declare(wish -> wish.reinstall = 1);
+        assertSame(old, server.disks[0]);
+    }
+
+    @Test
+    void aConfirmedTakeoverEndsWhenItsFlagIsTakenBack() {
+        inUse(server);
+        person.edit(wishes -> {
+            wishes.put(0, new Wish("host-0", 0));
+            wishes.get(0).takeover = true;
+        });
+        world.startAnother();
+        world.settle();
+        assertTrue(person.confirm());
+        await(() -> world.latest.get("host-0").reason() == Reason.NETWORK_BOOTING);
+        declare(wish -> wish.takeover = false);
+        assertDisks(Kind.DATA, Kind.BLANK);
+        assertNull(status().cleared());
     }
 }

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertSame;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import ingot.decide.Plan;
 import ingot.simulation.Server.Content;
 import ingot.status.Phase;
 import ingot.status.Reason;
@@ -80,5 +81,26 @@ class MachineIdentityTest extends HostScene {
         declare(wish -> wish.profile = true);
         assertEquals(List.of(), server.commands);
         assertEquals(Reason.HOST_IN_USE, status().reason());
+    }
+
+    @Test
+    void aHigherNumberDoesNotStartTheStrangerBehindAMistypedAddress() {
+        declare(wish -> {});
+        declare(wish -> {
+            wish.bmcOf = stranger.number;
+            wish.reinstall = 1;
+        });
+        assertEquals(List.of(), stranger.commands);
+        assertEquals(Reason.HARDWARE_CHANGED, status().reason());
+    }
+
+    @Test
+    void aPlanIsNotSureOfAReinstallThatSystemSerialWillTurnAway() {
+        declare(wish -> {});
+        push(1, wish -> {
+            wish.serialOf = stranger.number;
+            wish.reinstall = 1;
+        });
+        assertEquals(Plan.Certainty.MAY, person.plan().steps().get(0).certainty());
     }
 }

@@ -140,4 +140,19 @@ class StoppingTest extends HostScene {
         for (int round = 0; round < 4 && person.confirm(); round++) world.settle();
         assertPhase(Phase.RETIRED);
     }
+
+    @Test
+    void aRewindToTheEjectOfAnIsoDoesNotCutThePowerOfTheSystemThatRunsByNow() {
+        server.byMedia = true;
+        push(1, wish -> {});
+        await(() -> world.status().containsKey("host-0") && status().reason() == Reason.FIRST_BOOTING);
+        Forge.Commit midway = world.forge.main();
+        world.settle();
+        server.commands.clear();
+        person.forcePush(midway);
+        world.loseDataDirectory();
+        world.settle();
+        assertFalse(server.commands.contains(PowerCommand.OFF), server.commands::toString);
+        assertPhase(Phase.READY);
+    }
 }

@@ -4,8 +4,10 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import ingot.simulation.Server.Content;
 import ingot.status.Inventory;
 import ingot.status.Phase;
+import ingot.status.Reason;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -51,5 +53,28 @@ class TechnicianTest extends HostScene {
         assertTrue(person.confirm());
         world.settle();
         assertEquals(6, running());
+    }
+
+    @Test
+    void aMachineThatAPersonStartsJustBeforeIngotDoesIsNotTakenForIngotsOwn() {
+        server.disks[0] = Content.DATA;
+        world.faults.journalDelay = 20_000;
+        push(1, wish -> {});
+        await(() ->
+                world.latest.containsKey("host-0") && world.latest.get("host-0").phase() == Phase.PROVISIONING);
+        technician.switchOn(server);
+        world.settle();
+        assertEquals(List.of(), server.commands);
+        assertEquals(Reason.HOST_IN_USE, status().reason());
+    }
+
+    @Test
+    void anOpenChassisStaysOffWhenTheKeyIsLost() {
+        declare(wish -> {});
+        technician.stopWith(server, Inventory.Hazard.CHASSIS_OPEN);
+        world.settle();
+        world.loseKey();
+        world.settle();
+        assertFalse(server.on);
     }
 }
