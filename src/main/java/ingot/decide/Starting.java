@@ -84,6 +84,11 @@ final class Starting {
     /** The installed system holds the token of the attempt that wrote it. */
     private static Attempt booting(Turn t, Host host, Step first) {
         Install install = requireNonNull(t.r.install);
+        Attempt last = t.r.attempt;
+        // An attempt that was called off before its eject may have left the installer running from the ISO.
+        boolean ejects =
+                first != Step.JOIN && last != null && last.awaitsEject() && t.r.marks.contains(Mark.MEDIA_INSERTED);
+        if (ejects) t.r.marks.add(Mark.START_UNWATCHED);
         return new Attempt(
                 install.id(),
                 requireNonNull(install.stampedAs()),
@@ -91,7 +96,8 @@ final class Starting {
                 first,
                 Identity.anchor(host, t.r.hardware),
                 false,
-                null);
+                null,
+                ejects ? requireNonNull(last).media() : null);
     }
 
     private static Action awaitKnownPower(Turn t, Host host, Instant readAt) {
