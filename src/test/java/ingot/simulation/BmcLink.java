@@ -96,6 +96,7 @@ final class BmcLink implements Bmc {
 
     @Override
     public CompletionStage<Void> insertMedia(URI url) {
+        if (daemon.alive()) world.oracle.sendingToInstaller(server);
         return change("insert", () -> server.setMedia(url));
     }
 

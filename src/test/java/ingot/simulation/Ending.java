@@ -56,6 +56,13 @@ final class Ending {
                     && wish.reinstall <= record.reinstall())
                 person.edit(wish.bmcOf, same -> same.reinstall = record.reinstall() + 1);
         }
+        if (world.oldInstaller
+                && status.values().stream().anyMatch(host -> host.reason() == Reason.BOOT_FILES_OUTDATED)) {
+            world.oldInstaller = false;
+            world.stirred("the boot files are built again");
+            world.restart();
+            return true;
+        }
         if (person.confirm()) return true;
         person.readmitAll();
         person.retry(status.keySet().stream()
@@ -98,7 +105,6 @@ final class Ending {
                     case NO_DISK_MATCHES -> server.bays.matching(wish).isEmpty();
                     case SEVERAL_DISKS_MATCH -> server.bays.matching(wish).size() > 1;
                     case DISK_OF_ANOTHER_HOST -> stamped;
-                    case BOOT_FILES_OUTDATED -> world.oldInstaller;
                     case POWER_DRIFT -> server.on != wish.power.equals("on");
                     case INSTALL_ABANDONED -> damaged || record.attempt() != null;
                     case RECORD_UNVERIFIED -> forgotten;
@@ -123,10 +129,19 @@ final class Ending {
     /** Promise 5. {@code settle} has seen it for a daemon that runs on. */
     private void quietThroughARestart() {
         int before = world.forge.commits + world.bmcChanges + world.clusterChanges;
+        SortedMap<String, HostRecord> status = world.status();
         world.restart();
         world.clock.run(3 * World.MINUTE);
         if (world.forge.commits + world.bmcChanges + world.clusterChanges != before)
-            throw new AssertionError("a restart stirred a converged fleet");
+            throw new AssertionError("a restart stirred a converged fleet" + changesSince(status));
+    }
+
+    private String changesSince(SortedMap<String, HostRecord> before) {
+        StringBuilder changes = new StringBuilder();
+        world.status().forEach((name, record) -> {
+            if (!record.equals(before.get(name))) changes.append("%n%s%n%s".formatted(before.get(name), record));
+        });
+        return changes.toString();
     }
 
     /** Promise 6. */

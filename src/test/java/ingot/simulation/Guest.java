@@ -89,7 +89,7 @@ final class Guest {
 
     void install() {
         world.stirred("server " + server.number + " runs the installer");
-        world.oracle.stops.installerStarted(server);
+        world.oracle.installerStarted(server);
         repeat(server.report(boot), answered -> {
             if (answered.order() instanceof Order.Write write) write(write, answered);
             else if (answered.order() instanceof Order.Wipe wipe) erase(wipe, answered);

@@ -7,6 +7,7 @@ import ingot.status.Documents;
 import ingot.status.HostFile;
 import ingot.status.HostRecord;
 import ingot.status.Phase;
+import ingot.status.Stamp;
 import ingot.status.StatusFiles;
 import ingot.status.Transition;
 import java.util.Arrays;
@@ -77,6 +78,18 @@ final class Oracle {
         restores.sentToInstaller(server);
     }
 
+    /** The installer's report may make a daemon adopt a stamp of format 1 that has the host's name. */
+    void installerStarted(Server server) {
+        stops.installerStarted(server);
+        for (int disk : server.bays.seen()) {
+            Stamp stamp = server.disks[disk].stamp();
+            if (stamp == null || stamp.fleet() != null) continue;
+            if (world.person.wishes().values().stream()
+                    .anyMatch(wish -> wish.names(server) && past.isOrWas(wish.name, stamp.host())))
+                past.holdsAnInstall(server, stamp.reinstall());
+        }
+    }
+
     void written(Server server, Server.Content install) {
         past.untie(install.origin().host());
         past.holdsAnInstall(server, install.stamp().reinstall());
@@ -141,6 +154,7 @@ final class Oracle {
         if (!text.contains("bmc" + server.number + ".test")) return;
         if (hasPhase(text, "Excluded") || hasPhase(text, "Paused") || hasPhase(text, "Invalid"))
             stops.trialEnds(server);
+        if (text.contains("\n  reason: HardwareChanged\n")) past.shownAsChanged(wish, server);
         if (text.contains("Starting it from")) stops.announced(server);
         if (!ready || wish.broken || !wish.names(server)) return;
         Server.Content named = Arrays.stream(server.disks)

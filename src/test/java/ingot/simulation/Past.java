@@ -1,5 +1,7 @@
 package ingot.simulation;
 
+import ingot.status.HostFile;
+import ingot.status.StatusFiles;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -26,6 +28,7 @@ final class Past {
     /** The adopted machines that ingot has installed since. */
     private final Set<Server> replaced = new HashSet<>();
 
+    private final Map<String, Server> shownAsChanged = new HashMap<>();
     private final Set<Server> served = new HashSet<>();
     private final Set<Integer> adoptedFiles = new HashSet<>();
     /** The takeovers in the first revision of a daemon that found no records, for as long as they stand unchanged. */
@@ -68,7 +71,9 @@ final class Past {
                 .values()
                 .removeIf(first -> wishes.values().stream()
                         .noneMatch(wish -> wish.name.equals(first.name) && wish.takeover && wish.bmcOf == first.bmcOf));
-        if (written == null && data.journal.isEmpty() && data.fetches.isEmpty()) {
+        boolean none = written == null
+                && StatusFiles.below(HostFile.FOLDER, fetch.desired().files).isEmpty();
+        if (none && data.journal.isEmpty() && data.fetches.isEmpty()) {
             wishes.values().stream().filter(wish -> wish.takeover).forEach(wish -> firstTakeovers.put(wish.name, wish));
         }
         if (!fetch.rewound() || data == newestWriter) return false;
@@ -112,6 +117,7 @@ final class Past {
             }
             if (!wish.is("adopted")) return;
             Server server = world.serverOf(wish);
+            if (shownAsChanged.remove(wish.name, server)) ties.remove(wish.name);
             adoptedFiles.add(slot);
             adoptedAt.merge(server, wish.reinstall, Math::min);
             replaced.remove(server);
@@ -154,6 +160,11 @@ final class Past {
     boolean takeoverIsSpent(Server server, Wish wish) {
         Tie tie = ties.get(wish.name);
         return tie != null && tie.server == server && tie.installed;
+    }
+
+    /** To adopt a host whose status names another machine is to accept that machine. */
+    void shownAsChanged(Wish wish, Server server) {
+        shownAsChanged.put(wish.name, server);
     }
 
     boolean isFirstTakeover(Wish wish) {

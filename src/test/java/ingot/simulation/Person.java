@@ -290,10 +290,19 @@ final class Person {
         Map<Integer, Forge.Ask> asks = new HashMap<>();
         for (int slot : wishes.keySet()) {
             String path = "hosts/" + slot + ".yaml";
-            boolean same = files.get(path).equals(filesOf(forge.main()).get(path));
+            boolean same = files.get(path).equals(filesOf(forge.main()).get(path))
+                    && rivals(wishes, slot).equals(rivals(wishes(), slot));
             asks.put(slot, same ? forge.main().intent.asks().get(slot) : now);
         }
         return asks;
+    }
+
+    /** The other files that claim that host's BMC or MAC. To mend one of them is what lets the host's own request count. */
+    private static List<Integer> rivals(SortedMap<Integer, Wish> wishes, int slot) {
+        Wish own = wishes.get(slot);
+        return wishes.keySet().stream()
+                .filter(other -> wishes.get(other).bmcOf == own.bmcOf || wishes.get(other).macOf == own.macOf)
+                .toList();
     }
 
     private Forge.Intent intent(SortedMap<String, SourceFile> files, SortedMap<Integer, Wish> wishes) {
