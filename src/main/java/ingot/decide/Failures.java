@@ -153,6 +153,9 @@ final class Failures {
         }
         // Asking a BMC harms nothing, so it goes on whatever the ruling.
         if (failure.outsideAttempt()) return null;
+        // A try that has reached the gate stays there, also for a plan or a new daemon that has no ruling yet.
+        if (t.in.record().has(HostRecord.Mark.ASKS_FOR_CLEARANCE)
+                && (ruling == null || ruling.kind() == Ruling.Kind.RETRY)) return null;
         if (ruling == null || ruling.kind() != Ruling.Kind.RETRY) {
             show(t);
             return poll;

@@ -82,6 +82,8 @@ public final class WipeRules {
                 ? record.hardware()
                 : t.bmc.inventory().value().hardware();
         if (Identity.restsOnSerial(host, bmc, report)) return false;
+        // The plan has named the confirmed disk, so no flag may choose another in its place.
+        if (Targets.anyConfirmed(record, Target.Kind.DISK)) return false;
         boolean named = Disks.namesADisk(host.rootDisk());
         // An installer that names no abilities doesn't report controllers without a driver, so the BMC's list must do.
         boolean mayMissADisk = report.machine().abilities().isEmpty()

@@ -94,6 +94,7 @@ public record HostFile(String name, Version version, HostRecord record) {
         kept.switchedOffAt = record.switchedOffAt();
         kept.reinstall = record.reinstall();
         kept.machine = record.machine();
+        kept.formerMachine = record.formerMachine();
         kept.excluded = record.excluded();
         kept.erased = record.erased();
         if (record.declared() != null)
