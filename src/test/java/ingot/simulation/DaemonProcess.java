@@ -114,7 +114,7 @@ final class DaemonProcess implements Loop, Listener, Images {
                 },
                 Meter.NONE,
                 this);
-        engine = new Engine(ports, new Options(world.poll, claim, DhcpMode.SERVER, status -> !key.equals("key")));
+        engine = new Engine(ports, new Options(world.poll, claim, DhcpMode.SERVER, status -> world.toldThatKeyIsLost));
         engine.load()
                 .thenCompose(loaded -> {
                     ready = true;
@@ -240,6 +240,8 @@ final class DaemonProcess implements Loop, Listener, Images {
 
     @Override
     public void halted(String why) {
+        // Where hand edits have broken every signature, the operator follows the message and declares the key lost.
+        if (why.contains("key did not sign")) world.declareKeyLost();
         notice(why);
         kill();
         world.superseded.add(data);

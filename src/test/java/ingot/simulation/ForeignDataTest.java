@@ -150,4 +150,15 @@ class ForeignDataTest extends HostScene {
         assertDisks(Kind.DATA, Kind.BLANK);
         assertNull(status().cleared());
     }
+
+    @Test
+    void aTakeoverDoesNotFallOnTheOtherDiskWhenTheConfirmedOneHasDied() {
+        server.disks[0] = Content.DATA;
+        server.disks[1] = Content.FILES;
+        declare(wish -> wish.takeover = true);
+        server.breakDisk(0);
+        confirm("SN-0-0");
+        assertDisks(Kind.BLANK, Kind.FILES);
+        assertPhase(Phase.BLOCKED);
+    }
 }

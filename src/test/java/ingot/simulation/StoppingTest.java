@@ -155,4 +155,23 @@ class StoppingTest extends HostScene {
         assertFalse(server.commands.contains(PowerCommand.OFF), server.commands::toString);
         assertPhase(Phase.READY);
     }
+
+    @Test
+    void aRetryThatWaitsForAConfirmationIsHeldInThePlanToo() {
+        server.noLink = true;
+        person.edit(wishes -> {
+            wishes.put(0, new Wish("host-0", 0));
+            wishes.get(0).takeover = true;
+        });
+        world.startAnother();
+        await(() -> server.on);
+        world.clock.run(10_000);
+        push(1, wish -> wish.state = "paused");
+        world.clock.run(World.MINUTE);
+        declare(wish -> wish.state = "active");
+        assertEquals(Reason.CONFIRMATION_NEEDED, status().reason());
+        assertEquals(
+                world.daemon().engine.view().status().held().digest(),
+                person.planNow().confirmation());
+    }
 }

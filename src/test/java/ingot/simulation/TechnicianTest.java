@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import ingot.bmc.Bmc.PowerCommand;
 import ingot.simulation.Server.Content;
 import ingot.status.Inventory;
 import ingot.status.Phase;
@@ -76,5 +77,19 @@ class TechnicianTest extends HostScene {
         world.loseKey();
         world.settle();
         assertFalse(server.on);
+    }
+
+    @Test
+    void aMachineThatStartsBeforeIngotHasSwitchedItOnIsAskedToShutDown() {
+        server.disks[0] = Content.DATA;
+        server.noLink = true;
+        push(1, wish -> {});
+        await(() -> !server.commands.isEmpty());
+        server.deadBmc = true;
+        technician.switchOn(server);
+        world.clock.run(40_000);
+        server.deadBmc = false;
+        await(() -> !server.on);
+        assertFalse(server.commands.contains(PowerCommand.OFF), server.commands::toString);
     }
 }

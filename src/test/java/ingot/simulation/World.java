@@ -56,6 +56,7 @@ final class World {
     /** The boot files are those of 0.1.0, whose installer names no abilities. */
     boolean oldInstaller;
 
+    boolean toldThatKeyIsLost;
     int bmcChanges;
     int clusterChanges;
     private final List<DaemonProcess> daemons = new ArrayList<>();
@@ -81,10 +82,15 @@ final class World {
         return oldInstaller ? Set.of() : Set.of(Ability.MARK, Ability.DISABLE);
     }
 
+    void declareKeyLost() {
+        toldThatKeyIsLost = true;
+        oracle.past.keyLost();
+    }
+
     /** The daemons die, and the next one has another key. */
     void loseKey() {
         key += "'";
-        oracle.past.keyLost();
+        declareKeyLost();
         stirred("the key is lost");
         daemons().forEach(DaemonProcess::kill);
     }
