@@ -94,8 +94,8 @@ final class Switching {
         return new Finding(
                 Reason.POWER_NEVER_WENT_OFF,
                 sent != null && sent.fault() != null
-                        ? "The BMC has rejected every request to shut the system down for %s. The machine is left running."
-                                .formatted(within)
+                        ? "The machine is left running, since its BMC has rejected every request to shut it down for %s: %s"
+                                .formatted(within, sent.fault().detail())
                         : "The system was asked to shut down, and still runs after %s. The machine is left running."
                                 .formatted(within));
     }

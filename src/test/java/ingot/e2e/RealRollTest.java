@@ -59,7 +59,7 @@ class RealRollTest extends ClusterSite {
     private void thePlanShowsWhatWillGo() throws IOException {
         assertContains(
                 plan(Rack.PROFILE_PATH, newProfile),
-                "may WIPE node-02 serial DISK00002A Its inputs have changed",
+                "may WIPE node-02 serial DISK00002A The image changed from e32f8459eab2 to 0e9840f967a9.",
                 "It is drained first, within its cluster's maxUnavailable. The first failure halts the roll.",
                 "will hold node-01 - SoleControlPlane",
                 "Plan: 2 to wipe, 1 to hold;");

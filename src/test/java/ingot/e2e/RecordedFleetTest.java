@@ -7,7 +7,6 @@ import ingot.bmc.redfish.Recordings.Row;
 import ingot.fleet.BmcAddress;
 import ingot.secrets.Credentials;
 import ingot.sim.Rack;
-import ingot.status.BmcFault.Kind;
 import ingot.status.Hardware;
 import ingot.status.HostRecord;
 import ingot.status.Phase;
@@ -87,9 +86,9 @@ class RecordedFleetTest extends Site {
                 "the others to be off",
                 now -> rows.keySet().stream()
                         .allMatch(name -> stuck.contains(name) || now.of(name).power() == Power.OFF));
-        push(Map.of(Rack.FLEET_PATH, Rack.fleetYaml("confirmAbove: 100", "timeouts: {bmc: 2s}")));
+        push(Map.of(Rack.FLEET_PATH, Rack.fleetYaml("confirmAbove: 100", "timeouts: {bmc: 2s, shutdown: 2s}")));
         HostRecord board = awaitStatus(
-                        "the GPU board to fail", now -> now.of(stuck.get(0)).reason() == Reason.of(Kind.REJECTED))
+                        "the GPU board to fail", now -> now.of(stuck.get(0)).reason() == Reason.POWER_NEVER_WENT_OFF)
                 .of(stuck.get(0));
         assertContains(board.message(), "The system offers no action to set its power.");
     }

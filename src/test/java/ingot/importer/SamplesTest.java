@@ -28,7 +28,7 @@ class SamplesTest {
         "baremetalhost/bmo-worker-0-libvirt.yaml, 1, 1, is MD5",
         "baremetalhost/capm3-hosts.yaml, 10, 0, ''",
         "baremetalhost/metal3-dev-env-kamaji.yaml, 1, 0, bootMac is not the MAC",
-        "baremetalhost/metal3-docs-provision.yaml, 1, 1, ''",
+        "baremetalhost/metal3-docs-provision.yaml, 1, 1, a plain HTTP URL",
         "baremetalhost/nordix-multitenancy.yaml, 1, 0, ''",
         "baremetalhost/openshift-ibio.yaml, 1, 1, ''",
         "baremetalhost/suse-atip-aarch64.yaml, 1, 0, placeholder",
