@@ -8,6 +8,7 @@ import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** What has become of each host so far, and how much of that a daemon has any way to know. */
 final class Past {
@@ -128,6 +129,10 @@ final class Past {
 
     private Set<String> formerNamesOf(String name) {
         return formerNames.computeIfAbsent(name, key -> new HashSet<>());
+    }
+
+    Stream<String> namesOf(String host) {
+        return Stream.concat(Stream.of(host), formerNamesOf(host).stream());
     }
 
     boolean isOrWas(String host, String name) {

@@ -272,7 +272,10 @@ final class Person {
 
     private void touch(Changes changes) {
         for (Wish wish : wishes().values()) {
-            if (Stream.of(Documents.exclusionPath(wish.name), Documents.answerPath(wish.name))
+            if (world.oracle
+                    .past
+                    .namesOf(wish.name)
+                    .flatMap(name -> Stream.of(Documents.exclusionPath(name), Documents.answerPath(name)))
                     .anyMatch(path -> changes.written().containsKey(path)
                             || changes.deleted().contains(path))) world.oracle.stops.touched(world.serverOf(wish));
         }
