@@ -67,7 +67,15 @@ final class OwnWork {
             if (wish == null) t.r.marks.remove(Mark.POWERED_BY_INGOT);
         }
         if (attemptIsActive(t) || t.r.marks.contains(Mark.POWERED_BY_INGOT)) expire(t);
-        else if (t.r.partial == null && t.r.failure == null) t.r.attemptedAt = null;
+        else if (!remembersAnything(t)) t.r.attemptedAt = null;
+    }
+
+    /** A time that dates no memory would only cause a commit when it expires. */
+    private static boolean remembersAnything(Turn t) {
+        return (t.r.partial != null && !t.r.marks.contains(Mark.WRITE_UNWATCHED))
+                || (t.r.failure != null
+                        && t.r.cleared != null
+                        && !t.r.cleared.confirmed().isEmpty());
     }
 
     /** No attempt lasts this long while a daemon watches it, so an older memory has been through an outage. */
