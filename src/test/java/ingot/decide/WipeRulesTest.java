@@ -379,7 +379,12 @@ class WipeRulesTest {
                         fresh().cleared(DATA_A),
                         sees(holding("a", "xfs")),
                         "hold a"),
-                arguments("nor is another disk", fresh().cleared(DATA_B), sees(data("a")), "hold a"));
+                arguments("nor is another disk", fresh().cleared(DATA_B), sees(data("a")), "hold a"),
+                arguments(
+                        "not even by takeover, once the confirmed one is gone",
+                        fresh(TAKEOVER).cleared(DATA_B),
+                        sees(data("a")),
+                        "hold a"));
     }
 
     static Stream<Arguments> erasures() {

@@ -41,6 +41,25 @@ class ForeignDataTest extends HostScene {
     }
 
     @Test
+    void aRewindDoesNotBringBackTheMemoryOfAWriteThatLeftNoMark() {
+        world.oldInstaller = true;
+        server.set(Fault.WRITE_ERROR, true);
+        push(1, wish -> {});
+        await(() -> server.writing);
+        Forge.Commit midWrite = world.forge.main();
+        world.settle();
+        server.set(Fault.WRITE_ERROR, false);
+        technician.install(server, 0, Content.BY_HAND);
+        world.settle();
+        technician.switchOff(server);
+
+        person.forcePush(midWrite);
+        world.loseDataDirectory();
+        world.settle();
+        assertDisks(Kind.DATA, Kind.BLANK);
+    }
+
+    @Test
     void anUnfinishedWriteIsKnownByItsMarkAfterAnExclusion() {
         server.set(Fault.WRITE_ERROR, true);
         declare(wish -> {});

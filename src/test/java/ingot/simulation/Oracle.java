@@ -140,6 +140,7 @@ final class Oracle {
         }
     }
 
+    @SuppressWarnings("ReferenceEquality") // The running system is the very object that was booted.
     private void shown(Wish wish, String text) {
         boolean ready = hasPhase(text, "Ready");
         clock.check(

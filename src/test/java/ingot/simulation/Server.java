@@ -225,6 +225,7 @@ final class Server {
     }
 
     /** The disk dies for good, and the other takes its kernel name. */
+    @SuppressWarnings("ReferenceEquality") // The running system is the very object that was booted.
     void breakDisk(int disk) {
         boolean inUse = writing || running == disks[disk] || (on && running == null);
         bays.state[disk] = Bays.State.GONE;

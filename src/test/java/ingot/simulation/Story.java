@@ -125,7 +125,7 @@ final class Story {
     }
 
     private void calm() {
-        for (int round = 0; round < 4; round++) {
+        for (int round = 0; round < 5; round++) {
             world.rests();
             Map<Integer, Integer> writes = new HashMap<>();
             world.servers.forEach(server -> writes.put(server.number, server.installs + server.erasures));
@@ -236,7 +236,7 @@ final class Story {
         dice.late = dice.pick(List.of(0.0, 0.1));
         dice.ignored = dice.pick(List.of(0.0, 0.1));
         dice.writeError = dice.downloadError = dice.pick(List.of(0.0, 0.1));
-        for (int round = 0; round < 14; round++) {
+        for (int round = 0; round < 16; round++) {
             // Often in the middle of what the last event began.
             world.clock.run(dice.chance(0.6) ? dice.between(0, 60_000) : dice.between(60_000, 240_000));
             if (dice.chance(0.45)) edits.edit();
