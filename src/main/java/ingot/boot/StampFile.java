@@ -21,6 +21,7 @@ public final class StampFile {
                 .add("image", stamp.image())
                 .add("attempt", stamp.attempt());
         if (stamp.fleet() != null) lines.add("fleet", stamp.fleet());
+        if (stamp.hints() != null) lines.add("hints", stamp.hints());
         return lines.text().getBytes(UTF_8);
     }
 
@@ -39,7 +40,8 @@ public final class StampFile {
                     Integer.parseInt(lines.one("reinstall")),
                     lines.one("image"),
                     lines.one("attempt"),
-                    lines.one("format").equals("2") ? lines.one("fleet") : null);
+                    lines.one("format").equals("2") ? lines.one("fleet") : null,
+                    lines.one("hints").matches(HEX) ? lines.one("hints") : null);
             boolean whole = lines.one("format").equals(format(stamp))
                     && stamp.host().matches(HOST)
                     && stamp.reinstall() >= 0

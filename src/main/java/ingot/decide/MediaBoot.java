@@ -65,9 +65,10 @@ final class MediaBoot {
         if (!t.r.marks.contains(Mark.MEDIA_INSERTED) || !(poll instanceof Action.Wait) || t.bmc.fault() != null)
             return poll;
         BmcView.Sent sent = t.bmc.sent();
+        boolean lost = sent != null && sent.fault() != null && sent.fault().kind() == BmcFault.Kind.SILENT;
         boolean due = sent == null
                 || sent.command() != Request.EJECT_MEDIA
-                || t.past(sent.at().plus(EJECT_AGAIN_AFTER));
+                || t.past(sent.at().plus(lost ? t.policy.powerCheckEvery() : EJECT_AGAIN_AFTER));
         boolean installerGone = Switching.reached(t, Power.OFF) || t.r.attempt == null || t.r.attempt.media() == null;
         return due && installerGone ? BmcWatch.ask(t, Request.EJECT_MEDIA) : poll;
     }

@@ -83,7 +83,8 @@ final class Writing {
                                     work.reinstall(),
                                     work.image(),
                                     attempt.id(),
-                                    t.in.services().fleet()));
+                                    t.in.services().fleet(),
+                                    work.hints()));
             return null;
         }
         boolean image = verdict == WipeRules.Step.AWAIT_IMAGE;
@@ -156,7 +157,9 @@ final class Writing {
         if (stamped == null || stamp == null) {
             Evidence.installed(t, attempt, Install.unstamped(t.in.newId(), t.r.reinstall));
         } else {
-            String hints = Disks.matches(host.rootDisk(), stamped.disk()) ? Inputs.ofHints(host.rootDisk()) : null;
+            // Hints that match the disk today lead to it as well as those that first chose it.
+            String hints =
+                    Disks.matches(host.rootDisk(), stamped.disk()) ? Inputs.ofHints(host.rootDisk()) : stamp.hints();
             Evidence.installed(
                     t,
                     attempt,

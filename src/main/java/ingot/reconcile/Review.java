@@ -80,6 +80,10 @@ final class Review {
     /** What must be known before any host is decided for under a new revision. */
     void begin(Revision revision) {
         if (ledger.fleet() != null) show(ledger.fleet().status());
+        // With --claim the journal is that of a daemon which another has replaced since, whatever the repository still
+        // shows.
+        if (foundNoRecords == null && engine.options.claim())
+            new TreeMap<>(ledger.records()).forEach((name, record) -> ledger.put(name, Clearances.inherited(record)));
         revisionIsNew = true;
         doubtTakeovers(revision.desired());
         lineage = Lineage.of(ledger.records().values());

@@ -326,6 +326,10 @@ class StopRulesTest {
                         "a machine that ingot started for a first install is forced at once",
                         stopsTo(Purpose.INSTALL, new Scene()).marked(Mark.POWERED_BY_INGOT),
                         FORCE_OFF),
+                arguments(
+                        "not if it may have fallen back on the install on record",
+                        reinstall().marked(Mark.POWERED_BY_INGOT),
+                        SHUT_DOWN),
                 arguments("a daemon that took that over from another asks first", inherited(), SHUT_DOWN),
                 arguments("and then forces it", inherited().with(askedToShutDown(600)), FORCE_OFF),
                 arguments(

@@ -77,7 +77,8 @@ final class Past {
         if (none && data.journal.isEmpty() && data.fetches.isEmpty()) {
             wishes.values().stream().filter(wish -> wish.takeover).forEach(wish -> firstTakeovers.put(wish.name, wish));
         }
-        if (!fetch.rewound() || data == newestWriter) return false;
+        // A daemon may have died between its claim and the first write of its journal.
+        if (!fetch.rewound() || (data == newestWriter && !data.journal.isEmpty())) return false;
         forgotten = true;
         ties.clear();
         replaced.clear();

@@ -153,8 +153,8 @@ class CallParserTest {
     void stampsKeepTheirFormat() {
         assertEquals(STAMP_TEXT, new String(StampFile.write(STAMP), UTF_8));
 
-        var withFleet = new Stamp("node-01", 2, STAMP.image(), "a1", "f1ee7");
-        String text = STAMP_TEXT.replace("format=1", "format=2") + "fleet=f1ee7\n";
+        var withFleet = new Stamp("node-01", 2, STAMP.image(), "a1", "f1ee7", "ab12");
+        String text = STAMP_TEXT.replace("format=1", "format=2") + "fleet=f1ee7\nhints=ab12\n";
         assertEquals(text, new String(StampFile.write(withFleet), UTF_8));
         assertEquals(withFleet, disk("disk.stamp=" + base64(text)).stamp());
     }
