@@ -103,4 +103,17 @@ class MachineIdentityTest extends HostScene {
         });
         assertEquals(Plan.Certainty.MAY, person.plan().steps().get(0).certainty());
     }
+
+    @Test
+    void aSystemSerialThatAChassisSharesDoesNotVouchForTheSiblingsBmc() {
+        Server sibling = world.servers.get(6);
+        server.chassis = sibling.chassis = "CHASSIS-1";
+        declare(wish -> {
+            wish.profile = false;
+            wish.serialOf = 0;
+        });
+        declare(wish -> wish.bmcOf = sibling.number);
+        assertEquals(List.of(), sibling.commands);
+        assertPhase(Phase.BLOCKED);
+    }
 }
