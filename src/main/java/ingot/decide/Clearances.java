@@ -2,6 +2,7 @@ package ingot.decide;
 
 import ingot.fleet.DesiredState;
 import ingot.fleet.Host;
+import ingot.status.Clearance;
 import ingot.status.Draft;
 import ingot.status.HostRecord;
 import ingot.status.HostRecord.Mark;
@@ -88,6 +89,12 @@ public final class Clearances {
                 && !t.r.failure.held().isEmpty()
                 && t.r.failure.held().stream().allMatch(target -> Targets.confirmed(record, target));
         if (answered) t.r.failure = null;
+        if (answered || t.in.record().has(Mark.ASKS_FOR_CLEARANCE)) {
+            // The confirmation is new, so it must not end together with the memory of an old attempt.
+            Clearance given = t.r.cleared;
+            OwnWork.expire(t);
+            t.r.cleared = given;
+        }
         return answered || machineConfirmed;
     }
 

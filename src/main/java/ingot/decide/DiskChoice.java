@@ -43,7 +43,8 @@ record DiskChoice(Host host, HostRecord record, Grounds grounds, List<FoundDisk>
         FoundDisk stamped = stamped();
         Install install = record.install();
         if (stamped != null && number(stamped) > record.reinstall()) return true;
-        if (install == null) return stamped != null && !record.has(Mark.RETIRED);
+        if (install == null && stamped != null && !record.has(Mark.RETIRED)) return true;
+        if (install == null) return grounds == Grounds.RETIRED && erasure().isEmpty();
         // A roll raises no number, and an erasure was confirmed for one install, so both go by the stamp's id.
         if (grounds != Grounds.ROLLED && grounds != Grounds.RETIRED) return false;
         if (disks.stream().anyMatch(disk -> disk.holdsTheInstallOf(record))) return false;
@@ -120,12 +121,6 @@ record DiskChoice(Host host, HostRecord record, Grounds grounds, List<FoundDisk>
 
     Finding whyNone() {
         if (disks.isEmpty()) return new Finding(Reason.NO_DISK_VISIBLE, "The installer sees no disk.");
-        if (grounds == Grounds.RETIRED && record.install() == null) {
-            return new Finding(
-                    Reason.NO_DISK_MATCHES,
-                    "The disk %s, which ingot began to write, is gone. The installer sees %s."
-                            .formatted(record.partial(), describe(disks)));
-        }
         List<FoundDisk> matching = matching();
         return matching.isEmpty()
                 ? new Finding(

@@ -219,7 +219,8 @@ final class Planner {
                 : Writes.of(host, after, grounds, sure && after.activeAttempt() != null, held);
         // Whatever the machine turns out to be, a confirmation must not cover a write that the plan does not show.
         Grounds earlier = host == null ? null : Grounds.of(host, waiting);
-        if (write == null && host != null && earlier != null) write = Writes.of(host, waiting, earlier, false, held);
+        if ((write == null || (held && !write.destroysData())) && host != null && earlier != null)
+            write = Writes.of(host, waiting, earlier, false, held);
         Step underWay = Writes.underWay(name, before);
         if (write != null && (write.destroysData() || underWay == null)) return write;
         if (underWay != null) return underWay;

@@ -72,9 +72,10 @@ final class Targets {
         List<Target> targets = new ArrayList<>();
         for (SeenDisk disk : record.disks()) {
             // The report that the record holds came before that write.
-            boolean writtenSince = disk.key().equals(record.partial()) && !record.has(Mark.WRITE_UNWATCHED);
-            if (writtenSince && (disk.contents() == Contents.NOTHING || disk.contents() == Contents.DATA))
-                targets.add(disk.as(Kind.OWN_DISK));
+            boolean writtenSince = disk.key().equals(record.partial())
+                    && (disk.contents() == Contents.NOTHING
+                            || (disk.contents() == Contents.DATA && !record.has(Mark.WRITE_UNWATCHED)));
+            if (writtenSince) targets.add(disk.as(Kind.OWN_DISK));
             else if (own.contains(disk.key()) || disk.contents().own() || host.erase() == Host.Erase.ALL)
                 targets.add(toErase(host, disk));
         }

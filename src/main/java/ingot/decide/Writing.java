@@ -65,7 +65,12 @@ final class Writing {
             unwritten(t, attempt, report);
             return Failures.ofAttempt(t, host, attempt, why(held), Milestone.WRITTEN, held.targets());
         }
-        if (verdict instanceof WipeRules.Unrecorded found) return learn(t, host, attempt, found.stamped());
+        if (verdict instanceof WipeRules.Unrecorded found) {
+            if (found.stamped() != null || t.r.install != null) return learn(t, host, attempt, found.stamped());
+            // The disk of the unfinished write is gone, so nothing is left to erase.
+            t.r.partial = null;
+            return withdraw(t, attempt, report);
+        }
         if (verdict instanceof WipeRules.NeedsPermit needed) {
             t.r.attempt = attempt.permitting(new Permit(report.boot(), needed.work(), t.r.partial));
             t.r.caller = requireNonNull(t.in.call()).source();

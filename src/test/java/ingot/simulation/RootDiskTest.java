@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import ingot.decide.Plan;
 import ingot.sim.Fault;
 import ingot.simulation.Server.Content;
 import ingot.simulation.Server.Kind;
@@ -163,5 +164,35 @@ class RootDiskTest extends HostScene {
     private static void move(Wish wish) {
         wish.rootDisk = 1;
         raise(wish, Wish.Hint.SERIAL);
+    }
+
+    @Test
+    void aDiskThatIsConfirmedHoursAfterAFailedWriteIsPlannedAsAWipeAndWrittenAtOnce() {
+        server.disks[1] = Content.FILES;
+        server.set(Fault.WRITE_ERROR, true);
+        push(1, wish -> {});
+        await(() -> server.writing);
+        server.bays.swapped = true;
+        world.settle();
+        server.set(Fault.WRITE_ERROR, false);
+        untilMinute(180);
+
+        assertEquals(Plan.Verb.WIPE, person.planNow().steps().get(0).action());
+        confirm("SN-0-1");
+        assertDisks(Kind.PARTIAL, Kind.INSTALL);
+    }
+
+    @Test
+    void aRetiredHostWhoseHalfWrittenDiskHasDiedHasNothingToErase() {
+        server.disks[1] = Content.FILES;
+        server.set(Fault.WRITE_ERROR, true);
+        declare(wish -> {});
+        server.breakDisk(0);
+        declare(wish -> wish.state = "retired");
+        person.readmitAll();
+        world.settle();
+        confirm("SN-0-0");
+        assertEquals(Reason.NOTHING_TO_ERASE, status().reason());
+        assertDisks(Kind.BLANK, Kind.FILES);
     }
 }
