@@ -62,6 +62,7 @@ final class Oracle {
                 HostRecord record = shown.get(wish.name);
                 if (record != null && record.attempt() != null && record.phase() != Phase.READY)
                     stops.resumed(world.serverOf(wish));
+                if (record != null && record.install() != null) stops.rewound(world.serverOf(wish), record.reinstall());
             }
         }
         if (!past.isNewestWriter(data)) restores.forget();

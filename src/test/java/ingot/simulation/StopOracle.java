@@ -38,6 +38,8 @@ final class StopOracle {
         boolean awaitsFirstBoot;
         boolean resumed;
         boolean toldToStart;
+        /** The {@code reinstall} of an older install that a rewind has put back on record, until an installer shows the disk. */
+        int rewoundTo = Integer.MAX_VALUE;
         /** When a request to shut down first reached the BMC since a daemon last saw the machine off; negative if none has. */
         long askedAt = -1;
 
@@ -72,6 +74,7 @@ final class StopOracle {
     }
 
     void installerStarted(Server server) {
+        of(server).rewoundTo = Integer.MAX_VALUE;
         if (of(server).installerSince < 0) of(server).installerSince = world.clock.millis();
     }
 
@@ -132,6 +135,11 @@ final class StopOracle {
     /** A rewind has brought back a status in which ingot is still at work on the machine, and nothing tells the daemon better. */
     void resumed(Server server) {
         of(server).resumed = true;
+    }
+
+    /** The daemon's inputs are the same as if the later install had never been made, so it takes the disk for one that is to go. */
+    void rewound(Server server, int reinstall) {
+        of(server).rewoundTo = reinstall;
     }
 
     void forget() {
@@ -215,7 +223,10 @@ final class StopOracle {
         if (forced) {
             if (machine.askedAt < 0 || world.clock.millis() - machine.askedAt < Person.SHUTDOWN - RACE)
                 return Breach.FORCED_EARLY;
-            boolean written = ground == Ground.WIPE || ground == Ground.ROLL || machine.resumed;
+            boolean written = ground == Ground.WIPE
+                    || ground == Ground.ROLL
+                    || machine.resumed
+                    || wish.reinstall > machine.rewoundTo;
             if (!written && !consents.any(server, consent -> consent.at > machine.askedAt))
                 return Breach.FORCED_UNCONFIRMED;
         }

@@ -132,6 +132,21 @@ class StoppingTest extends HostScene {
     }
 
     @Test
+    void aRewindToBeforeAReinstallRestartsTheHostAndWritesNothing() {
+        server.ignoresShutdown = true;
+        declare(wish -> {});
+        push(1, wish -> wish.reinstall = 1);
+        Forge.Commit asked = world.forge.main();
+        world.settle();
+        person.forcePush(asked);
+        world.loseDataDirectory();
+        world.settle();
+        assertEquals(2, server.installs);
+        assertTrue(server.up);
+        assertPhase(Phase.READY);
+    }
+
+    @Test
     void confirmingAForcedStopKeepsTheConfirmationOfTheDisk() {
         server.ignoresShutdown = true;
         server.powerOn();
