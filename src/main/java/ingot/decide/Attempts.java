@@ -55,7 +55,11 @@ final class Attempts {
             return moveTo(t, attempt, Step.INSTALL, Milestone.INSTALLER_CALLED);
         }
         return switch (attempt.step()) {
-            case POWER_OFF -> powerOff(t, host, attempt);
+            case POWER_OFF -> {
+                // An installer that switches its machine off by itself need not be forced.
+                if (attempt.awaitsEject()) dismissInstaller(t);
+                yield powerOff(t, host, attempt);
+            }
             case POWER_ON -> powerOn(t, host, attempt);
             case NETWORK_BOOT ->
                 awaitEvidence(t, host, attempt, t.policy.timeouts().networkBoot(), Milestone.INSTALLER_CALLED);

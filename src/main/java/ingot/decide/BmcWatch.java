@@ -107,8 +107,8 @@ public final class BmcWatch {
             Ruling ruling = t.in.standing().ruling();
             if (t.r.failure != null && t.r.failure.reason() == Reason.BMC_AUTH_REFUSED) {
                 if (ruling == null || ruling.kind() == Ruling.Kind.DEFER) return Action.Simple.REST;
-                if (ruling.notBefore() != null && !t.past(ruling.notBefore()))
-                    return new Action.Wait(ruling.notBefore());
+                if (ruling.notBefore() != null && !t.past(t.monotonic(ruling.notBefore())))
+                    return new Action.Wait(t.monotonic(ruling.notBefore()));
             }
             return t.at(bmc.askedAt().plus(LOGIN_HOLD), request);
         }

@@ -72,8 +72,10 @@ public final class Clearances {
         if (t.r.cleared != null
                 && !Gate.stands(host, t.r.build(), t.in.services().epoch())) t.r.cleared = null;
         // Consent to stop a machine ends when the flag that asked for it is taken back.
-        if (t.r.cleared != null && t.r.build().activeAttempt() == null && Gate.inUse(host, t.r.build()))
-            t.r.cleared = null;
+        if (t.r.cleared != null
+                && t.r.build().activeAttempt() == null
+                && Gate.inUse(host, t.r.build())
+                && BmcIdentity.contradiction(host, t.r.build()) == null) t.r.cleared = null;
         if (t.r.heldFor != null) dropOutdatedHold(t, host);
         if (t.r.cleared == null || t.r.cleared.confirmed().isEmpty()) return false;
 

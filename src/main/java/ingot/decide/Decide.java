@@ -63,7 +63,8 @@ public final class Decide {
 
         Action failed = Failures.await(t, host, poll);
         if (failed != null) return failed;
-        if (grounds != null) OwnWork.expire(t);
+        if (Gate.inUse(host, record)) OwnWork.forget(t);
+        else if (grounds != null) OwnWork.expire(t);
         if (Gate.holds(host, t.r.build(), t.in.services().epoch())) return Clearances.await(t, host, poll);
         if (Departing.wish(host, record) == Departure.Purpose.LEAVE) return Departing.leave(t, host, poll);
         if (mustJoin && !mustBoot) return Starting.joinAgain(t, host);

@@ -19,7 +19,6 @@ import ingot.status.Target;
 import ingot.status.Text;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -84,7 +83,7 @@ final class Failures {
                 Milestone.JOINED,
                 last == null ? 0 : last.tries(),
                 last == null ? 0 : last.inARow(),
-                t.now.truncatedTo(ChronoUnit.SECONDS),
+                t.timeOfDay(),
                 false,
                 false,
                 tried(t, host),
@@ -108,7 +107,7 @@ final class Failures {
                 missed,
                 tries,
                 last == null ? 1 : last.inARow() + 1,
-                t.now.truncatedTo(ChronoUnit.SECONDS),
+                t.timeOfDay(),
                 outsideAttempt,
                 shared,
                 tried(t, host),
@@ -147,7 +146,7 @@ final class Failures {
                     failure.missed().stage,
                     failure.reason(),
                     failure.message() + " (" + (failure.tries() == 1 ? "1 try" : failure.tries() + " tries") + ")",
-                    t.now.truncatedTo(ChronoUnit.SECONDS),
+                    t.timeOfDay(),
                     failure.inputs().documents());
             return t.restart();
         }
@@ -160,7 +159,9 @@ final class Failures {
             show(t);
             return poll;
         }
-        Instant due = ruling.notBefore() != null ? ruling.notBefore() : t.after(backOff(t.policy, failure.inARow()));
+        Instant due = ruling.notBefore() != null
+                ? t.monotonic(ruling.notBefore())
+                : t.after(backOff(t.policy, failure.inARow()));
         if (t.past(due)) return null;
         show(t);
         return Turn.by(due, poll);

@@ -17,7 +17,6 @@ import ingot.status.Phase;
 import ingot.status.Reason;
 import ingot.status.SeenDisk;
 import ingot.status.Text;
-import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -138,7 +137,7 @@ final class HandsOff {
                     null,
                     Reason.EXCLUDED_BY_HAND,
                     Text.plain("Left out by " + filed.place().file() + (why.isEmpty() ? "." : ": " + why)),
-                    t.now.truncatedTo(ChronoUnit.SECONDS),
+                    t.timeOfDay(),
                     Inputs.ofDocuments(host, t.in.desired()));
         } else if (filed == null && t.r.excluded != null && t.in.observed().exclusionLanded()) {
             Belonging.readmit(t);

@@ -95,6 +95,12 @@ public final class Matching {
             if (free && same(record, declared) && HandsOff.frozenBy(desired, old, record) == null) {
                 drop(old);
                 put(host.name(), withFormerNames(record, old, record).build());
+                if (own != null && own.switchedOffAt() != null) {
+                    // When two hosts swap machines, both restores still count against confirmAbove.
+                    Draft other = HostRecord.NEW.edit();
+                    other.switchedOffAt = own.switchedOffAt();
+                    if (desired.hosts().containsKey(old)) put(old, other.build());
+                }
                 return true;
             }
         }

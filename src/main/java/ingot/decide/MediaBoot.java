@@ -65,12 +65,15 @@ final class MediaBoot {
         if (!t.r.marks.contains(Mark.MEDIA_INSERTED) || !(poll instanceof Action.Wait) || t.bmc.fault() != null)
             return poll;
         BmcView.Sent sent = t.bmc.sent();
-        boolean lost = sent != null && sent.fault() != null && sent.fault().kind() == BmcFault.Kind.SILENT;
+        boolean lost = sent != null && sent.fault() != null && sent.fault().kind() != BmcFault.Kind.REJECTED;
         boolean due = sent == null
                 || sent.command() != Request.EJECT_MEDIA
                 || t.past(sent.at().plus(lost ? t.policy.powerCheckEvery() : EJECT_AGAIN_AFTER));
         boolean installerGone = Switching.reached(t, Power.OFF) || t.r.attempt == null || t.r.attempt.media() == null;
-        return due && installerGone ? BmcWatch.ask(t, Request.EJECT_MEDIA) : poll;
+        if (!due || !installerGone) return poll;
+        // If another daemon has taken over meanwhile, the drive may hold the ISO of that one's installer.
+        if (!t.in.services().current()) return t.in.services().git() == null ? Action.Simple.SYNC : poll;
+        return BmcWatch.ask(t, Request.EJECT_MEDIA);
     }
 
     /** All that is done for an excluded host. An attempt that waits to be readmitted keeps its ISO. */

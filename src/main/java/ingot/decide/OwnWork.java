@@ -12,7 +12,6 @@ import ingot.status.Milestone;
 import ingot.status.Power;
 import ingot.status.Target;
 import java.time.Duration;
-import java.time.temporal.ChronoUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,7 +24,7 @@ final class OwnWork {
     private OwnWork() {}
 
     static void attemptBegan(Turn t) {
-        t.r.attemptedAt = t.now.truncatedTo(ChronoUnit.SECONDS);
+        t.r.attemptedAt = t.timeOfDay();
     }
 
     /** The machine is on its way to the installer, or runs one that has finished and waits for its ISO to be ejected. */
@@ -42,8 +41,9 @@ final class OwnWork {
     /** The host is excluded, paused, invalid, in conflict or no longer declared. */
     static void stopWatching(Turn t) {
         forget(t);
-        // A machine that was off when it was cleared may run something by the time that ingot looks again.
-        if (t.r.install == null && !attemptIsActive(t)) t.r.cleared = null;
+        // By the time that ingot looks again, the machine may run something else, or another revision may ask for the
+        // stop.
+        if (!attemptIsActive(t)) t.r.cleared = null;
     }
 
     /** Someone else may have used the machine. */
@@ -90,7 +90,7 @@ final class OwnWork {
                 .plus(limits.bmc().multipliedBy(2))
                 .plus(limits.networkBoot())
                 .plus(limits.install());
-        Duration age = Duration.between(t.r.attemptedAt, t.now).abs();
+        Duration age = Duration.between(t.r.attemptedAt, t.in.wallClock()).abs();
         if (age.compareTo(attempt) > 0 && age.compareTo(SHORTEST_MEMORY) > 0) forget(t);
     }
 

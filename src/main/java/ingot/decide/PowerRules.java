@@ -17,7 +17,6 @@ import ingot.status.Stage;
 import ingot.status.Target;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -107,7 +106,7 @@ final class PowerRules {
             }
         }
         if (t.r.marks.contains(Mark.DRIFTED)) return null;
-        if (t.r.switchedOffAt != null && !t.past(t.r.switchedOffAt.plus(TWICE_WITHIN))) {
+        if (t.r.switchedOffAt != null && !t.past(t.monotonic(t.r.switchedOffAt).plus(TWICE_WITHIN))) {
             t.r.marks.add(Mark.LEFT_OFF);
             return leave(
                     t,
@@ -117,7 +116,7 @@ final class PowerRules {
                     poll);
         }
         // The gate counts this host with the others that were switched lately.
-        t.r.switchedOffAt = t.now.truncatedTo(ChronoUnit.SECONDS);
+        t.r.switchedOffAt = t.timeOfDay();
         t.r.marks.add(Mark.DRIFTED);
         return Action.Simple.AGAIN;
     }

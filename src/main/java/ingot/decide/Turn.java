@@ -15,6 +15,7 @@ import ingot.status.Stage;
 import ingot.status.Text;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import org.jspecify.annotations.Nullable;
 
 /** One decision in the making: the situation, and the record as the rules change it. */
@@ -54,6 +55,16 @@ final class Turn {
 
     Instant after(Duration allowed) {
         return in.observed().since().plus(allowed);
+    }
+
+    /** The time to put into a record. Another process will read it, so it is the time of day. */
+    Instant timeOfDay() {
+        return in.wallClock().truncatedTo(ChronoUnit.SECONDS);
+    }
+
+    /** A time from a record, on the clock that deadlines go by. */
+    Instant monotonic(Instant timeOfDay) {
+        return now.plus(Duration.between(in.wallClock(), timeOfDay));
     }
 
     boolean past(Instant time) {

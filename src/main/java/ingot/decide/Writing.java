@@ -9,6 +9,7 @@ import ingot.status.Attempt.Permit;
 import ingot.status.Attempt.Purpose;
 import ingot.status.Attempt.Work;
 import ingot.status.Call;
+import ingot.status.Disk;
 import ingot.status.Finding;
 import ingot.status.HostRecord.Mark;
 import ingot.status.ImageState;
@@ -66,7 +67,7 @@ final class Writing {
             return Failures.ofAttempt(t, host, attempt, why(held), Milestone.WRITTEN, held.targets());
         }
         if (verdict instanceof WipeRules.Unrecorded found) {
-            if (found.stamped() != null || t.r.install != null) return learn(t, host, attempt, found.stamped());
+            if (found.stamped() != null || t.r.install != null) return learn(t, host, attempt, found.stamped(), report);
             // The disk of the unfinished write is gone, so nothing is left to erase.
             t.r.partial = null;
             return withdraw(t, attempt, report);
@@ -153,7 +154,7 @@ final class Writing {
         return t.restart();
     }
 
-    private static Action learn(Turn t, Host host, Attempt attempt, @Nullable FoundDisk stamped) {
+    private static Action learn(Turn t, Host host, Attempt attempt, @Nullable FoundDisk stamped, Call.Report report) {
         Stamp stamp = stamped == null ? null : stamped.ownStamp();
         if (stamp != null && attempt.permit() != null && stamp.attempt().equals(attempt.id())) {
             Evidence.written(t, attempt, attempt.permit().work());
@@ -162,9 +163,11 @@ final class Writing {
         if (stamped == null || stamp == null) {
             Evidence.installed(t, attempt, Install.unstamped(t.in.newId(), t.r.reinstall));
         } else {
-            // Hints that match the disk today lead to it as well as those that first chose it.
-            String hints =
-                    Disks.matches(host.rootDisk(), stamped.disk()) ? Inputs.ofHints(host.rootDisk()) : stamp.hints();
+            // Hints that choose this disk today lead to it as well as those that first chose it.
+            List<Disk> matching = Disks.real(report.disks()).stream()
+                    .filter(disk -> Disks.matches(host.rootDisk(), disk))
+                    .toList();
+            String hints = matching.equals(List.of(stamped.disk())) ? Inputs.ofHints(host.rootDisk()) : stamp.hints();
             Evidence.installed(
                     t,
                     attempt,

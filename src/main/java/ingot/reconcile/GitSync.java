@@ -212,20 +212,14 @@ final class GitSync {
         if (!claim.fresh()) engine.roster.release();
         if (revision.desired().documents() == 0 && ledger.fleet() == null && !revision.refused()) {
             // A mistyped --path would otherwise get a status folder of its own.
-            failures = 0;
-            report(new Finding(
-                    Reason.INVALID_DOCUMENT, "The repository has no ingot documents at --path. Waiting for some."));
-            return CompletableFuture.completedFuture(false);
+            return standBy("The repository has no ingot documents at --path. Waiting for some.");
         }
         String outer = claim.fresh() && ledger.fleet() == null ? revision.enclosingFleet() : null;
         if (outer != null) {
             // These hosts have their records there, and would look new from here.
-            failures = 0;
-            report(new Finding(
-                    Reason.INVALID_DOCUMENT,
+            return standBy(
                     "--path lies inside the fleet in '%s', which has these hosts too. Put the sites side by side, or delete that fleet's status/ if it is no longer run."
-                            .formatted(outer)));
-            return CompletableFuture.completedFuture(false);
+                            .formatted(outer));
         }
         // Where no daemon has been there is nobody to get in the way of, so power is managed even if the claim is
         // refused.
@@ -246,6 +240,14 @@ final class GitSync {
                             return false;
                         },
                         ports.loop());
+    }
+
+    /** Makes no claim, and lets go of the hosts of an earlier revision whose claim did not land. */
+    private CompletionStage<Boolean> standBy(String why) {
+        engine.roster.release();
+        failures = 0;
+        report(new Finding(Reason.INVALID_DOCUMENT, why));
+        return CompletableFuture.completedFuture(false);
     }
 
     private void follow(Revision revision) {

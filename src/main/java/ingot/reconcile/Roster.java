@@ -32,6 +32,7 @@ final class Roster {
 
     private final Engine engine;
     private final Review review;
+    private final ClockSteps clockSteps;
     private final Alarm drainer;
     private final Alarm reviewer;
     private final Map<String, Tender> tenders = new TreeMap<>();
@@ -46,6 +47,7 @@ final class Roster {
     Roster(Engine engine) {
         this.engine = engine;
         this.review = new Review(engine);
+        this.clockSteps = new ClockSteps(engine.ports.loop(), engine.ledger);
         this.drainer = new Alarm(engine.ports.loop(), this::drain);
         this.reviewer = new Alarm(engine.ports.loop(), () -> {
             settle();
@@ -213,6 +215,7 @@ final class Roster {
 
     private void drain() {
         engine.noticeStall();
+        if (acting()) clockSteps.follow();
         while (acting() && !due.isEmpty()) {
             String name = due.iterator().next();
             due.remove(name);

@@ -41,6 +41,9 @@ final class Tender {
     private final CallSlot caller;
     private final Claimants claimants;
     private final Set<String> told = new HashSet<>();
+    /** Whether the BMC has been sent a command in the present attempt. */
+    private boolean commanded;
+
     private Instant since;
     private @Nullable Instant suspendedAt;
     private Observed.BootEvidence boot = Observed.BootEvidence.INHERITED;
@@ -83,8 +86,14 @@ final class Tender {
     void restart() {
         since = engine.ports.loop().now();
         suspendedAt = null;
-        boot = new Observed.BootEvidence(boot.sightings(), boot.otherPort(), false);
+        lookedAway();
         line.doubt();
+    }
+
+    /** The boot service may miss a boot from here on, unless ingot has done nothing yet that would lead to one. */
+    private void lookedAway() {
+        if (commanded || !boot.sightings().isEmpty())
+            boot = new Observed.BootEvidence(boot.sightings(), boot.otherPort(), false);
     }
 
     CompletionStage<Void> close() {
@@ -143,6 +152,7 @@ final class Tender {
             if (began(record, decision.record())) {
                 boot = Observed.BootEvidence.NONE;
                 told.clear();
+                commanded = false;
             }
             record = decision.record();
             keepTime(decision, now);
@@ -164,7 +174,7 @@ final class Tender {
         if (suspended && decision.action() == Action.Simple.REST) {
             // Hands are off for who knows how long, and a boot meanwhile may go unanswered.
             since = now;
-            boot = new Observed.BootEvidence(boot.sightings(), boot.otherPort(), false);
+            lookedAway();
         }
         suspendedAt = suspended ? now : null;
     }
@@ -182,6 +192,9 @@ final class Tender {
                     request,
                     () -> engine.desk.isoUrl(requireNonNull(decision.record().attempt())));
         if (action instanceof StopRules.Allowed stop && durable) line.stop(stop);
+        commanded |= durable
+                && (action instanceof StopRules.Allowed
+                        || (action instanceof Action.Request request && request.changes()));
         // A report is kept on the line while a push is on its way, since its order may follow.
         boolean soon = action == Action.Simple.SYNC && decision.reply() instanceof Reply.Probe;
         if (durable && caller.current() != null && !soon) caller.answer(order(decision, revision.desired(), host));

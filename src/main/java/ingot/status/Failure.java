@@ -34,6 +34,10 @@ public record Failure(
             @Nullable String retry,
             @Nullable String cancel) {}
 
+    public Failure at(Instant time) {
+        return new Failure(reason, message, missed, tries, inARow, time, outsideAttempt, shared, inputs, held);
+    }
+
     public Failure asShared() {
         return new Failure(reason, message, missed, tries, inARow, at, outsideAttempt, true, inputs, held);
     }

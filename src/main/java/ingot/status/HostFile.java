@@ -92,6 +92,7 @@ public record HostFile(String name, Version version, HostRecord record) {
         if (record.has(HostRecord.Mark.LEFT_OFF) || record.powerReached() == Power.ON)
             kept.powerReached = record.powerReached();
         kept.switchedOffAt = record.switchedOffAt();
+        kept.heldFor = record.heldFor();
         kept.reinstall = record.reinstall();
         kept.machine = record.machine();
         kept.formerMachine = record.formerMachine();

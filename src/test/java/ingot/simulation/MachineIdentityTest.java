@@ -116,4 +116,18 @@ class MachineIdentityTest extends HostScene {
         assertEquals(List.of(), sibling.commands);
         assertPhase(Phase.BLOCKED);
     }
+
+    @Test
+    void aRunningMachineCanBeAcceptedAndIsThenLeftRunning() {
+        Server other = world.servers.get(1);
+        server.terseBmc = other.terseBmc = true;
+        inUse(server);
+        inUse(other);
+        declare(wish -> wish.bmcOf = 1);
+        declare(wish -> wish.bmcOf = 0);
+        assertEquals(Reason.HARDWARE_CHANGED, status().reason());
+        confirm(server.uuid());
+        assertEquals(Reason.HOST_IN_USE, status().reason());
+        assertEquals(List.of(), server.commands);
+    }
 }

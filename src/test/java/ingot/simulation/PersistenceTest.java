@@ -153,4 +153,20 @@ class PersistenceTest {
                 world.status("host-0").message().contains("redfish://"),
                 world.status("host-0").message());
     }
+
+    @Test
+    void aDaemonWhoseFirstClaimLosesToAnEmptiedRepositoryLetsGoOfTheHosts() {
+        first.deadBmc = true;
+        person.edit(wishes -> {
+            wishes.put(0, new Wish("host-0", 0));
+            wishes.get(0).profile = false;
+        });
+        world.startAnother();
+        await("host-0", record -> record.declared() != null);
+        person.emptyRepository();
+        world.clock.run(World.MINUTE);
+        first.deadBmc = false;
+        world.settle();
+        assertEquals(List.of(), first.commands);
+    }
 }

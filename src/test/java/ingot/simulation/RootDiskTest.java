@@ -195,4 +195,21 @@ class RootDiskTest extends HostScene {
         assertEquals(Reason.NOTHING_TO_ERASE, status().reason());
         assertDisks(Kind.BLANK, Kind.FILES);
     }
+
+    @Test
+    void changedHintsThatMatchSeveralDisksDoNotLeadToAnInstallThatWasOnlyJustFound() {
+        server.disks[1] = Content.FILES;
+        push(1, wish -> wish.hint = Wish.Hint.SERIAL);
+        Forge.Commit declared = world.forge.main();
+        world.settle();
+        person.forcePush(declared);
+        technician.switchOff(server);
+        person.edit(0, wish -> {
+            wish.hint = Wish.Hint.NONE;
+            wish.reinstall = 1;
+        });
+        world.loseDataDirectory();
+        world.settle();
+        assertEquals(Reason.SEVERAL_DISKS_MATCH, status().reason());
+    }
 }

@@ -189,4 +189,37 @@ class StoppingTest extends HostScene {
                 world.daemon().engine.view().status().held().digest(),
                 person.planNow().confirmation());
     }
+
+    @Test
+    void aStopThatWasCountedBeforeAnExclusionIsCountedAgainAfterIt() {
+        person.terms.windows = ONE_TO_HALF_PAST;
+        declare(3, wish -> {});
+        declare(wish -> wish.power = "off");
+        person.exclude("host-0");
+        declare(wish -> wish.power = "on");
+        untilMinute(61);
+        person.readmitAll();
+        declare(3, wish -> wish.power = "off");
+        assertEquals(3, running());
+    }
+
+    @Test
+    void aHoldOutlivesTheKey() {
+        declare(3, wish -> {});
+        declare(3, wish -> wish.power = "off");
+        declare(wish -> wish.power = "on");
+        world.loseKey();
+        world.settle();
+        assertEquals(3, running());
+    }
+
+    @Test
+    void anInstallerOnVirtualMediaSwitchesItselfOffForANewDaemon() {
+        server.byMedia = true;
+        push(1, wish -> {});
+        await(() -> server.installs == 1);
+        world.loseDataDirectory();
+        world.clock.run(2 * World.MINUTE);
+        assertPhase(Phase.READY);
+    }
 }

@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import ingot.bmc.Bmc.PowerCommand;
+import ingot.sim.Fault;
 import ingot.simulation.Server.Content;
 import ingot.status.Inventory;
 import ingot.status.Phase;
@@ -91,5 +92,68 @@ class TechnicianTest extends HostScene {
         server.deadBmc = false;
         await(() -> !server.on);
         assertFalse(server.commands.contains(PowerCommand.OFF), server.commands::toString);
+    }
+
+    @Test
+    void aMachineThatAPersonStartsWhileTheDaemonsDiskIsFullIsLeftRunning() {
+        server.disks[0] = Content.DATA;
+        push(1, wish -> {});
+        await(() ->
+                world.latest.containsKey("host-0") && world.latest.get("host-0").phase() == Phase.PROVISIONING);
+        world.daemon().data.full = true;
+        world.clock.run(World.MINUTE);
+        technician.switchOn(server);
+        world.clock.run(World.MINUTE);
+        world.daemon().data.full = false;
+        world.settle();
+        assertEquals(List.of(), server.commands);
+        assertEquals(Reason.HOST_IN_USE, status().reason());
+    }
+
+    @ParameterizedTest(name = "stepped {0} the first switch")
+    @ValueSource(strings = {"before", "after"})
+    void theSecondSwitchStandsThroughASteppedClockAndARestart(String when) {
+        declare(wish -> {});
+        if (when.equals("before")) world.clock.step(300 * World.MINUTE);
+        technician.switchOff(server);
+        world.settle();
+        if (when.equals("after")) world.clock.step(300 * World.MINUTE);
+        world.settle();
+        world.restart();
+        technician.switchOff(server);
+        world.settle();
+        assertFalse(server.on);
+    }
+
+    @Test
+    void restoresStillCountWhenTwoHostsSwapMachines() {
+        declare(3, wish -> wish.profile = false);
+        technician.switchOff(server);
+        technician.switchOff(world.servers.get(1));
+        world.clock.run(2 * World.MINUTE);
+        push(2, wish -> wish.bmcOf = wish.macOf = 1 - wish.bmcOf);
+        world.clock.run(2 * World.MINUTE);
+        technician.switchOff(world.servers.get(2));
+        world.settle();
+        assertEquals(2, running());
+    }
+
+    @Test
+    void aHalfWrittenDiskIsAnyonesOnceAPersonHasStartedItsMachine() {
+        server.set(Fault.WRITE_ERROR, true);
+        push(1, wish -> {});
+        await(() -> server.disks[0].kind() == Server.Kind.PARTIAL);
+        declare(wish -> wish.power = "off");
+        server.deadBmc = true;
+        world.clock.run(2 * World.MINUTE);
+        technician.switchOn(server);
+        push(1, wish -> wish.power = "on");
+        world.clock.run(World.MINUTE);
+        server.deadBmc = false;
+        world.settle();
+        assertEquals(Reason.HOST_IN_USE, status().reason());
+        int commits = world.forge.commits;
+        world.clock.run(120 * World.MINUTE);
+        assertEquals(commits, world.forge.commits);
     }
 }

@@ -1,0 +1,40 @@
+package ingot.reconcile;
+
+import ingot.status.Draft;
+import ingot.status.HostRecord;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.TreeMap;
+
+/** Moves the times in the records along when the time of day is corrected, so that each stays as long ago as it was. */
+final class ClockSteps {
+    /** A smaller correction changes no decision, and is not worth a commit. */
+    private static final Duration LEAST = Duration.ofMinutes(1);
+
+    private final Loop loop;
+    private final Ledger ledger;
+    private Duration offset;
+
+    ClockSteps(Loop loop, Ledger ledger) {
+        this.loop = loop;
+        this.ledger = ledger;
+        this.offset = Duration.between(loop.now(), loop.wallClock());
+    }
+
+    void follow() {
+        Duration step =
+                Duration.between(loop.now(), loop.wallClock()).minus(offset).truncatedTo(ChronoUnit.SECONDS);
+        if (step.abs().compareTo(LEAST) < 0) return;
+        offset = offset.plus(step);
+        new TreeMap<>(ledger.records()).forEach((name, record) -> ledger.put(name, moved(record, step)));
+    }
+
+    private static HostRecord moved(HostRecord record, Duration step) {
+        Draft draft = record.edit();
+        if (draft.switchedOffAt != null) draft.switchedOffAt = draft.switchedOffAt.plus(step);
+        if (draft.attemptedAt != null) draft.attemptedAt = draft.attemptedAt.plus(step);
+        if (draft.failure != null)
+            draft.failure = draft.failure.at(draft.failure.at().plus(step));
+        return draft.build();
+    }
+}
