@@ -52,6 +52,18 @@ record DiskChoice(Host host, HostRecord record, Grounds grounds, List<FoundDisk>
         return disks.stream().noneMatch(disk -> disk.key().equals(record.partial()) && disk.ownStamp() == null);
     }
 
+    /** Whether the hints chose this disk only because the one with the present install is gone, and no write has begun on it. */
+    boolean replacesLostRoot(FoundDisk disk) {
+        Install install = record.install();
+        return grounds != Grounds.FIRST_INSTALL
+                && install != null
+                && install.disk() != null
+                && Disks.isOwnName(install.disk())
+                && keepsRootDisk(host, install)
+                && !disk.key().equals(install.disk())
+                && !disk.key().equals(record.partial());
+    }
+
     /** The disks to write, the root disk first. The list is empty if {@link #whyNone} applies. */
     List<FoundDisk> chosen() {
         return grounds == Grounds.RETIRED ? erasure() : install();

@@ -65,7 +65,9 @@ public final class WipeRules {
     private static @Nullable Target needs(Turn t, DiskChoice choice, Call.Report report, FoundDisk disk, boolean root) {
         if (choice.grounds() == Grounds.RETIRED) return Targets.toErase(choice.host(), disk.seen());
         boolean free = switch (disk.contents()) {
-            case NOTHING, INSTALL, UNFINISHED -> true;
+            case NOTHING, INSTALL -> true;
+            // The plan has named the disk on record, so only an empty one may take its place unasked.
+            case UNFINISHED -> !(root && choice.replacesLostRoot(disk));
             case UNRECORDED_INSTALL ->
                 choice.host().reinstall() > requireNonNull(disk.ownStamp()).reinstall();
             case DATA -> flagNamesTheDisk(t, choice, report);

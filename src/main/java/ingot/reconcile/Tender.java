@@ -187,14 +187,21 @@ final class Tender {
         // Save first. A BMC can obey and lose the reply, and only the record tells the next run what was begun.
         boolean durable = engine.ledger.durable(name);
         if (!durable) engine.roster.wakeAfterJournal(name);
-        if (action instanceof Action.Request request && (durable || !request.changes()))
-            line.send(
-                    request,
-                    () -> engine.desk.isoUrl(requireNonNull(decision.record().attempt())));
-        if (action instanceof StopRules.Allowed stop && durable) line.stop(stop);
-        commanded |= durable
-                && (action instanceof StopRules.Allowed
-                        || (action instanceof Action.Request request && request.changes()));
+        boolean command =
+                action instanceof StopRules.Allowed || (action instanceof Action.Request asked && asked.changes());
+        if (command && engine.sync().inDoubt()) {
+            // The process has stood still, and only a fetch tells whether another daemon took over meanwhile.
+            engine.sync().request();
+            engine.roster.wakeAfterSync(name);
+        } else if (durable || !command) {
+            commanded |= command;
+            if (action instanceof StopRules.Allowed stop) line.stop(stop);
+            if (action instanceof Action.Request request)
+                line.send(
+                        request,
+                        () -> engine.desk.isoUrl(
+                                requireNonNull(decision.record().attempt())));
+        }
         // A report is kept on the line while a push is on its way, since its order may follow.
         boolean soon = action == Action.Simple.SYNC && decision.reply() instanceof Reply.Probe;
         if (durable && caller.current() != null && !soon) caller.answer(order(decision, revision.desired(), host));

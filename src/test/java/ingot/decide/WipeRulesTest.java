@@ -288,6 +288,16 @@ class WipeRulesTest {
                         sees(data("b")),
                         "hold b"),
                 arguments(
+                        "nor does a disk with what is left of an earlier install",
+                        installed(RAISED),
+                        sees(marked("b", FLEET, "node")),
+                        "hold b"),
+                arguments(
+                        "unless ingot began this install on it",
+                        installed(RAISED).with(beganToWrite("b")),
+                        sees(marked("b", FLEET, "node")),
+                        "write b"),
+                arguments(
                         "a system that was installed by hand since is held",
                         installed(RAISED),
                         sees(data("b"), data("a")),

@@ -156,4 +156,19 @@ class TechnicianTest extends HostScene {
         world.clock.run(120 * World.MINUTE);
         assertEquals(commits, world.forge.commits);
     }
+
+    @Test
+    void aDaemonThatStoodStillRestoresNothingBeforeItHasFetched() {
+        declare(wish -> {});
+        world.daemon().pause(10 * World.MINUTE);
+        world.startAnother();
+        for (int time = 0; time < 2; time++) {
+            technician.switchOff(server);
+            world.clock.run(5 * World.MINUTE - 1);
+        }
+        // Its first fetch gets no answer for ten seconds.
+        world.forge.down = true;
+        world.clock.run(9_000);
+        assertFalse(server.on);
+    }
 }
