@@ -7,6 +7,7 @@ import ingot.status.HostRecord;
 import ingot.status.HostRecord.Mark;
 import ingot.status.Install;
 import ingot.status.Reason;
+import ingot.status.SeenDisk;
 import ingot.status.SeenDisk.Contents;
 import ingot.status.Target;
 import java.util.Comparator;
@@ -71,7 +72,7 @@ record DiskChoice(Host host, HostRecord record, Grounds grounds, List<FoundDisk>
 
     /** Any other stamp comes with first-boot data, which the new system could take for its own. */
     private List<FoundDisk> install() {
-        return confirmed().or(this::presentRoot).or(this::byHints).stream()
+        return confirmed().or(this::presentRoot).or(this::stampedUnderTheseHints).or(this::byHints).stream()
                 .flatMap(root -> Stream.concat(
                         Stream.of(root),
                         disks.stream().filter(other -> other.disk().stamp() != null)))
@@ -99,7 +100,9 @@ record DiskChoice(Host host, HostRecord record, Grounds grounds, List<FoundDisk>
         List<Target> targets =
                 record.cleared() == null ? List.of() : record.cleared().confirmed();
         return targets.stream()
-                .filter(target -> target.kind() == Target.Kind.DISK)
+                .filter(target -> target.kind() == Target.Kind.DISK
+                        || (target.kind() == Target.Kind.OWN_DISK
+                                && target.found().equals(SeenDisk.NOTHING)))
                 .findFirst()
                 .flatMap(target -> first(disk -> disk.key().equals(target.name())));
     }
@@ -114,6 +117,14 @@ record DiskChoice(Host host, HostRecord record, Grounds grounds, List<FoundDisk>
                         && disk.disk().details().access() == Disk.Access.NORMAL))
                 .or(() -> Optional.ofNullable(stamped()))
                 .or(() -> first(disk -> disk.key().equals(record.partial()) && disk.contents() == Contents.UNFINISHED));
+    }
+
+    /** A stamp keeps the hints that chose its disk, so it leads there even if the record no longer does. */
+    private Optional<FoundDisk> stampedUnderTheseHints() {
+        String hints = Inputs.ofHints(host.rootDisk());
+        return Optional.ofNullable(stamped())
+                .filter(disk ->
+                        disk.ownStamp() != null && hints.equals(disk.ownStamp().hints()));
     }
 
     private Optional<FoundDisk> byHints() {

@@ -57,6 +57,10 @@ final class Switching {
         Instant from = t.in.observed().since();
         if (sent != null && askedToShutDown(sent)) from = Collections.max(List.of(from, shutdownEnds(t, sent)));
         if (sent != null && sent.command() == Stop.FORCE_OFF) from = Collections.max(List.of(from, sent.since()));
+        // A machine that came on after ingot had given up would count as somebody else's, so the last command is
+        // followed up.
+        if (sent != null && sent.command() == Request.POWER_ON && t.bmc.power() == null)
+            from = Collections.max(List.of(from, sent.at()));
         return from.plus(t.policy.timeouts().bmc());
     }
 

@@ -58,8 +58,10 @@ final class Upkeep {
         } else if (was.bootMac() == null) {
             t.r.machine = new Anchor(was.bmc(), declared.bootMac(), was.serial(), was.uuid());
         }
-        if (was != null && was.bmc().equals(declared.bmc()) && t.r.marks.remove(Mark.OTHER_MACHINE))
+        if (was != null && was.bmc().equals(declared.bmc()) && t.r.marks.remove(Mark.OTHER_MACHINE)) {
             t.r.hardware = Hardware.UNKNOWN;
+            t.r.power = Power.UNKNOWN;
+        }
         // What ingot did to the power of one machine says nothing of another.
         if (t.r.attempt != null && !t.r.attempt.machine().bmc().equals(declared.bmc()))
             t.r.marks.removeAll(List.of(Mark.POWERED_BY_INGOT, Mark.OWED_POWER, Mark.MEDIA_INSERTED));

@@ -109,7 +109,7 @@ final class BmcLink implements Bmc {
         return exchange(() -> {
             world.bmcChanges++;
             server.commands.add(what);
-            if (what == PowerCommand.SHUTDOWN) world.oracle.stops.askedToShutDown(server);
+            if (what == PowerCommand.SHUTDOWN) world.oracle.stops.askedToShutDown(server, daemon);
             world.stirred(daemon.name + " tells BMC " + server.number + ": " + what);
             if (!world.faults.chance(world.faults.ignored)) effect.run();
             return null;

@@ -169,4 +169,19 @@ class PersistenceTest {
         world.settle();
         assertEquals(List.of(), first.commands);
     }
+
+    @Test
+    void aMachineThatStartsJustBeforeTheBmcsDeadlineIsInstalled() {
+        start();
+        await("host-0", record -> record.phase() == Phase.PROVISIONING);
+        first.deadBmc = true;
+        world.clock.run(150_000);
+        first.deadBmc = false;
+        assertTrue(world.clock.runUntil(() -> first.on, 30_000));
+        first.deadBmc = first.noLink = true;
+        world.clock.run(30_000);
+        first.deadBmc = first.noLink = false;
+        world.settle();
+        assertEquals(Phase.READY, world.status("host-0").phase());
+    }
 }

@@ -20,6 +20,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -293,11 +294,24 @@ final class Person {
         Map<Integer, Forge.Ask> asks = new HashMap<>();
         for (int slot : wishes.keySet()) {
             String path = "hosts/" + slot + ".yaml";
-            boolean same = files.get(path).equals(filesOf(forge.main()).get(path))
+            boolean same = (files.get(path).equals(filesOf(forge.main()).get(path))
+                            || staysOff(wishes().get(slot), wishes.get(slot)))
                     && rivals(wishes, slot).equals(rivals(wishes(), slot));
             asks.put(slot, same ? forge.main().intent.asks().get(slot) : now);
         }
         return asks;
+    }
+
+    /** A host that is declared off is not installed, so a change to its install asks for no other stop than before. */
+    private static boolean staysOff(Wish before, Wish after) {
+        return before != null
+                && before.power.equals("off")
+                && after.power.equals("off")
+                && before.state.equals(after.state)
+                && before.broken == after.broken
+                && before.bmcOf == after.bmcOf
+                && before.macOf == after.macOf
+                && Objects.equals(before.serialOf, after.serialOf);
     }
 
     /** The other files that claim that host's BMC or MAC. To mend one of them is what lets the host's own request count. */

@@ -212,4 +212,40 @@ class RootDiskTest extends HostScene {
         world.settle();
         assertEquals(Reason.SEVERAL_DISKS_MATCH, status().reason());
     }
+
+    @Test
+    void aReinstallFindsItsStampAfterTheHostWasAdoptedWithAnotherMac() {
+        server.terseBmc = true;
+        declare(wish -> {});
+        declare(wish -> {
+            wish.state = "adopted";
+            wish.macOf = 1;
+            wish.power = "unmanaged";
+        });
+        technician.switchOff(server);
+        world.settle();
+        server.bays.swapped = true;
+        declare(wish -> {
+            wish.state = "active";
+            wish.macOf = 0;
+            wish.reinstall = 1;
+        });
+        assertEquals(2, server.installs, this::log);
+        assertDisks(Kind.INSTALL, Kind.BLANK);
+    }
+
+    @Test
+    void aConfirmedErasureOfABlankDiskGoesToThatDiskAfterTheNamesHaveSwapped() {
+        declare(wish -> {
+            wish.state = "adopted";
+            wish.power = "off";
+        });
+        declare(wish -> wish.state = "retired");
+        confirm();
+        technician.switchOff(server);
+        world.settle();
+        server.bays.swapped = true;
+        confirm("SN-0-0");
+        assertPhase(Phase.RETIRED);
+    }
 }

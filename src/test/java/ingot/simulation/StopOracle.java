@@ -40,7 +40,9 @@ final class StopOracle {
         boolean toldToStart;
         /** The {@code reinstall} of an older install that a rewind has put back on record, until an installer shows the disk. */
         int rewoundTo = Integer.MAX_VALUE;
-        /** When a request to shut down first reached the BMC since a daemon last saw the machine off; negative if none has. */
+        /** The daemons that have asked it to shut down, and have not seen it off since. */
+        final Set<DaemonProcess> askers = new HashSet<>();
+        /** When the first of their requests reached the BMC; negative if none has. */
         long askedAt = -1;
 
         /** When the attempt's first installer started. Its deadline also holds for one that starts after a reset. */
@@ -94,7 +96,8 @@ final class StopOracle {
                 () -> server + " is switched on for " + declared(fetches, server));
     }
 
-    void askedToShutDown(Server server) {
+    void askedToShutDown(Server server, DaemonProcess asker) {
+        of(server).askers.add(asker);
         if (of(server).askedAt < 0) of(server).askedAt = world.clock.millis();
     }
 
@@ -106,7 +109,8 @@ final class StopOracle {
         if (sawItStart && !machine.toldToStart) machine.onTrial = false;
         if (on) machine.toldToStart = false;
         if (!on) {
-            machine.askedAt = -1;
+            machine.askers.removeIf(asker -> asker == reader || !asker.alive());
+            if (machine.askers.isEmpty()) machine.askedAt = -1;
         }
         machine.readOffBy = on ? null : reader;
     }
@@ -241,6 +245,7 @@ final class StopOracle {
                 && !machine.onTrial
                 && !machine.resumed
                 && !unproved
+                && !machine.awaitsFirstBoot
                 && world.clock.millis() - server.runsSince > RACE
                 && !world.rollOracle.isOutOfItsCluster(server);
     }

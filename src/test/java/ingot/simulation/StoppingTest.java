@@ -222,4 +222,15 @@ class StoppingTest extends HostScene {
         world.clock.run(2 * World.MINUTE);
         assertPhase(Phase.READY);
     }
+
+    @Test
+    void aHostThatComesBackFromAMistypedBmcCountsAsRunning() {
+        declare(3, wish -> {});
+        declare(wish -> wish.bmcOf = 5);
+        declare(3, wish -> {
+            wish.bmcOf = wish.macOf;
+            wish.power = "off";
+        });
+        assertEquals(3, running());
+    }
 }
