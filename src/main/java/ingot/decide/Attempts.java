@@ -94,6 +94,7 @@ final class Attempts {
         Attempt attempt = t.r.attempt;
         if (attempt != null && attempt.active() && attempt.permit() == null) {
             t.r.attempt = attempt.at(Step.ENDED);
+            OwnWork.attemptEnds(t, attempt);
             // A join that nobody follows would leave its member in etcd, and block every other.
             if (t.r.membership != null && t.r.membership.step() == Membership.Step.JOINING)
                 t.r.membership = t.r.membership.at(Membership.Step.PREPARING, null);

@@ -48,6 +48,7 @@ final class Failures {
                 || (missed == Milestone.INSTALLER_CALLED
                         && !t.in.observed().boot().whole());
         t.r.attempt = attempt.at(Attempt.Step.ENDED);
+        OwnWork.attemptEnds(t, attempt);
         if (attempt.purpose() != Attempt.Purpose.BOOT && t.r.progress.atLeast(missed)) {
             t.r.progress = missed == Milestone.WRITTEN ? Milestone.INSTALLER_CALLED : Milestone.BMC_REACHED;
         }

@@ -33,6 +33,13 @@ final class OwnWork {
         return record.has(Mark.POWERED_BY_INGOT) || (attempt != null && attempt.awaitsEject());
     }
 
+    /** An attempt that ends before it has sent the command to switch on has started nothing. */
+    static void attemptEnds(Turn t, Attempt attempt) {
+        BmcView.Sent sent = t.bmc.sent();
+        boolean stillOff = sent == null ? t.in.observed().boot().whole() : sent.command() != Action.Request.POWER_ON;
+        if (attempt.step() == Attempt.Step.POWER_ON && stillOff) t.r.marks.remove(Mark.POWERED_BY_INGOT);
+    }
+
     static void writeBegan(Turn t, Attempt.Permit permit) {
         t.r.partial = permit.work().disks().get(0);
         t.r.marks.remove(Mark.WRITE_UNWATCHED);

@@ -54,8 +54,8 @@ final class DaemonProcess implements Loop, Listener, Images {
     final Engine engine;
     final DataDir data;
     final String name;
+    final String key;
     private final World world;
-    private final String key;
     private final Duration startSkew;
     private final ClusterPort clusters;
     private List<Runnable> heldUp;

@@ -6,6 +6,7 @@ import ingot.status.Phase;
 import ingot.status.Reason;
 import ingot.status.Stamp;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -32,11 +33,23 @@ final class Ending {
             wish.bmcOf = wish.macOf = wish.diskOf = slot;
             if (wish.serialOf != null) wish.serialOf = slot;
         }));
-        world.settle();
-        for (int round = 0; round < 12 && followRemedies(); round++) world.settle();
+        awaitRemedies();
+        for (int round = 0; round < 12 && followRemedies(); round++) awaitRemedies();
         SortedMap<String, HostRecord> status = world.status();
         person.wishes().values().forEach(wish -> converged(wish, world.serverOf(wish), status.get(wish.name)));
         staysQuiet();
+    }
+
+    /** Once {@code maxExcluded} is reached, a failing host is tried for ever, as documented. Only a remedy ends that. */
+    private void awaitRemedies() {
+        if (world.rests()) return;
+        Collection<HostRecord> records = world.status().values();
+        boolean triedForEver = records.stream().anyMatch(record -> record.excluded() != null)
+                && records.stream()
+                        .anyMatch(record -> record.excluded() == null
+                                && record.failure() != null
+                                && record.failure().tries() > 2);
+        if (!triedForEver) throw new AssertionError("the fleet does not come to rest");
     }
 
     void staysQuiet() {

@@ -14,8 +14,8 @@ import java.util.function.Consumer;
 
 /** What runs on a server in one boot: the installer, or the system that it wrote. Each repeats its calls until they are answered. */
 final class Guest {
-    /** An order, with the daemon's latest fetches at the time that it gave it. */
-    record Answered(Order order, List<DaemonProcess.Fetch> fetches) {}
+    /** An order, with the daemon's key and latest fetches at the time that it gave it. */
+    record Answered(Order order, List<DaemonProcess.Fetch> fetches, String key) {}
 
     private final World world;
     private final Server server;
@@ -111,7 +111,7 @@ final class Guest {
                 order.stamp().host(),
                 Wish.hints(order.host().rootDisk()),
                 order.host().address(),
-                world.key);
+                answered.key());
         begin(disk, origin, order.mark());
         server.later(world.faults.between(10_000, 60_000), () -> {
             server.writing = false;
@@ -143,7 +143,7 @@ final class Guest {
 
     private void erase(Order.Wipe order, Answered answered) {
         world.oracle.disks.erasing(server, order, fetchesSinceStart(answered));
-        var origin = new Server.Origin(order.mark().host(), "", address, world.key);
+        var origin = new Server.Origin(order.mark().host(), "", address, answered.key());
         order.disks().forEach(disk -> begin(Bays.numberOf(disk), origin, order.mark()));
         server.later(world.faults.between(5_000, 30_000), () -> {
             server.writing = false;
@@ -217,7 +217,7 @@ final class Guest {
                     .call(attempt, token, address, call)
                     .thenAccept(order -> daemon.sideEffect(() -> {
                         if (order instanceof Order.RunKubeadm run) world.clusterOracle.ordering(server, run);
-                        Answered answered = new Answered(order, daemon.fetches());
+                        Answered answered = new Answered(order, daemon.fetches(), daemon.key);
                         if (!world.faults.chance(loss))
                             world.clock.after(world.faults.latency(), () -> deliver(once, answered));
                     }));

@@ -171,4 +171,21 @@ class TechnicianTest extends HostScene {
         world.clock.run(9_000);
         assertFalse(server.on);
     }
+
+    @Test
+    void aMachineThatAPersonStartsAfterAnAttemptFailedToIsLeftRunning() {
+        server.disks[0] = Content.DATA;
+        person.onFailure = "retry";
+        push(1, wish -> {});
+        await(() ->
+                world.latest.containsKey("host-0") && world.latest.get("host-0").phase() == Phase.PROVISIONING);
+        server.deadBmc = true;
+        world.clock.run(5 * World.MINUTE);
+        technician.switchOn(server);
+        world.clock.run(World.MINUTE);
+        server.deadBmc = false;
+        world.settle();
+        assertEquals(List.of(), server.commands);
+        assertEquals(Reason.HOST_IN_USE, status().reason());
+    }
 }
