@@ -207,7 +207,7 @@ final class Attempts {
             }
             // Without the BMC's word that it took the command, a person may be the one who started the machine.
             BmcView.Sent sent = t.bmc.sent();
-            if (install && !seenBooting && sent != null && (sent.command() != Request.POWER_ON || sent.fault() != null))
+            if (install && !seenBooting && (sent == null || sent.command() != Request.POWER_ON || sent.fault() != null))
                 t.r.marks.add(Mark.START_UNWATCHED);
             Step next = install
                     ? Step.NETWORK_BOOT

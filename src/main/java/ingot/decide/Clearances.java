@@ -2,6 +2,7 @@ package ingot.decide;
 
 import ingot.fleet.DesiredState;
 import ingot.fleet.Host;
+import ingot.status.Attempt;
 import ingot.status.Clearance;
 import ingot.status.Draft;
 import ingot.status.HostRecord;
@@ -36,6 +37,23 @@ public final class Clearances {
         // An installer that is still at work says so within a minute, and its write then counts as watched again.
         boolean goesOn = record.activeAttempt() != null || record.phase() == Phase.FAILED;
         if (goesOn && record.partial() != null) draft.marks.add(Mark.WRITE_UNWATCHED);
+        return draft.build();
+    }
+
+    /**
+     * A record from an earlier run's journal, given the copy that the repository has. No machine is started before its attempt is
+     * pushed, so an attempt that is missing there has started nothing, and whatever runs by now is somebody else's.
+     */
+    public static HostRecord resumed(HostRecord record, HostRecord pushed) {
+        Attempt attempt = record.activeAttempt();
+        if (attempt == null
+                || attempt.step() != Attempt.Step.POWER_ON
+                || !record.has(Mark.POWERED_BY_INGOT)
+                || (pushed.attempt() != null && pushed.attempt().id().equals(attempt.id()))) return record;
+        Draft draft = record.edit();
+        draft.attempt = attempt.at(Attempt.Step.ENDED);
+        draft.marks.remove(Mark.POWERED_BY_INGOT);
+        draft.cleared = null;
         return draft.build();
     }
 

@@ -12,6 +12,7 @@ import ingot.status.ClusterFile;
 import ingot.status.FleetFile;
 import ingot.status.FleetStatus;
 import ingot.status.HostFile;
+import ingot.status.HostRecord;
 import ingot.status.Seal;
 import ingot.status.StatusFiles;
 import ingot.status.Version;
@@ -125,6 +126,7 @@ final class Ownership {
         Map<String, String> own = ledger.texts();
         SortedMap<String, SourceFile> files = new TreeMap<>(StatusFiles.below(HostFile.FOLDER, revision.lastWritten()));
         files.entrySet().removeIf(file -> HostFile.textOf(file.getValue()).equals(own.get(file.getKey())));
+        if (first) resume(revision);
         for (HostFile.Found copy : StatusFiles.hosts(files, ledger.seal)) {
             HostFile mine = ledger.file(copy.file().name());
             if (copy.verified() && copy.file().version().after(known(first, mine == null ? null : mine.version())))
@@ -148,6 +150,21 @@ final class Ownership {
         compared = commit;
         mayReclaim = false;
         return new Owned();
+    }
+
+    /** Checks each attempt in the journal against what the earlier run has pushed of it. */
+    private void resume(Revision revision) {
+        for (HostFile.Found own : ledger.copies()) {
+            HostFile file = own.file();
+            if (file.record().activeAttempt() == null) continue;
+            SourceFile copy = revision.lastWritten().get(file.path());
+            HostRecord pushed = copy == null
+                    ? HostRecord.NEW
+                    : HostFile.read(file.name(), HostFile.textOf(copy), ledger.seal)
+                            .file()
+                            .record();
+            ledger.put(file.name(), Clearances.resumed(file.record(), pushed));
+        }
     }
 
     private Version known(boolean first, @Nullable Version own) {

@@ -188,4 +188,20 @@ class TechnicianTest extends HostScene {
         assertEquals(List.of(), server.commands);
         assertEquals(Reason.HOST_IN_USE, status().reason());
     }
+
+    @Test
+    void aMachineThatAPersonStartsWhileTheDaemonIsDownIsLeftRunning() {
+        server.disks[0] = Content.DATA;
+        push(1, wish -> {});
+        await(() ->
+                world.latest.containsKey("host-0") && world.latest.get("host-0").phase() == Phase.PROVISIONING);
+        world.forge.down = true;
+        world.clock.run(1_000);
+        world.daemon().kill();
+        technician.switchOn(server);
+        world.forge.down = false;
+        world.settle();
+        assertEquals(List.of(), server.commands);
+        assertEquals(Reason.HOST_IN_USE, status().reason());
+    }
 }
