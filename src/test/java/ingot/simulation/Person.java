@@ -302,12 +302,12 @@ final class Person {
         return asks;
     }
 
-    /** A host that is declared off is not installed, so a change to its install asks for no other stop than before. */
+    /** A host that is declared off is not installed, so adopting it or changing its install asks for no other stop than before. */
     private static boolean staysOff(Wish before, Wish after) {
         return before != null
                 && before.power.equals("off")
                 && after.power.equals("off")
-                && before.state.equals(after.state)
+                && List.of("active", "adopted").containsAll(List.of(before.state, after.state))
                 && before.broken == after.broken
                 && before.bmcOf == after.bmcOf
                 && before.macOf == after.macOf
