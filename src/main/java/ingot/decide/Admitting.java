@@ -44,9 +44,9 @@ final class Admitting {
     }
 
     /** An exclusion does not stop a kubeadm that runs, so a host keeps its turn for as long as that may take. */
-    static boolean turnLapsed(@Nullable Excluded excluded, Policy policy, Instant now) {
+    static boolean turnLapsed(@Nullable Excluded excluded, Policy policy, Instant timeOfDay) {
         return excluded != null
-                && !now.isBefore(excluded.at().plus(policy.timeouts().join()));
+                && !timeOfDay.isBefore(excluded.at().plus(policy.timeouts().join()));
     }
 
     /** kubeadm adds a member only to an etcd whose members are all well. */
@@ -58,7 +58,7 @@ final class Admitting {
         if (controlPlane.stream()
                 .anyMatch(seat -> seat.at(Step.JOINING)
                         && seat.host() != null
-                        && !turnLapsed(seat.record().excluded(), t.in.desired().policy(), t.in.now()))) return;
+                        && !turnLapsed(seat.record().excluded(), t.in.desired().policy(), t.in.wallClock()))) return;
         Seat next = controlPlane.stream()
                 .filter(seat -> seat.trying() && seat.at(Step.FIT) && t.clean.contains(seat.name()))
                 .findFirst()

@@ -166,7 +166,10 @@ final class Attempts {
             Finding why = Switching.didNotShutDown(t);
             Failure first = t.r.failure;
             // A system that never came up ignores the request too, and its first fault is the one to mend.
-            boolean secondary = attempt.purpose() == Purpose.BOOT && first != null && !first.outsideAttempt();
+            boolean secondary = attempt.purpose() == Purpose.BOOT
+                    && first != null
+                    && first.missed().atLeast(Milestone.BOOTED)
+                    && first.reason().kind == Reason.Kind.FAULT;
             if (first != null && secondary)
                 why = new Finding(
                         first.reason(),

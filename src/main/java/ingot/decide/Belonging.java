@@ -52,7 +52,7 @@ final class Belonging {
         // Once an excluded host has been cleared away, a join by hand is left alone.
         boolean cleared = cluster != null
                 && cluster.clean().contains(t.in.name())
-                && Admitting.turnLapsed(t.r.excluded, t.policy, t.now);
+                && Admitting.turnLapsed(t.r.excluded, t.policy, t.in.wallClock());
         if (cleared) t.r.marks.add(HostRecord.Mark.CLEARED_AWAY);
     }
 
@@ -100,7 +100,7 @@ final class Belonging {
         if (membership != null
                 && membership.controlPlane()
                 && membership.step() == Membership.Step.JOINING
-                && Admitting.turnLapsed(t.r.excluded, t.policy, t.now))
+                && Admitting.turnLapsed(t.r.excluded, t.policy, t.in.wallClock()))
             t.r.membership = membership.at(Membership.Step.PREPARING, null);
     }
 

@@ -35,6 +35,8 @@ final class ClockSteps {
         if (draft.attemptedAt != null) draft.attemptedAt = draft.attemptedAt.plus(step);
         if (draft.failure != null)
             draft.failure = draft.failure.at(draft.failure.at().plus(step));
+        if (draft.excluded != null)
+            draft.excluded = draft.excluded.at(draft.excluded.at().plus(step));
         return draft.build();
     }
 }

@@ -26,4 +26,8 @@ public record Excluded(
         requireNonNull(at);
         requireNonNull(documents);
     }
+
+    public Excluded at(Instant time) {
+        return new Excluded(id, byIngot, stage, reason, evidence, time, documents);
+    }
 }

@@ -233,4 +233,21 @@ class StoppingTest extends HostScene {
         });
         assertEquals(3, running());
     }
+
+    @Test
+    void aSystemThatIgnoresTheShutdownBeforeAnEjectIsNotBlamedOnAnEarlierDownload() {
+        server.byMedia = server.ignoresShutdown = true;
+        world.faults.downloadError = 1;
+        push(1, wish -> {});
+        await(() ->
+                world.latest.containsKey("host-0") && world.latest.get("host-0").failure() != null);
+        world.faults.downloadError = 0;
+        await(() -> status().reason() == Reason.FIRST_BOOTING);
+        Forge.Commit midway = world.forge.main();
+        world.settle();
+        person.forcePush(midway);
+        world.loseDataDirectory();
+        world.settle();
+        assertEquals(Reason.POWER_NEVER_WENT_OFF, status().reason());
+    }
 }
