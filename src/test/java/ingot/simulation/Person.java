@@ -326,6 +326,7 @@ final class Person {
         return intent(files, wishes, asks(files, wishes));
     }
 
+    @SuppressWarnings("ReferenceEquality") // Two pushes of the same documents are still two pushes.
     private Forge.Intent intent(
             SortedMap<String, SourceFile> files, SortedMap<Integer, Wish> wishes, Map<Integer, Forge.Ask> asks) {
         SortedMap<String, SourceFile> status = world.statusBranch.equals(Forge.MAIN) ? files : statusFiles();
