@@ -202,14 +202,17 @@ final class Attempts {
                 && !attempt.needsMedia()
                 && !t.in.observed().boot().sightings().isEmpty();
         if (Switching.reached(t, Power.ON) || seenBooting) {
-            // This daemon has watched the whole step and sent no command, so someone else has started the machine.
-            if (install && t.bmc.sent() == null && t.in.observed().boot().whole() && !seenBooting) {
+            // This daemon has watched the whole step and has not switched the machine on, so someone else has.
+            BmcView.Sent sent = t.bmc.sent();
+            if (install
+                    && (sent == null || !sent.toldToStart())
+                    && t.in.observed().boot().whole()
+                    && !seenBooting) {
                 OwnWork.forget(t);
                 if (!attempt.wasRunning()) t.r.cleared = null;
                 return callOffUntouched(t);
             }
             // Without the BMC's word that it took the command, a person may be the one who started the machine.
-            BmcView.Sent sent = t.bmc.sent();
             if (install && !seenBooting && (sent == null || sent.command() != Request.POWER_ON || sent.fault() != null))
                 t.r.marks.add(Mark.START_UNWATCHED);
             Step next = install

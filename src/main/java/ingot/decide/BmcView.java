@@ -48,15 +48,17 @@ public record BmcView(
      * A command, and how it ended.
      *
      * @param since when it was first sent, if it has been repeated; for a shutdown, first sent with this outcome
+     * @param toldToStart this command or an earlier one was to switch the machine on
      */
     public record Sent(
-            Action.Command command, Instant at, @Nullable BmcFault fault, Instant since) {}
+            Action.Command command, Instant at, @Nullable BmcFault fault, Instant since, boolean toldToStart) {}
 
     private Sent sent(Action.Command command, @Nullable BmcFault why, Instant now) {
         boolean repeated = sent != null
                 && sent.command() == command
                 && (command != Action.Stop.SHUT_DOWN || (sent.fault() == null) == (why == null));
-        return new Sent(command, now, why, sent != null && repeated ? sent.since() : now);
+        boolean toldToStart = command == Action.Request.POWER_ON || (sent != null && sent.toldToStart());
+        return new Sent(command, now, why, sent != null && repeated ? sent.since() : now, toldToStart);
     }
 
     public static BmcView begin(String secret, @Nullable String secretMissing, Instant now) {

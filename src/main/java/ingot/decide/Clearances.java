@@ -5,12 +5,14 @@ import ingot.fleet.Host;
 import ingot.status.Attempt;
 import ingot.status.Clearance;
 import ingot.status.Draft;
+import ingot.status.HostFile;
 import ingot.status.HostRecord;
 import ingot.status.HostRecord.Mark;
 import ingot.status.Phase;
 import ingot.status.Power;
 import ingot.status.Reason;
 import ingot.status.Target;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
@@ -41,15 +43,17 @@ public final class Clearances {
     }
 
     /**
-     * A record from an earlier run's journal, given the copy that the repository has. No machine is started before its attempt is
+     * A record from an earlier run's journal, given the records in the repository. No machine is started before its attempt is
      * pushed, so an attempt that is missing there has started nothing, and whatever runs by now is somebody else's.
      */
-    public static HostRecord resumed(HostRecord record, HostRecord pushed) {
+    public static HostRecord resumed(HostRecord record, List<HostFile.Found> pushed) {
         Attempt attempt = record.activeAttempt();
         if (attempt == null
                 || attempt.step() != Attempt.Step.POWER_ON
                 || !record.has(Mark.POWERED_BY_INGOT)
-                || (pushed.attempt() != null && pushed.attempt().id().equals(attempt.id()))) return record;
+                || pushed.stream()
+                        .map(copy -> copy.file().record().attempt())
+                        .anyMatch(other -> other != null && other.id().equals(attempt.id()))) return record;
         Draft draft = record.edit();
         draft.attempt = attempt.at(Attempt.Step.ENDED);
         draft.marks.remove(Mark.POWERED_BY_INGOT);

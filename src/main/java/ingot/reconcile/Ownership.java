@@ -12,7 +12,6 @@ import ingot.status.ClusterFile;
 import ingot.status.FleetFile;
 import ingot.status.FleetStatus;
 import ingot.status.HostFile;
-import ingot.status.HostRecord;
 import ingot.status.Seal;
 import ingot.status.StatusFiles;
 import ingot.status.Version;
@@ -158,11 +157,8 @@ final class Ownership {
             HostFile file = own.file();
             if (file.record().activeAttempt() == null) continue;
             SourceFile copy = revision.lastWritten().get(file.path());
-            HostRecord pushed = copy == null
-                    ? HostRecord.NEW
-                    : HostFile.read(file.name(), HostFile.textOf(copy), ledger.seal)
-                            .file()
-                            .record();
+            List<HostFile.Found> pushed =
+                    copy == null ? List.of() : List.of(HostFile.read(file.name(), HostFile.textOf(copy), ledger.seal));
             ledger.put(file.name(), Clearances.resumed(file.record(), pushed));
         }
     }
@@ -200,6 +196,7 @@ final class Ownership {
                 && ledger.clusterCopies().stream().allMatch(ClusterFile.Found::verified)
                 && sources.stream().allMatch(List::isEmpty)
                 && ledger.copies().stream().allMatch(HostFile.Found::verified);
+        List<HostFile.Found> pushed = sources.stream().flatMap(List::stream).toList();
         sources.add(0, ledger.copies());
         clusterCopies.addAll(0, ledger.clusterCopies());
         Collection<HostFile.Found> chosen = Succession.among(sources).values();
@@ -215,7 +212,7 @@ final class Ownership {
                 .map(copy -> new HostFile(
                         copy.file().name(),
                         copy.verified() ? copy.file().version() : new Version(epoch, 0),
-                        Clearances.inherited(copy.file().record())))
+                        Clearances.inherited(Clearances.resumed(copy.file().record(), pushed))))
                 .toList();
         // A new id, since a rewind may have brought back one that a confirmation has used.
         var confirmations = new FleetFile.Confirmations(

@@ -86,8 +86,7 @@ final class Oracle {
             Stamp stamp = server.disks[disk].stamp();
             if (stamp == null || stamp.fleet() != null) continue;
             if (world.person.wishes().values().stream()
-                    .anyMatch(wish ->
-                            wish.names(server) && past.isOrWas(/* host= */ wish.name, /* name= */ stamp.host())))
+                    .anyMatch(wish -> wish.names(server) && past.isOrWas(wish.name, stamp.host())))
                 past.holdsAnInstall(server, stamp.reinstall());
         }
     }

@@ -136,8 +136,8 @@ final class Past {
         return Stream.concat(Stream.of(host), formerNamesOf(host).stream());
     }
 
-    boolean isOrWas(String host, String name) {
-        return host.equals(name) || formerNamesOf(host).contains(name);
+    boolean isOrWas(String today, String earlier) {
+        return today.equals(earlier) || formerNamesOf(today).contains(earlier);
     }
 
     /** Whether this fleet put that on the disk, for that host. */

@@ -204,4 +204,19 @@ class TechnicianTest extends HostScene {
         assertEquals(List.of(), server.commands);
         assertEquals(Reason.HOST_IN_USE, status().reason());
     }
+
+    @Test
+    void aMachineThatStartsWhileItsBootOrderIsBeingSetIsLeftRunning() {
+        server.disks[0] = Content.DATA;
+        push(1, wish -> {});
+        await(() ->
+                world.latest.containsKey("host-0") && world.latest.get("host-0").phase() == Phase.PROVISIONING);
+        server.deadBmc = true;
+        world.clock.run(10_000);
+        technician.switchOn(server);
+        server.deadBmc = false;
+        world.settle();
+        assertEquals(List.of(), server.commands);
+        assertEquals(Reason.HOST_IN_USE, status().reason());
+    }
 }
