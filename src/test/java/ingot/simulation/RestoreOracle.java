@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 
 /** Judges what ingot does after a person has switched a Ready host against its declared power. */
+@SuppressWarnings("ReferenceEquality") // Two pushes at one moment are still two pushes.
 final class RestoreOracle {
     /** A little less than the hour and the quarter of an hour that are promised, since ingot notices a switch only at its next check. */
     private static final long HOUR = 50 * World.MINUTE;

@@ -56,7 +56,7 @@ final class StopOracle {
     private final Consents consents;
     private final Map<Server, Machine> machines = new HashMap<>();
     private final Set<Stamp> provedReady = new HashSet<>();
-    private final Map<Forge.Ask, Set<Server>> stoppedUnconfirmed = new IdentityHashMap<>();
+    private final IdentityHashMap<Forge.Ask, Set<Server>> stoppedUnconfirmed = new IdentityHashMap<>();
     /** How many stops of running systems were judged. */
     int judged;
 
