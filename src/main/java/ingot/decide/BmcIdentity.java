@@ -119,10 +119,10 @@ final class BmcIdentity {
         String serial = Identity.serial(host.systemSerial());
         boolean described = Identity.differ(former.bootMac(), mac)
                 || Identity.lists(found, mac)
-                // A serial that the former machine had too is one that a chassis shares.
+                // A serial that the former machine had too, or may have had, could be one that a chassis shares.
                 || (serial != null
                         && serial.equals(Identity.serial(found.serial()))
-                        && !serial.equals(Identity.serial(former.serial())));
+                        && Identity.differ(serial, Identity.serial(former.serial())));
         if (described || Identity.vouches(former, found)) t.r.formerMachine = null;
     }
 }

@@ -130,4 +130,17 @@ class MachineIdentityTest extends HostScene {
         assertEquals(Reason.HOST_IN_USE, status().reason());
         assertEquals(List.of(), server.commands);
     }
+
+    @Test
+    void aChassisSerialDoesNotVouchForASiblingOfANodeWhoseBmcShowedNone() {
+        Server sibling = world.servers.get(1);
+        server.chassis = sibling.chassis = "CHASSIS-1";
+        server.terseBmc = true;
+        declare(wish -> {
+            wish.state = "adopted";
+            wish.serialOf = 0;
+        });
+        declare(wish -> wish.bmcOf = 1);
+        assertEquals(List.of(), sibling.commands);
+    }
 }
