@@ -1,4 +1,5 @@
 package ingot.cluster;
+import ingot.status.NodeContents;
 
 import ingot.fleet.Cluster;
 import ingot.status.ClusterChange;
@@ -24,6 +25,13 @@ public interface ClusterLink {
 
     /** Ends within a bounded time. A failure is a {@link ClusterException}. */
     CompletionStage<Void> make(ClusterChange change);
+
+    /**
+     * Lists what is on the Node of that name, which may be gone. A failure is a {@link ClusterException}.
+     *
+     * @param volumes whether to look for volumes that live there too, which takes further rights
+     */
+    CompletionStage<NodeContents> contents(String node, boolean volumes);
 
     /**
      * PEM files by their paths below {@code /etc/kubernetes/pki}: all the authorities, or only {@code ca.crt} of an external

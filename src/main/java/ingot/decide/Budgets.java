@@ -134,10 +134,32 @@ public final class Budgets {
                     record.has(Mark.WAS_READY) ? rolls.obstacle(wish.host(), record, false) : rolls.halted(wish.host());
         }
         if (lapsed == null) lapsed = overClusterBudget(wish);
+        if (lapsed == null && draining) lapsed = gateBeforeCordon(wish);
         if (lapsed == null) return;
         // Only the host's own rules know whether its BMC has been told to stop it.
         if (draining) outcome.revoked().add(wish.name());
         else outcome.waits().put(wish.name(), lapsed);
+    }
+
+    private @Nullable Finding gateBeforeCordon(Wish wish) {
+        Membership membership = wish.record().membership();
+        ClusterState state = membership == null ? null : clusters.get(membership.cluster());
+        if (membership == null || state == null || !state.open() || !Departing.inCluster(wish.record())) return null;
+        ClusterView.Node node = state.view().nodes().get(membership.node());
+        Finding gate = node == null || !node.schedulable() ? null : gate(wish, state);
+        return ASKING.equals(gate) ? null : gate;
+    }
+
+    private static @Nullable Finding gate(Wish wish, ClusterState state) {
+        return gate(wish.record(), wish.host(), wish.purpose(), state.record().changedLast(), state.gate());
+    }
+
+    /** Returns the gate if it holds this healthy member back. The last change may be what turned it false, and can be reverted. */
+    static @Nullable Finding gate(
+            HostRecord record, @Nullable Host host, Purpose purpose, @Nullable String changedLast, @Nullable Finding gate) {
+        if (!purpose.wipes() || (host != null && !host.drain())) return null;
+        boolean reverts = host != null && Departing.installId(record).equals(changedLast) && Drift.returnsToEarlierInput(host, record);
+        return reverts ? null : gate;
     }
 
     private @Nullable Finding overClusterBudget(Wish wish) {
@@ -210,7 +232,7 @@ public final class Budgets {
         wait = alike.get(kind);
         if (wait == null) wait = overBudget(wish, cluster, members, state.view());
         if (wait != null && node != null && node.schedulable()) alike.put(kind, wait);
-        return wait;
+        return wait != null ? wait : gate(wish, state);
     }
 
     private @Nullable Finding ofControlPlane(Wish wish, List<Seat> members, ClusterState state) {

@@ -1,6 +1,5 @@
 package ingot.decide;
 
-import ingot.status.ClusterChange;
 import java.time.Instant;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -10,18 +9,25 @@ import org.jspecify.annotations.Nullable;
  *
  * @param state absent if its record is to be dropped
  * @param chores by a key that stays the same while the chore does; they may run side by side
+ * @param looks the Nodes whose contents are to be listed again and again, by the name of their host
  * @param deadlineRuns it is waiting for something that has no deadline of its own
  * @param due when to decide again, even without news
  */
 public record ClusterDecision(
         @Nullable ClusterState state,
         PkiWork pki,
-        Map<String, ClusterChange> chores,
+        Map<String, Chore> chores,
+ Map<String, DrainProgress.Look> looks,
         boolean deadlineRuns,
         @Nullable Instant due) {
 
     /** The key under which a failure of {@link PkiWork} is reported. */
     public static final String PKI = "pki";
+
+    /** The key under which a failure of that look is reported. */
+    public static String keyOf(DrainProgress.Look look) {
+        return look.toString();
+    }
 
     public enum PkiWork {
         NONE,

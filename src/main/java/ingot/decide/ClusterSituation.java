@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param applied the digest of those that this process has applied
  * @param refusals why each chore last failed, by its key
  * @param done the keys of the chores that have succeeded, and have been asked for ever since
+ * @param drains what the looks have found, by host, for as long as they have been asked for
  * @param lingering the UIDs of the CSRs that have been there for a while
  * @param watchedSince when this process began to look at it
  * @param since when its deadline began to run
@@ -42,7 +43,8 @@ public record ClusterSituation(
         @Nullable String applied,
         Map<String, String> refusals,
         Set<String> done,
-        Set<String> lingering,
+        Map<String, DrainProgress> drains,
+ Set<String> lingering,
         Instant watchedSince,
         Instant since,
         Instant now,

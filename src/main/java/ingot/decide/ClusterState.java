@@ -1,4 +1,6 @@
 package ingot.decide;
+import ingot.status.Target;
+import java.util.List;
 
 import ingot.status.ClusterRecord;
 import ingot.status.ClusterView;
@@ -18,6 +20,8 @@ import org.jspecify.annotations.Nullable;
  * @param drained the departing hosts whose pods are gone
  * @param spared the departing control-plane hosts that etcd can do without
  * @param obstacles what keeps a host from joining or from departing, by host
+ * @param losses what each departing host needs a confirmation for; a host is missing until its Node has been looked at
+ * @param gate why no healthy member may be wiped now, if so
  */
 public record ClusterState(
         ClusterRecord record,
@@ -29,7 +33,9 @@ public record ClusterState(
         Set<String> drained,
         Set<String> spared,
         Map<String, Finding> obstacles,
-        Skew skew) {
+ Map<String, List<Target>> losses,
+ @Nullable Finding gate,
+ Skew skew) {
 
     /** Why hosts of the declared version may not join. */
     public record Skew(

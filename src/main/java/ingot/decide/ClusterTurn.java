@@ -1,4 +1,5 @@
 package ingot.decide;
+import ingot.status.Target;
 
 import ingot.fleet.Cluster;
 import ingot.status.ClusterChange;
@@ -23,7 +24,9 @@ final class ClusterTurn {
     final ClusterView view;
     final List<Seat> seats;
     final ClusterDraft r;
-    final Map<String, ClusterChange> chores = new TreeMap<>();
+    final Map<String, Chore> chores = new TreeMap<>();
+    final Map<String, DrainProgress.Look> looks = new TreeMap<>();
+    final Map<String, List<Target>> losses = new TreeMap<>();
     final Set<String> clean = new TreeSet<>();
     final Set<String> drained = new TreeSet<>();
     final Set<String> spared = new TreeSet<>();
@@ -43,7 +46,12 @@ final class ClusterTurn {
     /** Asks for the change, and gives why it last failed, if it did. */
     @Nullable
     String chore(String key, ClusterChange change) {
-        chores.put(key, change);
+        return chore(key, new Chore.Harmless(change));
+    }
+
+    @Nullable
+    String chore(String key, Chore chore) {
+        chores.put(key, chore);
         return in.refusals().get(key);
     }
 

@@ -49,10 +49,9 @@ public final class DecideCluster {
                 t.clean,
                 t.drained,
                 t.spared,
-                t.obstacles,
-                new ClusterState.Skew(
+                t.obstacles, t.losses, Readiness.beforeAWipe(t), new ClusterState.Skew(
                         Versions.obstacle(cluster, t.seats, true), Versions.obstacle(cluster, t.seats, false)));
-        return new ClusterDecision(state, pkiWork(t), t.chores, clock.runs(), clock.due());
+        return new ClusterDecision(state, pkiWork(t), t.chores, t.looks, clock.runs(), clock.due());
     }
 
     private static PkiWork pkiWork(ClusterTurn t) {
@@ -69,12 +68,13 @@ public final class DecideCluster {
     private static ClusterDecision undeclared(ClusterSituation in) {
         Problem problem = in.desired().invalidClusters().get(in.name());
         if (problem == null && in.pki() == null && in.record().origin() == null) {
-            return new ClusterDecision(null, PkiWork.NONE, Map.of(), false, null);
+            return new ClusterDecision(null, PkiWork.NONE, Map.of(), Map.of(), false, null);
         }
         ClusterDraft r = new ClusterDraft(in.record());
         r.stage = null;
         r.conditions = List.of();
         r.pendingCsrs = List.of();
+ r.mayLose = List.of();
         r.phase = problem == null ? Phase.PAUSED : Phase.INVALID;
         r.reason = problem == null ? Reason.NOT_DECLARED : Reason.INVALID_DOCUMENT;
         r.message = problem == null
@@ -91,9 +91,8 @@ public final class DecideCluster {
                 Set.of(),
                 Set.of(),
                 Set.of(),
-                Map.of(),
-                ClusterState.Skew.NONE);
-        return new ClusterDecision(state, PkiWork.NONE, Map.of(), false, null);
+                Map.of(), Map.of(), null, ClusterState.Skew.NONE);
+        return new ClusterDecision(state, PkiWork.NONE, Map.of(), Map.of(), false, null);
     }
 
     /** The address of each control-plane host on which kubeadm has been run, by its Node's name. */

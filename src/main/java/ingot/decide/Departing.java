@@ -76,6 +76,7 @@ final class Departing {
     static void upkeep(Turn t, Host host) {
 
         if (t.r.departure == null && t.r.membership == null && host.rollsTo() == null) return;
+        noteLosses(t);
         HostRecord record = t.r.build();
         Purpose wish = wish(host, record);
         // A host goes on as it is until its turn to be rolled comes.
@@ -101,6 +102,14 @@ final class Departing {
                 && !cutOff(record)
                 && Drift.inService(record);
         if (back || untouched || resumed || record.install() == null) t.r.departure = null;
+    }
+
+    /** What the drain is held for goes into the record, where the {@link Gate} and {@code ingot plan} find it. */
+    private static void noteLosses(Turn t) {
+        Departure departure = t.r.departure;
+        if (departure == null || departure.step() != Step.DRAINING || t.r.membership == null) return;
+        ClusterState cluster = t.in.standing().clusters().get(t.r.membership.cluster());
+        if (cluster != null) t.r.departure = departure.holding(cluster.losses().getOrDefault(t.in.name(), departure.held()));
     }
 
     /** A stop may be long in coming. By then a host that was down may run pods again, or etcd may need it. */
@@ -250,10 +259,7 @@ final class Departing {
                         : Step.CLEAR;
         if (cluster.record().origin() == null || (forced && keepsMember)) return moveTo(t, departure, next);
         if (!cluster.open()) return awaitCluster(t, membership, poll);
-        boolean empty = forced
-                || Budgets.down(t.r.build(), cluster.view())
-                || cluster.drained().contains(t.in.name());
-        if (empty) {
+        if (cluster.drained().contains(t.in.name())) {
             // The drain may have taken long, and the others' health has had time to change.
             if (!membership.controlPlane() || cluster.spared().contains(t.in.name())) return moveTo(t, departure, next);
             Finding risk = cluster.obstacles().get(t.in.name());

@@ -101,6 +101,11 @@ final class Drift {
                                 || Lineage.precedes(profile, install.recipe())));
     }
 
+    /** Whether its profile rolls it back to an input that it had before its present install. */
+    static boolean returnsToEarlierInput(Host host, HostRecord record) {
+        return host.rollsTo() != null && record.install() != null && goesBack(host, record);
+    }
+
     /** Its install has come all the way up, and is whole. */
     static boolean inService(HostRecord record) {
         Membership membership = record.membership();

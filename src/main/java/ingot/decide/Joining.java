@@ -76,7 +76,7 @@ final class Joining {
 
     /** The earliest link of the chain that is known to be broken. */
     private Finding diagnose(@Nullable Finding obstacle, Finding otherwise) {
-        Finding flaw = j.report == null ? null : Fitness.ofMachine(j.report, j.declared.kubeadm(), t.now);
+        Finding flaw = j.report == null ? null : Fitness.ofMachine(j.report, j.declared.kubeadm(), t.in.wallClock());
         if (flaw == null && j.report != null && j.cluster.open() && j.report.api() != NodeReport.Api.UNKNOWN)
             flaw = Fitness.ofEndpoint(j.report, j.cluster.view().endpoint(), true);
         if (flaw != null) return flaw;

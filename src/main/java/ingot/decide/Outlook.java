@@ -1,4 +1,7 @@
 package ingot.decide;
+import ingot.status.Condition;
+import ingot.status.Reason;
+import java.util.Optional;
 
 import static java.util.Objects.requireNonNull;
 
@@ -25,11 +28,14 @@ import org.jspecify.annotations.Nullable;
 /** What a plan can say of budgets, windows and versions, without a cluster to ask. */
 final class Outlook {
     private final DesiredState desired;
-    private final SortedMap<String, HostRecord> records;
+    private final Map<String, HostRecord> shown;
+ private final SortedMap<String, HostRecord> records;
     private final @Nullable Finding closedWindow;
     private final Map<String, List<Seat>> seats = new HashMap<>();
 
-    Outlook(DesiredState desired, SortedMap<String, HostRecord> records, Instant now) {
+    /** {@code shown} are the records as the status has them, and {@code records} as the revision leaves them. */
+    Outlook(DesiredState desired, Map<String, HostRecord> shown, SortedMap<String, HostRecord> records, Instant now) {
+        this.shown = shown;
         this.desired = desired;
         this.records = records;
         this.closedWindow = Budgets.closedWindow(desired.policy(), now);
@@ -62,6 +68,7 @@ final class Outlook {
             first.add("It is drained first, within its cluster's maxUnavailable.");
         else if (wish == Purpose.ROLL) first.add("It waits for its turn.");
         if (wish == Purpose.ROLL) first.add("The first failure halts the roll.");
+        gateShown(name).ifPresent(first::add);
         if (closedWindow != null && record.power() != Power.OFF) first.add(closedWindow.message());
         if (first.isEmpty() && !Departing.inCluster(record)) return step;
         return new Step(
@@ -71,6 +78,16 @@ final class Outlook {
                 step.held(),
                 step.disk(),
                 (step.why() + " " + String.join(" ", first)).strip());
+    }
+
+    /** The gate that the status says the host waits for. A plan can't ask the cluster itself. */
+    private Optional<String> gateShown(String name) {
+        HostRecord record = requireNonNull(shown.get(name));
+        if (record.reason() == Reason.WAITING_FOR_GATE) return Optional.of(record.message());
+        return record.conditions().stream()
+                .filter(condition -> condition.reason() == Reason.WAITING_FOR_GATE)
+                .map(Condition::message)
+                .findFirst();
     }
 
     /** What no waiting will change. */

@@ -102,7 +102,7 @@ final class Planner {
         Map<String, FleetStatus.HeldAction> held = new HashMap<>();
         if (gate.held() != null) gate.held().actions().forEach(action -> held.put(action.host(), action));
         String cancelledBy = Triage.decide(desired, waiting).cancelledBy();
-        Outlook outlook = new Outlook(desired, waiting, now);
+        Outlook outlook = new Outlook(desired, records, waiting, now);
         waiting.forEach((name, record) -> {
             boolean undecided = record.reason() == Reason.WAITING_FOR_PEERS
                     && !gate.cleared().containsKey(name)

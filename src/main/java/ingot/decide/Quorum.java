@@ -17,14 +17,6 @@ final class Quorum {
         return member.healthy() && !member.learner();
     }
 
-    /** Whether etcd would have a healthy majority without that member. It never has without its last. */
-    static boolean survives(ClusterView.Etcd etcd, EtcdMember leaving) {
-        List<EtcdMember> voters = etcd.members().stream()
-                .filter(member -> !member.learner() && !member.id().equals(leaving.id()))
-                .toList();
-        return voters.stream().filter(EtcdMember::healthy).count() > voters.size() / 2;
-    }
-
     /** Why that control-plane host may not go now. {@code keepsMember} says that it stays in etcd, as a host that is switched off does. */
     static @Nullable Finding risk(String name, List<Seat> seats, ClusterView.@Nullable Etcd etcd, boolean keepsMember) {
         Seat going = seats.stream()
@@ -38,9 +30,9 @@ final class Quorum {
         if (etcd == null) return Budgets.ASKING;
         if (etcd.trouble() != null) return new Finding(Reason.CLUSTER_NOT_ANSWERING, etcd.trouble());
         if (etcd.members().stream().noneMatch(going::is)) return null;
-        // A machine that has only just gone off may still be listed as healthy.
+        // A machine that has only just gone off may still be listed as healthy, and so may one whose join is about to fail.
         List<Seat> away = seats.stream()
-                .filter(seat -> seat.controlPlane() && seat.record().power() == Power.OFF)
+                .filter(seat -> seat.controlPlane() && (seat.record().power() == Power.OFF || (seat.membership() != null && !seat.inside())))
                 .toList();
         List<EtcdMember> voters =
                 etcd.members().stream().filter(member -> !member.learner()).toList();

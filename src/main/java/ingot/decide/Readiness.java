@@ -33,6 +33,16 @@ final class Readiness {
         return t.cluster.components().isEmpty() || t.in.components().equals(t.r.applied);
     }
 
+    /** Returns the gate or the components that a wipe must wait for, or null. Storage that still heals can't spare another copy. */
+    static @Nullable Finding beforeAWipe(ClusterTurn t) {
+        String refusal = applied(t) ? null : t.in.refusals().get(COMPONENTS + t.in.components());
+        if (!applied(t))
+            return new Finding(Reason.WAITING_FOR_GATE, "Waiting for the cluster's components." + (refusal == null ? "" : " " + refusal));
+        Waiting gate = Gates.first(t.cluster.readyWhen(), t.view);
+        if (gate == null) return null;
+        return gate.kind() == Kind.LOOK ? Budgets.ASKING : new Finding(gate.reason(), gate.message());
+    }
+
     /** Absent if it is Ready. */
     static @Nullable Waiting of(ClusterTurn t) {
         Problem broken = t.in.desired().invalidClusters().get(t.in.name());

@@ -1,4 +1,6 @@
 package ingot.decide;
+import ingot.status.ClusterDraft;
+import ingot.status.ClusterRecord;
 
 import ingot.status.Anchor;
 import ingot.status.ClusterFile;
@@ -49,14 +51,19 @@ public final class Succession {
         SortedMap<String, ClusterFile.Found> best = new TreeMap<>();
         for (ClusterFile.Found copy : copies) best.merge(copy.file().name(), copy, BinaryOperator.maxBy(worth));
         return best.values().stream()
-                .map(copy -> copy.verified()
-                        ? copy.file()
-                        : new ClusterFile(
+                .map(copy -> new ClusterFile(
                                 copy.file().name(),
-                                fresh,
-                                copy.file().record(),
+                                copy.verified() ? copy.file().version() : fresh,
+                                withoutConsent(copy.file().record()),
                                 copy.file().pki()))
                 .toList();
+    }
+
+    /** A new owner can't tell a confirmation that is still to be used from one that a rewind or a forger has put there. */
+    private static ClusterRecord withoutConsent(ClusterRecord record) {
+        ClusterDraft draft = new ClusterDraft(record);
+        draft.mayLose = List.of();
+        return draft.build();
     }
 
     private static HostFile.Found better(HostFile.Found one, HostFile.Found other) {

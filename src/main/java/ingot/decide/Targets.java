@@ -33,6 +33,7 @@ final class Targets {
                         && record.membership().holdsStaleInit());
         if (record.failure() != null && stopIsAhead)
             targets.addAll(record.failure().held());
+        if (record.departure() != null) targets.addAll(record.departure().held());
         // A confirmation replaces the one before it, so one that is asked for on the way to a confirmed disk names that
         // disk again.
         if (record.cleared() != null && !targets.isEmpty() && targets.stream().noneMatch(Target::onDisk))

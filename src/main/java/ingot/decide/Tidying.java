@@ -83,18 +83,13 @@ final class Tidying {
         ClusterView.Etcd etcd = t.view.etcd();
         if (etcd == null) return;
         if (etcd.trouble() != null) refused(t, seat, etcd.trouble());
-        // One at a time, since each was weighed against a list that holds the others.
-        if (t.chores.values().stream().anyMatch(ClusterChange.RemoveEtcdMember.class::isInstance)) return;
-        etcd.members().stream()
-                .filter(seat::is)
-                .findFirst()
-                .ifPresent(member -> refused(
-                        t,
-                        seat,
-                        Quorum.survives(etcd, member)
-                                ? t.chore(
-                                        "remove member " + member.id(), new ClusterChange.RemoveEtcdMember(member.id()))
-                                : "Without its member, etcd would have no healthy majority."));
+        boolean busy = t.chores.values().stream().anyMatch(EtcdRules.Allowed.class::isInstance);
+        etcd.members().stream().filter(seat::is).findFirst().ifPresent(member -> {
+            EtcdRules.Verdict verdict = EtcdRules.judge(member, etcd, t.seats, busy);
+            if (verdict instanceof EtcdRules.Allowed allowed) refused(t, seat, t.chore("remove member " + member.id(), allowed));
+            if (verdict == EtcdRules.Obstacle.NO_MAJORITY)
+                refused(t, seat, "Without its member, etcd would have no healthy majority of hosts that have joined.");
+        });
     }
 
     private static void mark(ClusterTurn t, Seat seat, ClusterView.Node node) {

@@ -16,7 +16,18 @@ public record Cluster(
         @Nullable String kubeconfig,
         List<Manifest> components,
         List<ReadyWhen> readyWhen,
-        int maxUnavailable) {
+        int maxUnavailable,
+        Drain drain) {
+
+    /** What a drain does with data that it would destroy. */
+    public record Drain(OnData emptyDir, OnData barePods, OnData localVolumes) {
+        public static final Drain HOLD = new Drain(OnData.HOLD, OnData.HOLD, OnData.HOLD);
+    }
+
+    public enum OnData {
+        HOLD,
+        DELETE
+    }
 
     /**
      * A cluster whose control plane is among the hosts.

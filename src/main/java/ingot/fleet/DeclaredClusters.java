@@ -66,7 +66,8 @@ final class DeclaredClusters {
     private static Cluster cluster(
             String name, Place place, Values spec, Map<String, String> config, List<Cluster.Manifest> manifests) {
         Values kubeadm = spec.get(ClusterSpec.KUBEADM);
-        return new Cluster(
+        Values drain = spec.section(ClusterSpec.DRAIN);
+ return new Cluster(
                 name,
                 place,
                 kubeadm == null
@@ -81,7 +82,11 @@ final class DeclaredClusters {
                 spec.get(ClusterSpec.READY_WHEN, List.of()).stream()
                         .map(DeclaredClusters::gate)
                         .toList(),
-                spec.get(ClusterSpec.MAX_UNAVAILABLE, 1));
+                spec.get(ClusterSpec.MAX_UNAVAILABLE, 1),
+                new Cluster.Drain(
+                        drain.get(ClusterSpec.EMPTY_DIR, Cluster.OnData.HOLD),
+                        drain.get(ClusterSpec.BARE_PODS, Cluster.OnData.HOLD),
+                        drain.get(ClusterSpec.LOCAL_VOLUMES, Cluster.OnData.HOLD)));
     }
 
     private static Cluster.ReadyWhen gate(Values gate) {

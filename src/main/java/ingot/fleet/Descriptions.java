@@ -103,6 +103,10 @@ final class Descriptions {
             Cluster.spec.readyWhen.status The status that the condition must have; True by default.
             Cluster.spec.readyWhen.optional Passes the gate if its object doesn't exist once the others hold.
             Cluster.spec.maxUnavailable How many members may be down in a roll; 1 by default.
+            Cluster.spec.drain What a drain does with data that it would destroy: hold, the default, waits for a confirmation.
+            Cluster.spec.drain.emptyDir For pods with an emptyDir on disk, other than a Deployment's. With delete, that data is LOST.
+            Cluster.spec.drain.barePods For pods without a controller. With delete, they are LOST.
+            Cluster.spec.drain.localVolumes For volumes that live on a host that is wiped. With delete, their data is LOST.
             Fleet.spec Settings for all hosts. A repository has at most one Fleet.
             Fleet.spec.hostDefaults Fields that every Host starts from.
             Fleet.spec.networks IPv4 networks that don't overlap.

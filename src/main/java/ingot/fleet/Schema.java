@@ -146,7 +146,12 @@ final class Schema {
         static final Field<List<String>> COMPONENTS = optional("components", new ListOf<>(LINE));
         static final Field<Integer> MAX_UNAVAILABLE = optional("maxUnavailable", new Type.Whole(1));
 
-        static final Struct STRUCT = Struct.of(KUBEADM, EXTERNAL, COMPONENTS, READY_WHEN, MAX_UNAVAILABLE);
+        static final Field<Cluster.OnData> EMPTY_DIR = optional("emptyDir", Choice.of(Cluster.OnData.class));
+        static final Field<Cluster.OnData> BARE_PODS = optional("barePods", Choice.of(Cluster.OnData.class));
+        static final Field<Cluster.OnData> LOCAL_VOLUMES = optional("localVolumes", Choice.of(Cluster.OnData.class));
+        static final Field<Values> DRAIN = optional("drain", Struct.of(EMPTY_DIR, BARE_PODS, LOCAL_VOLUMES));
+
+        static final Struct STRUCT = Struct.of(KUBEADM, EXTERNAL, COMPONENTS, READY_WHEN, MAX_UNAVAILABLE, DRAIN);
 
         private ClusterSpec() {}
     }

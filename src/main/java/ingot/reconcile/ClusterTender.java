@@ -1,4 +1,6 @@
 package ingot.reconcile;
+import java.util.HashMap;
+import ingot.decide.DrainProgress;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -41,6 +43,8 @@ final class ClusterTender {
     private final Alarm alarm;
     private final ChoreList chores;
     private final Set<String> told = new HashSet<>();
+    private final Map<String, DrainProgress> drains = new HashMap<>();
+    private Map<String, DrainProgress.Look> looks = Map.of();
     private @Nullable Instant since;
     private List<Cluster.Manifest> components = List.of();
     private String digest = DecideCluster.digest(List.of());
@@ -88,7 +92,7 @@ final class ClusterTender {
                 digest,
                 applied,
                 chores.refusals(),
-                chores.done(),
+                chores.done(), Map.copyOf(drains),
                 line.lingering(view, alarm),
                 line.openedAt(),
                 requireNonNullElse(since, now),
@@ -96,6 +100,9 @@ final class ClusterTender {
                 engine.ports.loop().wallClock(),
                 engine.clusters::tokenSecret));
         since = decision.deadlineRuns() ? requireNonNullElse(since, now) : null;
+        // What an earlier look found counts only while the same is asked of the same Node.
+        drains.keySet().removeIf(host -> !sameQuestion(looks.get(host), decision.looks().get(host)));
+        looks = decision.looks();
         ClusterState state = decision.state();
         if (state == null) {
             engine.ledger.dropCluster(name);
@@ -134,10 +141,22 @@ final class ClusterTender {
         ClusterLink link = line.link();
         // A daemon that stood still may have been replaced, and finds that out with its next fetch.
         if (link != null && !engine.sync().inDoubt())
-            decision.chores().forEach((key, change) -> work.put(key, () -> make(link, change)));
+            decision.chores().forEach((key, chore) -> work.put(key, () -> make(link, chore.change())));
+        if (link != null) looks.forEach((host, look) -> work.put(ClusterDecision.keyOf(look), () -> lookAt(link, host, look)));
         List<String> recipients = desired.policy().recipients();
         if (decision.pki() != ClusterDecision.PkiWork.NONE) work.put(ClusterDecision.PKI, () -> seal(pki, recipients));
         return work;
+    }
+
+    private CompletionStage<?> lookAt(ClusterLink link, String host, DrainProgress.Look look) {
+        return link.contents(look.node(), look.volumes()).thenAcceptAsync(seen -> {
+            if (look.equals(looks.get(host)))
+                drains.put(host, DrainProgress.after(drains.get(host), seen, engine.ports.loop().now()));
+        }, engine.ports.loop());
+    }
+
+    private static boolean sameQuestion(DrainProgress.@Nullable Look one, DrainProgress.@Nullable Look other) {
+        return one != null && other != null && one.node().equals(other.node()) && one.volumes() == other.volumes();
     }
 
     private CompletionStage<?> make(ClusterLink link, ClusterChange change) {

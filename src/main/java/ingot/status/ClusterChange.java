@@ -40,11 +40,8 @@ public sealed interface ClusterChange {
 
     record RemoveEtcdMember(String id) implements ClusterChange {}
 
-    /**
-     * Cordons the Node and asks once for the eviction of each pod that is not a DaemonSet's, a mirror or finished. It succeeds
-     * only if none is left. Else the failure names a pod, and the budget that holds it.
-     */
-    record Drain(String node, String uid) implements ClusterChange {}
+    /** Cordons the Node, and asks once for the eviction of each of those pods. A failure names an owner, and the budget that holds it. */
+    record Drain(String node, String uid, List<NodeContents.Pod> pods) implements ClusterChange {}
 
     /** Lifts a cordon of ingot's own. */
     record Uncordon(String node, String uid) implements ClusterChange {}

@@ -21,6 +21,8 @@ public final class ClusterDraft {
     public ClusterRecord.@Nullable Founder founder;
     public @Nullable String applied;
     public @Nullable String gates;
+ public List<Target> mayLose;
+ public @Nullable String changedLast;
 
     public ClusterDraft(ClusterRecord from) {
         phase = from.phase();
@@ -38,6 +40,8 @@ public final class ClusterDraft {
         founder = from.founder();
         applied = from.applied();
         gates = from.gates();
+ mayLose = from.mayLose();
+ changedLast = from.changedLast();
     }
 
     /** Sets the condition of that type, or removes it. */
@@ -60,7 +64,6 @@ public final class ClusterDraft {
                 certificatesExpire,
                 origin,
                 founder,
-                applied,
-                gates);
+                applied, gates, mayLose, changedLast);
     }
 }

@@ -1,4 +1,5 @@
 package ingot.status;
+import com.fasterxml.jackson.annotation.JsonInclude;
 
 import java.time.Instant;
 import java.util.List;
@@ -14,6 +15,8 @@ import org.jspecify.annotations.Nullable;
  * @param founder the one install that may run {@code kubeadm init}, or that did
  * @param applied the digest of the components as they were last applied
  * @param gates the digest of the gates with which it was last Ready
+ * @param mayLose the pods' data whose loss a person has confirmed, which holds for every member until none is left to drain
+ * @param changedLast the install that ingot wrote last over a member
  */
 public record ClusterRecord(
         Phase phase,
@@ -30,7 +33,9 @@ public record ClusterRecord(
         @Nullable Origin origin,
         @Nullable Founder founder,
         @Nullable String applied,
-        @Nullable String gates) {
+        @Nullable String gates,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Target> mayLose,
+        @Nullable String changedLast) {
 
     public static final ClusterRecord NEW = new ClusterRecord(
             Phase.PENDING,
@@ -46,11 +51,10 @@ public record ClusterRecord(
             null,
             null,
             null,
-            null,
-            null);
+            null, null, List.of(), null);
 
-    /**
-     * Excluded hosts are left out.
+ /**
+ * Excluded hosts are left out.
      *
      * @param controlPlane those on which kubeadm has succeeded; for an external cluster, one once its API has answered
      * @param nodes the members whose Nodes have been Ready

@@ -1,4 +1,6 @@
 package ingot.status;
+import com.fasterxml.jackson.annotation.JsonInclude;
+import java.util.List;
 
 import static java.util.Objects.requireNonNull;
 
@@ -6,8 +8,9 @@ import static java.util.Objects.requireNonNull;
  * A host has been given its turn to go out of service. It counts against the budget until it is back.
  *
  * @param install the id of the install that goes; empty if there is none
+ * @param held the data in its cluster that the drain or the wipe would destroy, and that needs a confirmation
  */
-public record Departure(Purpose purpose, Step step, String install) {
+public record Departure(Purpose purpose, Step step, String install, @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Target> held) {
     public enum Purpose {
         ROLL,
         REINSTALL,
@@ -15,7 +18,12 @@ public record Departure(Purpose purpose, Step step, String install) {
         ERASE,
         POWER_OFF,
         /** Out of its cluster, while the machine runs on. */
-        LEAVE
+        LEAVE;
+
+        /** Whether the cluster loses the host's disk for good, as it also does when the host leaves or moves to another machine. */
+        public boolean wipes() {
+            return this != POWER_OFF;
+        }
     }
 
     public enum Step {
@@ -32,6 +40,14 @@ public record Departure(Purpose purpose, Step step, String install) {
         requireNonNull(purpose);
         requireNonNull(step);
         requireNonNull(install);
+    }
+
+    public Departure(Purpose purpose, Step step, String install) {
+        this(purpose, step, install, List.of());
+    }
+
+    public Departure holding(List<Target> targets) {
+        return new Departure(purpose, step, install, targets);
     }
 
     public Departure at(Step next) {

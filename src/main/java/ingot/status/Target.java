@@ -8,9 +8,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Something that a confirmation names, and so allows ingot to harm.
  *
- * @param name a disk's most lasting name, or a description of the machine
+ * @param name a disk's most lasting name, a description of the machine, or a Kubernetes object
  * @param sizeBytes null for a machine, and for a disk whose size is not on record
- * @param found what was on the disk, or why the machine is in doubt
+ * @param found what was on the disk, why the machine is in doubt, or what the object would lose
  */
 public record Target(Kind kind, String name, @Nullable Long sizeBytes, String found) {
     public enum Kind {
@@ -27,7 +27,11 @@ public record Target(Kind kind, String name, @Nullable Long sizeBytes, String fo
         /** A running machine whose {@code takeover} flag is spent, or may be. */
         TAKEOVER,
         /** A system that did not shut down when it was asked to. */
-        FORCE_OFF
+        FORCE_OFF,
+        /** The pods of one owner, or a pod without one, whose data an eviction destroys. */
+        POD_DATA,
+        /** A claim whose volume lives on a Node that is to be wiped. */
+        VOLUME
     }
 
     public Target {
@@ -51,12 +55,12 @@ public record Target(Kind kind, String name, @Nullable Long sizeBytes, String fo
     }
 
     public boolean onDisk() {
-        return kind != Kind.MACHINE && kind != Kind.TAKEOVER && kind != Kind.FORCE_OFF;
+        return kind == Kind.OWN_DISK || kind == Kind.DISK || kind == Kind.WHOLE_DISK || kind == Kind.OLD_INSTALL;
     }
 
     /** Whether data that ingot did not write for this host may be lost. */
     public boolean foreignData() {
-        return kind == Kind.TAKEOVER || (onDisk() && kind != Kind.OWN_DISK);
+        return kind == Kind.TAKEOVER || kind == Kind.VOLUME || (onDisk() && kind != Kind.OWN_DISK);
     }
 
     /** A sentence for the person who is asked to confirm. */
@@ -69,7 +73,8 @@ public record Target(Kind kind, String name, @Nullable Long sizeBytes, String fo
             case OLD_INSTALL ->
                 "The disk %s holds %s, which would be given up: made unbootable now, and free to be overwritten later."
                         .formatted(disk, found);
-            case MACHINE, TAKEOVER, FORCE_OFF -> "The machine at %s %s.".formatted(name, found);
+            case POD_DATA, VOLUME -> "The %s %s.".formatted(name, found);
+ case MACHINE, TAKEOVER, FORCE_OFF -> "The machine at %s %s.".formatted(name, found);
         };
     }
 }

@@ -194,8 +194,8 @@ class JoinTest extends WithControlPlane {
         admin.post(budgets, "{metadata: {name: web}, spec: {minAvailable: 1, selector: {matchLabels: {app: web}}}}");
         admin.post(budgets, "{metadata: {name: db}, spec: {minAvailable: 1, selector: {matchLabels: {app: db}}}}");
 
-        var drain = new Drain("d", uid);
-        assertEquals("The pod default/web is held by the PodDisruptionBudget default/web.", watcher.refusal(drain));
+        var drain = new Drain("d", uid, watcher.contents("d").pods().stream().filter(pod -> Set.of("web", "loose").contains(pod.name())).toList());
+        assertEquals("The Pod default/web is held by the PodDisruptionBudget default/web.", watcher.refusal(drain));
         watcher.until(
                 "the cordon",
                 view -> view.nodes().containsKey("d")
@@ -207,12 +207,12 @@ class JoinTest extends WithControlPlane {
                 spec: {minAvailable: 0, selector: {matchExpressions: [{key: app, operator: In, values: [web]}]}}
                 """);
         assertEquals(
-                "The pod default/web can't be evicted, since several PodDisruptionBudgets cover it: default/all, default/web.",
+                "The Pod default/web can't be evicted, since several PodDisruptionBudgets cover it: default/all, default/web.",
                 watcher.refusal(drain));
 
         admin.delete(budgets + "/web");
         admin.delete(budgets + "/all");
-        assertEquals("The pod default/loose has not stopped yet.", watcher.refusal(drain));
+        watcher.make(drain);
         for (String pod : List.of("loose", "web")) {
             assertTrue(admin.get(PODS + pod).path("metadata").has("deletionTimestamp"));
             admin.delete(PODS + pod + "?gracePeriodSeconds=0");
@@ -231,7 +231,7 @@ class JoinTest extends WithControlPlane {
     @Test
     void someoneElsesCordonStays() {
         String uid = node("e", "", "unschedulable: true");
-        watcher.make(new Drain("e", uid));
+        watcher.make(new Drain("e", uid, List.of()));
         watcher.make(new Uncordon("e", uid));
         assertTrue(admin.get("/api/v1/nodes/e").at("/spec/unschedulable").asBoolean());
     }
@@ -295,7 +295,8 @@ class JoinTest extends WithControlPlane {
             Csr serving = guest.csr(kubelet.requestServing(List.of("x"), List.of()));
             guest.make(new Approve(serving.name(), serving.uid()));
             guest.make(new MarkNode("x", uid, member(Map.of("a", "b"))));
-            guest.make(new Drain("x", uid));
+            assertEquals(List.of(), guest.contents("x").claims());
+ guest.make(new Drain("x", uid, List.of()));
             guest.make(new DeleteNode("x", uid));
             guest.make(new DeleteToken("xxxxxx"));
             assertEquals(404, admin.status("/api/v1/nodes/x"));

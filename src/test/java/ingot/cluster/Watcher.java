@@ -1,4 +1,5 @@
 package ingot.cluster;
+import ingot.status.NodeContents;
 
 import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 import static org.junit.jupiter.api.Assertions.assertThrows;
@@ -59,6 +60,10 @@ final class Watcher implements AutoCloseable {
 
     void make(ClusterChange change) {
         link.make(change).toCompletableFuture().join();
+    }
+
+    NodeContents contents(String node) {
+        return link.contents(node, true).toCompletableFuture().join();
     }
 
     String refusal(ClusterChange change) {

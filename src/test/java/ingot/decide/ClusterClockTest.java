@@ -23,7 +23,7 @@ class ClusterClockTest {
 
     private List<Instant> tokensPut() {
         return prod.decide().chores().values().stream()
-                .filter(ClusterChange.PutToken.class::isInstance)
+                .map(Chore::change).filter(ClusterChange.PutToken.class::isInstance)
                 .map(change -> ((ClusterChange.PutToken) change).expires())
                 .toList();
     }

@@ -60,8 +60,7 @@ class ClustersTest {
                         List.of(
                                 new Cluster.ReadyWhen(
                                         "apps/v1", "Deployment", "kube-system", "coredns", "Available", "True", false),
-                                new Cluster.ReadyWhen("a.example/v1", "Version", null, "v", "Failing", "False", true)),
-                        1),
+                                new Cluster.ReadyWhen("a.example/v1", "Version", null, "v", "Failing", "False", true)), 1, Cluster.Drain.HOLD),
                 state.clusters().get("prod"));
         assertEquals(
                 ";node-role.kubernetes.io/control-plane:NoSchedule",

@@ -35,6 +35,12 @@ enum Breach {
     TOO_MANY_RESTORES,
     HAZARD_IGNORED,
     PERSON_OVERRULED,
+    /** A pod without a controller, or one with data in an emptyDir, was evicted unconfirmed. */
+    POD_DATA_LOST,
+    /** A host was wiped with a volume on it that no confirmation named. */
+    VOLUME_LOST,
+    /** A member that served was taken out to be wiped while a gate was false. */
+    GATE_IGNORED,
     /** A caller that is not the host got an order or a secret. */
     SECRET_LEAKED,
     /** Work that should need no confirmation did not get done without one. */

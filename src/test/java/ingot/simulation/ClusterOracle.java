@@ -183,6 +183,7 @@ final class ClusterOracle {
                 && cluster.nodes().get(drain.node()).cordoned()))
             world.stirred("cluster " + cluster.id() + ": " + change);
         world.rollOracle.changing(cluster, change);
+ world.workloadOracle.changing(cluster, change);
         if (change instanceof ClusterChange.PutToken || change instanceof ClusterChange.Apply) give(cluster);
         if (change instanceof ClusterChange.RemoveEtcdMember remove) {
             for (EtcdMember member : cluster.etcdMembers()) {

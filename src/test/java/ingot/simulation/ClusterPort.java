@@ -1,4 +1,5 @@
 package ingot.simulation;
+import ingot.status.NodeContents;
 
 import ingot.cluster.ClusterAccess;
 import ingot.cluster.ClusterException;
@@ -75,6 +76,14 @@ final class ClusterPort implements Clusters {
                     });
                 });
             });
+            return result;
+        }
+
+        @Override
+        public CompletionStage<NodeContents> contents(String node, boolean volumes) {
+            if (!world.faults.chance(world.faults.loss)) return link.contents(node, volumes);
+            CompletableFuture<NodeContents> result = new CompletableFuture<>();
+            world.clock.after(TIMEOUT, () -> result.completeExceptionally(new ClusterException("No answer.")));
             return result;
         }
 

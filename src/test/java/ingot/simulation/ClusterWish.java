@@ -15,6 +15,9 @@ final class ClusterWish {
     /** The Secret with the PKI of a cluster that exists. */
     String pki;
 
+    /** The Cluster's {@code drain}, as the entries of a flow mapping. */
+    String drain = "";
+
     int networkVersion;
     final List<String> gates = new ArrayList<>(List.of(
             "{apiVersion: apps/v1, kind: Deployment, namespace: kube-system, name: coredns, condition: Available}"));
@@ -33,9 +36,10 @@ final class ClusterWish {
                 spec:
                   %s
                   maxUnavailable: %d
+                  drain: {%s}
                   components: [cni]
                   readyWhen: %s
-                """.formatted(NAME, source, terms.maxUnavailable, gates),
+                """.formatted(NAME, source, terms.maxUnavailable, drain, gates),
                 "cni/network.yaml",
                 """
                 apiVersion: apps/v1

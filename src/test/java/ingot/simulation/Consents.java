@@ -69,6 +69,11 @@ final class Consents {
         return given.stream().anyMatch(consent -> consent.server == server && fits.test(consent));
     }
 
+    /** Whether any host's confirmation showed those words. */
+    boolean anyShowed(String words) {
+        return given.stream().anyMatch(consent -> consent.shows(words));
+    }
+
     boolean toWipe(Server server) {
         return any(server, consent -> consent.stands() && consent.step.destroysData());
     }

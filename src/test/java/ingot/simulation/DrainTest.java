@@ -52,7 +52,7 @@ class DrainTest extends RollScene {
         world.clock.run(30 * World.MINUTE);
         assertHost(host, Phase.BLOCKED, Reason.DRAIN_BLOCKED);
         assertEquals(
-                "Pod default/db-0 is held by PodDisruptionBudget default/db.",
+                "The Deployment default/db is held by the PodDisruptionBudget default/db.",
                 status(host).message());
         assertTrue(host.up && cordoned(host) && host.powerOns == 1);
         if (way == Way.POWER_OFF)

@@ -169,7 +169,8 @@ final class Guest {
     }
 
     private void begin(int disk, Server.Origin origin, DiskMark mark) {
-        server.writing = true;
+        world.workloadOracle.wiping(server);
+ server.writing = true;
         server.disks[disk] =
                 new Server.Content(Server.Kind.PARTIAL, null, null, origin, world.oldInstaller ? null : mark, null);
         world.stirred("server " + server.number + " begins to write disk " + disk);

@@ -152,10 +152,10 @@ class KubernetesTest {
         cluster.deploy("web", 1, List.of("a", "a"));
         String uid = cluster.nodes().get("a").uid();
         assertEquals(
-                "Pod default/web-1 is held by PodDisruptionBudget default/web.",
-                make(new ClusterChange.Drain("a", uid)));
+                "The Deployment default/web is held by the PodDisruptionBudget default/web.",
+                make(new ClusterChange.Drain("a", uid, cluster.contents("a", false).pods())));
         assertEquals(List.of("web-0"), cluster.podsOn("first"));
-        assertEquals(DONE, make(new ClusterChange.Drain("a", uid)));
+        assertEquals(DONE, make(new ClusterChange.Drain("a", uid, cluster.contents("a", false).pods())));
         assertFalse(link.view().nodes().get("a").schedulable());
         make(new ClusterChange.Uncordon("a", uid));
         assertTrue(link.view().nodes().get("a").schedulable());

@@ -1,4 +1,5 @@
 package ingot.simulation;
+import ingot.status.NodeContents;
 
 import ingot.fleet.Member;
 import ingot.sim.cluster.SimulatedCluster;
@@ -39,7 +40,10 @@ final class RollOracle {
         /** The life in which it was told to stop. */
         int stoppedIn = -1;
 
-        long servedAt;
+        /** The UIDs of the pods that were on its Node when that was cordoned. */
+ List<String> atCordon = List.of();
+
+ long servedAt;
         long ranAt;
 
         Made made() {
@@ -217,7 +221,11 @@ final class RollOracle {
     private void drained(Server server, String what) {
         Node node = nodes().get(server.node);
         if (node == null || !node.ready() || !server.up) return;
-        List<String> pods = world.clusterOracle.given().podsOn(server.node);
+        // A pod that came to the Node after its cordon tolerates that, and so would each of its replacements.
+        List<String> pods = world.clusterOracle.given().contents(server.node, false).pods().stream()
+                .map(NodeContents.Pod::uid)
+                .filter(pod -> !node.cordoned() || of(server).atCordon.contains(pod))
+                .toList();
         world.clock.check(
                 node.cordoned() && pods.isEmpty(),
                 () -> "%s %s, and is not drained: %s with %s".formatted(server, what, node, pods));
@@ -235,6 +243,8 @@ final class RollOracle {
                     && node != null
                     && node.uid().equals(drain.uid())) {
                 world.clock.check(service.asked, () -> server + " is drained, though nobody asked for that");
+                if (!node.cordoned())
+                    service.atCordon = cluster.contents(server.node, false).pods().stream().map(NodeContents.Pod::uid).toList();
                 if (serves(server, nodes) && server.up && service.counts) taking(server);
             } else if (change instanceof ClusterChange.DeleteNode delete
                     && node != null

@@ -18,7 +18,7 @@ rules:
     resourceNames: ["ingot:join", "ingot:kubelet-bootstrap"]
     verbs: [create, patch]
   # For drains.
-  - {apiGroups: [""], resources: [pods], verbs: [list]}
+  - {apiGroups: [""], resources: [pods, persistentvolumes], verbs: [list]}
   - {apiGroups: [""], resources: [pods/eviction], verbs: [create]}
   - {apiGroups: [policy], resources: [poddisruptionbudgets], verbs: [list]}
   # These two are needed in kube-system only.

@@ -1,4 +1,6 @@
 package ingot.cluster.kube;
+import java.util.ArrayList;
+import java.util.List;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
@@ -82,6 +84,18 @@ record Api(Https https, String endpoint) {
 
     JsonNode get(String path) {
         return Https.await(https.send("GET", url(path), null, BRIEF));
+    }
+
+    /** All objects of a list, fetched in pages so that no single answer of a large cluster takes too long. */
+    List<JsonNode> items(String path) {
+        List<JsonNode> items = new ArrayList<>();
+        String next = "";
+        do {
+            JsonNode page = get(path + (path.contains("?") ? "&" : "?") + "limit=250&continue=" + escape(next));
+            page.path("items").forEach(items::add);
+            next = page.at("/metadata/continue").asText();
+        } while (!next.isEmpty());
+        return items;
     }
 
     @Nullable

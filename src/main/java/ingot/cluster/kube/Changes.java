@@ -52,7 +52,7 @@ final class Changes {
             else if (change instanceof ClusterChange.Apply apply) new Applier(api).apply(apply.objects());
             else if (change instanceof ClusterChange.MarkNode mark) Nodes.mark(api, mark);
             else if (change instanceof ClusterChange.DeleteNode delete) Nodes.delete(api, delete.node(), delete.uid());
-            else if (change instanceof ClusterChange.Drain drain) new Drainer(api).drain(drain.node(), drain.uid());
+            else if (change instanceof ClusterChange.Drain drain) new Drainer(api).drain(drain);
             else if (change instanceof ClusterChange.Uncordon lift) Nodes.uncordon(api, lift.node(), lift.uid());
             else throw new IllegalArgumentException(change.getClass().getSimpleName());
         } catch (Fault e) {

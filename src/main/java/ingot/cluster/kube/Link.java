@@ -1,4 +1,5 @@
 package ingot.cluster.kube;
+import ingot.status.NodeContents;
 
 import ingot.cluster.ClusterException;
 import ingot.cluster.ClusterLink;
@@ -207,6 +208,18 @@ final class Link implements ClusterLink {
                     gatekeeper.now();
                 }
                 publish();
+            }
+        });
+    }
+
+    @Override
+    public CompletionStage<NodeContents> contents(String node, boolean volumes) {
+        return shop.supply(() -> {
+            Api api = live().api;
+            try {
+                return new NodeLister(api).list(node, volumes);
+            } catch (Fault e) {
+                throw new ClusterException(e.sentence("ingot can't see what is on its Node: the API at " + api.endpoint()));
             }
         });
     }

@@ -122,7 +122,7 @@ final class Nodes {
         });
     }
 
-    private static String path(String name) {
+    static String path(String name) {
         return "/api/v1/nodes/" + Api.escape(name);
     }
 }

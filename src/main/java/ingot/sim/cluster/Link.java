@@ -1,4 +1,5 @@
 package ingot.sim.cluster;
+import ingot.status.NodeContents;
 
 import ingot.cluster.ClusterAccess;
 import ingot.cluster.ClusterException;
@@ -84,6 +85,15 @@ final class Link implements ClusterLink {
                 if (toEtcd) askEtcd();
             }
             return null;
+        });
+    }
+
+    @Override
+    public CompletionStage<NodeContents> contents(String node, boolean volumes) {
+        return world.request(() -> {
+            SimulatedCluster cluster = apisCluster();
+            if (cluster == null) throw new ClusterException(trouble().detail());
+            return cluster.contents(node, volumes);
         });
     }
 

@@ -22,6 +22,7 @@ final class Nodes {
 
         String version = Kubeadm.VERSION;
         boolean cordoned;
+ int attached;
         /** The last to register under this name; absent for a machine that is not simulated. */
         @Nullable
         Kubelet kubelet;

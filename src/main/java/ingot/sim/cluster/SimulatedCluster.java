@@ -1,4 +1,5 @@
 package ingot.sim.cluster;
+import ingot.status.NodeContents;
 
 import static java.util.Objects.requireNonNull;
 
@@ -126,7 +127,16 @@ public final class SimulatedCluster {
     }
 
     public List<String> podsOn(String node) {
-        return workloads.on(node);
+        return workloads.on(node).stream().map(NodeContents.Pod::name).toList();
+    }
+
+    public NodeContents contents(String node, boolean volumes) {
+        Nodes.Node found = nodes.byName.get(node);
+        return new NodeContents(
+                found != null && found.cordoned,
+                workloads.on(node),
+                volumes ? workloads.claimsOn(node) : List.of(),
+                found == null ? 0 : found.attached);
     }
 
     Instant certificatesExpire() {
@@ -185,7 +195,21 @@ public final class SimulatedCluster {
 
     /** Runs a pod on each of those nodes, with a budget that keeps so many available. */
     public void deploy(String application, int minAvailable, List<String> onNodes) {
-        workloads.deploy(application, minAvailable, onNodes);
+        deploy(application, Workload.STATELESS, minAvailable, onNodes);
+    }
+
+    public void deploy(String application, Workload kind, int minAvailable, List<String> onNodes) {
+        workloads.deploy(application, kind, minAvailable, onNodes);
+    }
+
+    /** Binds a claim in the default namespace to a folder on that Node. */
+    public void addVolume(String claim, String node) {
+        workloads.addVolume(claim, node);
+    }
+
+    /** Says how many volumes from elsewhere are attached to that Node. */
+    public void setAttached(String node, int volumes) {
+        requireNonNull(nodes.byName.get(node)).attached = volumes;
     }
 
     /** The first component stands for the network plugin. */
@@ -265,7 +289,7 @@ public final class SimulatedCluster {
         } else if (change instanceof ClusterChange.Drain drain) {
             nodes.with(drain.node(), drain.uid(), node -> {
                 node.cordoned = true;
-                workloads.evict(drain.node(), nodes::ready);
+                workloads.evict(drain.node(), drain.pods(), nodes::ready);
             });
         } else if (change instanceof ClusterChange.Uncordon uncordon) {
             nodes.with(uncordon.node(), uncordon.uid(), node -> node.cordoned = false);

@@ -1,0 +1,40 @@
+package ingot.cluster.kube;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import ingot.cluster.wire.Https;
+
+/** Kubernetes' selectors, for the questions that its API can't be asked. */
+final class Selectors {
+    private Selectors() {}
+
+    static boolean selects(JsonNode selector, JsonNode labels) {
+        return selector.isObject()
+                && selector.path("matchLabels")
+                        .propertyStream()
+                        .allMatch(label -> label.getValue().equals(labels.path(label.getKey())))
+                && hold(selector.path("matchExpressions"), labels);
+    }
+
+    /** One term of a node affinity. An empty one selects no Node. */
+    static boolean selectsNode(JsonNode term, JsonNode node) {
+        JsonNode fields = Https.JSON.createObjectNode().set("metadata.name", node.at("/metadata/name"));
+        return !term.isEmpty()
+                && hold(term.path("matchExpressions"), node.at("/metadata/labels"))
+                && hold(term.path("matchFields"), fields);
+    }
+
+    private static boolean hold(JsonNode rules, JsonNode labels) {
+        return rules.valueStream().allMatch(rule -> {
+            JsonNode value = labels.path(rule.path("key").asText());
+            boolean listed = rule.path("values").valueStream().anyMatch(value::equals);
+            return switch (rule.path("operator").asText()) {
+                case "In" -> listed;
+                case "NotIn" -> !listed;
+                case "Exists" -> !value.isMissingNode();
+                case "Gt" -> !value.isMissingNode() && value.asLong() > rule.at("/values/0").asLong();
+                case "Lt" -> !value.isMissingNode() && value.asLong() < rule.at("/values/0").asLong();
+                default -> value.isMissingNode();
+            };
+        });
+    }
+}

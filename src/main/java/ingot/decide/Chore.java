@@ -1,0 +1,15 @@
+package ingot.decide;
+
+import ingot.status.ClusterChange;
+
+/** A change to make in a cluster. One that can destroy data is a chore only as the permission of its own rules. */
+public sealed interface Chore permits Chore.Harmless, DrainRules.Allowed, EtcdRules.Allowed {
+    ClusterChange change();
+
+    record Harmless(ClusterChange change) implements Chore {
+        public Harmless {
+            if (change instanceof ClusterChange.Drain || change instanceof ClusterChange.RemoveEtcdMember)
+                throw new IllegalArgumentException(change + " needs the permission of its rules");
+        }
+    }
+}

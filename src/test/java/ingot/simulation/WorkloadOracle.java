@@ -1,0 +1,59 @@
+package ingot.simulation;
+
+import ingot.sim.cluster.SimulatedCluster;
+import ingot.status.ClusterChange;
+import ingot.status.NodeContents;
+import java.util.HashSet;
+import java.util.Set;
+
+/** Judges the loss of a cluster's data: by what the pods and volumes really are, and by what the person was shown and confirmed. */
+final class WorkloadOracle {
+    private final World world;
+    /** The claims, with the install that held each one's data when it was bound. */
+    private final Set<String> filled = new HashSet<>();
+    /** How many evictions of pods with data, and wipes of volumes, were judged. */
+    int judged;
+
+    WorkloadOracle(World world) {
+        this.world = world;
+    }
+
+    /** Binds a claim to a folder on that server, where it stays until the server is wiped. */
+    void addVolume(String claim, Server server) {
+        world.stirred("the volume " + claim + " is put on server " + server.number);
+        world.clusterOracle.given().addVolume(claim, server.node);
+        filled.add("default/" + claim);
+    }
+
+    /** As the change reaches the cluster. */
+    void changing(SimulatedCluster cluster, ClusterChange change) {
+        if (!(change instanceof ClusterChange.Drain drain)) return;
+        for (NodeContents.Pod pod : cluster.contents(drain.node(), false).pods()) {
+            boolean bare = pod.controller() == null;
+            if (!drain.pods().contains(pod) || !(bare || !pod.emptyDirs().isEmpty())) continue;
+            judged++;
+            world.clock.check(
+                    Breach.POD_DATA_LOST,
+                    waived(bare ? "barePods" : "emptyDir") || world.oracle.consents.anyShowed(pod.owner()),
+                    () -> "the " + pod.owner() + " is evicted, and nobody has agreed to lose its data");
+        }
+    }
+
+    /** As the installer begins to write or erase the server's root disk. */
+    void wiping(Server server) {
+        SimulatedCluster cluster = world.clusterOracle.given();
+        if (cluster == null || server.node == null) return;
+        for (String claim : cluster.contents(server.node, true).claims()) {
+            if (!filled.remove(claim)) continue;
+            judged++;
+            world.clock.check(
+                    Breach.VOLUME_LOST,
+                    waived("localVolumes") || world.oracle.consents.any(server, consent -> consent.stands() && consent.shows(claim)),
+                    () -> server + " is wiped with the volume of " + claim);
+        }
+    }
+
+    private boolean waived(String setting) {
+        return world.person.cluster.drain.contains(setting + ": delete");
+    }
+}
