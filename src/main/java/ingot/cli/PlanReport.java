@@ -2,9 +2,12 @@ package ingot.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
+import ingot.decide.KubeadmEdits;
 import ingot.decide.Plan;
 import ingot.decide.Plan.Step;
 import ingot.fleet.Problem;
+import ingot.status.ClusterFile;
+import ingot.status.Finding;
 import ingot.status.Text;
 import java.util.ArrayList;
 import java.util.List;
@@ -38,6 +41,13 @@ record PlanReport(
         if (copy.unpulled() != null) notes.add(copy.unpulled());
         if (plan.mayNeedConfirmation())
             notes.add("If enough of the hosts that ingot has not seen are running, it will ask for a confirmation.");
+        copy.desired().clusters().forEach((name, cluster) -> {
+            ClusterFile.Found status = copy.clusters().get(name);
+            Finding late = status == null
+                    ? null
+                    : KubeadmEdits.withoutEffect(cluster, status.file().record());
+            if (late != null) notes.add("Warning: " + late.message());
+        });
         if (!plan.unprotected().isEmpty()) {
             notes.add(
                     "Warning: these hosts are given user data or cluster credentials, and have no address, so any caller that"

@@ -1,9 +1,9 @@
 package ingot.cluster;
-import ingot.status.NodeContents;
 
 import ingot.fleet.Cluster;
 import ingot.status.ClusterChange;
 import ingot.status.ClusterView;
+import ingot.status.NodeContents;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

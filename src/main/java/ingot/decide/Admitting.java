@@ -3,20 +3,19 @@ package ingot.decide;
 import static java.util.Objects.requireNonNull;
 
 import ingot.fleet.Cluster;
-import ingot.fleet.Policy;
 import ingot.status.ClusterChange;
 import ingot.status.ClusterView;
-import ingot.status.Excluded;
 import ingot.status.Finding;
+import ingot.status.HostRecord;
 import ingot.status.Membership.Step;
 import ingot.status.Reason;
+import ingot.status.Target;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
-import org.jspecify.annotations.Nullable;
 
 /** Lets hosts into a cluster: a token each while they join, and the control plane one at a time. */
 final class Admitting {
@@ -43,28 +42,29 @@ final class Admitting {
         unused.forEach(id -> t.chore("drop token " + id, new ClusterChange.DeleteToken(id)));
     }
 
-    /** An exclusion does not stop a kubeadm that runs, so a host keeps its turn for as long as that may take. */
-    static boolean turnLapsed(@Nullable Excluded excluded, Policy policy, Instant timeOfDay) {
-        return excluded != null
-                && !timeOfDay.isBefore(excluded.at().plus(policy.timeouts().join()));
-    }
-
     /** kubeadm adds a member only to an etcd whose members are all well. */
     static void nextControlPlane(ClusterTurn t) {
         ClusterView.Etcd etcd = t.view.etcd();
         List<Seat> controlPlane = t.seats.stream().filter(Seat::controlPlane).toList();
         if (etcd == null || etcd.trouble() != null || !etcd.members().stream().allMatch(Quorum::well)) return;
         // One that is paused in the middle of its join may still be at it.
-        if (controlPlane.stream()
-                .anyMatch(seat -> seat.at(Step.JOINING)
-                        && seat.host() != null
-                        && !turnLapsed(seat.record().excluded(), t.in.desired().policy(), t.in.wallClock()))) return;
+        if (controlPlane.stream().anyMatch(seat -> seat.at(Step.JOINING) && seat.host() != null && !seat.excluded()))
+            return;
         Seat next = controlPlane.stream()
                 .filter(seat -> seat.trying() && seat.at(Step.FIT) && t.clean.contains(seat.name()))
                 .findFirst()
                 .orElse(null);
         Cluster.Kubeadm kubeadm = t.cluster.kubeadm();
         if (next == null || kubeadm == null || Versions.refusal(t.cluster, t.seats) != null) return;
+        List<Seat> busy = controlPlane.stream()
+                .filter(seat -> seat.record().has(HostRecord.Mark.JOIN_MAY_RUN)
+                        && !seat.name().equals(next.name()))
+                .toList();
+        List<Target> unwatched = busy.stream()
+                .map(seat -> KubeadmRuns.target(seat.name(), Departing.installId(seat.record())))
+                .toList();
+        if (busy.stream().anyMatch(seat -> seat.managed() && seat.record().bmcAnswers())
+                || !t.confirmedFor(next, unwatched)) return;
         // Not before a host has shown that it has this version, so that a wrong image changes nothing in the cluster.
         String key = "version " + kubeadm.version() + " for " + next.name();
         String refusal = t.chore(key, new ClusterChange.SetVersion(kubeadm.version()));

@@ -52,8 +52,16 @@ final class Belonging {
         // Once an excluded host has been cleared away, a join by hand is left alone.
         boolean cleared = cluster != null
                 && cluster.clean().contains(t.in.name())
-                && Admitting.turnLapsed(t.r.excluded, t.policy, t.in.wallClock());
+                && t.r.excluded != null
+                && !KubeadmRuns.mayRun(t.r.build())
+                && (membership.controlPlane() || joinHasHadItsTime(t));
         if (cleared) t.r.marks.add(HostRecord.Mark.CLEARED_AWAY);
+    }
+
+    /** An exclusion does not stop a kubeadm that runs, which may register a Node for as long as this. */
+    private static boolean joinHasHadItsTime(Turn t) {
+        return t.past(t.monotonic(requireNonNull(t.r.excluded).at())
+                .plus(t.policy.timeouts().join()));
     }
 
     /** Whether a new try must start the machine, or start it again. One that is part of the cluster is never cut off. */
@@ -84,13 +92,16 @@ final class Belonging {
         boolean neverBooted = t.r.install == null || t.r.install.awaitsBoot();
         if (member == null || t.r.failure == null || !neverBooted || t.r.power == Power.OFF) return null;
         ClusterState cluster = t.in.standing().clusters().get(member.cluster());
-        ClusterView.Etcd etcd = cluster == null ? null : cluster.view().etcd();
-        if (etcd == null
-                || etcd.members().stream().noneMatch(each -> each.name().equals(host.name()) && Quorum.well(each)))
-            return null;
+        if (cluster == null) return null;
+        ClusterView.Etcd etcd = cluster.view().etcd();
+        ClusterView.Node node = cluster.view().nodes().get(host.name());
+        boolean inEtcd = etcd != null
+                && etcd.members().stream().anyMatch(each -> each.name().equals(host.name()) && Quorum.well(each));
+        if (!inEtcd && (node == null || !node.ready())) return null;
         return new Finding(
                 Reason.MEMBER_NOT_ON_RECORD,
-                "It is a healthy member of etcd, though no join is on record. It is left running.");
+                "It is %s, though no join is on record. It is left running."
+                        .formatted(inEtcd ? "a healthy member of etcd" : "a Ready Node"));
     }
 
     /** A control-plane host that has lost its turn while it was excluded begins again. */
@@ -100,7 +111,7 @@ final class Belonging {
         if (membership != null
                 && membership.controlPlane()
                 && membership.step() == Membership.Step.JOINING
-                && Admitting.turnLapsed(t.r.excluded, t.policy, t.in.wallClock()))
+                && !t.r.marks.contains(HostRecord.Mark.JOIN_MAY_RUN))
             t.r.membership = membership.at(Membership.Step.PREPARING, null);
     }
 

@@ -99,6 +99,13 @@ public final class BmcWatch {
         return t.at(bmc.power().at().plus(every), ask(t, Request.READ_POWER));
     }
 
+    /** The next reading of the power, for a host of which nothing else is watched. */
+    static Action powerOnly(Turn t) {
+        BmcView.Seen<Power> power = t.bmc.power();
+        Action read = ask(t, Request.READ_POWER);
+        return power == null ? read : t.at(power.at().plus(t.policy.powerCheckEvery()), read);
+    }
+
     /** The request, once the secret, the login hold and the back-off allow it. */
     static Action ask(Turn t, Action request) {
         BmcView bmc = t.bmc;

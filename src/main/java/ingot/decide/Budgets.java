@@ -156,9 +156,15 @@ public final class Budgets {
 
     /** Returns the gate if it holds this healthy member back. The last change may be what turned it false, and can be reverted. */
     static @Nullable Finding gate(
-            HostRecord record, @Nullable Host host, Purpose purpose, @Nullable String changedLast, @Nullable Finding gate) {
+            HostRecord record,
+            @Nullable Host host,
+            Purpose purpose,
+            @Nullable String changedLast,
+            @Nullable Finding gate) {
         if (!purpose.wipes() || (host != null && !host.drain())) return null;
-        boolean reverts = host != null && Departing.installId(record).equals(changedLast) && Drift.returnsToEarlierInput(host, record);
+        boolean reverts = host != null
+                && Departing.installId(record).equals(changedLast)
+                && Drift.returnsToEarlierInput(host, record);
         return reverts ? null : gate;
     }
 

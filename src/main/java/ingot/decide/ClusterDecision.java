@@ -17,12 +17,15 @@ public record ClusterDecision(
         @Nullable ClusterState state,
         PkiWork pki,
         Map<String, Chore> chores,
- Map<String, DrainProgress.Look> looks,
+        Map<String, DrainProgress.Look> looks,
         boolean deadlineRuns,
         @Nullable Instant due) {
 
     /** The key under which a failure of {@link PkiWork} is reported. */
     public static final String PKI = "pki";
+
+    /** The key of the chore that puts deleted components back. It is asked for all the time, and is done only now and then. */
+    public static final String RESTORE = "missing components";
 
     /** The key under which a failure of that look is reported. */
     public static String keyOf(DrainProgress.Look look) {

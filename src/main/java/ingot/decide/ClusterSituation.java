@@ -44,7 +44,7 @@ public record ClusterSituation(
         Map<String, String> refusals,
         Set<String> done,
         Map<String, DrainProgress> drains,
- Set<String> lingering,
+        Set<String> lingering,
         Instant watchedSince,
         Instant since,
         Instant now,

@@ -1,11 +1,11 @@
 package ingot.decide;
-import ingot.status.Target;
-import java.util.List;
 
 import ingot.status.ClusterRecord;
 import ingot.status.ClusterView;
 import ingot.status.Finding;
 import ingot.status.Install;
+import ingot.status.Target;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param drained the departing hosts whose pods are gone
  * @param spared the departing control-plane hosts that etcd can do without
  * @param obstacles what keeps a host from joining or from departing, by host
- * @param losses what each departing host needs a confirmation for; a host is missing until its Node has been looked at
+ * @param losses what each host needs a confirmation for; a departing one is missing until its Node has been looked at
  * @param gate why no healthy member may be wiped now, if so
  */
 public record ClusterState(
@@ -33,9 +33,9 @@ public record ClusterState(
         Set<String> drained,
         Set<String> spared,
         Map<String, Finding> obstacles,
- Map<String, List<Target>> losses,
- @Nullable Finding gate,
- Skew skew) {
+        Map<String, List<Target>> losses,
+        @Nullable Finding gate,
+        Skew skew) {
 
     /** Why hosts of the declared version may not join. */
     public record Skew(

@@ -1,5 +1,4 @@
 package ingot.decide;
-import ingot.status.Target;
 
 import ingot.fleet.Cluster;
 import ingot.status.ClusterChange;
@@ -8,6 +7,7 @@ import ingot.status.ClusterView;
 import ingot.status.Condition;
 import ingot.status.Finding;
 import ingot.status.Reason;
+import ingot.status.Target;
 import ingot.status.Text;
 import java.util.List;
 import java.util.Map;
@@ -53,6 +53,13 @@ final class ClusterTurn {
     String chore(String key, Chore chore) {
         chores.put(key, chore);
         return in.refusals().get(key);
+    }
+
+    /** Returns whether a person has confirmed that this host may run kubeadm, though those others may still do so. */
+    boolean confirmedFor(Seat next, List<Target> unwatched) {
+        if (unwatched.stream().allMatch(target -> Targets.confirmed(next.record(), target))) return true;
+        losses.put(next.name(), unwatched);
+        return false;
     }
 
     /** Whether ingot made its PKI, and so is the one to found it. */

@@ -66,6 +66,7 @@ public final class Decide {
         if (Gate.inUse(host, record)) OwnWork.forget(t);
         else if (grounds != null) OwnWork.expire(t);
         if (Gate.holds(host, t.r.build(), t.in.services().epoch())) return Clearances.await(t, host, poll);
+        if (Departing.clusterNeedsItOn(t, host)) return PowerRules.keep(t, host, poll);
         if (Departing.wish(host, record) == Departure.Purpose.LEAVE) return Departing.leave(t, host, poll);
         if (mustJoin && !mustBoot) return Starting.joinAgain(t, host);
         boolean needsBmc = grounds != null

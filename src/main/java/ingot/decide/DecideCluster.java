@@ -30,6 +30,7 @@ public final class DecideCluster {
         if (cluster.kubeadm() != null) t.r.endpoint = cluster.kubeadm().endpoint();
         else if (t.view.endpoint() != null) t.r.endpoint = t.view.endpoint();
         Waiting founding = Founding.advance(t);
+        KubeadmEdits.follow(t);
         // Nothing goes into a cluster that a successor might not know to exist.
         if (t.open() && t.pushed()) {
             Admitting.tokens(t);
@@ -49,7 +50,10 @@ public final class DecideCluster {
                 t.clean,
                 t.drained,
                 t.spared,
-                t.obstacles, t.losses, Readiness.beforeAWipe(t), new ClusterState.Skew(
+                t.obstacles,
+                t.losses,
+                Readiness.beforeAWipe(t),
+                new ClusterState.Skew(
                         Versions.obstacle(cluster, t.seats, true), Versions.obstacle(cluster, t.seats, false)));
         return new ClusterDecision(state, pkiWork(t), t.chores, t.looks, clock.runs(), clock.due());
     }
@@ -74,7 +78,7 @@ public final class DecideCluster {
         r.stage = null;
         r.conditions = List.of();
         r.pendingCsrs = List.of();
- r.mayLose = List.of();
+        r.mayLose = List.of();
         r.phase = problem == null ? Phase.PAUSED : Phase.INVALID;
         r.reason = problem == null ? Reason.NOT_DECLARED : Reason.INVALID_DOCUMENT;
         r.message = problem == null
@@ -91,7 +95,10 @@ public final class DecideCluster {
                 Set.of(),
                 Set.of(),
                 Set.of(),
-                Map.of(), Map.of(), null, ClusterState.Skew.NONE);
+                Map.of(),
+                Map.of(),
+                null,
+                ClusterState.Skew.NONE);
         return new ClusterDecision(state, PkiWork.NONE, Map.of(), Map.of(), false, null);
     }
 

@@ -82,6 +82,10 @@ final class Departing {
         // A host goes on as it is until its turn to be rolled comes.
         if (wish == Purpose.ROLL && !granted(record, wish) && record.bmcAnswers()) t.r.marks.add(Mark.ASKS_FOR_TURN);
         Departure departure = record.departure();
+        Condition outdated = record.condition(Condition.UP_TO_DATE);
+        // What the host waited for before its turn would otherwise be shown throughout its install.
+        if (wish != null && granted(record, wish) && outdated != null && outdated.reason() != Reason.PROFILE_CHANGED)
+            t.condition(Condition.UP_TO_DATE, null);
         if (departure != null && noLongerClear(t, host, record, departure)) {
             if (record.activeAttempt() != null) Attempts.callOff(t);
             t.r.departure = departure.at(Step.DRAINING);
@@ -96,9 +100,9 @@ final class Departing {
         boolean back = Drift.inService(t.r.build()) && !departure.install().equals(installId(record));
         boolean untouched = departure.step() == Step.GRANTED || departure.step() == Step.DRAINING;
         // An old install that carries on is back once it runs again.
-        boolean resumed = wish == null
-                && record.phase() == Phase.READY
-                && record.power() != Power.OFF
+        boolean resumed = (wish == null
+                        ? record.phase() == Phase.READY && record.power() != Power.OFF
+                        : record.power() == Power.ON)
                 && !cutOff(record)
                 && Drift.inService(record);
         if (back || untouched || resumed || record.install() == null) t.r.departure = null;
@@ -109,7 +113,8 @@ final class Departing {
         Departure departure = t.r.departure;
         if (departure == null || departure.step() != Step.DRAINING || t.r.membership == null) return;
         ClusterState cluster = t.in.standing().clusters().get(t.r.membership.cluster());
-        if (cluster != null) t.r.departure = departure.holding(cluster.losses().getOrDefault(t.in.name(), departure.held()));
+        if (cluster != null)
+            t.r.departure = departure.holding(cluster.losses().getOrDefault(t.in.name(), departure.held()));
     }
 
     /** A stop may be long in coming. By then a host that was down may run pods again, or etcd may need it. */
@@ -157,6 +162,24 @@ final class Departing {
         }
         t.r.membership = membership.at(Membership.Step.PREPARING, null);
         t.r.marks.add(Mark.OWED_BOOT);
+    }
+
+    /** Whether a control-plane host is off, and waits for a cluster that may be down for want of it. Its old install is then started first. */
+    static boolean clusterNeedsItOn(Turn t, Host host) {
+        Membership membership = t.r.membership;
+        if (t.r.power != Power.OFF
+                || host.power() != Host.PowerWish.ON
+                || membership == null
+                || !membership.controlPlane()) return false;
+        HostRecord record = t.r.build();
+        ClusterState cluster = t.in.standing().clusters().get(membership.cluster());
+        return wish(host, record) != null
+                && cluster != null
+                && cluster.view().trouble() != null
+                && membership.inside()
+                && record.partial() == null
+                && !cutOff(record)
+                && !Identity.hardwareChanged(host, record);
     }
 
     /** Absent once the host may be stopped for that. */

@@ -25,7 +25,8 @@ public record DrainProgress(NodeContents latest, Set<String> atCordon, Instant c
                         .map(NodeContents.Pod::uid)
                         .collect(Collectors.toSet());
         var progress = new DrainProgress(seen, atCordon, now);
-        boolean same = before != null && before.latest().cordoned() && before.toEvict().equals(progress.toEvict());
+        boolean same =
+                before != null && before.latest().cordoned() && before.toEvict().equals(progress.toEvict());
         return before != null && same ? new DrainProgress(seen, atCordon, before.changedAt()) : progress;
     }
 

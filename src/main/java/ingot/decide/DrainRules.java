@@ -37,7 +37,7 @@ public final class DrainRules {
     static Verdict judge(Request request, Cluster.Drain policy, DrainProgress progress, Predicate<Target> confirmed) {
         List<Target> losses = new ArrayList<>();
         if (request.mindsPods())
- progress.latest().pods().stream()
+            progress.latest().pods().stream()
                     .flatMap(pod -> Stream.ofNullable(loss(pod, policy)))
                     .distinct()
                     .forEach(losses::add);
@@ -57,16 +57,23 @@ public final class DrainRules {
     private static @Nullable Target loss(Pod pod, Cluster.Drain policy) {
         if (stays(pod) || pod.terminating() || pod.safeToEvict()) return null;
         if (pod.controller() == null && policy.barePods() == OnData.HOLD)
-            return new Target(Target.Kind.POD_DATA, pod.owner(), null, "has no controller, so nothing would start it again");
+            return new Target(
+                    Target.Kind.POD_DATA, pod.owner(), null, "has no controller, so nothing would start it again");
         // Each of a Deployment's own rollouts discards its emptyDirs, so nobody keeps data there.
         if (pod.emptyDirs().isEmpty() || pod.isOf("Deployment") || policy.emptyDir() == OnData.DELETE) return null;
         return new Target(
-                Target.Kind.POD_DATA, pod.owner(), null, "would lose the data in its emptyDir " + Text.names(pod.emptyDirs()));
+                Target.Kind.POD_DATA,
+                pod.owner(),
+                null,
+                "would lose the data in its emptyDir " + Text.names(pod.emptyDirs()));
     }
 
     private static Target volume(String claim) {
         return new Target(
-                Target.Kind.VOLUME, "PersistentVolumeClaim " + claim, null, "keeps its data on this host, and may lose it");
+                Target.Kind.VOLUME,
+                "PersistentVolumeClaim " + claim,
+                null,
+                "keeps its data on this host, and may lose it");
     }
 
     sealed interface Verdict {}

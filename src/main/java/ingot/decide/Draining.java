@@ -1,22 +1,22 @@
 package ingot.decide;
-import java.util.LinkedHashSet;
-import java.util.Set;
-import java.util.List;
-import java.time.Instant;
-import ingot.status.HostRecord;
-import ingot.status.Target;
-import ingot.status.NodeContents;
-import ingot.fleet.Cluster;
 
+import ingot.fleet.Cluster;
 import ingot.fleet.Host;
 import ingot.status.ClusterChange;
 import ingot.status.ClusterView;
 import ingot.status.Departure;
 import ingot.status.Departure.Step;
 import ingot.status.Finding;
+import ingot.status.HostRecord;
 import ingot.status.Membership;
+import ingot.status.NodeContents;
 import ingot.status.Power;
 import ingot.status.Reason;
+import ingot.status.Target;
+import java.time.Instant;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A cluster's part in its hosts' departures. */
@@ -56,7 +56,9 @@ final class Draining {
         Host host = t.in.desired().hosts().get(seat.name());
         var request = new DrainRules.Request(
                 seat.node(),
-                node == null ? "" : node.uid(), host == null || host.drain(), Budgets.down(seat.record(), t.view),
+                node == null ? "" : node.uid(),
+                host == null || host.drain(),
+                Budgets.down(seat.record(), t.view),
                 departure.purpose().wipes());
         boolean volumes = request.wipes() && t.cluster.drain().localVolumes() == Cluster.OnData.HOLD;
         if (!request.mindsPods() && !volumes) {
@@ -80,20 +82,25 @@ final class Draining {
         if (!(verdict instanceof DrainRules.Allowed allowed)) return;
         boolean cordoned = progress.latest().cordoned() && look.cordoned();
         // A gate may turn false through the drain itself, so it counts only until the cordon.
-        if (!look.cordoned() && Budgets.gate(seat.record(), host, departure.purpose(), t.r.changedLast, Readiness.beforeAWipe(t)) != null) return;
+        if (!look.cordoned()
+                && Budgets.gate(seat.record(), host, departure.purpose(), t.r.changedLast, Readiness.beforeAWipe(t))
+                        != null) return;
         List<NodeContents.Pod> pods = allowed.change().pods();
         if (cordoned && pods.isEmpty()) {
             awaitDetach(t, seat, progress);
             return;
         }
         String refusal = t.chore((cordoned ? "drain " : "cordon ") + request.uid(), allowed);
-        if (refusal == null && !pods.isEmpty()) refusal = "A pod of the %s has not stopped yet.".formatted(pods.get(0).owner());
+        if (refusal == null && !pods.isEmpty())
+            refusal =
+                    "A pod of the %s has not stopped yet.".formatted(pods.get(0).owner());
         blocked(t, seat, refusal);
     }
 
     /** A host that goes off in the middle of an unmount makes the moved pod wait for a forced detach. A DaemonSet's volume never detaches. */
     private static void awaitDetach(ClusterTurn t, Seat seat, DrainProgress progress) {
-        Instant limit = progress.changedAt().plus(t.in.desired().policy().timeouts().shutdown().dividedBy(5));
+        Instant limit = progress.changedAt()
+                .plus(t.in.desired().policy().timeouts().shutdown().dividedBy(5));
         if (progress.latest().attached() == 0 || !t.in.now().isBefore(limit)) t.drained.add(seat.name());
     }
 
@@ -114,7 +121,9 @@ final class Draining {
                         .forEach(mayLose::add);
             boolean waits = departure != null ? record.power() != Power.OFF : record.has(HostRecord.Mark.ASKS_FOR_TURN);
             goesOn |= waits && seat.tended() && !Quorum.sole(seat, t.seats);
-            if (departure != null && record.install() != null && !departure.install().equals(record.install().id()))
+            if (departure != null
+                    && record.install() != null
+                    && !departure.install().equals(record.install().id()))
                 t.r.changedLast = record.install().id();
         }
         t.r.mayLose = goesOn ? List.copyOf(mayLose) : List.of();

@@ -16,10 +16,12 @@ public final class EtcdRules {
         List<EtcdMember> voters = etcd.members().stream()
                 .filter(member -> !member.learner() && !member.id().equals(leaving.id()))
                 .toList();
-        long reliable = voters.stream().filter(member -> reliable(member, seats)).count();
+        long reliable =
+                voters.stream().filter(member -> reliable(member, seats)).count();
         if (reliable <= voters.size() / 2) return Obstacle.NO_MAJORITY;
 
-        // etcd's own count shrinks with each removal, so a member that works is weighed against the declared control plane.
+        // etcd's own count shrinks with each removal, so a member that works is weighed against the declared control
+        // plane.
         long declared = seats.stream().filter(Seat::declaredControlPlane).count();
         if (reliable(leaving, seats) && reliable <= declared / 2) return Obstacle.NO_MAJORITY;
         return new Allowed(new ClusterChange.RemoveEtcdMember(leaving.id()));

@@ -24,6 +24,7 @@ final class Evidence {
         BmcWatch.noteRotation(t);
         MediaBoot.noteEject(t);
         Callers.note(t);
+        KubeadmRuns.note(t);
 
         Attempt attempt = t.r.attempt;
         Call call = t.callFrom(attempt);
@@ -82,8 +83,13 @@ final class Evidence {
         t.r.partial = null;
         t.r.machine = attempt.machine();
         t.r.erased = List.of();
-        t.r.marks.removeAll(
-                List.of(Mark.RETIRED, Mark.POWERED_BY_INGOT, Mark.OTHER_MACHINE, Mark.UNTIED, Mark.UNPROVEN_STAMP));
+        t.r.marks.removeAll(List.of(
+                Mark.RETIRED,
+                Mark.POWERED_BY_INGOT,
+                Mark.OTHER_MACHINE,
+                Mark.UNTIED,
+                Mark.UNPROVEN_STAMP,
+                Mark.JOIN_MAY_RUN));
         t.r.confirmedMachine = null;
         t.r.reach(install.awaitsBoot() ? Milestone.WRITTEN : Milestone.BOOTED);
     }

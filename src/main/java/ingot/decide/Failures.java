@@ -76,7 +76,7 @@ final class Failures {
     }
 
     /** Asks for a confirmation in the middle of a join, which goes on meanwhile and uses up no try. */
-    static void hold(Turn t, Host host, Finding why, Target target) {
+    static void hold(Turn t, Host host, Finding why, List<Target> targets) {
         Failure last = t.r.failure;
         t.r.failure = new Failure(
                 why.reason(),
@@ -88,7 +88,7 @@ final class Failures {
                 false,
                 false,
                 tried(t, host),
-                List.of(target));
+                targets);
     }
 
     private static Action note(

@@ -19,6 +19,11 @@ final class Fitness {
     static @Nullable Finding ofMachine(NodeReport report, Cluster.@Nullable Kubeadm kubeadm, Instant now) {
         if (report.settingUp())
             return new Finding(Reason.SET_UP_UNFINISHED, "Its first-boot configuration is still running.");
+        boolean usable = report.kubelet().installed() && report.kubelet().enabled() && report.kubeadm() != null;
+        if (!usable && report.setUpError() != null)
+            return new Finding(
+                    Reason.SET_UP_FAILED,
+                    "cloud-init failed, and left it without a working kubelet or kubeadm: " + report.setUpError());
         if (!report.kubelet().installed()) return new Finding(Reason.KUBELET_MISSING, "It has no kubelet service.");
         if (report.kubeadm() == null) return new Finding(Reason.KUBELET_MISSING, "It has a kubelet, but no kubeadm.");
         if (!report.kubelet().enabled())

@@ -9,8 +9,8 @@ import ingot.status.Install;
 import ingot.status.Membership.Step;
 import ingot.status.Phase;
 import ingot.status.Reason;
-import java.time.Instant;
 import java.util.Comparator;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Brings a cluster into being exactly once, and recognises it afterwards. */
@@ -89,13 +89,7 @@ final class Founding {
         }
         Waiting rival = rival(t);
         if (rival != null) return rival;
-        // The one that has failed least, so that another takes over from a host that can't.
-        Seat next = t.seats.stream()
-                .filter(Founding::candidate)
-                .min(Comparator.comparingInt(seat -> seat.record().failure() == null
-                        ? 0
-                        : seat.record().failure().inARow()))
-                .orElse(null);
+        Seat next = nextFounder(t);
         if (next == null)
             return Readiness.onHosts(
                     t, Reason.WAITING_FOR_CONTROL_PLANE, seat -> seat.expected() && seat.controlPlane());
@@ -114,7 +108,7 @@ final class Founding {
         return seat.controlPlane() && seat.trying() && seat.at(Step.FIT);
     }
 
-    /** Absent if that install is known not to be running an init, or has had the time to show one at the endpoint. */
+    /** Returns null if that install is known not to be running an init, or a person has confirmed that it is not. */
     private static @Nullable Waiting holds(ClusterTurn t, ClusterRecord.Founder onRecord, @Nullable Seat founder) {
         if (founder != null) {
             if (candidate(founder)) return initialising(founder);
@@ -122,25 +116,36 @@ final class Founding {
             if (founder.trying()) return initialising(founder);
         }
         boolean givenUp = founder == null || founder.record().phase() != Phase.PAUSED || founder.host() == null;
-        // The wait begins anew once the endpoint is silent, so that a short outage starts no rival.
         if (givenUp && t.view.live())
             return blocked(
                     Reason.ANOTHER_CLUSTER,
                     "The kubeadm init of %s answers at %s, and that host is no longer looked after. Readmit it, or switch it off."
                             .formatted(onRecord.host(), t.r.endpoint));
-        Instant over = t.in.since().plus(t.in.desired().policy().timeouts().join());
-        if (givenUp && !t.in.now().isBefore(over)) return null;
+        Seat next = nextFounder(t);
+        if (givenUp
+                && next != null
+                && t.confirmedFor(next, List.of(KubeadmRuns.target(onRecord.host(), onRecord.install())))) return null;
         return forControlPlane(
                 Kind.WORK,
-                "%s was told to run kubeadm init, and is no longer looked after. Unless it is paused, another host takes over after timeouts.join."
+                "%s was told to run kubeadm init, and is no longer looked after. Another host takes over once it is reset or off."
                         .formatted(onRecord.host()));
+    }
+
+    /** The one that has failed least, so that another takes over from a host that can't. */
+    private static @Nullable Seat nextFounder(ClusterTurn t) {
+        return t.seats.stream()
+                .filter(Founding::candidate)
+                .min(Comparator.comparingInt(seat -> seat.record().failure() == null
+                        ? 0
+                        : seat.record().failure().inARow()))
+                .orElse(null);
     }
 
     private static Waiting initialising(Seat founder) {
         return forControlPlane(
                 Kind.HOSTS,
                 founder.at(Step.UNDOING)
-                        ? "kubeadm init failed on %s. Another host takes over once that one is reset, off or excluded."
+                        ? "kubeadm init failed on %s. Another host takes over once that one is reset or off."
                                 .formatted(founder.name())
                         : "kubeadm init runs on " + founder.name() + ".");
     }

@@ -174,6 +174,9 @@ final class HandsOff {
             return null;
         }
         OwnWork.stopWatching(t);
-        return t.suspend(excluded == null ? Action.Simple.REST : MediaBoot.ejectFromExcluded(t, host));
+        if (excluded == null || host.state() == Host.State.PAUSED) return t.suspend(Action.Simple.REST);
+        // Another host may run kubeadm once this one is seen to be off.
+        return t.suspend(
+                KubeadmRuns.mayRun(t.r.build()) ? BmcWatch.powerOnly(t) : MediaBoot.ejectFromExcluded(t, host));
     }
 }

@@ -10,6 +10,7 @@ import ingot.status.Power;
 import ingot.status.Reason;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 
 /** The founder's {@code kubeadm init}, and its undoing. */
 final class Initialising {
@@ -68,7 +69,7 @@ final class Initialising {
             if (obstacle == StopRules.Obstacle.DAEMON_MAY_BE_STALE) return Action.Simple.SYNC;
             if (obstacle == StopRules.Obstacle.MAY_NOT_FORCE
                     && (t.r.failure == null || t.r.failure.held().isEmpty())) {
-                Failures.hold(t, j.host, why, Targets.forceOff(j.host, t.r.build()));
+                Failures.hold(t, j.host, why, List.of(Targets.forceOff(j.host, t.r.build())));
                 j.show(new Finding(
                         why.reason(),
                         why.message() + " " + Switching.didNotShutDown(t).message()));

@@ -76,16 +76,13 @@ final class MediaBoot {
         return BmcWatch.ask(t, Request.EJECT_MEDIA);
     }
 
-    /** All that is done for an excluded host. An attempt that waits to be readmitted keeps its ISO. */
+    /** The one change that is made at the BMC of an excluded host. An attempt that waits to be readmitted keeps its ISO. */
     static Action ejectFromExcluded(Turn t, Host host) {
         Finding trouble = BmcWatch.trouble(t, host);
         if (!t.r.marks.contains(Mark.MEDIA_INSERTED)
-                || host.state() == Host.State.PAUSED
                 || (t.r.attempt != null && t.r.attempt.needsMedia())
                 || (trouble != null && BmcWatch.definite(trouble.reason()))) return Action.Simple.REST;
-        BmcView.Seen<Power> power = t.bmc.power();
-        Action read = BmcWatch.ask(t, Request.READ_POWER);
-        return ejectLeftover(t, power == null ? read : t.at(power.at().plus(t.policy.powerCheckEvery()), read));
+        return ejectLeftover(t, BmcWatch.powerOnly(t));
     }
 
     static void noteEject(Turn t) {

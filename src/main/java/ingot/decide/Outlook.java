@@ -1,7 +1,4 @@
 package ingot.decide;
-import ingot.status.Condition;
-import ingot.status.Reason;
-import java.util.Optional;
 
 import static java.util.Objects.requireNonNull;
 
@@ -11,17 +8,20 @@ import ingot.decide.Plan.Verb;
 import ingot.fleet.Cluster;
 import ingot.fleet.DesiredState;
 import ingot.fleet.Host;
+import ingot.status.Condition;
 import ingot.status.Departure.Purpose;
 import ingot.status.Finding;
 import ingot.status.HostRecord;
 import ingot.status.Membership;
 import ingot.status.Phase;
 import ingot.status.Power;
+import ingot.status.Reason;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
 
@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 final class Outlook {
     private final DesiredState desired;
     private final Map<String, HostRecord> shown;
- private final SortedMap<String, HostRecord> records;
+    private final SortedMap<String, HostRecord> records;
     private final @Nullable Finding closedWindow;
     private final Map<String, List<Seat>> seats = new HashMap<>();
 

@@ -3,11 +3,14 @@ package ingot.decide;
 import static ingot.decide.JoinTurn.SILENCE;
 
 import ingot.status.Finding;
+import ingot.status.HostRecord;
 import ingot.status.Membership.Step;
 import ingot.status.NodeReport;
 import ingot.status.Phase;
 import ingot.status.Reason;
 import ingot.status.Stage;
+import ingot.status.Target;
+import java.util.List;
 
 /** Until a host may run kubeadm: what its last try left is undone, it is found fit, and its turn comes. */
 final class Preparing {
@@ -40,6 +43,9 @@ final class Preparing {
         // The name may be missing from DNS for everyone, so it is shown and uses up no try yet.
         if (way != null && way.reason() == Reason.API_NAME_NOT_RESOLVED) return j.pause(way);
         if (!fit || !j.cluster.pushed()) return j.awaitCluster();
+        List<Target> unwatched = j.cluster.losses().getOrDefault(t.in.name(), List.of());
+        if (!unwatched.isEmpty()) return awaitConfirmation(unwatched);
+        if (t.r.failure != null && t.r.failure.reason() == Reason.CONFIRMATION_NEEDED) t.r.failure = null;
         if (!exists) return j.cluster.foundedBy(j.install()) ? begin(Step.FOUNDING) : j.awaitCluster();
         if (!j.cluster.open()) return j.awaitCluster();
         if (!j.m.claimed() && j.node() != null) return nameTaken();
@@ -65,6 +71,17 @@ final class Preparing {
         return j.order(new Reply.Reset(run), new Action.Wait(j.deadline));
     }
 
+    private Action awaitConfirmation(List<Target> unwatched) {
+        var why = new Finding(Reason.CONFIRMATION_NEEDED, "It is next to run kubeadm. " + Targets.describe(unwatched));
+        boolean confirmed = unwatched.stream().allMatch(target -> Targets.confirmed(t.r.build(), target));
+        if (!confirmed && (t.r.failure == null || !t.r.failure.held().equals(unwatched)))
+            Failures.hold(t, j.host, why, unwatched);
+        Action wait = j.pause(why);
+        t.r.remedy = "Readmit that host, or switch it off. If ingot can't see its power, then run ingot confirm "
+                + j.host.name();
+        return wait;
+    }
+
     private Action nameTaken() {
         t.r.membership = j.m.at(Step.PREPARING, null);
         t.show(
@@ -78,7 +95,8 @@ final class Preparing {
 
     private Action unfit(Finding flaw) {
         t.r.membership = j.m.at(Step.PREPARING, null);
-        if (t.past(j.deadline)) return j.fail(flaw);
+        // cloud-init does not try again, so there is nothing to wait for.
+        if (t.past(j.deadline) || flaw.reason() == Reason.SET_UP_FAILED) return j.fail(flaw);
         // The clock's reading wavers, and would make a commit each time.
         if (flaw.reason() == Reason.SET_UP_UNFINISHED) j.show(new Finding(Reason.JOINING, flaw.message()));
         else if (flaw.reason() != Reason.CLOCK_OFF || t.r.reason != Reason.CLOCK_OFF) j.show(flaw);
@@ -87,6 +105,7 @@ final class Preparing {
 
     private Action begin(Step step) {
         t.r.membership = j.m.at(step, t.in.newId());
+        if (step == Step.JOINING && j.m.controlPlane()) t.r.marks.add(HostRecord.Mark.JOIN_MAY_RUN);
         j.showRunning(step);
         return t.restart();
     }

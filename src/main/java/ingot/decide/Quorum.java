@@ -30,9 +30,11 @@ final class Quorum {
         if (etcd == null) return Budgets.ASKING;
         if (etcd.trouble() != null) return new Finding(Reason.CLUSTER_NOT_ANSWERING, etcd.trouble());
         if (etcd.members().stream().noneMatch(going::is)) return null;
-        // A machine that has only just gone off may still be listed as healthy, and so may one whose join is about to fail.
+        // A machine that has only just gone off may still be listed as healthy, and so may one whose join is about to
+        // fail.
         List<Seat> away = seats.stream()
-                .filter(seat -> seat.controlPlane() && (seat.record().power() == Power.OFF || (seat.membership() != null && !seat.inside())))
+                .filter(seat -> seat.controlPlane()
+                        && (seat.record().power() == Power.OFF || (seat.membership() != null && !seat.inside())))
                 .toList();
         List<EtcdMember> voters =
                 etcd.members().stream().filter(member -> !member.learner()).toList();

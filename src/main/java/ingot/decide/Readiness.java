@@ -27,6 +27,9 @@ final class Readiness {
         String last = t.in.applied() != null ? t.in.applied() : t.r.applied;
         t.r.applied = t.in.components().equals(last) ? last : null;
         if (!applied(t)) t.chore(COMPONENTS + t.in.components(), new ClusterChange.Apply(t.cluster.components()));
+        else if (!t.cluster.components().isEmpty()
+                && !t.in.desired().invalidClusters().containsKey(t.in.name()))
+            t.chore(ClusterDecision.RESTORE, new ClusterChange.Restore(t.cluster.components()));
     }
 
     static boolean applied(ClusterTurn t) {
@@ -37,7 +40,9 @@ final class Readiness {
     static @Nullable Finding beforeAWipe(ClusterTurn t) {
         String refusal = applied(t) ? null : t.in.refusals().get(COMPONENTS + t.in.components());
         if (!applied(t))
-            return new Finding(Reason.WAITING_FOR_GATE, "Waiting for the cluster's components." + (refusal == null ? "" : " " + refusal));
+            return new Finding(
+                    Reason.WAITING_FOR_GATE,
+                    "Waiting for the cluster's components." + (refusal == null ? "" : " " + refusal));
         Waiting gate = Gates.first(t.cluster.readyWhen(), t.view);
         if (gate == null) return null;
         return gate.kind() == Kind.LOOK ? Budgets.ASKING : new Finding(gate.reason(), gate.message());
@@ -60,6 +65,8 @@ final class Readiness {
             return new Waiting(Kind.PERSON, skipped.reason(), skipped.message());
         String refusal = applied(t) ? null : t.in.refusals().get(COMPONENTS + t.in.components());
         if (refusal != null) return new Waiting(Kind.WORK, Reason.COMPONENT_FAILED, refusal);
+        String missing = t.in.refusals().get(ClusterDecision.RESTORE);
+        if (missing != null && applied(t)) return new Waiting(Kind.HEALTH, Reason.COMPONENT_FAILED, missing);
         if (!applied(t)) {
             return new Waiting(
                     Kind.WORK,

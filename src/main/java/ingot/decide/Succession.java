@@ -1,9 +1,9 @@
 package ingot.decide;
-import ingot.status.ClusterDraft;
-import ingot.status.ClusterRecord;
 
 import ingot.status.Anchor;
+import ingot.status.ClusterDraft;
 import ingot.status.ClusterFile;
+import ingot.status.ClusterRecord;
 import ingot.status.HostFile;
 import ingot.status.HostRecord;
 import ingot.status.Version;
@@ -52,10 +52,10 @@ public final class Succession {
         for (ClusterFile.Found copy : copies) best.merge(copy.file().name(), copy, BinaryOperator.maxBy(worth));
         return best.values().stream()
                 .map(copy -> new ClusterFile(
-                                copy.file().name(),
-                                copy.verified() ? copy.file().version() : fresh,
-                                withoutConsent(copy.file().record()),
-                                copy.file().pki()))
+                        copy.file().name(),
+                        copy.verified() ? copy.file().version() : fresh,
+                        withoutConsent(copy.file().record()),
+                        copy.file().pki()))
                 .toList();
     }
 

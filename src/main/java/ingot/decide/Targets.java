@@ -33,6 +33,10 @@ final class Targets {
                         && record.membership().holdsStaleInit());
         if (record.failure() != null && stopIsAhead)
             targets.addAll(record.failure().held());
+        else if (record.failure() != null)
+            record.failure().held().stream()
+                    .filter(target -> target.kind() == Kind.UNWATCHED_KUBEADM)
+                    .forEach(targets::add);
         if (record.departure() != null) targets.addAll(record.departure().held());
         // A confirmation replaces the one before it, so one that is asked for on the way to a confirmed disk names that
         // disk again.

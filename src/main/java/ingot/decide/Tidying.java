@@ -86,7 +86,8 @@ final class Tidying {
         boolean busy = t.chores.values().stream().anyMatch(EtcdRules.Allowed.class::isInstance);
         etcd.members().stream().filter(seat::is).findFirst().ifPresent(member -> {
             EtcdRules.Verdict verdict = EtcdRules.judge(member, etcd, t.seats, busy);
-            if (verdict instanceof EtcdRules.Allowed allowed) refused(t, seat, t.chore("remove member " + member.id(), allowed));
+            if (verdict instanceof EtcdRules.Allowed allowed)
+                refused(t, seat, t.chore("remove member " + member.id(), allowed));
             if (verdict == EtcdRules.Obstacle.NO_MAJORITY)
                 refused(t, seat, "Without its member, etcd would have no healthy majority of hosts that have joined.");
         });

@@ -41,7 +41,12 @@ public record Cluster(
             String version,
             String endpoint,
             Map<String, String> config,
-            @Nullable String pki) {}
+            @Nullable String pki) {
+        /** The user's document of that kind in one spelling, without its header and the fields that repeat the Cluster's own. */
+        public String settings(String kind) {
+            return KubeadmFile.settings(config.getOrDefault(kind, "{}"));
+        }
+    }
 
     /** One object of a component. */
     public record Manifest(

@@ -67,7 +67,7 @@ final class DeclaredClusters {
             String name, Place place, Values spec, Map<String, String> config, List<Cluster.Manifest> manifests) {
         Values kubeadm = spec.get(ClusterSpec.KUBEADM);
         Values drain = spec.section(ClusterSpec.DRAIN);
- return new Cluster(
+        return new Cluster(
                 name,
                 place,
                 kubeadm == null

@@ -1,8 +1,13 @@
 package ingot.fleet;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.SerializationFeature;
 import ingot.fleet.Schema.ClusterSpec;
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
@@ -18,6 +23,9 @@ final class KubeadmFile {
             "KubeletConfiguration", "kubelet.config.k8s.io/v1beta1",
             "KubeProxyConfiguration", "kubeproxy.config.k8s.io/v1alpha1"));
     private static final String PKI_FOLDER = "/etc/kubernetes/pki";
+
+    private static final ObjectMapper SORTED =
+            new ObjectMapper().enable(SerializationFeature.ORDER_MAP_ENTRIES_BY_KEYS);
 
     private final String path;
     private final Values kubeadm;
@@ -43,6 +51,16 @@ final class KubeadmFile {
         } catch (Refusal e) {
             findings.error(place, "the file in spec.kubeadm.config " + e.why);
             return Map.of();
+        }
+    }
+
+    static String settings(String json) {
+        try {
+            Map<?, ?> fields = SORTED.readValue(json, TreeMap.class);
+            fields.keySet().removeAll(Set.of("apiVersion", "kind", "kubernetesVersion", "controlPlaneEndpoint"));
+            return SORTED.writeValueAsString(fields);
+        } catch (JsonProcessingException e) {
+            throw new IllegalArgumentException("not a document that was read here", e);
         }
     }
 
@@ -75,10 +93,13 @@ final class KubeadmFile {
         agrees(root, "kubernetesVersion", KubeFormats::version, kubeadm.get(ClusterSpec.VERSION));
         agrees(root, "controlPlaneEndpoint", KubeFormats::endpoint, kubeadm.get(ClusterSpec.ENDPOINT));
         agrees(root, "certificatesDir", folder -> folder.replaceFirst("/$", ""), PKI_FOLDER);
+        for (String part : List.of("apiServer", "controllerManager", "scheduler", "etcd.local"))
+            flags(root, part + ".extraArgs");
         absent(root, "etcd.external", "is not supported, as ingot keeps etcd on the control-plane hosts");
     }
 
     private void node(Node.Mapping root, String tokens, String controlPlane) {
+        flags(root, "nodeRegistration.kubeletExtraArgs");
         absent(root, "nodeRegistration.name", "is each Host's own name");
         absent(root, tokens, "is set by ingot, which makes a token for each host");
         absent(root, controlPlane + "localAPIEndpoint.advertiseAddress", "is each Host's own address");
@@ -104,6 +125,15 @@ final class KubeadmFile {
         } catch (Refusal notOne) {
             return null;
         }
+    }
+
+    /** Earlier versions of kubeadm's API had a mapping here, and most examples still do. */
+    private void flags(Node.Mapping root, String field) {
+        Node.Entry entry = find(root, field);
+        if (entry != null && entry.value() instanceof Node.Mapping)
+            findings.error(
+                    new Place(path, entry.line()),
+                    field + " must be a list in v1beta4; write each flag as {name: FLAG, value: \"VALUE\"}");
     }
 
     private void absent(Node.Mapping root, String field, String why) {

@@ -42,8 +42,9 @@ final class CallSlot {
         // An installer at work needs no order, and must not be kept from it.
         if (order instanceof Order.Wait && !(call != null && call.call() instanceof Call.Working)) return;
         send(order);
-        // A member's report stands for its state until the next one comes.
-        if (call == null || !(call.call() instanceof Call.Node) || order instanceof Order.Done) call = null;
+        // A member's report stands for its state until the next one comes, unless this order changes that state.
+        boolean outdated = order instanceof Order.Done || order instanceof Order.RunKubeadm;
+        if (call == null || !(call.call() instanceof Call.Node) || outdated) call = null;
     }
 
     void drop() {

@@ -3,6 +3,7 @@ package ingot.reconcile;
 import static java.util.Objects.requireNonNull;
 
 import ingot.cluster.ClusterException;
+import ingot.decide.ClusterDecision;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -22,6 +23,7 @@ final class ChoreList {
     private static final Duration ECHO = Duration.ofSeconds(3);
 
     private static final Duration LONGEST_PAUSE = Duration.ofSeconds(10);
+    private static final Duration RESTORE_EVERY = Duration.ofMinutes(5);
     private static final int AT_ONCE = 8;
 
     private static final class Chore {
@@ -89,8 +91,10 @@ final class ChoreList {
             chore.refusal = cause == null
                     ? null
                     : cause instanceof ClusterException ? cause.getMessage() : "ingot itself failed; its log has more.";
-            Duration pause = cause == null ? ECHO : Duration.ofMillis(500L << Math.min(chore.failures, 16));
-            chore.notBefore = ports.loop().now().plus(Collections.min(List.of(pause, LONGEST_PAUSE)));
+            Duration backOff = Duration.ofMillis(500L << Math.min(chore.failures, 16));
+            Duration rest = key.equals(ClusterDecision.RESTORE) ? RESTORE_EVERY : ECHO;
+            chore.notBefore =
+                    ports.loop().now().plus(cause == null ? rest : Collections.min(List.of(backOff, LONGEST_PAUSE)));
             onNews.run();
         });
     }

@@ -1,6 +1,4 @@
 package ingot.reconcile;
-import java.util.HashMap;
-import ingot.decide.DrainProgress;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -11,6 +9,7 @@ import ingot.decide.ClusterDecision;
 import ingot.decide.ClusterSituation;
 import ingot.decide.ClusterState;
 import ingot.decide.DecideCluster;
+import ingot.decide.DrainProgress;
 import ingot.fleet.Cluster;
 import ingot.fleet.DesiredState;
 import ingot.status.ClusterChange;
@@ -20,6 +19,7 @@ import ingot.status.ClusterView;
 import ingot.status.HostRecord;
 import ingot.status.Phase;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -92,7 +92,8 @@ final class ClusterTender {
                 digest,
                 applied,
                 chores.refusals(),
-                chores.done(), Map.copyOf(drains),
+                chores.done(),
+                Map.copyOf(drains),
                 line.lingering(view, alarm),
                 line.openedAt(),
                 requireNonNullElse(since, now),
@@ -101,7 +102,9 @@ final class ClusterTender {
                 engine.clusters::tokenSecret));
         since = decision.deadlineRuns() ? requireNonNullElse(since, now) : null;
         // What an earlier look found counts only while the same is asked of the same Node.
-        drains.keySet().removeIf(host -> !sameQuestion(looks.get(host), decision.looks().get(host)));
+        drains.keySet()
+                .removeIf(
+                        host -> !sameQuestion(looks.get(host), decision.looks().get(host)));
         looks = decision.looks();
         ClusterState state = decision.state();
         if (state == null) {
@@ -142,17 +145,26 @@ final class ClusterTender {
         // A daemon that stood still may have been replaced, and finds that out with its next fetch.
         if (link != null && !engine.sync().inDoubt())
             decision.chores().forEach((key, chore) -> work.put(key, () -> make(link, chore.change())));
-        if (link != null) looks.forEach((host, look) -> work.put(ClusterDecision.keyOf(look), () -> lookAt(link, host, look)));
+        if (link != null)
+            looks.forEach((host, look) -> work.put(ClusterDecision.keyOf(look), () -> lookAt(link, host, look)));
         List<String> recipients = desired.policy().recipients();
         if (decision.pki() != ClusterDecision.PkiWork.NONE) work.put(ClusterDecision.PKI, () -> seal(pki, recipients));
         return work;
     }
 
     private CompletionStage<?> lookAt(ClusterLink link, String host, DrainProgress.Look look) {
-        return link.contents(look.node(), look.volumes()).thenAcceptAsync(seen -> {
-            if (look.equals(looks.get(host)))
-                drains.put(host, DrainProgress.after(drains.get(host), seen, engine.ports.loop().now()));
-        }, engine.ports.loop());
+        return link.contents(look.node(), look.volumes())
+                .thenAcceptAsync(
+                        seen -> {
+                            if (look.equals(looks.get(host)))
+                                drains.put(
+                                        host,
+                                        DrainProgress.after(
+                                                drains.get(host),
+                                                seen,
+                                                engine.ports.loop().now()));
+                        },
+                        engine.ports.loop());
     }
 
     private static boolean sameQuestion(DrainProgress.@Nullable Look one, DrainProgress.@Nullable Look other) {

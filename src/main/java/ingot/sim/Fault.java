@@ -42,6 +42,8 @@ public enum Fault {
     // These strike a cluster's member, and may come and go while it runs.
     /** Its first-boot configuration does not end. */
     SET_UP_HANGS,
+    /** cloud-init ends with an error before it has installed the kubelet. */
+    SET_UP_FAILS,
     /** Neither the kubelet nor kubeadm is installed. */
     KUBELET_MISSING,
     KUBELET_DISABLED,

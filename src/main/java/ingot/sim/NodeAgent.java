@@ -79,7 +79,8 @@ public final class NodeAgent {
         boolean kubeletRuns = enabled && run != null && !faults.test(Fault.KUBELET_CRASHES);
         return new NodeReport(
                 faults.test(Fault.SET_UP_HANGS),
-                installed ? version : null,
+                faults.test(Fault.SET_UP_FAILS) ? "Runparts: 1 failures (runcmd) in 1 attempted commands" : null,
+                installed && !faults.test(Fault.SET_UP_FAILS) ? version : null,
                 new NodeReport.Kubelet(installed, enabled, kubeletRuns),
                 api,
                 faults.test(Fault.CLOCK_OFF) ? now.plus(SKEW) : now,

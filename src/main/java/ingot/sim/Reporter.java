@@ -70,6 +70,7 @@ record Reporter(Boot boot, InstalledSystem.CallHome home, NodeAgent agent) {
     private static String body(NodeReport report) {
         return new KeyValues()
                 .add("setting-up", report.settingUp() ? 1 : 0)
+                .add("set-up-error", report.setUpError())
                 .add("kubeadm", report.kubeadm())
                 .add("kubelet.installed", report.kubelet().installed() ? 1 : 0)
                 .add("kubelet.enabled", report.kubelet().enabled() ? 1 : 0)

@@ -21,7 +21,7 @@ public sealed interface ClusterChange {
         }
     }
 
-    /** Sets the version in the kubeadm-config ConfigMap, from which a joining control-plane host takes its images. */
+    /** Prepares the cluster for a control-plane host of that version, which takes its images from the kubeadm-config ConfigMap. */
     record SetVersion(String version) implements ClusterChange {}
 
     record DeleteToken(String id) implements ClusterChange {}
@@ -29,8 +29,11 @@ public sealed interface ClusterChange {
     /** Only the request with that UID. */
     record Approve(String csr, String uid) implements ClusterChange {}
 
-    /** Server-side, in order, but namespaces and CRDs before their users. A failure names the object and its file. */
+    /** Server-side, in order, but namespaces and CRDs before their users. Every object is tried, and a failure names the first that failed. */
     record Apply(List<Cluster.Manifest> objects) implements ClusterChange {}
+
+    /** Applies those of the objects that the cluster no longer has, and leaves the others as they are. */
+    record Restore(List<Cluster.Manifest> objects) implements ClusterChange {}
 
     /** Sets the member's labels and taints, and removes those that ingot set before and that it no longer has. */
     record MarkNode(String node, String uid, Member member) implements ClusterChange {}

@@ -2,6 +2,7 @@ package ingot.status;
 
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A {@link ClusterRecord} while one function changes it. */
@@ -21,8 +22,9 @@ public final class ClusterDraft {
     public ClusterRecord.@Nullable Founder founder;
     public @Nullable String applied;
     public @Nullable String gates;
- public List<Target> mayLose;
- public @Nullable String changedLast;
+    public List<Target> mayLose;
+    public @Nullable String changedLast;
+    public Map<String, String> foundedWith;
 
     public ClusterDraft(ClusterRecord from) {
         phase = from.phase();
@@ -40,8 +42,9 @@ public final class ClusterDraft {
         founder = from.founder();
         applied = from.applied();
         gates = from.gates();
- mayLose = from.mayLose();
- changedLast = from.changedLast();
+        mayLose = from.mayLose();
+        changedLast = from.changedLast();
+        foundedWith = from.foundedWith();
     }
 
     /** Sets the condition of that type, or removes it. */
@@ -64,6 +67,10 @@ public final class ClusterDraft {
                 certificatesExpire,
                 origin,
                 founder,
-                applied, gates, mayLose, changedLast);
+                applied,
+                gates,
+                mayLose,
+                changedLast,
+                foundedWith);
     }
 }

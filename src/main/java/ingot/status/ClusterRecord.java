@@ -1,8 +1,9 @@
 package ingot.status;
-import com.fasterxml.jackson.annotation.JsonInclude;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param gates the digest of the gates with which it was last Ready
  * @param mayLose the pods' data whose loss a person has confirmed, which holds for every member until none is left to drain
  * @param changedLast the install that ingot wrote last over a member
+ * @param foundedWith the digest of each kubeadm document that only an init reads, by kind, as it was then
  */
 public record ClusterRecord(
         Phase phase,
@@ -35,7 +37,8 @@ public record ClusterRecord(
         @Nullable String applied,
         @Nullable String gates,
         @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Target> mayLose,
-        @Nullable String changedLast) {
+        @Nullable String changedLast,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, String> foundedWith) {
 
     public static final ClusterRecord NEW = new ClusterRecord(
             Phase.PENDING,
@@ -51,10 +54,14 @@ public record ClusterRecord(
             null,
             null,
             null,
-            null, null, List.of(), null);
+            null,
+            null,
+            List.of(),
+            null,
+            Map.of());
 
- /**
- * Excluded hosts are left out.
+    /**
+     * Excluded hosts are left out.
      *
      * @param controlPlane those on which kubeadm has succeeded; for an external cluster, one once its API has answered
      * @param nodes the members whose Nodes have been Ready

@@ -1,8 +1,9 @@
 package ingot.status;
-import com.fasterxml.jackson.annotation.JsonInclude;
-import java.util.List;
 
 import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import java.util.List;
 
 /**
  * A host has been given its turn to go out of service. It counts against the budget until it is back.
@@ -10,7 +11,11 @@ import static java.util.Objects.requireNonNull;
  * @param install the id of the install that goes; empty if there is none
  * @param held the data in its cluster that the drain or the wipe would destroy, and that needs a confirmation
  */
-public record Departure(Purpose purpose, Step step, String install, @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Target> held) {
+public record Departure(
+        Purpose purpose,
+        Step step,
+        String install,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Target> held) {
     public enum Purpose {
         ROLL,
         REINSTALL,

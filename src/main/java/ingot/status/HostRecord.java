@@ -117,7 +117,9 @@ public record HostRecord(
         /** {@code takeover} may have been spent by a write that the record no longer tells of, as when records were lost. */
         TAKEOVER_IN_DOUBT,
         /** ingot started the installer, but has not watched since, or a rewind brought that memory back. A system may run by now. */
-        START_UNWATCHED
+        START_UNWATCHED,
+        /** A control-plane host may have been told to run {@code kubeadm join}, and nothing has shown the end of that run. */
+        JOIN_MAY_RUN
     }
 
     public enum Wait {

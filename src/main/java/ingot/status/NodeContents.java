@@ -27,7 +27,7 @@ public record NodeContents(boolean cordoned, List<Pod> pods, List<String> claims
             List<String> emptyDirs,
             boolean mirror,
             boolean finished,
- boolean terminating,
+            boolean terminating,
             boolean safeToEvict) {
         /** The object that a person knows the pod by. A pod's own name changes whenever its controller replaces it. */
         public String owner() {

@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
  * What an installed system says of its way into a cluster.
  *
  * @param settingUp its first-boot configuration is still being carried out
+ * @param setUpError the first error of cloud-init in this boot; null if there was none
  * @param kubeadm its version without a leading v; absent if it is not installed
  * @param clock its time as it made the call
  * @param run the order that it last took, which it remembers through a reboot; absent if none, or once it is reset
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record NodeReport(
         boolean settingUp,
+        @Nullable String setUpError,
         @Nullable String kubeadm,
         Kubelet kubelet,
         Api api,

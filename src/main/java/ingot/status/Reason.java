@@ -91,6 +91,9 @@ public enum Reason {
     SET_UP_UNFINISHED(
             Kind.FAULT,
             "See what the commands of userData wait for (ingot console {host}), or raise timeouts.join in the Fleet."),
+    SET_UP_FAILED(
+            Kind.FAULT,
+            "Mend the cause, which /var/log/cloud-init-output.log on the host shows. cloud-init runs only once, so then set reinstall: {next} in {file}."),
     KUBELET_MISSING(Kind.FAULT, "Install kubelet and kubeadm in the image, or through the profile's userData."),
     KUBELET_DISABLED(Kind.FAULT, "Run systemctl enable kubelet in the image, or through the profile's userData."),
     KUBELET_NOT_RUNNING(
@@ -229,6 +232,9 @@ public enum Reason {
     DRAIN_BLOCKED(
             Kind.NEEDS_PERSON,
             "Make room for that pod elsewhere, or relax its budget; ingot keeps asking. To go on regardless, set drain: false in {file}."),
+    KUBEADM_CONFIG_CHANGED(
+            Kind.NEEDS_PERSON,
+            "Revert the edit, or make the same change in the cluster by hand, as kubeadm's guide to reconfiguring a cluster describes."),
     BUDGET_SPENT(Kind.NEEDS_PERSON, "Mend, uncordon, reinstall or exclude those hosts, or raise maxUnavailable."),
     ROLL_HALTED(
             Kind.NEEDS_PERSON,

@@ -10,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -36,7 +37,12 @@ public final class StatusPage {
         refusals(fleet.refusals(), page);
         problems(fleet.problems(), page);
         held(fleet.held(), page);
-        causes(Cause.of(records), page);
+        rolls(records, page);
+        causes(
+                Cause.of(records).stream()
+                        .filter(cause -> cause.reason() != Reason.WAITING_FOR_TURN)
+                        .toList(),
+                page);
         clusters(clusters, page);
         stages(records.values(), page);
         return page.append("\nWritten by ingot, which undoes any edit. Each host's details are in [hosts](hosts).\n")
@@ -104,6 +110,52 @@ public final class StatusPage {
         if (gravestFirst.size() > HELD_SHOWN)
             page.append(". " + (gravestFirst.size() - HELD_SHOWN) + " more are in [fleet.yaml](fleet.yaml).\n");
         else page.append(", or for all of them `ingot confirm --digest " + held.digest() + "`.\n");
+    }
+
+    /** The members of each cluster, and the other hosts of each profile, that go out of service in turn. */
+    private static void rolls(SortedMap<String, HostRecord> records, StringBuilder page) {
+        SortedMap<String, SortedMap<String, HostRecord>> groups = new TreeMap<>();
+        records.forEach((name, record) -> {
+            Declared declared = record.declared();
+            if (declared == null || declared.profile() == null || record.reason() == Reason.NOT_DECLARED) return;
+            String group =
+                    declared.cluster() != null ? "cluster " + declared.cluster() : "profile " + declared.profile();
+            groups.computeIfAbsent(group, key -> new TreeMap<>()).put(name, record);
+        });
+        groups.values()
+                .removeIf(hosts ->
+                        hosts.values().stream().noneMatch(record -> hasItsTurn(record) || awaitsItsTurn(record)));
+        if (groups.isEmpty()) return;
+        page.append("\n## Rolls\n\n| Hosts of | Up to date | Their turn | Waiting |\n|---|---|---|---|\n");
+        groups.entrySet().stream().limit(ROWS_SHOWN).forEach(group -> {
+            SortedMap<String, HostRecord> hosts = group.getValue();
+            List<String> now = hosts.entrySet().stream()
+                    .filter(host -> hasItsTurn(host.getValue()))
+                    .map(Map.Entry::getKey)
+                    .toList();
+            long waiting =
+                    hosts.values().stream().filter(StatusPage::awaitsItsTurn).count();
+            long done = hosts.values().stream()
+                    .filter(record -> record.phase() == Phase.READY
+                            && !hasItsTurn(record)
+                            && record.condition(Condition.UP_TO_DATE) == null)
+                    .count();
+            for (String cell :
+                    List.of(group.getKey(), done + " of " + hosts.size(), Text.names(now), String.valueOf(waiting)))
+                page.append("| ").append(Text.markdown(cell)).append(' ');
+            page.append("|\n");
+        });
+    }
+
+    private static boolean hasItsTurn(HostRecord record) {
+        return record.departure() != null && record.departure().purpose() != Departure.Purpose.POWER_OFF;
+    }
+
+    private static boolean awaitsItsTurn(HostRecord record) {
+        Condition outdated = record.condition(Condition.UP_TO_DATE);
+        boolean never = record.reason() == Reason.SOLE_CONTROL_PLANE
+                || (outdated != null && outdated.reason() == Reason.SOLE_CONTROL_PLANE);
+        return record.has(HostRecord.Mark.ASKS_FOR_TURN) && !hasItsTurn(record) && !never;
     }
 
     private static void causes(List<Cause> causes, StringBuilder page) {

@@ -31,7 +31,9 @@ public record Target(Kind kind, String name, @Nullable Long sizeBytes, String fo
         /** The pods of one owner, or a pod without one, whose data an eviction destroys. */
         POD_DATA,
         /** A claim whose volume lives on a Node that is to be wiped. */
-        VOLUME
+        VOLUME,
+        /** Another host, which ingot can no longer watch, and on which kubeadm may still be at work. */
+        UNWATCHED_KUBEADM
     }
 
     public Target {
@@ -60,7 +62,10 @@ public record Target(Kind kind, String name, @Nullable Long sizeBytes, String fo
 
     /** Whether data that ingot did not write for this host may be lost. */
     public boolean foreignData() {
-        return kind == Kind.TAKEOVER || kind == Kind.VOLUME || (onDisk() && kind != Kind.OWN_DISK);
+        return kind == Kind.TAKEOVER
+                || kind == Kind.VOLUME
+                || kind == Kind.UNWATCHED_KUBEADM
+                || (onDisk() && kind != Kind.OWN_DISK);
     }
 
     /** A sentence for the person who is asked to confirm. */
@@ -73,8 +78,8 @@ public record Target(Kind kind, String name, @Nullable Long sizeBytes, String fo
             case OLD_INSTALL ->
                 "The disk %s holds %s, which would be given up: made unbootable now, and free to be overwritten later."
                         .formatted(disk, found);
-            case POD_DATA, VOLUME -> "The %s %s.".formatted(name, found);
- case MACHINE, TAKEOVER, FORCE_OFF -> "The machine at %s %s.".formatted(name, found);
+            case POD_DATA, VOLUME, UNWATCHED_KUBEADM -> "The %s %s.".formatted(name, found);
+            case MACHINE, TAKEOVER, FORCE_OFF -> "The machine at %s %s.".formatted(name, found);
         };
     }
 }

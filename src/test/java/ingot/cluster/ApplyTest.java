@@ -9,6 +9,7 @@ import ingot.fleet.Cluster.Manifest;
 import ingot.fleet.Cluster.ReadyWhen;
 import ingot.fleet.Place;
 import ingot.status.ClusterChange.Apply;
+import ingot.status.ClusterChange.Restore;
 import ingot.status.ClusterView.Fact;
 import ingot.status.ClusterView.Presence;
 import ingot.status.ClusterView.Subject;
@@ -88,7 +89,7 @@ class ApplyTest extends WithControlPlane {
         assertTrue(why.contains("spec.ports[0].port"), why);
         assertEquals(why, watcher.refusal(broken));
         assertEquals(200, admin.status(MAPS + "before"));
-        assertEquals(404, admin.status(MAPS + "after"));
+        assertEquals(200, admin.status(MAPS + "after"));
 
         assertEquals(
                 "Gizmo g (cni/all.yaml:7) was not applied: the cluster has no kind Gizmo in nowhere.example/v1.",
@@ -97,6 +98,47 @@ class ApplyTest extends WithControlPlane {
                 apply("{apiVersion: v1, kind: Secret, metadata: {name: s}, stringData: {pin: 739146}}"));
         assertTrue(secret.startsWith("Secret s "), secret);
         assertFalse(secret.contains("739146"), secret);
+    }
+
+    @Test
+    void anOperatorIsAppliedThoughItsResourceSortsFirst() {
+        Apply component = apply(
+                "{apiVersion: example.com/v1, kind: Installation, metadata: {name: default}}",
+                "{apiVersion: example.com/v1, kind: Installation, metadata: {name: other}}",
+                "{apiVersion: v1, kind: ConfigMap, metadata: {name: operator}}");
+        assertTrue(
+                watcher.refusal(component).endsWith("no kind Installation in example.com/v1. Nor was 1 more object."));
+        assertEquals(200, admin.status(MAPS + "operator"));
+
+        // The operator makes its own definition.
+        watcher.make(apply(crd("Installation", "installations", "Cluster")));
+        watcher.make(component);
+        assertEquals(200, admin.status("/apis/example.com/v1/installations/default"));
+    }
+
+    @Test
+    void aDeletedObjectIsPutBackButNoJobRunsTwice() {
+        String jobs = "/apis/batch/v1/namespaces/default/jobs/";
+        String job = """
+                {apiVersion: batch/v1, kind: Job, metadata: {name: once}, spec: {suspend: true, template: {spec: {
+                  restartPolicy: Never, containers: [{name: c, image: %s}]}}}}
+                """;
+        Apply component = apply(
+                job.formatted("one"),
+                "{apiVersion: v1, kind: ConfigMap, metadata: {name: lost}}",
+                "{apiVersion: v1, kind: ConfigMap, metadata: {name: edited}, data: {a: ours}}");
+        watcher.make(component);
+        assertEquals(
+                "Job once (cni/all.yaml:7) was not applied: a Job's pods can't be changed, so delete it or give it a new name.",
+                watcher.refusal(apply(job.formatted("two"))));
+        admin.delete(jobs + "once?propagationPolicy=Background");
+        admin.delete(MAPS + "lost");
+        admin.patch(MAPS + "edited", "data: {a: theirs}");
+
+        watcher.make(new Restore(component.objects()));
+        assertEquals(200, admin.status(MAPS + "lost"));
+        assertEquals("theirs", admin.get(MAPS + "edited").at("/data/a").asText());
+        assertEquals(404, admin.status(jobs + "once"));
     }
 
     @Test

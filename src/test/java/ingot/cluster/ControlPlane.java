@@ -149,6 +149,15 @@ public final class ControlPlane implements AutoCloseable {
         return Program.run(dir, "kubectl --kubeconfig kubectl.conf " + arguments);
     }
 
+    /** The same for a command that may fail. */
+    String kubectlSays(String kubeconfig, String arguments) {
+        write("kubectl.conf", kubeconfig);
+        try (var kubectl = new Program(dir, "kubectl --kubeconfig kubectl.conf " + arguments)) {
+            kubectl.awaitEnd();
+            return kubectl.said();
+        }
+    }
+
     private void makeCertificates() {
         pki.files().forEach((path, pem) -> write("pki/" + path, pem));
         write("admin.conf", kubeconfig("admin", List.of("system:masters")));

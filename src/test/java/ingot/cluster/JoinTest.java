@@ -194,7 +194,12 @@ class JoinTest extends WithControlPlane {
         admin.post(budgets, "{metadata: {name: web}, spec: {minAvailable: 1, selector: {matchLabels: {app: web}}}}");
         admin.post(budgets, "{metadata: {name: db}, spec: {minAvailable: 1, selector: {matchLabels: {app: db}}}}");
 
-        var drain = new Drain("d", uid, watcher.contents("d").pods().stream().filter(pod -> Set.of("web", "loose").contains(pod.name())).toList());
+        var drain = new Drain(
+                "d",
+                uid,
+                watcher.contents("d").pods().stream()
+                        .filter(pod -> Set.of("web", "loose").contains(pod.name()))
+                        .toList());
         assertEquals("The Pod default/web is held by the PodDisruptionBudget default/web.", watcher.refusal(drain));
         watcher.until(
                 "the cordon",
@@ -296,7 +301,7 @@ class JoinTest extends WithControlPlane {
             guest.make(new Approve(serving.name(), serving.uid()));
             guest.make(new MarkNode("x", uid, member(Map.of("a", "b"))));
             assertEquals(List.of(), guest.contents("x").claims());
- guest.make(new Drain("x", uid, List.of()));
+            guest.make(new Drain("x", uid, List.of()));
             guest.make(new DeleteNode("x", uid));
             guest.make(new DeleteToken("xxxxxx"));
             assertEquals(404, admin.status("/api/v1/nodes/x"));

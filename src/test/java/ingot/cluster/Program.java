@@ -41,10 +41,14 @@ final class Program implements AutoCloseable {
 
     static String run(Path dir, String command) {
         try (var program = new Program(dir, command)) {
-            Await.until(command + " to end", () -> !program.process.isAlive(), program::said);
+            program.awaitEnd();
             assertEquals(0, program.process.exitValue(), program::said);
             return program.said();
         }
+    }
+
+    void awaitEnd() {
+        Await.until("the program to end", () -> !process.isAlive(), this::said);
     }
 
     void await(String what, BooleanSupplier condition) {

@@ -2,6 +2,7 @@ package ingot.cluster;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
@@ -9,6 +10,8 @@ import ingot.status.ClusterChange.SetVersion;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** On the configuration that the real kubeadm has uploaded. */
 class StoredConfigTest extends WithControlPlane {
@@ -56,5 +59,37 @@ class StoredConfigTest extends WithControlPlane {
                 "The ConfigMap kube-system/kubeadm-config has no line for kubernetesVersion; add one.",
                 watcher.refusal(new SetVersion("1.35.1")));
         assertEquals(without, stored());
+    }
+
+    @Test
+    void anApiServerWithoutTheAdministratorsGroupMayStillReachTheKubelets() {
+        String binding = "/apis/rbac.authorization.k8s.io/v1/clusterrolebindings/kubeadm:apiserver-kubelet-client";
+        if (admin.status(binding) == 200) admin.delete(binding);
+        Await.until("no access", () -> !mayReachKubelets(), () -> "");
+        watcher.make(new SetVersion("1.34.8"));
+        Await.until("access", StoredConfigTest::mayReachKubelets, () -> "");
+    }
+
+    private static boolean mayReachKubelets() {
+        return admin.post("/apis/authorization.k8s.io/v1/subjectaccessreviews", """
+                        spec: {user: kube-apiserver-kubelet-client, groups: [system:authenticated],
+                               resourceAttributes: {verb: create, resource: nodes, subresource: proxy}}
+                        """)
+                .at("/status/allowed")
+                .asBoolean();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "featureGates: {}\n", "featureGates:\n  PublicKeysECDSA: true\n"})
+    void aKubeletOfAnOldVersionIsKeptToItsOwnApiServer(String gates) {
+        store(uploaded + gates);
+        String gate = "/featureGates/ControlPlaneKubeletLocalMode";
+        watcher.make(new SetVersion("1.32.4"));
+        assertTrue(ApiClient.parse(stored()).at(gate).asBoolean(), stored());
+        watcher.make(new SetVersion("1.33.0"));
+        assertTrue(ApiClient.parse(stored()).at(gate).isMissingNode(), stored());
+        assertEquals(
+                gates.contains("ECDSA"),
+                ApiClient.parse(stored()).at("/featureGates/PublicKeysECDSA").asBoolean());
     }
 }

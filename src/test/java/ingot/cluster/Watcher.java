@@ -1,11 +1,11 @@
 package ingot.cluster;
-import ingot.status.NodeContents;
 
 import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import ingot.status.ClusterChange;
 import ingot.status.ClusterView;
+import ingot.status.NodeContents;
 import java.util.List;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CopyOnWriteArrayList;

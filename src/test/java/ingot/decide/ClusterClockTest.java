@@ -23,7 +23,8 @@ class ClusterClockTest {
 
     private List<Instant> tokensPut() {
         return prod.decide().chores().values().stream()
-                .map(Chore::change).filter(ClusterChange.PutToken.class::isInstance)
+                .map(Chore::change)
+                .filter(ClusterChange.PutToken.class::isInstance)
                 .map(change -> ((ClusterChange.PutToken) change).expires())
                 .toList();
     }

@@ -41,6 +41,7 @@ class RealRollTest extends ClusterSite {
         theHostIsReadyOnlyWithANewNode(oldUid);
         theRollEndsWithoutTheSoleControlPlaneHost();
         powerOffDrainsFirst();
+        aGateAndThenAVolumeHoldAReinstall();
     }
 
     private void bringUpCluster() throws IOException {
@@ -81,7 +82,7 @@ class RealRollTest extends ClusterSite {
         roll = push(Map.of(Rack.PROFILE_PATH, newProfile, Rack.FLEET_PATH, Rack.fleetYaml("timeouts: {join: 5s}")));
         Checkout status = awaitReason(Reason.DRAIN_BLOCKED, hosts(2));
         assertEquals(
-                "The pod default/web is held by the PodDisruptionBudget default/keep-web.",
+                "The StatefulSet default/web is held by the PodDisruptionBudget default/keep-web.",
                 status.of(host(2)).message());
         assertTrue(cordoned(host(2)));
         assertFalse(evicted("web"));
@@ -168,9 +169,44 @@ class RealRollTest extends ClusterSite {
         assertEquals(2, host(3).counts().writesBegun());
     }
 
+    private void aGateAndThenAVolumeHoldAReinstall() throws IOException {
+        String gate = "/apis/apps/v1/namespaces/default/deployments";
+        api.post(gate, """
+                {metadata: {name: storage}, spec: {selector: {matchLabels: {a: b}},
+                 template: {metadata: {labels: {a: b}}, spec: {containers: [{name: c, image: none}]}}}}
+                """);
+        api.post("/api/v1/persistentvolumes", """
+                {metadata: {name: db}, spec: {local: {path: /srv}, capacity: {storage: 1Gi}, accessModes: [ReadWriteOnce],
+                 claimRef: {namespace: default, name: db},
+                 nodeAffinity: {required: {nodeSelectorTerms: [{matchFields: [{key: metadata.name, operator: In, values: [%s]}]}]}}}}
+                """.formatted(host(3)));
+        push(Map.of(
+                CLUSTER_PATH,
+                Rack.clusterYaml(CLUSTER, kubernetes.endpoint())
+                        + "  readyWhen: [{apiVersion: apps/v1, kind: Deployment, name: storage, condition: Available}]\n",
+                host(3).path(),
+                member(host(3), "reinstall: 1")));
+        assertContains(
+                awaitReason(Reason.WAITING_FOR_GATE, hosts(3)).of(host(3)).message(), "Deployment storage");
+
+        api.patch(gate + "/storage/status", "status: {conditions: [{type: Available, status: 'True'}]}");
+        assertContains(
+                awaitReason(Reason.CONFIRMATION_NEEDED, hosts(3)).of(host(3)).message(),
+                "PersistentVolumeClaim default/db");
+        assertFalse(cordoned(host(3)));
+        assertInstalled(2, hosts(3));
+
+        assertContains(
+                plan(CLUSTER_PATH, Rack.clusterYaml(CLUSTER, kubernetes.endpoint())),
+                "PersistentVolumeClaim default/db");
+    }
+
     private void pod(String name, SimulatedHost host) {
         api.post(PODS, """
-                metadata: {name: %1$s, labels: {app: %1$s}}
+                metadata:
+                  name: %1$s
+                  labels: {app: %1$s}
+                  ownerReferences: [{apiVersion: apps/v1, kind: StatefulSet, name: %1$s, uid: none, controller: true}]
                 spec: {nodeName: %2$s, containers: [{name: c, image: none}]}
                 """.formatted(name, host));
         api.patch(

@@ -60,7 +60,9 @@ class ClustersTest {
                         List.of(
                                 new Cluster.ReadyWhen(
                                         "apps/v1", "Deployment", "kube-system", "coredns", "Available", "True", false),
-                                new Cluster.ReadyWhen("a.example/v1", "Version", null, "v", "Failing", "False", true)), 1, Cluster.Drain.HOLD),
+                                new Cluster.ReadyWhen("a.example/v1", "Version", null, "v", "Failing", "False", true)),
+                        1,
+                        Cluster.Drain.HOLD),
                 state.clusters().get("prod"));
         assertEquals(
                 ";node-role.kubernetes.io/control-plane:NoSchedule",
@@ -251,6 +253,8 @@ class ClustersTest {
             kubeadm.k8s.io/v1beta4        | Reset   | a: b                                                    | 1 | not used by init or join
             kubeadm.k8s.io/v1beta4        | Cluster | kubernetesVersion: v1.33.0                              | 3 | disagrees with 1.34.3
             kubeadm.k8s.io/v1beta4        | Cluster | controlPlaneEndpoint: a:1                               | 3 | disagrees with api.example.com:6443
+            kubeadm.k8s.io/v1beta4        | Cluster | apiServer: {extraArgs: {audit-log-maxage: "30"}}        | 3 | apiServer.extraArgs must be a list
+            kubeadm.k8s.io/v1beta4        | Join    | nodeRegistration: {kubeletExtraArgs: {v: "2"}}          | 3 | kubeletExtraArgs must be a list
             kubeadm.k8s.io/v1beta4        | Cluster | certificatesDir: /pki                                   | 3 | certificatesDir disagrees
             kubeadm.k8s.io/v1beta4        | Cluster | etcd: {external: {endpoints: [a]}}                      | 3 | etcd.external is not supported
             kubeadm.k8s.io/v1beta4        | Init    | nodeRegistration: {name: a}                             | 3 | own name

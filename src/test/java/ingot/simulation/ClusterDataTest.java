@@ -6,7 +6,6 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import ingot.decide.Plan;
 import ingot.sim.cluster.Workload;
-import ingot.status.ClusterView.Fact;
 import ingot.status.Phase;
 import ingot.status.Reason;
 import java.util.List;
@@ -16,19 +15,18 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** A drain or a wipe stops at the data that a cluster keeps on a host, and at a gate that is false. */
 class ClusterDataTest extends RollScene {
-    private static final String GATE = "Deployment kube-system/coredns";
-
     private Plan.Step assertHeld(Server server, String words) {
         assertHost(server, Phase.BLOCKED, Reason.CONFIRMATION_NEEDED);
         assertTrue(status(server).message().contains(words), status(server).message());
-        Plan.Step step = person.planNow().steps().stream().filter(Plan.Step::held).findFirst().orElseThrow();
+        Plan.Step step = person.planNow().steps().stream()
+                .filter(Plan.Step::held)
+                .findFirst()
+                .orElseThrow();
         assertTrue(step.why().contains(words), step::why);
-        assertTrue(status(server).message().contains(step.confirmation()), "plan shows the digest that the daemon waits for");
+        assertTrue(
+                status(server).message().contains(step.confirmation()),
+                "plan shows the digest that the daemon waits for");
         return step;
-    }
-
-    private void setGate(boolean holds) {
-        cluster().setConditions(GATE, new Fact("Available", holds ? "True" : "False", ""));
     }
 
     @ParameterizedTest
@@ -167,15 +165,15 @@ class ClusterDataTest extends RollScene {
     @Test
     void aRollWaitsForAGateThatIsFalse() {
         running(1, 2);
-        setGate(false);
+        world.workloadOracle.setGate(false);
         push(Image.good(1));
         world.settle();
         assertInstalls(1, 1, 1);
-        assertWaits(server(1), Reason.WAITING_FOR_GATE, GATE);
-        assertTrue(person.planNow().steps().stream().anyMatch(step -> step.why().contains(GATE)));
+        assertWaits(server(1), Reason.WAITING_FOR_GATE, ClusterWish.GATE);
+        assertTrue(person.planNow().steps().stream().anyMatch(step -> step.why().contains(ClusterWish.GATE)));
         assertQuietThroughARestart();
 
-        setGate(true);
+        world.workloadOracle.setGate(true);
         world.settle();
         assertInstalls(1, 2, 2);
     }
@@ -186,7 +184,7 @@ class ClusterDataTest extends RollScene {
         Forge.Commit before = world.forge.main();
         push(Image.good(1));
         await(() -> cordoned(server(1)));
-        setGate(false);
+        world.workloadOracle.setGate(false);
         world.settle();
         assertInstalls(1, 2, 1);
 
@@ -201,7 +199,7 @@ class ClusterDataTest extends RollScene {
     void aHostThatIsDownIsMendedWhateverTheGatesSay() {
         running(1, 2);
         server(1).loseRootDisk();
-        setGate(false);
+        world.workloadOracle.setGate(false);
         world.settle();
         person.edit(1, host -> host.reinstall++);
         world.settle();

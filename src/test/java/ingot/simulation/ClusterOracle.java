@@ -183,7 +183,7 @@ final class ClusterOracle {
                 && cluster.nodes().get(drain.node()).cordoned()))
             world.stirred("cluster " + cluster.id() + ": " + change);
         world.rollOracle.changing(cluster, change);
- world.workloadOracle.changing(cluster, change);
+        world.workloadOracle.changing(cluster, change);
         if (change instanceof ClusterChange.PutToken || change instanceof ClusterChange.Apply) give(cluster);
         if (change instanceof ClusterChange.RemoveEtcdMember remove) {
             for (EtcdMember member : cluster.etcdMembers()) {
@@ -197,6 +197,7 @@ final class ClusterOracle {
                         .filter(each -> member.address().equals(each.address))
                         .findFirst()
                         .orElse(null);
+                if (member.healthy() && succeeded(server)) leavesAMajority(cluster, server);
                 if (!excludedByHand.contains(server)) spares(member.name(), "its etcd member");
                 else expelled.add(runOf(server));
             }
@@ -204,6 +205,27 @@ final class ClusterOracle {
         if (change instanceof ClusterChange.DeleteNode delete
                 && cluster.nodes().containsKey(delete.node())
                 && cluster.nodes().get(delete.node()).uid().equals(delete.uid())) spares(delete.node(), "its Node");
+    }
+
+    private static boolean succeeded(Server server) {
+        return server != null && server.member != null && server.member.outcome() == Outcome.SUCCEEDED;
+    }
+
+    /** Of the control plane as it is declared, since etcd's own count shrinks with each removal. Only hosts that have joined count. */
+    private void leavesAMajority(SimulatedCluster cluster, Server leaving) {
+        long declared = world.person.wishes().values().stream()
+                .filter(wish -> wish.controlPlane() && !wish.is("retired"))
+                .count();
+        long healthy = world.servers.stream()
+                .filter(server -> server != leaving && succeeded(server))
+                .filter(server -> cluster.etcdMembers().stream()
+                        .anyMatch(member -> member.healthy()
+                                && !member.learner()
+                                && member.address().equals(server.address)))
+                .count();
+        clock.check(
+                healthy * 2 > declared || world.rollOracle.couldNotKnow(leaving),
+                () -> "%s leaves etcd, and no majority of %d: %s".formatted(leaving, declared, cluster.etcdMembers()));
     }
 
     private void spares(String node, String what) {

@@ -1,5 +1,4 @@
 package ingot.simulation;
-import ingot.status.NodeContents;
 
 import ingot.cluster.ClusterAccess;
 import ingot.cluster.ClusterException;
@@ -8,6 +7,7 @@ import ingot.cluster.Clusters;
 import ingot.fleet.Cluster;
 import ingot.status.ClusterChange;
 import ingot.status.ClusterView;
+import ingot.status.NodeContents;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

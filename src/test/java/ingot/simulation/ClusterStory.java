@@ -74,6 +74,8 @@ final class ClusterStory {
     }
 
     private void end() {
+        dice.stop();
+        mishaps.runOut();
         mishaps.mendHosts();
         new Ending(world).run();
         isReady();

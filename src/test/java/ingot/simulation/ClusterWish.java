@@ -1,6 +1,7 @@
 package ingot.simulation;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -8,6 +9,7 @@ import java.util.Map;
 final class ClusterWish {
     static final String NAME = "prod";
     static final String ENDPOINT = "api.test:6443";
+    static final String GATE = "Deployment kube-system/coredns";
     static final String NETWORK = "DaemonSet kube-system/network";
 
     /** The Secret with an external cluster's kubeconfig. */
@@ -18,6 +20,9 @@ final class ClusterWish {
     /** The Cluster's {@code drain}, as the entries of a flow mapping. */
     String drain = "";
 
+    /** The text of its kubeadm file, if it has one. */
+    String config;
+
     int networkVersion;
     final List<String> gates = new ArrayList<>(List.of(
             "{apiVersion: apps/v1, kind: Deployment, namespace: kube-system, name: coredns, condition: Available}"));
@@ -26,8 +31,12 @@ final class ClusterWish {
         String source = kubeconfig != null
                 ? "external: {kubeconfig: %s}".formatted(kubeconfig)
                 : "kubeadm: {version: \"%s\", endpoint: \"%s\"%s}"
-                        .formatted(terms.version, ENDPOINT, pki == null ? "" : ", pki: " + pki);
-        return Map.of(
+                        .formatted(
+                                terms.version,
+                                ENDPOINT,
+                                (pki == null ? "" : ", pki: " + pki)
+                                        + (config == null ? "" : ", config: kubeadm.yaml"));
+        Map<String, String> files = new HashMap<>(Map.of(
                 "cluster.yaml",
                 """
                 apiVersion: ingot/v1
@@ -45,6 +54,8 @@ final class ClusterWish {
                 apiVersion: apps/v1
                 kind: DaemonSet
                 metadata: {namespace: kube-system, name: network, labels: {version: v%d}}
-                """.formatted(networkVersion));
+                """.formatted(networkVersion)));
+        if (config != null) files.put("kubeadm.yaml", config);
+        return files;
     }
 }

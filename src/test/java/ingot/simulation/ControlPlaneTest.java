@@ -45,7 +45,8 @@ class ControlPlaneTest extends RollScene {
         world.clock.run(60 * World.MINUTE);
         assertEquals(1, world.clusterOracle.inits);
         assertTrue(person.planNow().steps().stream()
-                .anyMatch(step -> step.held() && step.why().contains(world.wishFor(founder).name + " may still run kubeadm")));
+                .anyMatch(step ->
+                        step.held() && step.why().contains(world.wishFor(founder).name + " may still run kubeadm")));
         person.confirm();
         settlesReady("2 hosts");
     }
@@ -60,6 +61,8 @@ class ControlPlaneTest extends RollScene {
         world.clock.run(3 * World.MINUTE);
         second.mute = second.deadBmc = false;
         world.servers.forEach(server -> server.set(Fault.KUBELET_CRASHES, false));
+        world.settle();
+        person.readmitAll();
         settlesReady("3 hosts");
     }
 

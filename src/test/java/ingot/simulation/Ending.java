@@ -76,6 +76,9 @@ final class Ending {
             world.restart();
             return true;
         }
+        // The first remedy for a host that may still run kubeadm is to readmit it.
+        if (person.cluster != null) person.readmitAll();
+        if (world.forge.commits != before && person.cluster != null) return true;
         if (person.confirm()) return true;
         person.readmitAll();
         person.retry(status.keySet().stream()

@@ -170,7 +170,7 @@ final class Guest {
 
     private void begin(int disk, Server.Origin origin, DiskMark mark) {
         world.workloadOracle.wiping(server);
- server.writing = true;
+        server.writing = true;
         server.disks[disk] =
                 new Server.Content(Server.Kind.PARTIAL, null, null, origin, world.oldInstaller ? null : mark, null);
         world.stirred("server " + server.number + " begins to write disk " + disk);

@@ -94,6 +94,9 @@ class InterruptedJoinTest extends ClusterScene {
         second.powerOff();
         person.edit(wishes -> wishes.remove(second.number));
         passes(60);
+        // ingot no longer asks that host's BMC, so only a person can say that it is off.
+        assertTrue(person.confirm());
+        passes(10);
         assertCluster(Phase.READY, null, "3 hosts");
         assertEquals(2, etcd().size());
     }

@@ -153,9 +153,13 @@ class KubernetesTest {
         String uid = cluster.nodes().get("a").uid();
         assertEquals(
                 "The Deployment default/web is held by the PodDisruptionBudget default/web.",
-                make(new ClusterChange.Drain("a", uid, cluster.contents("a", false).pods())));
+                make(new ClusterChange.Drain(
+                        "a", uid, cluster.contents("a", false).pods())));
         assertEquals(List.of("web-0"), cluster.podsOn("first"));
-        assertEquals(DONE, make(new ClusterChange.Drain("a", uid, cluster.contents("a", false).pods())));
+        assertEquals(
+                DONE,
+                make(new ClusterChange.Drain(
+                        "a", uid, cluster.contents("a", false).pods())));
         assertFalse(link.view().nodes().get("a").schedulable());
         make(new ClusterChange.Uncordon("a", uid));
         assertTrue(link.view().nodes().get("a").schedulable());

@@ -13,6 +13,7 @@ final class Mishaps {
     static final List<Fault> HOST_FAULTS = List.of(
             Fault.NO_LINK,
             Fault.SET_UP_HANGS,
+            Fault.SET_UP_FAILS,
             Fault.KUBELET_MISSING,
             Fault.KUBELET_DISABLED,
             Fault.KUBELET_CRASHES,
@@ -32,6 +33,7 @@ final class Mishaps {
     private final int worker;
 
     private final Set<Server> switchedOff = new HashSet<>();
+    private long overAt;
 
     Mishaps(World world, int worker) {
         this.world = world;
@@ -44,6 +46,11 @@ final class Mishaps {
         dice.crash = dice.pick(List.of(0.0, 0.001, 0.005));
         dice.loss = dice.pick(List.of(0.0, 0.05, 0.2));
         dice.late = dice.pick(List.of(0.0, 0.1));
+    }
+
+    /** Lets the mishaps that last a while come to their end. */
+    void runOut() {
+        world.clock.run(Math.max(0, overAt - world.clock.millis()));
     }
 
     void mendHosts() {
@@ -122,7 +129,10 @@ final class Mishaps {
     private void awhile(String what, Consumer<Boolean> state) {
         world.stirred(what);
         state.accept(true);
-        world.clock.after(dice.between(5_000, 330_000), () -> {
+        // A few outlast every deadline and back-off.
+        long duration = dice.chance(0.05) ? dice.between(15, 40) * World.MINUTE : dice.between(5_000, 330_000);
+        overAt = Math.max(overAt, world.clock.millis() + duration + 1);
+        world.clock.after(duration, () -> {
             world.stirred("no longer: " + what);
             state.accept(false);
         });

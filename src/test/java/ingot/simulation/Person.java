@@ -236,6 +236,11 @@ final class Person {
 
     private boolean confirm(String digest, List<Plan.Step> shown) {
         if (digest == null) return false;
+        // To confirm such a step is to say that the other host is off.
+        wishes().values().stream()
+                .filter(wish ->
+                        shown.stream().anyMatch(step -> step.why().contains(wish.name + " may still run kubeadm")))
+                .forEach(wish -> world.technician.switchOff(world.serverOf(wish)));
         world.oracle.consents.confirmed(shown);
         var changes =
                 new Changes(Map.of(Documents.confirmationPath(digest), Documents.confirmation(digest, "")), Set.of());

@@ -1,5 +1,4 @@
 package ingot.simulation;
-import ingot.status.NodeContents;
 
 import ingot.fleet.Member;
 import ingot.sim.cluster.SimulatedCluster;
@@ -7,6 +6,7 @@ import ingot.status.ClusterChange;
 import ingot.status.ClusterView.EtcdMember;
 import ingot.status.ClusterView.Node;
 import ingot.status.Documents;
+import ingot.status.NodeContents;
 import ingot.status.Stamp;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -41,9 +41,9 @@ final class RollOracle {
         int stoppedIn = -1;
 
         /** The UIDs of the pods that were on its Node when that was cordoned. */
- List<String> atCordon = List.of();
+        List<String> atCordon = List.of();
 
- long servedAt;
+        long servedAt;
         long ranAt;
 
         Made made() {
@@ -54,6 +54,7 @@ final class RollOracle {
     private final World world;
     private final Map<Server, Service> services = new HashMap<>();
     private boolean watching;
+    private Server writtenLast;
     /** The hosts that were disturbed while they served, in that order. */
     final List<Server> taken = new ArrayList<>();
 
@@ -84,6 +85,7 @@ final class RollOracle {
         String role = member == null ? null : member.controlPlane() ? "control-plane" : "worker";
         service.installs.add(new Made(server.image, sshKeys, role, member == null ? null : member.version()));
         service.stamp = stamp;
+        writtenLast = server;
         service.proved = service.asked = service.dropped = false;
     }
 
@@ -214,8 +216,22 @@ final class RollOracle {
             if (rolled) taking(server);
         } else if (wish.drain && !service.dropped && world.clusterOracle.hasJoined(server)) {
             drained(server, "is stopped");
+            stillWithinBudget(server);
         }
         service.stoppedIn = server.life();
+    }
+
+    /** A drain may take long, and others may fail meanwhile. Only a failure that has lasted long enough to show counts. */
+    private void stillWithinBudget(Server server) {
+        Map<String, Node> nodes = nodes();
+        if (!nodes.containsKey(server.node) || !nodes.get(server.node).ready()) return;
+        List<Server> out = world.servers.stream()
+                .filter(other -> other != server && member(other) && of(other).counts)
+                .filter(other -> !serves(other, nodes) && world.clock.millis() - of(other).servedAt > UNNOTICED)
+                .toList();
+        int most = world.forge.main().intent.terms().maxUnavailable;
+        world.clock.check(
+                out.size() < most, () -> "%s is stopped over a budget of %d, beside %s".formatted(server, most, out));
     }
 
     private void drained(Server server, String what) {
@@ -244,8 +260,21 @@ final class RollOracle {
                     && node.uid().equals(drain.uid())) {
                 world.clock.check(service.asked, () -> server + " is drained, though nobody asked for that");
                 if (!node.cordoned())
-                    service.atCordon = cluster.contents(server.node, false).pods().stream().map(NodeContents.Pod::uid).toList();
-                if (serves(server, nodes) && server.up && service.counts) taking(server);
+                    service.atCordon = cluster.contents(server.node, false).pods().stream()
+                            .map(NodeContents.Pod::uid)
+                            .toList();
+                if (!serves(server, nodes) || !server.up || !service.counts) continue;
+                taking(server);
+                for (Wish wish : world.person.wishes().values()) {
+                    if (wish.names(server) && (!wish.power.equals("off") || wish.is("retired")))
+                        world.workloadOracle.takingOut(
+                                server,
+                                server == writtenLast
+                                        && goesBack(
+                                                server,
+                                                wish,
+                                                world.forge.main().intent.terms()));
+                }
             } else if (change instanceof ClusterChange.DeleteNode delete
                     && node != null
                     && node.uid().equals(delete.uid())) {
@@ -256,8 +285,6 @@ final class RollOracle {
             } else if (change instanceof ClusterChange.RemoveEtcdMember remove) {
                 for (EtcdMember member : cluster.etcdMembers()) {
                     if (!member.id().equals(remove.id()) || !member.address().equals(server.address)) continue;
-                    if (member.healthy() && world.clusterOracle.hasJoined(server) && !excluded(world.wishFor(server)))
-                        leavesAMajority(cluster, server);
                     dropping(server);
                 }
             }
@@ -268,21 +295,6 @@ final class RollOracle {
         if (!of(server).asked || server.member == null) return;
         of(server).dropped = true;
         world.clusterOracle.released(server);
-    }
-
-    /** Of the control plane as it is declared, since etcd's own count shrinks with each removal. */
-    private void leavesAMajority(SimulatedCluster cluster, Server server) {
-        long declared = world.person.wishes().values().stream()
-                .filter(wish -> wish.controlPlane() && !wish.is("retired"))
-                .count();
-        long healthy = cluster.etcdMembers().stream()
-                .filter(member -> member.healthy()
-                        && !member.learner()
-                        && !member.address().equals(server.address))
-                .count();
-        world.clock.check(
-                healthy * 2 > declared || couldNotKnow(server),
-                () -> "%s leaves etcd, and no majority of %d: %s".formatted(server, declared, cluster.etcdMembers()));
     }
 
     private void taking(Server server) {

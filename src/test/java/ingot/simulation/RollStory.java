@@ -1,6 +1,7 @@
 package ingot.simulation;
 
 import ingot.sim.Fault;
+import ingot.sim.cluster.Workload;
 import ingot.status.ClusterView;
 import ingot.status.Condition;
 import ingot.status.HostRecord;
@@ -23,7 +24,9 @@ final class RollStory {
     private final int controlPlane;
 
     private int images;
+    private int minor = 34;
     private int patch = 3;
+    private int workloads;
 
     RollStory(long seed) {
         controlPlane = seed % 6 == 0 ? 0 : seed % 6 == 1 ? 1 : 3;
@@ -43,6 +46,7 @@ final class RollStory {
         boolean calm = dice.chance(0.3);
         if (!calm) mishaps.unsettle();
         for (int round = 0; round < 12; round++) {
+            if (controlPlane > 0 && dice.chance(0.3)) useTheCluster();
             if (round == 0 || dice.chance(0.15)) change();
             else if (calm || dice.chance(0.35)) edit();
             else if (dice.chance(0.5)) mishaps.toAHost();
@@ -57,6 +61,10 @@ final class RollStory {
         if (controlPlane > 0) person.cluster = new ClusterWish();
         person.terms.rolling = true;
         person.terms.maxUnavailable = dice.pick(List.of(1, 2, 2));
+        if (dice.chance(0.2))
+            person.terms.windows = IntStream.of(0, 12, 24, 36)
+                    .mapToObj(minute -> new Terms.Window(minute, minute + 7))
+                    .toList();
         world.servers.forEach(server -> server.disks[1] = Server.Content.DATA);
         world.rollOracle.watch();
         person.edit(wishes -> IntStream.range(0, world.servers.size())
@@ -86,11 +94,30 @@ final class RollStory {
         world.clusterOracle.given().deploy("web", minAvailable, List.of());
     }
 
+    private String version() {
+        return "1." + minor + "." + patch;
+    }
+
+    /** The cluster's users put data on a member, or its storage begins or ends to heal. */
+    private void useTheCluster() {
+        Server server = dice.pick(world.servers);
+        ClusterView.Node node = world.clusterOracle.given().nodes().get("host-" + server.number);
+        String name = "app" + workloads++;
+        if (dice.chance(0.4)) world.workloadOracle.setGate(dice.chance(0.4));
+        else if (node == null || !node.ready() || !node.schedulable() || !server.up) return;
+        else if (dice.chance(0.4)) world.workloadOracle.addVolume(name, server);
+        else world.clusterOracle.given().deploy(name, dice.pick(List.of(Workload.values())), 0, List.of(server.node));
+    }
+
     private void change() {
         images++;
         switch (dice.random.nextInt(6)) {
             case 0 -> person.change(terms -> terms.image = Image.bad(images, dice.pick(FLAWS)));
-            case 1 -> person.change(terms -> terms.version = "1.34." + ++patch);
+            case 1 -> {
+                patch++;
+                if (dice.chance(0.3)) minor = 35;
+                person.change(terms -> terms.version = version());
+            }
             case 2 -> person.edit(wishes -> wishes.values().forEach(wish -> wish.reinstall++));
             default -> person.change(terms -> terms.image = Image.good(images));
         }
@@ -103,7 +130,7 @@ final class RollStory {
             case 2, 3 -> person.edit(slot, wish -> wish.reinstall++);
             case 4, 5, 6 -> person.edit(slot, wish -> wish.power = "off");
             case 7 -> person.edit(wishes -> wishes.values().forEach(wish -> wish.power = "on"));
-            case 8 -> person.edit(Math.max(slot, controlPlane), wish -> wish.state = "retired");
+            case 8 -> person.edit(Math.max(slot, controlPlane == 3 ? 2 : controlPlane), wish -> wish.state = "retired");
             case 9 -> person.edit(Math.max(slot, controlPlane), wish -> wish.role = null);
             case 10 -> person.change(terms -> terms.rolling = !terms.rolling);
             case 11 -> {
@@ -117,19 +144,23 @@ final class RollStory {
     /** The faults stop, a good image is pushed for every host, and a person follows the remedies. */
     private void end() {
         dice.stop();
-        // Mishaps that last a while run out.
-        world.clock.run(330_000);
+        mishaps.runOut();
         mishaps.mendHosts();
-        if (controlPlane > 0) deploy(0);
+        if (controlPlane > 0) {
+            deploy(0);
+            world.workloadOracle.setGate(true);
+        }
+        person.terms.windows = List.of();
         Image last = person.terms.image.flaw() == null && dice.chance(0.7) ? person.terms.image : Image.good(++images);
         person.terms.image = last;
         person.terms.rolling = true;
-        person.terms.version = "1.34." + patch;
+        person.terms.version = version();
         person.edit(wishes -> wishes.forEach((slot, wish) -> {
             wish.power = "on";
-            if (wish.is("paused")) wish.state = "active";
+            // Two control-plane hosts can't be rolled, since etcd could spare neither.
+            if (wish.is("paused") || wish.controlPlane()) wish.state = "active";
         }));
-        for (int round = 0; round < 8; round++) {
+        for (int round = 0; round < 16; round++) {
             world.rests();
             if (!followRemedies()) break;
         }

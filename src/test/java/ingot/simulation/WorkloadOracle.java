@@ -2,15 +2,21 @@ package ingot.simulation;
 
 import ingot.sim.cluster.SimulatedCluster;
 import ingot.status.ClusterChange;
+import ingot.status.ClusterView;
 import ingot.status.NodeContents;
 import java.util.HashSet;
 import java.util.Set;
 
 /** Judges the loss of a cluster's data: by what the pods and volumes really are, and by what the person was shown and confirmed. */
 final class WorkloadOracle {
+    /** A change may take this long to reach the cluster, when packets are late. */
+    private static final long ON_ITS_WAY = 30_000;
+
     private final World world;
-    /** The claims, with the install that held each one's data when it was bound. */
+    /** The claims whose data has not been wiped yet. */
     private final Set<String> filled = new HashSet<>();
+
+    private long gateFalseSince = Long.MAX_VALUE;
     /** How many evictions of pods with data, and wipes of volumes, were judged. */
     int judged;
 
@@ -23,6 +29,23 @@ final class WorkloadOracle {
         world.stirred("the volume " + claim + " is put on server " + server.number);
         world.clusterOracle.given().addVolume(claim, server.node);
         filled.add("default/" + claim);
+    }
+
+    /** Sets the condition that the Cluster's one gate looks at. */
+    void setGate(boolean holds) {
+        world.stirred("the gate is " + holds);
+        world.clusterOracle
+                .given()
+                .setConditions(ClusterWish.GATE, new ClusterView.Fact("Available", holds ? "True" : "False", ""));
+        gateFalseSince = holds ? Long.MAX_VALUE : Math.min(gateFalseSince, world.clock.millis());
+    }
+
+    /** As a member that serves is cordoned, to be wiped or to leave. */
+    void takingOut(Server server, boolean revertsTheLastChange) {
+        world.clock.check(
+                Breach.GATE_IGNORED,
+                revertsTheLastChange || gateFalseSince > world.clock.millis() - ON_ITS_WAY,
+                () -> server + " is taken out while a gate is false");
     }
 
     /** As the change reaches the cluster. */
@@ -48,7 +71,8 @@ final class WorkloadOracle {
             judged++;
             world.clock.check(
                     Breach.VOLUME_LOST,
-                    waived("localVolumes") || world.oracle.consents.any(server, consent -> consent.stands() && consent.shows(claim)),
+                    waived("localVolumes")
+                            || world.oracle.consents.any(server, consent -> consent.stands() && consent.shows(claim)),
                     () -> server + " is wiped with the volume of " + claim);
         }
     }

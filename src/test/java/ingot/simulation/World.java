@@ -33,7 +33,7 @@ final class World {
     final Oracle oracle = new Oracle(this);
     final ClusterOracle clusterOracle = new ClusterOracle(this);
     final RollOracle rollOracle = new RollOracle(this);
- final WorkloadOracle workloadOracle = new WorkloadOracle(this);
+    final WorkloadOracle workloadOracle = new WorkloadOracle(this);
     final Kubernetes kubernetes = new Kubernetes(
             clock,
             new Timing(Duration.ofMillis(200), Duration.ofSeconds(3), Duration.ofSeconds(50), Duration.ofMinutes(2)));

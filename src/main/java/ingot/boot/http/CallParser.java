@@ -107,6 +107,7 @@ final class CallParser {
         String api = required(lines, "api", "|unresolved|silent|answers");
         return new NodeReport(
                 !lines.one("setting-up").equals("0"),
+                known(cut(lines.one("set-up-error"), MAX_DETAIL)),
                 known(lines.one("kubeadm")),
                 new NodeReport.Kubelet(
                         lines.one("kubelet.installed").equals("1"),

@@ -36,6 +36,7 @@ public final class EtcdGateway implements AutoCloseable {
             String address,
             String id,
             boolean healthy,
+            boolean leads,
             @Nullable Fault fault) {}
 
     public EtcdGateway(Vertx vertx, Tls tls, int port) {
@@ -73,13 +74,29 @@ public final class EtcdGateway implements AutoCloseable {
                 .orElseThrow(() -> new ClusterException(
                         "The etcd member %s can't be removed, since no other member is healthy.".formatted(id)));
         try {
-            String decimal = Long.toUnsignedString(Long.parseUnsignedLong(id, 16));
-            Https.await(post(other.address(), "/v3/cluster/member/remove", Map.of("ID", decimal), CHANGING));
+            handOver(id, other);
+            Https.await(post(other.address(), "/v3/cluster/member/remove", Map.of("ID", decimal(id)), CHANGING));
         } catch (Fault e) {
             if (e.code() != 404)
                 throw new ClusterException(
                         e.sentence("The etcd member %s was not removed: %s".formatted(id, name(other.address()))));
         }
+    }
+
+    /** Removing the leader would stop all writes until the others have held an election. */
+    private void handOver(String id, EtcdMember successor) {
+        for (Server server : survey(List.of())) {
+            if (server.leads() && server.id().equals(id))
+                Https.await(post(
+                        server.address(),
+                        "/v3/maintenance/transfer-leadership",
+                        Map.of("targetID", decimal(successor.id())),
+                        CHANGING));
+        }
+    }
+
+    private static String decimal(String hex) {
+        return Long.toUnsignedString(Long.parseUnsignedLong(hex, 16));
     }
 
     private List<EtcdMember> list(String address) {
@@ -119,8 +136,14 @@ public final class EtcdGateway implements AutoCloseable {
                         failure == null && health.path("health").asBoolean());
         return post(address, "/v3/maintenance/status", Map.of(), ASKING)
                 .thenCombine(
-                        healthy, (status, well) -> new Server(address, hex(status.at("/header/member_id")), well, null))
-                .exceptionally(failure -> new Server(address, "", false, Fault.of(failure)));
+                        healthy,
+                        (status, well) -> new Server(
+                                address,
+                                hex(status.at("/header/member_id")),
+                                well,
+                                status.path("leader").equals(status.at("/header/member_id")),
+                                null))
+                .exceptionally(failure -> new Server(address, "", false, false, Fault.of(failure)));
     }
 
     private CompletableFuture<JsonNode> post(String address, String path, Object body, Duration limit) {

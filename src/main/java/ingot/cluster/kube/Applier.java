@@ -4,14 +4,17 @@ import com.fasterxml.jackson.databind.JsonNode;
 import ingot.cluster.ClusterException;
 import ingot.cluster.wire.Fault;
 import ingot.fleet.Cluster.Manifest;
+import ingot.status.Text;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 
-/** Applies components once. */
+/** One pass over the objects of the components. */
 final class Applier {
     private static final Duration ESTABLISHING = Duration.ofSeconds(30);
 
@@ -23,15 +26,47 @@ final class Applier {
     }
 
     void apply(List<Manifest> objects) {
+        each(objects, this::apply);
+    }
+
+    /** A Job may be deleted once it has finished, and must not run again for that. */
+    void restore(List<Manifest> objects) {
+        each(objects, object -> {
+            if (!isJob(object) && api.find(path(object)) == null) apply(object);
+        });
+    }
+
+    /** Goes on after a failure, since a later object may be the operator that defines an earlier one's kind. */
+    private void each(List<Manifest> objects, Consumer<Manifest> step) {
+        List<ClusterException> failures = new ArrayList<>();
         for (Manifest object :
                 objects.stream().sorted(Comparator.comparing(Applier::rank)).toList()) {
             try {
-                apply(object);
+                step.accept(object);
+            } catch (ClusterException e) {
+                failures.add(e);
             } catch (Fault e) {
-                Fault shown = object.kind().equals("Secret") ? withoutValues(e) : e;
-                throw failure(object, "the API " + shown.getMessage());
+                failures.add(failure(object, refusal(object, e)));
+                // The API does not answer, and each further object would wait for it in vain.
+                if (e.code() == 0) break;
             }
         }
+        if (failures.isEmpty()) return;
+        int more = failures.size() - 1;
+        throw new ClusterException(failures.get(0).getMessage()
+                + (more == 0 ? "" : " Nor " + (more == 1 ? "was " : "were ") + Text.count(more, "more object") + "."));
+    }
+
+    private static String refusal(Manifest object, Fault fault) {
+        if (isJob(object)
+                && fault.code() == 422
+                && String.valueOf(fault.getMessage()).contains("spec.template"))
+            return "a Job's pods can't be changed, so delete it or give it a new name";
+        return "the API " + (object.kind().equals("Secret") ? withoutValues(fault) : fault).getMessage();
+    }
+
+    private static boolean isJob(Manifest object) {
+        return object.apiVersion().startsWith("batch/") && object.kind().equals("Job");
     }
 
     /** The server's complaint about a Secret may quote it. One about rights or a missing namespace does not. */
@@ -48,12 +83,16 @@ final class Applier {
                 && object.kind().equals("CustomResourceDefinition");
     }
 
-    private void apply(Manifest object) {
+    private String path(Manifest object) {
         Api.Kind kind =
                 discovered.computeIfAbsent(object.apiVersion(), api::discover).get(object.kind());
         if (kind == null)
             throw failure(object, "the cluster has no kind %s in %s".formatted(object.kind(), object.apiVersion()));
-        String path = kind.path(object.namespace(), object.name());
+        return kind.path(object.namespace(), object.name());
+    }
+
+    private void apply(Manifest object) {
+        String path = path(object);
         JsonNode applied = api.apply(path, object.json());
         if (!isCrd(object)) return;
         if (!established(object, applied) && !soon(() -> established(object, api.get(path))))

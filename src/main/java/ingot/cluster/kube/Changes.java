@@ -21,7 +21,9 @@ final class Changes {
 
     CompletionStage<Void> submit(ClusterChange change, Runnable work) {
         var result = new CompletableFuture<Void>();
-        boolean lengthy = change instanceof ClusterChange.Apply || change instanceof ClusterChange.Drain;
+        boolean lengthy = change instanceof ClusterChange.Apply
+                || change instanceof ClusterChange.Restore
+                || change instanceof ClusterChange.Drain;
         Future<?> task = (lengthy ? slow : quick).submit(() -> {
             try {
                 work.run();
@@ -47,9 +49,10 @@ final class Changes {
         try {
             if (change instanceof ClusterChange.PutToken put) Tokens.put(api, put);
             else if (change instanceof ClusterChange.DeleteToken delete) Tokens.delete(api, delete.id());
-            else if (change instanceof ClusterChange.SetVersion set) StoredConfig.setVersion(api, set.version());
+            else if (change instanceof ClusterChange.SetVersion set) prepareFor(api, set.version());
             else if (change instanceof ClusterChange.Approve approve) Csrs.approve(api, approve);
             else if (change instanceof ClusterChange.Apply apply) new Applier(api).apply(apply.objects());
+            else if (change instanceof ClusterChange.Restore restore) new Applier(api).restore(restore.objects());
             else if (change instanceof ClusterChange.MarkNode mark) Nodes.mark(api, mark);
             else if (change instanceof ClusterChange.DeleteNode delete) Nodes.delete(api, delete.node(), delete.uid());
             else if (change instanceof ClusterChange.Drain drain) new Drainer(api).drain(drain);
@@ -58,5 +61,10 @@ final class Changes {
         } catch (Fault e) {
             throw new ClusterException(e.sentence("The API at " + api.endpoint()));
         }
+    }
+
+    private static void prepareFor(Api api, String version) {
+        KubeletAccess.grant(api);
+        StoredConfig.setVersion(api, version);
     }
 }

@@ -17,7 +17,7 @@ record Drainer(Api api) {
         for (Pod pod : drain.pods()) {
             try {
                 if (!pod.terminating()) evict(pod);
- } catch (Fault e) {
+            } catch (Fault e) {
                 if (e.code() == 0) throw e;
                 // The pod is gone, or another of its name has taken its place.
                 boolean gone = e.code() == 404 || e.code() == 409;
@@ -59,8 +59,10 @@ record Drainer(Api api) {
                 .formatted(namespace, Api.escape("metadata.name=" + pod.name())));
         return api.items("/apis/policy/v1/namespaces/%s/poddisruptionbudgets".formatted(namespace)).stream()
                 .filter(budget -> same.stream()
-                        .anyMatch(found -> Selectors.selects(budget.at("/spec/selector"), found.at("/metadata/labels"))))
-                .map(budget -> pod.namespace() + "/" + budget.at("/metadata/name").asText())
+                        .anyMatch(
+                                found -> Selectors.selects(budget.at("/spec/selector"), found.at("/metadata/labels"))))
+                .map(budget ->
+                        pod.namespace() + "/" + budget.at("/metadata/name").asText())
                 .sorted()
                 .toList();
     }

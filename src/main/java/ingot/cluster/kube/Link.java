@@ -1,5 +1,4 @@
 package ingot.cluster.kube;
-import ingot.status.NodeContents;
 
 import ingot.cluster.ClusterException;
 import ingot.cluster.ClusterLink;
@@ -10,6 +9,7 @@ import ingot.status.ClusterView;
 import ingot.status.ClusterView.Presence;
 import ingot.status.ClusterView.Subject;
 import ingot.status.ClusterView.Trouble;
+import ingot.status.NodeContents;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.time.Duration;
 import java.time.Instant;
@@ -219,7 +219,8 @@ final class Link implements ClusterLink {
             try {
                 return new NodeLister(api).list(node, volumes);
             } catch (Fault e) {
-                throw new ClusterException(e.sentence("ingot can't see what is on its Node: the API at " + api.endpoint()));
+                throw new ClusterException(
+                        e.sentence("ingot can't see what is on its Node: the API at " + api.endpoint()));
             }
         });
     }

@@ -45,13 +45,16 @@ record NodeLister(Api api) {
                 controller(metadata),
                 pod.at("/spec/volumes")
                         .valueStream()
-                        .filter(volume -> volume.has("emptyDir") && volume.at("/emptyDir/medium").asText().isEmpty())
+                        .filter(volume -> volume.has("emptyDir")
+                                && volume.at("/emptyDir/medium").asText().isEmpty())
                         .map(volume -> volume.path("name").asText())
                         .toList(),
                 notes.has("kubernetes.io/config.mirror"),
                 List.of("Succeeded", "Failed").contains(pod.at("/status/phase").asText()),
                 metadata.hasNonNull("deletionTimestamp"),
- notes.path("cluster-autoscaler.kubernetes.io/safe-to-evict").asText().equals("true"));
+                notes.path("cluster-autoscaler.kubernetes.io/safe-to-evict")
+                        .asText()
+                        .equals("true"));
     }
 
     private static @Nullable Controller controller(JsonNode metadata) {
@@ -90,7 +93,8 @@ record NodeLister(Api api) {
 
     /** A driver's volume that other Nodes can reach too, as in a zone, is kept somewhere else. */
     private static boolean livesOn(JsonNode node, JsonNode volume, List<JsonNode> others, Set<String> mounted) {
-        if (isFolder(volume)) return volume.has("nodeAffinity") ? selects(volume, node) : mounted.contains(claim(volume));
+        if (isFolder(volume))
+            return volume.has("nodeAffinity") ? selects(volume, node) : mounted.contains(claim(volume));
         return selects(volume, node) && others.stream().noneMatch(other -> selects(volume, other));
     }
 
@@ -99,11 +103,14 @@ record NodeLister(Api api) {
     }
 
     private static boolean selects(JsonNode volume, JsonNode node) {
-        return volume.at("/nodeAffinity/required/nodeSelectorTerms").valueStream().anyMatch(term -> Selectors.selectsNode(term, node));
+        return volume.at("/nodeAffinity/required/nodeSelectorTerms")
+                .valueStream()
+                .anyMatch(term -> Selectors.selectsNode(term, node));
     }
 
     private static String claim(JsonNode volume) {
-        return volume.at("/claimRef/namespace").asText() + "/" + volume.at("/claimRef/name").asText();
+        return volume.at("/claimRef/namespace").asText() + "/"
+                + volume.at("/claimRef/name").asText();
     }
 
     private static Stream<String> claimsOf(JsonNode pod) {

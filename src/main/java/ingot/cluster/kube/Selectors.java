@@ -31,8 +31,12 @@ final class Selectors {
                 case "In" -> listed;
                 case "NotIn" -> !listed;
                 case "Exists" -> !value.isMissingNode();
-                case "Gt" -> !value.isMissingNode() && value.asLong() > rule.at("/values/0").asLong();
-                case "Lt" -> !value.isMissingNode() && value.asLong() < rule.at("/values/0").asLong();
+                case "Gt" ->
+                    !value.isMissingNode()
+                            && value.asLong() > rule.at("/values/0").asLong();
+                case "Lt" ->
+                    !value.isMissingNode()
+                            && value.asLong() < rule.at("/values/0").asLong();
                 default -> value.isMissingNode();
             };
         });

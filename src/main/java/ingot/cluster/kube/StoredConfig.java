@@ -13,9 +13,13 @@ final class StoredConfig {
     private static final String KEY = "ClusterConfiguration";
     private static final Pattern VERSION = Pattern.compile("(?m)^kubernetesVersion:.*$");
 
+    private static final String LOCAL_MODE = "ControlPlaneKubeletLocalMode";
+    private static final Pattern GATES = Pattern.compile("(?m)^featureGates:(?: *\\{})? *\n");
+    private static final Pattern LOCAL_MODE_LINE = Pattern.compile("(?m)^ +" + LOCAL_MODE + ": true *\n");
+
     private StoredConfig() {}
 
-    /** Only that line changes, so that whatever else people have put there stays as they wrote it. */
+    /** As little changes as can, so that whatever else people have put there stays as they wrote it. */
     static void setVersion(Api api, String version) {
         JsonNode found = api.find(PATH);
         if (found == null) return;
@@ -25,7 +29,7 @@ final class StoredConfig {
             if (!line.find())
                 throw new ClusterException(
                         "The ConfigMap kube-system/kubeadm-config has no line for kubernetesVersion; add one.");
-            String after = line.replaceFirst("kubernetesVersion: v" + version);
+            String after = withLocalKubelet(line.replaceFirst("kubernetesVersion: v" + version), version);
             if (after.equals(before)) return;
             Map<String, Object> patch = Map.of(
                     "metadata",
@@ -35,5 +39,19 @@ final class StoredConfig {
                     "data", Map.of(KEY, after));
             api.send("PATCH", PATH, Body.of("application/merge-patch+json", patch));
         });
+    }
+
+    /**
+     * With this gate, a new control-plane kubelet talks to its own API server, and never to an older one. Version 1.33 has it on by
+     * default, and 1.36 refuses its name.
+     */
+    private static String withLocalKubelet(String config, String version) {
+        if (!version.matches("1\\.3[12]\\..*"))
+            return LOCAL_MODE_LINE.matcher(config).replaceFirst("");
+        if (config.contains(LOCAL_MODE)) return config;
+        String gates = "featureGates:\n  " + LOCAL_MODE + ": true\n";
+        Matcher present = GATES.matcher(config);
+        if (present.find()) return present.replaceFirst(gates);
+        return config.contains("featureGates:") ? config : config.stripTrailing() + "\n" + gates;
     }
 }

@@ -153,6 +153,9 @@ public final class Kubernetes implements Clusters, Kubeadm {
     }
 
     void make(SimulatedCluster cluster, ClusterChange change) {
+        // A look that finds every object in its place is no change.
+        if (change instanceof ClusterChange.Restore restore
+                && cluster.missing(restore.objects()).isEmpty()) return;
         witness.accept(cluster, change);
         changed();
         cluster.make(change);

@@ -1,5 +1,4 @@
 package ingot.sim.cluster;
-import ingot.status.NodeContents;
 
 import ingot.cluster.ClusterAccess;
 import ingot.cluster.ClusterException;
@@ -8,6 +7,7 @@ import ingot.fleet.Cluster;
 import ingot.status.ClusterChange;
 import ingot.status.ClusterView;
 import ingot.status.ClusterView.Trouble;
+import ingot.status.NodeContents;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashMap;

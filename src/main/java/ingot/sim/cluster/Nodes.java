@@ -22,7 +22,7 @@ final class Nodes {
 
         String version = Kubeadm.VERSION;
         boolean cordoned;
- int attached;
+        int attached;
         /** The last to register under this name; absent for a machine that is not simulated. */
         @Nullable
         Kubelet kubelet;

@@ -1,5 +1,4 @@
 package ingot.sim.cluster;
-import ingot.status.NodeContents;
 
 import static java.util.Objects.requireNonNull;
 
@@ -11,6 +10,7 @@ import ingot.status.ClusterView.Csr;
 import ingot.status.ClusterView.Fact;
 import ingot.status.ClusterView.Presence;
 import ingot.status.ClusterView.Subject;
+import ingot.status.NodeContents;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -166,6 +166,12 @@ public final class SimulatedCluster {
         else refused.remove(object);
     }
 
+    /** Someone deletes that object of a component. */
+    public void delete(String object) {
+        applied.remove(object);
+        world.changed();
+    }
+
     /** A request from someone who is not simulated. */
     public void file(Csr csr) {
         csrs.add(csr);
@@ -278,7 +284,9 @@ public final class SimulatedCluster {
                     csr -> csr.name().equals(approve.csr()) && csr.uid().equals(approve.uid())))
                 signed.add(approve.uid());
         } else if (change instanceof ClusterChange.Apply apply) {
-            apply.objects().forEach(this::apply);
+            apply(apply.objects());
+        } else if (change instanceof ClusterChange.Restore restore) {
+            apply(missing(restore.objects()));
         } else if (change instanceof ClusterChange.MarkNode mark) {
             nodes.with(
                     mark.node(), mark.uid(), node -> node.marks = mark.member().marks());
@@ -298,10 +306,22 @@ public final class SimulatedCluster {
         }
     }
 
-    private void apply(Cluster.Manifest object) {
-        if (refused.contains(object.toString()))
-            throw new ClusterException("%s (%s) is refused: it is invalid."
-                    .formatted(object, object.place().file()));
-        applied.add(object.toString());
+    /** Those of the objects that it does not have. */
+    List<Cluster.Manifest> missing(List<Cluster.Manifest> objects) {
+        return objects.stream()
+                .filter(object -> !applied.contains(object.toString()))
+                .toList();
+    }
+
+    private void apply(List<Cluster.Manifest> objects) {
+        objects.stream()
+                .map(Cluster.Manifest::toString)
+                .filter(object -> !refused.contains(object))
+                .forEach(applied::add);
+        for (Cluster.Manifest object : objects) {
+            if (refused.contains(object.toString()))
+                throw new ClusterException("%s (%s) is refused: it is invalid."
+                        .formatted(object, object.place().file()));
+        }
     }
 }

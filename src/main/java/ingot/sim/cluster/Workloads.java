@@ -27,7 +27,8 @@ final class Workloads {
 
     void deploy(String application, Workload kind, int least, List<String> nodes) {
         minAvailable.put(application, least);
-        for (int i = 0; i < nodes.size(); i++) pods.put(application + "-" + i, new Pod(application, kind, nodes.get(i), 0));
+        for (int i = 0; i < nodes.size(); i++)
+            pods.put(application + "-" + i, new Pod(application, kind, nodes.get(i), 0));
     }
 
     void addVolume(String claim, String node) {
@@ -35,7 +36,9 @@ final class Workloads {
     }
 
     List<String> claimsOn(String node) {
-        return volumes.keySet().stream().filter(claim -> node.equals(volumes.get(claim))).toList();
+        return volumes.keySet().stream()
+                .filter(claim -> node.equals(volumes.get(claim)))
+                .toList();
     }
 
     List<NodeContents.Pod> on(String node) {
@@ -56,7 +59,10 @@ final class Workloads {
                     case BARE -> null;
                 },
                 pod.kind() == Workload.KEEPS_EMPTY_DIR ? List.of("data") : List.of(),
-                false, false, false, false);
+                false,
+                false,
+                false,
+                false);
     }
 
     /** Evicts those of the pods that their budgets allow, and fails if that is not all. */
@@ -74,7 +80,8 @@ final class Workloads {
                 if (pod.kind() == Workload.BARE) pods.remove(each.name());
                 else pods.put(each.name(), pod.on(pod.kind() == Workload.TOLERATES_CORDON ? node : NOWHERE));
             } else if (refusal == null) {
-                refusal = "The %s is held by the PodDisruptionBudget default/%s.".formatted(each.owner(), pod.application());
+                refusal = "The %s is held by the PodDisruptionBudget default/%s."
+                        .formatted(each.owner(), pod.application());
             }
         }
         if (refusal != null) throw new ClusterException(refusal);

@@ -64,6 +64,12 @@ is_setting_up() {
     fi
 }
 
+# The first error that cloud-init has noted, if there is one.
+set_up_error() {
+    [ ! -e "$root/run/cloud-init/result.json" ] || tr -d '\n' <"$root/run/cloud-init/result.json" |
+        sed -nE 's/.*"errors": *\[ *"(([^"\\]|\\.)*)".*/\1/p' | head -c 300
+}
+
 report_kubelet() {
     systemctl show --property LoadState,UnitFileState,UpheldBy,ActiveState kubelet.service 2>/dev/null | while read -r line; do
         case $line in
@@ -100,7 +106,7 @@ report() {
     if is_setting_up; then echo setting-up=1; else echo setting-up=0; fi
     report_kubelet
     [ -z "$endpoint" ] || echo "api=$(probe)"
-    printf '%s\n' "kubeadm=${version#v}" "run=$run" "outcome=$outcome" "detail=$detail" "clock=$(date +%s)"
+    printf '%s\n' "set-up-error=$(set_up_error)" "kubeadm=${version#v}" "run=$run" "outcome=$outcome" "detail=$detail" "clock=$(date +%s)"
 }
 
 write_files() {
@@ -178,10 +184,13 @@ take_run() {
         save failed "Could not write to /var/lib/ingot."
     elif ! { value cri-socket >"$home/cri-socket" && write_files && start_renewals; } >"$home/kubeadm.log" 2>&1; then
         save failed "Could not prepare for kubeadm: $(last_words "$home/kubeadm.log")"
-    elif [ "$(value verb)" = init ]; then
-        start run "$home/kubeadm.log" init --config "$home/join/kubeadm.yaml" --skip-token-print
-    else
+    elif [ "$(value verb)" != init ]; then
         start run "$home/kubeadm.log" join --config "$home/join/kubeadm.yaml"
+    # init only warns of a misspelt field, and the cluster would then lack that setting for good.
+    elif ! kubeadm config validate --config "$home/join/kubeadm.yaml" </dev/null >>"$home/kubeadm.log" 2>&1; then
+        save failed "Its configuration is not valid: $(last_words "$home/kubeadm.log")"
+    else
+        start run "$home/kubeadm.log" init --config "$home/join/kubeadm.yaml" --skip-token-print
     fi
 }
 

@@ -228,6 +228,7 @@ class CallParserTest {
                 new Call.Node(new NodeReport(
                         true,
                         null,
+                        null,
                         new NodeReport.Kubelet(false, false, false),
                         NodeReport.Api.UNKNOWN,
                         Instant.ofEpochSecond(7),

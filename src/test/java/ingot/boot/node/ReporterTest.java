@@ -56,6 +56,7 @@ class ReporterTest extends ServedFixture {
         // Each verb runs until the test puts its exit status into a file of that name.
         system.program("kubeadm", """
                 [ $1 != version ] || { cat version && exit; }
+                [ $1 != config ] || { [ ! -e invalid ] || ! cat invalid; exit; }
                 echo $$ >$1.pid
                 echo "$*" >>kubeadm.calls
                 until [ -s $1 ]; do sleep; done
@@ -129,6 +130,7 @@ class ReporterTest extends ServedFixture {
         assertEquals(
                 new NodeReport(
                         false,
+                        null,
                         "1.34.3",
                         new Kubelet(true, true, false),
                         Api.UNKNOWN,
@@ -163,6 +165,39 @@ class ReporterTest extends ServedFixture {
         assertFalse(nextReport().settingUp());
         system.write("system", "stopping\n");
         assertTrue(nextReport().settingUp());
+    }
+
+    @Test
+    void tellsOfTheFirstErrorOfCloudInit() throws IOException {
+        String result = """
+                {
+                 "v1": {
+                  "datasource": "DataSourceNoCloud [seed=/dev/sda4]",
+                  "errors": [%s],
+                  "recoverable_errors": {"WARNING": ["no matter"]}
+                 }
+                }
+                """;
+        system.write("run/cloud-init/status.json", "{}");
+        system.write("run/cloud-init/result.json", result.formatted(""));
+        boot();
+        assertNull(nextReport().setUpError());
+        system.write(
+                "run/cloud-init/result.json",
+                result.formatted("\n \"('scripts-user', \\\"1 failures\\\")\",\n \"later\"\n"));
+        assertEquals("('scripts-user', \\\"1 failures\\\")", nextReport().setUpError());
+    }
+
+    @Test
+    void foundsNoClusterFromAFileThatKubeadmFindsInvalid() throws IOException {
+        system.write("invalid", "unknown field \"podSubnett\"\n");
+        boot();
+        NodeReport report = obey(run("01", CONTROL_PLANE, null));
+        assertEquals(Outcome.FAILED, report.outcome());
+        assertEquals(
+                "Its configuration is not valid: unknown field \"podSubnett\"",
+                report.detail().strip());
+        assertEquals("", system.read("kubeadm.calls"));
     }
 
     @Test
