@@ -285,7 +285,9 @@ public final class Budgets {
     /** One that only waits for its own turn is not, or two could wait for each other. */
     private boolean progressing(Seat seat) {
         return outcome.granted().containsKey(seat.name())
-                || (seat.record().underWay() && !seat.record().has(Mark.ASKS_FOR_TURN));
+                || (seat.record().underWay()
+                        && !seat.record().has(Mark.ASKS_FOR_TURN)
+                        && seat.record().reason() != Reason.CONTROL_PLANE_OLDER);
     }
 
     private boolean departing(Seat seat) {

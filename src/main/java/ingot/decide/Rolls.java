@@ -49,7 +49,8 @@ final class Rolls {
         List<String> groups = groups(declared.profile(), declared.cluster());
         Departure departure = record.departure();
         if (departure != null && departure.purpose() == Departure.Purpose.ROLL) {
-            if (!record.has(Mark.WAS_READY)) return;
+            // A worker that waits for a newer control plane must not keep that from its turn.
+            if (!record.has(Mark.WAS_READY) || record.reason() == Reason.CONTROL_PLANE_OLDER) return;
             groups.forEach(group -> rolling.merge(group, 1, Integer::sum));
             if (record.failure() != null) groups.forEach(group -> failedIn.putIfAbsent(group, name));
             if (record.phase() != Phase.READY && !record.underWay())

@@ -115,7 +115,8 @@ final class RollStory {
             case 0 -> person.change(terms -> terms.image = Image.bad(images, dice.pick(FLAWS)));
             case 1 -> {
                 patch++;
-                if (dice.chance(0.3)) minor = 35;
+                // A sole control-plane host is never rolled, so its workers could not follow a new minor version.
+                if (controlPlane == 3 && dice.chance(0.3)) minor = 35;
                 person.change(terms -> terms.version = version());
             }
             case 2 -> person.edit(wishes -> wishes.values().forEach(wish -> wish.reinstall++));
@@ -180,10 +181,14 @@ final class RollStory {
                     || record.reason() == Reason.INSTALL_ABANDONED
                     || (record.reason() == Reason.RETIRED && wish.is("active"));
             if (needsReinstall) person.edit(wish.bmcOf, same -> same.reinstall = record.reinstall() + 1);
-            if (record.failure() != null) person.retry(List.of(wish.name));
+            if (record.failure() != null && record.failure().held().isEmpty()) person.retry(List.of(wish.name));
             if (record.reason() == Reason.POWER_DRIFT) world.serverOf(wish).powerOn();
         }
         person.confirm();
+        // A worker that is down may have to wait for the control plane, and that for the budget, as its remedy says.
+        boolean waitForEachOther =
+                world.status().values().stream().anyMatch(record -> record.reason() == Reason.CONTROL_PLANE_OLDER);
+        if (world.forge.commits == before && waitForEachOther) person.change(terms -> terms.maxUnavailable++);
         return world.forge.commits != before;
     }
 
