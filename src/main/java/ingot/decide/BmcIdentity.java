@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import ingot.decide.Action.Request;
 import ingot.fleet.Host;
 import ingot.status.Anchor;
+import ingot.status.Call;
 import ingot.status.Hardware;
 import ingot.status.HostRecord;
 import ingot.status.HostRecord.Mark;
@@ -82,6 +83,17 @@ final class BmcIdentity {
         String mac = host.bootMac() == null ? null : host.bootMac().text();
         if (!Identity.omits(record.hardware(), mac) || tied(host, record)) return null;
         return machine(Target.Kind.MACHINE, host, record, "is running, and its BMC does not list the bootMac " + mac);
+    }
+
+    /** Returns the doubt about a report that matches {@code systemSerial} and contradicts the BMC in all else, or null. */
+    static @Nullable Target doubt(Host host, HostRecord record, Call.Report report) {
+        if (!Identity.looksLikeASibling(record.hardware(), report) || tied(host, record)) return null;
+        return machine(
+                Target.Kind.MACHINE,
+                host,
+                record,
+                "shows another UUID and other MACs than the machine that booted as " + host.bootMac()
+                        + ", which may be another node of its chassis");
     }
 
     /** Whether an install or a confirmation has shown that this BMC is the host's. */

@@ -60,11 +60,14 @@ final class Identity {
         Set<String> uuids = spellings(bmc.uuid());
         if (serial == null && uuids.isEmpty()) return true;
         if (!Collections.disjoint(uuids, spellings(report.uuid()))) return true;
-        // The nodes of one chassis may share a serial.
-        boolean sibling = otherUuid(bmc.uuid(), report.uuid()) && !bmc.macs().isEmpty() && !sharesAPort(bmc, report);
         return serial != null
-                && !sibling
+                && !looksLikeASibling(bmc, report)
                 && report.serials().stream().map(Identity::serial).anyMatch(serial::equals);
+    }
+
+    /** The nodes of one chassis may share a serial, but never a UUID or a port. */
+    static boolean looksLikeASibling(Hardware bmc, Call.Report report) {
+        return otherUuid(bmc.uuid(), report.uuid()) && !bmc.macs().isEmpty() && !sharesAPort(bmc, report);
     }
 
     /** Whether only a serial, which a sibling node may share, ties the report to the BMC while their UUIDs differ. */

@@ -27,6 +27,8 @@ public final class WipeRules {
 
         Finding stranger = Identity.mismatch(host, record.hardware(), report);
         if (stranger != null) return new Refused(stranger);
+        Target sibling = BmcIdentity.doubt(host, record, report);
+        if (sibling != null) return new Held(List.of(sibling), List.of());
 
         var choice = new DiskChoice(
                 host,

@@ -57,7 +57,8 @@ final class Writing {
     private static @Nullable Action answer(Turn t, Host host, Attempt attempt, Call.Report report) {
         WipeRules.Verdict verdict = WipeRules.judge(t, host, attempt, report);
         if (verdict == WipeRules.Step.WITHDRAW) return withdraw(t, attempt, report);
-        if (Identity.mismatch(host, t.r.hardware, report) == null) noteMachine(t, host, report);
+        if (Identity.mismatch(host, t.r.hardware, report) == null
+                && BmcIdentity.doubt(host, t.r.build(), report) == null) noteMachine(t, host, report);
         if (verdict instanceof WipeRules.Refused refused) {
             unwritten(t, attempt, report);
             return fail(t, host, attempt, refused.why());
@@ -110,9 +111,11 @@ final class Writing {
 
     private static Finding why(WipeRules.Held held) {
         List<Contents> found = held.disks().stream().map(FoundDisk::contents).toList();
-        Reason reason = found.contains(Contents.OTHER_INSTALL)
-                ? Reason.DISK_OF_ANOTHER_HOST
-                : found.contains(Contents.UNREADABLE_STAMP) ? Reason.STAMP_UNREADABLE : Reason.DISK_NOT_EMPTY;
+        Reason reason = found.isEmpty()
+                ? Reason.IDENTITY_MISMATCH
+                : found.contains(Contents.OTHER_INSTALL)
+                        ? Reason.DISK_OF_ANOTHER_HOST
+                        : found.contains(Contents.UNREADABLE_STAMP) ? Reason.STAMP_UNREADABLE : Reason.DISK_NOT_EMPTY;
         return new Finding(reason, Targets.describe(held.targets()) + " Nothing was written.");
     }
 

@@ -504,7 +504,23 @@ class WipeRulesTest {
                         fresh("systemSerial: SN2"),
                         sees(blank("a")).from("SN2", OTHER_UUID, MAC),
                         "write a"),
-                arguments("and must be there", fresh("systemSerial: SN2"), sees(blank("a")), "IdentityMismatch"),
+                arguments(
+                        "but does not outweigh a UUID and MACs that differ",
+                        fresh("systemSerial: SN1"),
+                        sees(blank("a")).from("SN1", OTHER_UUID, "52:54:00:00:00:99"),
+                        "hold the machine"),
+                arguments(
+                        "until the machine is confirmed",
+                        fresh("systemSerial: SN1")
+                                .with(scene -> scene.record.confirmedMachine =
+                                        Identity.anchor(scene.host(), scene.record.hardware)),
+                        sees(blank("a")).from("SN1", OTHER_UUID, "52:54:00:00:00:99"),
+                        "write a"),
+                arguments(
+                        "a declared serial must be there",
+                        fresh("systemSerial: SN2"),
+                        sees(blank("a")),
+                        "IdentityMismatch"),
                 arguments(
                         "the wrong boot mode",
                         fresh(),
@@ -597,7 +613,9 @@ class WipeRulesTest {
         if (verdict instanceof WipeRules.Allowed allowed)
             return "write " + ids(allowed.disks().stream().map(Disk::serial));
         if (verdict instanceof WipeRules.Held held)
-            return "hold " + ids(held.targets().stream().map(Target::name));
+            return held.disks().isEmpty()
+                    ? "hold the machine"
+                    : "hold " + ids(held.targets().stream().map(Target::name));
         if (verdict instanceof WipeRules.Refused refused)
             return refused.why().reason().toString();
         if (verdict instanceof WipeRules.NeedsPermit) return "needs a permit";

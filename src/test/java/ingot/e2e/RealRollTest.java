@@ -140,6 +140,8 @@ class RealRollTest extends ClusterSite {
         // At any of these, watch would have ended before the roll did.
         history()
                 .dropWhile(status -> !status.fleet().observedRevision().equals(roll))
+                // A blocked drain does end a watch, with a failure.
+                .filter(status -> status.of(host(2)).reason() != Reason.DRAIN_BLOCKED)
                 .filter(status -> hosts().stream().map(status::of).allMatch(RealRollTest::atRest))
                 .forEach(status -> assertTrue(
                         upToDate(status.of(host(3)))

@@ -143,4 +143,15 @@ class MachineIdentityTest extends HostScene {
         declare(wish -> wish.bmcOf = 1);
         assertEquals(List.of(), sibling.commands);
     }
+
+    @Test
+    void aSystemSerialThatAChassisSharesWritesNoSibling() {
+        server.chassis = world.servers.get(1).chassis = "CHASSIS-1";
+        declare(2, wish -> {
+            wish.serialOf = wish.macOf;
+            wish.bmcOf = 1 - wish.macOf;
+        });
+        assertEquals(Reason.IDENTITY_MISMATCH, status().reason());
+        assertDisks(Server.Kind.BLANK, Server.Kind.BLANK);
+    }
 }
