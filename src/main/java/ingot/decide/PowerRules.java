@@ -56,6 +56,15 @@ final class PowerRules {
                     "A write of its root disk was begun, and is no longer asked for. The old install may be damaged.");
             return poll;
         }
+        if (target == Power.OFF && t.r.power == target && t.r.powerReached == null && !Switching.reached(t, target)) {
+            // The machine may have been started since that reading, and stopping it would then pass as undoing a drift.
+            t.show(
+                    Phase.PENDING,
+                    Stage.BMC,
+                    Reason.CHECKING_BMC,
+                    "Waiting for the BMC to say whether it is on or off.");
+            return BmcWatch.ask(t, Action.Request.READ_POWER);
+        }
         if (target == null || t.r.power == target) {
             t.r.powerReached = target;
             t.r.failure = null;

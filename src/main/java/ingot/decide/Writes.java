@@ -63,6 +63,10 @@ final class Writes {
             others.add(present);
             why += " If the install moves, the old one on " + present + " is made unbootable.";
         }
+        if (record.partial() != null && !record.partial().equals(root) && !others.contains(record.partial())) {
+            others.add(record.partial());
+            why += " ingot has begun to write " + record.partial() + ", and may write that disk again.";
+        }
         if (confirmed == null && install.stampedAs() == null && !Disks.namesADisk(host.rootDisk()))
             why += " Before it overwrites any data, ingot asks for a confirmation that names the disk.";
         boolean sure = starts && root.equals(present) && install.hints() != null && isKnown(host, record);

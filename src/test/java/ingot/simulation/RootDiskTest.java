@@ -248,4 +248,14 @@ class RootDiskTest extends HostScene {
         confirm("SN-0-0");
         assertPhase(Phase.RETIRED);
     }
+
+    @Test
+    void thePlanNamesTheReplacementDiskThatIsBeingWritten() {
+        declare(wish -> {});
+        server.breakDisk(0);
+        push(1, wish -> wish.reinstall = 1);
+        await(() -> server.writing);
+        declare(wish -> wish.reinstall = 2);
+        assertEquals(3, server.installs);
+    }
 }

@@ -250,4 +250,18 @@ class StoppingTest extends HostScene {
         world.settle();
         assertEquals(Reason.POWER_NEVER_WENT_OFF, status().reason());
     }
+
+    @Test
+    void aMachineThatWasStartedWhileItWasExcludedCountsAsRunning() {
+        declare(3, wish -> {});
+        declare(wish -> wish.power = "off");
+        declare(wish -> wish.power = "unmanaged");
+        person.exclude("host-0");
+        world.settle();
+        technician.switchOn(server);
+        world.settle();
+        person.readmitAll();
+        declare(3, wish -> wish.power = "off");
+        assertEquals(3, running());
+    }
 }

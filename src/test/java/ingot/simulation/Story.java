@@ -22,6 +22,8 @@ final class Story {
     }
 
     static final int SLOTS = 4;
+    /** Most faults need several events to meet, so longer stories find them with less work. */
+    private static final int ROUNDS = Integer.getInteger("simulation.rounds", 16);
 
     private final World world;
     private final Faults dice;
@@ -236,7 +238,7 @@ final class Story {
         dice.late = dice.pick(List.of(0.0, 0.1));
         dice.ignored = dice.pick(List.of(0.0, 0.1));
         dice.writeError = dice.downloadError = dice.pick(List.of(0.0, 0.1));
-        for (int round = 0; round < 16; round++) {
+        for (int round = 0; round < ROUNDS; round++) {
             // Often in the middle of what the last event began.
             world.clock.run(dice.chance(0.6) ? dice.between(0, 60_000) : dice.between(60_000, 240_000));
             if (dice.chance(0.45)) edits.edit();
