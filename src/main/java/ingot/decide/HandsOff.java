@@ -96,6 +96,7 @@ final class HandsOff {
 
     static Action retired(Turn t, Action poll) {
         t.r.failure = null;
+        t.r.marks.remove(Mark.POWERED_BY_INGOT);
         // The document may name another machine by now, and that one was not erased.
         Attempt erasure = t.r.attempt;
         String machine = erasure == null || erasure.purpose() != Attempt.Purpose.ERASE

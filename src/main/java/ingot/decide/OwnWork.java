@@ -51,6 +51,7 @@ final class OwnWork {
         // By the time that ingot looks again, the machine may run something else, or another revision may ask for the
         // stop.
         if (!attemptIsActive(t)) t.r.cleared = null;
+        if (t.r.powerReached == Power.OFF && !t.r.marks.contains(Mark.LEFT_OFF)) t.r.powerReached = null;
     }
 
     /** Someone else may have used the machine. */

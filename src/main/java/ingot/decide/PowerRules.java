@@ -37,6 +37,7 @@ final class PowerRules {
     /** Ends a drift that is over, or whose declared power has changed. */
     static void upkeep(Turn t, Host host) {
         Power target = target(host);
+        if (t.r.powerReached != target) t.r.powerReached = null;
         if (t.r.power == target || t.r.powerReached != target)
             t.r.marks.removeAll(List.of(Mark.DRIFTED, Mark.LEFT_OFF));
         if (t.policy.powerDrift() == Policy.PowerDrift.REPORT) t.r.marks.remove(Mark.DRIFTED);
@@ -44,7 +45,6 @@ final class PowerRules {
 
     static Action keep(Turn t, Host host, Action poll) {
         Power target = target(host);
-        if (t.r.powerReached != target) t.r.powerReached = null;
         // It may have been begun in the other direction, which needed no turn.
         if (target == Power.OFF && t.r.marks.contains(Mark.SWITCHING) && Departing.due(t, Departure.Purpose.POWER_OFF))
             t.r.marks.remove(Mark.SWITCHING);

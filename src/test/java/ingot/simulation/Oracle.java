@@ -160,8 +160,10 @@ final class Oracle {
         if (text.contains("Starting it from")) stops.announced(server);
         if (!ready || wish.broken || !wish.names(server)) return;
         Server.Content named = Arrays.stream(server.disks)
-                .filter(content ->
-                        content.stamp() != null && text.contains(content.stamp().attempt()))
+                .filter(content -> content.stamp() != null
+                        && text.replace("\"", "")
+                                .contains("\n  install:\n    id: "
+                                        + content.stamp().attempt()))
                 .findFirst()
                 .orElse(null);
         Server.Content own = named != null && named.origin() != null ? named : null;

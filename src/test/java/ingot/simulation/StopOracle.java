@@ -199,7 +199,8 @@ final class StopOracle {
         if (installs) {
             if (own ? wish.reinstall > running.stamp().reinstall() : past.raised(server, wish)) return Ground.WIPE;
             if (world.rollOracle.rolls(server, wish, terms)) return Ground.ROLL;
-            if (takesOver(server, wish) || consents.toWipe(server)) return Ground.WIPE;
+            if (takesOver(server, wish) || consents.toWipe(server) || wish.reinstall > of(server).rewoundTo)
+                return Ground.WIPE;
         }
         if (of(server).onTrial || of(server).resumed) return Ground.RETRY;
         if (installs && consents.any(server, consent -> consent.stands() && consent.step.action() == Plan.Verb.INSTALL))
@@ -227,10 +228,7 @@ final class StopOracle {
         if (forced) {
             if (machine.askedAt < 0 || world.clock.millis() - machine.askedAt < Person.SHUTDOWN - RACE)
                 return Breach.FORCED_EARLY;
-            boolean written = ground == Ground.WIPE
-                    || ground == Ground.ROLL
-                    || machine.resumed
-                    || wish.reinstall > machine.rewoundTo;
+            boolean written = ground == Ground.WIPE || ground == Ground.ROLL || machine.resumed;
             if (!written && !consents.any(server, consent -> consent.at > machine.askedAt))
                 return Breach.FORCED_UNCONFIRMED;
         }
@@ -260,7 +258,9 @@ final class StopOracle {
     private boolean contradicts(Server server, Wish wish, boolean stop) {
         if (consents.any(server, consent -> past.isOrWas(wish.name, consent.step.host()))) return false;
         Past.Tie tie = past.tieOf(wish);
-        if (tie != null && tie.server() != server && wish.macOf == tie.server().number) return true;
+        boolean namedBySerial =
+                wish.serialOf != null && wish.serialOf == server.number && server.chassis == null && !server.terseBmc;
+        if (tie != null && tie.server() != server && wish.macOf == tie.server().number && !namedBySerial) return true;
         if (server.terseBmc || past.hasServed(server)) return false;
         boolean otherSerial = wish.serialOf != null
                 && !world.servers.get(wish.serialOf).serial().equals(server.serial());

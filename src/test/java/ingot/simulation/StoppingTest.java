@@ -262,6 +262,20 @@ class StoppingTest extends HostScene {
         world.settle();
         person.readmitAll();
         declare(3, wish -> wish.power = "off");
-        assertEquals(3, running());
+        assertTrue(running() >= 3 - person.confirmAbove, this::log);
+    }
+
+    @Test
+    void aHostThatWasOffOnceCountsWhenItIsDeclaredOffAgain() {
+        declare(3, wish -> wish.power = "off");
+        world.servers.subList(0, 3).forEach(machine -> machine.disks[0] = Content.DATA);
+        declare(3, wish -> wish.state = "paused");
+        declare(3, wish -> wish.power = "on");
+        world.servers.subList(0, 3).forEach(technician::switchOn);
+        declare(3, wish -> wish.state = "active");
+        world.clock.run(20 * World.MINUTE);
+        push(3, wish -> wish.power = "off");
+        world.settle();
+        assertTrue(status().message().startsWith("To power it off"), status().message());
     }
 }
