@@ -63,7 +63,7 @@ final class PowerRules {
                     Stage.BMC,
                     Reason.CHECKING_BMC,
                     "Waiting for the BMC to say whether it is on or off.");
-            return BmcWatch.ask(t, Action.Request.READ_POWER);
+            return t.bmc.inventory() == null ? poll : BmcWatch.ask(t, Action.Request.READ_POWER);
         }
         if (target == null || t.r.power == target) {
             t.r.powerReached = target;

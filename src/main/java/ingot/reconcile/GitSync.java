@@ -98,7 +98,7 @@ final class GitSync {
         currentUntil = Instant.EPOCH;
     }
 
-    /** No cycle has ended since the process stood still. */
+    /** No fetch has shown that this daemon is still the owner since the process stood still. */
     boolean inDoubt() {
         return inDoubt;
     }
@@ -173,6 +173,7 @@ final class GitSync {
     private CompletionStage<Boolean> fetched(Revision revision) {
         fetchedAt = ports.loop().wallClock();
         Ownership.Verdict verdict = ownership.judge(revision);
+        inDoubt &= stalled || verdict instanceof Ownership.Lost;
         if (verdict instanceof Ownership.Claim claim) return claim(revision, claim);
         if (verdict instanceof Ownership.Lost lost) {
             engine.halt(lost.why());
@@ -313,7 +314,6 @@ final class GitSync {
         CompletableFuture<Void> cycle = requireNonNull(running);
         running = null;
         endedAt = ports.loop().now();
-        inDoubt = stalled;
         if (again) request();
         engine.roster.synced();
         engine.publish();

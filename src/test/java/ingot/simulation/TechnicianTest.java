@@ -166,9 +166,8 @@ class TechnicianTest extends HostScene {
             technician.switchOff(server);
             world.clock.run(5 * World.MINUTE - 1);
         }
-        // Its first fetch gets no answer for ten seconds.
         world.forge.down = true;
-        world.clock.run(9_000);
+        world.clock.run(5 * World.MINUTE);
         assertFalse(server.on);
     }
 
