@@ -49,6 +49,8 @@ final class Failures {
                         && !t.in.observed().boot().whole());
         t.r.attempt = attempt.at(Attempt.Step.ENDED);
         OwnWork.attemptEnds(t, attempt);
+        // The write may have ended unheard, and its system may run by now.
+        if (attempt.permit() != null && why.reason() == Reason.INSTALL_TIMED_OUT) t.r.marks.add(Mark.START_UNWATCHED);
         if (attempt.purpose() != Attempt.Purpose.BOOT && t.r.progress.atLeast(missed)) {
             t.r.progress = missed == Milestone.WRITTEN ? Milestone.INSTALLER_CALLED : Milestone.BMC_REACHED;
         }

@@ -95,7 +95,8 @@ public final class WipeRules {
                 : !report.machine().unclaimedControllers().isEmpty();
         boolean onlyDisk = choice.disks().size() == 1 && !mayMissADisk;
         if (Grounds.takesOver(host, record)) return named || onlyDisk;
-        boolean adopted = record.install() != null && record.install().stampedAs() == null;
+        boolean adopted =
+                record.install() != null && record.install().stampedAs() == null && !record.has(Mark.UNPROVEN_STAMP);
         return named && adopted && choice.grounds() == Grounds.ASKED_FOR && !record.has(Mark.UNVERIFIED);
     }
 

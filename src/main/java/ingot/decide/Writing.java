@@ -165,6 +165,7 @@ final class Writing {
         }
         if (stamped == null || stamp == null) {
             Evidence.installed(t, attempt, Install.unstamped(t.in.newId(), t.r.reinstall));
+            t.r.marks.add(Mark.UNPROVEN_STAMP);
         } else {
             // Hints that choose this disk today lead to it as well as those that first chose it.
             List<Disk> matching = Disks.real(report.disks()).stream()

@@ -110,7 +110,7 @@ public record HostRecord(
         DRIFTED,
         /** The install was adopted, which does not show that the BMC is that of the machine that was meant. */
         UNTIED,
-        /** The install was adopted from a stamp without a fleet id. */
+        /** No person adopted the install: ingot found a stamp without a fleet id, or none where it expected its own. */
         UNPROVEN_STAMP,
         /** ingot stopped watching the machine after the write in {@code partial}, so that disk may hold anything. */
         WRITE_UNWATCHED,

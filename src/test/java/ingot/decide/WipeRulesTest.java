@@ -360,6 +360,11 @@ class WipeRulesTest {
                         sees(data("a")),
                         "hold a"),
                 arguments(
+                        "not where ingot only found its own install gone",
+                        adopted(RAISED, "rootDisk: {serial: S-a}").marked(Mark.UNPROVEN_STAMP),
+                        sees(data("a")),
+                        "hold a"),
+                arguments(
                         "not on a machine that was never adopted",
                         new Scene()
                                 .adopted()

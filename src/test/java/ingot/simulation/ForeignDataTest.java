@@ -180,4 +180,21 @@ class ForeignDataTest extends HostScene {
         assertDisks(Kind.BLANK, Kind.FILES);
         assertPhase(Phase.BLOCKED);
     }
+
+    @Test
+    void aRetirementThatFindsItsInstallGoneDoesNotAdoptTheOtherDisk() {
+        server.disks[1] = Content.FILES;
+        declare(wish -> {});
+        technician.switchOff(server);
+        server.disks[0] = Content.BLANK;
+        declare(wish -> wish.state = "retired");
+        confirm();
+        technician.switchOff(server);
+        declare(wish -> {
+            wish.state = "active";
+            wish.hint = Wish.Hint.SERIAL;
+            wish.rootDisk = wish.reinstall = 1;
+        });
+        assertEquals(Content.FILES, server.disks[1]);
+    }
 }

@@ -198,6 +198,8 @@ final class StopOracle {
         if (wish.is("retired") && consents.toWipe(server)) return Ground.WIPE;
         if (installs) {
             if (own ? wish.reinstall > running.stamp().reinstall() : past.raised(server, wish)) return Ground.WIPE;
+            // With the records lost, only the installer can show that an adopted system has that number already.
+            if (past.forgotten() && past.reinstallsAnAdoptedHost(server, wish)) return Ground.WIPE;
             if (world.rollOracle.rolls(server, wish, terms)) return Ground.ROLL;
             if (takesOver(server, wish) || consents.toWipe(server) || wish.reinstall > of(server).rewoundTo)
                 return Ground.WIPE;

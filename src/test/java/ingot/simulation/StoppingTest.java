@@ -278,4 +278,15 @@ class StoppingTest extends HostScene {
         world.settle();
         assertTrue(status().message().startsWith("To power it off"), status().message());
     }
+
+    @Test
+    void anInstallThatEndedUnheardIsAskedToShutDown() {
+        server.set(Fault.INSTALL_NEVER_BOOTS, true);
+        push(1, wish -> {});
+        await(() -> server.writing);
+        await(() -> server.installs == 1);
+        server.reboot();
+        world.settle();
+        assertFalse(server.commands.contains(PowerCommand.OFF), server.commands::toString);
+    }
 }
