@@ -284,8 +284,10 @@ class StoppingTest extends HostScene {
         server.set(Fault.INSTALL_NEVER_BOOTS, true);
         push(1, wish -> {});
         await(() -> server.writing);
+        world.faults.loss = 1;
         await(() -> server.installs == 1);
         server.reboot();
+        world.faults.loss = 0;
         world.settle();
         assertFalse(server.commands.contains(PowerCommand.OFF), server.commands::toString);
     }
