@@ -85,15 +85,15 @@ final class BmcIdentity {
         return machine(Target.Kind.MACHINE, host, record, "is running, and its BMC does not list the bootMac " + mac);
     }
 
-    /** Returns the doubt about a report that matches {@code systemSerial} and contradicts the BMC in all else, or null. */
+    /** Returns the doubt about a report that matches {@code systemSerial} and agrees with the BMC in nothing else, or null. */
     static @Nullable Target doubt(Host host, HostRecord record, Call.Report report) {
-        if (!Identity.looksLikeASibling(record.hardware(), report) || tied(host, record)) return null;
+        if (host.systemSerial() == null || !Identity.onlySerialAgrees(record.hardware(), report) || tied(host, record))
+            return null;
         return machine(
                 Target.Kind.MACHINE,
                 host,
                 record,
-                "shows another UUID and other MACs than the machine that booted as " + host.bootMac()
-                        + ", which may be another node of its chassis");
+                "shows another UUID than the machine that booted as " + host.bootMac() + ", and none of its MACs");
     }
 
     /** Whether an install or a confirmation has shown that this BMC is the host's. */

@@ -66,13 +66,17 @@ final class Identity {
     }
 
     /** The nodes of one chassis may share a serial, but never a UUID or a port. */
-    static boolean looksLikeASibling(Hardware bmc, Call.Report report) {
-        return otherUuid(bmc.uuid(), report.uuid()) && !bmc.macs().isEmpty() && !sharesAPort(bmc, report);
+    private static boolean looksLikeASibling(Hardware bmc, Call.Report report) {
+        return onlySerialAgrees(bmc, report) && !bmc.macs().isEmpty();
     }
 
     /** Whether only a serial, which a sibling node may share, ties the report to the BMC while their UUIDs differ. */
     static boolean restsOnSerial(Host host, Hardware bmc, Call.Report report) {
-        return host.systemSerial() == null && otherUuid(bmc.uuid(), report.uuid()) && !sharesAPort(bmc, report);
+        return host.systemSerial() == null && onlySerialAgrees(bmc, report);
+    }
+
+    static boolean onlySerialAgrees(Hardware bmc, Call.Report report) {
+        return otherUuid(bmc.uuid(), report.uuid()) && !sharesAPort(bmc, report);
     }
 
     private static boolean sharesAPort(Hardware bmc, Call.Report report) {

@@ -515,6 +515,11 @@ class WipeRulesTest {
                         sees(blank("a")).from("SN1", OTHER_UUID, "52:54:00:00:00:99"),
                         "hold the machine"),
                 arguments(
+                        "nor the UUID of a BMC that lists no MACs",
+                        fresh("systemSerial: SN2").with(scene -> scene.record.hardware = machine(null, UUID)),
+                        sees(blank("a")).from("SN2", OTHER_UUID, MAC),
+                        "hold the machine"),
+                arguments(
                         "until the machine is confirmed",
                         fresh("systemSerial: SN1")
                                 .with(scene -> scene.record.confirmedMachine =

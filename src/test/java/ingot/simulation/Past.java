@@ -6,6 +6,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -21,6 +22,9 @@ final class Past {
     private final Map<Integer, Set<String>> declaredOn = new HashMap<>();
 
     private final Map<String, Set<String>> formerNames = new HashMap<>();
+    /** The name that was last declared with each pair of a BMC and a MAC. */
+    private final Map<List<Integer>, String> lastWith = new HashMap<>();
+
     private final Map<String, Tie> ties = new HashMap<>();
     /** The lowest {@code reinstall} with which a daemon saw each machine adopted, or found or made an install on it. */
     private final Map<Server, Integer> lowestNumber = new HashMap<>();
@@ -117,6 +121,10 @@ final class Past {
                 }
                 names.add(wish.name);
             }
+            // A host without an install that takes both the BMC and the MAC of another is that one, renamed.
+            String before = lastWith.put(List.of(wish.bmcOf, wish.macOf), wish.name);
+            if (before != null && !before.equals(wish.name))
+                ties.computeIfPresent(wish.name, (name, tie) -> tie.installed ? tie : null);
             if (!wish.is("adopted")) return;
             Server server = world.serverOf(wish);
             if (shownAsChanged.remove(wish.name, server)) ties.remove(wish.name);
