@@ -138,6 +138,8 @@ final class Oracle {
             clock.check(path != null || wish.broken, () -> wish.name + " has no status");
             String text = path == null ? null : changes.written().get(path);
             if (text != null) shown(wish, text);
+            if (text != null && text.contains("\n  reason: RecordConflict\n"))
+                stops.inConflict(world.serverOf(wish), commit.intent);
         }
     }
 

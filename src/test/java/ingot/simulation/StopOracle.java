@@ -49,6 +49,8 @@ final class StopOracle {
         long installerSince = -1;
 
         long touchedAt = -1;
+        /** Stands for the push that ends the conflict which the status last showed for its host. */
+        Forge.Ask afterConflict;
     }
 
     private final World world;
@@ -57,6 +59,7 @@ final class StopOracle {
     private final Map<Server, Machine> machines = new HashMap<>();
     private final Set<Stamp> provedReady = new HashSet<>();
     private final IdentityHashMap<Forge.Ask, Set<Server>> stoppedUnconfirmed = new IdentityHashMap<>();
+    private final IdentityHashMap<Forge.Intent, Forge.Ask> conflictEnds = new IdentityHashMap<>();
     /** How many stops of running systems were judged. */
     int judged;
 
@@ -144,6 +147,11 @@ final class StopOracle {
     /** The daemon's inputs are the same as if the later install had never been made, so it takes the disk for one that is to go. */
     void rewound(Server server, int reinstall) {
         of(server).rewoundTo = reinstall;
+    }
+
+    /** A host in conflict is left as it is, so whichever push ends the conflict is the one that asks for its stop. */
+    void inConflict(Server server, Forge.Intent revision) {
+        of(server).afterConflict = conflictEnds.computeIfAbsent(revision, key -> new Forge.Ask(world.clock.millis()));
     }
 
     void forget() {
@@ -270,14 +278,16 @@ final class StopOracle {
     }
 
     /** One push may stop only {@code confirmAbove} of the systems that ran when it was made, whenever their BMCs answer. */
-    private void count(Server server, Ground ground, Forge.Ask ask) {
+    private void count(Server server, Ground ground, Forge.Ask edit) {
         Machine machine = of(server);
         if (ground == Ground.ROLL
                 || !inService(server, ground)
-                || server.runsSince > ask.at()
-                || machine.touchedAt >= ask.at()
+                || server.runsSince > edit.at()
+                || machine.touchedAt >= edit.at()
                 || consents.any(server, consent -> consent.step.action() != Plan.Verb.POWER_ON && consent.stands()))
             return;
+        Forge.Ask ask =
+                machine.afterConflict != null && machine.afterConflict.at() >= edit.at() ? machine.afterConflict : edit;
         Set<Server> stopped = stoppedUnconfirmed.computeIfAbsent(ask, key -> new HashSet<>());
         stopped.add(server);
         world.clock.check(
