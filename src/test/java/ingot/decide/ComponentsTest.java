@@ -12,7 +12,9 @@ class ComponentsTest {
     private final Prod cluster = new Prod();
 
     private boolean applies() {
-        return cluster.decide().chores().values().stream().anyMatch(ClusterChange.Apply.class::isInstance);
+        return cluster.decide().chores().values().stream()
+                .map(Chore::change)
+                .anyMatch(ClusterChange.Apply.class::isInstance);
     }
 
     @BeforeEach

@@ -75,7 +75,9 @@ class CsrsTest {
         /** That it is approved, why it is pending, or both. */
         List<String> verdicts() {
             List<String> verdicts = new ArrayList<>();
-            if (cluster.decide().chores().containsValue(new ClusterChange.Approve("csr-1", "uid-1")))
+            if (cluster.decide()
+                    .chores()
+                    .containsValue(new Chore.Harmless(new ClusterChange.Approve("csr-1", "uid-1"))))
                 verdicts.add(APPROVED);
             cluster.record.pendingCsrs().stream().map(PendingCsr::why).forEach(verdicts::add);
             return verdicts;

@@ -76,6 +76,13 @@ final class Ending {
             world.restart();
             return true;
         }
+        for (Wish wish : person.wishes().values()) {
+            HostRecord record = status.get(wish.name);
+            // A cluster waits for each of its hosts, also for one that was left running while it was excluded.
+            if (wish.role == null || record == null || record.reason() != Reason.HOST_IN_USE) continue;
+            world.technician.switchOff(world.serverOf(wish));
+            return true;
+        }
         // The first remedy for a host that may still run kubeadm is to readmit it.
         if (person.cluster != null) person.readmitAll();
         if (world.forge.commits != before && person.cluster != null) return true;

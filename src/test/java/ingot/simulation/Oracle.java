@@ -55,6 +55,7 @@ final class Oracle {
     }
 
     void fetched(DaemonProcess.DataDir data, DaemonProcess.Fetch fetch) {
+        stops.fetched(fetch.desired().intent);
         if (past.fetched(data, fetch)) {
             stops.forget();
             var shown = world.person.records(Person.filesOf(fetch.status()));

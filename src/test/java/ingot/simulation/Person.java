@@ -20,7 +20,6 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -299,28 +298,15 @@ final class Person {
         Map<Integer, Forge.Ask> asks = new HashMap<>();
         for (int slot : wishes.keySet()) {
             String path = "hosts/" + slot + ".yaml";
-            boolean same = (files.get(path).equals(filesOf(forge.main()).get(path))
-                            || staysOff(wishes().get(slot), wishes.get(slot)))
+            boolean same = files.get(path).equals(filesOf(forge.main()).get(path))
                     && rivals(wishes, slot).equals(rivals(wishes(), slot));
             asks.put(slot, same ? forge.main().intent.asks().get(slot) : now);
         }
         return asks;
     }
 
-    /** A host that is declared off is not installed, so adopting it or changing its install asks for no other stop than before. */
-    private static boolean staysOff(Wish before, Wish after) {
-        return before != null
-                && before.power.equals("off")
-                && after.power.equals("off")
-                && List.of("active", "adopted").containsAll(List.of(before.state, after.state))
-                && before.broken == after.broken
-                && before.bmcOf == after.bmcOf
-                && before.macOf == after.macOf
-                && Objects.equals(before.serialOf, after.serialOf);
-    }
-
     /** The other files that claim that host's BMC or MAC. To mend one of them is what lets the host's own request count. */
-    private static List<Integer> rivals(SortedMap<Integer, Wish> wishes, int slot) {
+    static List<Integer> rivals(SortedMap<Integer, Wish> wishes, int slot) {
         Wish own = wishes.get(slot);
         return wishes.keySet().stream()
                 .filter(other -> wishes.get(other).bmcOf == own.bmcOf || wishes.get(other).macOf == own.macOf)

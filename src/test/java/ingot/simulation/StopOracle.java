@@ -3,6 +3,7 @@ package ingot.simulation;
 import ingot.decide.Plan;
 import ingot.simulation.Server.Content;
 import ingot.status.Stamp;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
@@ -60,6 +61,10 @@ final class StopOracle {
     private final Set<Stamp> provedReady = new HashSet<>();
     private final IdentityHashMap<Forge.Ask, Set<Server>> stoppedUnconfirmed = new IdentityHashMap<>();
     private final IdentityHashMap<Forge.Intent, Forge.Ask> conflictEnds = new IdentityHashMap<>();
+    /** For each fetched revision, the push that first asked what each of its files asks, as far as the daemons' fetches showed. */
+    private final IdentityHashMap<Forge.Intent, Map<Integer, Forge.Ask>> firstAsks = new IdentityHashMap<>();
+
+    private Forge.Intent lastFetched;
     /** How many stops of running systems were judged. */
     int judged;
 
@@ -71,6 +76,34 @@ final class StopOracle {
 
     private Machine of(Server server) {
         return machines.computeIfAbsent(server, key -> new Machine());
+    }
+
+    /** An edit that is undone before the next fetch, or that changes nothing about the stop, asks for no new one. */
+    void fetched(Forge.Intent intent) {
+        if (firstAsks.containsKey(intent)) return;
+        Map<Integer, Forge.Ask> asks = new HashMap<>(intent.asks());
+        for (int slot : intent.wishes().keySet()) {
+            if (lastFetched != null && request(intent, slot).equals(request(lastFetched, slot)))
+                asks.put(slot, firstAsks.get(lastFetched).get(slot));
+        }
+        firstAsks.put(intent, asks);
+        lastFetched = intent;
+    }
+
+    /** All in a host's file, and in the others, that decides whether it is stopped. A host that is declared off is not installed. */
+    private static List<Object> request(Forge.Intent intent, int slot) {
+        Wish wish = intent.wishes().get(slot);
+        if (wish == null) return List.of();
+        boolean off = wish.power.equals("off");
+        return Arrays.asList(
+                wish.name,
+                wish.bmcOf,
+                wish.macOf,
+                wish.serialOf,
+                wish.broken,
+                Person.rivals(intent.wishes(), slot),
+                off && wish.is("adopted") ? "active" : wish.state,
+                off ? null : List.of(wish.reinstall, wish.profile, wish.takeover));
     }
 
     void sentToInstaller(Server server) {
@@ -185,7 +218,10 @@ final class StopOracle {
                         ? objection(server, wish, intent.terms(), ground, forced)
                         : unasked(server, wish);
                 if (found == null) {
-                    count(server, ground, intent.asks().get(entry.getKey()));
+                    count(
+                            server,
+                            ground,
+                            firstAsks.getOrDefault(intent, intent.asks()).get(entry.getKey()));
                     return;
                 }
                 if (breach == Breach.STOP_UNASKED) breach = found;
@@ -218,7 +254,8 @@ final class StopOracle {
         if (wish.power.equals("off")) return Ground.POWER_OFF;
         // ingot can't see that another system runs than the one that it has just written.
         boolean unproved = of(server).awaitsFirstBoot || (own && !provedReady.contains(running.stamp()));
-        return installs && (unproved || world.rollOracle.mustJoinAgain(server)) ? Ground.RETRY : null;
+        // An install that is written is booted, even if its profile has been taken away since.
+        return wish.is("active") && (unproved || world.rollOracle.mustJoinAgain(server)) ? Ground.RETRY : null;
     }
 
     private boolean takesOver(Server server, Wish wish) {
