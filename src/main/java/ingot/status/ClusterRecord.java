@@ -1,5 +1,7 @@
 package ingot.status;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.annotation.JsonInclude;
 import java.time.Instant;
 import java.util.List;
@@ -39,6 +41,11 @@ public record ClusterRecord(
         @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Target> mayLose,
         @Nullable String changedLast,
         @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, String> foundedWith) {
+
+    public ClusterRecord {
+        // A record of 0.1.0 has none, and an empty one is not written.
+        foundedWith = requireNonNullElse(foundedWith, Map.of());
+    }
 
     public static final ClusterRecord NEW = new ClusterRecord(
             Phase.PENDING,
