@@ -66,6 +66,8 @@ final class Attempts {
             case INSTALL -> Writing.advance(t, host, attempt, call);
             case FIRST_BOOT -> {
                 dismissInstaller(t);
+                // The installer has not heard its answer yet, so the new system has had no time to boot.
+                if (call instanceof Call.Written) t.deadline = Decision.Deadline.RESTARTS;
                 yield awaitEvidence(t, host, attempt, t.policy.timeouts().firstBoot(), Milestone.BOOTED);
             }
             case JOIN -> Joining.advance(t, host, attempt);

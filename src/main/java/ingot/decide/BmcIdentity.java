@@ -96,6 +96,14 @@ final class BmcIdentity {
                 "shows another UUID than the machine that booted as " + host.bootMac() + ", and none of its MACs");
     }
 
+    /** Whether the BMC lists another host's {@code bootMac}, so that its machine may have booted that host's installer. */
+    static boolean listsAnotherHostsPort(Turn t, HostRecord record) {
+        return t.in.desired().hosts().values().stream()
+                .anyMatch(other -> !other.name().equals(t.in.name())
+                        && other.bootMac() != null
+                        && Identity.lists(record.hardware(), other.bootMac().text()));
+    }
+
     /** Whether an install or a confirmation has shown that this BMC is the host's. */
     private static boolean tied(Host host, HostRecord record) {
         return (record.install() != null && !record.has(Mark.UNTIED) && !Identity.hardwareChanged(host, record))

@@ -50,6 +50,7 @@ public final class StopRules {
     /** The machine is on its way to the installer, or runs one that has finished and waits for its ISO to be ejected. */
     private static boolean runsNoSystem(Turn t, HostRecord record, @Nullable Attempt attempt) {
         if (record.has(Mark.START_UNWATCHED)) return false;
+        if (BmcIdentity.listsAnotherHostsPort(t, record)) return false;
         // A machine that missed the installer falls back on its disk, which may hold the install on record.
         return (record.has(Mark.POWERED_BY_INGOT) && record.install() == null)
                 || (attempt != null

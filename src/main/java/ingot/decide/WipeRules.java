@@ -69,7 +69,7 @@ public final class WipeRules {
         boolean free = switch (disk.contents()) {
             case NOTHING, INSTALL -> true;
             // The plan has named the disk on record, so only an empty one may take its place unasked.
-            case UNFINISHED -> !(root && choice.replacesLostRoot(disk));
+            case UNFINISHED -> !choice.replacesLostRoot(disk);
             case UNRECORDED_INSTALL ->
                 choice.host().reinstall() > requireNonNull(disk.ownStamp()).reinstall();
             case DATA -> flagNamesTheDisk(t, choice, report);

@@ -52,6 +52,9 @@ final class Scene {
     final List<String> spec = new ArrayList<>();
     String profile = "";
     String fleet = "";
+    /** Further documents. */
+    String others = "";
+
     BmcView bmc = BmcView.begin("", null, NOW).read(Power.ON, NOW).read(new Inventory(MACHINE, false), NOW);
     ImageState image = new ImageState.Verified("sha256:" + "0a".repeat(32));
     Observed.BootEvidence boot = Observed.BootEvidence.NONE;
@@ -131,7 +134,7 @@ final class Scene {
                 """.formatted(MAC, String.join(", ", spec), "0a".repeat(32), profile, fleet);
         return FleetReader.read(new TreeMap<>(Map.of(
                 "a.yaml",
-                SourceFiles.of(yaml.getBytes(UTF_8)),
+                SourceFiles.of((yaml + others).getBytes(UTF_8)),
                 "user-data",
                 SourceFiles.of("#cloud-config\n{}\n".getBytes(UTF_8)))));
     }

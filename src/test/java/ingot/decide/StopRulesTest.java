@@ -37,6 +37,7 @@ import ingot.status.Target;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -202,7 +203,11 @@ class StopRulesTest {
                 arguments(
                         "not while its image is in doubt",
                         reinstall().with(s -> s.image = new ImageState.Fetching()),
-                        IMAGE_NOT_VERIFIED));
+                        IMAGE_NOT_VERIFIED),
+                arguments(
+                        "which a power-off does not need",
+                        declaredOff().with(s -> s.image = new ImageState.Fetching()),
+                        SHUT_DOWN));
     }
 
     static Stream<Arguments> howHard() {
@@ -347,5 +352,17 @@ class StopRulesTest {
     void judges(String situation, Scene scene, Object expected) {
         StopRules.Verdict verdict = StopRules.judge(scene.turn(), scene.host());
         assertEquals(expected, verdict instanceof StopRules.Allowed allowed ? allowed.how() : verdict);
+    }
+
+    @Test
+    void aMachineThatMayRunAnotherHostsInstallerIsAskedFirst() {
+        Scene scene = stopsTo(Purpose.INSTALL, new Scene()).marked(Mark.POWERED_BY_INGOT);
+        scene.record.hardware = machine("SN1", Scene.UUID, Scene.MAC, "52:54:00:00:00:99");
+        scene.others = """
+                ---
+                {apiVersion: ingot/v1, kind: Host, metadata: {name: other},
+                  spec: {bmc: {address: "ipmi://other.test", credentials: bmc}, bootMac: "52:54:00:00:00:99"}}
+                """;
+        assertEquals(SHUT_DOWN, ((StopRules.Allowed) StopRules.judge(scene.turn(), scene.host())).how());
     }
 }

@@ -423,6 +423,11 @@ class WipeRulesTest {
                         sees(own("a"), marked("b", FLEET, "node")),
                         "hold a b"),
                 arguments(
+                        "an old installer can erase both",
+                        installed(RETIRED).cleared(OWN_A, ownB),
+                        sees(own("a"), marked("b", FLEET, "node")).byOldInstaller(),
+                        "write a b"),
+                arguments(
                         "but not what has replaced the install",
                         installed(RETIRED).cleared(OWN_A),
                         sees(data("a")),

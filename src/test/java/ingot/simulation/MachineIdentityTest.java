@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertSame;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import ingot.bmc.Bmc.PowerCommand;
 import ingot.decide.Plan;
 import ingot.simulation.Server.Content;
 import ingot.status.Phase;
@@ -153,5 +154,13 @@ class MachineIdentityTest extends HostScene {
         });
         assertEquals(Reason.IDENTITY_MISMATCH, status().reason());
         assertDisks(Server.Kind.BLANK, Server.Kind.BLANK);
+    }
+
+    @Test
+    void aMachineWithAnotherHostsBootPortIsNotForcedOffAtOnce() {
+        server.noLink = world.servers.get(1).noLink = true;
+        push(2, wish -> wish.macOf = 1 - wish.bmcOf);
+        await(() -> server.commands.contains(PowerCommand.SHUTDOWN) || server.commands.contains(PowerCommand.OFF));
+        assertFalse(server.commands.contains(PowerCommand.OFF), server.commands::toString);
     }
 }

@@ -139,7 +139,8 @@ final class Oracle {
             clock.check(path != null || wish.broken, () -> wish.name + " has no status");
             String text = path == null ? null : changes.written().get(path);
             if (text != null) shown(wish, text);
-            if (text != null && text.contains("\n  reason: RecordConflict\n"))
+            String standing = path == null ? "" : Forge.text(commit.files.get(path));
+            if (standing.contains("\n  reason: RecordConflict\n") || standing.contains("\n  reason: HardwareChanged\n"))
                 stops.inConflict(world.serverOf(wish), commit.intent);
         }
     }

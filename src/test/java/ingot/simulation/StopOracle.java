@@ -182,7 +182,7 @@ final class StopOracle {
         of(server).rewoundTo = reinstall;
     }
 
-    /** A host in conflict is left as it is, so whichever push ends the conflict is the one that asks for its stop. */
+    /** A host in conflict with another, or with its own record, is left as it is, so whichever push ends the conflict is the one that asks for its stop. */
     void inConflict(Server server, Forge.Intent revision) {
         of(server).afterConflict = conflictEnds.computeIfAbsent(revision, key -> new Forge.Ask(world.clock.millis()));
     }
