@@ -72,6 +72,7 @@ public final class BmcWatch {
         if (trouble != null && (bmc.faults() >= BmcView.PATIENCE || definite(trouble.reason()))) {
             t.condition(Condition.BMC_REACHABLE, trouble);
             t.r.power = Power.UNKNOWN;
+            OwnWork.bmcIsAway(t);
         } else if (trouble == null && bmc.power() != null && bmc.inventory() != null) {
             t.condition(Condition.BMC_REACHABLE, null);
             t.r.reach(Milestone.BMC_REACHED);
@@ -84,6 +85,7 @@ public final class BmcWatch {
             if (t.r.power == Power.OFF) {
                 t.r.marks.remove(Mark.POWERED_BY_INGOT);
                 Switching.wentOff(t);
+                Failures.wentOff(t);
             }
         }
         if (bmc.power() == null) return ask(t, Request.READ_POWER);

@@ -6,6 +6,7 @@ import ingot.status.Attempt.Step;
 import ingot.status.BmcFault;
 import ingot.status.Call;
 import ingot.status.Condition;
+import ingot.status.Draft;
 import ingot.status.HostRecord.Mark;
 import ingot.status.Install;
 import ingot.status.Milestone;
@@ -120,17 +121,22 @@ final class Evidence {
         if (attempt == null || !attempt.active()) t.r.partial = null;
         if (attempt != null && !attempt.active()) t.r.attempt = attempt.withoutMedia();
         if (install.awaitsBoot()) {
-            t.r.install = install.booted();
-            if (attempt != null && attempt.id().equals(id)) {
-                t.r.attempt = attempt.withoutMedia().at(t.r.membership == null ? Step.ENDED : Step.JOIN);
-                t.r.failure = null;
-                t.r.power = Power.ON;
-                t.r.reach(Milestone.BOOTED);
-                t.restart();
-            }
+            if (firstBoot(t.r, install)) t.restart();
         } else if (t.in.observed().pushed()) {
             // Not sooner: it stops calling, and a successor would wait for it in vain.
             t.reply = Reply.Simple.DONE;
         }
+    }
+
+    /** Records that the install has booted, and returns whether an attempt was waiting for that. */
+    static boolean firstBoot(Draft r, Install install) {
+        r.install = install.booted();
+        Attempt attempt = r.attempt;
+        if (attempt == null || !attempt.id().equals(install.id())) return false;
+        r.attempt = attempt.withoutMedia().at(r.membership == null ? Step.ENDED : Step.JOIN);
+        r.failure = null;
+        r.power = Power.ON;
+        r.reach(Milestone.BOOTED);
+        return true;
     }
 }

@@ -50,7 +50,11 @@ final class Failures {
         t.r.attempt = attempt.at(Attempt.Step.ENDED);
         OwnWork.attemptEnds(t, attempt);
         // The write may have ended unheard, and its system may run by now.
-        if (attempt.permit() != null && why.reason() == Reason.INSTALL_TIMED_OUT) t.r.marks.add(Mark.START_UNWATCHED);
+        if (attempt.permit() != null && why.reason() == Reason.INSTALL_TIMED_OUT) {
+            t.r.marks.add(Mark.START_UNWATCHED);
+            // Without a mark on the disk, nothing would tell that write from what a person has put there since.
+            if (!t.in.services().bootSetup().abilities().contains(Ability.MARK)) t.r.marks.add(Mark.WRITE_UNWATCHED);
+        }
         if (attempt.purpose() != Attempt.Purpose.BOOT && t.r.progress.atLeast(missed)) {
             t.r.progress = missed == Milestone.WRITTEN ? Milestone.INSTALLER_CALLED : Milestone.BMC_REACHED;
         }
@@ -175,6 +179,14 @@ final class Failures {
         return failure.reason() == Reason.POWER_NEVER_WENT_OFF
                 && !failure.held().isEmpty()
                 && failure.tries() > policy.retries();
+    }
+
+    /** The system that would not shut down is off, so the next one that runs has not been asked yet. */
+    static void wentOff(Turn t) {
+        Failure failure = t.r.failure;
+        if (failure == null || failure.held().stream().noneMatch(target -> target.kind() == Target.Kind.FORCE_OFF))
+            return;
+        t.r.failure = awaitsConsentToForce(failure, t.policy) ? null : failure.holding(List.of());
     }
 
     static void show(Turn t) {

@@ -21,6 +21,9 @@ import org.jspecify.annotations.Nullable;
 final class OwnWork {
     private static final Duration SHORTEST_MEMORY = Duration.ofHours(1);
 
+    /** A few lost packets keep a BMC silent for less than this, and nobody puts a machine to use in less. */
+    private static final Duration LONGEST_BLINK = Duration.ofMinutes(2);
+
     private OwnWork() {}
 
     static void attemptBegan(Turn t) {
@@ -52,6 +55,12 @@ final class OwnWork {
         // stop.
         if (!attemptIsActive(t)) t.r.cleared = null;
         if (t.r.powerReached == Power.OFF && !t.r.marks.contains(Mark.LEFT_OFF)) t.r.powerReached = null;
+    }
+
+    /** Between attempts. An installer switches its machine off, so one that is on after the silence was started by someone else. */
+    static void bmcIsAway(Turn t) {
+        if (t.r.progress.atLeast(Milestone.INSTALLER_CALLED)
+                || t.past(t.bmc.faultSince().plus(LONGEST_BLINK))) t.r.marks.remove(Mark.POWERED_BY_INGOT);
     }
 
     /** Someone else may have used the machine. */

@@ -4,8 +4,10 @@ import ingot.status.Anchor;
 import ingot.status.ClusterDraft;
 import ingot.status.ClusterFile;
 import ingot.status.ClusterRecord;
+import ingot.status.Draft;
 import ingot.status.HostFile;
 import ingot.status.HostRecord;
+import ingot.status.Install;
 import ingot.status.Version;
 import java.util.Collection;
 import java.util.Comparator;
@@ -57,6 +59,18 @@ public final class Succession {
                         withoutConsent(copy.file().record()),
                         copy.file().pki()))
                 .toList();
+    }
+
+    /**
+     * Adds to the owner's record what a replaced daemon has heard. A rewind can make that daemon the owner for a while, and a
+     * system that it has answered never calls again.
+     */
+    public static HostRecord withFirstBootOf(HostRecord own, HostRecord other) {
+        Install install = own.install();
+        if (install == null || !install.awaitsBoot() || !install.booted().equals(other.install())) return own;
+        Draft draft = own.edit();
+        Evidence.firstBoot(draft, install);
+        return draft.build();
     }
 
     /** A new owner can't tell a confirmation that is still to be used from one that a rewind or a forger has put there. */

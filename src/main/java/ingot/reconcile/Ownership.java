@@ -130,6 +130,10 @@ final class Ownership {
             HostFile mine = ledger.file(copy.file().name());
             if (copy.verified() && copy.file().version().after(known(first, mine == null ? null : mine.version())))
                 newer.add(copy);
+            else if (copy.verified() && mine != null)
+                ledger.put(
+                        mine.name(),
+                        Succession.withFirstBootOf(mine.record(), copy.file().record()));
         }
         List<ClusterFile> newerClusters = new ArrayList<>();
         for (ClusterFile.Found copy : StatusFiles.clusters(revision.lastWritten(), ledger.seal)) {

@@ -38,6 +38,10 @@ public record Failure(
         return new Failure(reason, message, missed, tries, inARow, time, outsideAttempt, shared, inputs, held);
     }
 
+    public Failure holding(List<Target> targets) {
+        return new Failure(reason, message, missed, tries, inARow, at, outsideAttempt, shared, inputs, targets);
+    }
+
     public Failure asShared() {
         return new Failure(reason, message, missed, tries, inARow, at, outsideAttempt, true, inputs, held);
     }

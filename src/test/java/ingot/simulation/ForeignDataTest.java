@@ -197,4 +197,16 @@ class ForeignDataTest extends HostScene {
         });
         assertEquals(Content.FILES, server.disks[1]);
     }
+
+    @Test
+    void aSystemThatWasInstalledByHandAfterAMarklessInstallerWentSilentIsKept() {
+        world.oldInstaller = true;
+        declare(wish -> {});
+        push(1, wish -> wish.reinstall = 1);
+        await(() -> server.writing);
+        technician.install(server, 0, Content.BY_HAND);
+        world.settle();
+
+        assertSame(Content.BY_HAND, server.disks[0]);
+    }
 }

@@ -33,6 +33,9 @@ final class Past {
     /** The adopted machines that ingot has installed since. */
     private final Set<Server> replaced = new HashSet<>();
 
+    /** The same number for a machine that an adopted host named only by its MAC, beside a mistyped BMC address. */
+    private final Map<Server, Integer> adoptedByMac = new HashMap<>();
+
     private final Map<String, Server> shownAsChanged = new HashMap<>();
     private final Set<Server> served = new HashSet<>();
     private final Set<Integer> adoptedFiles = new HashSet<>();
@@ -133,6 +136,7 @@ final class Past {
             replaced.remove(server);
             lowestNumber.merge(server, wish.reinstall, Math::min);
             if (wish.names(server)) served.add(server);
+            else adoptedByMac.merge(world.servers.get(wish.macOf), wish.reinstall, Math::min);
         });
     }
 
@@ -199,6 +203,11 @@ final class Past {
 
     /** {@code number} is the highest {@code reinstall} that the status says is spent. */
     void calledReady(Wish wish, Server server, boolean adopted, Server.Content ownInstall, int number) {
+        Integer adoption = adoptedByMac.remove(server);
+        if (adoption != null && ownInstall == null) {
+            adoptedAt.merge(server, adoption, Math::min);
+            lowestNumber.merge(server, adoption, Math::min);
+        }
         Tie was = ties.get(wish.name);
         boolean same = was != null && was.server == server;
         ties.put(

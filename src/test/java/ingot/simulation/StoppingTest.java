@@ -2,6 +2,7 @@ package ingot.simulation;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertSame;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import ingot.bmc.Bmc.PowerCommand;
@@ -290,5 +291,80 @@ class StoppingTest extends HostScene {
         world.faults.loss = 0;
         world.settle();
         assertFalse(server.commands.contains(PowerCommand.OFF), server.commands::toString);
+    }
+
+    @Test
+    void aHostGoesOnOnceAPersonHasShutItsSystemDown() {
+        server.ignoresShutdown = true;
+        inUse(server);
+        declare(wish -> wish.state = "adopted");
+        declare(wish -> {
+            wish.state = "active";
+            wish.reinstall = 1;
+        });
+        assertEquals(Reason.POWER_NEVER_WENT_OFF, status().reason());
+
+        technician.switchOff(server);
+        world.settle();
+
+        assertEquals(Reason.DISK_NOT_EMPTY, status().reason());
+    }
+
+    @Test
+    void aSystemIsNotBlamedForTheShutdownThatAnEarlierOneIgnored() {
+        server.ignoresShutdown = true;
+        inUse(server);
+        declare(wish -> wish.state = "adopted");
+        declare(wish -> wish.state = "retired");
+        person.confirm();
+        await(() -> status().reason() == Reason.POWER_NEVER_WENT_OFF);
+        world.loseDataDirectory();
+        world.settle();
+        technician.install(server, 0, Content.BY_HAND);
+        world.settle();
+
+        person.confirm();
+        await(() -> server.commands.size() > 1);
+
+        assertEquals(List.of(PowerCommand.SHUTDOWN, PowerCommand.SHUTDOWN), server.commands);
+    }
+
+    @Test
+    void aMachineThatIsOnAfterItsBmcWasAwayMayBeSomeoneElses() {
+        server.disks[0] = Content.DATA;
+        push(1, wish -> {});
+        await(() ->
+                world.latest.containsKey("host-0") && world.latest.get("host-0").reason() == Reason.DISK_NOT_EMPTY);
+        server.deadBmc = true;
+        await(() -> !server.on);
+        technician.install(server, 0, Content.BY_HAND);
+        await(() -> server.running != null);
+
+        server.deadBmc = false;
+        world.settle();
+
+        assertSame(Content.BY_HAND, server.running);
+    }
+
+    @Test
+    void aFirstBootThatAReplacedDaemonHeardOfCounts() {
+        push(1, wish -> {});
+        await(() -> server.installs == 1 && status().reason() == Reason.FIRST_BOOTING);
+        Forge.Commit before = world.forge.main();
+        world.daemon().pause(10_000);
+        world.startAnother();
+        await(() -> world.forge.main() != before);
+        world.clock.run(2_000);
+        DaemonProcess successor = world.daemon();
+        successor.kill();
+        person.forcePush(before);
+        world.settle();
+        server.commands.clear();
+
+        world.start(successor.data, false);
+        world.settle();
+
+        assertEquals(List.of(), server.commands);
+        assertPhase(Phase.READY);
     }
 }
