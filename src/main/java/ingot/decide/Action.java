@@ -51,4 +51,9 @@ public sealed interface Action permits Action.Simple, Action.Wait, Action.Reques
         EJECT_MEDIA,
         POWER_ON
     }
+
+    /** Whether this is a command to the BMC, and not a reading or a wait. */
+    default boolean changesMachine() {
+        return this instanceof StopRules.Allowed || (this instanceof Request request && request.changes());
+    }
 }

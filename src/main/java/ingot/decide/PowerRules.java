@@ -151,9 +151,10 @@ final class PowerRules {
         if (t.bmc.inventory() == null) return Turn.by(deadline, poll);
         return Turn.by(
                 deadline,
-                target == Power.ON
-                        ? Switching.on(t, null)
-                        : Switching.off(t, host, obstacle -> mayNotStop(t, host, obstacle, poll)));
+                t.onceCurrent(
+                        target == Power.ON
+                                ? Switching.on(t, null)
+                                : Switching.off(t, host, obstacle -> mayNotStop(t, host, obstacle, poll))));
     }
 
     private static Action mayNotStop(Turn t, Host host, StopRules.Obstacle obstacle, Action poll) {
@@ -193,7 +194,7 @@ final class PowerRules {
                 Stage.BMC,
                 Reason.CHANGING_POWER,
                 "Its attempt was called off. Making sure that it runs again.");
-        return Turn.by(deadline, t.bmc.inventory() == null ? poll : Switching.on(t, null));
+        return Turn.by(deadline, t.bmc.inventory() == null ? poll : t.onceCurrent(Switching.on(t, null)));
     }
 
     private static void settled(Turn t, Host host) {

@@ -53,6 +53,15 @@ final class Turn {
         return in.observed().pushed() && in.services().current();
     }
 
+    /** Puts a fetch before a command, since another daemon may have taken over. Declared power is kept while Git is away, though. */
+    Action onceCurrent(Action action) {
+        return action.changesMachine()
+                        && !in.services().current()
+                        && in.services().git() == null
+                ? Action.Simple.SYNC
+                : action;
+    }
+
     Instant after(Duration allowed) {
         return in.observed().since().plus(allowed);
     }

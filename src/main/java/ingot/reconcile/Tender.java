@@ -187,8 +187,7 @@ final class Tender {
         // Save first. A BMC can obey and lose the reply, and only the record tells the next run what was begun.
         boolean durable = engine.ledger.durable(name);
         if (!durable) engine.roster.wakeAfterJournal(name);
-        boolean command =
-                action instanceof StopRules.Allowed || (action instanceof Action.Request asked && asked.changes());
+        boolean command = action.changesMachine();
         if (command && engine.sync().inDoubt()) {
             // The process has stood still, and only a fetch tells whether another daemon took over meanwhile.
             engine.sync().request();

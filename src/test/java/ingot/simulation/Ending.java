@@ -66,8 +66,11 @@ final class Ending {
                     && (record.reason() == Reason.INIT_NOT_UNDONE
                             || record.reason() == Reason.NOT_INSTALLED_FOR_CLUSTER
                             || willNeverBoot(world.serverOf(wish), record))
-                    && wish.reinstall <= record.reinstall())
-                person.edit(wish.bmcOf, same -> same.reinstall = record.reinstall() + 1);
+                    && (wish.reinstall <= record.reinstall() || !wish.profile))
+                person.edit(wish.bmcOf, same -> {
+                    same.reinstall = record.reinstall() + 1;
+                    same.profile = true;
+                });
         }
         if (world.oldInstaller
                 && status.values().stream().anyMatch(host -> host.reason() == Reason.BOOT_FILES_OUTDATED)) {

@@ -10,6 +10,7 @@ import ingot.simulation.Server.Content;
 import ingot.status.Inventory;
 import ingot.status.Phase;
 import ingot.status.Reason;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -217,5 +218,22 @@ class TechnicianTest extends HostScene {
         world.settle();
         assertEquals(List.of(), server.commands);
         assertEquals(Reason.HOST_IN_USE, status().reason());
+    }
+
+    @Test
+    void aDaemonThatHasNotYetHeardOfItsSuccessorRestoresNothing() {
+        world.poll = Duration.ofMinutes(10);
+        push(1, wish -> {});
+        await(() -> server.up);
+        world.clock.run(World.MINUTE);
+        DaemonProcess replaced = world.daemon();
+        world.startAnother();
+        await(() -> log().contains("epoch 2"));
+        world.daemon().pause(10 * World.MINUTE);
+
+        technician.switchOff(server);
+        await(() -> !replaced.alive());
+
+        assertFalse(server.on);
     }
 }
