@@ -131,6 +131,7 @@ disable_old_disks() (
             say "the old install on $old is now unbootable"
         else
             say "the old install on $old may still boot: $why"
+            field bootable "$old" >>written.body
         fi
     done
 )
@@ -163,9 +164,9 @@ write_disk() {
     if is_uefi; then must "set the EFI boot entry" set_efi_entry "$DISK"; fi
     must "write the stamp" write_stamp "$DISK"
 
+    begin_body >written.body
     disable_old_disks
     name_rivals
     say "$DISK is written and stamped"
-    begin_body >written.body
     conclude written
 }

@@ -142,8 +142,8 @@ final class Attempts {
         if (r.marks.contains(Mark.POWERED_BY_INGOT)) return Reply.Simple.POWER_OFF;
         // The ISO is ejected, with the power off, before the new system first boots.
         if (attempt.awaitsEject()) return Reply.Simple.POWER_OFF;
-        boolean whole =
-                r.partial == null && !r.marks.contains(Mark.RETIRED) && (attempt.wasRunning() || r.install != null);
+        boolean damaged = r.partial != null && !(attempt.wasRunning() && r.marks.contains(Mark.WRITE_UNWATCHED));
+        boolean whole = !damaged && !r.marks.contains(Mark.RETIRED) && (attempt.wasRunning() || r.install != null);
         return whole ? Reply.Simple.REBOOT : Reply.Simple.POWER_OFF;
     }
 

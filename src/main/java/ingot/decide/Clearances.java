@@ -14,6 +14,7 @@ import ingot.status.Reason;
 import ingot.status.Target;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 
 /** One host's side of the {@link Gate}: it asks for a clearance, and acts on the one that it is given. */
@@ -29,6 +30,24 @@ public final class Clearances {
                 .filter(Host::takeover)
                 .forEach(host -> records.put(host.name(), doubted.build()));
         desired.invalidHosts().keySet().forEach(name -> records.put(name, doubted.build()));
+        return records;
+    }
+
+    /** The records that hosts begin with if their machines were retired and forgotten. A revert may have brought back a spent takeover. */
+    public static Map<String, HostRecord> returning(
+            DesiredState desired, Map<String, HostRecord> known, List<String> forgotten) {
+        Set<String> macs = Set.copyOf(forgotten);
+        Map<String, HostRecord> records = new TreeMap<>();
+        for (Host host : desired.hosts().values()) {
+            HostRecord record = known.getOrDefault(host.name(), HostRecord.NEW);
+            if (!host.takeover()
+                    || record.machine() != null
+                    || host.bootMac() == null
+                    || !macs.contains(host.bootMac().text())) continue;
+            Draft doubted = record.edit();
+            doubted.marks.add(Mark.TAKEOVER_IN_DOUBT);
+            records.put(host.name(), doubted.build());
+        }
         return records;
     }
 
@@ -107,6 +126,7 @@ public final class Clearances {
         if (machineConfirmed) {
             t.r.confirmedMachine = Identity.anchor(host, t.r.hardware);
             t.r.formerMachine = null;
+            t.r.marks.remove(Mark.BOOT_UNWATCHED);
         }
         if (Targets.anyConfirmed(record, Target.Kind.TAKEOVER)) t.r.marks.remove(Mark.TAKEOVER_IN_DOUBT);
         boolean answered = t.r.failure != null

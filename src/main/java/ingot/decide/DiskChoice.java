@@ -31,7 +31,9 @@ record DiskChoice(Host host, HostRecord record, Grounds grounds, List<FoundDisk>
     FoundDisk stamped() {
         return disks.stream()
                 .filter(disk -> disk.ownStamp() != null)
-                .max(Comparator.comparingInt(DiskChoice::number).thenComparing(disk -> disk.holdsTheInstallOf(record)))
+                .max(Comparator.comparingInt(DiskChoice::number)
+                        .thenComparing(disk -> disk.holdsTheInstallOf(record))
+                        .thenComparing(disk -> Disks.matches(host.rootDisk(), disk.disk())))
                 .orElse(null);
     }
 
@@ -111,7 +113,7 @@ record DiskChoice(Host host, HostRecord record, Grounds grounds, List<FoundDisk>
         Install install = record.install();
         if (install == null || grounds == Grounds.FIRST_INSTALL || !keepsRootDisk(host, install))
             return Optional.empty();
-        return first(disk -> disk.holdsTheInstallOf(record))
+        return first(disk -> disk.holdsTheInstallOf(record) && disk.contents() != Contents.COPY)
                 .or(() -> first(disk -> disk.key().equals(install.disk())
                         && Disks.isOwnName(disk.key())
                         && disk.disk().details().access() == Disk.Access.NORMAL))

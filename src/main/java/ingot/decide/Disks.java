@@ -2,6 +2,7 @@ package ingot.decide;
 
 import ingot.fleet.RootDisk;
 import ingot.status.Disk;
+import ingot.status.HostRecord;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -163,5 +164,12 @@ final class Disks {
             if (labelsAndValues[i + 1] != null) parts.add("" + labelsAndValues[i] + labelsAndValues[i + 1]);
         }
         return String.join(", ", parts);
+    }
+
+    /** A sentence, with a space before it, if an erasure leaves out disks that the installer can't see. Otherwise it is empty. */
+    static String unseen(HostRecord record) {
+        return record.has(HostRecord.Mark.UNSEEN_DISKS)
+                ? " The installer has no driver for one of the machine's storage controllers, so any disk behind that keeps its data."
+                : "";
     }
 }

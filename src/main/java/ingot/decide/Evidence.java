@@ -7,11 +7,14 @@ import ingot.status.BmcFault;
 import ingot.status.Call;
 import ingot.status.Condition;
 import ingot.status.Draft;
+import ingot.status.Finding;
 import ingot.status.HostRecord.Mark;
 import ingot.status.Install;
 import ingot.status.Milestone;
 import ingot.status.Power;
+import ingot.status.Reason;
 import ingot.status.SeenDisk;
+import ingot.status.Text;
 import java.util.List;
 
 /** Records what has already happened. It holds for a paused, invalid or removed host too, and for a call that comes twice. */
@@ -40,6 +43,13 @@ final class Evidence {
         } else if (attempt.purpose() == Purpose.INSTALL
                 && (call instanceof Call.Written || call instanceof Call.Booted)) {
             written(t, attempt, permit.work());
+            if (call instanceof Call.Written done && !done.bootable().isEmpty())
+                t.condition(
+                        Condition.SOLE_INSTALL,
+                        new Finding(
+                                Reason.OLD_INSTALL_LEFT,
+                                "The installer could not make the old install on %s unbootable, so the machine may start that one."
+                                        .formatted(Text.names(done.bootable()))));
         } else if (attempt.purpose() == Purpose.ERASE && call instanceof Call.Erased erased) {
             t.r.erased = erased.disks();
             boolean all = erased.disks().size() == permit.work().disks().size();
@@ -90,6 +100,8 @@ final class Evidence {
                 Mark.OTHER_MACHINE,
                 Mark.UNTIED,
                 Mark.UNPROVEN_STAMP,
+                Mark.BOOT_UNWATCHED,
+                Mark.HAD_SEVERAL_DISKS,
                 Mark.JOIN_MAY_RUN));
         t.r.confirmedMachine = null;
         t.r.reach(install.awaitsBoot() ? Milestone.WRITTEN : Milestone.BOOTED);

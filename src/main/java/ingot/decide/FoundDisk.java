@@ -1,5 +1,7 @@
 package ingot.decide;
 
+import static java.util.Objects.requireNonNull;
+
 import ingot.fleet.Host;
 import ingot.status.Ability;
 import ingot.status.Call;
@@ -12,6 +14,7 @@ import ingot.status.SeenDisk.Contents;
 import ingot.status.Stamp;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -29,8 +32,10 @@ record FoundDisk(Disk disk, SeenDisk seen, @Nullable Stamp ownStamp) {
                     String key = Disks.key(disk, report.disks());
                     Contents written = contents(disk, host, record, fleet);
                     if (wasBeingWritten(written, key, report, host, record)) written = Contents.UNFINISHED;
+                    if (written == Contents.INSTALL && mayBeACopy(disk, key, report, record)) written = Contents.COPY;
                     Contents contents = isShared(disk) ? Contents.SHARED : written;
                     boolean ownStamp = written == Contents.INSTALL
+                            || written == Contents.COPY
                             || written == Contents.UNRECORDED_INSTALL
                             || written == Contents.UNPROVEN_INSTALL;
                     return new FoundDisk(
@@ -71,6 +76,16 @@ record FoundDisk(Disk disk, SeenDisk seen, @Nullable Stamp ownStamp) {
         return stamp.fleet().equals(fleet) ? Contents.UNRECORDED_INSTALL : Contents.OTHER_INSTALL;
     }
 
+    /** A copy has the stamp too, so only a serial or a WWN on record tells it from the original. */
+    private static boolean mayBeACopy(Disk disk, String key, Call.Report report, HostRecord record) {
+        String root = requireNonNull(record.install()).disk();
+        if (root != null && Disks.isOwnName(root)) return !root.equals(key);
+        return Disks.real(report.disks()).stream()
+                        .filter(other -> Objects.equals(other.stamp(), disk.stamp()))
+                        .count()
+                > 1;
+    }
+
     private static boolean isOwnName(String name, Host host, HostRecord record) {
         return name.equals(host.name()) || record.formerNames().contains(name);
     }
@@ -100,6 +115,7 @@ record FoundDisk(Disk disk, SeenDisk seen, @Nullable Stamp ownStamp) {
             case NOTHING -> SeenDisk.NOTHING;
             case INSTALL -> SeenDisk.OWN;
             case UNFINISHED -> "what is left of this host's install";
+            case COPY -> "what may be a copy of " + install;
             case UNRECORDED_INSTALL -> install;
             case UNPROVEN_INSTALL -> install + ", whose stamp names no fleet";
             case OTHER_INSTALL ->

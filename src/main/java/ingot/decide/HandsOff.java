@@ -122,7 +122,8 @@ final class HandsOff {
                 .filter(disk -> disk.contents() != SeenDisk.Contents.NOTHING)
                 .map(disk -> "%s (%s)".formatted(disk.key(), Text.size(disk.sizeBytes())))
                 .toList();
-        return disks.isEmpty() ? "" : " These disks still hold data: " + Text.names(disks) + ".";
+        return (disks.isEmpty() ? "" : " These disks still hold data: " + Text.names(disks) + ".")
+                + Disks.unseen(t.r.build());
     }
 
     /** Returns the action for an excluded or paused host, or null for any other. */

@@ -8,6 +8,7 @@ import ingot.status.Finding;
 import ingot.status.FirmwareVersions;
 import ingot.status.Hardware;
 import ingot.status.Health;
+import ingot.status.HostRecord.Mark;
 import ingot.status.Inspected;
 import ingot.status.Inventory;
 import ingot.status.Reason;
@@ -86,6 +87,7 @@ final class Inspection {
     static void forget(Turn t) {
         t.r.firmware = null;
         t.r.disks = List.of();
+        t.r.marks.removeAll(List.of(Mark.HAD_SEVERAL_DISKS, Mark.UNSEEN_DISKS));
         t.r.health = null;
         t.r.condition(Condition.HEALTHY, null);
         BiosRules.forget(t);

@@ -51,6 +51,7 @@ final class OwnWork {
     /** The host is excluded, paused, invalid, in conflict or no longer declared. */
     static void stopWatching(Turn t) {
         forget(t);
+        if (t.r.install != null && t.r.install.awaitsBoot()) t.r.marks.add(Mark.BOOT_UNWATCHED);
         // By the time that ingot looks again, the machine may run something else, or another revision may ask for the
         // stop.
         if (!attemptIsActive(t)) t.r.cleared = null;
@@ -76,6 +77,7 @@ final class OwnWork {
         if (t.r.marks.contains(Mark.START_UNWATCHED) && !startedTheInstaller(t.r.build()))
             t.r.marks.remove(Mark.START_UNWATCHED);
         if (t.r.partial == null) t.r.marks.remove(Mark.WRITE_UNWATCHED);
+        if (t.r.install == null || !t.r.install.awaitsBoot()) t.r.marks.remove(Mark.BOOT_UNWATCHED);
         if (attemptIsActive(t)) {
             // A record of 0.1.0 has no time, and nor has an attempt that was paused.
             if (t.r.attemptedAt == null) attemptBegan(t);

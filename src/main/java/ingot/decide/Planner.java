@@ -52,6 +52,7 @@ final class Planner {
         this.epoch = fleet == null ? 0 : fleet.epoch();
         this.rehearsal = new Rehearsal(desired, epoch, now);
         this.records = new TreeMap<>(found.isEmpty() && fleet == null ? Clearances.withoutRecords(desired) : found);
+        if (fleet != null) records.putAll(Clearances.returning(desired, found, fleet.forgotten()));
         records.replaceAll((name, record) -> {
             // The daemon has counted by now, and under an earlier revision than this one.
             Draft counted = record.edit();

@@ -67,8 +67,8 @@ public final class StopRules {
         boolean named = Disks.namesADisk(host.rootDisk());
         Install install = record.install();
         if (install == null || grounds == Grounds.FIRST_INSTALL) {
-            boolean severalDisks =
-                    record.disks().size() > 1 || record.hardware().disks().size() > 1;
+            boolean severalDisks = record.has(Mark.HAD_SEVERAL_DISKS)
+                    || record.hardware().disks().size() > 1;
             return Departing.halfWritten(record) || (Grounds.takesOver(host, record) && (named || !severalDisks));
         }
         if (install.stampedAs() == null) return grounds == Grounds.ASKED_FOR && named;

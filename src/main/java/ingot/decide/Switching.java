@@ -88,7 +88,7 @@ final class Switching {
 
     /** Consent to cut the power is for one stop. */
     static void wentOff(Turn t) {
-        t.r.marks.remove(Mark.START_UNWATCHED);
+        t.r.marks.removeAll(List.of(Mark.START_UNWATCHED, Mark.BOOT_UNWATCHED));
         if (t.r.cleared != null) t.r.cleared = t.r.cleared.without(target -> target.kind() == Target.Kind.FORCE_OFF);
     }
 

@@ -51,6 +51,12 @@ final class Targets {
                 && !record.has(Mark.POWERED_BY_INGOT)) {
             Target doubt = BmcIdentity.doubt(host, record);
             if (doubt != null) targets.add(doubt);
+            if (step == Gate.Kind.RESTART && record.has(Mark.BOOT_UNWATCHED))
+                targets.add(BmcIdentity.machine(
+                        Kind.MACHINE,
+                        host,
+                        record,
+                        "is on, and may run another system than the install that never called in"));
             if (Grounds.of(host, record) == Grounds.FIRST_INSTALL) targets.addAll(takeover(host, record));
         }
         return targets;

@@ -73,7 +73,7 @@ public final class WipeRules {
             case UNRECORDED_INSTALL ->
                 choice.host().reinstall() > requireNonNull(disk.ownStamp()).reinstall();
             case DATA -> flagNamesTheDisk(t, choice, report);
-            case UNPROVEN_INSTALL, OTHER_INSTALL, UNREADABLE_STAMP, SHARED -> false;
+            case COPY, UNPROVEN_INSTALL, OTHER_INSTALL, UNREADABLE_STAMP, SHARED -> false;
         };
         return free ? null : disk.seen().as(root ? Target.Kind.DISK : Target.Kind.OLD_INSTALL);
     }
@@ -93,7 +93,7 @@ public final class WipeRules {
         boolean mayMissADisk = report.machine().abilities().isEmpty()
                 ? bmc.disks().size() > 1
                 : !report.machine().unclaimedControllers().isEmpty();
-        boolean onlyDisk = choice.disks().size() == 1 && !mayMissADisk;
+        boolean onlyDisk = choice.disks().size() == 1 && !mayMissADisk && !record.has(Mark.HAD_SEVERAL_DISKS);
         if (Grounds.takesOver(host, record)) return named || onlyDisk;
         boolean adopted =
                 record.install() != null && record.install().stampedAs() == null && !record.has(Mark.UNPROVEN_STAMP);

@@ -84,9 +84,12 @@ final class Writes {
         if (confirmed) return "The install overwrites what was found.";
         if (Grounds.asksToTakeOver(host, record)
                 && (Grounds.takesOver(host, record) || record.has(Mark.TAKEOVER_IN_DOUBT))) {
-            return Disks.namesADisk(host.rootDisk())
+            String wipes = Disks.namesADisk(host.rootDisk())
                     ? "takeover is set, so plain data on the named disk is overwritten."
                     : "takeover is set, so plain data is overwritten if the machine has only one disk.";
+            return record.has(Mark.TAKEOVER_IN_DOUBT)
+                    ? wipes + " The flag may be spent, so that needs a confirmation."
+                    : wipes;
         }
         if (record.partial() != null && !record.has(Mark.WRITE_UNWATCHED))
             return "ingot began to write " + record.partial() + ", and may overwrite what that left.";
@@ -116,7 +119,7 @@ final class Writes {
                 starts && isKnown(host, record) ? Certainty.WILL : Certainty.MAY,
                 held,
                 disks,
-                "It is retired.");
+                "It is retired." + Disks.unseen(record));
     }
 
     /** The disks that are confirmed, or that the last try was held for. */

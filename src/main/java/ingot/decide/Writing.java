@@ -107,6 +107,9 @@ final class Writing {
         t.r.disks = FoundDisk.in(report, host, t.r.build(), t.in.services().fleet()).stream()
                 .map(FoundDisk::seen)
                 .toList();
+        if (t.r.disks.size() > 1 && t.r.install == null) t.r.marks.add(Mark.HAD_SEVERAL_DISKS);
+        t.r.marks.remove(Mark.UNSEEN_DISKS);
+        if (!report.machine().unclaimedControllers().isEmpty()) t.r.marks.add(Mark.UNSEEN_DISKS);
     }
 
     private static Finding why(WipeRules.Held held) {

@@ -3,6 +3,7 @@ package ingot.reconcile;
 import ingot.decide.Matching;
 import ingot.git.Changes;
 import ingot.git.GitException;
+import ingot.status.Anchor;
 import ingot.status.Attempt;
 import ingot.status.ClusterFile;
 import ingot.status.ClusterRecord;
@@ -153,6 +154,10 @@ final class Ledger {
         return fleet;
     }
 
+    List<String> forgotten() {
+        return fleet == null ? List.of() : fleet.forgotten();
+    }
+
     long epoch() {
         return fleet == null ? 0 : fleet.epoch();
     }
@@ -195,6 +200,14 @@ final class Ledger {
         records.remove(name);
         sequence++;
         changed(old.file.path(), () -> null);
+    }
+
+    /** Drops the record of a host that has left the fleet, and keeps its MAC in case a revert brings the host back. */
+    void forget(String name) {
+        Anchor machine = record(name).machine();
+        if (fleet != null && machine != null && machine.bootMac() != null)
+            put(fleet.forgetting(List.of(machine.bootMac())));
+        drop(name);
     }
 
     SortedMap<String, ClusterFile> clusters() {

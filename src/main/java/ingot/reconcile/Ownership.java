@@ -223,10 +223,12 @@ final class Ownership {
                 ports.newId(), List.copyOf(new TreeSet<>(revision.desired().confirmations())));
         return new Claim(
                 new FleetFile(
-                        id,
-                        epoch,
-                        confirmations,
-                        (theirs == null ? FleetStatus.NONE : theirs.status()).with(revision.trust())),
+                                id,
+                                epoch,
+                                confirmations,
+                                theirs == null ? List.of() : theirs.forgotten(),
+                                (theirs == null ? FleetStatus.NONE : theirs.status()).with(revision.trust()))
+                        .forgetting(ledger.forgotten()),
                 records,
                 Succession.clusters(clusterCopies, new Version(epoch, 0)),
                 fresh);

@@ -86,6 +86,8 @@ final class Review {
             new TreeMap<>(ledger.records()).forEach((name, record) -> ledger.put(name, Clearances.inherited(record)));
         revisionIsNew = true;
         doubtTakeovers(revision.desired());
+        Clearances.returning(revision.desired(), ledger.records(), ledger.forgotten())
+                .forEach(ledger::put);
         lineage = Lineage.of(ledger.records().values());
         match(revision.desired());
         triage(revision.desired());
@@ -155,7 +157,7 @@ final class Review {
             // A confirmation that came too early for its step has just changed that step's digest.
             engine.roster.recordsChanged();
         }
-        ledger.put(new FleetFile(fleet.owner(), fleet.epoch(), confirmations, status));
+        ledger.put(new FleetFile(fleet.owner(), fleet.epoch(), confirmations, fleet.forgotten(), status));
     }
 
     /** The clusters have been decided for, so their states are fresh. */

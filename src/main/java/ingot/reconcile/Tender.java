@@ -114,7 +114,7 @@ final class Tender {
         Decision decision = decide(revision, host, before, now);
         HostRecord record = decision.record();
         if (decision.action() == Action.Simple.FORGET) {
-            engine.ledger.drop(name);
+            engine.ledger.forget(name);
             engine.roster.dismiss(name);
             return;
         }

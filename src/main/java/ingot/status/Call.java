@@ -33,8 +33,12 @@ public sealed interface Call {
     /** The installer has its order and is carrying it out. */
     record Working(String boot) implements Call {}
 
-    /** The image is verified and the stamp is on the disk. */
-    record Written(String boot) implements Call {}
+    /** The image is verified and the stamp is on the disk. {@code bootable} names the old disks that could not be disabled. */
+    record Written(String boot, List<String> bootable) implements Call {
+        public Written(String boot) {
+            this(boot, List.of());
+        }
+    }
 
     record Erased(String boot, List<Erasure> disks) implements Call {}
 

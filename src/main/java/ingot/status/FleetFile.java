@@ -2,15 +2,20 @@ package ingot.status;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
+import java.util.Collection;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * {@code status/fleet.yaml}.
  *
  * @param owner the id of the data directory that may act
+ * @param forgotten the boot MACs of the retired hosts whose records were dropped
  */
-public record FleetFile(String owner, long epoch, Confirmations confirmations, FleetStatus status) {
+public record FleetFile(
+        String owner, long epoch, Confirmations confirmations, List<String> forgotten, FleetStatus status) {
     public static final String PATH = "status/fleet.yaml";
 
     /**
@@ -26,7 +31,10 @@ public record FleetFile(String owner, long epoch, Confirmations confirmations, F
             int formatVersion,
             @Nullable String owner,
             long epoch,
-            @Nullable Confirmations confirmations) {}
+            @Nullable Confirmations confirmations,
+
+            @JsonInclude(JsonInclude.Include.NON_EMPTY) @Nullable
+            List<String> forgotten) {}
 
     record Document(
             String apiVersion,
@@ -37,8 +45,16 @@ public record FleetFile(String owner, long epoch, Confirmations confirmations, F
     /** A file as found; {@code tooNew} if a later release wrote it in a format that this one lacks. */
     public record Found(FleetFile file, boolean verified, boolean tooNew) {}
 
+    public FleetFile forgetting(Collection<String> macs) {
+        List<String> all = Stream.concat(forgotten.stream(), macs.stream())
+                .distinct()
+                .sorted()
+                .toList();
+        return new FleetFile(owner, epoch, confirmations, all, status);
+    }
+
     public String render(Seal seal) {
-        Metadata metadata = new Metadata("fleet", HostFile.FORMAT, owner, epoch, confirmations);
+        Metadata metadata = new Metadata("fleet", HostFile.FORMAT, owner, epoch, confirmations, forgotten);
         return seal.onto(Yaml.write(new Document("ingot/v1", "FleetStatus", metadata, status)));
     }
 
@@ -52,6 +68,7 @@ public record FleetFile(String owner, long epoch, Confirmations confirmations, F
                 metadata.owner(),
                 metadata.epoch(),
                 requireNonNullElse(metadata.confirmations(), new Confirmations("", List.of())),
+                requireNonNullElse(metadata.forgotten(), List.of()),
                 requireNonNullElse(document.status(), FleetStatus.NONE));
         return new Found(file, seal.holds(text), metadata.formatVersion() > HostFile.FORMAT);
     }

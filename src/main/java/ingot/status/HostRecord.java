@@ -118,6 +118,12 @@ public record HostRecord(
         TAKEOVER_IN_DOUBT,
         /** ingot started the installer, but has not watched since, or a rewind brought that memory back. A system may run by now. */
         START_UNWATCHED,
+        /** ingot stopped watching the machine before its install had booted, and has not seen it off since. */
+        BOOT_UNWATCHED,
+        /** An installer has seen several disks in the machine. The one that is left when another dies is not "the only disk". */
+        HAD_SEVERAL_DISKS,
+        /** The last installer had no driver for one of the machine's storage controllers. */
+        UNSEEN_DISKS,
         /** A control-plane host may have been told to run {@code kubeadm join}, and nothing has shown the end of that run. */
         JOIN_MAY_RUN
     }

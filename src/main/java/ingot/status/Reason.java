@@ -210,6 +210,9 @@ public enum Reason {
     CALLER_REFUSED(
             Kind.NEEDS_PERSON,
             "If that address is your proxy or NAT gateway, add it to bootProxies in the Fleet. Otherwise find out who has it, replace what may have been given away, and set reinstall: {next} in {file}."),
+    OLD_INSTALL_LEFT(
+            Kind.NEEDS_PERSON,
+            "Take that disk out of the machine; ingot logs {host} says why it failed. The condition ends with the next install."),
     INSTALLS_CANCELLED(Kind.NEEDS_PERSON, "Mend the failed hosts and run ingot retry --all, or exclude them."),
     POWER_DRIFT(Kind.NEEDS_PERSON, "Switch it back by hand, or declare its power in {file}."),
     NOT_INSTALLED_FOR_CLUSTER(

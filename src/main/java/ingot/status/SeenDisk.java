@@ -20,6 +20,8 @@ public record SeenDisk(String key, long sizeBytes, Contents contents, String fou
         UNFINISHED,
         /** This fleet's stamp for this host, which the record doesn't know. */
         UNRECORDED_INSTALL,
+        /** The stamp of the install on record, on another disk than the record names. It may be someone's backup. */
+        COPY,
         /** A stamp with this host's name and no fleet id. Another fleet may use the same name. */
         UNPROVEN_INSTALL,
         /** The stamp of another host, or of another fleet. */

@@ -193,7 +193,7 @@ class InstallerDisksTest {
                 old=$(attach old 64 512) && new=$(attach new 64 512) && blockdev --setro "$old" || exit
                 write_to "$new" "$old"
                 blockdev --setrw "$old"
-                """, "may still boot: could not write to it", "concluded written");
+                """, "may still boot: could not write to it", "concluded written", "bootable=/dev/loop");
     }
 
     @ParameterizedTest

@@ -32,9 +32,7 @@ import ingot.status.ImageState;
 import ingot.status.Install;
 import ingot.status.Inventory;
 import ingot.status.Reason;
-import ingot.status.SeenDisk;
 import ingot.status.Target;
-import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -215,7 +213,7 @@ class StopRulesTest {
         Target force = Targets.forceOff(stuck.host(), stuck.record.build());
         Target disk = new Target(Target.Kind.DISK, "serial S-a", 1L, "data");
         Target whole = new Target(Target.Kind.WHOLE_DISK, "serial S-a", 1L, "data");
-        SeenDisk seen = new SeenDisk("serial S-a", 1, SeenDisk.Contents.DATA, "data");
+
         Target own = new Target(Target.Kind.OWN_DISK, "serial S-a", 1L, "");
         Scene otherMachine =
                 new Scene().installed().showing(machine("SN2", null, MAC)).says("takeover: true", "reinstall: 1");
@@ -303,7 +301,7 @@ class StopRulesTest {
                 arguments(
                         "nor if only the installer has seen them",
                         takeover()
-                                .with(s -> s.record.disks = List.of(seen, seen))
+                                .with(s -> s.record.marks.add(Mark.HAD_SEVERAL_DISKS))
                                 .with(askedToShutDown(600)),
                         MAY_NOT_FORCE),
                 arguments(

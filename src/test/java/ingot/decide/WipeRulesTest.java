@@ -178,6 +178,11 @@ class WipeRulesTest {
                         sees(data("a")).with(r -> r.unclaimed = List.of("0000:03:00.0")),
                         "hold a"),
                 arguments(
+                        "nor once another disk has been seen beside it",
+                        fresh(TAKEOVER).with(s -> s.record.marks.add(Mark.HAD_SEVERAL_DISKS)),
+                        sees(data("a")),
+                        "hold a"),
+                arguments(
                         "an installer that can't tell of controllers is believed",
                         fresh(TAKEOVER),
                         sees(data("a")).byOldInstaller(),
@@ -270,6 +275,8 @@ class WipeRulesTest {
                         installed(RAISED),
                         sees(own("a"), data("b")),
                         "write a"),
+                arguments(
+                        "a copy of it on another disk is held", installed(RAISED), sees(own("b"), own("a")), "hold b"),
                 arguments(
                         "also one with a stamp of format 1",
                         installed(RAISED),

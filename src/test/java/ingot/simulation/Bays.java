@@ -22,6 +22,9 @@ final class Bays {
     /** The chance that the names swap at a boot. */
     double swapping;
 
+    /** The number of a disk that takes no writes; null if all do. */
+    Integer readOnly;
+
     private final Server server;
 
     Bays(Server server) {

@@ -175,7 +175,8 @@ final class DiskOracle {
         world.clock.check(breach, allowing != null, () -> what + " without consent: " + declared(fetches, server));
         if (content.precious()) {
             wipes.add(what);
-            planned(what, server, disk, asking);
+            // The plan of the move named a disk that was disabled, and without its record no later plan can.
+            if (content.kind() != Kind.DISABLED || !past.forgotten()) planned(what, server, disk, asking);
             consents.use(server, disk);
         }
         return allowing;

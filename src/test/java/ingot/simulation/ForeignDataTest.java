@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertSame;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import ingot.bmc.Bmc.PowerCommand;
 import ingot.decide.Plan;
 import ingot.sim.Fault;
 import ingot.simulation.Server.Content;
@@ -208,5 +209,82 @@ class ForeignDataTest extends HostScene {
         world.settle();
 
         assertSame(Content.BY_HAND, server.disks[0]);
+    }
+
+    @Test
+    void aRevertToBeforeARetirementDoesNotBringItsTakeoverBack() {
+        inUse(server);
+        declare(2, wish -> {
+            wish.hint = Wish.Hint.SERIAL;
+            wish.takeover = true;
+        });
+        Forge.Commit before = world.forge.main();
+        declare(wish -> wish.state = "retired");
+        confirm();
+        person.edit(wishes -> wishes.remove(0));
+        world.settle();
+        assertNull(world.status().get("host-0"), "Its record is dropped.");
+        world.loseDataDirectory();
+        technician.install(server, 0, Content.BY_HAND);
+        world.settle();
+
+        person.revertTo(before);
+        assertTrue(person.plan().steps().get(0).why().contains("needs a confirmation"), person.plan()::toString);
+        world.settle();
+
+        assertSame(Content.BY_HAND, server.running);
+        confirm("takeover");
+        assertEquals(2, server.installs);
+    }
+
+    @Test
+    void aDiskDoesNotBecomeTheOnlyOneThroughTheDeathOfAnother() {
+        server.disks[0] = Content.DATA;
+        server.disks[1] = Content.FILES;
+        declare(wish -> wish.takeover = true);
+        server.breakDisk(0);
+
+        for (int tries = 0; tries < 2; tries++) {
+            person.retry(List.of("host-0"));
+            world.settle();
+        }
+
+        assertDisks(Kind.BLANK, Kind.FILES);
+    }
+
+    @Test
+    void aSystemThatTookThePlaceOfAnInstallThatNeverBootedIsNotRestartedUnasked() {
+        push(1, wish -> {});
+        await(() -> server.installs == 1);
+        server.set(Fault.INSTALL_NEVER_BOOTS, true);
+        person.exclude("host-0");
+        world.settle();
+        technician.install(server, 0, Content.BY_HAND);
+        world.settle();
+        server.commands.clear();
+
+        person.readmitAll();
+        world.settle();
+
+        assertEquals(List.of(), server.commands);
+        confirm("may run another system");
+        assertTrue(server.commands.contains(PowerCommand.SHUTDOWN), server.commands::toString);
+    }
+
+    @Test
+    void aSystemThatWasStoppedOnlyToLookAtItsDiskRunsAgain() {
+        declare(wish -> {});
+        server.set(Fault.WRITE_ERROR, true);
+        declare(wish -> wish.reinstall = 1);
+        person.exclude("host-0");
+        world.settle();
+        technician.install(server, 0, Content.BY_HAND);
+        world.settle();
+
+        person.readmitAll();
+        world.settle();
+
+        assertEquals(Reason.DISK_NOT_EMPTY, status().reason());
+        assertSame(Content.BY_HAND, server.running);
     }
 }

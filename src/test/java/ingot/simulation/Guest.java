@@ -9,7 +9,9 @@ import ingot.status.Call;
 import ingot.status.Disk;
 import ingot.status.DiskMark;
 import ingot.status.Erasure;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Consumer;
 
 /** What runs on a server in one boot: the installer, or the system that it wrote. Each repeats its calls until they are answered. */
@@ -122,7 +124,12 @@ final class Guest {
             server.disks[disk] = new Server.Content(
                     Server.Kind.INSTALL, order.stamp(), order.firstBootToken(), origin, null, "ext4");
             server.bootsFrom = disk;
+            List<String> bootable = new ArrayList<>();
             for (Disk old : order.disable()) {
+                if (Objects.equals(server.bays.readOnly, Bays.numberOf(old))) {
+                    bootable.add(old.name());
+                    continue;
+                }
                 var was = new Server.Origin(origin.host(), "", origin.address(), origin.key());
                 server.disks[Bays.numberOf(old)] =
                         new Server.Content(Server.Kind.DISABLED, null, null, was, order.mark(), null);
@@ -137,7 +144,7 @@ final class Guest {
             world.rollOracle.written(
                     server, order.stamp(), member, order.profile().sshKeys().size());
             world.stirred("written: " + server);
-            repeat(new Call.Written(boot), this::leave);
+            repeat(new Call.Written(boot, bootable), this::leave);
         });
     }
 
@@ -148,7 +155,7 @@ final class Guest {
         server.later(world.faults.between(5_000, 30_000), () -> {
             server.writing = false;
             order.disks().forEach(disk -> server.disks[Bays.numberOf(disk)] = Server.Content.BLANK);
-            world.oracle.erased(origin.host());
+            world.oracle.erased(origin.host(), server);
             server.erasures++;
             world.stirred("erased: " + server);
             repeat(

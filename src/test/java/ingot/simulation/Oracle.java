@@ -98,8 +98,8 @@ final class Oracle {
         stops.written(server);
     }
 
-    void erased(String host) {
-        past.untie(host);
+    void erased(String host, Server server) {
+        past.erased(host, server);
         erasedHosts.add(host);
     }
 
@@ -133,7 +133,7 @@ final class Oracle {
         changes.deleted().stream()
                 .map(HostFile::nameAt)
                 .filter(name -> name != null && !paths.containsKey(name))
-                .forEach(past::untie);
+                .forEach(past::dropped);
         for (Wish wish : commit.intent.wishes().values()) {
             String path = paths.get(wish.name);
             clock.check(path != null || wish.broken, () -> wish.name + " has no status");

@@ -42,6 +42,12 @@ final class Past {
     /** The takeovers in the first revision of a daemon that found no records, for as long as they stand unchanged. */
     private final Map<String, Wish> firstTakeovers = new HashMap<>();
 
+    /** The machines whose retired hosts were dropped from the status, until a document names them again. */
+    private final Set<Server> retired = new HashSet<>();
+
+    /** The machine on which each host's install was last erased. */
+    private final Map<String, Server> erasedOn = new HashMap<>();
+
     private Forge.Commit newestStatus;
     private DaemonProcess.DataDir newestWriter;
     private boolean forgotten;
@@ -79,6 +85,13 @@ final class Past {
                 .values()
                 .removeIf(first -> wishes.values().stream()
                         .noneMatch(wish -> wish.name.equals(first.name) && wish.takeover && wish.bmcOf == first.bmcOf));
+        for (Wish wish : wishes.values()) {
+            if (retired.remove(world.servers.get(wish.macOf))
+                    && wish.takeover
+                    && !wish.broken
+                    && !forgotten
+                    && !mistyped) firstTakeovers.put(wish.name, wish);
+        }
         boolean none = written == null
                 && StatusFiles.below(HostFile.FOLDER, fetch.desired().files).isEmpty();
         if (none && data.journal.isEmpty() && data.fetches.isEmpty()) {
@@ -217,6 +230,20 @@ final class Past {
                         adopted || ownInstall != null || (same && was.installed),
                         same ? Math.max(was.reinstall, number) : number));
         if (ownInstall != null && !wish.is("adopted") && (!same || number > was.reinstall)) replaced.add(server);
+    }
+
+    void erased(String host, Server server) {
+        untie(host);
+        erasedOn.put(host, server);
+    }
+
+    /** The host's status has gone. If it was retired, a takeover that comes back may be one that is spent. */
+    void dropped(String host) {
+        untie(host);
+        Server server = erasedOn.remove(host);
+        boolean renamed =
+                server != null && world.person.wishes().values().stream().anyMatch(wish -> wish.macOf == server.number);
+        if (server != null && !renamed) retired.add(server);
     }
 
     /** The host's install was erased or made anew, or its status has gone. */

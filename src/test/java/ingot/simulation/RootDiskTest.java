@@ -2,6 +2,7 @@ package ingot.simulation;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertSame;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import ingot.decide.Plan;
@@ -13,6 +14,7 @@ import ingot.status.Reason;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Which disk a reinstall or a retirement reaches, when names swap, disks die and hints change. */
 class RootDiskTest extends HostScene {
@@ -257,5 +259,46 @@ class RootDiskTest extends HostScene {
         await(() -> server.writing);
         declare(wish -> wish.reinstall = 2);
         assertEquals(3, server.installs);
+    }
+
+    @ParameterizedTest(name = "the kernel names swap: {0}")
+    @ValueSource(booleans = {false, true})
+    void aCopyOfTheRootDiskIsNotTheRootDisk(boolean swapped) {
+        declare(wish -> wish.hint = Wish.Hint.SERIAL);
+        Content copy = new Content(Kind.INSTALL, server.disks[0].stamp(), null, null, null, "ext4");
+        server.disks[1] = copy;
+        server.bays.swapped = swapped;
+
+        declare(wish -> wish.reinstall = 1);
+
+        assertSame(copy, server.disks[1]);
+        confirm("SN-0-1", "a copy");
+        assertDisks(Kind.INSTALL, Kind.DISABLED);
+        assertEquals(2, server.installs);
+    }
+
+    @Test
+    void erasingAllDisksSaysThatSomeCouldNotBeSeen() {
+        server.disks[1] = Content.FILES;
+        server.bays.state[1] = Bays.State.UNSEEN;
+        declare(wish -> wish.eraseAll = true);
+        declare(wish -> wish.state = "retired");
+
+        confirm("no driver");
+
+        assertPhase(Phase.RETIRED);
+        assertTrue(status().message().contains("no driver"), status().message());
+    }
+
+    @Test
+    void anOldInstallThatCouldNotBeMadeUnbootableIsShown() {
+        declare(wish -> wish.hint = Wish.Hint.SERIAL);
+        server.bays.readOnly = 0;
+
+        declare(wish -> wish.rootDisk = wish.reinstall = 1);
+
+        assertPhase(Phase.READY);
+        assertEquals(1, status().conditions().size(), this::log);
+        assertTrue(status().conditions().get(0).message().contains("/dev/sda"), this::log);
     }
 }

@@ -37,6 +37,9 @@ final class StopOracle {
         DaemonProcess readOffBy;
 
         boolean awaitsFirstBoot;
+        /** ingot has left the machine alone while it awaited that boot, and has not read it off since. */
+        boolean leftAlone;
+
         boolean resumed;
         boolean toldToStart;
         /** The {@code reinstall} of an older install that a rewind has put back on record, until an installer shows the disk. */
@@ -96,7 +99,6 @@ final class StopOracle {
         if (wish == null) return List.of();
         boolean off = wish.power.equals("off");
         return Arrays.asList(
-                wish.name,
                 wish.bmcOf,
                 wish.macOf,
                 wish.serialOf,
@@ -145,6 +147,7 @@ final class StopOracle {
         if (sawItStart && !machine.toldToStart) machine.onTrial = false;
         if (on) machine.toldToStart = false;
         if (!on) {
+            machine.leftAlone = false;
             machine.askers.removeIf(asker -> asker == reader || !asker.alive());
             if (machine.askers.isEmpty()) machine.askedAt = -1;
         }
@@ -152,13 +155,14 @@ final class StopOracle {
     }
 
     void written(Server server) {
-        of(server).onTrial = false;
+        of(server).onTrial = of(server).leftAlone = false;
         of(server).awaitsFirstBoot = true;
     }
 
     /** The person was told that ingot leaves the machine alone. */
     void trialEnds(Server server) {
         of(server).onTrial = false;
+        of(server).leftAlone = of(server).awaitsFirstBoot;
     }
 
     void calledReady(Server server, Content ownInstall) {
@@ -253,7 +257,8 @@ final class StopOracle {
             return Ground.LOOK;
         if (wish.power.equals("off")) return Ground.POWER_OFF;
         // ingot can't see that another system runs than the one that it has just written.
-        boolean unproved = of(server).awaitsFirstBoot || (own && !provedReady.contains(running.stamp()));
+        boolean watched = !of(server).leftAlone || past.forgotten() || consents.any(server, Consents.Consent::stands);
+        boolean unproved = (of(server).awaitsFirstBoot && watched) || (own && !provedReady.contains(running.stamp()));
         // An install that is written is booted, even if its profile has been taken away since.
         return wish.is("active") && (unproved || world.rollOracle.mustJoinAgain(server)) ? Ground.RETRY : null;
     }

@@ -45,7 +45,7 @@ final class CallParser {
         return switch (name) {
             case "report" -> report(lines);
             case "working" -> new Call.Working(boot(lines));
-            case "written" -> new Call.Written(boot(lines));
+            case "written" -> new Call.Written(boot(lines), names(lines, "bootable"));
             case "erased" ->
                 new Call.Erased(
                         boot(lines),
