@@ -54,7 +54,8 @@ public final class Clearances {
     /** A record as a daemon takes it over from another, whose watch over the machine it can't vouch for. */
     public static HostRecord inherited(HostRecord record) {
         Draft draft = record.edit();
-        if (OwnWork.startedTheInstaller(record)) draft.marks.add(Mark.START_UNWATCHED);
+        if (OwnWork.installerSwitchesOff(record)) draft.marks.remove(Mark.POWERED_BY_INGOT);
+        else if (OwnWork.startedTheInstaller(record)) draft.marks.add(Mark.START_UNWATCHED);
         // An installer that is still at work says so within a minute, and its write then counts as watched again.
         boolean goesOn = record.activeAttempt() != null || record.phase() == Phase.FAILED;
         if (goesOn && record.partial() != null) draft.marks.add(Mark.WRITE_UNWATCHED);

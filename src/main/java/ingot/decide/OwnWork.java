@@ -58,10 +58,14 @@ final class OwnWork {
         if (t.r.powerReached == Power.OFF && !t.r.marks.contains(Mark.LEFT_OFF)) t.r.powerReached = null;
     }
 
-    /** Between attempts. An installer switches its machine off, so one that is on after the silence was started by someone else. */
+    /** An installer whose attempt is over switches its machine off, so one that is on after a gap was started by someone else. */
+    static boolean installerSwitchesOff(HostRecord record) {
+        return record.activeAttempt() == null && record.progress().atLeast(Milestone.INSTALLER_CALLED);
+    }
+
     static void bmcIsAway(Turn t) {
-        if (t.r.progress.atLeast(Milestone.INSTALLER_CALLED)
-                || t.past(t.bmc.faultSince().plus(LONGEST_BLINK))) t.r.marks.remove(Mark.POWERED_BY_INGOT);
+        if (installerSwitchesOff(t.r.build()) || t.past(t.bmc.faultSince().plus(LONGEST_BLINK)))
+            t.r.marks.remove(Mark.POWERED_BY_INGOT);
     }
 
     /** Someone else may have used the machine. */

@@ -58,12 +58,14 @@ final class Oracle {
         stops.fetched(fetch.desired().intent);
         if (past.fetched(data, fetch)) {
             stops.forget();
-            var shown = world.person.records(Person.filesOf(fetch.status()));
-            for (Wish wish : fetch.desired().intent.wishes().values()) {
-                HostRecord record = shown.get(wish.name);
-                if (record != null && record.attempt() != null && record.phase() != Phase.READY)
-                    stops.resumed(world.serverOf(wish));
-                if (record != null && record.install() != null) stops.rewound(world.serverOf(wish), record.reinstall());
+            // A new status branch starts from what the watched one holds.
+            Forge.Commit status = fetch.status() != null ? fetch.status() : fetch.desired();
+            for (HostRecord record : world.person.records(status.files).values()) {
+                if (record.machine() == null) continue;
+                Server server = world.servers.get(
+                        Integer.parseInt(record.machine().bmc().replaceAll(".*bmc(\\d+).*", "$1")));
+                if (record.attempt() != null && record.phase() != Phase.READY) stops.resumed(server);
+                if (record.install() != null) stops.rewound(server, record.reinstall());
             }
         }
         if (!past.isNewestWriter(data)) restores.forget();

@@ -139,8 +139,10 @@ final class Past {
             }
             // A host without an install that takes both the BMC and the MAC of another is that one, renamed.
             String before = lastWith.put(List.of(wish.bmcOf, wish.macOf), wish.name);
-            if (before != null && !before.equals(wish.name))
+            if (before != null && !before.equals(wish.name)) {
                 ties.computeIfPresent(wish.name, (name, tie) -> tie.installed ? tie : null);
+                formerNamesOf(wish.name).add(before);
+            }
             if (!wish.is("adopted")) return;
             Server server = world.serverOf(wish);
             if (shownAsChanged.remove(wish.name, server)) ties.remove(wish.name);

@@ -367,4 +367,25 @@ class StoppingTest extends HostScene {
         assertEquals(List.of(), server.commands);
         assertPhase(Phase.READY);
     }
+
+    @Test
+    void anOldStatusDoesNotMakeARunningMachineIngotsOwn() {
+        push(1, wish -> wish.hint = Wish.Hint.NONE);
+        await(() -> server.on);
+        world.clock.run(5_000);
+        server.deadBmc = true;
+        await(() -> status().reason() == Reason.SEVERAL_DISKS_MATCH);
+        Forge.Commit justBlocked = world.forge.main();
+        server.deadBmc = false;
+        world.settle();
+        technician.install(server, 0, Content.BY_HAND);
+        world.settle();
+        server.commands.clear();
+
+        person.forcePush(justBlocked);
+        world.loseDataDirectory();
+        world.settle();
+
+        assertEquals(List.of(), server.commands);
+    }
 }
