@@ -27,6 +27,9 @@ final class Departing {
     /** Pods take a moment to end, so a drain counts as blocked only after this long. */
     private static final Duration LONGEST_GRACE = Duration.ofMinutes(1);
 
+    /** More than the 50 seconds after which Kubernetes takes a silent Node for not Ready. */
+    private static final Duration NODE_GRACE = Duration.ofMinutes(1);
+
     private Departing() {}
 
     /** What the host's document asks for that would take it out of service. */
@@ -104,8 +107,17 @@ final class Departing {
                         ? record.phase() == Phase.READY && record.power() != Power.OFF
                         : record.power() == Power.ON)
                 && !cutOff(record)
-                && Drift.inService(record);
+                && Drift.inService(record)
+                && nodeCanTell(t, record);
         if (back || untouched || resumed || record.install() == null) t.r.departure = null;
+    }
+
+    /** A Node stays Ready for a while after its machine has gone off, so it says nothing of one that has just been started. */
+    private static boolean nodeCanTell(Turn t, HostRecord record) {
+        BmcView.Seen<Power> started = t.bmc.survey().power();
+        return !inCluster(record)
+                || !record.bmcAnswers()
+                || (started != null && t.past(started.at().plus(NODE_GRACE)));
     }
 
     /** What the drain is held for goes into the record, where the {@link Gate} and {@code ingot plan} find it. */

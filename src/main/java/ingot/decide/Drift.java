@@ -109,10 +109,11 @@ final class Drift {
     /** Its install has come all the way up, and is whole. */
     static boolean inService(HostRecord record) {
         Membership membership = record.membership();
+        boolean left = membership != null && membership.step() == Membership.Step.LEFT && record.departure() == null;
         return record.install() != null
                 && !record.install().awaitsBoot()
                 && record.partial() == null
-                && (membership == null || membership.uid() != null);
+                && (membership == null || membership.uid() != null || left);
     }
 
     /** What was last found stands while the image is unknown, as it is for a while to a daemon that lost its cache. */

@@ -158,8 +158,9 @@ final class RollOracle {
                 service.servedAt = world.clock.millis();
                 if (service.stoppedIn != server.life() && server.up) service.taken = false;
             }
-            // A host that is declared out of the cluster, and is down, is capacity that nobody counts on any more.
-            boolean gone = (!stays && !server.on)
+            // A host that is declared off or out of the cluster, and is down, is capacity that nobody counts on any
+            // more.
+            boolean gone = (!stays && (!server.on || (member(server) && !nodes.containsKey(server.node))))
                     || (leaves && (!nodes.containsKey(server.node) || (!service.taken && !serves(server, nodes))));
             if (gone || excluded(wish)) service.counts = service.taken = false;
         }

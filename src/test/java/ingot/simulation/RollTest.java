@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertSame;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import ingot.bmc.Bmc.PowerCommand;
 import ingot.decide.Plan;
 import ingot.sim.Fault;
 import ingot.status.Condition;
@@ -285,5 +286,39 @@ class RollTest extends RollScene {
         settlesReady("4 hosts");
         assertInstalls(2, 2, 2, 2);
         assertFalse(hosts().stream().anyMatch(this::cordoned));
+    }
+
+    @Test
+    void aMemberThatWasStartedAgainCountsAsAwayUntilItsNodeCanTell() {
+        running(1, 2);
+        push(Image.good(1));
+        await(() -> server(1).commands.contains(PowerCommand.SHUTDOWN));
+        person.terms.rolling = false;
+        person.edit(2, host -> host.power = "off");
+        world.daemon().engine.nudge();
+        await(() -> cordoned(server(2)));
+
+        assertTrue(server(1).up);
+        assertInstalls(1, 1, 1);
+    }
+
+    @Test
+    void aHostThatNeverJoinedAndServesOutsideItsClusterGoesBackOnlyAfterAConfirmation() {
+        running(1, 1);
+        server(1).set(Fault.KUBEADM_FAILS_LATE, true);
+        push(Image.good(1));
+        world.settle();
+        person.terms.rolling = false;
+        person.edit(1, host -> host.role = null);
+        world.settle();
+        person.confirm();
+        world.settle();
+        assertEquals("It was installed, and has booted.", status(server(1)).message());
+
+        person.terms.rolling = true;
+        push(Image.FIRST);
+        world.settle();
+
+        assertHost(server(1), Phase.BLOCKED, Reason.CONFIRMATION_NEEDED);
     }
 }
