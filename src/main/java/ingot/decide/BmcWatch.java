@@ -82,11 +82,12 @@ public final class BmcWatch {
                 if (t.r.power == Power.OFF && bmc.power().value() == Power.ON) OwnWork.forget(t);
                 t.r.power = bmc.power().value();
             }
-            if (t.r.power == Power.OFF) {
-                t.r.marks.remove(Mark.POWERED_BY_INGOT);
-                Switching.wentOff(t);
-                Failures.wentOff(t);
-            }
+        }
+        // This counts even before the inventory has been read, since the machine may be on again by then.
+        if (Switching.reached(t, Power.OFF)) {
+            t.r.marks.remove(Mark.POWERED_BY_INGOT);
+            Switching.wentOff(t);
+            Failures.wentOff(t);
         }
         if (bmc.power() == null) return ask(t, Request.READ_POWER);
         if (bmc.inventory() == null || !bmc.inventory().within(Inspection.INVENTORY_LIFE, t.now))

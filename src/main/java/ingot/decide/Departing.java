@@ -108,16 +108,20 @@ final class Departing {
                         : record.power() == Power.ON)
                 && !cutOff(record)
                 && Drift.inService(record)
-                && nodeCanTell(t, record);
+                && !mayStillBoot(t, record);
         if (back || untouched || resumed || record.install() == null) t.r.departure = null;
     }
 
-    /** A Node stays Ready for a while after its machine has gone off, so it says nothing of one that has just been started. */
-    private static boolean nodeCanTell(Turn t, HostRecord record) {
+    /**
+     * Whether a machine that was stopped and started again may not be up yet. A Node stays Ready for a while after its machine
+     * has gone off, and outside a cluster nothing tells.
+     */
+    private static boolean mayStillBoot(Turn t, HostRecord record) {
         BmcView.Seen<Power> started = t.bmc.survey().power();
-        return !inCluster(record)
-                || !record.bmcAnswers()
-                || (started != null && t.past(started.at().plus(NODE_GRACE)));
+        Duration grace = inCluster(record) ? NODE_GRACE : t.policy.timeouts().firstBoot();
+        return record.bmcAnswers()
+                && record.power() == Power.ON
+                && (started == null || !t.past(started.at().plus(grace)));
     }
 
     /** What the drain is held for goes into the record, where the {@link Gate} and {@code ingot plan} find it. */
@@ -208,7 +212,9 @@ final class Departing {
         // These are checked before the cordon, before the removal from etcd and, by StopRules, before the stop.
         if (!t.r.marks.contains(Mark.SWITCHING) && (windowHasClosed(t, purpose) || budgetIsSpent(t, purpose))) {
             giveTurnBack(t);
-            return t.restart();
+            if (t.r.departure == null) return t.restart();
+            t.show(Phase.PENDING, null, Reason.WAITING_FOR_TURN, "Its turn is over, and it may still be booting.");
+            return poll;
         }
         if (departure.step() == Step.CLEAR) return null;
         if (departure.step() == Step.GRANTED) {
@@ -241,8 +247,9 @@ final class Departing {
         return t.in.standing().turn() != null && granted(record, purpose) && !cutOff(record);
     }
 
-    /** The host asks for a new turn, and its Node is uncordoned meanwhile. */
+    /** The host asks for a new turn, and its Node is uncordoned meanwhile. One that may still be booting counts as away until then. */
     static void giveTurnBack(Turn t) {
+        if (t.r.departure != null && t.r.departure.step() == Step.CLEAR && mayStillBoot(t, t.r.build())) return;
         t.r.departure = null;
     }
 

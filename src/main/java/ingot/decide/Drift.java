@@ -86,7 +86,10 @@ final class Drift {
                 && !install.recipe().version().equals(host.member().version());
         return changed(host, profile, install)
                 || (midRoll && record.partial() != null)
-                || (otherVersion && (inService(record) ? outdated(host, record) : record.departure() != null));
+                || (otherVersion
+                        && (inService(record)
+                                ? outdated(host, record)
+                                : record.departure() != null || record.failure() != null));
     }
 
     /** Whether the roll undoes something on a host that works: it goes back to an earlier input, or out of its place in a cluster. */

@@ -89,6 +89,7 @@ final class Evidence {
     static void installed(Turn t, Attempt attempt, Install install) {
         t.r.install = install;
         t.r.membership = null;
+        t.condition(Condition.UP_TO_DATE, null);
         t.r.condition(Condition.NODE_READY, null);
         t.r.spend(install.reinstall());
         t.r.partial = null;

@@ -96,6 +96,7 @@ final class Gate {
     static boolean holds(Host host, HostRecord record, long epoch) {
         Wanted wanted = wanted(host, record);
         if (wanted == null || (wanted.kind() != Kind.ACCEPT && inUse(host, record))) return false;
+        if (wanted.kind() == Kind.POWER_OFF && record.power() == Power.OFF) return false;
         boolean stands = stands(host, record, epoch);
         // A system that ignored one request to shut down may be asked again without a confirmation.
         if (Targets.of(host, record, wanted.kind()).stream()
@@ -111,10 +112,7 @@ final class Gate {
             case TAKE_OVER -> record.power() == Power.ON && someoneElses;
             // A BMC that has gone silent has not stopped its machine.
             case POWER_OFF ->
-                record.power() != Power.OFF
-                        && record.progress().atLeast(Milestone.BMC_REACHED)
-                        && record.powerReached() != Power.OFF
-                        && someoneElses;
+                record.progress().atLeast(Milestone.BMC_REACHED) && record.powerReached() != Power.OFF && someoneElses;
         };
     }
 

@@ -205,4 +205,18 @@ class ClusterDataTest extends RollScene {
         world.settle();
         assertInstalls(1, 2, 1);
     }
+
+    @Test
+    void aHoldEndsQuietlyWhenSomeoneElseSwitchesTheHostOff() {
+        running(1, 2);
+        cluster().deploy("db", Workload.BARE, 0, List.of("host-1"));
+        person.edit(1, host -> host.power = "off");
+        world.settle();
+        cluster().setOutage(true);
+
+        world.technician.switchOff(server(1));
+        world.settle();
+
+        assertHost(server(1), Phase.READY, null);
+    }
 }

@@ -81,8 +81,10 @@ final class DiskOracle {
         Predicate<Content> chosenBefore =
                 content -> past.isOwn(content, wish) && content.origin().hints().equals(wish.hints());
         if (chosenBefore.test(server.disks[disk]) || confirmed(server, disk, Plan.Verb.WIPE)) return true;
-        // Lost records take the old hints with them, and only a serial then outweighs the stamp.
-        if (past.forgotten() && past.isOwn(server.disks[disk], wish) && wish.hint != Wish.Hint.SERIAL) return true;
+        // Lost records take the old hints with them, and an adopted install has none. Only a serial then outweighs the
+        // stamp or the mark.
+        boolean hintsUnknown = past.forgotten() || past.reinstallsAnAdoptedHost(server, wish);
+        if (hintsUnknown && past.isOwn(server.disks[disk], wish) && wish.hint != Wish.Hint.SERIAL) return true;
         if (!server.bays.matching(wish).equals(List.of(disk))) return false;
         return past.forgotten()
                 || server.bays.seen().stream()

@@ -3,6 +3,7 @@ package ingot.simulation;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import ingot.sim.Fault;
 import ingot.status.Phase;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -52,6 +53,17 @@ class InputChangeTest extends HostScene {
         assertEquals(1, server.installs);
 
         declare(wish -> wish.reinstall = 1);
+        assertEquals(List.of(), status().conditions());
+    }
+
+    @Test
+    void aReinstallEndsTheConditionThatAskedForIt() {
+        declare(wish -> {});
+        person.change(terms -> terms.image = Image.bad(1, Fault.INSTALL_NEVER_BOOTS));
+        world.settle();
+
+        declare(wish -> wish.reinstall = 1);
+
         assertEquals(List.of(), status().conditions());
     }
 }

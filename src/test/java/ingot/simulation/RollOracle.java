@@ -160,7 +160,7 @@ final class RollOracle {
             }
             // A host that is declared off or out of the cluster, and is down, is capacity that nobody counts on any
             // more.
-            boolean gone = (!stays && (!server.on || (member(server) && !nodes.containsKey(server.node))))
+            boolean gone = (!stays && (!server.on || (member(server) ? !nodes.containsKey(server.node) : !server.up)))
                     || (leaves && (!nodes.containsKey(server.node) || (!service.taken && !serves(server, nodes))));
             if (gone || excluded(wish)) service.counts = service.taken = false;
         }

@@ -184,12 +184,15 @@ final class RollStory {
             if (record.failure() != null && record.failure().held().isEmpty()) person.retry(List.of(wish.name));
             if (record.reason() == Reason.POWER_DRIFT) world.serverOf(wish).powerOn();
         }
-        person.confirm();
+        boolean confirmed = person.confirm();
         // A worker that is down may have to wait for the control plane, and that for the budget, as its remedy says.
-        boolean waitForEachOther =
-                world.status().values().stream().anyMatch(record -> record.reason() == Reason.CONTROL_PLANE_OLDER);
-        if (world.forge.commits == before && waitForEachOther) person.change(terms -> terms.maxUnavailable++);
+        boolean waitForEachOther = world.status().values().stream().anyMatch(RollStory::waitsForTheControlPlane);
+        if (!confirmed && waitForEachOther) person.change(terms -> terms.maxUnavailable++);
         return world.forge.commits != before;
+    }
+
+    private static boolean waitsForTheControlPlane(HostRecord record) {
+        return record.reason() == Reason.CONTROL_PLANE_OLDER || record.reason() == Reason.KUBEADM_VERSION_DIFFERS;
     }
 
     private void arrived(Wish wish, Server server, HostRecord record, Image last) {

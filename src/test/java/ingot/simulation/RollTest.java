@@ -321,4 +321,19 @@ class RollTest extends RollScene {
 
         assertHost(server(1), Phase.BLOCKED, Reason.CONFIRMATION_NEEDED);
     }
+
+    @Test
+    void aHostWhoseRollWasOvertakenKeepsItsTurnUntilItCanBeUpAgain() {
+        person.terms.maxUnavailable = 2;
+        runningAlone(3);
+        push(Image.good(1));
+        await(() -> server(1).powerOns == 2 && server(2).powerOns == 2);
+
+        push(Image.good(2));
+        world.daemon().engine.nudge();
+        world.settle();
+
+        assertEquals(2, world.rollOracle.mostAtOnce);
+        assertTrue(hosts().stream().allMatch(host -> host.image.equals(Image.good(2))));
+    }
 }

@@ -154,6 +154,10 @@ final class StopOracle {
         machine.readOffBy = on ? null : reader;
     }
 
+    boolean wasReadOff(Server server) {
+        return of(server).readOffBy != null;
+    }
+
     void written(Server server) {
         of(server).onTrial = of(server).leftAlone = false;
         of(server).awaitsFirstBoot = true;

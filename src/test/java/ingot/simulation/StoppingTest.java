@@ -388,4 +388,24 @@ class StoppingTest extends HostScene {
 
         assertEquals(List.of(), server.commands);
     }
+
+    @Test
+    void aMachineThatWasSeenOffIsNoLongerOneThatIngotStarted() {
+        server.disks[0] = Content.DATA;
+        server.noLink = true;
+        push(1, wish -> {});
+        await(() -> server.running != null);
+        world.restart();
+        technician.switchOff(server);
+        await(() -> world.oracle.stops.wasReadOff(server));
+        server.deadBmc = true;
+        server.commands.clear();
+        technician.switchOn(server);
+        world.clock.run(30_000);
+
+        server.deadBmc = false;
+        world.settle();
+
+        assertEquals(List.of(), server.commands);
+    }
 }

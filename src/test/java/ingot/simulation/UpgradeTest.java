@@ -128,4 +128,17 @@ class UpgradeTest extends RollScene {
         assertEquals(NEXT, world.clusterStatus().version());
         hosts().forEach(server -> assertNull(status(server).condition(Condition.UP_TO_DATE)));
     }
+
+    @Test
+    void aNewMemberThatWasWrittenForAnEarlierVersionIsRolledOnceItsJoinHasFailed() {
+        person.onFailure = "retry";
+        running(3, 0);
+        person.edit(wishes -> wishes.put(3, Wish.member(3, false)));
+        await(() -> server(3).writing);
+
+        person.change(terms -> terms.version = "1.35.0");
+
+        settlesReady("4 hosts");
+        assertEquals("1.35.0", cluster().nodes().get("host-3").version());
+    }
 }
