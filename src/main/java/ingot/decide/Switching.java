@@ -59,8 +59,10 @@ final class Switching {
         if (sent != null && sent.command() == Stop.FORCE_OFF) from = Collections.max(List.of(from, sent.since()));
         // A machine that came on after ingot had given up would count as somebody else's, so the last command is
         // followed up.
-        if (sent != null && sent.command() == Request.POWER_ON && t.bmc.power() == null)
-            from = Collections.max(List.of(from, sent.at()));
+        // While it is on its way, the last one on record is the boot override.
+        boolean starting = sent != null
+                && (sent.command() == Request.POWER_ON || (sent.command() instanceof Request && sent.fault() == null));
+        if (sent != null && starting && t.bmc.power() == null) from = Collections.max(List.of(from, sent.at()));
         return from.plus(t.policy.timeouts().bmc());
     }
 

@@ -41,13 +41,9 @@ final class Upkeep {
         Anchor declared = Identity.anchor(host, t.r.hardware);
         boolean adopted = host.state() == Host.State.ADOPTED;
         if (was == null || ((t.r.install == null || adopted) && !writing(t))) {
-            // Adopting a host that is blocked for its hardware is how a person accepts the machine that the status
-            // names.
-            boolean accepted = adopted && t.r.formerMachine == null && t.r.reason == Reason.HARDWARE_CHANGED;
-            if (was != null && (!was.bmc().equals(declared.bmc()) || Identity.contradicts(was, t.r.hardware))) {
+
+            if (was != null && (!was.bmc().equals(declared.bmc()) || Identity.contradicts(was, t.r.hardware)))
                 BmcIdentity.leave(t, was);
-                if (accepted) t.r.formerMachine = null;
-            }
             if (was != null && !was.bmc().equals(declared.bmc())) forgetMachine(t);
             if (was != null
                     && t.r.install != null

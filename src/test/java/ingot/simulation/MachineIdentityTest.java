@@ -163,4 +163,17 @@ class MachineIdentityTest extends HostScene {
         await(() -> server.commands.contains(PowerCommand.SHUTDOWN) || server.commands.contains(PowerCommand.OFF));
         assertFalse(server.commands.contains(PowerCommand.OFF), server.commands::toString);
     }
+
+    @Test
+    void adoptingAHostDoesNotAcceptAMachineThatOnlyItsBmcAddressNames() {
+        Server stranger = world.servers.get(4);
+        declare(wish -> {});
+        declare(wish -> wish.bmcOf = stranger.number);
+
+        declare(wish -> wish.state = "adopted");
+
+        assertEquals(List.of(), stranger.commands);
+        confirm("bmc4");
+        assertPhase(Phase.READY);
+    }
 }

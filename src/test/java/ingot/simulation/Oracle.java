@@ -162,7 +162,7 @@ final class Oracle {
         if (!text.contains("bmc" + server.number + ".test")) return;
         if (hasPhase(text, "Excluded") || hasPhase(text, "Paused") || hasPhase(text, "Invalid"))
             stops.trialEnds(server);
-        if (text.contains("\n  reason: HardwareChanged\n")) past.shownAsChanged(wish, server);
+
         if (text.contains("Starting it from")) stops.announced(server);
         if (!ready || wish.broken || !wish.names(server)) return;
         Server.Content named = Arrays.stream(server.disks)

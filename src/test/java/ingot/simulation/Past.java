@@ -36,7 +36,6 @@ final class Past {
     /** The same number for a machine that an adopted host named only by its MAC, beside a mistyped BMC address. */
     private final Map<Server, Integer> adoptedByMac = new HashMap<>();
 
-    private final Map<String, Server> shownAsChanged = new HashMap<>();
     private final Set<Server> served = new HashSet<>();
     private final Set<Integer> adoptedFiles = new HashSet<>();
     /** The takeovers in the first revision of a daemon that found no records, for as long as they stand unchanged. */
@@ -145,7 +144,7 @@ final class Past {
             }
             if (!wish.is("adopted")) return;
             Server server = world.serverOf(wish);
-            if (shownAsChanged.remove(wish.name, server)) ties.remove(wish.name);
+
             adoptedFiles.add(slot);
             adoptedAt.merge(server, wish.reinstall, Math::min);
             replaced.remove(server);
@@ -193,11 +192,6 @@ final class Past {
     boolean takeoverIsSpent(Server server, Wish wish) {
         Tie tie = ties.get(wish.name);
         return tie != null && tie.server == server && tie.installed;
-    }
-
-    /** To adopt a host whose status names another machine is to accept that machine. */
-    void shownAsChanged(Wish wish, Server server) {
-        shownAsChanged.put(wish.name, server);
     }
 
     boolean isFirstTakeover(Wish wish) {
