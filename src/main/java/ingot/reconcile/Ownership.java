@@ -200,7 +200,11 @@ final class Ownership {
                 && ledger.clusterCopies().stream().allMatch(ClusterFile.Found::verified)
                 && sources.stream().allMatch(List::isEmpty)
                 && ledger.copies().stream().allMatch(HostFile.Found::verified);
-        List<HostFile.Found> pushed = sources.stream().flatMap(List::stream).toList();
+        // This process's own earlier claim was never answered, so it has acted on no attempt in it.
+        boolean unanswered =
+                ledger.fleet() == null && theirs != null && theirs.owner().equals(id);
+        List<HostFile.Found> pushed =
+                unanswered ? List.of() : sources.stream().flatMap(List::stream).toList();
         sources.add(0, ledger.copies());
         clusterCopies.addAll(0, ledger.clusterCopies());
         Collection<HostFile.Found> chosen = Succession.among(sources).values();

@@ -84,6 +84,10 @@ final class Forge {
 
     final Map<String, Commit> branches = new HashMap<>();
     boolean down;
+
+    /** The next push lands, and its reply is lost. */
+    boolean losesAReply;
+
     int commits;
 
     Commit main() {

@@ -78,8 +78,11 @@ final class GitLink implements Remote {
                 return;
             }
             try {
+                int commits = world.forge.commits;
                 Supplier<Tips> answer = request.get();
-                if (faults.chance(faults.loss / 2)) silence.run();
+                boolean lost = world.forge.losesAReply && world.forge.commits > commits;
+                if (lost) world.forge.losesAReply = false;
+                if (lost || faults.chance(faults.loss / 2)) silence.run();
                 else world.clock.after(faults.latency(), () -> arrive(answer, result));
             } catch (GitException refusal) {
                 result.completeExceptionally(refusal);

@@ -408,4 +408,22 @@ class StoppingTest extends HostScene {
 
         assertEquals(List.of(), server.commands);
     }
+
+    @Test
+    void anAttemptThatWentIntoAnUnansweredClaimHasStartedNothing() {
+        server.disks[0] = Content.DATA;
+        person.edit(wishes -> wishes.put(0, new Wish("host-0", 0)));
+        world.startAnother();
+        await(() -> !world.daemon().fetches().isEmpty());
+        world.forge.down = true;
+        world.clock.run(5_000);
+        world.forge.down = false;
+        world.forge.losesAReply = true;
+        await(() -> !world.forge.losesAReply);
+
+        technician.switchOn(server);
+        world.settle();
+
+        assertEquals(List.of(), server.commands);
+    }
 }
