@@ -112,8 +112,9 @@ public record BmcView(
     /** While a power command is on its way, the last reading no longer says anything. */
     public BmcView sending(Action.Command command) {
         if (!command.changesPower()) return this;
+        Survey next = command == Action.Request.POWER_ON ? survey.starting() : survey;
         return new BmcView(
-                passwords, secretMissing, null, inventory, fault, faults, faultSince, askedAt, news, sent, survey);
+                passwords, secretMissing, null, inventory, fault, faults, faultSince, askedAt, news, sent, next);
     }
 
     public BmcView accepted(Action.Command command, Instant now) {

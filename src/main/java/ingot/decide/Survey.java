@@ -55,6 +55,11 @@ public record Survey(
                 bios);
     }
 
+    /** The machine may come on and go off again before the next reading, so that one counts as a change whatever it shows. */
+    Survey starting() {
+        return new Survey(healths, healthSince, null, bios);
+    }
+
     Survey read(Host host, Request request, BiosReading reading, Instant now) {
         return new Survey(healths, healthSince, power, new Look(asked(host), request, now, reading, null, 0));
     }

@@ -61,7 +61,7 @@ final class Accidents {
     }
 
     void toAMachine() {
-        Server server = dice.victim(world.servers);
+        Server server = dice.pick(world.servers);
         switch (dice.random.nextInt(18)) {
             case 0 -> awhile("BMC " + server.number + " is dead", dead -> server.deadBmc = dead);
             case 1 -> awhile("server " + server.number + " has no link", lost -> server.noLink = lost);

@@ -219,4 +219,17 @@ class DrainTest extends RollScene {
         assertTrue(server(2).on);
         assertEquals(Reason.BUDGET_SPENT, status(server(2)).reason());
     }
+
+    @Test
+    void aHostThatIsDeclaredOffTakesUpTheBudgetUntilItIsOff() {
+        running(1, 2);
+        server(1).slowShutdown = true;
+        person.edit(1, host -> host.power = "off");
+        await(() -> cordoned(server(1)));
+        person.edit(2, host -> host.reinstall++);
+
+        await(() -> cordoned(server(2)));
+
+        assertFalse(server(1).on);
+    }
 }

@@ -39,7 +39,7 @@ final class Edits {
             person.revertTo(dice.pick(person.history));
             return;
         }
-        int slot = dice.victim(List.copyOf(person.wishes().keySet()));
+        int slot = dice.pick(List.copyOf(person.wishes().keySet()));
         int other = dice.pick(List.copyOf(person.wishes().keySet()));
         int machine = dice.pick(world.servers).number;
         switch (dice.random.nextInt(24)) {

@@ -5,7 +5,6 @@ import java.util.SplittableRandom;
 
 /** The chances of things going wrong, and the dice. */
 final class Faults {
-    private static final double FOCUS = Integer.getInteger("simulation.focus", 0) / 100.0;
 
     final SplittableRandom random;
     /** Before and after each side effect. */
@@ -45,10 +44,5 @@ final class Faults {
 
     <T> T pick(List<T> choices) {
         return choices.get(random.nextInt(choices.size()));
-    }
-
-    /** Picks the host or machine that an edit or an accident hits. Most faults need several of those to meet on one host. */
-    <T> T victim(List<T> choices) {
-        return chance(FOCUS) ? choices.get(choices.size() / 2) : pick(choices);
     }
 }

@@ -11,7 +11,7 @@ class RollSimulationTest {
 
     @Test
     void thePromisesHoldInEveryStory() {
-        long seeds = Seeds.run(10, seed -> {
+        long seeds = Seeds.run(100, seed -> {
             RollStory story = new RollStory(seed);
             story.run();
             wipes += story.world().oracle.disks.wipes.size();

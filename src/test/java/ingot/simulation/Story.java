@@ -22,7 +22,7 @@ final class Story {
     }
 
     static final int SLOTS = 4;
-    /** Most faults need several events to meet, so longer stories find them with less work. */
+    /** Most faults need several events to meet, so a longer story is more likely to find one. */
     private static final int ROUNDS = Integer.getInteger("simulation.rounds", 16);
 
     private final World world;

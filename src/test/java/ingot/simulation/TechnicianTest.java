@@ -236,4 +236,18 @@ class TechnicianTest extends HostScene {
 
         assertFalse(server.on);
     }
+
+    @Test
+    void aHazardIsSeenEvenIfTheBmcNeverShowedTheMachineOn() {
+        push(1, wish -> {});
+        await(() -> server.on);
+        server.vagueBmc = true;
+        await(() -> status().phase() == Phase.READY);
+
+        technician.stopWith(server, Inventory.Hazard.POWER_FAULT);
+        server.vagueBmc = false;
+        world.settle();
+
+        assertFalse(server.on);
+    }
 }
