@@ -50,7 +50,11 @@ final class Upkeep {
                     && (!was.bmc().equals(declared.bmc()) || Identity.differ(was.bootMac(), declared.bootMac()))) {
                 t.r.install = t.r.install.onUnknownDisk();
             }
-            t.r.machine = Identity.anchor(host, t.r.hardware);
+            // A record whose key was lost has its anchor, and no hardware until the BMC has answered.
+            boolean unread = was != null && was.bmc().equals(declared.bmc()) && t.r.hardware.equals(Hardware.UNKNOWN);
+            t.r.machine = was != null && unread
+                    ? new Anchor(was.bmc(), declared.bootMac(), was.serial(), was.uuid())
+                    : Identity.anchor(host, t.r.hardware);
         } else if (was.bootMac() == null) {
             t.r.machine = new Anchor(was.bmc(), declared.bootMac(), was.serial(), was.uuid());
         }

@@ -176,4 +176,17 @@ class MachineIdentityTest extends HostScene {
         confirm("bmc4");
         assertPhase(Phase.READY);
     }
+
+    @Test
+    void aMachineStaysKnownWhenTheKeyIsLostWhileItsBmcIsSilent() {
+        Server stranger = world.servers.get(4);
+        declare(wish -> wish.profile = false);
+        server.deadBmc = true;
+        world.loseKey();
+        world.clock.run(2 * World.MINUTE);
+
+        declare(wish -> wish.bmcOf = stranger.number);
+
+        assertEquals(List.of(), stranger.commands);
+    }
 }
