@@ -6,7 +6,9 @@ import ingot.simulation.Server.Content;
 import ingot.simulation.Server.Kind;
 import ingot.status.Stamp;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Predicate;
 
@@ -15,6 +17,7 @@ final class DiskOracle {
     private final World world;
     private final Past past;
     private final Consents consents;
+    private final Set<String> erased = new HashSet<>();
     /** Each disk that held data or an install when a write began. */
     final List<String> wipes = new ArrayList<>();
 
@@ -85,6 +88,11 @@ final class DiskOracle {
         // stamp or the mark.
         boolean hintsUnknown = past.forgotten() || past.reinstallsAnAdoptedHost(server, wish);
         if (hintsUnknown && past.isOwn(server.disks[disk], wish) && wish.hint != Wish.Hint.SERIAL) return true;
+        // An older status that a rewind has brought back still names a root disk that has been erased since.
+        if (past.forgotten()
+                && wish.hint != Wish.Hint.SERIAL
+                && erased.contains(server.bays.serial(disk))
+                && !server.disks[disk].precious()) return true;
         if (!server.bays.matching(wish).equals(List.of(disk))) return false;
         return past.forgotten()
                 || server.bays.seen().stream()
@@ -128,6 +136,7 @@ final class DiskOracle {
         List<Integer> disks = order.disks().stream().map(Bays::numberOf).toList();
         Wish wish = null;
         for (int disk : disks) {
+            erased.add(server.bays.serial(disk));
             wish = judge("erased", server, disk, fetches, (each, terms) -> {
                 if (!each.is("retired")) return Breach.WRITE_UNASKED;
                 return mayErase(server, disk, each) ? null : Breach.ERASE_UNCONFIRMED;
