@@ -280,7 +280,8 @@ final class StopOracle {
         Machine machine = of(server);
         boolean firstInstall = machine.onTrial && !past.takeoverIsSpent(server, wish);
         if (firstInstall) return null;
-        if (contradicts(server, wish, true)) return Breach.WRONG_MACHINE;
+        // A missing MAC holds back no machine that ingot has started itself, or that a rewound status says so of.
+        if (contradicts(server, wish, !machine.resumed)) return Breach.WRONG_MACHINE;
         if (forced) {
             if (machine.askedAt < 0 || world.clock.millis() - machine.askedAt < Person.SHUTDOWN - RACE)
                 return Breach.FORCED_EARLY;
