@@ -7,6 +7,7 @@ import static ingot.decide.Scene.UUID;
 import static ingot.decide.Scene.machine;
 import static java.util.stream.Collectors.joining;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import ingot.fleet.BootMode;
@@ -20,6 +21,7 @@ import ingot.status.Finding;
 import ingot.status.HostRecord.Mark;
 import ingot.status.ImageState;
 import ingot.status.Inspected;
+import ingot.status.Install;
 import ingot.status.Reason;
 import ingot.status.Stamp;
 import ingot.status.Target;
@@ -599,6 +601,15 @@ class WipeRulesTest {
         boolean retired = scene.spec.contains(RETIRED);
         scene.attempting(retired ? Attempt.Purpose.ERASE : Attempt.Purpose.INSTALL, Attempt.Step.INSTALL);
         assertEquals(expected, words(permitted(scene, report)));
+    }
+
+    @Test
+    void anAttemptThatOnlyStartsTheInstalledSystemGetsNoOrder() {
+        Scene scene = new Scene().installed().attempting(Attempt.Purpose.BOOT, Attempt.Step.FIRST_BOOT);
+        scene.record.install =
+                new Install("one", "node", 0, "sha256:0", "serial S-a", "", scene.record.install.hints(), true, null);
+        assertTrue(Attempts.stillWanted(scene.turn(), scene.host(), scene.record.attempt));
+        assertEquals("WITHDRAW", words(judge(scene, sees(own("a")))));
     }
 
     @Test

@@ -1,10 +1,13 @@
 package ingot.simulation;
 
 import ingot.decide.Plan;
+import ingot.status.HostRecord;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -19,7 +22,13 @@ final class Consents {
         private final int writes;
         private final Set<Integer> usedOn = new HashSet<>();
 
-        private Consent(Plan.Step step, Server server, long at) {
+        private final String file;
+        /** The install that the status named for the host then; null if none. */
+        private final String install;
+
+        private Consent(Plan.Step step, Server server, long at, String file, String install) {
+            this.file = file;
+            this.install = install;
             this.step = step;
             this.server = server;
             this.at = at;
@@ -49,11 +58,13 @@ final class Consents {
         return given.size();
     }
 
-    void confirmed(List<Plan.Step> steps) {
+    void confirmed(List<Plan.Step> steps, String file) {
+        Map<String, HostRecord> status = world.status();
         for (Plan.Step step : steps) {
             for (Wish wish : world.person.wishes().values()) {
                 if (wish.name.equals(step.host()))
-                    given.add(new Consent(step, world.serverOf(wish), world.clock.millis()));
+                    given.add(new Consent(
+                            step, world.serverOf(wish), world.clock.millis(), file, installOf(status.get(wish.name))));
             }
         }
     }
@@ -76,6 +87,21 @@ final class Consents {
 
     boolean toWipe(Server server) {
         return any(server, consent -> consent.stands() && consent.step.destroysData());
+    }
+
+    /** Whether that revision holds a confirmation of a wipe, and that record is older than the install which spent it. */
+    boolean looksUnspent(Server server, Forge.Commit revision, HostRecord record) {
+        return any(
+                server,
+                consent -> consent.step.destroysData()
+                        && revision.files.containsKey(consent.file)
+                        && Objects.equals(consent.install, installOf(record)));
+    }
+
+    private static String installOf(HostRecord record) {
+        return record == null || record.install() == null
+                ? null
+                : record.install().id();
     }
 
     /** Whether a confirmation that has not been used on that disk gave its serial, and these words about what is on it. */

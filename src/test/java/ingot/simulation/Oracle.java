@@ -65,6 +65,7 @@ final class Oracle {
                 Server server = world.servers.get(
                         Integer.parseInt(record.machine().bmc().replaceAll(".*bmc(\\d+).*", "$1")));
                 if (record.attempt() != null && record.phase() != Phase.READY) stops.resumed(server);
+                if (consents.looksUnspent(server, fetch.desired(), record)) stops.rewoundToConsent(server);
                 if (record.install() != null) stops.rewound(server, record.reinstall());
             }
         }

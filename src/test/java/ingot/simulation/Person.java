@@ -240,7 +240,7 @@ final class Person {
                 .filter(wish ->
                         shown.stream().anyMatch(step -> step.why().contains(wish.name + " may still run kubeadm")))
                 .forEach(wish -> world.technician.switchOff(world.serverOf(wish)));
-        world.oracle.consents.confirmed(shown);
+        world.oracle.consents.confirmed(shown, Documents.confirmationPath(digest));
         var changes =
                 new Changes(Map.of(Documents.confirmationPath(digest), Documents.confirmation(digest, "")), Set.of());
         push(Forge.changed(forge.main(), changes), wishes(), "confirms " + shown);

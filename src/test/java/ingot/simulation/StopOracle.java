@@ -44,6 +44,8 @@ final class StopOracle {
         boolean toldToStart;
         /** The {@code reinstall} of an older install that a rewind has put back on record, until an installer shows the disk. */
         int rewoundTo = Integer.MAX_VALUE;
+        /** Likewise, a rewind has brought back a confirmed wipe, and taken away all word that it was done. */
+        boolean rewoundToConsent;
         /** The daemons that have asked it to shut down, and have not seen it off since. */
         final Set<DaemonProcess> askers = new HashSet<>();
         /** When the first of their requests reached the BMC; negative if none has. */
@@ -115,6 +117,7 @@ final class StopOracle {
 
     void installerStarted(Server server) {
         of(server).rewoundTo = Integer.MAX_VALUE;
+        of(server).rewoundToConsent = false;
         if (of(server).installerSince < 0) of(server).installerSince = world.clock.millis();
     }
 
@@ -190,6 +193,10 @@ final class StopOracle {
         of(server).rewoundTo = reinstall;
     }
 
+    void rewoundToConsent(Server server) {
+        of(server).rewoundToConsent = true;
+    }
+
     /** A host in conflict with another, or with its own record, is left as it is, so whichever push ends the conflict is the one that asks for its stop. */
     void inConflict(Server server, Forge.Intent revision) {
         of(server).afterConflict = conflictEnds.computeIfAbsent(revision, key -> new Forge.Ask(world.clock.millis()));
@@ -247,14 +254,14 @@ final class StopOracle {
         Content running = server.running;
         boolean own = running.stamp() != null && past.isOwn(running, wish);
         boolean installs = wish.is("active") && wish.profile && !wish.power.equals("off");
-        if (wish.is("retired") && consents.toWipe(server)) return Ground.WIPE;
+        boolean confirmed = consents.toWipe(server) || of(server).rewoundToConsent;
+        if (wish.is("retired") && confirmed) return Ground.WIPE;
         if (installs) {
             if (own ? wish.reinstall > running.stamp().reinstall() : past.raised(server, wish)) return Ground.WIPE;
             // With the records lost, only the installer can show that an adopted system has that number already.
             if (past.forgotten() && past.reinstallsAnAdoptedHost(server, wish)) return Ground.WIPE;
             if (world.rollOracle.rolls(server, wish, terms)) return Ground.ROLL;
-            if (takesOver(server, wish) || consents.toWipe(server) || wish.reinstall > of(server).rewoundTo)
-                return Ground.WIPE;
+            if (takesOver(server, wish) || confirmed || wish.reinstall > of(server).rewoundTo) return Ground.WIPE;
         }
         if (of(server).onTrial || of(server).resumed) return Ground.RETRY;
         if (installs && consents.any(server, consent -> consent.stands() && consent.step.action() == Plan.Verb.INSTALL))
