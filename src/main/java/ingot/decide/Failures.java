@@ -128,10 +128,12 @@ final class Failures {
         Failure failure = t.r.failure;
         if (failure == null) return null;
         HostRecord record = t.r.build();
-        if (!failure.outsideAttempt()
-                && Grounds.of(host, record) == null
+        boolean nothingToTry = Grounds.of(host, record) == null
                 && !Grounds.awaitsBoot(host, record)
-                && !Grounds.awaitsJoin(host, record)) {
+                && !Grounds.awaitsJoin(host, record);
+        // Consent to cut the power would change nothing for a machine that may no longer be stopped at all.
+        boolean stopIsOff = asksToForce(failure) && Gate.inUse(host, record);
+        if (!failure.outsideAttempt() && (nothingToTry || stopIsOff)) {
             t.r.failure = null;
             return null;
         }
@@ -184,17 +186,19 @@ final class Failures {
     /** The system that would not shut down is off, so the next one that runs has not been asked yet. */
     static void wentOff(Turn t) {
         Failure failure = t.r.failure;
-        if (failure == null || failure.held().stream().noneMatch(target -> target.kind() == Target.Kind.FORCE_OFF))
-            return;
+        if (failure == null || !asksToForce(failure)) return;
         t.r.failure = awaitsConsentToForce(failure, t.policy) ? null : failure.holding(List.of());
+    }
+
+    private static boolean asksToForce(Failure failure) {
+        return failure.held().stream().anyMatch(target -> target.kind() == Target.Kind.FORCE_OFF);
     }
 
     static void show(Turn t) {
         Failure failure = requireNonNull(t.r.failure);
         Phase phase = failure.reason().kind == Reason.Kind.NEEDS_PERSON ? Phase.BLOCKED : Phase.FAILED;
         t.show(phase, failure.missed().stage, failure.reason(), failure.message());
-        boolean stuck = failure.held().stream().anyMatch(target -> target.kind() == Target.Kind.FORCE_OFF);
-        if (stuck && failure.reason() != Reason.POWER_NEVER_WENT_OFF)
+        if (asksToForce(failure) && failure.reason() != Reason.POWER_NEVER_WENT_OFF)
             t.r.remedy += " (To let ingot cut the power and start it again: ingot confirm " + t.in.name() + ")";
         Ruling ruling = t.in.standing().ruling();
         if (ruling != null && !ruling.note().isEmpty())

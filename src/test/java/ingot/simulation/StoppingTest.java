@@ -426,4 +426,22 @@ class StoppingTest extends HostScene {
 
         assertEquals(List.of(), server.commands);
     }
+
+    @Test
+    void aMachineThatMayNoLongerBeStoppedAsksForNoConsentToCutItsPower() {
+        server.ignoresShutdown = true;
+        server.disks[1] = Content.stamped("elsewhere", null);
+        server.bootsFrom = 1;
+        declare(wish -> wish.hint = Wish.Hint.SERIAL);
+        technician.switchOn(server);
+        world.settle();
+        person.confirm();
+        await(() -> status().reason() == Reason.POWER_NEVER_WENT_OFF);
+        person.edit(wishes -> wishes.remove(0));
+        await(() -> status().reason() == Reason.NOT_DECLARED);
+        declare(wish -> wish.hint = Wish.Hint.SERIAL);
+        assertEquals(Reason.HOST_IN_USE, status().reason());
+        assertFalse(person.confirm(), "Nothing is held.");
+        assertTrue(server.on);
+    }
 }
