@@ -55,7 +55,11 @@ final class Writing {
 
     /** Acts on the verdict for a report. Returns null if there is only the deadline to wait for. */
     private static @Nullable Action answer(Turn t, Host host, Attempt attempt, Call.Report report) {
+        // A permit notes its disk as half written in advance, which must not change the verdict that led to it.
+        String partial = t.r.partial;
+        unwritten(t, attempt, report);
         WipeRules.Verdict verdict = WipeRules.judge(t, host, attempt, report);
+        t.r.partial = partial;
         if (verdict == WipeRules.Step.WITHDRAW) return withdraw(t, attempt, report);
         if (Identity.mismatch(host, t.r.hardware, report) == null
                 && BmcIdentity.doubt(host, t.r.build(), report) == null) noteMachine(t, host, report);

@@ -301,4 +301,25 @@ class RootDiskTest extends HostScene {
         assertEquals(1, status().conditions().size(), this::log);
         assertTrue(status().conditions().get(0).message().contains("/dev/sda"), this::log);
     }
+
+    @Test
+    void anAdoptedHostWhoseReinstallBeganOnAnotherDiskCanBeRetired() {
+        inUse(server);
+        declare(wish -> wish.state = "adopted");
+        server.disks[0] = Content.BLANK;
+        push(1, wish -> {
+            wish.state = "active";
+            wish.hint = Wish.Hint.SERIAL;
+            wish.reinstall = 1;
+        });
+        await(() -> status().reason() == Reason.INSTALLING);
+        technician.switchOff(server);
+        declare(wish -> {
+            wish.state = "retired";
+            wish.rootDisk = 1;
+        });
+        for (int round = 0; round < 2 && person.confirm(); round++) world.settle();
+        assertPhase(Phase.RETIRED);
+        assertDisks(Kind.BLANK, Kind.BLANK);
+    }
 }
