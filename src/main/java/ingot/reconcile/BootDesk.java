@@ -263,6 +263,9 @@ final class BootDesk implements BootHosts {
             Tender tender = name == null ? null : engine.roster.tender(name);
             // Without its records the daemon can't tell a stranger from an installer in the middle of a write.
             if (!engine.roster.acting()) answer.complete(new Order.Wait());
+            // A write that ends after ingot gave it up must not start its system, which would be taken for a hung
+            // installer.
+            else if (name == null && call instanceof Call.Written) answer.complete(new Order.PowerOff());
             else if (name == null || tender == null || !entitled(engine.ledger.record(name), attempt, token, call))
                 answer.complete(new Order.Unknown());
             else tender.called(new Situation.Incoming(attempt, source, call), answer);

@@ -115,7 +115,7 @@ final class Guest {
                 order.host().address(),
                 answered.key());
         begin(disk, origin, order.mark());
-        server.later(world.faults.between(10_000, 60_000), () -> {
+        server.later(server.slowWrite ? 2 * World.MINUTE : world.faults.between(10_000, 60_000), () -> {
             server.writing = false;
             if (world.faults.chance(world.faults.writeError) || server.has(Fault.WRITE_ERROR)) {
                 repeat(new Call.Failed(boot, Call.Cause.WRITE, "an I/O error", true), this::leave);

@@ -90,6 +90,8 @@ final class Server {
     /** Its system needs minutes to shut down, though less than {@code timeouts.shutdown}. */
     boolean slowShutdown;
 
+    boolean slowWrite;
+
     boolean ignoresShutdown;
     int requests;
     Health health = Health.OK;

@@ -444,4 +444,18 @@ class StoppingTest extends HostScene {
         assertFalse(person.confirm(), "Nothing is held.");
         assertTrue(server.on);
     }
+
+    @Test
+    void aWriteThatEndsAfterItsDeadlineStartsNoSystemForTheNextTryToForceOff() {
+        push(1, wish -> {});
+        await(() -> server.writing);
+        technician.switchOff(server);
+        world.clock.run(Person.INSTALL - 60_000);
+        server.networkFirst = server.slowWrite = true;
+        technician.switchOn(server);
+        world.settle();
+        assertPhase(Phase.READY);
+        assertEquals(1, server.installs);
+        assertFalse(server.commands.contains(PowerCommand.OFF), server.commands::toString);
+    }
 }
