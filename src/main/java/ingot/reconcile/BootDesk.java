@@ -53,6 +53,9 @@ final class BootDesk implements BootHosts {
     private final Engine engine;
     private final Map<String, Listing> listings = new HashMap<>();
     private final Map<String, String> byAttempt = new HashMap<>();
+    /** Each host's last attempt that had a permit and ran out of time. Its installer may still be writing. */
+    private final Map<String, Pass> overdue = new HashMap<>();
+
     private final Map<Mac, BootHost> byMac = new ConcurrentHashMap<>();
     private final Map<Mac, String> otherPorts = new ConcurrentHashMap<>();
     private final Map<String, Pass> passes = new ConcurrentHashMap<>();
@@ -67,6 +70,7 @@ final class BootDesk implements BootHosts {
     /** {@code host} is absent if the document is gone or not valid. */
     void update(String name, @Nullable Host host, HostRecord record) {
         bmcLeases.update(name, record, host != null);
+        noteOverdue(name, record);
         Attempt attempt = record.activeAttempt();
         Pass pass = attempt == null ? null : passes.get(attempt.id());
         if (attempt != null && (pass == null || !pass.host().equals(name)))
@@ -99,6 +103,15 @@ final class BootDesk implements BootHosts {
         if (attempt != null && pass != null) passes.put(attempt.id(), pass);
         if (attempt != null && pass != null) offerIso(name, record, attempt, pass, bootHost);
         if (old != null) withdraw(name, old, next, attempt == null ? null : attempt.id());
+    }
+
+    private void noteOverdue(String name, HostRecord record) {
+        Attempt last = record.attempt();
+        boolean timedOut = record.failure() != null && record.failure().reason() == Reason.INSTALL_TIMED_OUT;
+        if (!timedOut || last == null || last.active() || last.permit() == null || overdue.containsKey(last.id()))
+            return;
+        overdue.values().removeIf(pass -> pass.host().equals(name));
+        overdue.put(last.id(), new Pass(name, installerToken(last)));
     }
 
     private void offerIso(String name, HostRecord record, Attempt attempt, Pass pass, @Nullable BootHost host) {
@@ -265,12 +278,18 @@ final class BootDesk implements BootHosts {
             if (!engine.roster.acting()) answer.complete(new Order.Wait());
             // A write that ends after ingot gave it up must not start its system, which would be taken for a hung
             // installer.
-            else if (name == null && call instanceof Call.Written) answer.complete(new Order.PowerOff());
+            else if (name == null && call instanceof Call.Written && isOverdue(attempt, token))
+                answer.complete(new Order.PowerOff());
             else if (name == null || tender == null || !entitled(engine.ledger.record(name), attempt, token, call))
                 answer.complete(new Order.Unknown());
             else tender.called(new Situation.Incoming(attempt, source, call), answer);
         });
         return answer;
+    }
+
+    private boolean isOverdue(String attempt, String token) {
+        Pass pass = overdue.get(attempt);
+        return pass != null && same(pass.token(), token);
     }
 
     private boolean entitled(HostRecord record, String id, String token, Call call) {
