@@ -54,7 +54,7 @@ final class OwnWork {
         if (t.r.install != null && t.r.install.awaitsBoot()) t.r.marks.add(Mark.BOOT_UNWATCHED);
         // By the time that ingot looks again, the machine may run something else, or another revision may ask for the
         // stop.
-        if (!attemptIsActive(t)) t.r.cleared = null;
+        if (!attemptIsActive(t) || requireNonNull(t.r.attempt).step() == Attempt.Step.POWER_OFF) t.r.cleared = null;
         if (t.r.powerReached == Power.OFF && !t.r.marks.contains(Mark.LEFT_OFF)) t.r.powerReached = null;
     }
 

@@ -205,6 +205,21 @@ class StoppingTest extends HostScene {
     }
 
     @Test
+    void aStopThatWasInterruptedByAPauseIsCountedAgainAfterIt() {
+        server.ignoresShutdown = true;
+        declare(3, wish -> {});
+        push(1, wish -> wish.reinstall = 1);
+        await(() -> status().reason() == Reason.CHANGING_POWER);
+        declare(wish -> wish.state = "paused");
+        declare(3, wish -> {
+            wish.state = "active";
+            wish.reinstall = 1;
+        });
+        assertEquals(Reason.CONFIRMATION_NEEDED, status().reason());
+        assertEquals(1, server.installs);
+    }
+
+    @Test
     void aHoldOutlivesTheKey() {
         declare(3, wish -> {});
         declare(3, wish -> wish.power = "off");
