@@ -26,7 +26,7 @@ public record Observed(
      * What the boot service has seen of the attempt.
      *
      * @param otherPort another MAC that the BMC lists, which asked to boot
-     * @param whole this process began the attempt, so the boot service was there for all of it
+     * @param whole this process began the attempt or saw its machine still off, so the boot service was there for all of it
      */
     public record BootEvidence(
             Set<Sighting> sightings, @Nullable String otherPort, boolean whole) {

@@ -18,6 +18,7 @@ import ingot.status.Attempt;
 import ingot.status.Disk;
 import ingot.status.DiskMark;
 import ingot.status.HostRecord;
+import ingot.status.Power;
 import ingot.status.Sighting;
 import ingot.status.Stamp;
 import ingot.status.Transition;
@@ -90,6 +91,16 @@ final class Tender {
         line.doubt();
     }
 
+    /** An inherited attempt whose machine is still off has not booted, so this process will see all of that. */
+    private boolean bootIsAhead(HostRecord record) {
+        Attempt attempt = record.activeAttempt();
+        var power = line.view().power();
+        return attempt != null
+                && attempt.step() == Attempt.Step.POWER_ON
+                && power != null
+                && power.value() == Power.OFF;
+    }
+
     /** The boot service may miss a boot from here on, unless ingot has done nothing yet that would lead to one. */
     private void lookedAway() {
         if (commanded || !boot.sightings().isEmpty())
@@ -128,6 +139,8 @@ final class Tender {
 
     private Decision decide(Revision revision, @Nullable Host host, HostRecord before, Instant now) {
         if (suspendedAt != null) since = since.plus(Duration.between(suspendedAt, now));
+        if (!boot.whole() && !commanded && boot.sightings().isEmpty() && bootIsAhead(before))
+            boot = Observed.BootEvidence.NONE;
         HostRecord record = before;
         for (int round = 0; round < ROUNDS; round++) {
             boolean pushed =

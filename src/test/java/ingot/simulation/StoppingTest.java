@@ -473,4 +473,22 @@ class StoppingTest extends HostScene {
         assertEquals(1, server.installs);
         assertFalse(server.commands.contains(PowerCommand.OFF), server.commands::toString);
     }
+
+    @Test
+    void aMachineThatANewDaemonSawOffAndDidNotStartIsSomeoneElses() {
+        server.disks[0] = Content.DATA;
+        push(1, wish -> {});
+        await(() -> world.status().containsKey("host-0") && status().reason() == Reason.CHANGING_POWER);
+        world.restart();
+        long before = server.requests;
+        await(() -> server.requests > before + 1);
+        server.deadBmc = true;
+        world.clock.run(2_000);
+        technician.switchOn(server);
+        server.deadBmc = false;
+        world.settle();
+
+        assertEquals(Reason.HOST_IN_USE, status().reason());
+        assertEquals(List.of(), server.commands);
+    }
 }
