@@ -83,6 +83,8 @@ public final class Clearances {
 
     static Action await(Turn t, Host host, Action poll) {
         t.r.marks.add(Mark.ASKS_FOR_CLEARANCE);
+        // A change of power starts over after the wait, which must not use up its deadline.
+        t.r.marks.remove(Mark.SWITCHING);
         String digest = t.in.standing().heldDigest();
         HeldStep step = HeldStep.of(host, t.r.build());
         String what = step.wanted().describe();

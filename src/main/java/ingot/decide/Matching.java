@@ -124,15 +124,19 @@ public final class Matching {
         }
     }
 
-    /** Whether another record of this machine, with an install, speaks for that one. */
+    /** Whether another record of this machine, with an install or an erasure, speaks for that one. */
     private boolean absorbed(String name, Host host, List<String> claimants) {
         return gone(name)
                 && Stream.concat(claimants.stream(), Stream.of(host.name()))
                         .filter(other -> !other.equals(name))
                         .map(other -> records.getOrDefault(other, HostRecord.NEW))
-                        .anyMatch(other -> other.install() != null
+                        .anyMatch(other -> speaksForItsMachine(other)
                                 && other.formerNames().contains(name)
                                 && !record(name).formerNames().containsAll(other.formerNames()));
+    }
+
+    private static boolean speaksForItsMachine(HostRecord record) {
+        return record.install() != null || record.has(Mark.RETIRED);
     }
 
     private boolean gone(String name) {
@@ -152,6 +156,7 @@ public final class Matching {
     /** Whether the two would be matched alike. */
     public static boolean sameClaim(HostRecord one, HostRecord other) {
         return matters(one) == matters(other)
+                && speaksForItsMachine(one) == speaksForItsMachine(other)
                 && parts(one.machine()).toList().equals(parts(other.machine()).toList());
     }
 

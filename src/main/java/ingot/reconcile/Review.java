@@ -14,6 +14,7 @@ import ingot.decide.Standing;
 import ingot.decide.Triage;
 import ingot.fleet.DesiredState;
 import ingot.fleet.Problem;
+import ingot.status.Attempt;
 import ingot.status.Draft;
 import ingot.status.Failure;
 import ingot.status.Finding;
@@ -29,6 +30,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -206,6 +208,10 @@ final class Review {
 
     private void match(DesiredState desired) {
         Matching.Outcome outcome = Matching.of(desired, ledger.records());
+        Set<Attempt> untouched = Stream.concat(outcome.dropped().stream(), outcome.changed().keySet().stream())
+                .filter(engine.roster::hasTouchedNothing)
+                .flatMap(name -> Stream.ofNullable(ledger.record(name).activeAttempt()))
+                .collect(Collectors.toSet());
         for (String name : outcome.dropped()) {
             ledger.drop(name);
             engine.roster.dismiss(name);
@@ -213,6 +219,7 @@ final class Review {
         outcome.changed().forEach((name, record) -> {
             ledger.put(name, record);
             engine.roster.dismiss(name);
+            if (untouched.contains(record.activeAttempt())) engine.roster.enrolUntouched(name);
         });
         wakeChanged(conflicts, outcome.conflicts());
         conflicts = outcome.conflicts();

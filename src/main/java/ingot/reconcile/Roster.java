@@ -2,6 +2,7 @@ package ingot.reconcile;
 
 import static java.util.Objects.requireNonNull;
 
+import ingot.decide.Observed;
 import ingot.decide.Standing;
 import ingot.fleet.Profile;
 import ingot.status.FleetStatus;
@@ -118,11 +119,22 @@ final class Roster {
         engine.desk.keepOnly(names);
         for (String name : names) {
             if (!tenders.containsKey(name)) {
-                tenders.put(name, new Tender(engine, name));
+                tenders.put(name, new Tender(engine, name, Observed.BootEvidence.INHERITED));
                 wake(name);
             }
             noteSlot(name, engine.ledger.record(name));
         }
+    }
+
+    boolean hasTouchedNothing(String name) {
+        Tender tender = tenders.get(name);
+        return tender != null && tender.hasTouchedNothing();
+    }
+
+    /** For a renamed host whose attempt has sent no command, so that a machine which comes on is known to be someone else's. */
+    void enrolUntouched(String name) {
+        tenders.put(name, new Tender(engine, name, Observed.BootEvidence.NONE));
+        wake(name);
     }
 
     void dismiss(String name) {

@@ -47,9 +47,10 @@ final class Tender {
 
     private Instant since;
     private @Nullable Instant suspendedAt;
-    private Observed.BootEvidence boot = Observed.BootEvidence.INHERITED;
+    private Observed.BootEvidence boot;
 
-    Tender(Engine engine, String name) {
+    Tender(Engine engine, String name, Observed.BootEvidence boot) {
+        this.boot = boot;
         this.engine = engine;
         this.name = name;
         Runnable wake = () -> engine.roster.wake(name);
@@ -58,6 +59,11 @@ final class Tender {
         this.caller = new CallSlot(engine.ports.loop());
         this.claimants = new Claimants(engine, name);
         this.since = engine.ports.loop().now();
+    }
+
+    /** Whether this process has watched the whole attempt, and has sent the BMC no command in it. */
+    boolean hasTouchedNothing() {
+        return !commanded && boot.equals(Observed.BootEvidence.NONE);
     }
 
     void saw(Sighting sighting) {

@@ -189,4 +189,23 @@ class MachineIdentityTest extends HostScene {
 
         assertEquals(List.of(), stranger.commands);
     }
+
+    @Test
+    void anErasedHostIsNotInConflictWithTheRecordThatItsAdoptionTookIn() {
+        inUse(server);
+        declare(wish -> {
+            wish.name = "mistyped";
+            wish.macOf = 5;
+            wish.state = "adopted";
+        });
+        declare(wish -> {
+            wish.name = "host-0";
+            wish.macOf = 0;
+        });
+        declare(wish -> wish.state = "retired");
+        for (int round = 0; round < 2 && person.confirm(); round++) world.settle();
+        world.restart();
+        world.settle();
+        assertPhase(Phase.RETIRED);
+    }
 }

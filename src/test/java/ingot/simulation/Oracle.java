@@ -164,6 +164,7 @@ final class Oracle {
         if (hasPhase(text, "Excluded") || hasPhase(text, "Paused") || hasPhase(text, "Invalid"))
             stops.trialEnds(server);
 
+        if (text.contains("back to its declared power")) stops.restoring(server);
         if (text.contains("Starting it from")) stops.announced(server);
         if (!ready || wish.broken || !wish.names(server)) return;
         Server.Content named = Arrays.stream(server.disks)

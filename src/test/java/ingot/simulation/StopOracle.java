@@ -42,6 +42,9 @@ final class StopOracle {
 
         boolean resumed;
         boolean toldToStart;
+        /** The status has said that someone switched it, which no push did, and it has not been read off since. */
+        boolean restoring;
+
         /** The {@code reinstall} of an older install that a rewind has put back on record, until an installer shows the disk. */
         int rewoundTo = Integer.MAX_VALUE;
         /** Likewise, a rewind has brought back a confirmed wipe, and taken away all word that it was done. */
@@ -126,6 +129,10 @@ final class StopOracle {
         if (of(server).readOffBy != null) of(server).onTrial = true;
     }
 
+    void restoring(Server server) {
+        of(server).restoring = server.on;
+    }
+
     void starting(Server server, List<DaemonProcess.Fetch> fetches) {
         of(server).toldToStart = true;
         boolean meant = fetches.stream()
@@ -150,7 +157,7 @@ final class StopOracle {
         if (sawItStart && !machine.toldToStart) machine.onTrial = false;
         if (on) machine.toldToStart = false;
         if (!on) {
-            machine.leftAlone = false;
+            machine.leftAlone = machine.restoring = false;
             machine.askers.removeIf(asker -> asker == reader || !asker.alive());
             if (machine.askers.isEmpty()) machine.askedAt = -1;
         }
@@ -337,6 +344,7 @@ final class StopOracle {
         if (ground == Ground.ROLL
                 || !inService(server, ground)
                 || server.runsSince > edit.at()
+                || (ground == Ground.POWER_OFF && machine.restoring)
                 || machine.touchedAt >= edit.at()
                 || consents.any(server, consent -> consent.step.action() != Plan.Verb.POWER_ON && consent.stands()))
             return;

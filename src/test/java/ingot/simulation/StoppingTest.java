@@ -491,4 +491,37 @@ class StoppingTest extends HostScene {
         assertEquals(Reason.HOST_IN_USE, status().reason());
         assertEquals(List.of(), server.commands);
     }
+
+    @Test
+    void aRenameDoesNotMakeAMachineThatSomeoneElseStartedIngotsOwn() {
+        server.disks[0] = Content.DATA;
+        push(1, wish -> {});
+        await(() ->
+                world.latest.containsKey("host-0") && world.latest.get("host-0").reason() == Reason.CHANGING_POWER);
+        push(1, wish -> wish.name = "renamed");
+        technician.switchOn(server);
+        world.settle();
+
+        assertEquals(Reason.HOST_IN_USE, world.status("renamed").reason());
+        assertEquals(List.of(), server.commands);
+    }
+
+    @Test
+    void theWaitForAConfirmationDoesNotUseUpTheTimeToSwitchOff() {
+        declare(wish -> {
+            wish.profile = false;
+            wish.power = "off";
+        });
+        server.ignoresShutdown = true;
+        inUse(server);
+        await(() -> world.latest.get("host-0").reason() == Reason.CHANGING_POWER);
+        declare(wish -> wish.macOf = 5);
+        assertEquals(Reason.CONFIRMATION_NEEDED, status().reason());
+        world.log.clear();
+        server.ignoresShutdown = false;
+        declare(wish -> wish.macOf = 0);
+
+        assertFalse(server.on);
+        assertFalse(log().contains("PowerNeverWentOff"), this::log);
+    }
 }
