@@ -1,5 +1,6 @@
 package ingot.decide;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import ingot.decide.Action.Request;
@@ -143,6 +144,17 @@ final class BmcIdentity {
                 || (serial != null
                         && serial.equals(Identity.serial(found.serial()))
                         && Identity.differ(serial, Identity.serial(former.serial())));
-        if (described || Identity.vouches(former, found)) t.r.formerMachine = null;
+        boolean recordIsHere =
+                requireNonNull(t.r.machine).bmc().equals(host.bmc().address().toString());
+        boolean back = Identity.vouches(former, found);
+        // A record that followed an adoption's mistyped address goes back too, or the stranger would count as its
+        // machine.
+        if (back && !recordIsHere) {
+            t.r.machine = new Anchor(host.bmc().address().toString(), former.bootMac(), former.serial(), former.uuid());
+            t.r.hardware = found;
+            t.r.marks.remove(Mark.OTHER_MACHINE);
+        }
+
+        if (back || (described && recordIsHere)) t.r.formerMachine = null;
     }
 }

@@ -123,6 +123,7 @@ final class Upkeep {
                 was = Identity.anchor(host, t.r.hardware);
             }
             BmcIdentity.settle(t, host, t.bmc.inventory().value().hardware());
+            if (!follows) was = t.r.machine;
         }
         if (was != null
                 && t.bmc.inventory() != null

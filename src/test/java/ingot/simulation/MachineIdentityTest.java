@@ -208,4 +208,22 @@ class MachineIdentityTest extends HostScene {
         world.settle();
         assertPhase(Phase.RETIRED);
     }
+
+    @Test
+    void anAdoptedHostIsAtHomeAgainOnceItsMistypedBmcIsMendedAndTheAdoptionEnds() {
+        inUse(server);
+        declare(wish -> wish.state = "adopted");
+        declare(wish -> wish.bmcOf = 5);
+        assertEquals(Reason.HARDWARE_CHANGED, status().reason());
+        declare(wish -> {
+            wish.bmcOf = 0;
+            wish.state = "active";
+        });
+        assertPhase(Phase.READY);
+
+        declare(wish -> wish.bmcOf = 5);
+
+        assertEquals(Reason.HARDWARE_CHANGED, status().reason());
+        assertEquals(List.of(), world.servers.get(5).commands);
+    }
 }

@@ -148,10 +148,13 @@ final class Person {
     void forcePush(Forge.Commit earlier) {
         terms = earlier.intent.terms().copy();
         Map<Integer, Forge.Ask> asks = asks(earlier.files, earlier.intent.wishes());
+        // No plan can see a status that the push takes away, and a daemon with its journal goes by that one.
+        Forge.Intent byNewestStatus = intent(earlier.files, earlier.intent.wishes(), asks);
         forge.branches.put(Forge.MAIN, earlier);
         Forge.Intent intent = intent(earlier.files, earlier.intent.wishes(), asks);
         forge.branches.put(Forge.MAIN, earlier.parent);
         Forge.Commit again = forge.commit(Forge.MAIN, earlier.files, intent, earlier.lastWritten == earlier);
+        world.oracle.consents.planned(byNewestStatus);
         world.stirred("a person force-pushes " + earlier.id + " as " + again.id + ": "
                 + again.intent.wishes().values());
     }
