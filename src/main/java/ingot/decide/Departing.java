@@ -14,6 +14,7 @@ import ingot.status.HostRecord;
 import ingot.status.HostRecord.Mark;
 import ingot.status.Install;
 import ingot.status.Membership;
+import ingot.status.Milestone;
 import ingot.status.Phase;
 import ingot.status.Power;
 import ingot.status.Reason;
@@ -89,6 +90,12 @@ final class Departing {
         // What the host waited for before its turn would otherwise be shown throughout its install.
         if (wish != null && granted(record, wish) && outdated != null && outdated.reason() != Reason.PROFILE_CHANGED)
             t.condition(Condition.UP_TO_DATE, null);
+        // That the old install did not come up says nothing against the one that is to replace it.
+        if (wish == Purpose.ROLL
+                && granted(record, wish)
+                && record.failure() != null
+                && record.failure().missed().atLeast(Milestone.BOOTED)
+                && record.failure().held().isEmpty()) t.r.failure = null;
         if (departure != null && noLongerClear(t, host, record, departure)) {
             if (record.activeAttempt() != null) Attempts.callOff(t);
             t.r.departure = departure.at(Step.DRAINING);

@@ -9,7 +9,6 @@ import ingot.status.HostRecord;
 import ingot.status.HostRecord.Mark;
 import ingot.status.Install;
 import ingot.status.Inventory;
-import ingot.status.Membership;
 import ingot.status.Milestone;
 import ingot.status.Phase;
 import ingot.status.Power;
@@ -224,7 +223,7 @@ final class PowerRules {
             t.showReady(
                     install.inputs() == null
                             ? "Its own install was found on its disk, and kept."
-                            : t.r.membership == null || t.r.membership.step() == Membership.Step.LEFT
+                            : t.r.membership == null || !t.r.membership.inside()
                                     ? "It was installed, and has booted."
                                     : "It was installed, and has joined the cluster " + t.r.membership.cluster() + ".");
         }

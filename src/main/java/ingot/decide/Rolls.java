@@ -34,9 +34,11 @@ final class Rolls {
     private final Map<String, List<String>> stalled = new HashMap<>();
     private final Set<String> proven = new HashSet<>();
     private final DesiredState desired;
+    private final SortedMap<String, HostRecord> records;
 
     Rolls(DesiredState desired, SortedMap<String, HostRecord> records) {
         this.desired = desired;
+        this.records = records;
         records.forEach((name, record) -> {
             Host host = desired.hosts().get(name);
             if (record.excluded() == null && record.declared() != null && record.reason() != Reason.NOT_DECLARED)
@@ -50,7 +52,7 @@ final class Rolls {
         Departure departure = record.departure();
         if (departure != null && departure.purpose() == Departure.Purpose.ROLL) {
             // A worker that waits for a newer control plane must not keep that from its turn.
-            if (!record.has(Mark.WAS_READY) || record.reason() == Reason.CONTROL_PLANE_OLDER) return;
+            if (!record.has(Mark.WAS_READY) || awaitsControlPlane(host, record)) return;
             groups.forEach(group -> rolling.merge(group, 1, Integer::sum));
             if (record.failure() != null) groups.forEach(group -> failedIn.putIfAbsent(group, name));
             if (record.phase() != Phase.READY && !record.underWay())
@@ -63,6 +65,20 @@ final class Rolls {
         } else if (host != null && host.rollsTo() != null && !proven.contains(trial(host)) && proves(host, record)) {
             proven.add(trial(host));
         }
+    }
+
+    private boolean awaitsControlPlane(@Nullable Host host, HostRecord record) {
+        if (record.reason() == Reason.CONTROL_PLANE_OLDER) return true;
+        // One that has failed shows its failure instead, and can't be mended before the control plane is newer either.
+        if (record.failure() == null
+                || host == null
+                || host.member() == null
+                || host.member().controlPlane()) return false;
+        Cluster cluster = desired.clusters().get(host.member().cluster());
+        Finding wait = cluster == null
+                ? null
+                : Versions.obstacle(cluster, Seat.among(cluster.name(), desired, records), false);
+        return wait != null && wait.reason() == Reason.CONTROL_PLANE_OLDER;
     }
 
     private static boolean leftOff(@Nullable Host host, HostRecord record) {

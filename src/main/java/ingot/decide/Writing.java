@@ -11,6 +11,7 @@ import ingot.status.Attempt.Work;
 import ingot.status.Call;
 import ingot.status.Disk;
 import ingot.status.Finding;
+import ingot.status.HostRecord;
 import ingot.status.HostRecord.Mark;
 import ingot.status.ImageState;
 import ingot.status.Install;
@@ -55,6 +56,7 @@ final class Writing {
 
     /** Acts on the verdict for a report. Returns null if there is only the deadline to wait for. */
     private static @Nullable Action answer(Turn t, Host host, Attempt attempt, Call.Report report) {
+        disproveWrite(t, host, attempt, report);
         // A permit notes its disk as half written in advance, which must not change the verdict that led to it.
         String partial = t.r.partial;
         unwritten(t, attempt, report);
@@ -104,6 +106,17 @@ final class Writing {
         if (obstacle == null) return Action.Simple.SYNC;
         t.show(Phase.PROVISIONING, Stage.INSTALL, obstacle);
         return pause(t, image ? Action.Simple.REST : Action.Simple.SYNC);
+    }
+
+    /** A write removes the old stamp first. If an earlier boot has left that in place, it never got its order. */
+    private static void disproveWrite(Turn t, Host host, Attempt attempt, Call.Report report) {
+        if (attempt.permit() != null && attempt.permit().boot().equals(report.boot())) return;
+        HostRecord record = t.r.build();
+        boolean whole = FoundDisk.in(report, host, record, t.in.services().fleet()).stream()
+                .anyMatch(disk -> disk.key().equals(record.partial())
+                        && disk.holdsTheInstallOf(record)
+                        && disk.disk().details().mark() == null);
+        if (whole) t.r.partial = null;
     }
 
     private static void noteMachine(Turn t, Host host, Call.Report report) {

@@ -94,6 +94,7 @@ final class ClusterOracle {
             clock.check(earlier == null || earlier == server, () -> server + " gets the token of " + earlier);
         }
         ClusterWish cluster = world.person.cluster;
+        // Such a PKI is the person's own, and is not in the status.
         if (cluster.pki != null || cluster.kubeconfig != null) return;
         clock.check(
                 pki != null && pki.entrySet().containsAll(order.authorities().entrySet()),
@@ -133,6 +134,7 @@ final class ClusterOracle {
 
     void keepsQuorum(Server server, String doing) {
         if (given == null || server.agent() == null || server.agent().run() == null) return;
+        // Without a quorum etcd tells nothing of its members, and restarting a failed join may be what brings one back.
         clock.check(
                 !given.quorate()
                         || given.quorateWithout(server.agent().run().address())
@@ -197,7 +199,9 @@ final class ClusterOracle {
                         .filter(each -> member.address().equals(each.address))
                         .findFirst()
                         .orElse(null);
+                // Removing any other member takes away no vote that could be relied on.
                 if (member.healthy() && succeeded(server)) leavesAMajority(cluster, server);
+                // A person who excludes a host asks for its member to go, within the majority that is checked above.
                 if (!excludedByHand.contains(server)) spares(member.name(), "its etcd member");
                 else expelled.add(runOf(server));
             }
@@ -256,6 +260,7 @@ final class ClusterOracle {
         }
         StatusFiles.below(HostFile.FOLDER, commit.files).forEach((path, host) -> {
             if (!changes.written().containsKey(path) || !Forge.text(host).contains("\n  phase: Ready\n")) return;
+            // An adopted host joined by other means, so ingot has no run of kubeadm to wait for.
             commit.intent.wishes().values().stream()
                     .filter(wish -> wish.role != null && !wish.is("adopted") && wish.name.equals(HostFile.nameAt(path)))
                     .forEach(wish -> calledReady(world.serverOf(wish)));

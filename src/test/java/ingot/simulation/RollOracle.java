@@ -111,7 +111,8 @@ final class RollOracle {
         Service service = of(server);
         Made made = service.made();
         if (!service.proved) return false;
-        if (made.role != null && !made.role.equals(wish.role)) return true;
+        // An install that was made for a cluster and never joined it has no place to lose.
+        if (made.role != null && !made.role.equals(wish.role) && server.member.run() != null) return true;
         return !made.image.equals(terms.image)
                 && service.installs.stream()
                         .anyMatch(earlier ->
@@ -158,10 +159,13 @@ final class RollOracle {
                 service.servedAt = world.clock.millis();
                 if (service.stoppedIn != server.life() && server.up) service.taken = false;
             }
-            // A host that is declared off or out of the cluster, and is down, is capacity that nobody counts on any
-            // more.
-            boolean gone = (!stays && (!server.on || (member(server) ? !nodes.containsKey(server.node) : !server.up)))
-                    || (leaves && (!nodes.containsKey(server.node) || (!service.taken && !serves(server, nodes))));
+            // Nobody counts on a host that is declared off, retired or out of the cluster, once it is down.
+            boolean brokenByItself = !service.taken && !serves(server, nodes);
+            boolean gone = (!stays
+                            && (!server.on
+                                    || brokenByItself
+                                    || (member(server) ? !nodes.containsKey(server.node) : !server.up)))
+                    || (leaves && (!nodes.containsKey(server.node) || brokenByItself));
             if (gone || excluded(wish)) service.counts = service.taken = false;
         }
         for (Server server : world.servers) {
@@ -209,6 +213,7 @@ final class RollOracle {
     /** As a command to stop reaches its BMC. */
     void stopping(Server server) {
         Service service = of(server);
+        // A system that is not up, or has never been Ready, is no capacity, and only a stop can mend it.
         if (!watching || !server.up || !service.proved || service.stoppedIn == server.life()) return;
         look();
         Wish wish = world.wishFor(server);
@@ -227,6 +232,7 @@ final class RollOracle {
     /** A drain may take long, and others may fail meanwhile. Only a failure that has lasted long enough to show counts. */
     private void stillWithinBudget(Server server) {
         Map<String, Node> nodes = nodes();
+        // Stopping a host that is out of service already takes nothing more from the cluster.
         if (!nodes.containsKey(server.node) || !nodes.get(server.node).ready()) return;
         List<Server> out = world.servers.stream()
                 .filter(other -> other != server && member(other) && of(other).counts)
@@ -239,6 +245,7 @@ final class RollOracle {
 
     private void drained(Server server, String what) {
         Node node = nodes().get(server.node);
+        // No eviction ends without a kubelet, so a controller that waited for one would never mend the host.
         if (node == null || !node.ready() || !server.up) return;
         // A pod that came to the Node after its cordon tolerates that, and so would each of its replacements.
         List<String> pods = world.clusterOracle.given().contents(server.node, false).pods().stream()
@@ -266,9 +273,11 @@ final class RollOracle {
                     service.atCordon = cluster.contents(server.node, false).pods().stream()
                             .map(NodeContents.Pod::uid)
                             .toList();
+                // Budgets and gates protect hosts that serve. Holding a broken one back would keep it broken.
                 if (!serves(server, nodes) || !server.up || !service.counts) continue;
                 taking(server);
                 for (Wish wish : world.person.wishes().values()) {
+                    // A gate guards data, and a host that is only switched off keeps its disk.
                     if (wish.names(server) && (!wish.power.equals("off") || wish.is("retired")))
                         world.workloadOracle.takingOut(
                                 server,
@@ -306,7 +315,8 @@ final class RollOracle {
         for (Server other : world.servers) {
             Service service = of(other);
             if (other == server || !service.counts || member(other) != member(server)) continue;
-            // Outside a cluster ingot hears nothing of a system that runs.
+            // Outside a cluster ingot hears nothing of a system that runs. Inside one, news and a change can cross on
+            // their way.
             boolean down = member(other) && !serves(other, nodes) && world.clock.millis() - service.servedAt > 10_000;
             if (service.taken || down) out.add(other.number);
             world.clock.check(

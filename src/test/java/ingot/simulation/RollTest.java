@@ -336,4 +336,29 @@ class RollTest extends RollScene {
         assertEquals(2, world.rollOracle.mostAtOnce);
         assertTrue(hosts().stream().allMatch(host -> host.image.equals(Image.good(2))));
     }
+
+    @Test
+    void aWorkerThatLeavesItsClusterDuringItsInstallIsNotSaidToHaveJoined() {
+        person.terms.rolling = false;
+        running(1, 1);
+        person.edit(1, wish -> wish.reinstall++);
+        world.clock.runUntil(() -> server(1).writing, 30 * World.MINUTE);
+        person.edit(1, wish -> wish.role = null);
+        world.settle();
+        assertEquals("It was installed, and has booted.", status(server(1)).message());
+    }
+
+    @Test
+    void aRevertSparesTheDiskOfAHostWhoseInstallerNeverGotItsOrder() {
+        runningAlone(1);
+        Forge.Commit before = world.forge.main();
+        push(Image.good(1));
+        world.clock.runUntil(() -> status(server(0)).reason() == Reason.INSTALLING, 30 * World.MINUTE);
+        server(0).powerOff();
+        person.revertTo(before);
+        world.settle();
+        assertInstalls(1);
+        assertEquals(Phase.READY, status(server(0)).phase());
+        assertTrue(server(0).up);
+    }
 }

@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNull;
 
 import ingot.decide.Plan;
+import ingot.sim.Fault;
 import ingot.sim.Kubeadm;
 import ingot.status.ClusterView;
 import ingot.status.Condition;
@@ -140,5 +141,25 @@ class UpgradeTest extends RollScene {
 
         settlesReady("4 hosts");
         assertEquals("1.35.0", cluster().nodes().get("host-3").version());
+    }
+
+    @Test
+    void aWorkerThatARollHasBrokenDoesNotHaltTheUpgradeThatItWaitsFor() {
+        person.terms.maxUnavailable = 2;
+        running(3, 1);
+        server(3).loseRootDisk();
+        world.settle();
+        push(Image.bad(1, Fault.KUBEADM_FAILS_LATE));
+        world.settle();
+        assertInstalls(1, 1, 1, 2);
+
+        person.change(terms -> {
+            terms.image = Image.good(2);
+            terms.version = "1.35.0";
+        });
+        world.settle();
+
+        assertInstalls(2, 2, 2, 3);
+        settlesReady("Ready");
     }
 }
