@@ -45,6 +45,7 @@ public final class Decide {
         Action poll = MediaBoot.ejectLeftover(t, reading);
         if (!BiosRules.apply(host)) BiosRules.forget(t);
         if (Upkeep.followBmc(t, host)) return t.restart();
+        if (PowerRules.callOffStop(t, host)) return t.restart();
         PowerRules.upkeep(t, host);
         HostRecord record = t.r.build();
         Grounds grounds = Grounds.of(host, record);

@@ -81,6 +81,7 @@ final class Departing {
 
         if (t.r.departure == null && t.r.membership == null && host.rollsTo() == null) return;
         noteLosses(t);
+        noteReturn(t, host);
         HostRecord record = t.r.build();
         Purpose wish = wish(host, record);
         // A host goes on as it is until its turn to be rolled comes.
@@ -129,6 +130,22 @@ final class Departing {
         return record.bmcAnswers()
                 && record.power() == Power.ON
                 && (started == null || !t.past(started.at().plus(grace)));
+    }
+
+    /** A worker whose old system has run again since its Node was deleted has registered anew, and must be drained anew. */
+    private static void noteReturn(Turn t, Host host) {
+        Membership membership = t.r.membership;
+        if (membership == null || membership.step() != Membership.Step.LEFT || membership.controlPlane()) return;
+        ClusterState cluster = t.in.standing().clusters().get(membership.cluster());
+        ClusterView.Node node = cluster == null || !cluster.open()
+                ? null
+                : cluster.view().nodes().get(membership.node());
+        if (node == null || membership.uid() == null || node.uid().equals(membership.uid())) return;
+        Purpose wish = wish(host, t.r.build());
+        if (wish == null || !wish.wipes() || t.r.departure == null || t.r.partial != null) return;
+        Attempts.callOff(t);
+        t.r.membership = membership.joined(node);
+        t.r.departure = null;
     }
 
     /** What the drain is held for goes into the record, where the {@link Gate} and {@code ingot plan} find it. */

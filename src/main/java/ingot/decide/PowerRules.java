@@ -43,6 +43,18 @@ final class PowerRules {
         if (t.policy.powerDrift() == Policy.PowerDrift.REPORT) t.r.marks.remove(Mark.DRIFTED);
     }
 
+    /** Returns whether a power-off was taken back just now. Its machine may be shutting down, and must not count as back yet. */
+    static boolean callOffStop(Turn t, Host host) {
+        boolean stopping = t.r.departure != null
+                && t.r.departure.purpose() == Departure.Purpose.POWER_OFF
+                && t.r.power == Power.ON
+                && t.r.departure.step() == Departure.Step.CLEAR
+                && (t.bmc.sent() == null || !t.bmc.sent().toldToStart());
+        if (!stopping || host.power() == Host.PowerWish.OFF || !t.r.marks.remove(Mark.SWITCHING)) return false;
+        t.r.marks.add(Mark.OWED_POWER);
+        return true;
+    }
+
     static Action keep(Turn t, Host host, Action poll) {
         Power target = target(host);
         // It may have been begun in the other direction, which needed no turn.

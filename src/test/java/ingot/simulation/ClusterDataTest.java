@@ -219,4 +219,22 @@ class ClusterDataTest extends RollScene {
 
         assertHost(server(1), Phase.READY, null);
     }
+
+    @Test
+    void aWorkerThatRegistersAgainBeforeItsWipeIsCheckedForVolumesAgain() {
+        running(1, 2);
+        person.edit(1, wish -> wish.reinstall++);
+        world.clock.runUntil(() -> status(server(1)).reason() == Reason.NETWORK_BOOTING, 30 * World.MINUTE);
+        person.edit(1, wish -> wish.state = "paused");
+        world.settle();
+        server(1).reboot();
+        world.settle();
+        world.workloadOracle.addVolume("late", server(1));
+
+        person.edit(1, wish -> wish.state = "active");
+        world.settle();
+
+        assertInstalls(1, 1, 1);
+        assertTrue(status(server(1)).message().contains("default/late"), status(server(1))::message);
+    }
 }

@@ -126,4 +126,20 @@ class ControlPlaneTest extends RollScene {
         assertInstalls(2, 2, 2, 2, 2);
         assertEquals(Membership.Step.JOINED, status(server(3)).membership().step());
     }
+
+    @Test
+    void aHostThatIsStillShuttingDownAfterItsPowerOffWasTakenBackCountsAsAway() {
+        person.terms.maxUnavailable = 2;
+        running(3, 0);
+        server(1).slowShutdown = true;
+        server(1).commands.clear();
+        person.edit(1, wish -> wish.power = "off");
+        world.clock.runUntil(() -> !server(1).commands.isEmpty(), 30 * World.MINUTE);
+        person.edit(wishes -> {
+            wishes.get(1).power = "on";
+            wishes.get(2).reinstall++;
+        });
+        settlesReady("3 hosts");
+        assertInstalls(1, 1, 2);
+    }
 }

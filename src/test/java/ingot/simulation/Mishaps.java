@@ -103,7 +103,7 @@ final class Mishaps {
         Server thief = world.servers.get(worker);
         Server victim = dice.pick(world.servers);
         if (cluster == null || thief.node == null || victim.node == null || thief == victim) return;
-        String token = thief.member.run() == null
+        String token = thief.member == null || thief.member.run() == null
                 ? "abcdef"
                 : thief.member.run().token().split("\\.", 2)[0];
         String name = "intruder-" + world.clock.millis();
