@@ -118,7 +118,8 @@ public record BmcView(
     }
 
     public BmcView accepted(Action.Command command, Instant now) {
-        return answered(command.changesPower() ? null : power, inventory, sent(command, null, now), now);
+        BmcView next = answered(command.changesPower() ? null : power, inventory, sent(command, null, now), now);
+        return command instanceof Action.Stop ? next.with(survey.stopping(now)) : next;
     }
 
     public BmcView failed(Action.Command request, BmcFault why, Instant now) {
@@ -140,7 +141,8 @@ public record BmcView(
                 now,
                 true,
                 request.changes() ? sent(request, why, now) : sent,
-                survey);
+                // The BMC may have obeyed, and only its answer been lost.
+                request instanceof Action.Stop && why.kind() == BmcFault.Kind.SILENT ? survey.stopping(now) : survey);
     }
 
     /** After a decision. If it began a new deadline, the commands of the old one no longer count. */

@@ -116,7 +116,8 @@ final class Departing {
                         : record.power() == Power.ON)
                 && !cutOff(record)
                 && Drift.inService(record)
-                && !mayStillBoot(t, record);
+                && !mayStillBoot(t, record)
+                && !mayStillShutDown(t);
         if (back || untouched || resumed || record.install() == null) t.r.departure = null;
     }
 
@@ -132,10 +133,10 @@ final class Departing {
                 && (started == null || !t.past(started.at().plus(grace)));
     }
 
-    /** A worker whose old system has run again since its Node was deleted has registered anew, and must be drained anew. */
+    /** A member whose old system has run again since its Node was deleted has registered anew, and must be drained anew. */
     private static void noteReturn(Turn t, Host host) {
         Membership membership = t.r.membership;
-        if (membership == null || membership.step() != Membership.Step.LEFT || membership.controlPlane()) return;
+        if (membership == null || membership.step() != Membership.Step.LEFT) return;
         ClusterState cluster = t.in.standing().clusters().get(membership.cluster());
         ClusterView.Node node = cluster == null || !cluster.open()
                 ? null
@@ -146,6 +147,12 @@ final class Departing {
         Attempts.callOff(t);
         t.r.membership = membership.joined(node);
         t.r.departure = null;
+    }
+
+    /** A request to shut down can't be taken back, whatever the host's document asks for by now. */
+    private static boolean mayStillShutDown(Turn t) {
+        Instant told = t.bmc.survey().toldToStop();
+        return told != null && !t.past(told.plus(t.policy.timeouts().shutdown()));
     }
 
     /** What the drain is held for goes into the record, where the {@link Gate} and {@code ingot plan} find it. */
@@ -273,7 +280,9 @@ final class Departing {
 
     /** The host asks for a new turn, and its Node is uncordoned meanwhile. One that may still be booting counts as away until then. */
     static void giveTurnBack(Turn t) {
-        if (t.r.departure != null && t.r.departure.step() == Step.CLEAR && mayStillBoot(t, t.r.build())) return;
+        if (t.r.departure != null
+                && t.r.departure.step() == Step.CLEAR
+                && (mayStillBoot(t, t.r.build()) || mayStillShutDown(t))) return;
         t.r.departure = null;
     }
 

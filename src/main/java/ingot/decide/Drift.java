@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import ingot.fleet.Host;
 import ingot.fleet.Profile;
 import ingot.status.Departure;
+import ingot.status.Draft;
 import ingot.status.Finding;
 import ingot.status.HostRecord;
 import ingot.status.ImageState;
@@ -90,6 +91,14 @@ final class Drift {
                         && (inService(record)
                                 ? outdated(host, record)
                                 : record.departure() != null || record.failure() != null));
+    }
+
+    /** Whether an install that is joining its cluster was made for another version, so that it will be rolled afterwards. */
+    static boolean rollsOnceJoined(Host host, HostRecord record) {
+        if (!Grounds.awaitsJoin(host, record)) return false;
+        Draft leaving = record.edit();
+        leaving.departure = new Departure(Departure.Purpose.ROLL, Departure.Step.GRANTED, Departing.installId(record));
+        return rolls(host, leaving.build());
     }
 
     /** Whether the roll undoes something on a host that works: it goes back to an earlier input, or out of its place in a cluster. */

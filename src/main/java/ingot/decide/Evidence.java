@@ -6,6 +6,7 @@ import ingot.status.Attempt.Step;
 import ingot.status.BmcFault;
 import ingot.status.Call;
 import ingot.status.Condition;
+import ingot.status.Departure;
 import ingot.status.Draft;
 import ingot.status.Finding;
 import ingot.status.HostRecord.Mark;
@@ -143,6 +144,11 @@ final class Evidence {
 
     /** Records that the install has booted, and returns whether an attempt was waiting for that. */
     static boolean firstBoot(Draft r, Install install) {
+        // A roll needs no confirmation to take back an install that has never come up, and this one now has.
+        if (r.departure != null
+                && r.departure.purpose() == Departure.Purpose.ROLL
+                && install.awaitsBoot()
+                && r.departure.install().equals(install.id())) r.cleared = null;
         r.install = install.booted();
         Attempt attempt = r.attempt;
         if (attempt == null || !attempt.id().equals(install.id())) return false;

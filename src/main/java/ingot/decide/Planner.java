@@ -222,6 +222,8 @@ final class Planner {
         Grounds earlier = host == null ? null : Grounds.of(host, waiting);
         if ((write == null || (held && !write.destroysData())) && host != null && earlier != null)
             write = Writes.of(host, waiting, earlier, false, held);
+        if (write == null && host != null && Drift.rollsOnceJoined(host, after))
+            write = Writes.of(host, after, Grounds.ROLLED, false, held);
         Step underWay = Writes.underWay(name, before);
         if (write != null && (write.destroysData() || underWay == null)) return write;
         if (underWay != null) return underWay;

@@ -20,13 +20,15 @@ import org.jspecify.annotations.Nullable;
  * @param healths each health that it has shown, and when it last did
  * @param healthSince when it first showed one
  * @param power the last reading that was on or off, and when that began
+ * @param toldToStop when its BMC was last sent a command to stop it, unless it has been seen off since
  */
 public record Survey(
         Map<Health, Instant> healths,
         @Nullable Instant healthSince,
         @Nullable Seen<Power> power,
+        @Nullable Instant toldToStop,
         @Nullable Look bios) {
-    static final Survey NONE = new Survey(Map.of(), null, null, null);
+    static final Survey NONE = new Survey(Map.of(), null, null, null, null);
 
     /**
      * The last request about the BIOS.
@@ -52,16 +54,22 @@ public record Survey(
                 Map.copyOf(shown),
                 healthSince == null && health != null ? now : healthSince,
                 switched ? new Seen<>(vitals.power(), now) : power,
+                vitals.power() == Power.OFF ? null : toldToStop,
                 bios);
     }
 
     /** The machine may come on and go off again before the next reading, so that one counts as a change whatever it shows. */
     Survey starting() {
-        return new Survey(healths, healthSince, null, bios);
+        return new Survey(healths, healthSince, null, null, bios);
+    }
+
+    Survey stopping(Instant now) {
+        return new Survey(healths, healthSince, power, now, bios);
     }
 
     Survey read(Host host, Request request, BiosReading reading, Instant now) {
-        return new Survey(healths, healthSince, power, new Look(asked(host), request, now, reading, null, 0));
+        return new Survey(
+                healths, healthSince, power, toldToStop, new Look(asked(host), request, now, reading, null, 0));
     }
 
     Survey failed(Host host, Request request, BmcFault why, Instant now) {
@@ -70,6 +78,7 @@ public record Survey(
                 healths,
                 healthSince,
                 power,
+                toldToStop,
                 new Look(
                         asked(host),
                         request,

@@ -12,6 +12,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A drain or a wipe stops at the data that a cluster keeps on a host, and at a gate that is false. */
 class ClusterDataTest extends RollScene {
@@ -220,9 +221,10 @@ class ClusterDataTest extends RollScene {
         assertHost(server(1), Phase.READY, null);
     }
 
-    @Test
-    void aWorkerThatRegistersAgainBeforeItsWipeIsCheckedForVolumesAgain() {
-        running(1, 2);
+    @ParameterizedTest
+    @ValueSource(ints = {1, 3})
+    void aMemberThatRegistersAgainBeforeItsWipeIsCheckedForVolumesAgain(int controlPlane) {
+        running(controlPlane, 3 - controlPlane);
         person.edit(1, wish -> wish.reinstall++);
         world.clock.runUntil(() -> status(server(1)).reason() == Reason.NETWORK_BOOTING, 30 * World.MINUTE);
         person.edit(1, wish -> wish.state = "paused");

@@ -10,6 +10,8 @@ import ingot.status.Phase;
 import ingot.status.Reason;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Silence proves nothing of kubeadm, etcd keeps a majority of hosts that have joined, and no cluster waits for itself. */
 class ControlPlaneTest extends RollScene {
@@ -127,8 +129,9 @@ class ControlPlaneTest extends RollScene {
         assertEquals(Membership.Step.JOINED, status(server(3)).membership().step());
     }
 
-    @Test
-    void aHostThatIsStillShuttingDownAfterItsPowerOffWasTakenBackCountsAsAway() {
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1})
+    void aHostThatIsStillShuttingDownAfterItsPowerOffWasTakenBackCountsAsAway(int reinstall) {
         person.terms.maxUnavailable = 2;
         running(3, 0);
         server(1).slowShutdown = true;
@@ -137,9 +140,10 @@ class ControlPlaneTest extends RollScene {
         world.clock.runUntil(() -> !server(1).commands.isEmpty(), 30 * World.MINUTE);
         person.edit(wishes -> {
             wishes.get(1).power = "on";
-            wishes.get(2).reinstall++;
+            wishes.get(1).reinstall = reinstall;
+            wishes.get(0).reinstall++;
         });
         settlesReady("3 hosts");
-        assertInstalls(1, 1, 2);
+        assertInstalls(2, 1 + reinstall, 1);
     }
 }

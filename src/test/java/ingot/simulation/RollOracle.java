@@ -21,6 +21,9 @@ final class RollOracle {
     /** A Node turns NotReady 50 s after its host has died, and news of etcd is as old. */
     private static final long UNNOTICED = 65_000;
 
+    /** A change to the cluster and a push may cross within this time. */
+    private static final long ON_ITS_WAY = 30_000;
+
     /** What an install was made from. The last two are absent outside the cluster. */
     private record Made(Image image, int sshKeys, String role, String version) {}
 
@@ -42,6 +45,9 @@ final class RollOracle {
 
         /** The UIDs of the pods that were on its Node when that was cordoned. */
         List<String> atCordon = List.of();
+
+        /** When the documents last asked to take back its install, which was the last change. */
+        long revertedAt = -ON_ITS_WAY;
 
         long servedAt;
         long ranAt;
@@ -154,6 +160,7 @@ final class RollOracle {
             boolean stays = !wish.power.equals("off") && !wish.is("retired");
             service.asked |=
                     leaves || !stays || wish.reinstall > service.stamp.reinstall() || rolls(server, wish, terms);
+            if (server == writtenLast && goesBack(server, wish, terms)) service.revertedAt = world.clock.millis();
             if (runs(server)) service.ranAt = world.clock.millis();
             if (serves(server, nodes)) {
                 service.servedAt = world.clock.millis();
@@ -279,13 +286,7 @@ final class RollOracle {
                 for (Wish wish : world.person.wishes().values()) {
                     // A gate guards data, and a host that is only switched off keeps its disk.
                     if (wish.names(server) && (!wish.power.equals("off") || wish.is("retired")))
-                        world.workloadOracle.takingOut(
-                                server,
-                                server == writtenLast
-                                        && goesBack(
-                                                server,
-                                                wish,
-                                                world.forge.main().intent.terms()));
+                        world.workloadOracle.takingOut(server, world.clock.millis() - service.revertedAt < ON_ITS_WAY);
                 }
             } else if (change instanceof ClusterChange.DeleteNode delete
                     && node != null

@@ -361,4 +361,18 @@ class RollTest extends RollScene {
         assertEquals(Phase.READY, status(server(0)).phase());
         assertTrue(server(0).up);
     }
+
+    @Test
+    void aRevertNeedsAConfirmationIfTheHostComesUpBeforeItIsStopped() {
+        runningAlone(1);
+        Forge.Commit before = world.forge.main();
+        push(Image.good(1));
+        world.clock.runUntil(() -> server(0).installs == 2, 30 * World.MINUTE);
+        server(0).ignoresShutdown = true;
+        person.revertTo(before);
+        world.restart();
+        world.settle();
+        assertInstalls(2);
+        assertEquals(Reason.CONFIRMATION_NEEDED, status(server(0)).reason());
+    }
 }

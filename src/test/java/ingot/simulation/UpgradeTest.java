@@ -162,4 +162,15 @@ class UpgradeTest extends RollScene {
         assertInstalls(2, 2, 2, 3);
         settlesReady("Ready");
     }
+
+    @Test
+    void thePlanShowsTheRollOfAMemberThatIsStillJoiningWithAnEarlierVersion() {
+        running(3, 1);
+        person.edit(wishes -> wishes.put(4, Wish.member(4, false)));
+        world.clock.runUntil(
+                () -> world.status().containsKey("host-4") && status(server(4)).reason() == Reason.JOINING,
+                30 * World.MINUTE);
+        declare("1.34.9");
+        assertPlanned(server(4), Plan.Verb.WIPE, "rolls");
+    }
 }
