@@ -16,7 +16,7 @@ add_member() {
 # declare_member MACHINE ROLE [HOST_FIELD...]
 declare_member() { declare_host "$1" 'cluster: lab' "role: $2" "${@:3}"; }
 
-# declare_cluster MACHINE: whose address is the endpoint.
+# declare_cluster ENDPOINT_ADDRESS [COMPONENT...]
 declare_cluster() {
     cp -R "$LAB/cluster/." "$WORK"
     cat >"$WORK/cluster.yaml" <<END
@@ -27,9 +27,10 @@ metadata:
 spec:
   kubeadm:
     version: "$KUBERNETES_VERSION"
-    endpoint: $(setting "$1" ADDRESS):6443
+    endpoint: $1:6443
     config: kubeadm.yaml
-  components: [components/cni, components/hello]
+  components:
+$(printf '    - components/%s\n' cni hello "${@:2}")
   readyWhen:
     - {apiVersion: apps/v1, kind: Deployment, namespace: hello, name: hello, condition: Available}
 END

@@ -20,3 +20,5 @@ shopt -s inherit_errexit nullglob
 . "$LAB/lib/site.sh"
 # shellcheck source=cluster.sh
 . "$LAB/lib/cluster.sh"
+# shellcheck source=control-plane.sh
+. "$LAB/lib/control-plane.sh"

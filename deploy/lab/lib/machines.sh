@@ -18,6 +18,20 @@ attach_disk() { echo "BUS_disk$2=$3" >>"$RUN/machines/$1/settings"; }
 # swap_disks MACHINE: from its next boot, its first two disks have each other's kernel names.
 swap_disks() { : >"$RUN/machines/$1/disks-swapped"; }
 
+# run_as_container MACHINE: only its installer runs in QEMU. The system on its disk runs as a container.
+run_as_container() { echo CONTAINER=yes >>"$RUN/machines/$1/settings"; }
+
+remove_cgroups() {
+    local cgroup
+    while read -r cgroup; do
+        # A container's processes take a moment to go.
+        for _ in {1..50}; do
+            find "$cgroup" -depth -type d -delete 2>/dev/null && break
+            sleep 0.2
+        done
+    done < <(cat /dev/null "$RUN"/machines/*/cgroups)
+}
+
 # put_on_trunk MACHINE VLAN: it reaches the bridge only with frames of that VLAN.
 put_on_trunk() {
     local tap side

@@ -4,7 +4,7 @@
 install_packages() {
     local package missing=()
     for package in busybox-static curl dnsmasq-base dosfstools e2fsprogs fdisk git grub-common grub-efi-amd64-bin grub-pc-bin \
-        ipmitool iproute2 ipxe-qemu mmdebstrap mtools openipmi openssh-client openssl ovmf python3 qemu-block-extra \
+        haproxy ipmitool iproute2 ipxe-qemu mmdebstrap mtools openipmi openssh-client openssl ovmf python3 qemu-block-extra \
         qemu-system-x86 qemu-utils socat zstd; do
         [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || missing+=("$package")
     done
@@ -59,7 +59,7 @@ build_site() {
 find_kubernetes() {
     local release=1.34 prefix
     prefix=$CACHE/conda-kubernetes-$release
-    if ! type kube{adm,let,ctl,-apiserver,-controller-manager,-scheduler} &>/dev/null; then
+    if ! type kube{adm,let,ctl,-apiserver,-controller-manager,-scheduler,-proxy} &>/dev/null; then
         if [[ ! -x $prefix/bin/kubeadm ]]; then
             type micromamba &>/dev/null ||
                 die "put micromamba on PATH, or else kubeadm, kubelet, kubectl and the control plane's programs"
@@ -76,7 +76,7 @@ build_kubernetes_image() {
     local rootfs
     find_kubernetes
     rootfs=$(cached container-rootfs "$LAB/image/rootfs" "$LAB/image/rootfs" \
-        containerd,runc,containernetworking-plugins,iptables,conntrack,procps,sudo)
+        containerd,runc,containernetworking-plugins,iptables,nftables,conntrack,procps,sudo)
     rootfs=$(cached kubernetes-rootfs "$LAB/kubernetes" "$LAB/kubernetes/rootfs" "$rootfs/rootfs.tar" "$KUBERNETES_VERSION")
     IMAGE=$(cached kubernetes-image "$LAB/image" "$LAB/image/disk" "$rootfs/rootfs.tar")/node.raw.zst
     export IMAGE

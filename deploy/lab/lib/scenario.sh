@@ -20,6 +20,7 @@ finish() {
     trap '' INT TERM
     # In this order, so that nothing switches a machine on again.
     for file in "$RUN/daemon.pid" "$RUN"/*.pid "$RUN"/machines/*/{bmc,power,qemu,serial,drain}.pid; do stop "$file"; done
+    remove_cgroups
     if ((status == 0)); then
         rm -f "$RUN"/machines/*/disk*.raw
         rm -rf "$RUN/data"

@@ -1,0 +1,36 @@
+# For machines that run as containers. kubeadm's own time limits, probes and leader election stay as they are.
+apiVersion: kubeadm.k8s.io/v1beta4
+kind: InitConfiguration
+nodeRegistration:
+  imagePullPolicy: Never
+  ignorePreflightErrors: [NumCPU, SystemVerification]
+---
+apiVersion: kubeadm.k8s.io/v1beta4
+kind: JoinConfiguration
+nodeRegistration:
+  imagePullPolicy: Never
+  ignorePreflightErrors: [NumCPU, SystemVerification]
+---
+apiVersion: kubeadm.k8s.io/v1beta4
+kind: ClusterConfiguration
+imageRepository: lab.invalid
+dns:
+  disabled: true
+etcd:
+  local:
+    imageTag: 3.4.23-0
+apiServer:
+  extraArgs:
+    # Without this the API server takes any certificate from a kubelet.
+    - {name: kubelet-certificate-authority, value: /etc/kubernetes/pki/ca.crt}
+---
+apiVersion: kubelet.config.k8s.io/v1beta1
+kind: KubeletConfiguration
+failSwapOn: false
+---
+apiVersion: kubeproxy.config.k8s.io/v1alpha1
+kind: KubeProxyConfiguration
+mode: nftables
+conntrack:
+  # This limit is one of the whole kernel, so kube-proxy must leave it alone.
+  maxPerCore: 0
