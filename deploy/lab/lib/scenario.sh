@@ -19,7 +19,9 @@ finish() {
     [[ -z $KEEP ]] || keep "$status"
     trap '' INT TERM
     # In this order, so that nothing switches a machine on again.
-    for file in "$RUN/daemon.pid" "$RUN"/*.pid "$RUN"/machines/*/{bmc,power,qemu,serial,drain}.pid; do stop "$file"; done
+    for file in "$RUN/daemon.pid" "$RUN"/*.pid "$RUN"/machines/*/{bmc,power}.pid; do stop "$file"; done
+    # A container's parent heeds no other signal.
+    for file in "$RUN"/machines/*/{qemu,serial,drain}.pid; do stop "$file" KILL; done
     remove_cgroups
     if ((status == 0)); then
         rm -f "$RUN"/machines/*/disk*.raw
