@@ -87,7 +87,9 @@ public enum Reason {
             Kind.FAULT,
             "Check that the image has curl and cloud-init or Ignition, and suits the boot mode: ingot console {host}"),
 
-    HOST_WENT_SILENT(Kind.FAULT, "Check that it is running and on the network: ingot console {host}"),
+    HOST_WENT_SILENT(
+            Kind.FAULT,
+            "Check that it is running and on the network (ingot console {host}). If its system no longer starts, raise reinstall."),
     SET_UP_UNFINISHED(
             Kind.FAULT,
             "See what the commands of userData wait for (ingot console {host}), or raise timeouts.join in the Fleet."),

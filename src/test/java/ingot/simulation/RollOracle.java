@@ -7,6 +7,7 @@ import ingot.status.ClusterView.EtcdMember;
 import ingot.status.ClusterView.Node;
 import ingot.status.Documents;
 import ingot.status.NodeContents;
+import ingot.status.NodeReport.Outcome;
 import ingot.status.Stamp;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -32,6 +33,8 @@ final class RollOracle {
         Stamp stamp;
         /** Its present install has been called Ready. */
         boolean proved;
+        /** It had joined its cluster by then. */
+        boolean joined;
         /** It has been called Ready, and has not since been given up by a person. */
         boolean counts;
         /** Some revision has asked for the end of its present install's service. */
@@ -92,13 +95,15 @@ final class RollOracle {
         service.installs.add(new Made(server.image, sshKeys, role, member == null ? null : member.version()));
         service.stamp = stamp;
         writtenLast = server;
-        service.proved = service.asked = service.dropped = false;
+        service.proved = service.joined = service.asked = service.dropped = false;
     }
 
     void calledReady(Server server) {
         Service service = of(server);
         service.proved |= server.running.stamp().equals(service.stamp);
         service.counts = true;
+        service.joined |= world.clusterOracle.hasJoined(server)
+                || (server.member != null && server.member.outcome() == Outcome.SUCCEEDED);
     }
 
     /** Whether those documents say to install it anew. */
@@ -118,7 +123,7 @@ final class RollOracle {
         Made made = service.made();
         if (!service.proved) return false;
         // An install that was made for a cluster and never joined it has no place to lose.
-        if (made.role != null && !made.role.equals(wish.role) && server.member.run() != null) return true;
+        if (made.role != null && !made.role.equals(wish.role) && service.joined) return true;
         return !made.image.equals(terms.image)
                 && service.installs.stream()
                         .anyMatch(earlier ->

@@ -176,7 +176,7 @@ final class RollStory {
             HostRecord record = world.status(wish.name);
             boolean needsReinstall = (wish.is("active")
                             && world.serverOf(wish).disks[0].kind() == Server.Kind.BLANK
-                            && record.phase() == Phase.READY)
+                            && (record.phase() == Phase.READY || record.reason() == Reason.HOST_WENT_SILENT))
                     || record.reason() == Reason.NOT_INSTALLED_FOR_CLUSTER
                     || record.reason() == Reason.INSTALL_ABANDONED
                     || (record.reason() == Reason.RETIRED && wish.is("active"));
