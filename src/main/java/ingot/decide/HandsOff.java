@@ -146,6 +146,13 @@ final class HandsOff {
             t.r.excluded = null;
             t.r.failure = null;
             return t.restart();
+        } else if (filed == null
+                && t.r.excluded != null
+                && t.r.excluded.byIngot()
+                && Quorum.needs(host, t.in.desired())) {
+            // A person has excluded another control-plane host before this exclusion could be pushed.
+            t.r.excluded = null;
+            return t.restart();
         }
         Excluded excluded = t.r.excluded;
         if (excluded != null) {

@@ -1,5 +1,8 @@
 package ingot.decide;
 
+import ingot.fleet.DesiredState;
+import ingot.fleet.Host;
+import ingot.fleet.Member;
 import ingot.status.ClusterView;
 import ingot.status.ClusterView.EtcdMember;
 import ingot.status.Finding;
@@ -77,5 +80,22 @@ final class Quorum {
     static boolean majorityRemains(List<Seat> seats, int more) {
         List<Seat> declared = seats.stream().filter(Seat::declaredControlPlane).toList();
         return declared.stream().filter(seat -> !seat.excluded()).count() - more > declared.size() / 2;
+    }
+
+    /** Whether the exclusions in the repository leave no majority of the declared control plane without that host. */
+    static boolean needs(Host host, DesiredState desired) {
+        Member member = host.member();
+        if (member == null || !member.controlPlane()) return false;
+        List<String> declared = desired.hosts().values().stream()
+                .filter(other -> other.member() != null
+                        && other.member().controlPlane()
+                        && other.member().cluster().equals(member.cluster())
+                        && other.state() != Host.State.RETIRED)
+                .map(Host::name)
+                .toList();
+        long left = declared.stream()
+                .filter(name -> !name.equals(host.name()) && Exclusions.filed(desired, name, List.of()) == null)
+                .count();
+        return left < declared.size() - 1 && left <= declared.size() / 2;
     }
 }

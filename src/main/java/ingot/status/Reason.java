@@ -230,7 +230,7 @@ public enum Reason {
             "Set reinstall: {next} in {file} to have it join again, which wipes the root disk. A worker also returns when its kubelet is restarted."),
     ANOTHER_CLUSTER(
             Kind.NEEDS_PERSON,
-            "To manage that cluster, name its PKI in kubeadm.pki in {file}. For a new one, choose a new name and endpoint."),
+            "To manage that cluster, name its PKI in kubeadm.pki in {file}. For a new one, choose a new name and endpoint. If a named host has never run kubeadm, raise its reinstall."),
     QUORUM_AT_RISK(
             Kind.NEEDS_PERSON,
             "Mend and readmit a control-plane host, or remove one that is gone for good from the repository."),

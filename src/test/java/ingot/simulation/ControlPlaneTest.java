@@ -2,6 +2,7 @@ package ingot.simulation;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import ingot.sim.Fault;
@@ -145,5 +146,19 @@ class ControlPlaneTest extends RollScene {
         });
         settlesReady("3 hosts");
         assertInstalls(2, 1 + reinstall, 1);
+    }
+
+    @Test
+    void anExclusionThatIsNotPushedYetGivesWayToAPersonsExclusionOfAnotherHost() {
+        server(2).set(Fault.KUBELET_MISSING, true);
+        start(3, 0);
+        world.clock.runUntil(
+                () -> world.latest.containsKey("host-2")
+                        && world.latest.get("host-2").excluded() != null,
+                60 * World.MINUTE);
+        person.exclude("host-1");
+        world.clock.run(5 * World.MINUTE);
+        assertEquals(Phase.EXCLUDED, status(server(1)).phase());
+        assertNull(status(server(2)).excluded());
     }
 }

@@ -1,5 +1,6 @@
 package ingot.simulation;
 
+import ingot.sim.NodeAgent;
 import ingot.status.ClusterRecord;
 import ingot.status.HostRecord;
 import ingot.status.Phase;
@@ -65,6 +66,7 @@ final class Ending {
             if (record != null
                     && (record.reason() == Reason.INIT_NOT_UNDONE
                             || record.reason() == Reason.NOT_INSTALLED_FOR_CLUSTER
+                            || (record.reason() == Reason.WAITING_FOR_CLUSTER && blocksTheFounding(wish))
                             || willNeverBoot(world.serverOf(wish), record))
                     && (wish.reinstall <= record.reinstall() || !wish.profile))
                 person.edit(wish.bmcOf, same -> {
@@ -98,6 +100,15 @@ final class Ending {
             if (record.failure() != null && record.phase() == Phase.BLOCKED) retried.add(name);
         });
         return world.forge.commits != before;
+    }
+
+    private boolean blocksTheFounding(Wish wish) {
+        ClusterRecord cluster = world.clusterStatus();
+        NodeAgent system = world.serverOf(wish).member;
+        return cluster.reason() == Reason.ANOTHER_CLUSTER
+                && cluster.message().startsWith(wish.name + " ")
+                && system != null
+                && system.run() == null;
     }
 
     /** The disk has died, or a person has put another system in its place, before the new install was heard. */
