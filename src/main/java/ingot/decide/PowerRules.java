@@ -155,6 +155,9 @@ final class PowerRules {
             return t.suspend(poll);
         }
         Instant deadline = Switching.deadline(t);
+        // A decision that comes late, as after the timeouts were shortened, must still offer to cut the power.
+        if (t.past(deadline) && target == Power.OFF && Switching.shutdownWasRejected(t))
+            return mayNotStop(t, host, StopRules.Obstacle.MAY_NOT_FORCE, poll);
         if (t.past(deadline))
             return Failures.outsideAttempt(t, host, Switching.diagnose(t, host, target), Milestone.POWERED);
         if (t.r.failure != null) Failures.show(t);

@@ -42,6 +42,12 @@ final class Switching {
                 && (sent.command() == Stop.FORCE_OFF || (askedToShutDown(sent) && t.past(shutdownEnds(t, sent))));
     }
 
+    /** Whether the BMC has rejected every request to shut down, for the whole of {@code timeouts.shutdown}. */
+    static boolean shutdownWasRejected(Turn t) {
+        BmcView.Sent sent = t.bmc.sent();
+        return sent != null && sent.fault() != null && askedToShutDown(sent) && hadItsTime(t);
+    }
+
     private static boolean askedToShutDown(BmcView.Sent sent) {
         return sent.command() == Stop.SHUT_DOWN
                 && (sent.fault() == null || sent.fault().kind() == BmcFault.Kind.REJECTED);

@@ -55,6 +55,7 @@ final class Scene {
     /** Further documents. */
     String others = "";
 
+    Instant since = NOW;
     BmcView bmc = BmcView.begin("", null, NOW).read(Power.ON, NOW).read(new Inventory(MACHINE, false), NOW);
     ImageState image = new ImageState.Verified("sha256:" + "0a".repeat(32));
     Observed.BootEvidence boot = Observed.BootEvidence.NONE;
@@ -150,7 +151,7 @@ final class Scene {
                 "node",
                 desired(),
                 record.build(),
-                new Observed(bmc, NOW, boot, pushed, true, null),
+                new Observed(bmc, since, boot, pushed, true, null),
                 new Services(1, FLEET, git, current, null, null, Services.Dhcp.OFF, setup, image),
                 new Standing(List.of(), null, null, null, true, turn, Map.of(), Lineage.NONE),
                 null,
