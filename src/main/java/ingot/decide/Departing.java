@@ -91,7 +91,7 @@ final class Departing {
         // What the host waited for before its turn would otherwise be shown throughout its install.
         if (wish != null && granted(record, wish) && outdated != null && outdated.reason() != Reason.PROFILE_CHANGED)
             t.condition(Condition.UP_TO_DATE, null);
-        // That the old install did not come up says nothing against the one that is to replace it.
+        // The roll replaces the install that failed to come up, so that failure must not hold the roll back.
         if (wish == Purpose.ROLL
                 && granted(record, wish)
                 && record.failure() != null

@@ -69,7 +69,7 @@ final class Rolls {
 
     private boolean awaitsControlPlane(@Nullable Host host, HostRecord record) {
         if (record.reason() == Reason.CONTROL_PLANE_OLDER) return true;
-        // One that has failed shows its failure instead, and can't be mended before the control plane is newer either.
+        // A failed worker shows its failure and not that reason, but it too must wait for a newer control plane.
         if (record.failure() == null
                 || host == null
                 || host.member() == null
