@@ -3,7 +3,7 @@ package ingot.decide;
 import java.time.Instant;
 
 /** The one next thing to do for a host. Any news about the host also leads to a new decision. */
-public sealed interface Action permits Action.Simple, Action.Wait, Action.Request, StopRules.Allowed {
+public sealed interface Action {
     enum Simple implements Action {
         /** Nothing, until there is news. */
         REST,
@@ -17,6 +17,9 @@ public sealed interface Action permits Action.Simple, Action.Wait, Action.Reques
 
     record Wait(Instant until) implements Action {}
 
+    /** Stops a running machine. Only {@link StopRules} can make the permission. */
+    record StopMachine(StopRules.Allowed permission) implements Action {}
+
     /** Something that is sent to a BMC. */
     sealed interface Command {
         default boolean changes() {
@@ -28,7 +31,7 @@ public sealed interface Action permits Action.Simple, Action.Wait, Action.Reques
         }
     }
 
-    /** The ways to stop a machine. Neither is an action by itself: only {@link StopRules.Allowed} is. */
+    /** The ways to stop a machine. Neither is an action by itself: only {@link StopMachine} is. */
     enum Stop implements Command {
         SHUT_DOWN,
         FORCE_OFF
@@ -54,6 +57,6 @@ public sealed interface Action permits Action.Simple, Action.Wait, Action.Reques
 
     /** Whether this is a command to the BMC, and not a reading or a wait. */
     default boolean changesMachine() {
-        return this instanceof StopRules.Allowed || (this instanceof Request request && request.changes());
+        return this instanceof StopMachine || (this instanceof Request request && request.changes());
     }
 }

@@ -84,14 +84,13 @@ public final class DrainRules {
     record NothingToEvict() implements Verdict {}
 
     /** Permission to cordon the Node, and to evict the pods that were there at the cordon. */
-    public static final class Allowed implements Verdict, Chore {
+    public static final class Allowed implements Verdict {
         private final ClusterChange.Drain change;
 
         private Allowed(ClusterChange.Drain change) {
             this.change = change;
         }
 
-        @Override
         public ClusterChange.Drain change() {
             return change;
         }

@@ -90,7 +90,7 @@ final class Draining {
             awaitDetach(t, seat, progress);
             return;
         }
-        String refusal = t.chore((cordoned ? "drain " : "cordon ") + request.uid(), allowed);
+        String refusal = t.chore((cordoned ? "drain " : "cordon ") + request.uid(), new Chore.Drain(allowed));
         if (refusal == null && !pods.isEmpty())
             refusal =
                     "A pod of the %s has not stopped yet.".formatted(pods.get(0).owner());

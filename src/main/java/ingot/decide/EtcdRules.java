@@ -44,14 +44,13 @@ public final class EtcdRules {
     }
 
     /** Permission to remove one member. */
-    public static final class Allowed implements Verdict, Chore {
+    public static final class Allowed implements Verdict {
         private final ClusterChange change;
 
         private Allowed(ClusterChange change) {
             this.change = change;
         }
 
-        @Override
         public ClusterChange change() {
             return change;
         }

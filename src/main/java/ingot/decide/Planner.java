@@ -236,7 +236,7 @@ final class Planner {
                     null,
                     "It is retired, and its status is missing here. The daemon may still have it.");
         }
-        if (decision.action() instanceof StopRules.Allowed) {
+        if (decision.action() instanceof Action.StopMachine) {
             if (after.activeAttempt() == null)
                 return new Step(name, Verb.POWER_OFF, certainty, held, null, "It is declared off.");
         }

@@ -93,8 +93,8 @@ public final class StopRules {
         MAY_NOT_FORCE
     }
 
-    /** Permission for one command, and the action of sending it. */
-    public static final class Allowed implements Verdict, Action {
+    /** Permission for one command. */
+    public static final class Allowed implements Verdict {
         private final Stop how;
 
         private Allowed(Stop how) {

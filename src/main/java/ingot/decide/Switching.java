@@ -87,7 +87,7 @@ final class Switching {
         if (!reached(t, Power.ON)) return watch(t);
         StopRules.Verdict verdict = StopRules.judge(t, host);
         if (verdict instanceof StopRules.Allowed allowed)
-            return due(t, allowed.how()) ? BmcWatch.ask(t, allowed) : watch(t);
+            return due(t, allowed.how()) ? BmcWatch.ask(t, new Action.StopMachine(allowed)) : watch(t);
         if (verdict == StopRules.Obstacle.MACHINE_UNKNOWN) return BmcIdentity.identify(t);
         // Watching a shutdown harms nothing, and needs no word from Git.
         if (verdict == StopRules.Obstacle.DAEMON_MAY_BE_STALE && begun(t) && !hadItsTime(t)) return watch(t);

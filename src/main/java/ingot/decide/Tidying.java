@@ -83,11 +83,11 @@ final class Tidying {
         ClusterView.Etcd etcd = t.view.etcd();
         if (etcd == null) return;
         if (etcd.trouble() != null) refused(t, seat, etcd.trouble());
-        boolean busy = t.chores.values().stream().anyMatch(EtcdRules.Allowed.class::isInstance);
+        boolean busy = t.chores.values().stream().anyMatch(Chore.RemoveEtcdMember.class::isInstance);
         etcd.members().stream().filter(seat::is).findFirst().ifPresent(member -> {
             EtcdRules.Verdict verdict = EtcdRules.judge(member, etcd, t.seats, busy);
             if (verdict instanceof EtcdRules.Allowed allowed)
-                refused(t, seat, t.chore("remove member " + member.id(), allowed));
+                refused(t, seat, t.chore("remove member " + member.id(), new Chore.RemoveEtcdMember(allowed)));
             if (verdict == EtcdRules.Obstacle.NO_MAJORITY)
                 refused(t, seat, "Without its member, etcd would have no healthy majority of hosts that have joined.");
         });

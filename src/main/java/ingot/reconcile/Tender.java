@@ -9,7 +9,6 @@ import ingot.decide.Decision;
 import ingot.decide.Observed;
 import ingot.decide.Reply;
 import ingot.decide.Situation;
-import ingot.decide.StopRules;
 import ingot.fleet.DesiredState;
 import ingot.fleet.Host;
 import ingot.fleet.Mac;
@@ -213,7 +212,7 @@ final class Tender {
             engine.roster.wakeAfterSync(name);
         } else if (durable || !command) {
             commanded |= command;
-            if (action instanceof StopRules.Allowed stop) line.stop(stop);
+            if (action instanceof Action.StopMachine stop) line.stop(stop.permission());
             if (action instanceof Action.Request request)
                 line.send(
                         request,
