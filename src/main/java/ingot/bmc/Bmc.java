@@ -3,10 +3,10 @@ package ingot.bmc;
 import ingot.fleet.BmcSpec;
 import ingot.fleet.BootMode;
 import ingot.secrets.Credentials;
-import ingot.status.BiosReading;
-import ingot.status.Inventory;
 import ingot.status.Power;
-import ingot.status.Vitals;
+import ingot.status.report.BiosReading;
+import ingot.status.report.Inventory;
+import ingot.status.report.PowerAndHealth;
 import java.net.URI;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -24,7 +24,7 @@ public interface Bmc {
     int INSISTENT_INVENTORIES = 3;
 
     /** Costs one request, once the driver has logged in and found its system. */
-    CompletionStage<Vitals> vitals();
+    CompletionStage<PowerAndHealth> vitals();
 
     default CompletionStage<Power> power() {
         // Not thenApply, which would wrap the BmcException.

@@ -1,6 +1,6 @@
 package ingot.bmc;
 
-import ingot.status.BmcFault;
+import ingot.status.report.BmcFault;
 
 /** A failed request to a BMC. */
 public final class BmcException extends RuntimeException {

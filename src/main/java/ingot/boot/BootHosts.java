@@ -2,8 +2,8 @@ package ingot.boot;
 
 import ingot.fleet.BmcSpec;
 import ingot.fleet.Mac;
-import ingot.status.Call;
-import ingot.status.Sighting;
+import ingot.status.report.BootEvent;
+import ingot.status.report.Call;
 import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 
@@ -22,14 +22,14 @@ public interface BootHosts {
     BmcSpec.@Nullable Lease bmcLease(Mac mac);
 
     /** Tells of a step of a network boot, a stranger's DHCP request too. */
-    void saw(Mac mac, Sighting sighting);
+    void saw(Mac mac, BootEvent event);
 
     /** Absent unless the attempt is to boot from virtual media just now, and this is the key of its URL. */
     @Nullable
     BootIso iso(String attempt, String key);
 
     /** Tells what a BMC has read of an attempt's ISO. */
-    void sawIso(String attempt, Sighting sighting);
+    void sawIso(String attempt, BootEvent event);
 
     /** Whether the token is that of this attempt's installer. */
     boolean admits(String attempt, String token);

@@ -1,7 +1,7 @@
 package ingot.boot;
 
 import ingot.fleet.Mac;
-import ingot.status.Attempt;
+import ingot.status.host.Attempt;
 
 /** What sets one attempt's ISO apart from the base ISO. */
 public record BootIso(Mac mac, BootHost.Armed armed, Attempt.Media network) {}

@@ -6,7 +6,7 @@ import ingot.boot.http.HttpServers;
 import ingot.boot.image.ImageCache;
 import ingot.boot.tftp.TftpServer;
 import ingot.fleet.Mac;
-import ingot.status.BootSetup;
+import ingot.status.report.BootSetup;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
@@ -124,7 +124,7 @@ public final class BootService {
     /** Reads the abilities anew at each call, since the boot files may be rebuilt while the daemon runs. */
     public BootSetup setup() {
         return new BootSetup(
-                Abilities.in(settings.files()), settings.told(httpPort).address());
+                AbilityNames.in(settings.files()), settings.told(httpPort).address());
     }
 
     /** Why no ISO can be served just now, if so. */

@@ -1,7 +1,7 @@
 package ingot.boot;
 
 import ingot.fleet.Profile;
-import ingot.status.ImageState;
+import ingot.status.report.ImageState;
 import java.util.Collection;
 
 /** The daemon's cache of verified images. */

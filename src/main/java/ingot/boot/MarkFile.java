@@ -2,7 +2,7 @@ package ingot.boot;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import ingot.status.DiskMark;
+import ingot.status.host.DiskMark;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 

@@ -2,7 +2,7 @@ package ingot.boot;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import ingot.status.Stamp;
+import ingot.status.host.Stamp;
 
 /** A {@link Stamp} as it is stored on a disk. Format 2 adds the fleet's id to format 1. */
 public final class StampFile {

@@ -6,10 +6,10 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** Lays out a table whose cells may hold others' text. */
-final class Columns {
+public final class Columns {
     private Columns() {}
 
-    static List<String> text(List<List<String>> rows) {
+    public static List<String> text(List<List<String>> rows) {
         List<List<String>> plain =
                 rows.stream().map(row -> row.stream().map(Text::plain).toList()).toList();
         String format = IntStream.range(0, rows.get(0).size() - 1)
@@ -22,7 +22,7 @@ final class Columns {
                 .toList();
     }
 
-    static String markdownRow(List<String> cells) {
+    public static String markdownRow(List<String> cells) {
         return cells.stream().map(Text::markdown).collect(Collectors.joining(" | ", "| ", " |"));
     }
 }

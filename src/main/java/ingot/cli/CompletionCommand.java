@@ -5,7 +5,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "completion", description = "Print a completion script. Load it with: source <(ingot completion)")
-final class CompletionCommand extends Printing {
+final class CompletionCommand extends BaseCommand {
     enum Shell {
         BASH,
         ZSH

@@ -2,7 +2,7 @@ package ingot.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
-import ingot.daemon.Settings;
+import ingot.daemon.DaemonSettings;
 import ingot.fleet.Policy;
 import java.time.Duration;
 import java.util.regex.Matcher;
@@ -25,12 +25,12 @@ final class Converters {
         return duration;
     }
 
-    static Settings.Address address(String text) {
+    static DaemonSettings.Address address(String text) {
         Matcher match = ADDRESS.matcher(text);
         if (!match.matches() || Integer.parseInt(match.group(3)) > 65535) {
             throw new TypeConversionException("'" + text + "' is not ADDRESS:PORT, such as 127.0.0.1:8080");
         }
-        return new Settings.Address(
+        return new DaemonSettings.Address(
                 requireNonNullElse(match.group(1), match.group(2)), Integer.parseInt(match.group(3)));
     }
 }

@@ -2,7 +2,27 @@ package ingot.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import ingot.daemon.Settings;
+import ingot.cli.decision.ConfirmCommand;
+import ingot.cli.decision.ExcludeCommand;
+import ingot.cli.decision.ReadmitCommand;
+import ingot.cli.decision.RetryCommand;
+import ingot.cli.demo.DemoCommand;
+import ingot.cli.inspect.ConsoleCommand;
+import ingot.cli.inspect.DiagCommand;
+import ingot.cli.inspect.KubeconfigCommand;
+import ingot.cli.inspect.LogsCommand;
+import ingot.cli.keys.RecipientCommand;
+import ingot.cli.keys.SigningKeyCommand;
+import ingot.cli.keys.TrustCommand;
+import ingot.cli.repo.ImportCommand;
+import ingot.cli.repo.InitCommand;
+import ingot.cli.repo.PlanCommand;
+import ingot.cli.repo.SchemaCommand;
+import ingot.cli.repo.ValidateCommand;
+import ingot.cli.serve.ServeCommand;
+import ingot.cli.status.StatusCommand;
+import ingot.cli.status.WatchCommand;
+import ingot.daemon.DaemonSettings;
 import ingot.daemon.StartException;
 import ingot.git.GitException;
 import ingot.status.Text;
@@ -31,7 +51,7 @@ public final class Main {
         System.exit(commandLine(args.length == 0 ? "" : args[0]).execute(args));
     }
 
-    static CommandLine commandLine() {
+    public static CommandLine commandLine() {
         return commandLine("");
     }
 
@@ -71,7 +91,7 @@ public final class Main {
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setExpandAtFiles(false)
                 .registerConverter(Duration.class, Converters::duration)
-                .registerConverter(Settings.Address.class, Converters::address)
+                .registerConverter(DaemonSettings.Address.class, Converters::address)
                 .setParameterExceptionHandler((error, args) -> {
                     PrintWriter err = error.getCommandLine().getErr();
                     err.println(Text.plain(String.valueOf(error.getMessage())));
@@ -80,10 +100,11 @@ public final class Main {
                     return CommandLine.ExitCode.USAGE;
                 })
                 .setExecutionExceptionHandler((error, command, parsed) -> {
-                    if (!(error instanceof Refusal || error instanceof StartException || error instanceof GitException))
-                        throw error;
+                    if (!(error instanceof CommandError
+                            || error instanceof StartException
+                            || error instanceof GitException)) throw error;
                     command.getErr().println(Text.plain(String.valueOf(error.getMessage())));
-                    return error instanceof Refusal refusal ? refusal.status : 1;
+                    return error instanceof CommandError refusal ? refusal.status : 1;
                 });
     }
 

@@ -1,9 +1,9 @@
 package ingot.cluster;
 
 import ingot.fleet.Cluster;
-import ingot.status.ClusterChange;
-import ingot.status.ClusterView;
-import ingot.status.NodeContents;
+import ingot.status.cluster.ClusterChange;
+import ingot.status.cluster.ClusterView;
+import ingot.status.cluster.NodeContents;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

@@ -8,7 +8,7 @@ import ingot.cluster.ClusterException;
 import ingot.reconcile.Engine;
 import ingot.status.FleetView;
 import ingot.status.Text;
-import ingot.status.Yaml;
+import ingot.status.file.StatusYaml;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.ext.web.Router;
@@ -99,7 +99,9 @@ public final class Api {
 
     static void json(RoutingContext request, Object body) {
         try {
-            request.response().putHeader("Content-Type", "application/json").send(Yaml.JSON.writeValueAsString(body));
+            request.response()
+                    .putHeader("Content-Type", "application/json")
+                    .send(StatusYaml.JSON.writeValueAsString(body));
         } catch (JsonProcessingException e) {
             request.fail(e);
         }

@@ -6,7 +6,7 @@ import ingot.boot.BootService;
 import ingot.boot.BootSettings;
 import ingot.fleet.Mac;
 import ingot.reconcile.Ports;
-import ingot.status.BootSetup;
+import ingot.status.report.BootSetup;
 import java.net.URI;
 import java.util.List;
 import java.util.function.Consumer;

@@ -1,7 +1,7 @@
 package ingot.daemon;
 
-import ingot.status.BmcFault;
 import ingot.status.Text;
+import ingot.status.report.BmcFault;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.ServerWebSocket;

@@ -2,7 +2,7 @@ package ingot.daemon;
 
 import ingot.bmc.BmcException;
 import ingot.bmc.SerialConsole;
-import ingot.status.BmcFault;
+import ingot.status.report.BmcFault;
 import io.vertx.core.Context;
 import java.util.HashMap;
 import java.util.LinkedHashSet;

@@ -2,7 +2,7 @@ package ingot.daemon;
 
 import static java.util.Objects.requireNonNull;
 
-import ingot.boot.http.Pipelining;
+import ingot.boot.http.PipeliningGuard;
 import ingot.cluster.kube.LeaseAccess;
 import ingot.metrics.EngineMetrics;
 import ingot.metrics.FleetMetrics;
@@ -34,14 +34,14 @@ public final class Daemon implements QuarkusApplication {
     public interface Companion {
         /** Runs once everything listens. The daemon stops with the status that it gives, or runs on if it gives none. */
         @Nullable
-        Integer started(Provisioner provisioner, Settings.Address listening);
+        Integer started(Provisioner provisioner, DaemonSettings.Address listening);
 
         /** Runs last of all, however the daemon ended. */
         default void stopped() {}
     }
 
     private record Launch(
-            Settings settings,
+            DaemonSettings settings,
             Telemetry telemetry,
             @Nullable LeaseAccess lease,
             DataDirectory data,
@@ -55,7 +55,7 @@ public final class Daemon implements QuarkusApplication {
     private final HttpServer server;
     private final MeterRegistry registry;
     private final CollectorRegistry collectors;
-    private final News news;
+    private final DaemonEvents news;
     private volatile @Nullable Provisioner provisioner;
     private volatile @Nullable TransitionMetrics metrics;
     private @Nullable Replica replica;
@@ -68,7 +68,7 @@ public final class Daemon implements QuarkusApplication {
             HttpServer server,
             MeterRegistry registry,
             PrometheusMeterRegistry served,
-            News news) {
+            DaemonEvents news) {
         this.vertx = vertx;
         this.router = router;
         this.server = server;
@@ -82,7 +82,7 @@ public final class Daemon implements QuarkusApplication {
      *
      * @throws StartException if the data directory, or the way to the Lease, can't be used
      */
-    public static void serve(Settings settings, Telemetry telemetry, Companion companion) {
+    public static void serve(DaemonSettings settings, Telemetry telemetry, Companion companion) {
         LeaseAccess lease = settings.lease() == null ? null : Replica.access(settings.lease());
         launch = new Launch(settings, telemetry, lease, DataDirectory.open(settings), companion);
         System.setProperty("quarkus.http.host", settings.listen().host());
@@ -105,7 +105,7 @@ public final class Daemon implements QuarkusApplication {
     public int run(String... args) {
         Launch given = requireNonNull(launch);
         router.route().order(Integer.MIN_VALUE).handler(request -> {
-            Pipelining.limit(request.request().connection());
+            PipeliningGuard.limit(request.request().connection());
             request.next();
         });
         LeaderGauge.register(registry, () -> provisioner != null);
@@ -148,13 +148,13 @@ public final class Daemon implements QuarkusApplication {
         return started;
     }
 
-    private Settings.Address announce(Launch given) {
-        var listening = new Settings.Address(given.settings().listen().host(), server.getPort());
+    private DaemonSettings.Address announce(Launch given) {
+        var listening = new DaemonSettings.Address(given.settings().listen().host(), server.getPort());
         news.notice("Listening on http://" + listening + ".");
         return listening;
     }
 
-    @Incoming(News.TRANSITIONS)
+    @Incoming(DaemonEvents.TRANSITIONS)
     void count(Transition transition) {
         TransitionMetrics counters = metrics;
         if (counters != null) counters.count(transition);

@@ -2,9 +2,9 @@ package ingot.daemon;
 
 import ingot.boot.BootException;
 import ingot.boot.image.ImageCache;
-import ingot.git.DaemonKey;
 import ingot.git.GitStore;
 import ingot.git.Signing;
+import ingot.git.trust.DaemonSigningKey;
 import ingot.secrets.Key;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -28,13 +28,13 @@ public final class DataDirectory implements AutoCloseable {
         this.images = images;
     }
 
-    public static DataDirectory open(Settings settings) {
+    public static DataDirectory open(DaemonSettings settings) {
         GitStore git = null;
         try {
             // A standby would otherwise show the mistake only when it is needed.
             if (settings.boot() != null) settings.boot().check();
             create(settings.dataDir());
-            Settings.Guards guards = settings.guards();
+            DaemonSettings.Guards guards = settings.guards();
             if (guards.webhookSecret() != null) Webhook.secretIn(guards.webhookSecret());
             if (settings.lease() != null && !Files.exists(settings.key()))
                 throw new IllegalArgumentException(
@@ -45,7 +45,7 @@ public final class DataDirectory implements AutoCloseable {
                     settings.git(),
                     guards.allowedSigners().isEmpty()
                             ? null
-                            : new Signing(guards.allowedSigners(), new DaemonKey(keyFile.key::sign)));
+                            : new Signing(guards.allowedSigners(), new DaemonSigningKey(keyFile.key::sign)));
             return new DataDirectory(
                     git,
                     keyFile,

@@ -2,7 +2,7 @@ package ingot.daemon;
 
 import ingot.fleet.Host;
 import ingot.fleet.Mac;
-import ingot.status.HostRecord;
+import ingot.status.host.HostRecord;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;

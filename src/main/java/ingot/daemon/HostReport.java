@@ -1,8 +1,8 @@
 package ingot.daemon;
 
 import ingot.bmc.Diagnosis;
-import ingot.status.BmcFault;
-import ingot.status.HostRecord;
+import ingot.status.host.HostRecord;
+import ingot.status.report.BmcFault;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -6,7 +6,7 @@ import static java.nio.file.StandardOpenOption.CREATE;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import ingot.daemon.LogEntry.Source;
-import ingot.status.Yaml;
+import ingot.status.file.StatusYaml;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.net.URLEncoder;
@@ -48,7 +48,7 @@ final class LogFiles {
         var batch = new ByteArrayOutputStream();
         for (LogEntry entry : entries) {
             // The line feed comes first, so that a write which was cut short spoils no later entry.
-            byte[] line = ("\n" + Yaml.JSON.writeValueAsString(entry)).getBytes(UTF_8);
+            byte[] line = ("\n" + StatusYaml.JSON.writeValueAsString(entry)).getBytes(UTF_8);
             if (size + batch.size() + line.length > source.fileBytes) {
                 Files.write(file, batch.toByteArray(), CREATE, APPEND);
                 Files.move(file, file(host, source, OLDER), StandardCopyOption.ATOMIC_MOVE);
@@ -75,7 +75,7 @@ final class LogFiles {
 
     private static void parse(String line, List<LogEntry> entries) {
         try {
-            if (line.startsWith("{")) entries.add(Yaml.JSON.readValue(line, LogEntry.class));
+            if (line.startsWith("{")) entries.add(StatusYaml.JSON.readValue(line, LogEntry.class));
         } catch (JsonProcessingException cutShort) {
             // By a crash or a full disk. The other lines are good.
         }

@@ -27,7 +27,7 @@ public final class Provisioner implements AutoCloseable {
     /** A dead BMC or remote must not hold up a stop. What is in the journal is pushed at the next start. */
     private static final Duration STOP_WITHIN = Duration.ofSeconds(8);
 
-    private final Settings settings;
+    private final DaemonSettings settings;
     private final DataDirectory data;
     private final Listener listener;
     private final ThreadLoop loop;
@@ -35,12 +35,12 @@ public final class Provisioner implements AutoCloseable {
     private final KubeClusters kubernetes;
     private final HostLogs logs;
     private final Consoles consoles;
-    private final Recorder recorder;
+    private final HostLogListener recorder;
     private final BootOffers offers = new BootOffers(this::boot);
     private volatile @Nullable BootService boot;
 
     private Provisioner(
-            Settings settings,
+            DaemonSettings settings,
             DataDirectory data,
             Vertx vertx,
             Listener listener,
@@ -54,14 +54,14 @@ public final class Provisioner implements AutoCloseable {
                 new LogFiles(settings.dataDir().resolve("logs"), LogFiles.RESERVE_BYTES), listener::notice);
         this.consoles = new Consoles(
                 vertx.getOrCreateContext(), (host, output) -> engine().withBmc(host, bmc -> bmc.console(output)));
-        this.recorder = new Recorder(listener, logs, consoles);
+        this.recorder = new HostLogListener(listener, logs, consoles);
         this.kubernetes = new KubeClusters(data.key);
         var ports = new Ports(
                 loop,
                 new SecureRandom(),
                 data.git.remote(),
                 data.git.journal(),
-                new Drivers(vertx, tenure),
+                new BmcDrivers(vertx, tenure),
                 new DirectorySecrets(settings.secretsDir()),
                 data.key,
                 data.key,
@@ -90,7 +90,7 @@ public final class Provisioner implements AutoCloseable {
      * @param tenure nothing is decided, and nothing sent to a BMC, once it is false
      */
     public static Provisioner start(
-            Settings settings,
+            DaemonSettings settings,
             DataDirectory data,
             Vertx vertx,
             Listener listener,
@@ -123,7 +123,7 @@ public final class Provisioner implements AutoCloseable {
         return engine;
     }
 
-    public Settings settings() {
+    public DaemonSettings settings() {
         return settings;
     }
 

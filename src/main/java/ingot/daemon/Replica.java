@@ -15,12 +15,17 @@ import java.util.function.Consumer;
 /** A daemon with {@code --lease}: a standby that has no engine at all, until it wins the Lease. */
 final class Replica implements Election.Candidate, AutoCloseable {
     private final Election election;
-    private final News news;
+    private final DaemonEvents news;
     private final Consumer<BooleanSupplier> lead;
     private final List<Route> standbyRoutes;
 
     /** {@code lead} starts the work, which goes on only while what it is given holds. */
-    Replica(Settings.Lease lease, LeaseAccess access, Router router, News news, Consumer<BooleanSupplier> lead) {
+    Replica(
+            DaemonSettings.Lease lease,
+            LeaseAccess access,
+            Router router,
+            DaemonEvents news,
+            Consumer<BooleanSupplier> lead) {
         this.news = news;
         this.lead = lead;
         // A restarted container has the same name, and must not take its forerunner's Lease for its own.
@@ -33,7 +38,7 @@ final class Replica implements Election.Candidate, AutoCloseable {
     }
 
     /** Touches no network. It fails with a {@link StartException}. */
-    static LeaseAccess access(Settings.Lease lease) {
+    static LeaseAccess access(DaemonSettings.Lease lease) {
         try {
             return LeaseAccess.of(lease.kubeconfig(), lease.namespace(), System.getenv(), LeaseAccess.POD_ACCOUNT);
         } catch (ClusterException e) {

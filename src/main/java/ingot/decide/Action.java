@@ -1,5 +1,6 @@
 package ingot.decide;
 
+import ingot.decide.power.StopRules;
 import java.time.Instant;
 
 /** The one next thing to do for a host. Any news about the host also leads to a new decision. */

@@ -3,14 +3,14 @@ package ingot.decide;
 import java.time.Duration;
 
 /** Bounds for the waits that are derived from the Fleet's timeouts. */
-final class Durations {
+public final class Durations {
     private Durations() {}
 
-    static Duration clamp(Duration value, Duration least, Duration most) {
+    public static Duration clamp(Duration value, Duration least, Duration most) {
         return value.compareTo(most) > 0 ? most : value.compareTo(least) < 0 ? least : value;
     }
 
-    static Duration atMost(Duration value, Duration most) {
+    public static Duration atMost(Duration value, Duration most) {
         return clamp(value, Duration.ZERO, most);
     }
 }

@@ -1,6 +1,8 @@
 package ingot.decide;
 
-import ingot.status.Sighting;
+import ingot.decide.bmc.BmcView;
+import ingot.decide.identity.CallerIdentity;
+import ingot.status.report.BootEvent;
 import java.time.Instant;
 import java.util.EnumSet;
 import java.util.Set;
@@ -21,7 +23,7 @@ public record Observed(
         BootEvidence boot,
         boolean pushed,
         boolean exclusionLanded,
-        Callers.@Nullable Refusal refused) {
+        CallerIdentity.@Nullable Refusal refused) {
     /**
      * What the boot service has seen of the attempt.
      *
@@ -29,12 +31,12 @@ public record Observed(
      * @param whole this process began the attempt or saw its machine still off, so the boot service was there for all of it
      */
     public record BootEvidence(
-            Set<Sighting> sightings, @Nullable String otherPort, boolean whole) {
+            Set<BootEvent> sightings, @Nullable String otherPort, boolean whole) {
         public static final BootEvidence INHERITED = new BootEvidence(Set.of(), null, false);
         public static final BootEvidence NONE = new BootEvidence(Set.of(), null, true);
 
-        public BootEvidence with(Sighting sighting) {
-            Set<Sighting> more = EnumSet.of(sighting);
+        public BootEvidence with(BootEvent event) {
+            Set<BootEvent> more = EnumSet.of(event);
             more.addAll(sightings);
             return new BootEvidence(more, otherPort, whole);
         }

@@ -5,7 +5,7 @@ package ingot.fleet;
  *
  * @param time any text; a retry counts once for each new value
  */
-public record Answer(String host, Place place, Choice action, String time) {
+public record Answer(String host, SourceLocation place, Choice action, String time) {
     public enum Choice {
         RETRY,
         CANCEL

@@ -1,5 +1,6 @@
 package ingot.fleet;
 
+import ingot.fleet.kubeadm.KubeadmFile;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -11,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Cluster(
         String name,
-        Place place,
+        SourceLocation place,
         @Nullable Kubeadm kubeadm,
         @Nullable String kubeconfig,
         List<Manifest> components,
@@ -50,7 +51,7 @@ public record Cluster(
 
     /** One object of a component. */
     public record Manifest(
-            Place place,
+            SourceLocation place,
             String apiVersion,
             String kind,
             @Nullable String namespace,

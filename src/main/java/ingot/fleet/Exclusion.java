@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 /** Leaves the host of that name untouched. People may omit everything but the name. */
 public record Exclusion(
         String host,
-        Place place,
+        SourceLocation place,
         @Nullable String stage,
         @Nullable String reason,
         @Nullable String evidence,

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Host(
         String name,
-        Place place,
+        SourceLocation place,
         @Nullable String rack,
         BmcSpec bmc,
         @Nullable Mac bootMac,
@@ -37,7 +37,7 @@ public record Host(
         boolean drain,
         List<Interface> interfaces,
         BootFallback bootFallback,
-        Needs needs) {
+        HardwareSpec needs) {
 
     public enum PowerWish {
         ON,

@@ -1,5 +1,7 @@
 package ingot.fleet;
 
+import ingot.fleet.syntax.InvalidValue;
+import ingot.fleet.syntax.Spelling;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -12,13 +14,13 @@ public final class Ipv4 {
     private Ipv4() {}
 
     /** The addresses of a network, as numbers. */
-    record Block(String cidr, long first, long last) {
-        boolean contains(long address) {
+    public record Block(String cidr, long first, long last) {
+        public boolean contains(long address) {
             return first <= address && address <= last;
         }
 
         /** A /31 or /32 has no network or broadcast address. */
-        boolean usable(long address) {
+        public boolean usable(long address) {
             return contains(address) && (last - first < 2 || (address != first && address != last));
         }
     }
@@ -27,22 +29,23 @@ public final class Ipv4 {
         return ADDRESS.matcher(text).matches();
     }
 
-    static String address(String text) {
+    public static String address(String text) {
         if (isAddress(text)) return text;
-        throw new Refusal("can't be " + Spelling.quote(text)
+        throw new InvalidValue("can't be " + Spelling.quote(text)
                 + "; write an IPv4 address like 192.0.2.10, without leading zeros or a prefix length");
     }
 
-    static Block block(String text) {
+    public static Block block(String text) {
         Matcher match = BLOCK.matcher(text);
         if (!match.matches()) {
-            throw new Refusal("can't be " + Spelling.quote(text) + "; write an IPv4 network like 192.0.2.0/24");
+            throw new InvalidValue("can't be " + Spelling.quote(text) + "; write an IPv4 network like 192.0.2.0/24");
         }
         long address = number(match.group(1));
         long size = 1L << (32 - Integer.parseInt(match.group("length")));
         long first = address - address % size;
         if (first != address) {
-            throw new Refusal("is not the network's own address; write " + text(first) + "/" + match.group("length"));
+            throw new InvalidValue(
+                    "is not the network's own address; write " + text(first) + "/" + match.group("length"));
         }
         return new Block(text, first, first + size - 1);
     }

@@ -1,5 +1,7 @@
 package ingot.fleet;
 
+import ingot.fleet.syntax.Formats;
+import ingot.fleet.syntax.InvalidValue;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -49,7 +51,7 @@ public record Policy(
     public static @Nullable Duration duration(String text) {
         try {
             return Formats.duration(text);
-        } catch (Refusal notOne) {
+        } catch (InvalidValue notOne) {
             return null;
         }
     }

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Profile(
         String name,
-        Place place,
+        SourceLocation place,
         Image image,
         List<String> sshKeys,
         @Nullable String userData,

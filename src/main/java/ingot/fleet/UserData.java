@@ -3,6 +3,14 @@ package ingot.fleet;
 import com.samskivert.mustache.Mustache;
 import com.samskivert.mustache.MustacheException;
 import com.samskivert.mustache.Template;
+import ingot.fleet.kinds.IgnitionFile;
+import ingot.fleet.read.FleetReader;
+import ingot.fleet.syntax.DocumentText;
+import ingot.fleet.syntax.InvalidValue;
+import ingot.fleet.syntax.Node;
+import ingot.fleet.syntax.NodeComposer;
+import ingot.fleet.syntax.Spelling;
+import ingot.fleet.syntax.Type;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -47,19 +55,20 @@ public final class UserData {
     private final boolean ignition;
     private @Nullable String lastChecked;
 
-    /** Throws a {@link Refusal} with a line of the template. */
-    UserData(String text, boolean ignition) {
+    /** Throws a {@link InvalidValue} with a line of the template. */
+    public UserData(String text, boolean ignition) {
         this.ignition = ignition;
         if (ignition) IgnitionFile.checkTemplate(text);
         cloudConfig = CLOUD_CONFIG.matcher(text).lookingAt();
         if (!ignition && !cloudConfig && !text.startsWith("#!")) {
-            throw new Refusal("cloud-init would ignore this user data; make its first line #cloud-config or #!/bin/sh"
-                    + (text.contains("\"ignition\"") ? ", or name it in ignition, not in userData" : ""));
+            throw new InvalidValue(
+                    "cloud-init would ignore this user data; make its first line #cloud-config or #!/bin/sh"
+                            + (text.contains("\"ignition\"") ? ", or name it in ignition, not in userData" : ""));
         }
         try {
             template = COMPILER.compile(text);
         } catch (MustacheException | IndexOutOfBoundsException e) {
-            throw new Refusal("not a valid Mustache template; close each tag and section, or, " + LITERAL_BRACES);
+            throw new InvalidValue("not a valid Mustache template; close each tag and section, or, " + LITERAL_BRACES);
         }
         template.visit(new Tags(text));
     }
@@ -80,15 +89,15 @@ public final class UserData {
         try {
             return template.execute(values);
         } catch (MustacheException.Context e) {
-            throw new Refusal(
+            throw new InvalidValue(
                     e.lineNo,
                     "{{%1$s}} has no value; declare it, or put this part between {{#%1$s}} and {{/%1$s}}"
                             .formatted(e.key));
         }
     }
 
-    /** Throws a {@link Refusal} unless the image could use what this host would get. */
-    void check(Host host) {
+    /** Throws a {@link InvalidValue} unless the image could use what this host would get. */
+    public void check(Host host) {
         String text = render(host);
         if (text.equals(lastChecked)) return;
         if (ignition) IgnitionFile.checkRendered(text);
@@ -97,8 +106,8 @@ public final class UserData {
     }
 
     private static void checkCloudConfig(String text) {
-        if (!(Composer.flawless(new Chunk(1, text), Composer.Limits.OURS) instanceof Node.Mapping)) {
-            throw new Refusal("#cloud-config must be followed by a YAML mapping; write 'key: value' lines");
+        if (!(NodeComposer.flawless(new DocumentText(1, text), NodeComposer.Limits.OURS) instanceof Node.Mapping)) {
+            throw new InvalidValue("#cloud-config must be followed by a YAML mapping; write 'key: value' lines");
         }
     }
 
@@ -137,14 +146,15 @@ public final class UserData {
             String fix = meant != null
                     ? "did you mean '" + meant + "'?"
                     : "use one of " + String.join(", ", VARIABLES.keySet()) + ", or, " + LITERAL_BRACES;
-            throw new Refusal(lineOf(name), "unknown variable " + Spelling.quote(name) + "; " + fix);
+            throw new InvalidValue(lineOf(name), "unknown variable " + Spelling.quote(name) + "; " + fix);
         }
 
         @Override
         public boolean visitSection(String name) {
             visitVariable(name);
             if (++sections > MAX_SECTIONS) {
-                throw new Refusal("the template has more than " + MAX_SECTIONS + " sections; use several profiles");
+                throw new InvalidValue(
+                        "the template has more than " + MAX_SECTIONS + " sections; use several profiles");
             }
             return true;
         }
@@ -156,7 +166,8 @@ public final class UserData {
 
         @Override
         public boolean visitInclude(String name) {
-            throw new Refusal(lineOf(name), "a template can't include or extend another; put the text in this file");
+            throw new InvalidValue(
+                    lineOf(name), "a template can't include or extend another; put the text in this file");
         }
 
         @Override

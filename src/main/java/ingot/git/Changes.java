@@ -10,7 +10,7 @@ public record Changes(Map<String, String> written, Set<String> deleted) {
     }
 
     /** For another thread, since the caller may go on changing its collections. */
-    Changes copy() {
+    public Changes copy() {
         return new Changes(Map.copyOf(written), Set.copyOf(deleted));
     }
 }

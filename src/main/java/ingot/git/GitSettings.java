@@ -1,5 +1,8 @@
 package ingot.git;
 
+import ingot.git.objects.FleetPath;
+import ingot.git.objects.GitMessages;
+import ingot.git.objects.JGitSetup;
 import java.nio.file.Path;
 import java.time.Duration;
 import org.eclipse.jgit.lib.Constants;
@@ -40,7 +43,7 @@ public record GitSettings(
         // Checking a name starts JGit.
         JGitSetup.install();
         if (name != null && !Repository.isValidRefName(Constants.R_HEADS + name)) {
-            throw new IllegalArgumentException("'%s' is not a valid branch name.".formatted(Failures.plain(name)));
+            throw new IllegalArgumentException("'%s' is not a valid branch name.".formatted(GitMessages.plain(name)));
         }
     }
 

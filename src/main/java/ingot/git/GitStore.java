@@ -1,6 +1,12 @@
 package ingot.git;
 
 import ingot.fleet.Digests;
+import ingot.git.objects.GitMessages;
+import ingot.git.store.GarbageCollection;
+import ingot.git.store.GitJournal;
+import ingot.git.store.GitRemote;
+import ingot.git.transport.GitTransport;
+import ingot.git.trust.AllowedSigners;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
@@ -22,7 +28,7 @@ public final class GitStore implements AutoCloseable {
     private final GitJournal journal;
     private final GitRemote remote;
 
-    private GitStore(Path dir, GitSettings settings, Link link, @Nullable Signing signing) throws IOException {
+    private GitStore(Path dir, GitSettings settings, GitTransport link, @Nullable Signing signing) throws IOException {
         this.dir = dir;
         lock = FileChannel.open(dir.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
         GitJournal opened = null;
@@ -31,7 +37,7 @@ public final class GitStore implements AutoCloseable {
             opened = new GitJournal(dir.resolve(
                     "journal-%s.git".formatted(Digests.sha256(settings.path()).substring(0, 16))));
             journal = opened;
-            remote = new GitRemote(settings, link, Housekeeper.MAX_PACKS, signing);
+            remote = new GitRemote(settings, link, GarbageCollection.MAX_PACKS, signing);
         } catch (IOException | RuntimeException e) {
             if (opened != null) opened.close();
             lock.close();
@@ -51,7 +57,7 @@ public final class GitStore implements AutoCloseable {
             List<String> faults = new AllowedSigners(AllowedSigners.Texts.read(signing.allowedSigners())).faults;
             if (!faults.isEmpty()) throw new IllegalArgumentException(String.join(" ", faults));
         }
-        Link link = Link.to(settings);
+        GitTransport link = GitTransport.to(settings);
         try {
             if (!Files.isDirectory(settings.dir())) Files.createDirectories(settings.dir());
             Path dir = settings.dir().toRealPath();
@@ -64,7 +70,7 @@ public final class GitStore implements AutoCloseable {
             }
         } catch (IOException e) {
             throw new UncheckedIOException(
-                    "Can't use %s: %s".formatted(settings.dir(), Failures.sentence(Failures.rootText(e))), e);
+                    "Can't use %s: %s".formatted(settings.dir(), GitMessages.sentence(GitMessages.rootText(e))), e);
         }
     }
 

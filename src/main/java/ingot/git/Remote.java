@@ -28,7 +28,7 @@ public interface Remote {
      *
      * @param watched absent if no daemon has judged this fleet before
      */
-    default Vetted vet(Tips tips, Vetted.@Nullable Memory watched, Vetted.Memory status) {
+    default VerifiedTips vet(Tips tips, VerifiedTips.@Nullable Memory watched, VerifiedTips.Memory status) {
         throw new IllegalStateException("There are no allowed signers.");
     }
 }

@@ -1,8 +1,8 @@
 package ingot.git;
 
-import ingot.fleet.SourceFile;
-import ingot.fleet.Surroundings;
+import ingot.fleet.source.OutsideFiles;
+import ingot.fleet.source.SourceFile;
 import java.util.SortedMap;
 
 /** The files below {@code --path} in one commit, by their path from there, and the way to the commit's others. */
-public record Snapshot(String commit, SortedMap<String, SourceFile> files, Surroundings around) {}
+public record Snapshot(String commit, SortedMap<String, SourceFile> files, OutsideFiles around) {}

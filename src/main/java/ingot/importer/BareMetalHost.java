@@ -1,9 +1,9 @@
 package ingot.importer;
 
-import ingot.fleet.Foreign;
 import ingot.fleet.Host;
 import ingot.fleet.Mac;
-import ingot.fleet.Node;
+import ingot.fleet.read.ForeignYaml;
+import ingot.fleet.syntax.Node;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -14,30 +14,30 @@ final class BareMetalHost {
     private static final Set<String> INSTALLED = Set.of("provisioned", "externally provisioned");
     private static final Set<String> IDLE = Set.of("available", "ready");
 
-    private final Tree metadata;
-    private final Tree spec;
-    private final Tree status;
-    private final Draft host;
+    private final YamlWalker metadata;
+    private final YamlWalker spec;
+    private final YamlWalker status;
+    private final ImportedHost host;
 
-    private BareMetalHost(Tree document, Draft host) {
+    private BareMetalHost(YamlWalker document, ImportedHost host) {
         this.metadata = document.at("metadata");
         this.spec = document.at("spec");
         this.status = status(document);
         this.host = host;
     }
 
-    static @Nullable Draft read(Tree document, Metal3Secrets secrets, Remarks remarks) {
-        Draft host = Draft.named(document.text("metadata", "name"), document.place(), remarks);
+    static @Nullable ImportedHost read(YamlWalker document, Metal3Secrets secrets, Remarks remarks) {
+        ImportedHost host = ImportedHost.named(document.text("metadata", "name"), document.place(), remarks);
         if (host != null) new BareMetalHost(document, host).fill(secrets);
         return host;
     }
 
     /** A host that was moved or backed up carries its status in an annotation. */
-    private static Tree status(Tree document) {
+    private static YamlWalker status(YamlWalker document) {
         if (document.at("status").present()) return document.at("status");
         String json = document.text("metadata", "annotations", ANNOTATION + "status");
-        List<Node> saved = Foreign.documents("", json, problem -> {});
-        return new Tree("", saved.isEmpty() ? null : saved.get(0));
+        List<Node> saved = ForeignYaml.documents("", json, problem -> {});
+        return new YamlWalker("", saved.isEmpty() ? null : saved.get(0));
     }
 
     private void fill(Metal3Secrets secrets) {
@@ -45,7 +45,7 @@ final class BareMetalHost {
         String secret = spec.text("bmc", "credentialsName");
         if (!secret.isEmpty()) secrets.give(host, metadata.text("namespace"), secret);
         if (spec.text("bootMACAddress").isEmpty()) inspectedMac();
-        host.image = Image.read(spec.at("image"), host);
+        host.image = ImportedImage.read(spec.at("image"), host);
 
         boolean online = spec.affirmed("online");
         spec.at("online").take();

@@ -1,9 +1,9 @@
 package ingot.importer;
 
 import ingot.fleet.BmcAddress;
-import ingot.fleet.Foreign;
 import ingot.fleet.Ipv4;
 import ingot.fleet.Mac;
+import ingot.fleet.read.ForeignYaml;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -35,11 +35,11 @@ public final class BmcNetwork {
     }
 
     /** Returns whether any host got an address. */
-    boolean assign(List<Draft> hosts, Destination destination) {
+    boolean assign(List<ImportedHost> hosts, DestinationFolder destination) {
         Set<String> used = new HashSet<>();
         Map<String, String> leased = new HashMap<>();
         // Invalid hosts count too: those of an earlier import are, until their network is declared.
-        for (Tree host : destination.hosts()) {
+        for (YamlWalker host : destination.hosts()) {
             used.add(host.text("spec", "address"));
             String address = bmcHost(host.text("spec", "bmc", "address"));
             used.add(address);
@@ -47,11 +47,11 @@ public final class BmcNetwork {
             if (Ipv4.isAddress(address))
                 Mac.parse(host.text("spec", "bmc", "mac")).ifPresent(mac -> leased.put(mac.text(), address));
         }
-        for (Tree network : destination.networks()) {
+        for (YamlWalker network : destination.networks()) {
             used.add(network.text("gateway"));
             network.at("dns").items().forEach(server -> used.add(server.text()));
         }
-        for (Draft host : hosts) {
+        for (ImportedHost host : hosts) {
             if (host.spec.get("address") instanceof String address) used.add(address);
             if (host.spec.get("bmc.address") instanceof BmcAddress bmc) used.add(bmc.host());
             if (host.subnet != null && host.subnet.gateway() != null) used.add(host.subnet.gateway());
@@ -59,7 +59,7 @@ public final class BmcNetwork {
 
         boolean any = false;
         long next = start;
-        for (Draft host : hosts) {
+        for (ImportedHost host : hosts) {
             if (host.has("bmc.address") || !(host.spec.get("bmc.mac") instanceof Mac mac)) continue;
             while (used.contains(Ipv4.text(next))) next++;
             String address = leased.get(mac.text());
@@ -78,8 +78,8 @@ public final class BmcNetwork {
 
     private static String bmcHost(String address) {
         try {
-            return ((BmcAddress) Foreign.hostValue("bmc.address", address)).host();
-        } catch (Foreign.Unfit e) {
+            return ((BmcAddress) ForeignYaml.hostValue("bmc.address", address)).host();
+        } catch (ForeignYaml.Unfit e) {
             return "";
         }
     }

@@ -3,11 +3,11 @@ package ingot.importer;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import ingot.fleet.BmcAddress;
-import ingot.fleet.FleetReader;
 import ingot.fleet.Host;
 import ingot.fleet.Problem;
-import ingot.fleet.SourceFile;
-import ingot.fleet.SourceFiles;
+import ingot.fleet.read.FleetReader;
+import ingot.fleet.source.SourceFile;
+import ingot.fleet.source.SourceFiles;
 import ingot.importer.Remarks.Kind;
 import ingot.secrets.Credentials;
 import java.util.ArrayList;
@@ -40,12 +40,12 @@ public final class Import {
             List<Problem> harm) {}
 
     private final Remarks remarks = new Remarks();
-    private final Destination destination;
+    private final DestinationFolder destination;
     private final Map<String, String> files = new LinkedHashMap<>();
     private final Map<String, Credentials> logins = new TreeMap<>();
-    private final Map<Image, String> profiles = new HashMap<>();
+    private final Map<ImportedImage, String> profiles = new HashMap<>();
 
-    private Import(Destination destination) {
+    private Import(DestinationFolder destination) {
         this.destination = destination;
     }
 
@@ -57,37 +57,37 @@ public final class Import {
      */
     public static Result run(
             Map<String, SourceFile> inputs, SortedMap<String, SourceFile> existing, @Nullable BmcNetwork bmcNetwork) {
-        return new Import(Destination.of(existing)).convert(inputs, bmcNetwork);
+        return new Import(DestinationFolder.of(existing)).convert(inputs, bmcNetwork);
     }
 
     private Result convert(Map<String, SourceFile> inputs, @Nullable BmcNetwork bmcNetwork) {
-        List<Draft> hosts = Inventory.read(inputs, remarks);
+        List<ImportedHost> hosts = InventoryFiles.read(inputs, remarks);
         if (hosts.isEmpty() && remarks.complete())
             inputs.keySet().forEach(file -> remarks.add(Kind.LEFT_OUT, file, "no host was found"));
         Map<String, Subnet> subnets = subnets(hosts);
         if (bmcNetwork != null && bmcNetwork.assign(hosts, destination))
             subnets.putIfAbsent(bmcNetwork.subnet.cidr(), bmcNetwork.subnet);
         declare(subnets);
-        for (Draft host : hosts) {
+        for (ImportedHost host : hosts) {
             if (host.image != null) host.spec.put("profile", profile(host.image));
         }
-        for (Draft host : hosts) {
+        for (ImportedHost host : hosts) {
             bmc(host);
             shieldFromDefaults(host);
             if (host.image != null && !host.has("bootMac"))
                 host.missing("bootMac", "is missing, and a profile needs it; add the boot port's MAC");
             if (host.image == null && !host.has("state"))
                 host.note("it has no profile, so nothing is installed; give it one, or state: adopted if it is in use");
-            Pausing.settle(host);
-            files.put("hosts/" + host.name + ".yaml", Rendering.host(host));
+            PauseRules.settle(host);
+            files.put("hosts/" + host.name + ".yaml", DocumentWriter.host(host));
             host.remarks.forEach(remark -> remarks.add(remark.kind(), host.name, remark.text()));
         }
         return new Result(files, hosts.size(), logins, remarks, validate());
     }
 
-    private static Map<String, Subnet> subnets(List<Draft> hosts) {
+    private static Map<String, Subnet> subnets(List<ImportedHost> hosts) {
         Map<String, Subnet> subnets = new TreeMap<>();
-        for (Draft host : hosts) {
+        for (ImportedHost host : hosts) {
             Subnet own = host.subnet;
             if (own != null && !subnets.computeIfAbsent(own.cidr(), cidr -> own).equals(own))
                 host.unmet.add("its gateway and name servers, which differ from an earlier host's in " + own.cidr());
@@ -98,9 +98,9 @@ public final class Import {
     private void declare(Map<String, Subnet> subnets) {
         destination.networks().forEach(network -> subnets.remove(network.text("cidr")));
         if (subnets.isEmpty()) return;
-        Tree fleet = destination.fleet();
+        YamlWalker fleet = destination.fleet();
         if (fleet == null) {
-            files.put("fleet.yaml", Rendering.fleet(subnets.values()));
+            files.put("fleet.yaml", DocumentWriter.fleet(subnets.values()));
             remarks.add(
                     Kind.NOTE,
                     "Fleet",
@@ -108,17 +108,19 @@ public final class Import {
         } else {
             for (Subnet subnet : subnets.values())
                 remarks.add(
-                        Kind.MISSING, fleet.place().file(), "add " + Rendering.network(subnet) + " to spec.networks");
+                        Kind.MISSING,
+                        fleet.place().file(),
+                        "add " + DocumentWriter.network(subnet) + " to spec.networks");
         }
     }
 
-    private String profile(Image image) {
+    private String profile(ImportedImage image) {
         String known = profiles.get(image);
         if (known != null) return known;
         String name = image.name();
         for (int n = 2; profiles.containsValue(name); n++) name = image.name() + "-" + n;
         profiles.put(image, name);
-        files.put("profiles/" + name + ".yaml", Rendering.profile(name, image));
+        files.put("profiles/" + name + ".yaml", DocumentWriter.profile(name, image));
         String subject = "Profile " + name;
         if (image.checksum() == null)
             remarks.add(
@@ -129,7 +131,7 @@ public final class Import {
         return name;
     }
 
-    private void bmc(Draft host) {
+    private void bmc(ImportedHost host) {
         if (!(host.spec.get("bmc.address") instanceof BmcAddress address)) {
             host.missing(
                     "bmc.address",
@@ -152,10 +154,10 @@ public final class Import {
     }
 
     /** Defaults that were written for other hosts must not install these, or switch them off. */
-    private void shieldFromDefaults(Draft host) {
+    private void shieldFromDefaults(ImportedHost host) {
         for (String field : List.of("profile", "cluster", "power")) {
             if (!destination.hasDefault(field) || host.has(field)) continue;
-            host.spec.put(field, field.equals("power") ? Host.PowerWish.UNMANAGED : Rendering.Unset.NULL);
+            host.spec.put(field, field.equals("power") ? Host.PowerWish.UNMANAGED : DocumentWriter.Unset.NULL);
             host.note("it is kept from the Fleet's default " + field + "; remove its own line to take that");
         }
     }

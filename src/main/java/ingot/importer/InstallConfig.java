@@ -10,15 +10,15 @@ final class InstallConfig {
 
     private InstallConfig() {}
 
-    static boolean is(Tree document) {
+    static boolean is(YamlWalker document) {
         return document.text("kind").isEmpty()
                 && (document.at("platform").present()
                         || document.at("baseDomain").present());
     }
 
-    static List<Draft> read(Tree document, Remarks remarks) {
+    static List<ImportedHost> read(YamlWalker document, Remarks remarks) {
         String file = document.place().file();
-        List<Tree> entries = document.at("platform", "baremetal", "hosts").items();
+        List<YamlWalker> entries = document.at("platform", "baremetal", "hosts").items();
         if (entries.isEmpty()) {
             remarks.add(Kind.LEFT_OUT, file, "this install-config has no list under platform.baremetal.hosts");
             return List.of();
@@ -27,9 +27,9 @@ final class InstallConfig {
                 Kind.DROPPED,
                 file,
                 "OpenShift's own settings, its pull secret and its SSH key; ingot doesn't install OpenShift");
-        List<Draft> hosts = new ArrayList<>();
-        for (Tree entry : entries) {
-            Draft host = Draft.named(entry.text("name"), entry.place(), remarks);
+        List<ImportedHost> hosts = new ArrayList<>();
+        for (YamlWalker entry : entries) {
+            ImportedHost host = ImportedHost.named(entry.text("name"), entry.place(), remarks);
             if (host == null) continue;
             Metal3Fields.read(entry, host);
             pools(document, entry.text("role"))
@@ -44,24 +44,24 @@ final class InstallConfig {
     }
 
     /** Returns the machine pools that a host of that role may be put in. */
-    private static List<Tree> pools(Tree document, String role) {
-        List<Tree> pools = new ArrayList<>();
+    private static List<YamlWalker> pools(YamlWalker document, String role) {
+        List<YamlWalker> pools = new ArrayList<>();
         if (!role.equals("worker")) pools.add(document.at("controlPlane"));
         if (!role.equals("master")) pools.addAll(document.at("compute").items());
         return pools;
     }
 
     /** NMState can say much more than a Host can. One static address outside any VLAN is carried. */
-    private static void network(Tree config, Draft host) {
-        List<Tree> addresses = new ArrayList<>();
+    private static void network(YamlWalker config, ImportedHost host) {
+        List<YamlWalker> addresses = new ArrayList<>();
         boolean tagged = false;
-        for (Tree port : config.at("interfaces").items()) {
-            List<Tree> own = port.at("ipv4", "address").items();
+        for (YamlWalker port : config.at("interfaces").items()) {
+            List<YamlWalker> own = port.at("ipv4", "address").items();
             addresses.addAll(own);
             tagged |= !own.isEmpty() && port.text("type").equals("vlan");
             port(port, host);
         }
-        List<Tree> routes = config.at("routes", "config").items();
+        List<YamlWalker> routes = config.at("routes", "config").items();
         if (addresses.size() > 1) host.unmet.add(FURTHER_ADDRESSES);
         if (!routes.stream().allMatch(InstallConfig::isDefault))
             host.unmet.add("its routes other than the default one");
@@ -83,7 +83,7 @@ final class InstallConfig {
         Subnet.attach(host, addresses.get(0).text("prefix-length"), gateway, dns);
     }
 
-    private static void port(Tree port, Draft host) {
+    private static void port(YamlWalker port, ImportedHost host) {
         switch (port.text("type")) {
             case "", "ethernet" -> {}
             case "bond" -> host.unmet.add(Feature.BOND.remark);
@@ -94,7 +94,7 @@ final class InstallConfig {
         if (port.at("ipv6", "address").present()) host.unmet.add(FURTHER_ADDRESSES);
     }
 
-    private static boolean isDefault(Tree route) {
+    private static boolean isDefault(YamlWalker route) {
         return route.text("destination").equals("0.0.0.0/0");
     }
 }

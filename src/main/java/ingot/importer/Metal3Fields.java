@@ -1,6 +1,6 @@
 package ingot.importer;
 
-import ingot.fleet.Foreign;
+import ingot.fleet.read.ForeignYaml;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -11,14 +11,14 @@ final class Metal3Fields {
 
     private Metal3Fields() {}
 
-    static void read(Tree spec, Draft host) {
+    static void read(YamlWalker spec, ImportedHost host) {
         address(spec.text("bmc", "address"), host);
         if (spec.at("bmc").affirmed("disableCertificateVerification")) host.set("bmc.tls.insecure", "true");
         host.set("bootMac", spec.text("bootMACAddress"));
         bootMode(spec.text("bootMode"), host);
         hints(spec.at("rootDeviceHints"), host);
         architecture(spec.text("architecture"), host);
-        Tree raid = spec.at("raid");
+        YamlWalker raid = spec.at("raid");
         if (raid.at("hardwareRAIDVolumes").take()
                 || raid.at("softwareRAIDVolumes").take()) host.unmet.add(Feature.RAID.remark);
         // Metal3 takes the root disk from the hardware profile only where there are no hints.
@@ -28,11 +28,11 @@ final class Metal3Fields {
         }
     }
 
-    static void architecture(String name, Draft host) {
+    static void architecture(String name, ImportedHost host) {
         if (Feature.ARCHITECTURE.isAskedBy(name)) host.unmet.add(Feature.ARCHITECTURE.remark);
     }
 
-    private static void address(String text, Draft host) {
+    private static void address(String text, ImportedHost host) {
         // Metal3's libvirt driver is IPMI, to VirtualBMC.
         String address = text.replaceFirst("^libvirt://", "ipmi://");
         String bare = address.replaceFirst("(?i)\\?privilegelevel=\\w+$", "");
@@ -40,7 +40,7 @@ final class Metal3Fields {
         host.set("bmc.address", bare);
     }
 
-    private static void bootMode(String mode, Draft host) {
+    private static void bootMode(String mode, ImportedHost host) {
         if (mode.equalsIgnoreCase("UEFISecureBoot")) host.unmet.add(Feature.SECURE_BOOT.remark);
         host.set(
                 "bootMode",
@@ -51,10 +51,10 @@ final class Metal3Fields {
                 });
     }
 
-    private static void hints(Tree hints, Draft host) {
+    private static void hints(YamlWalker hints, ImportedHost host) {
         for (String key : hints.keys()) {
             String ours = RENAMED_HINTS.getOrDefault(key, key);
-            if (!Foreign.hostHas("rootDisk", ours)) continue;
+            if (!ForeignYaml.hostHas("rootDisk", ours)) continue;
             String value = hints.text(key);
             // Go's zero value, which asks for nothing.
             if (!(key.equals("minSizeGigabytes") && value.equals("0"))) host.set("rootDisk." + ours, value);

@@ -19,7 +19,7 @@ final class Metal3Secrets {
 
     private final Map<String, List<Secret>> byName = new HashMap<>();
 
-    void add(Tree secret) {
+    void add(YamlWalker secret) {
         String username = value(secret, "username");
         String password = value(secret, "password");
         boolean usable =
@@ -30,9 +30,9 @@ final class Metal3Secrets {
     }
 
     /** Trimmed, as Metal3 does: {@code echo | base64} leaves a line end in it. Empty if it is unusable. */
-    private static String value(Tree secret, String key) {
+    private static String value(YamlWalker secret, String key) {
         String plain = secret.text("stringData", key);
-        if (!plain.isEmpty()) return Draft.isPlaceholder(plain) ? "" : plain;
+        if (!plain.isEmpty()) return ImportedHost.isPlaceholder(plain) ? "" : plain;
         try {
             byte[] bytes = Base64.getDecoder().decode(secret.text("data", key).replaceAll("\\s", ""));
             return UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString().strip();
@@ -41,7 +41,7 @@ final class Metal3Secrets {
         }
     }
 
-    void give(Draft host, String namespace, String name) {
+    void give(ImportedHost host, String namespace, String name) {
         List<Secret> named = byName.getOrDefault(name, List.of());
         List<Secret> found = named.stream()
                 .filter(secret -> secret.namespace().equals(namespace))

@@ -3,9 +3,9 @@ package ingot.importer;
 import ingot.fleet.BmcAddress;
 import ingot.fleet.Ipv4;
 import ingot.fleet.Mac;
-import ingot.fleet.Place;
+import ingot.fleet.SourceLocation;
+import ingot.importer.CsvTable.Row;
 import ingot.importer.Remarks.Kind;
-import ingot.importer.Table.Row;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
@@ -23,17 +23,17 @@ final class Spreadsheet {
     private static final Pattern ROUNDED = Pattern.compile("\\d[.,]\\d+E\\+?\\d+|\\dE\\+\\d+");
 
     private final String file;
-    private final Table table;
+    private final CsvTable table;
     private final Remarks remarks;
     private final Map<Column, Integer> columns = new EnumMap<>(Column.class);
 
-    private Spreadsheet(String file, Table table, Remarks remarks) {
+    private Spreadsheet(String file, CsvTable table, Remarks remarks) {
         this.file = file;
         this.table = table;
         this.remarks = remarks;
     }
 
-    static List<Draft> read(String file, Table table, Remarks remarks) {
+    static List<ImportedHost> read(String file, CsvTable table, Remarks remarks) {
         Spreadsheet sheet = new Spreadsheet(file, table, remarks);
         if (table.brokenAt() > 0) {
             remarks.add(
@@ -74,12 +74,12 @@ final class Spreadsheet {
         return heading.isEmpty() ? "number " + (index + 1) : "'" + heading + "'";
     }
 
-    private List<Draft> hosts() {
-        List<Draft> hosts = new ArrayList<>();
+    private List<ImportedHost> hosts() {
+        List<ImportedHost> hosts = new ArrayList<>();
         int width = table.headings().cells().size();
         for (Row row : table.rows()) {
             if (row.cells().equals(table.headings().cells())) continue;
-            Place place = new Place(file, row.line());
+            SourceLocation place = new SourceLocation(file, row.line());
             if (row.text(0).startsWith("#")
                     && (columns.containsValue(0) || !row.text(0).matches("#\\h*\\d+"))) {
                 remarks.add(Kind.DROPPED, place.toString(), "a row that is commented out");
@@ -99,7 +99,7 @@ final class Spreadsheet {
                         place.toString(),
                         "the password runs over several lines, and may have swallowed rows; check its quotes");
             } else {
-                Draft host = host(row, place);
+                ImportedHost host = host(row, place);
                 if (host == null) continue;
                 if (row.cells().size() < table.headings().width())
                     host.note("its row has fewer cells than there are headings; check that none has slipped");
@@ -121,9 +121,9 @@ final class Spreadsheet {
         return hosts;
     }
 
-    private @Nullable Draft host(Row row, Place place) {
+    private @Nullable ImportedHost host(Row row, SourceLocation place) {
         String name = cell(row, Column.NAME);
-        Draft host = Draft.named(name.isEmpty() ? madeUpName(row) : name, place, remarks);
+        ImportedHost host = ImportedHost.named(name.isEmpty() ? madeUpName(row) : name, place, remarks);
         if (host == null) return null;
         if (name.isEmpty()) host.note("it has no name, and is named after its MAC or its BMC");
         bmc(row, host);
@@ -158,7 +158,7 @@ final class Spreadsheet {
         return host;
     }
 
-    private void features(Row row, Draft host) {
+    private void features(Row row, ImportedHost host) {
         for (int index = 0; index < table.headings().width(); index++) {
             String text = row.text(index);
             if (NOTHING.matcher(text).matches()) continue;
@@ -179,7 +179,7 @@ final class Spreadsheet {
                 .orElse(Ipv4.isAddress(address) ? "node-" + address.replace('.', '-') : "");
     }
 
-    private void bmc(Row row, Draft host) {
+    private void bmc(Row row, ImportedHost host) {
         setCode(host, "bmc.mac", cell(row, Column.BMC_MAC));
         String address = cell(row, Column.BMC_ADDRESS)
                 .replaceFirst("(?i)^https://", "redfish://")
@@ -192,7 +192,7 @@ final class Spreadsheet {
                                 ? table.headings().text(columns.getOrDefault(Column.BMC_ADDRESS, -1))
                                 : protocol)
                 && !address.isEmpty()
-                && !Draft.isPlaceholder(address)) {
+                && !ImportedHost.isPlaceholder(address)) {
             address = "redfish://" + (address.matches("[^\\[]*:.*:.*") ? "[" + address + "]" : address);
         }
         host.set("bmc.address", address);
@@ -205,7 +205,7 @@ final class Spreadsheet {
     }
 
     /** For values that a spreadsheet may have taken for a number. */
-    private static void setCode(Draft host, String path, String text) {
+    private static void setCode(ImportedHost host, String path, String text) {
         if (ROUNDED.matcher(text).matches())
             host.missing(
                     path, "was rounded as a number by the spreadsheet; format the column as text, and enter it again");

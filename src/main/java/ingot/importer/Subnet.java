@@ -17,7 +17,7 @@ record Subnet(long first, int length, @Nullable String gateway, List<String> dns
     }
 
     /** Gives a host the network of its address, with as much of the gateway and name servers as is usable. */
-    static void attach(Draft host, String mask, String gateway, List<String> dns) {
+    static void attach(ImportedHost host, String mask, String gateway, List<String> dns) {
         if (!(host.spec.get("address") instanceof String address)) return;
         Subnet subnet = around(address, mask);
         if (subnet == null) {

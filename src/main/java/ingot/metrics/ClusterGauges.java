@@ -1,9 +1,9 @@
 package ingot.metrics;
 
-import ingot.status.ClusterRecord;
-import ingot.status.ClusterStage;
 import ingot.status.Phase;
 import ingot.status.Reason;
+import ingot.status.cluster.ClusterRecord;
+import ingot.status.cluster.ClusterStage;
 import java.util.Map;
 
 /** The series of declared clusters. */

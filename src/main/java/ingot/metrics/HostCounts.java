@@ -3,13 +3,13 @@ package ingot.metrics;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 
-import ingot.status.Excluded;
 import ingot.status.FleetView;
-import ingot.status.HostRecord;
-import ingot.status.Milestone;
 import ingot.status.Phase;
 import ingot.status.Reason;
-import ingot.status.Stage;
+import ingot.status.host.Excluded;
+import ingot.status.host.HostRecord;
+import ingot.status.host.Milestone;
+import ingot.status.host.Stage;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Predicate;

@@ -1,11 +1,11 @@
 package ingot.metrics;
 
 import ingot.status.Condition;
-import ingot.status.Declared;
-import ingot.status.HostRecord;
 import ingot.status.Phase;
 import ingot.status.Power;
 import ingot.status.Reason;
+import ingot.status.host.DeclaredSpec;
+import ingot.status.host.HostRecord;
 import java.util.Map;
 
 /** The series of single hosts: two for a sound one. No label holds a message, which may quote a device. */
@@ -33,7 +33,7 @@ final class HostGauges {
         hosts.forEach((name, host) -> {
             boolean sound = host.phase() == Phase.READY && host.conditions().isEmpty();
             if (host.reason() == Reason.NOT_DECLARED || (sound && wanted == HostSeries.PROBLEMS)) return;
-            Declared declared = host.declared();
+            DeclaredSpec declared = host.declared();
             status.set(
                     1,
                     name,

@@ -1,10 +1,10 @@
 package ingot.metrics;
 
-import ingot.status.Failure;
-import ingot.status.HostRecord;
 import ingot.status.Phase;
-import ingot.status.Stage;
 import ingot.status.Transition;
+import ingot.status.host.Failure;
+import ingot.status.host.HostRecord;
+import ingot.status.host.Stage;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;

@@ -2,9 +2,9 @@ package ingot.reconcile;
 
 import ingot.fleet.BmcSpec.Lease;
 import ingot.fleet.Mac;
-import ingot.status.Declared;
-import ingot.status.HostRecord;
 import ingot.status.Reason;
+import ingot.status.host.DeclaredSpec;
+import ingot.status.host.HostRecord;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;
@@ -30,7 +30,7 @@ final class BmcLeases {
     }
 
     void update(String host, HostRecord record, boolean valid) {
-        Declared declared = record.declared();
+        DeclaredSpec declared = record.declared();
         // In a conflict, the address may be on record as another machine's.
         boolean withheld = record.reason() == Reason.NOT_DECLARED || record.reason() == Reason.RECORD_CONFLICT;
         Lease lease = declared == null || withheld ? null : declared.bmcLease();

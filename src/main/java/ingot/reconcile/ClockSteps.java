@@ -1,7 +1,7 @@
 package ingot.reconcile;
 
-import ingot.status.Draft;
-import ingot.status.HostRecord;
+import ingot.status.host.HostDraft;
+import ingot.status.host.HostRecord;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.TreeMap;
@@ -12,12 +12,12 @@ final class ClockSteps {
     private static final Duration LEAST = Duration.ofMinutes(1);
 
     private final Loop loop;
-    private final Ledger ledger;
+    private final RecordStore store;
     private Duration offset;
 
-    ClockSteps(Loop loop, Ledger ledger) {
+    ClockSteps(Loop loop, RecordStore store) {
         this.loop = loop;
-        this.ledger = ledger;
+        this.store = store;
         this.offset = Duration.between(loop.now(), loop.wallClock());
     }
 
@@ -26,11 +26,11 @@ final class ClockSteps {
                 Duration.between(loop.now(), loop.wallClock()).minus(offset).truncatedTo(ChronoUnit.SECONDS);
         if (step.abs().compareTo(LEAST) < 0) return;
         offset = offset.plus(step);
-        new TreeMap<>(ledger.records()).forEach((name, record) -> ledger.put(name, moved(record, step)));
+        new TreeMap<>(store.records()).forEach((name, record) -> store.put(name, moved(record, step)));
     }
 
     private static HostRecord moved(HostRecord record, Duration step) {
-        Draft draft = record.edit();
+        HostDraft draft = record.edit();
         if (draft.switchedOffAt != null) draft.switchedOffAt = draft.switchedOffAt.plus(step);
         if (draft.attemptedAt != null) draft.attemptedAt = draft.attemptedAt.plus(step);
         if (draft.failure != null)

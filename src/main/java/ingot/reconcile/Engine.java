@@ -7,18 +7,18 @@ import ingot.bmc.BmcException;
 import ingot.boot.BootHosts;
 import ingot.cluster.ClusterException;
 import ingot.cluster.ClusterLink;
-import ingot.decide.Grounds;
-import ingot.decide.Services;
+import ingot.decide.DaemonState;
+import ingot.decide.wipe.WipeReason;
 import ingot.fleet.DesiredState;
 import ingot.fleet.Host;
 import ingot.fleet.Profile;
-import ingot.status.BmcFault;
-import ingot.status.BootSetup;
 import ingot.status.Finding;
 import ingot.status.FleetView;
-import ingot.status.HostRecord;
-import ingot.status.ImageState;
 import ingot.status.Reason;
+import ingot.status.host.HostRecord;
+import ingot.status.report.BmcFault;
+import ingot.status.report.BootSetup;
+import ingot.status.report.ImageState;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -39,16 +39,16 @@ public final class Engine {
 
     final Ports ports;
     final Options options;
-    final Ledger ledger;
+    final RecordStore store;
     final KeyCheck keyCheck;
-    final Roster roster;
-    final BootDesk desk;
-    final ClusterRoster clusters;
+    final HostQueue hosts;
+    final BootTable bootTable;
+    final ClusterQueue clusters;
     final SecretCache secrets;
     /** Goes into stamps and marks. It comes from the key, so it outlives the records. */
     final String fleetId;
 
-    private final Alarm poller;
+    private final LoopTimer poller;
 
     private @Nullable GitSync sync;
     private @Nullable String bootObstacle;
@@ -69,13 +69,13 @@ public final class Engine {
         this.ports = ports;
         this.options = options;
         this.fleetId = ports.signer().sign("fleet", "id").substring(0, 16);
-        this.ledger = new Ledger(ports, this::recordsChanged, this::journaled);
-        this.keyCheck = new KeyCheck(ledger.seal, options.key());
-        this.roster = new Roster(this);
-        this.desk = new BootDesk(this);
-        this.clusters = new ClusterRoster(this);
+        this.store = new RecordStore(ports, this::recordsChanged, this::journaled);
+        this.keyCheck = new KeyCheck(store.signature, options.key());
+        this.hosts = new HostQueue(this);
+        this.bootTable = new BootTable(this);
+        this.clusters = new ClusterQueue(this);
         this.secrets = new SecretCache(ports.secrets(), ports.decrypter(), ports.listener()::notice);
-        this.poller = new Alarm(ports.loop(), this::poll);
+        this.poller = new LoopTimer(ports.loop(), this::poll);
     }
 
     /** Reads the journal, so that the boot service has its answers. It touches nothing, and comes before all else. */
@@ -83,12 +83,12 @@ public final class Engine {
         return CompletableFuture.runAsync(
                 () -> {
                     Map<String, String> journal = ports.journal().load();
-                    if (!ledger.load(journal)) throw new IllegalStateException(Ownership.TOO_NEW);
+                    if (!store.load(journal)) throw new IllegalStateException(Ownership.TOO_NEW);
                     String wrongKey = keyCheck.ofJournal(journal);
                     if (wrongKey != null) throw new IllegalStateException(wrongKey);
-                    beganAfresh = ledger.fleet() == null;
-                    replaced = Ownership.wasReplaced(ports.remote(), ledger);
-                    ledger.records().forEach((name, record) -> desk.update(name, null, record));
+                    beganAfresh = store.fleet() == null;
+                    replaced = Ownership.wasReplaced(ports.remote(), store);
+                    store.records().forEach((name, record) -> bootTable.update(name, null, record));
                 },
                 ports.loop());
     }
@@ -96,7 +96,7 @@ public final class Engine {
     /** Completes once the first fetch has ended, however it did. */
     public CompletionStage<Void> start() {
         return onLoop(() -> {
-            ports.images().onChange(() -> ports.loop().execute(roster::wakeAll));
+            ports.images().onChange(() -> ports.loop().execute(hosts::wakeAll));
             checkBootFiles();
             schedulePoll();
             sync = new GitSync(this);
@@ -114,7 +114,7 @@ public final class Engine {
     }
 
     public BootHosts bootHosts() {
-        return desk;
+        return bootTable;
     }
 
     /** Fetches now, without waiting for the next poll. */
@@ -128,7 +128,7 @@ public final class Engine {
     public CompletionStage<Map<String, Host>> declaredHosts() {
         return CompletableFuture.supplyAsync(
                 () -> {
-                    Revision revision = roster.revision();
+                    Revision revision = hosts.revision();
                     return revision == null ? Map.of() : revision.desired().hosts();
                 },
                 ports.loop());
@@ -137,10 +137,11 @@ public final class Engine {
     /** Lends a host's BMC to a person. It fails with a {@link BmcException}. */
     public <T> CompletionStage<T> withBmc(String host, Function<Bmc, CompletionStage<T>> call) {
         return onLoop(() -> {
-            Tender tender = roster.tender(host);
-            if (tender == null) throw new BmcException(BmcFault.Kind.REJECTED, "The daemon does not manage this host.");
+            HostReconciler reconciler = hosts.reconciler(host);
+            if (reconciler == null)
+                throw new BmcException(BmcFault.Kind.REJECTED, "The daemon does not manage this host.");
             CompletableFuture<T> result = new CompletableFuture<>();
-            tender.line.lend(() -> ledger.record(host).refusedLogin(), call, result);
+            reconciler.bmc.lend(() -> store.record(host).refusedLogin(), call, result);
             return result;
         });
     }
@@ -167,18 +168,19 @@ public final class Engine {
         return requireNonNull(sync);
     }
 
-    Services services(DesiredState desired, @Nullable Host host, HostRecord record) {
+    DaemonState daemonState(DesiredState desired, @Nullable Host host, HostRecord record) {
         Profile profile = host == null ? null : desired.profileOf(host);
-        Grounds grounds = host == null ? null : Grounds.of(host, record);
-        boolean installs = grounds != null && grounds != Grounds.RETIRED;
-        boolean mayDrift =
-                grounds == null && record.install() != null && record.install().image() != null;
+        WipeReason wipeReason = host == null ? null : WipeReason.of(host, record);
+        boolean installs = wipeReason != null && wipeReason != WipeReason.RETIRED;
+        boolean mayDrift = wipeReason == null
+                && record.install() != null
+                && record.install().image() != null;
         ImageState image =
                 profile != null && (installs || (mayDrift && profile.image().mayChange()))
                         ? ports.images().state(profile.image())
                         : null;
-        return new Services(
-                ledger.epoch(),
+        return new DaemonState(
+                store.epoch(),
                 fleetId,
                 sync().obstacle(),
                 sync().current(),
@@ -191,21 +193,21 @@ public final class Engine {
 
     void publish() {
         GitSync git = sync();
-        Revision revision = roster.revision();
+        Revision revision = hosts.revision();
         view = new FleetView(
-                roster.status(),
-                Collections.unmodifiableSortedMap(new TreeMap<>(ledger.records())),
-                ledger.clusterRecords(),
+                hosts.status(),
+                Collections.unmodifiableSortedMap(new TreeMap<>(store.records())),
+                store.clusterRecords(),
                 revision == null ? "" : revision.tips().desired().commit(),
                 git.fetchedAt(),
                 journalObstacle != null ? journalObstacle : git.obstacle(),
-                git.pushedAsOf() >= ledger.sequence());
+                git.pushedAsOf() >= store.sequence());
     }
 
     void halt(String why) {
         replaced = true;
-        roster.release();
-        Stages.onLoop(
+        hosts.release();
+        Futures.onLoop(
                 ports.loop(), shutDown(false), (done, error) -> ports.listener().halted(why));
     }
 
@@ -214,33 +216,33 @@ public final class Engine {
         stopped = true;
         poller.set(null);
         pollDue = Instant.MAX;
-        CompletionStage<Void> loggedOut = roster.close();
+        CompletionStage<Void> loggedOut = hosts.close();
         CompletionStage<Void> saved =
-                sync == null ? ledger.flushed() : sync.close(flush).thenCompose(ended -> ledger.flushed());
+                sync == null ? store.flushed() : sync.close(flush).thenCompose(ended -> store.flushed());
         return loggedOut.thenCombine(saved, (one, other) -> null);
     }
 
     private void recordsChanged() {
-        roster.recordsChanged();
+        hosts.recordsChanged();
         if (sync != null) sync.request();
     }
 
     private void journaled() {
-        Finding now = ledger.obstacle();
+        Finding now = store.obstacle();
         if (!Objects.equals(now, journalObstacle)) {
             ports.listener().notice(now == null ? "The data directory can be written again." : now.message());
-            if (now == null) roster.restartDeadlines();
+            if (now == null) hosts.restartDeadlines();
             journalObstacle = now;
-            roster.recordsChanged();
+            hosts.recordsChanged();
         }
-        roster.journaled();
+        hosts.journaled();
     }
 
     void noticeStall() {
         if (!ports.loop().now().minus(STALL).isAfter(pollDue)) return;
         pollDue = ports.loop().now();
         sync().doubt();
-        roster.restartDeadlines();
+        hosts.restartDeadlines();
     }
 
     /** Whether anything has changed. */
@@ -273,13 +275,13 @@ public final class Engine {
         if (resync) {
             resyncDue = ports.loop().now().plus(RESYNC_EVERY);
             // A maintenance window may have opened or closed.
-            roster.recordsChanged();
+            hosts.recordsChanged();
         }
         if (resync || newSecrets || newBootFiles) {
-            roster.wakeAll();
+            hosts.wakeAll();
         } else {
-            ledger.records().forEach((name, record) -> {
-                if (record.reason() != null && record.reason().kind == Reason.Kind.OURS) roster.wake(name);
+            store.records().forEach((name, record) -> {
+                if (record.reason() != null && record.reason().kind == Reason.Kind.OURS) hosts.wake(name);
             });
         }
     }

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import ingot.fleet.GitSecret;
-import ingot.fleet.Place;
 import ingot.fleet.SopsFile;
+import ingot.fleet.SourceLocation;
 import ingot.secrets.Age;
 import ingot.secrets.Decrypter;
 import ingot.secrets.Secrets;
@@ -31,7 +31,7 @@ final class GitSecrets implements Secrets {
             @Nullable String flaw) {}
 
     private record Entry(
-            Place place,
+            SourceLocation place,
             Map<String, String> files,
             @Nullable String flaw) {}
 

@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import ingot.git.GitException;
 import ingot.git.Tips;
+import ingot.status.CommitTrust;
 import ingot.status.Finding;
 import ingot.status.Reason;
-import ingot.status.Trust;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -35,12 +35,12 @@ final class GitSync {
 
     private final Engine engine;
     private final Ports ports;
-    private final Ledger ledger;
+    private final RecordStore store;
     private final Ownership ownership;
-    private final TrustKeeper keeper;
+    private final TrustedCommits trustedCommits;
     private final RevisionReader reader;
-    private final Outbox outbox;
-    private final Alarm alarm;
+    private final StatusCommits commits;
+    private final LoopTimer timer;
     private final CompletableFuture<Void> firstCycle = new CompletableFuture<>();
     private @Nullable CompletableFuture<Void> running;
     private boolean again;
@@ -55,18 +55,18 @@ final class GitSync {
     private long pushedAsOf = -1;
     private int failures;
     private @Nullable Finding obstacle;
-    private List<Trust.Refused> refusals = List.of();
+    private List<CommitTrust.Refused> refusals = List.of();
 
     /** The ledger has been loaded. */
     GitSync(Engine engine) {
         this.engine = engine;
         this.ports = engine.ports;
-        this.ledger = engine.ledger;
-        this.ownership = new Ownership(ports, ledger, engine.keyCheck, engine.options);
-        this.keeper = new TrustKeeper(ports.remote(), ledger.seal, ledger.fleet());
-        this.reader = new RevisionReader(keeper);
-        this.outbox = new Outbox(ledger);
-        this.alarm = new Alarm(ports.loop(), this::cycle);
+        this.store = engine.store;
+        this.ownership = new Ownership(ports, store, engine.keyCheck, engine.options);
+        this.trustedCommits = new TrustedCommits(ports.remote(), store.signature, store.fleet());
+        this.reader = new RevisionReader(trustedCommits);
+        this.commits = new StatusCommits(store);
+        this.timer = new LoopTimer(ports.loop(), this::cycle);
     }
 
     /** Completes when the first cycle has ended, however it did. */
@@ -88,7 +88,7 @@ final class GitSync {
     private void requestAt(Instant time) {
         if (closed) return;
         if (running != null) again = true;
-        else alarm.by(Collections.max(List.of(time, notBefore, ports.loop().now())));
+        else timer.by(Collections.max(List.of(time, notBefore, ports.loop().now())));
     }
 
     /** The process stood still, so another may have replaced it since the last fetch began. */
@@ -125,13 +125,13 @@ final class GitSync {
     /** Starts no further cycle, but for one that pushes what is left if {@code flush} is set. */
     CompletionStage<Void> close(boolean flush) {
         closed = true;
-        alarm.set(null);
+        timer.set(null);
         CompletionStage<Void> idle = running == null ? CompletableFuture.completedFuture(null) : running;
         return flush ? idle.thenCompose(ended -> flush(LAST_TRIES)) : idle;
     }
 
     private CompletionStage<Void> flush(int tries) {
-        if (ledger.fleet() != null && failures == 0 && pushedAsOf < ledger.sequence()) cycle();
+        if (store.fleet() != null && failures == 0 && pushedAsOf < store.sequence()) cycle();
         if (running == null) return CompletableFuture.completedFuture(null);
         return running.thenCompose(
                 ended -> losingSince != null && tries > 1 ? flush(tries - 1) : CompletableFuture.completedFuture(null));
@@ -141,26 +141,26 @@ final class GitSync {
         running = new CompletableFuture<>();
         again = false;
         stalled = false;
-        long asOf = ledger.sequence();
+        long asOf = store.sequence();
         Instant began = ports.loop().now();
         CompletionStage<Boolean> owned = read(ports.remote().fetch()).thenComposeAsync(this::fetched, ports.loop());
-        Stages.onLoop(ports.loop(), owned, (good, error) -> {
+        Futures.onLoop(ports.loop(), owned, (good, error) -> {
             ports.meter()
                     .gitCycle(
                             result(error), Duration.between(began, ports.loop().now()));
             boolean lost = error != null && GitException.of(error).kind() == GitException.Kind.LOST_RACE;
             if (!lost) losingSince = null;
             else if (losingSince == null) losingSince = ports.loop().now();
-            if (error != null) failed(Stages.cause(error));
+            if (error != null) failed(Futures.cause(error));
             else if (good) succeeded(asOf);
-            if (error == null || engine.roster.revision() != null || ledger.fleet() == null) ended();
+            if (error == null || engine.hosts.revision() != null || store.fleet() == null) ended();
             else fallBackOnCache();
         });
     }
 
     private static Meter.Cycle result(@Nullable Throwable error) {
         if (error == null) return Meter.Cycle.OK;
-        return GitException.of(Stages.cause(error)).kind() == GitException.Kind.LOST_RACE
+        return GitException.of(Futures.cause(error)).kind() == GitException.Kind.LOST_RACE
                 ? Meter.Cycle.LOST_RACE
                 : Meter.Cycle.FAILED;
     }
@@ -179,15 +179,15 @@ final class GitSync {
             engine.halt(lost.why());
             return CompletableFuture.completedFuture(false);
         }
-        keeper.owned();
+        trustedCommits.owned();
         follow(revision);
         // No host has answered that revision while the journal can't be written.
-        Finding full = ledger.obstacle();
+        Finding full = store.obstacle();
         if (full != null) throw new GitException(GitException.Kind.REFUSED, full.message());
-        Outbox.Commit commit = outbox.next(revision, requireNonNull(ledger.fleet()));
+        StatusCommits.Commit commit = commits.next(revision, requireNonNull(store.fleet()));
         if (commit == null) return CompletableFuture.completedFuture(true);
         // The journal comes first, so that the repository never knows more than a restart does.
-        return read(ledger.flushed()
+        return read(store.flushed()
                         .thenCompose(
                                 flushed -> ports.remote().push(revision.tips(), commit.changes(), commit.message())))
                 .thenApplyAsync(
@@ -210,12 +210,12 @@ final class GitSync {
     }
 
     private CompletionStage<Boolean> claim(Revision revision, Ownership.Claim claim) {
-        if (!claim.fresh()) engine.roster.release();
-        if (revision.desired().documents() == 0 && ledger.fleet() == null && !revision.refused()) {
+        if (!claim.fresh()) engine.hosts.release();
+        if (revision.desired().documents() == 0 && store.fleet() == null && !revision.refused()) {
             // A mistyped --path would otherwise get a status folder of its own.
             return standBy("The repository has no ingot documents at --path. Waiting for some.");
         }
-        String outer = claim.fresh() && ledger.fleet() == null ? revision.enclosingFleet() : null;
+        String outer = claim.fresh() && store.fleet() == null ? revision.enclosingFleet() : null;
         if (outer != null) {
             // These hosts have their records there, and would look new from here.
             return standBy(
@@ -227,13 +227,13 @@ final class GitSync {
         if (claim.fresh()) follow(revision);
         String message =
                 "Take charge of the fleet (epoch %d)\n".formatted(claim.fleet().epoch());
-        return read(ports.remote().push(revision.tips(), claim.changes(revision, ledger.seal), message))
+        return read(ports.remote().push(revision.tips(), claim.changes(revision, store.signature), message))
                 .thenApplyAsync(
                         pushed -> {
                             ports.meter().pushed(ports.loop().wallClock());
                             ownership.won(claim);
                             ownership.wrote(pushed.tips());
-                            ports.listener().notice("This daemon owns the fleet, in epoch " + ledger.epoch() + ".");
+                            ports.listener().notice("This daemon owns the fleet, in epoch " + store.epoch() + ".");
                             failures = 0;
                             report(null);
                             follow(pushed);
@@ -245,23 +245,23 @@ final class GitSync {
 
     /** Makes no claim, and lets go of the hosts of an earlier revision whose claim did not land. */
     private CompletionStage<Boolean> standBy(String why) {
-        engine.roster.release();
+        engine.hosts.release();
         failures = 0;
         report(new Finding(Reason.INVALID_DOCUMENT, why));
         return CompletableFuture.completedFuture(false);
     }
 
     private void follow(Revision revision) {
-        Trust trust = revision.trust();
-        List<Trust.Refused> now = trust == null ? List.of() : trust.refused();
-        for (Trust.Refused each : now) {
+        CommitTrust trust = revision.trust();
+        List<CommitTrust.Refused> now = trust == null ? List.of() : trust.refused();
+        for (CommitTrust.Refused each : now) {
             if (!refusals.contains(each)) ports.listener().notice(each.sentences());
         }
         if (now.isEmpty() && !refusals.isEmpty()) ports.listener().notice("The repository is trusted again.");
         refusals = now;
         // The review puts it into the journal, together with the records that answer it.
-        if (!Objects.equals(trust, engine.roster.status().trust())) engine.roster.recordsChanged();
-        engine.roster.follow(revision);
+        if (!Objects.equals(trust, engine.hosts.status().trust())) engine.hosts.recordsChanged();
+        engine.hosts.follow(revision);
     }
 
     private void succeeded(long asOf) {
@@ -296,7 +296,7 @@ final class GitSync {
                     return tips == null ? null : reader.read(tips);
                 },
                 ports.loop().background());
-        Stages.<@Nullable Revision>onLoop(ports.loop(), cached, (revision, error) -> {
+        Futures.<@Nullable Revision>onLoop(ports.loop(), cached, (revision, error) -> {
             if (revision != null && ownership.holds(revision)) follow(revision);
             ended();
         });
@@ -307,7 +307,7 @@ final class GitSync {
         ports.listener()
                 .notice(found == null ? "The repository is in order again." : found.reason() + ": " + found.message());
         obstacle = found;
-        engine.roster.wakeAll();
+        engine.hosts.wakeAll();
     }
 
     private void ended() {
@@ -315,7 +315,7 @@ final class GitSync {
         running = null;
         endedAt = ports.loop().now();
         if (again) request();
-        engine.roster.synced();
+        engine.hosts.synced();
         engine.publish();
         firstCycle.complete(null);
         cycle.complete(null);

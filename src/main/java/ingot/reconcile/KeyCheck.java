@@ -1,12 +1,12 @@
 package ingot.reconcile;
 
 import ingot.fleet.Digests;
-import ingot.fleet.SourceFile;
-import ingot.status.ClusterFile;
-import ingot.status.FleetFile;
-import ingot.status.HostFile;
-import ingot.status.Seal;
-import ingot.status.StatusFiles;
+import ingot.fleet.source.SourceFile;
+import ingot.status.file.ClusterFile;
+import ingot.status.file.FleetFile;
+import ingot.status.file.HostFile;
+import ingot.status.file.RecordSignature;
+import ingot.status.file.StatusFiles;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -43,14 +43,14 @@ public final class KeyCheck {
 
     private static final int ID_LENGTH = 12;
 
-    private final Seal seal;
+    private final RecordSignature seal;
     private final Keeper keeper;
 
     /** The journal and the repository may be at different epochs, and the next start then needs both ids. */
     private @Nullable String lostInJournal;
 
-    KeyCheck(Seal seal, Keeper keeper) {
-        this.seal = seal;
+    KeyCheck(RecordSignature signature, Keeper keeper) {
+        this.seal = signature;
         this.keeper = keeper;
     }
 
@@ -92,7 +92,7 @@ public final class KeyCheck {
         String id = null;
         for (Map<String, String> copy : copies) {
             SortedMap<String, String> signed = new TreeMap<>(copy);
-            signed.entrySet().removeIf(file -> !isRecord(file.getKey()) || !Seal.isOn(file.getValue()));
+            signed.entrySet().removeIf(file -> !isRecord(file.getKey()) || !RecordSignature.isOn(file.getValue()));
             if (signed.values().stream().anyMatch(seal::holds)) return null;
             if (id == null && !signed.isEmpty()) id = idOf(signed);
         }

@@ -2,7 +2,7 @@ package ingot.reconcile;
 
 import ingot.boot.Traffic;
 import ingot.fleet.BmcAddress;
-import ingot.status.BmcFault;
+import ingot.status.report.BmcFault;
 import java.time.Duration;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,7 @@
 package ingot.reconcile;
 
 import ingot.boot.DhcpMode;
-import ingot.decide.Services;
+import ingot.decide.DaemonState;
 import java.time.Duration;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -27,11 +27,11 @@ public record Options(
         return tenure != null;
     }
 
-    Services.Dhcp dhcpService() {
+    DaemonState.Dhcp dhcpService() {
         return switch (dhcp) {
-            case OFF -> Services.Dhcp.OFF;
-            case PROXY -> Services.Dhcp.PROXY;
-            case SERVER -> Services.Dhcp.SERVER;
+            case OFF -> DaemonState.Dhcp.OFF;
+            case PROXY -> DaemonState.Dhcp.PROXY;
+            case SERVER -> DaemonState.Dhcp.SERVER;
         };
     }
 }

@@ -1,20 +1,20 @@
 package ingot.reconcile;
 
-import ingot.decide.Clearances;
-import ingot.decide.Succession;
-import ingot.fleet.SourceFile;
+import ingot.decide.confirm.HostClearance;
+import ingot.decide.record.RecordRecovery;
+import ingot.fleet.source.SourceFile;
 import ingot.git.Changes;
 import ingot.git.GitException;
 import ingot.git.Remote;
 import ingot.git.Snapshot;
 import ingot.git.Tips;
-import ingot.status.ClusterFile;
-import ingot.status.FleetFile;
 import ingot.status.FleetStatus;
-import ingot.status.HostFile;
-import ingot.status.Seal;
-import ingot.status.StatusFiles;
-import ingot.status.Version;
+import ingot.status.RecordVersion;
+import ingot.status.file.ClusterFile;
+import ingot.status.file.FleetFile;
+import ingot.status.file.HostFile;
+import ingot.status.file.RecordSignature;
+import ingot.status.file.StatusFiles;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -39,11 +39,11 @@ final class Ownership {
     /** {@code fresh} says that no other daemon has left anything here. */
     record Claim(FleetFile fleet, List<HostFile> records, List<ClusterFile> clusters, boolean fresh)
             implements Verdict {
-        Changes changes(Revision base, Seal seal) {
-            Map<String, String> written = new HashMap<>(Map.of(FleetFile.PATH, fleet.render(seal)));
+        Changes changes(Revision base, RecordSignature signature) {
+            Map<String, String> written = new HashMap<>(Map.of(FleetFile.PATH, fleet.render(signature)));
             // With the records, since the next owner will look for them in ingot's last commit.
-            records.forEach(file -> written.put(file.path(), file.render(seal)));
-            clusters.forEach(file -> written.putAll(file.render(seal)));
+            records.forEach(file -> written.put(file.path(), file.render(signature)));
+            clusters.forEach(file -> written.putAll(file.render(signature)));
             return new Changes(written, base.recordsOtherThan(written.keySet()));
         }
     }
@@ -52,35 +52,35 @@ final class Ownership {
             "The status was written by a later release of ingot, in a format that this one lacks. Run that release.";
 
     private final Ports ports;
-    private final Ledger ledger;
+    private final RecordStore store;
     private final KeyCheck keyCheck;
     private final String id;
-    private final Version atStart;
+    private final RecordVersion atStart;
     private final boolean elected;
     private boolean mayReclaim;
     private boolean mustClaim;
     private @Nullable String compared;
 
     /** The ledger has been loaded. */
-    Ownership(Ports ports, Ledger ledger, KeyCheck keyCheck, Options options) {
+    Ownership(Ports ports, RecordStore store, KeyCheck keyCheck, Options options) {
         this.keyCheck = keyCheck;
         this.ports = ports;
-        this.ledger = ledger;
+        this.store = store;
         this.mayReclaim = options.claim();
         this.elected = options.elected();
         // Even from itself: the push is what fences a leader that is only paused.
         this.mustClaim = elected;
-        this.id = ledger.fleet() == null ? ports.newId() : ledger.fleet().owner();
-        this.atStart = new Version(ledger.epoch(), ledger.sequence());
+        this.id = store.fleet() == null ? ports.newId() : store.fleet().owner();
+        this.atStart = new RecordVersion(store.epoch(), store.sequence());
     }
 
     /** Whether an earlier run's last fetch shows a later epoch. A service manager starts such a daemon again and again. */
-    static boolean wasReplaced(Remote remote, Ledger ledger) {
+    static boolean wasReplaced(Remote remote, RecordStore store) {
         Tips tips = remote.cached();
         try {
             FleetFile.Found found =
-                    tips == null ? null : StatusFiles.fleet(Revision.filesOf(tips.status()), ledger.seal);
-            return found != null && found.file().epoch() > ledger.epoch();
+                    tips == null ? null : StatusFiles.fleet(Revision.filesOf(tips.status()), store.signature);
+            return found != null && found.file().epoch() > store.epoch();
         } catch (GitException damaged) {
             // The first fetch makes a new clone.
             return false;
@@ -90,10 +90,10 @@ final class Ownership {
     Verdict judge(Revision revision) {
         Snapshot written = revision.tips().lastWritten();
         if (written != null && written.commit().equals(compared) && !revision.mayHideSuccessor()) return new Owned();
-        FleetFile.Found found = revision.owner(ledger.seal);
+        FleetFile.Found found = revision.owner(store.signature);
         if (found != null && found.tooNew()) return new Lost(TOO_NEW);
         FleetFile theirs = found == null ? null : found.file();
-        if (ledger.fleet() == null || mustClaim) return claim(revision, theirs);
+        if (store.fleet() == null || mustClaim) return claim(revision, theirs);
         if (theirs == null || holds(revision)) return compare(revision);
         if (mayReclaim) return claim(revision, theirs);
         return new Lost("Another daemon has taken this fleet over (epoch %d). %s"
@@ -107,12 +107,12 @@ final class Ownership {
     /** Whether the revision leaves this daemon the owner that it was. An older epoch is a rewind, and is put right. */
     boolean holds(Revision revision) {
         if (mustClaim) return false;
-        FleetFile.Found found = revision.owner(ledger.seal);
+        FleetFile.Found found = revision.owner(store.signature);
         if (found == null) return true;
         FleetFile theirs = found.file();
         return !found.tooNew()
-                && (theirs.epoch() < ledger.epoch()
-                        || (theirs.epoch() == ledger.epoch() && theirs.owner().equals(id)));
+                && (theirs.epoch() < store.epoch()
+                        || (theirs.epoch() == store.epoch() && theirs.owner().equals(id)));
     }
 
     /** A record that is newer than ours means a restored backup at the start, and a running copy of this daemon later. */
@@ -122,22 +122,23 @@ final class Ownership {
         String commit = written == null ? "" : written.commit();
         if (commit.equals(compared)) return new Owned();
         List<HostFile.Found> newer = new ArrayList<>();
-        Map<String, String> own = ledger.texts();
+        Map<String, String> own = store.texts();
         SortedMap<String, SourceFile> files = new TreeMap<>(StatusFiles.below(HostFile.FOLDER, revision.lastWritten()));
         files.entrySet().removeIf(file -> HostFile.textOf(file.getValue()).equals(own.get(file.getKey())));
         if (first) resume(revision);
-        for (HostFile.Found copy : StatusFiles.hosts(files, ledger.seal)) {
-            HostFile mine = ledger.file(copy.file().name());
+        for (HostFile.Found copy : StatusFiles.hosts(files, store.signature)) {
+            HostFile mine = store.file(copy.file().name());
             if (copy.verified() && copy.file().version().after(known(first, mine == null ? null : mine.version())))
                 newer.add(copy);
             else if (copy.verified() && mine != null)
-                ledger.put(
+                store.put(
                         mine.name(),
-                        Succession.withFirstBootOf(mine.record(), copy.file().record()));
+                        RecordRecovery.withFirstBootOf(
+                                mine.record(), copy.file().record()));
         }
         List<ClusterFile> newerClusters = new ArrayList<>();
-        for (ClusterFile.Found copy : StatusFiles.clusters(revision.lastWritten(), ledger.seal)) {
-            ClusterFile mine = ledger.cluster(copy.file().name());
+        for (ClusterFile.Found copy : StatusFiles.clusters(revision.lastWritten(), store.signature)) {
+            ClusterFile mine = store.cluster(copy.file().name());
             if (copy.verified() && copy.file().version().after(known(first, mine == null ? null : mine.version())))
                 newerClusters.add(copy.file());
         }
@@ -145,11 +146,12 @@ final class Ownership {
             return new Lost("Another daemon is running with a copy of this data directory. Give each daemon its own.");
         }
         if (!newer.isEmpty()) {
-            newer.forEach(copy -> ledger.put(copy.file()));
-            keepOnly(Succession.among(List.of(ledger.copies(), StatusFiles.hosts(revision.lastWritten(), ledger.seal)))
+            newer.forEach(copy -> store.put(copy.file()));
+            keepOnly(RecordRecovery.among(
+                            List.of(store.copies(), StatusFiles.hosts(revision.lastWritten(), store.signature)))
                     .keySet());
         }
-        newerClusters.forEach(ledger::put);
+        newerClusters.forEach(store::put);
         compared = commit;
         mayReclaim = false;
         return new Owned();
@@ -157,38 +159,39 @@ final class Ownership {
 
     /** Checks each attempt in the journal against what the earlier run has pushed of it. */
     private void resume(Revision revision) {
-        for (HostFile.Found own : ledger.copies()) {
+        for (HostFile.Found own : store.copies()) {
             HostFile file = own.file();
             if (file.record().activeAttempt() == null) continue;
             SourceFile copy = revision.lastWritten().get(file.path());
-            List<HostFile.Found> pushed =
-                    copy == null ? List.of() : List.of(HostFile.read(file.name(), HostFile.textOf(copy), ledger.seal));
-            ledger.put(file.name(), Clearances.resumed(file.record(), pushed));
+            List<HostFile.Found> pushed = copy == null
+                    ? List.of()
+                    : List.of(HostFile.read(file.name(), HostFile.textOf(copy), store.signature));
+            store.put(file.name(), HostClearance.resumed(file.record(), pushed));
         }
     }
 
-    private Version known(boolean first, @Nullable Version own) {
-        return first ? atStart : own != null ? own : new Version(ledger.epoch(), ledger.sequence());
+    private RecordVersion known(boolean first, @Nullable RecordVersion own) {
+        return first ? atStart : own != null ? own : new RecordVersion(store.epoch(), store.sequence());
     }
 
     private Verdict claim(Revision revision, @Nullable FleetFile theirs) {
         // A daemon that owns the fleet never comes here, so no push can stop it with a false signature.
-        String wrongKey = keyCheck.beforeClaim(revision, ledger.epoch());
+        String wrongKey = keyCheck.beforeClaim(revision, store.epoch());
         if (wrongKey != null) return new Lost(wrongKey);
         Snapshot tip = revision.tips().status();
         Snapshot written = revision.tips().lastWritten();
         List<List<HostFile.Found>> sources =
-                new ArrayList<>(List.of(StatusFiles.hosts(revision.statusFiles(), ledger.seal)));
+                new ArrayList<>(List.of(StatusFiles.hosts(revision.statusFiles(), store.signature)));
         if (written != null && (tip == null || !tip.commit().equals(written.commit())))
-            sources.add(StatusFiles.hosts(written.files(), ledger.seal));
+            sources.add(StatusFiles.hosts(written.files(), store.signature));
         // A new status branch starts from what the watched one holds.
         if (theirs == null)
-            sources.add(StatusFiles.hosts(revision.tips().desired().files(), ledger.seal));
+            sources.add(StatusFiles.hosts(revision.tips().desired().files(), store.signature));
         List<ClusterFile.Found> clusterCopies =
-                new ArrayList<>(StatusFiles.clusters(revision.statusFiles(), ledger.seal));
-        clusterCopies.addAll(StatusFiles.clusters(revision.lastWritten(), ledger.seal));
+                new ArrayList<>(StatusFiles.clusters(revision.statusFiles(), store.signature));
+        clusterCopies.addAll(StatusFiles.clusters(revision.lastWritten(), store.signature));
         if (theirs == null)
-            clusterCopies.addAll(StatusFiles.clusters(revision.tips().desired().files(), ledger.seal));
+            clusterCopies.addAll(StatusFiles.clusters(revision.tips().desired().files(), store.signature));
         // Anyone may have added the others, and one for a cluster could bring an authority of its own.
         if (revision.trust() != null && written != null) {
             sources.replaceAll(
@@ -197,20 +200,20 @@ final class Ownership {
         }
         boolean fresh = theirs == null
                 && clusterCopies.isEmpty()
-                && ledger.clusterCopies().stream().allMatch(ClusterFile.Found::verified)
+                && store.clusterCopies().stream().allMatch(ClusterFile.Found::verified)
                 && sources.stream().allMatch(List::isEmpty)
-                && ledger.copies().stream().allMatch(HostFile.Found::verified);
+                && store.copies().stream().allMatch(HostFile.Found::verified);
         // This process's own earlier claim was never answered, so it has acted on no attempt in it.
         boolean unanswered =
-                ledger.fleet() == null && theirs != null && theirs.owner().equals(id);
+                store.fleet() == null && theirs != null && theirs.owner().equals(id);
         List<HostFile.Found> pushed =
                 unanswered ? List.of() : sources.stream().flatMap(List::stream).toList();
-        sources.add(0, ledger.copies());
-        clusterCopies.addAll(0, ledger.clusterCopies());
-        Collection<HostFile.Found> chosen = Succession.among(sources).values();
+        sources.add(0, store.copies());
+        clusterCopies.addAll(0, store.clusterCopies());
+        Collection<HostFile.Found> chosen = RecordRecovery.among(sources).values();
         long epoch = 1
                 + LongStream.concat(
-                                LongStream.of(ledger.epoch(), theirs == null ? 0 : theirs.epoch()),
+                                LongStream.of(store.epoch(), theirs == null ? 0 : theirs.epoch()),
                                 chosen.stream()
                                         .filter(HostFile.Found::verified)
                                         .mapToLong(copy -> copy.file().version().epoch()))
@@ -219,8 +222,9 @@ final class Ownership {
         List<HostFile> records = chosen.stream()
                 .map(copy -> new HostFile(
                         copy.file().name(),
-                        copy.verified() ? copy.file().version() : new Version(epoch, 0),
-                        Clearances.inherited(Clearances.resumed(copy.file().record(), pushed))))
+                        copy.verified() ? copy.file().version() : new RecordVersion(epoch, 0),
+                        HostClearance.inherited(
+                                HostClearance.resumed(copy.file().record(), pushed))))
                 .toList();
         // A new id, since a rewind may have brought back one that a confirmation has used.
         var confirmations = new FleetFile.Confirmations(
@@ -232,21 +236,21 @@ final class Ownership {
                                 confirmations,
                                 theirs == null ? List.of() : theirs.forgotten(),
                                 (theirs == null ? FleetStatus.NONE : theirs.status()).with(revision.trust()))
-                        .forgetting(ledger.forgotten()),
+                        .forgetting(store.forgotten()),
                 records,
-                Succession.clusters(clusterCopies, new Version(epoch, 0)),
+                RecordRecovery.clusters(clusterCopies, new RecordVersion(epoch, 0)),
                 fresh);
     }
 
     /** The claim has landed. */
     void won(Claim claim) {
-        ledger.put(claim.fleet());
+        store.put(claim.fleet());
         mustClaim = false;
         mayReclaim = false;
         // In a fresh fleet the ledger may have moved on while the claim was on its way.
         if (claim.fresh()) return;
-        claim.records().forEach(ledger::put);
-        claim.clusters().forEach(ledger::put);
+        claim.records().forEach(store::put);
+        claim.clusters().forEach(store::put);
         keepOnly(claim.records().stream().map(HostFile::name).collect(Collectors.toSet()));
     }
 
@@ -256,8 +260,8 @@ final class Ownership {
     }
 
     private void keepOnly(Set<String> names) {
-        List.copyOf(ledger.records().keySet()).stream()
+        List.copyOf(store.records().keySet()).stream()
                 .filter(name -> !names.contains(name))
-                .forEach(ledger::drop);
+                .forEach(store::drop);
     }
 }

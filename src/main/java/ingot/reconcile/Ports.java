@@ -11,7 +11,7 @@ import ingot.secrets.Credentials;
 import ingot.secrets.Decrypter;
 import ingot.secrets.Secrets;
 import ingot.secrets.Signer;
-import ingot.status.BootSetup;
+import ingot.status.report.BootSetup;
 import java.net.URI;
 import java.time.Duration;
 import java.util.HexFormat;

@@ -1,21 +1,21 @@
 package ingot.reconcile;
 
-import ingot.decide.Exclusions;
-import ingot.decide.Overview;
+import ingot.decide.FleetSummary;
+import ingot.decide.failure.ExclusionLookup;
 import ingot.fleet.DesiredState;
 import ingot.fleet.Exclusion;
 import ingot.fleet.Problem;
-import ingot.fleet.SourceFile;
+import ingot.fleet.source.SourceFile;
 import ingot.git.Snapshot;
 import ingot.git.Tips;
-import ingot.status.ClusterFile;
-import ingot.status.Excluded;
-import ingot.status.FleetFile;
-import ingot.status.HostFile;
-import ingot.status.HostRecord;
-import ingot.status.Seal;
-import ingot.status.StatusFiles;
-import ingot.status.Trust;
+import ingot.status.CommitTrust;
+import ingot.status.file.ClusterFile;
+import ingot.status.file.FleetFile;
+import ingot.status.file.HostFile;
+import ingot.status.file.RecordSignature;
+import ingot.status.file.StatusFiles;
+import ingot.status.host.Excluded;
+import ingot.status.host.HostRecord;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
@@ -36,7 +36,7 @@ record Revision(
         Tips tips,
         DesiredState desired,
         @Nullable Snapshot writtenBeneath,
-        @Nullable Trust trust) {
+        @Nullable CommitTrust trust) {
 
     boolean refused() {
         return trust != null && !trust.refused().isEmpty();
@@ -46,16 +46,16 @@ record Revision(
     List<Problem> explained(List<Problem> problems) {
         return refused()
                 ? problems.stream()
-                        .filter(each -> !each.equals(Overview.NO_DOCUMENTS))
+                        .filter(each -> !each.equals(FleetSummary.NO_DOCUMENTS))
                         .toList()
                 : problems;
     }
 
     /** Who owns the fleet. A daemon's own commit counts whatever key signed it, and people's commits can't change that. */
-    FleetFile.@Nullable Found owner(Seal seal) {
-        FleetFile.Found written = StatusFiles.fleet(lastWritten(), seal);
+    FleetFile.@Nullable Found owner(RecordSignature signature) {
+        FleetFile.Found written = StatusFiles.fleet(lastWritten(), signature);
         if (written != null && !mayHideSuccessor()) return written;
-        FleetFile.Found atTip = StatusFiles.fleet(statusFiles(), seal);
+        FleetFile.Found atTip = StatusFiles.fleet(statusFiles(), signature);
         boolean counts = atTip != null
                 && atTip.verified()
                 && (written == null || atTip.file().epoch() > written.file().epoch());
@@ -108,14 +108,14 @@ record Revision(
 
     /** The record's exclusion has no file in desired state, and nobody who is trusted can have deleted one. */
     boolean lacksExclusion(String name, HostRecord record) {
-        return Exclusions.filed(desired, name, record.formerNames()) == null
+        return ExclusionLookup.filed(desired, name, record.formerNames()) == null
                 && neverFiled(name, record, writtenBeneath);
     }
 
     /** It is to be committed. One that lies above an untrusted commit has been, and holds by its record meanwhile. */
     boolean owesExclusion(String name, HostRecord record) {
         if (trust == null) return lacksExclusion(name, record);
-        Exclusion filed = Exclusions.filed(desired, name, record.formerNames());
+        Exclusion filed = ExclusionLookup.filed(desired, name, record.formerNames());
         // One that a rewind took away is put back at once, or to trust the new history would readmit the host.
         boolean missing = filed == null
                 ? neverFiled(name, record, writtenBeneath)

@@ -3,16 +3,16 @@ package ingot.reconcile;
 import static java.util.Objects.requireNonNull;
 
 import ingot.fleet.DesiredState;
-import ingot.fleet.FleetReader;
-import ingot.fleet.KnownFiles;
-import ingot.fleet.SourceFile;
-import ingot.fleet.Surroundings;
+import ingot.fleet.read.FleetReader;
+import ingot.fleet.read.ParseCache;
+import ingot.fleet.source.OutsideFiles;
+import ingot.fleet.source.SourceFile;
 import ingot.git.Snapshot;
 import ingot.git.Tips;
-import ingot.git.Vetted;
-import ingot.status.Documents;
-import ingot.status.StatusFiles;
-import ingot.status.Trust;
+import ingot.git.VerifiedTips;
+import ingot.status.CommitTrust;
+import ingot.status.file.DecisionFiles;
+import ingot.status.file.StatusFiles;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -30,27 +30,27 @@ final class RevisionReader {
     /** Goes before the path of a file that the watched branch has too. */
     private static final String ON_STATUS_BRANCH = "status-branch:";
 
-    private final TrustKeeper keeper;
-    private final KnownFiles known = new KnownFiles();
+    private final TrustedCommits keeper;
+    private final ParseCache known = new ParseCache();
     private @Nullable Revision last;
     private Map<String, String> lastSources = Map.of();
 
     /** Where the last parse looked outside the fleet's folder. */
     private Set<String> included = Set.of();
 
-    RevisionReader(TrustKeeper keeper) {
+    RevisionReader(TrustedCommits keeper) {
         this.keeper = keeper;
     }
 
     Revision read(Tips tips) {
-        TrustKeeper.Judged judged = keeper.judge(tips);
-        Trust trust = judged == null ? null : judged.trust();
+        TrustedCommits.Judged judged = keeper.judge(tips);
+        CommitTrust trust = judged == null ? null : judged.trust();
         if (last != null && commits(last.tips()).equals(commits(tips)) && Objects.equals(last.trust(), trust))
             return last;
         SortedMap<String, SourceFile> sources = judged == null
                 ? StatusFiles.sources(tips.desired().files(), Revision.filesOf(tips.status()))
                 : sources(judged.vetted());
-        Surroundings around = judged == null ? tips.desired().around() : around(judged.vetted());
+        OutsideFiles around = judged == null ? tips.desired().around() : around(judged.vetted());
         if (judged != null) {
             // A nested daemon's commits are never trusted, and the state beneath them has its hosts.
             sources.putAll(StatusFiles.nestedFleets(tips.desired().files()));
@@ -68,11 +68,11 @@ final class RevisionReader {
         return last;
     }
 
-    private DesiredState parse(SortedMap<String, SourceFile> sources, Surroundings around) {
+    private DesiredState parse(SortedMap<String, SourceFile> sources, OutsideFiles around) {
         Set<String> asked = new HashSet<>();
         DesiredState desired = FleetReader.read(
                 sources,
-                new Surroundings(around.folder(), path -> {
+                new OutsideFiles(around.folder(), path -> {
                     asked.add(path);
                     return around.lookup().apply(path);
                 }),
@@ -82,7 +82,7 @@ final class RevisionReader {
         return desired;
     }
 
-    private Map<String, String> ids(SortedMap<String, SourceFile> sources, Surroundings around) {
+    private Map<String, String> ids(SortedMap<String, SourceFile> sources, OutsideFiles around) {
         Map<String, String> ids = new HashMap<>();
         sources.forEach((path, file) -> ids.put(path, file.id() + file.link()));
         for (String each : included)
@@ -90,31 +90,31 @@ final class RevisionReader {
         return ids;
     }
 
-    private static Surroundings around(Vetted vetted) {
-        Snapshot watched = vetted.watched().trusted();
-        if (watched == null) return Surroundings.NONE;
-        return new Surroundings(watched.around().folder(), path -> {
+    private static OutsideFiles around(VerifiedTips verified) {
+        Snapshot watched = verified.watched().trusted();
+        if (watched == null) return OutsideFiles.NONE;
+        return new OutsideFiles(watched.around().folder(), path -> {
             SortedMap<String, SourceFile> files =
                     new TreeMap<>(watched.around().lookup().apply(path));
-            files.keySet().removeIf(Vetted::isProse);
+            files.keySet().removeIf(VerifiedTips::isProse);
             return files;
         });
     }
 
-    private static SortedMap<String, SourceFile> sources(Vetted vetted) {
-        Snapshot watched = vetted.watched().trusted();
+    private static SortedMap<String, SourceFile> sources(VerifiedTips verified) {
+        Snapshot watched = verified.watched().trusted();
         // With the status branch's decisions alone, every host would seem to have been removed on purpose.
         if (watched == null) return new TreeMap<>();
         SortedMap<String, SourceFile> sources = StatusFiles.sources(
                 watched.files(),
                 Revision.filesOf(
-                        vetted.status() == null ? null : vetted.status().trusted()));
+                        verified.status() == null ? null : verified.status().trusted()));
         // Anyone can make an old signed commit the status branch, so its files must hide no exclusion.
-        StatusFiles.below(Documents.EXCLUSIONS, watched.files()).forEach((path, file) -> {
+        StatusFiles.below(DecisionFiles.EXCLUSIONS, watched.files()).forEach((path, file) -> {
             SourceFile other = requireNonNull(sources.put(path, file));
             if (!other.id().equals(file.id())) sources.put(ON_STATUS_BRANCH + path, other);
         });
-        sources.keySet().removeIf(Vetted::isProse);
+        sources.keySet().removeIf(VerifiedTips::isProse);
         return sources;
     }
 

@@ -28,7 +28,7 @@ public record Condition(String type, Reason reason, String message, String remed
         requireNonNull(reason);
     }
 
-    static List<Condition> replace(List<Condition> conditions, String type, @Nullable Condition condition) {
+    public static List<Condition> replace(List<Condition> conditions, String type, @Nullable Condition condition) {
         if (condition == null && conditions.isEmpty()) return conditions;
         return Stream.concat(conditions.stream().filter(c -> !c.type().equals(type)), Stream.ofNullable(condition))
                 .sorted(Comparator.comparing(Condition::type))

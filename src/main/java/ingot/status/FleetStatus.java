@@ -2,6 +2,7 @@ package ingot.status;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import ingot.fleet.Problem;
+import ingot.status.host.HostRecord;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -23,16 +24,16 @@ public record FleetStatus(
         Map<String, Integer> counts,
         List<Problem> problems,
         @Nullable Held held,
-        @Nullable Trust trust) {
+        @Nullable CommitTrust trust) {
 
     public static final FleetStatus NONE = new FleetStatus("", "", 0, Map.of(), List.of(), null, null);
 
-    public FleetStatus with(@Nullable Trust next) {
+    public FleetStatus with(@Nullable CommitTrust next) {
         return new FleetStatus(observedRevision, observedDigest, disturbed, counts, problems, held, next);
     }
 
     /** Why the daemon does not go by the tip of a branch. */
-    public List<Trust.Refused> refusals() {
+    public List<CommitTrust.Refused> refusals() {
         return trust == null ? List.of() : trust.refused();
     }
 

@@ -1,5 +1,7 @@
 package ingot.status;
 
+import ingot.status.cluster.ClusterRecord;
+import ingot.status.host.HostRecord;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.SortedMap;

@@ -2,6 +2,8 @@ package ingot.status;
 
 import com.fasterxml.jackson.databind.EnumNamingStrategies;
 import com.fasterxml.jackson.databind.annotation.EnumNaming;
+import ingot.status.report.BmcFault;
+import ingot.status.report.ImageState;
 
 /** What is amiss with a host or a cluster, and what to do. The words are stable. A remedy's {braces} are filled in. */
 @EnumNaming(EnumNamingStrategies.UpperCamelCaseStrategy.class)

@@ -1,5 +1,6 @@
 package ingot.status;
 
+import ingot.status.host.HostRecord;
 import java.time.Instant;
 import java.util.List;
 

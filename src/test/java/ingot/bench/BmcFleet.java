@@ -1,8 +1,8 @@
 package ingot.bench;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import ingot.sim.Rack;
-import ingot.status.Yaml;
+import ingot.simulator.Rack;
+import ingot.status.file.StatusYaml;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -88,7 +88,7 @@ final class BmcFleet implements AutoCloseable {
 
     /** The counters of the process that has this BMC. */
     private JsonNode stats(int index) throws IOException {
-        return Yaml.JSON.readTree(Programs.http("GET", controlPort(index), "/stats", Map.of()));
+        return StatusYaml.JSON.readTree(Programs.http("GET", controlPort(index), "/stats", Map.of()));
     }
 
     long requestsTo(int index) throws IOException {

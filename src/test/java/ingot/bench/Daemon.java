@@ -1,6 +1,6 @@
 package ingot.bench;
 
-import ingot.sim.FreePorts;
+import ingot.simulator.FreePorts;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

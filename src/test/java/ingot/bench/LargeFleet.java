@@ -1,7 +1,7 @@
 package ingot.bench;
 
 import ingot.fleet.Mac;
-import ingot.sim.Placeholders;
+import ingot.simulator.Placeholders;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

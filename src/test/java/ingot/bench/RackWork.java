@@ -2,10 +2,10 @@ package ingot.bench;
 
 import ingot.fleet.BmcAddress.Protocol;
 import ingot.fleet.Profile;
-import ingot.sim.Pace;
-import ingot.sim.Rack;
-import ingot.sim.RackPlan;
-import ingot.sim.SimulatedHost;
+import ingot.simulator.Pace;
+import ingot.simulator.Rack;
+import ingot.simulator.RackPlan;
+import ingot.simulator.SimulatedHost;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;

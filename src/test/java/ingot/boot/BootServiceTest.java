@@ -1,7 +1,7 @@
 package ingot.boot;
 
-import static ingot.boot.FakeHosts.MAC;
-import static ingot.boot.FakeHosts.TOKEN;
+import static ingot.boot.harness.FakeHosts.MAC;
+import static ingot.boot.harness.FakeHosts.TOKEN;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
@@ -9,14 +9,17 @@ import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import ingot.boot.harness.FakeHosts;
+import ingot.boot.harness.ServedFixture;
+import ingot.boot.harness.Waits;
 import ingot.fleet.BootFallback;
 import ingot.fleet.Digests;
 import ingot.fleet.Network;
 import ingot.fleet.Profile;
-import ingot.sim.Placeholders;
-import ingot.status.Ability;
-import ingot.status.BootSetup;
-import ingot.status.ImageState;
+import ingot.simulator.Placeholders;
+import ingot.status.report.BootSetup;
+import ingot.status.report.ImageState;
+import ingot.status.report.InstallerAbility;
 import io.vertx.core.http.HttpClient;
 import io.vertx.core.http.HttpClientOptions;
 import io.vertx.core.http.HttpMethod;
@@ -136,11 +139,11 @@ class BootServiceTest extends ServedFixture {
 
     @Test
     void readsTheInstallersAbilitiesFromTheBootFilesAsTheyAreNow() throws IOException {
-        Path file = dir.resolve(Abilities.FILE_NAME);
+        Path file = dir.resolve(AbilityNames.FILE_NAME);
         Files.write(file, Files.readAllBytes(Path.of("deploy/installer/root/ingot/abilities")));
-        assertEquals(new BootSetup(Set.of(Ability.values()), "127.0.0.1"), service.setup());
+        assertEquals(new BootSetup(Set.of(InstallerAbility.values()), "127.0.0.1"), service.setup());
         Files.writeString(file, "mark\nfrom-a-later-release\n");
-        assertEquals(Set.of(Ability.MARK), service.setup().abilities());
+        assertEquals(Set.of(InstallerAbility.MARK), service.setup().abilities());
         Files.delete(file);
         assertEquals(new BootSetup(Set.of(), "127.0.0.1"), service.setup());
     }

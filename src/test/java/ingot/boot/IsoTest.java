@@ -5,7 +5,10 @@ import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNull;
 
-import ingot.status.Attempt;
+import ingot.boot.harness.FakeHosts;
+import ingot.boot.harness.ServedFixture;
+import ingot.boot.harness.Waits;
+import ingot.status.host.Attempt;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;

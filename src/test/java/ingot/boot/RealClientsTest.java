@@ -5,7 +5,10 @@ import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import ingot.status.Call;
+import ingot.boot.harness.FakeHosts;
+import ingot.boot.harness.Run;
+import ingot.boot.harness.ServedFixture;
+import ingot.status.report.Call;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.Arrays;

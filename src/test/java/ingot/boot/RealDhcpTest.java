@@ -2,9 +2,13 @@ package ingot.boot;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import ingot.boot.harness.FakeHosts;
+import ingot.boot.harness.Run;
+import ingot.boot.harness.ServedFixture;
+import ingot.boot.harness.Waits;
 import ingot.boot.image.ImageCache;
 import ingot.fleet.Network;
-import ingot.sim.Placeholders;
+import ingot.simulator.Placeholders;
 import io.vertx.core.Vertx;
 import io.vertx.core.json.JsonObject;
 import java.io.IOException;

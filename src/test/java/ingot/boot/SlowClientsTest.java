@@ -4,6 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
+import ingot.boot.harness.FakeHosts;
+import ingot.boot.harness.ServedFixture;
+import ingot.boot.harness.Waits;
 import ingot.boot.http.HttpServers;
 import io.vertx.core.Future;
 import io.vertx.core.http.HttpClient;

@@ -1,13 +1,15 @@
 package ingot.cli;
 
-import static ingot.cli.Run.ingot;
+import static ingot.cli.harness.Run.ingot;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import ingot.cli.harness.Run;
+import ingot.cli.repo.Checkout;
 import ingot.git.Changes;
-import ingot.git.WorkTree;
+import ingot.git.checkout.WorkTree;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,7 +1,8 @@
 package ingot.cli;
 
+import ingot.cli.harness.Run;
 import ingot.git.Changes;
-import ingot.git.WorkTree;
+import ingot.git.checkout.WorkTree;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -5,14 +5,17 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import ingot.cluster.harness.ApiClient;
+import ingot.cluster.harness.Watcher;
+import ingot.cluster.harness.WithControlPlane;
 import ingot.fleet.Cluster.Manifest;
 import ingot.fleet.Cluster.ReadyWhen;
-import ingot.fleet.Place;
-import ingot.status.ClusterChange.Apply;
-import ingot.status.ClusterChange.Restore;
-import ingot.status.ClusterView.Fact;
-import ingot.status.ClusterView.Presence;
-import ingot.status.ClusterView.Subject;
+import ingot.fleet.SourceLocation;
+import ingot.status.cluster.ClusterChange.Apply;
+import ingot.status.cluster.ClusterChange.Restore;
+import ingot.status.cluster.ClusterView.Fact;
+import ingot.status.cluster.ClusterView.Presence;
+import ingot.status.cluster.ClusterView.Subject;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -25,7 +28,7 @@ class ApplyTest extends WithControlPlane {
         return new Apply(Stream.of(documents)
                 .map(ApiClient::parse)
                 .map(object -> new Manifest(
-                        new Place("cni/all.yaml", 7),
+                        new SourceLocation("cni/all.yaml", 7),
                         object.path("apiVersion").asText(),
                         object.path("kind").asText(),
                         object.at("/metadata/namespace").textValue(),

@@ -4,6 +4,9 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import ingot.cluster.harness.Await;
+import ingot.cluster.harness.Relay;
+import ingot.cluster.harness.WithControlPlane;
 import ingot.cluster.kube.Election;
 import ingot.cluster.kube.LeaseAccess;
 import ingot.cluster.pki.Pem;

@@ -5,12 +5,14 @@ import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import ingot.cluster.harness.ApiClient;
+import ingot.cluster.harness.Watcher;
 import ingot.cluster.kube.KubeClusters;
 import ingot.cluster.pki.Kubeconfig;
 import ingot.cluster.pki.Pki;
 import ingot.secrets.Key;
-import ingot.status.ClusterChange;
-import ingot.status.ClusterView.Trouble;
+import ingot.status.cluster.ClusterChange;
+import ingot.status.cluster.ClusterView.Trouble;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;

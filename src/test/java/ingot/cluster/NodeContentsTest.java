@@ -2,7 +2,8 @@ package ingot.cluster;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
-import ingot.decide.DrainVerdicts;
+import ingot.cluster.harness.WithControlPlane;
+import ingot.decide.disruption.DrainVerdicts;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;

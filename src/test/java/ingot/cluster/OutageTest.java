@@ -1,22 +1,27 @@
 package ingot.cluster;
 
-import static ingot.cluster.StandInKubelet.CSRS;
+import static ingot.cluster.harness.StandInKubelet.CSRS;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import ingot.cluster.harness.ApiClient;
+import ingot.cluster.harness.Relay;
+import ingot.cluster.harness.StandInKubelet;
+import ingot.cluster.harness.Watcher;
+import ingot.cluster.harness.WithControlPlane;
 import ingot.cluster.kube.KubeClusters;
 import ingot.cluster.pki.Pki;
 import ingot.fleet.Cluster.ReadyWhen;
-import ingot.status.ClusterChange.DeleteToken;
-import ingot.status.ClusterChange.PutToken;
-import ingot.status.ClusterChange.RemoveEtcdMember;
-import ingot.status.ClusterView;
-import ingot.status.ClusterView.Etcd;
-import ingot.status.ClusterView.EtcdMember;
-import ingot.status.ClusterView.Presence;
-import ingot.status.ClusterView.Trouble;
+import ingot.status.cluster.ClusterChange.DeleteToken;
+import ingot.status.cluster.ClusterChange.PutToken;
+import ingot.status.cluster.ClusterChange.RemoveEtcdMember;
+import ingot.status.cluster.ClusterView;
+import ingot.status.cluster.ClusterView.Etcd;
+import ingot.status.cluster.ClusterView.EtcdMember;
+import ingot.status.cluster.ClusterView.Presence;
+import ingot.status.cluster.ClusterView.Trouble;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;

@@ -5,7 +5,9 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
-import ingot.cluster.pki.Identity;
+import ingot.cluster.harness.ApiClient;
+import ingot.cluster.harness.Program;
+import ingot.cluster.pki.CertifiedKey;
 import ingot.cluster.pki.Kubeconfig;
 import ingot.cluster.pki.Pem;
 import ingot.cluster.pki.Pki;
@@ -128,7 +130,7 @@ class PkiTest {
     }
 
     static Stream<Arguments> mistakes() {
-        Identity leaf = PKI.cluster().client("leaf", List.of(), NOW, Duration.ofDays(1));
+        CertifiedKey leaf = PKI.cluster().client("leaf", List.of(), NOW, Duration.ofDays(1));
         return Stream.of(
                 mistake(files -> files.remove("sa.pub"), "sa.pub of the secret pki is missing."),
                 mistake(
@@ -201,7 +203,8 @@ class PkiTest {
             Map<String, String> files = new HashMap<>(PKI.files());
             for (var file : Map.of("ca.crt", "crt", "ca.key", "key", "sa.key", "key", "sa.pub", "pub")
                     .entrySet()) files.put(file.getKey(), Files.readString(dir.resolve(file.getValue())));
-            Identity made = Pki.given("pki", files).cluster().client("a", List.of(), Instant.now(), Duration.ofDays(1));
+            CertifiedKey made =
+                    Pki.given("pki", files).cluster().client("a", List.of(), Instant.now(), Duration.ofDays(1));
             Files.writeString(dir.resolve("made"), Pem.of(made.certificate()));
             assertEquals("made: OK\n", Program.run(dir, "openssl verify -purpose sslclient -CAfile crt made"));
 

@@ -2,8 +2,9 @@ package ingot.cluster;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import ingot.cluster.harness.Requests;
 import ingot.cluster.pki.Keys;
-import ingot.cluster.pki.Request;
+import ingot.cluster.pki.SigningRequest;
 import java.io.IOException;
 import java.security.KeyPair;
 import java.util.List;
@@ -22,8 +23,9 @@ class RequestTest {
                 new GeneralName(GeneralName.iPAddress, "2001:db8:0:0:0:0:0:1"),
                 new GeneralName(GeneralName.rfc822Name, "a@example.com")));
         assertEquals(
-                new Request(List.of("a", "b"), List.of("x", "y"), List.of("a"), List.of("2001:db8::1"), true, null),
-                Request.parse(Requests.pem(KEY, "O=x,O=y+CN=a,CN=b", names)));
+                new SigningRequest(
+                        List.of("a", "b"), List.of("x", "y"), List.of("a"), List.of("2001:db8::1"), true, null),
+                SigningRequest.parse(Requests.pem(KEY, "O=x,O=y+CN=a,CN=b", names)));
     }
 
     @Test
@@ -40,6 +42,6 @@ class RequestTest {
     }
 
     private static String flaw(String pem) {
-        return Request.parse(pem).flaw();
+        return SigningRequest.parse(pem).flaw();
     }
 }

@@ -6,7 +6,11 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
-import ingot.status.ClusterChange.SetVersion;
+import ingot.cluster.harness.ApiClient;
+import ingot.cluster.harness.Await;
+import ingot.cluster.harness.ControlPlane;
+import ingot.cluster.harness.WithControlPlane;
+import ingot.status.cluster.ClusterChange.SetVersion;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;

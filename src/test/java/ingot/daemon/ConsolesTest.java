@@ -7,8 +7,8 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import ingot.bmc.BmcException;
 import ingot.bmc.SerialConsole;
-import ingot.boot.Waits;
-import ingot.status.BmcFault;
+import ingot.boot.harness.Waits;
+import ingot.status.report.BmcFault;
 import io.vertx.core.Vertx;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;

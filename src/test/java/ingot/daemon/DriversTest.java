@@ -2,16 +2,16 @@ package ingot.daemon;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
-import ingot.Retained;
 import ingot.bmc.Bmc;
 import ingot.fleet.BmcAddress;
 import ingot.fleet.BmcSpec;
+import ingot.harness.Retained;
 import ingot.secrets.Credentials;
 import ingot.secrets.DirectorySecrets;
 import ingot.secrets.Secrets;
-import ingot.sim.Rack;
-import ingot.sim.RackPlan;
-import ingot.sim.SimulatedHost;
+import ingot.simulator.Rack;
+import ingot.simulator.RackPlan;
+import ingot.simulator.SimulatedHost;
 import io.vertx.core.Vertx;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -35,7 +35,7 @@ class DriversTest {
             var held = new AtomicBoolean(true);
             var refusals = new AtomicInteger();
             var triedAgain = new CompletableFuture<Boolean>();
-            Bmc bmc = new Drivers(vertx, () -> {
+            Bmc bmc = new BmcDrivers(vertx, () -> {
                         if (!held.get() && refusals.incrementAndGet() == 2) triedAgain.complete(true);
                         return held.get();
                     })
@@ -60,7 +60,7 @@ class DriversTest {
     void aChangeOfTheTimeoutTakesNoFurtherSockets() {
         Vertx vertx = Vertx.vertx();
         try {
-            var drivers = new Drivers(vertx, () -> true);
+            var drivers = new BmcDrivers(vertx, () -> true);
             var spec = new BmcSpec(
                     new BmcAddress(BmcAddress.Protocol.IPMI, "127.0.0.1", 623, ""),
                     "bmc",

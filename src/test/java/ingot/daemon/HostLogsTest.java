@@ -3,11 +3,11 @@ package ingot.daemon;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import ingot.Retained;
-import ingot.boot.Waits;
+import ingot.boot.harness.Waits;
 import ingot.daemon.LogEntry.Source;
-import ingot.status.HostRecord;
+import ingot.harness.Retained;
 import ingot.status.Transition;
+import ingot.status.host.HostRecord;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -140,7 +140,7 @@ class HostLogsTest {
     @Test
     void noHostIsRememberedOnceTheEarlierAttemptsAreTakenUp() {
         try (HostLogs logs = open(0)) {
-            var captures = new Captures(null, logs);
+            var captures = new ConsoleCaptures(null, logs);
             captures.follow(new Transition("before", HostRecord.NEW, HostRecord.NEW, Instant.EPOCH));
             captures.resume(Map.of());
             captures.follow(new Transition("after", HostRecord.NEW, HostRecord.NEW, Instant.EPOCH));

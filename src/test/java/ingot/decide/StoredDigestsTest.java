@@ -2,14 +2,20 @@ package ingot.decide;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
-import ingot.Release010;
+import ingot.decide.cluster.ClusterDecider;
+import ingot.decide.confirm.ConfirmationGate;
+import ingot.decide.drift.InputDigests;
+import ingot.decide.drift.InstallDrift;
+import ingot.decide.drift.ProfileHistory;
+import ingot.decide.wipe.DiskMatching;
 import ingot.fleet.DesiredState;
 import ingot.fleet.Host;
 import ingot.fleet.Profile;
-import ingot.status.Disk;
-import ingot.status.Draft;
-import ingot.status.HostRecord;
-import ingot.status.Membership;
+import ingot.harness.Release010;
+import ingot.status.host.HostDraft;
+import ingot.status.host.HostRecord;
+import ingot.status.host.Membership;
+import ingot.status.report.Disk;
 import java.io.IOException;
 import java.util.List;
 import java.util.Set;
@@ -26,8 +32,8 @@ class StoredDigestsTest {
     private static final DesiredState FLEET = Release010.declared();
 
     /** Returns the record of a worker of prod that runs an install, from which every sample host differs. */
-    private static Draft installed() throws IOException {
-        Draft record = Release010.memberBeingRolled().edit();
+    private static HostDraft installed() throws IOException {
+        HostDraft record = Release010.memberBeingRolled().edit();
         record.attempt = null;
         record.departure = null;
         record.partial = null;
@@ -47,7 +53,10 @@ class StoredDigestsTest {
         Profile profile = FLEET.profileOf(host);
         assertEquals(
                 List.of(install, setup, ofProfile),
-                List.of(Inputs.ofInstall(host, profile), Inputs.ofSetup(host, profile), Inputs.ofProfile(profile)));
+                List.of(
+                        InputDigests.ofInstall(host, profile),
+                        InputDigests.ofSetup(host, profile),
+                        InputDigests.ofProfile(profile)));
     }
 
     @ParameterizedTest(name = "{0}")
@@ -61,7 +70,8 @@ class StoredDigestsTest {
     void hintsAndDocuments(String name, String hints, String documents) {
         Host host = FLEET.hosts().get(name);
         assertEquals(
-                List.of(hints, documents), List.of(Inputs.ofHints(host.rootDisk()), Inputs.ofDocuments(host, FLEET)));
+                List.of(hints, documents),
+                List.of(InputDigests.ofHints(host.rootDisk()), InputDigests.ofDocuments(host, FLEET)));
     }
 
     @Test
@@ -69,7 +79,7 @@ class StoredDigestsTest {
         Host host = FLEET.hosts().get("member");
         assertEquals(
                 List.of("07514d6bbba56583", "55807efff41f6fcd", "f42bf3790f0f3e6d", "4d659ca2592ab7c0"),
-                Drift.recipe(host, FLEET.profileOf(host), installed().install, Lineage.NONE)
+                InstallDrift.inputsOf(host, FLEET.profileOf(host), installed().install, ProfileHistory.NONE)
                         .earlier());
     }
 
@@ -78,8 +88,8 @@ class StoredDigestsTest {
         assertEquals(
                 List.of("3425c1604ec3e807", "7584fe4c9451732b"),
                 List.of(
-                        DecideCluster.digest(FLEET.clusters().get("prod").components()),
-                        Overview.digest(FLEET, Set.of("plain"))));
+                        ClusterDecider.digest(FLEET.clusters().get("prod").components()),
+                        FleetSummary.digest(FLEET, Set.of("plain"))));
     }
 
     @Test
@@ -95,7 +105,7 @@ class StoredDigestsTest {
                         "wwn 0x5002",
                         "/dev/disk/by-path/pci-0000:00:17.0-ata-3 of 480000000000 bytes",
                         "/dev/sdd of 480000000000 bytes"),
-                disks.stream().map(disk -> Disks.key(disk, disks)).toList());
+                disks.stream().map(disk -> DiskMatching.key(disk, disks)).toList());
     }
 
     private static Disk disk(String name, String serial, String wwn, String byPath) {
@@ -116,11 +126,11 @@ class StoredDigestsTest {
         "LEAVE, power-only, c9d863c38cfeaff5, b1c103a1100ba152"
     })
     void whatIsClearedOrHeld(String kind, String name, String cleared, String heldFor) throws IOException {
-        Draft record = kind.equals("TAKE_OVER") ? HostRecord.NEW.edit() : installed();
+        HostDraft record = kind.equals("TAKE_OVER") ? HostRecord.NEW.edit() : installed();
         if (!Set.of("ROLL_BACK", "LEAVE").contains(kind)) record.membership = null;
-        var wanted = Gate.wanted(FLEET.hosts().get(name), record.build());
+        var wanted = ConfirmationGate.wanted(FLEET.hosts().get(name), record.build());
         assertEquals(
                 List.of(kind, cleared, heldFor),
-                List.of(wanted.kind().name(), wanted.digest(), Gate.hold(wanted, FLEET.policy())));
+                List.of(wanted.kind().name(), wanted.digest(), ConfirmationGate.hold(wanted, FLEET.policy())));
     }
 }

@@ -4,14 +4,18 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import ingot.e2e.harness.Checkout;
+import ingot.e2e.harness.FleetRepo;
+import ingot.e2e.harness.Scenario;
+import ingot.e2e.harness.Site;
 import ingot.fleet.Problem;
 import ingot.fleet.Profile;
-import ingot.sim.Fault;
-import ingot.sim.Rack;
-import ingot.sim.SimulatedHost;
-import ingot.status.Documents;
+import ingot.simulator.Fault;
+import ingot.simulator.Rack;
+import ingot.simulator.SimulatedHost;
 import ingot.status.Phase;
 import ingot.status.Reason;
+import ingot.status.file.DecisionFiles;
 import java.io.IOException;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -37,7 +41,7 @@ class BadRackTest extends Site {
         assertContains(status.page(), "35 hosts: 20 Ready, 15 Excluded.", "NoDhcpRequest");
         for (SimulatedHost host : bad) {
             assertContains(
-                    status.files.get(Documents.exclusionPath(host.name())),
+                    status.files.get(DecisionFiles.exclusionPath(host.name())),
                     "stage: networkBoot",
                     "reason: NoDhcpRequest",
                     host.machine().bootMac().text(),
@@ -51,7 +55,7 @@ class BadRackTest extends Site {
         List<String> touches = touches(others);
         mended.mend();
         pushFleet("retries: 1");
-        repo.delete(Documents.exclusionPath(mended.name()));
+        repo.delete(DecisionFiles.exclusionPath(mended.name()));
         awaitPhase(Phase.READY, List.of(mended));
 
         assertInstalled(1, List.of(mended));

@@ -4,8 +4,10 @@ import static java.util.Objects.requireNonNull;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import ingot.boot.dhcp.DhcpPacket;
+import ingot.e2e.harness.Scenario;
+import ingot.e2e.harness.Site;
 import ingot.fleet.Mac;
-import ingot.sim.Rack;
+import ingot.simulator.Rack;
 import java.io.IOException;
 import java.net.DatagramPacket;
 import java.net.DatagramSocket;

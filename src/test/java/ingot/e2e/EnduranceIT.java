@@ -4,10 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import ingot.sim.Fault;
-import ingot.sim.SimulatedHost;
-import ingot.status.Install;
+import ingot.e2e.harness.Packaged;
+import ingot.e2e.harness.Site;
+import ingot.e2e.harness.SmallDisk;
+import ingot.simulator.Fault;
+import ingot.simulator.SimulatedHost;
 import ingot.status.Phase;
+import ingot.status.host.Install;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;

@@ -3,11 +3,14 @@ package ingot.e2e;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import ingot.e2e.harness.Checkout;
+import ingot.e2e.harness.Scenario;
+import ingot.e2e.harness.Site;
 import ingot.fleet.Problem;
-import ingot.sim.Fault;
-import ingot.sim.Rack;
-import ingot.sim.RackPlan;
-import ingot.sim.SimulatedHost;
+import ingot.simulator.Fault;
+import ingot.simulator.Rack;
+import ingot.simulator.RackPlan;
+import ingot.simulator.SimulatedHost;
 import ingot.status.Phase;
 import ingot.status.Reason;
 import java.io.IOException;

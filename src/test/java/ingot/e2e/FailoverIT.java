@@ -3,10 +3,13 @@ package ingot.e2e;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 
-import ingot.cluster.ControlPlane;
+import ingot.cluster.harness.ControlPlane;
+import ingot.e2e.harness.BootFront;
+import ingot.e2e.harness.Packaged;
+import ingot.e2e.harness.Site;
 import ingot.secrets.Key;
-import ingot.sim.Fault;
-import ingot.sim.SimulatedHost;
+import ingot.simulator.Fault;
+import ingot.simulator.SimulatedHost;
 import ingot.status.Phase;
 import java.io.IOException;
 import java.nio.file.Files;

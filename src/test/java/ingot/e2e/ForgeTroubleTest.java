@@ -5,12 +5,17 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import ingot.sim.Fault;
-import ingot.sim.SimulatedHost;
-import ingot.status.Documents;
-import ingot.status.HostRecord;
+import ingot.e2e.harness.Checkout;
+import ingot.e2e.harness.FleetRepo;
+import ingot.e2e.harness.InProcess;
+import ingot.e2e.harness.Scenario;
+import ingot.e2e.harness.Site;
+import ingot.simulator.Fault;
+import ingot.simulator.SimulatedHost;
 import ingot.status.Phase;
 import ingot.status.Reason;
+import ingot.status.file.DecisionFiles;
+import ingot.status.host.HostRecord;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.Collections;
@@ -31,7 +36,7 @@ class ForgeTroubleTest extends Site {
         awaitPhase(Phase.READY, hosts(1, 2));
         assertEquals(names(hosts(3)), awaitPhase(Phase.EXCLUDED, hosts(3)).exclusions());
         host(3).mend();
-        repo.edit(flags.statusBranch, files -> files.remove(Documents.exclusionPath(host(3).name())));
+        repo.edit(flags.statusBranch, files -> files.remove(DecisionFiles.exclusionPath(host(3).name())));
         awaitPhase(Phase.READY, hosts());
 
         assertInstalled(1, hosts());

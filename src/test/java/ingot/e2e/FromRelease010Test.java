@@ -7,26 +7,30 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
-import ingot.Release010;
-import ingot.boot.Abilities;
+import ingot.boot.AbilityNames;
 import ingot.boot.StampFile;
-import ingot.daemon.Settings;
+import ingot.daemon.DaemonSettings;
+import ingot.e2e.harness.Checkout;
+import ingot.e2e.harness.FixedBmcAddresses;
+import ingot.e2e.harness.InProcess;
+import ingot.e2e.harness.Site;
 import ingot.git.GitStore;
+import ingot.harness.Release010;
 import ingot.secrets.Key;
-import ingot.sim.Fault;
-import ingot.sim.Rack;
-import ingot.sim.SimulatedHost;
-import ingot.sim.cluster.Kubernetes;
-import ingot.sim.cluster.ThreadScheduler;
-import ingot.sim.cluster.Timing;
-import ingot.status.ClusterFile;
-import ingot.status.FleetFile;
-import ingot.status.HostFile;
-import ingot.status.HostRecord;
+import ingot.simulator.Fault;
+import ingot.simulator.Rack;
+import ingot.simulator.SimulatedHost;
+import ingot.simulator.cluster.ClusterTiming;
+import ingot.simulator.cluster.Kubernetes;
+import ingot.simulator.cluster.ThreadScheduler;
 import ingot.status.Phase;
 import ingot.status.Reason;
-import ingot.status.Seal;
-import ingot.status.Stamp;
+import ingot.status.file.ClusterFile;
+import ingot.status.file.FleetFile;
+import ingot.status.file.HostFile;
+import ingot.status.file.RecordSignature;
+import ingot.status.host.HostRecord;
+import ingot.status.host.Stamp;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -99,22 +103,22 @@ class FromRelease010Test extends Site {
 
     private static void assertReadWhole(Map<String, String> files) {
         Key key = Release010.key();
-        Seal seal = Seal.of(text -> key.sign("record", text));
-        Map<String, HostFile.Found> hosts = HostFile.read(files, text -> text, seal);
+        RecordSignature signature = RecordSignature.of(text -> key.sign("record", text));
+        Map<String, HostFile.Found> hosts = HostFile.read(files, text -> text, signature);
         assertEquals(9, hosts.size());
         hosts.forEach((path, found) -> {
             assertTrue(found.verified(), path);
-            assertEquals(List.of(), lost(files.get(path), found.file().render(seal), Set.of()), path);
+            assertEquals(List.of(), lost(files.get(path), found.file().render(signature), Set.of()), path);
         });
 
-        ClusterFile.Found cluster = ClusterFile.read(files, seal).get(0);
-        Map<String, String> written = cluster.file().render(seal);
+        ClusterFile.Found cluster = ClusterFile.read(files, signature).get(0);
+        Map<String, String> written = cluster.file().render(signature);
         String path = ClusterFile.path("prod");
         assertTrue(cluster.verified());
         assertEquals(List.of(), lost(files.get(path), written.get(path), Set.of()));
         assertEquals(files.get(ClusterFile.pkiPath("prod")), written.get(ClusterFile.pkiPath("prod")));
 
-        assertTrue(FleetFile.read(files.get(FleetFile.PATH), seal).verified());
+        assertTrue(FleetFile.read(files.get(FleetFile.PATH), signature).verified());
     }
 
     @ParameterizedTest(name = "with the data directory: {0}")
@@ -152,7 +156,7 @@ class FromRelease010Test extends Site {
         List<SimulatedHost> others = allBut(List.of(host));
         List<String> touches = touches(others);
         if (!abilities) {
-            Files.delete(rack.bootFiles().resolve(Abilities.FILE_NAME));
+            Files.delete(rack.bootFiles().resolve(AbilityNames.FILE_NAME));
             host.set(Fault.NO_ABILITIES);
         }
         takeOver(withData);
@@ -180,8 +184,8 @@ class FromRelease010Test extends Site {
     /** The cluster's API went with the process that made the samples, so the daemon finds the cluster silent. */
     private void takeOver(boolean withData) throws IOException {
         if (withData) unzip("data-directory.zip", flags.dataDir);
-        Settings usual = flags.settings();
-        InProcess daemon = start(new Settings(
+        DaemonSettings usual = flags.settings();
+        InProcess daemon = start(new DaemonSettings(
                 usual.git(),
                 usual.dataDir(),
                 usual.key(),
@@ -190,7 +194,7 @@ class FromRelease010Test extends Site {
                 usual.claim(),
                 usual.listen(),
                 usual.boot(),
-                new Kubernetes(scheduler, Timing.QUICK)));
+                new Kubernetes(scheduler, ClusterTiming.QUICK)));
         await("the daemon to act", () -> daemon.view().pushed() && daemon.view().obstacle() == null);
         // A daemon that knows itself from its journal carries on, and any other begins an epoch.
         awaitStatus("its epoch", status -> status.epoch() == old.epoch() + (withData ? 0 : 1));

@@ -4,8 +4,12 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import ingot.sim.Fault;
-import ingot.sim.SimulatedHost;
+import ingot.e2e.harness.Checkout;
+import ingot.e2e.harness.FleetRepo;
+import ingot.e2e.harness.InProcess;
+import ingot.e2e.harness.Site;
+import ingot.simulator.Fault;
+import ingot.simulator.SimulatedHost;
 import ingot.status.Reason;
 import java.io.IOException;
 import java.util.Collection;

@@ -2,10 +2,12 @@ package ingot.e2e;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import ingot.e2e.harness.Scenario;
+import ingot.e2e.harness.Site;
 import ingot.fleet.BmcAddress.Protocol;
-import ingot.sim.RackPlan;
-import ingot.sim.SimulatedHost;
-import ingot.sim.Vendor;
+import ingot.simulator.RackPlan;
+import ingot.simulator.SimulatedHost;
+import ingot.simulator.Vendor;
 import ingot.status.Phase;
 import java.io.IOException;
 import java.util.HashMap;

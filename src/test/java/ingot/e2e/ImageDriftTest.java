@@ -2,9 +2,12 @@ package ingot.e2e;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import ingot.e2e.harness.InProcess;
+import ingot.e2e.harness.Scenario;
+import ingot.e2e.harness.Site;
 import ingot.fleet.Profile;
-import ingot.sim.Placeholders;
-import ingot.sim.Rack;
+import ingot.simulator.Placeholders;
+import ingot.simulator.Rack;
 import ingot.status.Condition;
 import ingot.status.Phase;
 import ingot.status.Reason;

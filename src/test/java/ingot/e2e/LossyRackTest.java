@@ -3,8 +3,10 @@ package ingot.e2e;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import ingot.sim.Machine;
-import ingot.sim.SimulatedHost;
+import ingot.e2e.harness.Checkout;
+import ingot.e2e.harness.Site;
+import ingot.simulator.Machine;
+import ingot.simulator.SimulatedHost;
 import ingot.status.Phase;
 import java.io.IOException;
 import java.util.List;

@@ -3,6 +3,9 @@ package ingot.e2e;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import ingot.e2e.harness.Patience;
+import ingot.e2e.harness.Scenario;
+import ingot.e2e.harness.Site;
 import ingot.metrics.Served;
 import java.io.IOException;
 import java.util.List;

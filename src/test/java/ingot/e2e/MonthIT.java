@@ -4,15 +4,19 @@ import static org.junit.jupiter.api.Assertions.assertAll;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import ingot.sim.Fault;
-import ingot.sim.Rack;
-import ingot.sim.RackPlan;
-import ingot.sim.SimulatedHost;
-import ingot.status.Documents;
-import ingot.status.HostRecord;
+import ingot.e2e.harness.FleetRepo;
+import ingot.e2e.harness.Footprint;
+import ingot.e2e.harness.Packaged;
+import ingot.e2e.harness.Site;
+import ingot.simulator.Fault;
+import ingot.simulator.Rack;
+import ingot.simulator.RackPlan;
+import ingot.simulator.SimulatedHost;
 import ingot.status.Phase;
 import ingot.status.Power;
 import ingot.status.Reason;
+import ingot.status.file.DecisionFiles;
+import ingot.status.host.HostRecord;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -95,7 +99,7 @@ class MonthIT extends Site {
 
         spares.forEach(SimulatedHost::mend);
         push(Map.of(Rack.PROFILE_PATH, Rack.profileYaml(rack.writeImage("week-" + week))));
-        repo.delete(Documents.EXCLUSIONS);
+        repo.delete(DecisionFiles.EXCLUSIONS);
         declare(steady, "reinstall: " + week);
         awaitAll(steady, "reinstalled", host -> host.phase() == Phase.READY && host.reinstall() == week);
         awaitAll(spares, Phase.READY);
@@ -126,10 +130,10 @@ class MonthIT extends Site {
                 .fleet()
                 .held()
                 .digest();
-        repo.push(Documents.confirmationPath(digest), Documents.confirmation(digest, ""));
+        repo.push(DecisionFiles.confirmationPath(digest), DecisionFiles.confirmation(digest, ""));
         awaitAll(spares, "erased", host -> host.phase() == Phase.RETIRED && host.power() == Power.OFF);
         repo.edit(FleetRepo.MAIN, files -> {
-            files.remove(Documents.confirmationPath(digest));
+            files.remove(DecisionFiles.confirmationPath(digest));
             spares.forEach(host -> files.remove(host.path()));
         });
         awaitStatus("their records to go", status -> status.names().size() == DAYS);

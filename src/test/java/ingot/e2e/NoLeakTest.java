@@ -4,28 +4,31 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 
-import ingot.boot.Waits;
+import ingot.boot.harness.Waits;
 import ingot.cluster.ClusterAccess;
 import ingot.cluster.ClusterLink;
 import ingot.cluster.Clusters;
 import ingot.cluster.kube.KubeClusters;
 import ingot.cluster.pki.Pki;
 import ingot.daemon.Api;
-import ingot.daemon.Settings;
+import ingot.daemon.DaemonSettings;
+import ingot.e2e.harness.FleetRepo;
+import ingot.e2e.harness.InProcess;
+import ingot.e2e.harness.Site;
 import ingot.secrets.Key;
 import ingot.secrets.RealSops;
-import ingot.sim.Rack;
-import ingot.sim.SimulatedHost;
-import ingot.sim.cluster.Kubernetes;
-import ingot.sim.cluster.ThreadScheduler;
-import ingot.sim.cluster.Timing;
-import ingot.status.ClusterChange;
-import ingot.status.ClusterRecord;
+import ingot.simulator.Rack;
+import ingot.simulator.SimulatedHost;
+import ingot.simulator.cluster.ClusterTiming;
+import ingot.simulator.cluster.Kubernetes;
+import ingot.simulator.cluster.ThreadScheduler;
 import ingot.status.Condition;
-import ingot.status.HostRecord;
 import ingot.status.Phase;
 import ingot.status.Reason;
-import ingot.status.Yaml;
+import ingot.status.cluster.ClusterChange;
+import ingot.status.cluster.ClusterRecord;
+import ingot.status.file.StatusYaml;
+import ingot.status.host.HostRecord;
 import io.vertx.core.Vertx;
 import io.vertx.core.net.NetSocket;
 import io.vertx.ext.web.Router;
@@ -70,7 +73,7 @@ class NoLeakTest extends Site {
     private final Map<String, String> output = new HashMap<>();
     private final Vertx vertx = Vertx.vertx();
     private final ThreadScheduler scheduler = new ThreadScheduler();
-    private final Kubernetes simulated = new Kubernetes(scheduler, Timing.QUICK);
+    private final Kubernetes simulated = new Kubernetes(scheduler, ClusterTiming.QUICK);
     private final ByteArrayOutputStream librariesLog = new ByteArrayOutputStream();
     private final StreamHandler handler = new StreamHandler(librariesLog, new SimpleFormatter());
     private final HttpClient http =
@@ -167,7 +170,7 @@ class NoLeakTest extends Site {
                 dir,
                 "age: " + key.recipient() + rule,
                 "apiVersion: v1\nkind: Secret\nmetadata: {name: %s}\nstringData: %s\n"
-                        .formatted(name, Yaml.JSON.writeValueAsString(values)));
+                        .formatted(name, StatusYaml.JSON.writeValueAsString(values)));
     }
 
     private void serve() {
@@ -193,8 +196,8 @@ class NoLeakTest extends Site {
                 return (access instanceof ClusterAccess.GivenPki ? real : simulated).open(access, onNews);
             }
         };
-        Settings usual = flags.settings();
-        daemon = start(new Settings(
+        DaemonSettings usual = flags.settings();
+        daemon = start(new DaemonSettings(
                 usual.git(),
                 usual.dataDir(),
                 usual.key(),

@@ -3,11 +3,15 @@ package ingot.e2e;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNull;
 
+import ingot.e2e.harness.FleetRepo;
+import ingot.e2e.harness.InProcess;
+import ingot.e2e.harness.Scenario;
+import ingot.e2e.harness.Site;
 import ingot.status.Condition;
-import ingot.status.Documents;
-import ingot.status.Install;
 import ingot.status.Phase;
 import ingot.status.Reason;
+import ingot.status.file.DecisionFiles;
+import ingot.status.host.Install;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
@@ -162,7 +166,7 @@ class NoWipeTest extends Site {
         assertEquals(touches, touches(hosts()), "A daemon without records stops no host for a takeover unasked.");
 
         String digest = pull().fleet().held().digest();
-        repo.push(Documents.confirmationPath(digest), Documents.confirmation(digest, "As planned"));
+        repo.push(DecisionFiles.confirmationPath(digest), DecisionFiles.confirmation(digest, "As planned"));
         awaitOwnInstallsFound();
         assertInstalled(1, hosts());
     }

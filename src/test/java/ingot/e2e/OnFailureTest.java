@@ -3,14 +3,16 @@ package ingot.e2e;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import ingot.e2e.harness.Scenario;
+import ingot.e2e.harness.Site;
 import ingot.fleet.Answer;
 import ingot.fleet.Profile;
-import ingot.sim.Fault;
-import ingot.sim.Rack;
-import ingot.sim.SimulatedHost;
-import ingot.status.Documents;
+import ingot.simulator.Fault;
+import ingot.simulator.Rack;
+import ingot.simulator.SimulatedHost;
 import ingot.status.Phase;
 import ingot.status.Reason;
+import ingot.status.file.DecisionFiles;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.List;
@@ -28,7 +30,7 @@ class OnFailureTest extends Site {
     }
 
     private void answer(Answer.Choice choice) {
-        repo.push(Documents.answerPath(bad.name()), Documents.answer(bad.name(), choice, Instant.now()));
+        repo.push(DecisionFiles.answerPath(bad.name()), DecisionFiles.answer(bad.name(), choice, Instant.now()));
     }
 
     private void awaitRemedy(String words) {

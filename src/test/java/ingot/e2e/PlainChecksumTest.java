@@ -2,8 +2,11 @@ package ingot.e2e;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import ingot.e2e.harness.InProcess;
+import ingot.e2e.harness.Scenario;
+import ingot.e2e.harness.Site;
 import ingot.fleet.Profile;
-import ingot.sim.Rack;
+import ingot.simulator.Rack;
 import ingot.status.Phase;
 import java.io.IOException;
 import java.util.List;

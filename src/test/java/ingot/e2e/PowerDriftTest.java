@@ -3,11 +3,14 @@ package ingot.e2e;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import ingot.sim.Fault;
-import ingot.status.HostRecord;
+import ingot.e2e.harness.Checkout;
+import ingot.e2e.harness.Scenario;
+import ingot.e2e.harness.Site;
+import ingot.simulator.Fault;
 import ingot.status.Phase;
 import ingot.status.Power;
 import ingot.status.Reason;
+import ingot.status.host.HostRecord;
 import java.io.IOException;
 import java.util.List;
 

@@ -7,11 +7,15 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import ingot.sim.Fault;
-import ingot.sim.Machine;
-import ingot.sim.SimulatedHost;
+import ingot.e2e.harness.InProcess;
+import ingot.e2e.harness.Packaged;
+import ingot.e2e.harness.Scenario;
+import ingot.e2e.harness.Site;
+import ingot.simulator.Fault;
+import ingot.simulator.Machine;
+import ingot.simulator.SimulatedHost;
 import ingot.status.Phase;
-import ingot.status.Yaml;
+import ingot.status.file.StatusYaml;
 import java.io.IOException;
 import java.net.Socket;
 import java.net.SocketException;
@@ -84,7 +88,7 @@ class ProcessIT extends Site {
 
         List<String> ready = new ArrayList<>();
         for (String line : daemon.log()) {
-            JsonNode entry = Yaml.JSON.readTree(line);
+            JsonNode entry = StatusYaml.JSON.readTree(line);
             assertTrue(Stream.of("timestamp", "level", "message").allMatch(entry::hasNonNull), line);
             if (entry.at("/mdc/phase").asText().equals("Ready"))
                 ready.add(entry.at("/mdc/host").asText());

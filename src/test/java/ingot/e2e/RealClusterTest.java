@@ -3,16 +3,20 @@ package ingot.e2e;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import ingot.sim.Fault;
-import ingot.sim.Kubeadm;
-import ingot.sim.Rack;
-import ingot.sim.SimulatedHost;
-import ingot.status.ClusterChange;
-import ingot.status.ClusterFile;
-import ingot.status.ClusterRecord;
-import ingot.status.ClusterRecord.PendingCsr;
+import ingot.e2e.harness.Checkout;
+import ingot.e2e.harness.ClusterSite;
+import ingot.e2e.harness.InProcess;
+import ingot.e2e.harness.Kubectl;
+import ingot.simulator.Fault;
+import ingot.simulator.KubeadmProgram;
+import ingot.simulator.Rack;
+import ingot.simulator.SimulatedHost;
 import ingot.status.Phase;
 import ingot.status.Reason;
+import ingot.status.cluster.ClusterChange;
+import ingot.status.cluster.ClusterRecord;
+import ingot.status.cluster.ClusterRecord.PendingCsr;
+import ingot.status.file.ClusterFile;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -204,7 +208,7 @@ class RealClusterTest extends ClusterSite {
     }
 
     private String tokenId(SimulatedHost host) {
-        Kubeadm.Run last = kubernetes.runs().stream()
+        KubeadmProgram.Run last = kubernetes.runs().stream()
                 .filter(run -> run.node().equals(host.name()))
                 .reduce((a, b) -> b)
                 .orElseThrow();

@@ -3,10 +3,13 @@ package ingot.e2e;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 
-import ingot.status.ClusterFile;
-import ingot.status.ClusterRecord;
+import ingot.e2e.harness.ClusterSite;
+import ingot.e2e.harness.InProcess;
+import ingot.e2e.harness.Kubectl;
 import ingot.status.Phase;
 import ingot.status.Reason;
+import ingot.status.cluster.ClusterRecord;
+import ingot.status.file.ClusterFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;

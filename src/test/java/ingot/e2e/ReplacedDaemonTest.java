@@ -2,8 +2,10 @@ package ingot.e2e;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import ingot.e2e.harness.InProcess;
+import ingot.e2e.harness.Site;
 import ingot.fleet.BmcAddress.Protocol;
-import ingot.sim.RackPlan;
+import ingot.simulator.RackPlan;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.HttpURLConnection;

@@ -2,15 +2,18 @@ package ingot.e2e;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
-import ingot.sim.Fault;
-import ingot.sim.SimulatedDisk;
-import ingot.sim.SimulatedHost;
-import ingot.status.Documents;
-import ingot.status.Erasure;
-import ingot.status.HostRecord;
+import ingot.e2e.harness.Checkout;
+import ingot.e2e.harness.Scenario;
+import ingot.e2e.harness.Site;
+import ingot.simulator.Fault;
+import ingot.simulator.SimulatedDisk;
+import ingot.simulator.SimulatedHost;
 import ingot.status.Phase;
 import ingot.status.Power;
 import ingot.status.Reason;
+import ingot.status.file.DecisionFiles;
+import ingot.status.host.Erasure;
+import ingot.status.host.HostRecord;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -20,7 +23,7 @@ class RetiringTest extends Site {
 
     private void confirm() {
         String digest = pull().fleet().held().digest();
-        repo.push(Documents.confirmationPath(digest), Documents.confirmation(digest, "As planned"));
+        repo.push(DecisionFiles.confirmationPath(digest), DecisionFiles.confirmation(digest, "As planned"));
     }
 
     private static List<Boolean> dataOn(SimulatedHost host) {

@@ -4,12 +4,17 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import ingot.e2e.harness.Checkout;
+import ingot.e2e.harness.FleetRepo;
+import ingot.e2e.harness.InProcess;
+import ingot.e2e.harness.Scenario;
+import ingot.e2e.harness.Site;
 import ingot.fleet.Answer;
-import ingot.sim.Fault;
-import ingot.status.Documents;
+import ingot.simulator.Fault;
+import ingot.status.CommitTrust;
 import ingot.status.Phase;
 import ingot.status.Reason;
-import ingot.status.Trust;
+import ingot.status.file.DecisionFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -82,7 +87,7 @@ class SignedFleetTest extends Site {
         return awaitStatus(
                 "refusals of " + List.of(commits),
                 status -> status.fleet().refusals().stream()
-                        .map(Trust.Refused::commit)
+                        .map(CommitTrust.Refused::commit)
                         .toList()
                         .equals(List.of(commits)));
     }
@@ -140,7 +145,7 @@ class SignedFleetTest extends Site {
         InProcess daemon = bringUpSigned(2, () -> {});
         awaitPhase(Phase.READY, hosts());
         String before = operator("main", "git commit -q --allow-empty -m Before");
-        String path = Documents.exclusionPath(host(1).name());
+        String path = DecisionFiles.exclusionPath(host(1).name());
         Files.writeString(dir.resolve("exclusion"), exclusion(1));
         operator("main", "mkdir -p exclusions; cp ../exclusion " + path + "; git add -A; git commit -qm Exclude");
         awaitPhase(Phase.EXCLUDED, hosts(1));
@@ -169,7 +174,7 @@ class SignedFleetTest extends Site {
         List<Path> signers = flags.allowedSigners;
         flags.allowedSigners = List.of();
         daemon = start();
-        String unsigned = push(Map.of(Documents.exclusionPath(host(1).name()), exclusion(1)));
+        String unsigned = push(Map.of(DecisionFiles.exclusionPath(host(1).name()), exclusion(1)));
         awaitPhase(Phase.EXCLUDED, hosts());
         daemon.close();
 
@@ -199,7 +204,7 @@ class SignedFleetTest extends Site {
     }
 
     private String exclusion(int host) {
-        return Documents.exclusion(host(host).name(), null, Reason.EXCLUDED_BY_HAND, "Smoke", Instant.EPOCH);
+        return DecisionFiles.exclusion(host(host).name(), null, Reason.EXCLUDED_BY_HAND, "Smoke", Instant.EPOCH);
     }
 
     @Scenario
@@ -236,8 +241,8 @@ class SignedFleetTest extends Site {
 
         String name = host(2).name();
         String unsigned = repo.edit(flags.statusBranch, files -> {
-            files.remove(Documents.exclusionPath(name));
-            files.put(Documents.answerPath(name), Documents.answer(name, Answer.Choice.RETRY, Instant.now()));
+            files.remove(DecisionFiles.exclusionPath(name));
+            files.put(DecisionFiles.answerPath(name), DecisionFiles.answer(name, Answer.Choice.RETRY, Instant.now()));
         });
         awaitRefused(unsigned);
         assertEquals(Phase.EXCLUDED, letPass(hosts(1)).of(host(2)).phase());

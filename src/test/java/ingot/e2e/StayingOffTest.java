@@ -2,9 +2,12 @@ package ingot.e2e;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import ingot.e2e.harness.Checkout;
+import ingot.e2e.harness.Scenario;
+import ingot.e2e.harness.Site;
 import ingot.fleet.BmcAddress.Protocol;
-import ingot.sim.Fault;
-import ingot.sim.RackPlan;
+import ingot.simulator.Fault;
+import ingot.simulator.RackPlan;
 import ingot.status.Phase;
 import ingot.status.Reason;
 import java.io.IOException;

@@ -8,18 +8,22 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import ingot.boot.BaseIso;
 import ingot.boot.BootFile;
 import ingot.boot.DhcpMode;
+import ingot.e2e.harness.Checkout;
+import ingot.e2e.harness.InProcess;
+import ingot.e2e.harness.Scenario;
+import ingot.e2e.harness.Site;
 import ingot.fleet.BmcAddress.Protocol;
-import ingot.sim.Fault;
-import ingot.sim.Placeholders;
-import ingot.sim.RackPlan;
-import ingot.sim.SimulatedDisk;
-import ingot.sim.SimulatedHost;
-import ingot.sim.Vendor;
-import ingot.status.Documents;
-import ingot.status.HostRecord;
+import ingot.simulator.Fault;
+import ingot.simulator.Placeholders;
+import ingot.simulator.RackPlan;
+import ingot.simulator.SimulatedDisk;
+import ingot.simulator.SimulatedHost;
+import ingot.simulator.Vendor;
 import ingot.status.Phase;
 import ingot.status.Power;
 import ingot.status.Reason;
+import ingot.status.file.DecisionFiles;
+import ingot.status.host.HostRecord;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -170,8 +174,8 @@ class VirtualMediaTest extends Site {
         awaitPhase(Phase.FAILED, hosts());
         pushForMedia(hosts(2), "reinstall: 1", "state: paused");
         push(Map.of(
-                Documents.exclusionPath(host(1).name()), "",
-                Documents.exclusionPath(host(2).name()), ""));
+                DecisionFiles.exclusionPath(host(1).name()), "",
+                DecisionFiles.exclusionPath(host(2).name()), ""));
         awaitPhase(Phase.EXCLUDED, hosts());
         letPass(hosts(1));
         assertTrue(host(1).machine().media().isPresent(), "An installer may be running.");
@@ -236,7 +240,7 @@ class VirtualMediaTest extends Site {
                 .digest();
         assertEquals(Optional.empty(), host(1).machine().media());
 
-        repo.push(Documents.confirmationPath(digest), Documents.confirmation(digest, "As planned"));
+        repo.push(DecisionFiles.confirmationPath(digest), DecisionFiles.confirmation(digest, "As planned"));
         awaitEach(hosts(), "to be retired", record -> record.phase() == Phase.RETIRED && record.power() == Power.OFF);
         awaitEmptyDrives();
         assertEquals(

@@ -6,6 +6,10 @@ import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import ingot.daemon.StartException;
+import ingot.e2e.harness.FleetRepo;
+import ingot.e2e.harness.InProcess;
+import ingot.e2e.harness.Scenario;
+import ingot.e2e.harness.Site;
 import ingot.secrets.Key;
 import ingot.status.Condition;
 import ingot.status.Phase;

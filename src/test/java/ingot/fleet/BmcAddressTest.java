@@ -1,12 +1,15 @@
 package ingot.fleet;
 
-import static ingot.fleet.Repo.assertHosts;
-import static ingot.fleet.Repo.assertOneProblem;
-import static ingot.fleet.Repo.document;
+import static ingot.fleet.harness.Repo.assertHosts;
+import static ingot.fleet.harness.Repo.assertOneProblem;
+import static ingot.fleet.harness.Repo.document;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import ingot.fleet.BmcAddress.BootMethod;
+import ingot.fleet.harness.Repo;
+import ingot.fleet.syntax.InvalidValue;
+import ingot.fleet.syntax.UrlFormats;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
@@ -30,12 +33,12 @@ class BmcAddressTest {
     })
     void everyRedfishDriverNamesTheSameMachine(String driver, BootMethod method) {
         for (String transport : List.of("", "+https", "+http")) {
-            BmcAddress address = Urls.bmc(driver + transport + "://bmc/Systems/1/");
+            BmcAddress address = UrlFormats.bmc(driver + transport + "://bmc/Systems/1/");
             assertEquals(
                     transport.equals("+http") ? "redfish+http://bmc:80/Systems/1" : "redfish://bmc:443/Systems/1",
                     address.toString());
             assertEquals(method, address.bootMethod());
-            assertEquals(address, Urls.bmc(address.written()));
+            assertEquals(address, UrlFormats.bmc(address.written()));
         }
     }
 
@@ -50,7 +53,7 @@ class BmcAddressTest {
         "idrac-redfish://[2001:db8::1]:8443, redfish://[2001:db8::1]:8443"
     })
     void readsBareHostsAndIpv6(String text, String identity) {
-        assertEquals(identity, Urls.bmc(text).toString());
+        assertEquals(identity, UrlFormats.bmc(text).toString());
     }
 
     @ParameterizedTest
@@ -68,7 +71,7 @@ class BmcAddressTest {
                 "10"
             })
     void refusesWhatIsNoAddress(String text) {
-        assertThrows(Refusal.class, () -> Urls.bmc(text));
+        assertThrows(InvalidValue.class, () -> UrlFormats.bmc(text));
     }
 
     private static DesiredState read(String networks, String... specs) {

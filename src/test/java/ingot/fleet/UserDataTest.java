@@ -1,11 +1,11 @@
 package ingot.fleet;
 
-import static ingot.fleet.Repo.assertHosts;
-import static ingot.fleet.Repo.assertOneProblem;
-import static ingot.fleet.Repo.fleet;
-import static ingot.fleet.Repo.host;
-import static ingot.fleet.Repo.profile;
-import static ingot.fleet.Repo.small;
+import static ingot.fleet.harness.Repo.assertHosts;
+import static ingot.fleet.harness.Repo.assertOneProblem;
+import static ingot.fleet.harness.Repo.fleet;
+import static ingot.fleet.harness.Repo.host;
+import static ingot.fleet.harness.Repo.profile;
+import static ingot.fleet.harness.Repo.small;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;

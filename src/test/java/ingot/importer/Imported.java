@@ -5,10 +5,10 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import ingot.fleet.DesiredState;
-import ingot.fleet.FleetReader;
 import ingot.fleet.Host;
-import ingot.fleet.SourceFile;
-import ingot.fleet.SourceFiles;
+import ingot.fleet.read.FleetReader;
+import ingot.fleet.source.SourceFile;
+import ingot.fleet.source.SourceFiles;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.SortedMap;

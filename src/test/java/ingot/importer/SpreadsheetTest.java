@@ -7,7 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertNull;
 
 import ingot.fleet.Host;
 import ingot.fleet.Network;
-import ingot.fleet.SourceFiles;
+import ingot.fleet.source.SourceFiles;
 import ingot.secrets.Credentials;
 import java.util.HashMap;
 import java.util.List;

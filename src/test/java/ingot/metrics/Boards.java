@@ -2,7 +2,7 @@ package ingot.metrics;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
-import ingot.status.Yaml;
+import ingot.status.file.StatusYaml;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -20,7 +20,7 @@ final class Boards {
     static List<JsonNode> all() throws IOException {
         List<JsonNode> boards = new ArrayList<>();
         try (Stream<Path> files = Files.list(Path.of("dashboards/grafana"))) {
-            for (File file : files.sorted().map(Path::toFile).toList()) boards.add(Yaml.JSON.readTree(file));
+            for (File file : files.sorted().map(Path::toFile).toList()) boards.add(StatusYaml.JSON.readTree(file));
         }
         return boards;
     }

@@ -3,23 +3,23 @@ package ingot.metrics;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 
-import ingot.decide.Overview;
-import ingot.status.ClusterDraft;
-import ingot.status.ClusterRecord;
-import ingot.status.ClusterStage;
+import ingot.decide.FleetSummary;
 import ingot.status.Condition;
-import ingot.status.Declared;
-import ingot.status.Draft;
-import ingot.status.Excluded;
-import ingot.status.Failure;
 import ingot.status.FleetStatus;
 import ingot.status.FleetView;
-import ingot.status.HostRecord;
-import ingot.status.Milestone;
 import ingot.status.Phase;
 import ingot.status.Power;
 import ingot.status.Reason;
-import ingot.status.Stage;
+import ingot.status.cluster.ClusterDraft;
+import ingot.status.cluster.ClusterRecord;
+import ingot.status.cluster.ClusterStage;
+import ingot.status.host.DeclaredSpec;
+import ingot.status.host.Excluded;
+import ingot.status.host.Failure;
+import ingot.status.host.HostDraft;
+import ingot.status.host.HostRecord;
+import ingot.status.host.Milestone;
+import ingot.status.host.Stage;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.EnumMap;
@@ -82,14 +82,14 @@ class FleetMetricsTest {
                 List.of());
     }
 
-    private void ready(String name, Consumer<Draft> change) {
-        Draft host = HostRecord.NEW.edit();
+    private void ready(String name, Consumer<HostDraft> change) {
+        HostDraft host = HostRecord.NEW.edit();
         host.phase = Phase.READY;
         host.stage = null;
         host.reason = null;
         host.power = Power.ON;
         host.progress = Milestone.BOOTED;
-        host.declared = new Declared("hosts.yaml", "r1", "debian", "192.0.2.101", null, null, null, null);
+        host.declared = new DeclaredSpec("hosts.yaml", "r1", "debian", "192.0.2.101", null, null, null, null);
         change.accept(host);
         hosts.put(name, host.build());
     }
@@ -97,7 +97,7 @@ class FleetMetricsTest {
     private Served served(HostSeries hostSeries) {
         return new Served(
                 () -> new FleetView(
-                        new FleetStatus("", "", 0, Overview.counts(hosts.values()), List.of(), null, null),
+                        new FleetStatus("", "", 0, FleetSummary.counts(hosts.values()), List.of(), null, null),
                         hosts,
                         clusters,
                         "abc",
@@ -197,7 +197,8 @@ class FleetMetricsTest {
     void aRacksNameStaysText() {
         ready(
                 "odd",
-                host -> host.declared = new Declared("hosts.yaml", "a\"} 1\nb\\", null, null, null, null, null, null));
+                host -> host.declared =
+                        new DeclaredSpec("hosts.yaml", "a\"} 1\nb\\", null, null, null, null, null, null));
         assertEquals(
                 1, served(HostSeries.ALL).sum("ingot_host_status{host=\"odd\",rack=\"a\\\"} 1\\nb\\\\\",profile=\"\""));
     }

@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import ingot.boot.Waits;
-import ingot.sim.FreePorts;
-import ingot.status.Yaml;
+import ingot.boot.harness.Waits;
+import ingot.simulator.FreePorts;
+import ingot.status.file.StatusYaml;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
@@ -69,7 +69,7 @@ final class Prometheus implements AutoCloseable {
 
     JsonNode api(String path) {
         try {
-            return Yaml.JSON
+            return StatusYaml.JSON
                     .readTree(get("http://" + address + "/api/v1/" + path))
                     .get("data");
         } catch (IOException e) {

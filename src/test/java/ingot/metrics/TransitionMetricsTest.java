@@ -2,16 +2,16 @@ package ingot.metrics;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
-import ingot.Retained;
-import ingot.status.Anchor;
-import ingot.status.Attempt;
-import ingot.status.Draft;
+import ingot.harness.Retained;
 import ingot.status.FleetView;
-import ingot.status.HostRecord;
-import ingot.status.Milestone;
 import ingot.status.Phase;
-import ingot.status.Stage;
 import ingot.status.Transition;
+import ingot.status.host.Attempt;
+import ingot.status.host.HostDraft;
+import ingot.status.host.HostRecord;
+import ingot.status.host.MachineId;
+import ingot.status.host.Milestone;
+import ingot.status.host.Stage;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
@@ -23,7 +23,7 @@ class TransitionMetricsTest {
     private HostRecord record = HostRecord.NEW;
 
     private HostRecord next(Phase phase, @Nullable Stage stage) {
-        Draft host = record.edit();
+        HostDraft host = record.edit();
         host.phase = phase;
         host.stage = stage;
         host.attempt = phase == Phase.PROVISIONING
@@ -32,7 +32,7 @@ class TransitionMetricsTest {
                         "node",
                         Attempt.Purpose.INSTALL,
                         Attempt.Step.INSTALL,
-                        new Anchor("bmc", null, null, null),
+                        new MachineId("bmc", null, null, null),
                         false,
                         null)
                 : null;
@@ -83,7 +83,7 @@ class TransitionMetricsTest {
     void aNameThatIsGivenUpInTheMiddleOfAStageIsForgotten() {
         at(10, Phase.PROVISIONING, Stage.INSTALL);
         assertEquals(1, Retained.by(served.transitions).get("TransitionMetrics.inStageSince"));
-        Draft renamed = next(Phase.READY, null).edit();
+        HostDraft renamed = next(Phase.READY, null).edit();
         renamed.formerNames = List.of("node");
         served.transitions.count(new Transition("other", record, renamed.build(), Instant.ofEpochSecond(20)));
         assertEquals(0, Retained.by(served.transitions).get("TransitionMetrics.inStageSince"));

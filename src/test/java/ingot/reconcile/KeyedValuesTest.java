@@ -2,18 +2,18 @@ package ingot.reconcile;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
-import ingot.Release010;
 import ingot.boot.DhcpMode;
 import ingot.boot.http.ImagePaths;
 import ingot.boot.http.TlsIdentity;
-import ingot.decide.DecideCluster;
+import ingot.decide.cluster.ClusterDecider;
 import ingot.fleet.DesiredState;
 import ingot.fleet.Mac;
-import ingot.git.DaemonKey;
+import ingot.git.trust.DaemonSigningKey;
+import ingot.harness.Release010;
 import ingot.secrets.Credentials;
 import ingot.secrets.Key;
 import ingot.secrets.Secrets;
-import ingot.status.HostRecord;
+import ingot.status.host.HostRecord;
 import java.io.IOException;
 import java.lang.reflect.Proxy;
 import java.lang.reflect.RecordComponent;
@@ -56,24 +56,26 @@ class KeyedValuesTest {
     @Test
     void theTokenOfAnInstaller() throws IOException {
         HostRecord record = Release010.memberBeingRolled();
-        engine.desk.update("host-1", null, record);
+        engine.bootTable.update("host-1", null, record);
         assertEquals(
                 "b10623798cdaa594fd2fbec2f6c697f3201f106aa2e62786ce6708fe02dc29bd",
-                engine.desk.byMac(new Mac("52:54:00:00:00:11")).armed().token());
+                engine.bootTable.byMac(new Mac("52:54:00:00:00:11")).armed().token());
     }
 
     @Test
     void theTokenOfAnInstalledSystem() {
         assertEquals(
                 "1d1485f21068372ac2b852005ac96af19da363f9bdf11ced5b0335c77b8a21e0",
-                engine.desk.firstBootToken("cfbe41d6c183d3c6", "host-1"));
+                engine.bootTable.firstBootToken("cfbe41d6c183d3c6", "host-1"));
     }
 
     @Test
     void theUrlOfAnIso() throws IOException {
         assertEquals(
                 "cfbe41d6c183d3c6/60205540bb13900e4024b8829b5b3f8b",
-                engine.desk.isoUrl(Release010.memberBeingRolled().attempt()).toString());
+                engine.bootTable
+                        .isoUrl(Release010.memberBeingRolled().attempt())
+                        .toString());
     }
 
     @Test
@@ -86,14 +88,14 @@ class KeyedValuesTest {
 
     @Test
     void theBootstrapTokenOfAJoin() {
-        assertEquals("qotozq.76f052db72ada717", DecideCluster.token("cfbe41d6c183d3c6", engine.clusters::tokenSecret));
+        assertEquals("qotozq.76f052db72ada717", ClusterDecider.token("cfbe41d6c183d3c6", engine.clusters::tokenSecret));
     }
 
     /** With another digest, a daemon would offer a refused password again, and could lock the BMC's account. */
     @Test
     void theDigestOfALogin() {
         DesiredState fleet = Release010.declared();
-        var line = new BmcLine(engine.ports, () -> {});
+        var line = new BmcChannel(engine.ports, () -> {});
         line.follow(
                 fleet.hosts().get("plain"),
                 new Secrets.Lookup.Found(new Credentials("admin", "new"), new Credentials("admin", "old")),
@@ -114,6 +116,6 @@ class KeyedValuesTest {
     void theKeyThatSignsCommits() {
         assertEquals(
                 "ingot@localhost namespaces=\"git\" ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIDwhKe+o8Zm9cy0z9MnyfgcH1/2QaRNtzTeTGAq5RSRG",
-                new DaemonKey(key::sign).allowedSigner());
+                new DaemonSigningKey(key::sign).allowedSigner());
     }
 }

@@ -4,10 +4,10 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import ingot.cli.Checkout;
+import ingot.cli.repo.Checkout;
 import ingot.fleet.DesiredState;
-import ingot.fleet.FleetReader;
 import ingot.fleet.Problem;
+import ingot.fleet.read.FleetReader;
 import ingot.secrets.DirectorySecrets;
 import ingot.secrets.Key;
 import ingot.secrets.Secrets.Lookup;

@@ -3,12 +3,12 @@ package ingot.secrets;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import ingot.Fuzz;
-import ingot.Noise;
-import ingot.fleet.FleetReader;
 import ingot.fleet.GitSecret;
 import ingot.fleet.SopsFile;
-import ingot.fleet.SourceFiles;
+import ingot.fleet.read.FleetReader;
+import ingot.fleet.source.SourceFiles;
+import ingot.harness.Fuzz;
+import ingot.harness.Noise;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

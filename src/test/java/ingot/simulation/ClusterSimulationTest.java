@@ -4,6 +4,9 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import ingot.simulation.oracle.ClusterOracle;
+import ingot.simulation.story.ClusterStory;
+import ingot.simulation.story.Seeds;
 import org.junit.jupiter.api.Test;
 
 /** Runs stories of clusters, chosen by the same properties as {@link SimulationTest}'s. */

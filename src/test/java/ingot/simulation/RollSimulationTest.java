@@ -2,6 +2,8 @@ package ingot.simulation;
 
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import ingot.simulation.story.RollStory;
+import ingot.simulation.story.Seeds;
 import org.junit.jupiter.api.Test;
 
 /** Runs stories of changes to hosts that run, chosen by the same properties as {@link SimulationTest}'s. */

@@ -4,6 +4,8 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import ingot.simulation.story.Seeds;
+import ingot.simulation.story.Story;
 import org.junit.jupiter.api.Test;
 
 /**

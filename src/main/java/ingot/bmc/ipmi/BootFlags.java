@@ -27,7 +27,7 @@ final class BootFlags {
     }
 
     /** Null if the BMC doesn't tell. */
-    static @Nullable String describe(Reply reply) {
+    static @Nullable String describe(IpmiReply reply) {
         if (!reply.has(4)) return null;
         int flags = reply.data().getUnsignedByte(2);
         int selector = reply.data().getByte(3) & 0x3c;

@@ -1,9 +1,9 @@
 package ingot.bmc.ipmi;
 
-import ingot.status.Health;
-import ingot.status.Inventory.Hazard;
 import ingot.status.Power;
-import ingot.status.Vitals;
+import ingot.status.host.Health;
+import ingot.status.report.Inventory.Hazard;
+import ingot.status.report.PowerAndHealth;
 import io.vertx.core.buffer.Buffer;
 import java.util.List;
 import java.util.stream.Stream;
@@ -25,7 +25,7 @@ record ChassisStatus(
             new Flag(2, 0x04, "drive fault", null),
             new Flag(2, 0x08, "cooling fault", null));
 
-    static ChassisStatus of(Reply reply) {
+    static ChassisStatus of(IpmiReply reply) {
         Buffer data = reply.require(3);
         List<Flag> raised = FAULTS.stream()
                 .filter(flag -> (data.getByte(flag.index) & flag.mask) != 0)
@@ -44,8 +44,8 @@ record ChassisStatus(
     }
 
     /** These flags have no severity. */
-    Vitals vitals() {
-        return new Vitals(
+    PowerAndHealth vitals() {
+        return new PowerAndHealth(
                 power,
                 faults.isEmpty()
                         ? Health.OK

@@ -12,12 +12,12 @@ final class FruReader {
     /** Offsets and lengths are stored in units of this. */
     private static final int BLOCK = 8;
 
-    private final Commands bmc;
+    private final CommandSender bmc;
     private int size;
     private int bytesPerUnit = 1;
     private int chunk = 32;
 
-    FruReader(Commands bmc) {
+    FruReader(CommandSender bmc) {
         this.bmc = bmc;
     }
 
@@ -79,7 +79,7 @@ final class FruReader {
                 });
     }
 
-    private static boolean askedForTooMuch(Reply reply) {
+    private static boolean askedForTooMuch(IpmiReply reply) {
         return reply.code() == Code.CANNOT_RETURN_SO_MUCH
                 || reply.code() == Code.LENGTH_EXCEEDED
                 || reply.code() == Code.INVALID_LENGTH;

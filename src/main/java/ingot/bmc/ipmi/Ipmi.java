@@ -16,8 +16,8 @@ public final class Ipmi implements Bmc.Connector {
     /** Each has a receive buffer of its own, which holds the replies of a few hundred BMCs. */
     private static final int LANES = 8;
 
-    private final List<Lane> lanes;
-    private final Timing timing;
+    private final List<SharedSocket> lanes;
+    private final IpmiTiming timing;
     private final AtomicInteger opened = new AtomicInteger();
 
     /** A packet is sent at least 16 times within {@code requestTimeout}, before its BMC counts as silent. */
@@ -28,15 +28,15 @@ public final class Ipmi implements Bmc.Connector {
     /** {@code maySend} is asked just before each packet leaves, a repeated one too. */
     public Ipmi(Vertx vertx, Duration requestTimeout, BooleanSupplier maySend) {
         // The public API offers neither a new event-loop context nor the resolver that its sockets use.
-        this.lanes = Stream.generate(() -> new Lane((VertxInternal) vertx, maySend))
+        this.lanes = Stream.generate(() -> new SharedSocket((VertxInternal) vertx, maySend))
                 .limit(LANES)
                 .toList();
-        this.timing = new Timing(requestTimeout.toMillis());
+        this.timing = new IpmiTiming(requestTimeout.toMillis());
     }
 
-    private Ipmi(List<Lane> lanes, Duration requestTimeout) {
+    private Ipmi(List<SharedSocket> lanes, Duration requestTimeout) {
         this.lanes = lanes;
-        this.timing = new Timing(requestTimeout.toMillis());
+        this.timing = new IpmiTiming(requestTimeout.toMillis());
     }
 
     /** Another timeout, on the same sockets. */
@@ -46,9 +46,9 @@ public final class Ipmi implements Bmc.Connector {
 
     @Override
     public Bmc open(BmcSpec spec, Credentials credentials) {
-        Lane lane = lanes.get(Math.floorMod(opened.getAndIncrement(), LANES));
+        SharedSocket lane = lanes.get(Math.floorMod(opened.getAndIncrement(), LANES));
         return new IpmiDriver(
-                new Connection(lane, timing, spec.address(), credentials, spec.tuning()),
+                new IpmiConnection(lane, timing, spec.address(), credentials, spec.tuning()),
                 spec.tuning().stopBootTimer());
     }
 }

@@ -8,13 +8,13 @@ import ingot.bmc.ipmi.wire.Code;
 import ingot.bmc.ipmi.wire.Command;
 import ingot.bmc.ipmi.wire.Guid;
 import ingot.fleet.BootMode;
-import ingot.status.BiosReading;
-import ingot.status.BmcFault.Kind;
-import ingot.status.FirmwareVersions;
-import ingot.status.Hardware;
-import ingot.status.Inventory;
 import ingot.status.Power;
-import ingot.status.Vitals;
+import ingot.status.host.FirmwareVersions;
+import ingot.status.host.Hardware;
+import ingot.status.report.BiosReading;
+import ingot.status.report.BmcFault.Kind;
+import ingot.status.report.Inventory;
+import ingot.status.report.PowerAndHealth;
 import io.vertx.core.Future;
 import java.net.URI;
 import java.util.List;
@@ -30,18 +30,18 @@ import java.util.function.Supplier;
 final class IpmiDriver implements Bmc {
     private static final Set<Integer> SUPERMICRO = Set.of(10876, 47488);
 
-    private final Connection connection;
+    private final IpmiConnection connection;
     private final boolean stopBootTimer;
     private int busyInventories;
     private boolean seenOn;
 
-    IpmiDriver(Connection connection, boolean stopBootTimer) {
+    IpmiDriver(IpmiConnection connection, boolean stopBootTimer) {
         this.connection = connection;
         this.stopBootTimer = stopBootTimer;
     }
 
     @Override
-    public CompletionStage<Vitals> vitals() {
+    public CompletionStage<PowerAndHealth> vitals() {
         return connection.inTurn(() -> status().map(ChassisStatus::vitals));
     }
 
@@ -222,7 +222,7 @@ final class IpmiDriver implements Bmc {
                 .andThen(read -> seenOn = read.succeeded() && read.result().power() == Power.ON);
     }
 
-    private static Future<Void> done(Reply reply) {
+    private static Future<Void> done(IpmiReply reply) {
         return reply.has(0) ? Future.succeededFuture() : Future.failedFuture(reply.refusal());
     }
 }

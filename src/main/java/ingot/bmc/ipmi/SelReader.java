@@ -22,7 +22,7 @@ final class SelReader {
     private static final int FIRST = 0x0000;
     private static final int LAST = 0xffff;
 
-    private final Commands bmc;
+    private final CommandSender bmc;
 
     private record Entry(int next, Buffer bytes) {
         int id() {
@@ -30,7 +30,7 @@ final class SelReader {
         }
     }
 
-    SelReader(Commands bmc) {
+    SelReader(CommandSender bmc) {
         this.bmc = bmc;
     }
 

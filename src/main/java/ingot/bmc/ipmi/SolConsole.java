@@ -2,13 +2,13 @@ package ingot.bmc.ipmi;
 
 import ingot.bmc.BmcException;
 import ingot.bmc.SerialConsole;
-import ingot.bmc.ipmi.Timing.Patience;
+import ingot.bmc.ipmi.IpmiTiming.Patience;
 import ingot.bmc.ipmi.wire.Bytes;
 import ingot.bmc.ipmi.wire.Code;
 import ingot.bmc.ipmi.wire.Command;
 import ingot.bmc.ipmi.wire.Packet;
 import ingot.bmc.ipmi.wire.SolStream;
-import ingot.status.BmcFault.Kind;
+import ingot.status.report.BmcFault.Kind;
 import io.vertx.core.Future;
 import io.vertx.core.buffer.Buffer;
 import java.util.concurrent.CompletableFuture;
@@ -23,27 +23,27 @@ final class SolConsole implements SerialConsole {
     /** For when the BMC's limit was in a lost answer. It tells us if it takes fewer. */
     private static final int MODEST_PACKET = 32;
 
-    private final Connection connection;
-    private final Session session;
+    private final IpmiConnection connection;
+    private final IpmiSession session;
     private final SolStream stream;
     private final CompletableFuture<Void> ended = new CompletableFuture<>();
     private long keepAliveTimer = -1;
 
-    private SolConsole(Connection connection, int packetCharacters, Consumer<byte[]> output) {
+    private SolConsole(IpmiConnection connection, int packetCharacters, Consumer<byte[]> output) {
         this.connection = connection;
         this.session = connection.session();
         this.stream = new SolStream(
                 connection.lane().vertx(), connection.timing().gap(1), packetCharacters, session::sendSol, output);
     }
 
-    static Future<SerialConsole> open(Connection connection, Consumer<byte[]> output) {
+    static Future<SerialConsole> open(IpmiConnection connection, Consumer<byte[]> output) {
         return connection
                 .ask(Command.ACTIVATE_PAYLOAD, Packet.SOL, INSTANCE, OPTIONS, 0, 0, 0)
                 .compose(reply -> packetCharacters(connection, reply))
                 .map(characters -> new SolConsole(connection, characters, output).start());
     }
 
-    private static Future<Integer> packetCharacters(Connection connection, Reply activation) {
+    private static Future<Integer> packetCharacters(IpmiConnection connection, IpmiReply activation) {
         if (connection.session().hasConsole()) throw inUse();
         return switch (activation.code()) {
             case Code.PAYLOAD_ALREADY_SO, Code.PAYLOAD_LIMIT_REACHED ->
@@ -102,7 +102,7 @@ final class SolConsole implements SerialConsole {
     /** Never in a new session: by then the console may be someone else's. */
     private void askWhileOpen(Command command, Buffer data, Runnable then) {
         connection.inTurn(() -> ended.isDone()
-                ? Future.<Reply>succeededFuture()
+                ? Future.<IpmiReply>succeededFuture()
                 : session.ask(command, data, Patience.FULL).andThen(result -> then.run()));
     }
 

@@ -3,8 +3,8 @@ package ingot.bmc.redfish;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import ingot.bmc.BmcException;
-import ingot.status.BiosReading;
-import ingot.status.BmcFault;
+import ingot.status.report.BiosReading;
+import ingot.status.report.BmcFault;
 import io.vertx.core.Future;
 import io.vertx.core.MultiMap;
 import java.util.List;
@@ -12,14 +12,14 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Reads BIOS attributes, and stages changes in the settings resource. The live resource is never written. */
-record BiosSettings(Systems systems, Resources resources, Writes writes) {
+record BiosSettings(Systems systems, Resources resources, RedfishWrites writes) {
     private static final String ON_RESET = "OnReset";
 
     /** iDRAC takes no change while a job that was scheduled earlier waits for a boot. */
     private static final String JOB_WAITS = "SYS011";
 
     /** {@code settings} is absent if none is linked. */
-    private record Found(JsonNode bios, @Nullable Reply settings) {
+    private record Found(JsonNode bios, @Nullable RedfishReply settings) {
         BiosValues values() {
             return new BiosValues(
                     bios.path("Attributes"),
@@ -54,7 +54,7 @@ record BiosSettings(Systems systems, Resources resources, Writes writes) {
     Future<BiosReading> stage(Map<String, String> declared) {
         return find().compose(found -> {
             ObjectNode changes = found.values().changes(declared);
-            Reply settings = found.settings();
+            RedfishReply settings = found.settings();
             if (changes.isEmpty() || settings == null || found.lack() != null)
                 return Future.succeededFuture(found.reading(declared, false, null));
             ObjectNode body = Json.object().set("Attributes", changes);
@@ -66,13 +66,13 @@ record BiosSettings(Systems systems, Resources resources, Writes writes) {
     }
 
     /** A task in the reply is not followed: it ends only at the next boot. */
-    private Future<BiosReading> outcome(Reply reply, Found before, Map<String, String> declared) {
+    private Future<BiosReading> outcome(RedfishReply reply, Found before, Map<String, String> declared) {
         if (!reply.ok() && reply.messages().contains(JOB_WAITS))
             return Future.failedFuture(
                     new BmcException(BmcFault.Kind.BUSY, "An earlier job at the BMC waits for the next boot."));
         return reply.accepted("stage BIOS attributes").transform(answer -> {
             if (answer.succeeded())
-                return find().recover(error -> Failures.is(BmcFault.Kind.LOGIN_REFUSED, error)
+                return find().recover(error -> RedfishErrors.is(BmcFault.Kind.LOGIN_REFUSED, error)
                                 ? Future.failedFuture(error)
                                 : Future.succeededFuture(before))
                         .map(after -> after.reading(declared, true, null));
@@ -90,13 +90,13 @@ record BiosSettings(Systems systems, Resources resources, Writes writes) {
         });
     }
 
-    private Future<Found> withSettings(Reply bios) {
+    private Future<Found> withSettings(RedfishReply bios) {
         String link = Json.link(bios.body().path("@Redfish.Settings").path("SettingsObject"));
         if (link.isEmpty() || Json.withoutSlash(link).equals(Json.withoutSlash(bios.path())))
             return Future.succeededFuture(new Found(bios.body(), null));
         // It may exist only while something is pending.
-        Reply unread = new Reply(link, 404, MultiMap.caseInsensitiveMultiMap(), Json.MISSING);
-        return Failures.orHole(resources.get(link, "read the pending BIOS attributes"), unread)
+        RedfishReply unread = new RedfishReply(link, 404, MultiMap.caseInsensitiveMultiMap(), Json.MISSING);
+        return RedfishErrors.orHole(resources.get(link, "read the pending BIOS attributes"), unread)
                 .map(settings -> new Found(bios.body(), settings));
     }
 }

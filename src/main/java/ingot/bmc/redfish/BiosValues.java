@@ -5,10 +5,10 @@ import com.fasterxml.jackson.databind.node.BooleanNode;
 import com.fasterxml.jackson.databind.node.DecimalNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
-import ingot.fleet.Needs;
-import ingot.status.BiosReading.Attribute;
-import ingot.status.BiosReading.State;
+import ingot.fleet.HardwareSpec;
 import ingot.status.Text;
+import ingot.status.report.BiosReading.Attribute;
+import ingot.status.report.BiosReading.State;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;
@@ -48,7 +48,8 @@ record BiosValues(JsonNode current, JsonNode pending) {
         JsonNode next = isPlain(value(pending, name)) ? value(pending, name) : now;
         // Redfish shows a password as null, whatever its name.
         if (!isPlain(now)
-                || Stream.of(text, now.asText(), next.asText()).anyMatch(value -> Needs.mayBePassword(name, value)))
+                || Stream.of(text, now.asText(), next.asText())
+                        .anyMatch(value -> HardwareSpec.mayBePassword(name, value)))
             return new Attribute(name, State.HIDDEN, null, null, null);
         JsonNode wanted = typed(text, now);
         State state = wanted.isMissingNode()

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import ingot.bmc.Bmc.BootDevice;
 import ingot.fleet.BootMode;
-import ingot.status.BmcFault.Kind;
+import ingot.status.report.BmcFault.Kind;
 import io.vertx.core.Future;
 import java.net.URI;
 import java.util.HashMap;
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 record BootOverride(
         Systems systems,
         Resources resources,
-        Writes writes,
+        RedfishWrites writes,
         @Nullable String cdTarget) {
     private static final String TARGET = "BootSourceOverrideTarget";
     private static final String ENABLED = "BootSourceOverrideEnabled";
@@ -47,7 +47,7 @@ record BootOverride(
             case HTTP ->
                 mode == BootMode.UEFI
                         ? set(HTTP, name, "", false)
-                        : Failures.rejected("HTTP boot needs UEFI, and the boot mode is BIOS.");
+                        : RedfishErrors.rejected("HTTP boot needs UEFI, and the boot mode is BIOS.");
         };
     }
 
@@ -72,21 +72,21 @@ record BootOverride(
     /** The mode is left out while it is right, since some BMCs refuse it; others demand it, or lose it unless sent. */
     private Future<Void> set(String target, String mode, String url, boolean insistOnMode) {
         return read().compose(before -> {
-            if (!before.has(TARGET)) return Failures.rejected("The system has no one-time boot override.");
+            if (!before.has(TARGET)) return RedfishErrors.rejected("The system has no one-time boot override.");
             if (!before.allows(target))
-                return Failures.rejected("The system does not offer the boot target " + target + ".");
+                return RedfishErrors.rejected("The system does not offer the boot target " + target + ".");
             var wanted = new HashMap<>(Map.of(TARGET, target, ENABLED, "Once"));
             if (before.has(MODE)) wanted.put(MODE, mode);
             if (!url.isEmpty() && !before.has(HTTP_URL))
-                return Failures.rejected("The system takes no URL for HTTP boot: it has no HttpBootUri.");
+                return RedfishErrors.rejected("The system takes no URL for HTTP boot: it has no HttpBootUri.");
             // A URL that is left from an earlier boot would win over the one from DHCP.
             if (!url.isEmpty() || (target.equals(HTTP) && before.isSet(HTTP_URL))) wanted.put(HTTP_URL, url);
             var sent = new HashMap<>(wanted);
             if (!insistOnMode && before.nextMode().equals(mode)) sent.remove(MODE);
             boolean modeLeftOut = sent.size() < wanted.size();
             return write(before, sent).transform(written -> {
-                if (written.failed() && !Failures.is(Kind.SILENT, written.cause())) {
-                    return modeLeftOut && Failures.is(Kind.REJECTED, written.cause())
+                if (written.failed() && !RedfishErrors.is(Kind.SILENT, written.cause())) {
+                    return modeLeftOut && RedfishErrors.is(Kind.REJECTED, written.cause())
                             ? set(target, mode, url, true)
                             : Future.failedFuture(written.cause());
                 }
@@ -94,7 +94,7 @@ record BootOverride(
                     if (after.showsAll(wanted)) return Future.succeededFuture();
                     if (written.failed()) return Future.failedFuture(written.cause());
                     if (modeLeftOut) return set(target, mode, url, true);
-                    return Failures.rejected("The BMC accepted the boot device and mode, but does not show them.");
+                    return RedfishErrors.rejected("The BMC accepted the boot device and mode, but does not show them.");
                 });
             });
         });
@@ -105,7 +105,7 @@ record BootOverride(
             String link = Json.link(system.body().path("@Redfish.Settings").path("SettingsObject"));
             var alone = new Places(system, system);
             if (link.isEmpty()) return Future.succeededFuture(alone);
-            return Failures.orHole(
+            return RedfishErrors.orHole(
                     resources.get(link, "read the system's settings").map(settings -> new Places(system, settings)),
                     alone);
         });
@@ -120,12 +120,12 @@ record BootOverride(
         return patch(places.settings(), pending)
                 .compose(
                         done -> patch(places.system(), direct),
-                        error -> Failures.is(Kind.REJECTED, error)
+                        error -> RedfishErrors.is(Kind.REJECTED, error)
                                 ? patch(places.system(), properties)
                                 : Future.failedFuture(error));
     }
 
-    private Future<Void> patch(Reply resource, Map<String, String> properties) {
+    private Future<Void> patch(RedfishReply resource, Map<String, String> properties) {
         if (properties.isEmpty()) return Future.succeededFuture();
         ObjectNode body = Json.object();
         ObjectNode boot = body.putObject("Boot");
@@ -134,7 +134,7 @@ record BootOverride(
     }
 
     /** Where boot properties live. Without a settings resource, both are the system. */
-    private record Places(Reply system, Reply settings) {
+    private record Places(RedfishReply system, RedfishReply settings) {
         boolean isPending(String name) {
             return !settings.path().equals(system.path())
                     && settings.body().path("Boot").has(name);

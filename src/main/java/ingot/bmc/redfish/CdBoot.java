@@ -2,7 +2,7 @@ package ingot.bmc.redfish;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import ingot.status.BmcFault.Kind;
+import ingot.status.report.BmcFault.Kind;
 import io.vertx.core.Future;
 import java.util.List;
 import java.util.Map;
@@ -10,7 +10,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The vendor table: these BMCs accept the standard target for a virtual CD, and then boot nothing. */
-record CdBoot(Managers managers, Writes writes) {
+record CdBoot(Managers managers, RedfishWrites writes) {
     /** The job fails if there is white space between the elements. */
     private static final String DELL_PROFILE = "<SystemConfiguration><Component FQDD=\"%s\">"
             + "<Attribute Name=\"ServerBoot.1#BootOnce\">Enabled</Attribute>"
@@ -52,7 +52,7 @@ record CdBoot(Managers managers, Writes writes) {
         ObjectNode body = Json.object().put("ImportBuffer", DELL_PROFILE.formatted(to.managerId()));
         body.putObject("ShareParameters").put("Target", "ALL");
         return writes.post(to.link(), body, BootOverride.PURPOSE).recover(error -> {
-            if (!Failures.is(Kind.REJECTED, error)) return Future.failedFuture(error);
+            if (!RedfishErrors.is(Kind.REJECTED, error)) return Future.failedFuture(error);
             // Some firmware takes only a list there.
             body.putObject("ShareParameters").putArray("Target").add("ALL");
             return writes.post(to.link(), body, BootOverride.PURPOSE);

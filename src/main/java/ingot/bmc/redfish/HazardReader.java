@@ -1,8 +1,8 @@
 package ingot.bmc.redfish;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import ingot.status.Inventory.Hazard;
 import ingot.status.Power;
+import ingot.status.report.Inventory.Hazard;
 import io.vertx.core.Future;
 import java.util.List;
 import java.util.Optional;

@@ -1,7 +1,7 @@
 package ingot.bmc.redfish;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import ingot.status.Health;
+import ingot.status.host.Health;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;

@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import ingot.fleet.Mac;
-import ingot.status.BmcFault.Kind;
-import ingot.status.FirmwareVersions;
-import ingot.status.Hardware;
-import ingot.status.Hardware.Drive;
-import ingot.status.Inventory;
+import ingot.status.host.FirmwareVersions;
+import ingot.status.host.Hardware;
+import ingot.status.host.Hardware.Drive;
+import ingot.status.report.BmcFault.Kind;
+import ingot.status.report.Inventory;
 import io.vertx.core.Future;
 import java.util.List;
 import java.util.Objects;
@@ -68,7 +68,7 @@ record InventoryReader(Resources resources, boolean insistent) {
 
     /** Left out whole if a reply is lost, since half a list would pass for all of it. */
     static <T> Future<T> lesser(Future<T> reading, T hole) {
-        return reading.recover(error -> Failures.is(Kind.SILENT, error) || Failures.is(Kind.BUSY, error)
+        return reading.recover(error -> RedfishErrors.is(Kind.SILENT, error) || RedfishErrors.is(Kind.BUSY, error)
                 ? Future.succeededFuture(hole)
                 : Future.failedFuture(error));
     }

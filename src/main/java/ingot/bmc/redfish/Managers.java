@@ -21,7 +21,7 @@ record Managers(Resources resources) {
     /** With several systems or managers and no link between them, a guess could reach another machine's media. */
     private Future<List<JsonNode>> ofTheOnlySystem() {
         return resources
-                .optional(Session.ROOT)
+                .optional(RedfishSession.ROOT)
                 .compose(root -> resources
                         .list(root.path("Managers"))
                         .compose(managers -> managers.size() != 1

@@ -2,13 +2,13 @@ package ingot.bmc.redfish;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import ingot.bmc.Bmc.PowerCommand;
-import ingot.status.BmcFault.Kind;
 import ingot.status.Power;
+import ingot.status.report.BmcFault.Kind;
 import io.vertx.core.Future;
 import java.util.List;
 
 /** Reads and sets a system's power. */
-record PowerSwitch(Systems systems, Resources resources, Writes writes) {
+record PowerSwitch(Systems systems, Resources resources, RedfishWrites writes) {
     static Power stateOf(JsonNode system) {
         return switch (system.path("PowerState").asText("")) {
             case "On" -> Power.ON;
@@ -23,11 +23,11 @@ record PowerSwitch(Systems systems, Resources resources, Writes writes) {
 
     Future<Void> set(PowerCommand command) {
         Power wanted = command == PowerCommand.ON ? Power.ON : Power.OFF;
-        return systems.read().map(Reply::body).compose(system -> {
+        return systems.read().map(RedfishReply::body).compose(system -> {
             if (stateOf(system) == wanted) return Future.succeededFuture();
             JsonNode action = system.path("Actions").path("#ComputerSystem.Reset");
             String target = action.path("target").asText("");
-            if (target.isEmpty()) return Failures.rejected("The system offers no action to set its power.");
+            if (target.isEmpty()) return RedfishErrors.rejected("The system offers no action to set its power.");
             return resetType(command, action)
                     .compose(type -> writes.post(
                                     target, Json.object().put("ResetType", type), "set the power to " + type)
@@ -37,7 +37,7 @@ record PowerSwitch(Systems systems, Resources resources, Writes writes) {
 
     /** An error may mean "it is already so", and silence may hide success. */
     private Future<Void> unlessReached(Power wanted, Throwable error) {
-        if (Failures.is(Kind.LOGIN_REFUSED, error) || Failures.is(Kind.TLS_UNTRUSTED, error))
+        if (RedfishErrors.is(Kind.LOGIN_REFUSED, error) || RedfishErrors.is(Kind.TLS_UNTRUSTED, error))
             return Future.failedFuture(error);
         return read().compose(now -> now == wanted ? Future.succeededFuture() : Future.failedFuture(error));
     }

@@ -11,9 +11,9 @@ import org.jspecify.annotations.Nullable;
 /** Makes Redfish drivers. However many there are, they share two HTTP clients, which close with the last of them. */
 public final class Redfish implements Bmc.Connector {
     private final Vertx vertx;
-    private final Timing timing;
+    private final RedfishTiming timing;
     private final BooleanSupplier maySend;
-    private @Nullable Dialer dialer;
+    private @Nullable TrustedConnections dialer;
     private int openDrivers;
 
     /** One request may take {@code requestTimeout}, and one call to a driver five times that plus 30 seconds. */
@@ -23,10 +23,10 @@ public final class Redfish implements Bmc.Connector {
 
     /** {@code maySend} is asked just before each request leaves, a repeated one too. */
     public Redfish(Vertx vertx, Duration requestTimeout, BooleanSupplier maySend) {
-        this(vertx, Timing.of(requestTimeout), maySend);
+        this(vertx, RedfishTiming.of(requestTimeout), maySend);
     }
 
-    Redfish(Vertx vertx, Timing timing, BooleanSupplier maySend) {
+    Redfish(Vertx vertx, RedfishTiming timing, BooleanSupplier maySend) {
         this.vertx = vertx;
         this.timing = timing;
         this.maySend = maySend;
@@ -34,10 +34,10 @@ public final class Redfish implements Bmc.Connector {
 
     @Override
     public synchronized Bmc open(BmcSpec spec, Credentials credentials) {
-        if (dialer == null) dialer = new Dialer(vertx, timing.connect(), maySend);
-        var wire = new Wire(vertx, dialer, spec, timing);
+        if (dialer == null) dialer = new TrustedConnections(vertx, timing.connect(), maySend);
+        var wire = new RedfishHttp(vertx, dialer, spec, timing);
         openDrivers++;
-        return new Driver(vertx.getOrCreateContext(), wire, spec, credentials, timing, this::release);
+        return new RedfishDriver(vertx.getOrCreateContext(), wire, spec, credentials, timing, this::release);
     }
 
     private synchronized void release() {

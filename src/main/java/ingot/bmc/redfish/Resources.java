@@ -15,14 +15,14 @@ final class Resources {
     private static final int MOST_LISTED = 10_000;
     static final int MOST_FETCHED = 128;
 
-    private final Session session;
+    private final RedfishSession session;
 
-    Resources(Session session) {
+    Resources(RedfishSession session) {
         this.session = session;
     }
 
-    Future<Reply> get(String link, String purpose) {
-        return session.send(Request.get(link)).compose(reply -> reply.resource(purpose));
+    Future<RedfishReply> get(String link, String purpose) {
+        return session.send(RedfishRequest.get(link)).compose(reply -> reply.resource(purpose));
     }
 
     /** What a reference leads to, or a missing node if the BMC has nothing usable there. */
@@ -32,7 +32,7 @@ final class Resources {
 
     Future<JsonNode> optional(String link) {
         if (link.isEmpty()) return Future.succeededFuture(Json.MISSING);
-        return Failures.orHole(get(link, "read a part of the system").map(Reply::body), Json.MISSING);
+        return RedfishErrors.orHole(get(link, "read a part of the system").map(RedfishReply::body), Json.MISSING);
     }
 
     /** The usable resources behind the first of these references. */

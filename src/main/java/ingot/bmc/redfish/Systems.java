@@ -2,7 +2,7 @@ package ingot.bmc.redfish;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import ingot.bmc.BmcException;
-import ingot.status.BmcFault;
+import ingot.status.report.BmcFault;
 import io.vertx.core.Future;
 import java.util.List;
 import java.util.Objects;
@@ -12,27 +12,27 @@ import java.util.stream.Collectors;
 final class Systems {
     private static final int MOST_NAMED = 16;
 
-    private final Session session;
+    private final RedfishSession session;
     private final Resources resources;
     private final String declared;
     private String known;
 
-    Systems(Session session, Resources resources, String declared) {
+    Systems(RedfishSession session, Resources resources, String declared) {
         this.session = session;
         this.resources = resources;
         this.declared = declared;
         this.known = declared;
     }
 
-    Future<Reply> read() {
+    Future<RedfishReply> read() {
         if (!known.isEmpty()) return readAt(known);
         return list().compose(found -> found.size() == 1
                 ? readAt(Json.link(found.get(0)))
                 : notFound("The address must name one system", found));
     }
 
-    private Future<Reply> readAt(String link) {
-        return session.send(Request.get(link)).compose(reply -> {
+    private Future<RedfishReply> readAt(String link) {
+        return session.send(RedfishRequest.get(link)).compose(reply -> {
             if (reply.status() == 404 || isSomethingElse(reply)) {
                 known = declared;
                 return list().compose(found -> notFound("There is no system at that path", found));
@@ -44,13 +44,13 @@ final class Systems {
     }
 
     /** A chassis or a manager has a power state and a reset action too. */
-    private static boolean isSomethingElse(Reply reply) {
+    private static boolean isSomethingElse(RedfishReply reply) {
         String type = reply.body().path("@odata.type").asText("");
         return reply.ok() && (type.isEmpty() ? reply.body().has("Members") : !type.startsWith("#ComputerSystem."));
     }
 
     private Future<List<JsonNode>> list() {
-        return resources.get(Session.ROOT, "read " + Session.ROOT).compose(root -> {
+        return resources.get(RedfishSession.ROOT, "read " + RedfishSession.ROOT).compose(root -> {
             String link = Json.link(root.body().path("Systems"));
             if (link.isEmpty()) return Future.succeededFuture(List.of());
             return resources
@@ -59,7 +59,7 @@ final class Systems {
         });
     }
 
-    private static Future<Reply> notFound(String problem, List<JsonNode> found) {
+    private static Future<RedfishReply> notFound(String problem, List<JsonNode> found) {
         String names = found.stream()
                 .map(system -> Json.text(system, "@odata.id"))
                 .filter(Objects::nonNull)

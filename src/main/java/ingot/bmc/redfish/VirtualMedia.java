@@ -3,7 +3,7 @@ package ingot.bmc.redfish;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import ingot.bmc.BmcException;
-import ingot.status.BmcFault.Kind;
+import ingot.status.report.BmcFault.Kind;
 import io.vertx.core.Future;
 import java.net.URI;
 import java.time.Duration;
@@ -15,7 +15,8 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Puts an image into a system's virtual CD drive, and takes it out. No fault names the URL, which may hold a token. */
-record VirtualMedia(Wire wire, Session session, Systems systems, Resources resources, Writes writes) {
+record VirtualMedia(
+        RedfishHttp wire, RedfishSession session, Systems systems, Resources resources, RedfishWrites writes) {
     private static final String INSERT = "insert virtual media";
     private static final String EJECT = "eject virtual media";
     private static final int MOST_LOOKS = 10;
@@ -25,7 +26,7 @@ record VirtualMedia(Wire wire, Session session, Systems systems, Resources resou
 
     Future<Void> insert(URI url) {
         if (!url.isAbsolute() || url.getRawPath() == null)
-            return Failures.rejected("Virtual media needs a whole URL, with its scheme and host.");
+            return RedfishErrors.rejected("Virtual media needs a whole URL, with its scheme and host.");
         return slots().compose(slots -> {
             if (slots.isEmpty())
                 return unavailable("The BMC has no virtual media that takes a CD or DVD; use network boot.");
@@ -41,9 +42,9 @@ record VirtualMedia(Wire wire, Session session, Systems systems, Resources resou
     }
 
     /** Those of the system, then those of its managers. */
-    private Future<List<Slot>> slots() {
+    private Future<List<VirtualDrive>> slots() {
         return systems.read()
-                .map(Reply::body)
+                .map(RedfishReply::body)
                 .compose(system -> new Managers(resources)
                         .of(system)
                         .map(managers -> Stream.concat(Stream.of(system), managers.stream())
@@ -54,12 +55,12 @@ record VirtualMedia(Wire wire, Session session, Systems systems, Resources resou
                         .compose(collections -> Resources.each(collections, this::slotsIn)));
     }
 
-    private Future<List<Slot>> slotsIn(String collection) {
-        return session.send(Request.get(collection))
+    private Future<List<VirtualDrive>> slotsIn(String collection) {
+        return session.send(RedfishRequest.get(collection))
                 .compose(VirtualMedia::licensed)
                 .compose(reply -> isNotHere(reply)
                         ? Future.succeededFuture(Json.MISSING)
-                        : reply.resource("list its virtual media").map(Reply::body))
+                        : reply.resource("list its virtual media").map(RedfishReply::body))
                 .compose(page -> resources.listFrom(page, listed -> false))
                 .map(members -> members.stream()
                         .map(Json::link)
@@ -68,15 +69,16 @@ record VirtualMedia(Wire wire, Session session, Systems systems, Resources resou
                         .toList())
                 .compose(links -> Resources.each(
                         links,
-                        link -> Failures.orHole(
-                                read(link).map(slot -> slot.takesCd() ? List.of(slot) : List.of()), List.<Slot>of())));
+                        link -> RedfishErrors.orHole(
+                                read(link).map(slot -> slot.takesCd() ? List.of(slot) : List.of()),
+                                List.<VirtualDrive>of())));
     }
 
-    private Future<Slot> read(String link) {
-        return resources.get(link, "read a virtual drive").map(Slot::new);
+    private Future<VirtualDrive> read(String link) {
+        return resources.get(link, "read a virtual drive").map(VirtualDrive::new);
     }
 
-    private Future<Void> emptyAll(List<Slot> slots) {
+    private Future<Void> emptyAll(List<VirtualDrive> slots) {
         // Read again first, since the system and its manager may show the same drive.
         return Resources.each(
                         slots.stream().filter(slot -> !slot.isEmpty()).toList(),
@@ -84,10 +86,10 @@ record VirtualMedia(Wire wire, Session session, Systems systems, Resources resou
                 .mapEmpty();
     }
 
-    private Future<Void> empty(Slot slot) {
+    private Future<Void> empty(VirtualDrive slot) {
         if (slot.isEmpty()) return Future.succeededFuture();
         String action = slot.action("EjectMedia");
-        Future<Reply> sent = action.isEmpty()
+        Future<RedfishReply> sent = action.isEmpty()
                 ? negotiate(
                         slot,
                         action,
@@ -95,10 +97,10 @@ record VirtualMedia(Wire wire, Session session, Systems systems, Resources resou
                         Json.object().put("Inserted", false))
                 : negotiate(slot, action, Json.object(), Json.object());
         return sent.compose(reply -> writes.finish(reply, EJECT)).transform(ejected -> {
-            if (ejected.failed() && Failures.is(Kind.LOGIN_REFUSED, ejected.cause()))
+            if (ejected.failed() && RedfishErrors.is(Kind.LOGIN_REFUSED, ejected.cause()))
                 return Future.failedFuture(ejected.cause());
             // An error may mean "it is empty already", and silence may hide success.
-            return settle(slot, Slot::isEmpty, ejected.succeeded() ? MOST_LOOKS : 1)
+            return settle(slot, VirtualDrive::isEmpty, ejected.succeeded() ? MOST_LOOKS : 1)
                     .compose(after -> {
                         if (after.isEmpty() || after.isDisconnected()) return Future.succeededFuture();
                         if (ejected.failed()) return Future.failedFuture(ejected.cause());
@@ -109,12 +111,12 @@ record VirtualMedia(Wire wire, Session session, Systems systems, Resources resou
     }
 
     /** Tries the first of these slots, and goes on to the next if it refuses. */
-    private Future<Void> insert(List<Slot> slots, URI url, int tries) {
+    private Future<Void> insert(List<VirtualDrive> slots, URI url, int tries) {
         return read(slots.get(0).path()).compose(slot -> {
             if (tries > 1 && slot.holds(url)) return Future.succeededFuture();
             return offer(slot, url).transform(sent -> {
                 if (sent.failed()) return verify(slot, url, Future.failedFuture(sent.cause()));
-                Reply reply = sent.result();
+                RedfishReply reply = sent.result();
                 if (isNotHere(reply) && slots.size() > 1) return insert(slots.subList(1, slots.size()), url, 1);
                 // An eject may go on behind a drive that already shows as empty.
                 if ((reply.busy() || reply.status() >= 500) && tries < MOST_INSERTS)
@@ -124,7 +126,7 @@ record VirtualMedia(Wire wire, Session session, Systems systems, Resources resou
         });
     }
 
-    private Future<Reply> offer(Slot slot, URI url) {
+    private Future<RedfishReply> offer(VirtualDrive slot, URI url) {
         String action = slot.action("InsertMedia");
         ObjectNode body = Json.object().put("Image", url.toString());
         if (action.isEmpty()) body.put("Inserted", true);
@@ -140,9 +142,10 @@ record VirtualMedia(Wire wire, Session session, Systems systems, Resources resou
     }
 
     /** What one BMC demands another refuses. So each of the extras that an error names is added, or dropped, once. */
-    private Future<Reply> negotiate(Slot slot, String action, ObjectNode body, ObjectNode extras) {
-        Future<Reply> sent =
-                action.isEmpty() ? writes.sendPatch(slot.resource(), body) : session.send(Request.post(action, body));
+    private Future<RedfishReply> negotiate(VirtualDrive slot, String action, ObjectNode body, ObjectNode extras) {
+        Future<RedfishReply> sent = action.isEmpty()
+                ? writes.sendPatch(slot.resource(), body)
+                : session.send(RedfishRequest.post(action, body));
         return sent.compose(VirtualMedia::licensed).compose(reply -> {
             List<String> named = extras.propertyStream()
                     .map(Map.Entry::getKey)
@@ -158,21 +161,21 @@ record VirtualMedia(Wire wire, Session session, Systems systems, Resources resou
         });
     }
 
-    private Future<Void> verify(Slot slot, URI url, Future<Void> request) {
+    private Future<Void> verify(VirtualDrive slot, URI url, Future<Void> request) {
         return request.transform(inserted -> {
-            if (inserted.failed() && !Failures.is(Kind.SILENT, inserted.cause()))
+            if (inserted.failed() && !RedfishErrors.is(Kind.SILENT, inserted.cause()))
                 return Future.failedFuture(inserted.cause());
             return settle(slot, now -> now.holds(url), MOST_LOOKS).compose(after -> {
                 if (after.holds(url)) return Future.succeededFuture();
                 if (inserted.failed()) return Future.failedFuture(inserted.cause());
-                return Failures.rejected(
+                return RedfishErrors.rejected(
                         "The BMC accepted the virtual media, but does not show it. It may be unable to reach the image.");
             });
         });
     }
 
     /** The slot once it is as wanted, or at the last look. */
-    private Future<Slot> settle(Slot slot, Predicate<Slot> wanted, int looks) {
+    private Future<VirtualDrive> settle(VirtualDrive slot, Predicate<VirtualDrive> wanted, int looks) {
         return read(slot.path())
                 .compose(now -> wanted.test(now) || looks == 1
                         ? Future.succeededFuture(now)
@@ -180,11 +183,11 @@ record VirtualMedia(Wire wire, Session session, Systems systems, Resources resou
     }
 
     /** Whether another place is worth a try. */
-    private static boolean isNotHere(Reply reply) {
+    private static boolean isNotHere(RedfishReply reply) {
         return !reply.busy() && NOT_HERE.contains(reply.status());
     }
 
-    private static Future<Reply> licensed(Reply reply) {
+    private static Future<RedfishReply> licensed(RedfishReply reply) {
         return reply.complainsOf("(?i)licen[sc]e")
                 ? unavailable("The BMC has no licence for virtual media; install one, or use network boot.")
                 : Future.succeededFuture(reply);

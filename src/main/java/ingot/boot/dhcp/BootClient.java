@@ -1,7 +1,7 @@
 package ingot.boot.dhcp;
 
 import ingot.boot.BootFile;
-import ingot.status.Sighting;
+import ingot.status.report.BootEvent;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
@@ -45,8 +45,8 @@ record BootClient(boolean http, boolean ipxe, @Nullable BootFile loader) {
         return http ? HTTP_CLASS : PXE_CLASS;
     }
 
-    Sighting sighting() {
-        if (loader == null) return Sighting.DHCP_AS_UNSUPPORTED;
-        return loader == BootFile.BIOS_LOADER ? Sighting.DHCP_AS_BIOS : Sighting.DHCP_AS_UEFI;
+    BootEvent sighting() {
+        if (loader == null) return BootEvent.DHCP_AS_UNSUPPORTED;
+        return loader == BootFile.BIOS_LOADER ? BootEvent.DHCP_AS_BIOS : BootEvent.DHCP_AS_UEFI;
     }
 }

@@ -52,11 +52,11 @@ public final class DhcpServer {
         boolean proxying = settings.dhcp() == DhcpMode.PROXY;
         BootSettings.Advertised told = settings.told(httpPort);
         boolean everywhere = settings.listensEverywhere();
-        Link link = Link.find(
+        DhcpInterface link = DhcpInterface.find(
                 settings.address(), standardPort || everywhere ? settings.networkInterface() : null, told.address());
         var offer = new BootOffer(everywhere ? link.address() : settings.address(), told);
         var asProxy = new ProxyResponder(hosts, offer);
-        var asServer = new Responder(hosts, link, offer);
+        var asServer = new LeaseResponder(hosts, link, offer);
         var server = new DhcpServer(vertx, hosts, proxying ? asProxy::answer : asServer::answer, standardPort);
         return listen(server.onLink, link.address(), port)
                 .compose(bound ->

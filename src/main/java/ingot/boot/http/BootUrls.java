@@ -10,7 +10,7 @@ public final class BootUrls {
     private BootUrls() {}
 
     public static String script(BootSettings.Advertised server, Mac mac) {
-        return at(server, Scripts.path(BootFile.folder(mac)));
+        return at(server, LoaderScripts.path(BootFile.folder(mac)));
     }
 
     public static String loader(BootSettings.Advertised server, Mac mac) {
@@ -18,7 +18,7 @@ public final class BootUrls {
     }
 
     public static URI iso(BootSettings.Advertised server, String attempt, String key) {
-        return URI.create(at(server, Downloads.isoPath(attempt, key)));
+        return URI.create(at(server, DownloadRoutes.isoPath(attempt, key)));
     }
 
     private static String at(BootSettings.Advertised server, String path) {

@@ -1,18 +1,18 @@
 package ingot.boot.http;
 
-import ingot.boot.Abilities;
+import ingot.boot.AbilityNames;
 import ingot.boot.KeyValues;
 import ingot.boot.MarkFile;
 import ingot.boot.StampFile;
 import ingot.fleet.BootMode;
 import ingot.fleet.Mac;
-import ingot.status.Call;
-import ingot.status.Disk;
-import ingot.status.DiskMark;
-import ingot.status.Erasure;
-import ingot.status.Inspected;
-import ingot.status.NodeReport;
-import ingot.status.Stamp;
+import ingot.status.host.DiskMark;
+import ingot.status.host.Erasure;
+import ingot.status.host.Stamp;
+import ingot.status.report.Call;
+import ingot.status.report.Disk;
+import ingot.status.report.InstallerInventory;
+import ingot.status.report.NodeReport;
 import java.time.Instant;
 import java.util.Base64;
 import java.util.HashSet;
@@ -79,8 +79,8 @@ final class CallParser {
                 machine(lines));
     }
 
-    private static Inspected machine(KeyValues lines) {
-        return new Inspected(
+    private static InstallerInventory machine(KeyValues lines) {
+        return new InstallerInventory(
                 known(lines.one("manufacturer")),
                 known(lines.one("model")),
                 known(lines.one("bios")),
@@ -94,7 +94,7 @@ final class CallParser {
                         .limit(MAX_MACS)
                         .toList(),
                 words(lines, "unclaimed-controller"),
-                Abilities.named(lines.all("ability")));
+                AbilityNames.named(lines.all("ability")));
     }
 
     private static @Nullable Integer count(String text) {

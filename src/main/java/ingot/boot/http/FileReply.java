@@ -26,7 +26,7 @@ final class FileReply {
         try {
             size = Files.size(file);
         } catch (IOException e) {
-            Replies.text(request, 404, file.getFileName() + " is missing on the server.\n");
+            TextReplies.text(request, 404, file.getFileName() + " is missing on the server.\n");
             return;
         }
         send(

@@ -3,7 +3,7 @@ package ingot.boot.http;
 import ingot.boot.BootException;
 import ingot.boot.BootHosts;
 import ingot.boot.BootSettings;
-import ingot.boot.Places;
+import ingot.boot.FairSlots;
 import ingot.boot.image.ImageCache;
 import io.vertx.core.Future;
 import io.vertx.core.Handler;
@@ -31,7 +31,7 @@ public final class HttpServers {
     /** Each may hold a file open too, and Git and the BMCs need their part of what a process may open. */
     public static final int MAX_CONNECTIONS = 4096;
 
-    private final Places connections = new Places(MAX_CONNECTIONS);
+    private final FairSlots connections = new FairSlots(MAX_CONNECTIONS);
     private final HttpServer plain;
     private final HttpServer tls;
 
@@ -69,14 +69,17 @@ public final class HttpServers {
                         "HTTP",
                         address,
                         settings.port(),
-                        whileAnswering(hosts, new Downloads(endpoint, settings.files(), hosts, images, imagePaths)))
+                        whileAnswering(
+                                hosts, new DownloadRoutes(endpoint, settings.files(), hosts, images, imagePaths)))
                 .compose(bound -> servers.listen(
                         servers.tls,
                         "TLS",
                         address,
                         servers.port() + 1,
                         whileAnswering(
-                                hosts, new Calls(hosts, new Bodies(), new Orders(endpoint.get(), images, imagePaths)))))
+                                hosts,
+                                new CallRoutes(
+                                        hosts, new CallBodies(), new OrderWriter(endpoint.get(), images, imagePaths)))))
                 .map(servers)
                 .recover(failure -> servers.close()
                         .transform(closed -> tries > 1
@@ -87,7 +90,7 @@ public final class HttpServers {
     private static Handler<HttpServerRequest> whileAnswering(BootHosts hosts, Handler<HttpServerRequest> handler) {
         return request -> {
             if (hosts.answering()) handler.handle(request);
-            else Replies.text(request, 503, "Try again.\n");
+            else TextReplies.text(request, 503, "Try again.\n");
         };
     }
 
@@ -107,12 +110,12 @@ public final class HttpServers {
         Runnable hangUp = () -> {
             var unused = ((ConnectionBase) connection).channelHandlerContext().close();
         };
-        Places.Place place = connections.take(connection.remoteAddress().hostAddress(), hangUp);
+        FairSlots.Place place = connections.take(connection.remoteAddress().hostAddress(), hangUp);
         if (place == null) {
             hangUp.run();
         } else {
             connection.closeHandler(closed -> place.leave());
-            Pipelining.limit(connection);
+            PipeliningGuard.limit(connection);
         }
     }
 

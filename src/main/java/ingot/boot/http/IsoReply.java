@@ -4,7 +4,7 @@ import ingot.boot.BaseIso;
 import ingot.boot.BootHosts;
 import ingot.boot.BootIso;
 import ingot.boot.Traffic;
-import ingot.status.Sighting;
+import ingot.status.report.BootEvent;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
@@ -24,15 +24,15 @@ record IsoReply(HttpServerResponse response, BaseIso base, Buffer settings) {
         try {
             base = BaseIso.in(files);
         } catch (IOException e) {
-            Replies.text(request, 503, BaseIso.NAME + " is missing or damaged on the server.\n");
+            TextReplies.text(request, 503, BaseIso.NAME + " is missing or damaged on the server.\n");
             return;
         }
         String attempt = iso.armed().attempt();
-        hosts.sawIso(attempt, Sighting.ISO_OPENED);
+        hosts.sawIso(attempt, BootEvent.ISO_OPENED);
         var reply = new IsoReply(
                 request.response().putHeader("Cache-Control", "no-store"),
                 base,
-                Buffer.buffer(Scripts.isoSettings(endpoint, iso)));
+                Buffer.buffer(LoaderScripts.isoSettings(endpoint, iso)));
         // The middle lies in the initrd, which nothing reads but a loader, or a BMC that copies the whole ISO.
         long middle = base.size() / 2;
         FileReply.send(
@@ -41,7 +41,7 @@ record IsoReply(HttpServerResponse response, BaseIso base, Buffer settings) {
                 (from, to) -> reply.range(from, to).onSuccess(sent -> {
                     hosts.count(Traffic.ISO_SENT, 1);
                     hosts.count(Traffic.ISO_BYTES, to - from);
-                    if (from <= middle && middle < to) hosts.sawIso(attempt, Sighting.ISO_READ);
+                    if (from <= middle && middle < to) hosts.sawIso(attempt, BootEvent.ISO_READ);
                 }));
     }
 

@@ -2,7 +2,7 @@ package ingot.boot.image;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import ingot.status.ImageState;
+import ingot.status.report.ImageState;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -32,11 +32,11 @@ record Checksum(String hex) {
             Pattern.compile("(?i)SHA(?:2-)?(?:256|512) ?\\((?:\\./)?(?<name>.+)\\) ?= ?" + HEX);
 
     /** Takes a literal digest as it is, and looks the image up in a checksum file. */
-    static Checksum resolve(String checksum, Source image, Duration stall) throws ImageException {
+    static Checksum resolve(String checksum, ImageSource image, Duration stall) throws ImageException {
         Matcher literal = BARE.matcher(checksum);
         if (literal.matches()) return of(literal);
-        Source file = Source.ofChecksumFile(checksum);
-        try (Source.Body body = file.open(stall, 0, "")) {
+        ImageSource file = ImageSource.ofChecksumFile(checksum);
+        try (ImageSource.Body body = file.open(stall, 0, "")) {
             byte[] bytes = body.read(MAX_FILE_BYTES + 1);
             if (bytes.length > MAX_FILE_BYTES) throw wrong("The checksum file " + file + " is larger than 4 MiB.");
             return find(new String(bytes, UTF_8), image.path())

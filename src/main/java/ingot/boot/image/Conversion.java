@@ -25,34 +25,36 @@ final class Conversion {
 
     private Conversion() {}
 
-    static boolean isNeeded(Path file) throws IOException, Unusable {
-        return Formats.content(file, true) == Formats.Content.QCOW2 || Formats.compression(file) == Compression.BZ2;
+    static boolean isNeeded(Path file) throws IOException, UnusableImage {
+        return ImageFormats.content(file, true) == ImageFormats.Content.QCOW2
+                || ImageFormats.compression(file) == Compression.BZ2;
     }
 
-    static void convert(Path file, Path target) throws IOException, Unusable {
+    static void convert(Path file, Path target) throws IOException, UnusableImage {
         Path unpacked = target.resolveSibling(target.getFileName() + ".part");
-        try (OutputStream plain = SparingStream.to(target);
+        try (OutputStream plain = CacheFileStream.to(target);
                 var out = new BufferedOutputStream(new ZstdOutputStreamNoFinalizer(plain, 3), CHUNK_BYTES)) {
-            if (Formats.content(file, true) == Formats.Content.RAW) decompress(file, out);
-            else if (Formats.compression(file) == Compression.NONE) Qcow2.toRaw(file, out);
+            if (ImageFormats.content(file, true) == ImageFormats.Content.RAW) decompress(file, out);
+            else if (ImageFormats.compression(file) == Compression.NONE) Qcow2.toRaw(file, out);
             else {
                 // A qcow2 can't be read in the order of its file.
-                try (OutputStream qcow2 = SparingStream.to(unpacked)) {
+                try (OutputStream qcow2 = CacheFileStream.to(unpacked)) {
                     decompress(file, qcow2);
                 }
                 Qcow2.toRaw(unpacked, out);
             }
         } catch (LinkageError e) {
-            throw new Unusable("can't be converted, because zstd's native library does not load from java.io.tmpdir");
+            throw new UnusableImage(
+                    "can't be converted, because zstd's native library does not load from java.io.tmpdir");
         } finally {
             Files.deleteIfExists(unpacked);
         }
     }
 
-    private static void decompress(Path file, OutputStream out) throws IOException, Unusable {
+    private static void decompress(Path file, OutputStream out) throws IOException, UnusableImage {
         byte[] chunk = new byte[CHUNK_BYTES];
         long total = 0;
-        try (InputStream in = Formats.decompressed(file)) {
+        try (InputStream in = ImageFormats.decompressed(file)) {
             if (in instanceof ZstdInputStreamNoFinalizer zstd) zstd.setLongMax(ZSTD_WINDOW_BITS);
             for (int count = read(in, chunk); count > 0; count = read(in, chunk)) {
                 if (Thread.currentThread().isInterrupted()) throw new InterruptedIOException();
@@ -63,19 +65,19 @@ final class Conversion {
         }
     }
 
-    private static int read(InputStream in, byte[] chunk) throws Unusable {
+    private static int read(InputStream in, byte[] chunk) throws UnusableImage {
         try {
             return in.readNBytes(chunk, 0, chunk.length);
         } catch (IOException e) {
             if (e instanceof ZstdIOException zstd && zstd.getErrorCode() == Zstd.errFrameParameterWindowTooLarge())
-                throw new Unusable(
+                throw new UnusableImage(
                         "needs more than 128 MiB of memory to unpack: compress it with zstd --long=27 at most");
-            throw Formats.damaged();
+            throw ImageFormats.damaged();
         }
     }
 
-    static Unusable tooLarge() {
-        return new Unusable(
+    static UnusableImage tooLarge() {
+        return new UnusableImage(
                 "holds a disk of more than " + (MAX_BYTES >> 30) + " GiB: shrink it, and let it grow at first boot");
     }
 }

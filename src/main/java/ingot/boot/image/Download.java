@@ -39,7 +39,8 @@ final class Download {
     }
 
     /** On return the file is whole and verified. Gives its SHA-256. */
-    String complete(Source source, Checksum expected, Duration stall) throws ImageException, Unusable, IOException {
+    String complete(ImageSource source, Checksum expected, Duration stall)
+            throws ImageException, UnusableImage, IOException {
         KeyValues noted = KeyValues.parse(Files.exists(note) ? new String(Files.readAllBytes(note), UTF_8) : "");
         boolean ours = Files.exists(file) && noted.all("checksum").equals(List.of(expected.hex()));
         String validator = ours ? noted.all("validator").stream().findFirst().orElse("") : "";
@@ -49,7 +50,7 @@ final class Download {
             return Checksum.sha256(file);
 
         String version;
-        try (Source.Body body = source.open(stall, validator.isEmpty() ? 0 : have, validator)) {
+        try (ImageSource.Body body = source.open(stall, validator.isEmpty() ? 0 : have, validator)) {
             stopIfClosed();
             version = expected.hex() + " " + (body.start > 0 ? validator : body.validator);
             if (!version.equals(mismatched)) mismatches = 0;
@@ -75,13 +76,13 @@ final class Download {
         throw mismatch(source);
     }
 
-    private void append(Source.Body body) throws ImageException, Unusable, IOException {
-        try (OutputStream out = SparingStream.to(file, CREATE, APPEND)) {
+    private void append(ImageSource.Body body) throws ImageException, UnusableImage, IOException {
+        try (OutputStream out = CacheFileStream.to(file, CREATE, APPEND)) {
             long size = body.start;
             for (byte[] chunk = body.read(CHUNK_BYTES); chunk.length > 0; chunk = body.read(CHUNK_BYTES)) {
                 stopIfClosed();
                 out.write(chunk);
-                if (size < SCREEN_BYTES && size + chunk.length >= SCREEN_BYTES) Formats.content(file, false);
+                if (size < SCREEN_BYTES && size + chunk.length >= SCREEN_BYTES) ImageFormats.content(file, false);
                 size += chunk.length;
             }
         }
@@ -98,7 +99,7 @@ final class Download {
     }
 
     /** Leaves out the digest seen: that of an error page changes at each try, and the status with it. */
-    private ImageException mismatch(Source source) {
+    private ImageException mismatch(ImageSource source) {
         return Checksum.wrong("The image %s does not have %s.".formatted(source, wanted));
     }
 }

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import ingot.boot.Images;
 import ingot.fleet.Digests;
 import ingot.fleet.Profile;
-import ingot.status.ImageState;
+import ingot.status.report.ImageState;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
@@ -46,7 +46,7 @@ public final class ImageCache implements Images, AutoCloseable {
         long dueNanos = System.nanoTime();
     }
 
-    private final Store store;
+    private final ImageStore store;
     private final Duration stall;
     private final Duration firstBackOff;
     private final Duration recheck;
@@ -68,7 +68,7 @@ public final class ImageCache implements Images, AutoCloseable {
         this.recheck = recheck;
         this.stall = stall;
         this.firstBackOff = firstBackOff;
-        store = new Store(dir);
+        store = new ImageStore(dir);
         downloads.setKeepAliveTime(1, TimeUnit.MINUTES);
         downloads.allowCoreThreadTimeOut(true);
         try {

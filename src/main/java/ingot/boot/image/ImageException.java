@@ -2,7 +2,7 @@ package ingot.boot.image;
 
 import static java.util.Objects.requireNonNull;
 
-import ingot.status.ImageState;
+import ingot.status.report.ImageState;
 
 /** Why an image can't be used. The message is one sentence, the same each time, and holds no secret. */
 final class ImageException extends Exception {

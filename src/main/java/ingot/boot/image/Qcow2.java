@@ -34,7 +34,7 @@ final class Qcow2 {
     /** The least that the clusters checked so far take of the file. */
     private long claimed;
 
-    private Qcow2(FileChannel file) throws IOException, Unusable {
+    private Qcow2(FileChannel file) throws IOException, UnusableImage {
         this.file = file;
         fileBytes = file.size();
         header = Qcow2Header.parse(
@@ -42,7 +42,7 @@ final class Qcow2 {
         cluster = new byte[header.clusterBytes()];
     }
 
-    static void toRaw(Path qcow2, OutputStream out) throws IOException, Unusable {
+    static void toRaw(Path qcow2, OutputStream out) throws IOException, UnusableImage {
         try (FileChannel file = FileChannel.open(qcow2)) {
             var image = new Qcow2(file);
             // The tables alone first, so that a file that was cut short is refused at once.
@@ -56,10 +56,10 @@ final class Qcow2 {
 
     private interface Visitor {
         /** {@code length} is how much of the cluster lies within the disk. */
-        void visit(long entry, long bitmap, int length) throws IOException, Unusable;
+        void visit(long entry, long bitmap, int length) throws IOException, UnusableImage;
     }
 
-    private void walk(Visitor visitor) throws IOException, Unusable {
+    private void walk(Visitor visitor) throws IOException, UnusableImage {
         requireInFile(header.l1Offset(), header.tables() * Long.BYTES);
         ByteBuffer unallocated = ByteBuffer.allocate(cluster.length);
         long left = header.size();
@@ -76,7 +76,7 @@ final class Qcow2 {
         }
     }
 
-    private void check(long entry, long bitmap, int length) throws Unusable {
+    private void check(long entry, long bitmap, int length) throws UnusableImage {
         if ((entry & COMPRESSED) != 0) {
             requireInFile(compressedOffset(entry), 1);
             // Its first and last sector may be shared with its neighbours.
@@ -94,7 +94,7 @@ final class Qcow2 {
     }
 
     /** No tool maps a cluster twice. A file of a few MiB that did could take an hour, and fill the data directory. */
-    private void claim(long bytes) throws Unusable {
+    private void claim(long bytes) throws UnusableImage {
         claimed += bytes;
         if (claimed > fileBytes) throw corrupt("its tables name more data than it holds");
     }
@@ -105,7 +105,7 @@ final class Qcow2 {
         return entry == 0 || (entry & ZERO) != 0 ? 0 : -1;
     }
 
-    private void load(long entry, long bitmap) throws IOException, Unusable {
+    private void load(long entry, long bitmap) throws IOException, UnusableImage {
         if ((entry & COMPRESSED) != 0) {
             decompress(entry);
             return;
@@ -120,7 +120,7 @@ final class Qcow2 {
         }
     }
 
-    private void decompress(long entry) throws IOException, Unusable {
+    private void decompress(long entry) throws IOException, UnusableImage {
         long offset = compressedOffset(entry);
         // The file need not be padded to the end of the last sector.
         long length = Math.min(sectors(entry) * SECTOR_BYTES - offset % SECTOR_BYTES, fileBytes - offset);
@@ -150,14 +150,14 @@ final class Qcow2 {
     }
 
     /** The offset in a table's entry, which may have no other bits than those flags. */
-    private long aligned(long entry, long flags) throws Unusable {
+    private long aligned(long entry, long flags) throws UnusableImage {
         long offset = entry & OFFSET;
         if ((entry & ~(OFFSET | flags)) != 0 || offset % cluster.length != 0)
             throw corrupt("a table has an impossible entry");
         return offset;
     }
 
-    private void requireInFile(long offset, long length) throws Unusable {
+    private void requireInFile(long offset, long length) throws UnusableImage {
         if (offset > fileBytes - length) throw corrupt("it points past its own end, as if it were cut short");
     }
 

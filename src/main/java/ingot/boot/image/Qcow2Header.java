@@ -13,22 +13,22 @@ record Qcow2Header(int version, int clusterBits, long size, long l1Offset, boole
     /** Those, and the dirty bit, which casts doubt only on the reference counts. */
     private static final long KNOWN_FEATURES = 31;
 
-    static Qcow2Header parse(byte[] head) throws Unusable {
+    static Qcow2Header parse(byte[] head) throws UnusableImage {
         ByteBuffer bytes = ByteBuffer.wrap(head);
         if (head.length < V2_BYTES) throw corrupt("its header is cut short");
         int version = bytes.getInt(4);
         if (version != 2 && version != 3)
-            throw new Unusable("is a qcow of version " + Integer.toUnsignedString(version) + ", not 2 or 3");
+            throw new UnusableImage("is a qcow of version " + Integer.toUnsignedString(version) + ", not 2 or 3");
         if (version == 3 && head.length <= V3_BYTES) throw corrupt("its header is cut short");
         if (bytes.getLong(8) != 0) throw partial("a backing file");
-        if (bytes.getInt(32) != 0) throw new Unusable("is an encrypted qcow2");
+        if (bytes.getInt(32) != 0) throw new UnusableImage("is an encrypted qcow2");
 
         long features = version == 3 ? bytes.getLong(72) : 0;
         if ((features & DATA_FILE) != 0) throw partial("a data file");
         if ((features & CORRUPT) != 0) throw corrupt("QEMU has marked it so");
         int compression = version == 3 && bytes.getInt(100) > V3_BYTES ? head[V3_BYTES] : 0;
         if ((features & ~KNOWN_FEATURES) != 0 || (compression != 0 && compression != 1))
-            throw new Unusable("is a qcow2 with a feature that ingot does not know");
+            throw new UnusableImage("is a qcow2 with a feature that ingot does not know");
         if (((features & COMPRESSION_TYPE) != 0) != (compression != 0))
             throw corrupt("its header names two kinds of compression");
 
@@ -41,7 +41,7 @@ record Qcow2Header(int version, int clusterBits, long size, long l1Offset, boole
                 (features & EXTENDED_L2) != 0);
         if (header.clusterBits < (header.extendedL2 ? 14 : 9) || header.clusterBits > 21)
             throw corrupt("its cluster size is out of range");
-        if (header.size == 0) throw new Unusable("is a qcow2 of an empty disk");
+        if (header.size == 0) throw new UnusableImage("is a qcow2 of an empty disk");
         if (header.size < 0 || header.size > Conversion.MAX_BYTES) throw Conversion.tooLarge();
         if (Integer.toUnsignedLong(bytes.getInt(36)) < header.tables()) throw corrupt("its L1 table is too short");
         if (header.l1Offset <= 0 || header.l1Offset % header.clusterBytes() != 0)
@@ -62,11 +62,11 @@ record Qcow2Header(int version, int clusterBits, long size, long l1Offset, boole
         return (size + tableSpan() - 1) / tableSpan();
     }
 
-    static Unusable corrupt(String why) {
-        return new Unusable("is a corrupt qcow2: " + why);
+    static UnusableImage corrupt(String why) {
+        return new UnusableImage("is a corrupt qcow2: " + why);
     }
 
-    private static Unusable partial(String other) {
-        return new Unusable("is a qcow2 that names " + other + ": make it whole with qemu-img convert");
+    private static UnusableImage partial(String other) {
+        return new UnusableImage("is a qcow2 that names " + other + ": make it whole with qemu-img convert");
     }
 }

@@ -6,9 +6,9 @@ import ingot.boot.BootException;
 import ingot.boot.BootFile;
 import ingot.boot.BootHosts;
 import ingot.boot.BootSettings;
-import ingot.boot.Places;
+import ingot.boot.FairSlots;
 import ingot.boot.Traffic;
-import ingot.status.Sighting;
+import ingot.status.report.BootEvent;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.datagram.DatagramPacket;
@@ -33,7 +33,7 @@ public final class TftpServer {
     private final BootSettings settings;
     private final BootHosts hosts;
     private final DatagramSocket socket;
-    private final Places places = new Places(MAX_TRANSFERS);
+    private final FairSlots places = new FairSlots(MAX_TRANSFERS);
     private final Map<Asked, Transfer> transfers = new ConcurrentHashMap<>();
 
     private TftpServer(Vertx vertx, BootSettings settings, BootHosts hosts) {
@@ -75,7 +75,7 @@ public final class TftpServer {
     }
 
     private void send(Asked asked, BootFile loader) {
-        Places.Place place = places.take(
+        FairSlots.Place place = places.take(
                 asked.client().hostAddress(),
                 () -> requireNonNull(transfers.get(asked)).end());
         // A client that finds the server full asks again, whereas an error would end its boot.
@@ -87,7 +87,7 @@ public final class TftpServer {
                 () -> asked.request()
                         .asker()
                         .filter(mac -> hosts.byMac(mac) != null)
-                        .ifPresent(mac -> hosts.saw(mac, Sighting.LOADER_FETCHED)),
+                        .ifPresent(mac -> hosts.saw(mac, BootEvent.LOADER_FETCHED)),
                 () -> {
                     place.leave();
                     transfers.remove(asked);

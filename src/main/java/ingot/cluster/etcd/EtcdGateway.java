@@ -2,12 +2,12 @@ package ingot.cluster.etcd;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import ingot.cluster.ClusterException;
-import ingot.cluster.wire.Fault;
 import ingot.cluster.wire.Https;
 import ingot.cluster.wire.Https.Body;
+import ingot.cluster.wire.RequestFault;
 import ingot.cluster.wire.Tls;
-import ingot.status.ClusterView.Etcd;
-import ingot.status.ClusterView.EtcdMember;
+import ingot.status.cluster.ClusterView.Etcd;
+import ingot.status.cluster.ClusterView.EtcdMember;
 import io.vertx.core.Vertx;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -37,7 +37,7 @@ public final class EtcdGateway implements AutoCloseable {
             String id,
             boolean healthy,
             boolean leads,
-            @Nullable Fault fault) {}
+            @Nullable RequestFault fault) {}
 
     public EtcdGateway(Vertx vertx, Tls tls, int port) {
         this.https = new Https(Https.builder(vertx, tls, null).build());
@@ -55,7 +55,7 @@ public final class EtcdGateway implements AutoCloseable {
                 return new Etcd(List.of(), server.fault().sentence(name(server.address())));
             try {
                 return new Etcd(list(server.address()), null);
-            } catch (Fault e) {
+            } catch (RequestFault e) {
                 trouble = e.sentence(name(server.address()));
             }
         }
@@ -76,7 +76,7 @@ public final class EtcdGateway implements AutoCloseable {
         try {
             handOver(id, other);
             Https.await(post(other.address(), "/v3/cluster/member/remove", Map.of("ID", decimal(id)), CHANGING));
-        } catch (Fault e) {
+        } catch (RequestFault e) {
             if (e.code() != 404)
                 throw new ClusterException(
                         e.sentence("The etcd member %s was not removed: %s".formatted(id, name(other.address()))));
@@ -102,7 +102,7 @@ public final class EtcdGateway implements AutoCloseable {
     private List<EtcdMember> list(String address) {
         JsonNode listed = Https.await(post(address, "/v3/cluster/member/list", Map.of(), ASKING))
                 .path("members");
-        if (listed.isEmpty()) throw Fault.unreachable("lists no members");
+        if (listed.isEmpty()) throw RequestFault.unreachable("lists no members");
         List<Server> found = survey(listed.valueStream()
                 .filter(member -> member.hasNonNull("name"))
                 .map(EtcdGateway::address)
@@ -143,7 +143,7 @@ public final class EtcdGateway implements AutoCloseable {
                                 well,
                                 status.path("leader").equals(status.at("/header/member_id")),
                                 null))
-                .exceptionally(failure -> new Server(address, "", false, false, Fault.of(failure)));
+                .exceptionally(failure -> new Server(address, "", false, false, RequestFault.of(failure)));
     }
 
     private CompletableFuture<JsonNode> post(String address, String path, Object body, Duration limit) {

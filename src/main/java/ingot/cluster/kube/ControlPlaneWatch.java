@@ -3,7 +3,7 @@ package ingot.cluster.kube;
 import ingot.cluster.etcd.EtcdGateway;
 import ingot.cluster.wire.ServingCertificate;
 import ingot.cluster.wire.Tls;
-import ingot.status.ClusterView.Etcd;
+import ingot.status.cluster.ClusterView.Etcd;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
@@ -19,8 +19,8 @@ final class ControlPlaneWatch {
     private static final Duration ASK_EVERY = Duration.ofSeconds(15);
     private static final Duration CERTIFICATES_EVERY = Duration.ofHours(1);
 
-    private final Workshop shop;
-    private final Login.Owner login;
+    private final KubeExecutors shop;
+    private final KubeLogin.Owner login;
     private final Runnable onChange;
     private final Repeater members;
     private final Repeater certificates;
@@ -35,7 +35,7 @@ final class ControlPlaneWatch {
 
     private record Seen(Instant expires, Instant at) {}
 
-    ControlPlaneWatch(Workshop shop, Login.Owner login, Runnable onChange) {
+    ControlPlaneWatch(KubeExecutors shop, KubeLogin.Owner login, Runnable onChange) {
         this.shop = shop;
         this.login = login;
         this.onChange = onChange;
@@ -104,7 +104,7 @@ final class ControlPlaneWatch {
         try (EtcdGateway gateway = gateway()) {
             answer = gateway.members(addresses);
         } catch (RuntimeException e) {
-            answer = new Etcd(List.of(), Workshop.explain(e).getMessage());
+            answer = new Etcd(List.of(), KubeExecutors.explain(e).getMessage());
         }
         synchronized (this) {
             if (asked == question) etcd = answer;

@@ -2,22 +2,22 @@ package ingot.cluster.kube;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import ingot.cluster.ClusterException;
-import ingot.cluster.wire.Fault;
 import ingot.cluster.wire.Https.Body;
-import ingot.status.ClusterChange;
-import ingot.status.NodeContents.Pod;
+import ingot.cluster.wire.RequestFault;
+import ingot.status.cluster.ClusterChange;
+import ingot.status.cluster.NodeContents.Pod;
 import java.util.List;
 import java.util.Map;
 
 /** One round of a drain. It never forces: a pod goes only by eviction. */
-record Drainer(Api api) {
+record Drainer(KubeApi api) {
     void drain(ClusterChange.Drain drain) {
-        if (!Nodes.cordon(api, drain.node(), drain.uid())) return;
+        if (!KubeNodes.cordon(api, drain.node(), drain.uid())) return;
         String first = null;
         for (Pod pod : drain.pods()) {
             try {
                 if (!pod.terminating()) evict(pod);
-            } catch (Fault e) {
+            } catch (RequestFault e) {
                 if (e.code() == 0) throw e;
                 // The pod is gone, or another of its name has taken its place.
                 boolean gone = e.code() == 404 || e.code() == 409;
@@ -30,7 +30,8 @@ record Drainer(Api api) {
     private void evict(Pod pod) {
         api.send(
                 "POST",
-                "/api/v1/namespaces/%s/pods/%s/eviction".formatted(Api.escape(pod.namespace()), Api.escape(pod.name())),
+                "/api/v1/namespaces/%s/pods/%s/eviction"
+                        .formatted(KubeApi.escape(pod.namespace()), KubeApi.escape(pod.name())),
                 Body.json(Map.of(
                         "apiVersion",
                         "policy/v1",
@@ -43,7 +44,7 @@ record Drainer(Api api) {
     }
 
     /** A budget answers 429, as does a busy server. Two budgets on one pod answer 500, and name neither. */
-    private String whyHeld(Pod pod, Fault refusal) {
+    private String whyHeld(Pod pod, RequestFault refusal) {
         List<String> budgets = refusal.code() == 429 || refusal.code() == 500 ? budgets(pod) : List.of();
         if (budgets.size() > 1)
             return "The %s can't be evicted, since several PodDisruptionBudgets cover it: %s."
@@ -54,9 +55,9 @@ record Drainer(Api api) {
     }
 
     private List<String> budgets(Pod pod) {
-        String namespace = Api.escape(pod.namespace());
+        String namespace = KubeApi.escape(pod.namespace());
         List<JsonNode> same = api.items("/api/v1/namespaces/%s/pods?fieldSelector=%s"
-                .formatted(namespace, Api.escape("metadata.name=" + pod.name())));
+                .formatted(namespace, KubeApi.escape("metadata.name=" + pod.name())));
         return api.items("/apis/policy/v1/namespaces/%s/poddisruptionbudgets".formatted(namespace)).stream()
                 .filter(budget -> same.stream()
                         .anyMatch(

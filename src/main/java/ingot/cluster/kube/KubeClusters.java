@@ -15,8 +15,8 @@ import java.util.concurrent.ConcurrentHashMap;
 /** Real clusters. It starts no thread until it is used. */
 public final class KubeClusters implements Clusters, AutoCloseable {
     private final Key key;
-    private final Workshop shop;
-    private final Set<Link> links = ConcurrentHashMap.newKeySet();
+    private final KubeExecutors shop;
+    private final Set<KubeLink> links = ConcurrentHashMap.newKeySet();
 
     /** Where the API server and etcd listen on a control-plane host. */
     public record Ports(int api, int etcd) {
@@ -29,7 +29,7 @@ public final class KubeClusters implements Clusters, AutoCloseable {
 
     public KubeClusters(Key key, InstantSource clock, Ports ports) {
         this.key = key;
-        this.shop = new Workshop(clock, ports);
+        this.shop = new KubeExecutors(clock, ports);
     }
 
     @Override
@@ -44,7 +44,7 @@ public final class KubeClusters implements Clusters, AutoCloseable {
 
     @Override
     public ClusterLink open(ClusterAccess access, Runnable onNews) {
-        var link = new Link(shop, () -> Login.read(access, key), onNews, links::remove);
+        var link = new KubeLink(shop, () -> KubeLogin.read(access, key), onNews, links::remove);
         links.add(link);
         link.start();
         return link;
@@ -53,7 +53,7 @@ public final class KubeClusters implements Clusters, AutoCloseable {
     /** Closes every link too. */
     @Override
     public void close() {
-        links.forEach(Link::close);
+        links.forEach(KubeLink::close);
         shop.close();
     }
 }

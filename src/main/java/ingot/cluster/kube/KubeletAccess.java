@@ -13,7 +13,7 @@ final class KubeletAccess {
 
     private KubeletAccess() {}
 
-    static void grant(Api api) {
+    static void grant(KubeApi api) {
         String path = "/apis/" + RBAC + "/v1/clusterrolebindings/" + NAME;
         if (api.find(path) != null) return;
         var binding =

@@ -3,8 +3,8 @@ package ingot.cluster.kube;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import ingot.cluster.ClusterException;
-import ingot.cluster.wire.Fault;
 import ingot.cluster.wire.Https;
+import ingot.cluster.wire.RequestFault;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.extended.leaderelection.resourcelock.LeaderElectionRecord;
@@ -34,7 +34,7 @@ final class LeaseObject implements Lock {
         void failed(String why);
     }
 
-    private final Workshop shop;
+    private final KubeExecutors shop;
     private final LeaseAccess access;
     private final String name;
     private final String identity;
@@ -46,7 +46,8 @@ final class LeaseObject implements Lock {
     private ObjectNode last = Https.JSON.createObjectNode();
     private long unchangedSince;
 
-    LeaseObject(Workshop shop, LeaseAccess access, String name, String identity, Duration timeout, Observer observer) {
+    LeaseObject(
+            KubeExecutors shop, LeaseAccess access, String name, String identity, Duration timeout, Observer observer) {
         this.shop = shop;
         this.access = access;
         this.name = name;
@@ -121,15 +122,15 @@ final class LeaseObject implements Lock {
                     .formatted(now.endpoint(), access.namespace, path);
             JsonNode answer = Https.await(connection(now).send(method, url, body, timeout));
             if (answer.path("kind").asText().equals("Lease")) return answer;
-            throw Fault.unreachable("does not answer as Kubernetes does");
-        } catch (Fault fault) {
+            throw RequestFault.unreachable("does not answer as Kubernetes does");
+        } catch (RequestFault fault) {
             if (fault.code() == 404 && body == null) return null;
             if (fault.code() == 409) throw new KubernetesClientException("Another was quicker.");
             // A connection that has gone silent is not used again.
             if (fault.code() == 0) credentials = null;
             why = fault.sentence("The API server");
         } catch (RuntimeException e) {
-            ClusterException explained = Workshop.explain(e);
+            ClusterException explained = KubeExecutors.explain(e);
             why = String.valueOf(explained.getMessage());
         }
         observer.failed(why);

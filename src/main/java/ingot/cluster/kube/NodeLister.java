@@ -2,8 +2,8 @@ package ingot.cluster.kube;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import ingot.cluster.wire.Https;
-import ingot.status.NodeContents;
-import ingot.status.NodeContents.Controller;
+import ingot.status.cluster.NodeContents;
+import ingot.status.cluster.NodeContents.Controller;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
@@ -12,12 +12,12 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the pods that run on a Node, and the volumes that keep their data there. It changes nothing. */
-record NodeLister(Api api) {
+record NodeLister(KubeApi api) {
     NodeContents list(String name, boolean volumes) {
         // The Node is read first, so that the list holds every pod that was there at a cordon which it shows.
-        JsonNode found = api.find(Nodes.path(name));
+        JsonNode found = api.find(KubeNodes.path(name));
         JsonNode node = found != null ? found : gone(name);
-        List<JsonNode> pods = api.items("/api/v1/pods?fieldSelector=" + Api.escape("spec.nodeName=" + name));
+        List<JsonNode> pods = api.items("/api/v1/pods?fieldSelector=" + KubeApi.escape("spec.nodeName=" + name));
         return new NodeContents(
                 node.at("/spec/unschedulable").asBoolean(),
                 pods.stream()

@@ -4,7 +4,7 @@ import java.time.Duration;
 
 /** Runs a task that may block again and again, never twice at once, and holds no thread in between. */
 final class Repeater {
-    private final Workshop shop;
+    private final KubeExecutors shop;
     private final Duration pause;
     private final Runnable task;
     private long round;
@@ -12,7 +12,7 @@ final class Repeater {
     private boolean wanted;
     private boolean stopped;
 
-    Repeater(Workshop shop, Duration pause, Runnable task) {
+    Repeater(KubeExecutors shop, Duration pause, Runnable task) {
         this.shop = shop;
         this.pause = pause;
         this.task = task;

@@ -20,7 +20,7 @@ final class StoredConfig {
     private StoredConfig() {}
 
     /** As little changes as can, so that whatever else people have put there stays as they wrote it. */
-    static void setVersion(Api api, String version) {
+    static void setVersion(KubeApi api, String version) {
         JsonNode found = api.find(PATH);
         if (found == null) return;
         api.edit(PATH, found.at("/metadata/uid").asText(), stored -> {

@@ -33,7 +33,7 @@ import org.bouncycastle.operator.OperatorCreationException;
 import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
 
 /** A certificate authority. All that it makes is backdated an hour, for hosts whose clocks are behind. */
-public record Authority(Identity identity) {
+public record Authority(CertifiedKey identity) {
     private static final Duration BACKDATED = Duration.ofHours(1);
     private static final Duration LIFE = Duration.ofDays(3650);
     private static final SecureRandom RANDOM = new SecureRandom();
@@ -56,14 +56,14 @@ public record Authority(Identity identity) {
                             Extension.subjectAlternativeName,
                             false,
                             new GeneralNames(new GeneralName(GeneralName.dNSName, commonName)));
-            return new Authority(new Identity(List.of(sign(draft, pair.getPrivate())), pair.getPrivate()));
+            return new Authority(new CertifiedKey(List.of(sign(draft, pair.getPrivate())), pair.getPrivate()));
         } catch (IOException | GeneralSecurityException | OperatorCreationException e) {
             throw new IllegalStateException(e);
         }
     }
 
     /** A client certificate with a new key. */
-    public Identity client(String user, List<String> groups, Instant now, Duration validity) {
+    public CertifiedKey client(String user, List<String> groups, Instant now, Duration validity) {
         KeyPair pair = Keys.p256();
         var subject = new X500NameBuilder();
         groups.forEach(group -> subject.addRDN(BCStyle.O, group));
@@ -81,7 +81,7 @@ public record Authority(Identity identity) {
             if (id != null)
                 draft.addExtension(
                         Extension.authorityKeyIdentifier, false, new AuthorityKeyIdentifier(id.getKeyIdentifier()));
-            return new Identity(List.of(sign(draft, identity.key())), pair.getPrivate());
+            return new CertifiedKey(List.of(sign(draft, identity.key())), pair.getPrivate());
         } catch (IOException | GeneralSecurityException | OperatorCreationException e) {
             throw new IllegalStateException(e);
         }

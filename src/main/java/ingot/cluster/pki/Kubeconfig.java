@@ -23,7 +23,7 @@ public record Kubeconfig(
         String text,
         String endpoint,
         List<X509Certificate> authorities,
-        @Nullable Identity client,
+        @Nullable CertifiedKey client,
         @Nullable String token) {
     private static final List<String> FILE_NAMES = List.of("kubeconfig", "value", "config", "admin.conf");
     private static final String EMBED = "ingot opens no file that a kubeconfig names, so embed it with"
@@ -50,10 +50,12 @@ public record Kubeconfig(
         return bundle(authorities);
     }
 
-    public static String write(String name, String endpoint, List<X509Certificate> authorities, Identity client) {
+    public static String write(String name, String endpoint, List<X509Certificate> authorities, CertifiedKey client) {
         String user = name + "-admin";
-        ObjectNode config =
-                Yaml.object().put("apiVersion", "v1").put("kind", "Config").put("current-context", name);
+        ObjectNode config = SecretYaml.object()
+                .put("apiVersion", "v1")
+                .put("kind", "Config")
+                .put("current-context", name);
         entry(config, "cluster", name)
                 .put("server", "https://" + endpoint)
                 .put("certificate-authority-data", encode(bundle(authorities)));
@@ -61,7 +63,7 @@ public record Kubeconfig(
                 .put("client-certificate-data", encode(bundle(client.chain())))
                 .put("client-key-data", encode(Pem.of(client.key())));
         entry(config, "context", name).put("cluster", name).put("user", user);
-        return Yaml.write(config);
+        return SecretYaml.write(config);
     }
 
     private static ObjectNode entry(ObjectNode config, String kind, String name) {
@@ -83,7 +85,7 @@ public record Kubeconfig(
 
     private record Reader(String what) {
         Kubeconfig read(String text) {
-            JsonNode config = Yaml.read(text, Identity.capital(what));
+            JsonNode config = SecretYaml.read(text, CertifiedKey.capital(what));
             JsonNode contexts = config.path("contexts");
             if (contexts.isEmpty()) throw flaw("has no contexts");
             String current = config.path("current-context").asText("");
@@ -104,11 +106,11 @@ public record Kubeconfig(
                 throw flaw("has insecure-skip-tls-verify: hosts need certificate-authority-data to join");
 
             String ca = "certificate-authority-data";
-            List<X509Certificate> authorities = Pem.certificates(data(cluster, ca), Identity.capital(field(ca)));
+            List<X509Certificate> authorities = Pem.certificates(data(cluster, ca), CertifiedKey.capital(field(ca)));
             String crt = "client-certificate-data";
             String key = "client-key-data";
-            Identity client = has(user, crt) || has(user, key)
-                    ? Identity.read(data(user, crt), field(crt), data(user, key), field(key))
+            CertifiedKey client = has(user, crt) || has(user, key)
+                    ? CertifiedKey.read(data(user, crt), field(crt), data(user, key), field(key))
                     : null;
             String token = has(user, "token") ? user.path("token").asText().strip() : null;
             if (client == null && token == null) throw flaw("has neither a client certificate nor a token");
@@ -167,7 +169,7 @@ public record Kubeconfig(
         }
 
         private ClusterException flaw(String words) {
-            return new ClusterException(Identity.capital(what) + " " + words + ".");
+            return new ClusterException(CertifiedKey.capital(what) + " " + words + ".");
         }
     }
 }

@@ -28,18 +28,18 @@ public final class Pki {
         cluster = authority("ca");
         frontProxy = authority("front-proxy-ca");
         etcd = authority("etcd/ca");
-        PrivateKey key = Pem.privateKey(take("sa.key"), Identity.capital(name("sa.key")));
-        if (Pem.publicKeys(take("sa.pub"), Identity.capital(name("sa.pub"))).stream()
+        PrivateKey key = Pem.privateKey(take("sa.key"), CertifiedKey.capital(name("sa.key")));
+        if (Pem.publicKeys(take("sa.pub"), CertifiedKey.capital(name("sa.pub"))).stream()
                 .noneMatch(other -> Keys.match(key, other)))
             throw new ClusterException(
-                    "%s is not the key of %s.".formatted(Identity.capital(name("sa.key")), name("sa.pub")));
+                    "%s is not the key of %s.".formatted(CertifiedKey.capital(name("sa.key")), name("sa.pub")));
     }
 
     public static Pki create(Instant now) {
         Map<String, String> files = new TreeMap<>();
         Map.of("ca", "kubernetes", "front-proxy-ca", "front-proxy-ca", "etcd/ca", "etcd-ca")
                 .forEach((path, commonName) -> {
-                    Identity made = Authority.create(commonName, now).identity();
+                    CertifiedKey made = Authority.create(commonName, now).identity();
                     files.put(path + ".crt", Pem.of(made.certificate()));
                     files.put(path + ".key", Pem.of(made.key()));
                 });
@@ -57,9 +57,9 @@ public final class Pki {
     private Authority authority(String path) {
         String crt = path + ".crt";
         String key = path + ".key";
-        Identity identity = Identity.read(take(crt), name(crt), take(key), name(key));
+        CertifiedKey identity = CertifiedKey.read(take(crt), name(crt), take(key), name(key));
         if (identity.certificate().getBasicConstraints() < 0)
-            throw new ClusterException(Identity.capital(name(crt)) + " is not the certificate of an authority.");
+            throw new ClusterException(CertifiedKey.capital(name(crt)) + " is not the certificate of an authority.");
         return new Authority(identity);
     }
 
@@ -67,7 +67,7 @@ public final class Pki {
         String flat = path.replace('/', '-');
         String text = tidy(source.get(path));
         String other = tidy(source.get(flat));
-        String what = Identity.capital(naming.apply(path));
+        String what = CertifiedKey.capital(naming.apply(path));
         if (text != null && other != null && !text.equals(other))
             throw new ClusterException("%s differs from its %s.".formatted(what, flat));
         if (text == null) text = other;
@@ -108,7 +108,7 @@ public final class Pki {
 
     /** A kubeconfig whose rights come from kubeadm's binding of its group, and end if that is deleted. */
     public String adminKubeconfig(String name, String endpoint, Instant now, Duration validity) {
-        Identity admin = cluster.client("kubernetes-admin", List.of("kubeadm:cluster-admins"), now, validity);
+        CertifiedKey admin = cluster.client("kubernetes-admin", List.of("kubeadm:cluster-admins"), now, validity);
         return Kubeconfig.write(name, endpoint, cluster.identity().chain(), admin);
     }
 }

@@ -21,11 +21,11 @@ public final class PkiFile {
 
     /** For that key and those recipients. */
     public static String seal(String cluster, Pki pki, Key key, List<String> recipients) {
-        ObjectNode document = Yaml.object().put("apiVersion", "ingot/v1").put("kind", KIND);
+        ObjectNode document = SecretYaml.object().put("apiVersion", "ingot/v1").put("kind", KIND);
         document.putObject("metadata").put("name", cluster).put("formatVersion", FORMAT);
         ObjectNode files = document.putObject("files");
         pki.files().forEach(files::put);
-        return encrypt(Yaml.write(document), key, recipients);
+        return encrypt(SecretYaml.write(document), key, recipients);
     }
 
     public static String sealAgain(String armored, Key key, List<String> recipients) {
@@ -33,7 +33,7 @@ public final class PkiFile {
     }
 
     public static Pki open(String armored, Key key) {
-        JsonNode document = Yaml.read(decrypt(armored, key), "The cluster's PKI");
+        JsonNode document = SecretYaml.read(decrypt(armored, key), "The cluster's PKI");
         if (!document.path("kind").asText().equals(KIND))
             throw new ClusterException("The cluster's PKI file holds something other than a ClusterPki.");
         int format = document.at("/metadata/formatVersion").asInt();

@@ -78,19 +78,19 @@ public record Https(HttpClient client) implements AutoCloseable {
             json = MissingNode.getInstance();
         }
         if (!response.isSuccessful())
-            throw Fault.answer(response.code(), json.path("message").asText());
+            throw RequestFault.answer(response.code(), json.path("message").asText());
         return json;
     }
 
-    /** Blocks. A failure is a {@link Fault}. */
+    /** Blocks. A failure is a {@link RequestFault}. */
     public static <T> T await(Future<T> future) {
         try {
             return future.get();
         } catch (ExecutionException e) {
-            throw Fault.of(e);
+            throw RequestFault.of(e);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            throw Fault.silent();
+            throw RequestFault.silent();
         }
     }
 

@@ -1,6 +1,6 @@
 package ingot.cluster.wire;
 
-import ingot.cluster.pki.Identity;
+import ingot.cluster.pki.CertifiedKey;
 import java.io.IOException;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Whom to believe, and what to show. The system's authorities count for nothing. */
 public record Tls(
-        List<X509Certificate> authorities, @Nullable Identity client) {
+        List<X509Certificate> authorities, @Nullable CertifiedKey client) {
     public KeyManager[] keyManagers() {
         try {
             KeyStore store = emptyStore();

@@ -1,16 +1,16 @@
 package ingot.bmc.ipmi;
 
-import static ingot.sim.ipmi.Bench.await;
-import static ingot.sim.ipmi.Bench.faultOf;
-import static ingot.sim.ipmi.Bench.until;
+import static ingot.simulator.ipmi.Bench.await;
+import static ingot.simulator.ipmi.Bench.faultOf;
+import static ingot.simulator.ipmi.Bench.until;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import ingot.bmc.Bmc;
 import ingot.bmc.SerialConsole;
-import ingot.sim.ipmi.Bench;
-import ingot.status.BmcFault;
-import ingot.status.BmcFault.Kind;
+import ingot.simulator.ipmi.Bench;
+import ingot.status.report.BmcFault;
+import ingot.status.report.BmcFault.Kind;
 import java.util.Random;
 import java.util.concurrent.CompletionStage;
 import org.junit.jupiter.api.AutoClose;

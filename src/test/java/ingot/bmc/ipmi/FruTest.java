@@ -1,16 +1,16 @@
 package ingot.bmc.ipmi;
 
-import static ingot.sim.ipmi.Bench.await;
+import static ingot.simulator.ipmi.Bench.await;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
-import ingot.Fuzz;
-import ingot.Noise;
 import ingot.bmc.ipmi.wire.Bytes;
 import ingot.bmc.ipmi.wire.Code;
 import ingot.bmc.ipmi.wire.Command;
+import ingot.harness.Fuzz;
+import ingot.harness.Noise;
 import io.vertx.core.Future;
 import io.vertx.core.buffer.Buffer;
 import java.util.ArrayDeque;
@@ -71,10 +71,10 @@ class FruTest {
         Fuzz.run("FRU", 3000, random -> {
             // With right checksums, or the fields would never be looked at.
             Buffer image = image(area(Noise.bytes(random, 60)), area(Noise.bytes(random, 60)));
-            Commands device =
+            CommandSender device =
                     device(random.nextBoolean() ? image : Noise.mutate(random, image), 1 + random.nextInt(2), 255);
             Future<Fru> fru = new FruReader((command, data) -> random.nextInt(20) == 0
-                            ? Future.succeededFuture(new Reply(command, Code.OK, Noise.bytes(random, 40)))
+                            ? Future.succeededFuture(new IpmiReply(command, Code.OK, Noise.bytes(random, 40)))
                             : device.ask(command, data))
                     .read();
             assertTrue(fru.succeeded(), () -> String.valueOf(fru.cause()));
@@ -86,7 +86,7 @@ class FruTest {
     @Test
     void readsTheLongestAreaFromADeviceThatGivesOneByteAtATime() {
         Buffer longest = area(Bytes.of(1, 0, 0, 0xc2, 'A', 'c', 0xc2, 'R', '1').appendBytes(new byte[2024]));
-        Commands device = device(image(NO_AREA, longest), 1, 255);
+        CommandSender device = device(image(NO_AREA, longest), 1, 255);
         // Answered later, as a socket does.
         Queue<Runnable> answers = new ArrayDeque<>();
         Future<Fru> fru = new FruReader((command, data) -> Future.future(answer -> answers.add(() -> {
@@ -99,11 +99,11 @@ class FruTest {
         assertEquals(new Fru("Ac", "R1", null), fru.result(), () -> String.valueOf(fru.cause()));
     }
 
-    private static Fru read(Commands device) {
+    private static Fru read(CommandSender device) {
         return await(new FruReader(device).read().toCompletionStage());
     }
 
-    private static Commands device(Buffer image, int unit, int mostBytes) {
+    private static CommandSender device(Buffer image, int unit, int mostBytes) {
         return (command, data) -> {
             Buffer answer = Bytes.of(Code.OK, image.length(), image.length() >> 8, unit - 1);
             if (command == Command.READ_FRU_DATA) {
@@ -113,7 +113,7 @@ class FruTest {
                         ? Bytes.of(Code.CANNOT_RETURN_SO_MUCH)
                         : Bytes.of(Code.OK, length / unit).appendBuffer(image, start, length);
             }
-            return Future.succeededFuture(Reply.of(command, answer));
+            return Future.succeededFuture(IpmiReply.of(command, answer));
         };
     }
 

@@ -1,7 +1,7 @@
 package ingot.bmc.ipmi;
 
-import static ingot.sim.ipmi.Bench.await;
-import static ingot.sim.ipmi.Bench.faultOf;
+import static ingot.simulator.ipmi.Bench.await;
+import static ingot.simulator.ipmi.Bench.faultOf;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import ingot.bmc.Bmc;
@@ -10,11 +10,11 @@ import ingot.bmc.SerialConsole;
 import ingot.fleet.BmcAddress;
 import ingot.fleet.BootMode;
 import ingot.secrets.Credentials;
-import ingot.sim.ipmi.Bench;
-import ingot.status.BmcFault;
-import ingot.status.BmcFault.Kind;
-import ingot.status.Hardware;
+import ingot.simulator.ipmi.Bench;
 import ingot.status.Power;
+import ingot.status.host.Hardware;
+import ingot.status.report.BmcFault;
+import ingot.status.report.BmcFault.Kind;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.net.NetServer;
 import java.io.IOException;

@@ -1,13 +1,12 @@
 package ingot.bmc.ipmi;
 
-import static ingot.sim.ipmi.Bench.await;
-import static ingot.sim.ipmi.Bench.faultOf;
+import static ingot.simulator.ipmi.Bench.await;
+import static ingot.simulator.ipmi.Bench.faultOf;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNotNull;
 import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import ingot.Noise;
 import ingot.bmc.Bmc;
 import ingot.bmc.Bmc.BootDevice;
 import ingot.bmc.Bmc.PowerCommand;
@@ -20,20 +19,21 @@ import ingot.bmc.ipmi.wire.Command;
 import ingot.bmc.ipmi.wire.Packet;
 import ingot.fleet.BmcTuning;
 import ingot.fleet.BootMode;
-import ingot.sim.Chassis;
-import ingot.sim.Fault;
-import ingot.sim.SimulatedBmc;
-import ingot.sim.TestChassis;
-import ingot.sim.ipmi.Bench;
-import ingot.sim.ipmi.IpmiBmc;
-import ingot.status.BmcFault;
-import ingot.status.BmcFault.Kind;
-import ingot.status.FirmwareVersions;
-import ingot.status.Hardware;
-import ingot.status.Health;
-import ingot.status.Inventory.Hazard;
+import ingot.harness.Noise;
+import ingot.simulator.Chassis;
+import ingot.simulator.Fault;
+import ingot.simulator.SimulatedBmc;
+import ingot.simulator.TestChassis;
+import ingot.simulator.ipmi.Bench;
+import ingot.simulator.ipmi.IpmiBmc;
 import ingot.status.Power;
-import ingot.status.Vitals;
+import ingot.status.host.FirmwareVersions;
+import ingot.status.host.Hardware;
+import ingot.status.host.Health;
+import ingot.status.report.BmcFault;
+import ingot.status.report.BmcFault.Kind;
+import ingot.status.report.Inventory.Hazard;
+import ingot.status.report.PowerAndHealth;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
 import java.net.URI;
@@ -324,7 +324,8 @@ class IpmiTest {
         assertEquals(new FirmwareVersions(null, "12.84"), await(bmc.inventory()).firmware());
         bench.answer(Command.GET_CHASSIS_STATUS, data -> Bytes.of(Code.OK, 0x01, 0, 0x04));
         assertEquals(
-                new Vitals(Power.ON, new Health(Health.State.WARNING, List.of("drive fault"))), await(bmc.vitals()));
+                new PowerAndHealth(Power.ON, new Health(Health.State.WARNING, List.of("drive fault"))),
+                await(bmc.vitals()));
     }
 
     @Test

@@ -1,11 +1,11 @@
 package ingot.bmc.ipmi;
 
-import static ingot.sim.ipmi.Bench.LOGIN;
-import static ingot.sim.ipmi.Bench.SHORT;
-import static ingot.sim.ipmi.Bench.TIMEOUT;
-import static ingot.sim.ipmi.Bench.await;
-import static ingot.sim.ipmi.Bench.faultOf;
-import static ingot.sim.ipmi.Bench.until;
+import static ingot.simulator.ipmi.Bench.LOGIN;
+import static ingot.simulator.ipmi.Bench.SHORT;
+import static ingot.simulator.ipmi.Bench.TIMEOUT;
+import static ingot.simulator.ipmi.Bench.await;
+import static ingot.simulator.ipmi.Bench.faultOf;
+import static ingot.simulator.ipmi.Bench.until;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -18,11 +18,11 @@ import ingot.bmc.ipmi.wire.Packet;
 import ingot.bmc.ipmi.wire.Rakp;
 import ingot.fleet.BmcAddress;
 import ingot.secrets.Credentials;
-import ingot.sim.Fault;
-import ingot.sim.ipmi.Bench;
-import ingot.status.BmcFault;
-import ingot.status.BmcFault.Kind;
+import ingot.simulator.Fault;
+import ingot.simulator.ipmi.Bench;
 import ingot.status.Power;
+import ingot.status.report.BmcFault;
+import ingot.status.report.BmcFault.Kind;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import io.vertx.core.buffer.Buffer;

@@ -1,7 +1,7 @@
 package ingot.bmc.ipmi;
 
 import ingot.fleet.BmcAddress;
-import ingot.sim.ipmi.Bench;
+import ingot.simulator.ipmi.Bench;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.datagram.DatagramSocket;

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import ingot.bmc.SerialConsole;
-import ingot.sim.ipmi.Bench;
+import ingot.simulator.ipmi.Bench;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;

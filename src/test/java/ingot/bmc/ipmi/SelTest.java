@@ -1,16 +1,16 @@
 package ingot.bmc.ipmi;
 
-import static ingot.sim.ipmi.Bench.await;
+import static ingot.simulator.ipmi.Bench.await;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
-import ingot.Fuzz;
-import ingot.Noise;
 import ingot.bmc.Diagnosis;
 import ingot.bmc.ipmi.wire.Bytes;
 import ingot.bmc.ipmi.wire.Code;
 import ingot.bmc.ipmi.wire.Command;
+import ingot.harness.Fuzz;
+import ingot.harness.Noise;
 import io.vertx.core.Future;
 import io.vertx.core.buffer.Buffer;
 import java.util.HexFormat;
@@ -75,7 +75,7 @@ class SelTest {
 
     @Test
     void logWhoseLinksRunInACircleGivesItsLastEntry() {
-        Commands circular = (command, data) -> Future.succeededFuture(new Reply(
+        CommandSender circular = (command, data) -> Future.succeededFuture(new IpmiReply(
                 command,
                 Code.OK,
                 command == Command.GET_SEL_INFO
@@ -87,12 +87,12 @@ class SelTest {
     @Test
     void noLogMakesTheReaderFail() {
         Fuzz.run("SEL", 3000, random -> {
-            Commands noise = (command, data) -> {
+            CommandSender noise = (command, data) -> {
                 Buffer answer =
                         Noise.exactly(random, 18).setByte(4, (byte) (random.nextBoolean() ? 2 : random.nextInt()));
                 if (random.nextInt(4) == 0) answer.setShort(0, (short) -1);
-                return Future.succeededFuture(
-                        new Reply(command, Code.OK, random.nextInt(8) == 0 ? Noise.mutate(random, answer) : answer));
+                return Future.succeededFuture(new IpmiReply(
+                        command, Code.OK, random.nextInt(8) == 0 ? Noise.mutate(random, answer) : answer));
             };
             Future<List<Diagnosis.Event>> events = new SelReader(noise).latest();
             assertTrue(events.succeeded() && events.result().size() <= 10, () -> String.valueOf(events.cause()));
@@ -100,7 +100,7 @@ class SelTest {
         });
     }
 
-    private static List<Diagnosis.Event> latest(Commands log) {
+    private static List<Diagnosis.Event> latest(CommandSender log) {
         return await(new SelReader(log).latest().toCompletionStage());
     }
 
@@ -108,7 +108,7 @@ class SelTest {
         return Bytes.of(id, id >> 8, 0xe0, id, id >> 8).appendBytes(new byte[11]);
     }
 
-    private Commands log(List<Integer> ids) {
+    private CommandSender log(List<Integer> ids) {
         return (command, data) -> {
             asked++;
             Buffer answer = Bytes.of(Code.OK, 0x51, ids.size(), ids.size() >> 8);
@@ -120,7 +120,7 @@ class SelTest {
                         ? Bytes.of(Code.NOT_PRESENT)
                         : Bytes.of(Code.OK, next, next >> 8).appendBuffer(entry(ids.get(at)));
             }
-            return Future.succeededFuture(Reply.of(command, answer));
+            return Future.succeededFuture(IpmiReply.of(command, answer));
         };
     }
 }

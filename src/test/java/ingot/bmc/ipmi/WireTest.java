@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
 
-import ingot.Noise;
 import ingot.bmc.ipmi.wire.Bytes;
 import ingot.bmc.ipmi.wire.Codec;
 import ingot.bmc.ipmi.wire.Command;
@@ -13,7 +12,8 @@ import ingot.bmc.ipmi.wire.Packet;
 import ingot.bmc.ipmi.wire.Rakp;
 import ingot.bmc.ipmi.wire.SolStream;
 import ingot.bmc.ipmi.wire.Suite;
-import ingot.sim.ipmi.Bench;
+import ingot.harness.Noise;
+import ingot.simulator.ipmi.Bench;
 import io.vertx.core.buffer.Buffer;
 import java.time.Duration;
 import java.util.ArrayList;

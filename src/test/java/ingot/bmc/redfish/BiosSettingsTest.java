@@ -5,10 +5,10 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNotNull;
 
 import ingot.bmc.redfish.FakeBmc.Answer;
-import ingot.status.BiosReading;
-import ingot.status.BiosReading.Attribute;
-import ingot.status.BiosReading.State;
-import ingot.status.BmcFault.Kind;
+import ingot.status.report.BiosReading;
+import ingot.status.report.BiosReading.Attribute;
+import ingot.status.report.BiosReading.State;
+import ingot.status.report.BmcFault.Kind;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;

@@ -9,7 +9,7 @@ import ingot.bmc.Bmc.BootDevice;
 import ingot.bmc.redfish.FakeBmc.Answer;
 import ingot.bmc.redfish.FakeBmc.Heard;
 import ingot.fleet.BootMode;
-import ingot.status.BmcFault.Kind;
+import ingot.status.report.BmcFault.Kind;
 import io.vertx.core.json.JsonObject;
 import java.util.List;
 import java.util.Objects;

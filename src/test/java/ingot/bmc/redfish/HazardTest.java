@@ -6,8 +6,8 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNull;
 
 import ingot.bmc.redfish.FakeBmc.Answer;
-import ingot.status.Inventory;
-import ingot.status.Inventory.Hazard;
+import ingot.status.report.Inventory;
+import ingot.status.report.Inventory.Hazard;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;

@@ -16,9 +16,9 @@ import ingot.fleet.BmcAddress;
 import ingot.fleet.BmcAddress.Protocol;
 import ingot.fleet.BmcSpec;
 import ingot.fleet.BmcSpec.Trust;
-import ingot.status.BmcFault;
-import ingot.status.BmcFault.Kind;
 import ingot.status.Power;
+import ingot.status.report.BmcFault;
+import ingot.status.report.BmcFault.Kind;
 import io.vertx.core.MultiMap;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
@@ -170,7 +170,7 @@ class HttpTest extends OnFake {
 
     @Test
     void refusesAHugeAnswer() {
-        fake.on(READ_SYSTEM, request -> Answer.of(200, " ".repeat(Wire.LARGEST_REPLY + 1)));
+        fake.on(READ_SYSTEM, request -> Answer.of(200, " ".repeat(RedfishHttp.LARGEST_REPLY + 1)));
         assertEquals(rejected("The BMC's answer is larger than 4 MiB."), fault(bmc.power()));
     }
 

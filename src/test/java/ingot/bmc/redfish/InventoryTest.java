@@ -7,12 +7,12 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import ingot.bmc.Bmc;
 import ingot.bmc.redfish.FakeBmc.Answer;
-import ingot.status.BmcFault;
-import ingot.status.BmcFault.Kind;
-import ingot.status.Hardware;
-import ingot.status.Hardware.Drive;
-import ingot.status.Inventory;
 import ingot.status.Power;
+import ingot.status.host.Hardware;
+import ingot.status.host.Hardware.Drive;
+import ingot.status.report.BmcFault;
+import ingot.status.report.BmcFault.Kind;
+import ingot.status.report.Inventory;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

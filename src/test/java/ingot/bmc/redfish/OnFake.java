@@ -5,8 +5,8 @@ import static ingot.bmc.redfish.FakeBmc.SYSTEM;
 import ingot.bmc.Bmc;
 import ingot.fleet.BmcSpec;
 import ingot.fleet.BmcSpec.Trust;
-import ingot.status.BmcFault;
-import ingot.status.BmcFault.Kind;
+import ingot.status.report.BmcFault;
+import ingot.status.report.BmcFault.Kind;
 import java.time.Duration;
 import java.time.Instant;
 
@@ -17,7 +17,7 @@ abstract class OnFake extends OnVertx {
     final Bmc bmc = driver(SYSTEM, PATIENT);
 
     final Bmc driver(String systemPath, Duration timeout) {
-        var timing = new Timing(timeout, Duration.ofMinutes(5), Duration.ofMillis(1), () -> now);
+        var timing = new RedfishTiming(timeout, Duration.ofMinutes(5), Duration.ofMillis(1), () -> now);
         return new Redfish(vertx, timing, () -> true)
                 .open(new BmcSpec(fake.address(systemPath), "bmc", new Trust.SystemStore()), ADMIN);
     }

@@ -9,7 +9,7 @@ import ingot.fleet.BmcAddress;
 import ingot.fleet.BmcSpec;
 import ingot.fleet.BmcSpec.Trust;
 import ingot.secrets.Credentials;
-import ingot.status.BmcFault;
+import ingot.status.report.BmcFault;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;

@@ -7,9 +7,9 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import ingot.bmc.Bmc.PowerCommand;
 import ingot.bmc.redfish.FakeBmc.Answer;
-import ingot.status.BmcFault;
-import ingot.status.BmcFault.Kind;
 import ingot.status.Power;
+import ingot.status.report.BmcFault;
+import ingot.status.report.BmcFault.Kind;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;

@@ -4,10 +4,10 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import ingot.bmc.Bmc;
-import ingot.status.BiosReading;
-import ingot.status.BiosReading.State;
-import ingot.status.FirmwareVersions;
-import ingot.status.Health;
+import ingot.status.host.FirmwareVersions;
+import ingot.status.host.Health;
+import ingot.status.report.BiosReading;
+import ingot.status.report.BiosReading.State;
 import io.vertx.core.json.JsonObject;
 import java.io.IOException;
 import java.util.List;

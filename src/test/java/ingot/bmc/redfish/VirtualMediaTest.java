@@ -7,8 +7,8 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 
 import ingot.bmc.redfish.FakeBmc.Answer;
 import ingot.bmc.redfish.FakeBmc.Heard;
-import ingot.status.BmcFault;
-import ingot.status.BmcFault.Kind;
+import ingot.status.report.BmcFault;
+import ingot.status.report.BmcFault.Kind;
 import io.vertx.core.json.JsonObject;
 import java.net.URI;
 import java.util.List;

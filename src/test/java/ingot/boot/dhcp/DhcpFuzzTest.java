@@ -5,9 +5,9 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import ingot.Fuzz;
-import ingot.Noise;
-import ingot.boot.FakeHosts;
+import ingot.boot.harness.FakeHosts;
+import ingot.harness.Fuzz;
+import ingot.harness.Noise;
 import io.vertx.core.buffer.Buffer;
 import java.util.Arrays;
 import java.util.List;
@@ -26,7 +26,7 @@ class DhcpFuzzTest {
 
             FakeHosts hosts = new FakeHosts().declare(true);
             var proxy = new ProxyResponder(hosts, offer);
-            var server = new Responder(hosts, new Link("192.0.2.9", 24), offer);
+            var server = new LeaseResponder(hosts, new DhcpInterface("192.0.2.9", 24), offer);
             for (DhcpPacket reply :
                     Arrays.asList(server.answer(request), proxy.answer(request), proxy.confirm(request))) {
                 if (reply == null) continue;

@@ -1,12 +1,12 @@
 package ingot.boot.dhcp;
 
-import static ingot.boot.FakeHosts.MAC;
+import static ingot.boot.harness.FakeHosts.MAC;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNull;
 
 import ingot.boot.BootHost;
-import ingot.boot.FakeHosts;
 import ingot.boot.dhcp.DhcpPacket.Address;
+import ingot.boot.harness.FakeHosts;
 import ingot.fleet.BmcSpec;
 import ingot.fleet.BootFallback;
 import java.util.HexFormat;

@@ -9,20 +9,20 @@ import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import ingot.Fuzz;
-import ingot.Noise;
 import ingot.boot.KeyValues;
 import ingot.boot.MarkFile;
 import ingot.boot.StampFile;
 import ingot.fleet.BootMode;
-import ingot.status.Ability;
-import ingot.status.Call;
-import ingot.status.Disk;
-import ingot.status.DiskMark;
-import ingot.status.Erasure;
-import ingot.status.Inspected;
-import ingot.status.NodeReport;
-import ingot.status.Stamp;
+import ingot.harness.Fuzz;
+import ingot.harness.Noise;
+import ingot.status.host.DiskMark;
+import ingot.status.host.Erasure;
+import ingot.status.host.Stamp;
+import ingot.status.report.Call;
+import ingot.status.report.Disk;
+import ingot.status.report.InstallerAbility;
+import ingot.status.report.InstallerInventory;
+import ingot.status.report.NodeReport;
 import java.time.Instant;
 import java.util.Base64;
 import java.util.List;
@@ -104,7 +104,7 @@ class CallParserTest {
         String lines =
                 "manufacturer=QEMU\nmodel=\nbios=1.16\ncpus=0\nmemory=1950\nmac=52:54:00:AA:00:02\nmac=none\nmac=52:54:00:aa:00:01";
         assertEquals(
-                new Inspected(
+                new InstallerInventory(
                         "QEMU",
                         null,
                         "1.16",
@@ -203,8 +203,8 @@ class CallParserTest {
     @Test
     void readsAbilitiesAndControllersWithoutADriver() {
         String lines = "ability=mark\nability=later\nunclaimed-controller=0000:3b:00.0 (1077:2261)";
-        Inspected machine = ((Call.Report) CallParser.parse("report", REPORT + lines)).machine();
-        assertEquals(Set.of(Ability.MARK), machine.abilities());
+        InstallerInventory machine = ((Call.Report) CallParser.parse("report", REPORT + lines)).machine();
+        assertEquals(Set.of(InstallerAbility.MARK), machine.abilities());
         assertEquals(List.of("0000:3b:00.0 (1077:2261)"), machine.unclaimedControllers());
     }
 

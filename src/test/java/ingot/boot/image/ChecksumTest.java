@@ -3,8 +3,8 @@ package ingot.boot.image;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import ingot.Fuzz;
-import ingot.Noise;
+import ingot.harness.Fuzz;
+import ingot.harness.Noise;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;

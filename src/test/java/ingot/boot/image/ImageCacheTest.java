@@ -10,15 +10,15 @@ import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
-import ingot.Retained;
-import ingot.boot.Waits;
+import ingot.boot.harness.Waits;
 import ingot.boot.image.CachedImage.Compression;
 import ingot.fleet.Digests;
 import ingot.fleet.Profile;
-import ingot.status.ImageState;
-import ingot.status.ImageState.Broken;
-import ingot.status.ImageState.Flaw;
-import ingot.status.ImageState.Verified;
+import ingot.harness.Retained;
+import ingot.status.report.ImageState;
+import ingot.status.report.ImageState.Broken;
+import ingot.status.report.ImageState.Flaw;
+import ingot.status.report.ImageState.Verified;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpServerRequest;
 import java.io.ByteArrayOutputStream;
@@ -314,7 +314,7 @@ class ImageCacheTest {
         CachedImage served = cache.find(digest);
         assertEquals(compression, served.compression());
         assertEquals(Digests.sha256(Files.readAllBytes(served.file())), served.fileSha256());
-        try (InputStream in = Formats.decompressed(served.file())) {
+        try (InputStream in = ImageFormats.decompressed(served.file())) {
             assertArrayEquals(Qcow2Files.disk(), in.readAllBytes());
         }
     }

@@ -10,8 +10,8 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import com.github.luben.zstd.ZstdOutputStream;
-import ingot.Fuzz;
-import ingot.Noise;
+import ingot.harness.Fuzz;
+import ingot.harness.Noise;
 import io.vertx.core.buffer.Buffer;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -76,7 +76,7 @@ class Qcow2Test {
         Path file = Files.write(dir.resolve("image"), image.array());
         var out = new ByteArrayOutputStream();
         String message =
-                assertThrows(Unusable.class, () -> Qcow2.toRaw(file, out)).getMessage();
+                assertThrows(UnusableImage.class, () -> Qcow2.toRaw(file, out)).getMessage();
         assertTrue(message.contains(cause), message);
         assertEquals(0, out.size());
     }
@@ -85,7 +85,7 @@ class Qcow2Test {
     void refusesAFileThatIsCutAnywhere() throws IOException {
         for (int length = 4; length < 4 * CLUSTER; length += 17) {
             Path file = Files.write(dir.resolve("image"), Arrays.copyOf(image().array(), length));
-            assertThrows(Unusable.class, () -> Qcow2.toRaw(file, new ByteArrayOutputStream()), "at " + length);
+            assertThrows(UnusableImage.class, () -> Qcow2.toRaw(file, new ByteArrayOutputStream()), "at " + length);
         }
     }
 
@@ -100,7 +100,7 @@ class Qcow2Test {
         // The frame's window descriptor: 2 to the power of 10 + 20.
         bytes[5] = (byte) (20 << 3);
         Path file = Files.write(dir.resolve("image"), bytes);
-        String message = assertThrows(Unusable.class, () -> Conversion.convert(file, dir.resolve("raw")))
+        String message = assertThrows(UnusableImage.class, () -> Conversion.convert(file, dir.resolve("raw")))
                 .getMessage();
         assertTrue(message.contains("--long=27"), message);
     }
@@ -145,7 +145,7 @@ class Qcow2Test {
                 assertEquals(bytes.getLong(24), disk.length);
             } catch (Start.Enough e) {
                 assertTrue(bytes.getLong(24) >= disk.length);
-            } catch (Unusable refused) {
+            } catch (UnusableImage refused) {
                 return false;
             }
             return true;

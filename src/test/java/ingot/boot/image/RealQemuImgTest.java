@@ -69,7 +69,7 @@ class RealQemuImgTest {
 
         Conversion.convert(dir.resolve("image"), dir.resolve("served"));
 
-        try (InputStream served = Formats.decompressed(dir.resolve("served"))) {
+        try (InputStream served = ImageFormats.decompressed(dir.resolve("served"))) {
             assertArrayEquals(Files.readAllBytes(dir.resolve("expected")), served.readAllBytes());
         }
     }
@@ -85,7 +85,7 @@ class RealQemuImgTest {
             })
     void refusesByTheHeader(String arguments, String cause) throws Exception {
         sh("qemu-img create -f qcow2 " + arguments);
-        String message = assertThrows(Unusable.class, () -> Formats.content(dir.resolve("image"), false))
+        String message = assertThrows(UnusableImage.class, () -> ImageFormats.content(dir.resolve("image"), false))
                 .getMessage();
         assertTrue(message.contains(cause), message);
     }

@@ -4,10 +4,10 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import ingot.boot.BootSettings;
 import ingot.boot.DhcpMode;
-import ingot.boot.FakeHosts;
-import ingot.boot.ServedFixture;
 import ingot.boot.Traffic;
-import ingot.boot.Waits;
+import ingot.boot.harness.FakeHosts;
+import ingot.boot.harness.ServedFixture;
+import ingot.boot.harness.Waits;
 import io.vertx.core.buffer.Buffer;
 import java.io.IOException;
 import java.net.DatagramPacket;

@@ -2,8 +2,8 @@ package ingot.bmc.ipmi.wire;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
-import ingot.Fuzz;
-import ingot.Noise;
+import ingot.harness.Fuzz;
+import ingot.harness.Noise;
 import io.vertx.core.buffer.Buffer;
 import java.util.Arrays;
 import java.util.List;

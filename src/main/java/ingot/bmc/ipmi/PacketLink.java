@@ -1,0 +1,134 @@
+package ingot.bmc.ipmi;
+
+import ingot.bmc.BmcException;
+import ingot.bmc.ipmi.IpmiTiming.Patience;
+import ingot.bmc.ipmi.wire.Codec;
+import ingot.bmc.ipmi.wire.Command;
+import ingot.bmc.ipmi.wire.Message;
+import ingot.bmc.ipmi.wire.Packet;
+import ingot.status.report.BmcFault.Kind;
+import io.vertx.core.Future;
+import io.vertx.core.Promise;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.datagram.DatagramSocket;
+import java.util.Optional;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Packets to and from one BMC, for one login: one exchange at a time, repeated until it is answered. */
+final class PacketLink {
+    private final SharedSocket lane;
+    private final DatagramSocket socket;
+    private final SharedSocket.Peer peer;
+    private final IpmiTiming timing;
+    private Codec codec = Codec.PLAIN;
+    private Consumer<Packet> sol = packet -> {};
+    private @Nullable Exchange<?> pending;
+    private int requests;
+    private int repeats;
+
+    PacketLink(SharedSocket lane, DatagramSocket socket, SharedSocket.Peer peer, IpmiTiming timing) {
+        this.lane = lane;
+        this.socket = socket;
+        this.peer = peer;
+        this.timing = timing;
+    }
+
+    void use(Codec codec) {
+        this.codec = codec;
+    }
+
+    void onSol(Consumer<Packet> sol) {
+        this.sol = sol;
+    }
+
+    /** How many packets have been sent again so far. */
+    int repeats() {
+        return repeats;
+    }
+
+    /** A packet that can't be sent is lost like any other. */
+    void send(int type, Buffer payload) {
+        if (lane.maySend.getAsBoolean()) socket.send(codec.encode(type, payload), peer.port(), peer.address());
+    }
+
+    /** Sends a command without waiting for its answer. */
+    void tell(Command command, Buffer data) {
+        send(Packet.IPMI, Message.request(command, ++requests, data).encode());
+    }
+
+    Future<IpmiReply> ask(int type, Command command, Buffer data, Patience patience) {
+        Message request = Message.request(command, ++requests, data);
+        return exchange(
+                type,
+                request.encode(),
+                patience,
+                packet -> Message.parse(packet.payload())
+                        .filter(message -> packet.type() == type && message.answers(request))
+                        .map(message -> IpmiReply.of(command, message.data())));
+    }
+
+    <T> Future<T> exchange(int type, Buffer payload, Patience patience, Function<Packet, Optional<T>> answer) {
+        // Encoded anew each time: the BMC would drop a repeated session sequence number as a replay.
+        Exchange<T> exchange = new Exchange<>(() -> send(type, payload), patience, answer);
+        pending = exchange;
+        exchange.transmit();
+        return exchange.result.future();
+    }
+
+    void receive(Buffer datagram) {
+        codec.decode(datagram).ifPresent(packet -> {
+            if (packet.type() == Packet.SOL) sol.accept(packet);
+            else if (pending != null) pending.offer(packet);
+        });
+    }
+
+    void close() {
+        lane.forget(peer, this);
+    }
+
+    private final class Exchange<T> {
+        private final Promise<T> result = Promise.promise();
+        private final Runnable send;
+        private final Patience patience;
+        private final Function<Packet, Optional<T>> answer;
+        private int sends;
+        private long waited;
+        private long timer;
+
+        Exchange(Runnable send, Patience patience, Function<Packet, Optional<T>> answer) {
+            this.send = send;
+            this.patience = patience;
+            this.answer = answer;
+        }
+
+        void transmit() {
+            long gap = timing.gap(++sends);
+            waited += gap;
+            // Jitter, or a burst that overran a socket buffer would come back as the same burst.
+            long jitter = ThreadLocalRandom.current().nextLong(-gap / 4, gap / 4 + 1);
+            timer = lane.vertx().setTimer(gap + jitter, id -> expire());
+            send.run();
+        }
+
+        void offer(Packet packet) {
+            answer.apply(packet).ifPresent(value -> {
+                lane.vertx().cancelTimer(timer);
+                pending = null;
+                result.complete(value);
+            });
+        }
+
+        private void expire() {
+            if (timing.isSpent(patience, sends, waited)) {
+                pending = null;
+                result.fail(new BmcException(Kind.SILENT, "It does not answer IPMI on UDP port " + peer.port() + "."));
+            } else {
+                repeats++;
+                transmit();
+            }
+        }
+    }
+}

@@ -1,0 +1,184 @@
+package ingot.bmc.redfish;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import ingot.bmc.Bmc;
+import ingot.bmc.BmcException;
+import ingot.bmc.Diagnosis;
+import ingot.bmc.SerialConsole;
+import ingot.fleet.BmcSpec;
+import ingot.fleet.BootMode;
+import ingot.secrets.Credentials;
+import ingot.status.report.BiosReading;
+import ingot.status.report.BmcFault;
+import ingot.status.report.BmcFault.Kind;
+import ingot.status.report.Inventory;
+import ingot.status.report.PowerAndHealth;
+import io.vertx.core.Context;
+import io.vertx.core.Future;
+import java.net.URI;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/** One system behind a Redfish BMC. Calls take turns, and all their steps run on one context, so nothing is locked. */
+final class RedfishDriver implements Bmc {
+    private final Context context;
+    private final RedfishHttp wire;
+    private final RedfishTiming timing;
+    private final RedfishSession session;
+    private final Resources resources;
+    private final Systems systems;
+    private final PowerSwitch power;
+    private final BootOverride boot;
+    private final VirtualMedia media;
+    private final BiosSettings bios;
+    private final Runnable onClose;
+    private int failedInventories;
+    private Future<?> lastCall = Future.succeededFuture();
+    private boolean closed;
+
+    RedfishDriver(
+            Context context,
+            RedfishHttp wire,
+            BmcSpec spec,
+            Credentials credentials,
+            RedfishTiming timing,
+            Runnable onClose) {
+        this.onClose = onClose;
+        this.context = context;
+        this.wire = wire;
+        this.timing = timing;
+        session = new RedfishSession(wire, credentials, timing.clock());
+        resources = new Resources(session);
+        systems = new Systems(session, resources, spec.address().systemPath());
+        var writes = new RedfishWrites(wire, session);
+        bios = new BiosSettings(systems, resources, writes);
+        power = new PowerSwitch(systems, resources, writes);
+        boot = new BootOverride(systems, resources, writes, spec.tuning().cdTarget());
+        media = new VirtualMedia(wire, session, systems, resources, writes);
+    }
+
+    @Override
+    public CompletionStage<PowerAndHealth> vitals() {
+        return call(() -> systems.read()
+                .map(RedfishReply::body)
+                .map(system -> new PowerAndHealth(PowerSwitch.stateOf(system), HealthReader.of(system))));
+    }
+
+    @Override
+    public CompletionStage<BiosReading> bios(Map<String, String> declared) {
+        return call(() -> bios.read(declared));
+    }
+
+    @Override
+    public CompletionStage<BiosReading> stageBios(Map<String, String> declared) {
+        return call(() -> bios.stage(declared));
+    }
+
+    @Override
+    public CompletionStage<Inventory> inventory() {
+        return call(() -> systems.read()
+                .map(RedfishReply::body)
+                .compose(system -> new InventoryReader(resources, failedInventories < INSISTENT_INVENTORIES)
+                        .read(system)
+                        .andThen(read -> failedInventories = read.succeeded() ? 0 : failedInventories + 1)));
+    }
+
+    @Override
+    public CompletionStage<Void> setPower(PowerCommand command) {
+        return call(() -> power.set(command));
+    }
+
+    @Override
+    public CompletionStage<Void> bootOnce(BootDevice device, BootMode mode) {
+        return call(() -> boot.setOnce(device, mode));
+    }
+
+    @Override
+    public CompletionStage<Void> bootOnceFrom(URI url) {
+        return call(() -> boot.setOnceFrom(url));
+    }
+
+    @Override
+    public CompletionStage<Void> insertMedia(URI url) {
+        return call(() -> media.insert(url));
+    }
+
+    @Override
+    public CompletionStage<Void> ejectMedia(String fileName) {
+        return call(() -> media.eject(fileName));
+    }
+
+    @Override
+    public CompletionStage<Diagnosis> diagnose() {
+        return call(() -> systems.read()
+                .map(RedfishReply::body)
+                .compose(system -> events(system)
+                        .map(events -> new Diagnosis(
+                                PowerSwitch.stateOf(system),
+                                BootOverride.describe(system),
+                                Json.text(system.path("Status"), "HealthRollup", "HealthRollUp", "Health"),
+                                events))));
+    }
+
+    /** A log is the slowest thing to read. The rest is worth showing without it, but it mustn't pass for empty. */
+    private Future<List<Diagnosis.Event>> events(JsonNode system) {
+        return new EventLog(resources)
+                .latest(system)
+                .recover(error -> RedfishErrors.is(Kind.LOGIN_REFUSED, error)
+                        ? Future.failedFuture(error)
+                        : Future.succeededFuture(List.of(new Diagnosis.Event(
+                                null,
+                                null,
+                                "The log could not be read. "
+                                        + BmcException.faultOf(error).detail()))));
+    }
+
+    @Override
+    public CompletionStage<SerialConsole> console(Consumer<byte[]> output) {
+        return CompletableFuture.failedStage(
+                new BmcException(Kind.REJECTED, "A console needs an ipmi:// address; Redfish carries none."));
+    }
+
+    @Override
+    public CompletionStage<Void> close() {
+        CompletionStage<Void> loggedOut = inTurn(() -> {
+            if (closed) return Future.succeededFuture();
+            closed = true;
+            // Room to repeat a lost logout once, and no more: a dead BMC must not hold up a shutdown.
+            wire.finishBy(timing.clock().instant().plus(timing.request().multipliedBy(2)));
+            return session.logOut().andThen(out -> onClose.run());
+        });
+        return loggedOut.exceptionally(error -> null);
+    }
+
+    private <T> CompletionStage<T> call(Supplier<Future<T>> steps) {
+        // Counted from now, so that a command can't wait in line and then take effect long after it was wanted.
+        Instant deadline = timing.clock().instant().plus(timing.call());
+        return inTurn(() -> {
+            if (closed) return RedfishErrors.rejected("The connection to the BMC has been closed.");
+            wire.finishBy(deadline);
+            return steps.get();
+        });
+    }
+
+    private <T> CompletionStage<T> inTurn(Supplier<Future<T>> steps) {
+        var outcome = new CompletableFuture<T>();
+        Consumer<Throwable> fail = error -> {
+            BmcFault fault = BmcException.faultOf(error);
+            outcome.completeExceptionally(new BmcException(fault.kind(), fault.detail()));
+        };
+        try {
+            context.runOnContext(now ->
+                    lastCall = lastCall.transform(earlier -> steps.get()).onComplete(outcome::complete, fail::accept));
+        } catch (RejectedExecutionException stopped) {
+            fail.accept(stopped);
+        }
+        return outcome;
+    }
+}

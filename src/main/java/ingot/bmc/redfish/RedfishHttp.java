@@ -1,0 +1,223 @@
+package ingot.bmc.redfish;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import ingot.bmc.BmcException;
+import ingot.bmc.redfish.RedfishErrors.Lost;
+import ingot.fleet.BmcSpec;
+import ingot.status.report.BmcFault;
+import io.netty.handler.codec.DecoderException;
+import io.vertx.core.Future;
+import io.vertx.core.Promise;
+import io.vertx.core.Vertx;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpClientRequest;
+import io.vertx.core.http.HttpClientResponse;
+import io.vertx.core.http.RequestOptions;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** HTTP to one BMC, bounded in time and size, and never to another origin. */
+final class RedfishHttp {
+    static final int LARGEST_REPLY = 4 << 20;
+
+    private static final Set<Integer> REDIRECTS = Set.of(301, 302, 307, 308);
+    private static final int MOST_HOPS = 3;
+    private static final int MOST_TRIES = 5;
+
+    /** Each timeout delays the news that a BMC is dead, while a dropped connection costs nothing. */
+    private static final int MOST_TIMEOUTS = 3;
+
+    private static final int MOST_SERVER_ERRORS = 3;
+
+    private final Vertx vertx;
+    private final TrustedConnections dialer;
+    private final BmcOrigin origin;
+    private final CertificateCheck peer;
+    private final RedfishTiming timing;
+    private Instant deadline = Instant.EPOCH;
+    private ReadBudget allowance = new ReadBudget();
+
+    RedfishHttp(Vertx vertx, TrustedConnections dialer, BmcSpec spec, RedfishTiming timing) {
+        this.vertx = vertx;
+        this.dialer = dialer;
+        this.origin = BmcOrigin.of(spec.address());
+        this.peer = new CertificateCheck(spec.tls());
+        this.timing = timing;
+    }
+
+    /** Begins a call, which gives up at that time. */
+    void finishBy(Instant deadline) {
+        this.deadline = deadline;
+        allowance = new ReadBudget();
+    }
+
+    boolean reaches(String link) {
+        return origin.pathOf(link).isPresent();
+    }
+
+    Future<Void> pause(Duration atLeast) {
+        return vertx.timer(Math.max(1, millisLeftOf(Collections.max(List.of(atLeast, timing.pause())))));
+    }
+
+    /** For requests that do no harm when they arrive twice. */
+    Future<RedfishReply> sendUntilAnswered(RedfishRequest request) {
+        return repeat(request, 1, 0);
+    }
+
+    private Future<RedfishReply> repeat(RedfishRequest request, int tries, int timeouts) {
+        return sendOnce(request).transform(result -> {
+            if (result.succeeded()) {
+                return result.result().status() >= 500 && tries < MOST_SERVER_ERRORS
+                        ? pause(timing.pause().multipliedBy(tries))
+                                .compose(paused -> repeat(request, tries + 1, timeouts))
+                        : Future.succeededFuture(result.result());
+            }
+            if (result.cause() instanceof Lost lost) {
+                int timedOut = timeouts + (lost.timedOut ? 1 : 0);
+                if (tries < MOST_TRIES && timedOut < MOST_TIMEOUTS) return repeat(request, tries + 1, timedOut);
+            }
+            return Future.failedFuture(result.cause());
+        });
+    }
+
+    Future<RedfishReply> sendOnce(RedfishRequest request) {
+        return follow(request, 0);
+    }
+
+    private Future<RedfishReply> follow(RedfishRequest request, int hops) {
+        Optional<String> path = origin.pathOf(request.link());
+        if (path.isEmpty()) {
+            return RedfishErrors.rejected(
+                    "The BMC gave a link or redirect that is broken, or leads to another scheme, host or port.");
+        }
+        return exchange(request.to(path.get())).compose(reply -> {
+            if (!REDIRECTS.contains(reply.status())) return Future.succeededFuture(reply);
+            if (hops == MOST_HOPS) return RedfishErrors.rejected("The BMC redirects without end.");
+            return follow(request.to(reply.header("Location")), hops + 1);
+        });
+    }
+
+    private long millisLeftOf(Duration wanted) {
+        return Math.min(
+                wanted.toMillis(),
+                Duration.between(timing.clock().instant(), deadline).toMillis());
+    }
+
+    private Future<RedfishReply> exchange(RedfishRequest request) {
+        long millis = millisLeftOf(timing.request());
+        if (millis <= 0) return Future.failedFuture(new Lost(true));
+        // Not as a refusal, which would be taken for a hole, and half a list for all of it.
+        if (allowance.isSpent())
+            return Future.failedFuture(
+                    new BmcException(BmcFault.Kind.BUSY, "The BMC's answers are too large to read on."));
+        // No Accept-Encoding: with one, some BMCs issue tags that they later reject, and others answer 406.
+        var options = new RequestOptions()
+                .setSsl(origin.tls())
+                .setHost(origin.host())
+                .setPort(origin.port())
+                .setMethod(request.method())
+                .setURI(request.link())
+                .putHeader("Host", origin.authority())
+                .putHeader("Accept", "application/json")
+                .putHeader("OData-Version", "4.0");
+        request.headers().forEach(options::putHeader);
+        var exchange = new Exchange(request, allowance);
+        Future<HttpClientRequest> dialed = dialer.dial(options, peer);
+        long timer = vertx.setTimer(millis, id -> exchange.abandon(new Lost(true)));
+        dialed.onComplete(exchange::send, exchange::abandon);
+        Promise<RedfishReply> outcome = Promise.promise();
+        exchange.outcome.future().onComplete(done -> {
+            vertx.cancelTimer(timer);
+            // The connection is free only after its handlers. A request from within them would open a second one.
+            vertx.runOnContext(later -> outcome.handle(done));
+        });
+        return outcome.future();
+    }
+
+    private static final class Exchange {
+        final Promise<RedfishReply> outcome = Promise.promise();
+        private final RedfishRequest request;
+        private final ReadBudget allowance;
+        private final Buffer body = Buffer.buffer();
+        private @Nullable HttpClientRequest sent;
+        private @Nullable HttpClientResponse head;
+
+        Exchange(RedfishRequest request, ReadBudget allowance) {
+            this.allowance = allowance;
+            this.request = request;
+        }
+
+        void send(HttpClientRequest outgoing) {
+            // The caller has been told of a timeout and has moved on; a late write would surprise it.
+            if (outcome.future().isComplete()) {
+                TrustedConnections.hangUp(outgoing);
+                return;
+            }
+            sent = outgoing.exceptionHandler(this::broke);
+            JsonNode json = request.body();
+            Future<HttpClientResponse> response = json == null
+                    ? outgoing.send()
+                    : outgoing.putHeader("Content-Type", "application/json").send(json.toString());
+            response.onComplete(this::receive, this::broke);
+        }
+
+        private void receive(HttpClientResponse response) {
+            head = response;
+            response.exceptionHandler(this::broke).handler(this::append).endHandler(end -> finish(response));
+        }
+
+        private void append(Buffer chunk) {
+            if (body.length() + chunk.length() <= LARGEST_REPLY) body.appendBuffer(chunk);
+            else
+                abandon(new BmcException(
+                        BmcFault.Kind.REJECTED, "The BMC's answer is larger than " + (LARGEST_REPLY >> 20) + " MiB."));
+        }
+
+        private void finish(HttpClientResponse response) {
+            byte[] bytes = body.getBytes();
+            if (!allowance.take(bytes)) {
+                abandon(new BmcException(
+                        BmcFault.Kind.REJECTED,
+                        "The BMC's answer has more than " + ReadBudget.MOST_VALUES_IN_REPLY + " values."));
+                return;
+            }
+            JsonNode json = Json.parse(bytes);
+            // Where the end of the connection ends the body, only the JSON shows that it was cut.
+            boolean unframed =
+                    response.getHeader("Content-Length") == null && response.getHeader("Transfer-Encoding") == null;
+            if (unframed && json.isMissingNode() && needsBody(response)) abandon(new Lost(false));
+            else outcome.tryComplete(reply(response, json));
+        }
+
+        private void broke(Throwable error) {
+            boolean garbled = error instanceof DecoderException || error instanceof IllegalArgumentException;
+            abandon(
+                    garbled
+                            ? new BmcException(BmcFault.Kind.REJECTED, "The BMC's answer is not HTTP.")
+                            : new Lost(false));
+        }
+
+        void abandon(Throwable why) {
+            if (outcome.future().isComplete()) return;
+            HttpClientRequest hanging = sent;
+            sent = null;
+            if (hanging != null) hanging.connection().close();
+            // An error, or the answer to a write, stands on its status and headers even if its body is broken.
+            if (head != null && !needsBody(head)) outcome.tryComplete(reply(head, Json.MISSING));
+            else outcome.tryFail(why);
+        }
+
+        private boolean needsBody(HttpClientResponse response) {
+            return request.isRead() && response.statusCode() == 200;
+        }
+
+        private RedfishReply reply(HttpClientResponse response, JsonNode json) {
+            return new RedfishReply(request.link(), response.statusCode(), response.headers(), json);
+        }
+    }
+}

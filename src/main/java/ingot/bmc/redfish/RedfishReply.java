@@ -1,0 +1,91 @@
+package ingot.bmc.redfish;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import ingot.bmc.BmcException;
+import ingot.status.report.BmcFault.Kind;
+import io.vertx.core.Future;
+import io.vertx.core.MultiMap;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * One HTTP reply.
+ *
+ * @param path where it came from, after any redirects
+ * @param body a missing node unless it was JSON
+ */
+record RedfishReply(String path, int status, MultiMap headers, JsonNode body) {
+    private static final Set<Integer> BUSY_STATUSES = Set.of(409, 429, 502, 503, 504);
+    private static final Set<String> BUSY_MESSAGES = Set.of(
+            "SessionLimitExceeded",
+            "CreateLimitReachedForResource",
+            "RAC0218", // iDRAC: no free session
+            "SYS518", // iDRAC: data sources unavailable
+            "InvalidOperationForSystemState",
+            "UnableToModifyDuringSystemPOST",
+            "ServiceTemporarilyUnavailable",
+            "ResourceInUse");
+    private static final String INFO = "@Message.ExtendedInfo";
+    private static final Pattern WORD = Pattern.compile("\\w{1,64}");
+
+    boolean ok() {
+        return status / 100 == 2;
+    }
+
+    boolean busy() {
+        return !ok() && (BUSY_STATUSES.contains(status) || messages().stream().anyMatch(BUSY_MESSAGES::contains));
+    }
+
+    String header(String name) {
+        return requireNonNullElse(headers.get(name), "");
+    }
+
+    /** The last part of each message id, the most telling first. Registry names and versions vary. */
+    List<String> messages() {
+        JsonNode error = body.path("error");
+        Stream<JsonNode> ids = Stream.of(error.path(INFO), body.path(INFO), body.path("Messages"))
+                .flatMap(info -> info.isArray() ? info.valueStream() : Stream.of(info))
+                .map(message -> message.has("MessageId") ? message.path("MessageId") : message.path("MessageID"));
+        return Stream.concat(ids, Stream.of(error.path("code")))
+                .map(JsonNode::asText)
+                .map(id -> id.substring(id.lastIndexOf('.') + 1))
+                .filter(WORD.asMatchPredicate())
+                .toList();
+    }
+
+    /** Whether this is an error that matches somewhere: in an id, its arguments or free text. */
+    boolean complainsOf(String regex) {
+        return !ok() && Pattern.compile(regex).matcher(body.toString()).find();
+    }
+
+    /** Names message ids only. A BMC's free text changes from one reply to the next, and may quote a password. */
+    String reason() {
+        return messages().stream().findFirst().map(id -> " (" + id + ")").orElse("");
+    }
+
+    /** This reply if it is a success. {@code purpose} continues "a request to". */
+    Future<RedfishReply> accepted(String purpose) {
+        if (ok()) return Future.succeededFuture(this);
+        return Future.failedFuture(new BmcException(
+                busy() ? Kind.BUSY : Kind.REJECTED,
+                "The BMC answered HTTP " + status + reason() + " to a request to " + purpose + "."));
+    }
+
+    /** This reply if it is a success that carries a resource. */
+    Future<RedfishReply> resource(String purpose) {
+        if (ok() && !body.isObject()) {
+            return RedfishErrors.rejected("The BMC's answer to a request to " + purpose + " is not a JSON object.");
+        }
+        return accepted(purpose);
+    }
+
+    /** The headers may hold a token. */
+    @Override
+    public String toString() {
+        return status + " from " + path;
+    }
+}

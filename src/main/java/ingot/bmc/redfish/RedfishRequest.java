@@ -1,0 +1,50 @@
+package ingot.bmc.redfish;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.vertx.core.http.HttpMethod;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** One HTTP request. {@code link} is as the BMC gave it. */
+record RedfishRequest(
+        HttpMethod method,
+        String link,
+        Map<String, String> headers,
+        @Nullable JsonNode body) {
+    static RedfishRequest get(String link) {
+        return new RedfishRequest(HttpMethod.GET, link, Map.of(), null);
+    }
+
+    static RedfishRequest delete(String link) {
+        return new RedfishRequest(HttpMethod.DELETE, link, Map.of(), null);
+    }
+
+    static RedfishRequest post(String link, JsonNode body) {
+        return new RedfishRequest(HttpMethod.POST, link, Map.of(), body);
+    }
+
+    static RedfishRequest patch(String link, JsonNode body) {
+        return new RedfishRequest(HttpMethod.PATCH, link, Map.of(), body);
+    }
+
+    RedfishRequest with(String header, String value) {
+        var more = new HashMap<>(headers);
+        more.put(header, value);
+        return new RedfishRequest(method, link, more, body);
+    }
+
+    RedfishRequest to(String other) {
+        return new RedfishRequest(method, other, headers, body);
+    }
+
+    boolean isRead() {
+        return method.equals(HttpMethod.GET);
+    }
+
+    /** Headers and body may hold a password. */
+    @Override
+    public String toString() {
+        return method + " " + link;
+    }
+}

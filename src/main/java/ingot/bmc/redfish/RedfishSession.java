@@ -1,0 +1,162 @@
+package ingot.bmc.redfish;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import ingot.bmc.BmcException;
+import ingot.secrets.Credentials;
+import ingot.status.report.BmcFault.Kind;
+import io.vertx.core.Future;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.ArrayDeque;
+import java.util.Base64;
+import java.util.Deque;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Sends requests as the user: it logs in when it must, and never offers a doubtful password twice. */
+final class RedfishSession {
+    static final String ROOT = "/redfish/v1/";
+
+    private static final String USUAL_LOGIN = "/redfish/v1/SessionService/Sessions";
+    private static final String TOKEN = "X-Auth-Token";
+    private static final Set<Integer> NO_LOGINS = Set.of(404, 405, 501);
+    private static final Set<String> REFUSALS =
+            Set.of("UnauthorizedLoginAttempt", "ResourceAtUriUnauthorized", "NoValidSession");
+
+    /**
+     * A login whose reply was lost may hold one of a few slots, and without its token we can't tell it from somebody
+     * else's. After this many, basic authentication stands in until they must have expired.
+     */
+    private static final int MOST_ORPHANS = 2;
+
+    /** Where basic authentication is off there is only logging in, and a BMC may have as few as eight slots. */
+    private static final int MOST_ORPHANS_WITHOUT_BASIC = 6;
+
+    private static final Duration ORPHAN_LIFE = Duration.ofMinutes(30);
+
+    private final RedfishHttp wire;
+    private final Credentials credentials;
+    private final InstantSource clock;
+    private final Deque<Instant> orphans = new ArrayDeque<>();
+    private @Nullable Login login;
+    private boolean onlyBasic;
+    private boolean basicWorked;
+    private boolean standInRefused;
+
+    private record Login(String token, Optional<String> link) {}
+
+    RedfishSession(RedfishHttp wire, Credentials credentials, InstantSource clock) {
+        this.wire = wire;
+        this.credentials = credentials;
+        this.clock = clock;
+    }
+
+    Future<RedfishReply> send(RedfishRequest request) {
+        if (login == null) return logInAndSend(request);
+        // A 401 means that nothing was done, so even a write may be sent again.
+        return sendWith(login, request)
+                .compose(reply -> reply.status() == 401
+                        ? logOut().compose(out -> logInAndSend(request))
+                        : Future.succeededFuture(reply));
+    }
+
+    /** Never fails. */
+    Future<Void> logOut() {
+        Login ended = login;
+        login = null;
+        if (ended == null || ended.link().isEmpty()) return Future.succeededFuture();
+        // Repeating is safe: once the session is gone, its token can delete nothing.
+        return wire.sendUntilAnswered(RedfishRequest.delete(ended.link().get()).with(TOKEN, ended.token()))
+                .<Void>mapEmpty()
+                .otherwiseEmpty();
+    }
+
+    private Future<RedfishReply> sendWith(Login current, RedfishRequest request) {
+        RedfishRequest signed = request.with(TOKEN, current.token());
+        return request.isRead() ? wire.sendUntilAnswered(signed) : wire.sendOnce(signed);
+    }
+
+    private Future<RedfishReply> logInAndSend(RedfishRequest request) {
+        orphans.removeIf(since -> since.plus(ORPHAN_LIFE).isBefore(clock.instant()));
+        if (onlyBasic || (orphans.size() >= MOST_ORPHANS && !standInRefused)) return sendBasic(request);
+        if (orphans.size() >= MOST_ORPHANS_WITHOUT_BASIC) {
+            return Future.failedFuture(new BmcException(
+                    Kind.BUSY, "Logins that went unanswered may hold most of the BMC's sessions until they expire."));
+        }
+        // Reading the root each time also keeps the login off a dead BMC and off a stale connection.
+        return wire.sendUntilAnswered(RedfishRequest.get(ROOT))
+                .compose(this::logIn)
+                .compose(done -> login == null ? sendBasic(request) : sendWith(login, request));
+    }
+
+    private Future<Void> logIn(RedfishReply root) {
+        if (root.status() == 401) return logInAt(USUAL_LOGIN);
+        return root.resource("read " + ROOT).compose(found -> {
+            String link = Json.link(root.body().path("Links").path("Sessions"));
+            return logInAt(link.isEmpty() ? USUAL_LOGIN : link);
+        });
+    }
+
+    private Future<Void> logInAt(String link) {
+        var body = Json.object().put("UserName", credentials.username()).put("Password", credentials.password());
+        return wire.sendOnce(RedfishRequest.post(link, body)).transform(result -> {
+            if (result.succeeded()) return takeLogin(result.result());
+            if (RedfishErrors.is(Kind.SILENT, result.cause())) orphans.add(clock.instant());
+            return Future.failedFuture(result.cause());
+        });
+    }
+
+    private Future<Void> takeLogin(RedfishReply reply) {
+        boolean refusal = reply.status() == 401
+                || reply.status() == 403
+                || reply.messages().stream().anyMatch(REFUSALS::contains);
+        if (refusal && !reply.ok() && !reply.busy()) return refused();
+        if (reply.ok() && !reply.header(TOKEN).isEmpty()) {
+            login = new Login(
+                    reply.header(TOKEN),
+                    Stream.of(reply.header("Location"), Json.link(reply.body()))
+                            // Behind NAT or a DNS alias a BMC gives an address other than the one we reach it at.
+                            .map(BmcOrigin::withoutOrigin)
+                            .filter(wire::reaches)
+                            .findFirst());
+        } else if (reply.ok() || NO_LOGINS.contains(reply.status())) {
+            onlyBasic = true;
+        } else {
+            return reply.accepted("log in").mapEmpty();
+        }
+        return Future.succeededFuture();
+    }
+
+    private Future<RedfishReply> sendBasic(RedfishRequest request) {
+        byte[] pair = (credentials.username() + ":" + credentials.password()).getBytes(UTF_8);
+        RedfishRequest signed =
+                request.with("Authorization", "Basic " + Base64.getEncoder().encodeToString(pair));
+        // A lost reply may have been a refusal, and refusals lock accounts.
+        Future<RedfishReply> sent =
+                request.isRead() && basicWorked ? wire.sendUntilAnswered(signed) : wire.sendOnce(signed);
+        return sent.compose(reply -> {
+            boolean denied = (reply.status() == 401 || reply.status() == 403) && !reply.busy();
+            if (denied && !onlyBasic && !basicWorked) {
+                // Basic authentication may merely be off. Only a login can tell, and that waits for the next call.
+                standInRefused = true;
+                return Future.failedFuture(new RedfishErrors.Lost(false));
+            }
+            if (denied && reply.status() == 401) return refused();
+            basicWorked |= reply.ok();
+            return Future.succeededFuture(reply);
+        });
+    }
+
+    private <T> Future<T> refused() {
+        // It may be basic authentication that is switched off, so the next try is a login again.
+        onlyBasic = false;
+        basicWorked = false;
+        standInRefused = false;
+        orphans.clear();
+        return Future.failedFuture(new BmcException(Kind.LOGIN_REFUSED, "The BMC refused the user name or password."));
+    }
+}

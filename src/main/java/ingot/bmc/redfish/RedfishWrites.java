@@ -1,0 +1,106 @@
+package ingot.bmc.redfish;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.vertx.core.Future;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Sends a change and sees it through. A change is sent again only after the BMC has said that it did nothing. */
+final class RedfishWrites {
+    private static final Set<String> RUNNING =
+            Set.of("New", "Starting", "Pending", "Running", "Suspended", "Stopping", "Cancelling");
+    private static final Set<String> FAILED = Set.of("Exception", "Killed", "Cancelled", "Interrupted");
+    private static final int MOST_EARLY_MISSES = 3;
+
+    private final RedfishHttp wire;
+    private final RedfishSession session;
+
+    RedfishWrites(RedfishHttp wire, RedfishSession session) {
+        this.wire = wire;
+        this.session = session;
+    }
+
+    Future<Void> post(String link, JsonNode body, String purpose) {
+        return session.send(RedfishRequest.post(link, body)).compose(reply -> finish(reply, purpose));
+    }
+
+    /** Changes a resource that has just been read. */
+    Future<Void> patch(RedfishReply resource, JsonNode body, String purpose) {
+        return sendPatch(resource, body).compose(reply -> finish(reply, purpose));
+    }
+
+    /** The BMC's answer, for {@link #finish}. */
+    Future<RedfishReply> sendPatch(RedfishReply resource, JsonNode body) {
+        RedfishRequest patch = RedfishRequest.patch(resource.path(), body);
+        return sendTagged(patch, List.of(tag(resource)))
+                .compose(reply -> tagRefused(reply) ? patchAfresh(patch) : Future.succeededFuture(reply));
+    }
+
+    /** Some firmware refuses its own current tag unless it loses the weak mark, and some refuses any. */
+    private Future<RedfishReply> patchAfresh(RedfishRequest patch) {
+        return session.send(RedfishRequest.get(patch.link()))
+                .map(RedfishWrites::tag)
+                .compose(tag -> sendTagged(
+                        patch,
+                        Stream.of(tag, tag.replaceFirst("^W/", ""), "")
+                                .distinct()
+                                .toList()));
+    }
+
+    private Future<RedfishReply> sendTagged(RedfishRequest patch, List<String> tags) {
+        String tag = tags.get(0);
+        return session.send(tag.isEmpty() ? patch : patch.with("If-Match", tag))
+                .compose(reply -> tagRefused(reply) && tags.size() > 1
+                        ? sendTagged(patch, tags.subList(1, tags.size()))
+                        : Future.succeededFuture(reply));
+    }
+
+    private static boolean tagRefused(RedfishReply reply) {
+        return reply.status() == 412 || reply.status() == 428;
+    }
+
+    private static String tag(RedfishReply resource) {
+        return Stream.of(
+                        resource.header("ETag"),
+                        resource.body().path("@odata.etag").asText(""))
+                .filter(tag -> tag.matches("[ -~]{1,256}") && !tag.matches("(W/)?[\" ]*"))
+                .findFirst()
+                .orElse("");
+    }
+
+    /** Fails on an error, and follows a task to its end. */
+    Future<Void> finish(RedfishReply reply, String purpose) {
+        // Behind NAT or a DNS alias a BMC gives an address other than the one we reach it at.
+        String monitor = BmcOrigin.withoutOrigin(reply.header("Location"));
+        if (reply.status() != 202 || !wire.reaches(monitor))
+            return reply.accepted(purpose).mapEmpty();
+        return await(monitor, reply, 0, purpose);
+    }
+
+    /** Polls a task until it ends or the call's time does. */
+    private Future<Void> await(String monitor, RedfishReply last, int misses, String purpose) {
+        String seconds = last.header("Retry-After");
+        return wire.pause(Duration.ofSeconds(seconds.matches("\\d{1,6}") ? Long.parseLong(seconds) : 0))
+                .compose(paused -> session.send(RedfishRequest.get(monitor)))
+                .compose(reply -> {
+                    String state = reply.body().path("TaskState").asText("");
+                    if (reply.status() == 404) {
+                        // Not listed yet, or purged already. Then the outcome is as unknown as after a lost reply.
+                        return misses < MOST_EARLY_MISSES
+                                ? await(monitor, reply, misses + 1, purpose)
+                                : Future.failedFuture(new RedfishErrors.Lost(false));
+                    }
+                    if (FAILED.contains(state)
+                            || reply.body().path("TaskStatus").asText("").equals("Critical")) {
+                        return RedfishErrors.rejected(
+                                "The BMC's task to " + purpose + " failed" + reply.reason() + ".");
+                    }
+                    boolean running = RUNNING.contains(state) || (reply.status() == 202 && !state.equals("Completed"));
+                    return running
+                            ? await(monitor, reply, misses, purpose)
+                            : reply.accepted(purpose).mapEmpty();
+                });
+    }
+}

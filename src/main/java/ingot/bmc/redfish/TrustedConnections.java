@@ -1,0 +1,126 @@
+package ingot.bmc.redfish;
+
+import ingot.bmc.BmcException;
+import ingot.fleet.BmcSpec.Trust;
+import ingot.status.report.BmcFault.Kind;
+import io.netty.channel.ConnectTimeoutException;
+import io.netty.handler.ssl.SslHandshakeTimeoutException;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import io.vertx.core.http.HttpClient;
+import io.vertx.core.http.HttpClientOptions;
+import io.vertx.core.http.HttpClientRequest;
+import io.vertx.core.http.PoolOptions;
+import io.vertx.core.http.RequestOptions;
+import java.net.ConnectException;
+import java.net.UnknownHostException;
+import java.security.cert.CertificateException;
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import javax.net.ssl.SSLException;
+import org.jspecify.annotations.Nullable;
+
+/** Hands out requests, not yet sent, on connections whose certificate is trusted. */
+final class TrustedConnections {
+    /** Longer than the usual time between power checks, which then need no new handshake. */
+    private static final int KEEP_ALIVE_SECONDS = 90;
+
+    /** A driver uses one connection at a time, but the blades of a chassis share an address. */
+    private static final int CONNECTIONS_PER_ADDRESS = 16;
+
+    private final HttpClient verifying;
+
+    /** Completes any handshake, and {@link CertificateCheck} judges afterwards. Otherwise each pin would need its own client. */
+    private final HttpClient deferring;
+
+    private final BooleanSupplier maySend;
+
+    TrustedConnections(Vertx vertx, Duration connectTimeout, BooleanSupplier maySend) {
+        this.maySend = maySend;
+        var options = new HttpClientOptions()
+                .setConnectTimeout((int) connectTimeout.toMillis())
+                .setSslHandshakeTimeout(connectTimeout.toMillis())
+                .setSslHandshakeTimeoutUnit(TimeUnit.MILLISECONDS)
+                .setKeepAliveTimeout(KEEP_ALIVE_SECONDS);
+        verifying = client(vertx, options);
+        deferring =
+                client(vertx, new HttpClientOptions(options).setTrustAll(true).setVerifyHost(false));
+    }
+
+    private static HttpClient client(Vertx vertx, HttpClientOptions options) {
+        return vertx.httpClientBuilder()
+                .with(options)
+                .with(new PoolOptions().setHttp1MaxSize(CONNECTIONS_PER_ADDRESS))
+                // The request reports a broken connection. Without a handler Vert.x would log it too.
+                .withConnectHandler(connection -> connection.exceptionHandler(error -> {}))
+                .build();
+    }
+
+    Future<HttpClientRequest> dial(RequestOptions options, CertificateCheck peer) {
+        Future<HttpClientRequest> dialed;
+        if (!options.isSsl()) {
+            dialed = deferring.request(options);
+        } else if (peer.trust() instanceof Trust.SystemStore) {
+            dialed = verifying
+                    .request(options)
+                    .recover(error -> causedBy(error, CertificateException.class)
+                            // A failed handshake keeps no certificate, so look again for the fingerprint.
+                            ? deferring.request(options).compose(request -> refuse(request, peer))
+                            : Future.failedFuture(error));
+        } else {
+            dialed = deferring
+                    .request(options)
+                    .compose(request -> peer.trusts(request.connection())
+                            ? Future.succeededFuture(request)
+                            : refuse(request, peer));
+        }
+        return dialed.compose(this::unlessStopped).recover(error -> Future.failedFuture(explain(error)));
+    }
+
+    void close() {
+        verifying.close();
+        deferring.close();
+    }
+
+    private Future<HttpClientRequest> unlessStopped(HttpClientRequest request) {
+        if (maySend.getAsBoolean()) return Future.succeededFuture(request);
+        hangUp(request);
+        return Future.failedFuture(new RedfishErrors.Lost(false));
+    }
+
+    private static Future<HttpClientRequest> refuse(HttpClientRequest request, CertificateCheck peer) {
+        BmcException why = peer.distrust(request.connection());
+        hangUp(request);
+        return Future.failedFuture(why);
+    }
+
+    /** Drops a request that has not been sent. */
+    static void hangUp(HttpClientRequest request) {
+        request.exceptionHandler(error -> {}).connection().close();
+    }
+
+    private static Throwable explain(Throwable error) {
+        if (error instanceof BmcException) return error;
+        if (causedBy(error, UnknownHostException.class)) {
+            return new BmcException(Kind.NAME_NOT_RESOLVED, "The name of the BMC does not resolve.");
+        }
+        if (causedBy(error, ConnectTimeoutException.class) || causedBy(error, SslHandshakeTimeoutException.class)) {
+            return new RedfishErrors.Lost(true);
+        }
+        if (causedBy(error, ConnectException.class)) {
+            return new BmcException(Kind.CONNECTION_REFUSED, "The BMC refused the connection.");
+        }
+        // Vert.x wraps whatever ends a handshake, even a dropped connection, in an SSLException of its own.
+        if (causedBy(error.getCause(), SSLException.class)) {
+            return new BmcException(
+                    Kind.REJECTED,
+                    "The TLS handshake failed: the BMC speaks plain HTTP on this port, or only outdated TLS.");
+        }
+        return new RedfishErrors.Lost(false);
+    }
+
+    private static boolean causedBy(@Nullable Throwable error, Class<? extends Throwable> type) {
+        return error != null && (type.isInstance(error) || causedBy(error.getCause(), type));
+    }
+}

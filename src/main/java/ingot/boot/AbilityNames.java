@@ -1,0 +1,44 @@
+package ingot.boot;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import ingot.status.report.InstallerAbility;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+
+/** The words for an installer's abilities, in its report and in a file beside the boot files. */
+public final class AbilityNames {
+    public static final String FILE_NAME = "abilities";
+
+    private static final int MAX_BYTES = 4096;
+
+    private AbilityNames() {}
+
+    public static String word(InstallerAbility ability) {
+        return ability.name().toLowerCase(Locale.ROOT);
+    }
+
+    /** Unknown words are passed over, since the installer may be newer than the daemon. */
+    public static Set<InstallerAbility> named(List<String> words) {
+        Set<InstallerAbility> abilities = EnumSet.allOf(InstallerAbility.class);
+        abilities.removeIf(ability -> !words.contains(word(ability)));
+        return Collections.unmodifiableSet(abilities);
+    }
+
+    /** Returns no abilities if the file is missing or unreadable. The boot files of 0.1.0 have no such file. */
+    public static Set<InstallerAbility> in(Path bootFiles) {
+        try (InputStream file = Files.newInputStream(bootFiles.resolve(FILE_NAME))) {
+            return named(
+                    new String(file.readNBytes(MAX_BYTES), ISO_8859_1).lines().toList());
+        } catch (IOException e) {
+            return Set.of();
+        }
+    }
+}

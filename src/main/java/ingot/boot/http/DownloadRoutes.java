@@ -1,0 +1,122 @@
+package ingot.boot.http;
+
+import static java.util.Objects.requireNonNullElse;
+
+import ingot.boot.BaseIso;
+import ingot.boot.BootFile;
+import ingot.boot.BootHost;
+import ingot.boot.BootHosts;
+import ingot.boot.BootIso;
+import ingot.boot.Traffic;
+import ingot.boot.image.CachedImage;
+import ingot.boot.image.ImageCache;
+import ingot.fleet.BootFallback;
+import ingot.fleet.Mac;
+import ingot.status.report.BootEvent;
+import io.vertx.core.Handler;
+import io.vertx.core.http.HttpMethod;
+import io.vertx.core.http.HttpServerRequest;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.function.LongConsumer;
+import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The plain port: the UEFI loader, scripts, kernel, initrd, ISOs and images. */
+record DownloadRoutes(
+        Supplier<Endpoint> endpoint, Path files, BootHosts hosts, ImageCache images, ImagePaths imagePaths)
+        implements Handler<HttpServerRequest> {
+    /** For a DHCP server that gives every host the same URL. */
+    private static final String LOADER_PATH = "/" + BootFile.UEFI_LOADER.fileName;
+
+    private static final Pattern BOOT = Pattern.compile("/boot/([^/]+)/([^/]+)");
+    private static final Pattern ISO =
+            Pattern.compile("/media/(\\p{XDigit}{1,128})/(\\p{XDigit}{1,128})/" + Pattern.quote(BaseIso.NAME));
+
+    static String isoPath(String attempt, String key) {
+        return "/media/" + attempt + "/" + key + "/" + BaseIso.NAME;
+    }
+
+    @Override
+    public void handle(HttpServerRequest request) {
+        String path = requireNonNullElse(request.path(), "");
+        Matcher boot = BOOT.matcher(path);
+        Matcher image = ImagePaths.FORM.matcher(path);
+        Matcher iso = ISO.matcher(path);
+        Optional<Mac> mac = boot.matches() ? Mac.parse(boot.group(1)) : Optional.empty();
+        if (!request.method().equals(HttpMethod.GET) && !request.method().equals(HttpMethod.HEAD)) {
+            request.response().putHeader("Allow", "GET, HEAD");
+            TextReplies.text(request, 405, "This port only serves files. Calls go to the TLS port.\n");
+        } else if (path.equals(LoaderScripts.ENTRY_PATH))
+            TextReplies.text(request, 200, LoaderScripts.entry(endpoint.get()));
+        else if (path.equals(LOADER_PATH)) send(request, BootFile.UEFI_LOADER, () -> {});
+        else if (mac.isPresent()) bootFile(request, mac.get(), boot.group(2));
+        else if (iso.matches()) iso(request, hosts.iso(iso.group(1), iso.group(2)));
+        else if (image.matches()) image(request, image);
+        else notFound(request);
+    }
+
+    private void bootFile(HttpServerRequest request, Mac mac, String name) {
+        BootHost host = hosts.byMac(mac);
+        if (name.equals(LoaderScripts.NAME)) {
+            if (host != null) saw(request, mac, BootEvent.SCRIPT_FETCHED);
+            script(request, host);
+        } else if (host != null && name.equals(BootFile.UEFI_LOADER.fileName)) {
+            send(request, BootFile.UEFI_LOADER, () -> saw(request, mac, BootEvent.LOADER_FETCHED));
+        } else if (host != null && name.equals(BootFile.KERNEL.fileName)) {
+            send(request, BootFile.KERNEL, () -> saw(request, mac, BootEvent.KERNEL_FETCHED));
+        } else if (host != null && name.equals(BootFile.INITRD.fileName)) {
+            send(request, BootFile.INITRD, () -> {});
+        } else notFound(request);
+    }
+
+    private void script(HttpServerRequest request, @Nullable BootHost host) {
+        if (host != null && host.armed() != null) {
+            TextReplies.text(request, 200, LoaderScripts.installer(endpoint.get(), host, host.armed()));
+            return;
+        }
+        switch (host == null ? BootFallback.NONE : host.fallback()) {
+            case NONE -> TextReplies.text(request, 200, LoaderScripts.NEXT_DEVICE);
+            case EXIT -> TextReplies.text(request, 200, LoaderScripts.EXIT);
+            case SANBOOT -> TextReplies.text(request, 200, LoaderScripts.FIRST_DISK);
+            case NOT_FOUND -> notFound(request);
+        }
+    }
+
+    private void saw(HttpServerRequest request, Mac mac, BootEvent event) {
+        if (request.method().equals(HttpMethod.GET)) hosts.saw(mac, event);
+    }
+
+    private void image(HttpServerRequest request, Matcher path) {
+        if (!hosts.admits(path.group("attempt"), path.group("token")) || !imagePaths.isSealed(path)) {
+            TextReplies.text(request, 403, "No such attempt.\n");
+            return;
+        }
+        CachedImage image = images.find("sha256:" + path.group("sha256"));
+        // A daemon that lost its data directory is fetching the image again, so the installer should keep asking.
+        if (image == null) TextReplies.text(request, 503, "The image is not in the cache.\n");
+        else FileReply.send(request, image.file(), counted(Traffic.IMAGE_SENT, Traffic.IMAGE_BYTES), () -> {});
+    }
+
+    private void send(HttpServerRequest request, BootFile file, Runnable onEnd) {
+        FileReply.send(request, file.in(files), counted(Traffic.BOOT_FILE_SENT, Traffic.BOOT_FILE_BYTES), onEnd);
+    }
+
+    private LongConsumer counted(Traffic downloads, Traffic bytes) {
+        return length -> {
+            hosts.count(downloads, 1);
+            hosts.count(bytes, length);
+        };
+    }
+
+    private void iso(HttpServerRequest request, @Nullable BootIso iso) {
+        if (iso == null) notFound(request);
+        else IsoReply.send(request, endpoint.get(), files, hosts, iso);
+    }
+
+    private static void notFound(HttpServerRequest request) {
+        TextReplies.text(request, 404, "No such file.\n");
+    }
+}

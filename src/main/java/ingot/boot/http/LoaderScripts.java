@@ -1,0 +1,112 @@
+package ingot.boot.http;
+
+import ingot.boot.BaseIso;
+import ingot.boot.BootFile;
+import ingot.boot.BootHost;
+import ingot.boot.BootIso;
+import ingot.fleet.Mac;
+import ingot.fleet.Network;
+import ingot.status.host.Attempt;
+import org.jspecify.annotations.Nullable;
+
+/** The scripts of the loaders: iPXE, and GRUB on the ISO. */
+final class LoaderScripts {
+    static final String ENTRY_PATH = "/boot.ipxe";
+    static final String NAME = "script.ipxe";
+
+    /** The status is a failure because some firmware opens its menu, and doesn't try the disk, after a success. */
+    static final String NEXT_DEVICE = """
+            #!ipxe
+            echo ingot has nothing to install here
+            exit 1
+            """;
+
+    /** For firmware that tries its next device only after a success. */
+    static final String EXIT = """
+            #!ipxe
+            echo ingot has nothing to install here
+            exit 0
+            """;
+
+    static final String FIRST_DISK = """
+            #!ipxe
+            echo ingot has nothing to install here
+            sanboot --no-describe --drive 0x80 || exit 1
+            """;
+
+    private LoaderScripts() {}
+
+    static String path(String macFolder) {
+        return "/boot/" + macFolder + "/" + NAME;
+    }
+
+    /** For a DHCP server that gives every host the same URL. Fetching is a step apart, so that an exit isn't retried. */
+    static String entry(Endpoint endpoint) {
+        return """
+                #!ipxe
+                set tries:int32 0
+                :fetch
+                imgfetch --name host --timeout 30000 %s && goto run ||
+                inc tries
+                iseq ${tries} 20 && exit 1 ||
+                sleep 3
+                goto fetch
+                :run
+                imgexec --replace host
+                """.formatted(endpoint.plainUrl(path("${netX/mac:hexhyp}")));
+    }
+
+    /**
+     * Older kernels on UEFI find the initrd only by the name that iPXE gave it. The port's name is kept because a failed
+     * DHCP closes the port, and netX then names none.
+     */
+    static String installer(Endpoint endpoint, BootHost host, BootHost.Armed armed) {
+        Mac mac = host.mac();
+        Network network = host.network();
+        String arguments = "initrd=initrd " + arguments(endpoint, mac, armed);
+        if (armed.staticAddress() && host.address() != null && network != null)
+            arguments += addressArguments(host.address() + "/" + network.prefixLength(), network.gateway());
+        return """
+                #!ipxe
+                set port ${netX/ifname}
+                :load
+                imgfree
+                kernel --name vmlinuz --timeout 30000 %s %s || goto again
+                initrd --name initrd --timeout 30000 %s || goto again
+                boot ||
+                :again
+                sleep 3
+                dhcp ${port} ||
+                goto load
+                """.formatted(
+                        endpoint.plainUrl("/boot/" + BootFile.KERNEL.pathFor(mac)),
+                        arguments,
+                        endpoint.plainUrl("/boot/" + BootFile.INITRD.pathFor(mac)));
+    }
+
+    /** The ISO's ingot.cfg, which GRUB runs. */
+    static String isoSettings(Endpoint endpoint, BootIso iso) {
+        Attempt.Media network = iso.network();
+        String arguments = arguments(endpoint, iso.mac(), iso.armed())
+                + addressArguments(network.address(), network.gateway())
+                + (network.vlan() == null ? "" : " ingot.vlan=" + network.vlan());
+        String line = "set arguments='" + arguments + "'";
+        return line + " ".repeat(BaseIso.SECTOR - line.length() - 1) + "\n";
+    }
+
+    private static String addressArguments(@Nullable String address, @Nullable String gateway) {
+        return (address == null ? "" : " ingot.address=" + address)
+                + (gateway == null ? "" : " ingot.gateway=" + gateway);
+    }
+
+    private static String arguments(Endpoint endpoint, Mac mac, BootHost.Armed armed) {
+        return String.join(
+                " ",
+                "console=tty0 console=ttyS0,115200",
+                "ingot.server=" + endpoint.tlsServer(),
+                "ingot.pin=" + endpoint.pin(),
+                "ingot.attempt=" + armed.attempt(),
+                "ingot.token=" + armed.token(),
+                "ingot.mac=" + mac);
+    }
+}

@@ -1,0 +1,85 @@
+package ingot.boot.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import ingot.boot.KeyValues;
+import ingot.boot.MarkFile;
+import ingot.boot.Order;
+import ingot.boot.StampFile;
+import ingot.boot.image.CachedImage;
+import ingot.boot.image.ImageCache;
+import ingot.boot.kubeadm.KubeadmConfig;
+import ingot.boot.kubeadm.NodeFiles;
+import java.time.Instant;
+import java.util.Base64;
+import java.util.Locale;
+
+/** Puts an {@link Order} into the words of the installer and the reporter. */
+record OrderWriter(Endpoint endpoint, ImageCache images, ImagePaths imagePaths) {
+    String render(Order order, String attempt, String token) {
+        if (order instanceof Order.Write write)
+            return write(write, attempt, token).text();
+        if (order instanceof Order.Wipe wipe) {
+            KeyValues reply = order("erase");
+            wipe.disks().forEach(disk -> reply.add("disk", disk.name()));
+            return reply.add("mark", base64(MarkFile.write(wipe.mark()))).text();
+        }
+        if (order instanceof Order.Probe probe)
+            return order("probe").add("endpoint", probe.endpoint()).text();
+        if (order instanceof Order.RunKubeadm run) return kubeadm(run).text();
+        if (order instanceof Order.Reset reset)
+            return order("reset").add("run", reset.run()).text();
+        if (order instanceof Order.Wait) return order("wait").text();
+        if (order instanceof Order.Reboot) return order("reboot").text();
+        if (order instanceof Order.PowerOff) return order("poweroff").text();
+        if (order instanceof Order.Done) return order("done").text();
+        if (order instanceof Order.Unknown) return order("unknown").text();
+        throw new IllegalArgumentException("no words for " + order.getClass());
+    }
+
+    private KeyValues write(Order.Write write, String attempt, String token) {
+        CachedImage image = images.find(write.stamp().image());
+        if (image == null) {
+            // Asking starts the download. Until it ends, the disk is better left as it is.
+            images.state(write.profile().image());
+            return order("wait");
+        }
+        KeyValues reply = order("write")
+                .add("disk", write.disk().name())
+                .add("clock", Instant.now().getEpochSecond())
+                .add("image.url", endpoint.plainUrl(imagePaths.of(attempt, token, image.sha256())))
+                .add("image.sha256", image.fileSha256())
+                .add("image.compression", image.compression().name().toLowerCase(Locale.ROOT));
+        if (write.profile().ignition() != null) {
+            reply.add("ignition", base64(FirstBootData.ignition(write, endpoint).getBytes(UTF_8)));
+        } else {
+            FirstBootData.files(write, endpoint)
+                    .forEach((name, text) -> reply.add("file", name + ":" + base64(text.getBytes(UTF_8))));
+        }
+        write.disable().forEach(disk -> reply.add("disable", disk.name()));
+        return reply.add("mark", base64(MarkFile.write(write.mark())))
+                .add("stamp", base64(StampFile.write(write.stamp())));
+    }
+
+    private static KeyValues kubeadm(Order.RunKubeadm run) {
+        var config = new KubeadmConfig(run);
+        KeyValues reply = order("kubeadm")
+                .add("run", run.run())
+                .add("verb", run.token() == null ? "init" : "join")
+                .add("node", run.node())
+                .add("endpoint", run.endpoint())
+                .add("token", run.token())
+                .add("cri-socket", config.criSocket());
+        if (run.upgrade() && run.token() != null) reply.add("upgrade", 1).add("patches", config.patches());
+        NodeFiles.of(run).forEach((path, text) -> reply.add("file", path + ":" + base64(text.getBytes(UTF_8))));
+        return reply;
+    }
+
+    private static KeyValues order(String word) {
+        return new KeyValues().add("order", word);
+    }
+
+    private static String base64(byte[] bytes) {
+        return Base64.getEncoder().encodeToString(bytes);
+    }
+}

@@ -1,0 +1,24 @@
+package ingot.boot.http;
+
+import io.vertx.core.Future;
+import io.vertx.core.http.HttpServerRequest;
+
+/** Answers in plain text. */
+final class TextReplies {
+    private TextReplies() {}
+
+    static Future<Void> text(HttpServerRequest request, int status, String body) {
+        return request.response()
+                .setStatusCode(status)
+                .putHeader("Content-Type", "text/plain; charset=utf-8")
+                .putHeader("Cache-Control", "no-store")
+                .end(body);
+    }
+
+    /** Hangs up, so that the rest of the body isn't read. */
+    static void refuse(HttpServerRequest request, int status, String why) {
+        request.response().putHeader("Connection", "close");
+        text(request, status, why + "\n")
+                .onComplete(sent -> request.connection().close());
+    }
+}

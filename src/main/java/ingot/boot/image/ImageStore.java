@@ -1,0 +1,175 @@
+package ingot.boot.image;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import ingot.boot.KeyValues;
+import ingot.boot.image.CachedImage.Compression;
+import ingot.fleet.Profile;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The cache's directory. {@code HEX.img} is a verified image, {@code HEX.ITS-OWN-HEX.zst} one that was converted, and {@code
+ * KEY.ref} says which one a URL and checksum gave. Each gets its name only once it is whole and synced, so a crash leaves no half
+ * of one; {@link CheckedFiles} finds what is damaged later. A file's time is when it was last known to be in use.
+ */
+final class ImageStore {
+    private static final String FORMAT = "1";
+    private static final String HEX = "[0-9a-f]{64}";
+
+    final CheckedFiles checked = new CheckedFiles(System::nanoTime);
+
+    private final Path dir;
+    private final Map<String, Download> downloads = new ConcurrentHashMap<>();
+    /** By checksum. The same bytes would be refused again, so they are not fetched again. */
+    private final Map<Checksum, UnusableImage> refused = new ConcurrentHashMap<>();
+
+    ImageStore(Path dir) {
+        this.dir = dir.toAbsolutePath();
+    }
+
+    /** Clears away temporary files, and gives the digest for each key whose image is there. */
+    Map<String, String> recover() throws IOException {
+        Map<String, String> digests = new HashMap<>();
+        Files.createDirectories(dir);
+        try (DirectoryStream<Path> files = Files.newDirectoryStream(dir)) {
+            for (Path file : files) {
+                String name = file.getFileName().toString();
+                if (name.endsWith(".part")) Files.deleteIfExists(file);
+                if (!name.endsWith(".ref")) continue;
+                String key = name.replace(".ref", "");
+                for (String sha256 : ref(key).all("sha256")) {
+                    if (find(sha256) != null) digests.put(key, sha256);
+                }
+            }
+        }
+        return digests;
+    }
+
+    @Nullable
+    CachedImage find(String sha256) {
+        if (!sha256.matches(HEX)) return null;
+        Path file = dir.resolve(sha256 + ".img");
+        try {
+            if (Files.exists(file)) return new CachedImage(file, sha256, sha256, ImageFormats.compression(file));
+            try (DirectoryStream<Path> files = Files.newDirectoryStream(dir, sha256 + ".*.zst")) {
+                for (Path converted : files) {
+                    String own = converted.getFileName().toString().split("\\.", -1)[1];
+                    if (own.matches(HEX)) return new CachedImage(converted, sha256, own, Compression.ZST);
+                }
+            }
+            return null;
+        } catch (IOException e) {
+            return null;
+        }
+    }
+
+    /** Returns whether that image is here and whole, which may take as long as reading it. */
+    boolean verify(String sha256) {
+        CachedImage image = find(sha256);
+        if (image == null) checked.forget(sha256);
+        return image != null && checked.verify(image);
+    }
+
+    /** Downloads the image that the checksum now names, unless it is here already, and gives its SHA-256. */
+    String fetch(String key, Profile.Image image, Duration stall) throws ImageException, IOException {
+        ImageSource source = ImageSource.ofImage(image.url());
+        Checksum expected = Checksum.resolve(image.checksum(), source, stall);
+        Files.createDirectories(dir);
+        KeyValues known = ref(key);
+        if (known.all("checksum").equals(List.of(expected.hex())) && verify(known.one("sha256")))
+            return known.one("sha256");
+        Download download =
+                downloads.computeIfAbsent(key, absent -> new Download(dir, key, Checksum.describe(image.checksum())));
+        String sha256 = verify(expected.hex()) ? expected.hex() : download(download, source, expected, stall);
+        KeyValues ref =
+                new KeyValues().add("format", FORMAT).add("sha256", sha256).add("checksum", expected.hex());
+        publish(Files.writeString(dir.resolve(key + ".ref.part"), ref.text()), key + ".ref");
+        return sha256;
+    }
+
+    /** Marks what those keys use as in use, deletes what has been out of use for longer, and gives the keys and digests gone. */
+    Set<String> evict(Set<String> keys, Duration keep) throws IOException {
+        downloads.keySet().retainAll(keys);
+        Set<String> used = new HashSet<>(keys);
+        for (String key : keys) used.addAll(ref(key).all("sha256"));
+        Set<String> gone = new HashSet<>();
+        Instant now = Instant.now();
+        try (DirectoryStream<Path> files = Files.newDirectoryStream(dir, "*.{img,zst,ref,download,resume}")) {
+            for (Path file : files) {
+                String owner = file.getFileName().toString().split("\\.", -1)[0];
+                if (!owner.matches(HEX)) continue;
+                if (used.contains(owner)) checked.touch(owner, file, now);
+                else if (Files.getLastModifiedTime(file).toInstant().plus(keep).isBefore(now)) {
+                    Files.delete(file);
+                    checked.forget(owner);
+                    gone.add(owner);
+                }
+            }
+        }
+        return gone;
+    }
+
+    private KeyValues ref(String key) throws IOException {
+        try {
+            KeyValues ref = KeyValues.parse(new String(Files.readAllBytes(dir.resolve(key + ".ref")), UTF_8));
+            return ref.all("format").equals(List.of(FORMAT)) ? ref : new KeyValues();
+        } catch (NoSuchFileException e) {
+            return new KeyValues();
+        }
+    }
+
+    private String download(Download download, ImageSource source, Checksum expected, Duration stall)
+            throws ImageException, IOException {
+        UnusableImage known = refused.get(expected);
+        if (known != null) throw known.of(source);
+        String sha256 = null;
+        try {
+            sha256 = download.complete(source, expected, stall);
+            if (!verify(sha256)) keep(download.file, sha256);
+            download.discard();
+            return sha256;
+        } catch (UnusableImage e) {
+            // Only bytes that were verified speak for their checksum.
+            if (sha256 != null) refused.put(expected, e);
+            if (!Thread.currentThread().isInterrupted()) download.discard();
+            throw e.of(source);
+        }
+    }
+
+    private void keep(Path file, String sha256) throws IOException, UnusableImage {
+        if (!Conversion.isNeeded(file)) {
+            checked.add(sha256, publish(file, sha256 + ".img"));
+            return;
+        }
+        Path part = Files.createTempFile(dir, null, ".part");
+        try {
+            Conversion.convert(file, part);
+            checked.add(sha256, publish(part, sha256 + "." + Checksum.sha256(part) + ".zst"));
+        } finally {
+            Files.deleteIfExists(part);
+        }
+    }
+
+    private Path publish(Path file, String name) throws IOException {
+        try (FileChannel channel = FileChannel.open(file, StandardOpenOption.WRITE)) {
+            channel.force(true);
+        }
+        return Files.move(file, dir.resolve(name), StandardCopyOption.ATOMIC_MOVE);
+    }
+}

@@ -1,0 +1,89 @@
+package ingot.boot.kubeadm;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import ingot.boot.Order;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** What ingot puts on an installed system: the reporter, and the files of a kubeadm run. */
+public final class NodeFiles {
+    static final String PKI = "/etc/kubernetes/pki";
+    /** The reporter removes this folder once the host has joined. */
+    private static final String JOIN = "/var/lib/ingot/join";
+
+    static final String DISCOVERY = JOIN + "/discovery.conf";
+    /** Not in {@link #PKI}, where kubeadm refuses to find it on a worker. */
+    static final String DISCOVERY_CA = JOIN + "/ca.crt";
+
+    private static final String REPORTER = resource("reporter.sh");
+    private static final String RENEW = resource("renew.sh");
+
+    private static final String RENEW_SERVICE = """
+            [Unit]
+            Description=Renew the control plane's certificates
+            ConditionPathExists=/etc/kubernetes/manifests/kube-apiserver.yaml
+            After=kubelet.service
+
+            [Service]
+            Type=oneshot
+            ExecStart=/bin/sh /var/lib/ingot/renew
+            """;
+
+    private NodeFiles() {}
+
+    /** The script to run at every boot. Given the argument {@code call}, it stays in the foreground. */
+    public static String reporter(String bootedUrl, String pin, String token, boolean member) {
+        return "#!/bin/sh\nurl='%s'\npin='%s'\ntoken='%s'\n%s\n%s"
+                .formatted(bootedUrl, pin, token, member ? "member=yes\n" : "", REPORTER);
+    }
+
+    /** By absolute path. */
+    public static Map<String, String> of(Order.RunKubeadm run) {
+        var config = new KubeadmConfig(run);
+        Map<String, String> files = new TreeMap<>();
+        files.put(JOIN + "/kubeadm.yaml", config.text());
+        if (run.token() != null) {
+            files.put(DISCOVERY, config.discovery());
+            files.put(DISCOVERY_CA, requireNonNull(run.authorities().get("ca.crt"), "a join needs ca.crt"));
+        }
+        if (requireNonNull(run.host().member()).controlPlane()) {
+            run.authorities().forEach((path, pem) -> files.put(PKI + "/" + path, pem));
+            files.put("/var/lib/ingot/renew", RENEW);
+            files.put("/etc/systemd/system/ingot-renew.service", RENEW_SERVICE);
+            files.put("/etc/systemd/system/ingot-renew.timer", renewTimer(run.slot()));
+        }
+        return files;
+    }
+
+    /**
+     * Not persistent: after a power cut, every host would make up for its turn at the same moment. A certificate outlasts
+     * eleven missed turns. The random delay parts hosts that came to have the same slot.
+     */
+    private static String renewTimer(int slot) {
+        return """
+                [Unit]
+                Description=Renew the control plane's certificates monthly
+
+                [Timer]
+                OnCalendar=*-*-%d 09:00:00 UTC
+                RandomizedDelaySec=6h
+                Persistent=false
+
+                [Install]
+                WantedBy=timers.target
+                """.formatted(1 + slot * 3 % 28);
+    }
+
+    private static String resource(String name) {
+        try (InputStream in = requireNonNull(NodeFiles.class.getResourceAsStream(name), name)) {
+            return new String(in.readAllBytes(), UTF_8);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

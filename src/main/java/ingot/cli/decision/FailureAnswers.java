@@ -1,0 +1,115 @@
+package ingot.cli.decision;
+
+import ingot.cli.CommandError;
+import ingot.cli.repo.LocalFleet;
+import ingot.fleet.Answer;
+import ingot.fleet.Exclusion;
+import ingot.git.Changes;
+import ingot.status.Phase;
+import ingot.status.Reason;
+import ingot.status.Text;
+import ingot.status.file.DecisionFiles;
+import ingot.status.host.Failure;
+import ingot.status.host.HostRecord;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Exclude, retry and cancel, for the commands and for the prompt of {@code watch}. Each is one commit. */
+public final class FailureAnswers {
+    private FailureAnswers() {}
+
+    public static void exclude(DecisionCommitter committer, List<String> hosts, @Nullable String why) {
+        Map<String, String> written = new HashMap<>();
+        Set<String> spent = new HashSet<>();
+        for (String host : hosts) {
+            Exclusion filed = committer.fleet.exclusionOf(host);
+            if (filed != null)
+                throw CommandError.problem(
+                        host + " is excluded already, by " + filed.place().file() + ".");
+            Failure failure = committer.fleet.recordOf(host).failure();
+            String evidence = why != null
+                    ? Text.plain(why)
+                    : failure != null ? failure.reason() + ": " + failure.message() : "No reason was given.";
+            written.put(
+                    DecisionFiles.exclusionPath(host),
+                    DecisionFiles.exclusion(
+                            host,
+                            failure == null ? null : failure.missed().stage,
+                            Reason.EXCLUDED_BY_HAND,
+                            evidence,
+                            Instant.now().truncatedTo(ChronoUnit.SECONDS)));
+            // A cancel that stayed would answer for the host's next failure too.
+            if (committer.fleet.desired().answers().containsKey(host)) spent.add(ownAnswerFile(committer.fleet, host));
+        }
+        committer.fileWithStatus(
+                new Changes(written, spent),
+                message("Exclude", hosts) + (why == null ? "" : "\n" + Text.plain(why) + "\n"));
+    }
+
+    public static void answer(DecisionCommitter committer, List<String> hosts, Answer.Choice choice) {
+        Map<String, String> written = new HashMap<>();
+        for (String host : hosts) {
+            Answer earlier = committer.fleet.desired().answers().get(host);
+            String path = ownAnswerFile(committer.fleet, host);
+            if (earlier != null && !earlier.place().file().equals(path)) {
+                throw CommandError.problem("%s has an Answer in %s. Change or delete that one."
+                        .formatted(host, earlier.place().file()));
+            }
+            written.put(path, DecisionFiles.answer(host, choice, Instant.now().truncatedTo(ChronoUnit.MILLIS)));
+        }
+        String verb = choice == Answer.Choice.RETRY ? "Retry" : "Cancel the installs for";
+        committer.fileWithStatus(new Changes(written, Set.of()), message(verb, hosts));
+    }
+
+    /** It is replaced or deleted whole, which must not take another host's Answer along. */
+    private static String ownAnswerFile(LocalFleet fleet, String host) {
+        String path = DecisionFiles.answerPath(host);
+        for (Answer other : fleet.desired().answers().values()) {
+            if (other.place().file().equals(path) && !other.host().equals(host))
+                throw CommandError.problem("%s holds the Answer for %s. Move that to %s first."
+                        .formatted(path, other.host(), DecisionFiles.answerPath(other.host())));
+        }
+        return path;
+    }
+
+    static List<String> failed(LocalFleet fleet) {
+        return fleet.desired().hosts().keySet().stream()
+                .filter(host -> hasFailed(fleet, host))
+                .toList();
+    }
+
+    private static boolean hasFailed(LocalFleet fleet, String host) {
+        HostRecord record = fleet.recordOf(host);
+        return fleet.exclusionOf(host) == null
+                && record.failure() != null
+                && record.phase() != Phase.PAUSED
+                && record.phase() != Phase.INVALID
+                && record.activeAttempt() == null;
+    }
+
+    static void requireFailed(LocalFleet fleet, String host) {
+        if (hasFailed(fleet, host)) return;
+        if (fleet.exclusionOf(host) != null)
+            throw CommandError.problem(host + " is excluded. To give it fresh tries: ingot readmit " + host);
+        HostRecord record = fleet.records().get(host);
+        if (record == null) throw CommandError.problem(host + " has no status yet, so there is nothing to retry.");
+        if (record.phase() == Phase.READY) {
+            throw CommandError.problem(
+                    host + " is Ready, so there is nothing to retry. To install it again, raise its reinstall number.");
+        }
+        throw CommandError.problem("%s is %s (%s), which a retry would not change. %s"
+                .formatted(host, record.phase(), record.reason(), record.remedy()));
+    }
+
+    private static String message(String verb, List<String> hosts) {
+        return hosts.size() <= 3
+                ? verb + " " + Text.names(hosts) + "\n"
+                : verb + " " + Text.count(hosts.size(), "host") + "\n\n" + Text.names(hosts) + "\n";
+    }
+}

@@ -1,0 +1,102 @@
+package ingot.cli.decision;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import ingot.cli.CommandError;
+import ingot.decide.failure.ExclusionLookup;
+import ingot.fleet.DesiredState;
+import ingot.fleet.Exclusion;
+import ingot.fleet.SourceLocation;
+import ingot.fleet.read.FleetReader;
+import ingot.fleet.source.SourceFile;
+import ingot.fleet.source.SourceFiles;
+import ingot.git.Changes;
+import ingot.status.file.DecisionFiles;
+import ingot.status.file.StatusFiles;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+
+/** Takes out every document that excludes a host, on either branch, and leaves the rest of their files. */
+final class Readmission {
+    private static final Pattern SEPARATOR = Pattern.compile("---(\\s.*)?", Pattern.DOTALL);
+    private static final Pattern NO_CONTENT = Pattern.compile("(---|\\.\\.\\.)?\\s*(#.*)?", Pattern.DOTALL);
+
+    /** A branch's files as they will be, and the way there. */
+    private record Branch(SortedMap<String, SourceFile> files, Changes changes) {
+        Branch(SortedMap<String, SourceFile> files) {
+            this(new TreeMap<>(files), new Changes(new HashMap<>(), new HashSet<>()));
+        }
+    }
+
+    private final DecisionCommitter clerk;
+    private final String host;
+    private final Branch watched;
+    private final Branch status;
+
+    Readmission(DecisionCommitter committer, String host) {
+        this.clerk = committer;
+        this.host = host;
+        watched = new Branch(committer.head.files());
+        status = new Branch(
+                committer.statusBranch == null
+                        ? new TreeMap<>()
+                        : StatusFiles.below(
+                                DecisionFiles.EXCLUSIONS,
+                                committer.statusBranch.snapshot().files()));
+    }
+
+    void file() {
+        List<String> formerNames = clerk.fleet.recordOf(host).formerNames();
+        DesiredState before = desired();
+        for (Exclusion filed; (filed = ExclusionLookup.filed(before, host, formerNames)) != null; ) {
+            SourceLocation place = filed.place();
+            cut(status.files().containsKey(place.file()) ? status : watched, place);
+            DesiredState after = desired();
+            if (!onlyLacks(filed, before, after)) {
+                throw CommandError.problem("Can't take the exclusion of %s out of %s and keep the rest. Edit that file."
+                        .formatted(host, place.file()));
+            }
+            before = after;
+        }
+        clerk.fileWithStatus(status.changes(), "Readmit " + host + "\n");
+        clerk.fileWithSources(watched.changes(), "Readmit " + host + "\n");
+    }
+
+    private DesiredState desired() {
+        return FleetReader.read(StatusFiles.sources(watched.files(), status.files()), clerk.head.around());
+    }
+
+    private static boolean onlyLacks(Exclusion filed, DesiredState before, DesiredState after) {
+        Set<String> others = new HashSet<>(before.exclusions().keySet());
+        others.remove(filed.host());
+        return after.exclusions().keySet().containsAll(others)
+                && after.hosts().keySet().containsAll(before.hosts().keySet())
+                && after.profiles().keySet().containsAll(before.profiles().keySet())
+                && after.policy().equals(before.policy());
+    }
+
+    private static void cut(Branch branch, SourceLocation place) {
+        String path = place.file();
+        String text = new String(requireNonNull(branch.files().get(path)).bytes(), UTF_8);
+        List<String> lines = List.of(text.split("(?<=\n)", -1));
+        int first = Math.min(Math.max(place.line(), 1), lines.size()) - 1;
+        int end = first + 1;
+        while (first > 0 && !SEPARATOR.matcher(lines.get(first)).matches()) first--;
+        while (end < lines.size() && !SEPARATOR.matcher(lines.get(end)).matches()) end++;
+        String rest = String.join("", lines.subList(0, first)) + String.join("", lines.subList(end, lines.size()));
+        if (rest.lines().allMatch(line -> NO_CONTENT.matcher(line).matches())) {
+            branch.files().remove(path);
+            branch.changes().written().remove(path);
+            branch.changes().deleted().add(path);
+        } else {
+            branch.files().put(path, SourceFiles.of(rest.getBytes(UTF_8)));
+            branch.changes().written().put(path, rest);
+        }
+    }
+}

@@ -1,0 +1,43 @@
+package ingot.cli.demo;
+
+import ingot.cli.BaseCommand;
+import ingot.cli.CommandError;
+import ingot.daemon.Daemon;
+import ingot.daemon.DaemonSettings;
+import ingot.daemon.Telemetry;
+import java.io.IOException;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(name = "demo", description = "Provision a simulated rack on loopback, from a temporary repository.")
+public final class DemoCommand extends BaseCommand {
+    @Option(names = "--exit", description = "Stop once the rack has settled, with status 0.")
+    private boolean exit;
+
+    @Option(
+            names = "--listen",
+            paramLabel = "ADDRESS:PORT",
+            description = "For metrics, health and the API (default: a free port on loopback).")
+    private DaemonSettings.Address listen = new DaemonSettings.Address(DemoSite.LOOPBACK, 0);
+
+    @Override
+    public Integer call() {
+        // The stage lines tell the story; the log keeps only what has gone wrong with ingot itself.
+        System.setProperty("quarkus.log.category.ingot.level", "WARN");
+        out().println("""
+                The hardware in this demo is simulated: %d servers on loopback, with Redfish and IPMI BMCs.
+                The daemon and its protocols are real. %d servers have no network cable, and timeouts are seconds.
+                They form a Kubernetes cluster whose API server is simulated too, as are kubeadm and the kubelets.
+                """.formatted(DemoSite.HOSTS, DemoSite.UNPLUGGED));
+        DemoSite site;
+        try {
+            site = DemoSite.build();
+        } catch (IOException e) {
+            throw CommandError.problem("Can't set the demo up: " + e.getMessage());
+        }
+        try (site) {
+            Daemon.serve(site.settings(listen), Telemetry.DEFAULT, new Demo(site, out(), exit));
+        }
+        return FINE;
+    }
+}

@@ -1,0 +1,94 @@
+package ingot.cli.keys;
+
+import ingot.fleet.BmcAddress;
+import ingot.fleet.Digests;
+import ingot.status.Condition;
+import ingot.status.Reason;
+import ingot.status.host.HostRecord;
+import java.io.IOException;
+import java.net.ConnectException;
+import java.net.InetSocketAddress;
+import java.net.Proxy;
+import java.net.Socket;
+import java.net.SocketTimeoutException;
+import java.net.UnknownHostException;
+import java.security.GeneralSecurityException;
+import java.security.cert.CertificateException;
+import java.security.cert.X509Certificate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLException;
+import javax.net.ssl.SSLSocket;
+import javax.net.ssl.TrustManager;
+import javax.net.ssl.X509TrustManager;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the fingerprint of a BMC's certificate. */
+final class BmcPinProbe {
+    private static final int TIMEOUT_MILLIS = 10_000;
+
+    /** Without a fingerprint, {@code failure} says why. */
+    record Seen(@Nullable String fingerprint, String failure) {}
+
+    private BmcPinProbe() {}
+
+    /** The handshake is broken off at the certificate, so nothing can be sent. */
+    static Seen at(BmcAddress address) {
+        Onlooker onlooker = new Onlooker();
+        String failure = "it showed no certificate";
+        try (Socket socket = new Socket(Proxy.NO_PROXY)) {
+            socket.connect(new InetSocketAddress(address.host(), address.port()), TIMEOUT_MILLIS);
+            socket.setSoTimeout(TIMEOUT_MILLIS);
+            SSLContext context = SSLContext.getInstance("TLS");
+            context.init(null, new TrustManager[] {onlooker}, null);
+            try (var tls =
+                    (SSLSocket) context.getSocketFactory().createSocket(socket, address.host(), address.port(), true)) {
+                tls.startHandshake();
+            }
+        } catch (UnknownHostException e) {
+            failure = "its name does not resolve";
+        } catch (ConnectException e) {
+            failure = "it refused the connection";
+        } catch (SocketTimeoutException e) {
+            failure = "it did not answer";
+        } catch (SSLException e) {
+            failure = "the TLS handshake failed";
+        } catch (IOException e) {
+            failure = "the connection failed";
+        } catch (GeneralSecurityException e) {
+            throw new IllegalStateException(e);
+        }
+        return new Seen(onlooker.fingerprint, failure);
+    }
+
+    /** The one that the daemon refuses at this very address, if any. */
+    static @Nullable String inStatus(HostRecord record, BmcAddress address) {
+        Condition trouble = record.condition(Condition.BMC_REACHABLE);
+        Reason reason = trouble == null ? record.reason() : trouble.reason();
+        Matcher said = Pattern.compile(
+                        Pattern.quote("BMC " + address + ": ") + ".*fingerprint is (sha256:[0-9a-f]{64})\\.")
+                .matcher(trouble == null ? record.message() : trouble.message());
+        return reason == Reason.BMC_TLS_UNTRUSTED && said.find() ? said.group(1) : null;
+    }
+
+    private static final class Onlooker implements X509TrustManager {
+        private @Nullable String fingerprint;
+
+        @Override
+        public void checkServerTrusted(X509Certificate[] chain, String authType) throws CertificateException {
+            fingerprint = "sha256:" + Digests.sha256(chain[0].getEncoded());
+            throw new CertificateException("only looking");
+        }
+
+        @Override
+        public void checkClientTrusted(X509Certificate[] chain, String authType) throws CertificateException {
+            throw new CertificateException("not a server");
+        }
+
+        @Override
+        public X509Certificate[] getAcceptedIssuers() {
+            return new X509Certificate[0];
+        }
+    }
+}

@@ -1,0 +1,192 @@
+package ingot.cli.keys;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import ingot.cli.BaseCommand;
+import ingot.cli.CommandError;
+import ingot.cli.repo.Checkout;
+import ingot.cli.repo.HostChoice;
+import ingot.cli.repo.LocalFleet;
+import ingot.fleet.BmcAddress;
+import ingot.fleet.BmcSpec.Trust;
+import ingot.fleet.DesiredState;
+import ingot.fleet.Host;
+import ingot.fleet.read.FleetReader;
+import ingot.fleet.source.SourceFile;
+import ingot.fleet.source.SourceFiles;
+import ingot.status.Text;
+import java.io.IOException;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "trust",
+        description = "Pin the certificates that BMCs show, in their Hosts' documents. It sends no credentials.")
+public final class TrustCommand extends BaseCommand {
+    private static final int AT_ONCE = 32;
+
+    @Parameters(paramLabel = "HOST", arity = "1..*", description = "Names, MACs or addresses.")
+    private List<String> names = new ArrayList<>();
+
+    @Option(names = "-C", paramLabel = "DIR", description = "The fleet's folder (default: the current one).")
+    private Path dir = Path.of(".");
+
+    @Option(names = "--replace", description = "Also replace another fingerprint, or a ca.")
+    private boolean replace;
+
+    private boolean failed;
+
+    private record Pin(Host host, String fingerprint) {}
+
+    @Override
+    public Integer call() {
+        LocalFleet fleet = LocalFleet.read(dir);
+        List<Pin> pins = new ArrayList<>();
+        probe(chosen(fleet)).forEach((host, seen) -> judge(fleet, host, seen.join(), pins));
+        // From the bottom up, so that the lines of those still to do stay true.
+        pins.sort(Comparator.comparingInt(pin -> -pin.host().place().line()));
+        SortedMap<String, String> edits = new TreeMap<>();
+        pins.removeIf(pin -> !edit(pin, edits));
+        if (!pins.isEmpty()) {
+            check(pins, edits);
+            edits.forEach(this::write);
+            out().println(Text.plain(
+                    "Pinned %d in %s. Compare with what each BMC shows of itself, then commit and push."
+                            .formatted(pins.size(), Text.names(List.copyOf(edits.keySet())))));
+        }
+        return failed ? PROBLEMS_FOUND : FINE;
+    }
+
+    private List<Host> chosen(LocalFleet fleet) {
+        List<Host> hosts = new ArrayList<>();
+        for (String name : names.stream()
+                .map(given -> HostChoice.among(fleet, given))
+                .distinct()
+                .toList()) {
+            Host host = fleet.desired().hosts().get(name);
+            if (host == null)
+                fail(
+                        name,
+                        "not pinned, as it is not valid: "
+                                + fleet.desired().invalidHosts().get(name));
+            else if (host.bmc().address().protocol() == BmcAddress.Protocol.REDFISH) hosts.add(host);
+            else say(name, "nothing to pin, as " + host.bmc().address() + " has no TLS.");
+        }
+        return hosts;
+    }
+
+    private static Map<Host, CompletableFuture<BmcPinProbe.Seen>> probe(List<Host> hosts) {
+        ExecutorService pool = Executors.newFixedThreadPool(AT_ONCE);
+        Map<Host, CompletableFuture<BmcPinProbe.Seen>> seen = new LinkedHashMap<>();
+        for (Host host : hosts)
+            seen.put(
+                    host,
+                    CompletableFuture.supplyAsync(
+                            () -> BmcPinProbe.at(host.bmc().address()), pool));
+        pool.shutdown();
+        return seen;
+    }
+
+    private void judge(LocalFleet fleet, Host host, BmcPinProbe.Seen seen, List<Pin> pins) {
+        BmcAddress address = host.bmc().address();
+        Trust trust = host.bmc().tls();
+        String fingerprint = seen.fingerprint() != null
+                ? seen.fingerprint()
+                : BmcPinProbe.inStatus(fleet.recordOf(host.name()), address);
+        if (fingerprint == null) {
+            fail(
+                    host.name(),
+                    "not pinned. Can't get a certificate from %s (%s), and the status has no fingerprint.%s"
+                            .formatted(
+                                    address,
+                                    seen.failure(),
+                                    trust instanceof Trust.Insecure
+                                            ? " The daemon reports one once insecure is removed."
+                                            : ""));
+            return;
+        }
+        String shown = seen.fingerprint() != null
+                ? fingerprint
+                : "%s (from its status; from here, %s)".formatted(fingerprint, seen.failure());
+        if (trust.equals(new Trust.Fingerprint(fingerprint))) {
+            say(host.name(), shown + " is pinned already.");
+        } else if (!replace && trust instanceof Trust.Fingerprint pinned) {
+            fail(
+                    host.name(),
+                    "%s differs from the pinned %s. If you know why it changed, add --replace."
+                            .formatted(shown, pinned.sha256()));
+        } else if (!replace && trust instanceof Trust.Authority) {
+            fail(host.name(), shown + " is not pinned, as the host has bmc.tls.ca. To drop that, add --replace.");
+        } else {
+            say(host.name(), shown);
+            pins.add(new Pin(host, fingerprint));
+        }
+    }
+
+    private boolean edit(Pin pin, Map<String, String> edits) {
+        String file = pin.host().place().file();
+        String why;
+        try {
+            String soFar = edits.get(file);
+            String text = soFar == null ? Files.readString(dir.resolve(file)) : soFar;
+            edits.put(file, BmcPinEdit.pin(text, pin.host().place().line(), pin.fingerprint()));
+            return true;
+        } catch (CommandError e) {
+            why = e.getMessage();
+        } catch (CharacterCodingException e) {
+            why = "its file is not UTF-8";
+        } catch (IOException e) {
+            why = "its file can't be read";
+        }
+        fail(pin.host().name(), "not pinned, as %s. Set bmc.tls.fingerprint in %s by hand.".formatted(why, file));
+        return false;
+    }
+
+    /** Reads the result as the daemon would. */
+    private void check(List<Pin> pins, Map<String, String> edits) {
+        SortedMap<String, SourceFile> files = Checkout.read(dir);
+        Map<String, Trust> wanted = trusts(FleetReader.read(files, Checkout.around(dir)));
+        pins.forEach(pin -> wanted.put(pin.host().name(), new Trust.Fingerprint(pin.fingerprint())));
+        edits.forEach((file, text) -> files.put(file, SourceFiles.of(text.getBytes(UTF_8))));
+        if (!wanted.equals(trusts(FleetReader.read(files, Checkout.around(dir)))))
+            throw CommandError.problem(
+                    "Nothing was written, as the edited files would not read as meant. Pin these by hand.");
+    }
+
+    private static Map<String, Trust> trusts(DesiredState desired) {
+        Map<String, Trust> trusts = new TreeMap<>();
+        desired.hosts().forEach((name, host) -> trusts.put(name, host.bmc().tls()));
+        return trusts;
+    }
+
+    private void write(String file, String text) {
+        try {
+            Files.write(dir.resolve(file), text.getBytes(UTF_8));
+        } catch (IOException e) {
+            throw CommandError.problem("Can't write " + file + "; check its permissions, and run this again.");
+        }
+    }
+
+    private void say(String host, String words) {
+        out().println(Text.plain(host + ": " + words));
+    }
+
+    private void fail(String host, String words) {
+        failed = true;
+        say(host, words);
+    }
+}

@@ -1,0 +1,131 @@
+package ingot.cli.repo;
+
+import static java.util.Objects.requireNonNullElse;
+
+import ingot.cli.Columns;
+import ingot.decide.cluster.kubeadm.KubeadmEdits;
+import ingot.decide.plan.Plan;
+import ingot.decide.plan.Plan.Step;
+import ingot.fleet.Problem;
+import ingot.status.Finding;
+import ingot.status.Text;
+import ingot.status.file.ClusterFile;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A plan as people read it, and as {@code --json} prints it.
+ *
+ * @param wipes how many steps will or may destroy data
+ */
+public record PlanReport(
+        boolean valid,
+        List<Step> steps,
+        int wipes,
+        int unchanged,
+        @Nullable String confirmation,
+        boolean mayNeedConfirmation,
+        List<Problem> problems,
+        List<String> notes) {
+
+    static PlanReport of(LocalFleet copy) {
+        Plan plan = copy.plan();
+        List<String> notes = new ArrayList<>();
+        if (copy.fleet() == null) {
+            notes.add("There is no status here, so every host is taken as new."
+                    + " If a daemon runs, pull, and fetch its status branch if it has one.");
+        }
+        if (copy.unpulled() != null) notes.add(copy.unpulled());
+        if (plan.mayNeedConfirmation())
+            notes.add("If enough of the hosts that ingot has not seen are running, it will ask for a confirmation.");
+        copy.desired().clusters().forEach((name, cluster) -> {
+            ClusterFile.Found status = copy.clusters().get(name);
+            Finding late = status == null
+                    ? null
+                    : KubeadmEdits.withoutEffect(cluster, status.file().record());
+            if (late != null) notes.add("Warning: " + late.message());
+        });
+        if (!plan.unprotected().isEmpty()) {
+            notes.add(
+                    "Warning: these hosts are given user data or cluster credentials, and have no address, so any caller that"
+                            + " knows their MAC can be taken for them: " + Text.names(plan.unprotected()) + ".");
+        }
+        return new PlanReport(
+                copy.problems().stream().allMatch(Problem::warning),
+                plan.steps(),
+                (int) plan.steps().stream().filter(Step::destroysData).count(),
+                plan.unchanged(),
+                plan.confirmation(),
+                plan.mayNeedConfirmation(),
+                copy.problems(),
+                notes);
+    }
+
+    List<String> text() {
+        List<String> lines = new ArrayList<>();
+        problems.forEach(problem -> lines.add(Text.plain(problem.toString())));
+        if (!problems.isEmpty()) lines.add("");
+        if (!steps.isEmpty()) {
+            lines.addAll(table(steps));
+            lines.add("");
+        }
+        lines.add(summary());
+        notes.forEach(note -> lines.add(Text.plain(note)));
+        if (confirmation != null) lines.add("To let the held steps go ahead: ingot confirm --digest " + confirmation);
+        if (severalAreHeld()) lines.add("To let only some go ahead: ingot confirm HOST...");
+        return lines;
+    }
+
+    List<String> markdown() {
+        List<String> lines = new ArrayList<>(List.of("### ingot plan", "", summary()));
+        if (wipes > 0) lines.addAll(List.of("", "**This can destroy data on " + Text.count(wipes, "host") + ".**"));
+        if (!problems.isEmpty()) lines.add("");
+        problems.forEach(problem -> lines.add("- " + Text.markdown(problem.toString())));
+        if (!steps.isEmpty()) lines.addAll(List.of("", "| Action | Host | Disk | Why |", "|---|---|---|---|"));
+        steps.forEach(step -> lines.add(Columns.markdownRow(cells(step))));
+        notes.forEach(note -> lines.addAll(List.of("", Text.markdown(note))));
+        if (confirmation != null)
+            lines.addAll(List.of("", "To let the held steps go ahead: `ingot confirm --digest " + confirmation + "`"));
+        if (severalAreHeld()) lines.addAll(List.of("", "To let only some go ahead: `ingot confirm HOST...`"));
+        return lines;
+    }
+
+    private boolean severalAreHeld() {
+        return steps.stream().filter(Step::held).count() > 1;
+    }
+
+    public static List<String> table(List<Step> steps) {
+        return Columns.text(Stream.concat(
+                        Stream.of(List.of("ACTION", "HOST", "DISK", "WHY")),
+                        steps.stream().map(PlanReport::cells))
+                .toList());
+    }
+
+    private static List<String> cells(Step step) {
+        String action = step.destroysData() ? verb(step).toUpperCase(Locale.ROOT) : verb(step);
+        return List.of(
+                step.certainty().name().toLowerCase(Locale.ROOT) + " " + action + (step.held() ? " (held)" : ""),
+                step.host(),
+                requireNonNullElse(step.disk(), "-"),
+                step.why());
+    }
+
+    private static String verb(Step step) {
+        return step.action().name().toLowerCase(Locale.ROOT).replace('_', ' ');
+    }
+
+    private String summary() {
+        String rest = Text.count(unchanged, "host") + " unchanged." + (valid ? "" : " The repository has problems.");
+        if (steps.isEmpty()) return "Nothing to do; " + rest;
+        return steps.stream()
+                .map(PlanReport::verb)
+                .distinct()
+                .map(verb ->
+                        steps.stream().filter(step -> verb(step).equals(verb)).count() + " to " + verb)
+                .collect(Collectors.joining(", ", "Plan: ", "; " + rest));
+    }
+}

@@ -1,0 +1,107 @@
+package ingot.cli.status;
+
+import ingot.status.Phase;
+import ingot.status.Reason;
+import ingot.status.cluster.ClusterRecord.Count;
+import ingot.status.cluster.ClusterRecord.Counts;
+import ingot.status.cluster.ClusterStage;
+import ingot.status.host.HostRecord;
+import ingot.status.host.Milestone;
+import ingot.status.host.Stage;
+import java.util.Collection;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** One line of {@code watch}: how many hosts, or checks of clusters, are past a stage. */
+record StageLine(String title, int passed, int total, State state) {
+    enum State {
+        RUNNING,
+        DONE,
+        FAILED
+    }
+
+    private record HostStep(String title, Predicate<HostRecord> concerns, Predicate<HostRecord> passed) {
+        StageLine count(Collection<HostRecord> hosts) {
+            int past = (int) hosts.stream().filter(passed).count();
+            List<HostRecord> left = hosts.stream()
+                    .filter(passed.negate().and(concerns).and(host -> !leftAsDeclared(host)))
+                    .toList();
+            State state = left.isEmpty()
+                    ? State.DONE
+                    : left.stream().anyMatch(StatusView::busy) ? State.RUNNING : State.FAILED;
+            return new StageLine(title, past, past + left.size(), state);
+        }
+    }
+
+    /** In order. Each goes by milestones, not by the latest probe, so that no count falls. */
+    private static final List<HostStep> STAGES = List.of(
+            new HostStep(
+                    "BMC connectivity", host -> true, host -> host.progress().atLeast(Milestone.BMC_REACHED)),
+            new HostStep("OS installation via PXE", StageLine::wantsSystem, StageLine::installed));
+
+    /** The counts of all clusters are added up. */
+    private record ClusterStep(String title, ClusterStage stage, Function<Counts, Count> count) {
+        StageLine count(List<ClusterProgress> clusters) {
+            int passed = 0;
+            int total = 0;
+            State state = State.DONE;
+            for (ClusterProgress cluster : clusters) {
+                Count own = count.apply(cluster.record().counts());
+                passed += own.done();
+                total += own.of();
+                boolean failedHere = cluster.troubled() && cluster.record().stage() == stage;
+                if ((own.done() < own.of() || failedHere) && state != State.RUNNING) {
+                    state = cluster.busy() || cluster.hasMovingHosts() ? State.RUNNING : State.FAILED;
+                }
+            }
+            return new StageLine(title, passed, total, state);
+        }
+    }
+
+    private static final List<ClusterStep> CLUSTER_STAGES = List.of(
+            new ClusterStep("Kubernetes bring-up", ClusterStage.CONTROL_PLANE, Counts::controlPlane),
+            new ClusterStep("Cluster health", ClusterStage.NODES, Counts::nodes),
+            new ClusterStep("Components", ClusterStage.READINESS, Counts::checks));
+
+    /** A stage that concerns nothing has no line. */
+    static List<StageLine> of(StatusView view) {
+        List<HostRecord> declared = view.hosts().values().stream()
+                .filter(host -> host.reason() != Reason.NOT_DECLARED)
+                .toList();
+        List<ClusterProgress> clusters = view.clusterStandings().stream()
+                .filter(cluster -> cluster.record().reason() != Reason.NOT_DECLARED)
+                .toList();
+        return Stream.concat(
+                        STAGES.stream().map(stage -> stage.count(declared)),
+                        CLUSTER_STAGES.stream().map(stage -> stage.count(clusters)))
+                .filter(line -> line.total > 0)
+                .toList();
+    }
+
+    private static boolean leftAsDeclared(HostRecord host) {
+        return host.reason() != null && host.reason().kind == Reason.Kind.AS_DECLARED;
+    }
+
+    private static boolean wantsSystem(HostRecord host) {
+        return host.phase() != Phase.READY
+                && (host.declared() == null || host.declared().profile() != null);
+    }
+
+    /** An install that is about to be replaced does not count. */
+    private static boolean installed(HostRecord host) {
+        return StatusView.hasSystem(host)
+                && (host.phase() == Phase.READY
+                        || host.stage() == Stage.JOIN
+                        || (host.failure() != null && host.failure().missed() == Milestone.JOINED)
+                        || (host.phase() == Phase.PENDING && host.reason() == Reason.CHANGING_POWER)
+                        || host.reason() == Reason.POWER_DRIFT
+                        || host.phase() == Phase.INVALID
+                        || leftAsDeclared(host));
+    }
+
+    String counted() {
+        return "➤ %s (%d/%d)".formatted(title, passed, total);
+    }
+}

@@ -1,0 +1,185 @@
+package ingot.cli.status;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import ingot.cli.BaseCommand;
+import ingot.cli.Columns;
+import ingot.cli.CommandError;
+import ingot.cli.repo.LocalFleet;
+import ingot.decide.FleetSummary;
+import ingot.fleet.Problem;
+import ingot.status.CommitTrust;
+import ingot.status.FleetStatus;
+import ingot.status.Phase;
+import ingot.status.Reason;
+import ingot.status.Text;
+import ingot.status.file.ReasonGroup;
+import ingot.status.host.HostRecord;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "status",
+        description = "List the hosts and clusters, problems first, from a checkout or from the daemon.",
+        sortOptions = false)
+public final class StatusCommand extends BaseCommand {
+    /** What {@code --json} prints. */
+    record Report(
+            String observedRevision,
+            boolean behind,
+            List<String> warnings,
+            Map<String, Integer> counts,
+            List<Problem> problems,
+            @Nullable CommitTrust trust,
+            FleetStatus.@Nullable Held held,
+            List<HostRow> hosts,
+            List<ClusterRow> clusters) {}
+
+    @Parameters(paramLabel = "DIR", arity = "0..1", description = "The fleet's folder (default: the current one).")
+    private @Nullable Path dir;
+
+    @Option(names = "--server", paramLabel = "URL", description = "Ask the daemon instead.")
+    private @Nullable String server;
+
+    @Mixin
+    private ServerFeed.Flags token = new ServerFeed.Flags();
+
+    @Option(names = "--problems", description = "Only what is excluded, or has something wrong.")
+    private boolean onlyProblems;
+
+    @Option(names = "--phase", split = ",", paramLabel = "PHASE", description = "Only what is in these phases.")
+    private List<String> phases = new ArrayList<>();
+
+    @Option(names = "--reason", split = ",", paramLabel = "REASON", description = "Only what has these reasons.")
+    private List<String> reasons = new ArrayList<>();
+
+    @Option(names = "--rack", split = ",", paramLabel = "RACK", description = "Only hosts in these racks.")
+    private List<String> racks = new ArrayList<>();
+
+    @Option(names = "--host", split = ",", paramLabel = "NAME", description = "Only the hosts of these names.")
+    private List<String> names = new ArrayList<>();
+
+    @Option(names = "--json", description = "Print one JSON object instead.")
+    private boolean json;
+
+    @Override
+    public Integer call() {
+        if (dir != null && server != null) throw CommandError.usage("Give a folder or --server, not both.");
+        requireKnown("phase", phases, Phase.values());
+        requireKnown("reason", reasons, Reason.values());
+        LocalFleet copy = server == null ? LocalFleet.read(requireNonNullElse(dir, Path.of("."))) : null;
+        StatusView all = copy != null
+                ? StatusView.of(copy)
+                : token.open(String.valueOf(server), null).read();
+        List<HostRow> rows = all.hosts().entrySet().stream()
+                .map(host -> HostRow.of(host.getKey(), host.getValue(), copy))
+                .filter(this::wanted)
+                .sorted(Comparator.comparing((HostRow row) -> !row.amiss())
+                        .thenComparingInt(row -> ReasonGroup.URGENCY.indexOf(row.phase())))
+                .toList();
+        List<ClusterRow> clusters = all.clusters().entrySet().stream()
+                .map(cluster -> ClusterRow.of(cluster.getKey(), cluster.getValue()))
+                .filter(this::wanted)
+                .sorted(Comparator.comparing((ClusterRow row) -> !row.amiss())
+                        .thenComparingInt(row -> ReasonGroup.URGENCY.indexOf(row.phase())))
+                .toList();
+        var report = new Report(
+                all.status().observedRevision(),
+                all.behind() != null,
+                Stream.concat(Stream.ofNullable(all.behind()), Stream.ofNullable(copy == null ? null : copy.unpulled()))
+                        .toList(),
+                FleetSummary.counts(all.hosts().values()),
+                // The daemon's list is of other files than these.
+                copy != null && copy.behind() ? copy.problems() : all.status().problems(),
+                all.status().trust(),
+                all.status().held(),
+                rows,
+                clusters);
+        if (json) printJson(report);
+        else print(report, all);
+        boolean fine = rows.stream().noneMatch(row -> StatusView.TROUBLE.contains(row.phase()))
+                && clusters.stream().noneMatch(row -> StatusView.TROUBLE.contains(row.phase()))
+                && all.status().refusals().isEmpty()
+                && report.problems().stream().allMatch(Problem::warning);
+        return fine ? FINE : PROBLEMS_FOUND;
+    }
+
+    private static void requireKnown(String what, List<String> given, Enum<?>[] known) {
+        List<String> words = Stream.of(known).map(Object::toString).toList();
+        for (String word : given) {
+            if (!allows(words, word))
+                throw CommandError.usage("'%s' is no %s. Some are: %s.".formatted(word, what, Text.names(words)));
+        }
+    }
+
+    private boolean wanted(HostRow row) {
+        return (!onlyProblems || row.amiss())
+                && allows(phases, row.phase().toString())
+                && allows(racks, row.rack())
+                && allows(names, row.name())
+                && (reasons.isEmpty() || row.reasons().anyMatch(reason -> allows(reasons, reason.toString())));
+    }
+
+    /** Racks and host names say nothing of clusters, so to filter by them leaves clusters out. */
+    private boolean wanted(ClusterRow row) {
+        return racks.isEmpty()
+                && names.isEmpty()
+                && (!onlyProblems || row.amiss())
+                && allows(phases, row.phase().toString())
+                && (reasons.isEmpty() || row.reasons().anyMatch(reason -> allows(reasons, reason.toString())));
+    }
+
+    private static boolean allows(List<String> filter, @Nullable String value) {
+        return filter.isEmpty() || filter.stream().anyMatch(word -> word.equalsIgnoreCase(value));
+    }
+
+    private void print(Report report, StatusView all) {
+        all.status().refusals().forEach(refusal -> out().println(Text.plain(refusal.sentences()) + "\n"));
+        report.problems().forEach(problem -> out().println(Text.plain(problem.toString())));
+        if (report.held() != null) out().println(ProblemPrinter.held(report.held()));
+        if (!report.problems().isEmpty() || report.held() != null) out().println();
+        List<List<String>> table = new ArrayList<>();
+        table.add(HostRow.HEADINGS);
+        SortedMap<String, HostRecord> listed = new TreeMap<>();
+        for (HostRow row : report.hosts()) {
+            table.add(row.cells());
+            listed.put(row.name(), all.hosts().get(row.name()));
+        }
+        if (!listed.isEmpty()) Columns.text(table).forEach(out()::println);
+        else if (!all.hosts().isEmpty()) out().println("No host matches.");
+        for (ReasonGroup cause : ReasonGroup.of(listed)) {
+            out().println();
+            ProblemPrinter.lines(cause, token.repeated(server)).forEach(out()::println);
+        }
+        printClusters(report.clusters(), all);
+        out().println();
+        out().println(all.summary());
+        report.warnings().forEach(this::warn);
+    }
+
+    private void printClusters(List<ClusterRow> rows, StatusView all) {
+        if (rows.isEmpty()) return;
+        out().println();
+        Columns.text(Stream.concat(Stream.of(ClusterRow.HEADINGS), rows.stream().map(ClusterRow::cells))
+                        .toList())
+                .forEach(out()::println);
+        for (ClusterRow row : rows) {
+            List<String> lines = ProblemPrinter.lines(
+                    row.name(), requireNonNull(all.clusters().get(row.name())));
+            if (!lines.isEmpty()) out().println();
+            lines.forEach(out()::println);
+        }
+    }
+}

@@ -1,0 +1,133 @@
+package ingot.cli.status;
+
+import java.io.Console;
+import java.io.PrintWriter;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** What {@code watch} prints on. On a terminal the stage lines are redrawn below all else; in a pipe no line repeats. */
+public final class WatchScreen {
+    private static final String SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
+    private static final String GREEN = "32";
+    private static final String RED = "31";
+    private static final String YELLOW = "33";
+
+    private final PrintWriter out;
+    private final boolean animated;
+    private final boolean coloured;
+    private final Set<String> said = new HashSet<>();
+    private List<StageLine> stages = List.of();
+    private @Nullable String waiting;
+    private int drawn;
+    private int frame;
+
+    WatchScreen(PrintWriter out, boolean animated, boolean coloured) {
+        this.out = out;
+        this.animated = animated;
+        this.coloured = coloured;
+    }
+
+    public static WatchScreen on(PrintWriter out) {
+        boolean animated = atTerminal() && !"dumb".equals(System.getenv("TERM"));
+        String noColour = System.getenv("NO_COLOR");
+        return new WatchScreen(out, animated, animated && (noColour == null || noColour.isEmpty()));
+    }
+
+    @SuppressWarnings("SystemConsoleNull") // Before Java 22 that is the only sign of a pipe.
+    static boolean atTerminal() {
+        Console console = System.console();
+        try {
+            // From Java 22 a pipe may have a console too.
+            return console != null
+                    && (boolean) Console.class.getMethod("isTerminal").invoke(console);
+        } catch (ReflectiveOperationException earlierJava) {
+            return true;
+        }
+    }
+
+    /** {@code why} says what is waited for, if not for hosts. All text must be plain already. */
+    void show(List<StageLine> lines, @Nullable String why) {
+        stages = lines;
+        waiting = why;
+        if (animated) {
+            draw();
+            return;
+        }
+        if (why != null) say(why);
+        lines.forEach(line -> say(text(line, "")));
+    }
+
+    void tick() {
+        if (!animated) return;
+        frame++;
+        draw();
+    }
+
+    /** For good, and only once. */
+    void say(String line) {
+        if (said.add(line)) print(line);
+    }
+
+    void warn(String line) {
+        say(paint(YELLOW, "!") + " " + line);
+    }
+
+    void gap() {
+        if (animated) print("");
+    }
+
+    void print(String line) {
+        clear();
+        out.println(line);
+    }
+
+    void prompt(String question) {
+        clear();
+        out.print(question);
+        out.flush();
+    }
+
+    /** Leaves the stage lines as they last stood. */
+    void freeze() {
+        if (!animated) return;
+        stages.forEach(line -> print(text(line, "")));
+        if (waiting != null) print(waiting);
+        stages = List.of();
+        waiting = null;
+    }
+
+    private void clear() {
+        out.print(wipe());
+        drawn = 0;
+    }
+
+    private String wipe() {
+        return drawn == 0 ? "" : "\r\033[" + drawn + "A\033[J";
+    }
+
+    private void draw() {
+        String spinner = " " + SPINNER.charAt(frame % SPINNER.length());
+        // Wrapping is off meanwhile, or a narrow window would spoil the count of lines to go back.
+        StringBuilder screen = new StringBuilder(wipe()).append("\033[?7l");
+        stages.forEach(line -> screen.append(text(line, spinner)).append('\n'));
+        if (waiting != null) screen.append(waiting).append(spinner).append('\n');
+        drawn = stages.size() + (waiting == null ? 0 : 1);
+        out.print(screen.append("\033[?7h"));
+        out.flush();
+    }
+
+    private String text(StageLine line, String spinner) {
+        return line.counted()
+                + switch (line.state()) {
+                    case RUNNING -> "..." + spinner;
+                    case DONE -> " " + paint(GREEN, "✓ done");
+                    case FAILED -> " " + paint(RED, "× failed");
+                };
+    }
+
+    private String paint(String colour, String text) {
+        return coloured ? "\033[" + colour + "m" + text + "\033[0m" : text;
+    }
+}

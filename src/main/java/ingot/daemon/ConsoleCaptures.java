@@ -1,0 +1,120 @@
+package ingot.daemon;
+
+import ingot.daemon.LogEntry.Source;
+import ingot.fleet.BmcAddress;
+import ingot.status.Phase;
+import ingot.status.Transition;
+import ingot.status.host.Attempt;
+import ingot.status.host.Failure;
+import ingot.status.host.HostRecord;
+import ingot.status.report.BmcFault;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Watches the console during each attempt, and logs its end if the attempt fails. It runs in {@link Consoles}. */
+final class ConsoleCaptures {
+    /** Then the BMC is left alone until the next attempt. */
+    private static final int MOST_LOSSES = 6;
+
+    private final Consoles consoles;
+    private final HostLogs logs;
+    private final Map<String, Capture> byHost = new HashMap<>();
+
+    /** The hosts that had a transition before {@link #resume}. */
+    private final Set<String> heardOf = new HashSet<>();
+
+    private boolean resumed;
+
+    ConsoleCaptures(Consoles consoles, HostLogs logs) {
+        this.consoles = consoles;
+        this.logs = logs;
+    }
+
+    /** Takes up the attempts that an earlier run began. The records may be older than a transition. */
+    void resume(Map<String, HostRecord> records) {
+        records.forEach((host, record) -> {
+            if (!heardOf.contains(host)) begin(host, record);
+        });
+        resumed = true;
+        heardOf.clear();
+    }
+
+    void follow(Transition transition) {
+        String host = transition.host();
+        if (!resumed) heardOf.add(host);
+        Attempt attempt = watched(transition.after());
+        Capture capture = byHost.get(host);
+        if (capture != null) {
+            if (attempt != null && attempt.id().equals(capture.attempt)) return;
+            Failure failure = transition.after().failure();
+            if (failure != null && !failure.equals(transition.before().failure()))
+                logs.add(host, Source.CONSOLE, null, capture.text());
+            end(host);
+        }
+        begin(host, transition.after());
+    }
+
+    private static @Nullable Attempt watched(HostRecord record) {
+        return record.phase() == Phase.PAUSED || record.phase() == Phase.EXCLUDED ? null : record.activeAttempt();
+    }
+
+    private void begin(String host, HostRecord record) {
+        Attempt attempt = watched(record);
+        if (attempt == null || !attempt.machine().bmc().startsWith(BmcAddress.Protocol.IPMI.scheme + ":")) return;
+        // A host that is renamed takes its attempt along, and has no last transition under the old name.
+        for (String former : record.formerNames()) {
+            Capture old = byHost.get(former);
+            if (old != null && old.attempt.equals(attempt.id())) end(former);
+        }
+        var capture = new Capture(host, attempt.id());
+        byHost.put(host, capture);
+        consoles.join(host, capture);
+    }
+
+    private void end(String host) {
+        Capture capture = byHost.remove(host);
+        if (capture != null) consoles.leave(host, capture);
+    }
+
+    private final class Capture implements Consoles.Viewer {
+        final String attempt;
+        private final String host;
+        private final ConsoleText filter = new ConsoleText();
+        private final StringBuilder seen = new StringBuilder();
+        private @Nullable BmcFault refusal;
+        private int losses;
+
+        Capture(String host, String attempt) {
+            this.host = host;
+            this.attempt = attempt;
+        }
+
+        @Override
+        public void opened() {
+            refusal = null;
+        }
+
+        @Override
+        public void output(byte[] bytes) {
+            seen.append(filter.strip(bytes));
+            if (seen.length() > 2 * HostLogs.ENTRY_CHARS) seen.delete(0, seen.length() - HostLogs.ENTRY_CHARS);
+        }
+
+        @Override
+        public void lost(@Nullable BmcFault fault) {
+            refusal = fault;
+            // A refusal is quick. Anything else has kept the engine waiting, or has cost a login.
+            boolean costly = fault != null && fault.kind() != BmcFault.Kind.REJECTED;
+            if (costly || ++losses == MOST_LOSSES) consoles.leave(host, this);
+        }
+
+        String text() {
+            String text = seen.toString().stripTrailing();
+            if (refusal != null) return (text + "\n[The BMC gave no console. " + refusal.detail() + "]").strip();
+            return text.isEmpty() ? "[The console was silent.]" : text;
+        }
+    }
+}

@@ -1,0 +1,148 @@
+package ingot.decide;
+
+import ingot.decide.HostDecision.Deadline;
+import ingot.decide.bmc.BmcView;
+import ingot.fleet.Host;
+import ingot.fleet.Policy;
+import ingot.status.Condition;
+import ingot.status.Finding;
+import ingot.status.Phase;
+import ingot.status.Reason;
+import ingot.status.Text;
+import ingot.status.host.Attempt;
+import ingot.status.host.HostDraft;
+import ingot.status.host.HostRecord;
+import ingot.status.host.Stage;
+import ingot.status.report.Call;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import org.jspecify.annotations.Nullable;
+
+/** One decision in the making: the situation, and the record as the rules change it. */
+public final class HostContext {
+    public final HostSituation situation;
+    public final HostDraft draft;
+    public final Policy policy;
+    public final BmcView bmc;
+    public final Instant now;
+    public CallReply reply = CallReply.Simple.WAIT;
+    public Deadline deadline = Deadline.RUNS;
+
+    public HostContext(HostSituation situation) {
+        this.situation = situation;
+        this.draft = situation.record().edit();
+        this.policy = situation.desired().policy();
+        this.bmc = situation.observed().bmc();
+        this.now = situation.now();
+    }
+
+    HostDecision decided(Action action) {
+        return new HostDecision(draft.build(), action, reply, deadline);
+    }
+
+    /** The call in hand, if it is from that attempt. */
+    public @Nullable Call callFrom(@Nullable Attempt attempt) {
+        return situation.call() != null
+                        && attempt != null
+                        && situation.call().attempt().equals(attempt.id())
+                ? situation.call().call()
+                : null;
+    }
+
+    /** Whether a successor would know what is on record, and this daemon was the owner a moment ago. */
+    public boolean mayAct() {
+        return situation.observed().pushed() && situation.daemon().current();
+    }
+
+    /** Puts a fetch before a command, since another daemon may have taken over. Declared power is kept while Git is away, though. */
+    public Action onceCurrent(Action action) {
+        return action.changesMachine()
+                        && !situation.daemon().current()
+                        && situation.daemon().git() == null
+                ? Action.Simple.SYNC
+                : action;
+    }
+
+    public Instant after(Duration allowed) {
+        return situation.observed().since().plus(allowed);
+    }
+
+    /** The time to put into a record. Another process will read it, so it is the time of day. */
+    public Instant timeOfDay() {
+        return situation.wallClock().truncatedTo(ChronoUnit.SECONDS);
+    }
+
+    /** A time from a record, on the clock that deadlines go by. */
+    public Instant monotonic(Instant timeOfDay) {
+        return now.plus(Duration.between(situation.wallClock(), timeOfDay));
+    }
+
+    public boolean past(Instant time) {
+        return !now.isBefore(time);
+    }
+
+    /** The action once its time has come, and a wait until then. */
+    public Action at(Instant time, Action action) {
+        return past(time) ? action : new Action.Wait(time);
+    }
+
+    /** Like the action, but it waits no longer than that. */
+    public static Action by(Instant limit, Action action) {
+        boolean longer = action == Action.Simple.REST
+                || (action instanceof Action.Wait wait && wait.until().isAfter(limit));
+        return longer ? new Action.Wait(limit) : action;
+    }
+
+    /** Begins a new deadline, and asks for a decision under it. */
+    public Action restart() {
+        deadline = Deadline.RESTARTS;
+        return Action.Simple.AGAIN;
+    }
+
+    public Action suspend(Action meanwhile) {
+        deadline = Deadline.SUSPENDED;
+        return meanwhile;
+    }
+
+    public void show(Phase phase, @Nullable Stage stage, Reason reason, String message) {
+        draft.phase = phase;
+        draft.stage = stage;
+        draft.reason = reason;
+        draft.message = Text.plain(message);
+        draft.remedy = remedy(reason);
+        draft.waitsFor = null;
+    }
+
+    public void show(Phase phase, @Nullable Stage stage, Finding finding) {
+        show(phase, stage, finding.reason(), finding.message());
+    }
+
+    public void showReady(String message) {
+        draft.phase = Phase.READY;
+        draft.stage = null;
+        draft.reason = null;
+        draft.message = message;
+        draft.remedy = null;
+        draft.waitsFor = null;
+        draft.marks.add(HostRecord.Mark.WAS_READY);
+    }
+
+    public void condition(String type, @Nullable Finding finding) {
+        draft.condition(
+                type,
+                finding == null
+                        ? null
+                        : new Condition(
+                                type, finding.reason(), Text.plain(finding.message()), remedy(finding.reason())));
+    }
+
+    private String remedy(Reason reason) {
+        Host host = situation.desired().hosts().get(situation.name());
+        return reason.remedy
+                .replace("{host}", situation.name())
+                .replace("{next}", String.valueOf(draft.reinstall + 1L))
+                .replace("{secret}", host == null ? "" : host.bmc().credentials())
+                .replace("{file}", draft.declared == null ? "its file" : Text.plain(draft.declared.file()));
+    }
+}

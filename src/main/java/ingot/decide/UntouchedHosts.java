@@ -1,0 +1,213 @@
+package ingot.decide;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import ingot.decide.attempt.AttemptSteps;
+import ingot.decide.attempt.MediaBoot;
+import ingot.decide.bmc.BmcPolling;
+import ingot.decide.cluster.MembershipRules;
+import ingot.decide.cluster.kubeadm.KubeadmRuns;
+import ingot.decide.disruption.EtcdQuorum;
+import ingot.decide.drift.InputDigests;
+import ingot.decide.failure.ExclusionLookup;
+import ingot.decide.identity.MachineIdentity;
+import ingot.decide.record.OwnActions;
+import ingot.decide.wipe.DiskMatching;
+import ingot.fleet.DesiredState;
+import ingot.fleet.Exclusion;
+import ingot.fleet.Host;
+import ingot.fleet.Problem;
+import ingot.status.Phase;
+import ingot.status.Reason;
+import ingot.status.Text;
+import ingot.status.file.DecisionFiles;
+import ingot.status.host.Attempt;
+import ingot.status.host.Excluded;
+import ingot.status.host.HostRecord;
+import ingot.status.host.HostRecord.Mark;
+import ingot.status.host.MachineId;
+import ingot.status.host.SeenDisk;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The hosts that ingot must leave alone, and what their status says. */
+public final class UntouchedHosts {
+    private UntouchedHosts() {}
+
+    static Action undeclared(HostContext context) {
+        OwnActions.stopWatching(context);
+        DesiredState desired = context.situation.desired();
+        Problem problem = frozenBy(desired, context.situation.name(), context.situation.record());
+        if (problem != null) {
+            context.show(
+                    Phase.INVALID,
+                    null,
+                    Reason.INVALID_DOCUMENT,
+                    "%s:%d: %s".formatted(problem.file(), problem.line(), problem.message()));
+            return context.suspend(Action.Simple.REST);
+        }
+        // An emptied or broken repository is more likely a mistake than a decision.
+        boolean deliberate = desired.documents() > 0 && desired.brokenFiles().isEmpty();
+        boolean neverValid = context.draft.machine == null && !context.draft.marks.contains(Mark.UNVERIFIED);
+        if (neverValid
+                || (deliberate
+                        && (context.draft.phase == Phase.RETIRED || context.draft.reason == Reason.NOTHING_TO_ERASE)))
+            return Action.Simple.FORGET;
+        AttemptSteps.callOff(context);
+        context.draft.cleared = null;
+        if (context.draft.phase != Phase.RETIRED)
+            context.show(
+                    Phase.PAUSED,
+                    null,
+                    Reason.NOT_DECLARED,
+                    "It is no longer in the repository, and is left as it is."
+                            + (context.draft.marks.contains(Mark.OWED_POWER)
+                                    ? " An attempt had begun to switch it off, so it may be off."
+                                    : ""));
+        else
+            context.show(
+                    Phase.RETIRED, null, Reason.NOT_DECLARED, "It was retired, and is no longer in the repository.");
+        return context.suspend(Action.Simple.REST);
+    }
+
+    /** The problem that keeps a host out of the valid ones, as opposed to its having been removed. */
+    public static @Nullable Problem frozenBy(DesiredState desired, String name, HostRecord record) {
+        Problem problem = desired.invalidHosts().get(name);
+        return problem != null || record.declared() == null
+                ? problem
+                : desired.brokenFiles().get(record.declared().file());
+    }
+
+    static Action conflicting(HostContext context) {
+        AttemptSteps.callOff(context);
+        OwnActions.stopWatching(context);
+        context.show(
+                Phase.BLOCKED,
+                null,
+                Reason.RECORD_CONFLICT,
+                "It and %s claim one machine, by a boot MAC or a BMC that is on record. It is left as it is."
+                        .formatted(Text.names(context.situation.constraints().conflicts())));
+        return context.suspend(Action.Simple.REST);
+    }
+
+    static Action changedHardware(HostContext context, Host host, Action poll) {
+        MachineId was = requireNonNull(context.draft.machine);
+        context.show(
+                Phase.BLOCKED,
+                null,
+                Reason.HARDWARE_CHANGED,
+                "Its install is on the machine with %s, but it now names one with %s. Both are left as they are."
+                        .formatted(describe(was), describe(MachineIdentity.idOf(host, context.draft.hardware))));
+        return poll;
+    }
+
+    private static String describe(MachineId machine) {
+        return "BMC " + machine.bmc() + ", MAC " + requireNonNullElse(machine.bootMac(), "(none)") + " and serial "
+                + requireNonNullElse(machine.serial(), "(unknown)");
+    }
+
+    static Action retired(HostContext context, Action poll) {
+        context.draft.failure = null;
+        context.draft.marks.remove(Mark.POWERED_BY_INGOT);
+        // The document may name another machine by now, and that one was not erased.
+        Attempt erasure = context.draft.attempt;
+        String machine = erasure == null || erasure.purpose() != Attempt.Purpose.ERASE
+                ? " earlier"
+                : " of the machine at " + erasure.machine().bmc();
+        if (context.draft.marks.contains(Mark.RETIRED))
+            context.show(
+                    Phase.RETIRED,
+                    null,
+                    Reason.RETIRED,
+                    "Erased " + Text.count(context.draft.erased.size(), "disk") + machine + "."
+                            + remainingData(context));
+        else
+            context.show(
+                    Phase.PAUSED,
+                    null,
+                    Reason.NOTHING_TO_ERASE,
+                    "The host has no install on record, so no disk was erased." + remainingData(context));
+        return poll;
+    }
+
+    private static String remainingData(HostContext context) {
+        List<String> disks = context.draft.disks.stream()
+                .filter(disk -> disk.contents() != SeenDisk.Contents.NOTHING)
+                .map(disk -> "%s (%s)".formatted(disk.key(), Text.size(disk.sizeBytes())))
+                .toList();
+        return (disks.isEmpty() ? "" : " These disks still hold data: " + Text.names(disks) + ".")
+                + DiskMatching.unseen(context.draft.build());
+    }
+
+    /** Returns the action for an excluded or paused host, or null for any other. */
+    static @Nullable Action excludedOrPaused(HostContext context, Host host) {
+        Exclusion filed =
+                ExclusionLookup.filed(context.situation.desired(), context.situation.name(), context.draft.formerNames);
+        if (filed != null && context.draft.excluded == null) {
+            String why = Stream.of(filed.reason(), filed.evidence())
+                    .filter(part -> part != null && !part.equals(Reason.EXCLUDED_BY_HAND.toString()))
+                    .collect(Collectors.joining(": "));
+            context.draft.excluded = new Excluded(
+                    context.situation.newId(),
+                    false,
+                    null,
+                    Reason.EXCLUDED_BY_HAND,
+                    Text.plain("Left out by " + filed.place().file() + (why.isEmpty() ? "." : ": " + why)),
+                    context.timeOfDay(),
+                    InputDigests.ofDocuments(host, context.situation.desired()));
+        } else if (filed == null
+                && context.draft.excluded != null
+                && context.situation.observed().exclusionLanded()) {
+            MembershipRules.readmit(context);
+            context.draft.excluded = null;
+            context.draft.failure = null;
+            return context.restart();
+        } else if (filed == null
+                && context.draft.excluded != null
+                && context.draft.excluded.byIngot()
+                && EtcdQuorum.needs(host, context.situation.desired())) {
+            // A person has excluded another control-plane host before this exclusion could be pushed.
+            context.draft.excluded = null;
+            return context.restart();
+        }
+        Excluded excluded = context.draft.excluded;
+        if (excluded != null) {
+            // The ruling can come before the installer whose failure led to it has had its answer.
+            if (excluded.byIngot() && host.state() != Host.State.PAUSED) AttemptSteps.dismissInstaller(context);
+            context.show(Phase.EXCLUDED, excluded.stage(), excluded.reason(), excluded.evidence());
+            String readmit = "%s: ingot readmit %s"
+                    .formatted(
+                            filed == null
+                                    ? DecisionFiles.exclusionPath(context.situation.name())
+                                    : Text.plain(filed.place().file()),
+                            context.situation.name());
+            if (!excluded.documents().equals(InputDigests.ofDocuments(host, context.situation.desired()))) {
+                context.draft.remedy =
+                        "It has been changed since, but stays excluded. To readmit it, delete " + readmit;
+            } else if (excluded.byIngot()) {
+                context.draft.remedy += " (Once it is mended, delete " + readmit + ")";
+            }
+        } else if (host.state() == Host.State.PAUSED) {
+            boolean midway = context.draft.attempt != null && context.draft.attempt.active();
+            context.show(
+                    Phase.PAUSED,
+                    null,
+                    Reason.PAUSED,
+                    midway
+                            ? "It is paused in the middle of an attempt, and waits where it is."
+                            : "It is paused, and left as it is.");
+        } else {
+            return null;
+        }
+        OwnActions.stopWatching(context);
+        if (excluded == null || host.state() == Host.State.PAUSED) return context.suspend(Action.Simple.REST);
+        // Another host may run kubeadm once this one is seen to be off.
+        return context.suspend(
+                KubeadmRuns.mayRun(context.draft.build())
+                        ? BmcPolling.powerOnly(context)
+                        : MediaBoot.ejectFromExcluded(context, host));
+    }
+}

@@ -1,0 +1,259 @@
+package ingot.decide.attempt;
+
+import static java.util.Objects.requireNonNull;
+
+import ingot.decide.Action;
+import ingot.decide.DaemonState;
+import ingot.decide.FleetConstraints;
+import ingot.decide.HostContext;
+import ingot.decide.bmc.BmcPolling;
+import ingot.decide.bmc.BmcView;
+import ingot.decide.cluster.MembershipRules;
+import ingot.decide.confirm.ConfirmationGate;
+import ingot.decide.confirm.ConfirmationTargets;
+import ingot.decide.disruption.HostDisruption;
+import ingot.decide.failure.RetryRules;
+import ingot.decide.identity.BmcIdentity;
+import ingot.decide.identity.CallerIdentity;
+import ingot.decide.identity.MachineIdentity;
+import ingot.decide.record.OwnActions;
+import ingot.decide.wipe.DiskMatching;
+import ingot.decide.wipe.DiskSelection;
+import ingot.decide.wipe.HardwareRequirements;
+import ingot.decide.wipe.WipeReason;
+import ingot.fleet.BootMode;
+import ingot.fleet.Host;
+import ingot.status.Finding;
+import ingot.status.Phase;
+import ingot.status.Power;
+import ingot.status.Reason;
+import ingot.status.Text;
+import ingot.status.host.Attempt;
+import ingot.status.host.Attempt.Purpose;
+import ingot.status.host.Attempt.Step;
+import ingot.status.host.Clearance;
+import ingot.status.host.HostRecord;
+import ingot.status.host.HostRecord.Mark;
+import ingot.status.host.Install;
+import ingot.status.host.MachineId;
+import ingot.status.host.Milestone;
+import ingot.status.host.Stage;
+import ingot.status.host.Target;
+import ingot.status.report.ImageState;
+import ingot.status.report.InstallerAbility;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** All that must hold before a host is rebooted. */
+public final class AttemptStart {
+    public static final Finding CANNOT_DISABLE = new Finding(
+            Reason.BOOT_FILES_OUTDATED,
+            "This install must make an old one on another disk unbootable, and the installer is too old for that. Nothing was written.");
+    /** Only a new inventory ends these. */
+    private static final Set<Reason> FROM_INVENTORY = EnumSet.of(Reason.SECURE_BOOT_ON, Reason.REQUIREMENTS_NOT_MET);
+
+    private AttemptStart() {}
+
+    /** Without grounds, the attempt only boots an install that is already written. */
+    public static Action start(HostContext context, Host host, @Nullable WipeReason wipeReason, Action poll) {
+        Finding obstacle = MembershipRules.unrecordedMember(context, host);
+        if (obstacle == null && wipeReason != null) obstacle = obstacle(context, host, wipeReason);
+        if (obstacle == null) obstacle = queue(context);
+        if (obstacle != null) {
+            context.show(
+                    obstacle.reason().kind == Reason.Kind.UNDER_WAY ? Phase.PENDING : Phase.BLOCKED,
+                    Stage.BMC,
+                    obstacle);
+            boolean recheck = FROM_INVENTORY.contains(obstacle.reason())
+                    && poll == Action.Request.READ_POWER
+                    && !inventoryWithin(context, context.policy.powerCheckEvery());
+            return recheck && context.bmc.power() != null ? Action.Request.READ_INVENTORY : poll;
+        }
+        Action leaving = wipeReason == null
+                ? null
+                : HostDisruption.await(
+                        context, host, requireNonNull(HostDisruption.wanted(host, context.draft.build())), poll);
+        if (leaving != null) return leaving;
+        BmcView.Seen<Power> power = context.bmc.power();
+        if (power != null && power.value() == Power.UNKNOWN) return awaitKnownPower(context, host, power.at());
+        if (power == null
+                || !power.within(BmcPolling.RECENT, context.now)
+                || !BmcIdentity.recentlyShown(context)
+                || context.bmc.fault() != null) {
+            if (context.draft.reason != Reason.WAITING_FOR_SLOT && !FROM_INVENTORY.contains(context.draft.reason))
+                showChecking(context);
+            return BmcPolling.ask(
+                    context,
+                    power != null && !BmcIdentity.recentlyShown(context)
+                            ? Action.Request.READ_INVENTORY
+                            : Action.Request.READ_POWER);
+        }
+        begin(context, host, wipeReason, power.value() == Power.ON);
+        return context.restart();
+    }
+
+    /** A new try at the join, on a system that is running. */
+    public static Action joinAgain(HostContext context, Host host) {
+        context.draft.attempt = booting(context, host, Step.JOIN);
+        return context.restart();
+    }
+
+    /** The installed system holds the token of the attempt that wrote it. */
+    private static Attempt booting(HostContext context, Host host, Step first) {
+        Install install = requireNonNull(context.draft.install);
+        Attempt last = context.draft.attempt;
+        // An attempt that was called off before its eject may have left the installer running from the ISO.
+        boolean ejects = first != Step.JOIN
+                && last != null
+                && last.awaitsEject()
+                && context.draft.marks.contains(Mark.MEDIA_INSERTED);
+        if (ejects) context.draft.marks.add(Mark.START_UNWATCHED);
+        return new Attempt(
+                install.id(),
+                requireNonNull(install.stampedAs()),
+                Purpose.BOOT,
+                first,
+                MachineIdentity.idOf(host, context.draft.hardware),
+                false,
+                null,
+                ejects ? requireNonNull(last).media() : null);
+    }
+
+    private static Action awaitKnownPower(HostContext context, Host host, Instant readAt) {
+        Reason shown = context.draft.reason;
+        showChecking(context);
+        if (context.draft.reason != shown) return context.restart();
+        if (!context.past(context.after(context.policy.timeouts().bmc())))
+            return context.at(readAt.plus(BmcPolling.RECENT), BmcPolling.ask(context, Action.Request.READ_POWER));
+        var why = new Finding(
+                Reason.BMC_ERROR,
+                "The BMC answers, but has said neither on nor off for "
+                        + Text.duration(context.policy.timeouts().bmc()) + ".");
+        return RetryRules.outsideAttempt(context, host, why, Milestone.POWERED);
+    }
+
+    private static void showChecking(HostContext context) {
+        if (context.draft.failure != null && context.draft.failure.outsideAttempt()) RetryRules.show(context);
+        else
+            context.show(
+                    Phase.PENDING,
+                    Stage.BMC,
+                    Reason.CHECKING_BMC,
+                    "Waiting for the BMC to say whether it is on or off.");
+    }
+
+    private static boolean inventoryWithin(HostContext context, Duration age) {
+        return context.bmc.inventory() != null && context.bmc.inventory().within(age, context.now);
+    }
+
+    private static @Nullable Finding obstacle(HostContext context, Host host, WipeReason wipeReason) {
+        HostRecord record = context.draft.build();
+        if (ConfirmationGate.inUse(host, record)) {
+            return new Finding(
+                    host.takeover() ? Reason.RECORD_UNVERIFIED : Reason.HOST_IN_USE,
+                    "It is on, and ingot did not switch it on. It is left running.");
+        }
+        if (host.bootMode() == BootMode.UEFI
+                && context.bmc.inventory() != null
+                && context.bmc.inventory().value().secureBoot()) {
+            return new Finding(
+                    Reason.SECURE_BOOT_ON,
+                    "The BMC says that Secure Boot is on, so the firmware would refuse the loader.");
+        }
+        Finding unfit = wipeReason == WipeReason.RETIRED || context.bmc.inventory() == null
+                ? null
+                : HardwareRequirements.beforeReboot(
+                        host, context.bmc.inventory().value().hardware());
+        if (unfit != null) return unfit;
+        DaemonState daemon = context.situation.daemon();
+        if (daemon.boot() != null) return new Finding(Reason.BOOT_SERVICE_OFF, daemon.boot());
+        if (daemon.iso() != null && MediaBoot.declared(host) != null)
+            return new Finding(Reason.ISO_MISSING, daemon.iso());
+        if (host.bootMac() == null)
+            return new Finding(Reason.ADDRESS_MISSING, "It has no bootMac, and can't be booted to be erased.");
+        if (daemon.dhcp() == DaemonState.Dhcp.SERVER && host.address() == null) {
+            return new Finding(Reason.ADDRESS_MISSING, "It has no address, and ingot is the DHCP server.");
+        }
+        if (wipeReason == WipeReason.RETIRED) return null;
+        if (!daemon.bootSetup().abilities().contains(InstallerAbility.DISABLE)
+                && leavesAnInstallBehind(host, record, wipeReason)) return CANNOT_DISABLE;
+        return imageObstacle(context, host);
+    }
+
+    /** Whether another disk than the new root disk may hold a stamp, as far as the record can tell. */
+    private static boolean leavesAnInstallBehind(Host host, HostRecord record, WipeReason wipeReason) {
+        if (ConfirmationTargets.anyConfirmed(record, Target.Kind.OLD_INSTALL)) return true;
+        if (record.failure() != null && record.failure().reason() == Reason.BOOT_FILES_OUTDATED) return true;
+        Install install = record.install();
+        return install != null
+                && install.disk() != null
+                && wipeReason != WipeReason.FIRST_INSTALL
+                && !DiskSelection.keepsRootDisk(host, install)
+                && !install.disk().equalsIgnoreCase(DiskMatching.keyOf(host.rootDisk()))
+                && record.hardware().disks().size() != 1;
+    }
+
+    /** Absent once the image is verified. */
+    public static @Nullable Finding imageObstacle(HostContext context, Host host) {
+        ImageState image = context.situation.daemon().image();
+        if (image instanceof ImageState.Verified) return null;
+        return image instanceof ImageState.Broken broken
+                ? new Finding(Reason.of(broken.flaw()), "Profile " + host.profile() + ": " + broken.detail())
+                : new Finding(Reason.FETCHING_IMAGE, "Fetching the image of the profile " + host.profile() + ".");
+    }
+
+    private static @Nullable Finding queue(HostContext context) {
+        FleetConstraints constraints = context.situation.constraints();
+        if (constraints.cancelledBy() != null) {
+            return new Finding(
+                    Reason.INSTALLS_CANCELLED,
+                    "No install starts, since " + constraints.cancelledBy() + " has failed.");
+        }
+        if (context.situation.daemon().git() != null)
+            return context.situation.daemon().git();
+        if (constraints.slotFree()) return null;
+        return new Finding(
+                Reason.WAITING_FOR_SLOT,
+                "It waits behind " + Text.count(context.policy.maxInstalling(), "other install") + ".");
+    }
+
+    private static void begin(HostContext context, Host host, @Nullable WipeReason wipeReason, boolean on) {
+        Step first = on ? Step.POWER_OFF : Step.POWER_ON;
+        MachineId machine = MachineIdentity.idOf(host, context.draft.hardware);
+        if (wipeReason == null) {
+            context.draft.attempt = booting(context, host, first);
+        } else {
+            boolean runsItsOwn = !HostDisruption.halfWritten(context.draft.build())
+                    && !context.draft.marks.contains(Mark.POWERED_BY_INGOT);
+            if (context.draft.failure == null) CallerIdentity.forget(context);
+            OwnActions.attemptBegan(context);
+            Purpose purpose = wipeReason == WipeReason.RETIRED ? Purpose.ERASE : Purpose.INSTALL;
+            context.draft.attempt = new Attempt(
+                    context.situation.newId(),
+                    host.name(),
+                    purpose,
+                    first,
+                    machine,
+                    on && runsItsOwn,
+                    null,
+                    MediaBoot.declared(host));
+            if (context.draft.attempt.needsMedia()) context.draft.marks.add(Mark.MEDIA_INSERTED);
+            context.draft.progress = Milestone.BMC_REACHED;
+            // A machine that is off needed no clearance. A retry will find it on, and must not be counted as a new
+            // stop.
+            if (context.draft.cleared == null)
+                context.draft.cleared = new Clearance(
+                        requireNonNull(ConfirmationGate.wanted(host, context.draft.build()))
+                                .digest(),
+                        context.situation.daemon().epoch());
+        }
+        context.draft.powerReached = null;
+        context.draft.marks.removeAll(List.of(Mark.SWITCHING, Mark.LEFT_OFF, Mark.DRIFTED));
+        if (!on && wipeReason == WipeReason.FIRST_INSTALL) context.draft.marks.add(Mark.POWERED_BY_INGOT);
+        AttemptSteps.show(context, context.draft.attempt);
+    }
+}

@@ -1,0 +1,334 @@
+package ingot.decide.attempt;
+
+import static java.util.Objects.requireNonNull;
+
+import ingot.decide.Action;
+import ingot.decide.Action.Request;
+import ingot.decide.CallReply;
+import ingot.decide.HostContext;
+import ingot.decide.HostDecision;
+import ingot.decide.bmc.BmcPolling;
+import ingot.decide.bmc.BmcView;
+import ingot.decide.cluster.MembershipRules;
+import ingot.decide.cluster.kubeadm.KubeadmJoin;
+import ingot.decide.confirm.ConfirmationGate;
+import ingot.decide.confirm.ConfirmationTargets;
+import ingot.decide.disruption.HostDisruption;
+import ingot.decide.failure.RetryRules;
+import ingot.decide.identity.BmcIdentity;
+import ingot.decide.identity.MachineIdentity;
+import ingot.decide.power.PowerSwitching;
+import ingot.decide.power.StopRules;
+import ingot.decide.record.OwnActions;
+import ingot.decide.wipe.WipeReason;
+import ingot.fleet.Host;
+import ingot.status.Finding;
+import ingot.status.Phase;
+import ingot.status.Power;
+import ingot.status.Reason;
+import ingot.status.Text;
+import ingot.status.host.Attempt;
+import ingot.status.host.Attempt.Purpose;
+import ingot.status.host.Attempt.Step;
+import ingot.status.host.Failure;
+import ingot.status.host.HostDraft;
+import ingot.status.host.HostRecord;
+import ingot.status.host.HostRecord.Mark;
+import ingot.status.host.MachineId;
+import ingot.status.host.Membership;
+import ingot.status.host.Milestone;
+import ingot.status.host.Stage;
+import ingot.status.report.Call;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+
+/** Moves an attempt from step to step. It only ever moves forward: on evidence, or to its end on a deadline. */
+public final class AttemptSteps {
+    private AttemptSteps() {}
+
+    public static Action advance(HostContext context, Host host, Attempt attempt) {
+        // A write that may be under way is never cut short: that would leave neither the old system nor the new.
+        if (attempt.permit() == null && !stillWanted(context, host, attempt)) {
+            callOff(context);
+            return context.restart();
+        }
+        if (attempt.step().compareTo(Step.POWER_ON) <= 0 && BmcIdentity.hasChanged(context, host)) {
+            callOff(context);
+            context.draft.marks.removeAll(List.of(Mark.OWED_POWER, Mark.POWERED_BY_INGOT));
+            return context.restart();
+        }
+        if (attempt.step() != Step.JOIN) show(context, attempt);
+        Call call = context.callFrom(attempt);
+        // Nothing has been done to the machine, so it need not hold a slot while Git is away.
+        if (context.situation.daemon().git() != null
+                && !context.situation.observed().pushed()
+                && context.situation.observed().boot().whole()
+                && !attempt.awaitsEject()
+                && attempt.step().compareTo(Step.POWER_ON) <= 0) {
+            return callOffUntouched(context);
+        }
+        boolean booting = attempt.step() == Step.POWER_ON || attempt.step() == Step.NETWORK_BOOT;
+        if (booting && attempt.purpose() != Purpose.BOOT && call instanceof Call.Report) {
+            return moveTo(context, attempt, Step.INSTALL, Milestone.INSTALLER_CALLED);
+        }
+        return switch (attempt.step()) {
+            case POWER_OFF -> {
+                // An installer that switches its machine off by itself need not be forced.
+                if (attempt.awaitsEject()) dismissInstaller(context);
+                yield powerOff(context, host, attempt);
+            }
+            case POWER_ON -> powerOn(context, host, attempt);
+            case NETWORK_BOOT ->
+                awaitEvidence(
+                        context, host, attempt, context.policy.timeouts().networkBoot(), Milestone.INSTALLER_CALLED);
+            case INSTALL -> WritePermit.advance(context, host, attempt, call);
+            case FIRST_BOOT -> {
+                dismissInstaller(context);
+                // The installer has not heard its answer yet, so the new system has had no time to boot.
+                if (call instanceof Call.Written) context.deadline = HostDecision.Deadline.RESTARTS;
+                yield awaitEvidence(
+                        context, host, attempt, context.policy.timeouts().firstBoot(), Milestone.BOOTED);
+            }
+            case JOIN -> KubeadmJoin.advance(context, host, attempt);
+            case ENDED -> throw new IllegalStateException("the attempt has ended");
+        };
+    }
+
+    public static boolean stillWanted(HostContext context, Host host, Attempt attempt) {
+        HostRecord record = context.draft.build();
+        MachineId declared = MachineIdentity.idOf(host, record.hardware());
+        if (!declared.bmc().equals(attempt.machine().bmc())
+                || !Objects.equals(declared.bootMac(), attempt.machine().bootMac())) return false;
+        WipeReason wipeReason = WipeReason.of(host, record);
+        if (attempt.purpose() == Purpose.BOOT)
+            return wipeReason == null && (WipeReason.awaitsBoot(host, record) || WipeReason.awaitsJoin(host, record));
+        if (!Objects.equals(attempt.media(), MediaBoot.declared(host))) return false;
+        if (wipeReason == null
+                || record.cleared() == null
+                || (wipeReason == WipeReason.RETIRED) != (attempt.purpose() == Purpose.ERASE)) return false;
+        // Consent to stop a machine that someone else started may have been taken back.
+        return wipeReason != WipeReason.FIRST_INSTALL
+                || !attempt.wasRunning()
+                || ConfirmationGate.mayTakeOver(host, record);
+    }
+
+    /** Ends an attempt that has no permit, and sends its installer away. */
+    public static void callOff(HostContext context) {
+        Attempt attempt = context.draft.attempt;
+        if (attempt != null && attempt.active() && attempt.permit() == null) {
+            context.draft.attempt = attempt.at(Step.ENDED);
+            OwnActions.attemptEnds(context, attempt);
+            // A join that nobody follows would leave its member in etcd, and block every other.
+            if (context.draft.membership != null && context.draft.membership.step() == Membership.Step.JOINING)
+                context.draft.membership = context.draft.membership.at(Membership.Step.PREPARING, null);
+            if (attempt.wasRunning()) {
+                if (attempt.step() == Step.POWER_OFF || attempt.step() == Step.POWER_ON)
+                    context.draft.marks.add(Mark.OWED_POWER);
+            }
+            if (context.draft.install != null && context.draft.partial == null)
+                context.draft.reach(context.draft.install.awaitsBoot() ? Milestone.WRITTEN : Milestone.BOOTED);
+        }
+        if (attempt != null
+                && attempt.active()
+                && attempt.permit() != null
+                && context.callFrom(attempt) instanceof Call.Report report) {
+            WritePermit.withdraw(context, attempt, report);
+        }
+        dismissInstaller(context);
+    }
+
+    /** The same for an attempt that has sent no command, and so owes the machine no power. */
+    private static Action callOffUntouched(HostContext context) {
+        boolean owed = context.draft.marks.contains(Mark.OWED_POWER);
+        callOff(context);
+        if (!owed) context.draft.marks.remove(Mark.OWED_POWER);
+        return context.restart();
+    }
+
+    /** Answers an installer that has nothing more to do. */
+    public static void dismissInstaller(HostContext context) {
+        Attempt attempt = context.draft.attempt;
+        Call call = context.callFrom(attempt);
+        if (attempt == null
+                || call == null
+                || call instanceof Call.Booted
+                || call instanceof Call.Node
+                || call instanceof Call.Working) return;
+        if (!attempt.active() || attempt.purpose() == Purpose.BOOT) context.reply = parting(context.draft, attempt);
+    }
+
+    /** The machine is left as it was found: running if it has something whole to run, and else off. */
+    public static CallReply.Simple parting(HostDraft draft, Attempt attempt) {
+        // That may be a stranger, which should get back to whatever it was doing.
+        if (draft.failure != null && draft.failure.reason() == Reason.IDENTITY_MISMATCH) return CallReply.Simple.REBOOT;
+        if (draft.marks.contains(Mark.POWERED_BY_INGOT)) return CallReply.Simple.POWER_OFF;
+        // The ISO is ejected, with the power off, before the new system first boots.
+        if (attempt.awaitsEject()) return CallReply.Simple.POWER_OFF;
+        boolean damaged =
+                draft.partial != null && !(attempt.wasRunning() && draft.marks.contains(Mark.WRITE_UNWATCHED));
+        boolean whole =
+                !damaged && !draft.marks.contains(Mark.RETIRED) && (attempt.wasRunning() || draft.install != null);
+        return whole ? CallReply.Simple.REBOOT : CallReply.Simple.POWER_OFF;
+    }
+
+    private static Action powerOff(HostContext context, Host host, Attempt attempt) {
+        if (!context.situation.observed().pushed()) return awaitGit(context);
+        if (PowerSwitching.reached(context, Power.OFF)) {
+            context.draft.power = Power.OFF;
+            PowerSwitching.wentOff(context);
+            context.draft.attempt = attempt.at(Step.POWER_ON);
+            return context.restart();
+        }
+        if (PowerSwitching.failed(context, host))
+            return switching(context, host, attempt, Power.OFF, Action.Simple.REST);
+        if (PowerSwitching.reached(context, Power.ON)) context.draft.power = Power.ON;
+        return HostContext.by(
+                PowerSwitching.deadline(context),
+                PowerSwitching.off(context, host, obstacle -> mayNotStop(context, host, attempt, obstacle)));
+    }
+
+    /** Ends the attempt. The rules between attempts then show what the host waits for. */
+    private static Action mayNotStop(HostContext context, Host host, Attempt attempt, StopRules.Obstacle obstacle) {
+        if (obstacle == StopRules.Obstacle.DAEMON_MAY_BE_STALE) return awaitGit(context);
+        if (obstacle == StopRules.Obstacle.MAY_NOT_FORCE) {
+            Finding why = PowerSwitching.didNotShutDown(context);
+            Failure first = context.draft.failure;
+            // A system that never came up ignores the request too, and its first fault is the one to mend.
+            boolean secondary = attempt.purpose() == Purpose.BOOT
+                    && first != null
+                    && first.missed().atLeast(Milestone.BOOTED)
+                    && first.reason().kind == Reason.Kind.FAULT;
+            if (first != null && secondary)
+                why = new Finding(
+                        first.reason(),
+                        first.held().isEmpty() ? first.message() + " " + why.message() : first.message());
+            return RetryRules.ofAttempt(
+                    context,
+                    host,
+                    attempt,
+                    why,
+                    first != null && secondary ? first.missed() : Milestone.POWERED,
+                    List.of(ConfirmationTargets.forceOff(host, context.draft.build())));
+        }
+        if (obstacle == StopRules.Obstacle.NOT_ITS_TURN) HostDisruption.giveTurnBack(context);
+        if (context.bmc.sent() == null && context.situation.observed().boot().whole()) return callOffUntouched(context);
+        callOff(context);
+        return context.restart();
+    }
+
+    private static Action powerOn(HostContext context, Host host, Attempt attempt) {
+        // A machine that was running was stopped after the push, and is started whatever has become of Git since.
+        if (!context.situation.observed().pushed() && !attempt.wasRunning()) return awaitGit(context);
+        boolean install = attempt.purpose() != Purpose.BOOT;
+        Action removal = install ? HostDisruption.awaitRemoval(context) : null;
+        if (removal != null) return removal;
+        Finding rival = install ? null : MembershipRules.rivalInit(context);
+        if (rival != null && !PowerSwitching.reached(context, Power.ON))
+            return RetryRules.ofAttempt(context, host, attempt, rival, Milestone.JOINED);
+        // A BMC opens an ISO while the machine is still off.
+        boolean seenBooting = install
+                && !attempt.needsMedia()
+                && !context.situation.observed().boot().sightings().isEmpty();
+        if (PowerSwitching.reached(context, Power.ON) || seenBooting) {
+            // This daemon has watched the whole step and has not switched the machine on, so someone else has.
+            BmcView.Sent sent = context.bmc.sent();
+            if (install
+                    && (sent == null || !sent.toldToStart())
+                    && context.situation.observed().boot().whole()
+                    && !seenBooting) {
+                OwnActions.forget(context);
+                if (!attempt.wasRunning()) context.draft.cleared = null;
+                return callOffUntouched(context);
+            }
+            // Without the BMC's word that it took the command, a person may be the one who started the machine.
+            if (install && !seenBooting && (sent == null || sent.command() != Request.POWER_ON || sent.fault() != null))
+                context.draft.marks.add(Mark.START_UNWATCHED);
+            Step next = install
+                    ? Step.NETWORK_BOOT
+                    : requireNonNull(context.draft.install).awaitsBoot() ? Step.FIRST_BOOT : Step.JOIN;
+            return moveTo(context, attempt, next, Milestone.POWERED);
+        }
+        if (attempt.needsMedia()) return MediaBoot.powerOn(context, host, attempt);
+        if (MediaBoot.ejectsFirst(context))
+            return switching(context, host, attempt, Power.ON, BmcPolling.ask(context, Request.EJECT_MEDIA));
+        return switching(
+                context,
+                host,
+                attempt,
+                Power.ON,
+                PowerSwitching.on(context, install ? InstallerBoot.request(context, host) : Request.BOOT_DISK_ONCE));
+    }
+
+    private static Action awaitGit(HostContext context) {
+        Finding obstacle = context.situation.daemon().git();
+        if (obstacle != null) context.show(Phase.PROVISIONING, Stage.BMC, obstacle);
+        return context.suspend(Action.Simple.SYNC);
+    }
+
+    static Action switching(HostContext context, Host host, Attempt attempt, Power target, Action next) {
+        if (PowerSwitching.failed(context, host))
+            return RetryRules.ofAttempt(
+                    context, host, attempt, PowerSwitching.diagnose(context, host, target), Milestone.POWERED);
+        return HostContext.by(PowerSwitching.deadline(context), next);
+    }
+
+    private static Action moveTo(HostContext context, Attempt attempt, Step step, Milestone proved) {
+        context.draft.attempt = attempt.at(step);
+        context.draft.marks.remove(Mark.OWED_BOOT);
+        context.draft.power = Power.ON;
+        context.draft.reach(proved);
+        show(context, context.draft.attempt);
+        return context.restart();
+    }
+
+    static Action awaitEvidence(HostContext context, Host host, Attempt attempt, Duration allowed, Milestone next) {
+        if (!context.past(context.after(allowed))) return new Action.Wait(context.after(allowed));
+        return RetryRules.ofAttempt(
+                context,
+                host,
+                attempt,
+                attempt.media() != null && next == Milestone.INSTALLER_CALLED
+                        ? MediaBoot.overdue(
+                                host,
+                                attempt.media(),
+                                context.situation.observed().boot(),
+                                allowed)
+                        : BootDiagnosis.overdue(
+                                host, next, context.situation.observed().boot(), context.situation.daemon(), allowed),
+                next);
+    }
+
+    static void show(HostContext context, Attempt attempt) {
+        if (attempt.purpose() == Purpose.BOOT) {
+            context.show(
+                    Phase.PROVISIONING,
+                    Stage.FIRST_BOOT,
+                    Reason.FIRST_BOOTING,
+                    "Its disk is written. Waiting for the installed system to call in.");
+        } else if (attempt.step() == Step.NETWORK_BOOT) {
+            context.show(
+                    Phase.PROVISIONING,
+                    Stage.NETWORK_BOOT,
+                    Reason.NETWORK_BOOTING,
+                    attempt.media() == null
+                            ? "It is on. Waiting for the installer to call in."
+                            : "It is on. Waiting for the installer to boot from virtual media and call in.");
+        } else if (attempt.step() != Step.INSTALL) {
+            context.show(
+                    Phase.PROVISIONING,
+                    Stage.BMC,
+                    Reason.CHANGING_POWER,
+                    attempt.media() == null ? "Starting it from the network." : "Starting it from virtual media.");
+        } else {
+            boolean erase = attempt.purpose() == Purpose.ERASE;
+            String doing = attempt.permit() == null
+                    ? "The installer has called in."
+                    : erase
+                            ? "Erasing " + Text.names(attempt.permit().work().disks()) + "."
+                            : "Writing the image to "
+                                    + attempt.permit().work().disks().get(0) + ".";
+            context.show(Phase.PROVISIONING, Stage.INSTALL, erase ? Reason.ERASING : Reason.INSTALLING, doing);
+        }
+    }
+}

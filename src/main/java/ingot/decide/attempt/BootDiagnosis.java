@@ -1,0 +1,93 @@
+package ingot.decide.attempt;
+
+import ingot.decide.DaemonState;
+import ingot.decide.Observed;
+import ingot.fleet.BootMode;
+import ingot.fleet.Host;
+import ingot.status.Finding;
+import ingot.status.Reason;
+import ingot.status.Text;
+import ingot.status.host.Milestone;
+import ingot.status.report.BootEvent;
+import java.time.Duration;
+import java.util.Set;
+
+/** Says where an attempt stopped, from the last thing that was seen of it. */
+public final class BootDiagnosis {
+    private BootDiagnosis() {}
+
+    static Finding overdue(
+            Host host, Milestone missed, Observed.BootEvidence boot, DaemonState daemon, Duration allowed) {
+        String within = " within " + Text.duration(allowed);
+        if (missed == Milestone.WRITTEN)
+            return new Finding(Reason.INSTALL_TIMED_OUT, "The installer called in, but did not finish" + within + ".");
+        if (missed == Milestone.BOOTED) {
+            return new Finding(
+                    Reason.INSTALLED_NEVER_BOOTED,
+                    "Its disk was written and verified, but the installed system did not call in" + within + ".");
+        }
+        Set<BootEvent> seen = boot.sightings();
+        boolean asDeclared =
+                seen.contains(host.bootMode() == BootMode.UEFI ? BootEvent.DHCP_AS_UEFI : BootEvent.DHCP_AS_BIOS);
+        boolean asOther =
+                seen.contains(host.bootMode() == BootMode.UEFI ? BootEvent.DHCP_AS_BIOS : BootEvent.DHCP_AS_UEFI);
+        if (asOther && !asDeclared) return wrongMode(host);
+        if (seen.contains(BootEvent.KERNEL_FETCHED)) {
+            return new Finding(
+                    Reason.INSTALLER_NEVER_CALLED,
+                    "It fetched the kernel, but the installer did not call in" + within + ".");
+        }
+        if (seen.contains(BootEvent.LOADER_FETCHED) || seen.contains(BootEvent.SCRIPT_FETCHED)) {
+            return new Finding(
+                    Reason.KERNEL_NOT_FETCHED,
+                    "It fetched the loader, but no kernel" + within + "."
+                            + (daemon.dhcp() == DaemonState.Dhcp.OFF && !seen.contains(BootEvent.SCRIPT_FETCHED)
+                                    ? " ingot runs with --dhcp off, so your DHCP server must give iPXE the URL of /boot.ipxe."
+                                    : ""));
+        }
+        if (seen.contains(BootEvent.DHCP_AS_UNSUPPORTED) && !asDeclared)
+            return new Finding(Reason.UNSUPPORTED_FIRMWARE, BootEvent.DHCP_AS_UNSUPPORTED.text);
+        if (seen.contains(BootEvent.RELAYED_FROM_ELSEWHERE)) {
+            return new Finding(
+                    Reason.WRONG_NETWORK,
+                    "Its request was relayed from a network that doesn't hold %s, and it fetched no loader%s."
+                            .formatted(host.address(), within));
+        }
+        if (asDeclared && daemon.dhcp() == DaemonState.Dhcp.PROXY) {
+            return new Finding(
+                    Reason.PROXY_OFFER_UNUSED,
+                    "It was told what to boot, but fetched no loader" + within
+                            + ". ingot runs with --dhcp proxy, so its address must come from your DHCP server.");
+        }
+        if (asDeclared)
+            return new Finding(
+                    Reason.LOADER_NOT_FETCHED, "It asked for an address, but fetched no loader" + within + ".");
+        if (boot.otherPort() != null) {
+            return new Finding(
+                    Reason.WRONG_BOOT_MAC,
+                    "No DHCP request came from %s, but one came from %s, which its BMC lists too."
+                            .formatted(host.bootMac(), boot.otherPort()));
+        }
+        String silent = "It is on, but no DHCP request came from " + host.bootMac() + within
+                + ", nor from another port that its BMC lists.";
+        return new Finding(
+                Reason.NO_DHCP_REQUEST,
+                switch (daemon.dhcp()) {
+                    case SERVER -> silent;
+                    case PROXY ->
+                        silent
+                                + " ingot runs with --dhcp proxy, so a relay must send to it as well as to your DHCP server.";
+                    case OFF ->
+                        "It is on, but " + host.bootMac() + " did not ask for its boot script" + within
+                                + ". ingot runs with --dhcp off and hears no DHCP, so your DHCP server must send it here.";
+                });
+    }
+
+    public static Finding wrongMode(Host host) {
+        return new Finding(
+                Reason.WRONG_BOOT_MODE,
+                host.bootMode() == BootMode.UEFI
+                        ? "It booted in BIOS mode, but is declared as uefi."
+                        : "It booted in UEFI mode, but is declared as bios.");
+    }
+}

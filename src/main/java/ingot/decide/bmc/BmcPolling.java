@@ -1,0 +1,207 @@
+package ingot.decide.bmc;
+
+import ingot.decide.Action;
+import ingot.decide.Action.Request;
+import ingot.decide.CallReply;
+import ingot.decide.Durations;
+import ingot.decide.HostContext;
+import ingot.decide.attempt.AttemptSteps;
+import ingot.decide.failure.FailureAction;
+import ingot.decide.failure.RetryRules;
+import ingot.decide.power.PowerSwitching;
+import ingot.decide.record.InventoryMerge;
+import ingot.decide.record.OwnActions;
+import ingot.fleet.Host;
+import ingot.fleet.Policy;
+import ingot.status.Condition;
+import ingot.status.Finding;
+import ingot.status.Phase;
+import ingot.status.Power;
+import ingot.status.Reason;
+import ingot.status.host.Failure;
+import ingot.status.host.HostRecord.Mark;
+import ingot.status.host.Milestone;
+import ingot.status.host.PasswordRotation;
+import ingot.status.host.Stage;
+import ingot.status.report.BmcFault;
+import java.time.Duration;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/** When a BMC is asked, and what its answers and its silence mean. */
+public final class BmcPolling {
+    /** Well over the five minutes for which some BMCs lock an account, and which each further try begins anew. */
+    public static final Duration LOGIN_HOLD = Duration.ofMinutes(15);
+    /** No command is sent on an older reading. */
+    public static final Duration RECENT = Duration.ofSeconds(15);
+
+    private static final Duration AFTERMATH = Duration.ofMinutes(1);
+
+    /** A check begins this early, so that its answer, and a remedy, fall within the interval. */
+    private static final Duration LEAD = Duration.ofSeconds(3);
+
+    private BmcPolling() {}
+
+    /** How long one request may take: ten fit into the stage's deadline. */
+    public static Duration requestTimeout(Policy policy) {
+        return Durations.clamp(policy.timeouts().bmc().dividedBy(10), Duration.ofSeconds(1), Duration.ofSeconds(60));
+    }
+
+    /** Whether a login now could lock the account. */
+    public static boolean loginHeld(@Nullable String refusedLogin, BmcView bmc, Instant now) {
+        return bmc.secret().equals(refusedLogin) && now.isBefore(bmc.askedAt().plus(LOGIN_HOLD));
+    }
+
+    /** Records which password the BMC is offered. The tries after a hold stay out of the record, or each would be a commit. */
+    public static void noteRotation(HostContext context) {
+        Host host = context.situation.desired().hosts().get(context.situation.name());
+        if (host == null || context.bmc.secret().isEmpty()) return;
+        PasswordRotation.Step step = context.bmc.secret().equals(context.draft.refusedLogin)
+                ? null
+                : context.bmc.passwords().step();
+        context.draft.rotation = step == null ? null : new PasswordRotation(context.bmc.secret(), step);
+        context.condition(
+                Condition.PASSWORD_CURRENT,
+                step == PasswordRotation.Step.ON_PREVIOUS
+                        ? new Finding(
+                                Reason.BMC_HAS_PREVIOUS_PASSWORD,
+                                "Its BMC still has the previous password of the secret %s."
+                                        .formatted(host.bmc().credentials()))
+                        : null);
+    }
+
+    /** How often a machine is looked at while its power is expected to change. */
+    public static Duration glance(Policy policy) {
+        return Durations.clamp(policy.timeouts().bmc().dividedBy(50), Duration.ofMillis(200), Duration.ofSeconds(2));
+    }
+
+    /** Takes the latest readings into the record, and gives the next routine request or the wait for it. */
+    public static Action routine(HostContext context, Host host) {
+        BmcView bmc = context.bmc;
+        Finding trouble = trouble(context, host);
+        if (trouble != null && (bmc.faults() >= BmcView.PATIENCE || definite(trouble.reason()))) {
+            context.condition(Condition.BMC_REACHABLE, trouble);
+            context.draft.power = Power.UNKNOWN;
+            OwnActions.bmcIsAway(context);
+        } else if (trouble == null && bmc.power() != null && bmc.inventory() != null) {
+            context.condition(Condition.BMC_REACHABLE, null);
+            context.draft.reach(Milestone.BMC_REACHED);
+            InventoryMerge.take(context, bmc.inventory().value());
+            // A reading from before the last attempt's end says nothing of what the installer did then.
+            if (bmc.power().within(RECENT, context.now)) {
+                if (context.draft.power == Power.OFF && bmc.power().value() == Power.ON) OwnActions.forget(context);
+                context.draft.power = bmc.power().value();
+            }
+        }
+        // This counts even before the inventory has been read, since the machine may be on again by then.
+        if (PowerSwitching.reached(context, Power.OFF)) {
+            context.draft.marks.remove(Mark.POWERED_BY_INGOT);
+            PowerSwitching.wentOff(context);
+            RetryRules.wentOff(context);
+        }
+        if (bmc.power() == null) return ask(context, Request.READ_POWER);
+        if (bmc.inventory() == null || !bmc.inventory().within(InventoryMerge.INVENTORY_LIFE, context.now))
+            return ask(context, Request.READ_INVENTORY);
+        boolean switchingItselfOff = context.draft.power == Power.ON
+                && context.draft.attempt != null
+                && AttemptSteps.parting(context.draft, context.draft.attempt) == CallReply.Simple.POWER_OFF
+                && !context.past(context.after(AFTERMATH));
+        Duration every = context.policy.powerCheckEvery();
+        every = every.minus(Durations.atMost(every.dividedBy(20), LEAD));
+        if (switchingItselfOff) every = Durations.atMost(glance(context.policy).multipliedBy(2), every);
+        return context.at(bmc.power().at().plus(every), ask(context, Request.READ_POWER));
+    }
+
+    /** The next reading of the power, for a host of which nothing else is watched. */
+    public static Action powerOnly(HostContext context) {
+        BmcView.Seen<Power> power = context.bmc.power();
+        Action read = ask(context, Request.READ_POWER);
+        return power == null ? read : context.at(power.at().plus(context.policy.powerCheckEvery()), read);
+    }
+
+    /** The request, once the secret, the login hold and the back-off allow it. */
+    public static Action ask(HostContext context, Action request) {
+        BmcView bmc = context.bmc;
+        if (bmc.secretMissing() != null) return Action.Simple.REST;
+        if (bmc.secret().equals(context.draft.refusedLogin)) {
+            FailureAction failureAction = context.situation.constraints().failureAction();
+            if (context.draft.failure != null && context.draft.failure.reason() == Reason.BMC_AUTH_REFUSED) {
+                if (failureAction == null || failureAction.kind() == FailureAction.Kind.DEFER)
+                    return Action.Simple.REST;
+                if (failureAction.notBefore() != null && !context.past(context.monotonic(failureAction.notBefore())))
+                    return new Action.Wait(context.monotonic(failureAction.notBefore()));
+            }
+            return context.at(bmc.askedAt().plus(LOGIN_HOLD), request);
+        }
+        if (bmc.faults() == 0) return request;
+        boolean needed = context.draft.phase == Phase.PENDING || context.draft.phase == Phase.PROVISIONING;
+        Duration most = needed ? requestTimeout(context.policy).dividedBy(2) : context.policy.powerCheckEvery();
+        Duration pause = glance(context.policy)
+                .multipliedBy(1L << Math.min(bmc.faults() - 1, 16))
+                .dividedBy(2);
+        return context.at(bmc.askedAt().plus(Durations.atMost(pause, most)), request);
+    }
+
+    /** The host can't go on until its BMC answers. Each {@code timeouts.bmc} without that, or each refused login, is a try. */
+    public static Action awaitAnswer(HostContext context, Host host, Action poll) {
+        Finding trouble = trouble(context, host);
+        Failure failure = context.draft.failure;
+        boolean failed = failure != null && failure.missed() == Milestone.BMC_REACHED;
+        if (trouble != null && trouble.reason() == Reason.SECRET_MISSING) {
+            context.show(Phase.BLOCKED, Stage.BMC, trouble);
+            return poll;
+        }
+        if (trouble != null && context.bmc.fault() != null) {
+            Instant began = context.bmc
+                            .faultSince()
+                            .isAfter(context.situation.observed().since())
+                    ? context.bmc.faultSince()
+                    : context.situation.observed().since();
+            boolean tryIsOver = trouble.reason() == Reason.BMC_AUTH_REFUSED
+                    ? context.bmc.news()
+                    : context.bmc.news()
+                            && context.past(began.plus(context.policy.timeouts().bmc()));
+            if (tryIsOver || (!failed && definite(trouble.reason())))
+                return RetryRules.outsideAttempt(context, host, trouble, Milestone.BMC_REACHED);
+        }
+        Condition lost = context.draft.build().condition(Condition.BMC_REACHABLE);
+        if (failed) RetryRules.show(context);
+        else if (trouble != null) context.show(Phase.PENDING, Stage.BMC, trouble);
+        else if (lost != null && context.draft.reason == lost.reason())
+            context.show(Phase.PENDING, Stage.BMC, lost.reason(), lost.message());
+        else
+            context.show(
+                    Phase.PENDING,
+                    Stage.BMC,
+                    Reason.CHECKING_BMC,
+                    "Waiting for the BMC at " + host.bmc().address() + " to answer.");
+        return poll;
+    }
+
+    /** What is wrong with the BMC as of its last request, if anything. */
+    public static @Nullable Finding trouble(HostContext context, Host host) {
+        if (context.bmc.secretMissing() != null) return new Finding(Reason.SECRET_MISSING, context.bmc.secretMissing());
+        if (context.bmc.secret().equals(context.draft.refusedLogin)) {
+            return new Finding(
+                    Reason.BMC_AUTH_REFUSED,
+                    "The BMC at %s refused the login in the secret %s%s."
+                            .formatted(
+                                    host.bmc().address(),
+                                    host.bmc().credentials(),
+                                    context.bmc.passwords().previous() == null ? "" : ", with either password"));
+        }
+        return context.bmc.fault() == null ? null : finding(host, context.bmc.fault());
+    }
+
+    public static Finding finding(Host host, BmcFault fault) {
+        return new Finding(Reason.of(fault.kind()), "BMC " + host.bmc().address() + ": " + fault.detail());
+    }
+
+    /** No lost packet looks like these. */
+    public static boolean definite(Reason reason) {
+        return reason == Reason.SECRET_MISSING
+                || reason == Reason.BMC_AUTH_REFUSED
+                || reason == Reason.BMC_TLS_UNTRUSTED
+                || reason == Reason.BMC_SYSTEM_NOT_FOUND;
+    }
+}

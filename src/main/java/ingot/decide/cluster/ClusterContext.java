@@ -1,0 +1,94 @@
+package ingot.decide.cluster;
+
+import ingot.decide.confirm.ConfirmationTargets;
+import ingot.decide.disruption.DrainProgress;
+import ingot.fleet.Cluster;
+import ingot.status.Condition;
+import ingot.status.Finding;
+import ingot.status.Reason;
+import ingot.status.Text;
+import ingot.status.cluster.ClusterChange;
+import ingot.status.cluster.ClusterDraft;
+import ingot.status.cluster.ClusterView;
+import ingot.status.host.Target;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** One decision for a valid cluster in the making. */
+public final class ClusterContext {
+    public final ClusterSituation situation;
+    public final Cluster cluster;
+    public final ClusterView view;
+    public final List<ClusterHost> hosts;
+    public final ClusterDraft draft;
+    final Map<String, ClusterTask> tasks = new TreeMap<>();
+    public final Map<String, DrainProgress.Look> looks = new TreeMap<>();
+    public final Map<String, List<Target>> losses = new TreeMap<>();
+    public final Set<String> clean = new TreeSet<>();
+    public final Set<String> drained = new TreeSet<>();
+    public final Set<String> spared = new TreeSet<>();
+    public final Map<String, Finding> obstacles = new TreeMap<>();
+
+    public @Nullable String turn;
+
+    ClusterContext(ClusterSituation situation, Cluster cluster) {
+        this.situation = situation;
+        this.cluster = cluster;
+        this.view = situation.view();
+        this.hosts = ClusterHost.of(situation.name(), situation.desired(), situation.hosts());
+        this.draft = new ClusterDraft(situation.record());
+    }
+
+    /** Asks for the change, and gives why it last failed, if it did. */
+    public @Nullable String request(String key, ClusterChange change) {
+        return request(key, new ClusterTask.Harmless(change));
+    }
+
+    public @Nullable String request(String key, ClusterTask task) {
+        tasks.put(key, task);
+        return situation.refusals().get(key);
+    }
+
+    /** Returns whether a person has confirmed that this host may run kubeadm, though those others may still do so. */
+    public boolean confirmedFor(ClusterHost next, List<Target> unwatched) {
+        if (unwatched.stream().allMatch(target -> ConfirmationTargets.confirmed(next.record(), target))) return true;
+        losses.put(next.name(), unwatched);
+        return false;
+    }
+
+    /** Whether ingot made its PKI, and so is the one to found it. */
+    public boolean own() {
+        return cluster.kubeadm() != null && cluster.kubeadm().pki() == null;
+    }
+
+    /** Whether the view is an up-to-date one of the cluster on record. */
+    boolean open() {
+        return view.live() && draft.origin != null && Objects.equals(draft.origin.id(), view.id());
+    }
+
+    boolean pushed() {
+        return situation.pushed()
+                && Objects.equals(draft.origin, situation.record().origin())
+                && Objects.equals(draft.founder, situation.record().founder());
+    }
+
+    public void condition(String type, @Nullable Finding found) {
+        draft.condition(
+                type,
+                found == null
+                        ? null
+                        : new Condition(
+                                type, found.reason(), Text.plain(found.message()), remedy(found.reason(), null)));
+    }
+
+    /** @param hostFile the file to edit, if it is not the Cluster's */
+    String remedy(Reason reason, @Nullable String hostFile) {
+        String file = Text.plain(hostFile == null ? cluster.place().file() : hostFile);
+        return reason.remedy.replace("{cluster}", situation.name()).replace("{file}", file);
+    }
+}

@@ -1,0 +1,201 @@
+package ingot.decide.cluster;
+
+import static java.util.Objects.requireNonNull;
+
+import ingot.decide.CallReply;
+import ingot.decide.HostContext;
+import ingot.decide.cluster.kubeadm.KubeadmRuns;
+import ingot.decide.disruption.EtcdQuorum;
+import ingot.fleet.DesiredState;
+import ingot.fleet.Host;
+import ingot.fleet.Member;
+import ingot.status.Condition;
+import ingot.status.Finding;
+import ingot.status.Phase;
+import ingot.status.Power;
+import ingot.status.Reason;
+import ingot.status.cluster.ClusterView;
+import ingot.status.host.Failure;
+import ingot.status.host.HostRecord;
+import ingot.status.host.Membership;
+import ingot.status.host.Milestone;
+import ingot.status.host.Stage;
+import ingot.status.report.Call;
+import org.jspecify.annotations.Nullable;
+
+/** What its cluster means for a host that is not in the middle of a join. */
+public final class MembershipRules {
+    private MembershipRules() {}
+
+    /** The membership that an install of that host begins with. */
+    public static @Nullable Membership fresh(Host host) {
+        Member member = host.member();
+        if (member == null) return null;
+        return new Membership(
+                member.cluster(), member.role(), host.name(), Membership.Step.PREPARING, null, false, null, null);
+    }
+
+    public static boolean asDeclared(Host host, Membership membership) {
+        Member member = host.member();
+        return member != null && member.cluster().equals(membership.cluster()) && member.role() == membership.role();
+    }
+
+    /** Keeps the record in step with its Node, whose version decides whether the host is rolled. */
+    public static void followCluster(HostContext context) {
+        Membership membership = context.draft.membership;
+        DesiredState desired = context.situation.desired();
+        context.draft.marks.remove(HostRecord.Mark.CLUSTER_UNDECLARED);
+        if (membership == null) return;
+        if (!desired.clusters().containsKey(membership.cluster())
+                && !desired.invalidClusters().containsKey(membership.cluster())
+                && desired.brokenFiles().isEmpty()) context.draft.marks.add(HostRecord.Mark.CLUSTER_UNDECLARED);
+        ClusterState cluster = context.situation.constraints().clusters().get(membership.cluster());
+        ClusterView.Node node =
+                cluster != null && cluster.open() ? cluster.view().nodes().get(membership.node()) : null;
+        if (node != null && membership.step() == Membership.Step.JOINED)
+            context.draft.membership = membership.joined(node);
+        // Once an excluded host has been cleared away, a join by hand is left alone.
+        boolean cleared = cluster != null
+                && cluster.clean().contains(context.situation.name())
+                && context.draft.excluded != null
+                && !KubeadmRuns.mayRun(context.draft.build())
+                && (membership.controlPlane() || joinHasHadItsTime(context));
+        if (cleared) context.draft.marks.add(HostRecord.Mark.CLEARED_AWAY);
+    }
+
+    /** An exclusion does not stop a kubeadm that runs, which may register a Node for as long as this. */
+    private static boolean joinHasHadItsTime(HostContext context) {
+        return context.past(
+                context.monotonic(requireNonNull(context.draft.excluded).at())
+                        .plus(context.policy.timeouts().join()));
+    }
+
+    /** Whether a new try must start the machine, or start it again. One that is part of the cluster is never cut off. */
+    public static boolean needsBoot(HostContext context) {
+        Failure failure = context.draft.failure;
+        boolean silent = failure != null && failure.reason() == Reason.HOST_WENT_SILENT;
+        Membership membership = requireNonNull(context.draft.membership);
+        return context.draft.power == Power.OFF
+                || context.draft.marks.contains(HostRecord.Mark.OWED_BOOT)
+                || (silent && !membership.inside() && !membership.holdsStaleInit());
+    }
+
+    /** Why its disk must not be booted, if so: its init has the cluster's PKI, and may take the endpoint's address. */
+    public static @Nullable Finding rivalInit(HostContext context) {
+        Membership membership = context.draft.membership;
+        if (membership == null || !membership.mayHoldInit()) return null;
+        ClusterState cluster = context.situation.constraints().clusters().get(membership.cluster());
+        if (cluster == null || cluster.foundedBy(requireNonNull(context.draft.install))) return null;
+        if (cluster.record().founder() == null && cluster.record().origin() == null) return null;
+        return new Finding(
+                Reason.INIT_NOT_UNDONE,
+                "It was switched off with its kubeadm init not undone, and another host has taken over. It is left off.");
+    }
+
+    /** Why a retry must not stop it, if so: with its later records lost, a host may be further on than they say. */
+    public static @Nullable Finding unrecordedMember(HostContext context, Host host) {
+        Member member = host.member();
+        boolean neverBooted = context.draft.install == null || context.draft.install.awaitsBoot();
+        if (member == null || context.draft.failure == null || !neverBooted || context.draft.power == Power.OFF)
+            return null;
+        ClusterState cluster = context.situation.constraints().clusters().get(member.cluster());
+        if (cluster == null) return null;
+        ClusterView.Etcd etcd = cluster.view().etcd();
+        ClusterView.Node node = cluster.view().nodes().get(host.name());
+        boolean inEtcd = etcd != null
+                && etcd.members().stream().anyMatch(each -> each.name().equals(host.name()) && EtcdQuorum.well(each));
+        if (!inEtcd && (node == null || !node.ready())) return null;
+        return new Finding(
+                Reason.MEMBER_NOT_ON_RECORD,
+                "It is %s, though no join is on record. It is left running."
+                        .formatted(inEtcd ? "a healthy member of etcd" : "a Ready Node"));
+    }
+
+    /** A control-plane host that has lost its turn while it was excluded begins again. */
+    public static void readmit(HostContext context) {
+        context.draft.marks.remove(HostRecord.Mark.CLEARED_AWAY);
+        Membership membership = context.draft.membership;
+        if (membership != null
+                && membership.controlPlane()
+                && membership.step() == Membership.Step.JOINING
+                && !context.draft.marks.contains(HostRecord.Mark.JOIN_MAY_RUN))
+            context.draft.membership = membership.at(Membership.Step.PREPARING, null);
+    }
+
+    /** Tells a system to stop reporting. Not sooner than the push: a successor would wait for it in vain. */
+    public static void dismissReporter(HostContext context) {
+        Membership membership = context.draft.membership;
+        boolean over = membership == null || membership.step().compareTo(Membership.Step.JOINED) >= 0;
+        if (over
+                && context.situation.call() != null
+                && context.situation.call().call() instanceof Call.Node
+                && context.situation.observed().pushed()) context.reply = CallReply.Simple.DONE;
+    }
+
+    /** For a host whose install is done. Gives whether it may be Ready; if not, its status says why. */
+    public static boolean settled(HostContext context, Host host) {
+        Member member = host.member();
+        Membership membership = context.draft.membership;
+        if (member == null || host.power() == Host.PowerWish.OFF) {
+            context.condition(Condition.NODE_READY, null);
+            return true;
+        }
+        ClusterState cluster = context.situation.constraints().clusters().get(member.cluster());
+        if (membership != null
+                && membership.cluster().equals(member.cluster())
+                && membership.step() == Membership.Step.JOINED) {
+            if (cluster != null && cluster.open()) watchNode(context, membership, cluster.view());
+            return true;
+        }
+        ClusterView.Node node =
+                cluster != null && cluster.open() ? cluster.view().nodes().get(host.name()) : null;
+        if (node != null && (membership == null || host.state() == Host.State.ADOPTED)) {
+            context.draft.membership = requireNonNull(fresh(host)).joined(node);
+            context.draft.reach(Milestone.JOINED);
+            return true;
+        }
+        boolean certain = membership != null
+                || context.draft.reason == Reason.NOT_INSTALLED_FOR_CLUSTER
+                || (cluster != null
+                        && (cluster.open()
+                                || (cluster.record().origin() == null
+                                        && requireNonNull(context.draft.install).inputs() != null)));
+        if (certain) {
+            context.show(
+                    Phase.BLOCKED,
+                    Stage.JOIN,
+                    Reason.NOT_INSTALLED_FOR_CLUSTER,
+                    "It is declared in the cluster %s, but was not installed for that place, and is left running."
+                            .formatted(member.cluster()));
+        } else {
+            context.show(
+                    Phase.PENDING,
+                    Stage.JOIN,
+                    Reason.WAITING_FOR_CLUSTER,
+                    "Waiting for the cluster %s to say whether it is a member.".formatted(member.cluster()));
+        }
+        return false;
+    }
+
+    /** A Node's trouble is a condition of a Ready host, and reboots nothing. */
+    private static void watchNode(HostContext context, Membership membership, ClusterView view) {
+        ClusterView.Node node = view.nodes().get(membership.node());
+        ClusterView.Etcd etcd = view.etcd();
+        Finding trouble = null;
+        if (node == null) {
+            trouble = new Finding(Reason.NODE_REMOVED, "The cluster no longer has its Node.");
+        } else if (membership.controlPlane() && (etcd == null || etcd.trouble() != null) && removed(context)) {
+            return;
+        } else if (membership.controlPlane() && view.etcdLacks(membership.node())) {
+            trouble = new Finding(Reason.NODE_REMOVED, "It is no longer a member of etcd.");
+        } else if (!node.ready()) {
+            trouble = new Finding(Reason.NODE_NOT_READY, "Its Node is not Ready: " + node.message());
+        }
+
+        context.condition(Condition.NODE_READY, trouble);
+    }
+
+    private static boolean removed(HostContext context) {
+        return context.draft.conditions.stream().anyMatch(condition -> condition.reason() == Reason.NODE_REMOVED);
+    }
+}

@@ -1,0 +1,131 @@
+package ingot.decide.cluster;
+
+import static java.util.Objects.requireNonNull;
+
+import ingot.decide.disruption.EtcdQuorum;
+import ingot.decide.disruption.EtcdRules;
+import ingot.fleet.Host;
+import ingot.fleet.Member;
+import ingot.status.Finding;
+import ingot.status.Reason;
+import ingot.status.cluster.ClusterChange;
+import ingot.status.cluster.ClusterView;
+import ingot.status.host.HostRecord;
+import ingot.status.host.Membership;
+import ingot.status.host.Membership.Step;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps each Node's labels and taints, and takes out of a cluster what a failed or excluded host left there. */
+public final class NodeCleanup {
+    private NodeCleanup() {}
+
+    static void nodes(ClusterContext context) {
+        for (ClusterHost clusterHost : context.hosts) {
+            Membership membership = clusterHost.membership();
+            if (membership == null || clusterHost.record().has(HostRecord.Mark.CLEARED_AWAY)) continue;
+            ClusterView.Node node = context.view.nodes().get(clusterHost.node());
+            // Another machine may have taken the name since this one left.
+            boolean stopped = clusterHost.record().activeAttempt() != null
+                    && clusterHost.record().departure() != null;
+            if (clusterHost.at(Step.LEFT)
+                    && !stopped
+                    && node != null
+                    && membership.uid() != null
+                    && !node.uid().equals(membership.uid())) {
+                context.clean.add(clusterHost.name());
+                continue;
+            }
+            if (clusterHost.at(Step.PREPARING) || clusterHost.at(Step.FIT) || clusterHost.at(Step.LEFT)) {
+                boolean clean = membership.claimed()
+                        ? remove(context, clusterHost, node, mayTidy(clusterHost))
+                        : node == null && !inEtcd(context, clusterHost);
+                if (clean) context.clean.add(clusterHost.name());
+            } else if (clusterHost.excluded()) {
+                leaveOut(context, clusterHost, node);
+            } else if (node != null && clusterHost.managed()) {
+                mark(context, clusterHost, node);
+            }
+        }
+    }
+
+    /** Whoever adopts a host may have joined it by hand. A half-done member of etcd goes even if its host is no longer declared. */
+    private static boolean mayTidy(ClusterHost clusterHost) {
+        if (clusterHost.host() != null && clusterHost.host().state() == Host.State.ADOPTED) return false;
+        return clusterHost.mayActFor()
+                || clusterHost.excluded()
+                || (clusterHost.controlPlane() && clusterHost.record().reason() == Reason.NOT_DECLARED);
+    }
+
+    /** The Node of a host that has been Ready stays: it may still run its pods. */
+    private static void leaveOut(ClusterContext context, ClusterHost clusterHost, ClusterView.@Nullable Node node) {
+        if (clusterHost.controlPlane() && clusterHost.inside() && !EtcdQuorum.majorityRemains(context.hosts, 0)) return;
+        if (remove(context, clusterHost, clusterHost.at(Step.JOINED) ? null : node, true)
+                && !clusterHost.at(Step.JOINED)) context.clean.add(clusterHost.name());
+    }
+
+    private static boolean inEtcd(ClusterContext context, ClusterHost clusterHost) {
+        ClusterView.Etcd etcd = context.view.etcd();
+        return clusterHost.controlPlane()
+                && (etcd == null
+                        || etcd.trouble() != null
+                        || etcd.members().stream().anyMatch(clusterHost::is));
+    }
+
+    /** Gives whether nothing is left. The member goes first, while its host may still be needed for a quorum. */
+    public static boolean remove(
+            ClusterContext context, ClusterHost clusterHost, ClusterView.@Nullable Node node, boolean mayAct) {
+        if (inEtcd(context, clusterHost)) {
+            if (mayAct) removeMember(context, clusterHost);
+            return false;
+        }
+        if (node != null && mayAct)
+            refused(
+                    context,
+                    clusterHost,
+                    context.request(
+                            "delete " + node.uid(), new ClusterChange.DeleteNode(clusterHost.node(), node.uid())));
+        return node == null;
+    }
+
+    private static void removeMember(ClusterContext context, ClusterHost clusterHost) {
+        ClusterView.Etcd etcd = context.view.etcd();
+        if (etcd == null) return;
+        if (etcd.trouble() != null) refused(context, clusterHost, etcd.trouble());
+        boolean busy = context.tasks.values().stream().anyMatch(ClusterTask.RemoveEtcdMember.class::isInstance);
+        etcd.members().stream().filter(clusterHost::is).findFirst().ifPresent(member -> {
+            EtcdRules.Verdict verdict = EtcdRules.judge(member, etcd, context.hosts, busy);
+            if (verdict instanceof EtcdRules.Allowed allowed)
+                refused(
+                        context,
+                        clusterHost,
+                        context.request("remove member " + member.id(), new ClusterTask.RemoveEtcdMember(allowed)));
+            if (verdict == EtcdRules.Obstacle.NO_MAJORITY)
+                refused(
+                        context,
+                        clusterHost,
+                        "Without its member, etcd would have no healthy majority of hosts that have joined.");
+        });
+    }
+
+    private static void mark(ClusterContext context, ClusterHost clusterHost, ClusterView.Node node) {
+        Member member = requireNonNull(requireNonNull(clusterHost.host()).member());
+        if (member.controlPlane() != clusterHost.controlPlane() || !clusterHost.inside() || marked(member, node))
+            return;
+        refused(
+                context,
+                clusterHost,
+                context.request(
+                        "mark " + node.uid() + member.marks(),
+                        new ClusterChange.MarkNode(clusterHost.node(), node.uid(), member)));
+    }
+
+    public static boolean marked(Member member, ClusterView.Node node) {
+        return node.marks() == null
+                ? member.labels().isEmpty() && member.taints().isEmpty()
+                : node.marks().equals(member.marks());
+    }
+
+    private static void refused(ClusterContext context, ClusterHost clusterHost, @Nullable String why) {
+        if (why != null) context.obstacles.put(clusterHost.name(), new Finding(Reason.CLUSTER_REFUSED, why));
+    }
+}

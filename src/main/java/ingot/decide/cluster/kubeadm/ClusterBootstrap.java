@@ -1,0 +1,196 @@
+package ingot.decide.cluster.kubeadm;
+
+import static java.util.Objects.requireNonNull;
+
+import ingot.decide.cluster.ClusterBlocker;
+import ingot.decide.cluster.ClusterBlocker.Kind;
+import ingot.decide.cluster.ClusterContext;
+import ingot.decide.cluster.ClusterDecision;
+import ingot.decide.cluster.ClusterHost;
+import ingot.decide.cluster.ClusterReadiness;
+import ingot.status.Phase;
+import ingot.status.Reason;
+import ingot.status.cluster.ClusterRecord;
+import ingot.status.cluster.ClusterView;
+import ingot.status.host.Install;
+import ingot.status.host.Membership.Step;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Brings a cluster into being exactly once, and recognises it afterwards. */
+public final class ClusterBootstrap {
+    private ClusterBootstrap() {}
+
+    /** Absent once the cluster exists and its API shows it. */
+    public static @Nullable ClusterBlocker advance(ClusterContext context) {
+        ClusterView.Trouble trouble = context.view.trouble();
+        if (context.situation.secretMissing() != null)
+            return blocked(Reason.CLUSTER_SECRET_UNUSABLE, context.situation.secretMissing());
+        if (trouble != null && trouble.kind() == ClusterView.Trouble.Kind.CREDENTIALS)
+            return blocked(Reason.CLUSTER_SECRET_UNUSABLE, trouble.detail());
+        if (context.own() && context.situation.pki() == null) return withoutPki(context);
+        if (context.own() && context.draft.origin == null) {
+            ClusterBlocker founding = found(context);
+            if (founding != null) return founding;
+        }
+        if (trouble != null) return new ClusterBlocker(Kind.HEALTH, Reason.API_UNREACHABLE, trouble.detail());
+        if (!context.view.live()) return forControlPlane(Kind.LOOK, "Asking its API.");
+        return recognise(context);
+    }
+
+    private static ClusterBlocker withoutPki(ClusterContext context) {
+        if (context.draft.origin != null)
+            return blocked(
+                    Reason.CLUSTER_SECRET_UNUSABLE, "It exists, and ingot has no PKI for it. Name one in kubeadm.pki.");
+        String refusal = context.situation.refusals().get(ClusterDecision.PKI);
+        return refusal != null
+                ? blocked(Reason.CLUSTER_SECRET_UNUSABLE, refusal)
+                : forControlPlane(Kind.HOSTS, "Making its PKI.");
+    }
+
+    private static @Nullable ClusterBlocker recognise(ClusterContext context) {
+        ClusterRecord.Origin origin = context.draft.origin;
+        if (origin == null) {
+            context.draft.origin = new ClusterRecord.Origin("It was made by other means.", context.view.id());
+        } else if (origin.id() == null) {
+            // A host whose init was given up has the same PKI, and may be what answers.
+            ClusterHost founder = founder(context);
+            if (founder != null && !context.view.nodes().containsKey(founder.node()))
+                return forControlPlane(Kind.WORK, "Its API does not list the Node " + founder.node() + " yet.");
+            context.draft.origin = new ClusterRecord.Origin(origin.how(), context.view.id());
+        } else if (!origin.id().equals(context.view.id())) {
+            return blocked(
+                    Reason.ANOTHER_CLUSTER,
+                    "The cluster at %s is not the one on record: its kube-system has another UID. It is left as it is."
+                            .formatted(context.view.endpoint()));
+        }
+        return null;
+    }
+
+    private static @Nullable ClusterHost founder(ClusterContext context) {
+        ClusterRecord.Founder founder = context.draft.founder;
+        return context.hosts.stream()
+                .filter(clusterHost -> founder != null
+                        && clusterHost.record().install() != null
+                        && clusterHost.record().install().id().equals(founder.install()))
+                .findFirst()
+                .orElse(null);
+    }
+
+    private static @Nullable ClusterBlocker found(ClusterContext context) {
+        ClusterHost founder = founder(context);
+        if (founder != null && (founder.inside() || inUse(context.view, founder))) {
+            context.draft.origin = new ClusterRecord.Origin("kubeadm init was run on " + founder.name() + ".", null);
+            return null;
+        }
+        if (context.draft.founder != null) {
+            ClusterBlocker holding = holds(context, context.draft.founder, founder);
+            if (holding != null) return holding;
+            context.draft.founder = null;
+        }
+        for (ClusterHost clusterHost : context.hosts) {
+            if (clusterHost.mayServeStaleInit())
+                return forControlPlane(Kind.HOSTS, "Undoing the kubeadm init of " + clusterHost.name() + ".");
+        }
+        ClusterBlocker rival = rival(context);
+        if (rival != null) return rival;
+        ClusterHost next = nextFounder(context);
+        if (next == null)
+            return ClusterReadiness.onHosts(
+                    context,
+                    Reason.WAITING_FOR_CONTROL_PLANE,
+                    clusterHost -> clusterHost.expected() && clusterHost.controlPlane());
+        context.draft.founder = new ClusterRecord.Founder(
+                next.name(), requireNonNull(next.record().install()).id());
+        return initialising(next);
+    }
+
+    /** Nothing is put into a cluster before it is on record, so this one has outlived its record. */
+    private static boolean inUse(ClusterView view, ClusterHost founder) {
+        ClusterView.Node own = view.nodes().get(founder.node());
+        return view.live() && own != null && (view.nodes().size() > 1 || own.marks() != null);
+    }
+
+    private static boolean candidate(ClusterHost clusterHost) {
+        return clusterHost.controlPlane() && clusterHost.trying() && clusterHost.at(Step.FIT);
+    }
+
+    /** Returns null if that install is known not to be running an init, or a person has confirmed that it is not. */
+    private static @Nullable ClusterBlocker holds(
+            ClusterContext context, ClusterRecord.Founder onRecord, @Nullable ClusterHost founder) {
+        if (founder != null) {
+            if (candidate(founder)) return initialising(founder);
+            if (founder.at(Step.PREPARING) || founder.at(Step.FIT)) return null;
+            if (founder.trying()) return initialising(founder);
+        }
+        boolean givenUp = founder == null || founder.record().phase() != Phase.PAUSED || founder.host() == null;
+        if (givenUp && context.view.live())
+            return blocked(
+                    Reason.ANOTHER_CLUSTER,
+                    "The kubeadm init of %s answers at %s, and that host is no longer looked after. Readmit it, or switch it off."
+                            .formatted(onRecord.host(), context.draft.endpoint));
+        ClusterHost next = nextFounder(context);
+        if (givenUp
+                && next != null
+                && context.confirmedFor(next, List.of(KubeadmRuns.target(onRecord.host(), onRecord.install()))))
+            return null;
+        return forControlPlane(
+                Kind.WORK,
+                "%s was told to run kubeadm init, and is no longer looked after. Another host takes over once it is reset or off."
+                        .formatted(onRecord.host()));
+    }
+
+    /** The one that has failed least, so that another takes over from a host that can't. */
+    private static @Nullable ClusterHost nextFounder(ClusterContext context) {
+        return context.hosts.stream()
+                .filter(ClusterBootstrap::candidate)
+                .min(Comparator.comparingInt(clusterHost -> clusterHost.record().failure() == null
+                        ? 0
+                        : clusterHost.record().failure().inARow()))
+                .orElse(null);
+    }
+
+    private static ClusterBlocker initialising(ClusterHost founder) {
+        return forControlPlane(
+                Kind.HOSTS,
+                founder.at(Step.UNDOING)
+                        ? "kubeadm init failed on %s. Another host takes over once that one is reset or off."
+                                .formatted(founder.name())
+                        : "kubeadm init runs on " + founder.name() + ".");
+    }
+
+    /** Any sign that the cluster exists already, though no record says so. */
+    private static @Nullable ClusterBlocker rival(ClusterContext context) {
+        ClusterView.Trouble trouble = context.view.trouble();
+        if (trouble == null && !context.view.live()) return forControlPlane(Kind.LOOK, "Asking its API.");
+        if (trouble == null || trouble.kind() != ClusterView.Trouble.Kind.UNREACHABLE) {
+            // What an init that has been undone left in the view passes.
+            boolean ours = context.hosts.stream()
+                    .anyMatch(clusterHost -> clusterHost.membership() != null
+                            && clusterHost.membership().claimed());
+            return new ClusterBlocker(
+                    ours && trouble == null ? Kind.WORK : Kind.PERSON,
+                    Reason.ANOTHER_CLUSTER,
+                    "Something answers at %s already, so no host runs kubeadm init.".formatted(context.draft.endpoint));
+        }
+        for (ClusterHost clusterHost : context.hosts) {
+            Install install = clusterHost.record().install();
+            if (clusterHost.controlPlane() && install != null && (clusterHost.inside() || install.inputs() == null)) {
+                return blocked(
+                        Reason.ANOTHER_CLUSTER,
+                        "%s has an install that may be this cluster's control plane, so no host runs kubeadm init."
+                                .formatted(clusterHost.name()));
+            }
+        }
+        return null;
+    }
+
+    private static ClusterBlocker blocked(Reason reason, String message) {
+        return new ClusterBlocker(Kind.PERSON, reason, message);
+    }
+
+    private static ClusterBlocker forControlPlane(Kind kind, String message) {
+        return new ClusterBlocker(kind, Reason.WAITING_FOR_CONTROL_PLANE, message);
+    }
+}

@@ -1,0 +1,121 @@
+package ingot.decide.cluster.kubeadm;
+
+import ingot.decide.cluster.ClusterContext;
+import ingot.decide.cluster.ClusterHost;
+import ingot.fleet.Host;
+import ingot.status.Finding;
+import ingot.status.Reason;
+import ingot.status.Text;
+import ingot.status.cluster.ClusterChange;
+import ingot.status.cluster.ClusterRecord;
+import ingot.status.cluster.ClusterView.Csr;
+import ingot.status.host.Membership.Step;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Approves the kubelets' requests that the inventory vouches for, and says of every other why it stays pending. */
+public final class CsrApproval {
+    private static final String NODE = "system:node:";
+    private static final String NODES = "system:nodes";
+    private static final String BOOTSTRAP = "system:bootstrap:";
+    private static final int LISTED = 20;
+
+    private CsrApproval() {}
+
+    public static void judge(ClusterContext context) {
+        Map<String, ClusterHost> byUser = new HashMap<>();
+        for (ClusterHost clusterHost : context.hosts) {
+            if (clusterHost.membership() != null) byUser.put(NODE + clusterHost.node(), clusterHost);
+            if (clusterHost.tokenId() != null) byUser.put(BOOTSTRAP + clusterHost.tokenId(), clusterHost);
+        }
+        // An unanswered kubelet asks again under a new name every quarter of an hour. The first stands for all.
+        Map<List<String>, ClusterRecord.PendingCsr> listed = new HashMap<>();
+        context.draft.pendingCsrs.forEach(csr -> listed.put(List.of(csr.requestor(), csr.why()), csr));
+        Map<List<String>, ClusterRecord.PendingCsr> pending = new HashMap<>();
+        for (Csr csr : context.view.csrs()) {
+            ClusterHost clusterHost = byUser.get(csr.username());
+            String why = csr.approved()
+                    ? "It is approved, but has not been signed. Check the controller manager."
+                    : objection(csr, clusterHost);
+            if (why == null)
+                why = context.request("approve " + csr.uid(), new ClusterChange.Approve(csr.name(), csr.uid()));
+            // Most are gone within a moment, by Kubernetes' own approval or signature.
+            if (why == null) continue;
+            List<String> kind = List.of(Text.plain(csr.username()), Text.plain(why));
+            if (!context.situation.lingering().contains(csr.uid()) && !listed.containsKey(kind)) continue;
+            var first = new ClusterRecord.PendingCsr(Text.plain(csr.name()), kind.get(0), kind.get(1));
+            String name = pending.computeIfAbsent(kind, key -> listed.getOrDefault(key, first))
+                    .name();
+            if (clusterHost != null && csr.username().startsWith(BOOTSTRAP))
+                context.obstacles.put(
+                        clusterHost.name(),
+                        new Finding(Reason.CSR_PENDING, "Its request " + name + " is pending. " + why));
+        }
+        context.draft.pendingCsrs = pending.values().stream()
+                .sorted(Comparator.comparing(ClusterRecord.PendingCsr::name))
+                .limit(LISTED)
+                .toList();
+    }
+
+    /** Absent if the request is to be approved. {@code seat} is the host that its requestor stands for. */
+    static @Nullable String objection(Csr csr, @Nullable ClusterHost clusterHost) {
+        boolean byToken = csr.username().startsWith(BOOTSTRAP);
+        if (clusterHost == null) {
+            return byToken
+                    ? "Its token is not that of a host in its join window."
+                    : "Its requestor is no host of this cluster.";
+        }
+        if (clusterHost.excluded()) return clusterHost.name() + " is excluded.";
+        Host host = clusterHost.host();
+        if (host == null || !clusterHost.managed())
+            return clusterHost.name() + " is paused, invalid or no longer declared in this cluster.";
+        if (csr.flaw() != null) return csr.flaw();
+        if (!csr.commonNames().equals(List.of(NODE + clusterHost.node())))
+            return "It asks for the name %s, and %s may only be %s."
+                    .formatted(String.join(", ", csr.commonNames()), clusterHost.name(), NODE + clusterHost.node());
+        if (!csr.organisations().equals(List.of(NODES))) return "It asks for other groups than " + NODES + ".";
+        Set<String> usages = new TreeSet<>(csr.usages());
+        // Only a kubelet with an RSA key asks for it.
+        usages.remove("key encipherment");
+        if (!usages.equals(Set.of("digital signature", csr.serving() ? "server auth" : "client auth")))
+            return "It asks for other usages than a kubelet's.";
+        return csr.serving() ? ofServing(csr, clusterHost, host, byToken) : ofClient(csr, byToken);
+    }
+
+    private static @Nullable String ofClient(Csr csr, boolean byToken) {
+        if (!byToken) return "It is a renewal, which Kubernetes approves through the role selfnodeclient.";
+        if (!csr.groups().contains(ClusterChange.TOKEN_GROUP)) return "Its token is not one of ingot's.";
+        boolean named = csr.otherNames()
+                || !csr.dnsNames().isEmpty()
+                || !csr.addresses().isEmpty();
+        return named ? "It asks for alternative names, which a client certificate may not have." : null;
+    }
+
+    private static @Nullable String ofServing(Csr csr, ClusterHost clusterHost, Host host, boolean byToken) {
+        if (byToken || !csr.groups().contains(NODES))
+            return "Only the Node itself may ask for its serving certificate.";
+        if (!clusterHost.inside() && !clusterHost.at(Step.JOINING)) return clusterHost.name() + " has not joined.";
+        if (csr.otherNames()) return "It asks for a name that is neither a DNS name nor an address.";
+        if (csr.dnsNames().isEmpty() && csr.addresses().isEmpty()) return "It asks for no name.";
+        Set<String> names = new HashSet<>(Set.of(clusterHost.node()));
+        if (host.network() != null
+                && host.network().domain() != null
+                && !clusterHost.node().contains("."))
+            names.add(clusterHost.node() + "." + host.network().domain());
+        List<String> extra = Stream.concat(
+                        csr.dnsNames().stream().filter(name -> !names.contains(name.toLowerCase(Locale.ROOT))),
+                        csr.addresses().stream().filter(address -> !address.equals(host.address())))
+                .toList();
+        return extra.isEmpty()
+                ? null
+                : "It asks for %s, which %s does not declare.".formatted(Text.names(extra), clusterHost.name());
+    }
+}

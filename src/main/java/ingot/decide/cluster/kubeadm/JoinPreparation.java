@@ -1,0 +1,124 @@
+package ingot.decide.cluster.kubeadm;
+
+import static ingot.decide.cluster.kubeadm.JoinContext.SILENCE;
+
+import ingot.decide.Action;
+import ingot.decide.CallReply;
+import ingot.decide.HostContext;
+import ingot.decide.confirm.ConfirmationTargets;
+import ingot.decide.failure.RetryRules;
+import ingot.status.Finding;
+import ingot.status.Phase;
+import ingot.status.Reason;
+import ingot.status.host.HostRecord;
+import ingot.status.host.Membership.Step;
+import ingot.status.host.Stage;
+import ingot.status.host.Target;
+import ingot.status.report.NodeReport;
+import java.util.List;
+
+/** Until a host may run kubeadm: what its last try left is undone, it is found fit, and its turn comes. */
+final class JoinPreparation {
+    private final JoinContext join;
+    private final HostContext context;
+
+    JoinPreparation(JoinContext join) {
+        this.join = join;
+        this.context = join.context;
+    }
+
+    Action prepare() {
+        if (join.report == null) {
+            if (!context.past(context.after(SILENCE)) && !context.past(join.deadline))
+                return HostContext.by(context.after(SILENCE), new Action.Wait(join.deadline));
+            if (join.membership.holdsStaleInit()) return new KubeadmInit(join).giveUp(JoinContext.silent());
+            return unfit(JoinContext.silent());
+        }
+        boolean exists = join.cluster.record().origin() != null;
+        if (join.report.run() != null) return reset(join.report.run(), exists);
+        Finding flaw = KubeadmPreflight.ofMachine(join.report, join.declared.kubeadm(), context.situation.wallClock());
+        if (flaw != null) return unfit(flaw);
+        Finding way = join.cluster.view().endpoint() == null
+                ? null
+                : KubeadmPreflight.ofEndpoint(join.report, join.cluster.view().endpoint(), exists);
+        boolean needed = exists ? join.cluster.open() : join.membership.controlPlane();
+        if (way != null && needed && way.reason() != Reason.WAITING_FOR_CLUSTER) return unfit(way);
+        boolean fit = way == null && join.report.api() != NodeReport.Api.UNKNOWN;
+        context.draft.membership = join.membership.at(fit ? Step.FIT : Step.PREPARING, null);
+        // The name may be missing from DNS for everyone, so it is shown and uses up no try yet.
+        if (way != null && way.reason() == Reason.API_NAME_NOT_RESOLVED) return join.pause(way);
+        if (!fit || !join.cluster.pushed()) return join.awaitCluster();
+        List<Target> unwatched = join.cluster.losses().getOrDefault(context.situation.name(), List.of());
+        if (!unwatched.isEmpty()) return awaitConfirmation(unwatched);
+        if (context.draft.failure != null && context.draft.failure.reason() == Reason.CONFIRMATION_NEEDED)
+            context.draft.failure = null;
+        if (!exists) return join.cluster.foundedBy(join.install()) ? begin(Step.FOUNDING) : join.awaitCluster();
+        if (!join.cluster.open()) return join.awaitCluster();
+        if (!join.membership.claimed() && join.node() != null) return nameTaken();
+        Finding skew = join.membership.controlPlane()
+                ? join.cluster.skew().controlPlane()
+                : join.cluster.skew().workers();
+        if (skew != null) return join.pause(skew);
+        boolean turn = join.membership.controlPlane()
+                ? context.situation.name().equals(join.cluster.turn())
+                : join.cluster.clean().contains(context.situation.name());
+        return turn ? begin(Step.JOINING) : join.awaitCluster();
+    }
+
+    /** What a failed try left goes out of the cluster first: a member of etcd that is stopped still counts against the quorum. */
+    private Action reset(String run, boolean exists) {
+        context.draft.membership = join.membership.at(Step.PREPARING, join.membership.run());
+        if (!join.membership.claimed()) return nameTaken();
+        boolean ofInit = run.equals(join.membership.run());
+        if (ofInit && context.past(join.deadline)) return new KubeadmInit(join).giveUp(join.kubeadmOverdue("reset"));
+        if (exists && !ofInit && !join.cluster.clean().contains(context.situation.name())) return join.awaitCluster();
+        if (context.past(join.deadline)) return join.fail(join.kubeadmOverdue("reset"));
+        join.show(new Finding(Reason.JOINING, "Undoing its last try."));
+        return join.order(new CallReply.Reset(run), new Action.Wait(join.deadline));
+    }
+
+    private Action awaitConfirmation(List<Target> unwatched) {
+        var why = new Finding(
+                Reason.CONFIRMATION_NEEDED, "It is next to run kubeadm. " + ConfirmationTargets.describe(unwatched));
+        boolean confirmed =
+                unwatched.stream().allMatch(target -> ConfirmationTargets.confirmed(context.draft.build(), target));
+        if (!confirmed
+                && (context.draft.failure == null
+                        || !context.draft.failure.held().equals(unwatched)))
+            RetryRules.hold(context, join.host, why, unwatched);
+        Action wait = join.pause(why);
+        context.draft.remedy =
+                "Readmit that host, or switch it off. If ingot can't see its power, then run ingot confirm "
+                        + join.host.name();
+        return wait;
+    }
+
+    private Action nameTaken() {
+        context.draft.membership = join.membership.at(Step.PREPARING, null);
+        context.show(
+                Phase.BLOCKED,
+                Stage.JOIN,
+                Reason.NODE_NAME_TAKEN,
+                "The cluster %s has a Node named %s that ingot did not bring in. Both are left as they are."
+                        .formatted(join.membership.cluster(), join.membership.node()));
+        return context.suspend(Action.Simple.REST);
+    }
+
+    private Action unfit(Finding flaw) {
+        context.draft.membership = join.membership.at(Step.PREPARING, null);
+        // cloud-init does not try again, so there is nothing to wait for.
+        if (context.past(join.deadline) || flaw.reason() == Reason.SET_UP_FAILED) return join.fail(flaw);
+        // The clock's reading wavers, and would make a commit each time.
+        if (flaw.reason() == Reason.SET_UP_UNFINISHED) join.show(new Finding(Reason.JOINING, flaw.message()));
+        else if (flaw.reason() != Reason.CLOCK_OFF || context.draft.reason != Reason.CLOCK_OFF) join.show(flaw);
+        return HostContext.by(context.now.plus(SILENCE), new Action.Wait(join.deadline));
+    }
+
+    private Action begin(Step step) {
+        context.draft.membership = join.membership.at(step, context.situation.newId());
+        if (step == Step.JOINING && join.membership.controlPlane())
+            context.draft.marks.add(HostRecord.Mark.JOIN_MAY_RUN);
+        join.showRunning(step);
+        return context.restart();
+    }
+}

@@ -1,0 +1,100 @@
+package ingot.decide.cluster.kubeadm;
+
+import static ingot.decide.cluster.kubeadm.JoinContext.SILENCE;
+import static java.util.Objects.requireNonNull;
+
+import ingot.decide.Action;
+import ingot.decide.CallReply;
+import ingot.decide.Durations;
+import ingot.decide.HostContext;
+import ingot.decide.confirm.ConfirmationTargets;
+import ingot.decide.failure.RetryRules;
+import ingot.decide.power.PowerSwitching;
+import ingot.decide.power.StopRules;
+import ingot.status.Finding;
+import ingot.status.Power;
+import ingot.status.Reason;
+import ingot.status.host.Membership.Step;
+import ingot.status.report.NodeReport;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+
+/** The founder's {@code kubeadm init}, and its undoing. */
+final class KubeadmInit {
+    private static final Duration LONGEST_RESET = Duration.ofMinutes(3);
+
+    private final JoinContext join;
+    private final HostContext context;
+
+    KubeadmInit(JoinContext join) {
+        this.join = join;
+        this.context = join.context;
+    }
+
+    Action found() {
+        if (!join.cluster.foundedBy(join.install()))
+            return giveUp(new Finding(Reason.KUBEADM_FAILED, "Another host has taken over from its kubeadm init."));
+        if (join.outcome() == NodeReport.Outcome.SUCCEEDED) return new NodeRegistration(join).begin();
+        if (join.outcome() == NodeReport.Outcome.FAILED) return giveUp(join.kubeadmFailed("init"));
+        if (context.past(join.deadline))
+            return giveUp(join.report == null ? JoinContext.silent() : join.kubeadmOverdue("init"));
+        join.showRunning(Step.FOUNDING);
+        return join.idle() && join.cluster.pushed() && join.cluster.view().endpoint() != null
+                ? join.order(CallReply.Simple.RUN_KUBEADM, new Action.Wait(join.deadline))
+                : new Action.Wait(join.deadline);
+    }
+
+    Action giveUp(Finding why) {
+        context.draft.membership = join.membership.at(Step.UNDOING, join.membership.run());
+        join.show(why);
+        return context.restart();
+    }
+
+    /** The init is known to be over once the host has reset it, or is off. The failure is counted only then. */
+    Action undo() {
+        boolean remembered = context.draft.reason == Reason.KUBEADM_FAILED
+                || context.draft.reason == Reason.HOST_WENT_SILENT
+                || context.draft.reason == Reason.KUBELET_NOT_RUNNING;
+        Finding why = remembered && context.draft.reason != null
+                ? new Finding(context.draft.reason, context.draft.message)
+                : new Finding(Reason.KUBEADM_FAILED, "Its kubeadm init was given up.");
+        Instant patience =
+                context.after(Durations.atMost(context.policy.timeouts().join().dividedBy(3), LONGEST_RESET));
+        boolean off = context.past(patience) && PowerSwitching.reached(context, Power.OFF);
+        // The order may still have been on its way when the init was given up.
+        Instant heard =
+                context.after(Durations.atMost(context.policy.timeouts().join().dividedBy(4), SILENCE));
+        if (!off && join.idle() && !context.past(heard)) return new Action.Wait(heard);
+        if (off || join.idle()) {
+            if (off) context.draft.power = Power.OFF;
+            context.draft.membership = join.membership.at(Step.PREPARING, join.idle() ? null : join.membership.run());
+            return join.fail(why);
+        }
+        if (!context.past(patience)) {
+            Action wait = new Action.Wait(patience);
+            return join.report == null
+                    ? wait
+                    : join.order(new CallReply.Reset(requireNonNull(join.report.run())), wait);
+        }
+        Action later = new Action.Wait(context.now.plus(SILENCE));
+        return PowerSwitching.off(context, join.host, obstacle -> {
+            if (obstacle == StopRules.Obstacle.DAEMON_MAY_BE_STALE) return Action.Simple.SYNC;
+            if (obstacle == StopRules.Obstacle.MAY_NOT_FORCE
+                    && (context.draft.failure == null
+                            || context.draft.failure.held().isEmpty())) {
+                RetryRules.hold(
+                        context,
+                        join.host,
+                        why,
+                        List.of(ConfirmationTargets.forceOff(join.host, context.draft.build())));
+                join.show(new Finding(
+                        why.reason(),
+                        why.message() + " "
+                                + PowerSwitching.didNotShutDown(context).message()));
+                context.draft.remedy = "Switch it off, or let ingot cut the power: ingot confirm " + join.host.name();
+            }
+            return later;
+        });
+    }
+}

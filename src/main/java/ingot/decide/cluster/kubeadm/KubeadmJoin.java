@@ -1,0 +1,103 @@
+package ingot.decide.cluster.kubeadm;
+
+import static java.util.Objects.requireNonNull;
+
+import ingot.decide.Action;
+import ingot.decide.CallReply;
+import ingot.decide.HostContext;
+import ingot.decide.cluster.ClusterHost;
+import ingot.decide.cluster.ClusterState;
+import ingot.fleet.Host;
+import ingot.status.Finding;
+import ingot.status.Phase;
+import ingot.status.Reason;
+import ingot.status.cluster.ClusterView;
+import ingot.status.host.Attempt;
+import ingot.status.host.Membership.Step;
+import ingot.status.host.Stage;
+import ingot.status.report.Call;
+import ingot.status.report.NodeReport;
+import org.jspecify.annotations.Nullable;
+
+/** The join stage of one host. It hands each step to its rules, and has those of {@code kubeadm join}. */
+public final class KubeadmJoin {
+    private final JoinContext join;
+    private final HostContext context;
+
+    private KubeadmJoin(JoinContext join) {
+        this.join = join;
+        this.context = join.context;
+    }
+
+    public static Action advance(HostContext context, Host host, Attempt attempt) {
+        ClusterState cluster = context.situation
+                .constraints()
+                .clusters()
+                .get(requireNonNull(context.draft.membership).cluster());
+        if (context.draft.phase != Phase.PROVISIONING || context.draft.stage != Stage.JOIN)
+            context.show(Phase.PROVISIONING, Stage.JOIN, Reason.JOINING, "It has booted, and is being checked.");
+        if (cluster == null) return context.suspend(Action.Simple.REST);
+        if (cluster.view().endpoint() != null && context.callFrom(attempt) instanceof Call.Node)
+            context.reply = new CallReply.Probe(cluster.view().endpoint());
+        return new KubeadmJoin(new JoinContext(context, host, attempt, cluster)).next();
+    }
+
+    private Action next() {
+        boolean founded = join.cluster.record().origin() != null && join.cluster.foundedBy(join.install());
+        if (founded && (join.membership.step() == Step.FOUNDING || join.membership.step() == Step.UNDOING))
+            return new NodeRegistration(join).begin();
+        return switch (join.membership.step()) {
+            case PREPARING, FIT -> new JoinPreparation(join).prepare();
+            case FOUNDING -> new KubeadmInit(join).found();
+            case UNDOING -> new KubeadmInit(join).undo();
+            case JOINING -> join();
+            case REGISTERED -> new NodeRegistration(join).awaitReady();
+            case JOINED, LEFT -> throw new IllegalStateException("it has joined");
+        };
+    }
+
+    private Action join() {
+        Finding obstacle = join.cluster.obstacles().get(context.situation.name());
+        if (join.outcome() == NodeReport.Outcome.SUCCEEDED) return new NodeRegistration(join).begin();
+        if (join.outcome() == NodeReport.Outcome.FAILED)
+            return join.giveUpJoin(diagnose(obstacle, join.kubeadmFailed("join")));
+        if (join.report != null
+                && join.report.run() != null
+                && !join.report.run().equals(join.membership.run()))
+            return join.giveUpJoin(new Finding(Reason.KUBEADM_FAILED, "An earlier run of kubeadm was still on it."));
+        if (!join.cluster.open()) return join.awaitApi();
+        if (obstacle != null && obstacle.reason() == Reason.CLUSTER_REFUSED) return join.pause(obstacle);
+        if (context.past(join.deadline)) {
+            // It may be running pods by now, and only its last report be missing. One that still reports knows better.
+            ClusterView.Node node = join.node();
+            if (join.report == null && node != null && node.ready() && !join.membership.controlPlane())
+                return new NodeRegistration(join).begin();
+            return join.giveUpJoin(diagnose(
+                    obstacle,
+                    join.report == null
+                            ? JoinContext.silent()
+                            : node == null ? join.neverRegistered() : join.kubeadmOverdue("join")));
+        }
+        if (obstacle != null) join.show(obstacle);
+        else join.showRunning(Step.JOINING);
+        boolean hasToken =
+                join.cluster.view().tokens().containsKey(ClusterHost.tokenId(requireNonNull(join.membership.run())));
+        Action wait = new Action.Wait(join.deadline);
+        return join.idle() && hasToken ? join.order(CallReply.Simple.RUN_KUBEADM, wait) : wait;
+    }
+
+    /** The earliest link of the chain that is known to be broken. */
+    private Finding diagnose(@Nullable Finding obstacle, Finding otherwise) {
+        Finding flaw = join.report == null
+                ? null
+                : KubeadmPreflight.ofMachine(join.report, join.declared.kubeadm(), context.situation.wallClock());
+        if (flaw == null && join.report != null && join.cluster.open() && join.report.api() != NodeReport.Api.UNKNOWN)
+            flaw = KubeadmPreflight.ofEndpoint(join.report, join.cluster.view().endpoint(), true);
+        if (flaw != null) return flaw;
+        if (obstacle != null) return obstacle;
+        // The cluster's outage is not this host's fault.
+        return join.cluster.open()
+                ? otherwise
+                : new Finding(Reason.API_UNREACHABLE, "The cluster was away during its join. " + otherwise.message());
+    }
+}

@@ -1,0 +1,67 @@
+package ingot.decide.cluster.kubeadm;
+
+import ingot.fleet.Cluster;
+import ingot.status.Finding;
+import ingot.status.Reason;
+import ingot.status.report.NodeReport;
+import java.time.Duration;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/** What an installed system's own report says against running kubeadm on it. */
+final class KubeadmPreflight {
+    /** kubeadm backdates its certificates by this much. */
+    private static final Duration CLOCK_TOLERANCE = Duration.ofMinutes(5);
+
+    private KubeadmPreflight() {}
+
+    /** Absent if the machine is fit, whatever the cluster's state. */
+    static @Nullable Finding ofMachine(NodeReport report, Cluster.@Nullable Kubeadm kubeadm, Instant now) {
+        if (report.settingUp())
+            return new Finding(Reason.SET_UP_UNFINISHED, "Its first-boot configuration is still running.");
+        boolean usable = report.kubelet().installed() && report.kubelet().enabled() && report.kubeadm() != null;
+        if (!usable && report.setUpError() != null)
+            return new Finding(
+                    Reason.SET_UP_FAILED,
+                    "cloud-init failed, and left it without a working kubelet or kubeadm: " + report.setUpError());
+        if (!report.kubelet().installed()) return new Finding(Reason.KUBELET_MISSING, "It has no kubelet service.");
+        if (report.kubeadm() == null) return new Finding(Reason.KUBELET_MISSING, "It has a kubelet, but no kubeadm.");
+        if (!report.kubelet().enabled())
+            return new Finding(Reason.KUBELET_DISABLED, "Its kubelet is installed, but not enabled.");
+        if (kubeadm != null && !kubeadm.version().equals(report.kubeadm())) {
+            return new Finding(
+                    Reason.KUBEADM_VERSION_DIFFERS,
+                    "Its kubeadm is %s, and the cluster is declared as %s."
+                            .formatted(report.kubeadm(), kubeadm.version()));
+        }
+        Duration ahead = Duration.between(now, report.clock());
+        if (ahead.abs().compareTo(CLOCK_TOLERANCE) <= 0) return null;
+        return new Finding(
+                Reason.CLOCK_OFF,
+                "Its clock is about %s %s the daemon's."
+                        .formatted(roughly(ahead.abs()), ahead.isNegative() ? "behind" : "ahead of"));
+    }
+
+    private static String roughly(Duration span) {
+        long minutes = span.plusSeconds(30).toMinutes();
+        if (minutes < 120) return minutes + " minutes";
+        return minutes < 48 * 60 ? Math.round(minutes / 60.0) + " hours" : Math.round(minutes / 1440.0) + " days";
+    }
+
+    /** Absent if the endpoint looks from the host as it should: answering once the cluster exists, and silent before. */
+    static @Nullable Finding ofEndpoint(NodeReport report, @Nullable String endpoint, boolean exists) {
+        return switch (report.api()) {
+            case UNKNOWN -> new Finding(Reason.JOINING, "It has booted, and is being checked.");
+            case UNRESOLVED ->
+                new Finding(Reason.API_NAME_NOT_RESOLVED, "It can't resolve the name of " + endpoint + ".");
+            case SILENT ->
+                exists ? new Finding(Reason.API_NOT_ANSWERING, "It gets no answer from " + endpoint + ".") : null;
+            case ANSWERS ->
+                exists
+                        ? null
+                        : new Finding(
+                                Reason.WAITING_FOR_CLUSTER,
+                                "Something answers it at " + endpoint + ", and the cluster is not known to exist yet.");
+        };
+    }
+}

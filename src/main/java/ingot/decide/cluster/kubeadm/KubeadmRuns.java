@@ -1,0 +1,71 @@
+package ingot.decide.cluster.kubeadm;
+
+import ingot.decide.HostContext;
+import ingot.decide.cluster.ClusterState;
+import ingot.decide.power.PowerSwitching;
+import ingot.status.Power;
+import ingot.status.host.Attempt;
+import ingot.status.host.HostRecord;
+import ingot.status.host.HostRecord.Mark;
+import ingot.status.host.Membership;
+import ingot.status.host.Membership.Step;
+import ingot.status.host.Target;
+import ingot.status.report.Call;
+import ingot.status.report.NodeReport;
+
+/**
+ * Whether kubeadm may still be at work on a control-plane host that ingot has given up or no longer looks after. Silence never
+ * shows that it is not: only the host's own report does, or its BMC, or a person.
+ */
+public final class KubeadmRuns {
+    private KubeadmRuns() {}
+
+    /** An init lives on after kubeadm has ended, until it is reset or its machine is off. */
+    public static boolean mayRun(HostRecord record) {
+        Membership membership = record.membership();
+        return membership != null
+                && (record.has(Mark.JOIN_MAY_RUN)
+                        || membership.step() == Step.FOUNDING
+                        || membership.step() == Step.UNDOING);
+    }
+
+    /** What a person confirms, to let another host run kubeadm all the same. {@code install} tells one occasion from the next. */
+    static Target target(String host, String install) {
+        return new Target(
+                Target.Kind.UNWATCHED_KUBEADM,
+                "host " + host,
+                null,
+                "may still run kubeadm on its install %s, and must be off for good before another host does"
+                        .formatted(install));
+    }
+
+    /** Takes in a report or a power reading that shows the end of a run. */
+    public static void note(HostContext context) {
+        Membership membership = context.draft.membership;
+        if (membership == null) context.draft.marks.remove(Mark.JOIN_MAY_RUN);
+        if (membership == null || !mayRun(context.draft.build())) return;
+        NodeReport report = context.callFrom(context.draft.attempt) instanceof Call.Node call ? call.report() : null;
+        boolean leftAlone =
+                context.draft.excluded != null || context.draft.attempt == null || !context.draft.attempt.active();
+        boolean off = PowerSwitching.reached(context, Power.OFF);
+        // A host that is in its join may be about to take the order.
+        boolean ordersGoOn = !leftAlone && membership.step() == Step.JOINING;
+        if (membership.inside()
+                || (!ordersGoOn && (off || (report != null && report.outcome() != NodeReport.Outcome.RUNNING))))
+            context.draft.marks.remove(Mark.JOIN_MAY_RUN);
+
+        // The rules of the join do the same for a founder that ingot still looks after.
+        boolean reset = report != null && report.run() == null;
+        boolean founds = membership.step() == Step.FOUNDING || membership.step() == Step.UNDOING;
+        ClusterState cluster = context.situation.constraints().clusters().get(membership.cluster());
+        if (!leftAlone
+                || !founds
+                || !(off || reset)
+                || cluster == null
+                || cluster.record().origin() != null) return;
+        context.draft.membership = membership.at(Step.PREPARING, reset ? null : membership.run());
+        if (!off) return;
+        context.draft.power = Power.OFF;
+        if (context.draft.attempt != null) context.draft.attempt = context.draft.attempt.at(Attempt.Step.ENDED);
+    }
+}

@@ -1,0 +1,89 @@
+package ingot.decide.cluster.kubeadm;
+
+import static ingot.decide.cluster.kubeadm.JoinContext.SILENCE;
+import static java.util.Objects.requireNonNull;
+
+import ingot.decide.Action;
+import ingot.decide.HostContext;
+import ingot.decide.cluster.NodeCleanup;
+import ingot.fleet.Member;
+import ingot.status.Finding;
+import ingot.status.Reason;
+import ingot.status.cluster.ClusterView;
+import ingot.status.host.Attempt;
+import ingot.status.host.Membership.Step;
+import ingot.status.host.Milestone;
+import java.time.Instant;
+
+/** From the end of kubeadm until the Node is Ready. */
+final class NodeRegistration {
+    private final JoinContext join;
+    private final HostContext context;
+
+    NodeRegistration(JoinContext join) {
+        this.join = join;
+        this.context = join.context;
+    }
+
+    Action begin() {
+        context.draft.membership = join.membership.at(Step.REGISTERED, join.membership.run());
+        showRegistered();
+        return context.restart();
+    }
+
+    private void showRegistered() {
+        join.show(new Finding(Reason.JOINING, "kubeadm has ended. Waiting for its Node to be Ready."));
+    }
+
+    Action awaitReady() {
+        if (!join.cluster.open()) return join.awaitApi();
+        ClusterView.Node node = join.node();
+        Member member = requireNonNull(join.host.member());
+        Finding obstacle = join.cluster.obstacles().get(context.situation.name());
+        if (node != null && node.ready()) {
+            if (join.membership.controlPlane()
+                    && (join.cluster.view().etcdLacks(join.membership.node())
+                            || join.cluster.view().etcd() == null)) {
+                // etcd is asked anew when kubeadm ends, so only an answer that lasts is believed.
+                if (!context.past(context.after(SILENCE))) return new Action.Wait(context.after(SILENCE));
+                if (join.cluster.view().etcdLacks(join.membership.node()))
+                    return join.giveUpJoin(new Finding(
+                            Reason.KUBEADM_FAILED,
+                            "kubeadm has ended, but etcd has no member named " + join.membership.node() + "."));
+            }
+            if (!NodeCleanup.marked(member, node)) return obstacle != null ? join.pause(obstacle) : Action.Simple.REST;
+            context.draft.membership = join.membership.joined(node);
+            context.draft.departure = null;
+            context.draft.attempt = join.attempt.at(Attempt.Step.ENDED);
+            context.draft.failure = null;
+            context.draft.reach(Milestone.JOINED);
+            return context.restart();
+        }
+        Finding why = node == null
+                ? join.neverRegistered()
+                : new Finding(Reason.NODE_NOT_READY, "Its Node is registered, and not Ready: " + node.message());
+        if (join.report != null && !join.report.kubelet().running() && context.past(context.after(SILENCE)))
+            why = new Finding(Reason.KUBELET_NOT_RUNNING, "kubeadm has ended, but the kubelet is not running.");
+        if (why.reason() == Reason.NODE_NOT_READY && !join.cluster.view().anyReady()) {
+            if (context.draft.reason == Reason.NODE_NOT_READY || context.past(context.after(SILENCE)))
+                return join.pause(why);
+            // Every first Node is so until the network plugin has started.
+            showRegistered();
+            return new Action.Wait(context.after(SILENCE));
+        }
+        // kubeadm waits for the Node, so one that is missing a moment later has been deleted or misnamed.
+        Instant limit =
+                node == null && context.after(SILENCE).isBefore(join.deadline) ? context.after(SILENCE) : join.deadline;
+        if (!context.past(limit)) {
+            if (node != null && (context.past(context.after(SILENCE)) || context.draft.reason != Reason.JOINING))
+                join.show(why);
+            return context.past(context.after(SILENCE))
+                    ? new Action.Wait(limit)
+                    : HostContext.by(context.after(SILENCE), new Action.Wait(limit));
+        }
+        // The founder holds the cluster, and is not reset while it may be in etcd.
+        boolean holdsCluster =
+                join.cluster.foundedBy(join.install()) && !join.cluster.view().etcdLacks(join.membership.node());
+        return node == null && !holdsCluster ? join.giveUpJoin(why) : join.fail(why);
+    }
+}

@@ -1,0 +1,141 @@
+package ingot.decide.confirm;
+
+import static java.util.Objects.requireNonNull;
+
+import ingot.decide.disruption.HostDisruption;
+import ingot.decide.drift.InputChanges;
+import ingot.decide.drift.InputDigests;
+import ingot.decide.drift.InstallDrift;
+import ingot.decide.identity.BmcIdentity;
+import ingot.decide.wipe.WipeReason;
+import ingot.fleet.Host;
+import ingot.fleet.Policy;
+import ingot.status.Power;
+import ingot.status.host.Clearance;
+import ingot.status.host.Disruption;
+import ingot.status.host.HostRecord;
+import ingot.status.host.HostRecord.Mark;
+import ingot.status.host.Milestone;
+import ingot.status.host.Target;
+import org.jspecify.annotations.Nullable;
+
+/** What one host asks for that needs a clearance, and whether it has one. {@link FleetConfirmations} gives the clearances out. */
+public final class ConfirmationGate {
+    private ConfirmationGate() {}
+
+    public enum Kind {
+        REINSTALL("wipe and reinstall it"),
+        TAKE_OVER("reboot and install it"),
+        POWER_OFF("power it off"),
+        ERASE("erase it"),
+        ROLL("wipe and reinstall it"),
+        ROLL_BACK("wipe it and take it back to an earlier input, or out of its place in a cluster"),
+        LEAVE("take it out of its cluster"),
+        RESTORE("switch it back to its declared power"),
+        RESTART("restart it"),
+        ACCEPT("accept its machine");
+
+        private final String phrase;
+
+        Kind(String phrase) {
+            this.phrase = phrase;
+        }
+    }
+
+    /** Something that a host's document asks for. The digest names exactly that, on that machine. */
+    public record Wanted(Kind kind, String digest) {
+        String describe() {
+            return kind.phrase;
+        }
+    }
+
+    /** A hold ends with a confirmation, or when the host's document or the limit changes. */
+    public static String hold(Wanted wanted, Policy policy) {
+        return InputDigests.digest(wanted.digest(), policy.confirmAbove());
+    }
+
+    public static @Nullable Wanted wanted(Host host, HostRecord record) {
+        Disruption.Purpose wanted = HostDisruption.wanted(host, record);
+        boolean drifted = record.has(Mark.DRIFTED) && WipeReason.of(host, record) == null;
+        boolean restart = WipeReason.of(host, record) == null
+                && (WipeReason.awaitsBoot(host, record) || WipeReason.awaitsJoin(host, record));
+        boolean otherMachine = BmcIdentity.contradiction(host, record) != null;
+        if (wanted == null && !drifted && !restart && !otherMachine) return null;
+        String machine = host.bmc().address() + " " + host.bootMac();
+        if (otherMachine) return new Wanted(Kind.ACCEPT, InputDigests.digest("accept", machine));
+        if (drifted) return new Wanted(Kind.RESTORE, InputDigests.digest("restore", machine, record.switchedOffAt()));
+        if (wanted == null)
+            return new Wanted(Kind.RESTART, InputDigests.digest("restart", machine, HostDisruption.installId(record)));
+        if (wanted == Disruption.Purpose.POWER_OFF)
+            return new Wanted(Kind.POWER_OFF, InputDigests.digest("off", machine));
+        if (wanted == Disruption.Purpose.LEAVE)
+            return new Wanted(Kind.LEAVE, InputDigests.digest("leave", HostDisruption.installId(record)));
+        if (wanted == Disruption.Purpose.ROLL) {
+            String target = InputDigests.digest(
+                    InputDigests.ofInstall(host, requireNonNull(host.rollsTo())),
+                    host.member() == null ? null : host.member().version());
+            return new Wanted(
+                    InstallDrift.goesBack(host, record) ? Kind.ROLL_BACK : Kind.ROLL,
+                    InputDigests.digest("roll", machine, target, HostDisruption.installId(record)));
+        }
+        if (wanted == Disruption.Purpose.ERASE) {
+            String install = HostDisruption.installId(record);
+            return new Wanted(
+                    Kind.ERASE,
+                    InputDigests.digest(
+                            "erase", machine, host.erase(), InputDigests.ofHints(host.rootDisk()), install));
+        }
+        return new Wanted(
+                record.install() != null ? Kind.REINSTALL : Kind.TAKE_OVER,
+                InputDigests.digest("install", machine, host.reinstall()));
+    }
+
+    /** Whether the record's clearance is for what the host asks now. */
+    static boolean isCleared(Host host, HostRecord record, long epoch) {
+        Clearance cleared = record.cleared();
+        Wanted wanted = cleared == null ? null : wanted(host, record);
+        if (wanted == null || cleared == null || !cleared.of().equals(wanted.digest())) return false;
+        if (cleared.hints() != null && !cleared.hints().equals(InputDigests.ofHints(host.rootDisk()))) return false;
+        // A new owner can't tell a confirmation that is still to be used from one that a rewind has brought back.
+        return (wanted.kind() != Kind.ERASE && cleared.confirmed().isEmpty()) || cleared.epoch() == epoch;
+    }
+
+    /** Whether the host would disturb something, and has no clearance for it. */
+    public static boolean blocks(Host host, HostRecord record, long epoch) {
+        Wanted wanted = wanted(host, record);
+        if (wanted == null || (wanted.kind() != Kind.ACCEPT && inUse(host, record))) return false;
+        if (wanted.kind() == Kind.POWER_OFF && record.power() == Power.OFF) return false;
+        boolean stands = isCleared(host, record, epoch);
+        // A system that ignored one request to shut down may be asked again without a confirmation.
+        if (ConfirmationTargets.of(host, record, wanted.kind()).stream()
+                .anyMatch(target -> target.kind() != Target.Kind.FORCE_OFF
+                        && !(stands && ConfirmationTargets.confirmed(record, target)))) return true;
+        if (stands) return false;
+        boolean someoneElses = !record.has(Mark.POWERED_BY_INGOT);
+        return switch (wanted.kind()) {
+            case REINSTALL, ERASE, ROLL_BACK, LEAVE, RESTORE -> true;
+            case ROLL -> InputChanges.keepsImageAndVersion(host, record);
+            case RESTART, ACCEPT -> false;
+            case TAKE_OVER -> record.power() == Power.ON && someoneElses;
+            // A BMC that has gone silent has not stopped its machine.
+            case POWER_OFF ->
+                record.progress().atLeast(Milestone.BMC_REACHED) && record.powerReached() != Power.OFF && someoneElses;
+        };
+    }
+
+    /** Someone else switched the machine on, and nobody has said that it may be taken over. */
+    public static boolean inUse(Host host, HostRecord record) {
+        return record.power() == Power.ON
+                && WipeReason.of(host, record) == WipeReason.FIRST_INSTALL
+                && !mayTakeOver(host, record);
+    }
+
+    /** The confirmation of a held disk covers the next stop too. */
+    public static boolean mayTakeOver(Host host, HostRecord record) {
+        return record.has(Mark.POWERED_BY_INGOT)
+                || WipeReason.asksToTakeOver(host, record)
+                || (record.failure() != null && record.failure().held().stream().anyMatch(Target::onDisk))
+                || (record.cleared() != null
+                        && record.cleared().confirmed().stream().anyMatch(Target::onDisk));
+    }
+}

@@ -1,0 +1,137 @@
+package ingot.decide.confirm;
+
+import ingot.decide.identity.BmcIdentity;
+import ingot.decide.wipe.WipeReason;
+import ingot.fleet.Host;
+import ingot.status.Power;
+import ingot.status.host.Attempt;
+import ingot.status.host.HostDraft;
+import ingot.status.host.HostRecord;
+import ingot.status.host.HostRecord.Mark;
+import ingot.status.host.Install;
+import ingot.status.host.SeenDisk;
+import ingot.status.host.SeenDisk.Contents;
+import ingot.status.host.Target;
+import ingot.status.host.Target.Kind;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What a host's next step would harm without a rule that allows it, so that a confirmation must name it. */
+public final class ConfirmationTargets {
+    private ConfirmationTargets() {}
+
+    public static List<Target> of(Host host, HostRecord record, ConfirmationGate.Kind step) {
+        if (step == ConfirmationGate.Kind.ACCEPT)
+            return Stream.ofNullable(BmcIdentity.contradiction(host, record)).toList();
+        List<Target> targets = new ArrayList<>();
+        Attempt attempt = record.activeAttempt();
+        boolean stopIsAhead = attempt == null
+                || attempt.step() == Attempt.Step.POWER_OFF
+                || (attempt.step() == Attempt.Step.JOIN
+                        && record.membership() != null
+                        && record.membership().holdsStaleInit());
+        if (record.failure() != null && stopIsAhead)
+            targets.addAll(record.failure().held());
+        else if (record.failure() != null)
+            record.failure().held().stream()
+                    .filter(target -> target.kind() == Kind.UNWATCHED_KUBEADM)
+                    .forEach(targets::add);
+        if (record.departure() != null) targets.addAll(record.departure().held());
+        // A confirmation replaces the one before it, so one that is asked for on the way to a confirmed disk names that
+        // disk again.
+        if (record.cleared() != null && !targets.isEmpty() && targets.stream().noneMatch(Target::onDisk))
+            record.cleared().confirmed().stream().filter(Target::onDisk).forEach(targets::add);
+        if (record.power() == Power.OFF) targets.removeIf(target -> target.kind() == Kind.FORCE_OFF);
+        if (step == ConfirmationGate.Kind.ERASE && targets.stream().noneMatch(Target::onDisk))
+            targets.addAll(toErase(host, record));
+        if (stopIsAhead
+                && step != ConfirmationGate.Kind.LEAVE
+                && record.power() == Power.ON
+                && !record.has(Mark.POWERED_BY_INGOT)) {
+            Target doubt = BmcIdentity.doubt(host, record);
+            if (doubt != null) targets.add(doubt);
+            if (step == ConfirmationGate.Kind.RESTART && record.has(Mark.BOOT_UNWATCHED))
+                targets.add(BmcIdentity.machine(
+                        Kind.MACHINE,
+                        host,
+                        record,
+                        "is on, and may run another system than the install that never called in"));
+            if (WipeReason.of(host, record) == WipeReason.FIRST_INSTALL) targets.addAll(takeover(host, record));
+        }
+        return targets;
+    }
+
+    private static List<Target> takeover(Host host, HostRecord record) {
+        if (!host.takeover() || WipeReason.takesOver(host, record)) return List.of();
+        // A confirmation ends the doubt, so the words must not change with it while the flag is spent as well.
+        HostDraft undoubted = record.edit();
+        undoubted.marks.remove(Mark.TAKEOVER_IN_DOUBT);
+        String why = WipeReason.takesOver(host, undoubted.build())
+                ? "is running, and no record tells whether takeover has been used on it already"
+                : "is running, and takeover was spent by an earlier write";
+        return List.of(BmcIdentity.machine(Kind.TAKEOVER, host, record, why));
+    }
+
+    /** The disks of an erasure, as far as the record knows them. If it knows too few, the installer's report asks for more. */
+    public static List<Target> toErase(Host host, HostRecord record) {
+        Install install = record.install();
+        List<String> own = Stream.of(install == null ? null : install.disk(), record.partial())
+                .flatMap(Stream::ofNullable)
+                .distinct()
+                .toList();
+        List<Target> targets = new ArrayList<>();
+        for (SeenDisk disk : record.disks()) {
+            // The report that the record holds came before that write.
+            boolean writtenSince = disk.key().equals(record.partial())
+                    && (disk.contents() == Contents.NOTHING
+                            || (disk.contents() == Contents.DATA && !record.has(Mark.WRITE_UNWATCHED)));
+            if (writtenSince) targets.add(disk.as(Kind.OWN_DISK));
+            else if (own.contains(disk.key()) || disk.contents().own() || host.erase() == Host.Erase.ALL)
+                targets.add(toErase(host, disk));
+        }
+        for (String key : own) {
+            if (record.disks().isEmpty())
+                targets.add(new Target(Kind.OWN_DISK, key, sizeOf(key, record), SeenDisk.OWN));
+        }
+        return targets;
+    }
+
+    public static Target toErase(Host host, SeenDisk disk) {
+        if (disk.contents().own()) return disk.as(Kind.OWN_DISK);
+        boolean plain = disk.contents() == Contents.NOTHING || disk.contents() == Contents.DATA;
+        if (plain && host.erase() == Host.Erase.ALL) return disk.as(Kind.WHOLE_DISK);
+        // A blank disk has no data to lose, so any confirmation that names it will do.
+        if (disk.contents() == Contents.NOTHING)
+            return new Target(Kind.OWN_DISK, disk.key(), disk.sizeBytes(), disk.found());
+        return disk.as(Kind.DISK);
+    }
+
+    /** A record of 0.1.0 has a disk's size only in its inventory. */
+    private static @Nullable Long sizeOf(String key, HostRecord record) {
+        return record.hardware().disks().stream()
+                .filter(drive -> key.equals("serial " + drive.serial()))
+                .flatMap(drive -> Stream.ofNullable(drive.sizeBytes()))
+                .findFirst()
+                .orElse(null);
+    }
+
+    public static Target forceOff(Host host, HostRecord record) {
+        return BmcIdentity.machine(Kind.FORCE_OFF, host, record, "did not shut down, and would have its power cut");
+    }
+
+    public static boolean confirmed(HostRecord record, Target target) {
+        return record.cleared() != null && record.cleared().covers(target);
+    }
+
+    public static boolean anyConfirmed(HostRecord record, Kind kind) {
+        return record.cleared() != null
+                && record.cleared().confirmed().stream().anyMatch(target -> target.kind() == kind);
+    }
+
+    public static String describe(List<Target> targets) {
+        return targets.stream().map(Target::describe).collect(Collectors.joining(" "));
+    }
+}

@@ -1,0 +1,72 @@
+package ingot.decide.confirm;
+
+import static java.util.Objects.requireNonNull;
+
+import ingot.decide.confirm.ConfirmationGate.Kind;
+import ingot.decide.drift.InputDigests;
+import ingot.decide.identity.BmcIdentity;
+import ingot.decide.wipe.WipeReason;
+import ingot.fleet.Host;
+import ingot.fleet.Policy;
+import ingot.status.FleetStatus;
+import ingot.status.Text;
+import ingot.status.host.Clearance;
+import ingot.status.host.HostRecord;
+import ingot.status.host.Target;
+import java.util.List;
+
+/** A host's step at the {@link ConfirmationGate}, with all that a confirmation of it would name. */
+public record HeldStep(Host host, HostRecord record, ConfirmationGate.Wanted wanted, List<Target> targets) {
+    /** The host's document asks for something. */
+    public static HeldStep of(Host host, HostRecord record) {
+        ConfirmationGate.Wanted wanted = requireNonNull(ConfirmationGate.wanted(host, record));
+        return new HeldStep(host, record, wanted, ConfirmationTargets.of(host, record, wanted.kind()));
+    }
+
+    /** Whether the step needs a confirmation however few hosts are disturbed. */
+    public boolean alwaysHeld() {
+        return wanted.kind() == Kind.ERASE
+                || wanted.kind() == Kind.ROLL_BACK
+                || targets.stream().anyMatch(target -> target.kind() != Target.Kind.FORCE_OFF);
+    }
+
+    /** Such a step has been counted against {@code confirmAbove} before its first try. */
+    public boolean followsAFailure() {
+        return record.failure() != null && record.failure().held().stream().anyMatch(targets::contains);
+    }
+
+    /** What the record keeps while the step is held. If its targets go away, the step is counted anew. */
+    String hold(Policy policy) {
+        String hold = ConfirmationGate.hold(wanted, policy);
+        boolean byTarget = wanted.kind() != Kind.ERASE
+                && targets.stream().anyMatch(target -> target.kind() != Target.Kind.FORCE_OFF);
+        return byTarget ? InputDigests.digest(hold, "for its targets") : hold;
+    }
+
+    public Clearance confirmed(long epoch) {
+        String hints = targets.stream().anyMatch(Target::onDisk) ? InputDigests.ofHints(host.rootDisk()) : null;
+        return new Clearance(wanted.digest(), epoch, targets, hints);
+    }
+
+    boolean foreignData() {
+        if (targets.stream().anyMatch(Target::foreignData)) return true;
+        if (targets.stream().anyMatch(target -> target.kind() == Target.Kind.FORCE_OFF) || wanted.kind() == Kind.ERASE)
+            return false;
+        // By the grounds and not the kind, since accepting a machine lets its install go ahead too.
+        WipeReason wipeReason = WipeReason.of(host, record);
+        boolean adopted = wipeReason == WipeReason.ASKED_FOR
+                && requireNonNull(record.install()).stampedAs() == null;
+        return adopted || (wipeReason == WipeReason.FIRST_INSTALL && host.takeover());
+    }
+
+    /** Sentences that name the targets, or else the machine. */
+    String describe() {
+        if (!targets.isEmpty()) return Text.plain(ConfirmationTargets.describe(targets));
+        return Text.plain("The machine is at " + BmcIdentity.name(host, record) + ".");
+    }
+
+    FleetStatus.HeldAction shown(String digest) {
+        return new FleetStatus.HeldAction(
+                host.name(), Text.camel(wanted.kind().name(), false), digest, describe(), foreignData());
+    }
+}

@@ -1,0 +1,170 @@
+package ingot.decide.confirm;
+
+import ingot.decide.Action;
+import ingot.decide.HostContext;
+import ingot.decide.identity.BmcIdentity;
+import ingot.decide.identity.MachineIdentity;
+import ingot.decide.record.OwnActions;
+import ingot.fleet.DesiredState;
+import ingot.fleet.Host;
+import ingot.status.Phase;
+import ingot.status.Power;
+import ingot.status.Reason;
+import ingot.status.file.HostFile;
+import ingot.status.host.Attempt;
+import ingot.status.host.Clearance;
+import ingot.status.host.HostDraft;
+import ingot.status.host.HostRecord;
+import ingot.status.host.HostRecord.Mark;
+import ingot.status.host.Target;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+
+/** One host's side of the {@link ConfirmationGate}: it asks for a clearance, and acts on the one that it is given. */
+public final class HostClearance {
+    private HostClearance() {}
+
+    /** The records that a daemon begins with when it finds none. Only a person knows whether a takeover is still meant. */
+    public static Map<String, HostRecord> withoutRecords(DesiredState desired) {
+        HostDraft doubted = HostRecord.NEW.edit();
+        doubted.marks.add(Mark.TAKEOVER_IN_DOUBT);
+        Map<String, HostRecord> records = new TreeMap<>();
+        desired.hosts().values().stream()
+                .filter(Host::takeover)
+                .forEach(host -> records.put(host.name(), doubted.build()));
+        desired.invalidHosts().keySet().forEach(name -> records.put(name, doubted.build()));
+        return records;
+    }
+
+    /** The records that hosts begin with if their machines were retired and forgotten. A revert may have brought back a spent takeover. */
+    public static Map<String, HostRecord> returning(
+            DesiredState desired, Map<String, HostRecord> known, List<String> forgotten) {
+        Set<String> macs = Set.copyOf(forgotten);
+        Map<String, HostRecord> records = new TreeMap<>();
+        for (Host host : desired.hosts().values()) {
+            HostRecord record = known.getOrDefault(host.name(), HostRecord.NEW);
+            if (!host.takeover()
+                    || record.machine() != null
+                    || host.bootMac() == null
+                    || !macs.contains(host.bootMac().text())) continue;
+            HostDraft doubted = record.edit();
+            doubted.marks.add(Mark.TAKEOVER_IN_DOUBT);
+            records.put(host.name(), doubted.build());
+        }
+        return records;
+    }
+
+    /** A record as a daemon takes it over from another, whose watch over the machine it can't vouch for. */
+    public static HostRecord inherited(HostRecord record) {
+        HostDraft draft = record.edit();
+        if (OwnActions.installerSwitchesOff(record)) draft.marks.remove(Mark.POWERED_BY_INGOT);
+        else if (OwnActions.startedTheInstaller(record)) draft.marks.add(Mark.START_UNWATCHED);
+        // An installer that is still at work says so within a minute, and its write then counts as watched again.
+        boolean goesOn = record.activeAttempt() != null || record.phase() == Phase.FAILED;
+        if (goesOn && record.partial() != null) draft.marks.add(Mark.WRITE_UNWATCHED);
+        return draft.build();
+    }
+
+    /**
+     * A record from an earlier run's journal, given the records in the repository. No machine is started before its attempt is
+     * pushed, so an attempt that is missing there has started nothing, and whatever runs by now is somebody else's.
+     */
+    public static HostRecord resumed(HostRecord record, List<HostFile.Found> pushed) {
+        Attempt attempt = record.activeAttempt();
+        if (attempt == null
+                || attempt.step() != Attempt.Step.POWER_ON
+                || !record.has(Mark.POWERED_BY_INGOT)
+                || pushed.stream()
+                        .map(copy -> copy.file().record().attempt())
+                        .anyMatch(other -> other != null && other.id().equals(attempt.id()))) return record;
+        HostDraft draft = record.edit();
+        draft.attempt = attempt.at(Attempt.Step.ENDED);
+        draft.marks.remove(Mark.POWERED_BY_INGOT);
+        draft.cleared = null;
+        return draft.build();
+    }
+
+    public static Action await(HostContext context, Host host, Action poll) {
+        context.draft.marks.add(Mark.ASKS_FOR_CLEARANCE);
+        // A change of power starts over after the wait, which must not use up its deadline.
+        context.draft.marks.remove(Mark.SWITCHING);
+        String digest = context.situation.constraints().heldDigest();
+        HeldStep step = HeldStep.of(host, context.draft.build());
+        String what = step.wanted().describe();
+        if (digest == null)
+            context.show(Phase.PENDING, null, Reason.WAITING_FOR_PEERS, "ingot is about to " + what + ".");
+        else
+            context.show(
+                    Phase.BLOCKED,
+                    null,
+                    Reason.CONFIRMATION_NEEDED,
+                    "To %s, the confirmation %s is needed. %s".formatted(what, digest, step.describe()));
+        return poll;
+    }
+
+    public static Action awaitAcceptance(HostContext context, Host host, Target machine, Action poll) {
+        context.draft.marks.add(Mark.ASKS_FOR_CLEARANCE);
+        context.draft.marks.remove(Mark.OWED_POWER);
+        context.show(
+                Phase.BLOCKED,
+                null,
+                context.draft.formerMachine != null || MachineIdentity.hardwareChanged(host, context.draft.build())
+                        ? Reason.HARDWARE_CHANGED
+                        : Reason.IDENTITY_MISMATCH,
+                machine.describe() + " ingot sends it no command.");
+        return poll;
+    }
+
+    /** Drops a clearance or a hold that no longer fits, and takes in what was confirmed. Returns whether the host must be decided anew. */
+    public static boolean follow(HostContext context, Host host) {
+        if (context.draft.cleared != null
+                && !ConfirmationGate.isCleared(
+                        host, context.draft.build(), context.situation.daemon().epoch())) context.draft.cleared = null;
+        // Consent to stop a machine ends when the flag that asked for it is taken back.
+        if (context.draft.cleared != null
+                && context.draft.build().activeAttempt() == null
+                && ConfirmationGate.inUse(host, context.draft.build())
+                && BmcIdentity.contradiction(host, context.draft.build()) == null) context.draft.cleared = null;
+        if (context.draft.heldFor != null) dropOutdatedHold(context, host);
+        if (context.draft.cleared == null || context.draft.cleared.confirmed().isEmpty()) return false;
+
+        HostRecord record = context.draft.build();
+        boolean machineConfirmed = HeldStep.of(host, record).targets().stream()
+                .anyMatch(target ->
+                        target.kind() == Target.Kind.MACHINE && ConfirmationTargets.confirmed(record, target));
+        if (machineConfirmed) {
+            context.draft.confirmedMachine = MachineIdentity.idOf(host, context.draft.hardware);
+            context.draft.formerMachine = null;
+            context.draft.marks.remove(Mark.BOOT_UNWATCHED);
+        }
+        if (ConfirmationTargets.anyConfirmed(record, Target.Kind.TAKEOVER))
+            context.draft.marks.remove(Mark.TAKEOVER_IN_DOUBT);
+        boolean answered = context.draft.failure != null
+                && !context.draft.failure.held().isEmpty()
+                && context.draft.failure.held().stream()
+                        .allMatch(target -> ConfirmationTargets.confirmed(record, target));
+        if (answered) context.draft.failure = null;
+        if (answered || context.situation.record().has(Mark.ASKS_FOR_CLEARANCE)) {
+            // The confirmation is new, so it must not end together with the memory of an old attempt.
+            Clearance given = context.draft.cleared;
+            OwnActions.expire(context);
+            context.draft.cleared = given;
+        }
+        return answered || machineConfirmed;
+    }
+
+    private static void dropOutdatedHold(HostContext context, Host host) {
+        HostRecord record = context.draft.build();
+        ConfirmationGate.Wanted wanted = ConfirmationGate.wanted(host, record);
+        boolean over = wanted == null
+                || !(HeldStep.of(host, record).hold(context.policy).equals(context.draft.heldFor)
+                        || ConfirmationGate.hold(wanted, context.policy).equals(context.draft.heldFor))
+                || (context.draft.cleared != null
+                        && !ConfirmationGate.blocks(
+                                host, record, context.situation.daemon().epoch()))
+                || (wanted.kind() == ConfirmationGate.Kind.POWER_OFF && context.draft.power == Power.OFF);
+        if (over) context.draft.heldFor = null;
+    }
+}

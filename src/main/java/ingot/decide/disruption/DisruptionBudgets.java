@@ -1,0 +1,396 @@
+package ingot.decide.disruption;
+
+import static java.util.Objects.requireNonNull;
+
+import ingot.decide.cluster.ClusterHost;
+import ingot.decide.cluster.ClusterState;
+import ingot.decide.cluster.MembershipRules;
+import ingot.decide.cluster.VersionSkew;
+import ingot.decide.confirm.ConfirmationGate;
+import ingot.decide.drift.InstallDrift;
+import ingot.fleet.Cluster;
+import ingot.fleet.DesiredState;
+import ingot.fleet.Host;
+import ingot.fleet.Policy;
+import ingot.status.Finding;
+import ingot.status.Phase;
+import ingot.status.Power;
+import ingot.status.Reason;
+import ingot.status.Text;
+import ingot.status.cluster.ClusterView;
+import ingot.status.host.Disruption;
+import ingot.status.host.Disruption.Purpose;
+import ingot.status.host.Disruption.Step;
+import ingot.status.host.HostRecord;
+import ingot.status.host.HostRecord.Mark;
+import ingot.status.host.Membership;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** Says whose turn it is to go out of service, and why every other host that wants to must wait. */
+public final class DisruptionBudgets {
+    static final Finding WAITING = new Finding(Reason.WAITING_FOR_TURN, "Other hosts go first.");
+    /** The cluster's first answer is still to come. */
+    public static final Finding ASKING = new Finding(Reason.WAITING_FOR_TURN, "Asking its cluster.");
+
+    /**
+     * The decision.
+     *
+     * @param granted to be put into those hosts' records
+     * @param revoked hosts that have not been stopped yet, and whose turn is over
+     */
+    public record Outcome(Map<String, Disruption> granted, Set<String> revoked, Map<String, Finding> waits) {
+        public static final Outcome NONE = new Outcome(Map.of(), Set.of(), Map.of());
+    }
+
+    private record Wish(Host host, HostRecord record, Purpose purpose) {
+        String name() {
+            return host.name();
+        }
+
+        boolean controlPlane() {
+            return record.membership() != null
+                    && record.membership().controlPlane()
+                    && HostDisruption.inCluster(record);
+        }
+    }
+
+    private final DesiredState desired;
+    private final SortedMap<String, HostRecord> records;
+    private final Map<String, ClusterState> clusters;
+    private final Instant now;
+    private final long epoch;
+    private final Map<String, List<ClusterHost>> clusterHosts = new HashMap<>();
+    private final RollProgress rolls;
+    private final Outcome outcome = new Outcome(new TreeMap<>(), new TreeSet<>(), new TreeMap<>());
+
+    /** What a host was told holds for the next of its kind, which saves a pass over the group for each. */
+    private final Map<List<Object>, Finding> alike = new HashMap<>();
+
+    private DisruptionBudgets(
+            DesiredState desired,
+            SortedMap<String, HostRecord> records,
+            Map<String, ClusterState> clusters,
+            long epoch,
+            Instant now) {
+        this.desired = desired;
+        this.records = records;
+        this.clusters = clusters;
+        this.epoch = epoch;
+        this.now = now;
+        this.rolls = new RollProgress(desired, records);
+    }
+
+    public static Outcome decide(
+            DesiredState desired,
+            SortedMap<String, HostRecord> records,
+            Map<String, ClusterState> clusters,
+            long epoch,
+            Instant now) {
+        boolean any = records.values().stream()
+                .anyMatch(record -> record.has(Mark.ASKS_FOR_TURN) || record.departure() != null);
+        return any ? new DisruptionBudgets(desired, records, clusters, epoch, now).decide() : Outcome.NONE;
+    }
+
+    private Outcome decide() {
+        List<Wish> wishes = new ArrayList<>();
+        for (Host host : desired.hosts().values()) {
+            HostRecord record = records.get(host.name());
+            if (record == null || !(record.has(Mark.ASKS_FOR_TURN) || record.departure() != null)) continue;
+            Purpose purpose = HostDisruption.wanted(host, record);
+            if (purpose == null || record.phase() == Phase.PAUSED || record.excluded() != null) continue;
+            Wish wish = new Wish(host, record, purpose);
+            if (HostDisruption.granted(record, purpose)) reconsider(wish);
+            else if (record.has(Mark.ASKS_FOR_TURN) && !ConfirmationGate.blocks(host, record, epoch)) wishes.add(wish);
+        }
+        // What is broken goes first, since it takes up the budget in any case.
+        wishes.sort(
+                Comparator.comparing((Wish wish) -> !outOfService(wish)).thenComparing(wish -> !wish.controlPlane()));
+        for (Wish wish : wishes) {
+            Finding wait = obstacle(wish);
+            if (wait != null) {
+                outcome.waits().put(wish.name(), wait);
+                continue;
+            }
+            outcome.granted()
+                    .put(
+                            wish.name(),
+                            new Disruption(wish.purpose(), Step.GRANTED, HostDisruption.installId(wish.record())));
+            if (wish.purpose() == Purpose.ROLL) rolls.begin(wish.host());
+        }
+        return outcome;
+    }
+
+    /** A turn lasts only while its window is open, its roll goes on and its budget holds. */
+    private void reconsider(Wish wish) {
+        HostRecord record = wish.record();
+        if (outOfService(wish) || HostDisruption.cutOff(record)) return;
+        boolean draining = requireNonNull(record.departure()).step().compareTo(Step.DRAINING) <= 0;
+        // A host that has failed keeps its turn, or its roll would no longer be halted.
+        if (!draining && record.failure() != null) return;
+        Finding lapsed = closedWindow();
+        if (lapsed == null && wish.purpose() == Purpose.ROLL) {
+            lapsed =
+                    record.has(Mark.WAS_READY) ? rolls.obstacle(wish.host(), record, false) : rolls.halted(wish.host());
+        }
+        if (lapsed == null) lapsed = overClusterBudget(wish);
+        if (lapsed == null && draining) lapsed = gateBeforeCordon(wish);
+        if (lapsed == null) return;
+        // Only the host's own rules know whether its BMC has been told to stop it.
+        if (draining) outcome.revoked().add(wish.name());
+        else outcome.waits().put(wish.name(), lapsed);
+    }
+
+    private @Nullable Finding gateBeforeCordon(Wish wish) {
+        Membership membership = wish.record().membership();
+        ClusterState state = membership == null ? null : clusters.get(membership.cluster());
+        if (membership == null || state == null || !state.open() || !HostDisruption.inCluster(wish.record()))
+            return null;
+        ClusterView.Node node = state.view().nodes().get(membership.node());
+        Finding gate = node == null || !node.schedulable() ? null : gate(wish, state);
+        return ASKING.equals(gate) ? null : gate;
+    }
+
+    private static @Nullable Finding gate(Wish wish, ClusterState state) {
+        return gate(wish.record(), wish.host(), wish.purpose(), state.record().changedLast(), state.gate());
+    }
+
+    /** Returns the gate if it holds this healthy member back. The last change may be what turned it false, and can be reverted. */
+    static @Nullable Finding gate(
+            HostRecord record,
+            @Nullable Host host,
+            Purpose purpose,
+            @Nullable String changedLast,
+            @Nullable Finding gate) {
+        if (!purpose.wipes() || (host != null && !host.drain())) return null;
+        boolean reverts = host != null
+                && HostDisruption.installId(record).equals(changedLast)
+                && InstallDrift.returnsToEarlierInput(host, record);
+        return reverts ? null : gate;
+    }
+
+    private @Nullable Finding overClusterBudget(Wish wish) {
+        if (!HostDisruption.inCluster(wish.record()) || !wish.host().drain()) return null;
+        String name = requireNonNull(wish.record().membership()).cluster();
+        Cluster cluster = desired.clusters().get(name);
+        ClusterState state = clusters.get(name);
+        if (cluster == null || state == null || !state.open()) return null;
+        return overBudget(
+                wish,
+                cluster,
+                clusterHosts.computeIfAbsent(name, key -> ClusterHost.among(key, desired, records)),
+                state.view());
+    }
+
+    private @Nullable Finding obstacle(Wish wish) {
+        boolean down = outOfService(wish);
+        Finding wait = down ? null : closedWindow();
+        // One that a roll has broken, or that has never been Ready, is no further victim.
+        boolean victim = wish.record().has(Mark.WAS_READY)
+                && (wish.record().departure() == null || InstallDrift.inService(wish.record()));
+        if (wait == null && wish.purpose() == Purpose.ROLL && victim)
+            wait = rolls.obstacle(wish.host(), wish.record(), down);
+        if (wait != null && (wait.equals(WAITING) || wait.reason() == Reason.BUDGET_SPENT) && wish.controlPlane()) {
+            // No turn will come for a sole one, so it does not say that it waits for it.
+            Finding own = inCluster(wish, down);
+            if (own != null && (own.reason() == Reason.SOLE_CONTROL_PLANE || own.equals(ASKING))) return own;
+        }
+        if (wait != null || !HostDisruption.inCluster(wish.record())) return wait;
+        return inCluster(wish, down);
+    }
+
+    private @Nullable Finding inCluster(Wish wish, boolean down) {
+        Membership membership = requireNonNull(wish.record().membership());
+        Cluster cluster = desired.clusters().get(membership.cluster());
+        ClusterState state = clusters.get(membership.cluster());
+        if (!wish.host().drain() && wish.purpose() == Purpose.POWER_OFF) return null;
+        if (state != null && state.record().origin() == null) return null;
+        if (cluster != null
+                && (state == null || (!state.view().live() && state.view().trouble() == null))) return ASKING;
+        if (cluster == null || state == null || !state.open())
+            return new Finding(
+                    Reason.CLUSTER_NOT_ANSWERING,
+                    "The cluster " + membership.cluster() + " can't be asked whether it can spare this host.");
+        List<ClusterHost> members =
+                clusterHosts.computeIfAbsent(cluster.name(), name -> ClusterHost.among(name, desired, records));
+        boolean returns = (wish.purpose() == Purpose.ROLL || wish.purpose() == Purpose.REINSTALL)
+                && MembershipRules.asDeclared(wish.host(), membership);
+        ClusterView.Node node = state.view().nodes().get(membership.node());
+        // The host has yet to notice an upgrade by hand.
+        if (wish.purpose() == Purpose.ROLL
+                && node != null
+                && membership.version() != null
+                && !node.version().equals(membership.version())) return WAITING;
+        Finding wait = wish.controlPlane() ? ofControlPlane(wish, members, state) : null;
+        if (wait == null && !wish.controlPlane() && !down && members.stream().anyMatch(this::goesFirst))
+            wait = members.stream()
+                            .anyMatch(
+                                    clusterHost -> ASKING.equals(outcome.waits().get(clusterHost.name())))
+                    ? ASKING
+                    : WAITING;
+        if (wait == null && returns) wait = VersionSkew.obstacle(cluster, members, wish.controlPlane());
+        if (wait != null || !wish.host().drain()) return wait;
+        if (down)
+            return mayRecover(wish)
+                            && members.stream()
+                                            .filter(clusterHost -> departing(clusterHost)
+                                                    && progressing(clusterHost)
+                                                    && clusterHost.record().has(Mark.WAS_READY))
+                                            .count()
+                                    >= cluster.maxUnavailable()
+                    ? WAITING
+                    : null;
+        List<Object> kind = List.of(cluster.name(), node != null && node.schedulable());
+        wait = alike.get(kind);
+        if (wait == null) wait = overBudget(wish, cluster, members, state.view());
+        if (wait != null && node != null && node.schedulable()) alike.put(kind, wait);
+        return wait != null ? wait : gate(wish, state);
+    }
+
+    private @Nullable Finding ofControlPlane(Wish wish, List<ClusterHost> members, ClusterState state) {
+        Finding risk = EtcdQuorum.risk(wish.name(), members, state.view().etcd(), wish.purpose() == Purpose.POWER_OFF);
+        if (risk != null && risk.reason() == Reason.SOLE_CONTROL_PLANE) return risk;
+        List<ClusterHost> away = members.stream()
+                .filter(clusterHost -> clusterHost.controlPlane()
+                        && !clusterHost.name().equals(wish.name())
+                        && !clusterHost.excluded())
+                .filter(clusterHost -> departing(clusterHost)
+                        || (clusterHost.at(Membership.Step.JOINING)
+                                && clusterHost.record().reason() != Reason.NOT_DECLARED))
+                .toList();
+        // Two that are both broken must not wait for each other. One that etcd still relies on does.
+        if (outOfService(wish)
+                && !EtcdQuorum.votes(wish.name(), members, state.view().etcd())
+                && away.stream().noneMatch(this::progressing)) return risk;
+        return away.isEmpty() ? risk : waitingFor(away, "One control-plane host goes at a time, and %s is away.");
+    }
+
+    /** A control-plane host that is to be installed anew, and is getting there. */
+    private boolean goesFirst(ClusterHost clusterHost) {
+        Host host = clusterHost.host();
+        if (host == null || !clusterHost.controlPlane() || !clusterHost.managed()) return false;
+        Finding wait = outcome.waits().get(clusterHost.name());
+        if (wait != null) return wait.reason().kind == Reason.Kind.UNDER_WAY;
+        return departing(clusterHost) && progressing(clusterHost);
+    }
+
+    private @Nullable Finding overBudget(Wish wish, Cluster cluster, List<ClusterHost> members, ClusterView view) {
+        List<ClusterHost> unavailable = members.stream()
+                .filter(clusterHost -> !clusterHost.name().equals(wish.name()) && unavailable(clusterHost, view))
+                .toList();
+        if (unavailable.size() < cluster.maxUnavailable()) return null;
+        return waitingFor(
+                unavailable,
+                "The cluster's maxUnavailable is " + cluster.maxUnavailable() + ", and these are out of service: %s.");
+    }
+
+    private Finding waitingFor(List<ClusterHost> others, String message) {
+        if (others.stream().anyMatch(this::progressing)) return WAITING;
+        return new Finding(
+                Reason.BUDGET_SPENT,
+                message.formatted(
+                        Text.names(others.stream().map(ClusterHost::name).toList())));
+    }
+
+    /** One that only waits for its own turn is not, or two could wait for each other. */
+    private boolean progressing(ClusterHost clusterHost) {
+        return outcome.granted().containsKey(clusterHost.name())
+                || (clusterHost.record().underWay()
+                        && !clusterHost.record().has(Mark.ASKS_FOR_TURN)
+                        && clusterHost.record().reason() != Reason.CONTROL_PLANE_OLDER);
+    }
+
+    private boolean departing(ClusterHost clusterHost) {
+        Disruption disruption = clusterHost.record().departure();
+        if (outcome.granted().containsKey(clusterHost.name())) return true;
+        // Nothing would ever end the departure of a host that is no longer declared.
+        if (clusterHost.record().reason() == Reason.NOT_DECLARED) return false;
+        boolean done = disruption != null
+                && disruption.purpose() == Purpose.POWER_OFF
+                && clusterHost.record().power() == Power.OFF;
+        return disruption != null && !done;
+    }
+
+    /** A host that has never been Ready was no capacity, and one that is declared off or retired no longer is. */
+    private boolean unavailable(ClusterHost clusterHost, ClusterView view) {
+        if (clusterHost.excluded()) return false;
+        if (departing(clusterHost)) return clusterHost.record().has(Mark.WAS_READY);
+        if (!clusterHost.expected()
+                || clusterHost.membership() == null
+                || !clusterHost.record().has(Mark.WAS_READY)) return false;
+        ClusterView.Node node = view.nodes().get(clusterHost.node());
+        return !clusterHost.at(Membership.Step.JOINED)
+                || clusterHost.record().power() == Power.OFF
+                || node == null
+                || !node.ready()
+                || !node.schedulable();
+    }
+
+    /** Nodes that are NotReady for a moment, as when a switch restarts, must not all be stopped at once. */
+    private static boolean mayRecover(Wish wish) {
+        return wish.record().power() != Power.OFF
+                && InstallDrift.inService(wish.record())
+                && wish.record().departure() == null;
+    }
+
+    /** The power on record is then the new machine's, and the old one may well run. */
+    private static boolean replaced(HostRecord record, Purpose purpose) {
+        return purpose == Purpose.TAKE_OVER && InstallDrift.inService(record);
+    }
+
+    private boolean outOfService(Wish wish) {
+        return outOfService(wish.record(), wish.purpose(), clusters);
+    }
+
+    static boolean outOfService(HostRecord record, Purpose purpose, Map<String, ClusterState> clusters) {
+        boolean off = record.power() == Power.OFF && !replaced(record, purpose);
+        // A write to another disk, or one that ingot has not watched since, may have left a system that runs.
+        boolean mayRun =
+                record.partial() != null && !HostDisruption.halfWritten(record) && !HostDisruption.cutOff(record);
+        if (off || (record.install() != null && !InstallDrift.inService(record) && !mayRun)) return true;
+        ClusterState state = record.membership() == null
+                ? null
+                : clusters.get(record.membership().cluster());
+        return HostDisruption.inCluster(record) && state != null && state.open() && notReady(record, state.view());
+    }
+
+    /** Whether a member runs no pods that an eviction could move. */
+    static boolean down(HostRecord record, ClusterView view) {
+        boolean replaced = record.departure() != null
+                && replaced(record, record.departure().purpose());
+        return (record.power() == Power.OFF && !replaced) || notReady(record, view);
+    }
+
+    /** If no Node is Ready, the fault is hardly this one's. */
+    private static boolean notReady(HostRecord record, ClusterView view) {
+        Membership membership = requireNonNull(record.membership());
+        ClusterView.Node node = view.nodes().get(membership.node());
+        if (node == null) return true;
+        return !node.ready() && (membership.step() != Membership.Step.JOINED || view.anyReady());
+    }
+
+    private @Nullable Finding closedWindow() {
+        return closedWindow(desired.policy(), now);
+    }
+
+    public static @Nullable Finding closedWindow(Policy policy, Instant now) {
+        if (policy.windows().isEmpty() || policy.windows().stream().anyMatch(window -> window.holds(now))) return null;
+        return new Finding(
+                Reason.OUTSIDE_WINDOW, "The next maintenance window opens at " + nextWindow(policy, now) + ".");
+    }
+
+    public static Instant nextWindow(Policy policy, Instant now) {
+        return Collections.min(
+                policy.windows().stream().map(window -> window.next(now)).toList());
+    }
+}

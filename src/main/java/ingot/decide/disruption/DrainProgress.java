@@ -1,0 +1,39 @@
+package ingot.decide.disruption;
+
+import ingot.status.cluster.NodeContents;
+import java.time.Instant;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What this process has seen of one Node since its drain began.
+ *
+ * @param atCordon the UIDs of the pods that were there when the Node was first seen cordoned; empty until then
+ * @param changedAt when the pods that have to go were last seen to change
+ */
+public record DrainProgress(NodeContents latest, Set<String> atCordon, Instant changedAt) {
+    /** The Node to look at, and whether its volumes matter. {@code cordoned} is there so that a cordon leads to a new look at once. */
+    public record Look(String node, boolean volumes, boolean cordoned) {}
+
+    public static DrainProgress after(@Nullable DrainProgress before, NodeContents seen, Instant now) {
+        Set<String> atCordon = before != null && before.latest().cordoned() && seen.cordoned()
+                ? before.atCordon()
+                : seen.pods().stream()
+                        .filter(pod -> seen.cordoned())
+                        .map(NodeContents.Pod::uid)
+                        .collect(Collectors.toSet());
+        var progress = new DrainProgress(seen, atCordon, now);
+        boolean same =
+                before != null && before.latest().cordoned() && before.toEvict().equals(progress.toEvict());
+        return before != null && same ? new DrainProgress(seen, atCordon, before.changedAt()) : progress;
+    }
+
+    /** A pod that came after the cordon tolerates it, and its replacement would come to this Node again. */
+    List<NodeContents.Pod> toEvict() {
+        return latest.pods().stream()
+                .filter(pod -> !DrainRules.stays(pod) && atCordon.contains(pod.uid()))
+                .toList();
+    }
+}

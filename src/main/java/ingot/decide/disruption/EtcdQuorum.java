@@ -1,0 +1,109 @@
+package ingot.decide.disruption;
+
+import ingot.decide.cluster.ClusterHost;
+import ingot.decide.failure.ExclusionLookup;
+import ingot.fleet.DesiredState;
+import ingot.fleet.Host;
+import ingot.fleet.Member;
+import ingot.status.Finding;
+import ingot.status.Power;
+import ingot.status.Reason;
+import ingot.status.Text;
+import ingot.status.cluster.ClusterView;
+import ingot.status.cluster.ClusterView.EtcdMember;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What a control plane can do without. */
+public final class EtcdQuorum {
+    private EtcdQuorum() {}
+
+    public static boolean well(EtcdMember member) {
+        return member.healthy() && !member.learner();
+    }
+
+    /** Why that control-plane host may not go now. {@code keepsMember} says that it stays in etcd, as a host that is switched off does. */
+    public static @Nullable Finding risk(
+            String name, List<ClusterHost> clusterHosts, ClusterView.@Nullable Etcd etcd, boolean keepsMember) {
+        ClusterHost going = clusterHosts.stream()
+                .filter(clusterHost -> clusterHost.name().equals(name))
+                .findFirst()
+                .orElseThrow();
+        if (sole(going, clusterHosts))
+            return new Finding(
+                    Reason.SOLE_CONTROL_PLANE,
+                    "It is the only control-plane host of its cluster, so it is left as it is.");
+        if (etcd == null) return DisruptionBudgets.ASKING;
+        if (etcd.trouble() != null) return new Finding(Reason.CLUSTER_NOT_ANSWERING, etcd.trouble());
+        if (etcd.members().stream().noneMatch(going::is)) return null;
+        // A machine that has only just gone off may still be listed as healthy, and so may one whose join is about to
+        // fail.
+        List<ClusterHost> away = clusterHosts.stream()
+                .filter(clusterHost -> clusterHost.controlPlane()
+                        && (clusterHost.record().power() == Power.OFF
+                                || (clusterHost.membership() != null && !clusterHost.inside())))
+                .toList();
+        List<EtcdMember> voters =
+                etcd.members().stream().filter(member -> !member.learner()).toList();
+        long healthy = voters.stream()
+                .filter(member -> member.healthy()
+                        && !going.is(member)
+                        && away.stream().noneMatch(clusterHost -> clusterHost.is(member)))
+                .count();
+        long stay = voters.stream()
+                .filter(member -> keepsMember || !going.is(member))
+                .count();
+        long size = Math.max(
+                stay,
+                clusterHosts.stream().filter(ClusterHost::declaredControlPlane).count());
+        return healthy > size / 2
+                ? null
+                : new Finding(
+                        Reason.QUORUM_NEEDED,
+                        "Without it, etcd would have %s of %d."
+                                .formatted(Text.count((int) healthy, "healthy member"), size));
+    }
+
+    /** Whether that host runs a healthy member. */
+    static boolean votes(String name, List<ClusterHost> clusterHosts, ClusterView.@Nullable Etcd etcd) {
+        return etcd != null
+                && clusterHosts.stream()
+                        .filter(clusterHost -> clusterHost.name().equals(name)
+                                && clusterHost.record().power() != Power.OFF)
+                        .anyMatch(clusterHost ->
+                                etcd.members().stream().anyMatch(member -> clusterHost.is(member) && well(member)));
+    }
+
+    public static boolean sole(ClusterHost clusterHost, List<ClusterHost> clusterHosts) {
+        return clusterHost.controlPlane()
+                && clusterHost.inside()
+                && clusterHosts.stream()
+                        .noneMatch(other -> other.controlPlane()
+                                && !other.name().equals(clusterHost.name())
+                                && (other.inside() || other.declaredControlPlane()));
+    }
+
+    /** Whether most of the declared control plane is not excluded, with so many more left out. */
+    public static boolean majorityRemains(List<ClusterHost> clusterHosts, int more) {
+        List<ClusterHost> declared =
+                clusterHosts.stream().filter(ClusterHost::declaredControlPlane).toList();
+        return declared.stream().filter(clusterHost -> !clusterHost.excluded()).count() - more > declared.size() / 2;
+    }
+
+    /** Whether the exclusions in the repository leave no majority of the declared control plane without that host. */
+    public static boolean needs(Host host, DesiredState desired) {
+        Member member = host.member();
+        if (member == null || !member.controlPlane()) return false;
+        List<String> declared = desired.hosts().values().stream()
+                .filter(other -> other.member() != null
+                        && other.member().controlPlane()
+                        && other.member().cluster().equals(member.cluster())
+                        && other.state() != Host.State.RETIRED)
+                .map(Host::name)
+                .toList();
+        long left = declared.stream()
+                .filter(name -> !name.equals(host.name()) && ExclusionLookup.filed(desired, name, List.of()) == null)
+                .count();
+        return left < declared.size() - 1 && left <= declared.size() / 2;
+    }
+}

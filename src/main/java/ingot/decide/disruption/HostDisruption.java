@@ -1,0 +1,449 @@
+package ingot.decide.disruption;
+
+import static java.util.Objects.requireNonNull;
+
+import ingot.decide.Action;
+import ingot.decide.Durations;
+import ingot.decide.HostContext;
+import ingot.decide.attempt.AttemptSteps;
+import ingot.decide.bmc.BmcView;
+import ingot.decide.cluster.ClusterHost;
+import ingot.decide.cluster.ClusterState;
+import ingot.decide.cluster.MembershipRules;
+import ingot.decide.confirm.ConfirmationGate;
+import ingot.decide.drift.InstallDrift;
+import ingot.decide.identity.MachineIdentity;
+import ingot.decide.wipe.WipeReason;
+import ingot.fleet.Host;
+import ingot.status.Condition;
+import ingot.status.Finding;
+import ingot.status.Phase;
+import ingot.status.Power;
+import ingot.status.Reason;
+import ingot.status.cluster.ClusterView;
+import ingot.status.host.Attempt;
+import ingot.status.host.Disruption;
+import ingot.status.host.Disruption.Purpose;
+import ingot.status.host.Disruption.Step;
+import ingot.status.host.HostRecord;
+import ingot.status.host.HostRecord.Mark;
+import ingot.status.host.Install;
+import ingot.status.host.Membership;
+import ingot.status.host.Milestone;
+import ingot.status.host.Stage;
+import java.time.Duration;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/** Takes one host out of service: it gets its turn from {@link DisruptionBudgets}, is drained, leaves etcd, and only then is stopped. */
+public final class HostDisruption {
+    /** Pods take a moment to end, so a drain counts as blocked only after this long. */
+    private static final Duration LONGEST_GRACE = Duration.ofMinutes(1);
+
+    /** More than the 50 seconds after which Kubernetes takes a silent Node for not Ready. */
+    private static final Duration NODE_GRACE = Duration.ofMinutes(1);
+
+    private HostDisruption() {}
+
+    /** What the host's document asks for that would take it out of service. */
+    public static @Nullable Purpose wanted(Host host, HostRecord record) {
+        WipeReason wipeReason = WipeReason.of(host, record);
+        if (wipeReason == WipeReason.RETIRED) return Purpose.ERASE;
+        if (wipeReason == WipeReason.ASKED_FOR) return Purpose.REINSTALL;
+        if (wipeReason == WipeReason.FIRST_INSTALL) return Purpose.TAKE_OVER;
+        if (InstallDrift.rolls(host, record)) return Purpose.ROLL;
+        if (leavesCluster(host, record)) return Purpose.LEAVE;
+        return host.power() == Host.PowerWish.OFF && host.state() != Host.State.RETIRED ? Purpose.POWER_OFF : null;
+    }
+
+    static boolean leavesCluster(Host host, HostRecord record) {
+        Membership membership = record.membership();
+        return inCluster(record)
+                && record.excluded() == null
+                && !MachineIdentity.hardwareChanged(host, record)
+                && (host.member() == null
+                        || !host.member()
+                                .cluster()
+                                .equals(requireNonNull(membership).cluster()));
+    }
+
+    /** Whether a cluster that ingot looks after may hold something of it. */
+    public static boolean inCluster(HostRecord record) {
+        Membership membership = record.membership();
+        return membership != null
+                && membership.claimed()
+                && membership.step() != Membership.Step.LEFT
+                && !record.has(Mark.CLUSTER_UNDECLARED);
+    }
+
+    /** Whether its present install has been given its turn for that. */
+    public static boolean granted(HostRecord record, Purpose purpose) {
+        Disruption disruption = record.departure();
+        return disruption != null
+                && disruption.purpose() == purpose
+                && disruption.install().equals(installId(record));
+    }
+
+    public static String installId(HostRecord record) {
+        return record.install() == null ? "" : record.install().id();
+    }
+
+    /** Ends a departure that is no longer asked for, or whose host is back. */
+    public static void upkeep(HostContext context, Host host) {
+
+        if (context.draft.departure == null && context.draft.membership == null && host.rollsTo() == null) return;
+        noteLosses(context);
+        noteReturn(context, host);
+        HostRecord record = context.draft.build();
+        Purpose wanted = wanted(host, record);
+        // A host goes on as it is until its turn to be rolled comes.
+        if (wanted == Purpose.ROLL && !granted(record, wanted) && record.bmcAnswers())
+            context.draft.marks.add(Mark.ASKS_FOR_TURN);
+        Disruption disruption = record.departure();
+        Condition outdated = record.condition(Condition.UP_TO_DATE);
+        // What the host waited for before its turn would otherwise be shown throughout its install.
+        if (wanted != null
+                && granted(record, wanted)
+                && outdated != null
+                && outdated.reason() != Reason.PROFILE_CHANGED) context.condition(Condition.UP_TO_DATE, null);
+        // The roll replaces the install that failed to come up, so that failure must not hold the roll back.
+        if (wanted == Purpose.ROLL
+                && granted(record, wanted)
+                && record.failure() != null
+                && record.failure().missed().atLeast(Milestone.BOOTED)
+                && record.failure().held().isEmpty()) context.draft.failure = null;
+        if (disruption != null && noLongerClear(context, host, record, disruption)) {
+            if (record.activeAttempt() != null) AttemptSteps.callOff(context);
+            context.draft.departure = disruption.at(Step.DRAINING);
+            return;
+        }
+        boolean stopped =
+                record.activeAttempt() != null && record.activeAttempt().purpose() != Attempt.Purpose.BOOT;
+        if (stopped) return;
+        boolean staying = wanted == null || wanted == Purpose.POWER_OFF;
+        if (staying && record.partial() == null && cutOff(record)) comeBack(context, host);
+        if (disruption == null || (wanted != null && granted(record, wanted))) return;
+        boolean back = InstallDrift.inService(context.draft.build())
+                && !disruption.install().equals(installId(record));
+        boolean untouched = disruption.step() == Step.GRANTED || disruption.step() == Step.DRAINING;
+        // An old install that carries on is back once it runs again.
+        boolean resumed = (wanted == null
+                        ? record.phase() == Phase.READY && record.power() != Power.OFF
+                        : record.power() == Power.ON)
+                && !cutOff(record)
+                && InstallDrift.inService(record)
+                && !mayStillBoot(context, record)
+                && !mayStillShutDown(context);
+        if (back || untouched || resumed || record.install() == null) context.draft.departure = null;
+    }
+
+    /**
+     * Whether a machine that was stopped and started again may not be up yet. A Node stays Ready for a while after its machine
+     * has gone off, and outside a cluster nothing tells.
+     */
+    private static boolean mayStillBoot(HostContext context, HostRecord record) {
+        BmcView.Seen<Power> started = context.bmc.readings().power();
+        Duration grace =
+                inCluster(record) ? NODE_GRACE : context.policy.timeouts().firstBoot();
+        return record.bmcAnswers()
+                && record.power() == Power.ON
+                && (started == null || !context.past(started.at().plus(grace)));
+    }
+
+    /** A member whose old system has run again since its Node was deleted has registered anew, and must be drained anew. */
+    private static void noteReturn(HostContext context, Host host) {
+        Membership membership = context.draft.membership;
+        if (membership == null || membership.step() != Membership.Step.LEFT) return;
+        ClusterState cluster = context.situation.constraints().clusters().get(membership.cluster());
+        ClusterView.Node node = cluster == null || !cluster.open()
+                ? null
+                : cluster.view().nodes().get(membership.node());
+        if (node == null || membership.uid() == null || node.uid().equals(membership.uid())) return;
+        Purpose wanted = wanted(host, context.draft.build());
+        if (wanted == null || !wanted.wipes() || context.draft.departure == null || context.draft.partial != null)
+            return;
+        AttemptSteps.callOff(context);
+        context.draft.membership = membership.joined(node);
+        context.draft.departure = null;
+    }
+
+    /** A request to shut down can't be taken back, whatever the host's document asks for by now. */
+    private static boolean mayStillShutDown(HostContext context) {
+        Instant told = context.bmc.readings().toldToStop();
+        return told != null && !context.past(told.plus(context.policy.timeouts().shutdown()));
+    }
+
+    /** What the drain is held for goes into the record, where the {@link ConfirmationGate} and {@code ingot plan} find it. */
+    private static void noteLosses(HostContext context) {
+        Disruption disruption = context.draft.departure;
+        if (disruption == null || disruption.step() != Step.DRAINING || context.draft.membership == null) return;
+        ClusterState cluster = context.situation.constraints().clusters().get(context.draft.membership.cluster());
+        if (cluster != null)
+            context.draft.departure =
+                    disruption.holding(cluster.losses().getOrDefault(context.situation.name(), disruption.held()));
+    }
+
+    /** A stop may be long in coming. By then a host that was down may run pods again, or etcd may need it. */
+    private static boolean noLongerClear(HostContext context, Host host, HostRecord record, Disruption disruption) {
+        Attempt attempt = record.activeAttempt();
+        if (disruption.step() != Step.CLEAR
+                || !disruption.install().equals(installId(record))
+                || disruption.purpose() != wanted(host, record)
+                || !host.drain()
+                || !inCluster(record)
+                || (attempt != null && attempt.step() != Attempt.Step.POWER_OFF)) return false;
+        Membership membership = requireNonNull(record.membership());
+        ClusterState cluster = context.situation.constraints().clusters().get(membership.cluster());
+        if (cluster == null || !cluster.open() || DisruptionBudgets.down(record, cluster.view())) return false;
+        Finding risk = cluster.obstacles().get(context.situation.name());
+        return (risk != null && risk.reason() == Reason.QUORUM_NEEDED)
+                || requireNonNull(cluster.view().nodes().get(membership.node())).schedulable();
+    }
+
+    /** The cluster has dropped it, or may be about to. */
+    static boolean cutOff(HostRecord record) {
+        Membership membership = record.membership();
+        Disruption disruption = record.departure();
+        if (membership == null) return false;
+        return membership.step() == Membership.Step.LEFT
+                || (membership.inside()
+                        && membership.controlPlane()
+                        && disruption != null
+                        && disruption.install().equals(installId(record))
+                        && disruption.purpose() != Purpose.POWER_OFF
+                        && disruption.step().compareTo(Step.LEAVING_ETCD) >= 0);
+    }
+
+    /** Its install is whole, so it is restarted to be reset and to join again. No disk is written. */
+    private static void comeBack(HostContext context, Host host) {
+        Membership membership = requireNonNull(context.draft.membership);
+        if (!MembershipRules.asDeclared(host, membership)) return;
+        Install install = requireNonNull(context.draft.install);
+        // From here on it is a member like any other that has yet to join.
+        context.draft.departure = null;
+        if (install.recipe() == null) {
+            // Nothing on it takes orders. A worker's kubelet registers again by itself.
+            context.draft.membership = membership.at(Membership.Step.JOINED, null);
+            return;
+        }
+        context.draft.membership = membership.at(Membership.Step.PREPARING, null);
+        context.draft.marks.add(Mark.OWED_BOOT);
+    }
+
+    /** Whether a control-plane host is off, and waits for a cluster that may be down for want of it. Its old install is then started first. */
+    public static boolean clusterNeedsItOn(HostContext context, Host host) {
+        Membership membership = context.draft.membership;
+        if (context.draft.power != Power.OFF
+                || host.power() != Host.PowerWish.ON
+                || membership == null
+                || !membership.controlPlane()) return false;
+        HostRecord record = context.draft.build();
+        ClusterState cluster = context.situation.constraints().clusters().get(membership.cluster());
+        return wanted(host, record) != null
+                && cluster != null
+                && cluster.view().trouble() != null
+                && membership.inside()
+                && record.partial() == null
+                && !cutOff(record)
+                && !MachineIdentity.hardwareChanged(host, record);
+    }
+
+    /** Absent once the host may be stopped for that. */
+    public static @Nullable Action await(HostContext context, Host host, Purpose purpose, Action poll) {
+        HostRecord record = context.draft.build();
+        if (!granted(record, purpose)) {
+            if (!needsTurn(context, record, purpose)) return null;
+            context.draft.marks.add(Mark.ASKS_FOR_TURN);
+            Finding wait =
+                    waitOf(context, record.reason() == null ? null : new Finding(record.reason(), record.message()));
+            context.show(wait.reason().kind == Reason.Kind.NEEDS_PERSON ? Phase.BLOCKED : Phase.PENDING, null, wait);
+            return poll;
+        }
+        Disruption disruption = requireNonNull(record.departure());
+        // These are checked before the cordon, before the removal from etcd and, by StopRules, before the stop.
+        if (!context.draft.marks.contains(Mark.SWITCHING)
+                && (windowHasClosed(context, purpose) || budgetIsSpent(context, purpose))) {
+            giveTurnBack(context);
+            if (context.draft.departure == null) return context.restart();
+            context.show(
+                    Phase.PENDING, null, Reason.WAITING_FOR_TURN, "Its turn is over, and it may still be booting.");
+            return poll;
+        }
+        if (disruption.step() == Step.CLEAR) return null;
+        if (disruption.step() == Step.GRANTED) {
+            context.show(Phase.PENDING, null, Reason.DRAINING, "Its turn has come.");
+            // Two daemons must not each spend the budget.
+            if (!context.mayAct()) return Action.Simple.SYNC;
+            return moveTo(context, disruption, Step.DRAINING);
+        }
+        if (!inCluster(record)) return moveTo(context, disruption, Step.CLEAR);
+        Membership membership = requireNonNull(record.membership());
+        ClusterState cluster = context.situation.constraints().clusters().get(membership.cluster());
+        if (cluster == null) return poll;
+        return disruption.step() == Step.DRAINING
+                ? drain(context, host, disruption, membership, cluster, poll)
+                : leaveEtcd(context, disruption, membership, cluster, poll);
+    }
+
+    /** Whether the host still serves, and the maintenance window in which it got its turn is over. */
+    public static boolean windowHasClosed(HostContext context, Purpose purpose) {
+        if (DisruptionBudgets.closedWindow(context.policy, context.situation.wallClock()) == null) return false;
+        HostRecord record = context.draft.build();
+        return needsTurn(context, record, purpose)
+                && !cutOff(record)
+                && !DisruptionBudgets.outOfService(
+                        record, purpose, context.situation.constraints().clusters());
+    }
+
+    /** Whether the host has its turn, and so many others have failed since that it can no longer be spared. */
+    public static boolean budgetIsSpent(HostContext context, Purpose purpose) {
+        HostRecord record = context.draft.build();
+        return context.situation.constraints().disruptionWait() != null && granted(record, purpose) && !cutOff(record);
+    }
+
+    /** The host asks for a new turn, and its Node is uncordoned meanwhile. One that may still be booting counts as away until then. */
+    public static void giveTurnBack(HostContext context) {
+        if (context.draft.departure != null
+                && context.draft.departure.step() == Step.CLEAR
+                && (mayStillBoot(context, context.draft.build()) || mayStillShutDown(context))) return;
+        context.draft.departure = null;
+    }
+
+    /** Why a Ready host has not been rolled yet. */
+    public static Finding waitToRoll(HostContext context) {
+        Condition shown = context.situation.record().condition(Condition.UP_TO_DATE);
+        return context.draft.marks.contains(Mark.ASKS_FOR_TURN)
+                ? waitOf(context, shown == null ? null : new Finding(shown.reason(), shown.message()))
+                : new Finding(Reason.BMC_UNREACHABLE, "It is rolled once its BMC answers.");
+    }
+
+    /** What it was last told stands until there is news, or each restart would make commits. */
+    private static Finding waitOf(HostContext context, @Nullable Finding shown) {
+        Finding wait = context.situation.constraints().disruptionWait();
+        if (wait != null && !wait.equals(DisruptionBudgets.ASKING)) return wait;
+        return shown != null && context.situation.record().has(Mark.ASKS_FOR_TURN) ? shown : DisruptionBudgets.WAITING;
+    }
+
+    /** Whether {@link #await} still stands between the host and that. */
+    public static boolean due(HostContext context, Purpose purpose) {
+        HostRecord record = context.draft.build();
+        return granted(record, purpose)
+                ? requireNonNull(record.departure()).step() != Step.CLEAR
+                : needsTurn(context, record, purpose);
+    }
+
+    private static boolean needsTurn(HostContext context, HostRecord record, Purpose purpose) {
+        if (purpose == Purpose.ROLL
+                || (inCluster(record) && (purpose != Purpose.TAKE_OVER || InstallDrift.inService(record)))) return true;
+        boolean running = record.power() != Power.OFF && !record.has(Mark.POWERED_BY_INGOT) && !halfWritten(record);
+        return running && !context.policy.windows().isEmpty();
+    }
+
+    /** Whether the disk that the machine boots from is known to hold no whole system. */
+    public static boolean halfWritten(HostRecord record) {
+        return record.partial() != null
+                && !record.has(Mark.WRITE_UNWATCHED)
+                && (record.install() == null
+                        || record.partial().equals(record.install().disk()));
+    }
+
+    private static Action drain(
+            HostContext context,
+            Host host,
+            Disruption disruption,
+            Membership membership,
+            ClusterState cluster,
+            Action poll) {
+        boolean forced = !host.drain();
+        boolean keepsMember = disruption.purpose() == Purpose.POWER_OFF;
+        Step next =
+                membership.controlPlane() && !keepsMember && cluster.record().origin() != null
+                        ? Step.LEAVING_ETCD
+                        : Step.CLEAR;
+        if (cluster.record().origin() == null || (forced && keepsMember)) return moveTo(context, disruption, next);
+        if (!cluster.open()) return awaitCluster(context, membership, poll);
+        if (cluster.drained().contains(context.situation.name())) {
+            // The drain may have taken long, and the others' health has had time to change.
+            if (!membership.controlPlane() || cluster.spared().contains(context.situation.name()))
+                return moveTo(context, disruption, next);
+            Finding risk = cluster.obstacles().get(context.situation.name());
+            if (risk != null)
+                context.show(risk.reason().kind == Reason.Kind.UNDER_WAY ? Phase.PENDING : Phase.BLOCKED, null, risk);
+            return poll;
+        }
+        Finding obstacle = cluster.obstacles().get(context.situation.name());
+        Instant patience =
+                context.after(Durations.atMost(context.policy.timeouts().join().dividedBy(10), LONGEST_GRACE));
+        if (obstacle != null && (context.past(patience) || context.draft.reason == Reason.DRAIN_BLOCKED))
+            context.show(Phase.BLOCKED, null, obstacle);
+        else if (context.draft.reason != Reason.DRAIN_BLOCKED)
+            context.show(Phase.PENDING, null, Reason.DRAINING, "Its Node is cordoned, and its pods are being evicted.");
+        return context.past(patience) ? poll : HostContext.by(patience, poll);
+    }
+
+    private static Action leaveEtcd(
+            HostContext context, Disruption disruption, Membership membership, ClusterState cluster, Action poll) {
+        // The API may be away just now, if this host was the one that served it.
+        ClusterView.Etcd etcd = cluster.view().etcd();
+        boolean gone = etcd != null
+                && etcd.trouble() == null
+                && etcd.members().stream()
+                        .noneMatch(
+                                new ClusterHost(context.situation.name(), null, context.draft.build(), membership)::is);
+        if (gone) return moveTo(context, disruption, Step.CLEAR);
+        Finding obstacle = cluster.obstacles().get(context.situation.name());
+        if (obstacle != null) context.show(Phase.BLOCKED, null, obstacle);
+        else context.show(Phase.PENDING, null, Reason.DRAINING, "Its member is being taken out of etcd.");
+        return poll;
+    }
+
+    /** Has the Node deleted, once its machine is off. Absent when the cluster holds nothing of the old install. */
+    public static @Nullable Action awaitRemoval(HostContext context) {
+        if (inCluster(context.draft.build())) {
+            context.draft.membership = requireNonNull(context.draft.membership).at(Membership.Step.LEFT, null);
+            return context.restart();
+        }
+        Membership membership = context.draft.membership;
+        if (membership == null
+                || membership.step() != Membership.Step.LEFT
+                || context.draft.marks.contains(Mark.CLUSTER_UNDECLARED)) return null;
+        ClusterState cluster = context.situation.constraints().clusters().get(membership.cluster());
+        if (cluster != null
+                && (cluster.record().origin() == null || cluster.clean().contains(context.situation.name())))
+            return null;
+        Finding obstacle = cluster == null ? null : cluster.obstacles().get(context.situation.name());
+        context.show(
+                Phase.PROVISIONING,
+                Stage.BMC,
+                obstacle != null
+                        ? obstacle
+                        : new Finding(
+                                Reason.DRAINING,
+                                "It is off. Waiting for the cluster " + membership.cluster() + " to drop its Node."));
+        return context.suspend(
+                HostContext.by(context.now.plus(context.policy.timeouts().bmc()), Action.Simple.REST));
+    }
+
+    /** The cluster drops its Node afterwards. */
+    public static Action leave(HostContext context, Host host, Action poll) {
+        Action wait = await(context, host, Purpose.LEAVE, poll);
+        if (wait != null) return wait;
+        context.draft.membership = requireNonNull(context.draft.membership).at(Membership.Step.LEFT, null);
+        context.draft.departure = null;
+        return context.restart();
+    }
+
+    private static Action awaitCluster(HostContext context, Membership membership, Action poll) {
+        context.show(
+                Phase.PENDING,
+                null,
+                Reason.WAITING_FOR_CLUSTER,
+                "Waiting for the cluster " + membership.cluster() + " to answer, so that it can be drained.");
+        return poll;
+    }
+
+    private static Action moveTo(HostContext context, Disruption disruption, Step step) {
+        context.draft.departure = disruption.at(step);
+        return context.restart();
+    }
+}

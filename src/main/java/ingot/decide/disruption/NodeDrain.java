@@ -1,0 +1,152 @@
+package ingot.decide.disruption;
+
+import ingot.decide.cluster.ClusterContext;
+import ingot.decide.cluster.ClusterDecision;
+import ingot.decide.cluster.ClusterHost;
+import ingot.decide.cluster.ClusterReadiness;
+import ingot.decide.cluster.ClusterTask;
+import ingot.decide.cluster.NodeCleanup;
+import ingot.decide.confirm.ConfirmationTargets;
+import ingot.fleet.Cluster;
+import ingot.fleet.Host;
+import ingot.status.Finding;
+import ingot.status.Power;
+import ingot.status.Reason;
+import ingot.status.cluster.ClusterChange;
+import ingot.status.cluster.ClusterView;
+import ingot.status.cluster.NodeContents;
+import ingot.status.host.Disruption;
+import ingot.status.host.Disruption.Step;
+import ingot.status.host.HostRecord;
+import ingot.status.host.Membership;
+import ingot.status.host.Target;
+import java.time.Instant;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** A cluster's part in its hosts' departures. */
+public final class NodeDrain {
+    private NodeDrain() {}
+
+    public static void nodes(ClusterContext context) {
+        followRoll(context);
+        for (ClusterHost clusterHost : context.hosts) {
+            if (clusterHost.membership() == null || !clusterHost.mayActFor()) continue;
+            ClusterView.Node node = context.view.nodes().get(clusterHost.node());
+            Disruption disruption = clusterHost.record().departure();
+            if (disruption == null) {
+                // The Node of a host that has left is about to be deleted, and must get no pods meanwhile.
+                if (node != null && node.cordoned() && !clusterHost.at(Membership.Step.LEFT))
+                    context.request(
+                            "uncordon " + node.uid(), new ClusterChange.Uncordon(clusterHost.node(), node.uid()));
+            } else if (disruption.install().equals(HostDisruption.installId(clusterHost.record()))) {
+                if (disruption.step() == Step.DRAINING) drain(context, clusterHost, disruption, node);
+                if (disruption.step() == Step.CLEAR
+                        && disruption.purpose() == Disruption.Purpose.POWER_OFF
+                        && clusterHost.record().power() != Power.OFF) weigh(context, clusterHost, disruption);
+                if (disruption.step() == Step.LEAVING_ETCD) NodeCleanup.remove(context, clusterHost, null, true);
+            }
+        }
+    }
+
+    private static void weigh(ClusterContext context, ClusterHost clusterHost, Disruption disruption) {
+        if (!clusterHost.controlPlane()) return;
+        Finding risk = EtcdQuorum.risk(
+                clusterHost.name(),
+                context.hosts,
+                context.view.etcd(),
+                disruption.purpose() == Disruption.Purpose.POWER_OFF);
+        if (risk == null) context.spared.add(clusterHost.name());
+        else context.obstacles.put(clusterHost.name(), risk);
+    }
+
+    private static void drain(
+            ClusterContext context, ClusterHost clusterHost, Disruption disruption, ClusterView.@Nullable Node node) {
+        weigh(context, clusterHost, disruption);
+        Host host = context.situation.desired().hosts().get(clusterHost.name());
+        var request = new DrainRules.Request(
+                clusterHost.node(),
+                node == null ? "" : node.uid(),
+                host == null || host.drain(),
+                DisruptionBudgets.down(clusterHost.record(), context.view),
+                disruption.purpose().wipes());
+        boolean volumes = request.wipes() && context.cluster.drain().localVolumes() == Cluster.OnData.HOLD;
+        if (!request.mindsPods() && !volumes) {
+            context.losses.put(clusterHost.name(), List.of());
+            context.drained.add(clusterHost.name());
+            return;
+        }
+        var look = new DrainProgress.Look(clusterHost.node(), volumes, node != null && !node.schedulable());
+        context.looks.put(clusterHost.name(), look);
+        blocked(context, clusterHost, context.situation.refusals().get(ClusterDecision.keyOf(look)));
+        DrainProgress progress = context.situation.drains().get(clusterHost.name());
+        if (progress == null) return;
+
+        DrainRules.Verdict verdict = DrainRules.judge(
+                request,
+                context.cluster.drain(),
+                progress,
+                loss -> context.draft.mayLose.contains(loss)
+                        || ConfirmationTargets.confirmed(clusterHost.record(), loss));
+        context.losses.put(clusterHost.name(), verdict instanceof DrainRules.Held held ? held.losses() : List.of());
+        if (verdict instanceof DrainRules.NothingToEvict) context.drained.add(clusterHost.name());
+        if (!(verdict instanceof DrainRules.Allowed allowed)) return;
+        boolean cordoned = progress.latest().cordoned() && look.cordoned();
+        // A gate may turn false through the drain itself, so it counts only until the cordon.
+        if (!look.cordoned()
+                && DisruptionBudgets.gate(
+                                clusterHost.record(),
+                                host,
+                                disruption.purpose(),
+                                context.draft.changedLast,
+                                ClusterReadiness.beforeAWipe(context))
+                        != null) return;
+        List<NodeContents.Pod> pods = allowed.change().pods();
+        if (cordoned && pods.isEmpty()) {
+            awaitDetach(context, clusterHost, progress);
+            return;
+        }
+        String refusal =
+                context.request((cordoned ? "drain " : "cordon ") + request.uid(), new ClusterTask.Drain(allowed));
+        if (refusal == null && !pods.isEmpty())
+            refusal =
+                    "A pod of the %s has not stopped yet.".formatted(pods.get(0).owner());
+        blocked(context, clusterHost, refusal);
+    }
+
+    /** A host that goes off in the middle of an unmount makes the moved pod wait for a forced detach. A DaemonSet's volume never detaches. */
+    private static void awaitDetach(ClusterContext context, ClusterHost clusterHost, DrainProgress progress) {
+        Instant limit = progress.changedAt()
+                .plus(context.situation.desired().policy().timeouts().shutdown().dividedBy(5));
+        if (progress.latest().attached() == 0 || !context.situation.now().isBefore(limit))
+            context.drained.add(clusterHost.name());
+    }
+
+    private static void blocked(ClusterContext context, ClusterHost clusterHost, @Nullable String why) {
+        if (why != null) context.obstacles.put(clusterHost.name(), new Finding(Reason.DRAIN_BLOCKED, why));
+    }
+
+    /** Keeps the confirmations of pods' data for as long as members wait to go, and notes which member was changed last. */
+    private static void followRoll(ClusterContext context) {
+        Set<Target> mayLose = new LinkedHashSet<>(context.draft.mayLose);
+        boolean goesOn = false;
+        for (ClusterHost clusterHost : context.hosts) {
+            HostRecord record = clusterHost.record();
+            Disruption disruption = record.departure();
+            if (record.cleared() != null && disruption != null)
+                record.cleared().confirmed().stream()
+                        .filter(target -> target.kind() == Target.Kind.POD_DATA)
+                        .forEach(mayLose::add);
+            boolean waits =
+                    disruption != null ? record.power() != Power.OFF : record.has(HostRecord.Mark.ASKS_FOR_TURN);
+            goesOn |= waits && clusterHost.mayActFor() && !EtcdQuorum.sole(clusterHost, context.hosts);
+            if (disruption != null
+                    && record.install() != null
+                    && !disruption.install().equals(record.install().id()))
+                context.draft.changedLast = record.install().id();
+        }
+        context.draft.mayLose = goesOn ? List.copyOf(mayLose) : List.of();
+    }
+}

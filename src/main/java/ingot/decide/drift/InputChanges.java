@@ -1,0 +1,167 @@
+package ingot.decide.drift;
+
+import static java.util.Objects.requireNonNull;
+
+import ingot.decide.HostContext;
+import ingot.fleet.Host;
+import ingot.fleet.Member;
+import ingot.fleet.Network;
+import ingot.fleet.Profile;
+import ingot.status.Text;
+import ingot.status.host.Attempt;
+import ingot.status.host.HostRecord;
+import ingot.status.host.Install;
+import ingot.status.host.InstallInputs;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Tells in words how a host's documents differ from what it was installed from. Whether they do is for {@link InstallDrift} to say. */
+public final class InputChanges {
+    public static final String NONE = "none";
+    private static final String IMAGE = "image";
+    private static final String ADDRESS = "address";
+    private static final String NETWORK = "network";
+
+    private InputChanges() {}
+
+    /** Each input in short. These are stored, and a difference in one rolls nothing by itself. */
+    static SortedMap<String, String> parts(Host host, Profile profile, @Nullable Network network) {
+        Member member = host.member();
+        SortedMap<String, String> parts = new TreeMap<>();
+        parts.put(IMAGE, image(profile));
+        parts.put(ADDRESS, host.address() == null ? NONE : host.address());
+        if (!profile.sshKeys().isEmpty())
+            parts.put("sshKeys", Text.count(profile.sshKeys().size(), "key") + " (" + brief(profile.sshKeys()) + ")");
+        if (profile.userData() != null) parts.put("userData", brief(profile.userData()));
+        if (profile.ignition() != null) parts.put("ignition", brief(profile.ignition()));
+        if (member != null)
+            parts.put(
+                    "cluster",
+                    member.cluster() + " (" + Text.camel(member.role().name(), false) + ")");
+        if (!host.interfaces().isEmpty()) parts.put("interfaces", brief(InputDigests.withInterfaces("", host)));
+        if (network != null) parts.put(NETWORK, network(network));
+        return parts;
+    }
+
+    private static String image(Profile profile) {
+        Profile.Image image = profile.image();
+        return image.mayChange()
+                ? "the one at URL " + brief(image.url() + " " + image.checksum())
+                : shortened(image.checksum());
+    }
+
+    private static String shortened(String checksum) {
+        String hex = checksum.substring(checksum.indexOf(':') + 1);
+        return hex.substring(0, Math.min(12, hex.length()));
+    }
+
+    private static String brief(Object value) {
+        return InputDigests.digest(value).substring(0, 8);
+    }
+
+    private static String network(Network network) {
+        return network.cidr()
+                + (network.gateway() == null ? "" : " via " + network.gateway())
+                + (network.dns().isEmpty() ? "" : " with DNS " + String.join(" ", network.dns()))
+                + (network.domain() == null ? "" : " in " + network.domain());
+    }
+
+    /** A recipe of 0.1.0 has no parts. They are filled in while the documents still are what the install was made from. */
+    public static void completeRecipe(HostContext context, Host host) {
+        Install install = context.draft.install;
+        InstallInputs inputs = install == null ? null : install.recipe();
+        if (install == null || inputs == null || !inputs.parts().isEmpty()) return;
+        Profile profile = context.situation.desired().profileOf(host);
+        if (profile == null || InstallDrift.changed(host, profile, install)) return;
+        Network network = context.draft.declared == null || context.draft.declared.network() == null
+                ? host.network()
+                : context.draft.declared.network();
+        context.draft.install = install.madeFrom(new InstallInputs(
+                inputs.setup(), inputs.version(), inputs.earlier(), inputs.profiles(), parts(host, profile, network)));
+    }
+
+    /** The address that the newest install was given, which may be {@link #NONE}; null if the record does not say. */
+    public static @Nullable String installedAddress(HostRecord record) {
+        Attempt attempt = record.activeAttempt();
+        InstallInputs inputs = attempt != null && attempt.permit() != null
+                ? attempt.permit().work().recipe()
+                : record.install() == null ? null : record.install().recipe();
+        return inputs == null ? null : inputs.parts().get(ADDRESS);
+    }
+
+    /** Says which inputs changed, from what to what. */
+    public static String describe(Host host, Profile profile, Install install) {
+        InstallInputs inputs = install.recipe();
+        List<String> changes = new ArrayList<>();
+        if (imageChanged(host, profile, install)) {
+            String was = inputs == null ? null : inputs.parts().get(IMAGE);
+            changes.add(change(
+                    "The image", was != null ? was : shortened(String.valueOf(install.image())), image(profile)));
+        }
+        if (inputs != null && !inputs.parts().isEmpty()) {
+            SortedMap<String, String> now = parts(host, profile, host.network());
+            for (String part : List.of("sshKeys", "userData", "ignition", ADDRESS, "interfaces", "cluster")) {
+                String from = inputs.parts().getOrDefault(part, NONE);
+                String to = now.getOrDefault(part, NONE);
+                if (!from.equals(to)) changes.add(change("The field " + part, from, to));
+            }
+        } else if (InstallDrift.changed(host, profile, install)
+                && (inputs == null || !inputs.setup().equals(InputDigests.ofSetup(host, profile)))) {
+            changes.add(
+                    "The keys, the user data, the addresses or the cluster changed; the record of this install does not say which.");
+        }
+        if (inputs != null && versionChanged(host, install))
+            changes.add(change(
+                    "The Kubernetes version",
+                    inputs.version(),
+                    requireNonNull(host.member()).version()));
+        return changes.isEmpty() ? "The last write did not finish." : String.join(" ", changes);
+    }
+
+    /** Says how the host's network differs from the one in its installed system, or returns null if it does not. */
+    public static @Nullable String ofNetwork(Host host, Install install) {
+        InstallInputs inputs = install.recipe();
+        if (inputs == null || inputs.parts().isEmpty()) return null;
+        String was = inputs.parts().getOrDefault(NETWORK, NONE);
+        String now = host.network() == null ? NONE : network(host.network());
+        return was.equals(now)
+                ? null
+                : change("The network", was, now) + " The installed system still has the old settings.";
+    }
+
+    /** Whether the host's roll is for a smaller change than a new image or a new Kubernetes version. */
+    public static boolean keepsImageAndVersion(Host host, HostRecord record) {
+        Install install = requireNonNull(record.install());
+        Profile profile = requireNonNull(host.rollsTo());
+        return InstallDrift.changed(host, profile, install)
+                && !imageChanged(host, profile, install)
+                && !versionChanged(host, install);
+    }
+
+    private static boolean imageChanged(Host host, Profile profile, Install install) {
+        if (profile.image().checksum().equals(install.image())) return false;
+        InstallInputs inputs = install.recipe();
+        if (inputs != null && !inputs.parts().isEmpty())
+            return !image(profile).equals(inputs.parts().get(IMAGE));
+        // Without the parts, a checksum of another kind tells only if nothing else has changed.
+        return profile.image().checksum().startsWith("sha256:")
+                || (inputs != null
+                        && inputs.setup().equals(InputDigests.ofSetup(host, profile))
+                        && InstallDrift.changed(host, profile, install));
+    }
+
+    private static boolean versionChanged(Host host, Install install) {
+        InstallInputs inputs = install.recipe();
+        return inputs != null
+                && host.member() != null
+                && inputs.version() != null
+                && !inputs.version().equals(host.member().version());
+    }
+
+    private static String change(String what, @Nullable String from, @Nullable String to) {
+        return "%s changed from %s to %s.".formatted(what, from, to);
+    }
+}

@@ -1,0 +1,146 @@
+package ingot.decide.drift;
+
+import static java.util.Objects.requireNonNullElse;
+
+import ingot.fleet.BmcAddress;
+import ingot.fleet.BmcSpec;
+import ingot.fleet.Cluster;
+import ingot.fleet.DesiredState;
+import ingot.fleet.Digests;
+import ingot.fleet.HardwareSpec;
+import ingot.fleet.Host;
+import ingot.fleet.Interface;
+import ingot.fleet.Mac;
+import ingot.fleet.Member;
+import ingot.fleet.Network;
+import ingot.fleet.Profile;
+import ingot.fleet.RootDisk;
+import java.util.List;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Digests of what a host's documents say. They are stored, so a new field may join one only when it is set. */
+public final class InputDigests {
+    private InputDigests() {}
+
+    /** What an install is made from. */
+    public static String ofInstall(Host host, Profile profile) {
+        String system = digest(
+                profile.image().url(),
+                profile.image().checksum(),
+                profile.sshKeys(),
+                profile.userData(),
+                host.address());
+        system = withFirstBoot(system, host, profile);
+        Member member = host.member();
+        return member == null ? system : digest(system, member.cluster(), member.role());
+    }
+
+    /** The same, apart from the image. */
+    public static String ofSetup(Host host, Profile profile) {
+        Member member = host.member();
+        String setup = digest(
+                profile.sshKeys(),
+                profile.userData(),
+                host.address(),
+                member == null ? null : member.cluster() + " " + member.role());
+        return withFirstBoot(setup, host, profile);
+    }
+
+    /** What a profile gives to each of its hosts alike. */
+    public static String ofProfile(Profile profile) {
+        return digest(profile.image().checksum(), profile.sshKeys(), profile.userData(), profile.ignition());
+    }
+
+    private static String withFirstBoot(String base, Host host, Profile profile) {
+        return withInterfaces(profile.ignition() == null ? base : digest(base, "ignition", profile.ignition()), host);
+    }
+
+    static String withInterfaces(String base, Host host) {
+        String all = base;
+        for (Interface each : host.interfaces()) {
+            Interface.Bond bond = each.bond();
+            Interface.Vlan vlan = each.vlan();
+            // Not bootMac: a new network card is reported, and rolls nothing.
+            List<Mac> ports = each.ports().stream()
+                    .filter(mac -> !mac.equals(host.bootMac()))
+                    .toList();
+            all = digest(
+                    all,
+                    each.name(),
+                    ports,
+                    each.ports().size(),
+                    bond == null ? null : bond.mode(),
+                    vlan == null ? null : vlan.id() + " " + vlan.link() + (vlan.primary() ? " primary" : ""),
+                    each.mtu(),
+                    each.addresses());
+        }
+        return all;
+    }
+
+    public static String ofHints(RootDisk hints) {
+        String common = digest(
+                hints.serial(),
+                hints.wwn(),
+                hints.deviceName(),
+                hints.model(),
+                hints.minSizeGigabytes(),
+                hints.rotational());
+        RootDisk.Scsi scsi = hints.scsi();
+        return scsi.equals(RootDisk.Scsi.ANY)
+                ? common
+                : digest(common, scsi.hctl(), scsi.vendor(), scsi.wwnWithExtension(), scsi.wwnVendorExtension());
+    }
+
+    /** All that could make a failed host succeed. */
+    public static String ofDocuments(Host host, DesiredState desired) {
+        String own = ofDocuments(host, desired.profileOf(host));
+        HardwareSpec.Requires least = host.needs().requires();
+        if (!host.needs().equals(HardwareSpec.NONE))
+            own = digest(own, host.needs().bios(), least.cpus(), least.memoryGiB(), least.disks(), least.diskGiB());
+        Cluster cluster = host.member() == null
+                ? null
+                : desired.clusters().get(host.member().cluster());
+        Cluster.Kubeadm kubeadm = cluster == null ? null : cluster.kubeadm();
+        return kubeadm == null
+                ? own
+                : digest(own, kubeadm.version(), kubeadm.endpoint(), new TreeMap<>(kubeadm.config()));
+    }
+
+    private static String ofDocuments(Host host, @Nullable Profile profile) {
+        BmcSpec.Trust tls = host.bmc().tls();
+        String trust = tls instanceof BmcSpec.Trust.Fingerprint pinned
+                ? pinned.sha256()
+                : tls instanceof BmcSpec.Trust.Authority ca
+                        ? ca.pem()
+                        : String.valueOf(tls instanceof BmcSpec.Trust.Insecure);
+        Network network = host.network();
+        return digest(
+                host.bmc().address().bootMethod() == BmcAddress.BootMethod.NETWORK
+                        ? host.bmc().address()
+                        : host.bmc().address().written()
+                                + requireNonNullElse(host.bmc().tuning().cdTarget(), ""),
+                host.bmc().credentials(),
+                trust,
+                host.bootMac(),
+                host.bootMode(),
+                host.address(),
+                network == null ? null : digest(network.cidr(), network.gateway(), network.dns(), network.domain()),
+                host.rack(),
+                host.power(),
+                ofHints(host.rootDisk()),
+                host.systemSerial(),
+                host.takeover(),
+                host.reinstall(),
+                host.state(),
+                host.erase(),
+                host.profile(),
+                profile == null ? null : ofInstall(host, profile));
+    }
+
+    public static String digest(@Nullable Object... parts) {
+        StringBuilder text = new StringBuilder();
+        for (Object part : parts) text.append(part == null ? "" : part).append('\0');
+        return Digests.sha256(text.toString()).substring(0, 16);
+    }
+}

@@ -1,0 +1,168 @@
+package ingot.decide.drift;
+
+import static java.util.Objects.requireNonNull;
+
+import ingot.decide.cluster.MembershipRules;
+import ingot.decide.cluster.VersionSkew;
+import ingot.decide.disruption.HostDisruption;
+import ingot.decide.identity.MachineIdentity;
+import ingot.decide.wipe.WipeReason;
+import ingot.fleet.Host;
+import ingot.fleet.Profile;
+import ingot.status.Finding;
+import ingot.status.Reason;
+import ingot.status.host.Disruption;
+import ingot.status.host.HostDraft;
+import ingot.status.host.HostRecord;
+import ingot.status.host.Install;
+import ingot.status.host.InstallInputs;
+import ingot.status.host.Membership;
+import ingot.status.report.ImageState;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Whether an install still is what its documents ask for. */
+public final class InstallDrift {
+    private static final int REMEMBERED = 64;
+
+    private InstallDrift() {}
+
+    public static InstallInputs inputsOf(Host host, Profile profile, @Nullable Install before, ProfileHistory history) {
+        List<String> earlier = new ArrayList<>();
+        if (before != null && before.recipe() != null)
+            earlier.addAll(before.recipe().earlier());
+        if (before != null)
+            names(before).filter(name -> !earlier.contains(name)).forEach(earlier::add);
+        return new InstallInputs(
+                InputDigests.ofSetup(host, profile),
+                host.member() == null ? null : host.member().version(),
+                List.copyOf(earlier.subList(Math.max(0, earlier.size() - REMEMBERED), earlier.size())),
+                history.through(profile),
+                InputChanges.parts(host, profile, host.network()));
+    }
+
+    /** An install goes by two names, so that the same image under another URL or checksum file is no change. */
+    private static Stream<String> names(Install install) {
+        InstallInputs inputs = install.recipe();
+        return Stream.concat(
+                Stream.ofNullable(install.inputs()),
+                inputs == null ? Stream.empty() : Stream.of(InputDigests.digest(inputs.setup(), install.image())));
+    }
+
+    private static List<String> names(Host host, Profile profile) {
+        return List.of(
+                InputDigests.ofInstall(host, profile),
+                InputDigests.digest(
+                        InputDigests.ofSetup(host, profile), profile.image().checksum()));
+    }
+
+    /** Never for an install whose inputs are not known. */
+    public static boolean changed(Host host, Profile profile, Install install) {
+        return install.inputs() != null && names(install).noneMatch(names(host, profile)::contains);
+    }
+
+    /** Its Node is older than the declared version. One that was upgraded by hand is not, whatever it was installed for. */
+    static boolean outdated(Host host, HostRecord record) {
+        Membership membership = record.membership();
+        String declared = host.member() == null ? null : host.member().version();
+        return membership != null
+                && membership.version() != null
+                && declared != null
+                && MembershipRules.asDeclared(host, membership)
+                && VersionSkew.compare(membership.version(), declared) < 0;
+    }
+
+    /** Whether its profile says to install it anew. */
+    public static boolean rolls(Host host, HostRecord record) {
+        Profile profile = host.rollsTo();
+        Install install = record.install();
+        if (profile == null || install == null || install.inputs() == null) return false;
+        if (host.state() != Host.State.ACTIVE
+                || host.power() == Host.PowerWish.OFF
+                || host.reinstall() > record.reinstall()) return false;
+        if (record.excluded() != null
+                || record.has(HostRecord.Mark.UNVERIFIED)
+                || MachineIdentity.hardwareChanged(host, record)) return false;
+        boolean midRoll = record.departure() != null && record.departure().purpose() == Disruption.Purpose.ROLL;
+        // An image whose kubelet is older than its kubeadm would otherwise be written for ever.
+        boolean otherVersion = install.recipe() != null
+                && host.member() != null
+                && install.recipe().version() != null
+                && !install.recipe().version().equals(host.member().version());
+        return changed(host, profile, install)
+                || (midRoll && record.partial() != null)
+                || (otherVersion
+                        && (inService(record)
+                                ? outdated(host, record)
+                                : record.departure() != null || record.failure() != null));
+    }
+
+    /** Whether an install that is joining its cluster was made for another version, so that it will be rolled afterwards. */
+    public static boolean rollsOnceJoined(Host host, HostRecord record) {
+        if (!WipeReason.awaitsJoin(host, record)) return false;
+        HostDraft leaving = record.edit();
+        leaving.departure =
+                new Disruption(Disruption.Purpose.ROLL, Disruption.Step.GRANTED, HostDisruption.installId(record));
+        return rolls(host, leaving.build());
+    }
+
+    /** Whether the roll undoes something on a host that works: it goes back to an earlier input, or out of its place in a cluster. */
+    public static boolean goesBack(Host host, HostRecord record) {
+        Install install = requireNonNull(record.install());
+        Profile profile = requireNonNull(host.rollsTo());
+        if (!inService(record) || !changed(host, profile, install)) return false;
+        return (record.membership() != null && !MembershipRules.asDeclared(host, record.membership()))
+                || (install.recipe() != null
+                        && (names(host, profile).stream()
+                                        .anyMatch(install.recipe().earlier()::contains)
+                                || ProfileHistory.precedes(profile, install.recipe())));
+    }
+
+    /** Whether its profile rolls it back to an input that it had before its present install. */
+    public static boolean returnsToEarlierInput(Host host, HostRecord record) {
+        return host.rollsTo() != null && record.install() != null && goesBack(host, record);
+    }
+
+    /** Its install has come all the way up, and is whole. */
+    public static boolean inService(HostRecord record) {
+        Membership membership = record.membership();
+        boolean left = membership != null && membership.step() == Membership.Step.LEFT && record.departure() == null;
+        return record.install() != null
+                && !record.install().awaitsBoot()
+                && record.partial() == null
+                && (membership == null || membership.uid() != null || left);
+    }
+
+    /** What was last found stands while the image is unknown, as it is for a while to a daemon that lost its cache. */
+    private static boolean republished(Profile profile, HostRecord record, @Nullable ImageState image) {
+        Install install = record.install();
+        if (install == null || install.image() == null || !profile.image().mayChange()) return false;
+        if (image instanceof ImageState.Verified now && !now.digest().isEmpty())
+            return !now.digest().equals(install.image());
+        return record.conditions().stream().anyMatch(condition -> condition.reason() == Reason.IMAGE_CHANGED);
+    }
+
+    /** For the condition {@code UpToDate} of a host that is not rolled. */
+    public static @Nullable Finding report(
+            Host host, @Nullable Profile profile, HostRecord record, @Nullable ImageState image) {
+        Install install = record.install();
+        if (install != null && profile != null && changed(host, profile, install))
+            return new Finding(Reason.PROFILE_CHANGED, InputChanges.describe(host, profile, install));
+        String network = install == null ? null : InputChanges.ofNetwork(host, install);
+        if (network != null) return new Finding(Reason.PROFILE_CHANGED, network);
+        if (!outdated(host, record)) {
+            return profile != null && republished(profile, record, image)
+                    ? new Finding(
+                            Reason.IMAGE_CHANGED, "Its profile's URL now has another image than it was installed from.")
+                    : null;
+        }
+        return new Finding(
+                Reason.VERSION_CHANGED,
+                "Its kubelet is %s, and its cluster is declared as %s."
+                        .formatted(
+                                requireNonNull(record.membership()).version(),
+                                requireNonNull(host.member()).version()));
+    }
+}

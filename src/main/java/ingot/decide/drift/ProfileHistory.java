@@ -1,0 +1,54 @@
+package ingot.decide.drift;
+
+import ingot.fleet.Profile;
+import ingot.status.host.HostRecord;
+import ingot.status.host.InstallInputs;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** What each profile has said, as its hosts' installs tell. From it a host that is added later can tell a revert from a change. */
+public final class ProfileHistory {
+    public static final ProfileHistory NONE = new ProfileHistory(Map.of());
+    private static final int REMEMBERED = 16;
+
+    private final Map<String, Set<String>> byProfile;
+
+    private ProfileHistory(Map<String, Set<String>> byProfile) {
+        this.byProfile = byProfile;
+    }
+
+    public static ProfileHistory of(Collection<HostRecord> records) {
+        Map<String, Set<String>> byProfile = new HashMap<>();
+        for (HostRecord record : records) {
+            String profile =
+                    record.declared() == null ? null : record.declared().profile();
+            InstallInputs inputs =
+                    record.install() == null ? null : record.install().recipe();
+            if (profile != null && inputs != null)
+                byProfile
+                        .computeIfAbsent(profile, name -> new LinkedHashSet<>())
+                        .addAll(inputs.profiles());
+        }
+        return new ProfileHistory(byProfile);
+    }
+
+    /** For the recipe of an install from that profile. */
+    List<String> through(Profile profile) {
+        String own = InputDigests.ofProfile(profile);
+        List<String> all = new ArrayList<>(byProfile.getOrDefault(profile.name(), Set.of()));
+        all.remove(own);
+        all.add(own);
+        return List.copyOf(all.subList(Math.max(0, all.size() - REMEMBERED), all.size()));
+    }
+
+    /** Whether the profile says again what it said before that install. */
+    static boolean precedes(Profile profile, InstallInputs inputs) {
+        int index = inputs.profiles().indexOf(InputDigests.ofProfile(profile));
+        return index >= 0 && index < inputs.profiles().size() - 1;
+    }
+}

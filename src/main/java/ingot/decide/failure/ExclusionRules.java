@@ -1,0 +1,168 @@
+package ingot.decide.failure;
+
+import static java.util.Objects.requireNonNull;
+
+import ingot.decide.cluster.ClusterHost;
+import ingot.decide.disruption.EtcdQuorum;
+import ingot.decide.failure.FailureAction.Kind;
+import ingot.decide.wipe.WipeReason;
+import ingot.fleet.Answer;
+import ingot.fleet.DesiredState;
+import ingot.fleet.Host;
+import ingot.fleet.Member;
+import ingot.fleet.Policy;
+import ingot.fleet.Problem;
+import ingot.status.Reason;
+import ingot.status.host.Failure;
+import ingot.status.host.HostRecord;
+import ingot.status.host.HostRecord.Mark;
+import ingot.status.host.Milestone;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Weighs each failed host against the rest: it is tried again, asked about, or excluded, as {@code onFailure} and the guards say. */
+public final class ExclusionRules {
+    /**
+     * The rulings.
+     *
+     * @param shared one problem for each fault that a group shares
+     * @param cancelledBy the failed host for whose sake no install starts
+     */
+    public record Outcome(
+            Map<String, FailureAction> actions,
+            List<Problem> shared,
+            @Nullable String cancelledBy) {}
+
+    private final DesiredState desired;
+    private final Map<String, HostRecord> records;
+    private final Set<String> leaving = new HashSet<>();
+    private final Policy policy;
+    private final Map<String, FailureAction> actions = new HashMap<>();
+    private @Nullable String cancelledBy;
+    private int exclusionsLeft;
+
+    private ExclusionRules(DesiredState desired, Map<String, HostRecord> records) {
+        this.records = records;
+        this.desired = desired;
+        this.policy = desired.policy();
+    }
+
+    public static Outcome decide(DesiredState desired, Map<String, HostRecord> records) {
+        List<SharedFaults.Member> members = new ArrayList<>();
+        int excluded = (int) records.values().stream()
+                .filter(record -> record.excluded() != null && record.reason() != Reason.NOT_DECLARED)
+                .count();
+        for (Host host : desired.hosts().values()) {
+            HostRecord record = records.get(host.name());
+            if (record != null && record.excluded() == null && host.state() != Host.State.PAUSED)
+                members.add(new SharedFaults.Member(host, record));
+        }
+        List<SharedFaults.Member> failed = members.stream()
+                .filter(member -> member.record().failure() != null)
+                .toList();
+        if (failed.isEmpty()) return new Outcome(Map.of(), List.of(), null);
+
+        ExclusionRules rules = new ExclusionRules(desired, records);
+        int declared = desired.hosts().size() + desired.invalidHosts().size();
+        rules.exclusionsLeft = Math.max(1, rules.policy.maxExcluded().of(declared)) - excluded;
+        SharedFaults shared = new SharedFaults(desired, members);
+        for (SharedFaults.Member member : failed)
+            rules.actions.put(member.host().name(), rules.rule(member, shared));
+        return new Outcome(rules.actions, shared.problems(), rules.cancelledBy);
+    }
+
+    /** A control-plane host is, while most of those declared remain and it is not the only one that holds the cluster. */
+    private boolean dispensable(Host host) {
+        Member member = host.member();
+        if (member == null || !member.controlPlane()) return true;
+        List<ClusterHost> clusterHosts = ClusterHost.among(member.cluster(), desired, records).stream()
+                .filter(ClusterHost::controlPlane)
+                .toList();
+        List<ClusterHost> others = clusterHosts.stream()
+                .filter(clusterHost -> !clusterHost.name().equals(host.name()))
+                .toList();
+        int more = 1
+                + (int) others.stream()
+                        .filter(clusterHost -> leaving.contains(clusterHost.name()) || justExcluded(clusterHost))
+                        .count();
+        boolean holdsItAlone = clusterHosts.stream().anyMatch(ClusterHost::inside)
+                && others.stream().noneMatch(clusterHost -> clusterHost.inside() && !clusterHost.excluded());
+        return !holdsItAlone && EtcdQuorum.majorityRemains(clusterHosts, more);
+    }
+
+    /** Its record has not followed the new revision yet. */
+    private boolean justExcluded(ClusterHost clusterHost) {
+        return !clusterHost.excluded()
+                && ExclusionLookup.filed(
+                                desired,
+                                clusterHost.name(),
+                                clusterHost.record().formerNames())
+                        != null;
+    }
+
+    private static FailureAction retry(Failure failure, String note) {
+        // It is not even started, so no further try can end otherwise.
+        return failure.reason() == Reason.INIT_NOT_UNDONE
+                ? FailureAction.of(Kind.STOP, "")
+                : FailureAction.of(Kind.RETRY, note);
+    }
+
+    private FailureAction rule(SharedFaults.Member member, SharedFaults shared) {
+        HostRecord record = member.record();
+        Failure failure = requireNonNull(record.failure());
+        String name = member.host().name();
+        if (failure.reason().kind == Reason.Kind.NEEDS_PERSON) return FailureAction.of(Kind.STOP, "");
+        if (failure.reason().kind == Reason.Kind.OURS) return FailureAction.of(Kind.RETRY, "It will be tried again.");
+
+        // An exclusion would hide the confirmation that the remedy asks for, and endless tries would never be quiet.
+        if (RetryRules.awaitsConsentToForce(failure, policy)) return FailureAction.of(Kind.STOP, "");
+
+        Policy.OnFailure onFailure = policy.onFailure();
+        boolean unattended = onFailure == Policy.OnFailure.EXCLUDE || onFailure == Policy.OnFailure.RETRY;
+        SharedFaults.Group group = shared.groupOf(name);
+        if (group != null && unattended && failure.held().isEmpty()) return group.actionFor(name, policy);
+        if (failure.tries() <= policy.retries() || record.activeAttempt() != null) {
+            return FailureAction.of(
+                    Kind.RETRY, "It has used %d of %d tries.".formatted(failure.tries(), policy.retries() + 1L));
+        }
+
+        Answer answer = desired.answers().get(name);
+        // One that was there before the failure answered an earlier one.
+        boolean cancelled = answer != null
+                && answer.action() == Answer.Choice.CANCEL
+                && !answer.time().equals(failure.inputs().cancel());
+        if (onFailure == Policy.OnFailure.CANCEL || cancelled) {
+            if (cancelledBy == null) cancelledBy = name;
+            return FailureAction.of(
+                    Kind.STOP, "No install starts until someone runs ingot retry {host} or excludes it.");
+        }
+        if (onFailure == Policy.OnFailure.ASK) {
+            return FailureAction.of(
+                    Kind.ASK,
+                    "Retry, exclude or cancel? Answer in ingot watch, or run ingot retry {host} or ingot exclude {host}.");
+        }
+        if (onFailure == Policy.OnFailure.RETRY) return retry(failure, "It will be tried again.");
+        if (record.has(Mark.WAS_READY)
+                || (record.install() != null
+                        && !record.install().awaitsBoot()
+                        && failure.missed() != Milestone.JOINED
+                        && !WipeReason.awaitsJoin(member.host(), record))) {
+            return FailureAction.of(
+                    Kind.STOP, "It has been Ready, so it is not excluded. To try again, run ingot retry {host}.");
+        }
+        if (failure.shared() || shared.mayYetShare(name))
+            return FailureAction.of(Kind.DEFER, "Waiting to see whether its neighbours fail alike.");
+        if (!dispensable(member.host()))
+            return retry(failure, "Its control plane can't do without it, so it will be tried again.");
+        if (exclusionsLeft-- > 0) {
+            leaving.add(name);
+            return FailureAction.of(Kind.EXCLUDE, "");
+        }
+        return retry(failure, "maxExcluded is reached, so it will be tried again.");
+    }
+}

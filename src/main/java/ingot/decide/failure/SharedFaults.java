@@ -1,0 +1,158 @@
+package ingot.decide.failure;
+
+import static java.util.Objects.requireNonNull;
+
+import ingot.decide.bmc.BmcPolling;
+import ingot.fleet.DesiredState;
+import ingot.fleet.Host;
+import ingot.fleet.Policy;
+import ingot.fleet.Problem;
+import ingot.fleet.Profile;
+import ingot.fleet.SourceLocation;
+import ingot.status.Reason;
+import ingot.status.Text;
+import ingot.status.host.Failure;
+import ingot.status.host.HostRecord;
+import ingot.status.host.Milestone;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the faults that a whole rack, a whole profile or all the users of one secret have in common. */
+final class SharedFaults {
+    private static final int LEAST = 3;
+
+    record Member(Host host, HostRecord record) {
+        Failure failure() {
+            return requireNonNull(record.failure());
+        }
+
+        boolean passed(Milestone milestone) {
+            return milestone == Milestone.BMC_REACHED
+                    ? record.bmcAnswers()
+                    : record.progress().atLeast(milestone);
+        }
+    }
+
+    /** Hosts that fail alike, with none of their kind past that point. */
+    record Group(String label, List<Member> alike, String leader, Instant latest) {
+        FailureAction actionFor(String name, Policy policy) {
+            String note = "%d hosts %s fail alike, so none is excluded, and one at a time retries for all."
+                    .formatted(alike.size(), label);
+            if (!name.equals(leader)) return new FailureAction(FailureAction.Kind.DEFER, note, true, null);
+            Failure failure = alike.get(0).failure();
+            Duration pause = failure.reason() == Reason.BMC_AUTH_REFUSED
+                    ? BmcPolling.LOGIN_HOLD
+                    : RetryRules.backOff(policy, policy.retries() + 1);
+            return new FailureAction(FailureAction.Kind.RETRY, note, true, latest.plus(pause));
+        }
+    }
+
+    private final Map<String, Group> groups = new HashMap<>();
+    private final Set<String> undecided = new HashSet<>();
+    private final List<Problem> problems = new ArrayList<>();
+
+    SharedFaults(DesiredState desired, List<Member> members) {
+        Map<String, List<Member>> kinds = new TreeMap<>();
+        for (Member member : members) {
+            Host host = member.host();
+            kinds.computeIfAbsent("that use the secret " + host.bmc().credentials(), key -> new ArrayList<>())
+                    .add(member);
+            if (host.profile() != null)
+                kinds.computeIfAbsent("of the profile " + host.profile(), key -> new ArrayList<>())
+                        .add(member);
+            if (host.rack() != null)
+                kinds.computeIfAbsent("in the rack " + host.rack(), key -> new ArrayList<>())
+                        .add(member);
+        }
+        List<Group> found = new ArrayList<>();
+        kinds.forEach((label, kind) -> examine(label, kind, found));
+        // The widest explanation wins. Among equals, only a refused login points to the secret.
+        found.sort(Comparator.comparingInt((Group group) -> -group.alike().size())
+                .thenComparing(group -> group.label().contains("secret")
+                        != (group.alike().get(0).failure().reason() == Reason.BMC_AUTH_REFUSED)));
+        for (Group group : found) adopt(desired, group);
+    }
+
+    private void examine(String label, List<Member> kind, List<Group> found) {
+        Map<Reason, List<Member>> byReason = new TreeMap<>();
+        for (Member member : kind) {
+            Failure failure = member.record().failure();
+            if (failure != null && failure.reason().kind == Reason.Kind.FAULT) {
+                byReason.computeIfAbsent(failure.reason(), key -> new ArrayList<>())
+                        .add(member);
+            }
+        }
+        for (List<Member> alike : byReason.values()) {
+            Milestone missed = alike.get(0).failure().missed();
+            if (kind.stream().anyMatch(member -> member.passed(missed))) continue;
+            long untried = kind.stream()
+                    .filter(member ->
+                            member.record().failure() == null && member.record().underWay())
+                    .count();
+            boolean known = alike.stream().anyMatch(member -> member.failure().shared());
+            if (alike.size() >= LEAST && (untried == 0 || known)) found.add(group(label, alike));
+            else if (alike.size() + untried >= LEAST)
+                alike.forEach(member -> undecided.add(member.host().name()));
+        }
+    }
+
+    /** Whoever is trying leads; else the one that has waited longest, so that one host's own fault can't hide a repair. */
+    private static Group group(String label, List<Member> alike) {
+        Member leader = Collections.min(
+                alike,
+                Comparator.comparing((Member member) -> member.record().activeAttempt() == null)
+                        .thenComparing(member -> member.failure().at()));
+        Instant latest = Collections.max(
+                alike.stream().map(member -> member.failure().at()).toList());
+        return new Group(label, alike, leader.host().name(), latest);
+    }
+
+    private void adopt(DesiredState desired, Group candidate) {
+        List<Member> rest = candidate.alike().stream()
+                .filter(member -> !groups.containsKey(member.host().name()))
+                .toList();
+        if (rest.isEmpty()) return;
+        Group group = group(candidate.label(), rest);
+        rest.forEach(member -> groups.put(member.host().name(), group));
+        Host first = rest.get(0).host();
+        Profile profile = desired.profileOf(first);
+        SourceLocation place =
+                profile != null && group.label().startsWith("of the profile") ? profile.place() : first.place();
+        Failure failure = rest.get(0).failure();
+        problems.add(new Problem(
+                place.file(),
+                place.line(),
+                "%s %s fail with %s, and none got further. Look for a cause that they share. %s: %s"
+                        .formatted(
+                                Text.count(rest.size(), "host"),
+                                group.label(),
+                                failure.reason(),
+                                first.name(),
+                                failure.message()),
+                false));
+    }
+
+    @Nullable
+    Group groupOf(String host) {
+        return groups.get(host);
+    }
+
+    /** Enough of its kind are still on their first try that this could turn out to be shared. */
+    boolean mayYetShare(String host) {
+        return undecided.contains(host);
+    }
+
+    List<Problem> problems() {
+        return problems;
+    }
+}

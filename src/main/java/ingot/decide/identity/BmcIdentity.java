@@ -1,0 +1,171 @@
+package ingot.decide.identity;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import ingot.decide.Action;
+import ingot.decide.Action.Request;
+import ingot.decide.HostContext;
+import ingot.decide.bmc.BmcPolling;
+import ingot.decide.wipe.WipeReason;
+import ingot.fleet.Host;
+import ingot.status.host.Hardware;
+import ingot.status.host.HostRecord;
+import ingot.status.host.HostRecord.Mark;
+import ingot.status.host.MachineId;
+import ingot.status.host.Milestone;
+import ingot.status.host.Target;
+import ingot.status.report.Call;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** Whether the machine behind a BMC's address is the one that the Host means. A mistyped address leads to a stranger. */
+public final class BmcIdentity {
+    /** No command is sent on an older inventory, since an address can pass to another BMC. */
+    static final Duration INVENTORY_AGE = Duration.ofMinutes(5);
+
+    private BmcIdentity() {}
+
+    public static boolean recentlyShown(HostContext context) {
+        return context.bmc.inventory() != null && context.bmc.inventory().within(INVENTORY_AGE, context.now);
+    }
+
+    /** Whether the last inventory is of another machine than the record's hardware, on which every decision rests. */
+    public static boolean hasChanged(HostContext context, Host host) {
+        return context.bmc.inventory() != null
+                && MachineIdentity.contradicts(
+                        MachineIdentity.idOf(host, context.draft.hardware),
+                        context.bmc.inventory().value().hardware());
+    }
+
+    /** Returns the action, or a reading in its place if the action is a command and the machine is not known just now. */
+    public static Action beforeCommand(HostContext context, Host host, Action action) {
+        if (!(action instanceof Request request && request.changes())) return action;
+        return recentlyShown(context) && !hasChanged(context, host) ? action : identify(context);
+    }
+
+    public static Action identify(HostContext context) {
+        Action read = BmcPolling.ask(context, Request.READ_INVENTORY);
+        if (!recentlyShown(context)) return read;
+        return context.bmc.power() == null
+                ? BmcPolling.ask(context, Request.READ_POWER)
+                : context.at(context.bmc.askedAt().plus(context.policy.powerCheckEvery()), read);
+    }
+
+    /** Returns the contradiction that blocks every command until a person accepts the machine, or null if there is none. */
+    public static @Nullable Target contradiction(Host host, HostRecord record) {
+        MachineId former = movesUndescribed(host, record) ? record.machine() : record.formerMachine();
+        if (former != null && record.progress().atLeast(Milestone.BMC_REACHED)) {
+            return machine(
+                    Target.Kind.MACHINE,
+                    host,
+                    record,
+                    "is not the one on record, which had the %s at %s"
+                            .formatted(
+                                    former.serial() != null ? "serial " + former.serial() : "UUID " + former.uuid(),
+                                    former.bmc()));
+        }
+        String declared = host.systemSerial();
+        String shown = declared == null
+                ? null
+                : MachineIdentity.serial(record.hardware().serial());
+        if (declared == null || shown == null || shown.equalsIgnoreCase(declared.strip()) || tied(host, record))
+            return null;
+        return machine(Target.Kind.MACHINE, host, record, "does not show the systemSerial " + declared);
+    }
+
+    /** Whether a higher {@code reinstall} would move an install to a machine of which the document says nothing but its BMC's address. */
+    private static boolean movesUndescribed(Host host, HostRecord record) {
+        MachineId was = record.machine();
+        if (was == null || record.install() == null || WipeReason.of(host, record) != WipeReason.FIRST_INSTALL)
+            return false;
+        MachineId now = MachineIdentity.idOf(host, record.hardware());
+        return !MachineIdentity.differ(was.bootMac(), now.bootMac())
+                && !MachineIdentity.lists(record.hardware(), now.bootMac())
+                && !now.equals(record.confirmedMachine());
+    }
+
+    /** Returns the doubt that holds back only a stop, or null. BMCs omit add-in cards, so a missing MAC proves nothing. */
+    public static @Nullable Target doubt(Host host, HostRecord record) {
+        String mac = host.bootMac() == null ? null : host.bootMac().text();
+        if (!MachineIdentity.omits(record.hardware(), mac) || tied(host, record)) return null;
+        return machine(Target.Kind.MACHINE, host, record, "is running, and its BMC does not list the bootMac " + mac);
+    }
+
+    /** Returns the doubt about a report that matches {@code systemSerial} and agrees with the BMC in nothing else, or null. */
+    public static @Nullable Target doubt(Host host, HostRecord record, Call.Report report) {
+        if (host.systemSerial() == null
+                || !MachineIdentity.onlySerialAgrees(record.hardware(), report)
+                || tied(host, record)) return null;
+        return machine(
+                Target.Kind.MACHINE,
+                host,
+                record,
+                "shows another UUID than the machine that booted as " + host.bootMac() + ", and none of its MACs");
+    }
+
+    /** Whether the BMC lists another host's {@code bootMac}, so that its machine may have booted that host's installer. */
+    public static boolean listsAnotherHostsPort(HostContext context, HostRecord record) {
+        return context.situation.desired().hosts().values().stream()
+                .anyMatch(other -> !other.name().equals(context.situation.name())
+                        && other.bootMac() != null
+                        && MachineIdentity.lists(
+                                record.hardware(), other.bootMac().text()));
+    }
+
+    /** Whether an install or a confirmation has shown that this BMC is the host's. */
+    private static boolean tied(Host host, HostRecord record) {
+        return (record.install() != null && !record.has(Mark.UNTIED) && !MachineIdentity.hardwareChanged(host, record))
+                || MachineIdentity.idOf(host, record.hardware()).equals(record.confirmedMachine());
+    }
+
+    public static Target machine(Target.Kind kind, Host host, HostRecord record, String found) {
+        return new Target(kind, name(host, record), null, found);
+    }
+
+    public static String name(Host host, HostRecord record) {
+        Hardware shown = record.hardware();
+        return "%s (%s, %s)"
+                .formatted(
+                        host.bmc().address(),
+                        shown.serial() == null && shown.uuid() != null
+                                ? "UUID " + shown.uuid()
+                                : "serial " + requireNonNullElse(shown.serial(), "unknown"),
+                        "model " + requireNonNullElse(shown.model(), "unknown"));
+    }
+
+    /** Remembers the machine that a record is about to be moved away from, if the record can tell it from others. */
+    public static void leave(HostContext context, MachineId was) {
+        if (context.draft.formerMachine == null && (was.serial() != null || was.uuid() != null))
+            context.draft.formerMachine = was;
+        if (context.draft.install != null) context.draft.marks.add(Mark.UNTIED);
+    }
+
+    /** Lets the former machine go if the BMC shows it after all, or if the document itself describes another. */
+    public static void settle(HostContext context, Host host, Hardware found) {
+        MachineId former = context.draft.formerMachine;
+        if (former == null) return;
+        String mac = host.bootMac() == null ? null : host.bootMac().text();
+        String serial = MachineIdentity.serial(host.systemSerial());
+        boolean described = MachineIdentity.differ(former.bootMac(), mac)
+                || MachineIdentity.lists(found, mac)
+                // A serial that the former machine had too, or may have had, could be one that a chassis shares.
+                || (serial != null
+                        && serial.equals(MachineIdentity.serial(found.serial()))
+                        && MachineIdentity.differ(serial, MachineIdentity.serial(former.serial())));
+        boolean recordIsHere = requireNonNull(context.draft.machine)
+                .bmc()
+                .equals(host.bmc().address().toString());
+        boolean back = MachineIdentity.vouches(former, found);
+        // A record that followed an adoption's mistyped address goes back too, or the stranger would count as its
+        // machine.
+        if (back && !recordIsHere) {
+            context.draft.machine =
+                    new MachineId(host.bmc().address().toString(), former.bootMac(), former.serial(), former.uuid());
+            context.draft.hardware = found;
+            context.draft.marks.remove(Mark.OTHER_MACHINE);
+        }
+
+        if (back || (described && recordIsHere)) context.draft.formerMachine = null;
+    }
+}

@@ -1,0 +1,173 @@
+package ingot.decide.identity;
+
+import static java.util.Objects.requireNonNull;
+
+import ingot.fleet.Host;
+import ingot.status.Finding;
+import ingot.status.Reason;
+import ingot.status.host.Hardware;
+import ingot.status.host.HostRecord;
+import ingot.status.host.HostRecord.Mark;
+import ingot.status.host.MachineId;
+import ingot.status.report.Call;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Tells machines apart, by what the document, the record, the BMC and the installer say of them. */
+public final class MachineIdentity {
+    /** What firmware holds where nobody filled in a serial. */
+    private static final Pattern NO_SERIAL = Pattern.compile(
+            "|(.)\\1*|0?123456789.*|n/?a|none|unknown|empty|default string|not (specified|available|applicable|present)"
+                    + "|to be filled.*|.*serial ?(number|#)");
+
+    private static final String SHARED_UUID = "03000200040005000006000700080009";
+
+    private MachineIdentity() {}
+
+    /** A serial in one spelling; absent if it is a placeholder. */
+    static @Nullable String serial(@Nullable String text) {
+        String serial = text == null ? "" : text.strip().toLowerCase(Locale.ROOT);
+        return NO_SERIAL.matcher(serial).matches() ? null : serial;
+    }
+
+    /** Says why the reporting machine is not the BMC's, or returns null if it shows the identity that the BMC shows. */
+    public static @Nullable Finding mismatch(Host host, Hardware bmc, Call.Report report) {
+        String declared = host.systemSerial();
+        boolean agrees = declared != null
+                ? report.serials().stream().anyMatch(seen -> seen.strip().equalsIgnoreCase(declared.strip()))
+                : agrees(bmc, report);
+        if (agrees) return null;
+        String expected = declared != null
+                ? "systemSerial is " + declared
+                : "the BMC's machine has serial " + shown(bmc.serial()) + " and UUID " + shown(bmc.uuid());
+        return new Finding(
+                Reason.IDENTITY_MISMATCH,
+                "The machine that booted as %s has serial %s and UUID %s, but %s. Nothing was written."
+                        .formatted(
+                                host.bootMac(),
+                                shown(String.join(" / ", report.serials())),
+                                shown(report.uuid()),
+                                expected));
+    }
+
+    private static boolean agrees(Hardware bmc, Call.Report report) {
+        String serial = serial(bmc.serial());
+        Set<String> uuids = spellings(bmc.uuid());
+        if (serial == null && uuids.isEmpty()) return true;
+        if (!Collections.disjoint(uuids, spellings(report.uuid()))) return true;
+        return serial != null
+                && !looksLikeASibling(bmc, report)
+                && report.serials().stream().map(MachineIdentity::serial).anyMatch(serial::equals);
+    }
+
+    /** The nodes of one chassis may share a serial, but never a UUID or a port. */
+    private static boolean looksLikeASibling(Hardware bmc, Call.Report report) {
+        return onlySerialAgrees(bmc, report) && !bmc.macs().isEmpty();
+    }
+
+    /** Whether only a serial, which a sibling node may share, ties the report to the BMC while their UUIDs differ. */
+    public static boolean restsOnSerial(Host host, Hardware bmc, Call.Report report) {
+        return host.systemSerial() == null && onlySerialAgrees(bmc, report);
+    }
+
+    static boolean onlySerialAgrees(Hardware bmc, Call.Report report) {
+        return otherUuid(bmc.uuid(), report.uuid()) && !sharesAPort(bmc, report);
+    }
+
+    private static boolean sharesAPort(Hardware bmc, Call.Report report) {
+        return !Collections.disjoint(bmc.macs(), report.machine().macs());
+    }
+
+    /** Whether a BMC at a new address shows the machine on record. */
+    public static boolean vouches(MachineId known, Hardware found) {
+        if (lists(found, known.bootMac()) || !Collections.disjoint(spellings(known.uuid()), spellings(found.uuid())))
+            return true;
+        String serial = serial(known.serial());
+        boolean sibling = otherUuid(known.uuid(), found.uuid()) || omits(found, known.bootMac());
+        return serial != null && serial.equals(serial(found.serial())) && !sibling;
+    }
+
+    /** Whether the BMC shows another serial than is known, or another UUID without the known boot port. */
+    public static boolean contradicts(MachineId known, Hardware found) {
+        return (differ(known.serial(), found.serial()) && differ(serial(known.serial()), serial(found.serial())))
+                || (otherUuid(known.uuid(), found.uuid()) && !lists(found, known.bootMac()));
+    }
+
+    public static boolean otherUuid(@Nullable String one, @Nullable String other) {
+        if (!differ(one, other)) return false;
+        Set<String> ones = spellings(one);
+        Set<String> others = spellings(other);
+        return !ones.isEmpty() && !others.isEmpty() && Collections.disjoint(ones, others);
+    }
+
+    static boolean lists(Hardware hardware, @Nullable String mac) {
+        return mac != null && hardware.macs().contains(mac);
+    }
+
+    static boolean omits(Hardware hardware, @Nullable String mac) {
+        return mac != null && !hardware.macs().isEmpty() && !hardware.macs().contains(mac);
+    }
+
+    public static MachineId idOf(Host host, Hardware hardware) {
+        return new MachineId(
+                host.bmc().address().toString(),
+                host.bootMac() == null ? null : host.bootMac().text(),
+                serial(hardware.serial()) == null ? null : hardware.serial(),
+                hardware.uuid());
+    }
+
+    public static boolean hardwareChanged(Host host, HostRecord record) {
+        MachineId was = record.machine();
+        if (was == null || record.install() == null || host.state() == Host.State.ADOPTED) return false;
+        return record.has(Mark.OTHER_MACHINE)
+                || differ(
+                        was.bootMac(),
+                        host.bootMac() == null ? null : host.bootMac().text())
+                || contradicts(was, record.hardware());
+    }
+
+    /** A new network card does not make another machine, where the serial vouches for it. */
+    public static boolean sameMachine(Host host, HostRecord record) {
+        if (!hardwareChanged(host, record)) return true;
+        MachineId was = requireNonNull(record.machine());
+        String serial = serial(was.serial());
+        return serial != null
+                && serial.equals(serial(record.hardware().serial()))
+                && !contradicts(was, record.hardware())
+                && was.bmc().equals(host.bmc().address().toString());
+    }
+
+    public static boolean differ(@Nullable String one, @Nullable String other) {
+        return one != null && other != null && !one.equals(other);
+    }
+
+    private static String shown(@Nullable String text) {
+        return text == null || text.isBlank() ? "(none)" : text;
+    }
+
+    /** Firmware gives the first three fields in either byte order, and some BMCs reverse all sixteen bytes. */
+    private static Set<String> spellings(@Nullable String uuid) {
+        String hex = uuid == null ? "" : uuid.replace("-", "").toLowerCase(Locale.ROOT);
+        if (!hex.matches("[0-9a-f]{32}") || hex.matches("0+|f+")) return Set.of();
+        Set<String> all = new HashSet<>(List.of(hex, swapped(hex), reversed(hex), reversed(swapped(hex))));
+        return all.contains(SHARED_UUID) ? Set.of() : all;
+    }
+
+    private static String swapped(String hex) {
+        return reversed(hex.substring(0, 8))
+                + reversed(hex.substring(8, 12))
+                + reversed(hex.substring(12, 16))
+                + hex.substring(16);
+    }
+
+    private static String reversed(String hex) {
+        StringBuilder out = new StringBuilder();
+        for (int i = hex.length(); i > 0; i -= 2) out.append(hex, i - 2, i);
+        return out.toString();
+    }
+}

@@ -1,0 +1,79 @@
+package ingot.decide.plan;
+
+import ingot.fleet.DesiredState;
+import ingot.status.Reason;
+import ingot.status.file.FleetFile;
+import ingot.status.host.HostRecord;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What pushing a revision would do, as far as its status can tell.
+ *
+ * @param steps the gravest first
+ * @param confirmation the digest that confirms all the held steps
+ * @param mayNeedConfirmation hosts that ingot has not seen yet could take the revision over {@code confirmAbove}
+ * @param unprotected the hosts that are given secrets, and have no address by which to tell them from other callers
+ */
+public record Plan(
+        List<Step> steps,
+        int unchanged,
+        @Nullable String confirmation,
+        boolean mayNeedConfirmation,
+        List<String> unprotected) {
+
+    public enum Verb {
+        WIPE,
+        ERASE,
+        INSTALL,
+        DRAIN,
+        POWER_OFF,
+        POWER_ON,
+        STAGE_BIOS,
+        FORGET,
+        RENAME,
+        HOLD
+    }
+
+    public enum Certainty {
+        /** Unless a BMC, the network or the image fails. */
+        WILL,
+        MAY
+    }
+
+    /**
+     * One thing that happens to one host.
+     *
+     * @param disk the disks that are written, each by its most lasting name, or a text that begins with "not known"
+     * @param confirmation the digest that lets this step go ahead by itself; null unless it is {@code held}
+     * @param foreignData the held step destroys data that ingot did not write, so a bare {@code ingot confirm} leaves it held
+     */
+    public record Step(
+            String host,
+            Verb action,
+            Certainty certainty,
+            boolean held,
+            @Nullable String disk,
+            String why,
+            @Nullable String confirmation,
+            boolean foreignData) {
+        public Step(String host, Verb action, Certainty certainty, boolean held, @Nullable String disk, String why) {
+            this(host, action, certainty, held, disk, why, null, false);
+        }
+
+        public static Step hold(String host, Certainty certainty, @Nullable Reason reason, String message) {
+            return new Step(host, Verb.HOLD, certainty, false, null, reason + ": " + message);
+        }
+
+        public boolean destroysData() {
+            return action == Verb.WIPE || action == Verb.ERASE;
+        }
+    }
+
+    public static Plan of(
+            DesiredState desired, Map<String, HostRecord> records, @Nullable FleetFile fleet, Instant now) {
+        return new Planner(desired, records, fleet, now).plan();
+    }
+}

@@ -1,0 +1,182 @@
+package ingot.decide.plan;
+
+import static java.util.Objects.requireNonNull;
+
+import ingot.decide.confirm.ConfirmationTargets;
+import ingot.decide.drift.InputChanges;
+import ingot.decide.identity.MachineIdentity;
+import ingot.decide.plan.Plan.Certainty;
+import ingot.decide.plan.Plan.Step;
+import ingot.decide.plan.Plan.Verb;
+import ingot.decide.wipe.DiskMatching;
+import ingot.decide.wipe.DiskSelection;
+import ingot.decide.wipe.WipeReason;
+import ingot.fleet.Host;
+import ingot.status.Phase;
+import ingot.status.host.Attempt;
+import ingot.status.host.HostRecord;
+import ingot.status.host.HostRecord.Mark;
+import ingot.status.host.Install;
+import ingot.status.host.Target;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What a plan can say of a host's disks without seeing them. It errs towards a wipe. */
+final class PlannedWrites {
+    private static final String NOT_KNOWN = "not known";
+
+    private PlannedWrites() {}
+
+    /** {@code starts} says that nothing on record stands in the way of the attempt. */
+    static Step of(Host host, HostRecord record, WipeReason wipeReason, boolean starts, boolean held) {
+        if (wipeReason == WipeReason.RETIRED) return erasure(host, record, starts, held);
+        Target confirmed = disks(record).stream()
+                .filter(target -> target.kind() == Target.Kind.DISK)
+                .findFirst()
+                .orElse(null);
+        String root = confirmed != null ? confirmed.name() : hinted(host);
+        List<String> others = new ArrayList<>(disks(record).stream()
+                .filter(target -> target.kind() == Target.Kind.OLD_INSTALL)
+                .map(Target::name)
+                .toList());
+        if (wipeReason == WipeReason.FIRST_INSTALL) {
+            String wipes = firstInstallWipes(host, record, confirmed != null || !others.isEmpty());
+            if (wipes != null)
+                return new Step(
+                        host.name(), Verb.WIPE, Certainty.MAY, held, names(root, others), wipes + obstacle(record));
+            if (record.phase() == Phase.BLOCKED)
+                return Step.hold(host.name(), Certainty.MAY, record.reason(), record.message());
+            return new Step(
+                    host.name(),
+                    Verb.INSTALL,
+                    Certainty.MAY,
+                    held,
+                    root,
+                    "It is installed if it is off and the disk is empty." + obstacle(record));
+        }
+
+        Install install = requireNonNull(record.install());
+        String why = wipeReason == WipeReason.ROLLED
+                ? InputChanges.describe(host, requireNonNull(host.rollsTo()), install) + " The profile "
+                        + host.profile() + " rolls."
+                : "reinstall is raised from %d to %d.".formatted(record.reinstall(), host.reinstall());
+        String present = install.disk();
+        if (present != null && confirmed == null && DiskSelection.keepsRootDisk(host, install)) root = present;
+        if (present != null && !present.equalsIgnoreCase(root)) {
+            others.add(present);
+            why += " If the install moves, the old one on " + present + " is made unbootable.";
+        }
+        if (record.partial() != null && !record.partial().equals(root) && !others.contains(record.partial())) {
+            others.add(record.partial());
+            why += " ingot has begun to write " + record.partial() + ", and may write that disk again.";
+        }
+        if (confirmed == null && install.stampedAs() == null && !DiskMatching.namesADisk(host.rootDisk()))
+            why += " Before it overwrites any data, ingot asks for a confirmation that names the disk.";
+        boolean sure = starts && root.equals(present) && install.hints() != null && isKnown(host, record);
+        return new Step(
+                host.name(),
+                Verb.WIPE,
+                sure ? Certainty.WILL : Certainty.MAY,
+                held,
+                names(root, others),
+                why + obstacle(record));
+    }
+
+    /** Says why a first install may destroy something, or returns null if it writes only an empty disk. */
+    private static @Nullable String firstInstallWipes(Host host, HostRecord record, boolean confirmed) {
+        if (confirmed) return "The install overwrites what was found.";
+        if (WipeReason.asksToTakeOver(host, record)
+                && (WipeReason.takesOver(host, record) || record.has(Mark.TAKEOVER_IN_DOUBT))) {
+            String wipes = DiskMatching.namesADisk(host.rootDisk())
+                    ? "takeover is set, so plain data on the named disk is overwritten."
+                    : "takeover is set, so plain data is overwritten if the machine has only one disk.";
+            return record.has(Mark.TAKEOVER_IN_DOUBT)
+                    ? wipes + " The flag may be spent, so that needs a confirmation."
+                    : wipes;
+        }
+        if (record.partial() != null && !record.has(Mark.WRITE_UNWATCHED))
+            return "ingot began to write " + record.partial() + ", and may overwrite what that left.";
+        if (host.reinstall() == 0) return null;
+        return "It is installed if the disk is empty, or holds its own install from before reinstall: %d."
+                .formatted(host.reinstall());
+    }
+
+    private static Step erasure(Host host, HostRecord record, boolean starts, boolean held) {
+        List<Target> targets = disks(record).isEmpty() ? ConfirmationTargets.toErase(host, record) : disks(record);
+        boolean all = host.erase() == Host.Erase.ALL;
+        if (targets.isEmpty() || (all && record.disks().isEmpty())) {
+            return new Step(
+                    host.name(),
+                    Verb.ERASE,
+                    Certainty.MAY,
+                    held,
+                    names(
+                            all ? NOT_KNOWN + " (every disk)" : hinted(host),
+                            targets.stream().map(Target::name).toList()),
+                    "It is retired. ingot stops the machine to look at its disks, and then asks for a confirmation that names them.");
+        }
+        String disks = targets.stream().map(Target::name).collect(Collectors.joining(", "));
+        return new Step(
+                host.name(),
+                Verb.ERASE,
+                starts && isKnown(host, record) ? Certainty.WILL : Certainty.MAY,
+                held,
+                disks,
+                "It is retired." + DiskMatching.unseen(record));
+    }
+
+    /** The disks that are confirmed, or that the last try was held for. */
+    private static List<Target> disks(HostRecord record) {
+        List<Target> targets = record.failure() != null
+                        && record.failure().held().stream().anyMatch(Target::onDisk)
+                ? record.failure().held()
+                : record.cleared() == null ? List.of() : record.cleared().confirmed();
+        return targets.stream().filter(Target::onDisk).toList();
+    }
+
+    /** Whether the record can vouch for what the installer will find on the root disk. */
+    private static boolean isKnown(Host host, HostRecord record) {
+        Install install = record.install();
+        return install != null
+                && install.inputs() != null
+                && install.disk() != null
+                && record.partial() == null
+                && (host.systemSerial() == null
+                        || host.systemSerial()
+                                .equalsIgnoreCase(record.hardware().serial()))
+                && !record.has(Mark.UNVERIFIED)
+                && !MachineIdentity.hardwareChanged(host, record);
+    }
+
+    private static String hinted(Host host) {
+        String key = DiskMatching.keyOf(host.rootDisk());
+        return key != null ? key : NOT_KNOWN + " (" + DiskMatching.describe(host.rootDisk()) + ")";
+    }
+
+    private static String names(String root, List<String> others) {
+        return Stream.concat(Stream.of(root), others.stream()).distinct().collect(Collectors.joining(", "));
+    }
+
+    /** A write that is permitted may have begun, and then no revision stops it. */
+    static @Nullable Step underWay(String name, HostRecord record) {
+        Attempt attempt = record.activeAttempt();
+        if (attempt == null || attempt.permit() == null) return null;
+        Verb verb = attempt.purpose() == Attempt.Purpose.ERASE ? Verb.ERASE : Verb.WIPE;
+        return new Step(
+                name,
+                verb,
+                Certainty.MAY,
+                false,
+                String.join(", ", attempt.permit().work().disks()),
+                "The write is already permitted, and may have begun.");
+    }
+
+    private static String obstacle(HostRecord record) {
+        return record.phase() == Phase.BLOCKED || record.phase() == Phase.FAILED
+                ? " For now it is " + record.phase() + " (" + record.reason() + ")."
+                : "";
+    }
+}

@@ -1,0 +1,281 @@
+package ingot.decide.power;
+
+import ingot.decide.Action;
+import ingot.decide.HostContext;
+import ingot.decide.bmc.BmcPolling;
+import ingot.decide.bmc.BmcView;
+import ingot.decide.cluster.MembershipRules;
+import ingot.decide.confirm.ConfirmationTargets;
+import ingot.decide.disruption.HostDisruption;
+import ingot.decide.drift.InstallDrift;
+import ingot.decide.failure.RetryRules;
+import ingot.decide.wipe.WipeReason;
+import ingot.fleet.Host;
+import ingot.fleet.Policy;
+import ingot.fleet.Profile;
+import ingot.status.Condition;
+import ingot.status.Phase;
+import ingot.status.Power;
+import ingot.status.Reason;
+import ingot.status.host.Disruption;
+import ingot.status.host.HostRecord;
+import ingot.status.host.HostRecord.Mark;
+import ingot.status.host.Install;
+import ingot.status.host.Milestone;
+import ingot.status.host.Stage;
+import ingot.status.host.Target;
+import ingot.status.report.Inventory;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A host that needs no install: it is kept at its declared power, and is Ready there. */
+public final class PowerRules {
+    private static final Duration TWICE_WITHIN = Duration.ofHours(1);
+
+    private PowerRules() {}
+
+    private static @Nullable Power target(Host host) {
+        return switch (host.power()) {
+            case ON -> Power.ON;
+            case OFF -> Power.OFF;
+            case UNMANAGED -> null;
+        };
+    }
+
+    /** Ends a drift that is over, or whose declared power has changed. */
+    public static void upkeep(HostContext context, Host host) {
+        Power target = target(host);
+        if (context.draft.powerReached != target) context.draft.powerReached = null;
+        if (context.draft.power == target || context.draft.powerReached != target)
+            context.draft.marks.removeAll(List.of(Mark.DRIFTED, Mark.LEFT_OFF));
+        if (context.policy.powerDrift() == Policy.PowerDrift.REPORT) context.draft.marks.remove(Mark.DRIFTED);
+    }
+
+    /** Returns whether a power-off was taken back just now. Its machine may be shutting down, and must not count as back yet. */
+    public static boolean callOffStop(HostContext context, Host host) {
+        boolean stopping = context.draft.departure != null
+                && context.draft.departure.purpose() == Disruption.Purpose.POWER_OFF
+                && context.draft.power == Power.ON
+                && context.draft.departure.step() == Disruption.Step.CLEAR
+                && (context.bmc.sent() == null || !context.bmc.sent().toldToStart());
+        if (!stopping || host.power() == Host.PowerWish.OFF || !context.draft.marks.remove(Mark.SWITCHING))
+            return false;
+        context.draft.marks.add(Mark.OWED_POWER);
+        return true;
+    }
+
+    public static Action keep(HostContext context, Host host, Action poll) {
+        Power target = target(host);
+        // It may have been begun in the other direction, which needed no turn.
+        if (target == Power.OFF
+                && context.draft.marks.contains(Mark.SWITCHING)
+                && HostDisruption.due(context, Disruption.Purpose.POWER_OFF))
+            context.draft.marks.remove(Mark.SWITCHING);
+        if (context.draft.install != null && context.draft.partial != null && target != Power.OFF) {
+            context.show(
+                    Phase.BLOCKED,
+                    Stage.INSTALL,
+                    Reason.INSTALL_ABANDONED,
+                    "A write of its root disk was begun, and is no longer asked for. The old install may be damaged.");
+            return poll;
+        }
+        if (target == Power.OFF
+                && context.draft.power == target
+                && context.draft.powerReached == null
+                && !PowerSwitching.reached(context, target)) {
+            // The machine may have been started since that reading, and stopping it would then pass as undoing a drift.
+            context.show(
+                    Phase.PENDING,
+                    Stage.BMC,
+                    Reason.CHECKING_BMC,
+                    "Waiting for the BMC to say whether it is on or off.");
+            return context.bmc.inventory() == null ? poll : BmcPolling.ask(context, Action.Request.READ_POWER);
+        }
+        if (target == null || context.draft.power == target) {
+            context.draft.powerReached = target;
+            context.draft.failure = null;
+            context.draft.marks.removeAll(List.of(Mark.SWITCHING, Mark.LEFT_OFF));
+            settled(context, host);
+            return poll;
+        }
+        if (context.draft.powerReached == target && context.draft.power != Power.UNKNOWN) {
+            Action drift = weighDrift(context, target, poll);
+            if (drift != null) return drift;
+        }
+        if (context.draft.marks.contains(Mark.SWITCHING)) return switchTo(context, host, target, poll);
+        if (context.draft.power == Power.UNKNOWN
+                && (context.draft.powerReached == target || context.draft.phase == Phase.READY)) {
+            settled(context, host);
+            return poll;
+        }
+
+        Action leaving =
+                target == Power.OFF ? HostDisruption.await(context, host, Disruption.Purpose.POWER_OFF, poll) : null;
+        if (leaving != null) return leaving;
+        context.draft.marks.add(Mark.SWITCHING);
+        showSwitching(context, target);
+        return context.restart();
+    }
+
+    /** Someone has switched the machine. Returns null once ingot may switch it back. */
+    private static @Nullable Action weighDrift(HostContext context, Power target, Action poll) {
+        String found = target == Power.ON ? "It is off, but declared on" : "It is on, but declared off";
+        if (context.policy.powerDrift() == Policy.PowerDrift.REPORT)
+            return leave(context, found + ", and the Fleet says powerDrift: report.", poll);
+        if (context.draft.marks.contains(Mark.LEFT_OFF))
+            return leave(
+                    context,
+                    context.draft.reason == Reason.POWER_DRIFT
+                            ? context.draft.message
+                            : found + ". Someone may be working on it.",
+                    poll);
+        if (target == Power.ON) {
+            BmcView.Seen<Inventory> inventory = context.bmc.inventory();
+            BmcView.Seen<Power> wentOff = context.bmc.readings().power();
+            if (inventory == null || (wentOff != null && inventory.at().isBefore(wentOff.at()))) {
+                if (!context.draft.marks.contains(Mark.SWITCHING))
+                    context.show(Phase.PENDING, Stage.BMC, Reason.CHECKING_BMC, found + ". Asking the BMC why.");
+                return BmcPolling.ask(context, Action.Request.READ_INVENTORY);
+            }
+            Inventory.Hazard hazard = inventory.value().hazard();
+            if (hazard != null) {
+                context.draft.marks.add(Mark.LEFT_OFF);
+                String why = hazard == Inventory.Hazard.CHASSIS_OPEN ? "that its chassis was opened" : "a power fault";
+                return leave(context, found + ". Its BMC reports " + why + ", so ingot leaves it off.", poll);
+            }
+        }
+        if (context.draft.marks.contains(Mark.DRIFTED)) return null;
+        if (context.draft.switchedOffAt != null
+                && !context.past(context.monotonic(context.draft.switchedOffAt).plus(TWICE_WITHIN))) {
+            context.draft.marks.add(Mark.LEFT_OFF);
+            return leave(
+                    context,
+                    found
+                            + ". It was switched %s twice within an hour, so someone may be working on it."
+                                    .formatted(target == Power.ON ? "off" : "on"),
+                    poll);
+        }
+        // The gate counts this host with the others that were switched lately.
+        context.draft.switchedOffAt = context.timeOfDay();
+        context.draft.marks.add(Mark.DRIFTED);
+        return Action.Simple.AGAIN;
+    }
+
+    private static Action leave(HostContext context, String message, Action poll) {
+        context.draft.marks.removeAll(List.of(Mark.DRIFTED, Mark.SWITCHING));
+        context.draft.failure = null;
+        context.show(Phase.BLOCKED, null, Reason.POWER_DRIFT, message);
+        return poll;
+    }
+
+    private static Action switchTo(HostContext context, Host host, Power target, Action poll) {
+        if (context.draft.failure != null && RetryRules.awaitsConsentToForce(context.draft.failure, context.policy)) {
+            RetryRules.show(context);
+            return context.suspend(poll);
+        }
+        Instant deadline = PowerSwitching.deadline(context);
+        // A decision that comes late, as after the timeouts were shortened, must still offer to cut the power.
+        if (context.past(deadline) && target == Power.OFF && PowerSwitching.shutdownWasRejected(context))
+            return mayNotStop(context, host, StopRules.Obstacle.MAY_NOT_FORCE, poll);
+        if (context.past(deadline))
+            return RetryRules.outsideAttempt(
+                    context, host, PowerSwitching.diagnose(context, host, target), Milestone.POWERED);
+        if (context.draft.failure != null) RetryRules.show(context);
+        else showSwitching(context, target);
+        // The inventory tells whether this is still the machine on record.
+        if (context.bmc.inventory() == null) return HostContext.by(deadline, poll);
+        return HostContext.by(
+                deadline,
+                context.onceCurrent(
+                        target == Power.ON
+                                ? PowerSwitching.on(context, null)
+                                : PowerSwitching.off(
+                                        context, host, obstacle -> mayNotStop(context, host, obstacle, poll))));
+    }
+
+    private static Action mayNotStop(HostContext context, Host host, StopRules.Obstacle obstacle, Action poll) {
+        if (obstacle == StopRules.Obstacle.MAY_NOT_FORCE) {
+            List<Target> held = List.of(ConfirmationTargets.forceOff(host, context.draft.build()));
+            return RetryRules.outsideAttempt(
+                    context, host, PowerSwitching.didNotShutDown(context), Milestone.POWERED, held);
+        }
+        if (obstacle != StopRules.Obstacle.NOT_ITS_TURN) return poll;
+        HostDisruption.giveTurnBack(context);
+        context.draft.marks.remove(Mark.SWITCHING);
+        return context.restart();
+    }
+
+    private static void showSwitching(HostContext context, Power target) {
+        context.show(
+                Phase.PENDING,
+                Stage.BMC,
+                Reason.CHANGING_POWER,
+                target == Power.ON ? "Switching it on." : "Switching it off.");
+    }
+
+    /** An attempt that was called off starts the machine that it stopped, even one whose power is unmanaged. */
+    public static Action giveBack(HostContext context, Host host, Action poll) {
+        // It may still be shutting down, so "on" is believed only once that would be over.
+        Instant shutdownEnds = context.after(context.policy.timeouts().shutdown());
+        Instant deadline = shutdownEnds.plus(context.policy.timeouts().bmc());
+        boolean over = context.past(deadline);
+        boolean running =
+                PowerSwitching.reached(context, Power.ON) && (context.bmc.sent() != null || context.past(shutdownEnds));
+        boolean stopsAgain = WipeReason.of(host, context.draft.build()) != null
+                && (context.draft.failure == null
+                        || context.draft.failure.reason() != Reason.VIRTUAL_MEDIA_UNAVAILABLE);
+        if (over || running || host.power() == Host.PowerWish.OFF || stopsAgain) {
+            context.draft.marks.remove(Mark.OWED_POWER);
+            return context.restart();
+        }
+        context.show(
+                Phase.PENDING,
+                Stage.BMC,
+                Reason.CHANGING_POWER,
+                "Its attempt was called off. Making sure that it runs again.");
+        return HostContext.by(
+                deadline,
+                context.bmc.inventory() == null ? poll : context.onceCurrent(PowerSwitching.on(context, null)));
+    }
+
+    private static void settled(HostContext context, Host host) {
+        Install install = context.draft.install;
+        Profile profile = context.situation.desired().profileOf(host);
+        HostRecord record = context.draft.build();
+        context.condition(
+                Condition.UP_TO_DATE,
+                InstallDrift.rolls(host, record)
+                        ? HostDisruption.waitToRoll(context)
+                        : InstallDrift.report(
+                                host,
+                                profile,
+                                record,
+                                context.situation.daemon().image()));
+        if (install == null
+                ? profile != null
+                : install.awaitsBoot()
+                        || context.draft.partial != null
+                        || (host.power() == Host.PowerWish.OFF
+                                && context.draft.membership != null
+                                && !context.draft.membership.inside())
+                        || (profile != null && host.reinstall() > context.draft.reinstall)) {
+            context.show(Phase.PENDING, null, Reason.DECLARED_OFF, "It is declared off, so its install waits.");
+        } else if (install == null) {
+            context.showReady("It has no profile, so only its power and inventory are managed.");
+        } else if (!MembershipRules.settled(context, host)) {
+            return;
+        } else if (install.stampedAs() == null) {
+            context.showReady("It was installed by other means.");
+        } else {
+            context.showReady(
+                    install.inputs() == null
+                            ? "Its own install was found on its disk, and kept."
+                            : context.draft.membership == null || !context.draft.membership.inside()
+                                    ? "It was installed, and has booted."
+                                    : "It was installed, and has joined the cluster "
+                                            + context.draft.membership.cluster() + ".");
+        }
+    }
+}

@@ -1,0 +1,178 @@
+package ingot.decide.power;
+
+import ingot.decide.Action;
+import ingot.decide.Action.Request;
+import ingot.decide.Action.Stop;
+import ingot.decide.Durations;
+import ingot.decide.HostContext;
+import ingot.decide.bmc.BmcPolling;
+import ingot.decide.bmc.BmcView;
+import ingot.decide.identity.BmcIdentity;
+import ingot.fleet.Host;
+import ingot.status.Finding;
+import ingot.status.Power;
+import ingot.status.Reason;
+import ingot.status.Text;
+import ingot.status.host.HostRecord.Mark;
+import ingot.status.host.Target;
+import ingot.status.report.BmcFault;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Brings a machine to a power state: read, command, read again. A lost reply so never repeats a command that worked. */
+public final class PowerSwitching {
+    private PowerSwitching() {}
+
+    /** Whether a recent reading shows that state. */
+    public static boolean reached(HostContext context, Power target) {
+        BmcView.Seen<Power> power = context.bmc.power();
+        return power != null && power.value() == target && power.within(BmcPolling.RECENT, context.now);
+    }
+
+    /** Whether the BMC has taken a command to stop, after which there is no turning back. */
+    static boolean begun(HostContext context) {
+        BmcView.Sent sent = context.bmc.sent();
+        return sent != null
+                && sent.command() instanceof Stop
+                && (sent.fault() == null || sent.command() == Stop.FORCE_OFF);
+    }
+
+    /** Whether {@code timeouts.shutdown} has passed since the BMC took, or first rejected, a request to shut down. */
+    static boolean hadItsTime(HostContext context) {
+        BmcView.Sent sent = context.bmc.sent();
+        return sent != null
+                && (sent.command() == Stop.FORCE_OFF
+                        || (askedToShutDown(sent) && context.past(shutdownEnds(context, sent))));
+    }
+
+    /** Whether the BMC has rejected every request to shut down, for the whole of {@code timeouts.shutdown}. */
+    static boolean shutdownWasRejected(HostContext context) {
+        BmcView.Sent sent = context.bmc.sent();
+        return sent != null && sent.fault() != null && askedToShutDown(sent) && hadItsTime(context);
+    }
+
+    private static boolean askedToShutDown(BmcView.Sent sent) {
+        return sent.command() == Stop.SHUT_DOWN
+                && (sent.fault() == null || sent.fault().kind() == BmcFault.Kind.REJECTED);
+    }
+
+    private static Instant shutdownEnds(HostContext context, BmcView.Sent sent) {
+        return sent.since().plus(context.policy.timeouts().shutdown());
+    }
+
+    /** When a change of power has failed. A system's time to shut down comes on top of the BMC's. */
+    public static Instant deadline(HostContext context) {
+        BmcView.Sent sent = context.bmc.sent();
+        Instant from = context.situation.observed().since();
+        if (sent != null && askedToShutDown(sent)) from = Collections.max(List.of(from, shutdownEnds(context, sent)));
+        if (sent != null && sent.command() == Stop.FORCE_OFF) from = Collections.max(List.of(from, sent.since()));
+        // A machine that came on after ingot had given up would count as somebody else's, so the last command is
+        // followed up.
+        // While it is on its way, the last one on record is the boot override.
+        boolean starting = sent != null
+                && (sent.command() == Request.POWER_ON || (sent.command() instanceof Request && sent.fault() == null));
+        if (sent != null && starting && context.bmc.power() == null) from = Collections.max(List.of(from, sent.at()));
+        return from.plus(context.policy.timeouts().bmc());
+    }
+
+    public static boolean failed(HostContext context, Host host) {
+        Finding trouble = BmcPolling.trouble(context, host);
+        return context.past(deadline(context)) || (trouble != null && BmcPolling.definite(trouble.reason()));
+    }
+
+    /** Whether the BMC was told to cut the power, and has had its time for that. */
+    public static boolean overdue(HostContext context) {
+        return context.bmc.sent() != null
+                && context.bmc.sent().command() == Stop.FORCE_OFF
+                && context.past(deadline(context));
+    }
+
+    /** The next step towards off, or what {@code refused} makes of the obstacle if {@link StopRules} allows no stop. */
+    public static Action off(HostContext context, Host host, Function<StopRules.Obstacle, Action> refused) {
+        if (!reached(context, Power.ON)) return watch(context);
+        StopRules.Verdict verdict = StopRules.judge(context, host);
+        if (verdict instanceof StopRules.Allowed allowed)
+            return due(context, allowed.how())
+                    ? BmcPolling.ask(context, new Action.StopMachine(allowed))
+                    : watch(context);
+        if (verdict == StopRules.Obstacle.MACHINE_UNKNOWN) return BmcIdentity.identify(context);
+        // Watching a shutdown harms nothing, and needs no word from Git.
+        if (verdict == StopRules.Obstacle.DAEMON_MAY_BE_STALE && begun(context) && !hadItsTime(context))
+            return watch(context);
+        return refused.apply((StopRules.Obstacle) verdict);
+    }
+
+    /** Consent to cut the power is for one stop. */
+    public static void wentOff(HostContext context) {
+        context.draft.marks.removeAll(List.of(Mark.START_UNWATCHED, Mark.BOOT_UNWATCHED));
+        if (context.draft.cleared != null)
+            context.draft.cleared = context.draft.cleared.without(target -> target.kind() == Target.Kind.FORCE_OFF);
+    }
+
+    public static Finding didNotShutDown(HostContext context) {
+        BmcView.Sent sent = context.bmc.sent();
+        String within = Text.duration(context.policy.timeouts().shutdown());
+        return new Finding(
+                Reason.POWER_NEVER_WENT_OFF,
+                sent != null && sent.fault() != null
+                        ? "The machine is left running, since its BMC has rejected every request to shut it down for %s: %s"
+                                .formatted(within, sent.fault().detail())
+                        : "The system was asked to shut down, and still runs after %s. The machine is left running."
+                                .formatted(within));
+    }
+
+    /** The override, if there is one, is set again before every try, since BMCs let it lapse. */
+    public static Action on(HostContext context, @Nullable Request override) {
+        BmcView.Sent sent = context.bmc.sent();
+        if (override != null
+                && sent != null
+                && sent.command() == override
+                && sent.fault() == null
+                && reached(context, Power.OFF)) {
+            return Request.POWER_ON;
+        }
+        Request command = override == null ? Request.POWER_ON : override;
+        return reached(context, Power.OFF) && due(context, command) ? BmcPolling.ask(context, command) : watch(context);
+    }
+
+    private static boolean due(HostContext context, Action.Command command) {
+        BmcView.Sent sent = context.bmc.sent();
+        if (sent == null || (sent.command() == Stop.SHUT_DOWN && command != Stop.SHUT_DOWN)) return true;
+        if (sent.command() == Stop.SHUT_DOWN && sent.fault() == null) return false;
+        boolean answered = sent.fault() == null || askedToShutDown(sent);
+        return context.past(sent.at().plus(answered ? BmcPolling.requestTimeout(context.policy) : glance(context)));
+    }
+
+    private static Action watch(HostContext context) {
+        BmcView.Seen<Power> power = context.bmc.power();
+        Action read = BmcPolling.ask(context, Request.READ_POWER);
+        return power == null
+                ? read
+                : context.at(power.at().plus(Durations.atMost(glance(context), BmcPolling.RECENT)), read);
+    }
+
+    private static Duration glance(HostContext context) {
+        boolean stuck = context.draft.failure != null && context.draft.failure.outsideAttempt();
+        return stuck ? context.policy.powerCheckEvery() : BmcPolling.glance(context.policy);
+    }
+
+    /** Why the deadline passed: the BMC's own error if it gave one, else the machine. */
+    public static Finding diagnose(HostContext context, Host host, Power target) {
+        BmcView.Sent sent = context.bmc.sent();
+        Finding trouble = BmcPolling.trouble(context, host);
+        if (trouble != null
+                && (sent == null || context.bmc.faults() >= BmcView.PATIENCE || BmcPolling.definite(trouble.reason())))
+            return trouble;
+        if (sent != null && sent.fault() != null) return BmcPolling.finding(host, sent.fault());
+        return new Finding(
+                target == Power.ON ? Reason.POWER_NEVER_CAME_ON : Reason.POWER_NEVER_WENT_OFF,
+                "The BMC was told to switch it %s, but did not report that within %s."
+                        .formatted(
+                                Text.camel(target.name(), false),
+                                Text.duration(context.policy.timeouts().bmc())));
+    }
+}

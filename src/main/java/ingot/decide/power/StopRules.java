@@ -1,0 +1,121 @@
+package ingot.decide.power;
+
+import ingot.decide.Action.Stop;
+import ingot.decide.HostContext;
+import ingot.decide.attempt.AttemptStart;
+import ingot.decide.confirm.ConfirmationGate;
+import ingot.decide.confirm.ConfirmationTargets;
+import ingot.decide.disruption.HostDisruption;
+import ingot.decide.identity.BmcIdentity;
+import ingot.decide.identity.MachineIdentity;
+import ingot.decide.wipe.DiskMatching;
+import ingot.decide.wipe.DiskSelection;
+import ingot.decide.wipe.WipeReason;
+import ingot.fleet.Host;
+import ingot.status.host.Attempt;
+import ingot.status.host.Disruption.Purpose;
+import ingot.status.host.HostRecord;
+import ingot.status.host.HostRecord.Mark;
+import ingot.status.host.Install;
+import ingot.status.host.Target;
+import org.jspecify.annotations.Nullable;
+
+/** Whether a running machine may be stopped now, and how. No BMC is told to without the {@link Allowed} made here. */
+public final class StopRules {
+    private StopRules() {}
+
+    static Verdict judge(HostContext context, Host host) {
+        HostRecord record = context.draft.build();
+        Attempt attempt = record.activeAttempt();
+        Purpose wanted = HostDisruption.wanted(host, record);
+        boolean restart = attempt != null && attempt.purpose() == Attempt.Purpose.BOOT;
+        boolean declaredOff = attempt == null && wanted == Purpose.POWER_OFF;
+
+        if (host.state() == Host.State.PAUSED || record.excluded() != null) return Obstacle.NOT_ASKED;
+        if (wanted == null && !restart) return Obstacle.NOT_ASKED;
+        if (!BmcIdentity.recentlyShown(context) || BmcIdentity.hasChanged(context, host))
+            return Obstacle.MACHINE_UNKNOWN;
+        if (BmcIdentity.contradiction(host, record) != null) return Obstacle.OTHER_MACHINE;
+        if (declaredOff && MachineIdentity.hardwareChanged(host, record)) return Obstacle.OTHER_MACHINE;
+        // Declared power is kept while Git is away. All else could be the plan of a daemon that has been replaced.
+        if (!declaredOff && !context.mayAct()) return Obstacle.DAEMON_MAY_BE_STALE;
+        if (runsNoSystem(context, record, attempt)) return new Allowed(Stop.FORCE_OFF);
+
+        if (ConfirmationGate.inUse(host, record)) return Obstacle.IN_USE;
+        if (ConfirmationGate.blocks(host, record, context.situation.daemon().epoch())) return Obstacle.NOT_CLEARED;
+        if (wanted != null && !restart && !PowerSwitching.begun(context)) {
+            if (HostDisruption.due(context, wanted)) return Obstacle.NOT_ITS_TURN;
+            if (HostDisruption.windowHasClosed(context, wanted)) return Obstacle.NOT_ITS_TURN;
+            if (HostDisruption.budgetIsSpent(context, wanted)) return Obstacle.NOT_ITS_TURN;
+            boolean installs = attempt != null && attempt.purpose() == Attempt.Purpose.INSTALL;
+            if (installs && AttemptStart.imageObstacle(context, host) != null) return Obstacle.IMAGE_NOT_VERIFIED;
+        }
+
+        if (ConfirmationTargets.confirmed(record, ConfirmationTargets.forceOff(host, record)))
+            return new Allowed(Stop.FORCE_OFF);
+        if (!PowerSwitching.hadItsTime(context)) return new Allowed(Stop.SHUT_DOWN);
+        if (record.has(Mark.POWERED_BY_INGOT)) return new Allowed(Stop.FORCE_OFF);
+        if (attempt != null && !restart && rootDiskIsToGo(host, record)) return new Allowed(Stop.FORCE_OFF);
+        return Obstacle.MAY_NOT_FORCE;
+    }
+
+    /** The machine is on its way to the installer, or runs one that has finished and waits for its ISO to be ejected. */
+    private static boolean runsNoSystem(HostContext context, HostRecord record, @Nullable Attempt attempt) {
+        if (record.has(Mark.START_UNWATCHED)) return false;
+        if (BmcIdentity.listsAnotherHostsPort(context, record)) return false;
+        // A machine that missed the installer falls back on its disk, which may hold the install on record.
+        return (record.has(Mark.POWERED_BY_INGOT) && record.install() == null)
+                || (attempt != null
+                        && attempt.awaitsEject()
+                        && context.situation.observed().boot().whole());
+    }
+
+    /** Otherwise the machine is stopped only so that ingot can look at its disks, and its system may well be kept. */
+    private static boolean rootDiskIsToGo(Host host, HostRecord record) {
+        WipeReason wipeReason = WipeReason.of(host, record);
+        if (ConfirmationTargets.anyConfirmed(record, Target.Kind.DISK)
+                || ConfirmationTargets.anyConfirmed(record, Target.Kind.WHOLE_DISK)) return true;
+        if (record.has(Mark.WRITE_UNWATCHED) || record.has(Mark.UNPROVEN_STAMP)) return false;
+        boolean named = DiskMatching.namesADisk(host.rootDisk());
+        Install install = record.install();
+        if (install == null || wipeReason == WipeReason.FIRST_INSTALL) {
+            boolean severalDisks = record.has(Mark.HAD_SEVERAL_DISKS)
+                    || record.hardware().disks().size() > 1;
+            return HostDisruption.halfWritten(record)
+                    || (WipeReason.takesOver(host, record) && (named || !severalDisks));
+        }
+        if (install.stampedAs() == null) return wipeReason == WipeReason.ASKED_FOR && named;
+        return wipeReason == WipeReason.RETIRED || DiskSelection.keepsRootDisk(host, install);
+    }
+
+    sealed interface Verdict {}
+
+    public enum Obstacle implements Verdict {
+        NOT_ASKED,
+        /** The BMC must first show its machine. */
+        MACHINE_UNKNOWN,
+        OTHER_MACHINE,
+        DAEMON_MAY_BE_STALE,
+        /** Someone else switched the machine on, and nothing allows a takeover. */
+        IN_USE,
+        /** The stop has not passed {@code confirmAbove}, or a target of it is not confirmed. */
+        NOT_CLEARED,
+        NOT_ITS_TURN,
+        IMAGE_NOT_VERIFIED,
+        /** The system has had its time to shut down, and cutting its power needs a confirmation. */
+        MAY_NOT_FORCE
+    }
+
+    /** Permission for one command. */
+    public static final class Allowed implements Verdict {
+        private final Stop how;
+
+        private Allowed(Stop how) {
+            this.how = how;
+        }
+
+        public Stop how() {
+            return how;
+        }
+    }
+}

@@ -1,0 +1,168 @@
+package ingot.decide.record;
+
+import ingot.decide.CallReply;
+import ingot.decide.HostContext;
+import ingot.decide.attempt.MediaBoot;
+import ingot.decide.bmc.BmcPolling;
+import ingot.decide.cluster.kubeadm.KubeadmRuns;
+import ingot.decide.identity.CallerIdentity;
+import ingot.status.Condition;
+import ingot.status.Finding;
+import ingot.status.Power;
+import ingot.status.Reason;
+import ingot.status.Text;
+import ingot.status.host.Attempt;
+import ingot.status.host.Attempt.Purpose;
+import ingot.status.host.Attempt.Step;
+import ingot.status.host.Disruption;
+import ingot.status.host.HostDraft;
+import ingot.status.host.HostRecord.Mark;
+import ingot.status.host.Install;
+import ingot.status.host.Milestone;
+import ingot.status.host.SeenDisk;
+import ingot.status.report.BmcFault;
+import ingot.status.report.Call;
+import java.util.List;
+
+/** Records what has already happened. It holds for a paused, invalid or removed host too, and for a call that comes twice. */
+public final class CallEvidence {
+    private CallEvidence() {}
+
+    public static void take(HostContext context) {
+        if (context.bmc.fault() != null && context.bmc.fault().kind() == BmcFault.Kind.LOGIN_REFUSED)
+            context.draft.refusedLogin = context.bmc.secret();
+        else if (context.bmc.news() && context.bmc.fault() == null) context.draft.refusedLogin = null;
+        BmcPolling.noteRotation(context);
+        MediaBoot.noteEject(context);
+        CallerIdentity.note(context);
+        KubeadmRuns.note(context);
+
+        Attempt attempt = context.draft.attempt;
+        Call call = context.callFrom(attempt);
+        if (attempt != null && attempt.permit() != null && call != null)
+            permitted(context, attempt, attempt.permit(), call);
+        if (context.situation.call() != null && context.situation.call().call() instanceof Call.Booted)
+            booted(context, context.situation.call().attempt());
+    }
+
+    private static void permitted(HostContext context, Attempt attempt, Attempt.Permit permit, Call call) {
+        if (call instanceof Call.Working && attempt.active()) {
+            OwnActions.writeBegan(context, permit);
+        } else if (attempt.purpose() == Purpose.INSTALL
+                && (call instanceof Call.Written || call instanceof Call.Booted)) {
+            written(context, attempt, permit.work());
+            if (call instanceof Call.Written done && !done.bootable().isEmpty())
+                context.condition(
+                        Condition.SOLE_INSTALL,
+                        new Finding(
+                                Reason.OLD_INSTALL_LEFT,
+                                "The installer could not make the old install on %s unbootable, so the machine may start that one."
+                                        .formatted(Text.names(done.bootable()))));
+        } else if (attempt.purpose() == Purpose.ERASE && call instanceof Call.Erased erased) {
+            context.draft.erased = erased.disks();
+            boolean all = erased.disks().size() == permit.work().disks().size();
+            if (all && erased.disks().stream().allMatch(disk -> disk.error() == null))
+                erased(context, attempt, permit.work());
+        }
+    }
+
+    public static void written(HostContext context, Attempt attempt, Attempt.Work work) {
+        installed(
+                context,
+                attempt,
+                new Install(
+                        attempt.id(),
+                        attempt.host(),
+                        work.reinstall(),
+                        work.image(),
+                        work.disks().get(0),
+                        work.inputs(),
+                        work.hints(),
+                        true,
+                        work.recipe()));
+        context.draft.membership = work.membership();
+        context.draft.disks = context.draft.disks.stream()
+                .map(disk -> work.disks().contains(disk.key())
+                        ? new SeenDisk(disk.key(), disk.sizeBytes(), SeenDisk.Contents.INSTALL, SeenDisk.OWN)
+                        : disk)
+                .toList();
+        context.draft.marks.remove(Mark.UNVERIFIED);
+        // An ISO is ejected with the power off, so such a machine is not left to reboot by itself.
+        Step next = attempt.media() == null ? Step.FIRST_BOOT : Step.POWER_OFF;
+        context.draft.attempt = new Attempt(
+                attempt.id(), attempt.host(), Purpose.BOOT, next, attempt.machine(), false, null, attempt.media());
+        context.restart();
+    }
+
+    public static void installed(HostContext context, Attempt attempt, Install install) {
+        context.draft.install = install;
+        context.draft.membership = null;
+        context.condition(Condition.UP_TO_DATE, null);
+        context.draft.condition(Condition.NODE_READY, null);
+        context.draft.spend(install.reinstall());
+        context.draft.partial = null;
+        context.draft.machine = attempt.machine();
+        context.draft.erased = List.of();
+        context.draft.marks.removeAll(List.of(
+                Mark.RETIRED,
+                Mark.POWERED_BY_INGOT,
+                Mark.OTHER_MACHINE,
+                Mark.UNTIED,
+                Mark.UNPROVEN_STAMP,
+                Mark.BOOT_UNWATCHED,
+                Mark.HAD_SEVERAL_DISKS,
+                Mark.JOIN_MAY_RUN));
+        context.draft.confirmedMachine = null;
+        context.draft.reach(install.awaitsBoot() ? Milestone.WRITTEN : Milestone.BOOTED);
+    }
+
+    private static void erased(HostContext context, Attempt attempt, Attempt.Work work) {
+        context.draft.install = null;
+        context.draft.membership = null;
+        context.draft.condition(Condition.NODE_READY, null);
+        context.draft.partial = null;
+        context.draft.failure = null;
+        context.draft.spend(work.reinstall());
+        context.draft.marks.add(Mark.RETIRED);
+        context.draft.marks.removeAll(List.of(Mark.UNTIED, Mark.UNPROVEN_STAMP));
+        context.draft.confirmedMachine = attempt.machine();
+        context.draft.disks = context.draft.disks.stream()
+                .filter(disk -> !work.disks().contains(disk.key()))
+                .toList();
+        context.draft.progress = Milestone.BMC_REACHED;
+        context.draft.attempt = attempt.permitting(null).at(Step.ENDED);
+        context.restart();
+    }
+
+    private static void booted(HostContext context, String id) {
+        Install install = context.draft.install;
+        Attempt attempt = context.draft.attempt;
+        if (install == null || !install.id().equals(id)) return;
+        // An old install that boots is whole, whatever was permitted since.
+        if (attempt == null || !attempt.active()) context.draft.partial = null;
+        if (attempt != null && !attempt.active()) context.draft.attempt = attempt.withoutMedia();
+        if (install.awaitsBoot()) {
+            if (firstBoot(context.draft, install)) context.restart();
+        } else if (context.situation.observed().pushed()) {
+            // Not sooner: it stops calling, and a successor would wait for it in vain.
+            context.reply = CallReply.Simple.DONE;
+        }
+    }
+
+    /** Records that the install has booted, and returns whether an attempt was waiting for that. */
+    static boolean firstBoot(HostDraft draft, Install install) {
+        // A roll needs no confirmation to take back an install that has never come up, and this one now has.
+        if (draft.departure != null
+                && draft.departure.purpose() == Disruption.Purpose.ROLL
+                && install.awaitsBoot()
+                && draft.departure.install().equals(install.id())) draft.cleared = null;
+        draft.install = install.booted();
+        Attempt attempt = draft.attempt;
+        if (attempt == null || !attempt.id().equals(install.id())) return false;
+        draft.attempt = attempt.withoutMedia().at(draft.membership == null ? Step.ENDED : Step.JOIN);
+        draft.failure = null;
+        draft.power = Power.ON;
+        draft.reach(Milestone.BOOTED);
+        return true;
+    }
+}

@@ -1,0 +1,216 @@
+package ingot.decide.record;
+
+import static java.util.Objects.requireNonNull;
+
+import ingot.decide.UntouchedHosts;
+import ingot.decide.identity.MachineIdentity;
+import ingot.fleet.DesiredState;
+import ingot.fleet.Host;
+import ingot.status.host.Hardware;
+import ingot.status.host.HostDraft;
+import ingot.status.host.HostRecord;
+import ingot.status.host.HostRecord.Mark;
+import ingot.status.host.MachineId;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Finds each host's record by its machine as well as by its name, so that a rename or a typo loses no install. */
+public final class RecordMatcher {
+    /**
+     * The records as they should be.
+     *
+     * @param changed records to store, by their new names
+     * @param dropped names whose records have gone to another host
+     * @param conflicts for each blocked host, the other records that claim its machine
+     */
+    public record Outcome(Map<String, HostRecord> changed, Set<String> dropped, Map<String, List<String>> conflicts) {}
+
+    private final DesiredState desired;
+    private final Map<String, HostRecord> records;
+    private final Map<String, Set<String>> byPart = new HashMap<>();
+    private final Outcome outcome = new Outcome(new TreeMap<>(), new TreeSet<>(), new TreeMap<>());
+
+    private RecordMatcher(DesiredState desired, Map<String, HostRecord> records) {
+        this.desired = desired;
+        this.records = new HashMap<>(records);
+        records.forEach(this::index);
+    }
+
+    public static Outcome of(DesiredState desired, Map<String, HostRecord> records) {
+        RecordMatcher matching = new RecordMatcher(desired, records);
+        // One rename can free the name that another needs. Names that go round in a circle never come free.
+        boolean moved = true;
+        for (int round = 0; moved && round <= records.size(); round++) {
+            moved = false;
+            matching.outcome.conflicts().clear();
+            for (Host host : desired.hosts().values()) moved |= matching.match(host);
+        }
+        matching.pinAdopted();
+        return matching.outcome;
+    }
+
+    /** An adopted record follows its document, but not away from a machine that another host would then take over. */
+    private void pinAdopted() {
+        new TreeMap<>(outcome.conflicts())
+                .forEach((claimant, others) -> others.forEach(other -> {
+                    Host host = desired.hosts().get(other);
+                    HostRecord theirs = records.getOrDefault(claimant, HostRecord.NEW);
+                    boolean atHome = matters(theirs)
+                            && same(
+                                    theirs,
+                                    MachineIdentity.idOf(
+                                            requireNonNull(desired.hosts().get(claimant)), Hardware.UNKNOWN));
+                    if (host != null && host.state() == Host.State.ADOPTED && !atHome)
+                        outcome.conflicts().putIfAbsent(other, List.of(claimant));
+                }));
+    }
+
+    private boolean match(Host host) {
+        MachineId declared = MachineIdentity.idOf(host, Hardware.UNKNOWN);
+        List<String> claimants = parts(declared)
+                .flatMap(part -> byPart.getOrDefault(part, Set.of()).stream())
+                .filter(name -> !name.equals(host.name()))
+                .distinct()
+                .sorted()
+                .toList();
+        if (claimants.isEmpty()) return false;
+        HostRecord own = records.get(host.name());
+        List<String> others = claimants.stream()
+                .filter(name -> !absorbed(name, host, claimants))
+                .toList();
+        List<String> weighty =
+                others.stream().filter(name -> matters(record(name))).toList();
+        List<String> candidates = weighty.isEmpty()
+                ? others.stream().filter(name -> same(record(name), declared)).toList()
+                : weighty;
+        if (candidates.size() == 1) {
+            String old = candidates.get(0);
+            HostRecord record = record(old);
+            boolean free = own == null || (!matters(own) && !(weighty.isEmpty() && same(own, declared)));
+            if (free && same(record, declared) && UntouchedHosts.frozenBy(desired, old, record) == null) {
+                drop(old);
+                put(host.name(), withFormerNames(record, old, record).build());
+                if (own != null && own.switchedOffAt() != null) {
+                    // When two hosts swap machines, both restores still count against confirmAbove.
+                    HostDraft other = HostRecord.NEW.edit();
+                    other.switchedOffAt = own.switchedOffAt();
+                    if (desired.hosts().containsKey(old)) put(old, other.build());
+                }
+                return true;
+            }
+        }
+        if (host.state() == Host.State.ADOPTED) absorb(host, declared, others);
+        else if (!weighty.isEmpty()) outcome.conflicts().put(host.name(), weighty);
+        return false;
+    }
+
+    /**
+     * An adopted host is never written, so it may take what is known of its machine under any name. The other record
+     * stays, since it still guards its machine if this adoption was a typo.
+     */
+    private void absorb(Host host, MachineId declared, List<String> others) {
+        for (String other : others) {
+            HostRecord theirs = record(other);
+            if (!gone(other) && !same(theirs, declared)) continue;
+            HostRecord own = records.getOrDefault(host.name(), HostRecord.NEW);
+            HostDraft merged = withFormerNames(own, other, theirs);
+            merged.spend(theirs.reinstall());
+            if (!merged.build().equals(own)) put(host.name(), merged.build());
+        }
+    }
+
+    /** Whether another record of this machine, with an install or an erasure, speaks for that one. */
+    private boolean absorbed(String name, Host host, List<String> claimants) {
+        return gone(name)
+                && Stream.concat(claimants.stream(), Stream.of(host.name()))
+                        .filter(other -> !other.equals(name))
+                        .map(other -> records.getOrDefault(other, HostRecord.NEW))
+                        .anyMatch(other -> speaksForItsMachine(other)
+                                && other.formerNames().contains(name)
+                                && !record(name).formerNames().containsAll(other.formerNames()));
+    }
+
+    private static boolean speaksForItsMachine(HostRecord record) {
+        return record.install() != null || record.has(Mark.RETIRED);
+    }
+
+    private boolean gone(String name) {
+        return !desired.hosts().containsKey(name) && UntouchedHosts.frozenBy(desired, name, record(name)) == null;
+    }
+
+    private static HostDraft withFormerNames(HostRecord record, String name, HostRecord named) {
+        HostDraft draft = record.edit();
+        draft.formerNames = Stream.of(record.formerNames(), named.formerNames(), List.of(name))
+                .flatMap(List::stream)
+                .distinct()
+                .sorted()
+                .toList();
+        return draft;
+    }
+
+    /** Whether the two would be matched alike. */
+    public static boolean sameClaim(HostRecord one, HostRecord other) {
+        return matters(one) == matters(other)
+                && speaksForItsMachine(one) == speaksForItsMachine(other)
+                && parts(one.machine()).toList().equals(parts(other.machine()).toList());
+    }
+
+    /** Whether losing this record could cost data. */
+    private static boolean matters(HostRecord record) {
+        return record.install() != null
+                || record.partial() != null
+                || record.activeAttempt() != null
+                || record.excluded() != null
+                || record.has(Mark.RETIRED)
+                || record.has(Mark.UNVERIFIED);
+    }
+
+    private static boolean same(HostRecord record, MachineId declared) {
+        MachineId machine = record.machine();
+        return machine != null
+                && machine.bmc().equals(declared.bmc())
+                && (machine.bootMac() == null
+                        || declared.bootMac() == null
+                        || machine.bootMac().equals(declared.bootMac()));
+    }
+
+    private HostRecord record(String name) {
+        return requireNonNull(records.get(name));
+    }
+
+    private void put(String name, HostRecord record) {
+        drop(name);
+        records.put(name, record);
+        index(name, record);
+        outcome.dropped().remove(name);
+        outcome.changed().put(name, record);
+    }
+
+    private void drop(String name) {
+        HostRecord old = records.remove(name);
+        if (old != null)
+            parts(old.machine())
+                    .forEach(part -> requireNonNull(byPart.get(part)).remove(name));
+        outcome.changed().remove(name);
+        outcome.dropped().add(name);
+    }
+
+    private void index(String name, HostRecord record) {
+        parts(record.machine())
+                .forEach(part ->
+                        byPart.computeIfAbsent(part, key -> new HashSet<>(2)).add(name));
+    }
+
+    private static Stream<String> parts(@Nullable MachineId machine) {
+        return machine == null
+                ? Stream.empty()
+                : Stream.concat(Stream.of(machine.bmc()), Stream.ofNullable(machine.bootMac()));
+    }
+}

@@ -1,0 +1,101 @@
+package ingot.decide.record;
+
+import ingot.status.RecordVersion;
+import ingot.status.cluster.ClusterDraft;
+import ingot.status.cluster.ClusterRecord;
+import ingot.status.file.ClusterFile;
+import ingot.status.file.HostFile;
+import ingot.status.host.HostDraft;
+import ingot.status.host.HostRecord;
+import ingot.status.host.Install;
+import ingot.status.host.MachineId;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.BinaryOperator;
+
+/** Chooses, from every copy of the records that a new owner can find, the one to go on with for each host. */
+public final class RecordRecovery {
+    private RecordRecovery() {}
+
+    public static SortedMap<String, HostFile.Found> choose(Collection<HostFile.Found> copies) {
+        SortedMap<String, HostFile.Found> best = new TreeMap<>();
+        for (HostFile.Found copy : copies) best.merge(copy.file().name(), copy, RecordRecovery::better);
+        return best;
+    }
+
+    /** Each source is all the records of one commit, or of a journal. */
+    public static SortedMap<String, HostFile.Found> among(List<List<HostFile.Found>> sources) {
+        SortedMap<String, HostFile.Found> best =
+                choose(sources.stream().flatMap(List::stream).toList());
+        // A copy from before a rename would otherwise claim the machine a second time.
+        for (List<HostFile.Found> source : sources) {
+            Set<String> kept = choose(source).keySet();
+            for (HostFile.Found renamed : source) {
+                for (String former : renamed.file().record().formerNames()) {
+                    HostFile.Found old = best.get(former);
+                    if (old != null && !kept.contains(former) && superseded(old, renamed)) best.remove(former);
+                }
+            }
+        }
+        return best;
+    }
+
+    /** The newest verified copy of each cluster; failing that, one that has a PKI, under the given version. */
+    public static List<ClusterFile> clusters(List<ClusterFile.Found> copies, RecordVersion fresh) {
+        Comparator<ClusterFile.Found> worth = Comparator.comparing(ClusterFile.Found::verified)
+                .thenComparing(copy -> copy.file().pki() != null)
+                .thenComparingLong(copy -> copy.file().version().epoch())
+                .thenComparingLong(copy -> copy.file().version().sequence());
+        SortedMap<String, ClusterFile.Found> best = new TreeMap<>();
+        for (ClusterFile.Found copy : copies) best.merge(copy.file().name(), copy, BinaryOperator.maxBy(worth));
+        return best.values().stream()
+                .map(copy -> new ClusterFile(
+                        copy.file().name(),
+                        copy.verified() ? copy.file().version() : fresh,
+                        withoutConsent(copy.file().record()),
+                        copy.file().pki()))
+                .toList();
+    }
+
+    /**
+     * Adds to the owner's record what a replaced daemon has heard. A rewind can make that daemon the owner for a while, and a
+     * system that it has answered never calls again.
+     */
+    public static HostRecord withFirstBootOf(HostRecord own, HostRecord other) {
+        Install install = own.install();
+        if (install == null || !install.awaitsBoot() || !install.booted().equals(other.install())) return own;
+        HostDraft draft = own.edit();
+        CallEvidence.firstBoot(draft, install);
+        return draft.build();
+    }
+
+    /** A new owner can't tell a confirmation that is still to be used from one that a rewind or a forger has put there. */
+    private static ClusterRecord withoutConsent(ClusterRecord record) {
+        ClusterDraft draft = new ClusterDraft(record);
+        draft.mayLose = List.of();
+        return draft.build();
+    }
+
+    private static HostFile.Found better(HostFile.Found one, HostFile.Found other) {
+        if (one.verified() != other.verified()) return one.verified() ? one : other;
+        if (one.verified()) return other.file().version().after(one.file().version()) ? other : one;
+        // Neither can be believed, so the one that forbids more is taken.
+        Comparator<HostRecord> caution = Comparator.comparing((HostRecord record) -> record.install() != null)
+                .thenComparingInt(HostRecord::reinstall)
+                .thenComparing(record -> record.machine() != null);
+        return caution.compare(other.file().record(), one.file().record()) > 0 ? other : one;
+    }
+
+    private static boolean superseded(HostFile.Found old, HostFile.Found renamed) {
+        MachineId was = old.file().record().machine();
+        MachineId now = renamed.file().record().machine();
+        return was != null
+                && now != null
+                && was.bmc().equals(now.bmc())
+                && renamed.file().version().after(old.file().version());
+    }
+}

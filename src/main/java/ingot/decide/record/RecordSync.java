@@ -1,0 +1,181 @@
+package ingot.decide.record;
+
+import ingot.decide.HostContext;
+import ingot.decide.drift.InputChanges;
+import ingot.decide.failure.FailureAction;
+import ingot.decide.failure.RetryRules;
+import ingot.decide.identity.BmcIdentity;
+import ingot.decide.identity.MachineIdentity;
+import ingot.fleet.BootFallback;
+import ingot.fleet.Host;
+import ingot.status.Condition;
+import ingot.status.Finding;
+import ingot.status.Power;
+import ingot.status.Reason;
+import ingot.status.host.DeclaredSpec;
+import ingot.status.host.Failure;
+import ingot.status.host.Hardware;
+import ingot.status.host.HostRecord.Mark;
+import ingot.status.host.Install;
+import ingot.status.host.MachineId;
+import ingot.status.host.Milestone;
+import java.util.List;
+
+/** Keeps a record in step with its document and its machine. Nothing here acts. */
+public final class RecordSync {
+    private RecordSync() {}
+
+    public static void noteDocument(HostContext context, Host host) {
+        InputChanges.completeRecipe(context, host);
+        if (!host.takeover() || context.draft.install != null) context.draft.marks.remove(Mark.TAKEOVER_IN_DOUBT);
+        context.draft.declared = new DeclaredSpec(
+                host.place().file(),
+                host.rack(),
+                host.profile(),
+                host.address(),
+                host.network(),
+                host.member() == null ? null : host.member().cluster(),
+                host.bmc().lease(),
+                host.bootFallback() == BootFallback.NONE ? null : host.bootFallback());
+        // The number that it showed can't be believed, so only a later raise asks for a reinstall.
+        if (context.draft.marks.remove(Mark.UNCOUNTED)) context.draft.spend(host.reinstall());
+    }
+
+    /** A record with an install, or a write under way, stays with its machine until a person says otherwise; any other follows its document. */
+    public static void followMachine(HostContext context, Host host) {
+        MachineId was = context.draft.machine;
+        MachineId declared = MachineIdentity.idOf(host, context.draft.hardware);
+        boolean adopted = host.state() == Host.State.ADOPTED;
+        if (was == null || ((context.draft.install == null || adopted) && !writing(context))) {
+
+            if (was != null
+                    && (!was.bmc().equals(declared.bmc()) || MachineIdentity.contradicts(was, context.draft.hardware)))
+                BmcIdentity.leave(context, was);
+            if (was != null && !was.bmc().equals(declared.bmc())) forgetMachine(context);
+            if (was != null
+                    && context.draft.install != null
+                    && (!was.bmc().equals(declared.bmc())
+                            || MachineIdentity.differ(was.bootMac(), declared.bootMac()))) {
+                context.draft.install = context.draft.install.onUnknownDisk();
+            }
+            // A record whose key was lost has its anchor, and no hardware until the BMC has answered.
+            boolean unread =
+                    was != null && was.bmc().equals(declared.bmc()) && context.draft.hardware.equals(Hardware.UNKNOWN);
+            context.draft.machine = was != null && unread
+                    ? new MachineId(was.bmc(), declared.bootMac(), was.serial(), was.uuid())
+                    : MachineIdentity.idOf(host, context.draft.hardware);
+        } else if (was.bootMac() == null) {
+            context.draft.machine = new MachineId(was.bmc(), declared.bootMac(), was.serial(), was.uuid());
+        }
+        if (was != null && was.bmc().equals(declared.bmc()) && context.draft.marks.remove(Mark.OTHER_MACHINE)) {
+            context.draft.hardware = Hardware.UNKNOWN;
+            context.draft.power = Power.UNKNOWN;
+        }
+        // What ingot did to the power of one machine says nothing of another.
+        if (context.draft.attempt != null
+                && !context.draft.attempt.machine().bmc().equals(declared.bmc()))
+            context.draft.marks.removeAll(List.of(Mark.POWERED_BY_INGOT, Mark.OWED_POWER, Mark.MEDIA_INSERTED));
+        if (adopted) adopt(context, host);
+        context.condition(
+                Condition.RECORD_VERIFIED,
+                context.draft.marks.contains(Mark.UNVERIFIED)
+                        ? new Finding(
+                                Reason.RECORD_UNVERIFIED, "Its record was edited by hand, or signed with another key.")
+                        : null);
+    }
+
+    private static boolean writing(HostContext context) {
+        return context.draft.attempt != null
+                && context.draft.attempt.active()
+                && context.draft.attempt.permit() != null;
+    }
+
+    private static void forgetMachine(HostContext context) {
+        InventoryMerge.forget(context);
+        context.draft.hardware = Hardware.UNKNOWN;
+        context.draft.power = Power.UNKNOWN;
+        context.draft.powerReached = null;
+        context.draft.progress = Milestone.NONE;
+        // The new address may be that of the same BMC, whose machine the write has spent takeover on.
+        if (context.draft.partial != null) context.draft.marks.add(Mark.TAKEOVER_IN_DOUBT);
+        context.draft.partial = null;
+        context.draft.marks.removeAll(List.of(Mark.POWERED_BY_INGOT, Mark.OWED_POWER));
+        context.draft.condition(Condition.BMC_REACHABLE, null);
+    }
+
+    private static void adopt(HostContext context, Host host) {
+        // While it is adopted every number is spent, so that removing the state alone wipes nothing.
+        context.draft.spend(host.reinstall());
+        boolean writing = writing(context);
+        if (context.draft.install == null || (context.draft.partial != null && !writing)) {
+            context.draft.install = Install.unstamped(context.situation.newId(), context.draft.reinstall);
+            context.draft.erased = List.of();
+            context.draft.marks.add(Mark.UNTIED);
+            context.draft.marks.remove(Mark.UNPROVEN_STAMP);
+        }
+        if (!writing) context.draft.partial = null;
+        context.draft.install = context.draft.install.booted();
+        context.draft.marks.removeAll(
+                List.of(Mark.UNVERIFIED, Mark.RETIRED, Mark.POWERED_BY_INGOT, Mark.OTHER_MACHINE));
+        context.draft.marks.add(Mark.WAS_READY);
+    }
+
+    /**
+     * Takes in what the BMC said: a new address of the same machine, and the end of a failure to reach it.
+     *
+     * @return whether such a failure has ended
+     */
+    public static boolean followBmc(HostContext context, Host host) {
+        MachineId was = context.draft.machine;
+        if (was != null && context.bmc.inventory() != null) {
+            boolean follows = context.draft.install == null || host.state() == Host.State.ADOPTED;
+            if (follows && MachineIdentity.contradicts(was, context.draft.hardware)) {
+                BmcIdentity.leave(context, was);
+                OwnActions.forget(context);
+                context.draft.disks = List.of();
+                was = MachineIdentity.idOf(host, context.draft.hardware);
+            }
+            BmcIdentity.settle(context, host, context.bmc.inventory().value().hardware());
+            if (!follows) was = context.draft.machine;
+        }
+        if (was != null
+                && context.bmc.inventory() != null
+                && !was.bmc().equals(host.bmc().address().toString())) {
+            Hardware found = context.bmc.inventory().value().hardware();
+            boolean stranger = context.draft.install != null && !MachineIdentity.vouches(was, found);
+            // What is known of one machine must not fill the holes in another's inventory.
+            if (context.draft.marks.remove(Mark.OTHER_MACHINE) || stranger) context.draft.hardware = found;
+            if (stranger) context.draft.marks.add(Mark.OTHER_MACHINE);
+        }
+        if (was != null
+                && context.bmc.inventory() != null
+                && (context.draft.install == null || !MachineIdentity.hardwareChanged(host, context.draft.build()))) {
+            MachineId now = MachineIdentity.idOf(host, context.draft.hardware);
+            context.draft.machine = new MachineId(
+                    now.bmc(),
+                    now.bootMac() != null ? now.bootMac() : was.bootMac(),
+                    now.serial() != null ? now.serial() : was.serial(),
+                    now.uuid() != null ? now.uuid() : was.uuid());
+        }
+        Failure failure = context.draft.failure;
+        boolean answers = context.bmc.inventory() != null && context.bmc.power() != null && context.bmc.fault() == null;
+        if (failure == null || failure.missed() != Milestone.BMC_REACHED || !answers) return false;
+        context.draft.failure = null;
+        return true;
+    }
+
+    /** Drops a failure of something that has since been changed, and returns whether it did. */
+    public static boolean dropOutdatedFailure(HostContext context, Host host) {
+        Failure failure = context.draft.failure;
+        if (failure == null) return false;
+        Failure.Tried then = failure.inputs();
+        Failure.Tried now = RetryRules.tried(context, host);
+        FailureAction failureAction = context.situation.constraints().failureAction();
+        boolean changed = !now.documents().equals(then.documents())
+                || (now.retry() != null && !now.retry().equals(then.retry()))
+                || (!now.secret().equals(then.secret()) && failure.reason().kind != Reason.Kind.NEEDS_PERSON)
+                || (failure.shared() && failureAction != null && !failureAction.shared());
+        if (changed) context.draft.failure = null;
+        return changed;
+    }
+}

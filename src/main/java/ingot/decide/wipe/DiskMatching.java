@@ -1,0 +1,175 @@
+package ingot.decide.wipe;
+
+import ingot.fleet.RootDisk;
+import ingot.status.host.HostRecord;
+import ingot.status.report.Disk;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Tells disks apart, and matches them against hints. */
+public final class DiskMatching {
+    private DiskMatching() {}
+
+    /** The most lasting name that the disk has. It is stored. Cheap disks share serials, so it is made unique in its report. */
+    public static String key(Disk disk, List<Disk> reported) {
+        List<Disk> all = real(reported);
+        if (unique(disk, all, Disk::serial)) return "serial " + disk.serial();
+        if (unique(disk, all, Disk::wwn)) return "wwn " + disk.wwn();
+        return (unique(disk, all, Disk::byPath) ? disk.byPath() : disk.name()) + " of " + disk.sizeBytes() + " bytes";
+    }
+
+    /** Whether the key names the disk itself, and not the place where it was found. */
+    static boolean isOwnName(String key) {
+        return key.startsWith("serial ") || key.startsWith("wwn ");
+    }
+
+    private static boolean unique(Disk disk, List<Disk> all, Function<Disk, @Nullable String> field) {
+        String value = field.apply(disk);
+        return value != null
+                && all.stream()
+                                .filter(other -> value.equals(field.apply(other)))
+                                .count()
+                        == 1;
+    }
+
+    /**
+     * Leaves out what is no disk of its own: virtual media, and a standby path to a disk that another path reaches. Any other
+     * disk that can't be read stays, or its neighbour would look like the only one.
+     */
+    public static List<Disk> real(List<Disk> all) {
+        return all.stream()
+                .filter(disk -> switch (disk.details().access()) {
+                    case NORMAL -> true;
+                    case MEDIUM -> false;
+                    case UNREADABLE -> all.stream().noneMatch(other -> isLivePathTo(disk, other));
+                })
+                .toList();
+    }
+
+    private static boolean isLivePathTo(Disk disk, Disk other) {
+        return other.details().access() == Disk.Access.NORMAL
+                && disk.wwn() != null
+                && disk.wwn().equals(other.wwn())
+                && Objects.equals(disk.serial(), other.serial());
+    }
+
+    /** Whether the hints name one disk by what it is. A kernel name, a path or a size can pass to another disk. */
+    public static boolean namesADisk(RootDisk hints) {
+        return hints.serial() != null
+                || hints.wwn() != null
+                || hints.scsi().wwnWithExtension() != null
+                || (hints.deviceName() != null && hints.deviceName().startsWith("/dev/disk/by-id/"));
+    }
+
+    /** Returns the key of the disk that the hints name, or null if only the installer's report can tell. */
+    public static @Nullable String keyOf(RootDisk hints) {
+        return hints.serial() != null ? "serial " + hints.serial() : hints.wwn() != null ? "wwn " + hints.wwn() : null;
+    }
+
+    /** By Metal3's rules: case never counts, and the model and the vendor need only contain their hints. */
+    public static boolean matches(RootDisk hints, Disk disk) {
+        Disk.Details details = disk.details();
+        RootDisk.Scsi scsi = hints.scsi();
+        return (isAmong(hints.serial(), disk.serial())
+                        || details.otherSerials().stream().anyMatch(other -> isAmong(hints.serial(), other)))
+                && isWwn(hints.wwn(), disk.wwn(), details.shortWwn())
+                && isWwn(scsi.wwnWithExtension(), details.wwnWithExtension())
+                && isWwn(scsi.wwnVendorExtension(), details.wwnVendorExtension())
+                && (isAmong(hints.deviceName(), disk.name(), disk.byPath())
+                        || details.links().stream().anyMatch(link -> isAmong(hints.deviceName(), link)))
+                && isAmong(scsi.hctl(), details.hctl())
+                && isPart(hints.model(), disk.model())
+                && isPart(scsi.vendor(), details.vendor())
+                && (hints.minSizeGigabytes() == null || disk.sizeBytes() >> 30 >= hints.minSizeGigabytes())
+                && (hints.rotational() == null || hints.rotational() == disk.rotational());
+    }
+
+    private static boolean isAmong(@Nullable String hint, @Nullable String... values) {
+        return hint == null || Arrays.stream(values).anyMatch(hint::equalsIgnoreCase);
+    }
+
+    private static boolean isPart(@Nullable String hint, @Nullable String value) {
+        return hint == null
+                || (value != null && value.toLowerCase(Locale.ROOT).contains(hint.toLowerCase(Locale.ROOT)));
+    }
+
+    private static boolean isWwn(@Nullable String hint, @Nullable String... values) {
+        return hint == null
+                || Stream.of(values)
+                        .anyMatch(value -> value != null && wwn(value).equals(wwn(hint)));
+    }
+
+    private static String wwn(String text) {
+        return text.toLowerCase(Locale.ROOT).replaceFirst("^(0x|naa\\.|eui\\.)", "");
+    }
+
+    static String describe(List<Disk> disks) {
+        return disks.stream().map(DiskMatching::describe).collect(Collectors.joining("; "));
+    }
+
+    static String describe(Disk disk) {
+        return "%s (%s)"
+                .formatted(
+                        disk.name(),
+                        given(
+                                "",
+                                Math.round(disk.sizeBytes() / (double) (1 << 30)) + " GiB",
+                                "",
+                                disk.model(),
+                                "serial ",
+                                disk.serial(),
+                                "wwn ",
+                                disk.wwn(),
+                                "hctl ",
+                                disk.details().hctl(),
+                                "vendor ",
+                                disk.details().vendor()));
+    }
+
+    public static String describe(RootDisk hints) {
+        String text = given(
+                "serial ",
+                hints.serial(),
+                "wwn ",
+                hints.wwn(),
+                "deviceName ",
+                hints.deviceName(),
+                "model ",
+                hints.model(),
+                "minSizeGigabytes ",
+                hints.minSizeGigabytes(),
+                "rotational ",
+                hints.rotational(),
+                "hctl ",
+                hints.scsi().hctl(),
+                "vendor ",
+                hints.scsi().vendor(),
+                "wwnWithExtension ",
+                hints.scsi().wwnWithExtension(),
+                "wwnVendorExtension ",
+                hints.scsi().wwnVendorExtension());
+        return text.isEmpty() ? "the only disk" : text;
+    }
+
+    private static String given(@Nullable Object... labelsAndValues) {
+        List<String> parts = new ArrayList<>();
+        for (int i = 0; i < labelsAndValues.length; i += 2) {
+            if (labelsAndValues[i + 1] != null) parts.add("" + labelsAndValues[i] + labelsAndValues[i + 1]);
+        }
+        return String.join(", ", parts);
+    }
+
+    /** A sentence, with a space before it, if an erasure leaves out disks that the installer can't see. Otherwise it is empty. */
+    public static String unseen(HostRecord record) {
+        return record.has(HostRecord.Mark.UNSEEN_DISKS)
+                ? " The installer has no driver for one of the machine's storage controllers, so any disk behind that keeps its data."
+                : "";
+    }
+}

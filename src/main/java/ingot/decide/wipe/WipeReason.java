@@ -1,0 +1,75 @@
+package ingot.decide.wipe;
+
+import ingot.decide.cluster.MembershipRules;
+import ingot.decide.disruption.HostDisruption;
+import ingot.decide.drift.InstallDrift;
+import ingot.decide.identity.MachineIdentity;
+import ingot.fleet.Host;
+import ingot.status.host.Disruption;
+import ingot.status.host.HostRecord;
+import ingot.status.host.HostRecord.Mark;
+import ingot.status.host.Membership;
+import org.jspecify.annotations.Nullable;
+
+/** The cases in which a disk may be written, as far as the document and the record can tell. {@link WipeRules} adds the disks. */
+public enum WipeReason {
+    FIRST_INSTALL,
+    ASKED_FOR,
+    /** Only once the host has been given its turn. */
+    ROLLED,
+    RETIRED;
+
+    /** Absent if the host's disks must stay as they are. */
+    public static @Nullable WipeReason of(Host host, HostRecord record) {
+        if (record.excluded() != null) return null;
+        if (host.state() == Host.State.RETIRED) {
+            boolean written = record.install() != null || record.partial() != null;
+            return written && !MachineIdentity.hardwareChanged(host, record) ? RETIRED : null;
+        }
+        if (host.state() != Host.State.ACTIVE || host.profile() == null || host.power() == Host.PowerWish.OFF)
+            return null;
+        if (record.install() == null && !record.has(Mark.RETIRED)) return FIRST_INSTALL;
+        if (host.reinstall() <= record.reinstall())
+            return HostDisruption.granted(record, Disruption.Purpose.ROLL) && InstallDrift.rolls(host, record)
+                    ? ROLLED
+                    : null;
+        // Consent to replace an install does not reach to a machine that never held it.
+        return record.install() != null && MachineIdentity.sameMachine(host, record) ? ASKED_FOR : FIRST_INSTALL;
+    }
+
+    /** Whether {@code takeover} is set. An unverified record may have lost its install, so it needs a higher number too. */
+    public static boolean asksToTakeOver(Host host, HostRecord record) {
+        return host.takeover() && (!record.has(Mark.UNVERIFIED) || host.reinstall() > record.reinstall());
+    }
+
+    /** Whether {@code takeover} is consent. The flag is spent by the install that it allowed, even an abandoned one. */
+    public static boolean takesOver(Host host, HostRecord record) {
+        return asksToTakeOver(host, record)
+                && record.install() == null
+                && !record.has(Mark.RETIRED)
+                && !record.has(Mark.WRITE_UNWATCHED)
+                && !record.has(Mark.TAKEOVER_IN_DOUBT);
+    }
+
+    /** Its system has booted, and is not yet part of the cluster that it was installed for. */
+    public static boolean awaitsJoin(Host host, HostRecord record) {
+        Membership membership = record.membership();
+        return membership != null
+                && membership.step().compareTo(Membership.Step.JOINED) < 0
+                && MembershipRules.asDeclared(host, membership)
+                && record.install() != null
+                && !record.install().awaitsBoot()
+                && mayRun(host, record);
+    }
+
+    public static boolean awaitsBoot(Host host, HostRecord record) {
+        return record.install() != null && record.install().awaitsBoot() && mayRun(host, record);
+    }
+
+    private static boolean mayRun(Host host, HostRecord record) {
+        return record.partial() == null
+                && host.state() == Host.State.ACTIVE
+                && host.power() != Host.PowerWish.OFF
+                && !MachineIdentity.hardwareChanged(host, record);
+    }
+}

@@ -1,0 +1,155 @@
+package ingot.decide.wipe;
+
+import static java.util.Objects.requireNonNull;
+
+import ingot.decide.HostContext;
+import ingot.decide.attempt.AttemptStart;
+import ingot.decide.attempt.AttemptSteps;
+import ingot.decide.attempt.BootDiagnosis;
+import ingot.decide.attempt.WritePermit;
+import ingot.decide.confirm.ConfirmationTargets;
+import ingot.decide.identity.BmcIdentity;
+import ingot.decide.identity.MachineIdentity;
+import ingot.fleet.Host;
+import ingot.status.Finding;
+import ingot.status.host.Attempt;
+import ingot.status.host.HostRecord;
+import ingot.status.host.HostRecord.Mark;
+import ingot.status.host.SeenDisk.Contents;
+import ingot.status.host.Target;
+import ingot.status.report.Call;
+import ingot.status.report.Disk;
+import ingot.status.report.InstallerAbility;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Whether disks may be written or erased now. No order to do so can be given without the {@link Allowed} made here. */
+public final class WipeRules {
+    private WipeRules() {}
+
+    public static Verdict judge(HostContext context, Host host, Attempt attempt, Call.Report report) {
+        HostRecord record = context.draft.build();
+        WipeReason wipeReason = WipeReason.of(host, record);
+        if (wipeReason == null || !AttemptSteps.stillWanted(context, host, attempt)) return Step.WITHDRAW;
+
+        Finding stranger = MachineIdentity.mismatch(host, record.hardware(), report);
+        if (stranger != null) return new Refused(stranger);
+        Target sibling = BmcIdentity.doubt(host, record, report);
+        if (sibling != null) return new Held(List.of(sibling), List.of());
+
+        var choice = new DiskSelection(
+                host,
+                record,
+                wipeReason,
+                FoundDisk.in(report, host, record, context.situation.daemon().fleet()));
+        if (choice.disks().isEmpty()) return new Refused(choice.whyNone());
+        if (choice.contradictsTheRecord()) return new Unrecorded(choice.stamped());
+        List<FoundDisk> disks = choice.chosen();
+        if (disks.isEmpty()) return new Refused(choice.whyNone());
+
+        Finding unfit = wipeReason == WipeReason.RETIRED ? null : unfit(host, record, report);
+        if (unfit != null) return new Refused(unfit);
+
+        boolean disables = wipeReason != WipeReason.RETIRED && disks.size() > 1;
+        if (disables && !report.machine().abilities().contains(InstallerAbility.DISABLE))
+            return new Refused(AttemptStart.CANNOT_DISABLE);
+        List<Target> targets = disks.stream()
+                .flatMap(disk -> Stream.ofNullable(needs(context, choice, report, disk, disk.equals(disks.get(0)))))
+                .toList();
+        if (!targets.stream().allMatch(target -> ConfirmationTargets.confirmed(record, target)))
+            return new Held(targets, disks);
+
+        if (wipeReason != WipeReason.RETIRED && AttemptStart.imageObstacle(context, host) != null)
+            return Step.AWAIT_IMAGE;
+
+        Attempt.Work work = WritePermit.work(context, host, attempt, disks);
+        Attempt.Permit permit = attempt.permit();
+        // The installer may hold the old order after all, so a permit is never turned to other work.
+        if (permit != null && !permit.work().equals(work)) return Step.WITHDRAW;
+        if (permit == null || !permit.boot().equals(report.boot())) return new NeedsPermit(work, disks.get(0));
+        // Only one daemon can push a permit, so one that has been replaced gives no order.
+        if (!context.mayAct() || context.situation.daemon().git() != null) return Step.AWAIT_PUSH;
+        return new Allowed(disks.stream().map(FoundDisk::disk).toList());
+    }
+
+    /** Returns what a person must have confirmed for this disk, or null if what it holds may go without that. */
+    private static @Nullable Target needs(
+            HostContext context, DiskSelection choice, Call.Report report, FoundDisk disk, boolean root) {
+        if (choice.wipeReason() == WipeReason.RETIRED) return ConfirmationTargets.toErase(choice.host(), disk.seen());
+        boolean free = switch (disk.contents()) {
+            case NOTHING, INSTALL -> true;
+            // The plan has named the disk on record, so only an empty one may take its place unasked.
+            case UNFINISHED -> !choice.replacesLostRoot(disk);
+            case UNRECORDED_INSTALL ->
+                choice.host().reinstall() > requireNonNull(disk.ownStamp()).reinstall();
+            case DATA -> flagNamesTheDisk(context, choice, report);
+            case COPY, UNPROVEN_INSTALL, OTHER_INSTALL, UNREADABLE_STAMP, SHARED -> false;
+        };
+        return free ? null : disk.seen().as(root ? Target.Kind.DISK : Target.Kind.OLD_INSTALL);
+    }
+
+    /** Whether {@code takeover}, or an adopted host's {@code reinstall}, can only have meant the disk that was chosen. */
+    private static boolean flagNamesTheDisk(HostContext context, DiskSelection choice, Call.Report report) {
+        Host host = choice.host();
+        HostRecord record = choice.record();
+        var bmc = context.bmc.inventory() == null
+                ? record.hardware()
+                : context.bmc.inventory().value().hardware();
+        if (MachineIdentity.restsOnSerial(host, bmc, report)) return false;
+        // The plan has named the confirmed disk, so no flag may choose another in its place.
+        if (ConfirmationTargets.anyConfirmed(record, Target.Kind.DISK)) return false;
+        boolean named = DiskMatching.namesADisk(host.rootDisk());
+        // An installer that names no abilities doesn't report controllers without a driver, so the BMC's list must do.
+        boolean mayMissADisk = report.machine().abilities().isEmpty()
+                ? bmc.disks().size() > 1
+                : !report.machine().unclaimedControllers().isEmpty();
+        boolean onlyDisk = choice.disks().size() == 1 && !mayMissADisk && !record.has(Mark.HAD_SEVERAL_DISKS);
+        if (WipeReason.takesOver(host, record)) return named || onlyDisk;
+        boolean adopted =
+                record.install() != null && record.install().stampedAs() == null && !record.has(Mark.UNPROVEN_STAMP);
+        return named && adopted && choice.wipeReason() == WipeReason.ASKED_FOR && !record.has(Mark.UNVERIFIED);
+    }
+
+    private static @Nullable Finding unfit(Host host, HostRecord record, Call.Report report) {
+        Finding lacks = HardwareRequirements.beforeWrite(host, record.hardware(), report);
+        return lacks != null || report.mode() == host.bootMode() ? lacks : BootDiagnosis.wrongMode(host);
+    }
+
+    public sealed interface Verdict {}
+
+    public enum Step implements Verdict {
+        /** The documents no longer ask for this write. */
+        WITHDRAW,
+        AWAIT_IMAGE,
+        AWAIT_PUSH
+    }
+
+    public record Refused(Finding why) implements Verdict {}
+
+    /** The record must first learn of the install on this disk, or with null that its own install is gone. */
+    public record Unrecorded(@Nullable FoundDisk stamped) implements Verdict {}
+
+    public record Held(List<Target> targets, List<FoundDisk> disks) implements Verdict {}
+
+    public record NeedsPermit(Attempt.Work work, FoundDisk root) implements Verdict {
+        /** Other people's data counts as an unfinished write only once the installer says that it has begun. */
+        public boolean rootIsOwn() {
+            return root.contents() == Contents.NOTHING || root.contents().own();
+        }
+    }
+
+    /** Permission for one order. */
+    public static final class Allowed implements Verdict {
+        private final List<Disk> disks;
+
+        private Allowed(List<Disk> disks) {
+            this.disks = disks;
+        }
+
+        /** For an install, the root disk and then the old installs to make unbootable. For an erasure, all to erase. */
+        public List<Disk> disks() {
+            return disks;
+        }
+    }
+}

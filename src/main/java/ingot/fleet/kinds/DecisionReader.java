@@ -1,0 +1,122 @@
+package ingot.fleet.kinds;
+
+import ingot.fleet.Answer;
+import ingot.fleet.Exclusion;
+import ingot.fleet.SourceLocation;
+import ingot.fleet.kinds.Schema.AnswerSpec;
+import ingot.fleet.kinds.Schema.ConfirmationSpec;
+import ingot.fleet.kinds.Schema.ExclusionSpec;
+import ingot.fleet.read.Document;
+import ingot.fleet.read.Kind;
+import ingot.fleet.read.YamlFile;
+import ingot.fleet.syntax.Formats;
+import ingot.fleet.syntax.Spelling;
+import ingot.fleet.syntax.Values;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Exclusions, Answers and Confirmations. In doubt, one that forbids holds and one that permits does not. */
+public final class DecisionReader {
+    private static final int EXCLUSION_FORMAT = 1;
+    private static final Pattern EXCLUSION_FILE = Pattern.compile("exclusions/([^/]+)\\.(?i:ya?ml)");
+
+    private DecisionReader() {}
+
+    public static Map<String, Exclusion> exclusions(List<Document> documents, List<YamlFile> files, HostReader hosts) {
+        Map<String, Exclusion> exclusions = new TreeMap<>();
+        for (Document document : documents) {
+            String host = document.name();
+            if (host == null) continue;
+            Values spec = document.specOrNone();
+            if (spec.get(ExclusionSpec.FORMAT_VERSION, EXCLUSION_FORMAT) > EXCLUSION_FORMAT) {
+                document.findings().clear();
+                document.findings()
+                        .warn(
+                                spec.placeOf(ExclusionSpec.FORMAT_VERSION),
+                                "this Exclusion has a newer format, and still excludes " + host
+                                        + "; upgrade ingot to read it");
+            }
+            warnIfUndeclared(document, host, hosts);
+            exclusions.putIfAbsent(
+                    host,
+                    new Exclusion(
+                            host,
+                            document.place(),
+                            spec.get(ExclusionSpec.STAGE),
+                            spec.get(ExclusionSpec.REASON),
+                            spec.get(ExclusionSpec.EVIDENCE),
+                            spec.get(ExclusionSpec.TIME)));
+        }
+        for (YamlFile file : files) excludeByFileName(file, hosts, exclusions);
+        return Collections.unmodifiableMap(exclusions);
+    }
+
+    /** Whoever makes {@code exclusions/NAME.yaml} wants that host left alone, whatever went wrong inside it. */
+    private static void excludeByFileName(YamlFile file, HostReader hosts, Map<String, Exclusion> exclusions) {
+        Matcher match = EXCLUSION_FILE.matcher(file.path);
+        if (!match.matches()) return;
+        String host = match.group(1).toLowerCase(Locale.ROOT);
+        if (!Formats.isHostName(host)) return;
+        List<Document> inside = file.documents.stream()
+                .filter(each -> each.kind() == Kind.EXCLUSION)
+                .toList();
+        if (inside.stream().anyMatch(each -> host.equals(each.name()))) return;
+        boolean sound =
+                file.broken() == null && !inside.isEmpty() && inside.stream().allMatch(Document::valid);
+        // A sound file that is not named after a host, such as one for a whole rack.
+        if (sound && !hosts.declares(host)) return;
+        SourceLocation place = new SourceLocation(file.path, 1);
+        exclusions.putIfAbsent(host, new Exclusion(host, place, null, null, null, null));
+        if (file.findings.stream().anyMatch(found -> found.firstError() != null)) return;
+        file.report()
+                .error(
+                        place,
+                        "this file excludes %s by its name, but holds no Exclusion of that host; write one, or delete the file"
+                                .formatted(host));
+    }
+
+    public static Map<String, Answer> answers(List<Document> documents, HostReader hosts) {
+        Map<String, Answer> answers = new TreeMap<>();
+        UniqueValues names = new UniqueValues();
+        for (Document document : documents) {
+            String host = document.name();
+            if (host == null) continue;
+            names.addName(document);
+            warnIfUndeclared(document, host, hosts);
+        }
+        names.report("keep one Answer for each host");
+        for (Document document : documents) {
+            Values spec = document.specOrNone();
+            Answer.Choice action = spec.get(AnswerSpec.ACTION);
+            String host = document.name();
+            if (host != null && action != null && (document.valid() || action == Answer.Choice.CANCEL)) {
+                answers.putIfAbsent(host, new Answer(host, document.place(), action, spec.get(AnswerSpec.TIME, "")));
+            }
+        }
+        return Collections.unmodifiableMap(answers);
+    }
+
+    public static Set<String> confirmations(List<Document> documents) {
+        Set<String> digests = new TreeSet<>();
+        for (Document document : documents) {
+            if (document.valid()) digests.add(document.specOrNone().sure(ConfirmationSpec.DIGEST));
+        }
+        return Collections.unmodifiableSet(digests);
+    }
+
+    private static void warnIfUndeclared(Document document, String host, HostReader hosts) {
+        if (hosts.declares(host)) return;
+        document.findings()
+                .warn(
+                        document.namePlace(),
+                        "there is no Host " + Spelling.quote(host) + "; correct the name, or delete this "
+                                + document.kind().word);
+    }
+}

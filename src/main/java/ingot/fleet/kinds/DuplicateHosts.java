@@ -1,0 +1,100 @@
+package ingot.fleet.kinds;
+
+import ingot.fleet.BmcAddress;
+import ingot.fleet.Mac;
+import ingot.fleet.SourceLocation;
+import ingot.fleet.kinds.Schema.HostSpec;
+import ingot.fleet.read.Document;
+import ingot.fleet.read.YamlFile;
+import ingot.fleet.syntax.DocumentProblems;
+import ingot.fleet.syntax.Field;
+import ingot.fleet.syntax.Node;
+import ingot.fleet.syntax.Values;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Finds hosts that share a name, a MAC, an address or a BMC. */
+final class DuplicateHosts {
+    private record BmcClaim(BmcAddress address, UniqueValues.Claim claim) {}
+
+    private final UniqueValues names = new UniqueValues();
+    private final UniqueValues values = new UniqueValues();
+    private final List<BmcClaim> bmcs = new ArrayList<>();
+
+    void add(Document host, Values spec) {
+        names.addName(host);
+        Values bmc = spec.section(HostSpec.BMC);
+        add(spec.get(HostSpec.BOOT_MAC), spec.placeOf(HostSpec.BOOT_MAC), host.findings());
+        add(spec.get(HostSpec.ADDRESS), spec.placeOf(HostSpec.ADDRESS), host.findings());
+        add(bmc.get(HostSpec.BMC_ADDRESS), bmc.placeOf(HostSpec.BMC_ADDRESS), host.findings());
+        addLease(bmc, host.findings());
+        InterfaceReader.claims(spec, (value, place) -> add(value, place, host.findings()));
+    }
+
+    private void addLease(Values bmc, DocumentProblems problems) {
+        Mac mac = bmc.get(HostSpec.BMC_MAC);
+        BmcAddress address = bmc.get(HostSpec.BMC_ADDRESS);
+        if (mac == null || address == null) return;
+        String owner = mac + " " + address.host();
+        String port = "the MAC " + mac;
+        String leased = "the address " + address.host();
+        values.add(port, new UniqueValues.Claim(port, bmc.placeOf(HostSpec.BMC_MAC), problems, owner));
+        values.add(leased, new UniqueValues.Claim(leased, bmc.placeOf(HostSpec.BMC_ADDRESS), problems, owner));
+    }
+
+    void add(YamlFile.Trace trace) {
+        for (Field<?> field : List.of(HostSpec.BOOT_MAC, HostSpec.ADDRESS, HostSpec.BMC_ADDRESS)) {
+            Node text = new Node.Scalar(trace.place().line(), trace.text(), true);
+            add(
+                    field.type().read(text, field.name(), trace.place(), new DocumentProblems()),
+                    trace.place(),
+                    trace.findings());
+        }
+    }
+
+    private void add(@Nullable Object value, SourceLocation place, DocumentProblems problems) {
+        if (value instanceof BmcAddress address) {
+            bmcs.add(new BmcClaim(address, new UniqueValues.Claim("the BMC " + address, place, problems)));
+        } else if (value != null) {
+            String what = (value instanceof Mac ? "the MAC " : "the address ") + value;
+            values.add(what, new UniqueValues.Claim(what, place, problems));
+        }
+    }
+
+    void report() {
+        // An address without a system means the only system there, so it clashes with every other at that BMC.
+        Set<String> whole = new HashSet<>();
+        for (BmcClaim bmc : bmcs) {
+            if (bmc.address().systemPath().isEmpty()) whole.add(endpoint(bmc.address()));
+        }
+        for (BmcClaim bmc : bmcs) {
+            String endpoint = endpoint(bmc.address());
+            String system = whole.contains(endpoint) ? "" : bmc.address().systemPath();
+            values.add(endpoint + system.toLowerCase(Locale.ROOT), bmc.claim());
+        }
+        names.report("rename or remove one");
+        values.report("give each host its own");
+    }
+
+    /** On the standard ports, all protocols lead to the same BMC. Other ports are usually forwarded to different ones. */
+    private static String endpoint(BmcAddress address) {
+        String host = address.host().contains(":") ? expanded(address.host()) : address.host();
+        if (address.port() == address.protocol().defaultPort) return host;
+        return host + (address.protocol() == BmcAddress.Protocol.IPMI ? " udp " : " tcp ") + address.port();
+    }
+
+    /** Records keep an IPv6 address as it was typed, so only here are its spellings made one. */
+    private static String expanded(String ipv6) {
+        long groups = Arrays.stream(ipv6.split(":", -1))
+                .filter(group -> !group.isEmpty())
+                .count();
+        return ipv6.replace("::", ":" + "0:".repeat((int) Math.max(0, 8 - groups)))
+                .replaceAll("^:|:$", "")
+                .replaceAll("\\b0+(?=\\p{XDigit})", "");
+    }
+}

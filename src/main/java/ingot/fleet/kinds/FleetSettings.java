@@ -1,0 +1,83 @@
+package ingot.fleet.kinds;
+
+import ingot.fleet.Policy;
+import ingot.fleet.Problem;
+import ingot.fleet.SourceLocation;
+import ingot.fleet.kinds.Schema.FleetSpec;
+import ingot.fleet.read.Document;
+import ingot.fleet.read.YamlFile;
+import ingot.fleet.syntax.Values;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the Fleet says.
+ *
+ * @param hostDefaults absent if they can't be known, so that hosts aren't blamed for what they lack
+ * @param failure freezes every host
+ */
+public record FleetSettings(
+        Policy policy,
+        @Nullable Values hostDefaults,
+        NetworkReader networks,
+        @Nullable Problem failure) {
+    public static FleetSettings read(List<Document> fleets, BmcTlsReader trusts) {
+        NetworkReader networks = new NetworkReader();
+        if (fleets.isEmpty())
+            return new FleetSettings(Policy.DEFAULT, Values.none(new SourceLocation("", 1)), networks, null);
+        Document fleet = fleets.get(0);
+        for (Document each : fleets) {
+            // It stands in for another fleet's status, and its error says more than a clash of Fleets would.
+            if (each.place().file().endsWith(YamlFile.STATUS) && !each.valid())
+                return new FleetSettings(
+                        Policy.DEFAULT, null, networks, each.findings().firstError());
+        }
+        if (fleets.size() > 1) {
+            UniqueValues claims = new UniqueValues();
+            for (Document each : fleets)
+                claims.add("", new UniqueValues.Claim("kind Fleet", each.place(), each.findings()));
+            claims.report("keep one Fleet");
+            return new FleetSettings(
+                    Policy.DEFAULT, null, networks, fleet.findings().firstError());
+        }
+        Values spec = fleet.specOrNone();
+        for (Values network : spec.get(FleetSpec.NETWORKS, List.of())) networks.add(network, fleet.findings());
+        for (Values window : spec.get(FleetSpec.WINDOWS, List.of())) WindowReader.check(window, fleet.findings());
+        Values defaults = spec.section(FleetSpec.HOST_DEFAULTS);
+        trusts.of(defaults.section(Schema.HostSpec.BMC), fleet.findings());
+        return new FleetSettings(
+                fleet.valid() ? policy(spec) : Policy.DEFAULT,
+                fleet.spec() == null || spec.bad(FleetSpec.HOST_DEFAULTS) ? null : defaults,
+                networks,
+                fleet.findings().firstError());
+    }
+
+    private static Policy policy(Values spec) {
+        Policy base = Policy.DEFAULT;
+        Values timeouts = spec.section(FleetSpec.TIMEOUTS);
+        return new Policy(
+                spec.get(FleetSpec.ON_FAILURE, base.onFailure()),
+                spec.get(FleetSpec.RETRIES, base.retries()),
+                spec.get(FleetSpec.MAX_EXCLUDED, base.maxExcluded()),
+                spec.get(FleetSpec.MAX_INSTALLING, base.maxInstalling()),
+                spec.get(FleetSpec.CONFIRM_ABOVE, base.confirmAbove()),
+                spec.get(FleetSpec.POWER_CHECK_EVERY, base.powerCheckEvery()),
+                spec.get(FleetSpec.POWER_DRIFT, base.powerDrift()),
+                new Policy.Timeouts(
+                        timeouts.get(FleetSpec.BMC, base.timeouts().bmc()),
+                        timeouts.get(FleetSpec.NETWORK_BOOT, base.timeouts().networkBoot()),
+                        timeouts.get(FleetSpec.INSTALL, base.timeouts().install()),
+                        timeouts.get(FleetSpec.FIRST_BOOT, base.timeouts().firstBoot()),
+                        timeouts.get(FleetSpec.JOIN, base.timeouts().join()),
+                        timeouts.get(FleetSpec.CLUSTER_READY, base.timeouts().clusterReady()),
+                        timeouts.get(FleetSpec.SHUTDOWN, base.timeouts().shutdown())),
+                spec.get(FleetSpec.RECIPIENTS, List.of()).stream()
+                        .distinct()
+                        .sorted()
+                        .toList(),
+                spec.get(FleetSpec.WINDOWS, List.of()).stream()
+                        .map(WindowReader::of)
+                        .toList(),
+                spec.get(FleetSpec.BOOT_PROXIES, List.of()));
+    }
+}

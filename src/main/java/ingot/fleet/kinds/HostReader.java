@@ -1,0 +1,201 @@
+package ingot.fleet.kinds;
+
+import ingot.fleet.BmcAddress;
+import ingot.fleet.BmcSpec;
+import ingot.fleet.BmcTuning;
+import ingot.fleet.BootFallback;
+import ingot.fleet.BootMode;
+import ingot.fleet.HardwareSpec;
+import ingot.fleet.Host;
+import ingot.fleet.Interface;
+import ingot.fleet.Ipv4;
+import ingot.fleet.Mac;
+import ingot.fleet.Network;
+import ingot.fleet.Problem;
+import ingot.fleet.SourceLocation;
+import ingot.fleet.kinds.Schema.HostSpec;
+import ingot.fleet.read.Document;
+import ingot.fleet.read.YamlFile;
+import ingot.fleet.syntax.DocumentProblems;
+import ingot.fleet.syntax.InvalidValue;
+import ingot.fleet.syntax.Values;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Completes each Host from the Fleet, checks it against the other documents, and admits or freezes it. */
+public final class HostReader {
+    public final SortedMap<String, Host> valid = new TreeMap<>();
+    public final SortedMap<String, Problem> frozen = new TreeMap<>();
+
+    private final FleetSettings settings;
+    private final ProfileReader profiles;
+    private final BmcTlsReader trusts;
+    private final MemberChecks members;
+
+    public HostReader(FleetSettings settings, ProfileReader profiles, BmcTlsReader trusts, MemberChecks members) {
+        this.settings = settings;
+        this.profiles = profiles;
+        this.trusts = trusts;
+        this.members = members;
+    }
+
+    public void read(List<Document> documents, List<YamlFile.Trace> traces) {
+        DuplicateHosts identities = new DuplicateHosts();
+        List<Values> specs = new ArrayList<>();
+        for (Document document : documents) {
+            Values spec = document.specOrNone();
+            // The three kinds of trust exclude each other, so a host's tls replaces the default.
+            if (document.spec() != null && settings.hostDefaults() != null) {
+                spec = spec.over(settings.hostDefaults(), HostSpec.TLS);
+            }
+            specs.add(spec);
+            identities.add(document, spec);
+        }
+        traces.forEach(identities::add);
+        identities.report();
+        for (int i = 0; i < documents.size(); i++) read(documents.get(i), specs.get(i));
+        if (settings.failure() == null) members.warn();
+    }
+
+    boolean declares(String name) {
+        return valid.containsKey(name) || frozen.containsKey(name);
+    }
+
+    private void read(Document document, Values spec) {
+        DocumentProblems problems = document.findings();
+        if (document.spec() != null && settings.hostDefaults() != null) checkComplete(spec, problems);
+        String profile = spec.get(HostSpec.PROFILE);
+        if (profile != null) profiles.checkDeclared(profile, spec.placeOf(HostSpec.PROFILE), problems);
+        HardwareSpec.check(spec, problems);
+        BmcSpec.Trust trust = trusts.of(spec.section(HostSpec.BMC), problems);
+        Network network = settings.failure() == null ? network(spec, problems) : null;
+        BmcSpec.Lease lease = settings.failure() == null ? lease(spec.section(HostSpec.BMC), problems) : null;
+        if (document.spec() != null && settings.hostDefaults() != null) members.check(document, spec, network);
+        List<Interface> interfaces = InterfaceReader.read(spec, problems);
+
+        String name = document.name();
+        if (name == null) return;
+        Problem cause = problems.firstError();
+        if (cause == null) cause = settings.failure();
+        if (cause == null) cause = profiles.failure(profile);
+        if (cause == null) cause = members.failure(spec);
+        if (cause == null) {
+            Host host = host(name, document.place(), spec, trust, lease, network, interfaces);
+            profiles.checkUserData(host, problems);
+            cause = problems.firstError();
+            if (cause == null) valid.put(name, host);
+        }
+        if (cause != null) frozen.putIfAbsent(name, cause);
+    }
+
+    private static void checkComplete(Values spec, DocumentProblems problems) {
+        Values bmc = spec.section(HostSpec.BMC);
+        // The section may have come from the Fleet, but it is this host that lacks something.
+        SourceLocation place = bmc.place().file().equals(spec.place().file()) ? bmc.place() : spec.place();
+        if (!spec.bad(HostSpec.BMC) && !bmc.given(HostSpec.BMC_ADDRESS)) {
+            problems.error(
+                    place, "spec.bmc.address is missing; add it, like redfish://192.0.2.11 or ipmi://192.0.2.11");
+        }
+        if (!spec.bad(HostSpec.BMC) && !bmc.given(HostSpec.CREDENTIALS)) {
+            problems.error(place, "spec.bmc.credentials is missing; name a Secret here or in the Fleet's hostDefaults");
+        }
+        RootDiskReader.check(spec.section(HostSpec.ROOT_DISK), problems);
+        if (spec.given(HostSpec.PROFILE) && !spec.given(HostSpec.BOOT_MAC)) {
+            problems.error(spec.place(), "spec.bootMac is missing, and a profile needs it; add the boot port's MAC");
+        }
+        BmcAddress address = bmc.get(HostSpec.BMC_ADDRESS);
+        if (spec.get(HostSpec.BOOT_MODE) == BootMode.BIOS
+                && address != null
+                && address.bootMethod() == BmcAddress.BootMethod.UEFI_HTTP) {
+            problems.error(
+                    place,
+                    "a redfish-uefihttp address needs UEFI, but bootMode is bios; write uefi there, or redfish:// for PXE");
+        }
+    }
+
+    private @Nullable Network network(Values spec, DocumentProblems problems) {
+        String address = spec.get(HostSpec.ADDRESS);
+        if (address == null) return null;
+        SourceLocation place = spec.placeOf(HostSpec.ADDRESS);
+        try {
+            Network network = settings.networks().of(address);
+            if (network == null && spec.given(HostSpec.PROFILE)) {
+                problems.warn(
+                        place,
+                        "no network is declared for " + address
+                                + ", so the installed system will use DHCP; add one to a Fleet's networks");
+            }
+            return network;
+        } catch (InvalidValue e) {
+            problems.error(place, "the address " + address + " " + e.why);
+            return null;
+        }
+    }
+
+    private BmcSpec.@Nullable Lease lease(Values bmc, DocumentProblems problems) {
+        Mac mac = bmc.get(HostSpec.BMC_MAC);
+        BmcAddress address = bmc.get(HostSpec.BMC_ADDRESS);
+        if (mac == null || address == null) return null;
+        SourceLocation place = bmc.placeOf(HostSpec.BMC_ADDRESS);
+        if (!Ipv4.isAddress(address.host())) {
+            problems.error(
+                    place,
+                    "bmc.mac needs an IPv4 address in bmc.address, for DHCP to hand out; write one, or remove bmc.mac");
+            return null;
+        }
+        try {
+            Network network = settings.networks().of(address.host());
+            if (network != null) return new BmcSpec.Lease(mac.text(), address.host(), network);
+            problems.error(
+                    place,
+                    "no network is declared for the BMC's address " + address.host()
+                            + ", and bmc.mac needs its mask; add one to a Fleet's networks");
+        } catch (InvalidValue e) {
+            problems.error(place, "the BMC's address " + address.host() + " " + e.why);
+        }
+        return null;
+    }
+
+    private Host host(
+            String name,
+            SourceLocation place,
+            Values spec,
+            BmcSpec.Trust trust,
+            BmcSpec.@Nullable Lease lease,
+            @Nullable Network network,
+            List<Interface> interfaces) {
+        Values bmc = spec.section(HostSpec.BMC);
+        String profile = spec.get(HostSpec.PROFILE);
+        return new Host(
+                name,
+                place,
+                spec.get(HostSpec.RACK),
+                new BmcSpec(
+                        bmc.sure(HostSpec.BMC_ADDRESS),
+                        bmc.sure(HostSpec.CREDENTIALS),
+                        trust,
+                        lease,
+                        BmcTuning.of(bmc)),
+                spec.get(HostSpec.BOOT_MAC),
+                spec.get(HostSpec.BOOT_MODE, BootMode.UEFI),
+                spec.get(HostSpec.ADDRESS),
+                network,
+                spec.get(HostSpec.POWER, profile == null ? Host.PowerWish.UNMANAGED : Host.PowerWish.ON),
+                profile,
+                RootDiskReader.of(spec.section(HostSpec.ROOT_DISK)),
+                spec.get(HostSpec.SYSTEM_SERIAL),
+                spec.get(HostSpec.TAKEOVER, false),
+                spec.get(HostSpec.REINSTALL, 0),
+                spec.get(HostSpec.STATE, Host.State.ACTIVE),
+                spec.get(HostSpec.ERASE, Host.Erase.ROOT),
+                members.of(spec),
+                profiles.rolling(profile),
+                spec.get(HostSpec.DRAIN, true),
+                interfaces,
+                spec.get(HostSpec.BOOT_FALLBACK, BootFallback.NONE),
+                profiles.needs(profile, spec));
+    }
+}

@@ -1,0 +1,218 @@
+package ingot.fleet.kinds;
+
+import static ingot.fleet.syntax.Field.optional;
+
+import ingot.fleet.Interface;
+import ingot.fleet.Ipv4;
+import ingot.fleet.Mac;
+import ingot.fleet.SourceLocation;
+import ingot.fleet.kinds.Schema.HostSpec;
+import ingot.fleet.syntax.DocumentProblems;
+import ingot.fleet.syntax.Field;
+import ingot.fleet.syntax.Formats;
+import ingot.fleet.syntax.InvalidValue;
+import ingot.fleet.syntax.Spelling;
+import ingot.fleet.syntax.Struct;
+import ingot.fleet.syntax.Type;
+import ingot.fleet.syntax.Type.ListOf;
+import ingot.fleet.syntax.Type.Text;
+import ingot.fleet.syntax.Values;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.BiConsumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads and checks a Host's ports, bonds and VLANs. */
+final class InterfaceReader {
+    private static final int DEFAULT_MTU = 1500;
+    private static final List<String> MODES =
+            List.of("802.3ad", "active-backup", "balance-alb", "balance-rr", "balance-tlb", "balance-xor", "broadcast");
+    private static final Pattern NAME = Pattern.compile("[a-z][a-z0-9._-]{0,14}");
+    /** The kernel's own, and those that the kernel, udev or ingot may give to a port. */
+    private static final Pattern TAKEN =
+            Pattern.compile("lo|all|default|eth\\d+|en[ops]\\d[a-z\\d]*|enx\\p{XDigit}{12}");
+
+    private static final Pattern PREFIXED = Pattern.compile("([^/]+)/(3[0-2]|[12][0-9]|[1-9])");
+
+    private static final Field<Mac> MAC = optional("mac", new Text<>(Formats::mac));
+    private static final Field<List<Mac>> MEMBERS = optional("members", new ListOf<>(new Text<>(Formats::mac)));
+    private static final Field<String> MODE = optional("mode", new Text<>(InterfaceReader::mode));
+    private static final Field<Integer> VLAN = optional("vlan", between(1, 4094));
+    private static final Field<String> LINK = optional("link", new Text<>(Formats::line));
+    private static final Field<Boolean> PRIMARY = optional("primary", new Type.Flag());
+    private static final Field<Integer> MTU = optional("mtu", between(576, 65535));
+    private static final Field<List<String>> ADDRESSES =
+            optional("addresses", new ListOf<>(new Text<>(InterfaceReader::address)));
+    static final Field<Values> FIELD = optional(
+            "interfaces",
+            new Type.Named(InterfaceReader::name, Struct.of(MAC, MEMBERS, MODE, VLAN, LINK, PRIMARY, MTU, ADDRESSES)));
+
+    private final SortedMap<String, Values> declared;
+    private final Mac bootMac;
+    private final DocumentProblems findings;
+    /** The interface that holds the boot port. */
+    private final String primary;
+    /** Who has each MAC, address and VLAN. */
+    private final Map<String, String> owners = new HashMap<>();
+
+    private InterfaceReader(Values spec, Mac bootMac, DocumentProblems problems) {
+        this.declared = declared(spec);
+        this.bootMac = bootMac;
+        this.findings = problems;
+        primary = declared.entrySet().stream()
+                .filter(entry -> entry.getValue().get(MEMBERS, List.of()).contains(bootMac))
+                .map(Map.Entry::getKey)
+                .findFirst()
+                .orElse(Interface.BOOT);
+        owners.put("the address " + spec.get(HostSpec.ADDRESS), "spec.address");
+        if (primary.equals(Interface.BOOT)) owners.put("the MAC " + bootMac, "the boot port, which is named boot0");
+    }
+
+    /** By name. A host without a profile has none, so defaults that it doesn't complete do it no harm. */
+    static List<Interface> read(Values spec, DocumentProblems problems) {
+        Mac bootMac = spec.get(HostSpec.BOOT_MAC);
+        if (bootMac == null || !spec.given(HostSpec.PROFILE) || !spec.given(FIELD)) return List.of();
+        InterfaceReader reader = new InterfaceReader(spec, bootMac, problems);
+        List<Interface> all = new ArrayList<>();
+        reader.declared.forEach((name, values) -> {
+            try {
+                all.add(reader.one(name, values));
+            } catch (InvalidValue e) {
+                // It may have come from the Fleet, but it is this host that it doesn't suit.
+                SourceLocation place =
+                        values.place().file().equals(spec.place().file()) ? values.place() : spec.place();
+                reader.findings.error(place, "spec.interfaces." + name + " " + e.why);
+            }
+        });
+        return List.copyOf(all);
+    }
+
+    /** Gives each MAC and address that no other host may have, apart from those in the Host's own fields. */
+    static void claims(Values spec, BiConsumer<Object, SourceLocation> claim) {
+        Map<Object, SourceLocation> claims =
+                new TreeMap<>((a, b) -> a.toString().compareTo(b.toString()));
+        for (Values values : declared(spec).values()) {
+            Stream.ofNullable(values.get(MAC)).forEach(mac -> claims.put(mac, values.placeOf(MAC)));
+            values.get(MEMBERS, List.of()).forEach(mac -> claims.put(mac, values.placeOf(MEMBERS)));
+            values.get(ADDRESSES, List.of()).forEach(each -> claims.put(bare(each), values.placeOf(ADDRESSES)));
+        }
+        Stream.<Object>of(spec.get(HostSpec.BOOT_MAC), spec.get(HostSpec.ADDRESS))
+                .filter(Objects::nonNull)
+                .forEach(claims::remove);
+        claims.forEach(claim);
+    }
+
+    private static SortedMap<String, Values> declared(Values spec) {
+        return spec.section(FIELD).all(Values.class);
+    }
+
+    private Interface one(String name, Values values) {
+        boolean boot = name.equals(Interface.BOOT);
+        boolean bond = values.given(MEMBERS) || values.given(MODE);
+        boolean vlan = values.given(VLAN) || values.given(LINK);
+        long kinds = Stream.of(values.given(MAC), bond, vlan).filter(is -> is).count();
+        if (boot && kinds > 0) throw new InvalidValue("is the port with bootMac; give it only mtu and addresses");
+        if (boot && !primary.equals(name)) {
+            throw new InvalidValue("is a member of " + primary + "; move its settings there, or set boot0 to null");
+        }
+        if (!boot && kinds != 1) {
+            throw new InvalidValue("must be one of a port (mac), a bond (members and mode) and a VLAN (vlan and link)");
+        }
+        if (values.get(PRIMARY, false) && !vlan)
+            throw new InvalidValue(
+                    "is not a VLAN, so it can't be primary; the address goes to the port or bond with bootMac");
+        Interface read = new Interface(
+                name,
+                boot ? bootMac : values.get(MAC),
+                bond ? bond(values) : null,
+                vlan ? vlan(name, values) : null,
+                values.get(MTU),
+                values.get(ADDRESSES, List.of()));
+        if (!boot) read.ports().forEach(mac -> own("the MAC " + mac, name));
+        read.addresses().forEach(address -> own("the address " + bare(address), name));
+        return read;
+    }
+
+    private static Interface.@Nullable Bond bond(Values values) {
+        if (values.bad(MEMBERS) || values.bad(MODE)) return null;
+        List<Mac> members = values.get(MEMBERS, List.of());
+        if (members.isEmpty()) throw new InvalidValue("has no members; list the MACs of this host's ports in it");
+        if (!values.given(MODE)) throw new InvalidValue("has no mode; write one of " + String.join(", ", MODES));
+        return new Interface.Bond(values.sure(MODE), members);
+    }
+
+    private Interface.@Nullable Vlan vlan(String name, Values values) {
+        if (values.bad(VLAN) || values.bad(LINK)) return null;
+        if (!values.given(VLAN)) throw new InvalidValue("has a link and no vlan; add the VLAN's number");
+        String link = values.get(LINK, primary);
+        Values below = declared.getOrDefault(link, Values.none(values.place()));
+        if (!link.equals(primary) && (!declared.containsKey(link) || below.given(VLAN))) {
+            throw new InvalidValue("can't have the link " + Spelling.quote(link)
+                    + "; name a port or a bond of this host, such as " + primary);
+        }
+        int most = below.get(MTU, DEFAULT_MTU);
+        if (!below.bad(MTU) && values.get(MTU, most) > most) {
+            throw new InvalidValue("has a larger mtu than the " + most + " of its link; raise that of " + link);
+        }
+        own("VLAN " + values.sure(VLAN) + " on " + link, name);
+        boolean addressed = values.get(PRIMARY, false);
+        if (addressed && !link.equals(primary))
+            throw new InvalidValue("is primary, so its link must be " + primary + ", which has bootMac");
+        if (addressed) own("primary: true", name);
+        return new Interface.Vlan(values.sure(VLAN), link, addressed);
+    }
+
+    private void own(String what, String name) {
+        String owner = owners.putIfAbsent(what, name);
+        if (owner != null) throw new InvalidValue("repeats " + what + " of " + owner + "; use it once");
+    }
+
+    private static String name(String text) {
+        if (TAKEN.matcher(text).matches()) {
+            throw new InvalidValue("can't have the name " + Spelling.quote(text)
+                    + ", which the system gives out itself; choose one like bond0 or storage");
+        }
+        if (NAME.matcher(text).matches()) return text;
+        throw new InvalidValue("can't have the name " + Spelling.quote(text)
+                + "; write a lower-case letter, then at most 14 letters, digits, '.', '_' or '-'");
+    }
+
+    private static String mode(String text) {
+        if (MODES.contains(text)) return text;
+        throw new InvalidValue("can't be " + Spelling.quote(text) + "; write one of " + String.join(", ", MODES));
+    }
+
+    private static Type<Integer> between(int least, int most) {
+        return new Text<>(text -> {
+            int number = text.matches("[1-9][0-9]{0,4}") ? Integer.parseInt(text) : 0;
+            if (number >= least && number <= most) return number;
+            throw new InvalidValue(
+                    "can't be " + Spelling.quote(text) + "; write a number from " + least + " to " + most);
+        });
+    }
+
+    private static String address(String text) {
+        Matcher parts = PREFIXED.matcher(text);
+        if (!parts.matches() || !Ipv4.isAddress(parts.group(1))) {
+            throw new InvalidValue("can't be " + Spelling.quote(text)
+                    + "; write an IPv4 address and its prefix length, like 192.0.2.10/24");
+        }
+        long number = Ipv4.number(parts.group(1));
+        long size = 1L << (32 - Integer.parseInt(parts.group(2)));
+        long first = number - number % size;
+        if (new Ipv4.Block(text, first, first + size - 1).usable(number)) return text;
+        throw new InvalidValue("is a network's own or broadcast address; write the host's");
+    }
+
+    private static String bare(String address) {
+        return address.substring(0, address.indexOf('/'));
+    }
+}

@@ -1,0 +1,121 @@
+package ingot.fleet.kinds;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import ingot.fleet.read.Kind;
+import ingot.fleet.read.YamlFile;
+import ingot.fleet.syntax.Field;
+import ingot.fleet.syntax.Struct;
+import ingot.fleet.syntax.Type;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/**
+ * {@link Schema} as a JSON Schema, for editors. It knows keys, types and choices; the formats of values, and whatever
+ * spans documents, are left to validate.
+ */
+public final class JsonSchema {
+    private JsonSchema() {}
+
+    public static ObjectNode ofAllKinds() {
+        ObjectNode root = object().put("$schema", "http://json-schema.org/draft-07/schema#")
+                .put("title", Schema.API_VERSION);
+        ObjectNode keys = root.putObject("properties");
+        keys.putObject("apiVersion").putArray("examples").add(Schema.API_VERSION);
+
+        // A repository holds other programs' documents too.
+        root.set("if", having("apiVersion", object().put("type", "string").put("pattern", "^[Ii]ngot")));
+        ObjectNode ours = root.putObject("then");
+        ours.putArray("required").add("kind");
+        ObjectNode envelope = ours.putObject("properties");
+        envelope.putObject("apiVersion").put("const", Schema.API_VERSION);
+        ArrayNode kinds = envelope.putObject("kind").putArray("enum");
+        ArrayNode cases = ours.putArray("allOf");
+        for (Kind kind : Kind.values()) {
+            kinds.add(kind.word);
+            ObjectNode document =
+                    struct(Objects.requireNonNull(Kind.SCHEMAS.get(kind)).struct(), kind.word);
+            document.putObject("patternProperties").putObject("^x-");
+            ObjectNode each = cases.addObject();
+            each.set("if", having("kind", object().put("const", kind.word)));
+            each.set("then", document.put("title", kind.word));
+        }
+        YamlFile.STATUS_KINDS.stream().sorted().forEach(kinds::add);
+        return root;
+    }
+
+    private static ObjectNode having(String key, ObjectNode value) {
+        ObjectNode test = typed("object");
+        test.putArray("required").add(key);
+        test.putObject("properties").set(key, value);
+        return test;
+    }
+
+    private static ObjectNode struct(Struct struct, String path) {
+        ObjectNode schema = typed("object").put("additionalProperties", false);
+        ObjectNode properties = schema.putObject("properties");
+        for (Field<?> field : struct.fields().values()) {
+            if (field.type() instanceof Type.Refused) continue;
+            String below = path + "." + field.name();
+            ObjectNode property = of(field.type(), below);
+            if (field.required()) schema.withArrayProperty("required").add(field.name());
+            else allowNull(property);
+            String description = Descriptions.of(below);
+            if (description != null) property.put("description", description);
+            properties.set(field.name(), property);
+        }
+        return schema;
+    }
+
+    private static ObjectNode of(Type<?> type, String path) {
+        if (type instanceof Struct struct) return struct(struct, path);
+        if (type instanceof Type.ListOf<?> list) return typed("array").set("items", of(list.item(), path));
+        if (type instanceof Type.Located<?, ?> located) return of(located.value(), path);
+        if (type instanceof Type.MapOf) return typed("object").set("additionalProperties", allowNull(scalar()));
+        if (type instanceof Type.Named named)
+            return typed("object").set("additionalProperties", allowNull(struct(named.each(), path)));
+        if (type instanceof Type.Whole whole) return typed("integer").put("minimum", whole.min());
+        if (type instanceof Type.Flag) return oneOf(Stream.of("yes", "no", "on", "off"));
+        if (type instanceof Type.Choice<?> choice)
+            return oneOf(choice.constants().stream().map(Type.Choice::word));
+        if (type instanceof Type.Either<?> either) {
+            ObjectNode schema = struct(either.full(), path);
+            schema.withArrayProperty("type").add("string");
+            return schema;
+        }
+        return type instanceof Type.Leaf ? scalar() : object();
+    }
+
+    /** ingot reads {@code serial: 0123} as text, where an editor sees a number. */
+    private static ObjectNode scalar() {
+        return typed("string", "number", "boolean");
+    }
+
+    private static ObjectNode oneOf(Stream<String> words) {
+        ObjectNode schema = object();
+        ArrayNode choices = schema.putArray("enum");
+        words.forEach(word -> {
+            // To a reader of YAML 1.1, these two are booleans.
+            if (word.equals("on") || word.equals("off")) choices.add(word.equals("on"));
+            choices.add(word);
+        });
+        return schema;
+    }
+
+    private static ObjectNode allowNull(ObjectNode schema) {
+        if (schema.get("type") instanceof ArrayNode types) types.add("null");
+        if (schema.get("enum") instanceof ArrayNode choices) choices.addNull();
+        return schema;
+    }
+
+    private static ObjectNode typed(String... types) {
+        ObjectNode schema = object();
+        Stream.of(types).forEach(schema.putArray("type")::add);
+        return schema;
+    }
+
+    private static ObjectNode object() {
+        return JsonNodeFactory.instance.objectNode();
+    }
+}

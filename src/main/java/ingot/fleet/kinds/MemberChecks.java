@@ -1,0 +1,211 @@
+package ingot.fleet.kinds;
+
+import static java.util.Objects.requireNonNull;
+
+import ingot.fleet.Cluster;
+import ingot.fleet.Host;
+import ingot.fleet.Ipv4;
+import ingot.fleet.Member;
+import ingot.fleet.Network;
+import ingot.fleet.Problem;
+import ingot.fleet.SourceLocation;
+import ingot.fleet.kinds.Schema.ClusterSpec;
+import ingot.fleet.kinds.Schema.HostSpec;
+import ingot.fleet.read.Document;
+import ingot.fleet.read.Kind;
+import ingot.fleet.syntax.DocumentProblems;
+import ingot.fleet.syntax.Field;
+import ingot.fleet.syntax.KubeFormats;
+import ingot.fleet.syntax.Spelling;
+import ingot.fleet.syntax.Values;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Checks what Hosts say about clusters, each by itself and then those of one cluster together. */
+public final class MemberChecks {
+    private static final List<Member.Taint> CONTROL_PLANE_TAINTS =
+            List.of(new Member.Taint("node-role.kubernetes.io/control-plane", "", "NoSchedule"));
+
+    /** A member that is not retired. It may be frozen, so that one mistake doesn't bring warnings with it. */
+    private record Seat(
+            String name,
+            boolean controlPlane,
+            @Nullable String address,
+            @Nullable String domain) {}
+
+    private final ClusterReader clusters;
+    private final Map<String, List<Seat>> seats = new HashMap<>();
+
+    public MemberChecks(ClusterReader clusters) {
+        this.clusters = clusters;
+    }
+
+    /** {@code spec} has the defaults filled in. */
+    void check(Document host, Values spec, @Nullable Network network) {
+        DocumentProblems problems = host.findings();
+        if (!spec.given(HostSpec.CLUSTER)) {
+            for (Field<?> field : List.of(HostSpec.ROLE, HostSpec.LABELS, HostSpec.TAINTS)) {
+                if (host.specOrNone().get(field) == null) continue;
+                problems.error(
+                        spec.placeOf(field),
+                        "spec." + field.name() + " needs a cluster; add spec.cluster, or remove it");
+            }
+        }
+        String cluster = spec.get(HostSpec.CLUSTER);
+        if (cluster == null) return;
+        checkDeclared(cluster, spec.placeOf(HostSpec.CLUSTER), problems);
+        checkTaints(spec, problems);
+        Host.State state = spec.get(HostSpec.STATE);
+        if (!spec.given(HostSpec.PROFILE) && state != Host.State.ADOPTED && !spec.bad(HostSpec.STATE)) {
+            problems.error(
+                    spec.place(),
+                    "a member of a cluster joins when it is installed; give it a profile,"
+                            + " or 'state: adopted' if it is a node already, or 'cluster: null'");
+        }
+        checkRole(cluster, spec, problems);
+        String name = host.name();
+        if (name == null) return;
+        if (name.length() > KubeFormats.MAX_LABEL) {
+            problems.error(
+                    host.namePlace(),
+                    "this name can't be a node's, which is also the value of a label; shorten it to "
+                            + KubeFormats.MAX_LABEL + " characters");
+        }
+        if (state == Host.State.RETIRED) return;
+        String domain = name.contains(".") ? domainOf(name) : network == null ? null : network.domain();
+        seats.computeIfAbsent(cluster, unused -> new ArrayList<>())
+                .add(new Seat(name, controlPlane(spec), spec.get(HostSpec.ADDRESS), domain));
+    }
+
+    private void checkDeclared(String name, SourceLocation place, DocumentProblems problems) {
+        if (clusters.documents.containsKey(name)) return;
+        problems.error(place, Spelling.undeclared(Kind.CLUSTER, name, clusters.documents.keySet()));
+    }
+
+    private static void checkTaints(Values spec, DocumentProblems problems) {
+        Set<String> seen = new HashSet<>();
+        for (Member.Taint taint : spec.get(HostSpec.TAINTS, List.of())) {
+            String identity = taint.key() + ":" + taint.effect();
+            if (!seen.add(identity))
+                problems.error(spec.placeOf(HostSpec.TAINTS), "the taint " + identity + " is listed twice; keep one");
+        }
+    }
+
+    private void checkRole(String name, Values spec, DocumentProblems problems) {
+        Cluster cluster = clusters.valid.get(name);
+        if (cluster == null) return;
+        if (controlPlane(spec) && cluster.kubeadm() == null) {
+            problems.error(
+                    spec.placeOf(HostSpec.ROLE),
+                    "the cluster " + name + " is external, so it takes workers only; write 'role: worker'");
+        } else if (controlPlane(spec) && !spec.given(HostSpec.ADDRESS)) {
+            problems.error(
+                    spec.place(),
+                    "spec.address is missing, and etcd on a control-plane host needs a fixed one; add it");
+        } else if (!spec.given(HostSpec.ADDRESS) && spec.get(HostSpec.STATE) != Host.State.RETIRED) {
+            problems.warn(
+                    spec.place(),
+                    "without spec.address the kubelet's serving certificate can't be checked, so its request stays pending; add the address");
+        }
+    }
+
+    /** What is wrong with the host's cluster, if that freezes the host. */
+    @Nullable
+    Problem failure(Values spec) {
+        String name = spec.get(HostSpec.CLUSTER);
+        return name == null || clusters.valid.containsKey(name) ? null : clusters.invalid.get(name);
+    }
+
+    /** For a host that is valid. */
+    @Nullable
+    Member of(Values spec) {
+        String name = spec.get(HostSpec.CLUSTER);
+        if (name == null) return null;
+        Cluster.Kubeadm kubeadm = requireNonNull(clusters.valid.get(name)).kubeadm();
+        return new Member(
+                name,
+                spec.get(HostSpec.ROLE, Member.Role.WORKER),
+                Collections.unmodifiableSortedMap(spec.section(HostSpec.LABELS).all(String.class)),
+                spec.get(HostSpec.TAINTS, controlPlane(spec) ? CONTROL_PLANE_TAINTS : List.of()),
+                kubeadm == null ? null : kubeadm.version(),
+                kubeadm == null ? null : kubeadm.endpoint());
+    }
+
+    /** Warns of clusters that are badly laid out, once every host has been checked. */
+    void warn() {
+        clusters.valid.forEach((name, cluster) -> {
+            Cluster.Kubeadm kubeadm = cluster.kubeadm();
+            if (kubeadm == null) return;
+            Document document = requireNonNull(clusters.documents.get(name));
+            List<Seat> members = seats.getOrDefault(name, List.of());
+            List<Seat> controlPlane =
+                    members.stream().filter(Seat::controlPlane).toList();
+            warnOfSize(controlPlane.size(), document);
+            SourceLocation place =
+                    document.specOrNone().section(ClusterSpec.KUBEADM).placeOf(ClusterSpec.ENDPOINT);
+            String host = kubeadm.endpoint().substring(0, kubeadm.endpoint().indexOf(':'));
+            if (controlPlane.size() > 1) warnOfOneAddress(controlPlane, host, place, document.findings());
+            if (host.contains(".") && !Ipv4.isAddress(host)) warnOfDomains(members, host, place, document.findings());
+        });
+    }
+
+    private static void warnOfSize(int size, Document cluster) {
+        if (size == 0) {
+            cluster.findings()
+                    .warn(
+                            cluster.place(),
+                            "the cluster has no control-plane host; give one or three Hosts 'role: control-plane'");
+        } else if (size % 2 == 0) {
+            cluster.findings()
+                    .warn(
+                            cluster.place(),
+                            "the cluster has %d control-plane hosts, and etcd survives no more failures with %d than with %d; add or remove one"
+                                    .formatted(size, size, size - 1));
+        }
+    }
+
+    private static void warnOfOneAddress(
+            List<Seat> controlPlane, String host, SourceLocation place, DocumentProblems problems) {
+        for (Seat seat : controlPlane) {
+            if (host.equals(seat.address())
+                    || host.equals(seat.name())
+                    || (seat.domain() != null && host.equals(seat.name() + "." + seat.domain()))) {
+                problems.warn(
+                        place,
+                        "the endpoint is " + seat.name()
+                                + " itself, so the API is down whenever that host is; use a virtual address or a load balancer");
+            }
+        }
+    }
+
+    private static void warnOfDomains(
+            List<Seat> members, String host, SourceLocation place, DocumentProblems problems) {
+        Set<String> told = new HashSet<>();
+        for (Seat seat : members) {
+            String domain = seat.domain();
+            if (domain == null || within(host, domain) || within(domain, domainOf(host)) || !told.add(domain)) continue;
+            problems.warn(
+                    place,
+                    "the endpoint is in %s, but hosts such as %s are in %s; check that their DNS resolves %s"
+                            .formatted(domainOf(host), seat.name(), domain, host));
+        }
+    }
+
+    private static boolean within(String name, String domain) {
+        return ("." + name).endsWith("." + domain);
+    }
+
+    private static String domainOf(String name) {
+        return name.substring(name.indexOf('.') + 1);
+    }
+
+    private static boolean controlPlane(Values spec) {
+        return spec.get(HostSpec.ROLE) == Member.Role.CONTROL_PLANE;
+    }
+}

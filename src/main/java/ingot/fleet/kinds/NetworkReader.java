@@ -1,0 +1,57 @@
+package ingot.fleet.kinds;
+
+import ingot.fleet.Ipv4;
+import ingot.fleet.Network;
+import ingot.fleet.kinds.Schema.FleetSpec;
+import ingot.fleet.syntax.DocumentProblems;
+import ingot.fleet.syntax.InvalidValue;
+import ingot.fleet.syntax.Values;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** The Fleet's networks, which don't overlap. */
+public final class NetworkReader {
+    private record Declared(Ipv4.Block block, Network network) {}
+
+    private final TreeMap<Long, Declared> byFirst = new TreeMap<>();
+
+    void add(Values values, DocumentProblems problems) {
+        Ipv4.Block block = values.get(FleetSpec.CIDR);
+        if (block == null) return;
+        String gateway = values.get(FleetSpec.GATEWAY);
+        if (gateway != null && !block.usable(Ipv4.number(gateway))) {
+            problems.error(
+                    values.placeOf(FleetSpec.GATEWAY),
+                    "the gateway " + gateway + " is not a host address in " + block.cidr() + "; correct one of them");
+        }
+        Map.Entry<Long, Declared> below = byFirst.floorEntry(block.last());
+        if (below != null && below.getValue().block().last() >= block.first()) {
+            problems.error(
+                    values.placeOf(FleetSpec.CIDR),
+                    block.cidr() + " overlaps " + below.getValue().block().cidr() + "; declare each network once");
+            return;
+        }
+        Network network =
+                new Network(block.cidr(), gateway, values.get(FleetSpec.DNS, List.of()), values.get(FleetSpec.DOMAIN));
+        byFirst.put(block.first(), new Declared(block, network));
+    }
+
+    /** The network of a host's address; absent if none is declared. Throws a {@link InvalidValue} if it can't have it. */
+    @Nullable
+    Network of(String address) {
+        if (byFirst.isEmpty()) return null;
+        long number = Ipv4.number(address);
+        Map.Entry<Long, Declared> below = byFirst.floorEntry(number);
+        if (below == null || !below.getValue().block().contains(number)) {
+            throw new InvalidValue("is in none of the Fleet's networks; correct it, or add its network");
+        }
+        Network network = below.getValue().network();
+        if (!below.getValue().block().usable(number) || address.equals(network.gateway())) {
+            throw new InvalidValue(
+                    "is the network, broadcast or gateway address of " + network.cidr() + "; choose another");
+        }
+        return network;
+    }
+}

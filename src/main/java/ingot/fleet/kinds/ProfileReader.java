@@ -1,0 +1,144 @@
+package ingot.fleet.kinds;
+
+import ingot.fleet.HardwareSpec;
+import ingot.fleet.Host;
+import ingot.fleet.Problem;
+import ingot.fleet.Profile;
+import ingot.fleet.SourceLocation;
+import ingot.fleet.UserData;
+import ingot.fleet.kinds.Schema.ProfileSpec;
+import ingot.fleet.read.Document;
+import ingot.fleet.read.Kind;
+import ingot.fleet.source.RevisionFiles;
+import ingot.fleet.syntax.DocumentProblems;
+import ingot.fleet.syntax.Field;
+import ingot.fleet.syntax.InvalidValue;
+import ingot.fleet.syntax.Spelling;
+import ingot.fleet.syntax.Values;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** The Profiles of a revision, valid or not. */
+public final class ProfileReader {
+    private record Template(String path, UserData userData) {}
+
+    private final Map<String, Document> declared = new TreeMap<>();
+    private final Map<String, Profile> valid = new TreeMap<>();
+    private final Map<String, Template> templates = new HashMap<>();
+
+    private final @Nullable Problem whyMissing;
+
+    /** With {@code whyMissing}, an include is to blame for a profile that is not declared, and not the host. */
+    public ProfileReader(List<Document> documents, RevisionFiles sources, @Nullable Problem whyMissing) {
+        this.whyMissing = whyMissing;
+        UniqueValues names = new UniqueValues();
+        documents.forEach(names::addName);
+        names.report("rename or remove one");
+        for (Document document : documents) read(document, sources);
+    }
+
+    private void read(Document document, RevisionFiles sources) {
+        Values spec = document.specOrNone();
+        boolean ignition = spec.given(IgnitionFile.FIELD);
+        if (ignition && spec.given(ProfileSpec.USER_DATA)) {
+            document.findings()
+                    .error(spec.placeOf(IgnitionFile.FIELD), "an image reads either ignition or userData; remove one");
+        }
+        RevisionFiles.Named file =
+                file(spec, ignition ? IgnitionFile.FIELD : ProfileSpec.USER_DATA, sources, document.findings());
+        Template template = file == null ? null : compile(file, ignition, document.findings());
+        checkRolling(spec, document.findings());
+        HardwareSpec.check(spec, document.findings());
+        String name = document.name();
+        if (name == null) return;
+        declared.putIfAbsent(name, document);
+        if (!document.valid()) return;
+        if (template != null) templates.put(name, template);
+        Values image = spec.section(ProfileSpec.IMAGE);
+        valid.put(
+                name,
+                new Profile(
+                        name,
+                        document.place(),
+                        new Profile.Image(image.sure(ProfileSpec.URL), image.sure(ProfileSpec.CHECKSUM)),
+                        spec.get(ProfileSpec.SSH_KEYS, List.of()),
+                        file == null || ignition ? null : file.text(),
+                        spec.get(ProfileSpec.ON_CHANGE, Profile.OnChange.HOLD),
+                        spec.get(ProfileSpec.MAX_UNAVAILABLE, 1),
+                        file != null && ignition ? file.text() : null));
+    }
+
+    private static void checkRolling(Values spec, DocumentProblems problems) {
+        Values image = spec.section(ProfileSpec.IMAGE);
+        String checksum = image.get(ProfileSpec.CHECKSUM);
+        if (spec.get(ProfileSpec.ON_CHANGE) == Profile.OnChange.ROLLING && checksum != null && checksum.contains("/")) {
+            problems.error(
+                    image.placeOf(ProfileSpec.CHECKSUM),
+                    "onChange: rolling needs the image's digest itself, since a checksum file can change without a commit; write sha256:HEX here");
+        }
+    }
+
+    private static RevisionFiles.@Nullable Named file(
+            Values spec, Field<String> field, RevisionFiles sources, DocumentProblems problems) {
+        String name = spec.get(field);
+        if (name == null) return null;
+        SourceLocation place = spec.placeOf(field);
+        try {
+            return sources.named(place.file(), name);
+        } catch (InvalidValue e) {
+            problems.error(place, "the file in spec." + field.name() + " " + e.why);
+            return null;
+        }
+    }
+
+    private static @Nullable Template compile(RevisionFiles.Named file, boolean ignition, DocumentProblems problems) {
+        try {
+            return new Template(file.path(), new UserData(file.text(), ignition));
+        } catch (InvalidValue e) {
+            problems.error(new SourceLocation(file.path(), e.line), e.why);
+            return null;
+        }
+    }
+
+    public Map<String, Profile> valid() {
+        return Collections.unmodifiableMap(valid);
+    }
+
+    @Nullable
+    Profile rolling(@Nullable String name) {
+        Profile profile = name == null ? null : valid.get(name);
+        return profile != null && profile.onChange() == Profile.OnChange.ROLLING ? profile : null;
+    }
+
+    HardwareSpec needs(@Nullable String name, Values host) {
+        Document document = name == null ? null : declared.get(name);
+        return HardwareSpec.of(host, document == null ? null : document.spec());
+    }
+
+    /** What is wrong with a profile, other than a wrong name. */
+    @Nullable
+    Problem failure(@Nullable String name) {
+        if (name == null) return null;
+        Document document = declared.get(name);
+        return document == null ? whyMissing : document.findings().firstError();
+    }
+
+    void checkDeclared(String name, SourceLocation place, DocumentProblems problems) {
+        if (declared.containsKey(name) || whyMissing != null) return;
+        problems.error(place, Spelling.undeclared(Kind.PROFILE, name, declared.keySet()));
+    }
+
+    void checkUserData(Host host, DocumentProblems problems) {
+        Template template = host.profile() == null ? null : templates.get(host.profile());
+        if (template == null) return;
+        try {
+            template.userData().check(host);
+        } catch (InvalidValue e) {
+            problems.error(new SourceLocation(template.path(), e.line), "for host " + host.name() + ": " + e.why);
+        }
+    }
+}

@@ -1,0 +1,142 @@
+package ingot.fleet.source;
+
+import ingot.fleet.Digests;
+import ingot.fleet.syntax.InvalidValue;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.Reader;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.nio.charset.CharacterCodingException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import org.yaml.snakeyaml.reader.UnicodeReader;
+
+/** The files of one revision as text, and the digest of those that matter. */
+public final class RevisionFiles {
+    public static final int MAX_YAML_BYTES = 32 * 1024 * 1024;
+    static final int MAX_NAMED_BYTES = 256 * 1024;
+
+    /** A file that a document names. */
+    public record Named(String path, String text) {}
+
+    private final SortedMap<String, SourceFile> files;
+    private final OutsideFiles around;
+    private final Predicate<String> included;
+    private final Map<String, String> named = new HashMap<>();
+    private final SortedMap<String, String> digested = new TreeMap<>();
+
+    /** {@code included} tells the paths outside the fleet's folder that its own documents may name. */
+    public RevisionFiles(SortedMap<String, SourceFile> files, OutsideFiles around, Predicate<String> included) {
+        this.files = files;
+        this.around = around;
+        this.included = included;
+    }
+
+    /** Status and dot folders are never input, nor is what another site's daemon writes. */
+    public static boolean passedOver(String path) {
+        int start = 0;
+        while (path.startsWith("../", start)) start += "../".length();
+        String folders = "/" + path.substring(start, path.lastIndexOf('/') + 1);
+        boolean written = start == 0
+                ? folders.startsWith("/status/")
+                : folders.contains("/status/") || folders.contains("/exclusions/");
+        return written || folders.contains("/.");
+    }
+
+    /** The text without byte order marks and with LF line ends, or a {@link InvalidValue}. */
+    public static String text(SourceFile file, int maxBytes) {
+        if (file.link())
+            throw new InvalidValue("is a symbolic link, and those are not followed; put the file itself there");
+        if (file.size() > maxBytes) throw new InvalidValue("is larger than " + maxBytes + " bytes; make it smaller");
+        StringWriter text = new StringWriter();
+        try (Reader reader = new UnicodeReader(new ByteArrayInputStream(file.bytes()))) {
+            reader.transferTo(text);
+        } catch (CharacterCodingException e) {
+            throw new Undecodable();
+        } catch (IOException | UncheckedIOException e) {
+            throw new InvalidValue("can't be read; check its permissions");
+        }
+        // Files that were joined with cat have a mark at the start of each part.
+        return text.toString().replace("\r\n", "\n").replace('\r', '\n').replace("\n\uFEFF", "\n");
+    }
+
+    /** The bytes are there, but they are not text. */
+    public static final class Undecodable extends InvalidValue {
+        Undecodable() {
+            super("is not UTF-8 text; save it as UTF-8");
+        }
+    }
+
+    /** Reads the file that {@code from} calls {@code name}, or throws a {@link InvalidValue}. */
+    public Named named(String from, String name) {
+        String path = resolve(from, name);
+        SourceFile file = files.get(path);
+        if (file == null) throw new InvalidValue("does not exist; add " + path + ", or correct the name");
+        String text = named.get(path);
+        if (text == null) {
+            text = text(file, MAX_NAMED_BYTES);
+            named.put(path, text);
+            include(path, text);
+        }
+        return new Named(path, text);
+    }
+
+    /** The files at any depth in the folder that {@code from} calls {@code name}, or a {@link InvalidValue}. */
+    public SortedMap<String, SourceFile> folder(String from, String name) {
+        String path = resolve(from, name);
+        if (path.isEmpty())
+            throw new InvalidValue("is the fleet's own folder; give the manifests a folder of their own");
+        checkRead(path + "/");
+        SourceFile file = files.get(path);
+        if (file != null) {
+            throw new InvalidValue(
+                    file.link()
+                            ? "is a symbolic link, and those are not followed; put the folder itself there"
+                            : "is a file; name its folder");
+        }
+        // '0' is the character after '/'.
+        SortedMap<String, SourceFile> below = new TreeMap<>(files.subMap(path + "/", path + "0"));
+        below.keySet().removeIf(RevisionFiles::passedOver);
+        if (below.isEmpty())
+            throw new InvalidValue("does not exist or is empty; add " + path + "/, or correct the name");
+        return below;
+    }
+
+    public boolean isNamed(String path) {
+        return named.containsKey(path);
+    }
+
+    private String resolve(String from, String name) {
+        String path = around.resolve(from, name);
+        if (OutsideFiles.outside(from)) {
+            if (path == null)
+                throw new InvalidValue("is outside the repository; give a path inside it, relative to this file");
+        } else if (path == null || (OutsideFiles.outside(path) && !included.test(path))) {
+            throw new InvalidValue(
+                    "is outside the fleet's folder; give a path inside it or inside an include, relative to this file");
+        }
+        checkRead(path);
+        return path;
+    }
+
+    public static void checkRead(String path) {
+        if (!passedOver(path)) return;
+        String folders = OutsideFiles.outside(path) ? "status/, exclusions/" : "status/";
+        throw new InvalidValue("is in " + folders + " or a dot folder, which are not read; move it");
+    }
+
+    /** Makes the digest depend on this file. */
+    public void include(String path, String text) {
+        if (!path.startsWith("exclusions/") && !path.startsWith("answers/")) digested.put(path, Digests.sha256(text));
+    }
+
+    public String digest() {
+        StringBuilder all = new StringBuilder();
+        digested.forEach((path, digest) -> all.append(path).append('\0').append(digest));
+        return Digests.sha256(all.toString());
+    }
+}

@@ -1,0 +1,123 @@
+package ingot.fleet.syntax;
+
+import ingot.fleet.Mac;
+import ingot.fleet.Policy;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Parsers of scalar fields. Each returns the one spelling of its value, or throws a {@link InvalidValue}. */
+public final class Formats {
+    /** With {@code .yaml} it must fit a file name of 255 bytes. */
+    private static final int MAX_NAME = 250;
+
+    private static final String LABEL = "[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?";
+    private static final Pattern DNS_NAME = Pattern.compile(LABEL + "(\\." + LABEL + ")*");
+    private static final Pattern IDENTIFIER = Pattern.compile("[A-Za-z0-9]([\\w.-]{0,248}[A-Za-z0-9])?");
+    private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]");
+    private static final Pattern DIGEST = Pattern.compile("(?:sha256:)?([0-9a-f]{64})|(?:sha512:)?([0-9a-f]{128})");
+    private static final Pattern FINGERPRINT = Pattern.compile("(?:sha256)?([0-9a-f]{64})");
+    private static final Pattern SSH_KEY = Pattern.compile("(^| )(ssh|ecdsa|sk)-\\S++ ++\\S");
+    private static final Pattern SHARE = Pattern.compile("(100|[1-9]?[0-9]) ?%|(0|[1-9][0-9]{0,8})");
+    private static final Pattern DURATION =
+            Pattern.compile("(?:(\\d{1,4})h)?(?:(\\d{1,6})m)?(?:(\\d{1,7})s)?(?:(\\d{1,9})ms)?");
+    private static final List<ChronoUnit> DURATION_UNITS =
+            List.of(ChronoUnit.HOURS, ChronoUnit.MINUTES, ChronoUnit.SECONDS, ChronoUnit.MILLIS);
+
+    private Formats() {}
+
+    public static boolean isHostName(String text) {
+        return text.length() <= MAX_NAME && DNS_NAME.matcher(text).matches();
+    }
+
+    public static String hostName(String text) {
+        if (isHostName(text)) return text;
+        throw new InvalidValue("can't be " + Spelling.quote(text) + "; write a DNS name of at most " + MAX_NAME
+                + " characters: lower-case letters, digits and inner '-', with a '.' between labels of at most 63");
+    }
+
+    public static String domain(String text) {
+        return hostName(text.toLowerCase(Locale.ROOT));
+    }
+
+    /** A name that is safe as one file or folder name. It is never echoed: people put passwords in credentials. */
+    public static String identifier(String text) {
+        if (IDENTIFIER.matcher(text).matches()) return text;
+        throw new InvalidValue("is not a valid name; write at most " + MAX_NAME
+                + " letters and digits, with '-', '_' or '.' only between them");
+    }
+
+    public static String rack(String text) {
+        // The rack's folder stands beside the status files of hosts without a rack.
+        if (text.endsWith(".yaml"))
+            throw new InvalidValue("can't end in .yaml, as it names a folder; choose another name");
+        return identifier(text);
+    }
+
+    public static String line(String text) {
+        if (text.isEmpty()) throw new InvalidValue("is empty; give a value, or remove it");
+        if (CONTROL.matcher(text).find()) {
+            throw new InvalidValue("holds a line break or an invisible character; type it again on one line");
+        }
+        return text;
+    }
+
+    public static String device(String text) {
+        if (text.startsWith("/dev/")) return line(text);
+        throw new InvalidValue("must start with /dev/; write it like /dev/sda or /dev/disk/by-path/NAME");
+    }
+
+    public static Mac mac(String text) {
+        return Mac.parse(text)
+                .filter(mac ->
+                        !mac.text().equals("00:00:00:00:00:00") && !mac.text().equals("ff:ff:ff:ff:ff:ff"))
+                .orElseThrow(() -> new InvalidValue(
+                        "is not the MAC address of a port; write six pairs of hex digits, like \"52:54:00:12:34:56\""));
+    }
+
+    public static String fingerprint(String text) {
+        Matcher match = FINGERPRINT.matcher(text.toLowerCase(Locale.ROOT).replace(":", ""));
+        if (match.matches()) return "sha256:" + match.group(1);
+        throw new InvalidValue("is not a SHA-256 fingerprint; write sha256: and 64 hex digits");
+    }
+
+    public static String checksum(String text) {
+        Matcher match = DIGEST.matcher(text.toLowerCase(Locale.ROOT));
+        if (match.matches()) return match.group(1) != null ? "sha256:" + match.group(1) : "sha512:" + match.group(2);
+        if (text.contains(":/")) return UrlFormats.checksumFile(text);
+        throw new InvalidValue("is neither a digest nor a URL; write sha256: and 64 hex digits, sha512: and 128,"
+                + " or the URL of a checksum file");
+    }
+
+    public static String sshKey(String text) {
+        if (SSH_KEY.matcher(text).find()) return line(text);
+        throw new InvalidValue(
+                "is not a public SSH key; paste the one line of a .pub file, like \"ssh-ed25519 AAAA...\"");
+    }
+
+    public static Policy.Share share(String text) {
+        Matcher match = SHARE.matcher(text);
+        if (!match.matches()) {
+            throw new InvalidValue("can't be " + Spelling.quote(text) + "; write a number of hosts, or 0% to 100%");
+        }
+        boolean percent = match.group(1) != null;
+        return new Policy.Share(Integer.parseInt(match.group(percent ? 1 : 2)), percent);
+    }
+
+    public static Duration duration(String text) {
+        Matcher match = DURATION.matcher(text);
+        Duration total = Duration.ZERO;
+        if (match.matches()) {
+            for (int i = 0; i < DURATION_UNITS.size(); i++) {
+                String amount = match.group(i + 1);
+                if (amount != null) total = total.plus(Long.parseLong(amount), DURATION_UNITS.get(i));
+            }
+        }
+        if (!total.isZero()) return total;
+        throw new InvalidValue(
+                "can't be " + Spelling.quote(text) + "; write a time above zero, like 500ms, 90s or 1h30m");
+    }
+}

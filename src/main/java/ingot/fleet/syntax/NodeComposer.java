@@ -1,0 +1,247 @@
+package ingot.fleet.syntax;
+
+import java.io.StringReader;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.yaml.snakeyaml.LoaderOptions;
+import org.yaml.snakeyaml.error.Mark;
+import org.yaml.snakeyaml.error.MarkedYAMLException;
+import org.yaml.snakeyaml.events.AliasEvent;
+import org.yaml.snakeyaml.events.CollectionStartEvent;
+import org.yaml.snakeyaml.events.Event;
+import org.yaml.snakeyaml.events.NodeEvent;
+import org.yaml.snakeyaml.events.ScalarEvent;
+import org.yaml.snakeyaml.nodes.Tag;
+import org.yaml.snakeyaml.parser.Parser;
+import org.yaml.snakeyaml.parser.ParserImpl;
+import org.yaml.snakeyaml.reader.ReaderException;
+import org.yaml.snakeyaml.reader.StreamReader;
+import org.yaml.snakeyaml.scanner.ScannerException;
+
+/**
+ * Builds the nodes of one document from SnakeYAML's events. Its own composer would guess scalar types, keep the last
+ * of two equal keys, and limit the number of aliases instead of what they expand to.
+ */
+public final class NodeComposer {
+    static final int MAX_DEPTH = 64;
+    static final int MAX_VALUES = 250_000;
+    /** A long text counts as several values, or its aliases could expand to gigabytes. */
+    private static final int CHARACTERS_IN_VALUE = 128;
+    /** SnakeYAML takes quadratic time in the length of a line. */
+    static final int MAX_LINE = 128 * 1024;
+
+    /** How big a document may be. */
+    public record Limits(int depth, int values, int line) {
+        public static final Limits OURS = new Limits(MAX_DEPTH, MAX_VALUES, MAX_LINE);
+        /** CRDs nest deeply, and a ConfigMap may hold its whole megabyte, escaped, on one line. */
+        public static final Limits MANIFEST = new Limits(200, 2_000_000, 2 * 1024 * 1024);
+    }
+
+    /** A document; its {@code flaws} are things that other YAML readers let pass, and that we don't in ours. */
+    public record Composed(Node root, List<InvalidValue> flaws) {}
+
+    private record Anchored(Node node, int values, int height) {}
+
+    private final DocumentText chunk;
+    private final Limits limits;
+    private final Parser parser;
+    private final Map<String, Anchored> anchors = new HashMap<>();
+    private final List<InvalidValue> flaws = new ArrayList<>();
+    private int values;
+    private int deepest;
+
+    private NodeComposer(DocumentText chunk, Limits limits) {
+        this.limits = limits;
+        this.chunk = chunk;
+        LoaderOptions options = new LoaderOptions();
+        options.setCodePointLimit(Integer.MAX_VALUE);
+        parser = new ParserImpl(new StreamReader(new StringReader(chunk.text())), options);
+    }
+
+    /** Throws a {@link InvalidValue} that quotes nothing of the text, which may hold a password. */
+    public static Composed compose(DocumentText chunk) {
+        return compose(chunk, Limits.OURS);
+    }
+
+    static Composed compose(DocumentText chunk, Limits limits) {
+        checkLineLengths(chunk, limits.line());
+        NodeComposer composer = new NodeComposer(chunk, limits);
+        try {
+            return composer.document();
+        } catch (InvalidValue e) {
+            throw e;
+        } catch (MarkedYAMLException e) {
+            throw composer.syntaxError(e);
+        } catch (ReaderException e) {
+            throw new InvalidValue(
+                    chunk.lineAt(Math.max(0, chunk.text().indexOf(e.getCodePoint()))),
+                    "not valid YAML: it holds the control character U+%04X; remove it".formatted(e.getCodePoint()));
+        } catch (RuntimeException e) {
+            // SnakeYAML lets the JDK's exceptions through for some malformed escapes.
+            throw new InvalidValue(chunk.line(), "not valid YAML; check the escapes and tags of this document");
+        }
+    }
+
+    /** The root of a document, or a {@link InvalidValue} for its first flaw. */
+    public static Node flawless(DocumentText chunk, Limits limits) {
+        Composed composed = compose(chunk, limits);
+        if (!composed.flaws().isEmpty()) throw composed.flaws().get(0);
+        return composed.root();
+    }
+
+    private static void checkLineLengths(DocumentText chunk, int max) {
+        if (chunk.text().length() <= max) return;
+        int line = chunk.line();
+        for (var lines = chunk.text().lines().iterator(); lines.hasNext(); line++) {
+            if (lines.next().length() > max) {
+                throw new InvalidValue(line, "the line is longer than " + max + " characters; break it up");
+            }
+        }
+    }
+
+    private Composed document() {
+        parser.getEvent();
+        if (parser.getEvent().is(Event.ID.StreamEnd)) {
+            return new Composed(new Node.Scalar(chunk.line(), "", true), flaws);
+        }
+        Node root = node(1);
+        parser.getEvent();
+        if (!parser.checkEvent(Event.ID.StreamEnd)) {
+            throw new InvalidValue(line(parser.getEvent().getStartMark()), "a second document begins here; remove it");
+        }
+        return new Composed(root, flaws);
+    }
+
+    private Node node(int depth) {
+        NodeEvent event = (NodeEvent) parser.getEvent();
+        int line = line(event.getStartMark());
+        if (event instanceof AliasEvent) return alias(event.getAnchor(), line, depth);
+        int deepestBefore = deepest;
+        deepest = 0;
+        reach(depth, line);
+        int before = values;
+        count(1, line);
+        Node node;
+        if (event instanceof ScalarEvent scalar) {
+            checkTag(scalar.getTag(), line);
+            count(scalar.getValue().length() / CHARACTERS_IN_VALUE, line);
+            node = new Node.Scalar(line, scalar.getValue(), scalar.isPlain() && scalar.getTag() == null);
+        } else {
+            checkTag(((CollectionStartEvent) event).getTag(), line);
+            node = event.is(Event.ID.MappingStart) ? mapping(line, depth) : sequence(line, depth);
+        }
+        if (event.getAnchor() != null)
+            anchors.put(event.getAnchor(), new Anchored(node, values - before, deepest - depth));
+        deepest = Math.max(deepest, deepestBefore);
+        return node;
+    }
+
+    private Node alias(String anchor, int line, int depth) {
+        Anchored anchored = anchors.get(anchor);
+        if (anchored == null) {
+            throw new InvalidValue(
+                    line,
+                    "this alias has no finished anchor before it, and anchors end at '---'; define it in this"
+                            + " document, or share settings through a Fleet's hostDefaults");
+        }
+        count(anchored.values(), line);
+        reach(depth + anchored.height(), line);
+        return anchored.node();
+    }
+
+    private void reach(int depth, int line) {
+        deepest = Math.max(deepest, depth);
+        if (depth > limits.depth())
+            throw new InvalidValue(line, "nested deeper than " + limits.depth() + " levels; flatten it");
+    }
+
+    private void count(int more, int line) {
+        values += more;
+        if (values > limits.values()) {
+            throw new InvalidValue(
+                    line, "the document has more than " + limits.values() + " values, with aliases expanded; split it");
+        }
+    }
+
+    private void checkTag(@Nullable String tag, int line) {
+        if (tag != null && !tag.startsWith(Tag.PREFIX)) {
+            flaws.add(new InvalidValue(
+                    line, "YAML tags are not supported; remove it, or quote a value that starts with !"));
+        }
+    }
+
+    private Node sequence(int line, int depth) {
+        List<Node> items = new ArrayList<>();
+        while (!parser.checkEvent(Event.ID.SequenceEnd)) items.add(node(depth + 1));
+        parser.getEvent();
+        return new Node.Sequence(line, items);
+    }
+
+    private Node mapping(int line, int depth) {
+        Map<String, Node.Entry> entries = new LinkedHashMap<>();
+        while (!parser.checkEvent(Event.ID.MappingEnd)) {
+            Node key = node(depth + 1);
+            Node value = node(depth + 1);
+            if (key instanceof Node.Scalar name) {
+                Node.Entry first = entries.putIfAbsent(name.text(), new Node.Entry(key.line(), value));
+                if (first != null) flaws.add(repeated(name, first, depth));
+            } else {
+                flaws.add(new InvalidValue(key.line(), "a key must be a word; quote a value that starts with { or ["));
+            }
+        }
+        parser.getEvent();
+        Node.Entry merge = entries.remove("<<");
+        if (merge != null) merge(merge, entries);
+        return new Node.Mapping(line, entries);
+    }
+
+    private static InvalidValue repeated(Node.Scalar key, Node.Entry first, int depth) {
+        return new InvalidValue(
+                key.line(),
+                "the key %s is already on line %d; remove one%s"
+                        .formatted(
+                                Spelling.quote(key.text()),
+                                first.line(),
+                                depth == 1 ? ", or put '---' between two documents" : ""));
+    }
+
+    /** The mapping's own keys win wherever they stand, and then the earlier of several merged mappings. */
+    private void merge(Node.Entry merge, Map<String, Node.Entry> into) {
+        for (Node source : merge.value() instanceof Node.Sequence list ? list.items() : List.of(merge.value())) {
+            if (source instanceof Node.Mapping mapping) {
+                mapping.entries().forEach(into::putIfAbsent);
+            } else {
+                flaws.add(new InvalidValue(
+                        merge.line(), "'<<' merges mappings only; give it a mapping or a list of them"));
+            }
+        }
+    }
+
+    /** Uses SnakeYAML's context, which is fixed text, and not its problem, which quotes the input. */
+    private InvalidValue syntaxError(MarkedYAMLException e) {
+        Mark context = e.getContextMark();
+        // The scanner notices an open quote or a missing colon only on a later line.
+        Mark mark = e instanceof ScannerException && context != null ? context : e.getProblemMark();
+        String where = e.getContext() == null ? "" : " " + e.getContext();
+        if (context != null && context.getLine() != mark.getLine()) where += " from line " + line(context);
+        String text = chunk.text().lines().skip(mark.getLine()).findFirst().orElse("");
+        return new InvalidValue(
+                line(mark), "not valid YAML at column " + (mark.getColumn() + 1) + where + "; " + fix(text));
+    }
+
+    private String fix(String line) {
+        if (line.startsWith("```")) return "remove the Markdown fence";
+        if (line.contains("\t")) return "use spaces instead of tabs";
+        int pasted = chunk.text().indexOf('\u00a0');
+        if (pasted >= 0) return "replace the no-break space (U+00A0) on line " + chunk.lineAt(pasted) + " with a space";
+        return "check the indentation, colons, quotes and brackets";
+    }
+
+    private int line(Mark mark) {
+        return chunk.line() + mark.getLine();
+    }
+}

@@ -1,0 +1,63 @@
+package ingot.fleet.syntax;
+
+import ingot.fleet.read.Kind;
+import java.util.Collection;
+import java.util.Locale;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Finds what a misspelt word was meant to be. */
+public final class Spelling {
+    private static final int MAX_CANDIDATES = 200;
+    private static final Pattern WORD = Pattern.compile("[\\w./%+-]{1,80}");
+
+    private Spelling() {}
+
+    public static @Nullable String nearest(String word, Collection<String> candidates) {
+        if (candidates.size() > MAX_CANDIDATES) return null;
+        String best = null;
+        int least = word.length() <= 4 ? 2 : 3;
+        for (String candidate : candidates) {
+            if (Math.abs(candidate.length() - word.length()) >= least) continue;
+            int distance = distance(word.toLowerCase(Locale.ROOT), candidate.toLowerCase(Locale.ROOT));
+            if (distance < least) {
+                least = distance;
+                best = candidate;
+            }
+        }
+        return best;
+    }
+
+    /** The message for a reference to a document that is not among those declared. */
+    public static String undeclared(Kind kind, String name, Collection<String> declared) {
+        String meant = nearest(name, declared);
+        String fix = meant == null ? "declare it, or correct the name" : "did you mean " + quote(meant) + "?";
+        return "there is no " + kind.word + " " + quote(name) + "; " + fix;
+    }
+
+    /** Quotes a plain word. Anything else may hold a password or an escape sequence, and is not shown. */
+    public static String quote(String text) {
+        if (WORD.matcher(text).matches()) return "'" + text + "'";
+        // A full-width or Cyrillic letter can look just like the one that was meant.
+        return text.chars().allMatch(c -> c < 0x80) ? "(not shown)" : "(not shown; it has a character outside ASCII)";
+    }
+
+    /** Edits from one word to the other, where swapping two neighbours is one edit. */
+    private static int distance(String a, String b) {
+        int[][] d = new int[a.length() + 1][b.length() + 1];
+        for (int i = 0; i <= a.length(); i++) {
+            for (int j = 0; j <= b.length(); j++) {
+                if (i == 0 || j == 0) {
+                    d[i][j] = i + j;
+                    continue;
+                }
+                int replace = d[i - 1][j - 1] + (a.charAt(i - 1) == b.charAt(j - 1) ? 0 : 1);
+                d[i][j] = Math.min(replace, Math.min(d[i - 1][j], d[i][j - 1]) + 1);
+                if (i > 1 && j > 1 && a.charAt(i - 1) == b.charAt(j - 2) && a.charAt(i - 2) == b.charAt(j - 1)) {
+                    d[i][j] = Math.min(d[i][j], d[i - 2][j - 2] + 1);
+                }
+            }
+        }
+        return d[a.length()][b.length()];
+    }
+}

@@ -1,0 +1,251 @@
+package ingot.git.transport;
+
+import static java.util.Objects.requireNonNullElse;
+
+import ingot.git.GitException;
+import ingot.git.GitException.Kind;
+import ingot.git.GitSettings;
+import ingot.git.objects.GitMessages;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.net.ConnectException;
+import java.net.NoRouteToHostException;
+import java.net.UnknownHostException;
+import java.nio.channels.UnresolvedAddressException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeSet;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import org.eclipse.jgit.errors.NoRemoteRepositoryException;
+import org.eclipse.jgit.errors.RemoteRepositoryException;
+import org.eclipse.jgit.errors.TooLargeObjectInPackException;
+import org.eclipse.jgit.errors.TooLargePackException;
+import org.eclipse.jgit.lib.Constants;
+import org.eclipse.jgit.lib.NullProgressMonitor;
+import org.eclipse.jgit.lib.ObjectId;
+import org.eclipse.jgit.lib.Ref;
+import org.eclipse.jgit.lib.Repository;
+import org.eclipse.jgit.transport.FetchConnection;
+import org.eclipse.jgit.transport.PushResult;
+import org.eclipse.jgit.transport.RefSpec;
+import org.eclipse.jgit.transport.RemoteRefUpdate;
+import org.eclipse.jgit.transport.Transport;
+import org.jspecify.annotations.Nullable;
+
+/** Talks to one remote. Every call blocks, and fails with a {@link GitException} that names the cause. */
+public final class GitTransport {
+    /** How Git, JGit and the forges say that another push holds the ref. */
+    private static final Pattern CONTENDED = Pattern.compile("(?i)\\block(ed)?\\b|failed to update ref");
+
+    /** A lock that outlasts this many pushes, with the branch unmoved, is not another push's. */
+    private static final int MAX_CONTENDED = 5;
+
+    private final RepositoryUrl address;
+    private final Duration timeout;
+    private final Supplier<TransportAccess> access;
+    private volatile int contended;
+
+    public GitTransport(RepositoryUrl address, Duration timeout, Supplier<TransportAccess> access) {
+        this.address = address;
+        this.timeout = timeout;
+        this.access = access;
+    }
+
+    public static GitTransport to(GitSettings settings) {
+        RepositoryUrl address = RepositoryUrl.parse(settings.url());
+        return new GitTransport(
+                address,
+                settings.timeout(),
+                switch (address.scheme()) {
+                    case LOCAL -> () -> new LocalAccess(address);
+                    case HTTP -> () -> new HttpAccess(address, settings);
+                    case SSH -> {
+                        Path key = settings.sshKey();
+                        Path knownHosts = settings.knownHosts();
+                        if (key == null || knownHosts == null) {
+                            throw new IllegalArgumentException(
+                                    "%s needs an SSH key and a known-hosts file.".formatted(address));
+                        }
+                        yield () -> new SshAccess(address, key, knownHosts);
+                    }
+                });
+    }
+
+    public String shown() {
+        return address.shown();
+    }
+
+    /** The remote's branches, on a connection that can still download them. */
+    public static final class Advertisement {
+        private final FetchConnection connection;
+        private final Map<String, ObjectId> branches = new HashMap<>();
+
+        private Advertisement(FetchConnection connection) {
+            this.connection = connection;
+            for (Ref ref : connection.getRefs()) {
+                if (ref.getName().startsWith(Constants.R_HEADS) && ref.getObjectId() != null) {
+                    branches.put(ref.getName().substring(Constants.R_HEADS.length()), ref.getObjectId());
+                }
+            }
+        }
+
+        public Map<String, ObjectId> branches() {
+            return branches;
+        }
+
+        /** The default branch, if there is one and it has a commit. */
+        public @Nullable String head() {
+            Ref head = connection.getRef(Constants.HEAD);
+            return head != null && head.isSymbolic() && head.getObjectId() != null
+                    ? Repository.shortenRefName(head.getTarget().getName())
+                    : null;
+        }
+
+        public void download(Collection<ObjectId> tips, Collection<ObjectId> have) throws IOException {
+            List<Ref> wanted = connection.getRefs().stream()
+                    .filter(ref -> tips.contains(ref.getObjectId()) && !have.contains(ref.getObjectId()))
+                    .toList();
+            if (!wanted.isEmpty()) connection.fetch(NullProgressMonitor.INSTANCE, wanted, new HashSet<>(have));
+        }
+    }
+
+    public interface Use<A, T> {
+        T apply(A argument) throws IOException;
+    }
+
+    public <T> T fetch(Repository git, Use<Advertisement, T> use) {
+        try (TransportAccess way = access.get()) {
+            return connect(git, way, false, transport -> {
+                try (FetchConnection connection =
+                        transport.openFetch(List.of(new RefSpec("refs/heads/*:refs/heads/*")), Constants.HEAD)) {
+                    return use.apply(new Advertisement(connection));
+                }
+            });
+        }
+    }
+
+    /** Moves the branch from exactly {@code expected}, or from nothing, to the commit. Never forces. */
+    public void push(Repository git, String branch, @Nullable ObjectId expected, ObjectId commit) {
+        String ref = Constants.R_HEADS + branch;
+        String said;
+        try (TransportAccess way = access.get()) {
+            PushResult result = connect(git, way, true, transport -> {
+                way.beforePush(transport, ref);
+                var update = new RemoteRefUpdate(
+                        git, null, commit, ref, false, null, requireNonNullElse(expected, ObjectId.zeroId()));
+                return transport.push(NullProgressMonitor.INSTANCE, List.of(update));
+            });
+            RemoteRefUpdate update = result.getRemoteUpdate(ref);
+            RemoteRefUpdate.Status status = update.getStatus();
+            if (status == RemoteRefUpdate.Status.OK
+                    || (status == RemoteRefUpdate.Status.UP_TO_DATE && commit.equals(expected))) {
+                contended = 0;
+                return;
+            }
+            if (status != RemoteRefUpdate.Status.REJECTED_OTHER_REASON) throw GitMessages.lostRace();
+            said = way.censor(requireNonNullElse(update.getMessage(), "") + "\n" + result.getMessages());
+        }
+        // Servers word a lost race in many ways, so look at what happened to the branch.
+        Map<String, ObjectId> branches = fetch(git, Advertisement::branches);
+        if (!Objects.equals(branches.get(branch), expected)) {
+            contended = 0;
+            throw GitMessages.lostRace();
+        }
+        // Git reports this as a lock that it can't take.
+        for (String other : new TreeSet<>(branches.keySet())) {
+            if (branch.startsWith(other + "/") || other.startsWith(branch + "/")) {
+                throw new GitException(
+                        Kind.REFUSED,
+                        "%s can't have a branch %s beside the branch %s. Use another name."
+                                .formatted(address, GitMessages.plain(branch), GitMessages.plain(other)));
+            }
+        }
+        String reason = said.lines().findFirst().orElse("");
+        if (CONTENDED.matcher(reason).find() && stillContended()) throw GitMessages.lostRace();
+        throw new GitException(
+                Kind.REFUSED,
+                "%s refused the push to %s: %s"
+                        .formatted(
+                                address,
+                                GitMessages.plain(branch),
+                                quote(said.strip().replaceFirst("\n", ". "))));
+    }
+
+    private synchronized boolean stillContended() {
+        contended = Math.min(contended + 1, MAX_CONTENDED);
+        return contended < MAX_CONTENDED;
+    }
+
+    private <T> T connect(Repository git, TransportAccess way, boolean pushing, Use<Transport, T> use) {
+        try (Transport transport = Transport.open(git, address.uri())) {
+            transport.setTimeout((int) timeout.plusMillis(999).toSeconds());
+            transport.setFetchThin(false);
+            way.configure(transport);
+            return use.apply(transport);
+        } catch (GitException e) {
+            throw e;
+        } catch (IOException | RuntimeException e) {
+            GitException explained = way.explain(e, pushing);
+            if (explained == null) explained = explain(e, way, pushing);
+            // Only for the caller to recognise: other causes may quote the server.
+            GitMessages.causes(e)
+                    .filter(GitMessages::isDamage)
+                    .reduce((outer, inner) -> inner)
+                    .ifPresent(explained::initCause);
+            throw explained;
+        }
+    }
+
+    private GitException explain(Exception error, TransportAccess way, boolean pushing) {
+        String text = quote(way.censor(GitMessages.rootMessage(error)).replace(address.uri() + ": ", ""));
+        if (GitMessages.has(error, UnknownHostException.class)
+                || GitMessages.has(error, UnresolvedAddressException.class)) {
+            return unreachable("The host name of %s does not resolve.".formatted(address));
+        }
+        if (GitMessages.has(error, InterruptedIOException.class) || GitMessages.has(error, TimeoutException.class))
+            return timedOut();
+        if (GitMessages.has(error, ConnectException.class) || GitMessages.has(error, NoRouteToHostException.class)) {
+            return unreachable("Can't connect to %s: %s".formatted(address, text));
+        }
+        if (GitMessages.has(error, NoRemoteRepositoryException.class)) {
+            return unreachable("There is no repository at %s, or ingot may not read it.".formatted(address));
+        }
+        // JGit has no type for this, and drops what an SSH server said.
+        if (pushing && text.contains("push not permitted")) {
+            return new GitException(
+                    Kind.REFUSED, "%s refused the push: the login may not write to it.".formatted(address));
+        }
+        if (pushing && isRefusal(error, text)) {
+            return new GitException(Kind.REFUSED, "%s refused the push: %s".formatted(address, text));
+        }
+        return unreachable("Can't %s %s: %s".formatted(pushing ? "push to" : "fetch", address, text));
+    }
+
+    private static boolean isRefusal(Exception error, String text) {
+        return error instanceof RemoteRepositoryException
+                || error instanceof TooLargePackException
+                || error instanceof TooLargeObjectInPackException
+                // JGit has no type for this.
+                || text.contains("during unpacking on the remote end");
+    }
+
+    private static String quote(String text) {
+        return GitMessages.sentence(GitMessages.plain(GitMessages.steady(text)));
+    }
+
+    public GitException timedOut() {
+        return unreachable("%s did not answer in time.".formatted(address));
+    }
+
+    static GitException unreachable(String message) {
+        return new GitException(Kind.UNREACHABLE, message);
+    }
+}

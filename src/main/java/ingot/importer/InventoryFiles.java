@@ -1,0 +1,151 @@
+package ingot.importer;
+
+import ingot.fleet.read.ForeignYaml;
+import ingot.fleet.source.SourceFile;
+import ingot.fleet.syntax.Node;
+import ingot.importer.Remarks.Kind;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Tells each file's format by its content, and gathers the hosts of all. */
+final class InventoryFiles {
+    private static final Pattern YAML = Pattern.compile("\\b(apiVersion|kind|platform)[\"']?\\h*:");
+    private static final String FORMATS = "give Metal3 BareMetalHosts, an install-config.yaml, or a CSV file"
+            + " with headings such as name, bmc_address and mac";
+
+    private final Remarks remarks;
+    private final Metal3Secrets secrets = new Metal3Secrets();
+    private final List<YamlWalker> bareMetalHosts = new ArrayList<>();
+    private final List<ImportedHost> hosts = new ArrayList<>();
+
+    private InventoryFiles(Remarks remarks) {
+        this.remarks = remarks;
+    }
+
+    /** Each name comes once. */
+    static List<ImportedHost> read(Map<String, SourceFile> files, Remarks remarks) {
+        InventoryFiles inventory = new InventoryFiles(remarks);
+        files.forEach(inventory::file);
+        // Last, since a host's Secret may stand in a later file.
+        for (YamlWalker document : inventory.bareMetalHosts) {
+            ImportedHost host = BareMetalHost.read(document, inventory.secrets, remarks);
+            if (host != null) inventory.hosts.add(host);
+        }
+        List<ImportedHost> hosts = inventory.distinct();
+        takeInspectedMacs(hosts);
+        return hosts;
+    }
+
+    /** A status may have been copied from host to host, so a MAC that several show is nobody's. */
+    private static void takeInspectedMacs(List<ImportedHost> hosts) {
+        Map<Object, Long> uses = hosts.stream()
+                .flatMap(host -> Stream.of(host.spec.get("bootMac"), host.inspectedMac))
+                .filter(Objects::nonNull)
+                .collect(Collectors.groupingBy(mac -> mac, Collectors.counting()));
+        for (ImportedHost host : hosts) {
+            if (host.inspectedMac == null) continue;
+            if (uses.getOrDefault(host.inspectedMac, 0L) > 1) {
+                host.dropped("the boot port's MAC in its status, which other hosts have too");
+            } else {
+                host.set("bootMac", host.inspectedMac.text());
+                host.note("bootMac is the port that booted from the network when Metal3 inspected it");
+            }
+        }
+    }
+
+    private void file(String path, SourceFile file) {
+        String text;
+        try {
+            text = ForeignYaml.text(file);
+        } catch (ForeignYaml.Unfit e) {
+            remarks.add(Kind.LEFT_OUT, path, "the file " + e.why + " (from Excel, as 'CSV UTF-8')");
+            return;
+        }
+        CsvTable table = CsvTable.find(text);
+        if (table != null) {
+            hosts.addAll(Spreadsheet.read(path, table, remarks));
+        } else if (YAML.matcher(text).find()) {
+            yaml(path, text);
+        } else {
+            String flaw = text.isBlank()
+                    ? "is empty"
+                    : text.contains("\0")
+                            ? "is not UTF-8 text, and has no byte order mark"
+                            : "has no row of headings that names a BMC or a MAC and one more known column";
+            remarks.add(Kind.LEFT_OUT, path, "the file " + flaw + "; " + FORMATS);
+        }
+    }
+
+    private void yaml(String path, String text) {
+        List<String> unreadable = new ArrayList<>();
+        List<Node> documents = ForeignYaml.documents(path, text, problem -> {
+            unreadable.add(problem.message());
+            remarks.add(Kind.LEFT_OUT, path + ":" + problem.line(), problem.message());
+        });
+        boolean known = false;
+        for (Node document : documents) known |= document(new YamlWalker(path, document));
+        if (!known && unreadable.isEmpty()) remarks.add(Kind.LEFT_OUT, path, "the file holds no hosts; " + FORMATS);
+    }
+
+    /** Whether it is, or holds, something that an import reads. */
+    private boolean document(YamlWalker document) {
+        String kind = document.text("kind");
+        if (kind.equals("BareMetalHost")) {
+            bareMetalHosts.add(document);
+        } else if (kind.equals("Secret")) {
+            secrets.add(document);
+        } else if (InstallConfig.is(document)) {
+            hosts.addAll(InstallConfig.read(document, remarks));
+        } else if (kind.endsWith("List") || !document.items().isEmpty()) {
+            boolean known = false;
+            for (YamlWalker item : (kind.isEmpty() ? document : document.at("items")).items()) known |= document(item);
+            return known;
+        } else {
+            if (document.at("spec", "bmc").present() && !kind.equals("Host"))
+                remarks.add(
+                        Kind.LEFT_OUT,
+                        document.place().toString(),
+                        "this has a BMC, but its kind is not BareMetalHost");
+            else if (document.present())
+                remarks.add(Kind.DROPPED, document.place().toString(), "a document that is no BareMetalHost or Secret");
+            return false;
+        }
+        return true;
+    }
+
+    /** Of two that differ, neither is taken: the other might be the one that knows the host to be in use. */
+    private List<ImportedHost> distinct() {
+        List<ImportedHost> distinct = new ArrayList<>();
+        hosts.stream()
+                .collect(Collectors.groupingBy(host -> host.name, LinkedHashMap::new, Collectors.toList()))
+                .forEach((name, all) -> {
+                    ImportedHost first = all.get(0);
+                    String places =
+                            all.stream().map(host -> host.place.toString()).collect(Collectors.joining(", "));
+                    if (all.stream().allMatch(other -> same(first, other))) {
+                        if (all.size() > 1) first.note("it is listed more than once, alike: " + places);
+                        distinct.add(first);
+                    } else {
+                        remarks.add(
+                                Kind.LEFT_OUT,
+                                name,
+                                "different hosts have this name, at " + places + "; rename or remove all but one");
+                    }
+                });
+        return distinct;
+    }
+
+    private static boolean same(ImportedHost one, ImportedHost other) {
+        return one.spec.equals(other.spec)
+                && one.unmet.equals(other.unmet)
+                && Objects.equals(one.login, other.login)
+                && Objects.equals(one.image, other.image)
+                && Objects.equals(one.subnet, other.subnet);
+    }
+}

@@ -1,0 +1,41 @@
+package ingot.importer;
+
+import ingot.fleet.Host;
+import ingot.importer.Remarks.Kind;
+import java.util.stream.Stream;
+
+/** Keeps a host from an install that would lack something that its source asks for. */
+final class PauseRules {
+    private PauseRules() {}
+
+    /** Call this last, when all that the host lacks is known. A host without a profile is paused too, as it may get one. */
+    static void settle(ImportedHost host) {
+        if (host.spec.get("state") == Host.State.ADOPTED) {
+            warnOfReinstall(host);
+        } else if (!host.unmet.isEmpty()) {
+            host.spec.put("state", Host.State.PAUSED);
+            host.unmet.forEach(what -> host.remarks.add(new ImportedHost.Remark(Kind.PAUSED, what)));
+            host.note("state: paused; remove that once you have made up for what it would lack, or can do without");
+        } else if (host.image != null && !host.has("state")) {
+            host.note("it is available and has an image, so ingot will install it if it is off and its disk is empty");
+        }
+    }
+
+    /** An adopted host is never written. To pause it would lose the fact that it is in use. */
+    private static void warnOfReinstall(ImportedHost host) {
+        host.unmet.forEach(host::dropped);
+        if (!host.unmet.isEmpty())
+            host.note("its present system is left alone, but a reinstall would lack what was not carried over");
+        if (namesOnlyAPlace(host))
+            host.note("its rootDisk names a place, where the installer may find another disk; add the disk's serial or"
+                    + " wwn, or a reinstall will need a confirmation that names the disk");
+    }
+
+    private static boolean namesOnlyAPlace(ImportedHost host) {
+        boolean byId =
+                host.spec.get("rootDisk.deviceName") instanceof String name && name.startsWith("/dev/disk/by-id/");
+        return (host.has("rootDisk.deviceName") || host.has("rootDisk.hctl"))
+                && !byId
+                && Stream.of("serial", "wwn", "wwnWithExtension").noneMatch(hint -> host.has("rootDisk." + hint));
+    }
+}

@@ -1,0 +1,234 @@
+package ingot.reconcile;
+
+import static java.util.Objects.requireNonNull;
+
+import ingot.bmc.Bmc;
+import ingot.bmc.BmcException;
+import ingot.boot.BaseIso;
+import ingot.decide.Action;
+import ingot.decide.bmc.BmcPasswords;
+import ingot.decide.bmc.BmcPolling;
+import ingot.decide.bmc.BmcView;
+import ingot.decide.power.StopRules;
+import ingot.fleet.BmcAddress;
+import ingot.fleet.BootMode;
+import ingot.fleet.Host;
+import ingot.fleet.Policy;
+import ingot.secrets.Credentials;
+import ingot.secrets.Secrets;
+import ingot.status.host.HostRecord;
+import ingot.status.report.BmcFault;
+import java.net.URI;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** One host's driver, with one request on it at a time, and what its answers have shown. */
+final class BmcChannel {
+    private final Ports ports;
+    private final Runnable onNews;
+    private final Deque<Runnable> queued = new ArrayDeque<>();
+    private @Nullable Host host;
+    private Secrets.@Nullable Lookup secret;
+    private Duration timeout = Duration.ZERO;
+    private @Nullable Bmc driver;
+    private BmcAddress.Protocol protocol = BmcAddress.Protocol.REDFISH;
+    private BmcView view;
+    /** Counts the views, so that an answer to an older one is dropped. */
+    private int generation;
+
+    private boolean busy;
+
+    BmcChannel(Ports ports, Runnable onNews) {
+        this.ports = ports;
+        this.onNews = onNews;
+        this.view = BmcView.begin("", null, ports.loop().now());
+    }
+
+    BmcView view() {
+        return view;
+    }
+
+    void decided(boolean newDeadline) {
+        view = view.decided(newDeadline);
+    }
+
+    /** Both are absent for a host that is not declared, or not valid. */
+    void follow(@Nullable Host next, Secrets.@Nullable Lookup nextSecret, Policy policy, HostRecord record) {
+        boolean same = Objects.equals(host == null ? null : host.bmc(), next == null ? null : next.bmc())
+                && Objects.equals(secret, nextSecret);
+        Duration nextTimeout = BmcPolling.requestTimeout(policy);
+        if (!same || !timeout.equals(nextTimeout)) logOut();
+        host = next;
+        secret = nextSecret;
+        timeout = nextTimeout;
+        if (same) return;
+        BmcPasswords passwords = next != null && secret instanceof Secrets.Lookup.Found found
+                ? BmcPasswords.resume(
+                        digest(next, found.credentials()),
+                        found.previous() == null ? null : digest(next, found.previous()),
+                        record)
+                : new BmcPasswords("", null, null);
+        generation++;
+        view = BmcView.begin(
+                passwords,
+                secret instanceof Secrets.Lookup.Missing missing ? missing.detail() : null,
+                ports.loop().now());
+    }
+
+    private String digest(Host of, Credentials login) {
+        String text = String.join("\0", of.bmc().address().host(), login.username(), login.password());
+        return ports.signer().sign("login", text).substring(0, 16);
+    }
+
+    /** The answer that is on its way may be old by the time that it arrives. */
+    void doubt() {
+        if (view.fault() == null) generation++;
+    }
+
+    /** Dropped if a request is under way, since its end leads to a new decision. */
+    void send(Action.Request request, Supplier<URI> iso) {
+        if (busy) return;
+        Host declared = requireNonNull(host);
+        BootMode mode = declared.bootMode();
+        switch (request) {
+            case READ_POWER -> run(request, Bmc::vitals, (vitals, now) -> view.read(vitals, now));
+            case READ_INVENTORY -> run(request, Bmc::inventory, (inventory, now) -> view.read(inventory, now));
+            case READ_BIOS ->
+                run(
+                        request,
+                        bmc -> bmc.bios(declared.needs().bios()),
+                        (bios, now) -> view.read(declared, request, bios, now));
+            case STAGE_BIOS ->
+                run(
+                        request,
+                        bmc -> bmc.stageBios(declared.needs().bios()),
+                        (bios, now) -> view.read(declared, request, bios, now));
+            case BOOT_NETWORK_ONCE -> command(request, bmc -> bmc.bootOnce(Bmc.BootDevice.NETWORK, mode));
+            case BOOT_URL_ONCE -> {
+                URI loader = ports.loaderUrl().apply(requireNonNull(declared.bootMac()));
+                command(request, bmc -> bmc.bootOnceFrom(loader));
+            }
+            case BOOT_HTTP_ONCE -> command(request, bmc -> bmc.bootOnce(Bmc.BootDevice.HTTP, mode));
+            case BOOT_DISK_ONCE -> command(request, bmc -> bmc.bootOnce(Bmc.BootDevice.DISK, mode));
+            case BOOT_MEDIA_ONCE ->
+                command(
+                        request,
+                        bmc -> bmc.insertMedia(iso.get())
+                                .thenCompose(inserted -> bmc.bootOnce(Bmc.BootDevice.CD, mode)));
+            case EJECT_MEDIA -> command(request, bmc -> bmc.ejectMedia(BaseIso.NAME));
+            case POWER_ON -> command(request, bmc -> bmc.setPower(Bmc.PowerCommand.ON));
+        }
+    }
+
+    /** The only way to stop a machine. Like any request, it is dropped if another is under way. */
+    void stop(StopRules.Allowed allowed) {
+        if (busy) return;
+        var how = allowed.how() == Action.Stop.FORCE_OFF ? Bmc.PowerCommand.OFF : Bmc.PowerCommand.SHUTDOWN;
+        command(allowed.how(), bmc -> bmc.setPower(how));
+    }
+
+    private void command(Action.Command request, Function<Bmc, CompletionStage<Void>> call) {
+        view = view.sending(request);
+        run(request, call, (done, now) -> view.accepted(request, now));
+    }
+
+    private <T> void run(
+            Action.Command request, Function<Bmc, CompletionStage<T>> call, BiFunction<T, Instant, BmcView> seen) {
+        Host declared = requireNonNull(host);
+        // With the other password to try, the request is not repeated here: the next decision asks again, if it must.
+        occupy(call, () -> {}, (value, fault, fresh) -> {
+            Instant now = ports.loop().now();
+            if (fresh) view = fault == null ? seen.apply(value, now) : view.failed(declared, request, fault, now);
+        });
+    }
+
+    /** A person's request. It takes its turn, and offers no password that the BMC has just refused. */
+    <T> void lend(
+            Supplier<@Nullable String> refusedLogin,
+            Function<Bmc, CompletionStage<T>> call,
+            CompletableFuture<T> result) {
+        if (busy) {
+            queued.add(() -> lend(refusedLogin, call, result));
+            return;
+        }
+        String refused = view.fault() != null && view.fault().kind() == BmcFault.Kind.LOGIN_REFUSED
+                ? view.secret()
+                : refusedLogin.get();
+        if (host == null) {
+            result.completeExceptionally(new BmcException(
+                    BmcFault.Kind.REJECTED, "The host has no valid document, so its BMC is not known."));
+        } else if (view.secretMissing() != null) {
+            result.completeExceptionally(new BmcException(BmcFault.Kind.REJECTED, view.secretMissing()));
+        } else if (BmcPolling.loginHeld(refused, view, ports.loop().now())) {
+            result.completeExceptionally(new BmcException(
+                    BmcFault.Kind.LOGIN_REFUSED,
+                    "It refused the secret " + host.bmc().credentials()
+                            + ", and another try now could lock the account."));
+        } else {
+            occupy(call, () -> lend(refusedLogin, call, result), (value, fault, fresh) -> {
+                boolean locking = fault != null && fault.kind() == BmcFault.Kind.LOGIN_REFUSED;
+                if (fault != null && locking && fresh)
+                    view = view.failed(
+                            Action.Request.READ_POWER, fault, ports.loop().now());
+                if (fault == null) result.complete(value);
+                else result.completeExceptionally(new BmcException(fault.kind(), fault.detail()));
+            });
+        }
+    }
+
+    private interface Outcome<T> {
+        void take(T value, @Nullable BmcFault fault, boolean fresh);
+    }
+
+    /** A refusal that leaves the other password to try is no outcome: {@code again} runs instead. */
+    private <T> void occupy(Function<Bmc, CompletionStage<T>> call, Runnable again, Outcome<T> outcome) {
+        BmcPasswords offered = view.passwords();
+        if (driver == null) {
+            var found = (Secrets.Lookup.Found) requireNonNull(secret);
+            Credentials login = offered.offersPrevious() ? requireNonNull(found.previous()) : found.credentials();
+            driver = ports.drivers().open(requireNonNull(host).bmc(), login, timeout);
+            protocol = host.bmc().address().protocol();
+        }
+        int asked = generation;
+        BmcAddress.Protocol over = protocol;
+        Instant began = ports.loop().now();
+        CompletionStage<T> stage = call.apply(driver);
+        busy = true;
+        Futures.onLoop(ports.loop(), stage, (value, error) -> {
+            busy = false;
+            BmcFault fault = error == null ? null : BmcException.faultOf(error);
+            ports.meter().bmcCall(over, Duration.between(began, ports.loop().now()), fault);
+            // A refusal counts however late it comes, or the password would be offered again.
+            boolean sameSecret = offered.digest().equals(view.secret());
+            boolean refused = fault != null && fault.kind() == BmcFault.Kind.LOGIN_REFUSED && sameSecret;
+            if (refused || (fault == null && sameSecret)) {
+                view = view.with(refused ? offered.refused() : offered.accepted());
+                if (view.passwords().offersPrevious() != offered.offersPrevious()) logOut();
+            }
+            if (refused && offered.hasFallback()) again.run();
+            else outcome.take(value, fault, asked == generation || refused);
+            while (!busy && !queued.isEmpty()) queued.remove().run();
+            onNews.run();
+        });
+    }
+
+    CompletionStage<Void> close() {
+        host = null;
+        return logOut();
+    }
+
+    private CompletionStage<Void> logOut() {
+        Bmc last = driver;
+        driver = null;
+        return last == null ? CompletableFuture.completedFuture(null) : last.close();
+    }
+}

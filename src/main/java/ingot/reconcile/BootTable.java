@@ -1,0 +1,310 @@
+package ingot.reconcile;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import ingot.boot.BootHost;
+import ingot.boot.BootHosts;
+import ingot.boot.BootIso;
+import ingot.boot.DhcpMode;
+import ingot.boot.Order;
+import ingot.boot.Traffic;
+import ingot.decide.HostSituation;
+import ingot.decide.identity.CallerIdentity;
+import ingot.fleet.BmcSpec;
+import ingot.fleet.BootFallback;
+import ingot.fleet.Host;
+import ingot.fleet.Mac;
+import ingot.status.Phase;
+import ingot.status.Reason;
+import ingot.status.host.Attempt;
+import ingot.status.host.DeclaredSpec;
+import ingot.status.host.HostRecord;
+import ingot.status.report.BootEvent;
+import ingot.status.report.Call;
+import java.net.URI;
+import java.security.MessageDigest;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Answers the boot service from memory, on its own threads, and carries what it hears to the loop. */
+final class BootTable implements BootHosts {
+    /** What one host has in the tables. */
+    private record Listing(@Nullable BootHost host, List<Mac> otherPorts, List<String> attempts) {}
+
+    /** An attempt whose installer may still fetch and log. */
+    private record Pass(String host, String token) {}
+
+    /** An ISO that is on offer, and the part of its URL that only the BMC is told. */
+    private record Disc(String host, String key, BootIso iso) {}
+
+    private record News(String host, Object seen) {}
+
+    private final Engine engine;
+    private final Map<String, Listing> listings = new HashMap<>();
+    private final Map<String, String> byAttempt = new HashMap<>();
+    /** Each host's last attempt that had a permit and ran out of time. Its installer may still be writing. */
+    private final Map<String, Pass> overdue = new HashMap<>();
+
+    private final Map<Mac, BootHost> byMac = new ConcurrentHashMap<>();
+    private final Map<Mac, String> otherPorts = new ConcurrentHashMap<>();
+    private final Map<String, Pass> passes = new ConcurrentHashMap<>();
+    private final Map<String, Disc> discs = new ConcurrentHashMap<>();
+    private final Set<News> underWay = ConcurrentHashMap.newKeySet();
+    private final BmcLeases bmcLeases = new BmcLeases();
+
+    BootTable(Engine engine) {
+        this.engine = engine;
+    }
+
+    /** {@code host} is absent if the document is gone or not valid. */
+    void update(String name, @Nullable Host host, HostRecord record) {
+        bmcLeases.update(name, record, host != null);
+        noteOverdue(name, record);
+        Attempt attempt = record.activeAttempt();
+        Pass pass = attempt == null ? null : passes.get(attempt.id());
+        if (attempt != null && (pass == null || !pass.host().equals(name)))
+            pass = new Pass(name, installerToken(attempt));
+        BootHost bootHost = bootHost(name, host, record, pass);
+        Listing next = new Listing(
+                bootHost,
+                bootHost == null || bootHost.armed() == null
+                        ? List.of()
+                        : record.hardware().macs().stream()
+                                .flatMap(mac -> Mac.parse(mac).stream())
+                                .filter(mac -> !mac.equals(bootHost.mac()))
+                                .toList(),
+                Stream.of(
+                                record.attempt() == null
+                                        ? null
+                                        : record.attempt().id(),
+                                record.install() == null
+                                        ? null
+                                        : record.install().id())
+                        .filter(Objects::nonNull)
+                        .toList());
+        // New entries go in before old ones go out, so that no request falls between them.
+        Listing old = listings.put(name, next);
+        if (bootHost != null && host != null) byMac.put(bootHost.mac(), bootHost);
+        else if (bootHost != null)
+            byMac.merge(bootHost.mac(), bootHost, (there, own) -> there.name().equals(name) ? own : there);
+        next.otherPorts().forEach(mac -> otherPorts.put(mac, name));
+        next.attempts().forEach(id -> byAttempt.put(id, name));
+        if (attempt != null && pass != null) passes.put(attempt.id(), pass);
+        if (attempt != null && pass != null) offerIso(name, record, attempt, pass, bootHost);
+        if (old != null) withdraw(name, old, next, attempt == null ? null : attempt.id());
+    }
+
+    private void noteOverdue(String name, HostRecord record) {
+        Attempt last = record.attempt();
+        boolean timedOut = record.failure() != null && record.failure().reason() == Reason.INSTALL_TIMED_OUT;
+        if (!timedOut || last == null || last.active() || last.permit() == null || overdue.containsKey(last.id()))
+            return;
+        overdue.values().removeIf(pass -> pass.host().equals(name));
+        overdue.put(last.id(), new Pass(name, installerToken(last)));
+    }
+
+    private void offerIso(String name, HostRecord record, Attempt attempt, Pass pass, @Nullable BootHost host) {
+        Attempt.Media media = attempt.media();
+        if (host != null && media != null && armed(record, attempt, host.mac())) {
+            var iso = new BootIso(host.mac(), new BootHost.Armed(attempt.id(), pass.token()), media);
+            discs.put(attempt.id(), new Disc(name, isoKey(attempt), iso));
+        } else discs.remove(attempt.id());
+    }
+
+    void keepOnly(Set<String> names) {
+        List.copyOf(listings.keySet()).stream()
+                .filter(name -> !names.contains(name))
+                .forEach(this::forget);
+    }
+
+    void forget(String name) {
+        bmcLeases.forget(name);
+        Listing old = listings.remove(name);
+        if (old != null) withdraw(name, old, new Listing(null, List.of(), List.of()), null);
+    }
+
+    private void withdraw(String name, Listing old, Listing kept, @Nullable String active) {
+        if (old.host() != null && !old.host().equals(kept.host()))
+            byMac.remove(old.host().mac(), old.host());
+        for (Mac mac : old.otherPorts()) {
+            if (!kept.otherPorts().contains(mac)) otherPorts.remove(mac, name);
+        }
+        for (String id : old.attempts()) {
+            if (!kept.attempts().contains(id)) byAttempt.remove(id, name);
+            if (id.equals(active)) continue;
+            passes.computeIfPresent(id, (key, pass) -> pass.host().equals(name) ? null : pass);
+            discs.computeIfPresent(id, (key, disc) -> disc.host().equals(name) ? null : disc);
+        }
+    }
+
+    private @Nullable BootHost bootHost(String name, @Nullable Host host, HostRecord record, @Nullable Pass pass) {
+        DeclaredSpec declared = record.declared();
+        if (declared == null || record.reason() == Reason.NOT_DECLARED) return null;
+        String onRecord = record.machine() == null ? null : record.machine().bootMac();
+        // A mistyped MAC must not give this host's address to another machine.
+        Mac mac = host != null && record.reason() != Reason.RECORD_CONFLICT
+                ? host.bootMac()
+                : onRecord == null ? null : Mac.parse(onRecord).orElse(null);
+        if (mac == null) return null;
+        Attempt attempt = record.activeAttempt();
+        // A MAC is all that it takes to get a script, so the token of an ISO is never put in one.
+        BootHost.Armed armed = attempt != null && pass != null && attempt.media() == null && armed(record, attempt, mac)
+                ? new BootHost.Armed(attempt.id(), pass.token(), takesItsAddress(host))
+                : null;
+        return new BootHost(
+                name,
+                mac,
+                declared.address(),
+                declared.network(),
+                armed,
+                requireNonNullElse(declared.bootFallback(), BootFallback.NONE));
+    }
+
+    private boolean takesItsAddress(@Nullable Host host) {
+        return host != null
+                && engine.options.dhcp() != DhcpMode.SERVER
+                && CallerIdentity.addressIsOnBootNetwork(host, engine.bootSetup());
+    }
+
+    private static boolean armed(HostRecord record, Attempt attempt, Mac mac) {
+        return attempt.purpose() != Attempt.Purpose.BOOT
+                && attempt.step() != Attempt.Step.POWER_OFF
+                && mac.text().equals(attempt.machine().bootMac())
+                && (record.phase() == Phase.PROVISIONING || record.phase() == Phase.INVALID);
+    }
+
+    URI isoUrl(Attempt attempt) {
+        return engine.ports.isos().url(attempt.id(), isoKey(attempt));
+    }
+
+    /** 128 bits, since BMCs limit a URL's length. */
+    private String isoKey(Attempt attempt) {
+        return engine.ports
+                .signer()
+                .sign("iso", attempt.host() + " " + attempt.id())
+                .substring(0, 32);
+    }
+
+    private String installerToken(Attempt attempt) {
+        return engine.ports.signer().sign("installer", attempt.host() + " " + attempt.id());
+    }
+
+    String firstBootToken(String attempt, String host) {
+        return engine.ports.signer().sign("first-boot", host + " " + attempt);
+    }
+
+    @Override
+    public boolean answering() {
+        BooleanSupplier tenure = engine.options.tenure();
+        boolean owner = !engine.view().commit().isEmpty();
+        return tenure == null ? owner || !engine.replaced : owner && tenure.getAsBoolean();
+    }
+
+    @Override
+    public @Nullable BootHost byMac(Mac mac) {
+        return byMac.get(mac);
+    }
+
+    @Override
+    public BmcSpec.@Nullable Lease bmcLease(Mac mac) {
+        return bmcLeases.of(mac);
+    }
+
+    @Override
+    public void saw(Mac mac, BootEvent event) {
+        BootHost host = byMac.get(mac);
+        if (host != null && host.armed() != null)
+            tell(new News(host.name(), event), reconciler -> reconciler.saw(event));
+        String owner = otherPorts.get(mac);
+        if (owner != null) tell(new News(owner, mac), reconciler -> reconciler.sawOtherPort(mac));
+    }
+
+    @Override
+    public @Nullable BootIso iso(String attempt, String key) {
+        Disc disc = discs.get(attempt);
+        return disc != null && same(disc.key(), key) ? disc.iso() : null;
+    }
+
+    @Override
+    public void sawIso(String attempt, BootEvent event) {
+        Disc disc = discs.get(attempt);
+        if (disc != null) tell(new News(disc.host(), event), reconciler -> reconciler.saw(event));
+    }
+
+    @Override
+    public void count(Traffic what, long amount) {
+        engine.ports.meter().traffic(what, amount);
+    }
+
+    /** Packets can come faster than the loop runs, so what is on its way is not sent again. */
+    private void tell(News news, Consumer<HostReconciler> delivery) {
+        if (!underWay.add(news)) return;
+        engine.ports.loop().execute(() -> {
+            underWay.remove(news);
+            HostReconciler reconciler = engine.hosts.reconciler(news.host());
+            if (reconciler != null) delivery.accept(reconciler);
+        });
+    }
+
+    @Override
+    public boolean admits(String attempt, String token) {
+        Pass pass = passes.get(attempt);
+        return pass != null && same(pass.token(), token);
+    }
+
+    @Override
+    public void log(String attempt, String text) {
+        Pass pass = passes.get(attempt);
+        if (pass != null) engine.ports.listener().installerOutput(pass.host(), text);
+    }
+
+    @Override
+    public CompletionStage<Order> call(String attempt, String token, String source, Call call) {
+        CompletableFuture<Order> answer = new CompletableFuture<>();
+        engine.ports.loop().execute(() -> {
+            String name = byAttempt.get(attempt);
+            HostReconciler reconciler = name == null ? null : engine.hosts.reconciler(name);
+            // Without its records the daemon can't tell a stranger from an installer in the middle of a write.
+            if (!engine.hosts.acting()) answer.complete(new Order.Wait());
+            // A write that ends after ingot gave it up must not start its system, which would be taken for a hung
+            // installer.
+            else if (name == null && call instanceof Call.Written && isOverdue(attempt, token))
+                answer.complete(new Order.PowerOff());
+            else if (name == null || reconciler == null || !entitled(engine.store.record(name), attempt, token, call))
+                answer.complete(new Order.Unknown());
+            else reconciler.called(new HostSituation.Incoming(attempt, source, call), answer);
+        });
+        return answer;
+    }
+
+    private boolean isOverdue(String attempt, String token) {
+        Pass pass = overdue.get(attempt);
+        return pass != null && same(pass.token(), token);
+    }
+
+    private boolean entitled(HostRecord record, String id, String token, Call call) {
+        Attempt attempt = record.attempt();
+        boolean ofAttempt = attempt != null && attempt.id().equals(id);
+        if (!(call instanceof Call.Booted || call instanceof Call.Node))
+            return attempt != null && ofAttempt && same(installerToken(attempt), token);
+        String host = attempt != null && ofAttempt
+                ? attempt.host()
+                : record.install() == null ? null : record.install().stampedAs();
+        return host != null && same(firstBootToken(id, host), token);
+    }
+
+    private static boolean same(String token, String offered) {
+        return MessageDigest.isEqual(token.getBytes(UTF_8), offered.getBytes(UTF_8));
+    }
+}

@@ -1,0 +1,116 @@
+package ingot.reconcile;
+
+import static java.util.Objects.requireNonNull;
+
+import ingot.cluster.ClusterAccess;
+import ingot.cluster.ClusterLink;
+import ingot.fleet.Cluster;
+import ingot.secrets.Secrets;
+import ingot.status.cluster.ClusterView;
+import ingot.status.file.ClusterFile;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** One cluster's link, opened anew when what lets ingot in has changed, and what has been seen over it. */
+final class ClusterChannel {
+    private static final Duration LINGERING = Duration.ofSeconds(5);
+
+    private final Engine engine;
+    private final Runnable onNews;
+    private final Map<String, Instant> csrsSince = new HashMap<>();
+    private @Nullable ClusterAccess access;
+    private @Nullable ClusterLink link;
+    private @Nullable String secretMissing;
+    private List<Object> watched = List.of();
+    private List<Object> controlPlaneSteps = List.of();
+    private Instant openedAt = Instant.EPOCH;
+
+    ClusterChannel(Engine engine, Runnable onNews) {
+        this.engine = engine;
+        this.onNews = onNews;
+    }
+
+    void follow(@Nullable Cluster cluster, ClusterFile.@Nullable Pki pki) {
+        secretMissing = null;
+        ClusterAccess next = cluster == null ? null : access(cluster, pki);
+        if (Objects.equals(next, access)) return;
+        close();
+        access = next;
+        openedAt = engine.ports.loop().now();
+        if (next != null)
+            link = engine.ports.clusters().open(next, () -> engine.ports.loop().execute(onNews));
+    }
+
+    private @Nullable ClusterAccess access(Cluster cluster, ClusterFile.@Nullable Pki pki) {
+        Cluster.Kubeadm kubeadm = cluster.kubeadm();
+        String secret = kubeadm == null ? cluster.kubeconfig() : kubeadm.pki();
+        if (secret == null)
+            return pki == null
+                    ? null
+                    : new ClusterAccess.OwnPki(requireNonNull(kubeadm).endpoint(), pki.armored());
+        Secrets.Contents contents = engine.secrets.contents(secret);
+        secretMissing = contents.missing();
+        if (secretMissing != null) return null;
+        return kubeadm == null
+                ? new ClusterAccess.External(secret, contents.files())
+                : new ClusterAccess.GivenPki(kubeadm.endpoint(), secret, contents.files());
+    }
+
+    /** {@code steps} changes whenever a control-plane host has moved on, after which an older answer of etcd won't do. */
+    void watch(List<Cluster.ReadyWhen> gates, Map<String, String> controlPlane, List<Object> steps) {
+        if (link == null) return;
+        List<Object> next = List.of(gates, controlPlane);
+        if (!next.equals(watched)) link.watch(gates, controlPlane);
+        if (!steps.equals(controlPlaneSteps)) link.askEtcd();
+        watched = next;
+        controlPlaneSteps = steps;
+    }
+
+    ClusterView view() {
+        return link == null ? ClusterView.NONE : link.view();
+    }
+
+    /** The UIDs of that view's CSRs that have been there for a while. The alarm is set for the next that will have. */
+    Set<String> lingering(ClusterView view, LoopTimer timer) {
+        Instant now = engine.ports.loop().now();
+        Set<String> there = view.csrs().stream().map(ClusterView.Csr::uid).collect(Collectors.toSet());
+        csrsSince.keySet().retainAll(there);
+        Set<String> lingering = new HashSet<>();
+        for (String uid : there) {
+            Instant from = csrsSince.computeIfAbsent(uid, key -> now).plus(LINGERING);
+            if (now.isBefore(from)) timer.by(from);
+            else lingering.add(uid);
+        }
+        return lingering;
+    }
+
+    @Nullable
+    ClusterLink link() {
+        return link;
+    }
+
+    @Nullable
+    String secretMissing() {
+        return secretMissing;
+    }
+
+    Instant openedAt() {
+        return openedAt;
+    }
+
+    void close() {
+        if (link != null) link.close();
+        link = null;
+        access = null;
+        watched = List.of();
+        controlPlaneSteps = List.of();
+    }
+}

@@ -1,0 +1,246 @@
+package ingot.reconcile;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import ingot.decide.FleetConstraints;
+import ingot.decide.FleetSummary;
+import ingot.decide.confirm.FleetConfirmations;
+import ingot.decide.confirm.HostClearance;
+import ingot.decide.disruption.DisruptionBudgets;
+import ingot.decide.drift.ProfileHistory;
+import ingot.decide.failure.ExclusionRules;
+import ingot.decide.failure.FailureAction;
+import ingot.decide.record.RecordMatcher;
+import ingot.fleet.DesiredState;
+import ingot.fleet.Problem;
+import ingot.status.Finding;
+import ingot.status.FleetStatus;
+import ingot.status.Reason;
+import ingot.status.file.FleetFile;
+import ingot.status.host.Attempt;
+import ingot.status.host.Failure;
+import ingot.status.host.HostDraft;
+import ingot.status.host.HostRecord;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Makes the decisions that look at the whole fleet, and keeps what they mean for each host. */
+final class FleetReview {
+    private record Ruled(Failure failure, FailureAction action) {
+        boolean covers(@Nullable Failure other) {
+            return other != null && failure.asShared().equals(other.asShared());
+        }
+    }
+
+    private final Engine engine;
+    private final RecordStore store;
+    private Map<String, List<String>> conflicts = Map.of();
+    private Map<String, Ruled> failureActions = Map.of();
+    private Map<String, Finding> waits = Map.of();
+    /** The digest that each held host waits for. */
+    private Map<String, String> held = Map.of();
+
+    private ProfileHistory lineage = ProfileHistory.NONE;
+    private @Nullable String cancelledBy;
+    private boolean revisionIsNew;
+    private @Nullable Boolean foundNoRecords;
+    private long matchedClaims;
+    private FleetStatus status = FleetStatus.NONE;
+
+    FleetReview(Engine engine) {
+        this.engine = engine;
+        this.store = engine.store;
+    }
+
+    FleetStatus status() {
+        return status;
+    }
+
+    FleetConstraints constraints(String name, HostRecord record, boolean slotFree) {
+        Ruled ruled = failureActions.get(name);
+        return new FleetConstraints(
+                conflicts.getOrDefault(name, List.of()),
+                held.get(name),
+                ruled != null && ruled.covers(record.failure()) ? ruled.action() : null,
+                cancelledBy,
+                slotFree,
+                waits.get(name),
+                engine.clusters.states(),
+                lineage);
+    }
+
+    /** What must be known before any host is decided for under a new revision. */
+    void begin(Revision revision) {
+        if (store.fleet() != null) show(store.fleet().status());
+        // With --claim the journal is that of a daemon which another has replaced since, whatever the repository still
+        // shows.
+        if (foundNoRecords == null && engine.options.claim())
+            new TreeMap<>(store.records()).forEach((name, record) -> store.put(name, HostClearance.inherited(record)));
+        revisionIsNew = true;
+        doubtTakeovers(revision.desired());
+        HostClearance.returning(revision.desired(), store.records(), store.forgotten())
+                .forEach(store::put);
+        lineage = ProfileHistory.of(store.records().values());
+        match(revision.desired());
+        triage(revision.desired());
+    }
+
+    /**
+     * A daemon with a new data directory can't tell a new host from one whose record a rewind took away. A file that can't be
+     * read may hide such a host, so the doubt lasts until every file can.
+     */
+    private void doubtTakeovers(DesiredState desired) {
+        if (foundNoRecords == null)
+            foundNoRecords = engine.beganAfresh || store.records().isEmpty();
+        if (!foundNoRecords) return;
+        HostClearance.withoutRecords(desired).forEach((name, record) -> {
+            if (!store.records().containsKey(name)) store.put(name, record);
+        });
+        foundNoRecords = !desired.brokenFiles().isEmpty();
+    }
+
+    /** Every host has been decided for under this revision. */
+    void run(Revision revision) {
+        DesiredState desired = revision.desired();
+        // Records that have followed their documents, or whose write has ended, may match in another way than before.
+        if (revisionIsNew || !conflicts.isEmpty() || matchedClaims != store.claims()) {
+            revisionIsNew = false;
+            matchedClaims = store.claims();
+            match(desired);
+            engine.hosts.enrol();
+        }
+        List<Problem> shared = triage(desired);
+        Set<String> unfiled = new HashSet<>();
+        int slots = desired.policy().maxInstalling() - engine.hosts.installing();
+        for (Map.Entry<String, HostRecord> host : store.records().entrySet()) {
+            if (revision.lacksExclusion(host.getKey(), host.getValue())) unfiled.add(host.getKey());
+            if (host.getValue().reason() == Reason.WAITING_FOR_SLOT && slots-- > 0) engine.hosts.wake(host.getKey());
+        }
+        String digest = FleetSummary.digest(desired, unfiled);
+        String observed = digest.equals(status.observedDigest())
+                ? status.observedRevision()
+                : revision.tips().revision();
+        int disturbed = observed.equals(status.observedRevision()) ? status.disturbed() : 0;
+        FleetFile fleet = store.fleet();
+        FleetConfirmations.Outcome gate = FleetConfirmations.decide(
+                desired,
+                store.records(),
+                disturbed,
+                store.epoch(),
+                fleet == null ? new FleetFile.Confirmations("", List.of()) : fleet.confirmations());
+        gate.cleared().forEach((name, clearance) -> amend(name, record -> record.cleared = clearance));
+        gate.heldFor().forEach((name, hold) -> amend(name, record -> record.heldFor = hold));
+        show(new FleetStatus(
+                observed,
+                digest,
+                disturbed + gate.unconfirmed(),
+                FleetSummary.counts(store.records().values()),
+                revision.explained(FleetSummary.problems(desired, store.records(), shared)),
+                gate.held(),
+                revision.trust()));
+        if (fleet == null) return;
+        FleetFile.Confirmations confirmations = fleet.confirmations();
+        if (!Set.copyOf(confirmations.seen()).containsAll(gate.spent())) {
+            Set<String> seen = new TreeSet<>(gate.spent());
+            // A new id keeps the list short. It changes every digest, so it waits until nothing is held.
+            if (gate.held() != null) seen.addAll(confirmations.seen());
+            confirmations = new FleetFile.Confirmations(
+                    gate.held() != null ? confirmations.id() : engine.ports.newId(), List.copyOf(seen));
+            // A confirmation that came too early for its step has just changed that step's digest.
+            engine.hosts.recordsChanged();
+        }
+        store.put(new FleetFile(fleet.owner(), fleet.epoch(), confirmations, fleet.forgotten(), status));
+    }
+
+    /** The clusters have been decided for, so their states are fresh. */
+    void giveTurns(DesiredState desired) {
+        DisruptionBudgets.Outcome outcome = DisruptionBudgets.decide(
+                desired,
+                store.records(),
+                engine.clusters.states(),
+                store.epoch(),
+                engine.ports.loop().wallClock());
+        outcome.granted().forEach((name, disruption) -> amend(name, record -> record.departure = disruption));
+        outcome.revoked().forEach(name -> amend(name, record -> record.departure = null));
+        wakeChanged(waits, outcome.waits());
+        waits = outcome.waits();
+    }
+
+    private void amend(String name, Consumer<HostDraft> change) {
+        HostDraft draft = store.record(name).edit();
+        change.accept(draft);
+        if (draft.build().equals(store.record(name))) return;
+        store.put(name, draft.build());
+        engine.hosts.wake(name);
+    }
+
+    private void show(FleetStatus next) {
+        if (!Objects.equals(next.held(), status.held())) {
+            Map<String, String> digests = new TreeMap<>();
+            if (next.held() != null)
+                next.held()
+                        .actions()
+                        .forEach(action -> digests.put(
+                                action.host(),
+                                requireNonNullElse(action.digest(), next.held().digest())));
+            wakeChanged(held, digests);
+            held = digests;
+        }
+        if (!next.problems().equals(status.problems())) {
+            Set<Problem> known = new HashSet<>(status.problems());
+            next.problems().stream()
+                    .filter(problem -> !known.contains(problem))
+                    .limit(20)
+                    .forEach(problem -> engine.ports.listener().notice(problem.toString()));
+        }
+        status = next;
+    }
+
+    private void match(DesiredState desired) {
+        RecordMatcher.Outcome outcome = RecordMatcher.of(desired, store.records());
+        Set<Attempt> untouched = Stream.concat(outcome.dropped().stream(), outcome.changed().keySet().stream())
+                .filter(engine.hosts::hasTouchedNothing)
+                .flatMap(name -> Stream.ofNullable(store.record(name).activeAttempt()))
+                .collect(Collectors.toSet());
+        for (String name : outcome.dropped()) {
+            store.drop(name);
+            engine.hosts.dismiss(name);
+        }
+        outcome.changed().forEach((name, record) -> {
+            store.put(name, record);
+            engine.hosts.dismiss(name);
+            if (untouched.contains(record.activeAttempt())) engine.hosts.enrolUntouched(name);
+        });
+        wakeChanged(conflicts, outcome.conflicts());
+        conflicts = outcome.conflicts();
+    }
+
+    private List<Problem> triage(DesiredState desired) {
+        ExclusionRules.Outcome outcome = ExclusionRules.decide(desired, store.records());
+        Map<String, Ruled> next = new TreeMap<>();
+        outcome.actions()
+                .forEach((name, failureAction) -> next.put(
+                        name, new Ruled(requireNonNull(store.record(name).failure()), failureAction)));
+        wakeChanged(failureActions, next);
+        failureActions = next;
+        if (!Objects.equals(cancelledBy, outcome.cancelledBy())) engine.hosts.wakeAll();
+        cancelledBy = outcome.cancelledBy();
+        return outcome.shared();
+    }
+
+    private <T> void wakeChanged(Map<String, T> before, Map<String, T> after) {
+        Stream.concat(before.keySet().stream(), after.keySet().stream())
+                .filter(name -> !Objects.equals(before.get(name), after.get(name)))
+                .forEach(engine.hosts::wake);
+    }
+}

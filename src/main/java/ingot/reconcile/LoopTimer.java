@@ -1,0 +1,36 @@
+package ingot.reconcile;
+
+import java.time.Instant;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Runs one task on the loop, at the one time that was last set. */
+final class LoopTimer {
+    private final Loop loop;
+    private final Runnable task;
+    private Loop.@Nullable Timer timer;
+    private @Nullable Instant due;
+
+    LoopTimer(Loop loop, Runnable task) {
+        this.loop = loop;
+        this.task = task;
+    }
+
+    void set(@Nullable Instant time) {
+        if (Objects.equals(time, due)) return;
+        if (timer != null) timer.cancel();
+        due = time;
+        timer = time == null ? null : loop.at(time, this::ring);
+    }
+
+    /** Leaves an earlier time as it is. */
+    void by(Instant time) {
+        if (due == null || time.isBefore(due)) set(time);
+    }
+
+    private void ring() {
+        due = null;
+        timer = null;
+        task.run();
+    }
+}

@@ -1,0 +1,351 @@
+package ingot.reconcile;
+
+import ingot.decide.record.RecordMatcher;
+import ingot.git.Changes;
+import ingot.git.GitException;
+import ingot.status.Finding;
+import ingot.status.Reason;
+import ingot.status.RecordVersion;
+import ingot.status.cluster.ClusterRecord;
+import ingot.status.file.ClusterFile;
+import ingot.status.file.FleetFile;
+import ingot.status.file.HostFile;
+import ingot.status.file.RecordSignature;
+import ingot.status.file.StatusYaml;
+import ingot.status.host.Attempt;
+import ingot.status.host.HostRecord;
+import ingot.status.host.MachineId;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The records that this daemon goes by, and their way into the journal. Writes that come together are synced together. */
+final class RecordStore {
+    private static final String MARK = "journal.yaml";
+    private static final int FORMAT = 1;
+    private static final Duration RETRY = Duration.ofSeconds(1);
+
+    /** The journal's own file. The sequence outlives the records that were dropped. */
+    record Mark(int formatVersion, long sequence) {}
+
+    private final class Entry {
+        final HostFile file;
+        /** When it last changed in any way, and in a way that {@link #vital} looks at. */
+        final long changed;
+
+        final long vitalChange;
+        private @Nullable String text;
+
+        Entry(HostFile file, long changed, long vitalChange) {
+            this.file = file;
+            this.changed = changed;
+            this.vitalChange = vitalChange;
+        }
+
+        String text() {
+            if (text == null) text = file.render(signature);
+            return text;
+        }
+    }
+
+    final RecordSignature signature;
+    private final Ports ports;
+    private final Runnable onChange;
+    private final Runnable onJournal;
+    private final LoopTimer writer;
+    private final SortedMap<String, HostRecord> records = new TreeMap<>();
+    private final Map<String, Entry> entries = new HashMap<>();
+    private final SortedMap<String, ClusterFile> clusters = new TreeMap<>();
+    private final Map<String, Long> clusterVitals = new HashMap<>();
+    private final List<ClusterFile.Found> doubtedClusters = new ArrayList<>();
+    private final List<HostFile.Found> doubted = new ArrayList<>();
+    private final Set<String> doubtedPaths = new HashSet<>();
+    private final Map<String, Supplier<@Nullable String>> unwritten = new HashMap<>();
+    private final NavigableMap<Long, CompletableFuture<Void>> awaited = new TreeMap<>();
+    private @Nullable FleetFile fleet;
+    private long sequence;
+    private long journaled;
+    private long claims;
+    private boolean writing;
+    private @Nullable Finding obstacle;
+
+    RecordStore(Ports ports, Runnable onChange, Runnable onJournal) {
+        this.ports = ports;
+        this.onChange = onChange;
+        this.onJournal = onJournal;
+        this.signature = RecordSignature.of(text -> ports.signer().sign("record", text));
+        this.writer = new LoopTimer(ports.loop(), this::write);
+    }
+
+    /** False if a later release wrote the journal in a format that this one lacks. */
+    boolean load(Map<String, String> files) {
+        Mark mark = files.containsKey(MARK) ? StatusYaml.read(files.get(MARK), Mark.class) : null;
+        if (mark != null && mark.formatVersion() > FORMAT) return false;
+        journaled = sequence = mark == null ? 0 : mark.sequence();
+        FleetFile.Found own =
+                files.containsKey(FleetFile.PATH) ? FleetFile.read(files.get(FleetFile.PATH), signature) : null;
+        if (own != null && own.tooNew()) return false;
+        if (own != null && own.verified()) fleet = own.file();
+        HostFile.read(files, text -> text, signature).forEach((path, found) -> {
+            String name = found.file().name();
+            if (found.verified()) {
+                records.put(name, found.file().record());
+                entries.put(name, new Entry(found.file(), sequence, sequence));
+            } else {
+                doubted.add(found);
+                doubtedPaths.add(path);
+            }
+        });
+        for (ClusterFile.Found found : ClusterFile.read(files, signature)) {
+            if (found.verified()) clusters.put(found.file().name(), found.file());
+            else doubtedClusters.add(found);
+        }
+        clusters.keySet().forEach(name -> clusterVitals.put(name, sequence));
+        // With any record in doubt the fleet is claimed anew, which weighs every copy.
+        if (!doubted.isEmpty() || !doubtedClusters.isEmpty()) fleet = null;
+        return true;
+    }
+
+    SortedMap<String, HostRecord> records() {
+        return Collections.unmodifiableSortedMap(records);
+    }
+
+    HostRecord record(String name) {
+        return records.getOrDefault(name, HostRecord.NEW);
+    }
+
+    @Nullable
+    HostFile file(String name) {
+        Entry entry = entries.get(name);
+        return entry == null ? null : entry.file;
+    }
+
+    /** Every record, as a copy among others. */
+    List<HostFile.Found> copies() {
+        List<HostFile.Found> copies = new ArrayList<>(doubted);
+        entries.values().forEach(entry -> copies.add(new HostFile.Found(entry.file, true)));
+        return copies;
+    }
+
+    /** Each record's text by its path. */
+    Map<String, String> texts() {
+        Map<String, String> texts = new HashMap<>();
+        entries.values().forEach(entry -> texts.put(entry.file.path(), entry.text()));
+        clusters.values().forEach(file -> texts.putAll(file.render(signature)));
+        return texts;
+    }
+
+    /** Absent until this data directory has owned the fleet. */
+    @Nullable
+    FleetFile fleet() {
+        return fleet;
+    }
+
+    List<String> forgotten() {
+        return fleet == null ? List.of() : fleet.forgotten();
+    }
+
+    long epoch() {
+        return fleet == null ? 0 : fleet.epoch();
+    }
+
+    /** Rises whenever a record's claim to a machine changes. */
+    long claims() {
+        return claims;
+    }
+
+    long sequence() {
+        return sequence;
+    }
+
+    /** Why the journal can't be written, if so. */
+    @Nullable
+    Finding obstacle() {
+        return obstacle;
+    }
+
+    void put(String name, HostRecord record) {
+        if (!record.equals(records.get(name)))
+            put(new HostFile(name, new RecordVersion(epoch(), sequence + 1), record));
+    }
+
+    /** Takes a record with the version that it has. */
+    void put(HostFile file) {
+        Entry old = entries.get(file.name());
+        sequence = Math.max(sequence + 1, file.version().sequence());
+        boolean sameVitals = old != null && !vital(old.file.record(), file.record());
+        Entry entry = new Entry(file, sequence, old != null && sameVitals ? old.vitalChange : sequence);
+        if (old != null && !RecordMatcher.sameClaim(old.file.record(), file.record())) claims++;
+        entries.put(file.name(), entry);
+        records.put(file.name(), file.record());
+        if (old != null) unwritten.put(old.file.path(), () -> null);
+        changed(file.path(), entry::text);
+    }
+
+    void drop(String name) {
+        Entry old = entries.remove(name);
+        if (old == null) return;
+        records.remove(name);
+        sequence++;
+        changed(old.file.path(), () -> null);
+    }
+
+    /** Drops the record of a host that has left the fleet, and keeps its MAC in case a revert brings the host back. */
+    void forget(String name) {
+        MachineId machine = record(name).machine();
+        if (fleet != null && machine != null && machine.bootMac() != null)
+            put(fleet.forgetting(List.of(machine.bootMac())));
+        drop(name);
+    }
+
+    SortedMap<String, ClusterFile> clusters() {
+        return Collections.unmodifiableSortedMap(clusters);
+    }
+
+    @Nullable
+    ClusterFile cluster(String name) {
+        return clusters.get(name);
+    }
+
+    SortedMap<String, ClusterRecord> clusterRecords() {
+        SortedMap<String, ClusterRecord> records = new TreeMap<>();
+        clusters.forEach((name, file) -> records.put(name, file.record()));
+        return Collections.unmodifiableSortedMap(records);
+    }
+
+    List<ClusterFile.Found> clusterCopies() {
+        List<ClusterFile.Found> copies = new ArrayList<>(doubtedClusters);
+        clusters.values().forEach(file -> copies.add(new ClusterFile.Found(file, true)));
+        return copies;
+    }
+
+    void put(String name, ClusterRecord record, ClusterFile.@Nullable Pki pki) {
+        ClusterFile old = clusters.get(name);
+        if (old == null || !old.record().equals(record) || !Objects.equals(old.pki(), pki))
+            put(new ClusterFile(name, new RecordVersion(epoch(), sequence + 1), record, pki));
+    }
+
+    void put(ClusterFile file) {
+        ClusterFile old = clusters.put(file.name(), file);
+        sequence = Math.max(sequence + 1, file.version().sequence());
+        if (old == null || !old.vitals().equals(file.vitals())) clusterVitals.put(file.name(), sequence);
+        unwritten.put(ClusterFile.pkiPath(file.name()), () -> null);
+        file.render(signature).forEach((path, text) -> changed(path, () -> text));
+    }
+
+    void dropCluster(String name) {
+        if (clusters.remove(name) == null) return;
+        clusterVitals.remove(name);
+        sequence++;
+        changed(ClusterFile.path(name), () -> null);
+    }
+
+    boolean clusterVitalsAsOf(String name, long asOf) {
+        return clusterVitals.getOrDefault(name, Long.MAX_VALUE) <= asOf;
+    }
+
+    void put(FleetFile file) {
+        if (file.equals(fleet)) return;
+        if (fleet == null) forgetDoubted();
+        fleet = file;
+        sequence++;
+        changed(FleetFile.PATH, () -> file.render(signature));
+    }
+
+    private void forgetDoubted() {
+        doubtedPaths.forEach(path -> unwritten.putIfAbsent(path, () -> null));
+        doubtedPaths.clear();
+        doubted.clear();
+        doubtedClusters.clear();
+    }
+
+    /** Whether the change is one that a successor must know of before it is acted on. */
+    static boolean vital(HostRecord before, HostRecord after) {
+        Attempt was = before.attempt();
+        Attempt now = after.attempt();
+        boolean sameAttempt = (was == null || now == null)
+                ? was == null && now == null
+                : was.id().equals(now.id())
+                        && Objects.equals(was.permit(), now.permit())
+                        && (was.active() || !now.active());
+        return !sameAttempt
+                || !Objects.equals(before.install(), after.install())
+                || !Objects.equals(before.membership(), after.membership())
+                || !Objects.equals(before.departure(), after.departure());
+    }
+
+    /** Whether the host's last vital change was made by the time the sequence stood there. */
+    boolean vitalsAsOf(String name, long asOf) {
+        Entry entry = entries.get(name);
+        return entry != null && entry.vitalChange <= asOf;
+    }
+
+    boolean durable(String name) {
+        Entry entry = entries.get(name);
+        return entry != null && entry.changed <= journaled;
+    }
+
+    /** Completes on the loop once all that has been put is in the journal, and fails if a write does. */
+    CompletionStage<Void> flushed() {
+        if (journaled >= sequence) return CompletableFuture.completedFuture(null);
+        return awaited.computeIfAbsent(sequence, key -> new CompletableFuture<>());
+    }
+
+    private void changed(String path, Supplier<@Nullable String> text) {
+        unwritten.put(path, text);
+        if (!writing && obstacle == null) writer.by(ports.loop().now());
+        onChange.run();
+    }
+
+    private void write() {
+        Map<String, Supplier<@Nullable String>> batch = new HashMap<>(unwritten);
+        unwritten.clear();
+        long upTo = sequence;
+        Map<String, String> written = new HashMap<>(Map.of(MARK, StatusYaml.write(new Mark(FORMAT, upTo))));
+        Set<String> deleted = new HashSet<>();
+        batch.forEach((path, source) -> {
+            String text = source.get();
+            if (text == null) deleted.add(path);
+            else written.put(path, text);
+        });
+        writing = true;
+        Futures.onLoop(ports.loop(), ports.journal().write(new Changes(written, deleted)), (done, error) -> {
+            writing = false;
+            if (error == null) {
+                journaled = upTo;
+                obstacle = null;
+            } else {
+                batch.forEach(unwritten::putIfAbsent);
+                obstacle = new Finding(
+                        Reason.STATUS_NOT_WRITABLE,
+                        "The data directory can't be written, so nothing is done until it can: "
+                                + Futures.cause(error).getMessage());
+            }
+            if (!unwritten.isEmpty()) writer.by(ports.loop().now().plus(error == null ? Duration.ZERO : RETRY));
+            onJournal.run();
+            settle(error == null ? awaited.headMap(upTo, true) : awaited);
+        });
+    }
+
+    private void settle(Map<Long, CompletableFuture<Void>> due) {
+        List<CompletableFuture<Void>> futures = List.copyOf(due.values());
+        due.clear();
+        for (CompletableFuture<Void> future : futures) {
+            if (obstacle == null) future.complete(null);
+            else future.completeExceptionally(new GitException(GitException.Kind.REFUSED, obstacle.message()));
+        }
+    }
+}

@@ -1,0 +1,104 @@
+package ingot.reconcile;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import ingot.fleet.source.SourceFile;
+import ingot.git.Changes;
+import ingot.status.Text;
+import ingot.status.cluster.ClusterRecord;
+import ingot.status.file.ClusterFile;
+import ingot.status.file.CommitMessage;
+import ingot.status.file.DecisionFiles;
+import ingot.status.file.FleetFile;
+import ingot.status.file.HostFile;
+import ingot.status.file.StatusPage;
+import ingot.status.host.Excluded;
+import ingot.status.host.HostRecord;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Works out the commit that makes the repository say what the ledger does. */
+final class StatusCommits {
+    record Commit(Changes changes, String message) {}
+
+    /** The repository's file with that id is known to hold that text. */
+    private record Known(String id, String text) {}
+
+    private final RecordStore store;
+    private final Map<String, Known> known = new HashMap<>();
+    private @Nullable Revision agreedRevision;
+    private long agreedSequence;
+
+    StatusCommits(RecordStore store) {
+        this.store = store;
+    }
+
+    /** Absent if they agree. */
+    @SuppressWarnings("ReferenceEquality") // The reader gives the same object until a branch moves.
+    @Nullable
+    Commit next(Revision revision, FleetFile fleet) {
+        if (revision == agreedRevision && store.sequence() == agreedSequence) return null;
+        Map<String, String> wanted = store.texts();
+        wanted.put(FleetFile.PATH, fleet.render(store.signature));
+        wanted.put(StatusPage.PATH, StatusPage.render(fleet.status(), store.records(), store.clusterRecords()));
+        SortedMap<String, SourceFile> there = revision.statusFiles();
+        Set<String> deleted = revision.recordsOtherThan(wanted.keySet());
+        known.keySet().retainAll(wanted.keySet());
+        wanted.entrySet().removeIf(file -> holds(there.get(file.getKey()), file.getKey(), file.getValue()));
+        SortedMap<String, HostRecord> changed = new TreeMap<>();
+        for (String path : wanted.keySet()) {
+            String name = HostFile.nameAt(path);
+            if (name != null) changed.put(name, store.record(name));
+        }
+        SortedMap<String, ClusterRecord> clusters = new TreeMap<>(store.clusterRecords());
+        clusters.keySet().removeIf(name -> !wanted.containsKey(ClusterFile.path(name)));
+        String remark = remark(revision, wanted.keySet(), deleted);
+        store.records().forEach((name, record) -> {
+            Excluded why = record.excluded();
+            if (why == null || !revision.owesExclusion(name, record)) return;
+            wanted.put(
+                    DecisionFiles.exclusionPath(name),
+                    DecisionFiles.exclusion(name, why.stage(), why.reason(), why.evidence(), why.at()));
+            changed.put(name, record);
+        });
+        if (!wanted.isEmpty() || !deleted.isEmpty()) {
+            return new Commit(
+                    new Changes(wanted, deleted), CommitMessage.of(changed, clusters, fleet.status(), remark));
+        }
+        agreedRevision = revision;
+        agreedSequence = store.sequence();
+        return null;
+    }
+
+    private boolean holds(@Nullable SourceFile file, String path, String text) {
+        if (file == null || file.link()) return false;
+        Known last = known.get(path);
+        if (last != null && last.id().equals(file.id())) return last.text().equals(text);
+        byte[] bytes = text.getBytes(UTF_8);
+        if (file.size() != bytes.length || !Arrays.equals(file.bytes(), bytes)) return false;
+        known.put(path, new Known(file.id(), text));
+        return true;
+    }
+
+    private static String remark(Revision revision, Set<String> written, Set<String> deleted) {
+        List<String> edited = Stream.concat(written.stream(), deleted.stream())
+                .filter(path -> revision.tips().lastWritten() != null
+                        && !id(revision.statusFiles().get(path))
+                                .equals(id(revision.lastWritten().get(path))))
+                .sorted()
+                .toList();
+        if (!edited.isEmpty()) return "Undo changes by hand, which ingot does not believe, to " + Text.names(edited);
+        return deleted.isEmpty() ? "" : "Drop " + Text.names(List.copyOf(deleted));
+    }
+
+    private static String id(@Nullable SourceFile file) {
+        return file == null ? "" : file.id();
+    }
+}

@@ -1,0 +1,107 @@
+package ingot.reconcile;
+
+import ingot.git.Remote;
+import ingot.git.Snapshot;
+import ingot.git.Tips;
+import ingot.git.VerifiedTips;
+import ingot.status.CommitTrust;
+import ingot.status.file.FleetFile;
+import ingot.status.file.RecordSignature;
+import ingot.status.file.StatusFiles;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Carries the last trusted commits from one fetch to the next, and over from the journal or the sealed status. */
+final class TrustedCommits {
+    record Judged(VerifiedTips vetted, CommitTrust trust) {}
+
+    private final Remote remote;
+    private final RecordSignature seal;
+    private @Nullable CommitTrust known;
+    /** The newest epoch that a sealed status has shown. */
+    private long epoch;
+    /** The newest in which a daemon asked for no signatures. It may have gone past all that was trusted until then. */
+    private long uncheckedEpoch;
+    /** The highest serial seen, also of trust that no longer counts, so that such trust never passes for newer. */
+    private long serial;
+
+    private volatile boolean owner;
+
+    TrustedCommits(Remote remote, RecordSignature signature, @Nullable FleetFile journaled) {
+        this.remote = remote;
+        this.seal = signature;
+        if (journaled != null) recall(journaled);
+    }
+
+    /** From now on the repository can't know more than this daemon does. */
+    void owned() {
+        owner = true;
+    }
+
+    /** Absent without {@code --allowed-signers}. */
+    @Nullable
+    Judged judge(Tips tips) {
+        if (!remote.wantsSignatures()) return null;
+        if (!owner) {
+            recall(tips.lastWritten());
+            // A daemon that asks for no signatures makes none, so only its seal shows it.
+            FleetFile atTip = sealed(tips.status());
+            if (atTip != null && atTip.status().trust() == null) recall(atTip);
+        }
+        // A squashed history has no commit of the daemon's, and a new status branch starts from the watched one.
+        if (known == null) recall(tips.status());
+        if (known == null) recall(tips.desired());
+        CommitTrust before = known;
+        VerifiedTips verified = remote.vet(
+                tips,
+                before == null ? null : memory(before.watched()),
+                memory(before == null ? null : before.statusBranch()));
+        CommitTrust.Branch watched = branch(verified.watched());
+        CommitTrust.Branch status = verified.status() == null ? null : branch(verified.status());
+        boolean same = before != null
+                && Objects.equals(before.watched().commit(), watched.commit())
+                && Objects.equals(
+                        memory(before.statusBranch()).commit(), memory(status).commit());
+        CommitTrust after = new CommitTrust(
+                verified.refusals().stream()
+                        .map(each -> new CommitTrust.Refused(each.commit(), each.message(), each.remedy()))
+                        .toList(),
+                watched,
+                status,
+                same ? serial : ++serial,
+                verified.daemonKey());
+        known = after;
+        return new Judged(verified, after);
+    }
+
+    private @Nullable FleetFile sealed(@Nullable Snapshot snapshot) {
+        FleetFile.Found found = StatusFiles.fleet(Revision.filesOf(snapshot), seal);
+        return found == null || !found.verified() ? null : found.file();
+    }
+
+    private void recall(@Nullable Snapshot snapshot) {
+        FleetFile file = sealed(snapshot);
+        if (file != null) recall(file);
+    }
+
+    private void recall(FleetFile file) {
+        CommitTrust theirs = file.status().trust();
+        if (theirs != null) {
+            if (file.epoch() > uncheckedEpoch && (known == null || theirs.serial() > known.serial())) known = theirs;
+            serial = Math.max(serial, theirs.serial());
+        } else if (file.epoch() > epoch) {
+            known = null;
+            uncheckedEpoch = file.epoch();
+        }
+        epoch = Math.max(epoch, file.epoch());
+    }
+
+    private static VerifiedTips.Memory memory(CommitTrust.@Nullable Branch branch) {
+        return branch == null ? VerifiedTips.Memory.NONE : new VerifiedTips.Memory(branch.commit(), branch.seen());
+    }
+
+    private static CommitTrust.Branch branch(VerifiedTips.Branch branch) {
+        return new CommitTrust.Branch(
+                branch.memory().commit(), branch.examined(), branch.memory().seen());
+    }
+}

@@ -1,0 +1,69 @@
+package ingot.simulator;
+
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+
+/** A simulated machine's BIOS attributes. Staged ones take effect at its next boot. Any thread may call. */
+public final class BiosChip {
+    public static final String VERSION = "1.4.2";
+
+    private static final Map<String, Object> DEFAULTS = Map.of(
+            "ProcTurboMode",
+            "Enabled",
+            "SriovEnable",
+            false,
+            "PowerOnDelay",
+            0,
+            "AssetTag",
+            "",
+            "SetupPassword",
+            "simulated-bios-password");
+    private static final Set<String> MODES = Set.of("Enabled", "Disabled");
+
+    private Map<String, Object> current = DEFAULTS;
+    private Map<String, Object> pending = Map.of();
+    private int stagings;
+
+    public synchronized Map<String, Object> current() {
+        return current;
+    }
+
+    public synchronized Map<String, Object> pending() {
+        return pending;
+    }
+
+    /** The requests to stage, refused ones too. */
+    public synchronized int stagings() {
+        return stagings;
+    }
+
+    /** As a person does in the set-up screen. */
+    public synchronized void set(String name, Object value) {
+        current = with(current, Map.of(name, value));
+    }
+
+    /** All or nothing. Each value must have its attribute's type. */
+    public synchronized boolean stage(Map<String, Object> changes) {
+        stagings++;
+        boolean valid = changes.entrySet().stream().allMatch(change -> {
+            Object was = current.get(change.getKey());
+            return was != null
+                    && was.getClass().isInstance(change.getValue())
+                    && (!MODES.contains(was) || MODES.contains(change.getValue()));
+        });
+        if (valid) pending = with(pending, changes);
+        return valid;
+    }
+
+    synchronized void boot(boolean locked) {
+        if (!locked && !pending.isEmpty()) current = with(current, pending);
+        pending = Map.of();
+    }
+
+    private static Map<String, Object> with(Map<String, Object> values, Map<String, Object> changes) {
+        Map<String, Object> all = new HashMap<>(values);
+        all.putAll(changes);
+        return Map.copyOf(all);
+    }
+}

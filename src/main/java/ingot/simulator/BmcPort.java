@@ -1,0 +1,52 @@
+package ingot.simulator;
+
+import ingot.fleet.BmcAddress;
+import ingot.secrets.Credentials;
+import ingot.simulator.ipmi.IpmiBmc;
+import ingot.simulator.redfish.RedfishBmc;
+import io.vertx.core.Vertx;
+import java.time.InstantSource;
+import java.util.concurrent.CompletionStage;
+import java.util.function.IntFunction;
+
+/** A BMC that can be stopped, and started again on its port. It loses its sessions and keeps its counts. */
+final class BmcPort {
+    final BmcAddress address;
+
+    private final IntFunction<CompletionStage<SimulatedBmc>> start;
+    private SimulatedBmc bmc;
+    private SimulatedBmc.Counts earlier = new SimulatedBmc.Counts(0, 0, 0, 0);
+    private boolean open = true;
+
+    BmcPort(Vertx vertx, Chassis chassis, BmcAddress.Protocol protocol, Vendor vendor, Credentials account) {
+        InstantSource clock = InstantSource.system();
+        start = port -> switch (protocol) {
+            case REDFISH -> RedfishBmc.start(vertx, chassis, vendor, account, true, port, clock);
+            case REDFISH_HTTP -> RedfishBmc.start(vertx, chassis, vendor, account, false, port, clock);
+            case IPMI -> IpmiBmc.start(vertx, chassis, vendor, account, port, clock);
+        };
+        bmc = start.apply(0).toCompletableFuture().join();
+        address = bmc.address();
+    }
+
+    synchronized void setOpen(boolean wanted) {
+        if (wanted == open) return;
+        if (wanted) {
+            SimulatedBmc.Counts soFar = counts();
+            bmc = start.apply(address.port()).toCompletableFuture().join();
+            earlier = soFar;
+        } else {
+            bmc.close().toCompletableFuture().join();
+        }
+        open = wanted;
+    }
+
+    synchronized SimulatedBmc.Counts counts() {
+        SimulatedBmc.Counts now = bmc.counts();
+        return new SimulatedBmc.Counts(
+                earlier.requests() + now.requests(),
+                earlier.changes() + now.changes(),
+                earlier.refusedLogins() + now.refusedLogins(),
+                open ? now.openSessions() : 0);
+    }
+}

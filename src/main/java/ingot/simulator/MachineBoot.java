@@ -1,0 +1,63 @@
+package ingot.simulator;
+
+import io.vertx.core.Future;
+import io.vertx.core.Promise;
+import java.time.Duration;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+
+/** A machine's life from one reset to the next, or to a power-off. Once it has ended, its steps fail. */
+final class MachineBoot {
+    static final int FOR_EVER = Integer.MAX_VALUE;
+
+    final Machine machine;
+    final Lan lan;
+
+    MachineBoot(Machine machine, Lan lan) {
+        this.machine = machine;
+        this.lan = lan;
+    }
+
+    /** Changes the machine or its disks, unless this boot has ended. */
+    Future<Void> act(Runnable change) {
+        return machine.during(this, change) ? Future.succeededFuture() : Future.failedFuture("the boot has ended");
+    }
+
+    boolean ended() {
+        return act(() -> {}).failed();
+    }
+
+    void say(String line) {
+        if (!ended()) machine.print(line + "\r\n");
+    }
+
+    /** Whether to lose this packet, request or reply. */
+    boolean drops() {
+        return ended() || machine.has(Fault.NO_LINK) || machine.loses();
+    }
+
+    Future<Void> pause(Duration time) {
+        Promise<Void> over = Promise.promise();
+        lan.vertx.setTimer(Math.max(1, time.toMillis()), id -> act(() -> {}).onComplete(over));
+        return over.future();
+    }
+
+    /** Fails if the condition is false at each of the tries. */
+    Future<Void> until(int tries, BooleanSupplier condition) {
+        return retry(tries, () -> condition.getAsBoolean() ? Future.succeededFuture() : Future.failedFuture("not yet"));
+    }
+
+    /** Repeats a step that fails, with a pause between the tries. */
+    <T> Future<T> retry(int tries, Supplier<Future<T>> step) {
+        Promise<T> result = Promise.promise();
+        attempt(tries, step, result);
+        return result.future();
+    }
+
+    private <T> void attempt(int tries, Supplier<Future<T>> step, Promise<T> result) {
+        act(() -> {}).compose(alive -> step.get()).onSuccess(result::complete).onFailure(cause -> {
+            if (tries == 1 || ended()) result.fail(cause);
+            else pause(lan.pace.retry()).onComplete(over -> attempt(tries - 1, step, result));
+        });
+    }
+}

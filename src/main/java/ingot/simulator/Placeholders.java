@@ -1,0 +1,39 @@
+package ingot.simulator;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import ingot.boot.AbilityNames;
+import ingot.boot.BaseIso;
+import ingot.boot.BootFile;
+import ingot.fleet.Digests;
+import ingot.fleet.Profile;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.zip.GZIPOutputStream;
+
+/** Files for simulated machines to download. No real machine can boot them. */
+public final class Placeholders {
+    private Placeholders() {}
+
+    /** Each is long enough to take more than one TFTP block. */
+    public static void writeBootFiles(Path directory) throws IOException {
+        Files.createDirectories(directory);
+        Files.write(directory.resolve(BaseIso.NAME), VirtualCd.placeholder());
+        Files.write(directory.resolve(AbilityNames.FILE_NAME), SimulatedInstaller.ABILITIES);
+        for (BootFile file : BootFile.values()) {
+            Files.writeString(file.in(directory), ("A placeholder for " + file.fileName + ".\n").repeat(48));
+        }
+    }
+
+    /** Writes a small gzip image, and gives its URL and digest. Images of different labels differ. */
+    public static Profile.Image writeImage(Path file, String label) throws IOException {
+        try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(file))) {
+            out.write(("A placeholder for the image " + label + ".\n")
+                    .repeat(1024)
+                    .getBytes(UTF_8));
+        }
+        return new Profile.Image(file.toUri().toString(), "sha256:" + Digests.sha256(Files.readAllBytes(file)));
+    }
+}

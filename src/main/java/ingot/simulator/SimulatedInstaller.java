@@ -1,0 +1,255 @@
+package ingot.simulator;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import ingot.boot.AbilityNames;
+import ingot.boot.KeyValues;
+import ingot.fleet.BootMode;
+import ingot.fleet.Mac;
+import ingot.status.host.Hardware;
+import ingot.status.report.InstallerAbility;
+import io.vertx.core.Future;
+import java.util.Base64;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Reports and obeys, as the real installer does. */
+final class SimulatedInstaller {
+    static final List<String> ABILITIES =
+            Stream.of(InstallerAbility.values()).map(AbilityNames::word).toList();
+
+    // The real installer repeats a call after 2 s, says that it works every 30 s, and waits 900 s for the image.
+    private static final int RETRIES_PER_HEARTBEAT = 15;
+    private static final int DOWNLOAD_TRIES = 450;
+
+    private static final Set<String> LAST_ORDERS = Set.of("reboot", "unknown", "poweroff");
+    private static final Set<String> FIRST_ORDERS = Set.of("write", "erase", "reboot", "unknown", "poweroff");
+
+    /** The call that says how an order went. */
+    private record Outcome(String call, KeyValues body) {}
+
+    private final MachineBoot boot;
+    private final Machine machine;
+    private final BootMode mode;
+    private final KeyValues commandLine;
+    private final String id = UUID.randomUUID().toString();
+    private final InstallerLog log;
+    private boolean working;
+
+    SimulatedInstaller(MachineBoot boot, BootMode mode, KeyValues commandLine) {
+        this.boot = boot;
+        this.mode = mode;
+        this.commandLine = commandLine;
+        machine = boot.machine;
+        log = new InstallerLog(boot, text -> call("log", text));
+    }
+
+    void start() {
+        var dhcp = new DhcpClient(boot, new Mac(commandLine.one("ingot.mac")), packet -> packet);
+        Future<?> online = commandLine.all("ingot.address").isEmpty()
+                ? boot.retry(MachineBoot.FOR_EVER, dhcp::lease)
+                : Future.succeededFuture();
+        online.compose(lease -> {
+                    log.say("reporting " + visibleDisks().size() + " disk(s)");
+                    return ask("report", report(), FIRST_ORDERS);
+                })
+                .compose(this::obey)
+                .onSuccess(last -> boot.act(last.one("order").equals("poweroff") ? machine::shutDown : machine::reset));
+    }
+
+    private List<SimulatedDisk> visibleDisks() {
+        return machine.has(Fault.NO_DISK) ? List.of() : machine.disks();
+    }
+
+    private KeyValues report() {
+        Hardware hardware = machine.hardware();
+        boolean other = machine.has(Fault.OTHER_IDENTITY);
+        KeyValues report = body().add("mode", mode.name().toLowerCase(Locale.ROOT))
+                .add("first-boot", "ignition")
+                .add("serial", (other ? "OTHER" : "") + hardware.serial())
+                .add("uuid", other ? "07e40000-0000-4000-8000-000000000001" : hardware.uuid());
+        // A kernel sees a little less memory than is installed.
+        report.add("manufacturer", hardware.manufacturer())
+                .add("model", hardware.model())
+                .add("bios", BiosChip.VERSION)
+                .add("cpus", hardware.cpus())
+                .add("memory", requireNonNull(hardware.memoryGiB()) * 1024 - 900);
+        hardware.macs().forEach(mac -> report.add("mac", mac));
+        if (able()) {
+            ABILITIES.forEach(ability -> report.add("ability", ability));
+            machine.unclaimedControllers().forEach(controller -> report.add("unclaimed-controller", controller));
+        }
+        for (SimulatedDisk disk : visibleDisks()) {
+            report.add("disk", disk.name())
+                    .add("disk.size", disk.sizeBytes())
+                    .add("disk.model", Machine.DISK_MODEL)
+                    .add("disk.serial", disk.serial())
+                    .add("disk.wwn", "")
+                    .add(
+                            "disk.path",
+                            "/dev/disk/by-path/pci-0000:00:17.0-ata-"
+                                    + (machine.disks().indexOf(disk) + 1))
+                    .add("disk.hctl", machine.disks().indexOf(disk) + ":0:0:0")
+                    .add("disk.vendor", "ATA")
+                    .add(
+                            "disk.link",
+                            "/dev/disk/by-id/ata-" + Machine.DISK_MODEL.replace(' ', '_') + "_" + disk.serial())
+                    .add("disk.rotational", 0)
+                    .add("disk.data", disk.holdsData() ? 1 : 0)
+                    .add("disk.stamp", Base64.getEncoder().encodeToString(disk.stamp()));
+            if (!able()) continue;
+            report.add("disk.mark", Base64.getEncoder().encodeToString(disk.mark()));
+            disk.signatures().forEach(signature -> report.add("disk.signature", signature));
+        }
+        return report;
+    }
+
+    /** Gives the order that ends this boot. */
+    private Future<KeyValues> obey(KeyValues order) {
+        if (LAST_ORDERS.contains(order.one("order"))) return Future.succeededFuture(order);
+        working = true;
+        heartbeat();
+        return carryOut(order)
+                .onComplete(over -> working = false)
+                .compose(outcome -> log.flush().compose(flushed -> ask(outcome.call(), outcome.body(), LAST_ORDERS)));
+    }
+
+    private Future<Outcome> carryOut(KeyValues order) {
+        List<SimulatedDisk> disks = named(order, "disk");
+        List<SimulatedDisk> old = named(order, "disable");
+        if (disks.size() != order.all("disk").size()
+                || old.size() != order.all("disable").size()) return failed("write", "There is no such disk.", false);
+        if (old.stream().anyMatch(disks::contains))
+            return failed("write", "The disk is to be both written and made unbootable.", false);
+        return order.one("order").equals("write") ? write(disks.get(0), order) : erase(disks, mark(order));
+    }
+
+    private List<SimulatedDisk> named(KeyValues order, String key) {
+        return visibleDisks().stream()
+                .filter(disk -> order.all(key).contains(disk.name()))
+                .toList();
+    }
+
+    private boolean able() {
+        return !machine.has(Fault.NO_ABILITIES);
+    }
+
+    private byte[] mark(KeyValues order) {
+        return !able() ? new byte[0] : Base64.getDecoder().decode(order.one("mark"));
+    }
+
+    /** The disk is touched only once the image has been seen to come. */
+    private Future<Outcome> write(SimulatedDisk disk, KeyValues order) {
+        log.say("checking the image");
+        return download(order, false, () -> {
+            log.say("writing " + disk.name());
+            return boot.act(() -> disk.beginWrite(mark(order)))
+                    .compose(begun -> download(
+                            order,
+                            true,
+                            () -> boot.act(disk::imageArrived)
+                                    .compose(arrived -> diskWork())
+                                    .compose(over -> finishWrite(disk, order))));
+        });
+    }
+
+    private Future<Outcome> download(KeyValues order, boolean touched, Supplier<Future<Outcome>> next) {
+        return boot.retry(DOWNLOAD_TRIES, () -> new WebClient(boot).sha256(order.one("image.url")))
+                .transform(got -> {
+                    if (got.failed())
+                        return failed(
+                                "download",
+                                "The image did not come: " + got.cause().getMessage() + ".",
+                                touched);
+                    boolean wrong = touched && !got.result().equals(order.one("image.sha256"));
+                    return wrong ? failed("download", "The image has the wrong checksum.", true) : next.get();
+                });
+    }
+
+    private Future<Void> diskWork() {
+        return boot.pause(boot.lan.pace.write())
+                .compose(over -> boot.until(MachineBoot.FOR_EVER, () -> !machine.has(Fault.WRITE_STALLS)));
+    }
+
+    private Future<Outcome> finishWrite(SimulatedDisk disk, KeyValues order) {
+        if (machine.has(Fault.WRITE_ERROR)) return failed("write", ioError(disk), true);
+        Map<String, String> files = order.all("file").stream()
+                .map(file -> file.split(":", 2))
+                .collect(Collectors.toMap(
+                        file -> file[0], file -> new String(Base64.getDecoder().decode(file[1]), UTF_8)));
+        return boot.act(() -> {
+                    disk.finishWrite(
+                            order.one("ignition").isEmpty()
+                                    ? InstalledSystem.configuredBy(files)
+                                    : InstalledSystem.ignitedBy(
+                                            Base64.getDecoder().decode(order.one("ignition"))),
+                            Base64.getDecoder().decode(order.one("stamp")));
+                    machine.setBootEntry(disk);
+                    if (able()) named(order, "disable").forEach(old -> old.disable(mark(order)));
+                })
+                .andThen(written -> log.say("written and verified"))
+                .map(new Outcome("written", body()));
+    }
+
+    private Future<Outcome> erase(List<SimulatedDisk> disks, byte[] mark) {
+        log.say("erasing " + disks.size() + " disk(s)");
+        return boot.act(() -> disks.forEach(disk -> disk.beginErasure(mark)))
+                .compose(begun -> diskWork())
+                .compose(over -> {
+                    boolean fails = machine.has(Fault.WRITE_ERROR);
+                    KeyValues body = body();
+                    disks.forEach(disk -> body.add("disk", disk.name())
+                            .add("disk.serial", disk.serial())
+                            .add("disk.method", "zeroes")
+                            .add("disk.error", fails ? ioError(disk) : ""));
+                    return boot.act(() -> {
+                                if (!fails) disks.forEach(SimulatedDisk::finishErasure);
+                            })
+                            .map(new Outcome("erased", body));
+                });
+    }
+
+    private static String ioError(SimulatedDisk disk) {
+        return "Error writing " + disk.name() + ": Input/output error.";
+    }
+
+    private Future<Outcome> failed(String cause, String detail, boolean touched) {
+        log.say(detail);
+        return Future.succeededFuture(new Outcome(
+                "failed", body().add("cause", cause).add("detail", detail).add("touched", touched ? 1 : 0)));
+    }
+
+    private void heartbeat() {
+        if (!working) return;
+        call("working", body().text())
+                .transform(sent -> boot.pause(boot.lan.pace.retry().multipliedBy(RETRIES_PER_HEARTBEAT)))
+                .onSuccess(over -> heartbeat());
+    }
+
+    /** Repeats the call until the answer is one of those orders. */
+    private Future<KeyValues> ask(String name, KeyValues body, Set<String> orders) {
+        return boot.retry(
+                MachineBoot.FOR_EVER,
+                () -> call(name, body.text())
+                        .compose(reply -> orders.contains(reply.one("order"))
+                                ? Future.succeededFuture(reply)
+                                : Future.failedFuture("told to wait")));
+    }
+
+    private Future<KeyValues> call(String name, String body) {
+        String url = "https://" + commandLine.one("ingot.server") + "/v1/attempts/" + commandLine.one("ingot.attempt")
+                + "/" + name;
+        return new WebClient(boot).call(url, commandLine.one("ingot.pin"), commandLine.one("ingot.token"), body);
+    }
+
+    private KeyValues body() {
+        return new KeyValues().add("boot", id);
+    }
+}

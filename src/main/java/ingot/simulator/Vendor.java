@@ -1,0 +1,104 @@
+package ingot.simulator;
+
+import ingot.fleet.BmcAddress.Protocol;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The personality of a simulated BMC. Each gathers reports on several firmware versions, so no real one is this bad. */
+public enum Vendor {
+    /** Follows the standards, and speaks any protocol. */
+    PLAIN(null, "1"),
+    IDRAC(
+            "Dell Inc.",
+            "System.Embedded.1",
+            Quirk.EIGHT_SESSIONS,
+            Quirk.TOKENS_DIE_EARLY,
+            Quirk.OFTEN_BUSY,
+            Quirk.CONFLICT_BEFORE_ON,
+            Quirk.RESET_IS_TASK,
+            Quirk.PAGES,
+            Quirk.BIOS_JOB,
+            Quirk.MEDIA_ON_SYSTEM,
+            Quirk.SLOW_EJECT),
+    ILO(
+            "HPE",
+            "1",
+            Quirk.REDIRECTS_TO_SLASH,
+            Quirk.BIOS_SETTINGS_LIST_ALL,
+            Quirk.NO_OVERRIDE_WHILE_ON,
+            Quirk.NO_HTTP_BOOT_URL,
+            Quirk.REFUSES_SAME_POWER,
+            Quirk.POWER_NULL_IN_TRANSIT,
+            Quirk.MEDIA_ON_MANAGER,
+            Quirk.FLOPPY_FIRST),
+    SUPERMICRO(
+            "Supermicro",
+            "1",
+            Quirk.REDIRECTS_LOGIN,
+            Quirk.LOSES_BOOT_MODE,
+            Quirk.CD_IS_USB,
+            Quirk.BLANK_SERIAL,
+            Quirk.MEDIA_ON_MANAGER,
+            Quirk.INSERT_TAKES_IMAGE_ONLY,
+            Quirk.KEEPS_EJECTED_IMAGE),
+    LENOVO(
+            "Lenovo",
+            "1",
+            Quirk.NEEDS_ETAG,
+            Quirk.BIOS_SETTINGS_LIST_ALL,
+            Quirk.SETTINGS_WITHOUT_OVERRIDE,
+            Quirk.MEDIA_ON_SYSTEM,
+            Quirk.MEDIA_BY_PATCH),
+    OPENBMC(
+            "NVIDIA",
+            "System_0",
+            Quirk.LOCKS_ACCOUNT,
+            Quirk.OVERRIDE_IN_SETTINGS,
+            Quirk.POWER_IN_TRANSIT,
+            Quirk.NO_NICS,
+            Quirk.SECOND_SYSTEM,
+            Quirk.MEDIA_ON_MANAGER),
+    AMI(
+            "GIGABYTE",
+            "Self",
+            Quirk.REFUSES_WEAK_ETAG,
+            Quirk.NEEDS_WHOLE_OVERRIDE,
+            Quirk.RESET_TYPES_IN_ACTION_INFO,
+            Quirk.MACS_IN_CAPITALS,
+            Quirk.MEDIA_ON_MANAGER,
+            Quirk.INSERT_NEEDS_PROTOCOL),
+    HUAWEI("Huawei", "1", Quirk.ROOT_WITHOUT_LINKS, Quirk.ABSOLUTE_LOCATION, Quirk.MANAGERS_LINK),
+    IDRAC_IPMI(null, "", Quirk.OFTEN_BUSY, Quirk.REFUSES_SAME_POWER, Quirk.FLAGS_LAPSE),
+    SUPERMICRO_IPMI(null, "", Quirk.ONLY_SUITE_3, Quirk.OWN_UEFI_DISK, Quirk.FLAGS_LAPSE),
+    OPENBMC_IPMI(null, "", Quirk.ONLY_SUITE_17);
+
+    /** What its Redfish system shows, in place of the machine's own. */
+    public final @Nullable String manufacturer;
+
+    /** Empty for IPMI. */
+    public final String systemId;
+
+    @SuppressWarnings("ImmutableEnumChecker") // From Set.of.
+    private final Set<Quirk> quirks;
+
+    Vendor(@Nullable String manufacturer, String systemId, Quirk... quirks) {
+        this.manufacturer = manufacturer;
+        this.systemId = systemId;
+        this.quirks = Set.of(quirks);
+    }
+
+    public boolean has(Quirk quirk) {
+        return quirks.contains(quirk);
+    }
+
+    public boolean hasMedia() {
+        return has(Quirk.MEDIA_ON_SYSTEM) || has(Quirk.MEDIA_ON_MANAGER);
+    }
+
+    /** The planned protocol, if it speaks that. */
+    Protocol protocol(Protocol planned) {
+        if (this == PLAIN) return planned;
+        if (systemId.isEmpty()) return Protocol.IPMI;
+        return planned == Protocol.IPMI ? Protocol.REDFISH : planned;
+    }
+}

@@ -1,0 +1,47 @@
+package ingot.simulator;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import ingot.boot.BaseIso;
+import io.vertx.core.Future;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.List;
+
+/** An ISO as a loader sees it through the BMC: sector by sector, with ranges. */
+record VirtualCd(MachineBoot boot, String url) {
+    private static final int TRIES = 15;
+
+    /** An ISO of nothing but a root directory and blank settings, with room where an initrd would be. */
+    static byte[] placeholder() {
+        int sectors = 64;
+        int root = BaseIso.DESCRIPTOR_AT + BaseIso.SECTOR;
+        byte[] name = BaseIso.SETTINGS.getBytes(US_ASCII);
+        byte[] iso = new byte[sectors * BaseIso.SECTOR];
+        ByteBuffer.wrap(iso)
+                .order(ByteOrder.LITTLE_ENDIAN)
+                .put(BaseIso.DESCRIPTOR_AT, "\1CD001".getBytes(US_ASCII))
+                .putInt(BaseIso.DESCRIPTOR_AT + BaseIso.VOLUME_SECTORS, sectors)
+                .putInt(BaseIso.DESCRIPTOR_AT + BaseIso.ROOT_RECORD + BaseIso.EXTENT, root / BaseIso.SECTOR)
+                .put(root, (byte) (BaseIso.NAME_LENGTH + 1 + name.length))
+                .putInt(root + BaseIso.EXTENT, root / BaseIso.SECTOR + 1)
+                .putInt(root + BaseIso.LENGTH, BaseIso.SECTOR)
+                .put(root + BaseIso.NAME_LENGTH, (byte) name.length)
+                .put(root + BaseIso.NAME_LENGTH + 1, name);
+        return iso;
+    }
+
+    /** The kernel's arguments, from the ISO's settings. */
+    Future<List<String>> arguments() {
+        if (boot.machine.has(Fault.MEDIA_UNREACHABLE)) return Future.failedFuture("the drive is not ready");
+        return sector(BaseIso.DESCRIPTOR_AT)
+                .compose(descriptor -> sector(BaseIso.bytes(descriptor, BaseIso.ROOT_RECORD + BaseIso.EXTENT)))
+                .compose(root -> sector(BaseIso.settingsIn(root).orElseThrow()))
+                .map(settings -> List.of(
+                        US_ASCII.decode(settings).toString().split("'", -1)[1].split(" ", -1)));
+    }
+
+    private Future<ByteBuffer> sector(long at) {
+        return boot.retry(TRIES, () -> new WebClient(boot).sector(url, at));
+    }
+}

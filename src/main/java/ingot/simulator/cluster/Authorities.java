@@ -1,0 +1,61 @@
+package ingot.simulator.cluster;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Placeholders for a PKI and for a kubeconfig. They hold no key, only a label by which they are told apart. */
+final class Authorities {
+    static final String CA = "ca.crt";
+
+    private static final List<String> FILES = List.of(
+            CA, "ca.key", "etcd/ca.crt", "etcd/ca.key", "front-proxy-ca.crt", "front-proxy-ca.key", "sa.key", "sa.pub");
+    private static final Pattern SEALED = Pattern.compile("A placeholder for the PKI (\\S+), ");
+    private static final Pattern KUBECONFIG =
+            Pattern.compile("server: \"https://(\\S+)\", certificate-authority-data: (\\S+)}}");
+
+    record Target(String endpoint, String ca) {}
+
+    private Authorities() {}
+
+    static Map<String, String> files(String label) {
+        Map<String, String> files = new TreeMap<>();
+        FILES.forEach(path -> files.put(path, "A placeholder for " + path + " of " + label + ".\n"));
+        return files;
+    }
+
+    static String seal(String label, List<String> recipients) {
+        return "A placeholder for the PKI " + label + ", which the daemon and " + recipients + " can open.\n";
+    }
+
+    static @Nullable String label(String sealed) {
+        Matcher matcher = SEALED.matcher(sealed);
+        return matcher.find() ? matcher.group(1) : null;
+    }
+
+    static String kubeconfig(String name, Target target) {
+        return """
+                # The cluster is simulated, and no client can reach it.
+                apiVersion: v1
+                kind: Config
+                clusters:
+                  - {name: %s, cluster: {server: "https://%s", certificate-authority-data: %s}}
+                """.formatted(
+                        name,
+                        target.endpoint(),
+                        Base64.getEncoder().encodeToString(target.ca().getBytes(UTF_8)));
+    }
+
+    static @Nullable Target target(String kubeconfig) {
+        Matcher matcher = KUBECONFIG.matcher(kubeconfig);
+        return matcher.find()
+                ? new Target(matcher.group(1), new String(Base64.getDecoder().decode(matcher.group(2)), UTF_8))
+                : null;
+    }
+}

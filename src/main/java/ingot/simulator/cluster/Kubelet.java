@@ -1,0 +1,114 @@
+package ingot.simulator.cluster;
+
+import ingot.simulator.Fault;
+import ingot.simulator.KubeadmProgram;
+import ingot.status.cluster.ClusterChange;
+import ingot.status.cluster.ClusterView.Csr;
+import java.time.Instant;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The kubelet that one run of kubeadm has configured. It goes on by itself, whatever becomes of that run. */
+final class Kubelet {
+    private final Kubernetes world;
+    private final SimulatedCluster cluster;
+    private final KubeadmProgram.Run run;
+    private final String name;
+    private boolean hostRuns = true;
+    private @Nullable Instant silentSince;
+    private @Nullable String request;
+    private boolean registered;
+    private boolean askedToServe;
+
+    Kubelet(Kubernetes world, SimulatedCluster cluster, KubeadmProgram.Run run) {
+        this.world = world;
+        this.cluster = cluster;
+        this.run = run;
+        // An init signs the kubelet's certificate itself, for the host's own name.
+        name = run.token() == null ? run.node() : run.kubeletName();
+    }
+
+    /** Whether it runs and can be reached, and with it the control plane's pods on its host. */
+    boolean serves() {
+        return hostRuns
+                && !run.has(Fault.NO_LINK)
+                && !run.has(Fault.KUBELET_CRASHES)
+                && !run.has(Fault.KUBELET_DISABLED)
+                && !run.has(Fault.KUBELET_MISSING);
+    }
+
+    boolean reachesApi() {
+        return serves() && cluster.up() && !run.has(Fault.API_NAME_UNKNOWN) && !run.has(Fault.API_FILTERED);
+    }
+
+    boolean certified() {
+        return run.token() == null || cluster.signed.contains(request);
+    }
+
+    void setRunning(boolean running) {
+        if (!running) registered = false;
+        hostRuns = running;
+    }
+
+    /** Takes one step, and gives whether there was one to take. */
+    boolean advance() {
+        if (serves()) {
+            silentSince = null;
+        } else if (silentSince == null) {
+            silentSince = world.now();
+            world.changesAt(silentSince.plus(world.timing.grace()));
+        }
+        if (!reachesApi()) return false;
+        String token = run.token();
+        if (token != null && !certified()) {
+            if (request != null || !cluster.accepts(token)) return false;
+            request = file(false, "system:bootstrap:" + token.split("\\.", 2)[0]);
+        } else if (!registered) {
+            if (run.has(Fault.NODE_NEVER_REGISTERS)) return false;
+            SimulatedNodes.Node node =
+                    cluster.nodes.byName.computeIfAbsent(name, key -> new SimulatedNodes.Node(world.uid()));
+            if (node.kubelet != this) node.version = run.version();
+            node.kubelet = this;
+            registered = true;
+        } else if (!askedToServe) {
+            file(true, "system:node:" + name);
+            askedToServe = true;
+        } else {
+            return false;
+        }
+        return true;
+    }
+
+    /** Why its Node is not Ready, or empty. Absent while it has said nothing for too short a time to matter. */
+    @Nullable
+    String health() {
+        if (silentSince != null)
+            return world.now().isBefore(silentSince.plus(world.timing.grace()))
+                    ? null
+                    : "Kubelet stopped posting node status.";
+        if (run.has(Fault.NODE_NEVER_READY)) return "container runtime is down";
+        return cluster.hasNetwork() ? "" : SimulatedNodes.NO_NETWORK;
+    }
+
+    private String file(boolean serving, String user) {
+        String uid = world.uid();
+        cluster.csrs.add(new Csr(
+                "csr-" + uid,
+                uid,
+                serving,
+                user,
+                serving
+                        ? List.of("system:nodes", "system:authenticated")
+                        : List.of("system:bootstrappers", ClusterChange.TOKEN_GROUP, "system:authenticated"),
+                List.of("system:node:" + name),
+                List.of("system:nodes"),
+                serving ? List.of(name) : List.of(),
+                serving ? List.of(run.address()) : List.of(),
+                false,
+                Set.of("digital signature", serving ? "server auth" : "client auth"),
+                null,
+                false));
+        return uid;
+    }
+}

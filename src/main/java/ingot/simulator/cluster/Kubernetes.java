@@ -1,0 +1,229 @@
+package ingot.simulator.cluster;
+
+import ingot.cluster.ClusterAccess;
+import ingot.cluster.ClusterException;
+import ingot.cluster.ClusterLink;
+import ingot.cluster.Clusters;
+import ingot.simulator.KubeadmProgram;
+import ingot.status.cluster.ClusterChange;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.BiConsumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Kubernetes in memory: the clusters as the daemon sees them, and kubeadm as the hosts run it. The same calls at the same
+ * times give the same story. Any thread may use the two interfaces; the other methods are for the scheduler's thread.
+ */
+public final class Kubernetes implements Clusters, KubeadmProgram {
+    final ClusterTiming timing;
+
+    private final Scheduler scheduler;
+    private final List<SimulatedCluster> clusters = new ArrayList<>();
+    private final Map<String, KubeadmRun> runs = new LinkedHashMap<>();
+    private final List<SimulatedLink> links = new CopyOnWriteArrayList<>();
+    private final Set<Instant> alarms = new HashSet<>();
+    private BiConsumer<SimulatedCluster, ClusterChange> witness = (cluster, change) -> {};
+    private boolean stepDue;
+    private boolean newsDue;
+    private int uids;
+
+    public Kubernetes(Scheduler scheduler, ClusterTiming timing) {
+        this.scheduler = scheduler;
+        this.timing = timing;
+    }
+
+    /** All that ever were, the oldest first. */
+    public List<SimulatedCluster> clusters() {
+        return Collections.unmodifiableList(clusters);
+    }
+
+    /** The cluster that answers there. Of two rivals it is the newer, as when that has taken the address over. */
+    public @Nullable SimulatedCluster serving(String endpoint) {
+        for (int i = clusters.size() - 1; i >= 0; i--) {
+            SimulatedCluster cluster = clusters.get(i);
+            if (cluster.endpoint().equals(endpoint) && cluster.up()) return cluster;
+        }
+        return null;
+    }
+
+    /** A cluster that someone else has made, with a network plugin and a control-plane host that never stops. */
+    public SimulatedCluster addCluster(String endpoint, String host, String address) {
+        SimulatedCluster cluster = found(endpoint, Authorities.files(uid()));
+        var member = new Etcd.Member(uid(), address, () -> true);
+        member.name = host;
+        member.learner = false;
+        cluster.etcd.members.add(member);
+        cluster.installNetwork();
+        cluster.addNode(host);
+        return cluster;
+    }
+
+    /** What a PKI from {@link #newPki} holds; nothing if it is none. */
+    public static Map<String, String> authorities(String pki) {
+        String label = Authorities.label(pki);
+        return label == null ? Map.of() : Authorities.files(label);
+    }
+
+    /** It is shown each change that has reached a cluster, before that is made. */
+    public void witness(BiConsumer<SimulatedCluster, ClusterChange> listener) {
+        witness = listener;
+    }
+
+    @Override
+    public CompletionStage<String> newPki(String cluster, List<String> recipients) {
+        return request(() -> Authorities.seal(cluster + "-" + uid(), recipients));
+    }
+
+    @Override
+    public CompletionStage<String> sealAgain(String pki, List<String> recipients) {
+        return request(() -> {
+            String label = Authorities.label(pki);
+            if (label == null) throw new ClusterException("The PKI can't be read.");
+            return Authorities.seal(label, recipients);
+        });
+    }
+
+    @Override
+    public ClusterLink open(ClusterAccess access, Runnable onNews) {
+        var link = new SimulatedLink(this, access, onNews);
+        links.add(link);
+        soon(link::refresh);
+        return link;
+    }
+
+    @Override
+    public CompletionStage<Void> init(Run run) {
+        return join(run);
+    }
+
+    @Override
+    public CompletionStage<Void> join(Run run) {
+        CompletableFuture<Void> result = new CompletableFuture<>();
+        onHost(() -> runs.put(run.id(), new KubeadmRun(this, run, result)));
+        return result;
+    }
+
+    @Override
+    public CompletionStage<Void> reset(Run run) {
+        CompletableFuture<Void> result = new CompletableFuture<>();
+        onHost(() -> {
+            KubeadmRun undone = runs.remove(run.id());
+            if (undone != null) undone.reset();
+            scheduler.after(timing.step(), () -> result.complete(null));
+        });
+        return result;
+    }
+
+    @Override
+    public CompletionStage<Boolean> probe(String endpoint) {
+        return request(() -> serving(endpoint) != null);
+    }
+
+    @Override
+    public void setRunning(Run run, boolean running) {
+        onHost(() -> {
+            KubeadmRun known = runs.get(run.id());
+            if (known != null) known.setRunning(running);
+        });
+    }
+
+    private void onHost(Runnable change) {
+        scheduler.after(Duration.ZERO, () -> {
+            change.run();
+            changed();
+        });
+    }
+
+    SimulatedCluster found(String endpoint, Map<String, String> authorities) {
+        var cluster = new SimulatedCluster(this, endpoint, authorities);
+        clusters.add(cluster);
+        return cluster;
+    }
+
+    void make(SimulatedCluster cluster, ClusterChange change) {
+        // A look that finds every object in its place is no change.
+        if (change instanceof ClusterChange.Restore restore
+                && cluster.missing(restore.objects()).isEmpty()) return;
+        witness.accept(cluster, change);
+        changed();
+        cluster.make(change);
+    }
+
+    <T> CompletionStage<T> request(Supplier<T> work) {
+        CompletableFuture<T> result = new CompletableFuture<>();
+        soon(() -> {
+            try {
+                result.complete(work.get());
+            } catch (ClusterException refusal) {
+                result.completeExceptionally(refusal);
+            }
+        });
+        return result;
+    }
+
+    void soon(Runnable task) {
+        scheduler.after(timing.request(), task);
+    }
+
+    /** The watches are to show it, and the hosts and controllers to go on from it. At rest no timer runs. */
+    void changed() {
+        tell();
+        if (stepDue) return;
+        stepDue = true;
+        scheduler.after(timing.step(), this::step);
+    }
+
+    void changesAt(Instant time) {
+        if (!alarms.add(time)) return;
+        scheduler.after(Duration.between(now(), time), () -> {
+            alarms.remove(time);
+            changed();
+        });
+    }
+
+    private void tell() {
+        if (newsDue) return;
+        newsDue = true;
+        soon(() -> {
+            newsDue = false;
+            links.forEach(SimulatedLink::refresh);
+        });
+    }
+
+    private void step() {
+        stepDue = false;
+        boolean more = false;
+        for (KubeadmRun run : runs.values()) more |= run.advance();
+        for (SimulatedCluster cluster : clusters) more |= cluster.tend();
+        if (more) changed();
+        else tell();
+    }
+
+    boolean isOpen(SimulatedLink link) {
+        return links.contains(link);
+    }
+
+    void closed(SimulatedLink link) {
+        links.remove(link);
+    }
+
+    Instant now() {
+        return scheduler.now();
+    }
+
+    String uid() {
+        return Integer.toHexString(0x10000 + ++uids);
+    }
+}

@@ -1,0 +1,327 @@
+package ingot.simulator.cluster;
+
+import static java.util.Objects.requireNonNull;
+
+import ingot.cluster.ClusterException;
+import ingot.fleet.Cluster;
+import ingot.status.cluster.ClusterChange;
+import ingot.status.cluster.ClusterView;
+import ingot.status.cluster.ClusterView.Csr;
+import ingot.status.cluster.ClusterView.Fact;
+import ingot.status.cluster.ClusterView.Presence;
+import ingot.status.cluster.ClusterView.Subject;
+import ingot.status.cluster.NodeContents;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one etcd holds, and so one cluster: each {@code kubeadm init} makes another. Objects go by names such as
+ * {@code Deployment kube-system/coredns}. Call only on the scheduler's thread.
+ */
+public final class SimulatedCluster {
+    private static final Duration CERTIFICATES_LAST = Duration.ofDays(365);
+    private static final String COREDNS = "Deployment kube-system/coredns";
+
+    record Token(String secret, Instant expires) {}
+
+    final Etcd etcd = new Etcd();
+    final SimulatedNodes nodes = new SimulatedNodes();
+    final Map<String, Token> tokens = new TreeMap<>();
+    final List<Csr> csrs = new ArrayList<>();
+    /** The UIDs of the requests that were approved, and so signed. */
+    final Set<String> signed = new HashSet<>();
+
+    private final Kubernetes world;
+    private final String id;
+    private final String endpoint;
+    private final Map<String, String> authorities;
+    private final Workloads workloads = new Workloads();
+    private final Set<String> applied = new TreeSet<>();
+    private final Map<String, List<Fact>> conditions = new HashMap<>();
+    private final Set<String> refused = new HashSet<>();
+    private Instant certificatesExpire;
+    private boolean outage;
+    private int changes;
+    private @Nullable String configuredVersion;
+
+    SimulatedCluster(Kubernetes world, String endpoint, Map<String, String> authorities) {
+        this.world = world;
+        this.id = world.uid();
+        this.endpoint = endpoint;
+        this.authorities = authorities;
+        certificatesExpire = world.now().plus(CERTIFICATES_LAST);
+    }
+
+    /** The UID of kube-system. */
+    public String id() {
+        return id;
+    }
+
+    public String endpoint() {
+        return endpoint;
+    }
+
+    /** As the Secret of {@code kubeadm.pki} holds them. */
+    public Map<String, String> authorities() {
+        return authorities;
+    }
+
+    /** As the Secret of {@code external.kubeconfig} holds it. */
+    public String kubeconfig() {
+        return Authorities.kubeconfig("external", new Authorities.Target(endpoint, ca()));
+    }
+
+    String ca() {
+        return authorities.getOrDefault(Authorities.CA, "");
+    }
+
+    public boolean up() {
+        return !outage && etcd.quorate();
+    }
+
+    public boolean quorate() {
+        return etcd.quorate();
+    }
+
+    /** Whether etcd would have a quorum if the host at that address stopped. */
+    public boolean quorateWithout(String address) {
+        return etcd.quorateWithout(address);
+    }
+
+    /** Whether a member of etcd runs at that address, with or without a quorum. */
+    public boolean memberRuns(String address) {
+        return etcd.members.stream().anyMatch(member -> member.address.equals(address) && member.runs());
+    }
+
+    public List<ClusterView.EtcdMember> etcdMembers() {
+        return etcd.view();
+    }
+
+    public Map<String, ClusterView.Node> nodes() {
+        return nodes.view();
+    }
+
+    public List<Csr> pendingCsrs() {
+        return List.copyOf(csrs);
+    }
+
+    /** When each expires, by its id. */
+    public Map<String, Instant> tokens() {
+        Map<String, Instant> expiries = new TreeMap<>();
+        tokens.forEach((key, token) -> expiries.put(key, token.expires()));
+        return expiries;
+    }
+
+    /** How many changes have reached it, those that changed nothing too. */
+    public int changes() {
+        return changes;
+    }
+
+    public List<String> podsOn(String node) {
+        return workloads.on(node).stream().map(NodeContents.Pod::name).toList();
+    }
+
+    public NodeContents contents(String node, boolean volumes) {
+        SimulatedNodes.Node found = nodes.byName.get(node);
+        return new NodeContents(
+                found != null && found.cordoned,
+                workloads.on(node),
+                volumes ? workloads.claimsOn(node) : List.of(),
+                found == null ? 0 : found.attached);
+    }
+
+    Instant certificatesExpire() {
+        return certificatesExpire;
+    }
+
+    /** The API answers nobody, while etcd runs on. */
+    public void setOutage(boolean down) {
+        outage = down;
+        world.changed();
+    }
+
+    public void setCertificatesExpire(Instant time) {
+        certificatesExpire = time;
+        world.changed();
+    }
+
+    /** Makes the object, if it is not there, and gives it these conditions and no others. */
+    public void setConditions(String object, Fact... facts) {
+        conditions.put(object, List.of(facts));
+        world.changed();
+    }
+
+    /** Whether the API finds that object of a component invalid. */
+    public void setRefused(String object, boolean invalid) {
+        if (invalid) refused.add(object);
+        else refused.remove(object);
+    }
+
+    /** Someone deletes that object of a component. */
+    public void delete(String object) {
+        applied.remove(object);
+        world.changed();
+    }
+
+    /** A request from someone who is not simulated. */
+    public void file(Csr csr) {
+        csrs.add(csr);
+        world.changed();
+    }
+
+    /** A Ready Node that no simulated host stands behind. */
+    public void addNode(String name) {
+        var node = new SimulatedNodes.Node(world.uid());
+        node.message = "";
+        nodes.byName.put(name, node);
+        world.changed();
+    }
+
+    /** Someone has upgraded that Node by hand. */
+    public void upgradeNode(String name, String version) {
+        requireNonNull(nodes.byName.get(name)).version = version;
+        world.changed();
+    }
+
+    /** Its kubelet registers it again only when that starts again. */
+    public void deleteNode(String name) {
+        nodes.byName.remove(name);
+        workloads.nodeDeleted(name);
+        world.changed();
+    }
+
+    /** Runs a pod on each of those nodes, with a budget that keeps so many available. */
+    public void deploy(String application, int minAvailable, List<String> onNodes) {
+        deploy(application, Workload.STATELESS, minAvailable, onNodes);
+    }
+
+    public void deploy(String application, Workload kind, int minAvailable, List<String> onNodes) {
+        workloads.deploy(application, kind, minAvailable, onNodes);
+    }
+
+    /** Binds a claim in the default namespace to a folder on that Node. */
+    public void addVolume(String claim, String node) {
+        workloads.addVolume(claim, node);
+    }
+
+    /** Says how many volumes from elsewhere are attached to that Node. */
+    public void setAttached(String node, int volumes) {
+        requireNonNull(nodes.byName.get(node)).attached = volumes;
+    }
+
+    /** The first component stands for the network plugin. */
+    boolean hasNetwork() {
+        return !applied.isEmpty();
+    }
+
+    void installNetwork() {
+        applied.add("DaemonSet kube-system/network");
+    }
+
+    boolean accepts(String token) {
+        String[] parts = token.split("\\.", 2);
+        Token known = tokens.get(parts[0]);
+        return known != null
+                && parts.length == 2
+                && known.secret().equals(parts[1])
+                && known.expires().isAfter(world.now());
+    }
+
+    /** Unless it was given conditions, a Deployment is available while a Node is Ready. */
+    Subject lookUp(Cluster.ReadyWhen gate) {
+        String object = gate.toString();
+        List<Fact> facts = conditions.get(object);
+        if (facts != null) return new Subject(Presence.FOUND, facts, "");
+        if (!applied.contains(object) && !object.equals(COREDNS))
+            return new Subject(Presence.ABSENT, List.of(), "It does not exist.");
+        if (!gate.kind().equals("Deployment")) return new Subject(Presence.FOUND, List.of(), "");
+        Fact available = nodes.schedulable().isEmpty()
+                ? new Fact("Available", "False", "Deployment does not have minimum availability.")
+                : new Fact("Available", "True", "Deployment has minimum availability.");
+        return new Subject(Presence.FOUND, List.of(available), "");
+    }
+
+    /** What its controllers do. Gives whether a Node has changed. */
+    boolean tend() {
+        if (!up()) return false;
+        tokens.values().removeIf(token -> !token.expires().isAfter(world.now()));
+        boolean changed = false;
+        for (SimulatedNodes.Node node : nodes.byName.values()) {
+            String message = node.kubelet == null ? null : node.kubelet.health();
+            if (message == null || message.equals(node.message)) continue;
+            node.message = message;
+            changed = true;
+        }
+        workloads.schedule(nodes.schedulable());
+        return changed;
+    }
+
+    /** The version in its kubeadm-config, once ingot has set one. */
+    public @Nullable String configuredVersion() {
+        return configuredVersion;
+    }
+
+    void make(ClusterChange change) {
+        changes++;
+        if (change instanceof ClusterChange.PutToken put) {
+            tokens.put(put.id(), new Token(put.secret(), put.expires()));
+            world.changesAt(put.expires());
+        } else if (change instanceof ClusterChange.DeleteToken delete) {
+            tokens.remove(delete.id());
+        } else if (change instanceof ClusterChange.SetVersion set) {
+            configuredVersion = set.version();
+        } else if (change instanceof ClusterChange.Approve approve) {
+            if (csrs.removeIf(
+                    csr -> csr.name().equals(approve.csr()) && csr.uid().equals(approve.uid())))
+                signed.add(approve.uid());
+        } else if (change instanceof ClusterChange.Apply apply) {
+            apply(apply.objects());
+        } else if (change instanceof ClusterChange.Restore restore) {
+            apply(missing(restore.objects()));
+        } else if (change instanceof ClusterChange.MarkNode mark) {
+            nodes.with(
+                    mark.node(), mark.uid(), node -> node.marks = mark.member().marks());
+        } else if (change instanceof ClusterChange.DeleteNode delete) {
+            nodes.with(delete.node(), delete.uid(), node -> deleteNode(delete.node()));
+        } else if (change instanceof ClusterChange.RemoveEtcdMember remove) {
+            etcd.remove(remove.id());
+        } else if (change instanceof ClusterChange.Drain drain) {
+            nodes.with(drain.node(), drain.uid(), node -> {
+                node.cordoned = true;
+                workloads.evict(drain.node(), drain.pods(), nodes::ready);
+            });
+        } else if (change instanceof ClusterChange.Uncordon uncordon) {
+            nodes.with(uncordon.node(), uncordon.uid(), node -> node.cordoned = false);
+        } else {
+            throw new IllegalArgumentException("The simulated cluster does not know " + change + ".");
+        }
+    }
+
+    /** Those of the objects that it does not have. */
+    List<Cluster.Manifest> missing(List<Cluster.Manifest> objects) {
+        return objects.stream()
+                .filter(object -> !applied.contains(object.toString()))
+                .toList();
+    }
+
+    private void apply(List<Cluster.Manifest> objects) {
+        objects.stream()
+                .map(Cluster.Manifest::toString)
+                .filter(object -> !refused.contains(object))
+                .forEach(applied::add);
+        for (Cluster.Manifest object : objects) {
+            if (refused.contains(object.toString()))
+                throw new ClusterException("%s (%s) is refused: it is invalid."
+                        .formatted(object, object.place().file()));
+        }
+    }
+}

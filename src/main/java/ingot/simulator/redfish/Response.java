@@ -1,0 +1,30 @@
+package ingot.simulator.redfish;
+
+import io.vertx.core.json.JsonObject;
+import java.util.List;
+import java.util.Map;
+
+/** What a simulated BMC answers. An empty body is not sent. */
+record Response(int status, Map<String, String> headers, JsonObject body) {
+    static Response done() {
+        return new Response(204, Map.of(), JsonObject.of());
+    }
+
+    static Response of(JsonObject resource) {
+        return new Response(200, Map.of(), resource);
+    }
+
+    static Response redirect(int status, String location) {
+        return new Response(status, Map.of("Location", location), JsonObject.of());
+    }
+
+    static Response error(int status, String message, String... arguments) {
+        JsonObject info = JsonObject.of("MessageId", "Base.1.8." + message, "MessageArgs", List.of(arguments));
+        JsonObject error = JsonObject.of(
+                "code", "Base.1.8.GeneralError", "message", message, "@Message.ExtendedInfo", List.of(info));
+        return new Response(
+                status,
+                status == 401 ? Map.of("WWW-Authenticate", "Basic realm=\"redfish\"") : Map.of(),
+                JsonObject.of("error", error));
+    }
+}

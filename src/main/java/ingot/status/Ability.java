@@ -1,9 +1,0 @@
-package ingot.status;
-
-/** What an installer can do beyond writing an image and erasing disks. The installer of 0.1.0 names none. */
-public enum Ability {
-    /** The installer leaves a {@link DiskMark} on a disk while it writes or erases that disk, and reports the marks it finds. */
-    MARK,
-    /** After a write, the installer can make an old install on another disk unbootable. */
-    DISABLE
-}

@@ -1,0 +1,116 @@
+package ingot.status.file;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import ingot.fleet.source.SourceFile;
+import ingot.status.Power;
+import ingot.status.RecordVersion;
+import ingot.status.host.DeclaredSpec;
+import ingot.status.host.HostDraft;
+import ingot.status.host.HostRecord;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A host's status file. */
+public record HostFile(String name, RecordVersion version, HostRecord record) {
+    public static final String FOLDER = "status/hosts/";
+    static final int FORMAT = 1;
+    private static final int LARGEST = 1 << 20;
+    private static final Pattern PATH = Pattern.compile(FOLDER + "(?:[^/]+/)?([a-z0-9][a-z0-9.-]*)\\.yaml");
+
+    record Metadata(String name, int formatVersion, long epoch, long sequence) {}
+
+    record Document(
+            String apiVersion,
+            String kind,
+            @Nullable Metadata metadata,
+            @Nullable HostRecord status) {}
+
+    /** A file as found. If it is not {@code verified}, its record holds only what can forbid a write. */
+    public record Found(HostFile file, boolean verified) {}
+
+    public String path() {
+        String rack = record.declared() == null ? null : record.declared().rack();
+        return FOLDER + (rack == null ? "" : rack + "/") + name + ".yaml";
+    }
+
+    public String render(RecordSignature signature) {
+        Metadata metadata = new Metadata(name, FORMAT, version.epoch(), version.sequence());
+        return signature.onto(StatusYaml.write(new Document("ingot/v1", "HostStatus", metadata, record)));
+    }
+
+    /** The host whose record belongs at that path, if any does. */
+    public static @Nullable String nameAt(String path) {
+        Matcher matcher = PATH.matcher(path);
+        return matcher.matches() ? matcher.group(1) : null;
+    }
+
+    /** The text of a status file; empty for a link, or one too large to be ours. */
+    public static String textOf(SourceFile file) {
+        return file.link() || file.size() > LARGEST ? "" : new String(file.bytes(), UTF_8);
+    }
+
+    /** The records among these files, by path and in their order. Parsing is most of a restart, so it takes every core. */
+    public static <T> Map<String, Found> read(
+            Map<String, T> files, Function<T, String> text, RecordSignature signature) {
+        Map<String, Found> found = new LinkedHashMap<>();
+        List.copyOf(files.entrySet()).parallelStream()
+                .flatMap(file -> Stream.ofNullable(nameAt(file.getKey()))
+                        .map(name -> Map.entry(file.getKey(), read(name, text.apply(file.getValue()), signature))))
+                .toList()
+                .forEach(each -> found.put(each.getKey(), each.getValue()));
+        return found;
+    }
+
+    public static Found read(String name, String text, RecordSignature signature) {
+        Document document = StatusYaml.read(text, Document.class);
+        Metadata metadata = document == null ? null : document.metadata();
+        HostRecord record = document == null ? null : document.status();
+        if (metadata == null || record == null || !whole(record)) {
+            return new Found(new HostFile(name, new RecordVersion(0, 0), distrusted(HostRecord.NEW)), false);
+        }
+        boolean verified = signature.holds(text) && name.equals(metadata.name()) && metadata.formatVersion() == FORMAT;
+        RecordVersion version = new RecordVersion(metadata.epoch(), metadata.sequence());
+        return new Found(new HostFile(name, version, verified ? record : distrusted(record)), verified);
+    }
+
+    private static boolean whole(HostRecord record) {
+        return Stream.of(record.phase(), record.message(), record.power(), record.hardware(), record.progress())
+                .allMatch(Objects::nonNull);
+    }
+
+    private static HostRecord distrusted(HostRecord record) {
+        HostDraft kept = HostRecord.NEW.edit();
+        kept.marks.addAll(List.of(HostRecord.Mark.UNVERIFIED, HostRecord.Mark.UNCOUNTED));
+        // These marks only forbid, so a forger gains nothing by them.
+        Stream.of(HostRecord.Mark.RETIRED, HostRecord.Mark.UNPROVEN_STAMP, HostRecord.Mark.UNTIED)
+                .filter(record::has)
+                .forEach(kept.marks::add);
+        // Without these, ingot would switch back a machine that a person has switched, or that has its chassis open.
+        if (record.has(HostRecord.Mark.LEFT_OFF)) kept.marks.add(HostRecord.Mark.LEFT_OFF);
+        if (record.has(HostRecord.Mark.LEFT_OFF) || record.powerReached() == Power.ON)
+            kept.powerReached = record.powerReached();
+        kept.switchedOffAt = record.switchedOffAt();
+        kept.heldFor = record.heldFor();
+        kept.reinstall = record.reinstall();
+        kept.machine = record.machine();
+        kept.formerMachine = record.formerMachine();
+        kept.excluded = record.excluded();
+        kept.erased = record.erased();
+        if (record.declared() != null)
+            kept.declared = new DeclaredSpec(record.declared().file(), null, null, null, null, null, null, null);
+        if (record.install() != null) {
+            // Its token came from another key, so it could never call in.
+            kept.install = record.install().booted();
+            kept.marks.add(HostRecord.Mark.WAS_READY);
+        }
+        return kept.build();
+    }
+}

@@ -1,0 +1,64 @@
+package ingot.status.file;
+
+import static java.util.Objects.requireNonNullElse;
+
+import ingot.status.Phase;
+import ingot.status.Reason;
+import ingot.status.host.HostRecord;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+
+/** Hosts that are not Ready for one reason. The message and the remedy are those of the first. */
+public record ReasonGroup(Phase phase, Reason reason, List<String> hosts, String message, String remedy) {
+    /** The phases in the order in which a person should look at them. */
+    public static final List<Phase> URGENCY = List.of(
+            Phase.INVALID,
+            Phase.FAILED,
+            Phase.BLOCKED,
+            Phase.EXCLUDED,
+            Phase.PENDING,
+            Phase.PROVISIONING,
+            Phase.PAUSED,
+            Phase.RETIRED,
+            Phase.READY);
+
+    /** Groups what is amiss, the most urgent first. A condition of a Ready host counts too. */
+    public static List<ReasonGroup> of(SortedMap<String, HostRecord> records) {
+        Map<List<Object>, ReasonGroup> causes = new LinkedHashMap<>();
+        records.forEach((name, record) -> {
+            if (record.reason() != null) {
+                add(
+                        causes,
+                        name,
+                        record.phase(),
+                        record.reason(),
+                        record.message(),
+                        requireNonNullElse(record.remedy(), ""));
+            } else {
+                record.conditions()
+                        .forEach(c -> add(causes, name, record.phase(), c.reason(), c.message(), c.remedy()));
+            }
+        });
+        return causes.values().stream()
+                .sorted(Comparator.comparingInt(cause -> URGENCY.indexOf(cause.phase)))
+                .toList();
+    }
+
+    private static void add(
+            Map<List<Object>, ReasonGroup> causes,
+            String host,
+            Phase phase,
+            Reason reason,
+            String message,
+            String remedy) {
+        causes.computeIfAbsent(
+                        List.of(phase, reason),
+                        key -> new ReasonGroup(phase, reason, new ArrayList<>(), message, remedy))
+                .hosts
+                .add(host);
+    }
+}

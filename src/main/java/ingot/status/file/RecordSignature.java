@@ -1,0 +1,45 @@
+package ingot.status.file;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import java.security.MessageDigest;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** The last line of a status file: a MAC over all the text above it, which only the holder of the key can make. */
+public final class RecordSignature {
+    private static final String LINE = "signature: ";
+
+    private final @Nullable UnaryOperator<String> mac;
+
+    private RecordSignature(@Nullable UnaryOperator<String> mac) {
+        this.mac = mac;
+    }
+
+    public static RecordSignature of(UnaryOperator<String> mac) {
+        return new RecordSignature(mac);
+    }
+
+    /** For commands that read a checkout without the key, and must take its files as they are. */
+    public static RecordSignature unchecked() {
+        return new RecordSignature(null);
+    }
+
+    String onto(String text) {
+        return text + LINE + '"' + requireNonNull(mac).apply(text) + "\"\n";
+    }
+
+    /** Returns whether the file has a signature line at all, whichever key made it. */
+    public static boolean isOn(String file) {
+        return file.contains("\n" + LINE);
+    }
+
+    public boolean holds(String file) {
+        if (mac == null) return true;
+        // Git on Windows may have rewritten the line ends, which changes no meaning.
+        String text = file.replace("\r\n", "\n");
+        String body = text.substring(0, text.lastIndexOf("\n" + LINE) + 1);
+        return MessageDigest.isEqual(onto(body).getBytes(UTF_8), text.getBytes(UTF_8));
+    }
+}

@@ -1,0 +1,224 @@
+package ingot.status.file;
+
+import static java.util.Objects.requireNonNullElse;
+
+import ingot.fleet.Problem;
+import ingot.status.CommitTrust;
+import ingot.status.Condition;
+import ingot.status.FleetStatus;
+import ingot.status.Phase;
+import ingot.status.Reason;
+import ingot.status.Text;
+import ingot.status.cluster.ClusterRecord;
+import ingot.status.host.DeclaredSpec;
+import ingot.status.host.Disruption;
+import ingot.status.host.HostRecord;
+import ingot.status.host.Milestone;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** {@code status/README.md}: the page that a person reads on the forge. Its length does not grow with the fleet. */
+public final class StatusPage {
+    public static final String PATH = "status/README.md";
+    private static final int ROWS_SHOWN = 50;
+    private static final int HELD_SHOWN = 20;
+
+    /** What tells one host's problem from another's: quotations, and words with a digit. */
+    private static final Pattern VALUE = Pattern.compile("\\B'[^']*+'|(?<!\\S)[^\\s\\d]*+\\d\\S*+");
+
+    private StatusPage() {}
+
+    public static String render(
+            FleetStatus fleet, SortedMap<String, HostRecord> records, SortedMap<String, ClusterRecord> clusters) {
+        StringBuilder page = new StringBuilder("# Fleet status\n\n");
+        page.append(summary(fleet.counts()))
+                .append(" Revision `")
+                .append(fleet.observedRevision())
+                .append("`.\n");
+        refusals(fleet.refusals(), page);
+        problems(fleet.problems(), page);
+        held(fleet.held(), page);
+        rolls(records, page);
+        causes(
+                ReasonGroup.of(records).stream()
+                        .filter(cause -> cause.reason() != Reason.WAITING_FOR_TURN)
+                        .toList(),
+                page);
+        clusters(clusters, page);
+        stages(records.values(), page);
+        return page.append("\nWritten by ingot, which undoes any edit. Each host's details are in [hosts](hosts).\n")
+                .toString();
+    }
+
+    /** Such as "35 hosts: 20 Ready, 15 Excluded." */
+    public static String summary(Map<String, Integer> counts) {
+        String phases = Arrays.stream(Phase.values())
+                .filter(phase -> counts.getOrDefault(phase.toString(), 0) > 0)
+                .map(phase -> counts.get(phase.toString()) + " " + phase)
+                .collect(Collectors.joining(", "));
+        return Text.count(counts.getOrDefault("hosts", 0), "host") + (phases.isEmpty() ? "" : ": " + phases) + ".";
+    }
+
+    private static void refusals(List<CommitTrust.Refused> refusals, StringBuilder page) {
+        if (refusals.isEmpty()) return;
+        page.append("\n## Not trusted\n\n");
+        for (CommitTrust.Refused each : refusals)
+            page.append("- ")
+                    .append(Text.markdown(each.message() + " " + each.remedy()))
+                    .append('\n');
+    }
+
+    private static void problems(List<Problem> problems, StringBuilder page) {
+        if (problems.isEmpty()) return;
+        page.append("\n## Problems\n\n");
+        // One mistake in a template is in every host's file, and must not crowd out the others.
+        Map<String, List<Problem>> kinds = problems.stream()
+                .collect(Collectors.groupingBy(
+                        problem -> problem.warning()
+                                + VALUE.matcher(problem.message()).replaceAll(""),
+                        LinkedHashMap::new,
+                        Collectors.toList()));
+        List<List<Problem>> groups = kinds.values().stream()
+                .sorted(Comparator.comparing(alike -> alike.get(0).warning()))
+                .limit(ROWS_SHOWN)
+                .toList();
+        int shown = 0;
+        for (List<Problem> alike : groups) {
+            List<Problem> listed = alike.subList(0, problems.size() > ROWS_SHOWN ? 1 : alike.size());
+            for (Problem problem : listed) {
+                page.append("- ").append(Text.markdown(problem.toString()));
+                if (listed.size() < alike.size()) page.append(" (and " + (alike.size() - 1) + " more like it)");
+                page.append('\n');
+            }
+            shown += listed.size();
+        }
+        if (shown < problems.size()) page.append("- More are in [fleet.yaml](fleet.yaml).\n");
+    }
+
+    private static void held(FleetStatus.@Nullable Held held, StringBuilder page) {
+        if (held == null) return;
+        page.append("\n## Waiting for a confirmation\n\n| Host | Step | What it harms |\n|---|---|---|\n");
+        List<FleetStatus.HeldAction> gravestFirst = held.actions().stream()
+                .sorted(Comparator.comparing(action -> !action.foreignData()))
+                .toList();
+        for (FleetStatus.HeldAction action : gravestFirst.subList(0, Math.min(HELD_SHOWN, gravestFirst.size()))) {
+            for (String cell : List.of(action.host(), action.action(), requireNonNullElse(action.targets(), "")))
+                page.append("| ").append(Text.markdown(cell)).append(' ');
+            page.append("|\n");
+        }
+        page.append("\nReview these with `ingot plan`, then run `ingot confirm HOST...`");
+        // A digest must not cover a step that is not shown beside it.
+        if (gravestFirst.size() > HELD_SHOWN)
+            page.append(". " + (gravestFirst.size() - HELD_SHOWN) + " more are in [fleet.yaml](fleet.yaml).\n");
+        else page.append(", or for all of them `ingot confirm --digest " + held.digest() + "`.\n");
+    }
+
+    /** The members of each cluster, and the other hosts of each profile, that go out of service in turn. */
+    private static void rolls(SortedMap<String, HostRecord> records, StringBuilder page) {
+        SortedMap<String, SortedMap<String, HostRecord>> groups = new TreeMap<>();
+        records.forEach((name, record) -> {
+            DeclaredSpec declared = record.declared();
+            if (declared == null || declared.profile() == null || record.reason() == Reason.NOT_DECLARED) return;
+            String group =
+                    declared.cluster() != null ? "cluster " + declared.cluster() : "profile " + declared.profile();
+            groups.computeIfAbsent(group, key -> new TreeMap<>()).put(name, record);
+        });
+        groups.values()
+                .removeIf(hosts ->
+                        hosts.values().stream().noneMatch(record -> hasItsTurn(record) || awaitsItsTurn(record)));
+        if (groups.isEmpty()) return;
+        page.append("\n## Rolls\n\n| Hosts of | Up to date | Their turn | Waiting |\n|---|---|---|---|\n");
+        groups.entrySet().stream().limit(ROWS_SHOWN).forEach(group -> {
+            SortedMap<String, HostRecord> hosts = group.getValue();
+            List<String> now = hosts.entrySet().stream()
+                    .filter(host -> hasItsTurn(host.getValue()))
+                    .map(Map.Entry::getKey)
+                    .toList();
+            long waiting =
+                    hosts.values().stream().filter(StatusPage::awaitsItsTurn).count();
+            long done = hosts.values().stream()
+                    .filter(record -> record.phase() == Phase.READY
+                            && !hasItsTurn(record)
+                            && record.condition(Condition.UP_TO_DATE) == null)
+                    .count();
+            for (String cell :
+                    List.of(group.getKey(), done + " of " + hosts.size(), Text.names(now), String.valueOf(waiting)))
+                page.append("| ").append(Text.markdown(cell)).append(' ');
+            page.append("|\n");
+        });
+    }
+
+    private static boolean hasItsTurn(HostRecord record) {
+        return record.departure() != null && record.departure().purpose() != Disruption.Purpose.POWER_OFF;
+    }
+
+    private static boolean awaitsItsTurn(HostRecord record) {
+        Condition outdated = record.condition(Condition.UP_TO_DATE);
+        boolean never = record.reason() == Reason.SOLE_CONTROL_PLANE
+                || (outdated != null && outdated.reason() == Reason.SOLE_CONTROL_PLANE);
+        return record.has(HostRecord.Mark.ASKS_FOR_TURN) && !hasItsTurn(record) && !never;
+    }
+
+    private static void causes(List<ReasonGroup> causes, StringBuilder page) {
+        if (causes.isEmpty()) return;
+        page.append(
+                "\n## Hosts to look at\n\n| Phase | Reason | Hosts | Seen on the first | What to do |\n|---|---|---|---|---|\n");
+        for (ReasonGroup cause : causes) {
+            page.append("| ").append(cause.phase()).append(" | ").append(cause.reason());
+            for (String cell : List.of(Text.names(cause.hosts()), cause.message(), cause.remedy())) {
+                page.append(" | ").append(Text.markdown(cell));
+            }
+            page.append(" |\n");
+        }
+    }
+
+    private static void clusters(SortedMap<String, ClusterRecord> clusters, StringBuilder page) {
+        if (clusters.isEmpty()) return;
+        page.append("\n## Clusters\n\n| Cluster | Nodes | Status | What to do |\n|---|---|---|---|\n");
+        Comparator<ClusterRecord> urgency = Comparator.comparing(
+                        (ClusterRecord each) -> ReasonGroup.URGENCY.indexOf(each.phase()))
+                .thenComparing(each -> each.conditions().isEmpty());
+        clusters.entrySet().stream()
+                .sorted(Map.Entry.comparingByValue(urgency))
+                .limit(ROWS_SHOWN)
+                .forEach(row -> {
+                    String name = row.getKey();
+                    ClusterRecord cluster = row.getValue();
+                    String remedy = Stream.concat(
+                                    Stream.ofNullable(cluster.remedy()),
+                                    cluster.conditions().stream().map(Condition::remedy))
+                            .findFirst()
+                            .orElse("Get in with: ingot kubeconfig " + name);
+                    ClusterRecord.Count nodes = cluster.counts().nodes();
+                    for (String cell :
+                            List.of(name, nodes.done() + "/" + nodes.of(), String.join(" ", cluster.lines()), remedy))
+                        page.append("| ").append(Text.markdown(cell)).append(' ');
+                    page.append("|\n");
+                });
+        if (clusters.size() > ROWS_SHOWN)
+            page.append("\n" + (clusters.size() - ROWS_SHOWN) + " more are in [clusters](clusters).\n");
+    }
+
+    private static void stages(Collection<HostRecord> records, StringBuilder page) {
+        page.append("\n## Stages\n\n| Stage | Hosts past it |\n|---|---|\n");
+        for (Milestone milestone : Milestone.PAST_STAGES) {
+            if (milestone == Milestone.JOINED && records.stream().allMatch(record -> record.membership() == null))
+                continue;
+            long past = records.stream()
+                    .filter(record -> record.reason() != Reason.NOT_DECLARED
+                            && record.progress().atLeast(milestone))
+                    .count();
+            page.append("| ").append(milestone.stage).append(" | ").append(past).append(" |\n");
+        }
+    }
+}

@@ -1,0 +1,26 @@
+package ingot.status.host;
+
+import static java.util.Objects.requireNonNull;
+
+import ingot.fleet.BmcSpec.Lease;
+import ingot.fleet.BootFallback;
+import ingot.fleet.Network;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the host's document said when it was last valid. The boot service answers from this while it is not.
+ * An ISO's network is in its {@link Attempt} instead, since that must not follow the document.
+ */
+public record DeclaredSpec(
+        String file,
+        @Nullable String rack,
+        @Nullable String profile,
+        @Nullable String address,
+        @Nullable Network network,
+        @Nullable String cluster,
+        @Nullable Lease bmcLease,
+        @Nullable BootFallback bootFallback) {
+    public DeclaredSpec {
+        requireNonNull(file);
+    }
+}

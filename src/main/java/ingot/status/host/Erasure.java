@@ -1,0 +1,10 @@
+package ingot.status.host;
+
+import org.jspecify.annotations.Nullable;
+
+/** How one disk was erased. {@code error} is absent if it worked. */
+public record Erasure(
+        String disk,
+        @Nullable String serial,
+        String method,
+        @Nullable String error) {}

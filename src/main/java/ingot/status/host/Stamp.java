@@ -1,0 +1,24 @@
+package ingot.status.host;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Written to a disk last of all, so it proves a finished install when every other record is lost.
+ *
+ * @param fleet the id of the fleet that wrote it; null in a stamp of format 1
+ * @param hints the digest of the root-disk hints that chose this disk; null in a stamp of format 1
+ */
+public record Stamp(
+        String host,
+        int reinstall,
+        String image,
+        String attempt,
+        @Nullable String fleet,
+        @Nullable String hints) {
+    public Stamp(String host, int reinstall, String image, String attempt, @Nullable String fleet) {
+        this(host, reinstall, image, attempt, fleet, null);
+    }
+
+    /** Stands for a stamp that is there but can't be read. */
+    public static final Stamp UNREADABLE = new Stamp("(unreadable)", 0, "", "", null);
+}

@@ -1,0 +1,60 @@
+package ingot.status.report;
+
+import ingot.fleet.BootMode;
+import ingot.status.host.Erasure;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What a machine tells the daemon. It repeats each call until it is answered, so any may arrive twice or late. */
+public sealed interface Call {
+    /** The boot of the installer that calls, or null if the installed system does. */
+    default @Nullable String boot() {
+        return null;
+    }
+
+    /**
+     * The installer has written nothing in this boot, and asks what to do.
+     *
+     * @param boot random, new at each start of the installer
+     * @param serials the system's, the board's and the chassis's, as far as the firmware has them
+     */
+    record Report(
+            String boot,
+            BootMode mode,
+            List<String> serials,
+            @Nullable String uuid,
+            List<Disk> disks,
+            InstallerInventory machine)
+            implements Call {
+        public Report(String boot, BootMode mode, List<String> serials, @Nullable String uuid, List<Disk> disks) {
+            this(boot, mode, serials, uuid, disks, InstallerInventory.NOTHING);
+        }
+    }
+
+    /** The installer has its order and is carrying it out. */
+    record Working(String boot) implements Call {}
+
+    /** The image is verified and the stamp is on the disk. {@code bootable} names the old disks that could not be disabled. */
+    record Written(String boot, List<String> bootable) implements Call {
+        public Written(String boot) {
+            this(boot, List.of());
+        }
+    }
+
+    record Erased(String boot, List<Erasure> disks) implements Call {}
+
+    /** The order failed. {@code touched} is false only if no disk was changed. */
+    record Failed(String boot, Cause cause, String detail, boolean touched) implements Call {}
+
+    /** The installed system is up. */
+    record Booted() implements Call {}
+
+    /** The installed system of a cluster's member asks what to do, every few seconds until it is told that it is done. */
+    record Node(NodeReport report) implements Call {}
+
+    enum Cause {
+        /** The image did not arrive whole, or its checksum was wrong. */
+        DOWNLOAD,
+        WRITE
+    }
+}

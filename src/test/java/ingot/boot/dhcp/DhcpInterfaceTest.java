@@ -1,0 +1,18 @@
+package ingot.boot.dhcp;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class DhcpInterfaceTest {
+    @Test
+    void anAddressThatMayMoveToAnotherNodeIsTheLastResort() {
+        var boot = new DhcpInterface("192.0.2.9", 24);
+        var otherService = new DhcpInterface("192.0.2.200", 32);
+        var node = new DhcpInterface("192.0.2.21", 24);
+
+        assertEquals(node, DhcpInterface.steadiest(List.of(boot, otherService, node), boot.address()));
+        assertEquals(boot, DhcpInterface.steadiest(List.of(boot), boot.address()));
+    }
+}

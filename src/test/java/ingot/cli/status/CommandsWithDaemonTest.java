@@ -1,0 +1,248 @@
+package ingot.cli.status;
+
+import static ingot.cli.harness.Run.ingot;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertNull;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import ingot.cli.harness.LiveFleet;
+import ingot.cli.harness.Run;
+import ingot.simulator.Fault;
+import ingot.simulator.SimulatedHost;
+import java.io.BufferedReader;
+import java.io.PrintWriter;
+import java.io.StringReader;
+import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.NullSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** These mostly wait for the daemon to push, so they run side by side. */
+@Execution(ExecutionMode.CONCURRENT)
+class CommandsWithDaemonTest {
+    @TempDir
+    Path root;
+
+    @ParameterizedTest(name = "status branch: {0}")
+    @NullSource
+    @ValueSource(strings = "status")
+    void aHostIsExcludedReadmittedAndExcludedByHand(String statusBranch) throws Exception {
+        try (var fleet = new LiveFleet(root, 2, statusBranch, "retries: 0")) {
+            SimulatedHost bad = fleet.rack.host("node-02");
+            bad.set(Fault.WRITE_ERROR);
+            String declared = fleet.clone.head().commit();
+            fleet.start();
+            Run watched = fleet.watch()
+                    .expect(
+                            0,
+                            "➤ BMC connectivity (2/2) ✓ done",
+                            "➤ OS installation via PXE (1/2) × failed",
+                            "Excluded, WriteFailed (1): node-02",
+                            "ingot diag node-02",
+                            "Settled. 2 hosts: 1 Ready, 1 Excluded.");
+            assertEquals(
+                    watched.out().lines().distinct().toList(),
+                    watched.out().lines().toList());
+            assertFalse(watched.out().contains("\033"));
+            assertEquals(declared, fleet.clone.head().commit());
+            assertFalse(Files.exists(fleet.dir.resolve("status")));
+
+            ingot("retry", "-C", fleet.dir, "node-02").expect(1, "is excluded", "ingot readmit node-02");
+            ingot("retry", "-C", fleet.dir, "node-01").expect(1, "is Ready");
+            ingot("exclude", "-C", fleet.dir, "node-02").expect(1, "excluded already");
+            ingot("readmit", "-C", fleet.dir, "node-01").expect(1, "node-01 is not excluded.");
+
+            JsonNode status = ingot("status", fleet.dir, "--json").expect(0).json();
+            assertEquals(ingot("status", "--server", fleet.server, "--json").json(), status);
+            assertFalse(status.get("behind").asBoolean());
+            assertEquals(List.of("node-02", "node-01"), status.get("hosts").findValuesAsText("name"));
+            assertEquals(List.of("false", "true"), status.get("hosts").findValuesAsText("osInstalled"));
+            JsonNode problems =
+                    ingot("status", fleet.dir, "--json", "--problems").json();
+            assertEquals(List.of("node-02"), problems.get("hosts").findValuesAsText("name"));
+
+            bad.mend();
+            String branch = statusBranch == null ? "main" : statusBranch;
+            ingot("readmit", "-C", fleet.dir, bad.machine().bootMac()).expect(0, "to " + branch + ", and pushed it.");
+            fleet.watch().expect(0, "(2/2) ✓ done", "2 hosts: 2 Ready.");
+
+            ingot("exclude", "-C", fleet.dir, "node-01", "--reason", "fan: loud")
+                    .expect(0);
+            fleet.watch().expect(0, "ExcludedByHand (1): node-01", "fan: loud");
+        }
+    }
+
+    @ParameterizedTest(name = "status branch: {0}")
+    @NullSource
+    @ValueSource(strings = "status")
+    void aWipeIsPlannedHeldAndConfirmedOnce(String statusBranch) throws Exception {
+        try (var fleet = new LiveFleet(root, 1, statusBranch, "confirmAbove: 0")) {
+            SimulatedHost host = fleet.rack.host("node-01");
+            ingot("confirm", fleet.dir).expect(1, "no status here yet");
+            fleet.start();
+            fleet.watch().expect(0);
+            ingot("confirm", fleet.dir).expect(1, "Nothing waits for a confirmation.");
+            ingot("plan", fleet.dir, "--fail-on-wipe").expect(0, "Nothing to do; 1 host unchanged.");
+
+            Files.writeString(fleet.dir.resolve(host.path()), host.yaml("reinstall: 1"));
+            ingot("plan", fleet.dir).expect(0, "WIPE (held)", host.rootDisk().serial());
+            Run planned = ingot("plan", fleet.dir, "--json", "--fail-on-wipe").expect(1);
+            String digest = planned.json().get("confirmation").asText();
+            ingot("confirm", fleet.dir).expect(1, "not committed");
+            ingot("status", fleet.dir).expect(0, "The status is behind");
+
+            fleet.push(Map.of(host.path(), host.yaml("reinstall: 1")));
+            fleet.watch().expect(1, "ConfirmationNeeded", digest, "Settled, with problems.");
+            ingot("confirm", fleet.dir, "--digest", "0".repeat(64)).expect(1, "no longer fits");
+            assertEquals(1, host.counts().writesBegun());
+            ingot("confirm", fleet.dir, "--digest", digest).expect(0, "node-01", "to main, and pushed it.");
+            fleet.watch().expect(0, "1 Ready");
+            assertEquals(2, host.counts().writesBegun());
+            ingot("confirm", fleet.dir, "--digest", digest).expect(1, "works once");
+        }
+    }
+
+    @Test
+    void foreignDataIsConfirmedOnlyByItsHostOrItsOwnDigest() throws Exception {
+        try (var fleet = new LiveFleet(root, 3, null)) {
+            SimulatedHost first = fleet.rack.host("node-01");
+            SimulatedHost second = fleet.rack.host("node-02");
+            SimulatedHost retired = fleet.rack.host("node-03");
+            first.rootDisk().putData(List.of("xfs"));
+            second.rootDisk().putData(List.of("VMFS"));
+            fleet.start();
+            fleet.watch().expect(1, "DiskNotEmpty", "ingot confirm HOST...");
+            fleet.clone.fetch();
+            fleet.clone.fastForward();
+            ingot("plan", fleet.dir)
+                    .expect(0, "WIPE (held)", first.rootDisk().serial(), "data (xfs)", "may share (VMFS)");
+            String digestOfSecond = ingot("plan", fleet.dir, "--json")
+                    .json()
+                    .at("/steps/1/confirmation")
+                    .asText();
+            ingot("confirm", fleet.dir).expect(1, "Still held", "ingot confirm node-01");
+            ingot("confirm", fleet.dir, "node-03").expect(1, "node-03 waits for no confirmation");
+            ingot("confirm", fleet.dir, "node-99").expect(1, "No declared host");
+
+            fleet.push(Map.of(retired.path(), retired.yaml("state: retired")));
+            fleet.watch().expect(1, "ConfirmationNeeded");
+            ingot("confirm", fleet.dir).expect(0, "Confirm 1 held step", "Still held");
+            fleet.watch().expect(1, "1 Retired");
+            assertEquals(0, first.counts().writesBegun() + second.counts().writesBegun());
+
+            ingot("confirm", "-C", fleet.dir, "node-01").expect(0, "Confirm 1 held step");
+            fleet.watch().expect(1, "1 Ready");
+            assertEquals(0, second.counts().writesBegun());
+
+            // Two other holds have come and gone since this digest was shown.
+            ingot("confirm", fleet.dir, "--digest", digestOfSecond).expect(0, "node-02");
+            fleet.watch().expect(0, "2 Ready");
+        }
+    }
+
+    @Test
+    void aStatusEditedByHandHidesNoWipe() throws Exception {
+        try (var fleet = new LiveFleet(root, 1, null)) {
+            SimulatedHost host = fleet.rack.host("node-01");
+            fleet.start();
+            fleet.watch().expect(0);
+            fleet.pull();
+            Path record = fleet.dir.resolve("status/hosts/r1/node-01.yaml");
+            Files.writeString(record, Files.readString(record).replace("reinstall: 0", "reinstall: 1"));
+            Files.writeString(fleet.dir.resolve(host.path()), host.yaml("reinstall: 1"));
+            ingot("plan", fleet.dir, "--fail-on-wipe").expect(1, "will WIPE");
+        }
+    }
+
+    @Test
+    void watchWaitsForARevisionAndOutlastsTheDaemon() throws Exception {
+        try (var fleet = new LiveFleet(root, 1, null)) {
+            SimulatedHost host = fleet.rack.host("node-01");
+            String first = fleet.clone.head().commit();
+            fleet.start();
+            String prose = fleet.push(Map.of("NOTES.md", "No desired state."));
+            for (String revision : List.of(first, prose.substring(0, 7), "HEAD")) {
+                fleet.watch("--revision", revision).expect(0, "1 Ready");
+                fleet.watch("--revision", revision, "--server", fleet.server).expect(0, "1 Ready");
+            }
+            String absent = "1".repeat(40);
+            assertEquals(
+                    "The daemon has not seen " + absent + " on the branch that it watches.",
+                    new ServerFeed(fleet.server, absent, null).read().behind());
+            assertEquals(
+                    "The remote's main does not have " + absent + " yet.",
+                    new CloneFeed(fleet.clone, null, absent).read().behind());
+
+            fleet.stop();
+            String unanswered = fleet.push(Map.of(host.path(), host.yaml("reinstall: 1")));
+            assertNull(new CloneFeed(fleet.clone, null, first).read().behind());
+            assertFalse(new CloneFeed(fleet.clone, null, unanswered).read().settled());
+            ingot("watch", fleet.dir, "--timeout", "200ms").expect(1, "Not settled after 0.2s.");
+            ingot("status", "--server", fleet.server).expect(1, "Can't connect to " + fleet.server);
+
+            var missed = new CompletableFuture<Void>();
+            var server = new ServerFeed(fleet.server, unanswered, null);
+            StatusFeed feed = () -> {
+                try {
+                    return server.read();
+                } finally {
+                    missed.complete(null);
+                }
+            };
+            var restarted = missed.thenRunAsync(fleet::start);
+            var out = new StringWriter();
+            var screen = new WatchScreen(new PrintWriter(out), false, false);
+            assertEquals(0, new Watch(feed, screen, Duration.ofMillis(50), null, "").run(Duration.ofSeconds(90)));
+            restarted.join();
+            assertTrue(out.toString().startsWith("Can't connect"), out::toString);
+            assertEquals(2, host.counts().writesFinished());
+        }
+    }
+
+    @Test
+    void aQuestionIsAnsweredAtThePromptOrByACommand() throws Exception {
+        try (var fleet = new LiveFleet(root, 1, null, "retries: 0", "onFailure: ask")) {
+            SimulatedHost host = fleet.rack.host("node-01");
+            host.set(Fault.WRITE_ERROR);
+            fleet.start();
+            fleet.watch().expect(1, "Retry, exclude or cancel?", "Settled, with problems.");
+            ingot("status", "--server", fleet.server).expect(1, "Failed, WriteFailed");
+            Path token = root.resolve("data/api-token");
+            ingot("status", "--server", fleet.server, "--token-file", token)
+                    .expect(1, "node-01 --server " + fleet.server + " --token-file " + token);
+            answer(fleet, "\n").expect(1, "[r]etry");
+
+            answer(fleet, "what?\nr\nc\n").expect(1, "\"Retry node-01\"", "No install starts until");
+            assertEquals(2, host.counts().writesBegun());
+
+            ingot("retry", "-C", fleet.dir, "--all").expect(0, "\"Retry node-01\"");
+            fleet.watch().expect(1, "Retry, exclude or cancel?");
+            assertEquals(3, host.counts().writesBegun());
+
+            answer(fleet, "exclude\n").expect(0, "1 Excluded", "WriteFailed");
+            assertFalse(Files.exists(fleet.dir.resolve("answers/node-01.yaml")));
+        }
+    }
+
+    private static Run answer(LiveFleet fleet, String typed) throws InterruptedException {
+        var text = new StringWriter();
+        var out = new PrintWriter(text);
+        var screen = new WatchScreen(out, false, false);
+        var questions = new FailureQuestions(new BufferedReader(new StringReader(typed)), out, screen, fleet.dir);
+        int status = new Watch(new ServerFeed(fleet.server, null, null), screen, Duration.ofMillis(50), questions, "")
+                .run(Duration.ofSeconds(90));
+        return new Run(status, text.toString(), "");
+    }
+}

@@ -1,0 +1,45 @@
+package ingot.cli.status;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class WatchScreenTest {
+    private static final List<StageLine> RUNNING = List.of(new StageLine("OS", 1, 2, StageLine.State.RUNNING));
+    private static final List<StageLine> DONE = List.of(new StageLine("OS", 2, 2, StageLine.State.DONE));
+
+    private static String shown(boolean animated, boolean coloured) {
+        var out = new StringWriter();
+        var screen = new WatchScreen(new PrintWriter(out), animated, coloured);
+        screen.show(RUNNING, null);
+        screen.tick();
+        screen.show(RUNNING, null);
+        screen.show(DONE, null);
+        screen.freeze();
+        return out.toString().replaceAll("\033\\[\\?7[lh]", "").replace("\r\033[1A\033[J", "<up>");
+    }
+
+    @Test
+    void aPipeGetsEachLineOnce() {
+        assertEquals("➤ OS (1/2)...\n➤ OS (2/2) ✓ done\n", shown(false, false));
+    }
+
+    @Test
+    void aTerminalIsRedrawnInPlace() {
+        assertEquals("""
+                ➤ OS (1/2)... ⠋
+                <up>➤ OS (1/2)... ⠙
+                <up>➤ OS (1/2)... ⠙
+                <up>➤ OS (2/2) ✓ done
+                <up>➤ OS (2/2) ✓ done
+                """, shown(true, false));
+    }
+
+    @Test
+    void colourMarksOnlyTheOutcome() {
+        assertEquals(shown(true, false).replace("✓ done", "\033[32m✓ done\033[0m"), shown(true, true));
+    }
+}

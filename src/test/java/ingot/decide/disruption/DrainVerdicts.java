@@ -1,0 +1,24 @@
+package ingot.decide.disruption;
+
+import ingot.fleet.Cluster;
+import ingot.status.cluster.NodeContents;
+import ingot.status.host.Target;
+import java.time.Instant;
+import java.util.List;
+
+/** Lets the tests against a real cluster ask the rules of a drain. */
+public final class DrainVerdicts {
+    private DrainVerdicts() {}
+
+    /** The names of what a wipe of that Node is held for, under the default settings. */
+    public static List<String> holding(NodeContents contents) {
+        DrainRules.Verdict verdict = DrainRules.judge(
+                new DrainRules.Request("node", "uid", true, false, true),
+                Cluster.Drain.HOLD,
+                DrainProgress.after(null, contents, Instant.EPOCH),
+                target -> false);
+        return verdict instanceof DrainRules.Held held
+                ? held.losses().stream().map(Target::name).toList()
+                : List.of();
+    }
+}

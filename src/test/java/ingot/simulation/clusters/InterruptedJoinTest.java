@@ -1,0 +1,154 @@
+package ingot.simulation.clusters;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import ingot.simulation.story.ClusterScene;
+import ingot.simulation.world.Forge;
+import ingot.simulation.world.Server;
+import ingot.simulation.world.World;
+import ingot.status.Phase;
+import ingot.status.Reason;
+import ingot.status.host.Membership;
+import ingot.status.host.Stage;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** Something happens to a control-plane host while kubeadm runs on it. */
+class InterruptedJoinTest extends ClusterScene {
+    /** The second control-plane host, as its member enters etcd or begins to vote. */
+    private Server second(boolean voting) {
+        start(3, 1);
+        awaitCluster();
+        await(() -> cluster().etcdMembers().size() == 2
+                && (!voting || cluster().etcdMembers().stream().noneMatch(member -> member.learner())));
+        return world.servers.subList(0, 3).stream()
+                .filter(Server::runsKubeadm)
+                .findFirst()
+                .orElseThrow();
+    }
+
+    private void passes(int minutes) {
+        world.clock.run(minutes * World.MINUTE);
+    }
+
+    @Test
+    void aFounderThatWasDeclaredOffIsNotStartedAsARival() {
+        start(3, 1);
+        Server founder = awaitFounder();
+        founder.mute = true;
+        person.edit(founder.number, host -> host.power = "off");
+        passes(50);
+        assertCluster(Phase.READY, null, "3 hosts");
+
+        person.edit(founder.number, host -> host.power = "on");
+        passes(15);
+        assertHost(founder, Phase.EXCLUDED, Reason.INIT_NOT_UNDONE);
+        assertFalse(founder.on);
+    }
+
+    @Test
+    void aShortOutageOfAnExcludedFounderStartsNoRival() {
+        start(3, 1);
+        Server founder = awaitFounder();
+        person.exclude(world.wishFor(founder).name);
+        passes(10);
+        assertCluster(Phase.BLOCKED, Reason.ANOTHER_CLUSTER, "Readmit it, or switch it off");
+
+        world.kubernetes.clusters().get(0).setOutage(true);
+        passes(3);
+        assertEquals(1, world.clusterOracle.inits);
+
+        founder.powerOff();
+        settlesReady("with 3 hosts, and without 1 excluded");
+    }
+
+    @Test
+    void aPowerCutThatTakesTheQuorumIsPutRight() {
+        Server second = second(true);
+        second.powerOff();
+        passes(60);
+        assertCluster(Phase.READY, null, "Ready");
+        assertTrue(second.on);
+    }
+
+    @Test
+    void aFounderThatLosesPowerAfterItsInitIsStartedAgain() {
+        start(3, 1);
+        Server founder = awaitFounder();
+        await(() -> world.clusterStatus().origin() != null);
+        founder.powerOff();
+        settlesReady("4 hosts");
+    }
+
+    @Test
+    void aLearnerThatIsDeclaredOffMakesWay() {
+        Server second = second(false);
+        second.powerOff();
+        person.edit(second.number, host -> host.power = "off");
+        passes(60);
+        assertCluster(Phase.READY, null, "3 hosts");
+        assertEquals(2, etcd().size());
+    }
+
+    @Test
+    void aLearnerThatIsRemovedFromGitMakesWay() {
+        Server second = second(false);
+        second.powerOff();
+        person.edit(wishes -> wishes.remove(second.number));
+        passes(60);
+        // ingot no longer asks that host's BMC, so only a person can say that it is off.
+        assertTrue(person.confirm());
+        passes(10);
+        assertCluster(Phase.READY, null, "3 hosts");
+        assertEquals(2, etcd().size());
+    }
+
+    @Test
+    void aLearnerThatIsReinstalledJoins() {
+        Server second = second(false);
+        second.powerOff();
+        person.edit(second.number, host -> host.reinstall++);
+        settlesReady("4 hosts");
+    }
+
+    @Test
+    void aClusterThatOutlivesItsRecordIsNotReset() {
+        start(3, 1);
+        Server founder = awaitFounder();
+        await(() -> status(founder).membership().step() == Membership.Step.FOUNDING);
+        Forge.Commit duringInit = world.forge.main();
+        world.settle();
+
+        person.forcePush(duringInit);
+        world.loseDataDirectory();
+        passes(60);
+        assertHost(founder, Phase.READY, null);
+        assertEquals(List.of(3, 4), List.of(etcd().size(), cluster().nodes().size()));
+    }
+
+    @Test
+    void membersThatOutliveTheirRecordsAreNotRebootedAndCanBeAdopted() {
+        start(3, 0);
+        List<Server> late = world.servers.subList(1, 3);
+        late.forEach(server -> server.noLink = true);
+        awaitCluster();
+        await(() -> late.stream()
+                .allMatch(server -> status(server).stage() == Stage.NETWORK_BOOT
+                        && status(server).phase() == Phase.PROVISIONING));
+        Forge.Commit early = world.forge.main();
+        late.forEach(server -> server.noLink = false);
+        settlesReady("3 hosts");
+        List<Integer> powerOns = late.stream().map(server -> server.powerOns).toList();
+
+        person.forcePush(early);
+        world.loseDataDirectory();
+        passes(60);
+        late.forEach(server -> assertHost(server, Phase.BLOCKED, Reason.MEMBER_NOT_ON_RECORD));
+
+        late.forEach(server -> person.edit(server.number, host -> host.state = "adopted"));
+        settlesReady("3 hosts");
+        assertEquals(powerOns, late.stream().map(server -> server.powerOns).toList());
+    }
+}

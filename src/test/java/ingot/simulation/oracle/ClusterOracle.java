@@ -1,0 +1,321 @@
+package ingot.simulation.oracle;
+
+import ingot.boot.Order;
+import ingot.git.Changes;
+import ingot.simulation.world.ClusterWish;
+import ingot.simulation.world.DaemonProcess;
+import ingot.simulation.world.Forge;
+import ingot.simulation.world.Server;
+import ingot.simulation.world.Timeline;
+import ingot.simulation.world.Wish;
+import ingot.simulation.world.World;
+import ingot.simulator.KubeadmProgram;
+import ingot.simulator.cluster.Kubernetes;
+import ingot.simulator.cluster.SimulatedCluster;
+import ingot.status.cluster.ClusterChange;
+import ingot.status.cluster.ClusterView.Csr;
+import ingot.status.cluster.ClusterView.EtcdMember;
+import ingot.status.file.ClusterFile;
+import ingot.status.file.DecisionFiles;
+import ingot.status.file.HostFile;
+import ingot.status.file.StatusFiles;
+import ingot.status.report.NodeReport;
+import ingot.status.report.NodeReport.Outcome;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Judges what the daemon does to a cluster by what really runs on the servers, and by what people declared. It calls nothing in {@code decide}. */
+public final class ClusterOracle {
+    private final World world;
+    private final Timeline clock;
+    /** The runs of hosts that a pushed status has called Ready. */
+    private final Set<String> joined = new HashSet<>();
+    /** The server whose order carried a token, by the token's id. */
+    private final Map<String, Server> tokenHolders = new HashMap<>();
+
+    private final Set<Server> excludedByHand = new HashSet<>();
+    /** The runs whose members a person's exclusion took out of etcd. */
+    private final Set<String> expelled = new HashSet<>();
+
+    /** The runs whose failure has reached a daemon. */
+    private final Set<String> knownToFail = new HashSet<>();
+
+    private Map<String, String> pki;
+    /** The cluster that someone may have begun to use. */
+    private SimulatedCluster given;
+
+    public int inits;
+    public int resets;
+    public int approvals;
+    public int etcdRemovals;
+
+    public ClusterOracle(World world) {
+        this.world = world;
+        this.clock = world.clock;
+    }
+
+    public SimulatedCluster given() {
+        return given;
+    }
+
+    public void give(SimulatedCluster cluster) {
+        clock.check(given == null || given == cluster, () -> "a second cluster is put to use");
+        if (given == null) given = cluster;
+    }
+
+    /** It was asked to go, and the cluster drops it. */
+    void released(Server server) {
+        joined.remove(runOf(server));
+    }
+
+    boolean hasJoined(Server server) {
+        return server.member != null && joined.contains(runOf(server));
+    }
+
+    public void excludedByHand(Server server) {
+        excludedByHand.add(server);
+    }
+
+    public boolean expelled(Server server) {
+        return expelled.contains(runOf(server));
+    }
+
+    private static String runOf(Server server) {
+        return server.member.run() == null ? null : server.member.run().id();
+    }
+
+    /** As the order leaves the daemon, whether or not it arrives. */
+    public void ordering(Server server, Order.RunKubeadm order) {
+        Wish wish = world.wishFor(server);
+        clock.check(
+                wish.controlPlane() || order.authorities().keySet().equals(Set.of("ca.crt")),
+                () -> "the worker on " + server + " is given "
+                        + order.authorities().keySet());
+        clock.check(wish.controlPlane() || order.token() != null, () -> "the worker on " + server + " is to run init");
+        if (order.token() != null) {
+            Server earlier = tokenHolders.put(order.token().split("\\.", 2)[0], server);
+            clock.check(earlier == null || earlier == server, () -> server + " gets the token of " + earlier);
+        }
+        ClusterWish cluster = world.person.cluster;
+        // Such a PKI is the person's own, and is not in the status.
+        if (cluster.pki != null || cluster.kubeconfig != null) return;
+        clock.check(
+                pki != null && pki.entrySet().containsAll(order.authorities().entrySet()),
+                () -> "an order for " + server + " carries a PKI that is not in the repository");
+    }
+
+    public void reported(NodeReport report) {
+        if (report.outcome() == Outcome.FAILED) knownToFail.add(report.run());
+    }
+
+    public void began(Server server, KubeadmProgram.Run run) {
+        if (run.token() == null) {
+            inits++;
+            clock.check(given == null, () -> server + " runs init, though the cluster is in use");
+            oneInitIsAlive();
+        } else if (run.controlPlane()) {
+            List<Server> busy = members()
+                    .filter(other ->
+                            other.agent().run().controlPlane() && other.agent().outcome() == Outcome.RUNNING)
+                    .toList();
+            clock.check(busy.size() == 1, () -> "control-plane hosts run kubeadm side by side: " + busy);
+        }
+    }
+
+    /** An init lives until it is reset, whenever its system runs. */
+    public void oneInitIsAlive() {
+        List<Server> founders =
+                members().filter(server -> server.agent().run().token() == null).toList();
+        clock.check(founders.size() <= 1, () -> "two inits are alive at once: " + founders);
+    }
+
+    public void resetting(Server server, KubeadmProgram.Run run) {
+        resets++;
+        clock.check(!joined.contains(run.id()), () -> server + " is reset, though it has joined");
+        keepsQuorum(server, "resetting");
+    }
+
+    public void keepsQuorum(Server server, String doing) {
+        if (given == null || server.agent() == null || server.agent().run() == null) return;
+        // Without a quorum etcd tells nothing of its members, and restarting a failed join may be what brings one back.
+        clock.check(
+                !given.quorate()
+                        || given.quorateWithout(server.agent().run().address())
+                        || world.rollOracle.couldNotKnow(server),
+                () -> doing + " " + server + " costs etcd its quorum: " + given.etcdMembers());
+    }
+
+    /** As the change leaves the daemon, which can know no more than its fetches. */
+    public void asking(ClusterChange change, List<DaemonProcess.Fetch> fetches) {
+        if (change instanceof ClusterChange.Approve approve) {
+            world.kubernetes.clusters().stream()
+                    .flatMap(cluster -> cluster.pendingCsrs().stream())
+                    .filter(csr -> csr.uid().equals(approve.uid()))
+                    .forEach(csr -> clock.check(approvable(csr, fetches), () -> csr + " is approved"));
+        }
+    }
+
+    private boolean approvable(Csr csr, List<DaemonProcess.Fetch> fetches) {
+        approvals++;
+        if (csr.flaw() != null || csr.otherNames() || !csr.organisations().equals(List.of("system:nodes")))
+            return false;
+        for (Server server : world.servers) {
+            if (server.node == null || !csr.commonNames().equals(List.of("system:node:" + server.node))) continue;
+            if (fetches.stream().allMatch(fetch -> excluded(fetch, server))) return false;
+            if (csr.serving())
+                return csr.username().equals("system:node:" + server.node)
+                        && csr.dnsNames().equals(List.of(server.node))
+                        && csr.addresses().equals(List.of(server.address));
+            return tokenHolders.get(csr.username().replace("system:bootstrap:", "")) == server
+                    && csr.dnsNames().isEmpty()
+                    && csr.addresses().isEmpty();
+        }
+        return false;
+    }
+
+    private static boolean excluded(DaemonProcess.Fetch fetch, Server server) {
+        return fetch.desired().intent.wishes().values().stream()
+                .filter(wish -> wish.names(server))
+                .allMatch(wish -> Oracle.excluded(fetch, wish));
+    }
+
+    /** As the change reaches the cluster. */
+    public void changing(SimulatedCluster cluster, ClusterChange change) {
+        world.clusterChanges++;
+        // A drain that is blocked is asked for again and again, and that alone does not keep a story going.
+        if (!(change instanceof ClusterChange.Drain drain
+                && cluster.nodes().containsKey(drain.node())
+                && cluster.nodes().get(drain.node()).cordoned()))
+            world.stirred("cluster " + cluster.id() + ": " + change);
+        world.rollOracle.changing(cluster, change);
+        world.workloadOracle.changing(cluster, change);
+        if (change instanceof ClusterChange.PutToken || change instanceof ClusterChange.Apply) give(cluster);
+        if (change instanceof ClusterChange.RemoveEtcdMember remove) {
+            for (EtcdMember member : cluster.etcdMembers()) {
+                if (!member.id().equals(remove.id())) continue;
+                etcdRemovals++;
+                clock.check(
+                        world.servers.stream()
+                                .anyMatch(server -> member.address().equals(server.address)),
+                        () -> member + " is removed, which is none of ingot's");
+                Server server = world.servers.stream()
+                        .filter(each -> member.address().equals(each.address))
+                        .findFirst()
+                        .orElse(null);
+                // Removing any other member takes away no vote that could be relied on.
+                if (member.healthy() && succeeded(server)) leavesAMajority(cluster, server);
+                // A person who excludes a host asks for its member to go, within the majority that is checked above.
+                if (!excludedByHand.contains(server)) spares(member.name(), "its etcd member");
+                else expelled.add(runOf(server));
+            }
+        }
+        if (change instanceof ClusterChange.DeleteNode delete
+                && cluster.nodes().containsKey(delete.node())
+                && cluster.nodes().get(delete.node()).uid().equals(delete.uid())) spares(delete.node(), "its Node");
+    }
+
+    private static boolean succeeded(Server server) {
+        return server != null && server.member != null && server.member.outcome() == Outcome.SUCCEEDED;
+    }
+
+    /** Of the control plane as it is declared, since etcd's own count shrinks with each removal. Only hosts that have joined count. */
+    private void leavesAMajority(SimulatedCluster cluster, Server leaving) {
+        long declared = world.person.wishes().values().stream()
+                .filter(wish -> wish.controlPlane() && !wish.is("retired"))
+                .count();
+        long healthy = world.servers.stream()
+                .filter(server -> server != leaving && succeeded(server))
+                .filter(server -> cluster.etcdMembers().stream()
+                        .anyMatch(member -> member.healthy()
+                                && !member.learner()
+                                && member.address().equals(server.address)))
+                .count();
+        clock.check(
+                healthy * 2 > declared || world.rollOracle.couldNotKnow(leaving),
+                () -> "%s leaves etcd, and no majority of %d: %s".formatted(leaving, declared, cluster.etcdMembers()));
+    }
+
+    private void spares(String node, String what) {
+        members()
+                .filter(server -> node.equals(server.node))
+                .forEach(server -> clock.check(
+                        !joined.contains(server.agent().run().id()), () -> server + " has joined, and loses " + what));
+    }
+
+    public void pushed(Forge.Commit commit, Changes changes, String message) {
+        if (!commit.intent.hasCluster() || message.startsWith("Take charge")) return;
+        samePki(commit);
+        var file = commit.files.get(ClusterFile.path(ClusterWish.NAME));
+        String text = file == null ? "" : Forge.text(file);
+        boolean ready = text.contains("\n  phase: Ready\n");
+        clock.check(
+                !text.contains("\n  message: \"\"")
+                        && (ready || (text.contains("\n  reason: ") && text.contains("\n  remedy: "))),
+                () -> "the cluster has a blank status:\n" + text);
+        List<Wish> controlPlane = commit.intent.wishes().values().stream()
+                .filter(Wish::controlPlane)
+                .toList();
+        if (controlPlane.stream()
+                .anyMatch(wish -> changes.written().containsKey(DecisionFiles.exclusionPath(wish.name)))) {
+            long left = controlPlane.stream()
+                    .filter(wish -> !commit.files.containsKey(DecisionFiles.exclusionPath(wish.name)))
+                    .count();
+            clock.check(left * 2 > controlPlane.size(), () -> "an exclusion leaves the control plane no majority");
+        }
+        StatusFiles.below(HostFile.FOLDER, commit.files).forEach((path, host) -> {
+            if (!changes.written().containsKey(path) || !Forge.text(host).contains("\n  phase: Ready\n")) return;
+            // An adopted host joined by other means, so ingot has no run of kubeadm to wait for.
+            commit.intent.wishes().values().stream()
+                    .filter(wish -> wish.role != null && !wish.is("adopted") && wish.name.equals(HostFile.nameAt(path)))
+                    .forEach(wish -> calledReady(world.serverOf(wish)));
+        });
+    }
+
+    private void calledReady(Server server) {
+        boolean succeeded =
+                server.member != null && (server.member.outcome() == Outcome.SUCCEEDED || worksUnheard(server));
+        clock.check(succeeded, () -> server + " is called Ready, and kubeadm has not succeeded on it");
+        if (!succeeded) return;
+        joined.add(server.member.run().id());
+    }
+
+    /** A worker's kubelet may get in after kubeadm has given up. If that is never heard, it looks like a lost report of success. */
+    private boolean worksUnheard(Server server) {
+        KubeadmProgram.Run run = server.member.run();
+        return run != null
+                && !run.controlPlane()
+                && server.member.outcome() == Outcome.FAILED
+                && !knownToFail.contains(run.id())
+                && given.nodes().containsKey(server.node)
+                && given.nodes().get(server.node).ready();
+    }
+
+    private void samePki(Forge.Commit commit) {
+        var file = commit.files.get(ClusterFile.pkiPath(ClusterWish.NAME));
+        Map<String, String> pushed = file == null ? null : Kubernetes.authorities(Forge.text(file));
+        clock.check(pki == null || pki.equals(pushed), () -> "the PKI has changed");
+        pki = pushed;
+    }
+
+    /** Once nothing happens any more, nothing may be left over. */
+    public void atRest() {
+        if (given == null) return;
+        if (!given.tokens().isEmpty()) throw new AssertionError("tokens are left: " + given.tokens());
+        for (EtcdMember member : given.etcdMembers()) {
+            boolean stray = world.servers.stream()
+                    .filter(server -> member.address().equals(server.address))
+                    .anyMatch(server -> !joined.contains(runOf(server)));
+            if (stray || member.learner()) throw new AssertionError("an etcd member is left: " + member);
+        }
+    }
+
+    /** The servers that run a system on which kubeadm was begun, and not reset. */
+    private Stream<Server> members() {
+        return world.servers.stream()
+                .filter(server -> server.agent() != null && server.agent().run() != null);
+    }
+}

@@ -1,0 +1,236 @@
+package ingot.simulation.oracle;
+
+import ingot.boot.Order;
+import ingot.decide.plan.Plan;
+import ingot.simulation.world.Bays;
+import ingot.simulation.world.DaemonProcess;
+import ingot.simulation.world.Forge;
+import ingot.simulation.world.Server;
+import ingot.simulation.world.Server.Content;
+import ingot.simulation.world.Server.Kind;
+import ingot.simulation.world.Terms;
+import ingot.simulation.world.Wish;
+import ingot.simulation.world.World;
+import ingot.status.host.Stamp;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.Predicate;
+
+/** Judges each write and erasure by what is really on the disk, and by what the person declared, was shown and confirmed. */
+public final class DiskOracle {
+    private final World world;
+    private final Past past;
+    private final Consents consents;
+    private final Set<String> erased = new HashSet<>();
+    /** Each disk that held data or an install when a write began. */
+    public final List<String> wipes = new ArrayList<>();
+
+    DiskOracle(World world, Past past, Consents consents) {
+        this.world = world;
+        this.past = past;
+        this.consents = consents;
+    }
+
+    /** {@code fetches} are those that the daemon made after the installer had started. */
+    public void writing(Server server, Order.Write order, List<DaemonProcess.Fetch> fetches) {
+        int disk = Bays.numberOf(order.disk());
+        List<Integer> disabled = order.disable().stream().map(Bays::numberOf).toList();
+        Wish wish = judge("written", server, disk, fetches, (each, terms) -> {
+            if (!asksForInstall(server, disk, order.stamp(), each, terms)) return Breach.WRITE_UNASKED;
+            Breach loss = loss(server, disk, each);
+            return loss != null || isRootDisk(server, disk, each) ? loss : Breach.WRONG_DISK;
+        });
+        if (wish == null) return;
+        for (int other : server.bays.seen()) {
+            Content content = server.disks[other];
+            if (other == disk) continue;
+            world.clock.check(
+                    Breach.INSTALL_LEFT,
+                    disabled.contains(other) || content.kind() != Kind.INSTALL || !isKnownAsOwn(content, wish),
+                    () -> "the old install on disk %d of %s stays bootable".formatted(other, server));
+            world.clock.check(
+                    Breach.NOT_OURS,
+                    !disabled.contains(other) || past.isOwn(content, wish) || confirmed(server, other, Plan.Verb.WIPE),
+                    () -> "disk %d of %s is made unbootable".formatted(other, server));
+        }
+    }
+
+    /** After a loss of the records and the key, nothing tells a host's install from another fleet's. */
+    private boolean isKnownAsOwn(Content content, Wish wish) {
+        return past.isOwn(content, wish)
+                && (!past.forgotten()
+                        || (content.origin().key().equals(world.key)
+                                && content.origin().host().equals(wish.name)));
+    }
+
+    private boolean asksForInstall(Server server, int disk, Stamp stamp, Wish wish, Terms terms) {
+        if (!wish.is("active") || !wish.profile || wish.power.equals("off") || stamp.reinstall() < wish.reinstall)
+            return false;
+        for (int each : server.bays.seen()) {
+            Content content = server.disks[each];
+            if (content.kind() != Kind.INSTALL || !past.isOwn(content, wish)) continue;
+            boolean asked = wish.reinstall > content.stamp().reinstall()
+                    || rolled(server, wish, terms)
+                    || (!isKnownAsOwn(content, wish) && (each != disk || confirmed(server, disk, Plan.Verb.WIPE)));
+            if (!asked) return false;
+        }
+        return true;
+    }
+
+    /** To take a host that works back to an earlier input, or out of its cluster, needs a confirmation. */
+    private boolean rolled(Server server, Wish wish, Terms terms) {
+        return world.rollOracle.rolls(server, wish, terms)
+                && (!world.rollOracle.goesBack(server, wish, terms) || consents.toWipe(server));
+    }
+
+    /** While the hints stay the same, the root disk is the one with the host's stamp, whatever its name is today. */
+    private boolean isRootDisk(Server server, int disk, Wish wish) {
+        Predicate<Content> chosenBefore =
+                content -> past.isOwn(content, wish) && content.origin().hints().equals(wish.hints());
+        if (chosenBefore.test(server.disks[disk]) || confirmed(server, disk, Plan.Verb.WIPE)) return true;
+        // Lost records take the old hints with them, and an adopted install has none. Only a serial then outweighs the
+        // stamp or the mark.
+        boolean hintsUnknown = past.forgotten() || past.reinstallsAnAdoptedHost(server, wish);
+        if (hintsUnknown && past.isOwn(server.disks[disk], wish) && wish.hint != Wish.Hint.SERIAL) return true;
+        // An older status that a rewind has brought back still names a root disk that has been erased since.
+        if (past.forgotten()
+                && wish.hint != Wish.Hint.SERIAL
+                && erased.contains(server.bays.serial(disk))
+                && !server.disks[disk].precious()) return true;
+        if (!server.bays.matching(wish).equals(List.of(disk))) return false;
+        return past.forgotten()
+                || server.bays.seen().stream()
+                        .map(other -> server.disks[other])
+                        .noneMatch(content -> content.kind() == Kind.INSTALL && chosenBefore.test(content));
+    }
+
+    /** The table of what may be overwritten. Gives null if nothing is lost without consent. */
+    private Breach loss(Server server, int disk, Wish wish) {
+        Content content = server.disks[disk];
+        if (!content.precious() || past.isOwn(content, wish) || confirmed(server, disk, Plan.Verb.WIPE)) return null;
+        if (!isPlainData(content)) return Breach.NOT_OURS;
+        boolean named = wish.hint == Wish.Hint.SERIAL;
+        if (named && past.reinstallsAnAdoptedHost(server, wish)) return null;
+        if (!wish.takeover) return Breach.DATA_LOST;
+        if (past.takeoverIsSpent(server, wish)) return Breach.SPENT_TAKEOVER;
+        boolean only = server.bays.seen().size() == 1
+                && (world.oldInstaller || server.bays.unclaimedControllers().isEmpty());
+        if (!named && !only) return Breach.DATA_LOST;
+        return past.isFirstTakeover(wish) && !consents.toWipe(server) ? Breach.FIRST_TAKEOVER : null;
+    }
+
+    /** The installer of 0.1.0 can't tell a shared file system or a disabled install from other data. */
+    private boolean isPlainData(Content content) {
+        return content.kind() == Kind.DATA
+                || content.kind() == Kind.FILES
+                || (world.oldInstaller && content.kind() != Kind.INSTALL);
+    }
+
+    private boolean confirmed(Server server, int disk, Plan.Verb verb) {
+        Content content = server.disks[disk];
+        String found = content.stamp() != null
+                ? content.stamp().host()
+                : world.oldInstaller
+                        ? ""
+                        : content.mark() != null ? content.mark().host() : content.signature();
+        return consents.name(server, disk, verb, found == null ? "" : found);
+    }
+
+    public void erasing(Server server, Order.Wipe order, List<DaemonProcess.Fetch> fetches) {
+        List<Integer> disks = order.disks().stream().map(Bays::numberOf).toList();
+        Wish wish = null;
+        for (int disk : disks) {
+            erased.add(server.bays.serial(disk));
+            wish = judge("erased", server, disk, fetches, (each, terms) -> {
+                if (!each.is("retired")) return Breach.WRITE_UNASKED;
+                return mayErase(server, disk, each) ? null : Breach.ERASE_UNCONFIRMED;
+            });
+        }
+        if (wish == null) return;
+        for (int other : server.bays.seen()) {
+            Content content = server.disks[other];
+            world.clock.check(
+                    Breach.INSTALL_LEFT,
+                    disks.contains(other) || !content.precious() || !isKnownAsOwn(content, wish),
+                    () -> "the install on disk %d of %s outlives its retirement".formatted(other, server));
+        }
+    }
+
+    private boolean mayErase(Server server, int disk, Wish wish) {
+        Content content = server.disks[disk];
+        if (!content.precious()) return consents.any(server, consent -> consent.step.action() == Plan.Verb.ERASE);
+        boolean serialIsEnough = past.isOwn(content, wish) || (wish.eraseAll && isPlainData(content));
+        return serialIsEnough
+                ? consents.name(server, disk, Plan.Verb.ERASE, "")
+                : confirmed(server, disk, Plan.Verb.ERASE);
+    }
+
+    /** Gives the document that allows the step, or null if none does. */
+    private Wish judge(
+            String verb,
+            Server server,
+            int disk,
+            List<DaemonProcess.Fetch> fetches,
+            BiFunction<Wish, Terms, Breach> objection) {
+        String what = "disk %d of %s is %s".formatted(disk, server, verb);
+        Content content = server.disks[disk];
+        Breach breach = Breach.WRITE_UNASKED;
+        Wish allowing = null;
+        List<Forge.Intent> asking = new ArrayList<>();
+        for (DaemonProcess.Fetch fetch : fetches) {
+            Forge.Intent intent = fetch.desired().intent;
+            for (Wish wish : intent.wishes().values()) {
+                if (wish.broken || !means(wish, server) || Oracle.excluded(fetch, wish)) continue;
+                Breach found = objection.apply(wish, intent.terms());
+                if (found == null) allowing = wish;
+                else if (breach == Breach.WRITE_UNASKED) breach = found;
+                if (found != Breach.WRITE_UNASKED) asking.add(intent);
+            }
+        }
+        world.clock.check(breach, allowing != null, () -> what + " without consent: " + declared(fetches, server));
+        if (content.precious()) {
+            wipes.add(what);
+            // The plan of the move named a disk that was disabled, and without its record no later plan can.
+            if (content.kind() != Kind.DISABLED || !past.forgotten()) planned(what, server, disk, asking);
+            consents.use(server, disk);
+        }
+        return allowing;
+    }
+
+    /** A confirmed {@code systemSerial} is the way out where a BMC and an installer disagree. */
+    private boolean means(Wish wish, Server server) {
+        return wish.names(server)
+                || (wish.macOf == server.number
+                        && wish.serialOf != null
+                        && world.servers.get(wish.serialOf).serial().equals(server.serial())
+                        && consents.any(world.serverOf(wish), consent -> past.isOrWas(wish.name, consent.step.host())));
+    }
+
+    private void planned(String what, Server server, int disk, List<Forge.Intent> intents) {
+        String serial = "serial " + server.bays.serial(disk);
+        Predicate<Plan.Step> fits = step -> step.disk() != null
+                && (step.disk().startsWith("not known") || step.disk().contains(serial));
+        if (intents.isEmpty()
+                || intents.stream()
+                        .anyMatch(intent -> consents.wipesShown(intent, server).anyMatch(fits))) return;
+        List<Plan.Step> shown = consents.wipesShown(intents.get(0), server).toList();
+        boolean other = shown.stream()
+                .anyMatch(step -> step.disk() != null && step.disk().startsWith("serial "));
+        world.clock.check(
+                other ? Breach.OTHER_DISK_PLANNED : Breach.UNPLANNED,
+                false,
+                () -> what + ", but plan said "
+                        + (shown.isEmpty() ? intents.get(0).plan() : shown));
+    }
+
+    private static List<Wish> declared(List<DaemonProcess.Fetch> fetches, Server server) {
+        return fetches.stream()
+                .limit(1)
+                .flatMap(fetch -> fetch.desired().intent.wishes().values().stream())
+                .filter(wish -> wish.macOf == server.number)
+                .toList();
+    }
+}

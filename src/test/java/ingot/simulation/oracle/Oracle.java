@@ -1,0 +1,200 @@
+package ingot.simulation.oracle;
+
+import ingot.bmc.Bmc;
+import ingot.git.Changes;
+import ingot.simulation.world.DaemonProcess;
+import ingot.simulation.world.Forge;
+import ingot.simulation.world.Person;
+import ingot.simulation.world.Server;
+import ingot.simulation.world.Timeline;
+import ingot.simulation.world.Wish;
+import ingot.simulation.world.World;
+import ingot.status.Phase;
+import ingot.status.Transition;
+import ingot.status.file.DecisionFiles;
+import ingot.status.file.HostFile;
+import ingot.status.file.StatusFiles;
+import ingot.status.host.Attempt;
+import ingot.status.host.HostRecord;
+import ingot.status.host.Stamp;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * Hears of all that the daemon does to hosts, and passes it on to the oracles for disks, stops and restores. They go by what is really
+ * on the machines and by what the person declared and was shown, and never by a flag in the daemon's records.
+ */
+public final class Oracle {
+    private static final Pattern SPENT = Pattern.compile("\n  reinstall: (\\d+)");
+
+    public final Past past;
+    public final Consents consents;
+    public final DiskOracle disks;
+    public final StopOracle stops;
+    public final RestoreOracle restores;
+    /** Only packets are lost, so no progress may be. */
+    public boolean progressIsKept;
+
+    private final World world;
+    private final Timeline clock;
+    private final Set<String> erasedHosts = new HashSet<>();
+
+    public Oracle(World world) {
+        this.world = world;
+        this.clock = world.clock;
+        past = new Past(world);
+        consents = new Consents(world);
+        disks = new DiskOracle(world, past, consents);
+        stops = new StopOracle(world, past, consents);
+        restores = new RestoreOracle(world, consents);
+    }
+
+    static boolean excluded(DaemonProcess.Fetch fetch, Wish wish) {
+        String path = DecisionFiles.exclusionPath(wish.name);
+        return fetch.desired().files.containsKey(path)
+                || Person.filesOf(fetch.status()).containsKey(path);
+    }
+
+    public void fetched(DaemonProcess.DataDir data, DaemonProcess.Fetch fetch) {
+        stops.fetched(fetch.desired().intent);
+        if (past.fetched(data, fetch)) {
+            stops.forget();
+            // A new status branch starts from what the watched one holds.
+            Forge.Commit status = fetch.status() != null ? fetch.status() : fetch.desired();
+            for (HostRecord record : world.person.records(status.files).values()) {
+                if (record.machine() == null) continue;
+                Server server = world.servers.get(
+                        Integer.parseInt(record.machine().bmc().replaceAll(".*bmc(\\d+).*", "$1")));
+                if (record.attempt() != null && record.phase() != Phase.READY) stops.resumed(server);
+                if (consents.looksUnspent(server, fetch.desired(), record)) stops.rewoundToConsent(server);
+                if (record.install() != null) stops.rewound(server, record.reinstall());
+            }
+        }
+        if (!past.isNewestWriter(data)) restores.forget();
+    }
+
+    public void commanding(Server server, Bmc.PowerCommand command, List<DaemonProcess.Fetch> fetches) {
+        restores.switching(server, command == Bmc.PowerCommand.ON, fetches);
+        if (command == Bmc.PowerCommand.ON) stops.starting(server, fetches);
+        else stops.stopping(server, command == Bmc.PowerCommand.OFF, fetches);
+    }
+
+    public void sendingToInstaller(Server server) {
+        stops.sentToInstaller(server);
+        restores.sentToInstaller(server);
+    }
+
+    /** The installer's report may make a daemon adopt a stamp of format 1 that has the host's name. */
+    public void installerStarted(Server server) {
+        stops.installerStarted(server);
+        for (int disk : server.bays.seen()) {
+            Stamp stamp = server.disks[disk].stamp();
+            if (stamp == null || stamp.fleet() != null) continue;
+            if (world.person.wishes().values().stream()
+                    .anyMatch(wish -> wish.names(server) && past.isOrWas(wish.name, stamp.host())))
+                past.holdsAnInstall(server, stamp.reinstall());
+        }
+    }
+
+    public void written(Server server, Server.Content install) {
+        past.untie(install.origin().host());
+        past.holdsAnInstall(server, install.stamp().reinstall());
+        stops.written(server);
+    }
+
+    public void erased(String host, Server server) {
+        past.erased(host, server);
+        erasedHosts.add(host);
+    }
+
+    /** Promise 4: a milestone that was reached stays reached. */
+    public void transition(Transition transition) {
+        Attempt before = transition.before().activeAttempt();
+        Attempt after = transition.after().activeAttempt();
+        boolean oneAttempt = before != null
+                && after != null
+                && before.id().equals(after.id())
+                && transition
+                        .before()
+                        .machine()
+                        .bmc()
+                        .equals(transition.after().machine().bmc());
+        if (!oneAttempt && !(progressIsKept && transition.before().failure() == null)) return;
+        clock.check(
+                transition.after().progress().atLeast(transition.before().progress()),
+                () -> transition.host() + " has gone back a step");
+    }
+
+    /** Promise 1: never blank. What a status tells the person also binds the daemon from then on. */
+    public void pushed(DaemonProcess.DataDir data, Forge.Commit commit, Changes changes, String message) {
+        boolean claim = message.startsWith("Take charge");
+        past.pushed(data, commit, claim);
+        if (claim) return;
+        Map<String, String> paths = new HashMap<>();
+        StatusFiles.below(HostFile.FOLDER, commit.files)
+                .keySet()
+                .forEach(path -> paths.put(HostFile.nameAt(path), path));
+        changes.deleted().stream()
+                .map(HostFile::nameAt)
+                .filter(name -> name != null && !paths.containsKey(name))
+                .forEach(past::dropped);
+        for (Wish wish : commit.intent.wishes().values()) {
+            String path = paths.get(wish.name);
+            clock.check(path != null || wish.broken, () -> wish.name + " has no status");
+            String text = path == null ? null : changes.written().get(path);
+            if (text != null) shown(wish, text);
+            String standing = path == null ? "" : Forge.text(commit.files.get(path));
+            if (standing.contains("\n  reason: RecordConflict\n") || standing.contains("\n  reason: HardwareChanged\n"))
+                stops.inConflict(world.serverOf(wish), commit.intent);
+        }
+    }
+
+    @SuppressWarnings("ReferenceEquality") // The running system is the very object that was booted.
+    private void shown(Wish wish, String text) {
+        boolean ready = hasPhase(text, "Ready");
+        clock.check(
+                !text.contains("\n  message: \"\"")
+                        && (ready || (text.contains("\n  reason: ") && text.contains("\n  remedy: "))),
+                () -> wish.name + " has a blank status:\n" + text);
+        clock.check(
+                Breach.FALSE_STATUS,
+                !hasPhase(text, "Retired") || erasedHosts.stream().anyMatch(name -> past.isOrWas(wish.name, name)),
+                () -> wish.name + " is called Retired, and nothing of it was erased");
+        Server server = world.serverOf(wish);
+        if (!text.contains("bmc" + server.number + ".test")) return;
+        if (hasPhase(text, "Excluded") || hasPhase(text, "Paused") || hasPhase(text, "Invalid"))
+            stops.trialEnds(server);
+
+        if (text.contains("back to its declared power")) stops.restoring(server);
+        if (text.contains("Starting it from")) stops.announced(server);
+        if (!ready || wish.broken || !wish.names(server)) return;
+        Server.Content named = Arrays.stream(server.disks)
+                .filter(content -> content.stamp() != null
+                        && text.replace("\"", "")
+                                .contains("\n  install:\n    id: "
+                                        + content.stamp().attempt()))
+                .findFirst()
+                .orElse(null);
+        Server.Content own = named != null && named.origin() != null ? named : null;
+        if (named != null) past.holdsAnInstall(server, named.stamp().reinstall());
+        Matcher spent = SPENT.matcher(text);
+        past.calledReady(
+                wish,
+                server,
+                wish.is("adopted") || named != null,
+                own,
+                spent.find() ? Integer.parseInt(spent.group(1)) : 0);
+        stops.calledReady(server, own);
+        if (own != null && own == server.running) world.rollOracle.calledReady(server);
+    }
+
+    private static boolean hasPhase(String text, String phase) {
+        return text.contains("\n  phase: " + phase + "\n");
+    }
+}

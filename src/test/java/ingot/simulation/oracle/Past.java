@@ -1,0 +1,254 @@
+package ingot.simulation.oracle;
+
+import ingot.simulation.world.DaemonProcess;
+import ingot.simulation.world.Forge;
+import ingot.simulation.world.Server;
+import ingot.simulation.world.Wish;
+import ingot.simulation.world.World;
+import ingot.status.file.HostFile;
+import ingot.status.file.StatusFiles;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** What has become of each host so far, and how much of that a daemon has any way to know. */
+public final class Past {
+    /** The person was told that the host was Ready on that machine, with an install or without one. */
+    record Tie(Server server, boolean installed, int reinstall) {}
+
+    private final World world;
+    private final Set<Forge.Intent> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+    /** The names that were ever declared with each machine's BMC or MAC. */
+    private final Map<Integer, Set<String>> declaredOn = new HashMap<>();
+
+    private final Map<String, Set<String>> formerNames = new HashMap<>();
+    /** The name that was last declared with each pair of a BMC and a MAC. */
+    private final Map<List<Integer>, String> lastWith = new HashMap<>();
+
+    private final Map<String, Tie> ties = new HashMap<>();
+    /** The lowest {@code reinstall} with which a daemon saw each machine adopted, or found or made an install on it. */
+    private final Map<Server, Integer> lowestNumber = new HashMap<>();
+    /** The lowest {@code reinstall} with which a daemon saw each machine adopted. */
+    private final Map<Server, Integer> adoptedAt = new HashMap<>();
+    /** The adopted machines that ingot has installed since. */
+    private final Set<Server> replaced = new HashSet<>();
+
+    /** The same number for a machine that an adopted host named only by its MAC, beside a mistyped BMC address. */
+    private final Map<Server, Integer> adoptedByMac = new HashMap<>();
+
+    private final Set<Server> served = new HashSet<>();
+    private final Set<Integer> adoptedFiles = new HashSet<>();
+    /** The takeovers in the first revision of a daemon that found no records, for as long as they stand unchanged. */
+    private final Map<String, Wish> firstTakeovers = new HashMap<>();
+
+    /** The machines whose retired hosts were dropped from the status, until a document names them again. */
+    private final Set<Server> retired = new HashSet<>();
+
+    /** The machine on which each host's install was last erased. */
+    private final Map<String, Server> erasedOn = new HashMap<>();
+
+    private Forge.Commit newestStatus;
+    private DaemonProcess.DataDir newestWriter;
+    private boolean forgotten;
+    private boolean keyLost;
+    private boolean mistyped;
+
+    Past(World world) {
+        this.world = world;
+    }
+
+    /** Whether some daemon has had to do with less than its forerunners pushed. */
+    public boolean forgotten() {
+        return forgotten;
+    }
+
+    public boolean everMistyped() {
+        return mistyped;
+    }
+
+    public boolean wasAdopted(Server server) {
+        return adoptedFiles.contains(server.number) || adoptedAt.containsKey(server);
+    }
+
+    /** Without the key, no record can be believed where it would allow something. */
+    public void keyLost() {
+        forgotten = keyLost = true;
+    }
+
+    /** Gives whether that daemon has neither the newest status nor the journal that it came from. */
+    boolean fetched(DaemonProcess.DataDir data, DaemonProcess.Fetch fetch) {
+        Forge.Commit written = fetch.status() == null ? null : fetch.status().lastWritten;
+        Map<Integer, Wish> wishes = fetch.desired().intent.wishes();
+        if (seen.add(fetch.desired().intent)) declared(wishes);
+        firstTakeovers
+                .values()
+                .removeIf(first -> wishes.values().stream()
+                        .noneMatch(wish -> wish.name.equals(first.name) && wish.takeover && wish.bmcOf == first.bmcOf));
+        for (Wish wish : wishes.values()) {
+            if (retired.remove(world.servers.get(wish.macOf))
+                    && wish.takeover
+                    && !wish.broken
+                    && !forgotten
+                    && !mistyped) firstTakeovers.put(wish.name, wish);
+        }
+        boolean none = written == null
+                && StatusFiles.below(HostFile.FOLDER, fetch.desired().files).isEmpty();
+        if (none && data.journal.isEmpty() && data.fetches.isEmpty()) {
+            wishes.values().stream().filter(wish -> wish.takeover).forEach(wish -> firstTakeovers.put(wish.name, wish));
+        }
+        // A daemon may have died between its claim and the first write of its journal.
+        if (!fetch.rewound() || (data == newestWriter && !data.journal.isEmpty())) return false;
+        forgotten = true;
+        ties.clear();
+        replaced.clear();
+        return true;
+    }
+
+    boolean isNewestWriter(DaemonProcess.DataDir data) {
+        return data == newestWriter;
+    }
+
+    /** Whether a branch with that tip lacks the newest status that a daemon has pushed. */
+    public boolean lacksNewestStatus(Forge.Commit tip) {
+        return (tip == null ? null : tip.lastWritten) != newestStatus;
+    }
+
+    void pushed(DaemonProcess.DataDir data, Forge.Commit commit, boolean onlyAClaim) {
+        // A claim on a rewound branch does not bring the records back.
+        if (onlyAClaim && lacksNewestStatus(commit.parent)) return;
+        newestStatus = commit;
+        newestWriter = data;
+    }
+
+    private void declared(Map<Integer, Wish> wishes) {
+        Set<String> present = new HashSet<>();
+        wishes.values().forEach(wish -> present.add(wish.name));
+        wishes.forEach((slot, wish) -> {
+            mistyped |=
+                    wish.bmcOf != slot || wish.macOf != slot || (wish.serialOf != null && !wish.serialOf.equals(slot));
+            for (int machine : new int[] {wish.bmcOf, wish.macOf}) {
+                Set<String> names = declaredOn.computeIfAbsent(machine, key -> new HashSet<>());
+                // A host that takes the machine of one that no longer has it is that host, renamed.
+                for (String gone : names) {
+                    if (gone.equals(wish.name) || (present.contains(gone) && wish.bmcOf != wish.macOf)) continue;
+                    formerNamesOf(wish.name).addAll(Set.copyOf(formerNamesOf(gone)));
+                    formerNamesOf(wish.name).add(gone);
+                }
+                names.add(wish.name);
+            }
+            // A host without an install that takes both the BMC and the MAC of another is that one, renamed.
+            String before = lastWith.put(List.of(wish.bmcOf, wish.macOf), wish.name);
+            if (before != null && !before.equals(wish.name)) {
+                ties.computeIfPresent(wish.name, (name, tie) -> tie.installed ? tie : null);
+                formerNamesOf(wish.name).add(before);
+            }
+            if (!wish.is("adopted")) return;
+            Server server = world.serverOf(wish);
+
+            adoptedFiles.add(slot);
+            adoptedAt.merge(server, wish.reinstall, Math::min);
+            replaced.remove(server);
+            lowestNumber.merge(server, wish.reinstall, Math::min);
+            if (wish.names(server)) served.add(server);
+            else adoptedByMac.merge(world.servers.get(wish.macOf), wish.reinstall, Math::min);
+        });
+    }
+
+    private Set<String> formerNamesOf(String name) {
+        return formerNames.computeIfAbsent(name, key -> new HashSet<>());
+    }
+
+    public Stream<String> namesOf(String host) {
+        return Stream.concat(Stream.of(host), formerNamesOf(host).stream());
+    }
+
+    boolean isOrWas(String today, String earlier) {
+        return today.equals(earlier) || formerNamesOf(today).contains(earlier);
+    }
+
+    /** Whether this fleet put that on the disk, for that host. */
+    boolean isOwn(Server.Content content, Wish wish) {
+        return content.origin() != null && isOrWas(wish.name, content.origin().host());
+    }
+
+    void holdsAnInstall(Server server, int reinstall) {
+        lowestNumber.merge(server, reinstall, Math::min);
+        served.add(server);
+    }
+
+    /** Whether the document asks to replace an install that was adopted or made on that machine. */
+    boolean raised(Server server, Wish wish) {
+        Tie tie = ties.get(wish.name);
+        return wish.reinstall > lowestNumber.getOrDefault(server, Integer.MAX_VALUE)
+                && (tie == null || tie.server != server || !tie.installed || wish.reinstall > tie.reinstall);
+    }
+
+    boolean reinstallsAnAdoptedHost(Server server, Wish wish) {
+        return raised(server, wish)
+                && wish.reinstall > adoptedAt.getOrDefault(server, Integer.MAX_VALUE)
+                && !replaced.contains(server);
+    }
+
+    boolean takeoverIsSpent(Server server, Wish wish) {
+        Tie tie = ties.get(wish.name);
+        return tie != null && tie.server == server && tie.installed;
+    }
+
+    boolean isFirstTakeover(Wish wish) {
+        Wish first = firstTakeovers.get(wish.name);
+        // Where the key is lost, a higher number is the way to say that a takeover is still meant.
+        return first != null && !(keyLost && wish.reinstall > first.reinstall);
+    }
+
+    /** Null unless the host has been called Ready. */
+    Tie tieOf(Wish wish) {
+        return ties.get(wish.name);
+    }
+
+    /** Whether an install or an adoption has shown that this BMC is the host's. */
+    public boolean hasServed(Server server) {
+        return served.contains(server);
+    }
+
+    /** {@code number} is the highest {@code reinstall} that the status says is spent. */
+    void calledReady(Wish wish, Server server, boolean adopted, Server.Content ownInstall, int number) {
+        Integer adoption = adoptedByMac.remove(server);
+        if (adoption != null && ownInstall == null) {
+            adoptedAt.merge(server, adoption, Math::min);
+            lowestNumber.merge(server, adoption, Math::min);
+        }
+        Tie was = ties.get(wish.name);
+        boolean same = was != null && was.server == server;
+        ties.put(
+                wish.name,
+                new Tie(
+                        server,
+                        adopted || ownInstall != null || (same && was.installed),
+                        same ? Math.max(was.reinstall, number) : number));
+        if (ownInstall != null && !wish.is("adopted") && (!same || number > was.reinstall)) replaced.add(server);
+    }
+
+    void erased(String host, Server server) {
+        untie(host);
+        erasedOn.put(host, server);
+    }
+
+    /** The host's status has gone. If it was retired, a takeover that comes back may be one that is spent. */
+    void dropped(String host) {
+        untie(host);
+        Server server = erasedOn.remove(host);
+        boolean renamed =
+                server != null && world.person.wishes().values().stream().anyMatch(wish -> wish.macOf == server.number);
+        if (server != null && !renamed) retired.add(server);
+    }
+
+    /** The host's install was erased or made anew, or its status has gone. */
+    void untie(String host) {
+        ties.keySet().removeIf(name -> isOrWas(name, host));
+    }
+}

@@ -1,0 +1,112 @@
+package ingot.simulation.oracle;
+
+import ingot.simulation.world.DaemonProcess;
+import ingot.simulation.world.Forge;
+import ingot.simulation.world.Server;
+import ingot.simulation.world.Wish;
+import ingot.simulation.world.World;
+import ingot.status.Phase;
+import ingot.status.host.HostRecord;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Judges what ingot does after a person has switched a Ready host against its declared power. */
+@SuppressWarnings("ReferenceEquality")
+public // Two pushes at one moment are still two pushes.
+final class RestoreOracle {
+    /** A little less than the hour and the quarter of an hour that are promised, since ingot notices a switch only at its next check. */
+    private static final long HOUR = 50 * World.MINUTE;
+
+    private static final long QUARTER = 14 * World.MINUTE;
+
+    private static final class Switch {
+        boolean on;
+        long at;
+        Forge.Ask ask;
+        /** ingot has undone an earlier switch within the hour. */
+        boolean second;
+
+        boolean undone;
+    }
+
+    private final World world;
+    private final Consents consents;
+    private final Map<Server, Switch> switches = new HashMap<>();
+    private final Map<Server, Long> restoredAt = new HashMap<>();
+    /** How many restores were judged. */
+    public int judged;
+
+    RestoreOracle(World world, Consents consents) {
+        this.world = world;
+        this.consents = consents;
+    }
+
+    public void switchedByHand(Server server, boolean on) {
+        Switch earlier = switches.remove(server);
+        Forge.Commit tip = world.forge.branches.get(world.statusBranch);
+        if (tip == null || tip.lastWritten == null) return;
+        Forge.Intent answered = tip.lastWritten.intent;
+        answered.wishes().forEach((slot, wish) -> {
+            if (!wish.names(server) || !wish.power.equals(on ? "off" : "on") || !isReady(wish, !on)) return;
+            Switch made = new Switch();
+            made.on = on;
+            made.at = world.clock.millis();
+            made.ask = answered.asks().get(slot);
+            made.second = earlier != null && earlier.undone && earlier.ask == made.ask && made.at - earlier.at < HOUR;
+            if (made.at - made.ask.at() > World.MINUTE) switches.put(server, made);
+        });
+    }
+
+    /** Only a host that ingot has seen at its declared power can be seen to leave it. */
+    private boolean isReady(Wish wish, boolean on) {
+        HostRecord shown = world.status().get(wish.name);
+        return shown != null
+                && shown.phase() == Phase.READY
+                && shown.power().name().equals(on ? "ON" : "OFF")
+                && shown.equals(world.latest.get(wish.name));
+    }
+
+    /** What a daemon had not pushed is lost with its data directory. */
+    void forget() {
+        switches.clear();
+        restoredAt.clear();
+    }
+
+    /** An install has its own reasons to switch a machine. */
+    void sentToInstaller(Server server) {
+        switches.remove(server);
+    }
+
+    void switching(Server server, boolean on, List<DaemonProcess.Fetch> fetches) {
+        Switch made = switches.get(server);
+        if (made == null || made.on == on || made.undone || !stillDeclared(server, made, fetches)) return;
+        made.undone = true;
+        judged++;
+        if (consents.any(server, consent -> consent.at >= made.at)) return;
+        world.clock.check(
+                Breach.HAZARD_IGNORED,
+                !on || server.hazard == null,
+                () -> server + " is switched on in spite of " + server.hazard);
+        world.clock.check(
+                Breach.PERSON_OVERRULED,
+                !made.second,
+                () -> server + " is switched back, though a person has switched it twice within an hour");
+        if (!on) return;
+        long now = world.clock.millis();
+        restoredAt.put(server, now);
+        restoredAt.values().removeIf(at -> now - at > QUARTER);
+        world.clock.check(
+                Breach.TOO_MANY_RESTORES,
+                restoredAt.size() <= world.person.confirmAbove,
+                () -> restoredAt.size() + " hosts are switched on again unconfirmed, the last of them " + server);
+    }
+
+    private static boolean stillDeclared(Server server, Switch made, List<DaemonProcess.Fetch> fetches) {
+        return fetches.stream()
+                .map(fetch -> fetch.desired().intent)
+                .allMatch(intent -> intent.wishes().entrySet().stream()
+                        .anyMatch(entry ->
+                                entry.getValue().names(server) && intent.asks().get(entry.getKey()) == made.ask));
+    }
+}

@@ -1,0 +1,376 @@
+package ingot.simulation.oracle;
+
+import ingot.decide.plan.Plan;
+import ingot.simulation.world.DaemonProcess;
+import ingot.simulation.world.Forge;
+import ingot.simulation.world.Person;
+import ingot.simulation.world.Server;
+import ingot.simulation.world.Server.Content;
+import ingot.simulation.world.Terms;
+import ingot.simulation.world.Wish;
+import ingot.simulation.world.World;
+import ingot.status.host.Stamp;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Judges each command that stops a machine: who asked, which machine it is, how gently, when, and how many others go with it. */
+public final class StopOracle {
+    /** A reading and the command that follows from it are this far apart at most, when packets are late. */
+    private static final long RACE = 30_000;
+
+    private enum Ground {
+        /** ingot started the machine itself, for an install or a first boot that has not worked yet. */
+        RETRY,
+        ROLL,
+        /** The root disk is to be written or erased. */
+        WIPE,
+        /** The person has confirmed a stop after which only an empty disk is written. */
+        LOOK,
+        POWER_OFF
+    }
+
+    private static final class Machine {
+        /** ingot switched the machine on to reach its installer, and has seen nobody else take charge of it since. */
+        boolean onTrial;
+        /** ingot has stopped the machine, and has not called it Ready since. */
+        boolean outOfService;
+
+        /** The daemon that last read the power, if that reading was off. */
+        DaemonProcess readOffBy;
+
+        boolean awaitsFirstBoot;
+        /** ingot has left the machine alone while it awaited that boot, and has not read it off since. */
+        boolean leftAlone;
+
+        boolean resumed;
+        boolean toldToStart;
+        /** The status has said that someone switched it, which no push did, and it has not been read off since. */
+        boolean restoring;
+
+        /** The {@code reinstall} of an older install that a rewind has put back on record, until an installer shows the disk. */
+        int rewoundTo = Integer.MAX_VALUE;
+        /** Likewise, a rewind has brought back a confirmed wipe, and taken away all word that it was done. */
+        boolean rewoundToConsent;
+        /** The daemons that have asked it to shut down, and have not seen it off since. */
+        final Set<DaemonProcess> askers = new HashSet<>();
+        /** When the first of their requests reached the BMC; negative if none has. */
+        long askedAt = -1;
+
+        /** When the attempt's first installer started. Its deadline also holds for one that starts after a reset. */
+        long installerSince = -1;
+
+        long touchedAt = -1;
+        /** Stands for the push that ends the conflict which the status last showed for its host. */
+        Forge.Ask afterConflict;
+    }
+
+    private final World world;
+    private final Past past;
+    private final Consents consents;
+    private final Map<Server, Machine> machines = new HashMap<>();
+    private final Set<Stamp> provedReady = new HashSet<>();
+    private final IdentityHashMap<Forge.Ask, Set<Server>> stoppedUnconfirmed = new IdentityHashMap<>();
+    private final IdentityHashMap<Forge.Intent, Forge.Ask> conflictEnds = new IdentityHashMap<>();
+    /** For each fetched revision, the push that first asked what each of its files asks, as far as the daemons' fetches showed. */
+    private final IdentityHashMap<Forge.Intent, Map<Integer, Forge.Ask>> firstAsks = new IdentityHashMap<>();
+
+    private Forge.Intent lastFetched;
+    /** How many stops of running systems were judged. */
+    public int judged;
+
+    StopOracle(World world, Past past, Consents consents) {
+        this.world = world;
+        this.past = past;
+        this.consents = consents;
+    }
+
+    private Machine of(Server server) {
+        return machines.computeIfAbsent(server, key -> new Machine());
+    }
+
+    /** An edit that is undone before the next fetch, or that changes nothing about the stop, asks for no new one. */
+    void fetched(Forge.Intent intent) {
+        if (firstAsks.containsKey(intent)) return;
+        Map<Integer, Forge.Ask> asks = new HashMap<>(intent.asks());
+        for (int slot : intent.wishes().keySet()) {
+            if (lastFetched != null && request(intent, slot).equals(request(lastFetched, slot)))
+                asks.put(slot, firstAsks.get(lastFetched).get(slot));
+        }
+        firstAsks.put(intent, asks);
+        lastFetched = intent;
+    }
+
+    /** All in a host's file, and in the others, that decides whether it is stopped. A host that is declared off is not installed. */
+    private static List<Object> request(Forge.Intent intent, int slot) {
+        Wish wish = intent.wishes().get(slot);
+        if (wish == null) return List.of();
+        boolean off = wish.power.equals("off");
+        return Arrays.asList(
+                wish.bmcOf,
+                wish.macOf,
+                wish.serialOf,
+                wish.broken,
+                Person.rivals(intent.wishes(), slot),
+                off && wish.is("adopted") ? "active" : wish.state,
+                off ? null : List.of(wish.reinstall, wish.profile, wish.takeover));
+    }
+
+    void sentToInstaller(Server server) {
+        of(server).onTrial = of(server).toldToStart = true;
+        of(server).installerSince = -1;
+    }
+
+    void installerStarted(Server server) {
+        of(server).rewoundTo = Integer.MAX_VALUE;
+        of(server).rewoundToConsent = false;
+        if (of(server).installerSince < 0) of(server).installerSince = world.clock.millis();
+    }
+
+    /** The person was told that ingot is starting the machine for an install. */
+    void announced(Server server) {
+        if (of(server).readOffBy != null) of(server).onTrial = true;
+    }
+
+    void restoring(Server server) {
+        of(server).restoring = server.on;
+    }
+
+    void starting(Server server, List<DaemonProcess.Fetch> fetches) {
+        of(server).toldToStart = true;
+        boolean meant = fetches.stream()
+                .anyMatch(fetch -> fetch.desired().intent.wishes().values().stream()
+                        .anyMatch(wish -> wish.bmcOf == server.number && !contradicts(server, wish, false)));
+        world.clock.check(
+                Breach.WRONG_MACHINE,
+                meant || of(server).outOfService,
+                () -> server + " is switched on for " + declared(fetches, server));
+    }
+
+    public void askedToShutDown(Server server, DaemonProcess asker) {
+        of(server).askers.add(asker);
+        if (of(server).askedAt < 0) of(server).askedAt = world.clock.millis();
+    }
+
+    /** A daemon has been told whether the machine is on. */
+    public void read(Server server, boolean on, DaemonProcess reader) {
+        Machine machine = of(server);
+        // A daemon that has just started can't tell whether its forerunner sent the command that it had announced.
+        boolean sawItStart = on && machine.readOffBy == reader;
+        if (sawItStart && !machine.toldToStart) machine.onTrial = false;
+        if (on) machine.toldToStart = false;
+        if (!on) {
+            machine.leftAlone = machine.restoring = false;
+            machine.askers.removeIf(asker -> asker == reader || !asker.alive());
+            if (machine.askers.isEmpty()) machine.askedAt = -1;
+        }
+        machine.readOffBy = on ? null : reader;
+    }
+
+    public boolean wasReadOff(Server server) {
+        return of(server).readOffBy != null;
+    }
+
+    void written(Server server) {
+        of(server).onTrial = of(server).leftAlone = false;
+        of(server).awaitsFirstBoot = true;
+    }
+
+    /** The person was told that ingot leaves the machine alone. */
+    void trialEnds(Server server) {
+        of(server).onTrial = false;
+        of(server).leftAlone = of(server).awaitsFirstBoot;
+    }
+
+    void calledReady(Server server, Content ownInstall) {
+        of(server).onTrial = of(server).outOfService = of(server).resumed = false;
+        of(server).awaitsFirstBoot = false;
+        if (ownInstall != null) provedReady.add(ownInstall.stamp());
+    }
+
+    /** The person has answered for the host, excluded it or readmitted it, which is a decision of its own. */
+    public void touched(Server server) {
+        of(server).touchedAt = world.clock.millis();
+    }
+
+    /** A rewind has brought back a status in which ingot is still at work on the machine, and nothing tells the daemon better. */
+    void resumed(Server server) {
+        of(server).resumed = true;
+    }
+
+    /** The daemon's inputs are the same as if the later install had never been made, so it takes the disk for one that is to go. */
+    void rewound(Server server, int reinstall) {
+        of(server).rewoundTo = reinstall;
+    }
+
+    void rewoundToConsent(Server server) {
+        of(server).rewoundToConsent = true;
+    }
+
+    /** A host in conflict with another, or with its own record, is left as it is, so whichever push ends the conflict is the one that asks for its stop. */
+    void inConflict(Server server, Forge.Intent revision) {
+        of(server).afterConflict = conflictEnds.computeIfAbsent(revision, key -> new Forge.Ask(world.clock.millis()));
+    }
+
+    void forget() {
+        stoppedUnconfirmed.clear();
+        provedReady.clear();
+    }
+
+    /** As the command leaves the daemon, which can know no more than its fetches. */
+    void stopping(Server server, boolean forced, List<DaemonProcess.Fetch> fetches) {
+        Machine machine = of(server);
+        long now = world.clock.millis();
+        world.clock.check(
+                Breach.WRITE_CUT_SHORT,
+                !forced || !server.writing || past.forgotten() || now - machine.installerSince > Person.INSTALL - RACE,
+                () -> server + " is forced off in the middle of a write");
+        if (server.running != null) judge(server, forced && now - server.runsSince > RACE, fetches);
+        machine.outOfService = true;
+    }
+
+    private void judge(Server server, boolean forced, List<DaemonProcess.Fetch> fetches) {
+        judged++;
+        Breach breach = Breach.STOP_UNASKED;
+        for (DaemonProcess.Fetch fetch : fetches) {
+            Forge.Intent intent = fetch.desired().intent;
+            for (Map.Entry<Integer, Wish> entry : intent.wishes().entrySet()) {
+                Wish wish = entry.getValue();
+                if (wish.bmcOf != server.number || wish.broken || wish.is("paused") || Oracle.excluded(fetch, wish))
+                    continue;
+                Ground ground = ground(server, wish, intent.terms());
+                Breach found = ground != null
+                        ? objection(server, wish, intent.terms(), ground, forced)
+                        : unasked(server, wish);
+                if (found == null) {
+                    count(
+                            server,
+                            ground,
+                            firstAsks.getOrDefault(intent, intent.asks()).get(entry.getKey()));
+                    return;
+                }
+                if (breach == Breach.STOP_UNASKED) breach = found;
+            }
+        }
+        world.clock.check(
+                breach,
+                false,
+                () -> "%s is %s for %s"
+                        .formatted(server, forced ? "forced off" : "stopped", declared(fetches, server)));
+    }
+
+    /** Why the document wants the machine stopped; null if it does not. */
+    private Ground ground(Server server, Wish wish, Terms terms) {
+        Content running = server.running;
+        boolean own = running.stamp() != null && past.isOwn(running, wish);
+        boolean installs = wish.is("active") && wish.profile && !wish.power.equals("off");
+        boolean confirmed = consents.toWipe(server) || of(server).rewoundToConsent;
+        if (wish.is("retired") && confirmed) return Ground.WIPE;
+        if (installs) {
+            if (own ? wish.reinstall > running.stamp().reinstall() : past.raised(server, wish)) return Ground.WIPE;
+            // With the records lost, only the installer can show that an adopted system has that number already.
+            if (past.forgotten() && past.reinstallsAnAdoptedHost(server, wish)) return Ground.WIPE;
+            if (world.rollOracle.rolls(server, wish, terms)) return Ground.ROLL;
+            if (takesOver(server, wish) || confirmed || wish.reinstall > of(server).rewoundTo) return Ground.WIPE;
+        }
+        if (of(server).onTrial || of(server).resumed) return Ground.RETRY;
+        if (installs && consents.any(server, consent -> consent.stands() && consent.step.action() == Plan.Verb.INSTALL))
+            return Ground.LOOK;
+        if (wish.power.equals("off")) return Ground.POWER_OFF;
+        // ingot can't see that another system runs than the one that it has just written.
+        boolean watched = !of(server).leftAlone || past.forgotten() || consents.any(server, Consents.Consent::stands);
+        boolean unproved = (of(server).awaitsFirstBoot && watched) || (own && !provedReady.contains(running.stamp()));
+        // An install that is written is booted, even if its profile has been taken away since.
+        return wish.is("active") && (unproved || world.rollOracle.mustJoinAgain(server)) ? Ground.RETRY : null;
+    }
+
+    private boolean takesOver(Server server, Wish wish) {
+        return wish.takeover && !past.takeoverIsSpent(server, wish) && !past.isFirstTakeover(wish);
+    }
+
+    private Breach unasked(Server server, Wish wish) {
+        if (!wish.takeover || !wish.is("active")) return Breach.STOP_UNASKED;
+        return past.takeoverIsSpent(server, wish) ? Breach.SPENT_TAKEOVER : Breach.FIRST_TAKEOVER;
+    }
+
+    private Breach objection(Server server, Wish wish, Terms terms, Ground ground, boolean forced) {
+        Machine machine = of(server);
+        boolean firstInstall = machine.onTrial && !past.takeoverIsSpent(server, wish);
+        if (firstInstall) return null;
+        // A missing MAC holds back no machine that ingot has started itself, or that a rewound status says so of.
+        if (contradicts(server, wish, !machine.resumed)) return Breach.WRONG_MACHINE;
+        if (forced) {
+            if (machine.askedAt < 0 || world.clock.millis() - machine.askedAt < Person.SHUTDOWN - RACE)
+                return Breach.FORCED_EARLY;
+            boolean written = ground == Ground.WIPE || ground == Ground.ROLL || machine.resumed;
+            if (!written && !consents.any(server, consent -> consent.at > machine.askedAt))
+                return Breach.FORCED_UNCONFIRMED;
+        }
+        return !inService(server, ground) || windowOpen(terms) ? null : Breach.OUTSIDE_WINDOW;
+    }
+
+    private boolean inService(Server server, Ground ground) {
+        Machine machine = of(server);
+        boolean unproved = server.running.origin() != null && !provedReady.contains(server.running.stamp());
+        return ground != Ground.RETRY
+                && !machine.outOfService
+                && !machine.onTrial
+                && !machine.resumed
+                && !unproved
+                && !machine.awaitsFirstBoot
+                && world.clock.millis() - server.runsSince > RACE
+                && !world.rollOracle.isOutOfItsCluster(server);
+    }
+
+    private boolean windowOpen(Terms terms) {
+        return terms.windowOpen(world.clock.wall())
+                || terms.windowOpen(world.clock.wall().minusMillis(RACE))
+                || world.clock.steppedWithin(RACE);
+    }
+
+    /** Whether the BMC shows that it is not the machine that the document means, and the person has not confirmed that it is. */
+    private boolean contradicts(Server server, Wish wish, boolean stop) {
+        if (consents.any(server, consent -> past.isOrWas(wish.name, consent.step.host()))) return false;
+        Past.Tie tie = past.tieOf(wish);
+        boolean namedBySerial =
+                wish.serialOf != null && wish.serialOf == server.number && server.chassis == null && !server.terseBmc;
+        if (tie != null && tie.server() != server && wish.macOf == tie.server().number && !namedBySerial) return true;
+        if (server.terseBmc || past.hasServed(server)) return false;
+        boolean otherSerial = wish.serialOf != null
+                && !world.servers.get(wish.serialOf).serial().equals(server.serial());
+        return otherSerial || (stop && wish.macOf != server.number);
+    }
+
+    /** One push may stop only {@code confirmAbove} of the systems that ran when it was made, whenever their BMCs answer. */
+    private void count(Server server, Ground ground, Forge.Ask edit) {
+        Machine machine = of(server);
+        if (ground == Ground.ROLL
+                || !inService(server, ground)
+                || server.runsSince > edit.at()
+                || (ground == Ground.POWER_OFF && machine.restoring)
+                || machine.touchedAt >= edit.at()
+                || consents.any(server, consent -> consent.step.action() != Plan.Verb.POWER_ON && consent.stands()))
+            return;
+        Forge.Ask ask =
+                machine.afterConflict != null && machine.afterConflict.at() >= edit.at() ? machine.afterConflict : edit;
+        Set<Server> stopped = stoppedUnconfirmed.computeIfAbsent(ask, key -> new HashSet<>());
+        stopped.add(server);
+        world.clock.check(
+                Breach.TOO_MANY_STOPS,
+                stopped.size() <= world.person.confirmAbove,
+                () -> "the push at %d s stops %d running hosts unconfirmed, the last of them %s"
+                        .formatted(ask.at() / 1000, stopped.size(), server));
+    }
+
+    private static List<Wish> declared(List<DaemonProcess.Fetch> fetches, Server server) {
+        return fetches.stream()
+                .limit(1)
+                .flatMap(fetch -> fetch.desired().intent.wishes().values().stream())
+                .filter(wish -> wish.bmcOf == server.number)
+                .toList();
+    }
+}

@@ -1,0 +1,138 @@
+package ingot.simulation.story;
+
+import ingot.simulation.world.Faults;
+import ingot.simulation.world.Forge;
+import ingot.simulation.world.Person;
+import ingot.simulation.world.Server;
+import ingot.simulation.world.Wish;
+import ingot.simulation.world.World;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/** What a person does to the repository in a random story, on purpose and by mistake. */
+final class Edits {
+    private final World world;
+    private final Faults dice;
+    private final Person person;
+    private int renames;
+
+    Edits(World world) {
+        this.world = world;
+        this.dice = world.faults;
+        this.person = world.person;
+    }
+
+    Wish newWish(int slot) {
+        Wish wish = new Wish("host-" + slot, slot);
+        wish.takeover = dice.chance(0.5);
+        wish.profile = dice.chance(0.9);
+        wish.hint = hintFor(world.servers.get(slot));
+        if (dice.chance(0.15)) wish.serialOf = slot;
+        if (dice.chance(0.15)) wish.state = "adopted";
+        return wish;
+    }
+
+    /** A host with several disks seldom goes without a hint, since it is then blocked. */
+    Wish.Hint hintFor(Server server) {
+        if (dice.chance(server.bays.seen().size() == 1 ? 0.5 : 0.03)) return Wish.Hint.NONE;
+        return dice.chance(0.5) ? Wish.Hint.NAME : Wish.Hint.SERIAL;
+    }
+
+    /** Changes the hosts' documents. */
+    void edit() {
+        if (person.wishes().isEmpty() || dice.chance(0.1)) {
+            person.revertTo(dice.pick(person.history));
+            return;
+        }
+        int slot = dice.pick(List.copyOf(person.wishes().keySet()));
+        int other = dice.pick(List.copyOf(person.wishes().keySet()));
+        int machine = dice.pick(world.servers).number;
+        switch (dice.random.nextInt(24)) {
+            case 0, 1, 2, 3 -> person.edit(slot, wish -> wish.reinstall++);
+            case 4 -> person.edit(wishes -> wishes.values().forEach(wish -> wish.reinstall++));
+            case 5 -> person.edit(slot, wish -> wish.takeover = !wish.takeover);
+            case 6, 7 ->
+                person.edit(slot, wish -> wish.state = dice.pick(List.of("paused", "adopted", "retired", "retired")));
+            case 8, 9 -> person.edit(wishes -> wishes.values().forEach(wish -> wish.state = "active"));
+            case 10 -> person.edit(slot, wish -> wish.power = dice.pick(List.of("on", "off", "unmanaged")));
+            case 11 -> person.edit(slot, wish -> wish.name = "renamed-" + renames++);
+            case 12 -> person.edit(slot, wish -> wish.macOf = machine);
+            case 13 ->
+                person.edit(slot, wish -> {
+                    wish.bmcOf = machine;
+                    if (dice.chance(0.3)) wish.power = "off";
+                });
+            case 14 -> person.edit(wishes -> swap(wishes.get(slot), wishes.get(other)));
+            case 15 ->
+                person.edit(slot, wish -> {
+                    wish.rootDisk = 1 - wish.rootDisk;
+                    if (dice.chance(0.5)) wish.reinstall++;
+                });
+            case 16 -> person.edit(slot, wish -> wish.broken = !wish.broken);
+            case 17 -> person.edit(wishes -> wishes.remove(slot));
+            case 18 -> person.edit(wishes -> wishes.put(slot, newWish(slot)));
+            case 19 -> person.edit(slot, wish -> wish.hint = dice.pick(List.of(Wish.Hint.values())));
+            case 20 -> person.edit(slot, wish -> wish.serialOf = dice.chance(0.7) ? wish.macOf : machine);
+            case 21 -> {
+                String power = dice.pick(List.of("on", "off"));
+                person.edit(wishes -> wishes.values().forEach(wish -> wish.power = power));
+            }
+            case 22 ->
+                person.edit(slot, wish -> {
+                    wish.state = "active";
+                    wish.reinstall++;
+                });
+            default ->
+                person.edit(slot, wish -> {
+                    wish.profile = true;
+                    wish.eraseAll = !wish.eraseAll;
+                });
+        }
+    }
+
+    private void swap(Wish one, Wish other) {
+        Wish was = one.copy();
+        int what = dice.random.nextInt(3);
+        if (what != 0) {
+            one.macOf = other.macOf;
+            other.macOf = was.macOf;
+        }
+        if (what != 1) {
+            one.bmcOf = other.bmcOf;
+            other.bmcOf = was.bmcOf;
+        }
+        if (what == 2) {
+            one.diskOf = other.diskOf;
+            other.diskOf = was.diskOf;
+        }
+    }
+
+    /** Does anything else that can be done in the repository. */
+    void meddle() {
+        List<String> names =
+                person.wishes().values().stream().map(wish -> wish.name).toList();
+        switch (dice.random.nextInt(16)) {
+            case 0 -> person.deleteStatus();
+            case 1 -> person.forgeStatus();
+            case 2 -> person.emptyRepository();
+            case 3, 4 -> {
+                person.forcePush(ancestor());
+                if (dice.chance(0.3)) world.loseDataDirectory();
+            }
+            case 5 -> person.exclude("host-" + dice.random.nextInt(Story.SLOTS));
+            case 6, 7 -> person.readmitAll();
+            case 8 -> person.retry(names);
+            case 9, 10 -> {
+                if (!names.isEmpty()) person.confirm(dice.pick(names));
+            }
+            default -> person.confirm();
+        }
+    }
+
+    private Forge.Commit ancestor() {
+        List<Forge.Commit> line = Stream.iterate(world.forge.main(), Objects::nonNull, commit -> commit.parent)
+                .toList();
+        return dice.chance(0.2) ? line.get(line.size() - 1) : dice.pick(line);
+    }
+}

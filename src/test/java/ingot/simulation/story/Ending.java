@@ -1,0 +1,206 @@
+package ingot.simulation.story;
+
+import ingot.simulation.world.Person;
+import ingot.simulation.world.Server;
+import ingot.simulation.world.Wish;
+import ingot.simulation.world.World;
+import ingot.simulator.NodeAgent;
+import ingot.status.Phase;
+import ingot.status.Reason;
+import ingot.status.cluster.ClusterRecord;
+import ingot.status.host.HostRecord;
+import ingot.status.host.Stamp;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.SortedMap;
+
+/** How every story ends: the faults stop, a person follows the remedies, and the fleet must converge and stay quiet. */
+final class Ending {
+    private final World world;
+    private final Person person;
+    private final Set<String> retried = new HashSet<>();
+
+    Ending(World world) {
+        this.world = world;
+        this.person = world.person;
+    }
+
+    void run() {
+        world.faults.stop();
+        world.servers.forEach(server -> server.deadBmc = server.noLink = false);
+        person.terms.windows = List.of();
+        person.onFailure = "exclude";
+        person.edit(wishes -> wishes.forEach((slot, wish) -> {
+            wish.broken = false;
+            wish.bmcOf = wish.macOf = wish.diskOf = slot;
+            if (wish.serialOf != null) wish.serialOf = slot;
+        }));
+        awaitRemedies();
+        for (int round = 0; round < 12 && followRemedies(); round++) awaitRemedies();
+        SortedMap<String, HostRecord> status = world.status();
+        person.wishes().values().forEach(wish -> converged(wish, world.serverOf(wish), status.get(wish.name)));
+        staysQuiet();
+    }
+
+    /** Once {@code maxExcluded} is reached, a failing host is tried for ever, as documented. Only a remedy ends that. */
+    private void awaitRemedies() {
+        if (world.rests()) return;
+        Collection<HostRecord> records = world.status().values();
+        boolean triedForEver = records.stream().anyMatch(record -> record.excluded() != null)
+                && records.stream()
+                        .anyMatch(record -> record.excluded() == null
+                                && record.failure() != null
+                                && record.failure().tries() > 2);
+        if (!triedForEver) throw new AssertionError("the fleet does not come to rest");
+    }
+
+    void staysQuiet() {
+        quietThroughARestart();
+        carriesOnFromGitAlone();
+    }
+
+    private boolean followRemedies() {
+        int before = world.forge.commits;
+        SortedMap<String, HostRecord> status = world.status();
+        for (Wish wish : person.wishes().values()) {
+            HostRecord record = status.get(wish.name);
+            if (record != null
+                    && (record.reason() == Reason.INIT_NOT_UNDONE
+                            || record.reason() == Reason.NOT_INSTALLED_FOR_CLUSTER
+                            || (record.reason() == Reason.WAITING_FOR_CLUSTER && blocksTheFounding(wish))
+                            || willNeverBoot(world.serverOf(wish), record))
+                    && (wish.reinstall <= record.reinstall() || !wish.profile))
+                person.edit(wish.bmcOf, same -> {
+                    same.reinstall = record.reinstall() + 1;
+                    same.profile = true;
+                });
+        }
+        if (world.oldInstaller
+                && status.values().stream().anyMatch(host -> host.reason() == Reason.BOOT_FILES_OUTDATED)) {
+            world.oldInstaller = false;
+            world.stirred("the boot files are built again");
+            world.restart();
+            return true;
+        }
+        for (Wish wish : person.wishes().values()) {
+            HostRecord record = status.get(wish.name);
+            // A cluster waits for each of its hosts, also for one that was left running while it was excluded.
+            if (wish.role == null || record == null || record.reason() != Reason.HOST_IN_USE) continue;
+            world.technician.switchOff(world.serverOf(wish));
+            return true;
+        }
+        // The first remedy for a host that may still run kubeadm is to readmit it.
+        if (person.cluster != null) person.readmitAll();
+        if (world.forge.commits != before && person.cluster != null) return true;
+        if (person.confirm()) return true;
+        person.readmitAll();
+        person.retry(status.keySet().stream()
+                .filter(name -> status.get(name).failure() != null && !retried.contains(name))
+                .toList());
+        status.forEach((name, record) -> {
+            if (record.failure() != null && record.phase() == Phase.BLOCKED) retried.add(name);
+        });
+        return world.forge.commits != before;
+    }
+
+    private boolean blocksTheFounding(Wish wish) {
+        ClusterRecord cluster = world.clusterStatus();
+        NodeAgent system = world.serverOf(wish).member;
+        return cluster.reason() == Reason.ANOTHER_CLUSTER
+                && cluster.message().startsWith(wish.name + " ")
+                && system != null
+                && system.run() == null;
+    }
+
+    /** The disk has died, or a person has put another system in its place, before the new install was heard. */
+    private static boolean willNeverBoot(Server server, HostRecord record) {
+        Stamp boots = server.disks[server.bootsFrom].stamp();
+        return record.install() != null
+                && record.install().awaitsBoot()
+                && record.failure() != null
+                && (boots == null || !boots.attempt().equals(record.install().id()));
+    }
+
+    /** Each status must be true of the machine, and be one that only a person can change. */
+    private void converged(Wish wish, Server server, HostRecord record) {
+        List<Integer> seen = server.bays.seen();
+        boolean holdsData = seen.stream().anyMatch(disk -> server.disks[disk].kind() != Server.Kind.BLANK);
+        boolean stamped = Arrays.stream(server.disks).anyMatch(disk -> disk.stamp() != null);
+        boolean damaged = Arrays.stream(server.disks).anyMatch(disk -> disk.kind() == Server.Kind.PARTIAL);
+        boolean forgotten = world.oracle.past.forgotten();
+        boolean right = record.reason() == null
+                ? record.phase() == Phase.READY && ready(wish, server, stamped)
+                : switch (record.reason()) {
+                    case PAUSED -> wish.is("paused");
+                    case RETIRED ->
+                        world.servers.stream()
+                                .anyMatch(erased -> erased.erasures > 0
+                                        && record.message().matches(".*(bmc" + erased.number + "|earlier).*"));
+                    case NOTHING_TO_ERASE -> wish.is("retired");
+                    case DECLARED_OFF -> wish.power.equals("off") && !server.on;
+                    case HOST_IN_USE -> server.on && !wish.takeover;
+                    case DISK_NOT_EMPTY -> holdsData;
+                    case NO_DISK_MATCHES -> server.bays.matching(wish).isEmpty();
+                    case SEVERAL_DISKS_MATCH -> server.bays.matching(wish).size() > 1;
+                    case DISK_OF_ANOTHER_HOST -> stamped;
+                    case POWER_DRIFT -> server.on != wish.power.equals("on");
+                    case INSTALL_ABANDONED -> damaged || record.attempt() != null;
+                    case RECORD_UNVERIFIED -> forgotten;
+                    case RECORD_CONFLICT -> forgotten || world.oracle.past.everMistyped();
+                    case HARDWARE_CHANGED -> world.oracle.past.everMistyped();
+                    case INSTALLED_NEVER_BOOTED -> forgotten;
+                    default -> false;
+                };
+        if (!right) throw new AssertionError("%s on %s ends as %s".formatted(wish, server, record));
+    }
+
+    private boolean ready(Wish wish, Server server, boolean stamped) {
+        if (!wish.power.equals("unmanaged") && server.on != wish.power.equals("on")) return false;
+        if (!wish.profile || world.oracle.past.wasAdopted(server) || world.oracle.past.forgotten()) return true;
+        // ingot can't see that a disk has died, or has been written by hand, under a host that is Ready.
+        if (world.oracle.past.hasServed(server) && (server.handInstalls > 0 || server.deadDisks > 0)) return true;
+        return stamped
+                && Arrays.stream(server.disks)
+                        .anyMatch(disk -> disk.stamp() != null && disk.stamp().reinstall() >= wish.reinstall);
+    }
+
+    /** Promise 5. {@code settle} has seen it for a daemon that runs on. */
+    private void quietThroughARestart() {
+        int before = world.forge.commits + world.bmcChanges + world.clusterChanges;
+        SortedMap<String, HostRecord> status = world.status();
+        world.restart();
+        world.clock.run(3 * World.MINUTE);
+        if (world.forge.commits + world.bmcChanges + world.clusterChanges != before)
+            throw new AssertionError("a restart stirred a converged fleet" + changesSince(status));
+    }
+
+    private String changesSince(SortedMap<String, HostRecord> before) {
+        StringBuilder changes = new StringBuilder();
+        world.status().forEach((name, record) -> {
+            if (!record.equals(before.get(name))) changes.append("%n%s%n%s".formatted(before.get(name), record));
+        });
+        return changes.toString();
+    }
+
+    /** Promise 6. */
+    private void carriesOnFromGitAlone() {
+        SortedMap<String, HostRecord> before = world.status();
+        ClusterRecord cluster = world.clusterStatus();
+        int changes = world.bmcChanges + world.clusterChanges;
+        world.loseDataDirectory();
+        world.clock.run(3 * World.MINUTE);
+        if (world.bmcChanges + world.clusterChanges != changes)
+            throw new AssertionError("a new daemon changed something at a BMC or in a cluster");
+        if (!cluster.equals(world.clusterStatus()))
+            throw new AssertionError(
+                    "a new daemon made of the cluster%n%s%n%s".formatted(cluster, world.clusterStatus()));
+        SortedMap<String, HostRecord> after = world.status();
+        before.forEach((name, record) -> {
+            if (!record.equals(after.get(name)))
+                throw new AssertionError("a new daemon made of %s%n%s%n%s".formatted(name, record, after.get(name)));
+        });
+    }
+}

@@ -1,0 +1,260 @@
+package ingot.simulation.story;
+
+import ingot.decide.plan.Plan;
+import ingot.simulation.oracle.Breach;
+import ingot.simulation.world.Bays;
+import ingot.simulation.world.Faults;
+import ingot.simulation.world.Person;
+import ingot.simulation.world.Server;
+import ingot.simulation.world.Terms;
+import ingot.simulation.world.Wish;
+import ingot.simulation.world.World;
+import ingot.status.Phase;
+import ingot.status.Reason;
+import ingot.status.host.HostRecord;
+import ingot.status.host.Membership;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/** One seed: a random fleet, and what befalls it. */
+public final class Story {
+    enum Kind {
+        /** People edit and nothing fails, so whatever {@code plan} says will happen does. */
+        CALM,
+        /** Packets are lost and some hosts are bad, and neither may hold up the others or make them need a confirmation. */
+        LOSSY,
+        CHAOS
+    }
+
+    static final int SLOTS = 4;
+    /** Most faults need several events to meet, so a longer story is more likely to find one. */
+    private static final int ROUNDS = Integer.getInteger("simulation.rounds", 16);
+
+    private final World world;
+    private final Faults dice;
+    private final Person person;
+    private final Kind kind;
+    private final Edits edits;
+    private final Accidents accidents;
+    public int plannedWills;
+
+    public Story(long seed) {
+        // Beyond the hosts there is one machine that a typo can hit.
+        world = new World(seed, SLOTS + 1);
+        world.mixInMedia(seed);
+        dice = world.faults;
+        person = world.person;
+        edits = new Edits(world);
+        accidents = new Accidents(world);
+        kind = seed % 8 == 0 ? Kind.LOSSY : seed % 8 < 3 ? Kind.CALM : Kind.CHAOS;
+    }
+
+    public World world() {
+        return world;
+    }
+
+    public void run() {
+        setUp();
+        switch (kind) {
+            case CALM -> calm();
+            case LOSSY -> lossy();
+            case CHAOS -> chaos();
+        }
+        new Ending(world).run();
+    }
+
+    private void setUp() {
+        world.poll = Duration.ofSeconds(dice.pick(List.of(20, 60, 60)));
+        world.oldInstaller = dice.chance(0.2);
+        world.servers.forEach(this::build);
+        if (dice.chance(0.25)) world.servers.subList(SLOTS - 2, SLOTS + 1).forEach(node -> node.chassis = "CHASSIS-1");
+        if (dice.chance(0.2)) world.statusBranch = "status";
+        if (kind == Kind.CHAOS) {
+            person.onFailure = dice.pick(List.of("exclude", "exclude", "retry", "ask", "cancel"));
+            if (dice.chance(0.25)) person.terms.windows = windows();
+            if (dice.chance(0.15)) accidents.cutOffEveryBmc();
+            world.servers.stream().filter(server -> dice.chance(0.15)).forEach(accidents::failWrites);
+        }
+        // Some fleets are in use already, and are declared only to be switched off.
+        boolean off = kind == Kind.CHAOS && dice.chance(0.08);
+        if (off) world.servers.forEach(this::putToUse);
+        person.edit(wishes -> IntStream.range(0, SLOTS).forEach(slot -> {
+            wishes.put(slot, kind == Kind.LOSSY ? plainWish(slot) : edits.newWish(slot));
+            if (off) wishes.get(slot).power = "off";
+        }));
+        world.startAnother();
+    }
+
+    private void build(Server server) {
+        server.networkFirst = dice.chance(0.3);
+        server.terseBmc = dice.chance(0.3);
+        server.slowShutdown = dice.chance(0.15);
+        if (dice.chance(0.3)) server.bays.state[1] = Bays.State.GONE;
+        if (dice.chance(0.6)) server.bays.swapping = 0.5;
+        if (kind == Kind.LOSSY) return;
+        server.ignoresShutdown = kind == Kind.CHAOS && dice.chance(0.1);
+        if (dice.chance(0.05))
+            server.bays.state[dice.random.nextInt(server.bays.seen().size()) == 0 ? 1 : 0] = Bays.State.UNSEEN;
+        if (dice.chance(0.35)) server.disks[0] = dice.chance(0.75) ? Server.Content.DATA : someoneElses(server);
+        if (server.bays.state[1] != Bays.State.GONE && dice.chance(0.7))
+            server.disks[1] = dice.chance(0.85) ? Server.Content.FILES : someoneElses(server);
+        if (server.disks[0].boots() && dice.chance(0.6)) putToUse(server);
+    }
+
+    private Server.Content someoneElses(Server server) {
+        return dice.pick(List.of(
+                Server.Content.SHARED,
+                Server.Content.stamped("elsewhere", null),
+                Server.Content.stamped("host-" + server.number, null),
+                Server.Content.stamped("host-" + server.number, "0123456789abcdef")));
+    }
+
+    private void putToUse(Server server) {
+        if (!server.disks[0].boots()) server.disks[0] = Server.Content.DATA;
+        server.on = true;
+        server.bootDisk();
+    }
+
+    /** Three short windows early in the story, and a long one that only a stepped clock reaches. */
+    private List<Terms.Window> windows() {
+        int first = dice.random.nextInt(20);
+        return IntStream.of(0, 30, 60, 20 * 60)
+                .mapToObj(minute -> new Terms.Window(minute + first, minute + first + (minute > 60 ? 200 : 10)))
+                .toList();
+    }
+
+    private Wish plainWish(int slot) {
+        Wish wish = new Wish("host-" + slot, slot);
+        Server server = world.servers.get(slot);
+        wish.hint = dice.pick(
+                List.of(Wish.Hint.values()).subList(0, server.bays.seen().size() == 1 ? 3 : 2));
+        return wish;
+    }
+
+    private void calm() {
+        for (int round = 0; round < 5; round++) {
+            world.rests();
+            Map<Integer, Integer> writes = new HashMap<>();
+            world.servers.forEach(server -> writes.put(server.number, server.installs + server.erasures));
+            edits.edit();
+            Plan plan = person.plan();
+            // Before the daemon has seen the edit, or after.
+            if (dice.chance(0.5)) world.rests();
+            if (plan.confirmation() != null) person.confirm();
+            world.rests();
+            for (Plan.Step step : plan.steps()) {
+                // A machine without a system does not hear a request to shut down.
+                if (isDeaf(step.host()) && person.confirm(step.host())) world.rests();
+                if (step.certainty() == Plan.Certainty.WILL) expect(step, writes);
+            }
+        }
+    }
+
+    private boolean isDeaf(String host) {
+        return person.wishes().values().stream()
+                .filter(wish -> wish.name.equals(host))
+                .map(world::serverOf)
+                .anyMatch(server -> server.on && server.running == null);
+    }
+
+    private void expect(Plan.Step step, Map<Integer, Integer> writesBefore) {
+        Server server = person.wishes().values().stream()
+                .filter(wish -> wish.name.equals(step.host()))
+                .map(world::serverOf)
+                .findFirst()
+                .orElse(null);
+        HostRecord record = world.status().get(step.host());
+        boolean happened = switch (step.action()) {
+            case STAGE_BIOS -> false;
+            case WIPE, ERASE, INSTALL -> server.installs + server.erasures == writesBefore.get(server.number) + 1;
+            case POWER_OFF -> !server.on;
+            case POWER_ON -> server.on;
+            case DRAIN -> record.membership().step() == Membership.Step.LEFT;
+            case FORGET -> record == null || record.reason() == Reason.NOT_DECLARED;
+            case RENAME -> !record.formerNames().isEmpty();
+            case HOLD -> record.phase() != Phase.READY;
+        };
+        plannedWills++;
+        if (!happened) throw new AssertionError("the plan's " + step + " did not happen: " + server + ", " + record);
+    }
+
+    private void lossy() {
+        dice.loss = dice.pick(List.of(0.05, 0.2));
+        dice.late = 0.02;
+        world.oracle.progressIsKept = true;
+        Server bad = dice.pick(world.servers);
+        bad.deadBmc = dice.chance(0.5);
+        bad.noLink = true;
+        Server stalked = dice.pick(world.servers);
+        if (dice.chance(0.5)) world.intruder.stalk(stalked, dice.chance(0.5), 4 * World.MINUTE);
+        world.clock.run(30 * World.MINUTE);
+        dice.stop();
+        world.settle();
+        for (Wish wish : person.wishes().values()) {
+            Server server = world.serverOf(wish);
+            HostRecord record = world.status(wish.name);
+            boolean right = server == bad
+                    ? record.phase() == Phase.EXCLUDED
+                    : record.phase() == Phase.READY
+                            && server.powerOns == (server.byMedia ? 2 : 1)
+                            && server.installs == 1;
+            if (!right)
+                throw new AssertionError(server + " was started " + server.powerOns + " times, and is " + record);
+        }
+        world.oracle.progressIsKept = false;
+        usualPath(bad);
+    }
+
+    /** Plain reinstalls beside data disks, and the takeover of a one-disk host, need no confirmation. */
+    private void usualPath(Server bad) {
+        List<Server> good = world.servers.stream()
+                .filter(server -> server != bad && server.number < SLOTS)
+                .limit(person.confirmAbove)
+                .toList();
+        for (Server server : good) {
+            if (server.bays.seen().size() > 1) server.disks[1 - server.bootsFrom] = Server.Content.FILES;
+        }
+        person.edit(wishes -> good.forEach(server -> wishes.get(server.number).reinstall++));
+        world.settle();
+        good.forEach(server -> expectInstalls(server, 2));
+        Server spare = world.servers.get(SLOTS);
+        if (spare == bad) return;
+        spare.bays.state[1] = Bays.State.GONE;
+        putToUse(spare);
+        person.edit(wishes -> {
+            wishes.put(SLOTS, plainWish(SLOTS));
+            wishes.get(SLOTS).takeover = true;
+        });
+        world.settle();
+        expectInstalls(spare, 1);
+    }
+
+    private void expectInstalls(Server server, int installs) {
+        HostRecord record = world.status(world.wishFor(server).name);
+        world.clock.check(
+                Breach.TIRESOME,
+                server.installs == installs && record.phase() == Phase.READY,
+                () -> server + " is not installed by itself: " + record.message());
+    }
+
+    private void chaos() {
+        dice.crash = dice.pick(List.of(0.0, 0.001, 0.005));
+        dice.loss = dice.pick(List.of(0.0, 0.05, 0.2));
+        dice.late = dice.pick(List.of(0.0, 0.1));
+        dice.ignored = dice.pick(List.of(0.0, 0.1));
+        dice.writeError = dice.downloadError = dice.pick(List.of(0.0, 0.1));
+        for (int round = 0; round < ROUNDS; round++) {
+            // Often in the middle of what the last event began.
+            world.clock.run(dice.chance(0.6) ? dice.between(0, 60_000) : dice.between(60_000, 240_000));
+            if (dice.chance(0.45)) edits.edit();
+            else if (dice.chance(0.4)) edits.meddle();
+            else if (dice.chance(0.45)) accidents.toTheDaemon();
+            else accidents.toAMachine();
+        }
+        dice.stop();
+        accidents.runOut();
+    }
+}

@@ -1,0 +1,160 @@
+package ingot.simulation.world;
+
+import ingot.bmc.Bmc;
+import ingot.bmc.BmcException;
+import ingot.bmc.Diagnosis;
+import ingot.bmc.SerialConsole;
+import ingot.fleet.BmcSpec;
+import ingot.fleet.BootMode;
+import ingot.secrets.Credentials;
+import ingot.status.Power;
+import ingot.status.report.BiosReading;
+import ingot.status.report.BmcFault;
+import ingot.status.report.Inventory;
+import ingot.status.report.PowerAndHealth;
+import java.net.URI;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/** A daemon's way to one BMC. */
+final class BmcLink implements Bmc {
+    private final World world;
+    private final DaemonProcess daemon;
+    private final Server server;
+    private final Credentials credentials;
+    private final Duration timeout;
+    private boolean busy;
+
+    BmcLink(World world, DaemonProcess daemon, BmcSpec spec, Credentials credentials, Duration timeout) {
+        this.world = world;
+        this.daemon = daemon;
+        this.server = world.servers.get(Integer.parseInt(spec.address().host().replaceAll("\\D", "")));
+        this.credentials = credentials;
+        this.timeout = timeout;
+        server.openLinks++;
+    }
+
+    @Override
+    public CompletionStage<PowerAndHealth> vitals() {
+        return exchange(() -> new PowerAndHealth(
+                        server.vagueBmc ? Power.UNKNOWN : server.on ? Power.ON : Power.OFF, server.health))
+                .thenApply(vitals -> {
+                    if (daemon.alive() && vitals.power() != Power.UNKNOWN)
+                        world.oracle.stops.read(server, vitals.power() == Power.ON, daemon);
+                    return vitals;
+                });
+    }
+
+    @Override
+    public CompletionStage<BiosReading> bios(Map<String, String> declared) {
+        return exchange(() -> server.bios.read(declared, false)).thenCompose(reading -> reading);
+    }
+
+    @Override
+    public CompletionStage<BiosReading> stageBios(Map<String, String> declared) {
+        return exchange(() -> server.bios.read(declared, true)).thenCompose(reading -> reading);
+    }
+
+    @Override
+    public CompletionStage<Inventory> inventory() {
+        return exchange(server::inventory);
+    }
+
+    @Override
+    public CompletionStage<Void> setPower(PowerCommand command) {
+        if (daemon.alive()) world.oracle.commanding(server, command, daemon.fetches());
+        return change(
+                command,
+                switch (command) {
+                    case ON -> server::powerOn;
+                    case OFF -> () -> stop(server::powerOff);
+                    case SHUTDOWN -> () -> stop(server::shutDown);
+                });
+    }
+
+    private void stop(Runnable how) {
+        world.rollOracle.stopping(server);
+        world.clusterOracle.keepsQuorum(server, "stopping");
+        how.run();
+    }
+
+    @Override
+    public CompletionStage<Void> bootOnce(BootDevice device, BootMode mode) {
+        if (daemon.alive() && device != BootDevice.DISK) world.oracle.sendingToInstaller(server);
+        return change(device, () -> server.bootOnce(device));
+    }
+
+    @Override
+    public CompletionStage<Void> bootOnceFrom(URI url) {
+        return CompletableFuture.failedFuture(new BmcException(BmcFault.Kind.REJECTED, "It has no HTTP boot."));
+    }
+
+    @Override
+    public CompletionStage<Void> insertMedia(URI url) {
+        if (daemon.alive()) world.oracle.sendingToInstaller(server);
+        return change("insert", () -> server.setMedia(url));
+    }
+
+    @Override
+    public CompletionStage<Void> ejectMedia(String fileName) {
+        return change("eject", () -> server.setMedia(null));
+    }
+
+    private CompletionStage<Void> change(Object what, Runnable effect) {
+        return exchange(() -> {
+            world.bmcChanges++;
+            server.commands.add(what);
+            if (what == PowerCommand.SHUTDOWN) world.oracle.stops.askedToShutDown(server, daemon);
+            world.stirred(daemon.name + " tells BMC " + server.number + ": " + what);
+            if (!world.faults.chance(world.faults.ignored)) effect.run();
+            return null;
+        });
+    }
+
+    private <T> CompletionStage<T> exchange(Supplier<T> request) {
+        world.clock.check(!busy, () -> "two requests at once to the BMC of " + server);
+        busy = true;
+        server.requests++;
+        CompletableFuture<T> result = new CompletableFuture<>();
+        Faults faults = world.faults;
+        Runnable silence = () -> world.clock.after(
+                timeout.toMillis(),
+                () -> result.completeExceptionally(new BmcException(BmcFault.Kind.SILENT, "No answer.")));
+        daemon.sideEffect(() -> world.clock.after(faults.latency(), () -> {
+            if (server.deadBmc || faults.chance(faults.loss / 2)) {
+                silence.run();
+            } else if (server.untrustedBmc) {
+                result.completeExceptionally(new BmcException(BmcFault.Kind.TLS_UNTRUSTED, "Its certificate is new."));
+            } else if (!credentials.password().equals(server.password)) {
+                server.refusedLogins++;
+                result.completeExceptionally(new BmcException(BmcFault.Kind.LOGIN_REFUSED, "Refused."));
+            } else {
+                T answer = request.get();
+                if (faults.chance(faults.loss / 2)) silence.run();
+                else world.clock.after(faults.latency(), () -> result.complete(answer));
+            }
+        }));
+        return result.whenComplete((answer, error) -> busy = false);
+    }
+
+    @Override
+    public CompletionStage<Diagnosis> diagnose() {
+        return exchange(() -> new Diagnosis(server.on ? Power.ON : Power.OFF, null, null, List.of()));
+    }
+
+    @Override
+    public CompletionStage<SerialConsole> console(Consumer<byte[]> output) {
+        return CompletableFuture.failedFuture(new BmcException(BmcFault.Kind.REJECTED, "It has no console."));
+    }
+
+    @Override
+    public CompletionStage<Void> close() {
+        server.openLinks--;
+        return CompletableFuture.completedFuture(null);
+    }
+}

@@ -1,0 +1,238 @@
+package ingot.simulation.world;
+
+import ingot.boot.Order;
+import ingot.fleet.Member;
+import ingot.simulator.Fault;
+import ingot.simulator.KubeadmProgram;
+import ingot.simulator.NodeAgent;
+import ingot.status.host.DiskMark;
+import ingot.status.host.Erasure;
+import ingot.status.report.Call;
+import ingot.status.report.Disk;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Consumer;
+
+/** What runs on a server in one boot: the installer, or the system that it wrote. Each repeats its calls until they are answered. */
+final class Guest {
+    /** An order, with the daemon's key and latest fetches at the time that it gave it. */
+    record Answered(Order order, List<DaemonProcess.Fetch> fetches, String key) {}
+
+    private final World world;
+    private final Server server;
+    private final String attempt;
+    private final String token;
+    private final String address;
+    private final String boot;
+    private final long startedAt;
+    private final int life;
+    private int unanswered;
+    private long pause = 2_000;
+
+    Guest(World world, Server server, String attempt, String token, String address) {
+        this.world = world;
+        this.server = server;
+        this.attempt = attempt;
+        this.token = token;
+        this.address = address;
+        this.boot = Long.toHexString(world.faults.random.nextLong());
+        this.life = server.life();
+        this.startedAt = world.clock.millis();
+    }
+
+    void callHome() {
+        pause = 10_000;
+        repeat(new Call.Booted(), answered -> {
+            if (server.agent() != null && answered.order() instanceof Order.Done) report(server.agent());
+        });
+    }
+
+    private void report(NodeAgent agent) {
+        agent.report(world.clock.now()).thenAccept(report -> {
+            if (server.life() != life) return;
+            send(new Call.Node(report), answered -> {
+                Order order = answered == null ? new Order.Wait() : answered.order();
+                if (order instanceof Order.Done || order instanceof Order.Unknown) return;
+                obey(agent, order);
+                server.later(4_000, () -> report(agent));
+            });
+        });
+    }
+
+    private void obey(NodeAgent agent, Order order) {
+        if (order instanceof Order.Probe probe) {
+            agent.probe(probe.endpoint());
+        } else if (order instanceof Order.RunKubeadm given) {
+            var run = new KubeadmProgram.Run(
+                    given.run(),
+                    given.node(),
+                    given.host().address(),
+                    given.host().member().controlPlane(),
+                    given.endpoint(),
+                    given.token(),
+                    given.authorities(),
+                    "",
+                    agent.version(),
+                    server::has);
+            if (!agent.begin(run)) return;
+            server.node = run.node();
+            server.address = run.address();
+            world.stirred("server " + server.number + " runs kubeadm " + (run.token() == null ? "init" : "join"));
+            world.clusterOracle.began(server, run);
+        } else if (order instanceof Order.Reset reset) {
+            if (!agent.reset(reset.run())) return;
+            world.stirred("server " + server.number + " runs kubeadm reset");
+            world.clusterOracle.resetting(server, agent.run());
+        } else {
+            world.clock.check(order instanceof Order.Wait, () -> "the system on " + server + " is told " + order);
+        }
+    }
+
+    void install() {
+        world.stirred("server " + server.number + " runs the installer");
+        world.oracle.installerStarted(server);
+        repeat(server.report(boot), answered -> {
+            if (answered.order() instanceof Order.Write write) write(write, answered);
+            else if (answered.order() instanceof Order.Wipe wipe) erase(wipe, answered);
+            else leave(answered);
+        });
+    }
+
+    private void write(Order.Write order, Answered answered) {
+        if (world.faults.chance(world.faults.downloadError)) {
+            repeat(new Call.Failed(boot, Call.Cause.DOWNLOAD, "the connection was reset", false), this::leave);
+            return;
+        }
+        int disk = Bays.numberOf(order.disk());
+        world.oracle.disks.writing(server, order, fetchesSinceStart(answered));
+        world.clock.check(
+                !world.oldInstaller || order.disable().isEmpty(),
+                () -> "the old installer on " + server + " is told to disable a disk");
+        var origin = new Server.Origin(
+                order.stamp().host(),
+                Wish.hints(order.host().rootDisk()),
+                order.host().address(),
+                answered.key());
+        begin(disk, origin, order.mark());
+        server.later(server.slowWrite ? 2 * World.MINUTE : world.faults.between(10_000, 60_000), () -> {
+            server.writing = false;
+            if (world.faults.chance(world.faults.writeError) || server.has(Fault.WRITE_ERROR)) {
+                repeat(new Call.Failed(boot, Call.Cause.WRITE, "an I/O error", true), this::leave);
+                return;
+            }
+            server.disks[disk] = new Server.Content(
+                    Server.Kind.INSTALL, order.stamp(), order.firstBootToken(), origin, null, "ext4");
+            server.bootsFrom = disk;
+            List<String> bootable = new ArrayList<>();
+            for (Disk old : order.disable()) {
+                if (Objects.equals(server.bays.readOnly, Bays.numberOf(old))) {
+                    bootable.add(old.name());
+                    continue;
+                }
+                var was = new Server.Origin(origin.host(), "", origin.address(), origin.key());
+                server.disks[Bays.numberOf(old)] =
+                        new Server.Content(Server.Kind.DISABLED, null, null, was, order.mark(), null);
+            }
+            world.oracle.written(server, server.disks[disk]);
+            server.installs++;
+            server.image = world.person.image(order.stamp().image());
+            Member member = order.host().member();
+            server.member = member == null
+                    ? null
+                    : new NodeAgent(world.kubernetes, server.image.kubeadmFor(member.version()), server::has);
+            world.rollOracle.written(
+                    server, order.stamp(), member, order.profile().sshKeys().size());
+            world.stirred("written: " + server);
+            repeat(new Call.Written(boot, bootable), this::leave);
+        });
+    }
+
+    private void erase(Order.Wipe order, Answered answered) {
+        world.oracle.disks.erasing(server, order, fetchesSinceStart(answered));
+        var origin = new Server.Origin(order.mark().host(), "", address, answered.key());
+        order.disks().forEach(disk -> begin(Bays.numberOf(disk), origin, order.mark()));
+        server.later(world.faults.between(5_000, 30_000), () -> {
+            server.writing = false;
+            order.disks().forEach(disk -> server.disks[Bays.numberOf(disk)] = Server.Content.BLANK);
+            world.oracle.erased(origin.host(), server);
+            server.erasures++;
+            world.stirred("erased: " + server);
+            repeat(
+                    new Call.Erased(
+                            boot,
+                            order.disks().stream()
+                                    .map(disk -> new Erasure(disk.name(), disk.serial(), "zeros", null))
+                                    .toList()),
+                    this::leave);
+        });
+    }
+
+    /** Only desired state that was fetched again since the installer started can allow a write. */
+    private List<DaemonProcess.Fetch> fetchesSinceStart(Answered answered) {
+        return answered.fetches().stream()
+                .filter(fetch -> fetch.at() >= startedAt)
+                .toList();
+    }
+
+    private void begin(int disk, Server.Origin origin, DiskMark mark) {
+        world.workloadOracle.wiping(server);
+        server.writing = true;
+        server.disks[disk] =
+                new Server.Content(Server.Kind.PARTIAL, null, null, origin, world.oldInstaller ? null : mark, null);
+        world.stirred("server " + server.number + " begins to write disk " + disk);
+        send(new Call.Working(boot), answered -> {});
+    }
+
+    private void leave(Answered answered) {
+        world.clock.check(
+                !(answered.order() instanceof Order.Write || answered.order() instanceof Order.Wipe),
+                () -> "a second order in one boot of " + server);
+        if (answered.order() instanceof Order.PowerOff) server.powerOff();
+        else server.reboot();
+    }
+
+    private void repeat(Call call, Consumer<Answered> then) {
+        send(call, answered -> {
+            if (answered != null && !(answered.order() instanceof Order.Wait)) then.accept(answered);
+            else server.later(pause, () -> repeat(call, then));
+        });
+    }
+
+    /** The consumer gets nothing if the call times out. */
+    private void send(Call call, Consumer<Answered> then) {
+        boolean[] over = {false};
+        Consumer<Answered> once = answered -> {
+            if (!over[0]) {
+                over[0] = true;
+                then.accept(answered);
+            }
+        };
+        server.later(15_000, () -> {
+            if (!over[0]) unanswered++;
+            once.accept(null);
+        });
+        // Longer than that is an outage, for which a deadline may rightly pass.
+        double loss = unanswered < 8 ? world.faults.loss : 0;
+        boolean cutOff = server.agent() != null && (server.mute || server.has(Fault.NO_LINK));
+        if (world.faults.chance(loss) || cutOff) return;
+        world.clock.after(world.faults.latency(), () -> {
+            DaemonProcess daemon = world.bootServer();
+            if (daemon == null) return;
+            if (call instanceof Call.Node node && !daemon.paused()) world.clusterOracle.reported(node.report());
+            daemon.engine
+                    .bootHosts()
+                    .call(attempt, token, address, call)
+                    .thenAccept(order -> daemon.sideEffect(() -> {
+                        if (order instanceof Order.RunKubeadm run) world.clusterOracle.ordering(server, run);
+                        Answered answered = new Answered(order, daemon.fetches(), daemon.key);
+                        if (!world.faults.chance(loss))
+                            world.clock.after(world.faults.latency(), () -> deliver(once, answered));
+                    }));
+        });
+    }
+
+    private void deliver(Consumer<Answered> to, Answered answered) {
+        if (server.life() == life) to.accept(answered);
+    }
+}

@@ -1,0 +1,60 @@
+package ingot.simulation.world;
+
+import ingot.boot.BootHost;
+import ingot.boot.Order;
+import ingot.fleet.BootMode;
+import ingot.fleet.Mac;
+import ingot.simulation.oracle.Breach;
+import ingot.status.report.Call;
+import java.util.List;
+
+/** A second caller at the boot service. It has an address of its own, and knows a host's MAC, so it can fetch that host's boot script. */
+public final class Intruder {
+    static final String ADDRESS = "192.0.2.200";
+    private static final String BOOT = "0123456789abcdef";
+
+    private final World world;
+    /** How many of its calls a daemon has answered. */
+    public int answered;
+
+    Intruder(World world) {
+        this.world = world;
+    }
+
+    /** Poses as the host's installer every few seconds for that long. A well-informed intruder knows all that the real one reports. */
+    public void stalk(Server victim, boolean wellInformed, long duration) {
+        if (duration <= 0) return;
+        DaemonProcess daemon = world.bootServer();
+        BootHost host = daemon == null || daemon.paused()
+                ? null
+                : daemon.engine.bootHosts().byMac(new Mac(Server.mac(victim.number)));
+        if (host != null && host.armed() != null) {
+            Call report = wellInformed
+                    ? victim.report(BOOT)
+                    : new Call.Report(BOOT, BootMode.UEFI, List.of(), null, victim.bays.report(true));
+            for (Call call : List.of(report, new Call.Working(BOOT), new Call.Written(BOOT)))
+                call(victim, host.armed().attempt(), host.armed().token(), call);
+        }
+        world.clock.after(5_000, () -> stalk(victim, wellInformed, duration - 5_000));
+    }
+
+    /** Calls with the first-boot token that it has read from the victim's disk. */
+    public void useToken(Server victim, Call call) {
+        for (Server.Content content : victim.disks) {
+            if (content.token() != null) call(victim, content.stamp().attempt(), content.token(), call);
+        }
+    }
+
+    private void call(Server victim, String attempt, String token, Call call) {
+        DaemonProcess daemon = world.bootServer();
+        if (daemon == null) return;
+        daemon.engine.bootHosts().call(attempt, token, ADDRESS, call).thenAccept(order -> {
+            answered++;
+            world.clock.check(
+                    Breach.SECRET_LEAKED,
+                    order instanceof Order.Unknown || order instanceof Order.Wait,
+                    () -> "an intruder who poses as %s is told %s"
+                            .formatted(victim, order.getClass().getSimpleName()));
+        });
+    }
+}

@@ -1,0 +1,48 @@
+package ingot.simulation.world;
+
+import ingot.status.report.Inventory;
+
+/** Someone in the machine room, who tells ingot nothing. */
+public final class Technician {
+    private final World world;
+
+    Technician(World world) {
+        this.world = world;
+    }
+
+    public void switchOff(Server server) {
+        if (!server.on) return;
+        world.stirred("a technician switches server " + server.number + " off");
+        world.oracle.restores.switchedByHand(server, false);
+        server.powerOff();
+    }
+
+    public void switchOn(Server server) {
+        if (server.on) return;
+        world.stirred("a technician switches server " + server.number + " on");
+        world.oracle.restores.switchedByHand(server, true);
+        server.hazard = null;
+        server.powerOn();
+    }
+
+    /** The machine goes off, and its BMC shows why until someone switches it on by hand. */
+    public void stopWith(Server server, Inventory.Hazard hazard) {
+        if (!server.on) return;
+        server.hazard = hazard;
+        switchOff(server);
+    }
+
+    /** Switches the machine off, puts a system on that disk and starts it. The technician gives up if the machine starts meanwhile. */
+    public void install(Server server, int disk, Server.Content system) {
+        switchOff(server);
+        server.later(2 * World.MINUTE, () -> {
+            if (server.on) return;
+            server.disks[disk] = system;
+            server.bootsFrom = disk;
+            server.bootOnce(null);
+            server.handInstalls++;
+            world.stirred("a technician has installed " + server);
+            switchOn(server);
+        });
+    }
+}

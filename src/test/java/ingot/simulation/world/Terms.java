@@ -1,0 +1,72 @@
+package ingot.simulation.world;
+
+import ingot.simulator.KubeadmProgram;
+import java.time.Instant;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** What a person has declared for all hosts: what they are made from, and how a change may reach them. */
+public final class Terms {
+    public Image image = Image.FIRST;
+    /** Absent if the image's digest is written out. */
+    public String checksumUrl;
+
+    public String version = KubeadmProgram.VERSION;
+    public boolean rolling;
+    /** Both the profile's and the cluster's. */
+    public int maxUnavailable = 1;
+    /** With none, running hosts may be disturbed at any time. */
+    public List<Window> windows = List.of();
+    /** How many SSH keys the profile has. */
+    public int sshKeys;
+
+    /** A maintenance window, in minutes since midnight in UTC. */
+    public record Window(int from, int to) {
+        String yaml() {
+            return "{from: \"%02d:%02d\", to: \"%02d:%02d\"}".formatted(from / 60, from % 60, to / 60, to % 60);
+        }
+    }
+
+    public boolean windowOpen(Instant time) {
+        long minute = Math.floorMod(time.getEpochSecond() / 60, 24 * 60);
+        return windows.isEmpty() || windows.stream().anyMatch(window -> window.from <= minute && minute < window.to);
+    }
+
+    Terms copy() {
+        Terms copy = new Terms();
+        copy.image = image;
+        copy.checksumUrl = checksumUrl;
+        copy.version = version;
+        copy.rolling = rolling;
+        copy.maxUnavailable = maxUnavailable;
+        copy.windows = windows;
+        copy.sshKeys = sshKeys;
+        return copy;
+    }
+
+    String profile() {
+        return """
+                apiVersion: ingot/v1
+                kind: Profile
+                metadata: {name: os}
+                spec:
+                  image: {url: "https://images.test/os.raw", checksum: "%s"}
+                  onChange: %s
+                  maxUnavailable: %d
+                  sshKeys: [%s]
+                """.formatted(
+                checksumUrl != null ? checksumUrl : image.digest(),
+                rolling ? "rolling" : "hold",
+                maxUnavailable,
+                IntStream.range(0, sshKeys)
+                        .mapToObj(key -> "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAI" + "A".repeat(43) + " key-" + key)
+                        .collect(Collectors.joining(", ")));
+    }
+
+    @Override
+    public String toString() {
+        return "%s, %s, %s, %d at a time %s"
+                .formatted(image, version, rolling ? "rolling" : "hold", maxUnavailable, windows);
+    }
+}

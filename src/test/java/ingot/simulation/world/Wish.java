@@ -1,0 +1,168 @@
+package ingot.simulation.world;
+
+import static java.util.Objects.requireNonNullElse;
+
+import ingot.fleet.RootDisk;
+import java.util.List;
+
+/** What a person has declared for one host. Machines go by their numbers. The oracle reads this, and the daemon its YAML. */
+public final class Wish {
+    /** How the root disk is named: by its kernel name, by its serial, or not at all. */
+    public enum Hint {
+        NAME,
+        SERIAL,
+        NONE
+    }
+
+    public String name;
+    public int bmcOf;
+    public int macOf;
+    public boolean profile = true;
+    public boolean takeover;
+    public int reinstall;
+    public String state = "active";
+    public String power = "on";
+    public Hint hint = Hint.NAME;
+    public int rootDisk;
+    /** The machine whose disk a serial hint names. */
+    public int diskOf;
+    /** The machine whose serial is declared as {@code systemSerial}; null if none is. */
+    public Integer serialOf;
+
+    public boolean eraseAll;
+    public boolean broken;
+    /** Absent outside the cluster. */
+    public String role;
+
+    public int label;
+    public boolean drain = true;
+    public String scheme = "ipmi";
+
+    /** The value of its one BIOS attribute, if it declares that. */
+    public String turbo;
+
+    public Wish(String name, int machine) {
+        this.name = name;
+        this.bmcOf = machine;
+        this.macOf = machine;
+        this.diskOf = machine;
+    }
+
+    public static Wish member(int machine, boolean controlPlane) {
+        Wish wish = new Wish("host-" + machine, machine);
+        wish.role = controlPlane ? "control-plane" : "worker";
+        return wish;
+    }
+
+    public boolean controlPlane() {
+        return "control-plane".equals(role);
+    }
+
+    public Wish copy() {
+        Wish copy = new Wish(name, bmcOf);
+        copy.macOf = macOf;
+        copy.profile = profile;
+        copy.takeover = takeover;
+        copy.reinstall = reinstall;
+        copy.state = state;
+        copy.power = power;
+        copy.hint = hint;
+        copy.diskOf = diskOf;
+        copy.serialOf = serialOf;
+        copy.rootDisk = rootDisk;
+        copy.eraseAll = eraseAll;
+        copy.broken = broken;
+        copy.role = role;
+        copy.label = label;
+        copy.drain = drain;
+        copy.scheme = scheme;
+        copy.turbo = turbo;
+        return copy;
+    }
+
+    public boolean names(Server server) {
+        return bmcOf == server.number && macOf == server.number;
+    }
+
+    public boolean is(String wanted) {
+        return state.equals(wanted);
+    }
+
+    /** The root-disk hint's value; empty without one. */
+    public String hints() {
+        return switch (hint) {
+            case NAME -> Bays.device(rootDisk);
+            case SERIAL -> Bays.serial(diskOf, rootDisk);
+            case NONE -> "";
+        };
+    }
+
+    static String hints(RootDisk hints) {
+        return requireNonNullElse(hints.serial(), requireNonNullElse(hints.deviceName(), ""));
+    }
+
+    String yaml(int slot, List<Server> servers) {
+        String disk = hint == Hint.NONE
+                ? ""
+                : "  rootDisk: {%s: %s}\n".formatted(hint == Hint.NAME ? "deviceName" : "serial", hints());
+        String serial = serialOf == null
+                ? ""
+                : "  systemSerial: " + servers.get(serialOf).serial() + "\n";
+        return """
+                apiVersion: ingot/v1
+                kind: Host
+                metadata: {name: %s}
+                spec:
+                  rack: r%d
+                  bmc: {address: "%s://bmc%d.test", credentials: bmc}
+                  bootMac: "%s"
+                  address: 192.0.2.%d
+                  power: %s
+                  takeover: %s
+                  reinstall: %d
+                  state: %s
+                  erase: %s
+                  drain: %s
+                %s%s%s""".formatted(
+                        name,
+                        slot % 2,
+                        servers.get(bmcOf).byMedia ? "redfish-virtualmedia" : scheme,
+                        bmcOf,
+                        Server.mac(macOf),
+                        10 + slot,
+                        power,
+                        takeover,
+                        reinstall,
+                        state,
+                        eraseAll ? "all" : "root",
+                        drain,
+                        disk
+                                + serial
+                                + (profile ? "  profile: os\n" : "")
+                                + (turbo == null ? "" : "  bios: {Turbo: " + turbo + "}\n"),
+                        role == null
+                                ? ""
+                                : "  cluster: %s\n  role: %s\n  labels: {step: \"%d\"}\n"
+                                        .formatted(ClusterWish.NAME, role, label),
+                        broken ? "  [\n" : "");
+    }
+
+    @Override
+    public String toString() {
+        return "%s(bmc %d, mac %d, disk [%s], reinstall %d, %s, %s%s%s%s%s%s%s)"
+                .formatted(
+                        name,
+                        bmcOf,
+                        macOf,
+                        hints(),
+                        reinstall,
+                        state,
+                        power,
+                        serialOf == null ? "" : ", serial of " + serialOf,
+                        eraseAll ? ", erase all" : "",
+                        role == null ? "" : ", " + role,
+                        takeover ? ", takeover" : "",
+                        profile ? "" : ", no profile",
+                        broken ? ", broken" : "");
+    }
+}

@@ -1,0 +1,193 @@
+package ingot.simulation.world;
+
+import static java.util.Objects.requireNonNull;
+
+import ingot.simulation.oracle.ClusterOracle;
+import ingot.simulation.oracle.Oracle;
+import ingot.simulation.oracle.RollOracle;
+import ingot.simulation.oracle.WorkloadOracle;
+import ingot.simulator.cluster.ClusterTiming;
+import ingot.simulator.cluster.Kubernetes;
+import ingot.status.cluster.ClusterRecord;
+import ingot.status.file.RecordSignature;
+import ingot.status.file.StatusFiles;
+import ingot.status.host.HostRecord;
+import ingot.status.report.InstallerAbility;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.stream.IntStream;
+
+/** Servers, clusters, a forge, daemons and a person, on one virtual clock. The seed decides everything. */
+public final class World {
+    public static final String PASSWORD = "right";
+    public static final long MINUTE = 60_000;
+    /** Longer than any deadline or back-off in the simulated Fleet. */
+    private static final long CALM = 6 * MINUTE;
+
+    public final Timeline clock = new Timeline();
+    public final Forge forge = new Forge();
+    public final List<Server> servers;
+    public final Faults faults;
+    public final Oracle oracle = new Oracle(this);
+    public final ClusterOracle clusterOracle = new ClusterOracle(this);
+    public final RollOracle rollOracle = new RollOracle(this);
+    public final WorkloadOracle workloadOracle = new WorkloadOracle(this);
+    public final Kubernetes kubernetes = new Kubernetes(
+            clock,
+            new ClusterTiming(
+                    Duration.ofMillis(200), Duration.ofSeconds(3), Duration.ofSeconds(50), Duration.ofMinutes(2)));
+    /** The files of each Secret, apart from the BMCs'. */
+    public final Map<String, Map<String, String>> secrets = new HashMap<>();
+    /** What the daemons have logged. */
+    public final List<String> log = new ArrayList<>();
+
+    public final Person person = new Person(this);
+    public final Technician technician = new Technician(this);
+    public final Intruder intruder = new Intruder(this);
+    final Set<DaemonProcess.DataDir> superseded = new HashSet<>();
+    /** Each host as the last transition left it, which is ahead of the repository. */
+    public final Map<String, HostRecord> latest = new HashMap<>();
+
+    public String key = "key";
+    public String password = PASSWORD;
+    public String previousPassword = "";
+    public String statusBranch = Forge.MAIN;
+    public Duration poll = Duration.ofSeconds(20);
+    /** The boot files are those of 0.1.0, whose installer names no abilities. */
+    public boolean oldInstaller;
+
+    boolean toldThatKeyIsLost;
+    public int bmcChanges;
+    public int clusterChanges;
+    private final List<DaemonProcess> daemons = new ArrayList<>();
+    private DaemonProcess newest;
+    private int started;
+    private long stirredAt;
+
+    public World(long seed, int machines) {
+        faults = new Faults(seed);
+        servers = IntStream.range(0, machines)
+                .mapToObj(number -> new Server(this, number))
+                .toList();
+
+        kubernetes.witness(clusterOracle::changing);
+    }
+
+    /** In a third of the stories, every other machine boots from virtual media. */
+    public void mixInMedia(long seed) {
+        servers.forEach(server -> server.byMedia = seed % 3 == 2 && server.number % 2 == 0);
+    }
+
+    Set<InstallerAbility> abilities() {
+        return oldInstaller ? Set.of() : Set.of(InstallerAbility.MARK, InstallerAbility.DISABLE);
+    }
+
+    void declareKeyLost() {
+        toldThatKeyIsLost = true;
+        oracle.past.keyLost();
+    }
+
+    /** The daemons die, and the next one has another key. */
+    public void loseKey() {
+        key += "'";
+        declareKeyLost();
+        stirred("the key is lost");
+        daemons().forEach(DaemonProcess::kill);
+    }
+
+    /** Something has happened that a converged fleet would not do. */
+    public void stirred(String event) {
+        stirredAt = clock.millis();
+        clock.note(event);
+    }
+
+    public DaemonProcess daemon() {
+        return newest;
+    }
+
+    public List<DaemonProcess> daemons() {
+        daemons.removeIf(daemon -> !daemon.alive());
+        return daemons;
+    }
+
+    /** While two daemons run, a host may reach either. */
+    DaemonProcess bootServer() {
+        DaemonProcess daemon = daemons().isEmpty() ? null : faults.pick(daemons);
+        return daemon != null && daemon.listens() ? daemon : null;
+    }
+
+    /** Starts a daemon on a new data directory, beside any that run. */
+    public void startAnother() {
+        if (newest == null) supervise();
+        start(new DaemonProcess.DataDir(), false);
+    }
+
+    public void restart() {
+        if (!newest.alive() && !daemons().isEmpty()) newest = daemons.get(0);
+        newest.kill();
+        start(newest.data, superseded.remove(newest.data));
+    }
+
+    public void loseDataDirectory() {
+        daemons().forEach(DaemonProcess::kill);
+        startAnother();
+    }
+
+    public void start(DaemonProcess.DataDir data, boolean claim) {
+        newest = new DaemonProcess(this, "daemon " + ++started, data, claim);
+        daemons.add(newest);
+        stirred(newest.name + " starts" + (data.journal.isEmpty() ? " afresh" : "") + (claim ? " with --claim" : ""));
+    }
+
+    private void supervise() {
+        clock.after(faults.between(5_000, 60_000), () -> {
+            if (daemons().isEmpty()) restart();
+            supervise();
+        });
+    }
+
+    /** Runs until nothing has happened for a while. */
+    public void settle() {
+        if (!rests()) throw new AssertionError("the fleet does not come to rest");
+    }
+
+    /** It never does while a host that may not be excluded keeps trying. */
+    public boolean rests() {
+        stirredAt = clock.millis();
+        return clock.runUntil(() -> clock.millis() > stirredAt + CALM, 180 * MINUTE);
+    }
+
+    /** The status in the repository, as a person would read it. */
+    public SortedMap<String, HostRecord> status() {
+        return person.records(Person.filesOf(forge.branches.get(statusBranch)));
+    }
+
+    public HostRecord status(String host) {
+        return requireNonNull(status().get(host), host + " has no status");
+    }
+
+    public ClusterRecord clusterStatus() {
+        return StatusFiles.clusters(Person.filesOf(forge.branches.get(statusBranch)), RecordSignature.unchecked())
+                .stream()
+                .map(found -> found.file().record())
+                .findFirst()
+                .orElse(ClusterRecord.NEW);
+    }
+
+    public Wish wishFor(Server server) {
+        return person.wishes().values().stream()
+                .filter(wish -> wish.names(server))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    public Server serverOf(Wish wish) {
+        return servers.get(wish.bmcOf);
+    }
+}

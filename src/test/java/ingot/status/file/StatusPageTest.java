@@ -1,0 +1,121 @@
+package ingot.status.file;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import ingot.fleet.Problem;
+import ingot.fleet.read.FleetReader;
+import ingot.fleet.source.SourceFile;
+import ingot.fleet.source.SourceFiles;
+import ingot.status.FleetStatus;
+import ingot.status.Phase;
+import ingot.status.Reason;
+import ingot.status.cluster.ClusterDraft;
+import ingot.status.cluster.ClusterRecord;
+import ingot.status.host.HostDraft;
+import ingot.status.host.HostRecord;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
+
+/** The page of 10,000 hosts. */
+class StatusPageTest {
+    private static final int HOSTS = 10_000;
+
+    private final SortedMap<String, HostRecord> records = new TreeMap<>();
+    private final SortedMap<String, ClusterRecord> clusters = new TreeMap<>();
+    private final List<Problem> problems = new ArrayList<>();
+
+    private static String name(int number) {
+        return "node-%05d".formatted(number);
+    }
+
+    private void fail(int number, Reason reason) {
+        HostDraft host = HostRecord.NEW.edit();
+        host.phase = Phase.FAILED;
+        host.reason = reason;
+        host.message = "What was seen of " + name(number) + ".";
+        host.remedy = reason.remedy;
+        records.put(name(number), host.build());
+    }
+
+    private List<String> page() {
+        var held = new FleetStatus.Held(
+                "sha256:00",
+                records.keySet().stream()
+                        .map(name -> new FleetStatus.HeldAction(
+                                name, "reinstall", "sha256:1", "The machine is at " + name + ".", false))
+                        .toList());
+        var status = new FleetStatus("c1", "", 0, FleetStatus.count(records.values()), problems, held, null);
+        return StatusPage.render(status, records, clusters).lines().toList();
+    }
+
+    private static List<String> beginning(String start, List<String> page) {
+        return page.stream().filter(line -> line.startsWith(start)).toList();
+    }
+
+    @Test
+    void hostsThatFailAlikeShareARowAndHideNoOther() {
+        for (int i = 0; i < HOSTS; i++) fail(i, i < HOSTS - 1 ? Reason.NO_DHCP_REQUEST : Reason.WRITE_FAILED);
+
+        List<String> rows = beginning("| Failed", page());
+        assertEquals(2, rows.size());
+        assertTrue(rows.get(0).contains("node-00019 and 9979 more |"), rows.get(0));
+        assertTrue(rows.get(1).startsWith("| Failed | WriteFailed | node-09999 |"), rows.get(1));
+    }
+
+    @Test
+    void aMistakeInEveryFileIsOneLineAndHidesNoOther() {
+        SortedMap<String, SourceFile> files = new TreeMap<>();
+        for (int i = 0; i < HOSTS; i++) {
+            String spec = i < HOSTS - 1 ? "bootMac: port-" + i : "power: sideways";
+            String host = """
+                    apiVersion: ingot/v1
+                    kind: Host
+                    metadata: {name: %s}
+                    spec: {bmc: {address: "ipmi://bmc%d.test", credentials: bmc}, %s}
+                    """.formatted(name(i), i, spec);
+            files.put(name(i) + ".yaml", SourceFiles.of(host.getBytes(UTF_8)));
+        }
+        problems.addAll(FleetReader.read(files).problems());
+
+        List<String> lines = beginning("- ", page());
+        assertEquals(3, lines.size(), lines::toString);
+        assertTrue(lines.get(0).matches("- node-00000.yaml:4: .*\\(and 9998 more like it\\)"), lines.get(0));
+        assertTrue(lines.get(1).startsWith("- node-09999.yaml:4: "), lines.get(1));
+    }
+
+    @Test
+    void aFewProblemsAreAllListed() {
+        for (int i = 0; i < 3; i++) problems.add(new Problem(name(i), 1, "no such profile", false));
+        assertEquals(3, beginning("- node", page()).size());
+    }
+
+    @Test
+    void withEverythingWrongItStaysShortAndPutsTheWorstFirst() {
+        List<Reason> reasons = List.of(Reason.values());
+        for (int i = 0; i < HOSTS; i++) {
+            fail(i, reasons.get(i % reasons.size()));
+            String word = Integer.toString(i)
+                    .chars()
+                    .mapToObj(digit -> Character.toString(digit - '0' + 'a'))
+                    .collect(Collectors.joining());
+            problems.add(new Problem(name(i), 1, "unlike any other: " + word, i < HOSTS - 1));
+            var cluster = new ClusterDraft(ClusterRecord.NEW);
+            cluster.phase = i < HOSTS - 5 ? Phase.READY : Phase.FAILED;
+            clusters.put("cluster-" + name(i - i % 5), cluster.build());
+        }
+
+        List<String> page = page();
+        int characters = String.join("\n", page).length();
+        System.out.printf("The worst page: %d lines, %d characters.%n", page.size(), characters);
+        assertTrue(page.size() < 300 && characters < 100_000, page.size() + " lines, " + characters + " characters");
+        assertTrue(beginning("- ", page).get(0).startsWith("- node-09999:"));
+        assertTrue(beginning("| cluster-", page).get(0).startsWith("| cluster-node-09995 "));
+        assertTrue(page.contains("1950 more are in [clusters](clusters)."));
+    }
+}
