@@ -8,6 +8,7 @@ import ingot.decide.bmc.BmcPolling;
 import ingot.decide.cluster.MembershipRules;
 import ingot.decide.confirm.ConfirmationGate;
 import ingot.decide.confirm.HostClearance;
+import ingot.decide.disruption.DisruptionSync;
 import ingot.decide.disruption.HostDisruption;
 import ingot.decide.failure.RetryRules;
 import ingot.decide.identity.BmcIdentity;
@@ -52,7 +53,7 @@ public final class HostDecider {
         Action leftAlone = UntouchedHosts.excludedOrPaused(context, host);
         if (leftAlone != null) return leftAlone;
         OwnActions.upkeep(context, host);
-        HostDisruption.upkeep(context, host);
+        DisruptionSync.upkeep(context, host);
         if (HostClearance.follow(context, host) || RecordSync.dropOutdatedFailure(context, host))
             return context.restart();
         Attempt attempt = context.draft.attempt;

@@ -13,6 +13,7 @@ import ingot.decide.cluster.MembershipRules;
 import ingot.decide.cluster.kubeadm.KubeadmJoin;
 import ingot.decide.confirm.ConfirmationGate;
 import ingot.decide.confirm.ConfirmationTargets;
+import ingot.decide.disruption.DisruptionSync;
 import ingot.decide.disruption.HostDisruption;
 import ingot.decide.failure.RetryRules;
 import ingot.decide.identity.BmcIdentity;
@@ -211,7 +212,7 @@ public final class AttemptSteps {
                     first != null && secondary ? first.missed() : Milestone.POWERED,
                     List.of(ConfirmationTargets.forceOff(host, context.draft.build())));
         }
-        if (obstacle == StopRules.Obstacle.NOT_ITS_TURN) HostDisruption.giveTurnBack(context);
+        if (obstacle == StopRules.Obstacle.NOT_ITS_TURN) DisruptionSync.giveTurnBack(context);
         if (context.bmc.sent() == null && context.situation.observed().boot().whole()) return callOffUntouched(context);
         callOff(context);
         return context.restart();

@@ -1,6 +1,5 @@
 package ingot.decide.confirm;
 
-import ingot.decide.disruption.HostDisruption;
 import ingot.decide.drift.InputDigests;
 import ingot.fleet.Digests;
 import ingot.status.file.FleetFile;
@@ -25,7 +24,7 @@ final class ConfirmationDigests {
                 step.wanted().digest(),
                 InputDigests.ofHints(step.host().rootDisk()),
                 String.valueOf(step.record().reinstall()),
-                HostDisruption.installId(step.record()),
+                step.record().installId(),
                 step.targets().toString()));
     }
 

@@ -65,21 +65,21 @@ public final class ConfirmationGate {
         if (otherMachine) return new Wanted(Kind.ACCEPT, InputDigests.digest("accept", machine));
         if (drifted) return new Wanted(Kind.RESTORE, InputDigests.digest("restore", machine, record.switchedOffAt()));
         if (wanted == null)
-            return new Wanted(Kind.RESTART, InputDigests.digest("restart", machine, HostDisruption.installId(record)));
+            return new Wanted(Kind.RESTART, InputDigests.digest("restart", machine, record.installId()));
         if (wanted == Disruption.Purpose.POWER_OFF)
             return new Wanted(Kind.POWER_OFF, InputDigests.digest("off", machine));
         if (wanted == Disruption.Purpose.LEAVE)
-            return new Wanted(Kind.LEAVE, InputDigests.digest("leave", HostDisruption.installId(record)));
+            return new Wanted(Kind.LEAVE, InputDigests.digest("leave", record.installId()));
         if (wanted == Disruption.Purpose.ROLL) {
             String target = InputDigests.digest(
                     InputDigests.ofInstall(host, requireNonNull(host.rollsTo())),
                     host.member() == null ? null : host.member().version());
             return new Wanted(
                     InstallDrift.goesBack(host, record) ? Kind.ROLL_BACK : Kind.ROLL,
-                    InputDigests.digest("roll", machine, target, HostDisruption.installId(record)));
+                    InputDigests.digest("roll", machine, target, record.installId()));
         }
         if (wanted == Disruption.Purpose.ERASE) {
-            String install = HostDisruption.installId(record);
+            String install = record.installId();
             return new Wanted(
                     Kind.ERASE,
                     InputDigests.digest(

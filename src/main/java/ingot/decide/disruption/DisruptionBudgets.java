@@ -59,9 +59,7 @@ public final class DisruptionBudgets {
         }
 
         boolean controlPlane() {
-            return record.membership() != null
-                    && record.membership().controlPlane()
-                    && HostDisruption.inCluster(record);
+            return record.membership() != null && record.membership().controlPlane() && record.inCluster();
         }
     }
 
@@ -110,7 +108,7 @@ public final class DisruptionBudgets {
             Purpose purpose = HostDisruption.wanted(host, record);
             if (purpose == null || record.phase() == Phase.PAUSED || record.excluded() != null) continue;
             Wish wish = new Wish(host, record, purpose);
-            if (HostDisruption.granted(record, purpose)) reconsider(wish);
+            if (record.hasTurnFor(purpose)) reconsider(wish);
             else if (record.has(Mark.ASKS_FOR_TURN) && !ConfirmationGate.blocks(host, record, epoch)) wishes.add(wish);
         }
         // What is broken goes first, since it takes up the budget in any case.
@@ -125,7 +123,8 @@ public final class DisruptionBudgets {
             outcome.granted()
                     .put(
                             wish.name(),
-                            new Disruption(wish.purpose(), Step.GRANTED, HostDisruption.installId(wish.record())));
+                            new Disruption(
+                                    wish.purpose(), Step.GRANTED, wish.record().installId()));
             if (wish.purpose() == Purpose.ROLL) rolls.begin(wish.host());
         }
         return outcome;
@@ -154,8 +153,10 @@ public final class DisruptionBudgets {
     private @Nullable Finding gateBeforeCordon(Wish wish) {
         Membership membership = wish.record().membership();
         ClusterState state = membership == null ? null : clusters.get(membership.cluster());
-        if (membership == null || state == null || !state.open() || !HostDisruption.inCluster(wish.record()))
-            return null;
+        if (membership == null
+                || state == null
+                || !state.open()
+                || !wish.record().inCluster()) return null;
         ClusterView.Node node = state.view().nodes().get(membership.node());
         Finding gate = node == null || !node.schedulable() ? null : gate(wish, state);
         return ASKING.equals(gate) ? null : gate;
@@ -174,13 +175,13 @@ public final class DisruptionBudgets {
             @Nullable Finding gate) {
         if (!purpose.wipes() || (host != null && !host.drain())) return null;
         boolean reverts = host != null
-                && HostDisruption.installId(record).equals(changedLast)
+                && record.installId().equals(changedLast)
                 && InstallDrift.returnsToEarlierInput(host, record);
         return reverts ? null : gate;
     }
 
     private @Nullable Finding overClusterBudget(Wish wish) {
-        if (!HostDisruption.inCluster(wish.record()) || !wish.host().drain()) return null;
+        if (!wish.record().inCluster() || !wish.host().drain()) return null;
         String name = requireNonNull(wish.record().membership()).cluster();
         Cluster cluster = desired.clusters().get(name);
         ClusterState state = clusters.get(name);
@@ -205,7 +206,7 @@ public final class DisruptionBudgets {
             Finding own = inCluster(wish, down);
             if (own != null && (own.reason() == Reason.SOLE_CONTROL_PLANE || own.equals(ASKING))) return own;
         }
-        if (wait != null || !HostDisruption.inCluster(wish.record())) return wait;
+        if (wait != null || !wish.record().inCluster()) return wait;
         return inCluster(wish, down);
     }
 
@@ -361,7 +362,7 @@ public final class DisruptionBudgets {
         ClusterState state = record.membership() == null
                 ? null
                 : clusters.get(record.membership().cluster());
-        return HostDisruption.inCluster(record) && state != null && state.open() && notReady(record, state.view());
+        return record.inCluster() && state != null && state.open() && notReady(record, state.view());
     }
 
     /** Whether a member runs no pods that an eviction could move. */

@@ -5,12 +5,8 @@ import static java.util.Objects.requireNonNull;
 import ingot.decide.Action;
 import ingot.decide.Durations;
 import ingot.decide.HostContext;
-import ingot.decide.attempt.AttemptSteps;
-import ingot.decide.bmc.BmcView;
 import ingot.decide.cluster.ClusterHost;
 import ingot.decide.cluster.ClusterState;
-import ingot.decide.cluster.MembershipRules;
-import ingot.decide.confirm.ConfirmationGate;
 import ingot.decide.drift.InstallDrift;
 import ingot.decide.identity.MachineIdentity;
 import ingot.decide.wipe.WipeReason;
@@ -21,15 +17,12 @@ import ingot.status.Phase;
 import ingot.status.Power;
 import ingot.status.Reason;
 import ingot.status.cluster.ClusterView;
-import ingot.status.host.Attempt;
 import ingot.status.host.Disruption;
 import ingot.status.host.Disruption.Purpose;
 import ingot.status.host.Disruption.Step;
 import ingot.status.host.HostRecord;
 import ingot.status.host.HostRecord.Mark;
-import ingot.status.host.Install;
 import ingot.status.host.Membership;
-import ingot.status.host.Milestone;
 import ingot.status.host.Stage;
 import java.time.Duration;
 import java.time.Instant;
@@ -39,9 +32,6 @@ import org.jspecify.annotations.Nullable;
 public final class HostDisruption {
     /** Pods take a moment to end, so a drain counts as blocked only after this long. */
     private static final Duration LONGEST_GRACE = Duration.ofMinutes(1);
-
-    /** More than the 50 seconds after which Kubernetes takes a silent Node for not Ready. */
-    private static final Duration NODE_GRACE = Duration.ofMinutes(1);
 
     private HostDisruption() {}
 
@@ -58,146 +48,13 @@ public final class HostDisruption {
 
     static boolean leavesCluster(Host host, HostRecord record) {
         Membership membership = record.membership();
-        return inCluster(record)
+        return record.inCluster()
                 && record.excluded() == null
                 && !MachineIdentity.hardwareChanged(host, record)
                 && (host.member() == null
                         || !host.member()
                                 .cluster()
                                 .equals(requireNonNull(membership).cluster()));
-    }
-
-    /** Whether a cluster that ingot looks after may hold something of it. */
-    public static boolean inCluster(HostRecord record) {
-        Membership membership = record.membership();
-        return membership != null
-                && membership.claimed()
-                && membership.step() != Membership.Step.LEFT
-                && !record.has(Mark.CLUSTER_UNDECLARED);
-    }
-
-    /** Whether its present install has been given its turn for that. */
-    public static boolean granted(HostRecord record, Purpose purpose) {
-        Disruption disruption = record.departure();
-        return disruption != null
-                && disruption.purpose() == purpose
-                && disruption.install().equals(installId(record));
-    }
-
-    public static String installId(HostRecord record) {
-        return record.install() == null ? "" : record.install().id();
-    }
-
-    /** Ends a departure that is no longer asked for, or whose host is back. */
-    public static void upkeep(HostContext context, Host host) {
-
-        if (context.draft.departure == null && context.draft.membership == null && host.rollsTo() == null) return;
-        noteLosses(context);
-        noteReturn(context, host);
-        HostRecord record = context.draft.build();
-        Purpose wanted = wanted(host, record);
-        // A host goes on as it is until its turn to be rolled comes.
-        if (wanted == Purpose.ROLL && !granted(record, wanted) && record.bmcAnswers())
-            context.draft.marks.add(Mark.ASKS_FOR_TURN);
-        Disruption disruption = record.departure();
-        Condition outdated = record.condition(Condition.UP_TO_DATE);
-        // What the host waited for before its turn would otherwise be shown throughout its install.
-        if (wanted != null
-                && granted(record, wanted)
-                && outdated != null
-                && outdated.reason() != Reason.PROFILE_CHANGED) context.condition(Condition.UP_TO_DATE, null);
-        // The roll replaces the install that failed to come up, so that failure must not hold the roll back.
-        if (wanted == Purpose.ROLL
-                && granted(record, wanted)
-                && record.failure() != null
-                && record.failure().missed().atLeast(Milestone.BOOTED)
-                && record.failure().held().isEmpty()) context.draft.failure = null;
-        if (disruption != null && noLongerClear(context, host, record, disruption)) {
-            if (record.activeAttempt() != null) AttemptSteps.callOff(context);
-            context.draft.departure = disruption.at(Step.DRAINING);
-            return;
-        }
-        boolean stopped =
-                record.activeAttempt() != null && record.activeAttempt().purpose() != Attempt.Purpose.BOOT;
-        if (stopped) return;
-        boolean staying = wanted == null || wanted == Purpose.POWER_OFF;
-        if (staying && record.partial() == null && cutOff(record)) comeBack(context, host);
-        if (disruption == null || (wanted != null && granted(record, wanted))) return;
-        boolean back = InstallDrift.inService(context.draft.build())
-                && !disruption.install().equals(installId(record));
-        boolean untouched = disruption.step() == Step.GRANTED || disruption.step() == Step.DRAINING;
-        // An old install that carries on is back once it runs again.
-        boolean resumed = (wanted == null
-                        ? record.phase() == Phase.READY && record.power() != Power.OFF
-                        : record.power() == Power.ON)
-                && !cutOff(record)
-                && InstallDrift.inService(record)
-                && !mayStillBoot(context, record)
-                && !mayStillShutDown(context);
-        if (back || untouched || resumed || record.install() == null) context.draft.departure = null;
-    }
-
-    /**
-     * Whether a machine that was stopped and started again may not be up yet. A Node stays Ready for a while after its machine
-     * has gone off, and outside a cluster nothing tells.
-     */
-    private static boolean mayStillBoot(HostContext context, HostRecord record) {
-        BmcView.Seen<Power> started = context.bmc.readings().power();
-        Duration grace =
-                inCluster(record) ? NODE_GRACE : context.policy.timeouts().firstBoot();
-        return record.bmcAnswers()
-                && record.power() == Power.ON
-                && (started == null || !context.past(started.at().plus(grace)));
-    }
-
-    /** A member whose old system has run again since its Node was deleted has registered anew, and must be drained anew. */
-    private static void noteReturn(HostContext context, Host host) {
-        Membership membership = context.draft.membership;
-        if (membership == null || membership.step() != Membership.Step.LEFT) return;
-        ClusterState cluster = context.situation.constraints().clusters().get(membership.cluster());
-        ClusterView.Node node = cluster == null || !cluster.open()
-                ? null
-                : cluster.view().nodes().get(membership.node());
-        if (node == null || membership.uid() == null || node.uid().equals(membership.uid())) return;
-        Purpose wanted = wanted(host, context.draft.build());
-        if (wanted == null || !wanted.wipes() || context.draft.departure == null || context.draft.partial != null)
-            return;
-        AttemptSteps.callOff(context);
-        context.draft.membership = membership.joined(node);
-        context.draft.departure = null;
-    }
-
-    /** A request to shut down can't be taken back, whatever the host's document asks for by now. */
-    private static boolean mayStillShutDown(HostContext context) {
-        Instant told = context.bmc.readings().toldToStop();
-        return told != null && !context.past(told.plus(context.policy.timeouts().shutdown()));
-    }
-
-    /** What the drain is held for goes into the record, where the {@link ConfirmationGate} and {@code ingot plan} find it. */
-    private static void noteLosses(HostContext context) {
-        Disruption disruption = context.draft.departure;
-        if (disruption == null || disruption.step() != Step.DRAINING || context.draft.membership == null) return;
-        ClusterState cluster = context.situation.constraints().clusters().get(context.draft.membership.cluster());
-        if (cluster != null)
-            context.draft.departure =
-                    disruption.holding(cluster.losses().getOrDefault(context.situation.name(), disruption.held()));
-    }
-
-    /** A stop may be long in coming. By then a host that was down may run pods again, or etcd may need it. */
-    private static boolean noLongerClear(HostContext context, Host host, HostRecord record, Disruption disruption) {
-        Attempt attempt = record.activeAttempt();
-        if (disruption.step() != Step.CLEAR
-                || !disruption.install().equals(installId(record))
-                || disruption.purpose() != wanted(host, record)
-                || !host.drain()
-                || !inCluster(record)
-                || (attempt != null && attempt.step() != Attempt.Step.POWER_OFF)) return false;
-        Membership membership = requireNonNull(record.membership());
-        ClusterState cluster = context.situation.constraints().clusters().get(membership.cluster());
-        if (cluster == null || !cluster.open() || DisruptionBudgets.down(record, cluster.view())) return false;
-        Finding risk = cluster.obstacles().get(context.situation.name());
-        return (risk != null && risk.reason() == Reason.QUORUM_NEEDED)
-                || requireNonNull(cluster.view().nodes().get(membership.node())).schedulable();
     }
 
     /** The cluster has dropped it, or may be about to. */
@@ -209,25 +66,9 @@ public final class HostDisruption {
                 || (membership.inside()
                         && membership.controlPlane()
                         && disruption != null
-                        && disruption.install().equals(installId(record))
+                        && disruption.install().equals(record.installId())
                         && disruption.purpose() != Purpose.POWER_OFF
                         && disruption.step().compareTo(Step.LEAVING_ETCD) >= 0);
-    }
-
-    /** Its install is whole, so it is restarted to be reset and to join again. No disk is written. */
-    private static void comeBack(HostContext context, Host host) {
-        Membership membership = requireNonNull(context.draft.membership);
-        if (!MembershipRules.asDeclared(host, membership)) return;
-        Install install = requireNonNull(context.draft.install);
-        // From here on it is a member like any other that has yet to join.
-        context.draft.departure = null;
-        if (install.recipe() == null) {
-            // Nothing on it takes orders. A worker's kubelet registers again by itself.
-            context.draft.membership = membership.at(Membership.Step.JOINED, null);
-            return;
-        }
-        context.draft.membership = membership.at(Membership.Step.PREPARING, null);
-        context.draft.marks.add(Mark.OWED_BOOT);
     }
 
     /** Whether a control-plane host is off, and waits for a cluster that may be down for want of it. Its old install is then started first. */
@@ -251,7 +92,7 @@ public final class HostDisruption {
     /** Absent once the host may be stopped for that. */
     public static @Nullable Action await(HostContext context, Host host, Purpose purpose, Action poll) {
         HostRecord record = context.draft.build();
-        if (!granted(record, purpose)) {
+        if (!record.hasTurnFor(purpose)) {
             if (!needsTurn(context, record, purpose)) return null;
             context.draft.marks.add(Mark.ASKS_FOR_TURN);
             Finding wait =
@@ -263,7 +104,7 @@ public final class HostDisruption {
         // These are checked before the cordon, before the removal from etcd and, by StopRules, before the stop.
         if (!context.draft.marks.contains(Mark.SWITCHING)
                 && (windowHasClosed(context, purpose) || budgetIsSpent(context, purpose))) {
-            giveTurnBack(context);
+            DisruptionSync.giveTurnBack(context);
             if (context.draft.departure == null) return context.restart();
             context.show(
                     Phase.PENDING, null, Reason.WAITING_FOR_TURN, "Its turn is over, and it may still be booting.");
@@ -276,7 +117,7 @@ public final class HostDisruption {
             if (!context.mayAct()) return Action.Simple.SYNC;
             return moveTo(context, disruption, Step.DRAINING);
         }
-        if (!inCluster(record)) return moveTo(context, disruption, Step.CLEAR);
+        if (!record.inCluster()) return moveTo(context, disruption, Step.CLEAR);
         Membership membership = requireNonNull(record.membership());
         ClusterState cluster = context.situation.constraints().clusters().get(membership.cluster());
         if (cluster == null) return poll;
@@ -298,15 +139,9 @@ public final class HostDisruption {
     /** Whether the host has its turn, and so many others have failed since that it can no longer be spared. */
     public static boolean budgetIsSpent(HostContext context, Purpose purpose) {
         HostRecord record = context.draft.build();
-        return context.situation.constraints().disruptionWait() != null && granted(record, purpose) && !cutOff(record);
-    }
-
-    /** The host asks for a new turn, and its Node is uncordoned meanwhile. One that may still be booting counts as away until then. */
-    public static void giveTurnBack(HostContext context) {
-        if (context.draft.departure != null
-                && context.draft.departure.step() == Step.CLEAR
-                && (mayStillBoot(context, context.draft.build()) || mayStillShutDown(context))) return;
-        context.draft.departure = null;
+        return context.situation.constraints().disruptionWait() != null
+                && record.hasTurnFor(purpose)
+                && !cutOff(record);
     }
 
     /** Why a Ready host has not been rolled yet. */
@@ -327,14 +162,15 @@ public final class HostDisruption {
     /** Whether {@link #await} still stands between the host and that. */
     public static boolean due(HostContext context, Purpose purpose) {
         HostRecord record = context.draft.build();
-        return granted(record, purpose)
+        return record.hasTurnFor(purpose)
                 ? requireNonNull(record.departure()).step() != Step.CLEAR
                 : needsTurn(context, record, purpose);
     }
 
     private static boolean needsTurn(HostContext context, HostRecord record, Purpose purpose) {
         if (purpose == Purpose.ROLL
-                || (inCluster(record) && (purpose != Purpose.TAKE_OVER || InstallDrift.inService(record)))) return true;
+                || (record.inCluster() && (purpose != Purpose.TAKE_OVER || InstallDrift.inService(record))))
+            return true;
         boolean running = record.power() != Power.OFF && !record.has(Mark.POWERED_BY_INGOT) && !halfWritten(record);
         return running && !context.policy.windows().isEmpty();
     }
@@ -399,7 +235,7 @@ public final class HostDisruption {
 
     /** Has the Node deleted, once its machine is off. Absent when the cluster holds nothing of the old install. */
     public static @Nullable Action awaitRemoval(HostContext context) {
-        if (inCluster(context.draft.build())) {
+        if (context.draft.build().inCluster()) {
             context.draft.membership = requireNonNull(context.draft.membership).at(Membership.Step.LEFT, null);
             return context.restart();
         }

@@ -41,7 +41,7 @@ public final class NodeDrain {
                 if (node != null && node.cordoned() && !clusterHost.at(Membership.Step.LEFT))
                     context.request(
                             "uncordon " + node.uid(), new ClusterChange.Uncordon(clusterHost.node(), node.uid()));
-            } else if (disruption.install().equals(HostDisruption.installId(clusterHost.record()))) {
+            } else if (disruption.install().equals(clusterHost.record().installId())) {
                 if (disruption.step() == Step.DRAINING) drain(context, clusterHost, disruption, node);
                 if (disruption.step() == Step.CLEAR
                         && disruption.purpose() == Disruption.Purpose.POWER_OFF

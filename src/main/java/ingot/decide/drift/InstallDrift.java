@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import ingot.decide.cluster.MembershipRules;
 import ingot.decide.cluster.VersionSkew;
-import ingot.decide.disruption.HostDisruption;
 import ingot.decide.identity.MachineIdentity;
 import ingot.decide.wipe.WipeReason;
 import ingot.fleet.Host;
@@ -103,8 +102,7 @@ public final class InstallDrift {
     public static boolean rollsOnceJoined(Host host, HostRecord record) {
         if (!WipeReason.awaitsJoin(host, record)) return false;
         HostDraft leaving = record.edit();
-        leaving.departure =
-                new Disruption(Disruption.Purpose.ROLL, Disruption.Step.GRANTED, HostDisruption.installId(record));
+        leaving.departure = new Disruption(Disruption.Purpose.ROLL, Disruption.Step.GRANTED, record.installId());
         return rolls(host, leaving.build());
     }
 

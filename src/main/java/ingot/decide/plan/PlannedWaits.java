@@ -66,18 +66,17 @@ final class PlannedWaits {
                             + requireNonNull(record.membership()).cluster() + ", and runs on.");
         }
         if (step == null || step.action().compareTo(Verb.POWER_OFF) > 0) return step;
-        Finding never = HostDisruption.granted(record, wanted) ? null : standstill(host, record, wanted);
+        Finding never = record.hasTurnFor(wanted) ? null : standstill(host, record, wanted);
         // A confirmation must not cover a write that the plan does not show.
         if (never != null && !held) return Step.hold(name, Certainty.WILL, never.reason(), never.message());
         List<String> first = new ArrayList<>();
         if (never != null) first.add(never.message());
-        if (HostDisruption.inCluster(record) && host.drain())
-            first.add("It is drained first, within its cluster's maxUnavailable.");
+        if (record.inCluster() && host.drain()) first.add("It is drained first, within its cluster's maxUnavailable.");
         else if (wanted == Purpose.ROLL) first.add("It waits for its turn.");
         if (wanted == Purpose.ROLL) first.add("The first failure halts the roll.");
         gateShown(name).ifPresent(first::add);
         if (closedWindow != null && record.power() != Power.OFF) first.add(closedWindow.message());
-        if (first.isEmpty() && !HostDisruption.inCluster(record)) return step;
+        if (first.isEmpty() && !record.inCluster()) return step;
         return new Step(
                 name,
                 step.action(),
@@ -101,8 +100,7 @@ final class PlannedWaits {
     private @Nullable Finding standstill(Host host, HostRecord record, Purpose wanted) {
         Membership membership = record.membership();
         Cluster cluster = membership == null ? null : desired.clusters().get(membership.cluster());
-        if (cluster == null || !HostDisruption.inCluster(record) || (wanted == Purpose.POWER_OFF && !host.drain()))
-            return null;
+        if (cluster == null || !record.inCluster() || (wanted == Purpose.POWER_OFF && !host.drain())) return null;
         List<ClusterHost> members =
                 clusterHosts.computeIfAbsent(cluster.name(), key -> ClusterHost.among(key, desired, records));
         ClusterHost clusterHost = new ClusterHost(host.name(), host, record, membership);

@@ -192,8 +192,7 @@ final class Planner {
                 cleared.cleared = HeldStep.of(host, record).confirmed(epoch);
             Disruption.Purpose wanted =
                     host == null || host.state() == Host.State.PAUSED ? null : HostDisruption.wanted(host, record);
-            if (wanted != null)
-                cleared.departure = new Disruption(wanted, Disruption.Step.CLEAR, HostDisruption.installId(record));
+            if (wanted != null) cleared.departure = new Disruption(wanted, Disruption.Step.CLEAR, record.installId());
             HostDecision decision = dryRun.run(name, cleared.build(), power, constraints);
             record = decision.record();
             if (round == ROUNDS || !record.has(HostRecord.Mark.ASKS_FOR_CLEARANCE)) return decision;

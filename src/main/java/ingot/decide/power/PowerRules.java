@@ -6,6 +6,7 @@ import ingot.decide.bmc.BmcPolling;
 import ingot.decide.bmc.BmcView;
 import ingot.decide.cluster.MembershipRules;
 import ingot.decide.confirm.ConfirmationTargets;
+import ingot.decide.disruption.DisruptionSync;
 import ingot.decide.disruption.HostDisruption;
 import ingot.decide.drift.InstallDrift;
 import ingot.decide.failure.RetryRules;
@@ -202,7 +203,7 @@ public final class PowerRules {
                     context, host, PowerSwitching.didNotShutDown(context), Milestone.POWERED, held);
         }
         if (obstacle != StopRules.Obstacle.NOT_ITS_TURN) return poll;
-        HostDisruption.giveTurnBack(context);
+        DisruptionSync.giveTurnBack(context);
         context.draft.marks.remove(Mark.SWITCHING);
         return context.restart();
     }

@@ -1,7 +1,6 @@
 package ingot.decide.wipe;
 
 import ingot.decide.cluster.MembershipRules;
-import ingot.decide.disruption.HostDisruption;
 import ingot.decide.drift.InstallDrift;
 import ingot.decide.identity.MachineIdentity;
 import ingot.fleet.Host;
@@ -30,9 +29,7 @@ public enum WipeReason {
             return null;
         if (record.install() == null && !record.has(Mark.RETIRED)) return FIRST_INSTALL;
         if (host.reinstall() <= record.reinstall())
-            return HostDisruption.granted(record, Disruption.Purpose.ROLL) && InstallDrift.rolls(host, record)
-                    ? ROLLED
-                    : null;
+            return record.hasTurnFor(Disruption.Purpose.ROLL) && InstallDrift.rolls(host, record) ? ROLLED : null;
         // Consent to replace an install does not reach to a machine that never held it.
         return record.install() != null && MachineIdentity.sameMachine(host, record) ? ASKED_FOR : FIRST_INSTALL;
     }

@@ -172,6 +172,26 @@ public record HostRecord(
                 .distinct();
     }
 
+    /** Whether a cluster that ingot looks after may hold this host's Node or its member of etcd. */
+    public boolean inCluster() {
+        return membership != null
+                && membership.claimed()
+                && membership.step() != Membership.Step.LEFT
+                && !has(Mark.CLUSTER_UNDECLARED);
+    }
+
+    /** The id of the present install, or an empty text if there is none. */
+    public String installId() {
+        return install == null ? "" : install.id();
+    }
+
+    /** Whether the present install has been given its turn to go out of service for that purpose. */
+    public boolean hasTurnFor(Disruption.Purpose purpose) {
+        return departure != null
+                && departure.purpose() == purpose
+                && departure.install().equals(installId());
+    }
+
     public HostDraft edit() {
         return new HostDraft(this);
     }

@@ -6,7 +6,6 @@ import ingot.decide.cluster.ClusterContext;
 import ingot.decide.cluster.ClusterHost;
 import ingot.decide.cluster.VersionSkew;
 import ingot.decide.disruption.EtcdQuorum;
-import ingot.decide.disruption.HostDisruption;
 import ingot.fleet.Cluster;
 import ingot.status.Finding;
 import ingot.status.Reason;
@@ -73,8 +72,8 @@ public final class JoinAdmission {
                         && !clusterHost.name().equals(next.name()))
                 .toList();
         List<Target> unwatched = busy.stream()
-                .map(clusterHost ->
-                        KubeadmRuns.target(clusterHost.name(), HostDisruption.installId(clusterHost.record())))
+                .map(clusterHost -> KubeadmRuns.target(
+                        clusterHost.name(), clusterHost.record().installId()))
                 .toList();
         if (busy.stream()
                         .anyMatch(clusterHost ->

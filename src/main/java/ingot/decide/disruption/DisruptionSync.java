@@ -1,0 +1,173 @@
+package ingot.decide.disruption;
+
+import static java.util.Objects.requireNonNull;
+
+import ingot.decide.HostContext;
+import ingot.decide.attempt.AttemptSteps;
+import ingot.decide.bmc.BmcView;
+import ingot.decide.cluster.ClusterState;
+import ingot.decide.cluster.MembershipRules;
+import ingot.decide.confirm.ConfirmationGate;
+import ingot.decide.drift.InstallDrift;
+import ingot.fleet.Host;
+import ingot.status.Condition;
+import ingot.status.Finding;
+import ingot.status.Phase;
+import ingot.status.Power;
+import ingot.status.Reason;
+import ingot.status.cluster.ClusterView;
+import ingot.status.host.Attempt;
+import ingot.status.host.Disruption;
+import ingot.status.host.Disruption.Purpose;
+import ingot.status.host.Disruption.Step;
+import ingot.status.host.HostRecord;
+import ingot.status.host.HostRecord.Mark;
+import ingot.status.host.Install;
+import ingot.status.host.Membership;
+import ingot.status.host.Milestone;
+import java.time.Duration;
+import java.time.Instant;
+
+/** Keeps a host's turn out of service true to what has happened since, and ends it when the host is back or is to stay. */
+public final class DisruptionSync {
+    /** More than the 50 seconds after which Kubernetes takes a silent Node for not Ready. */
+    private static final Duration NODE_GRACE = Duration.ofMinutes(1);
+
+    private DisruptionSync() {}
+
+    /** Ends a departure that is no longer asked for, or whose host is back. */
+    public static void upkeep(HostContext context, Host host) {
+
+        if (context.draft.departure == null && context.draft.membership == null && host.rollsTo() == null) return;
+        noteLosses(context);
+        noteReturn(context, host);
+        HostRecord record = context.draft.build();
+        Purpose wanted = HostDisruption.wanted(host, record);
+        // A host goes on as it is until its turn to be rolled comes.
+        if (wanted == Purpose.ROLL && !record.hasTurnFor(wanted) && record.bmcAnswers())
+            context.draft.marks.add(Mark.ASKS_FOR_TURN);
+        Disruption disruption = record.departure();
+        Condition outdated = record.condition(Condition.UP_TO_DATE);
+        // What the host waited for before its turn would otherwise be shown throughout its install.
+        if (wanted != null
+                && record.hasTurnFor(wanted)
+                && outdated != null
+                && outdated.reason() != Reason.PROFILE_CHANGED) context.condition(Condition.UP_TO_DATE, null);
+        // The roll replaces the install that failed to come up, so that failure must not hold the roll back.
+        if (wanted == Purpose.ROLL
+                && record.hasTurnFor(wanted)
+                && record.failure() != null
+                && record.failure().missed().atLeast(Milestone.BOOTED)
+                && record.failure().held().isEmpty()) context.draft.failure = null;
+        if (disruption != null && noLongerClear(context, host, record, disruption)) {
+            if (record.activeAttempt() != null) AttemptSteps.callOff(context);
+            context.draft.departure = disruption.at(Step.DRAINING);
+            return;
+        }
+        boolean stopped =
+                record.activeAttempt() != null && record.activeAttempt().purpose() != Attempt.Purpose.BOOT;
+        if (stopped) return;
+        boolean staying = wanted == null || wanted == Purpose.POWER_OFF;
+        if (staying && record.partial() == null && HostDisruption.cutOff(record)) comeBack(context, host);
+        if (disruption == null || (wanted != null && record.hasTurnFor(wanted))) return;
+        boolean back = InstallDrift.inService(context.draft.build())
+                && !disruption.install().equals(record.installId());
+        boolean untouched = disruption.step() == Step.GRANTED || disruption.step() == Step.DRAINING;
+        // An old install that carries on is back once it runs again.
+        boolean resumed = (wanted == null
+                        ? record.phase() == Phase.READY && record.power() != Power.OFF
+                        : record.power() == Power.ON)
+                && !HostDisruption.cutOff(record)
+                && InstallDrift.inService(record)
+                && !mayStillBoot(context, record)
+                && !mayStillShutDown(context);
+        if (back || untouched || resumed || record.install() == null) context.draft.departure = null;
+    }
+
+    /** The host asks for a new turn, and its Node is uncordoned meanwhile. One that may still be booting counts as away until then. */
+    public static void giveTurnBack(HostContext context) {
+        if (context.draft.departure != null
+                && context.draft.departure.step() == Step.CLEAR
+                && (mayStillBoot(context, context.draft.build()) || mayStillShutDown(context))) return;
+        context.draft.departure = null;
+    }
+
+    /**
+     * Whether a machine that was stopped and started again may not be up yet. A Node stays Ready for a while after its machine
+     * has gone off, and outside a cluster nothing tells.
+     */
+    private static boolean mayStillBoot(HostContext context, HostRecord record) {
+        BmcView.Seen<Power> started = context.bmc.readings().power();
+        Duration grace =
+                record.inCluster() ? NODE_GRACE : context.policy.timeouts().firstBoot();
+        return record.bmcAnswers()
+                && record.power() == Power.ON
+                && (started == null || !context.past(started.at().plus(grace)));
+    }
+
+    /** A request to shut down can't be taken back, whatever the host's document asks for by now. */
+    private static boolean mayStillShutDown(HostContext context) {
+        Instant told = context.bmc.readings().toldToStop();
+        return told != null && !context.past(told.plus(context.policy.timeouts().shutdown()));
+    }
+
+    /** A member whose old system has run again since its Node was deleted has registered anew, and must be drained anew. */
+    private static void noteReturn(HostContext context, Host host) {
+        Membership membership = context.draft.membership;
+        if (membership == null || membership.step() != Membership.Step.LEFT) return;
+        ClusterState cluster = context.situation.constraints().clusters().get(membership.cluster());
+        ClusterView.Node node = cluster == null || !cluster.open()
+                ? null
+                : cluster.view().nodes().get(membership.node());
+        if (node == null || membership.uid() == null || node.uid().equals(membership.uid())) return;
+        Purpose wanted = HostDisruption.wanted(host, context.draft.build());
+        if (wanted == null || !wanted.wipes() || context.draft.departure == null || context.draft.partial != null)
+            return;
+        AttemptSteps.callOff(context);
+        context.draft.membership = membership.joined(node);
+        context.draft.departure = null;
+    }
+
+    /** What the drain is held for goes into the record, where the {@link ConfirmationGate} and {@code ingot plan} find it. */
+    private static void noteLosses(HostContext context) {
+        Disruption disruption = context.draft.departure;
+        if (disruption == null || disruption.step() != Step.DRAINING || context.draft.membership == null) return;
+        ClusterState cluster = context.situation.constraints().clusters().get(context.draft.membership.cluster());
+        if (cluster != null)
+            context.draft.departure =
+                    disruption.holding(cluster.losses().getOrDefault(context.situation.name(), disruption.held()));
+    }
+
+    /** A stop may be long in coming. By then a host that was down may run pods again, or etcd may need it. */
+    private static boolean noLongerClear(HostContext context, Host host, HostRecord record, Disruption disruption) {
+        Attempt attempt = record.activeAttempt();
+        if (disruption.step() != Step.CLEAR
+                || !disruption.install().equals(record.installId())
+                || disruption.purpose() != HostDisruption.wanted(host, record)
+                || !host.drain()
+                || !record.inCluster()
+                || (attempt != null && attempt.step() != Attempt.Step.POWER_OFF)) return false;
+        Membership membership = requireNonNull(record.membership());
+        ClusterState cluster = context.situation.constraints().clusters().get(membership.cluster());
+        if (cluster == null || !cluster.open() || DisruptionBudgets.down(record, cluster.view())) return false;
+        Finding risk = cluster.obstacles().get(context.situation.name());
+        return (risk != null && risk.reason() == Reason.QUORUM_NEEDED)
+                || requireNonNull(cluster.view().nodes().get(membership.node())).schedulable();
+    }
+
+    /** Its install is whole, so it is restarted to be reset and to join again. No disk is written. */
+    private static void comeBack(HostContext context, Host host) {
+        Membership membership = requireNonNull(context.draft.membership);
+        if (!MembershipRules.asDeclared(host, membership)) return;
+        Install install = requireNonNull(context.draft.install);
+        // From here on it is a member like any other that has yet to join.
+        context.draft.departure = null;
+        if (install.recipe() == null) {
+            // Nothing on it takes orders. A worker's kubelet registers again by itself.
+            context.draft.membership = membership.at(Membership.Step.JOINED, null);
+            return;
+        }
+        context.draft.membership = membership.at(Membership.Step.PREPARING, null);
+        context.draft.marks.add(Mark.OWED_BOOT);
+    }
+}
