@@ -3,7 +3,9 @@ package ingot.decide;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import ingot.decide.attempt.AttemptJob;
 import ingot.decide.attempt.AttemptSteps;
+import ingot.decide.attempt.EraseJob;
 import ingot.decide.attempt.MediaBoot;
 import ingot.decide.bmc.BmcPolling;
 import ingot.decide.cluster.MembershipRules;
@@ -114,7 +116,7 @@ public final class UntouchedHosts {
         context.draft.marks.remove(Mark.POWERED_BY_INGOT);
         // The document may name another machine by now, and that one was not erased.
         Attempt erasure = context.draft.attempt;
-        String machine = erasure == null || erasure.purpose() != Attempt.Purpose.ERASE
+        String machine = erasure == null || !(AttemptJob.of(erasure) instanceof EraseJob)
                 ? " earlier"
                 : " of the machine at " + erasure.machine().bmc();
         if (context.draft.marks.contains(Mark.RETIRED))

@@ -10,12 +10,12 @@ import ingot.boot.DhcpMode;
 import ingot.boot.Order;
 import ingot.boot.Traffic;
 import ingot.decide.HostSituation;
+import ingot.decide.attempt.InstallerBoot;
 import ingot.decide.identity.CallerIdentity;
 import ingot.fleet.BmcSpec;
 import ingot.fleet.BootFallback;
 import ingot.fleet.Host;
 import ingot.fleet.Mac;
-import ingot.status.Phase;
 import ingot.status.Reason;
 import ingot.status.host.Attempt;
 import ingot.status.host.DeclaredSpec;
@@ -116,7 +116,7 @@ final class BootTable implements BootHosts {
 
     private void offerIso(String name, HostRecord record, Attempt attempt, Pass pass, @Nullable BootHost host) {
         Attempt.Media media = attempt.media();
-        if (host != null && media != null && armed(record, attempt, host.mac())) {
+        if (host != null && media != null && InstallerBoot.isOffered(record, attempt, host.mac())) {
             var iso = new BootIso(host.mac(), new BootHost.Armed(attempt.id(), pass.token()), media);
             discs.put(attempt.id(), new Disc(name, isoKey(attempt), iso));
         } else discs.remove(attempt.id());
@@ -159,7 +159,10 @@ final class BootTable implements BootHosts {
         if (mac == null) return null;
         Attempt attempt = record.activeAttempt();
         // A MAC is all that it takes to get a script, so the token of an ISO is never put in one.
-        BootHost.Armed armed = attempt != null && pass != null && attempt.media() == null && armed(record, attempt, mac)
+        BootHost.Armed armed = attempt != null
+                        && pass != null
+                        && attempt.media() == null
+                        && InstallerBoot.isOffered(record, attempt, mac)
                 ? new BootHost.Armed(attempt.id(), pass.token(), takesItsAddress(host))
                 : null;
         return new BootHost(
@@ -175,13 +178,6 @@ final class BootTable implements BootHosts {
         return host != null
                 && engine.options.dhcp() != DhcpMode.SERVER
                 && CallerIdentity.addressIsOnBootNetwork(host, engine.bootSetup());
-    }
-
-    private static boolean armed(HostRecord record, Attempt attempt, Mac mac) {
-        return attempt.purpose() != Attempt.Purpose.BOOT
-                && attempt.step() != Attempt.Step.POWER_OFF
-                && mac.text().equals(attempt.machine().bootMac())
-                && (record.phase() == Phase.PROVISIONING || record.phase() == Phase.INVALID);
     }
 
     URI isoUrl(Attempt attempt) {

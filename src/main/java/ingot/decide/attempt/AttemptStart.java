@@ -198,7 +198,7 @@ public final class AttemptStart {
     }
 
     /** Absent once the image is verified. */
-    public static @Nullable Finding imageObstacle(HostContext context, Host host) {
+    static @Nullable Finding imageObstacle(HostContext context, Host host) {
         ImageState image = context.situation.daemon().image();
         if (image instanceof ImageState.Verified) return null;
         return image instanceof ImageState.Broken broken
@@ -231,11 +231,11 @@ public final class AttemptStart {
                     && !context.draft.marks.contains(Mark.POWERED_BY_INGOT);
             if (context.draft.failure == null) CallerIdentity.forget(context);
             OwnActions.attemptBegan(context);
-            Purpose purpose = wipeReason == WipeReason.RETIRED ? Purpose.ERASE : Purpose.INSTALL;
+
             context.draft.attempt = new Attempt(
                     context.situation.newId(),
                     host.name(),
-                    purpose,
+                    wipeReason.purpose(),
                     first,
                     machine,
                     on && runsItsOwn,
@@ -254,6 +254,6 @@ public final class AttemptStart {
         context.draft.powerReached = null;
         context.draft.marks.removeAll(List.of(Mark.SWITCHING, Mark.LEFT_OFF, Mark.DRIFTED));
         if (!on && wipeReason == WipeReason.FIRST_INSTALL) context.draft.marks.add(Mark.POWERED_BY_INGOT);
-        AttemptSteps.show(context, context.draft.attempt);
+        AttemptJob.of(context.draft.attempt).show(context, context.draft.attempt);
     }
 }

@@ -11,7 +11,6 @@ import ingot.decide.bmc.BmcPolling;
 import ingot.decide.bmc.BmcView;
 import ingot.decide.cluster.MembershipRules;
 import ingot.decide.cluster.kubeadm.KubeadmJoin;
-import ingot.decide.confirm.ConfirmationGate;
 import ingot.decide.confirm.ConfirmationTargets;
 import ingot.decide.disruption.DisruptionSync;
 import ingot.decide.disruption.HostDisruption;
@@ -21,15 +20,12 @@ import ingot.decide.identity.MachineIdentity;
 import ingot.decide.power.PowerSwitching;
 import ingot.decide.power.StopRules;
 import ingot.decide.record.OwnActions;
-import ingot.decide.wipe.WipeReason;
 import ingot.fleet.Host;
 import ingot.status.Finding;
 import ingot.status.Phase;
 import ingot.status.Power;
 import ingot.status.Reason;
-import ingot.status.Text;
 import ingot.status.host.Attempt;
-import ingot.status.host.Attempt.Purpose;
 import ingot.status.host.Attempt.Step;
 import ingot.status.host.Failure;
 import ingot.status.host.HostDraft;
@@ -59,7 +55,7 @@ public final class AttemptSteps {
             context.draft.marks.removeAll(List.of(Mark.OWED_POWER, Mark.POWERED_BY_INGOT));
             return context.restart();
         }
-        if (attempt.step() != Step.JOIN) show(context, attempt);
+        if (attempt.step() != Step.JOIN) AttemptJob.of(attempt).show(context, attempt);
         Call call = context.callFrom(attempt);
         // Nothing has been done to the machine, so it need not hold a slot while Git is away.
         if (context.situation.daemon().git() != null
@@ -70,7 +66,7 @@ public final class AttemptSteps {
             return callOffUntouched(context);
         }
         boolean booting = attempt.step() == Step.POWER_ON || attempt.step() == Step.NETWORK_BOOT;
-        if (booting && attempt.purpose() != Purpose.BOOT && call instanceof Call.Report) {
+        if (booting && attempt.runsInstaller() && call instanceof Call.Report) {
             return moveTo(context, attempt, Step.INSTALL, Milestone.INSTALLER_CALLED);
         }
         return switch (attempt.step()) {
@@ -83,7 +79,7 @@ public final class AttemptSteps {
             case NETWORK_BOOT ->
                 awaitEvidence(
                         context, host, attempt, context.policy.timeouts().networkBoot(), Milestone.INSTALLER_CALLED);
-            case INSTALL -> WritePermit.advance(context, host, attempt, call);
+            case INSTALL -> AttemptJob.of(attempt).atInstaller(context, host, attempt, call);
             case FIRST_BOOT -> {
                 dismissInstaller(context);
                 // The installer has not heard its answer yet, so the new system has had no time to boot.
@@ -101,17 +97,7 @@ public final class AttemptSteps {
         MachineId declared = MachineIdentity.idOf(host, record.hardware());
         if (!declared.bmc().equals(attempt.machine().bmc())
                 || !Objects.equals(declared.bootMac(), attempt.machine().bootMac())) return false;
-        WipeReason wipeReason = WipeReason.of(host, record);
-        if (attempt.purpose() == Purpose.BOOT)
-            return wipeReason == null && (WipeReason.awaitsBoot(host, record) || WipeReason.awaitsJoin(host, record));
-        if (!Objects.equals(attempt.media(), MediaBoot.declared(host))) return false;
-        if (wipeReason == null
-                || record.cleared() == null
-                || (wipeReason == WipeReason.RETIRED) != (attempt.purpose() == Purpose.ERASE)) return false;
-        // Consent to stop a machine that someone else started may have been taken back.
-        return wipeReason != WipeReason.FIRST_INSTALL
-                || !attempt.wasRunning()
-                || ConfirmationGate.mayTakeOver(host, record);
+        return AttemptJob.of(attempt).stillWanted(host, record, attempt);
     }
 
     /** Ends an attempt that has no permit, and sends its installer away. */
@@ -156,7 +142,7 @@ public final class AttemptSteps {
                 || call instanceof Call.Booted
                 || call instanceof Call.Node
                 || call instanceof Call.Working) return;
-        if (!attempt.active() || attempt.purpose() == Purpose.BOOT) context.reply = parting(context.draft, attempt);
+        if (!attempt.active() || !attempt.runsInstaller()) context.reply = parting(context.draft, attempt);
     }
 
     /** The machine is left as it was found: running if it has something whole to run, and else off. */
@@ -196,7 +182,7 @@ public final class AttemptSteps {
             Finding why = PowerSwitching.didNotShutDown(context);
             Failure first = context.draft.failure;
             // A system that never came up ignores the request too, and its first fault is the one to mend.
-            boolean secondary = attempt.purpose() == Purpose.BOOT
+            boolean secondary = !attempt.runsInstaller()
                     && first != null
                     && first.missed().atLeast(Milestone.BOOTED)
                     && first.reason().kind == Reason.Kind.FAULT;
@@ -221,7 +207,7 @@ public final class AttemptSteps {
     private static Action powerOn(HostContext context, Host host, Attempt attempt) {
         // A machine that was running was stopped after the push, and is started whatever has become of Git since.
         if (!context.situation.observed().pushed() && !attempt.wasRunning()) return awaitGit(context);
-        boolean install = attempt.purpose() != Purpose.BOOT;
+        boolean install = attempt.runsInstaller();
         Action removal = install ? HostDisruption.awaitRemoval(context) : null;
         if (removal != null) return removal;
         Finding rival = install ? null : MembershipRules.rivalInit(context);
@@ -279,7 +265,7 @@ public final class AttemptSteps {
         context.draft.marks.remove(Mark.OWED_BOOT);
         context.draft.power = Power.ON;
         context.draft.reach(proved);
-        show(context, context.draft.attempt);
+        AttemptJob.of(attempt).show(context, context.draft.attempt);
         return context.restart();
     }
 
@@ -298,38 +284,5 @@ public final class AttemptSteps {
                         : BootDiagnosis.overdue(
                                 host, next, context.situation.observed().boot(), context.situation.daemon(), allowed),
                 next);
-    }
-
-    static void show(HostContext context, Attempt attempt) {
-        if (attempt.purpose() == Purpose.BOOT) {
-            context.show(
-                    Phase.PROVISIONING,
-                    Stage.FIRST_BOOT,
-                    Reason.FIRST_BOOTING,
-                    "Its disk is written. Waiting for the installed system to call in.");
-        } else if (attempt.step() == Step.NETWORK_BOOT) {
-            context.show(
-                    Phase.PROVISIONING,
-                    Stage.NETWORK_BOOT,
-                    Reason.NETWORK_BOOTING,
-                    attempt.media() == null
-                            ? "It is on. Waiting for the installer to call in."
-                            : "It is on. Waiting for the installer to boot from virtual media and call in.");
-        } else if (attempt.step() != Step.INSTALL) {
-            context.show(
-                    Phase.PROVISIONING,
-                    Stage.BMC,
-                    Reason.CHANGING_POWER,
-                    attempt.media() == null ? "Starting it from the network." : "Starting it from virtual media.");
-        } else {
-            boolean erase = attempt.purpose() == Purpose.ERASE;
-            String doing = attempt.permit() == null
-                    ? "The installer has called in."
-                    : erase
-                            ? "Erasing " + Text.names(attempt.permit().work().disks()) + "."
-                            : "Writing the image to "
-                                    + attempt.permit().work().disks().get(0) + ".";
-            context.show(Phase.PROVISIONING, Stage.INSTALL, erase ? Reason.ERASING : Reason.INSTALLING, doing);
-        }
     }
 }

@@ -5,10 +5,16 @@ import ingot.decide.HostContext;
 import ingot.decide.bmc.BmcView;
 import ingot.fleet.BmcAddress.BootMethod;
 import ingot.fleet.Host;
+import ingot.fleet.Mac;
+import ingot.status.Phase;
+import ingot.status.Reason;
+import ingot.status.host.Attempt;
+import ingot.status.host.HostRecord;
+import ingot.status.host.Stage;
 import ingot.status.report.BmcFault;
 
-/** Chooses the one-time boot that leads to the installer. */
-final class InstallerBoot {
+/** The way from power-on to the installer: which one-time boot is set, and which machine is offered the installer. */
+public final class InstallerBoot {
     private InstallerBoot() {}
 
     static Request request(HostContext context, Host host) {
@@ -17,6 +23,33 @@ final class InstallerBoot {
         return context.situation.daemon().boot() != null || urlRefused(context)
                 ? Request.BOOT_HTTP_ONCE
                 : Request.BOOT_URL_ONCE;
+    }
+
+    /** Whether the boot service may give the installer to the port with that MAC just now. */
+    public static boolean isOffered(HostRecord record, Attempt attempt, Mac mac) {
+        return attempt.runsInstaller()
+                && attempt.step() != Attempt.Step.POWER_OFF
+                && mac.text().equals(attempt.machine().bootMac())
+                && (record.phase() == Phase.PROVISIONING || record.phase() == Phase.INVALID);
+    }
+
+    /** Puts the progress of an attempt whose installer has not called in yet into the host's status. */
+    static void show(HostContext context, Attempt attempt) {
+        if (attempt.step() == Attempt.Step.NETWORK_BOOT) {
+            context.show(
+                    Phase.PROVISIONING,
+                    Stage.NETWORK_BOOT,
+                    Reason.NETWORK_BOOTING,
+                    attempt.media() == null
+                            ? "It is on. Waiting for the installer to call in."
+                            : "It is on. Waiting for the installer to boot from virtual media and call in.");
+        } else {
+            context.show(
+                    Phase.PROVISIONING,
+                    Stage.BMC,
+                    Reason.CHANGING_POWER,
+                    attempt.media() == null ? "Starting it from the network." : "Starting it from virtual media.");
+        }
     }
 
     private static boolean urlRefused(HostContext context) {

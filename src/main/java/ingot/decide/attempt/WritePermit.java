@@ -3,13 +3,10 @@ package ingot.decide.attempt;
 import static java.util.Objects.requireNonNull;
 
 import ingot.decide.Action;
-import ingot.decide.CallReply;
 import ingot.decide.HostContext;
 import ingot.decide.HostDecision;
-import ingot.decide.cluster.MembershipRules;
 import ingot.decide.confirm.ConfirmationTargets;
 import ingot.decide.drift.InputDigests;
-import ingot.decide.drift.InstallDrift;
 import ingot.decide.failure.RetryRules;
 import ingot.decide.identity.BmcIdentity;
 import ingot.decide.identity.MachineIdentity;
@@ -20,14 +17,11 @@ import ingot.decide.wipe.DiskMatching;
 import ingot.decide.wipe.FoundDisk;
 import ingot.decide.wipe.WipeRules;
 import ingot.fleet.Host;
-import ingot.fleet.Profile;
 import ingot.status.Finding;
 import ingot.status.Phase;
 import ingot.status.Reason;
 import ingot.status.host.Attempt;
 import ingot.status.host.Attempt.Permit;
-import ingot.status.host.Attempt.Purpose;
-import ingot.status.host.Attempt.Work;
 import ingot.status.host.HostRecord;
 import ingot.status.host.HostRecord.Mark;
 import ingot.status.host.Install;
@@ -37,7 +31,6 @@ import ingot.status.host.Stage;
 import ingot.status.host.Stamp;
 import ingot.status.report.Call;
 import ingot.status.report.Disk;
-import ingot.status.report.ImageState;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -46,16 +39,14 @@ import org.jspecify.annotations.Nullable;
 public final class WritePermit {
     private WritePermit() {}
 
-    static Action advance(HostContext context, Host host, Attempt attempt, @Nullable Call call) {
+    static Action advance(HostContext context, Host host, Attempt attempt, DiskJob job, @Nullable Call call) {
         Permit permit = attempt.permit();
         if (permit != null
                 && call instanceof Call.Failed failed
                 && failed.boot().equals(permit.boot())) {
             if (failed.touched()) OwnActions.writeBegan(context, permit);
             else context.draft.partial = permit.earlierPartial();
-            Reason reason = failed.cause() == Call.Cause.DOWNLOAD
-                    ? Reason.IMAGE_DOWNLOAD_FAILED
-                    : attempt.purpose() == Purpose.ERASE ? Reason.ERASE_FAILED : Reason.WRITE_FAILED;
+            Reason reason = failed.cause() == Call.Cause.DOWNLOAD ? Reason.IMAGE_DOWNLOAD_FAILED : job.failed();
             return fail(context, host, attempt, new Finding(reason, "The installer says: " + failed.detail()));
         }
         if (permit != null && call instanceof Call.Erased erased) {
@@ -66,7 +57,7 @@ public final class WritePermit {
             return fail(
                     context, host, attempt, new Finding(Reason.ERASE_FAILED, "Not every disk was erased. " + errors));
         }
-        Action action = call instanceof Call.Report report ? answer(context, host, attempt, report) : null;
+        Action action = call instanceof Call.Report report ? answer(context, host, attempt, job, report) : null;
         return action != null
                 ? action
                 : AttemptSteps.awaitEvidence(
@@ -74,7 +65,8 @@ public final class WritePermit {
     }
 
     /** Acts on the verdict for a report. Returns null if there is only the deadline to wait for. */
-    private static @Nullable Action answer(HostContext context, Host host, Attempt attempt, Call.Report report) {
+    private static @Nullable Action answer(
+            HostContext context, Host host, Attempt attempt, DiskJob job, Call.Report report) {
         disproveWrite(context, host, attempt, report);
         // A permit notes its disk as half written in advance, which must not change the verdict that led to it.
         String partial = context.draft.partial;
@@ -106,24 +98,13 @@ public final class WritePermit {
             return Action.Simple.AGAIN;
         }
         if (verdict instanceof WipeRules.Allowed allowed) {
-            Work work = requireNonNull(attempt.permit()).work();
-            context.reply = attempt.purpose() == Purpose.ERASE
-                    ? new CallReply.Erase(allowed)
-                    : new CallReply.Write(
-                            allowed,
-                            new Stamp(
-                                    attempt.host(),
-                                    work.reinstall(),
-                                    work.image(),
-                                    attempt.id(),
-                                    context.situation.daemon().fleet(),
-                                    work.hints()));
+            context.reply =
+                    job.order(context, attempt, requireNonNull(attempt.permit()).work(), allowed);
             return null;
         }
         boolean image = verdict == WipeRules.Step.AWAIT_IMAGE;
-        Finding obstacle = image
-                ? AttemptStart.imageObstacle(context, host)
-                : context.situation.daemon().git();
+        Finding obstacle =
+                image ? job.obstacle(context, host) : context.situation.daemon().git();
         if (obstacle == null) return Action.Simple.SYNC;
         context.show(Phase.PROVISIONING, Stage.INSTALL, obstacle);
         return pause(context, image ? Action.Simple.REST : Action.Simple.SYNC);
@@ -179,27 +160,6 @@ public final class WritePermit {
     private static Action pause(HostContext context, Action meanwhile) {
         context.deadline = HostDecision.Deadline.RESTARTS;
         return HostContext.by(context.now.plus(context.policy.timeouts().install()), meanwhile);
-    }
-
-    public static Work work(HostContext context, Host host, Attempt attempt, List<FoundDisk> chosen) {
-        List<String> disks = chosen.stream().map(FoundDisk::key).toList();
-        int number = Math.max(host.reinstall(), context.draft.reinstall);
-        if (attempt.purpose() == Purpose.ERASE) return new Work(disks, number, "", "", "", null, null);
-        String image =
-                ((ImageState.Verified) requireNonNull(context.situation.daemon().image())).digest();
-        Profile profile = requireNonNull(context.situation.desired().profileOf(host));
-        return new Work(
-                disks,
-                number,
-                image,
-                InputDigests.ofInstall(host, profile),
-                InputDigests.ofHints(host.rootDisk()),
-                MembershipRules.fresh(host),
-                InstallDrift.inputsOf(
-                        host,
-                        profile,
-                        context.draft.install,
-                        context.situation.constraints().lineage()));
     }
 
     /** Ends the attempt, and sends its installer away. */

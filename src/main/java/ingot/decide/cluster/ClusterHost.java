@@ -109,7 +109,7 @@ public record ClusterHost(
     public boolean mayServeStaleInit() {
         if (!managed() || membership == null || !membership.mayHoldInit()) return false;
         Attempt attempt = record.activeAttempt();
-        return attempt == null ? record.power() != Power.OFF : attempt.purpose() == Attempt.Purpose.BOOT;
+        return attempt == null ? record.power() != Power.OFF : !attempt.runsInstaller();
     }
 
     /** The id of its bootstrap token, while its join window is open. */

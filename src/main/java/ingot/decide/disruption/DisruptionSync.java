@@ -65,7 +65,7 @@ public final class DisruptionSync {
             return;
         }
         boolean stopped =
-                record.activeAttempt() != null && record.activeAttempt().purpose() != Attempt.Purpose.BOOT;
+                record.activeAttempt() != null && record.activeAttempt().runsInstaller();
         if (stopped) return;
         boolean staying = wanted == null || wanted == Purpose.POWER_OFF;
         if (staying && record.partial() == null && HostDisruption.cutOff(record)) comeBack(context, host);

@@ -64,7 +64,7 @@ public final class RetryRules {
             if (!context.situation.daemon().bootSetup().abilities().contains(InstallerAbility.MARK))
                 context.draft.marks.add(Mark.WRITE_UNWATCHED);
         }
-        if (attempt.purpose() != Attempt.Purpose.BOOT && context.draft.progress.atLeast(missed)) {
+        if (attempt.runsInstaller() && context.draft.progress.atLeast(missed)) {
             context.draft.progress = missed == Milestone.WRITTEN ? Milestone.INSTALLER_CALLED : Milestone.BMC_REACHED;
         }
         if (why.reason().kind == Reason.Kind.NEEDS_PERSON) {

@@ -81,7 +81,7 @@ public final class CallerIdentity {
             return proxy || own.isEmpty() || own.contains(source) ? Verdict.ACCEPTED : Verdict.WRONG_ADDRESS;
         }
         Attempt.Permit permit = attempt.permit();
-        String bound = permit != null || attempt.purpose() == Attempt.Purpose.BOOT ? record.caller() : null;
+        String bound = permit != null || !attempt.runsInstaller() ? record.caller() : null;
         if (!source.equals(bound)) {
             String expected = installerAddress(host, record, attempt, dhcp, boot);
             if (!proxy && expected != null && !expected.equals(source)) return Verdict.WRONG_ADDRESS;

@@ -2,6 +2,8 @@ package ingot.decide.plan;
 
 import static java.util.Objects.requireNonNull;
 
+import ingot.decide.attempt.AttemptJob;
+import ingot.decide.attempt.DiskJob;
 import ingot.decide.confirm.ConfirmationTargets;
 import ingot.decide.drift.InputChanges;
 import ingot.decide.identity.MachineIdentity;
@@ -163,11 +165,11 @@ final class PlannedWrites {
     /** A write that is permitted may have begun, and then no revision stops it. */
     static @Nullable Step underWay(String name, HostRecord record) {
         Attempt attempt = record.activeAttempt();
-        if (attempt == null || attempt.permit() == null) return null;
-        Verb verb = attempt.purpose() == Attempt.Purpose.ERASE ? Verb.ERASE : Verb.WIPE;
+        if (attempt == null || attempt.permit() == null || !(AttemptJob.of(attempt) instanceof DiskJob job))
+            return null;
         return new Step(
                 name,
-                verb,
+                job.verb(),
                 Certainty.MAY,
                 false,
                 String.join(", ", attempt.permit().work().disks()),

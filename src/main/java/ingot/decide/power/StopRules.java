@@ -2,7 +2,7 @@ package ingot.decide.power;
 
 import ingot.decide.Action.Stop;
 import ingot.decide.HostContext;
-import ingot.decide.attempt.AttemptStart;
+import ingot.decide.attempt.AttemptJob;
 import ingot.decide.confirm.ConfirmationGate;
 import ingot.decide.confirm.ConfirmationTargets;
 import ingot.decide.disruption.HostDisruption;
@@ -28,7 +28,7 @@ public final class StopRules {
         HostRecord record = context.draft.build();
         Attempt attempt = record.activeAttempt();
         Purpose wanted = HostDisruption.wanted(host, record);
-        boolean restart = attempt != null && attempt.purpose() == Attempt.Purpose.BOOT;
+        boolean restart = attempt != null && !attempt.runsInstaller();
         boolean declaredOff = attempt == null && wanted == Purpose.POWER_OFF;
 
         if (host.state() == Host.State.PAUSED || record.excluded() != null) return Obstacle.NOT_ASKED;
@@ -47,8 +47,8 @@ public final class StopRules {
             if (HostDisruption.due(context, wanted)) return Obstacle.NOT_ITS_TURN;
             if (HostDisruption.windowHasClosed(context, wanted)) return Obstacle.NOT_ITS_TURN;
             if (HostDisruption.budgetIsSpent(context, wanted)) return Obstacle.NOT_ITS_TURN;
-            boolean installs = attempt != null && attempt.purpose() == Attempt.Purpose.INSTALL;
-            if (installs && AttemptStart.imageObstacle(context, host) != null) return Obstacle.IMAGE_NOT_VERIFIED;
+            if (attempt != null && AttemptJob.of(attempt).obstacle(context, host) != null)
+                return Obstacle.IMAGE_NOT_VERIFIED;
         }
 
         if (ConfirmationTargets.confirmed(record, ConfirmationTargets.forceOff(host, record)))

@@ -2,15 +2,14 @@ package ingot.decide.record;
 
 import ingot.decide.CallReply;
 import ingot.decide.HostContext;
+import ingot.decide.attempt.AttemptJob;
+import ingot.decide.attempt.DiskJob;
 import ingot.decide.attempt.MediaBoot;
 import ingot.decide.bmc.BmcPolling;
 import ingot.decide.cluster.kubeadm.KubeadmRuns;
 import ingot.decide.identity.CallerIdentity;
 import ingot.status.Condition;
-import ingot.status.Finding;
 import ingot.status.Power;
-import ingot.status.Reason;
-import ingot.status.Text;
 import ingot.status.host.Attempt;
 import ingot.status.host.Attempt.Purpose;
 import ingot.status.host.Attempt.Step;
@@ -46,24 +45,9 @@ public final class CallEvidence {
     }
 
     private static void permitted(HostContext context, Attempt attempt, Attempt.Permit permit, Call call) {
-        if (call instanceof Call.Working && attempt.active()) {
-            OwnActions.writeBegan(context, permit);
-        } else if (attempt.purpose() == Purpose.INSTALL
-                && (call instanceof Call.Written || call instanceof Call.Booted)) {
-            written(context, attempt, permit.work());
-            if (call instanceof Call.Written done && !done.bootable().isEmpty())
-                context.condition(
-                        Condition.SOLE_INSTALL,
-                        new Finding(
-                                Reason.OLD_INSTALL_LEFT,
-                                "The installer could not make the old install on %s unbootable, so the machine may start that one."
-                                        .formatted(Text.names(done.bootable()))));
-        } else if (attempt.purpose() == Purpose.ERASE && call instanceof Call.Erased erased) {
-            context.draft.erased = erased.disks();
-            boolean all = erased.disks().size() == permit.work().disks().size();
-            if (all && erased.disks().stream().allMatch(disk -> disk.error() == null))
-                erased(context, attempt, permit.work());
-        }
+        if (call instanceof Call.Working && attempt.active()) OwnActions.writeBegan(context, permit);
+        else if (AttemptJob.of(attempt) instanceof DiskJob job)
+            job.recordOutcome(context, attempt, permit.work(), call);
     }
 
     public static void written(HostContext context, Attempt attempt, Attempt.Work work) {
@@ -116,7 +100,7 @@ public final class CallEvidence {
         context.draft.reach(install.awaitsBoot() ? Milestone.WRITTEN : Milestone.BOOTED);
     }
 
-    private static void erased(HostContext context, Attempt attempt, Attempt.Work work) {
+    public static void erased(HostContext context, Attempt attempt, Attempt.Work work) {
         context.draft.install = null;
         context.draft.membership = null;
         context.draft.condition(Condition.NODE_READY, null);

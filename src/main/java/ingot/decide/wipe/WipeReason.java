@@ -4,6 +4,7 @@ import ingot.decide.cluster.MembershipRules;
 import ingot.decide.drift.InstallDrift;
 import ingot.decide.identity.MachineIdentity;
 import ingot.fleet.Host;
+import ingot.status.host.Attempt;
 import ingot.status.host.Disruption;
 import ingot.status.host.HostRecord;
 import ingot.status.host.HostRecord.Mark;
@@ -17,6 +18,14 @@ public enum WipeReason {
     /** Only once the host has been given its turn. */
     ROLLED,
     RETIRED;
+
+    /** The purpose of an attempt that is begun for this reason. */
+    public Attempt.Purpose purpose() {
+        return switch (this) {
+            case FIRST_INSTALL, ASKED_FOR, ROLLED -> Attempt.Purpose.INSTALL;
+            case RETIRED -> Attempt.Purpose.ERASE;
+        };
+    }
 
     /** Absent if the host's disks must stay as they are. */
     public static @Nullable WipeReason of(Host host, HostRecord record) {

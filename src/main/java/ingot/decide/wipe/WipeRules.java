@@ -3,10 +3,11 @@ package ingot.decide.wipe;
 import static java.util.Objects.requireNonNull;
 
 import ingot.decide.HostContext;
+import ingot.decide.attempt.AttemptJob;
 import ingot.decide.attempt.AttemptStart;
 import ingot.decide.attempt.AttemptSteps;
 import ingot.decide.attempt.BootDiagnosis;
-import ingot.decide.attempt.WritePermit;
+import ingot.decide.attempt.DiskJob;
 import ingot.decide.confirm.ConfirmationTargets;
 import ingot.decide.identity.BmcIdentity;
 import ingot.decide.identity.MachineIdentity;
@@ -31,6 +32,7 @@ public final class WipeRules {
     public static Verdict judge(HostContext context, Host host, Attempt attempt, Call.Report report) {
         HostRecord record = context.draft.build();
         WipeReason wipeReason = WipeReason.of(host, record);
+        if (!(AttemptJob.of(attempt) instanceof DiskJob job)) return Step.WITHDRAW;
         if (wipeReason == null || !AttemptSteps.stillWanted(context, host, attempt)) return Step.WITHDRAW;
 
         Finding stranger = MachineIdentity.mismatch(host, record.hardware(), report);
@@ -60,10 +62,10 @@ public final class WipeRules {
         if (!targets.stream().allMatch(target -> ConfirmationTargets.confirmed(record, target)))
             return new Held(targets, disks);
 
-        if (wipeReason != WipeReason.RETIRED && AttemptStart.imageObstacle(context, host) != null)
-            return Step.AWAIT_IMAGE;
+        if (job.obstacle(context, host) != null) return Step.AWAIT_IMAGE;
 
-        Attempt.Work work = WritePermit.work(context, host, attempt, disks);
+        List<String> keys = disks.stream().map(FoundDisk::key).toList();
+        Attempt.Work work = job.work(context, host, keys, Math.max(host.reinstall(), record.reinstall()));
         Attempt.Permit permit = attempt.permit();
         // The installer may hold the old order after all, so a permit is never turned to other work.
         if (permit != null && !permit.work().equals(work)) return Step.WITHDRAW;

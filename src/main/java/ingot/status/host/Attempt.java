@@ -41,10 +41,16 @@ public record Attempt(
             @Nullable Integer vlan) {}
 
     public enum Purpose {
-        INSTALL,
-        ERASE,
+        INSTALL(true),
+        ERASE(true),
         /** The write is finished, and only the first boot and the join are left. */
-        BOOT
+        BOOT(false);
+
+        private final boolean runsInstaller;
+
+        Purpose(boolean runsInstaller) {
+            this.runsInstaller = runsInstaller;
+        }
     }
 
     public enum Step {
@@ -83,6 +89,11 @@ public record Attempt(
         return step != Step.ENDED;
     }
 
+    /** Whether the attempt starts ingot's installer. Any other attempt starts the system on the machine's own disk. */
+    public boolean runsInstaller() {
+        return purpose.runsInstaller;
+    }
+
     public Attempt at(Step next) {
         return new Attempt(id, host, purpose, next, machine, wasRunning, permit, media);
     }
@@ -93,7 +104,7 @@ public record Attempt(
 
     /** Whether the installer has finished, and its ISO must be ejected before the new system first boots. */
     public boolean awaitsEject() {
-        return purpose == Purpose.BOOT && media != null;
+        return !runsInstaller() && media != null;
     }
 
     public Attempt withoutMedia() {
@@ -102,6 +113,6 @@ public record Attempt(
 
     /** Whether it is still to start the installer from virtual media, or runs that installer. */
     public boolean needsMedia() {
-        return media != null && active() && purpose != Purpose.BOOT;
+        return media != null && active() && runsInstaller();
     }
 }
