@@ -1,28 +1,23 @@
 package ingot.boot;
 
 import ingot.fleet.Mac;
+import ingot.status.report.BootEvent;
 import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 
-/** The files of a network boot. Of all else in the boot files directory, only the {@link BaseIso} is ever served. */
-public enum BootFile {
-    KERNEL("vmlinuz"),
-    INITRD("initrd"),
-    BIOS_LOADER("undionly.kpxe"),
-    UEFI_LOADER("snponly.efi");
-
-    public final String fileName;
-
-    BootFile(String fileName) {
-        this.fileName = fileName;
-    }
-
+/**
+ * A file in the directory of boot files.
+ *
+ * @param proves what a machine's complete download of the file shows of its boot; null if it shows nothing new
+ */
+public record BootFile(String name, @Nullable BootEvent proves) {
     public Path in(Path directory) {
-        return directory.resolve(fileName).toAbsolutePath();
+        return directory.resolve(name).toAbsolutePath();
     }
 
-    /** The name under which a fetch is put down to one host. */
+    /** The path that one host is told. The MAC in it lets the daemon tell which host has fetched the file. */
     public String pathFor(Mac mac) {
-        return folder(mac) + "/" + fileName;
+        return folder(mac) + "/" + name;
     }
 
     /** A MAC as it appears in paths. */

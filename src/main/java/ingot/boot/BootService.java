@@ -19,7 +19,6 @@ import java.util.List;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Everything that a host talks to while it is installed: DHCP, TFTP, HTTP and the TLS port. */
@@ -90,7 +89,7 @@ public final class BootService {
     }
 
     public URI loaderUrl(Mac mac) {
-        return URI.create(BootUrls.loader(settings.told(httpPort), mac));
+        return URI.create(BootUrls.loader(settings.told(httpPort), Platform.X86_64_UEFI, mac));
     }
 
     public int tlsPort() {
@@ -114,10 +113,10 @@ public final class BootService {
 
     /** The names of the files that an install needs and the directory lacks just now. */
     public List<String> missingFiles() {
-        return (tftpPort < 0 ? Stream.of(BootFile.KERNEL, BootFile.INITRD) : Stream.of(BootFile.values()))
+        return BootCatalog.needed(tftpPort >= 0).stream()
                 .filter(file ->
                         !Files.isRegularFile(file.in(settings.files())) || !Files.isReadable(file.in(settings.files())))
-                .map(file -> file.fileName)
+                .map(BootFile::name)
                 .toList();
     }
 

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import ingot.boot.AbilityNames;
 import ingot.boot.BaseIso;
+import ingot.boot.BootCatalog;
 import ingot.boot.BootFile;
 import ingot.fleet.Digests;
 import ingot.fleet.Profile;
@@ -22,8 +23,8 @@ public final class Placeholders {
         Files.createDirectories(directory);
         Files.write(directory.resolve(BaseIso.NAME), VirtualCd.placeholder());
         Files.write(directory.resolve(AbilityNames.FILE_NAME), SimulatedInstaller.ABILITIES);
-        for (BootFile file : BootFile.values()) {
-            Files.writeString(file.in(directory), ("A placeholder for " + file.fileName + ".\n").repeat(48));
+        for (BootFile file : BootCatalog.needed(true)) {
+            Files.writeString(file.in(directory), ("A placeholder for " + file.name() + ".\n").repeat(48));
         }
     }
 

@@ -1,6 +1,7 @@
 package ingot.boot.dhcp;
 
-import ingot.boot.BootFile;
+import ingot.boot.Platform;
+import ingot.fleet.BootMode;
 import ingot.status.report.BootEvent;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
@@ -9,9 +10,9 @@ import org.jspecify.annotations.Nullable;
  * Firmware or iPXE that asks what to boot.
  *
  * @param http it takes a URL where others take a TFTP server and a file name
- * @param loader absent for an architecture that the installer doesn't run on
+ * @param platform absent for an architecture that the installer doesn't run on
  */
-record BootClient(boolean http, boolean ipxe, @Nullable BootFile loader) {
+record BootClient(boolean http, boolean ipxe, @Nullable Platform platform) {
     private static final String PXE_CLASS = "PXEClient";
     private static final String HTTP_CLASS = "HTTPClient";
 
@@ -26,17 +27,17 @@ record BootClient(boolean http, boolean ipxe, @Nullable BootFile loader) {
         boolean http = vendorClass.startsWith(HTTP_CLASS);
         boolean ipxe = request.text(DhcpPacket.USER_CLASS).contains("iPXE");
         if (!http && !ipxe && !vendorClass.startsWith(PXE_CLASS)) return null;
-        return new BootClient(http, ipxe, loader(ByteBuffer.wrap(request.option(DhcpPacket.ARCHITECTURE)), http));
+        return new BootClient(http, ipxe, platform(ByteBuffer.wrap(request.option(DhcpPacket.ARCHITECTURE)), http));
     }
 
     /** Old boot ROMs name no architecture. */
-    private static @Nullable BootFile loader(ByteBuffer architectures, boolean http) {
-        if (!architectures.hasRemaining()) return http ? BootFile.UEFI_LOADER : BootFile.BIOS_LOADER;
+    private static @Nullable Platform platform(ByteBuffer architectures, boolean http) {
+        if (!architectures.hasRemaining()) return http ? Platform.X86_64_UEFI : Platform.X86_64_BIOS;
         while (architectures.remaining() >= 2) {
             short architecture = architectures.getShort();
-            if (architecture == BIOS && !http) return BootFile.BIOS_LOADER;
+            if (architecture == BIOS && !http) return Platform.X86_64_BIOS;
             if (architecture == X64_UEFI || architecture == X64_UEFI_AS_BYTE_CODE || architecture == X64_HTTP)
-                return BootFile.UEFI_LOADER;
+                return Platform.X86_64_UEFI;
         }
         return null;
     }
@@ -46,7 +47,7 @@ record BootClient(boolean http, boolean ipxe, @Nullable BootFile loader) {
     }
 
     BootEvent sighting() {
-        if (loader == null) return BootEvent.DHCP_AS_UNSUPPORTED;
-        return loader == BootFile.BIOS_LOADER ? BootEvent.DHCP_AS_BIOS : BootEvent.DHCP_AS_UEFI;
+        if (platform == null) return BootEvent.DHCP_AS_UNSUPPORTED;
+        return platform.mode == BootMode.BIOS ? BootEvent.DHCP_AS_BIOS : BootEvent.DHCP_AS_UEFI;
     }
 }

@@ -1,8 +1,8 @@
 package ingot.boot.dhcp;
 
-import ingot.boot.BootFile;
 import ingot.boot.BootHost;
 import ingot.boot.BootHosts;
+import ingot.boot.Platform;
 import ingot.boot.dhcp.DhcpPacket.Address;
 import org.jspecify.annotations.Nullable;
 
@@ -37,7 +37,7 @@ record ProxyResponder(BootHosts hosts, BootOffer offer) {
         if (host == null || !offer.addTo(reply, host, client)) return null;
         reply.text(DhcpPacket.VENDOR_CLASS, client.vendorClass());
         // Some UEFI firmware ignores an offer that has this option.
-        if (client.loader() == BootFile.BIOS_LOADER) reply.option(DhcpPacket.VENDOR_OPTIONS, LOAD_AT_ONCE);
+        if (client.platform() == Platform.X86_64_BIOS) reply.option(DhcpPacket.VENDOR_OPTIONS, LOAD_AT_ONCE);
         return reply.echo(request);
     }
 }

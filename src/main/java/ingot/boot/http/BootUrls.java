@@ -1,7 +1,9 @@
 package ingot.boot.http;
 
+import ingot.boot.BootCatalog;
 import ingot.boot.BootFile;
 import ingot.boot.BootSettings;
+import ingot.boot.Platform;
 import ingot.fleet.Mac;
 import java.net.URI;
 
@@ -13,8 +15,8 @@ public final class BootUrls {
         return at(server, LoaderScripts.path(BootFile.folder(mac)));
     }
 
-    public static String loader(BootSettings.Advertised server, Mac mac) {
-        return at(server, "/boot/" + BootFile.UEFI_LOADER.pathFor(mac));
+    public static String loader(BootSettings.Advertised server, Platform platform, Mac mac) {
+        return at(server, "/boot/" + BootCatalog.loader(platform).pathFor(mac));
     }
 
     public static URI iso(BootSettings.Advertised server, String attempt, String key) {

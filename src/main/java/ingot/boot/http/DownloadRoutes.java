@@ -3,6 +3,7 @@ package ingot.boot.http;
 import static java.util.Objects.requireNonNullElse;
 
 import ingot.boot.BaseIso;
+import ingot.boot.BootCatalog;
 import ingot.boot.BootFile;
 import ingot.boot.BootHost;
 import ingot.boot.BootHosts;
@@ -28,8 +29,6 @@ import org.jspecify.annotations.Nullable;
 record DownloadRoutes(
         Supplier<Endpoint> endpoint, Path files, BootHosts hosts, ImageCache images, ImagePaths imagePaths)
         implements Handler<HttpServerRequest> {
-    /** For a DHCP server that gives every host the same URL. */
-    private static final String LOADER_PATH = "/" + BootFile.UEFI_LOADER.fileName;
 
     private static final Pattern BOOT = Pattern.compile("/boot/([^/]+)/([^/]+)");
     private static final Pattern ISO =
@@ -46,12 +45,15 @@ record DownloadRoutes(
         Matcher image = ImagePaths.FORM.matcher(path);
         Matcher iso = ISO.matcher(path);
         Optional<Mac> mac = boot.matches() ? Mac.parse(boot.group(1)) : Optional.empty();
+        // A DHCP server that gives every host the same URL names the loader without a MAC.
+        Optional<BootFile> loader =
+                path.startsWith("/") ? BootCatalog.loaderByHttp(path.substring(1)) : Optional.empty();
         if (!request.method().equals(HttpMethod.GET) && !request.method().equals(HttpMethod.HEAD)) {
             request.response().putHeader("Allow", "GET, HEAD");
             TextReplies.text(request, 405, "This port only serves files. Calls go to the TLS port.\n");
         } else if (path.equals(LoaderScripts.ENTRY_PATH))
             TextReplies.text(request, 200, LoaderScripts.entry(endpoint.get()));
-        else if (path.equals(LOADER_PATH)) send(request, BootFile.UEFI_LOADER, () -> {});
+        else if (loader.isPresent()) send(request, loader.get(), () -> {});
         else if (mac.isPresent()) bootFile(request, mac.get(), boot.group(2));
         else if (iso.matches()) iso(request, hosts.iso(iso.group(1), iso.group(2)));
         else if (image.matches()) image(request, image);
@@ -60,15 +62,12 @@ record DownloadRoutes(
 
     private void bootFile(HttpServerRequest request, Mac mac, String name) {
         BootHost host = hosts.byMac(mac);
+        BootFile file = BootCatalog.byHttp(name).orElse(null);
         if (name.equals(LoaderScripts.NAME)) {
             if (host != null) saw(request, mac, BootEvent.SCRIPT_FETCHED);
             script(request, host);
-        } else if (host != null && name.equals(BootFile.UEFI_LOADER.fileName)) {
-            send(request, BootFile.UEFI_LOADER, () -> saw(request, mac, BootEvent.LOADER_FETCHED));
-        } else if (host != null && name.equals(BootFile.KERNEL.fileName)) {
-            send(request, BootFile.KERNEL, () -> saw(request, mac, BootEvent.KERNEL_FETCHED));
-        } else if (host != null && name.equals(BootFile.INITRD.fileName)) {
-            send(request, BootFile.INITRD, () -> {});
+        } else if (host != null && file != null) {
+            send(request, file, () -> saw(request, mac, file.proves()));
         } else notFound(request);
     }
 
@@ -85,8 +84,8 @@ record DownloadRoutes(
         }
     }
 
-    private void saw(HttpServerRequest request, Mac mac, BootEvent event) {
-        if (request.method().equals(HttpMethod.GET)) hosts.saw(mac, event);
+    private void saw(HttpServerRequest request, Mac mac, @Nullable BootEvent event) {
+        if (event != null && request.method().equals(HttpMethod.GET)) hosts.saw(mac, event);
     }
 
     private void image(HttpServerRequest request, Matcher path) {

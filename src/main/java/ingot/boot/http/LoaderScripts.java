@@ -1,7 +1,7 @@
 package ingot.boot.http;
 
 import ingot.boot.BaseIso;
-import ingot.boot.BootFile;
+import ingot.boot.BootCatalog;
 import ingot.boot.BootHost;
 import ingot.boot.BootIso;
 import ingot.fleet.Mac;
@@ -79,9 +79,9 @@ final class LoaderScripts {
                 dhcp ${port} ||
                 goto load
                 """.formatted(
-                        endpoint.plainUrl("/boot/" + BootFile.KERNEL.pathFor(mac)),
-                        arguments,
-                        endpoint.plainUrl("/boot/" + BootFile.INITRD.pathFor(mac)));
+                endpoint.plainUrl("/boot/" + BootCatalog.INSTALLER.kernel().pathFor(mac)),
+                arguments,
+                endpoint.plainUrl("/boot/" + BootCatalog.INSTALLER.initrd().pathFor(mac)));
     }
 
     /** The ISO's ingot.cfg, which GRUB runs. */
@@ -102,7 +102,7 @@ final class LoaderScripts {
     private static String arguments(Endpoint endpoint, Mac mac, BootHost.Armed armed) {
         return String.join(
                 " ",
-                "console=tty0 console=ttyS0,115200",
+                BootCatalog.INSTALLER.arguments(),
                 "ingot.server=" + endpoint.tlsServer(),
                 "ingot.pin=" + endpoint.pin(),
                 "ingot.attempt=" + armed.attempt(),

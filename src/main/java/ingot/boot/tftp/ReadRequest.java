@@ -2,6 +2,7 @@ package ingot.boot.tftp;
 
 import static java.util.Objects.requireNonNullElse;
 
+import ingot.boot.BootCatalog;
 import ingot.boot.BootFile;
 import ingot.fleet.Mac;
 import java.util.ArrayList;
@@ -10,7 +11,6 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** What a client asks to read: a name, a mode, and pairs of an option and its value. */
 record ReadRequest(List<String> words) {
@@ -26,9 +26,7 @@ record ReadRequest(List<String> words) {
 
     /** Empty for any other file. */
     Optional<BootFile> loader() {
-        return Stream.of(BootFile.BIOS_LOADER, BootFile.UEFI_LOADER)
-                .filter(file -> file.fileName.equals(partOfName(2)))
-                .findAny();
+        return BootCatalog.byTftp(partOfName(2));
     }
 
     Optional<Mac> asker() {

@@ -101,7 +101,7 @@ public final class TftpServer {
                 })
                 .onFailure(missing -> {
                     transfer.end();
-                    refuse(asked.client(), NOT_FOUND, loader.fileName + " is missing on the server");
+                    refuse(asked.client(), NOT_FOUND, loader.name() + " is missing on the server");
                 });
     }
 
