@@ -3,8 +3,8 @@ package ingot.decide;
 import ingot.decide.attempt.AttemptStart;
 import ingot.decide.attempt.AttemptSteps;
 import ingot.decide.attempt.MediaBoot;
-import ingot.decide.bmc.BiosRules;
 import ingot.decide.bmc.BmcPolling;
+import ingot.decide.bmc.BmcSetting;
 import ingot.decide.cluster.MembershipRules;
 import ingot.decide.confirm.ConfirmationGate;
 import ingot.decide.confirm.HostClearance;
@@ -65,7 +65,9 @@ public final class HostDecider {
     private static Action betweenAttempts(HostContext context, Host host) {
         Action reading = BmcPolling.routine(context, host);
         Action poll = MediaBoot.ejectLeftover(context, reading);
-        if (!BiosRules.apply(host)) BiosRules.forget(context);
+        for (BmcSetting setting : BmcSetting.ALL) {
+            if (!setting.declared(host)) setting.forget(context);
+        }
         if (RecordSync.followBmc(context, host)) return context.restart();
         if (PowerRules.callOffStop(context, host)) return context.restart();
         PowerRules.upkeep(context, host);
@@ -102,8 +104,10 @@ public final class HostDecider {
                 || !record.has(Mark.WAS_READY)
                 || !record.progress().atLeast(Milestone.BMC_REACHED);
         if (needsBmc && !record.bmcAnswers()) return BmcPolling.awaitAnswer(context, host, poll);
-        Action bios = BiosRules.next(context, host, poll);
-        if (bios != null) return bios;
+        for (BmcSetting setting : BmcSetting.ALL) {
+            Action first = setting.next(context, host, poll);
+            if (first != null) return first;
+        }
         if (wipeReason != null || mustBoot) return AttemptStart.start(context, host, wipeReason, poll);
         return PowerRules.keep(context, host, poll);
     }

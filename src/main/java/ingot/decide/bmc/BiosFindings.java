@@ -23,7 +23,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Puts a comparison of BIOS attributes into words, for the status and for a plan. */
-public final class BiosFindings {
+final class BiosFindings {
     private BiosFindings() {}
 
     /** One finding tells of everything, under the reason that most needs a person. {@code bios} is absent if it was never read. */
@@ -81,13 +81,13 @@ public final class BiosFindings {
     }
 
     /** What a push would stage, by the last comparison. {@code after} is the record once the host has seen the revision. */
-    public static Plan.@Nullable Step step(Host host, HostRecord before, HostRecord after) {
+    static Plan.@Nullable Step step(Host host, HostRecord before, HostRecord after) {
         boolean leftAlone = after.phase() == Phase.PAUSED
                 || after.phase() == Phase.EXCLUDED
                 || after.reason() == Reason.HARDWARE_CHANGED
                 || after.reason() == Reason.RECORD_CONFLICT
                 || ConfirmationGate.inUse(host, after);
-        if (!BiosRules.apply(host) || leftAlone) return null;
+        if (leftAlone) return null;
         BiosRecord bios = before.bios();
         Map<String, Attribute> known = bios == null
                 ? Map.of()

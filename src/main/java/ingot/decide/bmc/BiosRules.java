@@ -8,6 +8,7 @@ import ingot.decide.HostContext;
 import ingot.decide.bmc.BmcReadings.Look;
 import ingot.decide.confirm.ConfirmationGate;
 import ingot.decide.drift.InputDigests;
+import ingot.decide.plan.Plan;
 import ingot.fleet.Host;
 import ingot.status.Condition;
 import ingot.status.Power;
@@ -21,27 +22,33 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** When a BIOS is read, and when a change is staged. No power command follows from anything here. */
-public final class BiosRules {
+final class BiosRules implements BmcSetting {
     private static final int SWEEPS_BETWEEN_LOOKS = 15;
 
     /** A self-test takes minutes, and only then do staged values show. */
     private static final int SWEEPS_AFTER_BOOT = 10;
 
-    private BiosRules() {}
-
-    public static boolean apply(Host host) {
+    @Override
+    public boolean declared(Host host) {
         return !host.needs().bios().isEmpty() && host.state() != Host.State.RETIRED;
     }
 
-    public static void forget(HostContext context) {
+    @Override
+    public Plan.@Nullable Step plan(Host host, HostRecord before, HostRecord after) {
+        return declared(host) ? BiosFindings.step(host, before, after) : null;
+    }
+
+    @Override
+    public void forget(HostContext context) {
         context.draft.bios = null;
         context.draft.condition(Condition.BIOS_CURRENT, null);
     }
 
-    /** What must come before an install or a power-on. Absent once there is nothing, or the BMC has had its tries. */
-    public static @Nullable Action next(HostContext context, Host host, Action poll) {
+    /** A BMC that has had its tries holds nothing up. */
+    @Override
+    public @Nullable Action next(HostContext context, Host host, Action poll) {
         boolean midSwitch = context.draft.marks.contains(HostRecord.Mark.SWITCHING) && context.bmc.sent() != null;
-        if (!apply(host) || midSwitch || BmcPolling.trouble(context, host) != null) return null;
+        if (!declared(host) || midSwitch || BmcPolling.trouble(context, host) != null) return null;
         if (context.bmc.power() == null || context.bmc.inventory() == null) return poll;
         Look look = context.bmc.readings().lookFor(host);
         BiosReading reading = look == null ? null : look.reading();

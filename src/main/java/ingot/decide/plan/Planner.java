@@ -6,7 +6,7 @@ import ingot.decide.Action;
 import ingot.decide.FleetConstraints;
 import ingot.decide.FleetSummary;
 import ingot.decide.HostDecision;
-import ingot.decide.bmc.BiosFindings;
+import ingot.decide.bmc.BmcSetting;
 import ingot.decide.confirm.ConfirmationGate;
 import ingot.decide.confirm.FleetConfirmations;
 import ingot.decide.confirm.HeldStep;
@@ -133,8 +133,11 @@ final class Planner {
             if (held.containsKey(name)) step = held(name, step, record, held.get(name));
             if (step == null && host != null) step = unapplied(host, requireNonNull(records.get(name)), record);
             if (step != null) steps.add(step);
-            Step bios = host == null ? null : BiosFindings.step(host, requireNonNull(records.get(name)), record);
-            if (bios != null) steps.add(bios);
+            if (host == null) return;
+            for (BmcSetting setting : BmcSetting.ALL) {
+                Step change = setting.plan(host, requireNonNull(records.get(name)), record);
+                if (change != null) steps.add(change);
+            }
         });
         steps.sort(Comparator.comparing(Step::action).thenComparing(Step::host));
         Set<String> touched = steps.stream().map(Step::host).collect(Collectors.toSet());

@@ -3,8 +3,8 @@ package ingot.decide.record;
 import static java.util.Objects.requireNonNullElse;
 
 import ingot.decide.HostContext;
-import ingot.decide.bmc.BiosRules;
 import ingot.decide.bmc.BmcReadings;
+import ingot.decide.bmc.BmcSetting;
 import ingot.decide.identity.MachineIdentity;
 import ingot.decide.wipe.DiskMatching;
 import ingot.status.Condition;
@@ -98,7 +98,7 @@ public final class InventoryMerge {
         context.draft.marks.removeAll(List.of(Mark.HAD_SEVERAL_DISKS, Mark.UNSEEN_DISKS));
         context.draft.health = null;
         context.draft.condition(Condition.HEALTHY, null);
-        BiosRules.forget(context);
+        BmcSetting.ALL.forEach(setting -> setting.forget(context));
     }
 
     /** A hole in one reading erases nothing that was known, unless this is another machine. */
