@@ -1,6 +1,6 @@
 package ingot.boot;
 
-import ingot.fleet.Cluster;
+import ingot.fleet.ControlPlane;
 import ingot.fleet.Host;
 import ingot.fleet.Profile;
 import ingot.status.host.DiskMark;
@@ -39,18 +39,17 @@ public sealed interface Order {
      *
      * @param run hex digits
      * @param host it has a {@code member}
-     * @param kubeadm absent for an external cluster
      * @param token the bootstrap token to join with; absent for {@code kubeadm init}
      * @param authorities PEM files by their paths below /etc/kubernetes/pki; a worker gets only ca.crt
      * @param slot its place among the control-plane hosts, from 0, which staggers the renewal of their certificates
      * @param upgrade it brings a new version to the control plane, so the add-ons follow if it is the last to do so
      * @param readOnlyUsr one of the cluster's control-plane hosts is set up by Ignition, so can't write to /usr
      */
-    record RunKubeadm(
+    record Join(
             String run,
             String node,
             Host host,
-            Cluster.@Nullable Kubeadm kubeadm,
+            ControlPlane controlPlane,
             String endpoint,
             @Nullable String token,
             Map<String, String> authorities,
@@ -60,7 +59,7 @@ public sealed interface Order {
             implements Order {
         @Override
         public String toString() {
-            return "RunKubeadm[" + run + "]";
+            return "Join[" + run + "]";
         }
     }
 

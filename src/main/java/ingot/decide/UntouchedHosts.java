@@ -8,8 +8,8 @@ import ingot.decide.attempt.AttemptSteps;
 import ingot.decide.attempt.EraseJob;
 import ingot.decide.attempt.MediaBoot;
 import ingot.decide.bmc.BmcPolling;
+import ingot.decide.cluster.ClusterKinds;
 import ingot.decide.cluster.MembershipRules;
-import ingot.decide.cluster.kubeadm.KubeadmRuns;
 import ingot.decide.disruption.EtcdQuorum;
 import ingot.decide.drift.InputDigests;
 import ingot.decide.failure.ExclusionLookup;
@@ -208,7 +208,7 @@ public final class UntouchedHosts {
         if (excluded == null || host.state() == Host.State.PAUSED) return context.suspend(Action.Simple.REST);
         // Another host may run kubeadm once this one is seen to be off.
         return context.suspend(
-                KubeadmRuns.mayRun(context.draft.build())
+                ClusterKinds.JOIN.mayStillRun(context.draft.build())
                         ? BmcPolling.powerOnly(context)
                         : MediaBoot.ejectFromExcluded(context, host));
     }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import ingot.cluster.ClusterAccess;
 import ingot.cluster.ClusterLink;
 import ingot.fleet.Cluster;
+import ingot.fleet.ControlPlane;
 import ingot.secrets.Secrets;
 import ingot.status.cluster.ClusterView;
 import ingot.status.file.ClusterFile;
@@ -50,18 +51,16 @@ final class ClusterChannel {
     }
 
     private @Nullable ClusterAccess access(Cluster cluster, ClusterFile.@Nullable Pki pki) {
-        Cluster.Kubeadm kubeadm = cluster.kubeadm();
-        String secret = kubeadm == null ? cluster.kubeconfig() : kubeadm.pki();
+        ControlPlane plane = cluster.controlPlane();
+        String secret = plane.secret();
         if (secret == null)
-            return pki == null
-                    ? null
-                    : new ClusterAccess.OwnPki(requireNonNull(kubeadm).endpoint(), pki.armored());
+            return pki == null ? null : new ClusterAccess.OwnPki(requireNonNull(plane.endpoint()), pki.armored());
         Secrets.Contents contents = engine.secrets.contents(secret);
         secretMissing = contents.missing();
         if (secretMissing != null) return null;
-        return kubeadm == null
+        return !plane.onHosts()
                 ? new ClusterAccess.External(secret, contents.files())
-                : new ClusterAccess.GivenPki(kubeadm.endpoint(), secret, contents.files());
+                : new ClusterAccess.GivenPki(requireNonNull(plane.endpoint()), secret, contents.files());
     }
 
     /** {@code steps} changes whenever a control-plane host has moved on, after which an older answer of etcd won't do. */

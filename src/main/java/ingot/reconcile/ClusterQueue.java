@@ -4,16 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import ingot.boot.Order;
 import ingot.cluster.ClusterLink;
-import ingot.decide.cluster.ClusterDecider;
+import ingot.decide.CallReply;
 import ingot.decide.cluster.ClusterState;
-import ingot.fleet.Cluster;
 import ingot.fleet.DesiredState;
 import ingot.fleet.Host;
 import ingot.status.Phase;
 import ingot.status.host.HostRecord;
 import ingot.status.host.Membership;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -88,44 +86,31 @@ final class ClusterQueue {
         return engine.ports.signer().sign("bootstrap-token", run).substring(0, 16);
     }
 
-    /** The order for the run that the host's record holds. */
-    Order kubeadm(DesiredState desired, Host host, Membership membership) {
-        Cluster cluster = requireNonNull(desired.clusters().get(membership.cluster()));
-        ClusterLink link = link(cluster.name());
+    /** The whole bootstrap token for a run. */
+    String token(String id, String run) {
+        return id + "." + tokenSecret(run);
+    }
+
+    /** Completes the order with the cluster's keys and the host's token. */
+    Order order(Host host, CallReply.Join join) {
+        ClusterLink link = link(join.membership().cluster());
         String endpoint = link == null ? null : link.view().endpoint();
         if (link == null || endpoint == null) return new Order.Wait();
         Map<String, String> authorities = new TreeMap<>(link.authorities());
-        if (!membership.controlPlane()) authorities.keySet().retainAll(Set.of("ca.crt"));
-        String run = requireNonNull(membership.run());
-        List<Host> controlPlane = desired.hosts().values().stream()
-                .filter(other -> other.member() != null
-                        && other.member().controlPlane()
-                        && other.member().cluster().equals(cluster.name()))
-                .toList();
-        int slot = (int) controlPlane.stream()
-                .filter(other -> other.name().compareTo(host.name()) < 0)
-                .count();
-        boolean readOnlyUsr = controlPlane.stream()
-                .map(desired::profileOf)
-                .anyMatch(profile -> profile != null && profile.ignition() != null);
-        String before = requireNonNull(states.get(cluster.name())).record().version();
-        boolean upgrade = membership.controlPlane()
-                && before != null
-                && cluster.kubeadm() != null
-                && !before.equals(cluster.kubeadm().version());
-        String token =
-                membership.step() == Membership.Step.FOUNDING ? null : ClusterDecider.token(run, this::tokenSecret);
-        return new Order.RunKubeadm(
+        if (!join.allAuthorities()) authorities.keySet().retainAll(Set.of("ca.crt"));
+        String run = requireNonNull(join.membership().run());
+        String token = join.tokenId() == null ? null : token(join.tokenId(), run);
+        return new Order.Join(
                 run,
-                membership.node(),
+                join.membership().node(),
                 host,
-                cluster.kubeadm(),
+                join.controlPlane(),
                 endpoint,
                 token,
                 authorities,
-                slot,
-                upgrade,
-                readOnlyUsr);
+                join.slot(),
+                join.upgrade(),
+                join.readOnlyUsr());
     }
 
     @Nullable

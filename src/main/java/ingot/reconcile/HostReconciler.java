@@ -231,6 +231,7 @@ final class HostReconciler {
     private Order order(HostDecision decision, DesiredState desired, @Nullable Host host) {
         CallReply reply = decision.reply();
         if (reply instanceof CallReply.Probe probe) return new Order.Probe(probe.endpoint());
+        if (reply instanceof CallReply.Join join) return engine.clusters.order(requireNonNull(host), join);
         if (reply instanceof CallReply.Reset reset) return new Order.Reset(reset.run());
         if (reply instanceof CallReply.Write write) {
             Stamp stamp = write.stamp();
@@ -247,11 +248,6 @@ final class HostReconciler {
             case REBOOT -> new Order.Reboot();
             case POWER_OFF -> new Order.PowerOff();
             case DONE -> new Order.Done();
-            case RUN_KUBEADM ->
-                engine.clusters.kubeadm(
-                        desired,
-                        requireNonNull(host),
-                        requireNonNull(decision.record().membership()));
         };
     }
 }

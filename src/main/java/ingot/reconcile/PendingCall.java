@@ -43,7 +43,7 @@ final class PendingCall {
         if (order instanceof Order.Wait && !(call != null && call.call() instanceof Call.Working)) return;
         send(order);
         // A member's report stands for its state until the next one comes, unless this order changes that state.
-        boolean outdated = order instanceof Order.Done || order instanceof Order.RunKubeadm;
+        boolean outdated = order instanceof Order.Done || order instanceof Order.Join;
         if (call == null || !(call.call() instanceof Call.Node) || outdated) call = null;
     }
 

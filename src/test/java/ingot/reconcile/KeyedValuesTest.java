@@ -5,7 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import ingot.boot.DhcpMode;
 import ingot.boot.http.ImagePaths;
 import ingot.boot.http.TlsIdentity;
-import ingot.decide.cluster.ClusterDecider;
+import ingot.decide.cluster.ClusterHost;
 import ingot.fleet.DesiredState;
 import ingot.fleet.Mac;
 import ingot.git.trust.DaemonSigningKey;
@@ -88,7 +88,9 @@ class KeyedValuesTest {
 
     @Test
     void theBootstrapTokenOfAJoin() {
-        assertEquals("qotozq.76f052db72ada717", ClusterDecider.token("cfbe41d6c183d3c6", engine.clusters::tokenSecret));
+        assertEquals(
+                "qotozq.76f052db72ada717",
+                engine.clusters.token(ClusterHost.tokenId("cfbe41d6c183d3c6"), "cfbe41d6c183d3c6"));
     }
 
     /** With another digest, a daemon would offer a refused password again, and could lock the BMC's account. */

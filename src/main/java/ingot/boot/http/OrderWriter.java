@@ -8,8 +8,7 @@ import ingot.boot.Order;
 import ingot.boot.StampFile;
 import ingot.boot.image.CachedImage;
 import ingot.boot.image.ImageCache;
-import ingot.boot.kubeadm.KubeadmConfig;
-import ingot.boot.kubeadm.NodeFiles;
+import ingot.boot.kubeadm.KubeadmOrder;
 import java.time.Instant;
 import java.util.Base64;
 import java.util.Locale;
@@ -26,7 +25,7 @@ record OrderWriter(Endpoint endpoint, ImageCache images, ImagePaths imagePaths) 
         }
         if (order instanceof Order.Probe probe)
             return order("probe").add("endpoint", probe.endpoint()).text();
-        if (order instanceof Order.RunKubeadm run) return kubeadm(run).text();
+        if (order instanceof Order.Join run) return KubeadmOrder.of(run).text();
         if (order instanceof Order.Reset reset)
             return order("reset").add("run", reset.run()).text();
         if (order instanceof Order.Wait) return order("wait").text();
@@ -59,20 +58,6 @@ record OrderWriter(Endpoint endpoint, ImageCache images, ImagePaths imagePaths) 
         write.disable().forEach(disk -> reply.add("disable", disk.name()));
         return reply.add("mark", base64(MarkFile.write(write.mark())))
                 .add("stamp", base64(StampFile.write(write.stamp())));
-    }
-
-    private static KeyValues kubeadm(Order.RunKubeadm run) {
-        var config = new KubeadmConfig(run);
-        KeyValues reply = order("kubeadm")
-                .add("run", run.run())
-                .add("verb", run.token() == null ? "init" : "join")
-                .add("node", run.node())
-                .add("endpoint", run.endpoint())
-                .add("token", run.token())
-                .add("cri-socket", config.criSocket());
-        if (run.upgrade() && run.token() != null) reply.add("upgrade", 1).add("patches", config.patches());
-        NodeFiles.of(run).forEach((path, text) -> reply.add("file", path + ":" + base64(text.getBytes(UTF_8))));
-        return reply;
     }
 
     private static KeyValues order(String word) {

@@ -8,7 +8,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import ingot.boot.Order;
-import ingot.fleet.Cluster;
+import ingot.fleet.ControlPlane;
 import ingot.fleet.Member;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,7 +16,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /** kubeadm's configuration for one run: the user's documents, with what ingot must own set over them. */
-public record KubeadmConfig(Order.RunKubeadm run) {
+public record KubeadmConfig(Order.Join run) {
     private static final ObjectMapper JSON = new ObjectMapper();
     private static final String KUBEADM = "kubeadm.k8s.io/v1beta4";
     private static final String KUBE_PROXY = "KubeProxyConfiguration";
@@ -44,7 +44,8 @@ public record KubeadmConfig(Order.RunKubeadm run) {
         List<ObjectNode> documents = new ArrayList<>();
         if (run.token() != null) documents.add(join());
         else {
-            Cluster.Kubeadm kubeadm = requireNonNull(run.kubeadm(), "an external cluster is never initialised");
+            if (!(run.controlPlane() instanceof ControlPlane.Kubeadm kubeadm))
+                throw new IllegalArgumentException("an external cluster is never initialised");
             documents.addAll(List.of(init(), cluster(kubeadm), kubelet()));
             if (kubeadm.config().containsKey(KUBE_PROXY))
                 documents.add(document("kubeproxy.config.k8s.io/v1alpha1", KUBE_PROXY));
@@ -94,7 +95,7 @@ public record KubeadmConfig(Order.RunKubeadm run) {
         return join;
     }
 
-    private ObjectNode cluster(Cluster.Kubeadm kubeadm) {
+    private ObjectNode cluster(ControlPlane.Kubeadm kubeadm) {
         ObjectNode cluster = document(KUBEADM, "ClusterConfiguration")
                 .put("kubernetesVersion", "v" + kubeadm.version())
                 .put("controlPlaneEndpoint", run.endpoint())
@@ -162,9 +163,9 @@ public record KubeadmConfig(Order.RunKubeadm run) {
     }
 
     private ObjectNode users(String kind) {
-        Cluster.Kubeadm kubeadm = run.kubeadm();
+
         try {
-            return JSON.readValue(kubeadm == null ? "{}" : kubeadm.config().getOrDefault(kind, "{}"), ObjectNode.class);
+            return JSON.readValue(run.controlPlane().config().getOrDefault(kind, "{}"), ObjectNode.class);
         } catch (JsonProcessingException e) {
             throw new IllegalArgumentException("the " + kind + " is not a JSON object", e);
         }

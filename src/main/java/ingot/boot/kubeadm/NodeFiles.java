@@ -43,7 +43,7 @@ public final class NodeFiles {
     }
 
     /** By absolute path. */
-    public static Map<String, String> of(Order.RunKubeadm run) {
+    public static Map<String, String> of(Order.Join run) {
         var config = new KubeadmConfig(run);
         Map<String, String> files = new TreeMap<>();
         files.put(JOIN + "/kubeadm.yaml", config.text());

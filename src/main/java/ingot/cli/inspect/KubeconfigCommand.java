@@ -9,6 +9,7 @@ import ingot.cli.serve.EnvironmentDefaults;
 import ingot.cluster.ClusterException;
 import ingot.cluster.pki.PkiFile;
 import ingot.fleet.Cluster;
+import ingot.fleet.ControlPlane;
 import ingot.secrets.Key;
 import ingot.status.file.ClusterFile;
 import java.io.UncheckedIOException;
@@ -70,15 +71,15 @@ public final class KubeconfigCommand extends BaseCommand {
     private String fromCheckout(Path file) {
         LocalFleet copy = LocalFleet.read(requireNonNullElse(dir, Path.of(".")));
         Cluster declared = copy.desired().clusters().get(cluster);
-        Cluster.Kubeadm kubeadm = declared == null ? null : declared.kubeadm();
+        ControlPlane plane = declared == null ? null : declared.controlPlane();
         ClusterFile.Found found = copy.clusters().get(cluster);
-        if (declared != null && kubeadm == null) {
+        if (plane != null && !plane.onHosts()) {
             throw CommandError.problem(
-                    "%s is external. Use the kubeconfig in the secret %s.".formatted(cluster, declared.kubeconfig()));
+                    "%s is external. Use the kubeconfig in the secret %s.".formatted(cluster, plane.secret()));
         }
-        if (kubeadm != null && kubeadm.pki() != null) {
+        if (plane != null && plane.secret() != null) {
             throw CommandError.problem("The PKI of %s is in the secret %s. Ask the daemon, with --token-file."
-                    .formatted(cluster, kubeadm.pki()));
+                    .formatted(cluster, plane.secret()));
         }
         if (found == null
                 && declared == null
@@ -90,7 +91,7 @@ public final class KubeconfigCommand extends BaseCommand {
                     "This checkout has no PKI of " + cluster + ". Pull first, or see what it waits for: ingot status");
         }
         String endpoint =
-                kubeadm != null ? kubeadm.endpoint() : found.file().record().endpoint();
+                plane != null ? plane.endpoint() : found.file().record().endpoint();
         if (endpoint == null)
             throw CommandError.problem("The endpoint of " + cluster + " is unknown. Declare a valid Cluster.");
         try {

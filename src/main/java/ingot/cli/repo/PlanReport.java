@@ -3,7 +3,7 @@ package ingot.cli.repo;
 import static java.util.Objects.requireNonNullElse;
 
 import ingot.cli.Columns;
-import ingot.decide.cluster.kubeadm.KubeadmEdits;
+import ingot.decide.cluster.ClusterKinds;
 import ingot.decide.plan.Plan;
 import ingot.decide.plan.Plan.Step;
 import ingot.fleet.Problem;
@@ -46,7 +46,8 @@ public record PlanReport(
             ClusterFile.Found status = copy.clusters().get(name);
             Finding late = status == null
                     ? null
-                    : KubeadmEdits.withoutEffect(cluster, status.file().record());
+                    : ClusterKinds.of(cluster)
+                            .editsWithoutEffect(cluster, status.file().record());
             if (late != null) notes.add("Warning: " + late.message());
         });
         if (!plan.unprotected().isEmpty()) {

@@ -28,7 +28,7 @@ public final class Election implements AutoCloseable {
     }
 
     // Threads of its own, so that a busy daemon still renews in time.
-    private final KubeExecutors shop = new KubeExecutors(InstantSource.system(), KubeClusters.Ports.KUBEADM);
+    private final KubeExecutors shop = new KubeExecutors(InstantSource.system(), KubeClusters.Ports.STANDARD);
     private final Candidate candidate;
     private final LeaseObject lease;
     private final Duration duration;

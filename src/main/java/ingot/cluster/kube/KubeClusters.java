@@ -20,11 +20,11 @@ public final class KubeClusters implements Clusters, AutoCloseable {
 
     /** Where the API server and etcd listen on a control-plane host. */
     public record Ports(int api, int etcd) {
-        public static final Ports KUBEADM = new Ports(6443, 2379);
+        public static final Ports STANDARD = new Ports(6443, 2379);
     }
 
     public KubeClusters(Key key) {
-        this(key, InstantSource.system(), Ports.KUBEADM);
+        this(key, InstantSource.system(), Ports.STANDARD);
     }
 
     public KubeClusters(Key key, InstantSource clock, Ports ports) {

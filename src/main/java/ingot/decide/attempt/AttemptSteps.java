@@ -9,8 +9,7 @@ import ingot.decide.HostContext;
 import ingot.decide.HostDecision;
 import ingot.decide.bmc.BmcPolling;
 import ingot.decide.bmc.BmcView;
-import ingot.decide.cluster.MembershipRules;
-import ingot.decide.cluster.kubeadm.KubeadmJoin;
+import ingot.decide.cluster.ClusterKinds;
 import ingot.decide.confirm.ConfirmationTargets;
 import ingot.decide.disruption.DisruptionSync;
 import ingot.decide.disruption.HostDisruption;
@@ -87,7 +86,7 @@ public final class AttemptSteps {
                 yield awaitEvidence(
                         context, host, attempt, context.policy.timeouts().firstBoot(), Milestone.BOOTED);
             }
-            case JOIN -> KubeadmJoin.advance(context, host, attempt);
+            case JOIN -> ClusterKinds.JOIN.advance(context, host, attempt);
             case ENDED -> throw new IllegalStateException("the attempt has ended");
         };
     }
@@ -210,7 +209,7 @@ public final class AttemptSteps {
         boolean install = attempt.runsInstaller();
         Action removal = install ? HostDisruption.awaitRemoval(context) : null;
         if (removal != null) return removal;
-        Finding rival = install ? null : MembershipRules.rivalInit(context);
+        Finding rival = install ? null : ClusterKinds.JOIN.obstacleToBoot(context);
         if (rival != null && !PowerSwitching.reached(context, Power.ON))
             return RetryRules.ofAttempt(context, host, attempt, rival, Milestone.JOINED);
         // A BMC opens an ISO while the machine is still off.

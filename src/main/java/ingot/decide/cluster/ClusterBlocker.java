@@ -14,6 +14,14 @@ public record ClusterBlocker(
         this(kind, reason, message, null);
     }
 
+    public static ClusterBlocker blocked(Reason reason, String message) {
+        return new ClusterBlocker(Kind.PERSON, reason, message);
+    }
+
+    public static ClusterBlocker forControlPlane(Kind kind, String message) {
+        return new ClusterBlocker(kind, Reason.WAITING_FOR_CONTROL_PLANE, message);
+    }
+
     public enum Kind {
         /** For hosts, which have deadlines of their own. */
         HOSTS,

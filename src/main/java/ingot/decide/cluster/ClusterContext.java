@@ -9,6 +9,7 @@ import ingot.status.Reason;
 import ingot.status.Text;
 import ingot.status.cluster.ClusterChange;
 import ingot.status.cluster.ClusterDraft;
+import ingot.status.cluster.ClusterRecord;
 import ingot.status.cluster.ClusterView;
 import ingot.status.host.Target;
 import java.util.List;
@@ -63,7 +64,7 @@ public final class ClusterContext {
 
     /** Whether ingot made its PKI, and so is the one to found it. */
     public boolean own() {
-        return cluster.kubeadm() != null && cluster.kubeadm().pki() == null;
+        return cluster.controlPlane().secret() == null;
     }
 
     /** Whether the view is an up-to-date one of the cluster on record. */
@@ -90,5 +91,16 @@ public final class ClusterContext {
     String remedy(Reason reason, @Nullable String hostFile) {
         String file = Text.plain(hostFile == null ? cluster.place().file() : hostFile);
         return reason.remedy.replace("{cluster}", situation.name()).replace("{file}", file);
+    }
+
+    /** Returns the host whose install founded the cluster or is to, or null if there is none. */
+    public @Nullable ClusterHost founder() {
+        ClusterRecord.Founder founder = draft.founder;
+        return hosts.stream()
+                .filter(clusterHost -> founder != null
+                        && clusterHost.record().install() != null
+                        && clusterHost.record().install().id().equals(founder.install()))
+                .findFirst()
+                .orElse(null);
     }
 }

@@ -1,10 +1,6 @@
 package ingot.decide.cluster;
 
 import ingot.decide.cluster.ClusterDecision.PkiWork;
-import ingot.decide.cluster.kubeadm.ClusterBootstrap;
-import ingot.decide.cluster.kubeadm.CsrApproval;
-import ingot.decide.cluster.kubeadm.JoinAdmission;
-import ingot.decide.cluster.kubeadm.KubeadmEdits;
 import ingot.decide.disruption.NodeDrain;
 import ingot.decide.drift.InputDigests;
 import ingot.fleet.Cluster;
@@ -23,7 +19,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.function.UnaryOperator;
 
 /** The next steps for one cluster. */
 public final class ClusterDecider {
@@ -33,18 +28,17 @@ public final class ClusterDecider {
         Cluster cluster = situation.desired().clusters().get(situation.name());
         if (cluster == null) return undeclared(situation);
         ClusterContext context = new ClusterContext(situation, cluster);
-        if (cluster.kubeadm() != null)
-            context.draft.endpoint = cluster.kubeadm().endpoint();
+        if (cluster.controlPlane().endpoint() != null)
+            context.draft.endpoint = cluster.controlPlane().endpoint();
         else if (context.view.endpoint() != null) context.draft.endpoint = context.view.endpoint();
-        ClusterBlocker founding = ClusterBootstrap.advance(context);
-        KubeadmEdits.follow(context);
+        ClusterKind kind = ClusterKinds.of(cluster);
+        ClusterBlocker founding = kind.bootstrap(context);
         // Nothing goes into a cluster that a successor might not know to exist.
         if (context.open() && context.pushed()) {
-            JoinAdmission.tokens(context);
-            CsrApproval.judge(context);
+            ClusterKinds.JOIN.admit(context);
             NodeCleanup.nodes(context);
             NodeDrain.nodes(context);
-            JoinAdmission.nextControlPlane(context);
+            kind.admitControlPlane(context);
             ClusterReadiness.applyComponents(context);
         }
         ClusterStatusRules.Clock clock =
@@ -126,11 +120,6 @@ public final class ClusterDecider {
                 addresses.put(clusterHost.node(), address);
         }
         return addresses;
-    }
-
-    /** The bootstrap token for a run, as kubeadm takes it. */
-    public static String token(String run, UnaryOperator<String> tokenSecret) {
-        return ClusterHost.tokenId(run) + "." + tokenSecret.apply(run);
     }
 
     public static String digest(List<Cluster.Manifest> components) {

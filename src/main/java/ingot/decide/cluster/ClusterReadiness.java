@@ -58,7 +58,7 @@ public final class ClusterReadiness {
     static @Nullable ClusterBlocker of(ClusterContext context) {
         Problem broken = context.situation.desired().invalidClusters().get(context.situation.name());
         if (broken != null) return new ClusterBlocker(Kind.PERSON, Reason.INVALID_DOCUMENT, broken.toString());
-        if (context.cluster.kubeadm() != null
+        if (context.cluster.controlPlane().onHosts()
                 && context.hosts.stream()
                         .anyMatch(clusterHost -> clusterHost.declaredControlPlane() && clusterHost.excluded())
                 && !EtcdQuorum.majorityRemains(context.hosts, 0)) {

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import ingot.decide.CallReply;
 import ingot.decide.HostContext;
-import ingot.decide.cluster.kubeadm.KubeadmRuns;
 import ingot.decide.disruption.EtcdQuorum;
 import ingot.fleet.DesiredState;
 import ingot.fleet.Host;
@@ -58,7 +57,7 @@ public final class MembershipRules {
         boolean cleared = cluster != null
                 && cluster.clean().contains(context.situation.name())
                 && context.draft.excluded != null
-                && !KubeadmRuns.mayRun(context.draft.build())
+                && !ClusterKinds.JOIN.mayStillRun(context.draft.build())
                 && (membership.controlPlane() || joinHasHadItsTime(context));
         if (cleared) context.draft.marks.add(HostRecord.Mark.CLEARED_AWAY);
     }
@@ -78,18 +77,6 @@ public final class MembershipRules {
         return context.draft.power == Power.OFF
                 || context.draft.marks.contains(HostRecord.Mark.OWED_BOOT)
                 || (silent && !membership.inside() && !membership.holdsStaleInit());
-    }
-
-    /** Why its disk must not be booted, if so: its init has the cluster's PKI, and may take the endpoint's address. */
-    public static @Nullable Finding rivalInit(HostContext context) {
-        Membership membership = context.draft.membership;
-        if (membership == null || !membership.mayHoldInit()) return null;
-        ClusterState cluster = context.situation.constraints().clusters().get(membership.cluster());
-        if (cluster == null || cluster.foundedBy(requireNonNull(context.draft.install))) return null;
-        if (cluster.record().founder() == null && cluster.record().origin() == null) return null;
-        return new Finding(
-                Reason.INIT_NOT_UNDONE,
-                "It was switched off with its kubeadm init not undone, and another host has taken over. It is left off.");
     }
 
     /** Why a retry must not stop it, if so: with its later records lost, a host may be further on than they say. */

@@ -48,8 +48,8 @@ public final class VersionSkew {
     /** Why no host of the declared version may be brought in at all. */
     public static @Nullable Finding refusal(Cluster cluster, List<ClusterHost> clusterHosts) {
         List<String> running = running(clusterHosts);
-        if (cluster.kubeadm() == null || running.isEmpty()) return null;
-        String declared = cluster.kubeadm().version();
+        String declared = cluster.controlPlane().version();
+        if (declared == null || running.isEmpty()) return null;
         String oldest = running.get(0);
         String newest = running.get(running.size() - 1);
         if (compare(declared, newest) < 0) {
@@ -68,8 +68,8 @@ public final class VersionSkew {
     public static @Nullable Finding obstacle(Cluster cluster, List<ClusterHost> clusterHosts, boolean controlPlane) {
         Finding refusal = refusal(cluster, clusterHosts);
         List<String> running = running(clusterHosts);
-        if (refusal != null || controlPlane || cluster.kubeadm() == null || running.isEmpty()) return refusal;
-        String declared = cluster.kubeadm().version();
+        String declared = cluster.controlPlane().version();
+        if (refusal != null || controlPlane || declared == null || running.isEmpty()) return refusal;
         if (minor(declared) <= minor(running.get(0))) return null;
         return new Finding(
                 Reason.CONTROL_PLANE_OLDER,

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import ingot.fleet.BmcAddress;
 import ingot.fleet.BmcSpec;
 import ingot.fleet.Cluster;
+import ingot.fleet.ControlPlane;
 import ingot.fleet.DesiredState;
 import ingot.fleet.Digests;
 import ingot.fleet.HardwareSpec;
@@ -101,10 +102,9 @@ public final class InputDigests {
         Cluster cluster = host.member() == null
                 ? null
                 : desired.clusters().get(host.member().cluster());
-        Cluster.Kubeadm kubeadm = cluster == null ? null : cluster.kubeadm();
-        return kubeadm == null
-                ? own
-                : digest(own, kubeadm.version(), kubeadm.endpoint(), new TreeMap<>(kubeadm.config()));
+        if (cluster == null || !cluster.controlPlane().onHosts()) return own;
+        ControlPlane plane = cluster.controlPlane();
+        return digest(own, plane.version(), plane.endpoint(), new TreeMap<>(plane.config()));
     }
 
     private static String ofDocuments(Host host, @Nullable Profile profile) {

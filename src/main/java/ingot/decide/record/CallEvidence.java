@@ -6,7 +6,7 @@ import ingot.decide.attempt.AttemptJob;
 import ingot.decide.attempt.DiskJob;
 import ingot.decide.attempt.MediaBoot;
 import ingot.decide.bmc.BmcPolling;
-import ingot.decide.cluster.kubeadm.KubeadmRuns;
+import ingot.decide.cluster.ClusterKinds;
 import ingot.decide.identity.CallerIdentity;
 import ingot.status.Condition;
 import ingot.status.Power;
@@ -34,7 +34,7 @@ public final class CallEvidence {
         BmcPolling.noteRotation(context);
         MediaBoot.noteEject(context);
         CallerIdentity.note(context);
-        KubeadmRuns.note(context);
+        ClusterKinds.JOIN.noteEvidence(context);
 
         Attempt attempt = context.draft.attempt;
         Call call = context.callFrom(attempt);

@@ -1,6 +1,7 @@
 package ingot.fleet.kinds;
 
 import ingot.fleet.Cluster;
+import ingot.fleet.ControlPlane;
 import ingot.fleet.Problem;
 import ingot.fleet.SourceLocation;
 import ingot.fleet.kinds.Schema.ClusterSpec;
@@ -61,6 +62,10 @@ public final class ClusterReader {
         if (cause != null) invalid.putIfAbsent(name, cause);
     }
 
+    static SourceLocation placeOfEndpoint(Document cluster) {
+        return cluster.specOrNone().section(ClusterSpec.KUBEADM).placeOf(ClusterSpec.ENDPOINT);
+    }
+
     private static void checkOneWay(Values spec, DocumentProblems problems) {
         boolean kubeadm = spec.given(ClusterSpec.KUBEADM);
         if (kubeadm != spec.given(ClusterSpec.EXTERNAL)) return;
@@ -83,13 +88,13 @@ public final class ClusterReader {
                 name,
                 place,
                 kubeadm == null
-                        ? null
-                        : new Cluster.Kubeadm(
+                        ? new ControlPlane.External(
+                                spec.section(ClusterSpec.EXTERNAL).sure(ClusterSpec.KUBECONFIG))
+                        : new ControlPlane.Kubeadm(
                                 kubeadm.sure(ClusterSpec.VERSION),
                                 kubeadm.sure(ClusterSpec.ENDPOINT),
                                 config,
                                 kubeadm.get(ClusterSpec.PKI)),
-                spec.section(ClusterSpec.EXTERNAL).get(ClusterSpec.KUBECONFIG),
                 manifests,
                 spec.get(ClusterSpec.READY_WHEN, List.of()).stream()
                         .map(ClusterReader::gate)

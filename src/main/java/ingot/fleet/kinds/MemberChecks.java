@@ -3,13 +3,13 @@ package ingot.fleet.kinds;
 import static java.util.Objects.requireNonNull;
 
 import ingot.fleet.Cluster;
+import ingot.fleet.ControlPlane;
 import ingot.fleet.Host;
 import ingot.fleet.Ipv4;
 import ingot.fleet.Member;
 import ingot.fleet.Network;
 import ingot.fleet.Problem;
 import ingot.fleet.SourceLocation;
-import ingot.fleet.kinds.Schema.ClusterSpec;
 import ingot.fleet.kinds.Schema.HostSpec;
 import ingot.fleet.read.Document;
 import ingot.fleet.read.Kind;
@@ -33,14 +33,14 @@ public final class MemberChecks {
             List.of(new Member.Taint("node-role.kubernetes.io/control-plane", "", "NoSchedule"));
 
     /** A member that is not retired. It may be frozen, so that one mistake doesn't bring warnings with it. */
-    private record Seat(
+    private record Declared(
             String name,
             boolean controlPlane,
             @Nullable String address,
             @Nullable String domain) {}
 
     private final ClusterReader clusters;
-    private final Map<String, List<Seat>> seats = new HashMap<>();
+    private final Map<String, List<Declared>> byCluster = new HashMap<>();
 
     public MemberChecks(ClusterReader clusters) {
         this.clusters = clusters;
@@ -79,8 +79,9 @@ public final class MemberChecks {
         }
         if (state == Host.State.RETIRED) return;
         String domain = name.contains(".") ? domainOf(name) : network == null ? null : network.domain();
-        seats.computeIfAbsent(cluster, unused -> new ArrayList<>())
-                .add(new Seat(name, controlPlane(spec), spec.get(HostSpec.ADDRESS), domain));
+        byCluster
+                .computeIfAbsent(cluster, unused -> new ArrayList<>())
+                .add(new Declared(name, controlPlane(spec), spec.get(HostSpec.ADDRESS), domain));
     }
 
     private void checkDeclared(String name, SourceLocation place, DocumentProblems problems) {
@@ -100,7 +101,7 @@ public final class MemberChecks {
     private void checkRole(String name, Values spec, DocumentProblems problems) {
         Cluster cluster = clusters.valid.get(name);
         if (cluster == null) return;
-        if (controlPlane(spec) && cluster.kubeadm() == null) {
+        if (controlPlane(spec) && !cluster.controlPlane().onHosts()) {
             problems.error(
                     spec.placeOf(HostSpec.ROLE),
                     "the cluster " + name + " is external, so it takes workers only; write 'role: worker'");
@@ -127,29 +128,28 @@ public final class MemberChecks {
     Member of(Values spec) {
         String name = spec.get(HostSpec.CLUSTER);
         if (name == null) return null;
-        Cluster.Kubeadm kubeadm = requireNonNull(clusters.valid.get(name)).kubeadm();
+        ControlPlane declared = requireNonNull(clusters.valid.get(name)).controlPlane();
         return new Member(
                 name,
                 spec.get(HostSpec.ROLE, Member.Role.WORKER),
                 Collections.unmodifiableSortedMap(spec.section(HostSpec.LABELS).all(String.class)),
                 spec.get(HostSpec.TAINTS, controlPlane(spec) ? CONTROL_PLANE_TAINTS : List.of()),
-                kubeadm == null ? null : kubeadm.version(),
-                kubeadm == null ? null : kubeadm.endpoint());
+                declared.version(),
+                declared.endpoint());
     }
 
     /** Warns of clusters that are badly laid out, once every host has been checked. */
     void warn() {
         clusters.valid.forEach((name, cluster) -> {
-            Cluster.Kubeadm kubeadm = cluster.kubeadm();
-            if (kubeadm == null) return;
+            String endpoint = cluster.controlPlane().endpoint();
+            if (endpoint == null) return;
             Document document = requireNonNull(clusters.documents.get(name));
-            List<Seat> members = seats.getOrDefault(name, List.of());
-            List<Seat> controlPlane =
-                    members.stream().filter(Seat::controlPlane).toList();
+            List<Declared> members = byCluster.getOrDefault(name, List.of());
+            List<Declared> controlPlane =
+                    members.stream().filter(Declared::controlPlane).toList();
             warnOfSize(controlPlane.size(), document);
-            SourceLocation place =
-                    document.specOrNone().section(ClusterSpec.KUBEADM).placeOf(ClusterSpec.ENDPOINT);
-            String host = kubeadm.endpoint().substring(0, kubeadm.endpoint().indexOf(':'));
+            SourceLocation place = ClusterReader.placeOfEndpoint(document);
+            String host = endpoint.substring(0, endpoint.indexOf(':'));
             if (controlPlane.size() > 1) warnOfOneAddress(controlPlane, host, place, document.findings());
             if (host.contains(".") && !Ipv4.isAddress(host)) warnOfDomains(members, host, place, document.findings());
         });
@@ -171,29 +171,29 @@ public final class MemberChecks {
     }
 
     private static void warnOfOneAddress(
-            List<Seat> controlPlane, String host, SourceLocation place, DocumentProblems problems) {
-        for (Seat seat : controlPlane) {
-            if (host.equals(seat.address())
-                    || host.equals(seat.name())
-                    || (seat.domain() != null && host.equals(seat.name() + "." + seat.domain()))) {
+            List<Declared> controlPlane, String host, SourceLocation place, DocumentProblems problems) {
+        for (Declared member : controlPlane) {
+            if (host.equals(member.address())
+                    || host.equals(member.name())
+                    || (member.domain() != null && host.equals(member.name() + "." + member.domain()))) {
                 problems.warn(
                         place,
-                        "the endpoint is " + seat.name()
+                        "the endpoint is " + member.name()
                                 + " itself, so the API is down whenever that host is; use a virtual address or a load balancer");
             }
         }
     }
 
     private static void warnOfDomains(
-            List<Seat> members, String host, SourceLocation place, DocumentProblems problems) {
+            List<Declared> members, String host, SourceLocation place, DocumentProblems problems) {
         Set<String> told = new HashSet<>();
-        for (Seat seat : members) {
-            String domain = seat.domain();
+        for (Declared member : members) {
+            String domain = member.domain();
             if (domain == null || within(host, domain) || within(domain, domainOf(host)) || !told.add(domain)) continue;
             problems.warn(
                     place,
                     "the endpoint is in %s, but hosts such as %s are in %s; check that their DNS resolves %s"
-                            .formatted(domainOf(host), seat.name(), domain, host));
+                            .formatted(domainOf(host), member.name(), domain, host));
         }
     }
 

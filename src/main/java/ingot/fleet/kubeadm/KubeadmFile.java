@@ -1,8 +1,5 @@
 package ingot.fleet.kubeadm;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.SerializationFeature;
 import ingot.fleet.SourceLocation;
 import ingot.fleet.kinds.Schema.ClusterSpec;
 import ingot.fleet.source.RevisionFiles;
@@ -17,7 +14,6 @@ import ingot.fleet.syntax.Values;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
@@ -33,9 +29,6 @@ public final class KubeadmFile {
             "KubeletConfiguration", "kubelet.config.k8s.io/v1beta1",
             "KubeProxyConfiguration", "kubeproxy.config.k8s.io/v1alpha1"));
     private static final String PKI_FOLDER = "/etc/kubernetes/pki";
-
-    private static final ObjectMapper SORTED =
-            new ObjectMapper().enable(SerializationFeature.ORDER_MAP_ENTRIES_BY_KEYS);
 
     private final String path;
     private final Values kubeadm;
@@ -61,16 +54,6 @@ public final class KubeadmFile {
         } catch (InvalidValue e) {
             problems.error(place, "the file in spec.kubeadm.config " + e.why);
             return Map.of();
-        }
-    }
-
-    public static String settings(String json) {
-        try {
-            Map<?, ?> fields = SORTED.readValue(json, TreeMap.class);
-            fields.keySet().removeAll(Set.of("apiVersion", "kind", "kubernetesVersion", "controlPlaneEndpoint"));
-            return SORTED.writeValueAsString(fields);
-        } catch (JsonProcessingException e) {
-            throw new IllegalArgumentException("not a document that was read here", e);
         }
     }
 

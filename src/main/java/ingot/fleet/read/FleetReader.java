@@ -123,9 +123,7 @@ public final class FleetReader {
         Set<String> names = new HashSet<>();
         hosts.valid.values().forEach(host -> names.add(host.bmc().credentials()));
         for (Cluster cluster : clusters.valid.values()) {
-            String name = cluster.kubeadm() == null
-                    ? cluster.kubeconfig()
-                    : cluster.kubeadm().pki();
+            String name = cluster.controlPlane().secret();
             if (name != null) names.add(name);
         }
         return names;

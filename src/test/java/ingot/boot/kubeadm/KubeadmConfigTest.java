@@ -30,7 +30,7 @@ class KubeadmConfigTest {
         return documents;
     }
 
-    private static void assertConfig(String expected, Order.RunKubeadm run) {
+    private static void assertConfig(String expected, Order.Join run) {
         assertEquals(documents(expected), documents(new KubeadmConfig(run).text()));
     }
 
@@ -110,7 +110,7 @@ class KubeadmConfigTest {
 
     @Test
     void workerOfAnExternalClusterGetsOnlyWhatAJoinNeeds() {
-        var run = new Order.RunKubeadm(
+        var run = new Order.Join(
                 "01",
                 "node-01",
                 Runs.host(null, WORKER),
@@ -129,7 +129,7 @@ class KubeadmConfigTest {
     @Test
     void controlPlaneHostsRenewOnDifferentDaysThatEveryMonthHas() {
         List<String> days = IntStream.range(0, 12)
-                .mapToObj(slot -> NodeFiles.of(new Order.RunKubeadm(
+                .mapToObj(slot -> NodeFiles.of(new Order.Join(
                                 "01",
                                 "n",
                                 Runs.host(null, CONTROL_PLANE),

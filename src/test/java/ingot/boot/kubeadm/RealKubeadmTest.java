@@ -28,7 +28,7 @@ class RealKubeadmTest {
     @TempDir
     Path dir;
 
-    private String validate(Order.RunKubeadm run) throws IOException, InterruptedException {
+    private String validate(Order.Join run) throws IOException, InterruptedException {
         var config = new KubeadmConfig(run);
         Path discovery = Files.writeString(dir.resolve("discovery.conf"), config.discovery());
         Path file = Files.writeString(
@@ -50,13 +50,13 @@ class RealKubeadmTest {
 
     @ParameterizedTest(name = "{index}: {0}")
     @MethodSource("runs")
-    void acceptsTheConfiguration(String what, Order.RunKubeadm run) throws Exception {
+    void acceptsTheConfiguration(String what, Order.Join run) throws Exception {
         assertEquals("0 ok", validate(run), what);
     }
 
     @Test
     void makesNoPodThatNeedsAWritableUsr() throws Exception {
-        Order.RunKubeadm run = Runs.initWithReadOnlyUsr(Map.of());
+        Order.Join run = Runs.initWithReadOnlyUsr(Map.of());
         assertEquals("0 ok", validate(run));
         var command = new ProcessBuilder(
                 "kubeadm", "init", "phase", "control-plane", "all", "--dry-run", "--config", "kubeadm.yaml");

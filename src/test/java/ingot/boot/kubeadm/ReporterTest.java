@@ -83,7 +83,7 @@ class ReporterTest extends ServedFixture {
         return "127.0.0.1:" + service.tlsPort();
     }
 
-    private Order.RunKubeadm run(String run, Member member, @Nullable String token) {
+    private Order.Join run(String run, Member member, @Nullable String token) {
         return Runs.order(run, Runs.host("192.0.2.101", member), endpoint(), token, Runs.MEDDLING);
     }
 

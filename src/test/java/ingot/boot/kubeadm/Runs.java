@@ -2,7 +2,7 @@ package ingot.boot.kubeadm;
 
 import ingot.boot.Order;
 import ingot.boot.harness.FakeHosts;
-import ingot.fleet.Cluster;
+import ingot.fleet.ControlPlane;
 import ingot.fleet.Host;
 import ingot.fleet.Member;
 import java.util.List;
@@ -78,13 +78,13 @@ final class Runs {
                 plain.needs());
     }
 
-    static Order.RunKubeadm order(
+    static Order.Join order(
             String run, Host host, String endpoint, @Nullable String token, Map<String, String> config) {
-        return new Order.RunKubeadm(
+        return new Order.Join(
                 run,
                 host.name(),
                 host,
-                new Cluster.Kubeadm("1.34.3", endpoint, config, null),
+                new ControlPlane.Kubeadm("1.34.3", endpoint, config, null),
                 endpoint,
                 token,
                 CONTROL_PLANE.equals(host.member())
@@ -95,13 +95,13 @@ final class Runs {
                 false);
     }
 
-    static Order.RunKubeadm initWithReadOnlyUsr(Map<String, String> config) {
-        Order.RunKubeadm plain = order(CONTROL_PLANE, null, config);
-        return new Order.RunKubeadm(
+    static Order.Join initWithReadOnlyUsr(Map<String, String> config) {
+        Order.Join plain = order(CONTROL_PLANE, null, config);
+        return new Order.Join(
                 "01",
                 plain.node(),
                 plain.host(),
-                plain.kubeadm(),
+                plain.controlPlane(),
                 plain.endpoint(),
                 null,
                 plain.authorities(),
@@ -111,13 +111,13 @@ final class Runs {
     }
 
     /** A control-plane host's join that brings a new version. */
-    static Order.RunKubeadm upgrade(String endpoint, Map<String, String> authorities, Map<String, String> config) {
+    static Order.Join upgrade(String endpoint, Map<String, String> authorities, Map<String, String> config) {
         Host host = host("192.0.2.101", CONTROL_PLANE);
-        var kubeadm = new Cluster.Kubeadm("1.34.3", endpoint, config, null);
-        return new Order.RunKubeadm("01", host.name(), host, kubeadm, endpoint, TOKEN, authorities, 1, true, false);
+        var kubeadm = new ControlPlane.Kubeadm("1.34.3", endpoint, config, null);
+        return new Order.Join("01", host.name(), host, kubeadm, endpoint, TOKEN, authorities, 1, true, false);
     }
 
-    static Order.RunKubeadm order(Member member, @Nullable String token, Map<String, String> config) {
+    static Order.Join order(Member member, @Nullable String token, Map<String, String> config) {
         return order("01", host("192.0.2.101", member), "api.example.com:6443", token, config);
     }
 }

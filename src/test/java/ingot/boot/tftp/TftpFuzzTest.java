@@ -26,7 +26,7 @@ class TftpFuzzTest {
 
             var request = new ReadRequest(words);
             if (!request.isOctet() || request.loader().isEmpty()) return false;
-            assertTrue(words.get(0).contains(request.loader().get().fileName), words::toString);
+            assertTrue(words.get(0).contains(request.loader().get().name()), words::toString);
             assertFalse(words.get(0).contains(".."), words::toString);
             request.asker().ifPresent(mac -> assertTrue(words.get(0).contains("/"), words::toString));
             ReadRequest.Terms terms = request.negotiate(700, 1024);

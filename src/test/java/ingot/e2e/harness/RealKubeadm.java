@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * kubeadm's own ports. A join runs a stand-in kubelet with the token and the authority in its order. Only workers can join.
  */
 public final class RealKubeadm implements KubeadmProgram, AutoCloseable {
-    private static final KubeClusters.Ports PORTS = KubeClusters.Ports.KUBEADM;
+    private static final KubeClusters.Ports PORTS = KubeClusters.Ports.STANDARD;
 
     private final Path dir;
     // A part of loopback of its own, so that two tests don't meet on those ports.

@@ -13,6 +13,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import ingot.fleet.Cluster;
+import ingot.fleet.ControlPlane;
 import ingot.fleet.DesiredState;
 import ingot.fleet.Member;
 import ingot.fleet.Member.Taint;
@@ -60,8 +61,7 @@ class ClusterReaderTest {
                 new Cluster(
                         "prod",
                         new SourceLocation("k8s/prod.yaml", 1),
-                        new Cluster.Kubeadm("1.34.3", "api.example.com:6443", Map.of(), null),
-                        null,
+                        new ControlPlane.Kubeadm("1.34.3", "api.example.com:6443", Map.of(), null),
                         List.of(),
                         List.of(
                                 new Cluster.ReadyWhen(
@@ -248,7 +248,7 @@ class ClusterReaderTest {
                 {apiVersion: kubelet.config.k8s.io/v1beta1, kind: KubeletConfiguration, serverTLSBootstrap: yes, maxPods: 50}
                 """).read();
         assertEquals(List.of(), state.problems());
-        Map<String, String> config = state.clusters().get("prod").kubeadm().config();
+        Map<String, String> config = state.clusters().get("prod").controlPlane().config();
         assertEquals(Set.of("ClusterConfiguration", "KubeletConfiguration"), config.keySet());
         assertTrue(config.get("KubeletConfiguration").endsWith("\"serverTLSBootstrap\":true,\"maxPods\":50}"));
     }

@@ -89,7 +89,7 @@ public final class ClusterOracle {
     }
 
     /** As the order leaves the daemon, whether or not it arrives. */
-    public void ordering(Server server, Order.RunKubeadm order) {
+    public void ordering(Server server, Order.Join order) {
         Wish wish = world.wishFor(server);
         clock.check(
                 wish.controlPlane() || order.authorities().keySet().equals(Set.of("ca.crt")),

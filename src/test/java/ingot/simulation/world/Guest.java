@@ -63,7 +63,7 @@ final class Guest {
     private void obey(NodeAgent agent, Order order) {
         if (order instanceof Order.Probe probe) {
             agent.probe(probe.endpoint());
-        } else if (order instanceof Order.RunKubeadm given) {
+        } else if (order instanceof Order.Join given) {
             var run = new KubeadmProgram.Run(
                     given.run(),
                     given.node(),
@@ -224,7 +224,7 @@ final class Guest {
                     .bootHosts()
                     .call(attempt, token, address, call)
                     .thenAccept(order -> daemon.sideEffect(() -> {
-                        if (order instanceof Order.RunKubeadm run) world.clusterOracle.ordering(server, run);
+                        if (order instanceof Order.Join run) world.clusterOracle.ordering(server, run);
                         Answered answered = new Answered(order, daemon.fetches(), daemon.key);
                         if (!world.faults.chance(loss))
                             world.clock.after(world.faults.latency(), () -> deliver(once, answered));

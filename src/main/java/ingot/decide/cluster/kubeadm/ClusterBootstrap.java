@@ -1,5 +1,7 @@
 package ingot.decide.cluster.kubeadm;
 
+import static ingot.decide.cluster.ClusterBlocker.blocked;
+import static ingot.decide.cluster.ClusterBlocker.forControlPlane;
 import static java.util.Objects.requireNonNull;
 
 import ingot.decide.cluster.ClusterBlocker;
@@ -18,25 +20,14 @@ import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Brings a cluster into being exactly once, and recognises it afterwards. */
-public final class ClusterBootstrap {
+/** Brings a cluster into being exactly once. */
+final class ClusterBootstrap {
     private ClusterBootstrap() {}
 
-    /** Absent once the cluster exists and its API shows it. */
-    public static @Nullable ClusterBlocker advance(ClusterContext context) {
-        ClusterView.Trouble trouble = context.view.trouble();
-        if (context.situation.secretMissing() != null)
-            return blocked(Reason.CLUSTER_SECRET_UNUSABLE, context.situation.secretMissing());
-        if (trouble != null && trouble.kind() == ClusterView.Trouble.Kind.CREDENTIALS)
-            return blocked(Reason.CLUSTER_SECRET_UNUSABLE, trouble.detail());
-        if (context.own() && context.situation.pki() == null) return withoutPki(context);
-        if (context.own() && context.draft.origin == null) {
-            ClusterBlocker founding = found(context);
-            if (founding != null) return founding;
-        }
-        if (trouble != null) return new ClusterBlocker(Kind.HEALTH, Reason.API_UNREACHABLE, trouble.detail());
-        if (!context.view.live()) return forControlPlane(Kind.LOOK, "Asking its API.");
-        return recognise(context);
+    /** Returns what the founding of a cluster with ingot's own PKI waits for, or null once the cluster exists. */
+    static @Nullable ClusterBlocker advance(ClusterContext context) {
+        if (context.situation.pki() == null) return withoutPki(context);
+        return context.draft.origin == null ? found(context) : null;
     }
 
     private static ClusterBlocker withoutPki(ClusterContext context) {
@@ -49,37 +40,8 @@ public final class ClusterBootstrap {
                 : forControlPlane(Kind.HOSTS, "Making its PKI.");
     }
 
-    private static @Nullable ClusterBlocker recognise(ClusterContext context) {
-        ClusterRecord.Origin origin = context.draft.origin;
-        if (origin == null) {
-            context.draft.origin = new ClusterRecord.Origin("It was made by other means.", context.view.id());
-        } else if (origin.id() == null) {
-            // A host whose init was given up has the same PKI, and may be what answers.
-            ClusterHost founder = founder(context);
-            if (founder != null && !context.view.nodes().containsKey(founder.node()))
-                return forControlPlane(Kind.WORK, "Its API does not list the Node " + founder.node() + " yet.");
-            context.draft.origin = new ClusterRecord.Origin(origin.how(), context.view.id());
-        } else if (!origin.id().equals(context.view.id())) {
-            return blocked(
-                    Reason.ANOTHER_CLUSTER,
-                    "The cluster at %s is not the one on record: its kube-system has another UID. It is left as it is."
-                            .formatted(context.view.endpoint()));
-        }
-        return null;
-    }
-
-    private static @Nullable ClusterHost founder(ClusterContext context) {
-        ClusterRecord.Founder founder = context.draft.founder;
-        return context.hosts.stream()
-                .filter(clusterHost -> founder != null
-                        && clusterHost.record().install() != null
-                        && clusterHost.record().install().id().equals(founder.install()))
-                .findFirst()
-                .orElse(null);
-    }
-
     private static @Nullable ClusterBlocker found(ClusterContext context) {
-        ClusterHost founder = founder(context);
+        ClusterHost founder = context.founder();
         if (founder != null && (founder.inside() || inUse(context.view, founder))) {
             context.draft.origin = new ClusterRecord.Origin("kubeadm init was run on " + founder.name() + ".", null);
             return null;
@@ -184,13 +146,5 @@ public final class ClusterBootstrap {
             }
         }
         return null;
-    }
-
-    private static ClusterBlocker blocked(Reason reason, String message) {
-        return new ClusterBlocker(Kind.PERSON, reason, message);
-    }
-
-    private static ClusterBlocker forControlPlane(Kind kind, String message) {
-        return new ClusterBlocker(kind, Reason.WAITING_FOR_CONTROL_PLANE, message);
     }
 }

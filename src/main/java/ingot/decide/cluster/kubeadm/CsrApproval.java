@@ -22,7 +22,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Approves the kubelets' requests that the inventory vouches for, and says of every other why it stays pending. */
-public final class CsrApproval {
+final class CsrApproval {
     private static final String NODE = "system:node:";
     private static final String NODES = "system:nodes";
     private static final String BOOTSTRAP = "system:bootstrap:";
@@ -30,7 +30,7 @@ public final class CsrApproval {
 
     private CsrApproval() {}
 
-    public static void judge(ClusterContext context) {
+    static void judge(ClusterContext context) {
         Map<String, ClusterHost> byUser = new HashMap<>();
         for (ClusterHost clusterHost : context.hosts) {
             if (clusterHost.membership() != null) byUser.put(NODE + clusterHost.node(), clusterHost);

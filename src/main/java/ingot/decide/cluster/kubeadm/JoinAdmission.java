@@ -6,7 +6,6 @@ import ingot.decide.cluster.ClusterContext;
 import ingot.decide.cluster.ClusterHost;
 import ingot.decide.cluster.VersionSkew;
 import ingot.decide.disruption.EtcdQuorum;
-import ingot.fleet.Cluster;
 import ingot.status.Finding;
 import ingot.status.Reason;
 import ingot.status.cluster.ClusterChange;
@@ -22,13 +21,13 @@ import java.util.Set;
 import java.util.TreeSet;
 
 /** Lets hosts into a cluster: a token each while they join, and the control plane one at a time. */
-public final class JoinAdmission {
+final class JoinAdmission {
     private static final Duration TOKEN_LIFE = Duration.ofMinutes(30);
     private static final Duration EXTENDED_BELOW = Duration.ofMinutes(20);
 
     private JoinAdmission() {}
 
-    public static void tokens(ClusterContext context) {
+    static void tokens(ClusterContext context) {
         Set<String> unused = new TreeSet<>(context.view.tokens().keySet());
         for (ClusterHost clusterHost : context.hosts) {
             String id = clusterHost.tokenId();
@@ -51,7 +50,7 @@ public final class JoinAdmission {
     }
 
     /** kubeadm adds a member only to an etcd whose members are all well. */
-    public static void nextControlPlane(ClusterContext context) {
+    static void nextControlPlane(ClusterContext context) {
         ClusterView.Etcd etcd = context.view.etcd();
         List<ClusterHost> controlPlane =
                 context.hosts.stream().filter(ClusterHost::controlPlane).toList();
@@ -65,8 +64,8 @@ public final class JoinAdmission {
                         clusterHost.trying() && clusterHost.at(Step.FIT) && context.clean.contains(clusterHost.name()))
                 .findFirst()
                 .orElse(null);
-        Cluster.Kubeadm kubeadm = context.cluster.kubeadm();
-        if (next == null || kubeadm == null || VersionSkew.refusal(context.cluster, context.hosts) != null) return;
+        String version = context.cluster.controlPlane().version();
+        if (next == null || version == null || VersionSkew.refusal(context.cluster, context.hosts) != null) return;
         List<ClusterHost> busy = controlPlane.stream()
                 .filter(clusterHost -> clusterHost.record().has(HostRecord.Mark.JOIN_MAY_RUN)
                         && !clusterHost.name().equals(next.name()))
@@ -80,8 +79,8 @@ public final class JoinAdmission {
                                 clusterHost.managed() && clusterHost.record().bmcAnswers())
                 || !context.confirmedFor(next, unwatched)) return;
         // Not before a host has shown that it has this version, so that a wrong image changes nothing in the cluster.
-        String key = "version " + kubeadm.version() + " for " + next.name();
-        String refusal = context.request(key, new ClusterChange.SetVersion(kubeadm.version()));
+        String key = "version " + version + " for " + next.name();
+        String refusal = context.request(key, new ClusterChange.SetVersion(version));
         if (refusal != null) context.obstacles.put(next.name(), new Finding(Reason.CLUSTER_REFUSED, refusal));
         if (context.situation.done().contains(key)) context.turn = next.name();
     }

@@ -8,10 +8,12 @@ import ingot.decide.HostContext;
 import ingot.decide.HostDecision;
 import ingot.decide.bmc.BmcPolling;
 import ingot.decide.bmc.BmcView;
+import ingot.decide.cluster.ClusterHost;
 import ingot.decide.cluster.ClusterState;
 import ingot.decide.disruption.EtcdQuorum;
 import ingot.decide.failure.RetryRules;
 import ingot.fleet.Cluster;
+import ingot.fleet.DesiredState;
 import ingot.fleet.Host;
 import ingot.status.Finding;
 import ingot.status.Phase;
@@ -29,6 +31,7 @@ import ingot.status.report.Call;
 import ingot.status.report.NodeReport;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
@@ -102,6 +105,29 @@ final class JoinContext {
         if (!context.mayAct()) return Action.Simple.SYNC;
         context.reply = reply;
         return meanwhile;
+    }
+
+    /** The order for the run that the membership holds. */
+    CallReply runKubeadm() {
+        DesiredState desired = context.situation.desired();
+        List<Host> controlPlane = desired.hosts().values().stream()
+                .filter(other -> other.member() != null
+                        && other.member().controlPlane()
+                        && other.member().cluster().equals(declared.name()))
+                .toList();
+        int slot = (int) controlPlane.stream()
+                .filter(other -> other.name().compareTo(host.name()) < 0)
+                .count();
+        boolean readOnlyUsr = controlPlane.stream()
+                .map(desired::profileOf)
+                .anyMatch(profile -> profile != null && profile.ignition() != null);
+        String before = cluster.record().version();
+        String version = declared.controlPlane().version();
+        boolean upgrade = membership.controlPlane() && before != null && version != null && !before.equals(version);
+        String tokenId =
+                membership.step() == Step.FOUNDING ? null : ClusterHost.tokenId(requireNonNull(membership.run()));
+        return new CallReply.Join(
+                membership, declared.controlPlane(), tokenId, membership.controlPlane(), slot, upgrade, readOnlyUsr);
     }
 
     Action awaitCluster() {

@@ -36,7 +36,8 @@ final class JoinPreparation {
         }
         boolean exists = join.cluster.record().origin() != null;
         if (join.report.run() != null) return reset(join.report.run(), exists);
-        Finding flaw = KubeadmPreflight.ofMachine(join.report, join.declared.kubeadm(), context.situation.wallClock());
+        Finding flaw = KubeadmPreflight.ofMachine(
+                join.report, join.declared.controlPlane().version(), context.situation.wallClock());
         if (flaw != null) return unfit(flaw);
         Finding way = join.cluster.view().endpoint() == null
                 ? null

@@ -1,5 +1,8 @@
 package ingot.decide.cluster.kubeadm;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.SerializationFeature;
 import ingot.decide.cluster.ClusterContext;
 import ingot.decide.drift.InputDigests;
 import ingot.fleet.Cluster;
@@ -10,33 +13,34 @@ import ingot.status.Text;
 import ingot.status.cluster.ClusterRecord;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Notices edits to a Cluster's kubeadm file that come too late, since every host but the first takes those settings from the cluster. */
-public final class KubeadmEdits {
+final class KubeadmEdits {
     private static final List<String> READ_BY_INIT =
             List.of("ClusterConfiguration", "KubeletConfiguration", "KubeProxyConfiguration");
 
+    private static final ObjectMapper SORTED =
+            new ObjectMapper().enable(SerializationFeature.ORDER_MAP_ENTRIES_BY_KEYS);
+
     private KubeadmEdits() {}
 
-    public static void follow(ClusterContext context) {
-        Cluster.Kubeadm kubeadm = context.cluster.kubeadm();
-        if (kubeadm == null) return;
+    static void follow(ClusterContext context) {
+
         // The file counts as it was when the init began. For a cluster that ingot found running, it counts as ingot
         // first saw it.
         boolean begun = context.situation.record().founder() != null
                 || context.situation.record().origin() != null;
-        if (!begun || context.draft.foundedWith.isEmpty()) context.draft.foundedWith = digests(kubeadm);
+        if (!begun || context.draft.foundedWith.isEmpty()) context.draft.foundedWith = digests(context.cluster);
         context.condition(Condition.CONFIG_CURRENT, withoutEffect(context.cluster, context.draft.build()));
     }
 
     /** Returns what has been edited since the cluster was founded, or null if nothing has. */
-    public static @Nullable Finding withoutEffect(Cluster cluster, ClusterRecord record) {
-        if (cluster.kubeadm() == null
-                || record.origin() == null
-                || record.foundedWith().isEmpty()) return null;
-        Map<String, String> now = digests(cluster.kubeadm());
+    static @Nullable Finding withoutEffect(Cluster cluster, ClusterRecord record) {
+        if (record.origin() == null || record.foundedWith().isEmpty()) return null;
+        Map<String, String> now = digests(cluster);
         List<String> edited = READ_BY_INIT.stream()
                 .filter(kind ->
                         !now.getOrDefault(kind, "").equals(record.foundedWith().get(kind)))
@@ -48,9 +52,22 @@ public final class KubeadmEdits {
                         .formatted(cluster.name(), Text.names(edited)));
     }
 
-    private static Map<String, String> digests(Cluster.Kubeadm kubeadm) {
+    private static Map<String, String> digests(Cluster cluster) {
         Map<String, String> digests = new TreeMap<>();
-        READ_BY_INIT.forEach(kind -> digests.put(kind, InputDigests.digest(kubeadm.settings(kind))));
+        READ_BY_INIT.forEach(kind -> digests.put(
+                kind,
+                InputDigests.digest(settings(cluster.controlPlane().config().getOrDefault(kind, "{}")))));
         return digests;
+    }
+
+    /** A document in one spelling, without its header and the fields that repeat the Cluster's own. */
+    private static String settings(String json) {
+        try {
+            Map<?, ?> fields = SORTED.readValue(json, TreeMap.class);
+            fields.keySet().removeAll(Set.of("apiVersion", "kind", "kubernetesVersion", "controlPlaneEndpoint"));
+            return SORTED.writeValueAsString(fields);
+        } catch (JsonProcessingException e) {
+            throw new IllegalArgumentException("not a document that was read here", e);
+        }
     }
 }

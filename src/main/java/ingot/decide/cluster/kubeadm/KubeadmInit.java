@@ -41,7 +41,7 @@ final class KubeadmInit {
             return giveUp(join.report == null ? JoinContext.silent() : join.kubeadmOverdue("init"));
         join.showRunning(Step.FOUNDING);
         return join.idle() && join.cluster.pushed() && join.cluster.view().endpoint() != null
-                ? join.order(CallReply.Simple.RUN_KUBEADM, new Action.Wait(join.deadline))
+                ? join.order(join.runKubeadm(), new Action.Wait(join.deadline))
                 : new Action.Wait(join.deadline);
     }
 

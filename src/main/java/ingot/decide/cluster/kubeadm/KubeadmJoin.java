@@ -20,7 +20,7 @@ import ingot.status.report.NodeReport;
 import org.jspecify.annotations.Nullable;
 
 /** The join stage of one host. It hands each step to its rules, and has those of {@code kubeadm join}. */
-public final class KubeadmJoin {
+final class KubeadmJoin {
     private final JoinContext join;
     private final HostContext context;
 
@@ -29,7 +29,7 @@ public final class KubeadmJoin {
         this.context = join.context;
     }
 
-    public static Action advance(HostContext context, Host host, Attempt attempt) {
+    static Action advance(HostContext context, Host host, Attempt attempt) {
         ClusterState cluster = context.situation
                 .constraints()
                 .clusters()
@@ -83,14 +83,15 @@ public final class KubeadmJoin {
         boolean hasToken =
                 join.cluster.view().tokens().containsKey(ClusterHost.tokenId(requireNonNull(join.membership.run())));
         Action wait = new Action.Wait(join.deadline);
-        return join.idle() && hasToken ? join.order(CallReply.Simple.RUN_KUBEADM, wait) : wait;
+        return join.idle() && hasToken ? join.order(join.runKubeadm(), wait) : wait;
     }
 
     /** The earliest link of the chain that is known to be broken. */
     private Finding diagnose(@Nullable Finding obstacle, Finding otherwise) {
         Finding flaw = join.report == null
                 ? null
-                : KubeadmPreflight.ofMachine(join.report, join.declared.kubeadm(), context.situation.wallClock());
+                : KubeadmPreflight.ofMachine(
+                        join.report, join.declared.controlPlane().version(), context.situation.wallClock());
         if (flaw == null && join.report != null && join.cluster.open() && join.report.api() != NodeReport.Api.UNKNOWN)
             flaw = KubeadmPreflight.ofEndpoint(join.report, join.cluster.view().endpoint(), true);
         if (flaw != null) return flaw;

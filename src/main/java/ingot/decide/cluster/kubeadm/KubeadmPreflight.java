@@ -1,6 +1,5 @@
 package ingot.decide.cluster.kubeadm;
 
-import ingot.fleet.Cluster;
 import ingot.status.Finding;
 import ingot.status.Reason;
 import ingot.status.report.NodeReport;
@@ -16,7 +15,7 @@ final class KubeadmPreflight {
     private KubeadmPreflight() {}
 
     /** Absent if the machine is fit, whatever the cluster's state. */
-    static @Nullable Finding ofMachine(NodeReport report, Cluster.@Nullable Kubeadm kubeadm, Instant now) {
+    static @Nullable Finding ofMachine(NodeReport report, @Nullable String version, Instant now) {
         if (report.settingUp())
             return new Finding(Reason.SET_UP_UNFINISHED, "Its first-boot configuration is still running.");
         boolean usable = report.kubelet().installed() && report.kubelet().enabled() && report.kubeadm() != null;
@@ -28,11 +27,10 @@ final class KubeadmPreflight {
         if (report.kubeadm() == null) return new Finding(Reason.KUBELET_MISSING, "It has a kubelet, but no kubeadm.");
         if (!report.kubelet().enabled())
             return new Finding(Reason.KUBELET_DISABLED, "Its kubelet is installed, but not enabled.");
-        if (kubeadm != null && !kubeadm.version().equals(report.kubeadm())) {
+        if (version != null && !version.equals(report.kubeadm())) {
             return new Finding(
                     Reason.KUBEADM_VERSION_DIFFERS,
-                    "Its kubeadm is %s, and the cluster is declared as %s."
-                            .formatted(report.kubeadm(), kubeadm.version()));
+                    "Its kubeadm is %s, and the cluster is declared as %s.".formatted(report.kubeadm(), version));
         }
         Duration ahead = Duration.between(now, report.clock());
         if (ahead.abs().compareTo(CLOCK_TOLERANCE) <= 0) return null;

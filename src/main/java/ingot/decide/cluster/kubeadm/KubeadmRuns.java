@@ -1,9 +1,13 @@
 package ingot.decide.cluster.kubeadm;
 
+import static java.util.Objects.requireNonNull;
+
 import ingot.decide.HostContext;
 import ingot.decide.cluster.ClusterState;
 import ingot.decide.power.PowerSwitching;
+import ingot.status.Finding;
 import ingot.status.Power;
+import ingot.status.Reason;
 import ingot.status.host.Attempt;
 import ingot.status.host.HostRecord;
 import ingot.status.host.HostRecord.Mark;
@@ -12,16 +16,17 @@ import ingot.status.host.Membership.Step;
 import ingot.status.host.Target;
 import ingot.status.report.Call;
 import ingot.status.report.NodeReport;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Whether kubeadm may still be at work on a control-plane host that ingot has given up or no longer looks after. Silence never
  * shows that it is not: only the host's own report does, or its BMC, or a person.
  */
-public final class KubeadmRuns {
+final class KubeadmRuns {
     private KubeadmRuns() {}
 
     /** An init lives on after kubeadm has ended, until it is reset or its machine is off. */
-    public static boolean mayRun(HostRecord record) {
+    static boolean mayRun(HostRecord record) {
         Membership membership = record.membership();
         return membership != null
                 && (record.has(Mark.JOIN_MAY_RUN)
@@ -40,7 +45,7 @@ public final class KubeadmRuns {
     }
 
     /** Takes in a report or a power reading that shows the end of a run. */
-    public static void note(HostContext context) {
+    static void note(HostContext context) {
         Membership membership = context.draft.membership;
         if (membership == null) context.draft.marks.remove(Mark.JOIN_MAY_RUN);
         if (membership == null || !mayRun(context.draft.build())) return;
@@ -67,5 +72,17 @@ public final class KubeadmRuns {
         if (!off) return;
         context.draft.power = Power.OFF;
         if (context.draft.attempt != null) context.draft.attempt = context.draft.attempt.at(Attempt.Step.ENDED);
+    }
+
+    /** Why its disk must not be booted, if so: its init has the cluster's PKI, and may take the endpoint's address. */
+    static @Nullable Finding rivalInit(HostContext context) {
+        Membership membership = context.draft.membership;
+        if (membership == null || !membership.mayHoldInit()) return null;
+        ClusterState cluster = context.situation.constraints().clusters().get(membership.cluster());
+        if (cluster == null || cluster.foundedBy(requireNonNull(context.draft.install))) return null;
+        if (cluster.record().founder() == null && cluster.record().origin() == null) return null;
+        return new Finding(
+                Reason.INIT_NOT_UNDONE,
+                "It was switched off with its kubeadm init not undone, and another host has taken over. It is left off.");
     }
 }
