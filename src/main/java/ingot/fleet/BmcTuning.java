@@ -1,16 +1,6 @@
 package ingot.fleet;
 
-import ingot.fleet.syntax.Field;
-import ingot.fleet.syntax.InvalidValue;
-import ingot.fleet.syntax.Spelling;
-import ingot.fleet.syntax.Struct;
-import ingot.fleet.syntax.Type;
-import ingot.fleet.syntax.Type.Text;
-import ingot.fleet.syntax.Values;
 import java.time.Duration;
-import java.util.List;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,45 +17,4 @@ public record BmcTuning(
         boolean stopBootTimer,
         @Nullable String cdTarget) {
     public static final BmcTuning NONE = new BmcTuning(null, Duration.ZERO, true, null);
-
-    /** Any longer, and a session could lapse between two commands, or boot flags before the power comes on. */
-    private static final Duration LONGEST_GAP = Duration.ofSeconds(10);
-
-    private static final Pattern GAP = Pattern.compile("(\\d{1,5})(ms|s)");
-
-    private static final Field<Integer> SUITE = Field.optional("cipherSuite", new Text<>(BmcTuning::suite));
-    private static final Field<Duration> COMMAND_GAP = Field.optional("commandGap", new Text<>(BmcTuning::gap));
-    private static final Field<Boolean> STOP_BOOT_TIMER = Field.optional("stopBootTimer", new Type.Flag());
-    public static final Field<Values> IPMI = Field.optional("ipmi", Struct.of(SUITE, COMMAND_GAP, STOP_BOOT_TIMER));
-
-    public static final Field<String> CD_TARGET = Field.optional("cdTarget", new Text<>(BmcTuning::target));
-
-    public static BmcTuning of(Values bmc) {
-        Values ipmi = bmc.section(IPMI);
-        return new BmcTuning(
-                ipmi.get(SUITE),
-                ipmi.get(COMMAND_GAP, Duration.ZERO),
-                ipmi.get(STOP_BOOT_TIMER, true),
-                bmc.get(CD_TARGET));
-    }
-
-    private static String target(String text) {
-        if (List.of("Cd", "UsbCd", "CD/DVD", "Usb", "RemoteDrive").contains(text)) return text;
-        throw new InvalidValue("can't be " + Spelling.quote(text) + "; write Cd, UsbCd, CD/DVD, Usb or RemoteDrive");
-    }
-
-    private static Integer suite(String text) {
-        if (text.equals("3") || text.equals("17")) return Integer.valueOf(text);
-        throw new InvalidValue("can't be " + Spelling.quote(text) + "; write 17 or 3, the suites that ingot speaks");
-    }
-
-    private static Duration gap(String text) {
-        Matcher parts = GAP.matcher(text);
-        if (parts.matches()) {
-            Duration gap = Duration.ofMillis(
-                    Long.parseLong(parts.group(1)) * (parts.group(2).equals("s") ? 1000 : 1));
-            if (gap.compareTo(LONGEST_GAP) <= 0) return gap;
-        }
-        throw new InvalidValue("can't be " + Spelling.quote(text) + "; write a time up to 10s, like 500ms or 5s");
-    }
 }

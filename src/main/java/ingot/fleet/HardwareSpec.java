@@ -1,18 +1,8 @@
 package ingot.fleet;
 
-import ingot.fleet.syntax.DocumentProblems;
-import ingot.fleet.syntax.Field;
-import ingot.fleet.syntax.InvalidValue;
-import ingot.fleet.syntax.Spelling;
-import ingot.fleet.syntax.Struct;
-import ingot.fleet.syntax.Type;
-import ingot.fleet.syntax.Values;
 import java.util.Collections;
-import java.util.Map;
 import java.util.SortedMap;
-import java.util.TreeMap;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /**
  * What the documents ask of the machine itself. Neither part is an input of the install, so neither rolls a host.
@@ -25,59 +15,12 @@ public record HardwareSpec(SortedMap<String, String> bios, Requires requires) {
     /** The least of each, or 0. Only disks of {@code diskGiB} or more count. */
     public record Requires(int cpus, int memoryGiB, int disks, int diskGiB) {}
 
-    private static final int MOST_ATTRIBUTES = 1000;
-    private static final Pattern NAME = Pattern.compile("[!-~]([ -~]{0,126}[!-~])?");
-    private static final Pattern VALUE = Pattern.compile("\\P{Cc}{0,256}");
     private static final Pattern SECRET = Pattern.compile("(?i)pass[ _-]?(word|wd|phrase)|pwd|secret");
     private static final Pattern SWITCH =
             Pattern.compile("(?i)(en|dis)abled?|(un)?locked|true|false|on|off|yes|no|\\d{1,2}");
 
-    private static final Field<Integer> CPUS = Field.optional("cpus", new Type.Whole(1));
-    private static final Field<Integer> MEMORY = Field.optional("memoryGiB", new Type.Whole(1));
-    private static final Field<Integer> DISKS = Field.optional("disks", new Type.Whole(1));
-    private static final Field<Integer> DISK_SIZE = Field.optional("diskGiB", new Type.Whole(1));
-    public static final Field<Values> REQUIRES = Field.optional("requires", Struct.of(CPUS, MEMORY, DISKS, DISK_SIZE));
-    public static final Field<Values> BIOS = Field.optional("bios", new Type.MapOf(HardwareSpec::name, value -> value));
-
     /** Settings about passwords, such as {@code PasswordStatus: Locked}, are none. */
     public static boolean mayBePassword(String name, String value) {
         return SECRET.matcher(name).find() && !SWITCH.matcher(value).matches();
-    }
-
-    private static String name(String text) {
-        if (NAME.matcher(text).matches()) return text;
-        throw new InvalidValue("can't have the name " + Spelling.quote(text)
-                + "; write it as the BMC does, in up to 128 ASCII characters");
-    }
-
-    /** No message quotes a value. */
-    public static void check(Values spec, DocumentProblems problems) {
-        Map<String, Values.Slot> slots = spec.section(BIOS).slots();
-        if (slots.size() > MOST_ATTRIBUTES)
-            problems.error(
-                    spec.placeOf(BIOS),
-                    "bios has more than " + MOST_ATTRIBUTES + " attributes; list only those that matter");
-        new TreeMap<>(slots).forEach((name, slot) -> {
-            if (!(slot.value() instanceof String value)) return;
-            if (mayBePassword(name, value))
-                problems.error(
-                        slot.place(),
-                        "bios." + name
-                                + " looks like a password, which must not stand in Git; remove it, and set it at the BMC");
-            else if (!VALUE.matcher(value).matches())
-                problems.error(slot.place(), "bios." + name + " must be one line of up to 256 characters; shorten it");
-        });
-    }
-
-    public static HardwareSpec of(Values host, @Nullable Values profile) {
-        Values shared = profile == null ? Values.none(host.place()) : profile;
-        SortedMap<String, String> bios =
-                host.section(BIOS).over(shared.section(BIOS), BIOS).all(String.class);
-        Values least = shared.section(REQUIRES);
-        int diskGiB = least.get(DISK_SIZE, 0);
-        var needs = new HardwareSpec(
-                Collections.unmodifiableSortedMap(bios),
-                new Requires(least.get(CPUS, 0), least.get(MEMORY, 0), least.get(DISKS, diskGiB > 0 ? 1 : 0), diskGiB));
-        return needs.equals(NONE) ? NONE : needs;
     }
 }

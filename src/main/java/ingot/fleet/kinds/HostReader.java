@@ -2,10 +2,8 @@ package ingot.fleet.kinds;
 
 import ingot.fleet.BmcAddress;
 import ingot.fleet.BmcSpec;
-import ingot.fleet.BmcTuning;
 import ingot.fleet.BootFallback;
 import ingot.fleet.BootMode;
-import ingot.fleet.HardwareSpec;
 import ingot.fleet.Host;
 import ingot.fleet.Interface;
 import ingot.fleet.Ipv4;
@@ -69,7 +67,7 @@ public final class HostReader {
         if (document.spec() != null && settings.hostDefaults() != null) checkComplete(spec, problems);
         String profile = spec.get(HostSpec.PROFILE);
         if (profile != null) profiles.checkDeclared(profile, spec.placeOf(HostSpec.PROFILE), problems);
-        HardwareSpec.check(spec, problems);
+        HardwareSpecReader.check(spec, problems);
         BmcSpec.Trust trust = trusts.of(spec.section(HostSpec.BMC), problems);
         Network network = settings.failure() == null ? network(spec, problems) : null;
         BmcSpec.Lease lease = settings.failure() == null ? lease(spec.section(HostSpec.BMC), problems) : null;
@@ -178,7 +176,7 @@ public final class HostReader {
                         bmc.sure(HostSpec.CREDENTIALS),
                         trust,
                         lease,
-                        BmcTuning.of(bmc)),
+                        BmcTuningReader.of(bmc)),
                 spec.get(HostSpec.BOOT_MAC),
                 spec.get(HostSpec.BOOT_MODE, BootMode.UEFI),
                 spec.get(HostSpec.ADDRESS),

@@ -52,7 +52,7 @@ public final class ProfileReader {
                 file(spec, ignition ? IgnitionFile.FIELD : ProfileSpec.USER_DATA, sources, document.findings());
         Template template = file == null ? null : compile(file, ignition, document.findings());
         checkRolling(spec, document.findings());
-        HardwareSpec.check(spec, document.findings());
+        HardwareSpecReader.check(spec, document.findings());
         String name = document.name();
         if (name == null) return;
         declared.putIfAbsent(name, document);
@@ -116,7 +116,7 @@ public final class ProfileReader {
 
     HardwareSpec needs(@Nullable String name, Values host) {
         Document document = name == null ? null : declared.get(name);
-        return HardwareSpec.of(host, document == null ? null : document.spec());
+        return HardwareSpecReader.of(host, document == null ? null : document.spec());
     }
 
     /** What is wrong with a profile, other than a wrong name. */

@@ -5,11 +5,9 @@ import static ingot.fleet.syntax.Field.required;
 
 import ingot.fleet.Answer;
 import ingot.fleet.BmcAddress;
-import ingot.fleet.BmcTuning;
 import ingot.fleet.BootFallback;
 import ingot.fleet.BootMode;
 import ingot.fleet.Cluster;
-import ingot.fleet.HardwareSpec;
 import ingot.fleet.Host;
 import ingot.fleet.Ipv4;
 import ingot.fleet.Mac;
@@ -29,6 +27,7 @@ import ingot.fleet.syntax.Type.ListOf;
 import ingot.fleet.syntax.Type.Text;
 import ingot.fleet.syntax.UrlFormats;
 import ingot.fleet.syntax.Values;
+import java.net.URL;
 import java.time.Duration;
 import java.util.List;
 
@@ -72,8 +71,9 @@ public final class Schema {
         static final Field<BmcAddress> BMC_ADDRESS = optional("address", new Text<>(UrlFormats::bmc));
         static final Field<Mac> BMC_MAC = optional("mac", new Text<>(Formats::mac));
         static final Field<String> CREDENTIALS = optional("credentials", IDENTIFIER);
-        static final Field<Values> BMC =
-                optional("bmc", Struct.of(BMC_ADDRESS, BMC_MAC, CREDENTIALS, TLS, BmcTuning.IPMI, BmcTuning.CD_TARGET));
+        static final Field<Values> BMC = optional(
+                "bmc",
+                Struct.of(BMC_ADDRESS, BMC_MAC, CREDENTIALS, TLS, BmcTuningReader.IPMI, BmcTuningReader.CD_TARGET));
 
         static final Field<Values> ROOT_DISK = optional("rootDisk", RootDiskReader.STRUCT);
 
@@ -122,7 +122,7 @@ public final class Schema {
                 STATE,
                 ERASE,
                 DRAIN,
-                HardwareSpec.BIOS,
+                HardwareSpecReader.BIOS,
                 CLUSTER,
                 ROLE,
                 LABELS,
@@ -144,8 +144,8 @@ public final class Schema {
                 IMAGE,
                 SSH_KEYS,
                 USER_DATA,
-                HardwareSpec.REQUIRES,
-                HardwareSpec.BIOS,
+                HardwareSpecReader.REQUIRES,
+                HardwareSpecReader.BIOS,
                 ON_CHANGE,
                 MAX_UNAVAILABLE,
                 IgnitionFile.FIELD);

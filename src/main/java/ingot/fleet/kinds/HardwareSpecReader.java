@@ -1,0 +1,77 @@
+package ingot.fleet.kinds;
+
+import ingot.fleet.HardwareSpec;
+import ingot.fleet.syntax.DocumentProblems;
+import ingot.fleet.syntax.Field;
+import ingot.fleet.syntax.InvalidValue;
+import ingot.fleet.syntax.Spelling;
+import ingot.fleet.syntax.Struct;
+import ingot.fleet.syntax.Type;
+import ingot.fleet.syntax.Values;
+import java.util.Collections;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Reads and checks the fields {@code bios} and {@code requires}, which make a host's {@link HardwareSpec}. */
+final class HardwareSpecReader {
+    private static final int MOST_ATTRIBUTES = 1000;
+
+    private static final Pattern NAME = Pattern.compile("[!-~]([ -~]{0,126}[!-~])?");
+
+    private static final Pattern VALUE = Pattern.compile("\\P{Cc}{0,256}");
+
+    private static final Field<Integer> CPUS = Field.optional("cpus", new Type.Whole(1));
+
+    private static final Field<Integer> MEMORY = Field.optional("memoryGiB", new Type.Whole(1));
+
+    private static final Field<Integer> DISKS = Field.optional("disks", new Type.Whole(1));
+
+    private static final Field<Integer> DISK_SIZE = Field.optional("diskGiB", new Type.Whole(1));
+
+    static final Field<Values> REQUIRES = Field.optional("requires", Struct.of(CPUS, MEMORY, DISKS, DISK_SIZE));
+
+    static final Field<Values> BIOS = Field.optional("bios", new Type.MapOf(HardwareSpecReader::name, value -> value));
+
+    private HardwareSpecReader() {}
+
+    private static String name(String text) {
+        if (NAME.matcher(text).matches()) return text;
+        throw new InvalidValue("can't have the name " + Spelling.quote(text)
+                + "; write it as the BMC does, in up to 128 ASCII characters");
+    }
+
+    /** No message quotes a value. */
+    static void check(Values spec, DocumentProblems problems) {
+        Map<String, Values.Slot> slots = spec.section(BIOS).slots();
+        if (slots.size() > MOST_ATTRIBUTES)
+            problems.error(
+                    spec.placeOf(BIOS),
+                    "bios has more than " + MOST_ATTRIBUTES + " attributes; list only those that matter");
+        new TreeMap<>(slots).forEach((name, slot) -> {
+            if (!(slot.value() instanceof String value)) return;
+            if (HardwareSpec.mayBePassword(name, value))
+                problems.error(
+                        slot.place(),
+                        "bios." + name
+                                + " looks like a password, which must not stand in Git; remove it, and set it at the BMC");
+            else if (!VALUE.matcher(value).matches())
+                problems.error(slot.place(), "bios." + name + " must be one line of up to 256 characters; shorten it");
+        });
+    }
+
+    static HardwareSpec of(Values host, @Nullable Values profile) {
+        Values shared = profile == null ? Values.none(host.place()) : profile;
+        SortedMap<String, String> bios =
+                host.section(BIOS).over(shared.section(BIOS), BIOS).all(String.class);
+        Values least = shared.section(REQUIRES);
+        int diskGiB = least.get(DISK_SIZE, 0);
+        var needs = new HardwareSpec(
+                Collections.unmodifiableSortedMap(bios),
+                new HardwareSpec.Requires(
+                        least.get(CPUS, 0), least.get(MEMORY, 0), least.get(DISKS, diskGiB > 0 ? 1 : 0), diskGiB));
+        return needs.equals(HardwareSpec.NONE) ? HardwareSpec.NONE : needs;
+    }
+}
