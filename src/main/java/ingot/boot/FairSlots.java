@@ -13,18 +13,18 @@ import org.jspecify.annotations.Nullable;
  * address, since behind a load balancer all hosts have the same.
  */
 public final class FairSlots {
-    private final Map<String, Set<Place>> byAddress = new HashMap<>();
+    private final Map<String, Set<Slot>> byAddress = new HashMap<>();
     private int free;
 
     public FairSlots(int size) {
         free = size;
     }
 
-    public final class Place {
+    public final class Slot {
         private final String address;
         private final Runnable evict;
 
-        private Place(String address, Runnable evict) {
+        private Slot(String address, Runnable evict) {
             this.address = address;
             this.evict = evict;
         }
@@ -39,27 +39,27 @@ public final class FairSlots {
      * When all are taken, the address that holds the most loses its oldest, unless that would only swap the two
      * addresses' shares. Then the result is absent.
      */
-    public @Nullable Place take(String address, Runnable evict) {
-        var place = new Place(address, evict);
-        Place evicted = null;
+    public @Nullable Slot take(String address, Runnable evict) {
+        var slot = new Slot(address, evict);
+        Slot evicted = null;
         synchronized (this) {
             if (free == 0) {
-                Set<Place> most = Collections.max(byAddress.values(), Comparator.comparingInt(Set::size));
+                Set<Slot> most = Collections.max(byAddress.values(), Comparator.comparingInt(Set::size));
                 if (most.size() < byAddress.getOrDefault(address, Set.of()).size() + 2) return null;
                 evicted = most.iterator().next();
                 release(evicted);
             }
-            byAddress.computeIfAbsent(address, none -> new LinkedHashSet<>()).add(place);
+            byAddress.computeIfAbsent(address, none -> new LinkedHashSet<>()).add(slot);
             free--;
         }
         if (evicted != null) evicted.evict.run();
-        return place;
+        return slot;
     }
 
-    private synchronized void release(Place place) {
-        Set<Place> held = byAddress.get(place.address);
-        if (held == null || !held.remove(place)) return;
-        if (held.isEmpty()) byAddress.remove(place.address);
+    private synchronized void release(Slot slot) {
+        Set<Slot> held = byAddress.get(slot.address);
+        if (held == null || !held.remove(slot)) return;
+        if (held.isEmpty()) byAddress.remove(slot.address);
         free++;
     }
 }

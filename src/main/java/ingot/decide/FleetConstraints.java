@@ -26,4 +26,4 @@ public record FleetConstraints(
         boolean slotFree,
         @Nullable Finding disruptionWait,
         Map<String, ClusterState> clusters,
-        ProfileHistory lineage) {}
+        ProfileHistory profileHistory) {}

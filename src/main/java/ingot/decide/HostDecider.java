@@ -52,8 +52,8 @@ public final class HostDecider {
         MembershipRules.followCluster(context);
         Action leftAlone = UntouchedHosts.excludedOrPaused(context, host);
         if (leftAlone != null) return leftAlone;
-        OwnActions.upkeep(context, host);
-        DisruptionSync.upkeep(context, host);
+        OwnActions.dropOutdated(context, host);
+        DisruptionSync.follow(context, host);
         if (HostClearance.follow(context, host) || RecordSync.dropOutdatedFailure(context, host))
             return context.restart();
         Attempt attempt = context.draft.attempt;
@@ -70,7 +70,7 @@ public final class HostDecider {
         }
         if (RecordSync.followBmc(context, host)) return context.restart();
         if (PowerRules.callOffStop(context, host)) return context.restart();
-        PowerRules.upkeep(context, host);
+        PowerRules.endDrift(context, host);
         HostRecord record = context.draft.build();
         WipeReason wipeReason = WipeReason.of(host, record);
         boolean mustJoin = wipeReason == null && WipeReason.awaitsJoin(host, record);
@@ -95,7 +95,7 @@ public final class HostDecider {
         if (ConfirmationGate.blocks(
                 host, context.draft.build(), context.situation.daemon().epoch()))
             return HostClearance.await(context, host, poll);
-        if (HostDisruption.clusterNeedsItOn(context, host)) return PowerRules.keep(context, host, poll);
+        if (HostDisruption.clusterNeedsItOn(context, host)) return PowerRules.keepDeclared(context, host, poll);
         if (HostDisruption.wanted(host, record) == Disruption.Purpose.LEAVE)
             return HostDisruption.leave(context, host, poll);
         if (mustJoin && !mustBoot) return AttemptStart.joinAgain(context, host);
@@ -109,6 +109,6 @@ public final class HostDecider {
             if (first != null) return first;
         }
         if (wipeReason != null || mustBoot) return AttemptStart.start(context, host, wipeReason, poll);
-        return PowerRules.keep(context, host, poll);
+        return PowerRules.keepDeclared(context, host, poll);
     }
 }

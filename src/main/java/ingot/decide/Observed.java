@@ -31,13 +31,13 @@ public record Observed(
      * @param whole this process began the attempt or saw its machine still off, so the boot service was there for all of it
      */
     public record BootEvidence(
-            Set<BootEvent> sightings, @Nullable String otherPort, boolean whole) {
+            Set<BootEvent> events, @Nullable String otherPort, boolean whole) {
         public static final BootEvidence INHERITED = new BootEvidence(Set.of(), null, false);
         public static final BootEvidence NONE = new BootEvidence(Set.of(), null, true);
 
         public BootEvidence with(BootEvent event) {
             Set<BootEvent> more = EnumSet.of(event);
-            more.addAll(sightings);
+            more.addAll(events);
             return new BootEvidence(more, otherPort, whole);
         }
     }

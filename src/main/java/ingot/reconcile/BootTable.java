@@ -43,24 +43,24 @@ final class BootTable implements BootHosts {
     private record Listing(@Nullable BootHost host, List<Mac> otherPorts, List<String> attempts) {}
 
     /** An attempt whose installer may still fetch and log. */
-    private record Pass(String host, String token) {}
+    private record InstallerToken(String host, String token) {}
 
     /** An ISO that is on offer, and the part of its URL that only the BMC is told. */
-    private record Disc(String host, String key, BootIso iso) {}
+    private record OfferedIso(String host, String key, BootIso iso) {}
 
-    private record News(String host, Object seen) {}
+    private record Observation(String host, Object seen) {}
 
     private final Engine engine;
     private final Map<String, Listing> listings = new HashMap<>();
     private final Map<String, String> byAttempt = new HashMap<>();
     /** Each host's last attempt that had a permit and ran out of time. Its installer may still be writing. */
-    private final Map<String, Pass> overdue = new HashMap<>();
+    private final Map<String, InstallerToken> overdue = new HashMap<>();
 
     private final Map<Mac, BootHost> byMac = new ConcurrentHashMap<>();
     private final Map<Mac, String> otherPorts = new ConcurrentHashMap<>();
-    private final Map<String, Pass> passes = new ConcurrentHashMap<>();
-    private final Map<String, Disc> discs = new ConcurrentHashMap<>();
-    private final Set<News> underWay = ConcurrentHashMap.newKeySet();
+    private final Map<String, InstallerToken> tokens = new ConcurrentHashMap<>();
+    private final Map<String, OfferedIso> isos = new ConcurrentHashMap<>();
+    private final Set<Observation> underWay = ConcurrentHashMap.newKeySet();
     private final BmcLeases bmcLeases = new BmcLeases();
 
     BootTable(Engine engine) {
@@ -72,9 +72,9 @@ final class BootTable implements BootHosts {
         bmcLeases.update(name, record, host != null);
         noteOverdue(name, record);
         Attempt attempt = record.activeAttempt();
-        Pass pass = attempt == null ? null : passes.get(attempt.id());
+        InstallerToken pass = attempt == null ? null : tokens.get(attempt.id());
         if (attempt != null && (pass == null || !pass.host().equals(name)))
-            pass = new Pass(name, installerToken(attempt));
+            pass = new InstallerToken(name, installerToken(attempt));
         BootHost bootHost = bootHost(name, host, record, pass);
         Listing next = new Listing(
                 bootHost,
@@ -100,7 +100,7 @@ final class BootTable implements BootHosts {
             byMac.merge(bootHost.mac(), bootHost, (there, own) -> there.name().equals(name) ? own : there);
         next.otherPorts().forEach(mac -> otherPorts.put(mac, name));
         next.attempts().forEach(id -> byAttempt.put(id, name));
-        if (attempt != null && pass != null) passes.put(attempt.id(), pass);
+        if (attempt != null && pass != null) tokens.put(attempt.id(), pass);
         if (attempt != null && pass != null) offerIso(name, record, attempt, pass, bootHost);
         if (old != null) withdraw(name, old, next, attempt == null ? null : attempt.id());
     }
@@ -111,15 +111,16 @@ final class BootTable implements BootHosts {
         if (!timedOut || last == null || last.active() || last.permit() == null || overdue.containsKey(last.id()))
             return;
         overdue.values().removeIf(pass -> pass.host().equals(name));
-        overdue.put(last.id(), new Pass(name, installerToken(last)));
+        overdue.put(last.id(), new InstallerToken(name, installerToken(last)));
     }
 
-    private void offerIso(String name, HostRecord record, Attempt attempt, Pass pass, @Nullable BootHost host) {
+    private void offerIso(
+            String name, HostRecord record, Attempt attempt, InstallerToken pass, @Nullable BootHost host) {
         Attempt.Media media = attempt.media();
         if (host != null && media != null && InstallerBoot.isOffered(record, attempt, host.mac())) {
             var iso = new BootIso(host.mac(), new BootHost.Armed(attempt.id(), pass.token()), media);
-            discs.put(attempt.id(), new Disc(name, isoKey(attempt), iso));
-        } else discs.remove(attempt.id());
+            isos.put(attempt.id(), new OfferedIso(name, isoKey(attempt), iso));
+        } else isos.remove(attempt.id());
     }
 
     void keepOnly(Set<String> names) {
@@ -143,12 +144,13 @@ final class BootTable implements BootHosts {
         for (String id : old.attempts()) {
             if (!kept.attempts().contains(id)) byAttempt.remove(id, name);
             if (id.equals(active)) continue;
-            passes.computeIfPresent(id, (key, pass) -> pass.host().equals(name) ? null : pass);
-            discs.computeIfPresent(id, (key, disc) -> disc.host().equals(name) ? null : disc);
+            tokens.computeIfPresent(id, (key, pass) -> pass.host().equals(name) ? null : pass);
+            isos.computeIfPresent(id, (key, disc) -> disc.host().equals(name) ? null : disc);
         }
     }
 
-    private @Nullable BootHost bootHost(String name, @Nullable Host host, HostRecord record, @Nullable Pass pass) {
+    private @Nullable BootHost bootHost(
+            String name, @Nullable Host host, HostRecord record, @Nullable InstallerToken pass) {
         DeclaredSpec declared = record.declared();
         if (declared == null || record.reason() == Reason.NOT_DECLARED) return null;
         String onRecord = record.machine() == null ? null : record.machine().bootMac();
@@ -221,21 +223,21 @@ final class BootTable implements BootHosts {
     public void saw(Mac mac, BootEvent event) {
         BootHost host = byMac.get(mac);
         if (host != null && host.armed() != null)
-            tell(new News(host.name(), event), reconciler -> reconciler.saw(event));
+            tell(new Observation(host.name(), event), reconciler -> reconciler.saw(event));
         String owner = otherPorts.get(mac);
-        if (owner != null) tell(new News(owner, mac), reconciler -> reconciler.sawOtherPort(mac));
+        if (owner != null) tell(new Observation(owner, mac), reconciler -> reconciler.sawOtherPort(mac));
     }
 
     @Override
     public @Nullable BootIso iso(String attempt, String key) {
-        Disc disc = discs.get(attempt);
+        OfferedIso disc = isos.get(attempt);
         return disc != null && same(disc.key(), key) ? disc.iso() : null;
     }
 
     @Override
     public void sawIso(String attempt, BootEvent event) {
-        Disc disc = discs.get(attempt);
-        if (disc != null) tell(new News(disc.host(), event), reconciler -> reconciler.saw(event));
+        OfferedIso disc = isos.get(attempt);
+        if (disc != null) tell(new Observation(disc.host(), event), reconciler -> reconciler.saw(event));
     }
 
     @Override
@@ -244,7 +246,7 @@ final class BootTable implements BootHosts {
     }
 
     /** Packets can come faster than the loop runs, so what is on its way is not sent again. */
-    private void tell(News news, Consumer<HostReconciler> delivery) {
+    private void tell(Observation news, Consumer<HostReconciler> delivery) {
         if (!underWay.add(news)) return;
         engine.ports.loop().execute(() -> {
             underWay.remove(news);
@@ -255,13 +257,13 @@ final class BootTable implements BootHosts {
 
     @Override
     public boolean admits(String attempt, String token) {
-        Pass pass = passes.get(attempt);
+        InstallerToken pass = tokens.get(attempt);
         return pass != null && same(pass.token(), token);
     }
 
     @Override
     public void log(String attempt, String text) {
-        Pass pass = passes.get(attempt);
+        InstallerToken pass = tokens.get(attempt);
         if (pass != null) engine.ports.listener().installerOutput(pass.host(), text);
     }
 
@@ -285,7 +287,7 @@ final class BootTable implements BootHosts {
     }
 
     private boolean isOverdue(String attempt, String token) {
-        Pass pass = overdue.get(attempt);
+        InstallerToken pass = overdue.get(attempt);
         return pass != null && same(pass.token(), token);
     }
 

@@ -36,7 +36,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes the decisions that look at the whole fleet, and keeps what they mean for each host. */
 final class FleetReview {
-    private record Ruled(Failure failure, FailureAction action) {
+    private record Decided(Failure failure, FailureAction action) {
         boolean covers(@Nullable Failure other) {
             return other != null && failure.asShared().equals(other.asShared());
         }
@@ -45,7 +45,7 @@ final class FleetReview {
     private final Engine engine;
     private final RecordStore store;
     private Map<String, List<String>> conflicts = Map.of();
-    private Map<String, Ruled> failureActions = Map.of();
+    private Map<String, Decided> failureActions = Map.of();
     private Map<String, Finding> waits = Map.of();
     /** The digest that each held host waits for. */
     private Map<String, String> held = Map.of();
@@ -67,7 +67,7 @@ final class FleetReview {
     }
 
     FleetConstraints constraints(String name, HostRecord record, boolean slotFree) {
-        Ruled ruled = failureActions.get(name);
+        Decided ruled = failureActions.get(name);
         return new FleetConstraints(
                 conflicts.getOrDefault(name, List.of()),
                 held.get(name),
@@ -227,10 +227,10 @@ final class FleetReview {
 
     private List<Problem> triage(DesiredState desired) {
         ExclusionRules.Outcome outcome = ExclusionRules.decide(desired, store.records());
-        Map<String, Ruled> next = new TreeMap<>();
+        Map<String, Decided> next = new TreeMap<>();
         outcome.actions()
                 .forEach((name, failureAction) -> next.put(
-                        name, new Ruled(requireNonNull(store.record(name).failure()), failureAction)));
+                        name, new Decided(requireNonNull(store.record(name).failure()), failureAction)));
         wakeChanged(failureActions, next);
         failureActions = next;
         if (!Objects.equals(cancelledBy, outcome.cancelledBy())) engine.hosts.wakeAll();

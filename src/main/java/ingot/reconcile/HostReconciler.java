@@ -66,14 +66,14 @@ final class HostReconciler {
     }
 
     void saw(BootEvent event) {
-        if (boot.sightings().contains(event)) return;
+        if (boot.events().contains(event)) return;
         boot = boot.with(event);
         tell(event.text);
         engine.hosts.wake(name);
     }
 
     void sawOtherPort(Mac mac) {
-        boot = new Observed.BootEvidence(boot.sightings(), mac.text(), boot.whole());
+        boot = new Observed.BootEvidence(boot.events(), mac.text(), boot.whole());
         tell("A DHCP request came from its other port " + mac + ".");
     }
 
@@ -108,8 +108,8 @@ final class HostReconciler {
 
     /** The boot service may miss a boot from here on, unless ingot has done nothing yet that would lead to one. */
     private void lookedAway() {
-        if (commanded || !boot.sightings().isEmpty())
-            boot = new Observed.BootEvidence(boot.sightings(), boot.otherPort(), false);
+        if (commanded || !boot.events().isEmpty())
+            boot = new Observed.BootEvidence(boot.events(), boot.otherPort(), false);
     }
 
     CompletionStage<Void> close() {
@@ -144,7 +144,7 @@ final class HostReconciler {
 
     private HostDecision decide(Revision revision, @Nullable Host host, HostRecord before, Instant now) {
         if (suspendedAt != null) since = since.plus(Duration.between(suspendedAt, now));
-        if (!boot.whole() && !commanded && boot.sightings().isEmpty() && bootIsAhead(before))
+        if (!boot.whole() && !commanded && boot.events().isEmpty() && bootIsAhead(before))
             boot = Observed.BootEvidence.NONE;
         HostRecord record = before;
         for (int round = 0; round < ROUNDS; round++) {

@@ -131,6 +131,6 @@ class StoredDigestsTest {
         var wanted = ConfirmationGate.wanted(FLEET.hosts().get(name), record.build());
         assertEquals(
                 List.of(kind, cleared, heldFor),
-                List.of(wanted.kind().name(), wanted.digest(), ConfirmationGate.hold(wanted, FLEET.policy())));
+                List.of(wanted.kind().name(), wanted.digest(), ConfirmationGate.holdDigest(wanted, FLEET.policy())));
     }
 }

@@ -46,7 +46,7 @@ record BootClient(boolean http, boolean ipxe, @Nullable Platform platform) {
         return http ? HTTP_CLASS : PXE_CLASS;
     }
 
-    BootEvent sighting() {
+    BootEvent event() {
         if (platform == null) return BootEvent.DHCP_AS_UNSUPPORTED;
         return platform.mode == BootMode.BIOS ? BootEvent.DHCP_AS_BIOS : BootEvent.DHCP_AS_UEFI;
     }

@@ -24,7 +24,7 @@ record LeaseResponder(BootHosts hosts, DhcpInterface link, BootOffer offer) {
         if (!request.fromClient()) return null;
         if (type != DhcpPacket.DISCOVER && type != DhcpPacket.REQUEST && type != DhcpPacket.INFORM) return null;
         BootClient client = BootClient.of(request);
-        if (client != null) hosts.saw(request.mac(), client.sighting());
+        if (client != null) hosts.saw(request.mac(), client.event());
         BootHost host = hosts.byMac(request.mac());
         if (client != null && host != null && relayedFromElsewhere(request, host))
             hosts.saw(request.mac(), BootEvent.RELAYED_FROM_ELSEWHERE);

@@ -31,7 +31,7 @@ record ProxyResponder(BootHosts hosts, BootOffer offer) {
     private @Nullable DhcpPacket reply(int type, DhcpPacket request) {
         BootClient client = BootClient.of(request);
         if (client == null || !request.fromClient()) return null;
-        hosts.saw(request.mac(), client.sighting());
+        hosts.saw(request.mac(), client.event());
         BootHost host = hosts.byMac(request.mac());
         DhcpPacket reply = request.reply(type, offer.address());
         if (host == null || !offer.addTo(reply, host, client)) return null;

@@ -33,8 +33,8 @@ final class CallBodies {
 
     private boolean findPlace(HttpServerRequest request) {
         // One that loses its place may be waiting for its order, so it gets no answer from here.
-        FairSlots.Place place = large.take(request.remoteAddress().hostAddress(), request.connection()::close);
-        if (place != null) request.response().endHandler(answeredOrClosed -> place.leave());
-        return place != null;
+        FairSlots.Slot slot = large.take(request.remoteAddress().hostAddress(), request.connection()::close);
+        if (slot != null) request.response().endHandler(answeredOrClosed -> slot.leave());
+        return slot != null;
     }
 }

@@ -110,11 +110,11 @@ public final class HttpServers {
         Runnable hangUp = () -> {
             var unused = ((ConnectionBase) connection).channelHandlerContext().close();
         };
-        FairSlots.Place place = connections.take(connection.remoteAddress().hostAddress(), hangUp);
-        if (place == null) {
+        FairSlots.Slot slot = connections.take(connection.remoteAddress().hostAddress(), hangUp);
+        if (slot == null) {
             hangUp.run();
         } else {
-            connection.closeHandler(closed -> place.leave());
+            connection.closeHandler(closed -> slot.leave());
             PipeliningGuard.limit(connection);
         }
     }

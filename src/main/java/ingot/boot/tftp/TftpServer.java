@@ -33,7 +33,7 @@ public final class TftpServer {
     private final BootSettings settings;
     private final BootHosts hosts;
     private final DatagramSocket socket;
-    private final FairSlots places = new FairSlots(MAX_TRANSFERS);
+    private final FairSlots slots = new FairSlots(MAX_TRANSFERS);
     private final Map<Asked, Transfer> transfers = new ConcurrentHashMap<>();
 
     private TftpServer(Vertx vertx, BootSettings settings, BootHosts hosts) {
@@ -75,11 +75,11 @@ public final class TftpServer {
     }
 
     private void send(Asked asked, BootFile loader) {
-        FairSlots.Place place = places.take(
+        FairSlots.Slot slot = slots.take(
                 asked.client().hostAddress(),
                 () -> requireNonNull(transfers.get(asked)).end());
         // A client that finds the server full asks again, whereas an error would end its boot.
-        if (place == null) return;
+        if (slot == null) return;
         var transfer = new Transfer(
                 vertx,
                 asked.client(),
@@ -89,7 +89,7 @@ public final class TftpServer {
                         .filter(mac -> hosts.byMac(mac) != null)
                         .ifPresent(mac -> hosts.saw(mac, BootEvent.LOADER_FETCHED)),
                 () -> {
-                    place.leave();
+                    slot.leave();
                     transfers.remove(asked);
                 });
         transfers.put(asked, transfer);

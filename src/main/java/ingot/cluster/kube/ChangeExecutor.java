@@ -1,6 +1,9 @@
 package ingot.cluster.kube;
 
 import ingot.cluster.ClusterException;
+import ingot.cluster.kubeadm.BootstrapTokens;
+import ingot.cluster.kubeadm.KubeletAccess;
+import ingot.cluster.kubeadm.StoredConfig;
 import ingot.cluster.wire.RequestFault;
 import ingot.status.cluster.ClusterChange;
 import java.time.Duration;

@@ -15,7 +15,7 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
 /** One pass over the objects of the components. */
-final class ComponentApplier {
+public final class ComponentApplier {
     private static final Duration ESTABLISHING = Duration.ofSeconds(30);
 
     private final KubeApi api;
@@ -71,7 +71,7 @@ final class ComponentApplier {
     }
 
     /** The server's complaint about a Secret may quote it. One about rights or a missing namespace does not. */
-    static RequestFault withoutValues(RequestFault fault) {
+    public static RequestFault withoutValues(RequestFault fault) {
         return List.of(0, 401, 403, 404).contains(fault.code()) ? fault : RequestFault.answer(fault.code(), null);
     }
 

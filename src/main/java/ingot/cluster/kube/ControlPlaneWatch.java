@@ -19,7 +19,7 @@ final class ControlPlaneWatch {
     private static final Duration ASK_EVERY = Duration.ofSeconds(15);
     private static final Duration CERTIFICATES_EVERY = Duration.ofHours(1);
 
-    private final KubeExecutors shop;
+    private final KubeExecutors executors;
     private final KubeLogin.Owner login;
     private final Runnable onChange;
     private final Repeater members;
@@ -35,12 +35,12 @@ final class ControlPlaneWatch {
 
     private record Seen(Instant expires, Instant at) {}
 
-    ControlPlaneWatch(KubeExecutors shop, KubeLogin.Owner login, Runnable onChange) {
-        this.shop = shop;
+    ControlPlaneWatch(KubeExecutors executors, KubeLogin.Owner login, Runnable onChange) {
+        this.executors = executors;
         this.login = login;
         this.onChange = onChange;
-        members = new Repeater(shop, ASK_EVERY, this::askMembers);
-        certificates = new Repeater(shop, ASK_EVERY, this::lookAtCertificates);
+        members = new Repeater(executors, ASK_EVERY, this::askMembers);
+        certificates = new Repeater(executors, ASK_EVERY, this::lookAtCertificates);
     }
 
     synchronized void watch(Map<String, String> controlPlane) {
@@ -90,7 +90,7 @@ final class ControlPlaneWatch {
     }
 
     private EtcdGateway gateway() {
-        return new EtcdGateway(shop.vertx(), login.etcd(shop.now()), shop.ports.etcd());
+        return new EtcdGateway(executors.vertx(), login.etcd(executors.now()), executors.ports.etcd());
     }
 
     private void askMembers() {
@@ -114,17 +114,18 @@ final class ControlPlaneWatch {
 
     private void lookAtCertificates() {
         hosts().forEach((host, address) -> {
-            look(new Server("the API server", host, address), shop.ports.api(), () -> login.api(shop.now()));
-            look(new Server("etcd", host, address), shop.ports.etcd(), () -> login.etcd(shop.now()));
+            look(new Server("the API server", host, address), executors.ports.api(), () -> login.api(executors.now()));
+            look(new Server("etcd", host, address), executors.ports.etcd(), () -> login.etcd(executors.now()));
         });
     }
 
     private void look(Server server, int port, Supplier<Tls> tls) {
         Seen last = seen.get(server);
-        if (last != null && Duration.between(last.at(), shop.now()).abs().compareTo(CERTIFICATES_EVERY) < 0) return;
+        if (last != null && Duration.between(last.at(), executors.now()).abs().compareTo(CERTIFICATES_EVERY) < 0)
+            return;
         Instant expires = ServingCertificate.expiry(server.address(), port, tls.get());
         if (expires == null) return;
-        seen.put(server, new Seen(expires, shop.now()));
+        seen.put(server, new Seen(expires, executors.now()));
         onChange.run();
     }
 }

@@ -28,7 +28,7 @@ public final class Election implements AutoCloseable {
     }
 
     // Threads of its own, so that a busy daemon still renews in time.
-    private final KubeExecutors shop = new KubeExecutors(InstantSource.system(), KubeClusters.Ports.STANDARD);
+    private final KubeExecutors executors = new KubeExecutors(InstantSource.system(), KubeClusters.Ports.STANDARD);
     private final Candidate candidate;
     private final LeaseObject lease;
     private final Duration duration;
@@ -46,7 +46,7 @@ public final class Election implements AutoCloseable {
         this.candidate = candidate;
         this.duration = duration;
         this.renewWithin = duration.multipliedBy(2).dividedBy(3);
-        this.lease = new LeaseObject(shop, access, name, identity, renewWithin.dividedBy(2), new Observer());
+        this.lease = new LeaseObject(executors, access, name, identity, renewWithin.dividedBy(2), new Observer());
         this.standing = "Standby: the Lease " + lease.describe() + " has not been read yet.";
     }
 
@@ -60,7 +60,7 @@ public final class Election implements AutoCloseable {
                 true,
                 lease.describe());
         // The elector only hands its client to the lock, which has its own.
-        CompletableFuture<?> started = new LeaderElector(null, config, shop.threads).start();
+        CompletableFuture<?> started = new LeaderElector(null, config, executors.threads).start();
         running = started;
         var unused = started.whenComplete((ended, error) -> lose(unrenewed()));
     }
@@ -99,7 +99,7 @@ public final class Election implements AutoCloseable {
         }
         CompletableFuture<?> started = running;
         if (started != null) started.cancel(true);
-        shop.close();
+        executors.close();
     }
 
     private final class Observer implements LeaseObject.Observer {
@@ -121,9 +121,9 @@ public final class Election implements AutoCloseable {
                 state = State.LEADER;
                 trouble = null;
                 tell("This daemon holds the Lease " + lease.describe() + ", as " + lease.identity() + ".");
-                if (first) shop.threads.execute(candidate::won);
+                if (first) executors.threads.execute(candidate::won);
             }
-            shop.later(Duration.ofNanos(heldUntil - System.nanoTime()).plusMillis(1), Election.this::held);
+            executors.later(Duration.ofNanos(heldUntil - System.nanoTime()).plusMillis(1), Election.this::held);
         }
 
         @Override

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * Single requests to an API server. They block, and a failure is a {@link RequestFault}. They bypass fabric8's models, which would
  * rewrite a manifest on its way and have no place for a delete's preconditions.
  */
-record KubeApi(Https https, String endpoint) {
+public record KubeApi(Https https, String endpoint) {
     /** Longer than the 30 s that an admission webhook may take. */
     private static final Duration LIMIT = Duration.ofSeconds(35);
 
@@ -30,8 +30,8 @@ record KubeApi(Https https, String endpoint) {
     private static final int CONFLICT_TRIES = 8;
 
     /** Where the objects of one kind are. */
-    record Kind(String apiVersion, String kind, String plural, boolean namespaced) {
-        String path(@Nullable String namespace, String name) {
+    public record Kind(String apiVersion, String kind, String plural, boolean namespaced) {
+        public String path(@Nullable String namespace, String name) {
             String scope = namespaced ? "/namespaces/" + escape(orDefault(namespace)) : "";
             return root(apiVersion) + scope + "/" + escape(plural) + "/" + escape(name);
         }
@@ -52,7 +52,7 @@ record KubeApi(Https https, String endpoint) {
         return namespace == null ? "default" : namespace;
     }
 
-    static String escape(String text) {
+    public static String escape(String text) {
         return URLEncoder.encode(text, UTF_8).replace("+", "%20");
     }
 
@@ -98,8 +98,7 @@ record KubeApi(Https https, String endpoint) {
         return items;
     }
 
-    @Nullable
-    JsonNode find(String path) {
+    public @Nullable JsonNode find(String path) {
         try {
             return get(path);
         } catch (RequestFault e) {
@@ -108,17 +107,17 @@ record KubeApi(Https https, String endpoint) {
         }
     }
 
-    JsonNode send(String method, String path, Body body) {
+    public JsonNode send(String method, String path, Body body) {
         return Https.await(https.send(method, url(path), body, LIMIT));
     }
 
     /** Server-side, taking over any field that another manager holds. */
-    JsonNode apply(String path, String json) {
+    public JsonNode apply(String path, String json) {
         return send("PATCH", path + "?fieldManager=ingot&force=true", new Body("application/apply-patch+yaml", json));
     }
 
     /** With a UID, another object of that name is left alone. */
-    void delete(String path, @Nullable String uid) {
+    public void delete(String path, @Nullable String uid) {
         try {
             send("DELETE", path, Body.json(uid == null ? Map.of() : Map.of("preconditions", Map.of("uid", uid))));
         } catch (RequestFault e) {
@@ -131,7 +130,7 @@ record KubeApi(Https https, String endpoint) {
      *
      * @return false if it is gone
      */
-    boolean edit(String path, String uid, Consumer<JsonNode> change) {
+    public boolean edit(String path, String uid, Consumer<JsonNode> change) {
         for (int tries = 1; ; tries++) {
             JsonNode object = find(path);
             if (object == null || !object.at("/metadata/uid").asText().equals(uid)) return false;

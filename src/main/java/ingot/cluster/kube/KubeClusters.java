@@ -15,7 +15,7 @@ import java.util.concurrent.ConcurrentHashMap;
 /** Real clusters. It starts no thread until it is used. */
 public final class KubeClusters implements Clusters, AutoCloseable {
     private final Key key;
-    private final KubeExecutors shop;
+    private final KubeExecutors executors;
     private final Set<KubeLink> links = ConcurrentHashMap.newKeySet();
 
     /** Where the API server and etcd listen on a control-plane host. */
@@ -29,22 +29,22 @@ public final class KubeClusters implements Clusters, AutoCloseable {
 
     public KubeClusters(Key key, InstantSource clock, Ports ports) {
         this.key = key;
-        this.shop = new KubeExecutors(clock, ports);
+        this.executors = new KubeExecutors(clock, ports);
     }
 
     @Override
     public CompletionStage<String> newPki(String cluster, List<String> recipients) {
-        return shop.supply(() -> PkiFile.seal(cluster, Pki.create(shop.now()), key, recipients));
+        return executors.supply(() -> PkiFile.seal(cluster, Pki.create(executors.now()), key, recipients));
     }
 
     @Override
     public CompletionStage<String> sealAgain(String pki, List<String> recipients) {
-        return shop.supply(() -> PkiFile.sealAgain(pki, key, recipients));
+        return executors.supply(() -> PkiFile.sealAgain(pki, key, recipients));
     }
 
     @Override
     public ClusterLink open(ClusterAccess access, Runnable onNews) {
-        var link = new KubeLink(shop, () -> KubeLogin.read(access, key), onNews, links::remove);
+        var link = new KubeLink(executors, () -> KubeLogin.read(access, key), onNews, links::remove);
         links.add(link);
         link.start();
         return link;
@@ -54,6 +54,6 @@ public final class KubeClusters implements Clusters, AutoCloseable {
     @Override
     public void close() {
         links.forEach(KubeLink::close);
-        shop.close();
+        executors.close();
     }
 }

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 final class KubeLink implements ClusterLink {
     private static final Duration TICK = Duration.ofSeconds(1);
 
-    private final KubeExecutors shop;
+    private final KubeExecutors executors;
     private final Supplier<KubeLogin> credentials;
     private final Runnable onNews;
     private final Consumer<KubeLink> onClose;
@@ -49,17 +49,17 @@ final class KubeLink implements ClusterLink {
         static final KubernetesSerialization ALL = new KubernetesSerialization();
     }
 
-    KubeLink(KubeExecutors shop, Supplier<KubeLogin> credentials, Runnable onNews, Consumer<KubeLink> onClose) {
-        this.shop = shop;
+    KubeLink(KubeExecutors executors, Supplier<KubeLogin> credentials, Runnable onNews, Consumer<KubeLink> onClose) {
+        this.executors = executors;
         this.credentials = credentials;
         this.onNews = onNews;
         this.onClose = onClose;
-        keeper = new Repeater(shop, TICK, this::keep);
-        gatekeeper = new Repeater(shop, TICK, this::tendGates);
+        keeper = new Repeater(executors, TICK, this::keep);
+        gatekeeper = new Repeater(executors, TICK, this::tendGates);
     }
 
     void start() {
-        shop.threads.execute(() -> {
+        executors.threads.execute(() -> {
             try {
                 begin(credentials.get());
             } catch (RuntimeException e) {
@@ -75,7 +75,7 @@ final class KubeLink implements ClusterLink {
         if (closed) return;
         login = read;
         if (read instanceof KubeLogin.Owner owner) {
-            var watch = new ControlPlaneWatch(shop, owner, this::publishSoon);
+            var watch = new ControlPlaneWatch(executors, owner, this::publishSoon);
             hosts = watch;
             if (controlPlane != null) watch.watch(controlPlane);
         }
@@ -87,8 +87,8 @@ final class KubeLink implements ClusterLink {
         KubeSession current = session;
         if (known == null) return;
         try {
-            if (current != null && current.check(shop.now())) return;
-            var next = new KubeSession(shop, known, Models.ALL, this::publishSoon);
+            if (current != null && current.check(executors.now())) return;
+            var next = new KubeSession(executors, known, Models.ALL, this::publishSoon);
             // So that a renewal goes unseen.
             if (current != null) next.gates.tend(gates);
             replace(next, null);
@@ -108,7 +108,7 @@ final class KubeLink implements ClusterLink {
         if (next != null) gatekeeper.now();
         if (old == null) return;
         old.stopWatching();
-        shop.later(next == null || closed ? Duration.ZERO : ChangeExecutor.LIMIT, old::close);
+        executors.later(next == null || closed ? Duration.ZERO : ChangeExecutor.LIMIT, old::close);
     }
 
     private void tendGates() {
@@ -119,7 +119,7 @@ final class KubeLink implements ClusterLink {
     /** Events come in bursts, and one new view serves them all. */
     private void publishSoon() {
         if (stale.getAndSet(true)) return;
-        shop.events.execute(() -> {
+        executors.events.execute(() -> {
             stale.set(false);
             publish();
         });
@@ -214,7 +214,7 @@ final class KubeLink implements ClusterLink {
 
     @Override
     public CompletionStage<NodeContents> contents(String node, boolean volumes) {
-        return shop.supply(() -> {
+        return executors.supply(() -> {
             KubeApi api = live().api;
             try {
                 return new NodeLister(api).list(node, volumes);
@@ -246,7 +246,7 @@ final class KubeLink implements ClusterLink {
 
     @Override
     public CompletionStage<String> kubeconfig(String cluster, Duration validity) {
-        return shop.supply(() -> credentials.get().kubeconfig(cluster, shop.now(), validity));
+        return executors.supply(() -> credentials.get().kubeconfig(cluster, executors.now(), validity));
     }
 
     @Override
@@ -261,7 +261,7 @@ final class KubeLink implements ClusterLink {
         gatekeeper.stop();
         ControlPlaneWatch watch = hosts;
         if (watch != null) watch.stop();
-        if (last != null) shop.threads.execute(last::close);
+        if (last != null) executors.threads.execute(last::close);
         onClose.accept(this);
     }
 }

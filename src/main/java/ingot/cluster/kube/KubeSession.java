@@ -1,5 +1,6 @@
 package ingot.cluster.kube;
 
+import ingot.cluster.kubeadm.BootstrapTokens;
 import ingot.cluster.wire.Https;
 import ingot.cluster.wire.Pings;
 import ingot.cluster.wire.RequestFault;
@@ -38,11 +39,11 @@ final class KubeSession {
     private long lastReady = System.nanoTime();
 
     /** Blocks until everything has been listed. A failure is a {@link RequestFault}. */
-    KubeSession(KubeExecutors shop, KubeLogin login, KubernetesSerialization models, Runnable onChange) {
-        opened = shop.now();
+    KubeSession(KubeExecutors executors, KubeLogin login, KubernetesSerialization models, Runnable onChange) {
+        opened = executors.now();
         HttpClient.Builder http =
-                Https.builder(Pings.on(shop.vertx(), () -> silent.set(true)), login.api(opened), login.token());
-        client = client(shop, login.endpoint(), http, models);
+                Https.builder(Pings.on(executors.vertx(), () -> silent.set(true)), login.api(opened), login.token());
+        client = client(executors, login.endpoint(), http, models);
         api = new KubeApi(new Https(client.getHttpClient()), login.endpoint());
         try {
             askReady();
@@ -64,7 +65,7 @@ final class KubeSession {
     }
 
     private static KubernetesClient client(
-            KubeExecutors shop, String endpoint, HttpClient.Builder http, KubernetesSerialization models) {
+            KubeExecutors executors, String endpoint, HttpClient.Builder http, KubernetesSerialization models) {
         Config config = Config.empty();
         config.setMasterUrl("https://" + endpoint + "/");
         config.setRequestTimeout(20_000);
@@ -73,7 +74,7 @@ final class KubeSession {
         return new KubernetesClientBuilder()
                 .withConfig(config)
                 .withKubernetesSerialization(models)
-                .withTaskExecutor(shop.events)
+                .withTaskExecutor(executors.events)
                 .withHttpClientFactory(new HttpClient.Factory() {
                     @Override
                     public HttpClient.Builder newBuilder() {

@@ -47,8 +47,13 @@ final class LeaseObject implements Lock {
     private long unchangedSince;
 
     LeaseObject(
-            KubeExecutors shop, LeaseAccess access, String name, String identity, Duration timeout, Observer observer) {
-        this.shop = shop;
+            KubeExecutors executors,
+            LeaseAccess access,
+            String name,
+            String identity,
+            Duration timeout,
+            Observer observer) {
+        this.shop = executors;
         this.access = access;
         this.name = name;
         this.identity = identity;

@@ -4,7 +4,7 @@ import java.time.Duration;
 
 /** Runs a task that may block again and again, never twice at once, and holds no thread in between. */
 final class Repeater {
-    private final KubeExecutors shop;
+    private final KubeExecutors executors;
     private final Duration pause;
     private final Runnable task;
     private long round;
@@ -12,8 +12,8 @@ final class Repeater {
     private boolean wanted;
     private boolean stopped;
 
-    Repeater(KubeExecutors shop, Duration pause, Runnable task) {
-        this.shop = shop;
+    Repeater(KubeExecutors executors, Duration pause, Runnable task) {
+        this.executors = executors;
         this.pause = pause;
         this.task = task;
     }
@@ -25,7 +25,7 @@ final class Repeater {
         if (running) return;
         running = true;
         round++;
-        shop.threads.execute(this::run);
+        executors.threads.execute(this::run);
     }
 
     synchronized void stop() {
@@ -44,7 +44,7 @@ final class Repeater {
         running = false;
         long last = round;
         if (wanted) now();
-        else if (!stopped) shop.later(pause, () -> due(last));
+        else if (!stopped) executors.later(pause, () -> due(last));
     }
 
     private synchronized void due(long after) {

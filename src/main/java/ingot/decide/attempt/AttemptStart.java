@@ -133,7 +133,7 @@ public final class AttemptStart {
                 Reason.BMC_ERROR,
                 "The BMC answers, but has said neither on nor off for "
                         + Text.duration(context.policy.timeouts().bmc()) + ".");
-        return RetryRules.outsideAttempt(context, host, why, Milestone.POWERED);
+        return RetryRules.failOutsideAttempt(context, host, why, Milestone.POWERED);
     }
 
     private static void showChecking(HostContext context) {

@@ -141,11 +141,11 @@ public final class AttemptSteps {
                 || call instanceof Call.Booted
                 || call instanceof Call.Node
                 || call instanceof Call.Working) return;
-        if (!attempt.active() || !attempt.runsInstaller()) context.reply = parting(context.draft, attempt);
+        if (!attempt.active() || !attempt.runsInstaller()) context.reply = lastOrder(context.draft, attempt);
     }
 
     /** The machine is left as it was found: running if it has something whole to run, and else off. */
-    public static CallReply.Simple parting(HostDraft draft, Attempt attempt) {
+    public static CallReply.Simple lastOrder(HostDraft draft, Attempt attempt) {
         // That may be a stranger, which should get back to whatever it was doing.
         if (draft.failure != null && draft.failure.reason() == Reason.IDENTITY_MISMATCH) return CallReply.Simple.REBOOT;
         if (draft.marks.contains(Mark.POWERED_BY_INGOT)) return CallReply.Simple.POWER_OFF;
@@ -189,7 +189,7 @@ public final class AttemptSteps {
                 why = new Finding(
                         first.reason(),
                         first.held().isEmpty() ? first.message() + " " + why.message() : first.message());
-            return RetryRules.ofAttempt(
+            return RetryRules.failAttempt(
                     context,
                     host,
                     attempt,
@@ -211,11 +211,11 @@ public final class AttemptSteps {
         if (removal != null) return removal;
         Finding rival = install ? null : ClusterKinds.JOIN.obstacleToBoot(context);
         if (rival != null && !PowerSwitching.reached(context, Power.ON))
-            return RetryRules.ofAttempt(context, host, attempt, rival, Milestone.JOINED);
+            return RetryRules.failAttempt(context, host, attempt, rival, Milestone.JOINED);
         // A BMC opens an ISO while the machine is still off.
         boolean seenBooting = install
                 && !attempt.needsMedia()
-                && !context.situation.observed().boot().sightings().isEmpty();
+                && !context.situation.observed().boot().events().isEmpty();
         if (PowerSwitching.reached(context, Power.ON) || seenBooting) {
             // This daemon has watched the whole step and has not switched the machine on, so someone else has.
             BmcView.Sent sent = context.bmc.sent();
@@ -254,7 +254,7 @@ public final class AttemptSteps {
 
     static Action switching(HostContext context, Host host, Attempt attempt, Power target, Action next) {
         if (PowerSwitching.failed(context, host))
-            return RetryRules.ofAttempt(
+            return RetryRules.failAttempt(
                     context, host, attempt, PowerSwitching.diagnose(context, host, target), Milestone.POWERED);
         return HostContext.by(PowerSwitching.deadline(context), next);
     }
@@ -270,7 +270,7 @@ public final class AttemptSteps {
 
     static Action awaitEvidence(HostContext context, Host host, Attempt attempt, Duration allowed, Milestone next) {
         if (!context.past(context.after(allowed))) return new Action.Wait(context.after(allowed));
-        return RetryRules.ofAttempt(
+        return RetryRules.failAttempt(
                 context,
                 host,
                 attempt,

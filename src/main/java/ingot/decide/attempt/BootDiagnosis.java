@@ -26,7 +26,7 @@ public final class BootDiagnosis {
                     Reason.INSTALLED_NEVER_BOOTED,
                     "Its disk was written and verified, but the installed system did not call in" + within + ".");
         }
-        Set<BootEvent> seen = boot.sightings();
+        Set<BootEvent> seen = boot.events();
         boolean asDeclared =
                 seen.contains(host.bootMode() == BootMode.UEFI ? BootEvent.DHCP_AS_UEFI : BootEvent.DHCP_AS_BIOS);
         boolean asOther =

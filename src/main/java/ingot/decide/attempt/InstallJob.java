@@ -46,7 +46,7 @@ record InstallJob() implements DiskJob {
                         host,
                         profile,
                         context.draft.install,
-                        context.situation.constraints().lineage()));
+                        context.situation.constraints().profileHistory()));
     }
 
     @Override

@@ -47,19 +47,19 @@ public final class MediaBoot {
         if (fault != null && fault.kind() == BmcFault.Kind.NO_MEDIA) {
             context.draft.marks.remove(Mark.MEDIA_INSERTED);
             if (attempt.wasRunning()) context.draft.marks.add(Mark.OWED_POWER);
-            return RetryRules.ofAttempt(context, host, attempt, BmcPolling.finding(host, fault), Milestone.POWERED);
+            return RetryRules.failAttempt(context, host, attempt, BmcPolling.finding(host, fault), Milestone.POWERED);
         }
         Observed.BootEvidence boot = context.situation.observed().boot();
         // Most BMCs refuse an ISO that they can't reach, and don't say why.
         boolean unreached = fault != null
                 && fault.kind() == BmcFault.Kind.REJECTED
                 && boot.whole()
-                && !boot.sightings().contains(BootEvent.ISO_OPENED);
+                && !boot.events().contains(BootEvent.ISO_OPENED);
         if (fault != null
                 && unreached
                 && context.past(context.after(context.policy.timeouts().bmc()))) {
             var why = new Finding(Reason.ISO_NOT_FETCHED, "The BMC never fetched the ISO. " + fault.detail());
-            return RetryRules.ofAttempt(context, host, attempt, why, Milestone.POWERED);
+            return RetryRules.failAttempt(context, host, attempt, why, Milestone.POWERED);
         }
         return AttemptSteps.switching(
                 context, host, attempt, Power.ON, PowerSwitching.on(context, Request.BOOT_MEDIA_ONCE));
@@ -113,7 +113,7 @@ public final class MediaBoot {
     /** Says where a boot stopped, from what the BMC has read. */
     static Finding overdue(Host host, Attempt.Media media, Observed.BootEvidence boot, Duration allowed) {
         String within = " within " + Text.duration(allowed);
-        if (boot.sightings().contains(BootEvent.ISO_READ)) {
+        if (boot.events().contains(BootEvent.ISO_READ)) {
             return new Finding(
                     Reason.ISO_INSTALLER_SILENT,
                     "The BMC read the installer, which did not call in%s. It was to use %s on %s, %s."
@@ -123,7 +123,7 @@ public final class MediaBoot {
                                     host.bootMac(),
                                     media.vlan() == null ? "untagged" : "VLAN " + media.vlan()));
         }
-        return boot.sightings().contains(BootEvent.ISO_OPENED)
+        return boot.events().contains(BootEvent.ISO_OPENED)
                 ? new Finding(
                         Reason.ISO_NOT_BOOTED,
                         "The BMC opened the ISO, but the installer was not read from it" + within + ".")

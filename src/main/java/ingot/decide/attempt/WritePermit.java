@@ -82,7 +82,7 @@ public final class WritePermit {
         }
         if (verdict instanceof WipeRules.Held held) {
             unwritten(context, attempt, report);
-            return RetryRules.ofAttempt(context, host, attempt, why(held), Milestone.WRITTEN, held.targets());
+            return RetryRules.failAttempt(context, host, attempt, why(held), Milestone.WRITTEN, held.targets());
         }
         if (verdict instanceof WipeRules.Unrecorded found) {
             if (found.stamped() != null || context.draft.install != null)
@@ -211,6 +211,6 @@ public final class WritePermit {
     }
 
     private static Action fail(HostContext context, Host host, Attempt attempt, Finding why) {
-        return RetryRules.ofAttempt(context, host, attempt, why, Milestone.WRITTEN);
+        return RetryRules.failAttempt(context, host, attempt, why, Milestone.WRITTEN);
     }
 }

@@ -78,7 +78,8 @@ final class BiosRules implements BmcSetting {
         if (look.faults() >= BmcView.PATIENCE) return null;
         if (look.faults() > 0) {
             Request again = inUse ? Request.READ_BIOS : look.request();
-            return context.at(look.at().plus(BmcPolling.glance(context.policy).multipliedBy(look.faults())), again);
+            return context.at(
+                    look.at().plus(BmcPolling.quickInterval(context.policy).multipliedBy(look.faults())), again);
         }
         if (look.at().isBefore(inventoryAt)) return Request.READ_BIOS;
         BiosReading reading = requireNonNull(look.reading());

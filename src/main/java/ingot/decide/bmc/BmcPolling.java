@@ -71,7 +71,7 @@ public final class BmcPolling {
     }
 
     /** How often a machine is looked at while its power is expected to change. */
-    public static Duration glance(Policy policy) {
+    public static Duration quickInterval(Policy policy) {
         return Durations.clamp(policy.timeouts().bmc().dividedBy(50), Duration.ofMillis(200), Duration.ofSeconds(2));
     }
 
@@ -104,11 +104,12 @@ public final class BmcPolling {
             return ask(context, Request.READ_INVENTORY);
         boolean switchingItselfOff = context.draft.power == Power.ON
                 && context.draft.attempt != null
-                && AttemptSteps.parting(context.draft, context.draft.attempt) == CallReply.Simple.POWER_OFF
+                && AttemptSteps.lastOrder(context.draft, context.draft.attempt) == CallReply.Simple.POWER_OFF
                 && !context.past(context.after(AFTERMATH));
         Duration every = context.policy.powerCheckEvery();
         every = every.minus(Durations.atMost(every.dividedBy(20), LEAD));
-        if (switchingItselfOff) every = Durations.atMost(glance(context.policy).multipliedBy(2), every);
+        if (switchingItselfOff)
+            every = Durations.atMost(quickInterval(context.policy).multipliedBy(2), every);
         return context.at(bmc.power().at().plus(every), ask(context, Request.READ_POWER));
     }
 
@@ -136,7 +137,7 @@ public final class BmcPolling {
         if (bmc.faults() == 0) return request;
         boolean needed = context.draft.phase == Phase.PENDING || context.draft.phase == Phase.PROVISIONING;
         Duration most = needed ? requestTimeout(context.policy).dividedBy(2) : context.policy.powerCheckEvery();
-        Duration pause = glance(context.policy)
+        Duration pause = quickInterval(context.policy)
                 .multipliedBy(1L << Math.min(bmc.faults() - 1, 16))
                 .dividedBy(2);
         return context.at(bmc.askedAt().plus(Durations.atMost(pause, most)), request);
@@ -162,7 +163,7 @@ public final class BmcPolling {
                     : context.bmc.news()
                             && context.past(began.plus(context.policy.timeouts().bmc()));
             if (tryIsOver || (!failed && definite(trouble.reason())))
-                return RetryRules.outsideAttempt(context, host, trouble, Milestone.BMC_REACHED);
+                return RetryRules.failOutsideAttempt(context, host, trouble, Milestone.BMC_REACHED);
         }
         Condition lost = context.draft.build().condition(Condition.BMC_REACHABLE);
         if (failed) RetryRules.show(context);

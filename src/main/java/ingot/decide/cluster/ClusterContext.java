@@ -35,7 +35,7 @@ public final class ClusterContext {
     public final Set<String> spared = new TreeSet<>();
     public final Map<String, Finding> obstacles = new TreeMap<>();
 
-    public @Nullable String turn;
+    public @Nullable String nextToJoin;
 
     ClusterContext(ClusterSituation situation, Cluster cluster) {
         this.situation = situation;
@@ -63,7 +63,7 @@ public final class ClusterContext {
     }
 
     /** Whether ingot made its PKI, and so is the one to found it. */
-    public boolean own() {
+    public boolean ownsPki() {
         return cluster.controlPlane().secret() == null;
     }
 

@@ -36,8 +36,8 @@ public final class ClusterDecider {
         // Nothing goes into a cluster that a successor might not know to exist.
         if (context.open() && context.pushed()) {
             ClusterKinds.JOIN.admit(context);
-            NodeCleanup.nodes(context);
-            NodeDrain.nodes(context);
+            NodeCleanup.run(context);
+            NodeDrain.run(context);
             kind.admitControlPlane(context);
             ClusterReadiness.applyComponents(context);
         }
@@ -48,7 +48,7 @@ public final class ClusterDecider {
                 context.view,
                 context.pushed(),
                 context.open(),
-                context.turn,
+                context.nextToJoin,
                 context.clean,
                 context.drained,
                 context.spared,
@@ -63,7 +63,7 @@ public final class ClusterDecider {
 
     private static PkiWork pkiWork(ClusterContext context) {
         ClusterFile.Pki pki = context.situation.pki();
-        if (pki == null) return context.own() && context.draft.origin == null ? PkiWork.MAKE : PkiWork.NONE;
+        if (pki == null) return context.ownsPki() && context.draft.origin == null ? PkiWork.MAKE : PkiWork.NONE;
         // With a broken Fleet the recipients are not known.
         boolean known = context.situation.desired().invalidHosts().isEmpty()
                 || !context.situation.desired().hosts().isEmpty();

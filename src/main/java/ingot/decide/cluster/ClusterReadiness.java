@@ -145,7 +145,7 @@ public final class ClusterReadiness {
     private static boolean progressing(ClusterContext context, ClusterHost clusterHost) {
         HostRecord record = clusterHost.record();
         if (record.reason() == Reason.WAITING_FOR_CLUSTER)
-            return clusterHost.name().equals(context.turn);
+            return clusterHost.name().equals(context.nextToJoin);
         if (record.reason() == Reason.NODE_NOT_READY && !context.view.anyReady()) return false;
         // A host that has tries left will end as Ready or as excluded.
         Failure failure = record.failure();

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param pushed its PKI, its founder and its origin are in the remote
  * @param open it exists, and the view is an up-to-date one of that very cluster
- * @param turn the control-plane host that may join now
+ * @param nextToJoin the control-plane host that may join now
  * @param clean the hosts of whose earlier tries the cluster holds nothing
  * @param drained the departing hosts whose pods are gone
  * @param spared the departing control-plane hosts that etcd can do without
@@ -28,7 +28,7 @@ public record ClusterState(
         ClusterView view,
         boolean pushed,
         boolean open,
-        @Nullable String turn,
+        @Nullable String nextToJoin,
         Set<String> clean,
         Set<String> drained,
         Set<String> spared,

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 public final class NodeCleanup {
     private NodeCleanup() {}
 
-    static void nodes(ClusterContext context) {
+    static void run(ClusterContext context) {
         for (ClusterHost clusterHost : context.hosts) {
             Membership membership = clusterHost.membership();
             if (membership == null || clusterHost.record().has(HostRecord.Mark.CLEARED_AWAY)) continue;

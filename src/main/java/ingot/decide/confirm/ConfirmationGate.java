@@ -50,7 +50,7 @@ public final class ConfirmationGate {
     }
 
     /** A hold ends with a confirmation, or when the host's document or the limit changes. */
-    public static String hold(Wanted wanted, Policy policy) {
+    public static String holdDigest(Wanted wanted, Policy policy) {
         return InputDigests.digest(wanted.digest(), policy.confirmAbove());
     }
 

@@ -37,7 +37,7 @@ public record HeldStep(Host host, HostRecord record, ConfirmationGate.Wanted wan
 
     /** What the record keeps while the step is held. If its targets go away, the step is counted anew. */
     String hold(Policy policy) {
-        String hold = ConfirmationGate.hold(wanted, policy);
+        String hold = ConfirmationGate.holdDigest(wanted, policy);
         boolean byTarget = wanted.kind() != Kind.ERASE
                 && targets.stream().anyMatch(target -> target.kind() != Target.Kind.FORCE_OFF);
         return byTarget ? InputDigests.digest(hold, "for its targets") : hold;

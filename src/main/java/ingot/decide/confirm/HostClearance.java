@@ -160,7 +160,7 @@ public final class HostClearance {
         ConfirmationGate.Wanted wanted = ConfirmationGate.wanted(host, record);
         boolean over = wanted == null
                 || !(HeldStep.of(host, record).hold(context.policy).equals(context.draft.heldFor)
-                        || ConfirmationGate.hold(wanted, context.policy).equals(context.draft.heldFor))
+                        || ConfirmationGate.holdDigest(wanted, context.policy).equals(context.draft.heldFor))
                 || (context.draft.cleared != null
                         && !ConfirmationGate.blocks(
                                 host, record, context.situation.daemon().epoch()))

@@ -53,7 +53,7 @@ public final class DisruptionBudgets {
         public static final Outcome NONE = new Outcome(Map.of(), Set.of(), Map.of());
     }
 
-    private record Wish(Host host, HostRecord record, Purpose purpose) {
+    private record Request(Host host, HostRecord record, Purpose purpose) {
         String name() {
             return host.name();
         }
@@ -101,69 +101,78 @@ public final class DisruptionBudgets {
     }
 
     private Outcome decide() {
-        List<Wish> wishes = new ArrayList<>();
+        List<Request> requests = new ArrayList<>();
         for (Host host : desired.hosts().values()) {
             HostRecord record = records.get(host.name());
             if (record == null || !(record.has(Mark.ASKS_FOR_TURN) || record.departure() != null)) continue;
             Purpose purpose = HostDisruption.wanted(host, record);
             if (purpose == null || record.phase() == Phase.PAUSED || record.excluded() != null) continue;
-            Wish wish = new Wish(host, record, purpose);
-            if (record.hasTurnFor(purpose)) reconsider(wish);
-            else if (record.has(Mark.ASKS_FOR_TURN) && !ConfirmationGate.blocks(host, record, epoch)) wishes.add(wish);
+            Request request = new Request(host, record, purpose);
+            if (record.hasTurnFor(purpose)) reconsider(request);
+            else if (record.has(Mark.ASKS_FOR_TURN) && !ConfirmationGate.blocks(host, record, epoch))
+                requests.add(request);
         }
         // What is broken goes first, since it takes up the budget in any case.
-        wishes.sort(
-                Comparator.comparing((Wish wish) -> !outOfService(wish)).thenComparing(wish -> !wish.controlPlane()));
-        for (Wish wish : wishes) {
-            Finding wait = obstacle(wish);
+        requests.sort(Comparator.comparing((Request request) -> !outOfService(request))
+                .thenComparing(request -> !request.controlPlane()));
+        for (Request request : requests) {
+            Finding wait = obstacle(request);
             if (wait != null) {
-                outcome.waits().put(wish.name(), wait);
+                outcome.waits().put(request.name(), wait);
                 continue;
             }
             outcome.granted()
                     .put(
-                            wish.name(),
+                            request.name(),
                             new Disruption(
-                                    wish.purpose(), Step.GRANTED, wish.record().installId()));
-            if (wish.purpose() == Purpose.ROLL) rolls.begin(wish.host());
+                                    request.purpose(),
+                                    Step.GRANTED,
+                                    request.record().installId()));
+            if (request.purpose() == Purpose.ROLL) rolls.begin(request.host());
         }
         return outcome;
     }
 
     /** A turn lasts only while its window is open, its roll goes on and its budget holds. */
-    private void reconsider(Wish wish) {
-        HostRecord record = wish.record();
-        if (outOfService(wish) || HostDisruption.cutOff(record)) return;
+    private void reconsider(Request request) {
+        HostRecord record = request.record();
+        if (outOfService(request) || HostDisruption.cutOff(record)) return;
         boolean draining = requireNonNull(record.departure()).step().compareTo(Step.DRAINING) <= 0;
         // A host that has failed keeps its turn, or its roll would no longer be halted.
         if (!draining && record.failure() != null) return;
         Finding lapsed = closedWindow();
-        if (lapsed == null && wish.purpose() == Purpose.ROLL) {
-            lapsed =
-                    record.has(Mark.WAS_READY) ? rolls.obstacle(wish.host(), record, false) : rolls.halted(wish.host());
+        if (lapsed == null && request.purpose() == Purpose.ROLL) {
+            lapsed = record.has(Mark.WAS_READY)
+                    ? rolls.obstacle(request.host(), record, false)
+                    : rolls.halted(request.host());
         }
-        if (lapsed == null) lapsed = overClusterBudget(wish);
-        if (lapsed == null && draining) lapsed = gateBeforeCordon(wish);
+        if (lapsed == null) lapsed = overClusterBudget(request);
+        if (lapsed == null && draining) lapsed = gateBeforeCordon(request);
         if (lapsed == null) return;
         // Only the host's own rules know whether its BMC has been told to stop it.
-        if (draining) outcome.revoked().add(wish.name());
-        else outcome.waits().put(wish.name(), lapsed);
+        if (draining) outcome.revoked().add(request.name());
+        else outcome.waits().put(request.name(), lapsed);
     }
 
-    private @Nullable Finding gateBeforeCordon(Wish wish) {
-        Membership membership = wish.record().membership();
+    private @Nullable Finding gateBeforeCordon(Request request) {
+        Membership membership = request.record().membership();
         ClusterState state = membership == null ? null : clusters.get(membership.cluster());
         if (membership == null
                 || state == null
                 || !state.open()
-                || !wish.record().inCluster()) return null;
+                || !request.record().inCluster()) return null;
         ClusterView.Node node = state.view().nodes().get(membership.node());
-        Finding gate = node == null || !node.schedulable() ? null : gate(wish, state);
+        Finding gate = node == null || !node.schedulable() ? null : gate(request, state);
         return ASKING.equals(gate) ? null : gate;
     }
 
-    private static @Nullable Finding gate(Wish wish, ClusterState state) {
-        return gate(wish.record(), wish.host(), wish.purpose(), state.record().changedLast(), state.gate());
+    private static @Nullable Finding gate(Request request, ClusterState state) {
+        return gate(
+                request.record(),
+                request.host(),
+                request.purpose(),
+                state.record().changedLast(),
+                state.gate());
     }
 
     /** Returns the gate if it holds this healthy member back. The last change may be what turned it false, and can be reverted. */
@@ -180,41 +189,41 @@ public final class DisruptionBudgets {
         return reverts ? null : gate;
     }
 
-    private @Nullable Finding overClusterBudget(Wish wish) {
-        if (!wish.record().inCluster() || !wish.host().drain()) return null;
-        String name = requireNonNull(wish.record().membership()).cluster();
+    private @Nullable Finding overClusterBudget(Request request) {
+        if (!request.record().inCluster() || !request.host().drain()) return null;
+        String name = requireNonNull(request.record().membership()).cluster();
         Cluster cluster = desired.clusters().get(name);
         ClusterState state = clusters.get(name);
         if (cluster == null || state == null || !state.open()) return null;
         return overBudget(
-                wish,
+                request,
                 cluster,
                 clusterHosts.computeIfAbsent(name, key -> ClusterHost.among(key, desired, records)),
                 state.view());
     }
 
-    private @Nullable Finding obstacle(Wish wish) {
-        boolean down = outOfService(wish);
+    private @Nullable Finding obstacle(Request request) {
+        boolean down = outOfService(request);
         Finding wait = down ? null : closedWindow();
         // One that a roll has broken, or that has never been Ready, is no further victim.
-        boolean victim = wish.record().has(Mark.WAS_READY)
-                && (wish.record().departure() == null || InstallDrift.inService(wish.record()));
-        if (wait == null && wish.purpose() == Purpose.ROLL && victim)
-            wait = rolls.obstacle(wish.host(), wish.record(), down);
-        if (wait != null && (wait.equals(WAITING) || wait.reason() == Reason.BUDGET_SPENT) && wish.controlPlane()) {
+        boolean victim = request.record().has(Mark.WAS_READY)
+                && (request.record().departure() == null || InstallDrift.inService(request.record()));
+        if (wait == null && request.purpose() == Purpose.ROLL && victim)
+            wait = rolls.obstacle(request.host(), request.record(), down);
+        if (wait != null && (wait.equals(WAITING) || wait.reason() == Reason.BUDGET_SPENT) && request.controlPlane()) {
             // No turn will come for a sole one, so it does not say that it waits for it.
-            Finding own = inCluster(wish, down);
+            Finding own = inCluster(request, down);
             if (own != null && (own.reason() == Reason.SOLE_CONTROL_PLANE || own.equals(ASKING))) return own;
         }
-        if (wait != null || !wish.record().inCluster()) return wait;
-        return inCluster(wish, down);
+        if (wait != null || !request.record().inCluster()) return wait;
+        return inCluster(request, down);
     }
 
-    private @Nullable Finding inCluster(Wish wish, boolean down) {
-        Membership membership = requireNonNull(wish.record().membership());
+    private @Nullable Finding inCluster(Request request, boolean down) {
+        Membership membership = requireNonNull(request.record().membership());
         Cluster cluster = desired.clusters().get(membership.cluster());
         ClusterState state = clusters.get(membership.cluster());
-        if (!wish.host().drain() && wish.purpose() == Purpose.POWER_OFF) return null;
+        if (!request.host().drain() && request.purpose() == Purpose.POWER_OFF) return null;
         if (state != null && state.record().origin() == null) return null;
         if (cluster != null
                 && (state == null || (!state.view().live() && state.view().trouble() == null))) return ASKING;
@@ -224,25 +233,25 @@ public final class DisruptionBudgets {
                     "The cluster " + membership.cluster() + " can't be asked whether it can spare this host.");
         List<ClusterHost> members =
                 clusterHosts.computeIfAbsent(cluster.name(), name -> ClusterHost.among(name, desired, records));
-        boolean returns = (wish.purpose() == Purpose.ROLL || wish.purpose() == Purpose.REINSTALL)
-                && MembershipRules.asDeclared(wish.host(), membership);
+        boolean returns = (request.purpose() == Purpose.ROLL || request.purpose() == Purpose.REINSTALL)
+                && MembershipRules.asDeclared(request.host(), membership);
         ClusterView.Node node = state.view().nodes().get(membership.node());
         // The host has yet to notice an upgrade by hand.
-        if (wish.purpose() == Purpose.ROLL
+        if (request.purpose() == Purpose.ROLL
                 && node != null
                 && membership.version() != null
                 && !node.version().equals(membership.version())) return WAITING;
-        Finding wait = wish.controlPlane() ? ofControlPlane(wish, members, state) : null;
-        if (wait == null && !wish.controlPlane() && !down && members.stream().anyMatch(this::goesFirst))
+        Finding wait = request.controlPlane() ? ofControlPlane(request, members, state) : null;
+        if (wait == null && !request.controlPlane() && !down && members.stream().anyMatch(this::goesFirst))
             wait = members.stream()
                             .anyMatch(
                                     clusterHost -> ASKING.equals(outcome.waits().get(clusterHost.name())))
                     ? ASKING
                     : WAITING;
-        if (wait == null && returns) wait = VersionSkew.obstacle(cluster, members, wish.controlPlane());
-        if (wait != null || !wish.host().drain()) return wait;
+        if (wait == null && returns) wait = VersionSkew.obstacle(cluster, members, request.controlPlane());
+        if (wait != null || !request.host().drain()) return wait;
         if (down)
-            return mayRecover(wish)
+            return mayRecover(request)
                             && members.stream()
                                             .filter(clusterHost -> departing(clusterHost)
                                                     && progressing(clusterHost)
@@ -253,25 +262,26 @@ public final class DisruptionBudgets {
                     : null;
         List<Object> kind = List.of(cluster.name(), node != null && node.schedulable());
         wait = alike.get(kind);
-        if (wait == null) wait = overBudget(wish, cluster, members, state.view());
+        if (wait == null) wait = overBudget(request, cluster, members, state.view());
         if (wait != null && node != null && node.schedulable()) alike.put(kind, wait);
-        return wait != null ? wait : gate(wish, state);
+        return wait != null ? wait : gate(request, state);
     }
 
-    private @Nullable Finding ofControlPlane(Wish wish, List<ClusterHost> members, ClusterState state) {
-        Finding risk = EtcdQuorum.risk(wish.name(), members, state.view().etcd(), wish.purpose() == Purpose.POWER_OFF);
+    private @Nullable Finding ofControlPlane(Request request, List<ClusterHost> members, ClusterState state) {
+        Finding risk =
+                EtcdQuorum.risk(request.name(), members, state.view().etcd(), request.purpose() == Purpose.POWER_OFF);
         if (risk != null && risk.reason() == Reason.SOLE_CONTROL_PLANE) return risk;
         List<ClusterHost> away = members.stream()
                 .filter(clusterHost -> clusterHost.controlPlane()
-                        && !clusterHost.name().equals(wish.name())
+                        && !clusterHost.name().equals(request.name())
                         && !clusterHost.excluded())
                 .filter(clusterHost -> departing(clusterHost)
                         || (clusterHost.at(Membership.Step.JOINING)
                                 && clusterHost.record().reason() != Reason.NOT_DECLARED))
                 .toList();
         // Two that are both broken must not wait for each other. One that etcd still relies on does.
-        if (outOfService(wish)
-                && !EtcdQuorum.votes(wish.name(), members, state.view().etcd())
+        if (outOfService(request)
+                && !EtcdQuorum.votes(request.name(), members, state.view().etcd())
                 && away.stream().noneMatch(this::progressing)) return risk;
         return away.isEmpty() ? risk : waitingFor(away, "One control-plane host goes at a time, and %s is away.");
     }
@@ -285,9 +295,10 @@ public final class DisruptionBudgets {
         return departing(clusterHost) && progressing(clusterHost);
     }
 
-    private @Nullable Finding overBudget(Wish wish, Cluster cluster, List<ClusterHost> members, ClusterView view) {
+    private @Nullable Finding overBudget(
+            Request request, Cluster cluster, List<ClusterHost> members, ClusterView view) {
         List<ClusterHost> unavailable = members.stream()
-                .filter(clusterHost -> !clusterHost.name().equals(wish.name()) && unavailable(clusterHost, view))
+                .filter(clusterHost -> !clusterHost.name().equals(request.name()) && unavailable(clusterHost, view))
                 .toList();
         if (unavailable.size() < cluster.maxUnavailable()) return null;
         return waitingFor(
@@ -338,10 +349,10 @@ public final class DisruptionBudgets {
     }
 
     /** Nodes that are NotReady for a moment, as when a switch restarts, must not all be stopped at once. */
-    private static boolean mayRecover(Wish wish) {
-        return wish.record().power() != Power.OFF
-                && InstallDrift.inService(wish.record())
-                && wish.record().departure() == null;
+    private static boolean mayRecover(Request request) {
+        return request.record().power() != Power.OFF
+                && InstallDrift.inService(request.record())
+                && request.record().departure() == null;
     }
 
     /** The power on record is then the new machine's, and the old one may well run. */
@@ -349,8 +360,8 @@ public final class DisruptionBudgets {
         return purpose == Purpose.TAKE_OVER && InstallDrift.inService(record);
     }
 
-    private boolean outOfService(Wish wish) {
-        return outOfService(wish.record(), wish.purpose(), clusters);
+    private boolean outOfService(Request request) {
+        return outOfService(request.record(), request.purpose(), clusters);
     }
 
     static boolean outOfService(HostRecord record, Purpose purpose, Map<String, ClusterState> clusters) {

@@ -36,7 +36,7 @@ public final class DisruptionSync {
     private DisruptionSync() {}
 
     /** Ends a departure that is no longer asked for, or whose host is back. */
-    public static void upkeep(HostContext context, Host host) {
+    public static void follow(HostContext context, Host host) {
 
         if (context.draft.departure == null && context.draft.membership == null && host.rollsTo() == null) return;
         noteLosses(context);

@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 public final class NodeDrain {
     private NodeDrain() {}
 
-    public static void nodes(ClusterContext context) {
+    public static void run(ClusterContext context) {
         followRoll(context);
         for (ClusterHost clusterHost : context.hosts) {
             if (clusterHost.membership() == null || !clusterHost.mayActFor()) continue;
@@ -45,13 +45,13 @@ public final class NodeDrain {
                 if (disruption.step() == Step.DRAINING) drain(context, clusterHost, disruption, node);
                 if (disruption.step() == Step.CLEAR
                         && disruption.purpose() == Disruption.Purpose.POWER_OFF
-                        && clusterHost.record().power() != Power.OFF) weigh(context, clusterHost, disruption);
+                        && clusterHost.record().power() != Power.OFF) checkQuorum(context, clusterHost, disruption);
                 if (disruption.step() == Step.LEAVING_ETCD) NodeCleanup.remove(context, clusterHost, null, true);
             }
         }
     }
 
-    private static void weigh(ClusterContext context, ClusterHost clusterHost, Disruption disruption) {
+    private static void checkQuorum(ClusterContext context, ClusterHost clusterHost, Disruption disruption) {
         if (!clusterHost.controlPlane()) return;
         Finding risk = EtcdQuorum.risk(
                 clusterHost.name(),
@@ -64,7 +64,7 @@ public final class NodeDrain {
 
     private static void drain(
             ClusterContext context, ClusterHost clusterHost, Disruption disruption, ClusterView.@Nullable Node node) {
-        weigh(context, clusterHost, disruption);
+        checkQuorum(context, clusterHost, disruption);
         Host host = context.situation.desired().hosts().get(clusterHost.name());
         var request = new DrainRules.Request(
                 clusterHost.node(),

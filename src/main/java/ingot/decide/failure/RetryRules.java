@@ -45,12 +45,12 @@ public final class RetryRules {
     }
 
     /** Ends the attempt. It uses up a try unless the fault may be ours, or is shared. */
-    public static Action ofAttempt(HostContext context, Host host, Attempt attempt, Finding why, Milestone missed) {
-        return ofAttempt(context, host, attempt, why, missed, List.of());
+    public static Action failAttempt(HostContext context, Host host, Attempt attempt, Finding why, Milestone missed) {
+        return failAttempt(context, host, attempt, why, missed, List.of());
     }
 
     /** The same, where confirming the {@code held} targets would let the next try get further. */
-    public static Action ofAttempt(
+    public static Action failAttempt(
             HostContext context, Host host, Attempt attempt, Finding why, Milestone missed, List<Target> held) {
         boolean maybeOurs = why.reason().kind != Reason.Kind.FAULT
                 || (missed == Milestone.INSTALLER_CALLED
@@ -75,11 +75,11 @@ public final class RetryRules {
         return note(context, host, why, missed, false, !maybeOurs, held);
     }
 
-    public static Action outsideAttempt(HostContext context, Host host, Finding why, Milestone missed) {
-        return outsideAttempt(context, host, why, missed, List.of());
+    public static Action failOutsideAttempt(HostContext context, Host host, Finding why, Milestone missed) {
+        return failOutsideAttempt(context, host, why, missed, List.of());
     }
 
-    public static Action outsideAttempt(
+    public static Action failOutsideAttempt(
             HostContext context, Host host, Finding why, Milestone missed, List<Target> held) {
         Failure last = context.draft.failure;
         boolean nothingNew = last != null

@@ -46,7 +46,7 @@ public final class PowerRules {
     }
 
     /** Ends a drift that is over, or whose declared power has changed. */
-    public static void upkeep(HostContext context, Host host) {
+    public static void endDrift(HostContext context, Host host) {
         Power target = target(host);
         if (context.draft.powerReached != target) context.draft.powerReached = null;
         if (context.draft.power == target || context.draft.powerReached != target)
@@ -67,7 +67,7 @@ public final class PowerRules {
         return true;
     }
 
-    public static Action keep(HostContext context, Host host, Action poll) {
+    public static Action keepDeclared(HostContext context, Host host, Action poll) {
         Power target = target(host);
         // It may have been begun in the other direction, which needed no turn.
         if (target == Power.OFF
@@ -181,7 +181,7 @@ public final class PowerRules {
         if (context.past(deadline) && target == Power.OFF && PowerSwitching.shutdownWasRejected(context))
             return mayNotStop(context, host, StopRules.Obstacle.MAY_NOT_FORCE, poll);
         if (context.past(deadline))
-            return RetryRules.outsideAttempt(
+            return RetryRules.failOutsideAttempt(
                     context, host, PowerSwitching.diagnose(context, host, target), Milestone.POWERED);
         if (context.draft.failure != null) RetryRules.show(context);
         else showSwitching(context, target);
@@ -199,7 +199,7 @@ public final class PowerRules {
     private static Action mayNotStop(HostContext context, Host host, StopRules.Obstacle obstacle, Action poll) {
         if (obstacle == StopRules.Obstacle.MAY_NOT_FORCE) {
             List<Target> held = List.of(ConfirmationTargets.forceOff(host, context.draft.build()));
-            return RetryRules.outsideAttempt(
+            return RetryRules.failOutsideAttempt(
                     context, host, PowerSwitching.didNotShutDown(context), Milestone.POWERED, held);
         }
         if (obstacle != StopRules.Obstacle.NOT_ITS_TURN) return poll;

@@ -144,7 +144,8 @@ public final class PowerSwitching {
         if (sent == null || (sent.command() == Stop.SHUT_DOWN && command != Stop.SHUT_DOWN)) return true;
         if (sent.command() == Stop.SHUT_DOWN && sent.fault() == null) return false;
         boolean answered = sent.fault() == null || askedToShutDown(sent);
-        return context.past(sent.at().plus(answered ? BmcPolling.requestTimeout(context.policy) : glance(context)));
+        return context.past(
+                sent.at().plus(answered ? BmcPolling.requestTimeout(context.policy) : pollInterval(context)));
     }
 
     private static Action watch(HostContext context) {
@@ -152,12 +153,12 @@ public final class PowerSwitching {
         Action read = BmcPolling.ask(context, Request.READ_POWER);
         return power == null
                 ? read
-                : context.at(power.at().plus(Durations.atMost(glance(context), BmcPolling.RECENT)), read);
+                : context.at(power.at().plus(Durations.atMost(pollInterval(context), BmcPolling.RECENT)), read);
     }
 
-    private static Duration glance(HostContext context) {
+    private static Duration pollInterval(HostContext context) {
         boolean stuck = context.draft.failure != null && context.draft.failure.outsideAttempt();
-        return stuck ? context.policy.powerCheckEvery() : BmcPolling.glance(context.policy);
+        return stuck ? context.policy.powerCheckEvery() : BmcPolling.quickInterval(context.policy);
     }
 
     /** Why the deadline passed: the BMC's own error if it gave one, else the machine. */

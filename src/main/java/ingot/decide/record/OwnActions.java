@@ -91,7 +91,7 @@ public final class OwnActions {
         context.draft.attemptedAt = null;
     }
 
-    public static void upkeep(HostContext context, Host host) {
+    public static void dropOutdated(HostContext context, Host host) {
         if (context.draft.marks.contains(Mark.START_UNWATCHED) && !startedTheInstaller(context.draft.build()))
             context.draft.marks.remove(Mark.START_UNWATCHED);
         if (context.draft.partial == null) context.draft.marks.remove(Mark.WRITE_UNWATCHED);

@@ -34,7 +34,7 @@ public final class ClusterReader {
             endpoints.add(
                     endpoint,
                     new UniqueValues.Claim(
-                            "the endpoint " + endpoint, kubeadm.placeOf(ClusterSpec.ENDPOINT), document.findings()));
+                            "the endpoint " + endpoint, kubeadm.placeOf(ClusterSpec.ENDPOINT), document.problems()));
         }
         names.report("rename or remove one");
         endpoints.report("give each cluster its own");
@@ -43,19 +43,19 @@ public final class ClusterReader {
 
     private void read(Document document, RevisionFiles sources, FleetSettings settings) {
         Values spec = document.specOrNone();
-        if (document.spec() != null) checkOneWay(spec, document.findings());
-        Map<String, String> config = KubeadmFile.read(spec.section(ClusterSpec.KUBEADM), sources, document.findings());
+        if (document.spec() != null) checkOneWay(spec, document.problems());
+        Map<String, String> config = KubeadmFile.read(spec.section(ClusterSpec.KUBEADM), sources, document.problems());
         ComponentReader components = new ComponentReader(document, sources);
-        componentProblems.addAll(components.findings.problems());
+        componentProblems.addAll(components.problems.problems());
 
         String name = document.name();
         if (name == null) return;
         documents.putIfAbsent(name, document);
-        Problem cause = document.findings().firstError();
+        Problem cause = document.problems().firstError();
         // Without the Fleet, the recipients of its PKI and its timeouts are unknown.
         if (cause == null) cause = settings.failure();
         if (cause == null) {
-            cause = components.findings.firstError();
+            cause = components.problems.firstError();
             List<Cluster.Manifest> manifests = cause == null ? List.copyOf(components.manifests) : List.of();
             valid.put(name, cluster(name, document.place(), spec, config, manifests));
         }

@@ -40,7 +40,7 @@ public final class ComponentReader {
             "Chart.yaml",
             HELM);
 
-    final DocumentProblems findings = new DocumentProblems();
+    final DocumentProblems problems = new DocumentProblems();
     final List<Manifest> manifests = new ArrayList<>();
 
     private final RevisionFiles sources;
@@ -55,7 +55,7 @@ public final class ComponentReader {
             try {
                 folder(sources.folder(place.file(), name));
             } catch (InvalidValue e) {
-                findings.error(place, "the folder " + Spelling.quote(name) + " in spec.components " + e.why);
+                problems.error(place, "the folder " + Spelling.quote(name) + " in spec.components " + e.why);
             }
         }
     }
@@ -78,16 +78,16 @@ public final class ComponentReader {
             String why = NOT_MANIFESTS.get(path.substring(path.lastIndexOf('/') + 1));
             if (why == null) continue;
             sources.include(path, "");
-            findings.error(new SourceLocation(path, 1), why);
+            problems.error(new SourceLocation(path, 1), why);
             return;
         }
         if (read.containsAll(files.keySet()))
             throw new InvalidValue("is listed already, or lies in one that is; remove it");
-        int before = manifests.size() + findings.problems().size();
+        int before = manifests.size() + problems.problems().size();
         files.forEach((path, file) -> {
             if (read.add(path) && (FleetReader.isYaml(path) || KubeFile.isJson(path))) file(path, file);
         });
-        if (manifests.size() + findings.problems().size() == before) {
+        if (manifests.size() + problems.problems().size() == before) {
             throw new InvalidValue("holds no object; put manifests there as *.yaml, *.yml or *.json, or remove it");
         }
     }
@@ -97,10 +97,10 @@ public final class ComponentReader {
         try {
             text = RevisionFiles.text(file, RevisionFiles.MAX_YAML_BYTES);
         } catch (InvalidValue e) {
-            findings.error(new SourceLocation(path, 1), "the file " + e.why);
+            problems.error(new SourceLocation(path, 1), "the file " + e.why);
         }
         sources.include(path, text);
-        KubeFile.each(path, text, findings, root -> object(path, root));
+        KubeFile.each(path, text, problems, root -> object(path, root));
     }
 
     private void object(String path, Node.Mapping root) {

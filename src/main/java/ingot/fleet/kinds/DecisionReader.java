@@ -36,8 +36,8 @@ public final class DecisionReader {
             if (host == null) continue;
             Values spec = document.specOrNone();
             if (spec.get(ExclusionSpec.FORMAT_VERSION, EXCLUSION_FORMAT) > EXCLUSION_FORMAT) {
-                document.findings().clear();
-                document.findings()
+                document.problems().clear();
+                document.problems()
                         .warn(
                                 spec.placeOf(ExclusionSpec.FORMAT_VERSION),
                                 "this Exclusion has a newer format, and still excludes " + host
@@ -113,7 +113,7 @@ public final class DecisionReader {
 
     private static void warnIfUndeclared(Document document, String host, HostReader hosts) {
         if (hosts.declares(host)) return;
-        document.findings()
+        document.problems()
                 .warn(
                         document.namePlace(),
                         "there is no Host " + Spelling.quote(host) + "; correct the name, or delete this "

@@ -29,11 +29,11 @@ final class DuplicateHosts {
     void add(Document host, Values spec) {
         names.addName(host);
         Values bmc = spec.section(HostSpec.BMC);
-        add(spec.get(HostSpec.BOOT_MAC), spec.placeOf(HostSpec.BOOT_MAC), host.findings());
-        add(spec.get(HostSpec.ADDRESS), spec.placeOf(HostSpec.ADDRESS), host.findings());
-        add(bmc.get(HostSpec.BMC_ADDRESS), bmc.placeOf(HostSpec.BMC_ADDRESS), host.findings());
-        addLease(bmc, host.findings());
-        InterfaceReader.claims(spec, (value, place) -> add(value, place, host.findings()));
+        add(spec.get(HostSpec.BOOT_MAC), spec.placeOf(HostSpec.BOOT_MAC), host.problems());
+        add(spec.get(HostSpec.ADDRESS), spec.placeOf(HostSpec.ADDRESS), host.problems());
+        add(bmc.get(HostSpec.BMC_ADDRESS), bmc.placeOf(HostSpec.BMC_ADDRESS), host.problems());
+        addLease(bmc, host.problems());
+        InterfaceReader.claims(spec, (value, place) -> add(value, place, host.problems()));
     }
 
     private void addLease(Values bmc, DocumentProblems problems) {

@@ -30,26 +30,26 @@ public record FleetSettings(
             // It stands in for another fleet's status, and its error says more than a clash of Fleets would.
             if (each.place().file().endsWith(YamlFile.STATUS) && !each.valid())
                 return new FleetSettings(
-                        Policy.DEFAULT, null, networks, each.findings().firstError());
+                        Policy.DEFAULT, null, networks, each.problems().firstError());
         }
         if (fleets.size() > 1) {
             UniqueValues claims = new UniqueValues();
             for (Document each : fleets)
-                claims.add("", new UniqueValues.Claim("kind Fleet", each.place(), each.findings()));
+                claims.add("", new UniqueValues.Claim("kind Fleet", each.place(), each.problems()));
             claims.report("keep one Fleet");
             return new FleetSettings(
-                    Policy.DEFAULT, null, networks, fleet.findings().firstError());
+                    Policy.DEFAULT, null, networks, fleet.problems().firstError());
         }
         Values spec = fleet.specOrNone();
-        for (Values network : spec.get(FleetSpec.NETWORKS, List.of())) networks.add(network, fleet.findings());
-        for (Values window : spec.get(FleetSpec.WINDOWS, List.of())) WindowReader.check(window, fleet.findings());
+        for (Values network : spec.get(FleetSpec.NETWORKS, List.of())) networks.add(network, fleet.problems());
+        for (Values window : spec.get(FleetSpec.WINDOWS, List.of())) WindowReader.check(window, fleet.problems());
         Values defaults = spec.section(FleetSpec.HOST_DEFAULTS);
-        trusts.of(defaults.section(Schema.HostSpec.BMC), fleet.findings());
+        trusts.of(defaults.section(Schema.HostSpec.BMC), fleet.problems());
         return new FleetSettings(
                 fleet.valid() ? policy(spec) : Policy.DEFAULT,
                 fleet.spec() == null || spec.bad(FleetSpec.HOST_DEFAULTS) ? null : defaults,
                 networks,
-                fleet.findings().firstError());
+                fleet.problems().firstError());
     }
 
     private static Policy policy(Values spec) {

@@ -63,7 +63,7 @@ public final class HostReader {
     }
 
     private void read(Document document, Values spec) {
-        DocumentProblems problems = document.findings();
+        DocumentProblems problems = document.problems();
         if (document.spec() != null && settings.hostDefaults() != null) checkComplete(spec, problems);
         String profile = spec.get(HostSpec.PROFILE);
         if (profile != null) profiles.checkDeclared(profile, spec.placeOf(HostSpec.PROFILE), problems);

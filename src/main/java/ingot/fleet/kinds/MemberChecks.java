@@ -48,7 +48,7 @@ public final class MemberChecks {
 
     /** {@code spec} has the defaults filled in. */
     void check(Document host, Values spec, @Nullable Network network) {
-        DocumentProblems problems = host.findings();
+        DocumentProblems problems = host.problems();
         if (!spec.given(HostSpec.CLUSTER)) {
             for (Field<?> field : List.of(HostSpec.ROLE, HostSpec.LABELS, HostSpec.TAINTS)) {
                 if (host.specOrNone().get(field) == null) continue;
@@ -150,19 +150,19 @@ public final class MemberChecks {
             warnOfSize(controlPlane.size(), document);
             SourceLocation place = ClusterReader.placeOfEndpoint(document);
             String host = endpoint.substring(0, endpoint.indexOf(':'));
-            if (controlPlane.size() > 1) warnOfOneAddress(controlPlane, host, place, document.findings());
-            if (host.contains(".") && !Ipv4.isAddress(host)) warnOfDomains(members, host, place, document.findings());
+            if (controlPlane.size() > 1) warnOfOneAddress(controlPlane, host, place, document.problems());
+            if (host.contains(".") && !Ipv4.isAddress(host)) warnOfDomains(members, host, place, document.problems());
         });
     }
 
     private static void warnOfSize(int size, Document cluster) {
         if (size == 0) {
-            cluster.findings()
+            cluster.problems()
                     .warn(
                             cluster.place(),
                             "the cluster has no control-plane host; give one or three Hosts 'role: control-plane'");
         } else if (size % 2 == 0) {
-            cluster.findings()
+            cluster.problems()
                     .warn(
                             cluster.place(),
                             "the cluster has %d control-plane hosts, and etcd survives no more failures with %d than with %d; add or remove one"

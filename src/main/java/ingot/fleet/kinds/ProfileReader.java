@@ -45,14 +45,14 @@ public final class ProfileReader {
         Values spec = document.specOrNone();
         boolean ignition = spec.given(IgnitionFile.FIELD);
         if (ignition && spec.given(ProfileSpec.USER_DATA)) {
-            document.findings()
+            document.problems()
                     .error(spec.placeOf(IgnitionFile.FIELD), "an image reads either ignition or userData; remove one");
         }
         RevisionFiles.Named file =
-                file(spec, ignition ? IgnitionFile.FIELD : ProfileSpec.USER_DATA, sources, document.findings());
-        Template template = file == null ? null : compile(file, ignition, document.findings());
-        checkRolling(spec, document.findings());
-        HardwareSpecReader.check(spec, document.findings());
+                file(spec, ignition ? IgnitionFile.FIELD : ProfileSpec.USER_DATA, sources, document.problems());
+        Template template = file == null ? null : compile(file, ignition, document.problems());
+        checkRolling(spec, document.problems());
+        HardwareSpecReader.check(spec, document.problems());
         String name = document.name();
         if (name == null) return;
         declared.putIfAbsent(name, document);
@@ -124,7 +124,7 @@ public final class ProfileReader {
     Problem failure(@Nullable String name) {
         if (name == null) return null;
         Document document = declared.get(name);
-        return document == null ? whyMissing : document.findings().firstError();
+        return document == null ? whyMissing : document.problems().firstError();
     }
 
     void checkDeclared(String name, SourceLocation place, DocumentProblems problems) {

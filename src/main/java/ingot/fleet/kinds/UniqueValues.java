@@ -32,7 +32,7 @@ final class UniqueValues {
     void addName(Document document) {
         if (document.name() == null) return;
         String what = "the " + document.kind().word + " name " + Spelling.quote(document.name());
-        add(document.name(), new Claim(what, document.namePlace(), document.findings()));
+        add(document.name(), new Claim(what, document.namePlace(), document.problems()));
     }
 
     void report(String fix) {

@@ -32,13 +32,13 @@ public final class KubeadmFile {
 
     private final String path;
     private final Values kubeadm;
-    private final DocumentProblems findings;
+    private final DocumentProblems problems;
     private final Map<String, String> byKind = new TreeMap<>();
 
     private KubeadmFile(String path, Values kubeadm, DocumentProblems problems) {
         this.path = path;
         this.kubeadm = kubeadm;
-        this.findings = problems;
+        this.problems = problems;
     }
 
     /** The documents of the file that {@code kubeadm.config} names, as JSON by kind. */
@@ -124,7 +124,7 @@ public final class KubeadmFile {
     private void flags(Node.Mapping root, String field) {
         Node.Entry entry = find(root, field);
         if (entry != null && entry.value() instanceof Node.Mapping)
-            findings.error(
+            problems.error(
                     new SourceLocation(path, entry.line()),
                     field + " must be a list in v1beta4; write each flag as {name: FLAG, value: \"VALUE\"}");
     }
@@ -135,7 +135,7 @@ public final class KubeadmFile {
     }
 
     private void error(Node.Entry entry, String message) {
-        findings.error(new SourceLocation(path, entry.line()), message + "; remove it");
+        problems.error(new SourceLocation(path, entry.line()), message + "; remove it");
     }
 
     /** The entry at a dotted path, if it has a value. */

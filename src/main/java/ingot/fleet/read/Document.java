@@ -19,7 +19,7 @@ public record Document(
         @Nullable String name,
         SourceLocation namePlace,
         @Nullable Values spec,
-        DocumentProblems findings) {
+        DocumentProblems problems) {
 
     static Document read(
             Kind kind, Schema.Envelope schema, Node.Mapping root, SourceLocation place, DocumentProblems problems) {
@@ -40,6 +40,6 @@ public record Document(
     }
 
     public boolean valid() {
-        return findings.firstError() == null;
+        return problems.firstError() == null;
     }
 }

@@ -84,12 +84,12 @@ public final class Includes {
     }
 
     private void read(Document fleet, YamlFile file) {
-        if (fleet.spec() == null || fleet.spec().bad(FleetSpec.INCLUDE)) failed(fleet.findings());
+        if (fleet.spec() == null || fleet.spec().bad(FleetSpec.INCLUDE)) failed(fleet.problems());
         List<Item> items = fleet.specOrNone().get(FleetSpec.INCLUDE, List.of());
         if (items.size() > MAX) {
-            fleet.findings()
+            fleet.problems()
                     .error(items.get(MAX).place(), "spec.include has more than " + MAX + " paths; name their folder");
-            failed(fleet.findings());
+            failed(fleet.problems());
             return;
         }
         for (Item item : items) {
@@ -136,7 +136,7 @@ public final class Includes {
     void keepProfiles(YamlFile file) {
         for (Document document : file.documents) {
             if (document.kind() == Kind.PROFILE) {
-                if (document.name() == null) failed(document.findings());
+                if (document.name() == null) failed(document.problems());
             } else if (document.spec() != null || document.valid()) {
                 file.report()
                         .error(

@@ -41,7 +41,7 @@ class PowerSwitchingTest {
         scene.record.power = Power.ON;
         HostContext turn = scene.turn();
 
-        PowerRules.keep(turn, scene.host(), Action.Simple.REST);
+        PowerRules.keepDeclared(turn, scene.host(), Action.Simple.REST);
 
         assertEquals(Reason.POWER_NEVER_WENT_OFF, turn.draft.failure.reason());
         assertEquals(Target.Kind.FORCE_OFF, turn.draft.failure.held().get(0).kind());

@@ -82,6 +82,6 @@ final class JoinAdmission {
         String key = "version " + version + " for " + next.name();
         String refusal = context.request(key, new ClusterChange.SetVersion(version));
         if (refusal != null) context.obstacles.put(next.name(), new Finding(Reason.CLUSTER_REFUSED, refusal));
-        if (context.situation.done().contains(key)) context.turn = next.name();
+        if (context.situation.done().contains(key)) context.nextToJoin = next.name();
     }
 }

@@ -158,7 +158,7 @@ final class JoinContext {
     }
 
     Action fail(Finding why) {
-        return RetryRules.ofAttempt(context, host, attempt, why, Milestone.JOINED);
+        return RetryRules.failAttempt(context, host, attempt, why, Milestone.JOINED);
     }
 
     /** It reports, and has taken no order to run kubeadm, or has reset that run. */

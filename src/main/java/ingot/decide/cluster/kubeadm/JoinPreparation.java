@@ -61,7 +61,7 @@ final class JoinPreparation {
                 : join.cluster.skew().workers();
         if (skew != null) return join.pause(skew);
         boolean turn = join.membership.controlPlane()
-                ? context.situation.name().equals(join.cluster.turn())
+                ? context.situation.name().equals(join.cluster.nextToJoin())
                 : join.cluster.clean().contains(context.situation.name());
         return turn ? begin(Step.JOINING) : join.awaitCluster();
     }

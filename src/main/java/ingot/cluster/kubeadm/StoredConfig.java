@@ -1,14 +1,15 @@
-package ingot.cluster.kube;
+package ingot.cluster.kubeadm;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import ingot.cluster.ClusterException;
+import ingot.cluster.kube.KubeApi;
 import ingot.cluster.wire.Https.Body;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The ClusterConfiguration that kubeadm keeps in the cluster. */
-final class StoredConfig {
+public final class StoredConfig {
     private static final String PATH = "/api/v1/namespaces/kube-system/configmaps/kubeadm-config";
     private static final String KEY = "ClusterConfiguration";
     private static final Pattern VERSION = Pattern.compile("(?m)^kubernetesVersion:.*$");
@@ -20,7 +21,7 @@ final class StoredConfig {
     private StoredConfig() {}
 
     /** As little changes as can, so that whatever else people have put there stays as they wrote it. */
-    static void setVersion(KubeApi api, String version) {
+    public static void setVersion(KubeApi api, String version) {
         JsonNode found = api.find(PATH);
         if (found == null) return;
         api.edit(PATH, found.at("/metadata/uid").asText(), stored -> {

@@ -1,9 +1,11 @@
-package ingot.cluster.kube;
+package ingot.cluster.kubeadm;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import ingot.cluster.ClusterException;
+import ingot.cluster.kube.ComponentApplier;
+import ingot.cluster.kube.KubeApi;
 import ingot.cluster.wire.Https;
 import ingot.cluster.wire.Https.Body;
 import ingot.cluster.wire.RequestFault;
@@ -20,16 +22,16 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Bootstrap tokens, and the rights of their group. */
-final class BootstrapTokens {
-    static final Map<String, String> LABELS = Map.of("app.kubernetes.io/managed-by", "ingot");
-    static final String TYPE = "bootstrap.kubernetes.io/token";
+public final class BootstrapTokens {
+    public static final Map<String, String> LABELS = Map.of("app.kubernetes.io/managed-by", "ingot");
+    public static final String TYPE = "bootstrap.kubernetes.io/token";
     private static final String PREFIX = "bootstrap-token-";
     private static final String RBAC = "rbac.authorization.k8s.io";
     private static final String JOIN = "ingot:join";
 
     private BootstrapTokens() {}
 
-    static Map<String, Instant> read(List<Secret> secrets) {
+    public static Map<String, Instant> read(List<Secret> secrets) {
         Map<String, Instant> tokens = new HashMap<>();
         for (Secret secret : secrets) {
             String name = secret.getMetadata().getName();
@@ -48,7 +50,7 @@ final class BootstrapTokens {
         }
     }
 
-    static void put(KubeApi api, ClusterChange.PutToken token) {
+    public static void put(KubeApi api, ClusterChange.PutToken token) {
         if (approvedUnseen(api, token.id())) {
             delete(api, token.id());
             throw new ClusterException("The cluster would approve a token's requests by itself, under any node's name:"
@@ -81,7 +83,7 @@ final class BootstrapTokens {
         }
     }
 
-    static void delete(KubeApi api, String id) {
+    public static void delete(KubeApi api, String id) {
         api.delete(path(id), null);
     }
 

@@ -1,4 +1,4 @@
-package ingot.cluster;
+package ingot.cluster.kubeadm;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;

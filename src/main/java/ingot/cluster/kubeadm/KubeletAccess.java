@@ -1,5 +1,6 @@
-package ingot.cluster.kube;
+package ingot.cluster.kubeadm;
 
+import ingot.cluster.kube.KubeApi;
 import ingot.cluster.wire.Https;
 import java.util.Map;
 
@@ -7,13 +8,13 @@ import java.util.Map;
  * Lets the API servers reach the kubelets, for {@code kubectl logs} and {@code exec}. From 1.33.12, 1.34.8, 1.35.5 and 1.36.1,
  * kubeadm leaves the administrators' group out of their certificate, and makes this binding only in an init or an upgrade.
  */
-final class KubeletAccess {
+public final class KubeletAccess {
     private static final String RBAC = "rbac.authorization.k8s.io";
     private static final String NAME = "kubeadm:apiserver-kubelet-client";
 
     private KubeletAccess() {}
 
-    static void grant(KubeApi api) {
+    public static void grant(KubeApi api) {
         String path = "/apis/" + RBAC + "/v1/clusterrolebindings/" + NAME;
         if (api.find(path) != null) return;
         var binding =
