@@ -1,52 +1,94 @@
 package ingot;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.constructors;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaPackage;
+import com.tngtech.archunit.core.domain.PackageMatcher;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import ingot.status.host.Attempt;
 import java.time.Instant;
-import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** Holds the arrows of docs/architecture.md. */
+/** Holds each package to what its package-info says, and the design's other rules. */
 class ArchitectureTest {
     private static final JavaClasses SOURCE = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())
             .importPackages("ingot");
-    private static final String[] PURE = {"ingot.fleet", "ingot.status", "ingot.decide"};
-    private static final Map<String, String> ARROWS = Map.ofEntries(
-            Map.entry("fleet", ""),
-            Map.entry("secrets", ""),
-            Map.entry("status", "fleet"),
-            Map.entry("git", "fleet"),
-            Map.entry("decide", "fleet status"),
-            Map.entry("metrics", "boot fleet reconcile status"),
-            Map.entry("bmc", "fleet secrets status"),
-            Map.entry("boot", "fleet status"),
-            Map.entry("cluster", "fleet secrets status"),
-            Map.entry("importer", "fleet secrets status"),
-            Map.entry("reconcile", "bmc boot cluster decide fleet git secrets status"),
-            Map.entry("sim", "bmc boot cluster fleet secrets status"),
-            Map.entry("daemon", "bmc boot cluster fleet git metrics reconcile secrets status"),
-            Map.entry("cli", "bmc boot cluster daemon decide fleet git importer metrics reconcile secrets sim status"));
+    private static final String[] PURE = {"ingot.fleet..", "ingot.status..", "ingot.decide.."};
+    private static final int LARGEST_PACKAGE = 35;
 
     @Test
-    void eachPackageUsesOnlyThoseBelowIt() {
+    void eachPackageUsesOnlyWhatItsPackageInfoAllows() {
         Set<String> strays = new TreeSet<>();
         SOURCE.forEach(type -> type.getDirectDependenciesFromSelf().forEach(dependency -> {
-            String from = type.getPackageName().split("\\.", -1)[1];
-            String[] target = dependency.getTargetClass().getPackageName().split("\\.", -1);
-            if (!target[0].equals("ingot") || target[1].equals(from)) return;
-            if (!List.of(ARROWS.getOrDefault(from, "").split(" ", -1)).contains(target[1]))
-                strays.add(type.getName() + " uses " + target[1]);
+            String target = dependency.getTargetClass().getPackageName();
+            if (!target.startsWith("ingot.") || target.equals(type.getPackageName())) return;
+            if (Stream.of(type.getPackage().getAnnotationOfType(MayUse.class).value())
+                    .noneMatch(allowed -> PackageMatcher.of("ingot." + allowed).matches(target)))
+                strays.add(type.getName() + " uses " + target);
         }));
         assertEquals(Set.of(), strays);
+    }
+
+    @Test
+    void eachPackageSaysWhatItIsForAndIsSmall() {
+        for (JavaPackage each : SOURCE.getPackage("ingot").getSubpackagesInTree()) {
+            assertTrue(each.isAnnotatedWith(MayUse.class), each.getName() + " needs a package-info.java");
+            long files = each.getClasses().stream()
+                    .filter(type -> type.isTopLevelClass() && !type.isArray())
+                    .count();
+            assertTrue(files <= LARGEST_PACKAGE, each.getName() + " has " + files + " files");
+        }
+    }
+
+    @Test
+    void noArrowRunsBackBetweenTheTopLevelPackages() {
+        slices().matching("ingot.(*)..").should().beFreeOfCycles().check(SOURCE);
+    }
+
+    @Test
+    void kubeadmIsUsedOnlyInItsOwnPackagesAndWhereItsKindIsChosen() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("..kubeadm")
+                .and()
+                .haveNameNotMatching(
+                        ".*\\.(ControlPlane|ClusterReader|ClusterKinds|OrderWriter|FirstBootData|ChangeExecutor|KubeSession)(\\$.*)?")
+                .should()
+                .dependOnClassesThat()
+                .haveNameMatching("ingot\\.(.*\\.kubeadm\\..*|fleet\\.ControlPlane\\$Kubeadm)")
+                .check(SOURCE);
+    }
+
+    @Test
+    void onlyTheirRulesCanAllowTheHarmfulSteps() {
+        constructors()
+                .that()
+                .areDeclaredInClassesThat()
+                .haveSimpleName("Allowed")
+                .should()
+                .bePrivate()
+                .check(SOURCE);
+    }
+
+    @Test
+    void onlyAJobLooksAtThePurposeOfAnAttempt() {
+        noClasses()
+                .that()
+                .haveNameNotMatching(".*\\.(AttemptJob|DiskJob)(\\$.*)?")
+                .should()
+                .callMethod(Attempt.class, "purpose")
+                .check(SOURCE);
     }
 
     @Test
@@ -73,7 +115,7 @@ class ArchitectureTest {
     void timeAndRandomnessAreInjected() {
         noClasses()
                 .that()
-                .resideInAnyPackage("ingot.fleet", "ingot.status", "ingot.decide", "ingot.reconcile")
+                .resideInAnyPackage("ingot.fleet..", "ingot.status..", "ingot.decide..", "ingot.reconcile..")
                 .and()
                 .doNotHaveSimpleName("ThreadLoop")
                 .should()
@@ -92,7 +134,7 @@ class ArchitectureTest {
     void theLoopChoosesNoImplementation() {
         noClasses()
                 .that()
-                .resideInAPackage("ingot.reconcile")
+                .resideInAPackage("ingot.reconcile..")
                 .should()
                 .dependOnClassesThat()
                 .haveNameMatching(

@@ -23,6 +23,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -197,10 +198,13 @@ public final class Person {
                 StatusFiles.below(DecisionFiles.EXCLUSIONS, forge.main().files).keySet());
         touch(new Changes(Map.of(), onMain));
         if (!onMain.isEmpty())
-            push(Forge.changed(forge.main(), new Changes(Map.of(), onMain)), wishes(), "readmits " + onMain);
+            push(
+                    Forge.changed(forge.main(), new Changes(Map.of(), onMain)),
+                    wishes(),
+                    "readmits " + new TreeSet<>(onMain));
         Set<String> paths = Set.copyOf(
                 StatusFiles.below(DecisionFiles.EXCLUSIONS, statusFiles()).keySet());
-        if (!paths.isEmpty()) decide(new Changes(Map.of(), paths), "readmits " + paths);
+        if (!paths.isEmpty()) decide(new Changes(Map.of(), paths), "readmits " + new TreeSet<>(paths));
     }
 
     public void retry(Collection<String> hosts) {

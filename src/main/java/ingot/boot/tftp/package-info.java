@@ -1,0 +1,5 @@
+/** TFTP, for the loaders alone. */
+@MayUse({"boot", "fleet", "status.."})
+package ingot.boot.tftp;
+
+import ingot.MayUse;

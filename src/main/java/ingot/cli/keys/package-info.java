@@ -1,0 +1,8 @@
+/**
+ * The commands for keys and certificates: {@code recipient}, {@code signing-key}, and {@code trust}, which pins a
+ * BMC's certificate.
+ */
+@MayUse({"cli", "cli.repo", "cli.serve", "fleet..", "git.trust", "secrets", "status.."})
+package ingot.cli.keys;
+
+import ingot.MayUse;

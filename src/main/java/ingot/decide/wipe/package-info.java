@@ -1,0 +1,15 @@
+/** Which disks an attempt is for. {@link ingot.decide.wipe.WipeRules} alone allows a disk to be written or erased. */
+@MayUse({
+    "decide",
+    "decide.attempt",
+    "decide.bmc",
+    "decide.cluster",
+    "decide.confirm",
+    "decide.drift",
+    "decide.identity",
+    "fleet",
+    "status.."
+})
+package ingot.decide.wipe;
+
+import ingot.MayUse;

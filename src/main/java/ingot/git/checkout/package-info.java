@@ -1,0 +1,5 @@
+/** A person's own clone, for the commands that read the status and commit decisions. */
+@MayUse({"fleet.read", "fleet.source", "git", "git.objects", "git.transport"})
+package ingot.git.checkout;
+
+import ingot.MayUse;

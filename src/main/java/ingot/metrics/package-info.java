@@ -1,0 +1,5 @@
+/** The Prometheus metrics. */
+@MayUse({"boot", "fleet", "reconcile", "status.."})
+package ingot.metrics;
+
+import ingot.MayUse;
