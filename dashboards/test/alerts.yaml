@@ -105,7 +105,7 @@ tests:
           - exp_labels: {severity: warning, instance: a, reason: DiskNotEmpty, kind: person}
             exp_annotations:
               summary: "Hosts held up by DiskNotEmpty: 2."
-              runbook_url: docs/monitoring.md#ingothostsstuck
+              runbook_url: docs/guide/monitoring.md#ingothostsstuck
 
   - name: trouble with clusters, one of whose phases changes meanwhile
     interval: 1m

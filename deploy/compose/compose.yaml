@@ -1,4 +1,4 @@
-# The daemon, with Prometheus and Grafana. The settings go in .env beside this file; see docs/install.md.
+# The daemon, with Prometheus and Grafana. The settings go in .env beside this file; see docs/guide/install.md.
 name: ingot
 
 services:

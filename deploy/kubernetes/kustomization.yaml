@@ -1,4 +1,4 @@
-# Copy this folder, and change the image and the settings. See docs/install.md.
+# Copy this folder, and change the image and the settings. See docs/guide/install.md.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 namespace: ingot

@@ -60,7 +60,7 @@ final class HostCounts {
         exclusions.set(count(hosts, host -> excluded(host, false)), "person");
     }
 
-    /** The words of docs/reasons.md. */
+    /** The words of docs/reference/reasons.md. */
     static @Nullable String kind(@Nullable Reason reason) {
         if (reason == null) return null;
         return switch (reason.kind) {

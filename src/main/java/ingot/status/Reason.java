@@ -154,7 +154,7 @@ public enum Reason {
             Kind.OURS, "Mend the Secret that {file} names, or start the daemon with the key that made the PKI."),
     CLUSTER_REFUSED(
             Kind.OURS,
-            "Mend what the cluster says. An external cluster's kubeconfig needs the rights in docs/clusters.md."),
+            "Mend what the cluster says. An external cluster's kubeconfig needs the rights in docs/guide/clusters.md."),
     COMPONENT_FAILED(Kind.OURS, "Correct that object, or put what it depends on before it. ingot keeps trying."),
     CERTIFICATE_EXPIRING(
             Kind.OURS,

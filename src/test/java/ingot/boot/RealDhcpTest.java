@@ -107,7 +107,7 @@ class RealDhcpTest {
     }
 
     private static String documented(String language) throws IOException {
-        return Files.readString(Path.of("docs/boot.md"))
+        return Files.readString(Path.of("docs/reference/boot.md"))
                 .split("```" + language + "\n", 2)[1]
                 .split("```", 2)[0];
     }

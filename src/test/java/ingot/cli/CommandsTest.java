@@ -175,7 +175,7 @@ class CommandsTest {
 
     @Test
     void theReferenceNamesEveryCommandAndEveryFlagOfServe() throws IOException {
-        String page = Files.readString(Path.of("docs/commands.md"));
+        String page = Files.readString(Path.of("docs/reference/commands.md"));
         var commands = Main.commandLine().getSubcommands();
         commands.keySet().forEach(name -> assertTrue(page.contains("`" + name), name));
         for (var option : commands.get("serve").getCommandSpec().options()) {

@@ -85,7 +85,7 @@ class ElectionTest extends WithControlPlane {
 
     private void grant() throws IOException {
         String rbac = "/apis/rbac.authorization.k8s.io/v1/namespaces/" + namespace;
-        String section = Files.readString(Path.of("docs/operations.md")).split("### The Lease's RBAC", 2)[1];
+        String section = Files.readString(Path.of("docs/guide/operations.md")).split("### The Lease's RBAC", 2)[1];
         admin.post(rbac + "/roles", section.split("```yaml\n", 2)[1].split("```", 2)[0]);
         admin.post(rbac + "/rolebindings", """
                 metadata: {name: ingot}

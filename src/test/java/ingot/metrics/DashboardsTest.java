@@ -20,7 +20,7 @@ import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 
 class DashboardsTest {
-    private static final Path PAGE = Path.of("docs/monitoring.md");
+    private static final Path PAGE = Path.of("docs/guide/monitoring.md");
     private static final Set<String> TARGET_LABELS = Set.of("job", "site");
 
     private static List<MatchResult> matches(String regex, String text) {

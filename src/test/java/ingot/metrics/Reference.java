@@ -10,7 +10,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
 
-/** The tables of docs/metrics.md. */
+/** The tables of docs/reference/metrics.md. */
 public final class Reference {
     private static final Pattern ROW = Pattern.compile("(?m)^\\| `(ingot_\\w+)(?:\\{(.*?)})?` \\| (\\w+) \\| \\S");
 
@@ -20,12 +20,16 @@ public final class Reference {
 
     public static Map<String, Row> rows() throws IOException {
         Map<String, Row> rows = new TreeMap<>();
-        ROW.matcher(Files.readString(Path.of("docs/metrics.md"))).results().forEach(match -> {
-            Set<String> labels = new TreeSet<>(
-                    match.group(2) == null ? List.of() : List.of(match.group(2).split(",")));
-            rows.put(match.group(1), new Row(match.group(3), labels));
-            if (match.group(3).equals("histogram")) rows.put(match.group(1) + "_max", new Row("gauge", labels));
-        });
+        ROW.matcher(Files.readString(Path.of("docs/reference/metrics.md")))
+                .results()
+                .forEach(match -> {
+                    Set<String> labels = new TreeSet<>(
+                            match.group(2) == null
+                                    ? List.of()
+                                    : List.of(match.group(2).split(",")));
+                    rows.put(match.group(1), new Row(match.group(3), labels));
+                    if (match.group(3).equals("histogram")) rows.put(match.group(1) + "_max", new Row("gauge", labels));
+                });
         return rows;
     }
 }

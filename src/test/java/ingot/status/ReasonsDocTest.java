@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
-/** Holds docs/reasons.md to the code. */
+/** Holds docs/reference/reasons.md to the code. */
 class ReasonsDocTest {
     private static final Map<Reason.Kind, String> KINDS = Map.of(
             Reason.Kind.UNDER_WAY, "wait",
@@ -24,7 +24,7 @@ class ReasonsDocTest {
         List<String> inCode = Arrays.stream(Reason.values())
                 .map(reason -> String.join(" | ", reason.toString(), KINDS.get(reason.kind), reason.remedy))
                 .toList();
-        List<String> inDocs = Files.readAllLines(Path.of("docs/reasons.md")).stream()
+        List<String> inDocs = Files.readAllLines(Path.of("docs/reference/reasons.md")).stream()
                 .filter(line -> line.matches("\\| `[A-Z].*"))
                 .map(line -> line.replace("`", "").split("\\s*\\|\\s*", -1))
                 .map(cells -> String.join(" | ", cells[1], cells[2], cells[4]))

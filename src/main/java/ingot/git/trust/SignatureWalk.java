@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One walk from a trusted commit up to a tip. A signature vouches for its own commit's change, and for what lies beneath
- * only as docs/security.md says. A commit is trusted if it descends from the base and leaves no change in doubt.
+ * only as docs/guide/security.md says. A commit is trusted if it descends from the base and leaves no change in doubt.
  */
 final class SignatureWalk {
     /**

@@ -1,5 +1,5 @@
 # shellcheck shell=sh
-# Tells ingot that this system is up. A cluster's member then reports and obeys until it has joined; see docs/boot.md.
+# Tells ingot that this system is up. A cluster's member then reports and obeys until it has joined; see docs/reference/boot.md.
 # It runs at every boot. Secrets pass only through pipes, built-in commands and files that root alone can read.
 : "${url:?}" "${pin:?}" "${token:?}"
 

@@ -35,8 +35,8 @@ class DeployedSettingsTest {
                 "deploy/compose/compose.yaml",
                 "deploy/kubernetes/kustomization.yaml",
                 "deploy/kubernetes/deployment.yaml",
-                "docs/first-rack.md",
-                "docs/install.md"
+                "docs/guide/first-rack.md",
+                "docs/guide/install.md"
             })
     void everyVariableStandsForAFlag(Path file) throws IOException {
         Set<String> known = Stream.of("serve", "diag")

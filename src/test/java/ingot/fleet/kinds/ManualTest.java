@@ -43,7 +43,7 @@ class ManualTest {
             "Fleet", "networks: [{cidr: 192.0.2.0/24}]\n");
 
     static List<Path> pages() throws IOException {
-        try (Stream<Path> docs = Files.list(Path.of("docs"))) {
+        try (Stream<Path> docs = Files.walk(Path.of("docs")).filter(Files::isRegularFile)) {
             return Stream.concat(docs.sorted(), Stream.of(Path.of("README.md"), Path.of("example-repo/README.md")))
                     .toList();
         }

@@ -71,7 +71,7 @@ class FleetFuzzTest {
         example.keySet().removeIf(path -> path.startsWith(".") || path.endsWith(".md"));
         // The manual has the fields and kinds that the example lacks.
         List<String> manual = Pattern.compile("(?s)```yaml\n(apiVersion: ingot/v1.*?)```")
-                .matcher(Files.readString(Path.of("docs/repository.md")))
+                .matcher(Files.readString(Path.of("docs/reference/repository.md")))
                 .results()
                 .map(block -> block.group(1))
                 .toList();
