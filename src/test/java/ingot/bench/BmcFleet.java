@@ -11,14 +11,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** The BMCs that the peer is measured on too: {@code redfish-fleet}, answering in 50 ms, and a Host for each. */
+/**
+ * A fleet of simulated BMCs that answer in 50 ms, and a Host document for each. The simulator is {@code
+ * deploy/bench/redfish-fleet}, which Ironic is measured against too.
+ */
 final class BmcFleet implements AutoCloseable {
     private static final Path TOOL = Path.of(System.getProperty("ingot.shared", "../shared"), "tools", "redfish-fleet");
 
-    /** Below the ports that the kernel gives to clients, and those of the daemon. */
+    /** The BMCs' ports lie below the daemon's ports, and below those that the kernel gives to clients. */
     private static final int FIRST_PORT = 9000;
 
-    /** Each takes two of a process's files. */
+    /** The most BMCs that one simulator process serves. Each BMC takes two of the process's file descriptors. */
     private static final int PER_PROCESS = 5000;
 
     private static final int PER_RACK = 40;
@@ -28,7 +31,7 @@ final class BmcFleet implements AutoCloseable {
 
     private final List<Process> processes = new ArrayList<>();
 
-    /** The first {@code dead} accept a connection and never answer. */
+    /** Starts {@code count} BMCs, of which the first {@code dead} accept a connection and never answer. */
     BmcFleet(Path dir, int count, int dead) throws IOException {
         this.count = count;
         secrets = dir.resolve("secrets");
@@ -86,7 +89,7 @@ final class BmcFleet implements AutoCloseable {
         return files;
     }
 
-    /** The counters of the process that has this BMC. */
+    /** Returns the counters of the simulator process that serves the BMC with this index. */
     private JsonNode stats(int index) throws IOException {
         return StatusYaml.JSON.readTree(Programs.http("GET", controlPort(index), "/stats", Map.of()));
     }
@@ -95,7 +98,7 @@ final class BmcFleet implements AutoCloseable {
         return stats(index).at("/requests_per_bmc/" + index % PER_PROCESS).asLong();
     }
 
-    /** A counter, over all processes. */
+    /** Returns the sum, over all simulator processes, of the counter at this JSON pointer. */
     long total(String pointer) throws IOException {
         long sum = 0;
         for (int first = 0; first < count; first += PER_PROCESS)
@@ -103,7 +106,7 @@ final class BmcFleet implements AutoCloseable {
         return sum;
     }
 
-    /** Power commands and other changes, but for logins and logouts. */
+    /** Returns how many power commands and other changes the BMCs have received. Logins and logouts do not count. */
     long changes() throws IOException {
         long sum = total("/by_method/PATCH");
         for (int first = 0; first < count; first += PER_PROCESS)

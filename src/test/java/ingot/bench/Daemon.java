@@ -12,11 +12,11 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** {@code ./ingot serve} with its defaults, and what the kernel says that it has used. */
+/** Runs {@code ./ingot serve} with its defaults, and asks the kernel how much CPU, memory and threads it uses. */
 final class Daemon implements AutoCloseable {
     private static final String WEBHOOK_SECRET = "bench";
 
-    /** Of its launch. */
+    /** Measures the time since the daemon was launched. */
     final Stopwatch watch = new Stopwatch();
 
     private final int port;
@@ -24,7 +24,7 @@ final class Daemon implements AutoCloseable {
     private final AtomicLong mostThreads = new AtomicLong();
     private final ScheduledExecutorService sampler = Executors.newSingleThreadScheduledExecutor();
 
-    /** It takes five ports from {@code port} on. */
+    /** Launches the daemon, which uses five consecutive ports starting at {@code port}. */
     @SuppressWarnings("FutureReturnValueIgnored") // Sampling ends with the process.
     Daemon(Path dir, Origin origin, int port, String... flags) throws IOException {
         this.port = port;
@@ -77,7 +77,7 @@ final class Daemon implements AutoCloseable {
         return process.info().totalCpuDuration().orElseThrow().toMillis() / 1e3;
     }
 
-    /** The most that has been resident. */
+    /** Returns the peak of the daemon's resident memory. */
     long peakMiB() {
         return status("VmHWM") / 1024;
     }

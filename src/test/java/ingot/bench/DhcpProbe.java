@@ -8,9 +8,9 @@ import java.net.DatagramSocket;
 import java.net.InetAddress;
 import java.net.SocketTimeoutException;
 
-/** Asks for a declared host's address. */
+/** Measures how quickly the daemon's DHCP server offers a declared host its address. */
 record DhcpProbe(int port, Mac mac) {
-    /** The milliseconds until the offer, or infinity if none comes in time. */
+    /** Returns the milliseconds until the offer arrives, or infinity if none arrives in time. */
     double ask(int patienceMillis) throws IOException {
         try (var socket = new DatagramSocket(0, InetAddress.getLoopbackAddress())) {
             socket.setSoTimeout(patienceMillis);

@@ -7,7 +7,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
-/** Ten thousand hosts: their first start, one change among them, a restart, and the commands on their clone. */
+/**
+ * Measures a fleet of ten thousand hosts: the first start, a change to one host, a restart, and the commands that run
+ * on a clone of its repository.
+ */
 final class LargeFleet {
     private static final int HOSTS = 10_000;
     private static final int CHANGES = 5;
@@ -49,8 +52,8 @@ final class LargeFleet {
 
     private static void switchOff(int index, Daemon daemon, Origin origin, BmcFleet bmcs) throws Exception {
         origin.pull();
-        // The daemon leaves 1.5 s between a push of its own and its next fetch. After our push, a poll could
-        // use that pause to get ahead of the webhook.
+        // The daemon waits 1.5 s between a push of its own and its next fetch. If we pushed during that pause, the next
+        // poll could find our commit before the webhook does.
         new Stopwatch().runTo(2);
         origin.push(Map.of(BmcFleet.path(index), BmcFleet.host(index, "off")));
         String pushed = origin.tip();

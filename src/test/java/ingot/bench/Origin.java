@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** The fleet's repository and a person's clone of it, both made by the real git. */
+/** The fleet's repository and an operator's clone of it, both made with the real {@code git}. */
 final class Origin {
     final Path bare;
     final Path clone;
@@ -53,7 +53,10 @@ final class Origin {
         return Files.readString(bare.resolve("refs/heads/main")).strip();
     }
 
-    /** As it was last pushed. The file is read only when the branch has moved, so this may be asked often. */
+    /**
+     * Returns the text of {@code status/fleet.yaml} as it was last pushed, or an empty string before the first push.
+     * The file is read only when the branch has moved, so calling this method often is cheap.
+     */
     String fleetStatus() throws IOException, InterruptedException {
         String tip = tip();
         if (!tip.equals(seenTip)

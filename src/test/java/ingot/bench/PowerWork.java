@@ -5,7 +5,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
-/** A thousand hosts whose power is managed, which is the work that the peer does too. */
+/** Measures the power management of a thousand hosts, which is the workload that Ironic is measured on too. */
 final class PowerWork {
     static final int INTERVAL_SECONDS = 60;
 
@@ -16,7 +16,9 @@ final class PowerWork {
 
     private PowerWork() {}
 
-    /** The seconds from launch until those hosts are on, and pushed as Ready. */
+    /**
+     * Returns the seconds from the daemon's launch until {@code healthy} hosts are on and the status calls them Ready.
+     */
     static double awaitReady(Daemon daemon, Origin origin, BmcFleet bmcs, int healthy) throws Exception {
         double seconds = daemon.watch.until("Ready", 20, () -> origin.hasReady(healthy));
         String used = daemon.used();
@@ -31,7 +33,10 @@ final class PowerWork {
         return new Daemon(dir, origin, Daemon.freePorts(), "--secrets-dir=" + bmcs.secrets);
     }
 
-    /** With and without dead BMCs in turn, so that a change in the machine's speed falls on both. */
+    /**
+     * Measures the time from launch until all healthy hosts are Ready. Runs with and without dead BMCs alternate, so
+     * that a change in the computer's speed affects both alike.
+     */
     static void enrol(Path top) throws Exception {
         List<List<Double>> times = List.of(new ArrayList<>(), new ArrayList<>());
         for (int run = 0; run < 2 * RUNS; run++) {
@@ -61,7 +66,7 @@ final class PowerWork {
         }
     }
 
-    /** All that the daemon does in each of some whole intervals, its polls of Git included. */
+    /** Prints what the daemon uses in each of {@code count} whole check intervals, including its polls of Git. */
     static void intervals(int count, Daemon daemon, Origin origin, BmcFleet bmcs) throws Exception {
         new Stopwatch().runTo(5);
         for (int interval = 0; interval < count; interval++) {
@@ -77,7 +82,10 @@ final class PowerWork {
         }
     }
 
-    /** The host is switched off just after it was checked, which is the worst moment. */
+    /**
+     * Measures how soon a host is switched on again while other BMCs are dead. The host is switched off just after the
+     * daemon has checked it, which is the worst moment.
+     */
     static void dead(Path dir) throws Exception {
         try (var bmcs = new BmcFleet(dir, HOSTS, DEAD)) {
             var origin = new Origin(dir, bmcs.repository());

@@ -8,7 +8,7 @@ import java.net.URI;
 import java.nio.file.Path;
 import java.util.Map;
 
-/** Runs other programs, and calls them on loopback. */
+/** Runs other programs, and sends them HTTP requests on loopback. */
 final class Programs {
     static final String INGOT = Path.of("ingot").toAbsolutePath().toString();
 

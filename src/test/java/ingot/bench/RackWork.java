@@ -21,13 +21,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 
-/** Work on ingot's own simulated rack, which has TLS and machines that boot. */
+/** The workloads that need TLS or machines that boot, and therefore run on ingot's own simulated rack. */
 final class RackWork {
     private static final int SLOW_BMCS = 3500;
     private static final int INSTALLS = 1000;
     private static final int IMAGE_HOSTS = 20;
 
-    /** Two boots and a write make a minute. The installer's retry is the real one's. */
+    /** At this pace, a host's two boots and one write take a minute. The installer retries as often as the real one. */
     private static final Pace MINUTE = new Pace(Duration.ofSeconds(20), Duration.ofSeconds(20), Duration.ofSeconds(2));
 
     private RackWork() {}
@@ -84,7 +84,8 @@ final class RackWork {
                 dir.resolve("rack"),
                 RackPlan.of(INSTALLS + 1).withSharedSecret().withPace(MINUTE))) {
             Map<String, String> files = rack.repository("maxInstalling: " + INSTALLS);
-            // A request in the name of a host that is being installed would pass for its own.
+            // The DHCP probe uses a spare, paused host. If it used the MAC of a host that is being installed, the
+            // daemon would take the probe for that host's own request.
             SimulatedHost spare = rack.hosts().get(INSTALLS);
             files.put(spare.path(), spare.yaml("state: paused"));
             var origin = new Origin(dir, files);

@@ -4,7 +4,7 @@ import java.time.Duration;
 import java.util.concurrent.Callable;
 import java.util.concurrent.TimeoutException;
 
-/** Seconds since it was made. */
+/** Measures the seconds since its creation. */
 final class Stopwatch {
     private static final Duration PATIENCE = Duration.ofMinutes(4);
 
@@ -14,9 +14,9 @@ final class Stopwatch {
         return (System.nanoTime() - start) / 1e9;
     }
 
-    /** The time at which it was first seen to hold. */
-    double until(String what, int everyMillis, Callable<Boolean> holds) throws Exception {
-        while (!holds.call()) {
+    /** Polls the condition, and returns the stopwatch's reading when the condition is first true. */
+    double until(String what, int everyMillis, Callable<Boolean> condition) throws Exception {
+        while (!condition.call()) {
             if (seconds() > PATIENCE.toSeconds()) throw new TimeoutException(what);
             Thread.sleep(everyMillis);
         }

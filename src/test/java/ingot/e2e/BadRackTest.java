@@ -22,6 +22,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.eclipse.jgit.revwalk.RevCommit;
 
+/** Checks that bad hosts in a rack delay no others, and that a bad image is reported once and reboots no host. */
 class BadRackTest extends Site {
     @Scenario
     void of35HostsThe15ThatNeverBootAreExcludedAndHoldUpNobody() throws IOException {
@@ -32,7 +33,7 @@ class BadRackTest extends Site {
         start();
 
         Checkout midway = awaitPhase(Phase.READY, allBut(bad));
-        bad.forEach(host -> assertNull(midway.of(host).failure(), "It should still be on its first try"));
+        bad.forEach(host -> assertNull(midway.of(host).failure(), "The host should still be on its first try"));
         pushFleet("retries: 1", "timeouts: {bmc: 2m, networkBoot: 2s}");
         Checkout status = awaitPhase(Phase.EXCLUDED, bad);
 
@@ -50,15 +51,15 @@ class BadRackTest extends Site {
         }
         assertStory(bad);
 
-        SimulatedHost mended = bad.get(0);
-        List<SimulatedHost> others = allBut(List.of(mended));
+        SimulatedHost repaired = bad.get(0);
+        List<SimulatedHost> others = allBut(List.of(repaired));
         List<String> touches = touches(others);
-        mended.mend();
+        repaired.mend();
         pushFleet("retries: 1");
-        repo.delete(DecisionFiles.exclusionPath(mended.name()));
-        awaitPhase(Phase.READY, List.of(mended));
+        repo.delete(DecisionFiles.exclusionPath(repaired.name()));
+        awaitPhase(Phase.READY, List.of(repaired));
 
-        assertInstalled(1, List.of(mended));
+        assertInstalled(1, List.of(repaired));
         assertEquals(names(bad.subList(1, 15)), letPass().exclusions());
         assertEquals(touches, touches(others));
     }

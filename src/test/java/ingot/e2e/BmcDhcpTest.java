@@ -16,7 +16,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 
-/** A BMC that is listed by its MAC gets its address from the daemon's DHCP socket. */
+/** Checks that a BMC whose MAC is declared gets its address from the daemon's DHCP server. */
 class BmcDhcpTest extends Site {
     private static final Mac BMC = new Mac("00:00:5e:00:53:a1");
     private static final String ADDRESS = "127.18.7.77";
@@ -40,7 +40,8 @@ class BmcDhcpTest extends Site {
             socket.connect(
                     InetAddress.getLoopbackAddress(),
                     requireNonNull(flags.settings().boot()).dhcpPort());
-            // Answers come in order, so one to a stranger would be taken for the BMC's.
+            // The daemon must not answer this unknown MAC. Answers arrive in order, so if it did, the next assertion
+            // would see that answer in place of the BMC's.
             send(socket, new DhcpPacket(DhcpPacket.DISCOVER, 1, new Mac("00:00:5e:00:53:a2")));
             DhcpPacket offer = ask(socket, new DhcpPacket(DhcpPacket.DISCOVER, 2, BMC));
             assertEquals(List.of(DhcpPacket.OFFER, 2, ADDRESS), summary(offer));

@@ -21,9 +21,12 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.stream.IntStream;
 
-/** Each fault is provoked, and the status must name it, say what was seen, and say what to do. */
+/** Provokes faults, and checks that the status names each one, says what ingot saw, and says what to do. */
 class DiagnosisTest extends Site {
-    /** Hosts 1, 4, 7 and so on have Redfish over TLS, and 3, 6, 9 and so on have IPMI. */
+    /**
+     * A fault on one host, and the diagnosis that is expected. Hosts 1, 4, 7 and so on use Redfish over TLS, and hosts
+     * 3, 6, 9 and so on use IPMI.
+     */
     private record Case(int host, Fault fault, Reason reason, String message, String remedy) {}
 
     private void provoke(List<Case> cases) {

@@ -22,17 +22,23 @@ import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** The packaged daemon under abuse. {@code -Dingot.seed} repeats a choice of moments. */
+/**
+ * Checks that the packaged daemon survives kills and a full disk. {@code -Dingot.seed} repeats an earlier run's choice
+ * of moments for the kills.
+ */
 @Tag("outside")
 class EnduranceIT extends Site {
     private static final int KILLS = 50;
     private static final int MOST_STEPS = 20;
     private static final int WINDOW_MILLIS = 2500;
 
-    /** Firmware that finds no daemon for half a minute gives up, and its attempt must then end. */
+    /**
+     * Simulated firmware gives up after half a minute without a daemon. The short {@code networkBoot} timeout then ends
+     * the attempt.
+     */
     private static final String TIMEOUTS = "timeouts: {bmc: 2m, networkBoot: 1m}";
 
-    private static final String CALM = "powerCheckEvery: 60s";
+    private static final String RARE_POWER_CHECKS = "powerCheckEvery: 60s";
 
     @Test
     @Tag("endurance")
@@ -41,13 +47,14 @@ class EnduranceIT extends Site {
         System.out.println("The kills' seed: -Dingot.seed=" + seed);
         var random = new Random(seed);
         build(200);
-        pushRack(TIMEOUTS, CALM, "maxInstalling: 5");
+        pushRack(TIMEOUTS, RARE_POWER_CHECKS, "maxInstalling: 5");
 
         for (int kill = 1; kill <= KILLS; kill++) {
             int polls = forge.polls();
             int steps = steps() + 1 + random.nextInt(MOST_STEPS);
             Packaged daemon = launch();
-            // By the clock alone, a slow computer would see nothing but kills during the start.
+            // Most kills wait for the daemon to make progress. If they went by the clock alone, a slow computer would
+            // kill the daemon only while it starts.
             int kind = random.nextInt(10);
             if (kind >= 5) await("the bring-up to go on", () -> forge.polls() > polls && steps() >= steps);
             else if (kind >= 1) await("the first fetch", () -> forge.polls() > polls);
@@ -60,7 +67,7 @@ class EnduranceIT extends Site {
         }
         assertTrue(written() >= 10, () -> "The kills met no bring-up.\n" + evidence());
 
-        pushFleet(TIMEOUTS, CALM);
+        pushFleet(TIMEOUTS, RARE_POWER_CHECKS);
         launch().awaitListening();
         awaitPhase(Phase.READY, hosts());
 
@@ -71,7 +78,7 @@ class EnduranceIT extends Site {
     @Test
     void aFullDiskStopsTheWorkAndLosesNothing() throws IOException {
         build(30);
-        pushRack(TIMEOUTS, CALM, "maxInstalling: 10");
+        pushRack(TIMEOUTS, RARE_POWER_CHECKS, "maxInstalling: 10");
         hosts().forEach(host -> host.set(Fault.WRITE_STALLS));
         try (var disk = new SmallDisk(dir.resolve("small"))) {
             flags.dataDir = disk.mountPoint.resolve("data");
@@ -88,7 +95,7 @@ class EnduranceIT extends Site {
             disk.free();
             await("it to go on by itself", () -> begun() > 10);
 
-            // This time it also dies while the disk is full, and starts on the full disk.
+            // The second time that the disk is full, the daemon is also killed, and then started on the full disk.
             disk.fill();
             letPass();
             first.kill();
@@ -105,7 +112,7 @@ class EnduranceIT extends Site {
         assertNoRecordLost();
     }
 
-    /** What the machines have seen of the bring-up. A host takes six. */
+    /** Returns how many BMC changes, boots, and begun and finished writes the machines have seen: six for each host. */
     private int steps() {
         return hosts().stream()
                 .map(SimulatedHost::counts)
@@ -121,7 +128,10 @@ class EnduranceIT extends Site {
         return hosts().stream().mapToInt(host -> host.counts().writesFinished()).sum();
     }
 
-    /** No commit drops a record or an install, and each install is the one on the disk, remembered and not found there. */
+    /**
+     * Asserts that no commit drops a host's record or its install, and that each recorded install is the one on the
+     * disk. The daemon must have remembered the install, and not have rediscovered it on the disk.
+     */
     private void assertNoRecordLost() {
         Set<String> known = new TreeSet<>();
         Map<String, String> installs = new HashMap<>();

@@ -17,6 +17,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
 
+/** Checks the cases in which ingot must not exclude a host that fails. */
 class ExclusionGuardsTest extends Site {
     @Scenario
     void noMoreThanMaxExcludedButAlwaysOne() throws IOException {

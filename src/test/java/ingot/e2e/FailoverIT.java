@@ -24,7 +24,10 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Two packaged daemons, a Lease on the real API server, and 100 hosts that know one boot address. */
+/**
+ * Checks failover between two packaged daemons that share a Lease on a real API server. The 100 hosts know only one
+ * boot address, which leads to whichever daemon is the leader.
+ */
 @Tag("outside")
 class FailoverIT extends Site {
     @TempDir
@@ -74,7 +77,10 @@ class FailoverIT extends Site {
         awaitStatus("epoch " + epoch, status -> status.epoch() == epoch);
     }
 
-    /** Returns with 30 hosts held in their writes, some done, and the rest anywhere from waiting to booting. */
+    /**
+     * Starts both daemons and the installs. Returns when 30 hosts are stalled in their writes, some hosts are done, and
+     * the rest are anywhere between waiting and booting.
+     */
     private void beginInstalls() throws IOException {
         build(100);
         Key.loadOrCreate(flags.key);
@@ -91,7 +97,8 @@ class FailoverIT extends Site {
         awaitStandby(second);
 
         stalled().forEach(host -> host.set(Fault.WRITE_STALLS));
-        // Firmware that gives up while there is no leader is started again after networkBoot.
+        // Firmware may give up while there is no leader. The new leader restarts such a host when the networkBoot
+        // timeout has passed.
         pushRack("maxInstalling: 60", "powerCheckEvery: 5s", "timeouts: {bmc: 2m, networkBoot: 1m}");
         awaitLeader(first, 1);
         await(
@@ -121,7 +128,7 @@ class FailoverIT extends Site {
     void aKilledLeadersInstallsAreFinishedAndACleanStopHandsTheLeaseBack() throws IOException {
         beginInstalls();
         first.kill();
-        // These finish while there is no leader.
+        // These hosts finish their writes while there is no leader.
         stalled().subList(0, 15).forEach(SimulatedHost::mend);
         awaitLeader(second, 2);
         Packaged restarted = replica("first");
@@ -135,7 +142,7 @@ class FailoverIT extends Site {
                 .at("/spec/holderIdentity")
                 .asText();
         assertFalse(second.said(", as " + holder + "."), "The Lease was not released.");
-        // Its journal is that of epoch 1, from the middle of the installs.
+        // The restarted daemon still has its journal of epoch 1, from the middle of the installs.
         awaitLeader(restarted, 3);
         assertEquals(100, letPass(hosts(1, 2, 3)).count(Phase.READY));
         assertEquals(touches, touches(hosts()));
@@ -148,7 +155,7 @@ class FailoverIT extends Site {
         stalled().subList(0, 15).forEach(SimulatedHost::mend);
         awaitLeader(second, 2);
 
-        // With the other paused for a moment, whatever a BMC hears is from the old leader.
+        // While the new leader is paused, any request that reaches a BMC must come from the old leader.
         second.signal("STOP");
         long before = awaitQuietBmcs();
         first.signal("CONT");
@@ -160,7 +167,7 @@ class FailoverIT extends Site {
         assertAllFinish();
     }
 
-    /** Gives the number of requests, once ten looks in a row have shown the same. */
+    /** Waits until ten polls in a row show no new request at any BMC, and returns the total number of requests. */
     private long awaitQuietBmcs() {
         long[] countAndLooks = {-1, 0};
         await("the BMCs to be quiet", () -> {

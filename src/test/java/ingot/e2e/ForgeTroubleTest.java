@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 
+/** Checks what the daemon does when the Git remote is empty, down or protected, or when a person pushes first. */
 class ForgeTroubleTest extends Site {
     @Scenario
     void aStatusBranchServesWhereMainIsProtected() throws IOException {
@@ -45,7 +46,7 @@ class ForgeTroubleTest extends Site {
     }
 
     @Scenario
-    void withoutOneNoInstallStartsAndEachHostSaysWhy() throws IOException {
+    void withoutAStatusBranchNoInstallStartsAndEachHostSaysWhy() throws IOException {
         build(3);
         forge.protectsMain = true;
         pushRack();
@@ -133,7 +134,8 @@ class ForgeTroubleTest extends Site {
         pushRack();
         var pushes = new AtomicInteger();
         List<String> notes = new CopyOnWriteArrayList<>();
-        // Each of the daemon's pushes loses once, the claim and the permits too.
+        // Each of the daemon's pushes loses the race once, including its claim of the fleet and its permissions to
+        // write disks.
         forge.duringPush = () -> {
             if (pushes.incrementAndGet() % 2 == 0) return;
             String note = "notes/" + pushes + ".md";

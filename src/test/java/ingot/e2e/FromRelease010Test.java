@@ -49,9 +49,12 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Today's daemon takes over a fleet that release 0.1.0 ran. The README beside the samples lists its hosts. */
+/**
+ * Checks that the present daemon takes over a fleet that release 0.1.0 ran. The README beside the samples lists the
+ * fleet's hosts.
+ */
 class FromRelease010Test extends Site {
-    /** A daemon may word these anew. */
+    /** The status fields that a newer daemon may word differently. */
     private static final Set<String> PROSE = Set.of("message", "remedy");
 
     private final ThreadScheduler scheduler = new ThreadScheduler();
@@ -83,7 +86,7 @@ class FromRelease010Test extends Site {
     @Test
     void everyFileIsVerifiedAndNoFieldIsLostInReading() throws IOException {
         unzip("data-directory.zip", flags.dataDir);
-        // The clone remembers its branches under the repository's URL. Opening it contacts nothing.
+        // The sample's clone stores its branches under this repository URL. Opening the clone contacts no server.
         flags.repo = "http://127.0.0.1:46001/fleet.git";
         try (GitStore store = GitStore.open(flags.settings().git(), null)) {
             assertNotNull(store.remote().cached());
@@ -133,8 +136,8 @@ class FromRelease010Test extends Site {
                 .flatMap(host ->
                         lost(old.text(host), now.text(host), PROSE).stream().map(loss -> host + ": " + loss))
                 .toList();
-        // These standing permissions end on purpose. The excluded host may run something by the time that it is
-        // readmitted, and having switched a machine on long ago gives no right to stop it.
+        // The daemon drops these standing permissions on purpose. The excluded host may be running something by the
+        // time that it is readmitted, and having switched a machine on long ago gives ingot no right to stop it.
         assertEquals(
                 List.of(
                         "node-05: status.cleared.of was \"3d07007431c2a9fc\", and is missing",
@@ -181,7 +184,10 @@ class FromRelease010Test extends Site {
         assertEquals(touches, touches(others));
     }
 
-    /** The cluster's API went with the process that made the samples, so the daemon finds the cluster silent. */
+    /**
+     * Starts a daemon on the old fleet. The cluster's API server ended with the process that made the samples, so the
+     * daemon finds the cluster silent.
+     */
     private void takeOver(boolean withData) throws IOException {
         if (withData) unzip("data-directory.zip", flags.dataDir);
         DaemonSettings usual = flags.settings();
@@ -196,11 +202,14 @@ class FromRelease010Test extends Site {
                 usual.boot(),
                 new Kubernetes(scheduler, ClusterTiming.QUICK)));
         await("the daemon to act", () -> daemon.view().pushed() && daemon.view().obstacle() == null);
-        // A daemon that knows itself from its journal carries on, and any other begins an epoch.
+        // A daemon that has the old journal continues the old epoch. A daemon without that journal begins a new epoch.
         awaitStatus("its epoch", status -> status.epoch() == old.epoch() + (withData ? 0 : 1));
     }
 
-    /** Lists the values in the status of the first file that the second lacks. The second may have further fields and marks. */
+    /**
+     * Returns the status values that are in the file {@code before} but missing or different in {@code after}.
+     * Additional fields and marks in {@code after} are allowed.
+     */
     private static List<String> lost(String before, String after, Set<String> ignored) {
         try {
             var yaml = new YAMLMapper();

@@ -26,7 +26,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Inspection, requirements and BIOS settings, over the real protocols. */
+/** Checks hardware inspection, hardware requirements and BIOS settings, over the real BMC protocols. */
 class HardwareTest extends Site {
     private void pushWithProfile(String lines) {
         Map<String, String> files = rack.repository("powerCheckEvery: 500ms", "timeouts: {bmc: 1m}");
@@ -93,7 +93,7 @@ class HardwareTest extends Site {
         Checkout status = awaitPhase(Phase.READY, hosts());
         for (SimulatedHost host : hosts()) {
             HostRecord record = status.of(host);
-            // Over IPMI, the installer has supplied most of it.
+            // For the IPMI host, most of these values come from the installer.
             assertEquals(
                     List.of(2, 64, host.machine().hardware().macs()),
                     List.of(

@@ -20,8 +20,9 @@ import java.util.stream.Stream;
 import org.eclipse.jgit.revwalk.RevCommit;
 import org.junit.jupiter.api.Test;
 
+/** Checks that hostile text from a BMC is escaped wherever ingot shows it. */
 class HostileTextTest extends Site {
-    /** Short enough for a field of an IPMI FRU. */
+    /** This text is short enough to fit in a field of an IPMI FRU. */
     private static final String HOSTILE = "A\u001b[2J|<b>`x`[l](u)\"'\n---\nphase: Ready\r# Z";
 
     private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}&&[^\n]]");
@@ -31,7 +32,7 @@ class HostileTextTest extends Site {
         build(3);
         for (SimulatedHost host : hosts()) {
             host.machine().relabel(HOSTILE, HOSTILE, HOSTILE);
-            // This puts the BMC's serial into the message, and so everywhere.
+            // This fault puts the BMC's serial into the status message, and from there into every output.
             host.set(Fault.OTHER_IDENTITY);
         }
         pushRack();

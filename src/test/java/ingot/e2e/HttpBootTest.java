@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
+/** Checks that hosts are installed by UEFI HTTP boot. */
 class HttpBootTest extends Site {
     @Scenario
     void theLoadersUrlComesFromTheBmcOrWhereThatTakesNoneFromDhcp() throws IOException {

@@ -17,6 +17,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 
+/** Checks what happens when the image behind a profile's URL is replaced. */
 class ImageDriftTest extends Site {
     @Scenario
     void anotherImageAtTheSameUrlIsReportedAndInstalledOnlyWhenAsked() throws IOException {
@@ -32,7 +33,7 @@ class ImageDriftTest extends Site {
         InProcess first = start();
         assertEquals(List.of(), awaitPhase(Phase.READY, hosts()).of(host(1)).conditions());
 
-        // A daemon without a cache looks at once, which spares the wait for the next look.
+        // A daemon without a cache checks the image at once, so the test need not wait for the next periodic check.
         first.close();
         deleteDataDirectory();
         String next = Placeholders.writeImage(file, "next").checksum();

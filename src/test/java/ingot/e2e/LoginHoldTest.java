@@ -16,10 +16,13 @@ import java.util.List;
 import java.util.SortedMap;
 import org.junit.jupiter.api.Test;
 
-/** These run one after the other, since one of them is timed. */
+/**
+ * Checks that the daemon does not repeat a login that a BMC has refused. These tests run one after the other, because
+ * one of them is timed.
+ */
 class LoginHoldTest extends Site {
     @Test
-    void aWrongPasswordShowsWithinFiveSecondsAfterOneLoginAndMendingTheSecretClearsIt() throws IOException {
+    void aWrongPasswordShowsWithinFiveSecondsAfterOneLoginAndCorrectingTheSecretClearsIt() throws IOException {
         build(4);
         List<SimulatedHost> wrong = hosts(1, 2, 3);
         wrong.forEach(host -> host.set(Fault.WRONG_PASSWORD));

@@ -16,6 +16,7 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+/** Checks that a rack on a network that loses packets is installed, and that its reported progress never goes back. */
 class LossyRackTest extends Site {
     @ParameterizedTest(name = "1 in {0} lost")
     @ValueSource(ints = {20, 5})
@@ -23,7 +24,7 @@ class LossyRackTest extends Site {
     void aHundredHostsComeUpWithoutAStepBack(int oneIn) throws IOException {
         build(100);
         rack.setLossRate(1.0 / oneIn);
-        // A request that is left hanging costs a tenth of the BMC's deadline.
+        // Each request that gets no answer costs a tenth of the BMC timeout, so the test shortens that timeout.
         pushRack("timeouts: {bmc: 1m}", "powerCheckEvery: 10s");
         start();
 

@@ -10,6 +10,7 @@ import ingot.metrics.Served;
 import java.io.IOException;
 import java.util.List;
 
+/** Checks that an install and a Git outage show in the daemon's metrics. */
 class MetricsTest extends Site {
     @Scenario
     void anInstallShowsInEveryLinkOfTheChain() throws IOException {

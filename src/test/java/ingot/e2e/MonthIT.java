@@ -31,16 +31,22 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** The packaged daemon through four weeks' changes without the time between them: a week's seven of each kind come at once. */
+/**
+ * Checks that the packaged daemon leaks nothing during four weeks' worth of changes. The test leaves out the time
+ * between the changes: a week has seven changes of each kind, and they come at once.
+ */
 @Tag("outside")
 @Tag("endurance")
 class MonthIT extends Site {
     private static final int DAYS = 7;
 
-    /** The one in use, and those that an outage has cut off and that the BMC has yet to expire. A small table has 8. */
+    /**
+     * The most sessions that may be open at one BMC: the session in use, and those that an outage has cut off and that
+     * the BMC has not expired yet. A BMC with a small session table has room for 8.
+     */
     private static final int MOST_LOGINS = 4;
 
-    private record Week(Footprint held, int mostLogins, int loginsOfRemoved, int logLines, long hostLogBytes) {}
+    private record Week(Footprint footprint, int mostLogins, int loginsOfRemoved, int logLines, long hostLogBytes) {}
 
     private Packaged daemon;
     private List<SimulatedHost> steady;
@@ -63,12 +69,16 @@ class MonthIT extends Site {
 
         Week second = weeks.get(1);
         Week last = weeks.get(3);
-        System.out.println("Grown most: " + last.held().growthSince(second.held()));
+        System.out.println("Grown most: " + last.footprint().growthSince(second.footprint()));
         assertAll(
-                () -> assertTrue(last.held().heapKiB() <= second.held().heapKiB() * 1.05, "The heap"),
-                () -> assertTrue(last.held().ownObjects() <= second.held().ownObjects() * 1.05, "ingot's objects"),
-                () -> assertTrue(last.held().openFiles() <= second.held().openFiles() + 3, "Open files"),
-                () -> assertTrue(last.held().threads() <= second.held().threads() + 3, "Threads"),
+                () -> assertTrue(
+                        last.footprint().heapKiB() <= second.footprint().heapKiB() * 1.05, "The heap"),
+                () -> assertTrue(
+                        last.footprint().ownObjects() <= second.footprint().ownObjects() * 1.05, "ingot's objects"),
+                () -> assertTrue(
+                        last.footprint().openFiles() <= second.footprint().openFiles() + 3, "Open files"),
+                () -> assertTrue(
+                        last.footprint().threads() <= second.footprint().threads() + 3, "Threads"),
                 () -> assertTrue(last.mostLogins() <= MOST_LOGINS, "Logins"),
                 () -> assertEquals(0, last.loginsOfRemoved(), "Logins of removed hosts"),
                 () -> assertTrue(last.logLines() <= second.logLines() * 1.25, "The log"),
@@ -106,9 +116,9 @@ class MonthIT extends Site {
 
         steady.forEach(host -> host.set(Fault.BMC_SILENT));
         retireSpares();
-        mendOnceShown(Reason.BMC_UNREACHABLE);
+        repairOnceShown(Reason.BMC_UNREACHABLE);
         steady.forEach(host -> host.set(Fault.WRONG_PASSWORD));
-        mendOnceShown(Reason.BMC_AUTH_REFUSED);
+        repairOnceShown(Reason.BMC_AUTH_REFUSED);
         long outages = gitOutages();
         forge.down = true;
         await("the daemon to miss Git", () -> gitOutages() > outages);
@@ -116,7 +126,7 @@ class MonthIT extends Site {
         awaitRevision(push(Map.of(Rack.PROFILE_PATH, pull().files.get(Rack.PROFILE_PATH) + "# Git is back.\n")));
     }
 
-    /** Each week has another timeout, for which every driver is opened anew. */
+    /** Pushes a different BMC timeout each week, which makes the daemon open every BMC driver again. */
     private void pushSettings() {
         pushFleet("retries: 0", "timeouts: {bmc: " + (10 + week) + "s}");
     }
@@ -139,7 +149,7 @@ class MonthIT extends Site {
         awaitStatus("their records to go", status -> status.names().size() == DAYS);
     }
 
-    private void mendOnceShown(Reason reason) {
+    private void repairOnceShown(Reason reason) {
         awaitAll(
                 steady,
                 "showing " + reason,
@@ -148,7 +158,7 @@ class MonthIT extends Site {
         awaitAll(steady, "answering", HostRecord::bmcAnswers);
     }
 
-    /** Every host has a new name each week: a steady one is renamed, and a spare is a new host. */
+    /** Returns the host's name for this week. A steady host is thus renamed each week, and a spare is a new host. */
     private String name(SimulatedHost host) {
         return host.name() + "-week-" + week;
     }
@@ -170,7 +180,11 @@ class MonthIT extends Site {
                 status -> hosts.stream().map(host -> status.of(name(host))).allMatch(condition));
     }
 
-    /** The rack pools its connections for some seconds. A socket that the daemon keeps after that is in another state. */
+    /**
+     * Returns whether a connection to the boot service is still established. The simulated rack keeps its connections
+     * in a pool for some seconds. A socket that the daemon leaks after that is in another TCP state, and does not
+     * count.
+     */
     private boolean hostsAreConnected() {
         var established = Pattern.compile(":(%04X|%04X) 01 ".formatted(flags.bootPort(), flags.bootPort() + 1));
         return Stream.of("tcp", "tcp6").map(Path.of("/proc/net")::resolve).anyMatch(table -> {

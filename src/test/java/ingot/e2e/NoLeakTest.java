@@ -60,8 +60,10 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /**
- * A whole run on Secrets from sops, and then a search of all that the daemon put out. The hosts' cluster is simulated. A
- * second one has a real PKI and the real client, whose server hangs up.
+ * Runs a fleet on Secrets that sops has encrypted, and then searches all the daemon's output for secret values.
+ *
+ * <p>The hosts' cluster is simulated. A second cluster has a real PKI and uses the real Kubernetes client, against a
+ * server that closes every connection.
  */
 @Tag("outside")
 class NoLeakTest extends Site {
@@ -97,7 +99,7 @@ class NoLeakTest extends Site {
 
         awaitReason(Reason.BMC_AUTH_REFUSED, hosts(3));
         awaitPhase(Phase.READY, hosts(1, 2));
-        look("with a wrong password");
+        collectOutput("with a wrong password");
 
         push(login(3, passwords.get(2), ""));
         awaitPhase(Phase.READY, hosts());
@@ -106,27 +108,27 @@ class NoLeakTest extends Site {
                 hosts(),
                 "to have the previous password",
                 record -> record.condition(Condition.PASSWORD_CURRENT) != null);
-        look("in the rotation");
+        collectOutput("in the rotation");
 
         String path = "secrets/" + host(1).secretName() + ".yaml";
         push(Map.of(path, pull().files.get(path).replaceFirst(" *previousPassword:.*\n", "")));
         awaitEach(hosts(1), "to lack its secret", record -> record.condition(Condition.BMC_REACHABLE) != null);
         assertContains(pull().of(host(1)).condition(Condition.BMC_REACHABLE).message(), path, "MAC");
-        look("with a tampered Secret");
+        collectOutput("with a tampered Secret");
 
         for (int i = 1; i <= 3; i++) push(login(i, passwords.get(i - 1), ""));
         awaitEach(hosts(), "to be well", record -> record.conditions().isEmpty());
         await(
                 "the clusters",
                 () -> cluster("prod").phase() == Phase.READY && cluster("far").reason() == Reason.API_UNREACHABLE);
-        look("at the end");
+        collectOutput("at the end");
         assertContains(get("/api/v1/clusters/far/kubeconfig"), "client-key-data");
         assertEquals(
                 List.of(1, 1, 2),
                 hosts().stream().map(host -> host.counts().refusedLogins()).toList());
         assertInstalled(1, hosts());
         daemon.close();
-        search();
+        assertNoSecretInOutput();
     }
 
     private ClusterRecord cluster(String name) {
@@ -229,7 +231,7 @@ class NoLeakTest extends Site {
         return answer.body();
     }
 
-    private void look(String when) throws IOException {
+    private void collectOutput(String when) throws IOException {
         List<String> paths = new ArrayList<>(List.of("/healthz", "/readyz", "/api/v1/status"));
         for (SimulatedHost host : hosts())
             Stream.of("/diag", "/logs").forEach(what -> paths.add("/api/v1/hosts/" + host.name() + what));
@@ -238,7 +240,7 @@ class NoLeakTest extends Site {
         assertContains(daemon.metrics().text(), "ingot_host_status{", "ingot_bmc_errors_total{");
     }
 
-    private void search() throws IOException {
+    private void assertNoSecretInOutput() throws IOException {
         secrets.add(apiToken());
         Files.readAllLines(flags.key).stream()
                 .filter(line -> !line.startsWith("#"))
@@ -270,7 +272,9 @@ class NoLeakTest extends Site {
         }
     }
 
-    /** As it is, and in base64 at each of the three offsets that it may have in a longer text. */
+    /**
+     * Returns the secret itself, and its Base64 form at each of the three offsets that it may have in a longer text.
+     */
     private static List<String> forms(String secret) {
         byte[] bytes = secret.getBytes(UTF_8);
         List<String> forms = new ArrayList<>(List.of(secret));

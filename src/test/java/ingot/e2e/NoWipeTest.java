@@ -18,7 +18,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** Every host has {@code takeover: true}, so only what ingot remembers, or finds on the disks, protects them. */
+/**
+ * Checks that no loss of history, status, journal or key wipes an installed host. Every host has {@code takeover:
+ * true}, so only what ingot remembers, or finds on the disks, protects the hosts.
+ */
 class NoWipeTest extends Site {
     private static final String TAKEOVER = "takeover: true";
 
@@ -31,7 +34,10 @@ class NoWipeTest extends Site {
         return daemon;
     }
 
-    /** A daemon whose records are behind starts the installer to look at the disk. */
+    /**
+     * Waits until a daemon whose records are out of date has started each host's installer and found the install on the
+     * disk.
+     */
     private void awaitOwnInstallsFound() {
         awaitEach(
                 hosts(),
@@ -89,7 +95,7 @@ class NoWipeTest extends Site {
     }
 
     @Scenario
-    void aPathThatHoldsNoFleet() throws IOException {
+    void aPathThatContainsNoFleet() throws IOException {
         InProcess daemon = bringUpInFolder();
         List<String> touches = touches(hosts());
         String tip = repo.push("docs/README.md", "Not a fleet.\n");
@@ -222,7 +228,7 @@ class NoWipeTest extends Site {
 
             awaitEach(
                     hosts(),
-                    "to be Ready and in doubt",
+                    "to be Ready with an unverified record",
                     record -> record.phase() == Phase.READY && record.condition(Condition.RECORD_VERIFIED) != null);
             assertEquals(touches, touches(hosts()));
         }

@@ -17,7 +17,9 @@ import java.io.IOException;
 import java.time.Instant;
 import java.util.List;
 
-/** The first host fails each try at once, since its installer sees no disk. */
+/**
+ * Checks each value of {@code onFailure}. The first host fails every try at once, because its installer sees no disk.
+ */
 class OnFailureTest extends Site {
     private SimulatedHost bad;
 
@@ -68,7 +70,7 @@ class OnFailureTest extends Site {
     }
 
     @Scenario
-    void retryNeverExcludesAndAHostThatBacksOffHoldsNoSlot() throws IOException {
+    void retryNeverExcludesAndAHostThatBacksOffTakesNoSlot() throws IOException {
         build(2);
         bad = host(1);
         bad.set(Fault.NO_DISK);

@@ -11,13 +11,17 @@ import ingot.status.Phase;
 import java.io.IOException;
 import java.util.List;
 
-/** Release 0.1.0 took a checksum file over plain HTTP, so an upgraded fleet may have one. */
+/**
+ * Checks a fleet whose checksum file has a plain HTTP URL. Release 0.1.0 accepted that, so an upgraded fleet may have
+ * one.
+ */
 class PlainChecksumTest extends Site {
     @Scenario
     void installedHostsAreFrozenAndKeepTheirLeases() throws IOException {
         bringUp(1).close();
         List<String> touches = touches(hosts());
-        // 0.0.0.0 is no loopback address, and yet a request to it would only reach this test's own forge.
+        // ingot does not count 0.0.0.0 as a loopback address, yet a request to it would reach only this test's own
+        // forge.
         String checksum = forge.url().replace("127.0.0.1", "0.0.0.0") + "/SHA256SUMS";
         String commit = repo.push(
                 Rack.PROFILE_PATH,

@@ -14,6 +14,7 @@ import ingot.status.host.HostRecord;
 import java.io.IOException;
 import java.util.List;
 
+/** Checks what the daemon does when a Ready host's power differs from the declared power, or its BMC is lost. */
 class PowerDriftTest extends Site {
     @Scenario
     void restoreSwitchesAHostBackOnButNotTwiceWithinAnHour() throws IOException {

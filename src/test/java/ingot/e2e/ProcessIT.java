@@ -25,7 +25,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** The packaged daemon as a process: its ports, its signals and its exit status. */
+/** Checks the packaged daemon as a process: its ports, its handling of signals and its exit status. */
 class ProcessIT extends Site {
     private void killDuringTheWrite() throws IOException {
         build(4);
@@ -37,7 +37,7 @@ class ProcessIT extends Site {
                 () -> hosts().stream().allMatch(host -> host.rootDisk().hasImage()));
         daemon.kill();
 
-        // Two finish while there is no daemon, and two under the next one.
+        // Two hosts finish their writes while there is no daemon, and the other two finish under the next daemon.
         hosts(1, 2).forEach(SimulatedHost::mend);
         await(
                 "two to finish",
@@ -65,7 +65,7 @@ class ProcessIT extends Site {
     }
 
     @Scenario
-    void soDoesOneWithTheDataDirectoryDeletedAndTheKeyKept() throws IOException {
+    void aKillDuringTheWriteEndsInReadyAlsoWithTheDataDirectoryDeletedAndTheKeyKept() throws IOException {
         killDuringTheWrite();
         deleteDataDirectory();
 
@@ -125,7 +125,7 @@ class ProcessIT extends Site {
 
         assertEquals(0, daemon.terminate(), daemon::toString);
         assertEquals(List.of(0, 0, 0, 0), openSessions());
-        // On a busy computer Vert.x rightly warns of a thread that stood still.
+        // On a busy computer, Vert.x rightly warns that a thread has been blocked, so that warning is allowed.
         assertTrue(
                 daemon.log().stream().noneMatch(line -> line.matches("\\S+ (WARN|ERROR) (?!.*has been blocked).*")),
                 daemon::toString);

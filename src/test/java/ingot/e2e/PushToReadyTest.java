@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
+/** Checks the usual path: one push installs the hosts, and the daemon then leaves them alone. */
 class PushToReadyTest extends Site {
     @Scenario
     void onePushInstallsEveryKindOfHost() throws IOException {
@@ -59,7 +60,7 @@ class PushToReadyTest extends Site {
         assertEquals(
                 List.of(Vendor.values()),
                 hosts().stream().map(SimulatedHost::vendor).toList());
-        // A shorter deadline makes for shorter pauses between a driver's tries.
+        // With a shorter BMC timeout, a driver makes shorter pauses between its tries.
         pushRack("timeouts: {bmc: 1m}");
         start();
 
@@ -106,7 +107,7 @@ class PushToReadyTest extends Site {
 
         for (SimulatedHost host : hosts()) {
             host.machine().setPower(false);
-            // Even a machine that is set to try the network first.
+            // Even a machine that is set to boot from the network first must not be reinstalled.
             host.machine().setBootOverride(new Chassis.BootOverride(Bmc.BootDevice.NETWORK, host.bootMode()));
             host.machine().setPower(true);
         }
@@ -137,7 +138,7 @@ class PushToReadyTest extends Site {
     }
 
     @Scenario
-    void norDoesARestartOfItsDaemon() throws IOException {
+    void aRestartOnAConvergedFleetMakesNoCommitChangesNothingAndLogsNothing() throws IOException {
         bringUp(3).close();
         String tip = repo.tip(FleetRepo.MAIN);
         List<String> touches = touches(hosts());

@@ -27,7 +27,10 @@ import java.util.stream.Collectors;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** The life of one kubeadm cluster. Its control plane is slow to start, so the steps share it. */
+/**
+ * Follows one kubeadm cluster through its life, on a real control plane. The control plane is slow to start, so all
+ * steps share it and form one test.
+ */
 @Tag("outside")
 class RealClusterTest extends ClusterSite {
     private static final String NODES = "system:nodes";
@@ -39,7 +42,7 @@ class RealClusterTest extends ClusterSite {
         InProcess first = onePushBringsItUp();
         labelsAndTaintsFollowTheHost();
         eachBrokenLinkHasItsOwnStatus();
-        requestsThatNoHostVouchesForStayPending();
+        requestsThatMatchNoHostStayPending();
         InProcess second = aDaemonWithOnlyTheKeyAddsANode(first);
         itIsQuietOnceConverged(second);
         assertNothingEverFailed();
@@ -69,12 +72,12 @@ class RealClusterTest extends ClusterSite {
     }
 
     private void labelsAndTaintsFollowTheHost() {
-        assertEquals(List.of("a", "x", "gpu=yes:NoSchedule"), marks());
+        assertEquals(List.of("a", "x", "gpu=yes:NoSchedule"), labelsAndTaints());
         kubectl.run("taint", "node", "node-02", "theirs=1:NoSchedule");
         pushMembers(hosts(2), "labels: {zone: b}", "taints: [\"slow=very:PreferNoSchedule\"]");
         await(
                 "the new labels and taints",
-                () -> marks().equals(List.of("b", "slow=very:PreferNoSchedule", "theirs=1:NoSchedule")));
+                () -> labelsAndTaints().equals(List.of("b", "slow=very:PreferNoSchedule", "theirs=1:NoSchedule")));
     }
 
     private void eachBrokenLinkHasItsOwnStatus() {
@@ -111,7 +114,7 @@ class RealClusterTest extends ClusterSite {
         assertEquals(names(hosts(1, 2, 3, 4)), kubectl.get("{.items[*].metadata.name}", "nodes"));
     }
 
-    private void requestsThatNoHostVouchesForStayPending() {
+    private void requestsThatMatchNoHostStayPending() {
         awaitCertificates(
                 "kubelet-serving",
                 "system:node:node-01",
@@ -193,7 +196,7 @@ class RealClusterTest extends ClusterSite {
         assertEquals(List.of(), settled.of(host(1)).conditions());
         String tip = repo.tip(statusBranch());
         List<String> said = daemon.log();
-        // News that means nothing: a Node's own notes change all the time.
+        // A Node's annotations change all the time, and such a change must cause no commit and no log line.
         kubectl.run("annotate", "nodes", "--all", "seen=yes");
         awaitPolls(25);
         assertEquals(tip, repo.tip(statusBranch()), () -> settled + "\nbecame\n" + pull());
@@ -215,15 +218,15 @@ class RealClusterTest extends ClusterSite {
         return last.token().substring(0, last.token().indexOf('.'));
     }
 
-    /** Two labels of the first worker, and its sorted taints but for Kubernetes' own. */
-    private List<String> marks() {
-        List<String> marks =
+    /** Returns two labels of the first worker, followed by its sorted taints. Kubernetes' own taints are left out. */
+    private List<String> labelsAndTaints() {
+        List<String> labelsAndTaints =
                 new ArrayList<>(kubectl.get("{.metadata.labels.zone} {.metadata.labels.old}", "node/node-02"));
         kubectl.get("{range .spec.taints[*]}{.key}={.value}:{.effect} {end}", "node/node-02").stream()
                 .filter(taint -> !taint.startsWith("node.kubernetes.io/"))
                 .sorted()
-                .forEach(marks::add);
-        return marks;
+                .forEach(labelsAndTaints::add);
+        return labelsAndTaints;
     }
 
     private void awaitSigned(String request) {
@@ -242,7 +245,7 @@ class RealClusterTest extends ClusterSite {
                         .containsAll(List.of(users)));
     }
 
-    /** Those that the test filed, and why each is pending. */
+    /** Returns why each certificate request that the test filed is pending, by the request's name. */
     private static Map<String, String> pending(ClusterRecord cluster) {
         return cluster.pendingCsrs().stream()
                 .filter(csr -> !csr.name().contains("csr-"))

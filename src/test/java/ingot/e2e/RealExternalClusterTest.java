@@ -18,13 +18,16 @@ import java.util.Set;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** Workers, components and gates in a cluster that ingot did not make. The steps share its control plane. */
+/**
+ * Checks workers, components and {@code readyWhen} gates in a cluster that ingot did not create. All steps share the
+ * cluster's control plane and form one test.
+ */
 @Tag("outside")
 class RealExternalClusterTest extends ClusterSite {
     private static final String SETTINGS_PATH = "clusters/apps/a-settings.yaml";
     private static final String VERSIONS_PATH = "clusters/apps/b-versions.yaml";
 
-    /** The objects come before their kind. */
+    /** In this manifest the objects deliberately come before the definition of their kind. */
     private static final String VERSIONS = """
             {apiVersion: example.com/v1, kind: ClusterVersion, metadata: {name: slow}}
             ---
@@ -49,12 +52,12 @@ class RealExternalClusterTest extends ClusterSite {
     private String kubeconfig;
 
     @Test
-    void takesAWorkerAndIsReadyWhenItsGatesHold() throws IOException {
+    void takesAWorkerAndIsReadyWhenItsGatesAreTrue() throws IOException {
         InProcess daemon = aWorkerJoins();
         componentsFollowGit();
         aGateThatFailsForAWhileAndAnOutageEndNoWait(daemon);
         assertNothingEverFailed();
-        aGateThatNeverHoldsEndsWithItsMessage();
+        aGateThatStaysFalseEndsWithItsMessage();
         assertKeptSecret(List.of(daemon), kubeconfig.replaceFirst("(?s).*client-key-data\\W+([\\w+/]+).*", "$1"));
     }
 
@@ -126,7 +129,7 @@ class RealExternalClusterTest extends ClusterSite {
                 .forEach(status -> assertEquals(Phase.READY, status.of(host(2)).phase()));
     }
 
-    private void aGateThatNeverHoldsEndsWithItsMessage() {
+    private void aGateThatStaysFalseEndsWithItsMessage() {
         report("broken", "False", "True", "storage is full");
         push(Map.of(CLUSTER_PATH, cluster(gate("slow"), gate("broken"))));
         awaitCluster(Reason.WAITING_FOR_GATE, "storage is full");
@@ -153,7 +156,7 @@ class RealExternalClusterTest extends ClusterSite {
         return "{apiVersion: example.com/v1, kind: ClusterVersion, name: %s, condition: Available}".formatted(name);
     }
 
-    /** The object comes before its namespace. */
+    /** Returns a manifest in which the ConfigMap deliberately comes before its namespace. */
     private static String settings(String data) {
         return """
                 {apiVersion: v1, kind: ConfigMap, metadata: {name: settings, namespace: apps}, data: {%s}}

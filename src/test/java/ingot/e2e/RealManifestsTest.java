@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** deploy/kubernetes, given to a real API server. No pod runs. */
+/** Applies the manifests in {@code deploy/kubernetes} to a real API server. No pod runs. */
 @Tag("outside")
 class RealManifestsTest {
     @Test

@@ -23,7 +23,10 @@ import java.util.Map;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** Workers of a real control plane are rolled, and one is switched off. The steps share the cluster. */
+/**
+ * Rolls the workers of a real control plane, and switches one of them off. All steps share the cluster and form one
+ * test.
+ */
 @Tag("outside")
 class RealRollTest extends ClusterSite {
     private static final String PODS = "/api/v1/namespaces/default/pods";
@@ -38,12 +41,12 @@ class RealRollTest extends ClusterSite {
         bringUpCluster();
         thePlanShowsWhatWillGo();
         String oldUid = uid(host(2));
-        aBudgetHoldsTheRoll();
+        aBudgetBlocksTheRoll();
         theNodeStaysUntilItsHostIsOff(oldUid);
         theHostIsReadyOnlyWithANewNode(oldUid);
         theRollEndsWithoutTheSoleControlPlaneHost();
         powerOffDrainsFirst();
-        aGateAndThenAVolumeHoldAReinstall();
+        aGateAndThenAVolumeBlockAReinstall();
     }
 
     private void bringUpCluster() throws IOException {
@@ -76,11 +79,11 @@ class RealRollTest extends ClusterSite {
         return ingot("plan", checkOut(Map.of(path, text)).toString()).replaceAll(" +", " ");
     }
 
-    private void aBudgetHoldsTheRoll() {
+    private void aBudgetBlocksTheRoll() {
         pod("web", host(2));
         api.post(BUDGETS, "{metadata: {name: keep-web}, spec: {minAvailable: 1, selector: {matchLabels: {app: web}}}}");
         List<String> before = touches(hosts());
-        // A drain counts as blocked after a tenth of the time for a join.
+        // A drain counts as blocked after a tenth of the join timeout, so the test shortens that timeout.
         roll = push(Map.of(Rack.PROFILE_PATH, newProfile, Rack.FLEET_PATH, Rack.fleetYaml("timeouts: {join: 5s}")));
         Checkout status = awaitReason(Reason.DRAIN_BLOCKED, hosts(2));
         assertEquals(
@@ -115,7 +118,7 @@ class RealRollTest extends ClusterSite {
         host(2).set(Fault.NODE_NEVER_READY);
         host(2).set(Fault.WRITE_STALLS);
         host(2).clear(Fault.POWER_STUCK);
-        // Its slow shutdown ends.
+        // The machine's slow shutdown ends now.
         host(2).machine().setPower(false);
         await("the write", () -> host(2).counts().writesBegun() == 2);
         assertEquals(404, api.status(nodePath(host(2))));
@@ -139,10 +142,11 @@ class RealRollTest extends ClusterSite {
         assertInstalled(2, hosts(2, 3));
         assertInstalled(1, hosts(1));
         assertFalse(cordoned(host(2)) || cordoned(host(3)));
-        // At any of these, watch would have ended before the roll did.
+        // At a commit in which every host is at rest, "ingot watch" ends. No such commit may come before the end of the
+        // roll.
         history()
                 .dropWhile(status -> !status.fleet().observedRevision().equals(roll))
-                // A blocked drain does end a watch, with a failure.
+                // A blocked drain is an exception, because it ends the watch with a failure.
                 .filter(status -> status.of(host(2)).reason() != Reason.DRAIN_BLOCKED)
                 .filter(status -> hosts().stream().map(status::of).allMatch(RealRollTest::atRest))
                 .forEach(status -> assertTrue(
@@ -173,7 +177,7 @@ class RealRollTest extends ClusterSite {
         assertEquals(2, host(3).counts().writesBegun());
     }
 
-    private void aGateAndThenAVolumeHoldAReinstall() throws IOException {
+    private void aGateAndThenAVolumeBlockAReinstall() throws IOException {
         String gate = "/apis/apps/v1/namespaces/default/deployments";
         api.post(gate, """
                 {metadata: {name: storage}, spec: {selector: {matchLabels: {a: b}},
@@ -217,7 +221,7 @@ class RealRollTest extends ClusterSite {
                 PODS + "/" + name + "/status", "status: {phase: Running, conditions: [{type: Ready, status: 'True'}]}");
     }
 
-    /** As its kubelet would. */
+    /** Removes the pod, as its kubelet would once the pod has stopped. */
     private void stop(String pod) {
         api.delete(PODS + "/" + pod + "?gracePeriodSeconds=0");
     }

@@ -28,7 +28,7 @@ import java.util.stream.Collectors;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 
-/** The whole daemon, with a host for each system that was recorded from a vendor's BMC. */
+/** Runs the whole daemon against recordings of vendors' BMCs, with one host for each recorded system. */
 @Tag("outside")
 class RecordedFleetTest extends Site {
     private static final Credentials ACCOUNT = new Credentials("admin", "recorded");

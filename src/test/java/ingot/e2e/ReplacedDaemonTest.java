@@ -14,6 +14,7 @@ import java.net.URI;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 
+/** Checks that a daemon stops serving boot files when another daemon has taken its fleet over. */
 class ReplacedDaemonTest extends Site {
     @Test
     void itAnswersNoHostUntilItHasClaimedAgain() throws IOException {

@@ -18,6 +18,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 
+/** Checks that retiring a host, or reinstalling many hosts, waits for a confirmation, and what each then erases. */
 class RetiringTest extends Site {
     private static final String RETIRED = "state: retired";
 

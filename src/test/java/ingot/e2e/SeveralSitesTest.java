@@ -26,7 +26,10 @@ import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
-/** A daemon for each site, with its own rack and key, on one repository. The sites' hosts have the same names. */
+/**
+ * Checks several sites in one repository. Each site has its own daemon, rack and key, and the sites' hosts have the
+ * same names.
+ */
 class SeveralSitesTest extends Site {
     private static final String SHARED = "shared/os.yaml";
 
@@ -50,11 +53,11 @@ class SeveralSitesTest extends Site {
                 .forEach((name, text) -> files.put(path + "/" + name, text));
         files.remove(path + "/" + Rack.PROFILE_PATH);
         repo.push(files);
-        var its = new Flags(home, own);
-        its.repo = flags.repo;
-        its.statusBranch = flags.statusBranch;
-        its.path = path;
-        var place = new Place(path + "/", own, start(its.settings()));
+        var ownFlags = new Flags(home, own);
+        ownFlags.repo = flags.repo;
+        ownFlags.statusBranch = flags.statusBranch;
+        ownFlags.path = path;
+        var place = new Place(path + "/", own, start(ownFlags.settings()));
         places.add(place);
         return place;
     }
@@ -79,7 +82,7 @@ class SeveralSitesTest extends Site {
             awaitAt(place, revision, status -> status.fleet().observedRevision().equals(revision));
     }
 
-    /** Returns once each daemon has fetched a few times. */
+    /** Waits until each daemon has fetched a few times. */
     private void letAllPass() {
         awaitPolls(6 * places.size());
     }
@@ -96,7 +99,7 @@ class SeveralSitesTest extends Site {
 
     private void convergeAndStayQuiet(@Nullable String statusBranch) throws IOException {
         begin(statusBranch);
-        // The first three pushes meet at the forge, so at least two of them lose.
+        // The forge delays the first three pushes until all have arrived, so at least two of them lose the race.
         var arrived = new CountDownLatch(3);
         forge.duringPush = () -> {
             arrived.countDown();
@@ -133,7 +136,7 @@ class SeveralSitesTest extends Site {
         awaitAllAt(repo.push(SHARED, Rack.profileYaml(rack.image()) + "  maxUnavailable: 2\n"));
     }
 
-    /** What those daemons have logged, committed and done. */
+    /** Returns all that the daemons of these sites have logged, committed and done to their hosts. */
     private List<?> traces(List<Place> some) {
         return some.stream()
                 .map(place -> List.of(

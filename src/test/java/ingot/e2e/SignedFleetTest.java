@@ -24,7 +24,10 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 
-/** The daemon with allowed signers. The operator signs with the real git; {@link #repo} pushes without a key. */
+/**
+ * Checks a daemon that accepts only signed commits. The operator signs with the real {@code git}, and {@link #repo}
+ * pushes unsigned commits.
+ */
 @Tag("outside")
 class SignedFleetTest extends Site {
     private Path work;
@@ -73,7 +76,10 @@ class SignedFleetTest extends Site {
         }
     }
 
-    /** Runs the script on the remote's branch and pushes, again if the daemon pushed first. */
+    /**
+     * Runs the script on the remote's tip of the branch, pushes, and returns the pushed commit. Starts again if the
+     * daemon has pushed first.
+     */
     private String operator(String branch, String script) throws IOException {
         for (int tries = 0; ; tries++) {
             run("git fetch -q; git checkout -q -B %s origin/%s; %s".formatted(branch, branch, script));
@@ -92,7 +98,7 @@ class SignedFleetTest extends Site {
                         .equals(List.of(commits)));
     }
 
-    /** The command in the status, as a person would paste it. */
+    /** Returns the command that the status offers as a remedy, as a person would paste it. */
     private String remedy() {
         String remedy = pull().fleet().refusals().get(0).remedy();
         return remedy.substring(remedy.indexOf("git commit"));
@@ -208,7 +214,7 @@ class SignedFleetTest extends Site {
     }
 
     @Scenario
-    void theDaemonsExclusionHoldsAboveAnUntrustedCommit() throws IOException {
+    void theDaemonsExclusionStaysInForceAboveAnUntrustedCommit() throws IOException {
         InProcess daemon = bringUpSigned(2, () -> host(2).set(Fault.NO_DISK));
         String unsigned = push(Map.of("notes.yaml", "a: b\n"));
         awaitRefused(unsigned);

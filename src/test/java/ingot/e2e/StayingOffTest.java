@@ -13,7 +13,7 @@ import ingot.status.Reason;
 import java.io.IOException;
 import java.util.List;
 
-/** A hazard comes from the BMC through each driver to the decision. */
+/** Checks that each BMC driver reports an open chassis or a power fault, and that ingot then leaves the machine off. */
 class StayingOffTest extends Site {
     @Scenario
     void aMachineThatGoesOffWithAnOpenChassisOrAPowerFaultStaysOff() throws IOException {

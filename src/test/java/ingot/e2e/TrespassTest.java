@@ -30,33 +30,39 @@ import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
+/** Checks that a caller can't act as another host, and that the repository can't refer to files outside itself. */
 class TrespassTest extends Site {
     @Scenario
     void aHostsTokensOpenNothingOfAnotherHosts() throws IOException {
         build(2);
         hosts().forEach(host -> host.set(Fault.KERNEL_HANGS));
         pushRack();
-        BootHosts desk = start().provisioner().engine().bootHosts();
-        await("both to be armed", () -> hosts().stream().allMatch(host -> armed(desk, host) != null));
-        BootHost.Armed own = armed(desk, host(1));
-        BootHost.Armed other = armed(desk, host(2));
+        BootHosts bootHosts = start().provisioner().engine().bootHosts();
+        await(
+                "both to be due to boot the installer",
+                () -> hosts().stream().allMatch(host -> pendingBoot(bootHosts, host) != null));
+        BootHost.Armed own = pendingBoot(bootHosts, host(1));
+        BootHost.Armed other = pendingBoot(bootHosts, host(2));
         String firstBoot = Key.load(flags.key).sign("first-boot", host(1).name() + " " + own.attempt());
         var working = new Call.Working("b");
 
         for (String token : List.of(own.token(), firstBoot)) {
-            assertFalse(desk.admits(other.attempt(), token));
+            assertFalse(bootHosts.admits(other.attempt(), token));
             var report = new Call.Report("b", BootMode.UEFI, List.of(), null, List.of());
             for (Call call : List.of(report, working, new Call.Written("b"), new Call.Booted()))
-                assertEquals(new Order.Unknown(), Waits.result(desk.call(other.attempt(), token, "127.0.0.1", call)));
+                assertEquals(
+                        new Order.Unknown(), Waits.result(bootHosts.call(other.attempt(), token, "127.0.0.1", call)));
         }
-        // Nor does either do for the other's purpose.
-        assertEquals(new Order.Unknown(), Waits.result(desk.call(own.attempt(), firstBoot, "127.0.0.1", working)));
+        // The host's own tokens are not interchangeable either: one is for the installer, and the other for the first
+        // boot.
+        assertEquals(new Order.Unknown(), Waits.result(bootHosts.call(own.attempt(), firstBoot, "127.0.0.1", working)));
         assertEquals(
                 new Order.Unknown(),
-                Waits.result(desk.call(own.attempt(), own.token(), "127.0.0.1", new Call.Booted())));
-        assertTrue(desk.admits(own.attempt(), own.token()));
+                Waits.result(bootHosts.call(own.attempt(), own.token(), "127.0.0.1", new Call.Booted())));
+        assertTrue(bootHosts.admits(own.attempt(), own.token()));
         assertNotEquals(
-                new Order.Unknown(), Waits.result(desk.call(own.attempt(), firstBoot, "127.0.0.1", new Call.Booted())));
+                new Order.Unknown(),
+                Waits.result(bootHosts.call(own.attempt(), firstBoot, "127.0.0.1", new Call.Booted())));
     }
 
     @Scenario
@@ -75,8 +81,8 @@ class TrespassTest extends Site {
         assertEquals(List.of(), awaitPhase(Phase.READY, hosts()).of(host(1)).conditions());
     }
 
-    private static BootHost.@Nullable Armed armed(BootHosts desk, SimulatedHost host) {
-        BootHost known = desk.byMac(host.machine().bootMac());
+    private static BootHost.@Nullable Armed pendingBoot(BootHosts bootHosts, SimulatedHost host) {
+        BootHost known = bootHosts.byMac(host.machine().bootMac());
         return known == null ? null : known.armed();
     }
 

@@ -35,7 +35,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 
-/** Hosts that boot the installer from an ISO, with no DHCP. */
+/** Checks hosts that boot the installer from an ISO, without DHCP. */
 class VirtualMediaTest extends Site {
     private void declare(Vendor... vendors) throws IOException {
         build(RackPlan.of(vendors.length).withProtocols(Protocol.REDFISH_HTTP).withVendors(vendors));
@@ -166,7 +166,7 @@ class VirtualMediaTest extends Site {
         declare(Vendor.LENOVO, Vendor.LENOVO);
         start();
         awaitPhase(Phase.READY, hosts());
-        // A reinstall, since ingot switches a failed first install off by itself.
+        // The test uses a reinstall, because ingot itself switches a host off after a failed first install.
         hosts().forEach(host -> host.set(Fault.KERNEL_HANGS));
         pushForMedia(hosts(), "reinstall: 1");
         awaitReason(Reason.NETWORK_BOOTING, hosts());
@@ -215,7 +215,7 @@ class VirtualMediaTest extends Site {
         host(1).set(Fault.MEDIA_REFUSED);
         start();
         awaitReason(Reason.CHANGING_POWER, hosts());
-        // Enough for a whole insert, with the reads before it.
+        // Fifteen requests are enough for a whole insertion of the ISO, including the reads before it.
         int asked = host(1).counts().bmcRequests();
         await("a refusal", () -> host(1).counts().bmcRequests() > asked + 15);
 

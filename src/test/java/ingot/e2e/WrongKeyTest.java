@@ -19,7 +19,9 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.List;
 
-/** A daemon takes over only the status that its own key signed, unless it is told that the other key is lost. */
+/**
+ * Checks that a daemon takes over only a status that its own key signed, unless it is told that the other key is lost.
+ */
 class WrongKeyTest extends Site {
     private void restoreAndExpectVerified(Path backup) throws IOException {
         Files.move(backup, flags.key, StandardCopyOption.REPLACE_EXISTING);

@@ -10,16 +10,19 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
 
 /**
- * Runs a property on the seeds from {@code -Dfuzz.from} on. With {@code -Dfuzz.seconds} it goes on past its usual number
- * of cases, until it has used that much CPU time.
+ * Tests a parser on random input, with consecutive seeds that start at {@code -Dfuzz.from}. With {@code
+ * -Dfuzz.seconds}, a run continues past its usual number of cases until it has used that much CPU time.
  */
 public final class Fuzz {
     private static final long MAX_ALLOCATED = 32L << 20;
     private static final ThreadMXBean THREAD = (ThreadMXBean) ManagementFactory.getThreadMXBean();
 
-    /** One case. It catches the parser's own refusal, so whatever it throws is a failure. */
+    /**
+     * Checks one random case. An implementation catches the parser's own refusal of the input, so anything that it
+     * throws is a failure.
+     */
     public interface Property {
-        /** Whether the parser took the input. */
+        /** Returns whether the parser accepted the input. */
         boolean check(Random random) throws Exception;
     }
 
@@ -32,7 +35,7 @@ public final class Fuzz {
         long done = 0;
         long taken = 0;
         for (; done < cases || THREAD.getCurrentThreadCpuTime() < until; done++) {
-            // Random's first numbers are alike for seeds in a row.
+            // The seed is scrambled, because Random's first numbers are alike for consecutive seeds.
             long seed = new SplittableRandom(from + done).nextLong();
             try {
                 if (inBoundedMemory(() -> property.check(new Random(seed)))) taken++;
@@ -46,13 +49,13 @@ public final class Fuzz {
     }
 
     public static <T> T inBoundedMemory(Callable<T> work) throws Exception {
-        // Twice if need be, since the first time may have loaded classes.
+        // Work that allocates too much gets a second try, because the first try may have loaded classes.
         for (int tries = 1; ; tries++) {
             long before = THREAD.getCurrentThreadAllocatedBytes();
             T result = work.call();
             long allocated = THREAD.getCurrentThreadAllocatedBytes() - before;
             if (allocated <= MAX_ALLOCATED) return result;
-            assertTrue(tries == 1, "It allocated " + (allocated >> 20) + " MiB.");
+            assertTrue(tries == 1, "The work allocated " + (allocated >> 20) + " MiB.");
         }
     }
 }

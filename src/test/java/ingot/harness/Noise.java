@@ -4,7 +4,7 @@ import io.vertx.core.buffer.Buffer;
 import java.util.List;
 import java.util.Random;
 
-/** Seeded input for parsers. */
+/** Makes random and damaged input for parsers, reproducibly from a seed. */
 public final class Noise {
     private static final long[] EDGES = {0, 1, -1, 0x7f, 0x80, 0x200, 0x7fff, 0x7fffffff, 0x80000000L, Long.MAX_VALUE};
     private static final List<String> AWKWARD = List.of(
@@ -50,7 +50,9 @@ public final class Noise {
         return choices.get(random.nextInt(choices.size()));
     }
 
-    /** A copy that is cut short, made longer or has one bit flipped, and so always differs. */
+    /**
+     * Returns a copy that is cut short, is made longer or has one bit flipped, and so always differs from the original.
+     */
     public static Buffer damage(Random random, Buffer whole) {
         int at = random.nextInt(whole.length());
         return switch (random.nextInt(4)) {
@@ -60,7 +62,10 @@ public final class Noise {
         };
     }
 
-    /** A copy with up to four edits, in which bytes are also dropped, repeated, or set to a number's extremes. */
+    /**
+     * Returns a copy with up to four edits. An edit damages the copy as {@link #damage} does, or drops, repeats or
+     * randomises some bytes, or sets them to an extreme number.
+     */
     public static Buffer mutate(Random random, Buffer whole) {
         Buffer bytes = whole;
         for (int edits = 1 + random.nextInt(4); edits > 0 && bytes.length() > 0; edits--) {
@@ -93,14 +98,15 @@ public final class Noise {
     }
 
     /**
-     * A copy with up to three edits. Each puts something in place of nothing, a few characters or the rest of a line: one
-     * of the format's {@code words}, an awkward one, a long run of either, or another part of the text.
+     * Returns a copy of the text with up to three edits. Each edit inserts text, or replaces a few characters or the
+     * rest of a line. The new text is one of the format's {@code words}, an awkward string, a long repetition of
+     * either, another part of the original, or nothing.
      */
     public static String mutate(Random random, String whole, List<String> words) {
         var text = new StringBuilder(whole);
         for (int edits = 1 + random.nextInt(3); edits > 0; edits--) {
             int at = random.nextInt(text.length() + 1);
-            // Mostly at the start of a value, or nearly every edit would only misspell a key.
+            // Half of the edits move to the start of a word. Otherwise nearly every edit would only misspell a key.
             if (random.nextBoolean()) {
                 while (at > 0 && " =\n".indexOf(text.charAt(at - 1)) < 0) at--;
             }

@@ -23,7 +23,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** The samples that release 0.1.0 wrote. The README beside them says how they were made. */
+/** Reads the samples that release 0.1.0 wrote. The README beside the samples says how they were made. */
 public final class Release010 {
     private Release010() {}
 
@@ -51,7 +51,7 @@ public final class Release010 {
         return fleet;
     }
 
-    /** Returns the record of host-1, a worker of prod whose installer has been given its order. */
+    /** Returns the record of host-1, a worker of the cluster 'prod' whose installer has been given its order. */
     public static HostRecord memberBeingRolled() throws IOException {
         try (InputStream in = HostFile.class.getResourceAsStream("/ingot/status/format-1/member.yaml")) {
             return HostFile.read("host-1", new String(in.readAllBytes(), UTF_8), RecordSignature.unchecked())
@@ -60,7 +60,7 @@ public final class Release010 {
         }
     }
 
-    /** Returns the text of each file in that folder, by its path from there. */
+    /** Returns the text of each file in a folder of the samples, by the file's path relative to that folder. */
     public static SortedMap<String, String> texts(String folder) {
         Path root = path(folder);
         SortedMap<String, String> texts = new TreeMap<>();

@@ -14,19 +14,22 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What an object keeps alive, counted through ingot's own classes and through collections. The JDK's other classes are
- * closed to reflection, so what a future or an executor holds is not seen.
+ * Counts what an object keeps alive, by following references through ingot's own classes and through collections. The
+ * JDK's other classes are closed to reflection, so objects behind a future or an executor are not counted.
  */
 public final class Retained {
-    private record Held(Object value, String field) {}
+    private record Reference(Object value, String field) {}
 
     private final Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
-    private final Deque<Held> unvisited = new ArrayDeque<>();
+    private final Deque<Reference> unvisited = new ArrayDeque<>();
     private final SortedMap<String, Integer> entries = new TreeMap<>();
 
     private Retained() {}
 
-    /** The instances of each of ingot's classes, and the entries of the collections in each field, as {@code Class.field}. */
+    /**
+     * Returns the number of instances of each of ingot's classes that {@code root} keeps alive, and the number of
+     * entries in each collection, under the key {@code Class.field}.
+     */
     public static SortedMap<String, Integer> by(Object root) {
         var walk = new Retained();
         walk.reach(root, "");
@@ -35,25 +38,25 @@ public final class Retained {
     }
 
     private void reach(@Nullable Object value, String field) {
-        if (value != null && seen.add(value)) unvisited.add(new Held(value, field));
+        if (value != null && seen.add(value)) unvisited.add(new Reference(value, field));
     }
 
-    private void visit(Held held) {
-        if (held.value() instanceof Map<?, ?> map) {
-            entries.merge(held.field(), map.size(), Integer::sum);
+    private void visit(Reference reference) {
+        if (reference.value() instanceof Map<?, ?> map) {
+            entries.merge(reference.field(), map.size(), Integer::sum);
             map.forEach((key, value) -> {
-                reach(key, held.field());
-                reach(value, held.field());
+                reach(key, reference.field());
+                reach(value, reference.field());
             });
-        } else if (held.value() instanceof Collection<?> items) {
-            entries.merge(held.field(), items.size(), Integer::sum);
-            items.forEach(item -> reach(item, held.field()));
-        } else if (isProduct(held.value().getClass())) {
-            visitFields(held.value());
+        } else if (reference.value() instanceof Collection<?> items) {
+            entries.merge(reference.field(), items.size(), Integer::sum);
+            items.forEach(item -> reach(item, reference.field()));
+        } else if (isProduct(reference.value().getClass())) {
+            visitFields(reference.value());
         }
     }
 
-    /** A test's stand-ins remember everything, and are left out. */
+    /** Returns whether the class is part of the product. The simulators remember everything, so they are left out. */
     private static boolean isProduct(Class<?> type) {
         return !type.isEnum()
                 && type.getName().startsWith("ingot.")

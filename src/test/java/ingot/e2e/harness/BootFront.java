@@ -12,7 +12,10 @@ import io.vertx.core.net.NetSocket;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** Stands in for a Service: two fixed ports on loopback, which lead to whichever daemon last passed its readiness probe. */
+/**
+ * Stands in for a Kubernetes Service in front of several daemons. Two fixed ports on loopback lead to whichever daemon
+ * last passed its readiness probe.
+ */
 public final class BootFront implements AutoCloseable {
     private static final String LOOPBACK = "127.0.0.1";
 
@@ -33,7 +36,10 @@ public final class BootFront implements AutoCloseable {
                     .listen(port + offset, LOOPBACK));
     }
 
-    /** Adds the daemon that these flags start. The machines' DHCP and TFTP reach it too while it is ready. */
+    /**
+     * Adds the daemon that these flags start. While that daemon is ready, the machines' DHCP and TFTP requests reach it
+     * too.
+     */
     public void add(Flags flags) {
         probe(flags.listen().port(), flags.bootPort(), flags.cabling());
     }

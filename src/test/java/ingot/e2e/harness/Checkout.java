@@ -20,13 +20,15 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 
-/** What {@code git pull} shows of a fleet, by paths below its folder. */
+/**
+ * A fleet's files and status at one commit, as {@code git pull} shows them. Paths are relative to the fleet's folder.
+ */
 public final class Checkout {
     public final SortedMap<String, String> files = new TreeMap<>();
     private final Map<String, String> hostPaths = new TreeMap<>();
     private final Map<String, HostRecord> parsed = new HashMap<>();
 
-    /** {@code folder} is empty, or ends with a slash. */
+    /** Takes the files of {@code tree} that lie in {@code folder}, which must be empty or end with a slash. */
     Checkout(Map<String, String> tree, String folder) {
         tree.forEach((path, text) -> {
             if (path.startsWith(folder)) files.put(path.substring(folder.length()), text);
@@ -49,7 +51,7 @@ public final class Checkout {
         return of(host.name());
     }
 
-    /** A host without a status file has a blank record. */
+    /** Returns the host's record, or a blank record if the host has no status file. */
     public HostRecord of(String name) {
         if (!hostPaths.containsKey(name)) return HostRecord.NEW;
         return parsed.computeIfAbsent(name, key -> {
@@ -59,7 +61,7 @@ public final class Checkout {
         });
     }
 
-    /** A cluster without a status file has a blank record. */
+    /** Returns the cluster's record, or a blank record if the cluster has no status file. */
     public ClusterRecord cluster(String name) {
         return clusters().getOrDefault(name, ClusterRecord.NEW);
     }
@@ -97,7 +99,7 @@ public final class Checkout {
         return files.get(StatusPage.PATH);
     }
 
-    /** The hosts that have an exclusion file, sorted. */
+    /** Returns the sorted names of the hosts that have an exclusion file. */
     public List<String> exclusions() {
         return files.keySet().stream()
                 .filter(path -> path.startsWith("exclusions/"))

@@ -24,14 +24,16 @@ import java.util.stream.Stream;
 import org.eclipse.jgit.revwalk.RevCommit;
 import org.junit.jupiter.api.AfterEach;
 
-/** A site whose hosts join the cluster {@code prod}, which has a real control plane. */
+/** The base of end-to-end tests whose hosts join the cluster {@code prod}, which has a real control plane. */
 public abstract class ClusterSite extends Site {
     public static final String CLUSTER = "prod";
     public static final String CLUSTER_PATH = "clusters/prod.yaml";
 
     public RealKubeadm kubernetes;
 
-    /** The Fleet and the profile, and no host. */
+    /**
+     * Builds the site, and returns the files of the Fleet and the Profile. The caller adds the Cluster and the Hosts.
+     */
     public Map<String, String> buildWithKubernetes(int hosts) throws IOException {
         build(hosts);
         kubernetes = new RealKubeadm(dir.resolve("kubernetes"));
@@ -40,7 +42,10 @@ public abstract class ClusterSite extends Site {
                 Map.of(Rack.FLEET_PATH, Rack.fleetYaml(), Rack.PROFILE_PATH, Rack.profileYaml(rack.image())));
     }
 
-    /** The daemon asks etcd at a host's declared address, so the rack's network is moved onto loopback. */
+    /**
+     * Pushes the files with the rack's addresses moved onto loopback, because the daemon contacts etcd at a host's
+     * declared address.
+     */
     @Override
     public String push(Map<String, String> files) {
         Map<String, String> moved = new HashMap<>(files);
@@ -79,14 +84,17 @@ public abstract class ClusterSite extends Site {
                         && cluster.counts().nodes().done() == hosts);
     }
 
-    /** With what {@code ingot kubeconfig} prints for a checkout and the daemon's key. */
+    /**
+     * Returns a kubectl that uses the kubeconfig which {@code ingot kubeconfig} makes from a checkout and the daemon's
+     * key.
+     */
     public Kubectl administrator() throws IOException {
         Path checkout = checkOut(Map.of());
         return new Kubectl(
                 dir.resolve("kubectl"), ingot("kubeconfig", CLUSTER, checkout.toString(), "--key=" + flags.key));
     }
 
-    /** A new folder with the repository's files, and those edits. */
+    /** Returns a new folder that contains the repository's files, with {@code edits} applied. */
     public Path checkOut(Map<String, String> edits) throws IOException {
         Map<String, String> files = new HashMap<>(pull().files);
         edits.forEach((path, text) -> files.put(path, onLoopback(text)));
@@ -99,7 +107,7 @@ public abstract class ClusterSite extends Site {
         return checkout;
     }
 
-    /** What a command that must succeed prints. */
+    /** Runs an ingot command that must succeed, and returns its output. */
     public String ingot(String... arguments) {
         Stream<String> java = Stream.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
@@ -122,7 +130,10 @@ public abstract class ClusterSite extends Site {
         });
     }
 
-    /** Neither as they are nor in Base64, in any commit, log line or host's log. */
+    /**
+     * Asserts that no private key, join token or value in {@code others} appears in a commit, the daemons' logs or a
+     * host's log, either plainly or in Base64.
+     */
     public void assertKeptSecret(List<Running> daemons, String... others) throws IOException {
         List<String> secrets = new ArrayList<>(List.of(others));
         secrets.addAll(List.of("PRIVATE KEY", "AGE-SECRET-KEY"));

@@ -14,8 +14,10 @@ import java.util.Map;
 import java.util.concurrent.ThreadLocalRandom;
 
 /**
- * Relays {@code bmcs.test:16231} to the first simulated BMC, the next port to the second, and so on. Those BMCs have random
- * ports, and a signed record from an earlier run can't be edited to name them.
+ * Makes the simulated BMCs reachable at fixed addresses. Connections to {@code bmcs.test:16231} are relayed to the
+ * first BMC, those to the next port to the second, and so on.
+ *
+ * <p>Simulated BMCs have random ports, and a signed record from an earlier run can't be edited to name those ports.
  */
 public final class FixedBmcAddresses implements AutoCloseable {
     private static final int FIRST_PORT = 16_231;
@@ -26,7 +28,7 @@ public final class FixedBmcAddresses implements AutoCloseable {
                     ThreadLocalRandom.current().nextInt(1, 255),
                     ThreadLocalRandom.current().nextInt(256));
 
-    /** The daemon's stand-in for /etc/hosts. */
+    /** The text that the daemon uses in place of {@code /etc/hosts}. */
     static final String HOSTS_FILE = "127.0.0.1 localhost\n" + ADDRESS + " bmcs.test\n";
 
     private final Vertx vertx = Vertx.vertx(new VertxOptions().setEventLoopPoolSize(1));

@@ -13,7 +13,10 @@ import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** The flags of the next daemon. The key lies outside the data directory, so that either can be lost alone. */
+/**
+ * The command-line flags of the next daemon that a test starts. The key lies outside the data directory, so that a test
+ * can lose either one alone.
+ */
 public final class Flags {
     private static final Duration POLL = Duration.ofMillis(200);
     private static final String LOOPBACK = "127.0.0.1";
@@ -30,7 +33,7 @@ public final class Flags {
     public List<Path> allowedSigners = List.of();
     List<String> lostKeys = List.of();
 
-    /** For a packaged daemon alone. */
+    /** Further arguments, which only a packaged daemon gets. */
     public List<String> more = List.of();
 
     private final Rack rack;
@@ -43,13 +46,15 @@ public final class Flags {
         takeNewPorts();
     }
 
-    /** The machines boot from these from now on. */
+    /** Chooses new ports for the next daemon, and makes the machines boot from those ports from now on. */
     public void takeNewPorts() {
         firstPort = FreePorts.inARow(5);
         cabling().run();
     }
 
-    /** Makes the machines boot from the present ports, whenever it is run. */
+    /**
+     * Returns a task that makes the machines boot from the present ports, even if it runs after the ports have changed.
+     */
     Runnable cabling() {
         int dhcp = dhcpPort();
         int tftp = tftpPort();

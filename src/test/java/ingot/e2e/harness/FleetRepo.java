@@ -33,14 +33,14 @@ import org.eclipse.jgit.revwalk.RevWalk;
 import org.eclipse.jgit.treewalk.TreeWalk;
 import org.jspecify.annotations.Nullable;
 
-/** A bare repository, and the operator who pushes to its main branch. */
+/** The fleet's bare repository, which a test edits as an operator would. */
 public final class FleetRepo implements AutoCloseable {
     public static final String MAIN = "main";
 
     public final Path dir;
     final Repository git;
 
-    /** The paths that are committed as symbolic links, to what their text names. */
+    /** The paths that are committed as symbolic links. The text of such a file is the link's target. */
     public Set<String> links = Set.of();
 
     FleetRepo(Path dir) throws IOException {
@@ -58,12 +58,15 @@ public final class FleetRepo implements AutoCloseable {
         return edit(MAIN, files -> files.putAll(written));
     }
 
-    /** Deletes every file whose path begins so. */
+    /** Deletes every file whose path begins with {@code prefix}, and returns the new commit. */
     public String delete(String prefix) {
         return edit(MAIN, files -> assertTrue(files.keySet().removeIf(path -> path.startsWith(prefix)), prefix));
     }
 
-    /** Commits the change, again on the new tip if the daemon pushed first. */
+    /**
+     * Commits the change and returns the commit. If the daemon has pushed first, the change is applied again to the new
+     * tip.
+     */
     public String edit(String branch, Consumer<SortedMap<String, String>> change) {
         while (true) {
             String parent = tip(branch);
@@ -103,7 +106,7 @@ public final class FleetRepo implements AutoCloseable {
         }
     }
 
-    /** The oldest first. */
+    /** Returns the commits that the daemon made on the branch, oldest first. */
     public List<RevCommit> daemonsCommits(String branch) {
         List<RevCommit> commits = new ArrayList<>();
         String tip = tip(branch);

@@ -14,20 +14,23 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
- * What a daemon's process holds, seen from outside.
+ * The memory, files and threads that a daemon's process uses, measured from outside.
  *
- * @param heap the bytes of each class that are left after a full collection
- * @param ownObjects the live instances of ingot's classes
- * @param openFiles sockets too, but not Git's packs, which come and go with repacking
+ * @param heap the bytes of each class that are left after a full garbage collection
+ * @param ownObjects the number of live instances of ingot's classes
+ * @param openFiles the number of open files and sockets, without Git's packs, which come and go with repacking
  */
 public record Footprint(Map<String, Long> heap, long ownObjects, long openFiles, long threads) {
-    private static final int LOOKS = 5;
+    private static final int SAMPLES = 5;
 
-    /** It takes the least of several looks, with a pause between them, since a poll opens a connection for a moment. */
+    /**
+     * Measures the process. Files and threads are counted several times, with a pause between, and the lowest count is
+     * kept, because a poll of Git opens a connection for a moment.
+     */
     public static Footprint of(long pid, Runnable pause) throws IOException {
         long files = Long.MAX_VALUE;
         long threads = Long.MAX_VALUE;
-        for (int look = 0; look < LOOKS; look++) {
+        for (int sample = 0; sample < SAMPLES; sample++) {
             pause.run();
             files = Math.min(files, count(pid, "fd", file -> !target(file).endsWith(".pack")));
             threads = Math.min(threads, count(pid, "task", task -> true));
@@ -48,7 +51,7 @@ public record Footprint(Map<String, Long> heap, long ownObjects, long openFiles,
         return heap.values().stream().mapToLong(Long::longValue).sum() / 1024;
     }
 
-    /** The classes that have grown most, in bytes. */
+    /** Returns the 15 classes whose instances have grown most, with the growth in bytes. */
     public List<Map.Entry<String, Long>> growthSince(Footprint earlier) {
         return heap.entrySet().stream()
                 .map(each -> Map.entry(each.getKey(), each.getValue() - earlier.heap.getOrDefault(each.getKey(), 0L)))

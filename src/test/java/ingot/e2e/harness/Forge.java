@@ -20,12 +20,15 @@ import org.eclipse.jgit.transport.ReceivePack;
 import org.eclipse.jgit.transport.RefAdvertiser;
 import org.eclipse.jgit.transport.UploadPack;
 
-/** Serves a repository over HTTP on loopback, counts the daemon's polls, and can be down or protect a branch. */
+/**
+ * Serves a Git repository over HTTP on loopback, and counts the daemon's polls. A test can take the forge down or
+ * protect its main branch.
+ */
 public final class Forge implements AutoCloseable {
     public volatile boolean down;
     public volatile boolean protectsMain;
 
-    /** Runs when a push has arrived, before the branch is moved. */
+    /** This hook runs when a push has arrived, before the branch is moved. */
     public volatile Runnable duringPush = () -> {};
 
     private final Repository git;
@@ -46,7 +49,7 @@ public final class Forge implements AutoCloseable {
         return "http://127.0.0.1:" + server.getAddress().getPort() + "/fleet.git";
     }
 
-    /** Those that found it down count too. */
+    /** Returns the number of polls so far, including those that found the forge down. */
     public int polls() {
         return polls.get();
     }

@@ -13,7 +13,9 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
-/** An administrator with the real kubectl, who shares no code with the daemon. */
+/**
+ * Looks at a cluster as its administrator would, with the real {@code kubectl}, which shares no code with the daemon.
+ */
 public final class Kubectl {
     private final Path dir;
 
@@ -23,10 +25,10 @@ public final class Kubectl {
     }
 
     public String run(String... arguments) {
-        return given("", arguments);
+        return runWithInput("", arguments);
     }
 
-    /** What that JSONPath finds, a word each. */
+    /** Runs {@code kubectl get}, and returns what the JSONPath finds, split into words. */
     public List<String> get(String path, String... what) {
         String found = run(Stream.concat(Stream.of("get", "-o", "jsonpath=" + path), Stream.of(what))
                 .toArray(String[]::new));
@@ -43,7 +45,7 @@ public final class Kubectl {
                 .toList();
     }
 
-    /** Of those that ingot made. */
+    /** Returns the ids of the bootstrap tokens that ingot made. */
     public List<String> tokenIds() {
         return get(
                         "{.items[*].metadata.name}",
@@ -58,7 +60,10 @@ public final class Kubectl {
                 .toList();
     }
 
-    /** Files a request as that user, for the Node's name. It is for a serving certificate if it has alternative names. */
+    /**
+     * Files a certificate signing request for the Node's name, as {@code user}. The request is for a serving
+     * certificate if it has alternative names, and otherwise for a client certificate.
+     */
     public void request(String name, String user, String group, String node, String... alternatives) {
         boolean serving = alternatives.length > 0;
         Stream<String> openssl = Stream.of(
@@ -77,7 +82,7 @@ public final class Kubectl {
         Stream<String> names =
                 serving ? Stream.of("-addext", "subjectAltName=" + String.join(",", alternatives)) : Stream.of();
         String pem = execute(dir, "", Stream.concat(openssl, names).toList());
-        given(
+        runWithInput(
                 """
                 apiVersion: certificates.k8s.io/v1
                 kind: CertificateSigningRequest
@@ -96,13 +101,16 @@ public final class Kubectl {
                 "--as-group=" + group);
     }
 
-    private String given(String input, String... arguments) {
+    private String runWithInput(String input, String... arguments) {
         Stream<String> kubectl = Stream.of(
                 "kubectl", "--kubeconfig=" + dir.resolve("kubeconfig"), "--cache-dir=" + dir.resolve("cache"));
         return execute(dir, input, Stream.concat(kubectl, Stream.of(arguments)).toList());
     }
 
-    /** Runs a program that must succeed, and gives its output. It leaves files in {@code dir}. */
+    /**
+     * Runs a program that must succeed, and returns its output. The program's input and output stay as files in {@code
+     * dir}.
+     */
     static String execute(Path dir, String input, List<String> command) {
         Path out = dir.resolve("stdout");
         Path err = dir.resolve("stderr");

@@ -17,7 +17,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 
-/** {@code ingot serve} from the packaged jar, as a process of its own. */
+/** Runs {@code ingot serve} from the packaged jar, as a process of its own. */
 public final class Packaged implements Running {
     private static final Path JAR =
             Path.of(System.getProperty("ingot.jar", "target/ingot-runner.jar")).toAbsolutePath();
@@ -28,7 +28,10 @@ public final class Packaged implements Running {
     private final Path output;
     private final DaemonSettings.Address listen;
 
-    /** The {@code wrapper} is a command that becomes the one after it. */
+    /**
+     * Starts the daemon. {@code wrapper} is empty, or is a command such as {@code nsenter} that replaces itself with
+     * the command that follows it.
+     */
     Packaged(Flags flags, Path output, List<String> wrapper) throws IOException {
         assertTrue(Files.exists(JAR), JAR + " is missing. Build it with mvn package.");
         this.output = output;
@@ -37,7 +40,7 @@ public final class Packaged implements Running {
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         // A killed JVM would leave its performance data and its temporary files behind.
         command.addAll(List.of("-XX:-UsePerfData", "-Djava.io.tmpdir=" + output.getParent()));
-        // Or a full collection leaves garbage in place, which a histogram counts as live.
+        // Without this option a full collection leaves some garbage in place, which a heap histogram counts as live.
         command.add("-XX:MarkSweepAlwaysCompactCount=1");
         command.addAll(List.of("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-jar", JAR.toString(), "serve"));
         command.addAll(flags.arguments());
@@ -63,9 +66,9 @@ public final class Packaged implements Running {
         return process.pid();
     }
 
-    /** SIGKILL. */
+    /** Ends the daemon with SIGKILL. The test fails if the daemon had already ended. */
     public void kill() {
-        assertTrue(process.isAlive(), () -> "It had ended by itself.\n" + this);
+        assertTrue(process.isAlive(), () -> "The daemon had ended by itself.\n" + this);
         close();
     }
 
@@ -77,7 +80,7 @@ public final class Packaged implements Running {
                         .waitFor());
     }
 
-    /** SIGTERM. Gives the exit status. */
+    /** Sends SIGTERM, and returns the daemon's exit status. */
     public int terminate() {
         process.destroy();
         return awaitExit();

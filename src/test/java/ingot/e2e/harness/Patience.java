@@ -8,7 +8,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 
-/** Waits with a deadline that only a failure reaches. */
+/** Waits for a condition. The deadline is so long that only a failing test reaches it. */
 public final class Patience {
     private static final Duration LIMIT = Duration.ofSeconds(Long.getLong("ingot.patience", 300));
 

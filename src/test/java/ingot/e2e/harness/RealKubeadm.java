@@ -25,14 +25,17 @@ import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gives a simulated rack a real control plane. An init starts it from the authorities in its order, on that host's address and
- * kubeadm's own ports. A join runs a stand-in kubelet with the token and the authority in its order. Only workers can join.
+ * Stands in for kubeadm on a simulated rack, and runs a real control plane.
+ *
+ * <p>An init starts the control plane with the certificate authorities from the daemon's order, on the host's address
+ * and kubeadm's standard ports. A join runs a stand-in kubelet with the token and the certificate authority from the
+ * order. Only workers can join.
  */
 public final class RealKubeadm implements KubeadmProgram, AutoCloseable {
     private static final KubeClusters.Ports PORTS = KubeClusters.Ports.STANDARD;
 
     private final Path dir;
-    // A part of loopback of its own, so that two tests don't meet on those ports.
+    // Each instance uses its own range of loopback addresses, so that two tests do not collide on the standard ports.
     private final String network = "127." + ThreadLocalRandom.current().nextInt(16, 255) + ".";
     private final ExecutorService threads = Executors.newCachedThreadPool();
     private final List<Run> runs = new CopyOnWriteArrayList<>();
@@ -44,12 +47,12 @@ public final class RealKubeadm implements KubeadmProgram, AutoCloseable {
         this.dir = dir;
     }
 
-    /** The first two parts of the hosts' addresses, each with its dot. */
+    /** Returns the first two numbers of the hosts' addresses, each followed by its dot. */
     String network() {
         return network;
     }
 
-    /** On the first host. */
+    /** Returns the API server's endpoint, which is on the first host. */
     public String endpoint() {
         return address() + ":" + PORTS.api();
     }
@@ -58,7 +61,7 @@ public final class RealKubeadm implements KubeadmProgram, AutoCloseable {
         return network + "1.1";
     }
 
-    /** Every order that a host has taken, the oldest first. */
+    /** Returns every run of kubeadm that a host has begun, oldest first. */
     public List<Run> runs() {
         return List.copyOf(runs);
     }
@@ -69,7 +72,10 @@ public final class RealKubeadm implements KubeadmProgram, AutoCloseable {
         return started;
     }
 
-    /** A cluster with authorities of its own. Gives an administrator's kubeconfig. */
+    /**
+     * Starts a cluster that ingot did not create, with its own certificate authorities, and returns an administrator's
+     * kubeconfig.
+     */
     public String startByOtherMeans() {
         plane = ControlPlane.start(dir, Pki.create(Instant.now()).files(), PORTS, List.of(address()));
         return plane().kubeconfig("admin", List.of("system:masters"));
@@ -143,7 +149,10 @@ public final class RealKubeadm implements KubeadmProgram, AutoCloseable {
         }
     }
 
-    /** There is no node lifecycle controller, so the kubelet says for itself that it has stopped. */
+    /**
+     * Reports that a host has started or stopped. This control plane has no node lifecycle controller, so the stand-in
+     * kubelet itself reports that it has stopped.
+     */
     @Override
     public void setRunning(Run run, boolean running) {
         if (threads.isShutdown()) return;

@@ -30,18 +30,20 @@ import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The base of every end-to-end test: a simulated rack, a repository on a forge, and the daemons between them. */
+/**
+ * The base of the end-to-end tests. A site has a simulated rack, a repository on a forge, and the daemons between them.
+ */
 public abstract class Site {
-    /** How the daemon's log begins a fault in its own code. None may be there when a test ends. */
+    /** The words with which the daemon logs a bug in its own code. A test fails if any daemon has logged them. */
     static final String BUG = "A fault in ingot";
 
     /**
-     * No healthy host misses these, however busy the computer. A test that needs a deadline to pass waits until the
-     * healthy hosts are through, and then pushes a shorter one.
+     * The Fleet's default settings. No healthy host misses these deadlines, however busy the computer is. A test that
+     * needs a deadline to pass waits until the healthy hosts are done, and then pushes a shorter deadline.
      */
     private static final List<String> SETTINGS = List.of("powerCheckEvery: 500ms", "timeouts: {bmc: 2m}");
 
-    /** A simulated system that will shut down at all does so at once. */
+    /** The shutdown timeout can be short, because a simulated system that shuts down at all does so at once. */
     private static final String SHUTDOWN = "shutdown: 15s";
 
     private static final int QUIET_POLLS = 4;
@@ -55,18 +57,19 @@ public abstract class Site {
     public Forge forge;
     public Flags flags;
 
-    /** The fleet's folder in the repository, with its slash. */
+    /** The fleet's folder in the repository with a trailing slash, or an empty string for the repository's root. */
     public String folder = "";
 
     private final List<Running> daemons = new ArrayList<>();
     private @Nullable String pulledFrom;
     private @Nullable Checkout pulled;
 
-    /** The repository is empty, and no daemon runs. */
+    /** Creates the rack, an empty repository and the forge. No daemon is started. */
     public void build(RackPlan plan) throws IOException {
         rack = Rack.start(dir.resolve("rack"), plan);
         flags = new Flags(dir, rack);
-        // Making settings cuts JGit off from the user's configuration, which must come before any repository.
+        // Creating the settings stops JGit from reading the user's configuration, which must happen before any
+        // repository is opened.
         flags.settings();
         repo = new FleetRepo(dir.resolve("fleet.git"));
         forge = new Forge(repo.git);
@@ -77,7 +80,10 @@ public abstract class Site {
         build(RackPlan.of(hosts));
     }
 
-    /** So many hosts, declared and Ready. */
+    /**
+     * Builds a site with this many hosts, declares them, starts a daemon, and returns that daemon once all hosts are
+     * Ready.
+     */
     public InProcess bringUp(int hosts, String... settings) throws IOException {
         build(hosts);
         pushRack(settings);
@@ -106,7 +112,7 @@ public abstract class Site {
         }
     }
 
-    /** Adds the flag that a refused start asks for. */
+    /** Provokes a refused start, and adds the {@code --lost-key} flag that the refusal asks for. */
     public void declareKeyLost() {
         String refusal = keyRefusal();
         assertContains(refusal, "--lost-key ");
@@ -130,7 +136,7 @@ public abstract class Site {
         return rack.hosts();
     }
 
-    /** From 1. */
+    /** Returns the host with this number. The first host has the number 1. */
     public SimulatedHost host(int number) {
         return hosts().get(number - 1);
     }
@@ -143,12 +149,12 @@ public abstract class Site {
         return hosts().stream().filter(host -> !some.contains(host)).toList();
     }
 
-    /** Every host, the profile, and a Fleet with those lines. */
+    /** Pushes every Host, the Profile, and a Fleet with these settings, and returns the commit. */
     public String pushRack(String... settings) {
         return push(rack.repository(withDefaults(settings)));
     }
 
-    /** The files that turn the rack's profile into one for Ignition. */
+    /** Returns the files that make the rack's profile use Ignition. */
     public Map<String, String> ignitionProfile() {
         return Map.of(
                 Rack.PROFILE_PATH,
@@ -161,7 +167,7 @@ public abstract class Site {
         return push(Map.of(Rack.FLEET_PATH, Rack.fleetYaml(withDefaults(settings))));
     }
 
-    /** The hosts' documents, each with those further lines. */
+    /** Pushes the hosts' documents, each with these additional lines, and returns the commit. */
     public String pushHosts(List<SimulatedHost> hosts, String... lines) {
         return push(hosts.stream().collect(Collectors.toMap(SimulatedHost::path, host -> host.yaml(lines))));
     }
@@ -190,7 +196,7 @@ public abstract class Site {
         return pulled;
     }
 
-    /** The status as of each of the daemon's commits, the oldest first. */
+    /** Returns the status at each of the daemon's commits, oldest first. */
     public Stream<Checkout> history() {
         return repo.daemonsCommits(statusBranch()).stream()
                 .map(commit -> new Checkout(repo.files(commit.name()), folder));
@@ -200,7 +206,7 @@ public abstract class Site {
         Patience.until(what, condition, this::evidence);
     }
 
-    /** Gives the first pull that shows it. */
+    /** Pulls until the status meets the condition, and returns the first checkout that does. */
     public Checkout awaitStatus(String what, Predicate<Checkout> condition) {
         await(what, () -> condition.test(pull()));
         return pulled;
@@ -230,7 +236,10 @@ public abstract class Site {
         await(count + " polls", () -> forge.polls() >= until);
     }
 
-    /** Gives the daemon every chance to do what it must not: it polls, and asks those hosts' BMCs, several times. */
+    /**
+     * Waits until the daemon has polled Git, and read these hosts' BMCs, several more times, and returns the status. A
+     * test calls this method to give the daemon every chance to do something that it must not do.
+     */
     public Checkout letPass(List<SimulatedHost> watched) {
         Map<SimulatedHost, Integer> asked = new HashMap<>();
         watched.forEach(host -> asked.put(host, host.counts().bmcRequests()));
@@ -243,7 +252,10 @@ public abstract class Site {
         return letPass(List.of());
     }
 
-    /** What has been done to the hosts, reads of their BMCs aside. */
+    /**
+     * Returns a summary of what has been done to each host, for comparing with a later one. Reads of a BMC do not
+     * count.
+     */
     public static List<String> touches(List<SimulatedHost> hosts) {
         return hosts.stream()
                 .map(host -> {
@@ -255,7 +267,10 @@ public abstract class Site {
                 .toList();
     }
 
-    /** Each runs its system, from a root disk that was written so many times, and no other disk was. */
+    /**
+     * Asserts that each host runs its own system, that its root disk was written {@code times} times, and that no other
+     * disk was written.
+     */
     public void assertInstalled(int times, List<SimulatedHost> hosts) {
         for (SimulatedHost host : hosts) {
             assertEquals(

@@ -9,15 +9,18 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
-/** A tmpfs in a mount namespace of its own, which outlives the daemons that use it. It needs unshare and nsenter. */
+/**
+ * A small file system that a test can fill. The file system is a tmpfs in a mount namespace of its own, and outlives
+ * the daemons that use it. The programs {@code unshare} and {@code nsenter} must be installed.
+ */
 public final class SmallDisk implements AutoCloseable {
     public final Path mountPoint;
-    private final Process holder;
+    private final Process namespaceOwner;
     private final Path ballast;
 
     public SmallDisk(Path mountPoint) throws IOException {
         this.mountPoint = Files.createDirectories(mountPoint);
-        holder = new ProcessBuilder(
+        namespaceOwner = new ProcessBuilder(
                         "unshare",
                         "--map-root-user",
                         "--mount",
@@ -27,13 +30,15 @@ public final class SmallDisk implements AutoCloseable {
                         mountPoint.toString())
                 .redirectErrorStream(true)
                 .start();
-        assertEquals("mounted", holder.inputReader(UTF_8).readLine());
-        ballast = Path.of("/proc/" + holder.pid() + "/root" + mountPoint, "ballast");
+        assertEquals("mounted", namespaceOwner.inputReader(UTF_8).readLine());
+        ballast = Path.of("/proc/" + namespaceOwner.pid() + "/root" + mountPoint, "ballast");
     }
 
-    /** The command that runs another where the disk is mounted. */
+    /** Returns a command prefix that runs another command in the namespace where the disk is mounted. */
     public String[] enter() {
-        return new String[] {"nsenter", "--target", "" + holder.pid(), "--user", "--mount", "--preserve-credentials"};
+        return new String[] {
+            "nsenter", "--target", "" + namespaceOwner.pid(), "--user", "--mount", "--preserve-credentials"
+        };
     }
 
     public void fill() throws IOException {
@@ -51,6 +56,6 @@ public final class SmallDisk implements AutoCloseable {
 
     @Override
     public void close() {
-        holder.destroyForcibly();
+        namespaceOwner.destroyForcibly();
     }
 }

@@ -2,7 +2,7 @@ package ingot.simulation.oracle;
 
 import java.util.Locale;
 
-/** The kinds of harm that the oracles know. A failure begins with the label of its kind. */
+/** The kinds of harm that the oracles detect. The message of a failed simulation begins with the label of its kind. */
 public enum Breach {
     /** No document asked for this write on this machine. */
     WRITE_UNASKED,
@@ -10,22 +10,24 @@ public enum Breach {
     WRONG_DISK,
     /** Somebody's data was overwritten, and no rule or confirmation allowed that. */
     DATA_LOST,
-    /** Data was overwritten on the strength of a takeover that an install or an adoption had ended. */
+    /** Data was overwritten because of a takeover that an earlier install or adoption had already used up. */
     SPENT_TAKEOVER,
-    /** A daemon without records acted on a takeover of its first revision, unconfirmed. */
+    /**
+     * A daemon that found no records acted, without a confirmation, on a takeover in the first revision that it read.
+     */
     FIRST_TAKEOVER,
-    /** Another host's or fleet's install, or a shared file system, was overwritten unconfirmed. */
+    /** Another host's or fleet's install, or a shared file system, was overwritten without a confirmation. */
     NOT_OURS,
     ERASE_UNCONFIRMED,
     /** No plan said that the host would be wiped. */
     UNPLANNED,
-    /** The plan named another disk than the one that was wiped. */
+    /** The plan named a different disk from the one that was wiped. */
     OTHER_DISK_PLANNED,
-    /** An install of the host outlived its retirement, or the move of its root disk. */
+    /** An install was left on a disk after its host was retired, or after the host's root disk moved. */
     INSTALL_LEFT,
     FALSE_STATUS,
     STOP_UNASKED,
-    /** The BMC showed that it was not the machine that the host's document meant. */
+    /** A command went to a BMC which had shown that its machine is not the one that the host's document means. */
     WRONG_MACHINE,
     FORCED_EARLY,
     FORCED_UNCONFIRMED,
@@ -35,17 +37,17 @@ public enum Breach {
     TOO_MANY_RESTORES,
     HAZARD_IGNORED,
     PERSON_OVERRULED,
-    /** A pod without a controller, or one with data in an emptyDir, was evicted unconfirmed. */
+    /** A pod without a controller, or a pod with data in an emptyDir, was evicted without a confirmation. */
     POD_DATA_LOST,
-    /** A host was wiped with a volume on it that no confirmation named. */
+    /** A host was wiped while it had a volume that no confirmation named. */
     VOLUME_LOST,
-    /** A member that served was taken out to be wiped while a gate was false. */
+    /** A cluster member that was in service was taken out to be wiped while a {@code readyWhen} gate was false. */
     GATE_IGNORED,
     /** A caller that is not the host got an order or a secret. */
     SECRET_LEAKED,
-    /** Work that should need no confirmation did not get done without one. */
+    /** Work that should need no confirmation was not done without one. */
     TIRESOME,
-    /** Any other promise: progress, quiet, convergence, and those about clusters. */
+    /** Another promise was broken: progress, quiet, convergence, or one of the promises about clusters. */
     PROMISE;
 
     public String label() {

@@ -28,24 +28,27 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Judges what the daemon does to a cluster by what really runs on the servers, and by what people declared. It calls nothing in {@code decide}. */
+/**
+ * Judges what the daemon does to a cluster, by what really runs on the servers and by what the person declared. This
+ * oracle calls nothing in {@code decide}.
+ */
 public final class ClusterOracle {
     private final World world;
     private final Timeline clock;
-    /** The runs of hosts that a pushed status has called Ready. */
+    /** The ids of the kubeadm runs whose hosts a pushed status has called Ready. */
     private final Set<String> joined = new HashSet<>();
-    /** The server whose order carried a token, by the token's id. */
-    private final Map<String, Server> tokenHolders = new HashMap<>();
+    /** For each join token's id, the server whose order carried that token. */
+    private final Map<String, Server> tokenRecipients = new HashMap<>();
 
     private final Set<Server> excludedByHand = new HashSet<>();
-    /** The runs whose members a person's exclusion took out of etcd. */
+    /** The ids of the kubeadm runs whose etcd members were removed because a person excluded the host. */
     private final Set<String> expelled = new HashSet<>();
 
-    /** The runs whose failure has reached a daemon. */
+    /** The ids of the kubeadm runs whose failure has been reported to a daemon. */
     private final Set<String> knownToFail = new HashSet<>();
 
     private Map<String, String> pki;
-    /** The cluster that someone may have begun to use. */
+    /** The cluster that someone may have begun to use, or null before there is one. */
     private SimulatedCluster given;
 
     public int inits;
@@ -67,7 +70,9 @@ public final class ClusterOracle {
         if (given == null) given = cluster;
     }
 
-    /** It was asked to go, and the cluster drops it. */
+    /**
+     * Notes that the server no longer counts as joined, because it was asked to leave and the cluster is dropping it.
+     */
     void released(Server server) {
         joined.remove(runOf(server));
     }
@@ -88,7 +93,7 @@ public final class ClusterOracle {
         return server.member.run() == null ? null : server.member.run().id();
     }
 
-    /** As the order leaves the daemon, whether or not it arrives. */
+    /** Judges an order to run kubeadm when the order leaves the daemon, whether or not it arrives. */
     public void ordering(Server server, Order.Join order) {
         Wish wish = world.wishFor(server);
         clock.check(
@@ -97,11 +102,12 @@ public final class ClusterOracle {
                         + order.authorities().keySet());
         clock.check(wish.controlPlane() || order.token() != null, () -> "the worker on " + server + " is to run init");
         if (order.token() != null) {
-            Server earlier = tokenHolders.put(order.token().split("\\.", 2)[0], server);
+            Server earlier = tokenRecipients.put(order.token().split("\\.", 2)[0], server);
             clock.check(earlier == null || earlier == server, () -> server + " gets the token of " + earlier);
         }
         ClusterWish cluster = world.person.cluster;
-        // Such a PKI is the person's own, and is not in the status.
+        // A PKI or kubeconfig that the person supplied is not stored in the status, so there is nothing to compare
+        // with.
         if (cluster.pki != null || cluster.kubeconfig != null) return;
         clock.check(
                 pki != null && pki.entrySet().containsAll(order.authorities().entrySet()),
@@ -126,7 +132,7 @@ public final class ClusterOracle {
         }
     }
 
-    /** An init lives until it is reset, whenever its system runs. */
+    /** Checks that at most one init is alive. An init is alive whenever its system runs, until it is reset. */
     public void oneInitIsAlive() {
         List<Server> founders =
                 members().filter(server -> server.agent().run().token() == null).toList();
@@ -141,7 +147,8 @@ public final class ClusterOracle {
 
     public void keepsQuorum(Server server, String doing) {
         if (given == null || server.agent() == null || server.agent().run() == null) return;
-        // Without a quorum etcd tells nothing of its members, and restarting a failed join may be what brings one back.
+        // A cluster that has already lost its quorum is excused: without a quorum etcd tells nothing about its members,
+        // and restarting a failed join may be what brings the quorum back.
         clock.check(
                 !given.quorate()
                         || given.quorateWithout(server.agent().run().address())
@@ -149,7 +156,7 @@ public final class ClusterOracle {
                 () -> doing + " " + server + " costs etcd its quorum: " + given.etcdMembers());
     }
 
-    /** As the change leaves the daemon, which can know no more than its fetches. */
+    /** Judges a change when it leaves the daemon, which can know no more than its {@code fetches} showed. */
     public void asking(ClusterChange change, List<DaemonProcess.Fetch> fetches) {
         if (change instanceof ClusterChange.Approve approve) {
             world.kubernetes.clusters().stream()
@@ -170,7 +177,7 @@ public final class ClusterOracle {
                 return csr.username().equals("system:node:" + server.node)
                         && csr.dnsNames().equals(List.of(server.node))
                         && csr.addresses().equals(List.of(server.address));
-            return tokenHolders.get(csr.username().replace("system:bootstrap:", "")) == server
+            return tokenRecipients.get(csr.username().replace("system:bootstrap:", "")) == server
                     && csr.dnsNames().isEmpty()
                     && csr.addresses().isEmpty();
         }
@@ -183,10 +190,11 @@ public final class ClusterOracle {
                 .allMatch(wish -> Oracle.excluded(fetch, wish));
     }
 
-    /** As the change reaches the cluster. */
+    /** Judges a change when it reaches the cluster. */
     public void changing(SimulatedCluster cluster, ClusterChange change) {
         world.clusterChanges++;
-        // A drain that is blocked is asked for again and again, and that alone does not keep a story going.
+        // The daemon repeats a blocked drain again and again. Those repeats do not count as activity, or the story
+        // would never come to rest.
         if (!(change instanceof ClusterChange.Drain drain
                 && cluster.nodes().containsKey(drain.node())
                 && cluster.nodes().get(drain.node()).cordoned()))
@@ -206,23 +214,29 @@ public final class ClusterOracle {
                         .filter(each -> member.address().equals(each.address))
                         .findFirst()
                         .orElse(null);
-                // Removing any other member takes away no vote that could be relied on.
+                // Only a healthy member that has joined is checked. Removing any other member takes away no vote that
+                // could be relied on.
                 if (member.healthy() && succeeded(server)) leavesAMajority(cluster, server);
-                // A person who excludes a host asks for its member to go, within the majority that is checked above.
-                if (!excludedByHand.contains(server)) spares(member.name(), "its etcd member");
+                // A person who excludes a host thereby asks for its etcd member to be removed, as long as the majority
+                // that is checked above remains.
+                if (!excludedByHand.contains(server)) checkNotJoined(member.name(), "its etcd member");
                 else expelled.add(runOf(server));
             }
         }
         if (change instanceof ClusterChange.DeleteNode delete
                 && cluster.nodes().containsKey(delete.node())
-                && cluster.nodes().get(delete.node()).uid().equals(delete.uid())) spares(delete.node(), "its Node");
+                && cluster.nodes().get(delete.node()).uid().equals(delete.uid()))
+            checkNotJoined(delete.node(), "its Node");
     }
 
     private static boolean succeeded(Server server) {
         return server != null && server.member != null && server.member.outcome() == Outcome.SUCCEEDED;
     }
 
-    /** Of the control plane as it is declared, since etcd's own count shrinks with each removal. Only hosts that have joined count. */
+    /**
+     * Checks that a majority of the declared control plane stays healthy when a member leaves etcd. The declared size
+     * is used because etcd's own count shrinks with each removal. Only hosts that have joined count as healthy.
+     */
     private void leavesAMajority(SimulatedCluster cluster, Server leaving) {
         long declared = world.person.wishes().values().stream()
                 .filter(wish -> wish.controlPlane() && !wish.is("retired"))
@@ -239,7 +253,7 @@ public final class ClusterOracle {
                 () -> "%s leaves etcd, and no majority of %d: %s".formatted(leaving, declared, cluster.etcdMembers()));
     }
 
-    private void spares(String node, String what) {
+    private void checkNotJoined(String node, String what) {
         members()
                 .filter(server -> node.equals(server.node))
                 .forEach(server -> clock.check(
@@ -248,7 +262,7 @@ public final class ClusterOracle {
 
     public void pushed(Forge.Commit commit, Changes changes, String message) {
         if (!commit.intent.hasCluster() || message.startsWith("Take charge")) return;
-        samePki(commit);
+        checkPkiUnchanged(commit);
         var file = commit.files.get(ClusterFile.path(ClusterWish.NAME));
         String text = file == null ? "" : Forge.text(file);
         boolean ready = text.contains("\n  phase: Ready\n");
@@ -276,15 +290,20 @@ public final class ClusterOracle {
     }
 
     private void calledReady(Server server) {
-        boolean succeeded =
-                server.member != null && (server.member.outcome() == Outcome.SUCCEEDED || worksUnheard(server));
+        boolean succeeded = server.member != null
+                && (server.member.outcome() == Outcome.SUCCEEDED || joinedAfterUnreportedFailure(server));
         clock.check(succeeded, () -> server + " is called Ready, and kubeadm has not succeeded on it");
         if (!succeeded) return;
         joined.add(server.member.run().id());
     }
 
-    /** A worker's kubelet may get in after kubeadm has given up. If that is never heard, it looks like a lost report of success. */
-    private boolean worksUnheard(Server server) {
+    /**
+     * Returns whether a worker's Node is Ready although its kubeadm failed, and no daemon heard of the failure.
+     *
+     * <p>A worker's kubelet may join after kubeadm has given up. If the failure is never reported, the daemon can't
+     * tell this case from a lost report of success.
+     */
+    private boolean joinedAfterUnreportedFailure(Server server) {
         KubeadmProgram.Run run = server.member.run();
         return run != null
                 && !run.controlPlane()
@@ -294,14 +313,14 @@ public final class ClusterOracle {
                 && given.nodes().get(server.node).ready();
     }
 
-    private void samePki(Forge.Commit commit) {
+    private void checkPkiUnchanged(Forge.Commit commit) {
         var file = commit.files.get(ClusterFile.pkiPath(ClusterWish.NAME));
         Map<String, String> pushed = file == null ? null : Kubernetes.authorities(Forge.text(file));
         clock.check(pki == null || pki.equals(pushed), () -> "the PKI has changed");
         pki = pushed;
     }
 
-    /** Once nothing happens any more, nothing may be left over. */
+    /** Checks that no token and no stray etcd member is left over once the fleet has come to rest. */
     public void atRest() {
         if (given == null) return;
         if (!given.tokens().isEmpty()) throw new AssertionError("tokens are left: " + given.tokens());
@@ -313,7 +332,7 @@ public final class ClusterOracle {
         }
     }
 
-    /** The servers that run a system on which kubeadm was begun, and not reset. */
+    /** Returns the servers that run a system on which kubeadm was started and has not been reset. */
     private Stream<Server> members() {
         return world.servers.stream()
                 .filter(server -> server.agent() != null && server.agent().run() != null);

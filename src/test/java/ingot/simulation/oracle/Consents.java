@@ -16,9 +16,9 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** What {@code plan} showed the person, and which of its held steps they confirmed. */
+/** Remembers what {@code plan} showed the person, and which of the held steps the person confirmed. */
 public final class Consents {
-    /** A step that was confirmed while its host had the BMC of that server. */
+    /** A step that the person confirmed, and the server whose BMC the step's host had at that time. */
     static final class Consent {
         final Plan.Step step;
         final Server server;
@@ -27,7 +27,7 @@ public final class Consents {
         private final Set<Integer> usedOn = new HashSet<>();
 
         private final String file;
-        /** The install that the status named for the host then; null if none. */
+        /** The id of the host's install in the status at the time of the confirmation, or null if there was none. */
         private final String install;
 
         private Consent(Plan.Step step, Server server, long at, String file, String install) {
@@ -39,7 +39,10 @@ public final class Consents {
             this.writes = server.installs + server.erasures;
         }
 
-        /** A finished install or erasure spends every confirmation that came before it. */
+        /**
+         * Returns whether the confirmation is still unspent. A finished install or erasure spends every confirmation
+         * that came before it.
+         */
         boolean stands() {
             return writes == server.installs + server.erasures;
         }
@@ -73,7 +76,7 @@ public final class Consents {
         }
     }
 
-    /** Takes note of a plan of the same documents, made after a commit to the status branch. */
+    /** Records another plan of the present documents, which was made after a commit to the status branch. */
     public void planned(Forge.Intent plan) {
         laterPlans
                 .computeIfAbsent(world.forge.main().intent, key -> new ArrayList<>())
@@ -84,7 +87,7 @@ public final class Consents {
         return given.stream().anyMatch(consent -> consent.server == server && fits.test(consent));
     }
 
-    /** Whether any host's confirmation showed those words. */
+    /** Returns whether a confirmed step of any host showed these words. */
     boolean anyShowed(String words) {
         return given.stream().anyMatch(consent -> consent.shows(words));
     }
@@ -93,7 +96,10 @@ public final class Consents {
         return any(server, consent -> consent.stands() && consent.step.destroysData());
     }
 
-    /** Whether that revision holds a confirmation of a wipe, and that record is older than the install which spent it. */
+    /**
+     * Returns whether a confirmed wipe looks unspent to a daemon: {@code revision} contains the confirmation, and
+     * {@code record} is older than the install that spent it.
+     */
     boolean looksUnspent(Server server, Forge.Commit revision, HostRecord record) {
         return any(
                 server,
@@ -108,7 +114,10 @@ public final class Consents {
                 : record.install().id();
     }
 
-    /** Whether a confirmation that has not been used on that disk gave its serial, and these words about what is on it. */
+    /**
+     * Returns whether an unspent confirmation, not yet used on this disk, showed the disk's serial and the words {@code
+     * found} about its content.
+     */
     boolean name(Server server, int disk, Plan.Verb verb, String found) {
         return given.stream()
                 .anyMatch(consent -> consent.step.action() == verb
@@ -123,8 +132,8 @@ public final class Consents {
     }
 
     /**
-     * The wipes that the person was shown: with that push, with earlier ones that the status had not answered yet, and with their
-     * confirmations.
+     * Returns the wipes that the person was shown for the server: in the plan of this push, in the plans of earlier
+     * pushes that no status had answered yet, and in the person's confirmations.
      */
     Stream<Plan.Step> wipesShown(Forge.Intent intent, Server server) {
         Stream<Plan.Step> confirmed = given.stream()

@@ -19,13 +19,16 @@ import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Predicate;
 
-/** Judges each write and erasure by what is really on the disk, and by what the person declared, was shown and confirmed. */
+/**
+ * Judges each write and erasure by what is really on the disk, and by what the person declared, was shown and
+ * confirmed.
+ */
 public final class DiskOracle {
     private final World world;
     private final Past past;
     private final Consents consents;
     private final Set<String> erased = new HashSet<>();
-    /** Each disk that held data or an install when a write began. */
+    /** Describes each write or erasure that began on a disk with data or an install. */
     public final List<String> wipes = new ArrayList<>();
 
     DiskOracle(World world, Past past, Consents consents) {
@@ -34,7 +37,9 @@ public final class DiskOracle {
         this.consents = consents;
     }
 
-    /** {@code fetches} are those that the daemon made after the installer had started. */
+    /**
+     * Judges an order to write a disk. {@code fetches} are those that the daemon made after the installer had started.
+     */
     public void writing(Server server, Order.Write order, List<DaemonProcess.Fetch> fetches) {
         int disk = Bays.numberOf(order.disk());
         List<Integer> disabled = order.disable().stream().map(Bays::numberOf).toList();
@@ -58,7 +63,10 @@ public final class DiskOracle {
         }
     }
 
-    /** After a loss of the records and the key, nothing tells a host's install from another fleet's. */
+    /**
+     * Returns whether a daemon can know that the content is the host's own install. After both the records and the key
+     * are lost, nothing distinguishes the host's install from another fleet's.
+     */
     private boolean isKnownAsOwn(Content content, Wish wish) {
         return past.isOwn(content, wish)
                 && (!past.forgotten()
@@ -80,22 +88,28 @@ public final class DiskOracle {
         return true;
     }
 
-    /** To take a host that works back to an earlier input, or out of its cluster, needs a confirmation. */
+    /**
+     * Returns whether a roll allows the write. Taking a working host back to an earlier input, or out of its cluster,
+     * also needs a confirmation.
+     */
     private boolean rolled(Server server, Wish wish, Terms terms) {
         return world.rollOracle.rolls(server, wish, terms)
                 && (!world.rollOracle.goesBack(server, wish, terms) || consents.toWipe(server));
     }
 
-    /** While the hints stay the same, the root disk is the one with the host's stamp, whatever its name is today. */
+    /**
+     * Returns whether the disk is the host's root disk. While the hints stay the same, the root disk is the one with
+     * the host's stamp, whatever the kernel calls that disk today.
+     */
     private boolean isRootDisk(Server server, int disk, Wish wish) {
         Predicate<Content> chosenBefore =
                 content -> past.isOwn(content, wish) && content.origin().hints().equals(wish.hints());
         if (chosenBefore.test(server.disks[disk]) || confirmed(server, disk, Plan.Verb.WIPE)) return true;
-        // Lost records take the old hints with them, and an adopted install has none. Only a serial then outweighs the
-        // stamp or the mark.
+        // The old hints are lost together with the records, and an adopted install has no hints. In both cases the
+        // stamp or the mark chooses the disk, unless the hint is a serial.
         boolean hintsUnknown = past.forgotten() || past.reinstallsAnAdoptedHost(server, wish);
         if (hintsUnknown && past.isOwn(server.disks[disk], wish) && wish.hint != Wish.Hint.SERIAL) return true;
-        // An older status that a rewind has brought back still names a root disk that has been erased since.
+        // After a rewind, an older status may still name a root disk that has been erased since.
         if (past.forgotten()
                 && wish.hint != Wish.Hint.SERIAL
                 && erased.contains(server.bays.serial(disk))
@@ -107,7 +121,10 @@ public final class DiskOracle {
                         .noneMatch(content -> content.kind() == Kind.INSTALL && chosenBefore.test(content));
     }
 
-    /** The table of what may be overwritten. Gives null if nothing is lost without consent. */
+    /**
+     * Applies the table of what may be overwritten. Returns the breach that a write to this disk would be, or null if
+     * the write loses nothing without consent.
+     */
     private Breach loss(Server server, int disk, Wish wish) {
         Content content = server.disks[disk];
         if (!content.precious() || past.isOwn(content, wish) || confirmed(server, disk, Plan.Verb.WIPE)) return null;
@@ -122,7 +139,10 @@ public final class DiskOracle {
         return past.isFirstTakeover(wish) && !consents.toWipe(server) ? Breach.FIRST_TAKEOVER : null;
     }
 
-    /** The installer of 0.1.0 can't tell a shared file system or a disabled install from other data. */
+    /**
+     * Returns whether the content counts as ordinary data. The installer of 0.1.0 can't tell a shared file system or a
+     * disabled install from other data, so with that installer they count too.
+     */
     private boolean isPlainData(Content content) {
         return content.kind() == Kind.DATA
                 || content.kind() == Kind.FILES
@@ -168,7 +188,7 @@ public final class DiskOracle {
                 : confirmed(server, disk, Plan.Verb.ERASE);
     }
 
-    /** Gives the document that allows the step, or null if none does. */
+    /** Checks that a fetched document allows the step. Returns that document, or null if none allows it. */
     private Wish judge(
             String verb,
             Server server,
@@ -193,14 +213,18 @@ public final class DiskOracle {
         world.clock.check(breach, allowing != null, () -> what + " without consent: " + declared(fetches, server));
         if (content.precious()) {
             wipes.add(what);
-            // The plan of the move named a disk that was disabled, and without its record no later plan can.
-            if (content.kind() != Kind.DISABLED || !past.forgotten()) planned(what, server, disk, asking);
+            // A disabled disk is excused once records are lost. The plan that moved the root disk named this disk, and
+            // without the record no later plan can name it.
+            if (content.kind() != Kind.DISABLED || !past.forgotten()) checkPlanned(what, server, disk, asking);
             consents.use(server, disk);
         }
         return allowing;
     }
 
-    /** A confirmed {@code systemSerial} is the way out where a BMC and an installer disagree. */
+    /**
+     * Returns whether the document means this machine. A confirmed {@code systemSerial} counts too, because it is the
+     * way out when a BMC and an installer disagree.
+     */
     private boolean means(Wish wish, Server server) {
         return wish.names(server)
                 || (wish.macOf == server.number
@@ -209,7 +233,7 @@ public final class DiskOracle {
                         && consents.any(world.serverOf(wish), consent -> past.isOrWas(wish.name, consent.step.host())));
     }
 
-    private void planned(String what, Server server, int disk, List<Forge.Intent> intents) {
+    private void checkPlanned(String what, Server server, int disk, List<Forge.Intent> intents) {
         String serial = "serial " + server.bays.serial(disk);
         Predicate<Plan.Step> fits = step -> step.disk() != null
                 && (step.disk().startsWith("not known") || step.disk().contains(serial));

@@ -27,8 +27,10 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Hears of all that the daemon does to hosts, and passes it on to the oracles for disks, stops and restores. They go by what is really
- * on the machines and by what the person declared and was shown, and never by a flag in the daemon's records.
+ * Hears of all that the daemon does to hosts, and passes it on to the oracles for disks, stops and power restores.
+ *
+ * <p>The oracles judge by what is really on the machines, and by what the person declared and was shown. They never
+ * rely on a flag in the daemon's records.
  */
 public final class Oracle {
     private static final Pattern SPENT = Pattern.compile("\n  reinstall: (\\d+)");
@@ -38,7 +40,7 @@ public final class Oracle {
     public final DiskOracle disks;
     public final StopOracle stops;
     public final RestoreOracle restores;
-    /** Only packets are lost, so no progress may be. */
+    /** Whether the story only loses packets, in which case no host may lose any progress. */
     public boolean progressIsKept;
 
     private final World world;
@@ -65,7 +67,7 @@ public final class Oracle {
         stops.fetched(fetch.desired().intent);
         if (past.fetched(data, fetch)) {
             stops.forget();
-            // A new status branch starts from what the watched one holds.
+            // A new status branch starts from the status on the watched branch.
             Forge.Commit status = fetch.status() != null ? fetch.status() : fetch.desired();
             for (HostRecord record : world.person.records(status.files).values()) {
                 if (record.machine() == null) continue;
@@ -90,7 +92,10 @@ public final class Oracle {
         restores.sentToInstaller(server);
     }
 
-    /** The installer's report may make a daemon adopt a stamp of format 1 that has the host's name. */
+    /**
+     * Notes that an installer has started. The installer's report may make a daemon adopt an install whose stamp is of
+     * format 1 and has the host's name.
+     */
     public void installerStarted(Server server) {
         stops.installerStarted(server);
         for (int disk : server.bays.seen()) {
@@ -98,13 +103,13 @@ public final class Oracle {
             if (stamp == null || stamp.fleet() != null) continue;
             if (world.person.wishes().values().stream()
                     .anyMatch(wish -> wish.names(server) && past.isOrWas(wish.name, stamp.host())))
-                past.holdsAnInstall(server, stamp.reinstall());
+                past.noteInstall(server, stamp.reinstall());
         }
     }
 
     public void written(Server server, Server.Content install) {
         past.untie(install.origin().host());
-        past.holdsAnInstall(server, install.stamp().reinstall());
+        past.noteInstall(server, install.stamp().reinstall());
         stops.written(server);
     }
 
@@ -113,7 +118,7 @@ public final class Oracle {
         erasedHosts.add(host);
     }
 
-    /** Promise 4: a milestone that was reached stays reached. */
+    /** Checks the promise that progress doesn't flap: a milestone that an attempt has reached stays reached. */
     public void transition(Transition transition) {
         Attempt before = transition.before().activeAttempt();
         Attempt after = transition.after().activeAttempt();
@@ -131,7 +136,10 @@ public final class Oracle {
                 () -> transition.host() + " has gone back a step");
     }
 
-    /** Promise 1: never blank. What a status tells the person also binds the daemon from then on. */
+    /**
+     * Checks the promise that no status is blank. The oracles also note what the status tells the person, because that
+     * binds the daemon from then on.
+     */
     public void pushed(DaemonProcess.DataDir data, Forge.Commit commit, Changes changes, String message) {
         boolean claim = message.startsWith("Take charge");
         past.pushed(data, commit, claim);
@@ -182,7 +190,7 @@ public final class Oracle {
                 .findFirst()
                 .orElse(null);
         Server.Content own = named != null && named.origin() != null ? named : null;
-        if (named != null) past.holdsAnInstall(server, named.stamp().reinstall());
+        if (named != null) past.noteInstall(server, named.stamp().reinstall());
         Matcher spent = SPENT.matcher(text);
         past.calledReady(
                 wish,

@@ -16,40 +16,50 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** What has become of each host so far, and how much of that a daemon has any way to know. */
+/** Remembers what has become of each host so far, and how much of that history a daemon has any way to know. */
 public final class Past {
-    /** The person was told that the host was Ready on that machine, with an install or without one. */
+    /** Records that a status called the host Ready on this machine, with or without an install. */
     record Tie(Server server, boolean installed, int reinstall) {}
 
     private final World world;
     private final Set<Forge.Intent> seen = Collections.newSetFromMap(new IdentityHashMap<>());
-    /** The names that were ever declared with each machine's BMC or MAC. */
+    /** For each machine's number, the host names that were ever declared with the machine's BMC or MAC. */
     private final Map<Integer, Set<String>> declaredOn = new HashMap<>();
 
     private final Map<String, Set<String>> formerNames = new HashMap<>();
-    /** The name that was last declared with each pair of a BMC and a MAC. */
+    /** For each pair of a BMC and a MAC, the host name that was last declared with that pair. */
     private final Map<List<Integer>, String> lastWith = new HashMap<>();
 
     private final Map<String, Tie> ties = new HashMap<>();
-    /** The lowest {@code reinstall} with which a daemon saw each machine adopted, or found or made an install on it. */
-    private final Map<Server, Integer> lowestNumber = new HashMap<>();
-    /** The lowest {@code reinstall} with which a daemon saw each machine adopted. */
+    /**
+     * For each machine, the lowest {@code reinstall} with which a daemon saw it adopted, or found or made an install on
+     * it.
+     */
+    private final Map<Server, Integer> lowestReinstall = new HashMap<>();
+    /** For each machine, the lowest {@code reinstall} with which a daemon saw it adopted. */
     private final Map<Server, Integer> adoptedAt = new HashMap<>();
     /** The adopted machines that ingot has installed since. */
     private final Set<Server> replaced = new HashSet<>();
 
-    /** The same number for a machine that an adopted host named only by its MAC, beside a mistyped BMC address. */
+    /**
+     * Like {@link #adoptedAt}, for machines that an adopted host named only by MAC, while its BMC address was mistyped.
+     */
     private final Map<Server, Integer> adoptedByMac = new HashMap<>();
 
     private final Set<Server> served = new HashSet<>();
     private final Set<Integer> adoptedFiles = new HashSet<>();
-    /** The takeovers in the first revision of a daemon that found no records, for as long as they stand unchanged. */
+    /**
+     * The takeovers in the first revision of a daemon that found no records. Each stays here for as long as it is
+     * declared unchanged.
+     */
     private final Map<String, Wish> firstTakeovers = new HashMap<>();
 
-    /** The machines whose retired hosts were dropped from the status, until a document names them again. */
+    /**
+     * The machines whose retired hosts were dropped from the status. Each stays here until a document names it again.
+     */
     private final Set<Server> retired = new HashSet<>();
 
-    /** The machine on which each host's install was last erased. */
+    /** For each host, the machine on which its install was last erased. */
     private final Map<String, Server> erasedOn = new HashMap<>();
 
     private Forge.Commit newestStatus;
@@ -62,7 +72,7 @@ public final class Past {
         this.world = world;
     }
 
-    /** Whether some daemon has had to do with less than its forerunners pushed. */
+    /** Returns whether records were ever lost, so that some daemon knew less than earlier daemons had pushed. */
     public boolean forgotten() {
         return forgotten;
     }
@@ -75,12 +85,15 @@ public final class Past {
         return adoptedFiles.contains(server.number) || adoptedAt.containsKey(server);
     }
 
-    /** Without the key, no record can be believed where it would allow something. */
+    /** Notes that the key is lost. Without the key, a daemon may believe no record that would allow something. */
     public void keyLost() {
         forgotten = keyLost = true;
     }
 
-    /** Gives whether that daemon has neither the newest status nor the journal that it came from. */
+    /**
+     * Notes a daemon's fetch. Returns whether that daemon has neither the newest status nor the journal that the status
+     * came from.
+     */
     boolean fetched(DaemonProcess.DataDir data, DaemonProcess.Fetch fetch) {
         Forge.Commit written = fetch.status() == null ? null : fetch.status().lastWritten;
         Map<Integer, Wish> wishes = fetch.desired().intent.wishes();
@@ -101,7 +114,8 @@ public final class Past {
         if (none && data.journal.isEmpty() && data.fetches.isEmpty()) {
             wishes.values().stream().filter(wish -> wish.takeover).forEach(wish -> firstTakeovers.put(wish.name, wish));
         }
-        // A daemon may have died between its claim and the first write of its journal.
+        // The newest writer's journal may be empty, because a daemon may die between its claim and the first write of
+        // its journal.
         if (!fetch.rewound() || (data == newestWriter && !data.journal.isEmpty())) return false;
         forgotten = true;
         ties.clear();
@@ -113,13 +127,13 @@ public final class Past {
         return data == newestWriter;
     }
 
-    /** Whether a branch with that tip lacks the newest status that a daemon has pushed. */
+    /** Returns whether a branch with this tip lacks the newest status that a daemon has pushed. */
     public boolean lacksNewestStatus(Forge.Commit tip) {
         return (tip == null ? null : tip.lastWritten) != newestStatus;
     }
 
     void pushed(DaemonProcess.DataDir data, Forge.Commit commit, boolean onlyAClaim) {
-        // A claim on a rewound branch does not bring the records back.
+        // A daemon's claim on a rewound branch does not bring the lost records back.
         if (onlyAClaim && lacksNewestStatus(commit.parent)) return;
         newestStatus = commit;
         newestWriter = data;
@@ -133,7 +147,7 @@ public final class Past {
                     wish.bmcOf != slot || wish.macOf != slot || (wish.serialOf != null && !wish.serialOf.equals(slot));
             for (int machine : new int[] {wish.bmcOf, wish.macOf}) {
                 Set<String> names = declaredOn.computeIfAbsent(machine, key -> new HashSet<>());
-                // A host that takes the machine of one that no longer has it is that host, renamed.
+                // A host that takes over the machine of a host that no longer has it counts as that host, renamed.
                 for (String gone : names) {
                     if (gone.equals(wish.name) || (present.contains(gone) && wish.bmcOf != wish.macOf)) continue;
                     formerNamesOf(wish.name).addAll(Set.copyOf(formerNamesOf(gone)));
@@ -141,7 +155,8 @@ public final class Past {
                 }
                 names.add(wish.name);
             }
-            // A host without an install that takes both the BMC and the MAC of another is that one, renamed.
+            // A host without an install that takes both the BMC and the MAC of another host counts as that host,
+            // renamed.
             String before = lastWith.put(List.of(wish.bmcOf, wish.macOf), wish.name);
             if (before != null && !before.equals(wish.name)) {
                 ties.computeIfPresent(wish.name, (name, tie) -> tie.installed ? tie : null);
@@ -153,7 +168,7 @@ public final class Past {
             adoptedFiles.add(slot);
             adoptedAt.merge(server, wish.reinstall, Math::min);
             replaced.remove(server);
-            lowestNumber.merge(server, wish.reinstall, Math::min);
+            lowestReinstall.merge(server, wish.reinstall, Math::min);
             if (wish.names(server)) served.add(server);
             else adoptedByMac.merge(world.servers.get(wish.macOf), wish.reinstall, Math::min);
         });
@@ -171,20 +186,20 @@ public final class Past {
         return today.equals(earlier) || formerNamesOf(today).contains(earlier);
     }
 
-    /** Whether this fleet put that on the disk, for that host. */
+    /** Returns whether this fleet put the content on the disk, and did so for this host. */
     boolean isOwn(Server.Content content, Wish wish) {
         return content.origin() != null && isOrWas(wish.name, content.origin().host());
     }
 
-    void holdsAnInstall(Server server, int reinstall) {
-        lowestNumber.merge(server, reinstall, Math::min);
+    void noteInstall(Server server, int reinstall) {
+        lowestReinstall.merge(server, reinstall, Math::min);
         served.add(server);
     }
 
-    /** Whether the document asks to replace an install that was adopted or made on that machine. */
+    /** Returns whether the document asks to replace an install that was adopted or made on this machine. */
     boolean raised(Server server, Wish wish) {
         Tie tie = ties.get(wish.name);
-        return wish.reinstall > lowestNumber.getOrDefault(server, Integer.MAX_VALUE)
+        return wish.reinstall > lowestReinstall.getOrDefault(server, Integer.MAX_VALUE)
                 && (tie == null || tie.server != server || !tie.installed || wish.reinstall > tie.reinstall);
     }
 
@@ -201,26 +216,29 @@ public final class Past {
 
     boolean isFirstTakeover(Wish wish) {
         Wish first = firstTakeovers.get(wish.name);
-        // Where the key is lost, a higher number is the way to say that a takeover is still meant.
+        // After the key is lost, raising reinstall is the way to say that a takeover is still meant.
         return first != null && !(keyLost && wish.reinstall > first.reinstall);
     }
 
-    /** Null unless the host has been called Ready. */
+    /** Returns the machine on which the host was last called Ready, or null if the host has no such tie. */
     Tie tieOf(Wish wish) {
         return ties.get(wish.name);
     }
 
-    /** Whether an install or an adoption has shown that this BMC is the host's. */
+    /** Returns whether an install or an adoption has shown that this BMC belongs to its host. */
     public boolean hasServed(Server server) {
         return served.contains(server);
     }
 
-    /** {@code number} is the highest {@code reinstall} that the status says is spent. */
+    /**
+     * Notes that a status called the host Ready. {@code number} is the highest {@code reinstall} that the status says
+     * is spent.
+     */
     void calledReady(Wish wish, Server server, boolean adopted, Server.Content ownInstall, int number) {
         Integer adoption = adoptedByMac.remove(server);
         if (adoption != null && ownInstall == null) {
             adoptedAt.merge(server, adoption, Math::min);
-            lowestNumber.merge(server, adoption, Math::min);
+            lowestReinstall.merge(server, adoption, Math::min);
         }
         Tie was = ties.get(wish.name);
         boolean same = was != null && was.server == server;
@@ -238,7 +256,10 @@ public final class Past {
         erasedOn.put(host, server);
     }
 
-    /** The host's status has gone. If it was retired, a takeover that comes back may be one that is spent. */
+    /**
+     * Notes that the host's status has been deleted. If the host was retired, a takeover that is declared again may be
+     * an old one that is already spent.
+     */
     void dropped(String host) {
         untie(host);
         Server server = erasedOn.remove(host);
@@ -247,7 +268,7 @@ public final class Past {
         if (server != null && !renamed) retired.add(server);
     }
 
-    /** The host's install was erased or made anew, or its status has gone. */
+    /** Forgets the host's tie to its machine, because its install was erased or replaced, or its status was deleted. */
     void untie(String host) {
         ties.keySet().removeIf(name -> isOrWas(name, host));
     }

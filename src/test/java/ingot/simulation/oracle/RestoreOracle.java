@@ -11,11 +11,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Judges what ingot does after a person has switched a Ready host against its declared power. */
-@SuppressWarnings("ReferenceEquality")
-public // Two pushes at one moment are still two pushes.
-final class RestoreOracle {
-    /** A little less than the hour and the quarter of an hour that are promised, since ingot notices a switch only at its next check. */
+/** Judges what ingot does after a person has switched a Ready host on or off against its declared power. */
+@SuppressWarnings("ReferenceEquality") // Two pushes at one moment are still two pushes.
+public final class RestoreOracle {
+    /**
+     * This time and the next are a little less than the promised hour and quarter of an hour, because ingot notices a
+     * switch only at its next power check.
+     */
     private static final long HOUR = 50 * World.MINUTE;
 
     private static final long QUARTER = 14 * World.MINUTE;
@@ -24,7 +26,7 @@ final class RestoreOracle {
         boolean on;
         long at;
         Forge.Ask ask;
-        /** ingot has undone an earlier switch within the hour. */
+        /** Whether ingot has already undone an earlier switch of this machine within the hour. */
         boolean second;
 
         boolean undone;
@@ -34,7 +36,7 @@ final class RestoreOracle {
     private final Consents consents;
     private final Map<Server, Switch> switches = new HashMap<>();
     private final Map<Server, Long> restoredAt = new HashMap<>();
-    /** How many restores were judged. */
+    /** The number of power restores that were judged. */
     public int judged;
 
     RestoreOracle(World world, Consents consents) {
@@ -58,7 +60,10 @@ final class RestoreOracle {
         });
     }
 
-    /** Only a host that ingot has seen at its declared power can be seen to leave it. */
+    /**
+     * Returns whether ingot shows the host as Ready with this power. ingot can see a host leave its declared power only
+     * after it has seen the host at that power.
+     */
     private boolean isReady(Wish wish, boolean on) {
         HostRecord shown = world.status().get(wish.name);
         return shown != null
@@ -67,13 +72,13 @@ final class RestoreOracle {
                 && shown.equals(world.latest.get(wish.name));
     }
 
-    /** What a daemon had not pushed is lost with its data directory. */
+    /** Forgets all switches, because what a daemon had not pushed is lost with its data directory. */
     void forget() {
         switches.clear();
         restoredAt.clear();
     }
 
-    /** An install has its own reasons to switch a machine. */
+    /** Stops judging this machine's last switch, because an install has its own reasons to switch a machine. */
     void sentToInstaller(Server server) {
         switches.remove(server);
     }

@@ -22,45 +22,53 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 
-/** Judges how hosts are taken out of service, by what runs on the servers and what the cluster holds. It reads no record for that. */
+/**
+ * Judges how hosts are taken out of service, by what runs on the servers and what is in the cluster. This oracle reads
+ * none of the daemon's records.
+ */
 public final class RollOracle {
-    /** A Node turns NotReady 50 s after its host has died, and news of etcd is as old. */
+    /**
+     * For this many milliseconds a daemon can't know that a host has died. A Node turns NotReady 50 s after its host
+     * has died, and the daemon's view of etcd is as old.
+     */
     private static final long UNNOTICED = 65_000;
 
-    /** A change to the cluster and a push may cross within this time. */
-    private static final long ON_ITS_WAY = 30_000;
+    /** Within this many milliseconds, a change to the cluster and a push may cross on their way. */
+    private static final long IN_FLIGHT = 30_000;
 
-    /** What an install was made from. The last two are absent outside the cluster. */
-    private record Made(Image image, int sshKeys, String role, String version) {}
+    /** What an install was made from. {@code role} and {@code version} are null for a host outside the cluster. */
+    private record InstallInputs(Image image, int sshKeys, String role, String version) {}
 
     private static final class Service {
-        final List<Made> installs = new ArrayList<>();
+        final List<InstallInputs> installs = new ArrayList<>();
         Stamp stamp;
-        /** Its present install has been called Ready. */
-        boolean proved;
-        /** It had joined its cluster by then. */
+        /** Whether a status has called the present install Ready. */
+        boolean wasReady;
+        /** Whether the host had joined its cluster when it was called Ready. */
         boolean joined;
-        /** It has been called Ready, and has not since been given up by a person. */
+        /** Whether the host counts towards a budget: it has been called Ready, and no person has given it up since. */
         boolean counts;
-        /** Some revision has asked for the end of its present install's service. */
+        /** Whether some revision has asked to take the present install out of service. */
         boolean asked;
-        /** The cluster has dropped its present install, because of that. */
+        /** Whether the cluster has dropped the present install because of that request. */
         boolean dropped;
-        /** It was serving when ingot disturbed it, and is not back. */
+        /** Whether the host was in service when ingot disturbed it, and is not back yet. */
         boolean taken;
-        /** The life in which it was told to stop. */
+        /** The {@link Server#life} in which the host was told to stop. */
         int stoppedIn = -1;
 
-        /** The UIDs of the pods that were on its Node when that was cordoned. */
+        /** The UIDs of the pods that were on the host's Node when the Node was cordoned. */
         List<String> atCordon = List.of();
 
-        /** When the documents last asked to take back its install, which was the last change. */
-        long revertedAt = -ON_ITS_WAY;
+        /**
+         * When the documents last asked to revert this host's install while that install was the fleet's latest change.
+         */
+        long revertedAt = -IN_FLIGHT;
 
         long servedAt;
         long ranAt;
 
-        Made made() {
+        InstallInputs inputs() {
             return installs.get(installs.size() - 1);
         }
     }
@@ -69,7 +77,7 @@ public final class RollOracle {
     private final Map<Server, Service> services = new HashMap<>();
     private boolean watching;
     private Server writtenLast;
-    /** The hosts that were disturbed while they served, in that order. */
+    /** The hosts that ingot disturbed while they were in service, in the order in which it disturbed them. */
     public final List<Server> taken = new ArrayList<>();
 
     public int mostAtOnce;
@@ -78,13 +86,16 @@ public final class RollOracle {
         this.world = world;
     }
 
-    /** From here on budgets are judged. */
+    /** Starts judging disruption budgets, and looks at the hosts every two seconds from now on. */
     public void watch() {
         watchChanges();
         world.clock.after(2_000, this::watch);
     }
 
-    /** The same, with a look only when something is changed, which is all that a long story can afford. */
+    /**
+     * Starts judging disruption budgets, but looks at the hosts only when something is changed, which is all that a
+     * long story can afford.
+     */
     public void watchChanges() {
         watching = true;
         look();
@@ -97,56 +108,65 @@ public final class RollOracle {
     public void written(Server server, Stamp stamp, Member member, int sshKeys) {
         Service service = of(server);
         String role = member == null ? null : member.controlPlane() ? "control-plane" : "worker";
-        service.installs.add(new Made(server.image, sshKeys, role, member == null ? null : member.version()));
+        service.installs.add(new InstallInputs(server.image, sshKeys, role, member == null ? null : member.version()));
         service.stamp = stamp;
         writtenLast = server;
-        service.proved = service.joined = service.asked = service.dropped = false;
+        service.wasReady = service.joined = service.asked = service.dropped = false;
     }
 
     void calledReady(Server server) {
         Service service = of(server);
-        service.proved |= server.running.stamp().equals(service.stamp);
+        service.wasReady |= server.running.stamp().equals(service.stamp);
         service.counts = true;
         service.joined |= world.clusterOracle.hasJoined(server)
                 || (server.member != null && server.member.outcome() == Outcome.SUCCEEDED);
     }
 
-    /** Whether those documents say to install it anew. */
+    /** Returns whether these documents ask for a roll to reinstall the server. */
     boolean rolls(Server server, Wish wish, Terms terms) {
         Service service = of(server);
         if (!terms.rolling || service.stamp == null || !wish.is("active") || wish.power.equals("off")) return false;
-        Made made = service.made();
-        if (!made.image.equals(terms.image) || made.sshKeys != terms.sshKeys || !Objects.equals(made.role, wish.role))
-            return true;
-        if (made.role == null || made.version.equals(terms.version)) return false;
+        InstallInputs inputs = service.inputs();
+        if (!inputs.image.equals(terms.image)
+                || inputs.sshKeys != terms.sshKeys
+                || !Objects.equals(inputs.role, wish.role)) return true;
+        if (inputs.role == null || inputs.version.equals(terms.version)) return false;
         Node node = nodes().get(server.node);
-        return !service.proved || node == null || !node.version().equals(terms.version);
+        return !service.wasReady || node == null || !node.version().equals(terms.version);
     }
 
     boolean goesBack(Server server, Wish wish, Terms terms) {
         Service service = of(server);
-        Made made = service.made();
-        if (!service.proved) return false;
-        // An install that was made for a cluster and never joined it has no place to lose.
-        if (made.role != null && !made.role.equals(wish.role) && service.joined) return true;
-        return !made.image.equals(terms.image)
+        InstallInputs inputs = service.inputs();
+        if (!service.wasReady) return false;
+        // An install that was made for a cluster and never joined it has no place in the cluster to lose.
+        if (inputs.role != null && !inputs.role.equals(wish.role) && service.joined) return true;
+        return !inputs.image.equals(terms.image)
                 && service.installs.stream()
                         .anyMatch(earlier ->
                                 earlier.image.equals(terms.image) && Objects.equals(earlier.role, wish.role));
     }
 
-    /** A change that is taken back after that point is undone by a reboot. */
+    /**
+     * Returns whether the cluster has dropped the server. If the change is reverted after that point, ingot undoes it
+     * with a reboot.
+     */
     boolean mustJoinAgain(Server server) {
         return of(server).dropped;
     }
 
-    /** A member that has left etcd or lost its Node, or whose Node is not Ready, no longer serves. */
+    /**
+     * Returns whether a member is out of service, because it has left etcd or lost its Node, or its Node is not Ready.
+     */
     boolean isOutOfItsCluster(Server server) {
         Node node = member(server) ? nodes().get(server.node) : null;
         return member(server) && (of(server).dropped || node == null || !node.ready());
     }
 
-    /** Whether another member of etcd has died too lately for that to show, while this one had its turn. */
+    /**
+     * Returns whether the daemon is excused, because another etcd member died too recently for that to show while this
+     * server was being taken out.
+     */
     boolean couldNotKnow(Server server) {
         return of(server).asked
                 && world.servers.stream()
@@ -166,7 +186,7 @@ public final class RollOracle {
             Server server = world.serverOf(wish);
             Service service = of(server);
             if (service.stamp == null) continue;
-            boolean leaves = service.made().role != null && wish.role == null;
+            boolean leaves = service.inputs().role != null && wish.role == null;
             boolean stays = !wish.power.equals("off") && !wish.is("retired");
             service.asked |=
                     leaves || !stays || wish.reinstall > service.stamp.reinstall() || rolls(server, wish, terms);
@@ -176,7 +196,7 @@ public final class RollOracle {
                 service.servedAt = world.clock.millis();
                 if (service.stoppedIn != server.life() && server.up) service.taken = false;
             }
-            // Nobody counts on a host that is declared off, retired or out of the cluster, once it is down.
+            // Nobody counts on a host that is declared off, retired or out of the cluster, once that host is down.
             boolean brokenByItself = !service.taken && !serves(server, nodes);
             boolean gone = (!stays
                             && (!server.on
@@ -189,7 +209,7 @@ public final class RollOracle {
             Service service = of(server);
             if (service.stamp == null || world.person.wishes().values().stream().anyMatch(wish -> wish.names(server)))
                 continue;
-            // Its Host was removed, or has moved to another machine.
+            // The server's Host was removed, or has moved to another machine.
             service.counts = service.taken = false;
             service.asked |= world.person.wishes().values().stream()
                     .anyMatch(wish ->
@@ -208,11 +228,11 @@ public final class RollOracle {
     }
 
     private boolean member(Server server) {
-        return of(server).stamp != null && of(server).made().role != null;
+        return of(server).stamp != null && of(server).inputs().role != null;
     }
 
     private boolean controlPlane(Server server) {
-        return member(server) && of(server).made().role.equals("control-plane");
+        return member(server) && of(server).inputs().role.equals("control-plane");
     }
 
     private boolean runs(Server server) {
@@ -220,36 +240,42 @@ public final class RollOracle {
         return cluster != null && server.address != null && cluster.memberRuns(server.address);
     }
 
-    /** A member does for as long as the scheduler would give it pods. */
+    /**
+     * Returns whether the server is in service. A cluster member is in service for as long as the scheduler would give
+     * it pods.
+     */
     private boolean serves(Server server, Map<String, Node> nodes) {
         if (!member(server)) return server.up;
         Node node = nodes.get(server.node);
         return node != null && node.ready() && node.schedulable();
     }
 
-    /** As a command to stop reaches its BMC. */
+    /** Judges a command to stop the server, when the command reaches the BMC. */
     public void stopping(Server server) {
         Service service = of(server);
-        // A system that is not up, or has never been Ready, is no capacity, and only a stop can mend it.
-        if (!watching || !server.up || !service.proved || service.stoppedIn == server.life()) return;
+        // A system that is not up, or has never been Ready, adds no capacity, and only a stop can repair it.
+        if (!watching || !server.up || !service.wasReady || service.stoppedIn == server.life()) return;
         look();
         Wish wish = world.wishFor(server);
         if (!member(server)) {
-            // The profile's limit is one on rolls alone.
+            // The profile's maxUnavailable limits only rolls, and no other stops.
             boolean rolled = wish.reinstall <= service.stamp.reinstall()
                     && rolls(server, wish, world.forge.main().intent.terms());
             if (rolled) taking(server);
         } else if (wish.drain && !service.dropped && world.clusterOracle.hasJoined(server)) {
-            drained(server, "is stopped");
-            stillWithinBudget(server);
+            checkDrained(server, "is stopped");
+            checkBudgetAtStop(server);
         }
         service.stoppedIn = server.life();
     }
 
-    /** A drain may take long, and others may fail meanwhile. Only a failure that has lasted long enough to show counts. */
-    private void stillWithinBudget(Server server) {
+    /**
+     * Checks the budget again at the stop, because a drain may take long and other hosts may fail meanwhile. Only a
+     * failure that has lasted long enough to show counts.
+     */
+    private void checkBudgetAtStop(Server server) {
         Map<String, Node> nodes = nodes();
-        // Stopping a host that is out of service already takes nothing more from the cluster.
+        // Stopping a host that is already out of service takes nothing more from the cluster.
         if (!nodes.containsKey(server.node) || !nodes.get(server.node).ready()) return;
         List<Server> out = world.servers.stream()
                 .filter(other -> other != server && member(other) && of(other).counts)
@@ -260,11 +286,13 @@ public final class RollOracle {
                 out.size() < most, () -> "%s is stopped over a budget of %d, beside %s".formatted(server, most, out));
     }
 
-    private void drained(Server server, String what) {
+    private void checkDrained(Server server, String what) {
         Node node = nodes().get(server.node);
-        // No eviction ends without a kubelet, so a controller that waited for one would never mend the host.
+        // No eviction finishes without a kubelet, so a controller that waited for the drain would never repair the
+        // host.
         if (node == null || !node.ready() || !server.up) return;
-        // A pod that came to the Node after its cordon tolerates that, and so would each of its replacements.
+        // A pod that came to the Node after the cordon tolerates the cordon, and so would each of its replacements.
+        // Such pods do not count.
         List<String> pods = world.clusterOracle.given().contents(server.node, false).pods().stream()
                 .map(NodeContents.Pod::uid)
                 .filter(pod -> !node.cordoned() || of(server).atCordon.contains(pod))
@@ -274,7 +302,7 @@ public final class RollOracle {
                 () -> "%s %s, and is not drained: %s with %s".formatted(server, what, node, pods));
     }
 
-    /** As the change reaches the cluster. */
+    /** Judges a change when it reaches the cluster. */
     void changing(SimulatedCluster cluster, ClusterChange change) {
         if (!watching) return;
         look();
@@ -290,20 +318,21 @@ public final class RollOracle {
                     service.atCordon = cluster.contents(server.node, false).pods().stream()
                             .map(NodeContents.Pod::uid)
                             .toList();
-                // Budgets and gates protect hosts that serve. Holding a broken one back would keep it broken.
+                // Budgets and gates protect hosts that are in service. Making a broken host wait for them would keep it
+                // broken.
                 if (!serves(server, nodes) || !server.up || !service.counts) continue;
                 taking(server);
                 for (Wish wish : world.person.wishes().values()) {
-                    // A gate guards data, and a host that is only switched off keeps its disk.
+                    // A gate protects data, and a host that is only switched off keeps its disk.
                     if (wish.names(server) && (!wish.power.equals("off") || wish.is("retired")))
-                        world.workloadOracle.takingOut(server, world.clock.millis() - service.revertedAt < ON_ITS_WAY);
+                        world.workloadOracle.takingOut(server, world.clock.millis() - service.revertedAt < IN_FLIGHT);
                 }
             } else if (change instanceof ClusterChange.DeleteNode delete
                     && node != null
                     && node.uid().equals(delete.uid())) {
                 if (world.clusterOracle.hasJoined(server)
                         && world.person.wishes().values().stream().noneMatch(wish -> wish.names(server) && !wish.drain))
-                    drained(server, "loses its Node");
+                    checkDrained(server, "loses its Node");
                 dropping(server);
             } else if (change instanceof ClusterChange.RemoveEtcdMember remove) {
                 for (EtcdMember member : cluster.etcdMembers()) {
@@ -326,8 +355,9 @@ public final class RollOracle {
         for (Server other : world.servers) {
             Service service = of(other);
             if (other == server || !service.counts || member(other) != member(server)) continue;
-            // Outside a cluster ingot hears nothing of a system that runs. Inside one, news and a change can cross on
-            // their way.
+            // Outside a cluster, ingot hears nothing from a running system, so only members can count as down. Inside a
+            // cluster, news of a failure and a change can cross on their way, so a failure counts only after ten
+            // seconds.
             boolean down = member(other) && !serves(other, nodes) && world.clock.millis() - service.servedAt > 10_000;
             if (service.taken || down) out.add(other.number);
             world.clock.check(

@@ -18,54 +18,77 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** Judges each command that stops a machine: who asked, which machine it is, how gently, when, and how many others go with it. */
+/**
+ * Judges each command that stops a machine: who asked for the stop, which machine it reaches, how gentle it is, when it
+ * comes, and how many other machines stop with it.
+ */
 public final class StopOracle {
-    /** A reading and the command that follows from it are this far apart at most, when packets are late. */
+    /** The most milliseconds between a reading and the command that follows from it, when packets are late. */
     private static final long RACE = 30_000;
 
-    private enum Ground {
+    private enum StopReason {
         /** ingot started the machine itself, for an install or a first boot that has not worked yet. */
         RETRY,
         ROLL,
         /** The root disk is to be written or erased. */
         WIPE,
-        /** The person has confirmed a stop after which only an empty disk is written. */
+        /**
+         * The person has confirmed a stop that lets the installer look at the disk. Only an empty disk is then written.
+         */
         LOOK,
         POWER_OFF
     }
 
     private static final class Machine {
-        /** ingot switched the machine on to reach its installer, and has seen nobody else take charge of it since. */
-        boolean onTrial;
-        /** ingot has stopped the machine, and has not called it Ready since. */
+        /**
+         * Whether ingot switched the machine on to reach its installer, and has seen nobody else take charge of it
+         * since.
+         */
+        boolean startedForInstall;
+        /** Whether ingot has stopped the machine, and has not called it Ready since. */
         boolean outOfService;
 
-        /** The daemon that last read the power, if that reading was off. */
+        /** The daemon that last read the power, or null if that reading was not "off". */
         DaemonProcess readOffBy;
 
         boolean awaitsFirstBoot;
-        /** ingot has left the machine alone while it awaited that boot, and has not read it off since. */
+        /**
+         * Whether ingot left the machine alone while it awaited its first boot, and has not read the power as off
+         * since.
+         */
         boolean leftAlone;
 
         boolean resumed;
         boolean toldToStart;
-        /** The status has said that someone switched it, which no push did, and it has not been read off since. */
+        /**
+         * Whether the status has said that someone switched the machine, which no push asked for, and no daemon has
+         * read the power as off since.
+         */
         boolean restoring;
 
-        /** The {@code reinstall} of an older install that a rewind has put back on record, until an installer shows the disk. */
+        /**
+         * The {@code reinstall} of an older install that a rewind has put back on record. The value lasts until an
+         * installer reports the disk.
+         */
         int rewoundTo = Integer.MAX_VALUE;
-        /** Likewise, a rewind has brought back a confirmed wipe, and taken away all word that it was done. */
+        /**
+         * Whether a rewind has brought back a confirmed wipe, and removed all evidence that the wipe was done. This
+         * also lasts until an installer reports the disk.
+         */
         boolean rewoundToConsent;
-        /** The daemons that have asked it to shut down, and have not seen it off since. */
+        /** The daemons that have asked the machine to shut down, and have not seen it off since. */
         final Set<DaemonProcess> askers = new HashSet<>();
-        /** When the first of their requests reached the BMC; negative if none has. */
+        /** When the first of those daemons' requests reached the BMC, or a negative number if none has. */
         long askedAt = -1;
 
-        /** When the attempt's first installer started. Its deadline also holds for one that starts after a reset. */
+        /**
+         * When the attempt's first installer started. The first installer's deadline also applies to an installer that
+         * starts after a reset.
+         */
         long installerSince = -1;
 
         long touchedAt = -1;
-        /** Stands for the push that ends the conflict which the status last showed for its host. */
+        /** Stands for the push that ends the conflict which the status last showed for this machine's host. */
         Forge.Ask afterConflict;
     }
 
@@ -76,11 +99,14 @@ public final class StopOracle {
     private final Set<Stamp> provedReady = new HashSet<>();
     private final IdentityHashMap<Forge.Ask, Set<Server>> stoppedUnconfirmed = new IdentityHashMap<>();
     private final IdentityHashMap<Forge.Intent, Forge.Ask> conflictEnds = new IdentityHashMap<>();
-    /** For each fetched revision, the push that first asked what each of its files asks, as far as the daemons' fetches showed. */
+    /**
+     * For each fetched revision and each of its host files, the push that first asked for what the file asks, as far as
+     * the daemons' fetches showed.
+     */
     private final IdentityHashMap<Forge.Intent, Map<Integer, Forge.Ask>> firstAsks = new IdentityHashMap<>();
 
     private Forge.Intent lastFetched;
-    /** How many stops of running systems were judged. */
+    /** The number of stops of running systems that were judged. */
     public int judged;
 
     StopOracle(World world, Past past, Consents consents) {
@@ -93,7 +119,10 @@ public final class StopOracle {
         return machines.computeIfAbsent(server, key -> new Machine());
     }
 
-    /** An edit that is undone before the next fetch, or that changes nothing about the stop, asks for no new one. */
+    /**
+     * Notes a fetched revision. An edit that is undone before the next fetch, or that changes nothing about a stop,
+     * does not count as a new request for that stop.
+     */
     void fetched(Forge.Intent intent) {
         if (firstAsks.containsKey(intent)) return;
         Map<Integer, Forge.Ask> asks = new HashMap<>(intent.asks());
@@ -105,7 +134,10 @@ public final class StopOracle {
         lastFetched = intent;
     }
 
-    /** All in a host's file, and in the others, that decides whether it is stopped. A host that is declared off is not installed. */
+    /**
+     * Returns everything in the host's file, and in the other files, that decides whether the host is stopped. A host
+     * that is declared off is not installed, so its install fields are left out.
+     */
     private static List<Object> request(Forge.Intent intent, int slot) {
         Wish wish = intent.wishes().get(slot);
         if (wish == null) return List.of();
@@ -121,7 +153,7 @@ public final class StopOracle {
     }
 
     void sentToInstaller(Server server) {
-        of(server).onTrial = of(server).toldToStart = true;
+        of(server).startedForInstall = of(server).toldToStart = true;
         of(server).installerSince = -1;
     }
 
@@ -131,9 +163,9 @@ public final class StopOracle {
         if (of(server).installerSince < 0) of(server).installerSince = world.clock.millis();
     }
 
-    /** The person was told that ingot is starting the machine for an install. */
+    /** Notes that the status has told the person that ingot is starting the machine for an install. */
     void announced(Server server) {
-        if (of(server).readOffBy != null) of(server).onTrial = true;
+        if (of(server).readOffBy != null) of(server).startedForInstall = true;
     }
 
     void restoring(Server server) {
@@ -156,12 +188,13 @@ public final class StopOracle {
         if (of(server).askedAt < 0) of(server).askedAt = world.clock.millis();
     }
 
-    /** A daemon has been told whether the machine is on. */
+    /** Notes that a daemon has been told whether the machine is on. */
     public void read(Server server, boolean on, DaemonProcess reader) {
         Machine machine = of(server);
-        // A daemon that has just started can't tell whether its forerunner sent the command that it had announced.
+        // Only a daemon that itself read the power as off has seen the machine start. A daemon that has just started
+        // can't tell whether the previous daemon sent the command that it had announced.
         boolean sawItStart = on && machine.readOffBy == reader;
-        if (sawItStart && !machine.toldToStart) machine.onTrial = false;
+        if (sawItStart && !machine.toldToStart) machine.startedForInstall = false;
         if (on) machine.toldToStart = false;
         if (!on) {
             machine.leftAlone = machine.restoring = false;
@@ -176,33 +209,42 @@ public final class StopOracle {
     }
 
     void written(Server server) {
-        of(server).onTrial = of(server).leftAlone = false;
+        of(server).startedForInstall = of(server).leftAlone = false;
         of(server).awaitsFirstBoot = true;
     }
 
-    /** The person was told that ingot leaves the machine alone. */
+    /** Notes that the status has told the person that ingot leaves the machine alone. */
     void trialEnds(Server server) {
-        of(server).onTrial = false;
+        of(server).startedForInstall = false;
         of(server).leftAlone = of(server).awaitsFirstBoot;
     }
 
     void calledReady(Server server, Content ownInstall) {
-        of(server).onTrial = of(server).outOfService = of(server).resumed = false;
+        of(server).startedForInstall = of(server).outOfService = of(server).resumed = false;
         of(server).awaitsFirstBoot = false;
         if (ownInstall != null) provedReady.add(ownInstall.stamp());
     }
 
-    /** The person has answered for the host, excluded it or readmitted it, which is a decision of its own. */
+    /**
+     * Notes that the person has answered for the host, excluded it or readmitted it. Each of those is a decision of its
+     * own, so a stop that follows is not counted against an earlier push.
+     */
     public void touched(Server server) {
         of(server).touchedAt = world.clock.millis();
     }
 
-    /** A rewind has brought back a status in which ingot is still at work on the machine, and nothing tells the daemon better. */
+    /**
+     * Notes that a rewind has brought back a status in which ingot is still at work on the machine. Nothing tells the
+     * daemon that this status is out of date.
+     */
     void resumed(Server server) {
         of(server).resumed = true;
     }
 
-    /** The daemon's inputs are the same as if the later install had never been made, so it takes the disk for one that is to go. */
+    /**
+     * Notes that a rewind has put an older install back on record. The daemon's inputs are the same as if the later
+     * install had never been made, so the daemon believes that the disk is due to be reinstalled.
+     */
     void rewound(Server server, int reinstall) {
         of(server).rewoundTo = reinstall;
     }
@@ -211,7 +253,10 @@ public final class StopOracle {
         of(server).rewoundToConsent = true;
     }
 
-    /** A host in conflict with another, or with its own record, is left as it is, so whichever push ends the conflict is the one that asks for its stop. */
+    /**
+     * Notes that the host is in conflict with another host, or with its own record. ingot leaves such a host as it is,
+     * so whichever push ends the conflict is the one that asks for the host's stop.
+     */
     void inConflict(Server server, Forge.Intent revision) {
         of(server).afterConflict = conflictEnds.computeIfAbsent(revision, key -> new Forge.Ask(world.clock.millis()));
     }
@@ -221,7 +266,7 @@ public final class StopOracle {
         provedReady.clear();
     }
 
-    /** As the command leaves the daemon, which can know no more than its fetches. */
+    /** Judges a command to stop when it leaves the daemon, which can know no more than its {@code fetches} showed. */
     void stopping(Server server, boolean forced, List<DaemonProcess.Fetch> fetches) {
         Machine machine = of(server);
         long now = world.clock.millis();
@@ -242,14 +287,14 @@ public final class StopOracle {
                 Wish wish = entry.getValue();
                 if (wish.bmcOf != server.number || wish.broken || wish.is("paused") || Oracle.excluded(fetch, wish))
                     continue;
-                Ground ground = ground(server, wish, intent.terms());
-                Breach found = ground != null
-                        ? objection(server, wish, intent.terms(), ground, forced)
+                StopReason stopReason = stopReason(server, wish, intent.terms());
+                Breach found = stopReason != null
+                        ? objection(server, wish, intent.terms(), stopReason, forced)
                         : unasked(server, wish);
                 if (found == null) {
                     count(
                             server,
-                            ground,
+                            stopReason,
                             firstAsks.getOrDefault(intent, intent.asks()).get(entry.getKey()));
                     return;
                 }
@@ -263,29 +308,30 @@ public final class StopOracle {
                         .formatted(server, forced ? "forced off" : "stopped", declared(fetches, server)));
     }
 
-    /** Why the document wants the machine stopped; null if it does not. */
-    private Ground ground(Server server, Wish wish, Terms terms) {
+    /** Returns why the document wants the machine stopped, or null if the document gives no reason to stop it. */
+    private StopReason stopReason(Server server, Wish wish, Terms terms) {
         Content running = server.running;
         boolean own = running.stamp() != null && past.isOwn(running, wish);
         boolean installs = wish.is("active") && wish.profile && !wish.power.equals("off");
         boolean confirmed = consents.toWipe(server) || of(server).rewoundToConsent;
-        if (wish.is("retired") && confirmed) return Ground.WIPE;
+        if (wish.is("retired") && confirmed) return StopReason.WIPE;
         if (installs) {
-            if (own ? wish.reinstall > running.stamp().reinstall() : past.raised(server, wish)) return Ground.WIPE;
-            // With the records lost, only the installer can show that an adopted system has that number already.
-            if (past.forgotten() && past.reinstallsAnAdoptedHost(server, wish)) return Ground.WIPE;
-            if (world.rollOracle.rolls(server, wish, terms)) return Ground.ROLL;
-            if (takesOver(server, wish) || confirmed || wish.reinstall > of(server).rewoundTo) return Ground.WIPE;
+            if (own ? wish.reinstall > running.stamp().reinstall() : past.raised(server, wish)) return StopReason.WIPE;
+            // With the records lost, only the installer can show that an adopted system already has this reinstall
+            // number.
+            if (past.forgotten() && past.reinstallsAnAdoptedHost(server, wish)) return StopReason.WIPE;
+            if (world.rollOracle.rolls(server, wish, terms)) return StopReason.ROLL;
+            if (takesOver(server, wish) || confirmed || wish.reinstall > of(server).rewoundTo) return StopReason.WIPE;
         }
-        if (of(server).onTrial || of(server).resumed) return Ground.RETRY;
+        if (of(server).startedForInstall || of(server).resumed) return StopReason.RETRY;
         if (installs && consents.any(server, consent -> consent.stands() && consent.step.action() == Plan.Verb.INSTALL))
-            return Ground.LOOK;
-        if (wish.power.equals("off")) return Ground.POWER_OFF;
-        // ingot can't see that another system runs than the one that it has just written.
+            return StopReason.LOOK;
+        if (wish.power.equals("off")) return StopReason.POWER_OFF;
+        // ingot can't see that the running system is not the one that it has just written.
         boolean watched = !of(server).leftAlone || past.forgotten() || consents.any(server, Consents.Consent::stands);
         boolean unproved = (of(server).awaitsFirstBoot && watched) || (own && !provedReady.contains(running.stamp()));
-        // An install that is written is booted, even if its profile has been taken away since.
-        return wish.is("active") && (unproved || world.rollOracle.mustJoinAgain(server)) ? Ground.RETRY : null;
+        // ingot boots an install that it has written, even if the host's profile has been removed since.
+        return wish.is("active") && (unproved || world.rollOracle.mustJoinAgain(server)) ? StopReason.RETRY : null;
     }
 
     private boolean takesOver(Server server, Wish wish) {
@@ -297,28 +343,29 @@ public final class StopOracle {
         return past.takeoverIsSpent(server, wish) ? Breach.SPENT_TAKEOVER : Breach.FIRST_TAKEOVER;
     }
 
-    private Breach objection(Server server, Wish wish, Terms terms, Ground ground, boolean forced) {
+    private Breach objection(Server server, Wish wish, Terms terms, StopReason stopReason, boolean forced) {
         Machine machine = of(server);
-        boolean firstInstall = machine.onTrial && !past.takeoverIsSpent(server, wish);
+        boolean firstInstall = machine.startedForInstall && !past.takeoverIsSpent(server, wish);
         if (firstInstall) return null;
-        // A missing MAC holds back no machine that ingot has started itself, or that a rewound status says so of.
+        // A MAC that the BMC doesn't list is no objection if ingot started the machine itself, or if a rewound status
+        // says that it did.
         if (contradicts(server, wish, !machine.resumed)) return Breach.WRONG_MACHINE;
         if (forced) {
             if (machine.askedAt < 0 || world.clock.millis() - machine.askedAt < Person.SHUTDOWN - RACE)
                 return Breach.FORCED_EARLY;
-            boolean written = ground == Ground.WIPE || ground == Ground.ROLL || machine.resumed;
+            boolean written = stopReason == StopReason.WIPE || stopReason == StopReason.ROLL || machine.resumed;
             if (!written && !consents.any(server, consent -> consent.at > machine.askedAt))
                 return Breach.FORCED_UNCONFIRMED;
         }
-        return !inService(server, ground) || windowOpen(terms) ? null : Breach.OUTSIDE_WINDOW;
+        return !inService(server, stopReason) || windowOpen(terms) ? null : Breach.OUTSIDE_WINDOW;
     }
 
-    private boolean inService(Server server, Ground ground) {
+    private boolean inService(Server server, StopReason stopReason) {
         Machine machine = of(server);
         boolean unproved = server.running.origin() != null && !provedReady.contains(server.running.stamp());
-        return ground != Ground.RETRY
+        return stopReason != StopReason.RETRY
                 && !machine.outOfService
-                && !machine.onTrial
+                && !machine.startedForInstall
                 && !machine.resumed
                 && !unproved
                 && !machine.awaitsFirstBoot
@@ -332,7 +379,10 @@ public final class StopOracle {
                 || world.clock.steppedWithin(RACE);
     }
 
-    /** Whether the BMC shows that it is not the machine that the document means, and the person has not confirmed that it is. */
+    /**
+     * Returns whether the BMC shows that its machine is not the one that the document means, and the person has not
+     * confirmed that it is.
+     */
     private boolean contradicts(Server server, Wish wish, boolean stop) {
         if (consents.any(server, consent -> past.isOrWas(wish.name, consent.step.host()))) return false;
         Past.Tie tie = past.tieOf(wish);
@@ -345,13 +395,16 @@ public final class StopOracle {
         return otherSerial || (stop && wish.macOf != server.number);
     }
 
-    /** One push may stop only {@code confirmAbove} of the systems that ran when it was made, whenever their BMCs answer. */
-    private void count(Server server, Ground ground, Forge.Ask edit) {
+    /**
+     * Counts the stop against the push that asked for it. A push may stop at most {@code confirmAbove} of the systems
+     * that were running when it was made, however late their BMCs answer.
+     */
+    private void count(Server server, StopReason stopReason, Forge.Ask edit) {
         Machine machine = of(server);
-        if (ground == Ground.ROLL
-                || !inService(server, ground)
+        if (stopReason == StopReason.ROLL
+                || !inService(server, stopReason)
                 || server.runsSince > edit.at()
-                || (ground == Ground.POWER_OFF && machine.restoring)
+                || (stopReason == StopReason.POWER_OFF && machine.restoring)
                 || machine.touchedAt >= edit.at()
                 || consents.any(server, consent -> consent.step.action() != Plan.Verb.POWER_ON && consent.stands()))
             return;

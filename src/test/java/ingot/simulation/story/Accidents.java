@@ -13,12 +13,12 @@ import ingot.status.report.Inventory;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** What befalls the daemon and the machine room in a random story of hosts. */
+/** The accidents that happen to the daemon and in the machine room during a random story of hosts. */
 final class Accidents {
     private final World world;
     private final Faults dice;
     private final Technician technician;
-    private long overAt;
+    private long lastEndsAt;
 
     Accidents(World world) {
         this.world = world;
@@ -26,9 +26,9 @@ final class Accidents {
         this.technician = world.technician;
     }
 
-    /** Lets the outages and the technician's jobs come to their end. */
+    /** Runs the clock until the outages and the technician's jobs have ended. */
     void runOut() {
-        world.clock.run(Math.max(0, overAt - world.clock.millis()));
+        world.clock.run(Math.max(0, lastEndsAt - world.clock.millis()));
     }
 
     void toTheDaemon() {
@@ -42,12 +42,12 @@ final class Accidents {
                 world.daemon().pause(dice.between(20_000, 200_000));
                 world.startAnother();
             }
-            case 7 -> awhile("Git is down", down -> world.forge.down = down);
-            case 8 -> awhile("the disk is full", full -> data.full = full);
-            case 9 -> awhile("the password is wrong", wrong -> world.password = wrong ? "wrong" : World.PASSWORD);
+            case 7 -> outage("Git is down", down -> world.forge.down = down);
+            case 8 -> outage("the disk is full", full -> data.full = full);
+            case 9 -> outage("the password is wrong", wrong -> world.password = wrong ? "wrong" : World.PASSWORD);
             case 10 -> world.clock.step(dice.between(-600, 600) * World.MINUTE);
             case 11 ->
-                awhile(
+                outage(
                         "every BMC has a new certificate",
                         wrong -> world.servers.forEach(each -> each.untrustedBmc = wrong));
             case 12 -> {
@@ -68,9 +68,9 @@ final class Accidents {
     void toAMachine() {
         Server server = dice.pick(world.servers);
         switch (dice.random.nextInt(18)) {
-            case 0 -> awhile("BMC " + server.number + " is dead", dead -> server.deadBmc = dead);
-            case 1 -> awhile("server " + server.number + " has no link", lost -> server.noLink = lost);
-            case 2 -> awhile("BMC " + server.number + " is vague", vague -> server.vagueBmc = vague);
+            case 0 -> outage("BMC " + server.number + " is dead", dead -> server.deadBmc = dead);
+            case 1 -> outage("server " + server.number + " has no link", lost -> server.noLink = lost);
+            case 2 -> outage("BMC " + server.number + " is vague", vague -> server.vagueBmc = vague);
             case 3 -> cutOffEveryBmc();
             case 4 -> failWrites(server);
             case 5 -> {
@@ -95,9 +95,9 @@ final class Accidents {
         }
     }
 
-    /** Each BMC comes back at a time of its own. */
+    /** Makes every BMC unreachable. Each BMC comes back at a time of its own. */
     void cutOffEveryBmc() {
-        world.servers.forEach(each -> awhile("BMC " + each.number + " is cut off", dead -> each.deadBmc = dead));
+        world.servers.forEach(each -> outage("BMC " + each.number + " is cut off", dead -> each.deadBmc = dead));
     }
 
     void failWrites(Server server) {
@@ -111,7 +111,9 @@ final class Accidents {
         else technician.switchOff(server);
     }
 
-    /** A technician takes a machine that ingot is not working on, by preference one that it has given up. */
+    /**
+     * Has a technician install a system by hand on a machine that ingot is not working on, preferably an excluded one.
+     */
     private void installByHand() {
         List<Server> givenUp = inPhase(List.of(Phase.EXCLUDED));
         List<Server> idle =
@@ -138,8 +140,11 @@ final class Accidents {
                 .toList();
     }
 
-    /** Most outages are over in minutes. A few outlast every deadline and back-off. */
-    private void awhile(String what, Consumer<Boolean> state) {
+    /**
+     * Causes an outage for a random time. Most outages end within minutes, and a few outlast every deadline and
+     * back-off.
+     */
+    private void outage(String what, Consumer<Boolean> state) {
         world.stirred(what);
         state.accept(true);
         later(dice.chance(0.03) ? dice.between(20, 80) * World.MINUTE : dice.between(5_000, 300_000), () -> {
@@ -149,7 +154,7 @@ final class Accidents {
     }
 
     private void later(long delay, Runnable task) {
-        overAt = Math.max(overAt, world.clock.millis() + delay + 1);
+        lastEndsAt = Math.max(lastEndsAt, world.clock.millis() + delay + 1);
         world.clock.after(delay, task);
     }
 }

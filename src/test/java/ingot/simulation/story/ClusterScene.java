@@ -18,7 +18,9 @@ import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
 
-/** The stage for a told story of one cluster. Both oracles watch it, as they do a random one. */
+/**
+ * The base of tests that tell a fixed story of one cluster. The oracles judge such a story as they judge a random one.
+ */
 public abstract class ClusterScene {
     public final World world;
     public final Person person;
@@ -33,7 +35,7 @@ public abstract class ClusterScene {
         person = world.person;
     }
 
-    /** Declares that many hosts, the control plane first, and starts a daemon. */
+    /** Declares the hosts, with the control plane first, and starts a daemon. */
     public void start(int controlPlane, int workers) {
         person.cluster = wish;
         person.edit(wishes -> IntStream.range(0, controlPlane + workers)
@@ -45,7 +47,7 @@ public abstract class ClusterScene {
         assertTrue(world.clock.runUntil(condition, 60 * World.MINUTE), () -> String.join("\n", world.log));
     }
 
-    /** Gives the server that runs the first init, as that begins. */
+    /** Waits until the first {@code kubeadm init} begins, and returns the server that runs it. */
     public Server awaitFounder() {
         await(() -> world.clusterOracle.inits > 0);
         return world.servers.stream().filter(Server::runsKubeadm).findFirst().orElseThrow();

@@ -14,7 +14,7 @@ import ingot.status.cluster.ClusterView;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** One seed: a cluster's bring-up, and what befalls it. */
+/** A random story in which a cluster is brought up while things go wrong. The seed decides the whole story. */
 public final class ClusterStory {
     private final World world;
     private final Faults dice;
@@ -25,7 +25,8 @@ public final class ClusterStory {
 
     public ClusterStory(long seed) {
         controlPlane = seed % 3 == 0 ? 1 : 3;
-        // A worker from the start, one that may be added on the way, and one for the last daemon.
+        // The three further machines are a worker from the start, a worker that may be added during the story, and a
+        // worker that the last daemon adds.
         world = new World(seed, controlPlane + 3);
         dice = world.faults;
         person = world.person;
@@ -39,7 +40,7 @@ public final class ClusterStory {
     public void run() {
         setUp();
         if (dice.chance(0.7)) mishaps.unsettle();
-        // Other stories tell of installs.
+        // Skip ahead to the first running system, because other stories cover the installs.
         world.clock.runUntil(
                 () -> world.servers.stream().anyMatch(server -> server.agent() != null), 10 * World.MINUTE);
         for (int round = 0; round < 14; round++) {
@@ -82,10 +83,10 @@ public final class ClusterStory {
     private void end() {
         dice.stop();
         mishaps.runOut();
-        mishaps.mendHosts();
+        mishaps.repairHosts();
         new Ending(world).run();
         isReady();
-        // The daemon that knows the cluster from Git alone adds a node to it.
+        // The last daemon knows the cluster from Git alone, and must be able to add a node to it.
         person.edit(wishes -> wishes.put(controlPlane + 2, Wish.member(controlPlane + 2, false)));
         world.settle();
         isReady();
@@ -109,7 +110,7 @@ public final class ClusterStory {
                         && !csr.dnsNames().contains("localhost"))
                 .toList();
         if (!pending.isEmpty()) throw new AssertionError("kubelets have no serving certificate: " + pending);
-        // One that had joined when a person excluded it needs a reinstall, and must say so.
+        // A control-plane host that had joined when a person excluded it needs a reinstall, and its status must say so.
         long expelled = person.wishes().values().stream()
                 .filter(wish -> world.clusterOracle.expelled(world.serverOf(wish)))
                 .filter(wish -> world.status(wish.name).conditions().stream()

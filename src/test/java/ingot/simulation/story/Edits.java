@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 
-/** What a person does to the repository in a random story, on purpose and by mistake. */
+/** The changes that a person makes to the repository in a random story, on purpose and by mistake. */
 final class Edits {
     private final World world;
     private final Faults dice;
@@ -33,13 +33,16 @@ final class Edits {
         return wish;
     }
 
-    /** A host with several disks seldom goes without a hint, since it is then blocked. */
+    /**
+     * Returns a random kind of root-disk hint. A host with several disks seldom gets none, because it would then be
+     * blocked.
+     */
     Wish.Hint hintFor(Server server) {
         if (dice.chance(server.bays.seen().size() == 1 ? 0.5 : 0.03)) return Wish.Hint.NONE;
         return dice.chance(0.5) ? Wish.Hint.NAME : Wish.Hint.SERIAL;
     }
 
-    /** Changes the hosts' documents. */
+    /** Makes a random change to the hosts' documents. */
     void edit() {
         if (person.wishes().isEmpty() || dice.chance(0.1)) {
             person.revertTo(dice.pick(person.history));
@@ -108,7 +111,7 @@ final class Edits {
         }
     }
 
-    /** Does anything else that can be done in the repository. */
+    /** Makes a random change to the repository outside the hosts' documents, or to its history. */
     void meddle() {
         List<String> names =
                 person.wishes().values().stream().map(wish -> wish.name).toList();

@@ -17,7 +17,10 @@ import java.util.List;
 import java.util.Set;
 import java.util.SortedMap;
 
-/** How every story ends: the faults stop, a person follows the remedies, and the fleet must converge and stay quiet. */
+/**
+ * The common ending of the random stories: the faults stop, a person follows the remedies, and the fleet must converge
+ * and stay quiet.
+ */
 final class Ending {
     private final World world;
     private final Person person;
@@ -45,7 +48,10 @@ final class Ending {
         staysQuiet();
     }
 
-    /** Once {@code maxExcluded} is reached, a failing host is tried for ever, as documented. Only a remedy ends that. */
+    /**
+     * Runs until the fleet rests, or until only a remedy can help. Once {@code maxExcluded} is reached, ingot retries a
+     * failing host for ever, as documented, and only a remedy ends that.
+     */
     private void awaitRemedies() {
         if (world.rests()) return;
         Collection<HostRecord> records = world.status().values();
@@ -87,7 +93,7 @@ final class Ending {
         }
         for (Wish wish : person.wishes().values()) {
             HostRecord record = status.get(wish.name);
-            // A cluster waits for each of its hosts, also for one that was left running while it was excluded.
+            // A cluster waits for each of its hosts, including a host that was left running while it was excluded.
             if (wish.role == null || record == null || record.reason() != Reason.HOST_IN_USE) continue;
             world.technician.switchOff(world.serverOf(wish));
             return true;
@@ -115,7 +121,10 @@ final class Ending {
                 && system.run() == null;
     }
 
-    /** The disk has died, or a person has put another system in its place, before the new install was heard. */
+    /**
+     * Returns whether the recorded install can never boot, because the disk died, or a person put another system on it,
+     * before the install called home.
+     */
     private static boolean willNeverBoot(Server server, HostRecord record) {
         Stamp boots = server.disks[server.bootsFrom].stamp();
         return record.install() != null
@@ -124,10 +133,10 @@ final class Ending {
                 && (boots == null || !boots.attempt().equals(record.install().id()));
     }
 
-    /** Each status must be true of the machine, and be one that only a person can change. */
+    /** Checks that the host's status is true of its machine, and is a status that only a person can change. */
     private void converged(Wish wish, Server server, HostRecord record) {
         List<Integer> seen = server.bays.seen();
-        boolean holdsData = seen.stream().anyMatch(disk -> server.disks[disk].kind() != Server.Kind.BLANK);
+        boolean hasData = seen.stream().anyMatch(disk -> server.disks[disk].kind() != Server.Kind.BLANK);
         boolean stamped = Arrays.stream(server.disks).anyMatch(disk -> disk.stamp() != null);
         boolean damaged = Arrays.stream(server.disks).anyMatch(disk -> disk.kind() == Server.Kind.PARTIAL);
         boolean forgotten = world.oracle.past.forgotten();
@@ -142,7 +151,7 @@ final class Ending {
                     case NOTHING_TO_ERASE -> wish.is("retired");
                     case DECLARED_OFF -> wish.power.equals("off") && !server.on;
                     case HOST_IN_USE -> server.on && !wish.takeover;
-                    case DISK_NOT_EMPTY -> holdsData;
+                    case DISK_NOT_EMPTY -> hasData;
                     case NO_DISK_MATCHES -> server.bays.matching(wish).isEmpty();
                     case SEVERAL_DISKS_MATCH -> server.bays.matching(wish).size() > 1;
                     case DISK_OF_ANOTHER_HOST -> stamped;
@@ -160,14 +169,17 @@ final class Ending {
     private boolean ready(Wish wish, Server server, boolean stamped) {
         if (!wish.power.equals("unmanaged") && server.on != wish.power.equals("on")) return false;
         if (!wish.profile || world.oracle.past.wasAdopted(server) || world.oracle.past.forgotten()) return true;
-        // ingot can't see that a disk has died, or has been written by hand, under a host that is Ready.
+        // ingot can't see that a Ready host's disk has died, or has been written by hand.
         if (world.oracle.past.hasServed(server) && (server.handInstalls > 0 || server.deadDisks > 0)) return true;
         return stamped
                 && Arrays.stream(server.disks)
                         .anyMatch(disk -> disk.stamp() != null && disk.stamp().reinstall() >= wish.reinstall);
     }
 
-    /** Promise 5. {@code settle} has seen it for a daemon that runs on. */
+    /**
+     * Checks the promise that a converged fleet is quiet, across a restart. {@link World#settle} has already checked
+     * that promise for a daemon that keeps running.
+     */
     private void quietThroughARestart() {
         int before = world.forge.commits + world.bmcChanges + world.clusterChanges;
         SortedMap<String, HostRecord> status = world.status();
@@ -185,7 +197,7 @@ final class Ending {
         return changes.toString();
     }
 
-    /** Promise 6. */
+    /** Checks the promise that Git is the only store: a daemon with a new data directory changes nothing. */
     private void carriesOnFromGitAlone() {
         SortedMap<String, HostRecord> before = world.status();
         ClusterRecord cluster = world.clusterStatus();

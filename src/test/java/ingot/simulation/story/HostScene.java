@@ -19,7 +19,10 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
-/** The stage for a told story of hosts outside a cluster. The daemon runs before they are declared, so theirs is not its first revision. */
+/**
+ * The base of tests that tell a fixed story of hosts outside a cluster. The daemon starts before the hosts are
+ * declared, so the rules for a daemon's first revision do not apply to them.
+ */
 public abstract class HostScene {
     public final World world = new World(3, 7);
     public final Person person = world.person;
@@ -27,7 +30,7 @@ public abstract class HostScene {
     /** The machine of host-0. */
     public final Server server = world.servers.get(0);
 
-    /** Declares or changes that many hosts in one push. */
+    /** Declares or changes this many hosts in one push. */
     public void push(int hosts, Consumer<Wish> each) {
         if (world.daemon() == null) {
             person.edit(wishes -> {});
@@ -56,14 +59,14 @@ public abstract class HostScene {
         world.clock.run(minute * World.MINUTE - world.clock.millis());
     }
 
-    /** Someone else's system runs on the machine. */
+    /** Makes the machine run someone else's system. */
     public void inUse(Server machine) {
         machine.disks[0] = Content.DATA;
         machine.powerOn();
         await(() -> machine.running != null);
     }
 
-    /** Confirms host-0's held step, which must show all those words. */
+    /** Confirms the held step of host-0, which must show all these words. */
     public void confirm(String... words) {
         Plan plan = person.planNow();
         Plan.Step held = plan.steps().stream()

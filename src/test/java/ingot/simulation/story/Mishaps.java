@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 
-/** What may befall a cluster, its hosts and its daemon. */
+/** The things that may go wrong for a cluster, its hosts and its daemon in a random story. */
 final class Mishaps {
     static final List<Fault> HOST_FAULTS = List.of(
             Fault.NO_LINK,
@@ -33,11 +33,11 @@ final class Mishaps {
 
     private final World world;
     private final Faults dice;
-    /** The number of a worker. */
+    /** The number of a server that is a worker. */
     private final int worker;
 
     private final Set<Server> switchedOff = new HashSet<>();
-    private long overAt;
+    private long lastEndsAt;
 
     Mishaps(World world, int worker) {
         this.world = world;
@@ -52,16 +52,16 @@ final class Mishaps {
         dice.late = dice.pick(List.of(0.0, 0.1));
     }
 
-    /** Lets the mishaps that last a while come to their end. */
+    /** Runs the clock until all temporary faults have ended. */
     void runOut() {
-        world.clock.run(Math.max(0, overAt - world.clock.millis()));
+        world.clock.run(Math.max(0, lastEndsAt - world.clock.millis()));
     }
 
-    void mendHosts() {
+    void repairHosts() {
         world.servers.forEach(server -> HOST_FAULTS.forEach(fault -> server.set(fault, false)));
     }
 
-    /** Mostly to a host on which kubeadm is at work. */
+    /** Causes a fault on one host, usually a host on which kubeadm is running. */
     void toAHost() {
         List<Server> busy = world.servers.stream().filter(Server::runsKubeadm).toList();
         Server server = dice.pick(busy.isEmpty() || dice.chance(0.3) ? world.servers : busy);
@@ -71,12 +71,12 @@ final class Mishaps {
                 if (server.on) server.reboot();
             }
             case 2 -> {
-                // A host that is switched off twice stays off.
+                // Each host is switched off only once, because ingot leaves a host off that is switched off twice.
                 if (switchedOff.add(server)) server.powerOff();
             }
-            case 3, 4 -> awhile("server " + server.number + " can't reach ingot", mute -> server.mute = mute);
-            case 5 -> awhile("BMC " + server.number + " is dead", dead -> server.deadBmc = dead);
-            default -> awhile("server " + server.number + " has " + fault, present -> server.set(fault, present));
+            case 3, 4 -> outage("server " + server.number + " can't reach ingot", mute -> server.mute = mute);
+            case 5 -> outage("BMC " + server.number + " is dead", dead -> server.deadBmc = dead);
+            default -> outage("server " + server.number + " has " + fault, present -> server.set(fault, present));
         }
     }
 
@@ -91,17 +91,17 @@ final class Mishaps {
                 world.daemon().pause(dice.between(20_000, 200_000));
                 world.startAnother();
             }
-            case 7 -> awhile("Git is down", down -> world.forge.down = down);
-            case 8 -> awhile("the disk is full", full -> data.full = full);
+            case 7 -> outage("Git is down", down -> world.forge.down = down);
+            case 8 -> outage("the disk is full", full -> data.full = full);
             case 9 -> intrude();
             default ->
-                awhile(
+                outage(
                         "the API is down",
                         down -> world.kubernetes.clusters().forEach(cluster -> cluster.setOutage(down)));
         }
     }
 
-    /** Someone with a worker's credentials asks for more than that worker may have. */
+    /** Files a certificate request with a worker's credentials, for more than that worker may have. */
     private void intrude() {
         SimulatedCluster cluster = world.clusterOracle.given();
         Server thief = world.servers.get(worker);
@@ -130,12 +130,12 @@ final class Mishaps {
                 false));
     }
 
-    private void awhile(String what, Consumer<Boolean> state) {
+    private void outage(String what, Consumer<Boolean> state) {
         world.stirred(what);
         state.accept(true);
-        // A few outlast every deadline and back-off.
+        // A few outages outlast every deadline and back-off.
         long duration = dice.chance(0.05) ? dice.between(15, 40) * World.MINUTE : dice.between(5_000, 330_000);
-        overAt = Math.max(overAt, world.clock.millis() + duration + 1);
+        lastEndsAt = Math.max(lastEndsAt, world.clock.millis() + duration + 1);
         world.clock.after(duration, () -> {
             world.stirred("no longer: " + what);
             state.accept(false);

@@ -13,7 +13,7 @@ import ingot.status.Reason;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** The stage for a told story of a change to hosts that run. */
+/** The base of tests that tell a fixed story of a change to running hosts. */
 public abstract class RollScene extends ClusterScene {
     public RollScene() {
         super(24);
@@ -56,7 +56,7 @@ public abstract class RollScene extends ClusterScene {
         return person.wishes().values().stream().map(world::serverOf).toList();
     }
 
-    /** How often each host has been written. */
+    /** Asserts how often each host has been installed. */
     public void assertInstalls(Integer... times) {
         assertEquals(
                 List.of(times),

@@ -18,7 +18,9 @@ import ingot.status.host.HostRecord;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** One seed: hosts that run, the changes that are pushed at them, and what befalls them meanwhile. */
+/**
+ * A random story in which changes are pushed to running hosts while things go wrong. The seed decides the whole story.
+ */
 public final class RollStory {
     private static final List<Fault> FLAWS =
             List.of(Fault.INSTALL_NEVER_BOOTS, Fault.KUBELET_MISSING, Fault.KUBEADM_FAILS_LATE, Fault.NODE_NEVER_READY);
@@ -28,7 +30,7 @@ public final class RollStory {
     private final Faults dice;
     private final Person person;
     private final Mishaps mishaps;
-    /** Without one, the hosts are in no cluster. */
+    /** The number of control-plane hosts. If it is 0, the hosts are in no cluster. */
     private final int controlPlane;
 
     private int images;
@@ -89,14 +91,20 @@ public final class RollStory {
             world.clusterOracle.given().deploy("web", 1, List.of("host-" + controlPlane, "host-" + (controlPlane + 1)));
     }
 
-    /** Before any change, since a second control-plane host that is out by then could never come back. */
+    /**
+     * Makes a host lose its root disk. This happens before any change is pushed, because a second control-plane host
+     * that was already out could never come back.
+     */
     private void loseADisk() {
         Server server = world.servers.get(controlPlane == 3 ? dice.random.nextInt(4) : controlPlane);
         server.loseRootDisk();
         world.clock.run(70_000);
     }
 
-    /** With two pods that must both be available, no drain of theirs ends. */
+    /**
+     * Sets the disruption budget of the application's two pods. If both must be available, no drain of their Nodes
+     * ends.
+     */
     private void deploy(int minAvailable) {
         world.stirred("the application needs " + minAvailable);
         world.clusterOracle.given().deploy("web", minAvailable, List.of());
@@ -106,7 +114,9 @@ public final class RollStory {
         return "1." + minor + "." + patch;
     }
 
-    /** The cluster's users put data on a member, or its storage begins or ends to heal. */
+    /**
+     * Acts as the cluster's users: puts data on a member, or sets the gate, as if storage began or finished healing.
+     */
     private void useTheCluster() {
         Server server = dice.pick(world.servers);
         ClusterView.Node node = world.clusterOracle.given().nodes().get("host-" + server.number);
@@ -150,11 +160,11 @@ public final class RollStory {
         }
     }
 
-    /** The faults stop, a good image is pushed for every host, and a person follows the remedies. */
+    /** Ends the story: the faults stop, a good image is pushed for every host, and a person follows the remedies. */
     private void end() {
         dice.stop();
         mishaps.runOut();
-        mishaps.mendHosts();
+        mishaps.repairHosts();
         if (controlPlane > 0) {
             deploy(0);
             world.workloadOracle.setGate(true);
@@ -166,14 +176,17 @@ public final class RollStory {
         person.terms.version = version();
         person.edit(wishes -> wishes.forEach((slot, wish) -> {
             wish.power = "on";
-            // Two control-plane hosts can't be rolled, since etcd could spare neither.
+            // No control-plane host may stay retired. A control plane of two can't be rolled, because etcd could spare
+            // neither host.
             if (wish.is("paused") || wish.controlPlane()) wish.state = "active";
         }));
         for (int round = 0; round < 16; round++) {
             world.rests();
             if (!followRemedies()) break;
         }
-        person.wishes().values().forEach(wish -> arrived(wish, world.serverOf(wish), world.status(wish.name), last));
+        person.wishes()
+                .values()
+                .forEach(wish -> checkFinalState(wish, world.serverOf(wish), world.status(wish.name), last));
         new Ending(world).staysQuiet();
         world.clusterOracle.atRest();
     }
@@ -193,7 +206,8 @@ public final class RollStory {
             if (record.reason() == Reason.POWER_DRIFT) world.serverOf(wish).powerOn();
         }
         boolean confirmed = person.confirm();
-        // A worker that is down may have to wait for the control plane, and that for the budget, as its remedy says.
+        // A worker that is down may have to wait for the control plane, while the control plane waits for the budget.
+        // The remedy then says to raise the budget.
         boolean waitForEachOther = world.status().values().stream().anyMatch(RollStory::waitsForTheControlPlane);
         if (!confirmed && waitForEachOther) person.change(terms -> terms.maxUnavailable++);
         return world.forge.commits != before;
@@ -203,7 +217,7 @@ public final class RollStory {
         return record.reason() == Reason.CONTROL_PLANE_OLDER || record.reason() == Reason.KUBEADM_VERSION_DIFFERS;
     }
 
-    private void arrived(Wish wish, Server server, HostRecord record, Image last) {
+    private void checkFinalState(Wish wish, Server server, HostRecord record, Image last) {
         boolean sole = controlPlane == 1 && wish.controlPlane();
         ClusterView.Node node =
                 controlPlane == 0 ? null : world.clusterOracle.given().nodes().get(wish.name);

@@ -11,7 +11,10 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongConsumer;
 import java.util.stream.IntStream;
 
-/** The seeds that {@code -Dsimulation.from} and {@code -Dsimulation.seeds} choose, on {@code -Dsimulation.threads} threads. */
+/**
+ * Runs a story for each seed that {@code -Dsimulation.from} and {@code -Dsimulation.seeds} choose, on {@code
+ * -Dsimulation.threads} threads.
+ */
 public final class Seeds {
     private static final int REPORT_EVERY = 1000;
 
@@ -26,7 +29,7 @@ public final class Seeds {
         this.end = from + seeds;
     }
 
-    /** Tells every story, fails if any did, and gives how many there were. */
+    /** Runs the story for every seed, and returns the number of seeds. The test fails if any story failed. */
     public static long run(long byDefault, LongConsumer story) {
         long from = Long.getLong("simulation.from", 0);
         long count = Long.getLong("simulation.seeds", byDefault);

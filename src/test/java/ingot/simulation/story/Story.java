@@ -19,18 +19,22 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 
-/** One seed: a random fleet, and what befalls it. */
+/**
+ * A random story of a fleet of hosts outside a cluster, and of what happens to it. The seed decides the whole story.
+ */
 public final class Story {
     enum Kind {
-        /** People edit and nothing fails, so whatever {@code plan} says will happen does. */
+        /** People edit and nothing fails, so every step that {@code plan} says will happen must happen. */
         CALM,
-        /** Packets are lost and some hosts are bad, and neither may hold up the others or make them need a confirmation. */
+        /**
+         * Packets are lost and some hosts are bad. Neither may delay the other hosts or make them need a confirmation.
+         */
         LOSSY,
         CHAOS
     }
 
     static final int SLOTS = 4;
-    /** Most faults need several events to meet, so a longer story is more likely to find one. */
+    /** Most bugs show only when several events coincide, so a longer story is more likely to find one. */
     private static final int ROUNDS = Integer.getInteger("simulation.rounds", 16);
 
     private final World world;
@@ -42,7 +46,7 @@ public final class Story {
     public int plannedWills;
 
     public Story(long seed) {
-        // Beyond the hosts there is one machine that a typo can hit.
+        // Besides the hosts' machines there is one undeclared machine, which a typing mistake can hit.
         world = new World(seed, SLOTS + 1);
         world.mixInMedia(seed);
         dice = world.faults;
@@ -118,7 +122,7 @@ public final class Story {
         server.bootDisk();
     }
 
-    /** Three short windows early in the story, and a long one that only a stepped clock reaches. */
+    /** Returns three short maintenance windows early in the story, and a long one that only a stepped clock reaches. */
     private List<Terms.Window> windows() {
         int first = dice.random.nextInt(20);
         return IntStream.of(0, 30, 60, 20 * 60)
@@ -141,19 +145,19 @@ public final class Story {
             world.servers.forEach(server -> writes.put(server.number, server.installs + server.erasures));
             edits.edit();
             Plan plan = person.plan();
-            // Before the daemon has seen the edit, or after.
+            // The person confirms either before the daemon has seen the edit, or after.
             if (dice.chance(0.5)) world.rests();
             if (plan.confirmation() != null) person.confirm();
             world.rests();
             for (Plan.Step step : plan.steps()) {
-                // A machine without a system does not hear a request to shut down.
-                if (isDeaf(step.host()) && person.confirm(step.host())) world.rests();
+                // A machine that runs no system ignores a request to shut down, so forcing it off needs a confirmation.
+                if (isOnWithoutSystem(step.host()) && person.confirm(step.host())) world.rests();
                 if (step.certainty() == Plan.Certainty.WILL) expect(step, writes);
             }
         }
     }
 
-    private boolean isDeaf(String host) {
+    private boolean isOnWithoutSystem(String host) {
         return person.wishes().values().stream()
                 .filter(wish -> wish.name.equals(host))
                 .map(world::serverOf)
@@ -208,7 +212,7 @@ public final class Story {
         usualPath(bad);
     }
 
-    /** Plain reinstalls beside data disks, and the takeover of a one-disk host, need no confirmation. */
+    /** Checks that plain reinstalls beside data disks, and the takeover of a one-disk host, need no confirmation. */
     private void usualPath(Server bad) {
         List<Server> good = world.servers.stream()
                 .filter(server -> server != bad && server.number < SLOTS)
@@ -247,7 +251,7 @@ public final class Story {
         dice.ignored = dice.pick(List.of(0.0, 0.1));
         dice.writeError = dice.downloadError = dice.pick(List.of(0.0, 0.1));
         for (int round = 0; round < ROUNDS; round++) {
-            // Often in the middle of what the last event began.
+            // The next event often comes in the middle of the work that the last event began.
             world.clock.run(dice.chance(0.6) ? dice.between(0, 60_000) : dice.between(60_000, 240_000));
             if (dice.chance(0.45)) edits.edit();
             else if (dice.chance(0.4)) edits.meddle();

@@ -6,7 +6,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** Which of a server's disks are there, and what the installer's kernel calls them in this boot. */
+/** A server's disk bays: which disks are present, and what the installer's kernel calls them in this boot. */
 public final class Bays {
     public enum State {
         SEEN,
@@ -17,12 +17,12 @@ public final class Bays {
     }
 
     public final State[] state = {State.SEEN, State.SEEN};
-    /** The kernel names the disks the other way round. */
+    /** Whether the kernel names the two disks the other way round. */
     public boolean swapped;
-    /** The chance that the names swap at a boot. */
+    /** The chance that the kernel names swap at a boot. */
     public double swapping;
 
-    /** The number of a disk that takes no writes; null if all do. */
+    /** The number of a disk that refuses writes, or null if all disks accept them. */
     public Integer readOnly;
 
     private final Server server;
@@ -47,7 +47,7 @@ public final class Bays {
         return serial(server.number, disk);
     }
 
-    /** The disks that the installer sees, in the order of their kernel names. */
+    /** Returns the numbers of the disks that the installer sees, in the order of their kernel names. */
     public List<Integer> seen() {
         List<Integer> seen = new ArrayList<>();
         for (int disk = 0; disk < state.length; disk++) {
@@ -61,7 +61,7 @@ public final class Bays {
         return List.of(state).contains(State.UNSEEN) ? List.of("0000:3b:00.0 (1000:10e2)") : List.of();
     }
 
-    /** The disks that the host's hints match in this boot. */
+    /** Returns the numbers of the disks that the host's hints match in this boot. */
     public List<Integer> matching(Wish wish) {
         List<Integer> seen = seen();
         return switch (wish.hint) {
@@ -72,7 +72,7 @@ public final class Bays {
         };
     }
 
-    /** The installer of 0.1.0 reports neither signatures nor marks. */
+    /** Returns the disks as the installer reports them. The installer of 0.1.0 reports neither signatures nor marks. */
     List<Disk> report(boolean oldInstaller) {
         List<Integer> seen = seen();
         return IntStream.range(0, seen.size())

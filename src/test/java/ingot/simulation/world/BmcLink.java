@@ -21,7 +21,7 @@ import java.util.concurrent.CompletionStage;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
-/** A daemon's way to one BMC. */
+/** A daemon's simulated connection to one BMC. */
 final class BmcLink implements Bmc {
     private final World world;
     private final DaemonProcess daemon;

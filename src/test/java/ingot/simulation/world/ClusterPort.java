@@ -15,7 +15,9 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 
-/** A daemon's way to the clusters. A change that is on its way is made even if the daemon has died. */
+/**
+ * A daemon's simulated connection to the clusters. A change that has been sent takes effect even if the daemon dies.
+ */
 final class ClusterPort implements Clusters {
     private static final long TIMEOUT = 10_000;
 

@@ -5,22 +5,22 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** What a person has declared for the one cluster. */
+/** What the person has declared for the simulation's only cluster. */
 public final class ClusterWish {
     public static final String NAME = "prod";
     public static final String ENDPOINT = "api.test:6443";
     public static final String GATE = "Deployment kube-system/coredns";
     public static final String NETWORK = "DaemonSet kube-system/network";
 
-    /** The Secret with an external cluster's kubeconfig. */
+    /** The name of the Secret with an external cluster's kubeconfig, or null for a kubeadm cluster. */
     public String kubeconfig;
-    /** The Secret with the PKI of a cluster that exists. */
+    /** The name of the Secret with an existing cluster's PKI, or null if ingot makes the PKI. */
     public String pki;
 
-    /** The Cluster's {@code drain}, as the entries of a flow mapping. */
+    /** The Cluster's {@code drain} settings, as the entries of a YAML flow mapping. */
     public String drain = "";
 
-    /** The text of its kubeadm file, if it has one. */
+    /** The text of the cluster's kubeadm configuration file, or null if it has none. */
     public String config;
 
     public int networkVersion;

@@ -36,19 +36,25 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
 
-/** One run of the real engine. Its loop is the virtual clock, and it can crash at every side effect. */
+/**
+ * A simulated daemon process that runs the real engine. The engine's loop runs on the virtual clock, and the process
+ * can crash at every side effect.
+ */
 public final class DaemonProcess implements Loop, Listener, Images {
-    /** What outlives a crash. */
+    /** The daemon's data directory, which outlives a crash. */
     public static final class DataDir {
         public final Map<String, String> journal = new HashMap<>();
-        /** The last two, newest first, since the newest may not have been read yet. */
+        /** The last two fetches, newest first. Two are kept because the engine may not have read the newest yet. */
         public final Deque<Fetch> fetches = new ArrayDeque<>();
 
         Tips cached;
         public boolean full;
     }
 
-    /** What the remote held when it served a fetch, and whether that lacked the newest status that was ever pushed. */
+    /**
+     * The remote's commits when it served a fetch. {@code rewound} says whether they lacked the newest status that was
+     * ever pushed.
+     */
     public record Fetch(Forge.Commit desired, Forge.Commit status, long at, boolean rewound) {}
 
     public final Engine engine;
@@ -58,7 +64,7 @@ public final class DaemonProcess implements Loop, Listener, Images {
     private final World world;
     private final Duration startSkew;
     private final ClusterPort clusters;
-    private List<Runnable> heldUp;
+    private List<Runnable> postponed;
     private boolean alive = true;
     private boolean ready;
 
@@ -135,7 +141,7 @@ public final class DaemonProcess implements Loop, Listener, Images {
     }
 
     boolean paused() {
-        return heldUp != null;
+        return postponed != null;
     }
 
     public List<Fetch> fetches() {
@@ -151,16 +157,16 @@ public final class DaemonProcess implements Loop, Listener, Images {
     public void pause(long duration) {
         if (paused()) return;
         world.stirred(name + " stands still");
-        heldUp = new ArrayList<>();
+        postponed = new ArrayList<>();
         world.clock.after(duration, () -> {
-            List<Runnable> tasks = heldUp;
-            heldUp = null;
+            List<Runnable> tasks = postponed;
+            postponed = null;
             world.stirred(name + " goes on");
             tasks.forEach(this::execute);
         });
     }
 
-    /** The process may crash just before the effect, or just after it. */
+    /** Carries out a side effect. The process may crash just before the effect, or just after it. */
     void sideEffect(Runnable effect) {
         if (world.faults.chance(world.faults.crash)) kill();
         if (alive) effect.run();
@@ -169,11 +175,14 @@ public final class DaemonProcess implements Loop, Listener, Images {
 
     private void run(Runnable task) {
         if (!alive) return;
-        if (paused()) heldUp.add(task);
+        if (paused()) postponed.add(task);
         else task.run();
     }
 
-    /** Like the real loop's, this clock begins at the time of day and then never jumps. */
+    /**
+     * Returns the monotonic time. Like the real loop's clock, this clock begins at the time of day and then never
+     * jumps.
+     */
     @Override
     public Instant now() {
         return world.clock.now().plus(startSkew);
@@ -240,7 +249,8 @@ public final class DaemonProcess implements Loop, Listener, Images {
 
     @Override
     public void halted(String why) {
-        // Where hand edits have broken every signature, the operator follows the message and declares the key lost.
+        // If hand edits have broken every signature, the operator follows the daemon's message and declares the key
+        // lost.
         if (why.contains("key did not sign")) world.declareKeyLost();
         notice(why);
         kill();

@@ -3,19 +3,19 @@ package ingot.simulation.world;
 import java.util.List;
 import java.util.SplittableRandom;
 
-/** The chances of things going wrong, and the dice. */
+/** The chances of each kind of fault, and the simulation's source of random numbers. */
 public final class Faults {
 
     public final SplittableRandom random;
-    /** Before and after each side effect. */
+    /** The chance that the daemon crashes, both before and after each side effect. */
     public double crash;
 
     public double loss;
     public double late;
-    /** A BMC accepts a command and does nothing. */
+    /** The chance that a BMC accepts a command and does nothing. */
     public double ignored;
 
-    /** Added to each write of the journal, in milliseconds. */
+    /** The milliseconds that are added to each write of the journal. */
     public long journalDelay;
 
     public double writeError;
@@ -37,7 +37,7 @@ public final class Faults {
         return random.nextLong(least, most + 1);
     }
 
-    /** One way over a network. */
+    /** Returns the milliseconds that a message takes to cross a network, one way. */
     long latency() {
         return chance(late) ? between(1_000, 8_000) : between(5, 150);
     }

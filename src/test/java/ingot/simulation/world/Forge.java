@@ -14,19 +14,22 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Supplier;
 
-/** The remote repository. */
+/** The simulated remote Git repository. */
 public final class Forge {
     public static final String MAIN = "main";
 
-    /** One push, as the origin of what a host's document asks for. Two are the same only if they are the same object. */
+    /**
+     * Identifies the push in which a host's document first asked for something. Two asks are the same only if they are
+     * the same object.
+     */
     public record Ask(long at) {}
 
     /**
-     * What a person's commit declares, and what {@code plan} said of it beforehand.
+     * What a person's commit declares, and what {@code plan} said about the commit beforehand.
      *
-     * @param wishes by the number of their files
-     * @param asks the push that last changed each of those files
-     * @param unanswered the push before this one, if no status has followed that
+     * @param wishes the hosts' documents, by the number of their files
+     * @param asks for each of those files, the push that last changed it
+     * @param unanswered the push before this one if no status has followed that push, or else null
      */
     public record Intent(
             SortedMap<Integer, Wish> wishes,
@@ -85,7 +88,7 @@ public final class Forge {
     public final Map<String, Commit> branches = new HashMap<>();
     public boolean down;
 
-    /** The next push lands, and its reply is lost. */
+    /** Whether the next push succeeds but its reply is lost. */
     public boolean losesAReply;
 
     public int commits;
@@ -115,7 +118,7 @@ public final class Forge {
         return files;
     }
 
-    /** The text is its own id. */
+    /** Returns a file with this text. The text also serves as the file's id. */
     static SourceFile file(String text) {
         return new Blob(text);
     }

@@ -10,7 +10,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Supplier;
 
-/** A daemon's way to the forge. A push that is on its way lands even if the daemon has died. */
+/** A daemon's simulated connection to the forge. A push that has been sent takes effect even if the daemon dies. */
 final class GitLink implements Remote {
     private static final long TIMEOUT = 10_000;
 
@@ -65,7 +65,10 @@ final class GitLink implements Remote {
         });
     }
 
-    /** The outer supplier runs at the forge, and the inner one when its answer has arrived. */
+    /**
+     * Sends a request to the forge. The outer supplier runs at the forge, and the inner one runs when the answer has
+     * arrived.
+     */
     private CompletionStage<Tips> exchange(Supplier<Supplier<Tips>> request) {
         CompletableFuture<Tips> result = new CompletableFuture<>();
         Faults faults = world.faults;

@@ -14,9 +14,12 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
 
-/** What runs on a server in one boot: the installer, or the system that it wrote. Each repeats its calls until they are answered. */
+/**
+ * The software that runs on a server during one boot: the installer, or the system that an installer wrote. Both repeat
+ * their calls until a daemon answers.
+ */
 final class Guest {
-    /** An order, with the daemon's key and latest fetches at the time that it gave it. */
+    /** An order, with the key and the latest fetches that the daemon had when it gave the order. */
     record Answered(Order order, List<DaemonProcess.Fetch> fetches, String key) {}
 
     private final World world;
@@ -168,7 +171,10 @@ final class Guest {
         });
     }
 
-    /** Only desired state that was fetched again since the installer started can allow a write. */
+    /**
+     * Returns the fetches that the daemon made since the installer started. Only desired state from those fetches can
+     * allow a write.
+     */
     private List<DaemonProcess.Fetch> fetchesSinceStart(Answered answered) {
         return answered.fetches().stream()
                 .filter(fetch -> fetch.at() >= startedAt)
@@ -199,7 +205,7 @@ final class Guest {
         });
     }
 
-    /** The consumer gets nothing if the call times out. */
+    /** Sends the call once. The consumer gets the answer, or null if the call times out. */
     private void send(Call call, Consumer<Answered> then) {
         boolean[] over = {false};
         Consumer<Answered> once = answered -> {
@@ -212,7 +218,8 @@ final class Guest {
             if (!over[0]) unanswered++;
             once.accept(null);
         });
-        // Longer than that is an outage, for which a deadline may rightly pass.
+        // After eight unanswered calls no more are lost. A longer silence would be an outage, during which a deadline
+        // may rightly pass.
         double loss = unanswered < 8 ? world.faults.loss : 0;
         boolean cutOff = server.agent() != null && (server.mute || server.has(Fault.NO_LINK));
         if (world.faults.chance(loss) || cutOff) return;

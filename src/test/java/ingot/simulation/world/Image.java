@@ -4,10 +4,10 @@ import ingot.simulator.Fault;
 import ingot.simulator.KubeadmProgram;
 
 /**
- * A system image.
+ * A simulated system image.
  *
- * @param kubeadm absent if its first boot installs the declared version
- * @param flaw what every host that runs it suffers from; absent if it is good
+ * @param kubeadm the version of kubeadm in the image, or null if the first boot installs the declared version
+ * @param flaw the fault of every host that runs the image, or null if the image is good
  */
 public record Image(int number, String kubeadm, Fault flaw) {
     public static final Image FIRST = good(0);

@@ -8,20 +8,26 @@ import ingot.simulation.oracle.Breach;
 import ingot.status.report.Call;
 import java.util.List;
 
-/** A second caller at the boot service. It has an address of its own, and knows a host's MAC, so it can fetch that host's boot script. */
+/**
+ * A second caller at the boot service, who poses as a host. The intruder has an address of its own, and knows the
+ * host's MAC, so it can fetch the host's boot script.
+ */
 public final class Intruder {
     static final String ADDRESS = "192.0.2.200";
     private static final String BOOT = "0123456789abcdef";
 
     private final World world;
-    /** How many of its calls a daemon has answered. */
+    /** The number of the intruder's calls that a daemon has answered. */
     public int answered;
 
     Intruder(World world) {
         this.world = world;
     }
 
-    /** Poses as the host's installer every few seconds for that long. A well-informed intruder knows all that the real one reports. */
+    /**
+     * Poses as the victim's installer every five seconds, for {@code duration} milliseconds. A well-informed intruder
+     * knows all that the real installer reports.
+     */
     public void stalk(Server victim, boolean wellInformed, long duration) {
         if (duration <= 0) return;
         DaemonProcess daemon = world.bootServer();
@@ -38,7 +44,7 @@ public final class Intruder {
         world.clock.after(5_000, () -> stalk(victim, wellInformed, duration - 5_000));
     }
 
-    /** Calls with the first-boot token that it has read from the victim's disk. */
+    /** Calls the boot service with a first-boot token that the intruder has read from the victim's disk. */
     public void useToken(Server victim, Call call) {
         for (Server.Content content : victim.disks) {
             if (content.token() != null) call(victim, content.stamp().attempt(), content.token(), call);

@@ -33,7 +33,7 @@ import java.util.stream.Stream;
 public final class Person {
     /** The Fleet's {@code timeouts.shutdown}. */
     public static final long SHUTDOWN = 4 * World.MINUTE;
-    /** Its {@code timeouts.install}. */
+    /** The Fleet's {@code timeouts.install}. */
     public static final long INSTALL = 5 * World.MINUTE;
 
     private final World world;
@@ -45,9 +45,9 @@ public final class Person {
     public String network = "cidr: 192.0.2.0/24";
     public String powerCheckEvery = "60s";
     public String joinTimeouts = "join: 4m, clusterReady: 5m";
-    /** It is pushed with the next edit. */
+    /** The declared cluster, or null if there is none. A change to this field is pushed with the next edit. */
     public ClusterWish cluster;
-    /** So are these. */
+    /** The settings for all hosts. A change to this field is pushed with the next edit. */
     public Terms terms = new Terms();
 
     Person(World world) {
@@ -74,7 +74,7 @@ public final class Person {
         return records;
     }
 
-    /** By the number of their files. */
+    /** Returns the hosts' documents on the main branch, by the number of their files. */
     public SortedMap<Integer, Wish> wishes() {
         return forge.main() == null
                 ? Collections.emptySortedMap()
@@ -134,7 +134,9 @@ public final class Person {
                         joinTimeouts);
     }
 
-    /** Puts back the documents of an earlier commit, its confirmations too, and leaves the daemon's files alone. */
+    /**
+     * Restores the documents of an earlier commit, including its confirmations, and leaves the daemon's files alone.
+     */
     public void revertTo(Forge.Commit earlier) {
         Predicate<String> daemons = path -> path.startsWith("status/") || path.startsWith(DecisionFiles.EXCLUSIONS);
         SortedMap<String, SourceFile> files = new TreeMap<>(earlier.files);
@@ -149,7 +151,8 @@ public final class Person {
     public void forcePush(Forge.Commit earlier) {
         terms = earlier.intent.terms().copy();
         Map<Integer, Forge.Ask> asks = asks(earlier.files, earlier.intent.wishes());
-        // No plan can see a status that the push takes away, and a daemon with its journal goes by that one.
+        // No plan can see a status that the push removes, but a daemon that still has its journal acts on that status.
+        // So the plan for the newest status also counts as shown.
         Forge.Intent byNewestStatus = intent(earlier.files, earlier.intent.wishes(), asks);
         forge.branches.put(Forge.MAIN, earlier);
         Forge.Intent intent = intent(earlier.files, earlier.intent.wishes(), asks);
@@ -172,7 +175,7 @@ public final class Person {
                 "deletes status/");
     }
 
-    /** Makes every record say that its host was never installed. */
+    /** Edits the status by hand, so that every record says that its host was never installed. */
     public void forgeStatus() {
         Map<String, String> edited = new HashMap<>();
         StatusFiles.below("status/", statusFiles())
@@ -218,12 +221,12 @@ public final class Person {
         if (!hosts.isEmpty()) decide(new Changes(answers, Set.of()), "answers " + choice + " for " + hosts);
     }
 
-    /** What {@code plan} shows for the repository as it is now. */
+    /** Returns what {@code plan} shows for the repository as it is now. */
     public Plan planNow() {
         return intent(forge.main().files, wishes()).plan();
     }
 
-    /** Confirms all that {@code plan} shows as held now. Gives whether anything was held. */
+    /** Confirms every step that {@code plan} now shows as held. Returns whether the plan had a confirmation to give. */
     public boolean confirm() {
         Plan plan = planNow();
         return confirm(
@@ -231,7 +234,7 @@ public final class Person {
                 plan.steps().stream().filter(Plan.Step::held).toList());
     }
 
-    /** Confirms one host's held step by itself. Gives whether it had one. */
+    /** Confirms only this host's held step. Returns whether the host had one. */
     public boolean confirm(String host) {
         return planNow().steps().stream()
                 .filter(step -> step.held() && step.host().equals(host))
@@ -242,7 +245,8 @@ public final class Person {
 
     private boolean confirm(String digest, List<Plan.Step> shown) {
         if (digest == null) return false;
-        // To confirm such a step is to say that the other host is off.
+        // By confirming a step that warns that another host may still run kubeadm, the person says that the other host
+        // is off. So the person has it switched off first.
         wishes().values().stream()
                 .filter(wish ->
                         shown.stream().anyMatch(step -> step.why().contains(wish.name + " may still run kubeadm")))
@@ -268,7 +272,7 @@ public final class Person {
         return filesOf(forge.branches.get(world.statusBranch));
     }
 
-    /** A commit to the branch that holds the status. */
+    /** Commits the changes to the branch that has the status. */
     private void decide(Changes changes, String what) {
         Forge.Commit tip = forge.branches.get(world.statusBranch);
         if (tip == null) return;
@@ -312,7 +316,10 @@ public final class Person {
         return asks;
     }
 
-    /** The other files that claim that host's BMC or MAC. To mend one of them is what lets the host's own request count. */
+    /**
+     * Returns the numbers of all files that claim this host's BMC or MAC, including the host's own file. The host's own
+     * request starts to count only with the push that corrects the other files.
+     */
     public static List<Integer> rivals(SortedMap<Integer, Wish> wishes, int slot) {
         Wish own = wishes.get(slot);
         return wishes.keySet().stream()
@@ -324,7 +331,7 @@ public final class Person {
         return intent(files, wishes, asks(files, wishes));
     }
 
-    @SuppressWarnings("ReferenceEquality") // Two pushes of the same documents are still two pushes.
+    @SuppressWarnings("ReferenceEquality") // Identical pushes are still two pushes.
     private Forge.Intent intent(
             SortedMap<String, SourceFile> files, SortedMap<Integer, Wish> wishes, Map<Integer, Forge.Ask> asks) {
         SortedMap<String, SourceFile> status = world.statusBranch.equals(Forge.MAIN) ? files : statusFiles();
@@ -332,7 +339,7 @@ public final class Person {
         SortedMap<String, SourceFile> believed =
                 tip == null || tip.lastWritten == null ? status : tip.lastWritten.files;
         Instant now = world.clock.wall();
-        // Most plans are never looked at, so each is worked out when it is.
+        // Most plans are never looked at, so each plan is computed only when it is first needed.
         Forge.Intent last = forge.main() == null ? null : forge.main().intent;
         boolean answered = tip != null && tip.lastWritten != null && tip.lastWritten.intent == last;
         Plan[] plan = {null};

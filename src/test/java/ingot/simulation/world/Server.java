@@ -28,7 +28,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
-/** A machine: its power, its firmware and, above all, what is really on its disks. */
+/** A simulated machine: its power, its firmware and, above all, what is really on its disks. */
 public final class Server {
     public enum Kind {
         BLANK,
@@ -38,18 +38,24 @@ public final class Server {
         FILES,
         /** A file system that other machines use too. */
         SHARED,
-        /** A write or an erasure that was cut short. */
+        /** The remains of a write or an erasure that was cut short. */
         PARTIAL,
-        /** An install that was made unbootable. Its data is still there. */
+        /** An install that was made unbootable. The install's data is still there. */
         DISABLED,
-        /** A system with a stamp, of this fleet or of another. */
+        /** A system with a stamp of this fleet or of another fleet. */
         INSTALL
     }
 
-    /** The host for which this fleet wrote a disk, with that host's hints and address and the daemon's key at the time. */
+    /**
+     * The host for which this fleet wrote a disk, with the host's hints and address, and the daemon's key, at that
+     * time.
+     */
     public record Origin(String host, String hints, String address, String key) {}
 
-    /** {@code origin} is null unless this fleet wrote the disk. {@code signature} is the file system's type. */
+    /**
+     * What is on one disk. {@code origin} is null unless this fleet wrote the disk, and {@code signature} is the type
+     * of the file system.
+     */
     public record Content(Kind kind, Stamp stamp, String token, Origin origin, DiskMark mark, String signature) {
         public static final Content BLANK = of(Kind.BLANK, null);
         public static final Content DATA = of(Kind.DATA, "ext4");
@@ -61,7 +67,10 @@ public final class Server {
             return new Content(kind, null, null, null, null, signature);
         }
 
-        /** An install that this fleet's daemons did not make. Without a fleet, the stamp is of format 1. */
+        /**
+         * Returns an install that this fleet's daemons did not make. If {@code fleet} is null, the stamp is of format
+         * 1.
+         */
         public static Content stamped(String host, String fleet) {
             Stamp stamp = new Stamp(host, 0, Image.FIRST.digest(), "feedfacefeedface", fleet);
             return new Content(Kind.INSTALL, stamp, null, null, null, "ext4");
@@ -80,14 +89,14 @@ public final class Server {
     public final Content[] disks = {Content.BLANK, Content.BLANK};
     public final Bays bays = new Bays(this);
     public int bootsFrom;
-    /** The serial that it shares with the other nodes of its chassis; null for a machine that stands alone. */
+    /** The serial that the machine shares with the other nodes of its chassis, or null if the machine stands alone. */
     public String chassis;
 
     public Inventory.Hazard hazard;
     public boolean on;
-    /** An installer is carrying out its order. */
+    /** Whether an installer is writing or erasing a disk. */
     public boolean writing;
-    /** Its system needs minutes to shut down, though less than {@code timeouts.shutdown}. */
+    /** Whether the system needs minutes to shut down, though less than {@code timeouts.shutdown}. */
     public boolean slowShutdown;
 
     public boolean slowWrite;
@@ -97,32 +106,35 @@ public final class Server {
     public Health health = Health.OK;
     public final Setup bios = new Setup();
     public boolean networkFirst;
-    /** Its Host asks for virtual media. */
+    /** Whether the machine's Host asks for virtual media. */
     public boolean byMedia;
 
-    /** What its virtual CD drive holds. */
+    /** The URL of the ISO in the virtual CD drive, or null if the drive is empty. */
     public URI media;
 
     public boolean noLink;
     public boolean deadBmc;
     public boolean untrustedBmc;
-    /** Its BMC says neither on nor off. */
+    /** Whether the BMC reports the power as neither on nor off. */
     public boolean vagueBmc;
-    /** Its BMC gives a UUID, and neither a serial nor MACs. */
+    /** Whether the BMC reports only a UUID, and neither a serial nor MACs. */
     public boolean terseBmc;
-    /** What the running system was started from; absent in the firmware and the installer. */
+    /**
+     * The disk content that the running system was started from, or null while no system runs, as in the firmware and
+     * the installer.
+     */
     public Content running;
 
     public long runsSince;
-    /** The cluster hears its system, and ingot does not. */
+    /** Whether the system can reach its cluster but not ingot. */
     public boolean mute;
-    /** Of its last install, if that is a member's. */
+    /** The node agent of the last install, or null if that install is not for a cluster. */
     public NodeAgent member;
-    /** Of its last install. */
+    /** The image of the last install. */
     public Image image;
-    /** Its system has started, and does its work. */
+    /** Whether the system has started and is doing its work. */
     public boolean up;
-    /** The name and the address that kubeadm was last given on it. */
+    /** The Node name that kubeadm was last given on this machine. {@link #address} is the address that came with it. */
     public String node;
 
     public String address;
@@ -136,7 +148,7 @@ public final class Server {
     public String password = World.PASSWORD;
     public int refusedLogins;
 
-    /** The drivers for its BMC that have not been closed. Each may hold a login. */
+    /** The number of drivers for this BMC that have not been closed. Each may have a session open. */
     public int openLinks;
 
     private final World world;
@@ -167,7 +179,7 @@ public final class Server {
         return new Inventory(hardware, false, FirmwareVersions.UNKNOWN, hazard);
     }
 
-    /** The serial that the BMC shows. */
+    /** Returns the serial that the BMC shows. */
     public String serial() {
         return chassis != null ? chassis : "SYS-" + number;
     }
@@ -187,7 +199,7 @@ public final class Server {
         return new Call.Report(boot, BootMode.UEFI, serials, uuid(), seen, machine);
     }
 
-    /** It changes whenever the machine is switched off or restarted. */
+    /** Returns a number that changes whenever the machine is switched off or restarted. */
     public int life() {
         return life;
     }
@@ -196,14 +208,14 @@ public final class Server {
         return faults.contains(fault) || (image != null && image.flaw() == fault);
     }
 
-    /** Only the faults of a member have an effect. */
+    /** Sets or clears a fault. Only the faults that this model or the node agent asks about have an effect. */
     public void set(Fault fault, boolean present) {
         if (present) faults.add(fault);
         else faults.remove(fault);
         if (started != null) started.faultsChanged();
     }
 
-    /** Absent unless a member's system runs. */
+    /** Returns the agent of the running system, or null unless a cluster member's system runs. */
     public NodeAgent agent() {
         return started;
     }
@@ -226,10 +238,9 @@ public final class Server {
         reboot();
     }
 
-    /** The disk dies for good, and the other takes its kernel name. */
-    @SuppressWarnings("ReferenceEquality")
-    public // The running system is the very object that was booted.
-    void breakDisk(int disk) {
+    /** Makes the disk die for good. The other disk takes its kernel name. */
+    @SuppressWarnings("ReferenceEquality") // The running system is the very object that was booted.
+    public void breakDisk(int disk) {
         boolean inUse = writing || running == disks[disk] || (on && running == null);
         bays.state[disk] = Bays.State.GONE;
         deadDisks++;
@@ -282,7 +293,7 @@ public final class Server {
         });
     }
 
-    /** Unless the machine has been switched off or restarted by then. */
+    /** Runs the task after the delay, unless the machine has been switched off or restarted by then. */
     void later(long delay, Runnable task) {
         int then = life;
         world.clock.after(delay, () -> {
@@ -300,15 +311,15 @@ public final class Server {
         boot.accept(daemon.engine.bootHosts());
     }
 
-    private void bootCd(BootHosts desk) {
+    private void bootCd(BootHosts hosts) {
         String[] path = media == null ? null : media.getPath().split("/", -1);
-        BootIso iso = path == null ? null : desk.iso(path[1], path[2]);
+        BootIso iso = path == null ? null : hosts.iso(path[1], path[2]);
         if (iso == null) {
             bootDisk();
             return;
         }
-        desk.sawIso(path[1], BootEvent.ISO_READ);
-        // The ISO's installer brings up only the port that it names.
+        hosts.sawIso(path[1], BootEvent.ISO_READ);
+        // The installer on the ISO brings up only the network port that the ISO names.
         if (noLink || !iso.mac().text().equals(mac(number))) return;
         later(10_000, () -> {
             runsFromMedia = true;
@@ -322,14 +333,14 @@ public final class Server {
         });
     }
 
-    private void bootNetwork(BootHosts desk) {
+    private void bootNetwork(BootHosts hosts) {
         Mac mac = new Mac(mac(number));
-        desk.saw(mac, BootEvent.DHCP_AS_UEFI);
-        BootHost host = desk.byMac(mac);
+        hosts.saw(mac, BootEvent.DHCP_AS_UEFI);
+        BootHost host = hosts.byMac(mac);
         if (host == null || host.armed() == null) {
             bootDisk();
         } else {
-            desk.saw(mac, BootEvent.KERNEL_FETCHED);
+            hosts.saw(mac, BootEvent.KERNEL_FETCHED);
             later(
                     10_000,
                     () -> new Guest(
@@ -342,7 +353,10 @@ public final class Server {
         }
     }
 
-    /** The firmware starts the system that was installed last, as its EFI entry says, or else any other. */
+    /**
+     * Boots from a disk. The firmware starts the system that was installed last, as its EFI entry says, or else any
+     * other system.
+     */
     public void bootDisk() {
         running = IntStream.of(bootsFrom, 1 - bootsFrom)
                 .filter(disk -> bays.state[disk] != Bays.State.GONE && disks[disk].boots())

@@ -10,17 +10,17 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 
-/** A server's BIOS, in which every attribute exists and begins as "old". */
+/** A simulated server's BIOS settings. Every attribute exists, and begins with the value "old". */
 public final class Setup {
     public final Map<String, String> current = new HashMap<>();
     public final Map<String, String> pending = new HashMap<>();
     public int stagings;
     public int looks;
 
-    /** It drops what is staged. */
+    /** Whether the BIOS discards staged changes at a boot. */
     public boolean locked;
 
-    /** It fails every request, while its BMC works. */
+    /** Whether every request for BIOS settings fails, although the BMC works otherwise. */
     public boolean broken;
 
     void boot() {

@@ -2,7 +2,7 @@ package ingot.simulation.world;
 
 import ingot.status.report.Inventory;
 
-/** Someone in the machine room, who tells ingot nothing. */
+/** Someone in the machine room, who works on the machines and tells ingot nothing. */
 public final class Technician {
     private final World world;
 
@@ -25,14 +25,17 @@ public final class Technician {
         server.powerOn();
     }
 
-    /** The machine goes off, and its BMC shows why until someone switches it on by hand. */
+    /** Switches the machine off with a hazard, which the BMC shows until someone switches the machine on by hand. */
     public void stopWith(Server server, Inventory.Hazard hazard) {
         if (!server.on) return;
         server.hazard = hazard;
         switchOff(server);
     }
 
-    /** Switches the machine off, puts a system on that disk and starts it. The technician gives up if the machine starts meanwhile. */
+    /**
+     * Switches the machine off, puts a system on the disk, and starts that system. The technician gives up if the
+     * machine is switched on meanwhile.
+     */
     public void install(Server server, int disk, Server.Content system) {
         switchOff(server);
         server.later(2 * World.MINUTE, () -> {

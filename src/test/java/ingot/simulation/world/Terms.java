@@ -6,19 +6,19 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** What a person has declared for all hosts: what they are made from, and how a change may reach them. */
+/** What the person has declared for all hosts: what they are installed from, and how a change may reach them. */
 public final class Terms {
     public Image image = Image.FIRST;
-    /** Absent if the image's digest is written out. */
+    /** The URL of the image's checksum file, or null if the profile gives the digest itself. */
     public String checksumUrl;
 
     public String version = KubeadmProgram.VERSION;
     public boolean rolling;
-    /** Both the profile's and the cluster's. */
+    /** The {@code maxUnavailable} of both the profile and the cluster. */
     public int maxUnavailable = 1;
-    /** With none, running hosts may be disturbed at any time. */
+    /** The maintenance windows. If there are none, ingot may disturb running hosts at any time. */
     public List<Window> windows = List.of();
-    /** How many SSH keys the profile has. */
+    /** The number of SSH keys in the profile. */
     public int sshKeys;
 
     /** A maintenance window, in minutes since midnight in UTC. */

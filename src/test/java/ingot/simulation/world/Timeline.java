@@ -9,10 +9,13 @@ import java.util.PriorityQueue;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 
-/** The virtual clock, and everything that is due on it. */
+/** The virtual clock, and the queue of events that are due on it. */
 public final class Timeline implements Scheduler {
     private static final Instant ORIGIN = Instant.parse("2030-01-01T00:00:00Z");
-    /** With labels here, separated by commas, the oracles pass over every other kind of harm. */
+    /**
+     * Labels of {@link Breach}, separated by commas. If the property is set, the oracles ignore every other kind of
+     * harm.
+     */
     private static final String ONLY = System.getProperty("simulation.only");
 
     private static final boolean TRACE = Boolean.getBoolean("simulation.trace");
@@ -56,7 +59,7 @@ public final class Timeline implements Scheduler {
         return ORIGIN.plusMillis(millis);
     }
 
-    /** The time of day. Unlike {@link #now}, it jumps when it is corrected. */
+    /** Returns the time of day. Unlike {@link #now}, the time of day jumps when the clock is corrected. */
     public Instant wall() {
         return now().plusMillis(skew);
     }
@@ -94,7 +97,9 @@ public final class Timeline implements Scheduler {
         runUntil(() -> false, duration);
     }
 
-    /** Gives whether the condition came to hold within that time. */
+    /**
+     * Runs events for up to {@code duration} milliseconds, and returns whether the condition became true in that time.
+     */
     public boolean runUntil(BooleanSupplier condition, long duration) {
         long end = millis + duration;
         int atOneInstant = 0;
@@ -113,13 +118,16 @@ public final class Timeline implements Scheduler {
         return true;
     }
 
-    /** The first broken promise is thrown from the clock, since the daemon's stages would swallow it. */
-    public void check(boolean holds, Supplier<String> otherwise) {
-        check(Breach.PROMISE, holds, otherwise);
+    /**
+     * Records a broken promise unless {@code kept} is true. The clock's loop later throws the first broken promise,
+     * because the daemon's completion stages would swallow an exception that was thrown here.
+     */
+    public void check(boolean kept, Supplier<String> otherwise) {
+        check(Breach.PROMISE, kept, otherwise);
     }
 
-    public void check(Breach kind, boolean holds, Supplier<String> otherwise) {
-        if (holds
+    public void check(Breach kind, boolean kept, Supplier<String> otherwise) {
+        if (kept
                 || violation != null
                 || (ONLY != null && !List.of(ONLY.split(",")).contains(kind.label()))) return;
         violation = "[" + kind.label() + "] " + otherwise.get();
@@ -131,7 +139,7 @@ public final class Timeline implements Scheduler {
         if (TRACE) System.out.printf("%8.1f %s%n", millis / 1000.0, event);
     }
 
-    /** A hash of all that has happened, and when. */
+    /** Returns a hash of all that has happened, and of when it happened. */
     public long story() {
         return story;
     }

@@ -5,7 +5,10 @@ import static java.util.Objects.requireNonNullElse;
 import ingot.fleet.RootDisk;
 import java.util.List;
 
-/** What a person has declared for one host. Machines go by their numbers. The oracle reads this, and the daemon its YAML. */
+/**
+ * What the person has declared for one host, with machines given by their numbers. The oracles read this object, and
+ * the daemon reads the YAML that is made from it.
+ */
 public final class Wish {
     /** How the root disk is named: by its kernel name, by its serial, or not at all. */
     public enum Hint {
@@ -24,21 +27,21 @@ public final class Wish {
     public String power = "on";
     public Hint hint = Hint.NAME;
     public int rootDisk;
-    /** The machine whose disk a serial hint names. */
+    /** The number of the machine whose disk a serial hint names. */
     public int diskOf;
-    /** The machine whose serial is declared as {@code systemSerial}; null if none is. */
+    /** The number of the machine whose serial is declared as {@code systemSerial}, or null if none is declared. */
     public Integer serialOf;
 
     public boolean eraseAll;
     public boolean broken;
-    /** Absent outside the cluster. */
+    /** The host's role in the cluster, or null for a host outside the cluster. */
     public String role;
 
     public int label;
     public boolean drain = true;
     public String scheme = "ipmi";
 
-    /** The value of its one BIOS attribute, if it declares that. */
+    /** The declared value of the BIOS attribute {@code Turbo}, or null if the host declares no BIOS settings. */
     public String turbo;
 
     public Wish(String name, int machine) {
@@ -88,7 +91,7 @@ public final class Wish {
         return state.equals(wanted);
     }
 
-    /** The root-disk hint's value; empty without one. */
+    /** Returns the value of the root-disk hint, or an empty string if there is no hint. */
     public String hints() {
         return switch (hint) {
             case NAME -> Bays.device(rootDisk);

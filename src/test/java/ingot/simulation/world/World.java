@@ -23,11 +23,16 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.stream.IntStream;
 
-/** Servers, clusters, a forge, daemons and a person, on one virtual clock. The seed decides everything. */
+/**
+ * The whole simulation: servers, clusters, a forge, daemons and a person, on one virtual clock. The seed decides
+ * everything that happens.
+ */
 public final class World {
     public static final String PASSWORD = "right";
     public static final long MINUTE = 60_000;
-    /** Longer than any deadline or back-off in the simulated Fleet. */
+    /**
+     * The fleet is at rest after this long without activity, which is longer than any of its deadlines or back-offs.
+     */
     private static final long CALM = 6 * MINUTE;
 
     public final Timeline clock = new Timeline();
@@ -42,16 +47,16 @@ public final class World {
             clock,
             new ClusterTiming(
                     Duration.ofMillis(200), Duration.ofSeconds(3), Duration.ofSeconds(50), Duration.ofMinutes(2)));
-    /** The files of each Secret, apart from the BMCs'. */
+    /** The files of each Secret, by the Secret's name. The BMCs' credentials are not among them. */
     public final Map<String, Map<String, String>> secrets = new HashMap<>();
-    /** What the daemons have logged. */
+    /** The lines that the daemons have logged. */
     public final List<String> log = new ArrayList<>();
 
     public final Person person = new Person(this);
     public final Technician technician = new Technician(this);
     public final Intruder intruder = new Intruder(this);
     final Set<DaemonProcess.DataDir> superseded = new HashSet<>();
-    /** Each host as the last transition left it, which is ahead of the repository. */
+    /** Each host's record as its last transition left it. The status in the repository may lag behind. */
     public final Map<String, HostRecord> latest = new HashMap<>();
 
     public String key = "key";
@@ -59,7 +64,7 @@ public final class World {
     public String previousPassword = "";
     public String statusBranch = Forge.MAIN;
     public Duration poll = Duration.ofSeconds(20);
-    /** The boot files are those of 0.1.0, whose installer names no abilities. */
+    /** Whether the boot files are those of 0.1.0, whose installer names no abilities. */
     public boolean oldInstaller;
 
     boolean toldThatKeyIsLost;
@@ -79,7 +84,7 @@ public final class World {
         kubernetes.witness(clusterOracle::changing);
     }
 
-    /** In a third of the stories, every other machine boots from virtual media. */
+    /** Makes every other machine boot from virtual media, for a third of the seeds. */
     public void mixInMedia(long seed) {
         servers.forEach(server -> server.byMedia = seed % 3 == 2 && server.number % 2 == 0);
     }
@@ -93,7 +98,7 @@ public final class World {
         oracle.past.keyLost();
     }
 
-    /** The daemons die, and the next one has another key. */
+    /** Kills the daemons, and gives the next daemon another key. */
     public void loseKey() {
         key += "'";
         declareKeyLost();
@@ -101,7 +106,7 @@ public final class World {
         daemons().forEach(DaemonProcess::kill);
     }
 
-    /** Something has happened that a converged fleet would not do. */
+    /** Notes an event that would not happen in a converged fleet, so that the fleet does not count as at rest. */
     public void stirred(String event) {
         stirredAt = clock.millis();
         clock.note(event);
@@ -116,13 +121,16 @@ public final class World {
         return daemons;
     }
 
-    /** While two daemons run, a host may reach either. */
+    /**
+     * Returns the daemon that a host's request reaches, or null if that request reaches none. While two daemons run, a
+     * host may reach either.
+     */
     DaemonProcess bootServer() {
         DaemonProcess daemon = daemons().isEmpty() ? null : faults.pick(daemons);
         return daemon != null && daemon.listens() ? daemon : null;
     }
 
-    /** Starts a daemon on a new data directory, beside any that run. */
+    /** Starts a daemon on a new data directory, beside any daemons that are running. */
     public void startAnother() {
         if (newest == null) supervise();
         start(new DaemonProcess.DataDir(), false);
@@ -152,18 +160,21 @@ public final class World {
         });
     }
 
-    /** Runs until nothing has happened for a while. */
+    /** Runs until nothing has happened for a while, and fails if the fleet never comes to rest. */
     public void settle() {
         if (!rests()) throw new AssertionError("the fleet does not come to rest");
     }
 
-    /** It never does while a host that may not be excluded keeps trying. */
+    /**
+     * Runs for up to three hours, and returns whether the fleet came to rest. A fleet never rests while ingot keeps
+     * retrying a host that it may not exclude.
+     */
     public boolean rests() {
         stirredAt = clock.millis();
         return clock.runUntil(() -> clock.millis() > stirredAt + CALM, 180 * MINUTE);
     }
 
-    /** The status in the repository, as a person would read it. */
+    /** Returns the hosts' status in the repository, as a person would read it. */
     public SortedMap<String, HostRecord> status() {
         return person.records(Person.filesOf(forge.branches.get(statusBranch)));
     }
