@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # Usage: . packages.sh DIR
-# Gets the programs that the tests run against, and puts them on PATH. DIR takes those that are only unpacked.
+# Installs the programs that the tests run against, and puts them on PATH. Some packages are only unpacked, into DIR.
 
 apt_install() { DEBIAN_FRONTEND=noninteractive apt-get -qq install --no-install-recommends "$@" >/dev/null; }
 
@@ -12,7 +12,8 @@ apt_install --no-upgrade systemd
 # Other builds of Node.js bring their own npm, and conflict with Debian's.
 command -v npm >/dev/null || apt_install npm
 
-# Unpacked and not installed, as these would take part in this machine's boot or network, or start a service.
+# These packages are unpacked and not installed, because they would take part in this machine's boot or network, or
+# start a service.
 (cd "$1" && apt-get -qq -o APT::Sandbox::User=root download ignition libnetplan0 netplan.io libglib2.0-0 libyaml-0-2 prometheus &&
     for deb in *.deb; do dpkg-deb -x "$deb" .; done)
 cat >"$1/usr/bin/netplan-generate" <<END

@@ -1,4 +1,5 @@
-# For machines that run as containers. kubeadm's own time limits, probes and leader election stay as they are.
+# The kubeadm configuration for machines that run as containers. kubeadm's time limits, probes and leader election keep
+# their defaults.
 apiVersion: kubeadm.k8s.io/v1beta4
 kind: InitConfiguration
 nodeRegistration:
@@ -21,7 +22,7 @@ etcd:
     imageTag: 3.4.23-0
 apiServer:
   extraArgs:
-    # Without this the API server takes any certificate from a kubelet.
+    # Without this flag the API server accepts any certificate from a kubelet.
     - {name: kubelet-certificate-authority, value: /etc/kubernetes/pki/ca.crt}
 ---
 apiVersion: kubelet.config.k8s.io/v1beta1
@@ -32,5 +33,5 @@ apiVersion: kubeproxy.config.k8s.io/v1alpha1
 kind: KubeProxyConfiguration
 mode: nftables
 conntrack:
-  # This limit is one of the whole kernel, so kube-proxy must leave it alone.
+  # This limit applies to the whole kernel, so kube-proxy must leave it alone.
   maxPerCore: 0

@@ -1,4 +1,4 @@
-# For one emulated CPU, and images that are on the disk already.
+# The kubeadm configuration for machines that have one emulated CPU, and whose container images are already on the disk.
 apiVersion: kubeadm.k8s.io/v1beta4
 kind: InitConfiguration
 nodeRegistration:
@@ -35,11 +35,11 @@ etcd:
   local:
     imageTag: 3.4.23-0
     extraArgs:
-      # etcd's time limit for a request grows with this.
+      # etcd's time limit for a request grows with the election timeout.
       - {name: election-timeout, value: "10000"}
 apiServer:
   extraArgs:
-    # Without this the API server takes any certificate from a kubelet.
+    # Without this flag the API server accepts any certificate from a kubelet.
     - {name: kubelet-certificate-authority, value: /etc/kubernetes/pki/ca.crt}
     - {name: etcd-healthcheck-timeout, value: 30s}
     - {name: etcd-readycheck-timeout, value: 30s}

@@ -1,11 +1,12 @@
 # shellcheck shell=bash
-# The cluster `lab`: declaring it, waiting for it, and looking at it with kubectl.
+# Functions that declare the cluster `lab`, wait for it, and look at it with kubectl.
 
-# add_member MACHINE uefi|bios control-plane|worker: a machine and its Host.
+# add_member MACHINE uefi|bios control-plane|worker: creates a machine, and writes its Host as a member of the cluster.
 add_member() {
     if [[ $3 == control-plane ]]; then
         add_machine "$1" "$2" 3G 8G
-        # The API server gives up unless it starts within limits of its own, which takes most of a core under emulation.
+        # The API server gives up unless it starts within its own time limits, and needs most of a core for that under
+        # emulation.
         echo NICE=-8 >>"$RUN/machines/$1/settings"
     else
         add_machine "$1" "$2" 1536M 8G
@@ -38,7 +39,8 @@ END
 
 cluster_status() { sed -n "s/^  $1: //p" "$WORK/status/clusters/lab.yaml" 2>/dev/null || true; }
 
-# members_are_ready HOST...: looks at every one, so that any that has given up ends the scenario.
+# members_are_ready HOST...: checks every host, even after one that is not Ready, so that any excluded or invalid host
+# ends the scenario.
 members_are_ready() {
     local host ready=0
     for host; do has_phase "$host" Ready || ready=1; done
@@ -54,7 +56,7 @@ cluster_is_ready() {
     [[ $seen == "${LAST_SEEN[/cluster]:-  }" ]] || say "cluster: $seen"
     LAST_SEEN[/cluster]=$seen
     [[ $phase != @(Failed|Invalid) ]] || die "the cluster is $phase: $(cluster_status message)"
-    # Each look costs a dozen processes, which the guests would miss.
+    # The pause spares the machines' CPU time, because each check starts a dozen processes.
     [[ $phase == Ready && $ready == 0 ]] || { sleep 2 && return 1; }
 }
 
@@ -67,7 +69,8 @@ kube() { NO_PROXY='*' kubectl --kubeconfig "$RUN/kubeconfig" --cache-dir "$RUN/k
 # node_field NODE JSON_PATH
 node_field() { kube get node "$1" -o "jsonpath={$2}"; }
 
-# has_logged MACHINE: the API server checks the kubelet's serving certificate before it fetches a log.
+# has_logged MACHINE: succeeds if kubectl can fetch the log of the machine's CNI pod. This proves the kubelet's serving
+# certificate, which the API server checks before it fetches a log.
 has_logged() {
     local pod
     pod=$(kube -n kube-system get pods -l app=cni --field-selector "spec.nodeName=$1" -o name) || return 1
@@ -84,7 +87,7 @@ expect_joined() {
 
 has_no_tokens() { prints '' kube -n kube-system get secrets --field-selector type=bootstrap.kubernetes.io/token -o name; }
 
-# served_serial MACHINE PORT: of the certificate that is in use.
+# served_serial MACHINE PORT: prints the serial number of the certificate that is served on that port.
 served_serial() { openssl s_client -connect "$(setting "$1" ADDRESS):$2" </dev/null 2>/dev/null | openssl x509 -noout -serial; }
 
 # expect_renewal MACHINE
@@ -102,7 +105,8 @@ has_left_ready() { ! has_phase "$1" Ready || { sleep 2 && return 1; }; }
 
 pod_runs_on() { prints "Running on $1" kube -n hello get pods -o 'jsonpath={.items[*].status.phase} on {.items[*].spec.nodeName}' || { sleep 3 && return 1; }; }
 
-# expect_reinstall WORKER OTHER_WORKER: the component's pod is on the first.
+# expect_reinstall WORKER OTHER_WORKER: reinstalls WORKER, which must be running the component's pod, and checks that
+# the pod moves to OTHER_WORKER.
 expect_reinstall() {
     local before
     before=$(node_field "$1" .metadata.uid)

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# A control plane of several hosts: the balancer in front of it, a client that writes to it, and its etcd.
+# Functions for a control plane of several hosts: its load balancer, a client that writes to it, and its etcd.
 
 BALANCER=10.77.0.1
 
@@ -22,7 +22,7 @@ END
     in_background "$RUN/haproxy" haproxy -db -f "$RUN/haproxy.cfg"
 }
 
-# add_container MACHINE control-plane|worker: a machine and its Host.
+# add_container MACHINE control-plane|worker: creates a machine that runs as a container, and writes its Host.
 add_container() {
     add_machine "$1" bios 768M 8G
     run_as_container "$1"
@@ -31,7 +31,7 @@ add_container() {
 
 configure_for_containers() { mv "$WORK/kubeadm-containers.yaml" "$WORK/kubeadm.yaml"; }
 
-# service_answers MACHINE: through that machine's kube-proxy.
+# service_answers MACHINE: succeeds if the web Service answers through that machine's kube-proxy.
 service_answers() {
     prints "served by the lab" curl -q -fs --max-time 20 "http://$(setting "$1" ADDRESS):30080/" || { sleep 3 && return 1; }
 }
@@ -44,7 +44,8 @@ ask_etcd() {
 
 etcd_is_healthy() { [[ $(ask_etcd "$1" /health) == *'"health":"true"'* ]]; }
 
-# expect_etcd MACHINE...: in the order of their names. They are etcd's only members, and each votes and is healthy.
+# expect_etcd MACHINE...: checks that the machines are etcd's only members, and that each votes and is healthy. List the
+# machines in the order of their names.
 expect_etcd() {
     local machine members
     members=$(ask_etcd "$1" /v3/cluster/member/list -d '{}')
@@ -75,7 +76,7 @@ expect_no_write_lost() {
     expect "acknowledged writes that are lost" "" "$(grep -vxFf <(echo "$stored") "$RUN/acknowledged" || true)"
 }
 
-# kubeadm_did MACHINE: prints init or join, as the log of its present install tells.
+# kubeadm_did MACHINE: prints init or join, according to kubeadm's log on the machine's present install.
 kubeadm_did() {
     on "$1" 'sudo cat /var/lib/ingot/kubeadm.log' |
         sed -n -e 's/^\[init\] Using.*/init/p' -e 's/^This node has joined the cluster.*/join/p' | paste -sd ' '

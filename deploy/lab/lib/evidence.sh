@@ -1,5 +1,6 @@
 # shellcheck shell=bash
-# What really happened on a machine, from its serial port, its disks and SSH. None of this asks the daemon.
+# Functions that find out what really happened on a machine, from its serial port, its disks and SSH. None of them asks
+# the daemon.
 
 # serial_count MACHINE TEXT
 serial_count() { grep -acF "$2" "$RUN/machines/$1/serial.log" || true; }
@@ -7,12 +8,12 @@ serial_count() { grep -acF "$2" "$RUN/machines/$1/serial.log" || true; }
 # serial_shows MACHINE TEXT [TIMES]
 serial_shows() { (($(serial_count "$1" "$2") >= ${3:-1})); }
 
-# The installer says so before it changes the first byte.
+# writes MACHINE: prints how many writes have begun. The installer prints this line before it changes the first byte.
 writes() { serial_count "$1" 'ingot: clearing /dev/'; }
 
 installer_boots() { serial_count "$1" 'ingot: installer started'; }
 
-# stamp MACHINE KEY: from the stamp on the first disk.
+# stamp MACHINE KEY: prints a value from the stamp on the first disk.
 stamp() {
     local disk start
     disk=$(disk_of "$1")
@@ -20,14 +21,14 @@ stamp() {
     mtype -i "$disk@@$((start * 512))" ::ingot.stamp | sed -n "s/^$2=//p"
 }
 
-# has_mark MACHINE: the first disk starts with the mark of an unfinished write.
+# has_mark MACHINE: succeeds if the first disk starts with the mark of an unfinished write.
 has_mark() { [[ $(head -c 512 "$(disk_of "$1")" | tr -d '\0') == ingot-mark=*"host=$1" ]]; }
 
 digest() { sha256sum <"$1" | cut -d ' ' -f 1; }
 
 is_blank() { cmp -s -n "$(stat -c %s "$1")" "$1" /dev/zero; }
 
-# on MACHINE COMMAND: at the declared address, with the profile's key.
+# on MACHINE COMMAND: runs the command over SSH, at the declared address and with the profile's key.
 on() {
     ssh -n -F /dev/null -i "$RUN/ssh-key" -o IdentitiesOnly=yes -o BatchMode=yes -o ConnectTimeout=20 \
         -o ServerAliveInterval=10 -o StrictHostKeyChecking=no -o UserKnownHostsFile=/dev/null \
@@ -41,13 +42,14 @@ expect_running_as_declared() {
     expect "$1's firmware" "$(setting "$1" FIRMWARE)" "$(on "$1" 'test -d /sys/firmware/efi && echo uefi || echo bios')"
 }
 
-# root_is_grown MACHINE: root's partition reaches CIDATA, and its file system fills it. Each may fall short by a MiB.
+# root_is_grown MACHINE: succeeds if the root partition reaches the CIDATA partition, and the root file system fills its
+# partition. Each may fall short by a MiB.
 root_is_grown() {
     local disk start sectors cidata filesystem
     disk=$(disk_of "$1")
     on "$1" sync || return
     { read -r start sectors && read -r cidata _; } < <(sfdisk -l -q -o Start,Sectors "$disk" | sort -n | tail -n 2)
-    # The superblock counts the whole file system, where df leaves out its journal and its tables.
+    # The size comes from the superblock, because df leaves out the file system's journal and tables.
     filesystem=$(dumpe2fs -f -h "$disk?offset=$((start * 512))" 2>/dev/null |
         awk '/^Block count:/ { count = $3 } /^Block size:/ { print count * $3 / 512 }')
     ((cidata - start - sectors <= 2048 && sectors - ${filesystem:-0} <= 2048))

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# The operator's side: the repository, the daemon and its status.
+# Functions for the operator's side: the repository, the daemon and its status.
 
 WORK=$RUN/work
 export GIT_CONFIG_GLOBAL=$RUN/gitconfig
@@ -11,7 +11,7 @@ ingot() { "$CHECKOUT/ingot" "$@"; }
 # Prints each argument as a line of a spec.
 fields() { (($# == 0)) || printf '  %s\n' "$@"; }
 
-# create_fleet [FLEET_FIELD...]: a repository with a Fleet and a Profile, and the BMCs' secret.
+# create_fleet [FLEET_FIELD...]: creates a repository with a Fleet and a Profile, and the BMCs' secret.
 create_fleet() {
     git config --global user.name lab
     git config --global user.email lab@example.com
@@ -67,7 +67,8 @@ pull() { git -C "$WORK" pull -q; }
 
 pushed() { git -C "$WORK" push -q origin main 2>>"$RUN/git.log" || { pull && return 1; }; }
 
-# push MESSAGE: it may lose a race with the daemon's commits.
+# push MESSAGE: commits everything and pushes. The push is retried, because it may lose a race with the daemon's
+# commits.
 push() {
     git -C "$WORK" add -A
     git -C "$WORK" commit -q -m "$1"
@@ -76,7 +77,7 @@ push() {
 
 tip() { git -C "$RUN/fleet.git" rev-parse main; }
 
-# The confirmations that have been committed.
+# Lists the confirmations that have been committed.
 confirmations() { git -C "$RUN/fleet.git" ls-tree -r --name-only main confirmations/; }
 
 has_seen() {
@@ -85,7 +86,8 @@ has_seen() {
     git -C "$WORK" merge-base --is-ancestor "$1" "$(sed -n 's/^  observedRevision: //p' "$WORK/status/fleet.yaml" | tr -d '"')" 2>/dev/null
 }
 
-# await_revision: call it right after a push. Until it returns, the status may answer an earlier commit.
+# await_revision: waits until the status answers the last push. Call this function right after a push, because until
+# then the status may describe an earlier commit.
 await_revision() { await 120 "the daemon has read the push" has_seen "$(git -C "$WORK" rev-parse HEAD)"; }
 
 require_daemon() { is_running "$RUN/daemon.pid" || die "the daemon has stopped"; }
@@ -109,12 +111,13 @@ stop_daemon() {
     say "stopped the daemon with SIG${1:-TERM}"
 }
 
-# status HOST KEY: as of the last pull.
+# status HOST KEY: prints a field of the host's status, as of the last pull.
 status() { sed -n "s/^  $2: //p" "$WORK/status/hosts/$1.yaml" 2>/dev/null || true; }
 
 declare -A LAST_SEEN
 
-# has_phase HOST PHASE: pulls, and tells of each change. A host that has given up ends the scenario at once.
+# has_phase HOST PHASE: pulls, reports any change of the host's status, and succeeds if the host is in that phase. A
+# host that is unexpectedly Excluded or Invalid ends the scenario at once.
 has_phase() {
     local phase seen
     require_daemon

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# All that a scenario or a step may call.
+# Loads every function that a scenario or a step may call.
 set -euo pipefail
 shopt -s inherit_errexit nullglob
 : "${RUN:?start scenarios with deploy/lab/run}"

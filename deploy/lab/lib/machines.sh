@@ -1,5 +1,6 @@
 # shellcheck shell=bash
-# Machines: each is a directory, a port on the bridge, and a BMC that starts and stops its QEMU.
+# Functions that create machines. A machine is a directory, a port on the bridge, and a BMC that starts and stops the
+# machine's QEMU.
 
 BMC_USER='admin'
 BMC_PASSWORD=lab-password
@@ -9,22 +10,22 @@ setting() { sed -n "s/^$2=//p" "$RUN/machines/$1/settings"; }
 
 disk_of() { echo "$RUN/machines/$1/disk${2:-0}.raw"; }
 
-# add_disk MACHINE INDEX SIZE: its serial number is MACHINE-diskINDEX.
+# add_disk MACHINE INDEX SIZE: adds a blank disk, whose serial number is MACHINE-diskINDEX.
 add_disk() { truncate -s "$3" "$(disk_of "$1" "$2")"; }
 
-# attach_disk MACHINE INDEX QEMU_DEVICE: in place of virtio.
+# attach_disk MACHINE INDEX QEMU_DEVICE: attaches the disk as that kind of device, in place of virtio.
 attach_disk() { echo "BUS_disk$2=$3" >>"$RUN/machines/$1/settings"; }
 
-# swap_disks MACHINE: from its next boot, its first two disks have each other's kernel names.
+# swap_disks MACHINE: makes the machine's first two disks swap their kernel names, from the next boot on.
 swap_disks() { : >"$RUN/machines/$1/disks-swapped"; }
 
-# run_as_container MACHINE: only its installer runs in QEMU. The system on its disk runs as a container.
+# run_as_container MACHINE: makes the installed system run as a container. Only the installer still runs in QEMU.
 run_as_container() { echo CONTAINER=yes >>"$RUN/machines/$1/settings"; }
 
 remove_cgroups() {
     local cgroup
     while read -r cgroup; do
-        # A container's processes take a moment to go.
+        # A cgroup can't be removed until the container's processes have ended, which takes a moment.
         for _ in {1..50}; do
             find "$cgroup" -depth -type d -delete 2>/dev/null && break
             sleep 0.2
@@ -32,7 +33,7 @@ remove_cgroups() {
     done < <(cat /dev/null "$RUN"/machines/*/cgroups)
 }
 
-# put_on_trunk MACHINE VLAN: it reaches the bridge only with frames of that VLAN.
+# put_on_trunk MACHINE VLAN: lets only the machine's frames with that VLAN tag reach the bridge.
 put_on_trunk() {
     local tap side
     tap=$(setting "$1" TAP)
@@ -44,7 +45,7 @@ put_on_trunk() {
     in_background "$RUN/trunk-$1" "$LAB/machine/trunk" "$2" "$tap-in" "$tap-out"
 }
 
-# Merely off the bridge, the tap would still hand its broadcasts to the daemon.
+# unplug MACHINE: takes the tap down. A tap that is only taken off the bridge still hands its broadcasts to the daemon.
 unplug() { ip link set "$(setting "$1" TAP)" down; }
 
 bmc() {
@@ -57,17 +58,17 @@ is_on() { is_running "$RUN/machines/$1/power.pid"; }
 
 is_off() { ! is_on "$1"; }
 
-# Appends the byte that makes the sum of a FRU area zero.
+# Prints its arguments, followed by the checksum byte that makes the sum of a FRU area zero.
 with_checksum() {
     local byte sum=0
     for byte; do sum=$((sum + byte)); done
     echo "$@" $((-sum & 255))
 }
 
-# fru_bytes SERIAL: a header and a product area.
+# fru_bytes SERIAL: prints the bytes of an IPMI FRU, which has a header and a product area.
 fru_bytes() {
     local text i area=(1 0 25)
-    # Manufacturer, name, part number, version, serial number, asset tag, file id.
+    # The fields are the manufacturer, name, part number, version, serial number, asset tag and file id.
     for text in QEMU 'Lab machine' '' '' "$1" '' ''; do
         area+=($((0xc0 + ${#text})))
         for ((i = 0; i < ${#text}; i++)); do area+=("$(printf %d "'${text:i:1}")"); done
@@ -78,10 +79,10 @@ fru_bytes() {
     echo "$(with_checksum 1 0 0 0 1 0 0) $(with_checksum "${area[@]}")"
 }
 
-# guid_bytes UUID: in the order that SMBIOS stores it.
+# guid_bytes UUID: prints the UUID's bytes in the order in which SMBIOS stores them.
 guid_bytes() { sed -E 's/^(..)(..)(..)(..)-(..)(..)-(..)(..)-/\4\3\2\1\6\5\8\7/; s/-//' <<<"$1"; }
 
-# The line outlives each QEMU, because ipmi_sim silently ends serial-over-LAN when its serial port closes.
+# The serial line outlives each QEMU, because ipmi_sim silently ends serial-over-LAN when its serial port closes.
 start_serial_line() {
     local directory=$RUN/machines/$1
     socat "TCP-LISTEN:$(setting "$1" SERIAL_PORT),bind=127.0.0.1" - <>"$directory/serial.out" 1<>"$directory/serial.in" &
@@ -121,12 +122,13 @@ start_redfish() {
     local directory=$RUN/machines/$1 port
     port=$(setting "$1" BMC_PORT)
     in_background "$directory/bmc" env -C "$directory" "$LAB/machine/redfish" "$port" "$BMC_USER" "$BMC_PASSWORD"
-    # Nothing else reads the serial line, and QEMU would stall once it is full.
+    # Nothing else reads the serial line, and QEMU would stall once the line's pipe is full.
     in_background "$directory/drain" socat -u "OPEN:$directory/serial.out,rdwr" /dev/null
     await 30 "$1's BMC answers" curl -q -fs -o /dev/null "http://127.0.0.1:$port/redfish/v1"
 }
 
-# [SCHEME=redfish+http] add_machine NAME uefi|bios [MEMORY DISK_SIZE]: switched off, with one blank disk.
+# [SCHEME=redfish+http] add_machine NAME uefi|bios [MEMORY DISK_SIZE]: creates a machine that is switched off and has
+# one blank disk. The BMC speaks Redfish if SCHEME is set, and otherwise IPMI.
 add_machine() {
     local directory=$RUN/machines/$1 others=("$RUN"/machines/*)
     local number=$((${#others[@]} + 1))

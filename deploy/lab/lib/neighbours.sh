@@ -1,7 +1,8 @@
 # shellcheck shell=bash
-# Other people's servers on the boot network.
+# Functions that start other people's servers on the boot network.
 
-# start_dnsmasq MACHINE...: on a machine of its own at 10.77.0.2, it gives those their addresses and nothing to boot.
+# start_dnsmasq MACHINE...: starts a DHCP server at 10.77.0.2, in a network namespace of its own. The server gives these
+# machines their addresses, and nothing to boot.
 start_dnsmasq() {
     local machine leases=()
     for machine; do leases+=("--dhcp-host=$(setting "$machine" MAC),$(setting "$machine" ADDRESS)"); done
@@ -18,10 +19,11 @@ start_dnsmasq() {
 
 is_elsewhere() { [[ ! /proc/$(<"$1")/ns/net -ef /proc/self/ns/net ]]; }
 
-# dnsmasq_heard MACHINE TEXT: how many of its lines about that machine have the text.
+# dnsmasq_heard MACHINE TEXT: prints how many of dnsmasq's log lines about the machine contain the text.
 dnsmasq_heard() { grep -F "$(setting "$1" MAC)" "$RUN/dnsmasq.log" | grep -cF "$2" || true; }
 
-# publish_qcow2: the node image as Ubuntu publishes its own, compressed and named .img, among other files' checksums.
+# publish_qcow2: serves the node image as Ubuntu serves its own: as a compressed qcow2 named .img, with a checksum file
+# that lists other files too.
 publish_qcow2() {
     local name site=$RUN/site
     mkdir "$site"

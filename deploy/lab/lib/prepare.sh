@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# What the lab needs before it starts: packages, the installer and the node images.
+# Functions that prepare what the lab needs before it starts: packages, the installer and the node images.
 
 install_packages() {
     local package missing=()
@@ -14,8 +14,9 @@ install_packages() {
     DEBIAN_FRONTEND=noninteractive apt-get -qq install --no-install-recommends "${missing[@]}" >/dev/null
 }
 
-# cached NAME INPUT COMMAND...: prints the directory that COMMAND, given it as a last argument, has filled.
-# The key is the content of INPUT, a file or directory, and COMMAND's other arguments.
+# cached NAME INPUT COMMAND...: prints the path of a cached directory. If the directory is missing, COMMAND fills it
+# first, and gets the path to fill as its last argument.
+# The cache key is made from the content of INPUT, which is a file or a directory, and from COMMAND's other arguments.
 cached() (
     key=$({
         tar -c --sort=name --mtime=@0 --owner=0 --group=0 --numeric-owner --mode=go= -C "${2%/*}" "${2##*/}"
@@ -55,7 +56,7 @@ build_site() {
     export SITE_ROOT PACKAGE
 }
 
-# Puts conda-forge's Kubernetes on PATH, unless one is there.
+# Puts conda-forge's Kubernetes programs on PATH, unless PATH has all of them already.
 find_kubernetes() {
     local release=1.34 prefix
     prefix=$CACHE/conda-kubernetes-$release

@@ -1,9 +1,10 @@
 # shellcheck shell=bash
-# Every scenario starts with this. `run` has given it an empty network namespace and the directory RUN.
+# Every scenario starts by loading this file. `run` has given the scenario an empty network namespace and the directory
+# RUN.
 # shellcheck source=helpers.sh
 . "$LAB/lib/helpers.sh"
 
-# keep STATUS: holds the namespace, the machines and the daemon until a signal comes.
+# keep STATUS: keeps the namespace, the machines and the daemon alive until a signal arrives.
 keep() {
     local ended=''
     trap 'ended=yes' INT TERM
@@ -18,9 +19,9 @@ finish() {
     local status=$? file
     [[ -z $KEEP ]] || keep "$status"
     trap '' INT TERM
-    # In this order, so that nothing switches a machine on again.
+    # The processes are stopped in this order so that nothing switches a machine on again.
     for file in "$RUN/daemon.pid" "$RUN"/*.pid "$RUN"/machines/*/{bmc,power}.pid; do stop "$file"; done
-    # A container's parent heeds no other signal.
+    # A container's parent process ignores the usual TERM signal.
     for file in "$RUN"/machines/*/{qemu,serial,drain}.pid; do stop "$file" KILL; done
     remove_cgroups
     if ((status == 0)); then
@@ -37,12 +38,12 @@ finish() {
 trap finish EXIT
 trap 'KEEP= && exit 1' INT TERM
 
-# Nothing in here can reach a proxy.
+# Nothing in this network namespace can reach a proxy.
 unset {http,https,all}_proxy {HTTP,HTTPS,ALL}_PROXY
 ip link set lo up
 ip link add name br0 address 52:54:00:77:00:01 type bridge
 ip address add 10.77.0.1/24 broadcast + dev br0
-# A pair that leads nowhere gives the bridge a carrier while every machine is off, as a switch would.
+# A veth pair that leads nowhere gives the bridge a carrier while every machine is off, as a switch would.
 ip link add name carrier0 master br0 type veth peer name carrier1
 for link in carrier0 carrier1 br0; do ip link set "$link" up; done
 ssh-keygen -q -t ed25519 -N '' -C lab -f "$RUN/ssh-key"

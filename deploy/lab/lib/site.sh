@@ -1,10 +1,11 @@
 # shellcheck shell=bash
-# A new user's site: a fresh Debian under its own systemd, which can't see the checkout, and a forge.
+# Functions that set up a new user's site: a forge, and a fresh Debian that runs its own systemd and can't see the
+# checkout.
 
 FORGE=http://10.77.0.1:3000
 FORGE_TOKEN=lab-token
 
-# Serves an empty repository behind a login, and the node image.
+# Serves the node image, and an empty repository that needs a login.
 start_forge() {
     local web=$RUN/forge
     mkdir -p "$web/cgi-bin"
@@ -16,14 +17,15 @@ start_forge() {
     in_background "$RUN/forge" busybox httpd -f -p "${FORGE#http://}" -h "$web" -c "$RUN/forge.conf"
 }
 
-# on_site COMMAND...: as root. With ONLINE=yes it has the network of whoever started the lab.
+# on_site COMMAND...: runs the command as root on the site's Debian. With ONLINE=yes, the command uses the network of
+# the process that started the lab.
 on_site() {
     local network=()
     [[ -z ${ONLINE:-} ]] || network=("--net=/proc/$PPID/ns/net")
     nsenter --target "$(<"$RUN/site-init")" --mount --pid --uts --ipc "${network[@]}" env -i PATH=/usr/sbin:/usr/bin "$@"
 }
 
-# as_user COMMANDS: in a shell that stops at the first failure.
+# as_user COMMANDS: runs the commands as the site's ordinary user, in a shell that stops at the first failure.
 as_user() {
     on_site setpriv --reuid user --regid user --init-groups --reset-env env -C /home/user bash -euo pipefail -c "$1"
 }
@@ -37,7 +39,8 @@ site_is_up() {
         on_site systemctl -q is-active multi-user.target 2>/dev/null
 }
 
-# It shares the scenario's network. Its changes go to an overlay, and the package is in its user's home.
+# Starts the site's Debian, which shares the scenario's network. Changes to its files go to an overlay, and the ingot
+# package is put in its user's home directory.
 start_site() {
     local root=$SITE_ROOT/root
     mkdir -p "$RUN"/site/{root,changes,work}
@@ -64,7 +67,7 @@ helper = store
 END
 }
 
-# blocks PAGE FIRST [LAST]: those of its sh blocks, counted from 1, as they stand.
+# blocks PAGE FIRST [LAST]: prints the page's sh code blocks from FIRST to LAST, unchanged. The first block is number 1.
 blocks() {
     awk -v first="$2" -v last="${3:-$2}" '/^```/ { inside = $0 == "```sh"; n += inside; next }
         inside && n >= first && n <= last' "$1"

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Runs the commands in a file as a further step of a scenario that is being kept.
+# Runs the commands in a file as a further step of a scenario that `run --keep` has left running.
 # shellcheck source=/dev/null
 . "$RUN/environment"
 # shellcheck source=helpers.sh

@@ -1,4 +1,5 @@
-# Each node gets a bridge of its own, with no way to the others. No node is Ready before this has run on it.
+# A minimal pod network. Each node gets a bridge of its own, with no route to the other nodes. A node becomes Ready only
+# after this DaemonSet has run on it.
 apiVersion: apps/v1
 kind: DaemonSet
 metadata:

@@ -1,4 +1,5 @@
-# The lab's pod networks don't reach each other, so the pod uses its node's address. Only kube-proxy leads there from other nodes.
+# The lab's pod networks can't reach each other, so this pod uses its node's address. The Service's port on other nodes
+# leads to the pod only through kube-proxy.
 apiVersion: apps/v1
 kind: Deployment
 metadata:
