@@ -15,15 +15,16 @@
     <quarkus.version>3.33.2</quarkus.version>
     <jgit.version>7.8.1.202611041320-r</jgit.version>
     <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-.*</errorprone>
-    <!-- Tests tagged "outside" need other programs; the profile of that name runs them. -->
+    <!-- Tests tagged "outside" need other programs, and run only in the profile "outside". Some of them also read
+         third-party data, and are skipped unless -Dingot.recordings=DIR says where that data is. -->
     <test.tags>!outside</test.tags>
-    <!-- The end-to-end tests mostly wait. -->
+    <!-- Two test JVMs run at once, because the end-to-end tests mostly wait. -->
     <test.forks>2</test.forks>
   </properties>
 
   <dependencyManagement>
     <dependencies>
-      <!-- Before the Quarkus BOM, which would bring JUnit 6. -->
+      <!-- This BOM comes first, because the Quarkus BOM would bring JUnit 6. -->
       <dependency>
         <groupId>org.junit</groupId>
         <artifactId>junit-bom</artifactId>
@@ -225,7 +226,7 @@
         <test.tags>outside &amp; !endurance</test.tags>
       </properties>
     </profile>
-    <!-- On unless -Dquick is given, as the launcher does. -->
+    <!-- This profile is active unless -Dquick is given, which the launcher does. -->
     <profile>
       <id>lint</id>
       <activation>

@@ -16,7 +16,7 @@ import java.util.TreeMap;
  * deploy/bench/redfish-fleet}, which Ironic is measured against too.
  */
 final class BmcFleet implements AutoCloseable {
-    private static final Path TOOL = Path.of(System.getProperty("ingot.shared", "../shared"), "tools", "redfish-fleet");
+    private static final Path TOOL = Path.of("deploy/bench/redfish-fleet").toAbsolutePath();
 
     /** The BMCs' ports lie below the daemon's ports, and below those that the kernel gives to clients. */
     private static final int FIRST_PORT = 9000;

@@ -44,11 +44,12 @@ class RecordedFleetTest extends Site {
 
     @Scenario
     void theStatusShowsWhatIsExpectedOfEachSystemAndNamesAMissingCapability() throws IOException {
+        List<Row> systems = Recordings.systems();
         build(1);
         Path secret = Files.createDirectory(rack.secretsDir().resolve("recorded"));
         Files.writeString(secret.resolve("username"), ACCOUNT.username());
         Files.writeString(secret.resolve("password"), ACCOUNT.password());
-        for (Row row : Recordings.systems()) {
+        for (Row row : systems) {
             rows.put("system-" + rows.size(), row);
             String file = row.get("file");
             if (!bmcs.containsKey(file)) bmcs.put(file, Recordings.replay(vertx, file, ACCOUNT));
