@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import ingot.fleet.Host;
+import ingot.harness.ThirdPartyData;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,8 +20,6 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** Inventories from other projects' repositories. */
 @Tag("outside")
 class SamplesTest {
-    private static final Path DATA = Path.of(System.getProperty("ingot.shared", "../shared"), "data", "inventory");
-
     @ParameterizedTest
     @CsvSource({
         "baremetalhost/airshipctl-ephemeral.yaml, 1, 1, ''",
@@ -42,8 +41,9 @@ class SamplesTest {
         "tinkerbell/eksa-hardware-nobmc.csv, 4, 0, bmc.address is missing"
     })
     void isValidOnceTheNamedGapsAreFilled(String sample, int hosts, int adopted, String gap) throws IOException {
-        Imported imported = Imported.of(
-                Map.of(sample, Imported.file(Files.readString(DATA.resolve(sample)))), Map.of(), "198.51.100.0/24");
+        Path file = ThirdPartyData.folder("inventory").resolve(sample);
+        Imported imported =
+                Imported.of(Map.of(sample, Imported.file(Files.readString(file))), Map.of(), "198.51.100.0/24");
         assertEquals(gap.isEmpty(), imported.says(gap).result().remarks().complete(), imported.remarks());
 
         Map<String, String> filled = new TreeMap<>();
