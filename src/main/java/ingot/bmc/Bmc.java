@@ -14,20 +14,26 @@ import java.util.concurrent.CompletionStage;
 import java.util.function.Consumer;
 
 /**
- * One machine's BMC. Every stage completes, within a bounded time; a failure is a {@link BmcException}.
+ * Controls one machine through its BMC. Every returned stage completes within a bounded time, and fails only with a
+ * {@link BmcException}.
  *
- * <p>Any thread may call. A driver logs in when it must, keeps that login, and sends one request at a time. One call
- * offers a password that is refused at most once.
+ * <p>Any thread may call these methods. A driver logs in when it must, keeps that login, and sends one request at a
+ * time. If the BMC refuses the password, the driver does not try it again within the same call.
  */
 public interface Bmc {
-    /** After this many inventories in a row have failed on a part, it is left out: power control waits for one. */
+    /**
+     * How many inventories in a row may fail on an unreadable part before the driver leaves that part out. The limit is
+     * needed because ingot does not control a machine's power until it has an inventory.
+     */
     int INSISTENT_INVENTORIES = 3;
 
-    /** Costs one request, once the driver has logged in and found its system. */
+    /**
+     * Reads the power state and the health. This takes one request, once the driver has logged in and found the system.
+     */
     CompletionStage<PowerAndHealth> vitals();
 
     default CompletionStage<Power> power() {
-        // Not thenApply, which would wrap the BmcException.
+        // thenApply would wrap the BmcException in a CompletionException.
         var power = new CompletableFuture<Power>();
         var unused = vitals().whenComplete((vitals, error) -> {
             if (error == null) power.complete(vitals.power());
@@ -36,38 +42,47 @@ public interface Bmc {
         return power;
     }
 
-    /** Fails only if the machine itself can't be read; lesser holes are left empty. */
+    /**
+     * Reads the machine's hardware and firmware versions. Details that the BMC does not give are left empty. A lost
+     * reply or a busy BMC may fail the call, within the limit of {@link #INSISTENT_INVENTORIES}.
+     */
     CompletionStage<Inventory> inventory();
 
-    /** Succeeds when the BMC has accepted the command, or the machine is already in that state. */
+    /**
+     * Switches the machine. The call succeeds once the BMC has accepted the command, or if the machine is already in
+     * the wanted state.
+     */
     CompletionStage<Void> setPower(PowerCommand command);
 
     CompletionStage<Void> bootOnce(BootDevice device, BootMode mode);
 
-    /** Boots once by UEFI HTTP from this URL, which {@link BootDevice#HTTP} leaves to DHCP. */
+    /** Sets the next boot to UEFI HTTP boot from this URL. With {@link BootDevice#HTTP}, DHCP gives the URL instead. */
     CompletionStage<Void> bootOnceFrom(URI url);
 
     /**
-     * Empties the virtual CD drives, puts this image into one, and sees it there. Switch the machine off first, and give
-     * each attempt a URL of its own.
+     * Empties the virtual CD drives, inserts this image into one of them, and checks that the drive shows it. The
+     * caller must switch the machine off first, and give each attempt a URL of its own.
      */
     CompletionStage<Void> insertMedia(URI url);
 
-    /** Empties each virtual CD drive that may hold a file of this name. Succeeds if there is none. */
+    /** Empties each virtual CD drive that may contain a file of this name. The call also succeeds if no drive does. */
     CompletionStage<Void> ejectMedia(String fileName);
 
-    /** Compares these attributes with the BIOS's. */
+    /** Compares the declared attributes with those of the BIOS. */
     CompletionStage<BiosReading> bios(Map<String, String> declared);
 
-    /** Stages those that differ for the next boot, and restarts nothing. A refusal is part of the reading. */
+    /**
+     * Stages the declared attributes that differ, so that the next boot applies them. The machine is not restarted. If
+     * the BMC refuses the values, the returned reading says so and the call succeeds.
+     */
     CompletionStage<BiosReading> stageBios(Map<String, String> declared);
 
     CompletionStage<Diagnosis> diagnose();
 
-    /** Opens the serial console. Its output goes to the consumer, on any thread. */
+    /** Opens the serial console, and passes its output to the consumer on any thread. */
     CompletionStage<SerialConsole> console(Consumer<byte[]> output);
 
-    /** Logs out. Never fails. */
+    /** Logs out of the BMC. The returned stage never fails. */
     CompletionStage<Void> close();
 
     enum PowerCommand {
@@ -80,13 +95,13 @@ public interface Bmc {
     enum BootDevice {
         NETWORK,
         DISK,
-        /** The virtual one, where there is a choice. */
+        /** A CD drive. The driver picks the virtual drive where the BMC offers a choice. */
         CD,
         /** UEFI HTTP boot. */
         HTTP
     }
 
-    /** Makes a driver, without any I/O. */
+    /** Creates drivers. Creating one does no I/O. */
     interface Connector {
         Bmc open(BmcSpec spec, Credentials credentials);
     }

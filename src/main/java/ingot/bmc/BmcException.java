@@ -2,7 +2,7 @@ package ingot.bmc;
 
 import ingot.status.report.BmcFault;
 
-/** A failed request to a BMC. */
+/** Reports that a request to a BMC failed, and why. */
 public final class BmcException extends RuntimeException {
     private final BmcFault fault;
 
@@ -15,7 +15,7 @@ public final class BmcException extends RuntimeException {
         return fault;
     }
 
-    /** The fault behind whatever a stage failed with. */
+    /** Returns the fault of the first BmcException in the error's chain of causes, or a rejection if there is none. */
     public static BmcFault faultOf(Throwable error) {
         for (Throwable cause = error; cause != null; cause = cause.getCause()) {
             if (cause instanceof BmcException known) return known.fault;

@@ -4,7 +4,11 @@ import ingot.status.Power;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What a person wants to know of a sick machine. {@code events} are the latest of its log, oldest first. */
+/**
+ * The facts from a BMC that help a person to troubleshoot its machine.
+ *
+ * @param events the latest entries of the event log, oldest first
+ */
 public record Diagnosis(
         Power power,
         @Nullable String bootOverride,

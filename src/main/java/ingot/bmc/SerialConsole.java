@@ -6,7 +6,7 @@ import java.util.concurrent.CompletionStage;
 public interface SerialConsole {
     void send(byte[] input);
 
-    /** Completes when either side has ended it. */
+    /** Returns a stage that completes when either ingot or the BMC has ended the console. */
     CompletionStage<Void> ended();
 
     void close();

@@ -4,7 +4,9 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 
-/** A simulated machine's BIOS attributes. Staged ones take effect at its next boot. Any thread may call. */
+/**
+ * The BIOS attributes of a simulated machine. Staged changes take effect at the next boot. The class is thread-safe.
+ */
 public final class BiosChip {
     public static final String VERSION = "1.4.2";
 
@@ -33,7 +35,7 @@ public final class BiosChip {
         return pending;
     }
 
-    /** The requests to stage, refused ones too. */
+    /** Returns how many requests to stage changes there have been, including refused requests. */
     public synchronized int stagings() {
         return stagings;
     }
@@ -43,7 +45,10 @@ public final class BiosChip {
         current = with(current, Map.of(name, value));
     }
 
-    /** All or nothing. Each value must have its attribute's type. */
+    /**
+     * Stages the changes, and returns true. If any change is invalid, such as a value of the wrong type, it stages
+     * nothing and returns false.
+     */
     public synchronized boolean stage(Map<String, Object> changes) {
         stagings++;
         boolean valid = changes.entrySet().stream().allMatch(change -> {

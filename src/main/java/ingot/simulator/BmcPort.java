@@ -9,7 +9,10 @@ import java.time.InstantSource;
 import java.util.concurrent.CompletionStage;
 import java.util.function.IntFunction;
 
-/** A BMC that can be stopped, and started again on its port. It loses its sessions and keeps its counts. */
+/**
+ * Runs a simulated BMC that can be stopped and then started again on the same port. A restart loses the BMC's sessions
+ * and keeps its counts.
+ */
 final class BmcPort {
     final BmcAddress address;
 

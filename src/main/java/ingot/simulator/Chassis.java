@@ -7,7 +7,7 @@ import java.time.Duration;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** A simulated machine, as its BMC sees it. Any thread may call. */
+/** A simulated machine, as its BMC sees it. Implementations must be thread-safe. */
 public interface Chassis {
     Hardware hardware();
 
@@ -15,10 +15,10 @@ public interface Chassis {
 
     boolean has(Fault fault);
 
-    /** Whether to lose this request, reply or packet. Asked once for each. */
+    /** Returns whether to lose a request, reply or packet. The BMC asks once for each of them. */
     boolean loses();
 
-    /** How long its Redfish BMC takes over each answer. */
+    /** Returns how long the machine's Redfish BMC delays each answer. */
     default Duration bmcDelay() {
         return Duration.ZERO;
     }
@@ -27,21 +27,27 @@ public interface Chassis {
 
     void setPower(boolean on);
 
-    /** The override for the next boot, which that boot uses up. */
+    /** Returns the override for the next boot, or null if there is none. A boot uses the override up. */
     @Nullable
     BootOverride bootOverride();
 
     void setBootOverride(@Nullable BootOverride override);
 
-    /** The URL in the BMC's virtual CD drive. A chassis that boots nothing has no use for it. */
+    /**
+     * Sets the URL in the BMC's virtual CD drive, or null for an empty drive. A chassis that boots nothing ignores it.
+     */
     default void setMedia(@Nullable String url) {}
 
-    /** Sends what the machine prints to the consumer, until the result is run. */
+    /** Sends the machine's console output to the consumer. Returns a task that detaches the consumer. */
     Runnable attachConsole(Consumer<byte[]> output);
 
     void type(byte[] input);
 
-    /** {@code url} is for HTTP boot, which without one takes it from DHCP. */
+    /**
+     * The device and mode of the next boot.
+     *
+     * @param url the URL for HTTP boot, or null to take it from DHCP
+     */
     record BootOverride(
             Bmc.BootDevice device, BootMode mode, @Nullable String url) {
         public BootOverride(Bmc.BootDevice device, BootMode mode) {

@@ -10,11 +10,15 @@ import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.UnaryOperator;
 
-/** Gets a lease. {@code identify} adds the options by which firmware or iPXE makes itself known. */
+/**
+ * Gets a DHCP lease for a simulated machine.
+ *
+ * @param identify adds the options by which the firmware or iPXE identifies itself
+ */
 record DhcpClient(MachineBoot boot, Mac mac, UnaryOperator<DhcpPacket> identify) {
     private static final int SENDS = 8;
 
-    /** Gives the server's acknowledgement, or fails after a few unanswered packets. */
+    /** Returns the server's acknowledgement, or fails after a few unanswered packets. */
     Future<DhcpPacket> lease() {
         int xid = ThreadLocalRandom.current().nextInt();
         return UdpClient.converse(

@@ -1,6 +1,6 @@
 package ingot.simulator;
 
-/** What can be wrong with a simulated host. */
+/** The faults that a simulated host can be given. */
 public enum Fault {
     BMC_SILENT,
     /** Nothing listens on the BMC's port. */
@@ -8,7 +8,7 @@ public enum Fault {
     /** The BMC accepts power commands and does nothing. */
     POWER_STUCK,
     MEDIA_UNLICENSED,
-    /** The BMC takes an ISO's URL, and has no route to it. */
+    /** The BMC accepts an ISO's URL, but has no route to it. */
     MEDIA_UNREACHABLE,
     /** The BMC has no route to an ISO, and refuses it without saying why. */
     MEDIA_REFUSED,
@@ -23,24 +23,24 @@ public enum Fault {
     /** Staged BIOS attributes are dropped at the next boot. */
     BIOS_LOCKED,
     NO_LINK,
-    /** Another port than the declared one asks for an address. */
+    /** The machine asks for an address on a port other than the declared one. */
     OTHER_PORT_BOOTS,
     WRONG_BOOT_MODE,
     LOADER_HANGS,
     KERNEL_HANGS,
-    /** The installer sees another serial and UUID than the BMC does. */
+    /** The installer sees a different serial and UUID than the BMC does. */
     OTHER_IDENTITY,
-    /** The installer names no abilities and has none, like that of 0.1.0. */
+    /** The installer has none of the optional abilities and reports none, like the installer of 0.1.0. */
     NO_ABILITIES,
     /** The installer sees no disk. */
     NO_DISK,
-    /** A write or an erasure begins, and goes on until this is cleared. */
+    /** A write or an erasure begins, and does not end until this fault is cleared. */
     WRITE_STALLS,
     WRITE_ERROR,
     INSTALL_NEVER_BOOTS,
 
-    // These strike a cluster's member, and may come and go while it runs.
-    /** Its first-boot configuration does not end. */
+    // The following faults affect a member of a cluster, and may come and go while it runs.
+    /** The host's first-boot configuration never ends. */
     SET_UP_HANGS,
     /** cloud-init ends with an error before it has installed the kubelet. */
     SET_UP_FAILS,
@@ -49,29 +49,30 @@ public enum Fault {
     KUBELET_DISABLED,
     /** The kubelet is enabled, and exits whenever it starts. */
     KUBELET_CRASHES,
-    /** The kubelet goes by another name than the host's, and asks for a certificate under that. */
+    /** The kubelet uses a name other than the host's, and asks for a certificate under that name. */
     KUBELET_MISNAMED,
     API_NAME_UNKNOWN,
-    /** The endpoint's name resolves, and nothing gets through to it. */
+    /** The name of the cluster's endpoint resolves, but no traffic gets through to it. */
     API_FILTERED,
     CLOCK_OFF,
-    /** In its preflight checks, before it has changed anything. */
+    /** kubeadm fails in its preflight checks, before it has changed anything. */
     KUBEADM_FAILS,
-    /** In its last phase: the Node is registered, and a control-plane host's etcd member votes. */
+    /** kubeadm fails in its last phase, when the Node is registered and a control-plane host's etcd member votes. */
     KUBEADM_FAILS_LATE,
     NODE_NEVER_REGISTERS,
     NODE_NEVER_READY,
 
-    // These are in the files of the host's secret, and so strike all who share it.
+    // The following faults are in the files of the host's secret, so they affect every host that shares the secret.
     SECRET_MISSING,
     WRONG_PASSWORD,
 
-    // These are mistakes in the host's YAML. They come and go only when that is committed again.
-    /** The BMC's name is under {@code .invalid}. Whoever reads it will ask a name server. */
+    // The following faults are mistakes in the host's YAML. Setting or clearing one takes effect only when the YAML is
+    // committed again.
+    /** The BMC's name is under {@code .invalid}. A daemon that reads this address will query a name server. */
     UNKNOWN_BMC_NAME,
-    /** Needs Redfish over TLS. */
+    /** The pinned fingerprint is not the BMC's. This fault needs Redfish over TLS. */
     WRONG_FINGERPRINT,
-    /** Needs Redfish. */
+    /** The address names a system that the BMC doesn't have. This fault needs Redfish. */
     WRONG_SYSTEM_PATH,
     NO_DISK_MATCHES,
     SEVERAL_DISKS_MATCH

@@ -10,9 +10,12 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What a machine does from reset until a kernel runs: PXE or HTTP boot and then iPXE, a virtual CD, or its disk. */
+/**
+ * Simulates a machine from reset until a kernel runs. The machine boots iPXE (by PXE or HTTP boot), a virtual CD or its
+ * disk.
+ */
 record Firmware(MachineBoot boot, Chassis.@Nullable BootOverride override) {
-    /** With the pauses between them, these make about half a minute at a retry of 250 ms, as real firmware allows. */
+    /** With a retry pause of 250 ms, each of these two limits lasts about half a minute, as in real firmware. */
     private static final int UDP_TRIES = 15;
 
     private static final int SCRIPT_TRIES = 120;
@@ -20,7 +23,7 @@ record Firmware(MachineBoot boot, Chassis.@Nullable BootOverride override) {
     void start() {
         boot.say("Simulated server " + boot.machine.hardware().serial() + ": self-test");
         boot.pause(boot.lan.pace.selfTest()).onSuccess(over -> {
-            // A CD comes before the disk in the boot order, so one that is left in the drive shows.
+            // A CD comes before the disk in the boot order, so tests notice a CD that was left in the drive.
             String cd = override == null || override.device() == Bmc.BootDevice.CD
                     ? boot.machine.media().orElse(null)
                     : null;
@@ -59,7 +62,7 @@ record Firmware(MachineBoot boot, Chassis.@Nullable BootOverride override) {
                 .ifPresentOrElse(system -> system.start(boot), () -> boot.say("No bootable device"));
     }
 
-    /** Fails if the next boot device is to be tried. */
+    /** Boots from the network. The future fails if the firmware should try the next boot device. */
     private Future<Void> bootNetwork(BootMode mode) {
         Mac mac = new Mac(boot.machine.hardware().macs().get(boot.machine.has(Fault.OTHER_PORT_BOOTS) ? 1 : 0));
         boot.say((byHttp() ? "HTTP boot (" : "PXE (") + mode + ") on " + mac
@@ -119,7 +122,7 @@ record Firmware(MachineBoot boot, Chassis.@Nullable BootOverride override) {
                 : Future.succeededFuture(lease.bootFile());
     }
 
-    /** Follows a script's {@code kernel} and {@code initrd} lines. A script without them exits. */
+    /** Follows the {@code kernel} and {@code initrd} lines of an iPXE script. A script without them exits. */
     private Future<Void> run(String script, BootMode mode) {
         List<String> kernel = command(script, "kernel");
         List<String> initrd = command(script, "initrd");
@@ -138,7 +141,7 @@ record Firmware(MachineBoot boot, Chassis.@Nullable BootOverride override) {
         return boot.retry(MachineBoot.FOR_EVER, () -> new WebClient(boot).sha256(url));
     }
 
-    /** The command's URL and the arguments after it. */
+    /** Returns the URL of the named script command, followed by the arguments after it. */
     private static List<String> command(String script, String name) {
         return script.lines()
                 .filter(line -> line.startsWith(name + " "))

@@ -8,8 +8,8 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.IntStream;
 
 /**
- * Ports for a daemon that is stopped and started again. They lie below those that the kernel gives to clients, or one of
- * the machines that keep calling would sooner or later be given the daemon's.
+ * Finds ports for a daemon that is stopped and started again. The ports lie below the range that the kernel gives to
+ * clients. Otherwise a machine that keeps calling the stopped daemon would sooner or later be given the daemon's port.
  */
 public final class FreePorts {
     private static final int FIRST = 20_000;
@@ -18,7 +18,7 @@ public final class FreePorts {
 
     private FreePorts() {}
 
-    /** The first of so many ports in a row that are free on loopback just now, for both TCP and UDP. */
+    /** Returns the first of {@code count} consecutive ports that are now free on loopback, for both TCP and UDP. */
     public static int inARow(int count) {
         return ThreadLocalRandom.current()
                 .ints(TRIES, FIRST, END - count)

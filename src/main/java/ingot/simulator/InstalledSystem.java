@@ -16,7 +16,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The operating system on a disk. It knows only what its first-boot data told it. */
+/** Simulates the operating system on a disk. The system knows only what its first-boot data told it. */
 final class InstalledSystem {
     record CallHome(String url, String pin, String token, boolean member) {}
 
@@ -25,9 +25,9 @@ final class InstalledSystem {
             Pattern.compile("(?m)^url='(.*)'\npin='(.*)'\ntoken='(.*)'$(\nmember=yes$)?");
 
     private final String hostName;
-    /** Absent from a system that was installed by other means. */
+    /** How the system calls the daemon, or null if the system was installed by other means. */
     private final @Nullable CallHome callHome;
-    /** Present once a member has started. */
+    /** The agent of a cluster member, or null until the system has first started as a member. */
     private @Nullable NodeAgent agent;
 
     InstalledSystem(String hostName, @Nullable CallHome callHome) {

@@ -3,7 +3,7 @@ package ingot.simulator;
 import io.vertx.core.Future;
 import java.util.function.Function;
 
-/** An installer's output. It goes to the console at once and to the daemon when it can, and holds up no work. */
+/** Prints a simulated installer's output on the console at once, and sends it to the daemon in the background. */
 final class InstallerLog {
     private static final int FLUSH_TRIES = 4;
 
@@ -23,7 +23,7 @@ final class InstallerLog {
         if (!shipping) ship();
     }
 
-    /** Gives the last lines a moment to get out, as the power may be cut next. */
+    /** Waits briefly for the last lines to reach the daemon, as the power may be cut next. */
     Future<Void> flush() {
         return boot.until(FLUSH_TRIES, unsent::isEmpty).otherwiseEmpty();
     }

@@ -5,19 +5,21 @@ import java.util.concurrent.CompletionStage;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** What kubeadm and the kubelet do on simulated hosts. No call may block, and any thread may complete a stage. */
+/**
+ * Stands in for kubeadm and the kubelet on simulated hosts. No method may block, and any thread may complete a stage.
+ */
 public interface KubeadmProgram {
-    /** That of a simulated system, unless it is given another. */
+    /** The Kubernetes version of a simulated system, unless the system is given another. */
     String VERSION = "1.34.3";
 
     /**
-     * One run of kubeadm on one host, which stands for its kubelet from then on.
+     * One run of kubeadm on one host. The run also identifies the kubelet that it configures.
      *
-     * @param token ID.SECRET; absent for an init
+     * @param token the bootstrap token as ID.SECRET, or null for an init
      * @param authorities PEM files by their paths below /etc/kubernetes/pki
-     * @param config kubeadm's configuration, as the host got it
-     * @param version that of its kubeadm and its kubelet
-     * @param faults those that the host has at the time of asking
+     * @param config kubeadm's configuration, as the host received it
+     * @param version the version of the host's kubeadm and kubelet
+     * @param faults tells whether the host has a fault at the time of asking
      */
     record Run(
             String id,
@@ -35,7 +37,7 @@ public interface KubeadmProgram {
             return faults.test(fault);
         }
 
-        /** The name that its kubelet goes by. */
+        /** Returns the name that the host's kubelet uses. */
         public String kubeletName() {
             return has(Fault.KUBELET_MISNAMED) ? "localhost" : node;
         }
@@ -46,18 +48,24 @@ public interface KubeadmProgram {
         }
     }
 
-    /** The message of a failure is kubeadm's last words. */
+    /** Runs {@code kubeadm init}. The message of a failure is the last thing that kubeadm printed. */
     CompletionStage<Void> init(Run run);
 
-    /** The message of a failure is kubeadm's last words. */
+    /** Runs {@code kubeadm join}. The message of a failure is the last thing that kubeadm printed. */
     CompletionStage<Void> join(Run run);
 
-    /** Ends the run if it is under way, and its kubelet and etcd member for good. */
+    /**
+     * Runs {@code kubeadm reset}, which ends the run if it is under way, and stops its kubelet and etcd member for
+     * good.
+     */
     CompletionStage<Void> reset(Run run);
 
-    /** Whether anything answers at that HOST:PORT. */
+    /** Returns whether anything answers at the endpoint, which is given as HOST:PORT. */
     CompletionStage<Boolean> probe(String endpoint);
 
-    /** The host of that run has stopped, which ends a run that is under way, or has started. A change of its faults says it again. */
+    /**
+     * Reports that the run's host has started or stopped. A stop ends a run that is under way. The host also calls this
+     * method whenever its faults change.
+     */
     void setRunning(Run run, boolean running);
 }

@@ -7,7 +7,7 @@ import io.vertx.core.http.HttpClientOptions;
 import io.vertx.core.http.PoolOptions;
 import org.jspecify.annotations.Nullable;
 
-/** What a rack's machines share: one event loop, one HTTP client, and the daemon's ports on loopback. */
+/** The network that a rack's machines share: one event loop, one HTTP client, and the daemon's ports on loopback. */
 final class Lan {
     static final String LOOPBACK = "127.0.0.1";
 
@@ -16,7 +16,7 @@ final class Lan {
     final Vertx vertx;
     final Pace pace;
     final HttpClient http;
-    /** Zero until the daemon is connected. */
+    /** The daemon's ports are zero until {@link Rack#connect} is called. */
     volatile int dhcpPort;
 
     volatile int tftpPort;
@@ -28,14 +28,15 @@ final class Lan {
         this.vertx = vertx;
         this.pace = pace;
         context = vertx.getOrCreateContext();
-        // Like the installer's curl, machines check the key against a pin and the certificate not at all.
+        // Like the installer's curl, machines check the server's key against a pin and do not check its certificate.
         http = vertx.httpClientBuilder()
                 .with(new HttpClientOptions()
                         .setTrustAll(true)
                         .setVerifyHost(false)
                         .setKeepAliveTimeout(10))
                 .with(new PoolOptions().setHttp1MaxSize(MAX_CONNECTIONS))
-                // A daemon that is killed resets its connections, and the requests on them fail by themselves.
+                // A daemon that is killed resets its connections. The requests on them fail and report that, so this
+                // handler need not.
                 .withConnectHandler(connection -> connection.exceptionHandler(reset -> {}))
                 .build();
     }

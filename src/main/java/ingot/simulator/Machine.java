@@ -17,9 +17,14 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A simulated server. It knows the daemon only by its ports, and boots from it as a real one would. */
+/** A simulated server. The machine knows the daemon only by its ports, and boots from it as a real server would. */
 public final class Machine implements Chassis {
-    /** {@code boots} includes reboots. A power-off is forced unless the machine did it itself. */
+    /**
+     * How often a machine was switched and booted.
+     *
+     * @param boots includes reboots
+     * @param forcedPowerOffs every power-off except those that the machine did itself
+     */
     public record Counts(int powerOns, int boots, int forcedPowerOffs) {}
 
     static final String DISK_MODEL = "Simulated SSD";
@@ -37,7 +42,7 @@ public final class Machine implements Chassis {
     private volatile Duration bmcDelay = Duration.ZERO;
     private volatile @Nullable String media;
     private @Nullable BootOverride override;
-    /** Absent while the power is off. */
+    /** The current boot, or null while the power is off. */
     private @Nullable MachineBoot boot;
 
     private @Nullable SimulatedDisk bootEntry;
@@ -47,7 +52,9 @@ public final class Machine implements Chassis {
     private int boots;
     private int forcedPowerOffs;
 
-    /** The number sets the serials and the MACs apart from other machines'. */
+    /**
+     * Creates a machine whose serials, UUID and MACs are derived from {@code number}, and so are unique in its rack.
+     */
     Machine(Lan lan, int number, int diskCount, long seed) {
         this.lan = lan;
         random = new Random(new SplittableRandom(seed + number).nextLong());
@@ -78,7 +85,7 @@ public final class Machine implements Chassis {
         return hardware;
     }
 
-    /** Changes what the BMC and the firmware say that the machine is. */
+    /** Changes the manufacturer, model and serial that the BMC and the firmware report. */
     public synchronized void relabel(String manufacturer, String model, String serial) {
         Hardware was = hardware;
         hardware = new Hardware(
@@ -98,7 +105,7 @@ public final class Machine implements Chassis {
         return disks;
     }
 
-    /** Adds storage controllers for which the installer has no driver. */
+    /** Sets the storage controllers for which the installer has no driver. */
     public void setUnclaimedControllers(List<String> controllers) {
         unclaimedControllers = List.copyOf(controllers);
     }
@@ -107,7 +114,7 @@ public final class Machine implements Chassis {
         return unclaimedControllers;
     }
 
-    /** The host name of the installed system, while it is up. */
+    /** Returns the host name of the installed system, or empty while that system is not up. */
     public synchronized Optional<String> running() {
         return Optional.ofNullable(running);
     }
@@ -131,7 +138,7 @@ public final class Machine implements Chassis {
         return faults.contains(fault);
     }
 
-    /** The share, from 0 to 1, of requests and of replies that are lost, the BMC's too. */
+    /** Sets the share, from 0 to 1, of requests and of replies that are lost, including the BMC's. */
     public void setLossRate(double share) {
         if (!(share >= 0 && share <= 1))
             throw new IllegalArgumentException("A loss rate is from 0 to 1, not " + share + ".");
@@ -184,7 +191,7 @@ public final class Machine implements Chassis {
         media = url;
     }
 
-    /** The URL in its virtual CD drive. */
+    /** Returns the URL in the virtual CD drive, or empty if the drive is empty. */
     public Optional<String> media() {
         return Optional.ofNullable(media);
     }
@@ -195,7 +202,7 @@ public final class Machine implements Chassis {
         return () -> consoles.remove(output);
     }
 
-    /** Only a running system echoes. */
+    /** Echoes the input on the console, but only while an installed system is running. */
     @Override
     public void type(byte[] input) {
         if (running().isPresent()) print(new String(input, UTF_8).replace("\r", "\r\n"));
@@ -231,7 +238,10 @@ public final class Machine implements Chassis {
         started.setRunning(true);
     }
 
-    /** Makes the change only if that boot has not ended. A power-off can't come between the check and the change. */
+    /**
+     * Makes the change unless the given boot has ended, and returns whether it did. A power-off can't come between the
+     * check and the change.
+     */
     synchronized boolean during(MachineBoot asking, Runnable change) {
         if (!asking.equals(boot)) return false;
         change.run();

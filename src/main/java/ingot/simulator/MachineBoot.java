@@ -6,7 +6,7 @@ import java.time.Duration;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 
-/** A machine's life from one reset to the next, or to a power-off. Once it has ended, its steps fail. */
+/** One boot of a machine, from a reset until the next reset or a power-off. Once the boot has ended, its steps fail. */
 final class MachineBoot {
     static final int FOR_EVER = Integer.MAX_VALUE;
 
@@ -18,7 +18,7 @@ final class MachineBoot {
         this.lan = lan;
     }
 
-    /** Changes the machine or its disks, unless this boot has ended. */
+    /** Makes a change to the machine or its disks, or fails if this boot has ended. */
     Future<Void> act(Runnable change) {
         return machine.during(this, change) ? Future.succeededFuture() : Future.failedFuture("the boot has ended");
     }
@@ -31,7 +31,7 @@ final class MachineBoot {
         if (!ended()) machine.print(line + "\r\n");
     }
 
-    /** Whether to lose this packet, request or reply. */
+    /** Returns whether to lose a packet, request or reply. */
     boolean drops() {
         return ended() || machine.has(Fault.NO_LINK) || machine.loses();
     }
@@ -42,7 +42,7 @@ final class MachineBoot {
         return over.future();
     }
 
-    /** Fails if the condition is false at each of the tries. */
+    /** Waits until the condition is true, and fails if it is still false after that many tries. */
     Future<Void> until(int tries, BooleanSupplier condition) {
         return retry(tries, () -> condition.getAsBoolean() ? Future.succeededFuture() : Future.failedFuture("not yet"));
     }

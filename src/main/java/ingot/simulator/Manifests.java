@@ -5,7 +5,9 @@ import ingot.fleet.Profile;
 import ingot.simulator.redfish.RedfishBmc;
 import java.util.Locale;
 
-/** The documents that declare a simulated rack. Each of {@code more} is a further line of the spec. */
+/**
+ * Writes the YAML documents that declare a simulated rack. Each {@code more} argument is a further line of the spec.
+ */
 final class Manifests {
     static final String PROFILE = "simulated";
 
@@ -13,12 +15,18 @@ final class Manifests {
 
     private Manifests() {}
 
-    /** From the range kept for benchmarks. Nothing is ever sent to it: the machines talk on loopback. */
+    /**
+     * Returns a host's address, from the range that is reserved for benchmarks. Nothing is ever sent to that address,
+     * since the machines talk on loopback.
+     */
     static String address(int index) {
         return "198.18." + (index / HOSTS_PER_BLOCK + 1) + "." + (index % HOSTS_PER_BLOCK + 1);
     }
 
-    /** The machines call from loopback and not from their declared addresses, so loopback is declared as a proxy. */
+    /**
+     * Returns the Fleet document. It declares loopback as a proxy, because the machines call from loopback and not from
+     * their declared addresses.
+     */
     static String fleet(String... more) {
         return document("Fleet", "fleet", """
                 networks:

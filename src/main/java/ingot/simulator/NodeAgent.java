@@ -11,7 +11,10 @@ import java.util.concurrent.CompletionStage;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** The part of an installed system that takes it into a cluster. Like the disk, it outlives a reboot. Any thread may call. */
+/**
+ * Simulates the part of an installed system that joins it to a cluster. Like the disk, the agent's state survives a
+ * reboot. The class is thread-safe.
+ */
 public final class NodeAgent {
     private static final Duration SKEW = Duration.ofHours(-7);
 
@@ -24,7 +27,9 @@ public final class NodeAgent {
     private String detail = "";
     private boolean resetting;
     private boolean running;
-    /** Counts stops and resets, so that what one of them cut short is not heard. */
+    /**
+     * Counts stops and resets, so that the agent can ignore the late result of a command that one of them interrupted.
+     */
     private int life;
 
     public NodeAgent(KubeadmProgram kubeadm, String version, Predicate<Fault> faults) {
@@ -60,7 +65,7 @@ public final class NodeAgent {
         if (run != null) kubeadm.setRunning(run, running);
     }
 
-    /** Probes the endpoint, if one is known, and then says how things stand. */
+    /** Probes the cluster's endpoint, if one is known, and then returns the host's report. */
     public CompletionStage<NodeReport> report(Instant now) {
         return api().thenApply(api -> report(api, now));
     }
@@ -93,7 +98,10 @@ public final class NodeAgent {
         endpoint = hostAndPort;
     }
 
-    /** Gives whether the run was begun. None is while an earlier one has not been reset. */
+    /**
+     * Starts a run of kubeadm, and returns whether it did. No run starts while the host is down, or until the previous
+     * run has been reset.
+     */
     public synchronized boolean begin(KubeadmProgram.Run order) {
         if (run != null || !running) return false;
         run = order;
@@ -112,7 +120,7 @@ public final class NodeAgent {
         else fail(String.valueOf(cause.getMessage()));
     }
 
-    /** Gives whether a reset was begun. */
+    /** Starts to reset the run with that id, and returns whether it did. */
     public synchronized boolean reset(String id) {
         if (run == null || !run.id().equals(id) || resetting || !running) return false;
         resetting = true;

@@ -3,9 +3,9 @@ package ingot.simulator;
 import java.time.Duration;
 
 /**
- * How fast simulated machines are.
+ * The speed of simulated machines.
  *
- * @param selfTest from power-on or reset until the firmware picks a boot device
+ * @param selfTest the time from power-on or reset until the firmware picks a boot device
  * @param write how long a disk takes to write or erase
  * @param retry how long a machine waits for a lost packet, and before it repeats a request
  */

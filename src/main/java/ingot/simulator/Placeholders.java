@@ -14,11 +14,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.zip.GZIPOutputStream;
 
-/** Files for simulated machines to download. No real machine can boot them. */
+/** Writes files for simulated machines to download. No real machine can boot them. */
 public final class Placeholders {
     private Placeholders() {}
 
-    /** Each is long enough to take more than one TFTP block. */
+    /** Writes the boot files. Each is long enough to take more than one TFTP block. */
     public static void writeBootFiles(Path directory) throws IOException {
         Files.createDirectories(directory);
         Files.write(directory.resolve(BaseIso.NAME), VirtualCd.placeholder());
@@ -28,7 +28,7 @@ public final class Placeholders {
         }
     }
 
-    /** Writes a small gzip image, and gives its URL and digest. Images of different labels differ. */
+    /** Writes a small gzip image, and returns its URL and digest. Different labels give different images. */
     public static Profile.Image writeImage(Path file, String label) throws IOException {
         try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(file))) {
             out.write(("A placeholder for the image " + label + ".\n")

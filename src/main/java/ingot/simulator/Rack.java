@@ -16,8 +16,8 @@ import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 
 /**
- * Simulated hosts on loopback, all switched off and with blank disks at first. They know the daemon only by its ports,
- * so it may be another process, and may come and go. Any thread but an event loop may call.
+ * Runs simulated hosts on loopback, which start switched off and with blank disks. The hosts know the daemon only by
+ * its ports, so the daemon may be another process, and may come and go. Any thread except an event loop may use a rack.
  */
 public final class Rack implements AutoCloseable {
     public static final String FLEET_PATH = "fleet.yaml";
@@ -34,12 +34,12 @@ public final class Rack implements AutoCloseable {
         this.dir = dir.toAbsolutePath();
         Placeholders.writeBootFiles(bootFiles());
         image = writeImage("first");
-        // A Vert.x of its own, so that the rack and a daemon in the same process never wait for each other.
+        // The rack has its own Vert.x, so that it and a daemon in the same process never wait for each other.
         Vertx vertx = Vertx.vertx(new VertxOptions()
                 .setEventLoopPoolSize(1)
                 .setWorkerPoolSize(1)
                 .setInternalBlockingPoolSize(1)
-                // On a busy computer a slow rack is no news.
+                // A slow event loop is to be expected on a busy computer, and is not worth a warning.
                 .setMaxEventLoopExecuteTime(1)
                 .setMaxEventLoopExecuteTimeUnit(TimeUnit.MINUTES)
                 .setFileSystemOptions(new FileSystemOptions()
@@ -73,13 +73,13 @@ public final class Rack implements AutoCloseable {
         }
     }
 
-    /** Names the daemon's ports on 127.0.0.1. The machines learn the HTTP and TLS ports as real ones do. */
+    /** Tells the machines the daemon's ports on 127.0.0.1. They learn the HTTP and TLS ports as real machines do. */
     public void connect(int dhcpPort, int tftpPort) {
         lan.dhcpPort = dhcpPort;
         lan.tftpPort = tftpPort;
     }
 
-    /** What the hosts that are a cluster's members run. Give it before the first of them starts. */
+    /** Sets the kubeadm that the members of a cluster run. Call this before the first member starts. */
     public void use(KubeadmProgram kubeadm) {
         lan.kubeadm = kubeadm;
     }
@@ -94,48 +94,52 @@ public final class Rack implements AutoCloseable {
         return host;
     }
 
-    /** The share, from 0 to 1, of requests and of replies that are lost on every link: BMC, DHCP, TFTP and HTTP. */
+    /**
+     * Sets the share, from 0 to 1, of requests and of replies that are lost on every link: BMC, DHCP, TFTP and HTTP.
+     */
     public void setLossRate(double share) {
         hosts.values().forEach(host -> host.machine().setLossRate(share));
     }
 
-    /** For {@code --secrets-dir}. */
+    /** Returns the folder to give the daemon as {@code --secrets-dir}. */
     public Path secretsDir() {
         return dir.resolve("secrets");
     }
 
-    /** For {@code --boot-files}. */
+    /** Returns the folder to give the daemon as {@code --boot-files}. */
     public Path bootFiles() {
         return dir.resolve("boot-files");
     }
 
-    /** The one in the hosts' profile. */
+    /** Returns the image that the hosts' Profile names. */
     public Profile.Image image() {
         return image;
     }
 
-    /** Writes a further image. Its label sets its file name and its digest apart. */
+    /** Writes a further image. Different labels give different file names and digests. */
     public Profile.Image writeImage(String label) throws IOException {
         return Placeholders.writeImage(
                 Files.createDirectories(dir.resolve("images")).resolve(label + ".raw.gz"), label);
     }
 
-    /** The hosts' Profile, for {@link #PROFILE_PATH}. */
+    /** Returns the hosts' Profile document, which belongs at {@link #PROFILE_PATH}. */
     public static String profileYaml(Profile.Image image) {
         return Manifests.profile(image);
     }
 
-    /** The Fleet with the hosts' network and further lines of the spec, such as {@code retries: 1}. */
+    /**
+     * Returns the Fleet document, with the hosts' network and further lines of the spec, such as {@code retries: 1}.
+     */
     public static String fleetYaml(String... settings) {
         return Manifests.fleet(settings);
     }
 
-    /** A Cluster of the hosts' version of kubeadm, with further lines of the spec. */
+    /** Returns a Cluster document with the hosts' version of kubeadm, and with further lines of the spec. */
     public static String clusterYaml(String name, String endpoint, String... more) {
         return Manifests.cluster(name, endpoint, more);
     }
 
-    /** A whole fleet repository, by path. */
+    /** Returns the files of a whole fleet repository for this rack, by path. */
     public SortedMap<String, String> repository(String... fleetSettings) {
         SortedMap<String, String> files =
                 new TreeMap<>(Map.of(FLEET_PATH, fleetYaml(fleetSettings), PROFILE_PATH, profileYaml(image)));

@@ -5,12 +5,13 @@ import ingot.fleet.BootMode;
 import java.util.List;
 
 /**
- * What a {@link Rack} holds. Hosts are numbered from 1, and fill the racks in order.
+ * Describes the hosts of a {@link Rack}. Hosts are numbered from 1, and fill the racks in order.
  *
- * @param protocols the kinds of BMC, which the hosts take in turn
- * @param sharedSecret whether all BMCs have the secret {@code bmc}, and not one each
- * @param seed for the choice of what is lost
- * @param vendors the BMCs' personalities, which the hosts take in turn; one that lacks a host's protocol brings its own
+ * @param protocols the BMC protocols, which are given to the hosts in turn
+ * @param sharedSecret whether all BMCs share the secret {@code bmc}; if false, each has its own
+ * @param seed seeds the random choice of which packets are lost
+ * @param vendors the BMC vendors, which are given to the hosts in turn; a vendor that lacks a host's protocol replaces
+ *     it with its own
  */
 public record RackPlan(
         int hosts,
@@ -36,7 +37,7 @@ public record RackPlan(
         vendors = List.copyOf(vendors);
     }
 
-    /** Quick hosts, at most 12 to a rack, with every kind of BMC and a secret each. */
+    /** Returns a plan for quick hosts, at most 12 to a rack, with every BMC protocol and a secret for each host. */
     public static RackPlan of(int hosts) {
         return new RackPlan(
                 hosts,
@@ -68,7 +69,7 @@ public record RackPlan(
         return new RackPlan(hosts, racks, protocols, sharedSecret, pace, seed, List.of(kinds));
     }
 
-    /** What is settled about a host before it exists. */
+    /** The facts about one host that the plan fixes before the host is created. */
     record Slot(
             String name,
             String rack,

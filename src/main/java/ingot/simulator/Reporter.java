@@ -13,7 +13,7 @@ import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** A member's {@code node} calls in one boot. */
+/** Makes a cluster member's {@code node} calls to the daemon during one boot, and obeys the orders in the replies. */
 record Reporter(MachineBoot boot, InstalledSystem.CallHome home, NodeAgent agent) {
     private static final String PKI = "/etc/kubernetes/pki/";
     private static final Pattern NODE_IP = Pattern.compile("\"node-ip\",\\s*\"value\" ?: \"([^\"]+)\"");

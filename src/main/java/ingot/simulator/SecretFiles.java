@@ -12,11 +12,11 @@ import java.util.EnumSet;
 import java.util.HexFormat;
 import java.util.Set;
 
-/** A BMC login, and the folder from which the daemon reads it. */
+/** Keeps a simulated BMC's login in a folder, from which the daemon reads it as a secret. */
 final class SecretFiles {
     private static final SecureRandom RANDOM = new SecureRandom();
 
-    /** IPMI takes passwords of at most 20 bytes. */
+    /** The password has 16 characters, since IPMI allows at most 20 bytes. */
     final Credentials account = new Credentials("admin", HexFormat.of().toHexDigits(RANDOM.nextLong()));
 
     private final Path folder;
@@ -46,7 +46,10 @@ final class SecretFiles {
         }
     }
 
-    /** In one step, or the daemon could try half a password. A temporary file is also for its owner alone. */
+    /**
+     * Replaces a file atomically, so that the daemon never tries half a password. Going through a temporary file also
+     * leaves the file readable by its owner alone.
+     */
     private void replace(String key, String value) throws IOException {
         Files.move(
                 Files.writeString(Files.createTempFile(folder, null, null), value), folder.resolve(key), ATOMIC_MOVE);

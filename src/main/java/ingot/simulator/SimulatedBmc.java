@@ -3,7 +3,7 @@ package ingot.simulator;
 import ingot.fleet.BmcAddress;
 import java.util.concurrent.CompletionStage;
 
-/** A BMC on loopback, in front of a {@link Chassis}. */
+/** A simulated BMC that listens on loopback and controls a {@link Chassis}. */
 public interface SimulatedBmc {
     BmcAddress address();
 
@@ -11,6 +11,6 @@ public interface SimulatedBmc {
 
     CompletionStage<Void> close();
 
-    /** {@code changes} counts the requests that set power or boot device. */
+    /** What a BMC has been asked so far. {@code changes} counts the requests that set the power or the boot device. */
     record Counts(int requests, int changes, int refusedLogins, int openSessions) {}
 }

@@ -3,7 +3,9 @@ package ingot.simulator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A disk, and the truth of what was done to it. Any thread may call. */
+/**
+ * A simulated disk, which also counts the writes and erasures that were really made to it. The class is thread-safe.
+ */
 public final class SimulatedDisk {
     private static final List<String> SYSTEM_SIGNATURES = List.of("ext4", "vfat");
 
@@ -27,7 +29,7 @@ public final class SimulatedDisk {
         this.sizeBytes = sizeBytes;
     }
 
-    /** Such as {@code /dev/sda}. */
+    /** Returns the device name, such as {@code /dev/sda}. */
     public String name() {
         return name;
     }
@@ -44,7 +46,7 @@ public final class SimulatedDisk {
         return holdsData;
     }
 
-    /** Empty if there is none. */
+    /** Returns the stamp that an install left, or no bytes if the disk has none. */
     public synchronized byte[] stamp() {
         return stamp.clone();
     }
@@ -54,12 +56,12 @@ public final class SimulatedDisk {
         return mark.clone();
     }
 
-    /** The types of file system and volume on the disk, as blkid names them. */
+    /** Returns the types of file system and volume on the disk, as blkid names them. */
     public synchronized List<String> signatures() {
         return signatures;
     }
 
-    /** Whether the write that was begun last has all of its image, and so needs no daemon to finish. */
+    /** Returns whether the latest write has received its whole image, and so needs no daemon to finish. */
     public synchronized boolean hasImage() {
         return hasImage;
     }
@@ -76,12 +78,12 @@ public final class SimulatedDisk {
         return writesFinished;
     }
 
-    /** Counts those begun: one that was cut short has destroyed the data too. */
+    /** Returns how many erasures were begun, since an erasure that was cut short has destroyed the data too. */
     public synchronized int erasures() {
         return erasures;
     }
 
-    /** Replaces the contents with someone's data, which doesn't boot. Counts as no write. */
+    /** Replaces the contents with someone else's data, which doesn't boot. This does not count as a write. */
     public synchronized void putData() {
         putData(List.of("ext4"));
     }
@@ -95,13 +97,13 @@ public final class SimulatedDisk {
         system = null;
     }
 
-    /** Replaces the contents with a system that was installed by other means. Counts as no write. */
+    /** Replaces the contents with a system that was installed by other means. This does not count as a write. */
     public synchronized void putSystem(String hostName) {
         putData(SYSTEM_SIGNATURES);
         system = new InstalledSystem(hostName, null);
     }
 
-    /** Adds a stamp to whatever is there. Counts as no write. */
+    /** Adds a stamp to the present contents. This does not count as a write. */
     public synchronized void putStamp(byte[] bytes) {
         holdsData = true;
         mark = new byte[0];
@@ -126,7 +128,7 @@ public final class SimulatedDisk {
         signatures = SYSTEM_SIGNATURES;
     }
 
-    /** Puts the mark in place of the partition table, so that nothing on the disk boots or shows. */
+    /** Puts the mark in place of the partition table, so that the disk neither boots nor shows a file system. */
     synchronized void disable(byte[] newMark) {
         putData(List.of());
         mark = newMark;

@@ -5,9 +5,9 @@ import ingot.fleet.BmcAddress.Protocol;
 import ingot.fleet.BootMode;
 import io.vertx.core.Vertx;
 
-/** A host of a {@link Rack}: a machine, its BMC and its declaration. Any thread but an event loop may call. */
+/** One host of a {@link Rack}: a machine, its BMC and its YAML. Any thread except an event loop may use a host. */
 public final class SimulatedHost {
-    /** What was done to the host. The writes and erasures are those of all its disks. */
+    /** Counts what was done to the host. The writes and erasures are totals over all its disks. */
     public record Counts(
             int powerOns,
             int boots,
@@ -40,7 +40,7 @@ public final class SimulatedHost {
         return slot.rack();
     }
 
-    /** The one that its YAML declares. */
+    /** Returns the IP address that the host's YAML declares. */
     public String address() {
         return slot.address();
     }
@@ -57,32 +57,32 @@ public final class SimulatedHost {
         return slot.secret();
     }
 
-    /** Where the BMC is, whatever the YAML says. */
+    /** Returns the BMC's real address, even if a fault puts another in the YAML. */
     public BmcAddress bmcAddress() {
         return bmc.address;
     }
 
-    /** For its power button, its console, its disks and its loss rate. */
+    /** Returns the machine, which has the power button, the console, the disks and the loss rate. */
     public Machine machine() {
         return machine;
     }
 
-    /** The first of its two disks, which its YAML names. */
+    /** Returns the first of the host's two disks, which its YAML names as the root disk. */
     public SimulatedDisk rootDisk() {
         return machine.disks().get(0);
     }
 
-    /** Its file in the fleet repository. */
+    /** Returns the path of the host's file in the fleet repository. */
     public String path() {
         return "hosts/" + rack() + "/" + name() + ".yaml";
     }
 
-    /** Its Host document, with further lines of the spec such as {@code reinstall: 1}. */
+    /** Returns the Host document, with further lines of the spec such as {@code reinstall: 1}. */
     public String yaml(String... more) {
         return Manifests.host(slot, machine, bmc.address, more);
     }
 
-    /** The same, with an address that asks for virtual media. */
+    /** Returns the same document as {@link #yaml}, but with a BMC address that asks for virtual media. */
     public String yamlForMedia(String... more) {
         BmcAddress at = bmc.address;
         return Manifests.host(
@@ -102,7 +102,7 @@ public final class SimulatedHost {
         change(fault, true);
     }
 
-    /** A machine that the fault has hung stays so until it is reset. */
+    /** Clears the fault. If the fault has made the machine hang, the machine hangs until it is reset. */
     public void clear(Fault fault) {
         change(fault, false);
     }

@@ -20,19 +20,19 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Reports and obeys, as the real installer does. */
+/** Simulates the installer, which reports the machine to the daemon and carries out the daemon's order. */
 final class SimulatedInstaller {
     static final List<String> ABILITIES =
             Stream.of(InstallerAbility.values()).map(AbilityNames::word).toList();
 
-    // The real installer repeats a call after 2 s, says that it works every 30 s, and waits 900 s for the image.
+    // The real installer repeats a call after 2 s, sends a heartbeat every 30 s, and waits 900 s for the image.
     private static final int RETRIES_PER_HEARTBEAT = 15;
     private static final int DOWNLOAD_TRIES = 450;
 
     private static final Set<String> LAST_ORDERS = Set.of("reboot", "unknown", "poweroff");
     private static final Set<String> FIRST_ORDERS = Set.of("write", "erase", "reboot", "unknown", "poweroff");
 
-    /** The call that says how an order went. */
+    /** The name and body of the call that tells the daemon how an order went. */
     private record Outcome(String call, KeyValues body) {}
 
     private final MachineBoot boot;
@@ -111,7 +111,7 @@ final class SimulatedInstaller {
         return report;
     }
 
-    /** Gives the order that ends this boot. */
+    /** Carries out the order, and returns the final order that ends this boot. */
     private Future<KeyValues> obey(KeyValues order) {
         if (LAST_ORDERS.contains(order.one("order"))) return Future.succeededFuture(order);
         working = true;
@@ -145,7 +145,7 @@ final class SimulatedInstaller {
         return !able() ? new byte[0] : Base64.getDecoder().decode(order.one("mark"));
     }
 
-    /** The disk is touched only once the image has been seen to come. */
+    /** Writes the image. The disk is not touched until a trial download of the image has succeeded. */
     private Future<Outcome> write(SimulatedDisk disk, KeyValues order) {
         log.say("checking the image");
         return download(order, false, () -> {
@@ -233,7 +233,7 @@ final class SimulatedInstaller {
                 .onSuccess(over -> heartbeat());
     }
 
-    /** Repeats the call until the answer is one of those orders. */
+    /** Repeats the call until the daemon answers with one of the given orders. */
     private Future<KeyValues> ask(String name, KeyValues body, Set<String> orders) {
         return boot.retry(
                 MachineBoot.FOR_EVER,

@@ -7,7 +7,7 @@ import io.vertx.core.buffer.Buffer;
 import io.vertx.core.datagram.DatagramPacket;
 import java.util.List;
 
-/** Reads one file, and keeps only its size. */
+/** Downloads one file by TFTP, and keeps only its size. */
 final class TftpClient {
     private static final int SENDS = 12;
 

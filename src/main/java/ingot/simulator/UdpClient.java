@@ -11,7 +11,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 
-/** A machine's UDP socket, which loses packets in both directions. */
+/** A simulated machine's UDP socket, which can lose packets in both directions. */
 final class UdpClient {
     private final MachineBoot boot;
     private final DatagramSocket socket;
@@ -26,7 +26,7 @@ final class UdpClient {
         });
     }
 
-    /** The socket lasts as long as the conversation. */
+    /** Opens a socket for the conversation, and closes it when the conversation ends. */
     static <T> Future<T> converse(MachineBoot boot, Function<UdpClient, Future<T>> conversation) {
         var client = new UdpClient(boot);
         return client.socket
@@ -39,7 +39,7 @@ final class UdpClient {
         return port <= 0 || boot.drops() ? Future.succeededFuture() : socket.send(packet, port, Lan.LOOPBACK);
     }
 
-    /** Sends the packet up to {@code sends} times, until a wanted one arrives. */
+    /** Sends the packet up to {@code sends} times, and returns the first reply that is wanted. */
     Future<DatagramPacket> ask(Buffer packet, int port, int sends, Predicate<DatagramPacket> wanted) {
         Promise<DatagramPacket> reply = Promise.promise();
         receiver = candidate -> {

@@ -4,9 +4,12 @@ import ingot.fleet.BmcAddress.Protocol;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The personality of a simulated BMC. Each gathers reports on several firmware versions, so no real one is this bad. */
+/**
+ * The vendors that a simulated BMC can imitate. Each combines the quirks reported for several firmware versions, so no
+ * real BMC is this bad.
+ */
 public enum Vendor {
-    /** Follows the standards, and speaks any protocol. */
+    /** A BMC that follows the standards, and speaks any protocol. */
     PLAIN(null, "1"),
     IDRAC(
             "Dell Inc.",
@@ -72,13 +75,13 @@ public enum Vendor {
     SUPERMICRO_IPMI(null, "", Quirk.ONLY_SUITE_3, Quirk.OWN_UEFI_DISK, Quirk.FLAGS_LAPSE),
     OPENBMC_IPMI(null, "", Quirk.ONLY_SUITE_17);
 
-    /** What its Redfish system shows, in place of the machine's own. */
+    /** The manufacturer that the Redfish system shows, or null if it shows the machine's own. */
     public final @Nullable String manufacturer;
 
-    /** Empty for IPMI. */
+    /** The id of the Redfish system, or an empty string if the vendor's BMC speaks only IPMI. */
     public final String systemId;
 
-    @SuppressWarnings("ImmutableEnumChecker") // From Set.of.
+    @SuppressWarnings("ImmutableEnumChecker") // Set.of returns an immutable set.
     private final Set<Quirk> quirks;
 
     Vendor(@Nullable String manufacturer, String systemId, Quirk... quirks) {
@@ -95,7 +98,7 @@ public enum Vendor {
         return has(Quirk.MEDIA_ON_SYSTEM) || has(Quirk.MEDIA_ON_MANAGER);
     }
 
-    /** The planned protocol, if it speaks that. */
+    /** Returns the planned protocol if this vendor's BMC speaks it, and otherwise a protocol that it does speak. */
     Protocol protocol(Protocol planned) {
         if (this == PLAIN) return planned;
         if (systemId.isEmpty()) return Protocol.IPMI;

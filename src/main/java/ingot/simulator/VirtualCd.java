@@ -8,11 +8,11 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.List;
 
-/** An ISO as a loader sees it through the BMC: sector by sector, with ranges. */
+/** Reads an ISO as a boot loader does through a BMC: sector by sector, with HTTP range requests. */
 record VirtualCd(MachineBoot boot, String url) {
     private static final int TRIES = 15;
 
-    /** An ISO of nothing but a root directory and blank settings, with room where an initrd would be. */
+    /** Returns an ISO that has only a root directory and blank settings, with free space where an initrd would be. */
     static byte[] placeholder() {
         int sectors = 64;
         int root = BaseIso.DESCRIPTOR_AT + BaseIso.SECTOR;
@@ -31,7 +31,7 @@ record VirtualCd(MachineBoot boot, String url) {
         return iso;
     }
 
-    /** The kernel's arguments, from the ISO's settings. */
+    /** Reads the kernel's arguments from the ISO's settings. */
     Future<List<String>> arguments() {
         if (boot.machine.has(Fault.MEDIA_UNREACHABLE)) return Future.failedFuture("the drive is not ready");
         return sector(BaseIso.DESCRIPTOR_AT)

@@ -17,7 +17,7 @@ import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 import javax.net.ssl.SSLPeerUnverifiedException;
 
-/** A machine's HTTP requests, each tried once. Either the request or its reply may be lost. */
+/** Makes a simulated machine's HTTP requests, and tries each once. Either the request or its reply may be lost. */
 record WebClient(MachineBoot boot) {
     private static final long TIMEOUT_MILLIS = 30_000;
 
@@ -25,7 +25,7 @@ record WebClient(MachineBoot boot) {
         return open(HttpMethod.GET, url).compose(request -> request.send().compose(this::text));
     }
 
-    /** Fails unless the server answers with just that sector, as a BMC does. */
+    /** Reads one sector. Like a real BMC, it fails unless the server answers with just that sector. */
     Future<ByteBuffer> sector(String url, long at) {
         return open(HttpMethod.GET, url)
                 .compose(request -> request.putHeader("Range", "bytes=" + at + "-" + (at + BaseIso.SECTOR - 1))
@@ -37,7 +37,7 @@ record WebClient(MachineBoot boot) {
                                         : Future.failedFuture("HTTP status " + response.statusCode()))));
     }
 
-    /** Gives the body's SHA-256 without keeping the body. */
+    /** Downloads the URL and returns the body's SHA-256, without keeping the body. */
     Future<String> sha256(String url) {
         return open(HttpMethod.GET, url)
                 .compose(request -> request.send().compose(response -> {
@@ -53,7 +53,9 @@ record WebClient(MachineBoot boot) {
                 }));
     }
 
-    /** Sends nothing to a server whose key doesn't match the pin. */
+    /**
+     * Posts a call to the daemon and returns the reply. Nothing is sent to a server whose key doesn't match the pin.
+     */
     Future<KeyValues> call(String url, String pin, String token, String body) {
         return open(HttpMethod.POST, url).compose(request -> {
             if (boot.ended() || !pinned(request, pin)) {

@@ -37,6 +37,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+/** Tests simulated machines against the real boot service. */
 class MachineTest extends ServedFixture {
     private static final Pace PACE = new Pace(Duration.ofMillis(1), Duration.ofMillis(5), Duration.ofMillis(40));
 
@@ -62,7 +63,7 @@ class MachineTest extends ServedFixture {
         lan.tftpPort = service.tftpPort();
     }
 
-    /** An attempt is named after its machine's number. */
+    /** Returns the order that moves an install on. Each attempt is named after its machine's number. */
     private Order install(String attempt, Call call) {
         Mac mac = machines.get(Integer.parseInt(attempt) - 1).bootMac();
         if (call instanceof Call.Report)

@@ -37,11 +37,11 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.AfterEach;
 
-/** A rack, and the least of a daemon: it knows the hosts only from their YAML, and drives their BMCs. */
+/** Provides a rack and a minimal daemon, which knows the hosts only from their YAML and drives their BMCs. */
 abstract class RackFixture extends ServedFixture {
     static final Pace PACE = new Pace(Duration.ofMillis(1), Duration.ofMillis(5), Duration.ofMillis(100));
 
-    /** The attempts whose installed systems have called. An attempt is the digits of its host's name. */
+    /** The attempts whose installed systems have called home. An attempt's id is the digits of its host's name. */
     final Set<String> heard = ConcurrentHashMap.newKeySet();
 
     Rack rack;
@@ -103,7 +103,7 @@ abstract class RackFixture extends ServedFixture {
                                 .credentials());
     }
 
-    /** Arms the host, boots it from the network and logs out. */
+    /** Declares an attempt for the host, boots the host from the network, and logs out of its BMC. */
     CompletionStage<Void> netboot(SimulatedHost simulated) {
         Host host = declared(simulated);
         var armed = new BootHost.Armed(host.name().replace("node-", ""), FakeHosts.TOKEN);

@@ -32,6 +32,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+/** Tests a whole simulated rack against the real drivers and boot service. */
 class RackTest extends RackFixture {
     private SimulatedHost only(Protocol protocol) throws IOException {
         startRack(RackPlan.of(1).withProtocols(protocol));
@@ -99,7 +100,8 @@ class RackTest extends RackFixture {
     void hostsGetThroughWithOneInFiveLostOnEveryLink() throws IOException {
         int count = Integer.getInteger("ingot.test.machines", 24);
         startRack(RackPlan.of(count));
-        // Each loss costs a timeout, so it is short. It must still outlast all the TLS handshakes, which come at once.
+        // Each loss costs a timeout, so the timeout is short. It must still outlast all the TLS handshakes, which come
+        // at once.
         useDrivers(vertx, Duration.ofMillis(15L * count));
         rack.setLossRate(0.2);
         bringAllUp();
@@ -165,7 +167,7 @@ class RackTest extends RackFixture {
         read();
         if (kind == BmcFault.Kind.SILENT) useDrivers(vertx, Duration.ofMillis(100));
         assertEquals(kind, faultOf(host).kind());
-        // An IPMI client finds out first, and tells the BMC afterwards.
+        // An IPMI client learns of a wrong password first, and tells the BMC afterwards.
         if (fault == Fault.WRONG_PASSWORD)
             until("the refusal counted", () -> host.counts().refusedLogins() > 0);
         assertEquals(fault == Fault.WRONG_PASSWORD ? 1 : 0, host.counts().refusedLogins());
@@ -181,7 +183,7 @@ class RackTest extends RackFixture {
         SimulatedHost host = only(Protocol.REDFISH);
         host.set(Fault.UNKNOWN_BMC_NAME);
         read();
-        // Answers every query with "no such name".
+        // This name server answers every query with "no such name".
         DatagramSocket names = vertx.createDatagramSocket();
         names.handler(query -> names.send(
                 query.data().setUnsignedShort(2, 0x8183), query.sender().port(), "127.0.0.1"));

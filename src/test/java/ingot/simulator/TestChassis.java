@@ -12,7 +12,7 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** A machine that does nothing but keep its settings. Its console echoes. */
+/** A chassis that only stores its settings, and whose console echoes. */
 public final class TestChassis implements Chassis {
     public static final Hardware HARDWARE = new Hardware(
             "Example Systems",
@@ -35,7 +35,7 @@ public final class TestChassis implements Chassis {
         return !consoles.isEmpty();
     }
 
-    /** Answers the next questions about losses as given, and loses nothing after that. */
+    /** Makes the next calls of {@link #loses} return these answers. Nothing is lost after that. */
     public void lose(Boolean... answers) {
         var left = new ArrayDeque<>(List.of(answers));
         loss = () -> !left.isEmpty() && left.remove();

@@ -28,7 +28,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** The drivers against each vendor's personality. */
+/** Tests the drivers against the quirks of each simulated vendor. */
 class VendorTest extends OnVertx {
     private static final Duration TIMEOUT = Duration.ofSeconds(2);
 
@@ -53,7 +53,7 @@ class VendorTest extends OnVertx {
         return open(sim, ADMIN, BmcTuning.NONE);
     }
 
-    /** A Redfish driver leaves it to its caller to try again. */
+    /** Makes the call, twice if the BMC is busy at first. A Redfish driver leaves it to its caller to try again. */
     private static void change(boolean busyAtFirst, Supplier<CompletionStage<Void>> call) {
         if (busyAtFirst) assertEquals(Kind.BUSY, fault(call.get()).kind());
         await(call.get());
@@ -112,7 +112,7 @@ class VendorTest extends OnVertx {
 
     private Chassis.BootOverride overrideAfterTwoMinutes(Bmc bmc) {
         await(bmc.bootOnce(BootDevice.NETWORK, BootMode.UEFI));
-        // In steps, so that the session stays alive.
+        // The clock moves in steps, so that the session stays alive.
         for (int i = 0; i < 3; i++) {
             now = now.plusSeconds(40);
             await(bmc.power());

@@ -3,7 +3,7 @@ package ingot.bmc.ipmi;
 import ingot.fleet.BootMode;
 import org.jspecify.annotations.Nullable;
 
-/** The boot options that choose the next boot's device. */
+/** Encodes and decodes the IPMI boot options that choose the device of the next boot. */
 final class BootFlags {
     static final int PARAMETER = 5;
     static final int NETWORK = 0x04;
@@ -21,12 +21,14 @@ final class BootFlags {
         return new int[] {3, 0x08};
     }
 
-    /** A clear EFI bit asks for a legacy boot, so the mode is always stated. */
+    /**
+     * Returns the flags for one boot. The mode must always be given, because a clear EFI bit asks for a legacy boot.
+     */
     static int[] once(int selector, BootMode mode) {
         return new int[] {PARAMETER, mode == BootMode.UEFI ? VALID | EFI : VALID, selector, 0, 0, 0};
     }
 
-    /** Null if the BMC doesn't tell. */
+    /** Returns the boot override in words, or null if the BMC did not give the flags. */
     static @Nullable String describe(IpmiReply reply) {
         if (!reply.has(4)) return null;
         int flags = reply.data().getUnsignedByte(2);

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The answer to Get Chassis Status. */
+/** The power state and the fault flags that a BMC returns for Get Chassis Status. */
 record ChassisStatus(
         Power power, List<String> faults, @Nullable Hazard hazard) {
     private record Flag(
@@ -31,7 +31,7 @@ record ChassisStatus(
                 .filter(flag -> (data.getByte(flag.index) & flag.mask) != 0)
                 .toList();
         Power power = (data.getByte(0) & 1) != 0 ? Power.ON : Power.OFF;
-        // An open chassis is named first, since someone's hands may be in it.
+        // An open chassis takes priority over a power fault, since someone's hands may be in it.
         Hazard hazard = Stream.of(Hazard.CHASSIS_OPEN, Hazard.POWER_FAULT)
                 .filter(each -> power == Power.OFF && raised.stream().anyMatch(flag -> flag.hazard == each))
                 .findFirst()
@@ -43,7 +43,7 @@ record ChassisStatus(
         return faults.isEmpty() ? "OK" : String.join(", ", faults);
     }
 
-    /** These flags have no severity. */
+    /** Returns the power state and the health. IPMI gives these faults no severity, so each counts as a warning. */
     PowerAndHealth vitals() {
         return new PowerAndHealth(
                 power,

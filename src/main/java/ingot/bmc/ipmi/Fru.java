@@ -10,7 +10,9 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** What the FRU areas say of a machine. An area that is damaged says nothing. */
+/**
+ * A machine's manufacturer, model and serial, from its FRU (field-replaceable unit) data. Damaged areas are ignored.
+ */
 record Fru(
         @Nullable String manufacturer,
         @Nullable String model,
@@ -19,7 +21,10 @@ record Fru(
 
     private static final int END_OF_FIELDS = 0xc1;
 
-    /** The board's serial is not the machine's, and would contradict the one that the installer sees. */
+    /**
+     * Parses the two areas, and prefers the product area's values. The board's serial is never used: it is not the
+     * machine's, and would contradict the serial that the installer sees.
+     */
     static Fru of(Buffer boardArea, Buffer productArea) {
         List<String> board = fields(boardArea, 6);
         List<String> product = fields(productArea, 3);
@@ -49,7 +54,7 @@ record Fru(
 
     private static String text(int encoding, byte[] bytes) {
         return switch (encoding) {
-            case 0 -> ""; // Binary, with no meaning as text.
+            case 0 -> ""; // A binary field has no meaning as text.
             case 1 ->
                 HexFormat.of()
                         .formatHex(bytes)

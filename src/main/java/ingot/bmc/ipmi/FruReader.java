@@ -7,9 +7,12 @@ import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.buffer.Buffer;
 
-/** Reads the board and product areas of the BMC's own FRU device. Silence fails the read: it never leaves a hole. */
+/**
+ * Reads the board and product areas of the BMC's own FRU device. If the BMC goes silent, the read fails, so that a lost
+ * packet is never taken for a missing value.
+ */
 final class FruReader {
-    /** Offsets and lengths are stored in units of this. */
+    /** The FRU data gives offsets and lengths in units of this many bytes. */
     private static final int BLOCK = 8;
 
     private final CommandSender bmc;
@@ -49,13 +52,16 @@ final class FruReader {
                         : fill(head, start, head.getUnsignedByte(1) * BLOCK));
     }
 
-    /** Reads on until {@code length} bytes from {@code start} are there. Empty if the BMC doesn't have them. */
+    /**
+     * Extends {@code bytes} until it has the {@code length} bytes that begin at {@code start}. Returns those bytes, or
+     * an empty buffer if the BMC doesn't have them.
+     */
     private Future<Buffer> fill(Buffer bytes, int start, int length) {
         if (start + length > size) return Future.succeededFuture(Buffer.buffer());
         return Future.future(result -> step(bytes, start, length, result));
     }
 
-    // Not composed: thousands of nested futures would overflow the stack as they complete.
+    // This loop uses callbacks, because thousands of composed futures would overflow the stack as they complete.
     private void step(Buffer bytes, int start, int length, Promise<Buffer> result) {
         if (bytes.length() >= length) {
             result.complete(bytes.getBuffer(0, length));

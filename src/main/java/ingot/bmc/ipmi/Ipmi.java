@@ -11,23 +11,30 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 
-/** Drives BMCs over IPMI 2.0 (RMCP+). All the drivers that it makes share a few UDP sockets. */
+/** Creates drivers that speak IPMI 2.0 (RMCP+). All of its drivers share a few UDP sockets. */
 public final class Ipmi implements Bmc.Connector {
-    /** Each has a receive buffer of its own, which holds the replies of a few hundred BMCs. */
+    /**
+     * How many sockets the drivers share. Each socket's receive buffer has room for the replies of a few hundred BMCs.
+     */
     private static final int LANES = 8;
 
     private final List<SharedSocket> lanes;
     private final IpmiTiming timing;
     private final AtomicInteger opened = new AtomicInteger();
 
-    /** A packet is sent at least 16 times within {@code requestTimeout}, before its BMC counts as silent. */
+    /** Creates a connector whose drivers send a packet at least 16 times within {@code requestTimeout}. */
     public Ipmi(Vertx vertx, Duration requestTimeout) {
         this(vertx, requestTimeout, () -> true);
     }
 
-    /** {@code maySend} is asked just before each packet leaves, a repeated one too. */
+    /**
+     * Creates a connector.
+     *
+     * @param requestTimeout a packet is sent at least 16 times within this time, before the BMC counts as silent
+     * @param maySend is asked just before each packet is sent or repeated; the packet is dropped if it returns false
+     */
     public Ipmi(Vertx vertx, Duration requestTimeout, BooleanSupplier maySend) {
-        // The public API offers neither a new event-loop context nor the resolver that its sockets use.
+        // The public API of Vert.x offers neither a new event-loop context nor the resolver that its sockets use.
         this.lanes = Stream.generate(() -> new SharedSocket((VertxInternal) vertx, maySend))
                 .limit(LANES)
                 .toList();
@@ -39,7 +46,7 @@ public final class Ipmi implements Bmc.Connector {
         this.timing = new IpmiTiming(requestTimeout.toMillis());
     }
 
-    /** Another timeout, on the same sockets. */
+    /** Returns a connector that uses the same sockets with another timeout. */
     public Ipmi withTimeout(Duration requestTimeout) {
         return new Ipmi(lanes, requestTimeout);
     }

@@ -21,7 +21,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The conversation with one BMC: operations take turns, in a session that is opened whenever there is none. */
+/** Runs the operations on one BMC one at a time, and logs in whenever there is no open session. */
 final class IpmiConnection implements CommandSender {
     private final SharedSocket lane;
     private final IpmiTiming timing;
@@ -53,18 +53,21 @@ final class IpmiConnection implements CommandSender {
         return timing;
     }
 
-    /** The session that gave the latest reply. */
+    /** Returns the session that gave the latest reply. */
     IpmiSession session() {
         return requireNonNull(session);
     }
 
-    /** Runs the operation on the lane, after all earlier ones. The only method that any thread may call. */
+    /**
+     * Runs the operation on the socket's event loop, after all earlier operations. Any thread may call this method,
+     * while the methods that talk to the BMC must be called on that event loop.
+     */
     <T> CompletionStage<T> inTurn(Supplier<Future<T>> operation) {
         Promise<T> result = Promise.promise();
         CompletionStage<T> stage = result.future().toCompletionStage();
         try {
             lane.execute(() -> {
-                // Through the event loop, so that a long queue of quick failures doesn't grow the stack.
+                // Each operation starts as a new task, so that a long queue of quick failures doesn't grow the stack.
                 lastOperation.onComplete(
                         earlier -> lane.execute(() -> begin(operation).onComplete(result)));
                 lastOperation = result.future();
@@ -104,7 +107,7 @@ final class IpmiConnection implements CommandSender {
         });
     }
 
-    /** Rapid commands crash some BMCs. */
+    /** Sends the command once the host's command gap has passed, since rapid commands crash some BMCs. */
     private Future<IpmiReply> askInTime(Command command, Buffer data) {
         long gap = tuning.commandGap().toMillis();
         if (gap == 0) return askInSession(command, data);
@@ -112,7 +115,7 @@ final class IpmiConnection implements CommandSender {
                 .andThen(answered -> rested = lane.vertx().timer(gap));
     }
 
-    /** The suite that worked last comes first. */
+    /** Returns the cipher suites to try, beginning with the suite that worked last. */
     private List<Suite> suites() {
         Integer only = tuning.cipherSuite();
         return Stream.concat(Stream.of(suite), Stream.of(Suite.values()))
@@ -123,11 +126,11 @@ final class IpmiConnection implements CommandSender {
 
     private Future<IpmiReply> askInSession(Command command, Buffer data) {
         if (session == null || !session.isOpen()) return logInAndAsk(command, data);
-        // A BMC says nothing to a session that has expired or that it lost in a reboot, so don't wait long to find out.
-        // But giving up too soon would cost an open console.
+        // A BMC ignores a session that has expired or that it lost in a reboot, so the first command waits only
+        // briefly. A session with a console gets the full wait, because giving up would end the console.
         Patience patience = answeredInThisOperation || session.hasConsole() ? Patience.FULL : Patience.BRIEF;
         Future<IpmiReply> reply = session.ask(command, data, patience);
-        // It may have been obeyed, so the driver reads the power before it sends that again.
+        // The BMC may have obeyed an unanswered power command, so the driver reads the power before it repeats one.
         return command == Command.CHASSIS_CONTROL ? reply : reply.recover(silence -> logInAndAsk(command, data));
     }
 

@@ -26,7 +26,7 @@ import java.util.concurrent.CompletionStage;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
-/** One BMC's operations, as IPMI commands. */
+/** Carries out the {@link Bmc} operations as IPMI commands. */
 final class IpmiDriver implements Bmc {
     private static final Set<Integer> SUPERMICRO = Set.of(10876, 47488);
 
@@ -57,7 +57,7 @@ final class IpmiDriver implements Bmc {
 
     @Override
     public CompletionStage<Inventory> inventory() {
-        // IPMI has no word for processors, memory, disks or Secure Boot.
+        // IPMI does not report processors, memory, disks or Secure Boot.
         return connection.inTurn(() -> uuid().compose(uuid -> fru().map(fru -> new Hardware(
                         fru.manufacturer(),
                         fru.model(),
@@ -72,13 +72,16 @@ final class IpmiDriver implements Bmc {
                                         hazard -> new Inventory(hardware, false, firmware, hazard.orElse(null)))))));
     }
 
-    /** A machine that was last seen running needs no reason to stay off, so its status is not read again. */
+    /**
+     * Returns the reason, if any, to leave the machine off. A machine that was last seen running needs no such reason,
+     * so its status is not read again.
+     */
     private Future<Optional<Inventory.Hazard>> hazard() {
         if (seenOn) return Future.succeededFuture(Optional.empty());
         return status().map(status -> Optional.ofNullable(status.hazard()));
     }
 
-    /** The major revision is binary, below a flag, and the minor is two decimal digits. */
+    /** Reads the BMC's firmware version. The major revision is the low seven bits of a byte, and the minor is BCD. */
     private Future<FirmwareVersions> firmware() {
         return connection
                 .ask(Command.GET_DEVICE_ID)
@@ -119,7 +122,8 @@ final class IpmiDriver implements Bmc {
             case ON -> 1;
             case SHUTDOWN -> 5;
         };
-        // Read first: to some BMCs a shutdown is a press of the power button, which starts a machine that is off.
+        // Read the power first. Some BMCs treat a shutdown as a press of the power button, which would start a machine
+        // that is off.
         return connection.inTurn(() -> unless(
                 wanted,
                 () -> control(control, wanted)
@@ -136,7 +140,7 @@ final class IpmiDriver implements Bmc {
         seenOn = false;
         return connection.ask(Command.CHASSIS_CONTROL, control).compose(reply -> {
             if (reply.code() != Code.NOT_IN_THIS_STATE) return done(reply);
-            // Also the answer to a repeated command whose first copy worked.
+            // A BMC also gives this code for a repeated command whose first copy worked.
             return unless(wanted, () -> done(reply));
         });
     }
@@ -149,7 +153,9 @@ final class IpmiDriver implements Bmc {
                         .compose(IpmiDriver::done)));
     }
 
-    /** Or the flags lapse after 60 s. A BMC that refuses this can still boot. */
+    /**
+     * Stops the timer that clears the boot flags after 60 s. A refusal is ignored, since the machine can still boot.
+     */
     private Future<Void> stopTimer() {
         if (!stopBootTimer) return Future.succeededFuture();
         return connection

@@ -21,11 +21,12 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * One login: the RMCP+ handshake, up to a session that has its privilege.
+ * Performs one login: the RMCP+ handshake, and then the request for the session's privilege.
  *
- * <p>BMCs differ over a handshake message that arrives twice. Some answer it again, some ignore it, some report an error,
- * and some draw a new random number and then find our proof wrong. So after a repeat, silence and errors only start
- * another round. A wrong password is known sooner and for certain, from the BMC's own proof, and ends the login.
+ * <p>BMCs differ in how they treat a handshake message that arrives twice. Some answer it again, some ignore it, some
+ * report an error, and some draw a new random number and then find the client's proof wrong. So once a message has been
+ * repeated, silence or an error only starts another round. A wrong password shows earlier and for certain, in the BMC's
+ * own proof, and ends the login.
  */
 final class IpmiLogin {
     private static final int ROUNDS = 8;
@@ -38,7 +39,7 @@ final class IpmiLogin {
     private final Credentials credentials;
     private final Deque<Suite> suites = new ArrayDeque<>();
     private final String lacking;
-    /** An error may carry nothing but the tag, so it shouldn't be one that another login is using. */
+    /** The message tag starts at random, since it may be all that ties an error reply to this login and not another. */
     private int tag = Bytes.random(1).getByte(0);
 
     private int rounds;
@@ -53,7 +54,10 @@ final class IpmiLogin {
                 : "It offers an administrator neither cipher suite 17 nor 3";
     }
 
-    /** Cutting them to fit would log in with something other than the secret. */
+    /**
+     * Rejects a user name or password that is too long. Cutting it to fit would log in with something other than the
+     * secret.
+     */
     static void checkLengths(Credentials credentials) {
         checkLength("user name", credentials.username(), Rakp.MAX_NAME);
         checkLength("password", credentials.password(), Rakp.MAX_PASSWORD);
@@ -96,7 +100,7 @@ final class IpmiLogin {
         return reply.getUnsignedByte(1);
     }
 
-    /** The handshake with one suite and fresh random numbers. */
+    /** One try at the handshake, with one cipher suite and fresh random numbers. */
     private final class Round {
         private final Suite suite = suites.getFirst();
         private final int clientId = Bytes.randomSessionId();
@@ -104,7 +108,7 @@ final class IpmiLogin {
         private final int role = LOOK_UP_BY_NAME | ADMINISTRATOR;
         private final Buffer name = Buffer.buffer(credentials.username());
         private final boolean last = ++rounds >= ROUNDS;
-        /** The last round waits in full, for a BMC that is merely slow. */
+        /** The last round waits for the whole timeout, in case the BMC is merely slow. */
         private final Patience patience = last ? Patience.FULL : Patience.BRIEF;
 
         private int bmcId;
@@ -115,7 +119,7 @@ final class IpmiLogin {
             return exchange(Packet.OPEN_SESSION, request, 12 + Suite.ALGORITHMS_LENGTH, Patience.FULL)
                     .compose(reply -> {
                         if (status(reply) == Rakp.NO_FREE_SESSION) throw failure(status(reply));
-                        // BMCs have many ways to say that they lack a suite.
+                        // BMCs use many different codes to say that they lack a cipher suite.
                         if (status(reply) != Rakp.OK) return otherSuite(status(reply));
                         bmcId = reply.getIntLE(8);
                         repeatsWhenOpened = link.repeats();
@@ -183,7 +187,7 @@ final class IpmiLogin {
                         throw new BmcException(Kind.REJECTED, "It wants a BMC key (Kg) besides the password.");
                     }
                 }
-                // The session may be open with only the confirmation lost. A signed answer proves as much.
+                // The session may be open, with only the BMC's confirmation lost. A signed answer would prove that.
                 return enter(rakp, Patience.BRIEF);
             });
         }
@@ -214,7 +218,7 @@ final class IpmiLogin {
             return kind == Kind.SILENT && !last ? new Round().open() : Future.failedFuture(error);
         }
 
-        /** Frees the BMC's half-open session, which would hold one of its few slots for a minute. */
+        /** Frees the BMC's half-open session, which would otherwise occupy one of its few slots for a minute. */
         private void release(int status) {
             link.use(Codec.PLAIN);
             link.send(Packet.RAKP_3, Rakp.header(++tag, status, bmcId));

@@ -8,18 +8,18 @@ import ingot.status.report.BmcFault.Kind;
 import io.vertx.core.buffer.Buffer;
 import java.util.Locale;
 
-/** What a BMC answered to a command. */
+/** A BMC's answer to a command: a completion code and any data. */
 record IpmiReply(Command command, int code, Buffer data) {
     static IpmiReply of(Command command, Buffer codeAndData) {
         return new IpmiReply(command, codeAndData.getUnsignedByte(0), Bytes.from(codeAndData, 1));
     }
 
-    /** Whether the command succeeded, with at least this much data. */
+    /** Returns whether the command succeeded with at least {@code length} bytes of data. */
     boolean has(int length) {
         return code == Code.OK && data.length() >= length;
     }
 
-    /** The data, for a command that had to succeed. */
+    /** Returns the data, or throws if the command failed or gave fewer than {@code length} bytes. */
     Buffer require(int length) {
         if (has(length)) return data;
         if (code != Code.OK) throw refusal();
@@ -35,7 +35,7 @@ record IpmiReply(Command command, int code, Buffer data) {
     }
 
     BmcException refusal() {
-        // "Not in this state" is what a machine between on and off says.
+        // A BMC answers "not in this state" while its machine is between on and off.
         Kind kind = passesByItself() || code == Code.NOT_IN_THIS_STATE ? Kind.BUSY : Kind.REJECTED;
         return new BmcException(kind, "It refused \"%s\": %s (0x%02x).".formatted(commandName(), meaning(), code));
     }

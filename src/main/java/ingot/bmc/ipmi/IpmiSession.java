@@ -8,7 +8,7 @@ import io.vertx.core.Future;
 import io.vertx.core.buffer.Buffer;
 import org.jspecify.annotations.Nullable;
 
-/** An open RMCP+ session. It ends at the first command that goes unanswered. */
+/** An open RMCP+ session. The session ends at the first command that goes unanswered. */
 final class IpmiSession {
     private final PacketLink link;
     private final Suite suite;
@@ -26,7 +26,7 @@ final class IpmiSession {
         return suite;
     }
 
-    /** The BMC's name for it. */
+    /** Returns the id that the BMC gave this session. */
     int id() {
         return id;
     }
@@ -60,7 +60,9 @@ final class IpmiSession {
         });
     }
 
-    /** Brief, because a BMC whose answer was lost has no session left to repeat it in. */
+    /**
+     * Closes the session. The wait is brief: if the answer is lost, the BMC has no session left in which to repeat it.
+     */
     Future<Void> close() {
         return link.ask(Packet.IPMI, Command.CLOSE_SESSION, idBytes(), Patience.BRIEF)
                 .transform(result -> {
@@ -69,7 +71,10 @@ final class IpmiSession {
                 });
     }
 
-    /** Asks for the session to be closed, in case the BMC still has it. Twice, since packets are being lost. */
+    /**
+     * Asks the BMC to close the session, in case it still has it, and waits for no answer. The request is sent twice,
+     * since packets are probably being lost.
+     */
     void sayGoodbye() {
         link.tell(Command.CLOSE_SESSION, idBytes());
         link.tell(Command.CLOSE_SESSION, idBytes());

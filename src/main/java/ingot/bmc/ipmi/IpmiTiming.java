@@ -1,21 +1,24 @@
 package ingot.bmc.ipmi;
 
-/** Every wait of the driver, in milliseconds, derived from the request timeout. */
+/** Derives every wait of the IPMI driver from the request timeout. All times are in milliseconds. */
 record IpmiTiming(long timeout) {
-    /** With one packet in five lost each way a try fails 36 times in 100, and 16 in a row once in ten million. */
+    /**
+     * If one packet in five is lost each way, a try fails 36 times in 100, and 16 tries in a row fail once in ten
+     * million.
+     */
     private static final int MIN_SENDS = 16;
 
     private static final int BRIEF_SENDS = 4;
     static final int BUSY_TRIES = 8;
 
     enum Patience {
-        /** The whole timeout. */
+        /** Waits for the whole timeout. */
         FULL,
-        /** At most 3 s, for when silence is likelier to mean that the BMC has forgotten us than that it is gone. */
+        /** Waits about 3 s at most. This suits cases where silence more likely means a lost session than a dead BMC. */
         BRIEF
     }
 
-    /** The wait after the nth send, from 1. */
+    /** Returns how long to wait for an answer after the given send. The first send is number 1. */
     long gap(int send) {
         return Math.max(1, Math.min(timeout / MIN_SENDS, 300L * send));
     }
@@ -28,7 +31,9 @@ record IpmiTiming(long timeout) {
         return Math.max(1, timeout / BUSY_TRIES);
     }
 
-    /** Well inside the 30 to 60 s after which BMCs drop an idle session. */
+    /**
+     * Returns the time between keep-alives, which is well below the 30 to 60 s after which BMCs drop an idle session.
+     */
     long keepAlive() {
         return Math.min(timeout, 10_000);
     }

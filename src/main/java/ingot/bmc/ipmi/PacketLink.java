@@ -17,7 +17,10 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Packets to and from one BMC, for one login: one exchange at a time, repeated until it is answered. */
+/**
+ * Exchanges packets with one BMC, for one login and its session. One request is in flight at a time, and is repeated
+ * until it is answered or its time is up.
+ */
 final class PacketLink {
     private final SharedSocket lane;
     private final DatagramSocket socket;
@@ -44,12 +47,12 @@ final class PacketLink {
         this.sol = sol;
     }
 
-    /** How many packets have been sent again so far. */
+    /** Returns how many packets have been repeated so far. */
     int repeats() {
         return repeats;
     }
 
-    /** A packet that can't be sent is lost like any other. */
+    /** Sends one packet. A packet that can't be sent is treated like a packet that the network lost. */
     void send(int type, Buffer payload) {
         if (lane.maySend.getAsBoolean()) socket.send(codec.encode(type, payload), peer.port(), peer.address());
     }
@@ -71,7 +74,7 @@ final class PacketLink {
     }
 
     <T> Future<T> exchange(int type, Buffer payload, Patience patience, Function<Packet, Optional<T>> answer) {
-        // Encoded anew each time: the BMC would drop a repeated session sequence number as a replay.
+        // Each repeat is encoded anew, because the BMC would drop a repeated session sequence number as a replay.
         Exchange<T> exchange = new Exchange<>(() -> send(type, payload), patience, answer);
         pending = exchange;
         exchange.transmit();
@@ -107,7 +110,7 @@ final class PacketLink {
         void transmit() {
             long gap = timing.gap(++sends);
             waited += gap;
-            // Jitter, or a burst that overran a socket buffer would come back as the same burst.
+            // Without jitter, a burst that overran a socket buffer would be repeated as the same burst.
             long jitter = ThreadLocalRandom.current().nextLong(-gap / 4, gap / 4 + 1);
             timer = lane.vertx().setTimer(gap + jitter, id -> expire());
             send.run();

@@ -7,12 +7,12 @@ import java.util.HexFormat;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Puts the 16 bytes of an event log entry into words. */
+/** Decodes a 16-byte entry of the system event log (SEL) into readable text. */
 final class SelEntry {
     private static final int SYSTEM_EVENT = 0x02;
     private static final int FIRST_WITHOUT_TIME = 0xe0;
     private static final int SENSOR_SPECIFIC = 0x6f;
-    /** Times up to here count from the BMC's start, before its clock was set. */
+    /** Timestamps up to this value count from the BMC's start, because its clock had not been set yet. */
     private static final long LAST_RELATIVE_TIME = 0x20000000;
 
     private SelEntry() {}

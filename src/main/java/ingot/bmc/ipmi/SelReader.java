@@ -11,12 +11,13 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Reads the end of the system event log. Entries link forwards only, but BMCs number them at a fixed stride, so the tenth
- * from last can be guessed. Only if that fails is the log read from its start.
+ * Reads the latest entries of the system event log (SEL). Entries link forwards only, but BMCs number them at a fixed
+ * stride, so the reader guesses the id of the tenth entry from the end. It reads the log from the start only if that
+ * guess fails.
  */
 final class SelReader {
     private static final int WANTED = 10;
-    /** Ends the walk through a log whose links run in a circle. */
+    /** This limit ends the walk through a log whose links run in a circle. */
     private static final int MAX_WALK = 4096;
 
     private static final int FIRST = 0x0000;
@@ -62,12 +63,15 @@ final class SelReader {
         });
     }
 
-    /** The last entries of the log, or none if its end isn't reached from this one within the limit. */
+    /**
+     * Follows the links from the entry {@code id}. Returns the last entries of the log, or an empty list if the end is
+     * not reached within {@code limit} steps.
+     */
     private Future<List<Entry>> walk(int id, int limit) {
         return Future.future(result -> step(id, limit, new ArrayDeque<>(), result));
     }
 
-    // Not composed: thousands of nested futures would overflow the stack as they complete.
+    // This loop uses callbacks, because thousands of composed futures would overflow the stack as they complete.
     private void step(int id, int limit, Deque<Entry> latest, Promise<List<Entry>> result) {
         entry(id).onFailure(result::fail).onSuccess(found -> {
             if (found.isEmpty() || limit == 0) {

@@ -6,8 +6,8 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 
 /**
- * The sensor types and event states of IPMI 2.0, tables 42-2 and 42-3. A row is a code, a name and the states from offset
- * 0 on; {@code !} marks a critical state and {@code ?} a warning.
+ * Names the sensor types and event states of IPMI 2.0, tables 42-2 and 42-3. Each row gives a code, a name, and then
+ * the states from offset 0 on. {@code !} marks a critical state and {@code ?} a warning.
  */
 final class SelWords {
     record State(String words, String severity) {}

@@ -18,7 +18,7 @@ import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BooleanSupplier;
 
-/** A socket (one for each IP version) that many BMCs share, and the event loop on which their drivers run. */
+/** A UDP socket (one for each IP version) that the drivers of many BMCs share, with the event loop that they run on. */
 final class SharedSocket {
     final BooleanSupplier maySend;
 
@@ -39,7 +39,10 @@ final class SharedSocket {
         return vertx;
     }
 
-    /** The only method that any thread may call. */
+    /**
+     * Runs the task on this socket's event loop. Any thread may call this method; sockets and links are used only on
+     * that loop.
+     */
     void execute(Runnable task) {
         context.runOnContext(nothing -> task.run());
     }

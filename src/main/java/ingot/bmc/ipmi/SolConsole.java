@@ -15,12 +15,14 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Consumer;
 
-/** A serial-over-LAN console. It shares the session with other commands, and ends with it. */
+/** A serial-over-LAN console. The console shares its session with other commands, and ends when that session ends. */
 final class SolConsole implements SerialConsole {
     private static final int INSTANCE = 1;
-    /** Encrypted and signed, with serial alerts deferred meanwhile. */
+    /** These options ask for encrypted and signed packets, and defer serial alerts while the console is open. */
     private static final int OPTIONS = 0xc4;
-    /** For when the BMC's limit was in a lost answer. It tells us if it takes fewer. */
+    /**
+     * The characters per packet if the answer that gave the BMC's limit was lost. The BMC says so if it accepts fewer.
+     */
     private static final int MODEST_PACKET = 32;
 
     private final IpmiConnection connection;
@@ -47,7 +49,7 @@ final class SolConsole implements SerialConsole {
         if (connection.session().hasConsole()) throw inUse();
         return switch (activation.code()) {
             case Code.PAYLOAD_ALREADY_SO, Code.PAYLOAD_LIMIT_REACHED ->
-                // The holder may be this session, if the request was repeated because its answer was lost.
+                // The console may belong to this very session, if the request was repeated because its answer was lost.
                 connection
                         .ask(Command.GET_PAYLOAD_INSTANCE_INFO, Packet.SOL, INSTANCE)
                         .map(holder -> {
@@ -70,7 +72,8 @@ final class SolConsole implements SerialConsole {
 
     private SerialConsole start() {
         session.attach(this);
-        // OpenIPMI remembers the last packet number of the console before, and would drop our first as a repeat of it.
+        // OpenIPMI remembers the previous console's last packet number, and could drop this console's first packet as a
+        // repeat.
         session.sendSol(SolStream.emptyPacketBeforeTheFirst());
         keepAlive();
         return this;
@@ -99,7 +102,10 @@ final class SolConsole implements SerialConsole {
         askWhileOpen(Command.DEACTIVATE_PAYLOAD, Bytes.of(Packet.SOL, INSTANCE, 0, 0, 0, 0), this::end);
     }
 
-    /** Never in a new session: by then the console may be someone else's. */
+    /**
+     * Sends the command in this console's own session, unless the console has ended. It never logs in again, because by
+     * then the console may be someone else's.
+     */
     private void askWhileOpen(Command command, Buffer data, Runnable then) {
         connection.inTurn(() -> ended.isDone()
                 ? Future.<IpmiReply>succeededFuture()

@@ -15,10 +15,10 @@ import org.jspecify.annotations.Nullable;
 record BiosSettings(Systems systems, Resources resources, RedfishWrites writes) {
     private static final String ON_RESET = "OnReset";
 
-    /** iDRAC takes no change while a job that was scheduled earlier waits for a boot. */
+    /** iDRAC refuses a change with this message id while an earlier job is waiting for a boot. */
     private static final String JOB_WAITS = "SYS011";
 
-    /** {@code settings} is absent if none is linked. */
+    /** A system's BIOS resource with its settings resource. {@code settings} is null if the BMC links none. */
     private record Found(JsonNode bios, @Nullable RedfishReply settings) {
         BiosValues values() {
             return new BiosValues(
@@ -40,7 +40,7 @@ record BiosSettings(Systems systems, Resources resources, RedfishWrites writes) 
 
         BiosReading reading(Map<String, String> declared, boolean offered, @Nullable String refusal) {
             if (bios.isMissingNode()) return BiosReading.lacking("Its BMC links no BIOS attributes.");
-            // Some list none until the machine has started once, and some during its self-test.
+            // Some BMCs list no attributes until the machine has started once, and some list none during its self-test.
             if (bios.path("Attributes").isEmpty()) return BiosReading.lacking("Its BMC lists no BIOS attributes.");
             return new BiosReading(values().compare(declared), lack(), offered, refusal);
         }
@@ -50,7 +50,9 @@ record BiosSettings(Systems systems, Resources resources, RedfishWrites writes) 
         return find().map(found -> found.reading(declared, false, null));
     }
 
-    /** Reads first, so a repeat after a lost reply sends nothing that has arrived. */
+    /**
+     * Stages the attributes that differ. It reads first, so a repeat after a lost reply does not send a value twice.
+     */
     Future<BiosReading> stage(Map<String, String> declared) {
         return find().compose(found -> {
             ObjectNode changes = found.values().changes(declared);
@@ -58,14 +60,16 @@ record BiosSettings(Systems systems, Resources resources, RedfishWrites writes) 
             if (changes.isEmpty() || settings == null || found.lack() != null)
                 return Future.succeededFuture(found.reading(declared, false, null));
             ObjectNode body = Json.object().set("Attributes", changes);
-            // Without this, iDRAC keeps the values pending through every boot.
+            // Without an apply time, iDRAC keeps the values pending through every boot.
             if (found.applyTimes().contains(ON_RESET))
                 body.putObject("@Redfish.SettingsApplyTime").put("ApplyTime", ON_RESET);
             return writes.sendPatch(settings, body).compose(reply -> outcome(reply, found, declared));
         });
     }
 
-    /** A task in the reply is not followed: it ends only at the next boot. */
+    /**
+     * Turns the BMC's reply into a reading. A task in the reply is not followed, since it ends only at the next boot.
+     */
     private Future<BiosReading> outcome(RedfishReply reply, Found before, Map<String, String> declared) {
         if (!reply.ok() && reply.messages().contains(JOB_WAITS))
             return Future.failedFuture(
@@ -94,7 +98,7 @@ record BiosSettings(Systems systems, Resources resources, RedfishWrites writes) 
         String link = Json.link(bios.body().path("@Redfish.Settings").path("SettingsObject"));
         if (link.isEmpty() || Json.withoutSlash(link).equals(Json.withoutSlash(bios.path())))
             return Future.succeededFuture(new Found(bios.body(), null));
-        // It may exist only while something is pending.
+        // The settings resource may exist only while a change is pending, so one that can't be read is still used.
         RedfishReply unread = new RedfishReply(link, 404, MultiMap.caseInsensitiveMultiMap(), Json.MISSING);
         return RedfishErrors.orHole(resources.get(link, "read the pending BIOS attributes"), unread)
                 .map(settings -> new Found(bios.body(), settings));

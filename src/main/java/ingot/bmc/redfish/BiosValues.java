@@ -18,9 +18,10 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * A BIOS's attributes, which give declared text its type.
+ * Compares declared BIOS attributes with the BMC's. A declared value is text, and takes the type of the current value.
  *
- * @param pending those of the settings resource: some BMCs list the changes there, and some every attribute
+ * @param pending the attributes of the settings resource, where some BMCs list only the changes and others list every
+ *     attribute
  */
 record BiosValues(JsonNode current, JsonNode pending) {
     private static final Pattern NUMBER = Pattern.compile("[-+]?\\d{1,30}(\\.\\d{1,30})?");
@@ -33,7 +34,7 @@ record BiosValues(JsonNode current, JsonNode pending) {
                         .toList();
     }
 
-    /** The declared values that the next boot would not have. */
+    /** Returns the declared values that the next boot would not have. */
     ObjectNode changes(Map<String, String> declared) {
         ObjectNode changes = Json.object();
         declared.forEach((name, text) -> {
@@ -59,7 +60,7 @@ record BiosValues(JsonNode current, JsonNode pending) {
                 name, state, text, shown(now), state == State.DIFFERS && !same(now, next) ? shown(next) : null);
     }
 
-    /** Cray wraps each value in an object that describes it. */
+    /** Returns an attribute's value. Cray wraps each value in an object that describes it. */
     private static JsonNode value(JsonNode attributes, String name) {
         JsonNode value = attributes.path(name);
         return value.isObject() ? value.path("current_value") : value;
@@ -69,7 +70,9 @@ record BiosValues(JsonNode current, JsonNode pending) {
         return value.isTextual() || value.isNumber() || value.isBoolean();
     }
 
-    /** Missing if the text is not of that type. */
+    /**
+     * Returns the text as a value of the same type as {@code like}, or a missing node if it is not valid for that type.
+     */
     private static JsonNode typed(String text, JsonNode like) {
         if (like.isTextual()) return TextNode.valueOf(text);
         if (like.isNumber())

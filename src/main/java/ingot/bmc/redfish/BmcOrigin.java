@@ -5,7 +5,7 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The one scheme, host and port that a driver talks to. */
+/** The scheme, host and port of a BMC. A driver talks to no other origin. */
 record BmcOrigin(boolean tls, String host, int port) {
     private static final Pattern ABSOLUTE = Pattern.compile("(?i)(https?:)?//([^/]*)(.*)");
     private static final Pattern PATH = Pattern.compile("/(?!/)[!-~]{0,2048}");
@@ -19,12 +19,15 @@ record BmcOrigin(boolean tls, String host, int port) {
         return absolute.matches() ? absolute.group(3) : link;
     }
 
-    /** As the Host header has it. */
+    /** Returns the host and port as the Host header gives them. */
     String authority() {
         return port == (tls ? 443 : 80) ? name() : name() + ":" + port;
     }
 
-    /** The path and query of a link, with its escapes untouched; empty if it is broken or leads elsewhere. */
+    /**
+     * Returns a link's path and query with its escapes untouched, or empty if the link is broken or leads to another
+     * origin.
+     */
     Optional<String> pathOf(String link) {
         String path = link.split("#", 2)[0].replace(" ", "%20");
         Matcher absolute = ABSOLUTE.matcher(path);

@@ -27,7 +27,10 @@ record BootOverride(
     private static final String HTTP_URL = "HttpBootUri";
     static final String PURPOSE = "set the boot device";
 
-    /** Such as "Pxe, once, UEFI"; "none" if it is off, whatever the target; null if the system has no override. */
+    /**
+     * Returns the override in words, such as "Pxe, once, UEFI", or "none" if it is disabled or has no target. Returns
+     * null if the system does not support an override.
+     */
     static @Nullable String describe(JsonNode system) {
         JsonNode boot = system.path("Boot");
         String target = Json.text(boot, TARGET);
@@ -61,7 +64,7 @@ record BootOverride(
                 .compose(needed -> {
                     String target = CdBoot.target(places.system().body(), places.targets());
                     if (needed.isEmpty()) return set(target, mode, "", false);
-                    // The import leaves the mode as it is.
+                    // The import does not change the boot mode, so a standard override has to do that first.
                     Future<Void> inMode = places.has(MODE) && !places.nextMode().equals(mode)
                             ? set(target, mode, "", false)
                             : Future.succeededFuture();
@@ -69,7 +72,11 @@ record BootOverride(
                 }));
     }
 
-    /** The mode is left out while it is right, since some BMCs refuse it; others demand it, or lose it unless sent. */
+    /**
+     * Writes the override and reads it back. A mode that is already right is left out at first, since some BMCs refuse
+     * to be sent it. Others demand the mode or lose it unless it is sent, and they get a second try with
+     * {@code insistOnMode}.
+     */
     private Future<Void> set(String target, String mode, String url, boolean insistOnMode) {
         return read().compose(before -> {
             if (!before.has(TARGET)) return RedfishErrors.rejected("The system has no one-time boot override.");
@@ -79,7 +86,7 @@ record BootOverride(
             if (before.has(MODE)) wanted.put(MODE, mode);
             if (!url.isEmpty() && !before.has(HTTP_URL))
                 return RedfishErrors.rejected("The system takes no URL for HTTP boot: it has no HttpBootUri.");
-            // A URL that is left from an earlier boot would win over the one from DHCP.
+            // A URL left over from an earlier boot is cleared, because it would win over the URL from DHCP.
             if (!url.isEmpty() || (target.equals(HTTP) && before.isSet(HTTP_URL))) wanted.put(HTTP_URL, url);
             var sent = new HashMap<>(wanted);
             if (!insistOnMode && before.nextMode().equals(mode)) sent.remove(MODE);
@@ -111,7 +118,10 @@ record BootOverride(
         });
     }
 
-    /** Each property goes to the settings if they show it, and to the system if they don't, or refuse it. */
+    /**
+     * Writes each property to the settings resource if that shows the property, and otherwise to the system. If the
+     * settings resource refuses the write, all properties go to the system.
+     */
     private Future<Void> write(Places places, Map<String, String> properties) {
         var pending = new HashMap<>(properties);
         pending.keySet().removeIf(name -> !places.isPending(name));
@@ -133,7 +143,7 @@ record BootOverride(
         return writes.patch(resource, body, PURPOSE);
     }
 
-    /** Where boot properties live. Without a settings resource, both are the system. */
+    /** The two resources that may have boot properties. If there is no settings resource, both are the system. */
     private record Places(RedfishReply system, RedfishReply settings) {
         boolean isPending(String name) {
             return !settings.path().equals(system.path())
@@ -144,7 +154,7 @@ record BootOverride(
             return isPending(name) || system.body().path("Boot").has(name);
         }
 
-        /** Settings show null while no change is pending. */
+        /** Returns the mode of the next boot. The settings resource shows a null mode while no change is pending. */
         String nextMode() {
             String current = system.body().path("Boot").path(MODE).asText("");
             return settings.body().path("Boot").path(MODE).asText(current);
@@ -169,7 +179,8 @@ record BootOverride(
         }
 
         boolean showsAll(Map<String, String> wanted) {
-            // Target and enabled count as a pair, in one place: either may be left over from an earlier override.
+            // The target and "enabled" must both match in the same resource, since either may be left over from an
+            // earlier override.
             boolean armed = Stream.of(system, settings)
                     .map(place -> place.body().path("Boot"))
                     .anyMatch(boot -> Stream.of(TARGET, ENABLED)

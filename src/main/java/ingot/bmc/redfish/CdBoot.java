@@ -9,15 +9,18 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** The vendor table: these BMCs accept the standard target for a virtual CD, and then boot nothing. */
+/** Works around the vendors whose BMCs accept the standard boot target for a virtual CD, and then boot nothing. */
 record CdBoot(Managers managers, RedfishWrites writes) {
-    /** The job fails if there is white space between the elements. */
+    /**
+     * The configuration profile that makes an iDRAC boot its virtual CD once. The import fails if there is white space
+     * between the elements.
+     */
     private static final String DELL_PROFILE = "<SystemConfiguration><Component FQDD=\"%s\">"
             + "<Attribute Name=\"ServerBoot.1#BootOnce\">Enabled</Attribute>"
             + "<Attribute Name=\"ServerBoot.1#FirstBootDevice\">VCD-DVD</Attribute>"
             + "</Component></SystemConfiguration>";
 
-    /** Where an iDRAC takes a configuration profile. */
+    /** The link of an iDRAC's action that imports a configuration profile, and the id of that iDRAC. */
     record Import(String link, String managerId) {}
 
     static String target(JsonNode system, List<String> allowed) {
@@ -31,7 +34,10 @@ record CdBoot(Managers managers, RedfishWrites writes) {
                 .orElse("Cd");
     }
 
-    /** Present for an iDRAC whose firmware is not known to honour the standard target, as versions 6 and 7 are. */
+    /**
+     * Returns the import action that this system needs to boot a virtual CD, or empty if it needs none. Only iDRACs
+     * need one, except for firmware versions 6 and 7, which are known to honour the standard target.
+     */
     Future<Optional<Import>> neededImport(JsonNode system) {
         if (!madeBy(system, "dell")) return Future.succeededFuture(Optional.empty());
         return managers.of(system)
@@ -53,7 +59,7 @@ record CdBoot(Managers managers, RedfishWrites writes) {
         body.putObject("ShareParameters").put("Target", "ALL");
         return writes.post(to.link(), body, BootOverride.PURPOSE).recover(error -> {
             if (!RedfishErrors.is(Kind.REJECTED, error)) return Future.failedFuture(error);
-            // Some firmware takes only a list there.
+            // Some firmware accepts only a list as the Target.
             body.putObject("ShareParameters").putArray("Target").add("ALL");
             return writes.post(to.link(), body, BootOverride.PURPOSE);
         });

@@ -20,7 +20,7 @@ import javax.net.ssl.SSLPeerUnverifiedException;
 import javax.net.ssl.TrustManagerFactory;
 import javax.net.ssl.X509TrustManager;
 
-/** Judges one BMC's certificate, after the handshake and before anything is sent. */
+/** Decides whether to trust one BMC's certificate, after the TLS handshake and before any request is sent. */
 final class CertificateCheck {
     private final Trust trust;
     private List<Certificate> vouchedFor = List.of();
@@ -49,7 +49,10 @@ final class CertificateCheck {
                 "The BMC's certificate %s; its fingerprint is %s.".formatted(why, fingerprint(connection)));
     }
 
-    /** The name is not checked: a BMC's certificate names the BMC, and not its address. */
+    /**
+     * Returns whether the certificate is valid under the CA. The host name is not checked, because a BMC's certificate
+     * names the BMC and not its address.
+     */
     private boolean signedBy(Trust.Authority authority, HttpConnection connection) {
         X509Certificate[] chain = chain(connection).toArray(X509Certificate[]::new);
         try {

@@ -12,15 +12,18 @@ import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Reads the latest entries of the log that tells of a system's hardware. */
+/** Reads the latest entries of the log in which a BMC records hardware events. */
 record EventLog(Resources resources) {
     private static final int LATEST = 10;
     private static final int MOST_LOGS = 3;
 
-    /** What vendors call that log, the likeliest first. Their other logs hold logins, dumps and debugging. */
+    /**
+     * The names that vendors give the hardware log, likeliest first. Their other logs record logins, dumps and
+     * debugging.
+     */
     private static final List<String> NAMES = List.of("sel", "iml", "platformlog", "eventlog", "log1", "log");
 
-    /** As in the path of an ISO, also with its slashes escaped, and where the BMC has cut it short. */
+    /** Matches the key in the path of an ISO, even if the BMC has escaped the slashes or cut the path short. */
     private static final Pattern KEYS = Pattern.compile("(?i)(media(?:[/\\\\]|%2f)+)\\p{XDigit}{8}\\S*");
 
     Future<List<Event>> latest(JsonNode system) {
@@ -35,7 +38,7 @@ record EventLog(Resources resources) {
                         .toList());
     }
 
-    /** A BMC may log the URL of what it mounts, and that of an ISO opens its attempt. */
+    /** Hides keys in a message. A BMC may log the URL that it mounts, and an ISO's URL gives access to its attempt. */
     private static String withoutKeys(String message) {
         return KEYS.matcher(message).replaceAll("$1(hidden)");
     }
@@ -62,7 +65,7 @@ record EventLog(Resources resources) {
         return resources
                 .follow(logs.get(0))
                 .compose(log -> resources.follow(log.path("Entries")))
-                // Pages are slow, and a log that begins with its newest entry needs no more of them.
+                // Pages are slow to read, and a log that begins with its newest entry needs only the first few entries.
                 .compose(page -> resources.listFrom(page, listed -> listed.size() >= LATEST && newestFirst(listed)))
                 .compose(entries -> entries.isEmpty()
                         ? firstWithEntries(logs.subList(1, logs.size()))
@@ -80,7 +83,9 @@ record EventLog(Resources resources) {
         return ordered.subList(Math.max(0, ordered.size() - LATEST), ordered.size());
     }
 
-    /** Numbers are trusted before times, since a BMC's clock restarts at 1970. */
+    /**
+     * Returns whether the newest entry comes first. Ids are preferred to times, since a BMC's clock restarts at 1970.
+     */
     private static boolean newestFirst(List<JsonNode> entries) {
         JsonNode first = entries.get(0);
         JsonNode last = entries.get(entries.size() - 1);

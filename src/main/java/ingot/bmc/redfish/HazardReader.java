@@ -8,11 +8,14 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** Asks the chassis of a system that is off for a reason to leave it off. A part that can't be read gives no reason. */
+/**
+ * Looks for a reason to leave a system switched off: an open chassis or a power fault. A resource that can't be read
+ * counts as no reason.
+ */
 record HazardReader(Resources resources) {
     private static final Set<String> OPEN = Set.of("HardwareIntrusion", "TamperingDetected");
 
-    /** A system is in a chassis or two. The limit is for BMCs that list every board as one. */
+    /** A system is normally in one or two chassis. The limit is for BMCs that list every board as a chassis. */
     private static final int MOST_CHASSIS = 4;
 
     Future<Optional<Hazard>> read(JsonNode system) {
@@ -33,8 +36,9 @@ record HazardReader(Resources resources) {
     }
 
     /**
-     * Redfish has no flag for a power fault, and a chassis's own health is critical for many other causes. So the supplies
-     * are asked, and all must have failed: a redundant pair runs on one.
+     * Returns a power fault if every power supply has failed; a redundant pair still runs on one supply. The supplies
+     * are read because Redfish has no flag for a power fault, and a chassis's own health is critical for many other
+     * causes.
      */
     private Future<Optional<Hazard>> powerFault(List<JsonNode> chassis) {
         return InventoryReader.lesser(Resources.each(chassis, this::supplies), List.<JsonNode>of())
@@ -44,7 +48,9 @@ record HazardReader(Resources resources) {
                         : Optional.empty());
     }
 
-    /** The older Power resource is preferred, since it holds all supplies in one reply. */
+    /**
+     * Returns a chassis's power supplies. The older Power resource is preferred, since it lists them all in one reply.
+     */
     private Future<List<JsonNode>> supplies(JsonNode chassis) {
         return resources.follow(chassis.path("Power")).compose(power -> {
             List<JsonNode> listed = Json.elements(power.path("PowerSupplies"));

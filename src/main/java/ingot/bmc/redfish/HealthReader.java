@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Finds a system's health in its own resource, so that it costs no request. */
+/** Takes a system's health from the system resource itself, so that health costs no extra request. */
 final class HealthReader {
     private static final Map<String, String> PARTS =
             Map.of("ProcessorSummary", "processors", "MemorySummary", "memory");

@@ -18,9 +18,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads what a system is made of.
+ * Reads a system's hardware, firmware versions and Secure Boot setting.
  *
- * @param insistent whether to fail rather than leave out the MACs or Secure Boot for a lost reply or a busy BMC
+ * @param insistent whether a lost reply or a busy BMC fails the read of the MACs and of Secure Boot; if false, they are
+ *     left out
  */
 record InventoryReader(Resources resources, boolean insistent) {
     private static final Pattern UUID = Pattern.compile("[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}");
@@ -66,7 +67,10 @@ record InventoryReader(Resources resources, boolean insistent) {
         return insistent ? reading : lesser(reading, hole);
     }
 
-    /** Left out whole if a reply is lost, since half a list would pass for all of it. */
+    /**
+     * Returns the reading, or the fallback if a reply was lost or the BMC was busy. The whole reading is dropped,
+     * because half a list would be mistaken for all of it.
+     */
     static <T> Future<T> lesser(Future<T> reading, T hole) {
         return reading.recover(error -> RedfishErrors.is(Kind.SILENT, error) || RedfishErrors.is(Kind.BUSY, error)
                 ? Future.succeededFuture(hole)
@@ -78,7 +82,7 @@ record InventoryReader(Resources resources, boolean insistent) {
         return UUID.matcher(uuid).matches() && !PLACEHOLDER.matcher(uuid).matches() ? uuid : null;
     }
 
-    /** The setting for the next boot, which is the one that would run our loader. */
+    /** Returns whether Secure Boot is on for the next boot, since that boot would run ingot's loader. */
     private Future<Boolean> secureBoot(JsonNode system) {
         return resources
                 .follow(system.path("SecureBoot"))
@@ -91,7 +95,7 @@ record InventoryReader(Resources resources, boolean insistent) {
         return resources
                 .members(system.path("EthernetInterfaces"))
                 .map(ports -> ports.stream()
-                        // That port reaches only the BMC.
+                        // The ToManager port reaches only the BMC.
                         .filter(port -> !Json.id(port).equals("ToManager"))
                         .flatMap(port -> Stream.of("MACAddress", "PermanentMACAddress")
                                 .flatMap(field -> Mac.parse(port.path(field).asText()).stream())
@@ -154,7 +158,7 @@ record InventoryReader(Resources resources, boolean insistent) {
                 bytes > 0 ? bytes : null);
     }
 
-    /** Empty bays, sockets and slots are listed too. */
+    /** Returns the parts that are installed. BMCs also list empty bays, sockets and slots. */
     static Stream<JsonNode> present(List<JsonNode> parts) {
         return parts.stream()
                 .filter(part -> !part.path("Status").path("State").asText().equals("Absent"));

@@ -32,12 +32,12 @@ final class Json {
         return MAPPER.createObjectNode();
     }
 
-    /** Where a reference leads; empty if nowhere. */
+    /** Returns the link in a reference, or an empty string if it has none. */
     static String link(JsonNode reference) {
         return reference.path("@odata.id").asText("");
     }
 
-    /** The last segment of the link. */
+    /** Returns the last segment of a reference's link. */
     static String id(JsonNode reference) {
         String link = withoutSlash(link(reference));
         return link.substring(link.lastIndexOf('/') + 1);
@@ -55,12 +55,15 @@ final class Json {
         return elements(array).stream().map(JsonNode::asText).toList();
     }
 
-    /** Cut first: the JDK takes quadratic time to change the case of some letters. */
+    /**
+     * Returns the start of the text in lower case. The text is cut first, because the JDK takes quadratic time to
+     * change the case of some letters.
+     */
     static String lowerCase(String text) {
         return text.substring(0, Math.min(text.length(), LONGEST_TEXT)).toLowerCase(Locale.ROOT);
     }
 
-    /** The first of these fields that isn't blank, as one short line. */
+    /** Returns the first of these fields that isn't blank, as one short line, or null if all are blank. */
     static @Nullable String text(JsonNode node, String... fields) {
         for (String field : fields) {
             String text = UNPRINTABLE

@@ -5,7 +5,7 @@ import io.vertx.core.Future;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Finds the managers of a system. */
+/** Finds the managers of a system. A manager is the Redfish resource for the BMC itself. */
 record Managers(Resources resources) {
     private static final int MOST = 4;
 
@@ -18,7 +18,10 @@ record Managers(Resources resources) {
         return linked.isEmpty() ? ofTheOnlySystem() : resources.followAll(linked);
     }
 
-    /** With several systems or managers and no link between them, a guess could reach another machine's media. */
+    /**
+     * Returns the BMC's manager if it has exactly one manager and one system, and otherwise an empty list. With several
+     * of either and no link between them, a guess could reach another machine's virtual media.
+     */
     private Future<List<JsonNode>> ofTheOnlySystem() {
         return resources
                 .optional(RedfishSession.ROOT)

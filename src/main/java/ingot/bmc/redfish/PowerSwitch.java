@@ -35,14 +35,20 @@ record PowerSwitch(Systems systems, Resources resources, RedfishWrites writes) {
         });
     }
 
-    /** An error may mean "it is already so", and silence may hide success. */
+    /**
+     * Fails with the error unless the machine is now in the wanted state. An error may mean that the machine was
+     * already in that state, and a lost reply may hide a success.
+     */
     private Future<Void> unlessReached(Power wanted, Throwable error) {
         if (RedfishErrors.is(Kind.LOGIN_REFUSED, error) || RedfishErrors.is(Kind.TLS_UNTRUSTED, error))
             return Future.failedFuture(error);
         return read().compose(now -> now == wanted ? Future.succeededFuture() : Future.failedFuture(error));
     }
 
-    /** The standard type, unless the BMC lists only its equivalent. Never a toggle, which could do the opposite. */
+    /**
+     * Returns the standard reset type for the command, or its equivalent if the BMC lists only that. A toggle is never
+     * used, since it could do the opposite of what is wanted.
+     */
     private Future<String> resetType(PowerCommand command, JsonNode action) {
         return switch (command) {
             case ON -> allowed(action).map(allowed -> choose(allowed, "On", "ForceOn"));

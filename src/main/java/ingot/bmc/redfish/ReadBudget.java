@@ -1,6 +1,9 @@
 package ingot.bmc.redfish;
 
-/** What one call may still read. It may hold hundreds of replies at once, and parsed, a value takes up to 200 bytes. */
+/**
+ * Limits how much JSON one call to a driver may read. A call may keep hundreds of replies in memory at once, and each
+ * parsed value takes up to 200 bytes.
+ */
 final class ReadBudget {
     static final int MOST_VALUES_IN_REPLY = 100_000;
 
@@ -11,9 +14,9 @@ final class ReadBudget {
         return bytes <= 0 || values <= 0;
     }
 
-    /** False, if the body has too many values to be parsed. */
+    /** Charges a body to the budget. Returns false if that body alone has too many values to be parsed. */
     boolean take(byte[] json) {
-        // Those within strings count too, which errs on the safe side.
+        // Commas and brackets within strings are counted too, which errs on the safe side.
         int count = 0;
         for (byte each : json) {
             if (each == ',' || each == '{' || each == '[') count++;

@@ -8,7 +8,7 @@ import java.time.Duration;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** Makes Redfish drivers. However many there are, they share two HTTP clients, which close with the last of them. */
+/** Creates Redfish drivers. All of its drivers share two HTTP clients, which close when the last driver closes. */
 public final class Redfish implements Bmc.Connector {
     private final Vertx vertx;
     private final RedfishTiming timing;
@@ -16,12 +16,18 @@ public final class Redfish implements Bmc.Connector {
     private @Nullable TrustedConnections dialer;
     private int openDrivers;
 
-    /** One request may take {@code requestTimeout}, and one call to a driver five times that plus 30 seconds. */
+    /** Creates a connector whose requests may each take {@code requestTimeout}. */
     public Redfish(Vertx vertx, Duration requestTimeout) {
         this(vertx, requestTimeout, () -> true);
     }
 
-    /** {@code maySend} is asked just before each request leaves, a repeated one too. */
+    /**
+     * Creates a connector.
+     *
+     * @param requestTimeout the limit for one request; a whole call to a driver may take five times that plus 30
+     *     seconds
+     * @param maySend is asked just before each request is sent or repeated; the request is dropped if it returns false
+     */
     public Redfish(Vertx vertx, Duration requestTimeout, BooleanSupplier maySend) {
         this(vertx, RedfishTiming.of(requestTimeout), maySend);
     }

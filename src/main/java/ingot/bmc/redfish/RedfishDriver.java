@@ -25,7 +25,10 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
-/** One system behind a Redfish BMC. Calls take turns, and all their steps run on one context, so nothing is locked. */
+/**
+ * Carries out the {@link Bmc} operations on one system of a Redfish BMC. Calls run one at a time and all their steps
+ * run on one Vert.x context, so the driver needs no locks.
+ */
 final class RedfishDriver implements Bmc {
     private final Context context;
     private final RedfishHttp wire;
@@ -126,7 +129,10 @@ final class RedfishDriver implements Bmc {
                                 events))));
     }
 
-    /** A log is the slowest thing to read. The rest is worth showing without it, but it mustn't pass for empty. */
+    /**
+     * Returns the latest events, or one event that says why the log could not be read. The log is the slowest thing to
+     * read, and the rest of a diagnosis is useful without it, but an unread log must not look empty.
+     */
     private Future<List<Diagnosis.Event>> events(JsonNode system) {
         return new EventLog(resources)
                 .latest(system)
@@ -150,7 +156,8 @@ final class RedfishDriver implements Bmc {
         CompletionStage<Void> loggedOut = inTurn(() -> {
             if (closed) return Future.succeededFuture();
             closed = true;
-            // Room to repeat a lost logout once, and no more: a dead BMC must not hold up a shutdown.
+            // The deadline allows one repeat of a lost logout and no more, so that a dead BMC does not delay a
+            // shutdown.
             wire.finishBy(timing.clock().instant().plus(timing.request().multipliedBy(2)));
             return session.logOut().andThen(out -> onClose.run());
         });
@@ -158,7 +165,8 @@ final class RedfishDriver implements Bmc {
     }
 
     private <T> CompletionStage<T> call(Supplier<Future<T>> steps) {
-        // Counted from now, so that a command can't wait in line and then take effect long after it was wanted.
+        // The deadline counts from now, so that a command can't wait in the queue and take effect long after it was
+        // wanted.
         Instant deadline = timing.clock().instant().plus(timing.call());
         return inTurn(() -> {
             if (closed) return RedfishErrors.rejected("The connection to the BMC has been closed.");

@@ -4,11 +4,14 @@ import ingot.bmc.BmcException;
 import ingot.status.report.BmcFault.Kind;
 import io.vertx.core.Future;
 
-/** The failures that several steps raise or look for. */
+/** Creates and recognises the failures that several parts of the Redfish driver share. */
 final class RedfishErrors {
     private RedfishErrors() {}
 
-    /** A request or its reply went missing. Both ways of losing one read alike, so a status doesn't flap. */
+    /**
+     * Reports that a request or its reply went missing. A timeout and a dropped connection give the same message, so
+     * that a host's status doesn't flap between the two.
+     */
     static final class Lost extends RuntimeException {
         final boolean timedOut;
 
@@ -26,7 +29,10 @@ final class RedfishErrors {
         return BmcException.faultOf(error).kind() == kind;
     }
 
-    /** Takes an answer that is of no use as a hole. Silence, a busy BMC and a refused login still fail. */
+    /**
+     * Returns the reading, or the fallback if the BMC rejected the request or gave an unusable answer. Silence, a busy
+     * BMC and a refused login still fail.
+     */
     static <T> Future<T> orHole(Future<T> reading, T hole) {
         return reading.recover(
                 error -> is(Kind.REJECTED, error) ? Future.succeededFuture(hole) : Future.failedFuture(error));

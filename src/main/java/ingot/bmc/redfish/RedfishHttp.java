@@ -21,7 +21,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** HTTP to one BMC, bounded in time and size, and never to another origin. */
+/** Sends HTTP requests to one BMC, within limits of time and size. It never follows a link to another origin. */
 final class RedfishHttp {
     static final int LARGEST_REPLY = 4 << 20;
 
@@ -29,7 +29,7 @@ final class RedfishHttp {
     private static final int MOST_HOPS = 3;
     private static final int MOST_TRIES = 5;
 
-    /** Each timeout delays the news that a BMC is dead, while a dropped connection costs nothing. */
+    /** Timeouts get fewer tries than dropped connections, because each timeout delays the news that a BMC is dead. */
     private static final int MOST_TIMEOUTS = 3;
 
     private static final int MOST_SERVER_ERRORS = 3;
@@ -50,7 +50,7 @@ final class RedfishHttp {
         this.timing = timing;
     }
 
-    /** Begins a call, which gives up at that time. */
+    /** Begins a call to the driver, with this deadline and a fresh read budget. */
     void finishBy(Instant deadline) {
         this.deadline = deadline;
         allowance = new ReadBudget();
@@ -64,7 +64,10 @@ final class RedfishHttp {
         return vertx.timer(Math.max(1, millisLeftOf(Collections.max(List.of(atLeast, timing.pause())))));
     }
 
-    /** For requests that do no harm when they arrive twice. */
+    /**
+     * Sends the request, and repeats it a few times after a loss or a server error. Use this only for requests that do
+     * no harm when they arrive twice.
+     */
     Future<RedfishReply> sendUntilAnswered(RedfishRequest request) {
         return repeat(request, 1, 0);
     }
@@ -111,11 +114,11 @@ final class RedfishHttp {
     private Future<RedfishReply> exchange(RedfishRequest request) {
         long millis = millisLeftOf(timing.request());
         if (millis <= 0) return Future.failedFuture(new Lost(true));
-        // Not as a refusal, which would be taken for a hole, and half a list for all of it.
+        // The fault is BUSY because callers skip a part that is REJECTED, and would take half a list for all of it.
         if (allowance.isSpent())
             return Future.failedFuture(
                     new BmcException(BmcFault.Kind.BUSY, "The BMC's answers are too large to read on."));
-        // No Accept-Encoding: with one, some BMCs issue tags that they later reject, and others answer 406.
+        // Accept-Encoding is left out. With it, some BMCs issue ETags that they later reject, and others answer 406.
         var options = new RequestOptions()
                 .setSsl(origin.tls())
                 .setHost(origin.host())
@@ -133,7 +136,8 @@ final class RedfishHttp {
         Promise<RedfishReply> outcome = Promise.promise();
         exchange.outcome.future().onComplete(done -> {
             vertx.cancelTimer(timer);
-            // The connection is free only after its handlers. A request from within them would open a second one.
+            // The connection becomes free only after its handlers return. A request made from within them would open a
+            // second connection.
             vertx.runOnContext(later -> outcome.handle(done));
         });
         return outcome.future();
@@ -153,7 +157,7 @@ final class RedfishHttp {
         }
 
         void send(HttpClientRequest outgoing) {
-            // The caller has been told of a timeout and has moved on; a late write would surprise it.
+            // If the caller has already been told of a timeout, it has moved on and does not expect a late write.
             if (outcome.future().isComplete()) {
                 TrustedConnections.hangUp(outgoing);
                 return;
@@ -187,7 +191,8 @@ final class RedfishHttp {
                 return;
             }
             JsonNode json = Json.parse(bytes);
-            // Where the end of the connection ends the body, only the JSON shows that it was cut.
+            // If only the end of the connection marks the end of the body, broken JSON is the only sign that the body
+            // was cut short.
             boolean unframed =
                     response.getHeader("Content-Length") == null && response.getHeader("Transfer-Encoding") == null;
             if (unframed && json.isMissingNode() && needsBody(response)) abandon(new Lost(false));
@@ -207,7 +212,7 @@ final class RedfishHttp {
             HttpClientRequest hanging = sent;
             sent = null;
             if (hanging != null) hanging.connection().close();
-            // An error, or the answer to a write, stands on its status and headers even if its body is broken.
+            // For an error or the answer to a write, the status and headers are enough, even if the body is broken.
             if (head != null && !needsBody(head)) outcome.tryComplete(reply(head, Json.MISSING));
             else outcome.tryFail(why);
         }

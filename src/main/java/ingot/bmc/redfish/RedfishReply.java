@@ -13,10 +13,10 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * One HTTP reply.
+ * One HTTP reply from a BMC.
  *
- * @param path where it came from, after any redirects
- * @param body a missing node unless it was JSON
+ * @param path the path that gave the reply, after any redirects
+ * @param body the parsed body, or a missing node if the body was not JSON
  */
 record RedfishReply(String path, int status, MultiMap headers, JsonNode body) {
     private static final Set<Integer> BUSY_STATUSES = Set.of(409, 429, 502, 503, 504);
@@ -44,7 +44,10 @@ record RedfishReply(String path, int status, MultiMap headers, JsonNode body) {
         return requireNonNullElse(headers.get(name), "");
     }
 
-    /** The last part of each message id, the most telling first. Registry names and versions vary. */
+    /**
+     * Returns the last part of each message id, most specific first. The rest is dropped, because registry names and
+     * versions vary.
+     */
     List<String> messages() {
         JsonNode error = body.path("error");
         Stream<JsonNode> ids = Stream.of(error.path(INFO), body.path(INFO), body.path("Messages"))
@@ -57,17 +60,27 @@ record RedfishReply(String path, int status, MultiMap headers, JsonNode body) {
                 .toList();
     }
 
-    /** Whether this is an error that matches somewhere: in an id, its arguments or free text. */
+    /**
+     * Returns whether this reply is an error whose body matches the regex anywhere: in an id, its arguments or free
+     * text.
+     */
     boolean complainsOf(String regex) {
         return !ok() && Pattern.compile(regex).matcher(body.toString()).find();
     }
 
-    /** Names message ids only. A BMC's free text changes from one reply to the next, and may quote a password. */
+    /**
+     * Returns the first message id in brackets, or an empty string if there is none. A BMC's free text is never shown,
+     * because it changes from one reply to the next and may quote a password.
+     */
     String reason() {
         return messages().stream().findFirst().map(id -> " (" + id + ")").orElse("");
     }
 
-    /** This reply if it is a success. {@code purpose} continues "a request to". */
+    /**
+     * Returns this reply if it is a success, and fails otherwise.
+     *
+     * @param purpose completes the words "a request to" in the failure's message
+     */
     Future<RedfishReply> accepted(String purpose) {
         if (ok()) return Future.succeededFuture(this);
         return Future.failedFuture(new BmcException(
@@ -75,7 +88,7 @@ record RedfishReply(String path, int status, MultiMap headers, JsonNode body) {
                 "The BMC answered HTTP " + status + reason() + " to a request to " + purpose + "."));
     }
 
-    /** This reply if it is a success that carries a resource. */
+    /** Returns this reply if it is a success with a JSON object as its body, and fails otherwise. */
     Future<RedfishReply> resource(String purpose) {
         if (ok() && !body.isObject()) {
             return RedfishErrors.rejected("The BMC's answer to a request to " + purpose + " is not a JSON object.");
@@ -83,7 +96,7 @@ record RedfishReply(String path, int status, MultiMap headers, JsonNode body) {
         return accepted(purpose);
     }
 
-    /** The headers may hold a token. */
+    /** Leaves out the headers, which may contain a token. */
     @Override
     public String toString() {
         return status + " from " + path;

@@ -6,7 +6,7 @@ import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** One HTTP request. {@code link} is as the BMC gave it. */
+/** One HTTP request to a BMC. {@code link} is the target as the BMC gave it, which {@link RedfishHttp} checks. */
 record RedfishRequest(
         HttpMethod method,
         String link,
@@ -42,7 +42,7 @@ record RedfishRequest(
         return method.equals(HttpMethod.GET);
     }
 
-    /** Headers and body may hold a password. */
+    /** Leaves out the headers and the body, which may contain a password. */
     @Override
     public String toString() {
         return method + " " + link;

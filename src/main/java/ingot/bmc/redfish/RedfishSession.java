@@ -17,7 +17,10 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Sends requests as the user: it logs in when it must, and never offers a doubtful password twice. */
+/**
+ * Sends authenticated requests to a BMC, and logs in when it must. Within one call, it never repeats a password that
+ * the BMC may have refused.
+ */
 final class RedfishSession {
     static final String ROOT = "/redfish/v1/";
 
@@ -28,12 +31,16 @@ final class RedfishSession {
             Set.of("UnauthorizedLoginAttempt", "ResourceAtUriUnauthorized", "NoValidSession");
 
     /**
-     * A login whose reply was lost may hold one of a few slots, and without its token we can't tell it from somebody
-     * else's. After this many, basic authentication stands in until they must have expired.
+     * How many orphans are allowed before the driver uses basic authentication until they must have expired. An orphan
+     * is a login whose reply was lost. It may occupy one of the BMC's few session slots, and without its token the
+     * driver can't tell it from somebody else's session.
      */
     private static final int MOST_ORPHANS = 2;
 
-    /** Where basic authentication is off there is only logging in, and a BMC may have as few as eight slots. */
+    /**
+     * The limit on orphans where basic authentication is off, so that logging in is the only way. A BMC may have as few
+     * as eight session slots.
+     */
     private static final int MOST_ORPHANS_WITHOUT_BASIC = 6;
 
     private static final Duration ORPHAN_LIFE = Duration.ofMinutes(30);
@@ -57,19 +64,19 @@ final class RedfishSession {
 
     Future<RedfishReply> send(RedfishRequest request) {
         if (login == null) return logInAndSend(request);
-        // A 401 means that nothing was done, so even a write may be sent again.
+        // A 401 means that the BMC did nothing, so even a write may be sent again.
         return sendWith(login, request)
                 .compose(reply -> reply.status() == 401
                         ? logOut().compose(out -> logInAndSend(request))
                         : Future.succeededFuture(reply));
     }
 
-    /** Never fails. */
+    /** Ends the session, if there is one. The returned future never fails. */
     Future<Void> logOut() {
         Login ended = login;
         login = null;
         if (ended == null || ended.link().isEmpty()) return Future.succeededFuture();
-        // Repeating is safe: once the session is gone, its token can delete nothing.
+        // Repeating the request is safe, because the token can delete nothing once the session is gone.
         return wire.sendUntilAnswered(RedfishRequest.delete(ended.link().get()).with(TOKEN, ended.token()))
                 .<Void>mapEmpty()
                 .otherwiseEmpty();
@@ -87,7 +94,7 @@ final class RedfishSession {
             return Future.failedFuture(new BmcException(
                     Kind.BUSY, "Logins that went unanswered may hold most of the BMC's sessions until they expire."));
         }
-        // Reading the root each time also keeps the login off a dead BMC and off a stale connection.
+        // The root is read before every login, so that no login is sent to a dead BMC or over a stale connection.
         return wire.sendUntilAnswered(RedfishRequest.get(ROOT))
                 .compose(this::logIn)
                 .compose(done -> login == null ? sendBasic(request) : sendWith(login, request));
@@ -119,7 +126,7 @@ final class RedfishSession {
             login = new Login(
                     reply.header(TOKEN),
                     Stream.of(reply.header("Location"), Json.link(reply.body()))
-                            // Behind NAT or a DNS alias a BMC gives an address other than the one we reach it at.
+                            // Behind NAT or a DNS alias, a BMC names itself by another address than the driver uses.
                             .map(BmcOrigin::withoutOrigin)
                             .filter(wire::reaches)
                             .findFirst());
@@ -135,13 +142,13 @@ final class RedfishSession {
         byte[] pair = (credentials.username() + ":" + credentials.password()).getBytes(UTF_8);
         RedfishRequest signed =
                 request.with("Authorization", "Basic " + Base64.getEncoder().encodeToString(pair));
-        // A lost reply may have been a refusal, and refusals lock accounts.
+        // An unproven password is not repeated: a lost reply may have been a refusal, and refusals lock accounts.
         Future<RedfishReply> sent =
                 request.isRead() && basicWorked ? wire.sendUntilAnswered(signed) : wire.sendOnce(signed);
         return sent.compose(reply -> {
             boolean denied = (reply.status() == 401 || reply.status() == 403) && !reply.busy();
             if (denied && !onlyBasic && !basicWorked) {
-                // Basic authentication may merely be off. Only a login can tell, and that waits for the next call.
+                // Basic authentication may merely be off. Only a login can tell, and the next call makes that login.
                 standInRefused = true;
                 return Future.failedFuture(new RedfishErrors.Lost(false));
             }
@@ -152,7 +159,7 @@ final class RedfishSession {
     }
 
     private <T> Future<T> refused() {
-        // It may be basic authentication that is switched off, so the next try is a login again.
+        // The cause may be that basic authentication has been switched off, so the next try is a login again.
         onlyBasic = false;
         basicWorked = false;
         standInRefused = false;

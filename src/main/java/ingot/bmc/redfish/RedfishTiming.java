@@ -6,16 +6,17 @@ import java.util.Collections;
 import java.util.List;
 
 /**
- * How long a driver waits.
+ * The timeouts and pauses of a Redfish driver.
  *
- * @param call the limit for a whole call, its wait behind earlier calls included
- * @param pause before asking again after a server error, or about a task
+ * @param request the limit for one request
+ * @param call the limit for a whole call, including its wait behind earlier calls
+ * @param pause the wait before asking again after a server error, or about a task
  */
 record RedfishTiming(Duration request, Duration call, Duration pause, InstantSource clock) {
     private static final Duration LONGEST_CONNECT = Duration.ofSeconds(30);
 
     static RedfishTiming of(Duration request) {
-        // A call has room for one read that is lost three times, two slow ones, and a hundred of 0.3 s each.
+        // A call has time for one read that is lost three times, two slow reads, and a hundred reads of 0.3 s each.
         return new RedfishTiming(
                 request, request.multipliedBy(5).plusSeconds(30), request.dividedBy(10), InstantSource.system());
     }

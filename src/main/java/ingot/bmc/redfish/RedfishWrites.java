@@ -7,7 +7,9 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Sends a change and sees it through. A change is sent again only after the BMC has said that it did nothing. */
+/**
+ * Sends a change to a BMC and waits for its outcome. A change is sent again only if the BMC said that it did nothing.
+ */
 final class RedfishWrites {
     private static final Set<String> RUNNING =
             Set.of("New", "Starting", "Pending", "Running", "Suspended", "Stopping", "Cancelling");
@@ -26,19 +28,22 @@ final class RedfishWrites {
         return session.send(RedfishRequest.post(link, body)).compose(reply -> finish(reply, purpose));
     }
 
-    /** Changes a resource that has just been read. */
+    /** Changes a resource that has just been read, and waits for the outcome. */
     Future<Void> patch(RedfishReply resource, JsonNode body, String purpose) {
         return sendPatch(resource, body).compose(reply -> finish(reply, purpose));
     }
 
-    /** The BMC's answer, for {@link #finish}. */
+    /** Sends a PATCH and returns the BMC's reply, which the caller may pass to {@link #finish}. */
     Future<RedfishReply> sendPatch(RedfishReply resource, JsonNode body) {
         RedfishRequest patch = RedfishRequest.patch(resource.path(), body);
         return sendTagged(patch, List.of(tag(resource)))
                 .compose(reply -> tagRefused(reply) ? patchAfresh(patch) : Future.succeededFuture(reply));
     }
 
-    /** Some firmware refuses its own current tag unless it loses the weak mark, and some refuses any. */
+    /**
+     * Reads the current ETag and sends the PATCH again. Some firmware refuses its own ETag unless the weak mark is
+     * removed, and some refuses any ETag, so those forms are tried next.
+     */
     private Future<RedfishReply> patchAfresh(RedfishRequest patch) {
         return session.send(RedfishRequest.get(patch.link()))
                 .map(RedfishWrites::tag)
@@ -70,16 +75,16 @@ final class RedfishWrites {
                 .orElse("");
     }
 
-    /** Fails on an error, and follows a task to its end. */
+    /** Fails if the reply is an error. If the reply names a task, waits for that task to end. */
     Future<Void> finish(RedfishReply reply, String purpose) {
-        // Behind NAT or a DNS alias a BMC gives an address other than the one we reach it at.
+        // Behind NAT or a DNS alias, a BMC names itself by another address than the driver uses.
         String monitor = BmcOrigin.withoutOrigin(reply.header("Location"));
         if (reply.status() != 202 || !wire.reaches(monitor))
             return reply.accepted(purpose).mapEmpty();
         return await(monitor, reply, 0, purpose);
     }
 
-    /** Polls a task until it ends or the call's time does. */
+    /** Polls a task until it ends or the call runs out of time. */
     private Future<Void> await(String monitor, RedfishReply last, int misses, String purpose) {
         String seconds = last.header("Retry-After");
         return wire.pause(Duration.ofSeconds(seconds.matches("\\d{1,6}") ? Long.parseLong(seconds) : 0))
@@ -87,7 +92,8 @@ final class RedfishWrites {
                 .compose(reply -> {
                     String state = reply.body().path("TaskState").asText("");
                     if (reply.status() == 404) {
-                        // Not listed yet, or purged already. Then the outcome is as unknown as after a lost reply.
+                        // The task is not listed yet, or has been purged. If it never shows, the outcome is as unknown
+                        // as after a lost reply.
                         return misses < MOST_EARLY_MISSES
                                 ? await(monitor, reply, misses + 1, purpose)
                                 : Future.failedFuture(new RedfishErrors.Lost(false));

@@ -9,7 +9,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 
-/** Follows links, a bounded number of them and one at a time. */
+/** Reads Redfish resources by following their links, one at a time and up to fixed limits. */
 final class Resources {
     private static final int MOST_PAGES = 100;
     private static final int MOST_LISTED = 10_000;
@@ -25,7 +25,7 @@ final class Resources {
         return session.send(RedfishRequest.get(link)).compose(reply -> reply.resource(purpose));
     }
 
-    /** What a reference leads to, or a missing node if the BMC has nothing usable there. */
+    /** Returns the resource that a reference leads to, or a missing node if the BMC has nothing usable there. */
     Future<JsonNode> follow(JsonNode reference) {
         return optional(Json.link(reference));
     }
@@ -35,24 +35,24 @@ final class Resources {
         return RedfishErrors.orHole(get(link, "read a part of the system").map(RedfishReply::body), Json.MISSING);
     }
 
-    /** The usable resources behind the first of these references. */
+    /** Returns the usable resources that the first {@link #MOST_FETCHED} references lead to. */
     Future<List<JsonNode>> followAll(List<JsonNode> references) {
         return each(
                 references.stream().limit(MOST_FETCHED).toList(),
                 reference -> follow(reference).map(found -> found.isMissingNode() ? List.of() : List.of(found)));
     }
 
-    /** The members of a collection, each fetched. */
+    /** Fetches the members of a collection. */
     Future<List<JsonNode>> members(JsonNode collection) {
         return list(collection).compose(this::followAll);
     }
 
-    /** The members of a collection as its pages have them, often as bare references. */
+    /** Returns the members of a collection as its pages list them, which is often as bare references. */
     Future<List<JsonNode>> list(JsonNode collection) {
         return follow(collection).compose(page -> listFrom(page, listed -> false));
     }
 
-    /** Reads on from a first page, until the pages end or there are {@code enough} members. */
+    /** Returns the members on this page and the following pages, until the pages end or there are {@code enough}. */
     Future<List<JsonNode>> listFrom(JsonNode page, Predicate<List<JsonNode>> enough) {
         return turn(page, enough, new ArrayList<>(), new HashSet<>(Set.of(Json.link(page))));
     }
@@ -73,7 +73,7 @@ final class Resources {
         return optional(next).compose(following -> turn(following, enough, listed, seen));
     }
 
-    /** Runs a step for one item after the other, and joins the results. */
+    /** Runs the step for one item after another, and joins the results. */
     static <T, R> Future<List<R>> each(List<T> items, Function<T, Future<List<R>>> step) {
         Future<List<R>> all = Future.succeededFuture(new ArrayList<>());
         for (T item : items) {

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.stream.Collectors;
 
-/** Finds the host's system among a BMC's, and reads it with one request from then on. */
+/** Finds the host's system among those of a BMC. Once the system is found, reading it takes one request. */
 final class Systems {
     private static final int MOST_NAMED = 16;
 
@@ -37,13 +37,16 @@ final class Systems {
                 known = declared;
                 return list().compose(found -> notFound("There is no system at that path", found));
             }
-            // Saves the redirect of BMCs that insist on a trailing slash.
+            // Remembering the final path saves a redirect on BMCs that insist on a trailing slash.
             known = Json.withoutSlash(reply.path()).equals(Json.withoutSlash(link)) ? reply.path() : link;
             return reply.resource("read the system");
         });
     }
 
-    /** A chassis or a manager has a power state and a reset action too. */
+    /**
+     * Returns whether the reply is a resource other than a system. The check matters because a chassis or a manager has
+     * a power state and a reset action too.
+     */
     private static boolean isSomethingElse(RedfishReply reply) {
         String type = reply.body().path("@odata.type").asText("");
         return reply.ok() && (type.isEmpty() ? reply.body().has("Members") : !type.startsWith("#ComputerSystem."));

@@ -21,9 +21,11 @@ import java.util.function.BooleanSupplier;
 import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
-/** Hands out requests, not yet sent, on connections whose certificate is trusted. */
+/** Opens connections to BMCs, and hands out an unsent request only if the connection's certificate is trusted. */
 final class TrustedConnections {
-    /** Longer than the usual time between power checks, which then need no new handshake. */
+    /**
+     * An idle connection is kept for longer than the usual time between power checks, so those need no new handshake.
+     */
     private static final int KEEP_ALIVE_SECONDS = 90;
 
     /** A driver uses one connection at a time, but the blades of a chassis share an address. */
@@ -31,7 +33,10 @@ final class TrustedConnections {
 
     private final HttpClient verifying;
 
-    /** Completes any handshake, and {@link CertificateCheck} judges afterwards. Otherwise each pin would need its own client. */
+    /**
+     * This client completes any handshake, and {@link CertificateCheck} checks the certificate afterwards. Otherwise
+     * each pinned fingerprint would need its own client.
+     */
     private final HttpClient deferring;
 
     private final BooleanSupplier maySend;
@@ -52,7 +57,7 @@ final class TrustedConnections {
         return vertx.httpClientBuilder()
                 .with(options)
                 .with(new PoolOptions().setHttp1MaxSize(CONNECTIONS_PER_ADDRESS))
-                // The request reports a broken connection. Without a handler Vert.x would log it too.
+                // The request reports a broken connection. Without a handler here, Vert.x would log it too.
                 .withConnectHandler(connection -> connection.exceptionHandler(error -> {}))
                 .build();
     }
@@ -65,7 +70,7 @@ final class TrustedConnections {
             dialed = verifying
                     .request(options)
                     .recover(error -> causedBy(error, CertificateException.class)
-                            // A failed handshake keeps no certificate, so look again for the fingerprint.
+                            // A failed handshake keeps no certificate, so connect again to learn the fingerprint.
                             ? deferring.request(options).compose(request -> refuse(request, peer))
                             : Future.failedFuture(error));
         } else {

@@ -5,7 +5,7 @@ import java.net.URI;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One virtual drive, as it was last read. */
+/** One virtual drive of a BMC, as it was last read. */
 record VirtualDrive(RedfishReply resource) {
     String path() {
         return resource.path();
@@ -18,7 +18,9 @@ record VirtualDrive(RedfishReply resource) {
         return id.startsWith("cd") || id.startsWith("dvd");
     }
 
-    /** Empty if the slot has no such action, and is changed by PATCH. */
+    /**
+     * Returns the link of the named action, or an empty string if the drive lacks the action and is changed by PATCH.
+     */
     String action(String name) {
         return body().path("Actions")
                 .path("#VirtualMedia." + name)
@@ -26,7 +28,9 @@ record VirtualDrive(RedfishReply resource) {
                 .asText("");
     }
 
-    /** An image's name alone proves nothing, since some BMCs keep it after an eject. */
+    /**
+     * Returns whether the drive is empty. An image's name alone proves nothing, since some BMCs keep it after an eject.
+     */
     boolean isEmpty() {
         if (body().path("Inserted").asBoolean()) return false;
         boolean statesNeither = !body().has("Inserted") && !body().has("ConnectedVia");
@@ -37,7 +41,10 @@ record VirtualDrive(RedfishReply resource) {
         return body().path("ConnectedVia").asText("").equals("NotConnected");
     }
 
-    /** BMCs show the image in their own spelling or not at all, so only its file name is compared. */
+    /**
+     * Returns whether the drive may contain that file. Only the file name is compared, because BMCs show the image's
+     * URL in their own spelling or not at all.
+     */
     boolean mayHold(String fileName) {
         String image = image();
         return image == null || image.contains(fileName);

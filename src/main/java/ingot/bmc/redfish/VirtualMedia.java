@@ -14,7 +14,10 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** Puts an image into a system's virtual CD drive, and takes it out. No fault names the URL, which may hold a token. */
+/**
+ * Inserts an image into a system's virtual CD drive, and ejects it. No error message names the image's URL, which may
+ * contain a token.
+ */
 record VirtualMedia(
         RedfishHttp wire, RedfishSession session, Systems systems, Resources resources, RedfishWrites writes) {
     private static final String INSERT = "insert virtual media";
@@ -30,18 +33,18 @@ record VirtualMedia(
         return slots().compose(slots -> {
             if (slots.isEmpty())
                 return unavailable("The BMC has no virtual media that takes a CD or DVD; use network boot.");
-            // All of them: the firmware might boot whatever another drive holds.
+            // Every drive is emptied, because the firmware might boot whatever is in another drive.
             return emptyAll(slots).compose(empty -> insert(slots, url, 1));
         });
     }
 
-    /** What a person has put in since stays. */
+    /** Empties the drives that may contain this file. A different image that a person has inserted stays. */
     Future<Void> eject(String fileName) {
         return slots().compose(slots ->
                 emptyAll(slots.stream().filter(slot -> slot.mayHold(fileName)).toList()));
     }
 
-    /** Those of the system, then those of its managers. */
+    /** Returns the virtual CD drives of the system, followed by those of its managers. */
     private Future<List<VirtualDrive>> slots() {
         return systems.read()
                 .map(RedfishReply::body)
@@ -79,7 +82,7 @@ record VirtualMedia(
     }
 
     private Future<Void> emptyAll(List<VirtualDrive> slots) {
-        // Read again first, since the system and its manager may show the same drive.
+        // Each drive is read again first, since the system and its manager may show the same drive.
         return Resources.each(
                         slots.stream().filter(slot -> !slot.isEmpty()).toList(),
                         seen -> read(seen.path()).compose(this::empty).map(List.of()))
@@ -99,7 +102,7 @@ record VirtualMedia(
         return sent.compose(reply -> writes.finish(reply, EJECT)).transform(ejected -> {
             if (ejected.failed() && RedfishErrors.is(Kind.LOGIN_REFUSED, ejected.cause()))
                 return Future.failedFuture(ejected.cause());
-            // An error may mean "it is empty already", and silence may hide success.
+            // An error may mean that the drive was already empty, and a lost reply may hide a success.
             return settle(slot, VirtualDrive::isEmpty, ejected.succeeded() ? MOST_LOOKS : 1)
                     .compose(after -> {
                         if (after.isEmpty() || after.isDisconnected()) return Future.succeededFuture();
@@ -110,7 +113,7 @@ record VirtualMedia(
         });
     }
 
-    /** Tries the first of these slots, and goes on to the next if it refuses. */
+    /** Inserts the image into the first of these drives, and goes on to the next drive if that one refuses. */
     private Future<Void> insert(List<VirtualDrive> slots, URI url, int tries) {
         return read(slots.get(0).path()).compose(slot -> {
             if (tries > 1 && slot.holds(url)) return Future.succeededFuture();
@@ -118,7 +121,7 @@ record VirtualMedia(
                 if (sent.failed()) return verify(slot, url, Future.failedFuture(sent.cause()));
                 RedfishReply reply = sent.result();
                 if (isNotHere(reply) && slots.size() > 1) return insert(slots.subList(1, slots.size()), url, 1);
-                // An eject may go on behind a drive that already shows as empty.
+                // An eject may still be under way in a drive that already shows as empty.
                 if ((reply.busy() || reply.status() >= 500) && tries < MOST_INSERTS)
                     return wire.pause(Duration.ZERO).compose(paused -> insert(slots, url, tries + 1));
                 return verify(slot, url, writes.finish(reply, INSERT));
@@ -135,13 +138,18 @@ record VirtualMedia(
                 .put("TransferMethod", "Stream")
                 .put("Inserted", true)
                 .put("WriteProtected", true)
-                // Demanded even for a server that wants none. The BMC's own login must not travel to that server.
+                // Some BMCs demand a login even for a server that needs none. The BMC's own login must not be sent to
+                // that server.
                 .put("UserName", "none")
                 .put("Password", "none");
         return negotiate(slot, action, body, extras);
     }
 
-    /** What one BMC demands another refuses. So each of the extras that an error names is added, or dropped, once. */
+    /**
+     * Sends the request, and adapts it to the BMC's errors, since a property that one BMC demands is refused by
+     * another. Each of the {@code extras} that an error names is added if it was missing or dropped if it was sent,
+     * once at most.
+     */
     private Future<RedfishReply> negotiate(VirtualDrive slot, String action, ObjectNode body, ObjectNode extras) {
         Future<RedfishReply> sent = action.isEmpty()
                 ? writes.sendPatch(slot.resource(), body)
@@ -174,7 +182,7 @@ record VirtualMedia(
         });
     }
 
-    /** The slot once it is as wanted, or at the last look. */
+    /** Reads the drive until it is as wanted, up to {@code looks} times, and returns the last reading. */
     private Future<VirtualDrive> settle(VirtualDrive slot, Predicate<VirtualDrive> wanted, int looks) {
         return read(slot.path())
                 .compose(now -> wanted.test(now) || looks == 1
@@ -182,7 +190,9 @@ record VirtualMedia(
                         : wire.pause(Duration.ZERO).compose(paused -> settle(now, wanted, looks - 1)));
     }
 
-    /** Whether another place is worth a try. */
+    /**
+     * Returns whether the BMC does not support the request here, so that another drive or collection is worth a try.
+     */
     private static boolean isNotHere(RedfishReply reply) {
         return !reply.busy() && NOT_HERE.contains(reply.status());
     }

@@ -1,6 +1,6 @@
 /**
- * The driver for Redfish, with a class for each kind of resource, and the vendors' quirks beside the step that meets
- * them.
+ * The driver for Redfish. Each kind of resource has its class, and each vendor's quirk is handled in the step that
+ * meets it.
  */
 @MayUse({"bmc", "fleet", "secrets", "status.."})
 package ingot.bmc.redfish;

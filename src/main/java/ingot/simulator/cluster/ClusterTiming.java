@@ -3,15 +3,15 @@ package ingot.simulator.cluster;
 import java.time.Duration;
 
 /**
- * How fast a simulated cluster is.
+ * The speed of a simulated cluster.
  *
- * @param request how long a request takes, and a watch to show a change
+ * @param request how long a request takes, and how long a watch takes to show a change
  * @param step how long each phase of kubeadm and of a kubelet takes
- * @param grace how long a Node whose kubelet has stopped stays Ready, and how old the news of etcd may be
- * @param patience how long kubeadm goes on before it gives up
+ * @param grace how long a Node stays Ready after its kubelet has stopped, and how old the view of etcd may be
+ * @param patience how long kubeadm keeps trying before it gives up
  */
 public record ClusterTiming(Duration request, Duration step, Duration grace, Duration patience) {
-    /** About as a real cluster is. */
+    /** Roughly the speed of a real cluster. */
     public static final ClusterTiming REAL = new ClusterTiming(
             Duration.ofMillis(200), Duration.ofSeconds(4), Duration.ofSeconds(50), Duration.ofMinutes(4));
 

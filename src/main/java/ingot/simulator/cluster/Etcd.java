@@ -6,7 +6,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 
-/** The members of a cluster's etcd. One joins as a learner without a name, starts, and is then given a vote. */
+/**
+ * Simulates the membership of a cluster's etcd. A member joins as a learner without a name, starts, and then gets a
+ * vote.
+ */
 final class Etcd {
     static final class Member {
         final String id;
@@ -40,7 +43,7 @@ final class Etcd {
         return lead > 0;
     }
 
-    /** Whether a majority would run if the member at that address stopped. */
+    /** Returns whether a majority of the voters would still run if the member at that address stopped. */
     boolean quorateWithout(String address) {
         long voters = members.stream().filter(member -> !member.learner).count();
         long running = members.stream()

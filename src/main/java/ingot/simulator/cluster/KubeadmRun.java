@@ -12,9 +12,17 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** The phases of one {@code kubeadm init} or {@code join}, and what they leave on the host. */
+/**
+ * Simulates the phases of one {@code kubeadm init} or {@code join}, and keeps the kubelet and etcd member that they
+ * create.
+ */
 final class KubeadmRun {
-    /** It is tried at each step until it gives true. {@code timeout} is what kubeadm says if it never does. */
+    /**
+     * One phase of kubeadm.
+     *
+     * @param work is tried at each step until it returns true
+     * @param timeout the error that kubeadm prints if the work never succeeds
+     */
     private record Phase(String name, BooleanSupplier work, String timeout) {}
 
     private final Kubernetes world;
@@ -66,7 +74,7 @@ final class KubeadmRun {
                 new Phase("etcd-promote", this::promote, "can only promote a learner member which is in sync"));
     }
 
-    /** Takes one step. Gives whether there is more to do. */
+    /** Takes one step, and returns whether there may be more to do. */
     boolean advance() {
         boolean more = kubelet != null && kubelet.advance();
         if (result.isDone()) return more;
@@ -82,7 +90,10 @@ final class KubeadmRun {
         if (kubelet != null) kubelet.setRunning(running);
     }
 
-    /** Its Node and its etcd member stay in the cluster, as they do when a real reset can't reach it. */
+    /**
+     * Stops the run and its kubelet. The Node and the etcd member stay in the cluster, as they do when a real reset
+     * can't reach the cluster.
+     */
     void reset() {
         setRunning(false);
         if (kubelet != null) kubelet.advance();

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The kubelet that one run of kubeadm has configured. It goes on by itself, whatever becomes of that run. */
+/** Simulates the kubelet that one run of kubeadm has configured. The kubelet carries on even if that run fails. */
 final class Kubelet {
     private final Kubernetes world;
     private final SimulatedCluster cluster;
@@ -29,7 +29,10 @@ final class Kubelet {
         name = run.token() == null ? run.node() : run.kubeletName();
     }
 
-    /** Whether it runs and can be reached, and with it the control plane's pods on its host. */
+    /**
+     * Returns whether the kubelet runs and can be reached. The control plane's pods on its host do so exactly when it
+     * does.
+     */
     boolean serves() {
         return hostRuns
                 && !run.has(Fault.NO_LINK)
@@ -51,7 +54,7 @@ final class Kubelet {
         hostRuns = running;
     }
 
-    /** Takes one step, and gives whether there was one to take. */
+    /** Takes one step, and returns whether there was one to take. */
     boolean advance() {
         if (serves()) {
             silentSince = null;
@@ -80,7 +83,10 @@ final class Kubelet {
         return true;
     }
 
-    /** Why its Node is not Ready, or empty. Absent while it has said nothing for too short a time to matter. */
+    /**
+     * Returns why the kubelet's Node is not Ready, or an empty string if it is Ready. Returns null if the kubelet has
+     * gone silent but the grace period has not ended.
+     */
     @Nullable
     String health() {
         if (silentSince != null)

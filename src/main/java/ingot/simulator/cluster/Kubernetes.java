@@ -23,8 +23,9 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Kubernetes in memory: the clusters as the daemon sees them, and kubeadm as the hosts run it. The same calls at the same
- * times give the same story. Any thread may use the two interfaces; the other methods are for the scheduler's thread.
+ * Simulates Kubernetes in memory: the clusters as the daemon sees them, and kubeadm as the hosts run it. The simulation
+ * is deterministic, so the same calls at the same times give the same results. Any thread may call the methods of the
+ * two interfaces. The other methods are for the scheduler's thread.
  */
 public final class Kubernetes implements Clusters, KubeadmProgram {
     final ClusterTiming timing;
@@ -44,12 +45,15 @@ public final class Kubernetes implements Clusters, KubeadmProgram {
         this.timing = timing;
     }
 
-    /** All that ever were, the oldest first. */
+    /** Returns every cluster that was ever created, oldest first. */
     public List<SimulatedCluster> clusters() {
         return Collections.unmodifiableList(clusters);
     }
 
-    /** The cluster that answers there. Of two rivals it is the newer, as when that has taken the address over. */
+    /**
+     * Returns the cluster that answers at the endpoint, or null if none does. If two are up, the newer answers, as if
+     * it had taken over the address.
+     */
     public @Nullable SimulatedCluster serving(String endpoint) {
         for (int i = clusters.size() - 1; i >= 0; i--) {
             SimulatedCluster cluster = clusters.get(i);
@@ -58,7 +62,7 @@ public final class Kubernetes implements Clusters, KubeadmProgram {
         return null;
     }
 
-    /** A cluster that someone else has made, with a network plugin and a control-plane host that never stops. */
+    /** Adds a cluster that someone else has made, with a network plugin and a control-plane host that never stops. */
     public SimulatedCluster addCluster(String endpoint, String host, String address) {
         SimulatedCluster cluster = found(endpoint, Authorities.files(uid()));
         var member = new Etcd.Member(uid(), address, () -> true);
@@ -70,13 +74,13 @@ public final class Kubernetes implements Clusters, KubeadmProgram {
         return cluster;
     }
 
-    /** What a PKI from {@link #newPki} holds; nothing if it is none. */
+    /** Returns the files of a PKI that {@link #newPki} made, or an empty map if the text is no such PKI. */
     public static Map<String, String> authorities(String pki) {
         String label = Authorities.label(pki);
         return label == null ? Map.of() : Authorities.files(label);
     }
 
-    /** It is shown each change that has reached a cluster, before that is made. */
+    /** Sets the listener that is shown each change that reaches a cluster, before the change is made. */
     public void witness(BiConsumer<SimulatedCluster, ClusterChange> listener) {
         witness = listener;
     }
@@ -153,7 +157,7 @@ public final class Kubernetes implements Clusters, KubeadmProgram {
     }
 
     void make(SimulatedCluster cluster, ClusterChange change) {
-        // A look that finds every object in its place is no change.
+        // A restore that finds every object in place does not count as a change.
         if (change instanceof ClusterChange.Restore restore
                 && cluster.missing(restore.objects()).isEmpty()) return;
         witness.accept(cluster, change);
@@ -177,7 +181,10 @@ public final class Kubernetes implements Clusters, KubeadmProgram {
         scheduler.after(timing.request(), task);
     }
 
-    /** The watches are to show it, and the hosts and controllers to go on from it. At rest no timer runs. */
+    /**
+     * Notifies the watches of a change, and schedules a step so that the hosts and controllers react to it. No timer
+     * runs while nothing changes.
+     */
     void changed() {
         tell();
         if (stepDue) return;

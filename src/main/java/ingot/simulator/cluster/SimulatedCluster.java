@@ -24,8 +24,8 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one etcd holds, and so one cluster: each {@code kubeadm init} makes another. Objects go by names such as
- * {@code Deployment kube-system/coredns}. Call only on the scheduler's thread.
+ * The state of one simulated cluster, as its etcd would store it. Each {@code kubeadm init} creates another. Objects
+ * have names such as {@code Deployment kube-system/coredns}. Use a cluster only on the scheduler's thread.
  */
 public final class SimulatedCluster {
     private static final Duration CERTIFICATES_LAST = Duration.ofDays(365);
@@ -37,7 +37,7 @@ public final class SimulatedCluster {
     final SimulatedNodes nodes = new SimulatedNodes();
     final Map<String, Token> tokens = new TreeMap<>();
     final List<Csr> csrs = new ArrayList<>();
-    /** The UIDs of the requests that were approved, and so signed. */
+    /** The UIDs of the certificate signing requests that were approved, and so signed. */
     final Set<String> signed = new HashSet<>();
 
     private final Kubernetes world;
@@ -61,7 +61,7 @@ public final class SimulatedCluster {
         certificatesExpire = world.now().plus(CERTIFICATES_LAST);
     }
 
-    /** The UID of kube-system. */
+    /** Returns the UID of kube-system, which identifies the cluster. */
     public String id() {
         return id;
     }
@@ -70,12 +70,12 @@ public final class SimulatedCluster {
         return endpoint;
     }
 
-    /** As the Secret of {@code kubeadm.pki} holds them. */
+    /** Returns the cluster's CA files, as the Secret that {@code kubeadm.pki} names would contain them. */
     public Map<String, String> authorities() {
         return authorities;
     }
 
-    /** As the Secret of {@code external.kubeconfig} holds it. */
+    /** Returns a kubeconfig, as the Secret that {@code external.kubeconfig} names would contain it. */
     public String kubeconfig() {
         return Authorities.kubeconfig("external", new Authorities.Target(endpoint, ca()));
     }
@@ -92,12 +92,12 @@ public final class SimulatedCluster {
         return etcd.quorate();
     }
 
-    /** Whether etcd would have a quorum if the host at that address stopped. */
+    /** Returns whether etcd would have a quorum if the host at that address stopped. */
     public boolean quorateWithout(String address) {
         return etcd.quorateWithout(address);
     }
 
-    /** Whether a member of etcd runs at that address, with or without a quorum. */
+    /** Returns whether a member of etcd runs at that address, with or without a quorum. */
     public boolean memberRuns(String address) {
         return etcd.members.stream().anyMatch(member -> member.address.equals(address) && member.runs());
     }
@@ -114,14 +114,14 @@ public final class SimulatedCluster {
         return List.copyOf(csrs);
     }
 
-    /** When each expires, by its id. */
+    /** Returns the expiry time of each bootstrap token, by the token's id. */
     public Map<String, Instant> tokens() {
         Map<String, Instant> expiries = new TreeMap<>();
         tokens.forEach((key, token) -> expiries.put(key, token.expires()));
         return expiries;
     }
 
-    /** How many changes have reached it, those that changed nothing too. */
+    /** Returns how many changes have reached the cluster, including those that had no effect. */
     public int changes() {
         return changes;
     }
@@ -143,7 +143,7 @@ public final class SimulatedCluster {
         return certificatesExpire;
     }
 
-    /** The API answers nobody, while etcd runs on. */
+    /** Starts or ends an outage, during which the API answers nobody but etcd keeps running. */
     public void setOutage(boolean down) {
         outage = down;
         world.changed();
@@ -154,31 +154,31 @@ public final class SimulatedCluster {
         world.changed();
     }
 
-    /** Makes the object, if it is not there, and gives it these conditions and no others. */
+    /** Creates the object if it does not exist, and replaces its conditions with these. */
     public void setConditions(String object, Fact... facts) {
         conditions.put(object, List.of(facts));
         world.changed();
     }
 
-    /** Whether the API finds that object of a component invalid. */
+    /** Sets whether the API refuses that object of a component as invalid. */
     public void setRefused(String object, boolean invalid) {
         if (invalid) refused.add(object);
         else refused.remove(object);
     }
 
-    /** Someone deletes that object of a component. */
+    /** Deletes that object of a component, as a person might. */
     public void delete(String object) {
         applied.remove(object);
         world.changed();
     }
 
-    /** A request from someone who is not simulated. */
+    /** Adds a certificate signing request that comes from no simulated host. */
     public void file(Csr csr) {
         csrs.add(csr);
         world.changed();
     }
 
-    /** A Ready Node that no simulated host stands behind. */
+    /** Adds a Ready Node that belongs to no simulated host. */
     public void addNode(String name) {
         var node = new SimulatedNodes.Node(world.uid());
         node.message = "";
@@ -186,20 +186,20 @@ public final class SimulatedCluster {
         world.changed();
     }
 
-    /** Someone has upgraded that Node by hand. */
+    /** Changes a Node's version, as if someone had upgraded it by hand. */
     public void upgradeNode(String name, String version) {
         requireNonNull(nodes.byName.get(name)).version = version;
         world.changed();
     }
 
-    /** Its kubelet registers it again only when that starts again. */
+    /** Deletes a Node. The Node's kubelet registers it again only after a restart. */
     public void deleteNode(String name) {
         nodes.byName.remove(name);
         workloads.nodeDeleted(name);
         world.changed();
     }
 
-    /** Runs a pod on each of those nodes, with a budget that keeps so many available. */
+    /** Runs a pod on each of the nodes, with a disruption budget that keeps {@code minAvailable} pods available. */
     public void deploy(String application, int minAvailable, List<String> onNodes) {
         deploy(application, Workload.STATELESS, minAvailable, onNodes);
     }
@@ -213,12 +213,12 @@ public final class SimulatedCluster {
         workloads.addVolume(claim, node);
     }
 
-    /** Says how many volumes from elsewhere are attached to that Node. */
+    /** Sets how many remote volumes are attached to that Node. */
     public void setAttached(String node, int volumes) {
         requireNonNull(nodes.byName.get(node)).attached = volumes;
     }
 
-    /** The first component stands for the network plugin. */
+    /** Returns whether the cluster has a network plugin. The first component that is applied counts as that plugin. */
     boolean hasNetwork() {
         return !applied.isEmpty();
     }
@@ -236,7 +236,10 @@ public final class SimulatedCluster {
                 && known.expires().isAfter(world.now());
     }
 
-    /** Unless it was given conditions, a Deployment is available while a Node is Ready. */
+    /**
+     * Returns the state of the object that a gate names. Unless a Deployment was given conditions, it is available
+     * while some Node is Ready and not cordoned.
+     */
     Subject lookUp(Cluster.ReadyWhen gate) {
         String object = gate.toString();
         List<Fact> facts = conditions.get(object);
@@ -250,7 +253,7 @@ public final class SimulatedCluster {
         return new Subject(Presence.FOUND, List.of(available), "");
     }
 
-    /** What its controllers do. Gives whether a Node has changed. */
+    /** Expires tokens, updates the Nodes' readiness and schedules pods. Returns whether a Node has changed. */
     boolean tend() {
         if (!up()) return false;
         tokens.values().removeIf(token -> !token.expires().isAfter(world.now()));
@@ -265,7 +268,7 @@ public final class SimulatedCluster {
         return changed;
     }
 
-    /** The version in its kubeadm-config, once ingot has set one. */
+    /** Returns the version in the cluster's kubeadm-config, or null until ingot has set one. */
     public @Nullable String configuredVersion() {
         return configuredVersion;
     }
@@ -306,7 +309,7 @@ public final class SimulatedCluster {
         }
     }
 
-    /** Those of the objects that it does not have. */
+    /** Returns those of the objects that the cluster does not have. */
     List<Cluster.Manifest> missing(List<Cluster.Manifest> objects) {
         return objects.stream()
                 .filter(object -> !applied.contains(object.toString()))

@@ -17,12 +17,15 @@ import java.util.TreeMap;
 import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 
-/** A daemon's way to whichever cluster answers at an endpoint. Its view lags, and its news of etcd lags more unless it asks. */
+/**
+ * Connects a daemon to whichever simulated cluster answers at an endpoint. The link's view lags behind the cluster, and
+ * its view of etcd lags further unless the daemon calls {@link #askEtcd}.
+ */
 final class SimulatedLink implements ClusterLink {
     private final Kubernetes world;
     private final Runnable onNews;
     private final boolean external;
-    /** Absent if the credentials can't be read. */
+    /** The cluster's endpoint, or null if the credentials can't be read. */
     private final @Nullable String endpoint;
 
     private final Map<String, String> authorities;
@@ -180,7 +183,10 @@ final class SimulatedLink implements ClusterLink {
         return cluster != null && cluster.ca().equals(ca()) ? cluster : null;
     }
 
-    /** etcd is asked at the control-plane hosts, and not through the endpoint. */
+    /**
+     * Returns the cluster whose etcd answers, or null if none does. etcd is asked at the control-plane hosts, and not
+     * through the endpoint.
+     */
     private synchronized @Nullable SimulatedCluster etcdsCluster() {
         for (SimulatedCluster cluster : world.clusters()) {
             if (cluster.ca().equals(ca())

@@ -8,13 +8,13 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** A cluster's Node objects. */
+/** The Node objects of a simulated cluster. */
 final class SimulatedNodes {
     static final String NO_NETWORK = "container runtime network not ready: cni plugin not initialized";
 
     static final class Node {
         final String uid;
-        /** Why it is not Ready; empty if it is. */
+        /** Says why the Node is not Ready, and is empty if it is Ready. */
         String message = NO_NETWORK;
 
         @Nullable
@@ -23,7 +23,7 @@ final class SimulatedNodes {
         String version = KubeadmProgram.VERSION;
         boolean cordoned;
         int attached;
-        /** The last to register under this name; absent for a machine that is not simulated. */
+        /** The kubelet that last registered under this name, or null if the Node belongs to no simulated host. */
         @Nullable
         Kubelet kubelet;
 
@@ -46,7 +46,7 @@ final class SimulatedNodes {
                 .toList();
     }
 
-    /** Does nothing if that Node is gone, or another has its name. */
+    /** Applies the change to a Node, unless that Node is gone or another Node now has its name. */
     void with(String name, String uid, Consumer<Node> change) {
         Node node = byName.get(name);
         if (node != null && node.uid.equals(uid)) change.accept(node);

@@ -8,7 +8,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 
-/** Real time, on a thread of its own. Once it is closed, nothing more happens. */
+/** Runs tasks in real time, on a thread of its own. Once the scheduler is closed, it runs no more tasks. */
 public final class ThreadScheduler implements Scheduler, AutoCloseable {
     private final ScheduledThreadPoolExecutor executor = new ScheduledThreadPoolExecutor(
             1,

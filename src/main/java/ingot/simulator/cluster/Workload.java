@@ -1,12 +1,12 @@
 package ingot.simulator.cluster;
 
-/** The kinds of simulated pod, by what a drain means for them. */
+/** The kinds of simulated pod, which differ in what a drain means for them. */
 public enum Workload {
     STATELESS,
     /** A StatefulSet's pod, with data in an emptyDir. */
     KEEPS_EMPTY_DIR,
     /** A pod without a controller. */
     BARE,
-    /** Its replacement starts on the same Node, even if that is cordoned. */
+    /** A pod whose replacement starts on the same Node, even if that Node is cordoned. */
     TOLERATES_CORDON
 }

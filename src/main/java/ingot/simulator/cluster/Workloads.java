@@ -9,11 +9,14 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 
-/** Applications, each with its pods and a disruption budget, and volumes. A pod that is evicted starts again where there is room. */
+/**
+ * Simulates a cluster's applications, with their pods, disruption budgets and volumes. An evicted pod that has a
+ * controller starts again on a schedulable Node.
+ */
 final class Workloads {
     private static final String NOWHERE = "";
 
-    /** {@code life} counts how often the pod has been made anew. */
+    /** One pod of an application. {@code life} counts how often the pod has been recreated. */
     private record Pod(String application, Workload kind, String node, int life) {
         Pod on(String other) {
             return new Pod(application, kind, other, life + 1);
@@ -65,7 +68,7 @@ final class Workloads {
                 false);
     }
 
-    /** Evicts those of the pods that their budgets allow, and fails if that is not all. */
+    /** Evicts each of the given pods that its budget allows, and then throws if a budget blocked any. */
     void evict(String node, List<NodeContents.Pod> asked, Predicate<String> ready) {
         String refusal = null;
         for (NodeContents.Pod each : asked) {
@@ -92,7 +95,7 @@ final class Workloads {
         pods.replaceAll((name, pod) -> pod.node().equals(node) ? pod.on(NOWHERE) : pod);
     }
 
-    /** Starts each pod that has no node on the emptiest of these. */
+    /** Starts each pod that has no Node on whichever of these Nodes has the fewest pods. */
     void schedule(List<String> nodes) {
         for (Map.Entry<String, Pod> entry : pods.entrySet()) {
             if (!entry.getValue().node().equals(NOWHERE)) continue;

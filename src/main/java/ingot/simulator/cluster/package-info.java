@@ -1,4 +1,4 @@
-/** Kubernetes, etcd and kubeadm in memory, on a clock that is given. */
+/** Simulates Kubernetes, etcd and kubeadm in memory, on a clock that the caller provides. */
 @MayUse({"cluster", "fleet", "simulator", "status.."})
 package ingot.simulator.cluster;
 

@@ -15,7 +15,7 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The BMC's side of one session, from the first handshake message on. */
+/** The simulated BMC's side of one IPMI session, from the first handshake message on. */
 final class BmcSession {
     private static final int USER = 2;
     private static final int OPERATOR = 3;
@@ -63,12 +63,12 @@ final class BmcSession {
         lastHeard = now;
     }
 
-    /** Empty until the client has proved itself. */
+    /** Returns the session's codec, or empty until the client has proved that it knows the password. */
     Optional<Codec> codec() {
         return Optional.ofNullable(codec);
     }
 
-    /** The body of RAKP message 2. */
+    /** Returns the body of RAKP message 2. */
     Buffer challenge(Credentials credentials, int role, Buffer clientRandom) {
         Buffer name = Buffer.buffer(credentials.username());
         Buffer identity = Bytes.of(role, name.length()).appendBuffer(name);
@@ -78,7 +78,7 @@ final class BmcSession {
         return random.copy().appendBuffer(guid).appendBuffer(rakp.bmcProof());
     }
 
-    /** The body of RAKP message 4, if the proof is right. */
+    /** Checks the client's proof. Returns the body of RAKP message 4, or empty if the proof is wrong. */
     Optional<Buffer> admit(Buffer proof) {
         if (rakp == null || !Bytes.same(rakp.clientProof(), proof)) return Optional.empty();
         if (codec == null) codec = rakp.bmcCodec();
@@ -99,7 +99,9 @@ final class BmcSession {
         return privilege >= OPERATOR;
     }
 
-    /** A request that is repeated gets the same answer and isn't carried out again. */
+    /**
+     * Carries out the request and returns the response. A repeat of the last request only gets the same response again.
+     */
     Message once(Message request, Supplier<Buffer> carryOut) {
         if (lastResponse == null || !request.equals(lastRequest)) {
             lastRequest = request;

@@ -12,7 +12,7 @@ import io.vertx.core.buffer.Buffer;
 import java.time.InstantSource;
 import java.util.concurrent.atomic.AtomicInteger;
 
-/** The commands that concern the machine. */
+/** Answers the IPMI commands that concern the machine: power, boot options, identity and the event log. */
 final class Controller implements IpmiBmc.Responder {
     static final int BOOT_FLAGS = 5;
     private static final int VALID = 0x80;
@@ -52,7 +52,7 @@ final class Controller implements IpmiBmc.Responder {
             case CHASSIS_CONTROL -> control(data.getByte(0));
             case SET_SYSTEM_BOOT_OPTIONS -> setBootOption(data);
             case GET_SYSTEM_BOOT_OPTIONS -> bootOption(data.getByte(0) & 0x7f);
-            // Firmware 1.00, IPMI 2.0, with a chassis, a FRU, a SEL and an SDR repository, from no known maker.
+            // The answer gives firmware 1.00, IPMI 2.0, a chassis, a FRU, a SEL, an SDR repository and no known maker.
             case GET_DEVICE_ID -> Bytes.of(Code.OK, 0x20, 1, 1, 0, 0x02, 0x8e, 0, 0, 0, 0, 0);
             case GET_SYSTEM_GUID ->
                 Bytes.of(Code.OK).appendBuffer(Guid.write(chassis.hardware().uuid()));
@@ -90,7 +90,7 @@ final class Controller implements IpmiBmc.Responder {
 
     private Buffer setBootOption(Buffer data) {
         int parameter = data.getByte(0) & 0x7f;
-        // Those before the flags are locks, timers and acknowledgements, which change nothing here.
+        // The parameters below the boot flags are locks, timers and acknowledgements, which have no effect here.
         if (parameter != BOOT_FLAGS) return Bytes.of(parameter < BOOT_FLAGS ? Code.OK : Code.PARAMETER_NOT_SUPPORTED);
         if (data.length() < 6) return Bytes.of(Code.INVALID_LENGTH);
         changes.incrementAndGet();

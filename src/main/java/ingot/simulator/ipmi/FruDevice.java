@@ -10,7 +10,7 @@ import ingot.status.host.Hardware;
 import io.vertx.core.buffer.Buffer;
 import java.util.stream.Stream;
 
-/** A FRU device with a product area that describes the machine. */
+/** Simulates a FRU device, whose product area describes the machine. */
 final class FruDevice {
     private static final int BLOCK = 8;
     private static final int TEXT = 0xc0;
@@ -33,7 +33,7 @@ final class FruDevice {
 
     private static Buffer productArea(Hardware hardware) {
         Buffer area = Bytes.of(1, 0, 0);
-        // The empty ones are part number, version, asset tag and file id.
+        // The empty fields are the part number, version, asset tag and file id.
         Stream.of(hardware.manufacturer(), hardware.model(), "", "", hardware.serial(), "", "")
                 .forEach(text -> area.appendBuffer(field(requireNonNullElse(text, ""))));
         area.appendByte((byte) END_OF_FIELDS);
@@ -42,7 +42,7 @@ final class FruDevice {
     }
 
     private static Buffer field(String text) {
-        // The length byte of a single character would read as the end of the fields.
+        // A single character is padded, because its length byte would be read as the end of the fields.
         byte[] bytes = (text.length() == 1 ? text + " " : text).getBytes(ISO_8859_1);
         int length = Math.min(bytes.length, MAX_FIELD);
         return Bytes.of(TEXT | length).appendBytes(bytes, 0, length);

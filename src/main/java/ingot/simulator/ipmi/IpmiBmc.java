@@ -40,15 +40,15 @@ public final class IpmiBmc implements SimulatedBmc {
     private final AtomicInteger requests = new AtomicInteger();
     private volatile int port;
 
-    /** Gives the completion code and data for a command. */
+    /** Returns the completion code and the data that answer a command. */
     interface Responder {
         Buffer respond(Command command, Buffer data);
     }
 
     /**
-     * Starts one that offers those of the cipher suites 3 and 17 that are listed.
+     * Starts a BMC that offers the listed cipher suites. Only suites 3 and 17 are supported.
      *
-     * @param port 0 for any
+     * @param port the UDP port, or 0 for any free port
      */
     public static CompletionStage<SimulatedBmc> start(
             Vertx vertx, Chassis chassis, Credentials credentials, Set<Integer> suites, int port) {
@@ -62,7 +62,7 @@ public final class IpmiBmc implements SimulatedBmc {
         return new IpmiBmc(vertx, chassis, credentials, Personality.suites(vendor), clock, quirks).listen(port);
     }
 
-    /** {@code quirks} stands between the network and the commands that concern the machine. */
+    /** Creates a BMC. {@code quirks} wraps the responder for the commands that concern the machine. */
     IpmiBmc(
             Vertx vertx,
             Chassis chassis,
@@ -119,7 +119,7 @@ public final class IpmiBmc implements SimulatedBmc {
     }
 
     private void sendSol(BmcSession session, Buffer payload) {
-        // Also ends the retransmissions to a client that has vanished.
+        // Expiring sessions here ends the retransmissions to a client that has vanished.
         sessions.expire();
         session.codec().ifPresent(codec -> send(session.client(), codec, Packet.SOL, payload));
     }
@@ -137,7 +137,7 @@ public final class IpmiBmc implements SimulatedBmc {
         requests.incrementAndGet();
         if (packet.type() == Packet.IPMI || packet.type() == Packet.IPMI_1_5) {
             Message.parse(packet.payload()).ifPresent(request -> {
-                // Channel 1, named users, IPMI 2.0 only.
+                // The capabilities are channel 1, named users and IPMI 2.0 only.
                 Buffer answer = request.command().equals(Optional.of(Command.GET_CHANNEL_AUTHENTICATION_CAPABILITIES))
                         ? Bytes.of(Code.OK, 1, 0x80, 0x04, 0x02, 0, 0, 0, 0)
                         : Bytes.of(Code.INVALID_COMMAND);

@@ -12,7 +12,7 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Set;
 
-/** A vendor's quirks, in front of the commands that concern the machine. */
+/** Adds a vendor's quirks to the answers of a {@link Controller}. */
 final class Personality implements IpmiBmc.Responder {
     private static final Duration FLAGS_LAST = Duration.ofSeconds(60);
     private static final int SUPERMICRO = 10876;
@@ -64,7 +64,7 @@ final class Personality implements IpmiBmc.Responder {
         lapse = vendor.has(Quirk.FLAGS_LAPSE) && !timerStopped ? clock.instant().plus(FLAGS_LAST) : Instant.MAX;
         Buffer flags = data.copy();
         if (vendor.has(Quirk.OWN_UEFI_DISK) && (data.getByte(1) & Controller.EFI) != 0) {
-            // The standard code is accepted, and does nothing.
+            // This vendor accepts the standard code for a disk, and ignores it.
             if (data.getByte(2) == Controller.DISK) flags.setByte(2, (byte) 0);
             if (data.getByte(2) == SUPERMICRO_UEFI_DISK) flags.setByte(2, (byte) Controller.DISK);
         }

@@ -5,9 +5,15 @@ import ingot.bmc.ipmi.wire.Code;
 import io.vertx.core.buffer.Buffer;
 import java.util.List;
 
-/** Serves the event log and the sensor data repository, which are read alike. A record begins with its id. */
+/**
+ * Serves the event log and the sensor data repository, which IPMI reads in the same way. Each record begins with its
+ * id.
+ */
 final class RecordRepository {
-    /** Only the record that locates the BMC itself: ipmitool takes an empty repository for a broken one. */
+    /**
+     * The repository has one record, which locates the BMC itself, because ipmitool takes an empty repository for
+     * broken.
+     */
     static final List<Buffer> SENSOR_DATA =
             List.of(Bytes.of(1, 0, 0x51, 0x12, 14, 0x20, 0, 0, 0x86, 0, 0, 0, 0x06, 1, 0, 0xc3)
                     .appendString("BMC"));

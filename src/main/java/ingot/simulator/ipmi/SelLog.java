@@ -6,7 +6,7 @@ import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 
-/** A system event log with an entry for each change of power. */
+/** Simulates a system event log (SEL), with an entry for each change of power. */
 final class SelLog {
     private static final int CAPACITY = 256;
 
@@ -27,10 +27,10 @@ final class SelLog {
     void observe(boolean on) {
         if (on == wasOn) return;
         wasOn = on;
-        // 0 and 0xffff stand for the first and the last entry.
+        // The ids 0 and 0xffff are skipped, because they stand for the first and the last entry.
         lastId = lastId % 0xfffe + 1;
         if (entries.size() == CAPACITY) entries.remove(0);
-        // A system event from the BMC's ACPI power state sensor: S0 or S5.
+        // The entry is a system event from the BMC's ACPI power state sensor, with the state S0 or S5.
         entries.add(Bytes.of(lastId, lastId >> 8, 0x02)
                 .appendIntLE((int) clock.instant().getEpochSecond())
                 .appendBuffer(Bytes.of(0x20, 0, 0x04, 0x22, 1, 0x6f, on ? 0 : 5, 0xff, 0xff)));

@@ -11,7 +11,7 @@ import io.vertx.core.buffer.Buffer;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** The machine's console over LAN, which one session holds at a time. */
+/** Serves the machine's console by serial-over-LAN, to one session at a time. */
 final class SerialPort {
     private static final int PACKET = 200;
     private static final long REPEAT_MILLIS = 100;
@@ -45,7 +45,7 @@ final class SerialPort {
         if (holder != null && holder.session.equals(session)) holder.stream.receive(packet);
     }
 
-    /** Frees the console, if this session holds it. */
+    /** Frees the console, if this session is using it. */
     void release(BmcSession session) {
         if (holder == null || !holder.session.equals(session)) return;
         holder.stream.stop();

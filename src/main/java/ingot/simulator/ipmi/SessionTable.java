@@ -17,7 +17,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/** The session table, and the handshake that adds to it. Any thread may read the counts. */
+/** Keeps a simulated BMC's IPMI sessions, and answers the handshake that opens one. Any thread may read the counts. */
 final class SessionTable {
     static final int SLOTS = 63;
     static final Duration IDLE_LIMIT = Duration.ofSeconds(60);
@@ -40,7 +40,10 @@ final class SessionTable {
         return (int) table.values().stream().filter(session -> !isIdle(session)).count();
     }
 
-    /** A client sees for itself that its password is wrong, so that counts once its next message says so. */
+    /**
+     * Returns how many logins were refused. A client finds out for itself that its password is wrong, so that refusal
+     * counts only once the client's next message says so.
+     */
     int refused() {
         return refused.get();
     }
@@ -53,7 +56,7 @@ final class SessionTable {
         session.heard(clock.instant());
     }
 
-    /** Called with each packet, so that an idle BMC needs no timer. */
+    /** Closes idle sessions. The BMC calls this for each packet, so that it needs no timer while it is idle. */
     void expire() {
         table.values().stream().filter(this::isIdle).forEach(this::close);
     }
@@ -71,7 +74,7 @@ final class SessionTable {
         return session.lastHeard().plus(IDLE_LIMIT).isBefore(clock.instant());
     }
 
-    /** The answer to a handshake message, if it deserves one. */
+    /** Returns the answer to a handshake message, or empty if the message gets none. */
     Optional<Buffer> handshake(SocketAddress client, Packet packet) {
         Buffer request = packet.payload();
         if (packet.type() == Packet.OPEN_SESSION && request.length() >= 8 + Suite.ALGORITHMS_LENGTH) {
@@ -124,7 +127,7 @@ final class SessionTable {
         if (confirmation.isPresent()) {
             return confirmation.map(Rakp.header(request.getByte(0), Rakp.OK, session.clientId())::appendBuffer);
         }
-        // This message isn't signed, so it can't end a session that is open.
+        // RAKP message 3 isn't signed, so it must not end a session that is open.
         if (session.codec().isPresent()) return Optional.empty();
         int status = request.getUnsignedByte(1);
         if (status == Rakp.OK || status == Rakp.INVALID_PROOF) {

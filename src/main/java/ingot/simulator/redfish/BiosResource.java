@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 
-/** A system's BIOS attributes, and the settings resource in which changes wait. */
+/** Serves a system's BIOS attributes, and the settings resource in which changes wait for the next boot. */
 record BiosResource(Vendor vendor, BiosChip chip, Function<RedfishCall, Response> usual)
         implements Function<RedfishCall, Response> {
     private static final String BIOS = ResourceTree.SYSTEM + "/Bios";

@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The chassis's boot override as the Boot property of a Redfish system. */
+/** Presents the chassis's boot override as the Boot property of a Redfish system. */
 final class BootProperty {
     static final String MODE = "BootSourceOverrideMode";
 
@@ -26,7 +26,7 @@ final class BootProperty {
     private final Map<String, BootDevice> devices = new LinkedHashMap<>();
     private final Map<String, List<String>> allowed;
 
-    // These outlast the override, which a boot uses up.
+    // These values outlast the override, which a boot uses up.
     private BootMode mode = BootMode.UEFI;
     private String target = "None";
     private @Nullable String url;
@@ -61,7 +61,7 @@ final class BootProperty {
         return boot;
     }
 
-    /** The target that was written, where two lead to one device. */
+    /** Returns the target for a device. If two targets lead to the device, the target that was last written wins. */
     private String nameOf(BootDevice device) {
         return Stream.concat(Stream.of(target), devices.keySet().stream())
                 .filter(name -> devices.get(name) == device)
@@ -69,7 +69,7 @@ final class BootProperty {
                 .orElse("None");
     }
 
-    /** Changes nothing, and returns false, unless every value is allowed. */
+    /** Applies the properties, and returns true. If any value is not allowed, it changes nothing and returns false. */
     boolean set(JsonObject wanted) {
         for (var property : wanted) {
             if (takesUrl && property.getKey().equals(URL)) continue;

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 
-/** What a vendor does to the reading and writing of the boot override. */
+/** Adds a vendor's quirks to the reading and writing of the boot override. */
 final class BootQuirks implements Function<RedfishCall, Response> {
     private static final String SETTINGS = ResourceTree.SYSTEM + "/Settings";
 

@@ -15,7 +15,7 @@ import java.util.Map;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** A simulated BMC's one account and its sessions. */
+/** Checks logins to a simulated Redfish BMC's only account, and keeps its sessions. */
 final class Logins {
     static final Duration IDLE_LIMIT = Duration.ofMinutes(10);
     static final int MOST_SESSIONS = 64;
@@ -46,7 +46,7 @@ final class Logins {
         return refused;
     }
 
-    /** The paths of the sessions that haven't expired. */
+    /** Returns the paths of the sessions that haven't expired. */
     List<String> open() {
         expire();
         return byToken.values().stream().map(Session::path).toList();
@@ -82,7 +82,9 @@ final class Logins {
         return lets(authorization.equals("Basic " + Base64.getEncoder().encodeToString(pair)));
     }
 
-    /** A locked account looks like a wrong password. */
+    /**
+     * Counts a login, and returns whether to accept it. To the client, a locked account looks like a wrong password.
+     */
     private boolean lets(boolean right) {
         if (right && !clock.instant().isBefore(lockedUntil)) {
             refusedInARow = 0;

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** A vendor's virtual CD drive. It holds a URL, which is read when the machine boots. */
+/** Serves a vendor's virtual CD drive. The drive only stores a URL, which the machine reads when it boots. */
 final class MediaDrive implements Function<RedfishCall, Response> {
     private static final String INSERT = "/Actions/VirtualMedia.InsertMedia";
     private static final String EJECT = "/Actions/VirtualMedia.EjectMedia";

@@ -8,7 +8,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 
-/** The event log: each change of power that the BMC has noticed. */
+/** Simulates a Redfish event log, with an entry for each change of power that the BMC has noticed. */
 final class PowerLog {
     private static final int KEPT = 50;
 

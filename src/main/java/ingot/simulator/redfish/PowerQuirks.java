@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 
-/** What a vendor does to the reading and setting of power. */
+/** Adds a vendor's quirks to the reading and setting of power. */
 final class PowerQuirks implements Function<RedfishCall, Response> {
     private static final String TASK = ResourceTree.ROOT + "/TaskService/Tasks/JID_1";
     private static final String INFO = ResourceTree.SYSTEM + "/ResetActionInfo";

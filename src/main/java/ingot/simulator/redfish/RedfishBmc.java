@@ -17,7 +17,10 @@ import io.vertx.core.http.HttpServerResponse;
 import java.time.InstantSource;
 import java.util.concurrent.CompletionStage;
 
-/** A simulated BMC that speaks Redfish on loopback. This is its network side, where requests and replies get lost. */
+/**
+ * A simulated BMC that speaks Redfish on loopback. This class is the network side, where requests and replies get lost,
+ * and {@link RedfishService} carries out the requests.
+ */
 public final class RedfishBmc implements SimulatedBmc {
     private static final String LOOPBACK = "127.0.0.1";
     private static final int LARGEST_REQUEST = 64 << 10;
@@ -44,7 +47,7 @@ public final class RedfishBmc implements SimulatedBmc {
         service = new RedfishService(chassis, vendor, logins, clock);
     }
 
-    /** Listens on 127.0.0.1. Port 0 takes any free one. */
+    /** Starts a BMC without quirks on 127.0.0.1. A port of 0 means any free port. */
     public static CompletionStage<SimulatedBmc> start(
             Vertx vertx, Chassis chassis, Credentials credentials, boolean tls, int port) {
         return start(vertx, chassis, Vendor.PLAIN, credentials, tls, port, InstantSource.system());
@@ -71,7 +74,10 @@ public final class RedfishBmc implements SimulatedBmc {
                 .toCompletionStage();
     }
 
-    /** Of the certificate that every simulated BMC of this process shows, as {@code sha256:} and hex digits. */
+    /**
+     * Returns the fingerprint of the certificate that every simulated BMC in this process shows, as {@code sha256:} and
+     * hex digits.
+     */
     public static String fingerprint() {
         return SelfSigned.SHARED.fingerprint();
     }
@@ -128,7 +134,10 @@ public final class RedfishBmc implements SimulatedBmc {
                     .end(response.body().toBuffer());
     }
 
-    /** Losses take turns: one drops the connection, the next leaves it hanging. */
+    /**
+     * Returns whether to lose the request or its reply. Losses alternate between dropping the connection and leaving it
+     * hanging.
+     */
     private boolean loses(HttpServerRequest request) {
         if (!chassis.loses()) return false;
         if (!hangsNext) request.connection().close();

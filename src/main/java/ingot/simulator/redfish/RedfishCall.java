@@ -3,7 +3,10 @@ package ingot.simulator.redfish;
 import io.vertx.core.MultiMap;
 import io.vertx.core.json.JsonObject;
 
-/** A request of someone who is logged in. Its path is the {@link ResourceTree}'s, whatever the vendor calls the system. */
+/**
+ * A request that has passed the login check. The path uses the {@link ResourceTree}'s name for the system, whatever the
+ * vendor calls it.
+ */
 record RedfishCall(String method, String path, String query, MultiMap headers, JsonObject body) {
     boolean is(String otherMethod, String otherPath) {
         return method.equals(otherMethod) && path.equals(otherPath);

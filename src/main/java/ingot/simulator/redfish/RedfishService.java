@@ -50,7 +50,7 @@ final class RedfishService {
         return changes;
     }
 
-    /** The system's path, as this vendor has it. */
+    /** Returns the system's path, as this vendor names it. */
     String system() {
         return system;
     }

@@ -11,7 +11,7 @@ import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** The resources of a simulated BMC. Each is made when it is asked for, so an idle BMC holds none. */
+/** Builds the resources of a simulated BMC. Each is built on request, so an idle BMC keeps none in memory. */
 record ResourceTree(Chassis chassis, Logins logins, PowerLog log, BootProperty boot) {
     static final String ROOT = "/redfish/v1";
     static final String SYSTEM = ROOT + "/Systems/1";

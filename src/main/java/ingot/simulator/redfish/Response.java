@@ -4,7 +4,7 @@ import io.vertx.core.json.JsonObject;
 import java.util.List;
 import java.util.Map;
 
-/** What a simulated BMC answers. An empty body is not sent. */
+/** A simulated BMC's answer to a request. An empty body is not sent. */
 record Response(int status, Map<String, String> headers, JsonObject body) {
     static Response done() {
         return new Response(204, Map.of(), JsonObject.of());

@@ -18,7 +18,9 @@ import org.bouncycastle.cert.jcajce.JcaX509v3CertificateBuilder;
 import org.bouncycastle.operator.OperatorCreationException;
 import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
 
-/** A factory certificate: it signs itself, and doesn't name the BMC's address. */
+/**
+ * A certificate like the one that a BMC has from the factory: it is self-signed, and doesn't name the BMC's address.
+ */
 record SelfSigned(KeyCertOptions keys, String fingerprint) {
     static final SelfSigned SHARED = generate();
 

@@ -7,7 +7,7 @@ import io.vertx.core.json.JsonObject;
 import java.util.Locale;
 import java.util.function.Function;
 
-/** The holes and oddities in a vendor's resources. */
+/** Adds a vendor's omissions and oddities to the resources that a simulated BMC serves. */
 record TreeQuirks(Vendor vendor, Function<RedfishCall, Response> usual) implements Function<RedfishCall, Response> {
     private static final String BOARD = ResourceTree.ROOT + "/Systems/HGX_Baseboard_0";
 

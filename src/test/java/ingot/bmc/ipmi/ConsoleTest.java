@@ -16,6 +16,7 @@ import java.util.concurrent.CompletionStage;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
+/** Tests the IPMI driver's serial console against a simulated BMC. */
 class ConsoleTest {
     private static final BmcFault IN_USE = new BmcFault(Kind.REJECTED, "Its serial console is in use by someone else.");
 

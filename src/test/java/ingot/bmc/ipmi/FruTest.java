@@ -21,6 +21,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
+/** Tests the reading of FRU data from sound, damaged and slow devices. */
 class FruTest {
     private static final Buffer NO_AREA = Buffer.buffer();
 
@@ -69,7 +70,7 @@ class FruTest {
     @Test
     void noDeviceMakesTheReaderFail() {
         Fuzz.run("FRU", 3000, random -> {
-            // With right checksums, or the fields would never be looked at.
+            // The areas need correct checksums, or the reader would never look at their fields.
             Buffer image = image(area(Noise.bytes(random, 60)), area(Noise.bytes(random, 60)));
             CommandSender device =
                     device(random.nextBoolean() ? image : Noise.mutate(random, image), 1 + random.nextInt(2), 255);
@@ -87,7 +88,7 @@ class FruTest {
     void readsTheLongestAreaFromADeviceThatGivesOneByteAtATime() {
         Buffer longest = area(Bytes.of(1, 0, 0, 0xc2, 'A', 'c', 0xc2, 'R', '1').appendBytes(new byte[2024]));
         CommandSender device = device(image(NO_AREA, longest), 1, 255);
-        // Answered later, as a socket does.
+        // The answers come later, as they do from a socket.
         Queue<Runnable> answers = new ArrayDeque<>();
         Future<Fru> fru = new FruReader((command, data) -> Future.future(answer -> answers.add(() -> {
                     if (command == Command.READ_FRU_DATA) data[3] = 1;

@@ -35,7 +35,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The driver against OpenIPMI's simulator, which offers suite 3 and not 17. */
+/** Tests the IPMI driver against OpenIPMI's simulator, which offers cipher suite 3 but not 17. */
 @Tag("outside")
 class IpmiSimTest {
     private static final Credentials LOGIN = new Credentials("admin", "labpass");
@@ -106,7 +106,7 @@ class IpmiSimTest {
         if (simulator != null) await(simulator.destroyForcibly().onExit());
     }
 
-    /** Echoes text, and leaves out the telnet options that the simulator offers. */
+    /** Starts a server that echoes text but not the simulator's telnet options, and returns its port. */
     private int echoingTelnetPeer() {
         NetServer server = bench.vertx
                 .createNetServer()

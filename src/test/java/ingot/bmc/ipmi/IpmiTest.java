@@ -54,6 +54,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+/** Tests the IPMI driver's operations against a simulated BMC. */
 class IpmiTest {
     private static final String STATUS = "GET_CHASSIS_STATUS";
     private static final Hardware OVER_IPMI = new Hardware(
@@ -74,7 +75,7 @@ class IpmiTest {
     @Test
     void readsPowerFirstAndChangesOnlyWhatDiffers() {
         Bmc patient = bench.driver();
-        // All at once: the driver has to put them in line.
+        // All commands are issued at once, so the driver has to queue them.
         Stream.of(PowerCommand.OFF, PowerCommand.SHUTDOWN, PowerCommand.ON, PowerCommand.ON, PowerCommand.SHUTDOWN)
                 .map(patient::setPower)
                 .toList()
@@ -85,7 +86,7 @@ class IpmiTest {
         assertEquals(2, bench.counts().changes());
     }
 
-    /** The flags are the first and the third byte of the chassis status. */
+    /** {@code power} and {@code chassis} are the first and the third byte of the chassis status. */
     @ParameterizedTest(name = "{0}")
     @CsvSource({
         "nothing, 0x00, 0x00,",
@@ -369,7 +370,8 @@ class IpmiTest {
         for (var host : hosts) {
             SimulatedBmc.Counts counts = await(host);
             assertEquals(0, counts.refusedLogins());
-            // Its own, and rarely one whose goodbye was lost, which expires within a minute.
+            // The driver has one session. Rarely another is left because its logout was lost, and expires within a
+            // minute.
             assertTrue(counts.openSessions() <= 3, counts.toString());
         }
     }
@@ -388,7 +390,7 @@ class IpmiTest {
             Buffer replayed = earlier.get(random.nextInt(earlier.size()));
             return List.of(Noise.damage(random, packet), Noise.bytes(random, 80), replayed, packet);
         };
-        // More commands than there are request numbers, so that an old answer would fit.
+        // The loop sends more commands than there are request numbers, so that an old answer would fit a new request.
         for (int i = 0; i < 150; i++) {
             bench.chassis.setPower(i % 3 == 0);
             assertEquals(i % 3 == 0 ? Power.ON : Power.OFF, await(noisy.power()));

@@ -40,6 +40,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+/** Tests the IPMI login, through a relay that can lose and alter handshake messages. */
 class LoginTest {
     private static final int TYPE = 5;
     private static final int PAYLOAD = 16;
@@ -55,7 +56,7 @@ class LoginTest {
         return packet.getByte(4) == 6 && packet.getByte(TYPE) == type;
     }
 
-    /** The authentication algorithm of each session asked for, leaving out retransmissions. */
+    /** Returns a live list of the authentication algorithm of each requested session, without retransmissions. */
     private Supplier<List<Integer>> watchOffers() {
         List<Buffer> offers = new CopyOnWriteArrayList<>();
         relay.toBmc = packet -> {
@@ -233,7 +234,7 @@ class LoginTest {
     @Test
     void resolvesNamesAndSaysWhenOneIsUnknown() {
         DatagramSocket dns = bench.vertx.createDatagramSocket();
-        // Every query comes back as "no such name".
+        // This name server answers every query with "no such name".
         dns.handler(query -> dns.send(
                 query.data().setShort(2, (short) 0x8183), query.sender().port(), "127.0.0.1"));
         await(dns.listen(0, "127.0.0.1").toCompletionStage());

@@ -14,8 +14,8 @@ import java.util.PriorityQueue;
 import java.util.Queue;
 
 /**
- * A Vert.x with real sockets and virtual timers. Time moves only while no datagram is on its way, so a timer runs out for a
- * packet that was lost, and never because the computer is busy. All of it runs on one event loop.
+ * Provides a Vert.x with real sockets and virtual timers. Time moves only while no datagram is on its way, so a timer
+ * runs out only because a packet was lost, and never because the computer is busy. Everything runs on one event loop.
  */
 final class QuietClock implements AutoCloseable {
     private record Timer(long id, long due, Handler<Long> handler) {}
@@ -26,7 +26,7 @@ final class QuietClock implements AutoCloseable {
     private long lastId;
     private int onTheirWay;
 
-    @SuppressWarnings("unchecked") // By the method's name.
+    @SuppressWarnings("unchecked") // The method's name determines the types of its arguments.
     final Vertx vertx = proxy(VertxInternal.class, (self, method, args) -> switch (method.getName()) {
         case "setTimer" -> set((long) args[0], (Handler<Long>) args[1]);
         case "cancelTimer" -> timers.removeIf(timer -> timer.id() == (long) args[0]);
@@ -50,7 +50,7 @@ final class QuietClock implements AutoCloseable {
         });
     }
 
-    @SuppressWarnings("unchecked") // By the method's name.
+    @SuppressWarnings("unchecked") // The method's name determines the types of its arguments.
     private DatagramSocket counted(DatagramSocket socket) {
         return proxy(DatagramSocket.class, (self, method, args) -> {
             if (method.getName().equals("send")) onTheirWay++;
@@ -63,7 +63,7 @@ final class QuietClock implements AutoCloseable {
                 return self;
             }
             Object result = method.invoke(socket, args);
-            // A socket that listens is handed over in a future.
+            // listen returns the socket in a future, and the caller must get the proxy instead.
             if (method.getName().equals("listen")) return ((Future<?>) result).map(self);
             return result;
         });

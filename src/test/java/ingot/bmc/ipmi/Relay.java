@@ -8,7 +8,7 @@ import io.vertx.core.datagram.DatagramSocket;
 import java.util.List;
 import java.util.function.Function;
 
-/** A bad network between one driver and a BMC: each packet becomes any number of packets. */
+/** Simulates a bad network between one driver and a BMC. A test can replace each packet with any number of packets. */
 final class Relay {
     volatile Function<Buffer, List<Buffer>> toBmc = List::of;
     volatile Function<Buffer, List<Buffer>> toClient = List::of;

@@ -26,6 +26,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
+/** Tests IPMI's framing, signing, replay protection and serial stream, without a BMC. */
 class WireTest {
     private static Rakp keys(Suite suite) {
         Buffer random = Buffer.buffer(new byte[16]);
@@ -41,7 +42,7 @@ class WireTest {
             Random random = new Random(seed);
             Buffer payload = Noise.bytes(random, 70);
             Buffer datagram = bmc.encode(Packet.IPMI, payload);
-            // The RMCP sequence number, which means nothing, isn't signed.
+            // The RMCP sequence number in the third byte has no meaning and isn't signed, so damage to it is exempt.
             Buffer damaged = Noise.damage(random, datagram);
             if (damaged.length() < 3 || damaged.getByte(2) == datagram.getByte(2)) {
                 assertEquals(Optional.empty(), client.decode(damaged), "seed " + seed);

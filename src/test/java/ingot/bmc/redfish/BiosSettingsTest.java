@@ -16,6 +16,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+/** Tests how the Redfish driver compares and stages BIOS attributes. */
 class BiosSettingsTest extends OnFake {
     private static final String BIOS = SYSTEM + "/Bios";
     private static final String SETTINGS = BIOS + "/Pending";

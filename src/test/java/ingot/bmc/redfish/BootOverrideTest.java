@@ -19,6 +19,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+/** Tests how the Redfish driver writes a one-time boot override, with ETags and settings resources. */
 class BootOverrideTest extends OnFake {
     private static final String SETTINGS = SYSTEM + "/Settings";
     private static final String TARGET = "BootSourceOverrideTarget";

@@ -19,7 +19,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** One-time boot from a virtual CD and by UEFI HTTP. */
+/** Tests one-time boot from a virtual CD and by UEFI HTTP. */
 class BootTargetTest extends OnFake {
     private static final String TARGET = "BootSourceOverrideTarget";
     private static final String ALLOWED = TARGET + "@Redfish.AllowableValues";

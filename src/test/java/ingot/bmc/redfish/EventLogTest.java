@@ -19,6 +19,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+/** Tests how the Redfish driver finds and reads the hardware log. */
 class EventLogTest extends OnFake {
     private static final String MANAGER = ROOT + "/Managers/1";
 

@@ -26,7 +26,10 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** A BMC that serves a tree of resources, and misbehaves as told. A route is a method, a space and a path. */
+/**
+ * A Redfish BMC that serves a tree of resources, and misbehaves as a test tells it to. A route is a method, a space and
+ * a path.
+ */
 final class FakeBmc {
     static final String ROOT = "/redfish/v1";
     static final String SYSTEM = ROOT + "/Systems/1";
@@ -37,10 +40,10 @@ final class FakeBmc {
     static final String PATCH_SYSTEM = "PATCH " + SYSTEM;
     static final String POST_RESET = "POST " + RESET;
 
-    /** By path, without a trailing slash. */
+    /** The resources by path. Paths have no trailing slash. */
     final Map<String, JsonObject> tree = new ConcurrentHashMap<>();
 
-    /** From token to path. */
+    /** The path of each open session, by its token. */
     final Map<String, String> sessions = new ConcurrentHashMap<>();
 
     final List<Heard> heard = new CopyOnWriteArrayList<>();
@@ -65,7 +68,7 @@ final class FakeBmc {
     }
 
     record Answer(int status, Map<String, String> headers, String body) {
-        /** Whatever a sound BMC would do. */
+        /** Stands for the answer that a correct BMC would give. */
         static final Answer USUAL = of(-1);
 
         static final Answer DROP_REQUEST = of(-2);
@@ -84,7 +87,7 @@ final class FakeBmc {
             return of(status, "{'error': {'@Message.ExtendedInfo': [{'MessageId': '" + messageId + "'}]}}");
         }
 
-        /** A null value removes the header. */
+        /** Returns a copy with the header set, or with the header removed if the value is null. */
         Answer with(String header, @Nullable String value) {
             var changed = new HashMap<>(headers);
             changed.compute(header, (same, old) -> value);
@@ -115,7 +118,7 @@ final class FakeBmc {
                 .listen(0, "127.0.0.1"));
     }
 
-    /** JSON with single quotes, and {@code </path>} for a reference. */
+    /** Parses JSON that is written with single quotes, and with {@code </path>} for a reference. */
     static JsonObject json(String text) {
         return new JsonObject(
                 text.replaceAll("<([^>]*)>", "{'@odata.id': '$1'}").replace('\'', '"'));
@@ -133,12 +136,12 @@ final class FakeBmc {
         OnVertx.await(server.close());
     }
 
-    /** Makes a resource, or merges fields into it. */
+    /** Creates a resource, or merges fields into an existing one. */
     void put(String path, String fields) {
         tree.computeIfAbsent(path, same -> JsonObject.of("@odata.id", path)).mergeIn(json(fields), true);
     }
 
-    /** Links a collection of these members from its parent. They are numbered from 1. */
+    /** Creates a collection of these members, numbered from 1, and links it from its parent. */
     void collection(String parent, String name, String... members) {
         String path = parent + "/" + name;
         put(parent, "{'%s': <%s>}".formatted(name, path));
@@ -155,7 +158,7 @@ final class FakeBmc {
         quirks.put(route, quirk);
     }
 
-    /** Gives these answers, and the usual ones after them. */
+    /** Makes the route give these answers in order, and the usual answers after them. */
     void next(String route, Answer... answers) {
         var left = new ArrayDeque<>(List.of(answers));
         on(route, request -> left.isEmpty() ? Answer.USUAL : left.remove());
@@ -169,7 +172,7 @@ final class FakeBmc {
         return heard.stream().map(Heard::route).toList();
     }
 
-    /** The routes of the requests that would change the machine. */
+    /** Returns the routes of the requests so far that would change the machine. */
     List<String> changes() {
         return heard.stream()
                 .filter(request -> request.method().matches("POST|PATCH") && !isLogin(request))
@@ -198,7 +201,7 @@ final class FakeBmc {
             HttpServerResponse response = incoming.response().setStatusCode(answer.status());
             answer.headers().forEach(response::putHeader);
             response.end(answer.body());
-            // A length that was given, and is too long, breaks the body.
+            // A test sets too large a Content-Length to cut the body short, so the connection must end here.
             if (answer.headers().containsKey("Content-Length"))
                 incoming.connection().close();
         } else if (!answer.equals(Answer.HANG)) {

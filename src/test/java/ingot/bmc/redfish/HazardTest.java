@@ -16,6 +16,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+/** Tests how the Redfish driver finds an open chassis or a power fault. */
 class HazardTest extends OnFake {
     private static final String CHASSIS = ROOT + "/Chassis/1";
     private static final String POWER = CHASSIS + "/Power";
@@ -37,7 +38,7 @@ class HazardTest extends OnFake {
         return inventory.hazard();
     }
 
-    /** Each word is a supply's health, or {@code Absent} for an empty bay. */
+    /** Returns a power supply for each word, which is the supply's health or {@code Absent} for an empty bay. */
     private static String[] supplies(String words) {
         return Stream.of(words.split(" ", -1))
                 .map(word -> word.equals("Absent")

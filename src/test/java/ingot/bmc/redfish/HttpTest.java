@@ -34,6 +34,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+/** Tests the Redfish driver's HTTP: redirects, repeats, limits and connections. */
 class HttpTest extends OnFake {
     private static final BmcFault SILENT = new BmcFault(Kind.SILENT, "The BMC did not answer.");
 
@@ -197,7 +198,7 @@ class HttpTest extends OnFake {
         assertEquals(Power.OFF, await(bmc.power()));
     }
 
-    /** To change the case of all of them would take the JDK longer than this test waits. */
+    /** Changing the case of all these letters would take the JDK longer than this test waits. */
     @Test
     void readsAUuidOfMillionsOfLettersThatGrowInLowerCase() {
         fake.put(SYSTEM, "{'UUID': '" + "\u0130".repeat(2_000_000) + "'}");
@@ -253,7 +254,7 @@ class HttpTest extends OnFake {
     @Test
     void saysWhenANameDoesNotResolve() {
         DatagramSocket dns = vertx.createDatagramSocket();
-        // Every query comes back as "no such name".
+        // This name server answers every query with "no such name".
         dns.handler(query -> dns.send(
                 query.data().setShort(2, (short) 0x8183), query.sender().port(), "127.0.0.1"));
         await(dns.listen(0, "127.0.0.1"));
@@ -298,7 +299,7 @@ class HttpTest extends OnFake {
         assertEquals(Power.OFF, await(second.power()));
 
         await(second.close());
-        // Less than the time for which an idle connection is kept.
+        // This wait is shorter than the time for which an idle connection is kept.
         await(fake.hungUp.orTimeout(PATIENT.toSeconds(), TimeUnit.SECONDS));
         assertEquals(Power.OFF, await(redfish.open(spec, ADMIN).power()));
     }

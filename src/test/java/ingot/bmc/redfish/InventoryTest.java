@@ -21,6 +21,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+/** Tests how the Redfish driver finds a system and reads its hardware. */
 class InventoryTest extends OnFake {
     private static final String SECURE_BOOT = SYSTEM + "/SecureBoot";
     private static final String NICS = SYSTEM + "/EthernetInterfaces";

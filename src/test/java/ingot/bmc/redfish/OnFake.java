@@ -10,7 +10,10 @@ import ingot.status.report.BmcFault.Kind;
 import java.time.Duration;
 import java.time.Instant;
 
-/** A {@link FakeBmc}, and a driver for it that hardly pauses and whose clock moves only when told. */
+/**
+ * Gives each test a {@link FakeBmc} and a driver for it. The driver hardly pauses, and its clock moves only when the
+ * test moves it.
+ */
 abstract class OnFake extends OnVertx {
     volatile Instant now = Instant.parse("2026-01-01T00:00:00Z");
     final FakeBmc fake = new FakeBmc(vertx);

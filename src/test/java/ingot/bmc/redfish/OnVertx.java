@@ -23,7 +23,7 @@ import org.junit.jupiter.api.AfterEach;
 public abstract class OnVertx {
     protected static final Credentials ADMIN = new Credentials("admin", "pässword \"1\"");
 
-    /** Never reached, however slow the machine. */
+    /** A timeout that no test reaches, however slow the computer is. */
     protected static final Duration PATIENT = Duration.ofSeconds(60);
 
     protected final Vertx vertx = Vertx.vertx(new VertxOptions().setEventLoopPoolSize(2));

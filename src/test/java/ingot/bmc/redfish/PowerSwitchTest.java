@@ -19,6 +19,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+/** Tests how the Redfish driver reads and sets power, and follows a reset's task. */
 class PowerSwitchTest extends OnFake {
     private static final String TASK = ROOT + "/TaskMonitors/1";
     private static final Answer ACCEPTED = Answer.of(202).with("Location", TASK);

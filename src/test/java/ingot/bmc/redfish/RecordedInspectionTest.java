@@ -18,7 +18,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Firmware, health and BIOS attributes in the resources recorded from vendors' BMCs. */
+/** Tests the reading of firmware, health and BIOS attributes against resources recorded from vendors' BMCs. */
 @Tag("outside")
 class RecordedInspectionTest extends OnFake {
     private Bmc load(String file, String system) throws IOException {

@@ -10,7 +10,7 @@ import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The resources recorded from vendors' BMCs, and what is expected of each system. For outside tests. */
+/** Loads the resources recorded from vendors' BMCs, and the values expected of each system, for outside tests. */
 public final class Recordings {
     private static final Path DATA = Path.of(System.getProperty("ingot.shared", "../shared"), "data", "redfish");
 
@@ -39,7 +39,7 @@ public final class Recordings {
         return lines.stream().skip(1).map(line -> new Row(lines.get(0), line)).toList();
     }
 
-    /** Serves the file on loopback until Vert.x closes. The address has no system path. */
+    /** Serves a recording on loopback until Vert.x closes. Returns the BMC's address, which has no system path. */
     public static BmcAddress replay(Vertx vertx, String file, Credentials account) throws IOException {
         var fake = new FakeBmc(vertx);
         fake.account = account;

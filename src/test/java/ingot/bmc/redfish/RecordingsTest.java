@@ -31,7 +31,10 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** The driver against resources recorded from vendors' BMCs. Only reads were recorded; {@link FakeBmc} takes the writes. */
+/**
+ * Tests the Redfish driver against resources recorded from vendors' BMCs. Only reads were recorded, so {@link FakeBmc}
+ * handles the writes.
+ */
 @Tag("outside")
 class RecordingsTest extends OnFake {
 

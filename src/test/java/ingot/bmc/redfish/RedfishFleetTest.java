@@ -33,7 +33,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** The driver against redfish-fleet, a simulator that shares no code with it. */
+/** Tests the Redfish driver against redfish-fleet, a simulator that shares no code with the driver. */
 @Tag("outside")
 class RedfishFleetTest extends OnVertx {
     private static final Path TOOL = Path.of(System.getProperty("ingot.shared", "../shared"), "tools", "redfish-fleet");
@@ -44,7 +44,7 @@ class RedfishFleetTest extends OnVertx {
     private Process fleet;
     private int basePort;
 
-    /** It needs a run of free ports, and exits if one is taken. */
+    /** Tries several base ports, because redfish-fleet needs consecutive free ports and exits if one is taken. */
     @BeforeEach
     void start() throws IOException {
         for (int tries = 0; tries < 10; tries++) {

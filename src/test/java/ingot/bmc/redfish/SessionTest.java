@@ -23,6 +23,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+/** Tests the Redfish driver's logins, logouts and basic authentication. */
 class SessionTest extends OnFake {
     private static final Credentials OTHER = new Credentials("admin", "another");
 

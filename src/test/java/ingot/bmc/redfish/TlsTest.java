@@ -46,6 +46,7 @@ import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+/** Tests which certificates the Redfish driver trusts, and how it reports the others. */
 class TlsTest extends OnVertx {
     private static final Instant FAR_OFF = Instant.parse("9999-01-01T00:00:00Z");
     private static final String TRUST_STORE = "javax.net.ssl.trustStore";
@@ -55,7 +56,7 @@ class TlsTest extends OnVertx {
     private final FakeBmc fake = serve(factory);
 
     private record Identity(KeyPair keys, X509Certificate certificate) {
-        /** Without an issuer it is an authority. */
+        /** Issues a certificate. If the issuer is null, the certificate is a self-signed CA. */
         static Identity issue(@Nullable Identity issuer, String name, Instant until) {
             return issue(issuer, name, until, "EC", 256);
         }

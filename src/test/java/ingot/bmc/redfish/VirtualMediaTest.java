@@ -17,6 +17,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+/** Tests how the Redfish driver inserts and ejects virtual media. */
 class VirtualMediaTest extends OnFake {
     private static final URI ISO = URI.create("http://192.0.2.1/token/new.iso");
     private static final JsonObject IMAGE = JsonObject.of("Image", ISO.toString());

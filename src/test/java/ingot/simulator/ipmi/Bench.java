@@ -32,11 +32,11 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 
-/** A simulated BMC with quirks and a clock to set, and drivers for it. */
+/** Provides a simulated IPMI BMC whose answers and clock a test can set, and drivers for that BMC. */
 public final class Bench implements AutoCloseable {
     public static final Credentials LOGIN = new Credentials("admin", "twenty bytes exactly");
     public static final Duration TIMEOUT = Duration.ofSeconds(4);
-    /** For tests that have to wait for a timeout. */
+    /** A timeout for tests that have to wait until it runs out. */
     public static final Duration SHORT = Duration.ofSeconds(1);
 
     public static final int SLOTS = SessionTable.SLOTS;
@@ -65,12 +65,15 @@ public final class Bench implements AutoCloseable {
         };
     }
 
-    /** Answers the command with this completion code and data, or as usual where that is null. */
+    /**
+     * Makes the function answer the command with a completion code and data. If it returns null, the BMC answers as
+     * usual.
+     */
     public void answer(Command command, Function<Buffer, Buffer> answer) {
         quirks.put(command, answer);
     }
 
-    /** The commands that reached the machine, each with its data in hex. */
+    /** Returns the commands that reached the machine, each with its data in hex. */
     public List<String> heard() {
         return List.copyOf(heard);
     }

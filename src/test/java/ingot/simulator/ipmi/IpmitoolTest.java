@@ -23,7 +23,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** The simulated BMC, as ipmitool sees it. */
+/** Tests the simulated IPMI BMC with ipmitool as its client. */
 @Tag("outside")
 class IpmitoolTest {
     @AutoClose

@@ -38,7 +38,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** The simulated BMC and the driver, against each other. */
+/** Tests the simulated Redfish BMC and the Redfish driver against each other. */
 class RedfishBmcTest extends OnVertx {
     private static final Duration SHORT = Duration.ofMillis(300);
 
@@ -214,7 +214,7 @@ class RedfishBmcTest extends OnVertx {
         }
     }
 
-    /** Tries again after silence, as the daemon does. */
+    /** Repeats the call after silence, as the daemon does. */
     private static <T> CompletionStage<T> insist(Supplier<CompletionStage<T>> call, int tries) {
         return call.get()
                 .exceptionallyCompose(

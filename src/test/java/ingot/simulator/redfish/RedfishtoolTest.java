@@ -23,7 +23,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** The simulated BMC, as DMTF's redfishtool sees it. */
+/** Tests the simulated Redfish BMC with DMTF's redfishtool as its client. */
 @Tag("outside")
 class RedfishtoolTest extends OnVertx {
     private static final Credentials LOGIN = new Credentials("admin", "secret");

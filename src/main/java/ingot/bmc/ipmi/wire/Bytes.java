@@ -4,13 +4,13 @@ import io.vertx.core.buffer.Buffer;
 import java.security.MessageDigest;
 import java.security.SecureRandom;
 
-/** Byte strings as IPMI writes them. */
+/** Builds and checks the byte strings that IPMI messages are made of. */
 public final class Bytes {
     private static final SecureRandom RANDOM = new SecureRandom();
 
     private Bytes() {}
 
-    /** The low byte of each value. */
+    /** Returns a buffer with the low byte of each value. */
     public static Buffer of(int... values) {
         Buffer bytes = Buffer.buffer(values.length);
         for (int value : values) bytes.appendByte((byte) value);
@@ -21,7 +21,7 @@ public final class Bytes {
         return bytes.getBuffer(start, bytes.length());
     }
 
-    /** The byte that makes these sum to zero; so zero itself, for bytes that end in their checksum. */
+    /** Returns the byte that makes these bytes sum to zero. So bytes that already end in their checksum give zero. */
     public static byte checksum(Buffer bytes) {
         int sum = 0;
         for (byte value : bytes.getBytes()) sum += value;
@@ -38,12 +38,12 @@ public final class Bytes {
         return Buffer.buffer(bytes);
     }
 
-    /** Never zero, which means "no session". */
+    /** Returns a random session id. The id is never zero, which means "no session". */
     public static int randomSessionId() {
         return RANDOM.nextInt(1, Integer.MAX_VALUE);
     }
 
-    /** Compares in constant time. */
+    /** Compares the two buffers in constant time. */
     public static boolean same(Buffer one, Buffer other) {
         return MessageDigest.isEqual(one.getBytes(), other.getBytes());
     }

@@ -1,6 +1,6 @@
 package ingot.bmc.ipmi.wire;
 
-/** Completion codes: the first byte of every response. Those from 0x80 to 0xbe depend on the command. */
+/** The completion codes with which every IPMI response begins. The meaning of 0x80 to 0xbe depends on the command. */
 public final class Code {
     public static final int OK = 0x00;
     public static final int PARAMETER_NOT_SUPPORTED = 0x80;

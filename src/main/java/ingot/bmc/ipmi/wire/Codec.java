@@ -5,7 +5,7 @@ import java.util.Optional;
 
 /** Turns payloads into datagrams and back. */
 public interface Codec {
-    /** For use outside a session: it protects nothing. */
+    /** The codec for use outside a session, which neither signs nor encrypts. */
     Codec PLAIN = new Codec() {
         @Override
         public Buffer encode(int type, Buffer payload) {
@@ -20,6 +20,6 @@ public interface Codec {
 
     Buffer encode(int type, Buffer payload);
 
-    /** Empty for a datagram that is to be dropped. */
+    /** Returns the packet in the datagram, or empty if the datagram must be dropped. */
     Optional<Packet> decode(Buffer datagram);
 }

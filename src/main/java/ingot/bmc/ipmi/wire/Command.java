@@ -1,6 +1,6 @@
 package ingot.bmc.ipmi.wire;
 
-/** The IPMI commands in use here, named as in the specification. */
+/** The IPMI commands that the driver or the simulator uses, named as in the specification. */
 public enum Command {
     GET_CHASSIS_STATUS(0x00, 0x01),
     CHASSIS_CONTROL(0x00, 0x02),

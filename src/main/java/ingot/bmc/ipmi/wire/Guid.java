@@ -4,11 +4,11 @@ import io.vertx.core.buffer.Buffer;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** A system GUID in SMBIOS order: the first three fields are little-endian, the rest as written. */
+/** Reads and writes a system GUID in SMBIOS order, in which only the first three fields are little-endian. */
 public final class Guid {
     private Guid() {}
 
-    /** Null for all zeros or all ones, which mean that none was set. */
+    /** Returns the GUID as text, or null if it is all zeros or all ones, which means that none was set. */
     public static @Nullable String read(Buffer bytes) {
         long high = bytes.getUnsignedIntLE(0) << 32
                 | (long) bytes.getUnsignedShortLE(4) << 16

@@ -4,7 +4,10 @@ import io.vertx.core.buffer.Buffer;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** An IPMI request, or a response: that has the next, odd function, and its data begin with a completion code. */
+/**
+ * An IPMI request or response. A response has its request's function number plus one, which is odd, and its data begins
+ * with a completion code.
+ */
 public record Message(int function, int number, int sequence, Buffer data) {
     private static final int BMC = 0x20;
     private static final int CLIENT = 0x81;
@@ -24,7 +27,7 @@ public record Message(int function, int number, int sequence, Buffer data) {
                 && data.length() > 0;
     }
 
-    /** Empty for a response, and for a request that is unknown here. */
+    /** Returns the command that this request asks for, or empty if the command is unknown or this is a response. */
     public Optional<Command> command() {
         return Stream.of(Command.values())
                 .filter(command -> command.function == function && command.number == number)

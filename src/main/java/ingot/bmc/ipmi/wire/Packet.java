@@ -7,12 +7,15 @@ import java.util.Optional;
 public record Packet(int type, int sessionId, int sequence, Buffer payload) {
     public static final int IPMI = 0x00;
     public static final int SOL = 0x01;
-    /** Each of the three handshake requests is answered by the type after it. */
+    /** The first of the three handshake requests. The answer to each has the request's type plus one. */
     public static final int OPEN_SESSION = 0x10;
 
     public static final int RAKP_1 = 0x12;
     public static final int RAKP_3 = 0x14;
-    /** An IPMI message in version 1.5 framing, which has no type field. Only a client's first question uses it. */
+    /**
+     * Stands for an IPMI message in version 1.5 framing, which has no type field. Only a client's first request and its
+     * answer use that framing.
+     */
     public static final int IPMI_1_5 = 0x100;
 
     static final int RMCP_LENGTH = 4;
@@ -30,7 +33,9 @@ public record Packet(int type, int sessionId, int sequence, Buffer payload) {
         return bytes.appendBuffer(payload);
     }
 
-    /** Checks the framing only: nothing in the result is authentic yet. */
+    /**
+     * Returns the packet in the bytes, or empty if the framing is wrong. Nothing in the result is authenticated yet.
+     */
     public static Optional<Packet> parse(Buffer bytes) {
         // The third byte is an RMCP sequence number, which IPMI doesn't use.
         if (bytes.length() < 16 || (bytes.getInt(0) | 0xff00) != RMCP) return Optional.empty();

@@ -4,9 +4,9 @@ import ingot.secrets.Credentials;
 import io.vertx.core.buffer.Buffer;
 
 /**
- * The key exchange, once both sides have spoken: the proofs that each gives and the keys that follow.
+ * Computes the proofs and the session keys of the RAKP key exchange, from the values that both sides have sent.
  *
- * @param identity the role asked for, the length of the user name, and the name
+ * @param identity the requested role, the length of the user name, and the user name
  */
 public record Rakp(
         Suite suite,
@@ -29,22 +29,22 @@ public record Rakp(
     public static final int INVALID_PROOF = 0x0f;
     public static final int NO_SUITE_MATCHES = 0x11;
 
-    /** How most handshake messages begin. */
+    /** Returns the eight bytes with which most handshake messages begin. */
     public static Buffer header(int tag, int status, int sessionId) {
         return Bytes.of(tag, status, 0, 0).appendIntLE(sessionId);
     }
 
-    /** Message 2: the BMC knows the password. */
+    /** Returns the proof in RAKP message 2 that the BMC knows the password. */
     public Buffer bmcProof() {
         return suite.hmac(password(), id(clientId), id(bmcId), clientRandom, bmcRandom, bmcGuid, identity);
     }
 
-    /** Message 3: the client knows the password. */
+    /** Returns the proof in RAKP message 3 that the client knows the password. */
     public Buffer clientProof() {
         return suite.hmac(password(), bmcRandom, id(clientId), identity);
     }
 
-    /** Message 4: the BMC has the same session key. */
+    /** Returns the proof in RAKP message 4 that the BMC has the same session key. */
     public Buffer confirmation() {
         return suite.sign(sessionKey(), clientRandom, id(bmcId), bmcGuid);
     }

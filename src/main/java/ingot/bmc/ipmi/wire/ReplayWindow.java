@@ -1,11 +1,11 @@
 package ingot.bmc.ipmi.wire;
 
-/** Admits each sequence number once, and none that is far behind the highest. */
+/** Guards against replays. It admits each sequence number once, and no number that is far behind the highest. */
 final class ReplayWindow {
     private static final int SIZE = 32;
 
     private int highest;
-    /** Bit n stands for {@code highest - n}. */
+    /** Bit n is set if the number {@code highest - n} has been seen. */
     private int seen;
 
     boolean admit(int sequence) {

@@ -9,7 +9,10 @@ import javax.crypto.Mac;
 import javax.crypto.spec.IvParameterSpec;
 import javax.crypto.spec.SecretKeySpec;
 
-/** One end of a session, for one thread at a time. It yields only signed, encrypted, new packets that are meant for it. */
+/**
+ * Signs and encrypts packets for one end of a session. It decodes only packets that are signed, encrypted, not replayed
+ * and addressed to this end. Only one thread at a time may use it.
+ */
 final class SecureCodec implements Codec {
     private static final int SIGNED_AND_ENCRYPTED = 0xc0;
     private static final int BLOCK = 16;
@@ -37,7 +40,7 @@ final class SecureCodec implements Codec {
     }
 
     private static Buffer derive(Suite suite, Buffer sessionKey, int number) {
-        // 20 bytes for SHA-256 too: that is what BMCs do.
+        // BMCs use a constant of 20 bytes even with SHA-256.
         byte[] constant = new byte[20];
         Arrays.fill(constant, (byte) number);
         return suite.hmac(sessionKey, Buffer.buffer(constant));
@@ -46,7 +49,8 @@ final class SecureCodec implements Codec {
     @Override
     public Buffer encode(int type, Buffer payload) {
         Buffer datagram = new Packet(type | SIGNED_AND_ENCRYPTED, peerId, ++sent, encrypt(payload)).encode();
-        // Whole cipher blocks always leave two bytes to pad; then come that count and the "next header".
+        // A payload of whole cipher blocks always needs two bytes of padding. The count of those bytes and the "next
+        // header" field follow.
         datagram.appendBuffer(Bytes.of(0xff, 0xff, 2, 7));
         return datagram.appendBuffer(signature(datagram));
     }

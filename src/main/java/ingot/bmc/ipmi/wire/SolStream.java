@@ -6,14 +6,14 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Either end of serial-over-LAN: characters in order and once each, with one packet in flight that is repeated until it
- * is acknowledged. Used on one Vert.x context.
+ * Runs either end of a serial-over-LAN stream, which delivers each character once and in order. One packet is in flight
+ * at a time, and is repeated until it is acknowledged. Use a stream on one Vert.x context only.
  */
 public final class SolStream {
     public static final int HEADER = 4;
-    /** An acknowledgement counts characters in one byte. */
+    /** A packet carries at most this many characters, because an acknowledgement counts them in one byte. */
     public static final int MAX_CHARACTERS = 255;
-    /** A serial line has no back pressure: what is written while this much is waiting is dropped. */
+    /** A serial line has no back pressure, so characters are dropped while this many are waiting to be sent. */
     private static final int MAX_WAITING = 1 << 20;
 
     private static final int LAST_NUMBER = 15;
@@ -49,7 +49,7 @@ public final class SolStream {
         return Bytes.of(LAST_NUMBER, 0, 0, 0);
     }
 
-    /** What a BMC sends when it ends the console. */
+    /** Returns the payload that a BMC sends when it ends the console. */
     public static Buffer deactivation() {
         return Bytes.of(0, 0, 0, DEACTIVATING);
     }
@@ -66,7 +66,7 @@ public final class SolStream {
 
     public void receive(Packet packet) {
         Buffer payload = packet.payload();
-        // Numbers go round after 15, so a packet that was overtaken would pass for a new one.
+        // Packet numbers wrap after 15, so a packet that was overtaken would be mistaken for a new one.
         boolean overtaken = newestPacket != null && packet.sequence() - newestPacket < 0;
         if (stopped || overtaken || payload.length() < HEADER) return;
         newestPacket = packet.sequence();
@@ -95,7 +95,7 @@ public final class SolStream {
         waiting = Bytes.from(waiting, accepted);
         inFlight = 0;
         sendNumber = sendNumber % LAST_NUMBER + 1;
-        // A peer that is full is left alone until the timer fires.
+        // If the peer is full, the next packet waits until the timer fires.
         if (refused || accepted == 0) return;
         vertx.cancelTimer(timer);
         send();

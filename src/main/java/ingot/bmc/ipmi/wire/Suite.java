@@ -5,7 +5,7 @@ import java.security.GeneralSecurityException;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
 
-/** The cipher suites that authenticate, sign and encrypt (AES-CBC-128), the better first. */
+/** The cipher suites that authenticate, sign and encrypt (with AES-CBC-128). The stronger suite comes first. */
 public enum Suite {
     SHA256(17, 3, 4, "HmacSHA256", 32, 16),
     SHA1(3, 1, 1, "HmacSHA1", 20, 12);
@@ -28,7 +28,7 @@ public enum Suite {
         this.signatureLength = signatureLength;
     }
 
-    /** The three records that name this suite when a session is opened. */
+    /** Returns the three algorithm records that name this suite when a session is opened. */
     public Buffer algorithms() {
         return Bytes.of(0, 0, 0, 8, authentication, 0, 0, 0, 1, 0, 0, 8, integrity, 0, 0, 0, 2, 0, 0, 8, 1, 0, 0, 0);
     }

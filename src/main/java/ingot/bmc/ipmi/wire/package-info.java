@@ -1,4 +1,4 @@
-/** IPMI's packets and their cryptography, with no sockets. The simulated BMCs use it too. */
+/** Encodes IPMI's packets and does their cryptography, without any sockets. The simulated BMCs use this package too. */
 @MayUse({"secrets"})
 package ingot.bmc.ipmi.wire;
 

@@ -11,6 +11,7 @@ import java.util.Optional;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 
+/** Feeds damaged IPMI packets to the decoders. */
 class PacketFuzzTest {
     private static final Buffer SESSION_KEY = Buffer.buffer(new byte[20]);
     private static final int SIGNED_AND_ENCRYPTED = 0xc0;
@@ -28,7 +29,7 @@ class PacketFuzzTest {
         });
     }
 
-    /** A BMC has the keys, so it can sign any rubbish. */
+    /** A BMC has the session's keys, so a packet with a valid signature may still contain anything. */
     @Test
     void soIsOneWithAValidSignature() {
         Fuzz.run("RMCP+, signed", 2000, random -> {
