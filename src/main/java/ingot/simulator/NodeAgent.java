@@ -30,7 +30,7 @@ public final class NodeAgent {
     /**
      * Counts stops and resets, so that the agent can ignore the late result of a command that one of them interrupted.
      */
-    private int life;
+    private int generation;
 
     public NodeAgent(KubeadmProgram kubeadm, String version, Predicate<Fault> faults) {
         this.version = version;
@@ -53,7 +53,7 @@ public final class NodeAgent {
     public synchronized void setRunning(boolean now) {
         running = now;
         if (!now) {
-            life++;
+            generation++;
             endpoint = null;
             resetting = false;
             if (outcome == Outcome.RUNNING) fail("The host restarted while kubeadm ran.");
@@ -107,14 +107,14 @@ public final class NodeAgent {
         run = order;
         endpoint = order.endpoint();
         outcome = Outcome.RUNNING;
-        int then = life;
+        int startedIn = generation;
         var unused = (order.token() == null ? kubeadm.init(order) : kubeadm.join(order))
-                .whenComplete((done, error) -> ended(then, error));
+                .whenComplete((done, error) -> ended(startedIn, error));
         return true;
     }
 
-    private synchronized void ended(int then, @Nullable Throwable error) {
-        if (life != then) return;
+    private synchronized void ended(int startedIn, @Nullable Throwable error) {
+        if (generation != startedIn) return;
         Throwable cause = error instanceof CompletionException wrapped ? wrapped.getCause() : error;
         if (cause == null) outcome = Outcome.SUCCEEDED;
         else fail(String.valueOf(cause.getMessage()));
@@ -124,14 +124,14 @@ public final class NodeAgent {
     public synchronized boolean reset(String id) {
         if (run == null || !run.id().equals(id) || resetting || !running) return false;
         resetting = true;
-        int then = ++life;
+        int startedIn = ++generation;
         if (outcome != Outcome.FAILED) fail("It is being reset.");
-        var unused = kubeadm.reset(run).whenComplete((done, error) -> wasReset(then, error == null));
+        var unused = kubeadm.reset(run).whenComplete((done, error) -> wasReset(startedIn, error == null));
         return true;
     }
 
-    private synchronized void wasReset(int then, boolean done) {
-        if (life != then) return;
+    private synchronized void wasReset(int startedIn, boolean done) {
+        if (generation != startedIn) return;
         resetting = false;
         if (!done) return;
         run = null;

@@ -82,7 +82,7 @@ final class SimulatedInstaller {
                 .add("cpus", hardware.cpus())
                 .add("memory", requireNonNull(hardware.memoryGiB()) * 1024 - 900);
         hardware.macs().forEach(mac -> report.add("mac", mac));
-        if (able()) {
+        if (hasAbilities()) {
             ABILITIES.forEach(ability -> report.add("ability", ability));
             machine.unclaimedControllers().forEach(controller -> report.add("unclaimed-controller", controller));
         }
@@ -104,7 +104,7 @@ final class SimulatedInstaller {
                     .add("disk.rotational", 0)
                     .add("disk.data", disk.holdsData() ? 1 : 0)
                     .add("disk.stamp", Base64.getEncoder().encodeToString(disk.stamp()));
-            if (!able()) continue;
+            if (!hasAbilities()) continue;
             report.add("disk.mark", Base64.getEncoder().encodeToString(disk.mark()));
             disk.signatures().forEach(signature -> report.add("disk.signature", signature));
         }
@@ -137,12 +137,12 @@ final class SimulatedInstaller {
                 .toList();
     }
 
-    private boolean able() {
+    private boolean hasAbilities() {
         return !machine.has(Fault.NO_ABILITIES);
     }
 
     private byte[] mark(KeyValues order) {
-        return !able() ? new byte[0] : Base64.getDecoder().decode(order.one("mark"));
+        return !hasAbilities() ? new byte[0] : Base64.getDecoder().decode(order.one("mark"));
     }
 
     /** Writes the image. The disk is not touched until a trial download of the image has succeeded. */
@@ -192,7 +192,7 @@ final class SimulatedInstaller {
                                             Base64.getDecoder().decode(order.one("ignition"))),
                             Base64.getDecoder().decode(order.one("stamp")));
                     machine.setBootEntry(disk);
-                    if (able()) named(order, "disable").forEach(old -> old.disable(mark(order)));
+                    if (hasAbilities()) named(order, "disable").forEach(old -> old.disable(mark(order)));
                 })
                 .andThen(written -> log.say("written and verified"))
                 .map(new Outcome("written", body()));

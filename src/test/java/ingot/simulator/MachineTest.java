@@ -75,7 +75,7 @@ class MachineTest extends ServedFixture {
         return new Order.Done();
     }
 
-    private Machine armed() {
+    private Machine readyToInstall() {
         String number = String.valueOf(machines.size() + 1);
         var machine = new Machine(lan, machines.size() + 1, 2, 1);
         machines.add(machine);
@@ -91,7 +91,7 @@ class MachineTest extends ServedFixture {
         until(words, () -> console.stream().anyMatch(line -> line.contains(words)));
     }
 
-    private List<String> sightings() {
+    private List<String> bootEvents() {
         return hosts.sightings.stream()
                 .map(line -> line.substring(line.indexOf(' ') + 1))
                 .distinct()
@@ -99,7 +99,7 @@ class MachineTest extends ServedFixture {
                 .toList();
     }
 
-    private static List<Integer> wear(SimulatedDisk disk) {
+    private static List<Integer> writeCounts(SimulatedDisk disk) {
         return List.of(disk.writesBegun(), disk.writesFinished(), disk.erasures());
     }
 
@@ -120,10 +120,10 @@ class MachineTest extends ServedFixture {
 
     @Test
     void installsOnceAndThenBootsItsDisk() {
-        Machine machine = armed();
+        Machine machine = readyToInstall();
         machine.setPower(true);
         until("called home", () -> heard.contains("1"));
-        assertEquals(List.of("DHCP_AS_UEFI", "KERNEL_FETCHED", "LOADER_FETCHED", "SCRIPT_FETCHED"), sightings());
+        assertEquals(List.of("DHCP_AS_UEFI", "KERNEL_FETCHED", "LOADER_FETCHED", "SCRIPT_FETCHED"), bootEvents());
         assertEquals(
                 new Stamp("node-1", 0, image.checksum(), "1", null),
                 StampFile.read(machine.disks().get(0).stamp()));
@@ -137,57 +137,57 @@ class MachineTest extends ServedFixture {
         assertEquals(new Machine.Counts(2, 3, 1), machine.counts());
         assertEquals(
                 List.of(List.of(1, 1, 0), List.of(0, 0, 0)),
-                machine.disks().stream().map(MachineTest::wear).toList());
+                machine.disks().stream().map(MachineTest::writeCounts).toList());
     }
 
     @Test
-    void bootsItsDiskWhenItIsNotArmed() {
-        Machine machine = armed();
+    void bootsItsDiskWhenItHasNoAttempt() {
+        Machine machine = readyToInstall();
         machine.disks().get(1).putSystem("theirs");
         hosts.declare(new BootHost("node-1", machine.bootMac(), "192.0.2.101", null, null));
         switchOnAndSee(machine, "theirs login:");
-        assertEquals(List.of("DHCP_AS_UEFI"), sightings());
+        assertEquals(List.of("DHCP_AS_UEFI"), bootEvents());
     }
 
     @Test
     void manyComeUpWithOneInFiveLost() {
         int count = Integer.getInteger("ingot.test.machines", 30);
         cable(new Pace(PACE.selfTest(), PACE.write(), Duration.ofMillis(100)));
-        for (int i = 0; i < count; i++) armed().setLossRate(0.2);
+        for (int i = 0; i < count; i++) readyToInstall().setLossRate(0.2);
         machines.forEach(machine -> machine.setPower(true));
         until("all called home", () -> heard.size() == count);
         for (Machine machine : machines) {
             assertEquals(new Machine.Counts(1, 2, 0), machine.counts());
-            assertEquals(List.of(1, 1, 0), wear(machine.disks().get(0)));
+            assertEquals(List.of(1, 1, 0), writeCounts(machine.disks().get(0)));
         }
     }
 
     @Test
     void outlivesARestartOfTheDaemon() {
-        Machine machine = armed();
+        Machine machine = readyToInstall();
         hosts.orders = (attempt, call) -> new Order.Wait();
         machine.setPower(true);
         until("reported", () -> !hosts.calls.isEmpty());
         restartDaemon(key, () -> hosts.orders = this::install);
         until("called home", () -> heard.contains("1"));
-        assertEquals(List.of(1, 1, 0), wear(machine.disks().get(0)));
+        assertEquals(List.of(1, 1, 0), writeCounts(machine.disks().get(0)));
     }
 
     @Test
     void callsNoDaemonWithAnotherKey() {
-        Machine pinnedToOld = armed();
+        Machine pinnedToOld = readyToInstall();
         hosts.orders = (attempt, call) -> new Order.Wait();
         pinnedToOld.setPower(true);
         until("reported", () -> !hosts.calls.isEmpty());
         restartDaemon(newKey(), () -> hosts.orders = this::install);
-        armed().setPower(true);
+        readyToInstall().setPower(true);
         until("the later machine called home", () -> heard.contains("2"));
-        assertEquals(List.of(0, 0, 0), wear(pinnedToOld.disks().get(0)));
+        assertEquals(List.of(0, 0, 0), writeCounts(pinnedToOld.disks().get(0)));
     }
 
     @Test
     void leavesItsDiskWholeUntilTheImageComesAndKeepsItsLog() {
-        Machine machine = armed();
+        Machine machine = readyToInstall();
         hosts.admitting = false;
         machine.setPower(true);
         until(
@@ -196,10 +196,10 @@ class MachineTest extends ServedFixture {
                                 .filter(Call.Working.class::isInstance)
                                 .count()
                         >= 2);
-        assertEquals(List.of(0, 0, 0), wear(machine.disks().get(0)));
+        assertEquals(List.of(0, 0, 0), writeCounts(machine.disks().get(0)));
         hosts.admitting = true;
         until("called home", () -> heard.contains("1"));
-        assertEquals(List.of(1, 1, 0), wear(machine.disks().get(0)));
+        assertEquals(List.of(1, 1, 0), writeCounts(machine.disks().get(0)));
         assertEquals(
                 List.of("reporting 2 disk(s)", "checking the image"),
                 String.join("", hosts.logs).lines().limit(2).toList());
@@ -208,7 +208,7 @@ class MachineTest extends ServedFixture {
     @Test
     void powerOffCutsAWrite() {
         cable(new Pace(PACE.selfTest(), Duration.ofHours(1), PACE.retry()));
-        Machine machine = armed();
+        Machine machine = readyToInstall();
         SimulatedDisk disk = machine.disks().get(0);
         disk.putSystem("old");
         disk.putStamp(new byte[] {1});
@@ -216,13 +216,14 @@ class MachineTest extends ServedFixture {
         until("write begun", () -> disk.writesBegun() == 1);
         machine.setPower(false);
         switchOnAndSee(machine, "No bootable device");
-        assertEquals(List.of(List.of(1, 0, 0), true, 0), List.of(wear(disk), disk.holdsData(), disk.stamp().length));
+        assertEquals(
+                List.of(List.of(1, 0, 0), true, 0), List.of(writeCounts(disk), disk.holdsData(), disk.stamp().length));
         assertEquals(FakeHosts.MARK, MarkFile.read(disk.mark()));
     }
 
     @Test
     void reportsWhatItFindsAndMakesAnOldInstallUnbootable() {
-        Machine machine = armed();
+        Machine machine = readyToInstall();
         machine.setUnclaimedControllers(List.of("0000:3b:00.0 (1077:2261)"));
         machine.disks().get(0).putData(List.of("VMFS"));
         machine.disks().get(1).putSystem("old");
@@ -262,7 +263,7 @@ class MachineTest extends ServedFixture {
 
     @Test
     void erasesOnlyTheDisksNamed() {
-        Machine machine = armed();
+        Machine machine = readyToInstall();
         machine.disks().forEach(SimulatedDisk::putData);
         hosts.orders = (attempt, call) -> call instanceof Call.Report report
                 ? new Order.Wipe(report.disks().subList(1, 2), new DiskMark("f1ee7", "node-1"))
@@ -293,10 +294,10 @@ class MachineTest extends ServedFixture {
     void faultStopsTheBootWhereItSays(Fault fault, String lastWords, String seen, int writes) {
         if (lastWords.equals("No bootable device"))
             cable(new Pace(PACE.selfTest(), PACE.write(), Duration.ofMillis(3)));
-        Machine machine = armed();
+        Machine machine = readyToInstall();
         machine.set(fault);
         switchOnAndSee(machine, lastWords);
-        until(seen, () -> String.join(" ", sightings()).equals(seen));
+        until(seen, () -> String.join(" ", bootEvents()).equals(seen));
         assertEquals(writes, machine.disks().get(0).writesFinished());
         assertEquals(fault == Fault.WRONG_BOOT_MODE, machine.running().isPresent());
     }

@@ -106,8 +106,8 @@ abstract class RackFixture extends ServedFixture {
     /** Declares an attempt for the host, boots the host from the network, and logs out of its BMC. */
     CompletionStage<Void> netboot(SimulatedHost simulated) {
         Host host = declared(simulated);
-        var armed = new BootHost.Armed(host.name().replace("node-", ""), FakeHosts.TOKEN);
-        hosts.declare(new BootHost(host.name(), host.bootMac(), host.address(), host.network(), armed));
+        var attempt = new BootHost.Armed(host.name().replace("node-", ""), FakeHosts.TOKEN);
+        hosts.declare(new BootHost(host.name(), host.bootMac(), host.address(), host.network(), attempt));
         Bmc bmc = driver(simulated);
         return insist(30, () -> bmc.bootOnce(Bmc.BootDevice.NETWORK, host.bootMode()))
                 .thenCompose(set -> insist(30, () -> bmc.setPower(Bmc.PowerCommand.ON)))

@@ -161,7 +161,7 @@ class RackTest extends RackFixture {
         "REDFISH, WRONG_PASSWORD, LOGIN_REFUSED",
         "IPMI, WRONG_PASSWORD, LOGIN_REFUSED"
     })
-    void aDriverMeetsTheFaultUntilItIsMended(Protocol protocol, Fault fault, BmcFault.Kind kind) throws IOException {
+    void aDriverMeetsTheFaultUntilItIsCleared(Protocol protocol, Fault fault, BmcFault.Kind kind) throws IOException {
         SimulatedHost host = only(protocol);
         host.set(fault);
         read();

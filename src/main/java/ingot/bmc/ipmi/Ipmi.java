@@ -16,9 +16,9 @@ public final class Ipmi implements Bmc.Connector {
     /**
      * How many sockets the drivers share. Each socket's receive buffer has room for the replies of a few hundred BMCs.
      */
-    private static final int LANES = 8;
+    private static final int SOCKETS = 8;
 
-    private final List<SharedSocket> lanes;
+    private final List<SharedSocket> sharedSockets;
     private final IpmiTiming timing;
     private final AtomicInteger opened = new AtomicInteger();
 
@@ -35,27 +35,27 @@ public final class Ipmi implements Bmc.Connector {
      */
     public Ipmi(Vertx vertx, Duration requestTimeout, BooleanSupplier maySend) {
         // The public API of Vert.x offers neither a new event-loop context nor the resolver that its sockets use.
-        this.lanes = Stream.generate(() -> new SharedSocket((VertxInternal) vertx, maySend))
-                .limit(LANES)
+        this.sharedSockets = Stream.generate(() -> new SharedSocket((VertxInternal) vertx, maySend))
+                .limit(SOCKETS)
                 .toList();
         this.timing = new IpmiTiming(requestTimeout.toMillis());
     }
 
-    private Ipmi(List<SharedSocket> lanes, Duration requestTimeout) {
-        this.lanes = lanes;
+    private Ipmi(List<SharedSocket> sharedSockets, Duration requestTimeout) {
+        this.sharedSockets = sharedSockets;
         this.timing = new IpmiTiming(requestTimeout.toMillis());
     }
 
     /** Returns a connector that uses the same sockets with another timeout. */
     public Ipmi withTimeout(Duration requestTimeout) {
-        return new Ipmi(lanes, requestTimeout);
+        return new Ipmi(sharedSockets, requestTimeout);
     }
 
     @Override
     public Bmc open(BmcSpec spec, Credentials credentials) {
-        SharedSocket lane = lanes.get(Math.floorMod(opened.getAndIncrement(), LANES));
+        SharedSocket sharedSocket = sharedSockets.get(Math.floorMod(opened.getAndIncrement(), SOCKETS));
         return new IpmiDriver(
-                new IpmiConnection(lane, timing, spec.address(), credentials, spec.tuning()),
+                new IpmiConnection(sharedSocket, timing, spec.address(), credentials, spec.tuning()),
                 spec.tuning().stopBootTimer());
     }
 }

@@ -23,13 +23,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs the operations on one BMC one at a time, and logs in whenever there is no open session. */
 final class IpmiConnection implements CommandSender {
-    private final SharedSocket lane;
+    private final SharedSocket sharedSocket;
     private final IpmiTiming timing;
     private final BmcAddress address;
     private final Credentials credentials;
     private final BmcTuning tuning;
 
-    private Future<?> rested = Future.succeededFuture();
+    private Future<?> gapOver = Future.succeededFuture();
     private Future<?> lastOperation = Future.succeededFuture();
     private Suite suite = Suite.SHA256;
     private @Nullable IpmiSession session;
@@ -37,16 +37,20 @@ final class IpmiConnection implements CommandSender {
     private boolean closed;
 
     IpmiConnection(
-            SharedSocket lane, IpmiTiming timing, BmcAddress address, Credentials credentials, BmcTuning tuning) {
+            SharedSocket sharedSocket,
+            IpmiTiming timing,
+            BmcAddress address,
+            Credentials credentials,
+            BmcTuning tuning) {
         this.tuning = tuning;
-        this.lane = lane;
+        this.sharedSocket = sharedSocket;
         this.timing = timing;
         this.address = address;
         this.credentials = credentials;
     }
 
-    SharedSocket lane() {
-        return lane;
+    SharedSocket sharedSocket() {
+        return sharedSocket;
     }
 
     IpmiTiming timing() {
@@ -62,14 +66,14 @@ final class IpmiConnection implements CommandSender {
      * Runs the operation on the socket's event loop, after all earlier operations. Any thread may call this method,
      * while the methods that talk to the BMC must be called on that event loop.
      */
-    <T> CompletionStage<T> inTurn(Supplier<Future<T>> operation) {
+    <T> CompletionStage<T> enqueue(Supplier<Future<T>> operation) {
         Promise<T> result = Promise.promise();
         CompletionStage<T> stage = result.future().toCompletionStage();
         try {
-            lane.execute(() -> {
+            sharedSocket.execute(() -> {
                 // Each operation starts as a new task, so that a long queue of quick failures doesn't grow the stack.
                 lastOperation.onComplete(
-                        earlier -> lane.execute(() -> begin(operation).onComplete(result)));
+                        earlier -> sharedSocket.execute(() -> begin(operation).onComplete(result)));
                 lastOperation = result.future();
             });
         } catch (RejectedExecutionException vertxHasStopped) {
@@ -99,20 +103,23 @@ final class IpmiConnection implements CommandSender {
     }
 
     private Future<IpmiReply> askWhileBusy(Command command, Buffer data, int tries) {
-        return askInTime(command, data).compose(reply -> {
+        return askAfterGap(command, data).compose(reply -> {
             answeredInThisOperation = true;
-            if (!reply.passesByItself()) return Future.succeededFuture(reply);
+            if (!reply.isTemporary()) return Future.succeededFuture(reply);
             if (tries == 1) throw reply.refusal();
-            return lane.vertx().timer(timing.busyPause()).compose(paused -> askWhileBusy(command, data, tries - 1));
+            return sharedSocket
+                    .vertx()
+                    .timer(timing.busyPause())
+                    .compose(paused -> askWhileBusy(command, data, tries - 1));
         });
     }
 
     /** Sends the command once the host's command gap has passed, since rapid commands crash some BMCs. */
-    private Future<IpmiReply> askInTime(Command command, Buffer data) {
+    private Future<IpmiReply> askAfterGap(Command command, Buffer data) {
         long gap = tuning.commandGap().toMillis();
         if (gap == 0) return askInSession(command, data);
-        return rested.transform(over -> askInSession(command, data))
-                .andThen(answered -> rested = lane.vertx().timer(gap));
+        return gapOver.transform(over -> askInSession(command, data))
+                .andThen(answered -> gapOver = sharedSocket.vertx().timer(gap));
     }
 
     /** Returns the cipher suites to try, beginning with the suite that worked last. */
@@ -136,7 +143,8 @@ final class IpmiConnection implements CommandSender {
 
     private Future<IpmiReply> logInAndAsk(Command command, Buffer data) {
         IpmiLogin.checkLengths(credentials);
-        return lane.connect(address, timing)
+        return sharedSocket
+                .connect(address, timing)
                 .compose(link -> new IpmiLogin(link, credentials, suites()).run())
                 .compose(opened -> {
                     session = opened;

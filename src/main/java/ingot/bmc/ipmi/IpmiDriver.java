@@ -42,7 +42,7 @@ final class IpmiDriver implements Bmc {
 
     @Override
     public CompletionStage<PowerAndHealth> vitals() {
-        return connection.inTurn(() -> status().map(ChassisStatus::vitals));
+        return connection.enqueue(() -> status().map(ChassisStatus::vitals));
     }
 
     @Override
@@ -58,7 +58,7 @@ final class IpmiDriver implements Bmc {
     @Override
     public CompletionStage<Inventory> inventory() {
         // IPMI does not report processors, memory, disks or Secure Boot.
-        return connection.inTurn(() -> uuid().compose(uuid -> fru().map(fru -> new Hardware(
+        return connection.enqueue(() -> uuid().compose(uuid -> fru().map(fru -> new Hardware(
                         fru.manufacturer(),
                         fru.model(),
                         fru.serial(),
@@ -124,15 +124,15 @@ final class IpmiDriver implements Bmc {
         };
         // Read the power first. Some BMCs treat a shutdown as a press of the power button, which would start a machine
         // that is off.
-        return connection.inTurn(() -> unless(
+        return connection.enqueue(() -> unlessPowerIs(
                 wanted,
                 () -> control(control, wanted)
                         .recover(error -> BmcException.faultOf(error).kind() == Kind.SILENT
-                                ? unless(wanted, () -> control(control, wanted))
+                                ? unlessPowerIs(wanted, () -> control(control, wanted))
                                 : Future.failedFuture(error))));
     }
 
-    private Future<Void> unless(Power power, Supplier<Future<Void>> action) {
+    private Future<Void> unlessPowerIs(Power power, Supplier<Future<Void>> action) {
         return status().compose(status -> status.power() == power ? Future.succeededFuture() : action.get());
     }
 
@@ -141,13 +141,13 @@ final class IpmiDriver implements Bmc {
         return connection.ask(Command.CHASSIS_CONTROL, control).compose(reply -> {
             if (reply.code() != Code.NOT_IN_THIS_STATE) return done(reply);
             // A BMC also gives this code for a repeated command whose first copy worked.
-            return unless(wanted, () -> done(reply));
+            return unlessPowerIs(wanted, () -> done(reply));
         });
     }
 
     @Override
     public CompletionStage<Void> bootOnce(BootDevice device, BootMode mode) {
-        return connection.inTurn(() -> selector(device, mode)
+        return connection.enqueue(() -> selector(device, mode)
                 .compose(selector -> stopTimer()
                         .compose(any -> connection.ask(Command.SET_SYSTEM_BOOT_OPTIONS, BootFlags.once(selector, mode)))
                         .compose(IpmiDriver::done)));
@@ -203,7 +203,7 @@ final class IpmiDriver implements Bmc {
 
     @Override
     public CompletionStage<Diagnosis> diagnose() {
-        return connection.inTurn(() -> status().compose(status -> connection
+        return connection.enqueue(() -> status().compose(status -> connection
                 .ask(Command.GET_SYSTEM_BOOT_OPTIONS, BootFlags.PARAMETER, 0, 0)
                 .compose(flags -> new SelReader(connection)
                         .latest()
@@ -213,12 +213,12 @@ final class IpmiDriver implements Bmc {
 
     @Override
     public CompletionStage<SerialConsole> console(Consumer<byte[]> output) {
-        return connection.inTurn(() -> SolConsole.open(connection, output));
+        return connection.enqueue(() -> SolConsole.open(connection, output));
     }
 
     @Override
     public CompletionStage<Void> close() {
-        return connection.inTurn(connection::close).exceptionally(alreadyClosed -> null);
+        return connection.enqueue(connection::close).exceptionally(alreadyClosed -> null);
     }
 
     private Future<ChassisStatus> status() {

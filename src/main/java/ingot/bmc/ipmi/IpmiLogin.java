@@ -38,7 +38,7 @@ final class IpmiLogin {
     private final PacketLink link;
     private final Credentials credentials;
     private final Deque<Suite> suites = new ArrayDeque<>();
-    private final String lacking;
+    private final String noSuiteMessage;
     /** The message tag starts at random, since it may be all that ties an error reply to this login and not another. */
     private int tag = Bytes.random(1).getByte(0);
 
@@ -48,7 +48,7 @@ final class IpmiLogin {
         this.link = link;
         this.credentials = credentials;
         suites.addAll(offered);
-        lacking = offered.size() == 1
+        noSuiteMessage = offered.size() == 1
                 ? "It does not offer an administrator cipher suite %d, which bmc.ipmi.cipherSuite asks for"
                         .formatted(offered.get(0).id)
                 : "It offers an administrator neither cipher suite 17 nor 3";
@@ -123,7 +123,7 @@ final class IpmiLogin {
                         if (status(reply) != Rakp.OK) return otherSuite(status(reply));
                         bmcId = reply.getIntLE(8);
                         repeatsWhenOpened = link.repeats();
-                        if (suite.isNamedBy(Bytes.from(reply, 12))) return introduce();
+                        if (suite.isNamedBy(Bytes.from(reply, 12))) return sendRakp1();
                         release(Rakp.NO_SUITE_MATCHES);
                         return otherSuite(Rakp.NO_SUITE_MATCHES);
                     });
@@ -132,23 +132,23 @@ final class IpmiLogin {
         private Future<IpmiSession> otherSuite(int status) {
             suites.removeFirst();
             if (!suites.isEmpty()) return new Round().open();
-            throw new BmcException(Kind.REJECTED, "%s (RMCP+ status 0x%02x).".formatted(lacking, status));
+            throw new BmcException(Kind.REJECTED, "%s (RMCP+ status 0x%02x).".formatted(noSuiteMessage, status));
         }
 
-        private Future<IpmiSession> introduce() {
+        private Future<IpmiSession> sendRakp1() {
             Buffer request = Rakp.header(++tag, 0, bmcId)
                     .appendBuffer(random)
                     .appendBuffer(Bytes.of(role, 0, 0, name.length()))
                     .appendBuffer(name);
             return exchange(Packet.RAKP_1, request, 40 + suite.proofLength, patience)
                     .transform(result -> {
-                        if (result.failed()) return again(result.cause());
+                        if (result.failed()) return retryIfSilent(result.cause());
                         int status = status(result.result());
                         if (status == Rakp.INVALID_ROLE || status == Rakp.NO_SUITE_MATCHES) {
                             release(status);
                             return otherSuite(status);
                         }
-                        return verify(result.result()).recover(this::again);
+                        return verify(result.result()).recover(this::retryIfSilent);
                     });
         }
 
@@ -157,7 +157,7 @@ final class IpmiLogin {
             if (status == Rakp.UNAUTHORIZED_NAME || status == Rakp.UNAUTHORIZED_ROLE) {
                 return Future.failedFuture(failure(status));
             }
-            if (status != Rakp.OK) return Future.failedFuture(wasRepeated() ? muddle() : failure(status));
+            if (status != Rakp.OK) return Future.failedFuture(wasRepeated() ? tooManyLosses() : failure(status));
             Buffer identity = Bytes.of(role, name.length()).appendBuffer(name);
             Rakp rakp = new Rakp(
                     suite,
@@ -169,18 +169,18 @@ final class IpmiLogin {
                     reply.getBuffer(8, 24),
                     reply.getBuffer(24, 40));
             return Bytes.same(rakp.bmcProof(), reply.getBuffer(40, 40 + suite.proofLength))
-                    ? prove(rakp)
+                    ? sendRakp3(rakp)
                     : Future.failedFuture(failure(Rakp.INVALID_PROOF));
         }
 
-        private Future<IpmiSession> prove(Rakp rakp) {
+        private Future<IpmiSession> sendRakp3(Rakp rakp) {
             Buffer request = Rakp.header(++tag, Rakp.OK, bmcId).appendBuffer(rakp.clientProof());
             int length = 8 + suite.signatureLength;
             return exchange(Packet.RAKP_3, request, length, patience).transform(result -> {
                 if (result.succeeded()) {
                     Buffer reply = result.result();
                     if (status(reply) == Rakp.OK && Bytes.same(rakp.confirmation(), reply.getBuffer(8, length))) {
-                        return enter(rakp, Patience.FULL);
+                        return startSession(rakp, Patience.FULL);
                     }
                     if (!wasRepeated()) {
                         if (status(reply) != Rakp.OK) throw failure(status(reply));
@@ -188,31 +188,32 @@ final class IpmiLogin {
                     }
                 }
                 // The session may be open, with only the BMC's confirmation lost. A signed answer would prove that.
-                return enter(rakp, Patience.BRIEF);
+                return startSession(rakp, Patience.BRIEF);
             });
         }
 
-        private Future<IpmiSession> enter(Rakp rakp, Patience wait) {
+        private Future<IpmiSession> startSession(Rakp rakp, Patience wait) {
             link.use(rakp.clientCodec());
             IpmiSession session = new IpmiSession(link, suite, bmcId);
-            return raise(ADMINISTRATOR, wait)
-                    .compose(reply -> reply.has(0) ? Future.succeededFuture(reply) : raise(OPERATOR, Patience.FULL))
+            return requestPrivilege(ADMINISTRATOR, wait)
+                    .compose(reply ->
+                            reply.has(0) ? Future.succeededFuture(reply) : requestPrivilege(OPERATOR, Patience.FULL))
                     .map(reply -> {
                         if (reply.has(0)) return session;
-                        if (reply.passesByItself()) throw reply.refusal();
+                        if (reply.isTemporary()) throw reply.refusal();
                         throw refused("The account is neither an operator nor an administrator.");
                     })
                     .recover(error -> {
-                        session.sayGoodbye();
+                        session.requestClose();
                         return Future.failedFuture(error);
                     });
         }
 
-        private Future<IpmiReply> raise(int privilege, Patience wait) {
+        private Future<IpmiReply> requestPrivilege(int privilege, Patience wait) {
             return link.ask(Packet.IPMI, Command.SET_SESSION_PRIVILEGE_LEVEL, Bytes.of(privilege), wait);
         }
 
-        private Future<IpmiSession> again(Throwable error) {
+        private Future<IpmiSession> retryIfSilent(Throwable error) {
             Kind kind = BmcException.faultOf(error).kind();
             release(kind == Kind.LOGIN_REFUSED ? Rakp.INVALID_PROOF : Rakp.INVALID_SESSION);
             return kind == Kind.SILENT && !last ? new Round().open() : Future.failedFuture(error);
@@ -228,7 +229,7 @@ final class IpmiLogin {
             return link.repeats() > repeatsWhenOpened;
         }
 
-        private BmcException muddle() {
+        private BmcException tooManyLosses() {
             return new BmcException(Kind.SILENT, "Too many packets were lost to finish an IPMI login.");
         }
 

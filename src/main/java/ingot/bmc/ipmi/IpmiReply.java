@@ -26,7 +26,7 @@ record IpmiReply(Command command, int code, Buffer data) {
         throw new BmcException(Kind.REJECTED, "Its answer to \"" + commandName() + "\" is too short.");
     }
 
-    boolean passesByItself() {
+    boolean isTemporary() {
         return switch (code) {
             case Code.NODE_BUSY, Code.TIMEOUT, Code.OUT_OF_SPACE, Code.INITIALIZING, Code.DUPLICATE_REQUEST -> true;
             case Code.FRU_BUSY -> command == Command.READ_FRU_DATA;
@@ -36,7 +36,7 @@ record IpmiReply(Command command, int code, Buffer data) {
 
     BmcException refusal() {
         // A BMC answers "not in this state" while its machine is between on and off.
-        Kind kind = passesByItself() || code == Code.NOT_IN_THIS_STATE ? Kind.BUSY : Kind.REJECTED;
+        Kind kind = isTemporary() || code == Code.NOT_IN_THIS_STATE ? Kind.BUSY : Kind.REJECTED;
         return new BmcException(kind, "It refused \"%s\": %s (0x%02x).".formatted(commandName(), meaning(), code));
     }
 

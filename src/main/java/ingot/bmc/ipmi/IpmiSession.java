@@ -54,7 +54,7 @@ final class IpmiSession {
 
     Future<IpmiReply> ask(Command command, Buffer data, Patience patience) {
         return link.ask(Packet.IPMI, command, data, patience).recover(error -> {
-            sayGoodbye();
+            requestClose();
             end();
             return Future.failedFuture(error);
         });
@@ -75,7 +75,7 @@ final class IpmiSession {
      * Asks the BMC to close the session, in case it still has it, and waits for no answer. The request is sent twice,
      * since packets are probably being lost.
      */
-    void sayGoodbye() {
+    void requestClose() {
         link.tell(Command.CLOSE_SESSION, idBytes());
         link.tell(Command.CLOSE_SESSION, idBytes());
     }

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * until it is answered or its time is up.
  */
 final class PacketLink {
-    private final SharedSocket lane;
+    private final SharedSocket sharedSocket;
     private final DatagramSocket socket;
     private final SharedSocket.Peer peer;
     private final IpmiTiming timing;
@@ -32,8 +32,8 @@ final class PacketLink {
     private int requests;
     private int repeats;
 
-    PacketLink(SharedSocket lane, DatagramSocket socket, SharedSocket.Peer peer, IpmiTiming timing) {
-        this.lane = lane;
+    PacketLink(SharedSocket sharedSocket, DatagramSocket socket, SharedSocket.Peer peer, IpmiTiming timing) {
+        this.sharedSocket = sharedSocket;
         this.socket = socket;
         this.peer = peer;
         this.timing = timing;
@@ -54,7 +54,7 @@ final class PacketLink {
 
     /** Sends one packet. A packet that can't be sent is treated like a packet that the network lost. */
     void send(int type, Buffer payload) {
-        if (lane.maySend.getAsBoolean()) socket.send(codec.encode(type, payload), peer.port(), peer.address());
+        if (sharedSocket.maySend.getAsBoolean()) socket.send(codec.encode(type, payload), peer.port(), peer.address());
     }
 
     /** Sends a command without waiting for its answer. */
@@ -89,7 +89,7 @@ final class PacketLink {
     }
 
     void close() {
-        lane.forget(peer, this);
+        sharedSocket.forget(peer, this);
     }
 
     private final class Exchange<T> {
@@ -112,13 +112,13 @@ final class PacketLink {
             waited += gap;
             // Without jitter, a burst that overran a socket buffer would be repeated as the same burst.
             long jitter = ThreadLocalRandom.current().nextLong(-gap / 4, gap / 4 + 1);
-            timer = lane.vertx().setTimer(gap + jitter, id -> expire());
+            timer = sharedSocket.vertx().setTimer(gap + jitter, id -> expire());
             send.run();
         }
 
         void offer(Packet packet) {
             answer.apply(packet).ifPresent(value -> {
-                lane.vertx().cancelTimer(timer);
+                sharedSocket.vertx().cancelTimer(timer);
                 pending = null;
                 result.complete(value);
             });

@@ -23,7 +23,7 @@ final class SolConsole implements SerialConsole {
     /**
      * The characters per packet if the answer that gave the BMC's limit was lost. The BMC says so if it accepts fewer.
      */
-    private static final int MODEST_PACKET = 32;
+    private static final int FALLBACK_PACKET = 32;
 
     private final IpmiConnection connection;
     private final IpmiSession session;
@@ -35,7 +35,11 @@ final class SolConsole implements SerialConsole {
         this.connection = connection;
         this.session = connection.session();
         this.stream = new SolStream(
-                connection.lane().vertx(), connection.timing().gap(1), packetCharacters, session::sendSol, output);
+                connection.sharedSocket().vertx(),
+                connection.timing().gap(1),
+                packetCharacters,
+                session::sendSol,
+                output);
     }
 
     static Future<SerialConsole> open(IpmiConnection connection, Consumer<byte[]> output) {
@@ -52,11 +56,11 @@ final class SolConsole implements SerialConsole {
                 // The console may belong to this very session, if the request was repeated because its answer was lost.
                 connection
                         .ask(Command.GET_PAYLOAD_INSTANCE_INFO, Packet.SOL, INSTANCE)
-                        .map(holder -> {
-                            if (holder.has(4)
-                                    && holder.data().getIntLE(0)
+                        .map(owner -> {
+                            if (owner.has(4)
+                                    && owner.data().getIntLE(0)
                                             == connection.session().id()) {
-                                return MODEST_PACKET;
+                                return FALLBACK_PACKET;
                             }
                             throw inUse();
                         });
@@ -81,15 +85,18 @@ final class SolConsole implements SerialConsole {
 
     private void keepAlive() {
         if (ended.isDone()) return;
-        keepAliveTimer = connection.lane().vertx().setTimer(connection.timing().keepAlive(), id -> {
-            askWhileOpen(Command.GET_DEVICE_ID, Buffer.buffer(), this::keepAlive);
-        });
+        keepAliveTimer = connection
+                .sharedSocket()
+                .vertx()
+                .setTimer(connection.timing().keepAlive(), id -> {
+                    askWhileOpen(Command.GET_DEVICE_ID, Buffer.buffer(), this::keepAlive);
+                });
     }
 
     @Override
     public void send(byte[] input) {
         Buffer copy = Buffer.buffer(input);
-        connection.lane().execute(() -> stream.write(copy));
+        connection.sharedSocket().execute(() -> stream.write(copy));
     }
 
     @Override
@@ -107,7 +114,7 @@ final class SolConsole implements SerialConsole {
      * then the console may be someone else's.
      */
     private void askWhileOpen(Command command, Buffer data, Runnable then) {
-        connection.inTurn(() -> ended.isDone()
+        connection.enqueue(() -> ended.isDone()
                 ? Future.<IpmiReply>succeededFuture()
                 : session.ask(command, data, Patience.FULL).andThen(result -> then.run()));
     }
@@ -119,7 +126,7 @@ final class SolConsole implements SerialConsole {
 
     void end() {
         stream.stop();
-        connection.lane().vertx().cancelTimer(keepAliveTimer);
+        connection.sharedSocket().vertx().cancelTimer(keepAliveTimer);
         session.detach(this);
         ended.complete(null);
     }

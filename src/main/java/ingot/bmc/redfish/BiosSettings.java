@@ -100,7 +100,7 @@ record BiosSettings(Systems systems, Resources resources, RedfishWrites writes) 
             return Future.succeededFuture(new Found(bios.body(), null));
         // The settings resource may exist only while a change is pending, so one that can't be read is still used.
         RedfishReply unread = new RedfishReply(link, 404, MultiMap.caseInsensitiveMultiMap(), Json.MISSING);
-        return RedfishErrors.orHole(resources.get(link, "read the pending BIOS attributes"), unread)
+        return RedfishErrors.orIfRejected(resources.get(link, "read the pending BIOS attributes"), unread)
                 .map(settings -> new Found(bios.body(), settings));
     }
 }

@@ -112,7 +112,7 @@ record BootOverride(
             String link = Json.link(system.body().path("@Redfish.Settings").path("SettingsObject"));
             var alone = new Places(system, system);
             if (link.isEmpty()) return Future.succeededFuture(alone);
-            return RedfishErrors.orHole(
+            return RedfishErrors.orIfRejected(
                     resources.get(link, "read the system's settings").map(settings -> new Places(system, settings)),
                     alone);
         });
@@ -181,13 +181,13 @@ record BootOverride(
         boolean showsAll(Map<String, String> wanted) {
             // The target and "enabled" must both match in the same resource, since either may be left over from an
             // earlier override.
-            boolean armed = Stream.of(system, settings)
+            boolean targetEnabled = Stream.of(system, settings)
                     .map(place -> place.body().path("Boot"))
                     .anyMatch(boot -> Stream.of(TARGET, ENABLED)
                             .allMatch(name -> boot.path(name).asText().equals(wanted.get(name))));
             String mode = wanted.get(MODE);
             String url = wanted.getOrDefault(HTTP_URL, "");
-            return armed && (mode == null || shows(MODE, mode)) && (url.isEmpty() || shows(HTTP_URL, url));
+            return targetEnabled && (mode == null || shows(MODE, mode)) && (url.isEmpty() || shows(HTTP_URL, url));
         }
 
         private Stream<JsonNode> values(String name) {

@@ -23,7 +23,7 @@ import javax.net.ssl.X509TrustManager;
 /** Decides whether to trust one BMC's certificate, after the TLS handshake and before any request is sent. */
 final class CertificateCheck {
     private final Trust trust;
-    private List<Certificate> vouchedFor = List.of();
+    private List<Certificate> lastValidChain = List.of();
 
     CertificateCheck(Trust trust) {
         this.trust = trust;
@@ -39,7 +39,7 @@ final class CertificateCheck {
         return trust instanceof Trust.Insecure;
     }
 
-    BmcException distrust(HttpConnection connection) {
+    BmcException untrusted(HttpConnection connection) {
         String why;
         if (trust instanceof Trust.Fingerprint) why = "is not the pinned one";
         else if (trust instanceof Trust.Authority) why = "is not valid under the given CA";
@@ -56,14 +56,14 @@ final class CertificateCheck {
     private boolean signedBy(Trust.Authority authority, HttpConnection connection) {
         X509Certificate[] chain = chain(connection).toArray(X509Certificate[]::new);
         try {
-            if (List.of(chain).equals(vouchedFor)) {
+            if (List.of(chain).equals(lastValidChain)) {
                 chain[0].checkValidity();
                 return true;
             }
             // The key exchange decides which key usage the certificate must allow.
             String exchange = connection.sslSession().getCipherSuite().startsWith("TLS_RSA_") ? "RSA" : "UNKNOWN";
             manager(authority.pem()).checkServerTrusted(chain, exchange);
-            vouchedFor = List.of(chain);
+            lastValidChain = List.of(chain);
             return true;
         } catch (CertificateException e) {
             return false;

@@ -24,7 +24,8 @@ record HazardReader(Resources resources) {
                 .limit(MOST_CHASSIS)
                 .toList();
         return Resources.each(
-                        links, link -> InventoryReader.lesser(resources.followAll(List.of(link)), List.<JsonNode>of()))
+                        links,
+                        link -> InventoryReader.orIfUnanswered(resources.followAll(List.of(link)), List.<JsonNode>of()))
                 .compose(chassis -> chassis.stream().anyMatch(HazardReader::isOpen)
                         ? Future.succeededFuture(Optional.of(Hazard.CHASSIS_OPEN))
                         : powerFault(chassis));
@@ -41,7 +42,7 @@ record HazardReader(Resources resources) {
      * causes.
      */
     private Future<Optional<Hazard>> powerFault(List<JsonNode> chassis) {
-        return InventoryReader.lesser(Resources.each(chassis, this::supplies), List.<JsonNode>of())
+        return InventoryReader.orIfUnanswered(Resources.each(chassis, this::supplies), List.<JsonNode>of())
                 .map(bays -> InventoryReader.present(bays).toList())
                 .map(supplies -> !supplies.isEmpty() && supplies.stream().allMatch(HazardReader::hasFailed)
                         ? Optional.of(Hazard.POWER_FAULT)

@@ -28,8 +28,8 @@ record InventoryReader(Resources resources, boolean insistent) {
     private static final Pattern PLACEHOLDER = Pattern.compile("[0:-]+|[f:-]+");
 
     Future<Inventory> read(JsonNode system) {
-        return vital(secureBoot(system), false)
-                .compose(secureBoot -> vital(macs(system), List.of())
+        return essential(secureBoot(system), false)
+                .compose(secureBoot -> essential(macs(system), List.of())
                         .compose(macs -> hardware(system, macs))
                         .compose(hardware -> firmware(system)
                                 .compose(firmware -> new HazardReader(resources)
@@ -39,9 +39,9 @@ record InventoryReader(Resources resources, boolean insistent) {
     }
 
     private Future<Hardware> hardware(JsonNode system, List<String> macs) {
-        return lesser(cpus(system), 0)
-                .compose(cpus -> lesser(memoryGiB(system), 0)
-                        .compose(memory -> lesser(disks(system), List.of())
+        return orIfUnanswered(cpus(system), 0)
+                .compose(cpus -> orIfUnanswered(memoryGiB(system), 0)
+                        .compose(memory -> orIfUnanswered(disks(system), List.of())
                                 .map(disks -> new Hardware(
                                         Json.text(system, "Manufacturer"),
                                         Json.text(system, "Model"),
@@ -54,7 +54,7 @@ record InventoryReader(Resources resources, boolean insistent) {
     }
 
     private Future<FirmwareVersions> firmware(JsonNode system) {
-        return lesser(new Managers(resources).of(system), List.of())
+        return orIfUnanswered(new Managers(resources).of(system), List.of())
                 .map(managers -> managers.stream()
                         .map(manager -> Json.text(manager, "FirmwareVersion"))
                         .filter(Objects::nonNull)
@@ -63,17 +63,17 @@ record InventoryReader(Resources resources, boolean insistent) {
                 .map(bmc -> new FirmwareVersions(Json.text(system, "BiosVersion"), bmc));
     }
 
-    private <T> Future<T> vital(Future<T> reading, T hole) {
-        return insistent ? reading : lesser(reading, hole);
+    private <T> Future<T> essential(Future<T> reading, T fallback) {
+        return insistent ? reading : orIfUnanswered(reading, fallback);
     }
 
     /**
      * Returns the reading, or the fallback if a reply was lost or the BMC was busy. The whole reading is dropped,
      * because half a list would be mistaken for all of it.
      */
-    static <T> Future<T> lesser(Future<T> reading, T hole) {
+    static <T> Future<T> orIfUnanswered(Future<T> reading, T fallback) {
         return reading.recover(error -> RedfishErrors.is(Kind.SILENT, error) || RedfishErrors.is(Kind.BUSY, error)
-                ? Future.succeededFuture(hole)
+                ? Future.succeededFuture(fallback)
                 : Future.failedFuture(error));
     }
 

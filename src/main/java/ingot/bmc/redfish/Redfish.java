@@ -13,7 +13,7 @@ public final class Redfish implements Bmc.Connector {
     private final Vertx vertx;
     private final RedfishTiming timing;
     private final BooleanSupplier maySend;
-    private @Nullable TrustedConnections dialer;
+    private @Nullable TrustedConnections connections;
     private int openDrivers;
 
     /** Creates a connector whose requests may each take {@code requestTimeout}. */
@@ -40,15 +40,15 @@ public final class Redfish implements Bmc.Connector {
 
     @Override
     public synchronized Bmc open(BmcSpec spec, Credentials credentials) {
-        if (dialer == null) dialer = new TrustedConnections(vertx, timing.connect(), maySend);
-        var wire = new RedfishHttp(vertx, dialer, spec, timing);
+        if (connections == null) connections = new TrustedConnections(vertx, timing.connect(), maySend);
+        var http = new RedfishHttp(vertx, connections, spec, timing);
         openDrivers++;
-        return new RedfishDriver(vertx.getOrCreateContext(), wire, spec, credentials, timing, this::release);
+        return new RedfishDriver(vertx.getOrCreateContext(), http, spec, credentials, timing, this::release);
     }
 
     private synchronized void release() {
-        if (--openDrivers > 0 || dialer == null) return;
-        dialer.close();
-        dialer = null;
+        if (--openDrivers > 0 || connections == null) return;
+        connections.close();
+        connections = null;
     }
 }

@@ -31,7 +31,7 @@ import java.util.function.Supplier;
  */
 final class RedfishDriver implements Bmc {
     private final Context context;
-    private final RedfishHttp wire;
+    private final RedfishHttp http;
     private final RedfishTiming timing;
     private final RedfishSession session;
     private final Resources resources;
@@ -47,23 +47,23 @@ final class RedfishDriver implements Bmc {
 
     RedfishDriver(
             Context context,
-            RedfishHttp wire,
+            RedfishHttp http,
             BmcSpec spec,
             Credentials credentials,
             RedfishTiming timing,
             Runnable onClose) {
         this.onClose = onClose;
         this.context = context;
-        this.wire = wire;
+        this.http = http;
         this.timing = timing;
-        session = new RedfishSession(wire, credentials, timing.clock());
+        session = new RedfishSession(http, credentials, timing.clock());
         resources = new Resources(session);
         systems = new Systems(session, resources, spec.address().systemPath());
-        var writes = new RedfishWrites(wire, session);
+        var writes = new RedfishWrites(http, session);
         bios = new BiosSettings(systems, resources, writes);
         power = new PowerSwitch(systems, resources, writes);
         boot = new BootOverride(systems, resources, writes, spec.tuning().cdTarget());
-        media = new VirtualMedia(wire, session, systems, resources, writes);
+        media = new VirtualMedia(http, session, systems, resources, writes);
     }
 
     @Override
@@ -153,12 +153,12 @@ final class RedfishDriver implements Bmc {
 
     @Override
     public CompletionStage<Void> close() {
-        CompletionStage<Void> loggedOut = inTurn(() -> {
+        CompletionStage<Void> loggedOut = enqueue(() -> {
             if (closed) return Future.succeededFuture();
             closed = true;
             // The deadline allows one repeat of a lost logout and no more, so that a dead BMC does not delay a
             // shutdown.
-            wire.finishBy(timing.clock().instant().plus(timing.request().multipliedBy(2)));
+            http.finishBy(timing.clock().instant().plus(timing.request().multipliedBy(2)));
             return session.logOut().andThen(out -> onClose.run());
         });
         return loggedOut.exceptionally(error -> null);
@@ -168,14 +168,14 @@ final class RedfishDriver implements Bmc {
         // The deadline counts from now, so that a command can't wait in the queue and take effect long after it was
         // wanted.
         Instant deadline = timing.clock().instant().plus(timing.call());
-        return inTurn(() -> {
+        return enqueue(() -> {
             if (closed) return RedfishErrors.rejected("The connection to the BMC has been closed.");
-            wire.finishBy(deadline);
+            http.finishBy(deadline);
             return steps.get();
         });
     }
 
-    private <T> CompletionStage<T> inTurn(Supplier<Future<T>> steps) {
+    private <T> CompletionStage<T> enqueue(Supplier<Future<T>> steps) {
         var outcome = new CompletableFuture<T>();
         Consumer<Throwable> fail = error -> {
             BmcFault fault = BmcException.faultOf(error);

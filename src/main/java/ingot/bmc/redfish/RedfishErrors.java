@@ -33,8 +33,8 @@ final class RedfishErrors {
      * Returns the reading, or the fallback if the BMC rejected the request or gave an unusable answer. Silence, a busy
      * BMC and a refused login still fail.
      */
-    static <T> Future<T> orHole(Future<T> reading, T hole) {
+    static <T> Future<T> orIfRejected(Future<T> reading, T fallback) {
         return reading.recover(
-                error -> is(Kind.REJECTED, error) ? Future.succeededFuture(hole) : Future.failedFuture(error));
+                error -> is(Kind.REJECTED, error) ? Future.succeededFuture(fallback) : Future.failedFuture(error));
     }
 }

@@ -35,25 +35,25 @@ final class RedfishHttp {
     private static final int MOST_SERVER_ERRORS = 3;
 
     private final Vertx vertx;
-    private final TrustedConnections dialer;
+    private final TrustedConnections connections;
     private final BmcOrigin origin;
-    private final CertificateCheck peer;
+    private final CertificateCheck certificateCheck;
     private final RedfishTiming timing;
     private Instant deadline = Instant.EPOCH;
-    private ReadBudget allowance = new ReadBudget();
+    private ReadBudget budget = new ReadBudget();
 
-    RedfishHttp(Vertx vertx, TrustedConnections dialer, BmcSpec spec, RedfishTiming timing) {
+    RedfishHttp(Vertx vertx, TrustedConnections connections, BmcSpec spec, RedfishTiming timing) {
         this.vertx = vertx;
-        this.dialer = dialer;
+        this.connections = connections;
         this.origin = BmcOrigin.of(spec.address());
-        this.peer = new CertificateCheck(spec.tls());
+        this.certificateCheck = new CertificateCheck(spec.tls());
         this.timing = timing;
     }
 
     /** Begins a call to the driver, with this deadline and a fresh read budget. */
     void finishBy(Instant deadline) {
         this.deadline = deadline;
-        allowance = new ReadBudget();
+        budget = new ReadBudget();
     }
 
     boolean reaches(String link) {
@@ -115,7 +115,7 @@ final class RedfishHttp {
         long millis = millisLeftOf(timing.request());
         if (millis <= 0) return Future.failedFuture(new Lost(true));
         // The fault is BUSY because callers skip a part that is REJECTED, and would take half a list for all of it.
-        if (allowance.isSpent())
+        if (budget.isSpent())
             return Future.failedFuture(
                     new BmcException(BmcFault.Kind.BUSY, "The BMC's answers are too large to read on."));
         // Accept-Encoding is left out. With it, some BMCs issue ETags that they later reject, and others answer 406.
@@ -129,10 +129,10 @@ final class RedfishHttp {
                 .putHeader("Accept", "application/json")
                 .putHeader("OData-Version", "4.0");
         request.headers().forEach(options::putHeader);
-        var exchange = new Exchange(request, allowance);
-        Future<HttpClientRequest> dialed = dialer.dial(options, peer);
+        var exchange = new Exchange(request, budget);
+        Future<HttpClientRequest> opened = connections.open(options, certificateCheck);
         long timer = vertx.setTimer(millis, id -> exchange.abandon(new Lost(true)));
-        dialed.onComplete(exchange::send, exchange::abandon);
+        opened.onComplete(exchange::send, exchange::abandon);
         Promise<RedfishReply> outcome = Promise.promise();
         exchange.outcome.future().onComplete(done -> {
             vertx.cancelTimer(timer);
@@ -146,13 +146,13 @@ final class RedfishHttp {
     private static final class Exchange {
         final Promise<RedfishReply> outcome = Promise.promise();
         private final RedfishRequest request;
-        private final ReadBudget allowance;
+        private final ReadBudget budget;
         private final Buffer body = Buffer.buffer();
         private @Nullable HttpClientRequest sent;
         private @Nullable HttpClientResponse head;
 
-        Exchange(RedfishRequest request, ReadBudget allowance) {
-            this.allowance = allowance;
+        Exchange(RedfishRequest request, ReadBudget budget) {
+            this.budget = budget;
             this.request = request;
         }
 
@@ -184,7 +184,7 @@ final class RedfishHttp {
 
         private void finish(HttpClientResponse response) {
             byte[] bytes = body.getBytes();
-            if (!allowance.take(bytes)) {
+            if (!budget.take(bytes)) {
                 abandon(new BmcException(
                         BmcFault.Kind.REJECTED,
                         "The BMC's answer has more than " + ReadBudget.MOST_VALUES_IN_REPLY + " values."));

@@ -45,19 +45,19 @@ final class RedfishSession {
 
     private static final Duration ORPHAN_LIFE = Duration.ofMinutes(30);
 
-    private final RedfishHttp wire;
+    private final RedfishHttp http;
     private final Credentials credentials;
     private final InstantSource clock;
     private final Deque<Instant> orphans = new ArrayDeque<>();
     private @Nullable Login login;
     private boolean onlyBasic;
     private boolean basicWorked;
-    private boolean standInRefused;
+    private boolean basicFallbackRefused;
 
     private record Login(String token, Optional<String> link) {}
 
-    RedfishSession(RedfishHttp wire, Credentials credentials, InstantSource clock) {
-        this.wire = wire;
+    RedfishSession(RedfishHttp http, Credentials credentials, InstantSource clock) {
+        this.http = http;
         this.credentials = credentials;
         this.clock = clock;
     }
@@ -77,25 +77,25 @@ final class RedfishSession {
         login = null;
         if (ended == null || ended.link().isEmpty()) return Future.succeededFuture();
         // Repeating the request is safe, because the token can delete nothing once the session is gone.
-        return wire.sendUntilAnswered(RedfishRequest.delete(ended.link().get()).with(TOKEN, ended.token()))
+        return http.sendUntilAnswered(RedfishRequest.delete(ended.link().get()).with(TOKEN, ended.token()))
                 .<Void>mapEmpty()
                 .otherwiseEmpty();
     }
 
     private Future<RedfishReply> sendWith(Login current, RedfishRequest request) {
         RedfishRequest signed = request.with(TOKEN, current.token());
-        return request.isRead() ? wire.sendUntilAnswered(signed) : wire.sendOnce(signed);
+        return request.isRead() ? http.sendUntilAnswered(signed) : http.sendOnce(signed);
     }
 
     private Future<RedfishReply> logInAndSend(RedfishRequest request) {
         orphans.removeIf(since -> since.plus(ORPHAN_LIFE).isBefore(clock.instant()));
-        if (onlyBasic || (orphans.size() >= MOST_ORPHANS && !standInRefused)) return sendBasic(request);
+        if (onlyBasic || (orphans.size() >= MOST_ORPHANS && !basicFallbackRefused)) return sendBasic(request);
         if (orphans.size() >= MOST_ORPHANS_WITHOUT_BASIC) {
             return Future.failedFuture(new BmcException(
                     Kind.BUSY, "Logins that went unanswered may hold most of the BMC's sessions until they expire."));
         }
         // The root is read before every login, so that no login is sent to a dead BMC or over a stale connection.
-        return wire.sendUntilAnswered(RedfishRequest.get(ROOT))
+        return http.sendUntilAnswered(RedfishRequest.get(ROOT))
                 .compose(this::logIn)
                 .compose(done -> login == null ? sendBasic(request) : sendWith(login, request));
     }
@@ -110,7 +110,7 @@ final class RedfishSession {
 
     private Future<Void> logInAt(String link) {
         var body = Json.object().put("UserName", credentials.username()).put("Password", credentials.password());
-        return wire.sendOnce(RedfishRequest.post(link, body)).transform(result -> {
+        return http.sendOnce(RedfishRequest.post(link, body)).transform(result -> {
             if (result.succeeded()) return takeLogin(result.result());
             if (RedfishErrors.is(Kind.SILENT, result.cause())) orphans.add(clock.instant());
             return Future.failedFuture(result.cause());
@@ -128,7 +128,7 @@ final class RedfishSession {
                     Stream.of(reply.header("Location"), Json.link(reply.body()))
                             // Behind NAT or a DNS alias, a BMC names itself by another address than the driver uses.
                             .map(BmcOrigin::withoutOrigin)
-                            .filter(wire::reaches)
+                            .filter(http::reaches)
                             .findFirst());
         } else if (reply.ok() || NO_LOGINS.contains(reply.status())) {
             onlyBasic = true;
@@ -144,12 +144,12 @@ final class RedfishSession {
                 request.with("Authorization", "Basic " + Base64.getEncoder().encodeToString(pair));
         // An unproven password is not repeated: a lost reply may have been a refusal, and refusals lock accounts.
         Future<RedfishReply> sent =
-                request.isRead() && basicWorked ? wire.sendUntilAnswered(signed) : wire.sendOnce(signed);
+                request.isRead() && basicWorked ? http.sendUntilAnswered(signed) : http.sendOnce(signed);
         return sent.compose(reply -> {
             boolean denied = (reply.status() == 401 || reply.status() == 403) && !reply.busy();
             if (denied && !onlyBasic && !basicWorked) {
                 // Basic authentication may merely be off. Only a login can tell, and the next call makes that login.
-                standInRefused = true;
+                basicFallbackRefused = true;
                 return Future.failedFuture(new RedfishErrors.Lost(false));
             }
             if (denied && reply.status() == 401) return refused();
@@ -162,7 +162,7 @@ final class RedfishSession {
         // The cause may be that basic authentication has been switched off, so the next try is a login again.
         onlyBasic = false;
         basicWorked = false;
-        standInRefused = false;
+        basicFallbackRefused = false;
         orphans.clear();
         return Future.failedFuture(new BmcException(Kind.LOGIN_REFUSED, "The BMC refused the user name or password."));
     }

@@ -16,11 +16,11 @@ final class RedfishWrites {
     private static final Set<String> FAILED = Set.of("Exception", "Killed", "Cancelled", "Interrupted");
     private static final int MOST_EARLY_MISSES = 3;
 
-    private final RedfishHttp wire;
+    private final RedfishHttp http;
     private final RedfishSession session;
 
-    RedfishWrites(RedfishHttp wire, RedfishSession session) {
-        this.wire = wire;
+    RedfishWrites(RedfishHttp http, RedfishSession session) {
+        this.http = http;
         this.session = session;
     }
 
@@ -79,7 +79,7 @@ final class RedfishWrites {
     Future<Void> finish(RedfishReply reply, String purpose) {
         // Behind NAT or a DNS alias, a BMC names itself by another address than the driver uses.
         String monitor = BmcOrigin.withoutOrigin(reply.header("Location"));
-        if (reply.status() != 202 || !wire.reaches(monitor))
+        if (reply.status() != 202 || !http.reaches(monitor))
             return reply.accepted(purpose).mapEmpty();
         return await(monitor, reply, 0, purpose);
     }
@@ -87,7 +87,7 @@ final class RedfishWrites {
     /** Polls a task until it ends or the call runs out of time. */
     private Future<Void> await(String monitor, RedfishReply last, int misses, String purpose) {
         String seconds = last.header("Retry-After");
-        return wire.pause(Duration.ofSeconds(seconds.matches("\\d{1,6}") ? Long.parseLong(seconds) : 0))
+        return http.pause(Duration.ofSeconds(seconds.matches("\\d{1,6}") ? Long.parseLong(seconds) : 0))
                 .compose(paused -> session.send(RedfishRequest.get(monitor)))
                 .compose(reply -> {
                     String state = reply.body().path("TaskState").asText("");

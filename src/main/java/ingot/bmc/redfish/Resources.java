@@ -32,7 +32,7 @@ final class Resources {
 
     Future<JsonNode> optional(String link) {
         if (link.isEmpty()) return Future.succeededFuture(Json.MISSING);
-        return RedfishErrors.orHole(get(link, "read a part of the system").map(RedfishReply::body), Json.MISSING);
+        return RedfishErrors.orIfRejected(get(link, "read a part of the system").map(RedfishReply::body), Json.MISSING);
     }
 
     /** Returns the usable resources that the first {@link #MOST_FETCHED} references lead to. */
@@ -54,10 +54,10 @@ final class Resources {
 
     /** Returns the members on this page and the following pages, until the pages end or there are {@code enough}. */
     Future<List<JsonNode>> listFrom(JsonNode page, Predicate<List<JsonNode>> enough) {
-        return turn(page, enough, new ArrayList<>(), new HashSet<>(Set.of(Json.link(page))));
+        return readPages(page, enough, new ArrayList<>(), new HashSet<>(Set.of(Json.link(page))));
     }
 
-    private Future<List<JsonNode>> turn(
+    private Future<List<JsonNode>> readPages(
             JsonNode page, Predicate<List<JsonNode>> enough, List<JsonNode> listed, Set<String> seen) {
         listed.addAll(Json.elements(page.path("Members")));
         String next = page.path("Members@odata.nextLink")
@@ -70,7 +70,7 @@ final class Resources {
             return Future.succeededFuture(
                     listed.stream().distinct().limit(MOST_LISTED).toList());
         }
-        return optional(next).compose(following -> turn(following, enough, listed, seen));
+        return optional(next).compose(following -> readPages(following, enough, listed, seen));
     }
 
     /** Runs the step for one item after another, and joins the results. */

@@ -62,25 +62,25 @@ final class TrustedConnections {
                 .build();
     }
 
-    Future<HttpClientRequest> dial(RequestOptions options, CertificateCheck peer) {
-        Future<HttpClientRequest> dialed;
+    Future<HttpClientRequest> open(RequestOptions options, CertificateCheck certificateCheck) {
+        Future<HttpClientRequest> opened;
         if (!options.isSsl()) {
-            dialed = deferring.request(options);
-        } else if (peer.trust() instanceof Trust.SystemStore) {
-            dialed = verifying
+            opened = deferring.request(options);
+        } else if (certificateCheck.trust() instanceof Trust.SystemStore) {
+            opened = verifying
                     .request(options)
                     .recover(error -> causedBy(error, CertificateException.class)
                             // A failed handshake keeps no certificate, so connect again to learn the fingerprint.
-                            ? deferring.request(options).compose(request -> refuse(request, peer))
+                            ? deferring.request(options).compose(request -> refuse(request, certificateCheck))
                             : Future.failedFuture(error));
         } else {
-            dialed = deferring
+            opened = deferring
                     .request(options)
-                    .compose(request -> peer.trusts(request.connection())
+                    .compose(request -> certificateCheck.trusts(request.connection())
                             ? Future.succeededFuture(request)
-                            : refuse(request, peer));
+                            : refuse(request, certificateCheck));
         }
-        return dialed.compose(this::unlessStopped).recover(error -> Future.failedFuture(explain(error)));
+        return opened.compose(this::unlessStopped).recover(error -> Future.failedFuture(explain(error)));
     }
 
     void close() {
@@ -94,8 +94,8 @@ final class TrustedConnections {
         return Future.failedFuture(new RedfishErrors.Lost(false));
     }
 
-    private static Future<HttpClientRequest> refuse(HttpClientRequest request, CertificateCheck peer) {
-        BmcException why = peer.distrust(request.connection());
+    private static Future<HttpClientRequest> refuse(HttpClientRequest request, CertificateCheck certificateCheck) {
+        BmcException why = certificateCheck.untrusted(request.connection());
         hangUp(request);
         return Future.failedFuture(why);
     }

@@ -45,16 +45,16 @@ record VirtualDrive(RedfishReply resource) {
      * Returns whether the drive may contain that file. Only the file name is compared, because BMCs show the image's
      * URL in their own spelling or not at all.
      */
-    boolean mayHold(String fileName) {
+    boolean mayContain(String fileName) {
         String image = image();
         return image == null || image.contains(fileName);
     }
 
-    boolean holds(URI url) {
+    boolean contains(URI url) {
         String path = url.getRawPath();
         return !isEmpty()
                 && body().path("Inserted").asBoolean(true)
-                && mayHold(path.substring(path.lastIndexOf('/') + 1));
+                && mayContain(path.substring(path.lastIndexOf('/') + 1));
     }
 
     private boolean isConnected() {

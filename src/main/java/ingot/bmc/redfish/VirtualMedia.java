@@ -19,33 +19,33 @@ import java.util.stream.Stream;
  * contain a token.
  */
 record VirtualMedia(
-        RedfishHttp wire, RedfishSession session, Systems systems, Resources resources, RedfishWrites writes) {
+        RedfishHttp http, RedfishSession session, Systems systems, Resources resources, RedfishWrites writes) {
     private static final String INSERT = "insert virtual media";
     private static final String EJECT = "eject virtual media";
     private static final int MOST_LOOKS = 10;
     private static final int MOST_INSERTS = 3;
-    private static final int MOST_SLOTS = 32;
-    private static final Set<Integer> NOT_HERE = Set.of(400, 404, 405, 501);
+    private static final int MOST_DRIVES = 32;
+    private static final Set<Integer> UNSUPPORTED = Set.of(400, 404, 405, 501);
 
     Future<Void> insert(URI url) {
         if (!url.isAbsolute() || url.getRawPath() == null)
             return RedfishErrors.rejected("Virtual media needs a whole URL, with its scheme and host.");
-        return slots().compose(slots -> {
-            if (slots.isEmpty())
+        return drives().compose(drives -> {
+            if (drives.isEmpty())
                 return unavailable("The BMC has no virtual media that takes a CD or DVD; use network boot.");
             // Every drive is emptied, because the firmware might boot whatever is in another drive.
-            return emptyAll(slots).compose(empty -> insert(slots, url, 1));
+            return emptyAll(drives).compose(empty -> insert(drives, url, 1));
         });
     }
 
     /** Empties the drives that may contain this file. A different image that a person has inserted stays. */
     Future<Void> eject(String fileName) {
-        return slots().compose(slots ->
-                emptyAll(slots.stream().filter(slot -> slot.mayHold(fileName)).toList()));
+        return drives().compose(drives -> emptyAll(
+                drives.stream().filter(drive -> drive.mayContain(fileName)).toList()));
     }
 
     /** Returns the virtual CD drives of the system, followed by those of its managers. */
-    private Future<List<VirtualDrive>> slots() {
+    private Future<List<VirtualDrive>> drives() {
         return systems.read()
                 .map(RedfishReply::body)
                 .compose(system -> new Managers(resources)
@@ -55,25 +55,25 @@ record VirtualMedia(
                                 .filter(link -> !link.isEmpty())
                                 .distinct()
                                 .toList())
-                        .compose(collections -> Resources.each(collections, this::slotsIn)));
+                        .compose(collections -> Resources.each(collections, this::drivesIn)));
     }
 
-    private Future<List<VirtualDrive>> slotsIn(String collection) {
+    private Future<List<VirtualDrive>> drivesIn(String collection) {
         return session.send(RedfishRequest.get(collection))
                 .compose(VirtualMedia::licensed)
-                .compose(reply -> isNotHere(reply)
+                .compose(reply -> isUnsupported(reply)
                         ? Future.succeededFuture(Json.MISSING)
                         : reply.resource("list its virtual media").map(RedfishReply::body))
                 .compose(page -> resources.listFrom(page, listed -> false))
                 .map(members -> members.stream()
                         .map(Json::link)
                         .sorted()
-                        .limit(MOST_SLOTS)
+                        .limit(MOST_DRIVES)
                         .toList())
                 .compose(links -> Resources.each(
                         links,
-                        link -> RedfishErrors.orHole(
-                                read(link).map(slot -> slot.takesCd() ? List.of(slot) : List.of()),
+                        link -> RedfishErrors.orIfRejected(
+                                read(link).map(drive -> drive.takesCd() ? List.of(drive) : List.of()),
                                 List.<VirtualDrive>of())));
     }
 
@@ -81,29 +81,29 @@ record VirtualMedia(
         return resources.get(link, "read a virtual drive").map(VirtualDrive::new);
     }
 
-    private Future<Void> emptyAll(List<VirtualDrive> slots) {
+    private Future<Void> emptyAll(List<VirtualDrive> drives) {
         // Each drive is read again first, since the system and its manager may show the same drive.
         return Resources.each(
-                        slots.stream().filter(slot -> !slot.isEmpty()).toList(),
+                        drives.stream().filter(drive -> !drive.isEmpty()).toList(),
                         seen -> read(seen.path()).compose(this::empty).map(List.of()))
                 .mapEmpty();
     }
 
-    private Future<Void> empty(VirtualDrive slot) {
-        if (slot.isEmpty()) return Future.succeededFuture();
-        String action = slot.action("EjectMedia");
+    private Future<Void> empty(VirtualDrive drive) {
+        if (drive.isEmpty()) return Future.succeededFuture();
+        String action = drive.action("EjectMedia");
         Future<RedfishReply> sent = action.isEmpty()
                 ? negotiate(
-                        slot,
+                        drive,
                         action,
                         Json.object().putNull("Image").put("Inserted", false),
                         Json.object().put("Inserted", false))
-                : negotiate(slot, action, Json.object(), Json.object());
+                : negotiate(drive, action, Json.object(), Json.object());
         return sent.compose(reply -> writes.finish(reply, EJECT)).transform(ejected -> {
             if (ejected.failed() && RedfishErrors.is(Kind.LOGIN_REFUSED, ejected.cause()))
                 return Future.failedFuture(ejected.cause());
             // An error may mean that the drive was already empty, and a lost reply may hide a success.
-            return settle(slot, VirtualDrive::isEmpty, ejected.succeeded() ? MOST_LOOKS : 1)
+            return readUntil(drive, VirtualDrive::isEmpty, ejected.succeeded() ? MOST_LOOKS : 1)
                     .compose(after -> {
                         if (after.isEmpty() || after.isDisconnected()) return Future.succeededFuture();
                         if (ejected.failed()) return Future.failedFuture(ejected.cause());
@@ -114,23 +114,23 @@ record VirtualMedia(
     }
 
     /** Inserts the image into the first of these drives, and goes on to the next drive if that one refuses. */
-    private Future<Void> insert(List<VirtualDrive> slots, URI url, int tries) {
-        return read(slots.get(0).path()).compose(slot -> {
-            if (tries > 1 && slot.holds(url)) return Future.succeededFuture();
-            return offer(slot, url).transform(sent -> {
-                if (sent.failed()) return verify(slot, url, Future.failedFuture(sent.cause()));
+    private Future<Void> insert(List<VirtualDrive> drives, URI url, int tries) {
+        return read(drives.get(0).path()).compose(drive -> {
+            if (tries > 1 && drive.contains(url)) return Future.succeededFuture();
+            return offer(drive, url).transform(sent -> {
+                if (sent.failed()) return verify(drive, url, Future.failedFuture(sent.cause()));
                 RedfishReply reply = sent.result();
-                if (isNotHere(reply) && slots.size() > 1) return insert(slots.subList(1, slots.size()), url, 1);
+                if (isUnsupported(reply) && drives.size() > 1) return insert(drives.subList(1, drives.size()), url, 1);
                 // An eject may still be under way in a drive that already shows as empty.
                 if ((reply.busy() || reply.status() >= 500) && tries < MOST_INSERTS)
-                    return wire.pause(Duration.ZERO).compose(paused -> insert(slots, url, tries + 1));
-                return verify(slot, url, writes.finish(reply, INSERT));
+                    return http.pause(Duration.ZERO).compose(paused -> insert(drives, url, tries + 1));
+                return verify(drive, url, writes.finish(reply, INSERT));
             });
         });
     }
 
-    private Future<RedfishReply> offer(VirtualDrive slot, URI url) {
-        String action = slot.action("InsertMedia");
+    private Future<RedfishReply> offer(VirtualDrive drive, URI url) {
+        String action = drive.action("InsertMedia");
         ObjectNode body = Json.object().put("Image", url.toString());
         if (action.isEmpty()) body.put("Inserted", true);
         ObjectNode extras = Json.object()
@@ -142,7 +142,7 @@ record VirtualMedia(
                 // that server.
                 .put("UserName", "none")
                 .put("Password", "none");
-        return negotiate(slot, action, body, extras);
+        return negotiate(drive, action, body, extras);
     }
 
     /**
@@ -150,9 +150,9 @@ record VirtualMedia(
      * another. Each of the {@code extras} that an error names is added if it was missing or dropped if it was sent,
      * once at most.
      */
-    private Future<RedfishReply> negotiate(VirtualDrive slot, String action, ObjectNode body, ObjectNode extras) {
+    private Future<RedfishReply> negotiate(VirtualDrive drive, String action, ObjectNode body, ObjectNode extras) {
         Future<RedfishReply> sent = action.isEmpty()
-                ? writes.sendPatch(slot.resource(), body)
+                ? writes.sendPatch(drive.resource(), body)
                 : session.send(RedfishRequest.post(action, body));
         return sent.compose(VirtualMedia::licensed).compose(reply -> {
             List<String> named = extras.propertyStream()
@@ -165,16 +165,16 @@ record VirtualMedia(
                 JsonNode dropped = next.remove(name);
                 if (dropped == null) next.set(name, extras.get(name));
             }
-            return negotiate(slot, action, next, extras.deepCopy().remove(named));
+            return negotiate(drive, action, next, extras.deepCopy().remove(named));
         });
     }
 
-    private Future<Void> verify(VirtualDrive slot, URI url, Future<Void> request) {
+    private Future<Void> verify(VirtualDrive drive, URI url, Future<Void> request) {
         return request.transform(inserted -> {
             if (inserted.failed() && !RedfishErrors.is(Kind.SILENT, inserted.cause()))
                 return Future.failedFuture(inserted.cause());
-            return settle(slot, now -> now.holds(url), MOST_LOOKS).compose(after -> {
-                if (after.holds(url)) return Future.succeededFuture();
+            return readUntil(drive, now -> now.contains(url), MOST_LOOKS).compose(after -> {
+                if (after.contains(url)) return Future.succeededFuture();
                 if (inserted.failed()) return Future.failedFuture(inserted.cause());
                 return RedfishErrors.rejected(
                         "The BMC accepted the virtual media, but does not show it. It may be unable to reach the image.");
@@ -183,18 +183,18 @@ record VirtualMedia(
     }
 
     /** Reads the drive until it is as wanted, up to {@code looks} times, and returns the last reading. */
-    private Future<VirtualDrive> settle(VirtualDrive slot, Predicate<VirtualDrive> wanted, int looks) {
-        return read(slot.path())
+    private Future<VirtualDrive> readUntil(VirtualDrive drive, Predicate<VirtualDrive> wanted, int looks) {
+        return read(drive.path())
                 .compose(now -> wanted.test(now) || looks == 1
                         ? Future.succeededFuture(now)
-                        : wire.pause(Duration.ZERO).compose(paused -> settle(now, wanted, looks - 1)));
+                        : http.pause(Duration.ZERO).compose(paused -> readUntil(now, wanted, looks - 1)));
     }
 
     /**
      * Returns whether the BMC does not support the request here, so that another drive or collection is worth a try.
      */
-    private static boolean isNotHere(RedfishReply reply) {
-        return !reply.busy() && NOT_HERE.contains(reply.status());
+    private static boolean isUnsupported(RedfishReply reply) {
+        return !reply.busy() && UNSUPPORTED.contains(reply.status());
     }
 
     private static Future<RedfishReply> licensed(RedfishReply reply) {

@@ -25,7 +25,7 @@ final class KubeadmRun {
      */
     private record Phase(String name, BooleanSupplier work, String timeout) {}
 
-    private final Kubernetes world;
+    private final Kubernetes kubernetes;
     private final KubeadmProgram.Run run;
     private final CompletableFuture<Void> result;
     private final Instant deadline;
@@ -34,11 +34,11 @@ final class KubeadmRun {
     private @Nullable Kubelet kubelet;
     private Etcd.@Nullable Member member;
 
-    KubeadmRun(Kubernetes world, KubeadmProgram.Run run, CompletableFuture<Void> result) {
-        this.world = world;
+    KubeadmRun(Kubernetes kubernetes, KubeadmProgram.Run run, CompletableFuture<Void> result) {
+        this.kubernetes = kubernetes;
         this.run = run;
         this.result = result;
-        deadline = world.now().plus(world.timing.patience());
+        deadline = kubernetes.now().plus(kubernetes.timing.patience());
         phases.add(new Phase("preflight", this::preflight, ""));
         phases.addAll(run.token() == null ? init() : join(run.token()));
         if (run.token() != null && run.controlPlane()) phases.addAll(joinEtcd());
@@ -52,7 +52,7 @@ final class KubeadmRun {
 
     private List<Phase> init() {
         return List.of(
-                new Phase("control-plane", this::found, ""),
+                new Phase("control-plane", this::createCluster, ""),
                 new Phase(
                         "wait-control-plane", () -> kubelet().reachesApi(), "the control plane never became healthy"));
     }
@@ -80,7 +80,7 @@ final class KubeadmRun {
         if (result.isDone()) return more;
         Phase phase = phases.getFirst();
         if (phase.work().getAsBoolean()) phases.removeFirst();
-        else if (!world.now().isBefore(deadline)) fail(phase.timeout());
+        else if (!kubernetes.now().isBefore(deadline)) fail(phase.timeout());
         if (phases.isEmpty()) result.complete(null);
         return true;
     }
@@ -107,9 +107,9 @@ final class KubeadmRun {
         return true;
     }
 
-    private boolean found() {
-        cluster = world.found(run.endpoint(), run.authorities());
-        kubelet = new Kubelet(world, cluster, run);
+    private boolean createCluster() {
+        cluster = kubernetes.createCluster(run.endpoint(), run.authorities());
+        kubelet = new Kubelet(kubernetes, cluster, run);
         Etcd.Member first = newMember();
         first.name = run.node();
         first.learner = false;
@@ -117,7 +117,7 @@ final class KubeadmRun {
     }
 
     private boolean discover(String token) {
-        SimulatedCluster answering = world.serving(run.endpoint());
+        SimulatedCluster answering = kubernetes.serving(run.endpoint());
         if (answering == null || !answering.accepts(token) || run.has(Fault.CLOCK_OFF) || run.has(Fault.NO_LINK))
             return false;
         if (!answering.ca().equals(run.authorities().get(Authorities.CA)))
@@ -134,7 +134,7 @@ final class KubeadmRun {
             if (other.name.equals(run.node()) || other.address.equals(run.address()))
                 return fail("etcd cluster is not healthy: it has a member at " + other.address + " already");
         }
-        kubelet = new Kubelet(world, cluster(), run);
+        kubelet = new Kubelet(kubernetes, cluster(), run);
         return true;
     }
 
@@ -158,7 +158,7 @@ final class KubeadmRun {
     }
 
     private Etcd.Member newMember() {
-        var added = new Etcd.Member(world.uid(), run.address(), kubelet()::serves);
+        var added = new Etcd.Member(kubernetes.uid(), run.address(), kubelet()::serves);
         cluster().etcd.members.add(added);
         return added;
     }

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Simulates the kubelet that one run of kubeadm has configured. The kubelet carries on even if that run fails. */
 final class Kubelet {
-    private final Kubernetes world;
+    private final Kubernetes kubernetes;
     private final SimulatedCluster cluster;
     private final KubeadmProgram.Run run;
     private final String name;
@@ -21,8 +21,8 @@ final class Kubelet {
     private boolean registered;
     private boolean askedToServe;
 
-    Kubelet(Kubernetes world, SimulatedCluster cluster, KubeadmProgram.Run run) {
-        this.world = world;
+    Kubelet(Kubernetes kubernetes, SimulatedCluster cluster, KubeadmProgram.Run run) {
+        this.kubernetes = kubernetes;
         this.cluster = cluster;
         this.run = run;
         // An init signs the kubelet's certificate itself, for the host's own name.
@@ -59,8 +59,8 @@ final class Kubelet {
         if (serves()) {
             silentSince = null;
         } else if (silentSince == null) {
-            silentSince = world.now();
-            world.changesAt(silentSince.plus(world.timing.grace()));
+            silentSince = kubernetes.now();
+            kubernetes.changesAt(silentSince.plus(kubernetes.timing.grace()));
         }
         if (!reachesApi()) return false;
         String token = run.token();
@@ -70,7 +70,7 @@ final class Kubelet {
         } else if (!registered) {
             if (run.has(Fault.NODE_NEVER_REGISTERS)) return false;
             SimulatedNodes.Node node =
-                    cluster.nodes.byName.computeIfAbsent(name, key -> new SimulatedNodes.Node(world.uid()));
+                    cluster.nodes.byName.computeIfAbsent(name, key -> new SimulatedNodes.Node(kubernetes.uid()));
             if (node.kubelet != this) node.version = run.version();
             node.kubelet = this;
             registered = true;
@@ -90,7 +90,7 @@ final class Kubelet {
     @Nullable
     String health() {
         if (silentSince != null)
-            return world.now().isBefore(silentSince.plus(world.timing.grace()))
+            return kubernetes.now().isBefore(silentSince.plus(kubernetes.timing.grace()))
                     ? null
                     : "Kubelet stopped posting node status.";
         if (run.has(Fault.NODE_NEVER_READY)) return "container runtime is down";
@@ -98,7 +98,7 @@ final class Kubelet {
     }
 
     private String file(boolean serving, String user) {
-        String uid = world.uid();
+        String uid = kubernetes.uid();
         cluster.csrs.add(new Csr(
                 "csr-" + uid,
                 uid,

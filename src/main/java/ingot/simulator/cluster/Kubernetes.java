@@ -37,7 +37,7 @@ public final class Kubernetes implements Clusters, KubeadmProgram {
     private final Set<Instant> alarms = new HashSet<>();
     private BiConsumer<SimulatedCluster, ClusterChange> witness = (cluster, change) -> {};
     private boolean stepDue;
-    private boolean newsDue;
+    private boolean refreshDue;
     private int uids;
 
     public Kubernetes(Scheduler scheduler, ClusterTiming timing) {
@@ -64,7 +64,7 @@ public final class Kubernetes implements Clusters, KubeadmProgram {
 
     /** Adds a cluster that someone else has made, with a network plugin and a control-plane host that never stops. */
     public SimulatedCluster addCluster(String endpoint, String host, String address) {
-        SimulatedCluster cluster = found(endpoint, Authorities.files(uid()));
+        SimulatedCluster cluster = createCluster(endpoint, Authorities.files(uid()));
         var member = new Etcd.Member(uid(), address, () -> true);
         member.name = host;
         member.learner = false;
@@ -150,7 +150,7 @@ public final class Kubernetes implements Clusters, KubeadmProgram {
         });
     }
 
-    SimulatedCluster found(String endpoint, Map<String, String> authorities) {
+    SimulatedCluster createCluster(String endpoint, Map<String, String> authorities) {
         var cluster = new SimulatedCluster(this, endpoint, authorities);
         clusters.add(cluster);
         return cluster;
@@ -186,7 +186,7 @@ public final class Kubernetes implements Clusters, KubeadmProgram {
      * runs while nothing changes.
      */
     void changed() {
-        tell();
+        refreshLinksSoon();
         if (stepDue) return;
         stepDue = true;
         scheduler.after(timing.step(), this::step);
@@ -200,11 +200,11 @@ public final class Kubernetes implements Clusters, KubeadmProgram {
         });
     }
 
-    private void tell() {
-        if (newsDue) return;
-        newsDue = true;
+    private void refreshLinksSoon() {
+        if (refreshDue) return;
+        refreshDue = true;
         soon(() -> {
-            newsDue = false;
+            refreshDue = false;
             links.forEach(SimulatedLink::refresh);
         });
     }
@@ -213,9 +213,9 @@ public final class Kubernetes implements Clusters, KubeadmProgram {
         stepDue = false;
         boolean more = false;
         for (KubeadmRun run : runs.values()) more |= run.advance();
-        for (SimulatedCluster cluster : clusters) more |= cluster.tend();
+        for (SimulatedCluster cluster : clusters) more |= cluster.runControllers();
         if (more) changed();
-        else tell();
+        else refreshLinksSoon();
     }
 
     boolean isOpen(SimulatedLink link) {

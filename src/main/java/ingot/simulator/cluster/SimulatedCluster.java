@@ -40,7 +40,7 @@ public final class SimulatedCluster {
     /** The UIDs of the certificate signing requests that were approved, and so signed. */
     final Set<String> signed = new HashSet<>();
 
-    private final Kubernetes world;
+    private final Kubernetes kubernetes;
     private final String id;
     private final String endpoint;
     private final Map<String, String> authorities;
@@ -53,12 +53,12 @@ public final class SimulatedCluster {
     private int changes;
     private @Nullable String configuredVersion;
 
-    SimulatedCluster(Kubernetes world, String endpoint, Map<String, String> authorities) {
-        this.world = world;
-        this.id = world.uid();
+    SimulatedCluster(Kubernetes kubernetes, String endpoint, Map<String, String> authorities) {
+        this.kubernetes = kubernetes;
+        this.id = kubernetes.uid();
         this.endpoint = endpoint;
         this.authorities = authorities;
-        certificatesExpire = world.now().plus(CERTIFICATES_LAST);
+        certificatesExpire = kubernetes.now().plus(CERTIFICATES_LAST);
     }
 
     /** Returns the UID of kube-system, which identifies the cluster. */
@@ -146,18 +146,18 @@ public final class SimulatedCluster {
     /** Starts or ends an outage, during which the API answers nobody but etcd keeps running. */
     public void setOutage(boolean down) {
         outage = down;
-        world.changed();
+        kubernetes.changed();
     }
 
     public void setCertificatesExpire(Instant time) {
         certificatesExpire = time;
-        world.changed();
+        kubernetes.changed();
     }
 
     /** Creates the object if it does not exist, and replaces its conditions with these. */
     public void setConditions(String object, Fact... facts) {
         conditions.put(object, List.of(facts));
-        world.changed();
+        kubernetes.changed();
     }
 
     /** Sets whether the API refuses that object of a component as invalid. */
@@ -169,34 +169,34 @@ public final class SimulatedCluster {
     /** Deletes that object of a component, as a person might. */
     public void delete(String object) {
         applied.remove(object);
-        world.changed();
+        kubernetes.changed();
     }
 
     /** Adds a certificate signing request that comes from no simulated host. */
     public void file(Csr csr) {
         csrs.add(csr);
-        world.changed();
+        kubernetes.changed();
     }
 
     /** Adds a Ready Node that belongs to no simulated host. */
     public void addNode(String name) {
-        var node = new SimulatedNodes.Node(world.uid());
+        var node = new SimulatedNodes.Node(kubernetes.uid());
         node.message = "";
         nodes.byName.put(name, node);
-        world.changed();
+        kubernetes.changed();
     }
 
     /** Changes a Node's version, as if someone had upgraded it by hand. */
     public void upgradeNode(String name, String version) {
         requireNonNull(nodes.byName.get(name)).version = version;
-        world.changed();
+        kubernetes.changed();
     }
 
     /** Deletes a Node. The Node's kubelet registers it again only after a restart. */
     public void deleteNode(String name) {
         nodes.byName.remove(name);
         workloads.nodeDeleted(name);
-        world.changed();
+        kubernetes.changed();
     }
 
     /** Runs a pod on each of the nodes, with a disruption budget that keeps {@code minAvailable} pods available. */
@@ -233,7 +233,7 @@ public final class SimulatedCluster {
         return known != null
                 && parts.length == 2
                 && known.secret().equals(parts[1])
-                && known.expires().isAfter(world.now());
+                && known.expires().isAfter(kubernetes.now());
     }
 
     /**
@@ -254,9 +254,9 @@ public final class SimulatedCluster {
     }
 
     /** Expires tokens, updates the Nodes' readiness and schedules pods. Returns whether a Node has changed. */
-    boolean tend() {
+    boolean runControllers() {
         if (!up()) return false;
-        tokens.values().removeIf(token -> !token.expires().isAfter(world.now()));
+        tokens.values().removeIf(token -> !token.expires().isAfter(kubernetes.now()));
         boolean changed = false;
         for (SimulatedNodes.Node node : nodes.byName.values()) {
             String message = node.kubelet == null ? null : node.kubelet.health();
@@ -277,7 +277,7 @@ public final class SimulatedCluster {
         changes++;
         if (change instanceof ClusterChange.PutToken put) {
             tokens.put(put.id(), new Token(put.secret(), put.expires()));
-            world.changesAt(put.expires());
+            kubernetes.changesAt(put.expires());
         } else if (change instanceof ClusterChange.DeleteToken delete) {
             tokens.remove(delete.id());
         } else if (change instanceof ClusterChange.SetVersion set) {

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * its view of etcd lags further unless the daemon calls {@link #askEtcd}.
  */
 final class SimulatedLink implements ClusterLink {
-    private final Kubernetes world;
+    private final Kubernetes kubernetes;
     private final Runnable onNews;
     private final boolean external;
     /** The cluster's endpoint, or null if the credentials can't be read. */
@@ -34,8 +34,8 @@ final class SimulatedLink implements ClusterLink {
     private Map<String, String> controlPlane = Map.of();
     private Instant etcdAskedAt = Instant.EPOCH;
 
-    SimulatedLink(Kubernetes world, ClusterAccess access, Runnable onNews) {
-        this.world = world;
+    SimulatedLink(Kubernetes kubernetes, ClusterAccess access, Runnable onNews) {
+        this.kubernetes = kubernetes;
         this.onNews = onNews;
         external = access instanceof ClusterAccess.External;
         if (access instanceof ClusterAccess.OwnPki own) {
@@ -65,25 +65,25 @@ final class SimulatedLink implements ClusterLink {
         if (!hosts.equals(controlPlane)) askEtcd();
         gates = List.copyOf(wanted);
         controlPlane = new TreeMap<>(hosts);
-        world.soon(this::refresh);
+        kubernetes.soon(this::refresh);
     }
 
     @Override
     public synchronized void askEtcd() {
         view = withEtcd(view, null);
-        world.soon(this::refresh);
+        kubernetes.soon(this::refresh);
     }
 
     @Override
     public CompletionStage<Void> make(ClusterChange change) {
-        return world.request(() -> {
+        return kubernetes.request(() -> {
             boolean toEtcd = change instanceof ClusterChange.RemoveEtcdMember;
-            SimulatedCluster cluster = toEtcd ? etcdsCluster() : apisCluster();
+            SimulatedCluster cluster = toEtcd ? clusterBehindEtcd() : clusterBehindApi();
             if (cluster == null)
                 throw new ClusterException(
                         toEtcd ? "No member of etcd answers." : trouble().detail());
             try {
-                world.make(cluster, change);
+                kubernetes.make(cluster, change);
             } finally {
                 if (toEtcd) askEtcd();
             }
@@ -93,8 +93,8 @@ final class SimulatedLink implements ClusterLink {
 
     @Override
     public CompletionStage<NodeContents> contents(String node, boolean volumes) {
-        return world.request(() -> {
-            SimulatedCluster cluster = apisCluster();
+        return kubernetes.request(() -> {
+            SimulatedCluster cluster = clusterBehindApi();
             if (cluster == null) throw new ClusterException(trouble().detail());
             return cluster.contents(node, volumes);
         });
@@ -107,7 +107,7 @@ final class SimulatedLink implements ClusterLink {
 
     @Override
     public CompletionStage<String> kubeconfig(String cluster, Duration validity) {
-        return world.request(() -> {
+        return kubernetes.request(() -> {
             if (endpoint == null) throw new ClusterException(trouble().detail());
             return Authorities.kubeconfig(cluster, new Authorities.Target(endpoint, ca()));
         });
@@ -115,16 +115,16 @@ final class SimulatedLink implements ClusterLink {
 
     @Override
     public void close() {
-        world.closed(this);
+        kubernetes.closed(this);
     }
 
     void refresh() {
-        if (world.isOpen(this) && look()) onNews.run();
+        if (kubernetes.isOpen(this) && updateView()) onNews.run();
     }
 
-    private synchronized boolean look() {
+    private synchronized boolean updateView() {
         ClusterView old = view;
-        SimulatedCluster cluster = apisCluster();
+        SimulatedCluster cluster = clusterBehindApi();
         if (cluster == null) {
             view = new ClusterView(
                     endpoint,
@@ -164,22 +164,22 @@ final class SimulatedLink implements ClusterLink {
 
     private ClusterView.@Nullable Etcd etcd() {
         if (external || endpoint == null) return null;
-        SimulatedCluster cluster = etcdsCluster();
-        ClusterView.Etcd truth = cluster == null
+        SimulatedCluster cluster = clusterBehindEtcd();
+        ClusterView.Etcd actual = cluster == null
                 ? new ClusterView.Etcd(List.of(), "No member of etcd answers.")
                 : new ClusterView.Etcd(cluster.etcdMembers(), null);
         ClusterView.Etcd known = view.etcd();
-        Instant due = etcdAskedAt.plus(world.timing.grace());
-        if (known != null && !known.equals(truth) && world.now().isBefore(due)) {
-            world.changesAt(due);
+        Instant due = etcdAskedAt.plus(kubernetes.timing.grace());
+        if (known != null && !known.equals(actual) && kubernetes.now().isBefore(due)) {
+            kubernetes.changesAt(due);
             return known;
         }
-        if (!truth.equals(known)) etcdAskedAt = world.now();
-        return truth;
+        if (!actual.equals(known)) etcdAskedAt = kubernetes.now();
+        return actual;
     }
 
-    private @Nullable SimulatedCluster apisCluster() {
-        SimulatedCluster cluster = endpoint == null ? null : world.serving(endpoint);
+    private @Nullable SimulatedCluster clusterBehindApi() {
+        SimulatedCluster cluster = endpoint == null ? null : kubernetes.serving(endpoint);
         return cluster != null && cluster.ca().equals(ca()) ? cluster : null;
     }
 
@@ -187,8 +187,8 @@ final class SimulatedLink implements ClusterLink {
      * Returns the cluster whose etcd answers, or null if none does. etcd is asked at the control-plane hosts, and not
      * through the endpoint.
      */
-    private synchronized @Nullable SimulatedCluster etcdsCluster() {
-        for (SimulatedCluster cluster : world.clusters()) {
+    private synchronized @Nullable SimulatedCluster clusterBehindEtcd() {
+        for (SimulatedCluster cluster : kubernetes.clusters()) {
             if (cluster.ca().equals(ca())
                     && cluster.etcd.members.stream()
                             .anyMatch(member -> member.runs() && controlPlane.containsValue(member.address)))
@@ -199,7 +199,7 @@ final class SimulatedLink implements ClusterLink {
 
     private Trouble trouble() {
         if (endpoint == null) return new Trouble(Trouble.Kind.CREDENTIALS, "Its credentials can't be read.");
-        return world.serving(endpoint) == null
+        return kubernetes.serving(endpoint) == null
                 ? new Trouble(Trouble.Kind.UNREACHABLE, "Nothing answers at " + endpoint + ".")
                 : new Trouble(Trouble.Kind.STRANGER, "The server at " + endpoint + " has another authority.");
     }

@@ -19,9 +19,9 @@ final class SerialPort {
     private final Context context;
     private final Chassis chassis;
     private final BiConsumer<BmcSession, Buffer> transmit;
-    private @Nullable Holder holder;
+    private @Nullable Owner owner;
 
-    private record Holder(BmcSession session, SolStream stream, Runnable detach) {}
+    private record Owner(BmcSession session, SolStream stream, Runnable detach) {}
 
     SerialPort(Context context, Chassis chassis, BiConsumer<BmcSession, Buffer> transmit) {
         this.context = context;
@@ -36,25 +36,25 @@ final class SerialPort {
             case DEACTIVATE_PAYLOAD -> deactivate(session);
             default ->
                 Bytes.of(Code.OK)
-                        .appendIntLE(holder == null ? 0 : holder.session.id())
+                        .appendIntLE(owner == null ? 0 : owner.session.id())
                         .appendBytes(new byte[8]);
         };
     }
 
     void receive(BmcSession session, Packet packet) {
-        if (holder != null && holder.session.equals(session)) holder.stream.receive(packet);
+        if (owner != null && owner.session.equals(session)) owner.stream.receive(packet);
     }
 
     /** Frees the console, if this session is using it. */
     void release(BmcSession session) {
-        if (holder == null || !holder.session.equals(session)) return;
-        holder.stream.stop();
-        holder.detach.run();
-        holder = null;
+        if (owner == null || !owner.session.equals(session)) return;
+        owner.stream.stop();
+        owner.detach.run();
+        owner = null;
     }
 
     private Buffer activate(BmcSession session, int udpPort) {
-        if (holder != null) return Bytes.of(Code.PAYLOAD_ALREADY_SO);
+        if (owner != null) return Bytes.of(Code.PAYLOAD_ALREADY_SO);
         SolStream stream = new SolStream(
                 context.owner(),
                 REPEAT_MILLIS,
@@ -65,15 +65,15 @@ final class SerialPort {
             Buffer copy = Buffer.buffer(output);
             context.runOnContext(nothing -> stream.write(copy));
         });
-        holder = new Holder(session, stream, detach);
+        owner = new Owner(session, stream, detach);
         return Bytes.of(Code.OK, 0, 0, 0, 0, PACKET, 0, PACKET, 0, udpPort, udpPort >> 8, 0xff, 0xff);
     }
 
     private Buffer deactivate(BmcSession asking) {
-        if (holder == null) return Bytes.of(Code.PAYLOAD_ALREADY_SO);
-        BmcSession holding = holder.session;
-        release(holding);
-        if (!holding.equals(asking)) transmit.accept(holding, SolStream.deactivation());
+        if (owner == null) return Bytes.of(Code.PAYLOAD_ALREADY_SO);
+        BmcSession owning = owner.session;
+        release(owning);
+        if (!owning.equals(asking)) transmit.accept(owning, SolStream.deactivation());
         return Bytes.of(Code.OK);
     }
 }

@@ -53,7 +53,7 @@ final class Logins {
     }
 
     Response logIn(@Nullable Object user, @Nullable Object password) {
-        if (!lets(account.username().equals(user) && account.password().equals(password)))
+        if (!accepts(account.username().equals(user) && account.password().equals(password)))
             return Response.error(401, "ResourceAtUriUnauthorized");
         if (vendor.has(Quirk.EIGHT_SESSIONS) && open().size() >= FEW_SESSIONS) return Response.error(503, "RAC0218");
         if (open().size() >= MOST_SESSIONS) return Response.error(503, "SessionLimitExceeded");
@@ -79,13 +79,13 @@ final class Logins {
         }
         if (authorization == null) return false;
         byte[] pair = (account.username() + ":" + account.password()).getBytes(UTF_8);
-        return lets(authorization.equals("Basic " + Base64.getEncoder().encodeToString(pair)));
+        return accepts(authorization.equals("Basic " + Base64.getEncoder().encodeToString(pair)));
     }
 
     /**
      * Counts a login, and returns whether to accept it. To the client, a locked account looks like a wrong password.
      */
-    private boolean lets(boolean right) {
+    private boolean accepts(boolean right) {
         if (right && !clock.instant().isBefore(lockedUntil)) {
             refusedInARow = 0;
             return true;

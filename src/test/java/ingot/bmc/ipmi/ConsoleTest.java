@@ -38,7 +38,7 @@ class ConsoleTest {
     }
 
     @Test
-    void consoleThatIsHeldIsNotStolen() {
+    void consoleThatIsInUseIsNotStolen() {
         Bmc other = bench.driver();
         SerialConsole console = await(bmc.console(screen));
         assertEquals(IN_USE, faultOf(other.console(output -> {})));

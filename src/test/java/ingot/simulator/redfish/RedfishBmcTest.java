@@ -137,7 +137,7 @@ class RedfishBmcTest extends OnVertx {
     }
 
     @Test
-    void aSilentBmcIsOfferedNoLoginAndAnswersOnceMended() {
+    void aSilentBmcIsOfferedNoLoginAndAnswersOnceTheFaultIsCleared() {
         chassis.faults.add(Fault.BMC_SILENT);
         SimulatedBmc sim = start(false);
         Bmc bmc = open(sim, SHORT);

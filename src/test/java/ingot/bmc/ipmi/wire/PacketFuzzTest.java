@@ -31,7 +31,7 @@ class PacketFuzzTest {
 
     /** A BMC has the session's keys, so a packet with a valid signature may still contain anything. */
     @Test
-    void soIsOneWithAValidSignature() {
+    void aPacketWithAValidSignatureIsDroppedOrSurvivesARoundTrip() {
         Fuzz.run("RMCP+, signed", 2000, random -> {
             Suite suite = Noise.oneOf(random, List.of(Suite.values()));
             byte[] ones = new byte[20];
