@@ -22,6 +22,6 @@ public final class BmcException extends RuntimeException {
         }
         return new BmcFault(
                 BmcFault.Kind.REJECTED,
-                "Its answer could not be used (" + error.getClass().getSimpleName() + ").");
+                "The BMC's answer could not be used (" + error.getClass().getSimpleName() + ").");
     }
 }

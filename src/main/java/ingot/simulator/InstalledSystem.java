@@ -94,7 +94,7 @@ final class InstalledSystem {
 
     private @Nullable NodeAgent agent(MachineBoot boot) {
         KubeadmProgram kubeadm = boot.lan.kubeadm;
-        if (kubeadm == null) boot.say("This rack was given no kubeadm, so no host of it can join a cluster.");
+        if (kubeadm == null) boot.say("This rack was given no kubeadm, so none of its hosts can join a cluster.");
         else if (agent == null) agent = new NodeAgent(kubeadm, KubeadmProgram.VERSION, boot.machine::has);
         return agent;
     }

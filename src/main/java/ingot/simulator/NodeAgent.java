@@ -125,7 +125,7 @@ public final class NodeAgent {
         if (run == null || !run.id().equals(id) || resetting || !running) return false;
         resetting = true;
         int startedIn = ++generation;
-        if (outcome != Outcome.FAILED) fail("It is being reset.");
+        if (outcome != Outcome.FAILED) fail("The host is running kubeadm reset.");
         var unused = kubeadm.reset(run).whenComplete((done, error) -> wasReset(startedIn, error == null));
         return true;
     }

@@ -90,7 +90,7 @@ public final class Rack implements AutoCloseable {
 
     public SimulatedHost host(String name) {
         SimulatedHost host = hosts.get(name);
-        if (host == null) throw new IllegalArgumentException("The simulated rack has no host " + name + ".");
+        if (host == null) throw new IllegalArgumentException("The simulated rack has no host '" + name + "'.");
         return host;
     }
 

@@ -89,7 +89,7 @@ final class IpmiConnection implements CommandSender {
     }
 
     private static BmcException driverClosed() {
-        return new BmcException(Kind.REJECTED, "The connection to it has been closed.");
+        return new BmcException(Kind.REJECTED, "The connection to the BMC has been closed.");
     }
 
     Future<Void> close() {

@@ -49,9 +49,9 @@ final class IpmiLogin {
         this.credentials = credentials;
         suites.addAll(offered);
         noSuiteMessage = offered.size() == 1
-                ? "It does not offer an administrator cipher suite %d, which bmc.ipmi.cipherSuite asks for"
+                ? "The BMC does not offer cipher suite %d to an administrator, but bmc.ipmi.cipherSuite asks for it"
                         .formatted(offered.get(0).id)
-                : "It offers an administrator neither cipher suite 17 nor 3";
+                : "The BMC offers neither cipher suite 17 nor 3 to an administrator";
     }
 
     /**
@@ -74,7 +74,7 @@ final class IpmiLogin {
         return link.ask(Packet.IPMI_1_5, Command.GET_CHANNEL_AUTHENTICATION_CAPABILITIES, question, Patience.FULL)
                 .compose(reply -> {
                     if (reply.code() == Code.INVALID_FIELD || (reply.require(4).getByte(3) & 2) == 0) {
-                        throw new BmcException(Kind.REJECTED, "It offers only IPMI 1.5, and 2.0 is needed.");
+                        throw new BmcException(Kind.REJECTED, "The BMC offers only IPMI 1.5, and 2.0 is needed.");
                     }
                     return new Round().open();
                 })
@@ -87,12 +87,12 @@ final class IpmiLogin {
 
     private static BmcException failure(int status) {
         return switch (status) {
-            case Rakp.NO_FREE_SESSION -> new BmcException(Kind.BUSY, "It has no free IPMI session.");
-            case Rakp.UNAUTHORIZED_NAME -> refused("It does not accept the user name.");
+            case Rakp.NO_FREE_SESSION -> new BmcException(Kind.BUSY, "The BMC has no free IPMI session.");
+            case Rakp.UNAUTHORIZED_NAME -> refused("The BMC does not accept the user name.");
             case Rakp.UNAUTHORIZED_ROLE -> refused("The account may not log in over IPMI as an administrator.");
-            case Rakp.INVALID_PROOF -> refused("It does not accept the password.");
+            case Rakp.INVALID_PROOF -> refused("The BMC does not accept the password.");
             default ->
-                new BmcException(Kind.REJECTED, "It ended the login with RMCP+ status 0x%02x.".formatted(status));
+                new BmcException(Kind.REJECTED, "The BMC ended the login with RMCP+ status 0x%02x.".formatted(status));
         };
     }
 
@@ -184,7 +184,7 @@ final class IpmiLogin {
                     }
                     if (!wasRepeated()) {
                         if (status(reply) != Rakp.OK) throw failure(status(reply));
-                        throw new BmcException(Kind.REJECTED, "It wants a BMC key (Kg) besides the password.");
+                        throw new BmcException(Kind.REJECTED, "The BMC needs a key (Kg) besides the password.");
                     }
                 }
                 // The session may be open, with only the BMC's confirmation lost. A signed answer would prove that.

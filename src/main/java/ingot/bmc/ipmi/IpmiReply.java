@@ -23,7 +23,7 @@ record IpmiReply(Command command, int code, Buffer data) {
     Buffer require(int length) {
         if (has(length)) return data;
         if (code != Code.OK) throw refusal();
-        throw new BmcException(Kind.REJECTED, "Its answer to \"" + commandName() + "\" is too short.");
+        throw new BmcException(Kind.REJECTED, "The BMC's answer to \"" + commandName() + "\" is too short.");
     }
 
     boolean isTemporary() {
@@ -37,7 +37,7 @@ record IpmiReply(Command command, int code, Buffer data) {
     BmcException refusal() {
         // A BMC answers "not in this state" while its machine is between on and off.
         Kind kind = isTemporary() || code == Code.NOT_IN_THIS_STATE ? Kind.BUSY : Kind.REJECTED;
-        return new BmcException(kind, "It refused \"%s\": %s (0x%02x).".formatted(commandName(), meaning(), code));
+        return new BmcException(kind, "The BMC refused \"%s\": %s (0x%02x).".formatted(commandName(), meaning(), code));
     }
 
     private String commandName() {
@@ -48,7 +48,7 @@ record IpmiReply(Command command, int code, Buffer data) {
         return switch (code) {
             case Code.NODE_BUSY, Code.DUPLICATE_REQUEST -> "busy";
             case Code.INVALID_COMMAND -> "command not supported";
-            case Code.TIMEOUT -> "it timed out internally";
+            case Code.TIMEOUT -> "internal timeout";
             case Code.OUT_OF_SPACE -> "out of space";
             case Code.INVALID_LENGTH, Code.LENGTH_EXCEEDED, Code.OUT_OF_RANGE, Code.INVALID_FIELD -> "invalid request";
             case Code.NOT_PRESENT -> "not present";

@@ -127,7 +127,8 @@ final class PacketLink {
         private void expire() {
             if (timing.isSpent(patience, sends, waited)) {
                 pending = null;
-                result.fail(new BmcException(Kind.SILENT, "It does not answer IPMI on UDP port " + peer.port() + "."));
+                result.fail(
+                        new BmcException(Kind.SILENT, "The BMC does not answer IPMI on UDP port " + peer.port() + "."));
             } else {
                 repeats++;
                 transmit();

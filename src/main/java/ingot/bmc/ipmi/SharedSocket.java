@@ -67,8 +67,8 @@ final class SharedSocket {
     private Future<DatagramSocket> socket(InetAddress ip) {
         boolean v6 = ip instanceof Inet6Address;
         return sockets.compute(v6, (key, known) -> known == null || known.failed() ? bind(v6) : known)
-                .recover(error -> Future.failedFuture(
-                        new BmcException(Kind.SILENT, "No UDP socket could be opened to reach it: " + error + ".")));
+                .recover(error -> Future.failedFuture(new BmcException(
+                        Kind.SILENT, "No UDP socket could be opened to reach the BMC: " + error + ".")));
     }
 
     private Future<DatagramSocket> bind(boolean v6) {

@@ -64,14 +64,15 @@ final class SolConsole implements SerialConsole {
                             }
                             throw inUse();
                         });
-            case Code.PAYLOAD_DISABLED -> throw new BmcException(Kind.REJECTED, "Its serial-over-LAN is disabled.");
+            case Code.PAYLOAD_DISABLED ->
+                throw new BmcException(Kind.REJECTED, "The BMC's serial-over-LAN is disabled.");
             default ->
                 Future.succeededFuture(Math.max(1, activation.require(6).getUnsignedShortLE(4) - SolStream.HEADER));
         };
     }
 
     private static BmcException inUse() {
-        return new BmcException(Kind.REJECTED, "Its serial console is in use by someone else.");
+        return new BmcException(Kind.REJECTED, "The BMC's serial console is in use by someone else.");
     }
 
     private SerialConsole start() {

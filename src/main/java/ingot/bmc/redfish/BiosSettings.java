@@ -32,16 +32,16 @@ record BiosSettings(Systems systems, Resources resources, RedfishWrites writes) 
 
         @Nullable
         String lack() {
-            if (settings == null) return "Its BMC links no settings resource in which to stage a change.";
+            if (settings == null) return "The BMC links no settings resource in which to stage a change.";
             return applyTimes().isEmpty() || applyTimes().contains(ON_RESET)
                     ? null
-                    : "Its BMC can't hold a change back until the next boot.";
+                    : "The BMC can't defer a change until the next boot.";
         }
 
         BiosReading reading(Map<String, String> declared, boolean offered, @Nullable String refusal) {
-            if (bios.isMissingNode()) return BiosReading.lacking("Its BMC links no BIOS attributes.");
+            if (bios.isMissingNode()) return BiosReading.lacking("The BMC links no BIOS attributes.");
             // Some BMCs list no attributes until the machine has started once, and some list none during its self-test.
-            if (bios.path("Attributes").isEmpty()) return BiosReading.lacking("Its BMC lists no BIOS attributes.");
+            if (bios.path("Attributes").isEmpty()) return BiosReading.lacking("The BMC lists no BIOS attributes.");
             return new BiosReading(values().compare(declared), lack(), offered, refusal);
         }
     }

@@ -83,7 +83,7 @@ final class CertificateCheck {
             factory.init(anchors);
             return (X509TrustManager) factory.getTrustManagers()[0];
         } catch (GeneralSecurityException | IOException e) {
-            throw new BmcException(Kind.TLS_UNTRUSTED, "The given CA file holds no certificate in PEM form.");
+            throw new BmcException(Kind.TLS_UNTRUSTED, "The given CA file contains no certificate in PEM form.");
         }
     }
 

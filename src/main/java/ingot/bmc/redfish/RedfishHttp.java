@@ -117,7 +117,7 @@ final class RedfishHttp {
         // The fault is BUSY because callers skip a part that is REJECTED, and would take half a list for all of it.
         if (budget.isSpent())
             return Future.failedFuture(
-                    new BmcException(BmcFault.Kind.BUSY, "The BMC's answers are too large to read on."));
+                    new BmcException(BmcFault.Kind.BUSY, "The BMC's answers are too large to read in one call."));
         // Accept-Encoding is left out. With it, some BMCs issue ETags that they later reject, and others answer 406.
         var options = new RequestOptions()
                 .setSsl(origin.tls())

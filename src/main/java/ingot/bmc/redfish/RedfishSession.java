@@ -92,7 +92,7 @@ final class RedfishSession {
         if (onlyBasic || (orphans.size() >= MOST_ORPHANS && !basicFallbackRefused)) return sendBasic(request);
         if (orphans.size() >= MOST_ORPHANS_WITHOUT_BASIC) {
             return Future.failedFuture(new BmcException(
-                    Kind.BUSY, "Logins that went unanswered may hold most of the BMC's sessions until they expire."));
+                    Kind.BUSY, "Logins that went unanswered may occupy most of the BMC's sessions until they expire."));
         }
         // The root is read before every login, so that no login is sent to a dead BMC or over a stale connection.
         return http.sendUntilAnswered(RedfishRequest.get(ROOT))

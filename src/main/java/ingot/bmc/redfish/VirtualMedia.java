@@ -177,7 +177,7 @@ record VirtualMedia(
                 if (after.contains(url)) return Future.succeededFuture();
                 if (inserted.failed()) return Future.failedFuture(inserted.cause());
                 return RedfishErrors.rejected(
-                        "The BMC accepted the virtual media, but does not show it. It may be unable to reach the image.");
+                        "The BMC accepted the virtual media, but does not show it. The BMC may be unable to reach the image.");
             });
         });
     }

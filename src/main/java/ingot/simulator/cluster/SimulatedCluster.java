@@ -245,7 +245,7 @@ public final class SimulatedCluster {
         List<Fact> facts = conditions.get(object);
         if (facts != null) return new Subject(Presence.FOUND, facts, "");
         if (!applied.contains(object) && !object.equals(COREDNS))
-            return new Subject(Presence.ABSENT, List.of(), "It does not exist.");
+            return new Subject(Presence.ABSENT, List.of(), "The object does not exist.");
         if (!gate.kind().equals("Deployment")) return new Subject(Presence.FOUND, List.of(), "");
         Fact available = nodes.schedulable().isEmpty()
                 ? new Fact("Available", "False", "Deployment does not have minimum availability.")

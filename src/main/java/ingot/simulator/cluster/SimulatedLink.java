@@ -198,7 +198,7 @@ final class SimulatedLink implements ClusterLink {
     }
 
     private Trouble trouble() {
-        if (endpoint == null) return new Trouble(Trouble.Kind.CREDENTIALS, "Its credentials can't be read.");
+        if (endpoint == null) return new Trouble(Trouble.Kind.CREDENTIALS, "The cluster's credentials can't be read.");
         return kubernetes.serving(endpoint) == null
                 ? new Trouble(Trouble.Kind.UNREACHABLE, "Nothing answers at " + endpoint + ".")
                 : new Trouble(Trouble.Kind.STRANGER, "The server at " + endpoint + " has another authority.");

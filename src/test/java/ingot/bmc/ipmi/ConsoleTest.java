@@ -18,7 +18,8 @@ import org.junit.jupiter.api.Test;
 
 /** Tests the IPMI driver's serial console against a simulated BMC. */
 class ConsoleTest {
-    private static final BmcFault IN_USE = new BmcFault(Kind.REJECTED, "Its serial console is in use by someone else.");
+    private static final BmcFault IN_USE =
+            new BmcFault(Kind.REJECTED, "The BMC's serial console is in use by someone else.");
 
     @AutoClose
     private final Bench bench = new Bench();

@@ -141,11 +141,11 @@ class IpmiSimTest {
     @Test
     void wrongPasswordAndWrongNameAreRefusedLogins() {
         assertEquals(
-                new BmcFault(Kind.LOGIN_REFUSED, "It does not accept the password."),
+                new BmcFault(Kind.LOGIN_REFUSED, "The BMC does not accept the password."),
                 faultOf(bench.driver(address, new Credentials("admin", "wrong"), Bench.TIMEOUT)
                         .power()));
         assertEquals(
-                new BmcFault(Kind.LOGIN_REFUSED, "It does not accept the user name."),
+                new BmcFault(Kind.LOGIN_REFUSED, "The BMC does not accept the user name."),
                 faultOf(bench.driver(address, new Credentials("nobody", "labpass"), Bench.TIMEOUT)
                         .power()));
     }
@@ -187,7 +187,7 @@ class IpmiSimTest {
         SerialConsole console = await(bmc.console(screen));
         screen.assertEchoes(console, Screen.numbers(500));
         assertEquals(
-                new BmcFault(Kind.REJECTED, "Its serial console is in use by someone else."),
+                new BmcFault(Kind.REJECTED, "The BMC's serial console is in use by someone else."),
                 faultOf(other.console(output -> {})));
         assertEquals(Power.OFF, await(bmc.power()));
         screen.assertEchoes(console, "still here");

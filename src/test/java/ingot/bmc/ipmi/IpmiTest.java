@@ -133,7 +133,8 @@ class IpmiTest {
         });
         await(bmc.setPower(PowerCommand.OFF));
         assertEquals(
-                new BmcFault(Kind.BUSY, "It refused \"chassis control\": not possible in the present state (0xd5)."),
+                new BmcFault(
+                        Kind.BUSY, "The BMC refused \"chassis control\": not possible in the present state (0xd5)."),
                 faultOf(bmc.setPower(PowerCommand.ON)));
     }
 
@@ -176,7 +177,8 @@ class IpmiTest {
     @Test
     void bmcThatStaysBusyFailsTheInventoryInsteadOfLeavingAHole() {
         bench.answer(Command.READ_FRU_DATA, data -> Bytes.of(Code.NODE_BUSY));
-        assertEquals(new BmcFault(Kind.BUSY, "It refused \"read fru data\": busy (0xc0)."), faultOf(bmc.inventory()));
+        assertEquals(
+                new BmcFault(Kind.BUSY, "The BMC refused \"read fru data\": busy (0xc0)."), faultOf(bmc.inventory()));
     }
 
     @Test
@@ -192,7 +194,7 @@ class IpmiTest {
     void shortAnswerIsRejected() {
         bench.answer(Command.GET_CHASSIS_STATUS, data -> Bytes.of(Code.OK));
         assertEquals(
-                new BmcFault(Kind.REJECTED, "Its answer to \"get chassis status\" is too short."),
+                new BmcFault(Kind.REJECTED, "The BMC's answer to \"get chassis status\" is too short."),
                 faultOf(bmc.power()));
     }
 
@@ -236,7 +238,7 @@ class IpmiTest {
         assertEquals(
                 new BmcFault(
                         Kind.REJECTED,
-                        "It does not offer an administrator cipher suite 3, which bmc.ipmi.cipherSuite asks for (RMCP+ status 0x11)."),
+                        "The BMC does not offer cipher suite 3 to an administrator, but bmc.ipmi.cipherSuite asks for it (RMCP+ status 0x11)."),
                 faultOf(bench.driver(new BmcTuning(3, Duration.ZERO, true, null))
                         .power()));
     }

@@ -91,7 +91,8 @@ class LoginTest {
         var offers = watchOffers();
         assertEquals(
                 new BmcFault(
-                        Kind.REJECTED, "It offers an administrator neither cipher suite 17 nor 3 (RMCP+ status 0x11)."),
+                        Kind.REJECTED,
+                        "The BMC offers neither cipher suite 17 nor 3 to an administrator (RMCP+ status 0x11)."),
                 faultOf(bmc.power()));
         assertEquals(List.of(3, 1), offers.get());
     }
@@ -116,9 +117,9 @@ class LoginTest {
 
     @ParameterizedTest
     @CsvSource({
-        "admin, wrong, It does not accept the password.",
-        "admin, '', It does not accept the password.",
-        "nobody, wrong, It does not accept the user name."
+        "admin, wrong, The BMC does not accept the password.",
+        "admin, '', The BMC does not accept the password.",
+        "nobody, wrong, The BMC does not accept the user name."
     })
     void refusedLoginCostsOneAttemptAndNoSlot(String name, String password, String detail) {
         var offers = watchOffers();
@@ -148,7 +149,7 @@ class LoginTest {
                 .limit(Bench.SLOTS)
                 .toList();
         others.stream().map(Bmc::power).toList().forEach(Bench::await);
-        assertEquals(new BmcFault(Kind.BUSY, "It has no free IPMI session."), faultOf(bmc.power()));
+        assertEquals(new BmcFault(Kind.BUSY, "The BMC has no free IPMI session."), faultOf(bmc.power()));
         await(others.get(0).close());
         assertEquals(Power.OFF, await(bmc.power()));
     }
@@ -189,7 +190,8 @@ class LoginTest {
                     Packet.IPMI_1_5,
                     reply.response(Bytes.of(Code.INVALID_FIELD)).encode()));
         };
-        assertEquals(new BmcFault(Kind.REJECTED, "It offers only IPMI 1.5, and 2.0 is needed."), faultOf(bmc.power()));
+        assertEquals(
+                new BmcFault(Kind.REJECTED, "The BMC offers only IPMI 1.5, and 2.0 is needed."), faultOf(bmc.power()));
     }
 
     @Test

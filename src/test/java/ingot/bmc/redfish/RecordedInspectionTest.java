@@ -79,9 +79,9 @@ class RecordedInspectionTest extends OnFake {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-        cray-ex425 | Node0 | SMT Control | Auto | Its BMC links no settings resource
-        gigabyte-h262-z63-ami | Self | SETUP004 | On | Its BMC links no settings resource
-        supermicro-x10sdv | 1 | QuietBoot | | Its BMC links no BIOS attributes
+        cray-ex425 | Node0 | SMT Control | Auto | The BMC links no settings resource
+        gigabyte-h262-z63-ami | Self | SETUP004 | On | The BMC links no settings resource
+        supermicro-x10sdv | 1 | QuietBoot | | The BMC links no BIOS attributes
         """)
     void comparesWhatItCanAndNamesWhatIsLacking(String file, String system, String name, String current, String lack)
             throws IOException {

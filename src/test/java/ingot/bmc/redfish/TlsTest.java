@@ -207,7 +207,7 @@ class TlsTest extends OnVertx {
     @Test
     void namesACaFileWithoutACertificate() {
         assertEquals(
-                new BmcFault(Kind.TLS_UNTRUSTED, "The given CA file holds no certificate in PEM form."),
+                new BmcFault(Kind.TLS_UNTRUSTED, "The given CA file contains no certificate in PEM form."),
                 fault(power(fake, new Trust.Authority("not PEM"))));
     }
 

@@ -226,7 +226,7 @@ class VirtualMediaTest extends OnFake {
         fake.on(INSERT, request -> Answer.of(204));
         assertEquals(
                 rejected(
-                        "The BMC accepted the virtual media, but does not show it. It may be unable to reach the image."),
+                        "The BMC accepted the virtual media, but does not show it. The BMC may be unable to reach the image."),
                 fault(bmc.insertMedia(ISO)));
     }
 

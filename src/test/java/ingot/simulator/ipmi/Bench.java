@@ -131,7 +131,7 @@ public final class Bench implements AutoCloseable {
     public static void until(BooleanSupplier condition) {
         Instant deadline = Instant.now().plus(GIVE_UP);
         while (!condition.getAsBoolean()) {
-            if (Instant.now().isAfter(deadline)) fail("the condition never held");
+            if (Instant.now().isAfter(deadline)) fail("the condition never became true");
             LockSupport.parkNanos(2_000_000);
         }
     }
