@@ -40,11 +40,6 @@ public final class BiosChip {
         return stagings;
     }
 
-    /** As a person does in the set-up screen. */
-    public synchronized void set(String name, Object value) {
-        current = with(current, Map.of(name, value));
-    }
-
     /**
      * Stages the changes, and returns true. If any change is invalid, such as a value of the wrong type, it stages
      * nothing and returns false.

@@ -7,7 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 
 import ingot.bmc.Bmc;
 import ingot.bmc.ipmi.Ipmi;
-import ingot.bmc.redfish.Redfish;
+import ingot.bmc.redfish.OnVertx;
 import ingot.boot.BootHost;
 import ingot.boot.BootSettings;
 import ingot.boot.DhcpMode;
@@ -68,7 +68,7 @@ abstract class RackFixture extends ServedFixture {
     }
 
     void useDrivers(Vertx on, Duration timeout) {
-        redfish = new Redfish(on, timeout);
+        redfish = OnVertx.redfish(on, timeout);
         ipmi = new Ipmi(on, timeout);
     }
 

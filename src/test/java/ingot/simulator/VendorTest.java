@@ -9,7 +9,6 @@ import ingot.bmc.Bmc.BootDevice;
 import ingot.bmc.Bmc.PowerCommand;
 import ingot.bmc.ipmi.Ipmi;
 import ingot.bmc.redfish.OnVertx;
-import ingot.bmc.redfish.Redfish;
 import ingot.fleet.BmcSpec;
 import ingot.fleet.BmcSpec.Trust;
 import ingot.fleet.BmcTuning;
@@ -46,7 +45,7 @@ class VendorTest extends OnVertx {
         var spec = new BmcSpec(sim.address(), "bmc", new Trust.Insecure(), null, tuning);
         return sim.address().systemPath().isEmpty()
                 ? new Ipmi(vertx, TIMEOUT).open(spec, login)
-                : new Redfish(vertx, TIMEOUT).open(spec, login);
+                : redfish(vertx, TIMEOUT).open(spec, login);
     }
 
     private Bmc open(SimulatedBmc sim) {

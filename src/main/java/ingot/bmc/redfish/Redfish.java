@@ -16,11 +16,6 @@ public final class Redfish implements Bmc.Connector {
     private @Nullable TrustedConnections connections;
     private int openDrivers;
 
-    /** Creates a connector whose requests may each take {@code requestTimeout}. */
-    public Redfish(Vertx vertx, Duration requestTimeout) {
-        this(vertx, requestTimeout, () -> true);
-    }
-
     /**
      * Creates a connector.
      *

@@ -58,7 +58,7 @@ class BootTargetTest extends OnFake {
         idrac("5.10.00.00");
         var tuning = new BmcTuning(null, Duration.ZERO, true, "UefiCd");
         var spec = new BmcSpec(fake.address(SYSTEM), "bmc", new BmcSpec.Trust.SystemStore(), null, tuning);
-        await(new Redfish(vertx, PATIENT).open(spec, ADMIN).bootOnce(BootDevice.CD, BootMode.UEFI));
+        await(redfish(vertx, PATIENT).open(spec, ADMIN).bootOnce(BootDevice.CD, BootMode.UEFI));
         assertEquals("UefiCd", boot().getString(TARGET));
     }
 

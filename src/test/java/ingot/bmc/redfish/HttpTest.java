@@ -266,8 +266,7 @@ class HttpTest extends OnFake {
         try {
             assertEquals(
                     Kind.NAME_NOT_RESOLVED,
-                    fault(new Redfish(resolving, PATIENT).open(spec, ADMIN).power())
-                            .kind());
+                    fault(redfish(resolving, PATIENT).open(spec, ADMIN).power()).kind());
         } finally {
             await(resolving.close());
         }
@@ -289,7 +288,7 @@ class HttpTest extends OnFake {
 
     @Test
     void theLastDriverToCloseHangsUp() {
-        var redfish = new Redfish(vertx, PATIENT);
+        var redfish = redfish(vertx, PATIENT);
         var spec = new BmcSpec(fake.address(SYSTEM), "bmc", new Trust.SystemStore());
         Bmc first = redfish.open(spec, ADMIN);
         Bmc second = redfish.open(spec, ADMIN);

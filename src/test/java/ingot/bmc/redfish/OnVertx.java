@@ -33,8 +33,13 @@ public abstract class OnVertx {
         await(vertx.close());
     }
 
+    /** Returns a connector whose drivers may always send. */
+    public static Redfish redfish(Vertx vertx, Duration timeout) {
+        return new Redfish(vertx, timeout, () -> true);
+    }
+
     protected Bmc open(BmcAddress address, Trust trust, Credentials credentials, Duration timeout) {
-        return new Redfish(vertx, timeout).open(new BmcSpec(address, "bmc", trust), credentials);
+        return redfish(vertx, timeout).open(new BmcSpec(address, "bmc", trust), credentials);
     }
 
     protected static <T> T await(Future<T> future) {

@@ -40,7 +40,7 @@ class RedfishFleetTest extends OnVertx {
     private static final Credentials LOGIN = new Credentials("admin", "password");
     private static final int COUNT = 20;
 
-    private final Redfish redfish = new Redfish(vertx, PATIENT);
+    private final Redfish redfish = redfish(vertx, PATIENT);
     private Process fleet;
     private int basePort;
 

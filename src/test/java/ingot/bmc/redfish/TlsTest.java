@@ -163,7 +163,7 @@ class TlsTest extends OnVertx {
 
     @Test
     void oneHostsTrustIsNotLentToAnotherOnTheSameConnection() throws Exception {
-        var redfish = new Redfish(vertx, PATIENT);
+        var redfish = redfish(vertx, PATIENT);
         Function<Trust, Bmc> trusting = trust -> redfish.open(new BmcSpec(fake.address(SYSTEM), "bmc", trust), ADMIN);
         for (Trust strict : List.of(new Trust.SystemStore(), new Trust.Fingerprint(ca.fingerprint()))) {
             await(trusting.apply(new Trust.Insecure()).power());

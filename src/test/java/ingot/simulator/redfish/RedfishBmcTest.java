@@ -10,7 +10,6 @@ import ingot.bmc.Bmc.PowerCommand;
 import ingot.bmc.BmcException;
 import ingot.bmc.Diagnosis;
 import ingot.bmc.redfish.OnVertx;
-import ingot.bmc.redfish.Redfish;
 import ingot.fleet.BmcSpec;
 import ingot.fleet.BmcSpec.Trust;
 import ingot.fleet.BootMode;
@@ -115,7 +114,7 @@ class RedfishBmcTest extends OnVertx {
     @Test
     void aFullSessionTableIsBusy() {
         var spec = new BmcSpec(start(false).address(), "bmc", new Trust.Insecure());
-        var redfish = new Redfish(vertx, PATIENT);
+        var redfish = redfish(vertx, PATIENT);
         for (int i = 0; i < Logins.MOST_SESSIONS; i++)
             await(redfish.open(spec, ADMIN).power());
         assertEquals(Kind.BUSY, fault(redfish.open(spec, ADMIN).power()).kind());
@@ -172,7 +171,7 @@ class RedfishBmcTest extends OnVertx {
 
     @Test
     void oneLossInFiveLeavesNoHoleInWhatIdentifiesAMachine() {
-        var redfish = new Redfish(vertx, SHORT);
+        var redfish = redfish(vertx, SHORT);
         var machines = new ArrayList<CompletionStage<Inventory>>();
         for (int seed = 0; seed < 40; seed++) {
             var lossy = new TestChassis();
@@ -194,7 +193,7 @@ class RedfishBmcTest extends OnVertx {
 
     @Test
     void aHundredHostsComeUpWithOneLossInFiveAndNoRefusalOrFullTable() {
-        var redfish = new Redfish(vertx, SHORT);
+        var redfish = redfish(vertx, SHORT);
         var hosts = new ArrayList<CompletionStage<Counts>>();
         for (int seed = 0; seed < 100; seed++) {
             var lossy = new TestChassis();
