@@ -1,6 +1,7 @@
 package ingot.bmc.redfish;
 
 import ingot.fleet.BmcAddress;
+import ingot.harness.ThirdPartyData;
 import ingot.secrets.Credentials;
 import io.vertx.core.Vertx;
 import io.vertx.core.json.JsonObject;
@@ -10,10 +11,11 @@ import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Loads the resources recorded from vendors' BMCs, and the values expected of each system, for outside tests. */
+/**
+ * Loads the resources recorded from vendors' BMCs, and the values expected of each system. A test that loads any is
+ * skipped unless the system property {@code ingot.recordings} is set.
+ */
 public final class Recordings {
-    private static final Path DATA = Path.of(System.getProperty("ingot.shared", "../shared"), "data", "redfish");
-
     private Recordings() {}
 
     public record Row(List<String> columns, List<String> values) {
@@ -33,7 +35,7 @@ public final class Recordings {
     }
 
     public static List<Row> systems() throws IOException {
-        List<List<String>> lines = Files.readAllLines(DATA.resolve("expected.tsv")).stream()
+        List<List<String>> lines = Files.readAllLines(path("expected.tsv")).stream()
                 .map(line -> List.of(line.split("\t", -1)))
                 .toList();
         return lines.stream().skip(1).map(line -> new Row(lines.get(0), line)).toList();
@@ -49,7 +51,11 @@ public final class Recordings {
 
     static void load(FakeBmc fake, String file) throws IOException {
         fake.tree.clear();
-        new JsonObject(Files.readString(DATA.resolve(file)))
+        new JsonObject(Files.readString(path(file)))
                 .forEach(resource -> fake.tree.put(resource.getKey(), (JsonObject) resource.getValue()));
+    }
+
+    private static Path path(String file) {
+        return ThirdPartyData.folder("redfish").resolve(file);
     }
 }

@@ -36,7 +36,7 @@ import org.junit.jupiter.api.Test;
 /** Tests the Redfish driver against redfish-fleet, a simulator that shares no code with the driver. */
 @Tag("outside")
 class RedfishFleetTest extends OnVertx {
-    private static final Path TOOL = Path.of(System.getProperty("ingot.shared", "../shared"), "tools", "redfish-fleet");
+    private static final Path TOOL = Path.of("deploy", "bench", "redfish-fleet");
     private static final Credentials LOGIN = new Credentials("admin", "password");
     private static final int COUNT = 20;
 
