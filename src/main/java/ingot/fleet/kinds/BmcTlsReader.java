@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import ingot.fleet.BmcSpec.Trust;
 import ingot.fleet.SourceLocation;
-import ingot.fleet.kinds.Schema.HostSpec;
 import ingot.fleet.source.RevisionFiles;
 import ingot.fleet.syntax.DocumentProblems;
 import ingot.fleet.syntax.InvalidValue;
@@ -25,10 +24,10 @@ public final class BmcTlsReader {
     }
 
     Trust of(Values bmc, DocumentProblems problems) {
-        Values tls = bmc.section(HostSpec.TLS);
-        String fingerprint = tls.get(HostSpec.FINGERPRINT);
-        String ca = tls.get(HostSpec.CA);
-        boolean insecure = tls.get(HostSpec.INSECURE, false);
+        Values tls = bmc.section(HostFields.TLS);
+        String fingerprint = tls.get(HostFields.FINGERPRINT);
+        String ca = tls.get(HostFields.CA);
+        boolean insecure = tls.get(HostFields.INSECURE, false);
         if ((fingerprint != null && ca != null) || (insecure && (fingerprint != null || ca != null))) {
             problems.error(tls.place(), "bmc.tls takes only one of fingerprint, ca and insecure; remove the others");
         } else if (fingerprint != null) {
@@ -36,7 +35,7 @@ public final class BmcTlsReader {
         } else if (insecure) {
             return new Trust.Insecure();
         } else if (ca != null) {
-            SourceLocation place = tls.placeOf(HostSpec.CA);
+            SourceLocation place = tls.placeOf(HostFields.CA);
             try {
                 return authority(sources.named(place.file(), ca));
             } catch (InvalidValue e) {

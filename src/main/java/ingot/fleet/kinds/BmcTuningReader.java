@@ -20,15 +20,30 @@ final class BmcTuningReader {
 
     private static final Pattern GAP = Pattern.compile("(\\d{1,5})(ms|s)");
 
-    private static final Field<Integer> SUITE = Field.optional("cipherSuite", new Text<>(BmcTuningReader::suite));
+    private static final Field<Integer> SUITE = Field.optional(
+            "cipherSuite",
+            new Text<>(BmcTuningReader::suite),
+            "The only cipher suite to offer, 17 or 3; by default 17, then 3.");
 
-    private static final Field<Duration> COMMAND_GAP = Field.optional("commandGap", new Text<>(BmcTuningReader::gap));
+    private static final Field<Duration> COMMAND_GAP = Field.optional(
+            "commandGap",
+            new Text<>(BmcTuningReader::gap),
+            "The least time between two commands, such as 500ms or 5s; none by default.");
 
-    private static final Field<Boolean> STOP_BOOT_TIMER = Field.optional("stopBootTimer", new Type.Flag());
+    private static final Field<Boolean> STOP_BOOT_TIMER = Field.optional(
+            "stopBootTimer",
+            new Type.Flag(),
+            "Whether to stop the timer that makes boot flags lapse after 60 s; true by default.");
 
-    static final Field<Values> IPMI = Field.optional("ipmi", Struct.of(SUITE, COMMAND_GAP, STOP_BOOT_TIMER));
+    static final Field<Values> IPMI = Field.optional(
+            "ipmi",
+            Struct.of(SUITE, COMMAND_GAP, STOP_BOOT_TIMER),
+            "Settings for an IPMI BMC that needs them. A Redfish BMC ignores them.");
 
-    static final Field<String> CD_TARGET = Field.optional("cdTarget", new Text<>(BmcTuningReader::target));
+    static final Field<String> CD_TARGET = Field.optional(
+            "cdTarget",
+            new Text<>(BmcTuningReader::target),
+            "The Redfish boot target that starts a virtual CD, such as Cd or UsbCd; by default, chosen by vendor.");
 
     private BmcTuningReader() {}
 

@@ -4,7 +4,6 @@ import ingot.fleet.Cluster;
 import ingot.fleet.ControlPlane;
 import ingot.fleet.Problem;
 import ingot.fleet.SourceLocation;
-import ingot.fleet.kinds.Schema.ClusterSpec;
 import ingot.fleet.kubeadm.KubeadmFile;
 import ingot.fleet.read.Document;
 import ingot.fleet.source.RevisionFiles;
@@ -28,13 +27,13 @@ public final class ClusterReader {
         UniqueValues endpoints = new UniqueValues();
         for (Document document : all) {
             names.addName(document);
-            Values kubeadm = document.specOrNone().section(ClusterSpec.KUBEADM);
-            String endpoint = kubeadm.get(ClusterSpec.ENDPOINT);
+            Values kubeadm = document.specOrNone().section(ClusterFields.KUBEADM);
+            String endpoint = kubeadm.get(ClusterFields.ENDPOINT);
             if (endpoint == null) continue;
             endpoints.add(
                     endpoint,
                     new UniqueValues.Claim(
-                            "the endpoint " + endpoint, kubeadm.placeOf(ClusterSpec.ENDPOINT), document.problems()));
+                            "the endpoint " + endpoint, kubeadm.placeOf(ClusterFields.ENDPOINT), document.problems()));
         }
         names.report("rename or remove one");
         endpoints.report("give each cluster its own");
@@ -44,7 +43,8 @@ public final class ClusterReader {
     private void read(Document document, RevisionFiles sources, FleetSettings settings) {
         Values spec = document.specOrNone();
         if (document.spec() != null) checkOneWay(spec, document.problems());
-        Map<String, String> config = KubeadmFile.read(spec.section(ClusterSpec.KUBEADM), sources, document.problems());
+        Map<String, String> config =
+                KubeadmFile.read(spec.section(ClusterFields.KUBEADM), sources, document.problems());
         ComponentReader components = new ComponentReader(document, sources);
         componentProblems.addAll(components.problems.problems());
 
@@ -63,14 +63,14 @@ public final class ClusterReader {
     }
 
     static SourceLocation placeOfEndpoint(Document cluster) {
-        return cluster.specOrNone().section(ClusterSpec.KUBEADM).placeOf(ClusterSpec.ENDPOINT);
+        return cluster.specOrNone().section(ClusterFields.KUBEADM).placeOf(ClusterFields.ENDPOINT);
     }
 
     private static void checkOneWay(Values spec, DocumentProblems problems) {
-        boolean kubeadm = spec.given(ClusterSpec.KUBEADM);
-        if (kubeadm != spec.given(ClusterSpec.EXTERNAL)) return;
+        boolean kubeadm = spec.given(ClusterFields.KUBEADM);
+        if (kubeadm != spec.given(ClusterFields.EXTERNAL)) return;
         problems.error(
-                spec.placeOf(ClusterSpec.EXTERNAL),
+                spec.placeOf(ClusterFields.EXTERNAL),
                 kubeadm
                         ? "spec takes only one of kubeadm and external; remove the other"
                         : "spec needs kubeadm or external; add kubeadm with version and endpoint, or external with kubeconfig");
@@ -82,38 +82,38 @@ public final class ClusterReader {
             Values spec,
             Map<String, String> config,
             List<Cluster.Manifest> manifests) {
-        Values kubeadm = spec.get(ClusterSpec.KUBEADM);
-        Values drain = spec.section(ClusterSpec.DRAIN);
+        Values kubeadm = spec.get(ClusterFields.KUBEADM);
+        Values drain = spec.section(ClusterFields.DRAIN);
         return new Cluster(
                 name,
                 place,
                 kubeadm == null
                         ? new ControlPlane.External(
-                                spec.section(ClusterSpec.EXTERNAL).sure(ClusterSpec.KUBECONFIG))
+                                spec.section(ClusterFields.EXTERNAL).sure(ClusterFields.KUBECONFIG))
                         : new ControlPlane.Kubeadm(
-                                kubeadm.sure(ClusterSpec.VERSION),
-                                kubeadm.sure(ClusterSpec.ENDPOINT),
+                                kubeadm.sure(ClusterFields.VERSION),
+                                kubeadm.sure(ClusterFields.ENDPOINT),
                                 config,
-                                kubeadm.get(ClusterSpec.PKI)),
+                                kubeadm.get(ClusterFields.PKI)),
                 manifests,
-                spec.get(ClusterSpec.READY_WHEN, List.of()).stream()
+                spec.get(ClusterFields.READY_WHEN, List.of()).stream()
                         .map(ClusterReader::gate)
                         .toList(),
-                spec.get(ClusterSpec.MAX_UNAVAILABLE, 1),
+                spec.get(ClusterFields.MAX_UNAVAILABLE, 1),
                 new Cluster.Drain(
-                        drain.get(ClusterSpec.EMPTY_DIR, Cluster.OnData.HOLD),
-                        drain.get(ClusterSpec.BARE_PODS, Cluster.OnData.HOLD),
-                        drain.get(ClusterSpec.LOCAL_VOLUMES, Cluster.OnData.HOLD)));
+                        drain.get(ClusterFields.EMPTY_DIR, Cluster.OnData.HOLD),
+                        drain.get(ClusterFields.BARE_PODS, Cluster.OnData.HOLD),
+                        drain.get(ClusterFields.LOCAL_VOLUMES, Cluster.OnData.HOLD)));
     }
 
     private static Cluster.ReadyWhen gate(Values gate) {
         return new Cluster.ReadyWhen(
-                gate.sure(ClusterSpec.GATE_API),
-                gate.sure(ClusterSpec.GATE_KIND),
-                gate.get(ClusterSpec.NAMESPACE),
-                gate.sure(ClusterSpec.NAME),
-                gate.sure(ClusterSpec.CONDITION),
-                gate.get(ClusterSpec.STATUS, "True"),
-                gate.get(ClusterSpec.OPTIONAL, false));
+                gate.sure(ClusterFields.GATE_API),
+                gate.sure(ClusterFields.GATE_KIND),
+                gate.get(ClusterFields.NAMESPACE),
+                gate.sure(ClusterFields.NAME),
+                gate.sure(ClusterFields.CONDITION),
+                gate.get(ClusterFields.STATUS, "True"),
+                gate.get(ClusterFields.OPTIONAL, false));
     }
 }

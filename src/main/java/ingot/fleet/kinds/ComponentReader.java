@@ -2,7 +2,6 @@ package ingot.fleet.kinds;
 
 import ingot.fleet.Cluster.Manifest;
 import ingot.fleet.SourceLocation;
-import ingot.fleet.kinds.Schema.ClusterSpec;
 import ingot.fleet.read.Document;
 import ingot.fleet.read.FleetReader;
 import ingot.fleet.source.RevisionFiles;
@@ -50,8 +49,8 @@ public final class ComponentReader {
     ComponentReader(Document cluster, RevisionFiles sources) {
         this.sources = sources;
         Values spec = cluster.specOrNone();
-        SourceLocation place = spec.placeOf(ClusterSpec.COMPONENTS);
-        for (String name : spec.get(ClusterSpec.COMPONENTS, List.of())) {
+        SourceLocation place = spec.placeOf(ClusterFields.COMPONENTS);
+        for (String name : spec.get(ClusterFields.COMPONENTS, List.of())) {
             try {
                 folder(sources.folder(place.file(), name));
             } catch (InvalidValue e) {
@@ -63,7 +62,7 @@ public final class ComponentReader {
     /** Every file in the Cluster's folders. */
     public static List<String> paths(Document cluster, RevisionFiles sources) {
         List<String> paths = new ArrayList<>();
-        for (String name : cluster.specOrNone().get(ClusterSpec.COMPONENTS, List.of())) {
+        for (String name : cluster.specOrNone().get(ClusterFields.COMPONENTS, List.of())) {
             try {
                 paths.addAll(sources.folder(cluster.place().file(), name).keySet());
             } catch (InvalidValue reportedWhenRead) {

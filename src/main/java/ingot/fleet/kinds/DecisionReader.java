@@ -3,9 +3,6 @@ package ingot.fleet.kinds;
 import ingot.fleet.Answer;
 import ingot.fleet.Exclusion;
 import ingot.fleet.SourceLocation;
-import ingot.fleet.kinds.Schema.AnswerSpec;
-import ingot.fleet.kinds.Schema.ConfirmationSpec;
-import ingot.fleet.kinds.Schema.ExclusionSpec;
 import ingot.fleet.read.Document;
 import ingot.fleet.read.Kind;
 import ingot.fleet.read.YamlFile;
@@ -35,11 +32,11 @@ public final class DecisionReader {
             String host = document.name();
             if (host == null) continue;
             Values spec = document.specOrNone();
-            if (spec.get(ExclusionSpec.FORMAT_VERSION, EXCLUSION_FORMAT) > EXCLUSION_FORMAT) {
+            if (spec.get(ExclusionFields.FORMAT_VERSION, EXCLUSION_FORMAT) > EXCLUSION_FORMAT) {
                 document.problems().clear();
                 document.problems()
                         .warn(
-                                spec.placeOf(ExclusionSpec.FORMAT_VERSION),
+                                spec.placeOf(ExclusionFields.FORMAT_VERSION),
                                 "this Exclusion has a newer format, and still excludes " + host
                                         + "; upgrade ingot to read it");
             }
@@ -49,10 +46,10 @@ public final class DecisionReader {
                     new Exclusion(
                             host,
                             document.place(),
-                            spec.get(ExclusionSpec.STAGE),
-                            spec.get(ExclusionSpec.REASON),
-                            spec.get(ExclusionSpec.EVIDENCE),
-                            spec.get(ExclusionSpec.TIME)));
+                            spec.get(ExclusionFields.STAGE),
+                            spec.get(ExclusionFields.REASON),
+                            spec.get(ExclusionFields.EVIDENCE),
+                            spec.get(ExclusionFields.TIME)));
         }
         for (YamlFile file : files) excludeByFileName(file, hosts, exclusions);
         return Collections.unmodifiableMap(exclusions);
@@ -94,10 +91,10 @@ public final class DecisionReader {
         names.report("keep one Answer for each host");
         for (Document document : documents) {
             Values spec = document.specOrNone();
-            Answer.Choice action = spec.get(AnswerSpec.ACTION);
+            Answer.Choice action = spec.get(AnswerFields.ACTION);
             String host = document.name();
             if (host != null && action != null && (document.valid() || action == Answer.Choice.CANCEL)) {
-                answers.putIfAbsent(host, new Answer(host, document.place(), action, spec.get(AnswerSpec.TIME, "")));
+                answers.putIfAbsent(host, new Answer(host, document.place(), action, spec.get(AnswerFields.TIME, "")));
             }
         }
         return Collections.unmodifiableMap(answers);
@@ -106,7 +103,7 @@ public final class DecisionReader {
     public static Set<String> confirmations(List<Document> documents) {
         Set<String> digests = new TreeSet<>();
         for (Document document : documents) {
-            if (document.valid()) digests.add(document.specOrNone().sure(ConfirmationSpec.DIGEST));
+            if (document.valid()) digests.add(document.specOrNone().sure(ConfirmationFields.DIGEST));
         }
         return Collections.unmodifiableSet(digests);
     }

@@ -3,7 +3,6 @@ package ingot.fleet.kinds;
 import ingot.fleet.BmcAddress;
 import ingot.fleet.Mac;
 import ingot.fleet.SourceLocation;
-import ingot.fleet.kinds.Schema.HostSpec;
 import ingot.fleet.read.Document;
 import ingot.fleet.read.YamlFile;
 import ingot.fleet.syntax.DocumentProblems;
@@ -28,27 +27,27 @@ final class DuplicateHosts {
 
     void add(Document host, Values spec) {
         names.addName(host);
-        Values bmc = spec.section(HostSpec.BMC);
-        add(spec.get(HostSpec.BOOT_MAC), spec.placeOf(HostSpec.BOOT_MAC), host.problems());
-        add(spec.get(HostSpec.ADDRESS), spec.placeOf(HostSpec.ADDRESS), host.problems());
-        add(bmc.get(HostSpec.BMC_ADDRESS), bmc.placeOf(HostSpec.BMC_ADDRESS), host.problems());
+        Values bmc = spec.section(HostFields.BMC);
+        add(spec.get(HostFields.BOOT_MAC), spec.placeOf(HostFields.BOOT_MAC), host.problems());
+        add(spec.get(HostFields.ADDRESS), spec.placeOf(HostFields.ADDRESS), host.problems());
+        add(bmc.get(HostFields.BMC_ADDRESS), bmc.placeOf(HostFields.BMC_ADDRESS), host.problems());
         addLease(bmc, host.problems());
         InterfaceReader.claims(spec, (value, place) -> add(value, place, host.problems()));
     }
 
     private void addLease(Values bmc, DocumentProblems problems) {
-        Mac mac = bmc.get(HostSpec.BMC_MAC);
-        BmcAddress address = bmc.get(HostSpec.BMC_ADDRESS);
+        Mac mac = bmc.get(HostFields.BMC_MAC);
+        BmcAddress address = bmc.get(HostFields.BMC_ADDRESS);
         if (mac == null || address == null) return;
         String owner = mac + " " + address.host();
         String port = "the MAC " + mac;
         String leased = "the address " + address.host();
-        values.add(port, new UniqueValues.Claim(port, bmc.placeOf(HostSpec.BMC_MAC), problems, owner));
-        values.add(leased, new UniqueValues.Claim(leased, bmc.placeOf(HostSpec.BMC_ADDRESS), problems, owner));
+        values.add(port, new UniqueValues.Claim(port, bmc.placeOf(HostFields.BMC_MAC), problems, owner));
+        values.add(leased, new UniqueValues.Claim(leased, bmc.placeOf(HostFields.BMC_ADDRESS), problems, owner));
     }
 
     void add(YamlFile.Trace trace) {
-        for (Field<?> field : List.of(HostSpec.BOOT_MAC, HostSpec.ADDRESS, HostSpec.BMC_ADDRESS)) {
+        for (Field<?> field : List.of(HostFields.BOOT_MAC, HostFields.ADDRESS, HostFields.BMC_ADDRESS)) {
             Node text = new Node.Scalar(trace.place().line(), trace.text(), true);
             add(
                     field.type().read(text, field.name(), trace.place(), new DocumentProblems()),

@@ -3,7 +3,6 @@ package ingot.fleet.kinds;
 import ingot.fleet.Policy;
 import ingot.fleet.Problem;
 import ingot.fleet.SourceLocation;
-import ingot.fleet.kinds.Schema.FleetSpec;
 import ingot.fleet.read.Document;
 import ingot.fleet.read.YamlFile;
 import ingot.fleet.syntax.Values;
@@ -41,43 +40,43 @@ public record FleetSettings(
                     Policy.DEFAULT, null, networks, fleet.problems().firstError());
         }
         Values spec = fleet.specOrNone();
-        for (Values network : spec.get(FleetSpec.NETWORKS, List.of())) networks.add(network, fleet.problems());
-        for (Values window : spec.get(FleetSpec.WINDOWS, List.of())) WindowReader.check(window, fleet.problems());
-        Values defaults = spec.section(FleetSpec.HOST_DEFAULTS);
-        trusts.of(defaults.section(Schema.HostSpec.BMC), fleet.problems());
+        for (Values network : spec.get(FleetFields.NETWORKS, List.of())) networks.add(network, fleet.problems());
+        for (Values window : spec.get(FleetFields.WINDOWS, List.of())) WindowReader.check(window, fleet.problems());
+        Values defaults = spec.section(FleetFields.HOST_DEFAULTS);
+        trusts.of(defaults.section(HostFields.BMC), fleet.problems());
         return new FleetSettings(
                 fleet.valid() ? policy(spec) : Policy.DEFAULT,
-                fleet.spec() == null || spec.bad(FleetSpec.HOST_DEFAULTS) ? null : defaults,
+                fleet.spec() == null || spec.bad(FleetFields.HOST_DEFAULTS) ? null : defaults,
                 networks,
                 fleet.problems().firstError());
     }
 
     private static Policy policy(Values spec) {
         Policy base = Policy.DEFAULT;
-        Values timeouts = spec.section(FleetSpec.TIMEOUTS);
+        Values timeouts = spec.section(FleetFields.TIMEOUTS);
         return new Policy(
-                spec.get(FleetSpec.ON_FAILURE, base.onFailure()),
-                spec.get(FleetSpec.RETRIES, base.retries()),
-                spec.get(FleetSpec.MAX_EXCLUDED, base.maxExcluded()),
-                spec.get(FleetSpec.MAX_INSTALLING, base.maxInstalling()),
-                spec.get(FleetSpec.CONFIRM_ABOVE, base.confirmAbove()),
-                spec.get(FleetSpec.POWER_CHECK_EVERY, base.powerCheckEvery()),
-                spec.get(FleetSpec.POWER_DRIFT, base.powerDrift()),
+                spec.get(FleetFields.ON_FAILURE, base.onFailure()),
+                spec.get(FleetFields.RETRIES, base.retries()),
+                spec.get(FleetFields.MAX_EXCLUDED, base.maxExcluded()),
+                spec.get(FleetFields.MAX_INSTALLING, base.maxInstalling()),
+                spec.get(FleetFields.CONFIRM_ABOVE, base.confirmAbove()),
+                spec.get(FleetFields.POWER_CHECK_EVERY, base.powerCheckEvery()),
+                spec.get(FleetFields.POWER_DRIFT, base.powerDrift()),
                 new Policy.Timeouts(
-                        timeouts.get(FleetSpec.BMC, base.timeouts().bmc()),
-                        timeouts.get(FleetSpec.NETWORK_BOOT, base.timeouts().networkBoot()),
-                        timeouts.get(FleetSpec.INSTALL, base.timeouts().install()),
-                        timeouts.get(FleetSpec.FIRST_BOOT, base.timeouts().firstBoot()),
-                        timeouts.get(FleetSpec.JOIN, base.timeouts().join()),
-                        timeouts.get(FleetSpec.CLUSTER_READY, base.timeouts().clusterReady()),
-                        timeouts.get(FleetSpec.SHUTDOWN, base.timeouts().shutdown())),
-                spec.get(FleetSpec.RECIPIENTS, List.of()).stream()
+                        timeouts.get(FleetFields.BMC, base.timeouts().bmc()),
+                        timeouts.get(FleetFields.NETWORK_BOOT, base.timeouts().networkBoot()),
+                        timeouts.get(FleetFields.INSTALL, base.timeouts().install()),
+                        timeouts.get(FleetFields.FIRST_BOOT, base.timeouts().firstBoot()),
+                        timeouts.get(FleetFields.JOIN, base.timeouts().join()),
+                        timeouts.get(FleetFields.CLUSTER_READY, base.timeouts().clusterReady()),
+                        timeouts.get(FleetFields.SHUTDOWN, base.timeouts().shutdown())),
+                spec.get(FleetFields.RECIPIENTS, List.of()).stream()
                         .distinct()
                         .sorted()
                         .toList(),
-                spec.get(FleetSpec.WINDOWS, List.of()).stream()
+                spec.get(FleetFields.WINDOWS, List.of()).stream()
                         .map(WindowReader::of)
                         .toList(),
-                spec.get(FleetSpec.BOOT_PROXIES, List.of()));
+                spec.get(FleetFields.BOOT_PROXIES, List.of()));
     }
 }

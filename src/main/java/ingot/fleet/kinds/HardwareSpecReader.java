@@ -23,17 +23,28 @@ final class HardwareSpecReader {
 
     private static final Pattern VALUE = Pattern.compile("\\P{Cc}{0,256}");
 
-    private static final Field<Integer> CPUS = Field.optional("cpus", new Type.Whole(1));
+    private static final Field<Integer> CPUS = Field.optional("cpus", new Type.Whole(1), "CPU sockets.");
 
-    private static final Field<Integer> MEMORY = Field.optional("memoryGiB", new Type.Whole(1));
+    private static final Field<Integer> MEMORY = Field.optional("memoryGiB", new Type.Whole(1), "Memory, in GiB.");
 
-    private static final Field<Integer> DISKS = Field.optional("disks", new Type.Whole(1));
+    private static final Field<Integer> DISKS =
+            Field.optional("disks", new Type.Whole(1), "How many disks the installer must see.");
 
-    private static final Field<Integer> DISK_SIZE = Field.optional("diskGiB", new Type.Whole(1));
+    private static final Field<Integer> DISK_SIZE =
+            Field.optional("diskGiB", new Type.Whole(1), "Only disks of this size in GiB, or more, count.");
 
-    static final Field<Values> REQUIRES = Field.optional("requires", Struct.of(CPUS, MEMORY, DISKS, DISK_SIZE));
+    static final Field<Values> REQUIRES = Field.optional(
+            "requires",
+            Struct.of(CPUS, MEMORY, DISKS, DISK_SIZE),
+            "The least that a machine must have to be installed.");
 
-    static final Field<Values> BIOS = Field.optional("bios", new Type.MapOf(HardwareSpecReader::name, value -> value));
+    static final Field<Values> BIOS = Field.optional(
+            "bios",
+            new Type.MapOf(HardwareSpecReader::name, value -> value),
+            "BIOS attributes by the BMC's names. Changes are staged for the next boot.");
+
+    static final Field<Values> HOST_BIOS = BIOS.withDescription(
+            "BIOS attributes by the BMC's names, over its profile's. Changes are staged for the next boot.");
 
     private HardwareSpecReader() {}
 

@@ -11,7 +11,6 @@ import ingot.fleet.Mac;
 import ingot.fleet.Network;
 import ingot.fleet.Problem;
 import ingot.fleet.SourceLocation;
-import ingot.fleet.kinds.Schema.HostSpec;
 import ingot.fleet.read.Document;
 import ingot.fleet.read.YamlFile;
 import ingot.fleet.syntax.DocumentProblems;
@@ -47,7 +46,7 @@ public final class HostReader {
             Values spec = document.specOrNone();
             // The three kinds of trust exclude each other, so a host's tls replaces the default.
             if (document.spec() != null && settings.hostDefaults() != null) {
-                spec = spec.over(settings.hostDefaults(), HostSpec.TLS);
+                spec = spec.over(settings.hostDefaults(), HostFields.TLS);
             }
             specs.add(spec);
             identities.add(document, spec);
@@ -65,12 +64,12 @@ public final class HostReader {
     private void read(Document document, Values spec) {
         DocumentProblems problems = document.problems();
         if (document.spec() != null && settings.hostDefaults() != null) checkComplete(spec, problems);
-        String profile = spec.get(HostSpec.PROFILE);
-        if (profile != null) profiles.checkDeclared(profile, spec.placeOf(HostSpec.PROFILE), problems);
+        String profile = spec.get(HostFields.PROFILE);
+        if (profile != null) profiles.checkDeclared(profile, spec.placeOf(HostFields.PROFILE), problems);
         HardwareSpecReader.check(spec, problems);
-        BmcSpec.Trust trust = trusts.of(spec.section(HostSpec.BMC), problems);
+        BmcSpec.Trust trust = trusts.of(spec.section(HostFields.BMC), problems);
         Network network = settings.failure() == null ? network(spec, problems) : null;
-        BmcSpec.Lease lease = settings.failure() == null ? lease(spec.section(HostSpec.BMC), problems) : null;
+        BmcSpec.Lease lease = settings.failure() == null ? lease(spec.section(HostFields.BMC), problems) : null;
         if (document.spec() != null && settings.hostDefaults() != null) members.check(document, spec, network);
         List<Interface> interfaces = InterfaceReader.read(spec, problems);
 
@@ -90,22 +89,22 @@ public final class HostReader {
     }
 
     private static void checkComplete(Values spec, DocumentProblems problems) {
-        Values bmc = spec.section(HostSpec.BMC);
+        Values bmc = spec.section(HostFields.BMC);
         // The section may have come from the Fleet, but it is this host that lacks something.
         SourceLocation place = bmc.place().file().equals(spec.place().file()) ? bmc.place() : spec.place();
-        if (!spec.bad(HostSpec.BMC) && !bmc.given(HostSpec.BMC_ADDRESS)) {
+        if (!spec.bad(HostFields.BMC) && !bmc.given(HostFields.BMC_ADDRESS)) {
             problems.error(
                     place, "spec.bmc.address is missing; add it, like redfish://192.0.2.11 or ipmi://192.0.2.11");
         }
-        if (!spec.bad(HostSpec.BMC) && !bmc.given(HostSpec.CREDENTIALS)) {
+        if (!spec.bad(HostFields.BMC) && !bmc.given(HostFields.CREDENTIALS)) {
             problems.error(place, "spec.bmc.credentials is missing; name a Secret here or in the Fleet's hostDefaults");
         }
-        RootDiskReader.check(spec.section(HostSpec.ROOT_DISK), problems);
-        if (spec.given(HostSpec.PROFILE) && !spec.given(HostSpec.BOOT_MAC)) {
+        RootDiskReader.check(spec.section(HostFields.ROOT_DISK), problems);
+        if (spec.given(HostFields.PROFILE) && !spec.given(HostFields.BOOT_MAC)) {
             problems.error(spec.place(), "spec.bootMac is missing, and a profile needs it; add the boot port's MAC");
         }
-        BmcAddress address = bmc.get(HostSpec.BMC_ADDRESS);
-        if (spec.get(HostSpec.BOOT_MODE) == BootMode.BIOS
+        BmcAddress address = bmc.get(HostFields.BMC_ADDRESS);
+        if (spec.get(HostFields.BOOT_MODE) == BootMode.BIOS
                 && address != null
                 && address.bootMethod() == BmcAddress.BootMethod.UEFI_HTTP) {
             problems.error(
@@ -115,12 +114,12 @@ public final class HostReader {
     }
 
     private @Nullable Network network(Values spec, DocumentProblems problems) {
-        String address = spec.get(HostSpec.ADDRESS);
+        String address = spec.get(HostFields.ADDRESS);
         if (address == null) return null;
-        SourceLocation place = spec.placeOf(HostSpec.ADDRESS);
+        SourceLocation place = spec.placeOf(HostFields.ADDRESS);
         try {
             Network network = settings.networks().of(address);
-            if (network == null && spec.given(HostSpec.PROFILE)) {
+            if (network == null && spec.given(HostFields.PROFILE)) {
                 problems.warn(
                         place,
                         "no network is declared for " + address
@@ -134,10 +133,10 @@ public final class HostReader {
     }
 
     private BmcSpec.@Nullable Lease lease(Values bmc, DocumentProblems problems) {
-        Mac mac = bmc.get(HostSpec.BMC_MAC);
-        BmcAddress address = bmc.get(HostSpec.BMC_ADDRESS);
+        Mac mac = bmc.get(HostFields.BMC_MAC);
+        BmcAddress address = bmc.get(HostFields.BMC_ADDRESS);
         if (mac == null || address == null) return null;
-        SourceLocation place = bmc.placeOf(HostSpec.BMC_ADDRESS);
+        SourceLocation place = bmc.placeOf(HostFields.BMC_ADDRESS);
         if (!Ipv4.isAddress(address.host())) {
             problems.error(
                     place,
@@ -165,35 +164,35 @@ public final class HostReader {
             BmcSpec.@Nullable Lease lease,
             @Nullable Network network,
             List<Interface> interfaces) {
-        Values bmc = spec.section(HostSpec.BMC);
-        String profile = spec.get(HostSpec.PROFILE);
+        Values bmc = spec.section(HostFields.BMC);
+        String profile = spec.get(HostFields.PROFILE);
         return new Host(
                 name,
                 place,
-                spec.get(HostSpec.RACK),
+                spec.get(HostFields.RACK),
                 new BmcSpec(
-                        bmc.sure(HostSpec.BMC_ADDRESS),
-                        bmc.sure(HostSpec.CREDENTIALS),
+                        bmc.sure(HostFields.BMC_ADDRESS),
+                        bmc.sure(HostFields.CREDENTIALS),
                         trust,
                         lease,
                         BmcTuningReader.of(bmc)),
-                spec.get(HostSpec.BOOT_MAC),
-                spec.get(HostSpec.BOOT_MODE, BootMode.UEFI),
-                spec.get(HostSpec.ADDRESS),
+                spec.get(HostFields.BOOT_MAC),
+                spec.get(HostFields.BOOT_MODE, BootMode.UEFI),
+                spec.get(HostFields.ADDRESS),
                 network,
-                spec.get(HostSpec.POWER, profile == null ? Host.PowerWish.UNMANAGED : Host.PowerWish.ON),
+                spec.get(HostFields.POWER, profile == null ? Host.PowerWish.UNMANAGED : Host.PowerWish.ON),
                 profile,
-                RootDiskReader.of(spec.section(HostSpec.ROOT_DISK)),
-                spec.get(HostSpec.SYSTEM_SERIAL),
-                spec.get(HostSpec.TAKEOVER, false),
-                spec.get(HostSpec.REINSTALL, 0),
-                spec.get(HostSpec.STATE, Host.State.ACTIVE),
-                spec.get(HostSpec.ERASE, Host.Erase.ROOT),
+                RootDiskReader.of(spec.section(HostFields.ROOT_DISK)),
+                spec.get(HostFields.SYSTEM_SERIAL),
+                spec.get(HostFields.TAKEOVER, false),
+                spec.get(HostFields.REINSTALL, 0),
+                spec.get(HostFields.STATE, Host.State.ACTIVE),
+                spec.get(HostFields.ERASE, Host.Erase.ROOT),
                 members.of(spec),
                 profiles.rolling(profile),
-                spec.get(HostSpec.DRAIN, true),
+                spec.get(HostFields.DRAIN, true),
                 interfaces,
-                spec.get(HostSpec.BOOT_FALLBACK, BootFallback.NONE),
+                spec.get(HostFields.BOOT_FALLBACK, BootFallback.NONE),
                 profiles.needs(profile, spec));
     }
 }

@@ -15,7 +15,10 @@ import java.util.regex.Pattern;
 
 /** Checks the outline of a Profile's Ignition config. No {@link InvalidValue} quotes its values, which may be secret. */
 public final class IgnitionFile {
-    public static final Field<String> FIELD = Field.optional("ignition", new Type.Text<>(Formats::line));
+    public static final Field<String> FIELD = Field.optional(
+            "ignition",
+            new Type.Text<>(Formats::line),
+            "In place of userData: the file of an Ignition template in JSON, for Flatcar or Fedora CoreOS.");
 
     private static final Pattern BUTANE = Pattern.compile("(?m)^variant *:");
     private static final Pattern VERSION = Pattern.compile("3\\.(0|[1-9][0-9]?)\\.0");

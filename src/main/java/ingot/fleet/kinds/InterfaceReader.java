@@ -6,7 +6,6 @@ import ingot.fleet.Interface;
 import ingot.fleet.Ipv4;
 import ingot.fleet.Mac;
 import ingot.fleet.SourceLocation;
-import ingot.fleet.kinds.Schema.HostSpec;
 import ingot.fleet.syntax.DocumentProblems;
 import ingot.fleet.syntax.Field;
 import ingot.fleet.syntax.Formats;
@@ -42,18 +41,33 @@ final class InterfaceReader {
 
     private static final Pattern PREFIXED = Pattern.compile("([^/]+)/(3[0-2]|[12][0-9]|[1-9])");
 
-    private static final Field<Mac> MAC = optional("mac", new Text<>(Formats::mac));
-    private static final Field<List<Mac>> MEMBERS = optional("members", new ListOf<>(new Text<>(Formats::mac)));
-    private static final Field<String> MODE = optional("mode", new Text<>(InterfaceReader::mode));
-    private static final Field<Integer> VLAN = optional("vlan", between(1, 4094));
-    private static final Field<String> LINK = optional("link", new Text<>(Formats::line));
-    private static final Field<Boolean> PRIMARY = optional("primary", new Type.Flag());
-    private static final Field<Integer> MTU = optional("mtu", between(576, 65535));
-    private static final Field<List<String>> ADDRESSES =
-            optional("addresses", new ListOf<>(new Text<>(InterfaceReader::address)));
+    private static final Field<Mac> MAC = optional("mac", new Text<>(Formats::mac), "Makes it the port with this MAC.");
+    private static final Field<List<Mac>> MEMBERS = optional(
+            "members",
+            new ListOf<>(new Text<>(Formats::mac)),
+            "Makes it a bond of the ports with these MACs. With bootMac among them, it gets the Host's address.");
+    private static final Field<String> MODE =
+            optional("mode", new Text<>(InterfaceReader::mode), "The bond's mode, such as 802.3ad or active-backup.");
+    private static final Field<Integer> VLAN =
+            optional("vlan", between(1, 4094), "Makes it the VLAN with this number.");
+    private static final Field<String> LINK = optional(
+            "link",
+            new Text<>(Formats::line),
+            "The port or bond that carries the VLAN; by default, the one with bootMac.");
+    private static final Field<Boolean> PRIMARY = optional(
+            "primary",
+            new Type.Flag(),
+            "Gives this VLAN the Host's address, also in an installer that boots from virtual media.");
+    private static final Field<Integer> MTU =
+            optional("mtu", between(576, 65535), "The MTU in bytes. A bond's holds for its members too.");
+    private static final Field<List<String>> ADDRESSES = optional(
+            "addresses",
+            new ListOf<>(new Text<>(InterfaceReader::address)),
+            "IPv4 addresses with prefix lengths, such as 198.51.100.10/24.");
     static final Field<Values> FIELD = optional(
             "interfaces",
-            new Type.Named(InterfaceReader::name, Struct.of(MAC, MEMBERS, MODE, VLAN, LINK, PRIMARY, MTU, ADDRESSES)));
+            new Type.Named(InterfaceReader::name, Struct.of(MAC, MEMBERS, MODE, VLAN, LINK, PRIMARY, MTU, ADDRESSES)),
+            "The installed system's ports, bonds and VLANs, by name. boot0 is the port with bootMac.");
 
     private final SortedMap<String, Values> declared;
     private final Mac bootMac;
@@ -72,14 +86,14 @@ final class InterfaceReader {
                 .map(Map.Entry::getKey)
                 .findFirst()
                 .orElse(Interface.BOOT);
-        owners.put("the address " + spec.get(HostSpec.ADDRESS), "spec.address");
+        owners.put("the address " + spec.get(HostFields.ADDRESS), "spec.address");
         if (primary.equals(Interface.BOOT)) owners.put("the MAC " + bootMac, "the boot port, which is named boot0");
     }
 
     /** By name. A host without a profile has none, so defaults that it doesn't complete do it no harm. */
     static List<Interface> read(Values spec, DocumentProblems problems) {
-        Mac bootMac = spec.get(HostSpec.BOOT_MAC);
-        if (bootMac == null || !spec.given(HostSpec.PROFILE) || !spec.given(FIELD)) return List.of();
+        Mac bootMac = spec.get(HostFields.BOOT_MAC);
+        if (bootMac == null || !spec.given(HostFields.PROFILE) || !spec.given(FIELD)) return List.of();
         InterfaceReader reader = new InterfaceReader(spec, bootMac, problems);
         List<Interface> all = new ArrayList<>();
         reader.declared.forEach((name, values) -> {
@@ -104,7 +118,7 @@ final class InterfaceReader {
             values.get(MEMBERS, List.of()).forEach(mac -> claims.put(mac, values.placeOf(MEMBERS)));
             values.get(ADDRESSES, List.of()).forEach(each -> claims.put(bare(each), values.placeOf(ADDRESSES)));
         }
-        Stream.<Object>of(spec.get(HostSpec.BOOT_MAC), spec.get(HostSpec.ADDRESS))
+        Stream.<Object>of(spec.get(HostFields.BOOT_MAC), spec.get(HostFields.ADDRESS))
                 .filter(Objects::nonNull)
                 .forEach(claims::remove);
         claims.forEach(claim);

@@ -8,7 +8,6 @@ import ingot.fleet.read.YamlFile;
 import ingot.fleet.syntax.Field;
 import ingot.fleet.syntax.Struct;
 import ingot.fleet.syntax.Type;
-import java.util.Objects;
 import java.util.stream.Stream;
 
 /**
@@ -34,8 +33,7 @@ public final class JsonSchema {
         ArrayNode cases = ours.putArray("allOf");
         for (Kind kind : Kind.values()) {
             kinds.add(kind.word);
-            ObjectNode document =
-                    struct(Objects.requireNonNull(Kind.SCHEMAS.get(kind)).struct(), kind.word);
+            ObjectNode document = struct(Schema.of(kind).struct());
             document.putObject("patternProperties").putObject("^x-");
             ObjectNode each = cases.addObject();
             each.set("if", having("kind", object().put("const", kind.word)));
@@ -52,35 +50,33 @@ public final class JsonSchema {
         return test;
     }
 
-    private static ObjectNode struct(Struct struct, String path) {
+    private static ObjectNode struct(Struct struct) {
         ObjectNode schema = typed("object").put("additionalProperties", false);
         ObjectNode properties = schema.putObject("properties");
         for (Field<?> field : struct.fields().values()) {
             if (field.type() instanceof Type.Refused) continue;
-            String below = path + "." + field.name();
-            ObjectNode property = of(field.type(), below);
+            ObjectNode property = of(field.type());
             if (field.required()) schema.withArrayProperty("required").add(field.name());
             else allowNull(property);
-            String description = Descriptions.of(below);
-            if (description != null) property.put("description", description);
+            property.put("description", field.description());
             properties.set(field.name(), property);
         }
         return schema;
     }
 
-    private static ObjectNode of(Type<?> type, String path) {
-        if (type instanceof Struct struct) return struct(struct, path);
-        if (type instanceof Type.ListOf<?> list) return typed("array").set("items", of(list.item(), path));
-        if (type instanceof Type.Located<?, ?> located) return of(located.value(), path);
+    private static ObjectNode of(Type<?> type) {
+        if (type instanceof Struct struct) return struct(struct);
+        if (type instanceof Type.ListOf<?> list) return typed("array").set("items", of(list.item()));
+        if (type instanceof Type.Located<?, ?> located) return of(located.value());
         if (type instanceof Type.MapOf) return typed("object").set("additionalProperties", allowNull(scalar()));
         if (type instanceof Type.Named named)
-            return typed("object").set("additionalProperties", allowNull(struct(named.each(), path)));
+            return typed("object").set("additionalProperties", allowNull(struct(named.each())));
         if (type instanceof Type.Whole whole) return typed("integer").put("minimum", whole.min());
         if (type instanceof Type.Flag) return oneOf(Stream.of("yes", "no", "on", "off"));
         if (type instanceof Type.Choice<?> choice)
             return oneOf(choice.constants().stream().map(Type.Choice::word));
         if (type instanceof Type.Either<?> either) {
-            ObjectNode schema = struct(either.full(), path);
+            ObjectNode schema = struct(either.full());
             schema.withArrayProperty("type").add("string");
             return schema;
         }

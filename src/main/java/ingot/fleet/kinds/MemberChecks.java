@@ -10,7 +10,6 @@ import ingot.fleet.Member;
 import ingot.fleet.Network;
 import ingot.fleet.Problem;
 import ingot.fleet.SourceLocation;
-import ingot.fleet.kinds.Schema.HostSpec;
 import ingot.fleet.read.Document;
 import ingot.fleet.read.Kind;
 import ingot.fleet.syntax.DocumentProblems;
@@ -49,20 +48,20 @@ public final class MemberChecks {
     /** {@code spec} has the defaults filled in. */
     void check(Document host, Values spec, @Nullable Network network) {
         DocumentProblems problems = host.problems();
-        if (!spec.given(HostSpec.CLUSTER)) {
-            for (Field<?> field : List.of(HostSpec.ROLE, HostSpec.LABELS, HostSpec.TAINTS)) {
+        if (!spec.given(HostFields.CLUSTER)) {
+            for (Field<?> field : List.of(HostFields.ROLE, HostFields.LABELS, HostFields.TAINTS)) {
                 if (host.specOrNone().get(field) == null) continue;
                 problems.error(
                         spec.placeOf(field),
                         "spec." + field.name() + " needs a cluster; add spec.cluster, or remove it");
             }
         }
-        String cluster = spec.get(HostSpec.CLUSTER);
+        String cluster = spec.get(HostFields.CLUSTER);
         if (cluster == null) return;
-        checkDeclared(cluster, spec.placeOf(HostSpec.CLUSTER), problems);
+        checkDeclared(cluster, spec.placeOf(HostFields.CLUSTER), problems);
         checkTaints(spec, problems);
-        Host.State state = spec.get(HostSpec.STATE);
-        if (!spec.given(HostSpec.PROFILE) && state != Host.State.ADOPTED && !spec.bad(HostSpec.STATE)) {
+        Host.State state = spec.get(HostFields.STATE);
+        if (!spec.given(HostFields.PROFILE) && state != Host.State.ADOPTED && !spec.bad(HostFields.STATE)) {
             problems.error(
                     spec.place(),
                     "a member of a cluster joins when it is installed; give it a profile,"
@@ -81,7 +80,7 @@ public final class MemberChecks {
         String domain = name.contains(".") ? domainOf(name) : network == null ? null : network.domain();
         byCluster
                 .computeIfAbsent(cluster, unused -> new ArrayList<>())
-                .add(new Declared(name, controlPlane(spec), spec.get(HostSpec.ADDRESS), domain));
+                .add(new Declared(name, controlPlane(spec), spec.get(HostFields.ADDRESS), domain));
     }
 
     private void checkDeclared(String name, SourceLocation place, DocumentProblems problems) {
@@ -91,10 +90,10 @@ public final class MemberChecks {
 
     private static void checkTaints(Values spec, DocumentProblems problems) {
         Set<String> seen = new HashSet<>();
-        for (Member.Taint taint : spec.get(HostSpec.TAINTS, List.of())) {
+        for (Member.Taint taint : spec.get(HostFields.TAINTS, List.of())) {
             String identity = taint.key() + ":" + taint.effect();
             if (!seen.add(identity))
-                problems.error(spec.placeOf(HostSpec.TAINTS), "the taint " + identity + " is listed twice; keep one");
+                problems.error(spec.placeOf(HostFields.TAINTS), "the taint " + identity + " is listed twice; keep one");
         }
     }
 
@@ -103,13 +102,13 @@ public final class MemberChecks {
         if (cluster == null) return;
         if (controlPlane(spec) && !cluster.controlPlane().onHosts()) {
             problems.error(
-                    spec.placeOf(HostSpec.ROLE),
+                    spec.placeOf(HostFields.ROLE),
                     "the cluster " + name + " is external, so it takes workers only; write 'role: worker'");
-        } else if (controlPlane(spec) && !spec.given(HostSpec.ADDRESS)) {
+        } else if (controlPlane(spec) && !spec.given(HostFields.ADDRESS)) {
             problems.error(
                     spec.place(),
                     "spec.address is missing, and etcd on a control-plane host needs a fixed one; add it");
-        } else if (!spec.given(HostSpec.ADDRESS) && spec.get(HostSpec.STATE) != Host.State.RETIRED) {
+        } else if (!spec.given(HostFields.ADDRESS) && spec.get(HostFields.STATE) != Host.State.RETIRED) {
             problems.warn(
                     spec.place(),
                     "without spec.address the kubelet's serving certificate can't be checked, so its request stays pending; add the address");
@@ -119,21 +118,22 @@ public final class MemberChecks {
     /** What is wrong with the host's cluster, if that freezes the host. */
     @Nullable
     Problem failure(Values spec) {
-        String name = spec.get(HostSpec.CLUSTER);
+        String name = spec.get(HostFields.CLUSTER);
         return name == null || clusters.valid.containsKey(name) ? null : clusters.invalid.get(name);
     }
 
     /** For a host that is valid. */
     @Nullable
     Member of(Values spec) {
-        String name = spec.get(HostSpec.CLUSTER);
+        String name = spec.get(HostFields.CLUSTER);
         if (name == null) return null;
         ControlPlane declared = requireNonNull(clusters.valid.get(name)).controlPlane();
         return new Member(
                 name,
-                spec.get(HostSpec.ROLE, Member.Role.WORKER),
-                Collections.unmodifiableSortedMap(spec.section(HostSpec.LABELS).all(String.class)),
-                spec.get(HostSpec.TAINTS, controlPlane(spec) ? CONTROL_PLANE_TAINTS : List.of()),
+                spec.get(HostFields.ROLE, Member.Role.WORKER),
+                Collections.unmodifiableSortedMap(
+                        spec.section(HostFields.LABELS).all(String.class)),
+                spec.get(HostFields.TAINTS, controlPlane(spec) ? CONTROL_PLANE_TAINTS : List.of()),
                 declared.version(),
                 declared.endpoint());
     }
@@ -206,6 +206,6 @@ public final class MemberChecks {
     }
 
     private static boolean controlPlane(Values spec) {
-        return spec.get(HostSpec.ROLE) == Member.Role.CONTROL_PLANE;
+        return spec.get(HostFields.ROLE) == Member.Role.CONTROL_PLANE;
     }
 }

@@ -2,7 +2,6 @@ package ingot.fleet.kinds;
 
 import ingot.fleet.Ipv4;
 import ingot.fleet.Network;
-import ingot.fleet.kinds.Schema.FleetSpec;
 import ingot.fleet.syntax.DocumentProblems;
 import ingot.fleet.syntax.InvalidValue;
 import ingot.fleet.syntax.Values;
@@ -18,23 +17,23 @@ public final class NetworkReader {
     private final TreeMap<Long, Declared> byFirst = new TreeMap<>();
 
     void add(Values values, DocumentProblems problems) {
-        Ipv4.Block block = values.get(FleetSpec.CIDR);
+        Ipv4.Block block = values.get(FleetFields.CIDR);
         if (block == null) return;
-        String gateway = values.get(FleetSpec.GATEWAY);
+        String gateway = values.get(FleetFields.GATEWAY);
         if (gateway != null && !block.usable(Ipv4.number(gateway))) {
             problems.error(
-                    values.placeOf(FleetSpec.GATEWAY),
+                    values.placeOf(FleetFields.GATEWAY),
                     "the gateway " + gateway + " is not a host address in " + block.cidr() + "; correct one of them");
         }
         Map.Entry<Long, Declared> below = byFirst.floorEntry(block.last());
         if (below != null && below.getValue().block().last() >= block.first()) {
             problems.error(
-                    values.placeOf(FleetSpec.CIDR),
+                    values.placeOf(FleetFields.CIDR),
                     block.cidr() + " overlaps " + below.getValue().block().cidr() + "; declare each network once");
             return;
         }
-        Network network =
-                new Network(block.cidr(), gateway, values.get(FleetSpec.DNS, List.of()), values.get(FleetSpec.DOMAIN));
+        Network network = new Network(
+                block.cidr(), gateway, values.get(FleetFields.DNS, List.of()), values.get(FleetFields.DOMAIN));
         byFirst.put(block.first(), new Declared(block, network));
     }
 

@@ -6,7 +6,6 @@ import ingot.fleet.Problem;
 import ingot.fleet.Profile;
 import ingot.fleet.SourceLocation;
 import ingot.fleet.UserData;
-import ingot.fleet.kinds.Schema.ProfileSpec;
 import ingot.fleet.read.Document;
 import ingot.fleet.read.Kind;
 import ingot.fleet.source.RevisionFiles;
@@ -44,12 +43,12 @@ public final class ProfileReader {
     private void read(Document document, RevisionFiles sources) {
         Values spec = document.specOrNone();
         boolean ignition = spec.given(IgnitionFile.FIELD);
-        if (ignition && spec.given(ProfileSpec.USER_DATA)) {
+        if (ignition && spec.given(ProfileFields.USER_DATA)) {
             document.problems()
                     .error(spec.placeOf(IgnitionFile.FIELD), "an image reads either ignition or userData; remove one");
         }
         RevisionFiles.Named file =
-                file(spec, ignition ? IgnitionFile.FIELD : ProfileSpec.USER_DATA, sources, document.problems());
+                file(spec, ignition ? IgnitionFile.FIELD : ProfileFields.USER_DATA, sources, document.problems());
         Template template = file == null ? null : compile(file, ignition, document.problems());
         checkRolling(spec, document.problems());
         HardwareSpecReader.check(spec, document.problems());
@@ -58,26 +57,28 @@ public final class ProfileReader {
         declared.putIfAbsent(name, document);
         if (!document.valid()) return;
         if (template != null) templates.put(name, template);
-        Values image = spec.section(ProfileSpec.IMAGE);
+        Values image = spec.section(ProfileFields.IMAGE);
         valid.put(
                 name,
                 new Profile(
                         name,
                         document.place(),
-                        new Profile.Image(image.sure(ProfileSpec.URL), image.sure(ProfileSpec.CHECKSUM)),
-                        spec.get(ProfileSpec.SSH_KEYS, List.of()),
+                        new Profile.Image(image.sure(ProfileFields.URL), image.sure(ProfileFields.CHECKSUM)),
+                        spec.get(ProfileFields.SSH_KEYS, List.of()),
                         file == null || ignition ? null : file.text(),
-                        spec.get(ProfileSpec.ON_CHANGE, Profile.OnChange.HOLD),
-                        spec.get(ProfileSpec.MAX_UNAVAILABLE, 1),
+                        spec.get(ProfileFields.ON_CHANGE, Profile.OnChange.HOLD),
+                        spec.get(ProfileFields.MAX_UNAVAILABLE, 1),
                         file != null && ignition ? file.text() : null));
     }
 
     private static void checkRolling(Values spec, DocumentProblems problems) {
-        Values image = spec.section(ProfileSpec.IMAGE);
-        String checksum = image.get(ProfileSpec.CHECKSUM);
-        if (spec.get(ProfileSpec.ON_CHANGE) == Profile.OnChange.ROLLING && checksum != null && checksum.contains("/")) {
+        Values image = spec.section(ProfileFields.IMAGE);
+        String checksum = image.get(ProfileFields.CHECKSUM);
+        if (spec.get(ProfileFields.ON_CHANGE) == Profile.OnChange.ROLLING
+                && checksum != null
+                && checksum.contains("/")) {
             problems.error(
-                    image.placeOf(ProfileSpec.CHECKSUM),
+                    image.placeOf(ProfileFields.CHECKSUM),
                     "onChange: rolling needs the image's digest itself, since a checksum file can change without a commit; write sha256:HEX here");
         }
     }

@@ -1,5 +1,8 @@
 package ingot.fleet.kinds;
 
+import static ingot.fleet.kinds.FieldTypes.COUNT;
+import static ingot.fleet.kinds.FieldTypes.FLAG;
+import static ingot.fleet.kinds.FieldTypes.LINE;
 import static ingot.fleet.syntax.Field.optional;
 
 import ingot.fleet.RootDisk;
@@ -14,19 +17,27 @@ import ingot.fleet.syntax.Values;
 
 /** Reads a Host's root-disk hints. */
 final class RootDiskReader {
-    private static final Text<String> LINE = new Text<>(Formats::line);
 
-    private static final Field<String> SERIAL = optional("serial", LINE);
-    private static final Field<String> SERIAL_NUMBER = optional("serialNumber", LINE);
-    private static final Field<String> WWN = optional("wwn", LINE);
-    private static final Field<String> WWN_WITH_EXTENSION = optional("wwnWithExtension", LINE);
-    private static final Field<String> WWN_VENDOR_EXTENSION = optional("wwnVendorExtension", LINE);
-    private static final Field<String> DEVICE_NAME = optional("deviceName", new Text<>(Formats::device));
-    private static final Field<String> HCTL = optional("hctl", new Text<>(RootDiskReader::hctl));
-    private static final Field<String> MODEL = optional("model", LINE);
-    private static final Field<String> VENDOR = optional("vendor", LINE);
-    private static final Field<Integer> MIN_SIZE = optional("minSizeGigabytes", Schema.COUNT);
-    private static final Field<Boolean> ROTATIONAL = optional("rotational", Schema.FLAG);
+    private static final Field<String> SERIAL = optional("serial", LINE, "The disk's serial number.");
+    private static final Field<String> SERIAL_NUMBER = optional("serialNumber", LINE, "Metal3's name for serial.");
+    private static final Field<String> WWN = optional("wwn", LINE, "The disk's World Wide Name.");
+    private static final Field<String> WWN_WITH_EXTENSION =
+            optional("wwnWithExtension", LINE, "The disk's World Wide Name, with its vendor extension.");
+    private static final Field<String> WWN_VENDOR_EXTENSION =
+            optional("wwnVendorExtension", LINE, "The vendor extension of the disk's World Wide Name.");
+    private static final Field<String> DEVICE_NAME = optional(
+            "deviceName",
+            new Text<>(Formats::device),
+            "The disk's name below /dev/, best one in /dev/disk/by-id/ or /dev/disk/by-path/.");
+    private static final Field<String> HCTL = optional(
+            "hctl",
+            new Text<>(RootDiskReader::hctl),
+            "The disk's SCSI address: host, channel, target and LUN, like 0:2:0:0.");
+    private static final Field<String> MODEL = optional("model", LINE, "A part of the disk's model name.");
+    private static final Field<String> VENDOR = optional("vendor", LINE, "A part of the name of the disk's vendor.");
+    private static final Field<Integer> MIN_SIZE = optional("minSizeGigabytes", COUNT, "The least size, in GiB.");
+    private static final Field<Boolean> ROTATIONAL =
+            optional("rotational", FLAG, "True for a spinning disk, false for a solid-state one.");
     static final Struct STRUCT = Struct.of(
             SERIAL,
             SERIAL_NUMBER,

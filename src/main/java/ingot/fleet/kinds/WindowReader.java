@@ -26,11 +26,16 @@ import java.util.regex.Pattern;
 final class WindowReader {
     private static final Pattern TIME = Pattern.compile("([01]?\\d|2[0-3]):([0-5]\\d)|24:00");
 
-    private static final Field<List<Set<DayOfWeek>>> DAYS =
-            Field.optional("days", new ListOf<>(new Text<>(WindowReader::days)));
-    private static final Field<LocalTime> FROM = Field.required("from", new Text<>(WindowReader::opening));
-    private static final Field<LocalTime> TO = Field.required("to", new Text<>(WindowReader::time));
-    private static final Field<ZoneId> ZONE = Field.optional("timeZone", new Text<>(WindowReader::zone));
+    private static final Field<List<Set<DayOfWeek>>> DAYS = Field.optional(
+            "days",
+            new ListOf<>(new Text<>(WindowReader::days)),
+            "The days on which the window opens; by default, every day.");
+    private static final Field<LocalTime> FROM =
+            Field.required("from", new Text<>(WindowReader::opening), "When it opens, as HH:MM.");
+    private static final Field<LocalTime> TO =
+            Field.required("to", new Text<>(WindowReader::time), "When it closes, as HH:MM.");
+    private static final Field<ZoneId> ZONE =
+            Field.optional("timeZone", new Text<>(WindowReader::zone), "Such as Europe/Berlin; UTC by default.");
     static final Struct STRUCT = Struct.of(DAYS, FROM, TO, ZONE);
 
     private WindowReader() {}

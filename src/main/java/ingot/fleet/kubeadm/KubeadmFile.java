@@ -1,7 +1,7 @@
 package ingot.fleet.kubeadm;
 
 import ingot.fleet.SourceLocation;
-import ingot.fleet.kinds.Schema.ClusterSpec;
+import ingot.fleet.kinds.ClusterFields;
 import ingot.fleet.source.RevisionFiles;
 import ingot.fleet.syntax.DocumentProblems;
 import ingot.fleet.syntax.InvalidValue;
@@ -43,9 +43,9 @@ public final class KubeadmFile {
 
     /** The documents of the file that {@code kubeadm.config} names, as JSON by kind. */
     public static Map<String, String> read(Values kubeadm, RevisionFiles sources, DocumentProblems problems) {
-        String name = kubeadm.get(ClusterSpec.CONFIG);
+        String name = kubeadm.get(ClusterFields.CONFIG);
         if (name == null) return Map.of();
-        SourceLocation place = kubeadm.placeOf(ClusterSpec.CONFIG);
+        SourceLocation place = kubeadm.placeOf(ClusterFields.CONFIG);
         try {
             RevisionFiles.Named named = sources.named(place.file(), name);
             KubeadmFile file = new KubeadmFile(named.path(), kubeadm, problems);
@@ -83,8 +83,8 @@ public final class KubeadmFile {
     }
 
     private void cluster(Node.Mapping root) {
-        agrees(root, "kubernetesVersion", KubeFormats::version, kubeadm.get(ClusterSpec.VERSION));
-        agrees(root, "controlPlaneEndpoint", KubeFormats::endpoint, kubeadm.get(ClusterSpec.ENDPOINT));
+        agrees(root, "kubernetesVersion", KubeFormats::version, kubeadm.get(ClusterFields.VERSION));
+        agrees(root, "controlPlaneEndpoint", KubeFormats::endpoint, kubeadm.get(ClusterFields.ENDPOINT));
         agrees(root, "certificatesDir", folder -> folder.replaceFirst("/$", ""), PKI_FOLDER);
         for (String part : List.of("apiServer", "controllerManager", "scheduler", "etcd.local"))
             flags(root, part + ".extraArgs");

@@ -3,6 +3,7 @@ package ingot.fleet.read;
 import static java.util.Objects.requireNonNullElse;
 
 import ingot.fleet.SourceLocation;
+import ingot.fleet.kinds.FleetFields;
 import ingot.fleet.kinds.Schema;
 import ingot.fleet.syntax.DocumentProblems;
 import ingot.fleet.syntax.Formats;
@@ -32,7 +33,7 @@ record BrokenFileScan(boolean claimed, List<Kind> kinds, List<String> names, Set
             "(?i)\\b(apiVersion|kind|name|bootMac|mac|address)[\"']?[\\h:=]++[\"']?([^\\s\\h\"',{}]++)|\\b(metadata|hostDefaults)\\b");
     private static final Pattern OUR_NAME = Pattern.compile("(?i)\\bingot");
     private static final Pattern FLEET_KEY = Pattern.compile(
-            "\\b(" + String.join("|", Schema.FleetSpec.STRUCT.fields().keySet()) + ")\\b");
+            "\\b(" + String.join("|", FleetFields.STRUCT.fields().keySet()) + ")\\b");
     private static final Pattern FLEET_FILE = Pattern.compile("(?is)(.*/)?fleet\\.ya?ml");
 
     static BrokenFileScan of(String path, String text) {

@@ -21,8 +21,8 @@ public record Document(
         @Nullable Values spec,
         DocumentProblems problems) {
 
-    static Document read(
-            Kind kind, Schema.Envelope schema, Node.Mapping root, SourceLocation place, DocumentProblems problems) {
+    static Document read(Kind kind, Node.Mapping root, SourceLocation place, DocumentProblems problems) {
+        Schema schema = Schema.of(kind);
         Values all = schema.struct().read(root, "", place, problems);
         Values metadata = all.section(schema.metadata());
         boolean lost = all.bad(schema.spec()) || (schema.spec().required() && !all.given(schema.spec()));

@@ -3,7 +3,8 @@ package ingot.fleet.read;
 import static java.util.Objects.requireNonNull;
 
 import ingot.fleet.Problem;
-import ingot.fleet.kinds.Schema;
+import ingot.fleet.kinds.HostFields;
+import ingot.fleet.kinds.ProfileFields;
 import ingot.fleet.source.RevisionFiles;
 import ingot.fleet.source.SourceFile;
 import ingot.fleet.syntax.DocumentText;
@@ -62,15 +63,15 @@ public final class ForeignYaml {
 
     /** The typed value of a field of a Host's spec, such as {@code bmc.address}. */
     public static Object hostValue(String path, String text) throws Unfit {
-        return value(Schema.HostSpec.STRUCT, path, text);
+        return value(HostFields.STRUCT, path, text);
     }
 
     public static Object profileValue(String path, String text) throws Unfit {
-        return value(Schema.ProfileSpec.STRUCT, path, text);
+        return value(ProfileFields.STRUCT, path, text);
     }
 
     public static boolean hostHas(String section, String key) {
-        return requireNonNull(Schema.HostSpec.STRUCT.fields().get(section)).type() instanceof Struct struct
+        return requireNonNull(HostFields.STRUCT.fields().get(section)).type() instanceof Struct struct
                 && struct.fields().containsKey(key);
     }
 

@@ -2,9 +2,9 @@ package ingot.fleet.read;
 
 import ingot.fleet.Problem;
 import ingot.fleet.SourceLocation;
+import ingot.fleet.kinds.FleetFields;
 import ingot.fleet.kinds.IgnitionFile;
-import ingot.fleet.kinds.Schema.FleetSpec;
-import ingot.fleet.kinds.Schema.ProfileSpec;
+import ingot.fleet.kinds.ProfileFields;
 import ingot.fleet.source.OutsideFiles;
 import ingot.fleet.source.RevisionFiles;
 import ingot.fleet.source.SourceFile;
@@ -80,12 +80,12 @@ public final class Includes {
     }
 
     private static boolean mayHoldOne(YamlFile file) {
-        return file.mentionsUs() && file.content().contains(FleetSpec.INCLUDE.name());
+        return file.mentionsUs() && file.content().contains(FleetFields.INCLUDE.name());
     }
 
     private void read(Document fleet, YamlFile file) {
-        if (fleet.spec() == null || fleet.spec().bad(FleetSpec.INCLUDE)) failed(fleet.problems());
-        List<Item> items = fleet.specOrNone().get(FleetSpec.INCLUDE, List.of());
+        if (fleet.spec() == null || fleet.spec().bad(FleetFields.INCLUDE)) failed(fleet.problems());
+        List<Item> items = fleet.specOrNone().get(FleetFields.INCLUDE, List.of());
         if (items.size() > MAX) {
             fleet.problems()
                     .error(items.get(MAX).place(), "spec.include has more than " + MAX + " paths; name their folder");
@@ -151,7 +151,7 @@ public final class Includes {
     }
 
     private void bringTemplates(Document profile) {
-        for (Field<String> field : List.of(ProfileSpec.USER_DATA, IgnitionFile.FIELD)) {
+        for (Field<String> field : List.of(ProfileFields.USER_DATA, IgnitionFile.FIELD)) {
             String name = profile.specOrNone().get(field);
             String path = name == null ? null : around.resolve(profile.place().file(), name);
             if (path == null || !OutsideFiles.outside(path) || OutsideFiles.above(path)) continue;

@@ -1,10 +1,5 @@
 package ingot.fleet.read;
 
-import static ingot.fleet.syntax.Field.optional;
-import static ingot.fleet.syntax.Field.required;
-
-import ingot.fleet.kinds.Schema;
-import ingot.fleet.kinds.Schema.Envelope;
 import ingot.fleet.syntax.Spelling;
 import java.util.Arrays;
 import java.util.Map;
@@ -21,15 +16,6 @@ public enum Kind {
     ANSWER("Answer"),
     CONFIRMATION("Confirmation"),
     CLUSTER("Cluster");
-
-    public static final Map<Kind, Envelope> SCHEMAS = Map.of(
-            HOST, Envelope.of(Schema.HOST_NAME, required("spec", Schema.HostSpec.STRUCT)),
-            PROFILE, Envelope.of(Schema.IDENTIFIER, required("spec", Schema.ProfileSpec.STRUCT)),
-            CLUSTER, Envelope.of(Schema.HOST_NAME, required("spec", Schema.ClusterSpec.STRUCT)),
-            FLEET, Envelope.of(Schema.PROSE, optional("spec", Schema.FleetSpec.STRUCT)),
-            EXCLUSION, Envelope.of(Schema.HOST_NAME, optional("spec", Schema.ExclusionSpec.STRUCT)),
-            ANSWER, Envelope.of(Schema.HOST_NAME, required("spec", Schema.AnswerSpec.STRUCT)),
-            CONFIRMATION, Envelope.of(Schema.PROSE, required("spec", Schema.ConfirmationSpec.STRUCT)));
 
     private static final Map<String, Kind> BY_WORD =
             new TreeMap<>(Arrays.stream(values()).collect(Collectors.toMap(kind -> kind.word, kind -> kind)));

@@ -1,7 +1,6 @@
 package ingot.fleet.read;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import ingot.fleet.Problem;
 import ingot.fleet.SourceLocation;
@@ -177,7 +176,7 @@ public final class YamlFile {
 
     private void declared(Kind kind, Node.Mapping root, SourceLocation place) {
         DocumentProblems found = report();
-        Document document = Document.read(kind, requireNonNull(Kind.SCHEMAS.get(kind)), root, place, found);
+        Document document = Document.read(kind, root, place, found);
         documents.add(document);
         if (document.name() == null && (kind == Kind.HOST || kind == Kind.CLUSTER || kind == Kind.EXCLUSION))
             markBroken(found);

@@ -159,7 +159,7 @@ public sealed interface Type<T>
             mapping.entries().forEach((key, entry) -> {
                 SourceLocation at = new SourceLocation(place.file(), entry.line());
                 try {
-                    Field<Values> field = Field.optional(name.apply(key), each);
+                    Field<Values> field = Field.optional(name.apply(key), each, "An entry of " + path + ".");
                     Struct.slot(field, entry.value(), path + ".", at, problems, slots);
                 } catch (InvalidValue e) {
                     problems.error(at, path + " " + e.why);

@@ -72,7 +72,7 @@ class JsonSchemaTest {
         List<String> bare = new ArrayList<>();
         for (JsonNode kind : JsonSchema.ofAllKinds().at("/then/allOf"))
             findBare(kind.get("then"), kind.at("/then/title").asText(), bare);
-        assertEquals(List.of(), bare, "Add these to Descriptions");
+        assertEquals(List.of(), bare);
     }
 
     private static void findBare(JsonNode schema, String path, List<String> bare) {
