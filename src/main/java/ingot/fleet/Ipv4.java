@@ -1,20 +1,23 @@
 package ingot.fleet;
 
-import ingot.fleet.syntax.InvalidValue;
-import ingot.fleet.syntax.Spelling;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Strict IPv4 text: four decimal parts without leading zeros, which some programs would read as octal. */
 public final class Ipv4 {
     private static final String PART = "(25[0-5]|2[0-4][0-9]|1[0-9][0-9]|[1-9]?[0-9])";
     private static final Pattern ADDRESS = Pattern.compile(PART + "(\\." + PART + "){3}");
-    private static final Pattern BLOCK = Pattern.compile("(" + ADDRESS + ")/(?<length>3[0-2]|[12][0-9]|[1-9])");
 
     private Ipv4() {}
 
     /** The addresses of a network, as numbers. */
     public record Block(String cidr, long first, long last) {
+        /** Returns the network of that prefix length that contains the address. */
+        public static Block around(String address, int prefixLength) {
+            long size = 1L << (32 - prefixLength);
+            long first = number(address) / size * size;
+            return new Block(text(first) + "/" + prefixLength, first, first + size - 1);
+        }
+
         public boolean contains(long address) {
             return first <= address && address <= last;
         }
@@ -27,27 +30,6 @@ public final class Ipv4 {
 
     public static boolean isAddress(String text) {
         return ADDRESS.matcher(text).matches();
-    }
-
-    public static String address(String text) {
-        if (isAddress(text)) return text;
-        throw new InvalidValue("can't be " + Spelling.quote(text)
-                + "; write an IPv4 address like 192.0.2.10, without leading zeros or a prefix length");
-    }
-
-    public static Block block(String text) {
-        Matcher match = BLOCK.matcher(text);
-        if (!match.matches()) {
-            throw new InvalidValue("can't be " + Spelling.quote(text) + "; write an IPv4 network like 192.0.2.0/24");
-        }
-        long address = number(match.group(1));
-        long size = 1L << (32 - Integer.parseInt(match.group("length")));
-        long first = address - address % size;
-        if (first != address) {
-            throw new InvalidValue(
-                    "is not the network's own address; write " + text(first) + "/" + match.group("length"));
-        }
-        return new Block(text, first, first + size - 1);
     }
 
     public static long number(String address) {

@@ -1,9 +1,10 @@
 package ingot.fleet;
 
-import ingot.fleet.syntax.Formats;
-import ingot.fleet.syntax.InvalidValue;
 import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,13 +48,22 @@ public record Policy(
             List.of(),
             List.of());
 
-    /** Reads a time as the Fleet spells it. Absent if it is none, or zero. */
+    private static final Pattern DURATION =
+            Pattern.compile("(?:(\\d{1,4})h)?(?:(\\d{1,6})m)?(?:(\\d{1,7})s)?(?:(\\d{1,9})ms)?");
+
+    private static final List<ChronoUnit> DURATION_UNITS =
+            List.of(ChronoUnit.HOURS, ChronoUnit.MINUTES, ChronoUnit.SECONDS, ChronoUnit.MILLIS);
+
+    /** Returns the duration that text such as {@code 1h30m} stands for, or null if it is malformed or zero. */
     public static @Nullable Duration duration(String text) {
-        try {
-            return Formats.duration(text);
-        } catch (InvalidValue notOne) {
-            return null;
+        Matcher match = DURATION.matcher(text);
+        if (!match.matches()) return null;
+        Duration total = Duration.ZERO;
+        for (int i = 0; i < DURATION_UNITS.size(); i++) {
+            String amount = match.group(i + 1);
+            if (amount != null) total = total.plus(Long.parseLong(amount), DURATION_UNITS.get(i));
         }
+        return total.isZero() ? null : total;
     }
 
     public enum OnFailure {

@@ -1,5 +1,5 @@
 /** The desired state, as valid documents give it. The packages below read and check the files. */
-@MayUse({"fleet.kinds", "fleet.read", "fleet.syntax"})
+@MayUse({})
 package ingot.fleet;
 
 import ingot.MayUse;

@@ -36,7 +36,7 @@ public final class FleetFields {
             "Fields that every Host starts from.");
 
     static final Field<Ipv4.Block> CIDR =
-            required("cidr", new Text<>(Ipv4::block), "The network, such as 192.0.2.0/24.");
+            required("cidr", new Text<>(Formats::network), "The network, such as 192.0.2.0/24.");
     static final Field<String> GATEWAY = optional("gateway", IPV4, "Its default router.");
     static final Field<List<String>> DNS = optional("dns", new ListOf<>(IPV4), "Its name servers' IPv4 addresses.");
     static final Field<String> DOMAIN = optional("domain", new Text<>(Formats::domain), "Its DNS domain.");

@@ -32,7 +32,7 @@ public final class IgnitionFile {
 
     private IgnitionFile() {}
 
-    public static void checkTemplate(String text) {
+    static void checkTemplate(String text) {
         if (BUTANE.matcher(text).find()) throw new InvalidValue(TRANSPILE);
         if (text.startsWith("#cloud-config") || text.startsWith("#!")) {
             throw new InvalidValue("this is for cloud-init; name it in userData, not in ignition");
@@ -42,7 +42,7 @@ public final class IgnitionFile {
         }
     }
 
-    public static void checkRendered(String text) {
+    static void checkRendered(String text) {
         JsonNode config;
         try {
             config = JSON.readTree(text);

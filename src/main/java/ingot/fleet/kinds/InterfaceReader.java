@@ -3,7 +3,6 @@ package ingot.fleet.kinds;
 import static ingot.fleet.syntax.Field.optional;
 
 import ingot.fleet.Interface;
-import ingot.fleet.Ipv4;
 import ingot.fleet.Mac;
 import ingot.fleet.SourceLocation;
 import ingot.fleet.syntax.DocumentProblems;
@@ -24,7 +23,6 @@ import java.util.Objects;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -38,8 +36,6 @@ final class InterfaceReader {
     /** The kernel's own, and those that the kernel, udev or ingot may give to a port. */
     private static final Pattern TAKEN =
             Pattern.compile("lo|all|default|eth\\d+|en[ops]\\d[a-z\\d]*|enx\\p{XDigit}{12}");
-
-    private static final Pattern PREFIXED = Pattern.compile("([^/]+)/(3[0-2]|[12][0-9]|[1-9])");
 
     private static final Field<Mac> MAC = optional("mac", new Text<>(Formats::mac), "Makes it the port with this MAC.");
     private static final Field<List<Mac>> MEMBERS = optional(
@@ -62,7 +58,7 @@ final class InterfaceReader {
             optional("mtu", between(576, 65535), "The MTU in bytes. A bond's holds for its members too.");
     private static final Field<List<String>> ADDRESSES = optional(
             "addresses",
-            new ListOf<>(new Text<>(InterfaceReader::address)),
+            new ListOf<>(new Text<>(Formats::prefixedAddress)),
             "IPv4 addresses with prefix lengths, such as 198.51.100.10/24.");
     static final Field<Values> FIELD = optional(
             "interfaces",
@@ -211,19 +207,6 @@ final class InterfaceReader {
             throw new InvalidValue(
                     "can't be " + Spelling.quote(text) + "; write a number from " + least + " to " + most);
         });
-    }
-
-    private static String address(String text) {
-        Matcher parts = PREFIXED.matcher(text);
-        if (!parts.matches() || !Ipv4.isAddress(parts.group(1))) {
-            throw new InvalidValue("can't be " + Spelling.quote(text)
-                    + "; write an IPv4 address and its prefix length, like 192.0.2.10/24");
-        }
-        long number = Ipv4.number(parts.group(1));
-        long size = 1L << (32 - Integer.parseInt(parts.group(2)));
-        long first = number - number % size;
-        if (new Ipv4.Block(text, first, first + size - 1).usable(number)) return text;
-        throw new InvalidValue("is a network's own or broadcast address; write the host's");
     }
 
     private static String bare(String address) {

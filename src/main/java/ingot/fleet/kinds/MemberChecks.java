@@ -85,7 +85,7 @@ public final class MemberChecks {
 
     private void checkDeclared(String name, SourceLocation place, DocumentProblems problems) {
         if (clusters.documents.containsKey(name)) return;
-        problems.error(place, Spelling.undeclared(Kind.CLUSTER, name, clusters.documents.keySet()));
+        problems.error(place, Spelling.undeclared(Kind.CLUSTER.word, name, clusters.documents.keySet()));
     }
 
     private static void checkTaints(Values spec, DocumentProblems problems) {

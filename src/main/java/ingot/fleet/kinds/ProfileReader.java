@@ -5,7 +5,6 @@ import ingot.fleet.Host;
 import ingot.fleet.Problem;
 import ingot.fleet.Profile;
 import ingot.fleet.SourceLocation;
-import ingot.fleet.UserData;
 import ingot.fleet.read.Document;
 import ingot.fleet.read.Kind;
 import ingot.fleet.source.RevisionFiles;
@@ -23,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The Profiles of a revision, valid or not. */
 public final class ProfileReader {
-    private record Template(String path, UserData userData) {}
+    private record Template(String path, TemplateChecks checks) {}
 
     private final Map<String, Document> declared = new TreeMap<>();
     private final Map<String, Profile> valid = new TreeMap<>();
@@ -98,7 +97,7 @@ public final class ProfileReader {
 
     private static @Nullable Template compile(RevisionFiles.Named file, boolean ignition, DocumentProblems problems) {
         try {
-            return new Template(file.path(), new UserData(file.text(), ignition));
+            return new Template(file.path(), new TemplateChecks(file.text(), ignition));
         } catch (InvalidValue e) {
             problems.error(new SourceLocation(file.path(), e.line), e.why);
             return null;
@@ -130,14 +129,14 @@ public final class ProfileReader {
 
     void checkDeclared(String name, SourceLocation place, DocumentProblems problems) {
         if (declared.containsKey(name) || whyMissing != null) return;
-        problems.error(place, Spelling.undeclared(Kind.PROFILE, name, declared.keySet()));
+        problems.error(place, Spelling.undeclared(Kind.PROFILE.word, name, declared.keySet()));
     }
 
     void checkUserData(Host host, DocumentProblems problems) {
         Template template = host.profile() == null ? null : templates.get(host.profile());
         if (template == null) return;
         try {
-            template.userData().check(host);
+            template.checks().check(host);
         } catch (InvalidValue e) {
             problems.error(new SourceLocation(template.path(), e.line), "for host " + host.name() + ": " + e.why);
         }

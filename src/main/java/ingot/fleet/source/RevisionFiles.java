@@ -1,6 +1,7 @@
 package ingot.fleet.source;
 
 import ingot.fleet.Digests;
+import ingot.fleet.syntax.DocumentText;
 import ingot.fleet.syntax.InvalidValue;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -17,7 +18,7 @@ import org.yaml.snakeyaml.reader.UnicodeReader;
 
 /** The files of one revision as text, and the digest of those that matter. */
 public final class RevisionFiles {
-    public static final int MAX_YAML_BYTES = 32 * 1024 * 1024;
+    public static final int MAX_YAML_BYTES = DocumentText.MAX_FILE_BYTES;
     static final int MAX_NAMED_BYTES = 256 * 1024;
 
     /** A file that a document names. */

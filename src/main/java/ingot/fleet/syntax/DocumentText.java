@@ -5,6 +5,7 @@ import java.util.List;
 
 /** The text of one YAML document, and the line of its file on which it starts. */
 public record DocumentText(int line, String text) {
+    public static final int MAX_FILE_BYTES = 32 * 1024 * 1024;
     public static final int MAX_DOCUMENTS = 200_000;
 
     int lineAt(int index) {

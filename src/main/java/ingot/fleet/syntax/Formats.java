@@ -1,10 +1,9 @@
 package ingot.fleet.syntax;
 
+import ingot.fleet.Ipv4;
 import ingot.fleet.Mac;
 import ingot.fleet.Policy;
 import java.time.Duration;
-import java.time.temporal.ChronoUnit;
-import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -21,11 +20,8 @@ public final class Formats {
     private static final Pattern DIGEST = Pattern.compile("(?:sha256:)?([0-9a-f]{64})|(?:sha512:)?([0-9a-f]{128})");
     private static final Pattern FINGERPRINT = Pattern.compile("(?:sha256)?([0-9a-f]{64})");
     private static final Pattern SSH_KEY = Pattern.compile("(^| )(ssh|ecdsa|sk)-\\S++ ++\\S");
+    private static final Pattern PREFIXED = Pattern.compile("([^/]+)/(3[0-2]|[12][0-9]|[1-9])");
     private static final Pattern SHARE = Pattern.compile("(100|[1-9]?[0-9]) ?%|(0|[1-9][0-9]{0,8})");
-    private static final Pattern DURATION =
-            Pattern.compile("(?:(\\d{1,4})h)?(?:(\\d{1,6})m)?(?:(\\d{1,7})s)?(?:(\\d{1,9})ms)?");
-    private static final List<ChronoUnit> DURATION_UNITS =
-            List.of(ChronoUnit.HOURS, ChronoUnit.MINUTES, ChronoUnit.SECONDS, ChronoUnit.MILLIS);
 
     private Formats() {}
 
@@ -78,6 +74,33 @@ public final class Formats {
                         "is not the MAC address of a port; write six pairs of hex digits, like \"52:54:00:12:34:56\""));
     }
 
+    public static String ipv4(String text) {
+        if (Ipv4.isAddress(text)) return text;
+        throw new InvalidValue("can't be " + Spelling.quote(text)
+                + "; write an IPv4 address like 192.0.2.10, without leading zeros or a prefix length");
+    }
+
+    public static Ipv4.Block network(String text) {
+        Ipv4.Block block = networkAround(text, "write an IPv4 network like 192.0.2.0/24");
+        if (block.cidr().equals(text)) return block;
+        throw new InvalidValue("is not the network's own address; write " + block.cidr());
+    }
+
+    /** Parses a host's address with its prefix length, such as 192.0.2.10/24. */
+    public static String prefixedAddress(String text) {
+        Ipv4.Block block = networkAround(text, "write an IPv4 address and its prefix length, like 192.0.2.10/24");
+        if (block.usable(Ipv4.number(text.substring(0, text.indexOf('/'))))) return text;
+        throw new InvalidValue("is a network's own or broadcast address; write the host's");
+    }
+
+    private static Ipv4.Block networkAround(String text, String fix) {
+        Matcher parts = PREFIXED.matcher(text);
+        if (!parts.matches() || !Ipv4.isAddress(parts.group(1))) {
+            throw new InvalidValue("can't be " + Spelling.quote(text) + "; " + fix);
+        }
+        return Ipv4.Block.around(parts.group(1), Integer.parseInt(parts.group(2)));
+    }
+
     public static String fingerprint(String text) {
         Matcher match = FINGERPRINT.matcher(text.toLowerCase(Locale.ROOT).replace(":", ""));
         if (match.matches()) return "sha256:" + match.group(1);
@@ -108,15 +131,8 @@ public final class Formats {
     }
 
     public static Duration duration(String text) {
-        Matcher match = DURATION.matcher(text);
-        Duration total = Duration.ZERO;
-        if (match.matches()) {
-            for (int i = 0; i < DURATION_UNITS.size(); i++) {
-                String amount = match.group(i + 1);
-                if (amount != null) total = total.plus(Long.parseLong(amount), DURATION_UNITS.get(i));
-            }
-        }
-        if (!total.isZero()) return total;
+        Duration duration = Policy.duration(text);
+        if (duration != null) return duration;
         throw new InvalidValue(
                 "can't be " + Spelling.quote(text) + "; write a time above zero, like 500ms, 90s or 1h30m");
     }

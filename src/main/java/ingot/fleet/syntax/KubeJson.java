@@ -5,7 +5,6 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadFeature;
-import ingot.fleet.source.RevisionFiles;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
@@ -52,7 +51,7 @@ public final class KubeJson {
     }
 
     private static void write(Node node, JsonGenerator out, CharSequence written, int depth) throws IOException {
-        if (depth > MAX_DEPTH || written.length() > RevisionFiles.MAX_YAML_BYTES) {
+        if (depth > MAX_DEPTH || written.length() > DocumentText.MAX_FILE_BYTES) {
             throw new InvalidValue(
                     node.line(), "the object is too large or too deep with its aliases expanded; split it");
         }

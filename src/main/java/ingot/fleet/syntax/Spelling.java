@@ -1,6 +1,5 @@
 package ingot.fleet.syntax;
 
-import ingot.fleet.read.Kind;
 import java.util.Collection;
 import java.util.Locale;
 import java.util.regex.Pattern;
@@ -29,10 +28,10 @@ public final class Spelling {
     }
 
     /** The message for a reference to a document that is not among those declared. */
-    public static String undeclared(Kind kind, String name, Collection<String> declared) {
+    public static String undeclared(String kind, String name, Collection<String> declared) {
         String meant = nearest(name, declared);
         String fix = meant == null ? "declare it, or correct the name" : "did you mean " + quote(meant) + "?";
-        return "there is no " + kind.word + " " + quote(name) + "; " + fix;
+        return "there is no " + kind + " " + quote(name) + "; " + fix;
     }
 
     /** Quotes a plain word. Anything else may hold a password or an escape sequence, and is not shown. */

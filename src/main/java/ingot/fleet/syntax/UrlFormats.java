@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import ingot.fleet.BmcAddress;
 import ingot.fleet.BmcAddress.BootMethod;
 import ingot.fleet.BmcAddress.Protocol;
-import ingot.fleet.Ipv4;
 import ingot.fleet.Loopback;
 import java.net.URI;
 import java.net.URISyntaxException;
@@ -66,7 +65,7 @@ public final class UrlFormats {
         if (host.startsWith("[")) {
             host = host.substring(1, host.length() - 1);
         } else if (host.chars().allMatch(c -> c == '.' || Character.isDigit(c))) {
-            host = Ipv4.address(host);
+            host = Formats.ipv4(host);
         }
         return new BmcAddress(protocol, host, uri.getPort() < 0 ? protocol.defaultPort : uri.getPort(), path, method);
     }

@@ -1,5 +1,5 @@
 /** YAML with line numbers, the types of fields, and the formats of their values. */
-@MayUse({"fleet", "fleet.read", "fleet.source"})
+@MayUse({"fleet"})
 package ingot.fleet.syntax;
 
 import ingot.MayUse;
