@@ -31,9 +31,6 @@ public interface Secrets {
     sealed interface Lookup {
         /** {@code previous} is the login for a BMC that has not been given the new password yet. */
         record Found(Credentials credentials, @Nullable Credentials previous) implements Lookup {
-            public Found(Credentials credentials) {
-                this(credentials, null);
-            }
 
             /** A previous password that is empty, or the same, is none. */
             public static Found of(String username, String password, String previous) {

@@ -11,6 +11,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import ingot.fleet.BmcAddress;
 import ingot.fleet.BmcSpec;
+import ingot.fleet.BmcTuning;
 import ingot.fleet.BootFallback;
 import ingot.fleet.BootMode;
 import ingot.fleet.DesiredState;
@@ -83,14 +84,16 @@ class ReadingTest {
                                 new BmcAddress(
                                         BmcAddress.Protocol.REDFISH, "bmc.example.com", 443, "/redfish/v1/Systems/1"),
                                 "bmc",
-                                new BmcSpec.Trust.Fingerprint("sha256:" + SHA256)),
+                                new BmcSpec.Trust.Fingerprint("sha256:" + SHA256),
+                                null,
+                                BmcTuning.NONE),
                         new Mac("52:54:00:12:34:56"),
                         BootMode.BIOS,
                         "192.0.2.9",
                         new Network("192.0.2.0/24", "192.0.2.1", List.of("192.0.2.2"), "example.com"),
                         Host.PowerWish.OFF,
                         "debian",
-                        new RootDisk("0123", "0x55cd2e415652abcd", "/dev/sda", "1.30", 200L, false),
+                        new RootDisk("0123", "0x55cd2e415652abcd", "/dev/sda", "1.30", 200L, false, RootDisk.Scsi.ANY),
                         "1234E56",
                         true,
                         2,
@@ -114,7 +117,7 @@ class ReadingTest {
                         "n1",
                         new SourceLocation("n1.yaml", 1),
                         null,
-                        new BmcSpec(address, "bmc", new BmcSpec.Trust.SystemStore()),
+                        new BmcSpec(address, "bmc", new BmcSpec.Trust.SystemStore(), null, BmcTuning.NONE),
                         null,
                         BootMode.UEFI,
                         null,
