@@ -58,12 +58,12 @@ final class BmcTuningReader {
 
     private static String target(String text) {
         if (List.of("Cd", "UsbCd", "CD/DVD", "Usb", "RemoteDrive").contains(text)) return text;
-        throw new InvalidValue("can't be " + Spelling.quote(text) + "; write Cd, UsbCd, CD/DVD, Usb or RemoteDrive");
+        throw new InvalidValue(Spelling.cantBe(text) + "; write Cd, UsbCd, CD/DVD, Usb or RemoteDrive");
     }
 
     private static Integer suite(String text) {
         if (text.equals("3") || text.equals("17")) return Integer.valueOf(text);
-        throw new InvalidValue("can't be " + Spelling.quote(text) + "; write 17 or 3, the suites that ingot speaks");
+        throw new InvalidValue(Spelling.cantBe(text) + "; write 17 or 3, the suites that ingot speaks");
     }
 
     private static Duration gap(String text) {
@@ -73,6 +73,6 @@ final class BmcTuningReader {
                     Long.parseLong(parts.group(1)) * (parts.group(2).equals("s") ? 1000 : 1));
             if (gap.compareTo(LONGEST_GAP) <= 0) return gap;
         }
-        throw new InvalidValue("can't be " + Spelling.quote(text) + "; write a time up to 10s, like 500ms or 5s");
+        throw new InvalidValue(Spelling.cantBe(text) + "; write a time up to 10s, like 500ms or 5s");
     }
 }

@@ -37,9 +37,10 @@ public final class HostFields {
     static final Field<String> CA = optional("ca", LINE, "A PEM file of authorities, relative to this file.");
     static final Field<Boolean> INSECURE = optional("insecure", FLAG, "Accepts any certificate.");
     static final Field<Values> TLS = optional(
-            "tls",
-            Struct.of(FINGERPRINT, CA, INSECURE),
-            "Which certificate a Redfish BMC may show; by default, one that the system trusts.");
+                    "tls",
+                    Struct.of(FINGERPRINT, CA, INSECURE),
+                    "Which certificate a Redfish BMC may show; by default, one that the system trusts.")
+            .inMetal3("disableCertificateVerification");
     static final Field<BmcAddress> BMC_ADDRESS = optional(
             "address",
             new Text<>(UrlFormats::bmc),
@@ -48,23 +49,26 @@ public final class HostFields {
             "mac",
             new Text<>(Formats::mac),
             "With --dhcp server, the BMC with this MAC is given the IPv4 address in bmc.address.");
-    static final Field<String> CREDENTIALS =
-            optional("credentials", IDENTIFIER, "The name of a secret with username and password.");
+    static final Field<String> CREDENTIALS = optional(
+                    "credentials", IDENTIFIER, "The name of a secret with username and password.")
+            .inMetal3("credentialsName");
     static final Field<Values> BMC = optional(
             "bmc",
             Struct.of(BMC_ADDRESS, BMC_MAC, CREDENTIALS, TLS, BmcTuningReader.IPMI, BmcTuningReader.CD_TARGET),
             "How to reach the machine's management controller.");
 
     static final Field<Values> ROOT_DISK = optional(
-            "rootDisk",
-            RootDiskReader.STRUCT,
-            "Hints that the disk to install on must all match. Needed where there are several.");
+                    "rootDisk",
+                    RootDiskReader.STRUCT,
+                    "Hints that the disk to install on must all match. Needed where there are several.")
+            .inMetal3("rootDeviceHints");
 
     static final Field<String> RACK = optional("rack", new Text<>(Formats::rack), "A failure domain.");
     static final Field<Mac> BOOT_MAC = optional(
-            "bootMac",
-            new Text<>(Formats::mac),
-            "The MAC of the port that boots from the network. A profile needs it.");
+                    "bootMac",
+                    new Text<>(Formats::mac),
+                    "The MAC of the port that boots from the network. A profile needs it.")
+            .inMetal3("bootMACAddress");
     static final Field<BootMode> BOOT_MODE =
             optional("bootMode", Choice.of(BootMode.class), "How the firmware boots; uefi by default.");
     static final Field<BootFallback> BOOT_FALLBACK = optional(
@@ -73,11 +77,13 @@ public final class HostFields {
             "How a network boot with nothing to install goes on to the disk; none by default.");
     static final Field<String> ADDRESS = optional("address", IPV4, "An IPv4 address in one of the Fleet's networks.");
     static final Field<Host.PowerWish> POWER = optional(
-            "power",
-            Choice.of(Host.PowerWish.class),
-            "The power to keep; by default on with a profile, else unmanaged.");
+                    "power",
+                    Choice.of(Host.PowerWish.class),
+                    "The power to keep; by default on with a profile, else unmanaged.")
+            .inMetal3("online");
     static final Field<String> PROFILE = optional(
-            "profile", IDENTIFIER, "The Profile to install. Without one, only power and inventory are managed.");
+                    "profile", IDENTIFIER, "The Profile to install. Without one, only power and inventory are managed.")
+            .inMetal3("image");
     static final Field<String> SYSTEM_SERIAL = optional(
             "systemSerial", LINE, "The serial that the installer must see; by default, the one that the BMC reports.");
     static final Field<Boolean> TAKEOVER = optional(
@@ -90,9 +96,10 @@ public final class HostFields {
     static final Field<Integer> REINSTALL =
             optional("reinstall", COUNT, "Raising it WIPES the root disk and installs again, once.");
     static final Field<Host.State> STATE = optional(
-            "state",
-            Choice.of(Host.State.class),
-            "paused is hands off, adopted was installed by other means, and retired is ERASED after a confirmation.");
+                    "state",
+                    Choice.of(Host.State.class),
+                    "paused is hands off, adopted was installed by other means, and retired is ERASED after a confirmation.")
+            .inMetal3("externallyProvisioned");
     static final Field<Host.Erase> ERASE =
             optional("erase", Choice.of(Host.Erase.class), "Which disks retiring erases; root by default.");
 

@@ -61,9 +61,11 @@ final class InterfaceReader {
             new ListOf<>(new Text<>(Formats::prefixedAddress)),
             "IPv4 addresses with prefix lengths, such as 198.51.100.10/24.");
     static final Field<Values> FIELD = optional(
-            "interfaces",
-            new Type.Named(InterfaceReader::name, Struct.of(MAC, MEMBERS, MODE, VLAN, LINK, PRIMARY, MTU, ADDRESSES)),
-            "The installed system's ports, bonds and VLANs, by name. boot0 is the port with bootMac.");
+                    "interfaces",
+                    new Type.Named(
+                            InterfaceReader::name, Struct.of(MAC, MEMBERS, MODE, VLAN, LINK, PRIMARY, MTU, ADDRESSES)),
+                    "The installed system's ports, bonds and VLANs, by name. boot0 is the port with bootMac.")
+            .inMetal3("networkData");
 
     private final SortedMap<String, Values> declared;
     private final Mac bootMac;
@@ -197,15 +199,14 @@ final class InterfaceReader {
 
     private static String mode(String text) {
         if (MODES.contains(text)) return text;
-        throw new InvalidValue("can't be " + Spelling.quote(text) + "; write one of " + String.join(", ", MODES));
+        throw new InvalidValue(Spelling.cantBe(text) + "; write one of " + String.join(", ", MODES));
     }
 
     private static Type<Integer> between(int least, int most) {
         return new Text<>(text -> {
             int number = text.matches("[1-9][0-9]{0,4}") ? Integer.parseInt(text) : 0;
             if (number >= least && number <= most) return number;
-            throw new InvalidValue(
-                    "can't be " + Spelling.quote(text) + "; write a number from " + least + " to " + most);
+            throw new InvalidValue(Spelling.cantBe(text) + "; write a number from " + least + " to " + most);
         });
     }
 

@@ -79,7 +79,6 @@ final class RootDiskReader {
 
     private static String hctl(String text) {
         if (text.matches("\\d{1,20}(:\\d{1,20}){3}")) return text;
-        throw new InvalidValue(
-                "can't be " + Spelling.quote(text) + "; write host, channel, target and LUN, like \"0:2:0:0\"");
+        throw new InvalidValue(Spelling.cantBe(text) + "; write host, channel, target and LUN, like \"0:2:0:0\"");
     }
 }

@@ -72,8 +72,8 @@ final class WindowReader {
         return Arrays.stream(DayOfWeek.values())
                 .filter(day -> text.length() >= 3 && day.name().startsWith(text.toUpperCase(Locale.ROOT)))
                 .findFirst()
-                .orElseThrow(() -> new InvalidValue(
-                        "can't be " + Spelling.quote(text) + "; write a day like Sat, or a range like Mon-Fri"));
+                .orElseThrow(() ->
+                        new InvalidValue(Spelling.cantBe(text) + "; write a day like Sat, or a range like Mon-Fri"));
     }
 
     private static LocalTime opening(String text) {
@@ -84,8 +84,7 @@ final class WindowReader {
 
     private static LocalTime time(String text) {
         Matcher time = TIME.matcher(text);
-        if (!time.matches())
-            throw new InvalidValue("can't be " + Spelling.quote(text) + "; write a time of day like 22:30");
+        if (!time.matches()) throw new InvalidValue(Spelling.cantBe(text) + "; write a time of day like 22:30");
         return time.group(1) == null
                 ? LocalTime.MIDNIGHT
                 : LocalTime.of(Integer.parseInt(time.group(1)), Integer.parseInt(time.group(2)));
@@ -95,7 +94,7 @@ final class WindowReader {
         try {
             return ZoneId.of(text);
         } catch (DateTimeException e) {
-            throw new InvalidValue("can't be " + Spelling.quote(text) + "; write a zone like Europe/Oslo, or UTC");
+            throw new InvalidValue(Spelling.cantBe(text) + "; write a zone like Europe/Oslo, or UTC");
         }
     }
 }

@@ -30,7 +30,7 @@ public final class ForeignYaml {
 
         private Unfit(InvalidValue refusal) {
             // In a table with a shifted column, any value may be a password.
-            why = refusal.why.replaceFirst("can't be ('[^']*'|\\(not shown[^)]*\\))", "is not valid");
+            why = refusal.why.replaceFirst("can't be '[^']*'", "is not valid");
         }
     }
 

@@ -21,6 +21,7 @@ public final class Formats {
     private static final Pattern FINGERPRINT = Pattern.compile("(?:sha256)?([0-9a-f]{64})");
     private static final Pattern SSH_KEY = Pattern.compile("(^| )(ssh|ecdsa|sk)-\\S++ ++\\S");
     private static final Pattern PREFIXED = Pattern.compile("([^/]+)/(3[0-2]|[12][0-9]|[1-9])");
+    private static final Pattern IPV6_CHARACTERS = Pattern.compile("\\[?[\\p{XDigit}:.]++]?(/\\d{1,3})?");
     private static final Pattern SHARE = Pattern.compile("(100|[1-9]?[0-9]) ?%|(0|[1-9][0-9]{0,8})");
 
     private Formats() {}
@@ -31,7 +32,7 @@ public final class Formats {
 
     public static String hostName(String text) {
         if (isHostName(text)) return text;
-        throw new InvalidValue("can't be " + Spelling.quote(text) + "; write a DNS name of at most " + MAX_NAME
+        throw new InvalidValue(Spelling.cantBe(text) + "; write a DNS name of at most " + MAX_NAME
                 + " characters: lower-case letters, digits and inner '-', with a '.' between labels of at most 63");
     }
 
@@ -76,8 +77,8 @@ public final class Formats {
 
     public static String ipv4(String text) {
         if (Ipv4.isAddress(text)) return text;
-        throw new InvalidValue("can't be " + Spelling.quote(text)
-                + "; write an IPv4 address like 192.0.2.10, without leading zeros or a prefix length");
+        throw new InvalidValue(
+                notIpv4(text) + "; write an IPv4 address like 192.0.2.10, without leading zeros or a prefix length");
     }
 
     public static Ipv4.Block network(String text) {
@@ -96,9 +97,16 @@ public final class Formats {
     private static Ipv4.Block networkAround(String text, String fix) {
         Matcher parts = PREFIXED.matcher(text);
         if (!parts.matches() || !Ipv4.isAddress(parts.group(1))) {
-            throw new InvalidValue("can't be " + Spelling.quote(text) + "; " + fix);
+            throw new InvalidValue(notIpv4(text) + "; " + fix);
         }
         return Ipv4.Block.around(parts.group(1), Integer.parseInt(parts.group(2)));
+    }
+
+    private static String notIpv4(String text) {
+        // A MAC has the same characters, but neither "::" nor eight groups.
+        boolean ipv6 =
+                IPV6_CHARACTERS.matcher(text).matches() && (text.contains("::") || text.split(":", -1).length == 8);
+        return ipv6 ? "is an IPv6 address, which ingot does not support here" : Spelling.cantBe(text);
     }
 
     public static String fingerprint(String text) {
@@ -124,7 +132,7 @@ public final class Formats {
     public static Policy.Share share(String text) {
         Matcher match = SHARE.matcher(text);
         if (!match.matches()) {
-            throw new InvalidValue("can't be " + Spelling.quote(text) + "; write a number of hosts, or 0% to 100%");
+            throw new InvalidValue(Spelling.cantBe(text) + "; write a number of hosts, or 0% to 100%");
         }
         boolean percent = match.group(1) != null;
         return new Policy.Share(Integer.parseInt(match.group(percent ? 1 : 2)), percent);
@@ -133,7 +141,6 @@ public final class Formats {
     public static Duration duration(String text) {
         Duration duration = Policy.duration(text);
         if (duration != null) return duration;
-        throw new InvalidValue(
-                "can't be " + Spelling.quote(text) + "; write a time above zero, like 500ms, 90s or 1h30m");
+        throw new InvalidValue(Spelling.cantBe(text) + "; write a time above zero, like 500ms, 90s or 1h30m");
     }
 }

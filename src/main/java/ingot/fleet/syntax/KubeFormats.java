@@ -41,7 +41,10 @@ public final class KubeFormats {
     }
 
     public static String effect(String text) {
-        return oneOf(List.of("NoSchedule", "PreferNoSchedule", "NoExecute"), "can't have the effect ", text);
+        return oneOf(
+                List.of("NoSchedule", "PreferNoSchedule", "NoExecute"),
+                "can't have the effect " + Spelling.quote(text),
+                text);
     }
 
     public static Member.Taint taint(String text) {
@@ -55,22 +58,20 @@ public final class KubeFormats {
     }
 
     public static String conditionStatus(String text) {
-        return oneOf(List.of("True", "False", "Unknown"), "can't be ", text);
+        return oneOf(List.of("True", "False", "Unknown"), Spelling.cantBe(text), text);
     }
 
     private static String oneOf(List<String> words, String complaint, String text) {
         return words.stream()
                 .filter(text::equalsIgnoreCase)
                 .findFirst()
-                .orElseThrow(() -> new InvalidValue(
-                        complaint + Spelling.quote(text) + "; write one of " + String.join(", ", words)));
+                .orElseThrow(() -> new InvalidValue(complaint + "; write one of " + String.join(", ", words)));
     }
 
     public static String version(String text) {
         Matcher match = VERSION.matcher(text);
         if (!match.matches()) {
-            throw new InvalidValue(
-                    "can't be " + Spelling.quote(text) + "; write a whole Kubernetes version, like 1.34.3");
+            throw new InvalidValue(Spelling.cantBe(text) + "; write a whole Kubernetes version, like 1.34.3");
         }
         if (Integer.parseInt(match.group(2)) < OLDEST_MINOR) {
             throw new InvalidValue(
@@ -93,24 +94,22 @@ public final class KubeFormats {
 
     public static String apiVersion(String text) {
         if (API_VERSION.matcher(text).matches()) return text;
-        throw new InvalidValue("can't be " + Spelling.quote(text) + "; write it like v1 or apps/v1");
+        throw new InvalidValue(Spelling.cantBe(text) + "; write it like v1 or apps/v1");
     }
 
     public static String kind(String text) {
         if (KIND.matcher(text).matches()) return text;
-        throw new InvalidValue("can't be " + Spelling.quote(text) + "; write it like Deployment");
+        throw new InvalidValue(Spelling.cantBe(text) + "; write it like Deployment");
     }
 
     public static String namespace(String text) {
         if (!text.contains(".") && Formats.isHostName(text)) return text;
-        throw new InvalidValue(
-                "can't be " + Spelling.quote(text) + "; write at most 63 lower-case letters, digits and inner '-'");
+        throw new InvalidValue(Spelling.cantBe(text) + "; write at most 63 lower-case letters, digits and inner '-'");
     }
 
     /** What holds for every kind; the API server knows the rest. */
     public static String objectName(String text) {
         if (PATH_SEGMENT.matcher(Formats.line(text)).matches()) return text;
-        throw new InvalidValue(
-                "can't be " + Spelling.quote(text) + "; write at most 253 characters, without '/' or '%'");
+        throw new InvalidValue(Spelling.cantBe(text) + "; write at most 253 characters, without '/' or '%'");
     }
 }

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 /** Finds what a misspelt word was meant to be. */
 public final class Spelling {
     private static final int MAX_CANDIDATES = 200;
+    private static final int SHORT_WORD = 4;
     private static final Pattern WORD = Pattern.compile("[\\w./%+-]{1,80}");
 
     private Spelling() {}
@@ -15,7 +16,7 @@ public final class Spelling {
     public static @Nullable String nearest(String word, Collection<String> candidates) {
         if (candidates.size() > MAX_CANDIDATES) return null;
         String best = null;
-        int least = word.length() <= 4 ? 2 : 3;
+        int least = word.length() <= SHORT_WORD ? 2 : 3;
         for (String candidate : candidates) {
             if (Math.abs(candidate.length() - word.length()) >= least) continue;
             int distance = distance(word.toLowerCase(Locale.ROOT), candidate.toLowerCase(Locale.ROOT));
@@ -25,6 +26,14 @@ public final class Spelling {
             }
         }
         return best;
+    }
+
+    /** Returns whether a short word differs only in its first letter, which makes another word: gpus is not cpus. */
+    static boolean isAnotherWord(String word, String nearest) {
+        return word.length() <= SHORT_WORD
+                && word.length() == nearest.length()
+                && !word.equalsIgnoreCase(nearest)
+                && word.regionMatches(true, 1, nearest, 1, word.length() - 1);
     }
 
     /** The message for a reference to a document that is not among those declared. */
@@ -37,8 +46,18 @@ public final class Spelling {
     /** Quotes a plain word. Anything else may hold a password or an escape sequence, and is not shown. */
     public static String quote(String text) {
         if (WORD.matcher(text).matches()) return "'" + text + "'";
-        // A full-width or Cyrillic letter can look just like the one that was meant.
-        return text.chars().allMatch(c -> c < 0x80) ? "(not shown)" : "(not shown; it has a character outside ASCII)";
+        return isAscii(text) ? "(not shown)" : "(not shown; it has a character outside ASCII)";
+    }
+
+    /** Returns the words that refuse a value, to follow the field's name. Only a plain word is shown, as in {@link #quote}. */
+    public static String cantBe(String text) {
+        if (WORD.matcher(text).matches()) return "can't be " + quote(text);
+        return isAscii(text) ? "is not valid" : "has a character outside ASCII";
+    }
+
+    /** A full-width or Cyrillic letter can look just like the one that was meant, so messages point such letters out. */
+    private static boolean isAscii(String text) {
+        return text.chars().allMatch(c -> c < 0x80);
     }
 
     /** Edits from one word to the other, where swapping two neighbours is one edit. */

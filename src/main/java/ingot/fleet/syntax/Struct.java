@@ -76,13 +76,22 @@ public record Struct(Map<String, Field<?>> fields) implements Type<Values> {
 
     private void unknown(
             String key, String prefix, SourceLocation at, DocumentProblems problems, Map<String, Values.Slot> slots) {
-        String meant = Spelling.nearest(key, fields.keySet());
+        String meant = meant(key);
         String where = prefix.isEmpty() ? "at the top level" : "in " + prefix.substring(0, prefix.length() - 1);
         String fix =
                 meant == null ? "check its indentation, or use one of " + allowed() : "did you mean '" + meant + "'?";
         problems.error(at, "unknown key " + Spelling.quote(key) + " " + where + "; " + fix);
         // One typo is one problem: the key that was meant is not reported as missing too.
         if (meant != null) slots.putIfAbsent(meant, new Values.Slot(at, null, true));
+    }
+
+    /** Returns the name of the field that an unknown key probably stands for, or null if there is none. */
+    private @Nullable String meant(String key) {
+        for (Field<?> field : fields.values()) {
+            if (key.equalsIgnoreCase(field.metal3Name())) return field.name();
+        }
+        String nearest = Spelling.nearest(key, fields.keySet());
+        return nearest == null || Spelling.isAnotherWord(key, nearest) ? null : nearest;
     }
 
     private String allowed() {

@@ -62,7 +62,7 @@ public sealed interface Type<T>
             return switch (text.toLowerCase(Locale.ROOT)) {
                 case "true", "yes", "on" -> true;
                 case "false", "no", "off" -> false;
-                default -> throw new InvalidValue("can't be " + Spelling.quote(text) + "; write true or false");
+                default -> throw new InvalidValue(Spelling.cantBe(text) + "; write true or false");
             };
         }
     }
@@ -75,8 +75,8 @@ public sealed interface Type<T>
         public Integer parse(String text) {
             long number = DIGITS.matcher(text).matches() ? Long.parseLong(text) : -1;
             if (number < min || number > Integer.MAX_VALUE) {
-                throw new InvalidValue("can't be %s; write a whole number from %d to %d, without leading zeros"
-                        .formatted(Spelling.quote(text), min, Integer.MAX_VALUE));
+                throw new InvalidValue("%s; write a whole number from %d to %d, without leading zeros"
+                        .formatted(Spelling.cantBe(text), min, Integer.MAX_VALUE));
             }
             return (int) number;
         }
@@ -94,7 +94,7 @@ public sealed interface Type<T>
                 if (word(constant).equalsIgnoreCase(text)) return constant;
             }
             String words = constants.stream().map(Choice::word).collect(Collectors.joining(", "));
-            throw new InvalidValue("can't be " + Spelling.quote(text) + "; write one of " + words);
+            throw new InvalidValue(Spelling.cantBe(text) + "; write one of " + words);
         }
 
         public static String word(Enum<?> constant) {
