@@ -50,6 +50,7 @@ public final class ProfileReader {
                 file(spec, ignition ? IgnitionFile.FIELD : ProfileFields.USER_DATA, sources, document.problems());
         Template template = file == null ? null : compile(file, ignition, document.problems());
         checkRolling(spec, document.problems());
+        ImageNames.check(spec.section(ProfileFields.IMAGE), document.problems());
         HardwareSpecReader.check(spec, document.problems());
         String name = document.name();
         if (name == null) return;

@@ -26,7 +26,9 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each mistake is one problem, on its line, and freezes the hosts that depend on it. */
 class ProblemsTest {
@@ -178,6 +180,37 @@ class ProblemsTest {
         assertHosts(state, Set.of("n2"), Set.of("n1"));
         assertEquals(Map.of(), state.profiles());
         assertFalse(state.toString().contains("hunter2"));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            d.iso                 | .iso     | does not run an ISO's installer
+            D.ISO.xz              | .iso.xz  | does not run an ISO's installer
+            d.tar                 | .tar     | publish the disk image inside it
+            d.tar.gz?key=hunter2  | .tar.gz  | publish the disk image inside it
+            d.raw.tar.zst         | .tar.zst | publish the disk image inside it
+            d.tgz                 | .tgz     | publish the disk image inside it
+            d.zip                 | .zip     | publish the disk image inside it
+            d.ova                 | .ova     | publish the disk image inside it
+            d.vmdk                | .vmdk    | qemu-img convert
+            d.vhdx.bz2            | .vhdx.bz2 | qemu-img convert
+            """)
+    void anImageThatIsNamedLikeNoDiskImageIsAWarning(String file, String ending, String why) {
+        DesiredState state =
+                small().with("debian.yaml", profile("").replace("d.raw", file)).read();
+        assertOneProblem(state, "debian.yaml:7: warning: the image's URL ends in " + ending + ",", why);
+        assertHosts(state, BOTH, Set.of());
+        assertFalse(state.problems().toString().contains("hunter2"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"d.qcow2", "d.img.xz", "d.tar.raw", "d.iso/disk", "d.raw?from=d.iso", "avatar", ""})
+    void otherImageNamesGetNoWarning(String file) {
+        assertEquals(
+                List.of(),
+                small().with("debian.yaml", profile("").replace("d.raw", file))
+                        .read()
+                        .problems());
     }
 
     static Stream<Arguments> fleetMistakes() {
