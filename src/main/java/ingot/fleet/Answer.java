@@ -1,9 +1,9 @@
 package ingot.fleet;
 
 /**
- * A person's answer about a failed host.
+ * A person's answer to the question of what to do about a failed host.
  *
- * @param time any text; a retry counts once for each new value
+ * @param time any text. Each new value allows one more retry
  */
 public record Answer(String host, SourceLocation place, Choice action, String time) {
     public enum Choice {

@@ -1,11 +1,12 @@
 package ingot.fleet;
 
 /**
- * Where a BMC listens.
+ * The address of a BMC, and of one system behind it.
  *
- * @param host a name in lower case, or an address; an IPv6 one has no brackets
- * @param systemPath the Redfish system without a trailing slash; empty for IPMI, or to take the only system
- * @param bootMethod how the address asks for the installer to be started; no part of the machine's identity
+ * @param host a DNS name in lower case, or an IP address. An IPv6 address has no brackets
+ * @param systemPath the path of the Redfish system, without a trailing slash. The path is empty for IPMI, and where the
+ *     BMC's only system is meant
+ * @param bootMethod how the installer is to be booted. This is not part of the machine's identity
  */
 public record BmcAddress(Protocol protocol, String host, int port, String systemPath, BootMethod bootMethod) {
     public enum Protocol {
@@ -32,7 +33,7 @@ public record BmcAddress(Protocol protocol, String host, int port, String system
         this(protocol, host, port, systemPath, BootMethod.NETWORK);
     }
 
-    /** As one would write it in a Host: with the boot method, and without a default port. */
+    /** Returns the address as a person would write it in a Host: with the boot method, and without a default port. */
     public String written() {
         String driver = switch (bootMethod) {
             case NETWORK -> "redfish";
@@ -43,7 +44,7 @@ public record BmcAddress(Protocol protocol, String host, int port, String system
                 + (port == protocol.defaultPort ? "" : ":" + port) + systemPath;
     }
 
-    /** The one spelling of this address, whatever the boot method. Records store it, so it never changes. */
+    /** Returns the canonical spelling, which leaves out the boot method. Records store it, so it must never change. */
     @Override
     public String toString() {
         return protocol.scheme + "://" + bracketed() + ":" + port + systemPath;

@@ -3,10 +3,10 @@ package ingot.fleet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How to reach a BMC.
+ * How to reach a BMC and log in to it.
  *
  * @param credentials the name of a Secret with {@code username} and {@code password}
- * @param lease present if the host has a {@code bmc.mac}
+ * @param lease the BMC's DHCP lease, or null if the Host has no {@code bmc.mac}
  */
 public record BmcSpec(
         BmcAddress address,
@@ -18,14 +18,16 @@ public record BmcSpec(
         this(address, credentials, tls, null, BmcTuning.NONE);
     }
 
-    /** What ingot's DHCP gives the BMC. Records store it, so {@code mac} is the text of a {@link Mac}. */
+    /**
+     * The address that ingot's DHCP server gives the BMC. {@code mac} is plain text, because records store the lease.
+     */
     public record Lease(String mac, String address, Network network) {}
 
     /** Which certificate a Redfish BMC may show. */
     public sealed interface Trust {
         record SystemStore() implements Trust {}
 
-        /** The SHA-256 of the certificate, as {@code sha256:} and 64 lower-case hex digits. */
+        /** Trusts one certificate, whose SHA-256 is given as {@code sha256:} and 64 lower-case hex digits. */
         record Fingerprint(String sha256) implements Trust {}
 
         record Authority(String pem) implements Trust {}

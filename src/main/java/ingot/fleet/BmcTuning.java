@@ -4,12 +4,12 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a driver can't find out about a BMC by itself.
+ * Settings for a BMC's quirks, which a driver can't detect by itself.
  *
- * @param cipherSuite the only IPMI cipher suite to offer
- * @param commandGap the least time from one IPMI command's answer to the next command
- * @param stopBootTimer whether to stop the timer that makes IPMI boot flags lapse
- * @param cdTarget the Redfish boot target that starts a virtual CD, in place of the driver's choice
+ * @param cipherSuite the only IPMI cipher suite to offer, or null to let the driver choose
+ * @param commandGap the shortest time between the answer to one IPMI command and the next command
+ * @param stopBootTimer whether to stop the timer that makes IPMI boot flags expire
+ * @param cdTarget the Redfish boot target that starts a virtual CD, or null to let the driver choose
  */
 public record BmcTuning(
         @Nullable Integer cipherSuite,

@@ -4,9 +4,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A valid Cluster.
+ * A valid Cluster document.
  *
- * @param components the objects of all its folders, in the order in which they are applied
+ * @param components the objects in all its component folders, in the order in which they are applied
  */
 public record Cluster(
         String name,
@@ -27,7 +27,7 @@ public record Cluster(
         DELETE
     }
 
-    /** One object of a component. */
+    /** One Kubernetes object from a component folder. */
     public record Manifest(
             SourceLocation place,
             String apiVersion,
@@ -41,7 +41,7 @@ public record Cluster(
         }
     }
 
-    /** A gate: that object's condition must have that status. */
+    /** A readiness gate, which passes when the named object's {@code condition} has the given {@code status}. */
     public record ReadyWhen(
             String apiVersion,
             String kind,

@@ -3,30 +3,30 @@ package ingot.fleet;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Where a cluster's control plane comes from. This is what makes the kind of a cluster. */
+/** Where a cluster's control plane comes from. Each implementation is one kind of cluster. */
 public sealed interface ControlPlane {
-    /** Whether the control plane runs on the fleet's own hosts. */
+    /** Returns whether the control plane runs on the fleet's own hosts. */
     boolean onHosts();
 
-    /** The declared Kubernetes version without a leading v, such as 1.34.3; null if the Cluster declares none. */
+    /** Returns the Kubernetes version without a leading v, such as 1.34.3, or null if the Cluster declares none. */
     @Nullable
     String version();
 
-    /** The declared HOST:PORT of the API; null if the credentials name it. */
+    /** Returns the declared HOST:PORT of the API, or null if the address comes from a kubeconfig. */
     @Nullable
     String endpoint();
 
-    /** The Secret that lets ingot into the cluster; null if ingot makes the cluster's PKI itself. */
+    /** Returns the name of the Secret that gives access to the cluster, or null if ingot makes the PKI itself. */
     @Nullable
     String secret();
 
-    /** The user's own documents for the program that sets the cluster up, as JSON by kind. */
+    /** Returns the operator's own documents for the program that sets the cluster up, as JSON by kind. */
     Map<String, String> config();
 
     /**
      * A control plane that kubeadm sets up on the hosts.
      *
-     * @param secret holds the authorities of a cluster that exists already
+     * @param secret the name of the Secret with the certificate authorities of a cluster that exists already
      */
     record Kubeadm(
             String version,
@@ -40,9 +40,9 @@ public sealed interface ControlPlane {
     }
 
     /**
-     * A control plane that others run, and that takes workers from ingot.
+     * A control plane that is run elsewhere, and to which ingot only adds workers.
      *
-     * @param secret holds the kubeconfig
+     * @param secret the name of the Secret with the kubeconfig
      */
     record External(String secret) implements ControlPlane {
         @Override

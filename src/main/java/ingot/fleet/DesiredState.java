@@ -7,18 +7,19 @@ import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Everything that a revision asks for.
+ * Everything that one revision of the repository asks for. A host or cluster is <em>frozen</em> if it is declared but
+ * has an error, or depends on a document that has one. ingot leaves it as it is until the error is corrected.
  *
- * @param hosts the valid hosts, by name; the profile of each is in {@code profiles}
- * @param invalidClusters clusters that are declared but have a problem. One that is not in {@code clusters} is
- *     frozen, as its members are. One that is in both has a broken component: it is given no components there, so
- *     none is applied, and its members go on
- * @param invalidHosts hosts that are declared but frozen, each with the problem that froze it
- * @param brokenFiles files with a document that could not be read far enough to tell what it declares
- * @param confirmations the digests of the Confirmation documents
+ * @param hosts the valid hosts, by name. The profile of each is in {@code profiles}
+ * @param invalidClusters the declared clusters that have a problem. Such a cluster is frozen with its members, unless
+ *     it is also in {@code clusters}. Then only a component is broken: the cluster is listed without components, so
+ *     none is applied, and its members are not frozen
+ * @param invalidHosts the frozen hosts, each with the problem that froze it
+ * @param brokenFiles the files with a document that could not be read far enough to tell what it declares
+ * @param confirmations the digests that the Confirmation documents give
  * @param documents how many ingot documents were found, valid or not
- * @param digest covers the files that hold Secrets or ingot documents or are named by those, apart from {@code exclusions/} and
- *     {@code answers/}; line ends and a BOM don't change it
+ * @param digest a hash of the files that contain Secrets or ingot documents, and of the files that those name. It
+ *     leaves out {@code exclusions/} and {@code answers/}, and does not depend on line ends or byte order marks
  */
 public record DesiredState(
         Policy policy,

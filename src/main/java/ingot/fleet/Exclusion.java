@@ -2,7 +2,7 @@ package ingot.fleet;
 
 import org.jspecify.annotations.Nullable;
 
-/** Leaves the host of that name untouched. People may omit everything but the name. */
+/** An Exclusion document, which makes ingot leave a host untouched. Only the host's name is required. */
 public record Exclusion(
         String host,
         SourceLocation place,

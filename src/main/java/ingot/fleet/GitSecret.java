@@ -6,13 +6,13 @@ import org.jspecify.annotations.Nullable;
 public sealed interface GitSecret {
     SourceLocation place();
 
-    /** Absent if it can't be told without the key. */
+    /** Returns the Secret's name, or null if the name is missing or can't be read without the key. */
     @Nullable
     String name();
 
-    /** That document of the file. */
+    /** A Secret that SOPS has encrypted. {@code document} is its index among the documents of {@code file}. */
     record Encrypted(SourceLocation place, @Nullable String name, SopsFile file, int document) implements GitSecret {}
 
-    /** No key would make it usable. The reason ends with the fix. */
+    /** A Secret that no key would make usable. {@code why} gives the cause, and then the fix. */
     record Refused(SourceLocation place, @Nullable String name, String why) implements GitSecret {}
 }

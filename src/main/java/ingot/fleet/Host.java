@@ -5,15 +5,15 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A valid Host, with {@code hostDefaults} applied.
+ * A valid Host document, with the Fleet's {@code hostDefaults} applied.
  *
- * @param bootMac present whenever there is a profile
- * @param network the Fleet's network that holds {@code address}, if there is one
- * @param systemSerial the serial that the installer must see, in place of what the BMC says
- * @param member its cluster is valid, and it has a profile or is adopted
- * @param rollsTo its profile, if that says {@code onChange: rolling}
- * @param drain false if it may be stopped with its pods on it
- * @param interfaces those that it declares, by name
+ * @param bootMac the MAC of the port that boots from the network; never null if the host has a profile
+ * @param network the Fleet's network that contains {@code address}, if there is one
+ * @param systemSerial the serial that the installer must see, in place of the one that the BMC reports
+ * @param member the host's place in a cluster. A member's cluster is valid, and the member has a profile or is adopted
+ * @param rollsTo the host's profile if that has {@code onChange: rolling}, and otherwise null
+ * @param drain false if the host may be stopped without evicting its pods
+ * @param interfaces the interfaces that the Host declares, sorted by name
  */
 public record Host(
         String name,
@@ -58,7 +58,7 @@ public record Host(
         ALL
     }
 
-    /** The VLAN that has its {@code address}, unless that is untagged. */
+    /** Returns the VLAN that carries the host's {@code address}, or null if that address is untagged. */
     public Interface.@Nullable Vlan primaryVlan() {
         return interfaces.stream()
                 .flatMap(each -> Stream.ofNullable(each.vlan()))

@@ -4,9 +4,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A network interface of the installed system. It has exactly one of {@code mac}, {@code bond} and {@code vlan}.
+ * A network interface of the installed system. Exactly one of {@code mac}, {@code bond} and {@code vlan} is set.
  *
- * @param addresses each with its prefix length, and without the Host's {@code address}
+ * @param addresses further addresses, each with its prefix length. The Host's own {@code address} is not among them
  */
 public record Interface(
         String name,
@@ -15,17 +15,17 @@ public record Interface(
         @Nullable Vlan vlan,
         @Nullable Integer mtu,
         List<String> addresses) {
-    /** The port with the Host's {@code bootMac}. */
+    /** The name of the port with the Host's {@code bootMac}. */
     public static final String BOOT = "boot0";
 
-    /** {@code mode} is the kernel's name for it. */
+    /** A bond of several ports. {@code mode} is spelt as the Linux kernel spells it. */
     public record Bond(String mode, List<Mac> members) {}
 
     /**
-     * A tagged network.
+     * A tagged network on a port or a bond.
      *
-     * @param link the name of a port or a bond
-     * @param primary it has the Host's {@code address}, in place of the boot port beneath it
+     * @param link the name of that port or bond
+     * @param primary whether this VLAN gets the Host's {@code address}, in place of the boot port beneath it
      */
     public record Vlan(int id, String link, boolean primary) {}
 

@@ -2,7 +2,7 @@ package ingot.fleet;
 
 import java.util.regex.Pattern;
 
-/** Strict IPv4 text: four decimal parts without leading zeros, which some programs would read as octal. */
+/** Converts IPv4 addresses between text and numbers. Leading zeros are refused, as some programs read them as octal. */
 public final class Ipv4 {
     private static final String PART = "(25[0-5]|2[0-4][0-9]|1[0-9][0-9]|[1-9]?[0-9])";
     private static final Pattern ADDRESS = Pattern.compile(PART + "(\\." + PART + "){3}");
@@ -22,7 +22,7 @@ public final class Ipv4 {
             return first <= address && address <= last;
         }
 
-        /** A /31 or /32 has no network or broadcast address. */
+        /** Returns whether a host can have that address. A /31 or /32 has no network or broadcast address to avoid. */
         public boolean usable(long address) {
             return contains(address) && (last - first < 2 || (address != first && address != last));
         }

@@ -4,13 +4,16 @@ import java.net.URI;
 import java.util.Locale;
 import java.util.Set;
 
-/** Tells by its spelling whether a URL's host is this machine. No name is resolved, since others can answer for a name. */
+/**
+ * Tells from its spelling alone whether a URL's host is this machine. No name is resolved, because someone else could
+ * forge the answer.
+ */
 public final class Loopback {
     private static final Set<String> NAMES = Set.of("localhost", "[::1]", "[0:0:0:0:0:0:0:1]");
 
     private Loopback() {}
 
-    /** An IPv6 address has its brackets, as in a URL. */
+    /** Returns whether the host is this machine. An IPv6 address must be in brackets, as in a URL. */
     public static boolean isHost(String host) {
         return NAMES.contains(host.toLowerCase(Locale.ROOT)) || (Ipv4.isAddress(host) && host.startsWith("127."));
     }

@@ -14,7 +14,7 @@ public record Mac(String text) {
         if (!CANONICAL.matcher(text).matches()) throw new IllegalArgumentException("not a MAC address: " + text);
     }
 
-    /** Reads colons, dashes, Cisco dots or bare digits, in either case. */
+    /** Parses a MAC that is written with colons, dashes, Cisco's dots or no separators, in upper or lower case. */
     public static Optional<Mac> parse(String spelling) {
         String text = spelling.strip();
         if (!SPELLINGS.matcher(text).matches()) return Optional.empty();

@@ -8,8 +8,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * A host's place in a cluster.
  *
- * @param taints holds the control plane's own, unless the Host lists others
- * @param version the Cluster's, for templates; absent if the cluster is external, as is {@code endpoint}
+ * @param taints the Host's taints. A control-plane host that lists none gets the usual control-plane taint
+ * @param version the Cluster's Kubernetes version, for templates; null if the cluster is external
+ * @param endpoint the HOST:PORT of the cluster's API, for templates; null if the cluster is external
  */
 public record Member(
         String cluster,
@@ -23,7 +24,7 @@ public record Member(
         WORKER
     }
 
-    /** {@code value} may be empty. */
+    /** A taint of the Node. {@code value} may be empty. */
     public record Taint(String key, String value, String effect) {
         @Override
         public String toString() {
@@ -35,7 +36,10 @@ public record Member(
         return role == Role.CONTROL_PLANE;
     }
 
-    /** The labels as KEY=VALUE, a semicolon, and the taints, each list joined by commas. A Node keeps this as a note. */
+    /**
+     * Returns the labels as KEY=VALUE, a semicolon, and the taints, each list joined by commas. ingot stores this text
+     * in an annotation of the Node, to know later which labels and taints it has set.
+     */
     public String marks() {
         return labels.entrySet().stream().map(Object::toString).collect(Collectors.joining(",")) + ";"
                 + taints.stream().map(Taint::toString).collect(Collectors.joining(","));

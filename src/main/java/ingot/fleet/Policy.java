@@ -8,12 +8,13 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The Fleet's settings.
+ * The Fleet's settings that govern how ingot treats all hosts.
  *
  * @param retries how many tries a host gets after its first
  * @param recipients the age public keys, besides the daemon's, that can open a cluster's PKI; sorted
- * @param windows with none, running hosts may be disturbed at any time
- * @param bootProxies the addresses of proxies and NAT gateways, each of which stands for any host that calls the boot service
+ * @param windows the maintenance windows. If there are none, running hosts may be disturbed at any time
+ * @param bootProxies the addresses of proxies and NAT gateways. The boot service accepts a call from such an address on
+ *     behalf of any host
  */
 public record Policy(
         OnFailure onFailure,

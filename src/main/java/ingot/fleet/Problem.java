@@ -1,6 +1,6 @@
 package ingot.fleet;
 
-/** Something wrong in the repository. The message ends with the fix. A warning freezes nothing. */
+/** An error or a warning about a line of the repository. The message ends with the fix. A warning freezes no host. */
 public record Problem(String file, int line, String message, boolean warning) {
     @Override
     public String toString() {

@@ -4,11 +4,11 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A valid Profile.
+ * A valid Profile document.
  *
  * @param userData the text of the cloud-init template, with LF line ends
- * @param maxUnavailable how many of its hosts outside any cluster a roll takes at a time
- * @param ignition the text of the Ignition template; never beside {@code userData}
+ * @param maxUnavailable how many of its hosts outside any cluster may be down at a time during a roll
+ * @param ignition the text of the Ignition template. A profile never has both this and {@code userData}
  */
 public record Profile(
         String name,
@@ -24,9 +24,13 @@ public record Profile(
         ROLLING
     }
 
-    /** {@code checksum} is {@code sha256:HEX} or {@code sha512:HEX} in lower case, or the URL of a checksum file. */
+    /**
+     * A disk image to download.
+     *
+     * @param checksum {@code sha256:HEX} or {@code sha512:HEX} in lower case, or the URL of a checksum file
+     */
     public record Image(String url, String checksum) {
-        /** Whether what it names can change with no commit. */
+        /** Returns whether the image can change without a commit, which it can if its digest is in a checksum file. */
         public boolean mayChange() {
             return checksum.contains("/");
         }

@@ -13,7 +13,7 @@ public record RootDisk(
         Scsi scsi) {
     public static final RootDisk ANY = new RootDisk(null, null, null, null, null, null);
 
-    /** The hints that come from SCSI, as which SATA, SAS and RAID disks all appear. */
+    /** The hints that come from the SCSI layer. Linux shows SATA, SAS and RAID disks all as SCSI disks. */
     public record Scsi(
             @Nullable String hctl,
             @Nullable String vendor,

@@ -1,6 +1,11 @@
 package ingot.fleet;
 
-/** Where a document stands: a path from {@code --path}, which begins with ../ if it is included, and a line counted from 1. */
+/**
+ * A line of a file in the repository.
+ *
+ * @param file the path relative to {@code --path}. The path of an included file begins with {@code ../}
+ * @param line counted from 1
+ */
 public record SourceLocation(String file, int line) {
     @Override
     public String toString() {

@@ -54,7 +54,7 @@ public final class UserData {
         return render(compile(Objects.requireNonNull(profile.ignition())), host);
     }
 
-    /** Throws a {@link MustacheException.Context} if the template uses a variable that has no value for this host. */
+    /** Renders a template, or throws a {@link MustacheException.Context} if a variable has no value for this host. */
     public static String render(Template template, Host host) {
         Map<String, @Nullable String> values = new HashMap<>();
         VARIABLES.forEach((name, value) -> values.put(name, value.apply(host)));

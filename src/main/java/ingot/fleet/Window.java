@@ -9,8 +9,12 @@ import java.time.ZonedDateTime;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** A time in which running hosts may be disturbed. It begins on those days, and ends on the next if {@code to} is not after {@code from}. */
+/**
+ * A weekly maintenance window, in which running hosts may be disturbed. The window opens on each of {@code days}, and
+ * closes on the following day if {@code to} is not after {@code from}.
+ */
 public record Window(Set<DayOfWeek> days, LocalTime from, LocalTime to, ZoneId zone) {
+    /** Returns whether the window is open at that time. */
     public boolean holds(Instant time) {
         LocalDate today = time.atZone(zone).toLocalDate();
         return Stream.of(today, today.minusDays(1))
@@ -19,13 +23,13 @@ public record Window(Set<DayOfWeek> days, LocalTime from, LocalTime to, ZoneId z
                         && time.isBefore(at(to.isAfter(from) ? day : day.plusDays(1), to)));
     }
 
-    /** When it next begins after that time. */
+    /** Returns the first time after the given one at which the window opens. */
     public Instant next(Instant time) {
         return Stream.iterate(time.atZone(zone).toLocalDate(), day -> day.plusDays(1))
                 .filter(day -> days.contains(day.getDayOfWeek()))
                 .map(day -> at(day, from))
                 .filter(time::isBefore)
-                // The clocks may go forward over the whole of it.
+                // When daylight saving time begins, the clocks may skip the whole window.
                 .filter(this::holds)
                 .findFirst()
                 .orElseThrow();

@@ -32,7 +32,7 @@ final class BareMetalHost {
         return host;
     }
 
-    /** A host that was moved or backed up carries its status in an annotation. */
+    /** Returns the host's status. A host that was moved or backed up carries its status in an annotation. */
     private static YamlWalker status(YamlWalker document) {
         if (document.at("status").present()) return document.at("status");
         String json = document.text("metadata", "annotations", ANNOTATION + "status");
@@ -43,17 +43,17 @@ final class BareMetalHost {
     private void fill(Metal3Secrets secrets) {
         Metal3Fields.read(spec, host);
         String secret = spec.text("bmc", "credentialsName");
-        if (!secret.isEmpty()) secrets.give(host, metadata.text("namespace"), secret);
+        if (!secret.isEmpty()) secrets.giveLogin(host, metadata.text("namespace"), secret);
         if (spec.text("bootMACAddress").isEmpty()) inspectedMac();
         host.image = ImportedImage.read(spec.at("image"), host);
 
-        boolean online = spec.affirmed("online");
+        boolean online = spec.isTrue("online");
         spec.at("online").take();
         host.spec.put("power", online ? Host.PowerWish.ON : Host.PowerWish.UNMANAGED);
         if (!online) host.note("power: unmanaged, since it is not online in Metal3; write power: off to keep it off");
         state(online);
 
-        // A document in Git has no status, so a host that looks idle may be in production.
+        // The advice is for every host: a document from Git has no status, so one that looks idle may be in production.
         if (!annotated("detached")) {
             host.note("detach it in Metal3 (annotate it with " + ANNOTATION
                     + "detached) BEFORE you delete it or its Machine there, or Metal3 may wipe it or switch it off");
@@ -73,20 +73,20 @@ final class BareMetalHost {
 
     private void inspectedMac() {
         List<String> macs = status.at("hardware", "nics").items().stream()
-                .filter(nic -> nic.affirmed("pxe"))
+                .filter(nic -> nic.isTrue("pxe"))
                 .map(nic -> nic.text("mac"))
                 .distinct()
                 .toList();
         if (macs.size() == 1) host.inspectedMac = Mac.parse(macs.get(0)).orElse(null);
     }
 
-    /** In doubt a host counts as installed, since an adopted one is never written. */
+    /** Chooses the host's state. A host that may be installed is adopted, because ingot then never writes its disks. */
     private void state(boolean online) {
         String state = status.text("provisioning", "state");
         boolean claimed = spec.at("consumerRef").take()
                 || spec.at("image").present()
                 || spec.at("customDeploy").present();
-        if (spec.unlessDenied("externallyProvisioned") || INSTALLED.contains(state)) {
+        if (spec.isNotFalse("externallyProvisioned") || INSTALLED.contains(state)) {
             host.state(Host.State.ADOPTED, "it is provisioned; ingot leaves its disks alone");
         } else if (!IDLE.contains(state)
                 && (claimed || status.at("provisioning", "image", "url").present())) {

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** Where BMCs that are known only by their MAC get their addresses. */
+/** The network of {@code --bmc-network}, from which BMCs that are known only by their MAC get their addresses. */
 public final class BmcNetwork {
     /** Routers, switches and the daemon tend to have the lowest addresses. */
     private static final int FIRST_IN_LARGE = 10;
@@ -23,7 +23,7 @@ public final class BmcNetwork {
         this.start = start;
     }
 
-    /** An address other than the network's own says where to begin. */
+    /** Parses a network. If its address is not the network's own, addresses are handed out from that one upwards. */
     public static BmcNetwork parse(String cidr) {
         String[] parts = cidr.split("/", 2);
         Subnet subnet = parts.length == 2 ? Subnet.around(parts[0], parts[1]) : null;
@@ -34,16 +34,16 @@ public final class BmcNetwork {
                 subnet, given != subnet.first() ? given : given + (subnet.length() < 28 ? FIRST_IN_LARGE : 2));
     }
 
-    /** Returns whether any host got an address. */
+    /** Gives an address to each BMC that has only a MAC, and returns whether any got one. */
     boolean assign(List<ImportedHost> hosts, DestinationFolder destination) {
         Set<String> used = new HashSet<>();
         Map<String, String> leased = new HashMap<>();
-        // Invalid hosts count too: those of an earlier import are, until their network is declared.
+        // Invalid hosts count too, because the hosts of an earlier import are invalid until their network is declared.
         for (YamlWalker host : destination.hosts()) {
             used.add(host.text("spec", "address"));
             String address = bmcHost(host.text("spec", "bmc", "address"));
             used.add(address);
-            // The address is the machine's identity, so a second import must not move it.
+            // The BMC's address identifies the machine, so a second import must give a MAC the same address again.
             if (Ipv4.isAddress(address))
                 Mac.parse(host.text("spec", "bmc", "mac")).ifPresent(mac -> leased.put(mac.text(), address));
         }

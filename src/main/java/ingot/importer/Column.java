@@ -3,7 +3,10 @@ package ingot.importer;
 import java.util.Locale;
 import java.util.regex.Pattern;
 
-/** What a spreadsheet's column can mean, and the headings that say so. */
+/**
+ * The meanings that a spreadsheet's column can have. Each has two patterns: the headings that can mean nothing else,
+ * and the vague ones that count only if no column has a better heading.
+ */
 enum Column {
     NAME("(host|node|server|machine|device|system)name|fqdn", "name|host|node|server|machine"),
     BMC_ADDRESS("BMC(IP|host|hostname|url|endpoint)?", "(management|mgmt)(IP|url)"),
@@ -22,7 +25,7 @@ enum Column {
     DISK_SERIAL("(root|install|boot|os)?diskserial(number|no)?", ""),
     SERIAL("(system|chassis|server)serial(number|no)?|servicetag", "serial(number|no)?|sn");
 
-    private static final Pattern REDFISH_ONES = Pattern.compile("(redfish|idrac|ilo|xcc).*");
+    private static final Pattern REDFISH_NAMES = Pattern.compile("(redfish|idrac|ilo|xcc).*");
 
     @SuppressWarnings("ImmutableEnumChecker") // Pattern is immutable.
     private final Pattern exact;
@@ -41,21 +44,21 @@ enum Column {
                 .replace("IP", "((ip|ipv4)(addr|address)?|addr|address)"));
     }
 
-    /** 2 if the heading can mean only this, 1 if it does for want of a better one, else 0. */
+    /** Returns how well a heading fits this meaning: 2 for an exact heading, 1 for a vague one, and 0 for any other. */
     int fit(String heading) {
         String word = word(heading);
         if (word.isEmpty()) return 0;
         return exact.matcher(word).matches() ? 2 : vague.matcher(word).matches() ? 1 : 0;
     }
 
-    /** Without one of these, a row says nothing of a machine. */
+    /** Returns whether this column identifies a machine. A row that fills no such column is not a host. */
     boolean identifies() {
         return this == BMC_ADDRESS || this == BMC_MAC || this == BOOT_MAC;
     }
 
-    /** Whether a heading or a cell names Redfish, or a BMC that comes with IPMI switched off. */
+    /** Returns whether a heading or a cell names Redfish, or a kind of BMC that ships with IPMI switched off. */
     static boolean saysRedfish(String text) {
-        return REDFISH_ONES.matcher(word(text)).matches();
+        return REDFISH_NAMES.matcher(word(text)).matches();
     }
 
     static String word(String heading) {

@@ -12,15 +12,15 @@ import org.apache.commons.csv.CSVRecord;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A CSV file from its row of headings on, without its blank rows.
+ * The headings of a CSV file, and the rows below them that are not blank.
  *
- * @param brokenAt the line of a row whose quotes don't pair up, or 0
+ * @param brokenAt the line of a row whose quotes don't pair up, or 0 if there is none
  */
 record CsvTable(Row headings, List<Row> rows, int brokenAt) {
     private static final int MAX_TITLE_ROWS = 30;
 
     record Row(int line, List<String> cells) {
-        /** Spreadsheets are full of no-break spaces. */
+        /** Returns a cell without the white space around it, which in spreadsheets often includes no-break spaces. */
         String text(int column) {
             return raw(column).replaceAll("^[\\h\\v]+|(?<![\\h\\v])[\\h\\v]++$", "");
         }
@@ -29,14 +29,14 @@ record CsvTable(Row headings, List<Row> rows, int brokenAt) {
             return column < 0 || column >= cells.size() ? "" : cells.get(column);
         }
 
-        /** How many cells there are, up to the last that is filled. */
+        /** Returns the number of cells, up to the last one that is filled. */
         int width() {
             int width = cells.size();
             while (width > 0 && text(width - 1).isEmpty()) width--;
             return width;
         }
 
-        /** How many known columns it names, if it can be the row of headings. */
+        /** Returns how many known columns this row names, or 0 if it can't be the row of headings. */
         private int known() {
             List<Column> named = Arrays.stream(Column.values())
                     .filter(column -> cells.stream().anyMatch(cell -> column.fit(cell) > 0))
@@ -45,7 +45,7 @@ record CsvTable(Row headings, List<Row> rows, int brokenAt) {
         }
     }
 
-    /** Takes the separator that yields the most known headings. Absent if none yields any. */
+    /** Parses text with the separator that gives the most known headings, or returns null if none gives any. */
     static @Nullable CsvTable find(String text) {
         CsvTable best = null;
         for (char separator : new char[] {',', ';', '\t'}) {

@@ -11,10 +11,10 @@ import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The folder that the hosts go to, as it is before the import.
+ * The fleet's folder that the hosts are imported into, as it is before the import.
  *
- * @param fleet its Fleet document, if it has one
- * @param hosts its Host documents, valid or not
+ * @param fleet the folder's Fleet document, if it has one
+ * @param hosts the folder's Host documents, valid or not
  */
 record DestinationFolder(
         SortedMap<String, SourceFile> files,

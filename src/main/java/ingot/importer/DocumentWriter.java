@@ -12,9 +12,9 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** Writes documents as a person would, and so that every YAML reader sees the same values. */
+/** Writes ingot documents as a person would, and quotes values so that every YAML reader sees the same ones. */
 final class DocumentWriter {
-    /** Switches off one of the Fleet's {@code hostDefaults}. */
+    /** The YAML value {@code null}, which switches off one of the Fleet's {@code hostDefaults}. */
     enum Unset {
         NULL
     }
@@ -79,7 +79,7 @@ final class DocumentWriter {
         return "apiVersion: ingot/v1\nkind: " + kind + "\nmetadata:\n  name: " + scalar(name) + "\nspec:\n" + spec;
     }
 
-    /** Nests dotted paths; those of one section must stand together. */
+    /** Writes values under dotted paths as nested YAML. The paths of one section must follow each other. */
     private static String fields(Map<String, Object> values) {
         StringBuilder out = new StringBuilder();
         List<String> open = List.of();

@@ -1,6 +1,6 @@
 package ingot.importer;
 
-/** What an inventory may ask of an install, and an import can't carry over. */
+/** The features that an inventory may ask of an install, and that an import can't carry over. */
 enum Feature {
     ARCHITECTURE(
             "a processor other than x86-64, which ingot can't boot",
@@ -15,13 +15,18 @@ enum Feature {
     BOND("a bond; write it in interfaces", "(bond|bonding|lacp)(mode|members)?", "0"),
     MTU("an MTU; write it in interfaces", "mtu", "1500");
 
-    /** Says what the host would lack. */
+    /** The words that tell the operator what the host would lack. */
     final String remark;
 
     private final String headings;
     private final String harmless;
 
-    /** Both patterns are for text without case, spaces and punctuation. */
+    /**
+     * Describes a feature. Both patterns match text in lower case, without spaces and punctuation.
+     *
+     * @param headings the headings of the columns that are about this feature
+     * @param harmless the values that do not ask for it
+     */
     Feature(String remark, String headings, String harmless) {
         this.remark = remark;
         this.headings = headings;
@@ -32,7 +37,7 @@ enum Feature {
         return Column.word(heading).matches(headings);
     }
 
-    /** A value that is not understood asks for the feature, which is the careful reading. */
+    /** Returns whether a value asks for the feature. To be safe, a value that is not understood does. */
     boolean isAskedBy(String value) {
         return !Column.word(value).matches("|n|no|off|false|disabled|" + harmless);
     }

@@ -21,16 +21,16 @@ import java.util.TreeMap;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Turns other programs' inventories into the files of a fleet. It touches no disk. */
+/** Turns other programs' inventories into the files of a fleet. The caller reads and writes the files. */
 public final class Import {
     private static final Pattern OUR_PLACE = Pattern.compile("hosts/([a-z0-9.-]+)\\.yaml:\\d+");
 
     /**
-     * What there is to write, and to tell.
+     * The files to write, and the remarks for the operator.
      *
-     * @param files YAML by its path in the fleet's folder; none holds a login
-     * @param logins by the name of their secret
-     * @param harm the problems that the new files would cause in those that are there
+     * @param files YAML text by its path in the fleet's folder. No file contains a login
+     * @param logins the BMC logins, by the name of their secret
+     * @param harm the errors that the new files would cause in the files that are there already
      */
     public record Result(
             Map<String, String> files,
@@ -50,10 +50,10 @@ public final class Import {
     }
 
     /**
-     * Whatever is wrong with the inputs comes back as remarks.
+     * Converts the inputs. Mistakes in them are returned as remarks, and never thrown.
      *
-     * @param inputs by the names that remarks should use
-     * @param existing what the fleet's folder holds already
+     * @param inputs the inventories, by the names that remarks should use for them
+     * @param existing the files that the fleet's folder has already
      */
     public static Result run(
             Map<String, SourceFile> inputs, SortedMap<String, SourceFile> existing, @Nullable BmcNetwork bmcNetwork) {
@@ -78,7 +78,7 @@ public final class Import {
                 host.missing("bootMac", "is missing, and a profile needs it; add the boot port's MAC");
             if (host.image == null && !host.has("state"))
                 host.note("it has no profile, so nothing is installed; give it one, or state: adopted if it is in use");
-            PauseRules.settle(host);
+            PauseRules.apply(host);
             files.put("hosts/" + host.name + ".yaml", DocumentWriter.host(host));
             host.remarks.forEach(remark -> remarks.add(remark.kind(), host.name, remark.text()));
         }
@@ -153,7 +153,7 @@ public final class Import {
         host.spec.put("bmc.credentials", name);
     }
 
-    /** Defaults that were written for other hosts must not install these, or switch them off. */
+    /** Overrides defaults that were written for other hosts, and that could install this one or switch it off. */
     private void shieldFromDefaults(ImportedHost host) {
         for (String field : List.of("profile", "cluster", "power")) {
             if (!destination.hasDefault(field) || host.has(field)) continue;
@@ -162,7 +162,10 @@ public final class Import {
         }
     }
 
-    /** Reads the result as validate will, which finds the clashes. Returns what it does to the files that were there. */
+    /**
+     * Reads the new files as {@code ingot validate} will, which finds clashes between hosts, and adds their errors to
+     * the remarks. Returns the new errors in the files that were there before.
+     */
     private List<Problem> validate() {
         SortedMap<String, SourceFile> all = new TreeMap<>(destination.files());
         files.forEach((path, text) -> all.put(path, SourceFiles.of(text.getBytes(UTF_8))));
@@ -173,7 +176,7 @@ public final class Import {
             if (!files.containsKey(problem.file())) {
                 if (!before.contains(problem)) harm.add(problem);
             } else if (!problem.message().matches("spec\\.\\S+ is missing.*")) {
-                // Missing fields have been named, with their cause.
+                // Missing fields are left out, because a remark has already named each with its cause.
                 remarks.add(Kind.MISSING, byName(problem.file() + ":" + problem.line()), byName(problem.message()));
             }
         }

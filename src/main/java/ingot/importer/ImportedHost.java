@@ -17,11 +17,13 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** A Host in the making. */
+/** A Host that is being put together from an inventory. */
 final class ImportedHost {
     private static final Pattern PLACEHOLDER = Pattern.compile("\\$\\{\\w+}|\\{\\{.*}}");
 
-    /** Without one of these fields a Host is still valid, and is installed by the default. */
+    /**
+     * The fields that change an install, but without which a Host is still valid and would be installed differently.
+     */
     private static final Pattern SHAPES_INSTALL = Pattern.compile("bootMode|address|rootDisk\\..*");
 
     record Remark(Kind kind, String text) {}
@@ -29,13 +31,13 @@ final class ImportedHost {
     final String name;
     final SourceLocation place;
 
-    /** Typed values, by their path below {@code spec}. */
+    /** The parsed values, by their path below {@code spec}. */
     final Map<String, Object> spec = new LinkedHashMap<>();
 
-    /** Held back until it is known that the host is imported. */
+    /** The remarks about this host, which are shown only if it is imported. */
     final List<Remark> remarks = new ArrayList<>();
 
-    /** What the source asks for, and an install by ingot would lack. {@link PauseRules} acts on it. */
+    /** The things that the inventory asks for and an install by ingot would lack. {@link PauseRules} acts on them. */
     final Set<String> unmet = new LinkedHashSet<>();
 
     @Nullable
@@ -47,18 +49,18 @@ final class ImportedHost {
     @Nullable
     Subnet subnet;
 
-    /** The one port that Metal3 saw booting from the network, where no boot MAC is declared. */
+    /** The only port that Metal3 saw booting from the network, if the inventory declares no boot MAC. */
     @Nullable
     Mac inspectedMac;
 
-    private final Set<String> gaps = new HashSet<>();
+    private final Set<String> reportedFields = new HashSet<>();
 
     private ImportedHost(String name, SourceLocation place) {
         this.name = name;
         this.place = place;
     }
 
-    /** Absent, and reported, if no host name can be made of the text. */
+    /** Starts a host. If no host name can be made from the text, this adds a remark and returns null. */
     static @Nullable ImportedHost named(String text, SourceLocation place, Remarks remarks) {
         String name = text.strip().toLowerCase(Locale.ROOT).replaceAll("[_\\h]+", "-");
         if (!ForeignYaml.isHostName(name)) {
@@ -67,16 +69,16 @@ final class ImportedHost {
                     Kind.LEFT_OUT, place.toString(), "the host " + flaw + "; give it one of letters, digits and '-'");
             return null;
         }
-        ImportedHost draft = new ImportedHost(name, place);
-        if (!name.equals(text.strip())) draft.note("the name was put in lower case, with '-' for spaces and '_'");
-        return draft;
+        ImportedHost host = new ImportedHost(name, place);
+        if (!name.equals(text.strip())) host.note("the name was put in lower case, with '-' for spaces and '_'");
+        return host;
     }
 
     static boolean isPlaceholder(String text) {
         return PLACEHOLDER.matcher(text.strip()).matches();
     }
 
-    /** Takes the value if the field can hold it, and names the gap if not. Blank text sets nothing. */
+    /** Sets a field if the text is valid for it, and adds a remark if not. Blank text sets nothing. */
     void set(String path, String text) {
         if (text.isBlank()) return;
         if (isPlaceholder(text)) {
@@ -90,9 +92,9 @@ final class ImportedHost {
         }
     }
 
-    /** A field has one gap at most. */
+    /** Reports that a field could not be set. Only the first reason for each field is reported. */
     void missing(String path, String why) {
-        if (gaps.add(path)) remarks.add(new Remark(Kind.MISSING, path + " " + why));
+        if (reportedFields.add(path)) remarks.add(new Remark(Kind.MISSING, path + " " + why));
         if (SHAPES_INSTALL.matcher(path).matches()) unmet.add("its " + path + ", which could not be read");
     }
 
@@ -100,7 +102,7 @@ final class ImportedHost {
         return spec.containsKey(path);
     }
 
-    /** For what changes no install. Anything else belongs in {@link #unmet}. */
+    /** Reports something that is not carried over and changes no install. Anything else belongs in {@link #unmet}. */
     void dropped(String what) {
         remarks.add(new Remark(Kind.DROPPED, what));
     }
@@ -114,7 +116,7 @@ final class ImportedHost {
         note("state: " + state.name().toLowerCase(Locale.ROOT) + ", since " + why);
     }
 
-    /** For formats that hold the login beside the host. */
+    /** Sets the BMC's login, for inventories that give it beside the host and not in a Secret. */
     void login(String username, String password) {
         if (username.isEmpty() && password.isEmpty()) return;
         spec.put("bmc.credentials", name + "-bmc");

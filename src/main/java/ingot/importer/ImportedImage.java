@@ -7,12 +7,12 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What becomes a Profile.
+ * An image from an inventory, which becomes a Profile.
  *
- * @param checksum absent if the source has none that ingot accepts
+ * @param checksum the checksum, or null if the inventory has none that ingot accepts
  */
 record ImportedImage(String url, @Nullable String checksum) {
-    /** Reads Metal3's {@code spec.image}. Absent if ingot can't install it. */
+    /** Returns the image in Metal3's {@code spec.image}, or null if there is none that ingot can install. */
     static @Nullable ImportedImage read(YamlWalker image, ImportedHost host) {
         String url = image.text("url");
         String checksum = image.text("checksum");
@@ -39,7 +39,7 @@ record ImportedImage(String url, @Nullable String checksum) {
         }
     }
 
-    /** A Profile's name, from the file's. */
+    /** Returns a name for the Profile, made from the name of the image's file. */
     String name() {
         String name = Objects.toString(URI.create(url).getPath(), "")
                 .replaceFirst(".*/", "")

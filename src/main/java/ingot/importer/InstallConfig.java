@@ -51,7 +51,10 @@ final class InstallConfig {
         return pools;
     }
 
-    /** NMState can say much more than a Host can. One static address outside any VLAN is carried. */
+    /**
+     * Reads a host's NMState, which can say much more than a Host. Only a single static address outside any VLAN is
+     * carried over, with its gateway and name servers.
+     */
     private static void network(YamlWalker config, ImportedHost host) {
         List<YamlWalker> addresses = new ArrayList<>();
         boolean tagged = false;

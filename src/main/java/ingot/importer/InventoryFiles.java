@@ -13,7 +13,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Tells each file's format by its content, and gathers the hosts of all. */
+/** Recognises each input file's format by its content, and gathers the hosts of all the files. */
 final class InventoryFiles {
     private static final Pattern YAML = Pattern.compile("\\b(apiVersion|kind|platform)[\"']?\\h*:");
     private static final String FORMATS = "give Metal3 BareMetalHosts, an install-config.yaml, or a CSV file"
@@ -28,11 +28,11 @@ final class InventoryFiles {
         this.remarks = remarks;
     }
 
-    /** Each name comes once. */
+    /** Returns the hosts of all the files, each name once. */
     static List<ImportedHost> read(Map<String, SourceFile> files, Remarks remarks) {
         InventoryFiles inventory = new InventoryFiles(remarks);
         files.forEach(inventory::file);
-        // Last, since a host's Secret may stand in a later file.
+        // BareMetalHosts are read last, because a host's Secret may be in a later file.
         for (YamlWalker document : inventory.bareMetalHosts) {
             ImportedHost host = BareMetalHost.read(document, inventory.secrets, remarks);
             if (host != null) inventory.hosts.add(host);
@@ -42,7 +42,7 @@ final class InventoryFiles {
         return hosts;
     }
 
-    /** A status may have been copied from host to host, so a MAC that several show is nobody's. */
+    /** Uses each inspected MAC as {@code bootMac}, unless several hosts show it because a status was copied. */
     private static void takeInspectedMacs(List<ImportedHost> hosts) {
         Map<Object, Long> uses = hosts.stream()
                 .flatMap(host -> Stream.of(host.spec.get("bootMac"), host.inspectedMac))
@@ -93,7 +93,7 @@ final class InventoryFiles {
         if (!known && unreadable.isEmpty()) remarks.add(Kind.LEFT_OUT, path, "the file holds no hosts; " + FORMATS);
     }
 
-    /** Whether it is, or holds, something that an import reads. */
+    /** Reads a document, and returns whether it is or contains something that an import understands. */
     private boolean document(YamlWalker document) {
         String kind = document.text("kind");
         if (kind.equals("BareMetalHost")) {
@@ -119,7 +119,10 @@ final class InventoryFiles {
         return true;
     }
 
-    /** Of two that differ, neither is taken: the other might be the one that knows the host to be in use. */
+    /**
+     * Returns one host for each name. If two of the same name differ, neither is taken, because the one left out might
+     * be the one that says that the machine is in use.
+     */
     private List<ImportedHost> distinct() {
         List<ImportedHost> distinct = new ArrayList<>();
         hosts.stream()

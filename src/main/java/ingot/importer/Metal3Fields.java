@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 
-/** The fields that a BareMetalHost's spec shares with a host in OpenShift's install-config.yaml. */
+/** Reads the fields that a BareMetalHost's spec shares with a host in OpenShift's install-config.yaml. */
 final class Metal3Fields {
     private static final Map<String, String> RENAMED_HINTS = Map.of("serialNumber", "serial");
 
@@ -13,7 +13,7 @@ final class Metal3Fields {
 
     static void read(YamlWalker spec, ImportedHost host) {
         address(spec.text("bmc", "address"), host);
-        if (spec.at("bmc").affirmed("disableCertificateVerification")) host.set("bmc.tls.insecure", "true");
+        if (spec.at("bmc").isTrue("disableCertificateVerification")) host.set("bmc.tls.insecure", "true");
         host.set("bootMac", spec.text("bootMACAddress"));
         bootMode(spec.text("bootMode"), host);
         hints(spec.at("rootDeviceHints"), host);
@@ -56,7 +56,7 @@ final class Metal3Fields {
             String ours = RENAMED_HINTS.getOrDefault(key, key);
             if (!ForeignYaml.hostHas("rootDisk", ours)) continue;
             String value = hints.text(key);
-            // Go's zero value, which asks for nothing.
+            // A minimum of 0 is Go's value for a field that is not set, and asks for nothing.
             if (!(key.equals("minSizeGigabytes") && value.equals("0"))) host.set("rootDisk." + ours, value);
         }
         if (!hints.unread().isEmpty() || (hints.present() && hints.keys().isEmpty()))

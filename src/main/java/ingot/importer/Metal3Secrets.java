@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** The Kubernetes Secrets of all the files, as BMC logins. */
+/** Collects the Kubernetes Secrets of all the input files, and gives each host its BMC login from them. */
 final class Metal3Secrets {
     private record Secret(String namespace, @Nullable Credentials login) {}
 
@@ -29,7 +29,10 @@ final class Metal3Secrets {
                         secret.text("metadata", "namespace"), usable ? new Credentials(username, password) : null));
     }
 
-    /** Trimmed, as Metal3 does: {@code echo | base64} leaves a line end in it. Empty if it is unusable. */
+    /**
+     * Returns the value of a key, or an empty string if it is unusable. The value is trimmed as Metal3 trims it,
+     * because {@code echo | base64} leaves a line end in it.
+     */
     private static String value(YamlWalker secret, String key) {
         String plain = secret.text("stringData", key);
         if (!plain.isEmpty()) return ImportedHost.isPlaceholder(plain) ? "" : plain;
@@ -41,7 +44,7 @@ final class Metal3Secrets {
         }
     }
 
-    void give(ImportedHost host, String namespace, String name) {
+    void giveLogin(ImportedHost host, String namespace, String name) {
         List<Secret> named = byName.getOrDefault(name, List.of());
         List<Secret> found = named.stream()
                 .filter(secret -> secret.namespace().equals(namespace))
@@ -51,12 +54,13 @@ final class Metal3Secrets {
                     .filter(secret -> secret.namespace().isEmpty() || namespace.isEmpty())
                     .toList();
         }
-        // ingot's secrets have no namespaces, and one BMC must not be tried with another's password.
-        boolean rivals = !namespace.isEmpty()
+        // ingot's secrets have no namespaces. A name that another namespace uses too gets a prefix, so that no BMC is
+        // tried with another's password.
+        boolean ambiguous = !namespace.isEmpty()
                 && named.stream()
                         .anyMatch(secret -> !secret.namespace().isEmpty()
                                 && !secret.namespace().equals(namespace));
-        host.set("bmc.credentials", rivals ? namespace + "-" + name : name);
+        host.set("bmc.credentials", ambiguous ? namespace + "-" + name : name);
         List<Credentials> logins = found.stream()
                 .map(Secret::login)
                 .filter(Objects::nonNull)

@@ -4,12 +4,15 @@ import ingot.fleet.Host;
 import ingot.importer.Remarks.Kind;
 import java.util.stream.Stream;
 
-/** Keeps a host from an install that would lack something that its source asks for. */
+/** Pauses a host whose install would lack something that its inventory asks for. */
 final class PauseRules {
     private PauseRules() {}
 
-    /** Call this last, when all that the host lacks is known. A host without a profile is paused too, as it may get one. */
-    static void settle(ImportedHost host) {
+    /**
+     * Pauses the host if need be. Call this last, when all that the host lacks is known. A host without a profile is
+     * paused too, since it may be given one later.
+     */
+    static void apply(ImportedHost host) {
         if (host.spec.get("state") == Host.State.ADOPTED) {
             warnOfReinstall(host);
         } else if (!host.unmet.isEmpty()) {
@@ -21,17 +24,20 @@ final class PauseRules {
         }
     }
 
-    /** An adopted host is never written. To pause it would lose the fact that it is in use. */
+    /**
+     * Warns about an adopted host in place of pausing it. ingot does not write such a host, and {@code paused} would
+     * replace the state that says that it is in use.
+     */
     private static void warnOfReinstall(ImportedHost host) {
         host.unmet.forEach(host::dropped);
         if (!host.unmet.isEmpty())
             host.note("its present system is left alone, but a reinstall would lack what was not carried over");
-        if (namesOnlyAPlace(host))
+        if (namesDiskOnlyByPosition(host))
             host.note("its rootDisk names a place, where the installer may find another disk; add the disk's serial or"
                     + " wwn, or a reinstall will need a confirmation that names the disk");
     }
 
-    private static boolean namesOnlyAPlace(ImportedHost host) {
+    private static boolean namesDiskOnlyByPosition(ImportedHost host) {
         boolean byId =
                 host.spec.get("rootDisk.deviceName") instanceof String name && name.startsWith("/dev/disk/by-id/");
         return (host.has("rootDisk.deviceName") || host.has("rootDisk.hctl"))

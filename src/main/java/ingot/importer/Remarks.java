@@ -9,7 +9,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** What an import has to tell. Hosts of which the same is said are listed together. No remark holds a value. */
+/**
+ * The remarks that an import has for the operator. Hosts with the same remark are listed together. No remark quotes a
+ * value, since any value may be a password.
+ */
 public final class Remarks {
     enum Kind {
         LEFT_OUT("Not imported:"),
@@ -31,14 +34,14 @@ public final class Remarks {
 
     private final Map<Kind, Map<String, Set<String>>> subjects = new EnumMap<>(Kind.class);
 
-    /** The subject is a host, a profile, or a place in a file. */
+    /** Adds a remark about a subject, which is a host, a profile, or a place in a file. */
     void add(Kind kind, String subject, String text) {
         subjects.computeIfAbsent(kind, unused -> new LinkedHashMap<>())
                 .computeIfAbsent(text, unused -> new LinkedHashSet<>())
                 .add(subject);
     }
 
-    /** Whether every host came through, and needs no more work. */
+    /** Returns whether every host was imported and needs no more work. */
     public boolean complete() {
         return subjects.keySet().stream().noneMatch(Kind::needsWork);
     }
@@ -47,7 +50,7 @@ public final class Remarks {
         List<String> lines = new ArrayList<>();
         subjects.forEach((kind, remarks) -> {
             lines.add(kind.heading);
-            // Whoever has to mend hosts needs every name.
+            // A remark that needs work lists every host, since the operator has to correct each.
             boolean all = kind.needsWork();
             remarks.forEach((text, names) -> {
                 List<String> plain = names.stream().map(Text::plain).toList();

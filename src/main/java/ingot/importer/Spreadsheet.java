@@ -17,7 +17,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Makes hosts of a table's rows. Racker's nodes.csv and EKS Anywhere's hardware.csv are such tables too. */
+/** Makes a host from each row of a table. Racker's nodes.csv and EKS Anywhere's hardware.csv are such tables too. */
 final class Spreadsheet {
     private static final Pattern NOTHING = Pattern.compile("(?i)n/a|#n/a|-|\u2013|\u2014|none|null|tbd|\\?");
     private static final Pattern ROUNDED = Pattern.compile("\\d[.,]\\d+E\\+?\\d+|\\dE\\+\\d+");
@@ -50,19 +50,19 @@ final class Spreadsheet {
         boolean clear = true;
         for (Column column : Column.values()) {
             int best = headings.cells().stream().mapToInt(column::fit).max().orElse(0);
-            List<Integer> rivals = IntStream.range(0, headings.width())
+            List<Integer> candidates = IntStream.range(0, headings.width())
                     .filter(index -> best > 0 && column.fit(headings.text(index)) == best)
                     .boxed()
                     .toList();
-            if (rivals.size() == 1) columns.put(column, rivals.get(0));
-            if (rivals.size() > 1) {
+            if (candidates.size() == 1) columns.put(column, candidates.get(0));
+            if (candidates.size() > 1) {
                 clear = false;
                 remarks.add(
                         Kind.LEFT_OUT,
                         file + ":" + headings.line(),
                         "the columns %s could each be the %s; rename or remove all but one"
                                 .formatted(
-                                        rivals.stream().map(this::heading).collect(Collectors.joining(" and ")),
+                                        candidates.stream().map(this::heading).collect(Collectors.joining(" and ")),
                                         column.name().toLowerCase(Locale.ROOT).replace('_', ' ')));
             }
         }
@@ -169,7 +169,10 @@ final class Spreadsheet {
         }
     }
 
-    /** It doesn't depend on the row's place, so that a longer file gives the same hosts the same names. */
+    /**
+     * Returns a name made from a MAC or the BMC's address. The name does not depend on the row's position, so that a
+     * longer file gives the same hosts the same names.
+     */
     private String madeUpName(Row row) {
         String address = cell(row, Column.BMC_ADDRESS);
         return Stream.of(Column.BOOT_MAC, Column.BMC_MAC)
@@ -204,7 +207,7 @@ final class Spreadsheet {
                     "the BMC's MAC, since the BMC has an address; set bmc.mac if ingot's DHCP is to hand that out");
     }
 
-    /** For values that a spreadsheet may have taken for a number. */
+    /** Sets a field such as a serial, unless the spreadsheet has taken the value for a number and rounded it. */
     private static void setCode(ImportedHost host, String path, String text) {
         if (ROUNDED.matcher(text).matches())
             host.missing(

@@ -6,7 +6,10 @@ import org.jspecify.annotations.Nullable;
 
 /** An IPv4 network, as the inventory describes it. */
 record Subnet(long first, int length, @Nullable String gateway, List<String> dns) {
-    /** The network around an address. The mask is dotted or a prefix length; absent if it is neither. */
+    /**
+     * Returns the network that contains an address, or null if the address or the mask is not valid. The mask is either
+     * dotted or a prefix length.
+     */
     static @Nullable Subnet around(String address, String mask) {
         for (int length = 1; length <= 32 && Ipv4.isAddress(address); length++) {
             long bits = 0xffff_ffffL - (size(length) - 1);

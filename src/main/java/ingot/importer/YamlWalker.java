@@ -10,9 +10,9 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Walks a YAML document and remembers what was read, so that nothing is left behind unnamed. */
+/** Walks a YAML document and remembers what was read, so that the import can name every value that it leaves behind. */
 final class YamlWalker {
-    /** A slip in a flow mapping can make a password part of a key. */
+    /** Only keys of this form are shown, because a mistake in a flow mapping can make a password part of a key. */
     private static final Pattern PLAIN_KEY = Pattern.compile("[A-Za-z][\\w-]{0,63}");
 
     private final String file;
@@ -29,25 +29,25 @@ final class YamlWalker {
         return new SourceLocation(file, node == null ? 1 : node.line());
     }
 
-    /** An empty tree where there is no such key. */
+    /** Returns the value below those keys, which is empty if there is none. */
     YamlWalker at(String... keys) {
-        YamlWalker tree = this;
+        YamlWalker walker = this;
         for (String key : keys) {
-            Node child = tree.node instanceof Node.Mapping mapping ? mapping.get(key) : null;
-            tree = tree.visited.computeIfAbsent(key, unused -> new YamlWalker(file, child));
+            Node child = walker.node instanceof Node.Mapping mapping ? mapping.get(key) : null;
+            walker = walker.visited.computeIfAbsent(key, unused -> new YamlWalker(file, child));
         }
-        return tree;
+        return walker;
     }
 
-    /** As typed; empty unless it is a scalar. */
+    /** Returns the trimmed text of the scalar below those keys, or an empty string if there is no such scalar. */
     String text(String... keys) {
-        YamlWalker tree = at(keys);
-        if (!(tree.node instanceof Node.Scalar scalar) || scalar.saysNull()) return "";
-        tree.taken = true;
+        YamlWalker walker = at(keys);
+        if (!(walker.node instanceof Node.Scalar scalar) || scalar.saysNull()) return "";
+        walker.taken = true;
         return scalar.text().strip();
     }
 
-    /** Untrimmed, but for the line end that a block scalar adds. */
+    /** Returns the text of a password. Only the final line end that a block scalar adds is trimmed. */
     String password(String key) {
         text(key);
         return at(key).node instanceof Node.Scalar scalar && !scalar.saysNull()
@@ -55,16 +55,16 @@ final class YamlWalker {
                 : "";
     }
 
-    /** Anything but a clear no counts, so use it where yes is the careful reading. */
-    boolean unlessDenied(String key) {
+    /** Returns whether the key has any value other than a clear no. Use this where yes is the safer reading. */
+    boolean isNotFalse(String key) {
         return at(key).take() && !text(key).matches("(?i)false|no|off|n");
     }
 
-    boolean affirmed(String key) {
+    boolean isTrue(String key) {
         return text(key).matches("(?i)true|yes|on|y");
     }
 
-    /** Marks all of it as dealt with, and says whether there was anything. */
+    /** Marks this value and all below it as read, and returns whether there was anything. */
     boolean take() {
         taken = true;
         return present();
@@ -90,7 +90,7 @@ final class YamlWalker {
                 : List.of();
     }
 
-    /** The paths of the values that nobody has read. */
+    /** Returns the paths of the values that have not been read. */
     List<String> unread() {
         List<String> paths = new ArrayList<>();
         for (String key : keys()) {

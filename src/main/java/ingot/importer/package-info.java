@@ -1,4 +1,4 @@
-/** Turns other tools' inventories into a fleet's files. It touches no disk. */
+/** Turns other tools' inventories into a fleet's files. The caller reads and writes the files. */
 @MayUse({"fleet..", "secrets", "status"})
 package ingot.importer;
 

@@ -20,14 +20,17 @@ import java.util.Base64;
 import java.util.LinkedHashSet;
 import java.util.List;
 
-/** Armored age files, for X25519 recipients. */
+/** Encrypts and decrypts armored age files, for X25519 recipients. */
 public final class Age {
     private static final String BEGIN = "-----BEGIN AGE ENCRYPTED FILE-----";
     private static final String END = "-----END AGE ENCRYPTED FILE-----";
 
     private Age() {}
 
-    /** The message is a clause that quotes nothing of the file, such as "it is damaged". */
+    /**
+     * Reports why a file can't be encrypted or decrypted. The message is a clause such as "it is damaged", which
+     * follows the caller's words for the file, and quotes none of its content.
+     */
     public static final class Failure extends Exception {
         final boolean otherKey;
 
@@ -47,32 +50,35 @@ public final class Age {
             try {
                 writers.add(X25519RecipientStanzaWriterFactory.newRecipientStanzaWriter(recipient));
             } catch (GeneralSecurityException | IllegalArgumentException e) {
-                // Not quoted: it may be an identity, pasted by mistake.
+                // The recipient is not quoted, since it may be a private key that was pasted by mistake.
                 throw new Failure("one of the recipients is not an age public key");
             }
         }
-        var sealed = new ByteArrayOutputStream();
+        var encrypted = new ByteArrayOutputStream();
         try (OutputStream out = Channels.newOutputStream(
-                new StandardEncryptingChannelFactory().newEncryptingChannel(Channels.newChannel(sealed), writers))) {
+                new StandardEncryptingChannelFactory().newEncryptingChannel(Channels.newChannel(encrypted), writers))) {
             out.write(plain);
         } catch (GeneralSecurityException | IOException e) {
             throw new Failure("one of the recipients can't be encrypted to");
         }
-        String body = Base64.getMimeEncoder(64, "\n".getBytes(US_ASCII)).encodeToString(sealed.toByteArray());
+        String body = Base64.getMimeEncoder(64, "\n".getBytes(US_ASCII)).encodeToString(encrypted.toByteArray());
         return BEGIN + "\n" + body + "\n" + END + "\n";
     }
 
-    /** The armor is taken off here, so that an editor's line ends, mark or indentation do no harm. */
+    /**
+     * Decrypts a file. The armor is removed here and not by the library, so that line ends, a byte order mark or
+     * indentation from an editor do no harm.
+     */
     public static byte[] decrypt(String armored, Key key) throws Failure {
         int begin = armored.indexOf(BEGIN);
         int end = armored.indexOf(END);
         if (begin < 0) throw new Failure("it is not an armored age file");
         if (end < begin + BEGIN.length()) throw new Failure("it is cut short");
         try {
-            byte[] sealed = Base64.getMimeDecoder().decode(armored.substring(begin + BEGIN.length(), end));
+            byte[] encrypted = Base64.getMimeDecoder().decode(armored.substring(begin + BEGIN.length(), end));
             var reader = X25519RecipientStanzaReaderFactory.newRecipientStanzaReader(key.identity());
             try (InputStream in = Channels.newInputStream(new StandardDecryptingChannelFactory()
-                    .newDecryptingChannel(Channels.newChannel(new ByteArrayInputStream(sealed)), List.of(reader)))) {
+                    .newDecryptingChannel(Channels.newChannel(new ByteArrayInputStream(encrypted)), List.of(reader)))) {
                 return in.readAllBytes();
             }
         } catch (UnsupportedRecipientStanzaException e) {

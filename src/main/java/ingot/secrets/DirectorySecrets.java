@@ -16,13 +16,15 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Secrets as Kubernetes mounts them: the files {@code NAME/KEY}. */
+/** Reads secrets from {@code --secrets-dir}, where they are files named {@code NAME/KEY}, as Kubernetes mounts them. */
 public final class DirectorySecrets implements Secrets {
     private static final int MAX_LOGIN_BYTES = 4096;
     private static final int MAX_FILE_BYTES = 1 << 20;
     private static final int MAX_FILES = 64;
 
-    /** One path element, and never {@code ..}. Links are followed, since a mount is made of them. */
+    /**
+     * A name is one path element, and never {@code ..}. Links are followed, because a Kubernetes mount is made of them.
+     */
     private static final Pattern NAME = Pattern.compile("[A-Za-z0-9_][A-Za-z0-9._-]{0,252}");
 
     private final @Nullable Path dir;
@@ -72,7 +74,10 @@ public final class DirectorySecrets implements Secrets {
         return dir.resolve(name);
     }
 
-    /** One folder down too, so that a copy of /etc/kubernetes/pki is a secret. A mount's own entries begin with a dot. */
+    /**
+     * Returns the files of a secret. Files one folder down count too, so that a copy of /etc/kubernetes/pki can be a
+     * secret. Entries that begin with a dot belong to the Kubernetes mount, and are left out.
+     */
     private static List<String> keys(Path secret) throws Unusable {
         try (Stream<Path> found = Files.walk(secret, 2, FileVisitOption.FOLLOW_LINKS)) {
             List<String> keys = found.filter(Files::isRegularFile)

@@ -40,9 +40,10 @@ import org.bouncycastle.crypto.params.HKDFParameters;
 import org.bouncycastle.crypto.params.X25519PrivateKeyParameters;
 
 /**
- * The daemon's age identity, and everything derived from it.
+ * The daemon's age identity, and the keys that are derived from it.
  *
- * <p>The derivations are a stored format, versioned by the salt: records carry their MACs, and hosts pin the TLS key.
+ * <p>The derivations are a stored format, whose version is in the salt. Records are signed with the derived keys, and
+ * hosts pin the TLS key, so a change would invalidate both.
  */
 public final class Key implements Signer, Decrypter {
     private static final String SALT = "ingot/v1";
@@ -59,7 +60,7 @@ public final class Key implements Signer, Decrypter {
         this.secret = secret;
     }
 
-    /** A new key that is stored nowhere. */
+    /** Returns a new key, without storing it. */
     public static Key generate() {
         byte[] secret = new byte[SECRET_BYTES];
         new SecureRandom().nextBytes(secret);
@@ -67,15 +68,15 @@ public final class Key implements Signer, Decrypter {
     }
 
     /**
-     * Reads an identity file, making it first if there is none.
+     * Reads an identity file, after creating it if there is none.
      *
-     * @throws UncheckedIOException with a sentence for the operator, if the file is damaged or out of reach
+     * @throws UncheckedIOException with a sentence for the operator, if the file is damaged or can't be read or created
      */
     public static Key loadOrCreate(Path file) {
         return generate().storeIfAbsent(file);
     }
 
-    /** Writes this key unless the file exists, and returns the key that the file then holds. */
+    /** Writes this key unless the file exists, and returns the key that the file then contains. */
     public Key storeIfAbsent(Path file) {
         try {
             if (!Files.exists(file, NOFOLLOW_LINKS)) store(file.toAbsolutePath());
@@ -98,7 +99,7 @@ public final class Key implements Signer, Decrypter {
         return new UncheckedIOException("Can't create the key file %s: %s.".formatted(file, cause), cause);
     }
 
-    /** As {@link #loadOrCreate}, but a missing file is a failure too. */
+    /** Reads an identity file. This fails as {@link #loadOrCreate} does, and also if the file is missing. */
     public static Key load(Path file) {
         try (InputStream in = Files.newInputStream(file)) {
             return parse(file, in.readNBytes(MAX_FILE_BYTES + 1));
@@ -124,7 +125,7 @@ public final class Key implements Signer, Decrypter {
         try {
             identity = Bech32.getDecoder().decode(lines.get(0));
         } catch (IllegalArgumentException e) {
-            // Not chained: the decoder may quote the key.
+            // The cause is left out, because the decoder's message may quote the key.
             throw damaged(file, "its identity is cut short or mistyped");
         }
         if (identity.getData().length != SECRET_BYTES) throw damaged(file, "its identity has the wrong length");
@@ -151,7 +152,7 @@ public final class Key implements Signer, Decrypter {
             // Unlike a rename, a link never replaces a key that another process has just made.
             Files.createLink(file, draft);
         } catch (FileAlreadyExistsException e) {
-            // The caller reads that one.
+            // Another process was first, and the caller will read its key.
         } finally {
             Files.delete(draft);
         }
@@ -164,14 +165,14 @@ public final class Key implements Signer, Decrypter {
         return Bech32.getEncoder().encode(IDENTITY_PREFIX, secret).toString();
     }
 
-    /** The public half, {@code age1…}, to which secrets are encrypted. */
+    /** Returns the public key, {@code age1…}, to which secrets are encrypted. */
     public String recipient() {
         byte[] point =
                 new X25519PrivateKeyParameters(secret).generatePublicKey().getEncoded();
         return Bech32.getEncoder().encode("age", point).toString();
     }
 
-    /** The boot service's P-256 key, the same on every machine that has this identity. */
+    /** Returns the boot service's P-256 key pair, which is the same on every machine that has this identity. */
     public KeyPair bootTlsKey() {
         var curve = CustomNamedCurves.getByName(CURVE);
         // The 128 extra bits make the bias of the reduction negligible (FIPS 186-5, A.2.1).

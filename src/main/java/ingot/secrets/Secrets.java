@@ -3,24 +3,29 @@ package ingot.secrets;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Where logins, kubeconfigs and PKIs come from. Each call reads afresh. */
+/** A source of BMC logins, kubeconfigs and PKIs. Each call returns the present content. */
 public interface Secrets {
     String PREVIOUS_PASSWORD = "previousPassword";
 
-    /** Whether there is a secret of that name here, usable or not. */
+    /** Returns whether this source has a secret of that name, usable or not. */
     boolean has(String name);
 
     Lookup credentials(String name);
 
-    /** Every file of a secret, as text. */
+    /** Returns every file of a secret, as text. */
     Contents contents(String name);
 
-    /** Without the mark and the last line end that editors and {@code echo} add. */
+    /** Returns the value without the byte order mark and the final line end that editors and {@code echo} add. */
     static String tidy(String value) {
         return value.replaceAll("\\A\uFEFF|\r?\n\\z", "");
     }
 
-    /** If it can't be read, {@code missing} says why as {@link Lookup.Missing} does, and there are no files. */
+    /**
+     * The files of a secret, by name.
+     *
+     * @param missing why the secret can't be read, worded as in {@link Lookup.Missing}, in which case there are no
+     *     files; null if it was read
+     */
     record Contents(Map<String, String> files, @Nullable String missing) {
         @Override
         public String toString() {
@@ -28,11 +33,12 @@ public interface Secrets {
         }
     }
 
+    /** The result of looking up a BMC login. */
     sealed interface Lookup {
-        /** {@code previous} is the login for a BMC that has not been given the new password yet. */
+        /** A login that was found. {@code previous} is for a BMC that has not been given the new password yet. */
         record Found(Credentials credentials, @Nullable Credentials previous) implements Lookup {
 
-            /** A previous password that is empty, or the same, is none. */
+            /** Makes the result, and ignores a previous password that is empty or equals the present one. */
             public static Found of(String username, String password, String previous) {
                 boolean none = previous.isEmpty() || previous.equals(password);
                 return new Found(
@@ -40,7 +46,10 @@ public interface Secrets {
             }
         }
 
-        /** The detail is one plain sentence that says what is absent, without a path of the daemon's machine. */
+        /**
+         * A login that was not found. {@code detail} is one sentence that says what is missing, and names no path on
+         * the daemon's machine.
+         */
         record Missing(String detail) implements Lookup {}
     }
 }

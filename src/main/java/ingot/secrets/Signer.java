@@ -1,7 +1,7 @@
 package ingot.secrets;
 
-/** Derives values that only the holder of the key can make. */
+/** Signs text, so that only someone who has the daemon's key can produce the same signature. */
 public interface Signer {
-    /** 64 hex digits, different for every purpose and text. */
+    /** Returns a signature of 64 hex digits, which differs for every purpose and text. */
     String sign(String purpose, String text);
 }

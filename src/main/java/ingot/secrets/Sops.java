@@ -17,12 +17,15 @@ import javax.crypto.spec.SecretKeySpec;
 import org.bouncycastle.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** Opens the values of one SOPS file, which must be given in the file's order, and then checks its MAC. */
+/**
+ * Decrypts the values of one SOPS file, and checks its MAC. Give every value to {@link #open} or {@link #pass} in the
+ * file's order, and then call {@link #intact}.
+ */
 public final class Sops {
     private static final Pattern VALUE = Pattern.compile(
             "ENC\\[AES256_GCM,data:([^,]+),iv:([^,]+),tag:([^,]+),type:(str|bytes|int|float|bool|time|comment)]");
 
-    /** What sops hashes first under {@code mac_only_encrypted}, so that nobody else can switch that on. */
+    /** sops hashes these bytes first under {@code mac_only_encrypted}, so that switching that on breaks the MAC. */
     private static final byte[] ONLY_ENCRYPTED =
             HexFormat.of().parseHex("8a3fd2ad54ce66527b1034f3d147be0b0b975b3bf44f72c6fdadec8176f27d69");
 
@@ -45,7 +48,7 @@ public final class Sops {
         if (macOnlyEncrypted) hash.update(ONLY_ENCRYPTED);
     }
 
-    /** With the first of the armored data keys that opens. */
+    /** Starts on a file, with the first of its armored data keys that {@code key} can decrypt. */
     public static Sops unlock(List<String> dataKeys, boolean macOnlyEncrypted, Decrypter key) throws Age.Failure {
         Age.Failure failure = null;
         for (String armored : dataKeys) {
@@ -54,18 +57,21 @@ public final class Sops {
                 if (dataKey.length != KEY_BYTES) throw new Age.Failure("its data key has the wrong length");
                 return new Sops(dataKey, macOnlyEncrypted);
             } catch (Age.Failure e) {
-                // That the other recipients' copies are not ours is no news.
+                // Other recipients' copies are expected to fail, so any other failure is the one to report.
                 if (failure == null || !e.otherKey) failure = e;
             }
         }
         throw failure == null ? new Age.Failure("it has no age recipient") : failure;
     }
 
+    /** Adds a value that is not encrypted to the MAC, if the MAC covers such values. */
     public void pass(String plain) {
         if (!macOnlyEncrypted) hash.update(plain.getBytes(UTF_8));
     }
 
-    /** As {@code sops decrypt} prints it. Absent for a comment, and for a value that was changed or moved. */
+    /**
+     * Returns the value as {@code sops decrypt} prints it, or null for a comment or a value that was changed or moved.
+     */
     public @Nullable String open(List<String> path, String encrypted) {
         byte[] plain = decrypt(encrypted, String.join(":", path) + ":");
         damaged |= plain == null;
@@ -78,7 +84,7 @@ public final class Sops {
         return bool ? text.toLowerCase(Locale.ROOT) : text;
     }
 
-    /** Until this has said yes, no value may be used. */
+    /** Returns whether the file is unchanged since sops wrote it. No value may be used until this has returned true. */
     public boolean intact(String mac, String lastModified) {
         byte[] seen = HexFormat.of().withUpperCase().formatHex(hash.digest()).getBytes(UTF_8);
         byte[] stored = decrypt(mac, lastModified);

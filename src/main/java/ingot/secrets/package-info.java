@@ -1,4 +1,4 @@
-/** The daemon's key, age and SOPS, and the logins on the daemon's machine. */
+/** The daemon's key, decryption with age and SOPS, and the secrets in a directory on the daemon's machine. */
 @MayUse({})
 package ingot.secrets;
 

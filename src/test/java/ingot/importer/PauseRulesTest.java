@@ -11,7 +11,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** A host that would be installed otherwise than its source asks is paused, whatever the format. */
+/** Tests that a host is paused if its install would differ from what its inventory asks, in every format. */
 class PauseRulesTest {
     private static final String IMAGE = "image: {url: 'http://images.test/os.raw', checksum: " + "ab".repeat(32) + "}";
 
@@ -33,7 +33,7 @@ class PauseRulesTest {
         return Imported.of(bareMetalHost(line, "{provisioning: {state: " + state + "}}"));
     }
 
-    /** An empty cause means that the host is to stay active. */
+    /** Asserts that n1 is paused for that cause, or that it stays active if the cause is null. */
     private static void assertPausedFor(String cause, Imported imported) {
         assertEquals(
                 List.of(cause == null ? Host.State.ACTIVE : Host.State.PAUSED, cause == null),

@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Inventories from other projects' repositories. */
+/** Imports inventories from other projects' repositories. */
 @Tag("outside")
 class SamplesTest {
     @ParameterizedTest
@@ -62,7 +62,7 @@ class SamplesTest {
         assertTrue(imported.result().harm().isEmpty());
     }
 
-    /** Mends only what the remarks say of this very document. */
+    /** Corrects only what the remarks say about this document. */
     private static String fill(String path, String text, int n, String remarks) {
         String name = path.replaceAll(".*/|\\.yaml", "");
         if (named(name, "image.checksum", remarks)) return text + "    checksum: " + "ab".repeat(32) + "\n";

@@ -27,7 +27,7 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class KeyTest {
-    /** The byte 0x42, 32 times. */
+    /** An identity whose secret is the byte 0x42, 32 times. */
     private static final String IDENTITY = "AGE-SECRET-KEY-1GFPYYSJZGFPYYSJZGFPYYSJZGFPYYSJZGFPYYSJZGFPYYSJZGFPQ4EGAEX";
 
     private static final String RECIPIENT = "age1zvkyg2lqzraa2lnjvqej32nkuu0ues2s82hzrye869xeexvn73equnujwj";
@@ -39,7 +39,7 @@ class KeyTest {
         return Key.loadOrCreate(Files.writeString(dir.resolve("key"), content));
     }
 
-    /** The answers come from age-keygen and Python's cryptography package. */
+    /** The expected values come from age-keygen and Python's cryptography package. */
     @Test
     void derivationsNeverChange() throws IOException {
         Key key = load(IDENTITY);

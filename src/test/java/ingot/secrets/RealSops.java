@@ -8,11 +8,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 
-/** The {@code sops} on the PATH. */
+/** Runs the {@code sops} that is on the PATH. */
 public final class RealSops {
     private RealSops() {}
 
-    /** The rule is the inside of a creation rule of {@code .sops.yaml}, in flow style. */
+    /** Encrypts a file. {@code rule} is the inside of a creation rule of {@code .sops.yaml}, in flow style. */
     public static String encrypt(Path scratch, String rule, String plain) throws IOException {
         Path dir = Files.createTempDirectory(scratch, "sops");
         Files.writeString(dir.resolve(".sops.yaml"), "creation_rules: [{" + rule + "}]\n");

@@ -54,7 +54,7 @@ class SopsFuzzTest {
         });
     }
 
-    /** The decrypted values of each Secret whose MAC holds. */
+    /** Returns the decrypted values of each Secret whose MAC is valid. */
     private List<Map<List<String>, String>> open(String text) {
         var files = new TreeMap<>(Map.of("secret.yaml", SourceFiles.of(text.getBytes(UTF_8))));
         List<Map<List<String>, String>> opened = new ArrayList<>();
@@ -77,7 +77,7 @@ class SopsFuzzTest {
         return opened;
     }
 
-    /** Remembered, since X25519 would take most of the time. */
+    /** Decrypts each data key only once, since X25519 would otherwise take most of the test's time. */
     private byte[] dataKey(String armored) throws Age.Failure {
         if (!dataKeys.containsKey(armored)) dataKeys.put(armored, key.decrypt(armored));
         return dataKeys.get(armored);

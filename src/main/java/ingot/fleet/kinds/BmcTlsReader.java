@@ -14,10 +14,10 @@ import java.security.cert.CertificateFactory;
 import java.util.HashMap;
 import java.util.Map;
 
-/** Reads {@code bmc.tls}, and each authority's file once. */
+/** Reads {@code bmc.tls}. Each file of certificate authorities is parsed once, however many hosts name it. */
 public final class BmcTlsReader {
     private final RevisionFiles sources;
-    private final Map<String, Boolean> holdsCertificates = new HashMap<>();
+    private final Map<String, Boolean> isCertificateFile = new HashMap<>();
 
     public BmcTlsReader(RevisionFiles sources) {
         this.sources = sources;
@@ -46,7 +46,7 @@ public final class BmcTlsReader {
     }
 
     private Trust authority(RevisionFiles.Named file) {
-        if (!holdsCertificates.computeIfAbsent(file.path(), path -> parses(file.text()))) {
+        if (!isCertificateFile.computeIfAbsent(file.path(), path -> parses(file.text()))) {
             throw new InvalidValue("is not a PEM certificate; put only the authority's certificates in " + file.path());
         }
         return new Trust.Authority(file.text());

@@ -15,7 +15,7 @@ import java.util.regex.Pattern;
 
 /** Reads the fields of a Host's {@code bmc} that make its {@link BmcTuning}. */
 final class BmcTuningReader {
-    /** Any longer, and a session could lapse between two commands, or boot flags before the power comes on. */
+    /** With a longer gap, a session could expire between two commands, or boot flags before the power comes on. */
     private static final Duration LONGEST_GAP = Duration.ofSeconds(10);
 
     private static final Pattern GAP = Pattern.compile("(\\d{1,5})(ms|s)");

@@ -15,7 +15,7 @@ import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
-/** The Clusters of a revision, valid or not. */
+/** Checks the Clusters of a revision, and sorts them into valid and invalid ones. */
 public final class ClusterReader {
     final SortedMap<String, Document> documents = new TreeMap<>();
     public final SortedMap<String, Cluster> valid = new TreeMap<>();
@@ -42,7 +42,7 @@ public final class ClusterReader {
 
     private void read(Document document, RevisionFiles sources, FleetSettings settings) {
         Values spec = document.specOrNone();
-        if (document.spec() != null) checkOneWay(spec, document.problems());
+        if (document.spec() != null) checkOneKind(spec, document.problems());
         Map<String, String> config =
                 KubeadmFile.read(spec.section(ClusterFields.KUBEADM), sources, document.problems());
         ComponentReader components = new ComponentReader(document, sources);
@@ -52,7 +52,7 @@ public final class ClusterReader {
         if (name == null) return;
         documents.putIfAbsent(name, document);
         Problem cause = document.problems().firstError();
-        // Without the Fleet, the recipients of its PKI and its timeouts are unknown.
+        // Without a valid Fleet, the cluster's timeouts and the recipients of its PKI are unknown.
         if (cause == null) cause = settings.failure();
         if (cause == null) {
             cause = components.problems.firstError();
@@ -66,7 +66,7 @@ public final class ClusterReader {
         return cluster.specOrNone().section(ClusterFields.KUBEADM).placeOf(ClusterFields.ENDPOINT);
     }
 
-    private static void checkOneWay(Values spec, DocumentProblems problems) {
+    private static void checkOneKind(Values spec, DocumentProblems problems) {
         boolean kubeadm = spec.given(ClusterFields.KUBEADM);
         if (kubeadm != spec.given(ClusterFields.EXTERNAL)) return;
         problems.error(
@@ -89,10 +89,10 @@ public final class ClusterReader {
                 place,
                 kubeadm == null
                         ? new ControlPlane.External(
-                                spec.section(ClusterFields.EXTERNAL).sure(ClusterFields.KUBECONFIG))
+                                spec.section(ClusterFields.EXTERNAL).require(ClusterFields.KUBECONFIG))
                         : new ControlPlane.Kubeadm(
-                                kubeadm.sure(ClusterFields.VERSION),
-                                kubeadm.sure(ClusterFields.ENDPOINT),
+                                kubeadm.require(ClusterFields.VERSION),
+                                kubeadm.require(ClusterFields.ENDPOINT),
                                 config,
                                 kubeadm.get(ClusterFields.PKI)),
                 manifests,
@@ -108,11 +108,11 @@ public final class ClusterReader {
 
     private static Cluster.ReadyWhen gate(Values gate) {
         return new Cluster.ReadyWhen(
-                gate.sure(ClusterFields.GATE_API),
-                gate.sure(ClusterFields.GATE_KIND),
+                gate.require(ClusterFields.GATE_API),
+                gate.require(ClusterFields.GATE_KIND),
                 gate.get(ClusterFields.NAMESPACE),
-                gate.sure(ClusterFields.NAME),
-                gate.sure(ClusterFields.CONDITION),
+                gate.require(ClusterFields.NAME),
+                gate.require(ClusterFields.CONDITION),
                 gate.get(ClusterFields.STATUS, "True"),
                 gate.get(ClusterFields.OPTIONAL, false));
     }

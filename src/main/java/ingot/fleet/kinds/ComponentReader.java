@@ -24,7 +24,10 @@ import java.util.SortedMap;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** The objects in one Cluster's component folders. Their problems are kept apart, since they freeze no host. */
+/**
+ * Reads the objects in one Cluster's component folders. Their problems are kept apart from the Cluster's own, because a
+ * broken component freezes no host.
+ */
 public final class ComponentReader {
     private static final String KUSTOMIZE =
             "a kustomization is not built; commit what `kubectl kustomize` prints instead";
@@ -59,14 +62,14 @@ public final class ComponentReader {
         }
     }
 
-    /** Every file in the Cluster's folders. */
+    /** Returns the path of every file in the Cluster's component folders. */
     public static List<String> paths(Document cluster, RevisionFiles sources) {
         List<String> paths = new ArrayList<>();
         for (String name : cluster.specOrNone().get(ClusterFields.COMPONENTS, List.of())) {
             try {
                 paths.addAll(sources.folder(cluster.place().file(), name).keySet());
             } catch (InvalidValue reportedWhenRead) {
-                // Such a folder has no files.
+                // The folder adds no paths. The constructor reports why.
             }
         }
         return paths;
@@ -118,7 +121,7 @@ public final class ComponentReader {
                 : field(metadata, "metadata.", "namespace", KubeFormats::namespace);
         Manifest manifest = new Manifest(
                 new SourceLocation(path, root.line()), apiVersion, kind, namespace, name, KubeJson.write(root));
-        // Applied under one field manager, the second would undo the first.
+        // All objects are applied under one field manager, so a second copy of an object would undo the first.
         String group = apiVersion.substring(0, apiVersion.indexOf('/') + 1);
         SourceLocation first = seen.putIfAbsent(List.of(group, manifest.toString()), manifest.place());
         if (first != null) throw new InvalidValue(root.line(), manifest + " is also at " + first + "; keep one");
@@ -143,14 +146,16 @@ public final class ComponentReader {
             why = "a component is not decrypted; create this object by other means, such as a secrets operator";
         } else if (apiVersion.equals("v1")
                 && kind.equals("Secret")
-                && (holdsData(root.get("data")) || holdsData(root.get("stringData")))) {
+                && (hasData(root.get("data")) || hasData(root.get("stringData")))) {
             why = "a plain-text Secret is refused; remove it, change what it held, and create it by other means";
         }
         if (why != null) throw new InvalidValue(root.line(), why);
     }
 
-    /** Operators ship Secrets with empty keys, which they fill in later. */
-    private static boolean holdsData(@Nullable Node data) {
+    /**
+     * Returns whether any key has a value. Kubernetes operators ship Secrets with empty keys, and fill them in later.
+     */
+    private static boolean hasData(@Nullable Node data) {
         if (!(data instanceof Node.Mapping keys)) return !KubeJson.empty(data);
         return keys.entries().values().stream().anyMatch(entry -> !KubeJson.empty(entry.value()));
     }

@@ -19,7 +19,10 @@ import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Exclusions, Answers and Confirmations. In doubt, one that forbids holds and one that permits does not. */
+/**
+ * Reads Exclusions, Answers and Confirmations. A faulty document still counts if it forbids something, and does not
+ * count if it permits something.
+ */
 public final class DecisionReader {
     private static final int EXCLUSION_FORMAT = 1;
     private static final Pattern EXCLUSION_FILE = Pattern.compile("exclusions/([^/]+)\\.(?i:ya?ml)");
@@ -55,7 +58,7 @@ public final class DecisionReader {
         return Collections.unmodifiableMap(exclusions);
     }
 
-    /** Whoever makes {@code exclusions/NAME.yaml} wants that host left alone, whatever went wrong inside it. */
+    /** Excludes the host that {@code exclusions/NAME.yaml} is named after, even if the file's content is wrong. */
     private static void excludeByFileName(YamlFile file, HostReader hosts, Map<String, Exclusion> exclusions) {
         Matcher match = EXCLUSION_FILE.matcher(file.path);
         if (!match.matches()) return;
@@ -65,14 +68,14 @@ public final class DecisionReader {
                 .filter(each -> each.kind() == Kind.EXCLUSION)
                 .toList();
         if (inside.stream().anyMatch(each -> host.equals(each.name()))) return;
-        boolean sound =
+        boolean faultless =
                 file.broken() == null && !inside.isEmpty() && inside.stream().allMatch(Document::valid);
-        // A sound file that is not named after a host, such as one for a whole rack.
-        if (sound && !hosts.declares(host)) return;
+        // A faultless file need not be named after a host. It may exclude a whole rack, for example.
+        if (faultless && !hosts.declares(host)) return;
         SourceLocation place = new SourceLocation(file.path, 1);
         exclusions.putIfAbsent(host, new Exclusion(host, place, null, null, null, null));
-        if (file.findings.stream().anyMatch(found -> found.firstError() != null)) return;
-        file.report()
+        if (file.problems.stream().anyMatch(found -> found.firstError() != null)) return;
+        file.newProblems()
                 .error(
                         place,
                         "this file excludes %s by its name, but holds no Exclusion of that host; write one, or delete the file"
@@ -103,7 +106,7 @@ public final class DecisionReader {
     public static Set<String> confirmations(List<Document> documents) {
         Set<String> digests = new TreeSet<>();
         for (Document document : documents) {
-            if (document.valid()) digests.add(document.specOrNone().sure(ConfirmationFields.DIGEST));
+            if (document.valid()) digests.add(document.specOrNone().require(ConfirmationFields.DIGEST));
         }
         return Collections.unmodifiableSet(digests);
     }

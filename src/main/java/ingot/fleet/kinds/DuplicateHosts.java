@@ -52,7 +52,7 @@ final class DuplicateHosts {
             add(
                     field.type().read(text, field.name(), trace.place(), new DocumentProblems()),
                     trace.place(),
-                    trace.findings());
+                    trace.problems());
         }
     }
 
@@ -66,28 +66,32 @@ final class DuplicateHosts {
     }
 
     void report() {
-        // An address without a system means the only system there, so it clashes with every other at that BMC.
-        Set<String> whole = new HashSet<>();
+        // An address without a system means the BMC's only system, so it clashes with every other address of that BMC.
+        Set<String> withoutSystem = new HashSet<>();
         for (BmcClaim bmc : bmcs) {
-            if (bmc.address().systemPath().isEmpty()) whole.add(endpoint(bmc.address()));
+            if (bmc.address().systemPath().isEmpty()) withoutSystem.add(endpoint(bmc.address()));
         }
         for (BmcClaim bmc : bmcs) {
             String endpoint = endpoint(bmc.address());
-            String system = whole.contains(endpoint) ? "" : bmc.address().systemPath();
+            String system =
+                    withoutSystem.contains(endpoint) ? "" : bmc.address().systemPath();
             values.add(endpoint + system.toLowerCase(Locale.ROOT), bmc.claim());
         }
         names.report("rename or remove one");
         values.report("give each host its own");
     }
 
-    /** On the standard ports, all protocols lead to the same BMC. Other ports are usually forwarded to different ones. */
+    /**
+     * Returns a key that is equal for addresses of the same BMC. On the standard ports, all protocols lead to one BMC.
+     * Other ports are usually forwarded to different BMCs.
+     */
     private static String endpoint(BmcAddress address) {
         String host = address.host().contains(":") ? expanded(address.host()) : address.host();
         if (address.port() == address.protocol().defaultPort) return host;
         return host + (address.protocol() == BmcAddress.Protocol.IPMI ? " udp " : " tcp ") + address.port();
     }
 
-    /** Records keep an IPv6 address as it was typed, so only here are its spellings made one. */
+    /** Returns one spelling for equal IPv6 addresses. Only this comparison uses it; records keep what was typed. */
     private static String expanded(String ipv6) {
         long groups = Arrays.stream(ipv6.split(":", -1))
                 .filter(group -> !group.isEmpty())

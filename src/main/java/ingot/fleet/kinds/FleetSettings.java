@@ -10,23 +10,24 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the Fleet says.
+ * The settings of the Fleet document, or the defaults if there is none.
  *
- * @param hostDefaults absent if they can't be known, so that hosts aren't blamed for what they lack
- * @param failure freezes every host
+ * @param hostDefaults the defaults for hosts, or null if they could not be read. Hosts are then not blamed for fields
+ *     that they lack
+ * @param failure the Fleet's first error, which freezes every host; null if there is none
  */
 public record FleetSettings(
         Policy policy,
         @Nullable Values hostDefaults,
         NetworkReader networks,
         @Nullable Problem failure) {
-    public static FleetSettings read(List<Document> fleets, BmcTlsReader trusts) {
+    public static FleetSettings read(List<Document> fleets, BmcTlsReader tlsReader) {
         NetworkReader networks = new NetworkReader();
         if (fleets.isEmpty())
             return new FleetSettings(Policy.DEFAULT, Values.none(new SourceLocation("", 1)), networks, null);
         Document fleet = fleets.get(0);
         for (Document each : fleets) {
-            // It stands in for another fleet's status, and its error says more than a clash of Fleets would.
+            // This is the placeholder for another fleet's status file. Its error says more than "keep one Fleet" would.
             if (each.place().file().endsWith(YamlFile.STATUS) && !each.valid())
                 return new FleetSettings(
                         Policy.DEFAULT, null, networks, each.problems().firstError());
@@ -43,7 +44,7 @@ public record FleetSettings(
         for (Values network : spec.get(FleetFields.NETWORKS, List.of())) networks.add(network, fleet.problems());
         for (Values window : spec.get(FleetFields.WINDOWS, List.of())) WindowReader.check(window, fleet.problems());
         Values defaults = spec.section(FleetFields.HOST_DEFAULTS);
-        trusts.of(defaults.section(HostFields.BMC), fleet.problems());
+        tlsReader.of(defaults.section(HostFields.BMC), fleet.problems());
         return new FleetSettings(
                 fleet.valid() ? policy(spec) : Policy.DEFAULT,
                 fleet.spec() == null || spec.bad(FleetFields.HOST_DEFAULTS) ? null : defaults,

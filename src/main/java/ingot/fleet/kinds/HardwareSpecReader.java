@@ -54,7 +54,7 @@ final class HardwareSpecReader {
                 + "; write it as the BMC does, in up to 128 ASCII characters");
     }
 
-    /** No message quotes a value. */
+    /** Checks the BIOS attributes. No message quotes a value, since it may be a password. */
     static void check(Values spec, DocumentProblems problems) {
         Map<String, Values.Slot> slots = spec.section(BIOS).slots();
         if (slots.size() > MOST_ATTRIBUTES)
@@ -74,15 +74,18 @@ final class HardwareSpecReader {
     }
 
     static HardwareSpec of(Values host, @Nullable Values profile) {
-        Values shared = profile == null ? Values.none(host.place()) : profile;
+        Values profileSpec = profile == null ? Values.none(host.place()) : profile;
         SortedMap<String, String> bios =
-                host.section(BIOS).over(shared.section(BIOS), BIOS).all(String.class);
-        Values least = shared.section(REQUIRES);
-        int diskGiB = least.get(DISK_SIZE, 0);
-        var needs = new HardwareSpec(
+                host.section(BIOS).over(profileSpec.section(BIOS), BIOS).all(String.class);
+        Values requires = profileSpec.section(REQUIRES);
+        int diskGiB = requires.get(DISK_SIZE, 0);
+        var hardware = new HardwareSpec(
                 Collections.unmodifiableSortedMap(bios),
                 new HardwareSpec.Requires(
-                        least.get(CPUS, 0), least.get(MEMORY, 0), least.get(DISKS, diskGiB > 0 ? 1 : 0), diskGiB));
-        return needs.equals(HardwareSpec.NONE) ? HardwareSpec.NONE : needs;
+                        requires.get(CPUS, 0),
+                        requires.get(MEMORY, 0),
+                        requires.get(DISKS, diskGiB > 0 ? 1 : 0),
+                        diskGiB));
+        return hardware.equals(HardwareSpec.NONE) ? HardwareSpec.NONE : hardware;
     }
 }

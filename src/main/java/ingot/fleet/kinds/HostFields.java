@@ -119,7 +119,7 @@ public final class HostFields {
                     new Text<>(KubeFormats::taint),
                     Struct.of(TAINT_KEY, TAINT_VALUE, TAINT_EFFECT),
                     taint -> new Member.Taint(
-                            taint.sure(TAINT_KEY), taint.get(TAINT_VALUE, ""), taint.sure(TAINT_EFFECT)))),
+                            taint.require(TAINT_KEY), taint.get(TAINT_VALUE, ""), taint.require(TAINT_EFFECT)))),
             "The Node's taints, each a mapping or KEY[=VALUE]:EFFECT. A list replaces the default.");
 
     public static final Struct STRUCT = Struct.of(

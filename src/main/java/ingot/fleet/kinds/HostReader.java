@@ -22,37 +22,37 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** Completes each Host from the Fleet, checks it against the other documents, and admits or freezes it. */
+/** Fills in each Host's defaults, checks it against the other documents, and sorts it into valid or frozen. */
 public final class HostReader {
     public final SortedMap<String, Host> valid = new TreeMap<>();
     public final SortedMap<String, Problem> frozen = new TreeMap<>();
 
     private final FleetSettings settings;
     private final ProfileReader profiles;
-    private final BmcTlsReader trusts;
+    private final BmcTlsReader tlsReader;
     private final MemberChecks members;
 
-    public HostReader(FleetSettings settings, ProfileReader profiles, BmcTlsReader trusts, MemberChecks members) {
+    public HostReader(FleetSettings settings, ProfileReader profiles, BmcTlsReader tlsReader, MemberChecks members) {
         this.settings = settings;
         this.profiles = profiles;
-        this.trusts = trusts;
+        this.tlsReader = tlsReader;
         this.members = members;
     }
 
     public void read(List<Document> documents, List<YamlFile.Trace> traces) {
-        DuplicateHosts identities = new DuplicateHosts();
+        DuplicateHosts duplicates = new DuplicateHosts();
         List<Values> specs = new ArrayList<>();
         for (Document document : documents) {
             Values spec = document.specOrNone();
-            // The three kinds of trust exclude each other, so a host's tls replaces the default.
+            // fingerprint, ca and insecure exclude each other, so a host's tls replaces the default as a whole.
             if (document.spec() != null && settings.hostDefaults() != null) {
                 spec = spec.over(settings.hostDefaults(), HostFields.TLS);
             }
             specs.add(spec);
-            identities.add(document, spec);
+            duplicates.add(document, spec);
         }
-        traces.forEach(identities::add);
-        identities.report();
+        traces.forEach(duplicates::add);
+        duplicates.report();
         for (int i = 0; i < documents.size(); i++) read(documents.get(i), specs.get(i));
         if (settings.failure() == null) members.warn();
     }
@@ -67,7 +67,7 @@ public final class HostReader {
         String profile = spec.get(HostFields.PROFILE);
         if (profile != null) profiles.checkDeclared(profile, spec.placeOf(HostFields.PROFILE), problems);
         HardwareSpecReader.check(spec, problems);
-        BmcSpec.Trust trust = trusts.of(spec.section(HostFields.BMC), problems);
+        BmcSpec.Trust trust = tlsReader.of(spec.section(HostFields.BMC), problems);
         Network network = settings.failure() == null ? network(spec, problems) : null;
         BmcSpec.Lease lease = settings.failure() == null ? lease(spec.section(HostFields.BMC), problems) : null;
         if (document.spec() != null && settings.hostDefaults() != null) members.check(document, spec, network);
@@ -90,7 +90,7 @@ public final class HostReader {
 
     private static void checkComplete(Values spec, DocumentProblems problems) {
         Values bmc = spec.section(HostFields.BMC);
-        // The section may have come from the Fleet, but it is this host that lacks something.
+        // The section may come from the Fleet's file, but the error belongs in the file of the incomplete host.
         SourceLocation place = bmc.place().file().equals(spec.place().file()) ? bmc.place() : spec.place();
         if (!spec.bad(HostFields.BMC) && !bmc.given(HostFields.BMC_ADDRESS)) {
             problems.error(
@@ -171,8 +171,8 @@ public final class HostReader {
                 place,
                 spec.get(HostFields.RACK),
                 new BmcSpec(
-                        bmc.sure(HostFields.BMC_ADDRESS),
-                        bmc.sure(HostFields.CREDENTIALS),
+                        bmc.require(HostFields.BMC_ADDRESS),
+                        bmc.require(HostFields.CREDENTIALS),
                         trust,
                         lease,
                         BmcTuningReader.of(bmc)),
@@ -193,6 +193,6 @@ public final class HostReader {
                 spec.get(HostFields.DRAIN, true),
                 interfaces,
                 spec.get(HostFields.BOOT_FALLBACK, BootFallback.NONE),
-                profiles.needs(profile, spec));
+                profiles.hardware(profile, spec));
     }
 }

@@ -13,7 +13,7 @@ import ingot.fleet.syntax.Type;
 import java.util.List;
 import java.util.regex.Pattern;
 
-/** Checks the outline of a Profile's Ignition config. No {@link InvalidValue} quotes its values, which may be secret. */
+/** Checks the outline of a Profile's Ignition config. No message quotes its values, which may be secret. */
 public final class IgnitionFile {
     public static final Field<String> FIELD = Field.optional(
             "ignition",

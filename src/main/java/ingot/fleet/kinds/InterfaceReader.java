@@ -33,8 +33,8 @@ final class InterfaceReader {
     private static final List<String> MODES =
             List.of("802.3ad", "active-backup", "balance-alb", "balance-rr", "balance-tlb", "balance-xor", "broadcast");
     private static final Pattern NAME = Pattern.compile("[a-z][a-z0-9._-]{0,14}");
-    /** The kernel's own, and those that the kernel, udev or ingot may give to a port. */
-    private static final Pattern TAKEN =
+    /** The names that the kernel reserves, or that the kernel or udev may give to a port. */
+    private static final Pattern RESERVED =
             Pattern.compile("lo|all|default|eth\\d+|en[ops]\\d[a-z\\d]*|enx\\p{XDigit}{12}");
 
     private static final Field<Mac> MAC = optional("mac", new Text<>(Formats::mac), "Makes it the port with this MAC.");
@@ -69,16 +69,16 @@ final class InterfaceReader {
 
     private final SortedMap<String, Values> declared;
     private final Mac bootMac;
-    private final DocumentProblems findings;
-    /** The interface that holds the boot port. */
+    private final DocumentProblems problems;
+    /** The name of the boot port, or of the bond that contains it. */
     private final String primary;
-    /** Who has each MAC, address and VLAN. */
+    /** The interface that uses each MAC, address and VLAN. */
     private final Map<String, String> owners = new HashMap<>();
 
     private InterfaceReader(Values spec, Mac bootMac, DocumentProblems problems) {
         this.declared = declared(spec);
         this.bootMac = bootMac;
-        this.findings = problems;
+        this.problems = problems;
         primary = declared.entrySet().stream()
                 .filter(entry -> entry.getValue().get(MEMBERS, List.of()).contains(bootMac))
                 .map(Map.Entry::getKey)
@@ -88,7 +88,10 @@ final class InterfaceReader {
         if (primary.equals(Interface.BOOT)) owners.put("the MAC " + bootMac, "the boot port, which is named boot0");
     }
 
-    /** By name. A host without a profile has none, so defaults that it doesn't complete do it no harm. */
+    /**
+     * Returns the host's interfaces, sorted by name. A host without a profile has none, so it is not blamed for
+     * defaults that it doesn't complete.
+     */
     static List<Interface> read(Values spec, DocumentProblems problems) {
         Mac bootMac = spec.get(HostFields.BOOT_MAC);
         if (bootMac == null || !spec.given(HostFields.PROFILE) || !spec.given(FIELD)) return List.of();
@@ -96,18 +99,21 @@ final class InterfaceReader {
         List<Interface> all = new ArrayList<>();
         reader.declared.forEach((name, values) -> {
             try {
-                all.add(reader.one(name, values));
+                all.add(reader.readInterface(name, values));
             } catch (InvalidValue e) {
-                // It may have come from the Fleet, but it is this host that it doesn't suit.
+                // The interface may come from the Fleet's file, but the error belongs in the file of this host.
                 SourceLocation place =
                         values.place().file().equals(spec.place().file()) ? values.place() : spec.place();
-                reader.findings.error(place, "spec.interfaces." + name + " " + e.why);
+                reader.problems.error(place, "spec.interfaces." + name + " " + e.why);
             }
         });
         return List.copyOf(all);
     }
 
-    /** Gives each MAC and address that no other host may have, apart from those in the Host's own fields. */
+    /**
+     * Passes each MAC and address of the interfaces to {@code claim}, since no other host may have them. The Host's
+     * {@code bootMac} and {@code address} are left out, because the caller claims those.
+     */
     static void claims(Values spec, BiConsumer<Object, SourceLocation> claim) {
         Map<Object, SourceLocation> claims =
                 new TreeMap<>((a, b) -> a.toString().compareTo(b.toString()));
@@ -126,7 +132,7 @@ final class InterfaceReader {
         return spec.section(FIELD).all(Values.class);
     }
 
-    private Interface one(String name, Values values) {
+    private Interface readInterface(String name, Values values) {
         boolean boot = name.equals(Interface.BOOT);
         boolean bond = values.given(MEMBERS) || values.given(MODE);
         boolean vlan = values.given(VLAN) || values.given(LINK);
@@ -148,8 +154,8 @@ final class InterfaceReader {
                 vlan ? vlan(name, values) : null,
                 values.get(MTU),
                 values.get(ADDRESSES, List.of()));
-        if (!boot) read.ports().forEach(mac -> own("the MAC " + mac, name));
-        read.addresses().forEach(address -> own("the address " + bare(address), name));
+        if (!boot) read.ports().forEach(mac -> useOnce("the MAC " + mac, name));
+        read.addresses().forEach(address -> useOnce("the address " + bare(address), name));
         return read;
     }
 
@@ -158,7 +164,7 @@ final class InterfaceReader {
         List<Mac> members = values.get(MEMBERS, List.of());
         if (members.isEmpty()) throw new InvalidValue("has no members; list the MACs of this host's ports in it");
         if (!values.given(MODE)) throw new InvalidValue("has no mode; write one of " + String.join(", ", MODES));
-        return new Interface.Bond(values.sure(MODE), members);
+        return new Interface.Bond(values.require(MODE), members);
     }
 
     private Interface.@Nullable Vlan vlan(String name, Values values) {
@@ -174,21 +180,21 @@ final class InterfaceReader {
         if (!below.bad(MTU) && values.get(MTU, most) > most) {
             throw new InvalidValue("has a larger mtu than the " + most + " of its link; raise that of " + link);
         }
-        own("VLAN " + values.sure(VLAN) + " on " + link, name);
+        useOnce("VLAN " + values.require(VLAN) + " on " + link, name);
         boolean addressed = values.get(PRIMARY, false);
         if (addressed && !link.equals(primary))
             throw new InvalidValue("is primary, so its link must be " + primary + ", which has bootMac");
-        if (addressed) own("primary: true", name);
-        return new Interface.Vlan(values.sure(VLAN), link, addressed);
+        if (addressed) useOnce("primary: true", name);
+        return new Interface.Vlan(values.require(VLAN), link, addressed);
     }
 
-    private void own(String what, String name) {
+    private void useOnce(String what, String name) {
         String owner = owners.putIfAbsent(what, name);
         if (owner != null) throw new InvalidValue("repeats " + what + " of " + owner + "; use it once");
     }
 
     private static String name(String text) {
-        if (TAKEN.matcher(text).matches()) {
+        if (RESERVED.matcher(text).matches()) {
             throw new InvalidValue("can't have the name " + Spelling.quote(text)
                     + ", which the system gives out itself; choose one like bond0 or storage");
         }

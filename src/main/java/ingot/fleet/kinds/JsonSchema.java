@@ -11,8 +11,8 @@ import ingot.fleet.syntax.Type;
 import java.util.stream.Stream;
 
 /**
- * {@link Schema} as a JSON Schema, for editors. It knows keys, types and choices; the formats of values, and whatever
- * spans documents, are left to validate.
+ * Writes each {@link Schema} as JSON Schema, for editors. The result covers keys, types and choices. Only
+ * {@code ingot validate} checks the formats of values, and the rules that span documents.
  */
 public final class JsonSchema {
     private JsonSchema() {}
@@ -23,7 +23,7 @@ public final class JsonSchema {
         ObjectNode keys = root.putObject("properties");
         keys.putObject("apiVersion").putArray("examples").add(Schema.API_VERSION);
 
-        // A repository holds other programs' documents too.
+        // The rules apply only to ingot's documents, since a repository contains other programs' documents too.
         root.set("if", having("apiVersion", object().put("type", "string").put("pattern", "^[Ii]ngot")));
         ObjectNode ours = root.putObject("then");
         ours.putArray("required").add("kind");
@@ -83,7 +83,7 @@ public final class JsonSchema {
         return type instanceof Type.Leaf ? scalar() : object();
     }
 
-    /** ingot reads {@code serial: 0123} as text, where an editor sees a number. */
+    /** Accepts any scalar, because ingot reads {@code serial: 0123} as text where an editor sees a number. */
     private static ObjectNode scalar() {
         return typed("string", "number", "boolean");
     }
@@ -92,7 +92,7 @@ public final class JsonSchema {
         ObjectNode schema = object();
         ArrayNode choices = schema.putArray("enum");
         words.forEach(word -> {
-            // To a reader of YAML 1.1, these two are booleans.
+            // An editor that reads YAML 1.1 sees these two words as booleans.
             if (word.equals("on") || word.equals("off")) choices.add(word.equals("on"));
             choices.add(word);
         });

@@ -26,12 +26,14 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Checks what Hosts say about clusters, each by itself and then those of one cluster together. */
+/** Checks the cluster fields of Hosts: first each host by itself, and then the members of each cluster together. */
 public final class MemberChecks {
     private static final List<Member.Taint> CONTROL_PLANE_TAINTS =
             List.of(new Member.Taint("node-role.kubernetes.io/control-plane", "", "NoSchedule"));
 
-    /** A member that is not retired. It may be frozen, so that one mistake doesn't bring warnings with it. */
+    /**
+     * A member that is not retired. Frozen hosts count too, so that one mistake causes no warnings about the layout.
+     */
     private record Declared(
             String name,
             boolean controlPlane,
@@ -45,7 +47,7 @@ public final class MemberChecks {
         this.clusters = clusters;
     }
 
-    /** {@code spec} has the defaults filled in. */
+    /** Checks one host, whose {@code spec} must have the defaults filled in. */
     void check(Document host, Values spec, @Nullable Network network) {
         DocumentProblems problems = host.problems();
         if (!spec.given(HostFields.CLUSTER)) {
@@ -115,14 +117,14 @@ public final class MemberChecks {
         }
     }
 
-    /** What is wrong with the host's cluster, if that freezes the host. */
+    /** Returns the error that freezes the host's cluster, and so the host, or null if there is none. */
     @Nullable
     Problem failure(Values spec) {
         String name = spec.get(HostFields.CLUSTER);
         return name == null || clusters.valid.containsKey(name) ? null : clusters.invalid.get(name);
     }
 
-    /** For a host that is valid. */
+    /** Returns a valid host's place in its cluster, or null if it is in no cluster. */
     @Nullable
     Member of(Values spec) {
         String name = spec.get(HostFields.CLUSTER);
@@ -138,7 +140,7 @@ public final class MemberChecks {
                 declared.endpoint());
     }
 
-    /** Warns of clusters that are badly laid out, once every host has been checked. */
+    /** Warns of clusters that are badly laid out. Call this after every host has been checked. */
     void warn() {
         clusters.valid.forEach((name, cluster) -> {
             String endpoint = cluster.controlPlane().endpoint();
@@ -186,10 +188,11 @@ public final class MemberChecks {
 
     private static void warnOfDomains(
             List<Declared> members, String host, SourceLocation place, DocumentProblems problems) {
-        Set<String> told = new HashSet<>();
+        Set<String> warnedOf = new HashSet<>();
         for (Declared member : members) {
             String domain = member.domain();
-            if (domain == null || within(host, domain) || within(domain, domainOf(host)) || !told.add(domain)) continue;
+            if (domain == null || within(host, domain) || within(domain, domainOf(host)) || !warnedOf.add(domain))
+                continue;
             problems.warn(
                     place,
                     "the endpoint is in %s, but hosts such as %s are in %s; check that their DNS resolves %s"

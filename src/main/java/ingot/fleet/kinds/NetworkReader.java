@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** The Fleet's networks, which don't overlap. */
+/** Reads the Fleet's networks, checks that they don't overlap, and finds the network of an address. */
 public final class NetworkReader {
     private record Declared(Ipv4.Block block, Network network) {}
 
@@ -37,7 +37,11 @@ public final class NetworkReader {
         byFirst.put(block.first(), new Declared(block, network));
     }
 
-    /** The network of a host's address; absent if none is declared. Throws a {@link InvalidValue} if it can't have it. */
+    /**
+     * Returns the network that contains a host's address, or null if the Fleet declares no networks.
+     *
+     * @throws InvalidValue if the address is in none of the networks, or is not one that a host can have
+     */
     @Nullable
     Network of(String address) {
         if (byFirst.isEmpty()) return null;

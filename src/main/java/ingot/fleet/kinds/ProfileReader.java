@@ -20,7 +20,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** The Profiles of a revision, valid or not. */
+/** Checks the Profiles of a revision, and answers the hosts' questions about them, valid or not. */
 public final class ProfileReader {
     private record Template(String path, TemplateChecks checks) {}
 
@@ -28,11 +28,16 @@ public final class ProfileReader {
     private final Map<String, Profile> valid = new TreeMap<>();
     private final Map<String, Template> templates = new HashMap<>();
 
-    private final @Nullable Problem whyMissing;
+    private final @Nullable Problem includeFailure;
 
-    /** With {@code whyMissing}, an include is to blame for a profile that is not declared, and not the host. */
-    public ProfileReader(List<Document> documents, RevisionFiles sources, @Nullable Problem whyMissing) {
-        this.whyMissing = whyMissing;
+    /**
+     * Reads the profiles.
+     *
+     * @param includeFailure an error in the Fleet's includes, or null. If there is one, it is blamed for any profile
+     *     that is not declared, in place of the host that names the profile
+     */
+    public ProfileReader(List<Document> documents, RevisionFiles sources, @Nullable Problem includeFailure) {
+        this.includeFailure = includeFailure;
         UniqueValues names = new UniqueValues();
         documents.forEach(names::addName);
         names.report("rename or remove one");
@@ -63,7 +68,7 @@ public final class ProfileReader {
                 new Profile(
                         name,
                         document.place(),
-                        new Profile.Image(image.sure(ProfileFields.URL), image.sure(ProfileFields.CHECKSUM)),
+                        new Profile.Image(image.require(ProfileFields.URL), image.require(ProfileFields.CHECKSUM)),
                         spec.get(ProfileFields.SSH_KEYS, List.of()),
                         file == null || ignition ? null : file.text(),
                         spec.get(ProfileFields.ON_CHANGE, Profile.OnChange.HOLD),
@@ -115,21 +120,24 @@ public final class ProfileReader {
         return profile != null && profile.onChange() == Profile.OnChange.ROLLING ? profile : null;
     }
 
-    HardwareSpec needs(@Nullable String name, Values host) {
+    HardwareSpec hardware(@Nullable String name, Values host) {
         Document document = name == null ? null : declared.get(name);
         return HardwareSpecReader.of(host, document == null ? null : document.spec());
     }
 
-    /** What is wrong with a profile, other than a wrong name. */
+    /**
+     * Returns the error that freezes the hosts of that profile, or null if there is none. A wrong name is the host's
+     * own error, which {@link #checkDeclared} reports.
+     */
     @Nullable
     Problem failure(@Nullable String name) {
         if (name == null) return null;
         Document document = declared.get(name);
-        return document == null ? whyMissing : document.problems().firstError();
+        return document == null ? includeFailure : document.problems().firstError();
     }
 
     void checkDeclared(String name, SourceLocation place, DocumentProblems problems) {
-        if (declared.containsKey(name) || whyMissing != null) return;
+        if (declared.containsKey(name) || includeFailure != null) return;
         problems.error(place, Spelling.undeclared(Kind.PROFILE.word, name, declared.keySet()));
     }
 

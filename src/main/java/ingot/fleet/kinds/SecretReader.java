@@ -24,14 +24,19 @@ public final class SecretReader {
             + " data and stringData with sops, or put it under --secrets-dir";
     private static final List<String> SECTIONS = List.of("data", "stringData");
 
-    /** A Secret, or any document with a {@code sops} section, since the MAC covers those too. */
+    /** A Secret, or any other document with a {@code sops} section, since the SOPS MAC covers those too. */
     public record Found(SourceLocation place, Node.Mapping root, List<InvalidValue> flaws) {}
 
     public final List<GitSecret> secrets = new ArrayList<>();
     private final Set<String> used;
     private final Map<String, SourceLocation> firstPlaces = new HashMap<>();
 
-    /** A Secret whose name is not {@code used} may be another tool's, so only plain text is an error in it. */
+    /**
+     * Starts with no Secrets.
+     *
+     * @param used the names of the Secrets that hosts and clusters need. Any other Secret may belong to another tool,
+     *     so its flaws are only warnings, unless it is in plain text
+     */
     public SecretReader(Set<String> used) {
         this.used = used;
     }
@@ -40,20 +45,20 @@ public final class SecretReader {
         String apiVersion = root.text("apiVersion").strip();
         String kind = root.text("kind").strip();
         if (!root.entries().containsKey("sops")) return apiVersion.equals("v1") && kind.equals("Secret");
-        boolean holdsData = SECTIONS.stream().anyMatch(root.entries()::containsKey);
+        boolean hasData = SECTIONS.stream().anyMatch(root.entries()::containsKey);
         return (apiVersion.equals("v1") || encrypted(apiVersion))
-                && (kind.equals("Secret") || (encrypted(kind) && holdsData));
+                && (kind.equals("Secret") || (encrypted(kind) && hasData));
     }
 
-    /** Whether the file has any. */
+    /** Reads the Secrets of a file, and returns whether there were any. */
     public boolean read(YamlFile file) {
         int before = secrets.size();
-        // By MAC, so that encrypted files may be joined to each other, or to plain ones.
-        Map<String, List<Found>> units = new LinkedHashMap<>();
+        // Documents are grouped by their MAC, so that encrypted files may be joined to each other or to plain ones.
+        Map<String, List<Found>> groups = new LinkedHashMap<>();
         for (Found found : file.secrets)
-            units.computeIfAbsent(sops(found).text("mac"), mac -> new ArrayList<>())
+            groups.computeIfAbsent(sops(found).text("mac"), mac -> new ArrayList<>())
                     .add(found);
-        units.values().forEach(unit -> read(file, unit));
+        groups.values().forEach(group -> read(file, group));
         Problem broken = file.broken();
         if (broken != null && file.content().contains(SopsValues.MARK)) {
             var place = new SourceLocation(file.path, broken.line());
@@ -62,21 +67,21 @@ public final class SecretReader {
         return secrets.size() > before;
     }
 
-    private void read(YamlFile file, List<Found> unit) {
-        SopsFile sealed = null;
-        for (int i = 0; i < unit.size(); i++) {
-            Found found = unit.get(i);
+    private void read(YamlFile file, List<Found> group) {
+        SopsFile sopsFile = null;
+        for (int i = 0; i < group.size(); i++) {
+            Found found = group.get(i);
             if (!isSecret(found.root())) continue;
             String name = name(found.root());
             boolean needed = name != null && used.contains(name);
             SourceLocation place = found.place();
             String why = plain(found) ? PLAIN : flaw(found);
-            DocumentProblems problems = file.report();
+            DocumentProblems problems = file.newProblems();
             if (why == null) {
-                if (sealed == null)
-                    sealed = SopsValues.of(
-                            sops(found), unit.stream().map(Found::root).toList());
-                secrets.add(new GitSecret.Encrypted(place, name, sealed, i));
+                if (sopsFile == null)
+                    sopsFile = SopsValues.of(
+                            sops(found), group.stream().map(Found::root).toList());
+                secrets.add(new GitSecret.Encrypted(place, name, sopsFile, i));
                 warnOfTypes(found, problems);
             } else {
                 secrets.add(new GitSecret.Refused(place, name, why));
@@ -106,7 +111,10 @@ public final class SecretReader {
         return text.startsWith(SopsValues.MARK);
     }
 
-    /** A key such as {@code note_unencrypted} may stand beside encrypted ones. It is no part of the Secret. */
+    /**
+     * Returns whether the Secret has data in plain text. A key such as {@code note_unencrypted} is allowed beside
+     * encrypted keys, and is not part of the Secret.
+     */
     private static boolean plain(Found found) {
         if (!(found.root().get("sops") instanceof Node.Mapping sops)) return true;
         String suffix = sops.text("unencrypted_suffix");
@@ -147,7 +155,10 @@ public final class SecretReader {
         return null;
     }
 
-    /** sops has read 0123 as 83 and 1.10 as 1.1 by now, and only the type shows it. */
+    /**
+     * Warns of values that sops did not take for text. sops stores 0123 as 83 and 1.10 as 1.1, and only the type of the
+     * encrypted value shows that this may have happened.
+     */
     private static void warnOfTypes(Found found, DocumentProblems problems) {
         for (String section : SECTIONS) {
             if (!(found.root().get(section) instanceof Node.Mapping values)) continue;

@@ -10,14 +10,14 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Lays documents out as sops walks them. */
+/** Lists the values of documents in the order in which sops hashes them. */
 final class SopsValues {
     static final String MARK = "ENC[";
     private static final Pattern FLOAT = Pattern.compile("[-+]?[0-9]{1,30}(\\.[0-9]{1,30})?([eE][-+]?[0-9]{1,3})?");
 
     private SopsValues() {}
 
-    /** Each of the documents has the same {@code sops} section. */
+    /** Returns the values of documents that all have the same {@code sops} section. */
     static SopsFile of(Node.Mapping sops, List<Node.Mapping> documents) {
         List<SopsFile.Value> values = new ArrayList<>();
         for (int i = 0; i < documents.size(); i++) {
@@ -68,7 +68,10 @@ final class SopsValues {
         }
     }
 
-    /** sops writes whole numbers and times as it hashes them, and these otherwise. */
+    /**
+     * Returns an unquoted scalar as sops hashes it. Booleans and floats are hashed in another spelling than sops writes
+     * them in; whole numbers and times are not.
+     */
     private static String hashed(String plain) {
         return switch (plain) {
             case "true", "TRUE" -> "True";

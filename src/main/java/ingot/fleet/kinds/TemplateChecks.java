@@ -69,7 +69,7 @@ final class TemplateChecks {
         }
     }
 
-    /** Lets through only our variables, so that a template can neither call Java methods nor load files. */
+    /** Allows only ingot's variables, so that a template can neither call Java methods nor load files. */
     private static final class Tags implements Mustache.Visitor {
         private final String text;
         private int sections;
@@ -122,7 +122,9 @@ final class TemplateChecks {
             return visitInclude(name);
         }
 
-        /** The visitor is not told where a tag stands. */
+        /**
+         * Returns the line of the first tag with that name, by searching the text. Mustache gives a visitor no lines.
+         */
         private int lineOf(String name) {
             Matcher tag = Pattern.compile("\\{\\{[#^&><$]?\\s*+" + Pattern.quote(name) + "\\s*+}}")
                     .matcher(text);

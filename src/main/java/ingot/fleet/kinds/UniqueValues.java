@@ -10,16 +10,16 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Values that only one document may have. Every party to a clash gets a problem that points at another. */
+/** Finds values that only one document may have. Each document in a clash gets an error that points at another. */
 final class UniqueValues {
-    /** Claims of one {@code owner} don't clash, as when the systems of a chassis name the same BMC. */
+    /** One use of a value. Uses with the same {@code owner} don't clash, as when a chassis's systems share a BMC. */
     record Claim(
             String what,
             SourceLocation place,
-            DocumentProblems findings,
+            DocumentProblems problems,
             @Nullable String owner) {
-        Claim(String what, SourceLocation place, DocumentProblems findings) {
-            this(what, place, findings, null);
+        Claim(String what, SourceLocation place, DocumentProblems problems) {
+            this(what, place, problems, null);
         }
     }
 
@@ -44,7 +44,7 @@ final class UniqueValues {
             for (int i = 0; i < claims.size(); i++) {
                 Claim claim = claims.get(i);
                 SourceLocation other = claims.get(i == 0 ? 1 : 0).place();
-                claim.findings().error(claim.place(), claim.what() + " is also used at " + other + more + "; " + fix);
+                claim.problems().error(claim.place(), claim.what() + " is also used at " + other + more + "; " + fix);
             }
         }
     }

@@ -40,7 +40,7 @@ final class WindowReader {
 
     private WindowReader() {}
 
-    /** An empty list must not open the window on every day. */
+    /** Refuses an empty list of days, which would otherwise open the window on every day. */
     static void check(Values window, DocumentProblems problems) {
         List<Set<DayOfWeek>> days = window.get(DAYS);
         if (days != null && days.isEmpty() && problems.firstError() == null)
@@ -53,12 +53,12 @@ final class WindowReader {
         window.get(DAYS, List.of()).forEach(days::addAll);
         return new Window(
                 days.isEmpty() ? EnumSet.allOf(DayOfWeek.class) : days,
-                window.sure(FROM),
-                window.sure(TO),
+                window.require(FROM),
+                window.require(TO),
                 window.get(ZONE, ZoneOffset.UTC));
     }
 
-    /** One day, or a range such as Mon-Fri. */
+    /** Parses one day, or a range such as Mon-Fri. */
     private static Set<DayOfWeek> days(String text) {
         String[] ends = text.split("\\s*-\\s*", 2);
         DayOfWeek day = day(ends[0]);

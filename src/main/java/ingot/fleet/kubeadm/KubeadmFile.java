@@ -19,7 +19,7 @@ import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** The user's own kubeadm configuration, held against what ingot generates. */
+/** Reads the operator's own kubeadm configuration, and checks that it does not conflict with what ingot generates. */
 public final class KubeadmFile {
     private static final String KUBEADM = "kubeadm.k8s.io/v1beta4";
     private static final SortedMap<String, String> API_OF_KIND = new TreeMap<>(Map.of(
@@ -41,7 +41,7 @@ public final class KubeadmFile {
         this.problems = problems;
     }
 
-    /** The documents of the file that {@code kubeadm.config} names, as JSON by kind. */
+    /** Returns the documents of the file that {@code kubeadm.config} names, as JSON by kind. */
     public static Map<String, String> read(Values kubeadm, RevisionFiles sources, DocumentProblems problems) {
         String name = kubeadm.get(ClusterFields.CONFIG);
         if (name == null) return Map.of();
@@ -83,20 +83,20 @@ public final class KubeadmFile {
     }
 
     private void cluster(Node.Mapping root) {
-        agrees(root, "kubernetesVersion", KubeFormats::version, kubeadm.get(ClusterFields.VERSION));
-        agrees(root, "controlPlaneEndpoint", KubeFormats::endpoint, kubeadm.get(ClusterFields.ENDPOINT));
-        agrees(root, "certificatesDir", folder -> folder.replaceFirst("/$", ""), PKI_FOLDER);
+        checkAgrees(root, "kubernetesVersion", KubeFormats::version, kubeadm.get(ClusterFields.VERSION));
+        checkAgrees(root, "controlPlaneEndpoint", KubeFormats::endpoint, kubeadm.get(ClusterFields.ENDPOINT));
+        checkAgrees(root, "certificatesDir", folder -> folder.replaceFirst("/$", ""), PKI_FOLDER);
         for (String part : List.of("apiServer", "controllerManager", "scheduler", "etcd.local"))
             flags(root, part + ".extraArgs");
-        absent(root, "etcd.external", "is not supported, as ingot keeps etcd on the control-plane hosts");
+        forbid(root, "etcd.external", "is not supported, as ingot keeps etcd on the control-plane hosts");
     }
 
     private void node(Node.Mapping root, String tokens, String controlPlane) {
         flags(root, "nodeRegistration.kubeletExtraArgs");
-        absent(root, "nodeRegistration.name", "is each Host's own name");
-        absent(root, tokens, "is set by ingot, which makes a token for each host");
-        absent(root, controlPlane + "localAPIEndpoint.advertiseAddress", "is each Host's own address");
-        absent(root, controlPlane + "certificateKey", "is not used, as ingot hands out the authorities itself");
+        forbid(root, "nodeRegistration.name", "is each Host's own name");
+        forbid(root, tokens, "is set by ingot, which makes a token for each host");
+        forbid(root, controlPlane + "localAPIEndpoint.advertiseAddress", "is each Host's own address");
+        forbid(root, controlPlane + "certificateKey", "is not used, as ingot hands out the authorities itself");
     }
 
     private void kubelet(Node.Mapping root) {
@@ -106,7 +106,7 @@ public final class KubeadmFile {
         }
     }
 
-    private void agrees(Node.Mapping root, String field, UnaryOperator<String> spelling, @Nullable String ours) {
+    private void checkAgrees(Node.Mapping root, String field, UnaryOperator<String> spelling, @Nullable String ours) {
         Node.Entry entry = find(root, field);
         if (entry == null || ours == null || ours.equals(spelled(entry.value(), spelling))) return;
         error(entry, field + " disagrees with " + ours + ", which ingot sets");
@@ -115,12 +115,12 @@ public final class KubeadmFile {
     private static @Nullable String spelled(Node node, UnaryOperator<String> spelling) {
         try {
             return node instanceof Node.Scalar scalar ? spelling.apply(scalar.text()) : null;
-        } catch (InvalidValue notOne) {
+        } catch (InvalidValue malformed) {
             return null;
         }
     }
 
-    /** Earlier versions of kubeadm's API had a mapping here, and most examples still do. */
+    /** Refuses flags that are written as a mapping, as in kubeadm's earlier APIs and still in most examples. */
     private void flags(Node.Mapping root, String field) {
         Node.Entry entry = find(root, field);
         if (entry != null && entry.value() instanceof Node.Mapping)
@@ -129,7 +129,7 @@ public final class KubeadmFile {
                     field + " must be a list in v1beta4; write each flag as {name: FLAG, value: \"VALUE\"}");
     }
 
-    private void absent(Node.Mapping root, String field, String why) {
+    private void forbid(Node.Mapping root, String field, String why) {
         Node.Entry entry = find(root, field);
         if (entry != null) error(entry, field + " " + why);
     }
@@ -138,7 +138,7 @@ public final class KubeadmFile {
         problems.error(new SourceLocation(path, entry.line()), message + "; remove it");
     }
 
-    /** The entry at a dotted path, if it has a value. */
+    /** Returns the entry at a dotted path, or null if it is missing or empty. */
     private static Node.@Nullable Entry find(Node node, String field) {
         if (!(node instanceof Node.Mapping mapping)) return null;
         String[] parts = field.split("\\.", 2);

@@ -20,12 +20,12 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * What can be made out in text that is not a readable document. It errs towards finding too much, since all that
- * comes of it is that hosts are left alone.
+ * Guesses what a document that can't be parsed was meant to declare, by searching its text. The scan errs towards
+ * finding too much, since the only effect is that hosts are left alone.
  *
- * @param claimed whether an {@code apiVersion} in it is ours, or nearly
- * @param kinds empty if the text is plainly someone else's
- * @param identities the values of {@code bootMac}, {@code mac} and {@code address} keys
+ * @param claimed whether the text has an {@code apiVersion} that is ingot's, or nearly
+ * @param kinds the kinds that the text seems to declare; empty if it clearly belongs to another program
+ * @param identities the values of the keys {@code bootMac}, {@code mac} and {@code address}
  */
 record BrokenFileScan(boolean claimed, List<Kind> kinds, List<String> names, Set<String> identities) {
     private static final Pattern COMMENT = Pattern.compile("(?m)(^|[ \t])#.*");
@@ -51,8 +51,8 @@ record BrokenFileScan(boolean claimed, List<Kind> kinds, List<String> names, Set
             String value = requireNonNullElse(pair.group(2), "");
             switch (requireNonNullElse(pair.group(1), pair.group(3)).toLowerCase(Locale.ROOT)) {
                 case "apiversion" -> {
-                    claimed |= nearOurs(value);
-                    foreign |= value.contains("/") && !nearOurs(value);
+                    claimed |= resemblesIngot(value);
+                    foreign |= value.contains("/") && !resemblesIngot(value);
                 }
                 case "kind" -> Optional.ofNullable(Kind.near(value)).ifPresent(kinds::add);
                 case "metadata" -> nameDue = true;
@@ -73,17 +73,17 @@ record BrokenFileScan(boolean claimed, List<Kind> kinds, List<String> names, Set
         return new BrokenFileScan(claimed, kinds, names, identities);
     }
 
-    static boolean nearOurs(String apiVersion) {
-        return mentionsUs(apiVersion) || Spelling.nearest(apiVersion, List.of(Schema.API_VERSION)) != null;
+    static boolean resemblesIngot(String apiVersion) {
+        return mentionsIngot(apiVersion) || Spelling.nearest(apiVersion, List.of(Schema.API_VERSION)) != null;
     }
 
-    static boolean mentionsUs(String text) {
+    static boolean mentionsIngot(String text) {
         return OUR_NAME.matcher(text).find();
     }
 
-    /** Documents that stand in for the unreadable ones, and share the findings that say why. */
+    /** Returns an invalid placeholder for each document that was found. All share the problems that say why. */
     List<Document> documents(SourceLocation place, DocumentProblems problems) {
-        // With a '---' left out there are several. If names and kinds don't pair up, any name may be of any kind.
+        // A missing '---' joins several documents. If names and kinds don't pair up, any name may be of any kind.
         Map<Kind, Set<String>> declared = new EnumMap<>(Kind.class);
         for (int i = 0; i < kinds.size(); i++) {
             boolean first = !declared.containsKey(kinds.get(i));

@@ -8,10 +8,10 @@ import ingot.fleet.syntax.Values;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One of our documents, as far as it could be read. It is valid if its findings hold no error.
+ * An ingot document, as far as it could be read. The document is valid if its problems include no error.
  *
- * @param name absent unless it is valid, so a host's is safe in a path
- * @param spec absent if there is nothing left to check, for a reason that is among the findings
+ * @param name the name, or null if it is missing or not valid. So a host's name is always safe in a path
+ * @param spec the values of {@code spec}, or null if an error in {@code problems} left nothing to check
  */
 public record Document(
         Kind kind,

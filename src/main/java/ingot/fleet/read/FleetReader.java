@@ -37,29 +37,29 @@ import org.jspecify.annotations.Nullable;
 public final class FleetReader {
     private FleetReader() {}
 
-    /** For a folder that has no repository around it. */
+    /** Reads a fleet's folder that has no repository around it, and so can include nothing. */
     public static DesiredState read(SortedMap<String, SourceFile> files) {
         return read(files, OutsideFiles.NONE);
     }
 
-    /** Whatever is wrong with the files comes back as problems. Their paths are relative to {@code --path}. */
+    /** Reads a fleet. Paths are relative to {@code --path}. Mistakes are returned as problems, and never thrown. */
     public static DesiredState read(SortedMap<String, SourceFile> own, OutsideFiles around) {
         return read(own, around, null);
     }
 
-    /** The same, and quicker where most files are as {@code known} last saw them. */
+    /** Reads a fleet, without parsing again the files of Hosts that are unchanged since {@code cache} saw them. */
     public static DesiredState read(
-            SortedMap<String, SourceFile> own, OutsideFiles around, @Nullable ParseCache known) {
+            SortedMap<String, SourceFile> own, OutsideFiles around, @Nullable ParseCache cache) {
         SortedMap<String, SourceFile> files = new TreeMap<>(own);
-        // Git can be made to hold a folder called "..", which must not pass for the one above.
+        // A crafted Git tree can contain a folder called "..", which must not be taken for the parent folder.
         files.keySet().removeIf(OutsideFiles::outside);
-        List<YamlFile> yaml = open(files.entrySet().parallelStream(), known);
+        List<YamlFile> yaml = open(files.entrySet().parallelStream(), cache);
         Includes includes = new Includes(yaml, around);
         files.putAll(includes.files);
         yaml.addAll(includes.yaml);
         RevisionFiles sources = new RevisionFiles(files, around, includes::covers);
         parseAllButComponents(yaml, sources);
-        if (known != null) known.keep(yaml, own);
+        if (cache != null) cache.keep(yaml, own);
         List<Document> documents = new ArrayList<>();
         List<YamlFile.Trace> traces = new ArrayList<>();
         for (YamlFile file : yaml) {
@@ -68,16 +68,17 @@ public final class FleetReader {
             documents.addAll(file.documents);
         }
 
-        BmcTlsReader trusts = new BmcTlsReader(sources);
-        FleetSettings settings = FleetSettings.read(only(Kind.FLEET, documents), trusts);
+        BmcTlsReader tlsReader = new BmcTlsReader(sources);
+        FleetSettings settings = FleetSettings.read(only(Kind.FLEET, documents), tlsReader);
         ProfileReader profiles = new ProfileReader(only(Kind.PROFILE, documents), sources, includes.failure());
         ClusterReader clusters = new ClusterReader(only(Kind.CLUSTER, documents), sources, settings);
-        HostReader hosts = new HostReader(settings, profiles, trusts, new MemberChecks(clusters));
+        HostReader hosts = new HostReader(settings, profiles, tlsReader, new MemberChecks(clusters));
         hosts.read(only(Kind.HOST, documents), traces);
         Map<String, Exclusion> exclusions = DecisionReader.exclusions(only(Kind.EXCLUSION, documents), yaml, hosts);
         Map<String, Answer> answers = DecisionReader.answers(only(Kind.ANSWER, documents), hosts);
 
-        // A template may be called *.yaml. Naming a file hides no document of ours, or a typo could hide the Fleet.
+        // A template may be called *.yaml, and its YAML errors don't count. But a file with ingot documents stays,
+        // because otherwise a wrong template name could hide the Fleet.
         yaml.removeIf(file -> sources.isNamed(file.path) && file.documents.isEmpty());
         Map<String, Problem> brokenFiles = new TreeMap<>();
         Set<Problem> problems = new LinkedHashSet<>(clusters.componentProblems);
@@ -85,7 +86,7 @@ public final class FleetReader {
         for (YamlFile file : yaml) {
             if (secrets.read(file) || file.ours()) sources.include(file.path, file.content());
             if (file.broken() != null && !OutsideFiles.outside(file.path)) brokenFiles.put(file.path, file.broken());
-            for (DocumentProblems findings : file.findings) problems.addAll(findings.problems());
+            for (DocumentProblems each : file.problems) problems.addAll(each.problems());
         }
         return new DesiredState(
                 settings.policy(),
@@ -110,10 +111,10 @@ public final class FleetReader {
         return open(files.entrySet().stream(), null);
     }
 
-    private static List<YamlFile> open(Stream<Map.Entry<String, SourceFile>> files, @Nullable ParseCache known) {
+    private static List<YamlFile> open(Stream<Map.Entry<String, SourceFile>> files, @Nullable ParseCache cache) {
         return files.filter(file -> isYaml(file.getKey()) && !RevisionFiles.passedOver(file.getKey()))
                 .map(file -> {
-                    YamlFile same = known == null ? null : known.reuse(file.getKey(), file.getValue());
+                    YamlFile same = cache == null ? null : cache.reuse(file.getKey(), file.getValue());
                     return same != null ? same : YamlFile.open(file.getKey(), file.getValue());
                 })
                 .collect(Collectors.toCollection(ArrayList::new));
@@ -129,12 +130,12 @@ public final class FleetReader {
         return names;
     }
 
-    /** Takes the files of components out of the list, unless they hold documents of ours. */
+    /** Parses the files, and removes those of components from the list unless they contain ingot documents. */
     private static void parseAllButComponents(List<YamlFile> yaml, RevisionFiles sources) {
         Set<String> components = new HashSet<>();
-        yaml.parallelStream().filter(YamlFile::mentionsUs).forEach(YamlFile::parse);
+        yaml.parallelStream().filter(YamlFile::mentionsIngot).forEach(YamlFile::parse);
         for (YamlFile file : yaml) {
-            if (!file.mentionsUs()) continue;
+            if (!file.mentionsIngot()) continue;
             for (Document cluster : only(Kind.CLUSTER, file.documents))
                 components.addAll(ComponentReader.paths(cluster, sources));
         }

@@ -18,23 +18,25 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** Reads other programs' files, and checks their values, by the rules that hold for ours. */
+/** Reads other programs' files, and checks their values, by the same rules as ingot's own. The importer uses this. */
 public final class ForeignYaml {
     public static final int MAX_BYTES = RevisionFiles.MAX_YAML_BYTES;
 
     private ForeignYaml() {}
 
-    /** Says what is wrong, in words that follow the name of the file or field. It quotes no value. */
+    /**
+     * Reports a bad file or value. {@code why} is worded to follow the name of the file or field, and quotes no value.
+     */
     public static final class Unfit extends Exception {
         public final String why;
 
-        private Unfit(InvalidValue refusal) {
+        private Unfit(InvalidValue invalid) {
             // In a table with a shifted column, any value may be a password.
-            why = refusal.why.replaceFirst("can't be '[^']*'", "is not valid");
+            why = invalid.why.replaceFirst("can't be '[^']*'", "is not valid");
         }
     }
 
-    /** UTF-8, or UTF-16 with a byte order mark; the result has LF line ends. */
+    /** Returns the text of a file in UTF-8, or in UTF-16 with a byte order mark. The result has LF line ends. */
     public static String text(SourceFile file) throws Unfit {
         try {
             return RevisionFiles.text(file, MAX_BYTES);
@@ -43,14 +45,14 @@ public final class ForeignYaml {
         }
     }
 
-    /** The documents that can be read without doubt. Each of the others is one problem. */
+    /** Returns the documents that parse without a flaw, and reports one problem for each of the others. */
     public static List<Node> documents(String path, String text, Consumer<Problem> problems) {
         List<Node> documents = new ArrayList<>();
-        Consumer<InvalidValue> report = refusal -> problems.accept(new Problem(path, refusal.line, refusal.why, false));
+        Consumer<InvalidValue> report = invalid -> problems.accept(new Problem(path, invalid.line, invalid.why, false));
         try {
-            for (DocumentText chunk : DocumentText.split(text)) {
+            for (DocumentText source : DocumentText.split(text)) {
                 try {
-                    documents.add(NodeComposer.flawless(chunk, NodeComposer.Limits.MANIFEST));
+                    documents.add(NodeComposer.flawless(source, NodeComposer.Limits.MANIFEST));
                 } catch (InvalidValue e) {
                     report.accept(e);
                 }
@@ -61,7 +63,7 @@ public final class ForeignYaml {
         return documents;
     }
 
-    /** The typed value of a field of a Host's spec, such as {@code bmc.address}. */
+    /** Parses text as the value of a field in a Host's spec, such as {@code bmc.address}. */
     public static Object hostValue(String path, String text) throws Unfit {
         return value(HostFields.STRUCT, path, text);
     }

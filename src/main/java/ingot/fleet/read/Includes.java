@@ -21,11 +21,11 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
-/** What a Fleet's {@code include} brings in. Nothing else reads outside the fleet's folder. */
+/** Reads the files that a Fleet's {@code include} names. No other class reads outside the fleet's folder. */
 public final class Includes {
     static final int MAX = 100;
 
-    /** One item of the list, as it was typed. */
+    /** One path in {@code include}, as it was typed. */
     public record Item(String name, SourceLocation place) {}
 
     final SortedMap<String, SourceFile> files = new TreeMap<>();
@@ -37,11 +37,11 @@ public final class Includes {
     private final Set<String> named = new TreeSet<>();
     private @Nullable Problem failure;
 
-    /** Parses those of the fleet's own files that may hold an include. */
+    /** Parses those of the fleet's own files that may have an {@code include}, and reads what they include. */
     Includes(List<YamlFile> own, OutsideFiles around) {
         this.around = around;
         for (YamlFile file : own) {
-            if (!mayHoldOne(file)) continue;
+            if (!mayHaveInclude(file)) continue;
             file.parse();
             for (Document document : file.documents) {
                 if (document.kind() == Kind.FLEET) read(document, file);
@@ -49,19 +49,21 @@ public final class Includes {
         }
         yaml.addAll(FleetReader.open(files));
         for (YamlFile file : yaml) {
-            if (!file.mentionsUs()) continue;
+            if (!file.mentionsIngot()) continue;
             file.parse();
             keepProfiles(file);
             file.documents.forEach(this::bringTemplates);
         }
     }
 
-    /** Whether {@link #reach} needs that file of the fleet's. */
+    /** Returns whether {@link #reach} needs this file of the fleet's folder. */
     public static boolean dependOn(String path, SourceFile file) {
-        return FleetReader.isYaml(path) && mayHoldOne(YamlFile.open(path, file));
+        return FleetReader.isYaml(path) && mayHaveInclude(YamlFile.open(path, file));
     }
 
-    /** The files and folders outside the fleet's own that its desired state depends on, be they there or missing. */
+    /**
+     * Returns the files and folders outside the fleet's folder that the desired state depends on, even missing ones.
+     */
     public static Set<String> reach(SortedMap<String, SourceFile> files, OutsideFiles around) {
         Includes includes = new Includes(FleetReader.open(files), around);
         Set<String> paths = new TreeSet<>(includes.included);
@@ -73,14 +75,14 @@ public final class Includes {
         return included.stream().anyMatch(each -> OutsideFiles.within(path, each));
     }
 
-    /** Why a Profile that was meant to be here may be missing. */
+    /** Returns the first error that may have kept an included Profile from being read, or null if there is none. */
     @Nullable
     Problem failure() {
         return failure;
     }
 
-    private static boolean mayHoldOne(YamlFile file) {
-        return file.mentionsUs() && file.content().contains(FleetFields.INCLUDE.name());
+    private static boolean mayHaveInclude(YamlFile file) {
+        return file.mentionsIngot() && file.content().contains(FleetFields.INCLUDE.name());
     }
 
     private void read(Document fleet, YamlFile file) {
@@ -93,8 +95,8 @@ public final class Includes {
             return;
         }
         for (Item item : items) {
-            // Not the Fleet's findings, which would freeze every host.
-            DocumentProblems problems = file.report();
+            // These problems are kept apart from the Fleet's own, where an error would freeze every host.
+            DocumentProblems problems = file.newProblems();
             String subject = "the include " + Spelling.quote(item.name());
             String path = around.resolve(file.path, item.name());
             if (path != null && !OutsideFiles.outside(path)) {
@@ -133,12 +135,13 @@ public final class Includes {
         files.putAll(found);
     }
 
+    /** Removes all documents but Profiles from an included file, and reports the others. */
     void keepProfiles(YamlFile file) {
         for (Document document : file.documents) {
             if (document.kind() == Kind.PROFILE) {
                 if (document.name() == null) failed(document.problems());
             } else if (document.spec() != null || document.valid()) {
-                file.report()
+                file.newProblems()
                         .error(
                                 document.place(),
                                 "this %s is passed over, as an include brings only Profiles and Secrets; move it to its site's folder, or include less"

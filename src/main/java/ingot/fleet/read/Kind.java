@@ -7,7 +7,7 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** The kinds of {@code ingot/v1}. */
+/** The kinds of document in {@code ingot/v1}. */
 public enum Kind {
     HOST("Host"),
     PROFILE("Profile"),
@@ -26,7 +26,7 @@ public enum Kind {
         this.word = word;
     }
 
-    /** The kind that the word is, or is a misspelling of. */
+    /** Returns the kind that the word names or misspells, or null if there is none. */
     static @Nullable Kind near(String word) {
         Kind exact = BY_WORD.get(word);
         if (exact != null) return exact;

@@ -7,26 +7,29 @@ import java.util.Map;
 import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
 
-/** The last revision's files of faultless Hosts, so that one change among thousands costs one parse. For one reader. */
+/**
+ * Remembers the last revision's files that contain only faultless Hosts, so that changing one file among thousands
+ * costs one parse. The cache is not thread-safe.
+ */
 public final class ParseCache {
-    private record Known(String id, YamlFile file) {}
+    private record Entry(String id, YamlFile file) {}
 
-    private Map<String, Known> known = Map.of();
+    private Map<String, Entry> byPath = Map.of();
 
     @Nullable
     YamlFile reuse(String path, SourceFile source) {
-        Known last = known.get(path);
+        Entry last = byPath.get(path);
         return last != null && !source.link() && last.id().equals(source.id())
                 ? last.file().copy()
                 : null;
     }
 
-    /** They have been parsed, and not yet checked against each other. */
+    /** Replaces what is remembered. The files must have been parsed, but not yet checked against each other. */
     void keep(List<YamlFile> yaml, SortedMap<String, SourceFile> files) {
-        known = new HashMap<>();
+        byPath = new HashMap<>();
         for (YamlFile file : yaml) {
             SourceFile source = files.get(file.path);
-            if (source != null && file.onlyFaultlessHosts()) known.put(file.path, new Known(source.id(), file.copy()));
+            if (source != null && file.onlyFaultlessHosts()) byPath.put(file.path, new Entry(source.id(), file.copy()));
         }
     }
 }

@@ -20,28 +20,28 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** One YAML file, sorted into our documents, other people's, and text that can't be read. */
+/** One YAML file, sorted into ingot's documents, other programs' documents, and text that can't be read. */
 public final class YamlFile {
     public static final String STATUS = "/status/fleet.yaml";
     public static final Set<String> STATUS_KINDS = Set.of("FleetStatus", "HostStatus", "ClusterStatus");
     private static final String KINDS = "Host, Profile, Cluster, Fleet, Exclusion, Answer or Confirmation";
 
-    /** A MAC or an address in an unreadable Host. */
-    public record Trace(String text, SourceLocation place, DocumentProblems findings) {}
+    /** A MAC or an address in a Host that can't be read. Another Host that has the same value is frozen too. */
+    public record Trace(String text, SourceLocation place, DocumentProblems problems) {}
 
     public final String path;
     public final List<Document> documents = new ArrayList<>();
     final List<Trace> traces = new ArrayList<>();
     public final List<SecretReader.Found> secrets = new ArrayList<>();
-    public final List<DocumentProblems> findings = new ArrayList<>();
+    public final List<DocumentProblems> problems = new ArrayList<>();
 
     private final boolean decisionsOnly;
 
-    /** What the digest should cover. */
+    /** The file's text, which the revision's digest may cover. */
     private String content = "";
 
     private boolean parsed;
-    private boolean mentionsUs;
+    private boolean mentionsIngot;
     private @Nullable Problem broken;
 
     private YamlFile(String path, boolean decisionsOnly) {
@@ -49,20 +49,21 @@ public final class YamlFile {
         this.decisionsOnly = decisionsOnly;
     }
 
-    /** Reads the text; {@link #parse} finds the documents. */
+    /** Reads the file's text. {@link #parse} then finds the documents in it. */
     static YamlFile open(String path, SourceFile source) {
         YamlFile file = new YamlFile(path, source.decisionsOnly());
         try {
             file.content = RevisionFiles.text(source, RevisionFiles.MAX_YAML_BYTES);
         } catch (InvalidValue e) {
-            // Our keys and names are ASCII, so they survive in whatever encoding this is.
+            // ingot's keys and names are ASCII, so the scan below finds them in whatever encoding this is.
             if (e instanceof RevisionFiles.Undecodable) file.content = new String(source.bytes(), UTF_8);
-            file.mentionsUs = !(e instanceof RevisionFiles.Undecodable) || BrokenFileScan.mentionsUs(file.content);
+            file.mentionsIngot =
+                    !(e instanceof RevisionFiles.Undecodable) || BrokenFileScan.mentionsIngot(file.content);
             file.unreadable(BrokenFileScan.of(path, file.content), List.of(new InvalidValue("the file " + e.why)));
             file.parsed = true;
             return file;
         }
-        file.mentionsUs = BrokenFileScan.mentionsUs(file.content);
+        file.mentionsIngot = BrokenFileScan.mentionsIngot(file.content);
         return file;
     }
 
@@ -80,26 +81,29 @@ public final class YamlFile {
         return !documents.isEmpty()
                 && secrets.isEmpty()
                 && documents.stream().allMatch(document -> document.kind() == Kind.HOST)
-                && findings.stream().allMatch(found -> found.problems().isEmpty());
+                && problems.stream().allMatch(found -> found.problems().isEmpty());
     }
 
-    /** Of a file with {@link #onlyFaultlessHosts}. It has findings of its own, for the checks that follow the parse. */
+    /**
+     * Copies a file for which {@link #onlyFaultlessHosts} is true. The copy starts without problems, so that the checks
+     * of one revision leave nothing behind for the next.
+     */
     YamlFile copy() {
         YamlFile copy = new YamlFile(path, decisionsOnly);
         copy.content = content;
-        copy.mentionsUs = mentionsUs;
+        copy.mentionsIngot = mentionsIngot;
         copy.parsed = true;
         for (Document each : documents)
-            copy.documents.add(
-                    new Document(each.kind(), each.place(), each.name(), each.namePlace(), each.spec(), copy.report()));
+            copy.documents.add(new Document(
+                    each.kind(), each.place(), each.name(), each.namePlace(), each.spec(), copy.newProblems()));
         return copy;
     }
 
-    boolean mentionsUs() {
-        return mentionsUs;
+    boolean mentionsIngot() {
+        return mentionsIngot;
     }
 
-    /** Whether a document in it has our apiVersion, or nearly. */
+    /** Returns whether the file has a document whose apiVersion is ingot's, or nearly. */
     boolean claimed() {
         return !documents.isEmpty() && BrokenFileScan.of(path, content).claimed();
     }
@@ -108,22 +112,22 @@ public final class YamlFile {
         return content;
     }
 
-    /** The first problem that kept a document from being understood. */
+    /** Returns the first problem that kept a document from being understood, or null if there is none. */
     public @Nullable Problem broken() {
         return broken;
     }
 
-    /** Whether the desired state depends on this file. */
+    /** Returns whether the desired state depends on this file. */
     boolean ours() {
-        return !documents.isEmpty() || (broken != null && mentionsUs);
+        return !documents.isEmpty() || (broken != null && mentionsIngot);
     }
 
-    private void read(DocumentText chunk) {
+    private void read(DocumentText source) {
         NodeComposer.Composed composed;
         try {
-            composed = NodeComposer.compose(chunk);
+            composed = NodeComposer.compose(source);
         } catch (InvalidValue e) {
-            unreadable(BrokenFileScan.of(path, chunk.text()), List.of(e));
+            unreadable(BrokenFileScan.of(path, source.text()), List.of(e));
             return;
         }
         Node.Mapping root = composed.root() instanceof Node.Mapping mapping
@@ -135,22 +139,23 @@ public final class YamlFile {
         Kind kind = Kind.near(word);
         boolean exact = apiVersion.equals(Schema.API_VERSION) && kind != null && kind.word.equals(word);
         if (!composed.flaws().isEmpty()) {
-            BrokenFileScan remains = BrokenFileScan.of(path, chunk.text());
-            if (exact || remains.claimed()) {
-                unreadable(remains, composed.flaws());
+            BrokenFileScan scan = BrokenFileScan.of(path, source.text());
+            if (exact || scan.claimed()) {
+                unreadable(scan, composed.flaws());
                 return;
             }
         }
         boolean secret = SecretReader.isSecret(root);
         if (decisionsOnly && (secret || (exact && kind != Kind.EXCLUSION && kind != Kind.ANSWER))) {
-            report().error(
+            newProblems()
+                    .error(
                             place,
                             "the status branch takes only Exclusions and Answers; move this to the watched branch");
             return;
         }
         if (secret || root.get("sops") != null) secrets.add(new SecretReader.Found(place, root, composed.flaws()));
         if (secret) return;
-        // Without an apiVersion to go by, "kind: Post" is not a misspelt Host.
+        // With no apiVersion to go by, the kind must begin with an ingot kind: "kind: Post" is not a misspelt Host.
         boolean unversioned = (apiVersion.isEmpty() || apiVersion.equals("v1"))
                 && kind != null
                 && word.regionMatches(true, 0, kind.word, 0, kind.word.length());
@@ -159,32 +164,36 @@ public final class YamlFile {
         } else if (apiVersion.equals(Schema.API_VERSION) && STATUS_KINDS.contains(word)) {
             if (path.endsWith(STATUS)) anotherFleet(place);
         } else if (apiVersion.startsWith("metal3.io/") && word.equals("BareMetalHost")) {
-            report().warn(
+            newProblems()
+                    .warn(
                             place,
                             "a Metal3 BareMetalHost is not read; convert it to an ingot/v1 Host with ingot import");
-        } else if (kind != null && (unversioned || BrokenFileScan.nearOurs(apiVersion))) {
-            nearMiss(kind, root, place, chunk);
-        } else if (BrokenFileScan.nearOurs(apiVersion)) {
+        } else if (kind != null && (unversioned || BrokenFileScan.resemblesIngot(apiVersion))) {
+            nearMiss(kind, root, place, source);
+        } else if (BrokenFileScan.resemblesIngot(apiVersion)) {
             String why = word.isEmpty() ? "kind is missing" : "there is no kind " + Spelling.quote(word);
             unreadable(
-                    BrokenFileScan.of(path, chunk.text()),
+                    BrokenFileScan.of(path, source.text()),
                     List.of(new InvalidValue(place.line(), why + "; write " + KINDS)));
         } else if (apiVersion.isEmpty() || word.equals("List")) {
-            misplaced(BrokenFileScan.of(path, chunk.text()), place);
+            misplaced(BrokenFileScan.of(path, source.text()), place);
         }
     }
 
     private void declared(Kind kind, Node.Mapping root, SourceLocation place) {
-        DocumentProblems found = report();
+        DocumentProblems found = newProblems();
         Document document = Document.read(kind, root, place, found);
         documents.add(document);
         if (document.name() == null && (kind == Kind.HOST || kind == Kind.CLUSTER || kind == Kind.EXCLUSION))
             markBroken(found);
     }
 
-    /** Read from here, that fleet's hosts would have no records, and so look new. */
+    /**
+     * Freezes every host, because --path is above a fleet's folder. That fleet's hosts would have no records here, and
+     * so would look new.
+     */
     private void anotherFleet(SourceLocation place) {
-        DocumentProblems found = report();
+        DocumentProblems found = newProblems();
         String folder = path.substring(0, path.length() - STATUS.length());
         found.error(
                 place,
@@ -194,15 +203,15 @@ public final class YamlFile {
         markBroken(found);
     }
 
-    private void nearMiss(Kind kind, Node.Mapping root, SourceLocation place, DocumentText chunk) {
-        DocumentProblems found = report();
+    private void nearMiss(Kind kind, Node.Mapping root, SourceLocation place, DocumentText source) {
+        DocumentProblems found = newProblems();
         String fix = "write 'apiVersion: " + Schema.API_VERSION + "' and 'kind: " + kind.word + "'";
         if (kind == Kind.FLEET || kind == Kind.EXCLUSION) {
-            // Passing over one of these would let hosts do what someone meant to forbid.
+            // Ignoring a Fleet or an Exclusion would let ingot do what someone meant to forbid.
             found.error(place, "this looks like an ingot " + kind.word + ", but can't be read as one; " + fix);
             List<String> names = root.get("metadata") instanceof Node.Mapping metadata
                     ? List.of(metadata.text("name"))
-                    : BrokenFileScan.of(path, chunk.text()).names();
+                    : BrokenFileScan.of(path, source.text()).names();
             documents.addAll(new BrokenFileScan(true, List.of(kind), names, Set.of()).documents(place, found));
         } else {
             found.warn(place, "this looks like an ingot " + kind.word + ", but is passed over; " + fix);
@@ -210,29 +219,29 @@ public final class YamlFile {
         if (kind == Kind.HOST || kind == Kind.FLEET) markBroken(found);
     }
 
-    /** Our documents inside a list, or with their first keys mistyped. */
-    private void misplaced(BrokenFileScan remains, SourceLocation place) {
-        if (!remains.claimed()) return;
+    /** Reports ingot documents that are inside a list, or whose first keys are mistyped. */
+    private void misplaced(BrokenFileScan scan, SourceLocation place) {
+        if (!scan.claimed()) return;
         String why = "an ingot document needs 'apiVersion: ' and 'kind: ' at its top level;"
                 + " write them so, with '---' between documents instead of a list";
-        unreadable(remains, List.of(new InvalidValue(place.line(), why)));
+        unreadable(scan, List.of(new InvalidValue(place.line(), why)));
     }
 
-    private void unreadable(BrokenFileScan remains, List<InvalidValue> causes) {
+    private void unreadable(BrokenFileScan scan, List<InvalidValue> causes) {
         SourceLocation place = new SourceLocation(path, causes.get(0).line);
-        if (!mentionsUs && !remains.claimed() && remains.kinds().isEmpty()) {
+        if (!mentionsIngot && !scan.claimed() && scan.kinds().isEmpty()) {
             if (broken != null) return;
-            DocumentProblems found = report();
+            DocumentProblems found = newProblems();
             found.warn(place, "passed over, as it doesn't mention ingot: " + causes.get(0).why);
             markBroken(found);
             return;
         }
-        DocumentProblems found = report();
+        DocumentProblems found = newProblems();
         for (InvalidValue cause : causes) found.error(new SourceLocation(path, cause.line), cause.why);
         markBroken(found);
-        documents.addAll(remains.documents(place, found));
-        if (remains.kinds().contains(Kind.HOST)) {
-            for (String text : remains.identities()) traces.add(new Trace(text, place, found));
+        documents.addAll(scan.documents(place, found));
+        if (scan.kinds().contains(Kind.HOST)) {
+            for (String text : scan.identities()) traces.add(new Trace(text, place, found));
         }
     }
 
@@ -240,10 +249,10 @@ public final class YamlFile {
         if (broken == null) broken = found.problems().get(0);
     }
 
-    /** Starts a new set of findings in this file. */
-    public DocumentProblems report() {
+    /** Returns an empty set of problems, whose entries will be reported with this file's. */
+    public DocumentProblems newProblems() {
         DocumentProblems found = new DocumentProblems();
-        findings.add(found);
+        problems.add(found);
         return found;
     }
 }

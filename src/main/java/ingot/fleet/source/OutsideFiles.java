@@ -12,34 +12,34 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The repository around a fleet's folder. Its files go by their shortest path from that folder, which starts with
- * {@code ..}, so each has one name.
+ * Gives access to the part of the repository outside the fleet's folder. A file there is named by its shortest path
+ * from the fleet's folder, which starts with {@code ..}, so that each file has exactly one name.
  *
- * @param folder the fleet's, from the root of the repository
- * @param lookup takes and gives paths from the root: of the file there, of the files in the folder there, or of the
- *     symbolic link that stands on the way
+ * @param folder the path of the fleet's folder from the root of the repository
+ * @param lookup returns the file at a path, the files in the folder at that path, or a symbolic link on the way to it.
+ *     All its paths start at the root of the repository
  */
 public record OutsideFiles(String folder, Function<String, SortedMap<String, SourceFile>> lookup) {
-    /** The fleet's folder is all there is. */
+    /** For a fleet's folder that has no repository around it. */
     public static final OutsideFiles NONE = new OutsideFiles(".", path -> Collections.emptySortedMap());
 
-    /** What is at that path, apart from the folders that are never read. */
+    /** Returns the file at that path or the files below it, apart from those in folders that are never read. */
     public SortedMap<String, SourceFile> at(String path) {
         SortedMap<String, SourceFile> found = new TreeMap<>();
         lookup.apply(fromRoot(path)).forEach((name, file) -> {
-            // Git can be made to hold a folder called "..".
+            // A crafted Git tree can contain a folder called "..".
             if (!parts(name).contains("..")) found.put(fromFolder(parts(name)), file);
         });
         found.keySet().removeIf(name -> !outside(name) || RevisionFiles.passedOver(name));
         return found;
     }
 
-    /** For a path that stays in the repository. */
+    /** Converts a path from the fleet's folder to one from the root. The path must not leave the repository. */
     public String fromRoot(String path) {
         return String.join("/", requireNonNull(follow(path)));
     }
 
-    /** What the file {@code from} calls {@code name}; absent if that leaves the repository. */
+    /** Returns the path that {@code name} stands for in the file {@code from}, or null if it leaves the repository. */
     public @Nullable String resolve(String from, String name) {
         List<String> parts = name.startsWith("/") ? null : follow(from + "/../" + name);
         return parts == null ? null : fromFolder(parts);
@@ -49,12 +49,12 @@ public record OutsideFiles(String folder, Function<String, SortedMap<String, Sou
         return within(path, "..");
     }
 
-    /** Whether it is a folder that the fleet's own lies in. */
+    /** Returns whether the path is a folder that contains the fleet's folder. */
     public static boolean above(String path) {
         return ("/" + path).endsWith("/..");
     }
 
-    /** Whether the path is that other one, or lies beneath it. */
+    /** Returns whether {@code path} equals {@code other} or lies below it. */
     public static boolean within(String path, String other) {
         return path.equals(other) || path.startsWith(other + "/");
     }

@@ -16,7 +16,7 @@ import java.util.TreeMap;
 import java.util.function.Predicate;
 import org.yaml.snakeyaml.reader.UnicodeReader;
 
-/** The files of one revision as text, and the digest of those that matter. */
+/** Reads the files of one revision as text, and computes the digest of those that the desired state depends on. */
 public final class RevisionFiles {
     public static final int MAX_YAML_BYTES = DocumentText.MAX_FILE_BYTES;
     static final int MAX_NAMED_BYTES = 256 * 1024;
@@ -30,14 +30,21 @@ public final class RevisionFiles {
     private final Map<String, String> named = new HashMap<>();
     private final SortedMap<String, String> digested = new TreeMap<>();
 
-    /** {@code included} tells the paths outside the fleet's folder that its own documents may name. */
+    /**
+     * Wraps the files of a revision.
+     *
+     * @param included whether a path outside the fleet's folder is included, so that the fleet's documents may name it
+     */
     public RevisionFiles(SortedMap<String, SourceFile> files, OutsideFiles around, Predicate<String> included) {
         this.files = files;
         this.around = around;
         this.included = included;
     }
 
-    /** Status and dot folders are never input, nor is what another site's daemon writes. */
+    /**
+     * Returns whether a file is never read. That goes for dot folders, for this fleet's {@code status/}, and outside
+     * the fleet's folder for any {@code status/} or {@code exclusions/}, which another site's daemon writes.
+     */
     public static boolean passedOver(String path) {
         int start = 0;
         while (path.startsWith("../", start)) start += "../".length();
@@ -48,7 +55,7 @@ public final class RevisionFiles {
         return written || folders.contains("/.");
     }
 
-    /** The text without byte order marks and with LF line ends, or a {@link InvalidValue}. */
+    /** Returns a file's text with LF line ends and no byte order marks, or throws an {@link InvalidValue}. */
     public static String text(SourceFile file, int maxBytes) {
         if (file.link())
             throw new InvalidValue("is a symbolic link, and those are not followed; put the file itself there");
@@ -61,18 +68,22 @@ public final class RevisionFiles {
         } catch (IOException | UncheckedIOException e) {
             throw new InvalidValue("can't be read; check its permissions");
         }
-        // Files that were joined with cat have a mark at the start of each part.
+        // Files that were joined with cat have a byte order mark at the start of each part.
         return text.toString().replace("\r\n", "\n").replace('\r', '\n').replace("\n\uFEFF", "\n");
     }
 
-    /** The bytes are there, but they are not text. */
+    /** Reports a file that could be read, but is not text. */
     public static final class Undecodable extends InvalidValue {
         Undecodable() {
             super("is not UTF-8 text; save it as UTF-8");
         }
     }
 
-    /** Reads the file that {@code from} calls {@code name}, or throws a {@link InvalidValue}. */
+    /**
+     * Reads the file that {@code name} stands for in the file {@code from}, and adds it to the digest.
+     *
+     * @throws InvalidValue if the file is missing, unreadable or out of bounds
+     */
     public Named named(String from, String name) {
         String path = resolve(from, name);
         SourceFile file = files.get(path);
@@ -86,7 +97,11 @@ public final class RevisionFiles {
         return new Named(path, text);
     }
 
-    /** The files at any depth in the folder that {@code from} calls {@code name}, or a {@link InvalidValue}. */
+    /**
+     * Returns the files at any depth in the folder that {@code name} stands for in the file {@code from}.
+     *
+     * @throws InvalidValue if the folder is missing, empty or out of bounds
+     */
     public SortedMap<String, SourceFile> folder(String from, String name) {
         String path = resolve(from, name);
         if (path.isEmpty())
@@ -99,7 +114,7 @@ public final class RevisionFiles {
                             ? "is a symbolic link, and those are not followed; put the folder itself there"
                             : "is a file; name its folder");
         }
-        // '0' is the character after '/'.
+        // '0' is the character after '/', so this range is everything below the folder.
         SortedMap<String, SourceFile> below = new TreeMap<>(files.subMap(path + "/", path + "0"));
         below.keySet().removeIf(RevisionFiles::passedOver);
         if (below.isEmpty())
@@ -124,13 +139,14 @@ public final class RevisionFiles {
         return path;
     }
 
+    /** Throws an {@link InvalidValue} if the path is in a folder that is never read. */
     public static void checkRead(String path) {
         if (!passedOver(path)) return;
         String folders = OutsideFiles.outside(path) ? "status/, exclusions/" : "status/";
         throw new InvalidValue("is in " + folders + " or a dot folder, which are not read; move it");
     }
 
-    /** Makes the digest depend on this file. */
+    /** Makes the digest depend on this file, unless it is in {@code exclusions/} or {@code answers/}. */
     public void include(String path, String text) {
         if (!path.startsWith("exclusions/") && !path.startsWith("answers/")) digested.put(path, Digests.sha256(text));
     }

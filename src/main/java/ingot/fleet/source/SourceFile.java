@@ -2,17 +2,20 @@ package ingot.fleet.source;
 
 /** A file of the repository, read only when it is needed. */
 public interface SourceFile {
-    /** Equal for equal content. */
+    /** Returns an id that is the same for the same content. */
     String id();
 
     long size();
 
-    /** A symbolic link, which is never followed. */
+    /** Returns whether the file is a symbolic link. ingot never follows one. */
     boolean link();
 
     byte[] bytes();
 
-    /** It comes from the status branch, which nobody reviews, so only its Exclusions and Answers count. */
+    /**
+     * Returns whether the file comes from the status branch. Nobody reviews that branch, so only the Exclusions and
+     * Answers in such a file count.
+     */
     default boolean decisionsOnly() {
         return false;
     }

@@ -2,7 +2,7 @@ package ingot.fleet.source;
 
 import ingot.fleet.Digests;
 
-/** Source files that are held in memory, or stand for another. */
+/** Makes {@link SourceFile}s from bytes in memory, or by wrapping another. */
 public final class SourceFiles {
     private SourceFiles() {}
 
@@ -11,7 +11,7 @@ public final class SourceFiles {
     }
 
     private record DecisionsOnly(SourceFile file) implements SourceFile {
-        /** The same text reads otherwise on the watched branch. */
+        /** The id differs from the wrapped file's, because the same text is read differently on the watched branch. */
         @Override
         public String id() {
             return "decisions " + file.id();

@@ -1,4 +1,4 @@
-/** The files of one revision, wherever they come from. */
+/** Gives access to the files of one revision, whether they come from Git, a working tree or memory. */
 @MayUse({"fleet", "fleet.syntax"})
 package ingot.fleet.source;
 

@@ -3,11 +3,11 @@ package ingot.fleet.syntax;
 import java.util.Locale;
 import java.util.regex.Pattern;
 
-/** Checks age public keys. The text is never echoed, as it may be the private half. */
+/** Checks age public keys. No message quotes the text, which may be a private key that was pasted by mistake. */
 public final class AgeKeys {
     private static final String ALPHABET = "qpzry9x8gf2tvdw0s3jn54khce6mua7l";
     private static final String PREFIX = "age1";
-    /** 32 bytes, whose last character has four bits of padding, and six characters of checksum. */
+    /** A key is 32 bytes in 52 characters, of which the last has four bits of padding, and a six-character checksum. */
     private static final Pattern KEY = Pattern.compile(PREFIX + "[%1$s]{51}[qs][%1$s]{6}".formatted(ALPHABET));
 
     private static final int[] GENERATOR = {0x3b6a57b2, 0x26508e6d, 0x1ea119fa, 0x3d4233dd, 0x2a1462b3};
@@ -26,7 +26,7 @@ public final class AgeKeys {
         return text;
     }
 
-    /** Bech32, as BIP 173 defines it. */
+    /** Returns the Bech32 checksum that BIP 173 defines, which is 1 for a valid key. */
     private static int checksum(String key) {
         int sum = 1;
         for (int i = 0; i < PREFIX.length() - 1; i++) sum = step(sum, PREFIX.charAt(i) >> 5);

@@ -6,7 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The problems of one document. */
+/** Collects the errors and warnings of one document, up to a limit. */
 public final class DocumentProblems {
     private static final int MAX_PROBLEMS = 100;
 
@@ -15,7 +15,7 @@ public final class DocumentProblems {
 
     public void error(SourceLocation place, String message) {
         Problem problem = new Problem(place.file(), place.line(), message, false);
-        // However many warnings came before, what makes the document invalid is shown.
+        // The first error is listed even beyond the limit, because it is why the document is invalid.
         if (firstError == null) {
             firstError = problem;
             problems.add(problem);

@@ -13,11 +13,13 @@ public record DocumentText(int line, String text) {
     }
 
     /**
-     * Cuts a file at its document markers, so that a syntax error costs one document only. YAML allows no marker at
-     * the start of a line inside a value, so this needs no parser. Too many documents are a {@link InvalidValue}.
+     * Splits a file at its document markers, so that a syntax error spoils only one document. This needs no parser,
+     * because YAML allows no marker at the start of a line inside a value.
+     *
+     * @throws InvalidValue if the file has too many documents
      */
     public static List<DocumentText> split(String text) {
-        List<DocumentText> chunks = new ArrayList<>();
+        List<DocumentText> documents = new ArrayList<>();
         int start = 0;
         int startLine = 1;
         boolean begun = false;
@@ -26,8 +28,8 @@ public record DocumentText(int line, String text) {
             int newline = text.indexOf('\n', at);
             int end = newline < 0 ? text.length() : newline;
             if (ended || (begun && marker(text, at, "---"))) {
-                if (begun) chunks.add(new DocumentText(startLine, text.substring(start, at)));
-                if (chunks.size() == MAX_DOCUMENTS) {
+                if (begun) documents.add(new DocumentText(startLine, text.substring(start, at)));
+                if (documents.size() == MAX_DOCUMENTS) {
                     throw new InvalidValue(line, "the file has " + MAX_DOCUMENTS + " documents or more; split it");
                 }
                 start = at;
@@ -38,15 +40,15 @@ public record DocumentText(int line, String text) {
             begun = begun || (!ended && content(text, at, end));
             at = end + 1;
         }
-        if (begun) chunks.add(new DocumentText(startLine, text.substring(start)));
-        return chunks;
+        if (begun) documents.add(new DocumentText(startLine, text.substring(start)));
+        return documents;
     }
 
     private static boolean marker(String text, int at, String marker) {
         return text.startsWith(marker, at) && (at + 3 == text.length() || Character.isWhitespace(text.charAt(at + 3)));
     }
 
-    /** Comments and directives belong to the document that follows them. */
+    /** Returns whether a line begins a document. Comments and directives belong to the document that follows them. */
     private static boolean content(String text, int start, int end) {
         String line = text.substring(start, end);
         return !line.isBlank() && !line.startsWith("%") && !line.stripLeading().startsWith("#");

@@ -23,7 +23,7 @@ public record Field<T>(
         return new Field<>(name, type, true, description, null);
     }
 
-    /** Returns this field as described for another place. {@link Values} goes by name, so either reads the value. */
+    /** Returns a copy for a place that needs another description. Either copy reads the same {@link Values}. */
     public Field<T> withDescription(String description) {
         return new Field<>(name, type, required, description, metal3Name);
     }

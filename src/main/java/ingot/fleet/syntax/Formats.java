@@ -8,9 +8,12 @@ import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Parsers of scalar fields. Each returns the one spelling of its value, or throws a {@link InvalidValue}. */
+/**
+ * Parses the values of scalar fields. Each parser returns the value in its canonical form, or throws an
+ * {@link InvalidValue}.
+ */
 public final class Formats {
-    /** With {@code .yaml} it must fit a file name of 255 bytes. */
+    /** A name plus {@code .yaml} must fit in a file name of 255 bytes. */
     private static final int MAX_NAME = 250;
 
     private static final String LABEL = "[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?";
@@ -40,7 +43,10 @@ public final class Formats {
         return hostName(text.toLowerCase(Locale.ROOT));
     }
 
-    /** A name that is safe as one file or folder name. It is never echoed: people put passwords in credentials. */
+    /**
+     * Parses a name that is safe as the name of a file or folder. The error never quotes the text, because people put
+     * passwords in {@code credentials} by mistake.
+     */
     public static String identifier(String text) {
         if (IDENTIFIER.matcher(text).matches()) return text;
         throw new InvalidValue("is not a valid name; write at most " + MAX_NAME
@@ -48,7 +54,7 @@ public final class Formats {
     }
 
     public static String rack(String text) {
-        // The rack's folder stands beside the status files of hosts without a rack.
+        // In the status, a rack's folder lies beside the NAME.yaml files of the hosts that have no rack.
         if (text.endsWith(".yaml"))
             throw new InvalidValue("can't end in .yaml, as it names a folder; choose another name");
         return identifier(text);

@@ -2,9 +2,11 @@ package ingot.fleet.syntax;
 
 import ingot.fleet.Problem;
 
-/** Input that can't be taken. Whoever catches it knows the file and the field, and makes a {@link Problem} of it. */
+/**
+ * Reports input that can't be accepted. The catcher knows the file and the field, and makes a {@link Problem} of it.
+ */
 public class InvalidValue extends RuntimeException {
-    /** Counted from 1. */
+    /** The line of the mistake, counted from 1. */
     public final int line;
 
     public final String why;

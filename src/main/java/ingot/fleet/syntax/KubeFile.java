@@ -4,7 +4,7 @@ import ingot.fleet.SourceLocation;
 import java.util.Locale;
 import java.util.function.Consumer;
 
-/** Hands out the documents of a file that is meant for Kubernetes. */
+/** Splits a YAML or JSON file that is meant for Kubernetes into its objects. */
 public final class KubeFile {
     private KubeFile() {}
 
@@ -12,17 +12,20 @@ public final class KubeFile {
         return path.toLowerCase(Locale.ROOT).endsWith(".json");
     }
 
-    /** Empty documents are left out. A {@link InvalidValue}, also one from {@code reader}, costs one document. */
+    /**
+     * Passes each document that is not empty to {@code reader}. An {@link InvalidValue}, whether from the parser or
+     * from {@code reader}, becomes an error in {@code problems}, and spoils only its own YAML document.
+     */
     public static void each(String path, String text, DocumentProblems problems, Consumer<Node.Mapping> reader) {
         reporting(path, problems, () -> {
             if (isJson(path)) {
                 for (Node root : KubeJson.read(text)) reporting(path, problems, () -> offer(root, reader));
             } else {
-                for (DocumentText chunk : DocumentText.split(text))
+                for (DocumentText source : DocumentText.split(text))
                     reporting(
                             path,
                             problems,
-                            () -> offer(NodeComposer.flawless(chunk, NodeComposer.Limits.MANIFEST), reader));
+                            () -> offer(NodeComposer.flawless(source, NodeComposer.Limits.MANIFEST), reader));
             }
         });
     }

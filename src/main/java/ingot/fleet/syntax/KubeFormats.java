@@ -7,10 +7,13 @@ import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Parsers of what Kubernetes has a syntax for. Each returns the one spelling of its value, or throws a {@link InvalidValue}. */
+/**
+ * Parses values whose syntax Kubernetes defines. Each parser returns the value in its canonical form, or throws an
+ * {@link InvalidValue}.
+ */
 public final class KubeFormats {
     public static final int MAX_LABEL = 63;
-    /** The first whose kubeadm reads v1beta4. */
+    /** Kubernetes 1.31 is the first version whose kubeadm reads the v1beta4 configuration. */
     private static final int OLDEST_MINOR = 31;
 
     private static final int API_PORT = 6443;
@@ -26,7 +29,7 @@ public final class KubeFormats {
 
     private KubeFormats() {}
 
-    /** Of a label or a taint. */
+    /** Parses the key of a label or a taint. */
     public static String key(String text) {
         int slash = text.indexOf('/');
         boolean prefixFits = slash < 0 || Formats.isHostName(text.substring(0, slash));
@@ -107,7 +110,7 @@ public final class KubeFormats {
         throw new InvalidValue(Spelling.cantBe(text) + "; write at most 63 lower-case letters, digits and inner '-'");
     }
 
-    /** What holds for every kind; the API server knows the rest. */
+    /** Checks only the rules that apply to the names of every kind. The API server checks the rest. */
     public static String objectName(String text) {
         if (PATH_SEGMENT.matcher(Formats.line(text)).matches()) return text;
         throw new InvalidValue(Spelling.cantBe(text) + "; write at most 253 characters, without '/' or '%'");

@@ -19,7 +19,10 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Between nodes and JSON. Unquoted scalars get the types that kubectl gives them: YAML 1.1 without dates and base 60. */
+/**
+ * Converts between {@link Node}s and JSON. Unquoted scalars get the types that kubectl gives them, which are those of
+ * YAML 1.1 without dates and base-60 numbers.
+ */
 public final class KubeJson {
     private static final JsonFactory FACTORY = JsonFactory.builder()
             .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
@@ -39,7 +42,7 @@ public final class KubeJson {
 
     private KubeJson() {}
 
-    /** Throws a {@link InvalidValue} if JSON can't hold it. */
+    /** Returns the node as JSON, or throws an {@link InvalidValue} if it is too large or has no form in JSON. */
     public static String write(Node node) {
         StringWriter text = new StringWriter();
         try (JsonGenerator out = FACTORY.createGenerator(text)) {
@@ -73,7 +76,7 @@ public final class KubeJson {
         }
     }
 
-    /** Whether the node is missing, null, or has nothing in it. */
+    /** Returns whether the node is missing, null or empty. */
     public static boolean empty(@Nullable Node node) {
         if (node instanceof Node.Mapping mapping) return mapping.entries().isEmpty();
         if (node instanceof Node.Sequence sequence) return sequence.items().isEmpty();
@@ -82,7 +85,7 @@ public final class KubeJson {
                 || (scalar.plain() && NULL.contains(scalar.text()));
     }
 
-    /** The JSON of a null, a boolean or a number; absent for text. */
+    /** Returns the JSON of a scalar that is a null, a boolean or a number, or null if the scalar is text. */
     public static @Nullable String literal(Node.Scalar scalar) {
         String text = scalar.text();
         if (!scalar.plain()) return null;
@@ -105,13 +108,13 @@ public final class KubeJson {
         if (!FLOAT.matcher(text).matches()) return null;
         double value = Double.parseDouble(text);
         if (Double.isInfinite(value)) return null;
-        // 2.0 and 1e3 must fit a field that takes a whole number.
+        // 2.0 and 1e3 are written as integers, so that they fit a field that takes a whole number.
         return Math.abs(value) < 1e21
                 ? BigDecimal.valueOf(value).stripTrailingZeros().toPlainString()
                 : Double.toString(value);
     }
 
-    /** The values in a JSON file, or a {@link InvalidValue} that quotes nothing of it. */
+    /** Returns the top-level values of a JSON file, or throws an {@link InvalidValue} that quotes none of the file. */
     static List<Node> read(String text) {
         List<Node> values = new ArrayList<>();
         try (JsonParser in = FACTORY.createParser(text)) {

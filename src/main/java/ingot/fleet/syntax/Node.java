@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 public sealed interface Node {
     int line();
 
-    /** A scalar; it is {@code plain} if written without quotes or a tag. */
+    /** A scalar, which is {@code plain} if it was written without quotes or a tag. */
     record Scalar(int line, String text, boolean plain) implements Node {
         public boolean blank() {
             return plain && text.isEmpty();
@@ -27,7 +27,7 @@ public sealed interface Node {
             return entry == null ? null : entry.value();
         }
 
-        /** Empty unless the key holds a scalar. */
+        /** Returns the text of the scalar under that key, or an empty string if there is no such scalar. */
         public String text(String key) {
             return get(key) instanceof Scalar scalar ? scalar.text() : "";
         }

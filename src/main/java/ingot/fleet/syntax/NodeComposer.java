@@ -23,30 +23,38 @@ import org.yaml.snakeyaml.reader.StreamReader;
 import org.yaml.snakeyaml.scanner.ScannerException;
 
 /**
- * Builds the nodes of one document from SnakeYAML's events. Its own composer would guess scalar types, keep the last
- * of two equal keys, and limit the number of aliases instead of what they expand to.
+ * Builds the nodes of one document from SnakeYAML's events. SnakeYAML's own composer would guess the types of scalars,
+ * keep the last of two equal keys, and limit the number of aliases instead of the size that they expand to.
  */
 public final class NodeComposer {
     static final int MAX_DEPTH = 64;
     static final int MAX_VALUES = 250_000;
-    /** A long text counts as several values, or its aliases could expand to gigabytes. */
+    /** A long text counts as several values, because otherwise aliases of it could expand to gigabytes. */
     private static final int CHARACTERS_IN_VALUE = 128;
-    /** SnakeYAML takes quadratic time in the length of a line. */
+    /** Lines are limited because SnakeYAML's time grows with the square of a line's length. */
     static final int MAX_LINE = 128 * 1024;
 
     /** How big a document may be. */
     public record Limits(int depth, int values, int line) {
         public static final Limits OURS = new Limits(MAX_DEPTH, MAX_VALUES, MAX_LINE);
-        /** CRDs nest deeply, and a ConfigMap may hold its whole megabyte, escaped, on one line. */
+        /**
+         * The limits for Kubernetes objects. CRDs nest deeply, and a ConfigMap may have its whole megabyte, escaped, on
+         * one line.
+         */
         public static final Limits MANIFEST = new Limits(200, 2_000_000, 2 * 1024 * 1024);
     }
 
-    /** A document; its {@code flaws} are things that other YAML readers let pass, and that we don't in ours. */
+    /**
+     * A parsed document.
+     *
+     * @param flaws mistakes that other YAML readers accept, such as a repeated key, and that ingot refuses in its own
+     *     documents
+     */
     public record Composed(Node root, List<InvalidValue> flaws) {}
 
     private record Anchored(Node node, int values, int height) {}
 
-    private final DocumentText chunk;
+    private final DocumentText source;
     private final Limits limits;
     private final Parser parser;
     private final Map<String, Anchored> anchors = new HashMap<>();
@@ -54,22 +62,25 @@ public final class NodeComposer {
     private int values;
     private int deepest;
 
-    private NodeComposer(DocumentText chunk, Limits limits) {
+    private NodeComposer(DocumentText source, Limits limits) {
         this.limits = limits;
-        this.chunk = chunk;
+        this.source = source;
         LoaderOptions options = new LoaderOptions();
         options.setCodePointLimit(Integer.MAX_VALUE);
-        parser = new ParserImpl(new StreamReader(new StringReader(chunk.text())), options);
+        parser = new ParserImpl(new StreamReader(new StringReader(source.text())), options);
     }
 
-    /** Throws a {@link InvalidValue} that quotes nothing of the text, which may hold a password. */
-    public static Composed compose(DocumentText chunk) {
-        return compose(chunk, Limits.OURS);
+    /**
+     * Parses a document. On a syntax error, it throws an {@link InvalidValue} that quotes none of the text, since the
+     * text may contain a password.
+     */
+    public static Composed compose(DocumentText source) {
+        return compose(source, Limits.OURS);
     }
 
-    static Composed compose(DocumentText chunk, Limits limits) {
-        checkLineLengths(chunk, limits.line());
-        NodeComposer composer = new NodeComposer(chunk, limits);
+    static Composed compose(DocumentText source, Limits limits) {
+        checkLineLengths(source, limits.line());
+        NodeComposer composer = new NodeComposer(source, limits);
         try {
             return composer.document();
         } catch (InvalidValue e) {
@@ -78,25 +89,25 @@ public final class NodeComposer {
             throw composer.syntaxError(e);
         } catch (ReaderException e) {
             throw new InvalidValue(
-                    chunk.lineAt(Math.max(0, chunk.text().indexOf(e.getCodePoint()))),
+                    source.lineAt(Math.max(0, source.text().indexOf(e.getCodePoint()))),
                     "not valid YAML: it holds the control character U+%04X; remove it".formatted(e.getCodePoint()));
         } catch (RuntimeException e) {
             // SnakeYAML lets the JDK's exceptions through for some malformed escapes.
-            throw new InvalidValue(chunk.line(), "not valid YAML; check the escapes and tags of this document");
+            throw new InvalidValue(source.line(), "not valid YAML; check the escapes and tags of this document");
         }
     }
 
-    /** The root of a document, or a {@link InvalidValue} for its first flaw. */
-    public static Node flawless(DocumentText chunk, Limits limits) {
-        Composed composed = compose(chunk, limits);
+    /** Returns the root of a document, or throws an {@link InvalidValue} for a syntax error or the first flaw. */
+    public static Node flawless(DocumentText source, Limits limits) {
+        Composed composed = compose(source, limits);
         if (!composed.flaws().isEmpty()) throw composed.flaws().get(0);
         return composed.root();
     }
 
-    private static void checkLineLengths(DocumentText chunk, int max) {
-        if (chunk.text().length() <= max) return;
-        int line = chunk.line();
-        for (var lines = chunk.text().lines().iterator(); lines.hasNext(); line++) {
+    private static void checkLineLengths(DocumentText source, int max) {
+        if (source.text().length() <= max) return;
+        int line = source.line();
+        for (var lines = source.text().lines().iterator(); lines.hasNext(); line++) {
             if (lines.next().length() > max) {
                 throw new InvalidValue(line, "the line is longer than " + max + " characters; break it up");
             }
@@ -106,7 +117,7 @@ public final class NodeComposer {
     private Composed document() {
         parser.getEvent();
         if (parser.getEvent().is(Event.ID.StreamEnd)) {
-            return new Composed(new Node.Scalar(chunk.line(), "", true), flaws);
+            return new Composed(new Node.Scalar(source.line(), "", true), flaws);
         }
         Node root = node(1);
         parser.getEvent();
@@ -122,7 +133,7 @@ public final class NodeComposer {
         if (event instanceof AliasEvent) return alias(event.getAnchor(), line, depth);
         int deepestBefore = deepest;
         deepest = 0;
-        reach(depth, line);
+        checkDepth(depth, line);
         int before = values;
         count(1, line);
         Node node;
@@ -149,11 +160,11 @@ public final class NodeComposer {
                             + " document, or share settings through a Fleet's hostDefaults");
         }
         count(anchored.values(), line);
-        reach(depth + anchored.height(), line);
+        checkDepth(depth + anchored.height(), line);
         return anchored.node();
     }
 
-    private void reach(int depth, int line) {
+    private void checkDepth(int depth, int line) {
         deepest = Math.max(deepest, depth);
         if (depth > limits.depth())
             throw new InvalidValue(line, "nested deeper than " + limits.depth() + " levels; flatten it");
@@ -209,7 +220,7 @@ public final class NodeComposer {
                                 depth == 1 ? ", or put '---' between two documents" : ""));
     }
 
-    /** The mapping's own keys win wherever they stand, and then the earlier of several merged mappings. */
+    /** Applies a {@code <<} key. The mapping's own keys win, and after them those of the earliest merged mapping. */
     private void merge(Node.Entry merge, Map<String, Node.Entry> into) {
         for (Node source : merge.value() instanceof Node.Sequence list ? list.items() : List.of(merge.value())) {
             if (source instanceof Node.Mapping mapping) {
@@ -221,14 +232,14 @@ public final class NodeComposer {
         }
     }
 
-    /** Uses SnakeYAML's context, which is fixed text, and not its problem, which quotes the input. */
+    /** Words a syntax error from SnakeYAML's "context", which is fixed text. Its "problem" would quote the input. */
     private InvalidValue syntaxError(MarkedYAMLException e) {
         Mark context = e.getContextMark();
         // The scanner notices an open quote or a missing colon only on a later line.
         Mark mark = e instanceof ScannerException && context != null ? context : e.getProblemMark();
         String where = e.getContext() == null ? "" : " " + e.getContext();
         if (context != null && context.getLine() != mark.getLine()) where += " from line " + line(context);
-        String text = chunk.text().lines().skip(mark.getLine()).findFirst().orElse("");
+        String text = source.text().lines().skip(mark.getLine()).findFirst().orElse("");
         return new InvalidValue(
                 line(mark), "not valid YAML at column " + (mark.getColumn() + 1) + where + "; " + fix(text));
     }
@@ -236,12 +247,13 @@ public final class NodeComposer {
     private String fix(String line) {
         if (line.startsWith("```")) return "remove the Markdown fence";
         if (line.contains("\t")) return "use spaces instead of tabs";
-        int pasted = chunk.text().indexOf('\u00a0');
-        if (pasted >= 0) return "replace the no-break space (U+00A0) on line " + chunk.lineAt(pasted) + " with a space";
+        int pasted = source.text().indexOf('\u00a0');
+        if (pasted >= 0)
+            return "replace the no-break space (U+00A0) on line " + source.lineAt(pasted) + " with a space";
         return "check the indentation, colons, quotes and brackets";
     }
 
     private int line(Mark mark) {
-        return chunk.line() + mark.getLine();
+        return source.line() + mark.getLine();
     }
 }

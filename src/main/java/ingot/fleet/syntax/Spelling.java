@@ -5,7 +5,7 @@ import java.util.Locale;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Finds what a misspelt word was meant to be. */
+/** Finds what a misspelt word was meant to be, and quotes people's input safely in messages. */
 public final class Spelling {
     private static final int MAX_CANDIDATES = 200;
     private static final int SHORT_WORD = 4;
@@ -13,6 +13,10 @@ public final class Spelling {
 
     private Spelling() {}
 
+    /**
+     * Returns the candidate that is fewest edits away, or null if none is close. Case is ignored, and close means
+     * within two edits, or within one for a short word.
+     */
     public static @Nullable String nearest(String word, Collection<String> candidates) {
         if (candidates.size() > MAX_CANDIDATES) return null;
         String best = null;
@@ -36,31 +40,36 @@ public final class Spelling {
                 && word.regionMatches(true, 1, nearest, 1, word.length() - 1);
     }
 
-    /** The message for a reference to a document that is not among those declared. */
+    /** Returns the message for a reference to a document that is not declared. */
     public static String undeclared(String kind, String name, Collection<String> declared) {
         String meant = nearest(name, declared);
         String fix = meant == null ? "declare it, or correct the name" : "did you mean " + quote(meant) + "?";
         return "there is no " + kind + " " + quote(name) + "; " + fix;
     }
 
-    /** Quotes a plain word. Anything else may hold a password or an escape sequence, and is not shown. */
+    /**
+     * Returns a plain word in quotes. Any other text may contain a password or an escape sequence, and is not shown.
+     */
     public static String quote(String text) {
         if (WORD.matcher(text).matches()) return "'" + text + "'";
         return isAscii(text) ? "(not shown)" : "(not shown; it has a character outside ASCII)";
     }
 
-    /** Returns the words that refuse a value, to follow the field's name. Only a plain word is shown, as in {@link #quote}. */
+    /**
+     * Returns the words that refuse a value, to follow the field's name. Like {@link #quote}, it shows only a plain
+     * word.
+     */
     public static String cantBe(String text) {
         if (WORD.matcher(text).matches()) return "can't be " + quote(text);
         return isAscii(text) ? "is not valid" : "has a character outside ASCII";
     }
 
-    /** A full-width or Cyrillic letter can look just like the one that was meant, so messages point such letters out. */
+    /** A full-width or Cyrillic letter can look just like the intended one, so messages point such letters out. */
     private static boolean isAscii(String text) {
         return text.chars().allMatch(c -> c < 0x80);
     }
 
-    /** Edits from one word to the other, where swapping two neighbours is one edit. */
+    /** Returns the number of edits from one word to the other. Swapping two neighbouring letters is one edit. */
     private static int distance(String a, String b) {
         int[][] d = new int[a.length() + 1][b.length() + 1];
         for (int i = 0; i <= a.length(); i++) {

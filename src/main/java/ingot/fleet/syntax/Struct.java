@@ -7,13 +7,13 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** A mapping with known keys. */
+/** The type of a mapping with a fixed set of keys. */
 public record Struct(Map<String, Field<?>> fields) implements Type<Values> {
     public static Struct of(Field<?>... fields) {
         return new Struct(Map.of()).with(fields);
     }
 
-    /** Adds fields, or replaces those of the same names. */
+    /** Returns a copy with more fields, which replace any that have the same names. */
     public Struct with(Field<?>... more) {
         Map<String, Field<?>> all = new LinkedHashMap<>(fields);
         for (Field<?> field : more) all.put(field.name(), field);
@@ -47,6 +47,7 @@ public record Struct(Map<String, Field<?>> fields) implements Type<Values> {
         return values;
     }
 
+    /** Reads the value of one field into {@code slots}. */
     static void slot(
             Field<?> field,
             Node node,
@@ -55,7 +56,8 @@ public record Struct(Map<String, Field<?>> fields) implements Type<Values> {
             DocumentProblems problems,
             Map<String, Values.Slot> slots) {
         if (node instanceof Node.Scalar scalar) {
-            // A section whose lines are all commented out is harmless. A blank value, such as a disk's serial, is not.
+            // An optional section whose lines are all commented out is harmless. A blank scalar, such as a disk's
+            // serial, is an error, which the field's type reports below.
             if (scalar.blank() && !(field.type() instanceof Type.Leaf) && !field.required()) return;
             if (scalar.blank() && field.required()) {
                 String fix = field.type() instanceof Struct section
@@ -81,7 +83,7 @@ public record Struct(Map<String, Field<?>> fields) implements Type<Values> {
         String fix =
                 meant == null ? "check its indentation, or use one of " + allowed() : "did you mean '" + meant + "'?";
         problems.error(at, "unknown key " + Spelling.quote(key) + " " + where + "; " + fix);
-        // One typo is one problem: the key that was meant is not reported as missing too.
+        // Marks the key that was meant as bad, so that one typo is not also reported as a missing key.
         if (meant != null) slots.putIfAbsent(meant, new Values.Slot(at, null, true));
     }
 

@@ -13,7 +13,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** What a field may hold. */
+/** The values that a field accepts, and how to read them. */
 public sealed interface Type<T>
         permits Type.Leaf,
                 Type.ListOf,
@@ -24,13 +24,17 @@ public sealed interface Type<T>
                 Type.Ignored,
                 Type.Refused,
                 Struct {
-    /** Reports what is wrong to {@code findings}, and returns as much as could be read. */
+    /**
+     * Returns as much of the value as could be read, or null if none could. Mistakes go to {@code problems}.
+     *
+     * @param path the name that messages use for the value, such as {@code spec.bmc.address}
+     */
     @Nullable
     T read(Node node, String path, SourceLocation place, DocumentProblems problems);
 
     /** A type that is written as one scalar. */
     sealed interface Leaf<T> extends Type<T> {
-        /** Throws a {@link InvalidValue} whose words follow the field's name. */
+        /** Returns the value, or throws an {@link InvalidValue} whose message is worded to follow the field's name. */
         T parse(String text);
 
         @Override
@@ -68,7 +72,7 @@ public sealed interface Type<T>
     }
 
     record Whole(int min) implements Leaf<Integer> {
-        // No leading zeros: other YAML readers take 010 for eight.
+        // Leading zeros are refused, because other YAML readers take 010 for eight.
         private static final Pattern DIGITS = Pattern.compile("0|[1-9][0-9]{0,9}");
 
         @Override
@@ -82,7 +86,7 @@ public sealed interface Type<T>
         }
     }
 
-    /** One of an enum's constants, by its name in any case, with '-' for '_'. */
+    /** A constant of an enum, written as its name in upper or lower case, with '-' for '_'. */
     record Choice<E extends Enum<E>>(List<E> constants) implements Leaf<E> {
         public static <E extends Enum<E>> Choice<E> of(Class<E> type) {
             return new Choice<>(List.of(type.getEnumConstants()));
@@ -120,7 +124,7 @@ public sealed interface Type<T>
         }
     }
 
-    /** Text under keys of the writer's choice. A key that is set to null takes a default's value away. */
+    /** A mapping from freely chosen keys to text. Setting a key to null removes the value that a default gave it. */
     record MapOf(UnaryOperator<String> key, UnaryOperator<String> value) implements Type<Values> {
         @Override
         public @Nullable Values read(Node node, String path, SourceLocation place, DocumentProblems problems) {
@@ -147,7 +151,7 @@ public sealed interface Type<T>
         }
     }
 
-    /** Mappings under names of the writer's choice. A name that is set to null takes a default's mapping away. */
+    /** A mapping from freely chosen names to sections. Setting a name to null removes a default's section. */
     record Named(UnaryOperator<String> name, Struct each) implements Type<Values> {
         @Override
         public @Nullable Values read(Node node, String path, SourceLocation place, DocumentProblems problems) {
@@ -169,7 +173,7 @@ public sealed interface Type<T>
         }
     }
 
-    /** Written as one scalar, or as a mapping from which {@code build} makes the same. */
+    /** A value that is written either as one scalar, or as a mapping from which {@code build} makes it. */
     record Either<T>(Leaf<T> brief, Struct full, Function<Values, T> build) implements Type<T> {
         @Override
         public @Nullable T read(Node node, String path, SourceLocation place, DocumentProblems problems) {
@@ -181,7 +185,7 @@ public sealed interface Type<T>
         }
     }
 
-    /** A value that is checked later, and so keeps its place. */
+    /** A value that keeps its file and line, because it is checked later. */
     record Located<V, T>(Type<V> value, BiFunction<V, SourceLocation, T> build) implements Type<T> {
         @Override
         public @Nullable T read(Node node, String path, SourceLocation place, DocumentProblems problems) {
@@ -190,7 +194,7 @@ public sealed interface Type<T>
         }
     }
 
-    /** Anything; it is there for people and other tools. */
+    /** A value that ingot does not look at, because it is meant for people and other tools. */
     record Ignored() implements Type<Node> {
         @Override
         public Node read(Node node, String path, SourceLocation place, DocumentProblems problems) {
@@ -198,7 +202,7 @@ public sealed interface Type<T>
         }
     }
 
-    /** A key that is known, and not allowed here. */
+    /** The type of a field that exists elsewhere but is not allowed here. */
     record Refused(String why) implements Type<Node> {
         @Override
         public @Nullable Node read(Node node, String path, SourceLocation place, DocumentProblems problems) {

@@ -12,7 +12,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Pattern;
 
-/** Parsers of URL fields. No refusal shows the URL, which may hold a password. */
+/** Parses the values of URL fields. No message shows the URL, which may contain a password. */
 public final class UrlFormats {
     private static final String BMC_FORMS =
             "write redfish://HOST[:PORT][/SYSTEM], redfish+http://HOST[:PORT][/SYSTEM] or ipmi://HOST[:PORT]";
@@ -70,7 +70,7 @@ public final class UrlFormats {
         return new BmcAddress(protocol, host, uri.getPort() < 0 ? protocol.defaultPort : uri.getPort(), path, method);
     }
 
-    /** The URL of an image or of its checksum file. */
+    /** Parses the URL of an image or of its checksum file. */
     public static String download(String text) {
         URI uri = parse(text, DOWNLOAD_FORMS);
         if (uri.getRawAuthority() != null && uri.getRawAuthority().contains("@")) {
@@ -90,7 +90,10 @@ public final class UrlFormats {
         return scheme + text.substring(scheme.length());
     }
 
-    /** Whoever can change a checksum file on its way chooses the image that hosts are given. */
+    /**
+     * Parses the URL of a checksum file. Plain HTTP to another machine is refused, because anyone who can change that
+     * file in transit chooses the image that hosts get.
+     */
     static String checksumFile(String text) {
         String url = download(text);
         if (!Loopback.isPlainHttpBeyond(URI.create(url))) return url;

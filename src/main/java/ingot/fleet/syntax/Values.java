@@ -10,18 +10,20 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** What a {@link Struct} read from a mapping. */
+/** The values that were read from one mapping, by key. */
 public record Values(SourceLocation place, Map<String, Slot> slots) {
-    /** Without a value, the key was either {@code bad}, which has been reported, or set to null. */
+    /**
+     * The value of one key. {@code value} is null if the key was set to null, or if it is {@code bad}, which means that
+     * an error has been reported for it.
+     */
     public record Slot(SourceLocation place, @Nullable Object value, boolean bad) {}
 
     public static Values none(SourceLocation place) {
         return new Values(place, Map.of());
     }
 
-    @SuppressWarnings("unchecked")
-    public // The value came from this field's type.
-    <T> @Nullable T get(Field<T> field) {
+    @SuppressWarnings("unchecked") // The field's own type produced the value.
+    public <T> @Nullable T get(Field<T> field) {
         Slot slot = slots.get(field.name());
         return slot == null ? null : (T) slot.value();
     }
@@ -30,16 +32,17 @@ public record Values(SourceLocation place, Map<String, Slot> slots) {
         return requireNonNullElse(get(field), fallback);
     }
 
-    /** For a field whose absence would have been reported. */
-    public <T> T sure(Field<T> field) {
+    /** Returns the value of a field that a valid document must have. Call this only for a valid document. */
+    public <T> T require(Field<T> field) {
         return requireNonNull(get(field));
     }
 
+    /** Returns the values of a nested mapping, which are empty if the mapping is missing or bad. */
     public Values section(Field<Values> field) {
         return get(field, none(placeOf(field)));
     }
 
-    /** The values of that type, by key, where the keys are the writer's choice. */
+    /** Returns all values of that type by key, for a mapping whose keys are freely chosen. */
     public <T> SortedMap<String, T> all(Class<T> type) {
         SortedMap<String, T> all = new TreeMap<>();
         slots.forEach((key, slot) -> {
@@ -54,7 +57,7 @@ public record Values(SourceLocation place, Map<String, Slot> slots) {
         return slot != null && slot.bad();
     }
 
-    /** Whether someone wrote a value, good or bad. */
+    /** Returns whether the document gives the field a value, even a bad one. */
     public boolean given(Field<?> field) {
         return get(field) != null || bad(field);
     }
@@ -64,7 +67,10 @@ public record Values(SourceLocation place, Map<String, Slot> slots) {
         return slot == null ? place : slot.place();
     }
 
-    /** Fills the gaps from {@code defaults}, in nested mappings too, except in the one called {@code whole}. */
+    /**
+     * Returns these values with the gaps filled from {@code defaults}. Nested mappings are merged in the same way,
+     * except for the field {@code whole}, which replaces its default entirely.
+     */
     public Values over(Values defaults, Field<Values> whole) {
         if (defaults.slots.isEmpty()) return this;
         Map<String, Slot> merged = new HashMap<>(defaults.slots);

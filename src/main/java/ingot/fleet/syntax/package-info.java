@@ -1,4 +1,4 @@
-/** YAML with line numbers, the types of fields, and the formats of their values. */
+/** Parses YAML with line numbers, and defines the types of fields and the formats of their values. */
 @MayUse({"fleet"})
 package ingot.fleet.syntax;
 

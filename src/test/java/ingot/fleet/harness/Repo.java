@@ -20,7 +20,7 @@ public final class Repo {
 
     public final SortedMap<String, SourceFile> files = new TreeMap<>();
 
-    /** Hosts n1 and n2, which use the profile debian. */
+    /** Returns a repository with the hosts n1 and n2, which use the profile debian. */
     public static Repo small() {
         return new Repo().with("n1.yaml", host(1)).with("n2.yaml", host(2)).with("debian.yaml", profile(""));
     }
@@ -38,7 +38,7 @@ public final class Repo {
         return FleetReader.read(files);
     }
 
-    /** Its spec starts on line 6. */
+    /** Returns a document, whose spec has its first key on line 6. */
     public static String document(String kind, String name, String spec) {
         return "apiVersion: ingot/v1\nkind: " + kind + "\nmetadata:\n  name: " + name + "\nspec:\n" + spec.indent(2);
     }
@@ -47,7 +47,7 @@ public final class Repo {
         return host(n, "");
     }
 
-    /** The further lines start on line 11. */
+    /** Returns the Host named "n" and that number. The lines in {@code more} start on line 11. */
     public static String host(int n, String more) {
         return document(
                 "Host",
@@ -56,7 +56,7 @@ public final class Repo {
                         .formatted(n, n / 256, n % 256, more));
     }
 
-    /** The further lines start on line 9. */
+    /** Returns the Profile named debian. The lines in {@code more} start on line 9. */
     public static String profile(String more) {
         return document(
                 "Profile", "debian", "image:\n  url: https://example.com/d.raw\n  checksum: " + SHA256 + "\n" + more);

@@ -36,7 +36,7 @@ class ClusterReaderTest {
     private static final String NETWORK = "networks: [{cidr: 192.0.2.0/24, domain: example.com}]\n";
     private static final String CONFIGURED = KUBEADM.replace("}", ", config: kubeadm.yaml}");
 
-    /** n1 is the control plane of prod, and n2 is in no cluster. */
+    /** Returns a repository in which n1 is the control plane of the cluster prod, and n2 is in no cluster. */
     static Repo withCluster(String spec) {
         return Repo.small()
                 .with("fleet.yaml", fleet(NETWORK))
@@ -44,7 +44,7 @@ class ClusterReaderTest {
                 .with("n1.yaml", member(1, "role: control-plane"));
     }
 
-    /** The further lines start on line 13. */
+    /** Returns a Host in the cluster prod. The lines in {@code more} start on line 13. */
     private static String member(int n, String more) {
         return host(n, "cluster: prod\naddress: 192.0.2." + n + "\n" + more);
     }

@@ -18,7 +18,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** A Host's interfaces, and a Profile's Ignition config. */
+/** Tests how a Host's interfaces and a Profile's Ignition config are read and checked. */
 class FirstBootDataTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """

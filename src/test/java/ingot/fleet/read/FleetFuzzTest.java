@@ -82,7 +82,7 @@ class FleetFuzzTest {
             example.forEach(repo::with);
             String path = Noise.oneOf(random, paths);
             String text = random.nextInt(3) == 0 ? Noise.oneOf(random, manual) : example.get(path);
-            // Comments would take most of the edits.
+            // Comments are removed, or most of the mutations would fall into them.
             String code = text.replaceAll("(?m)(^| +)# .*", "");
             if (random.nextInt(8) > 0) repo.with(path, Noise.mutate(random, code, WORDS));
             else

@@ -30,7 +30,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Duplicates, and files that can't be read. */
+/** Tests which hosts are frozen by duplicate values, and by files that can't be read. */
 class FreezingTest {
     private static final Set<String> BOTH = Set.of("n1", "n2");
 

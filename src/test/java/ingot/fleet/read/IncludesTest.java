@@ -25,7 +25,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** The fleet is in sites/a. Its host n1 uses a shared profile, and n2 one of the site's own. */
+/** Tests a fleet in sites/a, whose host n1 uses an included profile, and whose host n2 uses the site's own. */
 class IncludesTest {
     private static final Set<String> BOTH = Set.of("n1", "n2");
 

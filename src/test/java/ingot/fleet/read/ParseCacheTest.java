@@ -11,10 +11,10 @@ import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 class ParseCacheTest {
-    private final ParseCache known = new ParseCache();
+    private final ParseCache cache = new ParseCache();
 
     private DesiredState read(Repo repo) {
-        return FleetReader.read(repo.files, OutsideFiles.NONE, known);
+        return FleetReader.read(repo.files, OutsideFiles.NONE, cache);
     }
 
     @Test
@@ -22,7 +22,7 @@ class ParseCacheTest {
         Repo repo = Repo.small();
         String[][] changes = {
             {"n3.yaml", Repo.host(3)},
-            // A clash is a fault of the unchanged file too, and ends with the other.
+            // A clash is an error in the unchanged file too, and must go away when the other file is corrected.
             {"n3.yaml", Repo.host(1).replace("n1", "n3")},
             {"n3.yaml", Repo.host(3)},
             {"fleet.yaml", Repo.fleet("hostDefaults: {power: off}")},

@@ -38,7 +38,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Valid repositories. */
+/** Tests what valid repositories are read as. */
 class ReadingTest {
     private static DesiredState valid(Repo repo) {
         DesiredState state = repo.read();
