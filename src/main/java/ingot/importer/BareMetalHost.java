@@ -50,12 +50,13 @@ final class BareMetalHost {
         boolean online = spec.isTrue("online");
         spec.at("online").take();
         host.spec.put("power", online ? Host.PowerWish.ON : Host.PowerWish.UNMANAGED);
-        if (!online) host.note("power: unmanaged, since it is not online in Metal3; write power: off to keep it off");
+        if (!online)
+            host.note("power: unmanaged, since the host is not online in Metal3; write power: off to keep it off");
         state(online);
 
         // The advice is for every host: a document from Git has no status, so one that looks idle may be in production.
         if (!annotated("detached")) {
-            host.note("detach it in Metal3 (annotate it with " + ANNOTATION
+            host.note("detach the host in Metal3 (annotate it with " + ANNOTATION
                     + "detached) BEFORE you delete it or its Machine there, or Metal3 may wipe it or switch it off");
         }
         Metal3Fields.architecture(status.text("hardware", "cpu", "arch"), host);
@@ -87,16 +88,16 @@ final class BareMetalHost {
                 || spec.at("image").present()
                 || spec.at("customDeploy").present();
         if (spec.isNotFalse("externallyProvisioned") || INSTALLED.contains(state)) {
-            host.state(Host.State.ADOPTED, "it is provisioned; ingot leaves its disks alone");
+            host.state(Host.State.ADOPTED, "the host is provisioned; ingot leaves its disks alone");
         } else if (!IDLE.contains(state)
                 && (claimed || status.at("provisioning", "image", "url").present())) {
             host.state(
                     Host.State.ADOPTED,
-                    "it has an image or a consumer, and no status says that it is available; if it is blank, remove the state before the first push");
+                    "the host has an image or a consumer, and no status says that it is available; if it is blank, remove the state before the first push");
         } else if (annotated("paused")) {
-            host.state(Host.State.PAUSED, "it is paused in Metal3");
+            host.state(Host.State.PAUSED, "the host is paused in Metal3");
         } else if (host.image != null && !online) {
-            host.state(Host.State.PAUSED, "it would be installed, but is not online");
+            host.state(Host.State.PAUSED, "the host would be installed, but is not online");
         }
     }
 

@@ -69,7 +69,7 @@ public final class BmcNetwork {
             }
             host.set("bmc.address", address != null ? address : Ipv4.text(next++));
             host.note(
-                    "its BMC gets its address from ingot; run serve with --dhcp server, and keep other machines off the addresses from "
+                    "the BMC gets its address from ingot; run serve with --dhcp server, and keep other machines off the addresses from "
                             + Ipv4.text(start) + " on");
             any = true;
         }

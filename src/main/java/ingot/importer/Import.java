@@ -77,7 +77,8 @@ public final class Import {
             if (host.image != null && !host.has("bootMac"))
                 host.missing("bootMac", "is missing, and a profile needs it; add the boot port's MAC");
             if (host.image == null && !host.has("state"))
-                host.note("it has no profile, so nothing is installed; give it one, or state: adopted if it is in use");
+                host.note(
+                        "the host has no profile, so nothing is installed; give it one, or state: adopted if it is in use");
             PauseRules.apply(host);
             files.put("hosts/" + host.name + ".yaml", DocumentWriter.host(host));
             host.remarks.forEach(remark -> remarks.add(remark.kind(), host.name, remark.text()));
@@ -90,7 +91,7 @@ public final class Import {
         for (ImportedHost host : hosts) {
             Subnet own = host.subnet;
             if (own != null && !subnets.computeIfAbsent(own.cidr(), cidr -> own).equals(own))
-                host.unmet.add("its gateway and name servers, which differ from an earlier host's in " + own.cidr());
+                host.unmet.add("the gateway and name servers, which differ from an earlier host's in " + own.cidr());
         }
         return subnets;
     }
@@ -104,7 +105,7 @@ public final class Import {
             remarks.add(
                     Kind.NOTE,
                     "Fleet",
-                    "a repository has one at most; if yours has one elsewhere, move these networks there");
+                    "a repository has at most one Fleet; if yours has one elsewhere, move these networks there");
         } else {
             for (Subnet subnet : subnets.values())
                 remarks.add(
@@ -139,13 +140,13 @@ public final class Import {
                             ? "is missing, since only the BMC's MAC is known; import again with --bmc-network CIDR"
                             : "is missing; add it, like redfish://192.0.2.11 or ipmi://192.0.2.11");
         } else if (address.protocol() == BmcAddress.Protocol.REDFISH && !host.has("bmc.tls.insecure")) {
-            host.note("its BMC's certificate must be one that the system trusts, or be named in bmc.tls");
+            host.note("the BMC's certificate must be one that the system trusts, or be named in bmc.tls");
         }
         String secret = (String) host.spec.computeIfAbsent("bmc.credentials", unused -> "bmc");
         Credentials login = host.login;
         if (login == null) {
             host.note(
-                    "no login came with it; put the files username and password in the folder that bmc.credentials names, under the daemon's --secrets-dir");
+                    "no login came with the host; put the files username and password in the folder that bmc.credentials names, under the daemon's --secrets-dir");
             return;
         }
         String name = secret;
@@ -158,7 +159,7 @@ public final class Import {
         for (String field : List.of("profile", "cluster", "power")) {
             if (!destination.hasDefault(field) || host.has(field)) continue;
             host.spec.put(field, field.equals("power") ? Host.PowerWish.UNMANAGED : DocumentWriter.Unset.NULL);
-            host.note("it is kept from the Fleet's default " + field + "; remove its own line to take that");
+            host.note("the host overrides the Fleet's default " + field + "; remove that line to use the default");
         }
     }
 

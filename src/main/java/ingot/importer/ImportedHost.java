@@ -95,7 +95,7 @@ final class ImportedHost {
     /** Reports that a field could not be set. Only the first reason for each field is reported. */
     void missing(String path, String why) {
         if (reportedFields.add(path)) remarks.add(new Remark(Kind.MISSING, path + " " + why));
-        if (SHAPES_INSTALL.matcher(path).matches()) unmet.add("its " + path + ", which could not be read");
+        if (SHAPES_INSTALL.matcher(path).matches()) unmet.add("the field " + path + ", which could not be read");
     }
 
     boolean has(String path) {

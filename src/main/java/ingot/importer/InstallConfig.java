@@ -6,7 +6,7 @@ import java.util.List;
 
 /** Reads the hosts of OpenShift's install-config.yaml. */
 final class InstallConfig {
-    private static final String FURTHER_ADDRESSES = "its further addresses; write those of IPv4 in interfaces";
+    private static final String FURTHER_ADDRESSES = "the further addresses; write the IPv4 ones in interfaces";
 
     private InstallConfig() {}
 
@@ -67,7 +67,7 @@ final class InstallConfig {
         List<YamlWalker> routes = config.at("routes", "config").items();
         if (addresses.size() > 1) host.unmet.add(FURTHER_ADDRESSES);
         if (!routes.stream().allMatch(InstallConfig::isDefault))
-            host.unmet.add("its routes other than the default one");
+            host.unmet.add("the routes other than the default one");
         if (addresses.size() != 1 || tagged) {
             host.dropped("networkConfig, which is not one static IPv4 address outside a VLAN");
             return;

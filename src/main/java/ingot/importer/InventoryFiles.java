@@ -51,7 +51,7 @@ final class InventoryFiles {
         for (ImportedHost host : hosts) {
             if (host.inspectedMac == null) continue;
             if (uses.getOrDefault(host.inspectedMac, 0L) > 1) {
-                host.dropped("the boot port's MAC in its status, which other hosts have too");
+                host.dropped("the boot port's MAC in the status, which other hosts have too");
             } else {
                 host.set("bootMac", host.inspectedMac.text());
                 host.note("bootMac is the port that booted from the network when Metal3 inspected it");
@@ -90,7 +90,7 @@ final class InventoryFiles {
         });
         boolean known = false;
         for (Node document : documents) known |= document(new YamlWalker(path, document));
-        if (!known && unreadable.isEmpty()) remarks.add(Kind.LEFT_OUT, path, "the file holds no hosts; " + FORMATS);
+        if (!known && unreadable.isEmpty()) remarks.add(Kind.LEFT_OUT, path, "the file contains no hosts; " + FORMATS);
     }
 
     /** Reads a document, and returns whether it is or contains something that an import understands. */
@@ -111,7 +111,7 @@ final class InventoryFiles {
                 remarks.add(
                         Kind.LEFT_OUT,
                         document.place().toString(),
-                        "this has a BMC, but its kind is not BareMetalHost");
+                        "this document has a BMC, but its kind is not BareMetalHost");
             else if (document.present())
                 remarks.add(Kind.DROPPED, document.place().toString(), "a document that is no BareMetalHost or Secret");
             return false;
@@ -132,7 +132,8 @@ final class InventoryFiles {
                     String places =
                             all.stream().map(host -> host.place.toString()).collect(Collectors.joining(", "));
                     if (all.stream().allMatch(other -> same(first, other))) {
-                        if (all.size() > 1) first.note("it is listed more than once, alike: " + places);
+                        if (all.size() > 1)
+                            first.note("the host is listed more than once, with the same values: " + places);
                         distinct.add(first);
                     } else {
                         remarks.add(

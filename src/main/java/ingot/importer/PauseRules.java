@@ -18,9 +18,11 @@ final class PauseRules {
         } else if (!host.unmet.isEmpty()) {
             host.spec.put("state", Host.State.PAUSED);
             host.unmet.forEach(what -> host.remarks.add(new ImportedHost.Remark(Kind.PAUSED, what)));
-            host.note("state: paused; remove that once you have made up for what it would lack, or can do without");
+            host.note(
+                    "state: paused; remove that once you have made up for what the install would lack, or can do without");
         } else if (host.image != null && !host.has("state")) {
-            host.note("it is available and has an image, so ingot will install it if it is off and its disk is empty");
+            host.note(
+                    "the host is available and has an image, so ingot will install it if it is off and its disk is empty");
         }
     }
 
@@ -31,9 +33,9 @@ final class PauseRules {
     private static void warnOfReinstall(ImportedHost host) {
         host.unmet.forEach(host::dropped);
         if (!host.unmet.isEmpty())
-            host.note("its present system is left alone, but a reinstall would lack what was not carried over");
+            host.note("the host's present system is left alone, but a reinstall would lack what was not carried over");
         if (namesDiskOnlyByPosition(host))
-            host.note("its rootDisk names a place, where the installer may find another disk; add the disk's serial or"
+            host.note("rootDisk names a position, where the installer may find another disk; add the disk's serial or"
                     + " wwn, or a reinstall will need a confirmation that names the disk");
     }
 

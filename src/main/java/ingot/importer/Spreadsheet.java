@@ -91,7 +91,7 @@ final class Spreadsheet {
                 remarks.add(
                         Kind.LEFT_OUT,
                         place.toString(),
-                        "the row has more cells than there are headings; put a cell that holds the separator in quotes");
+                        "the row has more cells than there are headings; put a cell that contains the separator in quotes");
             } else if (cell(row, Column.PASSWORD).contains("\n")) {
                 // Two stray quotes make one cell of all the rows between them.
                 remarks.add(
@@ -102,7 +102,7 @@ final class Spreadsheet {
                 ImportedHost host = host(row, place);
                 if (host == null) continue;
                 if (row.cells().size() < table.headings().width())
-                    host.note("its row has fewer cells than there are headings; check that none has slipped");
+                    host.note("the host's row has fewer cells than there are headings; check that none has slipped");
                 hosts.add(host);
             }
         }
@@ -125,12 +125,12 @@ final class Spreadsheet {
         String name = cell(row, Column.NAME);
         ImportedHost host = ImportedHost.named(name.isEmpty() ? madeUpName(row) : name, place, remarks);
         if (host == null) return null;
-        if (name.isEmpty()) host.note("it has no name, and is named after its MAC or its BMC");
+        if (name.isEmpty()) host.note("the host has no name, and is named after its MAC or its BMC");
         bmc(row, host);
         String password = row.raw(columns.getOrDefault(Column.PASSWORD, -1));
         host.login(cell(row, Column.USERNAME), password);
         if (ROUNDED.matcher(password).matches())
-            host.note("its password looks like a number that the spreadsheet has rounded; check it");
+            host.note("the password looks like a number that the spreadsheet has rounded; check it");
         setCode(host, "bootMac", cell(row, Column.BOOT_MAC));
         host.set(
                 "bootMode",
@@ -201,7 +201,7 @@ final class Spreadsheet {
         host.set("bmc.address", address);
         if (!(host.spec.get("bmc.address") instanceof BmcAddress parsed)) return;
         if (bare && parsed.protocol() == BmcAddress.Protocol.IPMI && !protocol.matches("(?i)ipmi.*"))
-            host.note("its BMC is taken to speak IPMI; for Redfish, begin bmc.address with redfish://");
+            host.note("the BMC is taken to speak IPMI; for Redfish, begin bmc.address with redfish://");
         if (host.spec.remove("bmc.mac") != null)
             host.dropped(
                     "the BMC's MAC, since the BMC has an address; set bmc.mac if ingot's DHCP is to hand that out");

@@ -67,10 +67,11 @@ public final class DirectorySecrets implements Secrets {
 
     private Path folder(String name) throws Unusable {
         if (!NAME.matcher(name).matches())
-            throw new Unusable("A secret's name may hold only letters, digits, '.', '_' and '-'.");
-        if (dir == null) throw new Unusable("There is no secret %s: the daemon has no --secrets-dir.".formatted(name));
+            throw new Unusable("A secret's name may contain only letters, digits, '.', '_' and '-'.");
+        if (dir == null)
+            throw new Unusable("There is no secret '%s': the daemon has no --secrets-dir.".formatted(name));
         if (!Files.isDirectory(dir.resolve(name)))
-            throw new Unusable("There is no folder %s under --secrets-dir.".formatted(name));
+            throw new Unusable("There is no folder '%s' under --secrets-dir.".formatted(name));
         return dir.resolve(name);
     }
 
@@ -86,11 +87,11 @@ public final class DirectorySecrets implements Secrets {
                     .limit(MAX_FILES + 1)
                     .toList();
             if (keys.size() > MAX_FILES)
-                throw new Unusable("The folder %s under --secrets-dir has more than %d files."
+                throw new Unusable("The folder '%s' under --secrets-dir has more than %d files."
                         .formatted(secret.getFileName(), MAX_FILES));
             return keys;
         } catch (IOException | UncheckedIOException e) {
-            throw new Unusable("The folder %s under --secrets-dir can't be read.".formatted(secret.getFileName()));
+            throw new Unusable("The folder '%s' under --secrets-dir can't be read.".formatted(secret.getFileName()));
         }
     }
 

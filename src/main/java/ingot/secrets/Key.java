@@ -109,26 +109,26 @@ public final class Key implements Signer, Decrypter {
     }
 
     private static Key parse(Path file, byte[] content) {
-        if (content.length > MAX_FILE_BYTES) throw damaged(file, "it is larger than 64 KiB");
+        if (content.length > MAX_FILE_BYTES) throw damaged(file, "the file is larger than 64 KiB");
         List<String> lines = new String(content, UTF_8)
                 .replace("\uFEFF", "")
                 .lines()
                 .map(String::strip)
                 .filter(line -> !line.isEmpty() && !line.startsWith("#"))
                 .toList();
-        if (lines.isEmpty()) throw damaged(file, "it holds no identity");
+        if (lines.isEmpty()) throw damaged(file, "the file contains no identity");
         if (!lines.stream().allMatch(line -> line.startsWith(IDENTITY_PREFIX + "1"))) {
-            throw damaged(file, "it has a line that is neither a comment nor an age X25519 identity");
+            throw damaged(file, "the file has a line that is neither a comment nor an age X25519 identity");
         }
-        if (lines.size() > 1) throw damaged(file, "it holds several identities, and ingot takes one");
+        if (lines.size() > 1) throw damaged(file, "the file contains several identities, and ingot takes one");
         Bech32Address identity;
         try {
             identity = Bech32.getDecoder().decode(lines.get(0));
         } catch (IllegalArgumentException e) {
             // The cause is left out, because the decoder's message may quote the key.
-            throw damaged(file, "its identity is cut short or mistyped");
+            throw damaged(file, "the identity is cut short or mistyped");
         }
-        if (identity.getData().length != SECRET_BYTES) throw damaged(file, "its identity has the wrong length");
+        if (identity.getData().length != SECRET_BYTES) throw damaged(file, "the identity has the wrong length");
         return new Key(identity.getData());
     }
 

@@ -65,7 +65,7 @@ class UserDataTest {
                         "#cloud-config\na: {{rack}}\n", "{{rack}} has no value",
                         "#cloud-config\na: b{{^rack}}: c{{/rack}}\n", "not valid YAML")
                 .forEach((template, message) -> {
-                    assertOneProblem(read(template), "u.yaml:2: for host n2: ", message);
+                    assertOneProblem(read(template), "u.yaml:2: for the host 'n2': ", message);
                     assertHosts(read(template), Set.of("n1"), Set.of("n2"));
                 });
     }

@@ -162,7 +162,7 @@ class Metal3Test {
                 host(6, "") + "---\n" + host(7, "").replace("34:57", "34:56"));
         imported.says(
                 "Profile os: image.checksum is missing, or is MD5",
-                "n2: bmc.address holds a login",
+                "n2: bmc.address contains a login",
                 "n3: different hosts have this name, at in3:1, in3:8",
                 "in4:8: the key 'online' is already on line 7",
                 "n6: the MAC 52:54:00:12:34:56 is also used by n7");
@@ -187,7 +187,7 @@ class Metal3Test {
                       - name: m1
                         bmc: {<<: *bmc, address: "192.0.2.1:6231"}
                 """);
-        imported.says("m0: role", "m0, m1: it has no profile");
+        imported.says("m0: role", "m0, m1: the host has no profile");
         assertEquals(
                 new Network("192.0.2.0/24", "192.0.2.1", List.of(), null),
                 imported.host("m0").network());

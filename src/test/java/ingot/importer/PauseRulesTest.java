@@ -170,7 +170,7 @@ class PauseRulesTest {
     @ValueSource(strings = {"available", "provisioned", "null"})
     void theAdviceIsAlwaysToDetachAndNeverToDelete(String state) {
         String withoutImage = bareMetalHost("image: null", "{provisioning: {state: " + state + "}}");
-        Imported imported = Imported.of(withoutImage).says("detach it in Metal3", "BEFORE you delete it");
+        Imported imported = Imported.of(withoutImage).says("detach the host in Metal3", "BEFORE you delete it");
         assertFalse(imported.remarks().contains("or delete"), imported.remarks());
     }
 

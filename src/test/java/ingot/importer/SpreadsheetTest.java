@@ -127,7 +127,7 @@ class SpreadsheetTest {
     void numbersThatASpreadsheetRespeltAreReadOrNamed() {
         Imported imported = Imported.of(
                         "name,bmc,user,password,ip,prefix\nn1,192.0.2.1,root,1.23E+11,198.51.100.5,24.0\n")
-                .says("n1: its password looks like a number");
+                .says("n1: the password looks like a number");
         assertEquals("198.51.100.0/24", imported.host("n1").network().cidr());
     }
 

@@ -47,9 +47,9 @@ class DirectorySecretsTest {
     @Test
     void saysWhatIsAbsent() throws IOException {
         assertEquals(
-                new Lookup.Missing("There is no secret bmc: the daemon has no --secrets-dir."),
+                new Lookup.Missing("There is no secret 'bmc': the daemon has no --secrets-dir."),
                 new DirectorySecrets(null).credentials("bmc"));
-        assertEquals(new Lookup.Missing("There is no folder bmc under --secrets-dir."), bmc());
+        assertEquals(new Lookup.Missing("There is no folder 'bmc' under --secrets-dir."), bmc());
         write("bmc/username", "admin");
         assertEquals(new Lookup.Missing("The file bmc/password under --secrets-dir is missing."), bmc());
         write("bmc/password", "x".repeat(4097));

@@ -90,7 +90,7 @@ public final class ComponentReader {
             if (read.add(path) && (FleetReader.isYaml(path) || KubeFile.isJson(path))) file(path, file);
         });
         if (manifests.size() + problems.problems().size() == before) {
-            throw new InvalidValue("holds no object; put manifests there as *.yaml, *.yml or *.json, or remove it");
+            throw new InvalidValue("contains no object; put manifests there as *.yaml, *.yml or *.json, or remove it");
         }
     }
 
@@ -147,7 +147,8 @@ public final class ComponentReader {
         } else if (apiVersion.equals("v1")
                 && kind.equals("Secret")
                 && (hasData(root.get("data")) || hasData(root.get("stringData")))) {
-            why = "a plain-text Secret is refused; remove it, change what it held, and create it by other means";
+            why =
+                    "a plain-text Secret is refused; remove it, change the secrets that were in it, and create it by other means";
         }
         if (why != null) throw new InvalidValue(root.line(), why);
     }

@@ -40,8 +40,8 @@ public final class DecisionReader {
                 document.problems()
                         .warn(
                                 spec.placeOf(ExclusionFields.FORMAT_VERSION),
-                                "this Exclusion has a newer format, and still excludes " + host
-                                        + "; upgrade ingot to read it");
+                                "this Exclusion has a newer format, and still excludes '" + host
+                                        + "'; upgrade ingot to read it");
             }
             warnIfUndeclared(document, host, hosts);
             exclusions.putIfAbsent(
@@ -78,7 +78,7 @@ public final class DecisionReader {
         file.newProblems()
                 .error(
                         place,
-                        "this file excludes %s by its name, but holds no Exclusion of that host; write one, or delete the file"
+                        "this file excludes '%s' by its name, but contains no Exclusion of that host; write one, or delete the file"
                                 .formatted(host));
     }
 

@@ -67,7 +67,7 @@ final class HardwareSpecReader {
                 problems.error(
                         slot.place(),
                         "bios." + name
-                                + " looks like a password, which must not stand in Git; remove it, and set it at the BMC");
+                                + " looks like a password, which must not be in Git; remove it, and set it at the BMC");
             else if (!VALUE.matcher(value).matches())
                 problems.error(slot.place(), "bios." + name + " must be one line of up to 256 characters; shorten it");
         });

@@ -139,7 +139,7 @@ final class InterfaceReader {
         long kinds = Stream.of(values.given(MAC), bond, vlan).filter(is -> is).count();
         if (boot && kinds > 0) throw new InvalidValue("is the port with bootMac; give it only mtu and addresses");
         if (boot && !primary.equals(name)) {
-            throw new InvalidValue("is a member of " + primary + "; move its settings there, or set boot0 to null");
+            throw new InvalidValue("is a member of '" + primary + "'; move its settings there, or set boot0 to null");
         }
         if (!boot && kinds != 1) {
             throw new InvalidValue("must be one of a port (mac), a bond (members and mode) and a VLAN (vlan and link)");
@@ -178,7 +178,7 @@ final class InterfaceReader {
         }
         int most = below.get(MTU, DEFAULT_MTU);
         if (!below.bad(MTU) && values.get(MTU, most) > most) {
-            throw new InvalidValue("has a larger mtu than the " + most + " of its link; raise that of " + link);
+            throw new InvalidValue("has a larger mtu than the " + most + " of its link; raise that of '" + link + "'");
         }
         useOnce("VLAN " + values.require(VLAN) + " on " + link, name);
         boolean addressed = values.get(PRIMARY, false);
@@ -189,7 +189,7 @@ final class InterfaceReader {
     }
 
     private void useOnce(String what, String name) {
-        String owner = owners.putIfAbsent(what, name);
+        String owner = owners.putIfAbsent(what, "'" + name + "'");
         if (owner != null) throw new InvalidValue("repeats " + what + " of " + owner + "; use it once");
     }
 

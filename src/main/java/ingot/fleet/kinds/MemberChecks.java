@@ -105,7 +105,7 @@ public final class MemberChecks {
         if (controlPlane(spec) && !cluster.controlPlane().onHosts()) {
             problems.error(
                     spec.placeOf(HostFields.ROLE),
-                    "the cluster " + name + " is external, so it takes workers only; write 'role: worker'");
+                    "the cluster '" + name + "' is external, so it takes workers only; write 'role: worker'");
         } else if (controlPlane(spec) && !spec.given(HostFields.ADDRESS)) {
             problems.error(
                     spec.place(),
@@ -180,8 +180,8 @@ public final class MemberChecks {
                     || (member.domain() != null && host.equals(member.name() + "." + member.domain()))) {
                 problems.warn(
                         place,
-                        "the endpoint is " + member.name()
-                                + " itself, so the API is down whenever that host is; use a virtual address or a load balancer");
+                        "the endpoint is the host '" + member.name()
+                                + "' itself, so the API is down whenever that host is; use a virtual address or a load balancer");
             }
         }
     }
@@ -195,7 +195,7 @@ public final class MemberChecks {
                 continue;
             problems.warn(
                     place,
-                    "the endpoint is in %s, but hosts such as %s are in %s; check that their DNS resolves %s"
+                    "the endpoint is in %s, but hosts such as '%s' are in %s; check that their DNS resolves %s"
                             .formatted(domainOf(host), member.name(), domain, host));
         }
     }

@@ -147,7 +147,7 @@ public final class ProfileReader {
         try {
             template.checks().check(host);
         } catch (InvalidValue e) {
-            problems.error(new SourceLocation(template.path(), e.line), "for host " + host.name() + ": " + e.why);
+            problems.error(new SourceLocation(template.path(), e.line), "for the host '" + host.name() + "': " + e.why);
         }
     }
 }

@@ -17,7 +17,6 @@ import ingot.fleet.syntax.Values;
 
 /** Reads a Host's root-disk hints. */
 final class RootDiskReader {
-
     private static final Field<String> SERIAL = optional("serial", LINE, "The disk's serial number.");
     private static final Field<String> SERIAL_NUMBER = optional("serialNumber", LINE, "Metal3's name for serial.");
     private static final Field<String> WWN = optional("wwn", LINE, "The disk's World Wide Name.");

@@ -62,7 +62,7 @@ public final class SecretReader {
         Problem broken = file.broken();
         if (broken != null && file.content().contains(SopsValues.MARK)) {
             var place = new SourceLocation(file.path, broken.line());
-            secrets.add(new GitSecret.Refused(place, null, "it can't be read as YAML; see ingot validate"));
+            secrets.add(new GitSecret.Refused(place, null, "the file can't be read as YAML; see ingot validate"));
         }
         return secrets.size() > before;
     }
@@ -138,7 +138,7 @@ public final class SecretReader {
         Node.Mapping sops = sops(found);
         if (!found.flaws().isEmpty()) return found.flaws().get(0).why;
         if (SopsValues.keyGroups(sops).size() > 1)
-            return "this Secret's key is split among key groups (Shamir), and ingot holds one key; use one group";
+            return "this Secret's key is split among key groups (Shamir), and ingot has one key; use one group";
         if (SopsValues.dataKeys(sops).isEmpty())
             return "this Secret has no age recipient; add the one that ingot recipient prints";
         if (!encrypted(sops.text("mac"))) return "this Secret has no sops.mac; encrypt it again";

@@ -119,7 +119,7 @@ public final class Includes {
         if (path == null)
             throw new InvalidValue("is outside the repository; give a path inside it, relative to this file");
         if (OutsideFiles.above(path))
-            throw new InvalidValue("holds the fleet's own folder; give what is shared a folder of its own");
+            throw new InvalidValue("contains the fleet's own folder; give what is shared a folder of its own");
         RevisionFiles.checkRead(path);
         included.add(path);
         SortedMap<String, SourceFile> found = around.at(path);

@@ -232,7 +232,7 @@ public final class YamlFile {
         if (!mentionsIngot && !scan.claimed() && scan.kinds().isEmpty()) {
             if (broken != null) return;
             DocumentProblems found = newProblems();
-            found.warn(place, "passed over, as it doesn't mention ingot: " + causes.get(0).why);
+            found.warn(place, "the file is passed over, as it doesn't mention ingot: " + causes.get(0).why);
             markBroken(found);
             return;
         }

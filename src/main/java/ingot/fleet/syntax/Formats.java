@@ -63,7 +63,7 @@ public final class Formats {
     public static String line(String text) {
         if (text.isEmpty()) throw new InvalidValue("is empty; give a value, or remove it");
         if (CONTROL.matcher(text).find()) {
-            throw new InvalidValue("holds a line break or an invisible character; type it again on one line");
+            throw new InvalidValue("contains a line break or an invisible character; type it again on one line");
         }
         return text;
     }

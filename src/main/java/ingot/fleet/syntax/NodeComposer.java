@@ -90,7 +90,8 @@ public final class NodeComposer {
         } catch (ReaderException e) {
             throw new InvalidValue(
                     source.lineAt(Math.max(0, source.text().indexOf(e.getCodePoint()))),
-                    "not valid YAML: it holds the control character U+%04X; remove it".formatted(e.getCodePoint()));
+                    "not valid YAML: the document contains the control character U+%04X; remove it"
+                            .formatted(e.getCodePoint()));
         } catch (RuntimeException e) {
             // SnakeYAML lets the JDK's exceptions through for some malformed escapes.
             throw new InvalidValue(source.line(), "not valid YAML; check the escapes and tags of this document");

@@ -34,7 +34,7 @@ public final class UrlFormats {
     public static BmcAddress bmc(String text) {
         if (text.contains("@")) {
             throw new InvalidValue(
-                    "holds a login; remove it, change that password, and name a Secret in bmc.credentials");
+                    "contains a login; remove it, change that password, and name a Secret in bmc.credentials");
         }
         URI uri = parse(withScheme(text), BMC_FORMS);
         String scheme = requireNonNullElse(uri.getScheme(), "").toLowerCase(Locale.ROOT);
@@ -74,7 +74,7 @@ public final class UrlFormats {
     public static String download(String text) {
         URI uri = parse(text, DOWNLOAD_FORMS);
         if (uri.getRawAuthority() != null && uri.getRawAuthority().contains("@")) {
-            throw new InvalidValue("holds a login, which would be shown in the status; serve the file without one");
+            throw new InvalidValue("contains a login, which would be shown in the status; serve the file without one");
         }
         String scheme = requireNonNullElse(uri.getScheme(), "").toLowerCase(Locale.ROOT);
         boolean usable = switch (scheme) {

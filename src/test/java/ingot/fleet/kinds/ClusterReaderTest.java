@@ -210,7 +210,7 @@ class ClusterReaderTest {
                 arguments(
                         withCluster(KUBEADM.replace(".com", ".org")),
                         "k8s/prod.yaml:6",
-                        "such as n1 are in example.com"),
+                        "such as 'n1' are in example.com"),
                 arguments(
                         withCluster(KUBEADM).with("n3.yaml", host(3, "cluster: prod")),
                         "n3.yaml:5",
@@ -218,12 +218,12 @@ class ClusterReaderTest {
                 arguments(
                         withCluster(KUBEADM.replace("API", "n3")).with("n3.yaml", three),
                         "k8s/prod.yaml:6",
-                        "is n3 itself"),
+                        "is the host 'n3' itself"),
                 arguments(
                         withCluster(KUBEADM.replace("API.example.com", "192.0.2.4"))
                                 .with("n3.yaml", three),
                         "k8s/prod.yaml:6",
-                        "is n4 itself"));
+                        "is the host 'n4' itself"));
     }
 
     @ParameterizedTest

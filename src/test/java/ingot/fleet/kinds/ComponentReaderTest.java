@@ -111,7 +111,7 @@ class ComponentReaderTest {
         String pod = object("Pod", "a");
         return Stream.of(
                 arguments("other/a.yaml", pod, "prod.yaml:7", "does not exist or is empty"),
-                arguments("c/README.md", "", "prod.yaml:7", "holds no object"),
+                arguments("c/README.md", "", "prod.yaml:7", "contains no object"),
                 arguments("c", pod, "prod.yaml:7", "is a file"),
                 arguments("c/kustomization.yaml", "resources: []", "c/kustomization.yaml:1", "kubectl kustomize"),
                 arguments("c/x/Chart.yaml", "name: x", "c/x/Chart.yaml:1", "helm template"),

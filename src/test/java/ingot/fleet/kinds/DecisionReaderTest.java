@@ -83,7 +83,7 @@ class DecisionReaderTest {
         DesiredState state = small().with("exclusions/n2.yaml", document("Exclusion", "n1", ""))
                 .read();
         assertEquals(Set.of("n1", "n2"), state.exclusions().keySet());
-        assertOneProblem(state, "exclusions/n2.yaml:1: this file", "excludes n2");
+        assertOneProblem(state, "exclusions/n2.yaml:1: this file", "excludes 'n2'");
     }
 
     @Test

@@ -30,16 +30,16 @@ class FirstBootDataTest {
             a: {members: [525400000009], mode: lacp}             | write one of 802.3ad
             a: {members: [525400000009, 525400000009], mode: broadcast} | repeats the MAC
             a: {mac: 525400000001}                               | of the boot port
-            a: {members: [525400000001], mode: broadcast}, boot0: {mtu: 9000} | is a member of a
+            a: {members: [525400000001], mode: broadcast}, boot0: {mtu: 9000} | is a member of 'a'
             boot0: {primary: true}                               | is not a VLAN
             a: {mac: 525400000009}, b: {vlan: 3, link: a, primary: true} | its link must be boot0
-            a: {vlan: 3, primary: true}, b: {vlan: 4, primary: true} | repeats primary: true of a
+            a: {vlan: 3, primary: true}, b: {vlan: 4, primary: true} | repeats primary: true of 'a'
             a: {vlan: 4095}                                      | from 1 to 4094
             a: {link: boot0}                                     | has a link and no vlan
             a: {vlan: 3, link: bond0}                            | such as boot0
             a: {vlan: 3, link: a}                                | name a port or a bond
-            a: {vlan: 3}, b: {vlan: 3}                           | repeats VLAN 3 on boot0 of a
-            a: {vlan: 3, mtu: 9000}                              | raise that of boot0
+            a: {vlan: 3}, b: {vlan: 3}                           | repeats VLAN 3 on boot0 of 'a'
+            a: {vlan: 3, mtu: 9000}                              | raise that of 'boot0'
             boot0: {addresses: [192.0.2.9]}                      | and its prefix length
             boot0: {addresses: [192.0.2.0/24]}                   | broadcast address
             boot0: {addresses: [192.0.2.9/24, 192.0.2.9/25]}     | repeats the address

@@ -91,8 +91,8 @@ class IncludesTest {
             ../../shared/*.yaml | no wildcard
             ../../../shared | outside the repository
             /shared | outside the repository
-            .. | holds the fleet's own folder
-            ../.. | holds the fleet's own folder
+            .. | contains the fleet's own folder
+            ../.. | contains the fleet's own folder
             ../../link | symbolic link
             ../../link/debian.yaml | symbolic link
             ../../.git/config | dot folder
