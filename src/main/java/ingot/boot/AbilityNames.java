@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 
-/** The words for an installer's abilities, in its report and in a file beside the boot files. */
+/** Reads the names of an installer's abilities, which appear in its report and in a file beside the boot files. */
 public final class AbilityNames {
     public static final String FILE_NAME = "abilities";
 
@@ -25,14 +25,20 @@ public final class AbilityNames {
         return ability.name().toLowerCase(Locale.ROOT);
     }
 
-    /** Unknown words are passed over, since the installer may be newer than the daemon. */
+    /**
+     * Returns the abilities with these names. Unknown names are ignored, since the installer may be newer than the
+     * daemon.
+     */
     public static Set<InstallerAbility> named(List<String> words) {
         Set<InstallerAbility> abilities = EnumSet.allOf(InstallerAbility.class);
         abilities.removeIf(ability -> !words.contains(word(ability)));
         return Collections.unmodifiableSet(abilities);
     }
 
-    /** Returns no abilities if the file is missing or unreadable. The boot files of 0.1.0 have no such file. */
+    /**
+     * Returns the abilities that the boot files list, or none if the list is missing or unreadable. The boot files of
+     * 0.1.0 have no list.
+     */
     public static Set<InstallerAbility> in(Path bootFiles) {
         try (InputStream file = Files.newInputStream(bootFiles.resolve(FILE_NAME))) {
             return named(

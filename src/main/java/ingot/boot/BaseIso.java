@@ -12,16 +12,18 @@ import java.nio.file.Path;
 import java.util.Optional;
 
 /**
- * The ISO of the boot files. Its {@code ingot.cfg} is one sector, in place of which each attempt's settings are served.
+ * The installer's ISO among the boot files, before an attempt's settings are put in. The file {@code ingot.cfg} on the
+ * ISO fills exactly one sector, and the daemon replaces that sector while it serves the ISO.
  *
- * @param settingsAt where that sector begins
+ * @param settingsAt the offset of that sector in the ISO, in bytes
  */
 public record BaseIso(Path file, long size, long settingsAt) {
     public static final String NAME = "ingot.iso";
     public static final String SETTINGS = "INGOT.CFG;1";
     public static final int SECTOR = 2048;
 
-    // Offsets from ECMA-119: of the volume descriptor, within it, and within a directory record.
+    // These offsets are from ECMA-119: that of the volume descriptor, two within it, and three within a directory
+    // record.
     public static final int DESCRIPTOR_AT = 16 * SECTOR;
     public static final int VOLUME_SECTORS = 80;
     public static final int ROOT_RECORD = 156;
@@ -29,7 +31,10 @@ public record BaseIso(Path file, long size, long settingsAt) {
     public static final int LENGTH = 10;
     public static final int NAME_LENGTH = 32;
 
-    /** Reads two sectors, each time, so a new build takes effect at once. The exception's message is for people. */
+    /**
+     * Finds and checks the ISO in the directory of boot files. Nothing is cached, so a new build takes effect at once;
+     * a call reads only two sectors. The message of the exception is written for the operator.
+     */
     public static BaseIso in(Path directory) throws IOException {
         Path file = directory.resolve(NAME).toAbsolutePath();
         if (!Files.isRegularFile(file) || !Files.isReadable(file))
@@ -47,7 +52,11 @@ public record BaseIso(Path file, long size, long settingsAt) {
         }
     }
 
-    /** Where the settings are, by the first sector of the root directory, in little-endian order. */
+    /**
+     * Returns the offset of {@code ingot.cfg} in the ISO, or empty if there is no such file of one sector.
+     *
+     * @param root the first sector of the root directory, in little-endian order
+     */
     public static Optional<Long> settingsIn(ByteBuffer root) {
         int last = SECTOR - NAME_LENGTH - 1 - SETTINGS.length();
         for (int at = 0; at <= last && root.get(at) != 0; at += Byte.toUnsignedInt(root.get(at))) {
@@ -58,7 +67,7 @@ public record BaseIso(Path file, long size, long settingsAt) {
         return Optional.empty();
     }
 
-    /** A field that counts sectors, as bytes. */
+    /** Reads a field that counts sectors, and returns its value in bytes. */
     public static long bytes(ByteBuffer sector, int field) {
         return Integer.toUnsignedLong(sector.getInt(field)) * SECTOR;
     }

@@ -6,9 +6,13 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** What a machine boots. Apart from the {@link BaseIso}, TFTP and HTTP serve no boot file that is not listed here. */
+/** Lists the files that a machine boots. Apart from the {@link BaseIso}, TFTP and HTTP serve no other boot file. */
 public final class BootCatalog {
-    /** A system that runs in memory. {@code arguments} are for its kernel, and come before those of one attempt. */
+    /**
+     * An operating system that runs in memory.
+     *
+     * @param arguments the kernel arguments that every boot gets, before those of the attempt
+     */
     public record Program(BootFile kernel, BootFile initrd, String arguments) {}
 
     public static final Program INSTALLER = new Program(
@@ -18,7 +22,7 @@ public final class BootCatalog {
 
     private BootCatalog() {}
 
-    /** The first file that the platform's firmware loads from the network. */
+    /** Returns the first file that the platform's firmware loads from the network. */
     public static BootFile loader(Platform platform) {
         String name = switch (platform) {
             case X86_64_BIOS -> "undionly.kpxe";
@@ -27,17 +31,20 @@ public final class BootCatalog {
         return new BootFile(name, BootEvent.LOADER_FETCHED);
     }
 
-    /** The files that a network boot needs. Without TFTP, the loaders may come from another server. */
+    /**
+     * Returns the files that a network boot needs. If TFTP is off, the loaders are left out, since another server may
+     * provide them.
+     */
     public static List<BootFile> needed(boolean tftp) {
         return (tftp ? Stream.concat(programs(), loaders()) : programs()).toList();
     }
 
-    /** Finds a file that TFTP serves: only loaders are, since they fetch the rest by HTTP. */
+    /** Finds a file that TFTP may serve. TFTP serves only the loaders, which fetch everything else by HTTP. */
     public static Optional<BootFile> byTftp(String name) {
         return named(name, loaders());
     }
 
-    /** Finds a loader that firmware may fetch by HTTP, which a BIOS can't do. */
+    /** Finds a loader that firmware may fetch by HTTP. Only UEFI firmware can do that. */
     public static Optional<BootFile> loaderByHttp(String name) {
         return named(
                 name,

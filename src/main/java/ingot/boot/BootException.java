@@ -1,6 +1,6 @@
 package ingot.boot;
 
-/** The boot service can't start. The message is for the operator. */
+/** Reports that the boot service can't start. The message is written for the operator. */
 public final class BootException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
@@ -8,7 +8,7 @@ public final class BootException extends RuntimeException {
         super(message);
     }
 
-    /** Explains a failed bind. The JDK tells the causes apart by their text alone. */
+    /** Explains why a port could not be bound. The JDK shows the cause only in the text of its exception. */
     public static BootException bind(String service, String address, int port, Throwable cause) {
         String reason = String.valueOf(cause.getMessage());
         String advice;

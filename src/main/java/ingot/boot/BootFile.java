@@ -8,19 +8,21 @@ import org.jspecify.annotations.Nullable;
 /**
  * A file in the directory of boot files.
  *
- * @param proves what a machine's complete download of the file shows of its boot; null if it shows nothing new
+ * @param proves the step of a boot that a complete download of this file proves, or null if it proves nothing new
  */
 public record BootFile(String name, @Nullable BootEvent proves) {
     public Path in(Path directory) {
         return directory.resolve(name).toAbsolutePath();
     }
 
-    /** The path that one host is told. The MAC in it lets the daemon tell which host has fetched the file. */
+    /**
+     * Returns the path at which one host fetches this file. The MAC in the path tells the daemon which host that was.
+     */
     public String pathFor(Mac mac) {
         return folder(mac) + "/" + name;
     }
 
-    /** A MAC as it appears in paths. */
+    /** Returns a MAC in the form that paths use. */
     public static String folder(Mac mac) {
         return mac.text().replace(':', '-');
     }

@@ -6,9 +6,9 @@ import ingot.fleet.Network;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A declared host, as the boot service must know it.
+ * What the boot service needs to know about a declared host.
  *
- * @param armed present only while the host may be given the installer
+ * @param armed the settings for the host's installer, or null while the host must not be offered the installer
  */
 public record BootHost(
         String name,
@@ -22,9 +22,12 @@ public record BootHost(
     }
 
     /**
-     * {@code attempt} and {@code token} are hex digits.
+     * The settings that an installer gets on its kernel command line.
      *
-     * @param staticAddress an installer that boots from the network must take the host's {@code address}, and ask no DHCP server
+     * @param attempt the attempt's id, in hex digits
+     * @param token the secret that the installer sends with each call, in hex digits
+     * @param staticAddress whether an installer that boots from the network must take the host's {@code address} and
+     *     ask no DHCP server
      */
     public record Armed(String attempt, String token, boolean staticAddress) {
         public Armed(String attempt, String token) {

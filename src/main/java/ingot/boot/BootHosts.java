@@ -7,39 +7,49 @@ import ingot.status.report.Call;
 import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 
-/** What the boot service asks of the daemon. Any thread may call, and no call blocks. */
+/** The boot service's view of the daemon. Any thread may call these methods, and none of them blocks. */
 public interface BootHosts {
-    /** False while the answers may be out of date. A host that gets none asks again, while a wrong one ends its boot. */
+    /**
+     * Returns false while the daemon's answers may be out of date. The boot service then gives hosts no answer: a host
+     * that gets none asks again, whereas a wrong answer would end its boot.
+     */
     default boolean answering() {
         return true;
     }
 
-    /** Absent for a stranger. */
+    /** Returns the declared host that boots with this MAC, or null if there is none. */
     @Nullable
     BootHost byMac(Mac mac);
 
-    /** Absent unless a host has this {@code bmc.mac}. */
+    /** Returns the lease of the BMC whose {@code bmc.mac} is this MAC, or null if no host declares it. */
     BmcSpec.@Nullable Lease bmcLease(Mac mac);
 
-    /** Tells of a step of a network boot, a stranger's DHCP request too. */
+    /** Records a step of a network boot. DHCP requests are passed on for undeclared machines too. */
     void saw(Mac mac, BootEvent event);
 
-    /** Absent unless the attempt is to boot from virtual media just now, and this is the key of its URL. */
+    /**
+     * Returns what goes into an attempt's ISO, or null unless the attempt is to boot from virtual media right now and
+     * {@code key} is the key in the ISO's URL.
+     */
     @Nullable
     BootIso iso(String attempt, String key);
 
-    /** Tells what a BMC has read of an attempt's ISO. */
+    /** Records how much of an attempt's ISO its BMC has read. */
     void sawIso(String attempt, BootEvent event);
 
-    /** Whether the token is that of this attempt's installer. */
+    /** Returns whether the token belongs to this attempt's installer. */
     boolean admits(String attempt, String token);
 
-    /** Checks the token and {@code source}, which is the IP address that the call came from, and answers the call. */
+    /**
+     * Checks the token and the caller's address, and returns the order that answers the call.
+     *
+     * @param source the IP address that the call came from
+     */
     CompletionStage<Order> call(String attempt, String token, String source, Call call);
 
-    /** Keeps output of an installer that {@link #admits} let in. */
+    /** Stores an installer's output. The caller has checked the token with {@link #admits}. */
     void log(String attempt, String text);
 
-    /** For the metrics. */
+    /** Adds to one of the traffic metrics. */
     default void count(Traffic what, long amount) {}
 }

@@ -3,5 +3,5 @@ package ingot.boot;
 import ingot.fleet.Mac;
 import ingot.status.host.Attempt;
 
-/** What sets one attempt's ISO apart from the base ISO. */
+/** The values that make one attempt's ISO differ from the {@link BaseIso}. */
 public record BootIso(Mac mac, BootHost.Armed armed, Attempt.Media network) {}

@@ -21,7 +21,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Everything that a host talks to while it is installed: DHCP, TFTP, HTTP and the TLS port. */
+/** Runs the servers that a host talks to while it is installed: DHCP, TFTP, HTTP and the TLS port. */
 public final class BootService {
     private final BootSettings settings;
     private final List<Supplier<Future<Void>>> closers = new CopyOnWriteArrayList<>();
@@ -34,7 +34,11 @@ public final class BootService {
         this.settings = settings;
     }
 
-    /** Fails with a {@link BootException}, and then leaves no port bound. {@code tlsKey} is on the curve P-256. */
+    /**
+     * Starts the servers. If one can't start, the stage fails with a {@link BootException} and no port stays bound.
+     *
+     * @param tlsKey a key pair on the curve P-256
+     */
     public static CompletionStage<BootService> start(
             Vertx vertx, BootSettings settings, BootHosts hosts, ImageCache images, KeyPair tlsKey) {
         var service = new BootService(settings);
@@ -53,7 +57,9 @@ public final class BootService {
                 .toCompletionStage();
     }
 
-    /** When a rack boots, the shared ones are seconds behind with TLS handshakes. */
+    /**
+     * Creates an event loop for DHCP alone. When a whole rack boots, TLS handshakes delay the shared loops by seconds.
+     */
     private Vertx ownThread() {
         Vertx own = Vertx.vertx(new VertxOptions()
                 .setEventLoopPoolSize(1)
@@ -96,7 +102,7 @@ public final class BootService {
         return httpPort + 1;
     }
 
-    /** Negative if DHCP is off. */
+    /** Returns the port that DHCP listens on, or a negative number if DHCP is off. */
     public int dhcpPort() {
         return dhcpPort;
     }
@@ -106,12 +112,12 @@ public final class BootService {
         return proxyPort;
     }
 
-    /** Negative if TFTP is off. */
+    /** Returns the port that TFTP listens on, or a negative number if TFTP is off. */
     public int tftpPort() {
         return tftpPort;
     }
 
-    /** The names of the files that an install needs and the directory lacks just now. */
+    /** Returns the names of the boot files that an install needs and that are missing or unreadable right now. */
     public List<String> missingFiles() {
         return BootCatalog.needed(tftpPort >= 0).stream()
                 .filter(file ->
@@ -120,13 +126,16 @@ public final class BootService {
                 .toList();
     }
 
-    /** Reads the abilities anew at each call, since the boot files may be rebuilt while the daemon runs. */
+    /**
+     * Returns the installer's abilities and the address that hosts are given. The abilities are read at each call,
+     * since the boot files may be rebuilt while the daemon runs.
+     */
     public BootSetup setup() {
         return new BootSetup(
                 AbilityNames.in(settings.files()), settings.told(httpPort).address());
     }
 
-    /** Why no ISO can be served just now, if so. */
+    /** Returns why no ISO can be served right now, or null if one can. */
     public @Nullable String isoObstacle() {
         try {
             BaseIso.in(settings.files());

@@ -5,17 +5,17 @@ import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where the boot service listens. A port of 0 stands for any free one.
+ * Says where the boot service listens. A port of 0 stands for any free port.
  *
- * @param address an IPv4 address of this machine; with {@code advertised}, 0.0.0.0 for all of them
- * @param port plain HTTP; TLS is on the next port
- * @param networkInterface where DHCP is answered; by default the interface that holds {@code address}
+ * @param address an IPv4 address of this machine, or 0.0.0.0 for all of them if {@code advertised} is set
+ * @param port the port for plain HTTP; TLS is on the next port
+ * @param networkInterface the interface on which DHCP is answered, or null for the one that has {@code address}
  * @param files the directory with the loaders, the kernel and the initrd
- * @param dhcpPort on any port but 67, only {@code address} is bound and replies go to the sender, and a proxy takes a
- *     free port in place of 4011
- * @param tftpPort negative for no TFTP
- * @param tftpBlockSize the most that a client is granted
- * @param advertised where hosts reach the HTTP ports, if not at {@code address}
+ * @param dhcpPort the port for DHCP. On any port but 67, only {@code address} is bound, replies go back to the sender,
+ *     and a proxy takes a free port in place of 4011
+ * @param tftpPort the port for TFTP, or a negative number for no TFTP
+ * @param tftpBlockSize the largest block size that a TFTP client is granted
+ * @param advertised where hosts reach the HTTP ports, or null if they reach them at {@code address}
  */
 public record BootSettings(
         String address,
@@ -27,10 +27,13 @@ public record BootSettings(
         int tftpPort,
         int tftpBlockSize,
         @Nullable Advertised advertised) {
-    /** An address that outlives this daemon. TLS is on the next port there too. */
+    /** The address and HTTP port that hosts are given, which may outlive this daemon. TLS is on the next port. */
     public record Advertised(String address, int port) {}
 
-    /** Fits a tunnel's MTU, and suits firmware that asks for more than it can take. */
+    /**
+     * The default limit for TFTP blocks. This size fits a tunnel's MTU, and suits firmware that asks for larger blocks
+     * than it can receive.
+     */
     public static final int TFTP_BLOCK_SIZE = 1024;
 
     public BootSettings(
@@ -48,12 +51,12 @@ public record BootSettings(
         return address.equals("0.0.0.0");
     }
 
-    /** What hosts are told, once HTTP listens on that port. */
+    /** Returns the address and port that hosts are given, once HTTP listens on {@code httpPort}. */
     public Advertised told(int httpPort) {
         return advertised == null ? new Advertised(address, httpPort) : advertised;
     }
 
-    /** Throws a {@link BootException} for settings that can work on no machine. */
+    /** Throws a {@link BootException} if these settings could not work on any machine. */
     public void check() {
         if (advertised != null
                 && (!isOneAddress(advertised.address()) || advertised.port() < 1 || advertised.port() > 65534)) {

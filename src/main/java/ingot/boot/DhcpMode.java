@@ -1,9 +1,9 @@
 package ingot.boot;
 
-/** ingot's part in the network's DHCP. */
+/** The part that ingot plays in the network's DHCP. */
 public enum DhcpMode {
     OFF,
-    /** Another server leases addresses, and ingot adds what to boot. */
+    /** Another server leases the addresses, and ingot only tells hosts what to boot. */
     PROXY,
     SERVER
 }

@@ -9,8 +9,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A fixed number of places, of which no address can keep more than its share from the others. There is no limit for one
- * address, since behind a load balancer all hosts have the same.
+ * Shares a fixed number of slots among client addresses, so that no address can shut the others out. There is no fixed
+ * limit for one address, since all hosts behind a load balancer have the same one.
  */
 public final class FairSlots {
     private final Map<String, Set<Slot>> byAddress = new HashMap<>();
@@ -29,15 +29,17 @@ public final class FairSlots {
             this.evict = evict;
         }
 
-        /** Does nothing the second time, or after an eviction. */
+        /** Frees the slot. A second call does nothing, and nor does a call after the slot was evicted. */
         public void leave() {
             release(this);
         }
     }
 
     /**
-     * When all are taken, the address that holds the most loses its oldest, unless that would only swap the two
-     * addresses' shares. Then the result is absent.
+     * Returns a slot for this address, or null if it can't have one. When all slots are taken, the address with the
+     * most slots loses its oldest, provided that it has at least two more than this address.
+     *
+     * @param evict runs if the new slot is later taken away for another address
      */
     public @Nullable Slot take(String address, Runnable evict) {
         var slot = new Slot(address, evict);

@@ -7,16 +7,21 @@ import java.util.Collection;
 /** The daemon's cache of verified images. */
 public interface Images {
     /**
-     * Answers at once, and starts the download if there was none. An image is {@code Verified} only while its cached file is
-     * known to be whole; while that file is being hashed again, the image is {@code Fetching}. A broken image is tried again, with back-off,
-     * for as long as it is asked about, and stays {@code Broken} meanwhile. One that may change is looked at again
-     * now and then, and stays {@code Verified} as it was until its successor is.
+     * Returns the image's state at once, and starts a download if one is needed.
+     *
+     * <p>An image is {@code Verified} only while its cached file is known to be intact. While an unchecked file is
+     * being hashed again, the image is {@code Fetching}. A broken image is tried again, with back-off, for as long as
+     * callers ask about it, and stays {@code Broken} meanwhile. An image that may change on its server is checked now
+     * and then, and the old version stays {@code Verified} until the new one has been verified.
      */
     ImageState state(Profile.Image image);
 
-    /** Names the images of all profiles, at every poll. One that has been left out for a while may be evicted. */
+    /**
+     * Tells the cache, at every poll, which images the profiles name. The cache may evict an image that has not been
+     * named for a while.
+     */
     default void inUse(Collection<Profile.Image> images) {}
 
-    /** The listener runs, on any thread, whenever an image's state has changed. */
+    /** Adds a listener, which runs on any thread whenever an image's state has changed. */
     void onChange(Runnable listener);
 }

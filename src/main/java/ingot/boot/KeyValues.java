@@ -6,7 +6,10 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** The {@code key=value} lines of the installer's calls, their replies, the stamp and the image cache's notes. */
+/**
+ * Reads and writes {@code key=value} lines. Calls from hosts, their replies, stamps, marks and the image cache's own
+ * files all use this format.
+ */
 public final class KeyValues {
     private static final Pattern UNPRINTABLE = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]");
 
@@ -14,7 +17,7 @@ public final class KeyValues {
 
     private final List<Entry> entries = new ArrayList<>();
 
-    /** Lines without {@code =} are passed over. */
+    /** Parses the text, ignoring lines that have no {@code =}. */
     public static KeyValues parse(String text) {
         var parsed = new KeyValues();
         for (String line : text.split("\n", -1)) {
@@ -24,14 +27,14 @@ public final class KeyValues {
         return parsed;
     }
 
-    /** Control characters are dropped, so a value can't start a line of its own. */
+    /** Adds a line. Control characters are dropped, so that a value can't start a line of its own. */
     public KeyValues add(String key, @Nullable Object value) {
         String text = value == null ? "" : value.toString();
         entries.add(new Entry(key, printable(text).strip()));
         return this;
     }
 
-    /** Most of an order is base64, over which the pattern is slow. */
+    /** Drops unprintable characters. The loop spares plain ASCII the slow pattern, since most of an order is base64. */
     private static String printable(String text) {
         for (int i = 0; i < text.length(); i++) {
             if (text.charAt(i) < ' ' || text.charAt(i) > '~')
@@ -47,14 +50,16 @@ public final class KeyValues {
                 .toList();
     }
 
-    /** The value of a key that may appear once; empty if it is absent. */
+    /** Returns the value of a key that may appear at most once, or an empty string if the key is missing. */
     public String one(String key) {
         List<String> values = all(key);
         if (values.size() > 1) throw new IllegalArgumentException(key + " is given more than once");
         return values.isEmpty() ? "" : values.get(0);
     }
 
-    /** Each line with this key, together with the lines up to the next. */
+    /**
+     * Splits the lines into sections. Each section starts at a line with this key and ends before the next such line.
+     */
     public List<KeyValues> sections(String key) {
         List<KeyValues> sections = new ArrayList<>();
         for (Entry entry : entries) {

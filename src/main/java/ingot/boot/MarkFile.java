@@ -6,11 +6,14 @@ import ingot.status.host.DiskMark;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** The text of a {@link DiskMark}. On a disk, zeros follow the text up to the end of the first MiB. */
+/** Reads and writes the text of a {@link DiskMark}. On a disk, zeros follow the text up to the end of the first MiB. */
 public final class MarkFile {
     private MarkFile() {}
 
-    /** The text fits one sector, so a power cut leaves all of it or none. The installer knows a mark by its first line. */
+    /**
+     * Returns the text of the mark. The text fits one sector, so a power cut leaves all of it or none. The installer
+     * recognises a mark by its first line.
+     */
     public static byte[] write(DiskMark mark) {
         return new KeyValues()
                 .add("ingot-mark", 1)
@@ -20,7 +23,10 @@ public final class MarkFile {
                 .getBytes(UTF_8);
     }
 
-    /** Returns null for anything but the exact text of a mark, so a damaged mark counts as someone's data. */
+    /**
+     * Returns the mark, or null unless the bytes are exactly the text of one. A damaged mark thus counts as someone's
+     * data.
+     */
     public static @Nullable DiskMark read(byte[] bytes) {
         KeyValues lines = KeyValues.parse(new String(bytes, UTF_8));
         try {

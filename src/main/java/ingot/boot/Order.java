@@ -10,16 +10,18 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The answer to a machine's call. */
+/** The daemon's answer to a call from an installer or an installed system. */
 public sealed interface Order {
-    /** Nothing yet: make the same call again. To {@code Working} it means carry on. */
+    /**
+     * Tells the caller to make the same call again later. In answer to {@code Working}, this order means "carry on".
+     */
     record Wait() implements Order {}
 
     /**
-     * Write the image with that digest to the disk, then the first-boot data, then the stamp.
+     * Tells the installer to write the stamp's image to the disk, then the first-boot data, then the stamp.
      *
-     * @param mark stands on the disk for as long as the write is unfinished
-     * @param disable disks with an old install, which get the mark in place of their partition table once the stamp is written
+     * @param mark stays on the disk for as long as the write is unfinished
+     * @param disable the disks with an old install. Once the stamp is written, the mark replaces their partition tables
      */
     record Write(
             Disk disk,
@@ -31,19 +33,21 @@ public sealed interface Order {
             List<Disk> disable)
             implements Order {}
 
-    /** To a member: report again soon, and say how that HOST:PORT answers. */
+    /** Tells a cluster member to report again soon, and to say whether the API at this HOST:PORT answers. */
     record Probe(String endpoint) implements Order {}
 
     /**
-     * To a member: run kubeadm, unless this run has been begun already.
+     * Tells a cluster member to run kubeadm, unless it has already begun this run.
      *
-     * @param run hex digits
-     * @param host it has a {@code member}
-     * @param token the bootstrap token to join with; absent for {@code kubeadm init}
+     * @param run the run's id, in hex digits
+     * @param host a host whose {@code member} is set
+     * @param token the bootstrap token to join with, or null for {@code kubeadm init}
      * @param authorities PEM files by their paths below /etc/kubernetes/pki; a worker gets only ca.crt
-     * @param slot its place among the control-plane hosts, from 0, which staggers the renewal of their certificates
-     * @param upgrade it brings a new version to the control plane, so the add-ons follow if it is the last to do so
-     * @param readOnlyUsr one of the cluster's control-plane hosts is set up by Ignition, so can't write to /usr
+     * @param slot the host's position among the control-plane hosts, from 0, which staggers their certificate renewals
+     * @param upgrade whether the host brings a new version to the control plane. The last host to do so also upgrades
+     *     the add-ons
+     * @param readOnlyUsr whether Ignition sets up any control-plane host of the cluster; such a host can't write to
+     *     /usr
      */
     record Join(
             String run,
@@ -63,19 +67,22 @@ public sealed interface Order {
         }
     }
 
-    /** To a member: stop that run and undo it, if it is the last that was taken. */
+    /** Tells a cluster member to stop this kubeadm run and undo it, if it is the last run that the member began. */
     record Reset(String run) implements Order {}
 
-    /** Erase the disks. Each holds the mark until the rest of it is erased. */
+    /** Tells the installer to erase the disks. Each disk keeps the mark until the rest of it has been erased. */
     record Wipe(List<Disk> disks, DiskMark mark) implements Order {}
 
     record Reboot() implements Order {}
 
     record PowerOff() implements Order {}
 
-    /** The installed system was heard, and need never call again. */
+    /** Tells an installed system that the daemon has heard it, so it can stop calling. */
     record Done() implements Order {}
 
-    /** No such attempt, or a wrong token. An installer reboots; an installed system stops calling. */
+    /**
+     * Tells the caller that its attempt is unknown or its token is wrong. An installer then reboots, and an installed
+     * system stops calling.
+     */
     record Unknown() implements Order {}
 }

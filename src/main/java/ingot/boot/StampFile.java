@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import ingot.status.host.Stamp;
 
-/** A {@link Stamp} as it is stored on a disk. Format 2 adds the fleet's id to format 1. */
+/** Reads and writes a {@link Stamp} as it is stored on a disk. Format 2 adds the fleet's id to format 1. */
 public final class StampFile {
     static final String HOST = "[\\w.-]{1,253}";
     static final String HEX = "\\p{XDigit}{1,128}";
@@ -29,9 +29,9 @@ public final class StampFile {
         return stamp.fleet() == null ? "1" : "2";
     }
 
-    /** Gives {@link Stamp#UNREADABLE} for anything but a whole stamp of a known format. */
+    /** Returns the stamp, or {@link Stamp#UNREADABLE} unless the bytes are a complete stamp of a known format. */
     public static Stamp read(byte[] bytes) {
-        // Without its last line end a stamp may be cut short, in the middle of a value.
+        // A stamp without its final newline may have been cut off in the middle of a value.
         if (bytes.length == 0 || bytes.length > MAX_BYTES || bytes[bytes.length - 1] != '\n') return Stamp.UNREADABLE;
         KeyValues lines = KeyValues.parse(new String(bytes, UTF_8));
         try {

@@ -1,6 +1,6 @@
 package ingot.boot;
 
-/** What the boot service counts. */
+/** The kinds of traffic that the boot service counts for the metrics. */
 public enum Traffic {
     DHCP_ANSWERED,
     DHCP_IGNORED,

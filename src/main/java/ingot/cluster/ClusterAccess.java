@@ -2,9 +2,9 @@ package ingot.cluster;
 
 import java.util.Map;
 
-/** What lets ingot into a cluster. Endpoints are HOST:PORT. */
+/** The credentials with which ingot reaches a cluster. Endpoints are HOST:PORT. */
 public sealed interface ClusterAccess {
-    /** A PKI from {@link Clusters#newPki}. */
+    /** A PKI that ingot made with {@link Clusters#newPki}. */
     record OwnPki(String endpoint, String armored) implements ClusterAccess {}
 
     /** The files of the Secret that {@code kubeadm.pki} names. */

@@ -1,6 +1,9 @@
 package ingot.cluster;
 
-/** Why a cluster did not do something, as one plain sentence that is the same each time and holds no secret. */
+/**
+ * Reports why a request to a cluster failed. The message is one plain sentence that is the same at each try and
+ * contains no secret.
+ */
 public final class ClusterException extends RuntimeException {
     public ClusterException(String detail) {
         super(detail);

@@ -9,37 +9,44 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletionStage;
 
-/** One cluster, watched until this is closed. It keeps trying through any outage. No call blocks. */
+/** A connection that watches one cluster until it is closed, and keeps trying through any outage. No method blocks. */
 public interface ClusterLink {
     ClusterView view();
 
     /**
-     * Says what else to look at.
+     * Sets the readiness gates and the control-plane hosts that the view should also cover.
      *
-     * @param controlPlane the address of each control-plane host that may be running, by name: etcd and certificates are asked there
+     * @param controlPlane the address of each control-plane host that may be running, by the host's name. The link asks
+     *     these addresses about etcd's members and the serving certificates
      */
     void watch(List<Cluster.ReadyWhen> gates, Map<String, String> controlPlane);
 
-    /** Forgets what etcd said, and asks it again now. */
+    /** Forgets etcd's last answer, and asks etcd again now. */
     void askEtcd();
 
-    /** Ends within a bounded time. A failure is a {@link ClusterException}. */
+    /**
+     * Makes a change in the cluster. The stage ends within a bounded time, and fails with a {@link ClusterException}.
+     */
     CompletionStage<Void> make(ClusterChange change);
 
     /**
-     * Lists what is on the Node of that name, which may be gone. A failure is a {@link ClusterException}.
+     * Lists the pods and volumes on the Node of this name, which may no longer exist. The stage fails with a
+     * {@link ClusterException}.
      *
-     * @param volumes whether to look for volumes that live there too, which takes further rights
+     * @param volumes whether to look for volumes that keep their data on the Node, which takes further rights
      */
     CompletionStage<NodeContents> contents(String node, boolean volumes);
 
     /**
-     * PEM files by their paths below {@code /etc/kubernetes/pki}: all the authorities, or only {@code ca.crt} of an external
-     * cluster. Empty while the view has no endpoint.
+     * Returns PEM files by their paths below {@code /etc/kubernetes/pki}: all the certificate authorities, or only
+     * {@code ca.crt} for an external cluster. The map is empty while the view has no endpoint.
      */
     Map<String, String> authorities();
 
-    /** An administrator's kubeconfig, with a new certificate that lasts so long. An external cluster gives the one it was given. */
+    /**
+     * Returns an administrator's kubeconfig, with a new certificate that lasts for {@code validity}. For an external
+     * cluster, the result is the kubeconfig that ingot was given.
+     */
     CompletionStage<String> kubeconfig(String cluster, Duration validity);
 
     void close();

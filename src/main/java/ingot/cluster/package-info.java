@@ -1,4 +1,7 @@
-/** What ingot asks of a Kubernetes cluster. The packages below do it for real clusters, and choose nothing. */
+/**
+ * The interfaces through which ingot works with a Kubernetes cluster. The sub-packages implement them for real
+ * clusters, and make no decisions.
+ */
 @MayUse({"fleet", "status.."})
 package ingot.cluster;
 

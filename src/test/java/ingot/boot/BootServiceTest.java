@@ -44,6 +44,7 @@ import java.util.stream.Stream;
 import org.apache.commons.compress.compressors.bzip2.BZip2CompressorOutputStream;
 import org.junit.jupiter.api.Test;
 
+/** Tests the boot service through its HTTP and TLS ports. */
 class BootServiceTest extends ServedFixture {
     private static final String HOST = "/boot/52-54-00-00-00-01/";
     private static final String REPORT = "boot=b\nmode=uefi\n";
@@ -77,7 +78,8 @@ class BootServiceTest extends ServedFixture {
         Path file = images.find(image.checksum()).file();
         byte[] whole = Files.readAllBytes(file);
         try (FileChannel channel = FileChannel.open(file, StandardOpenOption.READ, StandardOpenOption.WRITE)) {
-            // Only the first write to a mapped page changes the file's times, so the second is as silent as a bad disk.
+            // Only the first write to a mapped page changes the file's times. The second write goes unnoticed, as
+            // damage from a bad disk would.
             MappedByteBuffer page = channel.map(FileChannel.MapMode.READ_WRITE, 0, whole.length);
             page.put(20, whole[20]);
             Waits.until("checked", () -> images.state(image) instanceof ImageState.Verified);

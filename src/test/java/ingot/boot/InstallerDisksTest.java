@@ -13,14 +13,17 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Runs the installer's scripts on loop devices over files of its own. Needs root, busybox, sfdisk, mkfs and mtools. */
+/**
+ * Runs the installer's scripts on loop devices over temporary files. The test needs root, busybox, sfdisk, mkfs and
+ * mtools.
+ */
 @Tag("outside")
 @Timeout(60)
 class InstallerDisksTest {
     @TempDir
     Path dir;
 
-    /** Gives what the script printed. It must end with status 0. */
+    /** Runs the script, checks that it ends with status 0, and returns what it printed. */
     private String run(String script) throws Exception {
         Path bench = Path.of("src/test/resources/ingot/boot/installer-bench.sh").toAbsolutePath();
         var builder = new ProcessBuilder("sh", "-c", ". \"$0\"\n" + script, bench.toString())

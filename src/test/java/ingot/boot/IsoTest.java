@@ -24,7 +24,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** The ISO as a BMC reads it. */
+/** Reads an attempt's ISO from the boot service, as a BMC does. */
 class IsoTest extends ServedFixture {
     private final HttpClient client = HttpClient.newHttpClient();
     private Path base;

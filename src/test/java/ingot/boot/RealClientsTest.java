@@ -18,7 +18,7 @@ import java.util.Random;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** Needs curl. */
+/** Tests the boot service against the real curl, which must be installed. */
 @Tag("outside")
 class RealClientsTest extends ServedFixture {
     private Run run(String... command) throws IOException, InterruptedException {
@@ -88,7 +88,7 @@ class RealClientsTest extends ServedFixture {
         hosts.calls.clear();
         hosts.orders = (attempt, call) -> hosts.calls.size() < 2 ? new Order.Wait() : new Order.Done();
 
-        // The argument keeps it in the foreground, and away from this machine's systemd.
+        // The argument keeps the script in the foreground, and away from this machine's systemd.
         assertEquals(new Run(0, ""), run("sh", "call-home", "call"));
         assertEquals(List.of(new Call.Booted(), new Call.Booted()), hosts.calls);
         assertEquals(new Run(0, ""), run("sh", "call-home", "call"));

@@ -23,7 +23,10 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The real ports, in network namespaces. Needs busybox, curl, dnsmasq, iproute2, Kea, Python and util-linux. */
+/**
+ * Tests DHCP on its real ports, inside network namespaces. The test needs busybox, curl, dnsmasq, iproute2, Kea, Python
+ * and util-linux.
+ */
 @Tag("outside")
 class RealDhcpTest {
     private static final String DNSMASQ =
@@ -44,12 +47,18 @@ class RealDhcpTest {
         }
     }
 
-    /** Runs the script beside a boot service that has one armed host at that address. Gives the lines that begin "= ". */
+    /**
+     * Runs the script beside a boot service that offers the installer to one host at this address. Returns the lines of
+     * output that begin with "= ", without that prefix.
+     */
     private List<String> results(DhcpMode mode, String address, String script) throws Exception {
         return results(mode, address, "192.0.2.9", script);
     }
 
-    /** With {@code listen} 0.0.0.0, it advertises an address that it does not have. */
+    /**
+     * Runs the script beside a boot service that listens on {@code listen}. With 0.0.0.0, the service advertises an
+     * address that its machine does not have when it starts.
+     */
     private List<String> results(DhcpMode mode, String address, String listen, String script) throws Exception {
         Files.writeString(dir.resolve("script"), script);
         Run run = Run.in(

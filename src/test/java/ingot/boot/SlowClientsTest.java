@@ -31,7 +31,7 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** The clients that misbehave come from a loopback address of their own. */
+/** Checks that slow clients can't shut others out. The slow clients connect from a loopback address of their own. */
 class SlowClientsTest extends ServedFixture {
     private static final String SLOW = "127.0.0.2";
     private static final String SOUND = "127.0.0.1";
@@ -76,7 +76,7 @@ class SlowClientsTest extends ServedFixture {
         byte[] requests =
                 ("GET " + path + " HTTP/1.1\r\nHost: a\r\n\r\n").repeat(1000).getBytes(UTF_8);
 
-        // Far more than the kernel's buffers hold.
+        // These requests are far more than the kernel's buffers can take.
         assertThrows(SocketException.class, () -> {
             for (int i = 0; i < 500; i++) out.write(requests);
         });
@@ -99,7 +99,7 @@ class SlowClientsTest extends ServedFixture {
         assertEquals(200, status(slow, "boot=b\nmode=uefi\n"));
         assertEquals(200, status(client(SOUND), LARGE));
         unfinished.forEach(request -> request.connection().close());
-        // More than there are places, so each must be given back.
+        // There are more calls than slots, so the test passes only if each call frees its slot.
         for (int i = 0; i < 40; i++) Waits.until("a place", () -> status(slow, LARGE) == 200);
     }
 
@@ -121,7 +121,7 @@ class SlowClientsTest extends ServedFixture {
                 .putHeader("Authorization", "Bearer " + FakeHosts.TOKEN));
     }
 
-    /** Zero if the server hung up. */
+    /** Returns the HTTP status of a report with this body, or zero if the server hung up. */
     private int status(HttpClient client, String body) {
         return Waits.result(report(client)
                 .compose(request -> request.send(body))

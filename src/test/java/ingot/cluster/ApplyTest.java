@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
+/** Applies components and follows readiness gates on a real control plane. */
 class ApplyTest extends WithControlPlane {
     private static final String MAPS = "/api/v1/namespaces/default/configmaps/";
 
@@ -113,7 +114,7 @@ class ApplyTest extends WithControlPlane {
                 watcher.refusal(component).endsWith("no kind Installation in example.com/v1. Nor was 1 more object."));
         assertEquals(200, admin.status(MAPS + "operator"));
 
-        // The operator makes its own definition.
+        // A real operator would create this definition itself.
         watcher.make(apply(crd("Installation", "installations", "Cluster")));
         watcher.make(component);
         assertEquals(200, admin.status("/apis/example.com/v1/installations/default"));

@@ -24,7 +24,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Candidates with a service account's files, as a pod has them, and the Role of the manual. */
+/** Runs elections with the files of a pod's service account, and with the Role that the manual gives. */
 class ElectionTest extends WithControlPlane {
     private final String namespace = "n-" + UUID.randomUUID();
     private final String leases = "/apis/coordination.k8s.io/v1/namespaces/" + namespace + "/leases";
@@ -124,7 +124,7 @@ class ElectionTest extends WithControlPlane {
             Runner one = new Runner("one", relay.endpoint()).await("won");
             Runner two = new Runner("two", plane.endpoint()).await("is held by one.");
             relay.swallow();
-            // Deleting the Lease must not hurry the standby.
+            // Deleting the Lease must not let the standby take over sooner.
             assertEquals(
                     "ingot",
                     admin.get(leases + "/ingot").at("/metadata/labels/app").asText());

@@ -32,6 +32,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
 
+/** Tests tokens, certificate requests, Node changes and drains on a real control plane. */
 class JoinTest extends WithControlPlane {
     private static final String SECRET = "0123456789abcdef";
     private final Instant soon = Instant.now().plus(Duration.ofHours(1)).truncatedTo(ChronoUnit.SECONDS);
@@ -83,7 +84,8 @@ class JoinTest extends WithControlPlane {
                         false),
                 client);
 
-        // Kubernetes takes requests in turn: once it has let in a later one, it has passed over ours.
+        // Kubernetes handles requests in order. Once it has approved a later request, it has seen ours and left it
+        // alone.
         admin.post("/api/v1/namespaces/kube-system/secrets", """
                 metadata: {name: bootstrap-token-kubead}
                 type: bootstrap.kubernetes.io/token

@@ -20,6 +20,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+/** Checks which kubeconfigs are accepted, and how the others are explained. */
 class KubeconfigTest {
     private static final Instant NOW = Instant.parse("2030-01-01T12:00:00Z");
     private static final String GOOD =

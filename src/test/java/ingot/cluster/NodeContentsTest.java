@@ -11,7 +11,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** What ingot finds on a Node of a real cluster, and how its drain differs from kubectl's. */
+/** Checks what ingot finds on a Node of a real cluster, and how its drain differs from kubectl's. */
 class NodeContentsTest extends WithControlPlane {
     private static final String PODS = "/api/v1/namespaces/default/pods";
     private static int nodes;
@@ -60,7 +60,7 @@ class NodeContentsTest extends WithControlPlane {
         assertEquals(ingot, DrainVerdicts.holding(watcher.contents(name)).isEmpty() ? "drains" : "stops");
     }
 
-    /** kubectl looks a DaemonSet up, and no other controller. */
+    /** Returns an owner reference. Only a DaemonSet is really created, because kubectl looks up no other controller. */
     private static String owner(String kind, String name) {
         String uid = "none";
         if (kind.equals("DaemonSet")) {

@@ -31,6 +31,7 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.Test;
 
+/** Checks how a cluster link reports and survives trouble with a real control plane. */
 class OutageTest extends WithControlPlane {
     private static Watcher through(Relay relay) {
         return new Watcher(clusters, new ClusterAccess.OwnPki(relay.endpoint(), armored));
@@ -93,7 +94,8 @@ class OutageTest extends WithControlPlane {
             far.csr(old);
             String version = admin.get(CSRS).at("/metadata/resourceVersion").asText();
 
-            // What happens to the requests now is lost on the way, and then from etcd's history.
+            // The watch misses the next changes to the requests, and the compaction then removes them from etcd's
+            // history.
             relay.swallow();
             admin.delete(CSRS + "/" + old);
             String fresh = kubelet.requestClient();
@@ -170,7 +172,7 @@ class OutageTest extends WithControlPlane {
 
     @Test
     void ingotRenewsItsOwnCertificate() {
-        // By this clock, the first certificate is made so long ago that it has seconds left.
+        // By this clock, the first certificate was made so long ago that it has only seconds left.
         Instant expiry = Instant.now().plusSeconds(6);
         var now = new AtomicReference<>(expiry.minus(Duration.ofHours(24)));
         var access = new ClusterAccess.OwnPki(plane.endpoint(), armored);
@@ -210,7 +212,7 @@ class OutageTest extends WithControlPlane {
         watcher.link.askEtcd();
         members("cp-1 127.0.0.1 true", "cp-2 127.0.0.2 true", "cp-3 127.0.0.3 false");
 
-        // The quorum would go with it.
+        // Removing a healthy member now would cost etcd its quorum.
         String why = watcher.refusal(new RemoveEtcdMember(members.get(1).id()));
         assertTrue(why.contains("was not removed") && why.contains("unhealthy cluster"), why);
 

@@ -33,6 +33,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
+/** Tests how a cluster's PKI is created, stored and read from a Secret. */
 class PkiTest {
     private static final Instant NOW = Instant.parse("2030-01-01T12:00:00Z");
     private static final Pki PKI = Pki.create(NOW);
@@ -66,7 +67,7 @@ class PkiTest {
                 Set.copyOf(PKI.expiries().values()));
     }
 
-    /** The sample never changes. Its key protects nothing else. */
+    /** The sample must never change. Its key protects nothing else. */
     @Test
     void formatOneStaysReadable() throws Exception {
         Key key = Key.loadOrCreate(Files.writeString(dir.resolve("key"), Samples.text("format-1/throw-away.key")));

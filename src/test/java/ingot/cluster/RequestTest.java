@@ -13,6 +13,7 @@ import org.bouncycastle.asn1.x509.Extension;
 import org.bouncycastle.asn1.x509.GeneralName;
 import org.junit.jupiter.api.Test;
 
+/** Tests how certificate signing requests are parsed. */
 class RequestTest {
     private static final KeyPair KEY = Keys.p256();
 

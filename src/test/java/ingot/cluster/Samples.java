@@ -6,7 +6,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 
-/** This package's resources. */
+/** Reads the test resources of this package. */
 final class Samples {
     private Samples() {}
 

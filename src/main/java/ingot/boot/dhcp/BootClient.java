@@ -7,10 +7,10 @@ import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Firmware or iPXE that asks what to boot.
+ * A machine's firmware, or iPXE, that asks by DHCP what to boot.
  *
- * @param http it takes a URL where others take a TFTP server and a file name
- * @param platform absent for an architecture that the installer doesn't run on
+ * @param http whether the client expects a URL in place of a TFTP server and a file name
+ * @param platform the client's platform, or null for an architecture that the installer doesn't run on
  */
 record BootClient(boolean http, boolean ipxe, @Nullable Platform platform) {
     private static final String PXE_CLASS = "PXEClient";
@@ -21,7 +21,10 @@ record BootClient(boolean http, boolean ipxe, @Nullable Platform platform) {
     private static final int X64_UEFI_AS_BYTE_CODE = 9;
     private static final int X64_HTTP = 16;
 
-    /** Absent for an operating system or a BMC. */
+    /**
+     * Returns the client that sent the request, or null if the sender is not booting, such as a running system or a
+     * BMC.
+     */
     static @Nullable BootClient of(DhcpPacket request) {
         String vendorClass = request.text(DhcpPacket.VENDOR_CLASS);
         boolean http = vendorClass.startsWith(HTTP_CLASS);
@@ -30,7 +33,10 @@ record BootClient(boolean http, boolean ipxe, @Nullable Platform platform) {
         return new BootClient(http, ipxe, platform(ByteBuffer.wrap(request.option(DhcpPacket.ARCHITECTURE)), http));
     }
 
-    /** Old boot ROMs name no architecture. */
+    /**
+     * Returns the first listed platform that ingot supports, or null if there is none. Old boot ROMs list no
+     * architecture at all, and get the default.
+     */
     private static @Nullable Platform platform(ByteBuffer architectures, boolean http) {
         if (!architectures.hasRemaining()) return http ? Platform.X86_64_UEFI : Platform.X86_64_BIOS;
         while (architectures.remaining() >= 2) {

@@ -8,26 +8,31 @@ import ingot.boot.dhcp.DhcpPacket.Address;
 import ingot.boot.http.BootUrls;
 import ingot.fleet.BootFallback;
 
-/** Tells a host what to boot.
+/**
+ * Adds to a DHCP reply what the host should boot.
  *
- * @param address this machine's, for TFTP, whose replies come from new ports and so get through no NAT
- * @param http where the rest comes from
+ * @param address this machine's own address, for TFTP. TFTP replies come from new ports, and so can't pass a NAT
+ * @param http where the host fetches everything else
  */
 record BootOffer(String address, BootSettings.Advertised http) {
     BootOffer(String address, int httpPort) {
         this(address, new BootSettings.Advertised(address, httpPort));
     }
 
-    /** False, with the reply untouched, if there is nothing for it. */
+    /**
+     * Adds the boot file to the reply. Returns false, and leaves the reply unchanged, if this client has nothing to
+     * boot.
+     */
     boolean addTo(DhcpPacket reply, BootHost host, BootClient client) {
         Platform platform = client.platform();
         if (platform == null || (host.armed() == null && host.fallback() == BootFallback.NONE)) return false;
         reply.address(Address.NEXT_SERVER, address);
-        // Given the loader again, iPXE would load itself for ever.
+        // iPXE gets the script. If it were given the loader again, it would load itself for ever.
         if (client.ipxe()) reply.bootFile(BootUrls.script(http, host.mac()));
         else if (client.http()) reply.bootFile(BootUrls.loader(http, platform, host.mac()));
         else reply.bootFile(BootCatalog.loader(platform).pathFor(host.mac()));
-        // HTTP boot ignores an offer without its class. PXE would take one with it for a proxy's, and go to port 4011.
+        // HTTP boot ignores an offer without its vendor class. PXE firmware must not get the class, or it would take
+        // the offer for a proxy's and ask again on port 4011.
         if (client.http()) reply.text(DhcpPacket.VENDOR_CLASS, client.vendorClass());
         return true;
     }

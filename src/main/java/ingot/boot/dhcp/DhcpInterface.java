@@ -11,9 +11,13 @@ import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** The daemon's address on the interface where it answers DHCP. */
+/** The daemon's address on the network interface where it answers DHCP. */
 record DhcpInterface(String address, int prefixLength) {
-    /** The boot address if the chosen interface holds it, or else one that stays with that interface. */
+    /**
+     * Returns the boot address if the chosen interface has it, and otherwise the most stable address of that interface.
+     *
+     * @param floating the advertised address, which may move to another machine
+     */
     static DhcpInterface find(String address, @Nullable String interfaceName, String floating) {
         List<NetworkInterface> all;
         try {
@@ -40,7 +44,10 @@ record DhcpInterface(String address, int prefixLength) {
                         all.stream().map(NetworkInterface::getName).sorted().collect(Collectors.joining(", "))));
     }
 
-    /** kube-vip and keepalived add each address that they move as a /32, and the JDK lists the newest first. */
+    /**
+     * Returns the address that is least likely to move to another machine. The first one listed won't do, since the JDK
+     * lists the newest first. kube-vip and keepalived add each address that they move as a /32.
+     */
     static DhcpInterface steadiest(List<DhcpInterface> links, String floating) {
         return Collections.min(
                 links,

@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** A DHCP message on Ethernet (RFC 2131). Addresses are dotted quads. */
+/** A DHCP message on Ethernet (RFC 2131). Addresses are strings such as "192.0.2.1". */
 public final class DhcpPacket {
     public static final String NO_ADDRESS = "0.0.0.0";
 
@@ -46,7 +46,7 @@ public final class DhcpPacket {
     private static final int MAX_OPTION = 255;
     private static final int COOKIE = 0x63825363;
     private static final int BROADCAST = 0x8000;
-    /** BOOTP's least size. Some relays and boot ROMs drop anything shorter. */
+    /** The minimum size of a BOOTP message. Some relays and boot ROMs drop anything shorter. */
     private static final int MIN_SIZE = 300;
 
     private static final int XID_AT = 4;
@@ -56,7 +56,7 @@ public final class DhcpPacket {
     private static final int COOKIE_AT = 236;
     private static final int OPTIONS_AT = 240;
 
-    /** The header's addresses: ciaddr, yiaddr, siaddr and giaddr. */
+    /** The address fields of the header: ciaddr, yiaddr, siaddr and giaddr. */
     public enum Address {
         CLIENT(12),
         YOURS(16),
@@ -84,7 +84,7 @@ public final class DhcpPacket {
         option(MESSAGE_TYPE, new byte[] {(byte) type});
     }
 
-    /** Gives null for anything but a well-formed message. */
+    /** Returns the message, or null if it is malformed. */
     public static @Nullable DhcpPacket parse(byte[] bytes) {
         if (bytes.length < OPTIONS_AT || bytes[1] != 1 || bytes[2] != 6) return null;
         var packet = new DhcpPacket();
@@ -124,7 +124,7 @@ public final class DhcpPacket {
         return Arrays.copyOf(out.array(), Math.max(MIN_SIZE, out.position()));
     }
 
-    /** The start of an answer to this request. */
+    /** Returns the beginning of a reply to this request, for the caller to fill in. */
     DhcpPacket reply(int type, String server) {
         return new DhcpPacket(type, xid(), mac())
                 .broadcast(broadcast())
@@ -132,13 +132,19 @@ public final class DhcpPacket {
                 .addresses(SERVER_ID, List.of(server));
     }
 
-    /** Comes last, because relays look for their option at the end (RFC 3046). */
+    /**
+     * Copies the options that a reply must repeat from its request. Call this last, because relays look for their
+     * option at the end (RFC 3046).
+     */
     DhcpPacket echo(DhcpPacket request) {
         for (int code : new int[] {CLIENT_ID, MACHINE_ID, RELAY_INFORMATION}) option(code, request.option(code));
         return this;
     }
 
-    /** An address on the client's network, if a relay sent this: the link that it names (RFC 3527), or else its own. */
+    /**
+     * Returns an address on the client's network, or null if no relay forwarded this message. The address is the link
+     * that the relay names (RFC 3527), or else the relay's own.
+     */
     @Nullable
     String relayedFrom() {
         if (!has(Address.RELAY)) return null;
@@ -187,7 +193,7 @@ public final class DhcpPacket {
         return this;
     }
 
-    /** Empty if there is none. */
+    /** Returns the name of the boot file, or an empty string if there is none. */
     public String bootFile() {
         return new String(header.array(), FILE_AT, COOKIE_AT - FILE_AT, US_ASCII).split("\0", 2)[0];
     }
@@ -197,12 +203,12 @@ public final class DhcpPacket {
         return this;
     }
 
-    /** Empty if it is absent. */
+    /** Returns the option's value, or an empty array if the option is missing. */
     public byte[] option(int code) {
         return options.getOrDefault(code, new byte[0]);
     }
 
-    /** An empty value is not sent. */
+    /** Sets an option. An option with an empty value is not sent. */
     public DhcpPacket option(int code, byte[] value) {
         options.put(code, value);
         return this;

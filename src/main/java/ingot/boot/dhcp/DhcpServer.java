@@ -17,11 +17,11 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Answers declared hosts' DHCP, as their server or as a proxy beside it.
+ * Answers the DHCP requests of declared hosts, either as their server or as a proxy beside another server.
  *
- * <p>The JDK can't tie a socket to an interface, so there are two. Only a wildcard socket hears broadcasts. Replies leave
- * by one bound to the link's address: Linux sends its broadcasts out of the interface that holds that address and no
- * other, whatever the routes are.
+ * <p>The JDK can't tie a socket to an interface, so the DHCP port has two sockets. The wildcard socket is needed
+ * because no other receives broadcasts. Replies leave by the socket that is bound to the interface's address: Linux
+ * sends that socket's broadcasts out of that interface alone, whatever the routes say.
  */
 public final class DhcpServer {
     private static final int SERVER_PORT = 67;
@@ -72,7 +72,10 @@ public final class DhcpServer {
                 .mapEmpty();
     }
 
-    /** Firmware that asks here has an address, and waits on the port that it sent from. */
+    /**
+     * Listens on the proxy port. Firmware that asks there already has an address, and expects the reply on the port
+     * that it sent from.
+     */
     private Future<Void> listenAsProxy(ProxyResponder asProxy) {
         proxy.handler(packet -> {
             DhcpPacket request = DhcpPacket.parse(packet.data().getBytes());
@@ -98,7 +101,7 @@ public final class DhcpServer {
 
     private void receive(DatagramPacket packet, boolean sentToLink) {
         DhcpPacket request = DhcpPacket.parse(packet.data().getBytes());
-        // A relay that sends to another of this machine's addresses is looking for another server.
+        // A relay that sends to another of this machine's addresses is looking for a different server.
         if (request == null || (!sentToLink && request.has(Address.RELAY))) return;
         DhcpPacket reply = hosts.answering() ? responder.apply(request) : null;
         count(reply);

@@ -11,7 +11,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Answers as the server that leases addresses.
+ * Answers DHCP requests as the server that leases the addresses.
  *
  * @param link the server's own address on the hosts' network
  */
@@ -33,7 +33,11 @@ record LeaseResponder(BootHosts hosts, DhcpInterface link, BootOffer offer) {
         return bmc == null ? null : lease(request, bmc.address(), bmc.network(), null);
     }
 
-    /** {@code host} is absent for a BMC, which gets no name and nothing to boot. */
+    /**
+     * Returns the reply that grants or refuses the address, or null if the client has chosen another server.
+     *
+     * @param host null for a BMC, which gets no name and nothing to boot
+     */
     private @Nullable DhcpPacket lease(
             DhcpPacket request, String address, @Nullable Network network, @Nullable BootHost host) {
         int type = request.type();
@@ -74,7 +78,10 @@ record LeaseResponder(BootHosts hosts, DhcpInterface link, BootOffer offer) {
         return (int) (-1L << (32 - prefixLength));
     }
 
-    /** Only evidence for a diagnosis: where one VLAN carries two networks, a relay names just the first. */
+    /**
+     * Returns whether the request came through a relay outside the host's network. The result only helps a diagnosis
+     * and refuses no lease: where one VLAN carries two networks, a relay names just the first.
+     */
     private static boolean relayedFromElsewhere(DhcpPacket request, BootHost host) {
         String relay = request.relayedFrom();
         if (relay == null || host.address() == null || host.network() == null) return false;

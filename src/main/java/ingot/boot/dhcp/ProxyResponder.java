@@ -6,21 +6,29 @@ import ingot.boot.Platform;
 import ingot.boot.dhcp.DhcpPacket.Address;
 import org.jspecify.annotations.Nullable;
 
-/** Adds what to boot to another server's lease. It never gives, confirms or refuses an address. */
+/**
+ * Tells hosts what to boot while another server leases their addresses. A proxy never offers, confirms or refuses an
+ * address.
+ */
 record ProxyResponder(BootHosts hosts, BootOffer offer) {
-    /** PXE's discovery control: load the named file, and look for no boot server. */
+    /** The value of PXE's discovery control option that means "load the named file, and look for no boot server". */
     private static final byte[] LOAD_AT_ONCE = {6, 1, 8, (byte) 255};
 
-    /** On port 67, where a request is meant for the server that leases. */
+    /**
+     * Returns the reply to a message on port 67, or null to stay silent. Only a DISCOVER gets a reply, since a REQUEST
+     * on that port is meant for the server that leases.
+     */
     @Nullable
     DhcpPacket answer(DhcpPacket request) {
         if (request.type() != DhcpPacket.DISCOVER) return null;
         DhcpPacket reply = reply(DhcpPacket.OFFER, request);
-        // The offer holds no address to which a relay could send it.
+        // A relay must broadcast the offer, which contains no client address to send it to.
         return reply == null ? null : reply.broadcast(true);
     }
 
-    /** On port 4011, where firmware asks again once it has its address. */
+    /**
+     * Returns the reply to a message on port 4011, or null to stay silent. Firmware asks there once it has its address.
+     */
     @Nullable
     DhcpPacket confirm(DhcpPacket request) {
         if (request.type() != DhcpPacket.REQUEST && request.type() != DhcpPacket.INFORM) return null;

@@ -1,4 +1,4 @@
-/** DHCP for declared hosts, as their server or as a proxy beside it. */
+/** Answers the DHCP requests of declared hosts, either as their server or as a proxy beside another server. */
 @MayUse({"boot", "boot.http", "fleet", "status.."})
 package ingot.boot.dhcp;
 

@@ -12,16 +12,21 @@ import java.util.Base64;
 import java.util.List;
 
 /**
- * The Ignition config of a host. The Profile's own is its child, so Ignition itself merges the two, whatever version
- * the child has. The daemon doesn't look into an image, so it writes the network for Flatcar and for Fedora CoreOS; each
- * ignores the other's files. All files are in /etc, as /usr is read-only.
+ * Renders a host's Ignition config. The Profile's config is included as a child, so Ignition itself merges the two,
+ * whichever version the child has.
+ *
+ * <p>The daemon doesn't look inside an image, so it writes network files for both Flatcar and Fedora CoreOS; each
+ * system ignores the other's. All files go in /etc, since /usr is read-only.
  */
 public final class IgnitionConfig {
     private static final int PUBLIC = 0644;
     private static final int PRIVATE = 0600;
     private static final String REPORTER = "/etc/ingot/call-home";
 
-    /** Not a oneshot: a member's reporter waits for the boot to finish. */
+    /**
+     * The unit that runs the reporter. A oneshot unit would never end, because it delays the end of the boot and a
+     * cluster member's reporter waits for that.
+     */
     private static final String UNIT = """
             [Unit]
             Description=Report to ingot
@@ -36,7 +41,11 @@ public final class IgnitionConfig {
 
     private IgnitionConfig() {}
 
-    /** {@code reporter} is the script that calls home. */
+    /**
+     * Returns the config as JSON.
+     *
+     * @param reporter the script with which the installed system calls the daemon
+     */
     public static String of(Host host, Profile profile, String reporter) {
         ObjectNode config = JsonNodeFactory.instance.objectNode();
         config.putObject("ignition")

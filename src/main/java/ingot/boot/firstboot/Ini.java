@@ -2,12 +2,15 @@ package ingot.boot.firstboot;
 
 import org.jspecify.annotations.Nullable;
 
-/** Sections of {@code key=value} lines. Nothing is escaped: the values are validated names, numbers and addresses. */
+/**
+ * Builds an INI file: sections of {@code key=value} lines. Nothing is escaped, since the values are validated names,
+ * numbers and addresses.
+ */
 final class Ini {
     private final StringBuilder text = new StringBuilder();
     private String heading = "";
 
-    /** A section that gets no value is left out. */
+    /** Starts a section. A section that gets no value is left out of the file. */
     Ini section(String name) {
         heading = (text.isEmpty() ? "[" : "\n[") + name + "]\n";
         return this;

@@ -7,11 +7,11 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.UUID;
 
-/** A host's network as the keyfiles of NetworkManager, which Fedora CoreOS runs. */
+/** Renders a host's network as keyfiles for NetworkManager, which Fedora CoreOS runs. */
 final class Keyfiles {
     private Keyfiles() {}
 
-    /** By absolute path. NetworkManager ignores a file that anyone but root can read. */
+    /** Returns the files by absolute path. NetworkManager ignores a keyfile that anyone but root can read. */
     static Map<String, String> files(List<NetworkDevice> links) {
         Map<String, String> files = new TreeMap<>();
         for (NetworkDevice link : links) {
@@ -30,7 +30,7 @@ final class Keyfiles {
         file.set(link.port() ? "mac-address" : "cloned-mac-address", link.mac());
         if (link.bond() != null)
             file.section("bond").set("mode", link.bond().mode()).set("miimon", NetworkDevice.MONITOR_MILLIS);
-        // By its connection, as a port keeps the name that the system gave it.
+        // The parent is named by its connection's UUID, because a port keeps whatever name the system gave it.
         if (link.vlan() != null)
             file.section("vlan")
                     .set("id", link.vlan().id())

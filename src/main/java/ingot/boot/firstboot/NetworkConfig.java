@@ -11,8 +11,10 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
- * A host's network as cloud-init's network-config, version 2. It names each port, because older networkd renderers
- * match the key as a name even beside a MAC. They don't know the route {@code default} either.
+ * Renders a host's network as cloud-init's network-config, version 2.
+ *
+ * <p>Each port gets a name, because cloud-init's older networkd renderers match the entry's key as a name even if a MAC
+ * is given. They don't know the route {@code default} either, so it is written as 0.0.0.0/0.
  */
 public final class NetworkConfig {
     private NetworkConfig() {}
@@ -35,7 +37,7 @@ public final class NetworkConfig {
         return text.isEmpty() ? "" : title + ":\n" + text;
     }
 
-    /** A name such as {@code no} must stay text. */
+    /** Returns the device's name for YAML, quoted so that a name such as {@code no} stays a string. */
     private static String name(NetworkDevice link) {
         return link.name().equals(Interface.BOOT) ? link.name() : quote(link.name());
     }

@@ -11,11 +11,11 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An interface with all that any renderer needs to know of it.
+ * A network interface of a host, with everything that the renderers need to know about it.
  *
- * @param mac the port's own, or the one that a bond takes; a VLAN has none
- * @param master the bond that this port is a member of
- * @param network where the default route and the name servers come from
+ * @param mac a port's own MAC, or the MAC that a bond takes; null for a VLAN
+ * @param master the bond that this port belongs to, if any
+ * @param network the network that supplies the default route and the name servers, if this device has them
  */
 record NetworkDevice(
         String name,
@@ -27,10 +27,15 @@ record NetworkDevice(
         List<String> addresses,
         boolean dhcp,
         @Nullable Network network) {
-    /** Without it a bond never notices that a member has lost its link. */
+    /**
+     * How often a bond checks its members. Without this setting, a bond never notices that a member has lost its link.
+     */
     static final int MONITOR_MILLIS = 100;
 
-    /** The Host's {@code address}, or else DHCP, goes to the primary VLAN, or else to the boot port or its bond. */
+    /**
+     * Returns the host's devices. The Host's {@code address}, or DHCP if it has none, goes on the primary VLAN if there
+     * is one, and otherwise on the boot port or its bond.
+     */
     static List<NetworkDevice> of(Host host) {
         Mac boot = requireNonNull(host.bootMac());
         List<Interface> interfaces = new ArrayList<>(host.interfaces());
@@ -54,7 +59,7 @@ record NetworkDevice(
             Network network = primary && host.address() != null ? host.network() : null;
             List<String> addresses = new ArrayList<>(each.addresses());
             if (network != null) addresses.add(0, host.address() + "/" + network.prefixLength());
-            // A bond keeps the boot port's MAC, and with it the lease.
+            // A bond keeps the boot port's MAC, so that it keeps the DHCP lease too.
             Mac mac = holdsBoot ? boot : each.ports().stream().findFirst().orElse(null);
             boolean dhcp = primary && network == null;
             links.add(new NetworkDevice(

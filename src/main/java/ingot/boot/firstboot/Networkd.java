@@ -4,11 +4,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** A host's network as the files of systemd-networkd, which Flatcar runs. */
+/** Renders a host's network as files for systemd-networkd, which Flatcar runs. */
 final class Networkd {
     private Networkd() {}
 
-    /** By absolute path. */
+    /** Returns the files by absolute path. */
     static Map<String, String> files(List<NetworkDevice> links) {
         Map<String, String> files = new TreeMap<>();
         for (NetworkDevice link : links) {

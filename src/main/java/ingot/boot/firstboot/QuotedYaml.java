@@ -3,7 +3,7 @@ package ingot.boot.firstboot;
 import java.util.List;
 import java.util.stream.Collectors;
 
-/** YAML that means the same to every reader. */
+/** Quotes values so that every YAML parser reads them as the same strings. */
 public final class QuotedYaml {
     private QuotedYaml() {}
 
@@ -11,7 +11,7 @@ public final class QuotedYaml {
         return items.stream().map(QuotedYaml::quote).collect(Collectors.joining(", ", "[", "]"));
     }
 
-    /** A string, in ASCII and on one line. */
+    /** Returns the text as a quoted YAML string, in ASCII and on one line. */
     public static String quote(String text) {
         return text.codePoints()
                 .mapToObj(c ->

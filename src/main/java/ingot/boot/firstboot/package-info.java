@@ -1,4 +1,4 @@
-/** Renders a host's network, and Ignition's config, for the installed system. */
+/** Renders the network configuration and the Ignition config that an installed system reads at its first boot. */
 @MayUse({"fleet"})
 package ingot.boot.firstboot;
 

@@ -7,7 +7,7 @@ import ingot.boot.Platform;
 import ingot.fleet.Mac;
 import java.net.URI;
 
-/** The URLs of the plain port that DHCP and BMCs hand to a host. */
+/** Builds the URLs on the plain HTTP port that a host is given through DHCP or its BMC. */
 public final class BootUrls {
     private BootUrls() {}
 

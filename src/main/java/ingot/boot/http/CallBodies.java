@@ -7,9 +7,12 @@ import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpServerRequest;
 import java.util.function.Consumer;
 
-/** Reads the bodies of calls. Their tokens are checked afterwards, so only a few large ones are held at a time. */
+/**
+ * Reads the bodies of calls. A call's token is checked only after its body has been read, so only a few large bodies
+ * may be in memory at a time.
+ */
 final class CallBodies {
-    /** Enough for any call but the report of a machine with many disks, or a long piece of a log. */
+    /** Every call fits this size, except the report of a machine with many disks and a long piece of a log. */
     private static final int SMALL_BYTES = 8 * 1024;
 
     private static final int MAX_LARGE = 32;
@@ -32,7 +35,7 @@ final class CallBodies {
     }
 
     private boolean findPlace(HttpServerRequest request) {
-        // One that loses its place may be waiting for its order, so it gets no answer from here.
+        // An evicted caller may already be waiting for its order, so its connection is closed without an answer.
         FairSlots.Slot slot = large.take(request.remoteAddress().hostAddress(), request.connection()::close);
         if (slot != null) request.response().endHandler(answeredOrClosed -> slot.leave());
         return slot != null;

@@ -22,7 +22,9 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a call's body. Whatever is missing or doubtful is read in the way that forbids a write or a run. */
+/**
+ * Parses the body of a call. A missing or unclear value is read in the way that forbids a disk write or a kubeadm run.
+ */
 final class CallParser {
     private static final int MAX_TEXT = 256;
     private static final int MAX_DETAIL = 1024;
@@ -31,7 +33,9 @@ final class CallParser {
     private static final int MAX_NAMES = 16;
     private static final int MAX_MACS = 128;
     private static final int MAX_WORD = 64;
-    /** More than a real disk has signatures, so that a shared file system is never the one left out. */
+    /**
+     * This limit is above the number of signatures on any real disk, so that a shared file system is never left out.
+     */
     private static final int MAX_WORDS = 128;
 
     private static final Pattern NOT_PLAIN = Pattern.compile("[^\\w .:()+-]");
@@ -39,7 +43,7 @@ final class CallParser {
 
     private CallParser() {}
 
-    /** Throws {@link IllegalArgumentException}, with a message that quotes nothing of the body. */
+    /** Returns the call, or throws an {@link IllegalArgumentException} whose message quotes nothing from the body. */
     static Call parse(String name, String body) {
         KeyValues lines = KeyValues.parse(body);
         return switch (name) {
@@ -73,7 +77,7 @@ final class CallParser {
                         .map(serial -> cut(serial, MAX_TEXT))
                         .limit(MAX_SERIALS)
                         .toList(),
-                // Cut first: the JDK takes quadratic time to change the case of some letters.
+                // The text is cut first, because the JDK takes quadratic time to change the case of some letters.
                 known(cut(lines.one("uuid"), MAX_TEXT).toLowerCase(Locale.ROOT)),
                 disks(lines).stream().map(CallParser::disk).toList(),
                 machine(lines));
@@ -124,7 +128,10 @@ final class CallParser {
         return required(lines, "boot", "[\\w-]{1,128}");
     }
 
-    /** A disk that can't be understood fails the call: left out, it would make another look like the only one. */
+    /**
+     * Returns the lines of each disk. One malformed disk fails the whole call, because leaving it out could make
+     * another disk look like the only one.
+     */
     private static List<KeyValues> disks(KeyValues lines) {
         List<KeyValues> disks = lines.sections("disk");
         if (disks.size() > MAX_DISKS) throw new IllegalArgumentException("there are more than " + MAX_DISKS + " disks");
@@ -138,7 +145,7 @@ final class CallParser {
 
     private static Disk disk(KeyValues lines) {
         Stamp stamp = stamp(lines.one("disk.stamp"));
-        // A stamp needs a partition table, and a mark leaves none, so a mark beside a stamp is not believed.
+        // A stamp needs a partition table and a mark leaves none, so a mark that is reported beside a stamp is ignored.
         DiskMark mark = stamp == null ? mark(lines.one("disk.mark")) : null;
         return new Disk(
                 lines.one("disk"),
@@ -171,7 +178,10 @@ final class CallParser {
                 mark);
     }
 
-    /** Sorted, so that a confirmation that names these words holds at the next boot too. Odd characters become {@code _}. */
+    /**
+     * Returns the values of a key, with unusual characters replaced by {@code _}. The values are sorted, so that a
+     * confirmation that names them still matches at the next boot.
+     */
     private static List<String> words(KeyValues lines, String key) {
         return lines.all(key).stream()
                 .filter(word -> !word.isEmpty())

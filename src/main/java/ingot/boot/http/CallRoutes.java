@@ -15,7 +15,7 @@ import java.util.logging.Logger;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The TLS port: the calls of installers and of installed systems. */
+/** Handles the requests on the TLS port, which are the calls of installers and installed systems. */
 record CallRoutes(BootHosts hosts, CallBodies bodies, OrderWriter orders) implements Handler<HttpServerRequest> {
     private static final Logger LOG = Logger.getLogger(CallRoutes.class.getName());
 
@@ -59,7 +59,7 @@ record CallRoutes(BootHosts hosts, CallBodies bodies, OrderWriter orders) implem
             TextReplies.text(request, 400, "Bad call: " + e.getMessage() + ".\n");
             return;
         }
-        // Before the engine hears of the failure, so that its next try does not trust the same file.
+        // The cache is told before the engine, so that the engine's next try does not trust the same file.
         if (call instanceof Call.Failed failed && failed.cause() == Call.Cause.DOWNLOAD && hosts.admits(attempt, token))
             orders.images().downloadFailed();
         Future.succeededFuture(call)

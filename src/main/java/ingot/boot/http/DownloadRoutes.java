@@ -25,7 +25,10 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The plain port: the UEFI loader, scripts, kernel, initrd, ISOs and images. */
+/**
+ * Handles the requests on the plain port, which serves the UEFI loader, scripts, the kernel, the initrd, ISOs and
+ * images.
+ */
 record DownloadRoutes(
         Supplier<Endpoint> endpoint, Path files, BootHosts hosts, ImageCache images, ImagePaths imagePaths)
         implements Handler<HttpServerRequest> {
@@ -94,7 +97,7 @@ record DownloadRoutes(
             return;
         }
         CachedImage image = images.find("sha256:" + path.group("sha256"));
-        // A daemon that lost its data directory is fetching the image again, so the installer should keep asking.
+        // A daemon that lost its data directory is fetching the image again. A 503 makes the installer keep asking.
         if (image == null) TextReplies.text(request, 503, "The image is not in the cache.\n");
         else FileReply.send(request, image.file(), counted(Traffic.IMAGE_SENT, Traffic.IMAGE_BYTES), () -> {});
     }

@@ -15,12 +15,17 @@ import java.util.regex.Pattern;
 
 /** Answers a GET or HEAD with a file, or with one range of it. */
 final class FileReply {
-    /** Any other form of the header may be ignored (RFC 9110), and is. */
+    /** Matches a single range. Any other form of the header is ignored, as RFC 9110 allows. */
     private static final Pattern RANGE = Pattern.compile("bytes=(?:(\\d{1,18})-(\\d{1,18})?|-(\\d{1,18}))");
 
     private FileReply() {}
 
-    /** Tells {@code onSent} the length of a body that was sent whole, and runs {@code onEnd} if the file's last byte was sent. */
+    /**
+     * Sends the file, or the range that the request asks for.
+     *
+     * @param onSent is given the body's length once the whole body has been sent
+     * @param onEnd runs after that if the body included the file's last byte
+     */
     static void send(HttpServerRequest request, Path file, LongConsumer onSent, Runnable onEnd) {
         long size;
         try {

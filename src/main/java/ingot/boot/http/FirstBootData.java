@@ -15,9 +15,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** What the installed system reads at its first boot: the files of cloud-init's NoCloud source, or Ignition's config. */
+/**
+ * Renders what an installed system reads at its first boot: the files of cloud-init's NoCloud source, or the Ignition
+ * config.
+ */
 final class FirstBootData {
-    /** No line of a part can start with two dashes: they are ours, quoted YAML or base64. */
+    /**
+     * The boundary can be fixed, because no line of a part starts with two dashes. Every part is ingot's own text,
+     * quoted YAML or base64.
+     */
     private static final String BOUNDARY = "ingot-part";
 
     private FirstBootData() {}
@@ -33,7 +39,10 @@ final class FirstBootData {
                 "user-data", userData(write, endpoint)));
     }
 
-    /** The keys are here as well, because a template's {@code ssh_authorized_keys} replaces that of our part. */
+    /**
+     * Renders meta-data. The SSH keys are repeated here, because a template's {@code ssh_authorized_keys} replaces the
+     * list in ingot's part of the user data.
+     */
     private static String metaData(Order.Write write) {
         return """
                 instance-id: %s
@@ -45,14 +54,18 @@ final class FirstBootData {
                         list(write.profile().sshKeys()));
     }
 
-    /** The call home is a part of its own, so that it and the template's commands and files can't displace each other. */
+    /**
+     * Renders user-data. The reporter is a MIME part of its own, so that it and the template's commands and files can't
+     * displace each other.
+     */
     private static String userData(Order.Write write, Endpoint endpoint) {
         var mime = new StringBuilder(
                 "Content-Type: multipart/mixed; boundary=\"" + BOUNDARY + "\"\nMIME-Version: 1.0\n\n");
         mime.append(part("text/cloud-config", "ingot.cfg", "7bit", cloudConfig(write)));
         String template = UserData.render(write.profile(), write.host());
         if (template != null && !template.isBlank()) {
-            // cloud-init tells a text/plain part's kind by its first line, and garbles UTF-8 that isn't encoded.
+            // cloud-init detects the kind of a text/plain part from its first line, and garbles UTF-8 that isn't
+            // encoded.
             String encoded = Base64.getMimeEncoder(76, new byte[] {'\n'}).encodeToString(template.getBytes(UTF_8));
             mime.append(part("text/plain; charset=utf-8", "profile", "base64", encoded));
         }
@@ -87,7 +100,7 @@ final class FirstBootData {
         return config.toString();
     }
 
-    /** The script is stored for root alone, and run at every boot. */
+    /** Returns the reporter script. The installed system stores it for root alone, and runs it at every boot. */
     private static String callHome(Order.Write write, Endpoint endpoint) {
         return NodeFiles.reporter(
                 "https://" + endpoint.tlsServer()

@@ -18,17 +18,23 @@ import java.util.function.Supplier;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 
-/** The plain port, for what firmware, iPXE and BMCs load and for images, and the TLS port after it, for calls and secrets. */
+/**
+ * Runs the boot service's two HTTP servers. The plain port serves images and whatever firmware, iPXE and BMCs load. The
+ * TLS port, which is the next one, carries calls and secrets.
+ */
 public final class HttpServers {
     private static final Logger LOG = Logger.getLogger(HttpServers.class.getName());
 
-    /** An installer reads nothing while it writes out a long run of zeroes. */
+    /** The timeout is long because an installer reads nothing while it writes out a long run of zeros. */
     private static final int PLAIN_IDLE_SECONDS = 300;
 
     private static final int TLS_IDLE_SECONDS = 60;
     private static final int TRIES_FOR_FREE_PORTS = 20;
 
-    /** Each may hold a file open too, and Git and the BMCs need their part of what a process may open. */
+    /**
+     * The limit for both ports together. Each connection may keep a file open too, and Git and the BMCs need their
+     * share of the process's file descriptors.
+     */
     public static final int MAX_CONNECTIONS = 4096;
 
     private final FairSlots connections = new FairSlots(MAX_CONNECTIONS);
@@ -53,7 +59,7 @@ public final class HttpServers {
         return start(vertx, settings, hosts, images, key, settings.port() == 0 ? TRIES_FOR_FREE_PORTS : 1);
     }
 
-    /** The port after a free one may be taken, hence the tries. */
+    /** Starts both servers, with several tries if any free port will do: the port after a free one may be taken. */
     private static Future<HttpServers> start(
             Vertx vertx, BootSettings settings, BootHosts hosts, ImageCache images, KeyPair key, int tries) {
         var servers = new HttpServers(vertx, key);
@@ -96,7 +102,7 @@ public final class HttpServers {
 
     private Future<HttpServer> listen(
             HttpServer server, String service, String address, int port, Handler<HttpServerRequest> handler) {
-        // Hosts are switched off in the middle of a request as a matter of course.
+        // Lost connections are routine, since hosts are often switched off in the middle of a request.
         Handler<Throwable> dropped = cause -> LOG.log(Level.FINE, "Lost a connection", cause);
         return server.exceptionHandler(dropped)
                 .connectionHandler(connection -> admit(connection.exceptionHandler(dropped)))
@@ -106,7 +112,7 @@ public final class HttpServers {
     }
 
     private void admit(HttpConnection connection) {
-        // Not close(), which waits until the client has read what was written.
+        // HttpConnection.close() won't do, because it waits until the client has read everything that was written.
         Runnable hangUp = () -> {
             var unused = ((ConnectionBase) connection).channelHandlerContext().close();
         };

@@ -12,7 +12,10 @@ import java.util.regex.Pattern;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
 
-/** The paths of images. Each ends in a seal, so that a token opens only an image that its attempt was told to write. */
+/**
+ * Builds and checks the URL paths of images. Each path ends in a signature, so that a token opens only the image that
+ * its attempt was told to write.
+ */
 public final class ImagePaths {
     static final Pattern FORM = Pattern.compile(
             "/images/(?<attempt>\\p{XDigit}{1,128})/(?<token>\\p{XDigit}{1,128})/(?<sha256>[0-9a-f]{64})/\\p{XDigit}{64}");
@@ -21,7 +24,7 @@ public final class ImagePaths {
 
     private final SecretKeySpec key;
 
-    /** A daemon that takes over has the same TLS key, and so honours the same paths. */
+    /** Signs with the TLS key. A daemon that takes over has the same key, and so accepts the same paths. */
     public ImagePaths(KeyPair tlsKey) {
         key = new SecretKeySpec(((ECPrivateKey) tlsKey.getPrivate()).getS().toByteArray(), HMAC);
     }
@@ -37,7 +40,7 @@ public final class ImagePaths {
         }
     }
 
-    /** For a match of {@link #FORM}. */
+    /** Returns whether a path that matches {@link #FORM} has the right signature. */
     boolean isSealed(Matcher path) {
         String sealed = of(path.group("attempt"), path.group("token"), path.group("sha256"));
         return MessageDigest.isEqual(sealed.getBytes(UTF_8), path.group().getBytes(UTF_8));

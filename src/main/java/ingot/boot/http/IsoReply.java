@@ -15,7 +15,7 @@ import io.vertx.core.http.HttpServerResponse;
 import java.io.IOException;
 import java.nio.file.Path;
 
-/** Answers a BMC with the base ISO, and one attempt's settings in place of the blank ones. */
+/** Serves the base ISO to a BMC, with one attempt's settings in place of the blank ones. */
 record IsoReply(HttpServerResponse response, BaseIso base, Buffer settings) {
     private static final int CHUNK = 64 * 1024;
 
@@ -33,7 +33,8 @@ record IsoReply(HttpServerResponse response, BaseIso base, Buffer settings) {
                 request.response().putHeader("Cache-Control", "no-store"),
                 base,
                 Buffer.buffer(LoaderScripts.isoSettings(endpoint, iso)));
-        // The middle lies in the initrd, which nothing reads but a loader, or a BMC that copies the whole ISO.
+        // The middle of the ISO lies in the initrd, which is read only by a loader or by a BMC that copies the whole
+        // ISO.
         long middle = base.size() / 2;
         FileReply.send(
                 request,
@@ -65,7 +66,7 @@ record IsoReply(HttpServerResponse response, BaseIso base, Buffer settings) {
                 .compose(file -> {
                     file.setReadPos(from).setReadLength(to - from).setReadBufferSize(CHUNK);
                     Promise<Void> over = Promise.promise();
-                    // A pipe that waits for room never hears that the BMC has hung up.
+                    // A pipe that is waiting for buffer space is never told that the BMC has hung up.
                     response.closeHandler(closed -> over.tryFail("the connection was closed"));
                     file.pipe()
                             .endOnComplete(false)

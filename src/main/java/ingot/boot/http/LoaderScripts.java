@@ -9,19 +9,22 @@ import ingot.fleet.Network;
 import ingot.status.host.Attempt;
 import org.jspecify.annotations.Nullable;
 
-/** The scripts of the loaders: iPXE, and GRUB on the ISO. */
+/** Renders the scripts for the loaders, which are iPXE on the network and GRUB on the ISO. */
 final class LoaderScripts {
     static final String ENTRY_PATH = "/boot.ipxe";
     static final String NAME = "script.ipxe";
 
-    /** The status is a failure because some firmware opens its menu, and doesn't try the disk, after a success. */
+    /**
+     * Sends the firmware on to its next boot device. The script exits with a failure, because after a success some
+     * firmware opens its menu and doesn't try the disk.
+     */
     static final String NEXT_DEVICE = """
             #!ipxe
             echo ingot has nothing to install here
             exit 1
             """;
 
-    /** For firmware that tries its next device only after a success. */
+    /** Exits with a success, for firmware that tries its next boot device only then. */
     static final String EXIT = """
             #!ipxe
             echo ingot has nothing to install here
@@ -40,7 +43,10 @@ final class LoaderScripts {
         return "/boot/" + macFolder + "/" + NAME;
     }
 
-    /** For a DHCP server that gives every host the same URL. Fetching is a step apart, so that an exit isn't retried. */
+    /**
+     * Returns the script for a DHCP server that gives every host the same URL; this script loads the host's own.
+     * Fetching and running are separate steps, so that an exit from the host's script is not retried as a failed fetch.
+     */
     static String entry(Endpoint endpoint) {
         return """
                 #!ipxe
@@ -57,8 +63,9 @@ final class LoaderScripts {
     }
 
     /**
-     * Older kernels on UEFI find the initrd only by the name that iPXE gave it. The port's name is kept because a failed
-     * DHCP closes the port, and netX then names none.
+     * Returns the script that boots the installer. Older kernels on UEFI find the initrd only by the name that iPXE
+     * gave it. The script remembers the port's name because a failed DHCP closes the port, after which netX names no
+     * port.
      */
     static String installer(Endpoint endpoint, BootHost host, BootHost.Armed armed) {
         Mac mac = host.mac();
@@ -84,7 +91,7 @@ final class LoaderScripts {
                 endpoint.plainUrl("/boot/" + BootCatalog.INSTALLER.initrd().pathFor(mac)));
     }
 
-    /** The ISO's ingot.cfg, which GRUB runs. */
+    /** Returns the ISO's ingot.cfg, which GRUB runs. The text fills exactly one sector. */
     static String isoSettings(Endpoint endpoint, BootIso iso) {
         Attempt.Media network = iso.network();
         String arguments = arguments(endpoint, iso.mac(), iso.armed())

@@ -13,7 +13,7 @@ import java.time.Instant;
 import java.util.Base64;
 import java.util.Locale;
 
-/** Puts an {@link Order} into the words of the installer and the reporter. */
+/** Writes an {@link Order} as the {@code key=value} lines that the installer and the reporter understand. */
 record OrderWriter(Endpoint endpoint, ImageCache images, ImagePaths imagePaths) {
     String render(Order order, String attempt, String token) {
         if (order instanceof Order.Write write)
@@ -39,7 +39,8 @@ record OrderWriter(Endpoint endpoint, ImageCache images, ImagePaths imagePaths) 
     private KeyValues write(Order.Write write, String attempt, String token) {
         CachedImage image = images.find(write.stamp().image());
         if (image == null) {
-            // Asking starts the download. Until it ends, the disk is better left as it is.
+            // Asking for the image's state starts its download. The disk is better left as it is until the download
+            // ends.
             images.state(write.profile().image());
             return order("wait");
         }

@@ -11,7 +11,10 @@ import io.netty.util.ReferenceCountUtil;
 import io.vertx.core.http.HttpConnection;
 import io.vertx.core.net.impl.ConnectionBase;
 
-/** Hangs up on a client that keeps asking and reads no answer. Vert.x would queue its requests, or their answers, without end. */
+/**
+ * Hangs up on a client that keeps sending requests and reads no answers. Vert.x would queue the requests, or their
+ * answers, without limit.
+ */
 public final class PipeliningGuard extends ChannelDuplexHandler {
     private static final int MAX_UNANSWERED = 16;
 
@@ -20,9 +23,9 @@ public final class PipeliningGuard extends ChannelDuplexHandler {
 
     private PipeliningGuard() {}
 
-    /** On the connection's event loop. Does nothing the second time. */
+    /** Adds the guard to a connection, unless it has one. Call this on the connection's event loop. */
     public static void limit(HttpConnection connection) {
-        // The public API shows a request only when its turn has come.
+        // The guard needs Netty's pipeline, because the public API shows a request only when its turn has come.
         ChannelHandlerContext vertx = ((ConnectionBase) connection).channelHandlerContext();
         if (!vertx.isRemoved() && vertx.pipeline().get(PipeliningGuard.class) == null)
             vertx.pipeline().addBefore(vertx.name(), null, new PipeliningGuard());

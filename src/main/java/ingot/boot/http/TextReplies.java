@@ -3,7 +3,7 @@ package ingot.boot.http;
 import io.vertx.core.Future;
 import io.vertx.core.http.HttpServerRequest;
 
-/** Answers in plain text. */
+/** Answers HTTP requests in plain text. */
 final class TextReplies {
     private TextReplies() {}
 
@@ -15,7 +15,7 @@ final class TextReplies {
                 .end(body);
     }
 
-    /** Hangs up, so that the rest of the body isn't read. */
+    /** Answers and then hangs up, so that the rest of the request's body isn't read. */
     static void refuse(HttpServerRequest request, int status, String why) {
         request.response().putHeader("Connection", "close");
         text(request, status, why + "\n")

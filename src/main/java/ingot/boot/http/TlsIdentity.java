@@ -17,11 +17,11 @@ import org.bouncycastle.cert.jcajce.JcaX509v3CertificateBuilder;
 import org.bouncycastle.operator.OperatorCreationException;
 import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
 
-/** The TLS port's certificate. Clients check only its key, so it is made afresh at each start. */
+/** Makes the TLS port's certificate. Clients check only the key in it, so a new certificate is made at each start. */
 public final class TlsIdentity {
     private TlsIdentity() {}
 
-    /** What curl's {@code --pinnedpubkey} takes after {@code sha256//}. */
+    /** Returns the key's pin, in the form that curl's {@code --pinnedpubkey} takes after {@code sha256//}. */
     public static String pin(PublicKey key) {
         return Base64.getEncoder().encodeToString(HexFormat.of().parseHex(Digests.sha256(key.getEncoded())));
     }

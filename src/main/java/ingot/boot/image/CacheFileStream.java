@@ -8,7 +8,10 @@ import java.nio.file.Files;
 import java.nio.file.OpenOption;
 import java.nio.file.Path;
 
-/** Writes a file of the cache, and stops short of a full disk: the journal is on it too, and every host needs that. */
+/**
+ * Writes a file in the image cache, and fails before the disk is full. The journal is on the same disk, and no host can
+ * go on without it.
+ */
 final class CacheFileStream extends FilterOutputStream {
     private static final long MOST_SPARED = 256L << 20;
 

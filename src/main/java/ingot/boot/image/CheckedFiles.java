@@ -12,18 +12,20 @@ import java.util.function.LongSupplier;
 import java.util.logging.Logger;
 
 /**
- * Remembers which cached images this process has found whole, by the digest that names each image. Nothing is stored, so
- * every image is hashed again after a start.
+ * Remembers which cached images this process has found intact, by each image's digest. Nothing is stored on disk, so
+ * every image is hashed again after the daemon starts.
  */
 final class CheckedFiles {
     private static final Logger LOG = Logger.getLogger(CheckedFiles.class.getName());
 
-    /** A disk can lose data without changing a file's size or times, so a check counts only for this long. */
+    /**
+     * How long a check stays valid. Checks expire because a disk can lose data without changing a file's size or times.
+     */
     static final Duration COUNTS_FOR = Duration.ofHours(2);
 
     enum Standing {
         WHOLE,
-        /** The check still counts. Repeating it now keeps an image that is in use from ever becoming unknown. */
+        /** The check is still valid but should be repeated now, so that an image in use never becomes unknown. */
         DUE,
         UNKNOWN
     }
@@ -37,7 +39,10 @@ final class CheckedFiles {
         this.nanoTime = nanoTime;
     }
 
-    /** Costs one {@code stat} and reads no content, so the engine's loop may ask. */
+    /**
+     * Returns what is known about the image's file. This costs one {@code stat} and reads no content, so the engine's
+     * loop may call it.
+     */
     synchronized Standing standing(String sha256) {
         Check check = checks.get(sha256);
         if (check == null || !unchanged(check)) return Standing.UNKNOWN;
@@ -46,7 +51,10 @@ final class CheckedFiles {
         return age >= COUNTS_FOR.toNanos() / 2 ? Standing.DUE : Standing.WHOLE;
     }
 
-    /** Returns whether the image is whole. The file is hashed unless a recent check counts, and deleted if it is damaged. */
+    /**
+     * Returns whether the image is intact. The file is hashed unless it was checked recently, and deleted if it is
+     * damaged.
+     */
     boolean verify(CachedImage image) {
         if (standing(image.sha256()) == Standing.WHOLE) return true;
         try {
@@ -60,18 +68,18 @@ final class CheckedFiles {
             // A download may have replaced the file meanwhile.
             if (before.equals(attributes(image.file()))) Files.delete(image.file());
         } catch (IOException e) {
-            // The file stays: the fault may pass, and the image's server may no longer have it.
+            // The file is kept, because the read error may pass and the image's server may no longer have the image.
             forget(image.sha256());
         }
         return false;
     }
 
-    /** Notes a file that the caller has just hashed. */
+    /** Records as intact a file that the caller has just hashed. */
     void add(String sha256, Path file) throws IOException {
         checks.put(sha256, new Check(file, attributes(file), nanoTime.getAsLong()));
     }
 
-    /** Sets the time of a file in the cache, without that counting as a change to the image. */
+    /** Sets the modification time of a file in the cache, without invalidating the image's check. */
     synchronized void touch(String sha256, Path file, Instant time) throws IOException {
         Check check = checks.get(sha256);
         boolean counted = check != null && check.file().equals(file) && unchanged(check);
@@ -95,7 +103,10 @@ final class CheckedFiles {
         }
     }
 
-    /** {@code ctime} shows a write even if the writer has put the modification time back. */
+    /**
+     * Returns the attributes that show a change to the file. {@code ctime} shows a write even if the writer has
+     * restored the modification time.
+     */
     private static Map<String, Object> attributes(Path file) throws IOException {
         return Files.readAttributes(file, "unix:size,lastModifiedTime,ctime,ino");
     }

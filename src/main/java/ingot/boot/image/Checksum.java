@@ -19,10 +19,13 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The digest that an image must have: SHA-256 or SHA-512, told by its length. */
+/** The digest that an image must have. Its length tells whether it is SHA-256 or SHA-512. */
 record Checksum(String hex) {
     private static final int MAX_FILE_BYTES = 4 << 20;
-    /** More than fit with a digest on each. Millions of short ones would take 100 MiB. */
+    /**
+     * A file of the maximum size can't have this many lines with a digest on each. Without the limit, millions of short
+     * lines would take 100 MiB of memory.
+     */
     private static final int MAX_LINES = 100_000;
 
     private static final String HEX = "(?<hex>\\p{XDigit}{128}|\\p{XDigit}{64})";
@@ -31,7 +34,10 @@ record Checksum(String hex) {
     private static final Pattern BSD =
             Pattern.compile("(?i)SHA(?:2-)?(?:256|512) ?\\((?:\\./)?(?<name>.+)\\) ?= ?" + HEX);
 
-    /** Takes a literal digest as it is, and looks the image up in a checksum file. */
+    /**
+     * Returns the digest that a Profile's {@code checksum} stands for. The value is either the digest itself, or the
+     * URL of a checksum file that lists the image.
+     */
     static Checksum resolve(String checksum, ImageSource image, Duration stall) throws ImageException {
         Matcher literal = BARE.matcher(checksum);
         if (literal.matches()) return of(literal);
@@ -45,7 +51,10 @@ record Checksum(String hex) {
         }
     }
 
-    /** For the status. What a file holds is never quoted: its URL may name one of the daemon's own, such as the API token. */
+    /**
+     * Describes the checksum for a status message. The content of a checksum file is never quoted, because its URL
+     * could name one of the daemon's own files, such as the API token.
+     */
     static String describe(String checksum) {
         Matcher literal = BARE.matcher(checksum);
         return literal.matches() ? "the checksum " + of(literal).hex() : "the checksum that its checksum file gives";
@@ -69,7 +78,8 @@ record Checksum(String hex) {
             for (Pattern form : List.of(GNU, BSD)) {
                 Matcher named = form.matcher(line);
                 if (!named.matches()) continue;
-                // A file for a whole tree has the same name in several directories.
+                // The longest match wins, because a checksum file for a whole tree may list the same name in several
+                // directories.
                 String name = named.group("name");
                 if (name.length() > longest && ("/" + path).endsWith("/" + name)) {
                     best = of(named);
@@ -80,7 +90,9 @@ record Checksum(String hex) {
         return Optional.ofNullable(best);
     }
 
-    /** The text of a clearsigned file, which lies between its headers and its signature. Any other file is all text. */
+    /**
+     * Returns the lines of a clearsigned file between its headers and its signature, or all lines of any other file.
+     */
     private static List<String> signedPart(List<String> lines) {
         int begin = lines.indexOf("-----BEGIN PGP SIGNED MESSAGE-----");
         if (begin < 0) return lines;

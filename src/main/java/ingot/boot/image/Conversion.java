@@ -13,14 +13,19 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
-/** Turns qcow2 and bz2, which the installer can't write, into a raw disk in zstd, which it can. */
+/** Converts qcow2 and bz2 images, which the installer can't write, into raw disks compressed with zstd. */
 final class Conversion {
-    /** Every byte of the disk is written to each host, zeros too. */
+    /**
+     * The largest disk that an image may contain. Every byte of the disk is written to each host, including the zeros.
+     */
     static final long MAX_BYTES = 256L << 30;
 
     private static final int CHUNK_BYTES = 1 << 17;
 
-    /** A window fills with what is decoded, so a larger one could take 2 GiB of memory. This is that of zstd --long. */
+    /**
+     * The window of {@code zstd --long}, 128 MiB. A window fills with decoded data, so a larger one could take 2 GiB of
+     * memory.
+     */
     private static final int ZSTD_WINDOW_BITS = 27;
 
     private Conversion() {}
@@ -37,7 +42,7 @@ final class Conversion {
             if (ImageFormats.content(file, true) == ImageFormats.Content.RAW) decompress(file, out);
             else if (ImageFormats.compression(file) == Compression.NONE) Qcow2.toRaw(file, out);
             else {
-                // A qcow2 can't be read in the order of its file.
+                // A qcow2 file can't be read as a stream, so it is unpacked to a file first.
                 try (OutputStream qcow2 = CacheFileStream.to(unpacked)) {
                     decompress(file, qcow2);
                 }

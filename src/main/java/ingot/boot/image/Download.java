@@ -13,17 +13,20 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 
-/** Brings one image into a file, going on where an earlier try, or an earlier daemon, was cut. One thread at a time. */
+/**
+ * Downloads one image into a file, resuming where an earlier try or an earlier daemon was interrupted. Only one thread
+ * may use a download at a time.
+ */
 final class Download {
     private static final int CHUNK_BYTES = 64 * 1024;
-    /** More than a block of any compression, so that the content shows. */
+    /** The image's format is checked after this many bytes, which is more than one block of any compression. */
     private static final int SCREEN_BYTES = 2 << 20;
 
     private static final int MAX_MISMATCHES = 3;
     private static final Duration MISMATCH_PAUSE = Duration.ofHours(1);
 
     final Path file;
-    /** Says which checksum, and which version on the server, the bytes so far belong to. */
+    /** Records which checksum, and which version on the server, the bytes downloaded so far belong to. */
     private final Path note;
 
     private final String wanted;
@@ -31,21 +34,21 @@ final class Download {
     private int mismatches;
     private long mismatchNanos;
 
-    /** {@code wanted} is from {@link Checksum#describe}. */
+    /** Prepares a download. {@code wanted} describes the checksum, as {@link Checksum#describe} does. */
     Download(Path dir, String key, String wanted) {
         this.wanted = wanted;
         file = dir.resolve(key + ".download");
         note = dir.resolve(key + ".resume");
     }
 
-    /** On return the file is whole and verified. Gives its SHA-256. */
+    /** Finishes the download, verifies the file, and returns its SHA-256. */
     String complete(ImageSource source, Checksum expected, Duration stall)
             throws ImageException, UnusableImage, IOException {
         KeyValues noted = KeyValues.parse(Files.exists(note) ? new String(Files.readAllBytes(note), UTF_8) : "");
         boolean ours = Files.exists(file) && noted.all("checksum").equals(List.of(expected.hex()));
         String validator = ours ? noted.all("validator").stream().findFirst().orElse("") : "";
         long have = ours ? Files.size(file) : 0;
-        // A daemon that was stopped while it converted the image has all of it.
+        // The file is already complete if the daemon was stopped while it converted the image.
         if (ours && noted.all("size").equals(List.of(Long.toString(have))) && expected.matches(file))
             return Checksum.sha256(file);
 
@@ -88,7 +91,10 @@ final class Download {
         }
     }
 
-    /** Neither the socket nor the file heeds an interrupt, and the file may be another cache's by now. */
+    /**
+     * Ends the download if the cache was closed, since the file may belong to another cache by now. Neither the socket
+     * nor the file reacts to an interrupt by itself.
+     */
     private static void stopIfClosed() throws InterruptedIOException {
         if (Thread.currentThread().isInterrupted()) throw new InterruptedIOException();
     }
@@ -98,7 +104,10 @@ final class Download {
         Files.deleteIfExists(note);
     }
 
-    /** Leaves out the digest seen: that of an error page changes at each try, and the status with it. */
+    /**
+     * Returns the error for a wrong digest. The message leaves out the digest that was found: an error page may have a
+     * new one at each try, and the status would change every time.
+     */
     private ImageException mismatch(ImageSource source) {
         return Checksum.wrong("The image %s does not have %s.".formatted(source, wanted));
     }

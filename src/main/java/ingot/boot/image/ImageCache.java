@@ -38,7 +38,9 @@ public final class ImageCache implements Images, AutoCloseable {
     private static final String PREFIX = "sha256:";
 
     private static final class Entry {
-        /** Callers are told {@code Verified} only while the image's file is also known to be whole. */
+        /**
+         * The result of the last download. Callers see {@code Verified} only while the file is also known to be intact.
+         */
         ImageState state = new ImageState.Fetching();
 
         boolean scheduled;
@@ -77,7 +79,8 @@ public final class ImageCache implements Images, AutoCloseable {
                 entry(key).dueNanos += recheck.toNanos();
             });
         } catch (IOException e) {
-            // Not fatal: each image that is asked for will say what is wrong with the directory.
+            // The daemon can go on, since the state of each image that is asked for will say what is wrong with the
+            // directory.
             LOG.warning("Can't read the image cache " + dir + ": " + reason(e));
         }
     }
@@ -118,7 +121,7 @@ public final class ImageCache implements Images, AutoCloseable {
         listeners.add(listener);
     }
 
-    /** Returns the image with this {@code sha256:HEX}, or null while it is missing or not known to be whole. */
+    /** Returns the image with this {@code sha256:HEX}, or null while it is missing or not known to be intact. */
     public @Nullable CachedImage find(String digest) {
         String sha256 = digest.replace(PREFIX, "");
         CachedImage image = store.find(sha256);
@@ -126,12 +129,12 @@ public final class ImageCache implements Images, AutoCloseable {
         return image != null && knownWhole(sha256) ? image : null;
     }
 
-    /** An installer could not get an image whole, so every image is hashed again before its next use. */
+    /** Has every image hashed again before its next use, because an installer could not download one intact. */
     public void downloadFailed() {
         store.checked.forgetAll();
     }
 
-    /** Starts a check of the file in the background if it needs one. */
+    /** Returns whether the image's file is known to be intact, and starts a check in the background if one is due. */
     private boolean knownWhole(String sha256) {
         CheckedFiles.Standing standing = store.checked.standing(sha256);
         if (standing != CheckedFiles.Standing.WHOLE) {
@@ -163,7 +166,7 @@ public final class ImageCache implements Images, AutoCloseable {
 
     private void evict(Set<String> keys) {
         synchronized (this) {
-            // One that never came has no file whose eviction would end it.
+            // An image that was never downloaded has no file, so evicting files would never remove its entry.
             entries.entrySet()
                     .removeIf(each -> !keys.contains(each.getKey())
                             && !each.getValue().scheduled
@@ -173,7 +176,8 @@ public final class ImageCache implements Images, AutoCloseable {
             for (String gone : store.evict(keys, KEEP_UNUSED)) {
                 forget(new ImageState.Verified(PREFIX + gone));
                 synchronized (this) {
-                    // Without its ref, an entry could not keep its image from eviction.
+                    // The entry goes with its .ref file, without which the entry could not keep its image from being
+                    // evicted.
                     if (!entry(gone).scheduled) entries.remove(gone);
                 }
             }
@@ -186,7 +190,10 @@ public final class ImageCache implements Images, AutoCloseable {
         return entries.computeIfAbsent(key, absent -> new Entry());
     }
 
-    /** The entries stay, as one may be in the middle of a download. */
+    /**
+     * Resets every entry in this state to {@code Fetching}, and returns whether there was any. The entries are kept,
+     * since one may be in the middle of a download.
+     */
     private synchronized boolean forget(ImageState state) {
         List<Entry> holders = entries.values().stream()
                 .filter(entry -> entry.state.equals(state))
@@ -208,7 +215,7 @@ public final class ImageCache implements Images, AutoCloseable {
                     ImageState.Flaw.MISSING,
                     "The image can't be stored in the daemon's data directory: " + reason(e) + ".");
         } catch (RuntimeException e) {
-            // The message may quote the URL.
+            // The exception's message is left out, because it may quote the URL.
             String detail =
                     "The download of the image failed with " + e.getClass().getSimpleName() + ".";
             LOG.log(Level.FINE, () -> detail + " " + Arrays.toString(e.getStackTrace()));
@@ -219,7 +226,7 @@ public final class ImageCache implements Images, AutoCloseable {
     private void settle(Entry entry, ImageState state) {
         synchronized (this) {
             Duration doubled = entry.backOff.isZero() ? firstBackOff : entry.backOff.multipliedBy(2);
-            // A server that is down, or halfway through publishing, takes no verified image away.
+            // A verified image stays usable while its server is down or halfway through publishing a new version.
             boolean kept = entry.state instanceof ImageState.Verified && state instanceof ImageState.Broken;
             boolean usable = kept || state instanceof ImageState.Verified;
             entry.backOff = usable ? Duration.ZERO : Collections.min(List.of(doubled, MAX_BACK_OFF));
@@ -231,7 +238,7 @@ public final class ImageCache implements Images, AutoCloseable {
         listeners.forEach(Runnable::run);
     }
 
-    /** The system's words for it, without the path. */
+    /** Returns the operating system's description of the error, without the path. */
     private static String reason(IOException e) {
         if (e instanceof AccessDeniedException) return "Permission denied";
         return requireNonNullElse(

@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import ingot.status.report.ImageState;
 
-/** Why an image can't be used. The message is one sentence, the same each time, and holds no secret. */
+/**
+ * Reports why an image can't be used. The message is one sentence that is the same at each try and contains no secret.
+ */
 final class ImageException extends Exception {
     private static final long serialVersionUID = 1L;
 

@@ -15,13 +15,15 @@ import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
 import org.tukaani.xz.MemoryLimitException;
 import org.tukaani.xz.XZInputStream;
 
-/** Tells what an image is by its first bytes, and by those inside its compression. */
+/** Detects an image's compression and format from the first bytes of the file and of its decompressed content. */
 final class ImageFormats {
     private static final int HEAD_BYTES = 512;
     private static final int TAR_SIGNATURE_AT = 257;
-    /** Twice what xz -9 needs. */
+    /** The memory limit for xz, which is twice what {@code xz -9} needs. */
     private static final int XZ_MEMORY_KIB = 130 << 10;
-    /** As the installer allows. Only as much of the window as has been decoded takes memory. */
+    /**
+     * The largest window that the installer accepts. Only the part of the window that has been decoded takes memory.
+     */
     private static final int ZSTD_WINDOW_BITS = 31;
 
     private static final String UNPACK = ": publish the disk image inside it";
@@ -49,7 +51,10 @@ final class ImageFormats {
         return Compression.NONE;
     }
 
-    /** Reads on through concatenated streams, which parallel compressors write. */
+    /**
+     * Opens the file's decompressed content. The stream reads on through concatenated streams, which parallel
+     * compressors write.
+     */
     static InputStream decompressed(Path file) throws IOException {
         Compression compression = compression(file);
         InputStream in = new BufferedInputStream(Files.newInputStream(file), 1 << 16);
@@ -71,13 +76,18 @@ final class ImageFormats {
         }
     }
 
-    /** Refuses what would destroy a disk's contents and then not boot. Unless {@code whole}, the file is only the start. */
+    /**
+     * Returns the image's format, or throws if writing the image would destroy a disk's contents and then not boot.
+     *
+     * @param whole false if only the start of the file has been downloaded
+     */
     static Content content(Path file, boolean whole) throws UnusableImage {
         byte[] head;
         try (InputStream in = decompressed(file)) {
             head = in.readNBytes(HEAD_BYTES);
         } catch (MemoryLimitException | LinkageError e) {
-            // The installer can decompress it, and touches no disk unless it finds a partition table.
+            // The daemon can't decompress this image, but the installer can, and it touches no disk unless it finds a
+            // partition table.
             return Content.RAW;
         } catch (IOException e) {
             if (whole) throw damaged();

@@ -23,7 +23,10 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLException;
 
-/** A URL to read from. Its text, and every error, leaves out the credentials and the query. */
+/**
+ * The URL of an image or a checksum file, and the means to read it. Neither {@link #toString} nor any error shows the
+ * URL's credentials or query.
+ */
 final class ImageSource {
     private static final int MAX_REDIRECTS = 10;
     private static final Set<Integer> REDIRECTS = Set.of(301, 302, 303, 307, 308);
@@ -32,7 +35,7 @@ final class ImageSource {
     private final String role;
     private final URI uri;
 
-    /** No digest vouches for the content, so the way that it comes must be safe. */
+    /** True for a checksum file. No digest protects its content, so it must not cross a network as plain HTTP. */
     private final boolean needsSafeWay;
 
     private ImageSource(String role, URI uri, boolean needsSafeWay) {
@@ -86,8 +89,10 @@ final class ImageSource {
     }
 
     /**
-     * Any wait for the server that is longer than {@code stall} fails. The body starts at {@code offset} if the server can
-     * do that and still has the version that {@code validator} names, and otherwise at 0.
+     * Opens the file for reading. The body starts at {@code offset} if the server supports ranges and still has the
+     * version that {@code validator} names, and otherwise at 0.
+     *
+     * @param stall the longest time to wait for the server
      */
     Body open(Duration stall, long offset, String validator) throws ImageException {
         try {
@@ -107,7 +112,10 @@ final class ImageSource {
         }
     }
 
-    /** Follows redirects itself: the JDK follows none from http to https. */
+    /**
+     * Sends the request and follows redirects. The JDK can't be left to follow them, since it follows none from http to
+     * https.
+     */
     private Body request(Duration stall, long offset, String validator) throws IOException, ImageException {
         URI at = uri;
         for (int redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
@@ -134,7 +142,7 @@ final class ImageSource {
             if (status == 200) return body(connection, 0);
             if (offset > 0 && (status == 206 || status == 416)) {
                 String range = requireNonNullElse(connection.getHeaderField("Content-Range"), "");
-                // Some servers pass over If-Range.
+                // Some servers ignore If-Range.
                 boolean same =
                         validator(connection).isEmpty() || validator(connection).equals(validator);
                 if (status == 206 && same && isRest(range, offset)) return body(connection, offset);
@@ -163,7 +171,10 @@ final class ImageSource {
                 && Long.parseLong(range.group(2)) + 1 == Long.parseLong(range.group(3));
     }
 
-    /** If-Range takes no weak ETag. */
+    /**
+     * Returns the ETag or date that identifies this version of the file, or an empty string if there is none. Weak
+     * ETags are skipped, since If-Range doesn't accept them.
+     */
     private static String validator(HttpURLConnection connection) {
         return Stream.of("ETag", "Last-Modified")
                 .map(name -> requireNonNullElse(connection.getHeaderField(name), ""))
@@ -172,7 +183,7 @@ final class ImageSource {
                 .orElse("");
     }
 
-    /** The exception's own message may quote the whole URL, so it is never used. */
+    /** Describes a failed request. The cause's own message is never used, because it may quote the whole URL. */
     private ImageException failure(IOException cause) {
         if (cause instanceof UnknownHostException) return failure("the server's name does not resolve");
         if (cause instanceof ConnectException) return failure("the server can't be reached, or refuses the connection");
@@ -191,13 +202,16 @@ final class ImageSource {
                 ImageState.Flaw.MISSING, "The " + role + " " + this + " can't be fetched: " + why + ".");
     }
 
-    /** Its failures are the source's, never to be mistaken for those of the disk that it is copied to. */
+    /**
+     * The content of the source. A failed read is an {@link ImageException}, so that it can't be mistaken for an
+     * {@link IOException} from the disk that the content is copied to.
+     */
     final class Body implements AutoCloseable {
-        /** Where in the file it starts. */
+        /** The offset in the file at which this body starts. */
         final long start;
-        /** Negative if the server didn't say. */
+        /** The body's length in bytes, or a negative number if the server didn't say. */
         final long length;
-        /** Names this version of the file; empty if nothing does. */
+        /** Identifies this version of the file, or is empty if the server gave nothing that does. */
         final String validator;
 
         private final InputStream in;
@@ -211,7 +225,7 @@ final class ImageSource {
             remaining = length;
         }
 
-        /** Gives fewer bytes only at the end. */
+        /** Returns the next {@code count} bytes, or fewer at the end of the body. */
         byte[] read(int count) throws ImageException {
             try {
                 byte[] bytes = in.readNBytes(count);

@@ -24,9 +24,12 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The cache's directory. {@code HEX.img} is a verified image, {@code HEX.ITS-OWN-HEX.zst} one that was converted, and {@code
- * KEY.ref} says which one a URL and checksum gave. Each gets its name only once it is whole and synced, so a crash leaves no half
- * of one; {@link CheckedFiles} finds what is damaged later. A file's time is when it was last known to be in use.
+ * Manages the files in the image cache's directory.
+ *
+ * <p>{@code HEX.img} is a verified image, and {@code HEX.ITS-OWN-HEX.zst} is a converted one. {@code KEY.ref} records
+ * which image a URL and checksum led to. Each file gets its name only once it is complete and synced, so a crash leaves
+ * no partial file under these names; {@link CheckedFiles} finds later damage. A file's modification time is when it was
+ * last known to be in use.
  */
 final class ImageStore {
     private static final String FORMAT = "1";
@@ -36,14 +39,17 @@ final class ImageStore {
 
     private final Path dir;
     private final Map<String, Download> downloads = new ConcurrentHashMap<>();
-    /** By checksum. The same bytes would be refused again, so they are not fetched again. */
+    /**
+     * The images that were found unusable, by checksum. They are not fetched again, since the same bytes would be
+     * refused again.
+     */
     private final Map<Checksum, UnusableImage> refused = new ConcurrentHashMap<>();
 
     ImageStore(Path dir) {
         this.dir = dir.toAbsolutePath();
     }
 
-    /** Clears away temporary files, and gives the digest for each key whose image is there. */
+    /** Deletes temporary files, and returns the digest for each key whose image is in the cache. */
     Map<String, String> recover() throws IOException {
         Map<String, String> digests = new HashMap<>();
         Files.createDirectories(dir);
@@ -79,14 +85,14 @@ final class ImageStore {
         }
     }
 
-    /** Returns whether that image is here and whole, which may take as long as reading it. */
+    /** Returns whether the image is in the cache and intact. The answer may take as long as reading the whole file. */
     boolean verify(String sha256) {
         CachedImage image = find(sha256);
         if (image == null) checked.forget(sha256);
         return image != null && checked.verify(image);
     }
 
-    /** Downloads the image that the checksum now names, unless it is here already, and gives its SHA-256. */
+    /** Downloads the image that the checksum now names, unless it is already in the cache, and returns its SHA-256. */
     String fetch(String key, Profile.Image image, Duration stall) throws ImageException, IOException {
         ImageSource source = ImageSource.ofImage(image.url());
         Checksum expected = Checksum.resolve(image.checksum(), source, stall);
@@ -103,7 +109,10 @@ final class ImageStore {
         return sha256;
     }
 
-    /** Marks what those keys use as in use, deletes what has been out of use for longer, and gives the keys and digests gone. */
+    /**
+     * Marks the files of these keys as in use, and deletes the files that have been unused for longer than
+     * {@code keep}. Returns the keys and digests whose files were deleted.
+     */
     Set<String> evict(Set<String> keys, Duration keep) throws IOException {
         downloads.keySet().retainAll(keys);
         Set<String> used = new HashSet<>(keys);
@@ -145,7 +154,8 @@ final class ImageStore {
             download.discard();
             return sha256;
         } catch (UnusableImage e) {
-            // Only bytes that were verified speak for their checksum.
+            // The refusal is remembered only if the bytes were verified. Otherwise they may not be what the checksum
+            // names.
             if (sha256 != null) refused.put(expected, e);
             if (!Thread.currentThread().isInterrupted()) download.discard();
             throw e.of(source);

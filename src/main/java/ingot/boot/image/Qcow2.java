@@ -17,7 +17,10 @@ import java.util.Arrays;
 import java.util.zip.Inflater;
 import java.util.zip.InflaterInputStream;
 
-/** Reads the disk out of a qcow2 file, from start to end, holding a few clusters at a time. It opens no other file. */
+/**
+ * Reads the disk out of a qcow2 file from start to end, with only a few clusters in memory at a time. The reader never
+ * opens another file, such as a backing file.
+ */
 final class Qcow2 {
     private static final long OFFSET = 0x00ff_ffff_ffff_fe00L;
     private static final long COPIED = 1L << 63;
@@ -31,7 +34,7 @@ final class Qcow2 {
     private final Qcow2Header header;
     private final byte[] cluster;
 
-    /** The least that the clusters checked so far take of the file. */
+    /** The minimum number of bytes that the clusters checked so far take up in the file. */
     private long claimed;
 
     private Qcow2(FileChannel file) throws IOException, UnusableImage {
@@ -45,7 +48,7 @@ final class Qcow2 {
     static void toRaw(Path qcow2, OutputStream out) throws IOException, UnusableImage {
         try (FileChannel file = FileChannel.open(qcow2)) {
             var image = new Qcow2(file);
-            // The tables alone first, so that a file that was cut short is refused at once.
+            // The tables are checked first, so that a truncated file is refused at once.
             image.walk(image::check);
             image.walk((entry, bitmap, length) -> {
                 image.load(entry, bitmap);
@@ -55,7 +58,7 @@ final class Qcow2 {
     }
 
     private interface Visitor {
-        /** {@code length} is how much of the cluster lies within the disk. */
+        /** Visits one cluster. {@code length} is the number of its bytes that lie within the disk. */
         void visit(long entry, long bitmap, int length) throws IOException, UnusableImage;
     }
 
@@ -79,7 +82,7 @@ final class Qcow2 {
     private void check(long entry, long bitmap, int length) throws UnusableImage {
         if ((entry & COMPRESSED) != 0) {
             requireInFile(compressedOffset(entry), 1);
-            // Its first and last sector may be shared with its neighbours.
+            // A compressed cluster may share its first and last sector with its neighbours.
             claim(Long.BYTES + Math.max(0, sectors(entry) - 2) * SECTOR_BYTES);
             return;
         }
@@ -93,13 +96,18 @@ final class Qcow2 {
         claim(Math.min(used, length));
     }
 
-    /** No tool maps a cluster twice. A file of a few MiB that did could take an hour, and fill the data directory. */
+    /**
+     * Counts bytes that the tables refer to, and refuses a file that is too small for them all. No tool maps a cluster
+     * twice, and a file of a few MiB that did could take an hour to convert and fill the data directory.
+     */
     private void claim(long bytes) throws UnusableImage {
         claimed += bytes;
         if (claimed > fileBytes) throw corrupt("its tables name more data than it holds");
     }
 
-    /** A bit for each 32nd of the cluster that is in the file. The rest is zeros. */
+    /**
+     * Returns a bit for each 32nd of the cluster, which is set if that part is in the file. The other parts are zeros.
+     */
     private int allocated(long entry, long bitmap) {
         if (header.extendedL2()) return (int) bitmap;
         return entry == 0 || (entry & ZERO) != 0 ? 0 : -1;
@@ -149,7 +157,10 @@ final class Qcow2 {
         return entry & ((1L << offsetBits()) - 1);
     }
 
-    /** The offset in a table's entry, which may have no other bits than those flags. */
+    /**
+     * Returns the offset in a table's entry, after checking that it is aligned and that no bits but {@code flags} are
+     * set beside it.
+     */
     private long aligned(long entry, long flags) throws UnusableImage {
         long offset = entry & OFFSET;
         if ((entry & ~(OFFSET | flags)) != 0 || offset % cluster.length != 0)

@@ -2,7 +2,7 @@ package ingot.boot.image;
 
 import java.nio.ByteBuffer;
 
-/** What reading a qcow2 image takes from its header. Every number has been checked. */
+/** The header fields that are needed to read a qcow2 image. {@link #parse} checks every number. */
 record Qcow2Header(int version, int clusterBits, long size, long l1Offset, boolean zstd, boolean extendedL2) {
     private static final int V2_BYTES = 72;
     private static final int V3_BYTES = 104;
@@ -10,7 +10,10 @@ record Qcow2Header(int version, int clusterBits, long size, long l1Offset, boole
     private static final long DATA_FILE = 4;
     private static final long COMPRESSION_TYPE = 8;
     private static final long EXTENDED_L2 = 16;
-    /** Those, and the dirty bit, which casts doubt only on the reference counts. */
+    /**
+     * The four features above and the dirty bit. That bit only makes the reference counts unreliable, and ingot doesn't
+     * read them.
+     */
     private static final long KNOWN_FEATURES = 31;
 
     static Qcow2Header parse(byte[] head) throws UnusableImage {
@@ -53,7 +56,7 @@ record Qcow2Header(int version, int clusterBits, long size, long l1Offset, boole
         return 1 << clusterBits;
     }
 
-    /** How much of the disk one L2 table maps. */
+    /** Returns how many bytes of the disk one L2 table maps. */
     long tableSpan() {
         return (long) clusterBytes() / (extendedL2 ? 16 : 8) * clusterBytes();
     }

@@ -2,7 +2,10 @@ package ingot.boot.image;
 
 import ingot.status.report.ImageState;
 
-/** Something in a file's content. The message follows the words "The image URL", and quotes nothing of the file. */
+/**
+ * Reports that a file's content can't be used as an image. The message continues the sentence "The image URL ...", and
+ * quotes nothing from the file.
+ */
 final class UnusableImage extends Exception {
     private static final long serialVersionUID = 1L;
 

@@ -15,31 +15,46 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** kubeadm's configuration for one run: the user's documents, with what ingot must own set over them. */
+/**
+ * Builds kubeadm's configuration for one run. The user's documents are the base, and ingot overrides the fields that it
+ * must control.
+ */
 public record KubeadmConfig(Order.Join run) {
     private static final ObjectMapper JSON = new ObjectMapper();
     private static final String KUBEADM = "kubeadm.k8s.io/v1beta4";
     private static final String KUBE_PROXY = "KubeProxyConfiguration";
-    /** The default is below /usr. The controller manager's pod mounts it, and doesn't start unless it can be made. */
+    /**
+     * The folder for volume plugins where /usr is read-only. The default folder is below /usr, and the controller
+     * manager's pod doesn't start unless the folder can be created and mounted.
+     */
     private static final String VOLUME_PLUGINS = "/var/lib/kubelet/volumeplugins";
 
-    /** Flags that would override what is set here. */
+    /** The kubelet flags that are dropped from the user's documents, because they would override ingot's settings. */
     private static final Set<String> OWN_KUBELET_FLAGS =
             Set.of("hostname-override", "register-with-taints", "rotate-server-certificates");
 
-    /** The container runtime that the user chose, which {@code kubeadm reset} must be told as well; else empty. */
+    /**
+     * Returns the socket of the container runtime that the user chose, or an empty string if there is none.
+     * {@code kubeadm reset} must be given the socket too.
+     */
     public String criSocket() {
         return users(run.token() == null ? "InitConfiguration" : "JoinConfiguration")
                 .at("/nodeRegistration/criSocket")
                 .asText("");
     }
 
-    /** The folder of the user's patches for a join, which an upgrade must be told as well; else empty. */
+    /**
+     * Returns the folder of the user's patches for a join, or an empty string if there is none. An upgrade must be
+     * given the folder too.
+     */
     public String patches() {
         return users("JoinConfiguration").at("/patches/directory").asText("");
     }
 
-    /** YAML documents, each written as JSON. A join takes all but its own from the cluster. */
+    /**
+     * Returns the configuration as YAML documents, each written as JSON. A join needs only its JoinConfiguration, since
+     * kubeadm reads the rest from the cluster.
+     */
     String text() {
         List<ObjectNode> documents = new ArrayList<>();
         if (run.token() != null) documents.add(join());
@@ -53,7 +68,10 @@ public record KubeadmConfig(Order.Join run) {
         return documents.stream().map(node -> node.toPrettyString() + "\n").collect(Collectors.joining("---\n"));
     }
 
-    /** A kubeconfig, because discovery by token would need anonymous access and a signature in cluster-info. */
+    /**
+     * Returns the kubeconfig with which a join finds the cluster. Discovery by token would need anonymous access and a
+     * signature in cluster-info.
+     */
     String discovery() {
         ObjectNode config = JSON.createObjectNode()
                 .put("apiVersion", "v1")
@@ -75,7 +93,7 @@ public record KubeadmConfig(Order.Join run) {
         ObjectNode init = document(KUBEADM, "InitConfiguration");
         register(init);
         advertise(init);
-        // Given none, kubeadm makes a token that lets anyone in under any name for a day.
+        // If no token is listed, kubeadm makes one that lets anyone join under any name for a day.
         ObjectNode token = init.putArray("bootstrapTokens").addObject().put("ttl", "1s");
         token.putArray("usages").add("authentication");
         token.putArray("groups").add("system:bootstrappers:unused");
@@ -118,7 +136,7 @@ public record KubeadmConfig(Order.Join run) {
 
     private void register(ObjectNode document) {
         ObjectNode node = child(document, "nodeRegistration").put("name", run.node());
-        // An empty list means none. Without a list, a control-plane host would get kubeadm's.
+        // An empty list means no taints. Without a list, a control-plane host would get kubeadm's default taint.
         ArrayNode taints = node.putArray("taints");
         for (Member.Taint taint : member().taints()) {
             ObjectNode entry = taints.addObject().put("key", taint.key()).put("effect", taint.effect());
@@ -126,7 +144,7 @@ public record KubeadmConfig(Order.Join run) {
         }
         JsonNode flags = flags(node, "kubeletExtraArgs");
         dropFlags(flags, OWN_KUBELET_FLAGS);
-        // If it is no list, kubeadm says so.
+        // A value that is not a list is left for kubeadm to complain about.
         if (run.host().address() != null && flags instanceof ArrayNode list) {
             dropFlags(list, Set.of("node-ip"));
             list.addObject().put("name", "node-ip").put("value", run.host().address());
@@ -134,7 +152,7 @@ public record KubeadmConfig(Order.Join run) {
     }
 
     private void advertise(ObjectNode parent) {
-        // The authorities come with the order, and are never uploaded.
+        // The certificate authorities come with the order, and are never uploaded to the cluster.
         parent.remove("certificateKey");
         String address = run.host().address();
         if (address == null) return;

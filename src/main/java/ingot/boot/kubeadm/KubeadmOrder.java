@@ -6,7 +6,7 @@ import ingot.boot.KeyValues;
 import ingot.boot.Order;
 import java.util.Base64;
 
-/** Puts an order to join into the words that the reporter on an installed system understands. */
+/** Writes an {@link Order.Join} as the {@code key=value} lines that the reporter on an installed system understands. */
 public final class KubeadmOrder {
     private KubeadmOrder() {}
 

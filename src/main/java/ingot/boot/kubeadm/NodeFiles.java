@@ -17,7 +17,10 @@ public final class NodeFiles {
     private static final String JOIN = "/var/lib/ingot/join";
 
     static final String DISCOVERY = JOIN + "/discovery.conf";
-    /** Not in {@link #PKI}, where kubeadm refuses to find it on a worker. */
+    /**
+     * The cluster's CA certificate is kept outside {@link #PKI}, because kubeadm refuses to join a worker that has it
+     * there.
+     */
     static final String DISCOVERY_CA = JOIN + "/ca.crt";
 
     private static final String REPORTER = resource("reporter.sh");
@@ -36,13 +39,16 @@ public final class NodeFiles {
 
     private NodeFiles() {}
 
-    /** The script to run at every boot. Given the argument {@code call}, it stays in the foreground. */
+    /**
+     * Returns the script that an installed system runs at every boot. The script moves itself to the background unless
+     * it is given the argument {@code call}.
+     */
     public static String reporter(String bootedUrl, String pin, String token, boolean member) {
         return "#!/bin/sh\nurl='%s'\npin='%s'\ntoken='%s'\n%s\n%s"
                 .formatted(bootedUrl, pin, token, member ? "member=yes\n" : "", REPORTER);
     }
 
-    /** By absolute path. */
+    /** Returns the files by absolute path. */
     public static Map<String, String> of(Order.Join run) {
         var config = new KubeadmConfig(run);
         Map<String, String> files = new TreeMap<>();
@@ -61,8 +67,11 @@ public final class NodeFiles {
     }
 
     /**
-     * Not persistent: after a power cut, every host would make up for its turn at the same moment. A certificate outlasts
-     * eleven missed turns. The random delay parts hosts that came to have the same slot.
+     * Returns the timer that renews certificates monthly, on a day that depends on the host's slot.
+     *
+     * <p>The timer is not persistent, or after a power cut every host would make up for its missed renewal at the same
+     * moment. A certificate outlasts eleven missed renewals. The random delay separates hosts that ended up with the
+     * same slot.
      */
     private static String renewTimer(int slot) {
         return """

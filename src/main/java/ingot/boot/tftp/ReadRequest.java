@@ -12,19 +12,23 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** What a client asks to read: a name, a mode, and pairs of an option and its value. */
+/** A TFTP read request. Its words are a file name, a mode, and then pairs of an option and its value. */
 record ReadRequest(List<String> words) {
     /** Some boot ROMs end the name with a stray 0xff. */
     private static final Pattern NAME = Pattern.compile("/?(?:([\\p{XDigit}-]{17})/)?([a-z.]+)\\xff?");
 
-    /** {@code options} are the words of their acknowledgement. */
+    /**
+     * The outcome of negotiating a request's options.
+     *
+     * @param options the names and values to acknowledge
+     */
     record Terms(int blockSize, List<String> options) {}
 
     boolean isOctet() {
         return words.size() >= 2 && words.get(1).equalsIgnoreCase("octet");
     }
 
-    /** Empty for any other file. */
+    /** Returns the loader that the client asks for, or empty if it asks for any other file. */
     Optional<BootFile> loader() {
         return BootCatalog.byTftp(partOfName(2));
     }
@@ -38,7 +42,10 @@ record ReadRequest(List<String> words) {
         return name.matches() ? requireNonNullElse(name.group(group), "") : "";
     }
 
-    /** Acknowledges only options that were asked for: UEFI firmware gives up on any other. */
+    /**
+     * Decides which options to accept. Only options that the client asked for are acknowledged, since UEFI firmware
+     * gives up on any other.
+     */
     Terms negotiate(int fileSize, int largestBlock) {
         int blockSize = Tftp.DEFAULT_BLOCK_SIZE;
         List<String> accepted = new ArrayList<>();

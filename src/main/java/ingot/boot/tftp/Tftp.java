@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import io.vertx.core.buffer.Buffer;
 import java.util.List;
 
-/** TFTP's packets (RFC 1350), with options (RFC 2347). */
+/** Builds and reads TFTP packets (RFC 1350), including options (RFC 2347). */
 public final class Tftp {
     public static final int READ = 1;
     public static final int WRITE = 2;
@@ -18,17 +18,17 @@ public final class Tftp {
 
     private Tftp() {}
 
-    /** Zero for a packet too short to be of any kind. */
+    /** Returns the packet's opcode, or zero if the packet is too short to be valid. */
     public static int opcode(Buffer packet) {
         return packet.length() < 4 ? 0 : packet.getUnsignedShort(0);
     }
 
-    /** The start of a data packet or an error, or a whole acknowledgement. Block numbers wrap to 0. */
+    /** Returns the start of a data or error packet, or a whole acknowledgement. Block numbers wrap around to 0. */
     public static Buffer numbered(int opcode, int number) {
         return Buffer.buffer().appendUnsignedShort(opcode).appendUnsignedShort(number & 0xffff);
     }
 
-    /** A request, or the acknowledgement of its options. */
+    /** Returns a request, or the acknowledgement of a request's options. */
     public static Buffer withWords(int opcode, List<String> words) {
         Buffer packet = Buffer.buffer().appendUnsignedShort(opcode);
         words.forEach(word -> packet.appendBytes(word.getBytes(ISO_8859_1)).appendByte((byte) 0));

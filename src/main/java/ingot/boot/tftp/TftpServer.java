@@ -19,7 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** Serves the two loaders, and nothing else. */
+/** Serves the loaders by TFTP, and no other file. */
 public final class TftpServer {
     static final int MAX_TRANSFERS = 256;
 
@@ -78,7 +78,7 @@ public final class TftpServer {
         FairSlots.Slot slot = slots.take(
                 asked.client().hostAddress(),
                 () -> requireNonNull(transfers.get(asked)).end());
-        // A client that finds the server full asks again, whereas an error would end its boot.
+        // A full server stays silent, so that the client asks again. An error would end the client's boot.
         if (slot == null) return;
         var transfer = new Transfer(
                 vertx,

@@ -11,11 +11,11 @@ import java.time.Duration;
 import java.util.List;
 import java.util.function.ObjLongConsumer;
 
-/** One file on its way to one client, from a port of its own. Runs on the server's event loop. */
+/** Sends one file to one TFTP client, from a port of its own. A transfer runs on the server's event loop. */
 final class Transfer {
     private static final long RESEND_MILLIS = 500;
     private static final int MAX_SENDS = 20;
-    /** Keeps a client that crawls from holding its place for ever. */
+    /** This limit keeps a very slow client from occupying its slot for ever. */
     private static final Duration MAX_DURATION = Duration.ofMinutes(5);
 
     private final Vertx vertx;
@@ -44,7 +44,7 @@ final class Transfer {
     }
 
     void start(String address, Buffer file, int blockSize, List<String> options) {
-        // It may have lost its place while the file was read.
+        // The transfer may have been evicted from its slot while the file was read.
         if (ended) return;
         this.file = file;
         this.blockSize = blockSize;
@@ -63,7 +63,7 @@ final class Transfer {
         vertx.cancelTimer(resend);
         vertx.cancelTimer(deadline);
         socket.close();
-        // One that never started has been counted as refused.
+        // A transfer that never started is not counted here. The server counts a missing file as a refusal.
         if (blockSize > 0) count.accept(atLastBlock() ? Traffic.TFTP_SENT : Traffic.TFTP_ABANDONED, 1);
         onEnd.run();
     }
@@ -86,7 +86,7 @@ final class Transfer {
 
     private void sendNextBlock() {
         int from = block++ * blockSize;
-        // Told now, because a client doesn't repeat its last acknowledgement if that is lost.
+        // The download is reported before its last acknowledgement, which a client doesn't repeat if it is lost.
         if (atLastBlock()) onLastBlock.run();
         int length = Math.min(blockSize, file.length() - from);
         count.accept(Traffic.TFTP_BYTES, length);

@@ -1,4 +1,4 @@
-/** TFTP, for the loaders alone. */
+/** Serves the loaders by TFTP. */
 @MayUse({"boot", "fleet", "status.."})
 package ingot.boot.tftp;
 

@@ -21,7 +21,10 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** One conversation with etcd, through its JSON gateway. Calls block. Members' ids are in hex, as etcdctl prints them. */
+/**
+ * Talks to etcd through its JSON gateway. Each address is probed once, so a gateway serves one operation and is then
+ * closed. The methods block. Member ids are in hex, as etcdctl prints them.
+ */
 public final class EtcdGateway implements AutoCloseable {
     private static final Duration ASKING = Duration.ofSeconds(4);
     private static final Duration CHANGING = Duration.ofSeconds(15);
@@ -31,7 +34,7 @@ public final class EtcdGateway implements AutoCloseable {
     private final int port;
     private final Map<String, CompletableFuture<Server>> servers = new TreeMap<>();
 
-    /** What answers at an address. A host that was installed again answers as another member. */
+    /** The etcd server that answers at an address. A reinstalled host answers as a different member. */
     private record Server(
             String address,
             String id,
@@ -46,7 +49,7 @@ public final class EtcdGateway implements AutoCloseable {
 
     public Etcd members(Collection<String> addresses) {
         String trouble = "No control-plane host is running, so etcd can't be asked.";
-        // One that was cut off has an old list, so the healthy are asked first.
+        // Healthy members are asked first, because a member that was cut off has an outdated list.
         for (Server server : survey(addresses).stream()
                 .sorted(Comparator.comparing((Server each) -> each.fault() != null)
                         .thenComparing(each -> !each.healthy()))
@@ -66,7 +69,7 @@ public final class EtcdGateway implements AutoCloseable {
         Etcd etcd = members(addresses);
         if (etcd.trouble() != null) throw new ClusterException(etcd.trouble());
         if (etcd.members().stream().noneMatch(member -> member.id().equals(id))) return;
-        // The member itself would stop before it has answered.
+        // Another member is asked, because the member that is removed would stop before it has answered.
         EtcdMember other = etcd.members().stream()
                 .filter(member ->
                         member.healthy() && !member.learner() && !member.id().equals(id))
@@ -83,7 +86,10 @@ public final class EtcdGateway implements AutoCloseable {
         }
     }
 
-    /** Removing the leader would stop all writes until the others have held an election. */
+    /**
+     * Moves the leadership away from the member, if it leads. Removing the leader would stop all writes until the
+     * others have elected a new one.
+     */
     private void handOver(String id, EtcdMember successor) {
         for (Server server : survey(List.of())) {
             if (server.leads() && server.id().equals(id))
@@ -124,7 +130,9 @@ public final class EtcdGateway implements AutoCloseable {
         return List.copyOf(members);
     }
 
-    /** Asks those that have not been asked, side by side, and gives every answer so far. */
+    /**
+     * Probes in parallel the addresses that have not been probed yet, and returns the answers of all addresses so far.
+     */
     private List<Server> survey(Collection<String> addresses) {
         for (String address : addresses) servers.computeIfAbsent(address, this::probe);
         return servers.values().stream().map(Https::await).toList();

@@ -13,11 +13,11 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 
-/** Makes one cluster's changes, a few at a time, each within a deadline. */
+/** Makes the changes in one cluster, a few at a time and each within a deadline. */
 final class ChangeExecutor {
     static final Duration LIMIT = Duration.ofMinutes(5);
 
-    /** Apart, so that components or drains that hang hold up no join. */
+    /** Components and drains have their own threads, so that one that hangs delays no join. */
     private final ExecutorService slow = KubeExecutors.pool(2);
 
     private final ExecutorService quick = KubeExecutors.pool(2);
@@ -35,7 +35,7 @@ final class ChangeExecutor {
                 result.completeExceptionally(KubeExecutors.explain(e));
             }
         });
-        // Unlike a delayed task, this timer goes when the change ends, and keeps no manifests alive.
+        // Unlike a delayed task, this timer is cancelled when the change ends, so it keeps no manifests in memory.
         var unused = result.handle((done, failure) -> true)
                 .completeOnTimeout(false, LIMIT.toSeconds(), TimeUnit.SECONDS)
                 .thenAccept(ended -> {
@@ -47,7 +47,7 @@ final class ChangeExecutor {
         return result;
     }
 
-    /** Blocks. For every change but etcd's. */
+    /** Makes any change except the removal of an etcd member, and blocks until it is done. */
     static void make(KubeApi api, ClusterChange change) {
         try {
             if (change instanceof ClusterChange.PutToken put) BootstrapTokens.put(api, put);

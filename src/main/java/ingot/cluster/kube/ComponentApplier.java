@@ -14,7 +14,7 @@ import java.util.Map;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
-/** One pass over the objects of the components. */
+/** Applies the objects of a cluster's components. An instance serves one pass, since it caches the API's discovery. */
 public final class ComponentApplier {
     private static final Duration ESTABLISHING = Duration.ofSeconds(30);
 
@@ -29,14 +29,20 @@ public final class ComponentApplier {
         each(objects, this::apply);
     }
 
-    /** A Job may be deleted once it has finished, and must not run again for that. */
+    /**
+     * Applies the objects that are missing from the cluster. Jobs are skipped, because a finished Job may be deleted
+     * and must not then run again.
+     */
     void restore(List<Manifest> objects) {
         each(objects, object -> {
             if (!isJob(object) && api.find(path(object)) == null) apply(object);
         });
     }
 
-    /** Goes on after a failure, since a later object may be the operator that defines an earlier one's kind. */
+    /**
+     * Runs the step for each object, and reports failures at the end. A failure doesn't stop the pass, since a later
+     * object may be the operator that defines an earlier object's kind.
+     */
     private void each(List<Manifest> objects, Consumer<Manifest> step) {
         List<ClusterException> failures = new ArrayList<>();
         for (Manifest object : objects.stream()
@@ -70,7 +76,10 @@ public final class ComponentApplier {
         return object.apiVersion().startsWith("batch/") && object.kind().equals("Job");
     }
 
-    /** The server's complaint about a Secret may quote it. One about rights or a missing namespace does not. */
+    /**
+     * Returns the fault without the server's message, which may quote a Secret's values. A message about rights or a
+     * missing namespace quotes none, and is kept.
+     */
     public static RequestFault withoutValues(RequestFault fault) {
         return List.of(0, 401, 403, 404).contains(fault.code()) ? fault : RequestFault.answer(fault.code(), null);
     }
@@ -98,7 +107,7 @@ public final class ComponentApplier {
         if (!isCrd(object)) return;
         if (!established(object, applied) && !soon(() -> established(object, api.get(path))))
             throw failure(object, "it did not become Established");
-        // Discovery follows a moment later, and its users are looked up there.
+        // The new kind appears in discovery a moment later, and objects of that kind are looked up there.
         String defined = applied.at("/spec/names/kind").asText();
         for (JsonNode version : applied.at("/spec/versions")) {
             String apiVersion = applied.at("/spec/group").asText() + "/"

@@ -14,7 +14,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** What is asked of the control-plane hosts themselves: etcd's members, and the certificates that they serve with. */
+/** Polls the control-plane hosts themselves for etcd's members and for the expiry of their serving certificates. */
 final class ControlPlaneWatch {
     private static final Duration ASK_EVERY = Duration.ofSeconds(15);
     private static final Duration CERTIFICATES_EVERY = Duration.ofHours(1);
@@ -28,7 +28,9 @@ final class ControlPlaneWatch {
     private @Nullable Map<String, String> hosts;
     private @Nullable Etcd etcd;
 
-    /** An answer to an earlier question is dropped: it may be from before a change. */
+    /**
+     * Rises whenever etcd is asked again. An answer to an earlier request is dropped, since it may predate a change.
+     */
     private long question;
 
     private record Server(String program, String host, String address) {}
@@ -57,7 +59,7 @@ final class ControlPlaneWatch {
         if (hosts != null) members.now();
     }
 
-    /** Blocks. */
+    /** Removes a member from etcd, and blocks until that is done. */
     void remove(String id) {
         try (EtcdGateway gateway = gateway()) {
             gateway.remove(id, hosts().values());

@@ -9,7 +9,7 @@ import ingot.status.cluster.NodeContents.Pod;
 import java.util.List;
 import java.util.Map;
 
-/** One round of a drain. It never forces: a pod goes only by eviction. */
+/** Runs one round of a drain. Pods are only ever evicted, never deleted by force. */
 record Drainer(KubeApi api) {
     void drain(ClusterChange.Drain drain) {
         if (!KubeNodes.cordon(api, drain.node(), drain.uid())) return;
@@ -19,7 +19,7 @@ record Drainer(KubeApi api) {
                 if (!pod.terminating()) evict(pod);
             } catch (RequestFault e) {
                 if (e.code() == 0) throw e;
-                // The pod is gone, or another of its name has taken its place.
+                // The pod is gone, or another pod of the same name has replaced it.
                 boolean gone = e.code() == 404 || e.code() == 409;
                 if (!gone && first == null) first = whyHeld(pod, e);
             }
@@ -43,7 +43,10 @@ record Drainer(KubeApi api) {
                         Map.of("preconditions", Map.of("uid", pod.uid())))));
     }
 
-    /** A budget answers 429, as does a busy server. Two budgets on one pod answer 500, and name neither. */
+    /**
+     * Explains a refused eviction. The API answers 429 both for a PodDisruptionBudget and when it is busy. If two
+     * budgets cover the pod, it answers 500 and names neither.
+     */
     private String whyHeld(Pod pod, RequestFault refusal) {
         List<String> budgets = refusal.code() == 429 || refusal.code() == 500 ? budgets(pod) : List.of();
         if (budgets.size() > 1)

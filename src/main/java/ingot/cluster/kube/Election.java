@@ -8,14 +8,16 @@ import java.time.InstantSource;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** One candidacy for a Lease. It is won at most once, and once it is lost it stays so. */
+/**
+ * Competes for the Lease that decides which daemon leads. An election is won at most once, and a lost one stays lost.
+ */
 public final class Election implements AutoCloseable {
-    /** Hears of the candidacy, on any thread. */
+    /** Receives the election's events, on any thread. */
     public interface Candidate {
-        /** It may block. */
+        /** Is called when this process becomes the leader. The method may block. */
         void won();
 
-        /** Not after {@link #close}. */
+        /** Is called when the election is lost, but never after {@link #close}. */
         void lost(String why);
 
         void notice(String message);
@@ -27,12 +29,15 @@ public final class Election implements AutoCloseable {
         ENDED
     }
 
-    // Threads of its own, so that a busy daemon still renews in time.
+    // The election has its own threads, so that a busy daemon still renews the Lease in time.
     private final KubeExecutors executors = new KubeExecutors(InstantSource.system(), KubeClusters.Ports.STANDARD);
     private final Candidate candidate;
     private final LeaseObject lease;
     private final Duration duration;
-    /** The rest of the duration is the margin between one leader's end and the next one's start. */
+    /**
+     * The time within which the leader must renew the Lease. The rest of the Lease's duration is the margin between one
+     * leader's end and the next one's start.
+     */
     private final Duration renewWithin;
 
     private volatile State state = State.STANDBY;
@@ -41,7 +46,7 @@ public final class Election implements AutoCloseable {
     private volatile @Nullable String trouble;
     private volatile @Nullable CompletableFuture<?> running;
 
-    /** No other process may have that {@code identity}. */
+    /** Prepares an election. No other process may use the same {@code identity}. */
     public Election(LeaseAccess access, String name, String identity, Duration duration, Candidate candidate) {
         this.candidate = candidate;
         this.duration = duration;
@@ -59,22 +64,22 @@ public final class Election implements AutoCloseable {
                 new LeaderCallbacks(() -> {}, () -> {}, holder -> {}),
                 true,
                 lease.describe());
-        // The elector only hands its client to the lock, which has its own.
+        // The elector needs no client. It would only pass the client on to the lock, which has its own.
         CompletableFuture<?> started = new LeaderElector(null, config, executors.threads).start();
         running = started;
         var unused = started.whenComplete((ended, error) -> lose(unrenewed()));
     }
 
     /**
-     * Whether this process may act at this instant. It reads the monotonic clock itself: after a pause, any thread may run
-     * before the timer that would end the tenure.
+     * Returns whether this process may act as the leader at this instant. The method reads the monotonic clock itself,
+     * because after a pause any thread may run before the timer that would end the leadership.
      */
     public boolean held() {
         if (state == State.LEADER && System.nanoTime() - heldUntil >= 0) lose(unrenewed());
         return state == State.LEADER;
     }
 
-    /** A sentence on who holds the Lease, or on why that is not known. */
+    /** Returns a sentence that says who has the Lease, or why that is not known. */
     public String standing() {
         return standing;
     }
@@ -91,7 +96,9 @@ public final class Election implements AutoCloseable {
         candidate.lost(why);
     }
 
-    /** Releases the Lease if it is held, so that the standby need not wait for it to run out. It blocks. */
+    /**
+     * Releases the Lease if this process has it, so that the standby need not wait for it to expire. The method blocks.
+     */
     @Override
     public void close() {
         synchronized (this) {

@@ -15,7 +15,10 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** An informer for each gate's object. Discovery can't be watched, so a kind that is not served is asked for again. */
+/**
+ * Keeps an informer on the object of each readiness gate. Discovery can't be watched, so a kind that the cluster
+ * doesn't serve is looked up again with back-off.
+ */
 final class GateInformers {
     private static final long MAX_PAUSE_SECONDS = 16;
 
@@ -37,7 +40,10 @@ final class GateInformers {
         this.onChange = onChange;
     }
 
-    /** Blocks, and is called by one thread at a time. */
+    /**
+     * Starts and stops informers to match the wanted gates. The method blocks, and only one thread may call it at a
+     * time.
+     */
     void tend(List<ReadyWhen> wanted) {
         for (ReadyWhen gate : List.copyOf(states.keySet())) {
             if (!wanted.contains(gate) && states.remove(gate) instanceof Watched old)
@@ -60,7 +66,7 @@ final class GateInformers {
         if (stopped) stop();
     }
 
-    /** Components were applied, and may have brought new kinds: what was said of those no longer holds. */
+    /** Forgets the failed lookups, because the components that were just applied may have brought new kinds. */
     void lookAgain() {
         states.values().removeIf(Unwatched.class::isInstance);
     }
@@ -84,7 +90,7 @@ final class GateInformers {
         return new Unwatched(subject, System.nanoTime(), pause);
     }
 
-    /** Absent until it has been looked up. */
+    /** Returns what is known about the gate's object, or null until it has been looked up. */
     @Nullable
     Subject subject(ReadyWhen gate) {
         State state = states.get(gate);

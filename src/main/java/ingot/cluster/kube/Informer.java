@@ -8,16 +8,19 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 
-/** A fabric8 informer. It watches again, or lists again after a 410, by itself; if that takes long it is {@link #lost}. */
+/**
+ * Wraps a fabric8 informer. The informer restarts a broken watch by itself, and lists again after a 410. If that takes
+ * too long, the informer counts as {@link #lost}.
+ */
 final class Informer<T> {
     private static final Duration GRACE = Duration.ofSeconds(3);
 
     private final SharedIndexInformer<T> informer;
     private long lastWatching;
 
-    /** Blocks until it has listed and is watching. */
+    /** Starts the informer, and blocks until it has listed the objects and is watching them. */
     Informer(Informable<T> source, Runnable onChange) {
-        // With a limit the list is a consistent read. Without, a lagging API server may answer from its cache.
+        // With a limit, the list is a consistent read. Without one, a lagging API server may answer from its cache.
         informer = source.withLimit(500L).runnableInformer(0);
         informer.exceptionHandler((started, failure) -> false);
         informer.addEventHandler(new ResourceEventHandler<T>() {
@@ -53,7 +56,10 @@ final class Informer<T> {
         return informer.isRunning() && informer.isWatching();
     }
 
-    /** To be asked regularly, by one thread at a time. */
+    /**
+     * Returns whether the watch has been down for longer than {@link #GRACE}. Call this regularly, from one thread at a
+     * time.
+     */
     boolean lost() {
         if (watching()) lastWatching = System.nanoTime();
         return System.nanoTime() - lastWatching > GRACE.toNanos();

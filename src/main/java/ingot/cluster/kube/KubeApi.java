@@ -19,17 +19,17 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Single requests to an API server. They block, and a failure is a {@link RequestFault}. They bypass fabric8's models, which would
- * rewrite a manifest on its way and have no place for a delete's preconditions.
+ * Sends single requests to an API server. The methods block, and throw a {@link RequestFault} on failure. They bypass
+ * fabric8's models, which would rewrite a manifest on its way and have no place for a delete's preconditions.
  */
 public record KubeApi(Https https, String endpoint) {
-    /** Longer than the 30 s that an admission webhook may take. */
+    /** This limit is longer than the 30 s that an admission webhook may take. */
     private static final Duration LIMIT = Duration.ofSeconds(35);
 
     private static final Duration BRIEF = Duration.ofSeconds(8);
     private static final int CONFLICT_TRIES = 8;
 
-    /** Where the objects of one kind are. */
+    /** A kind of object, with what is needed to build the API paths of its objects. */
     public record Kind(String apiVersion, String kind, String plural, boolean namespaced) {
         public String path(@Nullable String namespace, String name) {
             String scope = namespaced ? "/namespaces/" + escape(orDefault(namespace)) : "";
@@ -62,7 +62,7 @@ public record KubeApi(Https https, String endpoint) {
                 .collect(joining("/", apiVersion.contains("/") ? "/apis/" : "/api/", ""));
     }
 
-    /** The kinds that are served in that group and version, by name. */
+    /** Returns the kinds that the cluster serves in this group and version, by name. */
     Map<String, Kind> discover(String apiVersion) {
         Map<String, Kind> kinds = new HashMap<>();
         JsonNode served = find(root(apiVersion));
@@ -86,7 +86,10 @@ public record KubeApi(Https https, String endpoint) {
         return Https.await(https.send("GET", url(path), null, BRIEF));
     }
 
-    /** All objects of a list, fetched in pages so that no single answer of a large cluster takes too long. */
+    /**
+     * Returns all objects of a list. They are fetched in pages, so that no single answer from a large cluster takes too
+     * long.
+     */
     List<JsonNode> items(String path) {
         List<JsonNode> items = new ArrayList<>();
         String next = "";
@@ -111,12 +114,12 @@ public record KubeApi(Https https, String endpoint) {
         return Https.await(https.send(method, url(path), body, LIMIT));
     }
 
-    /** Server-side, taking over any field that another manager holds. */
+    /** Applies the object on the server's side, taking over any field that another manager owns. */
     public JsonNode apply(String path, String json) {
         return send("PATCH", path + "?fieldManager=ingot&force=true", new Body("application/apply-patch+yaml", json));
     }
 
-    /** With a UID, another object of that name is left alone. */
+    /** Deletes the object if it exists. If a UID is given, another object of the same name is left alone. */
     public void delete(String path, @Nullable String uid) {
         try {
             send("DELETE", path, Body.json(uid == null ? Map.of() : Map.of("preconditions", Map.of("uid", uid))));
@@ -126,9 +129,10 @@ public record KubeApi(Https https, String endpoint) {
     }
 
     /**
-     * Reads the object with that UID and has it changed, again if someone else was quicker.
+     * Reads the object with this UID and passes it to {@code change}, which sends the edit. Both steps are repeated if
+     * someone else changed the object in between.
      *
-     * @return false if it is gone
+     * @return false if the object is gone
      */
     public boolean edit(String path, String uid, Consumer<JsonNode> change) {
         for (int tries = 1; ; tries++) {

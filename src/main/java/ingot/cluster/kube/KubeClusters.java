@@ -12,13 +12,13 @@ import java.util.Set;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** Real clusters. It starts no thread until it is used. */
+/** Implements {@link Clusters} for real clusters. No thread is started until the first use. */
 public final class KubeClusters implements Clusters, AutoCloseable {
     private final Key key;
     private final KubeExecutors executors;
     private final Set<KubeLink> links = ConcurrentHashMap.newKeySet();
 
-    /** Where the API server and etcd listen on a control-plane host. */
+    /** The ports on which the API server and etcd listen on a control-plane host. */
     public record Ports(int api, int etcd) {
         public static final Ports STANDARD = new Ports(6443, 2379);
     }
@@ -50,7 +50,7 @@ public final class KubeClusters implements Clusters, AutoCloseable {
         return link;
     }
 
-    /** Closes every link too. */
+    /** Closes every link, and then the event loop that they share. */
     @Override
     public void close() {
         links.forEach(KubeLink::close);

@@ -19,12 +19,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** The kubelets' certificate signing requests. */
+/** Reads and approves the kubelets' certificate signing requests. */
 final class KubeCsrs {
     private static final String CLIENT = "kubernetes.io/kube-apiserver-client-kubelet";
     private static final String SERVING = "kubernetes.io/kubelet-serving";
 
-    /** By UID: a request's spec never changes, and checking its signature is slow. */
+    /**
+     * The parsed requests by UID. They are cached because a request's spec never changes and checking its signature is
+     * slow.
+     */
     private Map<String, SigningRequest> parsed = Map.of();
 
     synchronized List<Csr> read(List<CertificateSigningRequest> all) {

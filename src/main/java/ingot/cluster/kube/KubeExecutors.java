@@ -21,7 +21,7 @@ import java.util.logging.Level;
 import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
-/** What all links share: the clock, one event loop, and threads that end when they are idle. */
+/** The resources that all cluster links share: the clock, one event loop, and threads that end when they are idle. */
 final class KubeExecutors {
     private static final Logger LOG = Logger.getLogger(KubeExecutors.class.getName());
     private static final ThreadFactory THREADS = task -> {
@@ -30,10 +30,10 @@ final class KubeExecutors {
         return thread;
     };
 
-    /** For work that blocks. */
+    /** Runs the work that blocks. */
     final Executor threads = Executors.newCachedThreadPool(THREADS);
 
-    /** For the informers' events. */
+    /** Delivers the informers' events. */
     final Executor events = pool(1);
 
     final KubeClusters.Ports ports;
@@ -73,7 +73,10 @@ final class KubeExecutors {
         return result;
     }
 
-    /** Anything but a {@link ClusterException} is a bug. Its message may quote a secret, and stays out of sight. */
+    /**
+     * Turns a failure into one that the operator may see. Anything but a {@link ClusterException} is a bug, and its
+     * message is left out because it may quote a secret.
+     */
     static ClusterException explain(RuntimeException failure) {
         if (failure instanceof ClusterException known) return known;
         LOG.log(Level.FINE, "A call to a cluster failed unexpectedly", failure);
@@ -88,7 +91,8 @@ final class KubeExecutors {
                     .setEventLoopPoolSize(1)
                     .setUseDaemonThread(true)
                     .setMaxEventLoopExecuteTime(TimeUnit.MINUTES.toNanos(1))
-                    // An endpoint's name is often added, or moved, while ingot waits for it.
+                    // DNS answers are cached only briefly, because an endpoint's name is often added or moved while
+                    // ingot waits for it.
                     .setAddressResolverOptions(new AddressResolverOptions()
                             .setCacheMaxTimeToLive(30)
                             .setHostsRefreshPeriod(1000))

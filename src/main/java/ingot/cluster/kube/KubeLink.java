@@ -22,7 +22,10 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps a session with one cluster, and the view of it. Nothing that blocks is done under its lock. */
+/**
+ * Keeps a session open with one cluster, and publishes a view of that cluster. Nothing that blocks runs under the
+ * link's lock.
+ */
 final class KubeLink implements ClusterLink {
     private static final Duration TICK = Duration.ofSeconds(1);
 
@@ -44,7 +47,7 @@ final class KubeLink implements ClusterLink {
     private volatile boolean closed;
     private @Nullable Map<String, String> controlPlane;
 
-    /** Shared, and made late: it loads every class of fabric8's model. */
+    /** Creates the shared serializer at its first use, because that loads every class of fabric8's model. */
     private static final class Models {
         static final KubernetesSerialization ALL = new KubernetesSerialization();
     }
@@ -89,7 +92,7 @@ final class KubeLink implements ClusterLink {
         try {
             if (current != null && current.check(executors.now())) return;
             var next = new KubeSession(executors, known, Models.ALL, this::publishSoon);
-            // So that a renewal goes unseen.
+            // The new session looks up the gates before it takes over, so that the switch doesn't show in the view.
             if (current != null) next.gates.tend(gates);
             replace(next, null);
         } catch (RuntimeException e) {
@@ -116,7 +119,9 @@ final class KubeLink implements ClusterLink {
         if (current != null) current.gates.tend(gates);
     }
 
-    /** Events come in bursts, and one new view serves them all. */
+    /**
+     * Schedules a new view unless one is already scheduled. Events come in bursts, and one view serves a whole burst.
+     */
     private void publishSoon() {
         if (stale.getAndSet(true)) return;
         executors.events.execute(() -> {

@@ -16,9 +16,9 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A cluster's credentials, read and checked. */
+/** A cluster's credentials, once they have been read and checked. */
 sealed interface KubeLogin {
-    /** Of the certificates that ingot makes for itself. */
+    /** How long the client certificates last that ingot makes for itself. */
     Duration VALIDITY = Duration.ofHours(24);
 
     static KubeLogin read(ClusterAccess access, Key key) {
@@ -43,7 +43,7 @@ sealed interface KubeLogin {
 
     String kubeconfig(String cluster, Instant now, Duration validity);
 
-    /** ingot has the authorities, and makes its own certificates. */
+    /** The login to a cluster whose certificate authorities ingot has, so that ingot makes its own certificates. */
     record Owner(String endpoint, Pki pki) implements KubeLogin {
         @Override
         public Tls api(Instant now) {
@@ -79,7 +79,7 @@ sealed interface KubeLogin {
         }
     }
 
-    /** ingot was given a kubeconfig. */
+    /** The login to an external cluster, for which ingot was given a kubeconfig. */
     record Guest(Kubeconfig config) implements KubeLogin {
         @Override
         public String endpoint() {
@@ -104,7 +104,7 @@ sealed interface KubeLogin {
         @Override
         public Map<String, Instant> expiries() {
             Map<String, Instant> expiries = new HashMap<>();
-            // A bundle holds the old authority beside the new while it is being replaced.
+            // The latest expiry counts, because a bundle contains both the old and the new authority during a rotation.
             expiries.put(
                     "the cluster's authority",
                     Collections.max(config.authorities().stream()

@@ -23,12 +23,18 @@ import java.util.function.BiConsumer;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Nodes. Two annotations say what is ingot's doing, so that it never undoes someone else's. */
+/**
+ * Reads and changes Nodes. Two annotations record which labels, taints and cordons are ingot's, so that ingot never
+ * undoes someone else's.
+ */
 final class KubeNodes {
     private static final String MARKS = "ingot/marks";
     private static final String CORDONED = "ingot/cordoned";
 
-    /** As in "pleg was last seen active 3m5.2s ago", which would make a commit every few seconds. */
+    /**
+     * Matches an age in a message such as "pleg was last seen active 3m5.2s ago". Left in the status, the age would
+     * cause a commit every few seconds.
+     */
     private static final Pattern AGE = Pattern.compile("\\b\\d[\\d.hm]{0,40}s ago");
 
     private KubeNodes() {}
@@ -68,7 +74,7 @@ final class KubeNodes {
             items(before[0]).forEach(label -> labels.putNull(label.replaceFirst("=.*", "")));
             member.labels().forEach(labels::put);
 
-            // A taint is known by its key and its effect.
+            // A taint is identified by its key and its effect.
             Set<String> dropped = new HashSet<>();
             items(before[1]).forEach(taint -> dropped.add(taint.replaceFirst("=[^:]*", "")));
             Map<String, Member.Taint> missing = new LinkedHashMap<>();
@@ -90,7 +96,9 @@ final class KubeNodes {
         return Stream.of(list.split(",", -1)).filter(item -> !item.isEmpty());
     }
 
-    /** False if the Node is gone. Someone else's cordon stays theirs. */
+    /**
+     * Cordons the Node, and returns false if it is gone. A cordon that someone else has set is not marked as ingot's.
+     */
     static boolean cordon(KubeApi api, String name, String uid) {
         return patch(api, name, uid, (node, patch) -> {
             if (node.at("/spec/unschedulable").asBoolean()) return;
@@ -111,7 +119,10 @@ final class KubeNodes {
         api.delete(path(name), uid);
     }
 
-    /** {@code fill} gets the Node, and an empty merge patch. */
+    /**
+     * Patches the Node, and returns false if it is gone. {@code fill} is given the Node and an empty merge patch to
+     * fill in.
+     */
     private static boolean patch(KubeApi api, String name, String uid, BiConsumer<JsonNode, ObjectNode> fill) {
         return api.edit(path(name), uid, node -> {
             ObjectNode patch = Https.JSON.createObjectNode();

@@ -20,8 +20,8 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
- * The connections and informers of one unbroken spell with an API server. After any trouble it is thrown away whole, so no
- * dead connection is used again and everything is listed afresh.
+ * The connections and informers of one uninterrupted session with an API server. After any trouble the whole session is
+ * discarded, so that no dead connection is reused and everything is listed afresh.
  */
 final class KubeSession {
     private static final Duration READY_EVERY = Duration.ofSeconds(5);
@@ -38,7 +38,7 @@ final class KubeSession {
     private final KubeCsrs parser = new KubeCsrs();
     private long lastReady = System.nanoTime();
 
-    /** Blocks until everything has been listed. A failure is a {@link RequestFault}. */
+    /** Opens a session, and blocks until everything has been listed. A failure is a {@link RequestFault}. */
     KubeSession(KubeExecutors executors, KubeLogin login, KubernetesSerialization models, Runnable onChange) {
         opened = executors.now();
         HttpClient.Builder http =
@@ -90,13 +90,14 @@ final class KubeSession {
     }
 
     /**
-     * Throws a {@link RequestFault} if the server is gone.
+     * Checks the session, and throws a {@link RequestFault} if the server is gone.
      *
-     * @return false if a new session should take over: a watch can't be taken up again, or the certificate is half spent
+     * @return false if a new session should take over, because a watch can't be resumed or half of the client
+     *     certificate's life has passed
      */
     boolean check(Instant now) {
         if (silent.get()) throw RequestFault.silent();
-        // Watches stay open when the server loses etcd, or no longer accepts the credentials.
+        // Open watches prove little: they stay open when the server loses etcd or no longer accepts the credentials.
         if (System.nanoTime() - lastReady > READY_EVERY.toNanos()
                 || !informers().stream().allMatch(Informer::watching)) askReady();
         return informers().stream().noneMatch(Informer::lost)
@@ -108,7 +109,7 @@ final class KubeSession {
             api.get("/readyz");
         } catch (RequestFault e) {
             if (e.code() == 500) throw RequestFault.unreachable("says that it is not ready");
-            // A server that is busy, or keeps this path to itself, has still answered.
+            // A server that is busy, or that hides this path, has still answered.
             if (e.code() != 403 && e.code() != 404 && e.code() != 429) throw e;
         }
         lastReady = System.nanoTime();
@@ -130,7 +131,7 @@ final class KubeSession {
         return BootstrapTokens.read(tokens.list());
     }
 
-    /** Requests that are under way go on. */
+    /** Stops the informers, and lets the requests that are under way finish. */
     void stopWatching() {
         informers().forEach(Informer::stop);
         gates.stop();

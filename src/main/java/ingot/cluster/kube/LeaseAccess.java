@@ -15,7 +15,10 @@ import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The way to the cluster that keeps the Lease: a kubeconfig that was named, or the pod's own account, and no other. */
+/**
+ * Finds the credentials for the cluster that keeps the Lease. They come from the kubeconfig that the operator named or
+ * from the pod's service account, and from nowhere else.
+ */
 public final class LeaseAccess {
     public static final Path POD_ACCOUNT = Path.of("/var/run/secrets/kubernetes.io/serviceaccount");
     private static final int MAX_FILE_BYTES = 1 << 20;
@@ -35,11 +38,11 @@ public final class LeaseAccess {
         this.source = source;
     }
 
-    /** Touches no network. A failure is a {@link ClusterException}. */
+    /** Reads and checks the credentials without using the network. A failure is a {@link ClusterException}. */
     public static LeaseAccess of(
             @Nullable Path kubeconfig, @Nullable String namespace, Map<String, String> environment, Path account) {
         Supplier<Credentials> source = kubeconfig == null ? () -> ofPod(environment, account) : () -> in(kubeconfig);
-        // A mistake is told now, and not at the first request.
+        // Reading the credentials now reports a mistake at start-up, and not at the first request.
         var unused = source.get();
         Path own = account.resolve("namespace");
         if (namespace == null && !Files.exists(own))
@@ -47,7 +50,7 @@ public final class LeaseAccess {
         return new LeaseAccess(namespace == null ? read(own).strip() : namespace, source);
     }
 
-    /** Read afresh, since the kubelet replaces a pod's token every hour. */
+    /** Reads the credentials again, since the kubelet replaces a pod's token every hour. */
     Credentials credentials() {
         return source.get();
     }

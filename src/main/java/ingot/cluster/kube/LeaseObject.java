@@ -16,19 +16,22 @@ import java.time.format.DateTimeFormatter;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The Lease, as fabric8's elector reads and writes it, one call at a time.
+ * Reads and writes the Lease for fabric8's elector, which makes one call at a time.
  *
- * <p>fabric8's own lock compares the holder's wall clock with ours, and fails on a Lease that a manifest made empty. Here
- * a Lease is as old as the time for which this process has seen it unchanged.
+ * <p>fabric8's own lock compares the holder's wall clock with this machine's, and fails on an empty Lease such as a
+ * manifest creates. This lock takes as a Lease's age the time for which this process has seen it unchanged.
  */
 final class LeaseObject implements Lock {
     private static final DateTimeFormatter MICRO_TIME = DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSSSSX");
 
     interface Observer {
-        /** The holder is empty if there is none. */
+        /** Is called after the Lease was read. {@code holder} is empty if the Lease has none. */
         void read(String holder);
 
-        /** The write that made or kept the Lease ours was sent at that {@link System#nanoTime}. */
+        /**
+         * Is called after this process took or renewed the Lease, with the {@link System#nanoTime} of sending the
+         * write.
+         */
         void renewed(long sentAt);
 
         void failed(String why);
@@ -67,7 +70,8 @@ final class LeaseObject implements Lock {
             if (!found.path("spec").equals(last.path("spec"))) unchangedSince = System.nanoTime();
             last = found;
         } else if (holder().isEmpty() || holder().equals(identity) || age().compareTo(duration()) >= 0) {
-            // The holder of a deleted Lease is still at work, so only it may make another before its time is up.
+            // The Lease may be created anew. Otherwise a deleted Lease is treated as if it were still there, because
+            // its holder goes on working until its time is up.
             return null;
         }
         observer.read(holder());
@@ -100,7 +104,9 @@ final class LeaseObject implements Lock {
         write("POST", "", lease, record);
     }
 
-    /** It carries the version that was read, so of two that try only one succeeds. */
+    /**
+     * Updates the Lease. The request carries the version that was read, so only one of two competing updates succeeds.
+     */
     @Override
     public void update(KubernetesClient unused, LeaderElectionRecord record) {
         write("PUT", "/" + name, last.deepCopy(), record);
@@ -118,7 +124,10 @@ final class LeaseObject implements Lock {
         if (identity.equals(record.getHolderIdentity())) observer.renewed(sentAt);
     }
 
-    /** Absent if there is no Lease to read. The elector tries again after a {@link KubernetesClientException} alone. */
+    /**
+     * Returns the Lease from the server's answer, or null if there is no Lease to read. Every failure becomes a
+     * {@link KubernetesClientException}, since the elector tries again after no other.
+     */
     private @Nullable JsonNode send(String method, String path, Https.@Nullable Body body) {
         String why;
         try {
@@ -131,7 +140,7 @@ final class LeaseObject implements Lock {
         } catch (RequestFault fault) {
             if (fault.code() == 404 && body == null) return null;
             if (fault.code() == 409) throw new KubernetesClientException("Another was quicker.");
-            // A connection that has gone silent is not used again.
+            // Forgetting the credentials forces a new connection, so that one that has gone silent is not used again.
             if (fault.code() == 0) credentials = null;
             why = fault.sentence("The API server");
         } catch (RuntimeException e) {

@@ -11,10 +11,11 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the pods that run on a Node, and the volumes that keep their data there. It changes nothing. */
+/** Finds the pods that run on a Node, and the volumes that keep their data there. The lister changes nothing. */
 record NodeLister(KubeApi api) {
     NodeContents list(String name, boolean volumes) {
-        // The Node is read first, so that the list holds every pod that was there at a cordon which it shows.
+        // The Node is read before the pods. If the Node is cordoned, the list then has every pod that was there at the
+        // cordon.
         JsonNode found = api.find(KubeNodes.path(name));
         JsonNode node = found != null ? found : gone(name);
         List<JsonNode> pods = api.items("/api/v1/pods?fieldSelector=" + KubeApi.escape("spec.nodeName=" + name));
@@ -28,7 +29,10 @@ record NodeLister(KubeApi api) {
                 node.at("/status/volumesAttached").size());
     }
 
-    /** A volume outlives its Node, and is still tied to the host by this label. */
+    /**
+     * Returns a stand-in for a deleted Node. A volume outlives its Node, and the hostname label still ties it to the
+     * host.
+     */
     private static JsonNode gone(String name) {
         var node = Https.JSON.createObjectNode();
         node.putObject("metadata").put("name", name).putObject("labels").put("kubernetes.io/hostname", name);
@@ -62,7 +66,7 @@ record NodeLister(KubeApi api) {
             if (!owner.path("controller").asBoolean()) continue;
             String kind = owner.path("kind").asText();
             String name = owner.path("name").asText();
-            // A Deployment names each of its ReplicaSets after itself and this label.
+            // A Deployment names each of its ReplicaSets with its own name and the value of this label.
             String hash = "-" + metadata.at("/labels/pod-template-hash").asText();
             return kind.equals("ReplicaSet") && name.endsWith(hash)
                     ? new Controller("Deployment", name.substring(0, name.length() - hash.length()))
@@ -91,7 +95,10 @@ record NodeLister(KubeApi api) {
                 .toList();
     }
 
-    /** A driver's volume that other Nodes can reach too, as in a zone, is kept somewhere else. */
+    /**
+     * Returns whether the volume's data is on this Node. If other Nodes can reach a driver's volume too, as within a
+     * zone, the data is stored elsewhere.
+     */
     private static boolean livesOn(JsonNode node, JsonNode volume, List<JsonNode> others, Set<String> mounted) {
         if (isFolder(volume))
             return volume.has("nodeAffinity") ? selects(volume, node) : mounted.contains(claim(volume));

@@ -2,7 +2,7 @@ package ingot.cluster.kube;
 
 import java.time.Duration;
 
-/** Runs a task that may block again and again, never twice at once, and holds no thread in between. */
+/** Runs a blocking task repeatedly, with a pause between runs. Runs never overlap, and the pause occupies no thread. */
 final class Repeater {
     private final KubeExecutors executors;
     private final Duration pause;
@@ -18,7 +18,7 @@ final class Repeater {
         this.task = task;
     }
 
-    /** Starts it, or cuts its pause short. A run that is under way is followed by another. */
+    /** Runs the task now, cutting any pause short. If a run is under way, another follows it at once. */
     synchronized void now() {
         if (stopped) return;
         wanted = running;

@@ -3,7 +3,7 @@ package ingot.cluster.kube;
 import com.fasterxml.jackson.databind.JsonNode;
 import ingot.cluster.wire.Https;
 
-/** Kubernetes' selectors, for the questions that its API can't be asked. */
+/** Evaluates label selectors and node affinities, for the questions that the Kubernetes API can't be asked. */
 final class Selectors {
     private Selectors() {}
 
@@ -15,7 +15,7 @@ final class Selectors {
                 && hold(selector.path("matchExpressions"), labels);
     }
 
-    /** One term of a node affinity. An empty one selects no Node. */
+    /** Returns whether one term of a node affinity selects the Node. An empty term selects no Node. */
     static boolean selectsNode(JsonNode term, JsonNode node) {
         JsonNode fields = Https.JSON.createObjectNode().set("metadata.name", node.at("/metadata/name"));
         return !term.isEmpty()

@@ -1,4 +1,4 @@
-/** Watches a cluster and makes changes there, through its API server. The Lease for several daemons is here too. */
+/** Watches and changes a cluster through its API server. The election of a leader among several daemons is here too. */
 @MayUse({"cluster..", "fleet", "secrets", "status.."})
 package ingot.cluster.kube;
 

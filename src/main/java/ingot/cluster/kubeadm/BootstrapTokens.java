@@ -21,7 +21,7 @@ import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Bootstrap tokens, and the rights of their group. */
+/** Reads, creates and deletes ingot's bootstrap tokens, and grants their group the rights that a join needs. */
 public final class BootstrapTokens {
     public static final Map<String, String> LABELS = Map.of("app.kubernetes.io/managed-by", "ingot");
     public static final String TYPE = "bootstrap.kubernetes.io/token";
@@ -40,7 +40,10 @@ public final class BootstrapTokens {
         return Map.copyOf(tokens);
     }
 
-    /** One that was edited out of shape counts as expired, and so is written again or deleted. */
+    /**
+     * Returns when the token expires. A token with a malformed expiry counts as expired, so it is written again or
+     * deleted.
+     */
     private static Instant expiry(Secret secret) {
         try {
             String encoded = secret.getData().getOrDefault("expiration", "");
@@ -91,7 +94,10 @@ public final class BootstrapTokens {
         return "/api/v1/namespaces/kube-system/secrets/" + KubeApi.escape(PREFIX + id);
     }
 
-    /** The question that the controller manager's approver asks. */
+    /**
+     * Returns whether the cluster would approve this token's certificate requests by itself. The controller manager's
+     * approver asks the API the same question.
+     */
     private static boolean approvedUnseen(KubeApi api, String id) {
         Map<String, Object> spec = Map.of(
                 "user", "system:bootstrap:" + id,
@@ -107,7 +113,9 @@ public final class BootstrapTokens {
                 .asBoolean(true);
     }
 
-    /** What kubeadm grants the group of its own tokens, but for the approval of their requests. */
+    /**
+     * Grants ingot's tokens the rights that kubeadm grants its own, except the automatic approval of their requests.
+     */
     private static void allowJoins(KubeApi api) {
         bind(api, null, "ingot:kubelet-bootstrap", "system:node-bootstrapper");
         grant(api, null, Map.of("apiGroups", List.of(""), "verbs", List.of("get"), "resources", List.of("nodes")));

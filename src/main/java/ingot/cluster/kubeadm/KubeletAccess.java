@@ -5,8 +5,9 @@ import ingot.cluster.wire.Https;
 import java.util.Map;
 
 /**
- * Lets the API servers reach the kubelets, for {@code kubectl logs} and {@code exec}. From 1.33.12, 1.34.8, 1.35.5 and 1.36.1,
- * kubeadm leaves the administrators' group out of their certificate, and makes this binding only in an init or an upgrade.
+ * Lets the API servers reach the kubelets, for {@code kubectl logs} and {@code exec}. From 1.33.12, 1.34.8, 1.35.5 and
+ * 1.36.1 on, kubeadm leaves the administrators' group out of the API servers' client certificate. kubeadm creates the
+ * binding that makes up for this only in an init or an upgrade.
  */
 public final class KubeletAccess {
     private static final String RBAC = "rbac.authorization.k8s.io";

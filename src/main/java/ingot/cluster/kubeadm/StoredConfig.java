@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The ClusterConfiguration that kubeadm keeps in the cluster. */
+/** Edits the ClusterConfiguration that kubeadm keeps in the cluster. */
 public final class StoredConfig {
     private static final String PATH = "/api/v1/namespaces/kube-system/configmaps/kubeadm-config";
     private static final String KEY = "ClusterConfiguration";
@@ -20,7 +20,10 @@ public final class StoredConfig {
 
     private StoredConfig() {}
 
-    /** As little changes as can, so that whatever else people have put there stays as they wrote it. */
+    /**
+     * Sets the Kubernetes version. The text is changed as little as possible, so that whatever else people have put
+     * there stays as they wrote it.
+     */
     public static void setVersion(KubeApi api, String version) {
         JsonNode found = api.find(PATH);
         if (found == null) return;
@@ -43,8 +46,9 @@ public final class StoredConfig {
     }
 
     /**
-     * With this gate, a new control-plane kubelet talks to its own API server, and never to an older one. Version 1.33 has it on by
-     * default, and 1.36 refuses its name.
+     * Adds the feature gate ControlPlaneKubeletLocalMode for 1.31 and 1.32, and removes it for later versions. With the
+     * gate, a new control-plane kubelet talks to its own API server and never to an older one. Version 1.33 has the
+     * gate on by default, and 1.36 refuses its name.
      */
     private static String withLocalKubelet(String config, String version) {
         if (!version.matches("1\\.3[12]\\..*"))

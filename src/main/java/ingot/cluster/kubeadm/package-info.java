@@ -1,6 +1,6 @@
 /**
- * The objects in a cluster that kubeadm relies on: bootstrap tokens, its stored configuration, and the right to reach
- * kubelets.
+ * Manages the objects in a cluster that kubeadm relies on: bootstrap tokens, kubeadm's stored configuration, and the
+ * API servers' right to reach the kubelets.
  */
 @MayUse({"cluster", "cluster.kube", "cluster.wire", "status.."})
 package ingot.cluster.kubeadm;

@@ -32,7 +32,9 @@ import org.bouncycastle.cert.jcajce.JcaX509v3CertificateBuilder;
 import org.bouncycastle.operator.OperatorCreationException;
 import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
 
-/** A certificate authority. All that it makes is backdated an hour, for hosts whose clocks are behind. */
+/**
+ * A certificate authority. Every certificate that it makes is backdated by an hour, for hosts whose clocks are behind.
+ */
 public record Authority(CertifiedKey identity) {
     private static final Duration BACKDATED = Duration.ofHours(1);
     private static final Duration LIFE = Duration.ofDays(3650);
@@ -62,7 +64,7 @@ public record Authority(CertifiedKey identity) {
         }
     }
 
-    /** A client certificate with a new key. */
+    /** Issues a client certificate with a new key. */
     public CertifiedKey client(String user, List<String> groups, Instant now, Duration validity) {
         KeyPair pair = Keys.p256();
         var subject = new X500NameBuilder();
@@ -76,7 +78,8 @@ public record Authority(CertifiedKey identity) {
                     .addExtension(Extension.keyUsage, true, new KeyUsage(KeyUsage.digitalSignature))
                     .addExtension(
                             Extension.extendedKeyUsage, false, new ExtendedKeyUsage(KeyPurposeId.id_kp_clientAuth));
-            // Copied, not computed: Go has changed how it derives them.
+            // The issuer's key identifier is copied and not computed, because Go has changed how it derives
+            // identifiers.
             SubjectKeyIdentifier id = SubjectKeyIdentifier.fromExtensions(issuer.getExtensions());
             if (id != null)
                 draft.addExtension(

@@ -6,9 +6,12 @@ import java.security.cert.X509Certificate;
 import java.time.Instant;
 import java.util.List;
 
-/** A certificate, any that follow it in its file, and its key. */
+/** A private key with its certificate, and with any further certificates from the same file. */
 public record CertifiedKey(List<X509Certificate> chain, PrivateKey key) {
-    /** The names say where each text is from, such as "the file pki/ca.key". */
+    /**
+     * Reads a certificate and its key, and checks that they match. The two names say in error messages where each text
+     * came from, such as "the file pki/ca.key".
+     */
     public static CertifiedKey read(String certificate, String certificateName, String key, String keyName) {
         var identity = new CertifiedKey(
                 Pem.certificates(certificate, capital(certificateName)), Pem.privateKey(key, capital(keyName)));

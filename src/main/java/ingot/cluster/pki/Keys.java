@@ -7,11 +7,11 @@ import java.security.PrivateKey;
 import java.security.PublicKey;
 import java.security.Signature;
 
-/** Key pairs. */
+/** Generates key pairs, and checks whether two keys form a pair. */
 public final class Keys {
     private Keys() {}
 
-    /** For authorities, as kubeadm makes them by default. */
+    /** Returns an RSA key pair, which is what kubeadm makes for a certificate authority by default. */
     static KeyPair rsa() {
         return generate("RSA", 2048);
     }

@@ -15,9 +15,10 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The current context of a kubeconfig that holds all it needs: ingot runs no program and opens no file that one names.
+ * The current context of a kubeconfig. The kubeconfig must be self-contained, since ingot runs no program and opens no
+ * file that a kubeconfig names.
  *
- * @param endpoint HOST:PORT
+ * @param endpoint the API server's HOST:PORT
  */
 public record Kubeconfig(
         String text,
@@ -30,7 +31,10 @@ public record Kubeconfig(
             + " kubectl config view --raw --minify --flatten";
     private static final String LOGIN = "ingot runs no login helper, and takes only a client certificate or a token";
 
-    /** From a Secret's only file, or the one with a usual name. A failure is a {@link ClusterException}. */
+    /**
+     * Reads the kubeconfig from a Secret's only file, or else from the file with one of the usual names. A failure is a
+     * {@link ClusterException}.
+     */
     public static Kubeconfig read(String secret, Map<String, String> files) {
         String name = files.size() == 1
                 ? files.keySet().iterator().next()
@@ -40,12 +44,12 @@ public record Kubeconfig(
         return parse("the kubeconfig in the secret " + secret, text);
     }
 
-    /** {@code what} names it in the message of a {@link ClusterException}. */
+    /** Parses a kubeconfig. {@code what} names the text in the message of a {@link ClusterException}. */
     public static Kubeconfig parse(String what, String text) {
         return new Reader(what).read(text);
     }
 
-    /** The authorities as one PEM file. */
+    /** Returns the certificate authorities as one PEM file. */
     public String caFile() {
         return bundle(authorities);
     }
@@ -129,7 +133,7 @@ public record Kubeconfig(
                         && uri.getPath().matches("/?"))
                     return uri.getHost() + ":" + (uri.getPort() < 0 ? 443 : uri.getPort());
             } catch (URISyntaxException e) {
-                // Said below.
+                // The message below covers this case too.
             }
             throw flaw("has a server that is not of the form https://HOST:PORT");
         }

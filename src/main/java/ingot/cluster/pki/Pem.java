@@ -23,16 +23,22 @@ import org.bouncycastle.openssl.PEMParser;
 import org.bouncycastle.openssl.jcajce.JcaPEMKeyConverter;
 import org.bouncycastle.pkcs.PKCS8EncryptedPrivateKeyInfo;
 
-/** PEM text. A reader's {@code what} begins the sentence of its failure, such as "The file pki/ca.crt". */
+/**
+ * Reads and writes PEM text. The parameter {@code what} names the text at the start of an error message, as in "The
+ * file pki/ca.crt".
+ */
 public final class Pem {
     private Pem() {}
 
-    /** Without what editors add. Go's reader, and so kubeadm, passes over a block behind a byte order mark. */
+    /**
+     * Returns the text without the byte order mark and white space that editors add. Go's PEM reader, and so kubeadm,
+     * skips a block that follows a byte order mark.
+     */
     public static String tidy(String text) {
         return text.replace("\uFEFF", "").strip().lines().map(String::strip).collect(joining("\n", "", "\n"));
     }
 
-    /** At least one. */
+    /** Returns the certificates in the text, and throws if there are none. */
     public static List<X509Certificate> certificates(String text, String what) {
         List<X509Certificate> found = new ArrayList<>();
         try {
@@ -61,7 +67,7 @@ public final class Pem {
         throw new ClusterException(what + " holds no PEM private key.");
     }
 
-    /** At least one. */
+    /** Returns the public keys in the text, and throws if there are none. */
     static List<PublicKey> publicKeys(String text, String what) {
         List<PublicKey> found = new ArrayList<>();
         try {

@@ -12,7 +12,10 @@ import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** What the control-plane hosts of a kubeadm cluster share. A failure is a {@link ClusterException}. */
+/**
+ * The certificate authorities and the service account key that the control-plane hosts of a kubeadm cluster share. A
+ * failure to read them is a {@link ClusterException}.
+ */
 public final class Pki {
     private final Map<String, String> files = new TreeMap<>();
     private final Map<String, String> source;
@@ -21,7 +24,7 @@ public final class Pki {
     private final Authority frontProxy;
     private final Authority etcd;
 
-    /** {@code naming} turns a file's name into the words for it. */
+    /** Reads and checks the files. {@code naming} turns a file's name into the words for it in an error message. */
     Pki(Map<String, String> source, UnaryOperator<String> naming) {
         this.source = Map.copyOf(source);
         this.naming = naming;
@@ -49,7 +52,10 @@ public final class Pki {
         return new Pki(files, file -> "the new " + file);
     }
 
-    /** From a Secret with kubeadm's file names. Its keys can't hold a slash, so {@code etcd-ca.crt} will do too. */
+    /**
+     * Reads a PKI from a Secret that uses kubeadm's file names. A Secret's keys can't contain a slash, so
+     * {@code etcd-ca.crt} is accepted for {@code etcd/ca.crt}.
+     */
     public static Pki given(String secret, Map<String, String> files) {
         return new Pki(files, file -> "the file %s of the secret %s".formatted(file, secret));
     }
@@ -85,7 +91,7 @@ public final class Pki {
         return naming.apply(source.containsKey(path) ? path : path.replace('/', '-'));
     }
 
-    /** PEM files by their paths below {@code /etc/kubernetes/pki}. */
+    /** Returns the PEM files by their paths below {@code /etc/kubernetes/pki}. */
     public Map<String, String> files() {
         return Collections.unmodifiableMap(files);
     }
@@ -98,7 +104,7 @@ public final class Pki {
         return etcd;
     }
 
-    /** When each authority expires, by a name that a person knows. */
+    /** Returns when each authority expires, by the name that messages use for it. */
     public Map<String, Instant> expiries() {
         return Map.of(
                 "the cluster's authority", cluster.identity().expires(),
@@ -106,7 +112,10 @@ public final class Pki {
                 "etcd's authority", etcd.identity().expires());
     }
 
-    /** A kubeconfig whose rights come from kubeadm's binding of its group, and end if that is deleted. */
+    /**
+     * Returns an administrator's kubeconfig. Its rights come from kubeadm's binding for its group, so deleting that
+     * binding revokes them.
+     */
     public String adminKubeconfig(String name, String endpoint, Instant now, Duration validity) {
         CertifiedKey admin = cluster.client("kubernetes-admin", List.of("kubeadm:cluster-admins"), now, validity);
         return Kubeconfig.write(name, endpoint, cluster.identity().chain(), admin);

@@ -12,14 +12,17 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** A PKI as it is stored: a versioned YAML document in an armored age file. A failure is a {@link ClusterException}. */
+/**
+ * Reads and writes a PKI as it is stored: a versioned YAML document inside an armored age file. A failure is a
+ * {@link ClusterException}.
+ */
 public final class PkiFile {
     private static final String KIND = "ClusterPki";
     private static final int FORMAT = 1;
 
     private PkiFile() {}
 
-    /** For that key and those recipients. */
+    /** Returns the PKI encrypted for this key and these recipients. */
     public static String seal(String cluster, Pki pki, Key key, List<String> recipients) {
         ObjectNode document = SecretYaml.object().put("apiVersion", "ingot/v1").put("kind", KIND);
         document.putObject("metadata").put("name", cluster).put("formatVersion", FORMAT);

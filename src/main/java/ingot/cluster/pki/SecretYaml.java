@@ -7,7 +7,10 @@ import com.fasterxml.jackson.dataformat.yaml.YAMLGenerator.Feature;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import ingot.cluster.ClusterException;
 
-/** YAML that holds keys. The parser's errors quote their input, so none of them gets out. */
+/**
+ * Reads and writes YAML that contains private keys. The parser's error messages quote their input, so they are never
+ * passed on.
+ */
 final class SecretYaml {
     private static final YAMLMapper MAPPER = YAMLMapper.builder()
             .enable(Feature.LITERAL_BLOCK_STYLE)

@@ -27,7 +27,12 @@ import org.bouncycastle.pkcs.PKCS10CertificationRequest;
 import org.bouncycastle.pkcs.PKCSException;
 import org.jspecify.annotations.Nullable;
 
-/** What a PKCS#10 request asks for. Whatever the signer might read otherwise than this does is a {@code flaw}. */
+/**
+ * The subject and names that a PKCS#10 request asks for.
+ *
+ * @param flaw why the request must not be approved, or null. Anything that the cluster's signer might read differently
+ *     from this class counts as a flaw
+ */
 public record SigningRequest(
         List<String> commonNames,
         List<String> organisations,
@@ -38,12 +43,12 @@ public record SigningRequest(
 
     public static SigningRequest parse(String pem) {
         try (var parser = new PEMParser(new StringReader(pem))) {
-            // Go passes over a block that it finds malformed, and would then sign the next.
+            // Go skips a block that it finds malformed, so the cluster could sign the next block in place of this one.
             if (pem.indexOf("-----BEGIN") != pem.lastIndexOf("-----BEGIN"))
                 return unread("It holds more than one PEM block.");
             if (parser.readObject() instanceof PKCS10CertificationRequest request) return read(request);
         } catch (IOException | OperatorCreationException | PKCSException | RuntimeException e) {
-            // Said below.
+            // The result below covers these cases too.
         }
         return unread("It can't be read as a PKCS#10 request.");
     }
@@ -95,7 +100,7 @@ public record SigningRequest(
                 flaw);
     }
 
-    /** Every list of them: Go reads further than the first. */
+    /** Returns every list of extensions in the request, because Go reads more than the first. */
     private static List<Extensions> extensions(PKCS10CertificationRequest request) {
         List<Extensions> all = new ArrayList<>();
         for (Attribute attribute : request.getAttributes(PKCSObjectIdentifiers.pkcs_9_at_extensionRequest)) {

@@ -1,4 +1,4 @@
-/** A cluster's certificate authorities, kubeconfigs and signing requests. */
+/** Reads and makes a cluster's certificate authorities and kubeconfigs, and reads certificate signing requests. */
 @MayUse({"cluster", "secrets"})
 package ingot.cluster.pki;
 

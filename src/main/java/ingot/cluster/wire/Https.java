@@ -21,11 +21,14 @@ import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** JSON over fabric8's HTTP client, with no proxy, redirect or retry, and nothing taken from the environment. */
+/**
+ * Sends JSON requests through fabric8's HTTP client. The client uses no proxy, redirect or retry, and takes no settings
+ * from the environment.
+ */
 public record Https(HttpClient client) implements AutoCloseable {
     public static final ObjectMapper JSON = new ObjectMapper();
 
-    /** A request's content. */
+    /** The body of a request, with its content type. */
     public record Body(String type, String text) {
         public static Body json(Object value) {
             return of("application/json", value);
@@ -60,7 +63,10 @@ public record Https(HttpClient client) implements AutoCloseable {
         return builder;
     }
 
-    /** It fails unless the answer is a success. An answer that is not JSON is a missing node. */
+    /**
+     * Sends a request, and returns the JSON of the answer, or a missing node if the answer is not JSON. The future
+     * fails unless the status is a success.
+     */
     public CompletableFuture<JsonNode> send(String method, String url, @Nullable Body body, Duration limit) {
         HttpRequest.Builder request =
                 client.newHttpRequestBuilder().uri(url).timeout(limit.toMillis(), TimeUnit.MILLISECONDS);
@@ -82,7 +88,7 @@ public record Https(HttpClient client) implements AutoCloseable {
         return json;
     }
 
-    /** Blocks. A failure is a {@link RequestFault}. */
+    /** Waits for the future's result, and throws a {@link RequestFault} if it fails. */
     public static <T> T await(Future<T> future) {
         try {
             return future.get();

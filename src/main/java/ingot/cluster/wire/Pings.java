@@ -11,8 +11,11 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.UnaryOperator;
 
 /**
- * Pings each watch. A quiet one looks the same as one whose packets are lost, and behind a load balancer other requests may
- * well succeed. fabric8 has a setting for this that its Vert.x client ignores, and hands out no socket: hence the proxies.
+ * Pings the WebSocket of each watch, to notice when its packets are being lost. Without pings, such a watch looks the
+ * same as a quiet one, and behind a load balancer other requests may well succeed.
+ *
+ * <p>fabric8 has a setting for pings, but its Vert.x client ignores the setting and exposes no socket. This class
+ * therefore reaches the sockets through dynamic proxies.
  */
 public final class Pings {
     private static final long EVERY_MILLIS = 2000;
@@ -20,7 +23,10 @@ public final class Pings {
 
     private Pings() {}
 
-    /** That Vert.x, but {@code onSilence} runs when a WebSocket of one of its clients stops answering. */
+    /**
+     * Returns a wrapper of {@code vertx} that runs {@code onSilence} when a WebSocket of one of its clients stops
+     * answering.
+     */
     public static Vertx on(Vertx vertx, Runnable onSilence) {
         UnaryOperator<Object> pinged = result -> result instanceof Future<?> opening
                 ? opening.onSuccess(opened -> {

@@ -19,7 +19,10 @@ import java.util.concurrent.TimeoutException;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A request that failed. The message is a clause about the server, such as "does not answer", and the same each time. */
+/**
+ * Reports a failed request. The message is a clause about the server, such as "does not answer", and is the same at
+ * each try.
+ */
 public final class RequestFault extends RuntimeException {
     private static final int MAX_WORDS = 500;
 
@@ -40,7 +43,7 @@ public final class RequestFault extends RuntimeException {
         return unreachable("does not answer");
     }
 
-    /** {@code words} are the server's own, and may be empty. */
+    /** Returns the fault for an HTTP error status. {@code words} is the server's own message, and may be empty. */
     public static RequestFault answer(int code, @Nullable String words) {
         String line = words == null
                 ? ""
@@ -89,7 +92,7 @@ public final class RequestFault extends RuntimeException {
                 .limit(20);
     }
 
-    /** The HTTP status, or 0 if there was no answer. */
+    /** Returns the HTTP status, or 0 if there was no answer. */
     public int code() {
         return code;
     }

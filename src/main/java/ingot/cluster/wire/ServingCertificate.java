@@ -14,13 +14,16 @@ import javax.net.ssl.TrustManager;
 import javax.net.ssl.X509TrustManager;
 import org.jspecify.annotations.Nullable;
 
-/** Looks at a server's certificate, even one that has expired. Nothing is sent after the handshake. */
+/** Reads a server's certificate, even if it has expired. Nothing is sent after the TLS handshake. */
 public final class ServingCertificate {
     private static final int TIMEOUT_MILLIS = 3000;
 
     private ServingCertificate() {}
 
-    /** Blocks. Absent unless a server there has a certificate from one of those authorities. */
+    /**
+     * Returns when the server's certificate expires, or null if no server answers there with a certificate from one of
+     * the given authorities. The method blocks.
+     */
     public static @Nullable Instant expiry(String address, int port, Tls tls) {
         try (var plain = new Socket(Proxy.NO_PROXY)) {
             plain.connect(new InetSocketAddress(address, port), TIMEOUT_MILLIS);
@@ -45,7 +48,7 @@ public final class ServingCertificate {
                     chain[0].verify(authority.getPublicKey());
                     return;
                 } catch (GeneralSecurityException e) {
-                    // The next may have signed it.
+                    // The next authority may have signed the certificate.
                 }
             }
             throw new CertificateException("another authority");

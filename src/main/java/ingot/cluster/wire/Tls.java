@@ -12,7 +12,10 @@ import javax.net.ssl.TrustManager;
 import javax.net.ssl.TrustManagerFactory;
 import org.jspecify.annotations.Nullable;
 
-/** Whom to believe, and what to show. The system's authorities count for nothing. */
+/**
+ * The certificate authorities that a connection trusts, and the client certificate that it presents. The system's own
+ * authorities are never trusted.
+ */
 public record Tls(
         List<X509Certificate> authorities, @Nullable CertifiedKey client) {
     public KeyManager[] keyManagers() {
@@ -41,7 +44,10 @@ public record Tls(
         }
     }
 
-    /** It never leaves memory, and PKCS12 would spend time on stretching an empty password. */
+    /**
+     * Returns an empty JKS store. The store never leaves memory, and PKCS12 would spend time on stretching an empty
+     * password.
+     */
     private static KeyStore emptyStore() throws GeneralSecurityException, IOException {
         KeyStore store = KeyStore.getInstance("JKS");
         store.load(null, null);

@@ -1,4 +1,4 @@
-/** HTTPS to an API server or to etcd, with nothing taken from the environment. */
+/** Makes HTTPS connections to an API server or to etcd, with no settings taken from the environment. */
 @MayUse({"cluster.pki", "status.."})
 package ingot.cluster.wire;
 

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 
+/** Feeds mutated packets to the DHCP parser and both responders. */
 class DhcpFuzzTest {
     private final BootOffer offer = new BootOffer("192.0.2.9", 8081);
 
@@ -54,7 +55,7 @@ class DhcpFuzzTest {
                         DhcpPacket.CLIENT_ID,
                         Noise.bytes(random, random.nextBoolean() ? 7 : 600).getBytes());
         Buffer whole = Buffer.buffer(packet.bytes());
-        // Most of the header is never read, so half of the cases keep to the options.
+        // Most of the header is never read, so half of the cases mutate only the options.
         int kept = random.nextBoolean() ? 240 : 0;
         return whole.getBuffer(0, kept)
                 .appendBuffer(Noise.mutate(random, whole.getBuffer(kept, whole.length())))

@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
+/** Checks which of an interface's addresses DHCP answers from. */
 class DhcpInterfaceTest {
     @Test
     void anAddressThatMayMoveToAnotherNodeIsTheLastResort() {

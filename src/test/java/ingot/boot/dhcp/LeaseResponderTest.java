@@ -20,6 +20,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+/** Tests the replies that ingot gives as the DHCP server. */
 class LeaseResponderTest {
     private final FakeHosts hosts = new FakeHosts();
     private final LeaseResponder responder =

@@ -15,6 +15,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+/** Tests the replies that ingot gives as a DHCP proxy. */
 class ProxyResponderTest {
     private static final String FOLDER = "52-54-00-00-00-01/";
     private static final String URL = "http://192.0.2.9:8081/boot/" + FOLDER;

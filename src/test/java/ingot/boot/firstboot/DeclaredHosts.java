@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
-/** A host with the example's Flatcar profile, as the repository's reader gives it. */
+/** A host with the example repository's Flatcar profile, as {@link FleetReader} reads it, and its Ignition config. */
 record DeclaredHosts(Host host, String ignition) {
     static final String ADDRESS = "address: 192.0.2.101";
     static final String INTERFACES = """

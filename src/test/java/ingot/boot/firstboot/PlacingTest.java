@@ -12,7 +12,10 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Runs the installer's scripts on loop devices over files of its own. Needs root, busybox, sfdisk, mtools and mkfs. */
+/**
+ * Checks where the installer places an Ignition config, on loop devices over temporary files. The test needs root,
+ * busybox, sfdisk, mtools and mkfs.
+ */
 @Tag("outside")
 @Timeout(60)
 class PlacingTest {

@@ -18,14 +18,17 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Needs root, ignition, ignition-validate, and netplan's generator under the name netplan-generate. */
+/**
+ * Feeds the rendered files to the programs that really read them. The test needs root, ignition, ignition-validate, and
+ * netplan's generator under the name netplan-generate.
+ */
 @Tag("outside")
 @Timeout(60)
 class RealReadersTest {
     @TempDir
     Path dir;
 
-    /** A warning counts as a failure. */
+    /** Asserts that the command succeeds and prints nothing, so that a warning counts as a failure. */
     private static void assertSilent(String... command) throws IOException, InterruptedException {
         Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
         assertEquals("", new String(process.getInputStream().readAllBytes(), UTF_8));

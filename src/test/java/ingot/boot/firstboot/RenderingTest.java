@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
+/** Checks the network files and the Ignition config that are rendered for a host. */
 class RenderingTest {
     private static final String NETWORKD = "/etc/systemd/network/10-ingot-";
     private static final String KEYFILE = "/etc/NetworkManager/system-connections/ingot-";

@@ -30,7 +30,10 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
-/** A daemon of declared hosts and canned orders, which remembers what it was told. */
+/**
+ * Stands in for the daemon behind the boot service. The test declares the hosts and the orders, and the fake records
+ * what it is told.
+ */
 public final class FakeHosts implements BootHosts {
     public static final Network NETWORK =
             new Network("192.0.2.0/24", "192.0.2.1", List.of("192.0.2.2", "192.0.2.3"), "example.com");
@@ -45,7 +48,7 @@ public final class FakeHosts implements BootHosts {
     public final Map<Traffic, Long> traffic = new ConcurrentHashMap<>();
     public final List<Call> calls = new CopyOnWriteArrayList<>();
     public final List<String> logs = new CopyOnWriteArrayList<>();
-    /** Given the attempt and the call. */
+    /** Chooses the order, given the attempt and the call. */
     public volatile BiFunction<String, Call, Order> orders = (attempt, call) -> new Order.Wait();
 
     public final Map<Mac, BmcSpec.Lease> bmcLeases = new ConcurrentHashMap<>();

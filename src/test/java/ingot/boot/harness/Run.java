@@ -7,7 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.TimeUnit;
 
-/** How a program ended, and all that it printed. */
+/** The exit status of a program, and everything that it printed. */
 public record Run(int status, String output) {
     public static Run in(Path dir, String... command) throws IOException, InterruptedException {
         Path output = Files.createTempFile(dir, null, null);

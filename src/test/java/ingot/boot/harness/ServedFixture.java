@@ -22,7 +22,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
 
-/** A boot service on free loopback ports, with placeholder files and a verified image. */
+/** Starts a boot service on free loopback ports for each test, with placeholder boot files and a verified image. */
 public abstract class ServedFixture {
     protected final Vertx vertx = Vertx.vertx();
     protected final FakeHosts hosts = new FakeHosts();

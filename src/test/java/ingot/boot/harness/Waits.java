@@ -7,7 +7,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 
-/** Waits with a deadline that only a failure reaches. */
+/** Waits for results and conditions, with a deadline that only a failing test reaches. */
 public final class Waits {
     private static final int SECONDS = 120;
 

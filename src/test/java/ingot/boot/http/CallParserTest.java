@@ -34,6 +34,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+/** Tests how calls, stamps and marks are parsed, including malformed ones. */
 class CallParserTest {
     private static final String REPORT = "boot=b\nmode=bios\n";
     private static final Stamp STAMP = new Stamp("node-01", 2, "sha256:" + "0".repeat(64), "a1", null);
@@ -281,7 +282,7 @@ class CallParserTest {
             try {
                 read = CallParser.parse(call.get(0), body).toString();
             } catch (IllegalArgumentException refused) {
-                // Not a subclass, such as that of a number, whose message quotes the input.
+                // A subclass such as NumberFormatException would quote the input in its message.
                 assertEquals(IllegalArgumentException.class, refused.getClass());
                 assertFalse(refused.getMessage().contains("horse"), refused.getMessage());
                 return false;
@@ -291,7 +292,7 @@ class CallParserTest {
         });
     }
 
-    /** The JDK copies the whole text for each of them, which only what is allocated shows. */
+    /** The JDK copies the whole text for each such letter, which shows only in the amount of memory allocated. */
     @Test
     void aUuidOfLettersThatGrowInLowerCaseCostsNoMoreThanAnother() throws Exception {
         String body = REPORT + "uuid=" + "\u0130".repeat(50_000);

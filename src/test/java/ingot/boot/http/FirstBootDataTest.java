@@ -12,6 +12,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.yaml.snakeyaml.Yaml;
 
+/** Checks the files that are rendered for cloud-init. */
 class FirstBootDataTest {
     private static Map<String, String> files(Network network, String template) {
         var image = new Profile.Image("file:///disk.raw", "sha256:00");

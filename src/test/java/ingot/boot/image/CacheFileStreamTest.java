@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+/** Checks that the image cache leaves free space on its disk. */
 class CacheFileStreamTest {
     @Test
     void writesNothingIntoTheSpaceThatItSpares(@TempDir Path dir) throws IOException {

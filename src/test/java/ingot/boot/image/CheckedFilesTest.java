@@ -13,6 +13,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+/** Tests how long the check of a cached image stays valid. */
 class CheckedFilesTest {
     private static final String SHA256 = Digests.sha256("a disk");
 

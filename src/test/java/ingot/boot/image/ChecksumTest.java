@@ -13,6 +13,7 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+/** Tests how an image's digest is found in the many forms of checksum file. */
 class ChecksumTest {
     private static Optional<Checksum> find(String form) {
         return Checksum.find(

@@ -50,6 +50,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+/** Tests the image cache against an HTTP server on loopback. */
 class ImageCacheTest {
     private static final String BODY = "a disk image ".repeat(20_000);
     private static final String DIGEST = "sha256:" + Digests.sha256(BODY);
@@ -209,7 +210,7 @@ class ImageCacheTest {
     void followsNoRedirectOfAChecksumFileToPlainHttpBeyondLoopback() {
         publish("/disk.raw", BODY);
         publish("/elsewhere", DIGEST);
-        // 0.0.0.0 is no loopback address, and yet a request to it would only reach this test's own server.
+        // 0.0.0.0 is not a loopback address, yet a request to it would reach only this test's own server.
         pages.put(
                 "/SUMS",
                 request -> request.response()
@@ -319,10 +320,10 @@ class ImageCacheTest {
         }
     }
 
-    /** Leaves the first part of the image in the cache of a daemon that has just started. */
+    /** Interrupts a download and restarts the cache. Returns how many bytes of the image the cache has kept. */
     private long cutAndRestart(String header, String validator) throws IOException {
         cache.close();
-        // It must not try again, or its request would be taken for its successor's.
+        // This cache must not try again, or its request would be mistaken for one from the restarted cache.
         cache = new ImageCache(dir.resolve("cache"), Duration.ofMinutes(1), Duration.ofMinutes(1), recheck);
         pages.put("/disk.raw", request -> {
             request.response()
@@ -445,7 +446,7 @@ class ImageCacheTest {
         });
     }
 
-    @SuppressWarnings("SynchronizeOnNonFinalField") // It is the cache's own lock.
+    @SuppressWarnings("SynchronizeOnNonFinalField") // The cache locks on itself.
     private List<Integer> remembered() {
         synchronized (cache) {
             Map<String, Integer> kept = Retained.by(cache);

@@ -7,7 +7,7 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 import org.apache.commons.compress.compressors.CompressorStreamFactory;
 
-/** A small qcow2, laid out from the specification, for tests that have no qemu-img. */
+/** Builds a small qcow2 image from the specification, for tests that have no qemu-img. */
 final class Qcow2Files {
     static final int CLUSTER = 512;
     static final int L1 = CLUSTER;
@@ -15,7 +15,10 @@ final class Qcow2Files {
 
     private Qcow2Files() {}
 
-    /** A cluster of sevens, a zero cluster that still points at them, and two that are unallocated. */
+    /**
+     * Returns an image of four clusters: one of sevens, a zero cluster that still points at the sevens, and two that
+     * are unallocated.
+     */
     static ByteBuffer image() {
         ByteBuffer file = ByteBuffer.allocate(4 * CLUSTER)
                 .putInt(0, 0x514649fb)
@@ -38,7 +41,7 @@ final class Qcow2Files {
         return disk;
     }
 
-    /** As two streams, the way that parallel compressors write. */
+    /** Compresses the bytes as two streams, the way that parallel compressors do. */
     static byte[] compressed(String format, byte[] bytes) throws IOException {
         if (format.equals("plain")) return bytes;
         var packed = new ByteArrayOutputStream();

@@ -30,6 +30,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
+/** Checks that damaged and unsupported qcow2 files are refused. */
 class Qcow2Test {
     @TempDir
     Path dir;
@@ -59,7 +60,7 @@ class Qcow2Test {
                 arguments("can't be decompressed", image().putLong(L2, (1L << 62) + 3 * CLUSTER)));
     }
 
-    /** Every L1 entry names the one table, and each entry of that is this one. */
+    /** Returns an image whose L1 entries all name the same L2 table, and whose L2 entries are all {@code entry}. */
     private static ByteBuffer mappedOverAndOver(long entry) {
         int entries = CLUSTER / Long.BYTES;
         ByteBuffer image =
@@ -71,7 +72,7 @@ class Qcow2Test {
 
     @ParameterizedTest(name = "{0}")
     @MethodSource("flaws")
-    @SuppressWarnings("ByteBufferBackingArray") // Each is a whole array.
+    @SuppressWarnings("ByteBufferBackingArray") // Each buffer wraps a whole array.
     void refusesWithTheCauseBeforeGivingAnyOfTheDisk(String cause, ByteBuffer image) throws IOException {
         Path file = Files.write(dir.resolve("image"), image.array());
         var out = new ByteArrayOutputStream();
@@ -97,7 +98,7 @@ class Qcow2Test {
             out.flush();
         }
         byte[] bytes = packed.toByteArray();
-        // The frame's window descriptor: 2 to the power of 10 + 20.
+        // This byte is the frame's window descriptor, and the value stands for 2 to the power of 10 + 20.
         bytes[5] = (byte) (20 << 3);
         Path file = Files.write(dir.resolve("image"), bytes);
         String message = assertThrows(UnusableImage.class, () -> Conversion.convert(file, dir.resolve("raw")))
@@ -105,7 +106,7 @@ class Qcow2Test {
         assertTrue(message.contains("--long=27"), message);
     }
 
-    /** A header may promise 256 GiB of zeros, so only the start of a disk is taken. */
+    /** Accepts only the start of a disk, because a header may promise 256 GiB of zeros. */
     private static final class Start extends OutputStream {
         static final class Enough extends IOException {}
 
@@ -124,7 +125,7 @@ class Qcow2Test {
     }
 
     @Test
-    @SuppressWarnings("ByteBufferBackingArray") // Each is a whole array.
+    @SuppressWarnings("ByteBufferBackingArray") // Each buffer wraps a whole array.
     void anyFileIsRefusedOrGivesADiskOfTheSizeInItsHeader() throws IOException {
         List<byte[]> images = List.of(
                 image().array(),
@@ -134,7 +135,7 @@ class Qcow2Test {
                 extended());
         Fuzz.run("qcow2", 1500, random -> {
             byte[] image = Noise.oneOf(random, images);
-            // Nearly all of a file is padding. What counts is at the start of each of its clusters.
+            // Nearly all of a file is padding, so only the start of one of its clusters is mutated.
             int at = random.nextInt(4) * image.length / 4;
             Buffer part = Noise.mutate(random, Buffer.buffer(Arrays.copyOfRange(image, at, at + (at == 0 ? 112 : 32))));
             Buffer bytes = Buffer.buffer(image).setBuffer(at, part);
@@ -164,7 +165,7 @@ class Qcow2Test {
         return (zstd ? image.putLong(72, 8).putInt(100, 112).put(104, (byte) 1) : image).array();
     }
 
-    /** With subclusters, of which half are in the file. */
+    /** Returns an image with subclusters, half of which are in the file. */
     @SuppressWarnings("ByteBufferBackingArray")
     private static byte[] extended() {
         int cluster = 1 << 14;

@@ -17,13 +17,13 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Needs qemu-img, qemu-io, bzip2 and xz. */
+/** Converts images that the real qemu-img made. The test needs qemu-img, qemu-io, bzip2 and xz. */
 @Tag("outside")
 class RealQemuImgTest {
     @TempDir
     Path dir;
 
-    /** Noise, text and holes, ending within a cluster. */
+    /** Writes a disk of noise, text and holes, whose size is not a whole number of clusters. */
     @BeforeEach
     void writeDisk() throws IOException {
         byte[] disk = new byte[(5 << 20) + 1536];

@@ -17,6 +17,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.yaml.snakeyaml.Yaml;
 
+/** Checks the configuration and the files that a host gets for a kubeadm run. */
 class KubeadmConfigTest {
     private static final String JOIN = """
             apiVersion: kubeadm.k8s.io/v1beta4

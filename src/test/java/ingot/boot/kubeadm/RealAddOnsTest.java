@@ -22,7 +22,10 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** The real script has the real kubeadm upgrade the add-ons of a real API server. Only the join is stood in for. Needs unshare. */
+/**
+ * Has the real reporter script and the real kubeadm upgrade the add-ons on a real API server. Only the join is faked.
+ * The test needs unshare.
+ */
 @Tag("outside")
 class RealAddOnsTest extends ServedFixture {
     private static final String CORE = "/api/v1/namespaces/kube-system/";
@@ -51,7 +54,7 @@ class RealAddOnsTest extends ServedFixture {
                 version) exec '%1$s' "$@" ;;
                 upgrade) exec '%2$s' --map-root-user '%1$s' "$@" --rootfs "$INGOT_ROOT" ;;
                 esac""".formatted(StandInSystem.find("kubeadm"), StandInSystem.find("unshare")));
-        // kubectl lays it out as kubeadm does.
+        // kubectl formats the kubeconfig the way kubeadm does.
         String administrator = plane.kubeconfig("admin", List.of("kubeadm:cluster-admins"));
         system.write("etc/kubernetes/admin.conf", plane.kubectl(administrator, "config view --raw"));
         system.write("etc/kubernetes/kubelet.conf", plane.kubeconfig("system:node:node-01", List.of("system:nodes")));
@@ -75,7 +78,7 @@ class RealAddOnsTest extends ServedFixture {
         mirrorPod("node-02", OLD);
         Process first = join();
         Waits.until("kubeadm to start", () -> log().contains("Reading configuration") || !first.isAlive());
-        // A kubelet makes it some time after the join has ended.
+        // A real kubelet creates the mirror pod some time after the join has ended.
         mirrorPod("node-01", ControlPlane.VERSION);
         assertSucceeds(first);
         assertTrue(log().contains("[node-02] have not been upgraded"), this::log);
@@ -125,7 +128,9 @@ class RealAddOnsTest extends ServedFixture {
                 "{metadata: {name: %s}, data: {%s: \"%s\"}}".formatted(name, key, String.join("\\n", lines)));
     }
 
-    /** kubeadm only reads the address. */
+    /**
+     * Creates the mirror pod of an API server. kubeadm reads the address in the annotation, and never connects to it.
+     */
     private void mirrorPod(String node, String version) {
         admin.post(CORE + "pods", """
                 metadata:

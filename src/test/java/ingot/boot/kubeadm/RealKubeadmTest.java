@@ -22,7 +22,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Needs kubeadm 1.34. */
+/** Checks the generated configuration with the real kubeadm, which must be version 1.34. */
 @Tag("outside")
 class RealKubeadmTest {
     @TempDir

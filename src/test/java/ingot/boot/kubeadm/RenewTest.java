@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The real script, with stand-ins for kubeadm and the pods. */
+/** Runs the real renewal script, with stand-ins for kubeadm and the pods. */
 @Tag("outside")
 class RenewTest {
     private static final String MANIFESTS = "etc/kubernetes/manifests/";
@@ -33,7 +33,7 @@ class RenewTest {
         system.write(MANIFESTS + "kube-scheduler.yaml", MANIFEST.formatted("::1"));
         system.program("sleep", "");
         system.program("kubeadm", "echo \"$*\" >>calls");
-        // A pod's process changes with its label.
+        // A pod's process id changes whenever its label does.
         system.program("pidof", "echo 1$(sed -n 's/.*ingot-renewed: \"\\(.*\\)\"/\\1/p' " + MANIFESTS + "$1.yaml)");
         system.program("curl", "for url; do :; done; echo $url >>calls; echo 200");
     }

@@ -32,7 +32,10 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** The real script and boot service, with stand-ins for systemctl, getent and kubeadm. Needs curl. */
+/**
+ * Runs the real reporter script against the real boot service, with stand-ins for systemctl, getent and kubeadm. The
+ * test needs curl.
+ */
 @Tag("outside")
 class ReporterTest extends ServedFixture {
     private static final String JOIN = "join --config /var/lib/ingot/join/kubeadm.yaml\n";
@@ -87,7 +90,7 @@ class ReporterTest extends ServedFixture {
         return Runs.order(run, Runs.host("192.0.2.101", member), endpoint(), token, Runs.MEDDLING);
     }
 
-    /** The first such report that was begun after this call. */
+    /** Returns the first matching report that the reporter began after this call. */
     private NodeReport reportWhere(Predicate<NodeReport> wanted) {
         int from = reportsFrom(0).size() + 1;
         Waits.until("such a report", () -> reportsFrom(from).stream().anyMatch(wanted));
@@ -336,7 +339,10 @@ class ReporterTest extends ServedFixture {
         assertEquals("", system.read("kubeadm.calls"));
     }
 
-    /** Its join succeeds, and the API answers for the add-ons' ConfigMaps with those statuses. */
+    /**
+     * Orders a join with a new version. The join succeeds, and the API answers for the add-ons' ConfigMaps with these
+     * statuses.
+     */
     private void upgradeWith(int coreDns, int kubeProxy) throws IOException {
         Files.move(system.path("bin/curl"), system.path("bin/real-curl"));
         system.program("curl", """

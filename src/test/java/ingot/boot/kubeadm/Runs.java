@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** Orders to run kubeadm. */
+/** Builds orders to run kubeadm. */
 final class Runs {
     static final String TOKEN = "abcdef.0123456789abcdef";
     static final Member WORKER = new Member(
@@ -23,7 +23,7 @@ final class Runs {
     static final Member CONTROL_PLANE =
             new Member("prod", Member.Role.CONTROL_PLANE, new TreeMap<>(), List.of(), null, null);
 
-    /** The user's documents: each sets something harmless, and all that it can of what ingot owns. */
+    /** Documents from a user, each of which sets something harmless and as many of ingot's own fields as it can. */
     static final Map<String, String> MEDDLING = Map.of(
             "InitConfiguration",
             """
@@ -110,7 +110,7 @@ final class Runs {
                 true);
     }
 
-    /** A control-plane host's join that brings a new version. */
+    /** Returns the join of a control-plane host that brings a new version. */
     static Order.Join upgrade(String endpoint, Map<String, String> authorities, Map<String, String> config) {
         Host host = host("192.0.2.101", CONTROL_PLANE);
         var kubeadm = new ControlPlane.Kubeadm("1.34.3", endpoint, config, null);

@@ -11,7 +11,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** A directory that a node's scripts take for the root. Their PATH has stand-ins and harmless tools, and nothing else. */
+/**
+ * A directory that a node's scripts treat as the root file system. Their PATH has only stand-ins and harmless tools.
+ */
 final class StandInSystem {
     private static final List<String> TOOLS =
             List.of("base64", "cat", "chmod", "cp", "curl", "date", "head", "mkdir", "mv", "rm", "sed", "tail", "tr");
@@ -39,7 +41,7 @@ final class StandInSystem {
         return root.resolve(name);
     }
 
-    /** It runs in the root. */
+    /** Installs a stand-in program, which runs with the root as its working directory. */
     void program(String name, String body) throws IOException {
         write("draft", "#!/bin/sh\n" + body + "\n");
         Files.setPosixFilePermissions(path("draft"), PosixFilePermissions.fromString("rwx------"));
@@ -51,7 +53,7 @@ final class StandInSystem {
         Files.writeString(path(name), text);
     }
 
-    /** Empty if there is no such file. */
+    /** Returns the file's text without the root's path, or an empty string if there is no such file. */
     String read(String name) {
         try {
             return Files.exists(path(name)) ? Files.readString(path(name)).replace(root.toString(), "") : "";
@@ -60,7 +62,7 @@ final class StandInSystem {
         }
     }
 
-    /** Its output goes to the file {@code console}. */
+    /** Starts the script, with its output going to the file {@code console}. */
     Process start(String script, String argument) throws IOException {
         write("script", script);
         var builder = new ProcessBuilder("/bin/sh", "script", argument)

@@ -10,6 +10,7 @@ import io.vertx.core.buffer.Buffer;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
+/** Feeds mutated read requests to the TFTP parser. */
 class TftpFuzzTest {
     private static final String REQUEST = "52-54-00-00-00-01/snponly.efi\noctet\ntsize\n0\nblksize\n1468\n";
     private static final List<String> WORDS = List.of("blksize\n", "tsize\n", "7", "65464", "../", "undionly.kpxe");

@@ -24,6 +24,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+/** Tests the TFTP server through a UDP socket. */
 class TftpServerTest extends ServedFixture {
     private DatagramSocket socket;
     private int peer;
@@ -53,7 +54,7 @@ class TftpServerTest extends ServedFixture {
         return Buffer.buffer().appendBytes(packet.getData(), 0, packet.getLength());
     }
 
-    /** Passes over repeats of earlier blocks. */
+    /** Returns the size of the block with this number, skipping any repeats of earlier blocks. */
     private int sizeOfBlock(int number) throws IOException {
         Buffer packet = receive();
         while (!packet.slice(0, 4).equals(Tftp.numbered(Tftp.DATA, number))) packet = receive();
@@ -127,7 +128,8 @@ class TftpServerTest extends ServedFixture {
         var server = new InetSocketAddress(InetAddress.getLoopbackAddress(), peer);
         try (var slow = new DatagramSocket(0, InetAddress.getByName("127.0.0.2"))) {
             for (int i = 1; i <= TftpServer.MAX_TRANSFERS + 1; i++) {
-                // Each differs, or it would be taken for a repeat. They never pile up, so none is lost.
+                // Each request differs, or the server would take it for a repeat. The waits keep requests from piling
+                // up and being lost.
                 Buffer request = Tftp.withWords(Tftp.READ, List.of("snponly.efi", "octet", "try", "" + i));
                 slow.send(new DatagramPacket(request.getBytes(), request.length(), server));
                 long begun = i * 512L;

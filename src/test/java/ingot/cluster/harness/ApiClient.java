@@ -22,7 +22,7 @@ import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
 import org.jspecify.annotations.Nullable;
 
-/** A test's own way to an API server or etcd, on the JDK's client. Bodies are given as YAML or JSON. */
+/** Lets a test talk to an API server or etcd directly, through the JDK's client. Bodies are given as YAML or JSON. */
 public final class ApiClient {
     private static final YAMLMapper YAML = new YAMLMapper();
 
@@ -60,7 +60,7 @@ public final class ApiClient {
         }
     }
 
-    /** The status of a GET, or 0 if there is no answer. */
+    /** Returns the status of a GET, or 0 if there is no answer. */
     public int status(String path) {
         try {
             return exchange("GET", path, null).statusCode();
@@ -81,7 +81,7 @@ public final class ApiClient {
         return send("POST", path, body);
     }
 
-    /** A merge patch. */
+    /** Sends a merge patch. */
     public JsonNode patch(String path, String body) {
         return send("PATCH", path, body);
     }

@@ -8,7 +8,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 
-/** Waits with a deadline that only a failure reaches. */
+/** Waits for a condition, with a deadline that only a failing test reaches. */
 public final class Await {
     private static final Duration LIMIT = Duration.ofSeconds(Long.getLong("ingot.patience", 180));
 

@@ -21,8 +21,9 @@ import java.util.Map;
 import java.util.stream.IntStream;
 
 /**
- * A real control plane as plain processes on loopback: etcd, kube-apiserver and kube-controller-manager. kubeadm makes its
- * certificates and bindings. There is no scheduler and no node lifecycle controller, so a Node stays as it last reported.
+ * Runs a real control plane as plain processes on loopback: etcd, kube-apiserver and kube-controller-manager. kubeadm
+ * makes the certificates and bindings. There is no scheduler and no node lifecycle controller, so a Node stays as it
+ * last reported.
  */
 public final class ControlPlane implements AutoCloseable {
     public static final String VERSION = "1.34.3";
@@ -45,16 +46,17 @@ public final class ControlPlane implements AutoCloseable {
         admin = client("admin", List.of("system:masters"));
     }
 
-    /** With new authorities, on 127.0.0.1. */
+    /** Starts a control plane on 127.0.0.1, with new certificate authorities. */
     public static ControlPlane start(Path dir) {
         return start(dir, Pki.create(Instant.now()).files(), freePorts(), List.of("127.0.0.1"));
     }
 
     /**
-     * Returns once the API is ready and the controllers run.
+     * Starts a control plane, and returns once the API is ready and the controllers run.
      *
-     * @param authorities as {@link ClusterLink#authorities} gives them
-     * @param addresses on loopback. Each gets a member of etcd, named cp-1, cp-2 and so on, and the first the API server
+     * @param authorities the files that {@link ClusterLink#authorities} returns
+     * @param addresses loopback addresses. Each gets a member of etcd, named cp-1, cp-2 and so on, and the first also
+     *     gets the API server
      */
     public static ControlPlane start(
             Path dir, Map<String, String> authorities, KubeClusters.Ports ports, List<String> addresses) {
@@ -64,7 +66,7 @@ public final class ControlPlane implements AutoCloseable {
         return start(dir, authorities, ports, addresses, names);
     }
 
-    /** With those names for the members of etcd. */
+    /** Starts a control plane whose etcd members have these names. */
     public static ControlPlane start(
             Path dir,
             Map<String, String> authorities,
@@ -96,7 +98,7 @@ public final class ControlPlane implements AutoCloseable {
         }
     }
 
-    /** HOST:PORT. */
+    /** Returns the API server's HOST:PORT. */
     public String endpoint() {
         return addresses.get(0) + ":" + ports.api();
     }
@@ -109,7 +111,7 @@ public final class ControlPlane implements AutoCloseable {
         return pki;
     }
 
-    /** In system:masters. */
+    /** Returns a client in the group system:masters. */
     public ApiClient admin() {
         return admin;
     }
@@ -126,31 +128,36 @@ public final class ControlPlane implements AutoCloseable {
         return pki.cluster().client(user, groups, Instant.now(), Duration.ofDays(1));
     }
 
-    /** The JSON gateway of the member at that address. */
+    /** Returns a client for the JSON gateway of the etcd member at this address. */
     public ApiClient etcd(String address) {
         CertifiedKey client = pki.etcd().client("test", List.of(), Instant.now(), Duration.ofDays(1));
         return new ApiClient(address + ":" + ports.etcd(), pki.etcd().identity().certificate(), client, null);
     }
 
-    /** {@code token} is ID.SECRET. */
+    /** Returns a kubelet that has not joined yet. {@code token} is ID.SECRET. */
     public StandInKubelet kubelet(String name, String token) {
         return new StandInKubelet(endpoint(), pki.cluster().identity().certificate(), name, token);
     }
 
-    /** The kubelet of the host that ran the init, which needs no token. It has registered its Node. */
+    /**
+     * Returns the kubelet of the host that ran {@code kubeadm init}. That kubelet needs no token, and has registered
+     * its Node.
+     */
     public StandInKubelet founder(String name) {
         StandInKubelet kubelet = kubelet(name, "");
         kubelet.register(identity("system:node:" + name, List.of("system:nodes")));
         return kubelet;
     }
 
-    /** What the real kubectl prints. The arguments are split at white space. */
+    /**
+     * Runs the real kubectl, which must succeed, and returns what it printed. The arguments are split at white space.
+     */
     public String kubectl(String kubeconfig, String arguments) {
         write("kubectl.conf", kubeconfig);
         return Program.run(dir, "kubectl --kubeconfig kubectl.conf " + arguments);
     }
 
-    /** The same for a command that may fail. */
+    /** Runs the real kubectl, and returns what it printed whether or not it succeeded. */
     public String kubectlSays(String kubeconfig, String arguments) {
         write("kubectl.conf", kubeconfig);
         try (var kubectl = new Program(dir, "kubectl --kubeconfig kubectl.conf " + arguments)) {
@@ -201,12 +208,15 @@ public final class ControlPlane implements AutoCloseable {
         return names.get(addresses.indexOf(address));
     }
 
-    /** Kills it, as a power cut would. */
+    /** Kills the etcd member at this address, as a power cut would. */
     public void stopEtcd(String address) {
         running.remove(address).close();
     }
 
-    /** Returns once it is ready. CSRs have no watch cache, so that compacting etcd expires a watch of them. */
+    /**
+     * Starts the API server, and returns once it is ready. CSRs get no watch cache, so that compacting etcd expires a
+     * watch on them.
+     */
     public void startApiServer() {
         ApiClient etcd = etcd(addresses.get(0));
         running.get(addresses.get(0)).await("etcd", () -> etcd.status("/health") == 200);
@@ -226,7 +236,7 @@ public final class ControlPlane implements AutoCloseable {
         server.await("the API server", () -> admin.status("/readyz") == 200);
     }
 
-    /** Kills it. */
+    /** Kills the API server. */
     public void stopApiServer() {
         running.remove("api").close();
     }
@@ -252,7 +262,7 @@ public final class ControlPlane implements AutoCloseable {
                         .contains("jws-kubeconfig-"));
     }
 
-    /** Makes a ClusterRoleBinding, and gives its path. */
+    /** Creates a ClusterRoleBinding, and returns its path. */
     public String bind(String name, String role, String group) {
         String bindings = "/apis/rbac.authorization.k8s.io/v1/clusterrolebindings";
         admin.post(bindings, """

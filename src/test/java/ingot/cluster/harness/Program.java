@@ -12,13 +12,13 @@ import java.util.List;
 import java.util.Locale;
 import java.util.function.BooleanSupplier;
 
-/** A program from PATH, with its output in a file. */
+/** Runs a program from PATH, with its output in a file. */
 public final class Program implements AutoCloseable {
     private final Process process;
     private final Path log;
     private final Thread reaper;
 
-    /** The command is split at white space, so its paths are relative to {@code dir}. */
+    /** Starts the command. Since the command is split at white space, give its paths relative to {@code dir}. */
     Program(Path dir, String command) {
         List<String> words = List.of(command.strip().split("\\s+", -1));
         try {

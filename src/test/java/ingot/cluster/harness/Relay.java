@@ -7,7 +7,7 @@ import java.net.Socket;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** A TCP relay on loopback that can cut its connections, or lose all that they carry. */
+/** A TCP relay on loopback that can cut its connections, or silently drop everything that they carry. */
 public final class Relay implements AutoCloseable {
     private static final InetAddress LOOPBACK = InetAddress.getLoopbackAddress();
 
@@ -51,7 +51,7 @@ public final class Relay implements AutoCloseable {
             try {
                 work.run();
             } catch (IOException e) {
-                // A socket was closed, which is how each of these ends.
+                // A socket was closed, which is how each of these threads ends.
             }
         });
         thread.setDaemon(true);
@@ -62,13 +62,13 @@ public final class Relay implements AutoCloseable {
         return "127.0.0.1:" + listener.getLocalPort();
     }
 
-    /** From now on nothing gets through, and nobody is told. */
+    /** Drops all traffic from now on, without telling either side. */
     public void swallow() {
         swallowing = true;
         deaf.addAll(open);
     }
 
-    /** New connections work. Those that were swallowed stay so. */
+    /** Lets new connections work again. Connections whose traffic was being dropped stay that way. */
     public void mend() {
         swallowing = false;
     }

@@ -14,7 +14,7 @@ import org.bouncycastle.operator.OperatorCreationException;
 import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
 import org.bouncycastle.pkcs.jcajce.JcaPKCS10CertificationRequestBuilder;
 
-/** PKCS#10 requests. */
+/** Builds PKCS#10 certificate requests. */
 public final class Requests {
     private Requests() {}
 

@@ -13,7 +13,7 @@ import java.util.Base64;
 import java.util.List;
 import org.bouncycastle.asn1.x509.GeneralName;
 
-/** Does to an API server what a kubelet does when it joins, a step at a time, and runs no pods. */
+/** Makes the requests that a kubelet makes when it joins, one step at a time. The stand-in runs no pods. */
 public final class StandInKubelet {
     public static final String CSRS = "/apis/certificates.k8s.io/v1/certificatesigningrequests";
 
@@ -23,7 +23,7 @@ public final class StandInKubelet {
     private final KeyPair key = Keys.p256();
     private ApiClient api;
 
-    /** {@code token} is ID.SECRET, and {@code name} is the name that it asks for, rightly or not. */
+    /** Creates a kubelet that asks for the Node name {@code name}, rightly or not. {@code token} is ID.SECRET. */
     public StandInKubelet(String endpoint, X509Certificate authority, String name, String token) {
         this.endpoint = endpoint;
         this.authority = authority;
@@ -31,26 +31,31 @@ public final class StandInKubelet {
         api = new ApiClient(endpoint, authority, null, token);
     }
 
-    /** With its token, and once it has registered, with its certificate. */
+    /**
+     * Returns the kubelet's client, which uses the token at first and the certificate once the kubelet has registered.
+     */
     public ApiClient api() {
         return api;
     }
 
-    /** Blocks until someone has approved its request, and it has a Node that is Ready. Gives that Node's UID. */
+    /**
+     * Joins the cluster, and returns the UID of the new Node, which is Ready. The method blocks until someone has
+     * approved the kubelet's request.
+     */
     public String join() {
         String uid = register(requestClient());
         report(true, "kubelet is posting ready status");
         return uid;
     }
 
-    /** Gives the CSR's name. */
+    /** Requests a client certificate, and returns the CSR's name. */
     public String requestClient() {
         // The API server learns of a token, and of its rights, a moment after they are written.
         Await.until("the token to be accepted", () -> api.status(CSRS) == 200, () -> api.text(CSRS));
         return post("kube-apiserver-client-kubelet", "client auth", Requests.pem(key, subject()));
     }
 
-    /** Blocks until that CSR is signed, then makes its Node unless there is one. Gives the Node's UID. */
+    /** Waits until the CSR is signed, creates the Node unless it exists, and returns the Node's UID. */
     public String register(String csr) {
         return register(new CertifiedKey(List.of(certificate(csr)), key.getPrivate()));
     }
@@ -73,7 +78,7 @@ public final class StandInKubelet {
                 """.formatted(ControlPlane.VERSION, ready ? "True" : "False", message));
     }
 
-    /** Gives the CSR's name. */
+    /** Requests a serving certificate, and returns the CSR's name. */
     public String requestServing(List<String> dnsNames, List<String> addresses) {
         List<GeneralName> names = new ArrayList<>();
         dnsNames.forEach(dns -> names.add(new GeneralName(GeneralName.dNSName, dns)));
@@ -85,7 +90,7 @@ public final class StandInKubelet {
         return api.get(CSRS + "/" + csr).path("status").has("certificate");
     }
 
-    /** Blocks until it is signed. */
+    /** Waits until the CSR is signed, and returns the certificate. */
     public X509Certificate certificate(String csr) {
         String path = CSRS + "/" + csr;
         Await.until(csr + " to be signed", () -> signed(csr), () -> api.get(path));

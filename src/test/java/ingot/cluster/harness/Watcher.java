@@ -15,7 +15,7 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Predicate;
 
-/** Holds a link as the engine does, and knows only the views that it was told of. */
+/** Uses a cluster link as the engine does, and so sees only the views that the link has announced. */
 public final class Watcher implements AutoCloseable {
     public final List<ClusterView> told = new CopyOnWriteArrayList<>(List.of(ClusterView.NONE));
     public final ClusterLink link;

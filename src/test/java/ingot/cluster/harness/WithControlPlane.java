@@ -17,7 +17,10 @@ import org.junit.jupiter.api.extension.BeforeAllCallback;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.extension.ExtensionContext;
 
-/** One real control plane for all subclasses, founded as the daemon founds one: the link first, and then the servers. */
+/**
+ * Shares one real control plane among all subclasses. The link is opened before the servers start, as it is when the
+ * daemon creates a cluster.
+ */
 @Tag("outside")
 @ExtendWith(WithControlPlane.Once.class)
 public abstract class WithControlPlane {
@@ -66,7 +69,7 @@ public abstract class WithControlPlane {
         watcher.live();
     }
 
-    /** Gives its UID. */
+    /** Creates a Node, and returns its UID. */
     public static String node(String name, String metadata, String spec) {
         return admin.post("/api/v1/nodes", "{metadata: {name: %s, %s}, spec: {%s}}".formatted(name, metadata, spec))
                 .at("/metadata/uid")

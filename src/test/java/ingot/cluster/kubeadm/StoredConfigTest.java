@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** On the configuration that the real kubeadm has uploaded. */
+/** Edits the configuration that the real kubeadm has uploaded. */
 class StoredConfigTest extends WithControlPlane {
     private static final String PATH = "/api/v1/namespaces/kube-system/configmaps/kubeadm-config";
     private static final String LINE = "kubernetesVersion: v" + ControlPlane.VERSION + "\n";
