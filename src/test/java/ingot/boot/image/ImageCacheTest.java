@@ -450,7 +450,7 @@ class ImageCacheTest {
     private List<Integer> remembered() {
         synchronized (cache) {
             Map<String, Integer> kept = Retained.by(cache);
-            return List.of(kept.get("ImageCache.entries"), kept.get("Store.downloads"));
+            return List.of(kept.get("ImageCache.entries"), kept.get("ImageStore.downloads"));
         }
     }
 
