@@ -42,7 +42,7 @@ public final class BootService {
     public static CompletionStage<BootService> start(
             Vertx vertx, BootSettings settings, BootHosts hosts, ImageCache images, KeyPair tlsKey) {
         var service = new BootService(settings);
-        Vertx forDhcp = settings.dhcp() == DhcpMode.OFF ? vertx : service.ownThread();
+        Vertx forDhcp = settings.dhcp() == DhcpMode.OFF ? vertx : service.dedicatedEventLoop();
         return Future.succeededFuture(settings)
                 .andThen(given -> settings.check())
                 .compose(checked -> HttpServers.start(vertx, settings, hosts, images, tlsKey))
@@ -60,7 +60,7 @@ public final class BootService {
     /**
      * Creates an event loop for DHCP alone. When a whole rack boots, TLS handshakes delay the shared loops by seconds.
      */
-    private Vertx ownThread() {
+    private Vertx dedicatedEventLoop() {
         Vertx own = Vertx.vertx(new VertxOptions()
                 .setEventLoopPoolSize(1)
                 .setFileSystemOptions(new FileSystemOptions().setClassPathResolvingEnabled(false)));

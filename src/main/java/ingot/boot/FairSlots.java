@@ -59,9 +59,9 @@ public final class FairSlots {
     }
 
     private synchronized void release(Slot slot) {
-        Set<Slot> held = byAddress.get(slot.address);
-        if (held == null || !held.remove(slot)) return;
-        if (held.isEmpty()) byAddress.remove(slot.address);
+        Set<Slot> taken = byAddress.get(slot.address);
+        if (taken == null || !taken.remove(slot)) return;
+        if (taken.isEmpty()) byAddress.remove(slot.address);
         free++;
     }
 }

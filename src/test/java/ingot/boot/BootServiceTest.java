@@ -105,7 +105,7 @@ class BootServiceTest extends ServedFixture {
     }
 
     @Test
-    void offersTheInstallerOnlyWhileArmed() {
+    void servesTheInstallersScriptOnlyWhileItIsOffered() {
         String stranger = get(plain(HOST + "script.ipxe")).body();
         assertTrue(stranger.endsWith("exit 1\n"), stranger);
         assertEquals(404, get(plain(HOST + "vmlinuz")).status());
@@ -128,13 +128,13 @@ class BootServiceTest extends ServedFixture {
         hosts.declare(true);
         assertFalse(get(plain(HOST + "script.ipxe")).body().contains("ingot.address"));
 
-        var armed = new BootHost.Armed("a1", TOKEN, true);
-        hosts.declare(new BootHost("node-01", MAC, "192.0.2.101", FakeHosts.NETWORK, armed));
+        var settings = new BootHost.Armed("a1", TOKEN, true);
+        hosts.declare(new BootHost("node-01", MAC, "192.0.2.101", FakeHosts.NETWORK, settings));
         String routed = get(plain(HOST + "script.ipxe")).body();
         assertTrue(routed.contains(" ingot.address=192.0.2.101/24 ingot.gateway=192.0.2.1 ||"), routed);
 
-        hosts.declare(
-                new BootHost("node-01", MAC, "192.0.2.101", new Network("192.0.2.0/25", null, List.of(), null), armed));
+        hosts.declare(new BootHost(
+                "node-01", MAC, "192.0.2.101", new Network("192.0.2.0/25", null, List.of(), null), settings));
         String flat = get(plain(HOST + "script.ipxe")).body();
         assertTrue(flat.contains(" ingot.address=192.0.2.101/25 ||"), flat);
     }
@@ -159,7 +159,7 @@ class BootServiceTest extends ServedFixture {
     }
 
     @Test
-    void hostThatIsNotArmedGoesBackToItsDiskInItsOwnWay() {
+    void hostWithNothingToInstallGoesBackToItsDiskInItsOwnWay() {
         Map.of(BootFallback.EXIT, "exit 0\n", BootFallback.SANBOOT, "--drive 0x80 || exit 1\n")
                 .forEach((fallback, end) -> {
                     hosts.declare(new BootHost("node-01", MAC, null, null, null, fallback));

@@ -31,7 +31,7 @@ class IsoTest extends ServedFixture {
     private URI url;
 
     @BeforeEach
-    void arm() {
+    void offerAnIso() {
         base = dir.resolve(BaseIso.NAME);
         url = service.isoUrl(FakeHosts.ATTEMPT, FakeHosts.ISO_KEY);
         offer(new Attempt.Media("192.0.2.101/24", "192.0.2.1", 100));

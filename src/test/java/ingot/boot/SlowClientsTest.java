@@ -100,7 +100,7 @@ class SlowClientsTest extends ServedFixture {
         assertEquals(200, status(client(SOUND), LARGE));
         unfinished.forEach(request -> request.connection().close());
         // There are more calls than slots, so the test passes only if each call frees its slot.
-        for (int i = 0; i < 40; i++) Waits.until("a place", () -> status(slow, LARGE) == 200);
+        for (int i = 0; i < 40; i++) Waits.until("a slot", () -> status(slow, LARGE) == 200);
     }
 
     private HttpClient client(String from) {

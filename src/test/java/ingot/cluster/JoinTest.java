@@ -187,7 +187,7 @@ class JoinTest extends WithControlPlane {
     }
 
     @Test
-    void aDrainNamesThePodAndTheBudgetThatHoldIt() {
+    void aDrainNamesThePodAndTheBudgetThatBlockIt() {
         String uid = node("d", "", "");
         pod("web", "labels: {app: web}", "Running");
         pod("loose", "", "Running");

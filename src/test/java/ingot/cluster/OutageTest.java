@@ -78,7 +78,7 @@ class OutageTest extends WithControlPlane {
                     far.trouble());
             assertTrue(Duration.ofNanos(System.nanoTime() - start).toSeconds() < 30);
             node("unseen", "", "");
-            relay.mend();
+            relay.restore();
             far.until("the Node", view -> view.live() && view.nodes().containsKey("unseen"));
         }
     }
@@ -106,7 +106,7 @@ class OutageTest extends WithControlPlane {
             etcd.post("/v3/kv/compaction", "{revision: '%s', physical: true}".formatted(revision));
             String replay = admin.text(CSRS + "?watch=1&timeoutSeconds=5&resourceVersion=" + version);
             assertTrue(replay.contains("\"code\":410"), replay);
-            relay.mend();
+            relay.restore();
             relay.cut();
 
             far.csr(fresh);

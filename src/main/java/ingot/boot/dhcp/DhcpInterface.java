@@ -25,19 +25,19 @@ record DhcpInterface(String address, int prefixLength) {
         } catch (SocketException e) {
             throw new BootException("Can't list the network interfaces: " + e.getMessage() + ".");
         }
-        List<DhcpInterface> links = all.stream()
+        List<DhcpInterface> addresses = all.stream()
                 .filter(candidate ->
                         interfaceName == null || candidate.getName().equals(interfaceName))
                 .flatMap(candidate -> candidate.getInterfaceAddresses().stream())
-                .filter(held -> held.getAddress() instanceof Inet4Address)
+                .filter(assigned -> assigned.getAddress() instanceof Inet4Address)
                 .map(DhcpInterface::of)
                 .toList();
-        for (DhcpInterface link : links) {
+        for (DhcpInterface link : addresses) {
             if (link.address().equals(address)) return link;
         }
         if (interfaceName == null)
             throw new BootException("No network interface holds the boot address " + address + ".");
-        if (!links.isEmpty()) return steadiest(links, floating);
+        if (!addresses.isEmpty()) return mostStable(addresses, floating);
         throw new BootException("There is no network interface %s with an IPv4 address. This machine has: %s."
                 .formatted(
                         interfaceName,
@@ -48,14 +48,14 @@ record DhcpInterface(String address, int prefixLength) {
      * Returns the address that is least likely to move to another machine. The first one listed won't do, since the JDK
      * lists the newest first. kube-vip and keepalived add each address that they move as a /32.
      */
-    static DhcpInterface steadiest(List<DhcpInterface> links, String floating) {
+    static DhcpInterface mostStable(List<DhcpInterface> addresses, String floating) {
         return Collections.min(
-                links,
+                addresses,
                 Comparator.comparing((DhcpInterface link) -> link.address().equals(floating))
                         .thenComparing(link -> link.prefixLength() == 32));
     }
 
-    private static DhcpInterface of(InterfaceAddress held) {
-        return new DhcpInterface(held.getAddress().getHostAddress(), held.getNetworkPrefixLength());
+    private static DhcpInterface of(InterfaceAddress assigned) {
+        return new DhcpInterface(assigned.getAddress().getHostAddress(), assigned.getNetworkPrefixLength());
     }
 }

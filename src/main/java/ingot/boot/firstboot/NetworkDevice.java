@@ -54,13 +54,13 @@ record NetworkDevice(
                             name, member, null, null, each.name(), each.mtu(), List.of(), false, null));
                 }
             }
-            boolean holdsBoot = each.ports().contains(boot);
-            boolean primary = tagged == null ? holdsBoot : tagged.equals(each.vlan());
+            boolean hasBootPort = each.ports().contains(boot);
+            boolean primary = tagged == null ? hasBootPort : tagged.equals(each.vlan());
             Network network = primary && host.address() != null ? host.network() : null;
             List<String> addresses = new ArrayList<>(each.addresses());
             if (network != null) addresses.add(0, host.address() + "/" + network.prefixLength());
             // A bond keeps the boot port's MAC, so that it keeps the DHCP lease too.
-            Mac mac = holdsBoot ? boot : each.ports().stream().findFirst().orElse(null);
+            Mac mac = hasBootPort ? boot : each.ports().stream().findFirst().orElse(null);
             boolean dhcp = primary && network == null;
             links.add(new NetworkDevice(
                     each.name(), mac, each.bond(), each.vlan(), null, each.mtu(), addresses, dhcp, network));

@@ -25,7 +25,7 @@ final class CallBodies {
             if (request.response().ended()) return;
             int length = body.length() + chunk.length();
             if (length > limit) TextReplies.refuse(request, 413, "The body may have at most " + limit + " bytes.");
-            else if (body.length() <= SMALL_BYTES && length > SMALL_BYTES && !findPlace(request))
+            else if (body.length() <= SMALL_BYTES && length > SMALL_BYTES && !takeSlot(request))
                 TextReplies.refuse(request, 503, "Try again.");
             else body.appendBuffer(chunk);
         });
@@ -34,7 +34,7 @@ final class CallBodies {
         });
     }
 
-    private boolean findPlace(HttpServerRequest request) {
+    private boolean takeSlot(HttpServerRequest request) {
         // An evicted caller may already be waiting for its order, so its connection is closed without an answer.
         FairSlots.Slot slot = large.take(request.remoteAddress().hostAddress(), request.connection()::close);
         if (slot != null) request.response().endHandler(answeredOrClosed -> slot.leave());

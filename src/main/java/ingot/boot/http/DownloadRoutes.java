@@ -92,7 +92,7 @@ record DownloadRoutes(
     }
 
     private void image(HttpServerRequest request, Matcher path) {
-        if (!hosts.admits(path.group("attempt"), path.group("token")) || !imagePaths.isSealed(path)) {
+        if (!hosts.admits(path.group("attempt"), path.group("token")) || !imagePaths.hasValidSignature(path)) {
             TextReplies.text(request, 403, "No such attempt.\n");
             return;
         }

@@ -41,8 +41,8 @@ public final class ImagePaths {
     }
 
     /** Returns whether a path that matches {@link #FORM} has the right signature. */
-    boolean isSealed(Matcher path) {
-        String sealed = of(path.group("attempt"), path.group("token"), path.group("sha256"));
-        return MessageDigest.isEqual(sealed.getBytes(UTF_8), path.group().getBytes(UTF_8));
+    boolean hasValidSignature(Matcher path) {
+        String signed = of(path.group("attempt"), path.group("token"), path.group("sha256"));
+        return MessageDigest.isEqual(signed.getBytes(UTF_8), path.group().getBytes(UTF_8));
     }
 }

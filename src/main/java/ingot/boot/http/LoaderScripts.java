@@ -67,11 +67,11 @@ final class LoaderScripts {
      * gave it. The script remembers the port's name because a failed DHCP closes the port, after which netX names no
      * port.
      */
-    static String installer(Endpoint endpoint, BootHost host, BootHost.Armed armed) {
+    static String installer(Endpoint endpoint, BootHost host, BootHost.Armed settings) {
         Mac mac = host.mac();
         Network network = host.network();
-        String arguments = "initrd=initrd " + arguments(endpoint, mac, armed);
-        if (armed.staticAddress() && host.address() != null && network != null)
+        String arguments = "initrd=initrd " + arguments(endpoint, mac, settings);
+        if (settings.staticAddress() && host.address() != null && network != null)
             arguments += addressArguments(host.address() + "/" + network.prefixLength(), network.gateway());
         return """
                 #!ipxe
@@ -106,14 +106,14 @@ final class LoaderScripts {
                 + (gateway == null ? "" : " ingot.gateway=" + gateway);
     }
 
-    private static String arguments(Endpoint endpoint, Mac mac, BootHost.Armed armed) {
+    private static String arguments(Endpoint endpoint, Mac mac, BootHost.Armed settings) {
         return String.join(
                 " ",
                 BootCatalog.INSTALLER.arguments(),
                 "ingot.server=" + endpoint.tlsServer(),
                 "ingot.pin=" + endpoint.pin(),
-                "ingot.attempt=" + armed.attempt(),
-                "ingot.token=" + armed.token(),
+                "ingot.attempt=" + settings.attempt(),
+                "ingot.token=" + settings.token(),
                 "ingot.mac=" + mac);
     }
 }

@@ -13,27 +13,27 @@ import java.nio.file.Path;
  * go on without it.
  */
 final class CacheFileStream extends FilterOutputStream {
-    private static final long MOST_SPARED = 256L << 20;
+    private static final long MAX_RESERVED = 256L << 20;
 
     private final FileStore disk;
-    private final long spared;
+    private final long reserved;
 
-    CacheFileStream(OutputStream out, FileStore disk, long spared) {
+    CacheFileStream(OutputStream out, FileStore disk, long reserved) {
         super(out);
         this.disk = disk;
-        this.spared = spared;
+        this.reserved = reserved;
     }
 
     static OutputStream to(Path file, OpenOption... options) throws IOException {
         FileStore disk = Files.getFileStore(file.toAbsolutePath().resolveSibling("."));
-        long spared = Math.min(MOST_SPARED, disk.getTotalSpace() / 20);
-        return new CacheFileStream(Files.newOutputStream(file, options), disk, spared);
+        long reserved = Math.min(MAX_RESERVED, disk.getTotalSpace() / 20);
+        return new CacheFileStream(Files.newOutputStream(file, options), disk, reserved);
     }
 
     @Override
     public void write(byte[] bytes, int offset, int length) throws IOException {
-        if (spared > 0 && disk.getUsableSpace() - length < spared)
-            throw new IOException("less than " + (spared >> 20) + " MiB would be left on its disk");
+        if (reserved > 0 && disk.getUsableSpace() - length < reserved)
+            throw new IOException("less than " + (reserved >> 20) + " MiB would be left on its disk");
         out.write(bytes, offset, length);
     }
 }

@@ -21,10 +21,10 @@ final class CheckedFiles {
     /**
      * How long a check stays valid. Checks expire because a disk can lose data without changing a file's size or times.
      */
-    static final Duration COUNTS_FOR = Duration.ofHours(2);
+    static final Duration VALID_FOR = Duration.ofHours(2);
 
-    enum Standing {
-        WHOLE,
+    enum Status {
+        INTACT,
         /** The check is still valid but should be repeated now, so that an image in use never becomes unknown. */
         DUE,
         UNKNOWN
@@ -43,12 +43,12 @@ final class CheckedFiles {
      * Returns what is known about the image's file. This costs one {@code stat} and reads no content, so the engine's
      * loop may call it.
      */
-    synchronized Standing standing(String sha256) {
+    synchronized Status status(String sha256) {
         Check check = checks.get(sha256);
-        if (check == null || !unchanged(check)) return Standing.UNKNOWN;
+        if (check == null || !unchanged(check)) return Status.UNKNOWN;
         long age = nanoTime.getAsLong() - check.nanos();
-        if (age >= COUNTS_FOR.toNanos()) return Standing.UNKNOWN;
-        return age >= COUNTS_FOR.toNanos() / 2 ? Standing.DUE : Standing.WHOLE;
+        if (age >= VALID_FOR.toNanos()) return Status.UNKNOWN;
+        return age >= VALID_FOR.toNanos() / 2 ? Status.DUE : Status.INTACT;
     }
 
     /**
@@ -56,7 +56,7 @@ final class CheckedFiles {
      * damaged.
      */
     boolean verify(CachedImage image) {
-        if (standing(image.sha256()) == Standing.WHOLE) return true;
+        if (status(image.sha256()) == Status.INTACT) return true;
         try {
             Map<String, Object> before = attributes(image.file());
             if (Checksum.sha256(image.file()).equals(image.fileSha256())) {
@@ -82,9 +82,9 @@ final class CheckedFiles {
     /** Sets the modification time of a file in the cache, without invalidating the image's check. */
     synchronized void touch(String sha256, Path file, Instant time) throws IOException {
         Check check = checks.get(sha256);
-        boolean counted = check != null && check.file().equals(file) && unchanged(check);
+        boolean valid = check != null && check.file().equals(file) && unchanged(check);
         Files.setLastModifiedTime(file, FileTime.from(time));
-        if (check != null && counted) checks.replace(sha256, check, new Check(file, attributes(file), check.nanos()));
+        if (check != null && valid) checks.replace(sha256, check, new Check(file, attributes(file), check.nanos()));
     }
 
     void forget(String sha256) {

@@ -20,7 +20,7 @@ import java.util.List;
 final class Download {
     private static final int CHUNK_BYTES = 64 * 1024;
     /** The image's format is checked after this many bytes, which is more than one block of any compression. */
-    private static final int SCREEN_BYTES = 2 << 20;
+    private static final int FORMAT_CHECK_BYTES = 2 << 20;
 
     private static final int MAX_MISMATCHES = 3;
     private static final Duration MISMATCH_PAUSE = Duration.ofHours(1);
@@ -85,7 +85,8 @@ final class Download {
             for (byte[] chunk = body.read(CHUNK_BYTES); chunk.length > 0; chunk = body.read(CHUNK_BYTES)) {
                 stopIfClosed();
                 out.write(chunk);
-                if (size < SCREEN_BYTES && size + chunk.length >= SCREEN_BYTES) ImageFormats.content(file, false);
+                if (size < FORMAT_CHECK_BYTES && size + chunk.length >= FORMAT_CHECK_BYTES)
+                    ImageFormats.content(file, false);
                 size += chunk.length;
             }
         }

@@ -89,7 +89,7 @@ public final class ImageCache implements Images, AutoCloseable {
     public ImageState state(Profile.Image image) {
         ImageState state = fetched(image);
         return state instanceof ImageState.Verified verified
-                        && !knownWhole(verified.digest().replace(PREFIX, ""))
+                        && !knownIntact(verified.digest().replace(PREFIX, ""))
                 ? new ImageState.Fetching()
                 : state;
     }
@@ -126,7 +126,7 @@ public final class ImageCache implements Images, AutoCloseable {
         String sha256 = digest.replace(PREFIX, "");
         CachedImage image = store.find(sha256);
         if (image == null && forget(new ImageState.Verified(digest))) listeners.forEach(Runnable::run);
-        return image != null && knownWhole(sha256) ? image : null;
+        return image != null && knownIntact(sha256) ? image : null;
     }
 
     /** Has every image hashed again before its next use, because an installer could not download one intact. */
@@ -135,22 +135,22 @@ public final class ImageCache implements Images, AutoCloseable {
     }
 
     /** Returns whether the image's file is known to be intact, and starts a check in the background if one is due. */
-    private boolean knownWhole(String sha256) {
-        CheckedFiles.Standing standing = store.checked.standing(sha256);
-        if (standing != CheckedFiles.Standing.WHOLE) {
+    private boolean knownIntact(String sha256) {
+        CheckedFiles.Status status = store.checked.status(sha256);
+        if (status != CheckedFiles.Status.INTACT) {
             synchronized (this) {
                 if (!downloads.isShutdown() && checking.add(sha256)) downloads.execute(() -> check(sha256));
             }
         }
-        return standing != CheckedFiles.Standing.UNKNOWN;
+        return status != CheckedFiles.Status.UNKNOWN;
     }
 
     private void check(String sha256) {
-        boolean whole = store.verify(sha256);
+        boolean intact = store.verify(sha256);
         synchronized (this) {
             checking.remove(sha256);
             if (downloads.isShutdown()) return;
-            if (!whole) forget(new ImageState.Verified(PREFIX + sha256));
+            if (!intact) forget(new ImageState.Verified(PREFIX + sha256));
         }
         listeners.forEach(Runnable::run);
     }
@@ -195,14 +195,14 @@ public final class ImageCache implements Images, AutoCloseable {
      * since one may be in the middle of a download.
      */
     private synchronized boolean forget(ImageState state) {
-        List<Entry> holders = entries.values().stream()
+        List<Entry> matching = entries.values().stream()
                 .filter(entry -> entry.state.equals(state))
                 .toList();
-        for (Entry entry : holders) {
+        for (Entry entry : matching) {
             entry.state = new ImageState.Fetching();
             entry.dueNanos = System.nanoTime();
         }
-        return !holders.isEmpty();
+        return !matching.isEmpty();
     }
 
     private ImageState fetch(String key, Profile.Image image) {

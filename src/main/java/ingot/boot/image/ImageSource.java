@@ -36,10 +36,10 @@ final class ImageSource {
     private final URI uri;
 
     /** True for a checksum file. No digest protects its content, so it must not cross a network as plain HTTP. */
-    private final boolean needsSafeWay;
+    private final boolean needsSecureTransport;
 
-    private ImageSource(String role, URI uri, boolean needsSafeWay) {
-        this.needsSafeWay = needsSafeWay;
+    private ImageSource(String role, URI uri, boolean needsSecureTransport) {
+        this.needsSecureTransport = needsSecureTransport;
         this.role = role;
         this.uri = uri;
     }
@@ -52,7 +52,7 @@ final class ImageSource {
         return of("checksum file", url, true);
     }
 
-    private static ImageSource of(String role, String url, boolean needsSafeWay) throws ImageException {
+    private static ImageSource of(String role, String url, boolean needsSecureTransport) throws ImageException {
         URI uri;
         try {
             uri = new URI(url);
@@ -60,7 +60,7 @@ final class ImageSource {
             throw new ImageException(ImageState.Flaw.MISSING, "The URL of the " + role + " is malformed.");
         }
         boolean local = "file".equalsIgnoreCase(uri.getScheme()) && uri.getPath() != null && uri.getAuthority() == null;
-        if (local || isWeb(uri)) return new ImageSource(role, uri, needsSafeWay);
+        if (local || isWeb(uri)) return new ImageSource(role, uri, needsSecureTransport);
         throw new ImageException(
                 ImageState.Flaw.MISSING,
                 "The URL of the " + role + " must start with http://HOST, https://HOST or file:///.");
@@ -119,7 +119,7 @@ final class ImageSource {
     private Body request(Duration stall, long offset, String validator) throws IOException, ImageException {
         URI at = uri;
         for (int redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
-            if (needsSafeWay && Loopback.isPlainHttpBeyond(at))
+            if (needsSecureTransport && Loopback.isPlainHttpBeyond(at))
                 throw failure("it would come over plain HTTP from another machine");
             var connection = (HttpURLConnection) at.toURL().openConnection();
             connection.setInstanceFollowRedirects(false);

@@ -38,7 +38,7 @@ public record KubeadmConfig(Order.Join run) {
      * {@code kubeadm reset} must be given the socket too.
      */
     public String criSocket() {
-        return users(run.token() == null ? "InitConfiguration" : "JoinConfiguration")
+        return userDocument(run.token() == null ? "InitConfiguration" : "JoinConfiguration")
                 .at("/nodeRegistration/criSocket")
                 .asText("");
     }
@@ -48,7 +48,7 @@ public record KubeadmConfig(Order.Join run) {
      * given the folder too.
      */
     public String patches() {
-        return users("JoinConfiguration").at("/patches/directory").asText("");
+        return userDocument("JoinConfiguration").at("/patches/directory").asText("");
     }
 
     /**
@@ -177,10 +177,10 @@ public record KubeadmConfig(Order.Join run) {
     }
 
     private ObjectNode document(String apiVersion, String kind) {
-        return users(kind).put("apiVersion", apiVersion).put("kind", kind);
+        return userDocument(kind).put("apiVersion", apiVersion).put("kind", kind);
     }
 
-    private ObjectNode users(String kind) {
+    private ObjectNode userDocument(String kind) {
 
         try {
             return JSON.readValue(run.controlPlane().config().getOrDefault(kind, "{}"), ObjectNode.class);

@@ -50,7 +50,7 @@ public final class EtcdGateway implements AutoCloseable {
     public Etcd members(Collection<String> addresses) {
         String trouble = "No control-plane host is running, so etcd can't be asked.";
         // Healthy members are asked first, because a member that was cut off has an outdated list.
-        for (Server server : survey(addresses).stream()
+        for (Server server : probeAll(addresses).stream()
                 .sorted(Comparator.comparing((Server each) -> each.fault() != null)
                         .thenComparing(each -> !each.healthy()))
                 .toList()) {
@@ -91,7 +91,7 @@ public final class EtcdGateway implements AutoCloseable {
      * others have elected a new one.
      */
     private void handOver(String id, EtcdMember successor) {
-        for (Server server : survey(List.of())) {
+        for (Server server : probeAll(List.of())) {
             if (server.leads() && server.id().equals(id))
                 Https.await(post(
                         server.address(),
@@ -109,7 +109,7 @@ public final class EtcdGateway implements AutoCloseable {
         JsonNode listed = Https.await(post(address, "/v3/cluster/member/list", Map.of(), ASKING))
                 .path("members");
         if (listed.isEmpty()) throw RequestFault.unreachable("lists no members");
-        List<Server> found = survey(listed.valueStream()
+        List<Server> found = probeAll(listed.valueStream()
                 .filter(member -> member.hasNonNull("name"))
                 .map(EtcdGateway::address)
                 .filter(host -> !host.isEmpty())
@@ -133,7 +133,7 @@ public final class EtcdGateway implements AutoCloseable {
     /**
      * Probes in parallel the addresses that have not been probed yet, and returns the answers of all addresses so far.
      */
-    private List<Server> survey(Collection<String> addresses) {
+    private List<Server> probeAll(Collection<String> addresses) {
         for (String address : addresses) servers.computeIfAbsent(address, this::probe);
         return servers.values().stream().map(Https::await).toList();
     }

@@ -105,7 +105,7 @@ public final class ComponentApplier {
         String path = path(object);
         JsonNode applied = api.apply(path, object.json());
         if (!isCrd(object)) return;
-        if (!established(object, applied) && !soon(() -> established(object, api.get(path))))
+        if (!established(object, applied) && !becomesTrue(() -> established(object, api.get(path))))
             throw failure(object, "it did not become Established");
         // The new kind appears in discovery a moment later, and objects of that kind are looked up there.
         String defined = applied.at("/spec/names/kind").asText();
@@ -113,7 +113,7 @@ public final class ComponentApplier {
             String apiVersion = applied.at("/spec/group").asText() + "/"
                     + version.path("name").asText();
             if (version.path("served").asBoolean()
-                    && !soon(() -> api.discover(apiVersion).containsKey(defined)))
+                    && !becomesTrue(() -> api.discover(apiVersion).containsKey(defined)))
                 throw failure(object, "the API does not serve " + apiVersion);
         }
     }
@@ -130,7 +130,7 @@ public final class ComponentApplier {
         return established;
     }
 
-    private static boolean soon(BooleanSupplier condition) {
+    private static boolean becomesTrue(BooleanSupplier condition) {
         long start = System.nanoTime();
         for (long pause = 20; !condition.getAsBoolean(); pause = Math.min(2 * pause, 1000)) {
             if (System.nanoTime() - start > ESTABLISHING.toNanos()) return false;

@@ -31,7 +31,7 @@ final class ControlPlaneWatch {
     /**
      * Rises whenever etcd is asked again. An answer to an earlier request is dropped, since it may predate a change.
      */
-    private long question;
+    private long generation;
 
     private record Server(String program, String host, String address) {}
 
@@ -55,7 +55,7 @@ final class ControlPlaneWatch {
 
     synchronized void askAgain() {
         etcd = null;
-        question++;
+        generation++;
         if (hosts != null) members.now();
     }
 
@@ -99,7 +99,7 @@ final class ControlPlaneWatch {
         long asked;
         Collection<String> addresses;
         synchronized (this) {
-            asked = question;
+            asked = generation;
             addresses = hosts().values();
         }
         Etcd answer;
@@ -109,7 +109,7 @@ final class ControlPlaneWatch {
             answer = new Etcd(List.of(), KubeExecutors.explain(e).getMessage());
         }
         synchronized (this) {
-            if (asked == question) etcd = answer;
+            if (asked == generation) etcd = answer;
         }
         onChange.run();
     }

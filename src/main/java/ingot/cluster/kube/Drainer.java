@@ -21,7 +21,7 @@ record Drainer(KubeApi api) {
                 if (e.code() == 0) throw e;
                 // The pod is gone, or another pod of the same name has replaced it.
                 boolean gone = e.code() == 404 || e.code() == 409;
-                if (!gone && first == null) first = whyHeld(pod, e);
+                if (!gone && first == null) first = whyNotEvicted(pod, e);
             }
         }
         if (first != null) throw new ClusterException(first);
@@ -47,7 +47,7 @@ record Drainer(KubeApi api) {
      * Explains a refused eviction. The API answers 429 both for a PodDisruptionBudget and when it is busy. If two
      * budgets cover the pod, it answers 500 and names neither.
      */
-    private String whyHeld(Pod pod, RequestFault refusal) {
+    private String whyNotEvicted(Pod pod, RequestFault refusal) {
         List<String> budgets = refusal.code() == 429 || refusal.code() == 500 ? budgets(pod) : List.of();
         if (budgets.size() > 1)
             return "The %s can't be evicted, since several PodDisruptionBudgets cover it: %s."

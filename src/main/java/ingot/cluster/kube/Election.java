@@ -41,7 +41,7 @@ public final class Election implements AutoCloseable {
     private final Duration renewWithin;
 
     private volatile State state = State.STANDBY;
-    private volatile long heldUntil;
+    private volatile long leadsUntil;
     private volatile String standing;
     private volatile @Nullable String trouble;
     private volatile @Nullable CompletableFuture<?> running;
@@ -75,7 +75,7 @@ public final class Election implements AutoCloseable {
      * because after a pause any thread may run before the timer that would end the leadership.
      */
     public boolean held() {
-        if (state == State.LEADER && System.nanoTime() - heldUntil >= 0) lose(unrenewed());
+        if (state == State.LEADER && System.nanoTime() - leadsUntil >= 0) lose(unrenewed());
         return state == State.LEADER;
     }
 
@@ -124,13 +124,13 @@ public final class Election implements AutoCloseable {
             synchronized (Election.this) {
                 boolean first = state == State.STANDBY;
                 if (!first && !held()) return;
-                heldUntil = sentAt + renewWithin.toNanos();
+                leadsUntil = sentAt + renewWithin.toNanos();
                 state = State.LEADER;
                 trouble = null;
                 tell("This daemon holds the Lease " + lease.describe() + ", as " + lease.identity() + ".");
                 if (first) executors.threads.execute(candidate::won);
             }
-            executors.later(Duration.ofNanos(heldUntil - System.nanoTime()).plusMillis(1), Election.this::held);
+            executors.later(Duration.ofNanos(leadsUntil - System.nanoTime()).plusMillis(1), Election.this::held);
         }
 
         @Override

@@ -44,7 +44,7 @@ final class GateInformers {
      * Starts and stops informers to match the wanted gates. The method blocks, and only one thread may call it at a
      * time.
      */
-    void tend(List<ReadyWhen> wanted) {
+    void update(List<ReadyWhen> wanted) {
         for (ReadyWhen gate : List.copyOf(states.keySet())) {
             if (!wanted.contains(gate) && states.remove(gate) instanceof Watched old)
                 old.informer().stop();

@@ -33,8 +33,8 @@ final class KubeLink implements ClusterLink {
     private final Supplier<KubeLogin> credentials;
     private final Runnable onNews;
     private final Consumer<KubeLink> onClose;
-    private final Repeater keeper;
-    private final Repeater gatekeeper;
+    private final Repeater sessionLoop;
+    private final Repeater gateLoop;
     private final ChangeExecutor changes = new ChangeExecutor();
     private final AtomicBoolean stale = new AtomicBoolean();
 
@@ -57,8 +57,8 @@ final class KubeLink implements ClusterLink {
         this.credentials = credentials;
         this.onNews = onNews;
         this.onClose = onClose;
-        keeper = new Repeater(executors, TICK, this::keep);
-        gatekeeper = new Repeater(executors, TICK, this::tendGates);
+        sessionLoop = new Repeater(executors, TICK, this::maintainSession);
+        gateLoop = new Repeater(executors, TICK, this::updateGates);
     }
 
     void start() {
@@ -82,10 +82,10 @@ final class KubeLink implements ClusterLink {
             hosts = watch;
             if (controlPlane != null) watch.watch(controlPlane);
         }
-        keeper.now();
+        sessionLoop.now();
     }
 
-    private void keep() {
+    private void maintainSession() {
         KubeLogin known = login;
         KubeSession current = session;
         if (known == null) return;
@@ -93,7 +93,7 @@ final class KubeLink implements ClusterLink {
             if (current != null && current.check(executors.now())) return;
             var next = new KubeSession(executors, known, Models.ALL, this::publishSoon);
             // The new session looks up the gates before it takes over, so that the switch doesn't show in the view.
-            if (current != null) next.gates.tend(gates);
+            if (current != null) next.gates.update(gates);
             replace(next, null);
         } catch (RuntimeException e) {
             replace(null, RequestFault.of(e).trouble("The API at " + known.endpoint()));
@@ -108,15 +108,15 @@ final class KubeLink implements ClusterLink {
             trouble = why;
         }
         publish();
-        if (next != null) gatekeeper.now();
+        if (next != null) gateLoop.now();
         if (old == null) return;
         old.stopWatching();
         executors.later(next == null || closed ? Duration.ZERO : ChangeExecutor.LIMIT, old::close);
     }
 
-    private void tendGates() {
+    private void updateGates() {
         KubeSession current = session;
-        if (current != null) current.gates.tend(gates);
+        if (current != null) current.gates.update(gates);
     }
 
     /**
@@ -188,7 +188,7 @@ final class KubeLink implements ClusterLink {
             if (watch != null) watch.watch(controlPlane);
         }
         publish();
-        gatekeeper.now();
+        gateLoop.now();
     }
 
     @Override
@@ -210,7 +210,7 @@ final class KubeLink implements ClusterLink {
                 KubeSession current = session;
                 if (change instanceof ClusterChange.Apply && current != null) {
                     current.gates.lookAgain();
-                    gatekeeper.now();
+                    gateLoop.now();
                 }
                 publish();
             }
@@ -262,8 +262,8 @@ final class KubeLink implements ClusterLink {
             last = session;
             session = null;
         }
-        keeper.stop();
-        gatekeeper.stop();
+        sessionLoop.stop();
+        gateLoop.stop();
         ControlPlaneWatch watch = hosts;
         if (watch != null) watch.stop();
         if (last != null) executors.threads.execute(last::close);

@@ -37,7 +37,7 @@ final class LeaseObject implements Lock {
         void failed(String why);
     }
 
-    private final KubeExecutors shop;
+    private final KubeExecutors executors;
     private final LeaseAccess access;
     private final String name;
     private final String identity;
@@ -56,7 +56,7 @@ final class LeaseObject implements Lock {
             String identity,
             Duration timeout,
             Observer observer) {
-        this.shop = executors;
+        this.executors = executors;
         this.access = access;
         this.name = name;
         this.identity = identity;
@@ -155,7 +155,7 @@ final class LeaseObject implements Lock {
         if (https == null || !now.equals(credentials)) {
             if (https != null) https.close();
             https = new Https(
-                    Https.builder(shop.vertx(), now.tls(), now.token()).build());
+                    Https.builder(executors.vertx(), now.tls(), now.token()).build());
             credentials = now;
         }
         return https;

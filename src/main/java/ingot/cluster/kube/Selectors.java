@@ -12,18 +12,18 @@ final class Selectors {
                 && selector.path("matchLabels")
                         .propertyStream()
                         .allMatch(label -> label.getValue().equals(labels.path(label.getKey())))
-                && hold(selector.path("matchExpressions"), labels);
+                && allMatch(selector.path("matchExpressions"), labels);
     }
 
     /** Returns whether one term of a node affinity selects the Node. An empty term selects no Node. */
     static boolean selectsNode(JsonNode term, JsonNode node) {
         JsonNode fields = Https.JSON.createObjectNode().set("metadata.name", node.at("/metadata/name"));
         return !term.isEmpty()
-                && hold(term.path("matchExpressions"), node.at("/metadata/labels"))
-                && hold(term.path("matchFields"), fields);
+                && allMatch(term.path("matchExpressions"), node.at("/metadata/labels"))
+                && allMatch(term.path("matchFields"), fields);
     }
 
-    private static boolean hold(JsonNode rules, JsonNode labels) {
+    private static boolean allMatch(JsonNode rules, JsonNode labels) {
         return rules.valueStream().allMatch(rule -> {
             JsonNode value = labels.path(rule.path("key").asText());
             boolean listed = rule.path("values").valueStream().anyMatch(value::equals);

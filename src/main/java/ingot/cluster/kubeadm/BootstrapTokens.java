@@ -54,7 +54,7 @@ public final class BootstrapTokens {
     }
 
     public static void put(KubeApi api, ClusterChange.PutToken token) {
-        if (approvedUnseen(api, token.id())) {
+        if (wouldAutoApprove(api, token.id())) {
             delete(api, token.id());
             throw new ClusterException("The cluster would approve a token's requests by itself, under any node's name:"
                     + " a binding lets system:bootstrappers, or another group of ingot's tokens, create"
@@ -98,7 +98,7 @@ public final class BootstrapTokens {
      * Returns whether the cluster would approve this token's certificate requests by itself. The controller manager's
      * approver asks the API the same question.
      */
-    private static boolean approvedUnseen(KubeApi api, String id) {
+    private static boolean wouldAutoApprove(KubeApi api, String id) {
         Map<String, Object> spec = Map.of(
                 "user", "system:bootstrap:" + id,
                 "groups", List.of("system:bootstrappers", ClusterChange.TOKEN_GROUP, "system:authenticated"),

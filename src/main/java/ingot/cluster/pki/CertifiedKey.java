@@ -34,6 +34,6 @@ public record CertifiedKey(List<X509Certificate> chain, PrivateKey key) {
 
     @Override
     public String toString() {
-        return "Identity[" + certificate().getSubjectX500Principal() + "]";
+        return "CertifiedKey[" + certificate().getSubjectX500Principal() + "]";
     }
 }

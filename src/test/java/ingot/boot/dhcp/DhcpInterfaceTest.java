@@ -13,7 +13,7 @@ class DhcpInterfaceTest {
         var otherService = new DhcpInterface("192.0.2.200", 32);
         var node = new DhcpInterface("192.0.2.21", 24);
 
-        assertEquals(node, DhcpInterface.steadiest(List.of(boot, otherService, node), boot.address()));
-        assertEquals(boot, DhcpInterface.steadiest(List.of(boot), boot.address()));
+        assertEquals(node, DhcpInterface.mostStable(List.of(boot, otherService, node), boot.address()));
+        assertEquals(boot, DhcpInterface.mostStable(List.of(boot), boot.address()));
     }
 }

@@ -144,7 +144,7 @@ class LeaseResponderTest {
     }
 
     @Test
-    void hostThatIsNotArmedGetsItsLeaseAndNoBootFile() {
+    void hostWithNothingToInstallGetsItsLeaseAndNoBootFile() {
         hosts.declare(false);
         DhcpPacket offer = answer(pxe("0007"));
         assertEquals(

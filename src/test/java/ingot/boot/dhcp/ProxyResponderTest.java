@@ -78,7 +78,7 @@ class ProxyResponderTest {
     }
 
     @Test
-    void isSilentToAllButTheFirmwareOfAnArmedHost() {
+    void isSilentToAllButTheFirmwareOfAHostThatIsOfferedTheInstaller() {
         assertNull(proxy.answer(new DhcpPacket(DhcpPacket.DISCOVER, 7, MAC)));
         assertNull(proxy.answer(firmware(DhcpPacket.DISCOVER, "PXEClient", 11)));
         hosts.declare(false);

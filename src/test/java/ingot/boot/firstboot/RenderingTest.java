@@ -50,7 +50,7 @@ class RenderingTest {
     }
 
     @Test
-    void theBondThatHoldsTheBootPortTakesItsMacAndAddress() throws IOException {
+    void theBondWithTheBootPortTakesItsMacAndAddress() throws IOException {
         List<NetworkDevice> links = NetworkDevice.of(DeclaredHosts.of(DeclaredHosts.INTERFACES + DeclaredHosts.ADDRESS)
                 .host());
         Map<String, String> networkd = Networkd.files(links);

@@ -69,9 +69,9 @@ public final class FakeHosts implements BootHosts {
         return this;
     }
 
-    public FakeHosts declare(boolean armed) {
+    public FakeHosts declare(boolean offerInstaller) {
         return declare(new BootHost(
-                "node-01", MAC, "192.0.2.101", NETWORK, armed ? new BootHost.Armed(ATTEMPT, TOKEN) : null));
+                "node-01", MAC, "192.0.2.101", NETWORK, offerInstaller ? new BootHost.Armed(ATTEMPT, TOKEN) : null));
     }
 
     @Override

@@ -118,7 +118,7 @@ class CallParserTest {
     }
 
     @Test
-    void doubtCountsAgainstAWrite() {
+    void aMissingOrUnclearValueCountsAgainstAWrite() {
         assertTrue(disk("").holdsData());
         assertTrue(disk("disk.data=no").holdsData());
         assertEquals(
@@ -169,7 +169,7 @@ class CallParserTest {
         assertTrue(marked.holdsData());
     }
 
-    static Stream<String> doubtfulMarks() {
+    static Stream<String> malformedMarks() {
         return Stream.of(
                 "not base64!",
                 base64(MARK_TEXT.strip()),
@@ -181,8 +181,8 @@ class CallParserTest {
     }
 
     @ParameterizedTest
-    @MethodSource("doubtfulMarks")
-    void aDoubtfulMarkIsNoMark(String mark) {
+    @MethodSource("malformedMarks")
+    void aMalformedMarkIsNoMark(String mark) {
         assertNull(disk("disk.mark=" + mark).details().mark());
     }
 

@@ -51,7 +51,7 @@ class FirstBootDataTest {
     }
 
     @Test
-    void templateIsOnePartWhateverItHolds() {
+    void templateIsOnePartWhateverItContains() {
         String[] parts = files(null, "#!/bin/sh\n--ingot-part--\necho {{name}} é\n")
                 .get("user-data")
                 .split("\n--ingot-part(--)?\n", -1);

@@ -3,7 +3,7 @@ package ingot.boot.image;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import ingot.boot.image.CheckedFiles.Standing;
+import ingot.boot.image.CheckedFiles.Status;
 import ingot.fleet.Digests;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -30,21 +30,21 @@ class CheckedFilesTest {
 
     @Test
     void anOldCheckIsDueAndThenNoLongerCounts() {
-        nanos += CheckedFiles.COUNTS_FOR.toNanos() / 2;
-        assertEquals(Standing.DUE, checked.standing(SHA256));
+        nanos += CheckedFiles.VALID_FOR.toNanos() / 2;
+        assertEquals(Status.DUE, checked.status(SHA256));
         nanos *= 2;
-        assertEquals(Standing.UNKNOWN, checked.standing(SHA256));
+        assertEquals(Status.UNKNOWN, checked.status(SHA256));
         assertTrue(checked.verify(image));
-        assertEquals(Standing.WHOLE, checked.standing(SHA256));
+        assertEquals(Status.INTACT, checked.status(SHA256));
     }
 
     @Test
     void markingAFileAsInUseKeepsItsCheckButHidesNoDamage() throws IOException {
         checked.touch(SHA256, image.file(), Instant.EPOCH);
-        assertEquals(Standing.WHOLE, checked.standing(SHA256));
+        assertEquals(Status.INTACT, checked.status(SHA256));
 
         Files.writeString(image.file(), "a dish");
         checked.touch(SHA256, image.file(), Instant.EPOCH.plusSeconds(1));
-        assertEquals(Standing.UNKNOWN, checked.standing(SHA256));
+        assertEquals(Status.UNKNOWN, checked.status(SHA256));
     }
 }

@@ -57,7 +57,7 @@ class ChecksumTest {
     }
 
     @Test
-    void anyFileGivesNothingOrADigestThatItHolds() {
+    void anyFileGivesNothingOrADigestThatItContains() {
         String hex = "AB".repeat(32);
         List<String> files = List.of(
                 "sha256:" + hex + "\n",

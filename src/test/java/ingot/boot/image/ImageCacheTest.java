@@ -138,13 +138,13 @@ class ImageCacheTest {
     }
 
     @Test
-    void staysBrokenWithoutShowingSecretsUntilItIsMended() {
+    void staysBrokenWithoutShowingSecretsUntilItIsFixed() {
         var image = new Profile.Image(origin.replace("//", "//me:secret@") + "/disk.raw?key=secret", DIGEST);
         List<ImageState> changes = new CopyOnWriteArrayList<>();
         cache.onChange(() -> changes.add(cache.state(image)));
         Waits.until("tried again", () -> cache.state(image) instanceof Broken && requests.size() > 2);
         publish("/disk.raw", BODY);
-        Waits.until("mended", () -> cache.state(image) instanceof Verified && changes.size() == 2);
+        Waits.until("fixed", () -> cache.state(image) instanceof Verified && changes.size() == 2);
         assertEquals(List.of(unfetchable("the server answered with status 404"), new Verified(DIGEST)), changes);
         assertEquals("/disk.raw Basic bWU6c2VjcmV0", requests.get(0));
     }
@@ -387,7 +387,7 @@ class ImageCacheTest {
         pages.put(
                 "/disk.raw",
                 request -> request.response().putHeader("ETag", "\"two\"").end(BODY));
-        Waits.until("mended", () -> cache.state(image) instanceof Verified);
+        Waits.until("fixed", () -> cache.state(image) instanceof Verified);
     }
 
     @Test

@@ -124,7 +124,7 @@ class TftpServerTest extends ServedFixture {
     }
 
     @Test
-    void aClientThatHoldsEveryPlaceKeepsNoOtherOut() throws IOException {
+    void aClientThatTakesEverySlotKeepsNoOtherOut() throws IOException {
         var server = new InetSocketAddress(InetAddress.getLoopbackAddress(), peer);
         try (var slow = new DatagramSocket(0, InetAddress.getByName("127.0.0.2"))) {
             for (int i = 1; i <= TftpServer.MAX_TRANSFERS + 1; i++) {

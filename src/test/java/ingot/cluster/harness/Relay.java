@@ -69,7 +69,7 @@ public final class Relay implements AutoCloseable {
     }
 
     /** Lets new connections work again. Connections whose traffic was being dropped stay that way. */
-    public void mend() {
+    public void restore() {
         swallowing = false;
     }
 
