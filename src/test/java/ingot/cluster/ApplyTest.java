@@ -110,8 +110,8 @@ class ApplyTest extends WithControlPlane {
                 "{apiVersion: example.com/v1, kind: Installation, metadata: {name: default}}",
                 "{apiVersion: example.com/v1, kind: Installation, metadata: {name: other}}",
                 "{apiVersion: v1, kind: ConfigMap, metadata: {name: operator}}");
-        assertTrue(
-                watcher.refusal(component).endsWith("no kind Installation in example.com/v1. Nor was 1 more object."));
+        assertTrue(watcher.refusal(component)
+                .endsWith("no kind Installation in example.com/v1. 1 more object failed too."));
         assertEquals(200, admin.status(MAPS + "operator"));
 
         // A real operator would create this definition itself.

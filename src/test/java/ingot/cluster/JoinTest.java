@@ -207,7 +207,8 @@ class JoinTest extends WithControlPlane {
                 watcher.contents("d").pods().stream()
                         .filter(pod -> Set.of("web", "loose").contains(pod.name()))
                         .toList());
-        assertEquals("The Pod default/web is held by the PodDisruptionBudget default/web.", watcher.refusal(drain));
+        assertEquals(
+                "The Pod default/web is protected by the PodDisruptionBudget default/web.", watcher.refusal(drain));
         watcher.until(
                 "the cordon",
                 view -> view.nodes().containsKey("d")

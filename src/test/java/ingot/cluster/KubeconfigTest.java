@@ -65,7 +65,7 @@ class KubeconfigTest {
     void whatCannotBeUsedIsNamed(String part, String replacement, String said) {
         String why = assertThrows(ClusterException.class, () -> read(GOOD.replaceFirst(part, replacement)))
                 .getMessage();
-        assertTrue(why.startsWith("The kubeconfig in the secret prod " + said), why);
+        assertTrue(why.startsWith("The kubeconfig in the secret 'prod' " + said), why);
         assertTrue(why.length() < 200, why);
     }
 
@@ -73,7 +73,7 @@ class KubeconfigTest {
     void aLinkShowsUnreadableCredentialsAsTrouble() {
         try (var clusters = new KubeClusters(Key.generate());
                 var watcher = new Watcher(clusters, new ClusterAccess.External("prod", Map.of("a", GOOD, "b", GOOD)))) {
-            String why = "The secret prod has no file named kubeconfig.";
+            String why = "The secret 'prod' has no file named kubeconfig.";
             assertEquals(new Trouble(Trouble.Kind.CREDENTIALS, why), watcher.trouble());
             assertNull(watcher.view().endpoint());
             assertEquals(Map.of(), watcher.link.authorities());

@@ -133,29 +133,29 @@ class PkiTest {
     static Stream<Arguments> mistakes() {
         CertifiedKey leaf = PKI.cluster().client("leaf", List.of(), NOW, Duration.ofDays(1));
         return Stream.of(
-                mistake(files -> files.remove("sa.pub"), "sa.pub of the secret pki is missing."),
+                mistake(files -> files.remove("sa.pub"), "sa.pub of the secret 'pki' is missing."),
                 mistake(
                         files -> files.remove("etcd/ca.key"),
-                        "etcd/ca.key of the secret pki is missing, as is etcd-ca.key."),
+                        "etcd/ca.key of the secret 'pki' is missing, as is etcd-ca.key."),
                 mistake(
                         files -> files.put("etcd-ca.crt", files.get("ca.crt")),
-                        "etcd/ca.crt of the secret pki differs from its etcd-ca.crt."),
+                        "etcd/ca.crt of the secret 'pki' differs from its etcd-ca.crt."),
                 mistake(
                         files -> files.put("ca.key", files.get("etcd/ca.key")),
-                        "ca.key of the secret pki is not the key of the file ca.crt of the secret pki."),
+                        "ca.key of the secret 'pki' is not the key of the file ca.crt of the secret 'pki'."),
                 mistake(
                         files -> files.put("sa.key", files.get("ca.key")),
-                        "sa.key of the secret pki is not the key of the file sa.pub of the secret pki."),
+                        "sa.key of the secret 'pki' is not the key of the file sa.pub of the secret 'pki'."),
                 mistake(
                         files -> files.put("ca.crt", files.get("ca.key")),
-                        "ca.crt of the secret pki holds no PEM certificate."),
+                        "ca.crt of the secret 'pki' contains no PEM certificate."),
                 mistake(
                         files -> files.put("ca.key", files.get("ca.key").substring(0, 300)),
-                        "ca.key of the secret pki is damaged or cut short."),
+                        "ca.key of the secret 'pki' is damaged or cut short."),
                 mistake(
                         files -> files.putAll(
                                 Map.of("ca.crt", Pem.of(leaf.certificate()), "ca.key", Pem.of(leaf.key()))),
-                        "ca.crt of the secret pki is not the certificate of an authority."));
+                        "ca.crt of the secret 'pki' is not the certificate of an authority."));
     }
 
     private static Arguments mistake(Consumer<Map<String, String>> edit, String said) {
@@ -212,7 +212,7 @@ class PkiTest {
             Program.run(dir, "openssl pkey -in key -aes128 -passout pass:test -out locked");
             files.put("ca.key", Files.readString(dir.resolve("locked")));
             assertEquals(
-                    "The file ca.key of the secret pki is locked with a passphrase.",
+                    "The file ca.key of the secret 'pki' is locked with a passphrase.",
                     failure(() -> Pki.given("pki", files)));
         }
     }

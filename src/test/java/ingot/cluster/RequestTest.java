@@ -34,12 +34,13 @@ class RequestTest {
         String good = Requests.pem(KEY, "CN=a");
         var mixed = new KeyPair(KEY.getPublic(), Keys.p256().getPrivate());
         Extension authority = Extension.create(Extension.basicConstraints, true, new BasicConstraints(true));
-        assertEquals("Its signature is wrong.", flaw(Requests.pem(mixed, "CN=a")));
-        assertEquals("It asks to be an authority.", flaw(Requests.pem(KEY, "CN=a", authority)));
+        assertEquals("The request's signature is wrong.", flaw(Requests.pem(mixed, "CN=a")));
+        assertEquals("The request asks to be a certificate authority.", flaw(Requests.pem(KEY, "CN=a", authority)));
         assertEquals(
-                "Its subject has more than a common name and an organisation.", flaw(Requests.pem(KEY, "CN=a,OU=b")));
-        assertEquals("It holds more than one PEM block.", flaw(good + good));
-        assertEquals("It can't be read as a PKCS#10 request.", flaw(good.substring(0, 100)));
+                "The request's subject has more than a common name and an organisation.",
+                flaw(Requests.pem(KEY, "CN=a,OU=b")));
+        assertEquals("The request contains more than one PEM block.", flaw(good + good));
+        assertEquals("The request can't be read as PKCS#10.", flaw(good.substring(0, 100)));
     }
 
     private static String flaw(String pem) {

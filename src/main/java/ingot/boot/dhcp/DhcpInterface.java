@@ -36,9 +36,9 @@ record DhcpInterface(String address, int prefixLength) {
             if (link.address().equals(address)) return link;
         }
         if (interfaceName == null)
-            throw new BootException("No network interface holds the boot address " + address + ".");
+            throw new BootException("No network interface has the boot address " + address + ".");
         if (!addresses.isEmpty()) return mostStable(addresses, floating);
-        throw new BootException("There is no network interface %s with an IPv4 address. This machine has: %s."
+        throw new BootException("There is no network interface '%s' with an IPv4 address. This machine has: %s."
                 .formatted(
                         interfaceName,
                         all.stream().map(NetworkInterface::getName).sorted().collect(Collectors.joining(", "))));

@@ -83,6 +83,6 @@ final class Conversion {
 
     static UnusableImage tooLarge() {
         return new UnusableImage(
-                "holds a disk of more than " + (MAX_BYTES >> 30) + " GiB: shrink it, and let it grow at first boot");
+                "contains a disk of more than " + (MAX_BYTES >> 30) + " GiB: shrink it, and let it grow at first boot");
     }
 }

@@ -102,7 +102,7 @@ final class Qcow2 {
      */
     private void claim(long bytes) throws UnusableImage {
         claimed += bytes;
-        if (claimed > fileBytes) throw corrupt("its tables name more data than it holds");
+        if (claimed > fileBytes) throw corrupt("its tables name more data than it contains");
     }
 
     /**

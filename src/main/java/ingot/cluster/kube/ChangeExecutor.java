@@ -41,7 +41,7 @@ final class ChangeExecutor {
                 .thenAccept(ended -> {
                     if (ended) return;
                     result.completeExceptionally(new ClusterException(
-                            "The cluster took more than %d minutes over it.".formatted(LIMIT.toMinutes())));
+                            "The cluster did not finish the change within %d minutes.".formatted(LIMIT.toMinutes())));
                     task.cancel(true);
                 });
         return result;

@@ -61,7 +61,7 @@ public final class ComponentApplier {
         if (failures.isEmpty()) return;
         int more = failures.size() - 1;
         throw new ClusterException(failures.get(0).getMessage()
-                + (more == 0 ? "" : " Nor " + (more == 1 ? "was " : "were ") + Text.count(more, "more object") + "."));
+                + (more == 0 ? "" : " " + Text.count(more, "more object") + " failed too."));
     }
 
     private static String refusal(Manifest object, RequestFault fault) {

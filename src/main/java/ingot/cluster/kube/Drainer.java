@@ -53,7 +53,7 @@ record Drainer(KubeApi api) {
             return "The %s can't be evicted, since several PodDisruptionBudgets cover it: %s."
                     .formatted(pod.owner(), String.join(", ", budgets));
         if (budgets.size() == 1 && refusal.code() == 429)
-            return "The %s is held by the PodDisruptionBudget %s.".formatted(pod.owner(), budgets.get(0));
+            return "The %s is protected by the PodDisruptionBudget %s.".formatted(pod.owner(), budgets.get(0));
         return refusal.sentence("The %s was not evicted: the API".formatted(pod.owner()));
     }
 

@@ -225,7 +225,7 @@ final class KubeLink implements ClusterLink {
                 return new NodeLister(api).list(node, volumes);
             } catch (RequestFault e) {
                 throw new ClusterException(
-                        e.sentence("ingot can't see what is on its Node: the API at " + api.endpoint()));
+                        e.sentence("ingot can't see what is on the host's Node: the API at " + api.endpoint()));
             }
         });
     }

@@ -139,7 +139,7 @@ final class LeaseObject implements Lock {
             throw RequestFault.unreachable("does not answer as Kubernetes does");
         } catch (RequestFault fault) {
             if (fault.code() == 404 && body == null) return null;
-            if (fault.code() == 409) throw new KubernetesClientException("Another was quicker.");
+            if (fault.code() == 409) throw new KubernetesClientException("Another daemon wrote the Lease first.");
             // Forgetting the credentials forces a new connection, so that one that has gone silent is not used again.
             if (fault.code() == 0) credentials = null;
             why = fault.sentence("The API server");

@@ -40,8 +40,8 @@ public record Kubeconfig(
                 ? files.keySet().iterator().next()
                 : FILE_NAMES.stream().filter(files::containsKey).findFirst().orElse("");
         String text = files.get(name);
-        if (text == null) throw new ClusterException("The secret %s has no file named kubeconfig.".formatted(secret));
-        return parse("the kubeconfig in the secret " + secret, text);
+        if (text == null) throw new ClusterException("The secret '%s' has no file named kubeconfig.".formatted(secret));
+        return parse("the kubeconfig in the secret '" + secret + "'", text);
     }
 
     /** Parses a kubeconfig. {@code what} names the text in the message of a {@link ClusterException}. */

@@ -49,7 +49,7 @@ public final class Pem {
         } catch (GeneralSecurityException e) {
             throw damaged(what);
         }
-        if (found.isEmpty()) throw new ClusterException(what + " holds no PEM certificate.");
+        if (found.isEmpty()) throw new ClusterException(what + " contains no PEM certificate.");
         return List.copyOf(found);
     }
 
@@ -64,7 +64,7 @@ public final class Pem {
                 throw damaged(what);
             }
         }
-        throw new ClusterException(what + " holds no PEM private key.");
+        throw new ClusterException(what + " contains no PEM private key.");
     }
 
     /** Returns the public keys in the text, and throws if there are none. */
@@ -77,7 +77,7 @@ public final class Pem {
         } catch (IOException e) {
             throw damaged(what);
         }
-        if (found.isEmpty()) throw new ClusterException(what + " holds no PEM public key.");
+        if (found.isEmpty()) throw new ClusterException(what + " contains no PEM public key.");
         return found;
     }
 

@@ -57,7 +57,7 @@ public final class Pki {
      * {@code etcd-ca.crt} is accepted for {@code etcd/ca.crt}.
      */
     public static Pki given(String secret, Map<String, String> files) {
-        return new Pki(files, file -> "the file %s of the secret %s".formatted(file, secret));
+        return new Pki(files, file -> "the file %s of the secret '%s'".formatted(file, secret));
     }
 
     private Authority authority(String path) {

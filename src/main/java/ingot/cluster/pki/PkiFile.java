@@ -38,7 +38,7 @@ public final class PkiFile {
     public static Pki open(String armored, Key key) {
         JsonNode document = SecretYaml.read(decrypt(armored, key), "The cluster's PKI");
         if (!document.path("kind").asText().equals(KIND))
-            throw new ClusterException("The cluster's PKI file holds something other than a ClusterPki.");
+            throw new ClusterException("The cluster's PKI file contains something other than a ClusterPki.");
         int format = document.at("/metadata/formatVersion").asInt();
         if (format != FORMAT)
             throw new ClusterException(

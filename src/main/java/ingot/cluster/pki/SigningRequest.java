@@ -45,12 +45,12 @@ public record SigningRequest(
         try (var parser = new PEMParser(new StringReader(pem))) {
             // Go skips a block that it finds malformed, so the cluster could sign the next block in place of this one.
             if (pem.indexOf("-----BEGIN") != pem.lastIndexOf("-----BEGIN"))
-                return unread("It holds more than one PEM block.");
+                return unread("The request contains more than one PEM block.");
             if (parser.readObject() instanceof PKCS10CertificationRequest request) return read(request);
         } catch (IOException | OperatorCreationException | PKCSException | RuntimeException e) {
             // The result below covers these cases too.
         }
-        return unread("It can't be read as a PKCS#10 request.");
+        return unread("The request can't be read as PKCS#10.");
     }
 
     private static SigningRequest unread(String flaw) {
@@ -67,7 +67,7 @@ public record SigningRequest(
                 ASN1ObjectIdentifier type = value.getType();
                 if (type.equals(BCStyle.CN)) commonNames.add(text(value.getValue()));
                 else if (type.equals(BCStyle.O)) organisations.add(text(value.getValue()));
-                else flaw = "Its subject has more than a common name and an organisation.";
+                else flaw = "The request's subject has more than a common name and an organisation.";
             }
         }
         List<String> dnsNames = new ArrayList<>();
@@ -75,7 +75,7 @@ public record SigningRequest(
         boolean otherNames = false;
         for (Extensions extensions : extensions(request)) {
             BasicConstraints constraints = BasicConstraints.fromExtensions(extensions);
-            if (constraints != null && constraints.isCA()) flaw = "It asks to be an authority.";
+            if (constraints != null && constraints.isCA()) flaw = "The request asks to be a certificate authority.";
             GeneralNames names = GeneralNames.fromExtensions(extensions, Extension.subjectAlternativeName);
             if (names == null) continue;
             for (GeneralName name : names.getNames()) {
@@ -90,7 +90,7 @@ public record SigningRequest(
         }
         var key = new JcaPEMKeyConverter().getPublicKey(request.getSubjectPublicKeyInfo());
         if (!request.isSignatureValid(new JcaContentVerifierProviderBuilder().build(key)))
-            flaw = "Its signature is wrong.";
+            flaw = "The request's signature is wrong.";
         return new SigningRequest(
                 List.copyOf(commonNames),
                 List.copyOf(organisations),

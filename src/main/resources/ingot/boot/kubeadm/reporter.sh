@@ -188,7 +188,7 @@ take_run() {
         start run "$home/kubeadm.log" join --config "$home/join/kubeadm.yaml"
     # init only warns of a misspelt field, and the cluster would then lack that setting for good.
     elif ! kubeadm config validate --config "$home/join/kubeadm.yaml" </dev/null >>"$home/kubeadm.log" 2>&1; then
-        save failed "Its configuration is not valid: $(last_words "$home/kubeadm.log")"
+        save failed "The configuration for kubeadm is not valid: $(last_words "$home/kubeadm.log")"
     else
         start run "$home/kubeadm.log" init --config "$home/join/kubeadm.yaml" --skip-token-print
     fi

@@ -55,8 +55,8 @@ class Qcow2Test {
                 arguments("past its own end", image().putLong(L2 + 24, 4 * CLUSTER)),
                 arguments("impossible entry", image().putLong(L2, 3 * CLUSTER + 2)),
                 arguments("impossible entry", image().putLong(L2, 1L << 63)),
-                arguments("more data than it holds", mappedOverAndOver(3 * CLUSTER)),
-                arguments("more data than it holds", mappedOverAndOver((1L << 62) + 3 * CLUSTER)),
+                arguments("more data than it contains", mappedOverAndOver(3 * CLUSTER)),
+                arguments("more data than it contains", mappedOverAndOver((1L << 62) + 3 * CLUSTER)),
                 arguments("can't be decompressed", image().putLong(L2, (1L << 62) + 3 * CLUSTER)));
     }
 

@@ -198,7 +198,7 @@ class ReporterTest extends ServedFixture {
         NodeReport report = obey(run("01", CONTROL_PLANE, null));
         assertEquals(Outcome.FAILED, report.outcome());
         assertEquals(
-                "Its configuration is not valid: unknown field \"podSubnett\"",
+                "The configuration for kubeadm is not valid: unknown field \"podSubnett\"",
                 report.detail().strip());
         assertEquals("", system.read("kubeadm.calls"));
     }
