@@ -27,7 +27,6 @@ public final class BootService {
     private final List<Supplier<Future<Void>>> closers = new CopyOnWriteArrayList<>();
     private volatile int httpPort;
     private volatile int dhcpPort = -1;
-    private volatile int proxyPort = -1;
     private volatile int tftpPort = -1;
 
     private BootService(BootSettings settings) {
@@ -84,12 +83,12 @@ public final class BootService {
         return DhcpServer.start(vertx, settings, hosts, httpPort)
                 .map(server -> {
                     dhcpPort = server.port();
-                    if (settings.dhcp() == DhcpMode.PROXY) proxyPort = server.proxyPort();
                     return server;
                 })
                 .mapEmpty();
     }
 
+    /** Returns the port that plain HTTP listens on. TLS is on the next one. */
     public int httpPort() {
         return httpPort;
     }
@@ -98,18 +97,9 @@ public final class BootService {
         return URI.create(BootUrls.loader(settings.told(httpPort), Platform.X86_64_UEFI, mac));
     }
 
-    public int tlsPort() {
-        return httpPort + 1;
-    }
-
     /** Returns the port that DHCP listens on, or a negative number if DHCP is off. */
     public int dhcpPort() {
         return dhcpPort;
-    }
-
-    /** Negative unless it is a DHCP proxy. */
-    public int proxyPort() {
-        return proxyPort;
     }
 
     /** Returns the port that TFTP listens on, or a negative number if TFTP is off. */

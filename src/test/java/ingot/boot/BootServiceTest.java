@@ -118,7 +118,7 @@ class BootServiceTest extends ServedFixture {
         String script = get(plain(HOST + "script.ipxe")).body();
         assertTrue(
                 script.contains(plain(HOST + "vmlinuz")
-                        + " initrd=initrd console=tty0 console=ttyS0,115200 ingot.server=127.0.0.1:" + service.tlsPort()
+                        + " initrd=initrd console=tty0 console=ttyS0,115200 ingot.server=127.0.0.1:" + tlsPort()
                         + " ingot.pin=" + pin() + " ingot.attempt=a1 ingot.token=70ce ingot.mac=" + MAC + " "),
                 script);
     }
@@ -129,12 +129,11 @@ class BootServiceTest extends ServedFixture {
         assertFalse(get(plain(HOST + "script.ipxe")).body().contains("ingot.address"));
 
         var settings = new BootHost.Armed("a1", TOKEN, true);
-        hosts.declare(new BootHost("node-01", MAC, "192.0.2.101", FakeHosts.NETWORK, settings));
+        hosts.declare("192.0.2.101", FakeHosts.NETWORK, settings);
         String routed = get(plain(HOST + "script.ipxe")).body();
         assertTrue(routed.contains(" ingot.address=192.0.2.101/24 ingot.gateway=192.0.2.1 ||"), routed);
 
-        hosts.declare(new BootHost(
-                "node-01", MAC, "192.0.2.101", new Network("192.0.2.0/25", null, List.of(), null), settings));
+        hosts.declare("192.0.2.101", new Network("192.0.2.0/25", null, List.of(), null), settings);
         String flat = get(plain(HOST + "script.ipxe")).body();
         assertTrue(flat.contains(" ingot.address=192.0.2.101/25 ||"), flat);
     }
@@ -337,7 +336,7 @@ class BootServiceTest extends ServedFixture {
         Files.delete(dir.resolve("snponly.efi"));
         assertEquals(List.of("initrd", "snponly.efi"), service.missingFiles());
 
-        service = start(new BootSettings("127.0.0.1", 0, DhcpMode.OFF, null, dir, 0, -1), key);
+        service = start(settings(0, DhcpMode.OFF, 0, -1), key);
         assertEquals(List.of(-1, -1), List.of(service.dhcpPort(), service.tftpPort()));
         assertEquals(List.of("initrd"), service.missingFiles());
         assertTrue(get(plain("/boot.ipxe")).body().contains(plain("/boot/${netX/mac:hexhyp}/script.ipxe")));
@@ -351,17 +350,17 @@ class BootServiceTest extends ServedFixture {
             assertEquals(
                     "Can't listen for DHCP on 127.0.0.1:" + taken.getLocalPort()
                             + ": Address already in use. Stop the other program that listens there, or choose another port.",
-                    refusal(new BootSettings("127.0.0.1", port, DhcpMode.SERVER, null, dir, taken.getLocalPort(), 0)));
+                    refusal(settings(port, DhcpMode.SERVER, taken.getLocalPort(), 0)));
         }
         try (var taken = new ServerSocket(port + 1, 1, InetAddress.getLoopbackAddress())) {
-            String message = refusal(new BootSettings("127.0.0.1", port, DhcpMode.OFF, null, dir, 0, -1));
+            String message = refusal(settings(port, DhcpMode.OFF, 0, -1));
             assertTrue(message.startsWith("Can't listen for TLS on 127.0.0.1:" + taken.getLocalPort()), message);
         }
     }
 
     @Test
     void refusesAnAddressThatHostsCannotUse() {
-        String message = refusal(new BootSettings("0.0.0.0", 0, DhcpMode.OFF, null, dir, 0, -1));
+        String message = refusal(new BootSettings("0.0.0.0", 0, DhcpMode.OFF, null, dir, 0, -1, 1024, null));
         assertTrue(message.contains("one IPv4 address of this machine, not 0.0.0.0"), message);
     }
 }

@@ -38,7 +38,7 @@ class IsoTest extends ServedFixture {
     }
 
     private void offer(Attempt.Media network) {
-        hosts.iso = new BootIso(FakeHosts.MAC, new BootHost.Armed(FakeHosts.ATTEMPT, FakeHosts.TOKEN), network);
+        hosts.iso = new BootIso(FakeHosts.MAC, FakeHosts.INSTALLER, network);
     }
 
     private HttpResponse<byte[]> ask(String method, String range) throws Exception {
@@ -51,7 +51,7 @@ class IsoTest extends ServedFixture {
 
     private String settings(String network) {
         return "set arguments='console=tty0 console=ttyS0,115200 ingot.server=127.0.0.1:%d ingot.pin=%s ingot.attempt=a1 ingot.token=70ce ingot.mac=%s%s'"
-                .formatted(service.tlsPort(), pin(), FakeHosts.MAC, network);
+                .formatted(tlsPort(), pin(), FakeHosts.MAC, network);
     }
 
     @Test

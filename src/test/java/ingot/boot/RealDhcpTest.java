@@ -230,9 +230,7 @@ class RealDhcpTest {
             Network network = address.startsWith("192.")
                     ? FakeHosts.NETWORK
                     : new Network("203.0.113.0/24", "203.0.113.1", List.of(), null);
-            var hosts = new FakeHosts()
-                    .declare(
-                            new BootHost("node-01", FakeHosts.MAC, address, network, new BootHost.Armed("a1", "70ce")));
+            var hosts = new FakeHosts().declare(address, network, FakeHosts.INSTALLER);
             boolean floating = arguments[2].equals("0.0.0.0");
             var settings = new BootSettings(
                     arguments[2],

@@ -15,9 +15,6 @@ import ingot.fleet.BootFallback;
  * @param http where the host fetches everything else
  */
 record BootOffer(String address, BootSettings.Advertised http) {
-    BootOffer(String address, int httpPort) {
-        this(address, new BootSettings.Advertised(address, httpPort));
-    }
 
     /**
      * Adds the boot file to the reply. Returns false, and leaves the reply unchanged, if this client has nothing to

@@ -90,11 +90,6 @@ public final class DhcpServer {
         return onLink.localAddress().port();
     }
 
-    /** Only in proxy mode. */
-    public int proxyPort() {
-        return proxy.localAddress().port();
-    }
-
     public Future<Void> close() {
         return Future.join(onLink.close(), wildcard.close(), proxy.close()).mapEmpty();
     }

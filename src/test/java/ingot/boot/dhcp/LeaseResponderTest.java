@@ -5,7 +5,6 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNull;
 
-import ingot.boot.BootHost;
 import ingot.boot.dhcp.DhcpPacket.Address;
 import ingot.boot.harness.FakeHosts;
 import ingot.fleet.BmcSpec;
@@ -24,7 +23,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class LeaseResponderTest {
     private final FakeHosts hosts = new FakeHosts();
     private final LeaseResponder responder =
-            new LeaseResponder(hosts, new DhcpInterface("192.0.2.9", 22), new BootOffer("192.0.2.9", 8081));
+            new LeaseResponder(hosts, new DhcpInterface("192.0.2.9", 22), new BootOffer("192.0.2.9", FakeHosts.HTTP));
 
     private DhcpPacket answer(DhcpPacket request) {
         DhcpPacket reply = responder.answer(DhcpPacket.parse(request.bytes()));
@@ -163,7 +162,7 @@ class LeaseResponderTest {
 
     @Test
     void maskComesFromTheInterfaceWhereNoNetworkIsDeclared() {
-        hosts.declare(new BootHost("node-01", MAC, "192.0.2.101", null, null));
+        hosts.declare("192.0.2.101", null, null);
         assertEquals(List.of("255.255.252.0"), answer(discover()).addresses(DhcpPacket.SUBNET_MASK));
     }
 

@@ -21,7 +21,7 @@ class ProxyResponderTest {
     private static final String URL = "http://192.0.2.9:8081/boot/" + FOLDER;
 
     private final FakeHosts hosts = new FakeHosts().declare(true);
-    private final ProxyResponder proxy = new ProxyResponder(hosts, new BootOffer("192.0.2.9", 8081));
+    private final ProxyResponder proxy = new ProxyResponder(hosts, new BootOffer("192.0.2.9", FakeHosts.HTTP));
 
     private static DhcpPacket firmware(int type, String client, int architecture) {
         return new DhcpPacket(type, 7, MAC)
@@ -35,7 +35,7 @@ class ProxyResponderTest {
 
     @Test
     void offersBootDataAndNoAddress() {
-        hosts.declare(new BootHost("node-01", MAC, null, null, new BootHost.Armed("a1", "70ce")));
+        hosts.declare(null, null, FakeHosts.INSTALLER);
         DhcpPacket offer = proxy.answer(uefi(DhcpPacket.DISCOVER).text(DhcpPacket.MACHINE_ID, "\0sixteen bytes..."));
         assertEquals(
                 List.of(DhcpPacket.OFFER, "0.0.0.0", 0, List.of("192.0.2.9"), "192.0.2.9", "\0sixteen bytes..."),

@@ -3,6 +3,7 @@ package ingot.boot.harness;
 import ingot.boot.BootHost;
 import ingot.boot.BootHosts;
 import ingot.boot.BootIso;
+import ingot.boot.BootSettings;
 import ingot.boot.Order;
 import ingot.boot.Traffic;
 import ingot.fleet.BmcAddress;
@@ -37,9 +38,11 @@ import org.jspecify.annotations.Nullable;
 public final class FakeHosts implements BootHosts {
     public static final Network NETWORK =
             new Network("192.0.2.0/24", "192.0.2.1", List.of("192.0.2.2", "192.0.2.3"), "example.com");
+    public static final BootSettings.Advertised HTTP = new BootSettings.Advertised("192.0.2.9", 8081);
     public static final Mac MAC = new Mac("52:54:00:00:00:01");
     public static final String ATTEMPT = "a1";
     public static final String TOKEN = "70ce";
+    public static final BootHost.Armed INSTALLER = new BootHost.Armed(ATTEMPT, TOKEN, false);
     public static final String ISO_KEY = "150c";
     public static final String FIRST_BOOT_TOKEN = "f1b0";
     public static final DiskMark MARK = new DiskMark("f1ee7", "node-01");
@@ -70,8 +73,12 @@ public final class FakeHosts implements BootHosts {
     }
 
     public FakeHosts declare(boolean offerInstaller) {
-        return declare(new BootHost(
-                "node-01", MAC, "192.0.2.101", NETWORK, offerInstaller ? new BootHost.Armed(ATTEMPT, TOKEN) : null));
+        return declare("192.0.2.101", NETWORK, offerInstaller ? INSTALLER : null);
+    }
+
+    /** Declares node-01, with {@link #MAC} and no boot fallback. */
+    public FakeHosts declare(@Nullable String address, @Nullable Network network, BootHost.@Nullable Armed installer) {
+        return declare(new BootHost("node-01", MAC, address, network, installer, BootFallback.NONE));
     }
 
     @Override

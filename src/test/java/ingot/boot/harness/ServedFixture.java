@@ -51,7 +51,7 @@ public abstract class ServedFixture {
         image = Placeholders.writeImage(dir.resolve("disk.raw.gz"), "test");
         images = new ImageCache(dir.resolve("cache"));
         Waits.until("image verified", () -> images.state(image) instanceof ImageState.Verified);
-        service = start(new BootSettings("127.0.0.1", 0, DhcpMode.SERVER, null, dir, 0, 0), key);
+        service = start(settings(0, DhcpMode.SERVER, 0, 0), key);
     }
 
     @AfterEach
@@ -64,6 +64,16 @@ public abstract class ServedFixture {
         return Waits.result(BootService.start(vertx, settings, hosts, images, tlsKey));
     }
 
+    /** Returns settings for a boot service on loopback that serves this test's directory. */
+    protected BootSettings settings(int port, DhcpMode dhcp, int dhcpPort, int tftpPort) {
+        return new BootSettings(
+                "127.0.0.1", port, dhcp, null, dir, dhcpPort, tftpPort, BootSettings.TFTP_BLOCK_SIZE, null);
+    }
+
+    protected int tlsPort() {
+        return service.httpPort() + 1;
+    }
+
     protected String pin() {
         return TlsIdentity.pin(key.getPublic());
     }
@@ -73,7 +83,7 @@ public abstract class ServedFixture {
     }
 
     protected String callUrl(String name) {
-        return "https://127.0.0.1:" + service.tlsPort() + "/v1/attempts/" + FakeHosts.ATTEMPT + "/" + name;
+        return "https://127.0.0.1:" + tlsPort() + "/v1/attempts/" + FakeHosts.ATTEMPT + "/" + name;
     }
 
     protected String imageUrl(String token) {

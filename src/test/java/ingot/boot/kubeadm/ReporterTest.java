@@ -83,7 +83,7 @@ class ReporterTest extends ServedFixture {
 
     /** The boot service's TLS port stands in for an API server. */
     private String endpoint() {
-        return "127.0.0.1:" + service.tlsPort();
+        return "127.0.0.1:" + tlsPort();
     }
 
     private Order.Join run(String run, Member member, @Nullable String token) {
