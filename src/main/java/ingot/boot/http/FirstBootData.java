@@ -7,7 +7,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import ingot.boot.Order;
 import ingot.boot.firstboot.IgnitionConfig;
 import ingot.boot.firstboot.NetworkConfig;
-import ingot.boot.kubeadm.NodeFiles;
+import ingot.boot.kubeadm.ReporterScript;
 import ingot.fleet.Host;
 import ingot.fleet.UserData;
 import java.util.Base64;
@@ -102,7 +102,7 @@ final class FirstBootData {
 
     /** Returns the reporter script. The installed system stores it for root alone, and runs it at every boot. */
     private static String callHome(Order.Write write, Endpoint endpoint) {
-        return NodeFiles.reporter(
+        return ReporterScript.of(
                 "https://" + endpoint.tlsServer()
                         + CallRoutes.path(write.stamp().attempt(), "booted"),
                 endpoint.pin(),

@@ -19,7 +19,7 @@ import java.util.stream.Collectors;
  * Builds kubeadm's configuration for one run. The user's documents are the base, and ingot overrides the fields that it
  * must control.
  */
-public record KubeadmConfig(Order.Join run) {
+record KubeadmConfig(Order.Join run) {
     private static final ObjectMapper JSON = new ObjectMapper();
     private static final String KUBEADM = "kubeadm.k8s.io/v1beta4";
     private static final String KUBE_PROXY = "KubeProxyConfiguration";
@@ -37,7 +37,7 @@ public record KubeadmConfig(Order.Join run) {
      * Returns the socket of the container runtime that the user chose, or an empty string if there is none.
      * {@code kubeadm reset} must be given the socket too.
      */
-    public String criSocket() {
+    String criSocket() {
         return userDocument(run.token() == null ? "InitConfiguration" : "JoinConfiguration")
                 .at("/nodeRegistration/criSocket")
                 .asText("");
@@ -47,7 +47,7 @@ public record KubeadmConfig(Order.Join run) {
      * Returns the folder of the user's patches for a join, or an empty string if there is none. An upgrade must be
      * given the folder too.
      */
-    public String patches() {
+    String patches() {
         return userDocument("JoinConfiguration").at("/patches/directory").asText("");
     }
 
@@ -79,7 +79,7 @@ public record KubeadmConfig(Order.Join run) {
                 .put("current-context", "join");
         named(config, "cluster")
                 .put("server", "https://" + run.endpoint())
-                .put("certificate-authority", NodeFiles.DISCOVERY_CA);
+                .put("certificate-authority", KubeadmFiles.DISCOVERY_CA);
         named(config, "user").put("token", run.token());
         named(config, "context").put("cluster", "join").put("user", "join");
         return config.toPrettyString() + "\n";
@@ -107,7 +107,7 @@ public record KubeadmConfig(Order.Join run) {
         join.putObject("discovery")
                 .put("tlsBootstrapToken", run.token())
                 .putObject("file")
-                .put("kubeConfigPath", NodeFiles.DISCOVERY);
+                .put("kubeConfigPath", KubeadmFiles.DISCOVERY);
         if (member().controlPlane()) advertise(child(join, "controlPlane"));
         else join.remove("controlPlane");
         return join;
@@ -117,7 +117,7 @@ public record KubeadmConfig(Order.Join run) {
         ObjectNode cluster = document(KUBEADM, "ClusterConfiguration")
                 .put("kubernetesVersion", "v" + kubeadm.version())
                 .put("controlPlaneEndpoint", run.endpoint())
-                .put("certificatesDir", NodeFiles.PKI);
+                .put("certificatesDir", KubeadmFiles.PKI);
         if (!cluster.hasNonNull("clusterName")) cluster.put("clusterName", member().cluster());
         dropFlags(cluster.at("/apiServer/extraArgs"), Set.of("advertise-address"));
         if (run.readOnlyUsr()

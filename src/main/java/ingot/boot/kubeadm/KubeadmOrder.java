@@ -21,7 +21,7 @@ public final class KubeadmOrder {
                 .add("token", run.token())
                 .add("cri-socket", config.criSocket());
         if (run.upgrade() && run.token() != null) reply.add("upgrade", 1).add("patches", config.patches());
-        NodeFiles.of(run)
+        KubeadmFiles.of(run)
                 .forEach((path, text) ->
                         reply.add("file", path + ":" + Base64.getEncoder().encodeToString(text.getBytes(UTF_8))));
         return reply;

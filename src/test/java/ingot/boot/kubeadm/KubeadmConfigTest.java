@@ -123,14 +123,14 @@ class KubeadmConfigTest {
                 false,
                 false);
         assertEquals(
-                Set.of("/var/lib/ingot/join/ca.crt", NodeFiles.DISCOVERY, "/var/lib/ingot/join/kubeadm.yaml"),
-                NodeFiles.of(run).keySet());
+                Set.of("/var/lib/ingot/join/ca.crt", KubeadmFiles.DISCOVERY, "/var/lib/ingot/join/kubeadm.yaml"),
+                KubeadmFiles.of(run).keySet());
     }
 
     @Test
     void controlPlaneHostsRenewOnDifferentDaysThatEveryMonthHas() {
         List<String> days = IntStream.range(0, 12)
-                .mapToObj(slot -> NodeFiles.of(new Order.Join(
+                .mapToObj(slot -> KubeadmFiles.of(new Order.Join(
                                 "01",
                                 "n",
                                 Runs.host(null, CONTROL_PLANE),

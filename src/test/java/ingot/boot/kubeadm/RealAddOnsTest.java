@@ -106,7 +106,7 @@ class RealAddOnsTest extends ServedFixture {
 
     private Process join() throws IOException {
         Files.deleteIfExists(system.path("var/lib/ingot/state"));
-        return system.start(NodeFiles.reporter(callUrl("booted"), pin(), FakeHosts.FIRST_BOOT_TOKEN, true), "call");
+        return system.start(ReporterScript.of(callUrl("booted"), pin(), FakeHosts.FIRST_BOOT_TOKEN, true), "call");
     }
 
     private void assertSucceeds(Process reporter) {

@@ -32,7 +32,7 @@ class RealKubeadmTest {
         var config = new KubeadmConfig(run);
         Path discovery = Files.writeString(dir.resolve("discovery.conf"), config.discovery());
         Path file = Files.writeString(
-                dir.resolve("kubeadm.yaml"), config.text().replace(NodeFiles.DISCOVERY, discovery.toString()));
+                dir.resolve("kubeadm.yaml"), config.text().replace(KubeadmFiles.DISCOVERY, discovery.toString()));
         Process kubeadm = new ProcessBuilder("kubeadm", "config", "validate", "--config", file.toString())
                 .redirectErrorStream(true)
                 .start();

@@ -40,7 +40,7 @@ class RenewTest {
 
     private int renew() throws IOException {
         String script =
-                NodeFiles.of(Runs.order(Runs.CONTROL_PLANE, null, Map.of())).get("/var/lib/ingot/renew");
+                KubeadmFiles.of(Runs.order(Runs.CONTROL_PLANE, null, Map.of())).get("/var/lib/ingot/renew");
         return Waits.result(system.start(script, "").onExit()).exitValue();
     }
 

@@ -78,7 +78,7 @@ class ReporterTest extends ServedFixture {
     }
 
     private Process boot() throws IOException {
-        return system.start(NodeFiles.reporter(callUrl("booted"), pin(), FakeHosts.FIRST_BOOT_TOKEN, true), "call");
+        return system.start(ReporterScript.of(callUrl("booted"), pin(), FakeHosts.FIRST_BOOT_TOKEN, true), "call");
     }
 
     /** The boot service's TLS port stands in for an API server. */

@@ -1,17 +1,16 @@
 package ingot.boot.kubeadm;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import ingot.boot.Order;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** What ingot puts on an installed system: the reporter, and the files of a kubeadm run. */
-public final class NodeFiles {
+/**
+ * Builds the files that a host is given for a kubeadm run: the configuration, the certificate authorities, and on a
+ * control-plane host the timer that renews its certificates.
+ */
+final class KubeadmFiles {
     static final String PKI = "/etc/kubernetes/pki";
     /** The reporter removes this folder once the host has joined. */
     private static final String JOIN = "/var/lib/ingot/join";
@@ -23,8 +22,7 @@ public final class NodeFiles {
      */
     static final String DISCOVERY_CA = JOIN + "/ca.crt";
 
-    private static final String REPORTER = resource("reporter.sh");
-    private static final String RENEW = resource("renew.sh");
+    private static final String RENEW = ScriptResources.read("renew.sh");
 
     private static final String RENEW_SERVICE = """
             [Unit]
@@ -37,19 +35,10 @@ public final class NodeFiles {
             ExecStart=/bin/sh /var/lib/ingot/renew
             """;
 
-    private NodeFiles() {}
-
-    /**
-     * Returns the script that an installed system runs at every boot. The script moves itself to the background unless
-     * it is given the argument {@code call}.
-     */
-    public static String reporter(String bootedUrl, String pin, String token, boolean member) {
-        return "#!/bin/sh\nurl='%s'\npin='%s'\ntoken='%s'\n%s\n%s"
-                .formatted(bootedUrl, pin, token, member ? "member=yes\n" : "", REPORTER);
-    }
+    private KubeadmFiles() {}
 
     /** Returns the files by absolute path. */
-    public static Map<String, String> of(Order.Join run) {
+    static Map<String, String> of(Order.Join run) {
         var config = new KubeadmConfig(run);
         Map<String, String> files = new TreeMap<>();
         files.put(JOIN + "/kubeadm.yaml", config.text());
@@ -86,13 +75,5 @@ public final class NodeFiles {
                 [Install]
                 WantedBy=timers.target
                 """.formatted(1 + slot * 3 % 28);
-    }
-
-    private static String resource(String name) {
-        try (InputStream in = requireNonNull(NodeFiles.class.getResourceAsStream(name), name)) {
-            return new String(in.readAllBytes(), UTF_8);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
     }
 }
