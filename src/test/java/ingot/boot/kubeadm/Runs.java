@@ -11,9 +11,9 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Builds orders to run kubeadm. */
-final class Runs {
-    static final String TOKEN = "abcdef.0123456789abcdef";
-    static final Member WORKER = new Member(
+public final class Runs {
+    public static final String TOKEN = "abcdef.0123456789abcdef";
+    public static final Member WORKER = new Member(
             "prod",
             Member.Role.WORKER,
             new TreeMap<>(),
@@ -117,7 +117,7 @@ final class Runs {
         return new Order.Join("01", host.name(), host, kubeadm, endpoint, TOKEN, authorities, 1, true, false);
     }
 
-    static Order.Join order(Member member, @Nullable String token, Map<String, String> config) {
+    public static Order.Join order(Member member, @Nullable String token, Map<String, String> config) {
         return order("01", host("192.0.2.101", member), "api.example.com:6443", token, config);
     }
 }
