@@ -1,5 +1,5 @@
 # shellcheck shell=sh
-# The CIDATA partition: cloud-init's files, and the stamp that proves a finished install.
+# Reads and writes the CIDATA partition, which contains cloud-init's files and the stamp that proves a finished install.
 
 CIDATA_BYTES=$((16 * MIB))
 STAMP=ingot.stamp
@@ -11,7 +11,8 @@ cidata_of() (
     done
 )
 
-# A stamp that can't be read must not pass for no stamp, so it gives text that is no valid stamp either.
+# read_stamp DISK: prints the disk's stamp, or nothing if it has none. A stamp that can't be read must not pass for a
+# missing one, so the function then prints text that is not a valid stamp.
 read_stamp() (
     for partition in $(cidata_of "$1"); do
         [ "$(probe "$partition" TYPE)" = vfat ] || continue
@@ -25,7 +26,7 @@ read_stamp() (
     done
 )
 
-# The last whole MiB stays free for the backup GPT.
+# cidata_offset DISK: prints where CIDATA starts. The disk's last whole MiB stays free for the backup GPT.
 cidata_offset() { echo $((($(size_of "$1") / MIB - 1) * MIB - CIDATA_BYTES)); }
 
 # make_cidata SECTOR_BYTES: builds the file system in memory, as cidata.fat.
@@ -36,7 +37,8 @@ make_cidata() (
     done
 )
 
-# write_cidata DISK: at the very end, so that the image's last partition can still grow up to it.
+# write_cidata DISK: writes the file system at the very end of the disk, so that the image's last partition can still
+# grow up to it.
 write_cidata() (
     offset=$(cidata_offset "$1")
     dd if=cidata.fat of="$1" bs=1M oflag=seek_bytes seek="$offset" conv=fsync,nocreat,notrunc status=none &&
@@ -44,7 +46,7 @@ write_cidata() (
         read_bytes "$1" "$offset" "$CIDATA_BYTES" | cmp cidata.fat -
 )
 
-# add_cidata DISK: enters what write_cidata wrote in the partition table.
+# add_cidata DISK: adds a partition table entry for the file system that write_cidata wrote.
 add_cidata() (
     sector=$(blockdev --getss "$1")
     offset=$(cidata_offset "$1")

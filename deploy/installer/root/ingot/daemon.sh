@@ -1,5 +1,5 @@
 # shellcheck shell=sh
-# Calls to the daemon. The body of call NAME is the file NAME.body, and its reply NAME.reply.
+# Makes calls to the daemon. The body of the call NAME is the file NAME.body, and its reply is NAME.reply.
 
 argument() { tr ' ' '\n' </proc/cmdline | sed -n "s/^ingot\.$1=//p" | tail -n 1; }
 
@@ -13,7 +13,7 @@ read_command_line() {
     argument token | sed 's/^/Authorization: Bearer /' >authorization
 }
 
-# post NAME: one try. The pinned key stands in for certificate checks, which a wrong clock would fail.
+# post NAME: tries the call once. The pinned key replaces the certificate checks, which would fail with a wrong clock.
 post() (
     status=$(curl -sS --insecure --pinnedpubkey "sha256//$PIN" --connect-timeout 10 --max-time 60 \
         -H @authorization -H 'Content-Type: text/plain; charset=utf-8' -H 'Expect:' \
@@ -34,7 +34,7 @@ call() {
 
 begin_body() { field boot "$BOOT"; }
 
-# Returns only if ORDER isn't one that ends this boot.
+# Carries out ORDER if it is one that ends this boot, and otherwise returns.
 obey_power() {
     case $ORDER in
     reboot | unknown) say "rebooting" && flush_log && reboot -f ;;
@@ -43,7 +43,7 @@ obey_power() {
     esac
 }
 
-# conclude NAME: gives the outcome, and never returns. A second order to write or erase counts as "wait".
+# conclude NAME: reports the outcome, and never returns. A second order to write or erase counts as "wait".
 conclude() {
     : >concluded
     flush_log
@@ -72,7 +72,7 @@ ship_log() {
     done
 }
 
-# Gives the last lines a moment to get out, as the power may be cut next.
+# Waits a few seconds for the last lines of the log to be sent, since the power may be cut next.
 flush_log() {
     for _ in 1 2 3 4 5; do
         sleep 1

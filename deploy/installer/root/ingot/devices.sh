@@ -1,12 +1,12 @@
 # shellcheck shell=sh
-# Drivers, the boot port, and which block devices count as disks.
+# Loads drivers, brings up the boot port, and decides which block devices count as disks.
 
 QUIET_SECONDS=10
 NO_DISK_SECONDS=60
 SETTLE_LIMIT_SECONDS=300
 
 load_drivers() {
-    # With this, loading a controller's driver lasts until its disks are found, so udev's queue covers the scan.
+    # With scan=sync, loading a controller's driver lasts until its disks are found, so udev's queue covers the scan.
     mkdir -p /etc/modprobe.d
     echo 'options scsi_mod scan=sync' >/etc/modprobe.d/scsi.conf
     SYSTEMD_LOG_LEVEL=warning systemd-udevd --daemon --resolve-names=never
@@ -40,11 +40,12 @@ start_network() (
         return
     fi
     say "asking for an address on $port ($mac)"
-    # It stays, to renew the lease during a long erase.
+    # udhcpc keeps running, to renew the lease during a long erase.
     exec udhcpc -f -i "$port" -s /ingot/lease -t 0 -T 2 >/dev/null 2>&1
 )
 
-# A line for each device that may be a disk. The kernel never reuses a diskseq, so a swapped disk shows.
+# Prints a line for each device that may be a disk. The kernel never reuses a diskseq, so a swapped disk changes its
+# line.
 list_devices() (
     for sys in /sys/block/sd* /sys/block/vd* /sys/block/nvme*; do
         grep -qsx 0 "$sys/hidden" || continue
@@ -56,7 +57,7 @@ still_probing() {
     ! udevadm settle --timeout=0 2>/dev/null || grep -qsxE 'new|connecting|resetting' /sys/class/nvme/*/state
 }
 
-# A disk that came late would leave another looking like the only one.
+# Waits until no more disks appear. A disk that appeared after the report could leave another looking like the only one.
 settle_disks() (
     say "waiting for the disks to settle"
     began=$(now)
@@ -73,7 +74,7 @@ settle_disks() (
     say "devices are still changing after $SETTLE_LIMIT_SECONDS seconds; reporting those that are here"
 )
 
-# unclaimed_controllers PCI_DEVICES_DIRECTORY: a line for each storage controller that no driver took.
+# unclaimed_controllers PCI_DEVICES_DIRECTORY: prints a line for each storage controller that has no driver.
 unclaimed_controllers() (
     for sys in "$1"/*; do
         [ ! -e "$sys/driver" ] || continue
@@ -86,7 +87,7 @@ unclaimed_controllers() (
     done
 )
 
-# refusal DISK: says why an order may not touch DISK; nothing if it may.
+# refusal DISK: prints why an order may not touch DISK, or nothing if it may.
 refusal() {
     if ! grep -qxF "disk=$1" report.body; then
         echo "$1 is not among the disks that were reported"

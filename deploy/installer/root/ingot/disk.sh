@@ -1,5 +1,5 @@
 # shellcheck shell=sh
-# Reading and clearing block devices. Nothing is mounted here: even a read-only mount may replay a journal.
+# Reads and clears block devices. Nothing is mounted here, because even a read-only mount may replay a journal.
 
 END_BYTES=$((4 * MIB))
 SAMPLES=64
@@ -39,25 +39,28 @@ read_samples() (
     done
 )
 
-# looks_blank DISK: true only on evidence. Any error counts as data.
+# looks_blank DISK: succeeds only if the disk has no signature and its samples are all 0x00 or all 0xff. Any error
+# counts as data.
 looks_blank() (
     samples=samples.${1##*/}
     trap 'rm -f "$samples"' EXIT
     blkid -p "$1" >/dev/null
-    # Status 2 is "no signature"; 8 is "several".
+    # blkid exits with 2 if it finds no signature, and with 8 if it finds several.
     [ $? = 2 ] && read_samples "$1" >"$samples" && [ -s "$samples" ] || return 1
     cmp -s -n "$(stat -c %s "$samples")" "$samples" /dev/zero ||
         [ "$(tr -d '\377' <"$samples" | head -c 1 | wc -c)" = 0 ]
 )
 
-# signatures_on DEVICE: wipefs lists every signature, where blkid gives none if it finds several.
+# signatures_on DEVICE: prints the type of each signature. wipefs lists them all, whereas blkid prints none if it finds
+# several.
 signatures_on() {
     wipefs --no-act --noheadings --output TYPE,USAGE "$1" 2>/dev/null | awk '$2 != "partition-table" { print $1 }'
-    # blkid doesn't know GPFS. Its older disks have no partition table, and this text in one of their first sectors.
+    # blkid doesn't know GPFS. Older GPFS disks have no partition table, and have this text in one of their first
+    # sectors.
     if read_bytes "$1" 0 4096 2>/dev/null | tr -d '\000' | grep -q 'NSD descriptor for .* created by GPFS'; then echo gpfs; fi
 }
 
-# signatures_of DISK: the types of file system and volume on the disk and its partitions.
+# signatures_of DISK: prints the types of file system and volume on the disk and its partitions.
 signatures_of() (
     {
         signatures_on "$1"
@@ -71,8 +74,9 @@ signatures_of() (
     } | sort -u
 )
 
-# wipe_signatures DISK: spares the first MiB, unless a partition starts at the very first sector.
-# Partitions too: an old LUKS, LVM or RAID signature would show through a new partition at the same place.
+# wipe_signatures DISK: erases the signatures on the disk and its partitions. An old LUKS, LVM or RAID signature would
+# otherwise show through a new partition at the same place. The mark in the first MiB survives, unless a partition
+# starts at the very first sector.
 wipe_signatures() (
     for partition in $(partitions_of "$1"); do
         wipefs --all --force --quiet "$partition" && at_both_ends zero_bytes "$partition" || return

@@ -1,5 +1,5 @@
 # shellcheck shell=sh
-# The firmware's boot entry for the installed system.
+# Creates the firmware's boot entry for the installed system.
 
 EFI_LABEL=ingot
 FALLBACK_LOADER=/EFI/BOOT/BOOTX64.EFI
@@ -15,7 +15,8 @@ esp_of() (
     return 1
 )
 
-# The loaders on an ESP, best first. A grub beside the fallback is that one's second stage, and isn't listed.
+# loaders_on ESP: prints the loaders on the partition, best first. A GRUB beside the fallback loader is only that
+# loader's second stage, and isn't listed.
 loaders_on() (
     files=$(mdir -/ -a -b -i "$1" ::/EFI | sed 's/^:://')
     for name in shimx64 grubx64; do
@@ -24,10 +25,10 @@ loaders_on() (
     echo "$files" | grep -ixF "$FALLBACK_LOADER"
 )
 
-# Old entries go first: some firmware refuses a delete that follows an add.
+# Old entries are deleted first, because some firmware refuses a delete that follows an add.
 replace_entry() (
     modprobe efivarfs && mount -t efivarfs efivarfs /sys/firmware/efi/efivars || return
-    # Other entries' names may hold UTF-16.
+    # The names of other entries may contain UTF-16, which tr strips.
     for entry in $(efibootmgr | tr -cd '\t\n -~' | sed -nE "s/^Boot([0-9A-F]{4})[* ] $EFI_LABEL(\t.*)?\$/\1/p"); do
         efibootmgr --quiet --bootnum "$entry" --delete-bootnum || return
     done

@@ -1,7 +1,7 @@
 # shellcheck shell=sh
-# The order to erase.
+# Carries out the order to erase disks.
 
-# behind_mark DISK: how many bytes follow the first MiB.
+# behind_mark DISK: prints how many bytes follow the first MiB.
 behind_mark() (
     size=$(size_of "$1") && echo $((size > MIB ? size - MIB : 0))
 )
@@ -16,7 +16,7 @@ overwrite() {
     [ "$(behind_mark "$1")" = 0 ] || { blkdiscard --force --zeroout --offset "$MIB" "$1" && sync "$1"; }
 }
 
-# The mark goes last, so that an erasure that was cut short can be told from someone's data.
+# The mark is cleared last, so that an interrupted erasure can be told from someone's data.
 clear_mark() {
     zero_bytes "$1" 0 $(($(size_of "$1") - $(behind_mark "$1"))) && blockdev --flushbufs "$1" || return
     looks_blank "$1" && return
@@ -31,7 +31,7 @@ erase_disk() (
     error=$(refusal "$1")
     if [ -z "$error" ]; then
         say "erasing $1"
-        # If this fails the disk is faulty, and the rest is still worth trying.
+        # If marking fails, the disk is faulty, but erasing the rest is still worth trying.
         mark_disk "$1"
         method=discard
         if ! discard "$1" 2>/dev/null; then
@@ -48,7 +48,7 @@ erase_disk() (
     field disk.error "$error"
 )
 
-# All at once, as a large disk takes hours.
+# Erases all the disks in parallel, since a large disk takes hours.
 erase_disks() {
     count=0
     workers=

@@ -1,12 +1,13 @@
 # shellcheck shell=sh
-# Ignition's config, which each system reads from a partition of its own image. Only that partition is ever mounted.
+# Places Ignition's config on the partition of the image where the installed system looks for it. No other partition is
+# ever mounted.
 
 wants_ignition() { [ -n "$(ordered ignition)" ]; }
 
-# All that can fail before the disk is touched.
+# Does the steps that can be done before the disk is touched, so that their failure leaves it as it was.
 prepare_ignition() { ordered ignition | base64 -d >config.ign && modprobe -a ext4 btrfs; }
 
-# labelled DISK LABEL: the first partition whose file system has that label.
+# labelled DISK LABEL: prints the first partition whose file system has that label.
 labelled() (
     for partition in $(partitions_of "$1"); do
         [ "$(probe "$partition" LABEL)" != "$2" ] || { echo "$partition" && return; }
@@ -14,7 +15,7 @@ labelled() (
     return 1
 )
 
-# mounted PARTITION OPTIONS COMMAND...: runs the command with the partition at ./target.
+# mounted PARTITION OPTIONS COMMAND...: runs the command with the partition mounted at ./target.
 mounted() (
     type=$(probe "$1" TYPE)
     case $type in
@@ -28,7 +29,7 @@ mounted() (
     umount target && return "$status"
 )
 
-# The config holds the host's token, so it is for root alone.
+# The config contains the host's token, so only root may read it.
 copy_config() (
     umask 077
     mkdir -p "$(dirname "$1")" && rm -f "$1" && cat config.ign >"$1"
@@ -38,7 +39,8 @@ copy_config() (
 place_ignition() (
     if partition=$(labelled "$1" OEM); then
         path=target/config.ign
-    # Other systems have a partition named boot too. This file is what makes Fedora CoreOS run Ignition.
+    # Other systems have a partition named boot too. The file ignition.firstboot is what makes Fedora CoreOS run
+    # Ignition.
     elif partition=$(labelled "$1" boot) && mounted "$partition" ro test -e target/ignition.firstboot; then
         path=target/ignition/config.ign
     else

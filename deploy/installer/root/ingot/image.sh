@@ -1,5 +1,5 @@
 # shellcheck shell=sh
-# Getting the image from the daemon, and what its first sectors say of it.
+# Downloads the image from the daemon, and checks from its first sectors that it fits the disk.
 
 # A restarted daemon that lost its cache answers 404 or 503 until it has fetched the image again.
 PATIENCE_SECONDS=900
@@ -13,7 +13,7 @@ download() (
     while :; do
         curl -fsS --connect-timeout 10 --speed-limit 1 --speed-time 60 --continue-at "$offset" \
             -w '%{stderr}%{size_download}\n' --url "$url" 2>download.error
-        # 23 and 141: the reader has gone, and has its own story to tell.
+        # Statuses 23 and 141 mean that the reader of the pipe has gone, and the reader reports its own error.
         case $? in 0 | 23 | 141) return ;; esac
         received=$(grep -x '[0-9][0-9]*' download.error)
         why=$(grep -m 1 '^curl' download.error)
@@ -41,12 +41,12 @@ decompress() {
     esac
 }
 
-# number_at OFFSET BYTES: a little-endian number in image.head.
+# number_at OFFSET BYTES: prints a little-endian number from image.head.
 number_at() { od -An -v -t "u$2" -j "$1" -N "$2" image.head | tr -d ' '; }
 
 has_gpt_at() { [ "$(read_bytes image.head "$1" 8 | tr -d '\000')" = 'EFI PART' ]; }
 
-# misfit DISK: says why the image, going by its partition table, can't go on DISK; nothing if it can.
+# misfit DISK: prints why the image's partition table rules out DISK, or nothing if the image fits.
 misfit() (
     sector=$(blockdev --getss "$1")
     sectors=0

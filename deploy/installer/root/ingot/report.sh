@@ -1,9 +1,9 @@
 # shellcheck shell=sh
-# The report: what this machine is and which disks it has. It only reads.
+# Builds the report of what this machine is and which disks it has. Nothing here writes to a disk.
 
 dmi() { cat "/sys/class/dmi/id/$1" 2>/dev/null; }
 
-# As lsblk spells it, since that is where people copy their hints from.
+# column_of DISK COLUMN: prints the value as lsblk spells it, since people copy their root disk hints from lsblk.
 column_of() { lsblk --nodeps --noheadings --output "$2" "$1"; }
 
 property_of() { udevadm info --query=property --property="$2" --value "$1"; }
@@ -16,7 +16,7 @@ access_to() {
     fi
 }
 
-# What only hints need, from where Metal3's agent takes it.
+# Reports the names that only root disk hints need, from the same sources that Metal3's agent uses.
 report_names() (
     field disk.hctl "$(column_of "$1" HCTL)"
     field disk.vendor "$(cat "/sys/block/${1##*/}/device/vendor" 2>/dev/null)"
@@ -68,11 +68,13 @@ report() (
     begin_body
     if is_uefi; then field mode uefi; else field mode bios; fi
     for part in product board chassis; do field serial "$(dmi "${part}_serial")"; done
+    # Only a 0.1.0 daemon reads this line. Without it, that daemon refuses to install a host with Ignition.
     field first-boot ignition
     while read -r ability; do field ability "$ability"; done <"$1"
     field uuid "$(dmi product_uuid)"
     report_machine
-    # A locked or faulty disk is reported too. Left out, it would make another the only one, and escape `erase: all`.
+    # A locked or faulty disk is reported too. If it were left out, another disk could look like the only one, and
+    # `erase: all` would miss it.
     while read -r disk sectors _; do
         if [ "$sectors" = 0 ]; then say "leaving out $disk: it has no size"; else report_disk "$disk"; fi
     done <devices

@@ -1,10 +1,10 @@
 # shellcheck shell=sh
-# The order to write. Each step ends the boot, through `fail`, unless it works.
+# Carries out the order to write an image. A step that fails calls `fail`, which reports it and never returns.
 
 # fail CAUSE DETAIL
 fail() {
     say "failed: $2"
-    # What is there may be half an image, or the wrong one. It must not boot.
+    # The disk may now contain half an image, or the wrong one, and must not boot.
     [ "$TOUCHED" = 0 ] || mark_disk "$DISK"
     {
         begin_body
@@ -43,11 +43,11 @@ check_before_touching() {
     must "decode the mark" prepare_mark
     if wants_ignition; then must "prepare the Ignition config" prepare_ignition; fi
     must "make the CIDATA file system" make_cidata "$(blockdev --getss "$DISK")"
-    # Again, as the download may have kept us waiting.
+    # The disks are checked again, since the download may have taken a long time.
     refuse_if "$(refusal "$DISK")"
 }
 
-# The image's first MiB stays in memory, as image.first, so the mark stands until all the rest is verified.
+# The image's first MiB is kept in memory as image.first, so that the mark stays on the disk until the rest is verified.
 write_behind_mark() {
     dd of=image.first bs=1M count=1 iflag=fullblock status=none &&
         dd of="$DISK" bs=4M iflag=fullblock oflag=direct,seek_bytes seek="$MIB" conv=fsync,nocreat,notrunc status=none
@@ -66,7 +66,7 @@ stream_image() {
     read -r sha256 _ <served.sum
     read -r _ IMAGE_BYTES <raw.sum
 
-    # A stage that fails takes its neighbours with it, so the order of these finds the cause.
+    # A stage that fails makes its neighbours in the pipe fail too. These checks are ordered to find the real cause.
     [ "$IMAGE_BYTES" -le "$(cidata_offset "$DISK")" ] ||
         fail write "$DISK is too small for the image and the CIDATA partition: it has $(($(size_of "$DISK") / MIB)) MiB"
     [ "$status" = 0 ] || fail write "could not write $DISK: $(last_words dd.error)"
@@ -76,7 +76,7 @@ stream_image() {
         fail download "the image's SHA-256 is $sha256, and should be $(ordered image.sha256)"
 }
 
-# SHA-256 has vouched for the stream. A CRC is enough to catch a faulty disk, and keeps up with a fast one.
+# The stream was verified by SHA-256. A CRC is enough to catch a faulty disk, and keeps up with a fast one.
 read_back() {
     blockdev --flushbufs "$DISK" || return
     rest=$((IMAGE_BYTES > MIB ? IMAGE_BYTES - MIB : 0))
@@ -102,7 +102,7 @@ step_clock() (
     fi
 )
 
-# names_on DISK: what a boot loader or an fstab may find its file systems by.
+# names_on DISK: prints the labels and UUIDs by which a boot loader or an fstab may find the disk's file systems.
 names_on() (
     for partition in $(partitions_of "$1"); do
         blkid -p -s LABEL -s UUID -s PART_ENTRY_UUID -o export "$partition" | grep -v '^DEVNAME='
@@ -119,7 +119,8 @@ name_rivals() (
     done <devices
 )
 
-# The new install is whole by now. An old disk that is dying, which may be why the root moved, must not fail it.
+# Makes the old installs unbootable. A failure here must not fail the new install, which is complete by now: the old
+# disk may be dying, and that may be why the root disk moved.
 disable_old_disks() (
     for old in $(ordered disable); do
         why=$(refusal "$old")
@@ -146,7 +147,7 @@ write_disk() {
     TOUCHED=1
     must "mark the disk" mark_disk "$DISK"
     must "erase old signatures" wipe_signatures "$DISK"
-    # A copied CD has a partition that starts at the first sector, and clearing that partition took the mark.
+    # A disk with a copied CD image has a partition that starts at the first sector, so clearing it erased the mark.
     must "mark the disk" write_first_mib mark.new "$DISK"
     must "reread the partition table" reread_table "$DISK"
 
@@ -156,7 +157,8 @@ write_disk() {
     must "verify the image" read_back
     must "write the CIDATA file system" write_cidata "$DISK"
 
-    # From here to the stamp a power cut leaves a disk with neither mark nor stamp, so only what needs the table is here.
+    # Until the stamp is written, a power cut leaves a disk with neither mark nor stamp. So only the steps that need the
+    # partition table come in between.
     must "write the image's first MiB" replace_mark
     must "add the CIDATA partition" add_cidata "$DISK"
     [ "$(cidata_of "$DISK" | wc -l)" -le 1 ] || fail write "the image has a CIDATA partition of its own, which would rival ours"

@@ -1,11 +1,11 @@
 #!/bin/sh
-# Renews kubeadm's certificates, then restarts the control plane's pods so that they use them. It goes one by one, and stops at
-# one that doesn't come back.
+# Renews kubeadm's certificates, then restarts the control plane's pods one by one so that they use the new ones. The
+# script stops if a pod doesn't come back.
 set -eu
 PATH=$PATH:/opt/bin
 manifests=${INGOT_ROOT:-}/etc/kubernetes/manifests
 
-# flag NAME DEFAULT: the first value in the manifest.
+# flag NAME DEFAULT: prints the flag's first value in the manifest.
 flag() {
     found=$(sed -n "s/^ *- --$1=\([^,]*\).*/\1/p" "$manifest" | tail -n 1)
     echo "${found:-$2}"
@@ -28,7 +28,7 @@ is_healthy() {
     kube-controller-manager) url=$(health_url 10257 /healthz) ;;
     kube-scheduler) url=$(health_url 10259 /healthz) ;;
     esac
-    # Where anonymous requests are refused, a refusal is all that can be had.
+    # If anonymous requests are refused, a refusal is the only sign of life.
     case $(curl -q --silent --globoff --noproxy '*' --max-time 10 --insecure --output /dev/null --write-out '%{http_code}' "$url") in
     200 | 401 | 403) ;;
     *) return 1 ;;
@@ -42,10 +42,10 @@ is_new() {
     return 1
 }
 
-# A changed label makes the kubelet replace the pod. Moving the manifest away would too, but a crash might leave it there.
+# A changed label makes the kubelet replace the pod. Moving the manifest away would too, but a crash could strand it.
 restart() {
     old=$(pidof "$name") || old=
-    # The kubelet passes over a name that starts with a dot.
+    # The kubelet ignores a file whose name starts with a dot.
     draft=$manifests/.$name.yaml
     cp -p "$manifest" "$draft"
     sed -e '/^    ingot-renewed: /d' -e "s/^  labels:\$/&\n    ingot-renewed: \"$(date +%s)\"/" "$manifest" >"$draft"

@@ -1,10 +1,10 @@
 # shellcheck shell=sh
-# Tells ingot that this system is up. A cluster's member then reports and obeys until it has joined; see docs/reference/boot.md.
-# It runs at every boot. Secrets pass only through pipes, built-in commands and files that root alone can read.
+# Tells ingot at every boot that this system is up. A cluster member then reports and takes orders until it has joined;
+# see docs/reference/boot.md. Secrets pass only through pipes, built-in commands and files that only root can read.
 : "${url:?}" "${pin:?}" "${token:?}"
 
 if [ "${1:-}" != call ]; then
-    # Hold up no boot, and outlive whatever started this.
+    # Run in the background, so as not to delay the boot or end with the caller.
     systemd-run --quiet --no-block --collect --unit=ingot-call-home /bin/sh "$0" call ||
         setsid /bin/sh "$0" call </dev/null >/dev/null 2>&1 &
     exit 0
@@ -15,11 +15,11 @@ PATH=$PATH:/opt/bin
 root=${INGOT_ROOT:-}
 home=$root/var/lib/ingot
 units=$root/etc/systemd/system
-# What the state file holds: the run that was last taken, and how it went.
+# The contents of the state file: the last run that was begun, and how it went.
 run='' outcome='' detail=''
-# The kubeadm in the background, and whether it is a run, an upgrade or a reset.
+# The pid of kubeadm in the background, and its task: run, upgrade or reset.
 job='' task=''
-# The upgrades that the run has yet to make, each with a space after it, and how often they have failed.
+# The add-ons still to upgrade, each followed by a space, and how often upgrading has failed.
 upgrades='' patches='' failures=0
 endpoint='' version='' pause=0
 
@@ -41,13 +41,13 @@ back_off() {
     sleep "$pause"
 }
 
-# save OUTCOME [DETAIL]: what is reported must survive a power cut, and so must the work that it speaks of.
+# save OUTCOME [DETAIL]: syncs, since a reported outcome and the work behind it must survive a power cut.
 save() {
     outcome=$1 detail=${2:-}
     printf '%s %s %s\n' "$run" "$outcome" "$detail" >"$home/state.new" && sync && mv "$home/state.new" "$home/state" && sync
 }
 
-# last_words LOG: on one line, without bootstrap tokens.
+# last_words LOG: prints the end of the log on one line, without bootstrap tokens.
 last_words() {
     sed -E -e '/^[[:space:]]*$|^To see the stack trace|If you know what you are doing/d' \
         -e 's/[a-z0-9]{6}\.[a-z0-9]{16}/[token]/g' "$1" | tail -n 4 | tr -s '\n\t ' ' ' | tail -c 900
@@ -56,7 +56,7 @@ last_words() {
 is_setting_up() {
     system=$(systemctl is-system-running 2>/dev/null)
     [ "$system" != stopping ] || return 0
-    # cloud-init knows better than systemd, where a unit that waits for the cluster keeps the system starting.
+    # Prefer cloud-init's word. systemd stays "starting" while any unit waits for the cluster.
     if [ -e "$root/run/cloud-init/status.json" ]; then
         [ ! -e "$root/run/cloud-init/result.json" ]
     else
@@ -64,7 +64,7 @@ is_setting_up() {
     fi
 }
 
-# The first error that cloud-init has noted, if there is one.
+# Prints cloud-init's first error, if there is one.
 set_up_error() {
     [ ! -e "$root/run/cloud-init/result.json" ] || tr -d '\n' <"$root/run/cloud-init/result.json" |
         sed -nE 's/.*"errors": *\[ *"(([^"\\]|\\.)*)".*/\1/p' | head -c 300
@@ -84,7 +84,7 @@ report_kubelet() {
     done
 }
 
-# curl alone would take a name server that is silent for an endpoint that is.
+# curl alone can't tell a silent name server from a silent endpoint.
 resolves() {
     case $1 in
     \[*) ;;
@@ -131,7 +131,7 @@ start() {
     job=$!
 }
 
-# The HTTP status of that ConfigMap. The image need not have kubectl.
+# Prints the HTTP status of a ConfigMap. This uses curl, since the image may lack kubectl.
 config_map_status() {
     for part in certificate key; do
         sed -n "s/^ *client-$part-data: //p" "$root/etc/kubernetes/admin.conf" | base64 -d
@@ -141,14 +141,14 @@ config_map_status() {
         "https://$endpoint/api/v1/namespaces/kube-system/configmaps/$1"
 }
 
-# upgrade ADD-ON: kubeadm itself passes over it while any API server is of another version than this host's.
+# upgrade ADD-ON: kubeadm itself skips the add-on while any API server's version differs from this host's.
 upgrade() {
     [ "$failures" = 0 ] || sleep 10
     if [ "$1" = both ]; then
-        # kubeadm 1.31 has no phase for them. This one finds the static pods as they should be, and goes on to the add-ons.
+        # kubeadm 1.31 has no add-on phase. This phase finds the static pods up to date, then upgrades the add-ons.
         set -- control-plane --certificate-renewal=false --etcd-upgrade=false
     else
-        # Later ones would install an add-on that the cluster does without.
+        # Later versions would install an add-on that the cluster does not have.
         status=$(config_map_status "$1")
         case $status in
         200) set -- addon "$1" ;;
@@ -186,7 +186,7 @@ take_run() {
         save failed "Could not prepare for kubeadm: $(last_words "$home/kubeadm.log")"
     elif [ "$(value verb)" != init ]; then
         start run "$home/kubeadm.log" join --config "$home/join/kubeadm.yaml"
-    # init only warns of a misspelt field, and the cluster would then lack that setting for good.
+    # kubeadm init only warns of a misspelt field, and the cluster would then lack that setting for good.
     elif ! kubeadm config validate --config "$home/join/kubeadm.yaml" </dev/null >>"$home/kubeadm.log" 2>&1; then
         save failed "The configuration for kubeadm is not valid: $(last_words "$home/kubeadm.log")"
     else
@@ -217,7 +217,7 @@ forget_run() {
     run='' outcome='' detail=''
 }
 
-# Waits for the job, and starts the run's next one or records how it went.
+# Waits for the job, then starts the run's next job or records the outcome.
 finish_job() {
     [ -n "$job" ] || return 0
     wait "$job"
@@ -243,7 +243,7 @@ finish_job() {
     esac
 }
 
-# It keeps no note of having been heard: a daemon that lost the first call reboots the host and waits for another.
+# Call at every boot, even if answered before: a daemon that lost the first call reboots the host and waits for another.
 while call booted '' && [ "$order" != 'done' ]; do
     [ "$order" != unknown ] || exit 0
     back_off
@@ -272,6 +272,6 @@ while :; do
     sleep 4
 done
 
-# The end of this script would be the end of a kubeadm that still runs.
+# Wait for kubeadm, which would be killed when this script ends.
 while [ -n "$job" ]; do finish_job; done
 [ "$order" != 'done' ] || rm -rf "$home/join"
