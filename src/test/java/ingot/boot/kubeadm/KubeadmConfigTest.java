@@ -9,6 +9,7 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import ingot.boot.Order;
+import ingot.fleet.ControlPlane;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -115,7 +116,7 @@ class KubeadmConfigTest {
                 "01",
                 "node-01",
                 Runs.host(null, WORKER),
-                null,
+                new ControlPlane.External("prod"),
                 "api:443",
                 TOKEN,
                 Map.of("ca.crt", "a", "ca.key", "b"),
@@ -134,7 +135,7 @@ class KubeadmConfigTest {
                                 "01",
                                 "n",
                                 Runs.host(null, CONTROL_PLANE),
-                                null,
+                                new ControlPlane.Kubeadm("1.34.3", "api:443", Map.of(), null),
                                 "api:443",
                                 TOKEN,
                                 Map.of("ca.crt", ""),
