@@ -3,22 +3,22 @@ package ingot.decide;
 import ingot.decide.power.StopRules;
 import java.time.Instant;
 
-/** The one next thing to do for a host. Any news about the host also leads to a new decision. */
+/** The next thing to do for a host. Whatever the action is, any news about the host leads to a new decision. */
 public sealed interface Action {
     enum Simple implements Action {
-        /** Nothing, until there is news. */
+        /** Do nothing until there is news about the host. */
         REST,
-        /** The record has moved on: decide again at once. */
+        /** Decide again at once, because the record has changed. */
         AGAIN,
-        /** Fetch and push, then decide again. */
+        /** Fetch from Git and push to it, then decide again. */
         SYNC,
-        /** Drop the record. */
+        /** Delete the host's record. */
         FORGET
     }
 
     record Wait(Instant until) implements Action {}
 
-    /** Stops a running machine. Only {@link StopRules} can make the permission. */
+    /** Stops a running machine. Only {@link StopRules} can create the permission that this needs. */
     record StopMachine(StopRules.Allowed permission) implements Action {}
 
     /** Something that is sent to a BMC. */
@@ -32,22 +32,24 @@ public sealed interface Action {
         }
     }
 
-    /** The ways to stop a machine. Neither is an action by itself: only {@link StopMachine} is. */
+    /**
+     * The two ways to stop a machine. They are not actions, so that no rule can send one without {@link StopMachine}.
+     */
     enum Stop implements Command {
         SHUT_DOWN,
         FORCE_OFF
     }
 
-    /** A request to the host's BMC. One that changes something is sent only once the record is durable. */
+    /** A request to the host's BMC. A request that changes something is sent only after the record has been saved. */
     enum Request implements Action, Command {
         READ_POWER,
         READ_INVENTORY,
         READ_BIOS,
         STAGE_BIOS,
         BOOT_NETWORK_ONCE,
-        /** UEFI HTTP boot, from a URL that the BMC is given. */
+        /** Sets one UEFI HTTP boot from a URL that ingot gives to the BMC. */
         BOOT_URL_ONCE,
-        /** UEFI HTTP boot, from the URL that DHCP gives. */
+        /** Sets one UEFI HTTP boot from the URL that the DHCP server gives. */
         BOOT_HTTP_ONCE,
         BOOT_DISK_ONCE,
         /** Empties the virtual CD drive, inserts the attempt's ISO, and sets one boot from it. */
@@ -56,7 +58,7 @@ public sealed interface Action {
         POWER_ON
     }
 
-    /** Whether this is a command to the BMC, and not a reading or a wait. */
+    /** Whether this action tells the BMC to change something, as opposed to reading or waiting. */
     default boolean changesMachine() {
         return this instanceof StopMachine || (this instanceof Request request && request.changes());
     }

@@ -6,7 +6,7 @@ import ingot.status.host.Membership;
 import ingot.status.host.Stamp;
 import org.jspecify.annotations.Nullable;
 
-/** The answer to a machine's call. It is sent only once the record is durable. */
+/** The answer to a call from an installer or an installed system. It is sent only after the record has been saved. */
 public sealed interface CallReply {
     enum Simple implements CallReply {
         WAIT,
@@ -16,13 +16,15 @@ public sealed interface CallReply {
     }
 
     /**
-     * Found the cluster or join it, as the record's membership says. The loop adds the keys and the token.
+     * Tells the host to found its cluster or to join it, as the membership says. The reconciler adds the keys and the
+     * token.
      *
      * @param tokenId the public half of the host's bootstrap token; null if the host founds the cluster
-     * @param allAuthorities the host is given the keys of the cluster's authorities, and not only the certificate {@code ca.crt}
-     * @param slot the host's place among the control-plane hosts, from 0
-     * @param upgrade the host brings a new version to the control plane
-     * @param readOnlyUsr one of the control-plane hosts is set up by Ignition, and so can't write to /usr
+     * @param allAuthorities whether the host gets the keys of the cluster's certificate authorities, and not only
+     *     {@code ca.crt}
+     * @param slot the host's position among the control-plane hosts, counted from 0
+     * @param upgrade whether the host brings a new Kubernetes version to the control plane
+     * @param readOnlyUsr whether any control-plane host is set up by Ignition, and so can't write to /usr
      */
     record Join(
             Membership membership,

@@ -6,14 +6,16 @@ import ingot.status.report.ImageState;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The state of the daemon's own parts.
+ * The state of the daemon's own services, as far as a decision for a host depends on it.
  *
- * @param fleet the id that this fleet's stamps and marks carry
- * @param git why the last fetch or push failed, if it did
- * @param current a fetch that began a moment ago found this daemon to be the owner
- * @param boot why no machine can be booted, if so
- * @param iso why none can be booted from virtual media, if so
- * @param image absent if no install is wanted, and the installed one has no checksum file to drift from
+ * @param epoch the number that rises each time a daemon takes over the repository
+ * @param fleet the id that this fleet's stamps and disk marks carry
+ * @param git why the last fetch or push failed; null if it succeeded
+ * @param current whether a fetch that began a moment ago showed that this daemon still owns the repository
+ * @param boot why the boot service can't boot any machine; null if it can
+ * @param iso why no machine can be booted from virtual media; null if one can
+ * @param image the state of the host's image; null if no install is wanted, and the installed image has no checksum
+ *     file that could change
  */
 public record DaemonState(
         long epoch,
@@ -25,7 +27,7 @@ public record DaemonState(
         Dhcp dhcp,
         BootSetup bootSetup,
         @Nullable ImageState image) {
-    /** This daemon's part in DHCP. Only as a server does it give hosts their addresses. */
+    /** The daemon's role in DHCP. The daemon gives hosts their addresses only as a {@code SERVER}. */
     public enum Dhcp {
         OFF,
         PROXY,

@@ -2,7 +2,7 @@ package ingot.decide;
 
 import java.time.Duration;
 
-/** Bounds for the waits that are derived from the Fleet's timeouts. */
+/** Puts bounds on the waits that are derived from the Fleet's timeouts. */
 public final class Durations {
     private Durations() {}
 

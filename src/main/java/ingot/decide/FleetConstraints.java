@@ -9,14 +9,17 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the decisions over the whole fleet mean for one host.
+ * The results of the fleet-wide decisions, as they apply to one host.
  *
- * @param conflicts the other records that claim its machine
- * @param heldDigest the confirmation that it waits for
- * @param failureAction on its failure; absent until that has been weighed against the others'
- * @param cancelledBy the failed host for whose sake no install starts
- * @param disruptionWait why it may not go out of service yet, or no longer may
- * @param clusters by name; one is missing until it has been decided for
+ * @param conflicts the names of the other records that claim this host's machine
+ * @param heldDigest the digest of the confirmation that the host waits for; null if it is not held
+ * @param failureAction what to do about the host's failure; null until that has been compared with other hosts'
+ *     failures
+ * @param cancelledBy the failed host because of which no install may start; null if installs may start
+ * @param slotFree whether {@code maxInstalling} leaves room for this host's install
+ * @param disruptionWait why the host may not go out of service yet, or no longer may; null if nothing is known against
+ *     it
+ * @param clusters the state of each cluster, by name; a cluster is missing until its first decision
  */
 public record FleetConstraints(
         List<String> conflicts,

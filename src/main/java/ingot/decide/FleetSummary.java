@@ -18,7 +18,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 
-/** Sums the fleet up for {@code status/fleet.yaml}. */
+/** Summarises the fleet for {@code status/fleet.yaml}. */
 public final class FleetSummary {
     public static final Problem NO_DOCUMENTS = new Problem(
             ".", 1, "no ingot documents here, so every host is left as it is; check --path and --branch", false);
@@ -28,9 +28,9 @@ public final class FleetSummary {
     private FleetSummary() {}
 
     /**
-     * The {@code observedDigest} of a revision.
+     * Returns the {@code observedDigest} of a revision.
      *
-     * @param alsoExcluded hosts whose exclusions go into the same commit as the digest
+     * @param alsoExcluded the hosts whose exclusions go into the same commit as the digest
      */
     public static String digest(DesiredState desired, Set<String> alsoExcluded) {
         SortedSet<String> excluded = new TreeSet<>(desired.exclusions().keySet());
@@ -48,7 +48,7 @@ public final class FleetSummary {
                 .toList());
     }
 
-    /** Those of the documents, then one for each broken image, then the faults that hosts share. */
+    /** Returns the problems in the documents, then one for each broken image, then the faults that hosts share. */
     public static List<Problem> problems(DesiredState desired, Map<String, HostRecord> records, List<Problem> shared) {
         Map<String, Problem> images = new TreeMap<>();
         for (Host host : desired.hosts().values()) {

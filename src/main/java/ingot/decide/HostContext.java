@@ -19,7 +19,10 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import org.jspecify.annotations.Nullable;
 
-/** One decision in the making: the situation, and the record as the rules change it. */
+/**
+ * The working state of one decision for a host. The rules read the situation, and change the draft of the record, the
+ * reply and the deadline.
+ */
 public final class HostContext {
     public final HostSituation situation;
     public final HostDraft draft;
@@ -41,7 +44,7 @@ public final class HostContext {
         return new HostDecision(draft.build(), action, reply, deadline);
     }
 
-    /** The call in hand, if it is from that attempt. */
+    /** Returns the call that waits for an answer, or null if there is none or it belongs to another attempt. */
     public @Nullable Call callFrom(@Nullable Attempt attempt) {
         return situation.call() != null
                         && attempt != null
@@ -50,12 +53,18 @@ public final class HostContext {
                 : null;
     }
 
-    /** Whether a successor would know what is on record, and this daemon was the owner a moment ago. */
+    /**
+     * Whether a harmful step is safe to take now: the record is pushed, so the next daemon would know of the step, and
+     * this daemon still owned the repository a moment ago.
+     */
     public boolean mayAct() {
         return situation.observed().pushed() && situation.daemon().current();
     }
 
-    /** Puts a fetch before a command, since another daemon may have taken over. Declared power is kept while Git is away, though. */
+    /**
+     * Returns the action, or a fetch in its place if the action is a BMC command and another daemon may have taken
+     * over. While Git is unreachable the command goes ahead, so that ingot still keeps hosts at their declared power.
+     */
     public Action onceCurrent(Action action) {
         return action.changesMachine()
                         && !situation.daemon().current()
@@ -64,16 +73,17 @@ public final class HostContext {
                 : action;
     }
 
+    /** Returns the time that lies {@code allowed} after the start of the host's current deadline. */
     public Instant after(Duration allowed) {
         return situation.observed().since().plus(allowed);
     }
 
-    /** The time to put into a record. Another process will read it, so it is the time of day. */
+    /** Returns the time to store in a record. Another process will read it, so it comes from the wall clock. */
     public Instant timeOfDay() {
         return situation.wallClock().truncatedTo(ChronoUnit.SECONDS);
     }
 
-    /** A time from a record, on the clock that deadlines go by. */
+    /** Converts a time from a record to the monotonic clock, which deadlines use. */
     public Instant monotonic(Instant timeOfDay) {
         return now.plus(Duration.between(situation.wallClock(), timeOfDay));
     }
@@ -82,24 +92,25 @@ public final class HostContext {
         return !now.isBefore(time);
     }
 
-    /** The action once its time has come, and a wait until then. */
+    /** Returns the action if the time has come, and otherwise a wait until that time. */
     public Action at(Instant time, Action action) {
         return past(time) ? action : new Action.Wait(time);
     }
 
-    /** Like the action, but it waits no longer than that. */
+    /** Returns the action, except that a rest or a longer wait is cut short at the limit. */
     public static Action by(Instant limit, Action action) {
         boolean longer = action == Action.Simple.REST
                 || (action instanceof Action.Wait wait && wait.until().isAfter(limit));
         return longer ? new Action.Wait(limit) : action;
     }
 
-    /** Begins a new deadline, and asks for a decision under it. */
+    /** Starts a new deadline for the host, and asks for another decision at once. */
     public Action restart() {
         deadline = Deadline.RESTARTS;
         return Action.Simple.AGAIN;
     }
 
+    /** Stops the clock of the host's deadline, and returns the action to take meanwhile. */
     public Action suspend(Action meanwhile) {
         deadline = Deadline.SUSPENDED;
         return meanwhile;

@@ -26,17 +26,23 @@ import ingot.status.host.HostRecord.Mark;
 import ingot.status.host.Milestone;
 import ingot.status.host.Target;
 
-/** The next step for one host. The daemon, {@code ingot plan} and the simulation all call this. */
+/**
+ * Decides the next step for one host. The daemon, {@code ingot plan} and the simulation all call this class.
+ *
+ * <p>The class only gives the order in which the rules apply. The first rule that returns an action ends the decision,
+ * so each rule may rely on those before it having found nothing to do.
+ */
 public final class HostDecider {
     private HostDecider() {}
 
     public static HostDecision next(HostSituation situation) {
         HostContext context = new HostContext(situation);
+        // These two marks last for one decision. A rule that still has to wait sets its mark again.
         context.draft.marks.remove(Mark.ASKS_FOR_TURN);
         context.draft.marks.remove(Mark.ASKS_FOR_CLEARANCE);
         CallEvidence.take(context);
         MembershipRules.dismissReporter(context);
-        // What a machine has done is recorded first and by itself, whatever its document says by now.
+        // What a machine has done is recorded first, in a decision of its own, whatever its document says by now.
         if (context.deadline == HostDecision.Deadline.RESTARTS) return context.decided(Action.Simple.AGAIN);
         Host host = situation.desired().hosts().get(situation.name());
         return context.decided(
@@ -46,16 +52,22 @@ public final class HostDecider {
     }
 
     private static Action declared(HostContext context, Host host) {
+        // First note the document in the record, and stop at a host that is in conflict, excluded or paused.
         RecordSync.noteDocument(context, host);
         if (!context.situation.constraints().conflicts().isEmpty()) return UntouchedHosts.conflicting(context);
         RecordSync.followMachine(context, host);
         MembershipRules.followCluster(context);
         Action leftAlone = UntouchedHosts.excludedOrPaused(context, host);
         if (leftAlone != null) return leftAlone;
+
+        // Then drop what no longer applies: ingot's memory of its own actions, the host's turn out of service, its
+        // clearance and its failure.
         OwnActions.dropOutdated(context, host);
         DisruptionSync.follow(context, host);
         if (HostClearance.follow(context, host) || RecordSync.dropOutdatedFailure(context, host))
             return context.restart();
+
+        // An attempt that is under way runs to its end, or is called off, before anything else begins.
         Attempt attempt = context.draft.attempt;
         if (attempt != null && attempt.active()) return AttemptSteps.advance(context, host, attempt);
         AttemptSteps.dismissInstaller(context);
@@ -63,6 +75,7 @@ public final class HostDecider {
     }
 
     private static Action betweenAttempts(HostContext context, Host host) {
+        // Take in what the BMC has said. A rule with nothing else to do returns poll, which keeps watching the BMC.
         Action reading = BmcPolling.routine(context, host);
         Action poll = MediaBoot.ejectLeftover(context, reading);
         for (BmcSetting setting : BmcSetting.ALL) {
@@ -71,6 +84,9 @@ public final class HostDecider {
         if (RecordSync.followBmc(context, host)) return context.restart();
         if (PowerRules.callOffStop(context, host)) return context.restart();
         PowerRules.endDrift(context, host);
+
+        // Work out what the document asks for. No command goes to a machine that may be the wrong one, which is why
+        // those cases return the bare reading and not poll.
         HostRecord record = context.draft.build();
         WipeReason wipeReason = WipeReason.of(host, record);
         boolean mustJoin = wipeReason == null && WipeReason.awaitsJoin(host, record);
@@ -85,9 +101,10 @@ public final class HostDecider {
             return retired
                     ? UntouchedHosts.retired(context, reading)
                     : HostClearance.awaitAcceptance(context, host, otherMachine, reading);
-        if (record.has(Mark.OWED_POWER) && record.bmcAnswers()) return PowerRules.giveBack(context, host, poll);
+        if (record.has(Mark.OWED_POWER) && record.bmcAnswers()) return PowerRules.undoStop(context, host, poll);
         if (retired) return UntouchedHosts.retired(context, poll);
 
+        // Wait for the back-off after a failure, and then for a clearance if the step would disturb the machine.
         Action failed = RetryRules.await(context, host, poll);
         if (failed != null) return failed;
         if (ConfirmationGate.inUse(host, record)) OwnActions.forget(context);
@@ -95,10 +112,14 @@ public final class HostDecider {
         if (ConfirmationGate.blocks(
                 host, context.draft.build(), context.situation.daemon().epoch()))
             return HostClearance.await(context, host, poll);
+
+        // Take the cluster steps that need no attempt at an install or a boot.
         if (HostDisruption.clusterNeedsItOn(context, host)) return PowerRules.keepDeclared(context, host, poll);
         if (HostDisruption.wanted(host, record) == Disruption.Purpose.LEAVE)
             return HostDisruption.leave(context, host, poll);
         if (mustJoin && !mustBoot) return AttemptStart.joinAgain(context, host);
+
+        // Last, make sure of the BMC and its settings, and then start an attempt or keep the declared power.
         boolean needsBmc = wipeReason != null
                 || mustBoot
                 || !record.has(Mark.WAS_READY)

@@ -2,12 +2,12 @@ package ingot.decide;
 
 import ingot.status.host.HostRecord;
 
-/** What to remember, do and answer, in that order. */
+/** The result of one decision. The caller saves the record first, and only then acts and replies. */
 public record HostDecision(HostRecord record, Action action, CallReply reply, Deadline deadline) {
     public enum Deadline {
         RUNS,
         RESTARTS,
-        /** The host is not at fault for this wait: its clock stands still meanwhile. */
+        /** The host is not at fault for this wait, so the clock of its deadline stands still. */
         SUSPENDED
     }
 }

@@ -7,12 +7,12 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that one decision depends on.
+ * Everything that one decision for a host depends on.
  *
- * @param call the call that waits for an answer, its token already checked
+ * @param call the call that waits for an answer, whose token has been checked; null if there is none
  * @param now the monotonic clock, for deadlines
- * @param wallClock the time of day, for maintenance windows
- * @param newId random hex digits, for whatever the decision must name
+ * @param wallClock the time of day, for maintenance windows and stored times
+ * @param newId random hex digits, for anything that the decision must give an id
  */
 public record HostSituation(
         String name,
@@ -26,6 +26,6 @@ public record HostSituation(
         Instant wallClock,
         String newId) {
 
-    /** {@code source} is the IP address that the call came from. */
+    /** A call from a machine. {@code source} is the IP address that the call came from. */
     public record Incoming(String attempt, String source, Call call) {}
 }

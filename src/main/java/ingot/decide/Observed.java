@@ -9,13 +9,14 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What this process has seen of a host. None of it outlives the process.
+ * What this process has seen of a host. Nothing here is stored, so a restart loses all of it.
  *
- * @param since when the current deadline began
- * @param pushed the attempt, its permit and the install are in the remote, by a push that followed a fetch which began
- *     after they were recorded
- * @param exclusionLanded the host's exclusion has been in the remote, so a missing file means that someone deleted it
- * @param refused a call with the host's token that was turned away since the last decision
+ * @param since when the host's current deadline began
+ * @param pushed whether the attempt, its permit and the install are in the remote repository, by a push that followed a
+ *     fetch which began after they were recorded
+ * @param exclusionLanded whether the host's exclusion has been in the remote repository, so that a missing file means
+ *     that someone deleted it
+ * @param refused a call with the host's token that was refused since the last decision; null if there was none
  */
 public record Observed(
         BmcView bmc,
@@ -27,8 +28,9 @@ public record Observed(
     /**
      * What the boot service has seen of the attempt.
      *
-     * @param otherPort another MAC that the BMC lists, which asked to boot
-     * @param whole this process began the attempt or saw its machine still off, so the boot service was there for all of it
+     * @param otherPort another MAC that the BMC lists and that asked to boot; null if there was none
+     * @param whole whether the boot service has seen the whole attempt, because this process began it or saw its
+     *     machine still off
      */
     public record BootEvidence(
             Set<BootEvent> events, @Nullable String otherPort, boolean whole) {

@@ -35,7 +35,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The hosts that ingot must leave alone, and what their status says. */
+/** Decides for the hosts that ingot must leave alone, and says why in their status. */
 public final class UntouchedHosts {
     private UntouchedHosts() {}
 
@@ -51,7 +51,7 @@ public final class UntouchedHosts {
                     "%s:%d: %s".formatted(problem.file(), problem.line(), problem.message()));
             return context.suspend(Action.Simple.REST);
         }
-        // An emptied or broken repository is more likely a mistake than a decision.
+        // An emptied or broken repository is more likely a mistake than a decision to drop the host.
         boolean deliberate = desired.documents() > 0 && desired.brokenFiles().isEmpty();
         boolean neverValid = context.draft.machine == null && !context.draft.marks.contains(Mark.UNVERIFIED);
         if (neverValid
@@ -75,7 +75,10 @@ public final class UntouchedHosts {
         return context.suspend(Action.Simple.REST);
     }
 
-    /** The problem that keeps a host out of the valid ones, as opposed to its having been removed. */
+    /**
+     * Returns the problem that makes the host's document invalid, or null if there is none. This tells a host with a
+     * broken document from a host that was removed.
+     */
     public static @Nullable Problem frozenBy(DesiredState desired, String name, HostRecord record) {
         Problem problem = desired.invalidHosts().get(name);
         return problem != null || record.declared() == null
@@ -114,7 +117,7 @@ public final class UntouchedHosts {
     static Action retired(HostContext context, Action poll) {
         context.draft.failure = null;
         context.draft.marks.remove(Mark.POWERED_BY_INGOT);
-        // The document may name another machine by now, and that one was not erased.
+        // The message names the erased machine, because the document may name another one by now.
         Attempt erasure = context.draft.attempt;
         String machine = erasure == null || !(AttemptJob.of(erasure) instanceof EraseJob)
                 ? " earlier"
@@ -171,13 +174,14 @@ public final class UntouchedHosts {
                 && context.draft.excluded != null
                 && context.draft.excluded.byIngot()
                 && EtcdQuorum.needs(host, context.situation.desired())) {
-            // A person has excluded another control-plane host before this exclusion could be pushed.
+            // A person excluded another control-plane host before ingot could push this exclusion, and the control
+            // plane can't do without both.
             context.draft.excluded = null;
             return context.restart();
         }
         Excluded excluded = context.draft.excluded;
         if (excluded != null) {
-            // The ruling can come before the installer whose failure led to it has had its answer.
+            // The host can be excluded before the installer that failed has been told what to do next.
             if (excluded.byIngot() && host.state() != Host.State.PAUSED) AttemptSteps.dismissInstaller(context);
             context.show(Phase.EXCLUDED, excluded.stage(), excluded.reason(), excluded.evidence());
             String readmit = "%s: ingot readmit %s"
@@ -206,7 +210,7 @@ public final class UntouchedHosts {
         }
         OwnActions.stopWatching(context);
         if (excluded == null || host.state() == Host.State.PAUSED) return context.suspend(Action.Simple.REST);
-        // Another host may run kubeadm once this one is seen to be off.
+        // If kubeadm may still run here, keep reading the power: another host may run kubeadm once this one is off.
         return context.suspend(
                 ClusterKinds.JOIN.mayStillRun(context.draft.build())
                         ? BmcPolling.powerOnly(context)

@@ -24,9 +24,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /**
- * Holds the digests in status files to the values that release 0.1.0 computed. If one changed, an upgraded daemon would take
- * unchanged documents for changed ones, and would reinstall every host under {@code onChange: rolling}. When a test here
- * fails, mend the code and leave the expected value alone.
+ * Pins the digests in status files to the values that release 0.1.0 computed. If one changed, an upgraded daemon would
+ * take unchanged documents for changed ones, and would reinstall every host under {@code onChange: rolling}. When a
+ * test here fails, fix the code and leave the expected value alone.
  */
 class StoredDigestsTest {
     private static final DesiredState FLEET = Release010.declared();

@@ -10,8 +10,9 @@ import ingot.status.report.Call;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What an attempt is for. Power and network boot are the same for every job, and {@link AttemptSteps} has them. A new {@link
- * Attempt.Purpose} does not compile until {@link #of} gives it a job, and only a {@link DiskJob} can order a write.
+ * The part of an attempt that depends on its purpose. Power and network boot are the same for every job, and are in
+ * {@link AttemptSteps}. A new {@link Attempt.Purpose} does not compile until {@link #of} gives it a job, and only a
+ * {@link DiskJob} can order a write.
  */
 public sealed interface AttemptJob permits DiskJob, FirstBootJob {
     static AttemptJob of(Attempt attempt) {
@@ -25,7 +26,10 @@ public sealed interface AttemptJob permits DiskJob, FirstBootJob {
     /** Whether the documents still ask for this job. The caller has checked that they name the same machine. */
     boolean stillWanted(Host host, HostRecord record, Attempt attempt);
 
-    /** Returns what the job still lacks, or null if nothing. No running machine is stopped for a job that lacks something. */
+    /**
+     * Returns what the job still lacks, or null if it lacks nothing. No running machine is stopped for a job that lacks
+     * something.
+     */
     @Nullable
     Finding obstacle(HostContext context, Host host);
 

@@ -48,21 +48,24 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** All that must hold before a host is rebooted. */
+/** Checks everything that must be true before a host is rebooted, and then begins the attempt. */
 public final class AttemptStart {
     public static final Finding CANNOT_DISABLE = new Finding(
             Reason.BOOT_FILES_OUTDATED,
             "This install must make an old one on another disk unbootable, and the installer is too old for that. Nothing was written.");
-    /** Only a new inventory ends these. */
+    /** The obstacles that only a new inventory from the BMC can end. */
     private static final Set<Reason> FROM_INVENTORY = EnumSet.of(Reason.SECURE_BOOT_ON, Reason.REQUIREMENTS_NOT_MET);
 
     private AttemptStart() {}
 
-    /** Without grounds, the attempt only boots an install that is already written. */
+    /**
+     * Begins an attempt, or shows what the attempt waits for. If {@code wipeReason} is null, the attempt only boots an
+     * install that is already written.
+     */
     public static Action start(HostContext context, Host host, @Nullable WipeReason wipeReason, Action poll) {
         Finding obstacle = MembershipRules.unrecordedMember(context, host);
         if (obstacle == null && wipeReason != null) obstacle = obstacle(context, host, wipeReason);
-        if (obstacle == null) obstacle = queue(context);
+        if (obstacle == null) obstacle = fleetObstacle(context);
         if (obstacle != null) {
             context.show(
                     obstacle.reason().kind == Reason.Kind.UNDER_WAY ? Phase.PENDING : Phase.BLOCKED,
@@ -73,11 +76,11 @@ public final class AttemptStart {
                     && !inventoryWithin(context, context.policy.powerCheckEvery());
             return recheck && context.bmc.power() != null ? Action.Request.READ_INVENTORY : poll;
         }
-        Action leaving = wipeReason == null
+        Action awaitingTurn = wipeReason == null
                 ? null
                 : HostDisruption.await(
                         context, host, requireNonNull(HostDisruption.wanted(host, context.draft.build())), poll);
-        if (leaving != null) return leaving;
+        if (awaitingTurn != null) return awaitingTurn;
         BmcView.Seen<Power> power = context.bmc.power();
         if (power != null && power.value() == Power.UNKNOWN) return awaitKnownPower(context, host, power.at());
         if (power == null
@@ -96,17 +99,20 @@ public final class AttemptStart {
         return context.restart();
     }
 
-    /** A new try at the join, on a system that is running. */
+    /** Begins a new try at joining the cluster, on a system that is already running. */
     public static Action joinAgain(HostContext context, Host host) {
         context.draft.attempt = booting(context, host, Step.JOIN);
         return context.restart();
     }
 
-    /** The installed system holds the token of the attempt that wrote it. */
+    /**
+     * Returns an attempt that boots the present install. It takes the id of the attempt that wrote the install, because
+     * the installed system has that attempt's token.
+     */
     private static Attempt booting(HostContext context, Host host, Step first) {
         Install install = requireNonNull(context.draft.install);
         Attempt last = context.draft.attempt;
-        // An attempt that was called off before its eject may have left the installer running from the ISO.
+        // An attempt that was called off before it ejected its ISO may have left the installer running.
         boolean ejects = first != Step.JOIN
                 && last != null
                 && last.awaitsEject()
@@ -184,7 +190,7 @@ public final class AttemptStart {
         return imageObstacle(context, host);
     }
 
-    /** Whether another disk than the new root disk may hold a stamp, as far as the record can tell. */
+    /** Whether a disk other than the new root disk may have a stamp, as far as the record can tell. */
     private static boolean leavesAnInstallBehind(Host host, HostRecord record, WipeReason wipeReason) {
         if (ConfirmationTargets.anyConfirmed(record, Target.Kind.OLD_INSTALL)) return true;
         if (record.failure() != null && record.failure().reason() == Reason.BOOT_FILES_OUTDATED) return true;
@@ -197,7 +203,7 @@ public final class AttemptStart {
                 && record.hardware().disks().size() != 1;
     }
 
-    /** Absent once the image is verified. */
+    /** Returns what is wrong with the image or that it is still being fetched, or null once the image is verified. */
     static @Nullable Finding imageObstacle(HostContext context, Host host) {
         ImageState image = context.situation.daemon().image();
         if (image instanceof ImageState.Verified) return null;
@@ -206,7 +212,7 @@ public final class AttemptStart {
                 : new Finding(Reason.FETCHING_IMAGE, "Fetching the image of the profile " + host.profile() + ".");
     }
 
-    private static @Nullable Finding queue(HostContext context) {
+    private static @Nullable Finding fleetObstacle(HostContext context) {
         FleetConstraints constraints = context.situation.constraints();
         if (constraints.cancelledBy() != null) {
             return new Finding(
@@ -227,7 +233,7 @@ public final class AttemptStart {
         if (wipeReason == null) {
             context.draft.attempt = booting(context, host, first);
         } else {
-            boolean runsItsOwn = !HostDisruption.halfWritten(context.draft.build())
+            boolean mayRunASystem = !HostDisruption.halfWritten(context.draft.build())
                     && !context.draft.marks.contains(Mark.POWERED_BY_INGOT);
             if (context.draft.failure == null) CallerIdentity.forget(context);
             OwnActions.attemptBegan(context);
@@ -238,13 +244,13 @@ public final class AttemptStart {
                     wipeReason.purpose(),
                     first,
                     machine,
-                    on && runsItsOwn,
+                    on && mayRunASystem,
                     null,
                     MediaBoot.declared(host));
             if (context.draft.attempt.needsMedia()) context.draft.marks.add(Mark.MEDIA_INSERTED);
             context.draft.progress = Milestone.BMC_REACHED;
-            // A machine that is off needed no clearance. A retry will find it on, and must not be counted as a new
-            // stop.
+            // A machine that is off needed no clearance. Give it one now, because a retry will find the machine on and
+            // must not be counted as a new stop.
             if (context.draft.cleared == null)
                 context.draft.cleared = new Clearance(
                         requireNonNull(ConfirmationGate.wanted(host, context.draft.build()))

@@ -39,12 +39,15 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 
-/** Moves an attempt from step to step. It only ever moves forward: on evidence, or to its end on a deadline. */
+/**
+ * Moves an attempt from step to step. An attempt only moves forward: to the next step on evidence, or to its end when a
+ * deadline passes.
+ */
 public final class AttemptSteps {
     private AttemptSteps() {}
 
     public static Action advance(HostContext context, Host host, Attempt attempt) {
-        // A write that may be under way is never cut short: that would leave neither the old system nor the new.
+        // A write that may be under way is never cut short, which would leave neither the old system nor the new one.
         if (attempt.permit() == null && !stillWanted(context, host, attempt)) {
             callOff(context);
             return context.restart();
@@ -56,7 +59,7 @@ public final class AttemptSteps {
         }
         if (attempt.step() != Step.JOIN) AttemptJob.of(attempt).show(context, attempt);
         Call call = context.callFrom(attempt);
-        // Nothing has been done to the machine, so it need not hold a slot while Git is away.
+        // Nothing has been done to the machine yet, so it need not take up an install slot while Git is unreachable.
         if (context.situation.daemon().git() != null
                 && !context.situation.observed().pushed()
                 && context.situation.observed().boot().whole()
@@ -70,7 +73,7 @@ public final class AttemptSteps {
         }
         return switch (attempt.step()) {
             case POWER_OFF -> {
-                // An installer that switches its machine off by itself need not be forced.
+                // Tell the installer to switch the machine off, so that the BMC need not cut the power.
                 if (attempt.awaitsEject()) dismissInstaller(context);
                 yield powerOff(context, host, attempt);
             }
@@ -81,7 +84,7 @@ public final class AttemptSteps {
             case INSTALL -> AttemptJob.of(attempt).atInstaller(context, host, attempt, call);
             case FIRST_BOOT -> {
                 dismissInstaller(context);
-                // The installer has not heard its answer yet, so the new system has had no time to boot.
+                // The installer has not received its answer yet, so the new system has had no time to boot.
                 if (call instanceof Call.Written) context.deadline = HostDecision.Deadline.RESTARTS;
                 yield awaitEvidence(
                         context, host, attempt, context.policy.timeouts().firstBoot(), Milestone.BOOTED);
@@ -99,13 +102,16 @@ public final class AttemptSteps {
         return AttemptJob.of(attempt).stillWanted(host, record, attempt);
     }
 
-    /** Ends an attempt that has no permit, and sends its installer away. */
+    /**
+     * Ends an attempt that has no permit, or whose installer is still waiting for its order, and dismisses the
+     * installer.
+     */
     public static void callOff(HostContext context) {
         Attempt attempt = context.draft.attempt;
         if (attempt != null && attempt.active() && attempt.permit() == null) {
             context.draft.attempt = attempt.at(Step.ENDED);
             OwnActions.attemptEnds(context, attempt);
-            // A join that nobody follows would leave its member in etcd, and block every other.
+            // A join that ingot no longer follows would leave its member in etcd, and block every other join.
             if (context.draft.membership != null && context.draft.membership.step() == Membership.Step.JOINING)
                 context.draft.membership = context.draft.membership.at(Membership.Step.PREPARING, null);
             if (attempt.wasRunning()) {
@@ -124,7 +130,7 @@ public final class AttemptSteps {
         dismissInstaller(context);
     }
 
-    /** The same for an attempt that has sent no command, and so owes the machine no power. */
+    /** Calls off an attempt that has sent no command, and so need not switch the machine back on. */
     private static Action callOffUntouched(HostContext context) {
         boolean owed = context.draft.marks.contains(Mark.OWED_POWER);
         callOff(context);
@@ -144,12 +150,15 @@ public final class AttemptSteps {
         if (!attempt.active() || !attempt.runsInstaller()) context.reply = lastOrder(context.draft, attempt);
     }
 
-    /** The machine is left as it was found: running if it has something whole to run, and else off. */
+    /**
+     * Returns an installer's final order, which leaves the machine as it was found: running if it has a complete
+     * system, and otherwise off.
+     */
     public static CallReply.Simple lastOrder(HostDraft draft, Attempt attempt) {
-        // That may be a stranger, which should get back to whatever it was doing.
+        // The caller may be someone else's machine, which should go back to whatever it was running.
         if (draft.failure != null && draft.failure.reason() == Reason.IDENTITY_MISMATCH) return CallReply.Simple.REBOOT;
         if (draft.marks.contains(Mark.POWERED_BY_INGOT)) return CallReply.Simple.POWER_OFF;
-        // The ISO is ejected, with the power off, before the new system first boots.
+        // The ISO is ejected with the power off, before the new system first boots.
         if (attempt.awaitsEject()) return CallReply.Simple.POWER_OFF;
         boolean damaged =
                 draft.partial != null && !(attempt.wasRunning() && draft.marks.contains(Mark.WRITE_UNWATCHED));
@@ -174,13 +183,16 @@ public final class AttemptSteps {
                 PowerSwitching.off(context, host, obstacle -> mayNotStop(context, host, attempt, obstacle)));
     }
 
-    /** Ends the attempt. The rules between attempts then show what the host waits for. */
+    /**
+     * Handles a stop that {@link StopRules} refused. Unless a fetch can remove the obstacle, this ends the attempt, and
+     * the rules between attempts then show what the host waits for.
+     */
     private static Action mayNotStop(HostContext context, Host host, Attempt attempt, StopRules.Obstacle obstacle) {
         if (obstacle == StopRules.Obstacle.DAEMON_MAY_BE_STALE) return awaitGit(context);
         if (obstacle == StopRules.Obstacle.MAY_NOT_FORCE) {
             Finding why = PowerSwitching.didNotShutDown(context);
             Failure first = context.draft.failure;
-            // A system that never came up ignores the request too, and its first fault is the one to mend.
+            // A system that never came up ignores the shutdown too. Keep its first fault, which is the one to fix.
             boolean secondary = !attempt.runsInstaller()
                     && first != null
                     && first.missed().atLeast(Milestone.BOOTED)
@@ -204,7 +216,8 @@ public final class AttemptSteps {
     }
 
     private static Action powerOn(HostContext context, Host host, Attempt attempt) {
-        // A machine that was running was stopped after the push, and is started whatever has become of Git since.
+        // A machine that was running was stopped only after the push, so it is started again even if Git is unreachable
+        // now.
         if (!context.situation.observed().pushed() && !attempt.wasRunning()) return awaitGit(context);
         boolean install = attempt.runsInstaller();
         Action removal = install ? HostDisruption.awaitRemoval(context) : null;
@@ -212,12 +225,12 @@ public final class AttemptSteps {
         Finding rival = install ? null : ClusterKinds.JOIN.obstacleToBoot(context);
         if (rival != null && !PowerSwitching.reached(context, Power.ON))
             return RetryRules.failAttempt(context, host, attempt, rival, Milestone.JOINED);
-        // A BMC opens an ISO while the machine is still off.
+        // A BMC opens an ISO while the machine is still off, so that is no sign of a boot.
         boolean seenBooting = install
                 && !attempt.needsMedia()
                 && !context.situation.observed().boot().events().isEmpty();
         if (PowerSwitching.reached(context, Power.ON) || seenBooting) {
-            // This daemon has watched the whole step and has not switched the machine on, so someone else has.
+            // If this daemon has watched the whole step and has not switched the machine on, someone else has.
             BmcView.Sent sent = context.bmc.sent();
             if (install
                     && (sent == null || !sent.toldToStart())
@@ -227,7 +240,7 @@ public final class AttemptSteps {
                 if (!attempt.wasRunning()) context.draft.cleared = null;
                 return callOffUntouched(context);
             }
-            // Without the BMC's word that it took the command, a person may be the one who started the machine.
+            // Unless the BMC acknowledged the power-on, a person may have started the machine.
             if (install && !seenBooting && (sent == null || sent.command() != Request.POWER_ON || sent.fault() != null))
                 context.draft.marks.add(Mark.START_UNWATCHED);
             Step next = install

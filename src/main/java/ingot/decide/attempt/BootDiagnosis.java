@@ -12,7 +12,7 @@ import ingot.status.report.BootEvent;
 import java.time.Duration;
 import java.util.Set;
 
-/** Says where an attempt stopped, from the last thing that was seen of it. */
+/** Says where an attempt got stuck, going by the last thing that the boot service saw of it. */
 public final class BootDiagnosis {
     private BootDiagnosis() {}
 

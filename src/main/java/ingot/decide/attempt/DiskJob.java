@@ -18,27 +18,30 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** A job that destroys what is on disks. {@link WritePermit} gives its order, and only with the consent of {@link WipeRules}. */
+/**
+ * A job that destroys the contents of disks. {@link WritePermit} gives its order, and only if {@link WipeRules} allows
+ * it.
+ */
 public sealed interface DiskJob extends AttemptJob permits InstallJob, EraseJob {
-    /** What the permit for these disks is to cover. */
+    /** Returns the work that a permit for these disks must cover. */
     Attempt.Work work(HostContext context, Host host, List<String> disks, int reinstall);
 
-    /** The installer's order, once the permit is pushed. */
+    /** Returns the installer's order, which is given once the permit is pushed. */
     CallReply order(HostContext context, Attempt attempt, Attempt.Work work, WipeRules.Allowed allowed);
 
-    /** Takes the installer's report of its finished work into the record. Any other call changes nothing. */
+    /** Records the installer's report of its finished work. Any other call changes nothing. */
     void recordOutcome(HostContext context, Attempt attempt, Attempt.Work work, Call call);
 
-    /** The reason that is shown while the installer is at work. */
+    /** Returns the reason to show while the installer is at work. */
     Reason working();
 
-    /** A sentence that says what the installer is doing. */
+    /** Returns a sentence that says what the installer is doing. */
     String describe(Attempt.Work work);
 
-    /** The reason for an order that failed at a disk. */
+    /** Returns the reason to show when the order fails at a disk. */
     Reason failed();
 
-    /** The word for this job in a plan. */
+    /** Returns the verb for this job in a plan. */
     Plan.Verb verb();
 
     @Override

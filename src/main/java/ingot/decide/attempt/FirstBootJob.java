@@ -13,7 +13,10 @@ import ingot.status.host.Stage;
 import ingot.status.report.Call;
 import org.jspecify.annotations.Nullable;
 
-/** Starts an install that is already written, until it has called in and joined its cluster. No disk is touched. */
+/**
+ * Boots an install that is already written, and follows it until it has called in and joined its cluster. This job
+ * touches no disk.
+ */
 record FirstBootJob() implements AttemptJob {
     @Override
     public boolean stillWanted(Host host, HostRecord record, Attempt attempt) {

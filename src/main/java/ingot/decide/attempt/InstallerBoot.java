@@ -13,13 +13,15 @@ import ingot.status.host.HostRecord;
 import ingot.status.host.Stage;
 import ingot.status.report.BmcFault;
 
-/** The way from power-on to the installer: which one-time boot is set, and which machine is offered the installer. */
+/**
+ * Gets a machine from power-on to the installer: it chooses the one-time boot, and which port is offered the installer.
+ */
 public final class InstallerBoot {
     private InstallerBoot() {}
 
     static Request request(HostContext context, Host host) {
         if (host.bmc().address().bootMethod() != BootMethod.UEFI_HTTP) return Request.BOOT_NETWORK_ONCE;
-        // Many BMCs can start an HTTP boot and yet take no URL.
+        // Many BMCs can start an HTTP boot but accept no URL for it.
         return context.situation.daemon().boot() != null || urlRefused(context)
                 ? Request.BOOT_HTTP_ONCE
                 : Request.BOOT_URL_ONCE;

@@ -24,13 +24,16 @@ import ingot.status.report.BootEvent;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
-/** Booting the installer from virtual media. The drive is touched only while no installer can be running. */
+/** Boots the installer from virtual media. The virtual drive is touched only while no installer can be running. */
 public final class MediaBoot {
     private static final Duration EJECT_AGAIN_AFTER = Duration.ofMinutes(15);
 
     private MediaBoot() {}
 
-    /** Absent for a host that boots from the network. An address outside the Fleet's networks has no known mask. */
+    /**
+     * Returns the network settings for the host's ISO, or null if the host boots from the network. An address outside
+     * the Fleet's networks has no known prefix length, so that installer uses DHCP.
+     */
     static Attempt.@Nullable Media declared(Host host) {
         if (host.bmc().address().bootMethod() != BmcAddress.BootMethod.VIRTUAL_MEDIA) return null;
         Network network = host.network();
@@ -65,14 +68,20 @@ public final class MediaBoot {
                 context, host, attempt, Power.ON, PowerSwitching.on(context, Request.BOOT_MEDIA_ONCE));
     }
 
-    /** It gets one try, so that a drive which sticks keeps no machine from booting. */
+    /**
+     * Whether to eject the ISO before the power-on. The eject gets one try, so that a stuck drive does not keep the
+     * machine from booting.
+     */
     static boolean ejectsFirst(HostContext context) {
         return context.draft.marks.contains(Mark.MEDIA_INSERTED)
                 && context.bmc.sent() == null
                 && PowerSwitching.reached(context, Power.OFF);
     }
 
-    /** Between attempts: an eject in place of an idle wait, once the machine is off or has run its own system. */
+    /**
+     * Replaces an idle wait between attempts with the eject of a leftover ISO, once the machine is off or has run its
+     * own system. Otherwise returns {@code poll}.
+     */
     public static Action ejectLeftover(HostContext context, Action poll) {
         if (!context.draft.marks.contains(Mark.MEDIA_INSERTED)
                 || !(poll instanceof Action.Wait)
@@ -86,13 +95,16 @@ public final class MediaBoot {
                 || context.draft.attempt == null
                 || context.draft.attempt.media() == null;
         if (!due || !installerGone) return poll;
-        // If another daemon has taken over meanwhile, the drive may hold the ISO of that one's installer.
+        // If another daemon has taken over meanwhile, the drive may contain the ISO of that daemon's installer.
         if (!context.situation.daemon().current())
             return context.situation.daemon().git() == null ? Action.Simple.SYNC : poll;
         return BmcPolling.ask(context, Request.EJECT_MEDIA);
     }
 
-    /** The one change that is made at the BMC of an excluded host. An attempt that waits to be readmitted keeps its ISO. */
+    /**
+     * Ejects a leftover ISO, which is the only change that ingot makes at the BMC of an excluded host. An attempt that
+     * will go on after a readmission keeps its ISO.
+     */
     public static Action ejectFromExcluded(HostContext context, Host host) {
         Finding trouble = BmcPolling.trouble(context, host);
         if (!context.draft.marks.contains(Mark.MEDIA_INSERTED)
@@ -105,12 +117,12 @@ public final class MediaBoot {
         BmcView.Sent sent = context.bmc.sent();
         if (sent == null || sent.command() != Request.EJECT_MEDIA) return;
         boolean empty = sent.fault() == null || sent.fault().kind() == BmcFault.Kind.NO_MEDIA;
-        // The answer may come after the next attempt has begun, and the mark is then for that one's ISO.
+        // The BMC's answer may come after the next attempt has begun, and the mark then stands for the new ISO.
         boolean refilling = context.draft.attempt != null && context.draft.attempt.needsMedia();
         if (empty && !refilling && context.draft.marks.remove(Mark.MEDIA_INSERTED)) context.restart();
     }
 
-    /** Says where a boot stopped, from what the BMC has read. */
+    /** Says where a boot got stuck, going by how much of the ISO the BMC has read. */
     static Finding overdue(Host host, Attempt.Media media, Observed.BootEvidence boot, Duration allowed) {
         String within = " within " + Text.duration(allowed);
         if (boot.events().contains(BootEvent.ISO_READ)) {

@@ -35,7 +35,10 @@ import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** The install stage: a permit is recorded, pushed, and judged once more at the moment that the order is given. */
+/**
+ * Runs the install stage of an attempt. A permit is recorded and pushed, and {@link WipeRules} judges the write once
+ * more at the moment when the order is given.
+ */
 public final class WritePermit {
     private WritePermit() {}
 
@@ -64,29 +67,31 @@ public final class WritePermit {
                         context, host, attempt, context.policy.timeouts().install(), Milestone.WRITTEN);
     }
 
-    /** Acts on the verdict for a report. Returns null if there is only the deadline to wait for. */
+    /** Acts on the verdict for a report. Returns null if there is nothing to do but wait for the deadline. */
     private static @Nullable Action answer(
             HostContext context, Host host, Attempt attempt, DiskJob job, Call.Report report) {
         disproveWrite(context, host, attempt, report);
-        // A permit notes its disk as half written in advance, which must not change the verdict that led to it.
+        // A permit records its disk as half written in advance. Undo that while judging, so that it can't change the
+        // verdict that led to the permit.
         String partial = context.draft.partial;
-        unwritten(context, attempt, report);
+        noteNothingWritten(context, attempt, report);
         WipeRules.Verdict verdict = WipeRules.judge(context, host, attempt, report);
         context.draft.partial = partial;
         if (verdict == WipeRules.Step.WITHDRAW) return withdraw(context, attempt, report);
         if (MachineIdentity.mismatch(host, context.draft.hardware, report) == null
-                && BmcIdentity.doubt(host, context.draft.build(), report) == null) noteMachine(context, host, report);
+                && BmcIdentity.possibleSibling(host, context.draft.build(), report) == null)
+            noteMachine(context, host, report);
         if (verdict instanceof WipeRules.Refused refused) {
-            unwritten(context, attempt, report);
+            noteNothingWritten(context, attempt, report);
             return fail(context, host, attempt, refused.why());
         }
         if (verdict instanceof WipeRules.Held held) {
-            unwritten(context, attempt, report);
+            noteNothingWritten(context, attempt, report);
             return RetryRules.failAttempt(context, host, attempt, why(held), Milestone.WRITTEN, held.targets());
         }
         if (verdict instanceof WipeRules.Unrecorded found) {
             if (found.stamped() != null || context.draft.install != null)
-                return learn(context, host, attempt, found.stamped(), report);
+                return recordFoundInstall(context, host, attempt, found.stamped(), report);
             // The disk of the unfinished write is gone, so nothing is left to erase.
             context.draft.partial = null;
             return withdraw(context, attempt, report);
@@ -110,7 +115,10 @@ public final class WritePermit {
         return pause(context, image ? Action.Simple.REST : Action.Simple.SYNC);
     }
 
-    /** A write removes the old stamp first. If an earlier boot has left that in place, it never got its order. */
+    /**
+     * Forgets an unfinished write that never began. A write removes the old stamp first, so if the stamp is still in
+     * place, the earlier boot never received its order.
+     */
     private static void disproveWrite(HostContext context, Host host, Attempt attempt, Call.Report report) {
         if (attempt.permit() != null && attempt.permit().boot().equals(report.boot())) return;
         HostRecord record = context.draft.build();
@@ -118,7 +126,7 @@ public final class WritePermit {
                         report, host, record, context.situation.daemon().fleet())
                 .stream()
                 .anyMatch(disk -> disk.key().equals(record.partial())
-                        && disk.holdsTheInstallOf(record)
+                        && disk.hasTheInstallOf(record)
                         && disk.disk().details().mark() == null);
         if (whole) context.draft.partial = null;
     }
@@ -150,29 +158,32 @@ public final class WritePermit {
         return new Finding(reason, ConfirmationTargets.describe(held.targets()) + " Nothing was written.");
     }
 
-    /** A report from the permitted boot proves that this boot has written nothing. */
-    private static void unwritten(HostContext context, Attempt attempt, Call.Report report) {
+    /**
+     * Undoes the permit's advance note of a half-written disk, if the report comes from the permitted boot. An
+     * installer that still reports has written nothing.
+     */
+    private static void noteNothingWritten(HostContext context, Attempt attempt, Call.Report report) {
         Permit permit = attempt.permit();
         if (permit != null && permit.boot().equals(report.boot())) context.draft.partial = permit.earlierPartial();
     }
 
-    /** The installer waits for us, so its time does not run. */
+    /** Restarts the install deadline, because the installer is waiting for the daemon and is not at fault. */
     private static Action pause(HostContext context, Action meanwhile) {
         context.deadline = HostDecision.Deadline.RESTARTS;
         return HostContext.by(context.now.plus(context.policy.timeouts().install()), meanwhile);
     }
 
-    /** Ends the attempt, and sends its installer away. */
+    /** Ends the attempt even if it has a permit, and dismisses its installer. */
     static Action withdraw(HostContext context, Attempt attempt, Call.Report report) {
         Permit permit = attempt.permit();
-        unwritten(context, attempt, report);
+        noteNothingWritten(context, attempt, report);
         context.draft.attempt = attempt.permitting(null);
         AttemptSteps.callOff(context);
         context.draft.attempt = requireNonNull(context.draft.attempt).permitting(permit);
         return context.restart();
     }
 
-    private static Action learn(
+    private static Action recordFoundInstall(
             HostContext context, Host host, Attempt attempt, @Nullable FoundDisk stamped, Call.Report report) {
         Stamp stamp = stamped == null ? null : stamped.ownStamp();
         if (stamp != null && attempt.permit() != null && stamp.attempt().equals(attempt.id())) {
@@ -184,7 +195,7 @@ public final class WritePermit {
                     context, attempt, Install.unstamped(context.situation.newId(), context.draft.reinstall));
             context.draft.marks.add(Mark.UNPROVEN_STAMP);
         } else {
-            // Hints that choose this disk today lead to it as well as those that first chose it.
+            // If today's hints choose this disk, record them in place of the hints that first chose it.
             List<Disk> matching = DiskMatching.real(report.disks()).stream()
                     .filter(disk -> DiskMatching.matches(host.rootDisk(), disk))
                     .toList();

@@ -1,6 +1,6 @@
 /**
- * One attempt at a host, from the checks before its reboot to the first boot. {@link ingot.decide.attempt.AttemptJob}
- * says what an attempt is for.
+ * Runs one attempt on a host, from the checks before the reboot to the first boot.
+ * {@link ingot.decide.attempt.AttemptJob} says what an attempt is for.
  */
 @MayUse({"decide..", "fleet", "status.."})
 package ingot.decide.attempt;

@@ -26,7 +26,10 @@ import org.jspecify.annotations.Nullable;
 final class BiosFindings {
     private BiosFindings() {}
 
-    /** One finding tells of everything, under the reason that most needs a person. {@code bios} is absent if it was never read. */
+    /**
+     * Returns one finding for all attributes, under the reason that most needs a person, or null if all are as
+     * declared. {@code bios} is null if the BIOS was never read.
+     */
     static @Nullable Finding of(@Nullable BiosRecord bios, @Nullable BmcFault fault, boolean inUse) {
         if (bios == null)
             return new Finding(
@@ -80,7 +83,10 @@ final class BiosFindings {
                         attribute.declared());
     }
 
-    /** What a push would stage, by the last comparison. {@code after} is the record once the host has seen the revision. */
+    /**
+     * Returns what a push would stage, going by the last comparison, or null if it would stage nothing. {@code after}
+     * is the record once the host has seen the revision.
+     */
     static Plan.@Nullable Step step(Host host, HostRecord before, HostRecord after) {
         boolean leftAlone = after.phase() == Phase.PAUSED
                 || after.phase() == Phase.EXCLUDED
@@ -93,13 +99,13 @@ final class BiosFindings {
                 ? Map.of()
                 : bios.attributes().stream()
                         .collect(Collectors.toMap(Attribute::name, each -> each, (one, other) -> one));
-        // A value is left out unless it is known not to be a password.
+        // A value is shown only if it is known not to be a password.
         List<String> changes = host.needs().bios().entrySet().stream()
-                .<String>mapMulti((wish, out) -> {
-                    Attribute was = known.get(wish.getKey());
-                    if (was == null) out.accept(wish.getKey());
-                    else if (was.declared() != null && !was.declared().equals(wish.getValue()))
-                        out.accept(wish.getKey() + " to '" + wish.getValue() + "'");
+                .<String>mapMulti((setting, out) -> {
+                    Attribute was = known.get(setting.getKey());
+                    if (was == null) out.accept(setting.getKey());
+                    else if (was.declared() != null && !was.declared().equals(setting.getValue()))
+                        out.accept(setting.getKey() + " to '" + setting.getValue() + "'");
                 })
                 .toList();
         if (changes.isEmpty()) return null;

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import ingot.decide.Action;
 import ingot.decide.Action.Request;
 import ingot.decide.HostContext;
-import ingot.decide.bmc.BmcReadings.Look;
+import ingot.decide.bmc.BmcReadings.BiosCheck;
 import ingot.decide.confirm.ConfirmationGate;
 import ingot.decide.drift.InputDigests;
 import ingot.decide.plan.Plan;
@@ -21,12 +21,15 @@ import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** When a BIOS is read, and when a change is staged. No power command follows from anything here. */
+/** Decides when a host's BIOS is read, and when a change is staged. Nothing here leads to a power command. */
 final class BiosRules implements BmcSetting {
-    private static final int SWEEPS_BETWEEN_LOOKS = 15;
+    private static final int POLLS_BETWEEN_READS = 15;
 
-    /** A self-test takes minutes, and only then do staged values show. */
-    private static final int SWEEPS_AFTER_BOOT = 10;
+    /**
+     * The BIOS is read at this many power checks after a boot, because staged values show only once the self-test is
+     * over, which takes minutes.
+     */
+    private static final int POLLS_AFTER_BOOT = 10;
 
     @Override
     public boolean declared(Host host) {
@@ -44,26 +47,28 @@ final class BiosRules implements BmcSetting {
         context.draft.condition(Condition.BIOS_CURRENT, null);
     }
 
-    /** A BMC that has had its tries holds nothing up. */
+    /**
+     * Returns the next BIOS request, or null if none is due. A BMC that keeps failing these requests delays nothing.
+     */
     @Override
     public @Nullable Action next(HostContext context, Host host, Action poll) {
         boolean midSwitch = context.draft.marks.contains(HostRecord.Mark.SWITCHING) && context.bmc.sent() != null;
         if (!declared(host) || midSwitch || BmcPolling.trouble(context, host) != null) return null;
         if (context.bmc.power() == null || context.bmc.inventory() == null) return poll;
-        Look look = context.bmc.readings().lookFor(host);
-        BiosReading reading = look == null ? null : look.reading();
+        BiosCheck check = context.bmc.readings().biosCheckFor(host);
+        BiosReading reading = check == null ? null : check.reading();
         if (reading != null) record(context, host, reading);
-        // Someone else's machine is only looked at.
+        // The BIOS of a machine that someone else is using is only read, and never changed.
         boolean inUse = ConfirmationGate.inUse(host, context.draft.build());
-        Action next = look == null
+        Action next = check == null
                 ? Request.READ_BIOS
-                : next(context, look, context.bmc.inventory().at(), inUse);
+                : next(context, check, context.bmc.inventory().at(), inUse);
         if (next == null) {
             context.condition(
                     Condition.BIOS_CURRENT,
                     BiosFindings.of(
                             reading == null ? null : context.draft.bios,
-                            requireNonNull(look).fault(),
+                            requireNonNull(check).fault(),
                             inUse));
             return null;
         }
@@ -72,17 +77,17 @@ final class BiosRules implements BmcSetting {
                 : context.suspend(next instanceof Action.Wait wait ? HostContext.by(wait.until(), poll) : next);
     }
 
-    private static @Nullable Action next(HostContext context, Look look, Instant inventoryAt, boolean inUse) {
-        Duration sweep = context.policy.powerCheckEvery();
-        if (context.past(look.at().plus(sweep.multipliedBy(SWEEPS_BETWEEN_LOOKS)))) return Request.READ_BIOS;
-        if (look.faults() >= BmcView.PATIENCE) return null;
-        if (look.faults() > 0) {
-            Request again = inUse ? Request.READ_BIOS : look.request();
+    private static @Nullable Action next(HostContext context, BiosCheck check, Instant inventoryAt, boolean inUse) {
+        Duration pollEvery = context.policy.powerCheckEvery();
+        if (context.past(check.at().plus(pollEvery.multipliedBy(POLLS_BETWEEN_READS)))) return Request.READ_BIOS;
+        if (check.faults() >= BmcView.FAULTS_UNTIL_LOST) return null;
+        if (check.faults() > 0) {
+            Request again = inUse ? Request.READ_BIOS : check.request();
             return context.at(
-                    look.at().plus(BmcPolling.quickInterval(context.policy).multipliedBy(look.faults())), again);
+                    check.at().plus(BmcPolling.quickInterval(context.policy).multipliedBy(check.faults())), again);
         }
-        if (look.at().isBefore(inventoryAt)) return Request.READ_BIOS;
-        BiosReading reading = requireNonNull(look.reading());
+        if (check.at().isBefore(inventoryAt)) return Request.READ_BIOS;
+        BiosReading reading = requireNonNull(check.reading());
         if (reading.has(State.DIFFERS)
                 && reading.lack() == null
                 && !inUse
@@ -93,15 +98,18 @@ final class BiosRules implements BmcSetting {
                 || reading.has(State.DIFFERS)
                 || reading.attributes().isEmpty();
         if (!awaitsBoot || switched == null || switched.value() != Power.ON) return null;
-        boolean booting = switched.within(sweep.multipliedBy(SWEEPS_AFTER_BOOT), context.now)
-                && context.past(look.at().plus(sweep));
-        return booting || look.at().isBefore(switched.at()) ? Request.READ_BIOS : null;
+        boolean booting = switched.within(pollEvery.multipliedBy(POLLS_AFTER_BOOT), context.now)
+                && context.past(check.at().plus(pollEvery));
+        return booting || check.at().isBefore(switched.at()) ? Request.READ_BIOS : null;
     }
 
-    /** An offer is remembered until the documents or the set of unmet attributes change, so one that fails is not repeated. */
+    /**
+     * Records a reading. A change that was offered to the BMC is remembered until the documents or the set of differing
+     * attributes change, so that a change that fails is not repeated.
+     */
     private static void record(HostContext context, Host host, BiosReading reading) {
         BiosRecord was = context.draft.bios;
-        // A BMC that lists nothing for a while must not make ingot forget.
+        // A BMC that lists no attributes for a while must not make ingot forget what it has offered.
         if (reading.attributes().isEmpty()) {
             context.draft.bios = new BiosRecord(
                     List.of(), was == null ? null : was.offered(), was == null ? null : was.refusal(), reading.lack());

@@ -7,16 +7,18 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Which of a secret's passwords a BMC is offered, each known by a keyed digest. After a refusal the other one gets one
- * try, so at most two logins in a row are refused before the hold.
+ * Tracks which of a secret's two passwords a BMC is offered. Each is known only by a keyed digest. After a refusal the
+ * other password gets one try, so at most two logins in a row are refused before ingot backs off.
  *
- * @param current empty if there is no secret
+ * @param current the digest of the current password; empty if there is no secret
  */
 public record BmcPasswords(
         String current, @Nullable String previous, @Nullable Step step) {
     private static final String AND = "-";
 
-    /** Carries on from the record, so that neither a restart nor an edit of the other password repeats a refusal. */
+    /**
+     * Continues from the record, so that neither a restart nor an edit of the other password repeats a refused login.
+     */
     public static BmcPasswords resume(String current, @Nullable String previous, HostRecord record) {
         BmcPasswords fresh = new BmcPasswords(current, previous, null);
         if (previous == null) return fresh;
@@ -29,7 +31,7 @@ public record BmcPasswords(
         return fresh.at(refused.contains(current) ? Step.TRYING_PREVIOUS : Step.TRYING_CURRENT);
     }
 
-    /** Of the whole secret. */
+    /** Returns the digest of the whole secret, with both passwords. */
     public String digest() {
         return previous == null ? current : current + AND + previous;
     }

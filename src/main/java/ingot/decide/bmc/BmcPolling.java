@@ -28,31 +28,37 @@ import java.time.Duration;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
-/** When a BMC is asked, and what its answers and its silence mean. */
+/** Decides when a BMC is asked, and what its answers and its silence mean. */
 public final class BmcPolling {
-    /** Well over the five minutes for which some BMCs lock an account, and which each further try begins anew. */
-    public static final Duration LOGIN_HOLD = Duration.ofMinutes(15);
-    /** No command is sent on an older reading. */
+    /**
+     * The pause after a refused login. Some BMCs lock an account for five minutes, and each further try begins the lock
+     * anew, so the pause is well over that.
+     */
+    public static final Duration LOGIN_PAUSE = Duration.ofMinutes(15);
+    /** No command is sent if the last reading of the power is older than this. */
     public static final Duration RECENT = Duration.ofSeconds(15);
 
-    private static final Duration AFTERMATH = Duration.ofMinutes(1);
+    private static final Duration SELF_POWER_OFF_WITHIN = Duration.ofMinutes(1);
 
-    /** A check begins this early, so that its answer, and a remedy, fall within the interval. */
+    /** A power check begins this much early, so that its answer and any correction fall within the interval. */
     private static final Duration LEAD = Duration.ofSeconds(3);
 
     private BmcPolling() {}
 
-    /** How long one request may take: ten fit into the stage's deadline. */
+    /** Returns how long one request may take. Ten requests normally fit into {@code timeouts.bmc}. */
     public static Duration requestTimeout(Policy policy) {
         return Durations.clamp(policy.timeouts().bmc().dividedBy(10), Duration.ofSeconds(1), Duration.ofSeconds(60));
     }
 
-    /** Whether a login now could lock the account. */
+    /** Whether logins are paused, because another one now could lock the account. */
     public static boolean loginHeld(@Nullable String refusedLogin, BmcView bmc, Instant now) {
-        return bmc.secret().equals(refusedLogin) && now.isBefore(bmc.askedAt().plus(LOGIN_HOLD));
+        return bmc.secret().equals(refusedLogin) && now.isBefore(bmc.askedAt().plus(LOGIN_PAUSE));
     }
 
-    /** Records which password the BMC is offered. The tries after a hold stay out of the record, or each would be a commit. */
+    /**
+     * Records which password the BMC is offered. The tries that follow a refusal of both passwords stay out of the
+     * record, or each would cause a commit.
+     */
     public static void noteRotation(HostContext context) {
         Host host = context.situation.desired().hosts().get(context.situation.name());
         if (host == null || context.bmc.secret().isEmpty()) return;
@@ -70,16 +76,16 @@ public final class BmcPolling {
                         : null);
     }
 
-    /** How often a machine is looked at while its power is expected to change. */
+    /** Returns how often the power is read while it is expected to change. */
     public static Duration quickInterval(Policy policy) {
         return Durations.clamp(policy.timeouts().bmc().dividedBy(50), Duration.ofMillis(200), Duration.ofSeconds(2));
     }
 
-    /** Takes the latest readings into the record, and gives the next routine request or the wait for it. */
+    /** Takes the latest readings into the record, and returns the next routine request or the wait for it. */
     public static Action routine(HostContext context, Host host) {
         BmcView bmc = context.bmc;
         Finding trouble = trouble(context, host);
-        if (trouble != null && (bmc.faults() >= BmcView.PATIENCE || definite(trouble.reason()))) {
+        if (trouble != null && (bmc.faults() >= BmcView.FAULTS_UNTIL_LOST || definite(trouble.reason()))) {
             context.condition(Condition.BMC_REACHABLE, trouble);
             context.draft.power = Power.UNKNOWN;
             OwnActions.bmcIsAway(context);
@@ -87,13 +93,13 @@ public final class BmcPolling {
             context.condition(Condition.BMC_REACHABLE, null);
             context.draft.reach(Milestone.BMC_REACHED);
             InventoryMerge.take(context, bmc.inventory().value());
-            // A reading from before the last attempt's end says nothing of what the installer did then.
+            // An old reading may predate the end of the last attempt, and says nothing of what the installer did then.
             if (bmc.power().within(RECENT, context.now)) {
                 if (context.draft.power == Power.OFF && bmc.power().value() == Power.ON) OwnActions.forget(context);
                 context.draft.power = bmc.power().value();
             }
         }
-        // This counts even before the inventory has been read, since the machine may be on again by then.
+        // A reading of "off" counts even before the inventory has been read, since the machine may be on again by then.
         if (PowerSwitching.reached(context, Power.OFF)) {
             context.draft.marks.remove(Mark.POWERED_BY_INGOT);
             PowerSwitching.wentOff(context);
@@ -105,7 +111,7 @@ public final class BmcPolling {
         boolean switchingItselfOff = context.draft.power == Power.ON
                 && context.draft.attempt != null
                 && AttemptSteps.lastOrder(context.draft, context.draft.attempt) == CallReply.Simple.POWER_OFF
-                && !context.past(context.after(AFTERMATH));
+                && !context.past(context.after(SELF_POWER_OFF_WITHIN));
         Duration every = context.policy.powerCheckEvery();
         every = every.minus(Durations.atMost(every.dividedBy(20), LEAD));
         if (switchingItselfOff)
@@ -113,14 +119,14 @@ public final class BmcPolling {
         return context.at(bmc.power().at().plus(every), ask(context, Request.READ_POWER));
     }
 
-    /** The next reading of the power, for a host of which nothing else is watched. */
+    /** Returns the next reading of the power, for a host of which ingot watches nothing else. */
     public static Action powerOnly(HostContext context) {
         BmcView.Seen<Power> power = context.bmc.power();
         Action read = ask(context, Request.READ_POWER);
         return power == null ? read : context.at(power.at().plus(context.policy.powerCheckEvery()), read);
     }
 
-    /** The request, once the secret, the login hold and the back-off allow it. */
+    /** Returns the request, or a wait until the secret, the pause after a refused login and the back-off allow it. */
     public static Action ask(HostContext context, Action request) {
         BmcView bmc = context.bmc;
         if (bmc.secretMissing() != null) return Action.Simple.REST;
@@ -132,7 +138,7 @@ public final class BmcPolling {
                 if (failureAction.notBefore() != null && !context.past(context.monotonic(failureAction.notBefore())))
                     return new Action.Wait(context.monotonic(failureAction.notBefore()));
             }
-            return context.at(bmc.askedAt().plus(LOGIN_HOLD), request);
+            return context.at(bmc.askedAt().plus(LOGIN_PAUSE), request);
         }
         if (bmc.faults() == 0) return request;
         boolean needed = context.draft.phase == Phase.PENDING || context.draft.phase == Phase.PROVISIONING;
@@ -143,7 +149,10 @@ public final class BmcPolling {
         return context.at(bmc.askedAt().plus(Durations.atMost(pause, most)), request);
     }
 
-    /** The host can't go on until its BMC answers. Each {@code timeouts.bmc} without that, or each refused login, is a try. */
+    /**
+     * Waits for the BMC of a host that can't go on without it. Each {@code timeouts.bmc} without an answer uses up a
+     * try, and so does each refused login.
+     */
     public static Action awaitAnswer(HostContext context, Host host, Action poll) {
         Finding trouble = trouble(context, host);
         Failure failure = context.draft.failure;
@@ -179,7 +188,7 @@ public final class BmcPolling {
         return poll;
     }
 
-    /** What is wrong with the BMC as of its last request, if anything. */
+    /** Returns what was wrong with the BMC at its last request, or null if nothing was. */
     public static @Nullable Finding trouble(HostContext context, Host host) {
         if (context.bmc.secretMissing() != null) return new Finding(Reason.SECRET_MISSING, context.bmc.secretMissing());
         if (context.bmc.secret().equals(context.draft.refusedLogin)) {
@@ -198,7 +207,7 @@ public final class BmcPolling {
         return new Finding(Reason.of(fault.kind()), "BMC " + host.bmc().address() + ": " + fault.detail());
     }
 
-    /** No lost packet looks like these. */
+    /** Whether one such fault is proof enough, because no lost packet could cause it. */
     public static boolean definite(Reason reason) {
         return reason == Reason.SECRET_MISSING
                 || reason == Reason.BMC_AUTH_REFUSED

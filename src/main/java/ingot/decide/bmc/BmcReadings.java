@@ -15,29 +15,29 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What this process has seen of a machine's health and BIOS.
+ * What this process has seen of a machine's health, power and BIOS.
  *
- * @param healths each health that it has shown, and when it last did
- * @param healthSince when it first showed one
- * @param power the last reading that was on or off, and when that began
- * @param toldToStop when its BMC was last sent a command to stop it, unless it has been seen off since
+ * @param healths each health that the machine has shown, and when it last did
+ * @param healthSince when the machine first showed any health
+ * @param power the last reading that was on or off, and when that state was first seen
+ * @param toldToStop when the BMC was last told to stop the machine; null if the machine has been seen off since
  */
 public record BmcReadings(
         Map<Health, Instant> healths,
         @Nullable Instant healthSince,
         @Nullable Seen<Power> power,
         @Nullable Instant toldToStop,
-        @Nullable Look bios) {
+        @Nullable BiosCheck bios) {
     static final BmcReadings NONE = new BmcReadings(Map.of(), null, null, null, null);
 
     /**
-     * The last request about the BIOS.
+     * The last request about the BIOS, and its result.
      *
-     * @param asked what the documents said then
-     * @param reading the last that succeeded
-     * @param faults how many have failed since
+     * @param asked what the documents said at that time
+     * @param reading the last reading that succeeded
+     * @param faults how many requests have failed since that reading
      */
-    public record Look(
+    public record BiosCheck(
             List<Object> asked,
             Request request,
             Instant at,
@@ -58,7 +58,10 @@ public record BmcReadings(
                 bios);
     }
 
-    /** The machine may come on and go off again before the next reading, so that one counts as a change whatever it shows. */
+    /**
+     * Forgets the power when a power-on is sent. The machine may come on and go off again before the next reading, so
+     * that reading counts as a change whatever it shows.
+     */
     BmcReadings starting() {
         return new BmcReadings(healths, healthSince, null, null, bios);
     }
@@ -69,17 +72,17 @@ public record BmcReadings(
 
     BmcReadings read(Host host, Request request, BiosReading reading, Instant now) {
         return new BmcReadings(
-                healths, healthSince, power, toldToStop, new Look(asked(host), request, now, reading, null, 0));
+                healths, healthSince, power, toldToStop, new BiosCheck(asked(host), request, now, reading, null, 0));
     }
 
     BmcReadings failed(Host host, Request request, BmcFault why, Instant now) {
-        Look last = lookFor(host);
+        BiosCheck last = biosCheckFor(host);
         return new BmcReadings(
                 healths,
                 healthSince,
                 power,
                 toldToStop,
-                new Look(
+                new BiosCheck(
                         asked(host),
                         request,
                         now,
@@ -88,9 +91,9 @@ public record BmcReadings(
                         last == null ? 1 : last.faults() + 1));
     }
 
-    /** Absent if the documents have changed since. */
+    /** Returns the last BIOS check, or null if there was none or the documents have changed since. */
     @Nullable
-    Look lookFor(Host host) {
+    BiosCheck biosCheckFor(Host host) {
         return bios != null && bios.asked().equals(asked(host)) ? bios : null;
     }
 

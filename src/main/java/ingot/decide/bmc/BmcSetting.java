@@ -10,21 +10,24 @@ import org.jspecify.annotations.Nullable;
 
 /** Something that ingot keeps as declared through a host's BMC, apart from its power. */
 public interface BmcSetting {
-    /** In the order in which they are looked after. */
+    /** All kinds of setting, in the order in which they are applied. */
     List<BmcSetting> ALL = List.of(new BiosRules());
 
     boolean declared(Host host);
 
     /**
-     * Returns the request or the wait that must come before an install or a power-on, or null if there is none. {@code poll} is
-     * the BMC's next routine reading.
+     * Returns the request or the wait that must come before an install or a power-on, or null if there is none.
+     * {@code poll} is the BMC's next routine reading.
      */
     @Nullable
     Action next(HostContext context, Host host, Action poll);
 
-    /** Drops all that the record holds of this setting. */
+    /** Drops everything that the record says about this setting. */
     void forget(HostContext context);
 
-    /** Returns what a push would change, or null. {@code after} is the record once the host has seen the revision. */
+    /**
+     * Returns what a push would change, or null if nothing. {@code after} is the record once the host has seen the
+     * revision.
+     */
     Plan.@Nullable Step plan(Host host, HostRecord before, HostRecord after);
 }

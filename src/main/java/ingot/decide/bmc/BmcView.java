@@ -13,15 +13,15 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What this process has seen of one BMC. It starts afresh when the address or the secret changes.
+ * What this process has seen of one BMC. The view starts afresh when the BMC's address or secret changes.
  *
  * @param passwords the credentials, as keyed digests
- * @param secretMissing why there are none, if so
- * @param power the last reading; absent after a power command, until it is read again
- * @param faults how many requests in a row have failed, the first at {@code faultSince}
- * @param askedAt when the last request ended, or this view began
- * @param news that request has not yet been before a decision
- * @param sent the last command, since the host's deadline began
+ * @param secretMissing why there are no credentials; null if there are
+ * @param power the last reading; null after a power command, until the power is read again
+ * @param faults how many requests in a row have failed, the first of them at {@code faultSince}
+ * @param askedAt when the last request ended, or when this view began
+ * @param news whether no decision has seen the result of that request yet
+ * @param sent the last command since the host's deadline began; null if there was none
  */
 public record BmcView(
         BmcPasswords passwords,
@@ -36,8 +36,8 @@ public record BmcView(
         @Nullable Sent sent,
         BmcReadings readings) {
 
-    /** So many failures in a row, and a BMC counts as lost. */
-    public static final int PATIENCE = 3;
+    /** A BMC counts as lost after this many failures in a row. */
+    public static final int FAULTS_UNTIL_LOST = 3;
 
     public record Seen<T>(T value, Instant at) {
         public boolean within(Duration age, Instant now) {
@@ -48,8 +48,8 @@ public record BmcView(
     /**
      * A command, and how it ended.
      *
-     * @param since when it was first sent, if it has been repeated; for a shutdown, first sent with this outcome
-     * @param toldToStart this command or an earlier one was to switch the machine on
+     * @param since when a repeated command was first sent; for a shutdown, when it was first sent with this outcome
+     * @param toldToStart whether this command or an earlier one was to switch the machine on
      */
     public record Sent(
             Action.Command command, Instant at, @Nullable BmcFault fault, Instant since, boolean toldToStart) {}
@@ -70,7 +70,7 @@ public record BmcView(
         return new BmcView(passwords, secretMissing, null, null, null, 0, now, now, false, null, BmcReadings.NONE);
     }
 
-    /** A keyed digest of the whole secret. */
+    /** Returns a keyed digest of the whole secret. */
     public String secret() {
         return passwords.digest();
     }
@@ -92,7 +92,7 @@ public record BmcView(
         return with(readings.read(host, request, reading, now));
     }
 
-    /** Trouble with the BIOS alone does not make a BMC lost. */
+    /** Notes a failed request. A failure to read or stage BIOS settings does not make the BMC count as lost. */
     public BmcView failed(Host host, Action.Command request, BmcFault why, Instant now) {
         boolean ofBios = request == Action.Request.READ_BIOS || request == Action.Request.STAGE_BIOS;
         if (!ofBios) return failed(request, why, now);
@@ -110,7 +110,9 @@ public record BmcView(
         return answered(power, new Seen<>(reading, now), sent, now);
     }
 
-    /** While a power command is on its way, the last reading no longer says anything. */
+    /**
+     * Notes that a command is being sent. While a power command is in flight, the last reading no longer says anything.
+     */
     public BmcView sending(Action.Command command) {
         if (!command.changesPower()) return this;
         BmcReadings next = command == Action.Request.POWER_ON ? readings.starting() : readings;
@@ -124,12 +126,12 @@ public record BmcView(
     }
 
     public BmcView failed(Action.Command request, BmcFault why, Instant now) {
-        boolean lost = faults + 1 >= PATIENCE;
+        boolean lost = faults + 1 >= FAULTS_UNTIL_LOST;
         if (lost && request == Action.Request.READ_INVENTORY && why.kind() == BmcFault.Kind.REJECTED) {
-            // A BMC that can't list its hardware can still switch it.
+            // A BMC that can't list its hardware can still switch the power.
             return read(new Inventory(Hardware.UNKNOWN, false), now);
         }
-        // Whatever answers after an outage may be another machine.
+        // Whatever answers after an outage may be another machine's BMC, so the inventory is then read again.
         boolean outage = lost && request == Action.Request.READ_POWER && now.isAfter(faultSince.plusSeconds(60));
         return new BmcView(
                 passwords,
@@ -142,13 +144,13 @@ public record BmcView(
                 now,
                 true,
                 request.changes() ? sent(request, why, now) : sent,
-                // The BMC may have obeyed, and only its answer been lost.
+                // The BMC may have obeyed the stop, with only its answer lost.
                 request instanceof Action.Stop && why.kind() == BmcFault.Kind.SILENT
                         ? readings.stopping(now)
                         : readings);
     }
 
-    /** After a decision. If it began a new deadline, the commands of the old one no longer count. */
+    /** Returns the view after a decision. If the decision began a new deadline, earlier commands no longer count. */
     public BmcView decided(boolean newDeadline) {
         if (!news && (sent == null || !newDeadline)) return this;
         return new BmcView(

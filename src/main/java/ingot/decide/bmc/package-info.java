@@ -1,4 +1,4 @@
-/** When a BMC is asked, which password it is offered, and the settings that are kept through it. */
+/** Decides when a BMC is asked and which password it is offered, and keeps the settings that are made through it. */
 @MayUse({"decide..", "fleet", "status.."})
 package ingot.decide.bmc;
 

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What keeps a cluster from being Ready.
  *
- * @param file the one that the remedy names, if that is a Host's
+ * @param file the Host's file, if the remedy should name that one; null for the Cluster's own file
  */
 public record ClusterBlocker(
         Kind kind, Reason reason, String message, @Nullable String file) {
@@ -23,15 +23,15 @@ public record ClusterBlocker(
     }
 
     public enum Kind {
-        /** For hosts, which have deadlines of their own. */
+        /** The cluster waits for hosts, which have deadlines of their own. */
         HOSTS,
-        /** For something that has just been asked for, and that the cluster's deadline covers. */
+        /** The cluster waits for work that has just been asked for, and that the cluster's deadline covers. */
         WORK,
-        /** For something that may be a passing blip in a cluster that was Ready. */
+        /** Something is unhealthy, which may be only a passing fault if the cluster was Ready. */
         HEALTH,
-        /** For a first look, which says nothing yet. */
-        LOOK,
-        /** For a person. */
+        /** The cluster has been asked and has not answered yet, so nothing is known. */
+        FIRST_ANSWER,
+        /** The cluster waits for a person. */
         PERSON
     }
 }

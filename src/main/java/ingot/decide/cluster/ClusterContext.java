@@ -20,7 +20,10 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
-/** One decision for a valid cluster in the making. */
+/**
+ * The working state of one decision for a valid cluster. {@link ClusterState} and {@link ClusterDecision} explain the
+ * results that the rules collect here.
+ */
 public final class ClusterContext {
     public final ClusterSituation situation;
     public final Cluster cluster;
@@ -45,7 +48,7 @@ public final class ClusterContext {
         this.draft = new ClusterDraft(situation.record());
     }
 
-    /** Asks for the change, and gives why it last failed, if it did. */
+    /** Asks for the change. Returns why the change last failed, or null if it has not failed. */
     public @Nullable String request(String key, ClusterChange change) {
         return request(key, new ClusterTask.Harmless(change));
     }
@@ -55,19 +58,22 @@ public final class ClusterContext {
         return situation.refusals().get(key);
     }
 
-    /** Returns whether a person has confirmed that this host may run kubeadm, though those others may still do so. */
+    /**
+     * Returns whether a person has confirmed that this host may run kubeadm, although the {@code unwatched} hosts may
+     * still be running it. If not, this asks for the confirmation.
+     */
     public boolean confirmedFor(ClusterHost next, List<Target> unwatched) {
         if (unwatched.stream().allMatch(target -> ConfirmationTargets.confirmed(next.record(), target))) return true;
         losses.put(next.name(), unwatched);
         return false;
     }
 
-    /** Whether ingot made its PKI, and so is the one to found it. */
+    /** Whether ingot makes the cluster's PKI, and therefore founds the cluster. */
     public boolean ownsPki() {
         return cluster.controlPlane().secret() == null;
     }
 
-    /** Whether the view is an up-to-date one of the cluster on record. */
+    /** Whether the view is up to date, and shows the cluster on record. */
     boolean open() {
         return view.live() && draft.origin != null && Objects.equals(draft.origin.id(), view.id());
     }
@@ -87,13 +93,13 @@ public final class ClusterContext {
                                 type, found.reason(), Text.plain(found.message()), remedy(found.reason(), null)));
     }
 
-    /** @param hostFile the file to edit, if it is not the Cluster's */
+    /** Fills in the reason's remedy. {@code hostFile} is the file to edit, or null for the Cluster's own file. */
     String remedy(Reason reason, @Nullable String hostFile) {
         String file = Text.plain(hostFile == null ? cluster.place().file() : hostFile);
         return reason.remedy.replace("{cluster}", situation.name()).replace("{file}", file);
     }
 
-    /** Returns the host whose install founded the cluster or is to, or null if there is none. */
+    /** Returns the host whose install has founded the cluster or is about to, or null if there is none. */
     public @Nullable ClusterHost founder() {
         ClusterRecord.Founder founder = draft.founder;
         return hosts.stream()

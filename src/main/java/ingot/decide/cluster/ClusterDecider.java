@@ -20,7 +20,7 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
-/** The next steps for one cluster. */
+/** Decides the next steps for one cluster. */
 public final class ClusterDecider {
     private ClusterDecider() {}
 
@@ -32,8 +32,8 @@ public final class ClusterDecider {
             context.draft.endpoint = cluster.controlPlane().endpoint();
         else if (context.view.endpoint() != null) context.draft.endpoint = context.view.endpoint();
         ClusterKind kind = ClusterKinds.of(cluster);
-        ClusterBlocker founding = kind.bootstrap(context);
-        // Nothing goes into a cluster that a successor might not know to exist.
+        ClusterBlocker notUp = kind.bootstrap(context);
+        // Nothing is put into a cluster until its record is pushed, or the next daemon might not know that it exists.
         if (context.open() && context.pushed()) {
             ClusterKinds.JOIN.admit(context);
             NodeCleanup.run(context);
@@ -42,7 +42,7 @@ public final class ClusterDecider {
             ClusterReadiness.applyComponents(context);
         }
         ClusterStatusRules.Clock clock =
-                ClusterStatusRules.show(context, founding != null ? founding : ClusterReadiness.of(context));
+                ClusterStatusRules.show(context, notUp != null ? notUp : ClusterReadiness.of(context));
         var state = new ClusterState(
                 context.draft.build(),
                 context.view,
@@ -64,13 +64,13 @@ public final class ClusterDecider {
     private static PkiWork pkiWork(ClusterContext context) {
         ClusterFile.Pki pki = context.situation.pki();
         if (pki == null) return context.ownsPki() && context.draft.origin == null ? PkiWork.MAKE : PkiWork.NONE;
-        // With a broken Fleet the recipients are not known.
+        // While the Fleet document is broken, the recipients are not known.
         boolean known = context.situation.desired().invalidHosts().isEmpty()
                 || !context.situation.desired().hosts().isEmpty();
         return known
                         && !pki.recipients()
                                 .equals(context.situation.desired().policy().recipients())
-                ? PkiWork.SEAL_AGAIN
+                ? PkiWork.ENCRYPT_AGAIN
                 : PkiWork.NONE;
     }
 
@@ -108,7 +108,7 @@ public final class ClusterDecider {
         return new ClusterDecision(state, PkiWork.NONE, Map.of(), Map.of(), false, null);
     }
 
-    /** The address of each control-plane host on which kubeadm has been run, by its Node's name. */
+    /** Returns the address of each control-plane host on which kubeadm has been run, by the name of its Node. */
     public static Map<String, String> controlPlane(
             String cluster, DesiredState desired, SortedMap<String, HostRecord> hosts) {
         Map<String, String> addresses = new TreeMap<>();

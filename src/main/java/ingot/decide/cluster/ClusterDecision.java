@@ -6,13 +6,14 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What to remember of a cluster, and what to do to it.
+ * The result of one decision for a cluster: what to remember, and what to do.
  *
- * @param state absent if its record is to be dropped
- * @param tasks by a key that stays the same while the chore does; they may run side by side
- * @param looks the Nodes whose contents are to be listed again and again, by the name of their host
- * @param deadlineRuns it is waiting for something that has no deadline of its own
- * @param due when to decide again, even without news
+ * @param state the cluster's new state; null if its record is to be dropped
+ * @param tasks the changes to make, which may run side by side, each under a key that stays the same as long as the
+ *     task does
+ * @param looks the Nodes whose contents are to be listed repeatedly, by the name of their host
+ * @param deadlineRuns whether the cluster waits for something that has no deadline of its own
+ * @param due when to decide again even without news; null if only news matters
  */
 public record ClusterDecision(
         @Nullable ClusterState state,
@@ -25,17 +26,19 @@ public record ClusterDecision(
     /** The key under which a failure of {@link PkiWork} is reported. */
     public static final String PKI = "pki";
 
-    /** The key of the chore that puts deleted components back. It is asked for all the time, and is done only now and then. */
+    /**
+     * The key of the task that puts deleted components back. The task is always asked for, but runs only now and then.
+     */
     public static final String RESTORE = "missing components";
 
-    /** The key under which a failure of that look is reported. */
-    public static String keyOf(DrainProgress.Look look) {
-        return look.toString();
+    /** Returns the key under which a failure to list that Node's contents is reported. */
+    public static String keyOf(DrainProgress.Look listing) {
+        return listing.toString();
     }
 
     public enum PkiWork {
         NONE,
         MAKE,
-        SEAL_AGAIN
+        ENCRYPT_AGAIN
     }
 }

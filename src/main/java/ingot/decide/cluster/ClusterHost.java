@@ -22,8 +22,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * One host as its cluster sees it.
  *
- * @param host absent unless it is valid, and declared in this cluster
- * @param membership absent unless its install is for this cluster
+ * @param host the host's document; null unless that is valid and names this cluster
+ * @param membership the host's membership; null unless its install is for this cluster
  */
 public record ClusterHost(
         String name,
@@ -48,7 +48,7 @@ public record ClusterHost(
         return clusterHosts;
     }
 
-    /** The same, among the records of the whole fleet. */
+    /** Picks the cluster's hosts out of the records of the whole fleet. */
     public static List<ClusterHost> among(String cluster, DesiredState desired, Map<String, HostRecord> fleet) {
         SortedMap<String, HostRecord> records = new TreeMap<>();
         fleet.forEach((name, record) -> {
@@ -57,7 +57,7 @@ public record ClusterHost(
         return of(cluster, desired, records);
     }
 
-    /** Whether ingot may act for it, be it on its way out of the cluster. */
+    /** Whether ingot may act for the host, which may be on its way out of the cluster. */
     public boolean mayActFor() {
         return !excluded()
                 && record.phase() != Phase.PAUSED
@@ -69,12 +69,12 @@ public record ClusterHost(
         return record.excluded() != null;
     }
 
-    /** Whether it is declared in this cluster, and neither paused nor excluded. */
+    /** Whether the host is declared in this cluster, and is neither paused nor excluded. */
     public boolean managed() {
         return host != null && !excluded() && host.state() != Host.State.PAUSED;
     }
 
-    /** Whether the cluster is not Ready without it. A host with a broken document still counts. */
+    /** Whether the cluster needs this host in order to be Ready. A host with a broken document still counts. */
     public boolean expected() {
         if (excluded()) return false;
         if (host == null) return record.phase() == Phase.INVALID;
@@ -86,7 +86,7 @@ public record ClusterHost(
         return host != null && requireNonNull(host.member()).controlPlane();
     }
 
-    /** Whether it is one of the control plane whose majority must remain. */
+    /** Whether the host counts towards the declared control plane, of which a majority must remain. */
     public boolean declaredControlPlane() {
         return controlPlane() && (host == null ? record.phase() == Phase.INVALID : host.state() != Host.State.RETIRED);
     }
@@ -99,25 +99,28 @@ public record ClusterHost(
         return membership != null && membership.inside();
     }
 
-    /** Whether a try to join is under way. */
+    /** Whether the host's attempt is in its join stage. */
     public boolean trying() {
         Attempt attempt = record.activeAttempt();
         return managed() && attempt != null && attempt.step() == Attempt.Step.JOIN;
     }
 
-    /** Whether it runs, or is being started, with an init that was given up. */
+    /** Whether the host is running, or being started, with a {@code kubeadm init} that was given up. */
     public boolean mayServeStaleInit() {
         if (!managed() || membership == null || !membership.mayHoldInit()) return false;
         Attempt attempt = record.activeAttempt();
         return attempt == null ? record.power() != Power.OFF : !attempt.runsInstaller();
     }
 
-    /** The id of its bootstrap token, while its join window is open. */
+    /** Returns the id of the host's bootstrap token, or null unless the host has been told to join. */
     public @Nullable String tokenId() {
         return trying() && membership != null && at(Step.JOINING) ? tokenId(requireNonNull(membership.run())) : null;
     }
 
-    /** Six letters and digits. All 36 are used, so that hosts which join side by side don't collide. */
+    /**
+     * Derives a token id of six letters and digits from a run's id. Using all 36 characters makes a collision unlikely
+     * between hosts that join side by side.
+     */
     public static String tokenId(String run) {
         String digits = "00000" + Long.toUnsignedString(Long.parseUnsignedLong(run, 16), 36);
         return digits.substring(digits.length() - 6);
@@ -132,7 +135,9 @@ public record ClusterHost(
         return record.declared() == null ? null : record.declared().address();
     }
 
-    /** A member that was added and never started has only an address. */
+    /**
+     * Whether that member of etcd is this host's. A member that was added and never started has an address but no name.
+     */
     public boolean is(ClusterView.EtcdMember member) {
         return member.name().isEmpty()
                 ? member.address().equals(address())

@@ -5,13 +5,22 @@ import ingot.status.Finding;
 import ingot.status.cluster.ClusterRecord;
 import org.jspecify.annotations.Nullable;
 
-/** What differs between kinds of control plane. Drains, budgets, components and gates are the same for all. */
+/**
+ * The rules that differ between kinds of control plane. Drains, budgets, components and readiness gates are the same
+ * for all kinds.
+ */
 public interface ClusterKind {
-    /** Takes the cluster towards existing and being recognised. Returns what that waits for, or null once its API shows it. */
+    /**
+     * Takes the next step towards a cluster that exists and is recognised. Returns what that waits for, or null once
+     * the API shows the cluster.
+     */
     @Nullable
     ClusterBlocker bootstrap(ClusterContext context);
 
-    /** Says which control-plane host may join next, if any. The cluster is open, and failed tries have been cleaned up. */
+    /**
+     * Chooses the control-plane host that may join next, if any. The caller has checked that the cluster is open, and
+     * has run the clean-up of failed tries.
+     */
     void admitControlPlane(ClusterContext context);
 
     /** Returns the edits to the Cluster that can no longer take effect, or null if there are none. */

@@ -7,7 +7,10 @@ import ingot.fleet.ControlPlane;
 
 /** The one place that chooses the rules for a kind of cluster. */
 public final class ClusterKinds {
-    /** Workers of an external cluster join in this way too, so no record needs to name a method. */
+    /**
+     * The way in which all hosts join. Workers of an external cluster use kubeadm too, so no record needs to name a
+     * method.
+     */
     public static final JoinMethod JOIN = new KubeadmJoinMethod();
 
     private ClusterKinds() {}

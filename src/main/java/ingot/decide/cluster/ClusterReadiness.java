@@ -18,14 +18,18 @@ import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** What a cluster that answers still lacks: components, members, gates. */
+/**
+ * Applies a cluster's components, and finds what a cluster that answers still lacks: components, members or readiness
+ * gates.
+ */
 public final class ClusterReadiness {
     private static final String COMPONENTS = "components ";
 
     private ClusterReadiness() {}
 
     static void applyComponents(ClusterContext context) {
-        // Others may get into the cluster in part, so even a return to those on record applies them again.
+        // Changed components may be applied in part. So forget which ones were applied, and even a revert applies them
+        // again.
         String last = context.situation.applied() != null ? context.situation.applied() : context.draft.applied;
         context.draft.applied = context.situation.components().equals(last) ? last : null;
         if (!applied(context))
@@ -41,7 +45,10 @@ public final class ClusterReadiness {
                 || context.situation.components().equals(context.draft.applied);
     }
 
-    /** Returns the gate or the components that a wipe must wait for, or null. Storage that still heals can't spare another copy. */
+    /**
+     * Returns the readiness gate or the components that a wipe must wait for, or null if there are none. Storage that
+     * is still healing, for example, can't spare another copy.
+     */
     public static @Nullable Finding beforeAWipe(ClusterContext context) {
         String refusal =
                 applied(context) ? null : context.situation.refusals().get(COMPONENTS + context.situation.components());
@@ -51,10 +58,10 @@ public final class ClusterReadiness {
                     "Waiting for the cluster's components." + (refusal == null ? "" : " " + refusal));
         ClusterBlocker gate = ReadinessGates.first(context.cluster.readyWhen(), context.view);
         if (gate == null) return null;
-        return gate.kind() == Kind.LOOK ? DisruptionBudgets.ASKING : new Finding(gate.reason(), gate.message());
+        return gate.kind() == Kind.FIRST_ANSWER ? DisruptionBudgets.ASKING : new Finding(gate.reason(), gate.message());
     }
 
-    /** Absent if it is Ready. */
+    /** Returns what keeps the cluster from being Ready, or null if it is Ready. */
     static @Nullable ClusterBlocker of(ClusterContext context) {
         Problem broken = context.situation.desired().invalidClusters().get(context.situation.name());
         if (broken != null) return new ClusterBlocker(Kind.PERSON, Reason.INVALID_DOCUMENT, broken.toString());
@@ -104,18 +111,18 @@ public final class ClusterReadiness {
             return new ClusterBlocker(
                     Kind.HEALTH, obstacle.reason(), clusterHost.name() + ": " + obstacle.message(), file);
         }
-        List<ClusterHost> unwell = context.hosts.stream()
+        List<ClusterHost> notReady = context.hosts.stream()
                 .filter(clusterHost -> clusterHost.expected() && !ready(context, clusterHost))
                 .toList();
-        if (unwell.isEmpty()) return null;
-        ClusterView.Node first = context.view.nodes().get(unwell.get(0).node());
+        if (notReady.isEmpty()) return null;
+        ClusterView.Node first = context.view.nodes().get(notReady.get(0).node());
         return new ClusterBlocker(
                 Kind.HEALTH,
                 Reason.WAITING_FOR_NODES,
                 "Not Ready: %s. %s: %s"
                         .formatted(
-                                names(unwell),
-                                unwell.get(0).name(),
+                                names(notReady),
+                                notReady.get(0).name(),
                                 first == null ? "Its Node is gone." : first.message()));
     }
 
@@ -124,7 +131,10 @@ public final class ClusterReadiness {
         return node != null && node.ready();
     }
 
-    /** The cluster's deadline runs only once none of those hosts is getting anywhere by itself. */
+    /**
+     * Returns the wait for those hosts. The cluster's deadline runs only while none of them is making progress by
+     * itself.
+     */
     public static ClusterBlocker onHosts(ClusterContext context, Reason reason, Predicate<ClusterHost> awaited) {
         List<ClusterHost> clusterHosts = context.hosts.stream().filter(awaited).toList();
 

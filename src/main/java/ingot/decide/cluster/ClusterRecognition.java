@@ -9,11 +9,11 @@ import ingot.status.cluster.ClusterRecord;
 import ingot.status.cluster.ClusterView;
 import org.jspecify.annotations.Nullable;
 
-/** Tells whether the API that answers is that of the cluster on record. */
+/** Checks that the API which answers belongs to the cluster on record. */
 public final class ClusterRecognition {
     private ClusterRecognition() {}
 
-    /** Returns what is wrong with the credentials for the cluster, or null if nothing is known to be. */
+    /** Returns what is wrong with the credentials for the cluster, or null if no fault is known. */
     public static @Nullable ClusterBlocker unusableSecret(ClusterContext context) {
         ClusterView.Trouble trouble = context.view.trouble();
         if (context.situation.secretMissing() != null)
@@ -23,16 +23,19 @@ public final class ClusterRecognition {
         return null;
     }
 
-    /** Records the cluster's identity when its API first shows it. Returns null if the API shows the cluster on record. */
+    /**
+     * Records the cluster's identity when its API first shows it. Returns null if the API shows the cluster on record,
+     * and otherwise what is in the way.
+     */
     public static @Nullable ClusterBlocker recognise(ClusterContext context) {
         ClusterView.Trouble trouble = context.view.trouble();
         if (trouble != null) return new ClusterBlocker(Kind.HEALTH, Reason.API_UNREACHABLE, trouble.detail());
-        if (!context.view.live()) return forControlPlane(Kind.LOOK, "Asking its API.");
+        if (!context.view.live()) return forControlPlane(Kind.FIRST_ANSWER, "Asking its API.");
         ClusterRecord.Origin origin = context.draft.origin;
         if (origin == null) {
             context.draft.origin = new ClusterRecord.Origin("It was made by other means.", context.view.id());
         } else if (origin.id() == null) {
-            // A host whose init was given up has the same PKI, and may be what answers.
+            // A host whose kubeadm init was given up has the same PKI, so it may be that host which answers.
             ClusterHost founder = context.founder();
             if (founder != null && !context.view.nodes().containsKey(founder.node()))
                 return forControlPlane(Kind.WORK, "Its API does not list the Node " + founder.node() + " yet.");

@@ -14,22 +14,22 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that one decision for a cluster depends on.
+ * Everything that one decision for a cluster depends on.
  *
- * @param hosts the records of the hosts that are declared in it, or whose installs are part of it
- * @param secretMissing why the Secret that it names can't be read, if so
+ * @param hosts the records of the hosts that are declared in the cluster, or whose installs are part of it
+ * @param secretMissing why the Secret that the Cluster names can't be read; null if it can
  * @param pushed as in {@link ClusterState}
- * @param components the digest of its components as they are declared
- * @param applied the digest of those that this process has applied
- * @param refusals why each chore last failed, by its key
- * @param done the keys of the chores that have succeeded, and have been asked for ever since
- * @param drains what the looks have found, by host, for as long as they have been asked for
+ * @param components the digest of the components as they are declared
+ * @param applied the digest of the components that this process has applied
+ * @param refusals why each task last failed, by its key
+ * @param done the keys of the tasks that have succeeded, and have been asked for ever since
+ * @param drains what the listings of draining Nodes have found, by host, for as long as they have been asked for
  * @param lingering the UIDs of the CSRs that have been there for a while
- * @param watchedSince when this process began to look at it
- * @param since when its deadline began to run
- * @param now the monotonic time, for deadlines
- * @param wallClock the system's time, for tokens and certificates, whose expiry the cluster judges by its own clocks
- * @param tokenSecret the secret half of the token for a run
+ * @param watchedSince when this process began to watch the cluster
+ * @param since when the cluster's deadline began to run
+ * @param now the monotonic clock, for deadlines
+ * @param wallClock the time of day, for tokens and certificates, whose expiry the cluster judges by its own clocks
+ * @param tokenSecret gives the secret half of the bootstrap token for a run of kubeadm
  */
 public record ClusterSituation(
         String name,

@@ -11,17 +11,18 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the last decision for a cluster means for its hosts.
+ * The results of the last decision for a cluster, as its hosts need them.
  *
- * @param pushed its PKI, its founder and its origin are in the remote
- * @param open it exists, and the view is an up-to-date one of that very cluster
- * @param nextToJoin the control-plane host that may join now
- * @param clean the hosts of whose earlier tries the cluster holds nothing
- * @param drained the departing hosts whose pods are gone
- * @param spared the departing control-plane hosts that etcd can do without
- * @param obstacles what keeps a host from joining or from departing, by host
- * @param losses what each host needs a confirmation for; a departing one is missing until its Node has been looked at
- * @param gate why no healthy member may be wiped now, if so
+ * @param pushed whether the cluster's PKI, founder and origin are in the remote repository
+ * @param open whether the cluster exists, and the view is up to date and shows that very cluster
+ * @param nextToJoin the control-plane host that may join now; null if none may
+ * @param clean the hosts whose earlier tries have left nothing in the cluster
+ * @param drained the hosts going out of service whose pods are gone
+ * @param spared the control-plane hosts going out of service that etcd can do without
+ * @param obstacles what keeps a host from joining or from going out of service, by host
+ * @param losses what each host needs a confirmation for; a host that is being drained is missing until its Node's
+ *     contents have been listed
+ * @param gate why no healthy member may be wiped now; null if one may
  */
 public record ClusterState(
         ClusterRecord record,
@@ -37,7 +38,7 @@ public record ClusterState(
         @Nullable Finding gate,
         Skew skew) {
 
-    /** Why hosts of the declared version may not join. */
+    /** Why hosts of the declared version may not join. A component is null if hosts of that role may join. */
     public record Skew(
             @Nullable Finding controlPlane, @Nullable Finding workers) {
         static final Skew NONE = new Skew(null, null);

@@ -19,15 +19,15 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Puts what a cluster waits for into its record, without flapping. */
+/** Puts what a cluster waits for into its record, in such a way that a passing fault does not make the status flap. */
 final class ClusterStatusRules {
     record Clock(boolean runs, @Nullable Instant due) {}
 
     private static final Duration LONGEST_BLIP = Duration.ofSeconds(30);
     private static final Duration WARNING = Duration.ofDays(30);
 
-    /** By then every certificate has been looked at, so a later date means a renewal. */
-    private static final Duration FIRST_LOOK = Duration.ofMinutes(2);
+    /** Every certificate has been read within this time of watching, so a later expiry after that means a renewal. */
+    private static final Duration ALL_CERTIFICATES_READ = Duration.ofMinutes(2);
 
     private ClusterStatusRules() {}
 
@@ -50,7 +50,7 @@ final class ClusterStatusRules {
                 && ClusterReadiness.applied(context)
                 && context.hosts.stream()
                         .noneMatch(clusterHost -> clusterHost.expected() && !clusterHost.at(Membership.Step.JOINED));
-        boolean unchanged = waiting.kind() == Kind.LOOK
+        boolean unchanged = waiting.kind() == Kind.FIRST_ANSWER
                 ? asBefore || (context.draft.phase != Phase.READY && context.draft.remedy != null)
                 : waiting.kind() == Kind.HEALTH && asBefore;
         if (unchanged && context.situation.now().isBefore(blipEnds)) return new Clock(true, blipEnds);
@@ -73,6 +73,7 @@ final class ClusterStatusRules {
         }
         context.draft.phase = Phase.FAILED;
         context.draft.message = Text.plain("Not Ready after " + Text.duration(allowed) + ". " + waiting.message());
+        // Once the deadline has passed, the remedy must no longer advise waiting.
         context.draft.remedy = context.draft
                         .remedy
                         .replaceFirst("^Wait, or s", "S")
@@ -80,7 +81,9 @@ final class ClusterStatusRules {
         return new Clock(true, null);
     }
 
-    /** By what has been reached, so that an outage of the API takes it back no stage. */
+    /**
+     * Returns the stage by what the cluster has reached, so that an outage of the API does not take it back a stage.
+     */
     private static ClusterStage stage(ClusterRecord.Counts counts, Reason reason) {
         if (counts.controlPlane().done() < counts.controlPlane().of()) return ClusterStage.CONTROL_PLANE;
         return counts.nodes().done() < counts.nodes().of() || reason == Reason.WAITING_FOR_NODES
@@ -115,7 +118,7 @@ final class ClusterStatusRules {
         int checks = components + context.cluster.readyWhen().size();
         int passed = context.open()
                 ? (ClusterReadiness.applied(context) ? components : 0)
-                        + ReadinessGates.holding(context.cluster.readyWhen(), context.view)
+                        + ReadinessGates.countMet(context.cluster.readyWhen(), context.view)
                 : Math.min(checks, context.draft.counts.checks().done());
         context.draft.counts = new ClusterRecord.Counts(
                 controlPlane.isEmpty()
@@ -154,7 +157,7 @@ final class ClusterStatusRules {
         boolean whole = context.view.live()
                 && context.situation
                         .now()
-                        .isAfter(context.situation.watchedSince().plus(FIRST_LOOK));
+                        .isAfter(context.situation.watchedSince().plus(ALL_CERTIFICATES_READ));
         if (context.draft.certificatesExpire != null && expires.isAfter(context.draft.certificatesExpire) && !whole)
             return;
         context.draft.certificatesExpire = expires;

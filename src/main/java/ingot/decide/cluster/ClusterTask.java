@@ -4,7 +4,10 @@ import ingot.decide.disruption.DrainRules;
 import ingot.decide.disruption.EtcdRules;
 import ingot.status.cluster.ClusterChange;
 
-/** A change to make in a cluster. One that can destroy data is a chore only as the permission of its own rules. */
+/**
+ * A change to make in a cluster. A change that can destroy data becomes a task only with the permission of its own
+ * rules.
+ */
 public sealed interface ClusterTask {
     ClusterChange change();
 

@@ -5,7 +5,7 @@ import ingot.status.Finding;
 import ingot.status.cluster.ClusterRecord;
 import org.jspecify.annotations.Nullable;
 
-/** A cluster whose control plane others run. ingot founds nothing there, and adds only workers. */
+/** The rules for a cluster whose control plane others run. ingot founds nothing there, and adds only workers. */
 final class ExternalCluster implements ClusterKind {
     @Override
     public @Nullable ClusterBlocker bootstrap(ClusterContext context) {

@@ -8,18 +8,18 @@ import ingot.status.host.Attempt;
 import ingot.status.host.HostRecord;
 import org.jspecify.annotations.Nullable;
 
-/** How an installed host gets into its cluster. */
+/** The way in which an installed host joins its cluster. */
 public interface JoinMethod {
-    /** The cluster's part: it gives the joining hosts their credentials, and approves their requests. */
+    /** Does the cluster's part: gives the joining hosts their credentials, and approves their requests. */
     void admit(ClusterContext context);
 
-    /** The host's part: the next step of an attempt that is in its join stage. */
+    /** Does the host's part: returns the next step of an attempt that is in its join stage. */
     Action advance(HostContext context, Host host, Attempt attempt);
 
-    /** Takes what a report or a power reading shows of a join into the record, even for a host that ingot must leave alone. */
+    /** Records what a report or a power reading shows about a join, even for a host that ingot must leave alone. */
     void noteEvidence(HostContext context);
 
-    /** Whether a join that was given up may still be at work on the host. */
+    /** Whether a join that was given up may still be running on the host. */
     boolean mayStillRun(HostRecord record);
 
     /** Returns why the host's installed system must not be started, or null if it may be. */

@@ -22,11 +22,11 @@ import ingot.status.host.Stage;
 import ingot.status.report.Call;
 import org.jspecify.annotations.Nullable;
 
-/** What its cluster means for a host that is not in the middle of a join. */
+/** Applies a cluster's state to a host that is not in the middle of a join. */
 public final class MembershipRules {
     private MembershipRules() {}
 
-    /** The membership that an install of that host begins with. */
+    /** Returns the membership that a new install of the host begins with, or null if the host is in no cluster. */
     public static @Nullable Membership fresh(Host host) {
         Member member = host.member();
         if (member == null) return null;
@@ -39,7 +39,7 @@ public final class MembershipRules {
         return member != null && member.cluster().equals(membership.cluster()) && member.role() == membership.role();
     }
 
-    /** Keeps the record in step with its Node, whose version decides whether the host is rolled. */
+    /** Keeps the record in step with the host's Node, whose version decides whether the host is rolled. */
     public static void followCluster(HostContext context) {
         Membership membership = context.draft.membership;
         DesiredState desired = context.situation.desired();
@@ -53,7 +53,8 @@ public final class MembershipRules {
                 cluster != null && cluster.open() ? cluster.view().nodes().get(membership.node()) : null;
         if (node != null && membership.step() == Membership.Step.JOINED)
             context.draft.membership = membership.joined(node);
-        // Once an excluded host has been cleared away, a join by hand is left alone.
+        // Once the cluster is rid of what an excluded host left, stop cleaning up, so that a join by hand is left
+        // alone.
         boolean cleared = cluster != null
                 && cluster.clean().contains(context.situation.name())
                 && context.draft.excluded != null
@@ -62,14 +63,20 @@ public final class MembershipRules {
         if (cleared) context.draft.marks.add(HostRecord.Mark.CLEARED_AWAY);
     }
 
-    /** An exclusion does not stop a kubeadm that runs, which may register a Node for as long as this. */
+    /**
+     * Whether {@code timeouts.join} has passed since the exclusion. An exclusion does not stop a running kubeadm, which
+     * may register a Node for that long.
+     */
     private static boolean joinHasHadItsTime(HostContext context) {
         return context.past(
                 context.monotonic(requireNonNull(context.draft.excluded).at())
                         .plus(context.policy.timeouts().join()));
     }
 
-    /** Whether a new try must start the machine, or start it again. One that is part of the cluster is never cut off. */
+    /**
+     * Whether a new try must start the machine, or restart it. A host that is part of the cluster is never restarted
+     * merely because it has gone silent.
+     */
     public static boolean needsBoot(HostContext context) {
         Failure failure = context.draft.failure;
         boolean silent = failure != null && failure.reason() == Reason.HOST_WENT_SILENT;
@@ -79,7 +86,10 @@ public final class MembershipRules {
                 || (silent && !membership.inside() && !membership.holdsStaleInit());
     }
 
-    /** Why a retry must not stop it, if so: with its later records lost, a host may be further on than they say. */
+    /**
+     * Returns why a retry must not stop the host, or null if it may. If later records were lost, a host may have joined
+     * although its record does not say so.
+     */
     public static @Nullable Finding unrecordedMember(HostContext context, Host host) {
         Member member = host.member();
         boolean neverBooted = context.draft.install == null || context.draft.install.awaitsBoot();
@@ -90,7 +100,8 @@ public final class MembershipRules {
         ClusterView.Etcd etcd = cluster.view().etcd();
         ClusterView.Node node = cluster.view().nodes().get(host.name());
         boolean inEtcd = etcd != null
-                && etcd.members().stream().anyMatch(each -> each.name().equals(host.name()) && EtcdQuorum.well(each));
+                && etcd.members().stream()
+                        .anyMatch(each -> each.name().equals(host.name()) && EtcdQuorum.healthyVoter(each));
         if (!inEtcd && (node == null || !node.ready())) return null;
         return new Finding(
                 Reason.MEMBER_NOT_ON_RECORD,
@@ -98,7 +109,10 @@ public final class MembershipRules {
                         .formatted(inEtcd ? "a healthy member of etcd" : "a Ready Node"));
     }
 
-    /** A control-plane host that has lost its turn while it was excluded begins again. */
+    /**
+     * Prepares a readmitted host to join. A control-plane host lost its turn to join while it was excluded, and begins
+     * again.
+     */
     public static void readmit(HostContext context) {
         context.draft.marks.remove(HostRecord.Mark.CLEARED_AWAY);
         Membership membership = context.draft.membership;
@@ -109,7 +123,10 @@ public final class MembershipRules {
             context.draft.membership = membership.at(Membership.Step.PREPARING, null);
     }
 
-    /** Tells a system to stop reporting. Not sooner than the push: a successor would wait for it in vain. */
+    /**
+     * Tells an installed system that it can stop reporting. This waits for the push, or the next daemon would wait for
+     * the reports in vain.
+     */
     public static void dismissReporter(HostContext context) {
         Membership membership = context.draft.membership;
         boolean over = membership == null || membership.step().compareTo(Membership.Step.JOINED) >= 0;
@@ -119,7 +136,10 @@ public final class MembershipRules {
                 && context.situation.observed().pushed()) context.reply = CallReply.Simple.DONE;
     }
 
-    /** For a host whose install is done. Gives whether it may be Ready; if not, its status says why. */
+    /**
+     * Returns whether a host with a finished install may be Ready as far as its cluster goes. If not, this puts the
+     * reason into its status.
+     */
     public static boolean settled(HostContext context, Host host) {
         Member member = host.member();
         Membership membership = context.draft.membership;
@@ -164,7 +184,7 @@ public final class MembershipRules {
         return false;
     }
 
-    /** A Node's trouble is a condition of a Ready host, and reboots nothing. */
+    /** Shows trouble with the Node as a condition of the Ready host. Such trouble reboots nothing. */
     private static void watchNode(HostContext context, Membership membership, ClusterView view) {
         ClusterView.Node node = view.nodes().get(membership.node());
         ClusterView.Etcd etcd = view.etcd();

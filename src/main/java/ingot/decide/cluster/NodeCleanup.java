@@ -15,7 +15,10 @@ import ingot.status.host.Membership;
 import ingot.status.host.Membership.Step;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps each Node's labels and taints, and takes out of a cluster what a failed or excluded host left there. */
+/**
+ * Keeps each Node's labels and taints as declared, and removes from a cluster what remains of hosts that have failed,
+ * been excluded or left.
+ */
 public final class NodeCleanup {
     private NodeCleanup() {}
 
@@ -24,7 +27,7 @@ public final class NodeCleanup {
             Membership membership = clusterHost.membership();
             if (membership == null || clusterHost.record().has(HostRecord.Mark.CLEARED_AWAY)) continue;
             ClusterView.Node node = context.view.nodes().get(clusterHost.node());
-            // Another machine may have taken the name since this one left.
+            // Another machine may have taken the Node's name since this host left.
             boolean stopped = clusterHost.record().activeAttempt() != null
                     && clusterHost.record().departure() != null;
             if (clusterHost.at(Step.LEFT)
@@ -37,27 +40,34 @@ public final class NodeCleanup {
             }
             if (clusterHost.at(Step.PREPARING) || clusterHost.at(Step.FIT) || clusterHost.at(Step.LEFT)) {
                 boolean clean = membership.claimed()
-                        ? remove(context, clusterHost, node, mayTidy(clusterHost))
+                        ? remove(context, clusterHost, node, mayCleanUp(clusterHost))
                         : node == null && !inEtcd(context, clusterHost);
                 if (clean) context.clean.add(clusterHost.name());
             } else if (clusterHost.excluded()) {
-                leaveOut(context, clusterHost, node);
+                removeExcluded(context, clusterHost, node);
             } else if (node != null && clusterHost.managed()) {
-                mark(context, clusterHost, node);
+                applyLabelsAndTaints(context, clusterHost, node);
             }
         }
     }
 
-    /** Whoever adopts a host may have joined it by hand. A half-done member of etcd goes even if its host is no longer declared. */
-    private static boolean mayTidy(ClusterHost clusterHost) {
+    /**
+     * Whether ingot may remove what the host left. An adopted host may have been joined by hand, so it is left alone. A
+     * half-joined member of etcd is removed even if its host is no longer declared.
+     */
+    private static boolean mayCleanUp(ClusterHost clusterHost) {
         if (clusterHost.host() != null && clusterHost.host().state() == Host.State.ADOPTED) return false;
         return clusterHost.mayActFor()
                 || clusterHost.excluded()
                 || (clusterHost.controlPlane() && clusterHost.record().reason() == Reason.NOT_DECLARED);
     }
 
-    /** The Node of a host that has been Ready stays: it may still run its pods. */
-    private static void leaveOut(ClusterContext context, ClusterHost clusterHost, ClusterView.@Nullable Node node) {
+    /**
+     * Removes an excluded host from the cluster. The Node of a host that has been Ready stays, since it may still run
+     * its pods.
+     */
+    private static void removeExcluded(
+            ClusterContext context, ClusterHost clusterHost, ClusterView.@Nullable Node node) {
         if (clusterHost.controlPlane() && clusterHost.inside() && !EtcdQuorum.majorityRemains(context.hosts, 0)) return;
         if (remove(context, clusterHost, clusterHost.at(Step.JOINED) ? null : node, true)
                 && !clusterHost.at(Step.JOINED)) context.clean.add(clusterHost.name());
@@ -71,7 +81,10 @@ public final class NodeCleanup {
                         || etcd.members().stream().anyMatch(clusterHost::is));
     }
 
-    /** Gives whether nothing is left. The member goes first, while its host may still be needed for a quorum. */
+    /**
+     * Removes the host's member of etcd and then its Node, and returns whether both are gone. The member goes first,
+     * while its host may still be needed for a quorum.
+     */
     public static boolean remove(
             ClusterContext context, ClusterHost clusterHost, ClusterView.@Nullable Node node, boolean mayAct) {
         if (inEtcd(context, clusterHost)) {
@@ -107,7 +120,7 @@ public final class NodeCleanup {
         });
     }
 
-    private static void mark(ClusterContext context, ClusterHost clusterHost, ClusterView.Node node) {
+    private static void applyLabelsAndTaints(ClusterContext context, ClusterHost clusterHost, ClusterView.Node node) {
         Member member = requireNonNull(requireNonNull(clusterHost.host()).member());
         if (member.controlPlane() != clusterHost.controlPlane() || !clusterHost.inside() || marked(member, node))
             return;

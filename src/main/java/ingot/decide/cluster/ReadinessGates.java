@@ -10,32 +10,35 @@ import ingot.status.cluster.ClusterView.Subject;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Weighs a cluster's {@code readyWhen} conditions. */
+/** Evaluates a cluster's {@code readyWhen} conditions, which are called its readiness gates. */
 final class ReadinessGates {
-    /** Conditions that are worth showing while they are true, though they end no wait. */
+    /** The conditions that are worth showing while they are true, although no gate asks for them. */
     private static final List<String> ALARMS = List.of("Failing", "Degraded", "ReplicaFailure", "Stalled");
 
     private ReadinessGates() {}
 
-    /** Absent if all hold. An optional gate without its object passes, but only once every other gate holds. */
+    /**
+     * Returns the wait for the first gate that is not met, or null if all are. An optional gate whose object is missing
+     * does not block, so it passes once every other gate is met.
+     */
     static @Nullable ClusterBlocker first(List<Cluster.ReadyWhen> gates, ClusterView view) {
         for (Cluster.ReadyWhen gate : gates) {
             Subject subject = view.gates().get(gate);
-            if (subject == null) return waiting(ClusterBlocker.Kind.LOOK, "Looking up " + gate + ".");
-            if (!holds(gate, subject) && !waived(gate, subject))
+            if (subject == null) return waiting(ClusterBlocker.Kind.FIRST_ANSWER, "Looking up " + gate + ".");
+            if (!isMet(gate, subject) && !waived(gate, subject))
                 return waiting(ClusterBlocker.Kind.HEALTH, describe(gate, subject));
         }
         return null;
     }
 
-    static int holding(List<Cluster.ReadyWhen> gates, ClusterView view) {
+    static int countMet(List<Cluster.ReadyWhen> gates, ClusterView view) {
         return (int) gates.stream()
                 .filter(gate -> view.gates().get(gate) != null
-                        && holds(gate, view.gates().get(gate)))
+                        && isMet(gate, view.gates().get(gate)))
                 .count();
     }
 
-    private static boolean holds(Cluster.ReadyWhen gate, Subject subject) {
+    private static boolean isMet(Cluster.ReadyWhen gate, Subject subject) {
         return subject.presence() == Presence.FOUND
                 && subject.conditions().stream()
                         .anyMatch(fact -> fact.type().equalsIgnoreCase(gate.condition())

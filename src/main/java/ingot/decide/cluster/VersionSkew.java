@@ -12,13 +12,16 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Which Kubernetes versions may meet in one cluster. */
+/** Decides which Kubernetes versions may run together in one cluster. */
 public final class VersionSkew {
     private static final Pattern VERSION = Pattern.compile("(\\d{1,4})\\.(\\d{1,4})\\.(\\d{1,4}).*");
 
     private VersionSkew() {}
 
-    /** One that can't be read is newer than any, so that nothing is rolled over it. */
+    /**
+     * Turns a version into a number. A version that can't be parsed counts as the newest, so that nothing is rolled
+     * over it.
+     */
     private static long number(String version) {
         Matcher parts = VERSION.matcher(version);
         if (!parts.matches()) return Long.MAX_VALUE;
@@ -34,7 +37,7 @@ public final class VersionSkew {
         return Long.compare(number(one), number(other));
     }
 
-    /** Those of the control-plane hosts that are in service, the oldest first. */
+    /** Returns the versions of the control-plane hosts that are in service, the oldest first. */
     static List<String> running(List<ClusterHost> clusterHosts) {
         return clusterHosts.stream()
                 .filter(clusterHost ->
@@ -45,7 +48,7 @@ public final class VersionSkew {
                 .toList();
     }
 
-    /** Why no host of the declared version may be brought in at all. */
+    /** Returns why no host of the declared version may join at all, or null if hosts may. */
     public static @Nullable Finding refusal(Cluster cluster, List<ClusterHost> clusterHosts) {
         List<String> running = running(clusterHosts);
         String declared = cluster.controlPlane().version();
@@ -64,7 +67,10 @@ public final class VersionSkew {
                 "The control plane runs %s, and %s would skip a minor version.".formatted(oldest, declared));
     }
 
-    /** Why a host of the declared version may not be brought in yet. A kubelet must not be newer than any API server. */
+    /**
+     * Returns why a host of the declared version may not join yet, or null if it may. A kubelet must not be newer than
+     * any API server.
+     */
     public static @Nullable Finding obstacle(Cluster cluster, List<ClusterHost> clusterHosts, boolean controlPlane) {
         Finding refusal = refusal(cluster, clusterHosts);
         List<String> running = running(clusterHosts);

@@ -1,4 +1,4 @@
-/** The rules that hold for any Kubernetes cluster. Start at {@link ingot.decide.cluster.ClusterDecider}. */
+/** The rules that apply to any Kubernetes cluster. Start at {@link ingot.decide.cluster.ClusterDecider}. */
 @MayUse({"decide..", "fleet", "status.."})
 package ingot.decide.cluster;
 

@@ -6,7 +6,10 @@ import ingot.status.file.FleetFile;
 import java.util.Collection;
 import java.util.Set;
 
-/** Makes the digests that people confirm. A digest covers one step and its targets, and no other hold changes it. */
+/**
+ * Makes the digests that people confirm. A digest covers one step and its targets, so it stays the same when other
+ * steps are held or confirmed.
+ */
 final class ConfirmationDigests {
     private final String id;
     private final Set<String> spent;
@@ -28,12 +31,14 @@ final class ConfirmationDigests {
                 step.targets().toString()));
     }
 
-    /** The digest that confirms several steps at once. */
+    /** Returns the digest that confirms several steps at once. */
     String ofAll(Collection<String> steps) {
         return steps.size() == 1 ? steps.iterator().next() : unspent(id + "\n" + String.join("\n", steps));
     }
 
-    /** A confirmation works once, so a step that is held a second time gets the next digest in a chain. */
+    /**
+     * Hashes the text. A confirmation works only once, so a step that is held again gets the next digest in a chain.
+     */
     private String unspent(String text) {
         String digest = "sha256:" + Digests.sha256(text);
         while (spent.contains(digest)) digest = "sha256:" + Digests.sha256(digest);

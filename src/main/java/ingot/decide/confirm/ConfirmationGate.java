@@ -19,7 +19,10 @@ import ingot.status.host.Milestone;
 import ingot.status.host.Target;
 import org.jspecify.annotations.Nullable;
 
-/** What one host asks for that needs a clearance, and whether it has one. {@link FleetConfirmations} gives the clearances out. */
+/**
+ * Works out which step of a host needs a clearance, and whether the host has one. {@link FleetConfirmations} gives the
+ * clearances out.
+ */
 public final class ConfirmationGate {
     private ConfirmationGate() {}
 
@@ -42,18 +45,22 @@ public final class ConfirmationGate {
         }
     }
 
-    /** Something that a host's document asks for. The digest names exactly that, on that machine. */
+    /** A step that a host's document asks for. The digest identifies exactly that step on that machine. */
     public record Wanted(Kind kind, String digest) {
         String describe() {
             return kind.phrase;
         }
     }
 
-    /** A hold ends with a confirmation, or when the host's document or the limit changes. */
+    /**
+     * Returns the digest that a record keeps while its step is held. It covers the step and {@code confirmAbove}, so a
+     * change to either ends the hold.
+     */
     public static String holdDigest(Wanted wanted, Policy policy) {
         return InputDigests.digest(wanted.digest(), policy.confirmAbove());
     }
 
+    /** Returns the step that the host's document asks for, or null if it asks for none that could need a clearance. */
     public static @Nullable Wanted wanted(Host host, HostRecord record) {
         Disruption.Purpose wanted = HostDisruption.wanted(host, record);
         boolean drifted = record.has(Mark.DRIFTED) && WipeReason.of(host, record) == null;
@@ -90,17 +97,18 @@ public final class ConfirmationGate {
                 InputDigests.digest("install", machine, host.reinstall()));
     }
 
-    /** Whether the record's clearance is for what the host asks now. */
+    /** Whether the record's clearance is for the step that the host asks for now. */
     static boolean isCleared(Host host, HostRecord record, long epoch) {
         Clearance cleared = record.cleared();
         Wanted wanted = cleared == null ? null : wanted(host, record);
         if (wanted == null || cleared == null || !cleared.of().equals(wanted.digest())) return false;
         if (cleared.hints() != null && !cleared.hints().equals(InputDigests.ofHints(host.rootDisk()))) return false;
-        // A new owner can't tell a confirmation that is still to be used from one that a rewind has brought back.
+        // A daemon that has taken over can't tell an unused confirmation from one that a rewind of the branch brought
+        // back, so a confirmation is valid only in its own epoch.
         return (wanted.kind() != Kind.ERASE && cleared.confirmed().isEmpty()) || cleared.epoch() == epoch;
     }
 
-    /** Whether the host would disturb something, and has no clearance for it. */
+    /** Whether the host's next step would disturb something, and has no clearance. */
     public static boolean blocks(Host host, HostRecord record, long epoch) {
         Wanted wanted = wanted(host, record);
         if (wanted == null || (wanted.kind() != Kind.ACCEPT && inUse(host, record))) return false;
@@ -117,20 +125,24 @@ public final class ConfirmationGate {
             case ROLL -> InputChanges.keepsImageAndVersion(host, record);
             case RESTART, ACCEPT -> false;
             case TAKE_OVER -> record.power() == Power.ON && someoneElses;
-            // A BMC that has gone silent has not stopped its machine.
+            // A machine whose BMC has gone silent may still be running.
             case POWER_OFF ->
                 record.progress().atLeast(Milestone.BMC_REACHED) && record.powerReached() != Power.OFF && someoneElses;
         };
     }
 
-    /** Someone else switched the machine on, and nobody has said that it may be taken over. */
+    /**
+     * Whether the machine is due for a first install, but someone else switched it on and nothing allows a takeover.
+     */
     public static boolean inUse(Host host, HostRecord record) {
         return record.power() == Power.ON
                 && WipeReason.of(host, record) == WipeReason.FIRST_INSTALL
                 && !mayTakeOver(host, record);
     }
 
-    /** The confirmation of a held disk covers the next stop too. */
+    /**
+     * Whether ingot may stop the machine for a first install. The confirmation of a held disk covers the next stop too.
+     */
     public static boolean mayTakeOver(Host host, HostRecord record) {
         return record.has(Mark.POWERED_BY_INGOT)
                 || WipeReason.asksToTakeOver(host, record)

@@ -19,7 +19,10 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What a host's next step would harm without a rule that allows it, so that a confirmation must name it. */
+/**
+ * Lists what a host's next step would harm although no rule allows it. A confirmation must name each of these targets.
+ * Their texts are stored and hashed, so they must not be reworded.
+ */
 public final class ConfirmationTargets {
     private ConfirmationTargets() {}
 
@@ -40,8 +43,7 @@ public final class ConfirmationTargets {
                     .filter(target -> target.kind() == Kind.UNWATCHED_KUBEADM)
                     .forEach(targets::add);
         if (record.departure() != null) targets.addAll(record.departure().held());
-        // A confirmation replaces the one before it, so one that is asked for on the way to a confirmed disk names that
-        // disk again.
+        // A new confirmation replaces the one before it, so it must name any disk that was already confirmed again.
         if (record.cleared() != null && !targets.isEmpty() && targets.stream().noneMatch(Target::onDisk))
             record.cleared().confirmed().stream().filter(Target::onDisk).forEach(targets::add);
         if (record.power() == Power.OFF) targets.removeIf(target -> target.kind() == Kind.FORCE_OFF);
@@ -51,8 +53,8 @@ public final class ConfirmationTargets {
                 && step != ConfirmationGate.Kind.LEAVE
                 && record.power() == Power.ON
                 && !record.has(Mark.POWERED_BY_INGOT)) {
-            Target doubt = BmcIdentity.doubt(host, record);
-            if (doubt != null) targets.add(doubt);
+            Target unlisted = BmcIdentity.unlistedBootMac(host, record);
+            if (unlisted != null) targets.add(unlisted);
             if (step == ConfirmationGate.Kind.RESTART && record.has(Mark.BOOT_UNWATCHED))
                 targets.add(BmcIdentity.machine(
                         Kind.MACHINE,
@@ -66,16 +68,20 @@ public final class ConfirmationTargets {
 
     private static List<Target> takeover(Host host, HostRecord record) {
         if (!host.takeover() || WipeReason.takesOver(host, record)) return List.of();
-        // A confirmation ends the doubt, so the words must not change with it while the flag is spent as well.
-        HostDraft undoubted = record.edit();
-        undoubted.marks.remove(Mark.TAKEOVER_IN_DOUBT);
-        String why = WipeReason.takesOver(host, undoubted.build())
+        // A confirmation removes TAKEOVER_IN_DOUBT. The text is chosen without that mark, so that it stays the same
+        // after the confirmation if the flag is spent as well.
+        HostDraft unmarked = record.edit();
+        unmarked.marks.remove(Mark.TAKEOVER_IN_DOUBT);
+        String why = WipeReason.takesOver(host, unmarked.build())
                 ? "is running, and no record tells whether takeover has been used on it already"
                 : "is running, and takeover was spent by an earlier write";
         return List.of(BmcIdentity.machine(Kind.TAKEOVER, host, record, why));
     }
 
-    /** The disks of an erasure, as far as the record knows them. If it knows too few, the installer's report asks for more. */
+    /**
+     * Returns the disks of an erasure, as far as the record knows them. If the installer then reports more, ingot asks
+     * for another confirmation.
+     */
     public static List<Target> toErase(Host host, HostRecord record) {
         Install install = record.install();
         List<String> own = Stream.of(install == null ? null : install.disk(), record.partial())
@@ -84,7 +90,7 @@ public final class ConfirmationTargets {
                 .toList();
         List<Target> targets = new ArrayList<>();
         for (SeenDisk disk : record.disks()) {
-            // The report that the record holds came before that write.
+            // The record's list of disks comes from a report that was made before the unfinished write.
             boolean writtenSince = disk.key().equals(record.partial())
                     && (disk.contents() == Contents.NOTHING
                             || (disk.contents() == Contents.DATA && !record.has(Mark.WRITE_UNWATCHED)));
@@ -103,13 +109,13 @@ public final class ConfirmationTargets {
         if (disk.contents().own()) return disk.as(Kind.OWN_DISK);
         boolean plain = disk.contents() == Contents.NOTHING || disk.contents() == Contents.DATA;
         if (plain && host.erase() == Host.Erase.ALL) return disk.as(Kind.WHOLE_DISK);
-        // A blank disk has no data to lose, so any confirmation that names it will do.
+        // An empty disk has no data to lose, so any confirmation that names the disk will do.
         if (disk.contents() == Contents.NOTHING)
             return new Target(Kind.OWN_DISK, disk.key(), disk.sizeBytes(), disk.found());
         return disk.as(Kind.DISK);
     }
 
-    /** A record of 0.1.0 has a disk's size only in its inventory. */
+    /** Returns a disk's size from the inventory, which is the only place where a record of release 0.1.0 has it. */
     private static @Nullable Long sizeOf(String key, HostRecord record) {
         return record.hardware().disks().stream()
                 .filter(drive -> key.equals("serial " + drive.serial()))

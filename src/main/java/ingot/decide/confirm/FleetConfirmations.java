@@ -28,18 +28,23 @@ import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Weighs the steps that wait at the {@link ConfirmationGate} together: it counts them against {@code confirmAbove}, and applies confirmations. */
+/**
+ * Decides on all steps that wait at the {@link ConfirmationGate} together: it counts them against {@code confirmAbove},
+ * and applies the confirmations in the repository.
+ */
 public final class FleetConfirmations {
-    /** Hosts that people switch within this time count as switched at once. */
+    /** Hosts that people switch within this time of each other count as switched at once. */
     private static final Duration AT_ONCE = Duration.ofMinutes(15);
 
     /**
-     * The decision.
+     * The clearances and holds that result.
      *
-     * @param cleared to be put into those hosts' records, as is {@code heldFor}
+     * @param cleared the clearances to store in the hosts' records, by host
+     * @param heldFor the digests of the holds to store in the hosts' records, by host
+     * @param held the steps that still wait for a confirmation; null if there are none
      * @param unconfirmed how many of the cleared hosts count against {@code confirmAbove}
-     * @param spent the confirmations that have had their one chance, so that none can fit something later
-     * @param mayExceed with the hosts whose BMCs are still being asked, the revision could be over the limit
+     * @param spent the confirmations that have had their one chance, so that none can match a later step
+     * @param mayExceed whether the hosts whose BMCs have yet to answer could take the revision over the limit
      */
     public record Outcome(
             Map<String, Clearance> cleared,
@@ -60,7 +65,10 @@ public final class FleetConfirmations {
         this.epoch = epoch;
     }
 
-    /** {@code counted} is how many hosts this revision has had cleared already, whether or not they are done. */
+    /**
+     * Clears or holds each waiting step. {@code counted} is the number of hosts that were already cleared under this
+     * revision, whether or not they have finished.
+     */
     public static Outcome decide(
             DesiredState desired,
             Map<String, HostRecord> records,
@@ -71,7 +79,7 @@ public final class FleetConfirmations {
         List<HeldStep> stops = new ArrayList<>();
         List<HeldStep> restores = new ArrayList<>();
         List<HeldStep> silent = new ArrayList<>();
-        List<HeldStep> unheard = new ArrayList<>();
+        List<HeldStep> notYetAnswered = new ArrayList<>();
         for (Host host : desired.hosts().values()) {
             HostRecord record = records.get(host.name());
             if (record == null) continue;
@@ -79,41 +87,44 @@ public final class FleetConfirmations {
                     ? ConfirmationGate.blocks(host, record, epoch)
                     : failedForWantOfConsent(host, record)) {
                 HeldStep step = HeldStep.of(host, record);
-                // What was held stays held, or a revision could pass bit by bit as hosts drop out of the count.
+                // A held step stays held. Otherwise a revision could pass bit by bit as hosts drop out of the count.
                 if (step.hold(desired.policy()).equals(record.heldFor()) || step.followsAFailure())
                     confirmations.hold(step);
                 else (step.wanted().kind() == Kind.RESTORE ? restores : stops).add(step);
             } else if (mayBeRunning(host, record)) {
-                (record.condition(Condition.BMC_REACHABLE) == null ? unheard : silent).add(HeldStep.of(host, record));
+                (record.condition(Condition.BMC_REACHABLE) == null ? notYetAnswered : silent)
+                        .add(HeldStep.of(host, record));
             }
         }
 
-        int most = desired.policy().confirmAbove();
+        int limit = desired.policy().confirmAbove();
         int disturbed = counted
                 + silent.size()
                 + (int) stops.stream()
                         .filter(step -> step.wanted().kind() != Kind.ACCEPT)
                         .count();
-        boolean tooMany = disturbed > most;
-        boolean surelyFew = disturbed + unheard.size() <= most;
+        boolean tooMany = disturbed > limit;
+        boolean surelyFew = disturbed + notYetAnswered.size() <= limit;
         for (HeldStep step : stops) {
             if (tooMany || step.alwaysHeld()) confirmations.hold(step);
             else if (surelyFew) confirmations.clear(step);
         }
-        // A silent BMC's machine counts as running, and stays with the revision that asked for its stop.
+        // A machine whose BMC is silent counts as running. It is cleared or held now, with the revision that asked for
+        // its stop.
         if (surelyFew) silent.forEach(confirmations::clear);
         if (tooMany) {
-            Stream.concat(silent.stream(), unheard.stream())
+            Stream.concat(silent.stream(), notYetAnswered.stream())
                     .forEach(step -> confirmations.heldFor.put(step.host().name(), step.hold(desired.policy())));
         }
         int unconfirmed = confirmations.cleared.size();
 
-        boolean tooManySwitched = switchedAtOnce(restores, records.values()) > most;
+        boolean tooManySwitched = switchedAtOnce(restores, records.values()) > limit;
         for (HeldStep step : restores) {
             if (tooManySwitched || step.alwaysHeld()) confirmations.hold(step);
             else confirmations.clear(step);
         }
-        return confirmations.confirm(state, unconfirmed, !unheard.isEmpty(), !surelyFew && !unheard.isEmpty());
+        return confirmations.confirm(
+                state, unconfirmed, !notYetAnswered.isEmpty(), !surelyFew && !notYetAnswered.isEmpty());
     }
 
     private void hold(HeldStep step) {
@@ -136,7 +147,7 @@ public final class FleetConfirmations {
                 .orElse(0L);
     }
 
-    /** Clears each held step whose own digest is confirmed, or all of them if their common digest is. */
+    /** Clears each held step whose own digest is confirmed, or all held steps if their common digest is confirmed. */
     private Outcome confirm(FleetFile.Confirmations state, int unconfirmed, boolean stillAsking, boolean mayExceed) {
         var digests = new ConfirmationDigests(state);
         SortedMap<String, String> own = new TreeMap<>();
@@ -166,7 +177,10 @@ public final class FleetConfirmations {
                 mayExceed);
     }
 
-    /** The host's last try ended at a disk, or at a system that would not shut down. */
+    /**
+     * Whether the host's last try stopped at something that is still unconfirmed, such as a disk with data or a system
+     * that would not shut down.
+     */
     private static boolean failedForWantOfConsent(Host host, HostRecord record) {
         if (record.failure() == null || record.failure().held().isEmpty() || !mayActFor(record)) return false;
         Wanted wanted = ConfirmationGate.wanted(host, record);
@@ -176,7 +190,7 @@ public final class FleetConfirmations {
                                 && !ConfirmationTargets.confirmed(record, target));
     }
 
-    /** The host's BMC does not say whether the machine runs, and if it does it will be stopped. */
+    /** Whether the BMC has not said if the machine runs, and ingot would stop the machine if it does. */
     private static boolean mayBeRunning(Host host, HostRecord record) {
         if (record.power() != Power.UNKNOWN || record.cleared() != null || record.heldFor() != null) return false;
         if (!(host.takeover() || host.power() == Host.PowerWish.OFF) || record.powerReached() == Power.OFF)

@@ -15,27 +15,33 @@ import ingot.status.host.HostRecord;
 import ingot.status.host.Target;
 import java.util.List;
 
-/** A host's step at the {@link ConfirmationGate}, with all that a confirmation of it would name. */
+/** A host's step at the {@link ConfirmationGate}, with the targets that a confirmation of the step would name. */
 public record HeldStep(Host host, HostRecord record, ConfirmationGate.Wanted wanted, List<Target> targets) {
-    /** The host's document asks for something. */
+    /** Returns the host's present step. The host's document must ask for one. */
     public static HeldStep of(Host host, HostRecord record) {
         ConfirmationGate.Wanted wanted = requireNonNull(ConfirmationGate.wanted(host, record));
         return new HeldStep(host, record, wanted, ConfirmationTargets.of(host, record, wanted.kind()));
     }
 
-    /** Whether the step needs a confirmation however few hosts are disturbed. */
+    /** Whether the step needs a confirmation even if few hosts are disturbed. */
     public boolean alwaysHeld() {
         return wanted.kind() == Kind.ERASE
                 || wanted.kind() == Kind.ROLL_BACK
                 || targets.stream().anyMatch(target -> target.kind() != Target.Kind.FORCE_OFF);
     }
 
-    /** Such a step has been counted against {@code confirmAbove} before its first try. */
+    /**
+     * Whether the step is held because its last try failed. Such a step was already counted against
+     * {@code confirmAbove} before its first try.
+     */
     public boolean followsAFailure() {
         return record.failure() != null && record.failure().held().stream().anyMatch(targets::contains);
     }
 
-    /** What the record keeps while the step is held. If its targets go away, the step is counted anew. */
+    /**
+     * Returns the digest that the record keeps while the step is held. The digest changes if the step's targets go
+     * away, so that the step is then counted anew.
+     */
     String hold(Policy policy) {
         String hold = ConfirmationGate.holdDigest(wanted, policy);
         boolean byTarget = wanted.kind() != Kind.ERASE
@@ -52,14 +58,15 @@ public record HeldStep(Host host, HostRecord record, ConfirmationGate.Wanted wan
         if (targets.stream().anyMatch(Target::foreignData)) return true;
         if (targets.stream().anyMatch(target -> target.kind() == Target.Kind.FORCE_OFF) || wanted.kind() == Kind.ERASE)
             return false;
-        // By the grounds and not the kind, since accepting a machine lets its install go ahead too.
+        // Go by the reason for the wipe and not by the kind of step, because accepting a machine lets its install go
+        // ahead too.
         WipeReason wipeReason = WipeReason.of(host, record);
         boolean adopted = wipeReason == WipeReason.ASKED_FOR
                 && requireNonNull(record.install()).stampedAs() == null;
         return adopted || (wipeReason == WipeReason.FIRST_INSTALL && host.takeover());
     }
 
-    /** Sentences that name the targets, or else the machine. */
+    /** Returns sentences that name the targets, or the machine if there are no targets. */
     String describe() {
         if (!targets.isEmpty()) return Text.plain(ConfirmationTargets.describe(targets));
         return Text.plain("The machine is at " + BmcIdentity.name(host, record) + ".");

@@ -22,23 +22,32 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 
-/** One host's side of the {@link ConfirmationGate}: it asks for a clearance, and acts on the one that it is given. */
+/**
+ * Handles one host's side of the {@link ConfirmationGate}: it asks for a clearance, and acts on the one that the host
+ * is given.
+ */
 public final class HostClearance {
     private HostClearance() {}
 
-    /** The records that a daemon begins with when it finds none. Only a person knows whether a takeover is still meant. */
+    /**
+     * Returns the records that a daemon begins with when it finds none. Their takeovers need a confirmation, because
+     * only a person knows whether the flag has been used already.
+     */
     public static Map<String, HostRecord> withoutRecords(DesiredState desired) {
-        HostDraft doubted = HostRecord.NEW.edit();
-        doubted.marks.add(Mark.TAKEOVER_IN_DOUBT);
+        HostDraft marked = HostRecord.NEW.edit();
+        marked.marks.add(Mark.TAKEOVER_IN_DOUBT);
         Map<String, HostRecord> records = new TreeMap<>();
         desired.hosts().values().stream()
                 .filter(Host::takeover)
-                .forEach(host -> records.put(host.name(), doubted.build()));
-        desired.invalidHosts().keySet().forEach(name -> records.put(name, doubted.build()));
+                .forEach(host -> records.put(host.name(), marked.build()));
+        desired.invalidHosts().keySet().forEach(name -> records.put(name, marked.build()));
         return records;
     }
 
-    /** The records that hosts begin with if their machines were retired and forgotten. A revert may have brought back a spent takeover. */
+    /**
+     * Returns the first records of hosts whose machines were once retired and forgotten. Their takeovers need a
+     * confirmation, because a revert may have brought back a flag that was already used.
+     */
     public static Map<String, HostRecord> returning(
             DesiredState desired, Map<String, HostRecord> known, List<String> forgotten) {
         Set<String> macs = Set.copyOf(forgotten);
@@ -49,27 +58,28 @@ public final class HostClearance {
                     || record.machine() != null
                     || host.bootMac() == null
                     || !macs.contains(host.bootMac().text())) continue;
-            HostDraft doubted = record.edit();
-            doubted.marks.add(Mark.TAKEOVER_IN_DOUBT);
-            records.put(host.name(), doubted.build());
+            HostDraft marked = record.edit();
+            marked.marks.add(Mark.TAKEOVER_IN_DOUBT);
+            records.put(host.name(), marked.build());
         }
         return records;
     }
 
-    /** A record as a daemon takes it over from another, whose watch over the machine it can't vouch for. */
+    /** Adjusts a record that this daemon takes over from another. Nobody may have watched the machine in between. */
     public static HostRecord inherited(HostRecord record) {
         HostDraft draft = record.edit();
         if (OwnActions.installerSwitchesOff(record)) draft.marks.remove(Mark.POWERED_BY_INGOT);
         else if (OwnActions.startedTheInstaller(record)) draft.marks.add(Mark.START_UNWATCHED);
-        // An installer that is still at work says so within a minute, and its write then counts as watched again.
+        // An installer that is still writing says so within a minute, and its write then counts as watched again.
         boolean goesOn = record.activeAttempt() != null || record.phase() == Phase.FAILED;
         if (goesOn && record.partial() != null) draft.marks.add(Mark.WRITE_UNWATCHED);
         return draft.build();
     }
 
     /**
-     * A record from an earlier run's journal, given the records in the repository. No machine is started before its attempt is
-     * pushed, so an attempt that is missing there has started nothing, and whatever runs by now is somebody else's.
+     * Adjusts a record from an earlier run's journal, given the records in the repository. No machine is started before
+     * its attempt is pushed. So an attempt that is missing from the repository has started nothing, and someone else
+     * started whatever runs by now.
      */
     public static HostRecord resumed(HostRecord record, List<HostFile.Found> pushed) {
         Attempt attempt = record.activeAttempt();
@@ -88,7 +98,7 @@ public final class HostClearance {
 
     public static Action await(HostContext context, Host host, Action poll) {
         context.draft.marks.add(Mark.ASKS_FOR_CLEARANCE);
-        // A change of power starts over after the wait, which must not use up its deadline.
+        // A change of power starts again after the wait, so that the wait does not use up its deadline.
         context.draft.marks.remove(Mark.SWITCHING);
         String digest = context.situation.constraints().heldDigest();
         HeldStep step = HeldStep.of(host, context.draft.build());
@@ -117,7 +127,10 @@ public final class HostClearance {
         return poll;
     }
 
-    /** Drops a clearance or a hold that no longer fits, and takes in what was confirmed. Returns whether the host must be decided anew. */
+    /**
+     * Drops a clearance or a hold that no longer fits, and applies what was confirmed to the record. Returns whether
+     * the host needs a new decision.
+     */
     public static boolean follow(HostContext context, Host host) {
         if (context.draft.cleared != null
                 && !ConfirmationGate.isCleared(
@@ -147,7 +160,7 @@ public final class HostClearance {
                         .allMatch(target -> ConfirmationTargets.confirmed(record, target));
         if (answered) context.draft.failure = null;
         if (answered || context.situation.record().has(Mark.ASKS_FOR_CLEARANCE)) {
-            // The confirmation is new, so it must not end together with the memory of an old attempt.
+            // Expire the memory of an old attempt now, but keep the confirmation, which is new.
             Clearance given = context.draft.cleared;
             OwnActions.expire(context);
             context.draft.cleared = given;

@@ -1,4 +1,7 @@
-/** When a step needs a person's confirmation, what that names, and the count against {@code confirmAbove}. */
+/**
+ * Decides when a step needs a person's confirmation and what the confirmation names, and counts the disturbed hosts
+ * against {@code confirmAbove}.
+ */
 @MayUse({"decide..", "fleet", "status.."})
 package ingot.decide.confirm;
 

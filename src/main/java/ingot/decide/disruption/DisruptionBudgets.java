@@ -37,17 +37,21 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
-/** Says whose turn it is to go out of service, and why every other host that wants to must wait. */
+/** Decides which hosts get a turn out of service, and why every other host that asks for one must wait. */
 public final class DisruptionBudgets {
     static final Finding WAITING = new Finding(Reason.WAITING_FOR_TURN, "Other hosts go first.");
-    /** The cluster's first answer is still to come. */
+    /**
+     * The wait of a host whose cluster has not given its first answer yet. The rules recognise this wait and
+     * {@link #WAITING} by equality, so their messages must differ.
+     */
     public static final Finding ASKING = new Finding(Reason.WAITING_FOR_TURN, "Asking its cluster.");
 
     /**
-     * The decision.
+     * The turns and the waits that result.
      *
-     * @param granted to be put into those hosts' records
-     * @param revoked hosts that have not been stopped yet, and whose turn is over
+     * @param granted the new turns to store in the hosts' records, by host
+     * @param revoked the hosts that have not been stopped yet, and that lose their turn
+     * @param waits why each of the other hosts must wait, by host
      */
     public record Outcome(Map<String, Disruption> granted, Set<String> revoked, Map<String, Finding> waits) {
         public static final Outcome NONE = new Outcome(Map.of(), Set.of(), Map.of());
@@ -72,8 +76,11 @@ public final class DisruptionBudgets {
     private final RollProgress rolls;
     private final Outcome outcome = new Outcome(new TreeMap<>(), new TreeSet<>(), new TreeMap<>());
 
-    /** What a host was told holds for the next of its kind, which saves a pass over the group for each. */
-    private final Map<List<Object>, Finding> alike = new HashMap<>();
+    /**
+     * Caches the wait for a spent budget. The same wait applies to the cluster's next host, which saves a pass over all
+     * members for each one.
+     */
+    private final Map<List<Object>, Finding> budgetWaits = new HashMap<>();
 
     private DisruptionBudgets(
             DesiredState desired,
@@ -112,7 +119,7 @@ public final class DisruptionBudgets {
             else if (record.has(Mark.ASKS_FOR_TURN) && !ConfirmationGate.blocks(host, record, epoch))
                 requests.add(request);
         }
-        // What is broken goes first, since it takes up the budget in any case.
+        // Hosts that are already out of service go first, since they use up the budget in any case.
         requests.sort(Comparator.comparing((Request request) -> !outOfService(request))
                 .thenComparing(request -> !request.controlPlane()));
         for (Request request : requests) {
@@ -133,7 +140,10 @@ public final class DisruptionBudgets {
         return outcome;
     }
 
-    /** A turn lasts only while its window is open, its roll goes on and its budget holds. */
+    /**
+     * Checks a turn that was granted earlier. A turn lasts only while its window is open, its roll goes on and the
+     * budget allows it.
+     */
     private void reconsider(Request request) {
         HostRecord record = request.record();
         if (outOfService(request) || HostDisruption.cutOff(record)) return;
@@ -149,7 +159,8 @@ public final class DisruptionBudgets {
         if (lapsed == null) lapsed = overClusterBudget(request);
         if (lapsed == null && draining) lapsed = gateBeforeCordon(request);
         if (lapsed == null) return;
-        // Only the host's own rules know whether its BMC has been told to stop it.
+        // Past the drain, leave it to the host's own rules to give the turn back. Only they know whether the BMC has
+        // been told to stop the machine.
         if (draining) outcome.revoked().add(request.name());
         else outcome.waits().put(request.name(), lapsed);
     }
@@ -175,7 +186,10 @@ public final class DisruptionBudgets {
                 state.gate());
     }
 
-    /** Returns the gate if it holds this healthy member back. The last change may be what turned it false, and can be reverted. */
+    /**
+     * Returns the readiness gate if it keeps this healthy member from being wiped, and otherwise null. The host that
+     * was changed last may always be reverted, because its change may be what turned the gate false.
+     */
     static @Nullable Finding gate(
             HostRecord record,
             @Nullable Host host,
@@ -205,13 +219,15 @@ public final class DisruptionBudgets {
     private @Nullable Finding obstacle(Request request) {
         boolean down = outOfService(request);
         Finding wait = down ? null : closedWindow();
-        // One that a roll has broken, or that has never been Ready, is no further victim.
-        boolean victim = request.record().has(Mark.WAS_READY)
+        // The roll's limits protect hosts that still serve. They do not apply to a host that a roll has broken already,
+        // or that has never been Ready.
+        boolean stillServes = request.record().has(Mark.WAS_READY)
                 && (request.record().departure() == null || InstallDrift.inService(request.record()));
-        if (wait == null && request.purpose() == Purpose.ROLL && victim)
+        if (wait == null && request.purpose() == Purpose.ROLL && stillServes)
             wait = rolls.obstacle(request.host(), request.record(), down);
         if (wait != null && (wait.equals(WAITING) || wait.reason() == Reason.BUDGET_SPENT) && request.controlPlane()) {
-            // No turn will come for a sole one, so it does not say that it waits for it.
+            // The only control-plane host of a cluster never gets a turn, so its status must not say that it waits for
+            // one.
             Finding own = inCluster(request, down);
             if (own != null && (own.reason() == Reason.SOLE_CONTROL_PLANE || own.equals(ASKING))) return own;
         }
@@ -236,7 +252,7 @@ public final class DisruptionBudgets {
         boolean returns = (request.purpose() == Purpose.ROLL || request.purpose() == Purpose.REINSTALL)
                 && MembershipRules.asDeclared(request.host(), membership);
         ClusterView.Node node = state.view().nodes().get(membership.node());
-        // The host has yet to notice an upgrade by hand.
+        // The Node was upgraded by hand, and the host's record has yet to show that.
         if (request.purpose() == Purpose.ROLL
                 && node != null
                 && membership.version() != null
@@ -253,17 +269,17 @@ public final class DisruptionBudgets {
         if (down)
             return mayRecover(request)
                             && members.stream()
-                                            .filter(clusterHost -> departing(clusterHost)
+                                            .filter(clusterHost -> disrupted(clusterHost)
                                                     && progressing(clusterHost)
                                                     && clusterHost.record().has(Mark.WAS_READY))
                                             .count()
                                     >= cluster.maxUnavailable()
                     ? WAITING
                     : null;
-        List<Object> kind = List.of(cluster.name(), node != null && node.schedulable());
-        wait = alike.get(kind);
+        List<Object> cacheKey = List.of(cluster.name(), node != null && node.schedulable());
+        wait = budgetWaits.get(cacheKey);
         if (wait == null) wait = overBudget(request, cluster, members, state.view());
-        if (wait != null && node != null && node.schedulable()) alike.put(kind, wait);
+        if (wait != null && node != null && node.schedulable()) budgetWaits.put(cacheKey, wait);
         return wait != null ? wait : gate(request, state);
     }
 
@@ -275,24 +291,27 @@ public final class DisruptionBudgets {
                 .filter(clusterHost -> clusterHost.controlPlane()
                         && !clusterHost.name().equals(request.name())
                         && !clusterHost.excluded())
-                .filter(clusterHost -> departing(clusterHost)
+                .filter(clusterHost -> disrupted(clusterHost)
                         || (clusterHost.at(Membership.Step.JOINING)
                                 && clusterHost.record().reason() != Reason.NOT_DECLARED))
                 .toList();
-        // Two that are both broken must not wait for each other. One that etcd still relies on does.
+        // Two broken hosts must not wait for each other. A host whose member etcd still relies on does wait.
         if (outOfService(request)
                 && !EtcdQuorum.votes(request.name(), members, state.view().etcd())
                 && away.stream().noneMatch(this::progressing)) return risk;
         return away.isEmpty() ? risk : waitingFor(away, "One control-plane host goes at a time, and %s is away.");
     }
 
-    /** A control-plane host that is to be installed anew, and is getting there. */
+    /**
+     * Whether workers must wait for this host: a control-plane host that is due to go out of service, and is making
+     * progress.
+     */
     private boolean goesFirst(ClusterHost clusterHost) {
         Host host = clusterHost.host();
         if (host == null || !clusterHost.controlPlane() || !clusterHost.managed()) return false;
         Finding wait = outcome.waits().get(clusterHost.name());
         if (wait != null) return wait.reason().kind == Reason.Kind.UNDER_WAY;
-        return departing(clusterHost) && progressing(clusterHost);
+        return disrupted(clusterHost) && progressing(clusterHost);
     }
 
     private @Nullable Finding overBudget(
@@ -314,7 +333,10 @@ public final class DisruptionBudgets {
                         Text.names(others.stream().map(ClusterHost::name).toList())));
     }
 
-    /** One that only waits for its own turn is not, or two could wait for each other. */
+    /**
+     * Whether the host is making progress by itself. A host that only waits for its own turn is not, or two hosts could
+     * wait for each other for ever.
+     */
     private boolean progressing(ClusterHost clusterHost) {
         return outcome.granted().containsKey(clusterHost.name())
                 || (clusterHost.record().underWay()
@@ -322,10 +344,10 @@ public final class DisruptionBudgets {
                         && clusterHost.record().reason() != Reason.CONTROL_PLANE_OLDER);
     }
 
-    private boolean departing(ClusterHost clusterHost) {
+    private boolean disrupted(ClusterHost clusterHost) {
         Disruption disruption = clusterHost.record().departure();
         if (outcome.granted().containsKey(clusterHost.name())) return true;
-        // Nothing would ever end the departure of a host that is no longer declared.
+        // Nothing would ever end the disruption of a host that is no longer declared, so it does not count.
         if (clusterHost.record().reason() == Reason.NOT_DECLARED) return false;
         boolean done = disruption != null
                 && disruption.purpose() == Purpose.POWER_OFF
@@ -333,10 +355,13 @@ public final class DisruptionBudgets {
         return disruption != null && !done;
     }
 
-    /** A host that has never been Ready was no capacity, and one that is declared off or retired no longer is. */
+    /**
+     * Whether the host counts against {@code maxUnavailable}. A host that has never been Ready added no capacity, and a
+     * host that is declared off or retired is no longer expected to.
+     */
     private boolean unavailable(ClusterHost clusterHost, ClusterView view) {
         if (clusterHost.excluded()) return false;
-        if (departing(clusterHost)) return clusterHost.record().has(Mark.WAS_READY);
+        if (disrupted(clusterHost)) return clusterHost.record().has(Mark.WAS_READY);
         if (!clusterHost.expected()
                 || clusterHost.membership() == null
                 || !clusterHost.record().has(Mark.WAS_READY)) return false;
@@ -348,14 +373,20 @@ public final class DisruptionBudgets {
                 || !node.schedulable();
     }
 
-    /** Nodes that are NotReady for a moment, as when a switch restarts, must not all be stopped at once. */
+    /**
+     * Whether a host that looks down may come back by itself. Nodes that are NotReady for a moment, as when a switch
+     * restarts, must not all be stopped at once.
+     */
     private static boolean mayRecover(Request request) {
         return request.record().power() != Power.OFF
                 && InstallDrift.inService(request.record())
                 && request.record().departure() == null;
     }
 
-    /** The power on record is then the new machine's, and the old one may well run. */
+    /**
+     * Whether the host is moving to another machine. The power on record is then the new machine's, and the old machine
+     * may well be running.
+     */
     private static boolean replaced(HostRecord record, Purpose purpose) {
         return purpose == Purpose.TAKE_OVER && InstallDrift.inService(record);
     }
@@ -366,7 +397,7 @@ public final class DisruptionBudgets {
 
     static boolean outOfService(HostRecord record, Purpose purpose, Map<String, ClusterState> clusters) {
         boolean off = record.power() == Power.OFF && !replaced(record, purpose);
-        // A write to another disk, or one that ingot has not watched since, may have left a system that runs.
+        // A write to another disk, or a write that ingot has not watched since, may have left a system that runs.
         boolean mayRun =
                 record.partial() != null && !HostDisruption.halfWritten(record) && !HostDisruption.cutOff(record);
         if (off || (record.install() != null && !InstallDrift.inService(record) && !mayRun)) return true;
@@ -376,14 +407,17 @@ public final class DisruptionBudgets {
         return record.inCluster() && state != null && state.open() && notReady(record, state.view());
     }
 
-    /** Whether a member runs no pods that an eviction could move. */
+    /** Whether a member is down, so that it runs no pods that an eviction could move. */
     static boolean down(HostRecord record, ClusterView view) {
         boolean replaced = record.departure() != null
                 && replaced(record, record.departure().purpose());
         return (record.power() == Power.OFF && !replaced) || notReady(record, view);
     }
 
-    /** If no Node is Ready, the fault is hardly this one's. */
+    /**
+     * Whether the host's Node is missing or not Ready. If no Node at all is Ready, a joined host is hardly at fault,
+     * and does not count.
+     */
     private static boolean notReady(HostRecord record, ClusterView view) {
         Membership membership = requireNonNull(record.membership());
         ClusterView.Node node = view.nodes().get(membership.node());

@@ -28,14 +28,19 @@ import ingot.status.host.Milestone;
 import java.time.Duration;
 import java.time.Instant;
 
-/** Keeps a host's turn out of service true to what has happened since, and ends it when the host is back or is to stay. */
+/**
+ * Keeps a host's turn out of service in step with what has happened since it was granted, and ends the turn when the
+ * host is back or no longer has to go.
+ */
 public final class DisruptionSync {
-    /** More than the 50 seconds after which Kubernetes takes a silent Node for not Ready. */
+    /** This is more than the 50 seconds after which Kubernetes marks a silent Node as not Ready. */
     private static final Duration NODE_GRACE = Duration.ofMinutes(1);
 
     private DisruptionSync() {}
 
-    /** Ends a departure that is no longer asked for, or whose host is back. */
+    /**
+     * Updates the host's disruption, and ends it if the document no longer asks for it or the host is back in service.
+     */
     public static void follow(HostContext context, Host host) {
 
         if (context.draft.departure == null && context.draft.membership == null && host.rollsTo() == null) return;
@@ -43,17 +48,17 @@ public final class DisruptionSync {
         noteReturn(context, host);
         HostRecord record = context.draft.build();
         Purpose wanted = HostDisruption.wanted(host, record);
-        // A host goes on as it is until its turn to be rolled comes.
+        // A host stays in service as it is until its turn in the roll comes.
         if (wanted == Purpose.ROLL && !record.hasTurnFor(wanted) && record.bmcAnswers())
             context.draft.marks.add(Mark.ASKS_FOR_TURN);
         Disruption disruption = record.departure();
         Condition outdated = record.condition(Condition.UP_TO_DATE);
-        // What the host waited for before its turn would otherwise be shown throughout its install.
+        // Clear the wait from before the turn, or the status would show it throughout the install.
         if (wanted != null
                 && record.hasTurnFor(wanted)
                 && outdated != null
                 && outdated.reason() != Reason.PROFILE_CHANGED) context.condition(Condition.UP_TO_DATE, null);
-        // The roll replaces the install that failed to come up, so that failure must not hold the roll back.
+        // The roll replaces the install that failed to come up, so that failure must not delay the roll.
         if (wanted == Purpose.ROLL
                 && record.hasTurnFor(wanted)
                 && record.failure() != null
@@ -73,7 +78,7 @@ public final class DisruptionSync {
         boolean back = InstallDrift.inService(context.draft.build())
                 && !disruption.install().equals(record.installId());
         boolean untouched = disruption.step() == Step.GRANTED || disruption.step() == Step.DRAINING;
-        // An old install that carries on is back once it runs again.
+        // A host that keeps its old install is back in service once that install runs again.
         boolean resumed = (wanted == null
                         ? record.phase() == Phase.READY && record.power() != Power.OFF
                         : record.power() == Power.ON)
@@ -84,7 +89,10 @@ public final class DisruptionSync {
         if (back || untouched || resumed || record.install() == null) context.draft.departure = null;
     }
 
-    /** The host asks for a new turn, and its Node is uncordoned meanwhile. One that may still be booting counts as away until then. */
+    /**
+     * Ends the host's turn, so that its Node is uncordoned while it asks for a new one. A host that may still be
+     * booting or shutting down keeps its turn until that is over.
+     */
     public static void giveTurnBack(HostContext context) {
         if (context.draft.departure != null
                 && context.draft.departure.step() == Step.CLEAR
@@ -93,8 +101,8 @@ public final class DisruptionSync {
     }
 
     /**
-     * Whether a machine that was stopped and started again may not be up yet. A Node stays Ready for a while after its machine
-     * has gone off, and outside a cluster nothing tells.
+     * Whether a machine that was stopped and started again may not be up yet. This goes by time, because a Node stays
+     * Ready for a while after its machine has gone off, and a host outside a cluster gives no sign at all.
      */
     private static boolean mayStillBoot(HostContext context, HostRecord record) {
         BmcView.Seen<Power> started = context.bmc.readings().power();
@@ -105,13 +113,19 @@ public final class DisruptionSync {
                 && (started == null || !context.past(started.at().plus(grace)));
     }
 
-    /** A request to shut down can't be taken back, whatever the host's document asks for by now. */
+    /**
+     * Whether a shutdown may still be under way. The request can't be taken back, whatever the document asks for by
+     * now.
+     */
     private static boolean mayStillShutDown(HostContext context) {
         Instant told = context.bmc.readings().toldToStop();
         return told != null && !context.past(told.plus(context.policy.timeouts().shutdown()));
     }
 
-    /** A member whose old system has run again since its Node was deleted has registered anew, and must be drained anew. */
+    /**
+     * Notices a member whose old system has run again since its Node was deleted. Such a host has registered a new
+     * Node, and must be drained again.
+     */
     private static void noteReturn(HostContext context, Host host) {
         Membership membership = context.draft.membership;
         if (membership == null || membership.step() != Membership.Step.LEFT) return;
@@ -128,7 +142,10 @@ public final class DisruptionSync {
         context.draft.departure = null;
     }
 
-    /** What the drain is held for goes into the record, where the {@link ConfirmationGate} and {@code ingot plan} find it. */
+    /**
+     * Copies the data for which the drain is held into the record, where the {@link ConfirmationGate} and
+     * {@code ingot plan} find it.
+     */
     private static void noteLosses(HostContext context) {
         Disruption disruption = context.draft.departure;
         if (disruption == null || disruption.step() != Step.DRAINING || context.draft.membership == null) return;
@@ -138,7 +155,10 @@ public final class DisruptionSync {
                     disruption.holding(cluster.losses().getOrDefault(context.situation.name(), disruption.held()));
     }
 
-    /** A stop may be long in coming. By then a host that was down may run pods again, or etcd may need it. */
+    /**
+     * Whether a host that was free to be stopped must be drained again. The stop may come much later, and by then a
+     * host that was down may run pods again, or etcd may need it.
+     */
     private static boolean noLongerClear(HostContext context, Host host, HostRecord record, Disruption disruption) {
         Attempt attempt = record.activeAttempt();
         if (disruption.step() != Step.CLEAR
@@ -155,15 +175,18 @@ public final class DisruptionSync {
                 || requireNonNull(cluster.view().nodes().get(membership.node())).schedulable();
     }
 
-    /** Its install is whole, so it is restarted to be reset and to join again. No disk is written. */
+    /**
+     * Brings back a host that had already left its cluster. Its install is intact, so the host is restarted, resets
+     * kubeadm and joins again. No disk is written.
+     */
     private static void comeBack(HostContext context, Host host) {
         Membership membership = requireNonNull(context.draft.membership);
         if (!MembershipRules.asDeclared(host, membership)) return;
         Install install = requireNonNull(context.draft.install);
-        // From here on it is a member like any other that has yet to join.
+        // From here on the host is like any other member that has yet to join.
         context.draft.departure = null;
         if (install.recipe() == null) {
-            // Nothing on it takes orders. A worker's kubelet registers again by itself.
+            // Nothing on this install takes orders from ingot. A worker's kubelet registers again by itself.
             context.draft.membership = membership.at(Membership.Step.JOINED, null);
             return;
         }

@@ -11,10 +11,13 @@ import org.jspecify.annotations.Nullable;
  * What this process has seen of one Node since its drain began.
  *
  * @param atCordon the UIDs of the pods that were there when the Node was first seen cordoned; empty until then
- * @param changedAt when the pods that have to go were last seen to change
+ * @param changedAt when the set of pods to evict was last seen to change
  */
 public record DrainProgress(NodeContents latest, Set<String> atCordon, Instant changedAt) {
-    /** The Node to look at, and whether its volumes matter. {@code cordoned} is there so that a cordon leads to a new look at once. */
+    /**
+     * A request to list what is on a Node, with its volumes if those matter. {@code cordoned} is part of the request so
+     * that a cordon leads to a new listing at once.
+     */
     public record Look(String node, boolean volumes, boolean cordoned) {}
 
     public static DrainProgress after(@Nullable DrainProgress before, NodeContents seen, Instant now) {
@@ -30,7 +33,10 @@ public record DrainProgress(NodeContents latest, Set<String> atCordon, Instant c
         return before != null && same ? new DrainProgress(seen, atCordon, before.changedAt()) : progress;
     }
 
-    /** A pod that came after the cordon tolerates it, and its replacement would come to this Node again. */
+    /**
+     * Returns the pods to evict. A pod that arrived after the cordon is left out: it tolerates the cordon, so its
+     * replacement would come to this Node again.
+     */
     List<NodeContents.Pod> toEvict() {
         return latest.pods().stream()
                 .filter(pod -> !DrainRules.stays(pod) && atCordon.contains(pod.uid()))

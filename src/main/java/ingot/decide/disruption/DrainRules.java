@@ -12,31 +12,37 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Whether a Node's pods may be evicted and its volumes given up. No Node is cordoned or drained without the {@link Allowed} made here. */
+/**
+ * Decides whether a Node's pods may be evicted and its volumes given up. Every cordon and drain needs an
+ * {@link Allowed}, which only this class can create.
+ */
 public final class DrainRules {
     private DrainRules() {}
 
     /**
      * What a host is about to do to its Node.
      *
-     * @param uid empty if the cluster has no such Node
-     * @param drains false for a host that says {@code drain: false}
-     * @param down the Node is gone or not Ready, or its machine is off, so an eviction would never end
+     * @param uid the Node's UID; empty if the cluster has no such Node
+     * @param drains false for a host with {@code drain: false}
+     * @param down whether the Node is gone or not Ready, or its machine is off, so that an eviction would never end
      */
     record Request(String node, String uid, boolean drains, boolean down, boolean wipes) {
         boolean evicts() {
             return drains && !down;
         }
 
-        /** A Node that is not Ready may only be cut off, and a wipe would take its pods' data too. */
-        boolean mindsPods() {
+        /**
+         * Whether the pods' data must be checked. A Node that is not Ready may only be unreachable, and a wipe would
+         * destroy its pods' data too.
+         */
+        boolean checksPodData() {
             return evicts() || (drains && wipes);
         }
     }
 
     static Verdict judge(Request request, Cluster.Drain policy, DrainProgress progress, Predicate<Target> confirmed) {
         List<Target> losses = new ArrayList<>();
-        if (request.mindsPods())
+        if (request.checksPodData())
             progress.latest().pods().stream()
                     .flatMap(pod -> Stream.ofNullable(loss(pod, policy)))
                     .distinct()
@@ -48,18 +54,18 @@ public final class DrainRules {
         return new Allowed(new ClusterChange.Drain(request.node(), request.uid(), progress.toEvict()));
     }
 
-    /** An eviction would not move these pods, or they have nothing left to do. */
+    /** Whether a drain leaves the pod alone, because an eviction would not move it or it has finished. */
     static boolean stays(Pod pod) {
         return pod.mirror() || pod.finished() || pod.isOf("DaemonSet");
     }
 
-    /** Returns what evicting that pod would destroy without consent, or null. */
+    /** Returns the data that evicting the pod would destroy and that needs a confirmation, or null if there is none. */
     private static @Nullable Target loss(Pod pod, Cluster.Drain policy) {
         if (stays(pod) || pod.terminating() || pod.safeToEvict()) return null;
         if (pod.controller() == null && policy.barePods() == OnData.HOLD)
             return new Target(
                     Target.Kind.POD_DATA, pod.owner(), null, "has no controller, so nothing would start it again");
-        // Each of a Deployment's own rollouts discards its emptyDirs, so nobody keeps data there.
+        // Every rollout of a Deployment discards its emptyDirs, so nobody keeps data there.
         if (pod.emptyDirs().isEmpty() || pod.isOf("Deployment") || policy.emptyDir() == OnData.DELETE) return null;
         return new Target(
                 Target.Kind.POD_DATA,
@@ -78,12 +84,15 @@ public final class DrainRules {
 
     sealed interface Verdict {}
 
-    /** The losses include those that are confirmed already, since a new confirmation replaces the one before it. */
+    /**
+     * The drain waits for a confirmation. The losses include those that are confirmed already, because a new
+     * confirmation replaces the one before it.
+     */
     record Held(List<Target> losses) implements Verdict {}
 
     record NothingToEvict() implements Verdict {}
 
-    /** Permission to cordon the Node, and to evict the pods that were there at the cordon. */
+    /** The permission to cordon the Node, and to evict the pods that were there at the cordon. */
     public static final class Allowed implements Verdict {
         private final ClusterChange.Drain change;
 

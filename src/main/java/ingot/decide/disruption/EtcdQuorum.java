@@ -14,15 +14,18 @@ import ingot.status.cluster.ClusterView.EtcdMember;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What a control plane can do without. */
+/** Works out whether a control plane can do without one of its hosts. */
 public final class EtcdQuorum {
     private EtcdQuorum() {}
 
-    public static boolean well(EtcdMember member) {
+    public static boolean healthyVoter(EtcdMember member) {
         return member.healthy() && !member.learner();
     }
 
-    /** Why that control-plane host may not go now. {@code keepsMember} says that it stays in etcd, as a host that is switched off does. */
+    /**
+     * Returns why the control-plane host may not go out of service now, or null if it may. {@code keepsMember} says
+     * that its member stays in etcd, as that of a host that is only switched off does.
+     */
     public static @Nullable Finding risk(
             String name, List<ClusterHost> clusterHosts, ClusterView.@Nullable Etcd etcd, boolean keepsMember) {
         ClusterHost going = clusterHosts.stream()
@@ -36,8 +39,7 @@ public final class EtcdQuorum {
         if (etcd == null) return DisruptionBudgets.ASKING;
         if (etcd.trouble() != null) return new Finding(Reason.CLUSTER_NOT_ANSWERING, etcd.trouble());
         if (etcd.members().stream().noneMatch(going::is)) return null;
-        // A machine that has only just gone off may still be listed as healthy, and so may one whose join is about to
-        // fail.
+        // etcd may still list a member as healthy whose machine has just gone off, or whose join is about to fail.
         List<ClusterHost> away = clusterHosts.stream()
                 .filter(clusterHost -> clusterHost.controlPlane()
                         && (clusterHost.record().power() == Power.OFF
@@ -64,14 +66,14 @@ public final class EtcdQuorum {
                                 .formatted(Text.count((int) healthy, "healthy member"), size));
     }
 
-    /** Whether that host runs a healthy member. */
+    /** Whether the host runs a healthy voting member of etcd. */
     static boolean votes(String name, List<ClusterHost> clusterHosts, ClusterView.@Nullable Etcd etcd) {
         return etcd != null
                 && clusterHosts.stream()
                         .filter(clusterHost -> clusterHost.name().equals(name)
                                 && clusterHost.record().power() != Power.OFF)
-                        .anyMatch(clusterHost ->
-                                etcd.members().stream().anyMatch(member -> clusterHost.is(member) && well(member)));
+                        .anyMatch(clusterHost -> etcd.members().stream()
+                                .anyMatch(member -> clusterHost.is(member) && healthyVoter(member)));
     }
 
     public static boolean sole(ClusterHost clusterHost, List<ClusterHost> clusterHosts) {
@@ -83,14 +85,17 @@ public final class EtcdQuorum {
                                 && (other.inside() || other.declaredControlPlane()));
     }
 
-    /** Whether most of the declared control plane is not excluded, with so many more left out. */
+    /** Whether most of the declared control plane would remain if {@code more} further hosts were excluded. */
     public static boolean majorityRemains(List<ClusterHost> clusterHosts, int more) {
         List<ClusterHost> declared =
                 clusterHosts.stream().filter(ClusterHost::declaredControlPlane).toList();
         return declared.stream().filter(clusterHost -> !clusterHost.excluded()).count() - more > declared.size() / 2;
     }
 
-    /** Whether the exclusions in the repository leave no majority of the declared control plane without that host. */
+    /**
+     * Whether other control-plane hosts are excluded in the repository, and excluding this host too would leave no
+     * majority of the declared control plane.
+     */
     public static boolean needs(Host host, DesiredState desired) {
         Member member = host.member();
         if (member == null || !member.controlPlane()) return false;

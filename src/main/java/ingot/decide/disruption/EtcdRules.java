@@ -7,11 +7,17 @@ import ingot.status.cluster.ClusterView;
 import ingot.status.cluster.ClusterView.EtcdMember;
 import java.util.List;
 
-/** Whether a member may be taken out of etcd now. None is without the {@link Allowed} made here. */
+/**
+ * Decides whether a member may be removed from etcd now. Every removal needs an {@link Allowed}, which only this class
+ * can create.
+ */
 public final class EtcdRules {
     private EtcdRules() {}
 
-    /** {@code busy} says that another removal is under way, which this list of members does not show yet. */
+    /**
+     * Judges one removal. {@code busy} says that another removal is under way, which this list of members does not show
+     * yet.
+     */
     public static Verdict judge(
             EtcdMember leaving, ClusterView.Etcd etcd, List<ClusterHost> clusterHosts, boolean busy) {
         if (busy) return Obstacle.ANOTHER_GOES_FIRST;
@@ -22,17 +28,20 @@ public final class EtcdRules {
                 voters.stream().filter(member -> reliable(member, clusterHosts)).count();
         if (reliable <= voters.size() / 2) return Obstacle.NO_MAJORITY;
 
-        // etcd's own count shrinks with each removal, so a member that works is weighed against the declared control
-        // plane.
+        // etcd's own count shrinks with each removal. So removing a member that works must also leave a majority of the
+        // declared control plane.
         long declared =
                 clusterHosts.stream().filter(ClusterHost::declaredControlPlane).count();
         if (reliable(leaving, clusterHosts) && reliable <= declared / 2) return Obstacle.NO_MAJORITY;
         return new Allowed(new ClusterChange.RemoveEtcdMember(leaving.id()));
     }
 
-    /** A host whose join has not succeeded may be reset at any time, and one that has just gone off is still listed as healthy. */
+    /**
+     * Whether the member can be counted on. A host whose join has not succeeded may be reset at any time, and a host
+     * that has just gone off is still listed as healthy.
+     */
     private static boolean reliable(EtcdMember member, List<ClusterHost> clusterHosts) {
-        return EtcdQuorum.well(member)
+        return EtcdQuorum.healthyVoter(member)
                 && clusterHosts.stream()
                         .filter(clusterHost -> clusterHost.controlPlane() && clusterHost.is(member))
                         .allMatch(clusterHost -> (clusterHost.inside() || clusterHost.membership() == null)
@@ -46,7 +55,7 @@ public final class EtcdRules {
         NO_MAJORITY
     }
 
-    /** Permission to remove one member. */
+    /** The permission to remove one member. */
     public static final class Allowed implements Verdict {
         private final ClusterChange change;
 

@@ -28,14 +28,17 @@ import java.time.Duration;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
-/** Takes one host out of service: it gets its turn from {@link DisruptionBudgets}, is drained, leaves etcd, and only then is stopped. */
+/**
+ * Takes one host out of service. The host gets its turn from {@link DisruptionBudgets}, is drained, leaves etcd, and
+ * only then may be stopped.
+ */
 public final class HostDisruption {
     /** Pods take a moment to end, so a drain counts as blocked only after this long. */
     private static final Duration LONGEST_GRACE = Duration.ofMinutes(1);
 
     private HostDisruption() {}
 
-    /** What the host's document asks for that would take it out of service. */
+    /** Returns the purpose for which the host's document would take it out of service, or null if there is none. */
     public static @Nullable Purpose wanted(Host host, HostRecord record) {
         WipeReason wipeReason = WipeReason.of(host, record);
         if (wipeReason == WipeReason.RETIRED) return Purpose.ERASE;
@@ -57,7 +60,7 @@ public final class HostDisruption {
                                 .equals(requireNonNull(membership).cluster()));
     }
 
-    /** The cluster has dropped it, or may be about to. */
+    /** Whether the cluster has dropped the host, or may be about to drop its member of etcd. */
     static boolean cutOff(HostRecord record) {
         Membership membership = record.membership();
         Disruption disruption = record.departure();
@@ -71,7 +74,10 @@ public final class HostDisruption {
                         && disruption.step().compareTo(Step.LEAVING_ETCD) >= 0);
     }
 
-    /** Whether a control-plane host is off, and waits for a cluster that may be down for want of it. Its old install is then started first. */
+    /**
+     * Whether a control-plane host is off, and waits for a cluster that may be down because this host is missing. ingot
+     * then starts the host's old install first.
+     */
     public static boolean clusterNeedsItOn(HostContext context, Host host) {
         Membership membership = context.draft.membership;
         if (context.draft.power != Power.OFF
@@ -89,7 +95,9 @@ public final class HostDisruption {
                 && !MachineIdentity.hardwareChanged(host, record);
     }
 
-    /** Absent once the host may be stopped for that. */
+    /**
+     * Returns the next step in taking the host out of service, or null once the host may be stopped for that purpose.
+     */
     public static @Nullable Action await(HostContext context, Host host, Purpose purpose, Action poll) {
         HostRecord record = context.draft.build();
         if (!record.hasTurnFor(purpose)) {
@@ -101,7 +109,8 @@ public final class HostDisruption {
             return poll;
         }
         Disruption disruption = requireNonNull(record.departure());
-        // These are checked before the cordon, before the removal from etcd and, by StopRules, before the stop.
+        // The window and the budget are checked before the cordon, before the removal from etcd and, by StopRules,
+        // before the stop.
         if (!context.draft.marks.contains(Mark.SWITCHING)
                 && (windowHasClosed(context, purpose) || budgetIsSpent(context, purpose))) {
             DisruptionSync.giveTurnBack(context);
@@ -113,7 +122,7 @@ public final class HostDisruption {
         if (disruption.step() == Step.CLEAR) return null;
         if (disruption.step() == Step.GRANTED) {
             context.show(Phase.PENDING, null, Reason.DRAINING, "Its turn has come.");
-            // Two daemons must not each spend the budget.
+            // The turn must be pushed first, so that two daemons can't each spend the budget.
             if (!context.mayAct()) return Action.Simple.SYNC;
             return moveTo(context, disruption, Step.DRAINING);
         }
@@ -126,7 +135,7 @@ public final class HostDisruption {
                 : leaveEtcd(context, disruption, membership, cluster, poll);
     }
 
-    /** Whether the host still serves, and the maintenance window in which it got its turn is over. */
+    /** Whether the host is still in service, and the maintenance window in which it got its turn is over. */
     public static boolean windowHasClosed(HostContext context, Purpose purpose) {
         if (DisruptionBudgets.closedWindow(context.policy, context.situation.wallClock()) == null) return false;
         HostRecord record = context.draft.build();
@@ -136,7 +145,7 @@ public final class HostDisruption {
                         record, purpose, context.situation.constraints().clusters());
     }
 
-    /** Whether the host has its turn, and so many others have failed since that it can no longer be spared. */
+    /** Whether the host has its turn, but so many others have failed since that it can no longer be spared. */
     public static boolean budgetIsSpent(HostContext context, Purpose purpose) {
         HostRecord record = context.draft.build();
         return context.situation.constraints().disruptionWait() != null
@@ -144,7 +153,7 @@ public final class HostDisruption {
                 && !cutOff(record);
     }
 
-    /** Why a Ready host has not been rolled yet. */
+    /** Returns why a Ready host has not been rolled yet. */
     public static Finding waitToRoll(HostContext context) {
         Condition shown = context.situation.record().condition(Condition.UP_TO_DATE);
         return context.draft.marks.contains(Mark.ASKS_FOR_TURN)
@@ -152,14 +161,17 @@ public final class HostDisruption {
                 : new Finding(Reason.BMC_UNREACHABLE, "It is rolled once its BMC answers.");
     }
 
-    /** What it was last told stands until there is news, or each restart would make commits. */
+    /**
+     * Returns what the host waits for. The wait that the status shows stays until there is a new one, or every restart
+     * of the daemon would cause commits.
+     */
     private static Finding waitOf(HostContext context, @Nullable Finding shown) {
         Finding wait = context.situation.constraints().disruptionWait();
         if (wait != null && !wait.equals(DisruptionBudgets.ASKING)) return wait;
         return shown != null && context.situation.record().has(Mark.ASKS_FOR_TURN) ? shown : DisruptionBudgets.WAITING;
     }
 
-    /** Whether {@link #await} still stands between the host and that. */
+    /** Whether the host has yet to get through {@link #await} before it may be stopped for that purpose. */
     public static boolean due(HostContext context, Purpose purpose) {
         HostRecord record = context.draft.build();
         return record.hasTurnFor(purpose)
@@ -175,7 +187,7 @@ public final class HostDisruption {
         return running && !context.policy.windows().isEmpty();
     }
 
-    /** Whether the disk that the machine boots from is known to hold no whole system. */
+    /** Whether the disk that the machine boots from is known to have no complete system. */
     public static boolean halfWritten(HostRecord record) {
         return record.partial() != null
                 && !record.has(Mark.WRITE_UNWATCHED)
@@ -199,7 +211,7 @@ public final class HostDisruption {
         if (cluster.record().origin() == null || (forced && keepsMember)) return moveTo(context, disruption, next);
         if (!cluster.open()) return awaitCluster(context, membership, poll);
         if (cluster.drained().contains(context.situation.name())) {
-            // The drain may have taken long, and the others' health has had time to change.
+            // The drain may have taken long, so the quorum is checked again: other members may have failed meanwhile.
             if (!membership.controlPlane() || cluster.spared().contains(context.situation.name()))
                 return moveTo(context, disruption, next);
             Finding risk = cluster.obstacles().get(context.situation.name());
@@ -208,18 +220,18 @@ public final class HostDisruption {
             return poll;
         }
         Finding obstacle = cluster.obstacles().get(context.situation.name());
-        Instant patience =
+        Instant graceEnds =
                 context.after(Durations.atMost(context.policy.timeouts().join().dividedBy(10), LONGEST_GRACE));
-        if (obstacle != null && (context.past(patience) || context.draft.reason == Reason.DRAIN_BLOCKED))
+        if (obstacle != null && (context.past(graceEnds) || context.draft.reason == Reason.DRAIN_BLOCKED))
             context.show(Phase.BLOCKED, null, obstacle);
         else if (context.draft.reason != Reason.DRAIN_BLOCKED)
             context.show(Phase.PENDING, null, Reason.DRAINING, "Its Node is cordoned, and its pods are being evicted.");
-        return context.past(patience) ? poll : HostContext.by(patience, poll);
+        return context.past(graceEnds) ? poll : HostContext.by(graceEnds, poll);
     }
 
     private static Action leaveEtcd(
             HostContext context, Disruption disruption, Membership membership, ClusterState cluster, Action poll) {
-        // The API may be away just now, if this host was the one that served it.
+        // Go by etcd's list alone. The API may be unreachable just now, if this host was the one that served it.
         ClusterView.Etcd etcd = cluster.view().etcd();
         boolean gone = etcd != null
                 && etcd.trouble() == null
@@ -233,7 +245,10 @@ public final class HostDisruption {
         return poll;
     }
 
-    /** Has the Node deleted, once its machine is off. Absent when the cluster holds nothing of the old install. */
+    /**
+     * Has the host's Node deleted, now that its machine is off. Returns the wait for that, or null once nothing of the
+     * old install is left in the cluster.
+     */
     public static @Nullable Action awaitRemoval(HostContext context) {
         if (context.draft.build().inCluster()) {
             context.draft.membership = requireNonNull(context.draft.membership).at(Membership.Step.LEFT, null);
@@ -260,7 +275,10 @@ public final class HostDisruption {
                 HostContext.by(context.now.plus(context.policy.timeouts().bmc()), Action.Simple.REST));
     }
 
-    /** The cluster drops its Node afterwards. */
+    /**
+     * Takes the host out of its cluster while the machine keeps running. {@code NodeCleanup} deletes the Node
+     * afterwards.
+     */
     public static Action leave(HostContext context, Host host, Action poll) {
         Action wait = await(context, host, Purpose.LEAVE, poll);
         if (wait != null) return wait;

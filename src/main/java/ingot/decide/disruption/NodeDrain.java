@@ -26,7 +26,10 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** A cluster's part in its hosts' departures. */
+/**
+ * Does the cluster's part in taking hosts out of service: it cordons, drains and uncordons Nodes, and checks etcd's
+ * quorum.
+ */
 public final class NodeDrain {
     private NodeDrain() {}
 
@@ -73,14 +76,14 @@ public final class NodeDrain {
                 DisruptionBudgets.down(clusterHost.record(), context.view),
                 disruption.purpose().wipes());
         boolean volumes = request.wipes() && context.cluster.drain().localVolumes() == Cluster.OnData.HOLD;
-        if (!request.mindsPods() && !volumes) {
+        if (!request.checksPodData() && !volumes) {
             context.losses.put(clusterHost.name(), List.of());
             context.drained.add(clusterHost.name());
             return;
         }
-        var look = new DrainProgress.Look(clusterHost.node(), volumes, node != null && !node.schedulable());
-        context.looks.put(clusterHost.name(), look);
-        blocked(context, clusterHost, context.situation.refusals().get(ClusterDecision.keyOf(look)));
+        var listing = new DrainProgress.Look(clusterHost.node(), volumes, node != null && !node.schedulable());
+        context.looks.put(clusterHost.name(), listing);
+        blocked(context, clusterHost, context.situation.refusals().get(ClusterDecision.keyOf(listing)));
         DrainProgress progress = context.situation.drains().get(clusterHost.name());
         if (progress == null) return;
 
@@ -93,9 +96,9 @@ public final class NodeDrain {
         context.losses.put(clusterHost.name(), verdict instanceof DrainRules.Held held ? held.losses() : List.of());
         if (verdict instanceof DrainRules.NothingToEvict) context.drained.add(clusterHost.name());
         if (!(verdict instanceof DrainRules.Allowed allowed)) return;
-        boolean cordoned = progress.latest().cordoned() && look.cordoned();
-        // A gate may turn false through the drain itself, so it counts only until the cordon.
-        if (!look.cordoned()
+        boolean cordoned = progress.latest().cordoned() && listing.cordoned();
+        // The drain itself may turn a readiness gate false, so gates count only until the cordon.
+        if (!listing.cordoned()
                 && DisruptionBudgets.gate(
                                 clusterHost.record(),
                                 host,
@@ -116,7 +119,10 @@ public final class NodeDrain {
         blocked(context, clusterHost, refusal);
     }
 
-    /** A host that goes off in the middle of an unmount makes the moved pod wait for a forced detach. A DaemonSet's volume never detaches. */
+    /**
+     * Counts the Node as drained once its volumes have detached. If the host went off in the middle of an unmount, the
+     * moved pod would wait for a forced detach. The wait is limited, because a DaemonSet's volume never detaches.
+     */
     private static void awaitDetach(ClusterContext context, ClusterHost clusterHost, DrainProgress progress) {
         Instant limit = progress.changedAt()
                 .plus(context.situation.desired().policy().timeouts().shutdown().dividedBy(5));
@@ -128,7 +134,10 @@ public final class NodeDrain {
         if (why != null) context.obstacles.put(clusterHost.name(), new Finding(Reason.DRAIN_BLOCKED, why));
     }
 
-    /** Keeps the confirmations of pods' data for as long as members wait to go, and notes which member was changed last. */
+    /**
+     * Keeps the confirmations of pods' data for as long as any member waits to go out of service, and notes which
+     * member was changed last.
+     */
     private static void followRoll(ClusterContext context) {
         Set<Target> mayLose = new LinkedHashSet<>(context.draft.mayLose);
         boolean goesOn = false;

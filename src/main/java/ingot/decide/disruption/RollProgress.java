@@ -29,7 +29,7 @@ import java.util.SortedMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The rolls under way: which have halted, and which are not yet known to work. */
+/** Tracks the rolls under way: which have halted, and which have not yet been shown to work on any host. */
 final class RollProgress {
     private final Map<String, String> failedIn = new HashMap<>();
     private final Map<String, Integer> rolling = new HashMap<>();
@@ -54,7 +54,7 @@ final class RollProgress {
         List<String> groups = groups(declared.profile(), declared.cluster());
         Disruption disruption = record.departure();
         if (disruption != null && disruption.purpose() == Disruption.Purpose.ROLL) {
-            // A worker that waits for a newer control plane must not keep that from its turn.
+            // A worker that waits for a newer control plane must not keep the control plane from getting its turn.
             if (!record.has(Mark.WAS_READY) || awaitsControlPlane(host, record)) return;
             groups.forEach(group -> rolling.merge(group, 1, Integer::sum));
             if (record.failure() != null) groups.forEach(group -> failedIn.putIfAbsent(group, name));
@@ -65,14 +65,14 @@ final class RollProgress {
                 && declared.cluster() == null
                 && (record.phase() == Phase.PROVISIONING || record.phase() == Phase.FAILED || leftOff(host, record))) {
             broken.computeIfAbsent(groups.get(1), key -> new ArrayList<>()).add(name);
-        } else if (host != null && host.rollsTo() != null && !proven.contains(trial(host)) && proves(host, record)) {
-            proven.add(trial(host));
+        } else if (host != null && host.rollsTo() != null && !proven.contains(proofKey(host)) && proves(host, record)) {
+            proven.add(proofKey(host));
         }
     }
 
     private boolean awaitsControlPlane(@Nullable Host host, HostRecord record) {
         if (record.reason() == Reason.CONTROL_PLANE_OLDER) return true;
-        // A failed worker shows its failure and not that reason, but it too must wait for a newer control plane.
+        // A failed worker shows its failure in place of that reason, but it must wait for a newer control plane too.
         if (record.failure() == null
                 || host == null
                 || host.member() == null
@@ -91,12 +91,18 @@ final class RollProgress {
                 && record.power() == Power.OFF;
     }
 
-    /** A host outside a cluster, or in another, says nothing of whether an input can join this one. */
-    private static String trial(Host host) {
+    /**
+     * Returns the key under which a new input counts as proven. The key includes the cluster, because a host outside
+     * this cluster does not show that the input can join it.
+     */
+    private static String proofKey(Host host) {
         return String.join(" ", groups(host));
     }
 
-    /** Its profile, which a bad image is bad for, and the hosts with which it shares a budget. */
+    /**
+     * Returns a host's two groups: the hosts of its profile, which a bad image affects alike, and the hosts with which
+     * it shares a budget.
+     */
     private static List<String> groups(@Nullable String profile, @Nullable String cluster) {
         return List.of("profile " + profile, cluster == null ? "outside " + profile : "cluster " + cluster);
     }
@@ -132,35 +138,37 @@ final class RollProgress {
                 .orElse(null);
     }
 
-    /** A cluster's own budget comes on top of this. */
+    /**
+     * Returns why the roll can't take this host yet, or null if it can. A cluster's own budget is checked separately.
+     */
     @Nullable
     Finding obstacle(Host host, HostRecord record, boolean down) {
         Finding halted = halted(host);
         if (halted != null) return halted;
         List<String> groups = groups(host);
         int own = record.departure() != null && record.departure().purpose() == Disruption.Purpose.ROLL ? 1 : 0;
-        // One host tries a new input by itself, so that a bad one costs no more.
-        if (!proven.contains(trial(host)) && rolling.getOrDefault(groups.get(0), 0) > own)
+        // One host tries a new input alone, so that a bad input breaks only that host.
+        if (!proven.contains(proofKey(host)) && rolling.getOrDefault(groups.get(0), 0) > own)
             return waitFor(groups.get(0), host, own);
         Cluster cluster = host.member() == null
                 ? null
                 : desired.clusters().get(host.member().cluster());
-        int most = cluster != null
+        int limit = cluster != null
                 ? cluster.maxUnavailable()
                 : requireNonNull(host.rollsTo()).maxUnavailable();
-        int under = rolling.getOrDefault(groups.get(1), 0) - own;
-        if (under >= most) return waitFor(groups.get(1), host, own);
+        int othersRolling = rolling.getOrDefault(groups.get(1), 0) - own;
+        if (othersRolling >= limit) return waitFor(groups.get(1), host, own);
         List<String> out = broken.getOrDefault(groups.get(1), List.of());
-        if (down || under + out.size() < most) return null;
-        return under > 0
+        if (down || othersRolling + out.size() < limit) return null;
+        return othersRolling > 0
                 ? DisruptionBudgets.WAITING
                 : new Finding(
                         Reason.BUDGET_SPENT,
                         "The profile's maxUnavailable is %d, and these are out of service: %s."
-                                .formatted(most, Text.names(out)));
+                                .formatted(limit, Text.names(out)));
     }
 
-    /** Names the hosts ahead of it, if none of them is getting on. */
+    /** Returns the wait for the hosts ahead of this one, and names them if none of them is making progress. */
     private Finding waitFor(String group, Host host, int own) {
         List<String> ahead = stalled.getOrDefault(group, List.of()).stream()
                 .filter(name -> !name.equals(host.name()))

@@ -1,4 +1,4 @@
-/** Taking a running host out of service: budgets, windows, rolls, drains and etcd's quorum. */
+/** Takes running hosts out of service, within budgets, maintenance windows, rolls, drains and etcd's quorum. */
 @MayUse({"decide..", "fleet", "status.."})
 package ingot.decide.disruption;
 

@@ -18,7 +18,10 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** Tells in words how a host's documents differ from what it was installed from. Whether they do is for {@link InstallDrift} to say. */
+/**
+ * Describes in words how a host's documents differ from what it was installed from. {@link InstallDrift} decides
+ * whether they differ.
+ */
 public final class InputChanges {
     public static final String NONE = "none";
     private static final String IMAGE = "image";
@@ -27,7 +30,10 @@ public final class InputChanges {
 
     private InputChanges() {}
 
-    /** Each input in short. These are stored, and a difference in one rolls nothing by itself. */
+    /**
+     * Returns a short text for each input of an install. The texts are stored and compared, so they must not be
+     * reworded. A difference in one of them does not by itself roll the host.
+     */
     static SortedMap<String, String> parts(Host host, Profile profile, @Nullable Network network) {
         Member member = host.member();
         SortedMap<String, String> parts = new TreeMap<>();
@@ -69,7 +75,10 @@ public final class InputChanges {
                 + (network.domain() == null ? "" : " in " + network.domain());
     }
 
-    /** A recipe of 0.1.0 has no parts. They are filled in while the documents still are what the install was made from. */
+    /**
+     * Adds the parts to the recorded inputs of an install of release 0.1.0, which stored none. That is possible only
+     * while the documents are still those that the install was made from.
+     */
     public static void completeRecipe(HostContext context, Host host) {
         Install install = context.draft.install;
         InstallInputs inputs = install == null ? null : install.recipe();
@@ -83,7 +92,10 @@ public final class InputChanges {
                 inputs.setup(), inputs.version(), inputs.earlier(), inputs.profiles(), parts(host, profile, network)));
     }
 
-    /** The address that the newest install was given, which may be {@link #NONE}; null if the record does not say. */
+    /**
+     * Returns the address that the newest install was given, which may be {@link #NONE}, or null if the record does not
+     * say.
+     */
     public static @Nullable String installedAddress(HostRecord record) {
         Attempt attempt = record.activeAttempt();
         InstallInputs inputs = attempt != null && attempt.permit() != null
@@ -92,7 +104,7 @@ public final class InputChanges {
         return inputs == null ? null : inputs.parts().get(ADDRESS);
     }
 
-    /** Says which inputs changed, from what to what. */
+    /** Says which inputs have changed, and from what to what. */
     public static String describe(Host host, Profile profile, Install install) {
         InstallInputs inputs = install.recipe();
         List<String> changes = new ArrayList<>();
@@ -146,7 +158,7 @@ public final class InputChanges {
         InstallInputs inputs = install.recipe();
         if (inputs != null && !inputs.parts().isEmpty())
             return !image(profile).equals(inputs.parts().get(IMAGE));
-        // Without the parts, a checksum of another kind tells only if nothing else has changed.
+        // Without the parts, a checksum that is not SHA-256 shows a new image only if nothing else has changed.
         return profile.image().checksum().startsWith("sha256:")
                 || (inputs != null
                         && inputs.setup().equals(InputDigests.ofSetup(host, profile))

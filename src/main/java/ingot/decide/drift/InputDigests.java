@@ -20,11 +20,14 @@ import java.util.List;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** Digests of what a host's documents say. They are stored, so a new field may join one only when it is set. */
+/**
+ * Computes digests of what a host's documents say. The digests are stored, so they must never change for documents that
+ * have not. A new field may therefore enter a digest only when the field is set.
+ */
 public final class InputDigests {
     private InputDigests() {}
 
-    /** What an install is made from. */
+    /** Returns the digest of everything that an install is made from. */
     public static String ofInstall(Host host, Profile profile) {
         String system = digest(
                 profile.image().url(),
@@ -37,7 +40,7 @@ public final class InputDigests {
         return member == null ? system : digest(system, member.cluster(), member.role());
     }
 
-    /** The same, apart from the image. */
+    /** Returns the digest of what an install is made from, apart from the image. */
     public static String ofSetup(Host host, Profile profile) {
         Member member = host.member();
         String setup = digest(
@@ -48,7 +51,7 @@ public final class InputDigests {
         return withFirstBoot(setup, host, profile);
     }
 
-    /** What a profile gives to each of its hosts alike. */
+    /** Returns the digest of the inputs that a profile gives to all of its hosts. */
     public static String ofProfile(Profile profile) {
         return digest(profile.image().checksum(), profile.sshKeys(), profile.userData(), profile.ignition());
     }
@@ -62,7 +65,7 @@ public final class InputDigests {
         for (Interface each : host.interfaces()) {
             Interface.Bond bond = each.bond();
             Interface.Vlan vlan = each.vlan();
-            // Not bootMac: a new network card is reported, and rolls nothing.
+            // The bootMac is left out, so that a new network card is reported but rolls nothing.
             List<Mac> ports = each.ports().stream()
                     .filter(mac -> !mac.equals(host.bootMac()))
                     .toList();
@@ -93,12 +96,18 @@ public final class InputDigests {
                 : digest(common, scsi.hctl(), scsi.vendor(), scsi.wwnWithExtension(), scsi.wwnVendorExtension());
     }
 
-    /** All that could make a failed host succeed. */
+    /** Returns the digest of everything in the documents whose change could make a failed host succeed. */
     public static String ofDocuments(Host host, DesiredState desired) {
         String own = ofDocuments(host, desired.profileOf(host));
-        HardwareSpec.Requires least = host.needs().requires();
+        HardwareSpec.Requires required = host.needs().requires();
         if (!host.needs().equals(HardwareSpec.NONE))
-            own = digest(own, host.needs().bios(), least.cpus(), least.memoryGiB(), least.disks(), least.diskGiB());
+            own = digest(
+                    own,
+                    host.needs().bios(),
+                    required.cpus(),
+                    required.memoryGiB(),
+                    required.disks(),
+                    required.diskGiB());
         Cluster cluster = host.member() == null
                 ? null
                 : desired.clusters().get(host.member().cluster());

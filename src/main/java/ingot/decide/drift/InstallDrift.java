@@ -22,7 +22,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Whether an install still is what its documents ask for. */
+/** Decides whether an install is still what its documents ask for, and whether a difference rolls the host. */
 public final class InstallDrift {
     private static final int REMEMBERED = 64;
 
@@ -33,7 +33,7 @@ public final class InstallDrift {
         if (before != null && before.recipe() != null)
             earlier.addAll(before.recipe().earlier());
         if (before != null)
-            names(before).filter(name -> !earlier.contains(name)).forEach(earlier::add);
+            inputDigests(before).filter(name -> !earlier.contains(name)).forEach(earlier::add);
         return new InstallInputs(
                 InputDigests.ofSetup(host, profile),
                 host.member() == null ? null : host.member().version(),
@@ -42,27 +42,35 @@ public final class InstallDrift {
                 InputChanges.parts(host, profile, host.network()));
     }
 
-    /** An install goes by two names, so that the same image under another URL or checksum file is no change. */
-    private static Stream<String> names(Install install) {
+    /**
+     * Returns the digests that identify an install's inputs. The second uses the image's checksum, so that the same
+     * image under another URL or checksum file is no change.
+     */
+    private static Stream<String> inputDigests(Install install) {
         InstallInputs inputs = install.recipe();
         return Stream.concat(
                 Stream.ofNullable(install.inputs()),
                 inputs == null ? Stream.empty() : Stream.of(InputDigests.digest(inputs.setup(), install.image())));
     }
 
-    private static List<String> names(Host host, Profile profile) {
+    private static List<String> inputDigests(Host host, Profile profile) {
         return List.of(
                 InputDigests.ofInstall(host, profile),
                 InputDigests.digest(
                         InputDigests.ofSetup(host, profile), profile.image().checksum()));
     }
 
-    /** Never for an install whose inputs are not known. */
+    /**
+     * Whether the documents differ from what the install was made from. An install with unknown inputs never differs.
+     */
     public static boolean changed(Host host, Profile profile, Install install) {
-        return install.inputs() != null && names(install).noneMatch(names(host, profile)::contains);
+        return install.inputs() != null && inputDigests(install).noneMatch(inputDigests(host, profile)::contains);
     }
 
-    /** Its Node is older than the declared version. One that was upgraded by hand is not, whatever it was installed for. */
+    /**
+     * Whether the host's Node runs an older version than the declared one. A Node that was upgraded by hand is not
+     * outdated, whatever version it was installed for.
+     */
     static boolean outdated(Host host, HostRecord record) {
         Membership membership = record.membership();
         String declared = host.member() == null ? null : host.member().version();
@@ -73,7 +81,7 @@ public final class InstallDrift {
                 && VersionSkew.compare(membership.version(), declared) < 0;
     }
 
-    /** Whether its profile says to install it anew. */
+    /** Whether the host's profile asks for a rolling reinstall of the host now. */
     public static boolean rolls(Host host, HostRecord record) {
         Profile profile = host.rollsTo();
         Install install = record.install();
@@ -85,7 +93,8 @@ public final class InstallDrift {
                 || record.has(HostRecord.Mark.UNVERIFIED)
                 || MachineIdentity.hardwareChanged(host, record)) return false;
         boolean midRoll = record.departure() != null && record.departure().purpose() == Disruption.Purpose.ROLL;
-        // An image whose kubelet is older than its kubeadm would otherwise be written for ever.
+        // Roll for the version only if the install was made for another one. Otherwise an image whose kubelet is older
+        // than its kubeadm would be written again and again.
         boolean otherVersion = install.recipe() != null
                 && host.member() != null
                 && install.recipe().version() != null
@@ -98,7 +107,10 @@ public final class InstallDrift {
                                 : record.departure() != null || record.failure() != null));
     }
 
-    /** Whether an install that is joining its cluster was made for another version, so that it will be rolled afterwards. */
+    /**
+     * Whether an install that is joining its cluster was made for another version, so that it will be rolled
+     * afterwards.
+     */
     public static boolean rollsOnceJoined(Host host, HostRecord record) {
         if (!WipeReason.awaitsJoin(host, record)) return false;
         HostDraft leaving = record.edit();
@@ -106,24 +118,29 @@ public final class InstallDrift {
         return rolls(host, leaving.build());
     }
 
-    /** Whether the roll undoes something on a host that works: it goes back to an earlier input, or out of its place in a cluster. */
+    /**
+     * Whether the roll undoes something on a host that works: it returns to an earlier input, or takes the host out of
+     * its cluster or its role.
+     */
     public static boolean goesBack(Host host, HostRecord record) {
         Install install = requireNonNull(record.install());
         Profile profile = requireNonNull(host.rollsTo());
         if (!inService(record) || !changed(host, profile, install)) return false;
         return (record.membership() != null && !MembershipRules.asDeclared(host, record.membership()))
                 || (install.recipe() != null
-                        && (names(host, profile).stream()
+                        && (inputDigests(host, profile).stream()
                                         .anyMatch(install.recipe().earlier()::contains)
                                 || ProfileHistory.precedes(profile, install.recipe())));
     }
 
-    /** Whether its profile rolls it back to an input that it had before its present install. */
+    /**
+     * Whether the host's profile rolls and {@link #goesBack} is true. Unlike that method, this one accepts any host.
+     */
     public static boolean returnsToEarlierInput(Host host, HostRecord record) {
         return host.rollsTo() != null && record.install() != null && goesBack(host, record);
     }
 
-    /** Its install has come all the way up, and is whole. */
+    /** Whether the host's install has come all the way up, and no write has begun since. */
     public static boolean inService(HostRecord record) {
         Membership membership = record.membership();
         boolean left = membership != null && membership.step() == Membership.Step.LEFT && record.departure() == null;
@@ -133,7 +150,10 @@ public final class InstallDrift {
                 && (membership == null || membership.uid() != null || left);
     }
 
-    /** What was last found stands while the image is unknown, as it is for a while to a daemon that lost its cache. */
+    /**
+     * Whether the profile's URL now has another image than the installed one. While the image is unknown, as it is for
+     * a while after a daemon has lost its cache, the last result stands.
+     */
     private static boolean republished(Profile profile, HostRecord record, @Nullable ImageState image) {
         Install install = record.install();
         if (install == null || install.image() == null || !profile.image().mayChange()) return false;
@@ -142,7 +162,10 @@ public final class InstallDrift {
         return record.conditions().stream().anyMatch(condition -> condition.reason() == Reason.IMAGE_CHANGED);
     }
 
-    /** For the condition {@code UpToDate} of a host that is not rolled. */
+    /**
+     * Returns the finding for the {@code UpToDate} condition of a host that is not being rolled, or null if it is up to
+     * date.
+     */
     public static @Nullable Finding report(
             Host host, @Nullable Profile profile, HostRecord record, @Nullable ImageState image) {
         Install install = record.install();

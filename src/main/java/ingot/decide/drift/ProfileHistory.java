@@ -11,7 +11,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** What each profile has said, as its hosts' installs tell. From it a host that is added later can tell a revert from a change. */
+/**
+ * The earlier contents of each profile, collected from its hosts' installs. With this history, even a host that was
+ * added later can tell a revert from a new change.
+ */
 public final class ProfileHistory {
     public static final ProfileHistory NONE = new ProfileHistory(Map.of());
     private static final int REMEMBERED = 16;
@@ -37,7 +40,7 @@ public final class ProfileHistory {
         return new ProfileHistory(byProfile);
     }
 
-    /** For the recipe of an install from that profile. */
+    /** Returns the history to store with an install from that profile, ending with the profile's present content. */
     List<String> through(Profile profile) {
         String own = InputDigests.ofProfile(profile);
         List<String> all = new ArrayList<>(byProfile.getOrDefault(profile.name(), Set.of()));
@@ -46,7 +49,7 @@ public final class ProfileHistory {
         return List.copyOf(all.subList(Math.max(0, all.size() - REMEMBERED), all.size()));
     }
 
-    /** Whether the profile says again what it said before that install. */
+    /** Whether the profile has gone back to a content that it had before that install. */
     static boolean precedes(Profile profile, InstallInputs inputs) {
         int index = inputs.profiles().indexOf(InputDigests.ofProfile(profile));
         return index >= 0 && index < inputs.profiles().size() - 1;

@@ -9,7 +9,10 @@ import org.jspecify.annotations.Nullable;
 public final class ExclusionLookup {
     private ExclusionLookup() {}
 
-    /** One under a former name counts, so that a rename readmits nothing. */
+    /**
+     * Returns the host's exclusion in the repository, or null if it has none. An exclusion under a former name counts,
+     * so that a rename readmits nothing.
+     */
     public static @Nullable Exclusion filed(DesiredState desired, String name, List<String> formerNames) {
         Exclusion own = desired.exclusions().get(name);
         if (own != null) return own;

@@ -25,13 +25,17 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Weighs each failed host against the rest: it is tried again, asked about, or excluded, as {@code onFailure} and the guards say. */
+/**
+ * Decides whether each failed host is tried again, asked about or excluded. The decision follows {@code onFailure},
+ * within limits that depend on the rest of the fleet.
+ */
 public final class ExclusionRules {
     /**
-     * The rulings.
+     * The decisions for all failed hosts.
      *
-     * @param shared one problem for each fault that a group shares
-     * @param cancelledBy the failed host for whose sake no install starts
+     * @param actions what to do with each failed host, by name
+     * @param shared one problem for each fault that a group of hosts shares
+     * @param cancelledBy the failed host because of which no install may start; null if installs may start
      */
     public record Outcome(
             Map<String, FailureAction> actions,
@@ -40,7 +44,7 @@ public final class ExclusionRules {
 
     private final DesiredState desired;
     private final Map<String, HostRecord> records;
-    private final Set<String> leaving = new HashSet<>();
+    private final Set<String> beingExcluded = new HashSet<>();
     private final Policy policy;
     private final Map<String, FailureAction> actions = new HashMap<>();
     private @Nullable String cancelledBy;
@@ -72,11 +76,14 @@ public final class ExclusionRules {
         rules.exclusionsLeft = Math.max(1, rules.policy.maxExcluded().of(declared)) - excluded;
         SharedFaults shared = new SharedFaults(desired, members);
         for (SharedFaults.Member member : failed)
-            rules.actions.put(member.host().name(), rules.rule(member, shared));
+            rules.actions.put(member.host().name(), rules.chooseAction(member, shared));
         return new Outcome(rules.actions, shared.problems(), rules.cancelledBy);
     }
 
-    /** A control-plane host is, while most of those declared remain and it is not the only one that holds the cluster. */
+    /**
+     * Whether the host's cluster can do without it. A control-plane host can go only if most of the declared control
+     * plane remains, and the host is not the only one that runs the cluster.
+     */
     private boolean dispensable(Host host) {
         Member member = host.member();
         if (member == null || !member.controlPlane()) return true;
@@ -88,14 +95,14 @@ public final class ExclusionRules {
                 .toList();
         int more = 1
                 + (int) others.stream()
-                        .filter(clusterHost -> leaving.contains(clusterHost.name()) || justExcluded(clusterHost))
+                        .filter(clusterHost -> beingExcluded.contains(clusterHost.name()) || justExcluded(clusterHost))
                         .count();
-        boolean holdsItAlone = clusterHosts.stream().anyMatch(ClusterHost::inside)
+        boolean runsItAlone = clusterHosts.stream().anyMatch(ClusterHost::inside)
                 && others.stream().noneMatch(clusterHost -> clusterHost.inside() && !clusterHost.excluded());
-        return !holdsItAlone && EtcdQuorum.majorityRemains(clusterHosts, more);
+        return !runsItAlone && EtcdQuorum.majorityRemains(clusterHosts, more);
     }
 
-    /** Its record has not followed the new revision yet. */
+    /** Whether the repository excludes the host, although its record does not show that yet. */
     private boolean justExcluded(ClusterHost clusterHost) {
         return !clusterHost.excluded()
                 && ExclusionLookup.filed(
@@ -106,20 +113,21 @@ public final class ExclusionRules {
     }
 
     private static FailureAction retry(Failure failure, String note) {
-        // It is not even started, so no further try can end otherwise.
+        // A host with an init that was not undone is never started, so another try would end the same way.
         return failure.reason() == Reason.INIT_NOT_UNDONE
                 ? FailureAction.of(Kind.STOP, "")
                 : FailureAction.of(Kind.RETRY, note);
     }
 
-    private FailureAction rule(SharedFaults.Member member, SharedFaults shared) {
+    private FailureAction chooseAction(SharedFaults.Member member, SharedFaults shared) {
         HostRecord record = member.record();
         Failure failure = requireNonNull(record.failure());
         String name = member.host().name();
         if (failure.reason().kind == Reason.Kind.NEEDS_PERSON) return FailureAction.of(Kind.STOP, "");
         if (failure.reason().kind == Reason.Kind.OURS) return FailureAction.of(Kind.RETRY, "It will be tried again.");
 
-        // An exclusion would hide the confirmation that the remedy asks for, and endless tries would never be quiet.
+        // An exclusion would hide the confirmation that the remedy asks for, and endless tries would cause endless
+        // commits.
         if (RetryRules.awaitsConsentToForce(failure, policy)) return FailureAction.of(Kind.STOP, "");
 
         Policy.OnFailure onFailure = policy.onFailure();
@@ -132,7 +140,7 @@ public final class ExclusionRules {
         }
 
         Answer answer = desired.answers().get(name);
-        // One that was there before the failure answered an earlier one.
+        // An answer that was there before this failure belongs to an earlier failure.
         boolean cancelled = answer != null
                 && answer.action() == Answer.Choice.CANCEL
                 && !answer.time().equals(failure.inputs().cancel());
@@ -160,7 +168,7 @@ public final class ExclusionRules {
         if (!dispensable(member.host()))
             return retry(failure, "Its control plane can't do without it, so it will be tried again.");
         if (exclusionsLeft-- > 0) {
-            leaving.add(name);
+            beingExcluded.add(name);
             return FailureAction.of(Kind.EXCLUDE, "");
         }
         return retry(failure, "maxExcluded is reached, so it will be tried again.");

@@ -4,20 +4,21 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What becomes of a failed host.
+ * What to do with a failed host.
  *
- * @param note a sentence for its remedy
- * @param notBefore when the group that it retries for may be tried again
+ * @param note a sentence to put before the host's remedy
+ * @param shared whether other hosts fail in the same way
+ * @param notBefore the earliest time for the next try of a host that retries for its group; otherwise null
  */
 public record FailureAction(
         Kind kind, String note, boolean shared, @Nullable Instant notBefore) {
     public enum Kind {
         RETRY,
-        /** For other hosts, which will end the wait by themselves. */
+        /** Wait for other hosts, whose outcome will end the wait. */
         DEFER,
-        /** For a person's answer. */
+        /** Ask a person, and wait for the answer. */
         ASK,
-        /** For a person, who is not asked. */
+        /** Wait for a person, without asking a question. */
         STOP,
         EXCLUDE
     }

@@ -29,7 +29,7 @@ import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Counts a host's failures, and carries out the ruling on them. */
+/** Counts a host's failures, and carries out the {@link FailureAction} that {@link ExclusionRules} chose for it. */
 public final class RetryRules {
     private static final Duration LONGEST_BACK_OFF = Duration.ofMinutes(5);
 
@@ -44,12 +44,15 @@ public final class RetryRules {
                 answer != null && answer.action() == Answer.Choice.CANCEL ? answer.time() : null);
     }
 
-    /** Ends the attempt. It uses up a try unless the fault may be ours, or is shared. */
+    /**
+     * Ends the attempt as failed. This uses up a try, unless the fault may be the daemon's or is shared with other
+     * hosts.
+     */
     public static Action failAttempt(HostContext context, Host host, Attempt attempt, Finding why, Milestone missed) {
         return failAttempt(context, host, attempt, why, missed, List.of());
     }
 
-    /** The same, where confirming the {@code held} targets would let the next try get further. */
+    /** Ends the attempt as failed, where confirming the {@code held} targets would let the next try get further. */
     public static Action failAttempt(
             HostContext context, Host host, Attempt attempt, Finding why, Milestone missed, List<Target> held) {
         boolean maybeOurs = why.reason().kind != Reason.Kind.FAULT
@@ -57,10 +60,10 @@ public final class RetryRules {
                         && !context.situation.observed().boot().whole());
         context.draft.attempt = attempt.at(Attempt.Step.ENDED);
         OwnActions.attemptEnds(context, attempt);
-        // The write may have ended unheard, and its system may run by now.
+        // The write may have finished without ingot hearing of it, and the new system may be running by now.
         if (attempt.permit() != null && why.reason() == Reason.INSTALL_TIMED_OUT) {
             context.draft.marks.add(Mark.START_UNWATCHED);
-            // Without a mark on the disk, nothing would tell that write from what a person has put there since.
+            // Without a mark on the disk, nothing could tell that write from data that a person has put there since.
             if (!context.situation.daemon().bootSetup().abilities().contains(InstallerAbility.MARK))
                 context.draft.marks.add(Mark.WRITE_UNWATCHED);
         }
@@ -68,11 +71,11 @@ public final class RetryRules {
             context.draft.progress = missed == Milestone.WRITTEN ? Milestone.INSTALLER_CALLED : Milestone.BMC_REACHED;
         }
         if (why.reason().kind == Reason.Kind.NEEDS_PERSON) {
-            // Whatever it runs next is its own again, and to disturb that needs new consent.
+            // The machine goes back to its own system, and disturbing that again needs a new clearance.
             context.draft.cleared = null;
             if (why.reason() == Reason.IDENTITY_MISMATCH) context.draft.marks.remove(Mark.POWERED_BY_INGOT);
         }
-        return note(context, host, why, missed, false, !maybeOurs, held);
+        return recordFailure(context, host, why, missed, false, !maybeOurs, held);
     }
 
     public static Action failOutsideAttempt(HostContext context, Host host, Finding why, Milestone missed) {
@@ -87,11 +90,11 @@ public final class RetryRules {
                 && last.missed() == missed
                 && last.held().equals(held)
                 && (last.shared() ? why.reason() != Reason.BMC_AUTH_REFUSED : last.tries() > context.policy.retries());
-        // A BMC that stays dead makes no further commits.
-        return nothingNew ? context.restart() : note(context, host, why, missed, true, true, held);
+        // A failure that only repeats is not recorded, so that a BMC which stays dead causes no further commits.
+        return nothingNew ? context.restart() : recordFailure(context, host, why, missed, true, true, held);
     }
 
-    /** Asks for a confirmation in the middle of a join, which goes on meanwhile and uses up no try. */
+    /** Asks for a confirmation in the middle of a join. The attempt goes on meanwhile, and uses up no try. */
     public static void hold(HostContext context, Host host, Finding why, List<Target> targets) {
         Failure last = context.draft.failure;
         context.draft.failure = new Failure(
@@ -107,7 +110,7 @@ public final class RetryRules {
                 targets);
     }
 
-    private static Action note(
+    private static Action recordFailure(
             HostContext context,
             Host host,
             Finding why,
@@ -133,7 +136,9 @@ public final class RetryRules {
         return context.restart();
     }
 
-    /** Absent if the host has no failure, or may try again now. */
+    /**
+     * Returns the action for a host that must wait after a failure, or null if it has no failure or may try again now.
+     */
     public static @Nullable Action await(HostContext context, Host host, Action poll) {
         Failure failure = context.draft.failure;
         if (failure == null) return null;
@@ -147,17 +152,18 @@ public final class RetryRules {
             context.draft.failure = null;
             return null;
         }
-        // Starting shows what these boot files lack, and no back-off changes that.
+        // No back-off helps with outdated boot files. Go on to AttemptStart, which shows what they lack.
         if (failure.reason() == Reason.BOOT_FILES_OUTDATED
                 && !context.situation.daemon().bootSetup().abilities().contains(InstallerAbility.DISABLE)) return null;
         FailureAction failureAction = context.situation.constraints().failureAction();
         if (failureAction != null && failureAction.shared()) context.draft.failure = failure.asShared();
         boolean givenUp = failureAction != null
                 && (failureAction.kind() != FailureAction.Kind.RETRY || failureAction.notBefore() != null);
-        Action leaving = givenUp && !failure.outsideAttempt() ? OwnActions.switchBackOff(context, host, poll) : null;
-        if (leaving != null) {
+        Action switchingOff =
+                givenUp && !failure.outsideAttempt() ? OwnActions.switchBackOff(context, host, poll) : null;
+        if (switchingOff != null) {
             show(context);
-            return leaving;
+            return switchingOff;
         }
         if (failureAction != null && failureAction.kind() == FailureAction.Kind.EXCLUDE) {
             context.draft.excluded = new Excluded(
@@ -170,9 +176,10 @@ public final class RetryRules {
                     failure.inputs().documents());
             return context.restart();
         }
-        // Asking a BMC harms nothing, so it goes on whatever the ruling.
+        // Asking a BMC harms nothing, so that goes on whatever the action for the failure is.
         if (failure.outsideAttempt()) return null;
-        // A try that has reached the gate stays there, also for a plan or a new daemon that has no ruling yet.
+        // A try that already waits for a clearance keeps waiting for it, also in a plan or in a new daemon that has not
+        // chosen an action for the failure yet.
         if (context.situation.record().has(HostRecord.Mark.ASKS_FOR_CLEARANCE)
                 && (failureAction == null || failureAction.kind() == FailureAction.Kind.RETRY)) return null;
         if (failureAction == null || failureAction.kind() != FailureAction.Kind.RETRY) {
@@ -187,14 +194,20 @@ public final class RetryRules {
         return HostContext.by(due, poll);
     }
 
-    /** Whether a system has ignored the request to shut down in every try, so that only a person can take it further. */
+    /**
+     * Whether a system has ignored the request to shut down in every try, so that only a person can get the host
+     * further.
+     */
     public static boolean awaitsConsentToForce(Failure failure, Policy policy) {
         return failure.reason() == Reason.POWER_NEVER_WENT_OFF
                 && !failure.held().isEmpty()
                 && failure.tries() > policy.retries();
     }
 
-    /** The system that would not shut down is off, so the next one that runs has not been asked yet. */
+    /**
+     * Withdraws the request to cut the power, because the system that would not shut down is off. The next system that
+     * runs must be asked to shut down first.
+     */
     public static void wentOff(HostContext context) {
         Failure failure = context.draft.failure;
         if (failure == null || !asksToForce(failure)) return;
@@ -222,7 +235,10 @@ public final class RetryRules {
             context.draft.waitsFor = HostRecord.Wait.PERSON;
     }
 
-    /** Doubles from 30 s, or from less where the Fleet's timeouts are short. */
+    /**
+     * Returns the pause before the next try. It doubles from 30 seconds, or from less if the Fleet's timeouts are
+     * short.
+     */
     static Duration backOff(Policy policy, int tries) {
         Duration first = Durations.clamp(
                 policy.timeouts().networkBoot().dividedBy(20), Duration.ofMillis(100), Duration.ofSeconds(30));

@@ -27,9 +27,9 @@ import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the faults that a whole rack, a whole profile or all the users of one secret have in common. */
+/** Finds the faults that a whole rack, a whole profile or all users of one secret have in common. */
 final class SharedFaults {
-    private static final int LEAST = 3;
+    private static final int SMALLEST_GROUP = 3;
 
     record Member(Host host, HostRecord record) {
         Failure failure() {
@@ -43,7 +43,10 @@ final class SharedFaults {
         }
     }
 
-    /** Hosts that fail alike, with none of their kind past that point. */
+    /**
+     * Hosts that fail for the same reason, while no host of their rack, profile or secret has got past that point. Only
+     * the leader retries.
+     */
     record Group(String label, List<Member> alike, String leader, Instant latest) {
         FailureAction actionFor(String name, Policy policy) {
             String note = "%d hosts %s fail alike, so none is excluded, and one at a time retries for all."
@@ -51,7 +54,7 @@ final class SharedFaults {
             if (!name.equals(leader)) return new FailureAction(FailureAction.Kind.DEFER, note, true, null);
             Failure failure = alike.get(0).failure();
             Duration pause = failure.reason() == Reason.BMC_AUTH_REFUSED
-                    ? BmcPolling.LOGIN_HOLD
+                    ? BmcPolling.LOGIN_PAUSE
                     : RetryRules.backOff(policy, policy.retries() + 1);
             return new FailureAction(FailureAction.Kind.RETRY, note, true, latest.plus(pause));
         }
@@ -62,30 +65,31 @@ final class SharedFaults {
     private final List<Problem> problems = new ArrayList<>();
 
     SharedFaults(DesiredState desired, List<Member> members) {
-        Map<String, List<Member>> kinds = new TreeMap<>();
+        // The labels go into messages, and the code below also tells a secret and a profile by their labels.
+        Map<String, List<Member>> byLabel = new TreeMap<>();
         for (Member member : members) {
             Host host = member.host();
-            kinds.computeIfAbsent("that use the secret " + host.bmc().credentials(), key -> new ArrayList<>())
+            byLabel.computeIfAbsent("that use the secret " + host.bmc().credentials(), key -> new ArrayList<>())
                     .add(member);
             if (host.profile() != null)
-                kinds.computeIfAbsent("of the profile " + host.profile(), key -> new ArrayList<>())
+                byLabel.computeIfAbsent("of the profile " + host.profile(), key -> new ArrayList<>())
                         .add(member);
             if (host.rack() != null)
-                kinds.computeIfAbsent("in the rack " + host.rack(), key -> new ArrayList<>())
+                byLabel.computeIfAbsent("in the rack " + host.rack(), key -> new ArrayList<>())
                         .add(member);
         }
         List<Group> found = new ArrayList<>();
-        kinds.forEach((label, kind) -> examine(label, kind, found));
-        // The widest explanation wins. Among equals, only a refused login points to the secret.
+        byLabel.forEach((label, peers) -> examine(label, peers, found));
+        // The largest group wins. Among groups of one size, the secret is blamed only for a refused login.
         found.sort(Comparator.comparingInt((Group group) -> -group.alike().size())
                 .thenComparing(group -> group.label().contains("secret")
                         != (group.alike().get(0).failure().reason() == Reason.BMC_AUTH_REFUSED)));
-        for (Group group : found) adopt(desired, group);
+        for (Group group : found) assign(desired, group);
     }
 
-    private void examine(String label, List<Member> kind, List<Group> found) {
+    private void examine(String label, List<Member> peers, List<Group> found) {
         Map<Reason, List<Member>> byReason = new TreeMap<>();
-        for (Member member : kind) {
+        for (Member member : peers) {
             Failure failure = member.record().failure();
             if (failure != null && failure.reason().kind == Reason.Kind.FAULT) {
                 byReason.computeIfAbsent(failure.reason(), key -> new ArrayList<>())
@@ -94,19 +98,22 @@ final class SharedFaults {
         }
         for (List<Member> alike : byReason.values()) {
             Milestone missed = alike.get(0).failure().missed();
-            if (kind.stream().anyMatch(member -> member.passed(missed))) continue;
-            long untried = kind.stream()
+            if (peers.stream().anyMatch(member -> member.passed(missed))) continue;
+            long untried = peers.stream()
                     .filter(member ->
                             member.record().failure() == null && member.record().underWay())
                     .count();
             boolean known = alike.stream().anyMatch(member -> member.failure().shared());
-            if (alike.size() >= LEAST && (untried == 0 || known)) found.add(group(label, alike));
-            else if (alike.size() + untried >= LEAST)
+            if (alike.size() >= SMALLEST_GROUP && (untried == 0 || known)) found.add(group(label, alike));
+            else if (alike.size() + untried >= SMALLEST_GROUP)
                 alike.forEach(member -> undecided.add(member.host().name()));
         }
     }
 
-    /** Whoever is trying leads; else the one that has waited longest, so that one host's own fault can't hide a repair. */
+    /**
+     * Makes a group, led by the host that is trying now or else by the one that has waited longest. The lead rotates so
+     * that one host's own fault can't hide a repair.
+     */
     private static Group group(String label, List<Member> alike) {
         Member leader = Collections.min(
                 alike,
@@ -117,7 +124,7 @@ final class SharedFaults {
         return new Group(label, alike, leader.host().name(), latest);
     }
 
-    private void adopt(DesiredState desired, Group candidate) {
+    private void assign(DesiredState desired, Group candidate) {
         List<Member> rest = candidate.alike().stream()
                 .filter(member -> !groups.containsKey(member.host().name()))
                 .toList();
@@ -147,7 +154,7 @@ final class SharedFaults {
         return groups.get(host);
     }
 
-    /** Enough of its kind are still on their first try that this could turn out to be shared. */
+    /** Whether enough similar hosts are still on their first try that this host's fault could turn out to be shared. */
     boolean mayYetShare(String host) {
         return undecided.contains(host);
     }

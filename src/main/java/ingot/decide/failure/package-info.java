@@ -1,4 +1,4 @@
-/** What becomes of a host that failed: retries and their back-off, questions, and exclusions. */
+/** Decides what happens to a host that has failed: retries and their back-off, questions, and exclusions. */
 @MayUse({"decide..", "fleet", "status.."})
 package ingot.decide.failure;
 

@@ -19,9 +19,12 @@ import ingot.status.report.Call;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
-/** Whether the machine behind a BMC's address is the one that the Host means. A mistyped address leads to a stranger. */
+/**
+ * Checks that the machine behind a BMC's address is the one that the Host means. A mistyped address can lead to someone
+ * else's machine.
+ */
 public final class BmcIdentity {
-    /** No command is sent on an older inventory, since an address can pass to another BMC. */
+    /** No command is sent if the inventory is older than this, because an address can pass to another BMC. */
     static final Duration INVENTORY_AGE = Duration.ofMinutes(5);
 
     private BmcIdentity() {}
@@ -30,7 +33,10 @@ public final class BmcIdentity {
         return context.bmc.inventory() != null && context.bmc.inventory().within(INVENTORY_AGE, context.now);
     }
 
-    /** Whether the last inventory is of another machine than the record's hardware, on which every decision rests. */
+    /**
+     * Whether the BMC's last inventory shows another machine than the hardware in the record, on which every decision
+     * rests.
+     */
     public static boolean hasChanged(HostContext context, Host host) {
         return context.bmc.inventory() != null
                 && MachineIdentity.contradicts(
@@ -38,7 +44,10 @@ public final class BmcIdentity {
                         context.bmc.inventory().value().hardware());
     }
 
-    /** Returns the action, or a reading in its place if the action is a command and the machine is not known just now. */
+    /**
+     * Returns the action, or a reading in its place if the action is a command and the BMC has not recently shown the
+     * machine on record.
+     */
     public static Action beforeCommand(HostContext context, Host host, Action action) {
         if (!(action instanceof Request request && request.changes())) return action;
         return recentlyShown(context) && !hasChanged(context, host) ? action : identify(context);
@@ -52,7 +61,10 @@ public final class BmcIdentity {
                 : context.at(context.bmc.askedAt().plus(context.policy.powerCheckEvery()), read);
     }
 
-    /** Returns the contradiction that blocks every command until a person accepts the machine, or null if there is none. */
+    /**
+     * Returns the machine as a target to confirm if its BMC contradicts the record or {@code systemSerial}, and
+     * otherwise null. A contradiction blocks every command until a person accepts the machine.
+     */
     public static @Nullable Target contradiction(Host host, HostRecord record) {
         MachineId former = movesUndescribed(host, record) ? record.machine() : record.formerMachine();
         if (former != null && record.progress().atLeast(Milestone.BMC_REACHED)) {
@@ -74,7 +86,10 @@ public final class BmcIdentity {
         return machine(Target.Kind.MACHINE, host, record, "does not show the systemSerial " + declared);
     }
 
-    /** Whether a higher {@code reinstall} would move an install to a machine of which the document says nothing but its BMC's address. */
+    /**
+     * Whether a higher {@code reinstall} would move an install to a machine that the document identifies only by its
+     * BMC's address.
+     */
     private static boolean movesUndescribed(Host host, HostRecord record) {
         MachineId was = record.machine();
         if (was == null || record.install() == null || WipeReason.of(host, record) != WipeReason.FIRST_INSTALL)
@@ -85,15 +100,21 @@ public final class BmcIdentity {
                 && !now.equals(record.confirmedMachine());
     }
 
-    /** Returns the doubt that holds back only a stop, or null. BMCs omit add-in cards, so a missing MAC proves nothing. */
-    public static @Nullable Target doubt(Host host, HostRecord record) {
+    /**
+     * Returns the machine as a target to confirm if its BMC does not list the {@code bootMac}, and otherwise null. BMCs
+     * omit add-in cards, so a missing MAC proves nothing, and only a stop needs this confirmation.
+     */
+    public static @Nullable Target unlistedBootMac(Host host, HostRecord record) {
         String mac = host.bootMac() == null ? null : host.bootMac().text();
         if (!MachineIdentity.omits(record.hardware(), mac) || tied(host, record)) return null;
         return machine(Target.Kind.MACHINE, host, record, "is running, and its BMC does not list the bootMac " + mac);
     }
 
-    /** Returns the doubt about a report that matches {@code systemSerial} and agrees with the BMC in nothing else, or null. */
-    public static @Nullable Target doubt(Host host, HostRecord record, Call.Report report) {
+    /**
+     * Returns the machine as a target to confirm if the report matches {@code systemSerial} but has neither the BMC's
+     * UUID nor one of its MACs, and otherwise null. The report may come from another node of the same chassis.
+     */
+    public static @Nullable Target possibleSibling(Host host, HostRecord record, Call.Report report) {
         if (host.systemSerial() == null
                 || !MachineIdentity.onlySerialAgrees(record.hardware(), report)
                 || tied(host, record)) return null;
@@ -104,7 +125,10 @@ public final class BmcIdentity {
                 "shows another UUID than the machine that booted as " + host.bootMac() + ", and none of its MACs");
     }
 
-    /** Whether the BMC lists another host's {@code bootMac}, so that its machine may have booted that host's installer. */
+    /**
+     * Whether the BMC lists another host's {@code bootMac}, in which case its machine may have booted that host's
+     * installer.
+     */
     public static boolean listsAnotherHostsPort(HostContext context, HostRecord record) {
         return context.situation.desired().hosts().values().stream()
                 .anyMatch(other -> !other.name().equals(context.situation.name())
@@ -113,7 +137,7 @@ public final class BmcIdentity {
                                 record.hardware(), other.bootMac().text()));
     }
 
-    /** Whether an install or a confirmation has shown that this BMC is the host's. */
+    /** Whether an install or a confirmation has shown that this BMC belongs to the host. */
     private static boolean tied(Host host, HostRecord record) {
         return (record.install() != null && !record.has(Mark.UNTIED) && !MachineIdentity.hardwareChanged(host, record))
                 || MachineIdentity.idOf(host, record.hardware()).equals(record.confirmedMachine());
@@ -134,31 +158,37 @@ public final class BmcIdentity {
                         "model " + requireNonNullElse(shown.model(), "unknown"));
     }
 
-    /** Remembers the machine that a record is about to be moved away from, if the record can tell it from others. */
-    public static void leave(HostContext context, MachineId was) {
+    /**
+     * Remembers the machine that the record is about to move away from, if a serial or a UUID tells it from other
+     * machines.
+     */
+    public static void rememberFormerMachine(HostContext context, MachineId was) {
         if (context.draft.formerMachine == null && (was.serial() != null || was.uuid() != null))
             context.draft.formerMachine = was;
         if (context.draft.install != null) context.draft.marks.add(Mark.UNTIED);
     }
 
-    /** Lets the former machine go if the BMC shows it after all, or if the document itself describes another. */
-    public static void settle(HostContext context, Host host, Hardware found) {
+    /**
+     * Forgets the former machine if the BMC shows that machine after all, or if the document itself describes another
+     * one.
+     */
+    public static void reviewFormerMachine(HostContext context, Host host, Hardware found) {
         MachineId former = context.draft.formerMachine;
         if (former == null) return;
         String mac = host.bootMac() == null ? null : host.bootMac().text();
         String serial = MachineIdentity.serial(host.systemSerial());
         boolean described = MachineIdentity.differ(former.bootMac(), mac)
                 || MachineIdentity.lists(found, mac)
-                // A serial that the former machine had too, or may have had, could be one that a chassis shares.
+                // A serial that the former machine had too, or may have had, could be that of a shared chassis.
                 || (serial != null
                         && serial.equals(MachineIdentity.serial(found.serial()))
                         && MachineIdentity.differ(serial, MachineIdentity.serial(former.serial())));
         boolean recordIsHere = requireNonNull(context.draft.machine)
                 .bmc()
                 .equals(host.bmc().address().toString());
-        boolean back = MachineIdentity.vouches(former, found);
-        // A record that followed an adoption's mistyped address goes back too, or the stranger would count as its
-        // machine.
+        boolean back = MachineIdentity.showsKnownMachine(former, found);
+        // If the record followed a mistyped address of an adopted host, move it back too. Otherwise the machine at the
+        // wrong address would count as the host's.
         if (back && !recordIsHere) {
             context.draft.machine =
                     new MachineId(host.bmc().address().toString(), former.bootMac(), former.serial(), former.uuid());

@@ -22,9 +22,12 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Who may use a host's tokens. Anyone who knows a MAC can fetch the installer's token, so the caller's address counts too. */
+/**
+ * Decides who may use a host's tokens. Anyone who knows a MAC can fetch the installer's token, so the caller's address
+ * is checked too.
+ */
 public final class CallerIdentity {
-    /** An installer at work calls every 30 seconds. */
+    /** A boot that is silent for longer than this has ended, since an installer at work calls every 30 seconds. */
     private static final Duration LONGEST_SILENCE = Duration.ofSeconds(100);
 
     public enum Verdict {
@@ -33,16 +36,21 @@ public final class CallerIdentity {
         WRONG_ADDRESS,
         /** The attempt is bound to an installer at another address. */
         SECOND_CLAIMANT,
-        /** The call is from the right address and another boot, while the boot that has the permit may still be at work. */
+        /**
+         * The call comes from the right address but another boot, while the boot with the permit may still be at work.
+         */
         OTHER_BOOT
     }
 
-    /** A call that was turned away, and that the status must tell of. */
+    /** A call that was refused, and that the host's status must report. */
     public record Refusal(String source, Verdict why) {}
 
     private CallerIdentity() {}
 
-    /** Whether an installer that boots from the network can be told the Host's address, beside another DHCP server. */
+    /**
+     * Whether the Host's address is on the boot network. An installer that boots from the network can then be told that
+     * address, even beside another DHCP server.
+     */
     public static boolean addressIsOnBootNetwork(Host host, BootSetup boot) {
         Network network = host.network();
         if (network == null || boot.address() == null || host.primaryVlan() != null) return false;
@@ -59,10 +67,10 @@ public final class CallerIdentity {
     }
 
     /**
-     * Judges a call whose token is right.
+     * Decides whether to accept a call whose token is right.
      *
-     * @param host null while the host's document is not valid
-     * @param permittedSilence how long the boot that has the permit has not been heard
+     * @param host the host's document; null while that is not valid
+     * @param permittedSilence how long ago the boot that has the permit last called
      */
     public static Verdict judge(
             HostSituation.Incoming incoming,
@@ -88,14 +96,16 @@ public final class CallerIdentity {
             if (bound != null && !(proxy && policy.bootProxies().contains(bound))) return Verdict.SECOND_CLAIMANT;
         }
         if (permit == null || permit.boot().equals(bootId) || !attempt.active()) return Verdict.ACCEPTED;
-        // A machine that was reset in the middle of its write reports again, and the old boot then stays silent.
+        // A machine that was reset in the middle of its write reports again, and its earlier boot then stays silent.
         Duration gone = Durations.atMost(policy.timeouts().install().dividedBy(10), LONGEST_SILENCE);
         return incoming.call() instanceof Call.Report && permittedSilence.compareTo(gone) >= 0
                 ? Verdict.ACCEPTED
                 : Verdict.OTHER_BOOT;
     }
 
-    /** Returns the only address from which the attempt's installer can call, or null if another DHCP server chooses it. */
+    /**
+     * Returns the only address from which the attempt's installer can call, or null if another DHCP server chooses it.
+     */
     private static @Nullable String installerAddress(
             @Nullable Host host, HostRecord record, Attempt attempt, DaemonState.Dhcp dhcp, BootSetup boot) {
         Attempt.Media media = attempt.media();
@@ -105,7 +115,10 @@ public final class CallerIdentity {
         return told && record.declared() != null ? record.declared().address() : null;
     }
 
-    /** The addresses that the host is declared with, and the one that it was installed with. Empty if it has none. */
+    /**
+     * Returns the addresses that the host is declared with and the one that it was installed with. The list may be
+     * empty.
+     */
     private static List<String> systemAddresses(@Nullable Host host, HostRecord record) {
         List<String> addresses = new ArrayList<>();
         String installed = InputChanges.installedAddress(record);
@@ -122,7 +135,7 @@ public final class CallerIdentity {
         return address.split("/", 2)[0];
     }
 
-    /** Puts the first refusal of each kind into the record, so that a stranger can't cause a commit with every call. */
+    /** Records only the first refusal of each kind, so that a stranger can't cause a commit with every call. */
     public static void note(HostContext context) {
         if (context.situation.call() != null
                 && context.situation.call().source().equals(context.draft.refusedCaller)) forget(context);

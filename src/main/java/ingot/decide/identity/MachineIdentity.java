@@ -18,9 +18,9 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Tells machines apart, by what the document, the record, the BMC and the installer say of them. */
+/** Tells machines apart, by what the document, the record, the BMC and the installer say about them. */
 public final class MachineIdentity {
-    /** What firmware holds where nobody filled in a serial. */
+    /** Matches the placeholders that firmware reports when nobody filled in a serial. */
     private static final Pattern NO_SERIAL = Pattern.compile(
             "|(.)\\1*|0?123456789.*|n/?a|none|unknown|empty|default string|not (specified|available|applicable|present)"
                     + "|to be filled.*|.*serial ?(number|#)");
@@ -29,13 +29,15 @@ public final class MachineIdentity {
 
     private MachineIdentity() {}
 
-    /** A serial in one spelling; absent if it is a placeholder. */
+    /** Returns the serial in a normal form, or null if it is missing or a placeholder. */
     static @Nullable String serial(@Nullable String text) {
         String serial = text == null ? "" : text.strip().toLowerCase(Locale.ROOT);
         return NO_SERIAL.matcher(serial).matches() ? null : serial;
     }
 
-    /** Says why the reporting machine is not the BMC's, or returns null if it shows the identity that the BMC shows. */
+    /**
+     * Returns why the machine that sent the report is not the BMC's machine, or null if it shows the expected identity.
+     */
     public static @Nullable Finding mismatch(Host host, Hardware bmc, Call.Report report) {
         String declared = host.systemSerial();
         boolean agrees = declared != null
@@ -65,12 +67,18 @@ public final class MachineIdentity {
                 && report.serials().stream().map(MachineIdentity::serial).anyMatch(serial::equals);
     }
 
-    /** The nodes of one chassis may share a serial, but never a UUID or a port. */
+    /**
+     * Whether the report seems to come from another node of the BMC's chassis. Such nodes may share a serial, but never
+     * a UUID or a port.
+     */
     private static boolean looksLikeASibling(Hardware bmc, Call.Report report) {
         return onlySerialAgrees(bmc, report) && !bmc.macs().isEmpty();
     }
 
-    /** Whether only a serial, which a sibling node may share, ties the report to the BMC while their UUIDs differ. */
+    /**
+     * Whether the report's UUID differs from the BMC's, so that only a serial links them. Another node of the chassis
+     * may have that serial too.
+     */
     public static boolean restsOnSerial(Host host, Hardware bmc, Call.Report report) {
         return host.systemSerial() == null && onlySerialAgrees(bmc, report);
     }
@@ -83,8 +91,8 @@ public final class MachineIdentity {
         return !Collections.disjoint(bmc.macs(), report.machine().macs());
     }
 
-    /** Whether a BMC at a new address shows the machine on record. */
-    public static boolean vouches(MachineId known, Hardware found) {
+    /** Whether a BMC, which may have a new address, shows evidence that it controls the machine on record. */
+    public static boolean showsKnownMachine(MachineId known, Hardware found) {
         if (lists(found, known.bootMac()) || !Collections.disjoint(spellings(known.uuid()), spellings(found.uuid())))
             return true;
         String serial = serial(known.serial());
@@ -92,7 +100,7 @@ public final class MachineIdentity {
         return serial != null && serial.equals(serial(found.serial())) && !sibling;
     }
 
-    /** Whether the BMC shows another serial than is known, or another UUID without the known boot port. */
+    /** Whether the BMC shows another serial than the known one, or another UUID without the known boot port. */
     public static boolean contradicts(MachineId known, Hardware found) {
         return (differ(known.serial(), found.serial()) && differ(serial(known.serial()), serial(found.serial())))
                 || (otherUuid(known.uuid(), found.uuid()) && !lists(found, known.bootMac()));
@@ -131,7 +139,10 @@ public final class MachineIdentity {
                 || contradicts(was, record.hardware());
     }
 
-    /** A new network card does not make another machine, where the serial vouches for it. */
+    /**
+     * Whether the host still names the machine on record. A new network card does not make it another machine, provided
+     * that the serial and the BMC are the same.
+     */
     public static boolean sameMachine(Host host, HostRecord record) {
         if (!hardwareChanged(host, record)) return true;
         MachineId was = requireNonNull(record.machine());
@@ -150,7 +161,10 @@ public final class MachineIdentity {
         return text == null || text.isBlank() ? "(none)" : text;
     }
 
-    /** Firmware gives the first three fields in either byte order, and some BMCs reverse all sixteen bytes. */
+    /**
+     * Returns the forms in which this UUID may be reported, or none for a placeholder. Firmware gives the first three
+     * fields in either byte order, and some BMCs reverse all sixteen bytes.
+     */
     private static Set<String> spellings(@Nullable String uuid) {
         String hex = uuid == null ? "" : uuid.replace("-", "").toLowerCase(Locale.ROOT);
         if (!hex.matches("[0-9a-f]{32}") || hex.matches("0+|f+")) return Set.of();

@@ -22,19 +22,22 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Set;
 
-/** Runs {@link HostDecider} for one host on assumptions: its BMC answers, its image is good, Git is up, and a window is open. */
+/**
+ * Runs {@link HostDecider} for one host, assuming that its BMC answers, its image is good, Git is reachable and a
+ * maintenance window is open.
+ */
 final class DryRun {
     private static final int ROUNDS = 30;
 
     private final DesiredState desired;
-    private final DaemonState services;
+    private final DaemonState daemon;
     private final Instant now;
     private final Instant wallClock;
 
     DryRun(DesiredState desired, long epoch, Instant now) {
         this.desired = desired;
         var boot = new BootSetup(Set.of(InstallerAbility.values()), null);
-        this.services = new DaemonState(
+        this.daemon = new DaemonState(
                 epoch, "", null, true, null, null, DaemonState.Dhcp.OFF, boot, new ImageState.Verified(""));
         this.now = now;
         this.wallClock = DisruptionBudgets.closedWindow(desired.policy(), now) == null
@@ -42,7 +45,10 @@ final class DryRun {
                 : DisruptionBudgets.nextWindow(desired.policy(), now);
     }
 
-    /** The first decision that waits for something or does something. With {@code UNKNOWN}, the BMC has yet to answer. */
+    /**
+     * Returns the first decision that waits for something or does something. A {@code power} of {@code UNKNOWN} means
+     * that the BMC has yet to answer.
+     */
     HostDecision run(String name, HostRecord start, Power power, FleetConstraints constraints) {
         BmcView bmc = BmcView.begin(
                 start.failure() == null ? "" : start.failure().inputs().secret(), null, now);
@@ -54,7 +60,7 @@ final class DryRun {
         HostRecord record = start;
         for (int round = 0; round < ROUNDS; round++) {
             HostDecision decision = HostDecider.next(new HostSituation(
-                    name, desired, record, observed, services, constraints, null, now, wallClock, "planned"));
+                    name, desired, record, observed, daemon, constraints, null, now, wallClock, "planned"));
             if (decision.action() != Action.Simple.AGAIN) return decision;
             record = decision.record();
         }

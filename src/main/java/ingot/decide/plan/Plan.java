@@ -10,11 +10,13 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What pushing a revision would do, as far as its status can tell.
+ * What pushing a revision would do, as far as the status in the repository can tell.
  *
- * @param steps the gravest first
- * @param confirmation the digest that confirms all the held steps
- * @param mayNeedConfirmation hosts that ingot has not seen yet could take the revision over {@code confirmAbove}
+ * @param steps the steps, the most harmful first
+ * @param unchanged how many declared hosts have no step
+ * @param confirmation the digest that confirms all held steps; null if none is held
+ * @param mayNeedConfirmation whether hosts that ingot has not seen yet could take the revision over
+ *     {@code confirmAbove}
  * @param unprotected the hosts that are given secrets, and have no address by which to tell them from other callers
  */
 public record Plan(
@@ -38,7 +40,7 @@ public record Plan(
     }
 
     public enum Certainty {
-        /** Unless a BMC, the network or the image fails. */
+        /** The step happens unless a BMC, the network or the image fails. */
         WILL,
         MAY
     }
@@ -46,9 +48,11 @@ public record Plan(
     /**
      * One thing that happens to one host.
      *
-     * @param disk the disks that are written, each by its most lasting name, or a text that begins with "not known"
-     * @param confirmation the digest that lets this step go ahead by itself; null unless it is {@code held}
-     * @param foreignData the held step destroys data that ingot did not write, so a bare {@code ingot confirm} leaves it held
+     * @param disk the keys of the disks that are written, or a text that begins with "not known"; null if no disk is
+     *     written
+     * @param confirmation the digest that lets this step alone go ahead; null unless the step is {@code held}
+     * @param foreignData whether the held step destroys data that ingot did not write, so that a bare
+     *     {@code ingot confirm} leaves it held
      */
     public record Step(
             String host,

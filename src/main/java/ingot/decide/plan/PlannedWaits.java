@@ -31,7 +31,7 @@ import java.util.Optional;
 import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
 
-/** What a plan can say of budgets, windows and versions, without a cluster to ask. */
+/** Adds to a plan what can be said about budgets, windows and versions without asking a cluster. */
 final class PlannedWaits {
     private final DesiredState desired;
     private final Map<String, HostRecord> shown;
@@ -48,7 +48,10 @@ final class PlannedWaits {
         this.closedWindow = DisruptionBudgets.closedWindow(desired.policy(), now);
     }
 
-    /** The step that a host would take if its turn had come, with what must happen first. */
+    /**
+     * Takes the step that a host would take if its turn had come, and adds what must happen first. Returns null if the
+     * host has no step.
+     */
     @Nullable
     Step qualify(String name, @Nullable Step step, boolean held) {
         Host host = desired.hosts().get(name);
@@ -66,11 +69,12 @@ final class PlannedWaits {
                             + requireNonNull(record.membership()).cluster() + ", and runs on.");
         }
         if (step == null || step.action().compareTo(Verb.POWER_OFF) > 0) return step;
-        Finding never = record.hasTurnFor(wanted) ? null : standstill(host, record, wanted);
-        // A confirmation must not cover a write that the plan does not show.
-        if (never != null && !held) return Step.hold(name, Certainty.WILL, never.reason(), never.message());
+        Finding obstacle = record.hasTurnFor(wanted) ? null : lastingObstacle(host, record, wanted);
+        // A held step is shown even if it can't happen yet, because a confirmation must not cover a write that the plan
+        // does not show.
+        if (obstacle != null && !held) return Step.hold(name, Certainty.WILL, obstacle.reason(), obstacle.message());
         List<String> first = new ArrayList<>();
-        if (never != null) first.add(never.message());
+        if (obstacle != null) first.add(obstacle.message());
         if (record.inCluster() && host.drain()) first.add("It is drained first, within its cluster's maxUnavailable.");
         else if (wanted == Purpose.ROLL) first.add("It waits for its turn.");
         if (wanted == Purpose.ROLL) first.add("The first failure halts the roll.");
@@ -86,7 +90,9 @@ final class PlannedWaits {
                 (step.why() + " " + String.join(" ", first)).strip());
     }
 
-    /** The gate that the status says the host waits for. A plan can't ask the cluster itself. */
+    /**
+     * Returns the readiness gate that the host waits for according to its status. A plan can't ask the cluster itself.
+     */
     private Optional<String> gateShown(String name) {
         HostRecord record = requireNonNull(shown.get(name));
         if (record.reason() == Reason.WAITING_FOR_GATE) return Optional.of(record.message());
@@ -96,8 +102,8 @@ final class PlannedWaits {
                 .findFirst();
     }
 
-    /** What no waiting will change. */
-    private @Nullable Finding standstill(Host host, HostRecord record, Purpose wanted) {
+    /** Returns an obstacle that no amount of waiting will remove, or null if there is none. */
+    private @Nullable Finding lastingObstacle(Host host, HostRecord record, Purpose wanted) {
         Membership membership = record.membership();
         Cluster cluster = membership == null ? null : desired.clusters().get(membership.cluster());
         if (cluster == null || !record.inCluster() || (wanted == Purpose.POWER_OFF && !host.drain())) return null;

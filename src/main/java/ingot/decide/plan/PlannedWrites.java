@@ -26,13 +26,18 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What a plan can say of a host's disks without seeing them. It errs towards a wipe. */
+/**
+ * Says in a plan what will happen to a host's disks, without seeing them. Where it can't be sure, it warns of a wipe.
+ */
 final class PlannedWrites {
     private static final String NOT_KNOWN = "not known";
 
     private PlannedWrites() {}
 
-    /** {@code starts} says that nothing on record stands in the way of the attempt. */
+    /**
+     * Returns the step that writes the host's disks. {@code starts} says that nothing on record stands in the way of
+     * the attempt.
+     */
     static Step of(Host host, HostRecord record, WipeReason wipeReason, boolean starts, boolean held) {
         if (wipeReason == WipeReason.RETIRED) return erasure(host, record, starts, held);
         Target confirmed = disks(record).stream()
@@ -130,7 +135,7 @@ final class PlannedWrites {
                 "It is retired." + DiskMatching.unseen(record));
     }
 
-    /** The disks that are confirmed, or that the last try was held for. */
+    /** Returns the disks for which the last try was held, or else the disks that are confirmed. */
     private static List<Target> disks(HostRecord record) {
         List<Target> targets = record.failure() != null
                         && record.failure().held().stream().anyMatch(Target::onDisk)
@@ -139,7 +144,7 @@ final class PlannedWrites {
         return targets.stream().filter(Target::onDisk).toList();
     }
 
-    /** Whether the record can vouch for what the installer will find on the root disk. */
+    /** Whether the record shows for certain what the installer will find on the root disk. */
     private static boolean isKnown(Host host, HostRecord record) {
         Install install = record.install();
         return install != null
@@ -162,7 +167,10 @@ final class PlannedWrites {
         return Stream.concat(Stream.of(root), others.stream()).distinct().collect(Collectors.joining(", "));
     }
 
-    /** A write that is permitted may have begun, and then no revision stops it. */
+    /**
+     * Returns the step for a write that is already permitted, or null if there is none. Such a write may have begun,
+     * and no revision can stop it then.
+     */
     static @Nullable Step underWay(String name, HostRecord record) {
         Attempt attempt = record.activeAttempt();
         if (attempt == null || attempt.permit() == null || !(AttemptJob.of(attempt) instanceof DiskJob job))

@@ -47,7 +47,10 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Takes a revision through the daemon's own steps: match the records, decide, pass the gate, decide again. */
+/**
+ * Makes a plan by taking a revision through the daemon's own steps: match the records, decide, count against
+ * {@code confirmAbove}, and decide again.
+ */
 final class Planner {
     private static final int ROUNDS = 4;
 
@@ -56,10 +59,12 @@ final class Planner {
     private final long epoch;
     private final Instant now;
     private final DryRun dryRun;
-    /** As the status has them, and as the daemon would have them before it starts anything. */
+    /** The records as the status has them. */
     private final SortedMap<String, HostRecord> records;
 
+    /** The records as the daemon would have them under this revision, before it starts anything. */
     private final SortedMap<String, HostRecord> waiting;
+
     private final List<Step> steps = new ArrayList<>();
     private Map<String, List<String>> conflicts = Map.of();
 
@@ -72,7 +77,7 @@ final class Planner {
         this.records = new TreeMap<>(found.isEmpty() && fleet == null ? HostClearance.withoutRecords(desired) : found);
         if (fleet != null) records.putAll(HostClearance.returning(desired, found, fleet.forgotten()));
         records.replaceAll((name, record) -> {
-            // The daemon has counted by now, and under an earlier revision than this one.
+            // The daemon has spent the host's reinstall number by now, and under an earlier revision than this one.
             HostDraft counted = record.edit();
             return counted.marks.remove(HostRecord.Mark.UNCOUNTED) ? counted.build() : record;
         });
@@ -103,7 +108,7 @@ final class Planner {
     }
 
     Plan plan() {
-        // A conflict may end once the other host has followed its own document.
+        // Repeat, because a conflict may end once the other host's record has followed its own document.
         for (int round = 0; round < 2 || (round < ROUNDS && !conflicts.isEmpty()); round++) {
             match();
             waiting.replaceAll(
@@ -113,25 +118,26 @@ final class Planner {
         boolean observed =
                 fleet != null && fleet.status().observedDigest().equals(FleetSummary.digest(desired, Set.of()));
         int counted = fleet != null && observed ? fleet.status().disturbed() : 0;
-        FleetConfirmations.Outcome gate = FleetConfirmations.decide(
+        FleetConfirmations.Outcome confirmations = FleetConfirmations.decide(
                 desired,
                 waiting,
                 counted,
                 epoch,
                 fleet == null ? new FleetFile.Confirmations("", List.of()) : fleet.confirmations());
         Map<String, FleetStatus.HeldAction> held = new HashMap<>();
-        if (gate.held() != null) gate.held().actions().forEach(action -> held.put(action.host(), action));
+        if (confirmations.held() != null)
+            confirmations.held().actions().forEach(action -> held.put(action.host(), action));
         String cancelledBy = ExclusionRules.decide(desired, waiting).cancelledBy();
         PlannedWaits waits = new PlannedWaits(desired, records, waiting, now);
         waiting.forEach((name, record) -> {
             boolean undecided = record.reason() == Reason.WAITING_FOR_PEERS
-                    && !gate.cleared().containsKey(name)
+                    && !confirmations.cleared().containsKey(name)
                     && !held.containsKey(name);
             Step step = step(name, record, cancelledBy, held.containsKey(name), undecided);
             step = waits.qualify(name, step, held.containsKey(name));
             Host host = desired.hosts().get(name);
             if (held.containsKey(name)) step = held(name, step, record, held.get(name));
-            if (step == null && host != null) step = unapplied(host, requireNonNull(records.get(name)), record);
+            if (step == null && host != null) step = unappliedNetwork(host, requireNonNull(records.get(name)), record);
             if (step != null) steps.add(step);
             if (host == null) return;
             for (BmcSetting setting : BmcSetting.ALL) {
@@ -147,8 +153,8 @@ final class Planner {
         return new Plan(
                 List.copyOf(steps),
                 unchanged,
-                gate.held() == null ? null : gate.held().digest(),
-                gate.mayExceed(),
+                confirmations.held() == null ? null : confirmations.held().digest(),
+                confirmations.mayExceed(),
                 desired.hosts().values().stream()
                         .filter(host -> host.state() == Host.State.ACTIVE
                                 && CallerIdentity.unprotected(host, desired.profileOf(host)))
@@ -156,7 +162,9 @@ final class Planner {
                         .toList());
     }
 
-    /** Every held step is shown, with its digest and all that the digest covers. */
+    /**
+     * Returns the step marked as held, with its digest and everything that the digest covers. Every held step is shown.
+     */
     private static Step held(String name, @Nullable Step step, HostRecord record, FleetStatus.HeldAction action) {
         Step shown = step != null ? step : Step.hold(name, Certainty.MAY, record.reason(), "");
         String targets = requireNonNull(action.targets());
@@ -172,8 +180,11 @@ final class Planner {
                 action.foreignData());
     }
 
-    /** A change to a host's network that reaches its installed system only with the next install. */
-    private static @Nullable Step unapplied(Host host, HostRecord before, HostRecord after) {
+    /**
+     * Returns the step for a change of the host's network, which reaches the installed system only with the next
+     * install. Returns null if the revision makes no such change.
+     */
+    private static @Nullable Step unappliedNetwork(Host host, HostRecord before, HostRecord after) {
         Condition condition = after.condition(Condition.UP_TO_DATE);
         if (condition == null || after.install() == null || condition.equals(before.condition(Condition.UP_TO_DATE)))
             return null;
@@ -181,7 +192,10 @@ final class Planner {
         return change == null ? null : Step.hold(host.name(), Certainty.MAY, Reason.PROFILE_CHANGED, change);
     }
 
-    /** The first decision that does something, if every clearance and every turn that the host asks for is given. */
+    /**
+     * Returns the first decision that does something, assuming that the host gets every clearance and turn that it asks
+     * for.
+     */
     private HostDecision decideOnceCleared(
             String name, @Nullable Host host, HostRecord waiting, Power power, FleetConstraints constraints) {
         HostRecord record = waiting;
@@ -218,7 +232,7 @@ final class Planner {
             String name, HostRecord waiting, @Nullable String cancelledBy, boolean held, boolean undecided) {
         HostRecord before = requireNonNull(records.get(name));
         Host host = desired.hosts().get(name);
-        // A host that has not been seen is taken to need the change.
+        // If the host's power is unknown, assume that it differs from the declared power.
         Power power = before.power() != Power.UNKNOWN
                 ? before.power()
                 : host != null && host.power() == Host.PowerWish.OFF ? Power.ON : Power.OFF;
@@ -263,10 +277,10 @@ final class Planner {
         }
         if (decision.action() == Action.Request.POWER_ON)
             return new Step(name, Verb.POWER_ON, certainty, held, null, "It is declared on.");
-        return left(name, before, decision);
+        return forgetOrHold(name, before, decision);
     }
 
-    private static @Nullable Step left(String name, HostRecord before, HostDecision decision) {
+    private static @Nullable Step forgetOrHold(String name, HostRecord before, HostDecision decision) {
         HostRecord after = decision.record();
         if (decision.action() == Action.Simple.FORGET) {
             return new Step(
@@ -291,7 +305,7 @@ final class Planner {
         boolean retired = after.phase() == Phase.RETIRED || after.reason() == Reason.NOTHING_TO_ERASE;
         boolean stopped = after.phase() != Phase.READY && !retired && !after.underWay();
         if (!stopped) return null;
-        // What rests on a reading of the machine may look different at the next one.
+        // A state that rests on a reading of the machine may change at the next reading.
         boolean declared =
                 after.phase() == Phase.INVALID || after.phase() == Phase.PAUSED || after.phase() == Phase.EXCLUDED;
         return Step.hold(name, declared ? Certainty.WILL : Certainty.MAY, after.reason(), after.message());

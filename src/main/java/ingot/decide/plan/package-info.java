@@ -1,4 +1,4 @@
-/** {@code ingot plan}: it runs the daemon's own rules on a revision, and puts the outcome into steps. */
+/** Computes {@code ingot plan}, by running the daemon's own rules on a revision and listing the outcome as steps. */
 @MayUse({"decide..", "fleet", "status.."})
 package ingot.decide.plan;
 

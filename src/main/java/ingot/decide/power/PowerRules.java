@@ -31,7 +31,10 @@ import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A host that needs no install: it is kept at its declared power, and is Ready there. */
+/**
+ * Keeps a host that needs no install at its declared power, and shows it as Ready once it has that power. A machine
+ * that someone switches away from its declared power has <em>drifted</em>.
+ */
 public final class PowerRules {
     private static final Duration TWICE_WITHIN = Duration.ofHours(1);
 
@@ -45,7 +48,7 @@ public final class PowerRules {
         };
     }
 
-    /** Ends a drift that is over, or whose declared power has changed. */
+    /** Forgets a drift once the machine is back at its declared power, or the declared power has changed. */
     public static void endDrift(HostContext context, Host host) {
         Power target = target(host);
         if (context.draft.powerReached != target) context.draft.powerReached = null;
@@ -54,7 +57,10 @@ public final class PowerRules {
         if (context.policy.powerDrift() == Policy.PowerDrift.REPORT) context.draft.marks.remove(Mark.DRIFTED);
     }
 
-    /** Returns whether a power-off was taken back just now. Its machine may be shutting down, and must not count as back yet. */
+    /**
+     * Notices that {@code power: off} was taken back in the middle of the stop, and returns whether that happened just
+     * now. The machine may still be shutting down, so it must not count as back in service yet.
+     */
     public static boolean callOffStop(HostContext context, Host host) {
         boolean stopping = context.draft.departure != null
                 && context.draft.departure.purpose() == Disruption.Purpose.POWER_OFF
@@ -69,7 +75,7 @@ public final class PowerRules {
 
     public static Action keepDeclared(HostContext context, Host host, Action poll) {
         Power target = target(host);
-        // It may have been begun in the other direction, which needed no turn.
+        // The switching may have begun as a power-on, which needed no turn out of service.
         if (target == Power.OFF
                 && context.draft.marks.contains(Mark.SWITCHING)
                 && HostDisruption.due(context, Disruption.Purpose.POWER_OFF))
@@ -86,7 +92,8 @@ public final class PowerRules {
                 && context.draft.power == target
                 && context.draft.powerReached == null
                 && !PowerSwitching.reached(context, target)) {
-            // The machine may have been started since that reading, and stopping it would then pass as undoing a drift.
+            // Read the power again. If the machine was started since the last reading, stopping it would pass as
+            // undoing a drift.
             context.show(
                     Phase.PENDING,
                     Stage.BMC,
@@ -98,7 +105,7 @@ public final class PowerRules {
             context.draft.powerReached = target;
             context.draft.failure = null;
             context.draft.marks.removeAll(List.of(Mark.SWITCHING, Mark.LEFT_OFF));
-            settled(context, host);
+            showSettled(context, host);
             return poll;
         }
         if (context.draft.powerReached == target && context.draft.power != Power.UNKNOWN) {
@@ -108,25 +115,25 @@ public final class PowerRules {
         if (context.draft.marks.contains(Mark.SWITCHING)) return switchTo(context, host, target, poll);
         if (context.draft.power == Power.UNKNOWN
                 && (context.draft.powerReached == target || context.draft.phase == Phase.READY)) {
-            settled(context, host);
+            showSettled(context, host);
             return poll;
         }
 
-        Action leaving =
+        Action awaitingTurn =
                 target == Power.OFF ? HostDisruption.await(context, host, Disruption.Purpose.POWER_OFF, poll) : null;
-        if (leaving != null) return leaving;
+        if (awaitingTurn != null) return awaitingTurn;
         context.draft.marks.add(Mark.SWITCHING);
         showSwitching(context, target);
         return context.restart();
     }
 
-    /** Someone has switched the machine. Returns null once ingot may switch it back. */
+    /** Decides what to do about a machine that someone has switched. Returns null once ingot may switch it back. */
     private static @Nullable Action weighDrift(HostContext context, Power target, Action poll) {
         String found = target == Power.ON ? "It is off, but declared on" : "It is on, but declared off";
         if (context.policy.powerDrift() == Policy.PowerDrift.REPORT)
-            return leave(context, found + ", and the Fleet says powerDrift: report.", poll);
+            return leaveAsSwitched(context, found + ", and the Fleet says powerDrift: report.", poll);
         if (context.draft.marks.contains(Mark.LEFT_OFF))
-            return leave(
+            return leaveAsSwitched(
                     context,
                     context.draft.reason == Reason.POWER_DRIFT
                             ? context.draft.message
@@ -144,27 +151,27 @@ public final class PowerRules {
             if (hazard != null) {
                 context.draft.marks.add(Mark.LEFT_OFF);
                 String why = hazard == Inventory.Hazard.CHASSIS_OPEN ? "that its chassis was opened" : "a power fault";
-                return leave(context, found + ". Its BMC reports " + why + ", so ingot leaves it off.", poll);
+                return leaveAsSwitched(context, found + ". Its BMC reports " + why + ", so ingot leaves it off.", poll);
             }
         }
         if (context.draft.marks.contains(Mark.DRIFTED)) return null;
         if (context.draft.switchedOffAt != null
                 && !context.past(context.monotonic(context.draft.switchedOffAt).plus(TWICE_WITHIN))) {
             context.draft.marks.add(Mark.LEFT_OFF);
-            return leave(
+            return leaveAsSwitched(
                     context,
                     found
                             + ". It was switched %s twice within an hour, so someone may be working on it."
                                     .formatted(target == Power.ON ? "off" : "on"),
                     poll);
         }
-        // The gate counts this host with the others that were switched lately.
+        // FleetConfirmations uses this time to count the host with the others that were switched lately.
         context.draft.switchedOffAt = context.timeOfDay();
         context.draft.marks.add(Mark.DRIFTED);
         return Action.Simple.AGAIN;
     }
 
-    private static Action leave(HostContext context, String message, Action poll) {
+    private static Action leaveAsSwitched(HostContext context, String message, Action poll) {
         context.draft.marks.removeAll(List.of(Mark.DRIFTED, Mark.SWITCHING));
         context.draft.failure = null;
         context.show(Phase.BLOCKED, null, Reason.POWER_DRIFT, message);
@@ -177,7 +184,7 @@ public final class PowerRules {
             return context.suspend(poll);
         }
         Instant deadline = PowerSwitching.deadline(context);
-        // A decision that comes late, as after the timeouts were shortened, must still offer to cut the power.
+        // A decision that comes late, as it does after the timeouts were shortened, must still offer to cut the power.
         if (context.past(deadline) && target == Power.OFF && PowerSwitching.shutdownWasRejected(context))
             return mayNotStop(context, host, StopRules.Obstacle.MAY_NOT_FORCE, poll);
         if (context.past(deadline))
@@ -185,7 +192,7 @@ public final class PowerRules {
                     context, host, PowerSwitching.diagnose(context, host, target), Milestone.POWERED);
         if (context.draft.failure != null) RetryRules.show(context);
         else showSwitching(context, target);
-        // The inventory tells whether this is still the machine on record.
+        // Wait for the inventory, which tells whether this is still the machine on record.
         if (context.bmc.inventory() == null) return HostContext.by(deadline, poll);
         return HostContext.by(
                 deadline,
@@ -216,9 +223,9 @@ public final class PowerRules {
                 target == Power.ON ? "Switching it on." : "Switching it off.");
     }
 
-    /** An attempt that was called off starts the machine that it stopped, even one whose power is unmanaged. */
-    public static Action giveBack(HostContext context, Host host, Action poll) {
-        // It may still be shutting down, so "on" is believed only once that would be over.
+    /** Starts a machine that was stopped for an attempt which was then called off, even if its power is unmanaged. */
+    public static Action undoStop(HostContext context, Host host, Action poll) {
+        // The machine may still be shutting down, so "on" is believed only once a shutdown would be over.
         Instant shutdownEnds = context.after(context.policy.timeouts().shutdown());
         Instant deadline = shutdownEnds.plus(context.policy.timeouts().bmc());
         boolean over = context.past(deadline);
@@ -241,7 +248,7 @@ public final class PowerRules {
                 context.bmc.inventory() == null ? poll : context.onceCurrent(PowerSwitching.on(context, null)));
     }
 
-    private static void settled(HostContext context, Host host) {
+    private static void showSettled(HostContext context, Host host) {
         Install install = context.draft.install;
         Profile profile = context.situation.desired().profileOf(host);
         HostRecord record = context.draft.build();

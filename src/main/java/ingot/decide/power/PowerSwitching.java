@@ -23,17 +23,20 @@ import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Brings a machine to a power state: read, command, read again. A lost reply so never repeats a command that worked. */
+/**
+ * Brings a machine to a power state by reading, commanding and reading again. That way a lost reply never makes ingot
+ * repeat a command that worked.
+ */
 public final class PowerSwitching {
     private PowerSwitching() {}
 
-    /** Whether a recent reading shows that state. */
+    /** Whether a recent reading shows the target state. */
     public static boolean reached(HostContext context, Power target) {
         BmcView.Seen<Power> power = context.bmc.power();
         return power != null && power.value() == target && power.within(BmcPolling.RECENT, context.now);
     }
 
-    /** Whether the BMC has taken a command to stop, after which there is no turning back. */
+    /** Whether a stop has begun that can't be taken back: the BMC accepted a shutdown, or was told to cut the power. */
     static boolean begun(HostContext context) {
         BmcView.Sent sent = context.bmc.sent();
         return sent != null
@@ -41,7 +44,10 @@ public final class PowerSwitching {
                 && (sent.fault() == null || sent.command() == Stop.FORCE_OFF);
     }
 
-    /** Whether {@code timeouts.shutdown} has passed since the BMC took, or first rejected, a request to shut down. */
+    /**
+     * Whether {@code timeouts.shutdown} has passed since the BMC accepted, or first rejected, a request to shut down.
+     * The result is also true once the BMC has been told to cut the power.
+     */
     static boolean hadItsTime(HostContext context) {
         BmcView.Sent sent = context.bmc.sent();
         return sent != null
@@ -64,15 +70,18 @@ public final class PowerSwitching {
         return sent.since().plus(context.policy.timeouts().shutdown());
     }
 
-    /** When a change of power has failed. A system's time to shut down comes on top of the BMC's. */
+    /**
+     * Returns the time at which a change of power has failed. A system's time to shut down comes on top of
+     * {@code timeouts.bmc}.
+     */
     public static Instant deadline(HostContext context) {
         BmcView.Sent sent = context.bmc.sent();
         Instant from = context.situation.observed().since();
         if (sent != null && askedToShutDown(sent)) from = Collections.max(List.of(from, shutdownEnds(context, sent)));
         if (sent != null && sent.command() == Stop.FORCE_OFF) from = Collections.max(List.of(from, sent.since()));
-        // A machine that came on after ingot had given up would count as somebody else's, so the last command is
-        // followed up.
-        // While it is on its way, the last one on record is the boot override.
+        // A machine that came on after ingot had given up would count as started by someone else, so the deadline waits
+        // for a reading after the last command. While a power-on is in flight, the last command that has ended is the
+        // boot override.
         boolean starting = sent != null
                 && (sent.command() == Request.POWER_ON || (sent.command() instanceof Request && sent.fault() == null));
         if (sent != null && starting && context.bmc.power() == null) from = Collections.max(List.of(from, sent.at()));
@@ -84,14 +93,17 @@ public final class PowerSwitching {
         return context.past(deadline(context)) || (trouble != null && BmcPolling.definite(trouble.reason()));
     }
 
-    /** Whether the BMC was told to cut the power, and has had its time for that. */
+    /** Whether the BMC was told to cut the power, and its time for that has run out. */
     public static boolean overdue(HostContext context) {
         return context.bmc.sent() != null
                 && context.bmc.sent().command() == Stop.FORCE_OFF
                 && context.past(deadline(context));
     }
 
-    /** The next step towards off, or what {@code refused} makes of the obstacle if {@link StopRules} allows no stop. */
+    /**
+     * Returns the next step towards switching the machine off. If {@link StopRules} allows no stop, {@code refused}
+     * turns the obstacle into the action to return.
+     */
     public static Action off(HostContext context, Host host, Function<StopRules.Obstacle, Action> refused) {
         if (!reached(context, Power.ON)) return watch(context);
         StopRules.Verdict verdict = StopRules.judge(context, host);
@@ -100,13 +112,13 @@ public final class PowerSwitching {
                     ? BmcPolling.ask(context, new Action.StopMachine(allowed))
                     : watch(context);
         if (verdict == StopRules.Obstacle.MACHINE_UNKNOWN) return BmcIdentity.identify(context);
-        // Watching a shutdown harms nothing, and needs no word from Git.
+        // Watching a shutdown harms nothing, so it need not wait for a fetch.
         if (verdict == StopRules.Obstacle.DAEMON_MAY_BE_STALE && begun(context) && !hadItsTime(context))
             return watch(context);
         return refused.apply((StopRules.Obstacle) verdict);
     }
 
-    /** Consent to cut the power is for one stop. */
+    /** Notes that the machine is off. This spends any consent to cut the power, which is good for one stop. */
     public static void wentOff(HostContext context) {
         context.draft.marks.removeAll(List.of(Mark.START_UNWATCHED, Mark.BOOT_UNWATCHED));
         if (context.draft.cleared != null)
@@ -125,7 +137,10 @@ public final class PowerSwitching {
                                 .formatted(within));
     }
 
-    /** The override, if there is one, is set again before every try, since BMCs let it lapse. */
+    /**
+     * Returns the next step towards switching the machine on. The boot override, if there is one, is set again before
+     * every try, because BMCs let it lapse.
+     */
     public static Action on(HostContext context, @Nullable Request override) {
         BmcView.Sent sent = context.bmc.sent();
         if (override != null
@@ -161,13 +176,17 @@ public final class PowerSwitching {
         return stuck ? context.policy.powerCheckEvery() : BmcPolling.quickInterval(context.policy);
     }
 
-    /** Why the deadline passed: the BMC's own error if it gave one, else the machine. */
+    /**
+     * Says why the power did not change in time: the BMC's error if it gave one, or else that the machine did not
+     * follow.
+     */
     public static Finding diagnose(HostContext context, Host host, Power target) {
         BmcView.Sent sent = context.bmc.sent();
         Finding trouble = BmcPolling.trouble(context, host);
         if (trouble != null
-                && (sent == null || context.bmc.faults() >= BmcView.PATIENCE || BmcPolling.definite(trouble.reason())))
-            return trouble;
+                && (sent == null
+                        || context.bmc.faults() >= BmcView.FAULTS_UNTIL_LOST
+                        || BmcPolling.definite(trouble.reason()))) return trouble;
         if (sent != null && sent.fault() != null) return BmcPolling.finding(host, sent.fault());
         return new Finding(
                 target == Power.ON ? Reason.POWER_NEVER_CAME_ON : Reason.POWER_NEVER_WENT_OFF,

@@ -20,7 +20,10 @@ import ingot.status.host.Install;
 import ingot.status.host.Target;
 import org.jspecify.annotations.Nullable;
 
-/** Whether a running machine may be stopped now, and how. No BMC is told to without the {@link Allowed} made here. */
+/**
+ * Decides whether a running machine may be stopped now, and how. Every command to stop a machine needs an
+ * {@link Allowed}, which only this class can create.
+ */
 public final class StopRules {
     private StopRules() {}
 
@@ -37,7 +40,7 @@ public final class StopRules {
             return Obstacle.MACHINE_UNKNOWN;
         if (BmcIdentity.contradiction(host, record) != null) return Obstacle.OTHER_MACHINE;
         if (declaredOff && MachineIdentity.hardwareChanged(host, record)) return Obstacle.OTHER_MACHINE;
-        // Declared power is kept while Git is away. All else could be the plan of a daemon that has been replaced.
+        // Declared power is kept even without Git. Any other stop could be the plan of a daemon that was replaced.
         if (!declaredOff && !context.mayAct()) return Obstacle.DAEMON_MAY_BE_STALE;
         if (runsNoSystem(context, record, attempt)) return new Allowed(Stop.FORCE_OFF);
 
@@ -55,23 +58,29 @@ public final class StopRules {
             return new Allowed(Stop.FORCE_OFF);
         if (!PowerSwitching.hadItsTime(context)) return new Allowed(Stop.SHUT_DOWN);
         if (record.has(Mark.POWERED_BY_INGOT)) return new Allowed(Stop.FORCE_OFF);
-        if (attempt != null && !restart && rootDiskIsToGo(host, record)) return new Allowed(Stop.FORCE_OFF);
+        if (attempt != null && !restart && rootDiskIsWritten(host, record)) return new Allowed(Stop.FORCE_OFF);
         return Obstacle.MAY_NOT_FORCE;
     }
 
-    /** The machine is on its way to the installer, or runs one that has finished and waits for its ISO to be ejected. */
+    /**
+     * Whether the machine has no system to shut down: it is on its way to the installer, or runs an installer that has
+     * finished and waits for its ISO to be ejected.
+     */
     private static boolean runsNoSystem(HostContext context, HostRecord record, @Nullable Attempt attempt) {
         if (record.has(Mark.START_UNWATCHED)) return false;
         if (BmcIdentity.listsAnotherHostsPort(context, record)) return false;
-        // A machine that missed the installer falls back on its disk, which may hold the install on record.
+        // A machine that missed the installer boots from its disk, which may contain the install on record.
         return (record.has(Mark.POWERED_BY_INGOT) && record.install() == null)
                 || (attempt != null
                         && attempt.awaitsEject()
                         && context.situation.observed().boot().whole());
     }
 
-    /** Otherwise the machine is stopped only so that ingot can look at its disks, and its system may well be kept. */
-    private static boolean rootDiskIsToGo(Host host, HostRecord record) {
+    /**
+     * Whether the root disk is going to be overwritten. If not, ingot stops the machine only to look at its disks, and
+     * may well keep its system.
+     */
+    private static boolean rootDiskIsWritten(Host host, HostRecord record) {
         WipeReason wipeReason = WipeReason.of(host, record);
         if (ConfirmationTargets.anyConfirmed(record, Target.Kind.DISK)
                 || ConfirmationTargets.anyConfirmed(record, Target.Kind.WHOLE_DISK)) return true;
@@ -92,13 +101,13 @@ public final class StopRules {
 
     public enum Obstacle implements Verdict {
         NOT_ASKED,
-        /** The BMC must first show its machine. */
+        /** The BMC must first show which machine it controls. */
         MACHINE_UNKNOWN,
         OTHER_MACHINE,
         DAEMON_MAY_BE_STALE,
         /** Someone else switched the machine on, and nothing allows a takeover. */
         IN_USE,
-        /** The stop has not passed {@code confirmAbove}, or a target of it is not confirmed. */
+        /** The stop has not passed {@code confirmAbove}, or one of its targets is not confirmed. */
         NOT_CLEARED,
         NOT_ITS_TURN,
         IMAGE_NOT_VERIFIED,
@@ -106,7 +115,7 @@ public final class StopRules {
         MAY_NOT_FORCE
     }
 
-    /** Permission for one command. */
+    /** The permission to send one command that stops the machine. */
     public static final class Allowed implements Verdict {
         private final Stop how;
 

@@ -1,4 +1,7 @@
-/** Keeping the declared power. {@link ingot.decide.power.StopRules} alone allows a running machine to be stopped. */
+/**
+ * Keeps hosts at their declared power. Only {@link ingot.decide.power.StopRules} allows a running machine to be
+ * stopped.
+ */
 @MayUse({"decide..", "fleet", "status.."})
 package ingot.decide.power;
 

@@ -23,7 +23,10 @@ import ingot.status.report.BmcFault;
 import ingot.status.report.Call;
 import java.util.List;
 
-/** Records what has already happened. It holds for a paused, invalid or removed host too, and for a call that comes twice. */
+/**
+ * Records what calls and BMC answers show to have happened. This applies to paused, invalid and removed hosts too, and
+ * is safe for a call that arrives twice.
+ */
 public final class CallEvidence {
     private CallEvidence() {}
 
@@ -71,7 +74,7 @@ public final class CallEvidence {
                         : disk)
                 .toList();
         context.draft.marks.remove(Mark.UNVERIFIED);
-        // An ISO is ejected with the power off, so such a machine is not left to reboot by itself.
+        // An ISO is ejected with the power off, so a machine that booted from one is not left to reboot by itself.
         Step next = attempt.media() == null ? Step.FIRST_BOOT : Step.POWER_OFF;
         context.draft.attempt = new Attempt(
                 attempt.id(), attempt.host(), Purpose.BOOT, next, attempt.machine(), false, null, attempt.media());
@@ -122,20 +125,22 @@ public final class CallEvidence {
         Install install = context.draft.install;
         Attempt attempt = context.draft.attempt;
         if (install == null || !install.id().equals(id)) return;
-        // An old install that boots is whole, whatever was permitted since.
+        // An old install that boots is intact, whatever write was permitted since.
         if (attempt == null || !attempt.active()) context.draft.partial = null;
         if (attempt != null && !attempt.active()) context.draft.attempt = attempt.withoutMedia();
         if (install.awaitsBoot()) {
             if (firstBoot(context.draft, install)) context.restart();
         } else if (context.situation.observed().pushed()) {
-            // Not sooner: it stops calling, and a successor would wait for it in vain.
+            // The system stops calling once it hears DONE. Before the push, the next daemon would then wait for it in
+            // vain.
             context.reply = CallReply.Simple.DONE;
         }
     }
 
     /** Records that the install has booted, and returns whether an attempt was waiting for that. */
     static boolean firstBoot(HostDraft draft, Install install) {
-        // A roll needs no confirmation to take back an install that has never come up, and this one now has.
+        // A roll needs no confirmation to take back an install that never came up. This install now has come up, so the
+        // roll's clearance ends.
         if (draft.departure != null
                 && draft.departure.purpose() == Disruption.Purpose.ROLL
                 && install.awaitsBoot()

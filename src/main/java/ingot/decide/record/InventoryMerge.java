@@ -25,13 +25,19 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Takes what a BMC and an installer say of a machine into its record, so that the record changes seldom. Nothing here acts. */
+/**
+ * Merges what the BMC and the installer say about a machine into its record, in such a way that the record seldom
+ * changes. Nothing here acts on the machine.
+ */
 public final class InventoryMerge {
-    /** Firmware is updated behind ingot's back. */
+    /** The inventory is read again after this long, because people update firmware without telling ingot. */
     public static final Duration INVENTORY_LIFE = Duration.ofDays(1);
 
-    /** Bad health is shown at once, and for so many sweeps after it was last seen. A value that flaps makes one commit. */
-    private static final int SWEEPS_TO_RECOVER = 30;
+    /**
+     * Bad health is shown at once, and for this many power checks after it was last seen. A value that flaps therefore
+     * causes only one commit.
+     */
+    private static final int CHECKS_TO_RECOVER = 30;
 
     private InventoryMerge() {}
 
@@ -41,7 +47,7 @@ public final class InventoryMerge {
         Health health = health(
                 context.bmc.readings(),
                 context.draft.health,
-                context.policy.powerCheckEvery().multipliedBy(SWEEPS_TO_RECOVER));
+                context.policy.powerCheckEvery().multipliedBy(CHECKS_TO_RECOVER));
         context.draft.health = health;
         context.condition(
                 Condition.HEALTHY,
@@ -55,7 +61,10 @@ public final class InventoryMerge {
                                                 health.faults().isEmpty() ? "" : ": " + Text.names(health.faults()))));
     }
 
-    /** The worst within the window. The record stands for the time before this process began to look. */
+    /**
+     * Returns the worst health within the window. The recorded health stands for the time before this process began to
+     * look.
+     */
     private static @Nullable Health health(BmcReadings readings, @Nullable Health recorded, Duration window) {
         Instant since = readings.healthSince();
         if (since == null) return recorded;
@@ -66,7 +75,7 @@ public final class InventoryMerge {
                 .reduce(recorded != null && since.isAfter(from) ? recorded : Health.OK, Health::and);
     }
 
-    /** The installer supplies what the BMC leaves out. */
+    /** Adds from the installer's report what the BMC leaves out. */
     public static void take(HostContext context, Call.Report report) {
         InstallerInventory seen = report.machine();
         Integer usable = seen.usableMiB();
@@ -82,7 +91,7 @@ public final class InventoryMerge {
                 DiskMatching.real(report.disks()).stream()
                         .map(disk -> new Hardware.Drive(disk.name(), disk.model(), disk.serial(), disk.sizeBytes()))
                         .toList());
-        // After a restart the BMC has not been asked yet, and the record speaks for it.
+        // After a restart the BMC has not been asked yet, so the record stands in for its answer.
         Inventory bmc = context.bmc.inventory() != null
                 ? context.bmc.inventory().value()
                 : new Inventory(known, false, requireNonNullElse(context.draft.firmware, FirmwareVersions.UNKNOWN));
@@ -91,7 +100,7 @@ public final class InventoryMerge {
                 bmc.firmware().over(new FirmwareVersions(seen.biosVersion(), null).over(context.draft.firmware));
     }
 
-    /** What was seen of one machine says nothing of another. */
+    /** Forgets what was seen of the machine, because the host now names another one. */
     static void forget(HostContext context) {
         context.draft.firmware = null;
         context.draft.disks = List.of();
@@ -101,7 +110,10 @@ public final class InventoryMerge {
         BmcSetting.ALL.forEach(setting -> setting.forget(context));
     }
 
-    /** A hole in one reading erases nothing that was known, unless this is another machine. */
+    /**
+     * Merges a reading into what is known. A gap in the reading erases nothing, unless the reading is of another
+     * machine.
+     */
     private static Hardware merged(Hardware known, Hardware read) {
         if (MachineIdentity.differ(read.serial(), known.serial())
                 || MachineIdentity.otherUuid(read.uuid(), known.uuid())) return read;

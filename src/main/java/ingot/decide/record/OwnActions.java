@@ -22,14 +22,18 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What ingot remembers of its own doing: that it switched a machine on, and that it began a write. A person may put the
- * machine to use whenever ingot is not watching, so these memories end then, and so does consent to destroy foreign data.
+ * Manages what ingot remembers of its own actions: that it switched a machine on, and that it began a write. A person
+ * may put the machine to use whenever ingot is not watching. So these memories end when ingot stops watching, and so
+ * does consent to destroy foreign data.
  */
 public final class OwnActions {
     private static final Duration SHORTEST_MEMORY = Duration.ofHours(1);
 
-    /** A few lost packets keep a BMC silent for less than this, and nobody puts a machine to use in less. */
-    private static final Duration LONGEST_BLINK = Duration.ofMinutes(2);
+    /**
+     * A BMC may be silent for this long before ingot counts as not watching. A few lost packets take less time, and
+     * putting a machine to use takes more.
+     */
+    private static final Duration LONGEST_HARMLESS_SILENCE = Duration.ofMinutes(2);
 
     private OwnActions() {}
 
@@ -37,13 +41,16 @@ public final class OwnActions {
         context.draft.attemptedAt = context.timeOfDay();
     }
 
-    /** The machine is on its way to the installer, or runs one that has finished and waits for its ISO to be ejected. */
+    /**
+     * Whether the machine is on its way to the installer, or runs one that has finished and waits for its ISO to be
+     * ejected.
+     */
     public static boolean startedTheInstaller(HostRecord record) {
         Attempt attempt = record.activeAttempt();
         return record.has(Mark.POWERED_BY_INGOT) || (attempt != null && attempt.awaitsEject());
     }
 
-    /** An attempt that ends before it has sent the command to switch on has started nothing. */
+    /** Forgets that ingot switched the machine on, if the attempt ends before it has sent the command to do so. */
     public static void attemptEnds(HostContext context, Attempt attempt) {
         BmcView.Sent sent = context.bmc.sent();
         boolean stillOff =
@@ -56,31 +63,34 @@ public final class OwnActions {
         context.draft.marks.remove(Mark.WRITE_UNWATCHED);
     }
 
-    /** The host is excluded, paused, invalid, in conflict or no longer declared. */
+    /** Ends the memories of a host that is excluded, paused, invalid, in conflict or no longer declared. */
     public static void stopWatching(HostContext context) {
         forget(context);
         if (context.draft.install != null && context.draft.install.awaitsBoot())
             context.draft.marks.add(Mark.BOOT_UNWATCHED);
-        // By the time that ingot looks again, the machine may run something else, or another revision may ask for the
-        // stop.
+        // Drop the clearance. By the time that ingot looks again, the machine may run something else, or another
+        // revision may ask for the stop.
         if (!attemptIsActive(context) || requireNonNull(context.draft.attempt).step() == Attempt.Step.POWER_OFF)
             context.draft.cleared = null;
         if (context.draft.powerReached == Power.OFF && !context.draft.marks.contains(Mark.LEFT_OFF))
             context.draft.powerReached = null;
     }
 
-    /** An installer whose attempt is over switches its machine off, so one that is on after a gap was started by someone else. */
+    /**
+     * Whether the installer of an attempt that is over has switched its machine off. If such a machine is on after a
+     * gap in ingot's watch, someone else started it.
+     */
     public static boolean installerSwitchesOff(HostRecord record) {
         return record.activeAttempt() == null && record.progress().atLeast(Milestone.INSTALLER_CALLED);
     }
 
     public static void bmcIsAway(HostContext context) {
         if (installerSwitchesOff(context.draft.build())
-                || context.past(context.bmc.faultSince().plus(LONGEST_BLINK)))
+                || context.past(context.bmc.faultSince().plus(LONGEST_HARMLESS_SILENCE)))
             context.draft.marks.remove(Mark.POWERED_BY_INGOT);
     }
 
-    /** Someone else may have used the machine. */
+    /** Ends the memories, because someone else may have used the machine. */
     public static void forget(HostContext context) {
         if (attemptIsActive(context) && requireNonNull(context.draft.attempt).awaitsEject())
             context.draft.marks.add(Mark.START_UNWATCHED);
@@ -98,7 +108,7 @@ public final class OwnActions {
         if (context.draft.install == null || !context.draft.install.awaitsBoot())
             context.draft.marks.remove(Mark.BOOT_UNWATCHED);
         if (attemptIsActive(context)) {
-            // A record of 0.1.0 has no time, and nor has an attempt that was paused.
+            // The time is missing from a record of release 0.1.0, and from an attempt that was paused.
             if (context.draft.attemptedAt == null) attemptBegan(context);
         } else if (context.draft.marks.contains(Mark.POWERED_BY_INGOT)) {
             Purpose wanted = HostDisruption.wanted(host, context.draft.build());
@@ -108,7 +118,10 @@ public final class OwnActions {
         else if (!remembersAnything(context)) context.draft.attemptedAt = null;
     }
 
-    /** A time that dates no memory would only cause a commit when it expires. */
+    /**
+     * Whether anything still depends on {@code attemptedAt}. If nothing does, keeping the time would only cause a
+     * commit when it expires.
+     */
     private static boolean remembersAnything(HostContext context) {
         return (context.draft.partial != null && !context.draft.marks.contains(Mark.WRITE_UNWATCHED))
                 || (context.draft.failure != null
@@ -116,7 +129,10 @@ public final class OwnActions {
                         && !context.draft.cleared.confirmed().isEmpty());
     }
 
-    /** No attempt lasts this long while a daemon watches it, so an older memory has been through an outage. */
+    /**
+     * Ends memories that are older than the longest attempt. No attempt lasts that long while a daemon watches it, so
+     * there has been an outage since.
+     */
     public static void expire(HostContext context) {
         if (context.draft.attemptedAt == null) {
             context.draft.marks.remove(Mark.POWERED_BY_INGOT);
@@ -134,17 +150,17 @@ public final class OwnActions {
     }
 
     /**
-     * Switches off a machine that ingot started and now gives up on, while ingot still knows that it runs nothing. Left on, it
-     * would count as in use at the next try. Returns null once there is no more to do.
+     * Switches off a machine that ingot started and now gives up on, while ingot still knows that it runs nothing. If
+     * left on, the machine would count as in use at the next try. Returns null once there is nothing more to do.
      */
     public static @Nullable Action switchBackOff(HostContext context, Host host, Action poll) {
         if (!context.draft.marks.contains(Mark.POWERED_BY_INGOT)
                 || context.draft.power != Power.ON
                 || PowerSwitching.overdue(context)) return null;
-        // An installer that has had its answer switches the machine off by itself.
+        // An installer that has received its answer switches the machine off by itself, so give it time.
         boolean installerRan = context.draft.progress.atLeast(Milestone.INSTALLER_CALLED);
-        var patience = context.after(BmcPolling.requestTimeout(context.policy));
-        if (installerRan && !context.past(patience)) return HostContext.by(patience, poll);
+        var graceEnds = context.after(BmcPolling.requestTimeout(context.policy));
+        if (installerRan && !context.past(graceEnds)) return HostContext.by(graceEnds, poll);
         if (PowerSwitching.reached(context, Power.OFF)) return poll;
         return PowerSwitching.off(
                 context,

@@ -24,17 +24,17 @@ import org.jspecify.annotations.Nullable;
 /** Finds each host's record by its machine as well as by its name, so that a rename or a typo loses no install. */
 public final class RecordMatcher {
     /**
-     * The records as they should be.
+     * The changes to make to the records.
      *
-     * @param changed records to store, by their new names
-     * @param dropped names whose records have gone to another host
+     * @param changed the records to store, by their new names
+     * @param dropped the names whose records have gone to another host
      * @param conflicts for each blocked host, the other records that claim its machine
      */
     public record Outcome(Map<String, HostRecord> changed, Set<String> dropped, Map<String, List<String>> conflicts) {}
 
     private final DesiredState desired;
     private final Map<String, HostRecord> records;
-    private final Map<String, Set<String>> byPart = new HashMap<>();
+    private final Map<String, Set<String>> byIdentifier = new HashMap<>();
     private final Outcome outcome = new Outcome(new TreeMap<>(), new TreeSet<>(), new TreeMap<>());
 
     private RecordMatcher(DesiredState desired, Map<String, HostRecord> records) {
@@ -44,38 +44,42 @@ public final class RecordMatcher {
     }
 
     public static Outcome of(DesiredState desired, Map<String, HostRecord> records) {
-        RecordMatcher matching = new RecordMatcher(desired, records);
-        // One rename can free the name that another needs. Names that go round in a circle never come free.
+        RecordMatcher matcher = new RecordMatcher(desired, records);
+        // One rename can free the name that another needs, so repeat. Names that are swapped in a circle never come
+        // free.
         boolean moved = true;
         for (int round = 0; moved && round <= records.size(); round++) {
             moved = false;
-            matching.outcome.conflicts().clear();
-            for (Host host : desired.hosts().values()) moved |= matching.match(host);
+            matcher.outcome.conflicts().clear();
+            for (Host host : desired.hosts().values()) moved |= matcher.match(host);
         }
-        matching.pinAdopted();
-        return matching.outcome;
+        matcher.blockClaimedAdoptions();
+        return matcher.outcome;
     }
 
-    /** An adopted record follows its document, but not away from a machine that another host would then take over. */
-    private void pinAdopted() {
+    /**
+     * Blocks an adopted host whose recorded machine another host now claims. An adopted host's record normally follows
+     * its document, but here that would let the other host take the machine over.
+     */
+    private void blockClaimedAdoptions() {
         new TreeMap<>(outcome.conflicts())
                 .forEach((claimant, others) -> others.forEach(other -> {
                     Host host = desired.hosts().get(other);
                     HostRecord theirs = records.getOrDefault(claimant, HostRecord.NEW);
-                    boolean atHome = matters(theirs)
-                            && same(
+                    boolean claimantOwnsIt = protectsData(theirs)
+                            && isOfMachine(
                                     theirs,
                                     MachineIdentity.idOf(
                                             requireNonNull(desired.hosts().get(claimant)), Hardware.UNKNOWN));
-                    if (host != null && host.state() == Host.State.ADOPTED && !atHome)
+                    if (host != null && host.state() == Host.State.ADOPTED && !claimantOwnsIt)
                         outcome.conflicts().putIfAbsent(other, List.of(claimant));
                 }));
     }
 
     private boolean match(Host host) {
         MachineId declared = MachineIdentity.idOf(host, Hardware.UNKNOWN);
-        List<String> claimants = parts(declared)
-                .flatMap(part -> byPart.getOrDefault(part, Set.of()).stream())
+        List<String> claimants = identifiers(declared)
+                .flatMap(identifier -> byIdentifier.getOrDefault(identifier, Set.of()).stream())
                 .filter(name -> !name.equals(host.name()))
                 .distinct()
                 .sorted()
@@ -85,20 +89,23 @@ public final class RecordMatcher {
         List<String> others = claimants.stream()
                 .filter(name -> !absorbed(name, host, claimants))
                 .toList();
-        List<String> weighty =
-                others.stream().filter(name -> matters(record(name))).toList();
-        List<String> candidates = weighty.isEmpty()
-                ? others.stream().filter(name -> same(record(name), declared)).toList()
-                : weighty;
+        List<String> protecting =
+                others.stream().filter(name -> protectsData(record(name))).toList();
+        List<String> candidates = protecting.isEmpty()
+                ? others.stream()
+                        .filter(name -> isOfMachine(record(name), declared))
+                        .toList()
+                : protecting;
         if (candidates.size() == 1) {
             String old = candidates.get(0);
             HostRecord record = record(old);
-            boolean free = own == null || (!matters(own) && !(weighty.isEmpty() && same(own, declared)));
-            if (free && same(record, declared) && UntouchedHosts.frozenBy(desired, old, record) == null) {
+            boolean free = own == null || (!protectsData(own) && !(protecting.isEmpty() && isOfMachine(own, declared)));
+            if (free && isOfMachine(record, declared) && UntouchedHosts.frozenBy(desired, old, record) == null) {
                 drop(old);
                 put(host.name(), withFormerNames(record, old, record).build());
                 if (own != null && own.switchedOffAt() != null) {
-                    // When two hosts swap machines, both restores still count against confirmAbove.
+                    // When two hosts swap machines, restoring the power of either must still count against
+                    // confirmAbove.
                     HostDraft other = HostRecord.NEW.edit();
                     other.switchedOffAt = own.switchedOffAt();
                     if (desired.hosts().containsKey(old)) put(old, other.build());
@@ -107,18 +114,19 @@ public final class RecordMatcher {
             }
         }
         if (host.state() == Host.State.ADOPTED) absorb(host, declared, others);
-        else if (!weighty.isEmpty()) outcome.conflicts().put(host.name(), weighty);
+        else if (!protecting.isEmpty()) outcome.conflicts().put(host.name(), protecting);
         return false;
     }
 
     /**
-     * An adopted host is never written, so it may take what is known of its machine under any name. The other record
-     * stays, since it still guards its machine if this adoption was a typo.
+     * Copies the former names and the spent {@code reinstall} from other records of an adopted host's machine, which is
+     * safe because an adopted host is never written. The other records stay, since they still protect their machines if
+     * the adoption was a typo.
      */
     private void absorb(Host host, MachineId declared, List<String> others) {
         for (String other : others) {
             HostRecord theirs = record(other);
-            if (!gone(other) && !same(theirs, declared)) continue;
+            if (!removed(other) && !isOfMachine(theirs, declared)) continue;
             HostRecord own = records.getOrDefault(host.name(), HostRecord.NEW);
             HostDraft merged = withFormerNames(own, other, theirs);
             merged.spend(theirs.reinstall());
@@ -126,22 +134,25 @@ public final class RecordMatcher {
         }
     }
 
-    /** Whether another record of this machine, with an install or an erasure, speaks for that one. */
+    /**
+     * Whether the named host is removed, and another record of the machine, with an install or an erasure, has absorbed
+     * its record.
+     */
     private boolean absorbed(String name, Host host, List<String> claimants) {
-        return gone(name)
+        return removed(name)
                 && Stream.concat(claimants.stream(), Stream.of(host.name()))
                         .filter(other -> !other.equals(name))
                         .map(other -> records.getOrDefault(other, HostRecord.NEW))
-                        .anyMatch(other -> speaksForItsMachine(other)
+                        .anyMatch(other -> hasInstallOrErasure(other)
                                 && other.formerNames().contains(name)
                                 && !record(name).formerNames().containsAll(other.formerNames()));
     }
 
-    private static boolean speaksForItsMachine(HostRecord record) {
+    private static boolean hasInstallOrErasure(HostRecord record) {
         return record.install() != null || record.has(Mark.RETIRED);
     }
 
-    private boolean gone(String name) {
+    private boolean removed(String name) {
         return !desired.hosts().containsKey(name) && UntouchedHosts.frozenBy(desired, name, record(name)) == null;
     }
 
@@ -155,15 +166,17 @@ public final class RecordMatcher {
         return draft;
     }
 
-    /** Whether the two would be matched alike. */
+    /** Whether the two records make the same claim on a machine, so that they would be matched alike. */
     public static boolean sameClaim(HostRecord one, HostRecord other) {
-        return matters(one) == matters(other)
-                && speaksForItsMachine(one) == speaksForItsMachine(other)
-                && parts(one.machine()).toList().equals(parts(other.machine()).toList());
+        return protectsData(one) == protectsData(other)
+                && hasInstallOrErasure(one) == hasInstallOrErasure(other)
+                && identifiers(one.machine())
+                        .toList()
+                        .equals(identifiers(other.machine()).toList());
     }
 
     /** Whether losing this record could cost data. */
-    private static boolean matters(HostRecord record) {
+    private static boolean protectsData(HostRecord record) {
         return record.install() != null
                 || record.partial() != null
                 || record.activeAttempt() != null
@@ -172,7 +185,7 @@ public final class RecordMatcher {
                 || record.has(Mark.UNVERIFIED);
     }
 
-    private static boolean same(HostRecord record, MachineId declared) {
+    private static boolean isOfMachine(HostRecord record, MachineId declared) {
         MachineId machine = record.machine();
         return machine != null
                 && machine.bmc().equals(declared.bmc())
@@ -196,19 +209,21 @@ public final class RecordMatcher {
     private void drop(String name) {
         HostRecord old = records.remove(name);
         if (old != null)
-            parts(old.machine())
-                    .forEach(part -> requireNonNull(byPart.get(part)).remove(name));
+            identifiers(old.machine())
+                    .forEach(identifier ->
+                            requireNonNull(byIdentifier.get(identifier)).remove(name));
         outcome.changed().remove(name);
         outcome.dropped().add(name);
     }
 
     private void index(String name, HostRecord record) {
-        parts(record.machine())
-                .forEach(part ->
-                        byPart.computeIfAbsent(part, key -> new HashSet<>(2)).add(name));
+        identifiers(record.machine())
+                .forEach(identifier -> byIdentifier
+                        .computeIfAbsent(identifier, key -> new HashSet<>(2))
+                        .add(name));
     }
 
-    private static Stream<String> parts(@Nullable MachineId machine) {
+    private static Stream<String> identifiers(@Nullable MachineId machine) {
         return machine == null
                 ? Stream.empty()
                 : Stream.concat(Stream.of(machine.bmc()), Stream.ofNullable(machine.bootMac()));

@@ -17,7 +17,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.BinaryOperator;
 
-/** Chooses, from every copy of the records that a new owner can find, the one to go on with for each host. */
+/** Chooses the record to continue with for each host, from all the copies that a daemon finds when it takes over. */
 public final class RecordRecovery {
     private RecordRecovery() {}
 
@@ -27,11 +27,11 @@ public final class RecordRecovery {
         return best;
     }
 
-    /** Each source is all the records of one commit, or of a journal. */
+    /** Chooses among several sources, each of which is all the records of one commit or of one journal. */
     public static SortedMap<String, HostFile.Found> among(List<List<HostFile.Found>> sources) {
         SortedMap<String, HostFile.Found> best =
                 choose(sources.stream().flatMap(List::stream).toList());
-        // A copy from before a rename would otherwise claim the machine a second time.
+        // Drop a copy from before a rename, which would otherwise claim the machine a second time.
         for (List<HostFile.Found> source : sources) {
             Set<String> kept = choose(source).keySet();
             for (HostFile.Found renamed : source) {
@@ -44,7 +44,10 @@ public final class RecordRecovery {
         return best;
     }
 
-    /** The newest verified copy of each cluster; failing that, one that has a PKI, under the given version. */
+    /**
+     * Returns the newest verified copy of each cluster. If no copy is verified, it prefers one that has a PKI, and
+     * gives it the version {@code fresh}.
+     */
     public static List<ClusterFile> clusters(List<ClusterFile.Found> copies, RecordVersion fresh) {
         Comparator<ClusterFile.Found> worth = Comparator.comparing(ClusterFile.Found::verified)
                 .thenComparing(copy -> copy.file().pki() != null)
@@ -62,8 +65,8 @@ public final class RecordRecovery {
     }
 
     /**
-     * Adds to the owner's record what a replaced daemon has heard. A rewind can make that daemon the owner for a while, and a
-     * system that it has answered never calls again.
+     * Adds to the owner's record a first boot that a replaced daemon has heard of. A rewind of the branch can make that
+     * daemon the owner for a while, and a system that it has answered never calls again.
      */
     public static HostRecord withFirstBootOf(HostRecord own, HostRecord other) {
         Install install = own.install();
@@ -73,7 +76,10 @@ public final class RecordRecovery {
         return draft.build();
     }
 
-    /** A new owner can't tell a confirmation that is still to be used from one that a rewind or a forger has put there. */
+    /**
+     * Drops the consent to lose pods' data. A daemon that has taken over can't tell an unused confirmation from one
+     * that a rewind or a forger has put there.
+     */
     private static ClusterRecord withoutConsent(ClusterRecord record) {
         ClusterDraft draft = new ClusterDraft(record);
         draft.mayLose = List.of();
@@ -83,7 +89,7 @@ public final class RecordRecovery {
     private static HostFile.Found better(HostFile.Found one, HostFile.Found other) {
         if (one.verified() != other.verified()) return one.verified() ? one : other;
         if (one.verified()) return other.file().version().after(one.file().version()) ? other : one;
-        // Neither can be believed, so the one that forbids more is taken.
+        // Neither copy can be believed, so take the one that forbids more.
         Comparator<HostRecord> caution = Comparator.comparing((HostRecord record) -> record.install() != null)
                 .thenComparingInt(HostRecord::reinstall)
                 .thenComparing(record -> record.machine() != null);

@@ -21,7 +21,7 @@ import ingot.status.host.MachineId;
 import ingot.status.host.Milestone;
 import java.util.List;
 
-/** Keeps a record in step with its document and its machine. Nothing here acts. */
+/** Keeps a record in step with the host's document and its machine. Nothing here acts on the machine. */
 public final class RecordSync {
     private RecordSync() {}
 
@@ -37,11 +37,15 @@ public final class RecordSync {
                 host.member() == null ? null : host.member().cluster(),
                 host.bmc().lease(),
                 host.bootFallback() == BootFallback.NONE ? null : host.bootFallback());
-        // The number that it showed can't be believed, so only a later raise asks for a reinstall.
+        // The reinstall number in an unverified record can't be believed. Spend the document's number, so that only a
+        // later raise asks for a reinstall.
         if (context.draft.marks.remove(Mark.UNCOUNTED)) context.draft.spend(host.reinstall());
     }
 
-    /** A record with an install, or a write under way, stays with its machine until a person says otherwise; any other follows its document. */
+    /**
+     * Updates which machine the record is about. A record with an install, or with a write under way, stays with its
+     * machine until a person says otherwise. Any other record follows the document.
+     */
     public static void followMachine(HostContext context, Host host) {
         MachineId was = context.draft.machine;
         MachineId declared = MachineIdentity.idOf(host, context.draft.hardware);
@@ -50,7 +54,7 @@ public final class RecordSync {
 
             if (was != null
                     && (!was.bmc().equals(declared.bmc()) || MachineIdentity.contradicts(was, context.draft.hardware)))
-                BmcIdentity.leave(context, was);
+                BmcIdentity.rememberFormerMachine(context, was);
             if (was != null && !was.bmc().equals(declared.bmc())) forgetMachine(context);
             if (was != null
                     && context.draft.install != null
@@ -58,7 +62,7 @@ public final class RecordSync {
                             || MachineIdentity.differ(was.bootMac(), declared.bootMac()))) {
                 context.draft.install = context.draft.install.onUnknownDisk();
             }
-            // A record whose key was lost has its anchor, and no hardware until the BMC has answered.
+            // A record whose key was lost still identifies its machine, but has no hardware until the BMC has answered.
             boolean unread =
                     was != null && was.bmc().equals(declared.bmc()) && context.draft.hardware.equals(Hardware.UNKNOWN);
             context.draft.machine = was != null && unread
@@ -71,7 +75,7 @@ public final class RecordSync {
             context.draft.hardware = Hardware.UNKNOWN;
             context.draft.power = Power.UNKNOWN;
         }
-        // What ingot did to the power of one machine says nothing of another.
+        // What ingot did to one machine's power and virtual drive does not apply to another machine.
         if (context.draft.attempt != null
                 && !context.draft.attempt.machine().bmc().equals(declared.bmc()))
             context.draft.marks.removeAll(List.of(Mark.POWERED_BY_INGOT, Mark.OWED_POWER, Mark.MEDIA_INSERTED));
@@ -96,7 +100,7 @@ public final class RecordSync {
         context.draft.power = Power.UNKNOWN;
         context.draft.powerReached = null;
         context.draft.progress = Milestone.NONE;
-        // The new address may be that of the same BMC, whose machine the write has spent takeover on.
+        // The new address may lead to the same BMC, and the unfinished write has spent takeover on that machine.
         if (context.draft.partial != null) context.draft.marks.add(Mark.TAKEOVER_IN_DOUBT);
         context.draft.partial = null;
         context.draft.marks.removeAll(List.of(Mark.POWERED_BY_INGOT, Mark.OWED_POWER));
@@ -104,7 +108,7 @@ public final class RecordSync {
     }
 
     private static void adopt(HostContext context, Host host) {
-        // While it is adopted every number is spent, so that removing the state alone wipes nothing.
+        // While a host is adopted, every reinstall number is spent, so that merely removing the state wipes nothing.
         context.draft.spend(host.reinstall());
         boolean writing = writing(context);
         if (context.draft.install == null || (context.draft.partial != null && !writing)) {
@@ -121,7 +125,8 @@ public final class RecordSync {
     }
 
     /**
-     * Takes in what the BMC said: a new address of the same machine, and the end of a failure to reach it.
+     * Applies the BMC's answers to the record: a new address of the same machine, and the end of a failure to reach the
+     * BMC.
      *
      * @return whether such a failure has ended
      */
@@ -130,20 +135,21 @@ public final class RecordSync {
         if (was != null && context.bmc.inventory() != null) {
             boolean follows = context.draft.install == null || host.state() == Host.State.ADOPTED;
             if (follows && MachineIdentity.contradicts(was, context.draft.hardware)) {
-                BmcIdentity.leave(context, was);
+                BmcIdentity.rememberFormerMachine(context, was);
                 OwnActions.forget(context);
                 context.draft.disks = List.of();
                 was = MachineIdentity.idOf(host, context.draft.hardware);
             }
-            BmcIdentity.settle(context, host, context.bmc.inventory().value().hardware());
+            BmcIdentity.reviewFormerMachine(
+                    context, host, context.bmc.inventory().value().hardware());
             if (!follows) was = context.draft.machine;
         }
         if (was != null
                 && context.bmc.inventory() != null
                 && !was.bmc().equals(host.bmc().address().toString())) {
             Hardware found = context.bmc.inventory().value().hardware();
-            boolean stranger = context.draft.install != null && !MachineIdentity.vouches(was, found);
-            // What is known of one machine must not fill the holes in another's inventory.
+            boolean stranger = context.draft.install != null && !MachineIdentity.showsKnownMachine(was, found);
+            // What is known of one machine must not fill the gaps in another machine's inventory.
             if (context.draft.marks.remove(Mark.OTHER_MACHINE) || stranger) context.draft.hardware = found;
             if (stranger) context.draft.marks.add(Mark.OTHER_MACHINE);
         }
@@ -164,7 +170,10 @@ public final class RecordSync {
         return true;
     }
 
-    /** Drops a failure of something that has since been changed, and returns whether it did. */
+    /**
+     * Drops the host's failure if its documents or its secret have changed, someone has asked for a retry, or its fault
+     * is no longer shared. Returns whether the failure was dropped.
+     */
     public static boolean dropOutdatedFailure(HostContext context, Host host) {
         Failure failure = context.draft.failure;
         if (failure == null) return false;

@@ -13,11 +13,14 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Tells disks apart, and matches them against hints. */
+/** Tells disks apart, and matches them against root-disk hints. */
 public final class DiskMatching {
     private DiskMatching() {}
 
-    /** The most lasting name that the disk has. It is stored. Cheap disks share serials, so it is made unique in its report. */
+    /**
+     * Returns the disk's key, which is the most stable name that no other disk in the report shares (cheap disks do
+     * share serials). Keys are stored, so their form must not change.
+     */
     public static String key(Disk disk, List<Disk> reported) {
         List<Disk> all = real(reported);
         if (unique(disk, all, Disk::serial)) return "serial " + disk.serial();
@@ -25,7 +28,7 @@ public final class DiskMatching {
         return (unique(disk, all, Disk::byPath) ? disk.byPath() : disk.name()) + " of " + disk.sizeBytes() + " bytes";
     }
 
-    /** Whether the key names the disk itself, and not the place where it was found. */
+    /** Whether the key identifies the disk itself, and not the place where the disk was found. */
     static boolean isOwnName(String key) {
         return key.startsWith("serial ") || key.startsWith("wwn ");
     }
@@ -40,8 +43,8 @@ public final class DiskMatching {
     }
 
     /**
-     * Leaves out what is no disk of its own: virtual media, and a standby path to a disk that another path reaches. Any other
-     * disk that can't be read stays, or its neighbour would look like the only one.
+     * Returns the disks without virtual media, and without standby paths to a disk that another path reaches. Any other
+     * unreadable disk stays in the list, or its neighbour would look like the machine's only disk.
      */
     public static List<Disk> real(List<Disk> all) {
         return all.stream()
@@ -60,7 +63,7 @@ public final class DiskMatching {
                 && Objects.equals(disk.serial(), other.serial());
     }
 
-    /** Whether the hints name one disk by what it is. A kernel name, a path or a size can pass to another disk. */
+    /** Whether the hints identify one particular disk. A kernel name, a path or a size can pass to another disk. */
     public static boolean namesADisk(RootDisk hints) {
         return hints.serial() != null
                 || hints.wwn() != null
@@ -73,7 +76,10 @@ public final class DiskMatching {
         return hints.serial() != null ? "serial " + hints.serial() : hints.wwn() != null ? "wwn " + hints.wwn() : null;
     }
 
-    /** By Metal3's rules: case never counts, and the model and the vendor need only contain their hints. */
+    /**
+     * Whether the disk matches all hints, by Metal3's rules: case is ignored, and the model and the vendor need only
+     * contain their hints.
+     */
     public static boolean matches(RootDisk hints, Disk disk) {
         Disk.Details details = disk.details();
         RootDisk.Scsi scsi = hints.scsi();
@@ -166,7 +172,10 @@ public final class DiskMatching {
         return String.join(", ", parts);
     }
 
-    /** A sentence, with a space before it, if an erasure leaves out disks that the installer can't see. Otherwise it is empty. */
+    /**
+     * Returns a warning, with a leading space, that an erasure misses disks which the installer can't see. Returns an
+     * empty text if the installer had a driver for every controller.
+     */
     public static String unseen(HostRecord record) {
         return record.has(HostRecord.Mark.UNSEEN_DISKS)
                 ? " The installer has no driver for one of the machine's storage controllers, so any disk behind that keeps its data."

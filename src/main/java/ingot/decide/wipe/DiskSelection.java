@@ -18,46 +18,53 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the disks that an install or an erasure is for. Whether they may be written is for {@link WipeRules} to say. */
+/** Finds the disks that an install or an erasure is for. {@link WipeRules} decides whether they may be written. */
 public record DiskSelection(Host host, HostRecord record, WipeReason wipeReason, List<FoundDisk> disks) {
-    /** Whether a reinstall goes to the disk of the present install, and not to the one that the hints match. */
+    /** Whether a reinstall goes to the disk of the present install, rather than to the disk that the hints match. */
     public static boolean keepsRootDisk(Host host, Install install) {
         return install.hints() == null
                 ? !DiskMatching.namesADisk(host.rootDisk())
                 : install.hints().equals(InputDigests.ofHints(host.rootDisk()));
     }
 
-    /** The disk with this host's latest stamp, or null if none has one. */
+    /** Returns the disk with this host's latest stamp, or null if no disk has a stamp of this host. */
     @Nullable
     FoundDisk stamped() {
         return disks.stream()
                 .filter(disk -> disk.ownStamp() != null)
-                .max(Comparator.comparingInt(DiskSelection::number)
-                        .thenComparing(disk -> disk.holdsTheInstallOf(record))
+                .max(Comparator.comparingInt(DiskSelection::reinstallOf)
+                        .thenComparing(disk -> disk.hasTheInstallOf(record))
                         .thenComparing(disk -> DiskMatching.matches(host.rootDisk(), disk.disk())))
                 .orElse(null);
     }
 
-    private static int number(FoundDisk disk) {
+    private static int reinstallOf(FoundDisk disk) {
         return disk.ownStamp() == null ? -1 : disk.ownStamp().reinstall();
     }
 
-    /** Whether the disks show another install than the record knows, so that the reason for this write may be gone. */
+    /**
+     * Whether the disks show another install than the record knows, in which case the reason for this write may be
+     * gone.
+     */
     boolean contradictsTheRecord() {
         FoundDisk stamped = stamped();
         Install install = record.install();
-        if (stamped != null && number(stamped) > record.reinstall()) return true;
+        if (stamped != null && reinstallOf(stamped) > record.reinstall()) return true;
         if (install == null && stamped != null && !record.has(Mark.RETIRED)) return true;
         if (install == null)
             return wipeReason == WipeReason.RETIRED && erasure().isEmpty();
-        // A roll raises no number, and an erasure was confirmed for one install, so both go by the stamp's id.
+        // A roll does not raise reinstall, and an erasure was confirmed for one install, so both must compare the id in
+        // the stamp.
         if (wipeReason != WipeReason.ROLLED && wipeReason != WipeReason.RETIRED) return false;
-        if (disks.stream().anyMatch(disk -> disk.holdsTheInstallOf(record))) return false;
+        if (disks.stream().anyMatch(disk -> disk.hasTheInstallOf(record))) return false;
         if (stamped == null && (wipeReason == WipeReason.ROLLED || install.stampedAs() == null)) return false;
         return disks.stream().noneMatch(disk -> disk.key().equals(record.partial()) && disk.ownStamp() == null);
     }
 
-    /** Whether the hints chose this disk only because the one with the present install is gone, and no write has begun on it. */
+    /**
+     * Whether the hints chose this disk only because the disk of the present install is gone, and no write has begun on
+     * it.
+     */
     boolean replacesLostRoot(FoundDisk disk) {
         Install install = record.install();
         return wipeReason != WipeReason.FIRST_INSTALL
@@ -69,12 +76,15 @@ public record DiskSelection(Host host, HostRecord record, WipeReason wipeReason,
                 && !disk.key().equals(record.partial());
     }
 
-    /** The disks to write, the root disk first. The list is empty if {@link #whyNone} applies. */
+    /** Returns the disks to write, the root disk first. If the list is empty, {@link #whyNone} gives the reason. */
     List<FoundDisk> chosen() {
         return wipeReason == WipeReason.RETIRED ? erasure() : install();
     }
 
-    /** Any other stamp comes with first-boot data, which the new system could take for its own. */
+    /**
+     * Returns the root disk, followed by every other disk that has a stamp. Such a disk has first-boot data too, which
+     * the new system could take for its own.
+     */
     private List<FoundDisk> install() {
         return confirmed().or(this::presentRoot).or(this::stampedUnderTheseHints).or(this::byHints).stream()
                 .flatMap(root -> Stream.concat(
@@ -99,7 +109,7 @@ public record DiskSelection(Host host, HostRecord record, WipeReason wipeReason,
                 .toList();
     }
 
-    /** A confirmation is for the disk that it named, whatever the kernel calls that disk in this boot. */
+    /** Returns the disk that a confirmation named, whatever the kernel calls that disk in this boot. */
     private Optional<FoundDisk> confirmed() {
         List<Target> targets =
                 record.cleared() == null ? List.of() : record.cleared().confirmed();
@@ -115,7 +125,7 @@ public record DiskSelection(Host host, HostRecord record, WipeReason wipeReason,
         Install install = record.install();
         if (install == null || wipeReason == WipeReason.FIRST_INSTALL || !keepsRootDisk(host, install))
             return Optional.empty();
-        return first(disk -> disk.holdsTheInstallOf(record) && disk.contents() != Contents.COPY)
+        return first(disk -> disk.hasTheInstallOf(record) && disk.contents() != Contents.COPY)
                 .or(() -> first(disk -> disk.key().equals(install.disk())
                         && DiskMatching.isOwnName(disk.key())
                         && disk.disk().details().access() == Disk.Access.NORMAL))
@@ -123,7 +133,10 @@ public record DiskSelection(Host host, HostRecord record, WipeReason wipeReason,
                 .or(() -> first(disk -> disk.key().equals(record.partial()) && disk.contents() == Contents.UNFINISHED));
     }
 
-    /** A stamp keeps the hints that chose its disk, so it leads there even if the record no longer does. */
+    /**
+     * Returns the disk whose stamp says that today's hints chose it. This works even if the record no longer names the
+     * disk.
+     */
     private Optional<FoundDisk> stampedUnderTheseHints() {
         String hints = InputDigests.ofHints(host.rootDisk());
         return Optional.ofNullable(stamped())

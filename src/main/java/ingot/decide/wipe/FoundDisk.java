@@ -20,9 +20,9 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A reported disk, known by what is on it.
+ * A disk from the installer's report, classified by what is on it.
  *
- * @param ownStamp its stamp, if that has this host's name and is not known to be another fleet's
+ * @param ownStamp the disk's stamp, if it has this host's name and is not known to be another fleet's; otherwise null
  */
 public record FoundDisk(Disk disk, SeenDisk seen, @Nullable Stamp ownStamp) {
     private static final Set<String> SHARED = Set.of("vmfs", "vmfs_volume_member", "gpfs", "gfs", "gfs2", "ocfs2");
@@ -55,7 +55,7 @@ public record FoundDisk(Disk disk, SeenDisk seen, @Nullable Stamp ownStamp) {
         return seen.contents();
     }
 
-    public boolean holdsTheInstallOf(HostRecord record) {
+    public boolean hasTheInstallOf(HostRecord record) {
         return ownStamp != null
                 && record.install() != null
                 && ownStamp.attempt().equals(record.install().id());
@@ -77,7 +77,10 @@ public record FoundDisk(Disk disk, SeenDisk seen, @Nullable Stamp ownStamp) {
         return stamp.fleet().equals(fleet) ? Contents.UNRECORDED_INSTALL : Contents.OTHER_INSTALL;
     }
 
-    /** A copy has the stamp too, so only a serial or a WWN on record tells it from the original. */
+    /**
+     * Whether the disk may be a copy of the recorded install. A copy has the same stamp, so only a serial or a WWN on
+     * record tells it from the original.
+     */
     private static boolean mayBeACopy(Disk disk, String key, Call.Report report, HostRecord record) {
         String root = requireNonNull(record.install()).disk();
         if (root != null && DiskMatching.isOwnName(root)) return !root.equals(key);
@@ -91,7 +94,10 @@ public record FoundDisk(Disk disk, SeenDisk seen, @Nullable Stamp ownStamp) {
         return name.equals(host.name()) || record.formerNames().contains(name);
     }
 
-    /** An installer that leaves no marks can't prove an unfinished write, so the record does, while ingot keeps watching. */
+    /**
+     * Whether the record shows that this data is ingot's own unfinished write. An installer that leaves no mark on the
+     * disk can't prove that, so the record is believed, but only while ingot has kept watching the machine.
+     */
     private static boolean wasBeingWritten(
             Contents contents, String key, Call.Report report, Host host, HostRecord record) {
         return (contents == Contents.DATA || contents == Contents.UNREADABLE_STAMP)
@@ -105,7 +111,10 @@ public record FoundDisk(Disk disk, SeenDisk seen, @Nullable Stamp ownStamp) {
         return disk.details().signatures().stream().anyMatch(type -> SHARED.contains(type.toLowerCase(Locale.ROOT)));
     }
 
-    /** A confirmation binds these words, so they hold all that tells one content from another. */
+    /**
+     * Describes what is on the disk. A confirmation is tied to this exact text, so the text must tell any two contents
+     * apart, and must not be reworded.
+     */
     private static String words(Disk disk, Contents contents, String fleet) {
         List<String> signatures = disk.details().signatures();
         String types = signatures.isEmpty() ? "" : " (" + String.join(", ", signatures) + ")";

@@ -15,59 +15,68 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Holds a machine to what its profile requires. Each check gives what is short, or nothing. */
+/**
+ * Checks a machine against its profile's {@code requires}. Each check returns what the machine lacks, or null if it
+ * lacks nothing.
+ */
 public final class HardwareRequirements {
     private HardwareRequirements() {}
 
-    /** Disks wait for the installer: BMCs leave some out, and list the members of a RAID volume in its place. */
+    /**
+     * Checks the CPUs and the memory that the BMC shows. Disks are left to the installer, because BMCs omit some, and
+     * list the members of a RAID volume in place of the volume.
+     */
     public static @Nullable Finding beforeReboot(Host host, Hardware bmc) {
-        HardwareSpec.Requires least = host.needs().requires();
+        HardwareSpec.Requires required = host.needs().requires();
         List<String> lacks = new ArrayList<>();
-        if (bmc.cpus() != null && bmc.cpus() < least.cpus())
-            lacks.add(cpus(least) + ", and its BMC shows " + bmc.cpus());
-        if (bmc.memoryGiB() != null && bmc.memoryGiB() < least.memoryGiB())
-            lacks.add(memory(least) + ", and its BMC shows " + bmc.memoryGiB());
+        if (bmc.cpus() != null && bmc.cpus() < required.cpus())
+            lacks.add(cpus(required) + ", and its BMC shows " + bmc.cpus());
+        if (bmc.memoryGiB() != null && bmc.memoryGiB() < required.memoryGiB())
+            lacks.add(memory(required) + ", and its BMC shows " + bmc.memoryGiB());
         return finding(host, lacks, "It is left as it is.");
     }
 
-    /** What the installer can't count is taken from the record. What nobody can count is short. */
+    /**
+     * Checks the installer's report. A count that the report lacks is taken from the record, and a count that both lack
+     * fails the check.
+     */
     static @Nullable Finding beforeWrite(Host host, Hardware known, Call.Report report) {
-        HardwareSpec.Requires least = host.needs().requires();
+        HardwareSpec.Requires required = host.needs().requires();
         InstallerInventory seen = report.machine();
         List<String> lacks = new ArrayList<>();
         int cpus = requireNonNullElse(seen.cpus(), requireNonNullElse(known.cpus(), 0));
-        if (cpus < least.cpus())
-            lacks.add(cpus(least) + (cpus == 0 ? ", and they could not be counted" : ", and it has " + cpus));
+        if (cpus < required.cpus())
+            lacks.add(cpus(required) + (cpus == 0 ? ", and they could not be counted" : ", and it has " + cpus));
         long usable = seen.usableMiB() != null ? seen.usableMiB() : 1024L * requireNonNullElse(known.memoryGiB(), 0);
-        if (usable < usableMiB(least.memoryGiB()))
-            lacks.add(memory(least)
+        if (usable < usableMiB(required.memoryGiB()))
+            lacks.add(memory(required)
                     + (usable == 0 ? ", and it could not be measured" : ", and it has " + usable + " MiB"));
         List<Disk> real = DiskMatching.real(report.disks());
         long disks = real.stream()
-                .filter(disk -> disk.sizeBytes() >> 30 >= least.diskGiB())
+                .filter(disk -> disk.sizeBytes() >> 30 >= required.diskGiB())
                 .count();
-        if (disks < least.disks()) {
+        if (disks < required.disks()) {
             lacks.add("%s%s, and it has %d: the installer sees %s"
                     .formatted(
-                            Text.count(least.disks(), "disk"),
-                            least.diskGiB() == 0 ? "" : " of " + least.diskGiB() + " GiB or more",
+                            Text.count(required.disks(), "disk"),
+                            required.diskGiB() == 0 ? "" : " of " + required.diskGiB() + " GiB or more",
                             disks,
                             DiskMatching.describe(real)));
         }
         return finding(host, lacks, "Nothing was written.");
     }
 
-    /** Firmware and the kernel keep some for themselves. */
+    /** Returns the least memory that Linux should see, since the firmware and the kernel keep some for themselves. */
     private static long usableMiB(int installedGiB) {
         return installedGiB * 1024L * 95 / 100 - 256;
     }
 
-    private static String cpus(HardwareSpec.Requires least) {
-        return Text.count(least.cpus(), "CPU socket");
+    private static String cpus(HardwareSpec.Requires required) {
+        return Text.count(required.cpus(), "CPU socket");
     }
 
-    private static String memory(HardwareSpec.Requires least) {
-        return least.memoryGiB() + " GiB of memory";
+    private static String memory(HardwareSpec.Requires required) {
+        return required.memoryGiB() + " GiB of memory";
     }
 
     private static @Nullable Finding finding(Host host, List<String> lacks, String outcome) {

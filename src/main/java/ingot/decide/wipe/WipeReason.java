@@ -11,15 +11,21 @@ import ingot.status.host.HostRecord.Mark;
 import ingot.status.host.Membership;
 import org.jspecify.annotations.Nullable;
 
-/** The cases in which a disk may be written, as far as the document and the record can tell. {@link WipeRules} adds the disks. */
+/**
+ * The reasons for which a host's disks may be written, as far as its document and its record can tell.
+ * {@link WipeRules} adds the checks of the disks themselves.
+ */
 public enum WipeReason {
+    /** The host has a profile, and its machine has no install on record. */
     FIRST_INSTALL,
+    /** The document's {@code reinstall} is higher than any that ingot has carried out. */
     ASKED_FOR,
-    /** Only once the host has been given its turn. */
+    /** The host's profile rolls, and the host has been given its turn. */
     ROLLED,
+    /** The host is retired, and an install or an unfinished write is on record. */
     RETIRED;
 
-    /** The purpose of an attempt that is begun for this reason. */
+    /** Returns the purpose of an attempt that is begun for this reason. */
     public Attempt.Purpose purpose() {
         return switch (this) {
             case FIRST_INSTALL, ASKED_FOR, ROLLED -> Attempt.Purpose.INSTALL;
@@ -27,7 +33,7 @@ public enum WipeReason {
         };
     }
 
-    /** Absent if the host's disks must stay as they are. */
+    /** Returns the reason to write the host's disks, or null if they must stay as they are. */
     public static @Nullable WipeReason of(Host host, HostRecord record) {
         if (record.excluded() != null) return null;
         if (host.state() == Host.State.RETIRED) {
@@ -39,16 +45,22 @@ public enum WipeReason {
         if (record.install() == null && !record.has(Mark.RETIRED)) return FIRST_INSTALL;
         if (host.reinstall() <= record.reinstall())
             return record.hasTurnFor(Disruption.Purpose.ROLL) && InstallDrift.rolls(host, record) ? ROLLED : null;
-        // Consent to replace an install does not reach to a machine that never held it.
+        // Consent to replace an install does not extend to a machine that never had that install.
         return record.install() != null && MachineIdentity.sameMachine(host, record) ? ASKED_FOR : FIRST_INSTALL;
     }
 
-    /** Whether {@code takeover} is set. An unverified record may have lost its install, so it needs a higher number too. */
+    /**
+     * Whether the document asks for a takeover. A record that failed its signature check may have lost its install, so
+     * it also needs a higher {@code reinstall}.
+     */
     public static boolean asksToTakeOver(Host host, HostRecord record) {
         return host.takeover() && (!record.has(Mark.UNVERIFIED) || host.reinstall() > record.reinstall());
     }
 
-    /** Whether {@code takeover} is consent. The flag is spent by the install that it allowed, even an abandoned one. */
+    /**
+     * Whether {@code takeover} counts as consent now. The write that it allowed spends the flag, even an abandoned
+     * write.
+     */
     public static boolean takesOver(Host host, HostRecord record) {
         return asksToTakeOver(host, record)
                 && record.install() == null
@@ -57,7 +69,7 @@ public enum WipeReason {
                 && !record.has(Mark.TAKEOVER_IN_DOUBT);
     }
 
-    /** Its system has booted, and is not yet part of the cluster that it was installed for. */
+    /** Whether the host's system has booted, and has not yet joined the cluster that it was installed for. */
     public static boolean awaitsJoin(Host host, HostRecord record) {
         Membership membership = record.membership();
         return membership != null

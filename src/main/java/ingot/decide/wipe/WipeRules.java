@@ -25,7 +25,10 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Whether disks may be written or erased now. No order to do so can be given without the {@link Allowed} made here. */
+/**
+ * Decides whether disks may be written or erased now. Every order to write or erase needs an {@link Allowed}, which
+ * only this class can create.
+ */
 public final class WipeRules {
     private WipeRules() {}
 
@@ -35,9 +38,9 @@ public final class WipeRules {
         if (!(AttemptJob.of(attempt) instanceof DiskJob job)) return Step.WITHDRAW;
         if (wipeReason == null || !AttemptSteps.stillWanted(context, host, attempt)) return Step.WITHDRAW;
 
-        Finding stranger = MachineIdentity.mismatch(host, record.hardware(), report);
-        if (stranger != null) return new Refused(stranger);
-        Target sibling = BmcIdentity.doubt(host, record, report);
+        Finding wrongMachine = MachineIdentity.mismatch(host, record.hardware(), report);
+        if (wrongMachine != null) return new Refused(wrongMachine);
+        Target sibling = BmcIdentity.possibleSibling(host, record, report);
         if (sibling != null) return new Held(List.of(sibling), List.of());
 
         var choice = new DiskSelection(
@@ -57,7 +60,7 @@ public final class WipeRules {
         if (disables && !report.machine().abilities().contains(InstallerAbility.DISABLE))
             return new Refused(AttemptStart.CANNOT_DISABLE);
         List<Target> targets = disks.stream()
-                .flatMap(disk -> Stream.ofNullable(needs(context, choice, report, disk, disk.equals(disks.get(0)))))
+                .flatMap(disk -> Stream.ofNullable(targetFor(context, choice, report, disk, disk.equals(disks.get(0)))))
                 .toList();
         if (!targets.stream().allMatch(target -> ConfirmationTargets.confirmed(record, target)))
             return new Held(targets, disks);
@@ -67,21 +70,24 @@ public final class WipeRules {
         List<String> keys = disks.stream().map(FoundDisk::key).toList();
         Attempt.Work work = job.work(context, host, keys, Math.max(host.reinstall(), record.reinstall()));
         Attempt.Permit permit = attempt.permit();
-        // The installer may hold the old order after all, so a permit is never turned to other work.
+        // The installer may have received the earlier order, so a permit is never changed to cover other work.
         if (permit != null && !permit.work().equals(work)) return Step.WITHDRAW;
         if (permit == null || !permit.boot().equals(report.boot())) return new NeedsPermit(work, disks.get(0));
-        // Only one daemon can push a permit, so one that has been replaced gives no order.
+        // Only the daemon that owns the repository can push the permit, so a replaced daemon gives no order.
         if (!context.mayAct() || context.situation.daemon().git() != null) return Step.AWAIT_PUSH;
         return new Allowed(disks.stream().map(FoundDisk::disk).toList());
     }
 
-    /** Returns what a person must have confirmed for this disk, or null if what it holds may go without that. */
-    private static @Nullable Target needs(
+    /**
+     * Returns the target that a person must have confirmed for this disk, or null if its contents may be destroyed
+     * without a confirmation.
+     */
+    private static @Nullable Target targetFor(
             HostContext context, DiskSelection choice, Call.Report report, FoundDisk disk, boolean root) {
         if (choice.wipeReason() == WipeReason.RETIRED) return ConfirmationTargets.toErase(choice.host(), disk.seen());
         boolean free = switch (disk.contents()) {
             case NOTHING, INSTALL -> true;
-            // The plan has named the disk on record, so only an empty one may take its place unasked.
+            // The plan named the disk on record, so only an empty disk may replace that one without a confirmation.
             case UNFINISHED -> !choice.replacesLostRoot(disk);
             case UNRECORDED_INSTALL ->
                 choice.host().reinstall() > requireNonNull(disk.ownStamp()).reinstall();
@@ -91,7 +97,9 @@ public final class WipeRules {
         return free ? null : disk.seen().as(root ? Target.Kind.DISK : Target.Kind.OLD_INSTALL);
     }
 
-    /** Whether {@code takeover}, or an adopted host's {@code reinstall}, can only have meant the disk that was chosen. */
+    /**
+     * Whether {@code takeover}, or an adopted host's {@code reinstall}, can only have meant the disk that was chosen.
+     */
     private static boolean flagNamesTheDisk(HostContext context, DiskSelection choice, Call.Report report) {
         Host host = choice.host();
         HostRecord record = choice.record();
@@ -99,10 +107,10 @@ public final class WipeRules {
                 ? record.hardware()
                 : context.bmc.inventory().value().hardware();
         if (MachineIdentity.restsOnSerial(host, bmc, report)) return false;
-        // The plan has named the confirmed disk, so no flag may choose another in its place.
+        // The plan named the confirmed disk, so no flag may choose another disk in its place.
         if (ConfirmationTargets.anyConfirmed(record, Target.Kind.DISK)) return false;
         boolean named = DiskMatching.namesADisk(host.rootDisk());
-        // An installer that names no abilities doesn't report controllers without a driver, so the BMC's list must do.
+        // An installer that lists no abilities doesn't report controllers without a driver, so use the BMC's disks.
         boolean mayMissADisk = report.machine().abilities().isEmpty()
                 ? bmc.disks().size() > 1
                 : !report.machine().unclaimedControllers().isEmpty();
@@ -121,7 +129,7 @@ public final class WipeRules {
     public sealed interface Verdict {}
 
     public enum Step implements Verdict {
-        /** The documents no longer ask for this write. */
+        /** The documents no longer ask for this write, so the attempt ends. */
         WITHDRAW,
         AWAIT_IMAGE,
         AWAIT_PUSH
@@ -129,19 +137,25 @@ public final class WipeRules {
 
     public record Refused(Finding why) implements Verdict {}
 
-    /** The record must first learn of the install on this disk, or with null that its own install is gone. */
+    /**
+     * The disks contradict the record, which must be corrected first. {@code stamped} is the disk with the host's
+     * latest stamp, or null if no disk has one.
+     */
     public record Unrecorded(@Nullable FoundDisk stamped) implements Verdict {}
 
     public record Held(List<Target> targets, List<FoundDisk> disks) implements Verdict {}
 
     public record NeedsPermit(Attempt.Work work, FoundDisk root) implements Verdict {
-        /** Other people's data counts as an unfinished write only once the installer says that it has begun. */
+        /**
+         * Whether the root disk is empty or has only this host's data. A disk with other data counts as half written
+         * only once the installer says that it has begun.
+         */
         public boolean rootIsOwn() {
             return root.contents() == Contents.NOTHING || root.contents().own();
         }
     }
 
-    /** Permission for one order. */
+    /** The permission to give the installer one order. */
     public static final class Allowed implements Verdict {
         private final List<Disk> disks;
 
@@ -149,7 +163,9 @@ public final class WipeRules {
             this.disks = disks;
         }
 
-        /** For an install, the root disk and then the old installs to make unbootable. For an erasure, all to erase. */
+        /**
+         * Returns the root disk and then the old installs to make unbootable, or for an erasure every disk to erase.
+         */
         public List<Disk> disks() {
             return disks;
         }

@@ -1,4 +1,7 @@
-/** Which disks an attempt is for. {@link ingot.decide.wipe.WipeRules} alone allows a disk to be written or erased. */
+/**
+ * Chooses the disks that an attempt is for. Only {@link ingot.decide.wipe.WipeRules} allows a disk to be written or
+ * erased.
+ */
 @MayUse({
     "decide",
     "decide.attempt",

@@ -13,7 +13,10 @@ import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-/** The system's clock was six hours slow when the daemon started, and has been corrected. The cluster knows the true time. */
+/**
+ * Tests a daemon whose clock was six hours slow when it started, and has been corrected since. The cluster knows the
+ * true time.
+ */
 class ClusterClockTest {
     private final SampleCluster prod = new SampleCluster();
 

@@ -8,7 +8,7 @@ import ingot.status.cluster.ClusterChange;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-/** When a cluster's components are applied. */
+/** Tests when a cluster's components are applied. */
 class ComponentsTest {
     private final SampleCluster cluster = new SampleCluster();
 

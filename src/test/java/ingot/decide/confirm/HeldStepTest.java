@@ -19,7 +19,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** What a held step tells a person, and whether a bare {@code ingot confirm} must leave it held. */
+/** Tests what a held step tells a person, and whether a bare {@code ingot confirm} must leave it held. */
 class HeldStepTest {
     private static final String MACHINE = "ipmi://bmc.test:623 (serial SN1, model One)";
     private static final SeenDisk ROOT = new SeenDisk("serial S-a", 100L << 30, Contents.INSTALL, SeenDisk.OWN);

@@ -20,7 +20,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** What a drain of a cordoned Node does with its one pod, "ns/a", and with its volumes. */
+/** Tests what the drain of a cordoned Node does with its one pod, "ns/a", and with its volumes. */
 class DrainRulesTest {
     private static final class Node {
         String controller = "StatefulSet";

@@ -6,11 +6,11 @@ import ingot.status.host.Target;
 import java.time.Instant;
 import java.util.List;
 
-/** Lets the tests against a real cluster ask the rules of a drain. */
+/** Gives the tests against a real cluster access to the package-private {@link DrainRules}. */
 public final class DrainVerdicts {
     private DrainVerdicts() {}
 
-    /** The names of what a wipe of that Node is held for, under the default settings. */
+    /** Returns the names of the targets for which a wipe of that Node is held, under the default settings. */
     public static List<String> holding(NodeContents contents) {
         DrainRules.Verdict verdict = DrainRules.judge(
                 new DrainRules.Request("node", "uid", true, false, true),

@@ -18,7 +18,7 @@ class InputDigestsTest {
     private static final String URL = "https://example.com/d.raw";
     private static final String SUM = "sha256:" + "ab".repeat(32);
 
-    /** Of the install, and of its setup. */
+    /** Returns the digests of the install and of its setup. */
     private static List<String> digests(String mac, String interfaces, String ignition) {
         SortedMap<String, SourceFile> files = new TreeMap<>();
         files.put(

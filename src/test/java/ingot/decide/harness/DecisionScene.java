@@ -39,7 +39,10 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 
-/** The running host {@code node}, whose BMC has just shown the right machine. A row of a table changes what it is about. */
+/**
+ * A fixture with one running host, {@code node}, whose BMC has just shown the right machine. Each row of a test's table
+ * changes only what that row is about.
+ */
 public final class DecisionScene {
     public static final Instant NOW = Instant.parse("2030-01-01T12:00:00Z");
     public static final String FLEET = "f1ee7";
@@ -62,7 +65,7 @@ public final class DecisionScene {
     public final List<String> spec = new ArrayList<>();
     public String profile = "";
     public String fleet = "";
-    /** Further documents. */
+    /** Further documents for the repository. */
     public String others = "";
 
     public Instant since = NOW;
@@ -100,14 +103,16 @@ public final class DecisionScene {
         return this;
     }
 
-    /** The BMC shows that machine, and the record has taken it in. */
+    /** Makes the BMC show that machine, and puts the machine into the record. */
     public DecisionScene showing(Hardware hardware) {
         record.hardware = hardware;
         bmc = bmc.read(new Inventory(hardware, false), NOW);
         return this;
     }
 
-    /** ingot installed the host on the disk with the serial S-a, by the hints that the Host has so far. */
+    /**
+     * Records that ingot installed the host on the disk with the serial S-a, using the hints that the Host has so far.
+     */
     public DecisionScene installed() {
         record.install = new Install(
                 "one",
@@ -129,7 +134,7 @@ public final class DecisionScene {
         return marked(HostRecord.Mark.UNTIED);
     }
 
-    /** What the Host asks for has passed the gate, and a person has confirmed those targets. */
+    /** Clears the step that the Host asks for, with those targets confirmed by a person. */
     public DecisionScene cleared(Target... confirmed) {
         record.cleared =
                 new Clearance(ConfirmationGate.wanted(host(), record.build()).digest(), 1, List.of(confirmed), null);

@@ -51,7 +51,7 @@ public final class SampleCluster {
         record = draft.build();
     }
 
-    /** Keeps the record for the next decision. */
+    /** Makes one decision, and keeps its record for the next. */
     public ClusterDecision decide() {
         var view = new ClusterView(
                 "api.rack.test:6443", null, "uid", Map.of(), csrs, tokens, Map.of(), null, certificates);

@@ -27,14 +27,14 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Whose calls are answered. Every caller here has the right token. */
+/** Tests whose calls are answered. Every caller here has the right token. */
 class CallerIdentityTest {
     private static final String OWN = "192.0.2.11";
     private static final String STRANGER = "192.0.2.66";
     private static final String PROXY = "192.0.2.2";
     private static final Call BOOTED = new Call.Booted();
 
-    /** Where the boot service is, and how long the permitted boot has been silent. */
+    /** The setting of a call: where the boot service is, and how long the permitted boot has been silent. */
     private record Site(Dhcp dhcp, String bootAddress, int silentSeconds) {}
 
     private static final Site BESIDE = new Site(Dhcp.PROXY, "192.0.2.9", 0);

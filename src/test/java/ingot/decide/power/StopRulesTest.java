@@ -45,7 +45,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** When a running machine is stopped, and how. The time is noon. */
+/** Tests when a running machine is stopped, and how. The time is noon. */
 class StopRulesTest {
     private static final String OTHER_MAC = "52:54:00:00:00:99";
     private static final String OPEN = "maintenanceWindows: [{from: \"11:00\", to: \"13:00\"}]";
@@ -134,7 +134,7 @@ class StopRulesTest {
     static Stream<Arguments> whichMachine() {
         DecisionScene unlisted =
                 new DecisionScene().showing(machine("SN1", UUID, OTHER_MAC)).says("power: off");
-        Target doubt = BmcIdentity.doubt(unlisted.host(), unlisted.record.build());
+        Target machine = BmcIdentity.unlistedBootMac(unlisted.host(), unlisted.record.build());
         return Stream.of(
                 arguments(
                         "an old inventory says nothing of the machine at that address",
@@ -180,7 +180,7 @@ class StopRulesTest {
                                 .says("power: off")
                                 .cleared(),
                         NOT_CLEARED),
-                arguments("a person has confirmed that machine", unlisted.cleared(doubt), SHUT_DOWN));
+                arguments("a person has confirmed that machine", unlisted.cleared(machine), SHUT_DOWN));
     }
 
     static Stream<Arguments> when() {

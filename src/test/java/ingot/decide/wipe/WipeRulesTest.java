@@ -38,7 +38,10 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Which disks an installer's report leads ingot to write. The disk "a" has the serial S-a; the first is /dev/sda. */
+/**
+ * Tests which disks ingot writes, given an installer's report. The disk "a" has the serial S-a, and the first disk is
+ * /dev/sda.
+ */
 class WipeRulesTest {
     private static final long SIZE = 100L << 30;
     private static final String TAKEOVER = "takeover: true";
@@ -638,7 +641,7 @@ class WipeRulesTest {
         return WipeRules.judge(scene.turn(), scene.host(), scene.record.attempt, report.call());
     }
 
-    /** The verdict once the permit that it asks for is on record. */
+    /** Returns the verdict once the permit that the first verdict asks for is on record. */
     private static WipeRules.Verdict permitted(DecisionScene scene, Report report) {
         if (judge(scene, report) instanceof WipeRules.NeedsPermit needed)
             scene.record.attempt =

@@ -20,14 +20,14 @@ import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Brings a cluster into being exactly once. */
+/** Founds a cluster exactly once, by choosing the one host that runs {@code kubeadm init}. That host is the founder. */
 final class ClusterBootstrap {
     private ClusterBootstrap() {}
 
     /** Returns what the founding of a cluster with ingot's own PKI waits for, or null once the cluster exists. */
     static @Nullable ClusterBlocker advance(ClusterContext context) {
         if (context.situation.pki() == null) return withoutPki(context);
-        return context.draft.origin == null ? found(context) : null;
+        return context.draft.origin == null ? chooseFounder(context) : null;
     }
 
     private static ClusterBlocker withoutPki(ClusterContext context) {
@@ -40,23 +40,23 @@ final class ClusterBootstrap {
                 : forControlPlane(Kind.HOSTS, "Making its PKI.");
     }
 
-    private static @Nullable ClusterBlocker found(ClusterContext context) {
+    private static @Nullable ClusterBlocker chooseFounder(ClusterContext context) {
         ClusterHost founder = context.founder();
         if (founder != null && (founder.inside() || inUse(context.view, founder))) {
             context.draft.origin = new ClusterRecord.Origin("kubeadm init was run on " + founder.name() + ".", null);
             return null;
         }
         if (context.draft.founder != null) {
-            ClusterBlocker holding = holds(context, context.draft.founder, founder);
-            if (holding != null) return holding;
+            ClusterBlocker waiting = awaitFounder(context, context.draft.founder, founder);
+            if (waiting != null) return waiting;
             context.draft.founder = null;
         }
         for (ClusterHost clusterHost : context.hosts) {
             if (clusterHost.mayServeStaleInit())
                 return forControlPlane(Kind.HOSTS, "Undoing the kubeadm init of " + clusterHost.name() + ".");
         }
-        ClusterBlocker rival = rival(context);
-        if (rival != null) return rival;
+        ClusterBlocker existingCluster = existingCluster(context);
+        if (existingCluster != null) return existingCluster;
         ClusterHost next = nextFounder(context);
         if (next == null)
             return ClusterReadiness.onHosts(
@@ -68,7 +68,10 @@ final class ClusterBootstrap {
         return initialising(next);
     }
 
-    /** Nothing is put into a cluster before it is on record, so this one has outlived its record. */
+    /**
+     * Whether the cluster has been in use. Nothing is put into a cluster before it is on record, so such a cluster has
+     * outlived its record.
+     */
     private static boolean inUse(ClusterView view, ClusterHost founder) {
         ClusterView.Node own = view.nodes().get(founder.node());
         return view.live() && own != null && (view.nodes().size() > 1 || own.marks() != null);
@@ -78,8 +81,11 @@ final class ClusterBootstrap {
         return clusterHost.controlPlane() && clusterHost.trying() && clusterHost.at(Step.FIT);
     }
 
-    /** Returns null if that install is known not to be running an init, or a person has confirmed that it is not. */
-    private static @Nullable ClusterBlocker holds(
+    /**
+     * Returns the wait for the founder on record. Returns null if that install is known not to be running an init, or a
+     * person has confirmed that it is not.
+     */
+    private static @Nullable ClusterBlocker awaitFounder(
             ClusterContext context, ClusterRecord.Founder onRecord, @Nullable ClusterHost founder) {
         if (founder != null) {
             if (candidate(founder)) return initialising(founder);
@@ -103,7 +109,10 @@ final class ClusterBootstrap {
                         .formatted(onRecord.host()));
     }
 
-    /** The one that has failed least, so that another takes over from a host that can't. */
+    /**
+     * Returns the candidate that has failed least often, so that another host takes over from one that can't found the
+     * cluster. Returns null if there is no candidate.
+     */
     private static @Nullable ClusterHost nextFounder(ClusterContext context) {
         return context.hosts.stream()
                 .filter(ClusterBootstrap::candidate)
@@ -122,12 +131,12 @@ final class ClusterBootstrap {
                         : "kubeadm init runs on " + founder.name() + ".");
     }
 
-    /** Any sign that the cluster exists already, though no record says so. */
-    private static @Nullable ClusterBlocker rival(ClusterContext context) {
+    /** Returns any sign that the cluster exists already although no record says so, or null if there is none. */
+    private static @Nullable ClusterBlocker existingCluster(ClusterContext context) {
         ClusterView.Trouble trouble = context.view.trouble();
-        if (trouble == null && !context.view.live()) return forControlPlane(Kind.LOOK, "Asking its API.");
+        if (trouble == null && !context.view.live()) return forControlPlane(Kind.FIRST_ANSWER, "Asking its API.");
         if (trouble == null || trouble.kind() != ClusterView.Trouble.Kind.UNREACHABLE) {
-            // What an init that has been undone left in the view passes.
+            // What an undone init of ingot's own has left in the view goes away by itself, and needs no person.
             boolean ours = context.hosts.stream()
                     .anyMatch(clusterHost -> clusterHost.membership() != null
                             && clusterHost.membership().claimed());

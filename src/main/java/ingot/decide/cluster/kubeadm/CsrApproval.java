@@ -21,7 +21,10 @@ import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Approves the kubelets' requests that the inventory vouches for, and says of every other why it stays pending. */
+/**
+ * Approves the kubelets' certificate requests that match the declared hosts, and says why each other request stays
+ * pending.
+ */
 final class CsrApproval {
     private static final String NODE = "system:node:";
     private static final String NODES = "system:nodes";
@@ -36,7 +39,7 @@ final class CsrApproval {
             if (clusterHost.membership() != null) byUser.put(NODE + clusterHost.node(), clusterHost);
             if (clusterHost.tokenId() != null) byUser.put(BOOTSTRAP + clusterHost.tokenId(), clusterHost);
         }
-        // An unanswered kubelet asks again under a new name every quarter of an hour. The first stands for all.
+        // An unanswered kubelet asks again under a new name every quarter of an hour. Only its first request is listed.
         Map<List<String>, ClusterRecord.PendingCsr> listed = new HashMap<>();
         context.draft.pendingCsrs.forEach(csr -> listed.put(List.of(csr.requestor(), csr.why()), csr));
         Map<List<String>, ClusterRecord.PendingCsr> pending = new HashMap<>();
@@ -47,7 +50,8 @@ final class CsrApproval {
                     : objection(csr, clusterHost);
             if (why == null)
                 why = context.request("approve " + csr.uid(), new ClusterChange.Approve(csr.name(), csr.uid()));
-            // Most are gone within a moment, by Kubernetes' own approval or signature.
+            // Most requests are gone within a moment, because Kubernetes approves or signs them itself. Only those that
+            // linger are listed.
             if (why == null) continue;
             List<String> kind = List.of(Text.plain(csr.username()), Text.plain(why));
             if (!context.situation.lingering().contains(csr.uid()) && !listed.containsKey(kind)) continue;
@@ -65,7 +69,10 @@ final class CsrApproval {
                 .toList();
     }
 
-    /** Absent if the request is to be approved. {@code seat} is the host that its requestor stands for. */
+    /**
+     * Returns why the request is not approved, or null if it is to be approved. {@code clusterHost} is the host that
+     * the requestor stands for, or null if it stands for none.
+     */
     static @Nullable String objection(Csr csr, @Nullable ClusterHost clusterHost) {
         boolean byToken = csr.username().startsWith(BOOTSTRAP);
         if (clusterHost == null) {
@@ -83,7 +90,7 @@ final class CsrApproval {
                     .formatted(String.join(", ", csr.commonNames()), clusterHost.name(), NODE + clusterHost.node());
         if (!csr.organisations().equals(List.of(NODES))) return "It asks for other groups than " + NODES + ".";
         Set<String> usages = new TreeSet<>(csr.usages());
-        // Only a kubelet with an RSA key asks for it.
+        // This usage is optional: only a kubelet with an RSA key asks for it.
         usages.remove("key encipherment");
         if (!usages.equals(Set.of("digital signature", csr.serving() ? "server auth" : "client auth")))
             return "It asks for other usages than a kubelet's.";

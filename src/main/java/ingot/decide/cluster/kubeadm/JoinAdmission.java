@@ -20,7 +20,10 @@ import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 
-/** Lets hosts into a cluster: a token each while they join, and the control plane one at a time. */
+/**
+ * Lets hosts into a cluster. Each host has a bootstrap token while it joins, and control-plane hosts join one at a
+ * time.
+ */
 final class JoinAdmission {
     private static final Duration TOKEN_LIFE = Duration.ofMinutes(30);
     private static final Duration EXTENDED_BELOW = Duration.ofMinutes(20);
@@ -49,13 +52,17 @@ final class JoinAdmission {
         unused.forEach(id -> context.request("drop token " + id, new ClusterChange.DeleteToken(id)));
     }
 
-    /** kubeadm adds a member only to an etcd whose members are all well. */
+    /**
+     * Chooses the control-plane host that may join next. kubeadm adds a member only while all members of etcd are
+     * healthy.
+     */
     static void nextControlPlane(ClusterContext context) {
         ClusterView.Etcd etcd = context.view.etcd();
         List<ClusterHost> controlPlane =
                 context.hosts.stream().filter(ClusterHost::controlPlane).toList();
-        if (etcd == null || etcd.trouble() != null || !etcd.members().stream().allMatch(EtcdQuorum::well)) return;
-        // One that is paused in the middle of its join may still be at it.
+        if (etcd == null || etcd.trouble() != null || !etcd.members().stream().allMatch(EtcdQuorum::healthyVoter))
+            return;
+        // A host that was paused in the middle of its join may still be joining.
         if (controlPlane.stream()
                 .anyMatch(clusterHost ->
                         clusterHost.at(Step.JOINING) && clusterHost.host() != null && !clusterHost.excluded())) return;
@@ -78,7 +85,8 @@ final class JoinAdmission {
                         .anyMatch(clusterHost ->
                                 clusterHost.managed() && clusterHost.record().bmcAnswers())
                 || !context.confirmedFor(next, unwatched)) return;
-        // Not before a host has shown that it has this version, so that a wrong image changes nothing in the cluster.
+        // The cluster's version is set only after a host has shown that it has this version, so that a wrong image
+        // changes nothing in the cluster.
         String key = "version " + version + " for " + next.name();
         String refusal = context.request(key, new ClusterChange.SetVersion(version));
         if (refusal != null) context.obstacles.put(next.name(), new Finding(Reason.CLUSTER_REFUSED, refusal));

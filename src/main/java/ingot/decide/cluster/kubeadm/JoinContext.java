@@ -35,9 +35,9 @@ import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** One decision in the join stage: what its steps look at, and the ways in which any of them waits, orders or fails. */
+/** The working state of one decision in the join stage, and the ways in which its steps wait, give orders and fail. */
 final class JoinContext {
-    /** A system reports every few seconds, so one that has not for this long has stopped. */
+    /** A system reports every few seconds, so one that has been silent for this long has stopped. */
     static final Duration SILENCE = Duration.ofSeconds(45);
 
     final HostContext context;
@@ -69,7 +69,7 @@ final class JoinContext {
 
     Finding kubeadmFailed(String verb) {
         NodeReport failed = requireNonNull(report);
-        // Before its preflight checks are passed, kubeadm has not started the kubelet.
+        // kubeadm starts the kubelet only after its preflight checks, so a failed check is not the kubelet's fault.
         boolean kubelet = !failed.kubelet().running()
                 && failed.detail().toLowerCase(Locale.ROOT).contains("kubelet")
                 && !failed.detail().contains("[ERROR");
@@ -84,7 +84,10 @@ final class JoinContext {
         return fail(why);
     }
 
-    /** A control-plane host that is off may be the very reason why the cluster does not answer. */
+    /**
+     * Waits for the cluster's API. A silent control-plane host has its power read meanwhile, because its being off may
+     * be the very reason why the cluster does not answer.
+     */
     Action awaitApi() {
         if (!membership.controlPlane() || report != null) return awaitCluster();
         BmcView.Seen<Power> power = context.bmc.power();
@@ -98,7 +101,10 @@ final class JoinContext {
         return fail(new Finding(Reason.HOST_WENT_SILENT, "It was switched off while it joined."));
     }
 
-    /** A daemon that has been replaced, or whose successor would not know of the order, gives none. */
+    /**
+     * Gives the host an order, unless this daemon may have been replaced or the next daemon would not know of the
+     * order.
+     */
     Action order(CallReply reply, Action meanwhile) {
         Finding git = context.situation.daemon().git();
         if (git != null) return pause(git);
@@ -107,7 +113,7 @@ final class JoinContext {
         return meanwhile;
     }
 
-    /** The order for the run that the membership holds. */
+    /** Returns the order for the run of kubeadm that the membership names. */
     CallReply runKubeadm() {
         DesiredState desired = context.situation.desired();
         List<Host> controlPlane = desired.hosts().values().stream()
@@ -139,14 +145,14 @@ final class JoinContext {
                 : !cluster.open() ? "to answer" : "to give it its turn";
         if (cluster.open() && membership.controlPlane() && etcd != null) {
             if (etcd.trouble() != null) what += ". " + etcd.trouble().replaceFirst("\\.$", "");
-            else if (!etcd.members().stream().allMatch(EtcdQuorum::well))
+            else if (!etcd.members().stream().allMatch(EtcdQuorum::healthyVoter))
                 what += ", which needs every member of etcd to be healthy and to vote";
         }
         return pause(new Finding(
                 Reason.WAITING_FOR_CLUSTER, "Waiting for the cluster %s %s.".formatted(membership.cluster(), what)));
     }
 
-    /** It waits for something that is not its fault, so its time does not run. */
+    /** Restarts the host's deadline, because the host waits for something that is not its fault. */
     Action pause(Finding why) {
         show(why);
         context.deadline = HostDecision.Deadline.RESTARTS;
@@ -161,7 +167,7 @@ final class JoinContext {
         return RetryRules.failAttempt(context, host, attempt, why, Milestone.JOINED);
     }
 
-    /** It reports, and has taken no order to run kubeadm, or has reset that run. */
+    /** Whether the host reports, and either has taken no order to run kubeadm or has reset that run. */
     boolean idle() {
         return report != null && report.run() == null;
     }

@@ -17,7 +17,10 @@ import ingot.status.host.Target;
 import ingot.status.report.NodeReport;
 import java.util.List;
 
-/** Until a host may run kubeadm: what its last try left is undone, it is found fit, and its turn comes. */
+/**
+ * Prepares a host to run kubeadm: it undoes the host's last try, checks that the host is fit, and waits for its turn to
+ * join.
+ */
 final class JoinPreparation {
     private final JoinContext join;
     private final HostContext context;
@@ -39,15 +42,17 @@ final class JoinPreparation {
         Finding flaw = KubeadmPreflight.ofMachine(
                 join.report, join.declared.controlPlane().version(), context.situation.wallClock());
         if (flaw != null) return unfit(flaw);
-        Finding way = join.cluster.view().endpoint() == null
+        Finding endpointFlaw = join.cluster.view().endpoint() == null
                 ? null
                 : KubeadmPreflight.ofEndpoint(join.report, join.cluster.view().endpoint(), exists);
         boolean needed = exists ? join.cluster.open() : join.membership.controlPlane();
-        if (way != null && needed && way.reason() != Reason.WAITING_FOR_CLUSTER) return unfit(way);
-        boolean fit = way == null && join.report.api() != NodeReport.Api.UNKNOWN;
+        if (endpointFlaw != null && needed && endpointFlaw.reason() != Reason.WAITING_FOR_CLUSTER)
+            return unfit(endpointFlaw);
+        boolean fit = endpointFlaw == null && join.report.api() != NodeReport.Api.UNKNOWN;
         context.draft.membership = join.membership.at(fit ? Step.FIT : Step.PREPARING, null);
-        // The name may be missing from DNS for everyone, so it is shown and uses up no try yet.
-        if (way != null && way.reason() == Reason.API_NAME_NOT_RESOLVED) return join.pause(way);
+        // The name may be missing from DNS for every host, so the fault is shown but uses up no try yet.
+        if (endpointFlaw != null && endpointFlaw.reason() == Reason.API_NAME_NOT_RESOLVED)
+            return join.pause(endpointFlaw);
         if (!fit || !join.cluster.pushed()) return join.awaitCluster();
         List<Target> unwatched = join.cluster.losses().getOrDefault(context.situation.name(), List.of());
         if (!unwatched.isEmpty()) return awaitConfirmation(unwatched);
@@ -66,7 +71,10 @@ final class JoinPreparation {
         return turn ? begin(Step.JOINING) : join.awaitCluster();
     }
 
-    /** What a failed try left goes out of the cluster first: a member of etcd that is stopped still counts against the quorum. */
+    /**
+     * Resets an earlier run of kubeadm. What that run left in the cluster is removed first, because a stopped member of
+     * etcd still counts against the quorum.
+     */
     private Action reset(String run, boolean exists) {
         context.draft.membership = join.membership.at(Step.PREPARING, join.membership.run());
         if (!join.membership.claimed()) return nameTaken();
@@ -107,9 +115,10 @@ final class JoinPreparation {
 
     private Action unfit(Finding flaw) {
         context.draft.membership = join.membership.at(Step.PREPARING, null);
-        // cloud-init does not try again, so there is nothing to wait for.
+        // cloud-init does not try again, so after its failure there is nothing to wait for.
         if (context.past(join.deadline) || flaw.reason() == Reason.SET_UP_FAILED) return join.fail(flaw);
-        // The clock's reading wavers, and would make a commit each time.
+        // The clock's offset varies from report to report, so it is shown once. Otherwise each report would cause a
+        // commit.
         if (flaw.reason() == Reason.SET_UP_UNFINISHED) join.show(new Finding(Reason.JOINING, flaw.message()));
         else if (flaw.reason() != Reason.CLOCK_OFF || context.draft.reason != Reason.CLOCK_OFF) join.show(flaw);
         return HostContext.by(context.now.plus(SILENCE), new Action.Wait(join.deadline));

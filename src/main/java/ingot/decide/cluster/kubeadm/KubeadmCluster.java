@@ -9,7 +9,7 @@ import ingot.status.Finding;
 import ingot.status.cluster.ClusterRecord;
 import org.jspecify.annotations.Nullable;
 
-/** A cluster whose control plane kubeadm sets up on the fleet's hosts. */
+/** The rules for a cluster whose control plane kubeadm sets up on the fleet's hosts. */
 public final class KubeadmCluster implements ClusterKind {
     @Override
     public @Nullable ClusterBlocker bootstrap(ClusterContext context) {

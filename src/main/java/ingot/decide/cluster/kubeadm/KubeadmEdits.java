@@ -17,7 +17,10 @@ import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** Notices edits to a Cluster's kubeadm file that come too late, since every host but the first takes those settings from the cluster. */
+/**
+ * Notices edits to a Cluster's kubeadm file that come too late to take effect. Only the first host reads those settings
+ * from the file, and every other host takes them from the cluster.
+ */
 final class KubeadmEdits {
     private static final List<String> READ_BY_INIT =
             List.of("ClusterConfiguration", "KubeletConfiguration", "KubeProxyConfiguration");
@@ -29,8 +32,8 @@ final class KubeadmEdits {
 
     static void follow(ClusterContext context) {
 
-        // The file counts as it was when the init began. For a cluster that ingot found running, it counts as ingot
-        // first saw it.
+        // Remember the file as it was when the init began or, for a cluster that ingot found running, as ingot first
+        // saw it.
         boolean begun = context.situation.record().founder() != null
                 || context.situation.record().origin() != null;
         if (!begun || context.draft.foundedWith.isEmpty()) context.draft.foundedWith = digests(context.cluster);
@@ -60,7 +63,7 @@ final class KubeadmEdits {
         return digests;
     }
 
-    /** A document in one spelling, without its header and the fields that repeat the Cluster's own. */
+    /** Returns a kubeadm document in a normal form, without its header and the fields that repeat the Cluster's own. */
     private static String settings(String json) {
         try {
             Map<?, ?> fields = SORTED.readValue(json, TreeMap.class);

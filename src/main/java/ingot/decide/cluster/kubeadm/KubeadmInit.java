@@ -20,7 +20,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 
-/** The founder's {@code kubeadm init}, and its undoing. */
+/** Runs the founder's {@code kubeadm init}, and undoes an init that has failed. */
 final class KubeadmInit {
     private static final Duration LONGEST_RESET = Duration.ofMinutes(3);
 
@@ -32,7 +32,7 @@ final class KubeadmInit {
         this.context = join.context;
     }
 
-    Action found() {
+    Action advance() {
         if (!join.cluster.foundedBy(join.install()))
             return giveUp(new Finding(Reason.KUBEADM_FAILED, "Another host has taken over from its kubeadm init."));
         if (join.outcome() == NodeReport.Outcome.SUCCEEDED) return new NodeRegistration(join).begin();
@@ -51,7 +51,10 @@ final class KubeadmInit {
         return context.restart();
     }
 
-    /** The init is known to be over once the host has reset it, or is off. The failure is counted only then. */
+    /**
+     * Undoes an init that was given up. The init is known to be over only once the host has reset it or is off, and
+     * only then is the failure counted.
+     */
     Action undo() {
         boolean remembered = context.draft.reason == Reason.KUBEADM_FAILED
                 || context.draft.reason == Reason.HOST_WENT_SILENT
@@ -59,20 +62,20 @@ final class KubeadmInit {
         Finding why = remembered && context.draft.reason != null
                 ? new Finding(context.draft.reason, context.draft.message)
                 : new Finding(Reason.KUBEADM_FAILED, "Its kubeadm init was given up.");
-        Instant patience =
+        Instant resetEnds =
                 context.after(Durations.atMost(context.policy.timeouts().join().dividedBy(3), LONGEST_RESET));
-        boolean off = context.past(patience) && PowerSwitching.reached(context, Power.OFF);
-        // The order may still have been on its way when the init was given up.
-        Instant heard =
+        boolean off = context.past(resetEnds) && PowerSwitching.reached(context, Power.OFF);
+        // The order to run the init may still have been on its way to the host when the init was given up.
+        Instant orderArrived =
                 context.after(Durations.atMost(context.policy.timeouts().join().dividedBy(4), SILENCE));
-        if (!off && join.idle() && !context.past(heard)) return new Action.Wait(heard);
+        if (!off && join.idle() && !context.past(orderArrived)) return new Action.Wait(orderArrived);
         if (off || join.idle()) {
             if (off) context.draft.power = Power.OFF;
             context.draft.membership = join.membership.at(Step.PREPARING, join.idle() ? null : join.membership.run());
             return join.fail(why);
         }
-        if (!context.past(patience)) {
-            Action wait = new Action.Wait(patience);
+        if (!context.past(resetEnds)) {
+            Action wait = new Action.Wait(resetEnds);
             return join.report == null
                     ? wait
                     : join.order(new CallReply.Reset(requireNonNull(join.report.run())), wait);

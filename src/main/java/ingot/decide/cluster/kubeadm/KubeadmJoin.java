@@ -19,7 +19,10 @@ import ingot.status.report.Call;
 import ingot.status.report.NodeReport;
 import org.jspecify.annotations.Nullable;
 
-/** The join stage of one host. It hands each step to its rules, and has those of {@code kubeadm join}. */
+/**
+ * Runs the join stage of one host. It contains the rules for {@code kubeadm join}, and hands the other steps to their
+ * own classes.
+ */
 final class KubeadmJoin {
     private final JoinContext join;
     private final HostContext context;
@@ -48,7 +51,7 @@ final class KubeadmJoin {
             return new NodeRegistration(join).begin();
         return switch (join.membership.step()) {
             case PREPARING, FIT -> new JoinPreparation(join).prepare();
-            case FOUNDING -> new KubeadmInit(join).found();
+            case FOUNDING -> new KubeadmInit(join).advance();
             case UNDOING -> new KubeadmInit(join).undo();
             case JOINING -> join();
             case REGISTERED -> new NodeRegistration(join).awaitReady();
@@ -68,7 +71,8 @@ final class KubeadmJoin {
         if (!join.cluster.open()) return join.awaitApi();
         if (obstacle != null && obstacle.reason() == Reason.CLUSTER_REFUSED) return join.pause(obstacle);
         if (context.past(join.deadline)) {
-            // It may be running pods by now, and only its last report be missing. One that still reports knows better.
+            // A silent worker with a Ready Node may be running pods by now, with only its last report missing. A host
+            // that still reports is judged by its report.
             ClusterView.Node node = join.node();
             if (join.report == null && node != null && node.ready() && !join.membership.controlPlane())
                 return new NodeRegistration(join).begin();
@@ -86,7 +90,10 @@ final class KubeadmJoin {
         return join.idle() && hasToken ? join.order(join.runKubeadm(), wait) : wait;
     }
 
-    /** The earliest link of the chain that is known to be broken. */
+    /**
+     * Returns the earliest cause that is known for a failed join: in the machine, on its way to the endpoint, or in the
+     * cluster.
+     */
     private Finding diagnose(@Nullable Finding obstacle, Finding otherwise) {
         Finding flaw = join.report == null
                 ? null

@@ -10,7 +10,7 @@ import ingot.status.host.Attempt;
 import ingot.status.host.HostRecord;
 import org.jspecify.annotations.Nullable;
 
-/** Hosts join by running kubeadm, each with a bootstrap token of its own. */
+/** Joins hosts by running kubeadm on them, each with a bootstrap token of its own. */
 public final class KubeadmJoinMethod implements JoinMethod {
     @Override
     public void admit(ClusterContext context) {

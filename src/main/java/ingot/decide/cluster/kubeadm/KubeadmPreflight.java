@@ -7,14 +7,14 @@ import java.time.Duration;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
-/** What an installed system's own report says against running kubeadm on it. */
+/** Checks an installed system's own report for reasons not to run kubeadm on it. */
 final class KubeadmPreflight {
-    /** kubeadm backdates its certificates by this much. */
+    /** The clock may be off by this much, which is how far kubeadm backdates its certificates. */
     private static final Duration CLOCK_TOLERANCE = Duration.ofMinutes(5);
 
     private KubeadmPreflight() {}
 
-    /** Absent if the machine is fit, whatever the cluster's state. */
+    /** Returns what makes the machine unfit whatever the cluster's state, or null if it is fit. */
     static @Nullable Finding ofMachine(NodeReport report, @Nullable String version, Instant now) {
         if (report.settingUp())
             return new Finding(Reason.SET_UP_UNFINISHED, "Its first-boot configuration is still running.");
@@ -46,7 +46,10 @@ final class KubeadmPreflight {
         return minutes < 48 * 60 ? Math.round(minutes / 60.0) + " hours" : Math.round(minutes / 1440.0) + " days";
     }
 
-    /** Absent if the endpoint looks from the host as it should: answering once the cluster exists, and silent before. */
+    /**
+     * Returns what is wrong with the endpoint as the host sees it, or null if nothing is. The endpoint should answer
+     * once the cluster exists, and be silent before.
+     */
     static @Nullable Finding ofEndpoint(NodeReport report, @Nullable String endpoint, boolean exists) {
         return switch (report.api()) {
             case UNKNOWN -> new Finding(Reason.JOINING, "It has booted, and is being checked.");

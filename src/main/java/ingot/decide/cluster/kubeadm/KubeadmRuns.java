@@ -19,13 +19,16 @@ import ingot.status.report.NodeReport;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Whether kubeadm may still be at work on a control-plane host that ingot has given up or no longer looks after. Silence never
- * shows that it is not: only the host's own report does, or its BMC, or a person.
+ * Tracks whether kubeadm may still be running on a control-plane host that ingot has given up on or no longer manages.
+ * Silence never shows that a run has ended: only the host's own report, its BMC or a person can.
  */
 final class KubeadmRuns {
     private KubeadmRuns() {}
 
-    /** An init lives on after kubeadm has ended, until it is reset or its machine is off. */
+    /**
+     * Whether a run may still be going on. What an init has started lives on after kubeadm has ended, until it is reset
+     * or its machine is off.
+     */
     static boolean mayRun(HostRecord record) {
         Membership membership = record.membership();
         return membership != null
@@ -34,7 +37,10 @@ final class KubeadmRuns {
                         || membership.step() == Step.UNDOING);
     }
 
-    /** What a person confirms, to let another host run kubeadm all the same. {@code install} tells one occasion from the next. */
+    /**
+     * Returns the target that a person confirms to let another host run kubeadm all the same. {@code install} tells one
+     * occasion from the next.
+     */
     static Target target(String host, String install) {
         return new Target(
                 Target.Kind.UNWATCHED_KUBEADM,
@@ -44,7 +50,7 @@ final class KubeadmRuns {
                         .formatted(install));
     }
 
-    /** Takes in a report or a power reading that shows the end of a run. */
+    /** Records a report or a power reading that shows the end of a run. */
     static void note(HostContext context) {
         Membership membership = context.draft.membership;
         if (membership == null) context.draft.marks.remove(Mark.JOIN_MAY_RUN);
@@ -53,13 +59,13 @@ final class KubeadmRuns {
         boolean leftAlone =
                 context.draft.excluded != null || context.draft.attempt == null || !context.draft.attempt.active();
         boolean off = PowerSwitching.reached(context, Power.OFF);
-        // A host that is in its join may be about to take the order.
+        // A host that is still in its join stage may be about to take the order.
         boolean ordersGoOn = !leftAlone && membership.step() == Step.JOINING;
         if (membership.inside()
                 || (!ordersGoOn && (off || (report != null && report.outcome() != NodeReport.Outcome.RUNNING))))
             context.draft.marks.remove(Mark.JOIN_MAY_RUN);
 
-        // The rules of the join do the same for a founder that ingot still looks after.
+        // For a founder that ingot still manages, KubeadmInit does the same.
         boolean reset = report != null && report.run() == null;
         boolean founds = membership.step() == Step.FOUNDING || membership.step() == Step.UNDOING;
         ClusterState cluster = context.situation.constraints().clusters().get(membership.cluster());
@@ -74,7 +80,10 @@ final class KubeadmRuns {
         if (context.draft.attempt != null) context.draft.attempt = context.draft.attempt.at(Attempt.Step.ENDED);
     }
 
-    /** Why its disk must not be booted, if so: its init has the cluster's PKI, and may take the endpoint's address. */
+    /**
+     * Returns why the host's disk must not be booted, or null if it may be. An init that was not undone has the
+     * cluster's PKI, and may take the endpoint's address.
+     */
     static @Nullable Finding rivalInit(HostContext context) {
         Membership membership = context.draft.membership;
         if (membership == null || !membership.mayHoldInit()) return null;

@@ -15,7 +15,7 @@ import ingot.status.host.Membership.Step;
 import ingot.status.host.Milestone;
 import java.time.Instant;
 
-/** From the end of kubeadm until the Node is Ready. */
+/** Follows a host from the end of kubeadm until its Node is Ready. */
 final class NodeRegistration {
     private final JoinContext join;
     private final HostContext context;
@@ -44,7 +44,7 @@ final class NodeRegistration {
             if (join.membership.controlPlane()
                     && (join.cluster.view().etcdLacks(join.membership.node())
                             || join.cluster.view().etcd() == null)) {
-                // etcd is asked anew when kubeadm ends, so only an answer that lasts is believed.
+                // etcd is asked anew when kubeadm ends, so a missing member is believed only if it stays missing.
                 if (!context.past(context.after(SILENCE))) return new Action.Wait(context.after(SILENCE));
                 if (join.cluster.view().etcdLacks(join.membership.node()))
                     return join.giveUpJoin(new Finding(
@@ -67,7 +67,7 @@ final class NodeRegistration {
         if (why.reason() == Reason.NODE_NOT_READY && !join.cluster.view().anyReady()) {
             if (context.draft.reason == Reason.NODE_NOT_READY || context.past(context.after(SILENCE)))
                 return join.pause(why);
-            // Every first Node is so until the network plugin has started.
+            // A cluster's first Nodes are all not Ready until the network plugin has started.
             showRegistered();
             return new Action.Wait(context.after(SILENCE));
         }
@@ -81,9 +81,9 @@ final class NodeRegistration {
                     ? new Action.Wait(limit)
                     : HostContext.by(context.after(SILENCE), new Action.Wait(limit));
         }
-        // The founder holds the cluster, and is not reset while it may be in etcd.
-        boolean holdsCluster =
+        // The cluster depends on its founder, so the founder is not reset while it may be a member of etcd.
+        boolean founderInEtcd =
                 join.cluster.foundedBy(join.install()) && !join.cluster.view().etcdLacks(join.membership.node());
-        return node == null && !holdsCluster ? join.giveUpJoin(why) : join.fail(why);
+        return node == null && !founderInEtcd ? join.giveUpJoin(why) : join.fail(why);
     }
 }

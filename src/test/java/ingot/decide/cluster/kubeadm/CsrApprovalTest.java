@@ -24,7 +24,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Which requests of kubelets are approved, and what the status says of the others. */
+/** Tests which requests of kubelets are approved, and what the status says about the others. */
 class CsrApprovalTest {
     private static final String APPROVED = "approved";
     private static final String OWN_TOKEN = "system:bootstrap:" + ClusterHost.tokenId(SampleCluster.RUN);
@@ -36,7 +36,7 @@ class CsrApprovalTest {
     private static final String ONLY_THE_NODE = "Only the Node itself may ask for its serving certificate.";
     private static final String HANDS_OFF = "a is paused, invalid or no longer declared in this cluster.";
 
-    /** What a healthy kubelet of the host asks for, until a field is changed. */
+    /** The request that a healthy kubelet of the host makes, until a test changes a field. */
     private static final class Request {
         final SampleCluster cluster = new SampleCluster();
         String user;
@@ -75,7 +75,7 @@ class CsrApprovalTest {
                     approved));
         }
 
-        /** That it is approved, why it is pending, or both. */
+        /** Returns whether the request is approved, why it is pending, or both. */
         List<String> verdicts() {
             List<String> verdicts = new ArrayList<>();
             if (cluster.decide()
