@@ -65,13 +65,16 @@ public final class UntouchedHosts {
                     Phase.PAUSED,
                     null,
                     Reason.NOT_DECLARED,
-                    "It is no longer in the repository, and is left as it is."
+                    "The host is no longer in the repository, and is left as it is."
                             + (context.draft.marks.contains(Mark.OWED_POWER)
-                                    ? " An attempt had begun to switch it off, so it may be off."
+                                    ? " ingot had begun to switch it off, so it may be off."
                                     : ""));
         else
             context.show(
-                    Phase.RETIRED, null, Reason.NOT_DECLARED, "It was retired, and is no longer in the repository.");
+                    Phase.RETIRED,
+                    null,
+                    Reason.NOT_DECLARED,
+                    "The host was retired, and is no longer in the repository.");
         return context.suspend(Action.Simple.REST);
     }
 
@@ -93,7 +96,7 @@ public final class UntouchedHosts {
                 Phase.BLOCKED,
                 null,
                 Reason.RECORD_CONFLICT,
-                "It and %s claim one machine, by a boot MAC or a BMC that is on record. It is left as it is."
+                "This host and %s claim the same machine, by a boot MAC or a BMC that is on record. The machine is left as it is."
                         .formatted(Text.names(context.situation.constraints().conflicts())));
         return context.suspend(Action.Simple.REST);
     }
@@ -104,7 +107,7 @@ public final class UntouchedHosts {
                 Phase.BLOCKED,
                 null,
                 Reason.HARDWARE_CHANGED,
-                "Its install is on the machine with %s, but it now names one with %s. Both are left as they are."
+                "The host's install is on the machine with %s, but the host now names one with %s. Both are left as they are."
                         .formatted(describe(was), describe(MachineIdentity.idOf(host, context.draft.hardware))));
         return poll;
     }
@@ -160,7 +163,7 @@ public final class UntouchedHosts {
                     false,
                     null,
                     Reason.EXCLUDED_BY_HAND,
-                    Text.plain("Left out by " + filed.place().file() + (why.isEmpty() ? "." : ": " + why)),
+                    Text.plain("Excluded by " + filed.place().file() + (why.isEmpty() ? "." : ": " + why)),
                     context.timeOfDay(),
                     InputDigests.ofDocuments(host, context.situation.desired()));
         } else if (filed == null
@@ -194,7 +197,7 @@ public final class UntouchedHosts {
                 context.draft.remedy =
                         "It has been changed since, but stays excluded. To readmit it, delete " + readmit;
             } else if (excluded.byIngot()) {
-                context.draft.remedy += " (Once it is mended, delete " + readmit + ")";
+                context.draft.remedy += " (Once that is fixed, delete " + readmit + ")";
             }
         } else if (host.state() == Host.State.PAUSED) {
             boolean midway = context.draft.attempt != null && context.draft.attempt.active();
@@ -203,8 +206,8 @@ public final class UntouchedHosts {
                     null,
                     Reason.PAUSED,
                     midway
-                            ? "It is paused in the middle of an attempt, and waits where it is."
-                            : "It is paused, and left as it is.");
+                            ? "The host is paused in the middle of an attempt, and waits where it is."
+                            : "The host is paused, and is left as it is.");
         } else {
             return null;
         }

@@ -149,7 +149,7 @@ public final class AttemptStart {
                     Phase.PENDING,
                     Stage.BMC,
                     Reason.CHECKING_BMC,
-                    "Waiting for the BMC to say whether it is on or off.");
+                    "Waiting for the BMC to say whether the machine is on or off.");
     }
 
     private static boolean inventoryWithin(HostContext context, Duration age) {
@@ -161,7 +161,7 @@ public final class AttemptStart {
         if (ConfirmationGate.inUse(host, record)) {
             return new Finding(
                     host.takeover() ? Reason.RECORD_UNVERIFIED : Reason.HOST_IN_USE,
-                    "It is on, and ingot did not switch it on. It is left running.");
+                    "The machine is on, and ingot did not switch it on, so it is left running.");
         }
         if (host.bootMode() == BootMode.UEFI
                 && context.bmc.inventory() != null
@@ -180,9 +180,9 @@ public final class AttemptStart {
         if (daemon.iso() != null && MediaBoot.declared(host) != null)
             return new Finding(Reason.ISO_MISSING, daemon.iso());
         if (host.bootMac() == null)
-            return new Finding(Reason.ADDRESS_MISSING, "It has no bootMac, and can't be booted to be erased.");
+            return new Finding(Reason.ADDRESS_MISSING, "The host has no bootMac, and can't be booted to be erased.");
         if (daemon.dhcp() == DaemonState.Dhcp.SERVER && host.address() == null) {
-            return new Finding(Reason.ADDRESS_MISSING, "It has no address, and ingot is the DHCP server.");
+            return new Finding(Reason.ADDRESS_MISSING, "The host has no address, and ingot is the DHCP server.");
         }
         if (wipeReason == WipeReason.RETIRED) return null;
         if (!daemon.bootSetup().abilities().contains(InstallerAbility.DISABLE)
@@ -208,8 +208,8 @@ public final class AttemptStart {
         ImageState image = context.situation.daemon().image();
         if (image instanceof ImageState.Verified) return null;
         return image instanceof ImageState.Broken broken
-                ? new Finding(Reason.of(broken.flaw()), "Profile " + host.profile() + ": " + broken.detail())
-                : new Finding(Reason.FETCHING_IMAGE, "Fetching the image of the profile " + host.profile() + ".");
+                ? new Finding(Reason.of(broken.flaw()), "Profile '" + host.profile() + "': " + broken.detail())
+                : new Finding(Reason.FETCHING_IMAGE, "Fetching the image of the profile '" + host.profile() + "'.");
     }
 
     private static @Nullable Finding fleetObstacle(HostContext context) {
@@ -224,7 +224,7 @@ public final class AttemptStart {
         if (constraints.slotFree()) return null;
         return new Finding(
                 Reason.WAITING_FOR_SLOT,
-                "It waits behind " + Text.count(context.policy.maxInstalling(), "other install") + ".");
+                "The host waits behind " + Text.count(context.policy.maxInstalling(), "other install") + ".");
     }
 
     private static void begin(HostContext context, Host host, @Nullable WipeReason wipeReason, boolean on) {

@@ -24,7 +24,7 @@ public final class BootDiagnosis {
         if (missed == Milestone.BOOTED) {
             return new Finding(
                     Reason.INSTALLED_NEVER_BOOTED,
-                    "Its disk was written and verified, but the installed system did not call in" + within + ".");
+                    "The disk was written and verified, but the installed system did not call in" + within + ".");
         }
         Set<BootEvent> seen = boot.events();
         boolean asDeclared =
@@ -35,12 +35,12 @@ public final class BootDiagnosis {
         if (seen.contains(BootEvent.KERNEL_FETCHED)) {
             return new Finding(
                     Reason.INSTALLER_NEVER_CALLED,
-                    "It fetched the kernel, but the installer did not call in" + within + ".");
+                    "The machine fetched the kernel, but the installer did not call in" + within + ".");
         }
         if (seen.contains(BootEvent.LOADER_FETCHED) || seen.contains(BootEvent.SCRIPT_FETCHED)) {
             return new Finding(
                     Reason.KERNEL_NOT_FETCHED,
-                    "It fetched the loader, but no kernel" + within + "."
+                    "The machine fetched the loader, but no kernel" + within + "."
                             + (daemon.dhcp() == DaemonState.Dhcp.OFF && !seen.contains(BootEvent.SCRIPT_FETCHED)
                                     ? " ingot runs with --dhcp off, so your DHCP server must give iPXE the URL of /boot.ipxe."
                                     : ""));
@@ -50,25 +50,26 @@ public final class BootDiagnosis {
         if (seen.contains(BootEvent.RELAYED_FROM_ELSEWHERE)) {
             return new Finding(
                     Reason.WRONG_NETWORK,
-                    "Its request was relayed from a network that doesn't hold %s, and it fetched no loader%s."
+                    "The machine's DHCP request was relayed from a network that doesn't contain %s, and it fetched no loader%s."
                             .formatted(host.address(), within));
         }
         if (asDeclared && daemon.dhcp() == DaemonState.Dhcp.PROXY) {
             return new Finding(
                     Reason.PROXY_OFFER_UNUSED,
-                    "It was told what to boot, but fetched no loader" + within
-                            + ". ingot runs with --dhcp proxy, so its address must come from your DHCP server.");
+                    "The machine was told what to boot, but fetched no loader" + within
+                            + ". ingot runs with --dhcp proxy, so the machine's address must come from your DHCP server.");
         }
         if (asDeclared)
             return new Finding(
-                    Reason.LOADER_NOT_FETCHED, "It asked for an address, but fetched no loader" + within + ".");
+                    Reason.LOADER_NOT_FETCHED,
+                    "The machine asked for an address, but fetched no loader" + within + ".");
         if (boot.otherPort() != null) {
             return new Finding(
                     Reason.WRONG_BOOT_MAC,
-                    "No DHCP request came from %s, but one came from %s, which its BMC lists too."
+                    "No DHCP request came from %s, but one came from %s, which the BMC lists too."
                             .formatted(host.bootMac(), boot.otherPort()));
         }
-        String silent = "It is on, but no DHCP request came from " + host.bootMac() + within
+        String silent = "The machine is on, but no DHCP request came from " + host.bootMac() + within
                 + ", nor from another port that its BMC lists.";
         return new Finding(
                 Reason.NO_DHCP_REQUEST,
@@ -78,7 +79,7 @@ public final class BootDiagnosis {
                         silent
                                 + " ingot runs with --dhcp proxy, so a relay must send to it as well as to your DHCP server.";
                     case OFF ->
-                        "It is on, but " + host.bootMac() + " did not ask for its boot script" + within
+                        "The machine is on, but " + host.bootMac() + " did not ask for its boot script" + within
                                 + ". ingot runs with --dhcp off and hears no DHCP, so your DHCP server must send it here.";
                 });
     }
@@ -87,7 +88,7 @@ public final class BootDiagnosis {
         return new Finding(
                 Reason.WRONG_BOOT_MODE,
                 host.bootMode() == BootMode.UEFI
-                        ? "It booted in BIOS mode, but is declared as uefi."
-                        : "It booted in UEFI mode, but is declared as bios.");
+                        ? "The machine booted in BIOS mode, but is declared as uefi."
+                        : "The machine booted in UEFI mode, but is declared as bios.");
     }
 }

@@ -40,6 +40,6 @@ record FirstBootJob() implements AttemptJob {
                 Phase.PROVISIONING,
                 Stage.FIRST_BOOT,
                 Reason.FIRST_BOOTING,
-                "Its disk is written. Waiting for the installed system to call in.");
+                "The disk is written. Waiting for the installed system to call in.");
     }
 }

@@ -43,14 +43,16 @@ public final class InstallerBoot {
                     Stage.NETWORK_BOOT,
                     Reason.NETWORK_BOOTING,
                     attempt.media() == null
-                            ? "It is on. Waiting for the installer to call in."
-                            : "It is on. Waiting for the installer to boot from virtual media and call in.");
+                            ? "The machine is on. Waiting for the installer to call in."
+                            : "The machine is on. Waiting for the installer to boot from virtual media and call in.");
         } else {
             context.show(
                     Phase.PROVISIONING,
                     Stage.BMC,
                     Reason.CHANGING_POWER,
-                    attempt.media() == null ? "Starting it from the network." : "Starting it from virtual media.");
+                    attempt.media() == null
+                            ? "Starting the machine from the network."
+                            : "Starting the machine from virtual media.");
         }
     }
 

@@ -128,7 +128,7 @@ public final class MediaBoot {
         if (boot.events().contains(BootEvent.ISO_READ)) {
             return new Finding(
                     Reason.ISO_INSTALLER_SILENT,
-                    "The BMC read the installer, which did not call in%s. It was to use %s on %s, %s."
+                    "The BMC read the installer, which did not call in%s. The installer was to use %s on %s, %s."
                             .formatted(
                                     within,
                                     media.address() == null ? "DHCP" : media.address(),
@@ -139,6 +139,7 @@ public final class MediaBoot {
                 ? new Finding(
                         Reason.ISO_NOT_BOOTED,
                         "The BMC opened the ISO, but the installer was not read from it" + within + ".")
-                : new Finding(Reason.ISO_NOT_FETCHED, "It is on, but the BMC never fetched the ISO" + within + ".");
+                : new Finding(
+                        Reason.ISO_NOT_FETCHED, "The machine is on, but the BMC never fetched the ISO" + within + ".");
     }
 }

@@ -34,13 +34,13 @@ final class BiosFindings {
         if (bios == null)
             return new Finding(
                     Reason.BIOS_UNSUPPORTED,
-                    "Its BIOS attributes could not be read. "
+                    "The BIOS attributes could not be read. "
                             + requireNonNull(fault).detail());
         if (bios.attributes().isEmpty())
             return bios.lack() == null ? null : new Finding(Reason.BIOS_UNSUPPORTED, bios.lack());
         List<Finding> all = new ArrayList<>();
-        add(all, bios, State.UNKNOWN, Reason.BIOS_ATTRIBUTE_UNUSABLE, "Unknown to its BIOS", "");
-        add(all, bios, State.HIDDEN, Reason.BIOS_ATTRIBUTE_UNUSABLE, "Not shown by its BMC, and so left alone", "");
+        add(all, bios, State.UNKNOWN, Reason.BIOS_ATTRIBUTE_UNUSABLE, "Unknown to the BIOS", "");
+        add(all, bios, State.HIDDEN, Reason.BIOS_ATTRIBUTE_UNUSABLE, "Not shown by the BMC, and so left alone", "");
         add(all, bios, State.NEEDS_NUMBER, Reason.BIOS_ATTRIBUTE_UNUSABLE, "Must be a number", "");
         add(all, bios, State.NEEDS_BOOLEAN, Reason.BIOS_ATTRIBUTE_UNUSABLE, "Must be true or false", "");
         add(
@@ -48,9 +48,9 @@ final class BiosFindings {
                 bios,
                 State.DIFFERS,
                 bios.lack() == null ? Reason.BIOS_DRIFT : Reason.BIOS_UNSUPPORTED,
-                "Its BIOS differs",
+                "The BIOS differs",
                 whyNotStaged(bios, fault, inUse));
-        add(all, bios, State.STAGED, Reason.BIOS_STAGED, "Staged for its next boot", "");
+        add(all, bios, State.STAGED, Reason.BIOS_STAGED, "Staged for the next boot", "");
         return all.isEmpty()
                 ? null
                 : new Finding(
@@ -62,7 +62,7 @@ final class BiosFindings {
         if (bios.refusal() != null) return bios.refusal();
         if (bios.offered() != null) return "The BMC took the change, but shows it neither as pending nor as applied.";
         if (inUse) return "Nothing is staged on a machine that is in use.";
-        return fault == null ? "" : "It could not be staged yet. " + fault.detail();
+        return fault == null ? "" : "The change could not be staged yet. " + fault.detail();
     }
 
     private static void add(List<Finding> all, BiosRecord bios, State state, Reason reason, String lead, String more) {
@@ -117,13 +117,13 @@ final class BiosFindings {
                         host.name(),
                         Plan.Certainty.MAY,
                         Reason.BIOS_UNSUPPORTED,
-                        lack + " Only the BIOS settings are held.")
+                        lack + " Only the BIOS settings are left unapplied.")
                 : new Plan.Step(
                         host.name(),
                         Plan.Verb.STAGE_BIOS,
                         Plan.Certainty.MAY,
                         false,
                         null,
-                        "If they differ, for its next boot: " + Text.names(changes) + ". This reboots nothing.");
+                        "Staged for the next boot, if they differ: " + Text.names(changes) + ". This reboots nothing.");
     }
 }

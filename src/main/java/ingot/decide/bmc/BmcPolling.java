@@ -71,7 +71,7 @@ public final class BmcPolling {
                 step == PasswordRotation.Step.ON_PREVIOUS
                         ? new Finding(
                                 Reason.BMC_HAS_PREVIOUS_PASSWORD,
-                                "Its BMC still has the previous password of the secret %s."
+                                "The BMC still has the previous password of the secret '%s'."
                                         .formatted(host.bmc().credentials()))
                         : null);
     }
@@ -194,7 +194,7 @@ public final class BmcPolling {
         if (context.bmc.secret().equals(context.draft.refusedLogin)) {
             return new Finding(
                     Reason.BMC_AUTH_REFUSED,
-                    "The BMC at %s refused the login in the secret %s%s."
+                    "The BMC at %s refused the login in the secret '%s'%s."
                             .formatted(
                                     host.bmc().address(),
                                     host.bmc().credentials(),

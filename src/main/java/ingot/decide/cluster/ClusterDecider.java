@@ -87,10 +87,10 @@ public final class ClusterDecider {
         draft.phase = problem == null ? Phase.PAUSED : Phase.INVALID;
         draft.reason = problem == null ? Reason.NOT_DECLARED : Reason.INVALID_DOCUMENT;
         draft.message = problem == null
-                ? "It is no longer in the repository, and is left as it is."
+                ? "The cluster is no longer in the repository, and is left as it is."
                 : Text.plain(problem.toString());
         draft.remedy = problem == null
-                ? "Declare it again to manage it. Its record and its PKI are kept."
+                ? "Declare the cluster again to manage it. ingot keeps its record and its PKI."
                 : draft.reason.remedy;
         var state = new ClusterState(
                 draft.build(),

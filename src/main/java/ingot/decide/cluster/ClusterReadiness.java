@@ -72,7 +72,7 @@ public final class ClusterReadiness {
             return new ClusterBlocker(
                     Kind.PERSON,
                     Reason.QUORUM_AT_RISK,
-                    "Half or more of its control-plane hosts are excluded. Their members stay in etcd.");
+                    "Half or more of the cluster's control-plane hosts are excluded. Their members stay in etcd.");
         }
         Finding skipped = VersionSkew.refusal(context.cluster, context.hosts);
         if (skipped != null && skipped.reason() == Reason.VERSION_SKIPPED)
@@ -123,7 +123,7 @@ public final class ClusterReadiness {
                         .formatted(
                                 names(notReady),
                                 notReady.get(0).name(),
-                                first == null ? "Its Node is gone." : first.message()));
+                                first == null ? "The Node is gone." : first.message()));
     }
 
     private static boolean ready(ClusterContext context, ClusterHost clusterHost) {
@@ -139,7 +139,8 @@ public final class ClusterReadiness {
         List<ClusterHost> clusterHosts = context.hosts.stream().filter(awaited).toList();
 
         if (clusterHosts.isEmpty())
-            return new ClusterBlocker(Kind.WORK, reason, "It has no control-plane host that can be brought up.");
+            return new ClusterBlocker(
+                    Kind.WORK, reason, "The cluster has no control-plane host that can be brought up.");
         String waiting = "Waiting for " + names(clusterHosts) + ".";
         if (clusterHosts.stream().anyMatch(clusterHost -> progressing(context, clusterHost)))
             return new ClusterBlocker(Kind.HOSTS, reason, waiting);

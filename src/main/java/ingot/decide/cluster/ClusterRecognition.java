@@ -30,20 +30,21 @@ public final class ClusterRecognition {
     public static @Nullable ClusterBlocker recognise(ClusterContext context) {
         ClusterView.Trouble trouble = context.view.trouble();
         if (trouble != null) return new ClusterBlocker(Kind.HEALTH, Reason.API_UNREACHABLE, trouble.detail());
-        if (!context.view.live()) return forControlPlane(Kind.FIRST_ANSWER, "Asking its API.");
+        if (!context.view.live()) return forControlPlane(Kind.FIRST_ANSWER, "Asking the cluster's API.");
         ClusterRecord.Origin origin = context.draft.origin;
         if (origin == null) {
-            context.draft.origin = new ClusterRecord.Origin("It was made by other means.", context.view.id());
+            context.draft.origin = new ClusterRecord.Origin("The cluster was made by other means.", context.view.id());
         } else if (origin.id() == null) {
             // A host whose kubeadm init was given up has the same PKI, so it may be that host which answers.
             ClusterHost founder = context.founder();
             if (founder != null && !context.view.nodes().containsKey(founder.node()))
-                return forControlPlane(Kind.WORK, "Its API does not list the Node " + founder.node() + " yet.");
+                return forControlPlane(
+                        Kind.WORK, "The cluster's API does not list the Node " + founder.node() + " yet.");
             context.draft.origin = new ClusterRecord.Origin(origin.how(), context.view.id());
         } else if (!origin.id().equals(context.view.id())) {
             return blocked(
                     Reason.ANOTHER_CLUSTER,
-                    "The cluster at %s is not the one on record: its kube-system has another UID. It is left as it is."
+                    "The cluster at %s is not the one on record: its kube-system has another UID. ingot leaves that cluster as it is."
                             .formatted(context.view.endpoint()));
         }
         return null;

@@ -77,7 +77,7 @@ final class ClusterStatusRules {
         context.draft.remedy = context.draft
                         .remedy
                         .replaceFirst("^Wait, or s", "S")
-                        .replaceFirst("^Wait, or l", "L") + " It still turns Ready once that is mended.";
+                        .replaceFirst("^Wait, or l", "L") + " The cluster still turns Ready once that is fixed.";
         return new Clock(true, null);
     }
 
@@ -104,9 +104,9 @@ final class ClusterStatusRules {
         context.draft.stage = null;
         context.draft.reason = null;
         context.draft.remedy = null;
-        context.draft.message = "It is Ready with "
+        context.draft.message = "The cluster is Ready with "
                 + Text.count(context.draft.counts.nodes().done(), "host")
-                + (excluded == 0 ? "." : ", and without " + Text.count((int) excluded, "excluded one") + ".");
+                + (excluded == 0 ? "." : ", and without " + Text.count((int) excluded, "excluded host") + ".");
     }
 
     private static void count(ClusterContext context, boolean ready) {
@@ -167,6 +167,8 @@ final class ClusterStatusRules {
                 Condition.CERTIFICATES_CURRENT,
                 expires.isAfter(context.situation.wallClock().plus(WARNING))
                         ? null
-                        : new Finding(Reason.CERTIFICATE_EXPIRING, "Of its certificates, " + first.getKey() + when));
+                        : new Finding(
+                                Reason.CERTIFICATE_EXPIRING,
+                                "Of the cluster's certificates, " + first.getKey() + when));
     }
 }

@@ -105,7 +105,7 @@ public final class MembershipRules {
         if (!inEtcd && (node == null || !node.ready())) return null;
         return new Finding(
                 Reason.MEMBER_NOT_ON_RECORD,
-                "It is %s, though no join is on record. It is left running."
+                "The host is %s, though no join is on record, so it is left running."
                         .formatted(inEtcd ? "a healthy member of etcd" : "a Ready Node"));
     }
 
@@ -172,14 +172,14 @@ public final class MembershipRules {
                     Phase.BLOCKED,
                     Stage.JOIN,
                     Reason.NOT_INSTALLED_FOR_CLUSTER,
-                    "It is declared in the cluster %s, but was not installed for that place, and is left running."
+                    "The host is declared in the cluster '%s', but was not installed for that cluster and role, and is left running."
                             .formatted(member.cluster()));
         } else {
             context.show(
                     Phase.PENDING,
                     Stage.JOIN,
                     Reason.WAITING_FOR_CLUSTER,
-                    "Waiting for the cluster %s to say whether it is a member.".formatted(member.cluster()));
+                    "Waiting for the cluster '%s' to say whether the host is a member.".formatted(member.cluster()));
         }
         return false;
     }
@@ -190,13 +190,13 @@ public final class MembershipRules {
         ClusterView.Etcd etcd = view.etcd();
         Finding trouble = null;
         if (node == null) {
-            trouble = new Finding(Reason.NODE_REMOVED, "The cluster no longer has its Node.");
+            trouble = new Finding(Reason.NODE_REMOVED, "The cluster no longer has the host's Node.");
         } else if (membership.controlPlane() && (etcd == null || etcd.trouble() != null) && removed(context)) {
             return;
         } else if (membership.controlPlane() && view.etcdLacks(membership.node())) {
-            trouble = new Finding(Reason.NODE_REMOVED, "It is no longer a member of etcd.");
+            trouble = new Finding(Reason.NODE_REMOVED, "The host is no longer a member of etcd.");
         } else if (!node.ready()) {
-            trouble = new Finding(Reason.NODE_NOT_READY, "Its Node is not Ready: " + node.message());
+            trouble = new Finding(Reason.NODE_NOT_READY, "The host's Node is not Ready: " + node.message());
         }
 
         context.condition(Condition.NODE_READY, trouble);

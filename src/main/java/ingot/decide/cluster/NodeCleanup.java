@@ -116,7 +116,7 @@ public final class NodeCleanup {
                 refused(
                         context,
                         clusterHost,
-                        "Without its member, etcd would have no healthy majority of hosts that have joined.");
+                        "Without this host's member, etcd would have no healthy majority of hosts that have joined.");
         });
     }
 

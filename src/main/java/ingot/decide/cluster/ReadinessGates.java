@@ -57,9 +57,9 @@ final class ReadinessGates {
                 .filter(fact -> fact.type().equalsIgnoreCase(gate.condition())
                         || (ALARMS.contains(fact.type()) && fact.status().equals("True")))
                 .toList();
-        if (shown.isEmpty() && subject.conditions().isEmpty()) text.append(" It has no conditions.");
+        if (shown.isEmpty() && subject.conditions().isEmpty()) text.append(" The object has no conditions.");
         else if (shown.isEmpty())
-            text.append(" It has only ")
+            text.append(" The object has only ")
                     .append(Text.names(
                             subject.conditions().stream().map(Fact::type).toList()))
                     .append('.');

@@ -27,16 +27,16 @@ public final class ConfirmationGate {
     private ConfirmationGate() {}
 
     public enum Kind {
-        REINSTALL("wipe and reinstall it"),
-        TAKE_OVER("reboot and install it"),
-        POWER_OFF("power it off"),
-        ERASE("erase it"),
-        ROLL("wipe and reinstall it"),
-        ROLL_BACK("wipe it and take it back to an earlier input, or out of its place in a cluster"),
-        LEAVE("take it out of its cluster"),
-        RESTORE("switch it back to its declared power"),
-        RESTART("restart it"),
-        ACCEPT("accept its machine");
+        REINSTALL("wipe and reinstall the host"),
+        TAKE_OVER("reboot and install the host"),
+        POWER_OFF("power the host off"),
+        ERASE("erase the host"),
+        ROLL("wipe and reinstall the host"),
+        ROLL_BACK("wipe the host and take it back to earlier settings, or out of its role in a cluster"),
+        LEAVE("take the host out of its cluster"),
+        RESTORE("switch the host back to its declared power"),
+        RESTART("restart the host"),
+        ACCEPT("accept the host's machine");
 
         private final String phrase;
 

@@ -44,7 +44,7 @@ public final class DisruptionBudgets {
      * The wait of a host whose cluster has not given its first answer yet. The rules recognise this wait and
      * {@link #WAITING} by equality, so their messages must differ.
      */
-    public static final Finding ASKING = new Finding(Reason.WAITING_FOR_TURN, "Asking its cluster.");
+    public static final Finding ASKING = new Finding(Reason.WAITING_FOR_TURN, "Asking the host's cluster.");
 
     /**
      * The turns and the waits that result.
@@ -246,7 +246,7 @@ public final class DisruptionBudgets {
         if (cluster == null || state == null || !state.open())
             return new Finding(
                     Reason.CLUSTER_NOT_ANSWERING,
-                    "The cluster " + membership.cluster() + " can't be asked whether it can spare this host.");
+                    "The cluster '" + membership.cluster() + "' can't be asked whether it can spare this host.");
         List<ClusterHost> members =
                 clusterHosts.computeIfAbsent(cluster.name(), name -> ClusterHost.among(name, desired, records));
         boolean returns = (request.purpose() == Purpose.ROLL || request.purpose() == Purpose.REINSTALL)

@@ -35,7 +35,7 @@ public final class EtcdQuorum {
         if (sole(going, clusterHosts))
             return new Finding(
                     Reason.SOLE_CONTROL_PLANE,
-                    "It is the only control-plane host of its cluster, so it is left as it is.");
+                    "This is the only control-plane host of its cluster, so it is left as it is.");
         if (etcd == null) return DisruptionBudgets.ASKING;
         if (etcd.trouble() != null) return new Finding(Reason.CLUSTER_NOT_ANSWERING, etcd.trouble());
         if (etcd.members().stream().noneMatch(going::is)) return null;
@@ -62,7 +62,7 @@ public final class EtcdQuorum {
                 ? null
                 : new Finding(
                         Reason.QUORUM_NEEDED,
-                        "Without it, etcd would have %s of %d."
+                        "Without this host, etcd would have %s of %d."
                                 .formatted(Text.count((int) healthy, "healthy member"), size));
     }
 

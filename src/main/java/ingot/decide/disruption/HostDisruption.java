@@ -116,12 +116,15 @@ public final class HostDisruption {
             DisruptionSync.giveTurnBack(context);
             if (context.draft.departure == null) return context.restart();
             context.show(
-                    Phase.PENDING, null, Reason.WAITING_FOR_TURN, "Its turn is over, and it may still be booting.");
+                    Phase.PENDING,
+                    null,
+                    Reason.WAITING_FOR_TURN,
+                    "The host's turn is over, and it may still be booting.");
             return poll;
         }
         if (disruption.step() == Step.CLEAR) return null;
         if (disruption.step() == Step.GRANTED) {
-            context.show(Phase.PENDING, null, Reason.DRAINING, "Its turn has come.");
+            context.show(Phase.PENDING, null, Reason.DRAINING, "The host's turn to go out of service has come.");
             // The turn must be pushed first, so that two daemons can't each spend the budget.
             if (!context.mayAct()) return Action.Simple.SYNC;
             return moveTo(context, disruption, Step.DRAINING);
@@ -158,7 +161,7 @@ public final class HostDisruption {
         Condition shown = context.situation.record().condition(Condition.UP_TO_DATE);
         return context.draft.marks.contains(Mark.ASKS_FOR_TURN)
                 ? waitOf(context, shown == null ? null : new Finding(shown.reason(), shown.message()))
-                : new Finding(Reason.BMC_UNREACHABLE, "It is rolled once its BMC answers.");
+                : new Finding(Reason.BMC_UNREACHABLE, "The host is rolled once its BMC answers.");
     }
 
     /**
@@ -225,7 +228,11 @@ public final class HostDisruption {
         if (obstacle != null && (context.past(graceEnds) || context.draft.reason == Reason.DRAIN_BLOCKED))
             context.show(Phase.BLOCKED, null, obstacle);
         else if (context.draft.reason != Reason.DRAIN_BLOCKED)
-            context.show(Phase.PENDING, null, Reason.DRAINING, "Its Node is cordoned, and its pods are being evicted.");
+            context.show(
+                    Phase.PENDING,
+                    null,
+                    Reason.DRAINING,
+                    "The host's Node is cordoned, and its pods are being evicted.");
         return context.past(graceEnds) ? poll : HostContext.by(graceEnds, poll);
     }
 
@@ -241,7 +248,7 @@ public final class HostDisruption {
         if (gone) return moveTo(context, disruption, Step.CLEAR);
         Finding obstacle = cluster.obstacles().get(context.situation.name());
         if (obstacle != null) context.show(Phase.BLOCKED, null, obstacle);
-        else context.show(Phase.PENDING, null, Reason.DRAINING, "Its member is being taken out of etcd.");
+        else context.show(Phase.PENDING, null, Reason.DRAINING, "The host's member is being removed from etcd.");
         return poll;
     }
 
@@ -270,7 +277,8 @@ public final class HostDisruption {
                         ? obstacle
                         : new Finding(
                                 Reason.DRAINING,
-                                "It is off. Waiting for the cluster " + membership.cluster() + " to drop its Node."));
+                                "The host is off. Waiting for the cluster '" + membership.cluster()
+                                        + "' to drop its Node."));
         return context.suspend(
                 HostContext.by(context.now.plus(context.policy.timeouts().bmc()), Action.Simple.REST));
     }
@@ -292,7 +300,7 @@ public final class HostDisruption {
                 Phase.PENDING,
                 null,
                 Reason.WAITING_FOR_CLUSTER,
-                "Waiting for the cluster " + membership.cluster() + " to answer, so that it can be drained.");
+                "Waiting for the cluster '" + membership.cluster() + "' to answer, so that the host can be drained.");
         return poll;
     }
 

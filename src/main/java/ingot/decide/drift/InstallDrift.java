@@ -176,12 +176,13 @@ public final class InstallDrift {
         if (!outdated(host, record)) {
             return profile != null && republished(profile, record, image)
                     ? new Finding(
-                            Reason.IMAGE_CHANGED, "Its profile's URL now has another image than it was installed from.")
+                            Reason.IMAGE_CHANGED,
+                            "The profile's URL now has another image than the host was installed from.")
                     : null;
         }
         return new Finding(
                 Reason.VERSION_CHANGED,
-                "Its kubelet is %s, and its cluster is declared as %s."
+                "The host's kubelet is %s, and the cluster is declared as %s."
                         .formatted(
                                 requireNonNull(record.membership()).version(),
                                 requireNonNull(host.member()).version()));

@@ -124,7 +124,8 @@ public final class ExclusionRules {
         Failure failure = requireNonNull(record.failure());
         String name = member.host().name();
         if (failure.reason().kind == Reason.Kind.NEEDS_PERSON) return FailureAction.of(Kind.STOP, "");
-        if (failure.reason().kind == Reason.Kind.OURS) return FailureAction.of(Kind.RETRY, "It will be tried again.");
+        if (failure.reason().kind == Reason.Kind.OURS)
+            return FailureAction.of(Kind.RETRY, "The host will be tried again.");
 
         // An exclusion would hide the confirmation that the remedy asks for, and endless tries would cause endless
         // commits.
@@ -136,7 +137,7 @@ public final class ExclusionRules {
         if (group != null && unattended && failure.held().isEmpty()) return group.actionFor(name, policy);
         if (failure.tries() <= policy.retries() || record.activeAttempt() != null) {
             return FailureAction.of(
-                    Kind.RETRY, "It has used %d of %d tries.".formatted(failure.tries(), policy.retries() + 1L));
+                    Kind.RETRY, "The host has used %d of %d tries.".formatted(failure.tries(), policy.retries() + 1L));
         }
 
         Answer answer = desired.answers().get(name);
@@ -147,30 +148,31 @@ public final class ExclusionRules {
         if (onFailure == Policy.OnFailure.CANCEL || cancelled) {
             if (cancelledBy == null) cancelledBy = name;
             return FailureAction.of(
-                    Kind.STOP, "No install starts until someone runs ingot retry {host} or excludes it.");
+                    Kind.STOP, "No install starts until someone runs ingot retry {host} or excludes that host.");
         }
         if (onFailure == Policy.OnFailure.ASK) {
             return FailureAction.of(
                     Kind.ASK,
                     "Retry, exclude or cancel? Answer in ingot watch, or run ingot retry {host} or ingot exclude {host}.");
         }
-        if (onFailure == Policy.OnFailure.RETRY) return retry(failure, "It will be tried again.");
+        if (onFailure == Policy.OnFailure.RETRY) return retry(failure, "The host will be tried again.");
         if (record.has(Mark.WAS_READY)
                 || (record.install() != null
                         && !record.install().awaitsBoot()
                         && failure.missed() != Milestone.JOINED
                         && !WipeReason.awaitsJoin(member.host(), record))) {
             return FailureAction.of(
-                    Kind.STOP, "It has been Ready, so it is not excluded. To try again, run ingot retry {host}.");
+                    Kind.STOP,
+                    "{host} has worked before, so ingot does not exclude it. To try again, run ingot retry {host}.");
         }
         if (failure.shared() || shared.mayYetShare(name))
-            return FailureAction.of(Kind.DEFER, "Waiting to see whether its neighbours fail alike.");
+            return FailureAction.of(Kind.DEFER, "Waiting to see whether similar hosts fail in the same way.");
         if (!dispensable(member.host()))
-            return retry(failure, "Its control plane can't do without it, so it will be tried again.");
+            return retry(failure, "The control plane can't do without this host, so it will be tried again.");
         if (exclusionsLeft-- > 0) {
             beingExcluded.add(name);
             return FailureAction.of(Kind.EXCLUDE, "");
         }
-        return retry(failure, "maxExcluded is reached, so it will be tried again.");
+        return retry(failure, "maxExcluded is reached, so the host will be tried again.");
     }
 }

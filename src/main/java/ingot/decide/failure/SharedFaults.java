@@ -49,8 +49,9 @@ final class SharedFaults {
      */
     record Group(String label, List<Member> alike, String leader, Instant latest) {
         FailureAction actionFor(String name, Policy policy) {
-            String note = "%d hosts %s fail alike, so none is excluded, and one at a time retries for all."
-                    .formatted(alike.size(), label);
+            String note =
+                    "%d hosts %s fail in the same way, which points to a shared cause. ingot excludes none of them, and retries one at a time."
+                            .formatted(alike.size(), label);
             if (!name.equals(leader)) return new FailureAction(FailureAction.Kind.DEFER, note, true, null);
             Failure failure = alike.get(0).failure();
             Duration pause = failure.reason() == Reason.BMC_AUTH_REFUSED
@@ -69,13 +70,13 @@ final class SharedFaults {
         Map<String, List<Member>> byLabel = new TreeMap<>();
         for (Member member : members) {
             Host host = member.host();
-            byLabel.computeIfAbsent("that use the secret " + host.bmc().credentials(), key -> new ArrayList<>())
+            byLabel.computeIfAbsent("that use the secret '" + host.bmc().credentials() + "'", key -> new ArrayList<>())
                     .add(member);
             if (host.profile() != null)
-                byLabel.computeIfAbsent("of the profile " + host.profile(), key -> new ArrayList<>())
+                byLabel.computeIfAbsent("of the profile '" + host.profile() + "'", key -> new ArrayList<>())
                         .add(member);
             if (host.rack() != null)
-                byLabel.computeIfAbsent("in the rack " + host.rack(), key -> new ArrayList<>())
+                byLabel.computeIfAbsent("in the rack '" + host.rack() + "'", key -> new ArrayList<>())
                         .add(member);
         }
         List<Group> found = new ArrayList<>();

@@ -65,8 +65,8 @@ final class PlannedWaits {
                     Certainty.MAY,
                     held,
                     null,
-                    "It leaves the cluster "
-                            + requireNonNull(record.membership()).cluster() + ", and runs on.");
+                    "The host leaves the cluster '"
+                            + requireNonNull(record.membership()).cluster() + "', and keeps running.");
         }
         if (step == null || step.action().compareTo(Verb.POWER_OFF) > 0) return step;
         Finding obstacle = record.hasTurnFor(wanted) ? null : lastingObstacle(host, record, wanted);
@@ -75,8 +75,9 @@ final class PlannedWaits {
         if (obstacle != null && !held) return Step.hold(name, Certainty.WILL, obstacle.reason(), obstacle.message());
         List<String> first = new ArrayList<>();
         if (obstacle != null) first.add(obstacle.message());
-        if (record.inCluster() && host.drain()) first.add("It is drained first, within its cluster's maxUnavailable.");
-        else if (wanted == Purpose.ROLL) first.add("It waits for its turn.");
+        if (record.inCluster() && host.drain())
+            first.add("The host is drained first, within its cluster's maxUnavailable.");
+        else if (wanted == Purpose.ROLL) first.add("The host waits for its turn.");
         if (wanted == Purpose.ROLL) first.add("The first failure halts the roll.");
         gateShown(name).ifPresent(first::add);
         if (closedWindow != null && record.power() != Power.OFF) first.add(closedWindow.message());

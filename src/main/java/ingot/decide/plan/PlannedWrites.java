@@ -62,13 +62,13 @@ final class PlannedWrites {
                     Certainty.MAY,
                     held,
                     root,
-                    "It is installed if it is off and the disk is empty." + obstacle(record));
+                    "The host is installed if it is off and the disk is empty." + obstacle(record));
         }
 
         Install install = requireNonNull(record.install());
         String why = wipeReason == WipeReason.ROLLED
-                ? InputChanges.describe(host, requireNonNull(host.rollsTo()), install) + " The profile "
-                        + host.profile() + " rolls."
+                ? InputChanges.describe(host, requireNonNull(host.rollsTo()), install) + " The profile '"
+                        + host.profile() + "' rolls."
                 : "reinstall is raised from %d to %d.".formatted(record.reinstall(), host.reinstall());
         String present = install.disk();
         if (present != null && confirmed == null && DiskSelection.keepsRootDisk(host, install)) root = present;
@@ -107,7 +107,7 @@ final class PlannedWrites {
         if (record.partial() != null && !record.has(Mark.WRITE_UNWATCHED))
             return "ingot began to write " + record.partial() + ", and may overwrite what that left.";
         if (host.reinstall() == 0) return null;
-        return "It is installed if the disk is empty, or holds its own install from before reinstall: %d."
+        return "The host is installed if the disk is empty, or holds its own install from before reinstall: %d."
                 .formatted(host.reinstall());
     }
 
@@ -123,7 +123,7 @@ final class PlannedWrites {
                     names(
                             all ? NOT_KNOWN + " (every disk)" : hinted(host),
                             targets.stream().map(Target::name).toList()),
-                    "It is retired. ingot stops the machine to look at its disks, and then asks for a confirmation that names them.");
+                    "The host is retired. ingot stops the machine to look at its disks, and then asks for a confirmation that names them.");
         }
         String disks = targets.stream().map(Target::name).collect(Collectors.joining(", "));
         return new Step(
@@ -132,7 +132,7 @@ final class PlannedWrites {
                 starts && isKnown(host, record) ? Certainty.WILL : Certainty.MAY,
                 held,
                 disks,
-                "It is retired." + DiskMatching.unseen(record));
+                "The host is retired." + DiskMatching.unseen(record));
     }
 
     /** Returns the disks for which the last try was held, or else the disks that are confirmed. */

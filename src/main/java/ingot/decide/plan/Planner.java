@@ -96,7 +96,7 @@ final class Planner {
                             Certainty.WILL,
                             false,
                             null,
-                            "It takes over the record of " + former + ".")));
+                            "The host takes over the record of " + former + ".")));
         });
         for (Map<String, HostRecord> each : List.of(records, waiting)) {
             each.keySet().removeAll(matched.dropped());
@@ -269,14 +269,14 @@ final class Planner {
                     Certainty.MAY,
                     false,
                     null,
-                    "It is retired, and its status is missing here. The daemon may still have it.");
+                    "The host is retired, and its status is missing here. The daemon may still have its record.");
         }
         if (decision.action() instanceof Action.StopMachine) {
             if (after.activeAttempt() == null)
-                return new Step(name, Verb.POWER_OFF, certainty, held, null, "It is declared off.");
+                return new Step(name, Verb.POWER_OFF, certainty, held, null, "The host is declared off.");
         }
         if (decision.action() == Action.Request.POWER_ON)
-            return new Step(name, Verb.POWER_ON, certainty, held, null, "It is declared on.");
+            return new Step(name, Verb.POWER_ON, certainty, held, null, "The host is declared on.");
         return forgetOrHold(name, before, decision);
     }
 
@@ -289,7 +289,7 @@ final class Planner {
                     Certainty.WILL,
                     false,
                     null,
-                    "It is no longer declared, and its record is dropped.");
+                    "The host is no longer declared, and its record is dropped.");
         }
         if (after.reason() == Reason.NOT_DECLARED) {
             return before.reason() == Reason.NOT_DECLARED
@@ -300,7 +300,7 @@ final class Planner {
                             Certainty.WILL,
                             false,
                             null,
-                            "It is no longer declared. It is left as it is, and its record is kept.");
+                            "The host is no longer declared, so ingot stops managing it. The machine is left as it is, and the record is kept in case the host comes back.");
         }
         boolean retired = after.phase() == Phase.RETIRED || after.reason() == Reason.NOTHING_TO_ERASE;
         boolean stopped = after.phase() != Phase.READY && !retired && !after.underWay();

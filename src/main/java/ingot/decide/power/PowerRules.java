@@ -85,7 +85,7 @@ public final class PowerRules {
                     Phase.BLOCKED,
                     Stage.INSTALL,
                     Reason.INSTALL_ABANDONED,
-                    "A write of its root disk was begun, and is no longer asked for. The old install may be damaged.");
+                    "ingot began to write the root disk, and that install is no longer asked for. The old install may be damaged.");
             return poll;
         }
         if (target == Power.OFF
@@ -98,7 +98,7 @@ public final class PowerRules {
                     Phase.PENDING,
                     Stage.BMC,
                     Reason.CHECKING_BMC,
-                    "Waiting for the BMC to say whether it is on or off.");
+                    "Waiting for the BMC to say whether the machine is on or off.");
             return context.bmc.inventory() == null ? poll : BmcPolling.ask(context, Action.Request.READ_POWER);
         }
         if (target == null || context.draft.power == target) {
@@ -129,7 +129,7 @@ public final class PowerRules {
 
     /** Decides what to do about a machine that someone has switched. Returns null once ingot may switch it back. */
     private static @Nullable Action weighDrift(HostContext context, Power target, Action poll) {
-        String found = target == Power.ON ? "It is off, but declared on" : "It is on, but declared off";
+        String found = target == Power.ON ? "The host is off, but declared on" : "The host is on, but declared off";
         if (context.policy.powerDrift() == Policy.PowerDrift.REPORT)
             return leaveAsSwitched(context, found + ", and the Fleet says powerDrift: report.", poll);
         if (context.draft.marks.contains(Mark.LEFT_OFF))
@@ -150,8 +150,9 @@ public final class PowerRules {
             Inventory.Hazard hazard = inventory.value().hazard();
             if (hazard != null) {
                 context.draft.marks.add(Mark.LEFT_OFF);
-                String why = hazard == Inventory.Hazard.CHASSIS_OPEN ? "that its chassis was opened" : "a power fault";
-                return leaveAsSwitched(context, found + ". Its BMC reports " + why + ", so ingot leaves it off.", poll);
+                String why = hazard == Inventory.Hazard.CHASSIS_OPEN ? "that the chassis was opened" : "a power fault";
+                return leaveAsSwitched(
+                        context, found + ". The BMC reports " + why + ", so ingot leaves the host off.", poll);
             }
         }
         if (context.draft.marks.contains(Mark.DRIFTED)) return null;
@@ -161,7 +162,7 @@ public final class PowerRules {
             return leaveAsSwitched(
                     context,
                     found
-                            + ". It was switched %s twice within an hour, so someone may be working on it."
+                            + ". The machine was switched %s twice within an hour, so someone may be working on it."
                                     .formatted(target == Power.ON ? "off" : "on"),
                     poll);
         }
@@ -220,7 +221,7 @@ public final class PowerRules {
                 Phase.PENDING,
                 Stage.BMC,
                 Reason.CHANGING_POWER,
-                target == Power.ON ? "Switching it on." : "Switching it off.");
+                target == Power.ON ? "Switching the host on." : "Switching the host off.");
     }
 
     /** Starts a machine that was stopped for an attempt which was then called off, even if its power is unmanaged. */
@@ -242,7 +243,7 @@ public final class PowerRules {
                 Phase.PENDING,
                 Stage.BMC,
                 Reason.CHANGING_POWER,
-                "Its attempt was called off. Making sure that it runs again.");
+                "The attempt was called off. Making sure that the host runs again.");
         return HostContext.by(
                 deadline,
                 context.bmc.inventory() == null ? poll : context.onceCurrent(PowerSwitching.on(context, null)));
@@ -269,21 +270,21 @@ public final class PowerRules {
                                 && context.draft.membership != null
                                 && !context.draft.membership.inside())
                         || (profile != null && host.reinstall() > context.draft.reinstall)) {
-            context.show(Phase.PENDING, null, Reason.DECLARED_OFF, "It is declared off, so its install waits.");
+            context.show(Phase.PENDING, null, Reason.DECLARED_OFF, "The host is declared off, so its install waits.");
         } else if (install == null) {
-            context.showReady("It has no profile, so only its power and inventory are managed.");
+            context.showReady("The host has no profile, so only its power and inventory are managed.");
         } else if (!MembershipRules.settled(context, host)) {
             return;
         } else if (install.stampedAs() == null) {
-            context.showReady("It was installed by other means.");
+            context.showReady("The host was installed by other means.");
         } else {
             context.showReady(
                     install.inputs() == null
-                            ? "Its own install was found on its disk, and kept."
+                            ? "The host's own install was found on its disk, and kept."
                             : context.draft.membership == null || !context.draft.membership.inside()
-                                    ? "It was installed, and has booted."
-                                    : "It was installed, and has joined the cluster "
-                                            + context.draft.membership.cluster() + ".");
+                                    ? "The host was installed, and has booted."
+                                    : "The host was installed, and has joined the cluster '"
+                                            + context.draft.membership.cluster() + "'.");
         }
     }
 }

@@ -190,7 +190,7 @@ public final class PowerSwitching {
         if (sent != null && sent.fault() != null) return BmcPolling.finding(host, sent.fault());
         return new Finding(
                 target == Power.ON ? Reason.POWER_NEVER_CAME_ON : Reason.POWER_NEVER_WENT_OFF,
-                "The BMC was told to switch it %s, but did not report that within %s."
+                "The BMC was told to switch the machine %s, but did not report that within %s."
                         .formatted(
                                 Text.camel(target.name(), false),
                                 Text.duration(context.policy.timeouts().bmc())));

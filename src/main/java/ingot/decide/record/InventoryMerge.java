@@ -55,7 +55,7 @@ public final class InventoryMerge {
                         ? null
                         : new Finding(
                                 Reason.HARDWARE_UNHEALTHY,
-                                "Its BMC reports its health as %s%s."
+                                "The BMC reports the machine's health as %s%s."
                                         .formatted(
                                                 Text.camel(health.state().name(), false),
                                                 health.faults().isEmpty() ? "" : ": " + Text.names(health.faults()))));

@@ -84,7 +84,8 @@ public final class RecordSync {
                 Condition.RECORD_VERIFIED,
                 context.draft.marks.contains(Mark.UNVERIFIED)
                         ? new Finding(
-                                Reason.RECORD_UNVERIFIED, "Its record was edited by hand, or signed with another key.")
+                                Reason.RECORD_UNVERIFIED,
+                                "The host's record was edited by hand, or signed with another key.")
                         : null);
     }
 

@@ -30,10 +30,10 @@ public final class HardwareRequirements {
         HardwareSpec.Requires required = host.needs().requires();
         List<String> lacks = new ArrayList<>();
         if (bmc.cpus() != null && bmc.cpus() < required.cpus())
-            lacks.add(cpus(required) + ", and its BMC shows " + bmc.cpus());
+            lacks.add(cpus(required) + ", and the BMC shows " + bmc.cpus());
         if (bmc.memoryGiB() != null && bmc.memoryGiB() < required.memoryGiB())
-            lacks.add(memory(required) + ", and its BMC shows " + bmc.memoryGiB());
-        return finding(host, lacks, "It is left as it is.");
+            lacks.add(memory(required) + ", and the BMC shows " + bmc.memoryGiB());
+        return finding(host, lacks, "The machine is left as it is.");
     }
 
     /**
@@ -46,17 +46,20 @@ public final class HardwareRequirements {
         List<String> lacks = new ArrayList<>();
         int cpus = requireNonNullElse(seen.cpus(), requireNonNullElse(known.cpus(), 0));
         if (cpus < required.cpus())
-            lacks.add(cpus(required) + (cpus == 0 ? ", and they could not be counted" : ", and it has " + cpus));
+            lacks.add(
+                    cpus(required) + (cpus == 0 ? ", and they could not be counted" : ", and the machine has " + cpus));
         long usable = seen.usableMiB() != null ? seen.usableMiB() : 1024L * requireNonNullElse(known.memoryGiB(), 0);
         if (usable < usableMiB(required.memoryGiB()))
             lacks.add(memory(required)
-                    + (usable == 0 ? ", and it could not be measured" : ", and it has " + usable + " MiB"));
+                    + (usable == 0
+                            ? ", and the memory could not be measured"
+                            : ", and the machine has " + usable + " MiB"));
         List<Disk> real = DiskMatching.real(report.disks());
         long disks = real.stream()
                 .filter(disk -> disk.sizeBytes() >> 30 >= required.diskGiB())
                 .count();
         if (disks < required.disks()) {
-            lacks.add("%s%s, and it has %d: the installer sees %s"
+            lacks.add("%s%s, and the machine has %d: the installer sees %s"
                     .formatted(
                             Text.count(required.disks(), "disk"),
                             required.diskGiB() == 0 ? "" : " of " + required.diskGiB() + " GiB or more",
@@ -84,6 +87,7 @@ public final class HardwareRequirements {
                 ? null
                 : new Finding(
                         Reason.REQUIREMENTS_NOT_MET,
-                        "The profile %s requires %s. %s".formatted(host.profile(), String.join("; ", lacks), outcome));
+                        "The profile '%s' requires %s. %s"
+                                .formatted(host.profile(), String.join("; ", lacks), outcome));
     }
 }

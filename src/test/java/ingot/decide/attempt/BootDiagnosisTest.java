@@ -24,10 +24,10 @@ class BootDiagnosisTest {
         "PROXY, '', NO_DHCP_REQUEST, a relay must send to it as well",
         "OFF, '', NO_DHCP_REQUEST, did not ask for its boot script",
         "SERVER, DHCP_AS_UEFI, LOADER_NOT_FETCHED, fetched no loader",
-        "PROXY, DHCP_AS_UEFI, PROXY_OFFER_UNUSED, its address must come from your DHCP server",
+        "PROXY, DHCP_AS_UEFI, PROXY_OFFER_UNUSED, the machine's address must come from your DHCP server",
         "PROXY, DHCP_AS_BIOS, WRONG_BOOT_MODE, BIOS mode",
         "PROXY, DHCP_AS_UNSUPPORTED, UNSUPPORTED_FIRMWARE, neither BIOS nor x86-64 UEFI",
-        "SERVER, DHCP_AS_UEFI RELAYED_FROM_ELSEWHERE, WRONG_NETWORK, hold 192.0.2.101",
+        "SERVER, DHCP_AS_UEFI RELAYED_FROM_ELSEWHERE, WRONG_NETWORK, contain 192.0.2.101",
         "SERVER, DHCP_AS_UEFI RELAYED_FROM_ELSEWHERE LOADER_FETCHED, KERNEL_NOT_FETCHED, no kernel",
         "OFF, LOADER_FETCHED, KERNEL_NOT_FETCHED, must give iPXE the URL of /boot.ipxe"
     })

@@ -52,7 +52,7 @@ class ClusterClockTest {
         prod.certificates = Map.of("the API server's", expires);
         prod.decide();
         assertEquals(
-                List.of("Of its certificates, the API server's expired at " + expires + "."),
+                List.of("Of the cluster's certificates, the API server's expired at " + expires + "."),
                 prod.record.conditions().stream()
                         .filter(condition -> condition.type().equals(Condition.CERTIFICATES_CURRENT))
                         .map(Condition::message)

@@ -47,7 +47,7 @@ public final class SampleCluster {
 
     public SampleCluster() {
         var draft = new ClusterDraft(ClusterRecord.NEW);
-        draft.origin = new ClusterRecord.Origin("It was made by other means.", "uid");
+        draft.origin = new ClusterRecord.Origin("The cluster was made by other means.", "uid");
         record = draft.build();
     }
 

@@ -207,7 +207,7 @@ class StopRulesTest {
                                 .with(askedToShutDown(600)),
                         FORCE_OFF),
                 arguments(
-                        "not while its image is in doubt",
+                        "not while its image is not verified",
                         reinstall().with(s -> s.image = new ImageState.Fetching()),
                         IMAGE_NOT_VERIFIED),
                 arguments(

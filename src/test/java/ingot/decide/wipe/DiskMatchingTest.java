@@ -135,7 +135,7 @@ class DiskMatchingTest {
                     List.of(disk("/dev/sda", "0x1", Access.NORMAL), disk("/dev/sdb", "0x1", second)));
             Finding unfit = HardwareRequirements.beforeWrite(host, Hardware.UNKNOWN, report);
             if (second == Access.NORMAL) assertNull(unfit);
-            else assertTrue(unfit.message().contains("2 disks, and it has 1"), unfit.message());
+            else assertTrue(unfit.message().contains("2 disks, and the machine has 1"), unfit.message());
         }
     }
 }

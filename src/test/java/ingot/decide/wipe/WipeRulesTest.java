@@ -573,7 +573,7 @@ class WipeRulesTest {
                         sees(blank("a")),
                         "WITHDRAW"),
                 arguments(
-                        "the image is in doubt",
+                        "the image is not verified",
                         fresh().with(s -> s.image = new ImageState.Fetching()),
                         sees(blank("a")),
                         "AWAIT_IMAGE"),

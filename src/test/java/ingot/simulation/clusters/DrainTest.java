@@ -43,7 +43,7 @@ class DrainTest extends RollScene {
 
     private void ask(int slot, Way way) {
         person.edit(slot, way.edit);
-        assertPlanned(server(slot), way.verb, "It is drained first");
+        assertPlanned(server(slot), way.verb, "The host is drained first");
         person.confirm();
     }
 

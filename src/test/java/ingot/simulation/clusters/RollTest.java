@@ -36,7 +36,7 @@ class RollTest extends RollScene {
         cluster().deploy("web", 3, List.of("host-3", "host-4", "host-5", "host-6"));
         List<Server> hosts = hosts();
         push(SECOND);
-        hosts.forEach(server -> assertPlanned(server, Plan.Verb.WIPE, "It is drained first"));
+        hosts.forEach(server -> assertPlanned(server, Plan.Verb.WIPE, "The host is drained first"));
         assertNull(person.plan().confirmation());
 
         BooleanSupplier doneWithinBounds = () -> {
@@ -199,7 +199,7 @@ class RollTest extends RollScene {
         person.terms.maxUnavailable = 2;
         runningAlone(6);
         push(SECOND);
-        assertPlanned(server(5), Plan.Verb.WIPE, "It waits for its turn");
+        assertPlanned(server(5), Plan.Verb.WIPE, "The host waits for its turn");
         await(() -> {
             long out = hosts().stream().filter(server -> !server.up).count();
             boolean proven = hosts().stream().anyMatch(server -> server.up && server.image.equals(SECOND));
@@ -319,7 +319,8 @@ class RollTest extends RollScene {
         world.settle();
         person.confirm();
         world.settle();
-        assertEquals("It was installed, and has booted.", status(server(1)).message());
+        assertEquals(
+                "The host was installed, and has booted.", status(server(1)).message());
 
         person.terms.rolling = true;
         push(Image.FIRST);
@@ -351,7 +352,8 @@ class RollTest extends RollScene {
         world.clock.runUntil(() -> server(1).writing, 30 * World.MINUTE);
         person.edit(1, wish -> wish.role = null);
         world.settle();
-        assertEquals("It was installed, and has booted.", status(server(1)).message());
+        assertEquals(
+                "The host was installed, and has booted.", status(server(1)).message());
     }
 
     @Test

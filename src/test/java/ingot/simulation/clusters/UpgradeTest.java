@@ -55,7 +55,7 @@ class UpgradeTest extends RollScene {
         running(3, 2);
         if (withANewImage) person.terms.image = new Image(1, NEXT, null);
         declare(NEXT);
-        assertPlanned(server(4), Plan.Verb.WIPE, "It is drained first");
+        assertPlanned(server(4), Plan.Verb.WIPE, "The host is drained first");
         settlesReady("5 hosts");
         assertInstalls(2, 2, 2, 2, 2);
         assertEquals(hosts().subList(0, 3), world.rollOracle.taken.subList(0, 3));

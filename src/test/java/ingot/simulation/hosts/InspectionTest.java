@@ -168,7 +168,7 @@ class InspectionTest {
         server.bios.current.put("Turbo", "by hand");
         world.clock.run(17 * World.MINUTE);
         assertEquals(
-                "Staged for its next boot: Turbo (is 'by hand', declared 'new').",
+                "Staged for the next boot: Turbo (is 'by hand', declared 'new').",
                 world.status("host").condition(Condition.BIOS_CURRENT).message());
         assertEquals(2, server.bios.stagings);
     }

@@ -300,7 +300,7 @@ class StoppingTest extends HostScene {
         world.clock.run(20 * World.MINUTE);
         push(3, wish -> wish.power = "off");
         world.settle();
-        assertTrue(status().message().startsWith("To power it off"), status().message());
+        assertTrue(status().message().startsWith("To power the host off"), status().message());
     }
 
     @Test

@@ -180,7 +180,7 @@ public final class Oracle {
             stops.trialEnds(server);
 
         if (text.contains("back to its declared power")) stops.restoring(server);
-        if (text.contains("Starting it from")) stops.announced(server);
+        if (text.contains("Starting the machine from")) stops.announced(server);
         if (!ready || wish.broken || !wish.names(server)) return;
         Server.Content named = Arrays.stream(server.disks)
                 .filter(content -> content.stamp() != null

@@ -33,11 +33,12 @@ final class ClusterBootstrap {
     private static ClusterBlocker withoutPki(ClusterContext context) {
         if (context.draft.origin != null)
             return blocked(
-                    Reason.CLUSTER_SECRET_UNUSABLE, "It exists, and ingot has no PKI for it. Name one in kubeadm.pki.");
+                    Reason.CLUSTER_SECRET_UNUSABLE,
+                    "The cluster exists, and ingot has no PKI for it. Name one in kubeadm.pki.");
         String refusal = context.situation.refusals().get(ClusterDecision.PKI);
         return refusal != null
                 ? blocked(Reason.CLUSTER_SECRET_UNUSABLE, refusal)
-                : forControlPlane(Kind.HOSTS, "Making its PKI.");
+                : forControlPlane(Kind.HOSTS, "Making the cluster's PKI.");
     }
 
     private static @Nullable ClusterBlocker chooseFounder(ClusterContext context) {
@@ -105,7 +106,7 @@ final class ClusterBootstrap {
             return null;
         return forControlPlane(
                 Kind.WORK,
-                "%s was told to run kubeadm init, and is no longer looked after. Another host takes over once it is reset or off."
+                "%s was told to run kubeadm init, and is no longer looked after. Another host takes over once that one is reset or off."
                         .formatted(onRecord.host()));
     }
 
@@ -134,7 +135,8 @@ final class ClusterBootstrap {
     /** Returns any sign that the cluster exists already although no record says so, or null if there is none. */
     private static @Nullable ClusterBlocker existingCluster(ClusterContext context) {
         ClusterView.Trouble trouble = context.view.trouble();
-        if (trouble == null && !context.view.live()) return forControlPlane(Kind.FIRST_ANSWER, "Asking its API.");
+        if (trouble == null && !context.view.live())
+            return forControlPlane(Kind.FIRST_ANSWER, "Asking the cluster's API.");
         if (trouble == null || trouble.kind() != ClusterView.Trouble.Kind.UNREACHABLE) {
             // What an undone init of ingot's own has left in the view goes away by itself, and needs no person.
             boolean ours = context.hosts.stream()

@@ -46,7 +46,7 @@ final class CsrApproval {
         for (Csr csr : context.view.csrs()) {
             ClusterHost clusterHost = byUser.get(csr.username());
             String why = csr.approved()
-                    ? "It is approved, but has not been signed. Check the controller manager."
+                    ? "The request is approved, but has not been signed. Check the controller manager."
                     : objection(csr, clusterHost);
             if (why == null)
                 why = context.request("approve " + csr.uid(), new ClusterChange.Approve(csr.name(), csr.uid()));
@@ -61,7 +61,8 @@ final class CsrApproval {
             if (clusterHost != null && csr.username().startsWith(BOOTSTRAP))
                 context.obstacles.put(
                         clusterHost.name(),
-                        new Finding(Reason.CSR_PENDING, "Its request " + name + " is pending. " + why));
+                        new Finding(
+                                Reason.CSR_PENDING, "The host's certificate request " + name + " is pending. " + why));
         }
         context.draft.pendingCsrs = pending.values().stream()
                 .sorted(Comparator.comparing(ClusterRecord.PendingCsr::name))
@@ -77,8 +78,8 @@ final class CsrApproval {
         boolean byToken = csr.username().startsWith(BOOTSTRAP);
         if (clusterHost == null) {
             return byToken
-                    ? "Its token is not that of a host in its join window."
-                    : "Its requestor is no host of this cluster.";
+                    ? "The request's token does not belong to a host that is joining now."
+                    : "The requestor is not a host of this cluster.";
         }
         if (clusterHost.excluded()) return clusterHost.name() + " is excluded.";
         Host host = clusterHost.host();
@@ -86,32 +87,32 @@ final class CsrApproval {
             return clusterHost.name() + " is paused, invalid or no longer declared in this cluster.";
         if (csr.flaw() != null) return csr.flaw();
         if (!csr.commonNames().equals(List.of(NODE + clusterHost.node())))
-            return "It asks for the name %s, and %s may only be %s."
+            return "The request asks for the name %s, and %s may only be %s."
                     .formatted(String.join(", ", csr.commonNames()), clusterHost.name(), NODE + clusterHost.node());
-        if (!csr.organisations().equals(List.of(NODES))) return "It asks for other groups than " + NODES + ".";
+        if (!csr.organisations().equals(List.of(NODES))) return "The request asks for other groups than " + NODES + ".";
         Set<String> usages = new TreeSet<>(csr.usages());
         // This usage is optional: only a kubelet with an RSA key asks for it.
         usages.remove("key encipherment");
         if (!usages.equals(Set.of("digital signature", csr.serving() ? "server auth" : "client auth")))
-            return "It asks for other usages than a kubelet's.";
+            return "The request asks for other usages than a kubelet's.";
         return csr.serving() ? ofServing(csr, clusterHost, host, byToken) : ofClient(csr, byToken);
     }
 
     private static @Nullable String ofClient(Csr csr, boolean byToken) {
-        if (!byToken) return "It is a renewal, which Kubernetes approves through the role selfnodeclient.";
-        if (!csr.groups().contains(ClusterChange.TOKEN_GROUP)) return "Its token is not one of ingot's.";
+        if (!byToken) return "The request is a renewal, which Kubernetes approves through the role selfnodeclient.";
+        if (!csr.groups().contains(ClusterChange.TOKEN_GROUP)) return "The request's token is not one of ingot's.";
         boolean named = csr.otherNames()
                 || !csr.dnsNames().isEmpty()
                 || !csr.addresses().isEmpty();
-        return named ? "It asks for alternative names, which a client certificate may not have." : null;
+        return named ? "The request asks for alternative names, which a client certificate may not have." : null;
     }
 
     private static @Nullable String ofServing(Csr csr, ClusterHost clusterHost, Host host, boolean byToken) {
         if (byToken || !csr.groups().contains(NODES))
             return "Only the Node itself may ask for its serving certificate.";
         if (!clusterHost.inside() && !clusterHost.at(Step.JOINING)) return clusterHost.name() + " has not joined.";
-        if (csr.otherNames()) return "It asks for a name that is neither a DNS name nor an address.";
-        if (csr.dnsNames().isEmpty() && csr.addresses().isEmpty()) return "It asks for no name.";
+        if (csr.otherNames()) return "The request asks for a name that is neither a DNS name nor an address.";
+        if (csr.dnsNames().isEmpty() && csr.addresses().isEmpty()) return "The request asks for no name.";
         Set<String> names = new HashSet<>(Set.of(clusterHost.node()));
         if (host.network() != null
                 && host.network().domain() != null
@@ -123,6 +124,7 @@ final class CsrApproval {
                 .toList();
         return extra.isEmpty()
                 ? null
-                : "It asks for %s, which %s does not declare.".formatted(Text.names(extra), clusterHost.name());
+                : "The request asks for %s, which %s does not declare."
+                        .formatted(Text.names(extra), clusterHost.name());
     }
 }

@@ -47,7 +47,8 @@ final class JoinAdmission {
                     context.request("token " + id, new ClusterChange.PutToken(id, secret, clusterHost.node(), until));
             if (refusal != null)
                 context.obstacles.put(
-                        clusterHost.name(), new Finding(Reason.CLUSTER_REFUSED, "It has no token. " + refusal));
+                        clusterHost.name(),
+                        new Finding(Reason.CLUSTER_REFUSED, "The host has no bootstrap token. " + refusal));
         }
         unused.forEach(id -> context.request("drop token " + id, new ClusterChange.DeleteToken(id)));
     }

@@ -63,7 +63,7 @@ final class JoinContext {
     void showRunning(Step step) {
         show(new Finding(
                 Reason.JOINING,
-                "Running kubeadm %s for the cluster %s."
+                "Running kubeadm %s for the cluster '%s'."
                         .formatted(step == Step.FOUNDING ? "init" : "join", membership.cluster())));
     }
 
@@ -98,7 +98,7 @@ final class JoinContext {
         }
         if (power.value() != Power.OFF) return awaitCluster();
         context.draft.power = Power.OFF;
-        return fail(new Finding(Reason.HOST_WENT_SILENT, "It was switched off while it joined."));
+        return fail(new Finding(Reason.HOST_WENT_SILENT, "The host was switched off while it joined."));
     }
 
     /**
@@ -142,14 +142,14 @@ final class JoinContext {
         ClusterView.Etcd etcd = cluster.view().etcd();
         String what = cluster.record().origin() == null && !membership.inside()
                 ? "to be founded"
-                : !cluster.open() ? "to answer" : "to give it its turn";
+                : !cluster.open() ? "to answer" : "to give the host its turn";
         if (cluster.open() && membership.controlPlane() && etcd != null) {
             if (etcd.trouble() != null) what += ". " + etcd.trouble().replaceFirst("\\.$", "");
             else if (!etcd.members().stream().allMatch(EtcdQuorum::healthyVoter))
                 what += ", which needs every member of etcd to be healthy and to vote";
         }
         return pause(new Finding(
-                Reason.WAITING_FOR_CLUSTER, "Waiting for the cluster %s %s.".formatted(membership.cluster(), what)));
+                Reason.WAITING_FOR_CLUSTER, "Waiting for the cluster '%s' %s.".formatted(membership.cluster(), what)));
     }
 
     /** Restarts the host's deadline, because the host waits for something that is not its fault. */
@@ -187,13 +187,13 @@ final class JoinContext {
     }
 
     static Finding silent() {
-        return new Finding(Reason.HOST_WENT_SILENT, "It has booted, but no longer reports.");
+        return new Finding(Reason.HOST_WENT_SILENT, "The host has booted, but no longer reports.");
     }
 
     Finding neverRegistered() {
         return new Finding(
                 Reason.NODE_NEVER_REGISTERED,
-                "kubeadm was run, but the cluster %s has no Node named %s."
+                "kubeadm was run, but the cluster '%s' has no Node named %s."
                         .formatted(membership.cluster(), membership.node()));
     }
 

@@ -82,13 +82,14 @@ final class JoinPreparation {
         if (ofInit && context.past(join.deadline)) return new KubeadmInit(join).giveUp(join.kubeadmOverdue("reset"));
         if (exists && !ofInit && !join.cluster.clean().contains(context.situation.name())) return join.awaitCluster();
         if (context.past(join.deadline)) return join.fail(join.kubeadmOverdue("reset"));
-        join.show(new Finding(Reason.JOINING, "Undoing its last try."));
+        join.show(new Finding(Reason.JOINING, "Undoing the host's last try."));
         return join.order(new CallReply.Reset(run), new Action.Wait(join.deadline));
     }
 
     private Action awaitConfirmation(List<Target> unwatched) {
         var why = new Finding(
-                Reason.CONFIRMATION_NEEDED, "It is next to run kubeadm. " + ConfirmationTargets.describe(unwatched));
+                Reason.CONFIRMATION_NEEDED,
+                "This host is next to run kubeadm. " + ConfirmationTargets.describe(unwatched));
         boolean confirmed =
                 unwatched.stream().allMatch(target -> ConfirmationTargets.confirmed(context.draft.build(), target));
         if (!confirmed
@@ -108,7 +109,7 @@ final class JoinPreparation {
                 Phase.BLOCKED,
                 Stage.JOIN,
                 Reason.NODE_NAME_TAKEN,
-                "The cluster %s has a Node named %s that ingot did not bring in. Both are left as they are."
+                "The cluster '%s' has a Node named %s that ingot did not bring in. Both are left as they are."
                         .formatted(join.membership.cluster(), join.membership.node()));
         return context.suspend(Action.Simple.REST);
     }

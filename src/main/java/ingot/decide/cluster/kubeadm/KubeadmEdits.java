@@ -51,7 +51,7 @@ final class KubeadmEdits {
         if (edited.isEmpty()) return null;
         return new Finding(
                 Reason.KUBEADM_CONFIG_CHANGED,
-                "The kubeadm file of the cluster %s has another %s than the cluster was founded with. That edit reaches no host, not even in a roll."
+                "The kubeadm file of the cluster '%s' has another %s than the cluster was founded with. That edit reaches no host, not even in a roll."
                         .formatted(cluster.name(), Text.names(edited)));
     }
 

@@ -34,7 +34,8 @@ final class KubeadmInit {
 
     Action advance() {
         if (!join.cluster.foundedBy(join.install()))
-            return giveUp(new Finding(Reason.KUBEADM_FAILED, "Another host has taken over from its kubeadm init."));
+            return giveUp(
+                    new Finding(Reason.KUBEADM_FAILED, "Another host has taken over from this host's kubeadm init."));
         if (join.outcome() == NodeReport.Outcome.SUCCEEDED) return new NodeRegistration(join).begin();
         if (join.outcome() == NodeReport.Outcome.FAILED) return giveUp(join.kubeadmFailed("init"));
         if (context.past(join.deadline))
@@ -61,7 +62,7 @@ final class KubeadmInit {
                 || context.draft.reason == Reason.KUBELET_NOT_RUNNING;
         Finding why = remembered && context.draft.reason != null
                 ? new Finding(context.draft.reason, context.draft.message)
-                : new Finding(Reason.KUBEADM_FAILED, "Its kubeadm init was given up.");
+                : new Finding(Reason.KUBEADM_FAILED, "The host's kubeadm init was given up.");
         Instant resetEnds =
                 context.after(Durations.atMost(context.policy.timeouts().join().dividedBy(3), LONGEST_RESET));
         boolean off = context.past(resetEnds) && PowerSwitching.reached(context, Power.OFF);
@@ -95,7 +96,8 @@ final class KubeadmInit {
                         why.reason(),
                         why.message() + " "
                                 + PowerSwitching.didNotShutDown(context).message()));
-                context.draft.remedy = "Switch it off, or let ingot cut the power: ingot confirm " + join.host.name();
+                context.draft.remedy =
+                        "Switch the host off, or let ingot cut the power: ingot confirm " + join.host.name();
             }
             return later;
         });

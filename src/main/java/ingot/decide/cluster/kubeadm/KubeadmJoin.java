@@ -38,7 +38,7 @@ final class KubeadmJoin {
                 .clusters()
                 .get(requireNonNull(context.draft.membership).cluster());
         if (context.draft.phase != Phase.PROVISIONING || context.draft.stage != Stage.JOIN)
-            context.show(Phase.PROVISIONING, Stage.JOIN, Reason.JOINING, "It has booted, and is being checked.");
+            context.show(Phase.PROVISIONING, Stage.JOIN, Reason.JOINING, "The host has booted, and is being checked.");
         if (cluster == null) return context.suspend(Action.Simple.REST);
         if (cluster.view().endpoint() != null && context.callFrom(attempt) instanceof Call.Node)
             context.reply = new CallReply.Probe(cluster.view().endpoint());
@@ -67,7 +67,8 @@ final class KubeadmJoin {
         if (join.report != null
                 && join.report.run() != null
                 && !join.report.run().equals(join.membership.run()))
-            return join.giveUpJoin(new Finding(Reason.KUBEADM_FAILED, "An earlier run of kubeadm was still on it."));
+            return join.giveUpJoin(
+                    new Finding(Reason.KUBEADM_FAILED, "An earlier run of kubeadm was still on the host."));
         if (!join.cluster.open()) return join.awaitApi();
         if (obstacle != null && obstacle.reason() == Reason.CLUSTER_REFUSED) return join.pause(obstacle);
         if (context.past(join.deadline)) {
@@ -106,6 +107,8 @@ final class KubeadmJoin {
         // The cluster's outage is not this host's fault.
         return join.cluster.open()
                 ? otherwise
-                : new Finding(Reason.API_UNREACHABLE, "The cluster was away during its join. " + otherwise.message());
+                : new Finding(
+                        Reason.API_UNREACHABLE,
+                        "The cluster was unreachable during the host's join. " + otherwise.message());
     }
 }

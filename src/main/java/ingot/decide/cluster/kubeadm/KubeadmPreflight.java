@@ -17,26 +17,30 @@ final class KubeadmPreflight {
     /** Returns what makes the machine unfit whatever the cluster's state, or null if it is fit. */
     static @Nullable Finding ofMachine(NodeReport report, @Nullable String version, Instant now) {
         if (report.settingUp())
-            return new Finding(Reason.SET_UP_UNFINISHED, "Its first-boot configuration is still running.");
+            return new Finding(Reason.SET_UP_UNFINISHED, "The host's first-boot configuration is still running.");
         boolean usable = report.kubelet().installed() && report.kubelet().enabled() && report.kubeadm() != null;
         if (!usable && report.setUpError() != null)
             return new Finding(
                     Reason.SET_UP_FAILED,
-                    "cloud-init failed, and left it without a working kubelet or kubeadm: " + report.setUpError());
-        if (!report.kubelet().installed()) return new Finding(Reason.KUBELET_MISSING, "It has no kubelet service.");
-        if (report.kubeadm() == null) return new Finding(Reason.KUBELET_MISSING, "It has a kubelet, but no kubeadm.");
+                    "cloud-init failed, and left the host without a working kubelet or kubeadm: "
+                            + report.setUpError());
+        if (!report.kubelet().installed())
+            return new Finding(Reason.KUBELET_MISSING, "The host has no kubelet service.");
+        if (report.kubeadm() == null)
+            return new Finding(Reason.KUBELET_MISSING, "The host has a kubelet, but no kubeadm.");
         if (!report.kubelet().enabled())
-            return new Finding(Reason.KUBELET_DISABLED, "Its kubelet is installed, but not enabled.");
+            return new Finding(Reason.KUBELET_DISABLED, "The host's kubelet is installed, but not enabled.");
         if (version != null && !version.equals(report.kubeadm())) {
             return new Finding(
                     Reason.KUBEADM_VERSION_DIFFERS,
-                    "Its kubeadm is %s, and the cluster is declared as %s.".formatted(report.kubeadm(), version));
+                    "The host's kubeadm is %s, and the cluster is declared as %s."
+                            .formatted(report.kubeadm(), version));
         }
         Duration ahead = Duration.between(now, report.clock());
         if (ahead.abs().compareTo(CLOCK_TOLERANCE) <= 0) return null;
         return new Finding(
                 Reason.CLOCK_OFF,
-                "Its clock is about %s %s the daemon's."
+                "The host's clock is about %s %s the daemon's."
                         .formatted(roughly(ahead.abs()), ahead.isNegative() ? "behind" : "ahead of"));
     }
 
@@ -52,17 +56,18 @@ final class KubeadmPreflight {
      */
     static @Nullable Finding ofEndpoint(NodeReport report, @Nullable String endpoint, boolean exists) {
         return switch (report.api()) {
-            case UNKNOWN -> new Finding(Reason.JOINING, "It has booted, and is being checked.");
+            case UNKNOWN -> new Finding(Reason.JOINING, "The host has booted, and is being checked.");
             case UNRESOLVED ->
-                new Finding(Reason.API_NAME_NOT_RESOLVED, "It can't resolve the name of " + endpoint + ".");
+                new Finding(Reason.API_NAME_NOT_RESOLVED, "The host can't resolve the name of " + endpoint + ".");
             case SILENT ->
-                exists ? new Finding(Reason.API_NOT_ANSWERING, "It gets no answer from " + endpoint + ".") : null;
+                exists ? new Finding(Reason.API_NOT_ANSWERING, "The host gets no answer from " + endpoint + ".") : null;
             case ANSWERS ->
                 exists
                         ? null
                         : new Finding(
                                 Reason.WAITING_FOR_CLUSTER,
-                                "Something answers it at " + endpoint + ", and the cluster is not known to exist yet.");
+                                "Something answers the host at " + endpoint
+                                        + ", and the cluster is not known to exist yet.");
         };
     }
 }

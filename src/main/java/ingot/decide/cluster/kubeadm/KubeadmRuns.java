@@ -92,6 +92,6 @@ final class KubeadmRuns {
         if (cluster.record().founder() == null && cluster.record().origin() == null) return null;
         return new Finding(
                 Reason.INIT_NOT_UNDONE,
-                "It was switched off with its kubeadm init not undone, and another host has taken over. It is left off.");
+                "The host was switched off before its kubeadm init was undone, and another host has taken over. ingot leaves this host off.");
     }
 }

@@ -32,7 +32,7 @@ final class NodeRegistration {
     }
 
     private void showRegistered() {
-        join.show(new Finding(Reason.JOINING, "kubeadm has ended. Waiting for its Node to be Ready."));
+        join.show(new Finding(Reason.JOINING, "kubeadm has ended. Waiting for the host's Node to be Ready."));
     }
 
     Action awaitReady() {
@@ -61,7 +61,7 @@ final class NodeRegistration {
         }
         Finding why = node == null
                 ? join.neverRegistered()
-                : new Finding(Reason.NODE_NOT_READY, "Its Node is registered, and not Ready: " + node.message());
+                : new Finding(Reason.NODE_NOT_READY, "The host's Node is registered, and not Ready: " + node.message());
         if (join.report != null && !join.report.kubelet().running() && context.past(context.after(SILENCE)))
             why = new Finding(Reason.KUBELET_NOT_RUNNING, "kubeadm has ended, but the kubelet is not running.");
         if (why.reason() == Reason.NODE_NOT_READY && !join.cluster.view().anyReady()) {

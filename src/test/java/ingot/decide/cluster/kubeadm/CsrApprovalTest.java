@@ -28,11 +28,12 @@ import org.junit.jupiter.params.provider.MethodSource;
 class CsrApprovalTest {
     private static final String APPROVED = "approved";
     private static final String OWN_TOKEN = "system:bootstrap:" + ClusterHost.tokenId(SampleCluster.RUN);
-    private static final String NO_WINDOW = "Its token is not that of a host in its join window.";
-    private static final String STRANGER = "Its requestor is no host of this cluster.";
-    private static final String OTHER_USAGES = "It asks for other usages than a kubelet's.";
-    private static final String OTHER_GROUPS = "It asks for other groups than system:nodes.";
-    private static final String NO_SANS = "It asks for alternative names, which a client certificate may not have.";
+    private static final String NO_WINDOW = "The request's token does not belong to a host that is joining now.";
+    private static final String STRANGER = "The requestor is not a host of this cluster.";
+    private static final String OTHER_USAGES = "The request asks for other usages than a kubelet's.";
+    private static final String OTHER_GROUPS = "The request asks for other groups than system:nodes.";
+    private static final String NO_SANS =
+            "The request asks for alternative names, which a client certificate may not have.";
     private static final String ONLY_THE_NODE = "Only the Node itself may ask for its serving certificate.";
     private static final String HANDS_OFF = "a is paused, invalid or no longer declared in this cluster.";
 
@@ -92,11 +93,11 @@ class CsrApprovalTest {
     }
 
     private static String undeclared(String name) {
-        return "It asks for " + name + ", which a does not declare.";
+        return "The request asks for " + name + ", which a does not declare.";
     }
 
     private static String misnamed(String names) {
-        return "It asks for the name " + names + ", and a may only be system:node:a.";
+        return "The request asks for the name " + names + ", and a may only be system:node:a.";
     }
 
     static Stream<Arguments> clients() {
@@ -115,7 +116,7 @@ class CsrApprovalTest {
                 row(
                         "its token's id in another group",
                         r -> r.groups = List.of("system:bootstrappers"),
-                        "Its token is not one of ingot's."),
+                        "The request's token is not one of ingot's."),
                 row("another name", r -> r.commonNames = List.of("system:node:ab"), misnamed("system:node:ab")),
                 row(
                         "a second name",
@@ -135,7 +136,7 @@ class CsrApprovalTest {
                 row(
                         "a renewal",
                         r -> r.user = "system:node:a",
-                        "It is a renewal, which Kubernetes approves through the role selfnodeclient."));
+                        "The request is a renewal, which Kubernetes approves through the role selfnodeclient."));
     }
 
     static Stream<Arguments> servers() {
@@ -165,8 +166,8 @@ class CsrApprovalTest {
                 row(
                         "an email address",
                         r -> r.otherNames = true,
-                        "It asks for a name that is neither a DNS name nor an address."),
-                row("no name", r -> r.names = r.addresses = List.of(), "It asks for no name."),
+                        "The request asks for a name that is neither a DNS name nor an address."),
+                row("no name", r -> r.names = r.addresses = List.of(), "The request asks for no name."),
                 row("another Node's name", r -> r.commonNames = List.of("system:node:b"), misnamed("system:node:b")),
                 row("asked by another Node", r -> r.user = "system:node:b", STRANGER),
                 row("asked by a user of its name", r -> r.groups = List.of("system:authenticated"), ONLY_THE_NODE),
@@ -183,7 +184,7 @@ class CsrApprovalTest {
                 row(
                         "approved and not signed",
                         r -> r.approved = true,
-                        "It is approved, but has not been signed. Check the controller manager."));
+                        "The request is approved, but has not been signed. Check the controller manager."));
     }
 
     @ParameterizedTest(name = "{0}")
@@ -219,7 +220,9 @@ class CsrApprovalTest {
     void onlyItsOwnTokensRequestHoldsUpAHost() {
         SampleCluster own = new Request(false, r -> r.commonNames = List.of("system:node:localhost")).cluster;
         assertEquals(
-                new Finding(Reason.CSR_PENDING, "Its request csr-1 is pending. " + misnamed("system:node:localhost")),
+                new Finding(
+                        Reason.CSR_PENDING,
+                        "The host's certificate request csr-1 is pending. " + misnamed("system:node:localhost")),
                 own.decide().state().obstacles().get("a"));
         SampleCluster other = new Request(false, r -> r.user = "system:bootstrap:abcdef").cluster;
         assertFalse(other.decide().state().obstacles().containsKey("a"));
