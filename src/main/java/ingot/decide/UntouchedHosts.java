@@ -194,8 +194,9 @@ public final class UntouchedHosts {
                                     : Text.plain(filed.place().file()),
                             context.situation.name());
             if (!excluded.documents().equals(InputDigests.ofDocuments(host, context.situation.desired()))) {
-                context.draft.remedy =
-                        "It has been changed since, but stays excluded. To readmit it, delete " + readmit;
+                // The reason's own remedy stays, since the change may have nothing to do with the fault.
+                context.draft.remedy += " (The host or its profile has changed since, but the host stays excluded."
+                        + (excluded.byIngot() ? " To readmit it, delete " + readmit : "") + ")";
             } else if (excluded.byIngot()) {
                 context.draft.remedy += " (Once that is fixed, delete " + readmit + ")";
             }
