@@ -271,10 +271,15 @@ public final class PowerRules {
                                 && !context.draft.membership.inside())
                         || (profile != null && host.reinstall() > context.draft.reinstall)) {
             context.show(Phase.PENDING, null, Reason.DECLARED_OFF, "The host is declared off, so its install waits.");
+        } else if (install != null && !MembershipRules.settled(context, host)) {
+            return;
+        } else if (host.power() == Host.PowerWish.OFF) {
+            context.showReady(
+                    context.draft.power == Power.OFF
+                            ? "The host is off, as declared."
+                            : "The host is declared off, but the BMC does not say whether it is.");
         } else if (install == null) {
             context.showReady("The host has no profile, so only its power and inventory are managed.");
-        } else if (!MembershipRules.settled(context, host)) {
-            return;
         } else if (install.stampedAs() == null) {
             context.showReady("The host was installed by other means.");
         } else {
