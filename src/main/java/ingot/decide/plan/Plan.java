@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * What pushing a revision would do, as far as the status in the repository can tell.
  *
  * @param steps the steps, the most harmful first
- * @param unchanged how many declared hosts have no step
+ * @param unchanged how many valid hosts have no step, including those that stay excluded, paused or blocked
  * @param confirmation the digest that confirms all held steps; null if none is held
  * @param mayNeedConfirmation whether hosts that ingot has not seen yet could take the revision over
  *     {@code confirmAbove}

@@ -40,6 +40,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -138,7 +139,7 @@ final class Planner {
             Host host = desired.hosts().get(name);
             if (held.containsKey(name)) step = held(name, step, record, held.get(name));
             if (step == null && host != null) step = unappliedNetwork(host, requireNonNull(records.get(name)), record);
-            if (step != null) steps.add(step);
+            if (step != null && !changesNothing(step, host, requireNonNull(records.get(name)), record)) steps.add(step);
             if (host == null) return;
             for (BmcSetting setting : BmcSetting.ALL) {
                 Step change = setting.plan(host, requireNonNull(records.get(name)), record);
@@ -160,6 +161,28 @@ final class Planner {
                                 && CallerIdentity.unprotected(host, desired.profileOf(host)))
                         .map(Host::name)
                         .toList());
+    }
+
+    /**
+     * Whether the step only repeats why the status already shows the host as left alone. Such steps would bury the ones
+     * that the revision causes, so the host counts as unchanged. An invalid host is in no count, and keeps its step.
+     */
+    private static boolean changesNothing(Step step, @Nullable Host host, HostRecord before, HostRecord after) {
+        if (host == null || step.held()) return false;
+        if (!step.equals(Step.hold(step.host(), step.certainty(), before.reason(), before.message()))) return false;
+        boolean offLimits = after.phase() == Phase.EXCLUDED || after.phase() == Phase.PAUSED;
+        return !offLimits || !asksInVain(host, before, after);
+    }
+
+    /**
+     * Whether the document of an excluded or paused host asks for a step, or names another machine. Whoever made that
+     * edit expects something to happen, and must be told that nothing will.
+     */
+    private static boolean asksInVain(Host host, HostRecord before, HostRecord after) {
+        boolean wipe = host.reinstall() > before.reinstall() || host.state() == Host.State.RETIRED;
+        return (wipe && before.install() != null)
+                || (host.power() == Host.PowerWish.OFF && before.power() == Power.ON)
+                || !Objects.equals(before.machine(), after.machine());
     }
 
     /**
