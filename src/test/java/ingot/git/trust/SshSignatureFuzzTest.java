@@ -9,12 +9,17 @@ import ingot.git.harness.Author;
 import ingot.harness.Fuzz;
 import ingot.harness.Noise;
 import io.vertx.core.buffer.Buffer;
+import java.security.GeneralSecurityException;
+import java.security.MessageDigest;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
 import org.apache.sshd.common.util.buffer.ByteArrayBuffer;
+import org.bouncycastle.crypto.params.Ed25519PrivateKeyParameters;
+import org.bouncycastle.crypto.signers.Ed25519Signer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class SshSignatureFuzzTest {
@@ -53,6 +58,31 @@ class SshSignatureFuzzTest {
         for (int level = 0; level < depth; level++) key = certificateBy(key);
         String armor = SshSignature.make("ssh-ed25519", key, PAYLOAD, signed -> new byte[64]);
         assertNull(SshSignature.signer(new CommitSignature(armor, PAYLOAD)));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"sha256, SHA-256, true", "sha512, SHA-512, true", "sha1, SHA-1, false", "md5, MD5, false"})
+    void onlyTheHashesOfOpenSshCount(String hash, String javaName, boolean counts) throws GeneralSecurityException {
+        var signed = new ByteArrayBuffer();
+        signed.putRawBytes("SSHSIG".getBytes(UTF_8));
+        for (String field : List.of("git", "", hash)) signed.putString(field);
+        signed.putBytes(MessageDigest.getInstance(javaName).digest(PAYLOAD));
+        var secret = new Ed25519PrivateKeyParameters(new byte[32]);
+        var signer = new Ed25519Signer();
+        signer.init(true, secret);
+        signer.update(signed.getCompactData(), 0, signed.available());
+
+        var wire = new ByteArrayBuffer();
+        wire.putRawBytes("SSHSIG".getBytes(UTF_8));
+        wire.putUInt(1);
+        wire.putBytes(
+                SshSignature.named("ssh-ed25519", secret.generatePublicKey().getEncoded()));
+        for (String field : List.of("git", "", hash)) wire.putString(field);
+        wire.putBytes(SshSignature.named("ssh-ed25519", signer.generateSignature()));
+        String armor = "-----BEGIN SSH SIGNATURE-----\n%s\n-----END SSH SIGNATURE-----"
+                .formatted(Base64.getEncoder().encodeToString(wire.getCompactData()));
+
+        assertEquals(counts, SshSignature.signer(new CommitSignature(armor, PAYLOAD)) != null);
     }
 
     /** In the order of PROTOCOL.certkeys, with all left empty that may be. */
