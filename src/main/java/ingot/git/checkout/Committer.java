@@ -1,132 +1,108 @@
 package ingot.git.checkout;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-
 import ingot.git.Changes;
 import ingot.git.objects.FleetPath;
-import ingot.git.objects.JGitSetup;
 import ingot.git.objects.PackBuilder;
 import ingot.git.objects.Refs;
 import ingot.git.objects.TreeEdit;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.util.Collection;
 import java.util.HashSet;
-import java.util.Locale;
-import java.util.Objects;
 import java.util.Set;
-import java.util.function.BiFunction;
-import java.util.stream.Stream;
-import org.eclipse.jgit.dircache.DirCache;
-import org.eclipse.jgit.dircache.DirCacheEditor;
-import org.eclipse.jgit.dircache.DirCacheEntry;
-import org.eclipse.jgit.lib.Config;
-import org.eclipse.jgit.lib.Constants;
-import org.eclipse.jgit.lib.FileMode;
 import org.eclipse.jgit.lib.ObjectId;
 import org.eclipse.jgit.lib.ObjectInserter;
-import org.eclipse.jgit.lib.PersonIdent;
 import org.eclipse.jgit.lib.Repository;
+import org.eclipse.jgit.merge.MergeStrategy;
+import org.eclipse.jgit.merge.ThreeWayMerger;
+import org.eclipse.jgit.revwalk.RevCommit;
 import org.eclipse.jgit.revwalk.RevWalk;
 import org.jspecify.annotations.Nullable;
 
-/** Turns changes into a person's commits, and brings their files and their index along. */
+/**
+ * Makes commits in a person's name, and remembers which ones it made. Their trees are built without the index, so
+ * nothing that the person has staged gets into them, and the branch need not be checked out.
+ */
 final class Committer {
-    /** What may be pushed from the checked-out branch. The person's other commits are theirs to push. */
-    final Set<ObjectId> made = new HashSet<>();
-
-    private final Repository git;
+    private final Repository repository;
     private final FleetPath path;
-    private final CommitMaker maker;
+    private final GitProgram git;
+    private final Set<ObjectId> made = new HashSet<>();
 
-    Committer(Repository git, FleetPath path, CommitMaker maker) {
-        this.git = git;
+    Committer(Repository repository, FleetPath path, GitProgram git) {
+        this.repository = repository;
         this.path = path;
-        this.maker = maker;
+        this.git = git;
     }
 
-    /** Commits to the branch that is checked out, and gives whether there was anything to commit. */
-    boolean checkedOut(String ref, Changes changes, String message) throws IOException {
-        DirCache index = git.lockDirCache();
-        try {
-            ObjectId parent = Refs.tip(git, ref);
-            ObjectId commit = commitOnto(parent, changes, message);
-            DirCacheEditor editor = index.editor();
-            checkOut(changes, editor);
-            editor.finish();
-            index.write();
-            Refs.move(git, ref, parent, commit);
-            if (!index.commit()) throw new IOException("the index could not be replaced");
-            return !Objects.equals(commit, parent);
-        } finally {
-            index.unlock();
-        }
+    boolean madeAll(Collection<RevCommit> commits) {
+        return made.containsAll(commits);
     }
 
-    private void checkOut(Changes changes, DirCacheEditor index) throws IOException {
-        for (String name : changes.deleted()) onDisk(name);
-        for (String name : changes.written().keySet()) onDisk(name);
-        for (String name : changes.deleted()) {
-            if (changes.written().containsKey(name) || Files.isDirectory(onDisk(name), LinkOption.NOFOLLOW_LINKS))
-                continue;
-            Files.deleteIfExists(onDisk(name));
-            index.add(new DirCacheEditor.DeletePath(path.resolve(name)));
-        }
-        for (var change : changes.written().entrySet()) {
-            Path file = onDisk(change.getKey());
-            byte[] content = change.getValue().getBytes(UTF_8);
-            Files.createDirectories(requireNonNull(file.getParent()));
-            Files.deleteIfExists(file);
-            Files.write(file, content);
-            index.add(new DirCacheEditor.PathEdit(path.resolve(change.getKey())) {
-                @Override
-                public void apply(DirCacheEntry entry) {
-                    entry.setFileMode(FileMode.REGULAR_FILE);
-                    entry.setObjectId(new ObjectInserter.Formatter().idFor(Constants.OBJ_BLOB, content));
-                    entry.setLength(content.length);
-                }
-            });
-        }
+    /** Commits to the checked-out branch and updates its files. Returns whether there was anything to commit. */
+    boolean commitCheckedOut(String ref, Changes changes, String message) throws IOException {
+        changes.deleted().forEach(this::refuseLinkAbove);
+        changes.written().keySet().forEach(this::refuseLinkAbove);
+        ObjectId parent = Refs.tip(repository, ref);
+        ObjectId commit = commitOnto(parent, changes, message);
+        if (commit == null) return false;
+        git.checkOut(parent, commit);
+        git.moveRef(ref, parent, commit);
+        return true;
     }
 
-    private Path onDisk(String name) {
-        Path root = git.getWorkTree().toPath();
+    private void refuseLinkAbove(String name) {
+        Path root = repository.getWorkTree().toPath();
         Path file = root.resolve(path.resolve(name));
         for (Path folder = file.getParent(); folder != null && !folder.equals(root); folder = folder.getParent()) {
             if (Files.isSymbolicLink(folder))
                 throw WorkTree.refused("%s is a link, and ingot needs a folder there.".formatted(folder));
         }
-        return file;
     }
 
-    /** Gives the parent if nothing changes. It moves no branch. */
+    /** Returns a new commit on top of the parent, or null if the changes alter nothing. No branch is moved. */
     @Nullable
     ObjectId commitOnto(@Nullable ObjectId parent, Changes changes, String message) throws IOException {
         if (parent == null && changes.written().isEmpty()) return null;
-        try (RevWalk walk = new RevWalk(git)) {
+        try (RevWalk walk = new RevWalk(repository)) {
             PackBuilder objects = new PackBuilder();
             ObjectId before = parent == null ? null : walk.parseCommit(parent).getTree();
             ObjectId tree = TreeEdit.apply(walk.getObjectReader(), before, changes, path::resolve, objects);
-            if (tree.equals(before)) return parent;
-            ObjectId commit = maker.commit(objects, tree, parent, person(), message);
+            if (tree.equals(before)) return null;
+            objects.storeIn(repository);
+            ObjectId commit = git.commit(tree, parent, null, message);
             made.add(commit);
             return commit;
         }
     }
 
-    private PersonIdent person() throws IOException {
-        Config personal = JGitSetup.personal();
-        BiFunction<String, String, String> setting = (key, otherwise) -> Stream.of(
-                        System.getenv("GIT_AUTHOR_" + key.toUpperCase(Locale.ROOT)),
-                        git.getConfig().getString("user", null, key),
-                        personal.getString("user", null, key))
-                .filter(Objects::nonNull)
-                .findFirst()
-                .orElse(otherwise);
-        String login = System.getProperty("user.name");
-        // Never the daemon's address, even for a user named ingot.
-        return new PersonIdent(setting.apply("name", login), setting.apply("email", login + "@localhost.localdomain"));
+    /**
+     * Returns a copy of an unpushed commit on top of {@code onto}, or {@code onto} itself if that already has the
+     * change. The merge happens in memory, because {@code git rebase} would need the branch checked out and clean.
+     */
+    ObjectId redo(RevCommit commit, ObjectId onto, String branch) throws IOException {
+        try (RevWalk walk = new RevWalk(repository);
+                ObjectInserter inserter = repository.newObjectInserter()) {
+            var merger = (ThreeWayMerger) MergeStrategy.RESOLVE.newMerger(inserter, repository.getConfig());
+            if (commit.getParentCount() == 1) merger.setBase(commit.getParent(0));
+            if (commit.getParentCount() != 1 || !merger.merge(onto, commit)) {
+                throw WorkTree.refused("The unpushed commit %s does not fit on the remote's %s. Rebase or drop it."
+                        .formatted(commit.abbreviate(8).name(), branch));
+            }
+            if (merger.getResultTreeId().equals(walk.parseCommit(onto).getTree())) return onto;
+            boolean own = made.contains(commit);
+            // The commit may be someone else's that a force-push took off the remote, so it is not signed unseen.
+            if (!own && git.signs()) {
+                throw WorkTree.refused(
+                        "The unpushed commit %s on %s would have to be signed again. Review it, and rebase or drop it."
+                                .formatted(commit.abbreviate(8).name(), branch));
+            }
+            inserter.flush();
+            ObjectId copy = git.commit(
+                    merger.getResultTreeId(), onto, own ? null : commit.getAuthorIdent(), commit.getFullMessage());
+            if (own) made.add(copy);
+            return copy;
+        }
     }
 }

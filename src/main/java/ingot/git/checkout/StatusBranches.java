@@ -18,19 +18,19 @@ import org.eclipse.jgit.lib.Repository;
 import org.eclipse.jgit.revwalk.RevWalk;
 
 /** Finds the daemon's status branch among those of a person's clone, which has no setting that names it. */
-record StatusBranches(Repository git, FleetPath path, Upstream upstream, Snapshots.Source source) {
+record StatusBranches(Repository repository, FleetPath path, Upstream upstream, Snapshots.Source source) {
     private static final Pattern FLEET_SOURCE =
             Pattern.compile("(?m)(^|[{,]\\s*)[\"']?kind[\"']?\\s*:\\s*[\"']?(Host|Profile|Cluster|Fleet)\\b");
 
     Optional<WorkTree.StatusBranch> find() throws IOException {
-        ObjectId head = Refs.tip(git, Constants.HEAD);
+        ObjectId head = Refs.tip(repository, Constants.HEAD);
         long newest = head == null ? Long.MIN_VALUE : writtenAt(head);
         WorkTree.StatusBranch found = null;
         for (String name : upstream.branchNames()) {
-            if ((Constants.R_HEADS + name).equals(git.getFullBranch())) continue;
+            if ((Constants.R_HEADS + name).equals(repository.getFullBranch())) continue;
             ObjectId tip = requireNonNull(upstream.newest(name));
             Snapshot snapshot = new Snapshots(path).of(tip, source);
-            if (!holdsOnlyStatus(snapshot)) continue;
+            if (!hasOnlyStatus(snapshot)) continue;
             long written = writtenAt(tip);
             if (written != Long.MIN_VALUE && written >= newest) {
                 newest = written;
@@ -41,13 +41,13 @@ record StatusBranches(Repository git, FleetPath path, Upstream upstream, Snapsho
     }
 
     private long writtenAt(ObjectId tip) throws IOException {
-        try (RevWalk walk = new RevWalk(git)) {
+        try (RevWalk walk = new RevWalk(repository)) {
             ObjectId written = new DaemonCommits(path).lastWritten(walk.getObjectReader(), tip);
             return written == null ? Long.MIN_VALUE : walk.parseCommit(written).getCommitTime();
         }
     }
 
-    private static boolean holdsOnlyStatus(Snapshot snapshot) {
+    private static boolean hasOnlyStatus(Snapshot snapshot) {
         return snapshot.files().containsKey("status/fleet.yaml")
                 && snapshot.files().entrySet().stream()
                         .filter(file -> !file.getKey().startsWith("status/"))

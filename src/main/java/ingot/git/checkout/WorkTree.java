@@ -24,32 +24,36 @@ import org.eclipse.jgit.lib.ObjectReader;
 import org.eclipse.jgit.lib.Repository;
 import org.eclipse.jgit.lib.RepositoryBuilder;
 import org.eclipse.jgit.lib.RepositoryState;
-import org.eclipse.jgit.lib.StoredConfig;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A person's clone, for the commands that read the status and commit decisions. Every method blocks, and fails with a
  * {@link GitException} whose message is a sentence for that person.
+ *
+ * <p>The person's own {@code git} fetches, commits, updates their files and pushes. Reading is done with JGit, so that
+ * {@code plan}, {@code status} and {@code validate} work where {@code git} is not installed.
  */
 public final class WorkTree implements AutoCloseable {
-    /** The daemon's status branch, by its short name. */
+    /** The daemon's status branch. Its name is the short one, without {@code refs/heads/}. */
     public record StatusBranch(String name, Snapshot snapshot) {}
 
-    private final Repository git;
+    private final Repository repository;
     private final FleetPath path;
     private final Upstream upstream;
-    private final CommitMaker maker;
+    private final GitProgram git;
     private final Committer committer;
+    private final boolean justCreated;
 
-    private WorkTree(Repository git, FleetPath path) {
-        this.git = git;
+    private WorkTree(Repository repository, FleetPath path, boolean justCreated) {
+        this.repository = repository;
         this.path = path;
-        maker = new CommitMaker(git);
-        committer = new Committer(git, path, maker);
-        upstream = new Upstream(git, maker, committer.made);
+        this.justCreated = justCreated;
+        git = new GitProgram(repository.getWorkTree());
+        committer = new Committer(repository, path, git);
+        upstream = new Upstream(repository, git, committer);
     }
 
-    /** The clone that holds this directory, if any does. */
+    /** Returns the clone that contains this directory, or null if there is none. */
     public static @Nullable WorkTree find(Path dir) {
         JGitSetup.install();
         if (!Files.isDirectory(dir)) return null;
@@ -57,12 +61,14 @@ public final class WorkTree implements AutoCloseable {
                     Path real = dir.toRealPath();
                     for (Path root = real; root != null; root = root.getParent()) {
                         if (Files.exists(root.resolve(Constants.DOT_GIT))) {
-                            Repository git = new RepositoryBuilder()
+                            Repository repository = new RepositoryBuilder()
                                     .setWorkTree(root.toFile())
                                     .setMustExist(true)
                                     .build();
                             return Optional.of(new WorkTree(
-                                    git, new FleetPath(root.relativize(real).toString())));
+                                    repository,
+                                    new FleetPath(root.relativize(real).toString()),
+                                    false));
                         }
                     }
                     return Optional.<WorkTree>empty();
@@ -70,69 +76,56 @@ public final class WorkTree implements AutoCloseable {
                 .orElse(null);
     }
 
-    /** Makes an empty bare repository and a clone of it, both on the branch {@code main}. */
+    /**
+     * Makes an empty bare repository and a clone of it, both on the branch {@code main}. The first commit and the first
+     * push through the result need no {@code git} program.
+     */
     public static WorkTree create(Path dir, Path origin) {
         JGitSetup.install();
-        return attempt(() -> {
-            try (Repository bare = new RepositoryBuilder()
-                    .setGitDir(origin.toFile())
-                    .setBare()
-                    .setInitialBranch("main")
-                    .build()) {
-                bare.create(true);
-            }
-            Repository git = new RepositoryBuilder()
-                    .setWorkTree(dir.toAbsolutePath().toFile())
-                    .setInitialBranch("main")
-                    .build();
-            git.create();
-            StoredConfig config = git.getConfig();
-            config.setString("remote", "origin", "url", origin.toAbsolutePath().toString());
-            config.setString("remote", "origin", "fetch", "+refs/heads/*:refs/remotes/origin/*");
-            config.setString("branch", "main", "remote", "origin");
-            config.setString("branch", "main", "merge", "refs/heads/main");
-            config.save();
-            return new WorkTree(git, new FleetPath("."));
-        });
+        return attempt(() -> new WorkTree(NewRepository.create(dir, origin), new FleetPath("."), true));
     }
 
-    /** The directory from the root of the clone; {@code .} for the root. */
+    /** Returns the fleet's folder from the root of the clone, or {@code .} for the root itself. */
     public String path() {
         return path.name();
     }
 
-    /** The checked-out branch. */
+    /** Returns the name of the checked-out branch, and fails if HEAD is detached. */
     public String branch() {
-        String ref = attempt(() -> requireNonNullElse(git.getFullBranch(), ""));
+        String ref = attempt(() -> requireNonNullElse(repository.getFullBranch(), ""));
         if (!ref.startsWith(Constants.R_HEADS)) throw refused("No branch is checked out.");
         return ref.substring(Constants.R_HEADS.length());
     }
 
     /**
-     * The branch, other than the checked-out one, that holds the daemon's status and no fleet sources, as last fetched.
-     * Of several it is the one written last, and none counts if the daemon has since written to the checked-out one.
+     * Returns the daemon's status branch as last fetched, or null if there is none. That is a branch, other than the
+     * checked-out one, with the daemon's status and no Host, Profile, Cluster or Fleet. Of several, the one that the
+     * daemon wrote last is returned. None counts if the daemon has since written to the checked-out branch.
      */
     public @Nullable StatusBranch statusBranch() {
-        return attempt(() -> new StatusBranches(git, path, upstream, source()).find())
+        return attempt(() -> new StatusBranches(repository, path, upstream, source()).find())
                 .orElse(null);
     }
 
-    /** The checked-out commit; absent before the first. */
+    /** Returns the checked-out commit, or null if the branch has no commit yet. */
     public @Nullable Snapshot head() {
-        return snapshot(() -> Refs.tip(git, Constants.HEAD));
+        return snapshot(() -> Refs.tip(repository, Constants.HEAD));
     }
 
-    /** The remote's branch, as last fetched. */
+    /** Returns the remote's branch as last fetched, or null if the remote had no such branch. */
     public @Nullable Snapshot fetched(String branch) {
         return snapshot(() -> Repository.isValidRefName(Constants.R_HEADS + branch)
-                ? Refs.tip(git, upstream.tracking(branch))
+                ? Refs.tip(repository, upstream.tracking(branch))
                 : null);
     }
 
-    /** The daemon's last commit in that history, which shows what the status was before people changed it. */
+    /**
+     * Returns the daemon's last commit in the history of that tip, or null if there is none. That commit shows what the
+     * status was before people changed it.
+     */
     public @Nullable Snapshot lastWritten(Snapshot tip) {
         return snapshot(() -> {
-            try (ObjectReader reader = git.newObjectReader()) {
+            try (ObjectReader reader = repository.newObjectReader()) {
                 return new DaemonCommits(path).lastWritten(reader, ObjectId.fromString(tip.commit()));
             }
         });
@@ -144,34 +137,37 @@ public final class WorkTree implements AutoCloseable {
                 .orElse(null);
     }
 
-    /** The checked-out branch if the remote has it, else the remote's default as far as this clone can tell. */
+    /**
+     * Returns the checked-out branch if the remote has it, and otherwise the remote's default branch. Returns null if
+     * this clone can't tell which that is.
+     */
     public @Nullable String watchedBranch() {
         return attempt(upstream::watchedBranch).orElse(null);
     }
 
-    /** Whether the person's configuration has commits signed. */
+    /** Returns whether the person's Git configuration says to sign commits. */
     public boolean signs() {
-        return attempt(maker::signs);
+        return attempt(git::signs);
     }
 
-    /** The nearest of the tip's first parents that is not the daemon's. */
+    /** Follows first parents from the tip, and returns the first commit that is not a daemon's, or null if all are. */
     public @Nullable String lastByOthers(String tip) {
         return source().read(
                         reader -> Optional.ofNullable(DaemonCommits.lastByOthers(reader, ObjectId.fromString(tip))))
                 .orElse(null);
     }
 
-    /** The id of the commit that a name such as {@code HEAD} stands for here. */
+    /** Returns the id of the commit that a name such as {@code HEAD} stands for, or null if it names no commit. */
     public @Nullable String resolve(String revision) {
         try {
-            ObjectId id = git.resolve(revision + "^{commit}");
+            ObjectId id = repository.resolve(revision + "^{commit}");
             return id == null ? null : id.name();
         } catch (IOException | IllegalArgumentException noSuchCommit) {
             return null;
         }
     }
 
-    /** Whether that commit is the tip or in its history. */
+    /** Returns whether the commit is the tip or in its history. */
     public boolean contains(String tip, String commit) {
         return source().read(reader -> Ancestry.contains(reader, tip, commit));
     }
@@ -179,7 +175,7 @@ public final class WorkTree implements AutoCloseable {
     /** Brings the checked-out branch up to the remote's as last fetched, unless it has commits of its own. */
     public void fastForward() {
         String branch = branch();
-        if (git.getRepositoryState() != RepositoryState.SAFE) return;
+        if (repository.getRepositoryState() != RepositoryState.SAFE) return;
         attempt(() -> {
             upstream.fastForward(branch);
             return true;
@@ -190,7 +186,7 @@ public final class WorkTree implements AutoCloseable {
         return new Snapshots.Source() {
             @Override
             public <T> T read(Snapshots.Read<T> read) {
-                try (ObjectReader reader = git.newObjectReader()) {
+                try (ObjectReader reader = repository.newObjectReader()) {
                     return attempt(() -> read.from(reader));
                 }
             }
@@ -198,15 +194,18 @@ public final class WorkTree implements AutoCloseable {
     }
 
     /**
-     * Writes these files and commits them alone, leaving other work, staged or not, as it is.
+     * Writes these files and commits them alone, leaving other work, staged or not, as it is. If the person has
+     * uncommitted changes to one of these files, the commit is refused.
      *
      * @return whether there was anything to commit
      */
     public boolean commit(Changes changes, String message) {
         String ref = Constants.R_HEADS + branch();
-        if (git.getRepositoryState() != RepositoryState.SAFE)
+        if (repository.getRepositoryState() != RepositoryState.SAFE)
             throw refused("Finish the merge or rebase in this clone first.");
-        return attempt(() -> committer.checkedOut(ref, changes, message));
+        if (justCreated && head() == null)
+            return attempt(() -> NewRepository.commitFirst(repository, changes, message));
+        return attempt(() -> committer.commitCheckedOut(ref, changes, message));
     }
 
     /**
@@ -218,17 +217,17 @@ public final class WorkTree implements AutoCloseable {
     public boolean commitOn(String branch, Changes changes, String message) {
         return attempt(() -> {
             String ref = Constants.R_HEADS + branch;
-            if (ref.equals(git.getFullBranch())) return commit(changes, message);
-            ObjectId old = Refs.tip(git, ref);
+            if (ref.equals(repository.getFullBranch())) return commit(changes, message);
+            ObjectId old = Refs.tip(repository, ref);
             ObjectId parent = upstream.caughtUp(branch);
-            if (parent == null) throw refused("This clone has no branch %s.".formatted(GitMessages.plain(branch)));
+            if (parent == null) throw refused("This clone has no branch '%s'.".formatted(GitMessages.plain(branch)));
             ObjectId commit = committer.commitOnto(parent, changes, message);
-            Refs.move(git, ref, old, commit);
-            return !parent.equals(commit);
+            git.moveRef(ref, old, requireNonNullElse(commit, parent));
+            return commit != null;
         });
     }
 
-    /** Updates the remote-tracking branches, with the person's own {@code git} unless the remote is a local path. */
+    /** Updates the remote-tracking branches. */
     public void fetch() {
         attempt(() -> {
             upstream.fetch();
@@ -237,12 +236,14 @@ public final class WorkTree implements AutoCloseable {
     }
 
     /**
-     * Pushes a branch in the same way, never by force. If the daemon pushed first, the commits are redone on top. The
-     * checked-out branch is refused if it has unpushed commits that this object did not make.
+     * Pushes a branch, never by force. If someone else pushed first, the commits are redone on top of theirs. The
+     * checked-out branch is refused if it has unpushed commits that this object did not make, since only the person
+     * knows whether those are ready.
      */
     public void push(String branch) {
         attempt(() -> {
-            upstream.push(branch);
+            if (justCreated && fetched(branch) == null) NewRepository.pushFirst(repository, branch);
+            else upstream.push(branch);
             return true;
         });
     }
@@ -263,6 +264,6 @@ public final class WorkTree implements AutoCloseable {
 
     @Override
     public void close() {
-        git.close();
+        repository.close();
     }
 }

@@ -1,5 +1,5 @@
 /** A person's own clone, for the commands that read the status and commit decisions. */
-@MayUse({"fleet.read", "fleet.source", "git", "git.objects", "git.transport"})
+@MayUse({"fleet.read", "fleet.source", "git", "git.objects"})
 package ingot.git.checkout;
 
 import ingot.MayUse;

@@ -1,14 +1,10 @@
 package ingot.git.objects;
 
-import java.io.IOException;
 import java.util.List;
 import java.util.logging.Level;
 import java.util.logging.Logger;
-import org.eclipse.jgit.errors.ConfigInvalidException;
 import org.eclipse.jgit.internal.util.CleanupService;
-import org.eclipse.jgit.lib.Config;
 import org.eclipse.jgit.lib.StoredConfig;
-import org.eclipse.jgit.util.FS;
 import org.eclipse.jgit.util.SystemReader;
 import org.jspecify.annotations.Nullable;
 
@@ -36,17 +32,6 @@ public final class JGitSetup extends SystemReader.Delegate {
         // Takes the place of a shutdown hook that removes lock files still in use. An update that
         // loses its lock file that way deletes its ref.
         var unused = new CleanupService();
-    }
-
-    /** The person's own settings, for the name on their commits and whether to sign them. */
-    public static Config personal() throws IOException {
-        StoredConfig personal = SYSTEM.openUserConfig(null, FS.DETECTED);
-        try {
-            personal.load();
-        } catch (ConfigInvalidException e) {
-            throw new IOException(e.getMessage(), e);
-        }
-        return personal;
     }
 
     @Override

@@ -53,10 +53,6 @@ public final class PackBuilder {
         return id;
     }
 
-    public boolean isEmpty() {
-        return added.isEmpty();
-    }
-
     public ObjectId commit(ObjectId tree, @Nullable ObjectId parent, PersonIdent author, String message)
             throws IOException {
         return commit(tree, parent, author, message, null);

@@ -25,12 +25,7 @@ public final class Refs {
 
     /** Points a ref at a commit, or without one deletes it. */
     public static void move(Repository git, String name, @Nullable ObjectId to) throws IOException {
-        move(git, name, tip(git, name), to);
-    }
-
-    /** The same, provided that the ref is still where it was seen. */
-    public static void move(Repository git, String name, @Nullable ObjectId from, @Nullable ObjectId to)
-            throws IOException {
+        ObjectId from = tip(git, name);
         if (Objects.equals(from, to)) return;
         RefUpdate update = git.updateRef(name);
         update.setExpectedOldObjectId(requireNonNullElse(from, ObjectId.zeroId()));

@@ -53,7 +53,7 @@ public final class GitTransport {
     private final Supplier<TransportAccess> access;
     private volatile int contended;
 
-    public GitTransport(RepositoryUrl address, Duration timeout, Supplier<TransportAccess> access) {
+    private GitTransport(RepositoryUrl address, Duration timeout, Supplier<TransportAccess> access) {
         this.address = address;
         this.timeout = timeout;
         this.access = access;

@@ -31,7 +31,7 @@ import org.eclipse.jgit.util.FS;
  * A repository on this machine. JGit plays the server, so no {@code git} program is needed; but it runs no hooks and
  * knows nothing of work trees, so a repository that has such rules gets the real one.
  */
-public final class LocalAccess implements TransportAccess {
+final class LocalAccess implements TransportAccess {
     private static final List<String> HOOKS =
             List.of("pre-receive", "update", "proc-receive", "reference-transaction", "post-receive", "post-update");
 
@@ -40,7 +40,7 @@ public final class LocalAccess implements TransportAccess {
 
     private final RepositoryUrl address;
 
-    public LocalAccess(RepositoryUrl address) {
+    LocalAccess(RepositoryUrl address) {
         this.address = address;
     }
 

@@ -16,9 +16,9 @@ import org.jspecify.annotations.Nullable;
  * @param shown for messages
  * @param userInfo what stood before the {@code @} of an HTTP URL
  */
-public record RepositoryUrl(
+record RepositoryUrl(
         Scheme scheme, URIish uri, String shown, @Nullable String userInfo) {
-    public enum Scheme {
+    enum Scheme {
         LOCAL,
         HTTP,
         SSH
@@ -29,7 +29,7 @@ public record RepositoryUrl(
     /** As in Git, a colon before any slash makes it {@code [user@]host:path}. */
     private static final Pattern SCP = Pattern.compile("(?s)[^/]+:.*");
 
-    public static RepositoryUrl parse(String url) {
+    static RepositoryUrl parse(String url) {
         if (url.isBlank()) throw malformed();
         try {
             Matcher parts = URL.matcher(url);

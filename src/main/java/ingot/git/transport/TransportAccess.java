@@ -6,7 +6,7 @@ import org.eclipse.jgit.transport.Transport;
 import org.jspecify.annotations.Nullable;
 
 /** What one kind of URL needs for one connection. Files of credentials are read anew for each. */
-public interface TransportAccess extends AutoCloseable {
+interface TransportAccess extends AutoCloseable {
     void configure(Transport transport) throws IOException;
 
     /** Called before each push, which it may refuse. */

@@ -14,10 +14,13 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import ingot.git.GitException;
 import ingot.git.GitStore;
 import ingot.git.Tips;
+import ingot.git.harness.Programs;
 import ingot.git.harness.WithOrigin;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.eclipse.jgit.api.Git;
@@ -98,6 +101,104 @@ class WorkTreeTest extends WithOrigin {
     }
 
     @Test
+    void overwritesNoUncommittedEditToAFileThatItCommits() throws IOException, GitAPIException {
+        tree.commit(writing("exclusions/all.yaml", "a, b"), "Exclude a and b");
+        String before = tree.head().commit();
+        Path edited = Files.writeString(root.resolve("fleet/exclusions/all.yaml"), "a, b, unsaved");
+        Path untracked = Files.writeString(root.resolve("fleet/exclusions/c.yaml"), "draft");
+
+        refused("all.yaml", () -> tree.commit(writing("exclusions/all.yaml", "b"), "Readmit a"));
+        refused("all.yaml", () -> tree.commit(deleting("exclusions/all.yaml"), "Readmit a and b"));
+        refused("c.yaml", () -> tree.commit(writing("exclusions/c.yaml", "c"), "Exclude c"));
+        person.add().addFilepattern("fleet/exclusions/all.yaml").call();
+        refused("all.yaml", () -> tree.commit(writing("exclusions/all.yaml", "b"), "Readmit a"));
+
+        assertEquals("a, b, unsaved", Files.readString(edited));
+        assertEquals("draft", Files.readString(untracked));
+        assertEquals(before, tree.head().commit());
+    }
+
+    @Test
+    void changesNothingWhileAnotherGitHasLockedTheIndex() throws IOException {
+        Files.createFile(root.resolve(".git/index.lock"));
+
+        refused("index", () -> tree.commit(writing("exclusions/a.yaml", "a"), "Exclude a"));
+
+        assertFalse(Files.exists(root.resolve("fleet/exclusions")));
+        assertEquals(origin.tip("main"), tree.head().commit());
+    }
+
+    @Test
+    void namesAPersonAfterTheirLoginIfGitHasNoNameForThem() throws IOException {
+        Programs.git(root, "config", "user.name", "");
+        Programs.git(root, "config", "user.email", "");
+
+        tree.commit(writing("exclusions/a.yaml", "a"), "Exclude a");
+
+        assertEquals(
+                "%1$s <%1$s@localhost.localdomain>".formatted(System.getProperty("user.name")),
+                Programs.git(root, "log", "-1", "--format=%cn <%ce>"));
+    }
+
+    @Test
+    void pushesWithThePersonsGitEvenToALocalPath() throws IOException {
+        Programs.hook(root.resolve(".git"), "pre-push", "echo 'not on Fridays'; exit 1");
+        tree.commit(writing("exclusions/a.yaml", "a"), "Exclude a");
+
+        refused("not on Fridays", () -> tree.push("main"));
+    }
+
+    @Test
+    void keepsTheAuthorOfAnEarlierDecisionThatItRedoes() throws IOException {
+        origin.commit("status", "fleet/status/fleet.yaml", "1");
+        tree.fetch();
+        Programs.git(root, "config", "user.name", "earlier");
+        try (WorkTree earlier = WorkTree.find(root.resolve("fleet"))) {
+            earlier.commitOn("status", writing("exclusions/a.yaml", "a"), "Exclude a");
+        }
+        Programs.git(root, "config", "user.name", "later");
+        String theirs = origin.commit("status", "fleet/status/fleet.yaml", "2");
+
+        tree.push("status");
+
+        assertEquals(theirs, origin.parse("status^").name());
+        assertEquals("earlier", origin.parse("status").getAuthorIdent().getName());
+    }
+
+    /** Does what {@code ingot demo} and the read-only commands do, and then tries what a decision does. */
+    static final class WithoutGit {
+        private WithoutGit() {}
+
+        public static void main(String[] arguments) throws IOException {
+            Path dir = Path.of("demo");
+            try (WorkTree created = WorkTree.create(dir, Path.of("demo.git"))) {
+                created.commit(writing("a.yaml", "a"), "Start the fleet");
+                created.push(created.branch());
+            }
+            assertEquals("a", Files.readString(dir.resolve("a.yaml")));
+            try (WorkTree found = WorkTree.find(dir)) {
+                assertEquals(Map.of("a.yaml", "a"), texts(found.fetched(found.watchedBranch())));
+                assertNull(found.statusBranch());
+                assertNull(found.lastWritten(found.head()));
+                assertTrue(found.contains(found.head().commit(), found.resolve("HEAD")));
+
+                refused("needs the git program", found::fetch);
+                refused("needs the git program", () -> found.commit(writing("b.yaml", "b"), "Add b"));
+            }
+        }
+    }
+
+    @Test
+    void createsAndReadsACloneWithoutTheGitProgram() throws IOException {
+        List<String> command = new ArrayList<>(List.of("env", "PATH=" + temp.resolve("no-programs")));
+        command.addAll(Programs.java(WithoutGit.class));
+
+        Programs.run(temp, command.toArray(String[]::new));
+
+        assertEquals("## main...origin/main", Programs.git(temp.resolve("demo"), "status", "--short", "--branch"));
+    }
+
+    @Test
     void redoesItsCommitWhenTheDaemonPushedFirst() throws IOException, GitAPIException {
         GitStore store = start();
         tree.commit(writing("exclusions/a.yaml", "a"), "Exclude a");
@@ -165,7 +266,7 @@ class WorkTreeTest extends WithOrigin {
                 texts(fetch(store).status()));
         assertEquals("main", tree.branch());
         assertTrue(person.status().call().isClean());
-        refused("no branch absent", () -> tree.commitOn("absent", writing("a", "a"), "Nothing"));
+        refused("no branch 'absent'", () -> tree.commitOn("absent", writing("a", "a"), "Nothing"));
     }
 
     @Test
