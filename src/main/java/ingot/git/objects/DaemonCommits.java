@@ -50,11 +50,11 @@ public final class DaemonCommits {
         return new PersonIdent(NAME, EMAIL, Instant.now(), ZoneOffset.UTC);
     }
 
-    public String marked(String message) {
-        return message.strip() + trailer();
+    public static String marked(String message, FleetPath path) {
+        return message.strip() + trailer(path);
     }
 
-    private String trailer() {
+    private static String trailer(FleetPath path) {
         return "\n\nIngot-Path: " + path.name();
     }
 
@@ -84,7 +84,7 @@ public final class DaemonCommits {
         boolean ours = isByIngot(commit)
                 && ("\n\n" + commit.getFullMessage())
                         .stripTrailing()
-                        .endsWith(trailer().stripTrailing())
+                        .endsWith(trailer(path).stripTrailing())
                 && (key == null || key.signed(commit.getRawBuffer()));
         commit.disposeBody();
         return ours;

@@ -115,7 +115,7 @@ public final class Clone implements AutoCloseable {
     }
 
     /** The commit is safe from garbage collection while the result is held. */
-    public Snapshots.Source hold(ObjectId commit) {
+    public Snapshots.Source pin(ObjectId commit) {
         Snapshots.Source source = new Snapshots.Source() {
             @Override
             public <T> T read(Snapshots.Read<T> read) {

@@ -48,7 +48,7 @@ public final class CommitVerifier {
         Snapshot of(@Nullable ObjectId commit) {
             if (commit == null) latest = null;
             else if (latest == null || !latest.commit().equals(commit.name()))
-                latest = snapshots.of(commit, clone.hold(commit));
+                latest = snapshots.of(commit, clone.pin(commit));
             return latest;
         }
     }
