@@ -3,13 +3,13 @@ package ingot.git;
 import java.util.Map;
 import java.util.Set;
 
-/** Files to write, as UTF-8, and files to delete. Paths are from {@code --path}. */
+/** Files to write, as UTF-8, and files to delete. Their paths are relative to {@code --path}. */
 public record Changes(Map<String, String> written, Set<String> deleted) {
     public boolean isEmpty() {
         return written.isEmpty() && deleted.isEmpty();
     }
 
-    /** For another thread, since the caller may go on changing its collections. */
+    /** Returns a copy that is safe to hand to another thread while the caller goes on changing its collections. */
     public Changes copy() {
         return new Changes(Map.copyOf(written), Set.copyOf(deleted));
     }

@@ -1,11 +1,11 @@
 package ingot.git;
 
-/** A failed fetch or push. The message is a plain sentence for an operator, and holds no secret. */
+/** A Git operation that failed. The message is a plain sentence for an operator, and contains no secret. */
 public final class GitException extends RuntimeException {
     public enum Kind {
-        /** Also a refused login. If it was a push, it may have landed. */
+        /** The remote could not be reached or refused the login. A push that fails this way may still have landed. */
         UNREACHABLE,
-        /** The remote lacks the watched branch, or that lacks the fleet's folder. */
+        /** The remote lacks the watched branch, or that branch lacks the fleet's folder. */
         EMPTY,
         /** Someone else pushed first. */
         LOST_RACE,
@@ -24,7 +24,7 @@ public final class GitException extends RuntimeException {
         return kind;
     }
 
-    /** The failure behind whatever a stage failed with. */
+    /** Returns the GitException among the error's causes, or a new one of the kind UNREACHABLE if there is none. */
     public static GitException of(Throwable error) {
         for (Throwable cause = error; cause != null; cause = cause.getCause()) {
             if (cause instanceof GitException known) return known;

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * Where the fleet repository is, and how to reach it.
  *
  * @param dir a directory for the clone and the journal, used by one process at a time
- * @param branch the watched branch; the remote's default if absent
+ * @param branch the watched branch, or null for the remote's default
  * @param path the fleet's folder in the repository; empty or {@code .} for the root
  * @param caFile PEM certificates that are trusted in place of the system's
  */
@@ -40,14 +40,14 @@ public record GitSettings(
     }
 
     private static void checkBranch(@Nullable String name) {
-        // Checking a name starts JGit.
+        // Checking a name loads JGit, which must be set up first.
         JGitSetup.install();
         if (name != null && !Repository.isValidRefName(Constants.R_HEADS + name)) {
             throw new IllegalArgumentException("'%s' is not a valid branch name.".formatted(GitMessages.plain(name)));
         }
     }
 
-    /** Without the URL, which may hold a password. */
+    /** Leaves out the URL, which may contain a password. */
     @Override
     public String toString() {
         return "GitSettings[dir=%s, branch=%s, path=%s]".formatted(dir, branch, path);

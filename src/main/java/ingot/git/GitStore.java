@@ -20,7 +20,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The daemon's Git state in one directory: a clone of the fleet repository, and a journal for each path. */
 public final class GitStore implements AutoCloseable {
-    /** Closing any channel to a file drops the process's lock on it, so a second one must never be opened. */
+    /**
+     * The directories that this process has locked. Closing any channel to a file drops the process's lock on that
+     * file, so a second channel to a lock file must never be opened.
+     */
     private static final Set<Path> OPEN = ConcurrentHashMap.newKeySet();
 
     private final Path dir;
@@ -28,7 +31,8 @@ public final class GitStore implements AutoCloseable {
     private final GitJournal journal;
     private final GitRemote remote;
 
-    private GitStore(Path dir, GitSettings settings, GitTransport link, @Nullable Signing signing) throws IOException {
+    private GitStore(Path dir, GitSettings settings, GitTransport transport, @Nullable Signing signing)
+            throws IOException {
         this.dir = dir;
         lock = FileChannel.open(dir.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
         GitJournal opened = null;
@@ -37,7 +41,7 @@ public final class GitStore implements AutoCloseable {
             opened = new GitJournal(dir.resolve(
                     "journal-%s.git".formatted(Digests.sha256(settings.path()).substring(0, 16))));
             journal = opened;
-            remote = new GitRemote(settings, link, GarbageCollection.MAX_PACKS, signing);
+            remote = new GitRemote(settings, transport, GarbageCollection.MAX_PACKS, signing);
         } catch (IOException | RuntimeException e) {
             if (opened != null) opened.close();
             lock.close();
@@ -46,24 +50,24 @@ public final class GitStore implements AutoCloseable {
     }
 
     /**
-     * Takes the directory for this process, without touching the network.
+     * Locks the directory for this process and opens the store, without touching the network.
      *
-     * @param signing present if only signed commits count
+     * @param signing null unless only signed commits count
      * @throws IllegalArgumentException with a sentence for the operator, if the settings can't work
-     * @throws UncheckedIOException likewise, if the directory is in use or can't be written
+     * @throws UncheckedIOException with such a sentence, if the directory is in use or can't be written
      */
     public static GitStore open(GitSettings settings, @Nullable Signing signing) {
         if (signing != null) {
             List<String> faults = new AllowedSigners(AllowedSigners.Texts.read(signing.allowedSigners())).faults;
             if (!faults.isEmpty()) throw new IllegalArgumentException(String.join(" ", faults));
         }
-        GitTransport link = GitTransport.to(settings);
+        GitTransport transport = GitTransport.to(settings);
         try {
             if (!Files.isDirectory(settings.dir())) Files.createDirectories(settings.dir());
             Path dir = settings.dir().toRealPath();
             if (!OPEN.add(dir)) throw inUse();
             try {
-                return new GitStore(dir, settings, link, signing);
+                return new GitStore(dir, settings, transport, signing);
             } catch (IOException | RuntimeException e) {
                 OPEN.remove(dir);
                 throw e;
@@ -82,7 +86,9 @@ public final class GitStore implements AutoCloseable {
         return remote;
     }
 
-    /** Whether that commit, whose id may be shortened, is the fetched tip or in its history. It blocks. */
+    /**
+     * Returns whether the commit, whose id may be shortened, is the fetched tip or in its history. This call blocks.
+     */
     public boolean contains(String tip, String commit) {
         return remote.contains(tip, commit);
     }

@@ -4,5 +4,10 @@ import ingot.fleet.source.OutsideFiles;
 import ingot.fleet.source.SourceFile;
 import java.util.SortedMap;
 
-/** The files below {@code --path} in one commit, by their path from there, and the way to the commit's others. */
+/**
+ * The fleet's files in one commit.
+ *
+ * @param files the files below {@code --path}, by their path from there
+ * @param around reads the commit's other files, which a Fleet may include
+ */
 public record Snapshot(String commit, SortedMap<String, SourceFile> files, OutsideFiles around) {}

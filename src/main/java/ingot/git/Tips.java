@@ -6,12 +6,12 @@ import org.jspecify.annotations.Nullable;
  * What a fetch found.
  *
  * @param desired the tip of the watched branch
- * @param revision the last commit there, not ingot's own, that changed something below the path other than
- *     {@code status/}, dot folders and {@code *.md}, or something that the Fleet includes
- * @param status the tip of the branch that takes the status: {@code desired} itself unless there is a status branch,
- *     and absent while that does not exist
- * @param lastWritten ingot's own last commit for this path on that branch, which shows what the status was before
- *     people changed it
+ * @param revision the last commit on that branch, not the daemon's own, that changed desired state: a file that the
+ *     Fleet includes, or one below the path other than {@code status/}, dot folders and {@code *.md}
+ * @param status the tip of the branch that takes the status, which is {@code desired} unless there is a status branch;
+ *     null while the status branch does not exist
+ * @param lastWritten the daemon's last commit for this path on the branch that takes the status, or null if it has made
+ *     none; it shows what the status was before people changed it
  */
 public record Tips(
         Snapshot desired,

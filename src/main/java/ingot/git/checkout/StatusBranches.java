@@ -17,7 +17,7 @@ import org.eclipse.jgit.lib.ObjectId;
 import org.eclipse.jgit.lib.Repository;
 import org.eclipse.jgit.revwalk.RevWalk;
 
-/** Finds the daemon's status branch among those of a person's clone, which has no setting that names it. */
+/** Finds the daemon's status branch among the branches of a person's clone, which has no setting that names it. */
 record StatusBranches(Repository repository, FleetPath path, Upstream upstream, Snapshots.Source source) {
     private static final Pattern FLEET_SOURCE =
             Pattern.compile("(?m)(^|[{,]\\s*)[\"']?kind[\"']?\\s*:\\s*[\"']?(Host|Profile|Cluster|Fleet)\\b");
@@ -40,6 +40,7 @@ record StatusBranches(Repository repository, FleetPath path, Upstream upstream, 
         return Optional.ofNullable(found);
     }
 
+    /** Returns the time of the daemon's last commit in that history, or {@link Long#MIN_VALUE} if there is none. */
     private long writtenAt(ObjectId tip) throws IOException {
         try (RevWalk walk = new RevWalk(repository)) {
             ObjectId written = new DaemonCommits(path).lastWritten(walk.getObjectReader(), tip);

@@ -22,8 +22,8 @@ import org.eclipse.jgit.revwalk.RevWalk;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The remote of a person's clone: compares local branches with the remote's, fetches, and pushes. Only the fetch and the
- * push contact the remote; all else goes by the last fetch.
+ * The remote of a person's clone: compares local branches with the remote's, fetches, and pushes. Only the fetch and
+ * the push contact the remote, and everything else goes by the last fetch.
  */
 final class Upstream {
     private static final int MAX_PUSHES = 10;

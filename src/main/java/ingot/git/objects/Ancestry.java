@@ -10,11 +10,14 @@ import org.eclipse.jgit.revwalk.RevCommit;
 import org.eclipse.jgit.revwalk.RevWalk;
 import org.jspecify.annotations.Nullable;
 
-/** Whether one commit is in the history of another. */
+/** Tells whether one commit is in the history of another. */
 public final class Ancestry {
     private Ancestry() {}
 
-    /** Ids may be shortened. One that names no commit, or several, is in no history. */
+    /**
+     * Returns whether the commit is the tip or one of its ancestors. Ids may be shortened, and the answer is false if
+     * one of them names no commit or is ambiguous.
+     */
     public static boolean contains(ObjectReader reader, String tip, String commit) throws IOException {
         try (RevWalk walk = new RevWalk(reader)) {
             walk.setRetainBody(false);

@@ -21,7 +21,10 @@ import org.eclipse.jgit.revwalk.RevCommit;
 import org.eclipse.jgit.revwalk.RevWalk;
 import org.jspecify.annotations.Nullable;
 
-/** Marks ingot's commits for one path, and searches history by that mark. Each search builds on the one before. */
+/**
+ * Marks the daemon's commits for one path with a trailer, and searches history by that mark. Each search builds on the
+ * result of the one before, so that a fetch costs only its new commits.
+ */
 public final class DaemonCommits {
     private static final String NAME = "ingot";
     public static final String EMAIL = "ingot@localhost";
@@ -30,7 +33,7 @@ public final class DaemonCommits {
     private record Found(ObjectId tip, @Nullable ObjectId commit) {}
 
     private final FleetPath path;
-    private final GuardedPaths inputs;
+    private final GuardedPaths guarded;
     private final @Nullable DaemonSigningKey key;
     private @Nullable Found lastWritten;
     private @Nullable Found revision;
@@ -39,11 +42,11 @@ public final class DaemonCommits {
         this(path, null);
     }
 
-    /** With a key, the mark counts only under its signature. */
+    /** If a key is given, a marked commit counts as the daemon's only if that key signed it. */
     public DaemonCommits(FleetPath path, @Nullable DaemonSigningKey key) {
         this.path = path;
         this.key = key;
-        inputs = new GuardedFleetPaths(path);
+        guarded = new GuardedFleetPaths(path);
     }
 
     public static PersonIdent ingot() {
@@ -58,7 +61,10 @@ public final class DaemonCommits {
         return "\n\nIngot-Path: " + path.name();
     }
 
-    /** For any path. The committer counts, not the author: a person's amend, rebase or cherry-pick makes the commit theirs. */
+    /**
+     * Returns whether the commit bears the name of a daemon, for any path. The committer counts and the author does
+     * not, so a person's amend, rebase or cherry-pick makes the commit theirs.
+     */
     public static boolean isByIngot(RevCommit commit) {
         PersonIdent committer = commit.getCommitterIdent();
         return committer != null
@@ -66,7 +72,7 @@ public final class DaemonCommits {
                 && committer.getEmailAddress().equals(EMAIL);
     }
 
-    /** The nearest of the tip's first parents that does not bear ingot's name. */
+    /** Follows first parents from the tip, and returns the first commit that is not a daemon's, or null if all are. */
     public static @Nullable String lastByOthers(ObjectReader reader, ObjectId tip) throws IOException {
         try (RevWalk walk = new RevWalk(reader)) {
             RevCommit commit = walk.parseCommit(tip);
@@ -79,6 +85,7 @@ public final class DaemonCommits {
         }
     }
 
+    /** Returns whether the daemon of this path made the commit. */
     public boolean isOurs(RevWalk walk, RevCommit commit) throws IOException {
         walk.parseBody(commit);
         boolean ours = isByIngot(commit)
@@ -90,7 +97,10 @@ public final class DaemonCommits {
         return ours;
     }
 
-    /** The commit of ours that no other of ours descends from, on whichever side of people's merges it lies. */
+    /**
+     * Returns the daemon's latest commit, on whichever side of people's merges it lies, or null if it has made none.
+     * The latest is the one from which none of its other commits descends.
+     */
     public @Nullable ObjectId lastWritten(ObjectReader reader, ObjectId tip) throws IOException {
         Found known = lastWritten;
         if (known != null && known.tip().equals(tip)) return known.commit();
@@ -102,7 +112,7 @@ public final class DaemonCommits {
             if (known != null && !isOurs(walk, start)) {
                 RevCommit before = walk.parseCommit(known.tip());
                 Set<RevCommit> added = added(walk, before, start);
-                // After a force-push, the old answer may no longer be in the history.
+                // The old answer is reused only if the new tip descends from the old. A force-push may have removed it.
                 if (added.stream()
                         .anyMatch(commit -> List.of(commit.getParents()).contains(before))) {
                     unsearched = added::contains;
@@ -137,7 +147,8 @@ public final class DaemonCommits {
         List<RevCommit> ours = new ArrayList<>();
         Set<RevCommit> seen = new HashSet<>(Set.of(start));
         Deque<RevCommit> queue = new ArrayDeque<>(seen);
-        // A signed commit holds what was trusted, so no heap of others may hide it.
+        // With signatures there is no limit. The daemon's commit records what was trusted, and nobody may hide it
+        // beneath a heap of other commits.
         while (!queue.isEmpty() && (key != null || seen.size() <= MAX_COMMITS)) {
             RevCommit commit = queue.remove();
             if (isOurs(walk, commit)) {
@@ -152,8 +163,9 @@ public final class DaemonCommits {
     }
 
     /**
-     * As {@code git log} does, follows the side of a merge that desired state came from; a merge that combined two is
-     * itself the change. If no commit changed it, the oldest one seen stands in.
+     * Returns the last commit, not the daemon's, that changed desired state. As {@code git log} does, this follows the
+     * side of a merge that the state came from, and a merge that combined two states is itself the change. If no commit
+     * changed desired state, the oldest commit seen is returned.
      */
     public ObjectId revision(ObjectReader reader, ObjectId tip) throws IOException {
         try (RevWalk walk = new RevWalk(reader)) {
@@ -172,11 +184,12 @@ public final class DaemonCommits {
         }
     }
 
+    /** Returns the parent that the commit has its desired state from, or null if the commit itself changed it. */
     private @Nullable RevCommit sameDesiredState(RevWalk walk, RevCommit commit) throws IOException {
         boolean ours = isOurs(walk, commit);
         for (RevCommit parent : commit.getParents()) {
             walk.parseHeaders(parent);
-            if (ours || inputs.edits(walk.getObjectReader(), parent, commit).isEmpty()) return parent;
+            if (ours || guarded.edits(walk.getObjectReader(), parent, commit).isEmpty()) return parent;
         }
         return null;
     }

@@ -13,7 +13,10 @@ import org.eclipse.jgit.treewalk.TreeWalk;
 import org.eclipse.jgit.treewalk.filter.TreeFilter;
 import org.jspecify.annotations.Nullable;
 
-/** The fleet's folder in the repository. Its name has one spelling, {@code .} for the root, since commits carry it. */
+/**
+ * The fleet's folder in the repository. The name is normalized, with {@code .} for the root, because the daemon knows
+ * its commits by a trailer that contains it.
+ */
 public record FleetPath(String name) {
     public FleetPath {
         List<String> folders = Stream.of(name.split("/", -1))
@@ -26,12 +29,12 @@ public record FleetPath(String name) {
         name = folders.isEmpty() ? "." : String.join("/", folders);
     }
 
-    /** The path of one of the fleet's files from the root of the repository. */
+    /** Returns the path of one of the fleet's files from the root of the repository. */
     public String resolve(String file) {
         return name.equals(".") ? file : name + "/" + file;
     }
 
-    /** The folder's tree in a commit, if it has one. */
+    /** Returns the folder's tree in a commit, or null if the commit has no such folder. */
     public @Nullable ObjectId treeIn(ObjectReader reader, RevCommit commit) throws IOException {
         if (name.equals(".")) return commit.getTree().copy();
         try (TreeWalk entry = TreeWalk.forPath(reader, name, commit.getTree())) {
@@ -45,7 +48,7 @@ public record FleetPath(String name) {
         }
     }
 
-    /** Walks the files that differ between two such trees. */
+    /** Returns a walk over the files that differ between two trees. A null tree counts as empty. */
     public static TreeWalk differences(ObjectReader reader, @Nullable ObjectId before, @Nullable ObjectId after)
             throws IOException {
         TreeWalk walk = new TreeWalk(reader);

@@ -15,7 +15,7 @@ import org.eclipse.jgit.errors.CorruptObjectException;
 import org.eclipse.jgit.errors.MissingObjectException;
 import org.eclipse.jgit.errors.PackInvalidException;
 
-/** Turns exceptions, and others' text, into words that are safe to show and the same each time. */
+/** Turns exceptions and servers' replies into text that is safe to show, and that is the same at each retry. */
 public final class GitMessages {
     private static final int MAX_TEXT = 500;
     private static final Pattern ESCAPES = Pattern.compile("\\e\\[[0-?]*[ -/]*[@-~]");
@@ -28,7 +28,7 @@ public final class GitMessages {
         return new GitException(Kind.LOST_RACE, "Someone else pushed first.");
     }
 
-    /** One bounded line without control characters. */
+    /** Returns the text as one line of bounded length, without control characters. */
     public static String plain(String text) {
         String line = GAPS.matcher(ESCAPES.matcher(text).replaceAll(""))
                 .replaceAll(" ")
@@ -42,7 +42,7 @@ public final class GitMessages {
         return text.endsWith(".") ? text : text + ".";
     }
 
-    /** Without the random names of temporary files. */
+    /** Masks the random names of temporary files, so that a repeated failure gives the same message. */
     public static String steady(String text) {
         return TEMPORARY.matcher(text).replaceAll("$1*");
     }
@@ -67,7 +67,7 @@ public final class GitMessages {
         return causes(error).anyMatch(type::isInstance);
     }
 
-    /** Whether stored objects are missing or unreadable. */
+    /** Returns whether the error means that stored objects are missing or unreadable. */
     public static boolean isDamage(Throwable error) {
         return has(error, MissingObjectException.class)
                 || has(error, CorruptObjectException.class)

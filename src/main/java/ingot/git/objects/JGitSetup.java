@@ -12,7 +12,10 @@ import org.jspecify.annotations.Nullable;
 public final class JGitSetup extends SystemReader.Delegate {
     private static final SystemReader SYSTEM = SystemReader.getInstance();
 
-    /** They log each failure that they also throw, with the URL. Held here, or their level is collected with them. */
+    /**
+     * These libraries log each failure that they also throw, with the URL. The references keep the loggers from being
+     * garbage-collected, which would reset their level.
+     */
     private static final List<Logger> LIBRARIES =
             List.of(Logger.getLogger("org.eclipse.jgit"), Logger.getLogger("org.apache.sshd"));
 
@@ -29,8 +32,8 @@ public final class JGitSetup extends SystemReader.Delegate {
         installed = true;
         LIBRARIES.forEach(library -> library.setLevel(Level.OFF));
         SystemReader.setInstance(new JGitSetup());
-        // Takes the place of a shutdown hook that removes lock files still in use. An update that
-        // loses its lock file that way deletes its ref.
+        // Creating this service keeps JGit from adding its shutdown hook, which removes lock files that are still in
+        // use. A ref update that loses its lock file that way deletes its ref.
         var unused = new CleanupService();
     }
 
@@ -54,7 +57,7 @@ public final class JGitSetup extends SystemReader.Delegate {
         return variable.startsWith("GIT_") ? null : super.getenv(variable);
     }
 
-    /** The real one costs a DNS query, and would only reach a reflog. */
+    /** Returns a fixed name. Looking up the real one costs a DNS query, and only a reflog would show it. */
     @Override
     public String getHostname() {
         return "localhost";
@@ -64,15 +67,18 @@ public final class JGitSetup extends SystemReader.Delegate {
         FixedConfig() {
             setBoolean("core", null, "fsyncRefFiles", true);
             setBoolean("fetch", null, "autogc", false);
-            // For a remote on this machine, where JGit is the server too. In the background a collection
-            // leaves a lock when killed, and packs that it spares for being young would set off the next.
+            // These apply to a remote on this machine, where JGit is the server too. A garbage collection in the
+            // background would leave a lock when the daemon is killed, and packs that it spared for being young would
+            // set off the next collection.
             setBoolean("gc", null, "autoDetach", false);
             setBoolean("gc", null, "packRefs", false);
             setInt("gc", null, "autoPackLimit", 100);
             setString("gc", null, "prunePackExpire", "now");
         }
 
-        /** JGit spends seconds measuring each file system for which it finds no timer resolution here. */
+        /**
+         * Answers every question about a file system's timer, since JGit would otherwise spend seconds measuring it.
+         */
         @Override
         public @Nullable String getString(String section, @Nullable String subsection, String name) {
             return section.equals("filesystem") ? "10 milliseconds" : super.getString(section, subsection, name);

@@ -24,8 +24,8 @@ import org.eclipse.jgit.lib.Repository;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Collects objects and stores them as one pack. JGit's own pack inserter does not sync its files; its pack parser does,
- * before it gives them their names.
+ * Collects objects and stores them as one pack. JGit's own pack inserter does not sync its files, so the pack is built
+ * here and handed to JGit's pack parser, which syncs the files before it gives them their names.
  */
 public final class PackBuilder {
     private static final int PACK_VERSION = 2;
@@ -37,7 +37,7 @@ public final class PackBuilder {
     public ObjectId add(int type, byte[] content) throws IOException {
         ObjectId id = ids.idFor(type, content);
         if (!added.add(id)) return id;
-        // The type and the length's low four bits, then seven bits a byte.
+        // An entry starts with the type and the low four bits of the length. Each further byte has seven more bits.
         int next = (type << 4) | (content.length & 0x0f);
         for (int rest = content.length >>> 4; rest != 0; rest >>>= 7) {
             entries.write(next | 0x80);

@@ -11,7 +11,7 @@ import org.eclipse.jgit.lib.RefUpdate;
 import org.eclipse.jgit.lib.Repository;
 import org.jspecify.annotations.Nullable;
 
-/** Ref updates that fail loudly; JGit reports most failures only in a result. */
+/** Reads and updates refs. A failed update throws, whereas JGit reports most failures only in its result. */
 public final class Refs {
     private static final Set<RefUpdate.Result> DONE = Set.of(
             RefUpdate.Result.NEW, RefUpdate.Result.FORCED, RefUpdate.Result.FAST_FORWARD, RefUpdate.Result.NO_CHANGE);
@@ -23,7 +23,7 @@ public final class Refs {
         return ref == null ? null : ref.getObjectId();
     }
 
-    /** Points a ref at a commit, or without one deletes it. */
+    /** Points a ref at a commit, or deletes the ref if {@code to} is null. */
     public static void move(Repository git, String name, @Nullable ObjectId to) throws IOException {
         ObjectId from = tip(git, name);
         if (Objects.equals(from, to)) return;

@@ -22,7 +22,10 @@ import org.eclipse.jgit.revwalk.RevWalk;
 import org.eclipse.jgit.treewalk.TreeWalk;
 import org.jspecify.annotations.Nullable;
 
-/** Makes lazy snapshots of one line of commits. Each is listed from its difference to the last one listed. */
+/**
+ * Makes snapshots of a series of related commits, such as the tips of one branch. A snapshot lists its files only when
+ * asked, and does so from the difference to the snapshot that was listed last.
+ */
 public final class Snapshots {
     private static final int MAX_FILES = 1_000_000;
 
@@ -30,7 +33,7 @@ public final class Snapshots {
         T from(ObjectReader reader) throws IOException;
     }
 
-    /** Reads what one commit reaches. That stays stored for as long as someone holds this. */
+    /** Reads the objects that one commit reaches. Those objects stay stored for as long as the source is referenced. */
     public interface Source {
         <T> T read(Read<T> read);
     }
@@ -55,7 +58,7 @@ public final class Snapshots {
         return new OutsideFiles(path.name(), name -> source.read(reader -> at(reader, commit, name, source)));
     }
 
-    /** For files that are done with before the reader is closed. */
+    /** Returns a source that uses an open reader. Its files can be read only until that reader is closed. */
     public static Source through(ObjectReader reader) {
         return new Source() {
             @Override
@@ -63,14 +66,14 @@ public final class Snapshots {
                 try {
                     return read.from(reader);
                 } catch (IOException e) {
-                    // Not an UncheckedIOException, which would read as a file with a problem.
+                    // Callers would report an UncheckedIOException as a problem with the file, and not with the clone.
                     throw new IllegalStateException(e);
                 }
             }
         };
     }
 
-    /** That side of the walk's entry, unless it is neither a file nor a link. */
+    /** Returns one side of the walk's current entry, or null if that side is neither a file nor a link. */
     public static @Nullable SourceFile file(Source source, TreeWalk walk, int side) {
         int type = walk.getRawMode(side) & FileMode.TYPE_MASK;
         return type == FileMode.TYPE_FILE || type == FileMode.TYPE_SYMLINK
@@ -78,6 +81,7 @@ public final class Snapshots {
                 : null;
     }
 
+    /** Returns the file with that name, or all files of the folder with that name, or a link that lies on the way. */
     private static SortedMap<String, SourceFile> at(ObjectReader reader, ObjectId commit, String name, Source source)
             throws IOException {
         SortedMap<String, SourceFile> files = new TreeMap<>();
@@ -111,7 +115,7 @@ public final class Snapshots {
                 else files.put(folder + differences.getPathString(), file);
                 if (files.size() > MAX_FILES) {
                     String subject = folder.isEmpty() ? "The fleet's folder" : GitMessages.plain(folder);
-                    throw new GitException(Kind.UNREACHABLE, subject + " holds more than a million files.");
+                    throw new GitException(Kind.UNREACHABLE, subject + " contains more than a million files.");
                 }
             }
         }

@@ -36,7 +36,7 @@ public final class TreeEdit {
 
     private TreeEdit() {}
 
-    /** The name has a char for each byte, so that it sorts as in Git and survives any encoding. */
+    /** One entry of a tree. The name has a char for each byte, so that it sorts as in Git and survives any encoding. */
     private record Entry(String mode, String name, ObjectId id) {
         boolean is(int type) {
             return (Integer.parseInt(mode, 8) & FileMode.TYPE_MASK) == type;
@@ -47,7 +47,12 @@ public final class TreeEdit {
         }
     }
 
-    /** Deletions come first, so they can clear the way. Nothing else that is in the way is removed. */
+    /**
+     * Returns the changed tree, and adds its new objects to {@code out}. Deletions come first, so they can clear the
+     * way for a write. Anything else that is in the way of a write makes this fail.
+     *
+     * @param place gives the path in the tree for each file of the changes
+     */
     public static ObjectId apply(
             ObjectReader reader, @Nullable ObjectId tree, Changes changes, UnaryOperator<String> place, PackBuilder out)
             throws IOException {
@@ -77,7 +82,7 @@ public final class TreeEdit {
             throws IOException {
         Map<String, Entry> entries = tree == null ? new HashMap<>() : read(reader, tree);
         for (String name : deleted) {
-            entries.computeIfPresent(name, (same, entry) -> holdsFiles(entry) ? entry : null);
+            entries.computeIfPresent(name, (same, entry) -> isFolderOrSubmodule(entry) ? entry : null);
         }
         for (var folder : folders.entrySet()) {
             String name = folder.getKey();
@@ -96,7 +101,7 @@ public final class TreeEdit {
         for (var file : written.entrySet()) {
             String name = file.getKey();
             Entry old = entries.get(name);
-            if (old != null && holdsFiles(old)) throw inTheWay(path + name, "file");
+            if (old != null && isFolderOrSubmodule(old)) throw inTheWay(path + name, "file");
             entries.put(
                     name,
                     new Entry(
@@ -107,7 +112,7 @@ public final class TreeEdit {
         return format(entries.values());
     }
 
-    private static boolean holdsFiles(Entry entry) {
+    private static boolean isFolderOrSubmodule(Entry entry) {
         return entry.is(FileMode.TYPE_TREE) || entry.is(FileMode.TYPE_GITLINK);
     }
 

@@ -29,7 +29,7 @@ import org.eclipse.jgit.lib.RepositoryBuilder;
 import org.eclipse.jgit.storage.pack.PackConfig;
 import org.eclipse.jgit.util.FileUtils;
 
-/** A bare repository on disk that only this process uses, and that may be killed at any moment. */
+/** A bare repository on disk that only this process uses, and that stays usable if the process is killed. */
 final class BareRepository implements AutoCloseable {
     private static final Logger LOG = Logger.getLogger(BareRepository.class.getName());
     private static final Pattern UNFINISHED = Pattern.compile(".*\\.lock|incoming_.*");
@@ -38,7 +38,7 @@ final class BareRepository implements AutoCloseable {
     private final Path packDir;
     private final Repository git;
 
-    /** Makes whatever is missing, and clears what a killed process left half done. */
+    /** Opens the repository, creating whatever is missing and clearing what a killed process left half done. */
     BareRepository(Path dir) throws IOException {
         this.dir = dir;
         packDir = Files.createDirectories(dir.resolve("objects/pack"));
@@ -55,7 +55,7 @@ final class BareRepository implements AutoCloseable {
 
     private static boolean unfinished(Path file) {
         String name = file.getFileName().toString();
-        // JGit can't see a pack without its index, yet would take it for a copy of the next one of that name.
+        // JGit can't read a pack without its index, yet would take it for a copy of the next pack of that name.
         boolean unindexed = name.endsWith(".pack") && Files.notExists(file.resolveSibling(packName(file) + ".idx"));
         return Files.isRegularFile(file)
                 && (unindexed || UNFINISHED.matcher(name).matches());
@@ -65,7 +65,7 @@ final class BareRepository implements AutoCloseable {
         return git;
     }
 
-    /** Keeps the latest damaged copy beside the repository, for a person to look at. */
+    /** Moves a damaged repository aside for a person to look at, in place of any that was moved aside earlier. */
     static void setAside(Path dir, Throwable damage) throws IOException {
         Path aside = dir.resolveSibling(dir.getFileName() + ".damaged");
         if (Files.exists(dir)) {
@@ -90,7 +90,7 @@ final class BareRepository implements AutoCloseable {
         syncPacks();
     }
 
-    /** Makes the names of new packs durable, which must come before any ref points into them. */
+    /** Syncs the names of new packs to disk. This must happen before any ref points into those packs. */
     void syncPacks() throws IOException {
         sync(packDir);
     }
@@ -122,7 +122,7 @@ final class BareRepository implements AutoCloseable {
             writer.preparePack(NullProgressMonitor.INSTANCE, commits, PackWriter.NONE);
             String name = "pack-" + writer.computeName().name();
             if (Files.exists(packDir.resolve(name + ".idx"))) return name;
-            // A channel, so that an interrupt stops the work.
+            // Writing through a channel lets an interrupt stop the work.
             try (FileChannel file = FileChannel.open(
                             pack,
                             StandardOpenOption.CREATE,
@@ -146,15 +146,15 @@ final class BareRepository implements AutoCloseable {
         }
     }
 
-    /** Nothing may be reading meanwhile. */
+    /** Deletes those packs. The caller must make sure that nothing reads the repository meanwhile. */
     void deletePacks(Set<String> names) throws IOException {
         try (Stream<Path> files = Files.list(packDir)) {
-            // In this order an index goes before its pack.
+            // Sorting deletes each index before its pack.
             for (Path file : files.filter(file -> names.contains(packName(file)))
                     .sorted()
                     .toList()) Files.delete(file);
         } finally {
-            // Makes JGit close its packs and list them again.
+            // Closing the database makes JGit close its packs and list them again.
             git.getObjectDatabase().close();
         }
     }

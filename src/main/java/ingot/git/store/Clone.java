@@ -31,8 +31,8 @@ import org.eclipse.jgit.storage.pack.PackConfig;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The bare clone, a cache that is thrown away when damaged. Snapshots read it from any thread; everything else happens
- * on one.
+ * The daemon's bare clone, which is only a cache and is thrown away when damaged. Snapshots and the signature check use
+ * it from any thread. Fetches and pushes change it on one thread, that of {@link GitWorker}.
  */
 public final class Clone implements AutoCloseable {
     private static final String KEPT = "refs/ingot/trusted/";
@@ -47,7 +47,10 @@ public final class Clone implements AutoCloseable {
     private volatile BareRepository repository;
     private volatile @Nullable Throwable damage;
 
-    /** Branches are remembered under the scope, so that what other settings fetched is never taken for ours. */
+    /**
+     * Opens the clone. The scope stands for the settings, and branches are stored under it, so that a branch that was
+     * fetched with other settings is never taken for the watched one.
+     */
     Clone(Path dir, String scope) throws IOException {
         this.dir = dir;
         prefix = "refs/ingot/v1-" + Digests.sha256(scope).substring(0, 16) + "/";
@@ -75,7 +78,7 @@ public final class Clone implements AutoCloseable {
         return branches;
     }
 
-    /** Remembers exactly these branches, writing them in the order given. */
+    /** Stores exactly these branches, in the order given, and deletes those that were stored before. */
     void remember(Map<String, ObjectId> branches) throws IOException {
         Map<String, ObjectId> wanted = new LinkedHashMap<>();
         branches.forEach((name, tip) -> wanted.put(prefix + URLEncoder.encode(name, UTF_8), tip));
@@ -87,12 +90,15 @@ public final class Clone implements AutoCloseable {
         for (var ref : wanted.entrySet()) Refs.move(repository.git(), ref.getKey(), ref.getValue());
     }
 
-    /** Keeps a commit that the remote may drop, until another is kept under that name. For use within {@link #read}. */
+    /**
+     * Keeps a commit in the clone even if the remote drops it, until another is kept under the same name. Call this
+     * only within {@link #read}.
+     */
     public void keep(String name, ObjectId commit) throws IOException {
         Refs.move(repository.git(), KEPT + name, commit);
     }
 
-    /** Whatever fails here marks the clone as damaged. */
+    /** Reads from the clone. Any failure but a {@link GitException} marks the clone as damaged. */
     public <T> T read(Snapshots.Read<T> read) {
         return read(read, true);
     }
@@ -114,12 +120,13 @@ public final class Clone implements AutoCloseable {
         }
     }
 
-    /** The commit is safe from garbage collection while the result is held. */
+    /** Returns a source for the commit, which is safe from garbage collection while that source is referenced. */
     public Snapshots.Source pin(ObjectId commit) {
         Snapshots.Source source = new Snapshots.Source() {
             @Override
             public <T> T read(Snapshots.Read<T> read) {
-                // A snapshot from before the clone was replaced may want what the remote no longer has.
+                // A snapshot from before the clone was replaced may ask for objects that the remote no longer has. That
+                // is no damage to the new clone.
                 return Clone.this.read(read, inUse.containsKey(this));
             }
         };
@@ -149,8 +156,8 @@ public final class Clone implements AutoCloseable {
     }
 
     /**
-     * Starts a garbage collection. Packs that arrive later are left alone, and they depend only on what the refs and
-     * the snapshots reach now.
+     * Starts a garbage collection. Packs that arrive later are left alone, and of the older objects they need only
+     * those that the refs and the snapshots reach now.
      */
     Collector collector() throws IOException {
         Set<ObjectId> commits = new HashSet<>();
@@ -172,11 +179,13 @@ public final class Clone implements AutoCloseable {
             this.packs = packs;
         }
 
-        /** The slow part, for any thread, while fetches and pushes go on. */
+        /**
+         * Copies the objects in use into one pack. This is slow, and may run on any thread beside fetches and pushes.
+         */
         void copy() throws IOException {
             PackConfig config = new PackConfig();
             config.setThreads(1);
-            // JGit seeks no delta for an object that it copies, and each of our own commits is stored without any.
+            // JGit seeks no delta for an object that it reuses, and the daemon's own commits are stored without deltas.
             config.setReuseObjects(false);
             config.setCutDeltaChains(true);
             try {

@@ -10,7 +10,7 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.logging.Logger;
 
-/** Collects the clone's garbage in the background: once it has many packs, and hourly if it has grown at all. */
+/** Repacks the clone in the background: whenever it has many packs, and hourly if it has grown at all. */
 public final class GarbageCollection implements AutoCloseable {
     public static final int MAX_PACKS = 100;
 
@@ -23,7 +23,9 @@ public final class GarbageCollection implements AutoCloseable {
             Executors.newSingleThreadScheduledExecutor(GitThreads.named("ingot-git-gc"));
     private boolean failed;
 
-    /** The owner is the thread that changes the clone. A collection starts and ends there, between its other work. */
+    /**
+     * The owner is the thread that changes the clone. Each collection starts and ends on it, between its other work.
+     */
     GarbageCollection(Clone clone, ExecutorService owner, int maxPacks) {
         this.clone = clone;
         this.owner = owner;
@@ -31,15 +33,15 @@ public final class GarbageCollection implements AutoCloseable {
         var unused = thread.scheduleWithFixedDelay(() -> collect(2), 1, 1, TimeUnit.HOURS);
     }
 
-    /** The clone may have grown. */
+    /** Starts a collection if the clone now has too many packs. */
     void check() {
         try {
             thread.execute(() -> {
-                // Another try would fail alike, on a full disk for one, so it waits for the hour.
+                // After a failure, such as a full disk, another try would fail too, so only the hourly run tries again.
                 if (!failed) collect(maxPacks);
             });
         } catch (RejectedExecutionException e) {
-            // Closed meanwhile.
+            // The store was closed meanwhile.
         }
     }
 

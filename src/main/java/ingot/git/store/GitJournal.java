@@ -36,8 +36,8 @@ import org.eclipse.jgit.treewalk.TreeWalk;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The journal: one commit without parents, in a repository of its own. Apart from the clone, it shares neither its
- * damage nor its garbage collection, and a remote never hears of it.
+ * Stores the journal as one commit without parents, in a repository of its own. Being separate from the clone, the
+ * journal shares neither its damage nor its garbage collection, and is never sent to a remote.
  */
 public final class GitJournal implements Journal, AutoCloseable {
     static final int MAX_PACKS = 128;
@@ -54,7 +54,7 @@ public final class GitJournal implements Journal, AutoCloseable {
     private final Map<String, String> files = new HashMap<>();
     private BareRepository repository;
 
-    /** What is on disk; absent when the next write must store every file. */
+    /** The tree that is on disk, or null if the next write must store every file. */
     private @Nullable ObjectId tree;
 
     private int packs;
@@ -80,7 +80,7 @@ public final class GitJournal implements Journal, AutoCloseable {
         }
     }
 
-    /** Returns the format that it found. */
+    /** Loads the files if the journal has this release's format, and returns the format that it has. */
     private String read() throws IOException {
         Ref ref = repository.git().exactRef(REF);
         if (ref == null) {
@@ -102,7 +102,10 @@ public final class GitJournal implements Journal, AutoCloseable {
         }
     }
 
-    /** Spreads the files over 256 folders, so that a write stays small, under names that Git always accepts. */
+    /**
+     * Returns the path of a file in the journal's tree. The files are spread over 256 folders, so that a write stays
+     * small, and get names that Git always accepts.
+     */
     private static String place(String file) {
         return Digests.sha256(file).substring(0, 2) + "/=" + URLEncoder.encode(file, UTF_8);
     }

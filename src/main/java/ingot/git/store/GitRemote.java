@@ -36,9 +36,8 @@ import org.eclipse.jgit.lib.Repository;
 import org.eclipse.jgit.revwalk.RevWalk;
 import org.jspecify.annotations.Nullable;
 
-/** The fleet repository, through the clone. Fetches and pushes take turns on one thread. */
+/** Fetches from and pushes to the fleet repository, through the daemon's clone. */
 public final class GitRemote implements Remote, AutoCloseable {
-
     private record View(Heads heads, Tips tips) {}
 
     private final GitSettings settings;
@@ -46,14 +45,13 @@ public final class GitRemote implements Remote, AutoCloseable {
     private final GitTransport transport;
     private final Clone clone;
     private final GitWorker worker;
-
     private final @Nullable Signing signing;
 
     private volatile @Nullable CommitVerifier verifier;
     private TipsReader tipsReader;
     private volatile @Nullable View view;
 
-    /** The last tip that lacked the fleet's folder, so that it is not downloaded at every poll. */
+    /** The last tip that lacked the fleet's folder. It is remembered so that it is not downloaded at every poll. */
     private @Nullable ObjectId withoutFolder;
 
     public GitRemote(GitSettings settings, GitTransport transport, int maxPacks, @Nullable Signing signing)
@@ -76,14 +74,12 @@ public final class GitRemote implements Remote, AutoCloseable {
         } catch (IOException | RuntimeException e) {
             if (!clone.isDamaged()) clone.damaged(e);
         }
-
         worker = new GitWorker(clone, transport, settings.timeout(), maxPacks);
     }
 
     private void resetReaders() {
         tipsReader = new TipsReader(clone, path, key());
         verifier = signing == null ? null : new CommitVerifier(signing, path, clone);
-
         view = null;
     }
 
@@ -102,12 +98,13 @@ public final class GitRemote implements Remote, AutoCloseable {
         if (current == null) throw GitMessages.lostRace();
         String branch = current.heads().branch();
         String statusBranch = statusTarget(branch).equals(branch) ? null : statusTarget(branch);
-        return requireNonNull(verifier).vet(tips, branch, statusBranch, watched, status);
+        return requireNonNull(verifier).verify(tips, branch, statusBranch, watched, status);
     }
 
+    /** Returns what the clone has from before a restart, or null if it has no branch. */
     private @Nullable View remembered() throws IOException {
         Map<String, ObjectId> branches = clone.branches();
-        // The status branch is written last, so it is alone only if it is the watched one too.
+        // The status branch is stored after the watched one. So if it is alone, it is the watched branch too.
         for (String name : branches.keySet()) {
             if (branches.size() == 1 || !name.equals(settings.statusBranch())) return view(heads(name, branches));
         }
@@ -155,7 +152,7 @@ public final class GitRemote implements Remote, AutoCloseable {
             withoutFolder = heads.desired();
             throw new GitException(
                     Kind.EMPTY,
-                    "%s has no folder %s on %s. Add it, or correct --path."
+                    "%s has no folder '%s' on the branch '%s'. Add it, or correct --path."
                             .formatted(transport.shown(), path.name(), GitMessages.plain(heads.branch())));
         }
         return adopt(heads);
@@ -166,7 +163,7 @@ public final class GitRemote implements Remote, AutoCloseable {
         if (named != null) {
             if (advertised.branches().containsKey(named)) return named;
             throw new GitException(
-                    Kind.EMPTY, "%s has no branch %s.".formatted(transport.shown(), GitMessages.plain(named)));
+                    Kind.EMPTY, "%s has no branch '%s'.".formatted(transport.shown(), GitMessages.plain(named)));
         }
         List<String> others = advertised.branches().keySet().stream()
                 .filter(name -> !name.equals(settings.statusBranch()))
@@ -178,6 +175,7 @@ public final class GitRemote implements Remote, AutoCloseable {
         throw new GitException(Kind.EMPTY, why.formatted(transport.shown()));
     }
 
+    /** Returns the name of the branch that takes the status. */
     private String statusTarget(String watched) {
         return requireNonNullElse(settings.statusBranch(), watched);
     }
@@ -207,7 +205,7 @@ public final class GitRemote implements Remote, AutoCloseable {
         return new View(heads, tipsReader.read(heads, hasStatusBranch, cached()));
     }
 
-    /** Changes that leave the tree as it is make no commit, but the remote is still checked. */
+    /** Makes no commit if the changes leave the tree as it is, but still checks that the remote has not moved. */
     @Override
     public CompletionStage<Tips> push(Tips base, Changes changes, String message) {
         Changes fixed = changes.copy();
@@ -216,7 +214,7 @@ public final class GitRemote implements Remote, AutoCloseable {
             if (current == null) throw GitMessages.lostRace();
             Heads heads = current.heads();
             String statusTarget = statusTarget(heads.branch());
-            // Only what the clone's refs reach is sure to be there to build on.
+            // The commit must go on the current tip, since garbage collection may have removed any other base.
             ObjectId parent = base.status() == null
                     ? null
                     : ObjectId.fromString(base.status().commit());
@@ -233,6 +231,7 @@ public final class GitRemote implements Remote, AutoCloseable {
         });
     }
 
+    /** Returns the new commit, or the parent if the changes alter nothing. */
     private @Nullable ObjectId commit(@Nullable ObjectId parent, Changes changes, String message) throws IOException {
         if (parent == null && changes.written().isEmpty()) return null;
         PackBuilder objects = new PackBuilder();
@@ -251,7 +250,6 @@ public final class GitRemote implements Remote, AutoCloseable {
         return commit;
     }
 
-    @SuppressWarnings("CollectionUndefinedEquality") // Identity is what is meant.
     private Heads transfer(Callable<Heads> work) throws InterruptedIOException {
         return worker.transfer(work, damage -> {
             // Until a fetch has succeeded, the clone has no objects that a transfer relies on.

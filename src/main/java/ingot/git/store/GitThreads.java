@@ -4,7 +4,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 
-/** The package's threads, none of which keeps the process alive. */
+/** Makes this package's threads, none of which keeps the process alive. */
 public final class GitThreads {
     private GitThreads() {}
 
@@ -16,7 +16,7 @@ public final class GitThreads {
         };
     }
 
-    /** Waits for an executor that has been shut down, but not for a disk that hangs. */
+    /** Waits for an executor that has been shut down. The wait is bounded, in case the disk hangs. */
     static void await(ExecutorService executor) {
         try {
             executor.awaitTermination(30, TimeUnit.SECONDS);

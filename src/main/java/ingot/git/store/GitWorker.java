@@ -24,8 +24,8 @@ import java.util.function.Consumer;
 /** Runs fetches and pushes one at a time on the thread that changes the clone, and enforces their timeout. */
 final class GitWorker implements AutoCloseable {
     /**
-     * A transfer that is still moving outlives its stage by this factor, or a first fetch that takes longer than the
-     * timeout would start over for ever.
+     * A transfer may go on for this many timeouts, although its caller is told of a failure after one. Otherwise a
+     * first fetch that takes longer than the timeout would start over for ever.
      */
     private static final int TRANSFER_TIMEOUTS = 20;
 
@@ -41,7 +41,10 @@ final class GitWorker implements AutoCloseable {
         garbageCollection = new GarbageCollection(clone, thread, maxPacks);
     }
 
-    /** On a thread that can be left behind, since not every wait inside JGit has a timeout. It only adds objects. */
+    /**
+     * Runs a transfer on a thread of its own that can be abandoned, since not every wait inside JGit has a timeout.
+     * Abandoning it is safe because a transfer only adds objects to the clone.
+     */
     Heads transfer(Callable<Heads> work, Consumer<Throwable> onDamage) throws InterruptedIOException {
         FutureTask<Heads> transfer = new FutureTask<>(work);
         GitThreads.named("ingot-git-transfer").newThread(transfer).start();
@@ -60,6 +63,7 @@ final class GitWorker implements AutoCloseable {
         }
     }
 
+    @SuppressWarnings("CollectionUndefinedEquality") // The pending futures are told apart by identity.
     CompletionStage<Tips> submit(Callable<Tips> work) {
         CompletableFuture<Tips> result = new CompletableFuture<>();
         pending.add(result);
@@ -71,7 +75,7 @@ final class GitWorker implements AutoCloseable {
                 } catch (Exception | Error e) {
                     result.completeExceptionally(e);
                 }
-                // After failures too, since each refused push leaves a pack.
+                // This runs after failures too, since each refused push leaves a pack.
                 garbageCollection.check();
             });
         } catch (RejectedExecutionException e) {

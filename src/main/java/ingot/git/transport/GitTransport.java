@@ -40,23 +40,25 @@ import org.eclipse.jgit.transport.RemoteRefUpdate;
 import org.eclipse.jgit.transport.Transport;
 import org.jspecify.annotations.Nullable;
 
-/** Talks to one remote. Every call blocks, and fails with a {@link GitException} that names the cause. */
+/**
+ * Fetches from and pushes to one remote. Every call blocks, and fails with a {@link GitException} that names the cause.
+ */
 public final class GitTransport {
-    /** How Git, JGit and the forges say that another push holds the ref. */
+    /** Matches the ways in which Git, JGit and the forges say that another push has locked the ref. */
     private static final Pattern CONTENDED = Pattern.compile("(?i)\\block(ed)?\\b|failed to update ref");
 
-    /** A lock that outlasts this many pushes, with the branch unmoved, is not another push's. */
+    /** A lock that outlasts this many pushes, while the branch does not move, is not that of another push. */
     private static final int MAX_CONTENDED = 5;
 
     private final RepositoryUrl address;
     private final Duration timeout;
-    private final Supplier<TransportAccess> access;
+    private final Supplier<TransportAccess> newAccess;
     private volatile int contended;
 
-    private GitTransport(RepositoryUrl address, Duration timeout, Supplier<TransportAccess> access) {
+    private GitTransport(RepositoryUrl address, Duration timeout, Supplier<TransportAccess> newAccess) {
         this.address = address;
         this.timeout = timeout;
-        this.access = access;
+        this.newAccess = newAccess;
     }
 
     public static GitTransport to(GitSettings settings) {
@@ -101,7 +103,7 @@ public final class GitTransport {
             return branches;
         }
 
-        /** The default branch, if there is one and it has a commit. */
+        /** Returns the remote's default branch, or null if it names none or that branch has no commit. */
         public @Nullable String head() {
             Ref head = connection.getRef(Constants.HEAD);
             return head != null && head.isSymbolic() && head.getObjectId() != null
@@ -122,8 +124,8 @@ public final class GitTransport {
     }
 
     public <T> T fetch(Repository git, Use<Advertisement, T> use) {
-        try (TransportAccess way = access.get()) {
-            return connect(git, way, false, transport -> {
+        try (TransportAccess access = newAccess.get()) {
+            return connect(git, access, false, transport -> {
                 try (FetchConnection connection =
                         transport.openFetch(List.of(new RefSpec("refs/heads/*:refs/heads/*")), Constants.HEAD)) {
                     return use.apply(new Advertisement(connection));
@@ -132,13 +134,16 @@ public final class GitTransport {
         }
     }
 
-    /** Moves the branch from exactly {@code expected}, or from nothing, to the commit. Never forces. */
+    /**
+     * Moves the remote's branch from exactly {@code expected} to the commit, and never forces. If {@code expected} is
+     * null, the branch must not exist yet.
+     */
     public void push(Repository git, String branch, @Nullable ObjectId expected, ObjectId commit) {
         String ref = Constants.R_HEADS + branch;
-        String said;
-        try (TransportAccess way = access.get()) {
-            PushResult result = connect(git, way, true, transport -> {
-                way.beforePush(transport, ref);
+        String serverText;
+        try (TransportAccess access = newAccess.get()) {
+            PushResult result = connect(git, access, true, transport -> {
+                access.beforePush(transport, ref);
                 var update = new RemoteRefUpdate(
                         git, null, commit, ref, false, null, requireNonNullElse(expected, ObjectId.zeroId()));
                 return transport.push(NullProgressMonitor.INSTANCE, List.of(update));
@@ -151,7 +156,7 @@ public final class GitTransport {
                 return;
             }
             if (status != RemoteRefUpdate.Status.REJECTED_OTHER_REASON) throw GitMessages.lostRace();
-            said = way.censor(requireNonNullElse(update.getMessage(), "") + "\n" + result.getMessages());
+            serverText = access.censor(requireNonNullElse(update.getMessage(), "") + "\n" + result.getMessages());
         }
         // Servers word a lost race in many ways, so look at what happened to the branch.
         Map<String, ObjectId> branches = fetch(git, Advertisement::branches);
@@ -159,16 +164,16 @@ public final class GitTransport {
             contended = 0;
             throw GitMessages.lostRace();
         }
-        // Git reports this as a lock that it can't take.
+        // Git reports a clash of branch names, such as a and a/b, as a lock that it can't take.
         for (String other : new TreeSet<>(branches.keySet())) {
             if (branch.startsWith(other + "/") || other.startsWith(branch + "/")) {
                 throw new GitException(
                         Kind.REFUSED,
-                        "%s can't have a branch %s beside the branch %s. Use another name."
+                        "%s can't have a branch '%s' beside the branch '%s'. Use another name."
                                 .formatted(address, GitMessages.plain(branch), GitMessages.plain(other)));
             }
         }
-        String reason = said.lines().findFirst().orElse("");
+        String reason = serverText.lines().findFirst().orElse("");
         if (CONTENDED.matcher(reason).find() && stillContended()) throw GitMessages.lostRace();
         throw new GitException(
                 Kind.REFUSED,
@@ -176,7 +181,7 @@ public final class GitTransport {
                         .formatted(
                                 address,
                                 GitMessages.plain(branch),
-                                quote(said.strip().replaceFirst("\n", ". "))));
+                                quote(serverText.strip().replaceFirst("\n", ". "))));
     }
 
     private synchronized boolean stillContended() {
@@ -184,18 +189,18 @@ public final class GitTransport {
         return contended < MAX_CONTENDED;
     }
 
-    private <T> T connect(Repository git, TransportAccess way, boolean pushing, Use<Transport, T> use) {
+    private <T> T connect(Repository git, TransportAccess access, boolean pushing, Use<Transport, T> use) {
         try (Transport transport = Transport.open(git, address.uri())) {
             transport.setTimeout((int) timeout.plusMillis(999).toSeconds());
             transport.setFetchThin(false);
-            way.configure(transport);
+            access.configure(transport);
             return use.apply(transport);
         } catch (GitException e) {
             throw e;
         } catch (IOException | RuntimeException e) {
-            GitException explained = way.explain(e, pushing);
-            if (explained == null) explained = explain(e, way, pushing);
-            // Only for the caller to recognise: other causes may quote the server.
+            GitException explained = access.explain(e, pushing);
+            if (explained == null) explained = explain(e, access, pushing);
+            // Only damage is kept as the cause, for the caller to recognise. Other causes may quote the server.
             GitMessages.causes(e)
                     .filter(GitMessages::isDamage)
                     .reduce((outer, inner) -> inner)
@@ -204,8 +209,8 @@ public final class GitTransport {
         }
     }
 
-    private GitException explain(Exception error, TransportAccess way, boolean pushing) {
-        String text = quote(way.censor(GitMessages.rootMessage(error)).replace(address.uri() + ": ", ""));
+    private GitException explain(Exception error, TransportAccess access, boolean pushing) {
+        String text = quote(access.censor(GitMessages.rootMessage(error)).replace(address.uri() + ": ", ""));
         if (GitMessages.has(error, UnknownHostException.class)
                 || GitMessages.has(error, UnresolvedAddressException.class)) {
             return unreachable("The host name of %s does not resolve.".formatted(address));
@@ -218,7 +223,7 @@ public final class GitTransport {
         if (GitMessages.has(error, NoRemoteRepositoryException.class)) {
             return unreachable("There is no repository at %s, or ingot may not read it.".formatted(address));
         }
-        // JGit has no type for this, and drops what an SSH server said.
+        // JGit has no exception type for this refusal, and drops what an SSH server said.
         if (pushing && text.contains("push not permitted")) {
             return new GitException(
                     Kind.REFUSED, "%s refused the push: the login may not write to it.".formatted(address));
@@ -233,7 +238,7 @@ public final class GitTransport {
         return error instanceof RemoteRepositoryException
                 || error instanceof TooLargePackException
                 || error instanceof TooLargeObjectInPackException
-                // JGit has no type for this.
+                // JGit has no exception type for this refusal.
                 || text.contains("during unpacking on the remote end");
     }
 

@@ -29,7 +29,9 @@ import org.eclipse.jgit.transport.http.HttpConnectionFactory;
 import org.eclipse.jgit.transport.http.JDKHttpConnection;
 import org.jspecify.annotations.Nullable;
 
-/** HTTP and HTTPS. The login goes with the first request, so a wrong one is tried once. */
+/**
+ * Reaches a repository over HTTP or HTTPS. The login goes with the first request, so a wrong one is tried only once.
+ */
 final class HttpAccess implements TransportAccess, HttpConnectionFactory {
     private static final int MAX_TOKEN_BYTES = 16 * 1024;
 
@@ -59,7 +61,7 @@ final class HttpAccess implements TransportAccess, HttpConnectionFactory {
                             address.userInfo().replace("+", "%2B").replaceAll("%(?!\\p{XDigit}{2})", "%25"), UTF_8)
                     .split(":", 2);
             boolean hasPassword = login.length == 2 && !login[1].isEmpty();
-            // A name alone is a token, and JGit sends no login without a password.
+            // A name without a password is a token. JGit sends no login without a password, so it gets a dummy one.
             secret = login[hasPassword ? 1 : 0];
             logIn(http, login[0].isEmpty() ? settings.tokenUser() : login[0], hasPassword ? secret : "x-oauth-basic");
         }
@@ -91,7 +93,7 @@ final class HttpAccess implements TransportAccess, HttpConnectionFactory {
                     CertificateFactory.getInstance("X.509").generateCertificates(in)) {
                 anchors.setCertificateEntry("ca" + anchors.size(), certificate);
             }
-            if (anchors.size() == 0) throw new CertificateException("it holds no certificate");
+            if (anchors.size() == 0) throw new CertificateException("it contains no certificate");
             TrustManagerFactory factory = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
             factory.init(anchors);
             return factory.getTrustManagers();

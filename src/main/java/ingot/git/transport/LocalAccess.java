@@ -28,14 +28,14 @@ import org.eclipse.jgit.transport.Transport;
 import org.eclipse.jgit.util.FS;
 
 /**
- * A repository on this machine. JGit plays the server, so no {@code git} program is needed; but it runs no hooks and
- * knows nothing of work trees, so a repository that has such rules gets the real one.
+ * Reaches a repository on this machine. JGit acts as the server, so no {@code git} program is needed. But JGit runs no
+ * server hooks and knows nothing of work trees, so a push to a repository with such rules goes through {@code git}.
  */
 final class LocalAccess implements TransportAccess {
     private static final List<String> HOOKS =
             List.of("pre-receive", "update", "proc-receive", "reference-transaction", "post-receive", "post-update");
 
-    /** A live push holds a ref's lock for milliseconds. */
+    /** A running push keeps a ref locked for only milliseconds. */
     private static final Duration ABANDONED_AFTER = Duration.ofSeconds(10);
 
     private final RepositoryUrl address;
@@ -47,7 +47,7 @@ final class LocalAccess implements TransportAccess {
     @Override
     public void configure(Transport transport) throws IOException {
         try (Repository remote = open()) {
-            // JGit would fail on it with a stack trace and no word of the cause.
+            // JGit would fail on such a repository without naming the cause.
             if ("sha256".equals(remote.getConfig().getString("extensions", null, "objectFormat"))) {
                 throw GitTransport.unreachable(
                         "%s is a SHA-256 repository, which ingot can't read.".formatted(address));
@@ -69,10 +69,10 @@ final class LocalAccess implements TransportAccess {
             if (needsGit(remote)) {
                 if (!gitIsInstalled())
                     throw refused("it has hooks or rules that need the git program, which is not installed");
-                // Any spelling but JGit's default makes it start the program.
+                // Any command other than its default makes JGit start the program.
                 transport.setOptionReceivePack("exec git receive-pack");
             } else if (!remote.isBare() && ref.equals(remote.getFullBranch())) {
-                throw refused("%s is checked out there. Use a bare repository, or --status-branch"
+                throw refused("the branch '%s' is checked out there. Use a bare repository, or --status-branch"
                         .formatted(Repository.shortenRefName(ref)));
             } else {
                 clearAbandonedLock(remote, dir.resolve(ref + ".lock"));
@@ -98,7 +98,10 @@ final class LocalAccess implements TransportAccess {
                 .anyMatch(dir -> Files.isExecutable(Path.of(dir, "git")));
     }
 
-    /** Being the server too, a daemon that is killed in mid-push leaves the branch locked, for everyone. */
+    /**
+     * Deletes a lock that a killed daemon left. The daemon is the server too, so killing it during a push leaves the
+     * branch locked for everyone.
+     */
     private static void clearAbandonedLock(Repository remote, Path lock) throws IOException {
         if (!Files.exists(lock)) return;
         try (RevWalk walk = new RevWalk(remote)) {
@@ -113,7 +116,7 @@ final class LocalAccess implements TransportAccess {
                 Files.delete(lock);
             }
         } catch (NoSuchFileException | MissingObjectException e) {
-            // No lock, or not ours.
+            // The lock is gone, or is not the daemon's.
         }
     }
 

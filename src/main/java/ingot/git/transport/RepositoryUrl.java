@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A repository's URL, with any credentials taken out of it so that JGit can't repeat them.
  *
- * @param shown for messages
+ * @param shown the URL as messages give it
  * @param userInfo what stood before the {@code @} of an HTTP URL
  */
 record RepositoryUrl(
@@ -26,7 +26,7 @@ record RepositoryUrl(
 
     private static final Pattern URL = Pattern.compile("(?s)([A-Za-z][A-Za-z0-9+.-]*)://(?:(.*)@)?(.*)");
 
-    /** As in Git, a colon before any slash makes it {@code [user@]host:path}. */
+    /** Matches {@code [user@]host:path}. As in Git, that form is known by a colon before any slash. */
     private static final Pattern SCP = Pattern.compile("(?s)[^/]+:.*");
 
     static RepositoryUrl parse(String url) {
@@ -56,7 +56,7 @@ record RepositoryUrl(
                 default -> throw malformed();
             };
         } catch (URISyntaxException e) {
-            // Not chained: it quotes the URL.
+            // The cause is dropped, because it quotes the URL.
             throw malformed();
         }
     }

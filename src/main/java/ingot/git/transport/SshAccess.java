@@ -26,14 +26,17 @@ import org.eclipse.jgit.transport.sshd.SshdSessionFactory;
 import org.eclipse.jgit.transport.sshd.SshdSessionFactoryBuilder;
 import org.jspecify.annotations.Nullable;
 
-/** SSH with one key and one known-hosts file: no agent, no prompt and nothing from {@code ~/.ssh}. */
+/**
+ * Reaches a repository over SSH with one key and one known-hosts file. It uses no agent, no prompt and nothing from
+ * {@code ~/.ssh}.
+ */
 final class SshAccess implements TransportAccess, ServerKeyDatabase {
     private final RepositoryUrl address;
     private final Path keyFile;
     private final Path knownHostsFile;
     private final ServerKeyDatabase knownHosts;
     private @Nullable SshdSessionFactory sessions;
-    private volatile @Nullable String distrust;
+    private volatile @Nullable String hostKeyRefusal;
 
     SshAccess(RepositoryUrl address, Path keyFile, Path knownHostsFile) {
         this.address = address;
@@ -66,7 +69,7 @@ final class SshAccess implements TransportAccess, ServerKeyDatabase {
             Iterable<KeyPair> keys = SecurityUtils.loadKeyPairIdentities(null, NamedResource.ofName("key"), in, null);
             if (keys != null) return keys;
         } catch (IOException | GeneralSecurityException | RuntimeException e) {
-            // Reported below without the parser's text, which may quote the key.
+            // The failure is reported below without the parser's text, which may quote the key.
         }
         throw GitTransport.unreachable((Files.isReadable(keyFile)
                         ? "%s is not an SSH private key without a passphrase."
@@ -89,15 +92,15 @@ final class SshAccess implements TransportAccess, ServerKeyDatabase {
         // With no one to ask, an unknown key is refused and the file is never written.
         if (knownHosts.accept(host, remote, key, config, null)) return true;
         String how = lookup(host, remote, config).isEmpty() ? "is unknown" : "is not the one in the known-hosts file";
-        distrust = "The host key of %s %s: it showed %s %s."
+        hostKeyRefusal = "The host key of %s %s: it showed %s %s."
                 .formatted(address, how, KeyUtils.getKeyType(key), KeyUtils.getFingerPrint(key));
         return false;
     }
 
     @Override
     public @Nullable GitException explain(Throwable error, boolean pushing) {
-        String distrusted = distrust;
-        if (distrusted != null) return GitTransport.unreachable(distrusted);
+        String refusal = hostKeyRefusal;
+        if (refusal != null) return GitTransport.unreachable(refusal);
         boolean refused = GitMessages.causes(error)
                 .anyMatch(cause -> cause instanceof SshException ssh
                         && ssh.getDisconnectCode() == SshConstants.SSH2_DISCONNECT_NO_MORE_AUTH_METHODS_AVAILABLE);

@@ -5,19 +5,19 @@ import java.io.IOException;
 import org.eclipse.jgit.transport.Transport;
 import org.jspecify.annotations.Nullable;
 
-/** What one kind of URL needs for one connection. Files of credentials are read anew for each. */
+/** Sets up one connection for one kind of URL. Files of credentials are read anew for each connection. */
 interface TransportAccess extends AutoCloseable {
     void configure(Transport transport) throws IOException;
 
-    /** Called before each push, which it may refuse. */
+    /** Prepares a push, or refuses it by throwing a {@link GitException}. */
     default void beforePush(Transport transport, String ref) throws IOException {}
 
-    /** The cause of a failure, where this kind of URL knows better than the exception's text. */
+    /** Returns a better explanation of a failure than the exception's own text, or null if there is none. */
     default @Nullable GitException explain(Throwable error, boolean pushing) {
         return null;
     }
 
-    /** The text without the secrets that were sent, in case the server repeats them. */
+    /** Returns the text without the secrets that were sent, in case the server repeats them. */
     default String censor(String text) {
         return text;
     }

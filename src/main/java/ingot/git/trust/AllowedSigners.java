@@ -14,13 +14,13 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The files of {@code --allowed-signers}, as they were at one moment. */
+/** The keys in the files of {@code --allowed-signers}, as those files were at one moment. */
 public final class AllowedSigners {
     static final String BY_DAEMON = "was made by a daemon for another --path";
 
     private static final int MAX_BYTES = 4 << 20;
 
-    /** What the files hold, and why any can't be read. */
+    /** The contents of the files, and a sentence for each file that can't be read. */
     public record Texts(Map<Path, String> files, List<String> faults) {
         public static Texts read(List<Path> paths) {
             Texts texts = new Texts(new LinkedHashMap<>(), new ArrayList<>());
@@ -40,7 +40,10 @@ public final class AllowedSigners {
 
     final Texts texts;
 
-    /** Sentences that name the file and the line. While there is one nobody is allowed, since it may hide a revocation. */
+    /**
+     * What is wrong with the files, in sentences that name the file and the line. While there is a fault no key is
+     * allowed, since the bad line may hide a revocation.
+     */
     public final List<String> faults;
 
     private final List<SshSigner> ssh = new ArrayList<>();
@@ -78,14 +81,15 @@ public final class AllowedSigners {
     }
 
     /**
-     * What speaks against a commit, to follow its id in a sentence; absent if an allowed key signed it. The key must be
-     * valid now too, since its holder chooses the commit's date.
+     * Returns why the commit's signature does not count, in words that can follow its id in a sentence, or null if an
+     * allowed key signed it. The key must be valid now as well as at the commit's date, since the signer chooses that
+     * date.
      */
     @Nullable
     String objection(byte[] commit, Instant committed, Instant now) {
         CommitSignature signature = CommitSignature.of(commit);
         if (signature == null) return "is not signed";
-        if (!faults.isEmpty()) return "has a signature that can't be checked until the allowed signers are mended";
+        if (!faults.isEmpty()) return "has a signature that can't be checked until the allowed signers are corrected";
         if (signature.armor().startsWith(PgpSigners.SIGNATURE)) return pgp.objection(signature, now);
         if (!signature.armor().startsWith(SshSignature.BEGIN)) return "has a signature that is neither SSH nor OpenPGP";
         String key = SshSignature.signer(signature);

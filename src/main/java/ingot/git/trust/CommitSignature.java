@@ -4,18 +4,18 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import org.jspecify.annotations.Nullable;
 
-/** A commit taken apart: its armored signature, and the bytes that were signed. */
+/** A commit taken apart into its armored signature and the bytes that were signed. */
 @SuppressWarnings("ArrayRecordComponent") // Never compared.
 record CommitSignature(String armor, byte[] payload) {
     private static final String HEADER = "\ngpgsig ";
 
-    /** Absent if the commit is not signed. */
+    /** Returns the signature of a raw commit, or null if the commit is not signed. */
     static @Nullable CommitSignature of(byte[] commit) {
         String text = new String(commit, ISO_8859_1);
         int headersEnd = text.indexOf("\n\n");
         int start = text.indexOf(HEADER);
         if (start < 0 || (headersEnd >= 0 && start > headersEnd)) return null;
-        // Moved up between the parents, a signature would still verify, and hide those below it.
+        // A signature that was moved up between the parent lines would still verify, and hide the parents below it.
         if (text.lastIndexOf("\ncommitter ", start) < 0) return null;
         int end = text.indexOf('\n', start + 1);
         while (end >= 0 && text.startsWith(" ", end + 1)) end = text.indexOf('\n', end + 1);

@@ -20,27 +20,30 @@ import org.eclipse.jgit.lib.ObjectId;
 import org.eclipse.jgit.lib.ObjectReader;
 import org.jspecify.annotations.Nullable;
 
-/** Judges each fetch by the allowed signers as they are then, and keeps the trusted commits in the clone. */
+/** Verifies each fetch against the allowed signers as they are then, and keeps the trusted commits in the clone. */
 public final class CommitVerifier {
-    /** A key may come into its dates of validity while nothing else changes. */
+    /** How long a result is reused. A key may become valid by its dates while nothing else changes. */
     private static final int SECONDS_KEPT = 60;
 
     private final Signing signing;
     private final FleetPath path;
     private final Clone clone;
-    private final DaemonCommits history;
-    private final GuardedPaths inputs;
-    private final Line watched;
-    private final Line status;
-    private final Line written;
+    private final DaemonCommits daemonCommits;
+    private final GuardedPaths guarded;
+    private final TrustedSnapshots watched;
+    private final TrustedSnapshots status;
+    private final TrustedSnapshots written;
     private final BranchVerifier ofWatched = new BranchVerifier();
     private final BranchVerifier ofStatus = new BranchVerifier();
     private @Nullable AllowedSigners signers;
     private List<?> lastAsked = List.of();
     private @Nullable VerifiedTips last;
 
-    /** Snapshots that are never listed from their difference to an untrusted tree, which may be malformed. */
-    private final class Line {
+    /**
+     * A series of snapshots of trusted commits only. Their files are never listed from the difference to an untrusted
+     * tree, since that tree may be malformed.
+     */
+    private final class TrustedSnapshots {
         private final Snapshots snapshots = new Snapshots(path);
         private @Nullable Snapshot latest;
 
@@ -57,15 +60,19 @@ public final class CommitVerifier {
         this.signing = signing;
         this.path = path;
         this.clone = clone;
-        history = new DaemonCommits(path, signing.key());
-        inputs = new GuardedFleetPaths(path);
-        watched = new Line();
-        status = new Line();
-        written = new Line();
+        daemonCommits = new DaemonCommits(path, signing.key());
+        guarded = new GuardedFleetPaths(path);
+        watched = new TrustedSnapshots();
+        status = new TrustedSnapshots();
+        written = new TrustedSnapshots();
     }
 
-    /** {@code statusBranch} is absent if the watched one takes the status. */
-    public synchronized VerifiedTips vet(
+    /**
+     * Verifies a fetch as {@link ingot.git.Remote#vet} describes.
+     *
+     * @param statusBranch null if the watched branch takes the status
+     */
+    public synchronized VerifiedTips verify(
             Tips tips, String branch, @Nullable String statusBranch, @Nullable Memory known, Memory knownOfStatus) {
         var texts = AllowedSigners.Texts.read(signing.allowedSigners());
         AllowedSigners allowed = signers != null && signers.texts.equals(texts) ? signers : new AllowedSigners(texts);
@@ -84,26 +91,26 @@ public final class CommitVerifier {
                         .noneMatch(each -> each != null && each.files().containsKey("status/fleet.yaml"));
         VerifiedTips verified = clone.read(reader -> {
             var rules = new SignatureWalk.Rules(
-                    branch, inputs, history, allowed, signing.key(), now, memory.seen(), known == null);
-            BranchVerifier.Result main = ofWatched.vet(reader, rules, tip, memory, fresh);
-            if (statusBranch == null) return vetted(reader, allowed, main, null);
+                    branch, guarded, daemonCommits, allowed, signing.key(), now, memory.seen(), known == null);
+            BranchVerifier.Result main = ofWatched.verify(reader, rules, tip, memory, fresh);
+            if (statusBranch == null) return combine(reader, allowed, main, null);
             rules = new SignatureWalk.Rules(
                     statusBranch,
                     new GuardedPaths.Own(path, true),
-                    history,
+                    daemonCommits,
                     allowed,
                     signing.key(),
                     now,
                     knownOfStatus.seen(),
                     false);
-            return vetted(reader, allowed, main, ofStatus.vet(reader, rules, statusTip, knownOfStatus, fresh));
+            return combine(reader, allowed, main, ofStatus.verify(reader, rules, statusTip, knownOfStatus, fresh));
         });
         lastAsked = asked;
         last = verified;
         return verified;
     }
 
-    private VerifiedTips vetted(
+    private VerifiedTips combine(
             ObjectReader reader,
             AllowedSigners allowed,
             BranchVerifier.Result main,
@@ -111,8 +118,10 @@ public final class CommitVerifier {
             throws IOException {
         List<Refusal> refusals = new ArrayList<>();
         for (String fault : allowed.faults) {
-            refusals.add(
-                    new Refusal(null, fault, "Mend that on the daemon's machine. Until then no new signature counts."));
+            refusals.add(new Refusal(
+                    null,
+                    fault,
+                    "Correct the allowed signers on the daemon's machine. Until then no new signature counts."));
         }
         refusals.addAll(main.refusals());
         if (side != null) refusals.addAll(side.refusals());
@@ -124,8 +133,8 @@ public final class CommitVerifier {
                 side == null ? null : new VerifiedTips.Branch(status.of(side.commit()), side.memory(), side.examined()),
                 main.commit() == null
                         ? ""
-                        : history.revision(reader, main.commit()).name(),
-                written.of(withStatus == null ? null : history.lastWritten(reader, withStatus)),
+                        : daemonCommits.revision(reader, main.commit()).name(),
+                written.of(withStatus == null ? null : daemonCommits.lastWritten(reader, withStatus)),
                 List.copyOf(refusals),
                 signing.key().publicKey());
     }

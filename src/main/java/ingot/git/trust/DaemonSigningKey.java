@@ -15,21 +15,22 @@ public final class DaemonSigningKey {
     private final byte[] wire;
 
     /**
-     * The derivation is a stored format: a successor knows the daemon's commits by it.
+     * Derives the key from the daemon's secret. The derivation must never change, because a later daemon knows this
+     * one's commits by the key.
      *
-     * @param mac gives 32 secret bytes, in hex, for a purpose and a text
+     * @param mac returns 32 secret bytes, in hex, for a purpose and a text
      */
     public DaemonSigningKey(BinaryOperator<String> mac) {
         secret = new Ed25519PrivateKeyParameters(HexFormat.of().parseHex(mac.apply("commit-key", ALGORITHM)));
         wire = SshSignature.named(ALGORITHM, secret.generatePublicKey().getEncoded());
     }
 
-    /** As in a {@code .pub} file. */
+    /** Returns the public key as a {@code .pub} file has it. */
     public String publicKey() {
         return ALGORITHM + " " + encoded();
     }
 
-    /** A line of Git's allowed signers file. */
+    /** Returns the key as a line of Git's allowed signers file. */
     public String allowedSigner() {
         return "%s namespaces=\"%s\" %s".formatted(DaemonCommits.EMAIL, SshSignature.NAMESPACE, publicKey());
     }

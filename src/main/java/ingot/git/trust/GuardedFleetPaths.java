@@ -18,7 +18,10 @@ import org.eclipse.jgit.lib.ObjectReader;
 import org.eclipse.jgit.revwalk.RevCommit;
 import org.jspecify.annotations.Nullable;
 
-/** The fleet's folder on the watched branch, and whatever the Fleet of each commit includes. For one thread at a time. */
+/**
+ * The guarded files of the watched branch: the fleet's folder, and whatever the Fleet of each commit includes. Only one
+ * thread at a time may use this.
+ */
 public final class GuardedFleetPaths implements GuardedPaths {
     private static final int COMMITS_KEPT = 1000;
 
@@ -26,8 +29,8 @@ public final class GuardedFleetPaths implements GuardedPaths {
     private final Own own;
     private final Map<ObjectId, Set<String>> reaches = new HashMap<>();
 
-    /** The files of the last commit read that hold no include, so that only changed ones are opened. */
-    private Set<String> plain = Set.of();
+    /** The files of the last commit read that include nothing. They are not opened again unless they change. */
+    private Set<String> withoutIncludes = Set.of();
 
     public GuardedFleetPaths(FleetPath path) {
         this.path = path;
@@ -37,7 +40,7 @@ public final class GuardedFleetPaths implements GuardedPaths {
     @Override
     public Map<String, Edit> edits(ObjectReader reader, @Nullable RevCommit before, RevCommit after)
             throws IOException {
-        // History is walked in both directions.
+        // Callers walk history in both directions, so either commit may be the one whose includes are known.
         RevCommit known = before != null && reaches.containsKey(before) ? before : after;
         RevCommit other = known.equals(after) ? before : after;
         Set<String> reach = reach(reader, known);
@@ -62,21 +65,23 @@ public final class GuardedFleetPaths implements GuardedPaths {
         return added.isEmpty() ? null : new Shared(path, added);
     }
 
+    /** Returns the paths outside the fleet's folder that the commit's desired state is read from. */
     private Set<String> reach(ObjectReader reader, RevCommit commit) throws IOException {
-        // Nothing lies outside the root.
+        // A fleet at the root of the repository has nothing outside it to include.
         Set<String> known = path.name().equals(".") ? Set.of() : reaches.get(commit);
         if (known != null) return known;
         Snapshots.Source source = Snapshots.through(reader);
         SortedMap<String, SourceFile> files = new TreeMap<>();
-        Set<String> nowPlain = new HashSet<>();
+        Set<String> nowWithoutIncludes = new HashSet<>();
         own.differences(reader, null, commit, walk -> {
             SourceFile file = Snapshots.file(source, walk, 1);
             if (file == null) return;
             String key = walk.getPathString() + "\0" + file.link() + file.id();
-            if (plain.contains(key) || !Includes.dependOn(walk.getPathString(), file)) nowPlain.add(key);
+            if (withoutIncludes.contains(key) || !Includes.dependOn(walk.getPathString(), file))
+                nowWithoutIncludes.add(key);
             else files.put(walk.getPathString(), file);
         });
-        plain = nowPlain;
+        withoutIncludes = nowWithoutIncludes;
         Set<String> reach = Includes.reach(files, Snapshots.around(path, commit, source));
         remember(commit, reach);
         return reach;

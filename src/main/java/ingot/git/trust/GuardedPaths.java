@@ -18,21 +18,28 @@ import org.eclipse.jgit.revwalk.RevCommit;
 import org.eclipse.jgit.treewalk.TreeWalk;
 import org.jspecify.annotations.Nullable;
 
-/** The files of a branch that desired state may be read from. All commits are parsed. */
+/**
+ * The files of a branch that desired state may be read from, and whose changes therefore need a signature. Every commit
+ * that is passed in must already be parsed.
+ */
 public interface GuardedPaths {
-    /** Each side tells a file's kind and content. */
+    /** A change to one file. Each side is a text that identifies the file's kind and content. */
     record Edit(String before, String after) {}
 
-    /** Those that differ, by their path from the fleet's folder. */
+    /** Returns the guarded files that differ between two commits, by their path from the fleet's folder. */
     Map<String, Edit> edits(ObjectReader reader, @Nullable RevCommit before, RevCommit after) throws IOException;
 
-    /** What the commit includes, and one of those parents did not. Absent if that is nothing. */
+    /** Returns the paths that the commit includes and one of those parents did not, or null if there are none. */
     default @Nullable GuardedPaths newlyIncluded(ObjectReader reader, List<RevCommit> parents, RevCommit commit)
             throws IOException {
         return null;
     }
 
-    /** Those in the fleet's folder. A status branch has {@code decisionsOnly}. */
+    /**
+     * The guarded files in the fleet's folder.
+     *
+     * @param decisionsOnly true for a status branch, where only exclusions and answers are guarded
+     */
     record Own(FleetPath path, boolean decisionsOnly) implements GuardedPaths {
         @Override
         public Map<String, Edit> edits(ObjectReader reader, @Nullable RevCommit before, RevCommit after)
@@ -72,7 +79,10 @@ public interface GuardedPaths {
         }
     }
 
-    /** Those at some paths outside it. They are listed just as they are when they are read. */
+    /**
+     * The guarded files at some paths outside the fleet's folder. They are listed by the same code that lists them for
+     * reading, so that no file is read unguarded.
+     */
     record Shared(FleetPath path, Set<String> paths) implements GuardedPaths {
         @Override
         public Map<String, Edit> edits(ObjectReader reader, @Nullable RevCommit before, RevCommit after)

@@ -29,9 +29,9 @@ final class PgpSigners {
 
     private final Map<String, OpenPGPCertificate> keys = new LinkedHashMap<>();
 
-    /** Fails with an {@link IllegalArgumentException} that says what is wrong with the block. */
+    /** Adds the keys of an armored block, or throws an {@link IllegalArgumentException} that says what is wrong. */
     void add(String armored) {
-        String advice = "this block holds no OpenPGP public key that can be read; make it with gpg --export --armor";
+        String advice = "this block contains no OpenPGP public key that can be read; make it with gpg --export --armor";
         try {
             List<OpenPGPCertificate> found = new OpenPGPKeyReader().parseCertificates(armored);
             if (found.isEmpty()) throw new IOException(advice);
@@ -50,7 +50,7 @@ final class PgpSigners {
         return keys.isEmpty();
     }
 
-    /** What speaks against the signature; absent if it counts. */
+    /** Returns why the signature does not count, or null if it does. */
     @Nullable
     String objection(CommitSignature signature, Instant now) {
         String unknown = "has an OpenPGP signature that no allowed key verifies";

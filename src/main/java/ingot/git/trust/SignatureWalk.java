@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import ingot.git.VerifiedTips;
 import ingot.git.objects.Ancestry;
 import ingot.git.objects.DaemonCommits;
-import ingot.git.trust.UntrustedChanges.Doubt;
+import ingot.git.trust.UntrustedChanges.Change;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayDeque;
@@ -25,44 +25,50 @@ import org.eclipse.jgit.revwalk.RevWalk;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One walk from a trusted commit up to a tip. A signature vouches for its own commit's change, and for what lies beneath
- * only as docs/guide/security.md says. A commit is trusted if it descends from the base and leaves no change in doubt.
+ * Walks from a trusted base commit up to a tip, and finds the newest trusted commit. A commit is trusted if it descends
+ * from the base and no untrusted change is left in its history.
+ *
+ * <p>A signature covers the change of its own commit. It covers earlier commits only in the ways that
+ * docs/guide/security.md lists.
  */
 final class SignatureWalk {
     /**
-     * What stays the same for each walk of a branch.
+     * The inputs that are the same for each walk of a branch.
      *
-     * @param seen as in {@link VerifiedTips.Memory}
-     * @param firstLook nothing was ever trusted or refused, so the oldest signed commit vouches for all beneath it
+     * @param seen untrusted commits that have been on the branch itself, as in {@link VerifiedTips.Memory}
+     * @param firstLook true if nothing was ever trusted or refused; the oldest signed commit then covers all before it
      */
     record Rules(
             String branch,
-            GuardedPaths inputs,
-            DaemonCommits history,
+            GuardedPaths guarded,
+            DaemonCommits daemonCommits,
             AllowedSigners signers,
             DaemonSigningKey key,
             Instant now,
             List<String> seen,
             boolean firstLook) {}
 
-    /** A trusted commit, and the one at or beneath it that is remembered for it. Both have the same inputs. */
+    /**
+     * A trusted commit, and the commit that the daemon remembers for it: itself, or an ancestor with the same desired
+     * state.
+     */
     record Trusted(@Nullable ObjectId commit, @Nullable ObjectId remembered) {
         static final Trusted NONE = new Trusted(null, null);
     }
 
-    /** {@code trusted} is absent if the tip does not descend from the base. */
-    record Outcome(@Nullable Trusted trusted, List<Doubt> doubts, List<String> seen) {}
+    /** The result of a walk. {@code trusted} is null if the tip does not descend from the base. */
+    record Outcome(@Nullable Trusted trusted, List<Change> untrusted, List<String> seen) {}
 
     /** A signed commit that asks for a new history to be trusted, from the commit that its signer reviewed. */
     record Restart(ObjectId commit, ObjectId reviewed) {}
 
-    private record State(@Nullable Trusted trusted, UntrustedChanges doubts, boolean signedBeneath) {}
+    private record State(@Nullable Trusted trusted, UntrustedChanges untrusted, boolean signedBeneath) {}
 
     private final Rules rules;
     private final RevWalk walk;
     private final Trusted base;
     private final RevCommit tip;
-    /** Parents first. */
+    /** The commits between the base and the tip, with parents before their children. */
     private final Set<RevCommit> commits = new LinkedHashSet<>();
 
     private final Map<RevCommit, State> states = new HashMap<>();
@@ -91,11 +97,14 @@ final class SignatureWalk {
             commit.disposeBody();
         }
         State last = stateOf(tip);
-        List<Doubt> doubts = last.doubts().list();
-        return new Outcome(last.trusted(), doubts, seen(doubts));
+        List<Change> untrusted = last.untrusted().list();
+        return new Outcome(last.trusted(), untrusted, seen(untrusted));
     }
 
-    /** The newest, if there is one. It names the commit that it replaces, so it can't be used a second time. */
+    /**
+     * Returns the newest signed commit that asks to replace that commit, or null if there is none. Because a restart
+     * names the commit that it replaces, it can't be used a second time.
+     */
     @Nullable
     Restart restart(ObjectId replaced) throws IOException {
         Restart found = null;
@@ -120,74 +129,77 @@ final class SignatureWalk {
     }
 
     private State judge(RevCommit commit, int order) throws IOException {
-        // The parents that descend from the base. Their order proves nothing: whoever merges chooses it.
-        List<RevCommit> line = new ArrayList<>();
+        // Collect the parents that descend from the base. Their order proves nothing, since whoever merges chooses it.
+        List<RevCommit> fromBase = new ArrayList<>();
         Set<Trusted> inherited = new HashSet<>();
         if (commit.getParentCount() == 0 && base.commit() == null) inherited.add(base);
-        UntrustedChanges doubts = null;
+        UntrustedChanges untrusted = null;
         Set<ObjectId> merged = new HashSet<>();
         boolean signedBeneath = !rules.firstLook();
         for (RevCommit parent : commit.getParents()) {
             walk.parseHeaders(parent);
             State state = stateOf(parent);
             if (state.trusted() != null) {
-                line.add(parent);
+                fromBase.add(parent);
                 inherited.add(state.trusted());
             }
             signedBeneath |= state.signedBeneath();
-            // The last child takes its parent's over, or a long history would be copied at each commit.
+            // The last child takes over its parent's set, or a long history would be copied at each commit.
             boolean lastChild = childrenLeft.merge(parent, -1, Integer::sum) == 0;
             if (lastChild) states.remove(parent);
-            if (doubts != null) {
-                merged.addAll(doubts.join(state.doubts()));
+            if (untrusted != null) {
+                merged.addAll(untrusted.join(state.untrusted()));
             } else if (lastChild) {
-                doubts = state.doubts();
+                untrusted = state.untrusted();
             } else {
-                doubts = new UntrustedChanges();
-                doubts.join(state.doubts());
+                untrusted = new UntrustedChanges();
+                untrusted.join(state.untrusted());
             }
         }
-        if (doubts == null) doubts = new UntrustedChanges();
+        if (untrusted == null) untrusted = new UntrustedChanges();
 
-        List<Map<String, GuardedPaths.Edit>> edits = edits(commit, line);
-        boolean changes = line.isEmpty()
+        List<Map<String, GuardedPaths.Edit>> edits = edits(commit, fromBase);
+        boolean changes = fromBase.isEmpty()
                 ? edits.stream().noneMatch(Map::isEmpty)
                 : !edits.stream().allMatch(Map::isEmpty);
-        boolean matters = changes || !doubts.isEmpty();
+        boolean matters = changes || !untrusted.isEmpty();
         if (matters || !signedBeneath) {
-            boolean own = rules.history().isOurs(walk, commit);
+            boolean own = rules.daemonCommits().isOurs(walk, commit);
             walk.parseBody(commit);
             String objection = own ? "" : objection(commit);
-            if (objection == null && changes && signedBeneath) objection = objectionToIncludes(commit, line);
+            if (objection == null && changes && signedBeneath) objection = objectionToIncludes(commit, fromBase);
             if (own) {
-                doubts.published();
+                untrusted.markOnBranch();
             } else if (objection == null) {
-                if (!signedBeneath) doubts.settleAll();
+                if (!signedBeneath) untrusted.settleAll();
                 signedBeneath = true;
-                vouch(commit, doubts, edits.get(0), merged);
+                settle(commit, untrusted, edits.get(0), merged);
             } else if (changes) {
                 Map<String, String> before = new HashMap<>();
                 edits.get(0).forEach((path, edit) -> before.put(path, edit.before()));
-                doubts.add(new Doubt(commit.copy(), order, objection, commit.getParentCount() > 1, before));
+                untrusted.add(new Change(commit.copy(), order, objection, commit.getParentCount() > 1, before));
             }
         }
-        if (rules.seen().contains(commit.name())) doubts.published();
-        return new State(trusted(commit, inherited, doubts.isEmpty(), matters), doubts, signedBeneath);
+        if (rules.seen().contains(commit.name())) untrusted.markOnBranch();
+        return new State(trusted(commit, inherited, untrusted.isEmpty(), matters), untrusted, signedBeneath);
     }
 
-    /** Against each parent on the line, so that a merge can't bring an old state back; failing those, against each. */
-    private List<Map<String, GuardedPaths.Edit>> edits(RevCommit commit, List<RevCommit> line) throws IOException {
+    /**
+     * Returns the commit's edits against each parent that descends from the base, so that a merge can't bring an old
+     * state back. If no parent does, returns the edits against every parent.
+     */
+    private List<Map<String, GuardedPaths.Edit>> edits(RevCommit commit, List<RevCommit> fromBase) throws IOException {
         ObjectReader reader = walk.getObjectReader();
-        if (commit.getParentCount() == 0) return List.of(rules.inputs().edits(reader, null, commit));
+        if (commit.getParentCount() == 0) return List.of(rules.guarded().edits(reader, null, commit));
         List<Map<String, GuardedPaths.Edit>> edits = new ArrayList<>();
-        for (RevCommit parent : line.isEmpty() ? List.of(commit.getParents()) : line)
-            edits.add(rules.inputs().edits(reader, parent, commit));
+        for (RevCommit parent : fromBase.isEmpty() ? List.of(commit.getParents()) : fromBase)
+            edits.add(rules.guarded().edits(reader, parent, commit));
         return edits;
     }
 
     private @Nullable Trusted trusted(RevCommit commit, Set<Trusted> inherited, boolean clean, boolean matters) {
         if (inherited.isEmpty()) return null;
-        // No side of an untrusted merge is taken: a signed branch may never have been meant for this one.
+        // Neither side of an untrusted merge is taken, since a signed branch may never have been meant for this one.
         if (!clean) return inherited.size() == 1 ? inherited.iterator().next() : base;
         List<@Nullable ObjectId> remembered = new ArrayList<>();
         inherited.forEach(each -> remembered.add(each.remembered()));
@@ -197,44 +209,57 @@ final class SignatureWalk {
 
     private @Nullable String objection(RevCommit commit) {
         byte[] raw = requireNonNull(commit.getRawBuffer());
-        // Its key may be listed for git verify-commit, and must not make it a person.
+        // The daemon's key may be listed for git verify-commit. Its commits must not count as a person's for that.
         if (rules.key().signed(raw)) return AllowedSigners.BY_DAEMON;
         String objection = rules.signers().objection(raw, Instant.ofEpochSecond(commit.getCommitTime()), rules.now());
         return objection == null && DaemonCommits.isByIngot(commit) ? AllowedSigners.BY_DAEMON : objection;
     }
 
-    /** Nobody was watching files that are included only now, so their whole history is judged. */
-    private @Nullable String objectionToIncludes(RevCommit commit, List<RevCommit> line) throws IOException {
+    /**
+     * Returns why the files that the commit newly includes can't be trusted, or null if they can. Nobody was checking
+     * those files until now, so their whole history is verified.
+     */
+    private @Nullable String objectionToIncludes(RevCommit commit, List<RevCommit> fromBase) throws IOException {
         ObjectReader reader = walk.getObjectReader();
-        GuardedPaths added =
-                rules.inputs().newlyIncluded(reader, line.isEmpty() ? List.of(commit.getParents()) : line, commit);
+        GuardedPaths added = rules.guarded()
+                .newlyIncluded(reader, fromBase.isEmpty() ? List.of(commit.getParents()) : fromBase, commit);
         if (added == null) return null;
         var past = new Rules(
-                rules.branch(), added, rules.history(), rules.signers(), rules.key(), rules.now(), List.of(), true);
-        List<Doubt> doubts =
-                new SignatureWalk(reader, past, Trusted.NONE, commit).run().doubts();
-        return doubts.isEmpty()
+                rules.branch(),
+                added,
+                rules.daemonCommits(),
+                rules.signers(),
+                rules.key(),
+                rules.now(),
+                List.of(),
+                true);
+        List<Change> untrusted =
+                new SignatureWalk(reader, past, Trusted.NONE, commit).run().untrusted();
+        return untrusted.isEmpty()
                 ? null
                 : "includes files that were changed by commit %s, which %s"
-                        .formatted(doubts.get(0).commit().name(), doubts.get(0).objection());
+                        .formatted(
+                                untrusted.get(0).commit().name(),
+                                untrusted.get(0).objection());
     }
 
-    private void vouch(
-            RevCommit commit, UntrustedChanges doubts, Map<String, GuardedPaths.Edit> edits, Set<ObjectId> merged) {
-        if (doubts.isEmpty()) return;
-        doubts.settle(TrustTrailers.named(commit, TrustTrailers.ACCEPT));
+    /** Removes the untrusted changes that this signed commit accepts, trusts, merges or reverts. */
+    private void settle(
+            RevCommit commit, UntrustedChanges untrusted, Map<String, GuardedPaths.Edit> edits, Set<ObjectId> merged) {
+        if (untrusted.isEmpty()) return;
+        untrusted.settle(TrustTrailers.named(commit, TrustTrailers.ACCEPT));
         for (ObjectId reviewed : TrustTrailers.named(commit, TrustTrailers.TRUST)) {
-            beneath(commit).stream().filter(reviewed::equals).forEach(named -> doubts.settle(beneath(named)));
+            beneath(commit).stream().filter(reviewed::equals).forEach(named -> untrusted.settle(beneath(named)));
         }
         if (commit.getParentCount() > 1) {
-            if (!TrustTrailers.merges(commit, rules.branch())) doubts.settleMerged(merged);
+            if (!TrustTrailers.merges(commit, rules.branch())) untrusted.settleMerged(merged);
         } else {
-            doubts.settleReverted(TrustTrailers.reverted(commit));
-            doubts.settleUndone(edits);
+            untrusted.settleReverted(TrustTrailers.reverted(commit));
+            untrusted.settleUndone(edits);
         }
     }
 
-    /** With the commit itself, as far as this walk goes. */
+    /** Returns the commit and those of its ancestors that this walk covers. */
     private Set<RevCommit> beneath(RevCommit top) {
         Set<RevCommit> found = new HashSet<>();
         for (Deque<RevCommit> queue = new ArrayDeque<>(List.of(top)); !queue.isEmpty(); ) {
@@ -244,11 +269,14 @@ final class SignatureWalk {
         return found;
     }
 
-    /** The newest doubt among the tip's first parents stands for those beneath it. Earlier ones beside it are kept. */
-    private List<String> seen(List<Doubt> doubts) {
-        if (doubts.isEmpty()) return List.of();
+    /**
+     * Returns the new value of {@link VerifiedTips.Memory#seen}. The newest untrusted commit among the tip's first
+     * parents stands for its own first parents, so they are dropped. Other commits that were seen earlier are kept.
+     */
+    private List<String> seen(List<Change> untrusted) {
+        if (untrusted.isEmpty()) return List.of();
         Set<String> open = new HashSet<>();
-        doubts.forEach(doubt -> open.add(doubt.commit().name()));
+        untrusted.forEach(change -> open.add(change.commit().name()));
         List<String> firstParents = new ArrayList<>();
         for (RevCommit commit = tip; commits.contains(commit); commit = commit.getParent(0)) {
             if (!firstParents.isEmpty() || open.contains(commit.name())) firstParents.add(commit.name());

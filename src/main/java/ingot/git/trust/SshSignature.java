@@ -16,7 +16,14 @@ import org.apache.sshd.common.util.buffer.Buffer;
 import org.apache.sshd.common.util.buffer.ByteArrayBuffer;
 import org.jspecify.annotations.Nullable;
 
-/** OpenSSH's signature format (PROTOCOL.sshsig), in Git's namespace. Keys are in their wire form, as Base64. */
+/**
+ * Makes and checks signatures in OpenSSH's format (PROTOCOL.sshsig), in Git's namespace. Keys are passed in their wire
+ * form, as Base64.
+ *
+ * <p>JGit's SSH verifier can't replace this class or {@link SshSigner} (as of JGit 7.8). It accepts signatures over
+ * SHA-1 and MD5 hashes, and nested certificates overflow its stack. Its parser of allowed signers refuses valid lines,
+ * such as those with several options, and accepts {@code cert-authority} and keys that are cut short.
+ */
 final class SshSignature {
     static final String NAMESPACE = "git";
     static final String BEGIN = "-----BEGIN SSH SIGNATURE-----";
@@ -25,15 +32,18 @@ final class SshSignature {
     private static final byte[] MAGIC = "SSHSIG".getBytes(US_ASCII);
     private static final Map<String, String> HASHES = Map.of("sha256", "SHA-256", "sha512", "SHA-512");
 
-    /** Twice what the largest RSA key needs. Certificates nest, and the library follows them by recursion. */
-    private static final int MOST_ARMOR = 16_384;
+    /**
+     * The longest signature that is read, which is twice what the largest RSA key needs. Without a limit, nested
+     * certificates would overflow the stack, because the SSH library follows them by recursion.
+     */
+    private static final int MAX_ARMOR_LENGTH = 16_384;
 
     private SshSignature() {}
 
-    /** The key that made it, whoever's that is; absent if it does not verify. */
+    /** Returns the key that made the signature, whether or not that key is allowed, or null if it does not verify. */
     static @Nullable String signer(CommitSignature signature) {
         String armor = signature.armor().strip();
-        if (armor.length() > MOST_ARMOR || !armor.startsWith(BEGIN) || !armor.endsWith(END)) return null;
+        if (armor.length() > MAX_ARMOR_LENGTH || !armor.startsWith(BEGIN) || !armor.endsWith(END)) return null;
         try {
             Buffer in = new ByteArrayBuffer(
                     Base64.getMimeDecoder().decode(armor.substring(BEGIN.length(), armor.length() - END.length())));
@@ -53,7 +63,7 @@ final class SshSignature {
     private static boolean verifies(byte[] key, byte[] signed, byte[] signature) throws Exception {
         PublicKey publicKey = new ByteArrayBuffer(key).getRawPublicKey();
         String algorithm = new ByteArrayBuffer(signature).getString();
-        // Those two hash with SHA-1.
+        // These two algorithms hash with SHA-1.
         if (algorithm.equals("ssh-rsa") || algorithm.equals("ssh-dss")) return false;
         if (!KeyUtils.getCanonicalKeyType(algorithm).equals(KeyUtils.getKeyType(publicKey))) return false;
         var verifier = BuiltinSignatures.fromFactoryName(algorithm).create();
@@ -75,7 +85,7 @@ final class SshSignature {
                 + "\n" + END;
     }
 
-    /** The wire form of a key or a signature that has one part. */
+    /** Returns the wire form of a key or signature that consists of its algorithm's name and one value. */
     static byte[] named(String algorithm, byte[] content) {
         Buffer out = new ByteArrayBuffer();
         out.putString(algorithm);
@@ -83,7 +93,7 @@ final class SshSignature {
         return out.getCompactData();
     }
 
-    /** As {@code ssh-keygen -l} prints it. */
+    /** Returns the key's fingerprint as {@code ssh-keygen -l} prints it. */
     static String fingerprint(String key) {
         return "SHA256:"
                 + Base64.getEncoder()

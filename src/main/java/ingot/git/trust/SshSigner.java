@@ -21,9 +21,10 @@ import java.util.regex.Pattern;
 import org.apache.sshd.common.util.buffer.ByteArrayBuffer;
 
 /**
- * One line of an allowed signers file, as in ssh-keygen(1). Like Git, ingot does not compare the principals with a commit's.
+ * One line of an allowed signers file, as in ssh-keygen(1). Like Git, ingot does not compare the principals with the
+ * names in a commit.
  *
- * @param daemon the line is one that {@code ingot signing-key} prints
+ * @param daemon whether the line is one that {@code ingot signing-key} prints
  */
 record SshSigner(String key, boolean daemon, boolean forGit, Instant validAfter, Instant validBefore) {
     private static final Pattern FIELD = Pattern.compile("(?:\"[^\"]*+\"|[^\\s\"])++");
@@ -34,7 +35,10 @@ record SshSigner(String key, boolean daemon, boolean forGit, Instant validAfter,
     private static final DateTimeFormatter DIGITS =
             DateTimeFormatter.ofPattern("uuuuMMddHHmmss", Locale.ROOT).withResolverStyle(ResolverStyle.STRICT);
 
-    /** Fails with an {@link IllegalArgumentException} that does not quote the line, which may be of a private key. */
+    /**
+     * Parses a line, or throws an {@link IllegalArgumentException}. Its message does not quote the line, which may be
+     * part of a private key.
+     */
     static SshSigner parse(String line) {
         List<String> fields = new ArrayList<>();
         for (Matcher field = FIELD.matcher(line); fields.size() < 4 && field.find(); ) fields.add(field.group());
@@ -96,7 +100,10 @@ record SshSigner(String key, boolean daemon, boolean forGit, Instant validAfter,
         return Base64.getEncoder().encodeToString(wire);
     }
 
-    /** A list of patterns with {@code *} and {@code ?}, in which one that is negated overrules the rest. */
+    /**
+     * Returns whether a list of patterns, with {@code *} and {@code ?}, matches Git's namespace. A negated pattern that
+     * matches overrules the rest.
+     */
     private static boolean admitsGit(String patterns) {
         boolean admitted = false;
         for (String pattern : patterns.split(",", -1)) {

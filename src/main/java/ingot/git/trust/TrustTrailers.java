@@ -5,13 +5,16 @@ import java.util.regex.Pattern;
 import org.eclipse.jgit.lib.ObjectId;
 import org.eclipse.jgit.revwalk.RevCommit;
 
-/** What a commit's message says of other commits. Only whole ids count, since a short one can be matched on purpose. */
+/**
+ * Reads what a commit's message says about other commits. Only whole ids count, since someone could make a commit that
+ * matches a short one.
+ */
 final class TrustTrailers {
-    /** That commit's change is good. */
+    /** The signer accepts the change of the named commit. */
     static final String ACCEPT = "Ingot-Accept";
-    /** That commit is good, with all beneath it. */
+    /** The signer accepts the named commit and all its ancestors. */
     static final String TRUST = "Ingot-Trust";
-    /** This history takes the place of that last trusted commit. */
+    /** The signer wants this history to replace the named commit, which was the last trusted one. */
     static final String REPLACES = "Ingot-Replaces";
 
     private static final Pattern REVERTS = Pattern.compile("(?dm)^This reverts commit ([0-9a-f]{40})\\.$");
@@ -33,7 +36,7 @@ final class TrustTrailers {
                 .toList();
     }
 
-    /** Whether it has the subject that Git gives to a merge of that branch, as {@code git pull} makes one. */
+    /** Returns whether the commit has Git's own subject for a merge of that branch, as {@code git pull} writes it. */
     static boolean merges(RevCommit commit, String branch) {
         return Pattern.compile("^Merge (remote-tracking )?branch(es)? .*['/]" + Pattern.quote(branch) + "'")
                 .matcher(commit.getShortMessage())

@@ -11,19 +11,22 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.eclipse.jgit.lib.ObjectId;
 
-/** The changes beneath a commit that nobody has vouched for. */
+/**
+ * The changes to desired state in a commit's history that no allowed signature covers. A change is open until a signed
+ * commit settles it.
+ */
 final class UntrustedChanges {
     /**
-     * One commit's change.
+     * One commit's untrusted change.
      *
-     * @param order higher than that of each ancestor
-     * @param before what each file held, for those that have not been put back
+     * @param order a number that is higher than that of each ancestor
+     * @param before the earlier content of each changed file that has not been put back
      */
-    record Doubt(ObjectId commit, int order, String objection, boolean merge, Map<String, String> before) {}
+    record Change(ObjectId commit, int order, String objection, boolean merge, Map<String, String> before) {}
 
-    private final Map<ObjectId, Doubt> open = new HashMap<>();
-    /** The open ones that are not known to have been on the branch itself. */
-    private final Set<ObjectId> aside = new HashSet<>();
+    private final Map<ObjectId, Change> open = new HashMap<>();
+    /** The open changes that are not known to have been on the branch itself. Only these can be settled by a merge. */
+    private final Set<ObjectId> onSideBranch = new HashSet<>();
 
     private final Set<ObjectId> settled = new HashSet<>();
 
@@ -31,56 +34,62 @@ final class UntrustedChanges {
         return open.isEmpty();
     }
 
-    /** The newest first. */
-    List<Doubt> list() {
+    /** Returns the open changes, newest first. */
+    List<Change> list() {
         return open.values().stream()
-                .sorted(Comparator.comparingInt(Doubt::order).reversed())
+                .sorted(Comparator.comparingInt(Change::order).reversed())
                 .toList();
     }
 
-    void add(Doubt doubt) {
-        open.put(doubt.commit(), doubt);
-        aside.add(doubt.commit());
+    void add(Change change) {
+        open.put(change.commit(), change);
+        onSideBranch.add(change.commit());
     }
 
-    /** Takes in those of another parent, and gives the ones that a merge may vouch for. */
+    /** Adds the changes of another parent of a merge, and returns those that the merge may settle if it is signed. */
     Set<ObjectId> join(UntrustedChanges other) {
-        Set<ObjectId> brought = new HashSet<>(other.aside);
+        Set<ObjectId> brought = new HashSet<>(other.onSideBranch);
         brought.removeAll(open.keySet());
-        aside.removeIf(commit -> other.open.containsKey(commit) && !other.aside.contains(commit));
-        aside.addAll(brought);
+        onSideBranch.removeIf(commit -> other.open.containsKey(commit) && !other.onSideBranch.contains(commit));
+        onSideBranch.addAll(brought);
         other.open.forEach(open::putIfAbsent);
         settled.addAll(other.settled);
         open.keySet().removeAll(settled);
-        aside.removeAll(settled);
+        onSideBranch.removeAll(settled);
         return brought;
     }
 
-    /** All that are open have been on the branch itself. */
-    void published() {
-        aside.clear();
+    /** Records that all open changes have been on the branch itself. */
+    void markOnBranch() {
+        onSideBranch.clear();
     }
 
-    /** Leaves out those that have been on the branch itself. */
+    /** Settles the changes that a signed merge brought in, except those that have been on the branch itself. */
     void settleMerged(Collection<ObjectId> commits) {
-        settle(commits.stream().filter(aside::contains).toList());
+        settle(commits.stream().filter(onSideBranch::contains).toList());
     }
 
-    /** Leaves out merges, since it is their maker who chose the parent that a revert goes back to. */
+    /**
+     * Settles the changes that a signed commit says it reverts. A merge is not settled this way, since whoever made the
+     * merge chose the parent that a revert goes back to.
+     */
     void settleReverted(Collection<ObjectId> commits) {
         settle(commits.stream()
                 .flatMap(commit -> Stream.ofNullable(open.get(commit)))
-                .filter(doubt -> !doubt.merge() && !overlaid(doubt))
-                .map(Doubt::commit)
+                .filter(change -> !change.merge() && !overlaid(change))
+                .map(Change::commit)
                 .toList());
     }
 
-    /** Whether a later change is to one of its files. To revert that one afterwards would bring this one back. */
-    private boolean overlaid(Doubt doubt) {
+    /**
+     * Returns whether a later open change touches one of the same files. Reverting the later change afterwards would
+     * bring this one back.
+     */
+    private boolean overlaid(Change change) {
         return open.values().stream()
-                .anyMatch(other -> other.order() > doubt.order()
+                .anyMatch(other -> other.order() > change.order()
                         && !Collections.disjoint(
-                                other.before().keySet(), doubt.before().keySet()));
+                                other.before().keySet(), change.before().keySet()));
     }
 
     void settleAll() {
@@ -90,27 +99,30 @@ final class UntrustedChanges {
     void settle(Collection<? extends ObjectId> commits) {
         for (ObjectId commit : commits) {
             if (open.remove(commit) != null) settled.add(commit);
-            aside.remove(commit);
+            onSideBranch.remove(commit);
         }
     }
 
-    /** A file that is put back as it was before some change holds nothing of that one, nor of later ones. */
+    /**
+     * Settles the changes whose files have all been put back. A file that is as it was before some change contains
+     * nothing of that change, nor of later ones.
+     */
     void settleUndone(Map<String, GuardedPaths.Edit> edits) {
         Set<String> restored = new HashSet<>();
-        List<Doubt> doubts = list();
-        for (int i = doubts.size() - 1; i >= 0; i--) {
-            Doubt doubt = doubts.get(i);
-            doubt.before().forEach((path, content) -> {
+        List<Change> changes = list();
+        for (int i = changes.size() - 1; i >= 0; i--) {
+            Change change = changes.get(i);
+            change.before().forEach((path, content) -> {
                 GuardedPaths.Edit edit = edits.get(path);
                 if (edit != null && edit.after().equals(content)) restored.add(path);
             });
-            Map<String, String> left = new HashMap<>(doubt.before());
+            Map<String, String> left = new HashMap<>(change.before());
             if (!left.keySet().removeAll(restored)) continue;
-            if (left.isEmpty()) settle(List.of(doubt.commit()));
+            if (left.isEmpty()) settle(List.of(change.commit()));
             else
                 open.put(
-                        doubt.commit(),
-                        new Doubt(doubt.commit(), doubt.order(), doubt.objection(), doubt.merge(), left));
+                        change.commit(),
+                        new Change(change.commit(), change.order(), change.objection(), change.merge(), left));
         }
     }
 }

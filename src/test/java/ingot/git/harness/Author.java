@@ -27,13 +27,16 @@ import org.eclipse.jgit.lib.Repository;
 import org.eclipse.jgit.lib.RepositoryBuilder;
 import org.jspecify.annotations.Nullable;
 
-/** Someone who commits to a bare repository, with an SSH key or without. A null text deletes its file. */
+/** Someone who commits to a bare repository, with an SSH key or without. */
 public record Author(Path repository, String name, @Nullable DaemonSigningKey key) {
     public static DaemonSigningKey keyOf(String name) {
         return new DaemonSigningKey((purpose, text) -> Digests.sha256(name));
     }
 
-    /** On the first parent's tree, with files given as name and text in turn. It moves no branch. */
+    /**
+     * Returns a new commit that changes the first parent's tree, and moves no branch. The files are given as name and
+     * text in turn, and a null text deletes its file.
+     */
     public String commit(List<String> parents, String message, @Nullable String... namesAndTexts) {
         Map<String, String> written = new TreeMap<>();
         Set<String> deleted = new HashSet<>();

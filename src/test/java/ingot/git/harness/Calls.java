@@ -22,7 +22,7 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
 import java.util.stream.Stream;
 
-/** The package's asynchronous calls, waited for. */
+/** Makes the store's asynchronous calls, and waits for them. */
 public final class Calls {
     private Calls() {}
 

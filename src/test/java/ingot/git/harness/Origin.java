@@ -25,7 +25,7 @@ import org.eclipse.jgit.revwalk.RevCommit;
 import org.eclipse.jgit.treewalk.TreeWalk;
 import org.jspecify.annotations.Nullable;
 
-/** A bare remote, and a person who changes it. It builds and reads trees with JGit's code, not the package's. */
+/** A bare remote, and a person who changes it. Trees are built and read with JGit's code, not the code under test. */
 public final class Origin implements AutoCloseable {
     public final Path dir;
     private final Repository git;
@@ -39,7 +39,7 @@ public final class Origin implements AutoCloseable {
         git.updateRef(Constants.HEAD).link("refs/heads/main");
     }
 
-    /** Adds or replaces files, given as name and text in turn; a null text deletes. */
+    /** Commits files to a branch. They are given as name and text in turn, and a null text deletes its file. */
     public String commit(String branch, @Nullable String... namesAndTexts) throws IOException {
         String parent = tip(branch);
         Map<String, String> files = parent == null ? new TreeMap<>() : files(parent);
@@ -50,7 +50,7 @@ public final class Origin implements AutoCloseable {
         return move(branch, parent == null ? make(files) : make(files, parent));
     }
 
-    /** A commit of exactly these files, on no branch. */
+    /** Returns a new commit of exactly these files, on no branch. */
     public String make(Map<String, String> files, String... parents) throws IOException {
         try (ObjectInserter inserter = git.newObjectInserter()) {
             DirCache index = DirCache.newInCore();
@@ -74,7 +74,7 @@ public final class Origin implements AutoCloseable {
         }
     }
 
-    /** By force; without a commit, deletes the branch. */
+    /** Moves the branch by force, or deletes it if the commit is null. */
     public @Nullable String move(String branch, @Nullable String commit) throws IOException {
         Refs.move(git, Constants.R_HEADS + branch, commit == null ? null : ObjectId.fromString(commit));
         return commit;

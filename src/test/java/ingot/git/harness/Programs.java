@@ -68,7 +68,7 @@ public final class Programs {
         return command;
     }
 
-    /** Polls; the test's timeout ends the wait. */
+    /** Polls until the condition is true. Only the test's timeout ends the wait otherwise. */
     public static void until(BooleanSupplier condition) throws InterruptedException {
         while (!condition.getAsBoolean()) TimeUnit.MILLISECONDS.sleep(10);
     }

@@ -35,7 +35,7 @@ class DaemonCommitsTest extends WithOrigin {
         return push(store, fetch(store), "status/s", text).desired().commit();
     }
 
-    /** A running daemon builds on its last answer; one that has just started must agree. */
+    /** Checks both a running daemon, which builds on its last answer, and one that has just started. */
     private void expect(String revision, @Nullable String lastWritten) {
         Tips running = fetch(store);
         setup.dir = temp.resolve("fresh");

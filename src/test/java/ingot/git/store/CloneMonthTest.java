@@ -25,14 +25,14 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** The clone and the journal of 1,000 hosts, through four weeks of 30 status commits a day. */
+/** Tests the clone and the journal of 1,000 hosts through four weeks of 30 status commits a day. */
 @Tag("outside")
 @Tag("endurance")
 class CloneMonthTest extends WithOrigin {
     private static final int HOSTS = 1000;
     private static final int COMMITS_A_WEEK = 7 * 30;
 
-    /** The sizes are those just after a repack, so that weeks can be compared. */
+    /** One week's measurements. The sizes are those just after a repack, so that weeks can be compared. */
     private record Week(long cloneKiB, long journalKiB, long peakKiB, int mostPacks, long mostOpenFiles) {}
 
     private final Random random = new Random(1);
@@ -96,7 +96,7 @@ class CloneMonthTest extends WithOrigin {
         return "status/hosts/r%d/node-%04d.yaml".formatted(host / 40, host);
     }
 
-    /** About as long as a real one, and with a signature that differs each time. */
+    /** Returns a record about as long as a real one, with a signature that differs each time. */
     private String record(int host) {
         String lines = IntStream.range(0, 60)
                 .mapToObj(line -> "  field" + line + ": of host " + host + "\n")
@@ -111,7 +111,7 @@ class CloneMonthTest extends WithOrigin {
             try {
                 if (Files.readSymbolicLink(descriptor.toPath()).startsWith(own)) count++;
             } catch (NoSuchFileException closedMeanwhile) {
-                // So it does not count.
+                // A file that was closed meanwhile does not count.
             }
         }
         return count;
@@ -121,7 +121,7 @@ class CloneMonthTest extends WithOrigin {
         return bytes(setup.dir.toFile().listFiles((dir, name) -> name.startsWith("journal"))[0]);
     }
 
-    /** Through {@link File}, to which a file that a repack has just deleted is empty, and no error. */
+    /** Returns the size of a tree. It uses {@link File}, to which a file that a repack has just deleted is empty. */
     private static long bytes(File file) {
         File[] children = file.listFiles();
         return children == null

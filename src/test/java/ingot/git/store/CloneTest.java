@@ -129,19 +129,19 @@ class CloneTest extends WithOrigin {
     }
 
     @Test
-    void garbageIsCollectedUnaskedAndHeldSnapshotsSurvive() throws IOException, InterruptedException {
+    void garbageIsCollectedUnaskedAndSnapshotsInUseSurvive() throws IOException, InterruptedException {
         origin.commit("main", "a.yaml", "forced away");
         Files.createDirectories(setup.dir);
         GitSettings settings = setup.settings();
         try (var remote = new GitRemote(settings, GitTransport.to(settings), 4, null)) {
-            Tips held = await(remote.fetch());
+            Tips pinned = await(remote.fetch());
             origin.move("main", origin.make(Map.of("b.yaml", "b")));
             Tips tips = await(remote.fetch());
             for (int i = 0; i < 2; i++) tips = await(remote.push(tips, writing("status/s", "s" + i), "Update"));
 
             Programs.until(() -> cloneDir().resolve("objects/pack").toFile().list().length == 2);
 
-            assertEquals(Map.of("a.yaml", "forced away"), texts(held.desired()));
+            assertEquals(Map.of("a.yaml", "forced away"), texts(pinned.desired()));
             await(remote.push(tips, writing("status/s", "after"), "Update"));
         }
         assertEquals(

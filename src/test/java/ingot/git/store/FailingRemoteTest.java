@@ -34,7 +34,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Remotes that are misnamed, silent or unwilling. */
+/** Tests remotes that are misnamed, silent or unwilling. */
 class FailingRemoteTest extends WithOrigin {
     private static final String TOKEN = "s3cret-token";
 
@@ -61,7 +61,7 @@ class FailingRemoteTest extends WithOrigin {
         }
     }
 
-    private static void holdsNo(String secret, Throwable error) {
+    private static void assertHides(String secret, Throwable error) {
         GitMessages.causes(error).forEach(cause -> assertFalse(cause.toString().contains(secret), cause.toString()));
     }
 
@@ -77,7 +77,7 @@ class FailingRemoteTest extends WithOrigin {
         });
         setup.url = "http://robot:%s@127.0.0.1:%d/fleet.git".formatted(TOKEN, port);
 
-        holdsNo(TOKEN, fails(UNREACHABLE, saying, start().remote().fetch()));
+        assertHides(TOKEN, fails(UNREACHABLE, saying, start().remote().fetch()));
 
         assertEquals(
                 List.of("Basic " + Base64.getEncoder().encodeToString(("robot:" + TOKEN).getBytes(UTF_8))), logins);
@@ -160,6 +160,6 @@ class FailingRemoteTest extends WithOrigin {
     void refusesSettingsThatCannotWork(String url) {
         setup.url = url;
 
-        holdsNo(TOKEN, assertThrows(IllegalArgumentException.class, setup::open));
+        assertHides(TOKEN, assertThrows(IllegalArgumentException.class, setup::open));
     }
 }

@@ -152,7 +152,7 @@ class JournalTest extends WithOrigin {
                             .getMessage()
                             .contains("another ingot"));
                 } finally {
-                    // The process's own method would close its output too.
+                    // Process.destroyForcibly would close the output too, which is still to be read.
                     writer.toHandle().destroyForcibly();
                     writer.waitFor();
                 }

@@ -32,7 +32,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** A file remote that the {@code git} program uses too. */
+/** Tests a remote on this machine that the {@code git} program uses too. */
 @Tag("outside")
 public class RealGitTest extends WithOrigin {
     public static final String PROTECT_MAIN =
@@ -84,7 +84,7 @@ public class RealGitTest extends WithOrigin {
         setup.url = checkout.toString();
         GitStore store = start();
 
-        fails(REFUSED, "main is checked out there", pushing(store, fetch(store), "status/s", "s"));
+        fails(REFUSED, "the branch 'main' is checked out there", pushing(store, fetch(store), "status/s", "s"));
     }
 
     @Test
@@ -98,7 +98,7 @@ public class RealGitTest extends WithOrigin {
                 start().remote().fetch());
     }
 
-    /** Enough pushes for the clone and the remote to collect their garbage meanwhile. */
+    /** Makes enough pushes for the clone and the remote to collect their garbage meanwhile. */
     @Test
     void aPersonRacingTheDaemonLosesNothing() throws Exception {
         GitStore store = start();

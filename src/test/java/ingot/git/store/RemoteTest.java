@@ -174,7 +174,7 @@ class RemoteTest extends WithOrigin {
         setup.statusBranch = "ingot/status";
         GitStore store = start();
 
-        fails(REFUSED, "the branch ingot", pushing(store, fetch(store), "status/s", "s"));
+        fails(REFUSED, "the branch 'ingot'", pushing(store, fetch(store), "status/s", "s"));
     }
 
     @Test
@@ -199,7 +199,7 @@ class RemoteTest extends WithOrigin {
         fetch(store);
         origin.move("prod", null);
 
-        fails(EMPTY, "has no branch prod", store.remote().fetch());
+        fails(EMPTY, "has no branch 'prod'", store.remote().fetch());
 
         assertEquals(Map.of("a.yaml", "prod"), texts(restart().remote().cached().desired()));
     }
@@ -209,14 +209,23 @@ class RemoteTest extends WithOrigin {
         origin.commit("main", "README.md", "read me");
         setup.path = "fleet";
         GitStore store = start();
-        fails(EMPTY, "has no folder fleet on main", store.remote().fetch());
-        fails(EMPTY, "has no folder fleet on main", store.remote().fetch());
+        fails(
+                EMPTY,
+                "has no folder 'fleet' on the branch 'main'",
+                store.remote().fetch());
+        fails(
+                EMPTY,
+                "has no folder 'fleet' on the branch 'main'",
+                store.remote().fetch());
 
         origin.commit("main", "fleet/a.yaml", "a");
         Tips good = fetch(store);
         origin.commit("main", "fleet/a.yaml", null, "moved/a.yaml", "a");
 
-        fails(EMPTY, "has no folder fleet on main", store.remote().fetch());
+        fails(
+                EMPTY,
+                "has no folder 'fleet' on the branch 'main'",
+                store.remote().fetch());
         assertSame(good, store.remote().cached());
         setup.path = "misspelt";
         assertNull(restart().remote().cached());

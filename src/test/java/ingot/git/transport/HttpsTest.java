@@ -39,7 +39,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** Against {@code git http-backend}, behind TLS and a login. */
+/** Tests against {@code git http-backend}, behind TLS and a login. */
 @Tag("outside")
 class HttpsTest extends WithOrigin {
     private static final String PASSWORD = "keystore";

@@ -36,7 +36,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Against OpenSSH's server. */
+/** Tests against OpenSSH's server. */
 @Tag("outside")
 class SshTest extends WithOrigin {
     private Process sshd;
@@ -117,7 +117,7 @@ class SshTest extends WithOrigin {
     }
 
     @Test
-    void refusesAnUnknownOrChangedHostKeyUntilTheFileIsMended() throws IOException {
+    void refusesAnUnknownOrChangedHostKeyUntilTheFileIsCorrected() throws IOException {
         String fingerprint = run(temp, "ssh-keygen", "-lf", "host.pub").split(" ", 3)[1];
         Files.writeString(setup.knownHosts, "");
         GitStore store = start();

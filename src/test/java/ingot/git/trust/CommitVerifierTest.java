@@ -24,7 +24,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-/** What a signed commit vouches for. */
+/** Tests which changes a signed commit makes trusted. */
 class CommitVerifierTest extends WithOrigin {
     private static final DaemonSigningKey DAEMON = Author.keyOf("daemon");
     private static final String HOST = "host.yaml";
@@ -72,10 +72,10 @@ class CommitVerifierTest extends WithOrigin {
     }
 
     private void assertTaken(String tip) throws IOException {
-        assertHeld(tip, tip);
+        assertStopsAt(tip, tip);
     }
 
-    private void assertHeld(String tip, @Nullable String trusted, String... refused) throws IOException {
+    private void assertStopsAt(String tip, @Nullable String trusted, String... refused) throws IOException {
         VerifiedTips verified = push(tip);
         assertEquals(
                 List.of(refused),
@@ -86,18 +86,18 @@ class CommitVerifierTest extends WithOrigin {
     }
 
     @Test
-    void neitherTheDaemonNorAPersonVouchesForWhatLiesBeneath() throws IOException {
+    void aSignatureDoesNotCoverEarlierCommits() throws IOException {
         assertTaken(first);
         String unsigned = stranger.on(first, HOST, "1");
-        assertHeld(unsigned, first, unsigned);
+        assertStopsAt(unsigned, first, unsigned);
         String status = daemonCommits("status/fleet.yaml", "x");
-        assertHeld(status, first, unsigned);
+        assertStopsAt(status, first, unsigned);
         String signed = person.on(person.on(status, "other.yaml", "x"), HOST, "1, edited");
-        assertHeld(signed, first, unsigned);
+        assertStopsAt(signed, first, unsigned);
         String asked = stranger.says(signed, "Ingot-Accept: " + unsigned);
         String byDaemon = new Author(origin.dir, "someone", DAEMON).says(asked, "Ingot-Accept: " + unsigned);
         String shortId = person.says(byDaemon, "Ingot-Accept: " + unsigned.substring(0, 12));
-        assertHeld(shortId, first, unsigned);
+        assertStopsAt(shortId, first, unsigned);
 
         assertTaken(person.says(shortId, "Ingot-Accept: " + unsigned));
     }
@@ -107,9 +107,9 @@ class CommitVerifierTest extends WithOrigin {
         assertTaken(first);
         String both = stranger.on(first, HOST, "1", "exclusions/a.yaml", null);
         String half = person.on(both, HOST, "0");
-        assertHeld(half, first, both);
+        assertStopsAt(half, first, both);
         String back = stranger.on(half, "exclusions/a.yaml", "a");
-        assertHeld(back, first, back, both);
+        assertStopsAt(back, first, back, both);
         assertTaken(person.on(person.on(back, "exclusions/a.yaml", "b"), "exclusions/a.yaml", "a"));
     }
 
@@ -129,7 +129,7 @@ class CommitVerifierTest extends WithOrigin {
         String revert = "Revert\n\nThis reverts commit %s.";
         String older = person.commit(List.of(back), revert.formatted(change), "other.yaml", null);
         String newer = person.commit(List.of(older), revert.formatted(back), HOST, "1");
-        assertHeld(newer, first, change);
+        assertStopsAt(newer, first, change);
         assertTaken(person.commit(List.of(newer), revert.formatted(change), HOST, "0"));
     }
 
@@ -138,7 +138,7 @@ class CommitVerifierTest extends WithOrigin {
         assertTaken(first);
         String reviewed = stranger.on(stranger.on(first, HOST, "1"), HOST, "2");
         String later = stranger.on(reviewed, HOST, "3");
-        assertHeld(person.says(later, "Ingot-Trust: " + reviewed), first, later);
+        assertStopsAt(person.says(later, "Ingot-Trust: " + reviewed), first, later);
     }
 
     @Test
@@ -149,7 +149,7 @@ class CommitVerifierTest extends WithOrigin {
     }
 
     @Test
-    void aSignedMergeVouchesForABranchButAPullDoesNot() throws IOException {
+    void aSignedMergeCoversABranchButAPullDoesNot() throws IOException {
         assertTaken(first);
         String branch = stranger.on(first, HOST, "1");
         String merge = person.commit(List.of(first, branch), "Merge branch 'feature'", HOST, "1");
@@ -157,12 +157,12 @@ class CommitVerifierTest extends WithOrigin {
 
         String local = person.on(merge, "other.yaml", "x");
         String unseen = stranger.on(merge, HOST, "2");
-        assertHeld(person.commit(List.of(local, unseen), "Merge branch 'main' of forge", HOST, "2"), merge, unseen);
+        assertStopsAt(person.commit(List.of(local, unseen), "Merge branch 'main' of forge", HOST, "2"), merge, unseen);
 
-        assertHeld(unseen, merge, unseen);
+        assertStopsAt(unseen, merge, unseen);
         String reworded = person.commit(List.of(local, unseen), "Catch up", HOST, "2");
-        assertHeld(reworded, merge, unseen);
-        assertHeld(person.on(reworded, "other.yaml", "y"), merge, unseen);
+        assertStopsAt(reworded, merge, unseen);
+        assertStopsAt(person.on(reworded, "other.yaml", "y"), merge, unseen);
     }
 
     @Test
@@ -170,9 +170,9 @@ class CommitVerifierTest extends WithOrigin {
         String second = person.on(first, HOST, "1");
         assertTaken(second);
         String rollback = stranger.commit(List.of(first, second), "Merge");
-        assertHeld(rollback, second, rollback);
+        assertStopsAt(rollback, second, rollback);
         String proposal = stranger.commit(List.of(person.on(second, HOST, "2"), second), "Merge");
-        assertHeld(proposal, second, proposal);
+        assertStopsAt(proposal, second, proposal);
 
         String prose = stranger.on(first, "README.md", "x");
         assertTaken(stranger.commit(List.of(second, prose), "Merge", "README.md", "x"));
@@ -184,7 +184,7 @@ class CommitVerifierTest extends WithOrigin {
         String own = daemonCommits("status/fleet.yaml", "x");
         String forged = new Author(origin.dir, "ingot", Author.keyOf("stranger"))
                 .commit(List.of(own), "Update\n\nIngot-Path: .", "exclusions/a.yaml", null);
-        assertHeld(forged, own, forged);
+        assertStopsAt(forged, own, forged);
         assertEquals(own, tips.lastWritten().commit());
     }
 
@@ -201,39 +201,39 @@ class CommitVerifierTest extends WithOrigin {
     void aRewindIsRefusedAcrossARestartUntilASignedCommitNamesWhatItReplaces() throws IOException {
         String second = person.on(first, HOST, "1");
         assertTaken(second);
-        assertHeld(first, second, first);
+        assertStopsAt(first, second, first);
         String rewritten = person.on(first, HOST, "2");
         open();
-        assertHeld(rewritten, second, rewritten);
+        assertStopsAt(rewritten, second, rewritten);
         for (String vain : List.of(
                 person.says(rewritten, "Ingot-Trust: " + rewritten),
                 person.says(rewritten, "Ingot-Trust: " + rewritten, "Ingot-Replaces: " + first),
                 stranger.says(rewritten, "Ingot-Trust: " + rewritten, "Ingot-Replaces: " + second)))
-            assertHeld(vain, second, vain);
+            assertStopsAt(vain, second, vain);
         String slipped = stranger.on(rewritten, HOST, "3");
-        assertHeld(person.says(slipped, "Ingot-Trust: " + rewritten, "Ingot-Replaces: " + second), second, slipped);
+        assertStopsAt(person.says(slipped, "Ingot-Trust: " + rewritten, "Ingot-Replaces: " + second), second, slipped);
 
         String restart = person.says(first, "Ingot-Trust: " + first, "Ingot-Replaces: " + second);
         assertTaken(restart);
-        assertHeld(second, restart, second);
+        assertStopsAt(second, restart, second);
         String third = person.on(restart, HOST, "4");
         assertTaken(third);
-        assertHeld(restart, third, restart);
+        assertStopsAt(restart, third, restart);
     }
 
     @Test
-    void atTheFirstLookTheOldestSignedCommitVouchesForThePast() throws IOException {
+    void atTheFirstLookTheOldestSignedCommitCoversThePast() throws IOException {
         String signed = person.on(stranger.commit(List.of(), "Begin", HOST, "0"), HOST, "1");
         String unsigned = stranger.on(signed, HOST, "2");
-        assertHeld(person.on(unsigned, "other.yaml", "x"), signed, unsigned);
+        assertStopsAt(person.on(unsigned, "other.yaml", "x"), signed, unsigned);
     }
 
     @Test
     void aFleetThatRanWithoutSignaturesIsNotTakenBackToItsLastSignedCommit() throws IOException {
         String unsigned = stranger.on(first, HOST, "1", "status/fleet.yaml", "x");
-        assertHeld(unsigned, null, unsigned);
+        assertStopsAt(unsigned, null, unsigned);
         String signed = person.on(unsigned, "other.yaml", "x");
-        assertHeld(signed, null, unsigned);
+        assertStopsAt(signed, null, unsigned);
         assertTaken(person.says(signed, "Ingot-Trust: " + signed));
     }
 
@@ -242,7 +242,7 @@ class CommitVerifierTest extends WithOrigin {
         assertTaken(first);
         var newcomer = new Author(origin.dir, "newcomer", Author.keyOf("newcomer"));
         String second = newcomer.on(first, HOST, "1");
-        assertHeld(second, first, second);
+        assertStopsAt(second, first, second);
 
         String line = "newcomer " + newcomer.key().publicKey() + "\n";
         Files.writeString(signers, line + "nonsense\n");

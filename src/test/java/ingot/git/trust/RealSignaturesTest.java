@@ -33,7 +33,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Signatures between ingot and the real git, ssh-keygen and gpg. */
+/** Tests signatures against the real git, ssh-keygen and gpg. */
 @Tag("outside")
 class RealSignaturesTest extends WithOrigin {
     private Path work;
@@ -109,7 +109,7 @@ class RealSignaturesTest extends WithOrigin {
         return run(temp, Stream.concat(program, Stream.of(arguments)).toArray(String[]::new));
     }
 
-    /** Gives the fingerprint. */
+    /** Makes a key, has the clone sign with it, and returns its fingerprint. */
     private String signWithGpg(String name, String algorithm, String usage, String expiry) throws IOException {
         if (!Files.exists(gnupg)) {
             Files.createDirectory(
@@ -150,7 +150,7 @@ class RealSignaturesTest extends WithOrigin {
         String revocation = Files.readString(gnupg.resolve("openpgp-revocs.d/" + key + ".rev"));
         revocation = revocation.substring(revocation.indexOf(PgpSigners.BEGIN));
         assertSays(
-                "holds no OpenPGP public key",
+                "contains no OpenPGP public key",
                 signers(allowed + "\n" + revocation).faults.toString());
         gpg(
                 "--import",

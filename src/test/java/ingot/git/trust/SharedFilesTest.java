@@ -19,7 +19,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-/** Which commits count for the site in a/, which shares a repository with the one in b/. */
+/** Tests which commits count for the site in a/, which shares a repository with the site in b/. */
 class SharedFilesTest extends WithOrigin {
     private static final String PROFILE = "shared/os.yaml";
 
@@ -107,7 +107,7 @@ class SharedFilesTest extends WithOrigin {
     }
 
     @Test
-    void anotherSitesDaemonVouchesForNothingThoughItsKeyIsListed() throws IOException {
+    void anotherSitesDaemonIsNoSignerThoughItsKeyIsListed() throws IOException {
         String unsigned = stranger.on(first, "motd", "1");
         for (Author daemon : List.of(
                 neighbour,
@@ -133,7 +133,7 @@ class SharedFilesTest extends WithOrigin {
     }
 
     @Test
-    void norDoesAPullThatMerges() throws IOException {
+    void aPullThatMergesLaundersNoChangeToAnIncludedFile() throws IOException {
         String base = person.on(first, "more/os.yaml", "0");
         String local = person.on(base, "a/fleet.yaml", including("../shared, ../more"));
         String unsigned = stranger.on(base, "more/os.yaml", "1");

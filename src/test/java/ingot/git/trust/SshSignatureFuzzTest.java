@@ -85,7 +85,7 @@ class SshSignatureFuzzTest {
         assertEquals(counts, SshSignature.signer(new CommitSignature(armor, PAYLOAD)) != null);
     }
 
-    /** In the order of PROTOCOL.certkeys, with all left empty that may be. */
+    /** Returns a certificate with the fields of PROTOCOL.certkeys, each left empty if it may be. */
     private static byte[] certificateBy(byte[] authority) {
         var out = new ByteArrayBuffer();
         out.putString("ssh-ed25519-cert-v01@openssh.com");
@@ -100,7 +100,7 @@ class SshSignatureFuzzTest {
     }
 
     @Test
-    void aLineOfAllowedSignersIsRefusedOrHasAKeyThatItHolds() {
+    void aLineOfAllowedSignersIsRefusedOrGivesAKeyThatItContains() {
         String sound = "a@example.com namespaces=\"file,g?t\",valid-after=\"20200101Z\" " + KEY.publicKey() + " note";
         List<String> words = List.of("*", "!git", "\\E", ",valid-before=\"20300101\"", "ssh-rsa", "AAAA");
         Fuzz.run("allowed signers", 1000, random -> {
