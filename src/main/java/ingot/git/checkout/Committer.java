@@ -1,5 +1,7 @@
 package ingot.git.checkout;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import ingot.git.Changes;
 import ingot.git.objects.FleetPath;
 import ingot.git.objects.PackBuilder;
@@ -7,7 +9,9 @@ import ingot.git.objects.Refs;
 import ingot.git.objects.TreeEdit;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.Set;
@@ -47,9 +51,19 @@ final class Committer {
         ObjectId parent = Refs.tip(repository, ref);
         ObjectId commit = commitOnto(parent, changes, message);
         if (commit == null) return false;
+        // Git refuses to replace an edited file even with the same content, unless the edit is staged.
+        for (var file : changes.written().entrySet()) {
+            if (isOnDisk(file.getKey(), file.getValue())) git.stageUnlessStaged(path.resolve(file.getKey()));
+        }
         git.checkOut(parent, commit);
         git.moveRef(ref, parent, commit);
         return true;
+    }
+
+    private boolean isOnDisk(String name, String text) throws IOException {
+        Path file = repository.getWorkTree().toPath().resolve(path.resolve(name));
+        return Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS)
+                && Arrays.equals(Files.readAllBytes(file), text.getBytes(UTF_8));
     }
 
     private void refuseLinkAbove(String name) {

@@ -78,6 +78,12 @@ final class GitProgram {
         }
     }
 
+    /** Stages a file, unless that would replace a version that the person has staged. */
+    void stageUnlessStaged(String file) throws IOException {
+        if (succeeds("--literal-pathspecs", "diff", "--cached", "--quiet", "--", file))
+            run("update-index", "--add", "--", file);
+    }
+
     boolean signs() throws IOException {
         return run("config", "--type=bool", "--default=false", "commit.gpgSign").equals("true");
     }

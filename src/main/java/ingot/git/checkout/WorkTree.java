@@ -195,7 +195,7 @@ public final class WorkTree implements AutoCloseable {
 
     /**
      * Writes these files and commits them alone, leaving other work, staged or not, as it is. If the person has
-     * uncommitted changes to one of these files, the commit is refused.
+     * uncommitted changes that this would overwrite, the commit is refused.
      *
      * @return whether there was anything to commit
      */

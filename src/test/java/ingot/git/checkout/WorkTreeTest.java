@@ -119,6 +119,23 @@ class WorkTreeTest extends WithOrigin {
     }
 
     @Test
+    void commitsAChangeThatThePersonHasAlreadyMadeByHand() throws IOException, GitAPIException {
+        Files.writeString(root.resolve("fleet/hosts.yaml"), "edited");
+        Files.writeString(root.resolve("fleet/new.yaml"), "new");
+        assertTrue(tree.commit(writing("hosts.yaml", "edited"), "Edit"));
+        assertTrue(tree.commit(writing("new.yaml", "new"), "Add"));
+        Files.delete(root.resolve("fleet/new.yaml"));
+        assertTrue(tree.commit(deleting("new.yaml"), "Delete"));
+        assertTrue(person.status().call().isClean());
+
+        Files.writeString(root.resolve("fleet/hosts.yaml"), "only staged");
+        person.add().addFilepattern("fleet/hosts.yaml").call();
+        Files.writeString(root.resolve("fleet/hosts.yaml"), "again");
+        refused("hosts.yaml", () -> tree.commit(writing("hosts.yaml", "again"), "Edit again"));
+        assertEquals("only staged", Programs.git(root, "show", ":fleet/hosts.yaml"));
+    }
+
+    @Test
     void changesNothingWhileAnotherGitHasLockedTheIndex() throws IOException {
         Files.createFile(root.resolve(".git/index.lock"));
 
