@@ -16,7 +16,7 @@ import io.vertx.ext.web.RoutingContext;
 import java.time.Duration;
 import java.util.regex.Pattern;
 
-/** The routes of {@code --listen}, apart from {@code /metrics}. */
+/** The HTTP routes of {@code --listen}, apart from {@code /metrics}. */
 public final class Api {
     public static final Pattern COMMIT_ID = Pattern.compile("\\p{XDigit}{7,40}");
 
@@ -46,7 +46,7 @@ public final class Api {
                     else requireToken(request, provisioner.token());
                 })
                 .blockingHandler(request -> status(request, provisioner), false);
-        // Routes are tried in order, so every one of the API from here on needs the token.
+        // Routes are tried in order, so every API route after this one needs the token.
         router.route("/api/*").handler(request -> requireToken(request, provisioner.token()));
         provisioner.hostRoutes().mount(router);
         router.get("/api/v1/clusters/:name/kubeconfig").handler(request -> kubeconfig(request, engine));

@@ -28,7 +28,11 @@ public final class ApiToken {
         this.token = token;
     }
 
-    /** Fails with an {@link IllegalArgumentException} if the file holds something else, and does not quote that. */
+    /**
+     * Reads the token from a file.
+     *
+     * @throws IllegalArgumentException if the file contains something else; the message does not quote the content
+     */
     public static ApiToken read(Path file) throws IOException {
         try (InputStream in = Files.newInputStream(file)) {
             String text = new String(in.readNBytes(1024), ISO_8859_1).strip();
@@ -44,7 +48,7 @@ public final class ApiToken {
             if (!Files.exists(file)) {
                 byte[] random = new byte[32];
                 new SecureRandom().nextBytes(random);
-                // A temporary file has mode 600 from the start, and a crash leaves no half of a token.
+                // A temporary file has mode 600 from the start, and with the move a crash can't leave half a token.
                 Path draft = Files.createTempFile(dataDir, FILE, ".new");
                 Files.writeString(draft, HexFormat.of().formatHex(random) + "\n", StandardOpenOption.SYNC);
                 Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
@@ -55,7 +59,7 @@ public final class ApiToken {
         }
     }
 
-    /** The value of the Authorization header. */
+    /** Returns the value for the Authorization header. */
     public String authorization() {
         return SCHEME + token;
     }

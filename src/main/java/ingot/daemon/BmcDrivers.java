@@ -12,7 +12,7 @@ import java.time.Duration;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** Picks a driver by the scheme of its address. */
+/** Opens the Redfish or the IPMI driver for a BMC, according to the scheme of its address. */
 final class BmcDrivers implements Ports.Drivers {
     private final Vertx vertx;
     private final BooleanSupplier maySend;
@@ -36,11 +36,11 @@ final class BmcDrivers implements Ports.Drivers {
         return redfish.open(spec, credentials);
     }
 
-    /** The whole fleet has one timeout, so only the latest is kept. */
+    /** Switches to a new timeout. The whole fleet has one timeout, so only the drivers for the latest are kept. */
     private void changeTo(Duration next) {
         timeout = next;
         redfish = null;
-        // Its sockets are never closed, so each new timeout takes those of the first.
+        // The IPMI driver never closes its sockets, so the driver for a new timeout reuses those of the first.
         if (ipmi != null) ipmi = ipmi.withTimeout(next);
     }
 }

@@ -13,9 +13,12 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** What the boot service can offer a host just now. There is none without {@code --boot-listen}, or before it listens. */
+/**
+ * Tells the engine what the boot service can offer a host just now. {@code service} supplies null without {@code
+ * --boot-listen}, and until the service listens.
+ */
 record BootOffers(Supplier<@Nullable BootService> service) implements Ports.Isos {
-    /** Why no host can be installed, if so. */
+    /** Returns why no host can be installed, or null if hosts can be. */
     @Nullable
     String installObstacle() {
         BootService boot = service.get();

@@ -14,9 +14,12 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Watches the console during each attempt, and logs its end if the attempt fails. It runs in {@link Consoles}. */
+/**
+ * Watches a host's serial console during each attempt, and adds the last of its output to the host's log if the attempt
+ * fails. Only {@link #accept} is for any thread; everything else runs on the thread of {@link Consoles}.
+ */
 final class ConsoleCaptures {
-    /** Then the BMC is left alone until the next attempt. */
+    /** After the console is lost this often, the capture leaves the BMC alone until the next attempt. */
     private static final int MOST_LOSSES = 6;
 
     private final Consoles consoles;
@@ -33,7 +36,10 @@ final class ConsoleCaptures {
         this.logs = logs;
     }
 
-    /** Takes up the attempts that an earlier run began. The records may be older than a transition. */
+    /**
+     * Starts captures for the attempts that an earlier run began. A host that has had a transition is skipped, because
+     * these records may be older than that.
+     */
     void resume(Map<String, HostRecord> records) {
         records.forEach((host, record) -> {
             if (!heardOf.contains(host)) begin(host, record);
@@ -64,7 +70,7 @@ final class ConsoleCaptures {
     private void begin(String host, HostRecord record) {
         Attempt attempt = watched(record);
         if (attempt == null || !attempt.machine().bmc().startsWith(BmcAddress.Protocol.IPMI.scheme + ":")) return;
-        // A host that is renamed takes its attempt along, and has no last transition under the old name.
+        // A renamed host keeps its attempt, and no transition ends the capture under its old name.
         for (String former : record.formerNames()) {
             Capture old = byHost.get(former);
             if (old != null && old.attempt.equals(attempt.id())) end(former);
@@ -106,7 +112,8 @@ final class ConsoleCaptures {
         @Override
         public void lost(@Nullable BmcFault fault) {
             refusal = fault;
-            // A refusal is quick. Anything else has kept the engine waiting, or has cost a login.
+            // A rejection is quick, so it is worth another try. Any other fault has kept the engine waiting, or has
+            // cost a login.
             boolean costly = fault != null && fault.kind() != BmcFault.Kind.REJECTED;
             if (costly || ++losses == MOST_LOSSES) consoles.leave(host, this);
         }

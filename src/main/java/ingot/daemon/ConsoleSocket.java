@@ -8,13 +8,16 @@ import io.vertx.core.http.ServerWebSocket;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** A person's view of a console. Binary messages are the line's bytes; a text message is a word and a sentence of news. */
+/**
+ * Connects a person's WebSocket to a host's console. Binary messages carry the console's bytes. A text message is a
+ * keyword followed by a sentence about the connection.
+ */
 public final class ConsoleSocket implements Consoles.Viewer {
     public static final String OPEN = "open ";
     public static final String REFUSED = "refused ";
     private static final String LOST = "lost ";
 
-    /** A quiet console must not look like an idle connection, to the server or to a proxy. */
+    /** Pings keep the server and any proxy from closing a quiet console as an idle connection. */
     private static final long PING_MILLIS = 30_000;
 
     private static final int BACKLOG_BYTES = 1 << 20;
@@ -50,7 +53,7 @@ public final class ConsoleSocket implements Consoles.Viewer {
 
     @Override
     public void output(byte[] bytes) {
-        // A serial line can't wait, so a viewer that doesn't keep up misses some.
+        // A serial line can't be paused, so a viewer that doesn't keep up misses some output.
         if (keepsUp()) socket.writeBinaryMessage(Buffer.buffer(bytes));
     }
 

@@ -7,7 +7,10 @@ import java.nio.CharBuffer;
 import java.nio.charset.CharsetDecoder;
 import java.nio.charset.CodingErrorAction;
 
-/** Turns what was meant for a terminal into lines of text, wherever the pieces of it are cut. */
+/**
+ * Turns output that was meant for a terminal into plain lines of text. The output may arrive in pieces that are cut
+ * anywhere.
+ */
 public final class ConsoleText {
     private static final char ESC = 0x1b;
     private static final char BELL = 0x07;
@@ -16,7 +19,7 @@ public final class ConsoleText {
         TEXT,
         ESCAPE,
         CONTROL_SEQUENCE,
-        /** A window title or the like. */
+        /** Inside a string that is not for display, such as a window title. */
         CONTROL_STRING
     }
 
@@ -24,7 +27,9 @@ public final class ConsoleText {
     private ByteBuffer undecoded = ByteBuffer.allocate(0);
     private State state = State.TEXT;
     private boolean lineBegun;
-    /** The line has been ended without a line feed, which may yet follow. */
+    /**
+     * Whether the line was ended by something other than a line feed. If a line feed follows, it adds no empty line.
+     */
     private boolean endedEarly;
 
     public String strip(byte[] piece) {
@@ -45,7 +50,7 @@ public final class ConsoleText {
 
     private State next(int c, StringBuilder out) {
         if (c == ESC) return State.ESCAPE;
-        // A line feed ends any sequence, so that noise on the line swallows little.
+        // A line feed ends any escape sequence, so that noise on the serial line swallows little text.
         if (c == '\n') return text(c, out);
         return switch (state) {
             case TEXT -> text(c, out);
@@ -55,7 +60,7 @@ public final class ConsoleText {
                 yield c >= ' ' && c <= '/' ? State.ESCAPE : State.TEXT;
             }
             case CONTROL_SEQUENCE -> {
-                // Firmware draws its screens by moving the cursor.
+                // Firmware draws its screens by moving the cursor, so a move ends the line.
                 if (c == 'H' || c == 'f') endLine(out);
                 yield c < '@' ? State.CONTROL_SEQUENCE : State.TEXT;
             }

@@ -16,8 +16,8 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Shares each BMC's one console among its viewers, and opens it again for as long as any stays. Only {@link #execute}
- * is for any thread; all else runs in it.
+ * Shares each BMC's single console among its viewers, and reopens a lost console for as long as a viewer stays. Any
+ * thread may call {@link #execute}. All other methods must run in a task that was passed to it.
  */
 final class Consoles implements Executor {
     private static final long FIRST_PAUSE_MILLIS = 250;
@@ -27,13 +27,13 @@ final class Consoles implements Executor {
         CompletionStage<SerialConsole> open(String host, Consumer<byte[]> output);
     }
 
-    /** It may leave from within any of these. */
+    /** Receives a console's output. A viewer may leave from within any of these methods. */
     interface Viewer {
         void opened();
 
         void output(byte[] bytes);
 
-        /** The console has ended or, with a fault, could not be opened. */
+        /** Reports that the console has ended or, if there is a fault, that it could not be opened. */
         void lost(@Nullable BmcFault fault);
     }
 
@@ -52,7 +52,7 @@ final class Consoles implements Executor {
         try {
             context.runOnContext(nothing -> task.run());
         } catch (RejectedExecutionException vertxHasStopped) {
-            // And with it every console.
+            // Every console has stopped with Vert.x, so the task has nothing left to do.
         }
     }
 
@@ -68,13 +68,16 @@ final class Consoles implements Executor {
         if (shared != null && shared.viewers.remove(viewer)) shared.endIfUnwatched();
     }
 
-    /** Dropped while the console is lost: keys that arrive late could answer another question. */
+    /**
+     * Sends keys to the console. They are dropped while the console is lost, because keys that arrive late could answer
+     * another prompt.
+     */
     void type(String host, byte[] input) {
         Shared shared = byHost.get(host);
         if (shared != null && shared.console != null) shared.console.send(input);
     }
 
-    /** Opens none from now on. Those that are open end with their sessions. */
+    /** Stops opening consoles. Those that are open end when the daemon logs out of their BMCs. */
     void close() {
         closed = true;
     }
@@ -116,7 +119,8 @@ final class Consoles implements Executor {
                             (done, error) -> {
                                 if (!opened.equals(console)) return;
                                 console = null;
-                                // A BMC that ends each console at once is asked less and less often.
+                                // Reset the pause only if the console lasted. A BMC that ends each console at once is
+                                // asked less and less often.
                                 if ((System.nanoTime() - since) / 1_000_000 > pause) pause = FIRST_PAUSE_MILLIS;
                                 lose(null);
                             },
@@ -126,7 +130,7 @@ final class Consoles implements Executor {
         }
 
         private void lose(@Nullable BmcFault fault) {
-            // Each try at a silent BMC keeps the engine from it for a whole timeout.
+            // Each try at a silent BMC blocks the engine's own requests to it for a whole timeout.
             if (fault != null && fault.kind() == BmcFault.Kind.SILENT) pause = Math.max(pause, 4_000);
             timer = context.owner().setTimer(pause, id -> open());
             pause = Math.min(pause * 4, LONGEST_PAUSE_MILLIS);
@@ -138,7 +142,10 @@ final class Consoles implements Executor {
             List.copyOf(viewers).forEach(news);
         }
 
-        /** One that is being opened stays listed, or the next viewer would find the console taken by it. */
+        /**
+         * Closes the console if no viewer is left. A console that is still being opened stays listed, or the next
+         * viewer would find it in use.
+         */
         void endIfUnwatched() {
             if (!viewers.isEmpty() || opening) return;
             byHost.remove(host, this);

@@ -27,12 +27,15 @@ import java.util.function.BooleanSupplier;
 import org.eclipse.microprofile.reactive.messaging.Incoming;
 import org.jspecify.annotations.Nullable;
 
-/** The process: Quarkus around a {@link Provisioner}. */
+/** The daemon's process: a Quarkus application that runs a {@link Provisioner}. */
 @Singleton
 public final class Daemon implements QuarkusApplication {
-    /** What the command that runs the daemon adds to it. */
+    /** The hooks through which a command, such as {@code ingot demo}, runs its own code beside the daemon. */
     public interface Companion {
-        /** Runs once everything listens. The daemon stops with the status that it gives, or runs on if it gives none. */
+        /**
+         * Runs once every port listens. Returns the exit status with which the daemon must stop, or null to let it run
+         * on.
+         */
         @Nullable
         Integer started(Provisioner provisioner, DaemonSettings.Address listening);
 
@@ -47,7 +50,7 @@ public final class Daemon implements QuarkusApplication {
             DataDirectory data,
             Companion companion) {}
 
-    // Quarkus makes this class, and has no way to hand it an object.
+    // Quarkus creates this class, and offers no way to pass it an object.
     private static volatile @Nullable Launch launch;
 
     private final Vertx vertx;
@@ -55,32 +58,32 @@ public final class Daemon implements QuarkusApplication {
     private final HttpServer server;
     private final MeterRegistry registry;
     private final CollectorRegistry collectors;
-    private final DaemonEvents news;
+    private final DaemonEvents events;
     private volatile @Nullable Provisioner provisioner;
     private volatile @Nullable TransitionMetrics metrics;
     private @Nullable Replica replica;
     private volatile boolean stopped;
 
-    @SuppressWarnings("deprecation") // It is the registry that Quarkus serves.
+    @SuppressWarnings("deprecation") // Quarkus serves /metrics from this deprecated registry.
     Daemon(
             Vertx vertx,
             Router router,
             HttpServer server,
             MeterRegistry registry,
             PrometheusMeterRegistry served,
-            DaemonEvents news) {
+            DaemonEvents events) {
         this.vertx = vertx;
         this.router = router;
         this.server = server;
         this.registry = registry;
         this.collectors = served.getPrometheusRegistry();
-        this.news = news;
+        this.events = events;
     }
 
     /**
-     * Runs until a signal or a failure, and then ends the process.
+     * Runs the daemon until a signal or a failure, and then ends the process.
      *
-     * @throws StartException if the data directory, or the way to the Lease, can't be used
+     * @throws StartException if the data directory, or the credentials for the Lease, can't be used
      */
     public static void serve(DaemonSettings settings, Telemetry telemetry, Companion companion) {
         LeaseAccess lease = settings.lease() == null ? null : Replica.access(settings.lease());
@@ -122,21 +125,21 @@ public final class Daemon implements QuarkusApplication {
     }
 
     private synchronized void standBy(Launch given, LeaseAccess access) {
-        replica = new Replica(requireNonNull(given.settings().lease()), access, router, news, tenure -> {
+        replica = new Replica(requireNonNull(given.settings().lease()), access, router, events, tenure -> {
             if (lead(given, tenure) == null && !stopped) Quarkus.asyncExit(1);
         });
         announce(given);
         replica.start();
     }
 
-    /** Absent if it could not start. */
+    /** Starts the provisioner and its routes. Returns the provisioner, or null if it could not start. */
     private synchronized @Nullable Provisioner lead(Launch given, BooleanSupplier tenure) {
         if (stopped) return null;
         metrics = new TransitionMetrics(registry);
         Provisioner started;
         try {
-            started =
-                    Provisioner.start(given.settings(), given.data(), vertx, news, new EngineMetrics(registry), tenure);
+            started = Provisioner.start(
+                    given.settings(), given.data(), vertx, events, new EngineMetrics(registry), tenure);
         } catch (StartException e) {
             System.err.println(Text.plain(String.valueOf(e.getMessage())));
             return null;
@@ -150,7 +153,7 @@ public final class Daemon implements QuarkusApplication {
 
     private DaemonSettings.Address announce(Launch given) {
         var listening = new DaemonSettings.Address(given.settings().listen().host(), server.getPort());
-        news.notice("Listening on http://" + listening + ".");
+        events.notice("Listening on http://" + listening + ".");
         return listening;
     }
 
@@ -160,11 +163,11 @@ public final class Daemon implements QuarkusApplication {
         if (counters != null) counters.count(transition);
     }
 
-    /** This comes before Vert.x is closed, which the logouts need. */
+    /** Stops the daemon. Quarkus calls this before it closes Vert.x, which the logouts from the BMCs need. */
     synchronized void stop(@Observes ShutdownEvent event) {
         stopped = true;
         if (provisioner != null) provisioner.close();
-        // Last, so that the next leader finds the last push.
+        // Give up the Lease last, so that the next leader finds the last push.
         if (replica != null) replica.close();
     }
 }

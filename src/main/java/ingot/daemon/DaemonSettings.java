@@ -9,11 +9,11 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What {@code serve} was told.
+ * The settings of {@code ingot serve}.
  *
- * @param boot absent if no boot service runs
- * @param clusters stands in for real Kubernetes, in the demo
- * @param lease absent if this daemon is the only one
+ * @param boot null if no boot service runs
+ * @param clusters a stand-in for real Kubernetes, which the demo uses; otherwise null
+ * @param lease null if this daemon is the only one
  */
 public record DaemonSettings(
         GitSettings git,
@@ -28,7 +28,7 @@ public record DaemonSettings(
         Guards guards,
         @Nullable Lease lease) {
 
-    /** Without a namespace or a kubeconfig, the pod's own are taken. */
+    /** The Lease that replicas compete for. If the namespace or the kubeconfig is null, the pod's own is used. */
     public record Lease(
             String name,
             @Nullable String namespace,
@@ -36,7 +36,7 @@ public record DaemonSettings(
             Duration duration) {}
 
     /**
-     * Who may tell the daemon things.
+     * The settings that say whose commits, webhooks and status the daemon accepts.
      *
      * @param allowedSigners empty if commits need no signature
      * @param lostKeys the ids of statuses that the daemon may take over although another key signed them

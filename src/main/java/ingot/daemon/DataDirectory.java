@@ -12,7 +12,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 
-/** What the daemon keeps on its own machine. Opening it takes it for this process, and touches no network. */
+/**
+ * The files that the daemon keeps on its own machine. Opening the directory locks it for this process, and uses no
+ * network.
+ */
 public final class DataDirectory implements AutoCloseable {
     final GitStore git;
     final KeyFile keyFile;
@@ -31,7 +34,7 @@ public final class DataDirectory implements AutoCloseable {
     public static DataDirectory open(DaemonSettings settings) {
         GitStore git = null;
         try {
-            // A standby would otherwise show the mistake only when it is needed.
+            // Check the boot settings now, or a standby would show a mistake in them only when it has to take over.
             if (settings.boot() != null) settings.boot().check();
             create(settings.dataDir());
             DaemonSettings.Guards guards = settings.guards();

@@ -12,7 +12,10 @@ import java.util.function.BiPredicate;
 
 /** Finds the hosts that a person means by a name, a MAC or an address. */
 public record HostFinder(Map<String, Host> declared, Map<String, HostRecord> records) {
-    /** What is declared counts before what is only on record, which a former host may share. */
+    /**
+     * Returns the names of the matching hosts. Declared values are tried before those on record, because a former
+     * host's record may have the same ones.
+     */
     public SortedSet<String> find(String wanted) {
         String text = wanted.toLowerCase(Locale.ROOT);
         if (declared.containsKey(text) || records.containsKey(text)) return new TreeSet<>(List.of(text));

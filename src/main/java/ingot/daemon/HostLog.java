@@ -2,5 +2,5 @@ package ingot.daemon;
 
 import java.util.List;
 
-/** What {@code logs} shows, oldest first. */
+/** A host's log as {@code ingot logs} shows it, with the oldest entry first. */
 public record HostLog(String host, List<LogEntry> entries) {}

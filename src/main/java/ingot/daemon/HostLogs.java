@@ -23,17 +23,26 @@ import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The hosts' logs. Any thread may add to them without waiting: a thread of their own writes, from a bounded backlog. */
+/**
+ * The hosts' logs. Any thread may add to them without waiting, because a separate thread writes the files from a
+ * bounded backlog.
+ */
 final class HostLogs implements AutoCloseable {
-    /** At three bytes each, it still fits a file. */
+    /** The longest text of an entry. Even at three bytes for each character, such an entry fits into a log file. */
     static final int ENTRY_CHARS = 64 * 1024;
 
     private static final int BACKLOG_CHARS = 16 << 20;
-    /** What an entry weighs apart from its text, so that empty ones count too. */
+    /** What an entry counts for in the backlog apart from its text, so that empty entries are bounded too. */
     private static final int OVERHEAD = 100;
-    /** With the backlog's bound, this limits how fast a flood reaches the disk. */
+    /**
+     * How long entries gather before they are written. Together with the backlog's bound, this limits how fast a flood
+     * reaches the disk.
+     */
     private static final long BATCH_MILLIS = 250;
-    /** Tokens are such runs, and a kernel prints its command line. The start is enough to recognise a checksum. */
+    /**
+     * Matches long runs of hex digits, which are cut short. Tokens are such runs, and a kernel prints the token on its
+     * command line. The first digits are enough to recognise a checksum.
+     */
     private static final Pattern LONG_HEX = Pattern.compile("(\\p{XDigit}{8})\\p{XDigit}{16,}+");
 
     private record Stream(String host, Source source) {}
@@ -50,7 +59,7 @@ final class HostLogs implements AutoCloseable {
     private Map<Stream, Backlog> backlogs = new LinkedHashMap<>();
     private int weight;
     private Instant latest = Instant.EPOCH;
-    // Only the writer touches these.
+    // Only the writer's thread uses these two fields.
     private boolean failing;
     private boolean unswept;
 
@@ -72,13 +81,13 @@ final class HostLogs implements AutoCloseable {
     synchronized void add(String host, Source source, @Nullable String attempt, String text) {
         if (backlogs.isEmpty()) writer.schedule(this::write, BATCH_MILLIS, TimeUnit.MILLISECONDS);
         Instant now = Instant.now();
-        // No two have the same time, since that is what puts the sources back in order.
+        // Give each entry a later time than the last, because reading merges the sources' files by time.
         latest = now.isAfter(latest) ? now : latest.plusNanos(1);
         var entry = new LogEntry(latest, source, attempt, text.substring(Math.max(0, text.length() - ENTRY_CHARS)));
         Backlog backlog = backlogs.computeIfAbsent(new Stream(host, source), stream -> new Backlog());
         backlog.entries.add(entry);
         weigh(backlog, entry, 1);
-        // The newest stays: last words tell the most.
+        // Drop the oldest entries, because the last output before a failure says the most.
         while (backlog.entries.size() > 1
                 && (backlog.weight > source.fileBytes || (weight > BACKLOG_CHARS && source != Source.TIMELINE))) {
             weigh(backlog, backlog.entries.remove(), -1);
@@ -105,7 +114,7 @@ final class HostLogs implements AutoCloseable {
         IOException failure = null;
         for (Map.Entry<Stream, Backlog> each : taken.entrySet()) {
             try {
-                files.append(each.getKey().host(), each.getKey().source(), fitToKeep(each.getValue()));
+                files.append(each.getKey().host(), each.getKey().source(), cleaned(each.getValue()));
             } catch (IOException e) {
                 failure = e;
             }
@@ -115,7 +124,7 @@ final class HostLogs implements AutoCloseable {
         failing = failure != null;
     }
 
-    private static List<LogEntry> fitToKeep(Backlog backlog) {
+    private static List<LogEntry> cleaned(Backlog backlog) {
         List<LogEntry> kept = new ArrayList<>();
         String gap = backlog.dropped == 0 ? "" : "[Some of this came too fast, and was dropped.]\n";
         for (LogEntry entry : backlog.entries) {
@@ -127,7 +136,7 @@ final class HostLogs implements AutoCloseable {
         return kept;
     }
 
-    /** All that has been added and is still kept, oldest first. */
+    /** Returns the host's entries from those sources, oldest first, including any that were still in the backlog. */
     CompletionStage<List<LogEntry>> read(String host, Set<Source> sources) {
         return CompletableFuture.supplyAsync(
                 () -> {
@@ -141,7 +150,10 @@ final class HostLogs implements AutoCloseable {
                 writer);
     }
 
-    /** Only a transition knows its attempt. What follows belongs to the same. */
+    /**
+     * Fills in each entry's attempt. Only a transition names its attempt, and the entries after it belong to the same
+     * one.
+     */
     private static List<LogEntry> withAttempts(List<LogEntry> entries) {
         List<LogEntry> filled = new ArrayList<>();
         String attempt = null;
@@ -152,7 +164,10 @@ final class HostLogs implements AutoCloseable {
         return filled;
     }
 
-    /** From now on, deletes the old logs of all but those hosts. While they are not known, it deletes nothing. */
+    /**
+     * From now on, regularly deletes the old logs of hosts that {@code hosts} does not list. Nothing is deleted while
+     * the list is not known.
+     */
     @SuppressWarnings("FutureReturnValueIgnored") // A sweep reports its own failure.
     void keepOnly(Supplier<Optional<Set<String>>> hosts, Duration every) {
         writer.scheduleWithFixedDelay(

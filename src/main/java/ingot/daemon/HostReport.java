@@ -7,9 +7,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What {@code diag} shows. It has either {@code bmc} or {@code bmcFault}.
+ * What {@code ingot diag} shows of a host. Exactly one of {@code bmc} and {@code bmcFault} is set.
  *
- * @param timeline from the start of the latest attempt
+ * @param timeline the host's timeline since the start of its latest attempt
  */
 public record HostReport(
         String host,

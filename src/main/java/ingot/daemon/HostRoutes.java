@@ -28,7 +28,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** The closer looks at one host. */
+/** The API routes that inspect one host: {@code diag}, {@code logs} and {@code console}. */
 final class HostRoutes {
     private static final int BMC_SECONDS = 30;
 
@@ -101,7 +101,10 @@ final class HostRoutes {
                                         latestAttempt(timeline)))));
     }
 
-    /** Those who ask at once share one answer, so that no queue forms ahead of the engine's requests. */
+    /**
+     * Asks the host's BMC for a diagnosis. Callers that ask at the same time share one answer, so that no queue forms
+     * ahead of the engine's requests.
+     */
     private CompletionStage<Answer> ask(String host) {
         CompletableFuture<Answer> fresh = new CompletableFuture<>();
         CompletableFuture<Answer> earlier = asking.putIfAbsent(host, fresh);

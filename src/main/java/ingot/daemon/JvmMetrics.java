@@ -15,7 +15,7 @@ import java.time.Duration;
 final class JvmMetrics implements MeterFilter, MeterBinder {
     @Override
     public Meter.Id map(Meter.Id id) {
-        // The suffix is reserved for histograms.
+        // Prometheus reserves the suffix _count for histograms.
         if (id.getName().equals("system.cpu.count")) return id.withName("system.cpus");
         if (id.getDescription() != null) return id;
         return new Meter.Id(
@@ -26,7 +26,7 @@ final class JvmMetrics implements MeterFilter, MeterBinder {
                 id.getType());
     }
 
-    /** It is in nanoseconds. */
+    /** Drops {@code process.cpu.time}, which is in nanoseconds. {@link #bindTo} adds a counter in seconds instead. */
     @Override
     public MeterFilterReply accept(Meter.Id id) {
         return id.getName().equals("process.cpu.time") ? MeterFilterReply.DENY : MeterFilterReply.NEUTRAL;

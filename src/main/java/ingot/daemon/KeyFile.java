@@ -11,15 +11,20 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The file that {@code --key} names. If the file is missing, a new key stays in memory until the daemon has seen that the
- * fleet has no other. A refused start thus leaves no key that someone could take for the fleet's, or back up in its place.
+ * The file that {@code --key} names. If the file is missing, a new key stays in memory until the daemon has seen that
+ * the fleet has no other. A refused start thus leaves no key that someone could take for the fleet's, or back up in its
+ * place.
  */
 final class KeyFile {
     final Key key;
     private final Path file;
     private boolean stored;
 
-    /** Fails with an {@link UncheckedIOException} if the file is damaged, or is missing and could not be made. */
+    /**
+     * Loads the key, or makes a new one.
+     *
+     * @throws UncheckedIOException if the file is damaged, or is missing and can't be created
+     */
     KeyFile(Path file) {
         this.file = file;
         stored = Files.exists(file, LinkOption.NOFOLLOW_LINKS);

@@ -20,12 +20,12 @@ final class LocalRequests {
     private LocalRequests() {}
 
     static boolean isDirect(HttpServerRequest request) {
-        // The Host also gives away a web page whose own name has been pointed at 127.0.0.1.
+        // The Host header also reveals a web page whose own name has been pointed at 127.0.0.1.
         HostAndPort host = request.authority();
         return fromLoopback(request)
                 && host != null
                 && Loopback.isHost(host.host())
-                // A bare proxy_pass of nginx rewrites the Host and adds no header, but speaks HTTP/1.0.
+                // A bare proxy_pass of nginx rewrites the Host header and adds no other, but speaks HTTP/1.0.
                 && request.version() != HttpVersion.HTTP_1_0
                 && request.headers().names().stream().noneMatch(PROXY_HEADER.asMatchPredicate());
     }

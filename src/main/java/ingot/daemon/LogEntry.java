@@ -4,13 +4,16 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A piece of a host's log.
+ * One entry of a host's log.
  *
- * @param attempt the host's latest attempt at that time, if known
- * @param text one line of the timeline, or any number of the host's own
+ * @param attempt the id of the host's latest attempt at that time, if known
+ * @param text one line of the timeline, or any number of lines that the host printed
  */
 public record LogEntry(Instant at, Source source, @Nullable String attempt, String text) {
-    /** Each has its own files, so that a flood of output pushes out none of the timeline. */
+    /**
+     * Where an entry came from. Each source has its own files, so that a flood of output pushes out none of the
+     * timeline.
+     */
     public enum Source {
         TIMELINE(64),
         INSTALLER(256),

@@ -23,9 +23,12 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** The logs on disk: for each host and source a file of JSON lines, and the one before it. For one thread. */
+/**
+ * The hosts' logs on disk. Each host and source has a current file of JSON lines, and one older file. Only one thread
+ * may use this class.
+ */
 final class LogFiles {
-    /** The journal needs the last of the disk more than a log does. */
+    /** Logs stop when less than this is free, because the journal needs the last of the disk more. */
     static final long RESERVE_BYTES = 64L << 20;
 
     private static final Duration ORPHANS_KEPT = Duration.ofDays(30);
@@ -47,7 +50,7 @@ final class LogFiles {
         long size = file.toFile().length();
         var batch = new ByteArrayOutputStream();
         for (LogEntry entry : entries) {
-            // The line feed comes first, so that a write which was cut short spoils no later entry.
+            // The line feed comes first, so that a write that was cut short spoils no later entry.
             byte[] line = ("\n" + StatusYaml.JSON.writeValueAsString(entry)).getBytes(UTF_8);
             if (size + batch.size() + line.length > source.fileBytes) {
                 Files.write(file, batch.toByteArray(), CREATE, APPEND);
@@ -60,7 +63,7 @@ final class LogFiles {
         Files.write(file, batch.toByteArray(), CREATE, APPEND);
     }
 
-    /** Oldest first. */
+    /** Returns the host's entries from those sources, oldest first. */
     List<LogEntry> read(String host, Set<Source> sources) throws IOException {
         List<LogEntry> entries = new ArrayList<>();
         for (Source source : sources) {
@@ -77,11 +80,11 @@ final class LogFiles {
         try {
             if (line.startsWith("{")) entries.add(StatusYaml.JSON.readValue(line, LogEntry.class));
         } catch (JsonProcessingException cutShort) {
-            // By a crash or a full disk. The other lines are good.
+            // A crash or a full disk cut this line short. The other lines are still good.
         }
     }
 
-    /** Deletes the old logs of all other hosts. */
+    /** Deletes the log files of all other hosts, once those files have been unchanged for {@code ORPHANS_KEPT}. */
     void keepOnly(Set<String> hosts) throws IOException {
         if (!Files.isDirectory(dir)) return;
         Set<String> kept = hosts.stream().map(LogFiles::stem).collect(Collectors.toSet());

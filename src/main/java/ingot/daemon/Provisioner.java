@@ -22,9 +22,12 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** The engine, joined to real Git, BMCs and boot service. */
+/** Connects the engine to real Git, BMCs and clusters and to the boot service, and starts and stops them together. */
 public final class Provisioner implements AutoCloseable {
-    /** A dead BMC or remote must not hold up a stop. What is in the journal is pushed at the next start. */
+    /**
+     * The longest wait for each step of a stop, so that a dead BMC or remote can't block it. Whatever is in the journal
+     * is pushed at the next start.
+     */
     private static final Duration STOP_WITHIN = Duration.ofSeconds(8);
 
     private final DaemonSettings settings;
@@ -100,7 +103,8 @@ public final class Provisioner implements AutoCloseable {
         Engine engine = provisioner.engine;
         try {
             engine.load().toCompletableFuture().join();
-            // Before the first fetch, so that a daemon which can't serve takes the fleet from no other.
+            // Start the boot service before the first fetch, so that a daemon that can't serve never takes the fleet
+            // from another.
             if (settings.boot() != null) {
                 provisioner.boot = BootService.start(
                                 vertx, settings.boot(), engine.bootHosts(), data.images, data.key.bootTlsKey())
@@ -127,12 +131,12 @@ public final class Provisioner implements AutoCloseable {
         return settings;
     }
 
-    /** Whether the records of that view answer this commit, or a later one. It blocks. */
+    /** Returns whether the view's records reflect that commit or a later one. This method blocks. */
     public boolean answers(FleetView view, String commit) {
         return data.git.contains(view.commit(), commit);
     }
 
-    /** Absent without {@code --boot-listen}. */
+    /** Returns the boot service, or null if the daemon runs without {@code --boot-listen}. */
     public @Nullable BootService boot() {
         return boot;
     }

@@ -12,23 +12,29 @@ import java.util.UUID;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
-/** A daemon with {@code --lease}: a standby that has no engine at all, until it wins the Lease. */
+/**
+ * The part of a daemon with {@code --lease} that competes for the Lease. Until it wins, the daemon is a standby and has
+ * no engine at all.
+ */
 final class Replica implements Election.Candidate, AutoCloseable {
     private final Election election;
-    private final DaemonEvents news;
+    private final DaemonEvents events;
     private final Consumer<BooleanSupplier> lead;
     private final List<Route> standbyRoutes;
 
-    /** {@code lead} starts the work, which goes on only while what it is given holds. */
+    /**
+     * Creates a standby. When it wins, it calls {@code lead} with a check that stays true for as long as it has the
+     * Lease.
+     */
     Replica(
             DaemonSettings.Lease lease,
             LeaseAccess access,
             Router router,
-            DaemonEvents news,
+            DaemonEvents events,
             Consumer<BooleanSupplier> lead) {
-        this.news = news;
+        this.events = events;
         this.lead = lead;
-        // A restarted container has the same name, and must not take its forerunner's Lease for its own.
+        // A restarted container has the same name as before, and must not take the earlier process's Lease for its own.
         String identity = System.getenv().getOrDefault("HOSTNAME", "ingot") + "_" + UUID.randomUUID();
         election = new Election(access, lease.name(), identity, lease.duration(), this);
         standbyRoutes = List.of(
@@ -37,7 +43,11 @@ final class Replica implements Election.Candidate, AutoCloseable {
                         .handler(request -> Api.text(request, 503, Text.plain(election.standing()))));
     }
 
-    /** Touches no network. It fails with a {@link StartException}. */
+    /**
+     * Reads the credentials for the Lease, without using the network.
+     *
+     * @throws StartException if they can't be used
+     */
     static LeaseAccess access(DaemonSettings.Lease lease) {
         try {
             return LeaseAccess.of(lease.kubeconfig(), lease.namespace(), System.getenv(), LeaseAccess.POD_ACCOUNT);
@@ -56,22 +66,25 @@ final class Replica implements Election.Candidate, AutoCloseable {
             lead.accept(election::held);
             standbyRoutes.forEach(Route::remove);
         } catch (RuntimeException | Error e) {
-            // It would otherwise keep the Lease, and do nothing with it.
-            news.error("the start", e);
+            // Exit, or this replica would keep the Lease and do nothing with it.
+            events.error("the start", e);
             Quarkus.asyncExit(1);
         }
     }
 
-    /** An orderly stop would still talk to BMCs and to Git, while a crash is safe at any moment. */
+    /**
+     * Ends the process at once. An orderly stop would still talk to BMCs and to Git, whereas a crash is safe at any
+     * moment.
+     */
     @Override
     public void lost(String why) {
-        news.fatal(Text.plain(why) + " Stopping at once.");
+        events.fatal(Text.plain(why) + " Stopping at once.");
         Runtime.getRuntime().halt(1);
     }
 
     @Override
     public void notice(String message) {
-        news.notice(message);
+        events.notice(message);
     }
 
     @Override

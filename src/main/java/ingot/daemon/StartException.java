@@ -2,7 +2,7 @@ package ingot.daemon;
 
 import java.util.concurrent.CompletionException;
 
-/** The daemon can't start. The message is for the operator. */
+/** Says why the daemon can't start, in a message for the operator. */
 public final class StartException extends RuntimeException {
     StartException(Throwable error) {
         super(

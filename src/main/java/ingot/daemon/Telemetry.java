@@ -2,7 +2,7 @@ package ingot.daemon;
 
 import ingot.metrics.HostSeries;
 
-/** How the process tells of itself. */
+/** The settings for the daemon's log and metrics. */
 public record Telemetry(LogFormat logFormat, HostSeries hostSeries) {
     public static final Telemetry DEFAULT = new Telemetry(LogFormat.TEXT, HostSeries.ALL);
 

@@ -19,9 +19,12 @@ import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
 import org.jspecify.annotations.Nullable;
 
-/** {@code /webhook}: a forge's word that something was pushed. The body is only hashed, never kept or read. */
+/**
+ * Handles {@code /webhook}, by which a forge says that something was pushed. The body is only hashed, and never kept or
+ * parsed.
+ */
 final class Webhook implements Handler<RoutingContext> {
-    /** As much as Quarkus lets a request announce. */
+    /** The largest body that Quarkus lets a request announce. */
     static final int MAX_BODY_BYTES = 10 << 20;
 
     static final Duration PATIENCE = Duration.ofSeconds(10);
@@ -33,14 +36,21 @@ final class Webhook implements Handler<RoutingContext> {
     private final Runnable fetch;
     private final Duration patience;
 
-    /** {@code fetch} merges calls that come together. */
+    /**
+     * Creates the handler. It runs {@code fetch} for every accepted request, so {@code fetch} must merge calls that
+     * come close together.
+     */
     Webhook(@Nullable Path secretFile, Runnable fetch, Duration patience) {
         this.secretFile = secretFile;
         this.fetch = fetch;
         this.patience = patience;
     }
 
-    /** Fails with an {@link IllegalArgumentException} that says why there is none. */
+    /**
+     * Reads the webhook secret from a file.
+     *
+     * @throws IllegalArgumentException with the reason, if the file has no usable secret
+     */
     static byte[] secretIn(Path file) {
         try (InputStream in = Files.newInputStream(file)) {
             byte[] content = in.readNBytes(MAX_SECRET_BYTES + 1);
@@ -91,7 +101,7 @@ final class Webhook implements Handler<RoutingContext> {
             else body.update(chunk.getBytes());
         });
         request.endHandler(end -> answer.run());
-        // A client that hangs up is owed nothing.
+        // A client that hangs up needs no answer.
         request.exceptionHandler(error -> {});
         if ("100-continue".equalsIgnoreCase(request.getHeader("Expect"))
                 && !context.response().ended()) context.response().writeContinue();
@@ -100,7 +110,7 @@ final class Webhook implements Handler<RoutingContext> {
 
     private static boolean proves(HttpServerRequest request, byte[] secret, String digest) {
         String token = request.getHeader("X-Gitlab-Token");
-        // MACs of the two are compared, so that the time does not tell the secret's length either.
+        // Compare MACs of the token and the secret, so that the time taken does not reveal the secret's length either.
         return (token != null
                         && MessageDigest.isEqual(
                                 mac(secret).doFinal(secret), mac(secret).doFinal(token.getBytes(ISO_8859_1))))

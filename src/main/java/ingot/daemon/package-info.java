@@ -1,6 +1,6 @@
 /**
- * The process. It joins the engine to real Git, BMCs and clusters, and serves the API, the webhook, host logs and
- * consoles.
+ * The daemon's process. It connects the engine to real Git, BMCs and clusters, and serves the API, the webhook, host
+ * logs and consoles.
  */
 @MayUse({
     "bmc..",

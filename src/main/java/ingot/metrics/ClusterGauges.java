@@ -6,9 +6,9 @@ import ingot.status.cluster.ClusterRecord;
 import ingot.status.cluster.ClusterStage;
 import java.util.Map;
 
-/** The series of declared clusters. */
+/** The gauges of the declared clusters. */
 final class ClusterGauges {
-    /** Many set-ups give every series a label {@code cluster} of their own. */
+    /** The label is not called {@code cluster}, because many set-ups add a label of that name to every series. */
     private static final String NAME = "cluster_name";
 
     private ClusterGauges() {}

@@ -17,7 +17,7 @@ import java.util.EnumMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The daemon's own work: BMC calls, Git, the queue and the boot service. */
+/** The metrics of the daemon's own work: BMC calls, Git, the queue and the boot service. */
 public final class EngineMetrics implements Meter {
     private static final double[] SECONDS = {0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60};
 
@@ -43,7 +43,7 @@ public final class EngineMetrics implements Meter {
                             SECONDS,
                             "protocol",
                             word(protocol)));
-            // Each series starts at 0, or rate() would miss its first event.
+            // Start each series at 0, or rate() would miss its first event.
             for (BmcFault.Kind kind : BmcFault.Kind.values()) bmcErrors(protocol, kind);
         }
         for (Cycle result : Cycle.values()) {

@@ -5,7 +5,10 @@ import io.prometheus.client.Collector;
 import java.util.List;
 import java.util.function.Supplier;
 
-/** What the records say. A scrape reads one view, so its numbers agree with each other, and it never waits for the loop. */
+/**
+ * The metrics that come from the records. A scrape reads one view of the fleet, so its numbers agree with each other
+ * and it never waits for the loop.
+ */
 public final class FleetMetrics extends Collector {
     private final Supplier<FleetView> view;
     private final HostSeries hostSeries;

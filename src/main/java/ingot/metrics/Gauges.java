@@ -7,12 +7,15 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The gauges of one scrape. Nothing outlives it, so what has left the fleet leaves no series. */
+/**
+ * Collects the gauges of one scrape. They are made anew each time, so a host or a cluster that has left the fleet
+ * leaves no series behind.
+ */
 final class Gauges {
     private final List<MetricFamilySamples> families = new ArrayList<>();
 
     record Family(GaugeMetricFamily samples) {
-        /** An absent label is an empty one, which Prometheus takes for none. */
+        /** Adds a sample. A null label becomes an empty one, which Prometheus treats as no label. */
         void set(double value, @Nullable Object... labels) {
             List<String> values = new ArrayList<>(labels.length);
             for (Object label : labels) values.add(label == null ? "" : label.toString());

@@ -16,7 +16,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Counts of the declared hosts. The number of series does not grow with the fleet. */
+/** The gauges that count the declared hosts. The number of these series does not grow with the fleet. */
 final class HostCounts {
     private HostCounts() {}
 
@@ -60,7 +60,7 @@ final class HostCounts {
         exclusions.set(count(hosts, host -> excluded(host, false)), "person");
     }
 
-    /** The words of docs/reference/reasons.md. */
+    /** Returns the reason's kind as docs/reference/reasons.md spells it, or null if there is no reason. */
     static @Nullable String kind(@Nullable Reason reason) {
         if (reason == null) return null;
         return switch (reason.kind) {

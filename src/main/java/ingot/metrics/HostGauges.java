@@ -8,7 +8,10 @@ import ingot.status.host.DeclaredSpec;
 import ingot.status.host.HostRecord;
 import java.util.Map;
 
-/** The series of single hosts: two for a sound one. No label holds a message, which may quote a device. */
+/**
+ * The gauges of single hosts, of which a healthy host has two. No label contains a message, because messages may quote
+ * a device.
+ */
 final class HostGauges {
     private HostGauges() {}
 
@@ -31,8 +34,8 @@ final class HostGauges {
         var conditions = gauges.family(
                 "ingot_host_condition", "1 while it has that condition.", "host", "type", "reason", "kind");
         hosts.forEach((name, host) -> {
-            boolean sound = host.phase() == Phase.READY && host.conditions().isEmpty();
-            if (host.reason() == Reason.NOT_DECLARED || (sound && wanted == HostSeries.PROBLEMS)) return;
+            boolean healthy = host.phase() == Phase.READY && host.conditions().isEmpty();
+            if (host.reason() == Reason.NOT_DECLARED || (healthy && wanted == HostSeries.PROBLEMS)) return;
             DeclaredSpec declared = host.declared();
             status.set(
                     1,

@@ -3,7 +3,7 @@ package ingot.metrics;
 /** Which hosts have series of their own. */
 public enum HostSeries {
     ALL,
-    /** Those that are not Ready, or have a condition. */
+    /** Only the hosts that are not Ready, or that have a condition. */
     PROBLEMS,
     NONE
 }

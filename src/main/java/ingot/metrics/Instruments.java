@@ -8,7 +8,7 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.function.Supplier;
 
-/** Makes meters. Asking again gives the same one. */
+/** Registers meters. Asking for the same meter again returns the existing one. */
 record Instruments(MeterRegistry registry) {
     Counter counter(String name, String help, String... tags) {
         return Counter.builder(name).description(help).tags(tags).register(registry);

@@ -3,7 +3,7 @@ package ingot.metrics;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.function.BooleanSupplier;
 
-/** The one series of ingot's that a standby has. */
+/** The gauge that says whether this daemon leads. It is the only one of ingot's series that a standby has. */
 public final class LeaderGauge {
     private LeaderGauge() {}
 

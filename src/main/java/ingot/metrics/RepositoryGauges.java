@@ -4,7 +4,7 @@ import ingot.fleet.Problem;
 import ingot.status.FleetStatus;
 import ingot.status.FleetView;
 
-/** The state of the repository, and of the revision in force. */
+/** The gauges of the repository, and of the revision in force. */
 final class RepositoryGauges {
     private RepositoryGauges() {}
 

@@ -14,7 +14,7 @@ import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Counts phases entered and tries failed, and times the stages. */
+/** Counts how often hosts enter each phase and fail each stage, and measures how long the stages take. */
 public final class TransitionMetrics {
     private static final double[] SECONDS = {1, 2.5, 5, 10, 20, 30, 60, 120, 180, 300, 450, 600, 900, 1200, 1800, 3600};
 
@@ -23,7 +23,7 @@ public final class TransitionMetrics {
 
     public TransitionMetrics(MeterRegistry registry) {
         instruments = new Instruments(registry);
-        // Each series starts at 0, or rate() would miss its first event.
+        // Start each series at 0, or rate() would miss its first event.
         for (Phase phase : Phase.values()) entered(phase);
         for (Stage stage : Stage.values()) {
             duration(stage);
@@ -44,11 +44,11 @@ public final class TransitionMetrics {
         Stage left = attempted(before);
         Stage next = attempted(after);
         if (left == next) return;
-        // Absent if the stage began under another daemon.
+        // The start is null if the stage began under another daemon, or under another name of the host.
         Instant since = next == null
                 ? inStageSince.remove(transition.host())
                 : inStageSince.put(transition.host(), transition.at());
-        // Or under another name, which has no last transition.
+        // No transition ends the stage under a host's former name, so forget that name here.
         if (left != null && since == null) after.formerNames().forEach(inStageSince::remove);
         if (left == null || since == null) return;
         boolean passed = next == null

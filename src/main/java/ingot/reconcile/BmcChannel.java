@@ -31,7 +31,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** One host's driver, with one request on it at a time, and what its answers have shown. */
+/** Sends one host's requests to its BMC, one at a time, and keeps what the answers have shown. */
 final class BmcChannel {
     private final Ports ports;
     private final Runnable onNews;
@@ -42,7 +42,7 @@ final class BmcChannel {
     private @Nullable Bmc driver;
     private BmcAddress.Protocol protocol = BmcAddress.Protocol.REDFISH;
     private BmcView view;
-    /** Counts the views, so that an answer to an older one is dropped. */
+    /** Rises whenever the view starts afresh, so that an answer to an earlier request is dropped. */
     private int generation;
 
     private boolean busy;
@@ -61,7 +61,10 @@ final class BmcChannel {
         view = view.decided(newDeadline);
     }
 
-    /** Both are absent for a host that is not declared, or not valid. */
+    /**
+     * Takes on the host's current BMC address and secret. Both {@code next} and {@code nextSecret} are null for a host
+     * that is not declared, or not valid.
+     */
     void follow(@Nullable Host next, Secrets.@Nullable Lookup nextSecret, Policy policy, HostRecord record) {
         boolean same = Objects.equals(host == null ? null : host.bmc(), next == null ? null : next.bmc())
                 && Objects.equals(secret, nextSecret);
@@ -89,12 +92,15 @@ final class BmcChannel {
         return ports.signer().sign("login", text).substring(0, 16);
     }
 
-    /** The answer that is on its way may be old by the time that it arrives. */
-    void doubt() {
+    /** Drops the answer that is on its way, because it may be out of date by the time that it arrives. */
+    void dropPendingAnswer() {
         if (view.fault() == null) generation++;
     }
 
-    /** Dropped if a request is under way, since its end leads to a new decision. */
+    /**
+     * Sends the request, unless another is under way. Dropping it is safe, because the end of the other request leads
+     * to a new decision.
+     */
     void send(Action.Request request, Supplier<URI> iso) {
         if (busy) return;
         Host declared = requireNonNull(host);
@@ -129,7 +135,9 @@ final class BmcChannel {
         }
     }
 
-    /** The only way to stop a machine. Like any request, it is dropped if another is under way. */
+    /**
+     * Stops the machine; no other method does. Like any request, the stop is dropped if another request is under way.
+     */
     void stop(StopRules.Allowed allowed) {
         if (busy) return;
         var how = allowed.how() == Action.Stop.FORCE_OFF ? Bmc.PowerCommand.OFF : Bmc.PowerCommand.SHUTDOWN;
@@ -144,20 +152,24 @@ final class BmcChannel {
     private <T> void run(
             Action.Command request, Function<Bmc, CompletionStage<T>> call, BiFunction<T, Instant, BmcView> seen) {
         Host declared = requireNonNull(host);
-        // With the other password to try, the request is not repeated here: the next decision asks again, if it must.
-        occupy(call, () -> {}, (value, fault, fresh) -> {
+        // If the other password is still to be tried, do not repeat the request here. The next decision asks again if
+        // it needs to.
+        callDriver(call, () -> {}, (value, fault, fresh) -> {
             Instant now = ports.loop().now();
             if (fresh) view = fault == null ? seen.apply(value, now) : view.failed(declared, request, fault, now);
         });
     }
 
-    /** A person's request. It takes its turn, and offers no password that the BMC has just refused. */
-    <T> void lend(
+    /**
+     * Runs a person's request, such as {@code ingot diag}. The request waits for its turn, and fails if it would offer
+     * a password that the BMC has just refused.
+     */
+    <T> void runForPerson(
             Supplier<@Nullable String> refusedLogin,
             Function<Bmc, CompletionStage<T>> call,
             CompletableFuture<T> result) {
         if (busy) {
-            queued.add(() -> lend(refusedLogin, call, result));
+            queued.add(() -> runForPerson(refusedLogin, call, result));
             return;
         }
         String refused = view.fault() != null && view.fault().kind() == BmcFault.Kind.LOGIN_REFUSED
@@ -174,7 +186,7 @@ final class BmcChannel {
                     "It refused the secret " + host.bmc().credentials()
                             + ", and another try now could lock the account."));
         } else {
-            occupy(call, () -> lend(refusedLogin, call, result), (value, fault, fresh) -> {
+            callDriver(call, () -> runForPerson(refusedLogin, call, result), (value, fault, fresh) -> {
                 boolean locking = fault != null && fault.kind() == BmcFault.Kind.LOGIN_REFUSED;
                 if (fault != null && locking && fresh)
                     view = view.failed(
@@ -189,8 +201,11 @@ final class BmcChannel {
         void take(T value, @Nullable BmcFault fault, boolean fresh);
     }
 
-    /** A refusal that leaves the other password to try is no outcome: {@code again} runs instead. */
-    private <T> void occupy(Function<Bmc, CompletionStage<T>> call, Runnable again, Outcome<T> outcome) {
+    /**
+     * Runs one call on the driver. If the BMC refuses the login and the other password is still to be tried, {@code
+     * again} runs in place of {@code outcome}.
+     */
+    private <T> void callDriver(Function<Bmc, CompletionStage<T>> call, Runnable again, Outcome<T> outcome) {
         BmcPasswords offered = view.passwords();
         if (driver == null) {
             var found = (Secrets.Lookup.Found) requireNonNull(secret);
@@ -207,7 +222,7 @@ final class BmcChannel {
             busy = false;
             BmcFault fault = error == null ? null : BmcException.faultOf(error);
             ports.meter().bmcCall(over, Duration.between(began, ports.loop().now()), fault);
-            // A refusal counts however late it comes, or the password would be offered again.
+            // A refusal counts however late it arrives. Otherwise the same password would be offered again.
             boolean sameSecret = offered.digest().equals(view.secret());
             boolean refused = fault != null && fault.kind() == BmcFault.Kind.LOGIN_REFUSED && sameSecret;
             if (refused || (fault == null && sameSecret)) {

@@ -12,18 +12,23 @@ import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** The addresses that DHCP gives to BMCs. They come from the records, so that a broken document takes none away. */
+/**
+ * The addresses that DHCP gives to BMCs. They come from the records, so that a broken document takes no address away.
+ */
 final class BmcLeases {
     private record Claim(Lease lease, boolean valid) {}
 
     private final Map<String, Claim> byHost = new HashMap<>();
 
-    /** By MAC, then by host: the systems of a chassis share a BMC. */
+    /**
+     * The claims by MAC and then by host. Several hosts can claim one MAC, because the systems of a chassis share a
+     * BMC.
+     */
     private final Map<String, Map<String, Claim>> claims = new HashMap<>();
 
     private final Map<String, Lease> served = new ConcurrentHashMap<>();
 
-    /** Any thread may ask. */
+    /** Returns the lease for that MAC, or null if there is none. Any thread may call this. */
     @Nullable
     Lease of(Mac mac) {
         return served.get(mac.text());
@@ -31,7 +36,7 @@ final class BmcLeases {
 
     void update(String host, HostRecord record, boolean valid) {
         DeclaredSpec declared = record.declared();
-        // In a conflict, the address may be on record as another machine's.
+        // In a conflict between records, the address may belong to another machine.
         boolean withheld = record.reason() == Reason.NOT_DECLARED || record.reason() == Reason.RECORD_CONFLICT;
         Lease lease = declared == null || withheld ? null : declared.bmcLease();
         if (lease == null) {

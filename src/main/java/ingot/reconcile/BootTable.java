@@ -37,15 +37,18 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Answers the boot service from memory, on its own threads, and carries what it hears to the loop. */
+/**
+ * The tables from which the boot service answers machines. The service reads them on its own threads, and whatever it
+ * hears from a machine is passed on to the loop.
+ */
 final class BootTable implements BootHosts {
-    /** What one host has in the tables. */
+    /** The entries that one host has in the tables. */
     private record Listing(@Nullable BootHost host, List<Mac> otherPorts, List<String> attempts) {}
 
-    /** An attempt whose installer may still fetch and log. */
+    /** The token with which an attempt's installer may fetch its image and send its output. */
     private record InstallerToken(String host, String token) {}
 
-    /** An ISO that is on offer, and the part of its URL that only the BMC is told. */
+    /** An ISO that the boot service serves. {@code key} is the secret part of its URL, which only the BMC is told. */
     private record OfferedIso(String host, String key, BootIso iso) {}
 
     private record Observation(String host, Object seen) {}
@@ -53,7 +56,10 @@ final class BootTable implements BootHosts {
     private final Engine engine;
     private final Map<String, Listing> listings = new HashMap<>();
     private final Map<String, String> byAttempt = new HashMap<>();
-    /** Each host's last attempt that had a permit and ran out of time. Its installer may still be writing. */
+    /**
+     * Each host's last attempt that had a permit and ran out of time. The installer of such an attempt may still be
+     * writing.
+     */
     private final Map<String, InstallerToken> overdue = new HashMap<>();
 
     private final Map<Mac, BootHost> byMac = new ConcurrentHashMap<>();
@@ -67,15 +73,15 @@ final class BootTable implements BootHosts {
         this.engine = engine;
     }
 
-    /** {@code host} is absent if the document is gone or not valid. */
+    /** Brings the host's entries up to date. {@code host} is null if its document is gone or not valid. */
     void update(String name, @Nullable Host host, HostRecord record) {
         bmcLeases.update(name, record, host != null);
         noteOverdue(name, record);
         Attempt attempt = record.activeAttempt();
-        InstallerToken pass = attempt == null ? null : tokens.get(attempt.id());
-        if (attempt != null && (pass == null || !pass.host().equals(name)))
-            pass = new InstallerToken(name, installerToken(attempt));
-        BootHost bootHost = bootHost(name, host, record, pass);
+        InstallerToken installer = attempt == null ? null : tokens.get(attempt.id());
+        if (attempt != null && (installer == null || !installer.host().equals(name)))
+            installer = new InstallerToken(name, installerToken(attempt));
+        BootHost bootHost = bootHost(name, host, record, installer);
         Listing next = new Listing(
                 bootHost,
                 bootHost == null || bootHost.armed() == null
@@ -93,15 +99,15 @@ final class BootTable implements BootHosts {
                                         : record.install().id())
                         .filter(Objects::nonNull)
                         .toList());
-        // New entries go in before old ones go out, so that no request falls between them.
+        // Add the new entries before removing the old ones, so that no request finds the host missing in between.
         Listing old = listings.put(name, next);
         if (bootHost != null && host != null) byMac.put(bootHost.mac(), bootHost);
         else if (bootHost != null)
             byMac.merge(bootHost.mac(), bootHost, (there, own) -> there.name().equals(name) ? own : there);
         next.otherPorts().forEach(mac -> otherPorts.put(mac, name));
         next.attempts().forEach(id -> byAttempt.put(id, name));
-        if (attempt != null && pass != null) tokens.put(attempt.id(), pass);
-        if (attempt != null && pass != null) offerIso(name, record, attempt, pass, bootHost);
+        if (attempt != null && installer != null) tokens.put(attempt.id(), installer);
+        if (attempt != null && installer != null) offerIso(name, record, attempt, installer, bootHost);
         if (old != null) withdraw(name, old, next, attempt == null ? null : attempt.id());
     }
 
@@ -110,15 +116,15 @@ final class BootTable implements BootHosts {
         boolean timedOut = record.failure() != null && record.failure().reason() == Reason.INSTALL_TIMED_OUT;
         if (!timedOut || last == null || last.active() || last.permit() == null || overdue.containsKey(last.id()))
             return;
-        overdue.values().removeIf(pass -> pass.host().equals(name));
+        overdue.values().removeIf(installer -> installer.host().equals(name));
         overdue.put(last.id(), new InstallerToken(name, installerToken(last)));
     }
 
     private void offerIso(
-            String name, HostRecord record, Attempt attempt, InstallerToken pass, @Nullable BootHost host) {
+            String name, HostRecord record, Attempt attempt, InstallerToken installer, @Nullable BootHost host) {
         Attempt.Media media = attempt.media();
         if (host != null && media != null && InstallerBoot.isOffered(record, attempt, host.mac())) {
-            var iso = new BootIso(host.mac(), new BootHost.Armed(attempt.id(), pass.token()), media);
+            var iso = new BootIso(host.mac(), new BootHost.Armed(attempt.id(), installer.token()), media);
             isos.put(attempt.id(), new OfferedIso(name, isoKey(attempt), iso));
         } else isos.remove(attempt.id());
     }
@@ -144,28 +150,29 @@ final class BootTable implements BootHosts {
         for (String id : old.attempts()) {
             if (!kept.attempts().contains(id)) byAttempt.remove(id, name);
             if (id.equals(active)) continue;
-            tokens.computeIfPresent(id, (key, pass) -> pass.host().equals(name) ? null : pass);
-            isos.computeIfPresent(id, (key, disc) -> disc.host().equals(name) ? null : disc);
+            tokens.computeIfPresent(id, (key, installer) -> installer.host().equals(name) ? null : installer);
+            isos.computeIfPresent(id, (key, offer) -> offer.host().equals(name) ? null : offer);
         }
     }
 
     private @Nullable BootHost bootHost(
-            String name, @Nullable Host host, HostRecord record, @Nullable InstallerToken pass) {
+            String name, @Nullable Host host, HostRecord record, @Nullable InstallerToken installer) {
         DeclaredSpec declared = record.declared();
         if (declared == null || record.reason() == Reason.NOT_DECLARED) return null;
         String onRecord = record.machine() == null ? null : record.machine().bootMac();
-        // A mistyped MAC must not give this host's address to another machine.
+        // While records conflict, go by the MAC on record. A mistyped MAC must not give this host's address to another
+        // machine.
         Mac mac = host != null && record.reason() != Reason.RECORD_CONFLICT
                 ? host.bootMac()
                 : onRecord == null ? null : Mac.parse(onRecord).orElse(null);
         if (mac == null) return null;
         Attempt attempt = record.activeAttempt();
-        // A MAC is all that it takes to get a script, so the token of an ISO is never put in one.
+        // Anyone who knows the MAC can fetch the boot script, so the token of an ISO is never put in a script.
         BootHost.Armed armed = attempt != null
-                        && pass != null
+                        && installer != null
                         && attempt.media() == null
                         && InstallerBoot.isOffered(record, attempt, mac)
-                ? new BootHost.Armed(attempt.id(), pass.token(), takesItsAddress(host))
+                ? new BootHost.Armed(attempt.id(), installer.token(), takesItsAddress(host))
                 : null;
         return new BootHost(
                 name,
@@ -186,7 +193,7 @@ final class BootTable implements BootHosts {
         return engine.ports.isos().url(attempt.id(), isoKey(attempt));
     }
 
-    /** 128 bits, since BMCs limit a URL's length. */
+    /** Returns the secret part of the ISO's URL. It has only 128 bits, because BMCs limit a URL's length. */
     private String isoKey(Attempt attempt) {
         return engine.ports
                 .signer()
@@ -230,14 +237,14 @@ final class BootTable implements BootHosts {
 
     @Override
     public @Nullable BootIso iso(String attempt, String key) {
-        OfferedIso disc = isos.get(attempt);
-        return disc != null && same(disc.key(), key) ? disc.iso() : null;
+        OfferedIso offer = isos.get(attempt);
+        return offer != null && same(offer.key(), key) ? offer.iso() : null;
     }
 
     @Override
     public void sawIso(String attempt, BootEvent event) {
-        OfferedIso disc = isos.get(attempt);
-        if (disc != null) tell(new Observation(disc.host(), event), reconciler -> reconciler.saw(event));
+        OfferedIso offer = isos.get(attempt);
+        if (offer != null) tell(new Observation(offer.host(), event), reconciler -> reconciler.saw(event));
     }
 
     @Override
@@ -245,7 +252,10 @@ final class BootTable implements BootHosts {
         engine.ports.meter().traffic(what, amount);
     }
 
-    /** Packets can come faster than the loop runs, so what is on its way is not sent again. */
+    /**
+     * Passes an observation to the loop, unless the same one is already on its way. Packets can arrive faster than the
+     * loop runs.
+     */
     private void tell(Observation news, Consumer<HostReconciler> delivery) {
         if (!underWay.add(news)) return;
         engine.ports.loop().execute(() -> {
@@ -257,14 +267,14 @@ final class BootTable implements BootHosts {
 
     @Override
     public boolean admits(String attempt, String token) {
-        InstallerToken pass = tokens.get(attempt);
-        return pass != null && same(pass.token(), token);
+        InstallerToken installer = tokens.get(attempt);
+        return installer != null && same(installer.token(), token);
     }
 
     @Override
     public void log(String attempt, String text) {
-        InstallerToken pass = tokens.get(attempt);
-        if (pass != null) engine.ports.listener().installerOutput(pass.host(), text);
+        InstallerToken installer = tokens.get(attempt);
+        if (installer != null) engine.ports.listener().installerOutput(installer.host(), text);
     }
 
     @Override
@@ -273,10 +283,11 @@ final class BootTable implements BootHosts {
         engine.ports.loop().execute(() -> {
             String name = byAttempt.get(attempt);
             HostReconciler reconciler = name == null ? null : engine.hosts.reconciler(name);
-            // Without its records the daemon can't tell a stranger from an installer in the middle of a write.
+            // Without its records, the daemon can't tell a stranger from an installer in the middle of a write, so the
+            // caller must wait.
             if (!engine.hosts.acting()) answer.complete(new Order.Wait());
-            // A write that ends after ingot gave it up must not start its system, which would be taken for a hung
-            // installer.
+            // A write that ends after ingot gave up on it must not start the new system, which ingot would take for a
+            // hung installer.
             else if (name == null && call instanceof Call.Written && isOverdue(attempt, token))
                 answer.complete(new Order.PowerOff());
             else if (name == null || reconciler == null || !entitled(engine.store.record(name), attempt, token, call))
@@ -287,8 +298,8 @@ final class BootTable implements BootHosts {
     }
 
     private boolean isOverdue(String attempt, String token) {
-        InstallerToken pass = overdue.get(attempt);
-        return pass != null && same(pass.token(), token);
+        InstallerToken installer = overdue.get(attempt);
+        return installer != null && same(installer.token(), token);
     }
 
     private boolean entitled(HostRecord record, String id, String token, Call call) {

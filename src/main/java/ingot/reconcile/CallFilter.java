@@ -15,12 +15,15 @@ import java.time.Duration;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
-/** Puts each call for one host before {@link CallerIdentity}, and keeps the refusals until the host's next decision. */
+/** Checks each call for one host with {@link CallerIdentity}, and keeps a refusal until the host's next decision. */
 final class CallFilter {
     private final Engine engine;
     private final String name;
     private Instant heardAt;
-    /** A report from another boot. It is a second claimant if the boot with the permit is heard after it. */
+    /**
+     * A refused report from another boot of the installer. It counts as a second claimant if the boot that has the
+     * permit calls again afterwards.
+     */
     private @Nullable Refusal rival;
 
     private @Nullable Refusal news;
@@ -64,8 +67,8 @@ final class CallFilter {
         } else {
             news = refusal;
         }
-        // A caller that waits gets on by itself once its proxy is declared. An installer at work is not disturbed by
-        // waiting.
+        // A caller that is told to wait carries on by itself once its proxy is declared. Waiting does not disturb an
+        // installer that is writing.
         return verdict == Verdict.SECOND_CLAIMANT ? new Order.Unknown() : new Order.Wait();
     }
 

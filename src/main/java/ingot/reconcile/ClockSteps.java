@@ -6,7 +6,7 @@ import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.TreeMap;
 
-/** Moves the times in the records along when the time of day is corrected, so that each stays as long ago as it was. */
+/** Shifts the times in the records when the system's clock is corrected, so that each event keeps its age. */
 final class ClockSteps {
     /** A smaller correction changes no decision, and is not worth a commit. */
     private static final Duration LEAST = Duration.ofMinutes(1);

@@ -20,7 +20,10 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** One cluster's link, opened anew when what lets ingot in has changed, and what has been seen over it. */
+/**
+ * The connection to one cluster, and what ingot has seen through it. The connection is opened anew whenever the
+ * endpoint or the credentials change.
+ */
 final class ClusterChannel {
     private static final Duration LINGERING = Duration.ofSeconds(5);
 
@@ -63,7 +66,10 @@ final class ClusterChannel {
                 : new ClusterAccess.GivenPki(requireNonNull(plane.endpoint()), secret, contents.files());
     }
 
-    /** {@code steps} changes whenever a control-plane host has moved on, after which an older answer of etcd won't do. */
+    /**
+     * Tells the connection which gates and control-plane hosts to watch. {@code steps} changes whenever a control-plane
+     * host has moved on; etcd is then asked again, because its earlier answer may be out of date.
+     */
     void watch(List<Cluster.ReadyWhen> gates, Map<String, String> controlPlane, List<Object> steps) {
         if (link == null) return;
         List<Object> next = List.of(gates, controlPlane);
@@ -77,7 +83,10 @@ final class ClusterChannel {
         return link == null ? ClusterView.NONE : link.view();
     }
 
-    /** The UIDs of that view's CSRs that have been there for a while. The alarm is set for the next that will have. */
+    /**
+     * Returns the UIDs of the view's CSRs that have been pending for a while, and sets the timer for when the next one
+     * will have been.
+     */
     Set<String> lingering(ClusterView view, LoopTimer timer) {
         Instant now = engine.ports.loop().now();
         Set<String> there = view.csrs().stream().map(ClusterView.Csr::uid).collect(Collectors.toSet());

@@ -20,7 +20,9 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Every cluster that is declared or on record, and what the last decision for each means for its hosts. */
+/**
+ * Runs the decision for every cluster that is declared or on record, and keeps each outcome for the cluster's hosts.
+ */
 final class ClusterQueue {
     private final Engine engine;
     private final Map<String, ClusterReconciler> reconcilers = new TreeMap<>();
@@ -70,7 +72,10 @@ final class ClusterQueue {
         });
     }
 
-    /** Most of a large cluster's news is of other Nodes. */
+    /**
+     * Returns whether the change in the cluster's state matters to that host. In a large cluster, most changes are
+     * about other Nodes.
+     */
     private static boolean concerns(HostRecord record, ClusterState before, ClusterState after) {
         Membership membership = record.membership();
         return membership == null
@@ -86,12 +91,12 @@ final class ClusterQueue {
         return engine.ports.signer().sign("bootstrap-token", run).substring(0, 16);
     }
 
-    /** The whole bootstrap token for a run. */
+    /** Returns the whole bootstrap token for one run of kubeadm. */
     String token(String id, String run) {
         return id + "." + tokenSecret(run);
     }
 
-    /** Completes the order with the cluster's keys and the host's token. */
+    /** Returns the order to join, completed with the cluster's keys and the host's token. */
     Order order(Host host, CallReply.Join join) {
         ClusterLink link = link(join.membership().cluster());
         String endpoint = link == null ? null : link.view().endpoint();

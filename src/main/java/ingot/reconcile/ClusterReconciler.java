@@ -70,7 +70,10 @@ final class ClusterReconciler {
         channel.close();
     }
 
-    /** Absent if the cluster has been forgotten. */
+    /**
+     * Decides for the cluster and acts on the decision. Returns the cluster's new state, or null if its record was
+     * dropped.
+     */
     @Nullable
     ClusterState step(DesiredState desired, SortedMap<String, HostRecord> hosts) {
         Instant now = engine.ports.loop().now();
@@ -120,7 +123,8 @@ final class ClusterReconciler {
     }
 
     @SuppressWarnings(
-            "ReferenceEquality") // Components may be megabytes, and the list is the same until a document changes.
+            "ReferenceEquality") // Components may be megabytes. The list stays the same object until a document
+    // changes.
     private void look(DesiredState desired, ClusterFile.@Nullable Pki pki, SortedMap<String, HostRecord> hosts) {
         Cluster cluster = desired.clusters().get(name);
         channel.follow(cluster, pki);
@@ -142,13 +146,15 @@ final class ClusterReconciler {
             ClusterDecision decision, DesiredState desired, ClusterFile.@Nullable Pki pki) {
         Map<String, Supplier<CompletionStage<?>>> work = new TreeMap<>();
         ClusterLink link = channel.link();
-        // A daemon that stood still may have been replaced, and finds that out with its next fetch.
-        if (link != null && !engine.sync().inDoubt())
+        // A daemon that stood still may have been replaced, so it changes nothing until its next fetch shows that it
+        // has not been.
+        if (link != null && !engine.sync().mayBeReplaced())
             decision.tasks().forEach((key, task) -> work.put(key, () -> make(link, task.change())));
         if (link != null)
             looks.forEach((host, look) -> work.put(ClusterDecision.keyOf(look), () -> lookAt(link, host, look)));
         List<String> recipients = desired.policy().recipients();
-        if (decision.pki() != ClusterDecision.PkiWork.NONE) work.put(ClusterDecision.PKI, () -> seal(pki, recipients));
+        if (decision.pki() != ClusterDecision.PkiWork.NONE)
+            work.put(ClusterDecision.PKI, () -> encryptPki(pki, recipients));
         return work;
     }
 
@@ -174,12 +180,12 @@ final class ClusterReconciler {
     private CompletionStage<?> make(ClusterLink link, ClusterChange change) {
         if (!(change instanceof ClusterChange.Apply)) return link.make(change);
         String those = digest;
-        // A failure may leave some of them applied, so whatever was there before no longer is.
+        // A failure may leave only some of the components applied, so the earlier digest is no longer true either.
         applied = null;
         return link.make(change).thenRunAsync(() -> applied = those, engine.ports.loop());
     }
 
-    private CompletionStage<?> seal(ClusterFile.@Nullable Pki old, List<String> recipients) {
+    private CompletionStage<?> encryptPki(ClusterFile.@Nullable Pki old, List<String> recipients) {
         Clusters clusters = engine.ports.clusters();
         return (old == null ? clusters.newPki(name, recipients) : clusters.sealAgain(old.armored(), recipients))
                 .thenAcceptAsync(
@@ -191,7 +197,10 @@ final class ClusterReconciler {
                         engine.ports.loop());
     }
 
-    /** Each message is logged once, however often it comes back before the cluster is Ready. */
+    /**
+     * Logs the new lines of the cluster's status. Each line is logged once, however often it comes back before the
+     * cluster is Ready.
+     */
     private void tell(ClusterRecord before, ClusterRecord after) {
         if ((after.phase() == Phase.READY) != (before.phase() == Phase.READY) || told.size() > MESSAGES_KEPT)
             told.clear();

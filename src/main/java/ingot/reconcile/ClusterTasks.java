@@ -17,16 +17,22 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** The chores of one cluster: each runs once at a time, and is tried again with a growing pause. */
+/**
+ * Runs the tasks of one cluster. No task runs twice at the same time, and a failed task is tried again after a growing
+ * pause.
+ */
 final class ClusterTasks {
-    /** A watch shows a change a moment after it is made, and until then the chore is still asked for. */
-    private static final Duration ECHO = Duration.ofSeconds(3);
+    /**
+     * The pause after a task has succeeded. A watch shows a change only a moment after it was made, and until then the
+     * decision still asks for the task.
+     */
+    private static final Duration PAUSE_AFTER_SUCCESS = Duration.ofSeconds(3);
 
     private static final Duration LONGEST_PAUSE = Duration.ofSeconds(10);
     private static final Duration RESTORE_EVERY = Duration.ofMinutes(5);
     private static final int AT_ONCE = 8;
 
-    private static final class Chore {
+    private static final class Task {
         boolean running;
         boolean done;
         int failures;
@@ -38,7 +44,7 @@ final class ClusterTasks {
 
     private final Ports ports;
     private final Runnable onNews;
-    private final Map<String, Chore> chores = new TreeMap<>();
+    private final Map<String, Task> tasks = new TreeMap<>();
 
     ClusterTasks(Ports ports, Runnable onNews) {
         this.ports = ports;
@@ -47,53 +53,56 @@ final class ClusterTasks {
 
     Map<String, String> refusals() {
         Map<String, String> refusals = new HashMap<>();
-        chores.forEach((key, chore) -> {
-            if (chore.refusal != null) refusals.put(key, chore.refusal);
+        tasks.forEach((key, task) -> {
+            if (task.refusal != null) refusals.put(key, task.refusal);
         });
         return refusals;
     }
 
     Set<String> done() {
-        return chores.keySet().stream()
-                .filter(key -> requireNonNull(chores.get(key)).done)
+        return tasks.keySet().stream()
+                .filter(key -> requireNonNull(tasks.get(key)).done)
                 .collect(Collectors.toSet());
     }
 
-    /** Starts those that are due, forgets those that are no longer wanted, and gives when the next is due. */
+    /**
+     * Starts the tasks that are due, and forgets those that are no longer wanted. Returns when the next task is due, or
+     * null if none is waiting for its time.
+     */
     @Nullable
     Instant run(Map<String, Supplier<CompletionStage<?>>> wanted) {
         Instant now = ports.loop().now();
-        chores.entrySet().removeIf(each -> !each.getValue().running && !wanted.containsKey(each.getKey()));
-        long running = chores.values().stream().filter(chore -> chore.running).count();
+        tasks.entrySet().removeIf(each -> !each.getValue().running && !wanted.containsKey(each.getKey()));
+        long running = tasks.values().stream().filter(task -> task.running).count();
         Instant due = null;
         for (Map.Entry<String, Supplier<CompletionStage<?>>> each : wanted.entrySet()) {
-            Chore chore = chores.computeIfAbsent(each.getKey(), key -> new Chore());
-            if (chore.running) continue;
-            if (!now.isBefore(chore.notBefore)) {
-                if (running++ < AT_ONCE) start(each.getKey(), chore, each.getValue());
-            } else if (due == null || chore.notBefore.isBefore(due)) {
-                due = chore.notBefore;
+            Task task = tasks.computeIfAbsent(each.getKey(), key -> new Task());
+            if (task.running) continue;
+            if (!now.isBefore(task.notBefore)) {
+                if (running++ < AT_ONCE) start(each.getKey(), task, each.getValue());
+            } else if (due == null || task.notBefore.isBefore(due)) {
+                due = task.notBefore;
             }
         }
         return due;
     }
 
-    private void start(String key, Chore chore, Supplier<CompletionStage<?>> work) {
+    private void start(String key, Task task, Supplier<CompletionStage<?>> work) {
         CompletionStage<?> stage = work.get();
-        chore.running = true;
+        task.running = true;
         Futures.onLoop(ports.loop(), stage, (done, error) -> {
             Throwable cause = error == null ? null : Futures.cause(error);
-            if (cause != null && !(cause instanceof ClusterException) && chore.failures == 0)
+            if (cause != null && !(cause instanceof ClusterException) && task.failures == 0)
                 ports.listener().error(key, cause);
-            chore.running = false;
-            chore.done = cause == null;
-            chore.failures = cause == null ? 0 : chore.failures + 1;
-            chore.refusal = cause == null
+            task.running = false;
+            task.done = cause == null;
+            task.failures = cause == null ? 0 : task.failures + 1;
+            task.refusal = cause == null
                     ? null
                     : cause instanceof ClusterException ? cause.getMessage() : "ingot itself failed; its log has more.";
-            Duration backOff = Duration.ofMillis(500L << Math.min(chore.failures, 16));
-            Duration rest = key.equals(ClusterDecision.RESTORE) ? RESTORE_EVERY : ECHO;
-            chore.notBefore =
+            Duration backOff = Duration.ofMillis(500L << Math.min(task.failures, 16));
+            Duration rest = key.equals(ClusterDecision.RESTORE) ? RESTORE_EVERY : PAUSE_AFTER_SUCCESS;
+            task.notBefore =
                     ports.loop().now().plus(cause == null ? rest : Collections.min(List.of(backOff, LONGEST_PAUSE)));
             onNews.run();
         });

@@ -31,10 +31,13 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The daemon without its wiring. Any thread may call the public methods; all else runs on the loop. */
+/**
+ * The core of the daemon, which reaches the world only through its {@link Ports}. Any thread may call the public
+ * methods. Everything else runs on the loop.
+ */
 public final class Engine {
     private static final Duration RESYNC_EVERY = Duration.ofMinutes(1);
-    /** A poll that is this late means that the process stood still. */
+    /** A poll that is this late means that the process stood still, for example while its machine was suspended. */
     private static final Duration STALL = Duration.ofSeconds(10);
 
     final Ports ports;
@@ -45,7 +48,9 @@ public final class Engine {
     final BootTable bootTable;
     final ClusterQueue clusters;
     final SecretCache secrets;
-    /** Goes into stamps and marks. It comes from the key, so it outlives the records. */
+    /**
+     * The id that goes into stamps and disk marks. It is derived from the key, so it survives the loss of the records.
+     */
     final String fleetId;
 
     private final LoopTimer poller;
@@ -60,9 +65,12 @@ public final class Engine {
     private boolean stopped;
     private volatile FleetView view = FleetView.NONE;
 
-    /** Another daemon has been seen to own the fleet, so the journal's answers to hosts are out of date. */
+    /**
+     * Whether another daemon has been seen to own the fleet. If so, the journal is too old to answer booting hosts
+     * from.
+     */
     volatile boolean replaced;
-    /** The journal held nothing of this fleet at the start. */
+    /** Whether the journal had no record of this fleet when the daemon started. */
     boolean beganAfresh;
 
     public Engine(Ports ports, Options options) {
@@ -78,7 +86,10 @@ public final class Engine {
         this.poller = new LoopTimer(ports.loop(), this::poll);
     }
 
-    /** Reads the journal, so that the boot service has its answers. It touches nothing, and comes before all else. */
+    /**
+     * Reads the journal, so that the boot service can answer hosts. This must be called first, and changes nothing
+     * outside the process.
+     */
     public CompletionStage<Void> load() {
         return CompletableFuture.runAsync(
                 () -> {
@@ -93,7 +104,7 @@ public final class Engine {
                 ports.loop());
     }
 
-    /** Completes once the first fetch has ended, however it did. */
+    /** Starts the engine. The result completes when the first fetch has ended, whether or not it succeeded. */
     public CompletionStage<Void> start() {
         return onLoop(() -> {
             ports.images().onChange(() -> ports.loop().execute(hosts::wakeAll));
@@ -104,7 +115,10 @@ public final class Engine {
         });
     }
 
-    /** Completes when the BMCs are logged out of, and the records are journaled and, if Git is up, pushed. */
+    /**
+     * Stops the engine. The result completes when it has logged out of the BMCs, and the records are in the journal
+     * and, if Git is up, pushed.
+     */
     public CompletionStage<Void> stop() {
         return onLoop(() -> shutDown(true));
     }
@@ -124,7 +138,7 @@ public final class Engine {
         });
     }
 
-    /** The valid hosts of the revision in force, by name. */
+    /** Returns the valid hosts of the revision in force, by name. */
     public CompletionStage<Map<String, Host>> declaredHosts() {
         return CompletableFuture.supplyAsync(
                 () -> {
@@ -134,19 +148,21 @@ public final class Engine {
                 ports.loop());
     }
 
-    /** Lends a host's BMC to a person. It fails with a {@link BmcException}. */
+    /**
+     * Runs a person's request on a host's BMC, between the engine's own. The result fails with a {@link BmcException}.
+     */
     public <T> CompletionStage<T> withBmc(String host, Function<Bmc, CompletionStage<T>> call) {
         return onLoop(() -> {
             HostReconciler reconciler = hosts.reconciler(host);
             if (reconciler == null)
                 throw new BmcException(BmcFault.Kind.REJECTED, "The daemon does not manage this host.");
             CompletableFuture<T> result = new CompletableFuture<>();
-            reconciler.bmc.lend(() -> store.record(host).refusedLogin(), call, result);
+            reconciler.bmc.runForPerson(() -> store.record(host).refusedLogin(), call, result);
             return result;
         });
     }
 
-    /** An administrator's kubeconfig. It fails with a {@link ClusterException}. */
+    /** Returns an administrator's kubeconfig for the cluster. The result fails with a {@link ClusterException}. */
     public CompletionStage<String> kubeconfig(String cluster, Duration validity) {
         return onLoop(() -> {
             ClusterLink link = clusters.link(cluster);
@@ -241,11 +257,11 @@ public final class Engine {
     void noticeStall() {
         if (!ports.loop().now().minus(STALL).isAfter(pollDue)) return;
         pollDue = ports.loop().now();
-        sync().doubt();
+        sync().noteStall();
         hosts.restartDeadlines();
     }
 
-    /** Whether anything has changed. */
+    /** Looks at the boot files again, and returns whether anything about them has changed. */
     private boolean checkBootFiles() {
         String boot = ports.bootObstacle().get();
         String iso = ports.isos().obstacle();
@@ -270,7 +286,7 @@ public final class Engine {
         sync().request();
         boolean newSecrets = secrets.refresh();
         boolean newBootFiles = checkBootFiles();
-        // The resync covers a lost wake-up, and asks again for images that were broken.
+        // The resync makes up for a lost wake-up, and asks again for images that were broken.
         boolean resync = !ports.loop().now().isBefore(resyncDue);
         if (resync) {
             resyncDue = ports.loop().now().plus(RESYNC_EVERY);

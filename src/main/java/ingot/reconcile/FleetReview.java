@@ -34,7 +34,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Makes the decisions that look at the whole fleet, and keeps what they mean for each host. */
+/** Runs the decisions that look at the whole fleet, and keeps their outcome for each host. */
 final class FleetReview {
     private record Decided(Failure failure, FailureAction action) {
         boolean covers(@Nullable Failure other) {
@@ -47,10 +47,10 @@ final class FleetReview {
     private Map<String, List<String>> conflicts = Map.of();
     private Map<String, Decided> failureActions = Map.of();
     private Map<String, Finding> waits = Map.of();
-    /** The digest that each held host waits for. */
+    /** The digest of the confirmation that each held host waits for. */
     private Map<String, String> held = Map.of();
 
-    private ProfileHistory lineage = ProfileHistory.NONE;
+    private ProfileHistory profileHistory = ProfileHistory.NONE;
     private @Nullable String cancelledBy;
     private boolean revisionIsNew;
     private @Nullable Boolean foundNoRecords;
@@ -67,39 +67,40 @@ final class FleetReview {
     }
 
     FleetConstraints constraints(String name, HostRecord record, boolean slotFree) {
-        Decided ruled = failureActions.get(name);
+        Decided decided = failureActions.get(name);
         return new FleetConstraints(
                 conflicts.getOrDefault(name, List.of()),
                 held.get(name),
-                ruled != null && ruled.covers(record.failure()) ? ruled.action() : null,
+                decided != null && decided.covers(record.failure()) ? decided.action() : null,
                 cancelledBy,
                 slotFree,
                 waits.get(name),
                 engine.clusters.states(),
-                lineage);
+                profileHistory);
     }
 
-    /** What must be known before any host is decided for under a new revision. */
+    /** Works out what must be known before any host's decision runs under a new revision. */
     void begin(Revision revision) {
         if (store.fleet() != null) show(store.fleet().status());
-        // With --claim the journal is that of a daemon which another has replaced since, whatever the repository still
-        // shows.
+        // With --claim, another daemon has replaced this one since the journal was written, whatever the repository
+        // still shows.
         if (foundNoRecords == null && engine.options.claim())
             new TreeMap<>(store.records()).forEach((name, record) -> store.put(name, HostClearance.inherited(record)));
         revisionIsNew = true;
-        doubtTakeovers(revision.desired());
+        holdTakeoversWithoutRecords(revision.desired());
         HostClearance.returning(revision.desired(), store.records(), store.forgotten())
                 .forEach(store::put);
-        lineage = ProfileHistory.of(store.records().values());
+        profileHistory = ProfileHistory.of(store.records().values());
         match(revision.desired());
-        triage(revision.desired());
+        decideFailures(revision.desired());
     }
 
     /**
-     * A daemon with a new data directory can't tell a new host from one whose record a rewind took away. A file that can't be
-     * read may hide such a host, so the doubt lasts until every file can.
+     * Makes takeovers wait for a confirmation if the daemon began without records. Such a daemon can't tell a new host
+     * from one whose record was lost in a rewind. A file that can't be read may hide such a host, so this goes on until
+     * every file can be read.
      */
-    private void doubtTakeovers(DesiredState desired) {
+    private void holdTakeoversWithoutRecords(DesiredState desired) {
         if (foundNoRecords == null)
             foundNoRecords = engine.beganAfresh || store.records().isEmpty();
         if (!foundNoRecords) return;
@@ -109,17 +110,17 @@ final class FleetReview {
         foundNoRecords = !desired.brokenFiles().isEmpty();
     }
 
-    /** Every host has been decided for under this revision. */
+    /** Runs the fleet's decisions, once every host's decision has run under this revision. */
     void run(Revision revision) {
         DesiredState desired = revision.desired();
-        // Records that have followed their documents, or whose write has ended, may match in another way than before.
+        // Match records to hosts again, because a record may have followed its document, or its write may have ended.
         if (revisionIsNew || !conflicts.isEmpty() || matchedClaims != store.claims()) {
             revisionIsNew = false;
             matchedClaims = store.claims();
             match(desired);
             engine.hosts.enrol();
         }
-        List<Problem> shared = triage(desired);
+        List<Problem> shared = decideFailures(desired);
         Set<String> unfiled = new HashSet<>();
         int slots = desired.policy().maxInstalling() - engine.hosts.installing();
         for (Map.Entry<String, HostRecord> host : store.records().entrySet()) {
@@ -152,17 +153,21 @@ final class FleetReview {
         FleetFile.Confirmations confirmations = fleet.confirmations();
         if (!Set.copyOf(confirmations.seen()).containsAll(gate.spent())) {
             Set<String> seen = new TreeSet<>(gate.spent());
-            // A new id keeps the list short. It changes every digest, so it waits until nothing is held.
+            // A new id lets the list of spent confirmations start afresh. But it changes every digest, so keep the old
+            // id while any step is held.
             if (gate.held() != null) seen.addAll(confirmations.seen());
             confirmations = new FleetFile.Confirmations(
                     gate.held() != null ? confirmations.id() : engine.ports.newId(), List.copyOf(seen));
-            // A confirmation that came too early for its step has just changed that step's digest.
+            // A confirmation that came before its step was held has just changed that step's digest, so review again.
             engine.hosts.recordsChanged();
         }
         store.put(new FleetFile(fleet.owner(), fleet.epoch(), confirmations, fleet.forgotten(), status));
     }
 
-    /** The clusters have been decided for, so their states are fresh. */
+    /**
+     * Gives hosts their turns to go out of service. The clusters' decisions must run first, so that their states are
+     * fresh.
+     */
     void giveTurns(DesiredState desired) {
         DisruptionBudgets.Outcome outcome = DisruptionBudgets.decide(
                 desired,
@@ -225,7 +230,7 @@ final class FleetReview {
         conflicts = outcome.conflicts();
     }
 
-    private List<Problem> triage(DesiredState desired) {
+    private List<Problem> decideFailures(DesiredState desired) {
         ExclusionRules.Outcome outcome = ExclusionRules.decide(desired, store.records());
         Map<String, Decided> next = new TreeMap<>();
         outcome.actions()

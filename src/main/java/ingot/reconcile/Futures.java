@@ -5,11 +5,14 @@ import java.util.concurrent.CompletionStage;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** Brings the outcome of a stage back to the loop. */
+/** Brings the outcome of asynchronous work back to the loop. */
 final class Futures {
     private Futures() {}
 
-    /** The handler runs as a task of its own, so that what it throws is not swallowed by a stage. */
+    /**
+     * Runs the handler on the loop when the stage ends. The handler is a task of its own, so that no stage swallows
+     * what it throws.
+     */
     static <T> void onLoop(Loop loop, CompletionStage<T> stage, BiConsumer<T, @Nullable Throwable> handler) {
         stage.whenComplete((value, error) -> loop.execute(() -> handler.accept(value, error)));
     }

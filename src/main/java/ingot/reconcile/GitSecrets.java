@@ -19,13 +19,16 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** The Secrets of one revision, opened. No message quotes anything that was encrypted. */
+/** The decrypted Secrets of one revision. No message from this class quotes anything that was encrypted. */
 final class GitSecrets implements Secrets {
     private static final List<String> NAME = List.of("metadata", "name");
     private static final String TAMPERED =
             "its MAC does not hold, so it was changed without sops; restore it, and change it with sops edit";
 
-    /** The values of each document by their paths. With a flaw they only tell whose Secret is broken. */
+    /**
+     * One decrypted file: the values of each document, by path. If the file has a flaw, the values serve only to name
+     * the broken Secret.
+     */
     private record Opened(
             Map<Integer, Map<List<String>, String>> documents,
             @Nullable String flaw) {}
@@ -44,7 +47,7 @@ final class GitSecrets implements Secrets {
         this.key = key;
     }
 
-    /** Only files that have changed are decrypted again. */
+    /** Takes on the Secrets of a new revision, and decrypts only the files that have changed. */
     void follow(List<GitSecret> secrets) {
         Map<SopsFile, Opened> known = opened;
         opened = new HashMap<>();
@@ -96,7 +99,7 @@ final class GitSecrets implements Secrets {
         for (var value : values.entrySet()) {
             if (flaw != null || !isData(value.getKey())) continue;
             String name = value.getKey().get(1);
-            // As in Kubernetes, stringData wins.
+            // As in Kubernetes, stringData wins over data.
             String text = values.get(List.of("stringData", name));
             if (text == null) text = decode(value.getValue());
             if (text == null) flaw = "data." + name + " is not base64; encode it, or move it to stringData";
@@ -123,7 +126,10 @@ final class GitSecrets implements Secrets {
         return named.containsKey(name);
     }
 
-    /** Without lines, which would change a host's status with every edit above the Secret. */
+    /**
+     * Names the files that define the Secret. Line numbers are left out, because they would change a host's status with
+     * every edit above the Secret.
+     */
     String files(String name) {
         return Text.names(named.getOrDefault(name, List.of()).stream()
                 .map(entry -> entry.place().file())
@@ -131,7 +137,10 @@ final class GitSecrets implements Secrets {
                 .toList());
     }
 
-    /** What to add when a secret is nowhere to be found: the files whose names could not be read. */
+    /**
+     * Returns the sentences to add when a secret can't be found. They name the files with a Secret whose name could not
+     * be read.
+     */
     String suspects() {
         if (nameless.isEmpty()) return " The repository has no Secret of that name.";
         String some = nameless.stream()

@@ -16,22 +16,36 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 
-/** The cycle with the repository: fetch, let the hosts answer what it says, push. One runs at a time. */
+/**
+ * Runs the cycle with the repository: fetch, decide for the hosts, and push their status. Only one cycle runs at a
+ * time.
+ */
 final class GitSync {
-    /** Changes gather for this long, and commits are at least that far apart: both within the promised two seconds. */
+    /**
+     * How long changes gather before a cycle. With {@code SPACING} between commits, a change is pushed within the
+     * promised two seconds.
+     */
     private static final Duration GATHER = Duration.ofMillis(300);
 
     private static final Duration SPACING = Duration.ofMillis(1500);
-    /** A good cycle vouches for this daemon for so long after its end, which is more than an installer waits between calls. */
-    private static final Duration VOUCHES = Duration.ofSeconds(5);
-    /** On a crowded branch. It is less than a cycle vouches for. */
+    /**
+     * How long the daemon counts as up to date after a good cycle. This is longer than an installer waits between
+     * calls.
+     */
+    private static final Duration CURRENT_FOR = Duration.ofSeconds(5);
+    /**
+     * The longest pause between pushes to a branch that others push to as well. It must be shorter than {@code
+     * CURRENT_FOR}.
+     */
     private static final Duration MAX_SPACING = Duration.ofSeconds(4);
 
-    /** Sites that are stopped together race with their last pushes. */
-    private static final int LAST_TRIES = 10;
+    /**
+     * How often the last push is tried. The daemons of several sites may be stopped together, and then race to push.
+     */
+    private static final int LAST_PUSH_TRIES = 10;
 
-    /** One lost packet is no outage. */
-    private static final int PATIENCE = 3;
+    /** How many cycles in a row must fail before Git counts as unreachable, since one lost packet is no outage. */
+    private static final int FAILURES_FOR_OUTAGE = 3;
 
     private final Engine engine;
     private final Ports ports;
@@ -45,7 +59,7 @@ final class GitSync {
     private @Nullable CompletableFuture<Void> running;
     private boolean again;
     private boolean stalled;
-    private boolean inDoubt;
+    private boolean mayBeReplaced;
     private boolean closed;
     private Instant notBefore = Instant.EPOCH;
     private Instant endedAt = Instant.EPOCH;
@@ -57,7 +71,7 @@ final class GitSync {
     private @Nullable Finding obstacle;
     private List<CommitTrust.Refused> refusals = List.of();
 
-    /** The ledger has been loaded. */
+    /** The engine's {@link RecordStore} must have been loaded. */
     GitSync(Engine engine) {
         this.engine = engine;
         this.ports = engine.ports;
@@ -69,18 +83,20 @@ final class GitSync {
         this.timer = new LoopTimer(ports.loop(), this::cycle);
     }
 
-    /** Completes when the first cycle has ended, however it did. */
+    /** Starts the first cycle. The result completes when that cycle has ended, whether or not it succeeded. */
     CompletionStage<Void> start() {
         cycle();
         return firstCycle;
     }
 
-    /** Asks for a cycle that begins after now. */
+    /** Asks for a cycle that begins after this call, once further changes have had time to gather. */
     void request() {
         requestAt(ports.loop().now().plus(GATHER));
     }
 
-    /** The same after a push by others, for which there is nothing to gather. */
+    /**
+     * Asks for a cycle as soon as possible. This is for a push by someone else, where there are no changes to gather.
+     */
     void hurry() {
         requestAt(endedAt.plus(GATHER));
     }
@@ -91,23 +107,27 @@ final class GitSync {
         else timer.by(Collections.max(List.of(time, notBefore, ports.loop().now())));
     }
 
-    /** The process stood still, so another may have replaced it since the last fetch began. */
-    void doubt() {
+    /** Notes that the process stood still, so that another daemon may have replaced it since the last fetch began. */
+    void noteStall() {
         stalled = true;
-        inDoubt = true;
+        mayBeReplaced = true;
         currentUntil = Instant.EPOCH;
     }
 
-    /** No fetch has shown that this daemon is still the owner since the process stood still. */
-    boolean inDoubt() {
-        return inDoubt;
+    /** Returns whether the process stood still, and no fetch has since shown that this daemon is still the owner. */
+    boolean mayBeReplaced() {
+        return mayBeReplaced;
     }
 
+    /** Returns whether a cycle showed a moment ago that this daemon owns the fleet. */
     boolean current() {
         return ports.loop().now().isBefore(currentUntil);
     }
 
-    /** The ledger's sequence at the start of the last good cycle. */
+    /**
+     * Returns the store's sequence number at the start of the last good cycle. Every change up to that number has been
+     * pushed.
+     */
     long pushedAsOf() {
         return pushedAsOf;
     }
@@ -122,12 +142,12 @@ final class GitSync {
         return obstacle;
     }
 
-    /** Starts no further cycle, but for one that pushes what is left if {@code flush} is set. */
+    /** Stops running cycles. If {@code flush} is set, whatever is left to push is pushed first. */
     CompletionStage<Void> close(boolean flush) {
         closed = true;
         timer.set(null);
         CompletionStage<Void> idle = running == null ? CompletableFuture.completedFuture(null) : running;
-        return flush ? idle.thenCompose(ended -> flush(LAST_TRIES)) : idle;
+        return flush ? idle.thenCompose(ended -> flush(LAST_PUSH_TRIES)) : idle;
     }
 
     private CompletionStage<Void> flush(int tries) {
@@ -169,11 +189,11 @@ final class GitSync {
         return tips.thenApplyAsync(reader::read, ports.loop().background());
     }
 
-    /** Gives whether the repository now holds this daemon's records. */
+    /** Acts on a fetched revision. The result says whether the repository now contains this daemon's records. */
     private CompletionStage<Boolean> fetched(Revision revision) {
         fetchedAt = ports.loop().wallClock();
         Ownership.Verdict verdict = ownership.judge(revision);
-        inDoubt &= stalled || verdict instanceof Ownership.Lost;
+        mayBeReplaced &= stalled || verdict instanceof Ownership.Lost;
         if (verdict instanceof Ownership.Claim claim) return claim(revision, claim);
         if (verdict instanceof Ownership.Lost lost) {
             engine.halt(lost.why());
@@ -181,12 +201,13 @@ final class GitSync {
         }
         trustedCommits.owned();
         follow(revision);
-        // No host has answered that revision while the journal can't be written.
+        // While the journal can't be written, no host's decision has run under this revision, so there is no status to
+        // push.
         Finding full = store.obstacle();
         if (full != null) throw new GitException(GitException.Kind.REFUSED, full.message());
         StatusCommits.Commit commit = commits.next(revision, requireNonNull(store.fleet()));
         if (commit == null) return CompletableFuture.completedFuture(true);
-        // The journal comes first, so that the repository never knows more than a restart does.
+        // Write the journal first, so that the repository never knows more than this daemon would after a restart.
         return read(store.flushed()
                         .thenCompose(
                                 flushed -> ports.remote().push(revision.tips(), commit.changes(), commit.message())))
@@ -201,7 +222,10 @@ final class GitSync {
                         ports.loop());
     }
 
-    /** Who had to wait for its turn stays away as long, so that sites which still wait get theirs. */
+    /**
+     * Returns the pause before the next push. A daemon that had to wait for its push then pauses as long, so that other
+     * sites get their turn.
+     */
     private Duration spacing() {
         Duration waited = losingSince == null
                 ? Duration.ZERO
@@ -212,18 +236,18 @@ final class GitSync {
     private CompletionStage<Boolean> claim(Revision revision, Ownership.Claim claim) {
         if (!claim.fresh()) engine.hosts.release();
         if (revision.desired().documents() == 0 && store.fleet() == null && !revision.refused()) {
-            // A mistyped --path would otherwise get a status folder of its own.
+            // Make no claim, or a mistyped --path would get a status folder of its own.
             return standBy("The repository has no ingot documents at --path. Waiting for some.");
         }
         String outer = claim.fresh() && store.fleet() == null ? revision.enclosingFleet() : null;
         if (outer != null) {
-            // These hosts have their records there, and would look new from here.
+            // These hosts have their records in the outer fleet, and would look new from here.
             return standBy(
                     "--path lies inside the fleet in '%s', which has these hosts too. Put the sites side by side, or delete that fleet's status/ if it is no longer run."
                             .formatted(outer));
         }
-        // Where no daemon has been there is nobody to get in the way of, so power is managed even if the claim is
-        // refused.
+        // No other daemon has ever run this fleet, so none can be disturbed. Manage the hosts' power even if the push
+        // of the claim is refused.
         if (claim.fresh()) follow(revision);
         String message =
                 "Take charge of the fleet (epoch %d)\n".formatted(claim.fleet().epoch());
@@ -243,7 +267,10 @@ final class GitSync {
                         ports.loop());
     }
 
-    /** Makes no claim, and lets go of the hosts of an earlier revision whose claim did not land. */
+    /**
+     * Waits without claiming the fleet, and stops managing the hosts of an earlier revision whose claim was never
+     * pushed.
+     */
     private CompletionStage<Boolean> standBy(String why) {
         engine.hosts.release();
         failures = 0;
@@ -259,7 +286,7 @@ final class GitSync {
         }
         if (now.isEmpty() && !refusals.isEmpty()) ports.listener().notice("The repository is trusted again.");
         refusals = now;
-        // The review puts it into the journal, together with the records that answer it.
+        // The fleet's review writes the new trust to the journal, together with the records that were decided under it.
         if (!Objects.equals(trust, engine.hosts.status().trust())) engine.hosts.recordsChanged();
         engine.hosts.follow(revision);
     }
@@ -269,17 +296,17 @@ final class GitSync {
         report(null);
         pushedAsOf = asOf;
         ports.meter().synced(ports.loop().wallClock());
-        if (!stalled) currentUntil = ports.loop().now().plus(VOUCHES);
+        if (!stalled) currentUntil = ports.loop().now().plus(CURRENT_FOR);
     }
 
     private void failed(Throwable error) {
         if (!(error instanceof GitException) && failures == 0) ports.listener().error("a fetch or a push", error);
         GitException failure = GitException.of(error);
-        again |= failure.kind() == GitException.Kind.LOST_RACE || failures < PATIENCE;
+        again |= failure.kind() == GitException.Kind.LOST_RACE || failures < FAILURES_FOR_OUTAGE;
         if (failure.kind() == GitException.Kind.LOST_RACE) return;
         failures++;
         boolean refused = failure.kind() == GitException.Kind.REFUSED;
-        if (refused || failures >= PATIENCE || fetchedAt == null) {
+        if (refused || failures >= FAILURES_FOR_OUTAGE || fetchedAt == null) {
             report(new Finding(
                     refused ? Reason.STATUS_NOT_WRITABLE : Reason.GIT_UNREACHABLE,
                     String.valueOf(failure.getMessage())));
@@ -288,7 +315,9 @@ final class GitSync {
         notBefore = ports.loop().now().plus(Collections.min(List.of(pause, engine.options.poll())));
     }
 
-    /** Power and boot service go on from the last fetch of an earlier run. */
+    /**
+     * Goes on from an earlier run's last fetch, so that power management and the boot service work while Git is down.
+     */
     private void fallBackOnCache() {
         CompletionStage<@Nullable Revision> cached = CompletableFuture.supplyAsync(
                 () -> {
@@ -297,7 +326,7 @@ final class GitSync {
                 },
                 ports.loop().background());
         Futures.<@Nullable Revision>onLoop(ports.loop(), cached, (revision, error) -> {
-            if (revision != null && ownership.holds(revision)) follow(revision);
+            if (revision != null && ownership.isStillOwner(revision)) follow(revision);
             ended();
         });
     }

@@ -21,12 +21,15 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 
-/** The keyed queue: every host that is declared or on record, and which of them are due for a decision. */
+/**
+ * The work queue of hosts. It has a reconciler for every host that is declared or on record, and runs those that are
+ * due for a decision.
+ */
 final class HostQueue {
-    /** The fleet is weighed at most this often, since that costs a pass over every host. */
+    /** The fleet is reviewed at most this often, because a review costs a pass over every host. */
     private static final Duration REVIEW_EVERY = Duration.ofMillis(100);
 
-    /** A large fleet waits longer, so that reviews take the same share of the loop at any size. */
+    /** A large fleet waits longer between reviews, so that they take the same share of the loop at any size. */
     private static final Duration REVIEW_EVERY_PER_HOST = Duration.ofNanos(100_000);
 
     private static final int ROUNDS = 20;
@@ -56,7 +59,7 @@ final class HostQueue {
         });
     }
 
-    /** Absent while this daemon has no right to act. */
+    /** Returns the revision in force, or null while this daemon has no right to act. */
     @Nullable
     Revision revision() {
         return revision;
@@ -83,8 +86,8 @@ final class HostQueue {
                 others < requireNonNull(revision).desired().policy().maxInstalling());
     }
 
-    /** On return every host has answered that revision. */
-    @SuppressWarnings("ReferenceEquality") // The reader gives the same object until a document changes.
+    /** Puts the revision in force, and runs every host's decision under it before returning. */
+    @SuppressWarnings("ReferenceEquality") // The reader returns the same object until a document changes.
     void follow(Revision next) {
         if (closed) return;
         Revision last = revision;
@@ -98,7 +101,7 @@ final class HostQueue {
             engine.secrets.follow(next.desired().secrets());
             review.begin(next);
             enrol();
-            // Among thousands, the few that changed should not wait for the rest.
+            // Wake the changed hosts first, so that they don't wait behind thousands of others.
             next.desired().hosts().forEach((name, host) -> {
                 if (last != null && !host.equals(last.desired().hosts().get(name))) wake(name);
             });
@@ -108,7 +111,9 @@ final class HostQueue {
         settle();
     }
 
-    /** Gives every host a tender, and ends those whose records have gone to another name. */
+    /**
+     * Gives every host a reconciler, and dismisses the reconcilers of names that are no longer declared or on record.
+     */
     void enrol() {
         Set<String> names = new TreeSet<>(engine.store.records().keySet());
         names.addAll(requireNonNull(revision).desired().hosts().keySet());
@@ -131,7 +136,10 @@ final class HostQueue {
         return reconciler != null && reconciler.hasTouchedNothing();
     }
 
-    /** For a renamed host whose attempt has sent no command, so that a machine which comes on is known to be someone else's. */
+    /**
+     * Gives a reconciler to a renamed host whose attempt has sent no command. If the machine then comes on, ingot knows
+     * that someone else started it.
+     */
     void enrolUntouched(String name) {
         reconcilers.put(name, new HostReconciler(engine, name, Observed.BootEvidence.NONE));
         wake(name);
@@ -144,14 +152,14 @@ final class HostQueue {
         engine.bootTable.forget(name);
     }
 
-    /** Lets go of every host, until the next {@link #follow}. */
+    /** Stops managing every host, until the next {@link #follow}. */
     void release() {
         revision = null;
         engine.clusters.release();
         List.copyOf(reconcilers.keySet()).forEach(this::dismiss);
     }
 
-    /** Completes when every BMC has been logged out of. */
+    /** Stops all work. The result completes when the daemon has logged out of every BMC. */
     CompletionStage<Void> close() {
         settle();
         closed = true;
@@ -162,7 +170,8 @@ final class HostQueue {
     }
 
     void noteSlot(String name, HostRecord record) {
-        // Workers that wait for their cluster must leave a slot for its control plane.
+        // A joining host takes no install slot. Otherwise workers that wait for their cluster could leave no slot for
+        // its control plane.
         if (record.phase() == Phase.PROVISIONING && record.stage() != Stage.JOIN) installing.add(name);
         else installing.remove(name);
     }
@@ -200,7 +209,10 @@ final class HostQueue {
         if (!engine.store.clusters().isEmpty()) recordsChanged();
     }
 
-    /** The daemon was away, and that is no host's fault. */
+    /**
+     * Restarts every deadline after the daemon could not work for a while, because that time was lost through no host's
+     * fault.
+     */
     void restartDeadlines() {
         reconcilers.values().forEach(HostReconciler::restart);
         engine.clusters.restartDeadlines();
@@ -213,7 +225,7 @@ final class HostQueue {
         reviewer.by(engine.ports.loop().now().plus(bySize.compareTo(REVIEW_EVERY) > 0 ? bySize : REVIEW_EVERY));
     }
 
-    /** Decides for hosts and for the fleet in turn, until neither changes anything. */
+    /** Runs the hosts' decisions and the fleet's in turn, until neither changes anything. */
     private void settle() {
         drain();
         for (int round = 0; unreviewed && acting() && round < ROUNDS; round++) {

@@ -60,7 +60,7 @@ final class HostReconciler {
         this.since = engine.ports.loop().now();
     }
 
-    /** Whether this process has watched the whole attempt, and has sent the BMC no command in it. */
+    /** Returns whether this process has watched the whole attempt, and has sent the BMC no command in it. */
     boolean hasTouchedNothing() {
         return !commanded && boot.equals(Observed.BootEvidence.NONE);
     }
@@ -92,11 +92,14 @@ final class HostReconciler {
     void restart() {
         since = engine.ports.loop().now();
         suspendedAt = null;
-        lookedAway();
-        bmc.doubt();
+        noteGapInWatching();
+        bmc.dropPendingAnswer();
     }
 
-    /** An inherited attempt whose machine is still off has not booted, so this process will see all of that. */
+    /**
+     * Returns whether the attempt's machine is still off. This process will then see the whole boot, even if an earlier
+     * one began the attempt.
+     */
     private boolean bootIsAhead(HostRecord record) {
         Attempt attempt = record.activeAttempt();
         var power = bmc.view().power();
@@ -106,8 +109,11 @@ final class HostReconciler {
                 && power.value() == Power.OFF;
     }
 
-    /** The boot service may miss a boot from here on, unless ingot has done nothing yet that would lead to one. */
-    private void lookedAway() {
+    /**
+     * Notes that the boot service may have missed part of a boot, unless ingot has done nothing yet that would start
+     * one.
+     */
+    private void noteGapInWatching() {
         if (commanded || !boot.events().isEmpty())
             boot = new Observed.BootEvidence(boot.events(), boot.otherPort(), false);
     }
@@ -190,9 +196,9 @@ final class HostReconciler {
         bmc.decided(decision.deadline() == HostDecision.Deadline.RESTARTS);
         if (decision.deadline() == HostDecision.Deadline.RESTARTS) since = now;
         if (suspended && decision.action() == Action.Simple.REST) {
-            // Hands are off for who knows how long, and a boot meanwhile may go unanswered.
+            // ingot leaves the host alone for an unknown time, and a boot during that time may go unanswered.
             since = now;
-            lookedAway();
+            noteGapInWatching();
         }
         suspendedAt = suspended ? now : null;
     }
@@ -202,12 +208,13 @@ final class HostReconciler {
         timer.set(action instanceof Action.Wait wait ? wait.until() : null);
         if (action == Action.Simple.SYNC) engine.sync().request();
         if (action == Action.Simple.SYNC || caller.current() != null) engine.hosts.wakeAfterSync(name);
-        // Save first. A BMC can obey and lose the reply, and only the record tells the next run what was begun.
+        // Save first. A BMC can obey a command and lose the reply, and then only the record tells the next run what was
+        // begun.
         boolean durable = engine.store.durable(name);
         if (!durable) engine.hosts.wakeAfterJournal(name);
         boolean command = action.changesMachine();
-        if (command && engine.sync().inDoubt()) {
-            // The process has stood still, and only a fetch tells whether another daemon took over meanwhile.
+        if (command && engine.sync().mayBeReplaced()) {
+            // The process has stood still, and only a fetch can tell whether another daemon took over meanwhile.
             engine.sync().request();
             engine.hosts.wakeAfterSync(name);
         } else if (durable || !command) {
@@ -219,7 +226,7 @@ final class HostReconciler {
                         () -> engine.bootTable.isoUrl(
                                 requireNonNull(decision.record().attempt())));
         }
-        // A report is kept on the line while a push is on its way, since its order may follow.
+        // Leave a member's report unanswered while a push is on its way, because the order to join may follow the push.
         boolean soon = action == Action.Simple.SYNC && decision.reply() instanceof CallReply.Probe;
         if (durable && caller.current() != null && !soon) caller.answer(order(decision, revision.desired(), host));
     }

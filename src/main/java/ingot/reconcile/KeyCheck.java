@@ -15,10 +15,10 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps a daemon from taking over a status that another key signed. Such a daemon would rewrite every record as unverified,
- * and putting the right key back afterwards would not undo that.
+ * Keeps a daemon from taking over a status that another key signed. Such a daemon would rewrite every record as
+ * unverified, and putting the right key back afterwards would not undo that.
  *
- * <p>One good signature proves the key, so files that people have edited stop no daemon.
+ * <p>One good signature proves the key, so files that people have edited do not stop the daemon.
  */
 public final class KeyCheck {
     /** What the check needs to know about the daemon's key. */
@@ -43,14 +43,17 @@ public final class KeyCheck {
 
     private static final int ID_LENGTH = 12;
 
-    private final RecordSignature seal;
+    private final RecordSignature signature;
     private final Keeper keeper;
 
-    /** The journal and the repository may be at different epochs, and the next start then needs both ids. */
+    /**
+     * The id of the journal's status, if its key was declared lost. The repository may be at another epoch, and the
+     * next start then needs both ids.
+     */
     private @Nullable String lostInJournal;
 
     KeyCheck(RecordSignature signature, Keeper keeper) {
-        this.seal = signature;
+        this.signature = signature;
         this.keeper = keeper;
     }
 
@@ -71,14 +74,14 @@ public final class KeyCheck {
      */
     @Nullable
     String beforeClaim(Revision revision, long ownEpoch) {
-        FleetFile.Found owner = revision.owner(seal);
+        FleetFile.Found owner = revision.owner(signature);
         // The journal proves the key, unless another daemon has owned the fleet since.
         boolean proven = (owner != null && owner.verified())
                 || (ownEpoch > 0 && (owner == null || owner.file().epoch() <= ownEpoch));
         if (!proven) {
             List<Map<String, String>> copies =
                     new ArrayList<>(List.of(texts(revision.lastWritten()), texts(revision.statusFiles())));
-            // A new status branch starts from what the watched one holds.
+            // A new status branch starts from the status on the watched branch.
             if (owner == null) copies.add(texts(revision.tips().desired().files()));
             String id = foreignId(copies);
             if (id != null && !keeper.declaredLost(id))
@@ -93,15 +96,18 @@ public final class KeyCheck {
         for (Map<String, String> copy : copies) {
             SortedMap<String, String> signed = new TreeMap<>(copy);
             signed.entrySet().removeIf(file -> !isRecord(file.getKey()) || !RecordSignature.isOn(file.getValue()));
-            if (signed.values().stream().anyMatch(seal::holds)) return null;
+            if (signed.values().stream().anyMatch(signature::holds)) return null;
             if (id == null && !signed.isEmpty()) id = idOf(signed);
         }
         return id;
     }
 
-    /** A claim raises the epoch, so an id that is left in a unit file allows no second claim. */
+    /**
+     * Returns the id by which {@code --lost-key} names this status. A claim raises the epoch and so changes the id. An
+     * id that is left in a unit file therefore allows no second claim.
+     */
     private String idOf(SortedMap<String, String> signed) {
-        FleetFile.Found fleet = FleetFile.read(signed.getOrDefault(FleetFile.PATH, ""), seal);
+        FleetFile.Found fleet = FleetFile.read(signed.getOrDefault(FleetFile.PATH, ""), signature);
         String name = fleet == null
                 ? String.join("", signed.values())
                 : fleet.file().owner() + " " + fleet.file().epoch();

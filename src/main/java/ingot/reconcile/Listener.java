@@ -2,22 +2,24 @@ package ingot.reconcile;
 
 import ingot.status.Transition;
 
-/** Hears what the engine does. Nothing depends on it, and it must not block. */
+/** Receives news of what the engine does. A listener must not block, and no decision depends on it. */
 public interface Listener {
     void transition(Transition transition);
 
-    /** A step of a host's network boot, or a call of its installer, the first time in an attempt. */
+    /**
+     * Reports a step of a host's network boot or of its install, the first time that the step happens in an attempt.
+     */
     void timeline(String host, String event);
 
-    /** What an installer printed. Any thread may call. */
+    /** Reports what a host's installer printed. Any thread may call this. */
     void installerOutput(String host, String text);
 
-    /** News of the daemon itself, each piece once. */
+    /** Reports news of the daemon itself. Each piece of news is reported once. */
     void notice(String message);
 
-    /** The engine has stopped for good, and the process should end. */
+    /** Reports that the engine has stopped for good, so the process should end. */
     void halted(String why);
 
-    /** A fault in ingot's own code. The engine carries on with the other hosts. */
+    /** Reports a fault in ingot's own code. The engine carries on with the other hosts. */
     void error(String what, Throwable error);
 }

@@ -4,7 +4,7 @@ import java.time.Instant;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Runs one task on the loop, at the one time that was last set. */
+/** Runs one task on the loop, at the time that was last set. */
 final class LoopTimer {
     private final Loop loop;
     private final Runnable task;
@@ -23,7 +23,7 @@ final class LoopTimer {
         timer = time == null ? null : loop.at(time, this::ring);
     }
 
-    /** Leaves an earlier time as it is. */
+    /** Makes the task run at that time, unless it is already set to run earlier. */
     void by(Instant time) {
         if (due == null || time.isBefore(due)) set(time);
     }

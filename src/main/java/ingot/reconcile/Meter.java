@@ -7,7 +7,10 @@ import java.time.Duration;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
-/** Hears what the engine's work cost, which no record keeps. Any thread may call, and it must not block. */
+/**
+ * Receives measurements of the engine's work, which no record keeps. Any thread may call a meter, and it must not
+ * block.
+ */
 public interface Meter {
     Meter NONE = new Meter() {};
 
@@ -23,13 +26,13 @@ public interface Meter {
 
     default void pushed(Instant at) {}
 
-    /** The repository was found to hold every record, or was made to. */
+    /** Reports that a cycle ended with every record in the repository, whether or not it had to push. */
     default void synced(Instant at) {}
 
-    /** How many hosts wait for a decision, for the journal, and for a cycle with the repository. */
+    /** Reports how many hosts wait for a decision, for the journal, and for a cycle with the repository. */
     default void queues(int decision, int journal, int git) {}
 
-    /** How long after its time the poll began. */
+    /** Reports how late the latest poll began. */
     default void lag(Duration late) {}
 
     default void traffic(Traffic what, long amount) {}

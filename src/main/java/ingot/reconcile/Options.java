@@ -9,8 +9,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The engine's settings.
  *
- * @param claim take the fleet back from a daemon that has replaced this one
- * @param tenure whether the Lease is still held; absent without a Lease. Any thread may ask
+ * @param claim whether to take the fleet back from a daemon that has replaced this one
+ * @param tenure tells any thread whether this daemon still has the Lease; null if the daemon runs without a Lease
  */
 public record Options(
         Duration poll,
@@ -22,7 +22,10 @@ public record Options(
         this(poll, claim, dhcp, key, null);
     }
 
-    /** Another replica may have led since this data directory last did, so nothing in it is acted on before a claim. */
+    /**
+     * Returns whether the daemon runs under a Lease. Another replica may then have led since this data directory was
+     * last used, so the daemon must claim the fleet before it acts on its journal.
+     */
     boolean elected() {
         return tenure != null;
     }

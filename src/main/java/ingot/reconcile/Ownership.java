@@ -28,7 +28,10 @@ import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
-/** Whether this daemon may act, and how it takes the fleet over from another. */
+/**
+ * Decides whether this daemon owns the fleet and may act, and prepares the commit with which it takes the fleet over
+ * from another daemon.
+ */
 final class Ownership {
     sealed interface Verdict {}
 
@@ -36,12 +39,15 @@ final class Ownership {
 
     record Lost(String why) implements Verdict {}
 
-    /** {@code fresh} says that no other daemon has left anything here. */
+    /**
+     * This daemon must push these files to become the owner. {@code fresh} says that no other daemon has left any
+     * status here.
+     */
     record Claim(FleetFile fleet, List<HostFile> records, List<ClusterFile> clusters, boolean fresh)
             implements Verdict {
         Changes changes(Revision base, RecordSignature signature) {
             Map<String, String> written = new HashMap<>(Map.of(FleetFile.PATH, fleet.render(signature)));
-            // With the records, since the next owner will look for them in ingot's last commit.
+            // The claim includes the records, because the next owner will look for them in ingot's last commit.
             records.forEach(file -> written.put(file.path(), file.render(signature)));
             clusters.forEach(file -> written.putAll(file.render(signature)));
             return new Changes(written, base.recordsOtherThan(written.keySet()));
@@ -61,20 +67,24 @@ final class Ownership {
     private boolean mustClaim;
     private @Nullable String compared;
 
-    /** The ledger has been loaded. */
+    /** The store must have been loaded. */
     Ownership(Ports ports, RecordStore store, KeyCheck keyCheck, Options options) {
         this.keyCheck = keyCheck;
         this.ports = ports;
         this.store = store;
         this.mayReclaim = options.claim();
         this.elected = options.elected();
-        // Even from itself: the push is what fences a leader that is only paused.
+        // Under a Lease the daemon claims the fleet even from itself, because only that push locks out a leader that is
+        // merely paused.
         this.mustClaim = elected;
         this.id = store.fleet() == null ? ports.newId() : store.fleet().owner();
         this.atStart = new RecordVersion(store.epoch(), store.sequence());
     }
 
-    /** Whether an earlier run's last fetch shows a later epoch. A service manager starts such a daemon again and again. */
+    /**
+     * Returns whether an earlier run's last fetch shows a later epoch than the journal. A replaced daemon can start in
+     * that state again and again, because its service manager restarts it.
+     */
     static boolean wasReplaced(Remote remote, RecordStore store) {
         Tips tips = remote.cached();
         try {
@@ -82,7 +92,7 @@ final class Ownership {
                     tips == null ? null : StatusFiles.fleet(Revision.filesOf(tips.status()), store.signature);
             return found != null && found.file().epoch() > store.epoch();
         } catch (GitException damaged) {
-            // The first fetch makes a new clone.
+            // The first fetch replaces a damaged clone.
             return false;
         }
     }
@@ -94,7 +104,7 @@ final class Ownership {
         if (found != null && found.tooNew()) return new Lost(TOO_NEW);
         FleetFile theirs = found == null ? null : found.file();
         if (store.fleet() == null || mustClaim) return claim(revision, theirs);
-        if (theirs == null || holds(revision)) return compare(revision);
+        if (theirs == null || isStillOwner(revision)) return compare(revision);
         if (mayReclaim) return claim(revision, theirs);
         return new Lost("Another daemon has taken this fleet over (epoch %d). %s"
                 .formatted(
@@ -104,8 +114,11 @@ final class Ownership {
                                 : "To take it back, stop that one and start with --claim."));
     }
 
-    /** Whether the revision leaves this daemon the owner that it was. An older epoch is a rewind, and is put right. */
-    boolean holds(Revision revision) {
+    /**
+     * Returns whether this daemon is still the owner according to the revision. An older epoch means that the branch
+     * was rewound, which the next push repairs.
+     */
+    boolean isStillOwner(Revision revision) {
         if (mustClaim) return false;
         FleetFile.Found found = revision.owner(store.signature);
         if (found == null) return true;
@@ -115,7 +128,10 @@ final class Ownership {
                         || (theirs.epoch() == store.epoch() && theirs.owner().equals(id)));
     }
 
-    /** A record that is newer than ours means a restored backup at the start, and a running copy of this daemon later. */
+    /**
+     * Compares the records in the repository with this daemon's own. At the first comparison, a newer record there
+     * means that the data directory was restored from a backup. Later it means that a copy of this daemon is running.
+     */
     private Verdict compare(Revision revision) {
         Snapshot written = revision.tips().lastWritten();
         boolean first = compared == null;
@@ -157,7 +173,7 @@ final class Ownership {
         return new Owned();
     }
 
-    /** Checks each attempt in the journal against what the earlier run has pushed of it. */
+    /** Checks each active attempt in the journal against what the earlier run pushed of it. */
     private void resume(Revision revision) {
         for (HostFile.Found own : store.copies()) {
             HostFile file = own.file();
@@ -175,7 +191,7 @@ final class Ownership {
     }
 
     private Verdict claim(Revision revision, @Nullable FleetFile theirs) {
-        // A daemon that owns the fleet never comes here, so no push can stop it with a false signature.
+        // A daemon that already owns the fleet never gets here, so nobody can stop it by pushing a false signature.
         String wrongKey = keyCheck.beforeClaim(revision, store.epoch());
         if (wrongKey != null) return new Lost(wrongKey);
         Snapshot tip = revision.tips().status();
@@ -184,7 +200,7 @@ final class Ownership {
                 new ArrayList<>(List.of(StatusFiles.hosts(revision.statusFiles(), store.signature)));
         if (written != null && (tip == null || !tip.commit().equals(written.commit())))
             sources.add(StatusFiles.hosts(written.files(), store.signature));
-        // A new status branch starts from what the watched one holds.
+        // A new status branch starts from the status on the watched branch.
         if (theirs == null)
             sources.add(StatusFiles.hosts(revision.tips().desired().files(), store.signature));
         List<ClusterFile.Found> clusterCopies =
@@ -192,7 +208,8 @@ final class Ownership {
         clusterCopies.addAll(StatusFiles.clusters(revision.lastWritten(), store.signature));
         if (theirs == null)
             clusterCopies.addAll(StatusFiles.clusters(revision.tips().desired().files(), store.signature));
-        // Anyone may have added the others, and one for a cluster could bring an authority of its own.
+        // With --allowed-signers, take only records with a good signature. Anyone may have added the others, and a
+        // forged cluster record could bring its own certificate authority.
         if (revision.trust() != null && written != null) {
             sources.replaceAll(
                     source -> source.stream().filter(HostFile.Found::verified).toList());
@@ -203,7 +220,8 @@ final class Ownership {
                 && store.clusterCopies().stream().allMatch(ClusterFile.Found::verified)
                 && sources.stream().allMatch(List::isEmpty)
                 && store.copies().stream().allMatch(HostFile.Found::verified);
-        // This process's own earlier claim was never answered, so it has acted on no attempt in it.
+        // This process pushed an earlier claim and never got the answer, so it has acted on none of the attempts in
+        // that claim.
         boolean unanswered =
                 store.fleet() == null && theirs != null && theirs.owner().equals(id);
         List<HostFile.Found> pushed =
@@ -226,7 +244,8 @@ final class Ownership {
                         HostClearance.inherited(
                                 HostClearance.resumed(copy.file().record(), pushed))))
                 .toList();
-        // A new id, since a rewind may have brought back one that a confirmation has used.
+        // Confirmations get a new id, because a rewind may have brought back an id that a confirmation has already
+        // used.
         var confirmations = new FleetFile.Confirmations(
                 ports.newId(), List.copyOf(new TreeSet<>(revision.desired().confirmations())));
         return new Claim(
@@ -242,19 +261,19 @@ final class Ownership {
                 fresh);
     }
 
-    /** The claim has landed. */
+    /** Takes on the claim's records, once the claim has been pushed. */
     void won(Claim claim) {
         store.put(claim.fleet());
         mustClaim = false;
         mayReclaim = false;
-        // In a fresh fleet the ledger may have moved on while the claim was on its way.
+        // In a fresh fleet, keep the store's records, which may have moved on while the claim was being pushed.
         if (claim.fresh()) return;
         claim.records().forEach(store::put);
         claim.clusters().forEach(store::put);
         keepOnly(claim.records().stream().map(HostFile::name).collect(Collectors.toSet()));
     }
 
-    /** This daemon has just made that commit, so there is nothing to compare. */
+    /** Notes that this daemon has just made the last status commit, so that there is no need to compare it. */
     void wrote(Tips tips) {
         compared = tips.lastWritten() == null ? "" : tips.lastWritten().commit();
     }

@@ -10,20 +10,20 @@ import org.jspecify.annotations.Nullable;
 
 /** The call of a machine that is waiting for its order. */
 final class PendingCall {
-    /** The caller is kept on the line this long, in case its order is about to be ready. */
-    private static final Duration HOLD = Duration.ofSeconds(3);
+    /** How long a call is kept open, in case the caller's order is about to be ready. */
+    private static final Duration KEEP_OPEN = Duration.ofSeconds(3);
     /** A caller that was told to wait counts as still there for this long, so that its status does not flap between calls. */
     private static final Duration LINGER = Duration.ofSeconds(30);
 
     private final Loop loop;
-    private final LoopTimer patience;
+    private final LoopTimer keepOpenTimer;
     private HostSituation.@Nullable Incoming call;
     private @Nullable CompletableFuture<Order> answer;
     private Instant heardAt = Instant.EPOCH;
 
     PendingCall(Loop loop) {
         this.loop = loop;
-        this.patience = new LoopTimer(loop, () -> send(new Order.Wait()));
+        this.keepOpenTimer = new LoopTimer(loop, () -> send(new Order.Wait()));
     }
 
     void take(HostSituation.Incoming next, CompletableFuture<Order> nextAnswer) {
@@ -31,7 +31,7 @@ final class PendingCall {
         call = next;
         answer = nextAnswer;
         heardAt = loop.now();
-        patience.set(heardAt.plus(HOLD));
+        keepOpenTimer.set(heardAt.plus(KEEP_OPEN));
     }
 
     HostSituation.@Nullable Incoming current() {
@@ -39,10 +39,11 @@ final class PendingCall {
     }
 
     void answer(Order order) {
-        // An installer at work needs no order, and must not be kept from it.
+        // Keep the call open, since a real order may follow. But answer an installer that is writing at once: it needs
+        // no order, and must not be delayed.
         if (order instanceof Order.Wait && !(call != null && call.call() instanceof Call.Working)) return;
         send(order);
-        // A member's report stands for its state until the next one comes, unless this order changes that state.
+        // A member's report describes its state until the next report comes, unless this order changes that state.
         boolean outdated = order instanceof Order.Done || order instanceof Order.Join;
         if (call == null || !(call.call() instanceof Call.Node) || outdated) call = null;
     }
@@ -55,6 +56,6 @@ final class PendingCall {
     private void send(Order order) {
         if (answer != null) answer.complete(order);
         answer = null;
-        patience.set(null);
+        keepOpenTimer.set(null);
     }
 }

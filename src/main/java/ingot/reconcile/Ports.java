@@ -21,10 +21,11 @@ import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that the engine touches.
+ * Everything outside itself that the engine uses. The daemon passes the real things, and the simulation passes models.
  *
- * @param bootObstacle why no machine can be booted just now, if so
- * @param loaderUrl where that port's firmware finds the loader by HTTP; asked only while there is no obstacle
+ * @param bootObstacle supplies the reason why no machine can be booted just now, or null if machines can be
+ * @param loaderUrl returns the URL from which the firmware of that port fetches the loader; called only while there is
+ *     no obstacle
  */
 public record Ports(
         Loop loop,
@@ -48,9 +49,9 @@ public record Ports(
         Bmc open(BmcSpec spec, Credentials credentials, Duration requestTimeout);
     }
 
-    /** The boot service's virtual media. */
+    /** The ISOs that the boot service serves as virtual media. */
     public interface Isos {
-        /** Why no ISO can be served just now, if so. */
+        /** Returns why no ISO can be served just now, or null if ISOs can be served. */
         @Nullable
         String obstacle();
 

@@ -32,18 +32,27 @@ import java.util.concurrent.CompletionStage;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The records that this daemon goes by, and their way into the journal. Writes that come together are synced together. */
+/**
+ * Keeps this daemon's records in memory, and writes them to the journal. Changes that come together are synced to disk
+ * together.
+ */
 final class RecordStore {
     private static final String MARK = "journal.yaml";
     private static final int FORMAT = 1;
     private static final Duration RETRY = Duration.ofSeconds(1);
 
-    /** The journal's own file. The sequence outlives the records that were dropped. */
+    /**
+     * The content of the journal's own file. The sequence number is kept here, so that it does not fall when records
+     * are dropped.
+     */
     record Mark(int formatVersion, long sequence) {}
 
     private final class Entry {
         final HostFile file;
-        /** When it last changed in any way, and in a way that {@link #vital} looks at. */
+        /**
+         * The sequence number of the record's last change. {@code vitalChange} is that of its last {@link #vital}
+         * change.
+         */
         final long changed;
 
         final long vitalChange;
@@ -70,9 +79,9 @@ final class RecordStore {
     private final Map<String, Entry> entries = new HashMap<>();
     private final SortedMap<String, ClusterFile> clusters = new TreeMap<>();
     private final Map<String, Long> clusterVitals = new HashMap<>();
-    private final List<ClusterFile.Found> doubtedClusters = new ArrayList<>();
-    private final List<HostFile.Found> doubted = new ArrayList<>();
-    private final Set<String> doubtedPaths = new HashSet<>();
+    private final List<ClusterFile.Found> unverifiedClusters = new ArrayList<>();
+    private final List<HostFile.Found> unverifiedHosts = new ArrayList<>();
+    private final Set<String> unverifiedPaths = new HashSet<>();
     private final Map<String, Supplier<@Nullable String>> unwritten = new HashMap<>();
     private final NavigableMap<Long, CompletableFuture<Void>> awaited = new TreeMap<>();
     private @Nullable FleetFile fleet;
@@ -90,7 +99,9 @@ final class RecordStore {
         this.writer = new LoopTimer(ports.loop(), this::write);
     }
 
-    /** False if a later release wrote the journal in a format that this one lacks. */
+    /**
+     * Loads the journal's files. Returns false if a later release wrote them in a format that this release can't read.
+     */
     boolean load(Map<String, String> files) {
         Mark mark = files.containsKey(MARK) ? StatusYaml.read(files.get(MARK), Mark.class) : null;
         if (mark != null && mark.formatVersion() > FORMAT) return false;
@@ -105,17 +116,18 @@ final class RecordStore {
                 records.put(name, found.file().record());
                 entries.put(name, new Entry(found.file(), sequence, sequence));
             } else {
-                doubted.add(found);
-                doubtedPaths.add(path);
+                unverifiedHosts.add(found);
+                unverifiedPaths.add(path);
             }
         });
         for (ClusterFile.Found found : ClusterFile.read(files, signature)) {
             if (found.verified()) clusters.put(found.file().name(), found.file());
-            else doubtedClusters.add(found);
+            else unverifiedClusters.add(found);
         }
         clusters.keySet().forEach(name -> clusterVitals.put(name, sequence));
-        // With any record in doubt the fleet is claimed anew, which weighs every copy.
-        if (!doubted.isEmpty() || !doubtedClusters.isEmpty()) fleet = null;
+        // If any record fails its signature check, the daemon claims the fleet anew, which chooses the best copy of
+        // each record.
+        if (!unverifiedHosts.isEmpty() || !unverifiedClusters.isEmpty()) fleet = null;
         return true;
     }
 
@@ -133,14 +145,14 @@ final class RecordStore {
         return entry == null ? null : entry.file;
     }
 
-    /** Every record, as a copy among others. */
+    /** Returns every host record in the journal, verified or not, for comparison with the copies in the repository. */
     List<HostFile.Found> copies() {
-        List<HostFile.Found> copies = new ArrayList<>(doubted);
+        List<HostFile.Found> copies = new ArrayList<>(unverifiedHosts);
         entries.values().forEach(entry -> copies.add(new HostFile.Found(entry.file, true)));
         return copies;
     }
 
-    /** Each record's text by its path. */
+    /** Returns the text of each record's file, by path. */
     Map<String, String> texts() {
         Map<String, String> texts = new HashMap<>();
         entries.values().forEach(entry -> texts.put(entry.file.path(), entry.text()));
@@ -148,7 +160,7 @@ final class RecordStore {
         return texts;
     }
 
-    /** Absent until this data directory has owned the fleet. */
+    /** Returns the fleet's record, or null until this data directory has owned the fleet. */
     @Nullable
     FleetFile fleet() {
         return fleet;
@@ -162,7 +174,7 @@ final class RecordStore {
         return fleet == null ? 0 : fleet.epoch();
     }
 
-    /** Rises whenever a record's claim to a machine changes. */
+    /** Returns a counter that rises whenever a record's claim to a machine changes. */
     long claims() {
         return claims;
     }
@@ -171,7 +183,7 @@ final class RecordStore {
         return sequence;
     }
 
-    /** Why the journal can't be written, if so. */
+    /** Returns why the journal can't be written, or null if it can. */
     @Nullable
     Finding obstacle() {
         return obstacle;
@@ -182,7 +194,7 @@ final class RecordStore {
             put(new HostFile(name, new RecordVersion(epoch(), sequence + 1), record));
     }
 
-    /** Takes a record with the version that it has. */
+    /** Stores a record under the version that it already has. */
     void put(HostFile file) {
         Entry old = entries.get(file.name());
         sequence = Math.max(sequence + 1, file.version().sequence());
@@ -227,7 +239,7 @@ final class RecordStore {
     }
 
     List<ClusterFile.Found> clusterCopies() {
-        List<ClusterFile.Found> copies = new ArrayList<>(doubtedClusters);
+        List<ClusterFile.Found> copies = new ArrayList<>(unverifiedClusters);
         clusters.values().forEach(file -> copies.add(new ClusterFile.Found(file, true)));
         return copies;
     }
@@ -259,20 +271,23 @@ final class RecordStore {
 
     void put(FleetFile file) {
         if (file.equals(fleet)) return;
-        if (fleet == null) forgetDoubted();
+        if (fleet == null) forgetUnverified();
         fleet = file;
         sequence++;
         changed(FleetFile.PATH, () -> file.render(signature));
     }
 
-    private void forgetDoubted() {
-        doubtedPaths.forEach(path -> unwritten.putIfAbsent(path, () -> null));
-        doubtedPaths.clear();
-        doubted.clear();
-        doubtedClusters.clear();
+    private void forgetUnverified() {
+        unverifiedPaths.forEach(path -> unwritten.putIfAbsent(path, () -> null));
+        unverifiedPaths.clear();
+        unverifiedHosts.clear();
+        unverifiedClusters.clear();
     }
 
-    /** Whether the change is one that a successor must know of before it is acted on. */
+    /**
+     * Returns whether the change is vital: one that must be pushed before ingot acts on it, so that the next owner
+     * knows of it.
+     */
     static boolean vital(HostRecord before, HostRecord after) {
         Attempt was = before.attempt();
         Attempt now = after.attempt();
@@ -287,18 +302,22 @@ final class RecordStore {
                 || !Objects.equals(before.departure(), after.departure());
     }
 
-    /** Whether the host's last vital change was made by the time the sequence stood there. */
+    /** Returns whether the host's last vital change has that sequence number or an earlier one. */
     boolean vitalsAsOf(String name, long asOf) {
         Entry entry = entries.get(name);
         return entry != null && entry.vitalChange <= asOf;
     }
 
+    /** Returns whether the host's latest record is in the journal. */
     boolean durable(String name) {
         Entry entry = entries.get(name);
         return entry != null && entry.changed <= journaled;
     }
 
-    /** Completes on the loop once all that has been put is in the journal, and fails if a write does. */
+    /**
+     * Returns a stage that completes on the loop once every change so far is in the journal, and fails if a write
+     * fails.
+     */
     CompletionStage<Void> flushed() {
         if (journaled >= sequence) return CompletableFuture.completedFuture(null);
         return awaited.computeIfAbsent(sequence, key -> new CompletableFuture<>());

@@ -26,11 +26,12 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One fetch, read.
+ * The result of one fetch, with its documents parsed.
  *
- * @param desired with {@code --allowed-signers}, that of the trusted commits, which may lie beneath the tips
+ * @param desired the desired state; with {@code --allowed-signers} it comes from the trusted commits, which may be
+ *     older than the tips
  * @param writtenBeneath ingot's last commit in the history that {@code desired} comes from
- * @param trust absent without that flag
+ * @param trust null if the daemon runs without {@code --allowed-signers}
  */
 record Revision(
         Tips tips,
@@ -42,7 +43,10 @@ record Revision(
         return trust != null && !trust.refused().isEmpty();
     }
 
-    /** Leaves out the hint at a wrong {@code --path} where a refusal is why nothing was read. */
+    /**
+     * Returns the problems to show. If nothing was read because commits were refused, the hint about a wrong {@code
+     * --path} is left out.
+     */
     List<Problem> explained(List<Problem> problems) {
         return refused()
                 ? problems.stream()
@@ -51,7 +55,10 @@ record Revision(
                 : problems;
     }
 
-    /** Who owns the fleet. A daemon's own commit counts whatever key signed it, and people's commits can't change that. */
+    /**
+     * Returns the fleet's record that says who owns the fleet, or null if there is none. A daemon's own commit counts
+     * whichever key signed it, and people's commits can't change the owner.
+     */
     FleetFile.@Nullable Found owner(RecordSignature signature) {
         FleetFile.Found written = StatusFiles.fleet(lastWritten(), signature);
         if (written != null && !mayHideSuccessor()) return written;
@@ -62,14 +69,17 @@ record Revision(
         return counts ? atTip : written;
     }
 
-    /** A successor that asks for no signatures makes none, so only its seal shows it. */
+    /**
+     * Returns whether the tip may come from a later owner that runs without {@code --allowed-signers}. Such a daemon
+     * does not sign its commits, so only the signature inside its fleet record reveals it.
+     */
     boolean mayHideSuccessor() {
         return trust != null
                 && !Objects.equals(
                         statusFiles().get(FleetFile.PATH), lastWritten().get(FleetFile.PATH));
     }
 
-    /** The folder of a fleet that this one lies in, if there is one. */
+    /** Returns the folder of another fleet that contains this one, or null if there is none. */
     @Nullable
     String enclosingFleet() {
         String found = StatusFiles.enclosingFleet(tips.desired().around());
@@ -78,23 +88,23 @@ record Revision(
                 : StatusFiles.enclosingFleet(tips.status().around());
     }
 
-    /** The files of the branch that takes the status. */
+    /** Returns the files of the branch that the status is pushed to. */
     SortedMap<String, SourceFile> statusFiles() {
         return filesOf(tips.status());
     }
 
-    /** Those of ingot's own last commit, before people changed them. */
+    /** Returns the files as of ingot's own last commit, before people changed any. */
     SortedMap<String, SourceFile> lastWritten() {
         return filesOf(tips.lastWritten());
     }
 
-    /** The paths of the records at the tip that are not among these. */
+    /** Returns the paths of the records at the tip that are not in {@code kept}, and that may be deleted. */
     Set<String> recordsOtherThan(Set<String> kept) {
         Set<String> paths =
                 new TreeSet<>(StatusFiles.below(HostFile.FOLDER, statusFiles()).keySet());
         paths.removeIf(path -> kept.contains(path) || HostFile.nameAt(path) == null);
         for (String path : StatusFiles.below(ClusterFile.FOLDER, statusFiles()).keySet()) {
-            // A PKI is never deleted, nor the record beside it.
+            // A cluster's PKI is never deleted, and neither is the record beside it.
             String name = ClusterFile.nameAt(path);
             if (name != null && !kept.contains(path) && !statusFiles().containsKey(ClusterFile.pkiPath(name)))
                 paths.add(path);
@@ -106,17 +116,23 @@ record Revision(
         return snapshot == null ? Collections.emptySortedMap() : snapshot.files();
     }
 
-    /** The record's exclusion has no file in desired state, and nobody who is trusted can have deleted one. */
+    /**
+     * Returns whether the record has an exclusion whose file has yet to reach the desired state. The result is false if
+     * a trusted person may have deleted the file to readmit the host.
+     */
     boolean lacksExclusion(String name, HostRecord record) {
         return ExclusionLookup.filed(desired, name, record.formerNames()) == null
                 && neverFiled(name, record, writtenBeneath);
     }
 
-    /** It is to be committed. One that lies above an untrusted commit has been, and holds by its record meanwhile. */
+    /**
+     * Returns whether the daemon must commit a file for the record's exclusion. A file that was committed after an
+     * untrusted commit is not written again; the record keeps the host excluded until that file is trusted.
+     */
     boolean owesExclusion(String name, HostRecord record) {
         if (trust == null) return lacksExclusion(name, record);
         Exclusion filed = ExclusionLookup.filed(desired, name, record.formerNames());
-        // One that a rewind took away is put back at once, or to trust the new history would readmit the host.
+        // Put back a file that a rewind took away at once. Otherwise trusting the new history would readmit the host.
         boolean missing = filed == null
                 ? neverFiled(name, record, writtenBeneath)
                 : Stream.of(statusFiles(), tips.desired().files())
@@ -129,7 +145,8 @@ record Revision(
         if (excluded == null) return false;
         if (written == null) return true;
         if (!excluded.byIngot()) return false;
-        // Record and file go into one commit, so the record there shows that the file has been there too.
+        // The record and the exclusion's file go into one commit, so a committed record with this id shows that the
+        // file existed too.
         for (var file : StatusFiles.below(HostFile.FOLDER, written.files()).entrySet()) {
             String other = HostFile.nameAt(file.getKey());
             boolean sameHost =

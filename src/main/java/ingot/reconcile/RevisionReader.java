@@ -24,35 +24,39 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads what a fetch found. Desired state is parsed again only if one of its files has changed. */
+/**
+ * Turns the result of a fetch into a {@link Revision}. The desired state is parsed again only if one of its files has
+ * changed.
+ */
 final class RevisionReader {
 
-    /** Goes before the path of a file that the watched branch has too. */
+    /** The prefix for a file of the status branch whose path the watched branch also has. */
     private static final String ON_STATUS_BRANCH = "status-branch:";
 
-    private final TrustedCommits keeper;
+    private final TrustedCommits trustedCommits;
     private final ParseCache known = new ParseCache();
     private @Nullable Revision last;
     private Map<String, String> lastSources = Map.of();
 
-    /** Where the last parse looked outside the fleet's folder. */
+    /** The paths outside the fleet's folder that the last parse asked for. */
     private Set<String> included = Set.of();
 
-    RevisionReader(TrustedCommits keeper) {
-        this.keeper = keeper;
+    RevisionReader(TrustedCommits trustedCommits) {
+        this.trustedCommits = trustedCommits;
     }
 
     Revision read(Tips tips) {
-        TrustedCommits.Judged judged = keeper.judge(tips);
+        TrustedCommits.Judged judged = trustedCommits.judge(tips);
         CommitTrust trust = judged == null ? null : judged.trust();
         if (last != null && commits(last.tips()).equals(commits(tips)) && Objects.equals(last.trust(), trust))
             return last;
         SortedMap<String, SourceFile> sources = judged == null
                 ? StatusFiles.sources(tips.desired().files(), Revision.filesOf(tips.status()))
-                : sources(judged.vetted());
-        OutsideFiles around = judged == null ? tips.desired().around() : around(judged.vetted());
+                : sources(judged.verified());
+        OutsideFiles around = judged == null ? tips.desired().around() : around(judged.verified());
         if (judged != null) {
-            // A nested daemon's commits are never trusted, and the state beneath them has its hosts.
+            // Look for nested fleets at the tips. A nested daemon's commits are never trusted, so the trusted state
+            // would show its hosts and not its status.
             sources.putAll(StatusFiles.nestedFleets(tips.desired().files()));
             sources.putAll(StatusFiles.nestedFleets(Revision.filesOf(tips.status())));
         }
@@ -61,9 +65,9 @@ final class RevisionReader {
         last = judged == null
                 ? new Revision(tips, desired, tips.lastWritten(), null)
                 : new Revision(
-                        new Tips(tips.desired(), judged.vetted().revision(), tips.status(), tips.lastWritten()),
+                        new Tips(tips.desired(), judged.verified().revision(), tips.status(), tips.lastWritten()),
                         desired,
-                        judged.vetted().lastWritten(),
+                        judged.verified().lastWritten(),
                         trust);
         return last;
     }
@@ -103,13 +107,14 @@ final class RevisionReader {
 
     private static SortedMap<String, SourceFile> sources(VerifiedTips verified) {
         Snapshot watched = verified.watched().trusted();
-        // With the status branch's decisions alone, every host would seem to have been removed on purpose.
+        // Read nothing. With only the status branch's files, every host would seem to have been removed on purpose.
         if (watched == null) return new TreeMap<>();
         SortedMap<String, SourceFile> sources = StatusFiles.sources(
                 watched.files(),
                 Revision.filesOf(
                         verified.status() == null ? null : verified.status().trusted()));
-        // Anyone can make an old signed commit the status branch, so its files must hide no exclusion.
+        // Anyone can point the status branch at an old signed commit, so its files must not hide an exclusion of the
+        // watched branch.
         StatusFiles.below(DecisionFiles.EXCLUSIONS, watched.files()).forEach((path, file) -> {
             SourceFile other = requireNonNull(sources.put(path, file));
             if (!other.id().equals(file.id())) sources.put(ON_STATUS_BRANCH + path, other);

@@ -11,7 +11,10 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 
-/** The secrets in use, as they were at the last poll. Those of the daemon's machine win over the repository's. */
+/**
+ * The secrets in use, as they were at the last poll. A secret under {@code --secrets-dir} wins over one in the
+ * repository.
+ */
 final class SecretCache {
     private final Secrets local;
     private final GitSecrets git;
@@ -26,7 +29,10 @@ final class SecretCache {
         this.notice = notice;
     }
 
-    /** Comes before any host sees the revision, or one could offer its BMC the password of the last. */
+    /**
+     * Takes on the Secrets of a new revision. This must come before any host's decision, or a BMC could be offered the
+     * last revision's password.
+     */
     void follow(List<GitSecret> secrets) {
         git.follow(secrets);
         logins.clear();
@@ -41,7 +47,7 @@ final class SecretCache {
         return contents.computeIfAbsent(name, this::readContents);
     }
 
-    /** Reads each again, and gives whether any has changed. */
+    /** Reads every secret again, and returns whether any has changed. */
     boolean refresh() {
         List<Object> before = List.of(Map.copyOf(logins), Map.copyOf(contents));
         logins.replaceAll((name, known) -> readLogin(name));

@@ -24,11 +24,13 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Works out the commit that makes the repository say what the ledger does. */
+/** Works out the commit that brings the status in the repository into line with the {@link RecordStore}. */
 final class StatusCommits {
     record Commit(Changes changes, String message) {}
 
-    /** The repository's file with that id is known to hold that text. */
+    /**
+     * Remembers that the repository's file with that id contains that text, so that the file need not be read again.
+     */
     private record Known(String id, String text) {}
 
     private final RecordStore store;
@@ -40,8 +42,8 @@ final class StatusCommits {
         this.store = store;
     }
 
-    /** Absent if they agree. */
-    @SuppressWarnings("ReferenceEquality") // The reader gives the same object until a branch moves.
+    /** Returns the next status commit, or null if the repository is up to date. */
+    @SuppressWarnings("ReferenceEquality") // The reader returns the same object until a branch moves.
     @Nullable
     Commit next(Revision revision, FleetFile fleet) {
         if (revision == agreedRevision && store.sequence() == agreedSequence) return null;
@@ -51,7 +53,7 @@ final class StatusCommits {
         SortedMap<String, SourceFile> there = revision.statusFiles();
         Set<String> deleted = revision.recordsOtherThan(wanted.keySet());
         known.keySet().retainAll(wanted.keySet());
-        wanted.entrySet().removeIf(file -> holds(there.get(file.getKey()), file.getKey(), file.getValue()));
+        wanted.entrySet().removeIf(file -> contains(there.get(file.getKey()), file.getKey(), file.getValue()));
         SortedMap<String, HostRecord> changed = new TreeMap<>();
         for (String path : wanted.keySet()) {
             String name = HostFile.nameAt(path);
@@ -77,7 +79,7 @@ final class StatusCommits {
         return null;
     }
 
-    private boolean holds(@Nullable SourceFile file, String path, String text) {
+    private boolean contains(@Nullable SourceFile file, String path, String text) {
         if (file == null || file.link()) return false;
         Known last = known.get(path);
         if (last != null && last.id().equals(file.id())) return last.text().equals(text);

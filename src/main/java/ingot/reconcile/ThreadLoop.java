@@ -10,7 +10,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
-/** The loop of a real daemon. Whatever is given to it after {@link #close} is dropped. */
+/** The loop of a real daemon, on a thread of its own. Tasks that are submitted after {@link #close} are dropped. */
 public final class ThreadLoop implements Loop, AutoCloseable {
     private final Instant origin = Instant.now();
     private final long originNanos = System.nanoTime();
@@ -19,7 +19,7 @@ public final class ThreadLoop implements Loop, AutoCloseable {
     private final Consumer<RuntimeException> onError;
     private final BooleanSupplier mayRun;
 
-    /** A task whose turn comes while {@code mayRun} is false is dropped. */
+    /** Creates a loop that drops any task whose turn comes while {@code mayRun} is false. */
     public ThreadLoop(Consumer<RuntimeException> onError, BooleanSupplier mayRun) {
         this.mayRun = mayRun;
         this.onError = onError;

@@ -11,44 +11,61 @@ import ingot.status.file.StatusFiles;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Carries the last trusted commits from one fetch to the next, and over from the journal or the sealed status. */
+/**
+ * Remembers the last trusted commits from one fetch to the next. A new process recovers them from the journal, or from
+ * the signed status in the repository.
+ */
 final class TrustedCommits {
-    record Judged(VerifiedTips vetted, CommitTrust trust) {}
+    record Judged(VerifiedTips verified, CommitTrust trust) {}
 
     private final Remote remote;
-    private final RecordSignature seal;
+    private final RecordSignature signature;
     private @Nullable CommitTrust known;
-    /** The newest epoch that a sealed status has shown. */
+    /** The newest epoch that a status with a good signature has shown. */
     private long epoch;
-    /** The newest in which a daemon asked for no signatures. It may have gone past all that was trusted until then. */
+    /**
+     * The newest epoch whose daemon ran without {@code --allowed-signers}. That daemon may have gone past all the
+     * commits that were trusted before it.
+     */
     private long uncheckedEpoch;
-    /** The highest serial seen, also of trust that no longer counts, so that such trust never passes for newer. */
+    /**
+     * The highest serial seen. It includes trust that no longer counts, so that such trust never looks newer than the
+     * present one.
+     */
     private long serial;
 
     private volatile boolean owner;
 
     TrustedCommits(Remote remote, RecordSignature signature, @Nullable FleetFile journaled) {
         this.remote = remote;
-        this.seal = signature;
+        this.signature = signature;
         if (journaled != null) recall(journaled);
     }
 
-    /** From now on the repository can't know more than this daemon does. */
+    /**
+     * Notes that this daemon owns the fleet. From now on the repository can't know more about trust than this daemon
+     * does.
+     */
     void owned() {
         owner = true;
     }
 
-    /** Absent without {@code --allowed-signers}. */
+    /**
+     * Verifies the new commits, and returns what is trusted now. Returns null if the daemon runs without {@code
+     * --allowed-signers}.
+     */
     @Nullable
     Judged judge(Tips tips) {
         if (!remote.wantsSignatures()) return null;
         if (!owner) {
             recall(tips.lastWritten());
-            // A daemon that asks for no signatures makes none, so only its seal shows it.
-            FleetFile atTip = sealed(tips.status());
+            // A daemon without --allowed-signers does not sign its commits, so only the signature inside its fleet
+            // record reveals it.
+            FleetFile atTip = verifiedFleetFile(tips.status());
             if (atTip != null && atTip.status().trust() == null) recall(atTip);
         }
-        // A squashed history has no commit of the daemon's, and a new status branch starts from the watched one.
+        // A squashed history contains none of the daemon's commits, and a new status branch starts from the watched
+        // branch.
         if (known == null) recall(tips.status());
         if (known == null) recall(tips.desired());
         CommitTrust before = known;
@@ -74,13 +91,13 @@ final class TrustedCommits {
         return new Judged(verified, after);
     }
 
-    private @Nullable FleetFile sealed(@Nullable Snapshot snapshot) {
-        FleetFile.Found found = StatusFiles.fleet(Revision.filesOf(snapshot), seal);
+    private @Nullable FleetFile verifiedFleetFile(@Nullable Snapshot snapshot) {
+        FleetFile.Found found = StatusFiles.fleet(Revision.filesOf(snapshot), signature);
         return found == null || !found.verified() ? null : found.file();
     }
 
     private void recall(@Nullable Snapshot snapshot) {
-        FleetFile file = sealed(snapshot);
+        FleetFile file = verifiedFleetFile(snapshot);
         if (file != null) recall(file);
     }
 

@@ -8,7 +8,10 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Something amiss that leaves the phase alone. It is listed only while it lasts, so its status is always False. */
+/**
+ * A problem of a host or a cluster that does not change its phase. A condition is listed only while the problem lasts,
+ * so its status is always False.
+ */
 public record Condition(String type, Reason reason, String message, String remedy) {
     public static final String BMC_REACHABLE = "BmcReachable";
     public static final String HEALTHY = "Healthy";
@@ -28,6 +31,7 @@ public record Condition(String type, Reason reason, String message, String remed
         requireNonNull(reason);
     }
 
+    /** Returns the list with the condition of that type replaced, or removed if {@code condition} is null. */
     public static List<Condition> replace(List<Condition> conditions, String type, @Nullable Condition condition) {
         if (condition == null && conditions.isEmpty()) return conditions;
         return Stream.concat(conditions.stream().filter(c -> !c.type().equals(type)), Stream.ofNullable(condition))

@@ -1,4 +1,4 @@
 package ingot.status;
 
-/** A reason, with what was seen. */
+/** A reason, with a message that says what ingot saw. */
 public record Finding(Reason reason, String message) {}

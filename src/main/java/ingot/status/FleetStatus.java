@@ -12,10 +12,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * The {@code status} of {@code status/fleet.yaml}.
  *
- * @param observedDigest covers the documents that were read, so that a checkout can tell whether the status is behind
- * @param disturbed how many running hosts that revision has been cleared to reboot, power off or wipe
- * @param counts the declared hosts: {@code hosts} in all, then by phase
- * @param trust absent without {@code --allowed-signers}
+ * @param observedDigest a digest of the documents that were read, so that a checkout can tell whether the status is
+ *     behind
+ * @param disturbed how many running hosts the observed revision has been allowed to reboot, power off or wipe
+ * @param counts the number of declared hosts, under the key {@code hosts}, followed by the number in each phase
+ * @param trust null if the daemon runs without {@code --allowed-signers}
  */
 public record FleetStatus(
         String observedRevision,
@@ -32,7 +33,7 @@ public record FleetStatus(
         return new FleetStatus(observedRevision, observedDigest, disturbed, counts, problems, held, next);
     }
 
-    /** Why the daemon does not go by the tip of a branch. */
+    /** Returns the reasons why the daemon does not follow the tip of a branch, if there are any. */
     public List<CommitTrust.Refused> refusals() {
         return trust == null ? List.of() : trust.refused();
     }
@@ -41,11 +42,11 @@ public record FleetStatus(
     public record Held(String digest, List<HeldAction> actions) {}
 
     /**
-     * One held step.
+     * One step that waits for a confirmation.
      *
-     * @param digest confirms this step alone; null in a status of 0.1.0
+     * @param digest the digest that confirms this step alone; null in a status of 0.1.0
      * @param targets sentences that name what the step would harm; null in a status of 0.1.0
-     * @param foreignData the step destroys data that ingot did not write
+     * @param foreignData whether the step destroys data that ingot did not write
      */
     public record HeldAction(
             String host,

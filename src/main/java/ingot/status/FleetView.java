@@ -8,11 +8,11 @@ import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The fleet at one moment, as the daemon's API gives it.
+ * The state of the whole fleet at one moment, as the daemon's API returns it.
  *
- * @param commit the tip of the watched branch that these records answer; empty before the first fetch
- * @param obstacle why the daemon can't fetch, push or act, if so
- * @param pushed the repository holds all of this
+ * @param commit the tip of the watched branch that these records reflect; empty before the first fetch
+ * @param obstacle why the daemon can't fetch, push or act; null if it can
+ * @param pushed whether everything in this view has been pushed to the repository
  */
 public record FleetView(
         FleetStatus status,

@@ -3,6 +3,7 @@ package ingot.status;
 import com.fasterxml.jackson.databind.EnumNamingStrategies;
 import com.fasterxml.jackson.databind.annotation.EnumNaming;
 
+/** The one-word summary of where a host or a cluster stands. */
 @EnumNaming(EnumNamingStrategies.UpperCamelCaseStrategy.class)
 public enum Phase {
     PENDING,

@@ -1,6 +1,6 @@
 package ingot.status;
 
-/** {@code UNKNOWN} also stands for a machine between on and off. */
+/** A machine's power state. {@code UNKNOWN} also covers a machine that is in the middle of switching on or off. */
 public enum Power {
     ON,
     OFF,

@@ -5,7 +5,12 @@ import com.fasterxml.jackson.databind.annotation.EnumNaming;
 import ingot.status.report.BmcFault;
 import ingot.status.report.ImageState;
 
-/** What is amiss with a host or a cluster, and what to do. The words are stable. A remedy's {braces} are filled in. */
+/**
+ * Why a host or a cluster is not Ready, or has a condition, and what the operator should do about it.
+ *
+ * <p>Alerts use the names, so they never change. The decision that shows a remedy fills in its {braces}. When a cluster
+ * runs out of time, {@code ClusterStatusRules} cuts "Wait, or" from a remedy that goes on with "see" or "look".
+ */
 @EnumNaming(EnumNamingStrategies.UpperCamelCaseStrategy.class)
 public enum Reason {
     CHECKING_BMC(Kind.UNDER_WAY, "Wait; the BMC is being asked."),
@@ -285,15 +290,15 @@ public enum Reason {
     PROFILE_CHANGED(Kind.AS_DECLARED, "Set reinstall: {next} in {file} to apply it, which wipes the root disk.");
 
     public enum Kind {
-        /** It passes by itself. */
+        /** ingot is working or waiting, and the reason ends by itself. */
         UNDER_WAY,
-        /** The host's own fault. It uses up tries, and may end in an exclusion. */
+        /** The fault lies with the host. Each failure uses up a try, and the host may end up excluded. */
         FAULT,
-        /** A fault on the daemon's side, for which no host is excluded. */
+        /** The fault lies on the daemon's side, so no host is excluded for it. */
         OURS,
-        /** Trying again would change nothing. */
+        /** Trying again would change nothing until a person acts. */
         NEEDS_PERSON,
-        /** The repository asks for it. */
+        /** The repository asks for this state. */
         AS_DECLARED
     }
 

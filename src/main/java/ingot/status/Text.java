@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
 
-/** Small helpers for the words that people read. */
+/** Formats the text that people read, and makes text from outside safe to show. */
 public final class Text {
     private static final Pattern UNPRINTABLE = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Cs}\\p{Zl}\\p{Zp}]+");
     private static final Pattern MARKDOWN = Pattern.compile("[\\\\`*_\\[\\]<>|&~$@]");
@@ -14,17 +14,17 @@ public final class Text {
 
     private Text() {}
 
-    /** Others' text as one bounded line that no terminal takes for a command. */
+    /** Returns text from outside as one line of limited length, without characters that could control a terminal. */
     public static String plain(String text) {
         String bounded = text.length() > LONGEST ? text.substring(0, LONGEST) + "..." : text;
-        // Every decision passes its message through here, and most are plain ASCII.
+        // Every decision's message comes through here, and most are plain ASCII, so skip the pattern for those.
         boolean ascii = true;
         for (int i = 0; ascii && i < bounded.length(); i++)
             ascii = bounded.charAt(i) >= ' ' && bounded.charAt(i) <= '~';
         return (ascii ? bounded : UNPRINTABLE.matcher(bounded).replaceAll(" ")).strip();
     }
 
-    /** Others' text as it may stand in a Markdown paragraph or table cell. */
+    /** Returns text from outside, escaped for a Markdown paragraph or table cell. */
     public static String markdown(String text) {
         return MARKDOWN.matcher(plain(text)).replaceAll("\\\\$0");
     }
@@ -33,23 +33,23 @@ public final class Text {
         return number + " " + noun + (number == 1 ? "" : "s");
     }
 
-    /** A disk's size, in whole GiB or, below one GiB, in MiB. */
+    /** Returns a disk's size in whole GiB or, below one GiB, in MiB. */
     public static String size(long bytes) {
         return bytes < 1 << 30 ? (bytes >> 20) + " MiB" : Math.round(bytes / (double) (1 << 30)) + " GiB";
     }
 
-    /** The first names, and how many more there are. */
+    /** Lists the names. A long list is cut short, and ends with how many names were left out. */
     public static String names(List<String> names) {
         if (names.size() <= NAMES_SHOWN) return String.join(", ", names);
         return String.join(", ", names.subList(0, NAMES_SHOWN)) + " and " + (names.size() - NAMES_SHOWN) + " more";
     }
 
-    /** As the Fleet spells it, such as 15m or 1m30s. */
+    /** Returns the duration as the Fleet spells it, such as 15m or 1m30s. */
     public static String duration(Duration duration) {
         return duration.toString().substring(2).toLowerCase(Locale.ROOT);
     }
 
-    /** NETWORK_BOOT as networkBoot or NetworkBoot. */
+    /** Turns a constant such as NETWORK_BOOT into networkBoot or, with {@code capital}, into NetworkBoot. */
     public static String camel(String constant, boolean capital) {
         StringBuilder out = new StringBuilder();
         for (String word : constant.split("_", -1)) {

@@ -4,7 +4,7 @@ import ingot.status.host.HostRecord;
 import java.time.Instant;
 import java.util.List;
 
-/** A host's record changed in a way that a person would want to hear of. */
+/** A change in a host's record that is worth telling a person about. */
 public record Transition(String host, HostRecord before, HostRecord after, Instant at) {
     public static boolean isNews(HostRecord before, HostRecord after) {
         return before.phase() != after.phase()
@@ -13,14 +13,14 @@ public record Transition(String host, HostRecord before, HostRecord after, Insta
                 || !besides(before).equals(besides(after));
     }
 
-    /** The conditions that its reason does not already tell of. */
+    /** Returns the record's conditions, except those that only repeat its reason. */
     private static List<Condition> besides(HostRecord record) {
         return record.conditions().stream()
                 .filter(c -> c.reason() != record.reason())
                 .toList();
     }
 
-    /** One line for a log. */
+    /** Describes the host's new state in one line for a log. */
     public String describe() {
         StringBuilder line = new StringBuilder(after.phase().toString());
         if (after.reason() != null) line.append(" (").append(after.reason()).append(')');

@@ -1,6 +1,6 @@
 /**
- * The words that hosts and clusters share: phases, reasons and conditions. The names of record components and enum
- * constants here and below are stored, so they never change.
+ * The terms that hosts and clusters share: phases, reasons and conditions. The names of record components and enum
+ * constants in this package and below it are stored in status files, so they never change.
  */
 @MayUse({"fleet", "status.."})
 package ingot.status;

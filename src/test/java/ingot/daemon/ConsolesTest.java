@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
-/** What a simulated BMC doesn't do: end a console by itself, or open one late. */
+/** Covers what a simulated BMC never does: ending a console by itself, and opening one late. */
 class ConsolesTest {
     private record Line(Consumer<byte[]> output, CompletableFuture<SerialConsole> opening, CompletableFuture<Void> end)
             implements SerialConsole {

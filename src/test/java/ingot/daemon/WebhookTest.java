@@ -23,7 +23,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class WebhookTest {
-    // The example in GitHub's documentation.
+    // These values are the example in GitHub's documentation.
     private static final String SECRET = "It's a Secret to Everybody";
     private static final String BODY = "Hello, World!";
     private static final String DIGEST = "757107ea0eb2509fc211221cce984b8a37570b6d7586c22c46f4379c8b043e17";
@@ -55,7 +55,7 @@ class WebhookTest {
         vertx.close().toCompletionStage().toCompletableFuture().join();
     }
 
-    /** Returns once the server has hung up. */
+    /** Sends a request, and returns the whole answer once the server has hung up. */
     private String post(String path, String header, String body, int length) throws IOException {
         try (var socket = new Socket(InetAddress.getLoopbackAddress(), port)) {
             String head = "POST %s HTTP/1.1\r\nHost: ingot\r\nConnection: close\r\n%s\r\nContent-Length: %d\r\n\r\n";

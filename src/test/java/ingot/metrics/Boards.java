@@ -11,7 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** The files of dashboards/. */
+/** Reads the Grafana boards and the alert rules in dashboards/. */
 final class Boards {
     static final Path ALERTS = Path.of("dashboards/alerts.yaml");
 

@@ -27,7 +27,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Prometheus scrapes the demo as three sites with one address and the same names. One has a standby, and one no label. */
+/**
+ * Checks the boards and alerts against a real Prometheus. It scrapes the demo as three sites with one address and the
+ * same host names. One site has a standby, and one has no site label.
+ */
 @Tag("outside")
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class DashboardsIT {
@@ -88,7 +91,7 @@ class DashboardsIT {
         for (AutoCloseable each : running) each.close();
     }
 
-    /** As Grafana would send it. */
+    /** Returns the query with its variables filled in, as Grafana would send it. */
     private static String filled(String query, String site) {
         return query.replace("$job", "ingot")
                 .replace("$site", site)

@@ -63,7 +63,7 @@ class DashboardsTest {
         }
     }
 
-    /** A misspelt one would go unnoticed in an alert, or on one side of an "or". */
+    /** A misspelt name would go unnoticed in an alert, or on one side of an "or". */
     @Test
     void queriesNameOnlyMetricsAndLabelsOfTheReference() throws IOException {
         Map<String, Reference.Row> rows = Reference.rows();

@@ -19,7 +19,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 
-/** A real Prometheus, on loopback. */
+/** Runs a real Prometheus on loopback, and queries it. */
 final class Prometheus implements AutoCloseable {
     private static final HttpClient HTTP =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
@@ -81,16 +81,19 @@ final class Prometheus implements AutoCloseable {
         return api("series?match%5B%5D=" + URLEncoder.encode(selector, UTF_8)).findValuesAsText(label);
     }
 
-    /** Later queries are about that moment, so that a scrape which times out afterwards blanks none of them. */
+    /**
+     * Waits until the query has a result. Later queries are about that moment, so a scrape that times out afterwards
+     * empties none of them.
+     */
     void stopTheClockWhen(String query) {
         Waits.until(query, () -> {
-            // A scrape bears the time of its start, so the latest moments may still change.
+            // A scrape carries the time of its start, so the data of the last few seconds may still change.
             now = Instant.now().getEpochSecond() - 3;
             return !now(query).isEmpty();
         });
     }
 
-    /** One number for each series. */
+    /** Returns one number for each series of the query's result. */
     List<Double> now(String query) {
         return numbers(api("query?time=" + now + "&query=" + URLEncoder.encode(query, UTF_8))
                 .findValues("value"));
@@ -104,7 +107,7 @@ final class Prometheus implements AutoCloseable {
                 .toList());
     }
 
-    /** NaN and infinities are no data. */
+    /** Returns the samples' values without NaN and infinities, which count as no data. */
     private static List<Double> numbers(List<JsonNode> samples) {
         return samples.stream()
                 .map(sample -> sample.get(1).asDouble(Double.NaN))

@@ -10,7 +10,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
 
-/** The tables of docs/reference/metrics.md. */
+/** Reads the tables of docs/reference/metrics.md. */
 public final class Reference {
     private static final Pattern ROW = Pattern.compile("(?m)^\\| `(ingot_\\w+)(?:\\{(.*?)})?` \\| (\\w+) \\| \\S");
 

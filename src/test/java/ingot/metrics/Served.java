@@ -11,8 +11,8 @@ import java.util.Collections;
 import java.util.List;
 import java.util.function.Supplier;
 
-/** The metrics, joined as the daemon joins them. */
-@SuppressWarnings("deprecation") // It is the registry that Quarkus uses.
+/** All of ingot's metrics in one registry, put together as the daemon does it. */
+@SuppressWarnings("deprecation") // Quarkus uses this deprecated registry.
 public final class Served {
     private final PrometheusMeterRegistry registry =
             new PrometheusMeterRegistry(PrometheusConfig.DEFAULT, new CollectorRegistry(), Clock.SYSTEM);
@@ -28,12 +28,12 @@ public final class Served {
         return registry.scrape(TextFormat.CONTENT_TYPE_OPENMETRICS_100);
     }
 
-    /** The samples that begin so, sorted. */
+    /** Returns the sample lines that begin with the prefix, sorted. */
     public List<String> lines(String prefix) {
         return text().lines().filter(line -> line.startsWith(prefix)).sorted().toList();
     }
 
-    /** Over all the samples that begin so, of which there must be one. */
+    /** Returns the sum of the samples that begin with the prefix, and fails if there are none. */
     public double sum(String prefix) {
         return lines(prefix).stream()
                 .map(line -> Double.parseDouble(line.substring(line.lastIndexOf(' ') + 1)))

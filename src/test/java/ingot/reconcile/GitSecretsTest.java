@@ -19,7 +19,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** On two files that sops 3.13.1 encrypted: one in its values only, one wholly. */
+/**
+ * Works on two files that sops 3.13.1 encrypted. In one only the values are encrypted, and in the other everything is.
+ */
 class GitSecretsTest extends WithSecrets {
     private static final Lookup LOGIN = Lookup.Found.of("operator", "correct horse", "old horse");
 

@@ -25,8 +25,9 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /**
- * Holds what is derived from the key to the values that release 0.1.0 derived. Installed systems, running installers, BMCs
- * and clusters keep these values through an upgrade of the daemon. {@code e2e.FromRelease010Test} checks the seals of status files.
+ * Pins everything that is derived from the key to the values of release 0.1.0. Installed systems, running installers,
+ * BMCs and clusters keep these values through an upgrade of the daemon. {@code e2e.FromRelease010Test} checks the
+ * signatures of status files.
  */
 class KeyedValuesTest {
     private final Key key = Release010.key();

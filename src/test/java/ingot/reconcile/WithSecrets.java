@@ -19,7 +19,10 @@ import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
 
-/** A repository whose one host names the secret bmc, and the daemon's view of its secrets. */
+/**
+ * The base of the tests of secrets: a repository whose one host names the secret 'bmc', and the daemon's view of its
+ * secrets.
+ */
 abstract class WithSecrets {
     static final Path SAMPLES = Path.of("src/test/resources/ingot/sops");
     static final Key KEY = Key.load(SAMPLES.resolve("throw-away.key"));
@@ -55,7 +58,10 @@ abstract class WithSecrets {
         return desired.problems().stream().map(Problem::toString).toList();
     }
 
-    /** Every password in these tests has a horse in it. */
+    /**
+     * Asserts that the secret is refused with those words, and that nothing leaks. Every password in these tests
+     * contains "horse".
+     */
     void assertRefused(String name, String... parts) {
         String why =
                 assertInstanceOf(Lookup.Missing.class, cache.credentials(name)).detail();

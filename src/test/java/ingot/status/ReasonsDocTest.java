@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
-/** Holds docs/reference/reasons.md to the code. */
+/** Checks that docs/reference/reasons.md agrees with the code. */
 class ReasonsDocTest {
     private static final Map<Reason.Kind, String> KINDS = Map.of(
             Reason.Kind.UNDER_WAY, "wait",

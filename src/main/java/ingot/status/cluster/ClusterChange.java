@@ -5,14 +5,20 @@ import ingot.fleet.Member;
 import java.time.Instant;
 import java.util.List;
 
-/** Something that ingot does to a cluster. Each may be repeated without harm, and one whose object is gone has succeeded. */
+/**
+ * A change that ingot makes to a cluster. Every change may be repeated without harm, and counts as done if the object
+ * that it names is gone.
+ */
 public sealed interface ClusterChange {
-    /** The group of ingot's tokens. It is not kubeadm's, whose requests Kubernetes approves under any name. */
+    /**
+     * The group of ingot's bootstrap tokens. It differs from kubeadm's group, because Kubernetes approves that group's
+     * certificate requests for any Node name.
+     */
     String TOKEN_GROUP = "system:bootstrappers:ingot";
 
     /**
-     * Makes or extends a bootstrap token, with the roles that a join needs. It fails, and makes none, if the cluster would
-     * approve that token's requests by itself.
+     * Creates or extends a bootstrap token, with the roles that a join needs. The change fails, and creates no token,
+     * if the cluster would approve the token's certificate requests by itself.
      */
     record PutToken(String id, String secret, String node, Instant expires) implements ClusterChange {
         @Override
@@ -21,31 +27,43 @@ public sealed interface ClusterChange {
         }
     }
 
-    /** Prepares the cluster for a control-plane host of that version, which takes its images from the kubeadm-config ConfigMap. */
+    /**
+     * Prepares the cluster for a control-plane host of that version. A joining host takes the version of its images
+     * from the kubeadm-config ConfigMap.
+     */
     record SetVersion(String version) implements ClusterChange {}
 
     record DeleteToken(String id) implements ClusterChange {}
 
-    /** Only the request with that UID. */
+    /** Approves a certificate request, provided that it still has that UID. */
     record Approve(String csr, String uid) implements ClusterChange {}
 
-    /** Server-side, in order, but namespaces and CRDs before their users. Every object is tried, and a failure names the first that failed. */
+    /**
+     * Applies the objects server-side and in order, except that namespaces and CRDs go before the objects that use
+     * them. Every object is tried, and a failure names the first one that failed.
+     */
     record Apply(List<Cluster.Manifest> objects) implements ClusterChange {}
 
-    /** Applies those of the objects that the cluster no longer has, and leaves the others as they are. */
+    /** Applies the objects that the cluster no longer has, and leaves the others as they are. */
     record Restore(List<Cluster.Manifest> objects) implements ClusterChange {}
 
-    /** Sets the member's labels and taints, and removes those that ingot set before and that it no longer has. */
+    /**
+     * Sets the member's labels and taints on its Node, and removes those that ingot set earlier and that are no longer
+     * declared.
+     */
     record MarkNode(String node, String uid, Member member) implements ClusterChange {}
 
-    /** Only the Node with that UID. */
+    /** Deletes a Node, provided that it still has that UID. */
     record DeleteNode(String node, String uid) implements ClusterChange {}
 
     record RemoveEtcdMember(String id) implements ClusterChange {}
 
-    /** Cordons the Node, and asks once for the eviction of each of those pods. A failure names an owner, and the budget that holds it. */
+    /**
+     * Cordons the Node, and asks once for the eviction of each listed pod. A failure names a pod's owner, and the
+     * disruption budget that blocks the eviction.
+     */
     record Drain(String node, String uid, List<NodeContents.Pod> pods) implements ClusterChange {}
 
-    /** Lifts a cordon of ingot's own. */
+    /** Lifts a cordon that ingot set. */
     record Uncordon(String node, String uid) implements ClusterChange {}
 }

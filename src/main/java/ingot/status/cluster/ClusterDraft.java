@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A {@link ClusterRecord} while one function changes it. */
+/** A mutable copy of a {@link ClusterRecord}, which a decision changes and then builds into the next record. */
 public final class ClusterDraft {
     public Phase phase;
     public @Nullable ClusterStage stage;
@@ -51,7 +51,7 @@ public final class ClusterDraft {
         foundedWith = from.foundedWith();
     }
 
-    /** Sets the condition of that type, or removes it. */
+    /** Sets the condition of that type, or removes it if {@code condition} is null. */
     public void condition(String type, @Nullable Condition condition) {
         conditions = Condition.replace(conditions, type, condition);
     }

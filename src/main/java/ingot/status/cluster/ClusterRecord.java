@@ -14,17 +14,19 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that ingot remembers of a cluster: the {@code status} of its file.
+ * Everything that ingot remembers of a cluster. This is the {@code status} of the cluster's status file.
  *
- * @param endpoint HOST:PORT
- * @param version the last that its whole control plane ran
- * @param origin present once it exists, and from then on no host runs {@code kubeadm init} for it
- * @param founder the one install that may run {@code kubeadm init}, or that did
+ * @param endpoint the address of the cluster's API, as HOST:PORT
+ * @param version the last Kubernetes version that the whole control plane ran
+ * @param origin how the cluster came to exist; once this is set, no host runs {@code kubeadm init} for the cluster
+ * @param founder the one install that may run {@code kubeadm init}, or that has run it
  * @param applied the digest of the components as they were last applied
- * @param gates the digest of the gates with which it was last Ready
- * @param mayLose the pods' data whose loss a person has confirmed, which holds for every member until none is left to drain
- * @param changedLast the install that ingot wrote last over a member
- * @param foundedWith the digest of each kubeadm document that only an init reads, by kind, as it was then
+ * @param gates the digest of the {@code readyWhen} gates with which the cluster was last Ready
+ * @param mayLose the pod data whose loss a person has confirmed; the confirmation covers every member until none is
+ *     left to drain
+ * @param changedLast the id of the install that ingot most recently wrote over a member
+ * @param foundedWith the digest of each kubeadm document that only {@code kubeadm init} reads, by kind, as it was when
+ *     the cluster was created
  */
 public record ClusterRecord(
         Phase phase,
@@ -47,7 +49,7 @@ public record ClusterRecord(
         @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, String> foundedWith) {
 
     public ClusterRecord {
-        // A record of 0.1.0 has none, and an empty one is not written.
+        // A record of 0.1.0 lacks this field, and an empty map is left out of the file.
         foundedWith = requireNonNullElse(foundedWith, Map.of());
     }
 
@@ -72,11 +74,12 @@ public record ClusterRecord(
             Map.of());
 
     /**
-     * Excluded hosts are left out.
+     * How far the cluster is with each stage. Excluded hosts are not counted.
      *
-     * @param controlPlane those on which kubeadm has succeeded; for an external cluster, one once its API has answered
+     * @param controlPlane the control-plane hosts on which kubeadm has succeeded; an external cluster counts as one
+     *     host, which is done once its API has answered
      * @param nodes the members whose Nodes have been Ready
-     * @param checks the components as one, if there are any, and the gates
+     * @param checks the gates, plus one check for all the components if there are any
      */
     public record Counts(Count controlPlane, Count nodes, Count checks) {
         public static final Counts NONE = new Counts(new Count(0, 0), new Count(0, 0), new Count(0, 0));
@@ -86,12 +89,15 @@ public record ClusterRecord(
 
     public record PendingCsr(String name, String requestor, String why) {}
 
-    /** {@code id} is the UID of kube-system, once that has been seen. */
+    /**
+     * How the cluster came to exist. {@code id} is the UID of its kube-system namespace, or null until ingot has seen
+     * it.
+     */
     public record Origin(String how, @Nullable String id) {}
 
     public record Founder(String host, String install) {}
 
-    /** All that it says, as lines for a log. */
+    /** Describes the cluster's phase, conditions and pending requests as lines for a log. */
     public List<String> lines() {
         return Stream.of(
                         Stream.of(phase + (reason == null ? "" : " (" + reason + ")") + ": " + message),

@@ -8,16 +8,18 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a cluster last showed. During an outage it keeps what was known before.
+ * What ingot last saw of a cluster through its API. During an outage the view keeps what was known before.
  *
- * @param endpoint HOST:PORT; absent until the credentials have been read
- * @param trouble why the API can't be used, if so
- * @param id the UID of kube-system; present only once the nodes, CSRs and tokens have all been listed
- * @param csrs those of the two kubelet signers that have no certificate, and are not denied
- * @param tokens when each of ingot's own bootstrap tokens expires, by its id
- * @param gates a gate is missing here until it has been looked up
- * @param etcd absent for an external cluster, and until etcd has been asked since the last change to it or to the control plane
- * @param certificates when each expires, by a name that a person knows, such as "the API server's certificate on cp-1"
+ * @param endpoint the API's address as HOST:PORT; null until the credentials have been read
+ * @param trouble why the API can't be used; null if it can
+ * @param id the UID of the kube-system namespace; null until the Nodes, CSRs and tokens have all been listed
+ * @param csrs the requests to the two kubelet signers that have no certificate and are not denied
+ * @param tokens when each of ingot's own bootstrap tokens expires, by the token's id
+ * @param gates the object that each gate names; a gate is missing until its object has been looked up
+ * @param etcd null for an external cluster, and until etcd has been asked since the last change to etcd or to the
+ *     control plane
+ * @param certificates when each certificate expires, by a name that a person knows, such as "the API server's
+ *     certificate on cp-1"
  */
 public record ClusterView(
         @Nullable String endpoint,
@@ -30,47 +32,53 @@ public record ClusterView(
         @Nullable Etcd etcd,
         Map<String, Instant> certificates) {
 
-    /** Nothing has been asked yet. */
+    /** The view of a cluster that has not been asked anything yet. */
     public static final ClusterView NONE =
             new ClusterView(null, null, null, Map.of(), List.of(), Map.of(), Map.of(), null, Map.of());
 
-    /** Whether the rest is up to date. */
+    /** Returns whether the API is answering, so that this view is up to date. */
     public boolean live() {
         return trouble == null && id != null;
     }
 
-    /** Until some Node is Ready, one that is not says more of the cluster's network than of its host. */
+    /**
+     * Returns whether any Node is Ready. Until one is, a Node that is not Ready more likely points to the cluster's
+     * network than to its host.
+     */
     public boolean anyReady() {
         return nodes.values().stream().anyMatch(Node::ready);
     }
 
-    /** Whether etcd has answered, and has no member of that name. */
+    /** Returns whether etcd has answered, and has no member of that name. */
     public boolean etcdLacks(String node) {
         return etcd != null
                 && etcd.trouble() == null
                 && etcd.members().stream().noneMatch(member -> member.name().equals(node));
     }
 
-    /** The detail is one plain sentence, the same each time, and holds no secret. */
+    /**
+     * Why the cluster's API can't be used. The detail is one plain sentence that is the same each time and contains no
+     * secret.
+     */
     public record Trouble(Kind kind, String detail) {
         public enum Kind {
             /** The PKI or the kubeconfig can't be read. */
             CREDENTIALS,
             UNREACHABLE,
-            /** A server completes TLS there, under another authority. */
+            /** A server answers TLS at the endpoint, but another authority signed its certificate. */
             STRANGER,
-            /** It answers 401 or 403. */
+            /** The API answers with status 401 or 403. */
             REFUSED
         }
     }
 
     /**
-     * A Node.
+     * What ingot needs to know of a Node.
      *
-     * @param message of its Ready condition, if that is not true
-     * @param version the kubelet's, without a leading v
-     * @param marks the note of the labels and taints that ingot last set
-     * @param cordoned by ingot
+     * @param message the message of the Node's Ready condition, if the Node is not Ready
+     * @param version the kubelet's version, without a leading v
+     * @param marks the annotation that lists the labels and taints that ingot last set
+     * @param cordoned whether ingot has cordoned the Node
      */
     public record Node(
             String uid,
@@ -82,14 +90,14 @@ public record ClusterView(
             boolean schedulable) {}
 
     /**
-     * A kubelet's request, parsed.
+     * A kubelet's certificate signing request, parsed.
      *
-     * @param serving its signer is kubelet-serving, and not kube-apiserver-client-kubelet
-     * @param commonNames every CN of its subject
-     * @param addresses in their shortest spelling
-     * @param otherNames it has a SAN that is neither a DNS name nor an address
-     * @param flaw why it can't be believed, such as a bad signature or an extension that asks for a CA
-     * @param approved it is approved and not signed, or its signing has failed
+     * @param serving true if the signer is kubelet-serving, and false if it is kube-apiserver-client-kubelet
+     * @param commonNames every CN of the request's subject
+     * @param addresses the IP addresses among its SANs, in their shortest spelling
+     * @param otherNames whether the request has a SAN that is neither a DNS name nor an address
+     * @param flaw why the request can't be trusted, such as a bad signature or an extension that asks for a CA
+     * @param approved whether the request is approved and still unsigned, or its signing has failed
      */
     public record Csr(
             String name,
@@ -106,7 +114,7 @@ public record ClusterView(
             @Nullable String flaw,
             boolean approved) {}
 
-    /** The object of a gate. {@code detail} says why it is not there, or could not be looked up. */
+    /** The object that a gate names. {@code detail} says why the object is missing, or could not be looked up. */
     public record Subject(Presence presence, List<Fact> conditions, String detail) {}
 
     public enum Presence {
@@ -116,17 +124,17 @@ public record ClusterView(
         UNKNOWN
     }
 
-    /** One of an object's {@code status.conditions}. */
+    /** One entry of an object's {@code status.conditions}. */
     public record Fact(String type, String status, String message) {}
 
-    /** {@code trouble} says why no member could be asked; the list is then empty. */
+    /** The members of etcd. If no member could be asked, the list is empty and {@code trouble} says why. */
     public record Etcd(List<EtcdMember> members, @Nullable String trouble) {}
 
     /**
      * A member of etcd.
      *
-     * @param name empty if it was added and never started
-     * @param address the host part of its peer URL
+     * @param name empty if the member was added and has never started
+     * @param address the host part of the member's peer URL
      */
     public record EtcdMember(String id, String name, String address, boolean learner, boolean healthy) {}
 }

@@ -4,20 +4,21 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What runs and lives on one Node, as its cluster shows it.
+ * The pods and volumes on one Node, as its cluster shows them.
  *
- * @param cordoned the Node was unschedulable before its pods were listed
- * @param claims the claims, as namespace/name, whose volumes keep their data on this Node; empty unless they were asked for
+ * @param cordoned whether the Node was already unschedulable when its pods were listed
+ * @param claims the claims, as namespace/name, whose volumes keep their data on this Node; empty unless they were asked
+ *     for
  * @param attached how many volumes are attached to the Node
  */
 public record NodeContents(boolean cordoned, List<Pod> pods, List<String> claims, int attached) {
     /**
-     * A pod.
+     * What a drain needs to know of a pod.
      *
-     * @param controller null for a pod that nothing would make again
-     * @param emptyDirs the names of its emptyDir volumes that are kept on disk
-     * @param mirror the kubelet runs it from a file
-     * @param safeToEvict it has the cluster autoscaler's annotation of that name
+     * @param controller null for a pod that nothing would create again
+     * @param emptyDirs the names of the pod's emptyDir volumes that are kept on disk
+     * @param mirror whether the kubelet runs the pod from a file
+     * @param safeToEvict whether the pod has the cluster autoscaler's annotation of that name
      */
     public record Pod(
             String namespace,
@@ -29,7 +30,10 @@ public record NodeContents(boolean cordoned, List<Pod> pods, List<String> claims
             boolean finished,
             boolean terminating,
             boolean safeToEvict) {
-        /** The object that a person knows the pod by. A pod's own name changes whenever its controller replaces it. */
+        /**
+         * Returns the name of the object that a person knows the pod by. A pod's own name changes whenever its
+         * controller replaces it.
+         */
         public String owner() {
             return controller == null
                     ? "Pod " + namespace + "/" + name
@@ -41,6 +45,6 @@ public record NodeContents(boolean cordoned, List<Pod> pods, List<String> claims
         }
     }
 
-    /** For a Deployment's pod, this is the Deployment and not its ReplicaSet. */
+    /** The object that controls a pod. For a Deployment's pod, this is the Deployment and not its ReplicaSet. */
     public record Controller(String kind, String name) {}
 }

@@ -1,4 +1,4 @@
-/** A cluster's record, what a cluster shows, and the changes that ingot makes to one. */
+/** A cluster's record, what ingot sees of a cluster, and the changes that ingot makes to a cluster. */
 @MayUse({"fleet", "status", "status.host"})
 package ingot.status.cluster;
 

@@ -6,9 +6,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * One try at bringing a host up, or at erasing it.
  *
- * @param host the name when it began, which its tokens and its stamp keep through a rename
- * @param wasRunning it ran something of its own, so it is shut down gently, and started again if nothing is written
- * @param media present if its installer boots from virtual media, until the installed system has called in
+ * @param host the host's name when the attempt began; its tokens and its stamp keep that name through a rename
+ * @param wasRunning whether the machine was running a system of its own; if so, ingot shuts it down gently, and starts
+ *     it again if nothing gets written
+ * @param permit null until ingot allows the installer to write
+ * @param media set if the installer boots from virtual media, and kept until the installed system has called in
  */
 public record Attempt(
         String id,
@@ -31,9 +33,10 @@ public record Attempt(
     }
 
     /**
-     * The network of an installer that boots from virtual media. It is recorded so that the ISO's bytes never change.
+     * The network settings of an installer that boots from virtual media. They are recorded so that the ISO's bytes
+     * stay the same throughout the attempt.
      *
-     * @param address with its prefix length; absent for DHCP
+     * @param address the address with its prefix length; null for DHCP
      */
     public record Media(
             @Nullable String address,
@@ -43,7 +46,7 @@ public record Attempt(
     public enum Purpose {
         INSTALL(true),
         ERASE(true),
-        /** The write is finished, and only the first boot and the join are left. */
+        /** The disk is written, and only the first boot and the join are left. */
         BOOT(false);
 
         private final boolean runsInstaller;
@@ -64,16 +67,18 @@ public record Attempt(
     }
 
     /**
-     * Permission for one boot of the installer to write.
+     * The permission for one boot of the installer to write.
      *
-     * @param earlierPartial the partial write on record before, to go back to if this one never begins
+     * @param boot the id of that boot
+     * @param earlierPartial the record's {@code partial} before this permit, which is restored if this write never
+     *     begins
      */
     public record Permit(String boot, Work work, @Nullable String earlierPartial) {}
 
     /**
-     * What a permit is for. It never changes within an attempt.
+     * The write or erasure that a permit allows. The work never changes within an attempt.
      *
-     * @param disks their keys, the root disk's first
+     * @param disks the keys of the disks, with the root disk first
      * @param image empty for an erasure, as are the digests {@code inputs} and {@code hints}
      */
     public record Work(
@@ -89,7 +94,10 @@ public record Attempt(
         return step != Step.ENDED;
     }
 
-    /** Whether the attempt starts ingot's installer. Any other attempt starts the system on the machine's own disk. */
+    /**
+     * Returns whether the attempt starts ingot's installer. Any other attempt starts the system on the machine's own
+     * disk.
+     */
     public boolean runsInstaller() {
         return purpose.runsInstaller;
     }
@@ -102,7 +110,7 @@ public record Attempt(
         return new Attempt(id, host, purpose, step, machine, wasRunning, given, media);
     }
 
-    /** Whether the installer has finished, and its ISO must be ejected before the new system first boots. */
+    /** Returns whether the installer has finished, and its ISO must be ejected before the new system first boots. */
     public boolean awaitsEject() {
         return !runsInstaller() && media != null;
     }
@@ -111,7 +119,7 @@ public record Attempt(
         return new Attempt(id, host, purpose, step, machine, wasRunning, permit, null);
     }
 
-    /** Whether it is still to start the installer from virtual media, or runs that installer. */
+    /** Returns whether the attempt has yet to start the installer from virtual media, or is running that installer. */
     public boolean needsMedia() {
         return media != null && active() && runsInstaller();
     }

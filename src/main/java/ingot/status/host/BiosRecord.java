@@ -5,11 +5,11 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The last comparison of a host's BIOS with its documents.
+ * The result of the last comparison of a host's BIOS attributes with the declared ones.
  *
- * @param offered a digest of what was last sent to be staged, so that it is sent once
- * @param refusal the BMC's answer to that, if it was no
- * @param lack why nothing can be staged there
+ * @param offered a digest of the changes that were last sent to the BMC, so that the same changes are sent only once
+ * @param refusal the BMC's answer, if it refused those changes
+ * @param lack why this BMC can't stage any change; null if it can
  */
 public record BiosRecord(
         List<BiosReading.Attribute> attributes,

@@ -6,10 +6,11 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A disruption has passed {@code confirmAbove}, or was confirmed.
+ * The go-ahead for a step that disturbs a host. A step gets one by staying within {@code confirmAbove}, or from a
+ * person's confirmation.
  *
- * @param of the digest of that disruption
- * @param epoch the owner that cleared it
+ * @param of the digest of the step
+ * @param epoch the epoch of the daemon that gave the clearance
  * @param confirmed the targets that a person was shown, and agreed to
  * @param hints the digest of the root-disk hints at that time; null if no disk was confirmed
  */

@@ -8,8 +8,9 @@ import ingot.fleet.Network;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the host's document said when it was last valid. The boot service answers from this while it is not.
- * An ISO's network is in its {@link Attempt} instead, since that must not follow the document.
+ * What the host's document said when it was last valid. The boot service answers from this copy, so a broken document
+ * does not interrupt it. An ISO's network settings are kept in the {@link Attempt} instead, because they must not
+ * change with the document.
  */
 public record DeclaredSpec(
         String file,

@@ -6,10 +6,10 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.List;
 
 /**
- * A host has been given its turn to go out of service. It counts against the budget until it is back.
+ * A host's turn to go out of service. The host counts against the disruption budget until it is back.
  *
- * @param install the id of the install that goes; empty if there is none
- * @param held the data in its cluster that the drain or the wipe would destroy, and that needs a confirmation
+ * @param install the id of the install that goes out of service; empty if there is none
+ * @param held the data in the host's cluster that the drain or the wipe would destroy, and that needs a confirmation
  */
 public record Disruption(
         Purpose purpose,
@@ -22,22 +22,25 @@ public record Disruption(
         TAKE_OVER,
         ERASE,
         POWER_OFF,
-        /** Out of its cluster, while the machine runs on. */
+        /** The host leaves its cluster, and the machine keeps running. */
         LEAVE;
 
-        /** Whether the cluster loses the host's disk for good, as it also does when the host leaves or moves to another machine. */
+        /**
+         * Returns whether the cluster loses the host's disk for good. That also happens when the host leaves the
+         * cluster or moves to another machine.
+         */
         public boolean wipes() {
             return this != POWER_OFF;
         }
     }
 
     public enum Step {
-        /** Nothing is done before this has been pushed. */
+        /** The turn has been given. ingot does nothing with it until the record has been pushed. */
         GRANTED,
         DRAINING,
-        /** Its member is being taken out of etcd, after which it can't simply carry on. */
+        /** The host's member is being removed from etcd. From here on the host can't simply return to service. */
         LEAVING_ETCD,
-        /** It may be stopped. */
+        /** The machine may be stopped. */
         CLEAR
     }
 

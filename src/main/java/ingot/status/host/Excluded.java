@@ -7,10 +7,11 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The host is left out.
+ * Why and when a host was excluded.
  *
- * @param id random, so that a commit can be recognised as holding this very exclusion
- * @param documents the digest of the host and its profile at that time
+ * @param id a random id, by which ingot recognises the commit that contains this very exclusion
+ * @param byIngot true if ingot excluded the host, and false if a person did
+ * @param documents the digest of the host's document and its profile at that time
  */
 public record Excluded(
         String id,

@@ -7,14 +7,16 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The last failure of a bring-up that is not over.
+ * A host's latest failure. The record keeps it until the host gets past that point, or the cause may have changed.
  *
- * @param missed the milestone that was not reached
- * @param inARow the failures so far, whether or not they used up a try
- * @param outsideAttempt it was seen by asking the BMC, and ends as soon as that looks better
- * @param shared others fail alike, so it uses up no tries
- * @param inputs what was tried, so that a change is tried at once
- * @param held what a person must confirm for the host to get further
+ * @param missed the milestone that the host did not reach
+ * @param tries how many tries the host has used up
+ * @param inARow how many failures there have been, whether or not they used up a try
+ * @param outsideAttempt whether ingot found the failure by asking the BMC; such a failure ends as soon as the BMC's
+ *     answers are good again
+ * @param shared whether other hosts fail in the same way, in which case the failure uses up no tries
+ * @param inputs what was tried, so that ingot can try again as soon as any of it changes
+ * @param held what a person must confirm before the host can get further
  */
 public record Failure(
         Reason reason,
@@ -28,7 +30,14 @@ public record Failure(
         Tried inputs,
         @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Target> held) {
 
-    /** Digests of the host with its profile, and of its secret; and the time of the answer that stood then. */
+    /**
+     * What a failed try was based on.
+     *
+     * @param documents the digest of the host's document and its profile
+     * @param secret a keyed digest of the BMC's credentials
+     * @param retry the time of the retry answer that was in the repository then, if there was one
+     * @param cancel the time of the cancel answer that was in the repository then, if there was one
+     */
     public record Tried(
             String documents,
             String secret,

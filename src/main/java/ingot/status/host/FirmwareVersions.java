@@ -2,12 +2,12 @@ package ingot.status.host;
 
 import org.jspecify.annotations.Nullable;
 
-/** As the vendor spells them. */
+/** The versions of a machine's BIOS and BMC firmware, as the vendor spells them. */
 public record FirmwareVersions(
         @Nullable String bios, @Nullable String bmc) {
     public static final FirmwareVersions UNKNOWN = new FirmwareVersions(null, null);
 
-    /** With its holes filled from the other. Absent if neither knows anything. */
+    /** Returns these versions with any missing one taken from {@code other}, or null if neither knows a version. */
     public @Nullable FirmwareVersions over(@Nullable FirmwareVersions other) {
         FirmwareVersions both = other == null
                 ? this

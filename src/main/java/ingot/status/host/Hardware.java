@@ -4,11 +4,11 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a machine is made of. BMCs leave holes anywhere, so every field may be missing.
+ * A machine's hardware. BMCs may leave out anything, so every field may be missing.
  *
  * @param uuid in lower case, with dashes
- * @param cpus sockets
- * @param macs in lower case with colons, sorted, each once
+ * @param cpus the number of sockets
+ * @param macs in lower case with colons, sorted and without duplicates
  */
 public record Hardware(
         @Nullable String manufacturer,

@@ -4,9 +4,9 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * What a BMC thinks of its machine. It holds no readings.
+ * A machine's health, as its BMC reports it. Sensor readings are not kept.
  *
- * @param faults the parts or flags that it names, sorted
+ * @param faults the parts or flags that the BMC names as faulty, sorted
  */
 public record Health(State state, List<String> faults) {
     public static final Health OK = new Health(State.OK, List.of());
@@ -17,7 +17,7 @@ public record Health(State state, List<String> faults) {
         CRITICAL
     }
 
-    /** The worse state, and the faults of both. */
+    /** Returns the worse of the two states, with the faults of both. */
     public Health and(Health other) {
         return new Health(
                 state.compareTo(other.state) > 0 ? state : other.state,

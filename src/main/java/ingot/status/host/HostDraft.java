@@ -10,7 +10,7 @@ import java.util.EnumSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A {@link HostRecord} while one function changes it. */
+/** A mutable copy of a {@link HostRecord}, which a decision changes and then builds into the next record. */
 public final class HostDraft {
     public Phase phase = Phase.PENDING;
     public @Nullable Stage stage = Stage.BMC;
@@ -102,7 +102,7 @@ public final class HostDraft {
         reinstall = Math.max(reinstall, number);
     }
 
-    /** Sets the condition of that type, or removes it. */
+    /** Sets the condition of that type, or removes it if {@code condition} is null. */
     public void condition(String type, @Nullable Condition condition) {
         conditions = Condition.replace(conditions, type, condition);
     }

@@ -15,22 +15,46 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that ingot remembers of a host: the {@code status} of its file.
+ * Everything that ingot remembers of a host. This is the {@code status} of the host's status file.
  *
- * @param waitsFor present if it has failed, and no further try comes by itself
- * @param reinstall the highest {@code reinstall} number that is spent; it never falls
+ * @param stage the stage of the install that the host is in, or that it failed in; null if no stage applies
+ * @param reason why the host is not Ready; null if it is
+ * @param message what ingot saw, in words
+ * @param remedy what the operator should do next; null if the host is Ready
+ * @param waitsFor what a failed host waits for if no further try comes by itself; otherwise null
+ * @param power the machine's power, as the BMC last showed it
+ * @param conditions the problems that do not change the phase
+ * @param bios the last comparison of the BIOS attributes with the declared ones
+ * @param progress the furthest milestone that the host has reached
+ * @param attempt the latest attempt, which may have ended; see {@link #activeAttempt}
+ * @param install the system on the root disk; null if ingot knows of none
+ * @param membership the install's place in a cluster; null if it has none
+ * @param departure the host's turn to go out of service, kept until the host is back
+ * @param failure the latest failure, until the host gets past it
+ * @param excluded why the host is excluded; null if it is not
+ * @param erased the result for each disk of the last erasure
+ * @param reinstall the highest {@code reinstall} number that ingot has carried out or accepted as spent; it never
+ *     falls, so reverting a commit wipes nothing
  * @param partial the key of a disk that ingot began to write and did not finish
- * @param heldFor the digest of a disruption that was held for a confirmation
- * @param formerNames names that its stamp may carry
- * @param refusedLogin a keyed digest of the credentials that the BMC refused, the previous password included
- * @param powerReached the declared power, once the host has had it; a difference after that is drift
- * @param switchedOffAt when it was last found switched by hand, in either direction
+ * @param cleared the go-ahead for the step that the host's document asks for, if that step needs one and has got it
+ * @param heldFor the digest of a step that is held for a confirmation; it keeps the step held even if the number of
+ *     disturbed hosts falls below {@code confirmAbove} again
+ * @param machine the machine that this record is about, by which ingot finds the record after a rename
+ * @param declared what the host's document said when it was last valid
+ * @param formerNames the host's earlier names, which its stamp or its exclusion may still carry
+ * @param refusedLogin a keyed digest of the credentials that the BMC refused, the previous password included; ingot
+ *     waits before it offers them again, so that the account is not locked
+ * @param rotation which of the secret's two passwords the BMC is offered; null if the current one comes first
+ * @param powerReached the declared power, once the machine has reached it; any later difference is drift
+ * @param switchedOffAt when ingot last found that a person had switched the machine, on as well as off
  * @param disks what the installer last found on the machine's disks
- * @param formerMachine the machine that this host was until its BMC showed another, which nothing has vouched for yet
+ * @param formerMachine the machine that this host was until its BMC showed another; set until a confirmation or the
+ *     host's document shows that the new machine is the right one
  * @param confirmedMachine the machine that a confirmation has tied to this host
- * @param attemptedAt when the last attempt began, for as long as ingot relies on what that attempt did
+ * @param attemptedAt when the last attempt began; kept for as long as ingot relies on what that attempt did
  * @param caller the address of the installer that was given the last permit
- * @param refusedCaller an address that is not the host's, and called with the host's token
+ * @param refusedCaller an address that called with the host's token and is not the host's
+ * @param marks further facts about the host, each of which is simply true or false
  */
 public record HostRecord(
         Phase phase,
@@ -75,67 +99,110 @@ public record HostRecord(
     public static final HostRecord NEW = new HostDraft().build();
 
     public HostRecord {
-        // In the order of the enum, so that a record that was read is written as the same text.
+        // Keep the marks in the enum's order, so that a record that was read is written back as the same text.
         marks = marks.isEmpty() ? Set.of() : Collections.unmodifiableSet(EnumSet.copyOf(marks));
     }
 
+    /** A fact about a host that later decisions depend on. */
     public enum Mark {
-        /** It has been Ready, so only a person excludes it. */
+        /** The host has been Ready before, so ingot never excludes it by itself. */
         WAS_READY,
-        /** Its install was erased. */
+        /** ingot has erased the host's install. */
         RETIRED,
-        /** This record once failed its signature, so takeover counts only with a higher {@code reinstall}. */
+        /**
+         * This record once failed its signature check, so {@code takeover} counts only together with a higher {@code
+         * reinstall}.
+         */
         UNVERIFIED,
-        /** And it has not yet spent the number that the host's document holds. */
+        /**
+         * The record's {@code reinstall} number came from a file that failed its signature check. The number in the
+         * host's document is yet to be recorded as spent, so that only a later raise asks for a reinstall.
+         */
         UNCOUNTED,
-        /** The machine was off until an attempt at a first install switched it on, and ingot has watched it since. */
+        /**
+         * The machine was off until an attempt at a first install switched it on, and ingot has watched it since. So it
+         * runs nobody's system.
+         */
         POWERED_BY_INGOT,
-        /** An attempt switched it off, and was then called off. */
+        /**
+         * ingot began to switch the machine off for a step that was then called off, so ingot must switch it on again.
+         */
         OWED_POWER,
-        /** Its BMC has a new address, and nothing that answers there is known of its machine. */
+        /** The host's BMC has a new address, and nothing that the BMC there shows matches the machine on record. */
         OTHER_MACHINE,
-        /** Its BMC may hold an ISO of ingot's. */
+        /** One of ingot's ISOs may still be in the BMC's virtual CD drive. */
         MEDIA_INSERTED,
-        /** It is being brought to its declared power. */
+        /** ingot is switching the machine to its declared power. */
         SWITCHING,
-        /** A person has switched the machine, in either direction, and ingot leaves it so. */
+        /** A person has switched the machine, on or off, and ingot leaves it that way. */
         LEFT_OFF,
-        /** It waits for its turn to go out of service. */
+        /** The host waits for its turn to go out of service. */
         ASKS_FOR_TURN,
-        /** It is to join its cluster again, and its system takes orders only after a boot. */
+        /**
+         * The host must be restarted before it can join its cluster again, because its system asks for orders only
+         * after a boot.
+         */
         OWED_BOOT,
-        /** It is excluded, and its cluster has been rid of what its tries left. */
+        /** The host is excluded, and whatever its tries left in its cluster has been removed. */
         CLEARED_AWAY,
-        /** The cluster of its install is no longer in the repository, so it is not drained. */
+        /** The cluster that the install belongs to is no longer in the repository, so ingot does not drain the host. */
         CLUSTER_UNDECLARED,
-        /** The host waits for the fleet's count against {@code confirmAbove}, or for a confirmation. */
+        /** The host's next step waits to be counted against {@code confirmAbove}, or waits for a confirmation. */
         ASKS_FOR_CLEARANCE,
-        /** A person has switched the machine, and ingot means to switch it back. */
+        /** A person has switched the machine, and ingot intends to switch it back to its declared power. */
         DRIFTED,
-        /** The install was adopted, which does not show that the BMC is that of the machine that was meant. */
+        /**
+         * The install was adopted, or its record has moved to another BMC, so the install does not prove that this BMC
+         * belongs to the intended machine.
+         */
         UNTIED,
-        /** No person adopted the install: ingot found a stamp without a fleet id, or none where it expected its own. */
+        /**
+         * ingot took the install as its own without proof, and no person adopted it. The disk had a stamp without a
+         * fleet id, or no stamp where ingot expected its own.
+         */
         UNPROVEN_STAMP,
-        /** ingot stopped watching the machine after the write in {@code partial}, so that disk may hold anything. */
+        /**
+         * ingot stopped watching the machine after it began the write in {@code partial}, so that disk may now contain
+         * anything.
+         */
         WRITE_UNWATCHED,
-        /** {@code takeover} may have been spent by a write that the record no longer tells of, as when records were lost. */
+        /**
+         * {@code takeover} may have been spent by a write that is no longer on record, for example because the records
+         * were lost.
+         */
         TAKEOVER_IN_DOUBT,
-        /** ingot started the installer, but has not watched since, or a rewind brought that memory back. A system may run by now. */
+        /**
+         * ingot started the installer but has not watched the machine since, or a rewind of the repository brought that
+         * start back into the record. The machine may run a system by now.
+         */
         START_UNWATCHED,
-        /** ingot stopped watching the machine before its install had booted, and has not seen it off since. */
+        /**
+         * ingot stopped watching the machine before its install had booted, and has not seen it off since. It may run
+         * another system by now.
+         */
         BOOT_UNWATCHED,
-        /** An installer has seen several disks in the machine. The one that is left when another dies is not "the only disk". */
+        /**
+         * An installer has seen several disks in the machine. If all but one of them die, {@code takeover} must not
+         * take the last for "the only disk".
+         */
         HAD_SEVERAL_DISKS,
-        /** The last installer had no driver for one of the machine's storage controllers. */
+        /**
+         * The last installer had no driver for one of the machine's storage controllers, so the machine may have more
+         * disks than it reported.
+         */
         UNSEEN_DISKS,
-        /** A control-plane host may have been told to run {@code kubeadm join}, and nothing has shown the end of that run. */
+        /**
+         * This control-plane host may have been told to run {@code kubeadm join}, and nothing has shown that the run
+         * has ended.
+         */
         JOIN_MAY_RUN
     }
 
+    /** What a failed host waits for when ingot will not try it again by itself. */
     public enum Wait {
-        /** Retry, exclude or cancel? */
+        /** ingot has asked whether to retry, exclude or cancel, and waits for the answer. */
         ANSWER,
-        /** A person, who is not asked. */
+        /** A person must act, and ingot asks no question. */
         PERSON
     }
 
@@ -154,25 +221,25 @@ public record HostRecord(
         return null;
     }
 
-    /** Whether the BMC has answered, and has not since been given up. */
+    /** Returns whether the BMC has answered, and has not been found unreachable since. */
     public boolean bmcAnswers() {
         return progress.atLeast(Milestone.BMC_REACHED) && condition(Condition.BMC_REACHABLE) == null;
     }
 
-    /** Whether ingot is working on it. A Failed host does not count, even if another try is to come. */
+    /** Returns whether ingot is working on the host. A Failed host does not count, even if another try is to come. */
     public boolean underWay() {
         return phase == Phase.PROVISIONING
                 || (phase == Phase.PENDING && reason != null && reason.kind != Reason.Kind.AS_DECLARED);
     }
 
-    /** The clusters that it is declared in, or that its install is part of. */
+    /** Returns the clusters that the host is declared in, or that its install is part of. */
     public Stream<String> clusters() {
         return Stream.of(declared == null ? null : declared.cluster(), membership == null ? null : membership.cluster())
                 .filter(Objects::nonNull)
                 .distinct();
     }
 
-    /** Whether a cluster that ingot looks after may hold this host's Node or its member of etcd. */
+    /** Returns whether a cluster that ingot manages may contain this host's Node or its member of etcd. */
     public boolean inCluster() {
         return membership != null
                 && membership.claimed()
@@ -180,12 +247,12 @@ public record HostRecord(
                 && !has(Mark.CLUSTER_UNDECLARED);
     }
 
-    /** The id of the present install, or an empty text if there is none. */
+    /** Returns the id of the present install, or an empty string if there is none. */
     public String installId() {
         return install == null ? "" : install.id();
     }
 
-    /** Whether the present install has been given its turn to go out of service for that purpose. */
+    /** Returns whether the present install has been given its turn to go out of service for that purpose. */
     public boolean hasTurnFor(Disruption.Purpose purpose) {
         return departure != null
                 && departure.purpose() == purpose

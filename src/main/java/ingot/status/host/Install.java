@@ -5,14 +5,15 @@ import static java.util.Objects.requireNonNull;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What is on the host's root disk.
+ * The system on a host's root disk.
  *
- * @param id the attempt that wrote it, or a random id if it has no stamp
- * @param stampedAs the host name in its stamp; absent if it was installed by other means
- * @param inputs the digest of the profile and the address that it was made from, if known
+ * @param id the id of the attempt that wrote the install, or a random id if the install has no stamp
+ * @param stampedAs the host name in the stamp; null if the system was installed by other means
+ * @param disk the key of the root disk, if known
+ * @param inputs the digest of the profile and the address that the install was made from, if known
  * @param hints the digest of the root-disk hints that chose the disk, if known
- * @param awaitsBoot it was written, and has not called in yet
- * @param recipe absent if it is not known
+ * @param awaitsBoot whether the disk is written and the system has not called in yet
+ * @param recipe further details of what the install was made from, if known
  */
 public record Install(
         String id,
@@ -33,7 +34,7 @@ public record Install(
         return new Install(id, null, reinstall, null, null, null, null, false, null);
     }
 
-    /** Its host may have become another machine. */
+    /** Returns this install without its disk and hints, for a host that may have become another machine. */
     public Install onUnknownDisk() {
         return new Install(id, stampedAs, reinstall, image, null, inputs, null, awaitsBoot, recipe);
     }

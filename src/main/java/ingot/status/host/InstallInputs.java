@@ -10,13 +10,15 @@ import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * More of what an install was made from, so that a roll can tell a real change and a step back.
+ * The details of what an install was made from. A roll uses them to tell a real change from a step back to something
+ * earlier.
  *
- * @param setup the digest of its inputs apart from the image
- * @param version the Kubernetes version that its cluster declared
- * @param earlier digests of what this host's earlier installs were made from, the latest last
- * @param profiles digests of what its profile is known to have said, the one that it was made from last
- * @param parts each input by its name, in short, so that a change can be told in words; empty if they are not known
+ * @param setup the digest of the install's inputs apart from the image
+ * @param version the Kubernetes version that the host's cluster declared
+ * @param earlier digests of what this host's earlier installs were made from, with the latest last
+ * @param profiles digests of the known versions of the host's profile, ending with the one that this install was made
+ *     from
+ * @param parts a short form of each input, by name, so that a change can be described in words; empty if not known
  */
 public record InstallInputs(
         String setup,

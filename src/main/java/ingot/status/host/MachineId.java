@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import org.jspecify.annotations.Nullable;
 
-/** The machine that a record is about, whatever the host is called. */
+/** Identifies the machine that a record is about, whatever the host is called. {@code bmc} is the BMC's address. */
 public record MachineId(
         String bmc,
         @Nullable String bootMac,

@@ -9,11 +9,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * An install's place in a cluster.
  *
- * @param node the Node's name, which a rename of the host leaves as it is
- * @param run the order to run kubeadm that is in force; while it is {@code PREPARING}, an init that was never undone
- * @param claimed the cluster had no Node of that name when this host first went to join, so one that is there now is its own
- * @param uid its Node's, once that has been Ready
- * @param version its kubelet's, as last seen
+ * @param node the Node's name, which stays the same when the host is renamed
+ * @param run the id of the current order to run kubeadm; during {@code PREPARING}, the id of an init that was never
+ *     undone
+ * @param claimed whether the cluster had no Node of that name when this host first went to join; if so, a Node that is
+ *     there now is this host's
+ * @param uid the Node's UID, once the Node has been Ready
+ * @param version the kubelet's version, as last seen
  */
 public record Membership(
         String cluster,
@@ -26,20 +28,23 @@ public record Membership(
         @Nullable String version) {
 
     public enum Step {
-        /** Its system is not yet fit to join. */
+        /** The installed system is not yet fit to join. */
         PREPARING,
-        /** It waits for its turn. */
+        /** The system is fit to join, and waits for its turn. */
         FIT,
-        /** It has been told to run {@code kubeadm init}. */
+        /** The host has been told to run {@code kubeadm init}. */
         FOUNDING,
-        /** It has been told to run {@code kubeadm join}: its join window is open. */
+        /** The host has been told to run {@code kubeadm join}, and the cluster accepts its join for now. */
         JOINING,
-        /** Its init has failed, and may still be serving. No other host runs one meanwhile. */
+        /**
+         * The host's {@code kubeadm init} has failed, but its API server may still run. No other host may run an init
+         * meanwhile.
+         */
         UNDOING,
-        /** kubeadm has succeeded, and its Node is not Ready yet. */
+        /** kubeadm has succeeded, and the Node is not Ready yet. */
         REGISTERED,
         JOINED,
-        /** It is out of the cluster, which is to hold nothing of it. */
+        /** The host has left the cluster, and anything that the cluster still has of it is to be removed. */
         LEFT
     }
 
@@ -59,17 +64,20 @@ public record Membership(
         return new Membership(cluster, role, node, Step.JOINED, null, true, seen.uid(), seen.version());
     }
 
-    /** Whether kubeadm has made it part of the cluster. */
+    /** Returns whether kubeadm has made the host part of the cluster. */
     public boolean inside() {
         return step == Step.REGISTERED || step == Step.JOINED;
     }
 
-    /** Whether its disk may hold an init that was given up, which serves again whenever the host runs. */
+    /**
+     * Returns whether the disk may contain a control plane from an abandoned init, which would start again whenever the
+     * host runs.
+     */
     public boolean holdsStaleInit() {
         return step == Step.UNDOING || (step == Step.PREPARING && run != null);
     }
 
-    /** The same, or one that was never heard to end. */
+    /** Returns whether the disk may contain an abandoned init, or an init whose end ingot never heard of. */
     public boolean mayHoldInit() {
         return holdsStaleInit() || step == Step.FOUNDING;
     }

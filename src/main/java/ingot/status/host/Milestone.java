@@ -2,7 +2,7 @@ package ingot.status.host;
 
 import java.util.List;
 
-/** How far a host has come. Each is proved by evidence. */
+/** How far a host has come. ingot records a milestone only when it has evidence for it. */
 public enum Milestone {
     NONE(Stage.BMC),
     BMC_REACHED(Stage.BMC),
@@ -12,7 +12,7 @@ public enum Milestone {
     BOOTED(Stage.FIRST_BOOT),
     JOINED(Stage.JOIN);
 
-    /** For each stage, the milestone from which a host counts as past it. */
+    /** The milestone with which a host has passed each stage, in the order of the stages. */
     public static final List<Milestone> PAST_STAGES = List.of(BMC_REACHED, INSTALLER_CALLED, WRITTEN, BOOTED, JOINED);
 
     /** The stage that leads to this milestone. */

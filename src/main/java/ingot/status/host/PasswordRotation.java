@@ -1,16 +1,17 @@
 package ingot.status.host;
 
 /**
- * How far a BMC is between the two passwords of a secret. Without one, the current password is offered first.
+ * Which of a secret's two passwords a BMC is offered. If a record has no rotation, the current password is offered
+ * first.
  *
  * @param secret a keyed digest of both logins
  */
 public record PasswordRotation(String secret, Step step) {
     public enum Step {
-        /** The current password was refused. */
+        /** The BMC refused the current password. */
         TRYING_PREVIOUS,
         ON_PREVIOUS,
-        /** The previous password was refused. */
+        /** The BMC refused the previous password. */
         TRYING_CURRENT
     }
 }

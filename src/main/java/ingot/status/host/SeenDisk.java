@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 /**
  * A disk as the installer last reported it.
  *
- * @param key its most lasting name
- * @param found what it held, in words
+ * @param key the most lasting of the disk's names, such as its serial
+ * @param found what was on the disk, in words
  */
 public record SeenDisk(String key, long sizeBytes, Contents contents, String found) {
     public static final String NOTHING = "nothing";
@@ -18,9 +18,11 @@ public record SeenDisk(String key, long sizeBytes, Contents contents, String fou
         INSTALL,
         /** What this host's unfinished write left, or its old install after that was made unbootable. */
         UNFINISHED,
-        /** This fleet's stamp for this host, which the record doesn't know. */
+        /** An install with this fleet's stamp for this host, which the record doesn't know. */
         UNRECORDED_INSTALL,
-        /** The stamp of the install on record, on another disk than the record names. It may be someone's backup. */
+        /**
+         * The stamp of the install on record, on another disk than the record names. The disk may be someone's backup.
+         */
         COPY,
         /** A stamp with this host's name and no fleet id. Another fleet may use the same name. */
         UNPROVEN_INSTALL,

@@ -3,9 +3,10 @@ package ingot.status.host;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Written to a disk last of all, so it proves a finished install when every other record is lost.
+ * The label that the installer writes to a disk last of all. It proves a finished install even when every record is
+ * lost.
  *
- * @param fleet the id of the fleet that wrote it; null in a stamp of format 1
+ * @param fleet the id of the fleet that wrote the stamp; null in a stamp of format 1
  * @param hints the digest of the root-disk hints that chose this disk; null in a stamp of format 1
  */
 public record Stamp(

@@ -7,25 +7,29 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Something that a confirmation names, and so allows ingot to harm.
+ * Something that a confirmation names, and thereby allows ingot to harm. The components go into the confirmation's
+ * digest.
  *
  * @param name a disk's most lasting name, a description of the machine, or a Kubernetes object
  * @param sizeBytes null for a machine, and for a disk whose size is not on record
- * @param found what was on the disk, why the machine is in doubt, or what the object would lose
+ * @param found what was on the disk, why the machine needs a confirmation, or what the object would lose
  */
 public record Target(Kind kind, String name, @Nullable Long sizeBytes, String found) {
     public enum Kind {
-        /** A disk that holds nothing, or only what ingot wrote for this host. */
+        /** A disk that is empty, or contains only what ingot wrote for this host. */
         OWN_DISK,
-        /** A disk that is to be overwritten, provided that it still holds what was found. */
+        /** A disk that is to be overwritten, provided that it still contains what was found. */
         DISK,
-        /** A disk of {@code erase: all}. The consent covers any plain data, since the host has run since ingot looked. */
+        /**
+         * A disk that {@code erase: all} erases. The confirmation covers any plain data, because the host has run since
+         * ingot looked.
+         */
         WHOLE_DISK,
-        /** A disk whose install is to be made unbootable, since a new one goes onto another disk. */
+        /** A disk whose install is to be made unbootable, because the new install goes onto another disk. */
         OLD_INSTALL,
         /** A machine that may not be the one that the Host means. */
         MACHINE,
-        /** A running machine whose {@code takeover} flag is spent, or may be. */
+        /** A running machine whose {@code takeover} flag is spent, or may be spent. */
         TAKEOVER,
         /** A system that did not shut down when it was asked to. */
         FORCE_OFF,
@@ -33,7 +37,7 @@ public record Target(Kind kind, String name, @Nullable Long sizeBytes, String fo
         POD_DATA,
         /** A claim whose volume lives on a Node that is to be wiped. */
         VOLUME,
-        /** Another host, which ingot can no longer watch, and on which kubeadm may still be at work. */
+        /** Another host, which ingot can no longer watch, and on which kubeadm may still be running. */
         UNWATCHED_KUBEADM
     }
 
@@ -43,11 +47,11 @@ public record Target(Kind kind, String name, @Nullable Long sizeBytes, String fo
         requireNonNull(found);
     }
 
-    /** Whether consent to this target is consent to the other. */
+    /** Returns whether a confirmation of this target also confirms the other. */
     public boolean covers(Target other) {
         if (!name.equals(other.name)) return false;
         return switch (other.kind) {
-            // A disk that ingot has begun to erase holds ingot's own mark, whatever it held when it was confirmed.
+            // A disk that ingot has begun to erase carries ingot's own mark, whatever was on it when it was confirmed.
             case OWN_DISK -> kind == Kind.OWN_DISK || kind == Kind.DISK || kind == Kind.WHOLE_DISK;
             case WHOLE_DISK ->
                 kind == Kind.WHOLE_DISK
@@ -61,7 +65,7 @@ public record Target(Kind kind, String name, @Nullable Long sizeBytes, String fo
         return kind == Kind.OWN_DISK || kind == Kind.DISK || kind == Kind.WHOLE_DISK || kind == Kind.OLD_INSTALL;
     }
 
-    /** Whether data that ingot did not write for this host may be lost. */
+    /** Returns whether data that ingot did not write for this host may be lost. */
     public boolean foreignData() {
         return kind == Kind.TAKEOVER
                 || kind == Kind.VOLUME
@@ -69,7 +73,7 @@ public record Target(Kind kind, String name, @Nullable Long sizeBytes, String fo
                 || (onDisk() && kind != Kind.OWN_DISK);
     }
 
-    /** A sentence for the person who is asked to confirm. */
+    /** Describes the target in a sentence for the person who is asked to confirm. */
     public String describe() {
         String disk = name + (sizeBytes == null ? "" : " (" + Text.size(sizeBytes) + ")");
         return switch (kind) {

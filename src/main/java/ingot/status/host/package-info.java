@@ -1,4 +1,4 @@
-/** All that ingot remembers of a host. Start at {@link ingot.status.host.HostRecord}. */
+/** Everything that ingot remembers of a host. Start at {@link ingot.status.host.HostRecord}. */
 @MayUse({"fleet", "status.."})
 package ingot.status.host;
 

@@ -4,11 +4,11 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The declared BIOS attributes, as a BMC has them. No other attribute leaves the driver.
+ * How a BMC's BIOS attributes compare with the declared ones. The driver passes on no attribute that is not declared.
  *
- * @param lack why nothing can be staged there, as a sentence
- * @param offered what differed has just been sent
- * @param refusal the BMC's answer to that, if it was no
+ * @param lack a sentence that says why this BMC can't stage any change; null if it can
+ * @param offered whether the attributes that differed have just been sent to the BMC
+ * @param refusal the BMC's answer, if it refused those changes
  */
 public record BiosReading(
         List<Attribute> attributes,
@@ -21,7 +21,10 @@ public record BiosReading(
         return new BiosReading(List.of(), why, false, null);
     }
 
-    /** The values are absent where either could be a password. {@code pending} is there only if it is a third value. */
+    /**
+     * One declared attribute. The values are null if either could be a password. {@code pending} is set only if it
+     * differs from both the declared and the current value.
+     */
     public record Attribute(
             String name,
             State state,
@@ -31,12 +34,12 @@ public record BiosReading(
 
     public enum State {
         AS_DECLARED,
-        /** The declared value waits for the next boot. */
+        /** The declared value takes effect at the next boot. */
         STAGED,
-        /** The next boot would not have the declared value. */
+        /** The next boot would not use the declared value. */
         DIFFERS,
         UNKNOWN,
-        /** The BMC does not show its value, as for a password. */
+        /** The BMC does not show the attribute's value, as is usual for a password. */
         HIDDEN,
         NEEDS_NUMBER,
         NEEDS_BOOLEAN

@@ -1,22 +1,24 @@
 package ingot.status.report;
 
-/** Why a request to a BMC failed. The detail is one plain sentence, the same each time, and holds no secret. */
+/**
+ * Why a request to a BMC failed. The detail is one plain sentence that is the same each time and contains no secret.
+ */
 public record BmcFault(Kind kind, String detail) {
     public enum Kind {
         NAME_NOT_RESOLVED,
         CONNECTION_REFUSED,
-        /** No answer in time. If the request was a change, it may have happened. */
+        /** The BMC did not answer in time. If the request was a command, the BMC may still have carried it out. */
         SILENT,
-        /** The detail gives the fingerprint seen. */
+        /** The BMC's certificate is not trusted. The detail gives its fingerprint. */
         TLS_UNTRUSTED,
         LOGIN_REFUSED,
-        /** The detail lists the systems found. */
+        /** The address does not pick out one of the BMC's systems. The detail lists the systems found. */
         SYSTEM_NOT_FOUND,
-        /** Passes by itself, such as a full session table. */
+        /** The BMC has a problem that ends by itself, such as a full session table. */
         BUSY,
-        /** It has no virtual CD drive, or no licence for it. */
+        /** The BMC has no virtual CD drive, or no licence for it. */
         NO_MEDIA,
-        /** It answered with an error, or with something that can't be used. */
+        /** The BMC answered with an error, or with something that ingot can't use. */
         REJECTED
     }
 }

@@ -1,6 +1,6 @@
 package ingot.status.report;
 
-/** What the boot service saw of a machine, in the order of a network boot. */
+/** A step of a machine's boot that the boot service saw. The constants are in the order of a network boot. */
 public enum BootEvent {
     DHCP_AS_BIOS("It asked for an address, in BIOS mode."),
     DHCP_AS_UEFI("It asked for an address, in UEFI mode."),

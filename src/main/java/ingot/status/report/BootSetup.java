@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What the boot service offers to hosts.
  *
- * @param abilities those that the boot files name for their installer
+ * @param abilities what the installer can do, according to the boot files
  * @param address the IPv4 address at which hosts reach the service; null if the service is off
  */
 public record BootSetup(

@@ -5,9 +5,12 @@ import ingot.status.host.Erasure;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What a machine tells the daemon. It repeats each call until it is answered, so any may arrive twice or late. */
+/**
+ * A message from a machine to the daemon. The machine repeats each call until it is answered, so any call may arrive
+ * twice or late.
+ */
 public sealed interface Call {
-    /** The boot of the installer that calls, or null if the installed system does. */
+    /** Returns the id of the installer's boot, or null if the call comes from the installed system. */
     default @Nullable String boot() {
         return null;
     }
@@ -15,8 +18,8 @@ public sealed interface Call {
     /**
      * The installer has written nothing in this boot, and asks what to do.
      *
-     * @param boot random, new at each start of the installer
-     * @param serials the system's, the board's and the chassis's, as far as the firmware has them
+     * @param boot a random id that is new at each start of the installer
+     * @param serials the serials of the system, the board and the chassis, as far as the firmware has them
      */
     record Report(
             String boot,
@@ -43,13 +46,16 @@ public sealed interface Call {
 
     record Erased(String boot, List<Erasure> disks) implements Call {}
 
-    /** The order failed. {@code touched} is false only if no disk was changed. */
+    /** The installer could not carry out its order. {@code touched} is false only if no disk was changed. */
     record Failed(String boot, Cause cause, String detail, boolean touched) implements Call {}
 
     /** The installed system is up. */
     record Booted() implements Call {}
 
-    /** The installed system of a cluster's member asks what to do, every few seconds until it is told that it is done. */
+    /**
+     * The installed system of a cluster's member asks what to do. It asks every few seconds until it is told that it is
+     * done.
+     */
     record Node(NodeReport report) implements Call {}
 
     enum Cause {

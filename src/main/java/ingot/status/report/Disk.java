@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A disk as the installer sees it.
  *
- * @param name such as {@code /dev/sda}; it holds for one boot only
+ * @param name the kernel's name, such as {@code /dev/sda}, which may differ at the next boot
  * @param byPath the name below {@code /dev/disk/by-path}, with that prefix
  * @param holdsData false only if the installer could read the disk and found nothing on it
  */
@@ -24,13 +24,13 @@ public record Disk(
         @Nullable Stamp stamp,
         Details details) {
     /**
-     * What hints and consent need to know beyond the basics.
+     * The further facts about a disk that root-disk hints and confirmations need.
      *
      * @param shortWwn the WWN without its vendor extension
      * @param otherSerials udev's spellings of the serial
-     * @param links its names below {@code /dev/disk/by-id} and {@code by-path}, with those prefixes
+     * @param links the disk's names below {@code /dev/disk/by-id} and {@code by-path}, with those prefixes
      * @param signatures the types of file system and volume on the disk and its partitions, as blkid names them; sorted
-     * @param mark null unless the disk's first MiB holds a mark and nothing else
+     * @param mark null unless the disk's first MiB contains a mark and nothing else
      */
     public record Details(
             @Nullable String hctl,
@@ -49,7 +49,7 @@ public record Disk(
 
     public enum Access {
         NORMAL,
-        /** Removable and read-only, as a BMC's virtual media are. */
+        /** The disk is removable and read-only, as a BMC's virtual media are. */
         MEDIUM,
         UNREADABLE
     }

@@ -2,9 +2,15 @@ package ingot.status.report;
 
 import ingot.status.host.DiskMark;
 
-/** What an installer can do beyond writing an image and erasing disks. The installer of 0.1.0 names none. */
+/**
+ * Something that an installer can do beyond writing an image and erasing disks. The installer of 0.1.0 names no
+ * abilities.
+ */
 public enum InstallerAbility {
-    /** The installer leaves a {@link DiskMark} on a disk while it writes or erases that disk, and reports the marks it finds. */
+    /**
+     * The installer leaves a {@link DiskMark} on a disk while it writes or erases that disk, and reports the marks it
+     * finds.
+     */
     MARK,
     /** After a write, the installer can make an old install on another disk unbootable. */
     DISABLE

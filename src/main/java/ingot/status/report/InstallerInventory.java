@@ -7,9 +7,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * What the installer sees of its machine, apart from the disks.
  *
- * @param cpus sockets
- * @param usableMiB the memory that the firmware and the kernel leave
- * @param unclaimedControllers the storage controllers that have no driver, so that their disks are unseen
+ * @param cpus the number of sockets
+ * @param usableMiB the memory that is left once the firmware and the kernel have taken theirs
+ * @param unclaimedControllers the storage controllers that have no driver, whose disks the installer therefore can't
+ *     see
  */
 public record InstallerInventory(
         @Nullable String manufacturer,

@@ -4,14 +4,15 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What an installed system says of its way into a cluster.
+ * What an installed system reports while it joins a cluster.
  *
- * @param settingUp its first-boot configuration is still being carried out
+ * @param settingUp whether the first-boot configuration is still running
  * @param setUpError the first error of cloud-init in this boot; null if there was none
- * @param kubeadm its version without a leading v; absent if it is not installed
- * @param clock its time as it made the call
- * @param run the order that it last took, which it remembers through a reboot; absent if none, or once it is reset
- * @param detail kubeadm's last words, if it failed
+ * @param kubeadm the version of kubeadm, without a leading v; null if kubeadm is not installed
+ * @param clock the host's time when it made the call
+ * @param run the id of the last order to run kubeadm, which the host remembers through a reboot; null if there was
+ *     none, or once kubeadm is reset
+ * @param detail the end of kubeadm's output, if kubeadm failed
  */
 public record NodeReport(
         boolean settingUp,
@@ -26,17 +27,17 @@ public record NodeReport(
 
     public record Kubelet(boolean installed, boolean enabled, boolean running) {}
 
-    /** The cluster's endpoint, as seen from the host. */
+    /** Whether the host can reach the cluster's endpoint. */
     public enum Api {
-        /** It has not been told the endpoint yet. */
+        /** The host has not been told the endpoint yet. */
         UNKNOWN,
         UNRESOLVED,
         SILENT,
-        /** With any HTTP status, and under any certificate. */
+        /** The endpoint answers, whatever its HTTP status and its certificate. */
         ANSWERS
     }
 
-    /** Of that run. A run that a reboot cut short has failed, and so has one whose reset is under way. */
+    /** How the latest run of kubeadm went. A run counts as failed if a reboot cut it short, or if it is being reset. */
     public enum Outcome {
         NONE,
         RUNNING,

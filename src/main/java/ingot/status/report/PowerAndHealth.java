@@ -4,5 +4,5 @@ import ingot.status.Power;
 import ingot.status.host.Health;
 import org.jspecify.annotations.Nullable;
 
-/** What one request to a BMC shows. */
+/** A machine's power and health, which ingot reads from the BMC in one request. */
 public record PowerAndHealth(Power power, @Nullable Health health) {}
