@@ -74,7 +74,7 @@ public final class Api {
         String name = request.pathParam("name");
         String seconds = requireNonNullElse(request.queryParams().get("validFor"), "2592000");
         if (!engine.view().clusters().containsKey(name)) {
-            text(request, 404, "The daemon knows no cluster named " + Text.plain(name) + ".");
+            text(request, 404, "The daemon knows no cluster named '" + Text.plain(name) + "'.");
         } else if (!seconds.matches("[1-9]\\d{0,8}")) {
             text(request, 400, "validFor must be a number of seconds, of at most nine digits.");
         } else {

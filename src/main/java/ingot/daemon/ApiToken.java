@@ -39,7 +39,7 @@ public final class ApiToken {
             if (FORM.matcher(text).matches()) return new ApiToken(text);
         }
         throw new IllegalArgumentException(
-                file + " holds no API token, which is one line of 16 to 512 hex or Base64 characters.");
+                file + " contains no API token. A token is one line of 16 to 512 hex or Base64 characters.");
     }
 
     static ApiToken loadOrCreate(Path dataDir) {

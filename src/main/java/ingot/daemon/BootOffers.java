@@ -50,7 +50,7 @@ record BootOffers(Supplier<@Nullable BootService> service) implements Ports.Isos
     void tellWhatIsMissing(@Nullable BootSettings settings, Consumer<String> notice) {
         String remedy = settings == null
                 ? ""
-                : " Run: sudo ingot-build-installer %s (from a checkout, deploy/installer/build). It needs no restart."
+                : " Run: sudo ingot-build-installer %s (from a checkout, deploy/installer/build). The daemon needs no restart."
                         .formatted(settings.files().toAbsolutePath());
         String obstacle = installObstacle();
         String isoObstacle = obstacle();

@@ -126,7 +126,7 @@ final class HostLogs implements AutoCloseable {
 
     private static List<LogEntry> cleaned(Backlog backlog) {
         List<LogEntry> kept = new ArrayList<>();
-        String gap = backlog.dropped == 0 ? "" : "[Some of this came too fast, and was dropped.]\n";
+        String gap = backlog.dropped == 0 ? "" : "[Some earlier entries came too fast, and were dropped.]\n";
         for (LogEntry entry : backlog.entries) {
             String text = new ConsoleText().strip(entry.text()).stripTrailing();
             if (entry.source() != Source.TIMELINE) text = LONG_HEX.matcher(text).replaceAll("$1...");

@@ -78,7 +78,7 @@ final class HostRoutes {
             } else if (view.commit().isEmpty()) {
                 Api.text(request, 503, "The daemon has not read its repository yet.");
             } else {
-                Api.text(request, 404, "No host has the name, MAC or address " + Text.plain(wanted) + ".");
+                Api.text(request, 404, "No host has the name, MAC or address '" + Text.plain(wanted) + "'.");
             }
         });
     }
@@ -114,7 +114,7 @@ final class HostRoutes {
                 fresh.complete(new Answer(diagnosis, error == null ? null : BmcException.faultOf(error)));
             });
         }
-        var late = new BmcFault(BmcFault.Kind.SILENT, "It has not answered within " + BMC_SECONDS + " s.");
+        var late = new BmcFault(BmcFault.Kind.SILENT, "The BMC has not answered within " + BMC_SECONDS + " s.");
         return requireNonNullElse(earlier, fresh)
                 .copy()
                 .completeOnTimeout(new Answer(null, late), BMC_SECONDS, TimeUnit.SECONDS);

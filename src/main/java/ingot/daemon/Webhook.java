@@ -56,7 +56,7 @@ final class Webhook implements Handler<RoutingContext> {
             byte[] content = in.readNBytes(MAX_SECRET_BYTES + 1);
             String secret = new String(content, UTF_8).replace("\uFEFF", "").strip();
             if (secret.isEmpty() || content.length > MAX_SECRET_BYTES)
-                throw new IllegalArgumentException(file + " holds no webhook secret, which has 1 to 4096 bytes.");
+                throw new IllegalArgumentException(file + " contains no webhook secret. A secret has 1 to 4096 bytes.");
             return secret.getBytes(UTF_8);
         } catch (IOException e) {
             throw new IllegalArgumentException("Can't read the webhook secret: " + e, e);

@@ -24,12 +24,13 @@ final class ClusterGauges {
                 "reason",
                 "kind");
         var steps = gauges.family("ingot_cluster_steps", "The hosts or checks that a stage waits for.", NAME, "stage");
-        var done = gauges.family("ingot_cluster_steps_done", "Those of them that are done.", NAME, "stage");
+        var done = gauges.family(
+                "ingot_cluster_steps_done", "The hosts or checks of a stage that are done.", NAME, "stage");
         var csrs = gauges.family(
-                "ingot_cluster_pending_csrs", "Pending certificate requests that its status lists.", NAME);
+                "ingot_cluster_pending_csrs", "Pending certificate requests that the cluster's status lists.", NAME);
         var expiry = gauges.family(
                 "ingot_cluster_certificate_expiry_timestamp_seconds",
-                "When the first of its certificates expires.",
+                "When the first of the cluster's certificates expires.",
                 NAME);
         clusters.forEach((name, cluster) -> {
             if (cluster.reason() == Reason.NOT_DECLARED) return;

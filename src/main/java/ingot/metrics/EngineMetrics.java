@@ -117,7 +117,8 @@ public final class EngineMetrics implements Meter {
     }
 
     private Counter bytes(String file) {
-        return instruments.counter("ingot.http.sent.bytes", "Bytes of those downloads.", "file", file);
+        return instruments.counter(
+                "ingot.http.sent.bytes", "Bytes of the files, or ranges of them, sent whole by HTTP.", "file", file);
     }
 
     @Override

@@ -39,7 +39,7 @@ final class HostCounts {
         tally(
                 gauges.family(
                         "ingot_hosts_not_ready",
-                        "Hosts that are not Ready, by why.",
+                        "Hosts that are not Ready, by reason.",
                         "phase",
                         "stage",
                         "reason",

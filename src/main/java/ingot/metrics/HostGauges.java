@@ -28,11 +28,12 @@ final class HostGauges {
                 "stage",
                 "reason",
                 "kind");
-        var power = gauges.family("ingot_host_power_on", "1 if it is on and 0 if off; absent if unknown.", "host");
+        var power =
+                gauges.family("ingot_host_power_on", "1 if the host is on and 0 if off; absent if unknown.", "host");
         var tries = gauges.family(
-                "ingot_host_failed_tries", "Tries that it has used up; absent without a failure.", "host");
+                "ingot_host_failed_tries", "Tries that the host has used up; absent without a failure.", "host");
         var conditions = gauges.family(
-                "ingot_host_condition", "1 while it has that condition.", "host", "type", "reason", "kind");
+                "ingot_host_condition", "1 while the host has that condition.", "host", "type", "reason", "kind");
         hosts.forEach((name, host) -> {
             boolean healthy = host.phase() == Phase.READY && host.conditions().isEmpty();
             if (host.reason() == Reason.NOT_DECLARED || (healthy && wanted == HostSeries.PROBLEMS)) return;

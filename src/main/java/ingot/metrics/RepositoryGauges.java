@@ -12,7 +12,7 @@ final class RepositoryGauges {
         FleetStatus status = fleet.status();
         gauges.family("ingot_problems", "Problems in status/fleet.yaml, warnings included.")
                 .set(status.problems().size());
-        gauges.family("ingot_problem_warnings", "Those of the problems that are only warnings.")
+        gauges.family("ingot_problem_warnings", "Problems in status/fleet.yaml that are only warnings.")
                 .set((double)
                         status.problems().stream().filter(Problem::warning).count());
         gauges.family("ingot_held_actions", "Disruptions that wait for a confirmation.")

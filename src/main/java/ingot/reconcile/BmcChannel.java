@@ -183,8 +183,8 @@ final class BmcChannel {
         } else if (BmcPolling.loginHeld(refused, view, ports.loop().now())) {
             result.completeExceptionally(new BmcException(
                     BmcFault.Kind.LOGIN_REFUSED,
-                    "It refused the secret " + host.bmc().credentials()
-                            + ", and another try now could lock the account."));
+                    "The BMC refused the secret '" + host.bmc().credentials()
+                            + "', and another try now could lock the account."));
         } else {
             callDriver(call, () -> runForPerson(refusedLogin, call, result), (value, fault, fresh) -> {
                 boolean locking = fault != null && fault.kind() == BmcFault.Kind.LOGIN_REFUSED;

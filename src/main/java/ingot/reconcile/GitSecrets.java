@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 final class GitSecrets implements Secrets {
     private static final List<String> NAME = List.of("metadata", "name");
     private static final String TAMPERED =
-            "its MAC does not hold, so it was changed without sops; restore it, and change it with sops edit";
+            "the file's MAC is wrong, so it was changed without sops; restore the file, and change it with sops edit";
 
     /**
      * One decrypted file: the values of each document, by path. If the file has a flaw, the values serve only to name
@@ -144,7 +144,7 @@ final class GitSecrets implements Secrets {
     String suspects() {
         if (nameless.isEmpty()) return " The repository has no Secret of that name.";
         String some = nameless.stream()
-                .map(entry -> " It may be in %s, which can't be used: %s."
+                .map(entry -> " The Secret may be in %s, which can't be used: %s."
                         .formatted(entry.place().file(), entry.flaw()))
                 .distinct()
                 .limit(2)
@@ -158,14 +158,15 @@ final class GitSecrets implements Secrets {
         if (entries.size() != 1) {
             return new Contents(
                     Map.of(),
-                    "The repository has %d Secrets named %s, in %s; keep one."
+                    "The repository has %d Secrets named '%s', in %s; keep one."
                             .formatted(entries.size(), name, files(name)));
         }
         Entry entry = entries.get(0);
         return entry.flaw() == null
                 ? new Contents(entry.files(), null)
                 : new Contents(
-                        Map.of(), "The Secret %s in %s can't be used: %s.".formatted(name, files(name), entry.flaw()));
+                        Map.of(),
+                        "The Secret '%s' in %s can't be used: %s.".formatted(name, files(name), entry.flaw()));
     }
 
     @Override
@@ -175,7 +176,7 @@ final class GitSecrets implements Secrets {
         String username = contents.files().get("username");
         String password = contents.files().get("password");
         if (username == null || password == null) {
-            return new Lookup.Missing("The Secret %s in %s has no %s."
+            return new Lookup.Missing("The Secret '%s' in %s has no %s."
                     .formatted(name, files(name), username == null ? "username" : "password"));
         }
         return Lookup.Found.of(username, password, contents.files().getOrDefault(PREVIOUS_PASSWORD, ""));

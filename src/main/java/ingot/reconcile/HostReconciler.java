@@ -74,7 +74,7 @@ final class HostReconciler {
 
     void sawOtherPort(Mac mac) {
         boot = new Observed.BootEvidence(boot.events(), mac.text(), boot.whole());
-        tell("A DHCP request came from its other port " + mac + ".");
+        tell("A DHCP request came from the host's other port " + mac + ".");
     }
 
     void called(HostSituation.Incoming call, CompletableFuture<Order> answer) {

@@ -55,7 +55,7 @@ final class Ownership {
     }
 
     static final String TOO_NEW =
-            "The status was written by a later release of ingot, in a format that this one lacks. Run that release.";
+            "The status was written by a later release of ingot, in a format that this release can't read. Run the later release.";
 
     private final Ports ports;
     private final RecordStore store;
@@ -111,7 +111,7 @@ final class Ownership {
                         theirs.epoch(),
                         elected
                                 ? "Whichever replica next wins the Lease takes it back."
-                                : "To take it back, stop that one and start with --claim."));
+                                : "To take the fleet back, stop that daemon and start this one with --claim."));
     }
 
     /**

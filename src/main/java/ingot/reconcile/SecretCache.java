@@ -78,7 +78,7 @@ final class SecretCache {
         boolean both = git.has(name) && local.has(name);
         if (!both) shadowed.remove(name);
         else if (shadowed.add(name))
-            notice.accept(Text.plain("The secret %s is under --secrets-dir, so the one in %s is not used."
+            notice.accept(Text.plain("The secret '%s' is under --secrets-dir, so the one in %s is not used."
                     .formatted(name, git.files(name))));
         return git.has(name) && !both;
     }

@@ -96,7 +96,7 @@ final class StatusCommits {
                                 .equals(id(revision.lastWritten().get(path))))
                 .sorted()
                 .toList();
-        if (!edited.isEmpty()) return "Undo changes by hand, which ingot does not believe, to " + Text.names(edited);
+        if (!edited.isEmpty()) return "Undo edits that were made by hand to " + Text.names(edited);
         return deleted.isEmpty() ? "" : "Drop " + Text.names(List.copyOf(deleted));
     }
 

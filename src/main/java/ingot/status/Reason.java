@@ -13,58 +13,62 @@ import ingot.status.report.ImageState;
  */
 @EnumNaming(EnumNamingStrategies.UpperCamelCaseStrategy.class)
 public enum Reason {
-    CHECKING_BMC(Kind.UNDER_WAY, "Wait; the BMC is being asked."),
-    NO_STATUS_YET(Kind.UNDER_WAY, "Push it and pull the status. If none comes, check that the daemon runs."),
-    FETCHING_IMAGE(Kind.UNDER_WAY, "Wait; no host is rebooted before its image is verified."),
+    CHECKING_BMC(Kind.UNDER_WAY, "Wait; ingot is asking the BMC."),
+    NO_STATUS_YET(
+            Kind.UNDER_WAY,
+            "Push your commit, then pull the status. If no status comes, check that the daemon is running."),
+    FETCHING_IMAGE(Kind.UNDER_WAY, "Wait; ingot reboots no host before its image is verified."),
     WAITING_FOR_SLOT(Kind.UNDER_WAY, "Wait, or raise maxInstalling in the Fleet."),
-    WAITING_FOR_PEERS(Kind.UNDER_WAY, "Wait; the hosts that this revision disturbs are being counted."),
-    CHANGING_POWER(Kind.UNDER_WAY, "Wait; the BMC is being told to switch it."),
-    NETWORK_BOOTING(Kind.UNDER_WAY, "Wait, or follow it with: ingot logs {host}"),
-    INSTALLING(Kind.UNDER_WAY, "Wait, or follow it with: ingot logs {host}"),
-    ERASING(Kind.UNDER_WAY, "Wait, or follow it with: ingot logs {host}"),
-    FIRST_BOOTING(Kind.UNDER_WAY, "Wait, or follow it with: ingot console {host}"),
+    WAITING_FOR_PEERS(Kind.UNDER_WAY, "Wait; ingot is counting the hosts that this revision disturbs."),
+    CHANGING_POWER(Kind.UNDER_WAY, "Wait; ingot is telling the BMC to switch the host."),
+    NETWORK_BOOTING(Kind.UNDER_WAY, "Wait, or follow the boot with: ingot logs {host}"),
+    INSTALLING(Kind.UNDER_WAY, "Wait, or follow the install with: ingot logs {host}"),
+    ERASING(Kind.UNDER_WAY, "Wait, or follow the erasure with: ingot logs {host}"),
+    FIRST_BOOTING(Kind.UNDER_WAY, "Wait, or follow the boot with: ingot console {host}"),
 
-    JOINING(Kind.UNDER_WAY, "Wait, or follow it with: ingot console {host}"),
+    JOINING(Kind.UNDER_WAY, "Wait, or follow the join with: ingot console {host}"),
     WAITING_FOR_CLUSTER(Kind.UNDER_WAY, "Wait, or see what the cluster waits for: ingot status"),
-    WAITING_FOR_CONTROL_PLANE(Kind.UNDER_WAY, "Wait, or see what its control-plane hosts wait for: ingot status"),
+    WAITING_FOR_CONTROL_PLANE(Kind.UNDER_WAY, "Wait, or see what the control-plane hosts wait for: ingot status"),
     WAITING_FOR_NODES(Kind.UNDER_WAY, "Wait, or see what those hosts wait for: ingot status"),
-    APPLYING_COMPONENTS(Kind.UNDER_WAY, "Wait; they are applied in order."),
+    APPLYING_COMPONENTS(Kind.UNDER_WAY, "Wait; ingot applies the components in order."),
     WAITING_FOR_GATE(
             Kind.UNDER_WAY, "Wait, or look at that object with the kubeconfig from: ingot kubeconfig {cluster}"),
     WAITING_FOR_TURN(Kind.UNDER_WAY, "Wait, or raise maxUnavailable."),
-    DRAINING(Kind.UNDER_WAY, "Wait; it is stopped only once its pods have left."),
+    DRAINING(Kind.UNDER_WAY, "Wait; ingot stops the host only once its pods have left."),
     BMC_NAME_NOT_RESOLVED(Kind.FAULT, "Correct bmc.address in {file}, or add the name to the daemon's DNS."),
     BMC_CONNECTION_REFUSED(
-            Kind.FAULT, "Check the scheme and port of bmc.address in {file}, and that the BMC has that service on."),
+            Kind.FAULT,
+            "Check the scheme and port of bmc.address in {file}, and that this service is enabled on the BMC."),
     BMC_UNREACHABLE(Kind.FAULT, "Check the BMC's power and cable, any firewall on the way, and bmc.address in {file}."),
     BMC_TLS_UNTRUSTED(
             Kind.FAULT,
             "If that is the BMC's certificate, set bmc.tls.fingerprint or bmc.tls.ca in {file}, or run: ingot trust {host}"),
     BMC_AUTH_REFUSED(
             Kind.FAULT,
-            "Correct the secret {secret}. Until it changes, logins are 15 minutes apart so that the account is not locked."),
+            "Correct the secret '{secret}'. Until the secret changes, ingot logs in only every 15 minutes, so that the account is not locked."),
     BMC_SYSTEM_NOT_FOUND(Kind.FAULT, "End bmc.address in {file} with the path of one of the BMC's systems."),
-    BMC_BUSY(Kind.FAULT, "Close other sessions on the BMC, or let its update finish."),
+    BMC_BUSY(Kind.FAULT, "Close other sessions on the BMC, or let the BMC finish its update."),
     BMC_ERROR(
-            Kind.FAULT, "Read the BMC's log (ingot diag {host}), and check that its user may control power and boot."),
+            Kind.FAULT,
+            "Read the BMC's log (ingot diag {host}), and check that ingot's BMC user may control power and boot."),
     POWER_NEVER_CAME_ON(Kind.FAULT, "Check the power supplies and the BMC's log: ingot diag {host}"),
     POWER_NEVER_WENT_OFF(
             Kind.FAULT,
-            "If its system does not shut down, do that by hand, or let ingot cut the power: ingot confirm {host}. Otherwise check the BMC's log (ingot diag {host}), or reset the BMC."),
+            "If the host's system does not shut down, shut it down by hand, or let ingot cut the power: ingot confirm {host}. Otherwise check the BMC's log (ingot diag {host}), or reset the BMC."),
     NO_DHCP_REQUEST(
             Kind.FAULT,
             "Check the cable, the switch port (VLAN, edge port), that the firmware may boot from that port, and bootMac in {file}."),
     WRONG_BOOT_MAC(
             Kind.FAULT,
-            "Set bootMac in {file} to the port that asked, or have the firmware boot from the declared one."),
-    WRONG_BOOT_MODE(Kind.FAULT, "Change the mode in the firmware, or bootMode in {file}."),
+            "Set bootMac in {file} to the port that asked, or have the firmware boot from the declared port."),
+    WRONG_BOOT_MODE(Kind.FAULT, "Change the boot mode in the firmware, or bootMode in {file}."),
     LOADER_NOT_FETCHED(
             Kind.FAULT,
-            "Check that it is on the network of --interface, that TFTP (or for HTTP boot, the boot port) reaches the daemon, and that no other DHCP server answers this host."),
+            "Check that the host is on the network of --interface, that TFTP (or for HTTP boot, the boot port) reaches the daemon, and that no other DHCP server answers this host."),
     PROXY_OFFER_UNUSED(
             Kind.FAULT,
             "Check that your DHCP server leases this host an address and names no boot file, and that UDP 69 and 4011 and the port of --boot-listen reach the daemon."),
-    WRONG_NETWORK(Kind.FAULT, "Move its switch port to the VLAN of its network, or correct address in {file}."),
+    WRONG_NETWORK(Kind.FAULT, "Move the host's switch port to the VLAN of its network, or correct address in {file}."),
     UNSUPPORTED_FIRMWARE(
             Kind.FAULT,
             "Set the firmware to boot as BIOS or 64-bit UEFI. If the machine is not x86-64, install it by other means and set state: adopted in {file}."),
@@ -79,10 +83,10 @@ public enum Reason {
             "Check that the BMC's own network reaches the port of --boot-listen, and that the BMC may mount media over plain HTTP."),
     ISO_NOT_BOOTED(
             Kind.FAULT,
-            "Check that the firmware may boot from the virtual CD, and watch it boot: ingot console {host}. For a slow BMC, raise timeouts.networkBoot in the Fleet."),
+            "Check that the firmware may boot from the virtual CD, and watch the host boot: ingot console {host}. For a slow BMC, raise timeouts.networkBoot in the Fleet."),
     ISO_INSTALLER_SILENT(
             Kind.FAULT,
-            "Check the cable, the switch port's VLAN, bootMac and address in {file}, and that the port above --boot-listen is open. Watch it boot: ingot console {host}"),
+            "Check the cable, the switch port's VLAN, bootMac and address in {file}, and that the port above --boot-listen is open. Watch the host boot: ingot console {host}"),
     NO_DISK_VISIBLE(
             Kind.FAULT,
             "Check the disks' cables, and that the RAID controller offers a volume or passes disks through."),
@@ -96,13 +100,13 @@ public enum Reason {
 
     HOST_WENT_SILENT(
             Kind.FAULT,
-            "Check that it is running and on the network (ingot console {host}). If its system no longer starts, raise reinstall."),
+            "Check that the host is running and on the network (ingot console {host}). If its system no longer starts, raise reinstall."),
     SET_UP_UNFINISHED(
             Kind.FAULT,
             "See what the commands of userData wait for (ingot console {host}), or raise timeouts.join in the Fleet."),
     SET_UP_FAILED(
             Kind.FAULT,
-            "Mend the cause, which /var/log/cloud-init-output.log on the host shows. cloud-init runs only once, so then set reinstall: {next} in {file}."),
+            "Fix the cause, which /var/log/cloud-init-output.log on the host shows. cloud-init runs only once, so then set reinstall: {next} in {file}."),
     KUBELET_MISSING(Kind.FAULT, "Install kubelet and kubeadm in the image, or through the profile's userData."),
     KUBELET_DISABLED(Kind.FAULT, "Run systemctl enable kubelet in the image, or through the profile's userData."),
     KUBELET_NOT_RUNNING(
@@ -119,10 +123,10 @@ public enum Reason {
             Kind.FAULT, "Check the host's route to the endpoint, and any firewall or load balancer on the way."),
     KUBEADM_FAILED(
             Kind.FAULT,
-            "Mend what kubeadm says, in the image or in the Cluster's kubeadm.config. All its output is in /var/lib/ingot/kubeadm.log on the host."),
+            "Fix the problem that kubeadm reports, in the image or in the Cluster's kubeadm.config. The whole output is in /var/lib/ingot/kubeadm.log on the host."),
     INIT_NOT_UNDONE(
             Kind.FAULT,
-            "Set reinstall: {next} in {file}, which wipes the root disk. Keep it off until then: it would serve a second cluster."),
+            "Set reinstall: {next} in {file}, which wipes the root disk. Keep the host off until then, or it would serve a second cluster."),
     CSR_PENDING(
             Kind.FAULT,
             "Check that the kubelet goes by the host's name, that ingot may approve requests, and that the controller manager signs them."),
@@ -131,48 +135,51 @@ public enum Reason {
             "Read journalctl -u kubelet on the host, and check that nothing gives the kubelet another name."),
     NODE_NOT_READY(
             Kind.FAULT,
-            "Mend what the Node says. If it lacks a network plugin, put a CNI first in the Cluster's components."),
+            "Fix the problem that the Node reports. If the Node lacks a network plugin, put a CNI first in the Cluster's components."),
     IMAGE_DOWNLOAD_FAILED(
             Kind.OURS, "Check the network between the host and the daemon, and the daemon's disk: ingot logs {host}"),
     SECRET_MISSING(
             Kind.OURS,
-            "Commit the Secret {secret}, encrypted with sops, or put the files {secret}/username and {secret}/password below --secrets-dir."),
-    IMAGE_MISSING(Kind.OURS, "Correct image.url or image.checksum in the profile, or bring their server back."),
+            "Commit the Secret '{secret}', encrypted with sops, or put the files {secret}/username and {secret}/password below --secrets-dir."),
+    IMAGE_MISSING(
+            Kind.OURS,
+            "Correct image.url or image.checksum in the profile, or bring the server that they name back up."),
     IMAGE_CHECKSUM_WRONG(Kind.OURS, "Correct image.checksum in the profile, or replace the image."),
     IMAGE_UNSUPPORTED(Kind.OURS, "Point the profile at a whole disk image, raw or qcow2: plain, gz, xz, zst or bz2."),
     BOOT_SERVICE_OFF(
             Kind.OURS,
-            "Start the daemon with --boot-listen, and run ingot-build-installer (or deploy/installer/build) into its --boot-files."),
+            "Start the daemon with --boot-listen, and run ingot-build-installer (or deploy/installer/build) into the directory of --boot-files."),
     ISO_MISSING(
             Kind.OURS,
             "Run ingot-build-installer (or deploy/installer/build) again, into the directory of --boot-files."),
     BOOT_FILES_OUTDATED(
             Kind.OURS,
             "Build the boot files again: run ingot-build-installer (or deploy/installer/build) into the directory of --boot-files."),
-    GIT_UNREACHABLE(Kind.OURS, "Bring the repository back; no install starts without it."),
-    STATUS_NOT_WRITABLE(Kind.OURS, "Let the daemon push to the branch, or start it with --status-branch."),
+    GIT_UNREACHABLE(Kind.OURS, "Make the repository reachable again; ingot starts no install without it."),
+    STATUS_NOT_WRITABLE(Kind.OURS, "Let the daemon push to the branch, or start the daemon with --status-branch."),
 
     API_UNREACHABLE(
             Kind.OURS,
             "Check that the endpoint leads from the daemon to a running control-plane host, and that the cluster accepts ingot's credentials."),
     CLUSTER_SECRET_UNUSABLE(
-            Kind.OURS, "Mend the Secret that {file} names, or start the daemon with the key that made the PKI."),
+            Kind.OURS, "Fix the Secret that {file} names, or start the daemon with the key that made the PKI."),
     CLUSTER_REFUSED(
             Kind.OURS,
-            "Mend what the cluster says. An external cluster's kubeconfig needs the rights in docs/guide/clusters.md."),
-    COMPONENT_FAILED(Kind.OURS, "Correct that object, or put what it depends on before it. ingot keeps trying."),
+            "Fix the problem that the cluster reports. An external cluster's kubeconfig needs the rights in docs/guide/clusters.md."),
+    COMPONENT_FAILED(
+            Kind.OURS, "Correct that object, or list the objects that it depends on before it. ingot keeps trying."),
     CERTIFICATE_EXPIRING(
             Kind.OURS,
-            "On a control-plane host, run systemctl start ingot-renew.service, or kubeadm certs renew all and restart its pods. Replace a kubeconfig in its Secret."),
+            "On a control-plane host, run systemctl start ingot-renew.service, or run kubeadm certs renew all and restart the control plane's pods. If the certificate is a kubeconfig's, replace the kubeconfig in its Secret."),
     CLUSTER_NOT_ANSWERING(
             Kind.OURS,
-            "Mend what the cluster waits for (ingot status). To switch this host off regardless, set drain: false in {file}."),
+            "Fix what the cluster waits for (ingot status). To switch this host off regardless, set drain: false in {file}."),
     HOST_IN_USE(
             Kind.NEEDS_PERSON,
-            "To keep what it runs, set state: adopted in {file}. To install, switch it off or set takeover: true, which wipes its root disk."),
+            "To keep what the host runs, set state: adopted in {file}. To install the host, switch it off or set takeover: true, which wipes its root disk."),
     DISK_NOT_EMPTY(
             Kind.NEEDS_PERSON,
-            "To keep the data, correct rootDisk or set state: adopted in {file}. To destroy it, run: ingot confirm {host}"),
+            "To keep the data, correct rootDisk or set state: adopted in {file}. To destroy the data, run: ingot confirm {host}"),
     DISK_OF_ANOTHER_HOST(
             Kind.NEEDS_PERSON,
             "Check bootMac and bmc.address in {file}. To keep that install, set state: adopted. To destroy it, run: ingot confirm {host}"),
@@ -183,7 +190,7 @@ public enum Reason {
     SEVERAL_DISKS_MATCH(Kind.NEEDS_PERSON, "Set rootDisk.serial or rootDisk.wwn in {file} to one of the disks listed."),
     IDENTITY_MISMATCH(
             Kind.NEEDS_PERSON,
-            "Check that bootMac and bmc.address in {file} are of one machine. If they are, set systemSerial to what the installer sees. If the BMC shows another serial than that, also run: ingot confirm {host}"),
+            "Check that bootMac and bmc.address in {file} belong to the same machine. If they do, set systemSerial to the serial that the installer sees. If the BMC shows a different serial, also run: ingot confirm {host}"),
     HARDWARE_CHANGED(
             Kind.NEEDS_PERSON,
             "Undo the change in {file}, or accept the machine as it is with state: adopted, or install it by setting reinstall: {next}. If ingot plan shows the host as held, accept the machine with: ingot confirm {host}"),
@@ -193,101 +200,105 @@ public enum Reason {
     RECORD_UNVERIFIED(
             Kind.NEEDS_PERSON,
             "To accept this host as it is, set state: adopted. To wipe it, set takeover: true and reinstall: {next} in {file}."),
-    INSTALL_ABANDONED(Kind.NEEDS_PERSON, "Set reinstall: {next} in {file} to install it again."),
+    INSTALL_ABANDONED(Kind.NEEDS_PERSON, "Set reinstall: {next} in {file} to install the host again."),
     SECURE_BOOT_ON(Kind.NEEDS_PERSON, "Switch Secure Boot off in the firmware; ingot's loader is not signed."),
     VIRTUAL_MEDIA_UNAVAILABLE(
             Kind.NEEDS_PERSON,
             "License or enable the BMC's virtual media and run ingot retry {host}, or boot from the network: begin bmc.address in {file} with redfish://"),
     REQUIREMENTS_NOT_MET(
             Kind.NEEDS_PERSON,
-            "Lower requires in its profile, or name another profile in {file}. Or add what is short, start it once so that its BMC sees that, and run: ingot retry {host}"),
+            "Lower requires in the host's profile, or name another profile in {file}. Or add the missing hardware, start the host once so that its BMC sees the change, and run: ingot retry {host}"),
     HARDWARE_UNHEALTHY(
             Kind.NEEDS_PERSON,
-            "Read the BMC's log (ingot diag {host}), and mend the part. ingot reboots nothing for it."),
+            "Read the BMC's log (ingot diag {host}), and repair the faulty part. ingot does not reboot a host for bad health."),
     BIOS_DRIFT(
             Kind.NEEDS_PERSON,
-            "Check the values under bios in {file} or its profile, and that no BIOS password locks them. Any change to them stages them again."),
+            "Check the values under bios in {file} or the host's profile, and that no BIOS password locks them. ingot stages the values again whenever you change one."),
     BIOS_ATTRIBUTE_UNUSABLE(
             Kind.NEEDS_PERSON,
-            "Correct or remove it under bios in {file} or its profile. Names are as in the BMC's Bios resource; null on a host drops its profile's value."),
+            "Correct or remove the attribute under bios in {file} or the host's profile. Names are as in the BMC's Bios resource; null on a host drops its profile's value."),
     BIOS_UNSUPPORTED(
             Kind.NEEDS_PERSON,
-            "Use a Redfish address in {file} if the BMC has one. Else set them by hand, and remove bios from the host or its profile."),
+            "Use a Redfish address in {file} if the BMC has one. Otherwise set the attributes by hand, and remove bios from the host or its profile."),
     ADDRESS_MISSING(Kind.NEEDS_PERSON, "Set both address and bootMac in {file}."),
     CONFIRMATION_NEEDED(
-            Kind.NEEDS_PERSON, "Review it with ingot plan, then run ingot confirm {host}, or revert the change."),
+            Kind.NEEDS_PERSON, "Review the step with ingot plan, then run ingot confirm {host}, or revert the change."),
     CALLER_REFUSED(
             Kind.NEEDS_PERSON,
-            "If that address is your proxy or NAT gateway, add it to bootProxies in the Fleet. Otherwise find out who has it, replace what may have been given away, and set reinstall: {next} in {file}."),
+            "If that address is your proxy or NAT gateway, add it to bootProxies in the Fleet. Otherwise find out who has the address, replace any secrets that may have been given away, and set reinstall: {next} in {file}."),
     OLD_INSTALL_LEFT(
             Kind.NEEDS_PERSON,
-            "Take that disk out of the machine; ingot logs {host} says why it failed. The condition ends with the next install."),
-    INSTALLS_CANCELLED(Kind.NEEDS_PERSON, "Mend the failed hosts and run ingot retry --all, or exclude them."),
-    POWER_DRIFT(Kind.NEEDS_PERSON, "Switch it back by hand, or declare its power in {file}."),
+            "Take the old disk out of the machine; ingot logs {host} says what went wrong. The condition ends with the next install."),
+    INSTALLS_CANCELLED(Kind.NEEDS_PERSON, "Fix the failed hosts and run ingot retry --all, or exclude them."),
+    POWER_DRIFT(Kind.NEEDS_PERSON, "Switch the host back by hand, or declare its present power in {file}."),
     NOT_INSTALLED_FOR_CLUSTER(
             Kind.NEEDS_PERSON,
-            "Set reinstall: {next} in {file} to install it as a member, which wipes the root disk, or join it by hand."),
+            "Set reinstall: {next} in {file} to install the host as a member, which wipes the root disk, or join the host by hand."),
     MEMBER_NOT_ON_RECORD(
-            Kind.NEEDS_PERSON, "To keep it as it runs, set state: adopted in {file}. To try it again, switch it off."),
+            Kind.NEEDS_PERSON,
+            "To keep the host as it runs, set state: adopted in {file}. To try the host again, switch it off."),
     NODE_NAME_TAKEN(
             Kind.NEEDS_PERSON,
-            "If that Node is this machine, set state: adopted. If it is left over, delete it with kubectl. Else rename the host and set reinstall: {next} in {file}."),
+            "If that Node is this machine, set state: adopted. If the Node is left over, delete it with kubectl. Otherwise rename the host and set reinstall: {next} in {file}."),
     NODE_REMOVED(
             Kind.NEEDS_PERSON,
-            "Set reinstall: {next} in {file} to have it join again, which wipes the root disk. A worker also returns when its kubelet is restarted."),
+            "Set reinstall: {next} in {file} to have the host join again, which wipes the root disk. A worker also returns when its kubelet is restarted."),
     ANOTHER_CLUSTER(
             Kind.NEEDS_PERSON,
-            "To manage that cluster, name its PKI in kubeadm.pki in {file}. For a new one, choose a new name and endpoint. If a named host has never run kubeadm, raise its reinstall."),
+            "To manage that cluster, name its PKI in kubeadm.pki in {file}. For a new cluster, choose a new name and endpoint. If the message names a host that has never run kubeadm, raise that host's reinstall."),
     QUORUM_AT_RISK(
             Kind.NEEDS_PERSON,
-            "Mend and readmit a control-plane host, or remove one that is gone for good from the repository."),
+            "Fix and readmit a control-plane host. If one is gone for good, remove it from the repository."),
     DRAIN_BLOCKED(
             Kind.NEEDS_PERSON,
-            "Make room for that pod elsewhere, or relax its budget; ingot keeps asking. To go on regardless, set drain: false in {file}."),
+            "Make room for that pod elsewhere, or relax its disruption budget; ingot keeps trying. To go on regardless, set drain: false in {file}."),
     KUBEADM_CONFIG_CHANGED(
             Kind.NEEDS_PERSON,
             "Revert the edit, or make the same change in the cluster by hand, as kubeadm's guide to reconfiguring a cluster describes."),
-    BUDGET_SPENT(Kind.NEEDS_PERSON, "Mend, uncordon, reinstall or exclude those hosts, or raise maxUnavailable."),
+    BUDGET_SPENT(Kind.NEEDS_PERSON, "Fix, uncordon, reinstall or exclude those hosts, or raise maxUnavailable."),
     ROLL_HALTED(
             Kind.NEEDS_PERSON,
-            "See why that host failed (ingot status). Revert the change, which mends it, or push a fix. Excluding it lets the roll go on."),
+            "See why that host failed (ingot status). Revert the change, which repairs that host, or push a fix. Excluding that host lets the roll go on."),
     SOLE_CONTROL_PLANE(
             Kind.NEEDS_PERSON,
-            "Add two control-plane hosts first, or change it by hand. To switch it off regardless, set drain: false in {file}."),
+            "Add two control-plane hosts first, or change this host by hand. To switch it off regardless, set drain: false in {file}."),
     QUORUM_NEEDED(
             Kind.NEEDS_PERSON,
-            "Mend the other control-plane hosts first. To switch it off regardless, set drain: false in {file}."),
+            "Fix the other control-plane hosts first. To switch this host off regardless, set drain: false in {file}."),
     VERSION_SKIPPED(
             Kind.NEEDS_PERSON,
-            "Set kubeadm.version to the next minor version, and go on from there once that has rolled."),
+            "Set kubeadm.version to the next minor version, and raise it again once that roll has finished."),
     VERSION_BEHIND(
             Kind.NEEDS_PERSON,
-            "Set kubeadm.version to what the control plane runs, and use an image with that version."),
+            "Set kubeadm.version to the version that the control plane runs, and use an image with that version."),
     CONTROL_PLANE_OLDER(
             Kind.NEEDS_PERSON, "Upgrade the control plane first, by a roll or by hand, or set kubeadm.version back."),
-    INVALID_DOCUMENT(Kind.NEEDS_PERSON, "Mend that line; ingot validate lists every problem."),
+    INVALID_DOCUMENT(Kind.NEEDS_PERSON, "Fix that line; ingot validate lists every problem."),
 
-    DECLARED_OFF(Kind.AS_DECLARED, "Set power: on in {file} to install it."),
+    DECLARED_OFF(Kind.AS_DECLARED, "Set power: on in {file} to install the host."),
     PAUSED(Kind.AS_DECLARED, "Remove state: paused from {file} to go on."),
-    EXCLUDED_BY_HAND(Kind.AS_DECLARED, "Readmit it by deleting its exclusion: ingot readmit {host}"),
+    EXCLUDED_BY_HAND(Kind.AS_DECLARED, "Readmit the host by deleting its exclusion: ingot readmit {host}"),
     NOT_DECLARED(
             Kind.AS_DECLARED,
-            "Declare it again to manage it. To drop its record, declare it with state: retired first."),
+            "Declare the host again to manage it. To drop its record, declare it with state: retired first."),
     RETIRED(
             Kind.AS_DECLARED,
-            "Remove it from the repository, or return it to service with state: active and reinstall: {next}."),
+            "Remove the host from the repository, or return it to service with state: active and reinstall: {next}."),
     NOTHING_TO_ERASE(
             Kind.AS_DECLARED,
-            "Remove it from the repository. To erase it, set state: adopted in {file} first, then retire it."),
-    BIOS_STAGED(Kind.AS_DECLARED, "Reboot it when it suits you, or set power: off and then power: on in {file}."),
-    OUTSIDE_WINDOW(Kind.AS_DECLARED, "Wait for it, or change maintenanceWindows in the Fleet."),
+            "Remove the host from the repository. To erase it, set state: adopted in {file} first, then retire it."),
+    BIOS_STAGED(Kind.AS_DECLARED, "Reboot the host when it suits you, or set power: off and then power: on in {file}."),
+    OUTSIDE_WINDOW(Kind.AS_DECLARED, "Wait for the next window, or change maintenanceWindows in the Fleet."),
     VERSION_CHANGED(
-            Kind.AS_DECLARED, "Upgrade it by hand, or set reinstall: {next} in {file}, which wipes the root disk."),
+            Kind.AS_DECLARED,
+            "Upgrade the host by hand, or set reinstall: {next} in {file}, which wipes the root disk."),
     BMC_HAS_PREVIOUS_PASSWORD(
             Kind.AS_DECLARED,
-            "Give the BMC the password in the secret {secret}. Once every BMC has it, remove previousPassword."),
-    IMAGE_CHANGED(Kind.AS_DECLARED, "Set reinstall: {next} in {file} to install it, which wipes the root disk."),
-    PROFILE_CHANGED(Kind.AS_DECLARED, "Set reinstall: {next} in {file} to apply it, which wipes the root disk.");
+            "Give the BMC the password in the secret '{secret}'. Once every BMC has that password, remove previousPassword."),
+    IMAGE_CHANGED(
+            Kind.AS_DECLARED, "Set reinstall: {next} in {file} to install the new image, which wipes the root disk."),
+    PROFILE_CHANGED(
+            Kind.AS_DECLARED, "Set reinstall: {next} in {file} to apply the change, which wipes the root disk.");
 
     public enum Kind {
         /** ingot is working or waiting, and the reason ends by itself. */

@@ -112,20 +112,20 @@ class GitSecretsTest extends WithSecrets {
         commit("a.yaml", sample("values"));
         commit("b.yaml", sample("whole"));
         assertRefused("bmc", "a.yaml", "not encrypted to the key " + other.recipient());
-        assertRefused("whole", "It may be in b.yaml", other.recipient());
+        assertRefused("whole", "The Secret may be in b.yaml", other.recipient());
     }
 
     @Test
     void aFileThatIsNoLongerYamlIsNamed() throws IOException {
         commit("a.yaml", sample("values").replace("\nstringData:", "\n<<<<<<< HEAD\nstringData:"));
-        assertRefused("bmc", "It may be in a.yaml");
+        assertRefused("bmc", "The Secret may be in a.yaml");
     }
 
     @Test
     void aNameThatIsThereTwiceServesNobody() throws IOException {
         commit("a.yaml", sample("values"));
         commit("b.yaml", sample("values"));
-        assertRefused("bmc", "2 Secrets named bmc, in a.yaml, b.yaml");
+        assertRefused("bmc", "2 Secrets named 'bmc', in a.yaml, b.yaml");
         assertTrue(problems().get(0).startsWith("b.yaml:1: the Secret 'bmc' is also at a.yaml:1"));
     }
 
@@ -144,7 +144,7 @@ class GitSecretsTest extends WithSecrets {
         Files.writeString(folder.resolve("previousPassword"), "old\n");
         assertTrue(cache.refresh());
         assertEquals(Lookup.Found.of("local", "new", "old"), cache.credentials("bmc"));
-        assertEquals(List.of("The secret bmc is under --secrets-dir, so the one in a.yaml is not used."), notices);
+        assertEquals(List.of("The secret 'bmc' is under --secrets-dir, so the one in a.yaml is not used."), notices);
     }
 
     @Test

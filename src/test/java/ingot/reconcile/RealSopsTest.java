@@ -158,6 +158,6 @@ class RealSopsTest extends WithSecrets {
         commit("a.yaml", encrypt(VALUES, HEAD + "stringData: {kubeconfig: {token: horse}}"));
         assertRefused("bmc", "a.yaml", "must map keys to text");
         commit("a.yaml", encrypt(VALUES, HEAD + "stringData: {username: operator}"));
-        assertEquals(new Lookup.Missing("The Secret bmc in a.yaml has no password."), cache.credentials("bmc"));
+        assertEquals(new Lookup.Missing("The Secret 'bmc' in a.yaml has no password."), cache.credentials("bmc"));
     }
 }

@@ -57,7 +57,7 @@ public record ClusterRecord(
             Phase.PENDING,
             ClusterStage.CONTROL_PLANE,
             Reason.WAITING_FOR_CONTROL_PLANE,
-            "It is new.",
+            "The cluster is new.",
             null,
             List.of(),
             null,

@@ -77,11 +77,11 @@ public record Target(Kind kind, String name, @Nullable Long sizeBytes, String fo
     public String describe() {
         String disk = name + (sizeBytes == null ? "" : " (" + Text.size(sizeBytes) + ")");
         return switch (kind) {
-            case OWN_DISK, DISK -> "The disk %s holds %s.".formatted(disk, found);
+            case OWN_DISK, DISK -> "The disk %s contains %s.".formatted(disk, found);
             case WHOLE_DISK ->
-                "The disk %s held %s when last seen, and loses whatever it holds now.".formatted(disk, found);
+                "The disk %s contained %s when last seen, and loses whatever it contains now.".formatted(disk, found);
             case OLD_INSTALL ->
-                "The disk %s holds %s, which would be given up: made unbootable now, and free to be overwritten later."
+                "The disk %s contains %s, which would be given up: made unbootable now, and free to be overwritten later."
                         .formatted(disk, found);
             case POD_DATA, VOLUME, UNWATCHED_KUBEADM -> "The %s %s.".formatted(name, found);
             case MACHINE, TAKEOVER, FORCE_OFF -> "The machine at %s %s.".formatted(name, found);
