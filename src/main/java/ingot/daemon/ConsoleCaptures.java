@@ -10,6 +10,7 @@ import ingot.status.host.HostRecord;
 import ingot.status.report.BmcFault;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -46,6 +47,25 @@ final class ConsoleCaptures {
         });
         resumed = true;
         heardOf.clear();
+    }
+
+    /** Starts or ends a capture if the event shows that an attempt has begun or ended. */
+    void accept(HostEvent event) {
+        if (event instanceof HostEvent.StatusChanged changed) consoles.execute(() -> follow(changed.transition()));
+    }
+
+    /**
+     * Ends the captures whose attempts are over, in case the event that said so was dropped. Such a capture would keep
+     * the BMC's only console from everyone else. The records may be ahead of the events or behind them, so a capture
+     * ends only when two checks in a row find its attempt over.
+     */
+    void endLeftovers(Map<String, HostRecord> records) {
+        for (Capture capture : List.copyOf(byHost.values())) {
+            Attempt attempt = watched(records.getOrDefault(capture.host, HostRecord.NEW));
+            boolean over = attempt == null || !attempt.id().equals(capture.attempt);
+            if (over && capture.overAtLastCheck) end(capture.host);
+            capture.overAtLastCheck = over;
+        }
     }
 
     void follow(Transition transition) {
@@ -87,7 +107,8 @@ final class ConsoleCaptures {
 
     private final class Capture implements Consoles.Viewer {
         final String attempt;
-        private final String host;
+        final String host;
+        boolean overAtLastCheck;
         private final ConsoleText filter = new ConsoleText();
         private final StringBuilder seen = new StringBuilder();
         private @Nullable BmcFault refusal;

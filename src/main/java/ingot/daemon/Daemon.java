@@ -9,7 +9,6 @@ import ingot.metrics.FleetMetrics;
 import ingot.metrics.LeaderGauge;
 import ingot.metrics.TransitionMetrics;
 import ingot.status.Text;
-import ingot.status.Transition;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.prometheus.PrometheusMeterRegistry;
 import io.prometheus.client.CollectorRegistry;
@@ -17,6 +16,7 @@ import io.quarkus.runtime.Quarkus;
 import io.quarkus.runtime.QuarkusApplication;
 import io.quarkus.runtime.ShutdownEvent;
 import io.quarkus.vertx.http.HttpServer;
+import io.smallrye.common.annotation.NonBlocking;
 import io.vertx.core.Vertx;
 import io.vertx.ext.web.Router;
 import jakarta.enterprise.event.Observes;
@@ -138,7 +138,7 @@ public final class Daemon implements QuarkusApplication {
         metrics = new TransitionMetrics(registry);
         Provisioner started;
         try {
-            started = Provisioner.start(
+            started = Provisioner.startWithChannel(
                     given.settings(), given.data(), vertx, events, new EngineMetrics(registry), tenure);
         } catch (StartException e) {
             System.err.println(Text.plain(String.valueOf(e.getMessage())));
@@ -157,10 +157,11 @@ public final class Daemon implements QuarkusApplication {
         return listening;
     }
 
-    @Incoming(DaemonEvents.TRANSITIONS)
-    void count(Transition transition) {
+    @Incoming(DaemonEvents.HOSTS)
+    @NonBlocking
+    void count(HostEvent event) {
         TransitionMetrics counters = metrics;
-        if (counters != null) counters.count(transition);
+        if (counters != null && event instanceof HostEvent.StatusChanged changed) counters.count(changed.transition());
     }
 
     /** Stops the daemon. Quarkus calls this before it closes Vert.x, which the logouts from the BMCs need. */

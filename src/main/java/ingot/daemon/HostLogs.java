@@ -1,6 +1,9 @@
 package ingot.daemon;
 
 import ingot.daemon.LogEntry.Source;
+import ingot.status.Text;
+import ingot.status.Transition;
+import ingot.status.host.Attempt;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
@@ -75,6 +78,19 @@ final class HostLogs implements AutoCloseable {
                 },
                 new ThreadPoolExecutor.DiscardPolicy());
         writer.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
+    }
+
+    /** Adds the event to its host's log. */
+    void accept(HostEvent event) {
+        if (event instanceof HostEvent.StatusChanged changed) {
+            Transition transition = changed.transition();
+            Attempt attempt = transition.after().attempt();
+            add(transition.host(), Source.TIMELINE, attempt == null ? null : attempt.id(), transition.describe());
+        } else if (event instanceof HostEvent.BootStep step) {
+            add(step.host(), Source.TIMELINE, null, Text.plain(step.text()));
+        } else if (event instanceof HostEvent.InstallerOutput output) {
+            add(output.host(), Source.INSTALLER, null, output.text());
+        }
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // A write reports its own failure.

@@ -16,6 +16,9 @@ import ingot.status.FleetView;
 import io.vertx.core.Vertx;
 import java.security.SecureRandom;
 import java.time.Duration;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.TimeUnit;
@@ -30,15 +33,20 @@ public final class Provisioner implements AutoCloseable {
      */
     private static final Duration STOP_WITHIN = Duration.ofSeconds(8);
 
+    private static final Duration SWEEP_LOGS_EVERY = Duration.ofHours(1);
+    private static final Duration CHECK_CAPTURES_EVERY = Duration.ofMinutes(1);
+
     private final DaemonSettings settings;
     private final DataDirectory data;
-    private final Listener listener;
+    private final Vertx vertx;
+    private final EventChannel events;
     private final ThreadLoop loop;
     private final Engine engine;
     private final KubeClusters kubernetes;
     private final HostLogs logs;
     private final Consoles consoles;
-    private final HostLogListener recorder;
+    private final ConsoleCaptures captures;
+    private final long captureTimer;
     private final BootOffers offers = new BootOffers(this::boot);
     private volatile @Nullable BootService boot;
 
@@ -46,18 +54,20 @@ public final class Provisioner implements AutoCloseable {
             DaemonSettings settings,
             DataDirectory data,
             Vertx vertx,
-            Listener listener,
+            EventChannel events,
             Meter meter,
             BooleanSupplier tenure) {
         this.settings = settings;
         this.data = data;
-        this.listener = listener;
-        this.loop = new ThreadLoop(error -> listener.error("the loop", error), tenure);
-        this.logs = new HostLogs(
-                new LogFiles(settings.dataDir().resolve("logs"), LogFiles.RESERVE_BYTES), listener::notice);
+        this.vertx = vertx;
+        this.events = events;
+        this.loop = new ThreadLoop(error -> events.error("the loop", error), tenure);
+        this.logs =
+                new HostLogs(new LogFiles(settings.dataDir().resolve("logs"), LogFiles.RESERVE_BYTES), events::notice);
         this.consoles = new Consoles(
                 vertx.getOrCreateContext(), (host, output) -> engine().withBmc(host, bmc -> bmc.console(output)));
-        this.recorder = new HostLogListener(listener, logs, consoles);
+        this.captures = new ConsoleCaptures(consoles, logs);
+        events.subscribe(logs::accept, captures::accept);
         this.kubernetes = new KubeClusters(data.key);
         var ports = new Ports(
                 loop,
@@ -75,7 +85,7 @@ public final class Provisioner implements AutoCloseable {
                 offers::loaderUrl,
                 offers,
                 meter,
-                recorder);
+                events);
         DhcpMode dhcp = settings.boot() == null ? DhcpMode.OFF : settings.boot().dhcp();
         this.engine = new Engine(
                 ports,
@@ -83,15 +93,14 @@ public final class Provisioner implements AutoCloseable {
                         settings.poll(),
                         settings.claim(),
                         dhcp,
-                        data.keyFile.keeper(settings.guards().lostKeys(), listener::notice),
+                        data.keyFile.keeper(settings.guards().lostKeys(), events::notice),
                         settings.lease() == null ? null : tenure));
+        this.captureTimer = vertx.setPeriodic(
+                CHECK_CAPTURES_EVERY.toMillis(),
+                id -> consoles.execute(() -> captures.endLeftovers(engine.view().hosts())));
     }
 
-    /**
-     * Returns once the boot service listens. Closing the result closes {@code data}, and so does a {@link StartException}.
-     *
-     * @param tenure nothing is decided, and nothing sent to a BMC, once it is false
-     */
+    /** Starts a provisioner where Quarkus does not run, and is otherwise like {@link #startWithChannel}. */
     public static Provisioner start(
             DaemonSettings settings,
             DataDirectory data,
@@ -99,7 +108,23 @@ public final class Provisioner implements AutoCloseable {
             Listener listener,
             Meter meter,
             BooleanSupplier tenure) {
-        var provisioner = new Provisioner(settings, data, vertx, listener, meter, tenure);
+        return startWithChannel(settings, data, vertx, new DirectEvents(listener), meter, tenure);
+    }
+
+    /**
+     * Starts a provisioner, and returns once the boot service listens. Closing the result closes {@code data}, and so
+     * does a {@link StartException}.
+     *
+     * @param tenure whether this daemon still has its Lease; once it is false, nothing is decided or sent to a BMC
+     */
+    static Provisioner startWithChannel(
+            DaemonSettings settings,
+            DataDirectory data,
+            Vertx vertx,
+            EventChannel events,
+            Meter meter,
+            BooleanSupplier tenure) {
+        var provisioner = new Provisioner(settings, data, vertx, events, meter, tenure);
         Engine engine = provisioner.engine;
         try {
             engine.load().toCompletableFuture().join();
@@ -115,12 +140,25 @@ public final class Provisioner implements AutoCloseable {
             provisioner.close();
             throw new StartException(e);
         }
-        provisioner.offers.tellWhatIsMissing(settings.boot(), listener::notice);
-        engine.start().thenRun(() -> provisioner.recorder.started(engine::view)).exceptionally(error -> {
-            listener.error("the start", error);
+        provisioner.offers.tellWhatIsMissing(settings.boot(), events::notice);
+        engine.start().thenRun(provisioner::afterFirstFetch).exceptionally(error -> {
+            events.error("the start", error);
             return null;
         });
         return provisioner;
+    }
+
+    private void afterFirstFetch() {
+        FleetView view = engine.view();
+        consoles.execute(() -> captures.resume(view.hosts()));
+        logs.keepOnly(this::knownHosts, SWEEP_LOGS_EVERY);
+    }
+
+    private Optional<Set<String>> knownHosts() {
+        FleetView view = engine.view();
+        return view.commit().isEmpty()
+                ? Optional.empty()
+                : Optional.of(view.hosts().keySet());
     }
 
     public Engine engine() {
@@ -151,12 +189,16 @@ public final class Provisioner implements AutoCloseable {
 
     @Override
     public void close() {
+        vertx.cancelTimer(captureTimer);
         consoles.execute(consoles::close);
         await("The last logouts and the last push", engine.stop());
         BootService service = boot;
         if (service != null) await("Closing the boot service", service.close());
         kubernetes.close();
         loop.close();
+        // Close the logs only once the last events, and the captures that those events end, have reached them.
+        events.flush();
+        await("Saving the last console captures", CompletableFuture.runAsync(() -> {}, consoles));
         logs.close();
         data.close();
     }
@@ -167,7 +209,7 @@ public final class Provisioner implements AutoCloseable {
                     .orTimeout(STOP_WITHIN.toMillis(), TimeUnit.MILLISECONDS)
                     .join();
         } catch (CompletionException e) {
-            listener.notice(what + " did not finish: " + e.getCause());
+            events.notice(what + " did not finish: " + e.getCause());
         }
     }
 }

@@ -1,0 +1,58 @@
+package ingot.daemon;
+
+import ingot.reconcile.Listener;
+import ingot.status.Transition;
+import java.util.function.Consumer;
+
+/** Stands in for {@link DaemonEvents} where Quarkus does not run. It calls the consumers on the sender's thread. */
+final class DirectEvents implements EventChannel {
+    private final Listener listener;
+    private volatile Consumer<HostEvent> consumers = event -> {};
+
+    DirectEvents(Listener listener) {
+        this.listener = listener;
+    }
+
+    @Override
+    public void subscribe(Consumer<HostEvent> logs, Consumer<HostEvent> captures) {
+        consumers = logs.andThen(captures);
+    }
+
+    @Override
+    public void flush() {
+        // Every event was delivered when it was sent.
+    }
+
+    @Override
+    public void transition(Transition transition) {
+        consumers.accept(new HostEvent.StatusChanged(transition));
+        listener.transition(transition);
+    }
+
+    @Override
+    public void timeline(String host, String event) {
+        consumers.accept(new HostEvent.BootStep(host, event));
+        listener.timeline(host, event);
+    }
+
+    @Override
+    public void installerOutput(String host, String text) {
+        consumers.accept(new HostEvent.InstallerOutput(host, text));
+        listener.installerOutput(host, text);
+    }
+
+    @Override
+    public void notice(String message) {
+        listener.notice(message);
+    }
+
+    @Override
+    public void halted(String why) {
+        listener.halted(why);
+    }
+
+    @Override
+    public void error(String what, Throwable error) {
+        listener.error(what, error);
+    }
+}
