@@ -144,7 +144,7 @@ class HostLogsTest {
             captures.follow(new Transition("before", HostRecord.NEW, HostRecord.NEW, Instant.EPOCH));
             captures.resume(Map.of());
             captures.follow(new Transition("after", HostRecord.NEW, HostRecord.NEW, Instant.EPOCH));
-            assertEquals(0, Retained.by(captures).get("Captures.heardOf"));
+            assertEquals(0, Retained.by(captures).get("ConsoleCaptures.heardOf"));
         }
     }
 }
