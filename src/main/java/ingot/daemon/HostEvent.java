@@ -10,6 +10,8 @@ sealed interface HostEvent {
     /** The host has passed a step of its network boot or of its install. */
     record BootStep(String host, String text) implements HostEvent {}
 
-    /** The host's installer has printed something. The text may contain a token, so only the host's own log may take it. */
+    /**
+     * The host's installer has printed something. The text may contain a token, so only the host's own log may take it.
+     */
     record InstallerOutput(String host, String text) implements HostEvent {}
 }

@@ -10,8 +10,8 @@ import java.net.InetAddress;
 import java.util.regex.Pattern;
 
 /**
- * Tells a program on this machine from a proxy on this machine, which also connects from loopback. Anyone can send a header,
- * so a header can only ever make a request count as remote.
+ * Tells a program on this machine from a proxy on this machine, which also connects from loopback. Anyone can send a
+ * header, so a header can only ever make a request count as remote.
  */
 final class LocalRequests {
     private static final Pattern PROXY_HEADER =

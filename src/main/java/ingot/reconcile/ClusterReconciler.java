@@ -33,7 +33,10 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Looks after one cluster: gathers what has been seen, asks {@link ClusterDecider}, records the decision, and then acts on it. */
+/**
+ * Looks after one cluster: gathers what has been seen, asks {@link ClusterDecider}, records the decision, and then acts
+ * on it.
+ */
 final class ClusterReconciler {
     private static final int MESSAGES_KEPT = 1000;
 

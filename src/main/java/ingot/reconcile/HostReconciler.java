@@ -30,7 +30,10 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 
-/** Looks after one host: gathers what has been seen, asks {@link HostDecider}, records the decision, and only then acts on it. */
+/**
+ * Looks after one host: gathers what has been seen, asks {@link HostDecider}, records the decision, and only then acts
+ * on it.
+ */
 final class HostReconciler {
     private static final int ROUNDS = 30;
 

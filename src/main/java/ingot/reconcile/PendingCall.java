@@ -12,7 +12,10 @@ import org.jspecify.annotations.Nullable;
 final class PendingCall {
     /** How long a call is kept open, in case the caller's order is about to be ready. */
     private static final Duration KEEP_OPEN = Duration.ofSeconds(3);
-    /** A caller that was told to wait counts as still there for this long, so that its status does not flap between calls. */
+    /**
+     * A caller that was told to wait counts as still there for this long, so that its status does not flap between
+     * calls.
+     */
     private static final Duration LINGER = Duration.ofSeconds(30);
 
     private final Loop loop;

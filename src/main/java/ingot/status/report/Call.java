@@ -37,7 +37,10 @@ public sealed interface Call {
     /** The installer has its order and is carrying it out. */
     record Working(String boot) implements Call {}
 
-    /** The image is verified and the stamp is on the disk. {@code bootable} names the old disks that could not be disabled. */
+    /**
+     * The image is verified and the stamp is on the disk. {@code bootable} names the old disks that could not be
+     * disabled.
+     */
     record Written(String boot, List<String> bootable) implements Call {
         public Written(String boot) {
             this(boot, List.of());
