@@ -1,6 +1,7 @@
 package ingot.cli.inspect;
 
 import ingot.cli.CommandError;
+import ingot.cli.DaemonClient;
 import java.net.http.WebSocket;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -13,18 +14,18 @@ final class HostApi {
     private String host = "";
 
     @Mixin
-    private DaemonApi daemon = new DaemonApi();
+    private DaemonOptions daemon = new DaemonOptions();
 
     <T> T get(String route, Class<T> type) {
-        return daemon.get(path(route), type);
+        return daemon.client().get(path(route), type);
     }
 
     WebSocket connect(String route, WebSocket.Listener listener) {
-        return daemon.connect(path(route), listener);
+        return daemon.client().connect(path(route), listener);
     }
 
     private String path(String route) {
         if (host.replace('.', ' ').isBlank()) throw CommandError.usage("HOST is a name, a MAC or an address.");
-        return "hosts/" + DaemonApi.segment(host) + "/" + route;
+        return "hosts/" + DaemonClient.segment(host) + "/" + route;
     }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import ingot.cli.BaseCommand;
 import ingot.cli.CommandError;
+import ingot.cli.DaemonClient;
 import ingot.cli.repo.LocalFleet;
 import ingot.cli.serve.EnvironmentDefaults;
 import ingot.cluster.ClusterException;
@@ -52,7 +53,7 @@ public final class KubeconfigCommand extends BaseCommand {
     private Duration validFor = Duration.ofDays(30);
 
     @Mixin
-    private DaemonApi daemon = new DaemonApi();
+    private DaemonOptions daemon = new DaemonOptions();
 
     @Override
     public Integer call() {
@@ -103,10 +104,11 @@ public final class KubeconfigCommand extends BaseCommand {
     }
 
     private String fromDaemon() {
-        String text =
-                daemon.text("clusters/" + DaemonApi.segment(cluster) + "/kubeconfig?validFor=" + validFor.toSeconds());
+        DaemonClient client = daemon.client();
+        String text = client.text(
+                "clusters/" + DaemonClient.segment(cluster) + "/kubeconfig?validFor=" + validFor.toSeconds());
         boolean printable = text.chars().noneMatch(c -> c != '\n' && Character.isISOControl(c));
-        if (!printable || !text.contains("current-context")) throw daemon.stranger("an answer that is no kubeconfig");
+        if (!printable || !text.contains("current-context")) throw client.unexpected("an answer that is no kubeconfig");
         return text;
     }
 }

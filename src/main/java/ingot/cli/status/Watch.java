@@ -25,7 +25,6 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.ExitCode;
 
 /** Follows a fleet until it has settled, or until the time is up. */
 public final class Watch {
@@ -86,8 +85,7 @@ public final class Watch {
             } catch (TimeoutException notYet) {
                 board.tick();
             } catch (ExecutionException e) {
-                // Asking again does not mend a wrong flag.
-                if (e.getCause() instanceof CommandError refusal && refusal.status == ExitCode.USAGE) throw refusal;
+                if (e.getCause() instanceof CommandError error && error.permanent) throw error;
                 if (!(e.getCause() instanceof CommandError || e.getCause() instanceof GitException))
                     throw new IllegalStateException(e.getCause());
                 latest = latest.behind(e.getCause().getMessage() + " Trying again.");

@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import ingot.cli.harness.LiveFleet;
+import ingot.cli.harness.Run;
+import ingot.daemon.ApiToken;
 import ingot.daemon.DaemonSettings;
 import ingot.secrets.Key;
 import java.io.IOException;
@@ -48,8 +50,11 @@ class GuardsTest {
             fleet.peer = "192.0.2.7";
             Path token = dir.resolve("data/api-token");
             Path wrong = Files.writeString(dir.resolve("wrong"), "0123456789abcdef");
-            ingot("status", "--server", fleet.server).expect(2, "needs the daemon's API token");
-            fleet.watch("--server", fleet.server, "--token-file", wrong).expect(2, "refuses the token");
+            ingot("status", "--server", fleet.server).expect(1, "needs the daemon's API token");
+            Run refused =
+                    fleet.watch("--server", fleet.server, "--token-file", wrong).expect(1, "refuses the token");
+            assertEquals("", refused.out(), "watch does not offer a refused token again");
+            ingot("kubeconfig", "prod", "--server", fleet.server).expect(1, "needs the daemon's API token");
             ingot("status", "--server", fleet.server, "--token-file", token).expect(0, "1 Ready");
             assertEquals(401, ask(fleet.server + "/api/v1/status", "GET", "X-Forwarded-For", "127.0.0.1"));
             assertEquals(200, ask(fleet.server + "/healthz", "GET", "Accept", "*/*"));
@@ -77,7 +82,8 @@ class GuardsTest {
         try (var fleet = new LiveFleet(dir, 1, null)) {
             fleet.start();
             String local = "Host: 127.0.0.1:8080";
-            String token = "\r\nAuthorization: " + DaemonApi.authorization(dir.resolve("data/api-token"));
+            String token = "\r\nAuthorization: "
+                    + ApiToken.read(dir.resolve("data/api-token")).authorization();
             for (String direct : List.of(local, "Host: localhost", "Host: [::1]:8080"))
                 assertEquals("HTTP/1.1 200", statusLine(fleet.server, "HTTP/1.1", direct), direct);
             for (String proxied : List.of(

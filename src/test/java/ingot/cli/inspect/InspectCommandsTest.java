@@ -157,7 +157,7 @@ class InspectCommandsTest {
         assertFalse(run.err().contains("private"));
         assertRefused(
                 1, "no token file", Run.ingot("diag", IPMI, "--server", site.server, "--token-file", wrong + "x"));
-        assertRefused(2, "--server takes a URL", Run.ingot("diag", IPMI, "--server", "127.0.0.1"));
+        assertRefused(2, "--server takes the URL", Run.ingot("diag", IPMI, "--server", "127.0.0.1"));
         assertRefused(1, "The console needs IPMI", site.ask("console", REDFISH));
     }
 

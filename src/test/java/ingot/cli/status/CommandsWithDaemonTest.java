@@ -190,7 +190,7 @@ class CommandsWithDaemonTest {
             assertNull(new CloneFeed(fleet.clone, null, first).read().behind());
             assertFalse(new CloneFeed(fleet.clone, null, unanswered).read().settled());
             ingot("watch", fleet.dir, "--timeout", "200ms").expect(1, "Not settled after 0.2s.");
-            ingot("status", "--server", fleet.server).expect(1, "Can't connect to " + fleet.server);
+            ingot("status", "--server", fleet.server).expect(1, "No daemon answers at " + fleet.server);
 
             var missed = new CompletableFuture<Void>();
             var server = new ServerFeed(fleet.server, unanswered, null);
@@ -206,7 +206,7 @@ class CommandsWithDaemonTest {
             var screen = new WatchScreen(new PrintWriter(out), false, false);
             assertEquals(0, new Watch(feed, screen, Duration.ofMillis(50), null, "").run(Duration.ofSeconds(90)));
             restarted.join();
-            assertTrue(out.toString().startsWith("Can't connect"), out::toString);
+            assertTrue(out.toString().startsWith("No daemon answers"), out::toString);
             assertEquals(2, host.counts().writesFinished());
         }
     }
