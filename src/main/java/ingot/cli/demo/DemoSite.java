@@ -131,8 +131,18 @@ final class DemoSite implements AutoCloseable {
                 false,
                 listen,
                 new BootSettings(
-                        LOOPBACK, firstPort, DhcpMode.SERVER, null, rack.bootFiles(), firstPort + 2, firstPort + 3),
-                kubernetes);
+                        LOOPBACK,
+                        firstPort,
+                        DhcpMode.SERVER,
+                        null,
+                        rack.bootFiles(),
+                        firstPort + 2,
+                        firstPort + 3,
+                        BootSettings.TFTP_BLOCK_SIZE,
+                        null),
+                kubernetes,
+                DaemonSettings.Guards.NONE,
+                null);
     }
 
     Path origin() {

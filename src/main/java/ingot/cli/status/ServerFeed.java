@@ -51,7 +51,7 @@ final class ServerFeed implements StatusFeed {
     public StatusView read() {
         JsonNode answer = daemon.get("status" + (revision == null ? "" : "?revision=" + revision), JsonNode.class);
         try {
-            if (!Stream.of("status", "hosts", "commit").allMatch(answer::hasNonNull)) throw notIngot();
+            if (!Stream.of("status", "hosts", "clusters", "commit").allMatch(answer::hasNonNull)) throw notIngot();
             StatusView view = StatusView.of(StatusYaml.JSON.treeToValue(answer, FleetView.class));
             boolean answered =
                     revision == null || answer.path("containsRevision").asBoolean();

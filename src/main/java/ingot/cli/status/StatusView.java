@@ -1,7 +1,5 @@
 package ingot.cli.status;
 
-import static java.util.Objects.requireNonNullElse;
-
 import ingot.cli.repo.LocalFleet;
 import ingot.decide.FleetSummary;
 import ingot.fleet.Problem;
@@ -45,9 +43,8 @@ public record StatusView(
         String behind = view.obstacle() != null
                 ? view.obstacle().reason() + ": " + view.obstacle().message()
                 : view.commit().isEmpty() ? "The daemon has not read the repository yet." : null;
-        // An older daemon may send none.
-        SortedMap<String, ClusterRecord> clusters = requireNonNullElse(view.clusters(), new TreeMap<>());
-        return new StatusView(view.status(), view.hosts(), clusters, behind, view.pushed());
+
+        return new StatusView(view.status(), view.hosts(), view.clusters(), behind, view.pushed());
     }
 
     static StatusView of(LocalFleet copy) {

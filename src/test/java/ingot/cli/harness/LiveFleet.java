@@ -102,16 +102,26 @@ public final class LiveFleet implements AutoCloseable, Listener {
                 null,
                 Duration.ofMinutes(1));
         var settings = new DaemonSettings(
-                        git,
-                        data,
-                        data.resolve("key"),
-                        rack.secretsDir(),
-                        poll,
-                        false,
-                        new DaemonSettings.Address("127.0.0.1", port + 4),
-                        new BootSettings(
-                                "127.0.0.1", port, DhcpMode.SERVER, null, rack.bootFiles(), port + 2, port + 3))
-                .with(guards);
+                git,
+                data,
+                data.resolve("key"),
+                rack.secretsDir(),
+                poll,
+                false,
+                new DaemonSettings.Address("127.0.0.1", port + 4),
+                new BootSettings(
+                        "127.0.0.1",
+                        port,
+                        DhcpMode.SERVER,
+                        null,
+                        rack.bootFiles(),
+                        port + 2,
+                        port + 3,
+                        BootSettings.TFTP_BLOCK_SIZE,
+                        null),
+                null,
+                guards,
+                null);
         vertx = Vertx.vertx();
         daemon = Provisioner.start(settings, DataDirectory.open(settings), vertx, this, Meter.NONE, () -> true);
         Router router = Router.router(vertx);

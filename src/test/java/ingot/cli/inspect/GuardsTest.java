@@ -42,7 +42,8 @@ class GuardsTest {
     @Test
     void beyondLoopbackTheStatusNeedsTheTokenAndAWebhookItsSecret() throws Exception {
         try (var fleet = new LiveFleet(dir, 1, null)) {
-            fleet.guards = new DaemonSettings.Guards(List.of(), Files.writeString(dir.resolve("secret"), "word\n"));
+            fleet.guards =
+                    new DaemonSettings.Guards(List.of(), Files.writeString(dir.resolve("secret"), "word\n"), List.of());
             fleet.poll = Duration.ofHours(1);
             fleet.start();
             fleet.watch("--server", fleet.server).expect(0, "1 Ready");
@@ -108,7 +109,8 @@ class GuardsTest {
             String line = ingot("signing-key", "--key", dir.resolve("other"))
                     .expect(0, "ingot@localhost namespaces=\"git\" ssh-ed25519 ")
                     .out();
-            fleet.guards = new DaemonSettings.Guards(List.of(Files.writeString(dir.resolve("signers"), line)), null);
+            fleet.guards = new DaemonSettings.Guards(
+                    List.of(Files.writeString(dir.resolve("signers"), line)), null, List.of());
             String commit = fleet.clone.head().commit();
             fleet.start();
 
