@@ -1,6 +1,7 @@
 package ingot.cli;
 
 import static ingot.cli.harness.Run.ingot;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNull;
@@ -16,6 +17,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -96,8 +98,38 @@ class CommandsTest {
         assertEquals(List.of(), listed("--reason", "DiskNotEmpty"));
     }
 
-    private List<String> listed(String flag, String value) throws IOException {
-        return ingot("status", dir, "--json", flag, value).json().get("hosts").findValuesAsText("name");
+    @Test
+    void statusShowsTheHostsThatFollowTheFolder() throws IOException {
+        for (String host : List.of("n2", "52:54:00:00:00:02", "192.0.2.102")) assertEquals(List.of("n2"), listed(host));
+        assertEquals(List.of("n1", "n2"), listed("n2", "n1"));
+    }
+
+    /** A process of its own is the only way to another working directory. */
+    private Run statusInTheClone(String argument) throws Exception {
+        String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+        Process process = new ProcessBuilder(
+                        java, "-cp", System.getProperty("java.class.path"), Main.class.getName(), "status", argument)
+                .directory(dir.toFile())
+                .redirectErrorStream(true)
+                .start();
+        String output = new String(process.getInputStream().readAllBytes(), UTF_8);
+        return new Run(process.waitFor(), output, "");
+    }
+
+    @Test
+    void statusTakesAWordThatIsNoFolderForAHost() throws Exception {
+        assertFalse(statusInTheClone("n2").expect(0, " n2 ").out().contains("n1"));
+        statusInTheClone("n7").expect(2, "'n7' is neither a directory nor the name, MAC or address of a host");
+        Files.createDirectory(dir.resolve("n2"));
+        statusInTheClone("n2").expect(1, "no ingot documents here");
+    }
+
+    private List<String> listed(String... filters) throws IOException {
+        return ingot(Stream.concat(Stream.of("status", dir, "--json"), Stream.of(filters))
+                        .toArray())
+                .json()
+                .get("hosts")
+                .findValuesAsText("name");
     }
 
     @Test
@@ -163,6 +195,8 @@ class CommandsTest {
             status DIR --server http://127.0.0.1:1 | 2 | not both
             status --server 127.0.0.1:1            | 2 | takes the URL
             status --server http://127.0.0.1:99999 | 2 | takes the URL
+            status DIR/absent                      | 2 | is not a directory
+            status DIR n7                          | 2 | No host has
             status DIR --phase Redy                | 2 | is no phase
             watch DIR --revision nonsense          | 2 | names no commit
             watch DIR --timeout soon               | 2 | is no duration

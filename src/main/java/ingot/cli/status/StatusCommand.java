@@ -7,6 +7,7 @@ import ingot.cli.BaseCommand;
 import ingot.cli.Columns;
 import ingot.cli.CommandError;
 import ingot.cli.repo.LocalFleet;
+import ingot.daemon.HostFinder;
 import ingot.decide.FleetSummary;
 import ingot.fleet.Problem;
 import ingot.status.CommitTrust;
@@ -16,11 +17,13 @@ import ingot.status.Reason;
 import ingot.status.Text;
 import ingot.status.file.ReasonGroup;
 import ingot.status.host.HostRecord;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
@@ -47,8 +50,16 @@ public final class StatusCommand extends BaseCommand {
             List<HostRow> hosts,
             List<ClusterRow> clusters) {}
 
-    @Parameters(paramLabel = "DIR", arity = "0..1", description = "The fleet's folder (default: the current one).")
-    private @Nullable Path dir;
+    @Parameters(
+            index = "0",
+            paramLabel = "DIR",
+            arity = "0..1",
+            description =
+                    "The fleet's folder (default: the current one). A word that is no directory is taken as a HOST.")
+    private @Nullable Path first;
+
+    @Parameters(index = "1..*", paramLabel = "HOST", description = "Show only these hosts: names, MACs or addresses.")
+    private List<String> hostArguments = new ArrayList<>();
 
     @Option(names = "--server", paramLabel = "URL", description = "Ask the daemon instead.")
     private @Nullable String server;
@@ -76,6 +87,7 @@ public final class StatusCommand extends BaseCommand {
 
     @Override
     public Integer call() {
+        Path dir = first != null && namesAFolder(first) ? first : null;
         if (dir != null && server != null) throw CommandError.usage("Give a folder or --server, not both.");
         requireKnown("phase", phases, Phase.values());
         requireKnown("reason", reasons, Reason.values());
@@ -83,6 +95,11 @@ public final class StatusCommand extends BaseCommand {
         StatusView all = copy != null
                 ? StatusView.of(copy)
                 : token.open(String.valueOf(server), null).read();
+        var finder = new HostFinder(copy == null ? Map.of() : copy.desired().hosts(), all.hosts());
+        if (first != null && dir == null)
+            addHosts(finder, first.toString(), "'%s' is neither a directory nor the name, MAC or address of a host.");
+        for (String host : hostArguments) addHosts(finder, host, "No host has the name, MAC or address '%s'.");
+
         List<HostRow> rows = all.hosts().entrySet().stream()
                 .map(host -> HostRow.of(host.getKey(), host.getValue(), copy))
                 .filter(this::wanted)
@@ -114,6 +131,18 @@ public final class StatusCommand extends BaseCommand {
                 && all.status().refusals().isEmpty()
                 && report.problems().stream().allMatch(Problem::warning);
         return fine ? FINE : PROBLEMS_FOUND;
+    }
+
+    /** No host's name contains a slash, so a mistyped path is reported as a path. */
+    private static boolean namesAFolder(Path word) {
+        return word.toString().contains("/") || Files.isDirectory(word);
+    }
+
+    /** Adds the hosts that a word stands for to those of {@code --host}. */
+    private void addHosts(HostFinder finder, String word, String ifNone) {
+        Set<String> found = finder.find(word);
+        if (found.isEmpty()) throw CommandError.usage(ifNone.formatted(word));
+        names.addAll(found);
     }
 
     private static void requireKnown(String what, List<String> given, Enum<?>[] known) {
