@@ -19,6 +19,7 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -32,6 +33,8 @@ public final class StatusPage {
     public static final String PATH = "status/README.md";
     private static final int ROWS_SHOWN = 50;
     private static final int HELD_SHOWN = 20;
+    private static final int READY_SHOWN = 100;
+    private static final int SHORT_DIGEST = "sha256:".length() + 12;
 
     /** What tells one host's problem from another's: quotations, and words with a digit. */
     private static final Pattern VALUE = Pattern.compile("\\B'[^']*+'|(?<!\\S)[^\\s\\d]*+\\d\\S*+");
@@ -56,6 +59,7 @@ public final class StatusPage {
                 page);
         clusters(clusters, page);
         stages(records.values(), page);
+        readyHosts(records, page);
         return page.append("\nWritten by ingot, which undoes any edit. Each host's details are in [hosts](hosts).\n")
                 .toString();
     }
@@ -112,9 +116,7 @@ public final class StatusPage {
                 .sorted(Comparator.comparing(action -> !action.foreignData()))
                 .toList();
         for (FleetStatus.HeldAction action : gravestFirst.subList(0, Math.min(HELD_SHOWN, gravestFirst.size()))) {
-            for (String cell : List.of(action.host(), action.action(), requireNonNullElse(action.targets(), "")))
-                page.append("| ").append(Text.markdown(cell)).append(' ');
-            page.append("|\n");
+            row(page, action.host(), action.action(), requireNonNullElse(action.targets(), ""));
         }
         page.append("\nReview these with `ingot plan`, then run `ingot confirm HOST...`");
         // A digest must not cover a step that is not shown beside it.
@@ -151,10 +153,7 @@ public final class StatusPage {
                             && !hasItsTurn(record)
                             && record.condition(Condition.UP_TO_DATE) == null)
                     .count();
-            for (String cell :
-                    List.of(group.getKey(), done + " of " + hosts.size(), Text.names(now), String.valueOf(waiting)))
-                page.append("| ").append(Text.markdown(cell)).append(' ');
-            page.append("|\n");
+            row(page, group.getKey(), done + " of " + hosts.size(), Text.names(now), String.valueOf(waiting));
         });
     }
 
@@ -174,11 +173,13 @@ public final class StatusPage {
         page.append(
                 "\n## Hosts to look at\n\n| Phase | Reason | Hosts | Seen on the first | What to do |\n|---|---|---|---|---|\n");
         for (ReasonGroup cause : causes) {
-            page.append("| ").append(cause.phase()).append(" | ").append(cause.reason());
-            for (String cell : List.of(Text.names(cause.hosts()), cause.message(), cause.remedy())) {
-                page.append(" | ").append(Text.markdown(cell));
-            }
-            page.append(" |\n");
+            row(
+                    page,
+                    cause.phase().toString(),
+                    cause.reason().toString(),
+                    Text.names(cause.hosts()),
+                    cause.message(),
+                    cause.remedy());
         }
     }
 
@@ -200,10 +201,7 @@ public final class StatusPage {
                             .findFirst()
                             .orElse("Get in with: ingot kubeconfig " + name);
                     ClusterRecord.Count nodes = cluster.counts().nodes();
-                    for (String cell :
-                            List.of(name, nodes.done() + "/" + nodes.of(), String.join(" ", cluster.lines()), remedy))
-                        page.append("| ").append(Text.markdown(cell)).append(' ');
-                    page.append("|\n");
+                    row(page, name, nodes.done() + "/" + nodes.of(), String.join(" ", cluster.lines()), remedy);
                 });
         if (clusters.size() > ROWS_SHOWN)
             page.append("\n" + (clusters.size() - ROWS_SHOWN) + " more are in [clusters](clusters).\n");
@@ -220,5 +218,36 @@ public final class StatusPage {
                     .count();
             page.append("| ").append(milestone.stage).append(" | ").append(past).append(" |\n");
         }
+    }
+
+    /** Lists the Ready hosts. Each cell comes from the host's record, so the table causes no commit of its own. */
+    private static void readyHosts(SortedMap<String, HostRecord> records, StringBuilder page) {
+        List<Map.Entry<String, HostRecord>> ready = records.entrySet().stream()
+                .filter(host -> host.getValue().phase() == Phase.READY)
+                .toList();
+        if (ready.isEmpty()) return;
+        page.append(
+                "\n## Ready hosts\n\n| Host | Address | Profile | Installed image | Power |\n|---|---|---|---|---|\n");
+        ready.stream().limit(READY_SHOWN).forEach(host -> {
+            HostRecord record = host.getValue();
+            DeclaredSpec declared = record.declared();
+            String image = record.install() == null ? null : record.install().image();
+            row(
+                    page,
+                    host.getKey(),
+                    declared == null ? null : declared.address(),
+                    declared == null ? null : declared.profile(),
+                    image == null ? null : image.substring(0, Math.min(image.length(), SHORT_DIGEST)),
+                    record.power().name().toLowerCase(Locale.ROOT));
+        });
+        if (ready.size() > READY_SHOWN)
+            page.append("\n" + (ready.size() - READY_SHOWN) + " more are in [hosts](hosts).\n");
+    }
+
+    /** Appends a row of a table, with each cell escaped, and a dash for null. */
+    private static void row(StringBuilder page, @Nullable String... cells) {
+        for (String cell : cells)
+            page.append("| ").append(cell == null ? "-" : Text.markdown(cell)).append(' ');
+        page.append("|\n");
     }
 }

@@ -10,11 +10,14 @@ import ingot.fleet.source.SourceFile;
 import ingot.fleet.source.SourceFiles;
 import ingot.status.FleetStatus;
 import ingot.status.Phase;
+import ingot.status.Power;
 import ingot.status.Reason;
 import ingot.status.cluster.ClusterDraft;
 import ingot.status.cluster.ClusterRecord;
+import ingot.status.host.DeclaredSpec;
 import ingot.status.host.HostDraft;
 import ingot.status.host.HostRecord;
+import ingot.status.host.Install;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SortedMap;
@@ -117,5 +120,47 @@ class StatusPageTest {
         assertTrue(beginning("- ", page).get(0).startsWith("- node-09999:"));
         assertTrue(beginning("| cluster-", page).get(0).startsWith("| cluster-node-09995 "));
         assertTrue(page.contains("1950 more are in [clusters](clusters)."));
+    }
+
+    private void ready(int number, String profile) {
+        HostDraft host = HostRecord.NEW.edit();
+        host.phase = Phase.READY;
+        host.reason = null;
+        host.power = Power.ON;
+        host.declared = new DeclaredSpec("a.yaml", null, profile, "192.0.2.7", null, null, null, null);
+        host.install = new Install("i", null, 0, "sha256:" + "3c".repeat(32), null, null, null, false, null);
+        records.put(name(number), host.build());
+    }
+
+    @Test
+    void readyHostsAreListedUpToALimit() {
+        fail(0, Reason.WRITE_FAILED);
+        for (int i = 1; i < HOSTS; i++) ready(i, "debian");
+
+        List<String> page =
+                StatusPage.render(FleetStatus.NONE, records, clusters).lines().toList();
+        List<String> rows = beginning("| node-", page);
+        assertEquals(100, rows.size());
+        assertEquals("| node-00001 | 192.0.2.7 | debian | sha256:3c3c3c3c3c3c | on |", rows.get(0));
+        assertTrue(page.contains("9899 more are in [hosts](hosts)."));
+    }
+
+    @Test
+    void aReadyHostsRowEscapesItsTextAndMarksWhatIsUnknown() {
+        ready(0, "a|b <i>\n[l](u)");
+        HostDraft bare = HostRecord.NEW.edit();
+        bare.phase = Phase.READY;
+        bare.reason = null;
+        records.put(name(1), bare.build());
+
+        assertEquals(
+                List.of(
+                        "| node-00000 | 192.0.2.7 | a\\|b \\<i\\> \\[l\\](u) | sha256:3c3c3c3c3c3c | on |",
+                        "| node-00001 | - | - | - | unknown |"),
+                beginning(
+                        "| node-",
+                        StatusPage.render(FleetStatus.NONE, records, clusters)
+                                .lines()
+                                .toList()));
     }
 }
