@@ -9,6 +9,7 @@ import ingot.cli.serve.EnvironmentDefaults;
 import ingot.daemon.HostReport;
 import ingot.status.Power;
 import ingot.status.Text;
+import ingot.status.file.ReasonGroup;
 import ingot.status.host.FirmwareVersions;
 import ingot.status.host.Hardware;
 import ingot.status.host.HostRecord;
@@ -56,7 +57,7 @@ public final class DiagCommand extends BaseCommand {
                 out,
                 "Status",
                 status.phase()
-                        + (status.reason() == null ? "" : " (" + status.reason() + ")")
+                        + (ReasonGroup.addsTo(status.phase(), status.reason()) ? " (" + status.reason() + ")" : "")
                         + (status.stage() == null ? "" : ", stage " + status.stage()));
         row(out, "", status.message());
         row(out, "Remedy", status.remedy());

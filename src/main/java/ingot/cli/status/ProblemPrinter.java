@@ -16,9 +16,10 @@ final class ProblemPrinter {
     /** {@code flags} are what a command needs to reach the same daemon. */
     static List<String> lines(ReasonGroup cause, String flags) {
         String first = cause.hosts().get(0);
+        String reason = ReasonGroup.addsTo(cause.phase(), cause.reason()) ? ", " + cause.reason() : "";
         List<String> lines = new ArrayList<>(List.of(
-                Text.plain("%s, %s (%d): %s"
-                        .formatted(cause.phase(), cause.reason(), cause.hosts().size(), Text.names(cause.hosts()))),
+                Text.plain("%s%s (%d): %s"
+                        .formatted(cause.phase(), reason, cause.hosts().size(), Text.names(cause.hosts()))),
                 "  " + Text.plain(first + ": " + cause.message()),
                 "  " + Text.plain("To do for " + first + ": " + cause.remedy())));
         if (cause.reason().kind == Reason.Kind.FAULT) {

@@ -89,6 +89,6 @@ public final class CommitMessage {
         Reason reason = record.reason() != null || record.conditions().isEmpty()
                 ? record.reason()
                 : record.conditions().get(0).reason();
-        return record.phase() + (reason == null ? "" : " (" + reason + ")");
+        return record.phase() + (ReasonGroup.addsTo(record.phase(), reason) ? " (" + reason + ")" : "");
     }
 }

@@ -11,6 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
+import org.jspecify.annotations.Nullable;
 
 /** Hosts that are not Ready for one reason. The message and the remedy are those of the first. */
 public record ReasonGroup(Phase phase, Reason reason, List<String> hosts, String message, String remedy) {
@@ -46,6 +47,11 @@ public record ReasonGroup(Phase phase, Reason reason, List<String> hosts, String
         return causes.values().stream()
                 .sorted(Comparator.comparingInt(cause -> URGENCY.indexOf(cause.phase)))
                 .toList();
+    }
+
+    /** Returns whether a reason is worth printing after a phase, which it is not if both are the same word. */
+    public static boolean addsTo(Phase phase, @Nullable Reason reason) {
+        return reason != null && !reason.toString().equals(phase.toString());
     }
 
     private static void add(

@@ -18,6 +18,7 @@ import ingot.status.cluster.ClusterRecord;
 import ingot.status.cluster.ClusterRecord.Count;
 import ingot.status.cluster.ClusterStage;
 import ingot.status.file.ClusterFile;
+import ingot.status.file.CommitMessage;
 import ingot.status.file.RecordSignature;
 import ingot.status.host.DeclaredSpec;
 import ingot.status.host.HostDraft;
@@ -241,5 +242,13 @@ public class ClusterCommandsTest {
                         "➤ Components (2/3) × failed",
                         "Cluster prod: Failed, ComponentFailed\n  What it says.",
                         "Settled, with problems.");
+    }
+
+    @Test
+    void aReasonThatOnlyRepeatsThePhaseIsLeftOut() throws InterruptedException {
+        HostRecord retired = member(Role.WORKER, Phase.RETIRED, Reason.RETIRED);
+        watch(standings(cluster(Phase.READY, null, null, 3), retired)).expect(0, "\nRetired (1): n0\n");
+        String message = CommitMessage.of(new TreeMap<>(Map.of("n0", retired)), new TreeMap<>(), FleetStatus.NONE, "");
+        assertEquals("n0 Retired", message.lines().findFirst().orElseThrow());
     }
 }
