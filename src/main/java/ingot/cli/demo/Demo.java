@@ -73,7 +73,9 @@ final class Demo implements Daemon.Companion {
     }
 
     private int follow(StatusFeed feed, String flags) throws InterruptedException {
-        return new Watch(feed, WatchScreen.on(out), POLL, null, flags).run(exit ? LONGEST : null);
+        return new Watch(feed, WatchScreen.on(out), POLL, null, flags)
+                .ofSimulatedClusters()
+                .run(exit ? LONGEST : null);
     }
 
     private void awaitNews(Provisioner provisioner) throws InterruptedException {

@@ -11,6 +11,7 @@ import ingot.status.Reason;
 import ingot.status.Text;
 import ingot.status.cluster.ClusterDraft;
 import ingot.status.cluster.ClusterRecord;
+import ingot.status.file.ClusterFile;
 import ingot.status.file.FleetFile;
 import ingot.status.file.StatusPage;
 import ingot.status.host.HostDraft;
@@ -29,14 +30,16 @@ import org.jspecify.annotations.Nullable;
  * The status as {@code status} and {@code watch} show it, whether from Git or from the daemon.
  *
  * @param behind why this is not the daemon's answer to the revision in question, if it is not
- * @param pushed the repository holds all of this
+ * @param pushed whether the repository contains all of this status
+ * @param pkisInCheckout the clusters whose PKI {@code ingot kubeconfig --key} can open; empty if the daemon was asked
  */
 public record StatusView(
         FleetStatus status,
         SortedMap<String, HostRecord> hosts,
         SortedMap<String, ClusterRecord> clusters,
         @Nullable String behind,
-        boolean pushed) {
+        boolean pushed,
+        Set<String> pkisInCheckout) {
     static final Set<Phase> TROUBLE = Set.of(Phase.BLOCKED, Phase.FAILED, Phase.INVALID);
 
     public static StatusView of(FleetView view) {
@@ -44,7 +47,7 @@ public record StatusView(
                 ? view.obstacle().reason() + ": " + view.obstacle().message()
                 : view.commit().isEmpty() ? "The daemon has not read the repository yet." : null;
 
-        return new StatusView(view.status(), view.hosts(), view.clusters(), behind, view.pushed());
+        return new StatusView(view.status(), view.hosts(), view.clusters(), behind, view.pushed(), Set.of());
     }
 
     static StatusView of(LocalFleet copy) {
@@ -62,17 +65,23 @@ public record StatusView(
                                         Phase.PENDING,
                                         Reason.NO_STATUS_YET,
                                         "Its status files are damaged, or were edited by hand.")));
+        Set<String> pkis = copy.clusters().values().stream()
+                .map(ClusterFile.Found::file)
+                .filter(file -> file.pki() != null && file.pki().opensWithAKey())
+                .map(ClusterFile::name)
+                .collect(Collectors.toSet());
         FleetFile fleet = copy.fleet();
         if (fleet == null)
-            return new StatusView(FleetStatus.NONE, hosts, clusters, "No daemon has written a status here.", true);
+            return new StatusView(
+                    FleetStatus.NONE, hosts, clusters, "No daemon has written a status here.", true, pkis);
         String behind = "The status is behind the desired state: the change is not pushed,"
                 + " the daemon has yet to answer, or it is down.";
         if (fleet.status().refusals().isEmpty())
-            return new StatusView(fleet.status(), hosts, clusters, copy.behind() ? behind : null, true);
+            return new StatusView(fleet.status(), hosts, clusters, copy.behind() ? behind : null, true, pkis);
         // A refusal is the daemon's answer, and what only the refused commits declare will get no status.
         hosts.keySet().retainAll(copy.records().keySet());
         clusters.keySet().retainAll(copy.clusters().keySet());
-        return new StatusView(fleet.status(), hosts, clusters, null, true);
+        return new StatusView(fleet.status(), hosts, clusters, null, true, pkis);
     }
 
     private static HostRecord unrecorded(LocalFleet copy, String name) {
@@ -111,7 +120,7 @@ public record StatusView(
     }
 
     StatusView behind(@Nullable String why) {
-        return new StatusView(status, hosts, clusters, why, pushed);
+        return new StatusView(status, hosts, clusters, why, pushed, pkisInCheckout);
     }
 
     /** Whether ingot is working on it, or has a try or a turn still to come. */

@@ -37,8 +37,14 @@ public final class Watch {
     private final String flags;
     private final Set<Reason> mentioned = EnumSet.noneOf(Reason.class);
     private final Set<String> mentionedOfClusters = new HashSet<>();
+    private boolean simulated;
     private StatusView latest = new StatusView(
-            FleetStatus.NONE, Collections.emptySortedMap(), Collections.emptySortedMap(), "Reading the status.", false);
+            FleetStatus.NONE,
+            Collections.emptySortedMap(),
+            Collections.emptySortedMap(),
+            "Reading the status.",
+            false,
+            Set.of());
 
     /** {@code flags} are what another command needs to reach the same daemon. */
     public Watch(
@@ -50,7 +56,13 @@ public final class Watch {
         this.flags = flags;
     }
 
-    /** Gives the exit status. */
+    /** Makes this watch suggest no {@code kubectl} command, since none can reach the demo's cluster. */
+    public Watch ofSimulatedClusters() {
+        simulated = true;
+        return this;
+    }
+
+    /** Follows the fleet, and returns the exit status. Without a timeout, it may never return. */
     public int run(@Nullable Duration timeout) throws InterruptedException {
         Instant deadline = timeout == null ? Instant.MAX : Instant.now().plus(timeout);
         for (Duration pause = Duration.ZERO; next(pause, deadline); pause = poll) {
@@ -130,14 +142,21 @@ public final class Watch {
         });
     }
 
-    /** A checkout has the PKI, but only the daemon can be asked without the key. */
-    private String wayIn(String cluster) {
-        String access = flags.isEmpty()
-                ? " --key KEY_FILE"
-                : flags.contains("--token-file") ? flags : flags + " --token-file TOKEN_FILE";
+    /** Returns the line that tells how to get a kubeconfig for the cluster. */
+    private String howToGetIn(String cluster) {
+        String command = "To get in: ingot kubeconfig " + cluster + kubeconfigFlags(cluster);
         return Text.plain(
-                "To get in: ingot kubeconfig %1$s%2$s > %1$s.kubeconfig && kubectl --kubeconfig %1$s.kubeconfig get nodes"
-                        .formatted(cluster, access));
+                simulated
+                        ? command + "   # a placeholder; kubectl can't reach a simulated cluster"
+                        : command
+                                + " > %1$s.kubeconfig && kubectl --kubeconfig %1$s.kubeconfig get nodes"
+                                        .formatted(cluster));
+    }
+
+    private String kubeconfigFlags(String cluster) {
+        if (latest.pkisInCheckout().contains(cluster)) return " --key KEY_FILE";
+        String server = flags.isEmpty() ? " --server URL" : flags;
+        return server.contains("--token-file") ? server : server + " --token-file TOKEN_FILE";
     }
 
     private void report(String verdict) {
@@ -156,7 +175,7 @@ public final class Watch {
             board.say(ProblemPrinter.held(latest.status().held()));
         board.say(latest.hosts().isEmpty() && latest.clusters().isEmpty() ? verdict : verdict + " " + latest.summary());
         latest.clusters().forEach((name, cluster) -> {
-            if (cluster.origin() != null && cluster.reason() != Reason.NOT_DECLARED) board.say(wayIn(name));
+            if (cluster.origin() != null && cluster.reason() != Reason.NOT_DECLARED) board.say(howToGetIn(name));
         });
     }
 }

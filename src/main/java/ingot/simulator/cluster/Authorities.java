@@ -45,7 +45,10 @@ final class Authorities {
                 apiVersion: v1
                 kind: Config
                 clusters:
-                  - {name: %s, cluster: {server: "https://%s", certificate-authority-data: %s}}
+                  - {name: %1$s, cluster: {server: "https://%2$s", certificate-authority-data: %3$s}}
+                  contexts:
+                  - {name: %1$s, context: {cluster: %1$s}}
+                  current-context: %1$s
                 """.formatted(
                         name,
                         target.endpoint(),

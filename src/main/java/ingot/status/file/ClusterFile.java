@@ -27,7 +27,12 @@ public record ClusterFile(
     private static final Pattern PATH = Pattern.compile(FOLDER + "([^/]+?)(\\.yaml|\\.pki\\.age)");
 
     /** An armored age file, and those besides the daemon who can open it. */
-    public record Pki(String armored, List<String> recipients) {}
+    public record Pki(String armored, List<String> recipients) {
+        /** Returns whether an age key can open this PKI. A simulated cluster has only a placeholder. */
+        public boolean opensWithAKey() {
+            return armored.contains("-----BEGIN AGE ENCRYPTED FILE-----");
+        }
+    }
 
     record Metadata(
             String name,

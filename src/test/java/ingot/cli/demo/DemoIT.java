@@ -50,6 +50,7 @@ class DemoIT {
                         .filter(line -> line.matches("➤ (BMC|OS) .*") && !line.contains("/35)"))
                         .toList());
         assertFalse(run.out().contains("NodeNotReady"), run.out());
+        assertFalse(run.out().contains("kubectl --kubeconfig"), run.out());
         assertFalse(run.err().contains("INFO") || run.err().contains("ERROR"), run.err());
         try (Stream<Path> files = Files.list(temporary)) {
             assertEquals(

@@ -15,6 +15,9 @@ import ingot.cluster.pki.Pem;
 import ingot.cluster.pki.Pki;
 import ingot.cluster.pki.PkiFile;
 import ingot.secrets.Key;
+import ingot.simulator.cluster.ClusterTiming;
+import ingot.simulator.cluster.Kubernetes;
+import ingot.simulator.cluster.ThreadScheduler;
 import ingot.status.RecordVersion;
 import ingot.status.cluster.ClusterRecord;
 import ingot.status.file.ClusterFile;
@@ -106,6 +109,28 @@ class KubeconfigCommandTest {
             assertEquals(new Run(1, "", "It does not exist yet.\n"), ingot("kubeconfig", "new", "--server", server));
         } finally {
             daemon.stop(0);
+        }
+    }
+
+    @Test
+    void thePlaceholderOfASimulatedClusterIsPrinted() throws IOException {
+        try (var scheduler = new ThreadScheduler()) {
+            String placeholder = new Kubernetes(scheduler, ClusterTiming.QUICK)
+                    .addCluster("192.0.2.1:6443", "cp", "192.0.2.2")
+                    .kubeconfig();
+            HttpServer daemon = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+            daemon.createContext("/", request -> {
+                request.sendResponseHeaders(200, 0);
+                request.getResponseBody().write(placeholder.getBytes(UTF_8));
+                request.close();
+            });
+            daemon.start();
+            try {
+                String server = "http://127.0.0.1:" + daemon.getAddress().getPort();
+                assertEquals(new Run(0, placeholder, ""), ingot("kubeconfig", "demo", "--server", server));
+            } finally {
+                daemon.stop(0);
+            }
         }
     }
 }

@@ -7,9 +7,14 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import ingot.cli.harness.Run;
+import ingot.cli.repo.LocalFleet;
+import ingot.decide.FleetSummary;
 import ingot.fleet.Member.Role;
+import ingot.git.Changes;
+import ingot.git.checkout.WorkTree;
 import ingot.status.Condition;
 import ingot.status.FleetStatus;
+import ingot.status.FleetView;
 import ingot.status.Phase;
 import ingot.status.Reason;
 import ingot.status.RecordVersion;
@@ -19,6 +24,7 @@ import ingot.status.cluster.ClusterRecord.Count;
 import ingot.status.cluster.ClusterStage;
 import ingot.status.file.ClusterFile;
 import ingot.status.file.CommitMessage;
+import ingot.status.file.FleetFile;
 import ingot.status.file.RecordSignature;
 import ingot.status.host.DeclaredSpec;
 import ingot.status.host.HostDraft;
@@ -34,6 +40,7 @@ import java.time.Duration;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
@@ -84,7 +91,8 @@ public class ClusterCommandsTest {
     private static StatusView standings(ClusterDraft cluster, HostRecord... members) {
         SortedMap<String, HostRecord> hosts = new TreeMap<>();
         for (HostRecord member : members) hosts.put("n" + hosts.size(), member);
-        return new StatusView(FleetStatus.NONE, hosts, new TreeMap<>(Map.of("prod", cluster.build())), null, true);
+        return new StatusView(
+                FleetStatus.NONE, hosts, new TreeMap<>(Map.of("prod", cluster.build())), null, true, Set.of("prod"));
     }
 
     private void write(ClusterDraft record) throws IOException {
@@ -250,5 +258,48 @@ public class ClusterCommandsTest {
         watch(standings(cluster(Phase.READY, null, null, 3), retired)).expect(0, "\nRetired (1): n0\n");
         String message = CommitMessage.of(new TreeMap<>(Map.of("n0", retired)), new TreeMap<>(), FleetStatus.NONE, "");
         assertEquals("n0 Retired", message.lines().findFirst().orElseThrow());
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "-----BEGIN AGE ENCRYPTED FILE-----, --key KEY_FILE",
+        "A placeholder for the PKI, --server URL --token-file TOKEN_FILE",
+        ", --server URL --token-file TOKEN_FILE"
+    })
+    void watchSuggestsAKeyOnlyForAPkiThatAKeyCanOpen(String pkiText, String flags, @TempDir Path origin) {
+        try (WorkTree clone = WorkTree.create(dir, origin)) {
+            Map<String, String> files = new TreeMap<>(Map.of("prod.yaml", CLUSTER));
+            clone.commit(new Changes(files, Set.of()), "Declare a cluster");
+            String digest = FleetSummary.digest(LocalFleet.read(dir).desired(), Set.of());
+            var status = new FleetStatus("", digest, 0, Map.of(), List.of(), null, null);
+            var signature = RecordSignature.of(text -> "mac");
+            var confirmations = new FleetFile.Confirmations("", List.of());
+            files.put(FleetFile.PATH, new FleetFile("owner", 1, confirmations, List.of(), status).render(signature));
+            var pki = pkiText == null ? null : new ClusterFile.Pki(pkiText, List.of());
+            ClusterRecord ready = cluster(Phase.READY, null, null, 3).build();
+            files.putAll(new ClusterFile("prod", new RecordVersion(1, 1), ready, pki).render(signature));
+            clone.commit(new Changes(files, Set.of()), "Write its status");
+            clone.push("main");
+        }
+        ingot("watch", dir, "--timeout", "60s").expect(0, "To get in: ingot kubeconfig prod " + flags + " > ");
+    }
+
+    @Test
+    void theDemoSuggestsNoKubectlCommand() throws InterruptedException {
+        var clusters = standings(cluster(Phase.READY, null, null, 3)).clusters();
+        StatusView ready =
+                StatusView.of(new FleetView(FleetStatus.NONE, new TreeMap<>(), clusters, "c1", null, null, true));
+        StringWriter out = new StringWriter();
+        var screen = new WatchScreen(new PrintWriter(out), false, false);
+        new Watch(() -> ready, screen, Duration.ZERO, null, " --server S --token-file T")
+                .ofSimulatedClusters()
+                .run(Duration.ofSeconds(20));
+        assertEquals(
+                List.of(
+                        "To get in: ingot kubeconfig prod --server S --token-file T   # a placeholder; kubectl can't reach a simulated cluster"),
+                out.toString()
+                        .lines()
+                        .filter(line -> line.contains("kubeconfig"))
+                        .toList());
     }
 }
