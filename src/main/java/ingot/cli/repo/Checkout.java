@@ -66,14 +66,19 @@ public final class Checkout {
     public static OutsideFiles around(Path dir) {
         try {
             Path real = dir.toRealPath();
-            Path top = real;
-            while (top.getParent() != null && !Files.exists(top.resolve(".git"))) top = top.getParent();
-            Path root = top;
+            Path root = root(real);
             return new OutsideFiles(
                     root.relativize(real).toString().replace(File.separatorChar, '/'), name -> at(root, name));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    /** Returns the root of the clone that contains a real path, or that of the file system if no clone does. */
+    static Path root(Path real) {
+        Path top = real;
+        while (top.getParent() != null && !Files.exists(top.resolve(".git"))) top = top.getParent();
+        return top;
     }
 
     private static SortedMap<String, SourceFile> at(Path root, String name) {

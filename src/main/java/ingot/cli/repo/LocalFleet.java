@@ -37,6 +37,7 @@ import org.jspecify.annotations.Nullable;
  * Desired state and status as a clone or a plain folder has them. Without the key, signatures go unchecked.
  *
  * @param file absent if no daemon has written here
+ * @param statusCommit the id of the daemon's last commit; null if there is none, or the folder is in no clone
  * @param unpulled says so, if the clone has fetched commits that are not checked out
  */
 public record LocalFleet(
@@ -44,6 +45,7 @@ public record LocalFleet(
         SortedMap<String, HostRecord> records,
         SortedMap<String, ClusterFile.Found> clusters,
         FleetFile.@Nullable Found file,
+        @Nullable String statusCommit,
         @Nullable String unpulled) {
 
     /** The files on disk, with the status branch as last fetched. It touches no network. */
@@ -110,7 +112,12 @@ public record LocalFleet(
         if (file != null && file.tooNew())
             throw CommandError.problem("A later release wrote this status. Upgrade ingot to read it.");
         return new LocalFleet(
-                FleetReader.read(StatusFiles.sources(watched, status), around), records, clusters, file, unpulled);
+                FleetReader.read(StatusFiles.sources(watched, status), around),
+                records,
+                clusters,
+                file,
+                lastWritten == null ? null : lastWritten.commit(),
+                unpulled);
     }
 
     public @Nullable FleetFile fleet() {

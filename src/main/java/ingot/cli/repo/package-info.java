@@ -13,6 +13,7 @@
     "fleet..",
     "git",
     "git.checkout",
+    "git.objects",
     "importer",
     "secrets",
     "status.."

@@ -1,5 +1,6 @@
 package ingot.cli.status;
 
+import ingot.cli.Columns;
 import ingot.cli.repo.LocalFleet;
 import ingot.fleet.Host;
 import ingot.status.Condition;
@@ -9,12 +10,18 @@ import ingot.status.Reason;
 import ingot.status.host.HostRecord;
 import ingot.status.host.Membership;
 import ingot.status.host.Stage;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A host as {@code status} lists it. */
+/**
+ * One host in the output of {@code status}, as a row of the table or as JSON.
+ *
+ * @param since when an Excluded host was excluded, or when the last try of a Failed host failed; null for other hosts
+ */
 record HostRow(
         String name,
         @Nullable String rack,
@@ -26,10 +33,17 @@ record HostRow(
         Phase phase,
         @Nullable Stage stage,
         @Nullable Reason reason,
+        @Nullable Instant since,
         String message,
         @Nullable String remedy,
         List<Condition> conditions) {
-    static final List<String> HEADINGS = List.of("BMC", "POWER", "OS", "JOINED", "NAME", "PHASE", "REASON");
+    /** Returns the rows as a table with headings. The last heading is left out if its column is empty. */
+    static List<String> table(List<HostRow> rows, Instant now) {
+        String since = rows.stream().anyMatch(row -> row.since != null) ? "SINCE" : "";
+        List<String> headings = List.of("BMC", "POWER", "OS", "JOINED", "NAME", "PHASE", "REASON", since);
+        return Columns.text(Stream.concat(Stream.of(headings), rows.stream().map(row -> row.cells(now)))
+                .toList());
+    }
 
     static HostRow of(String name, HostRecord record, @Nullable LocalFleet copy) {
         Host host = copy == null ? null : copy.desired().hosts().get(name);
@@ -46,9 +60,18 @@ record HostRow(
                 record.phase(),
                 record.stage(),
                 record.reason(),
+                since(record),
                 record.message(),
                 record.remedy(),
                 record.conditions());
+    }
+
+    private static @Nullable Instant since(HostRecord record) {
+        if (record.phase() == Phase.EXCLUDED && record.excluded() != null)
+            return record.excluded().at().truncatedTo(ChronoUnit.SECONDS);
+        if (record.phase() == Phase.FAILED && record.failure() != null)
+            return record.failure().at().truncatedTo(ChronoUnit.SECONDS);
+        return null;
     }
 
     Stream<Reason> reasons() {
@@ -59,7 +82,7 @@ record HostRow(
         return reasons().anyMatch(StatusView::amiss) || phase == Phase.EXCLUDED;
     }
 
-    List<String> cells() {
+    private List<String> cells(Instant now) {
         return List.of(
                 bmcReached ? "yes" : "no",
                 power.name().toLowerCase(Locale.ROOT),
@@ -67,6 +90,7 @@ record HostRow(
                 cluster == null ? "-" : joined ? "yes" : "no",
                 name,
                 phase.toString(),
-                String.join(", ", reasons().distinct().map(Reason::toString).toList()));
+                String.join(", ", reasons().distinct().map(Reason::toString).toList()),
+                since == null ? "" : Ages.timeAndAge(since, now));
     }
 }

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import ingot.cli.BaseCommand;
 import ingot.cli.Columns;
 import ingot.cli.CommandError;
+import ingot.cli.repo.CommitTimes;
 import ingot.cli.repo.LocalFleet;
 import ingot.daemon.HostFinder;
 import ingot.decide.FleetSummary;
@@ -19,6 +20,7 @@ import ingot.status.file.ReasonGroup;
 import ingot.status.host.HostRecord;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -91,7 +93,8 @@ public final class StatusCommand extends BaseCommand {
         if (dir != null && server != null) throw CommandError.usage("Give a folder or --server, not both.");
         requireKnown("phase", phases, Phase.values());
         requireKnown("reason", reasons, Reason.values());
-        LocalFleet copy = server == null ? LocalFleet.read(requireNonNullElse(dir, Path.of("."))) : null;
+        Path folder = requireNonNullElse(dir, Path.of("."));
+        LocalFleet copy = server == null ? LocalFleet.read(folder) : null;
         StatusView all = copy != null
                 ? StatusView.of(copy)
                 : token.open(String.valueOf(server), null).read();
@@ -124,8 +127,9 @@ public final class StatusCommand extends BaseCommand {
                 all.status().held(),
                 rows,
                 clusters);
+        String commit = copy == null ? null : copy.statusCommit();
         if (json) printJson(report);
-        else print(report, all);
+        else print(report, all, commit == null ? null : CommitTimes.of(folder, commit));
         boolean fine = rows.stream().noneMatch(row -> StatusView.TROUBLE.contains(row.phase()))
                 && clusters.stream().noneMatch(row -> StatusView.TROUBLE.contains(row.phase()))
                 && all.status().refusals().isEmpty()
@@ -174,19 +178,16 @@ public final class StatusCommand extends BaseCommand {
         return filter.isEmpty() || filter.stream().anyMatch(word -> word.equalsIgnoreCase(value));
     }
 
-    private void print(Report report, StatusView all) {
+    private void print(Report report, StatusView all, @Nullable Instant committed) {
         all.status().refusals().forEach(refusal -> out().println(Text.plain(refusal.sentences()) + "\n"));
         report.problems().forEach(problem -> out().println(Text.plain(problem.toString())));
         if (report.held() != null) out().println(ProblemPrinter.held(report.held()));
         if (!report.problems().isEmpty() || report.held() != null) out().println();
-        List<List<String>> table = new ArrayList<>();
-        table.add(HostRow.HEADINGS);
+
         SortedMap<String, HostRecord> listed = new TreeMap<>();
-        for (HostRow row : report.hosts()) {
-            table.add(row.cells());
-            listed.put(row.name(), all.hosts().get(row.name()));
-        }
-        if (!listed.isEmpty()) Columns.text(table).forEach(out()::println);
+        for (HostRow row : report.hosts()) listed.put(row.name(), all.hosts().get(row.name()));
+        Instant now = Instant.now();
+        if (!listed.isEmpty()) HostRow.table(report.hosts(), now).forEach(out()::println);
         else if (!all.hosts().isEmpty()) out().println("No host matches.");
         for (ReasonGroup cause : ReasonGroup.of(listed)) {
             out().println();
@@ -195,6 +196,10 @@ public final class StatusCommand extends BaseCommand {
         printClusters(report.clusters(), all);
         out().println();
         out().println(all.summary());
+        // An old status is no sign of a dead daemon, so the reader is told why it may be old.
+        if (committed != null)
+            out().println("The daemon last committed this status at " + Ages.timeAndAge(committed, now)
+                    + ". It commits only when something changes.");
         report.warnings().forEach(this::warn);
     }
 

@@ -18,9 +18,15 @@ import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import org.eclipse.jgit.api.Git;
+import org.eclipse.jgit.lib.ObjectId;
+import org.eclipse.jgit.lib.PersonIdent;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Execution;
@@ -218,7 +224,10 @@ class CommandsWithDaemonTest {
             host.set(Fault.WRITE_ERROR);
             fleet.start();
             fleet.watch().expect(1, "Retry, exclude or cancel?", "Settled, with problems.");
-            ingot("status", "--server", fleet.server).expect(1, "Failed, WriteFailed");
+            Instant failedAt = fleet.record("node-01").failure().at().truncatedTo(ChronoUnit.SECONDS);
+            ingot("status", "--server", fleet.server)
+                    .expect(1, "Failed, WriteFailed", "WriteFailed  " + failedAt + " (");
+            ingot("status", "node-01", "--server", fleet.server).expect(1, "Failed, WriteFailed");
             Path token = root.resolve("data/api-token");
             ingot("status", "--server", fleet.server, "--token-file", token)
                     .expect(1, "node-01 --server " + fleet.server + " --token-file " + token);
@@ -244,5 +253,46 @@ class CommandsWithDaemonTest {
         int status = new Watch(new ServerFeed(fleet.server, null, null), screen, Duration.ofMillis(50), questions, "")
                 .run(Duration.ofSeconds(90));
         return new Run(status, text.toString(), "");
+    }
+
+    @ParameterizedTest(name = "status branch: {0}")
+    @NullSource
+    @ValueSource(strings = "status")
+    void aCloneShowsWhenTheStatusWasWrittenAndSinceWhenAHostIsExcluded(String statusBranch) throws Exception {
+        try (var fleet = new LiveFleet(root, 1, statusBranch, "retries: 0")) {
+            fleet.rack.host("node-01").set(Fault.WRITE_ERROR);
+            assertFalse(ingot("status", fleet.dir).out().contains("last committed"));
+            fleet.start();
+            fleet.watch().expect(0, "1 Excluded");
+            Instant excluded = fleet.record("node-01").excluded().at().truncatedTo(ChronoUnit.SECONDS);
+            fleet.stop();
+            fleet.pull();
+            Instant written;
+            try (Git git = Git.open(fleet.dir.toFile())) {
+                ObjectId tip = git.getRepository().resolve("origin/" + (statusBranch == null ? "main" : statusBranch));
+                written = Instant.ofEpochSecond(
+                        git.getRepository().parseCommit(tip).getCommitTime());
+                var person = new PersonIdent("A", "a@example.com", written.plusSeconds(3600), ZoneOffset.UTC);
+                git.commit()
+                        .setMessage("A person's commit")
+                        .setAuthor(person)
+                        .setCommitter(person)
+                        .setSign(false)
+                        .call();
+            }
+
+            ingot("status", fleet.dir)
+                    .expect(
+                            0,
+                            "SINCE",
+                            "WriteFailed  " + excluded + " (",
+                            "The daemon last committed this status at " + written + " (");
+            assertEquals(
+                    excluded.toString(),
+                    ingot("status", fleet.dir, "--json")
+                            .json()
+                            .at("/hosts/0/since")
+                            .asText());
+        }
     }
 }
