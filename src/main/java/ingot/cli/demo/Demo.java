@@ -1,5 +1,6 @@
 package ingot.cli.demo;
 
+import ingot.cli.status.EarlierExclusions;
 import ingot.cli.status.StatusFeed;
 import ingot.cli.status.StatusView;
 import ingot.cli.status.Watch;
@@ -65,7 +66,8 @@ final class Demo implements Daemon.Companion {
             while (true) {
                 awaitNews(provisioner);
                 out.println();
-                follow(feed, flags);
+                // The hosts that the first bring-up excluded are no failure of a later push.
+                follow(new EarlierExclusions(feed, () -> null), flags);
             }
         } catch (InterruptedException stopped) {
             Thread.currentThread().interrupt();

@@ -8,8 +8,10 @@ import ingot.status.cluster.ClusterStage;
 import ingot.status.host.HostRecord;
 import ingot.status.host.Milestone;
 import ingot.status.host.Stage;
-import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -23,9 +25,12 @@ record StageLine(String title, int passed, int total, State state) {
     }
 
     private record HostStep(String title, Predicate<HostRecord> concerns, Predicate<HostRecord> passed) {
-        StageLine count(Collection<HostRecord> hosts) {
-            int past = (int) hosts.stream().filter(passed).count();
-            List<HostRecord> left = hosts.stream()
+        /** Counts the hosts. One that was excluded earlier counts only for the stages that it has passed. */
+        StageLine count(Map<String, HostRecord> hosts, Set<String> excludedEarlier) {
+            int past = (int) hosts.values().stream().filter(passed).count();
+            List<HostRecord> left = hosts.entrySet().stream()
+                    .filter(host -> !excludedEarlier.contains(host.getKey()))
+                    .map(Map.Entry::getValue)
                     .filter(passed.negate().and(concerns).and(host -> !leftAsDeclared(host)))
                     .toList();
             State state = left.isEmpty()
@@ -67,14 +72,13 @@ record StageLine(String title, int passed, int total, State state) {
 
     /** A stage that concerns nothing has no line. */
     static List<StageLine> of(StatusView view) {
-        List<HostRecord> declared = view.hosts().values().stream()
-                .filter(host -> host.reason() != Reason.NOT_DECLARED)
-                .toList();
+        Map<String, HostRecord> declared = new HashMap<>(view.hosts());
+        declared.values().removeIf(host -> host.reason() == Reason.NOT_DECLARED);
         List<ClusterProgress> clusters = view.clusterStandings().stream()
                 .filter(cluster -> cluster.record().reason() != Reason.NOT_DECLARED)
                 .toList();
         return Stream.concat(
-                        STAGES.stream().map(stage -> stage.count(declared)),
+                        STAGES.stream().map(stage -> stage.count(declared, view.excludedEarlier())),
                         CLUSTER_STAGES.stream().map(stage -> stage.count(clusters)))
                 .filter(line -> line.total > 0)
                 .toList();

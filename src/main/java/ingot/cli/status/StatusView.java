@@ -32,6 +32,7 @@ import org.jspecify.annotations.Nullable;
  * @param behind why this is not the daemon's answer to the revision in question, if it is not
  * @param pushed whether the repository contains all of this status
  * @param pkisInCheckout the clusters whose PKI {@code ingot kubeconfig --key} can open; empty if the daemon was asked
+ * @param excludedEarlier the hosts that were excluded before the revision being watched
  */
 public record StatusView(
         FleetStatus status,
@@ -39,7 +40,8 @@ public record StatusView(
         SortedMap<String, ClusterRecord> clusters,
         @Nullable String behind,
         boolean pushed,
-        Set<String> pkisInCheckout) {
+        Set<String> pkisInCheckout,
+        Set<String> excludedEarlier) {
     static final Set<Phase> TROUBLE = Set.of(Phase.BLOCKED, Phase.FAILED, Phase.INVALID);
 
     public static StatusView of(FleetView view) {
@@ -47,7 +49,7 @@ public record StatusView(
                 ? view.obstacle().reason() + ": " + view.obstacle().message()
                 : view.commit().isEmpty() ? "The daemon has not read the repository yet." : null;
 
-        return new StatusView(view.status(), view.hosts(), view.clusters(), behind, view.pushed(), Set.of());
+        return new StatusView(view.status(), view.hosts(), view.clusters(), behind, view.pushed(), Set.of(), Set.of());
     }
 
     static StatusView of(LocalFleet copy) {
@@ -73,15 +75,15 @@ public record StatusView(
         FleetFile fleet = copy.fleet();
         if (fleet == null)
             return new StatusView(
-                    FleetStatus.NONE, hosts, clusters, "No daemon has written a status here.", true, pkis);
+                    FleetStatus.NONE, hosts, clusters, "No daemon has written a status here.", true, pkis, Set.of());
         String behind = "The status is behind the desired state: the change is not pushed,"
                 + " the daemon has yet to answer, or it is down.";
         if (fleet.status().refusals().isEmpty())
-            return new StatusView(fleet.status(), hosts, clusters, copy.behind() ? behind : null, true, pkis);
+            return new StatusView(fleet.status(), hosts, clusters, copy.behind() ? behind : null, true, pkis, Set.of());
         // A refusal is the daemon's answer, and what only the refused commits declare will get no status.
         hosts.keySet().retainAll(copy.records().keySet());
         clusters.keySet().retainAll(copy.clusters().keySet());
-        return new StatusView(fleet.status(), hosts, clusters, null, true, pkis);
+        return new StatusView(fleet.status(), hosts, clusters, null, true, pkis, Set.of());
     }
 
     private static HostRecord unrecorded(LocalFleet copy, String name) {
@@ -120,7 +122,11 @@ public record StatusView(
     }
 
     StatusView behind(@Nullable String why) {
-        return new StatusView(status, hosts, clusters, why, pushed, pkisInCheckout);
+        return new StatusView(status, hosts, clusters, why, pushed, pkisInCheckout, excludedEarlier);
+    }
+
+    StatusView withExcludedEarlier(Set<String> names) {
+        return new StatusView(status, hosts, clusters, behind, pushed, pkisInCheckout, names);
     }
 
     /** Whether ingot is working on it, or has a try or a turn still to come. */

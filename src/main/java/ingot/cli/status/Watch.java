@@ -44,6 +44,7 @@ public final class Watch {
             Collections.emptySortedMap(),
             "Reading the status.",
             false,
+            Set.of(),
             Set.of());
 
     /** {@code flags} are what another command needs to reach the same daemon. */

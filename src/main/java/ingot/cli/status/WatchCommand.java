@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import ingot.cli.BaseCommand;
 import ingot.cli.CommandError;
+import ingot.cli.repo.CommitTimes;
 import ingot.cli.repo.LocalFleet;
 import ingot.daemon.Api;
 import ingot.git.checkout.WorkTree;
@@ -66,6 +67,7 @@ public final class WatchCommand extends BaseCommand {
             String commit = revision == null ? null : commitId(revision, clone);
             StatusFeed feed =
                     server != null ? token.open(server, commit) : new CloneFeed(requireNonNull(clone), branch, commit);
+            if (commit != null) feed = new EarlierExclusions(feed, () -> CommitTimes.of(dir, commit));
             WatchScreen screen = WatchScreen.on(out());
             FailureQuestions questions = clone != null && WatchScreen.atTerminal()
                     ? new FailureQuestions(

@@ -92,7 +92,13 @@ public class ClusterCommandsTest {
         SortedMap<String, HostRecord> hosts = new TreeMap<>();
         for (HostRecord member : members) hosts.put("n" + hosts.size(), member);
         return new StatusView(
-                FleetStatus.NONE, hosts, new TreeMap<>(Map.of("prod", cluster.build())), null, true, Set.of("prod"));
+                FleetStatus.NONE,
+                hosts,
+                new TreeMap<>(Map.of("prod", cluster.build())),
+                null,
+                true,
+                Set.of("prod"),
+                Set.of());
     }
 
     private void write(ClusterDraft record) throws IOException {

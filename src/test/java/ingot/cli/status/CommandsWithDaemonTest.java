@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import ingot.boot.harness.Waits;
 import ingot.cli.harness.LiveFleet;
 import ingot.cli.harness.Run;
 import ingot.simulator.Fault;
@@ -293,6 +294,40 @@ class CommandsWithDaemonTest {
                             .json()
                             .at("/hosts/0/since")
                             .asText());
+        }
+    }
+
+    @ParameterizedTest(name = "status branch: {0}")
+    @NullSource
+    @ValueSource(strings = "status")
+    void aHostThatWasExcludedBeforeARevisionFailsNoStageOfIt(String statusBranch) throws Exception {
+        try (var fleet = new LiveFleet(root, 2, statusBranch, "retries: 0")) {
+            fleet.rack.host("node-02").set(Fault.WRITE_ERROR);
+            String first = fleet.clone.head().commit();
+            // Commit times are whole seconds, and the exclusion must fall into a later one.
+            Instant declared = Instant.now();
+            Waits.until("a second has passed", () -> Instant.now().isAfter(declared.plusSeconds(1)));
+            fleet.start();
+            String failed = "➤ OS installation via PXE (1/2) × failed";
+            fleet.watch("--revision", first).expect(0, failed);
+            fleet.watch("--revision", first, "--server", fleet.server).expect(0, failed);
+
+            fleet.pull();
+            SimulatedHost sound = fleet.rack.host("node-01");
+            String second = fleet.push(Map.of(sound.path(), sound.yaml("reinstall: 1")));
+            for (Run run : List.of(
+                    fleet.watch("--revision", "HEAD"),
+                    fleet.watch("--revision", "HEAD", "--server", fleet.server),
+                    ingot("watch", root, "--revision", second, "--server", fleet.server, "--timeout", "90s"))) {
+                run.expect(
+                        0, "➤ OS installation via PXE (1/1) ✓ done", "Excluded, WriteFailed (1): node-02", "Settled. ");
+                assertFalse(run.out().contains("× failed"), run.out());
+            }
+            fleet.watch("--revision", first).expect(0, failed);
+
+            ingot("readmit", "-C", fleet.dir, "node-02").expect(0);
+            fleet.watch().expect(0, failed);
+            fleet.watch("--revision", second).expect(0, failed);
         }
     }
 }
