@@ -51,6 +51,7 @@ class DemoIT {
                         .toList());
         assertFalse(run.out().contains("NodeNotReady"), run.out());
         assertFalse(run.out().contains("kubectl --kubeconfig"), run.out());
+        assertFalse(run.err().contains("Thread blocked"), run.err());
         assertFalse(run.err().contains("INFO") || run.err().contains("ERROR"), run.err());
         try (Stream<Path> files = Files.list(temporary)) {
             assertEquals(
