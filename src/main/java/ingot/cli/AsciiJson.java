@@ -6,7 +6,10 @@ import com.fasterxml.jackson.databind.ObjectWriter;
 import ingot.status.file.StatusYaml;
 import java.io.UncheckedIOException;
 
-/** What {@code --json} prints. In ASCII, since JSON lets through some characters that a terminal obeys. */
+/**
+ * Writes the JSON that {@code --json} prints. The output is ASCII, because JSON leaves some characters unescaped that a
+ * terminal takes for commands.
+ */
 public final class AsciiJson {
     private AsciiJson() {}
 

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Spec;
 
-/** A command that prints, and gives an exit status. */
+/** The base of the commands that print something and return an exit status. */
 public abstract class BaseCommand implements Callable<Integer> {
     public static final int FINE = 0;
     public static final int PROBLEMS_FOUND = 1;
@@ -25,7 +25,7 @@ public abstract class BaseCommand implements Callable<Integer> {
         return requireNonNull(spec).commandLine().getErr();
     }
 
-    /** Whether the flag is on the command line, and not just in the environment. */
+    /** Returns whether the flag was typed on the command line, rather than taken from the environment. */
     public final boolean typed(String flag) {
         return requireNonNull(spec).commandLine().getParseResult().hasMatchedOption(flag);
     }

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** Lays out a table whose cells may hold others' text. */
+/** Lays out tables. Cells may contain text from BMCs, hosts or files, so each cell is made safe to print. */
 public final class Columns {
     private Columns() {}
 

@@ -4,6 +4,7 @@ import picocli.AutoComplete;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
+/** {@code ingot completion} prints a script that completes commands and flags in bash and zsh. */
 @Command(name = "completion", description = "Print a completion script. Load it with: source <(ingot completion)")
 final class CompletionCommand extends BaseCommand {
     enum Shell {

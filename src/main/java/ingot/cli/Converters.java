@@ -9,7 +9,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import picocli.CommandLine.TypeConversionException;
 
-/** Reads the values of flags. */
+/** Parses the values of the flags that take a duration or an address. */
 final class Converters {
     private static final Pattern ADDRESS = Pattern.compile("(?:\\[([\\p{XDigit}:.]+)]|([\\w.-]+)):(\\d{1,5})");
     private static final Pattern DAYS = Pattern.compile("([1-9]\\d{0,3})d");
@@ -21,7 +21,7 @@ final class Converters {
         Duration duration = days.matches() ? Duration.ofDays(Integer.parseInt(days.group(1))) : Policy.duration(text);
         if (duration == null)
             throw new TypeConversionException(
-                    "'" + text + "' is no duration above zero; write it as 500ms, 10s, 1h30m or 30d");
+                    "'" + text + "' is not a duration above zero; write it as 500ms, 10s, 1h30m or 30d");
         return duration;
     }
 

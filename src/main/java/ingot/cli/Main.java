@@ -34,7 +34,10 @@ import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ScopeType;
 
-/** The entry point. Only {@code serve} and {@code demo} start Quarkus; the other commands are quick and bind no port. */
+/**
+ * The entry point of the {@code ingot} program. Only {@code serve} and {@code demo} start Quarkus; the other commands
+ * start quickly and bind no port.
+ */
 @QuarkusMain
 @Command(
         name = "ingot",
@@ -55,7 +58,10 @@ public final class Main {
         return commandLine("");
     }
 
-    /** Learning every command's options takes a fifth of a second, so one that is named is set up alone. */
+    /**
+     * Builds the parser. Reading the options of all commands takes a fifth of a second, so if the first argument names
+     * a command, only that command is set up.
+     */
     private static CommandLine commandLine(String first) {
         List<Object> all = List.of(
                 new ServeCommand(),
@@ -86,7 +92,7 @@ public final class Main {
         var line = new CommandLine(new Main());
         (named.isEmpty() ? all : named).forEach(line::addSubcommand);
         return line
-                // Java 17 would follow the locale, and a CI job often has none.
+                // Java 17 would take the encoding from the locale, and a CI job often has no locale.
                 .setOut(new PrintWriter(System.out, true, UTF_8))
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setExpandAtFiles(false)

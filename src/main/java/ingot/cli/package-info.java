@@ -1,6 +1,6 @@
 /**
- * The entry point, and what all commands share: exit statuses, converters and output. The commands are in the packages
- * below.
+ * The entry point, and what the commands share: exit statuses, converters, output, and the client for the daemon's API.
+ * The commands are in the packages below.
  */
 @MayUse({"cli..", "daemon", "fleet", "git", "status.."})
 package ingot.cli;

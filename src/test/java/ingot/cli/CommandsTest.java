@@ -26,7 +26,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** The commands on a clone that no daemon has seen. */
+/** Tests the commands on a clone that no daemon has seen. */
 class CommandsTest {
     private static final String HOSTS = host(1) + "---\n" + host(2);
 
@@ -173,7 +173,7 @@ class CommandsTest {
     void aDecisionTakesNoOtherHostsAnswerAlong() {
         String cancel = "---\napiVersion: ingot/v1\nkind: Answer\nmetadata: {name: %s}\nspec: {action: cancel}\n";
         push(Map.of("answers/n1.yaml", cancel.formatted("n1") + cancel.formatted("n2")));
-        ingot("exclude", "-C", dir, "n1").expect(1, "answers/n1.yaml holds the Answer for n2");
+        ingot("exclude", "-C", dir, "n1").expect(1, "answers/n1.yaml contains the Answer for n2");
     }
 
     @Test
@@ -197,9 +197,9 @@ class CommandsTest {
             status --server http://127.0.0.1:99999 | 2 | takes the URL
             status DIR/absent                      | 2 | is not a directory
             status DIR n7                          | 2 | No host has
-            status DIR --phase Redy                | 2 | is no phase
+            status DIR --phase Redy                | 2 | is not a phase
             watch DIR --revision nonsense          | 2 | names no commit
-            watch DIR --timeout soon               | 2 | is no duration
+            watch DIR --timeout soon               | 2 | is not a duration
             """)
     void refusesWithASentence(String line, int status, String words) {
         Run run = ingot((Object[]) line.replace("DIR", dir.toString()).split(" ", -1));

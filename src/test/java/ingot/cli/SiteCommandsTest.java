@@ -11,7 +11,7 @@ import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The commands on one site's folder in a checkout. */
+/** Tests the commands on the folder of one site, in a checkout that has shared files too. */
 class SiteCommandsTest {
     private static final String PROFILE = """
             apiVersion: ingot/v1

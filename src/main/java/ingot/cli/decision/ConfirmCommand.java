@@ -27,7 +27,8 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "confirm", description = "Let held steps of the plan go ahead, once, by a commit.")
+/** {@code ingot confirm} commits a confirmation for each held step that the person chooses. */
+@Command(name = "confirm", description = "Commit a confirmation that lets held steps of the plan go ahead, once.")
 public final class ConfirmCommand extends BaseCommand {
     private static final Pattern DIGEST = Pattern.compile("(?:sha256:)?([0-9a-f]{64})");
 
@@ -43,8 +44,8 @@ public final class ConfirmCommand extends BaseCommand {
     @Option(
             names = "--digest",
             paramLabel = "DIGEST",
-            description =
-                    "Confirm the step that was shown with this digest, or all steps with the plan's. It may be repeated.")
+            description = "Confirm the step that was shown with this digest, or all steps if it is the"
+                    + " plan's digest. May be repeated.")
     private List<String> digests = new ArrayList<>();
 
     @Option(names = "--no-push", description = "Only commit: neither fetch nor push.")
@@ -64,7 +65,7 @@ public final class ConfirmCommand extends BaseCommand {
                     .toList();
             Plan plan = committer.fleet.plan();
             List<Step> held = plan.steps().stream().filter(Step::held).toList();
-            given.forEach(digest -> requireFit(digest, committer.fleet, plan, held));
+            given.forEach(digest -> requireCurrent(digest, committer.fleet, plan, held));
             hosts.forEach(host -> requireHeld(host, held));
             if (held.isEmpty()) throw CommandError.problem("Nothing waits for a confirmation.");
 
@@ -87,7 +88,7 @@ public final class ConfirmCommand extends BaseCommand {
         }
     }
 
-    /** No host's name has a slash, so a mistyped path is reported as one. */
+    /** No host's name contains a slash, so a mistyped path is reported as a path. */
     private static boolean namesAFolder(String word) {
         return word.contains("/") || Files.isDirectory(Path.of(word));
     }
@@ -95,14 +96,15 @@ public final class ConfirmCommand extends BaseCommand {
     private void commit(DecisionCommitter committer, List<Step> steps) {
         out().println("Confirming:");
         PlanReport.table(steps).forEach(out()::println);
-        // Each step gets its own digest, so that a hold which arises meanwhile outdates none of them.
+        // Each step is confirmed by its own digest. The digest of the whole plan would become outdated if another step
+        // were held before the daemon reads this commit.
         Map<String, String> files = steps.stream()
                 .collect(Collectors.toMap(
                         step -> DecisionFiles.confirmationPath(requireNonNull(step.confirmation())),
                         step -> DecisionFiles.confirmation(
                                 requireNonNull(step.confirmation()), Text.plain(what(step) + ": " + step.why()))));
         String summary = Text.names(steps.stream().map(ConfirmCommand::what).toList());
-        committer.fileWithSources(
+        committer.commitToWatchedBranch(
                 new Changes(files, Set.of()),
                 "Confirm " + Text.count(steps.size(), "held step") + "\n\n" + summary + "\n");
     }
@@ -123,7 +125,7 @@ public final class ConfirmCommand extends BaseCommand {
                     "The fleet's files have changes that are not committed. Commit or undo them first.");
     }
 
-    private static void requireFit(String digest, LocalFleet fleet, Plan plan, List<Step> held) {
+    private static void requireCurrent(String digest, LocalFleet fleet, Plan plan, List<Step> held) {
         if (fleet.desired().confirmations().contains(digest))
             throw CommandError.problem("That digest has been confirmed already, and a confirmation works once.");
         if (held.isEmpty()) throw CommandError.problem("That digest no longer fits: nothing waits for a confirmation.");

@@ -13,7 +13,10 @@ import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** Files a person's decision: reads the fleet as it is committed, commits where the daemon looks, and pushes. */
+/**
+ * Commits a person's decision. It reads the fleet as it is committed, commits to the branch on which the daemon looks
+ * for that decision, and pushes.
+ */
 public final class DecisionCommitter implements AutoCloseable {
     /** The flags of the commands that decide about hosts. */
     static final class Flags {
@@ -49,7 +52,7 @@ public final class DecisionCommitter implements AutoCloseable {
         head = tip;
         statusBranch = clone.statusBranch();
         String unpulled = LocalFleet.unpulled(clone, head);
-        // The status would be an old one, and the decision may no longer fit.
+        // The checked-out status is an old one, so the decision might no longer fit the fleet.
         if (online && statusBranch == null && unpulled != null) throw CommandError.problem(unpulled);
         fleet = LocalFleet.at(clone, head, statusBranch);
     }
@@ -64,16 +67,16 @@ public final class DecisionCommitter implements AutoCloseable {
         }
     }
 
-    /** To the status branch if there is one, else to the watched one. */
-    void fileWithStatus(Changes changes, String message) {
-        file(statusBranch == null ? clone.branch() : statusBranch.name(), changes, message);
+    /** Commits to the status branch if there is one, and otherwise to the checked-out branch. */
+    void commitBesideStatus(Changes changes, String message) {
+        commit(statusBranch == null ? clone.branch() : statusBranch.name(), changes, message);
     }
 
-    void fileWithSources(Changes changes, String message) {
-        file(clone.branch(), changes, message);
+    void commitToWatchedBranch(Changes changes, String message) {
+        commit(clone.branch(), changes, message);
     }
 
-    private void file(String branch, Changes changes, String message) {
+    private void commit(String branch, Changes changes, String message) {
         if (changes.isEmpty()) return;
         FleetStatus status =
                 fleet.fleet() == null ? FleetStatus.NONE : fleet.fleet().status();
@@ -89,8 +92,8 @@ public final class DecisionCommitter implements AutoCloseable {
         } catch (GitException e) {
             throw CommandError.problem(done + ", but did not push it. " + e.getMessage());
         }
-        out.println(Text.plain(done + (online ? ", and pushed it." : ". It counts once you push that branch.")));
-        if (!status.refusals().isEmpty()) out.println("It may not count until this is settled:");
+        out.println(Text.plain(done + (online ? ", and pushed it." : ". It takes effect once you push that branch.")));
+        if (!status.refusals().isEmpty()) out.println("The daemon may ignore your commit until this is resolved:");
         status.refusals().forEach(refusal -> out.println(Text.plain(refusal.sentences())));
     }
 

@@ -9,12 +9,18 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "exclude", description = "Leave a host untouched until it is readmitted, by a commit.")
+/** {@code ingot exclude} commits an exclusion, which makes the daemon leave a host untouched. */
+@Command(
+        name = "exclude",
+        description = "Commit an exclusion, so that ingot leaves a host untouched until it is readmitted.")
 public final class ExcludeCommand extends BaseCommand {
-    @Parameters(paramLabel = "HOST", description = "A name, a MAC or an address.")
+    @Parameters(paramLabel = "HOST", description = "The host's name, MAC or address.")
     private String host = "";
 
-    @Option(names = "--reason", paramLabel = "TEXT", description = "Why, for the exclusion and the status.")
+    @Option(
+            names = "--reason",
+            paramLabel = "TEXT",
+            description = "The reason to show in the exclusion and the status.")
     private @Nullable String reason;
 
     @Mixin

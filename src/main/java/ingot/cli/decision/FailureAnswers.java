@@ -20,7 +20,10 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Exclude, retry and cancel, for the commands and for the prompt of {@code watch}. Each is one commit. */
+/**
+ * Commits the answers to a failure (exclude, retry or cancel) for the commands and for the prompt of {@code watch}.
+ * Each call makes one commit.
+ */
 public final class FailureAnswers {
     private FailureAnswers() {}
 
@@ -28,10 +31,10 @@ public final class FailureAnswers {
         Map<String, String> written = new HashMap<>();
         Set<String> spent = new HashSet<>();
         for (String host : hosts) {
-            Exclusion filed = committer.fleet.exclusionOf(host);
-            if (filed != null)
+            Exclusion existing = committer.fleet.exclusionOf(host);
+            if (existing != null)
                 throw CommandError.problem(
-                        host + " is excluded already, by " + filed.place().file() + ".");
+                        host + " is excluded already, by " + existing.place().file() + ".");
             Failure failure = committer.fleet.recordOf(host).failure();
             String evidence = why != null
                     ? Text.plain(why)
@@ -44,10 +47,10 @@ public final class FailureAnswers {
                             Reason.EXCLUDED_BY_HAND,
                             evidence,
                             Instant.now().truncatedTo(ChronoUnit.SECONDS)));
-            // A cancel that stayed would answer for the host's next failure too.
+            // The host's Answer is deleted, since a cancel that stayed would also answer the host's next failure.
             if (committer.fleet.desired().answers().containsKey(host)) spent.add(ownAnswerFile(committer.fleet, host));
         }
-        committer.fileWithStatus(
+        committer.commitBesideStatus(
                 new Changes(written, spent),
                 message("Exclude", hosts) + (why == null ? "" : "\n" + Text.plain(why) + "\n"));
     }
@@ -64,15 +67,18 @@ public final class FailureAnswers {
             written.put(path, DecisionFiles.answer(host, choice, Instant.now().truncatedTo(ChronoUnit.MILLIS)));
         }
         String verb = choice == Answer.Choice.RETRY ? "Retry" : "Cancel the installs for";
-        committer.fileWithStatus(new Changes(written, Set.of()), message(verb, hosts));
+        committer.commitBesideStatus(new Changes(written, Set.of()), message(verb, hosts));
     }
 
-    /** It is replaced or deleted whole, which must not take another host's Answer along. */
+    /**
+     * Returns the path of the host's Answer. That file is replaced or deleted as a whole, so this method refuses if the
+     * file contains another host's Answer.
+     */
     private static String ownAnswerFile(LocalFleet fleet, String host) {
         String path = DecisionFiles.answerPath(host);
         for (Answer other : fleet.desired().answers().values()) {
             if (other.place().file().equals(path) && !other.host().equals(host))
-                throw CommandError.problem("%s holds the Answer for %s. Move that to %s first."
+                throw CommandError.problem("%s contains the Answer for %s. Move that to %s first."
                         .formatted(path, other.host(), DecisionFiles.answerPath(other.host())));
         }
         return path;

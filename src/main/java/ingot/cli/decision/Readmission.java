@@ -22,25 +22,28 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 
-/** Takes out every document that excludes a host, on either branch, and leaves the rest of their files. */
+/**
+ * Removes every Exclusion of a host, on the watched branch and on the status branch. Other documents in the same files
+ * stay.
+ */
 final class Readmission {
     private static final Pattern SEPARATOR = Pattern.compile("---(\\s.*)?", Pattern.DOTALL);
     private static final Pattern NO_CONTENT = Pattern.compile("(---|\\.\\.\\.)?\\s*(#.*)?", Pattern.DOTALL);
 
-    /** A branch's files as they will be, and the way there. */
+    /** A branch's files as they will be after the readmission, and the changes that make them so. */
     private record Branch(SortedMap<String, SourceFile> files, Changes changes) {
         Branch(SortedMap<String, SourceFile> files) {
             this(new TreeMap<>(files), new Changes(new HashMap<>(), new HashSet<>()));
         }
     }
 
-    private final DecisionCommitter clerk;
+    private final DecisionCommitter committer;
     private final String host;
     private final Branch watched;
     private final Branch status;
 
     Readmission(DecisionCommitter committer, String host) {
-        this.clerk = committer;
+        this.committer = committer;
         this.host = host;
         watched = new Branch(committer.head.files());
         status = new Branch(
@@ -51,36 +54,38 @@ final class Readmission {
                                 committer.statusBranch.snapshot().files()));
     }
 
-    void file() {
-        List<String> formerNames = clerk.fleet.recordOf(host).formerNames();
+    void commit() {
+        List<String> formerNames = committer.fleet.recordOf(host).formerNames();
         DesiredState before = desired();
-        for (Exclusion filed; (filed = ExclusionLookup.filed(before, host, formerNames)) != null; ) {
-            SourceLocation place = filed.place();
+        for (Exclusion exclusion; (exclusion = ExclusionLookup.filed(before, host, formerNames)) != null; ) {
+            SourceLocation place = exclusion.place();
             cut(status.files().containsKey(place.file()) ? status : watched, place);
             DesiredState after = desired();
-            if (!onlyLacks(filed, before, after)) {
+            if (!onlyLacks(exclusion, before, after)) {
                 throw CommandError.problem("Can't take the exclusion of %s out of %s and keep the rest. Edit that file."
                         .formatted(host, place.file()));
             }
             before = after;
         }
-        clerk.fileWithStatus(status.changes(), "Readmit " + host + "\n");
-        clerk.fileWithSources(watched.changes(), "Readmit " + host + "\n");
+        committer.commitBesideStatus(status.changes(), "Readmit " + host + "\n");
+        committer.commitToWatchedBranch(watched.changes(), "Readmit " + host + "\n");
     }
 
     private DesiredState desired() {
-        return FleetReader.read(StatusFiles.sources(watched.files(), status.files()), clerk.head.around());
+        return FleetReader.read(StatusFiles.sources(watched.files(), status.files()), committer.head.around());
     }
 
-    private static boolean onlyLacks(Exclusion filed, DesiredState before, DesiredState after) {
+    /** Returns whether the edit has kept the other exclusions, the hosts, the profiles and the Fleet's policy. */
+    private static boolean onlyLacks(Exclusion exclusion, DesiredState before, DesiredState after) {
         Set<String> others = new HashSet<>(before.exclusions().keySet());
-        others.remove(filed.host());
+        others.remove(exclusion.host());
         return after.exclusions().keySet().containsAll(others)
                 && after.hosts().keySet().containsAll(before.hosts().keySet())
                 && after.profiles().keySet().containsAll(before.profiles().keySet())
                 && after.policy().equals(before.policy());
     }
 
+    /** Removes the YAML document at that place, and deletes its file if no other document remains. */
     private static void cut(Branch branch, SourceLocation place) {
         String path = place.file();
         String text = new String(requireNonNull(branch.files().get(path)).bytes(), UTF_8);

@@ -7,9 +7,10 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "readmit", description = "Delete a host's exclusion, by a commit. The host gets fresh tries.")
+/** {@code ingot readmit} commits the deletion of a host's exclusion. */
+@Command(name = "readmit", description = "Commit the deletion of a host's exclusion. The host gets fresh tries.")
 public final class ReadmitCommand extends BaseCommand {
-    @Parameters(paramLabel = "HOST", description = "A name, a MAC or an address.")
+    @Parameters(paramLabel = "HOST", description = "The host's name, MAC or address.")
     private String host = "";
 
     @Mixin
@@ -25,7 +26,7 @@ public final class ReadmitCommand extends BaseCommand {
                                 ? name + " is not excluded."
                                 : name + " has been readmitted already, and the daemon has yet to answer.");
             }
-            new Readmission(committer, name).file();
+            new Readmission(committer, name).commit();
         }
         return FINE;
     }

@@ -11,12 +11,13 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "retry", description = "Give failed hosts fresh tries, by a commit.")
+/** {@code ingot retry} commits an Answer that gives failed hosts fresh tries. */
+@Command(name = "retry", description = "Commit an answer that gives failed hosts fresh tries.")
 public final class RetryCommand extends BaseCommand {
-    @Parameters(paramLabel = "HOST", arity = "0..*", description = "Names, MACs or addresses.")
+    @Parameters(paramLabel = "HOST", arity = "0..*", description = "The hosts' names, MACs or addresses.")
     private List<String> hosts = new ArrayList<>();
 
-    @Option(names = "--all", description = "Every failed host that is not excluded.")
+    @Option(names = "--all", description = "Retry every failed host that is not excluded.")
     private boolean all;
 
     @Mixin

@@ -15,7 +15,7 @@ import java.io.PrintWriter;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
-/** Shows the demo's daemon at work: the first bring-up, and then whatever a push causes. */
+/** Prints the progress of the demo's daemon: the first bring-up, and then whatever each push causes. */
 final class Demo implements Daemon.Companion {
     private static final Duration POLL = Duration.ofMillis(250);
     private static final Duration LONGEST = Duration.ofMinutes(3);
@@ -32,7 +32,7 @@ final class Demo implements Daemon.Companion {
 
     @Override
     public @Nullable Integer started(Provisioner provisioner, DaemonSettings.Address listening) {
-        // On a thread of its own, since the daemon can't stop before this method returns.
+        // The output runs on a thread of its own, since the daemon can't stop before this method returns.
         Thread narrator = new Thread(() -> narrate(provisioner, "http://" + listening), "ingot-demo");
         narrator.setDaemon(true);
         narrator.setUncaughtExceptionHandler((thread, error) -> {
@@ -64,7 +64,7 @@ final class Demo implements Daemon.Companion {
             }
             suggest(server, flags);
             while (true) {
-                awaitNews(provisioner);
+                awaitChange(provisioner);
                 out.println();
                 // The hosts that the first bring-up excluded are no failure of a later push.
                 follow(new EarlierExclusions(feed, () -> null), flags);
@@ -80,7 +80,7 @@ final class Demo implements Daemon.Companion {
                 .run(exit ? LONGEST : null);
     }
 
-    private void awaitNews(Provisioner provisioner) throws InterruptedException {
+    private void awaitChange(Provisioner provisioner) throws InterruptedException {
         String known = provisioner.engine().view().status().observedDigest();
         while (true) {
             site.followCables().forEach(out::println);

@@ -10,6 +10,7 @@ import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
+/** {@code ingot demo} runs the real daemon against a simulated rack, and deletes everything afterwards. */
 @Command(name = "demo", description = "Provision a simulated rack on loopback, from a temporary repository.")
 public final class DemoCommand extends BaseCommand {
     /**
@@ -26,7 +27,7 @@ public final class DemoCommand extends BaseCommand {
     @Option(
             names = "--listen",
             paramLabel = "ADDRESS:PORT",
-            description = "For metrics, health and the API (default: a free port on loopback).")
+            description = "Where to serve metrics, health checks and the API (default: a free port on loopback).")
     private DaemonSettings.Address listen = new DaemonSettings.Address(DemoSite.LOOPBACK, 0);
 
     @Override

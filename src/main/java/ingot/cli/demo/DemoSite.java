@@ -27,7 +27,7 @@ import java.util.Set;
 import java.util.logging.Logger;
 import java.util.stream.Stream;
 
-/** The demo's temporary directory: a simulated rack and cluster, a repository that declares them, and a clone of that. */
+/** The demo's simulated rack and cluster, and its temporary directory with their repository and a clone of it. */
 final class DemoSite implements AutoCloseable {
     static final int HOSTS = 35;
     static final int UNPLUGGED = 15;
@@ -40,11 +40,11 @@ final class DemoSite implements AutoCloseable {
         "powerCheckEvery: 10s",
         "timeouts: {bmc: 30s, networkBoot: 10s, install: 30s, firstBoot: 30s, join: 1m, shutdown: 10s}"
     };
-    /** One in each rack, and each with a cable. */
+    /** The control-plane hosts. There is one in each rack, and none of them is unplugged. */
     private static final Set<String> CONTROL_PLANE = Set.of("node-01", "node-14", "node-26");
 
     private static final String NETWORK = """
-            # It stands for a CNI: no Node is Ready without it.
+            # This DaemonSet stands in for a network plugin. No Node becomes Ready without it.
             apiVersion: apps/v1
             kind: DaemonSet
             metadata:
@@ -81,7 +81,7 @@ final class DemoSite implements AutoCloseable {
         rack.connect(firstPort + 2, firstPort + 3);
         rack.use(kubernetes);
         Files.createDirectories(dir.resolve("unplugged"));
-        // At even steps, so that no rack fails as a whole.
+        // The unplugged hosts are spread evenly. If a whole rack failed, ingot would exclude none of its hosts.
         for (int i = 0; i < UNPLUGGED; i++)
             Files.createFile(cable(rack.hosts().get(1 + i * HOSTS / UNPLUGGED).name()));
         followCables();
@@ -153,7 +153,7 @@ final class DemoSite implements AutoCloseable {
         return dir.resolve("fleet");
     }
 
-    /** While this file exists, the host has no link. */
+    /** Returns the path of the file whose existence means that the host's network cable is unplugged. */
     Path cable(String host) {
         return dir.resolve("unplugged").resolve(host);
     }
@@ -166,7 +166,7 @@ final class DemoSite implements AutoCloseable {
                 .orElse(rack.hosts().get(0));
     }
 
-    /** Plugs and unplugs the machines as the files say, and tells what changed. */
+    /** Plugs and unplugs the machines as those files say, and returns a sentence for each change. */
     synchronized List<String> followCables() {
         List<String> changes = new ArrayList<>();
         for (SimulatedHost host : closed ? List.<SimulatedHost>of() : rack.hosts()) {

@@ -15,6 +15,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
+/** {@code ingot console} connects the terminal, or a pipe, to a host's serial console through the daemon. */
 @Command(
         name = "console",
         description = "Open a host's serial console, over IPMI. Ctrl-] leaves it, and so does the end of piped input.",
@@ -28,11 +29,14 @@ public final class ConsoleCommand extends BaseCommand {
     @Mixin
     private HostApi api = new HostApi();
 
-    @Option(names = "--escape", paramLabel = "KEY", description = "The key that leaves, with Ctrl (default: ]).")
+    @Option(
+            names = "--escape",
+            paramLabel = "KEY",
+            description = "The key that, with Ctrl, leaves the console (default: ]).")
     private String escape = "]";
 
     public ConsoleCommand() {
-        // System.out would hide that the pipe's reader has gone.
+        // System.out swallows write errors, so the command would not notice when a pipe's reader has gone.
         this(System.in, new FileOutputStream(FileDescriptor.out), Tty::isTerminal);
     }
 
@@ -51,7 +55,7 @@ public final class ConsoleCommand extends BaseCommand {
         boolean interactive = isTerminal.test(0);
         String lineEnd = interactive ? "\r\n" : "\n";
         var session = new ConsoleSession(
-                out, plain, news -> err.append("[" + news + "]" + lineEnd).flush());
+                out, plain, notice -> err.append("[" + notice + "]" + lineEnd).flush());
         WebSocket socket = api.connect("console", session);
         try {
             session.awaitOpen();

@@ -19,37 +19,40 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Joins two streams to a host's console. */
+/** Copies an input stream to a host's console, and the console's output to an output stream. */
 final class ConsoleSession implements WebSocket.Listener {
     static final int NO_ESCAPE = -1;
 
-    /** When the input ends, its answer is awaited until a second passes in silence, for this many at most. */
+    /**
+     * When the input ends, the session waits for the host's reply until a second passes in silence, but no longer than
+     * this.
+     */
     private static final int LINGER_SECONDS = 5;
 
     private final OutputStream out;
     private final @Nullable ConsoleText filter;
-    private final Consumer<String> news;
+    private final Consumer<String> notices;
     private final StringBuilder message = new StringBuilder();
     private final CompletableFuture<Boolean> opened = new CompletableFuture<>();
-    /** With the problem, if there was one. */
+    /** Completes when the session ends, with the error message if it ended badly. */
     private final CompletableFuture<Optional<String>> ended = new CompletableFuture<>();
 
-    private volatile boolean heard;
+    private volatile boolean outputArrived;
 
-    ConsoleSession(OutputStream out, boolean plain, Consumer<String> news) {
+    ConsoleSession(OutputStream out, boolean plain, Consumer<String> notices) {
         this.out = out;
         this.filter = plain ? new ConsoleText() : null;
-        this.news = news;
+        this.notices = notices;
     }
 
-    /** Returns once the BMC has given the console. */
+    /** Waits until the BMC has opened the console, and throws a {@link CommandError} if the console is refused. */
     void awaitOpen() {
         if (!opened.join()) awaitEnd();
     }
 
-    /** Returns at the escape key, at the end of the input, or when nobody reads the output any more. */
+    /** Sends the input to the console until the escape key, the end of the input, or the output's reader leaves. */
     void run(WebSocket socket, InputStream in, int escape) {
-        // A read can't be interrupted, so it must not be this thread that waits for a key.
+        // A read of the keyboard can't be interrupted, so a thread of its own waits for keys.
         Thread keyboard = new Thread(() -> forward(socket, in, escape), "ingot-keyboard");
         keyboard.setDaemon(true);
         keyboard.start();
@@ -85,17 +88,17 @@ final class ConsoleSession implements WebSocket.Listener {
 
     private void linger() {
         for (int second = 0; second < LINGER_SECONDS; second++) {
-            heard = false;
+            outputArrived = false;
             ended.copy()
                     .completeOnTimeout(Optional.empty(), 1, TimeUnit.SECONDS)
                     .join();
-            if (!heard) return;
+            if (!outputArrived) return;
         }
     }
 
     @Override
     public @Nullable CompletionStage<?> onBinary(WebSocket socket, ByteBuffer data, boolean last) {
-        heard = true;
+        outputArrived = true;
         byte[] bytes = new byte[data.remaining()];
         data.get(bytes);
         try {
@@ -116,7 +119,7 @@ final class ConsoleSession implements WebSocket.Listener {
             message.setLength(0);
             String sentence = Text.plain(whole.substring(whole.indexOf(' ') + 1));
             if (whole.startsWith(ConsoleSocket.REFUSED)) end(sentence);
-            else news.accept(sentence);
+            else notices.accept(sentence);
             if (whole.startsWith(ConsoleSocket.OPEN)) opened.complete(true);
         }
         socket.request(1);

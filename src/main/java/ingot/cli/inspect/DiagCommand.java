@@ -23,13 +23,14 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
+/** {@code ingot diag} shows a host's record, a fresh reading of its BMC, and its timeline. */
 @Command(
         name = "diag",
         description = "Show a host's status, what its BMC says now, and its boot timeline.",
         footer = HostApi.FOOTER,
         defaultValueProvider = EnvironmentDefaults.class)
 public final class DiagCommand extends BaseCommand {
-    /** Of the event log and of the timeline, so that all fits a screen. */
+    /** How many lines of the event log, and of the timeline, are shown, so that the output fits a screen. */
     private static final int LINES = 12;
 
     @Mixin
@@ -73,7 +74,7 @@ public final class DiagCommand extends BaseCommand {
                             + requireNonNullElse(firmware.bmc(), "unknown"));
         row(out, "BMC", requireNonNullElse(report.bmcAddress(), "not declared"));
         if (report.bmcFault() != null)
-            row(out, "", "It can't be asked. " + report.bmcFault().detail());
+            row(out, "", "The BMC can't be asked. " + report.bmcFault().detail());
         if (bmc == null) {
             row(out, "Power", word(status.power()) + " (on record)");
         } else {

@@ -8,7 +8,7 @@ import picocli.CommandLine.Parameters;
 
 /** The arguments of a command that asks the daemon about one host. */
 final class HostApi {
-    static final String FOOTER = "%nINGOT_SERVER and INGOT_TOKEN_FILE stand for the flags.";
+    static final String FOOTER = "%nThe variables INGOT_SERVER and INGOT_TOKEN_FILE can replace the flags.";
 
     @Parameters(paramLabel = "HOST", description = "A host's name, MAC or address, or its BMC's address.")
     private String host = "";

@@ -23,10 +23,11 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
+/** {@code ingot kubeconfig} prints an administrator's kubeconfig, made by the daemon or from a checkout's PKI. */
 @Command(
         name = "kubeconfig",
         description = "Print an administrator's kubeconfig, from the daemon or from a checkout and a key.",
-        footer = "%nINGOT_SERVER, INGOT_TOKEN_FILE and INGOT_KEY stand for the flags.",
+        footer = "%nThe variables INGOT_SERVER, INGOT_TOKEN_FILE and INGOT_KEY can replace the flags.",
         defaultValueProvider = EnvironmentDefaults.class,
         sortOptions = false)
 public final class KubeconfigCommand extends BaseCommand {
@@ -49,7 +50,7 @@ public final class KubeconfigCommand extends BaseCommand {
     @Option(
             names = "--valid-for",
             paramLabel = "TIME",
-            description = "How long it works (default: 30d). It can't be revoked.")
+            description = "How long the kubeconfig is valid (default: 30d). It can't be revoked.")
     private Duration validFor = Duration.ofDays(30);
 
     @Mixin
@@ -59,7 +60,7 @@ public final class KubeconfigCommand extends BaseCommand {
     public Integer call() {
         if (cluster.replace('.', ' ').isBlank()) throw CommandError.usage("CLUSTER is the name of a Cluster.");
         if (validFor.toSeconds() == 0) throw CommandError.usage("--valid-for must be a second or more.");
-        // What was typed decides, since a daemon's machine has variables for both ways.
+        // Typed flags win over variables, since the daemon's machine has the variables for both ways set.
         boolean daemonNamed = typed("--server") || typed("--token-file");
         if (daemonNamed && (dir != null || typed("--key")))
             throw CommandError.usage("Give --server and --token-file, or a folder and --key, not both.");
@@ -70,31 +71,32 @@ public final class KubeconfigCommand extends BaseCommand {
     }
 
     private String fromCheckout(Path file) {
-        LocalFleet copy = LocalFleet.read(requireNonNullElse(dir, Path.of(".")));
-        Cluster declared = copy.desired().clusters().get(cluster);
+        LocalFleet checkout = LocalFleet.read(requireNonNullElse(dir, Path.of(".")));
+        Cluster declared = checkout.desired().clusters().get(cluster);
         ControlPlane plane = declared == null ? null : declared.controlPlane();
-        ClusterFile.Found found = copy.clusters().get(cluster);
+        ClusterFile.Found found = checkout.clusters().get(cluster);
         if (plane != null && !plane.onHosts()) {
-            throw CommandError.problem(
-                    "%s is external. Use the kubeconfig in the secret %s.".formatted(cluster, plane.secret()));
+            throw CommandError.problem("The cluster '%s' is external. Use the kubeconfig in the secret '%s'."
+                    .formatted(cluster, plane.secret()));
         }
         if (plane != null && plane.secret() != null) {
-            throw CommandError.problem("The PKI of %s is in the secret %s. Ask the daemon, with --token-file."
-                    .formatted(cluster, plane.secret()));
+            throw CommandError.problem(
+                    "The PKI of the cluster '%s' is in the secret '%s'. Ask the daemon, with --token-file."
+                            .formatted(cluster, plane.secret()));
         }
         if (found == null
                 && declared == null
-                && !copy.desired().invalidClusters().containsKey(cluster)) {
-            throw CommandError.problem("There is no cluster " + cluster + " in this folder.");
+                && !checkout.desired().invalidClusters().containsKey(cluster)) {
+            throw CommandError.problem("There is no cluster '" + cluster + "' in this folder.");
         }
         if (found == null || found.file().pki() == null) {
-            throw CommandError.problem(
-                    "This checkout has no PKI of " + cluster + ". Pull first, or see what it waits for: ingot status");
+            throw CommandError.problem("This checkout has no PKI of '" + cluster
+                    + "'. Pull first, or see what the cluster waits for: ingot status");
         }
         String endpoint =
                 plane != null ? plane.endpoint() : found.file().record().endpoint();
         if (endpoint == null)
-            throw CommandError.problem("The endpoint of " + cluster + " is unknown. Declare a valid Cluster.");
+            throw CommandError.problem("The endpoint of '" + cluster + "' is unknown. Declare a valid Cluster.");
         try {
             return PkiFile.open(found.file().pki().armored(), Key.load(file))
                     .adminKubeconfig(cluster, endpoint, Instant.now(), validFor);
@@ -108,7 +110,8 @@ public final class KubeconfigCommand extends BaseCommand {
         String text = client.text(
                 "clusters/" + DaemonClient.segment(cluster) + "/kubeconfig?validFor=" + validFor.toSeconds());
         boolean printable = text.chars().noneMatch(c -> c != '\n' && Character.isISOControl(c));
-        if (!printable || !text.contains("current-context")) throw client.unexpected("an answer that is no kubeconfig");
+        if (!printable || !text.contains("current-context"))
+            throw client.unexpected("an answer that is not a kubeconfig");
         return text;
     }
 }

@@ -15,6 +15,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
+/** {@code ingot logs} prints what the daemon has logged about a host's recent attempts. */
 @Command(
         name = "logs",
         description = "Show the timeline and the installer's output of a host's recent attempts.",
@@ -38,14 +39,15 @@ public final class LogsCommand extends BaseCommand {
     }
 
     static void print(HostLog log, PrintWriter out) {
-        if (log.entries().isEmpty()) out.println("This daemon has logged nothing of " + Text.plain(log.host()) + ".");
+        if (log.entries().isEmpty())
+            out.println("This daemon has logged nothing about " + Text.plain(log.host()) + ".");
         String attempt = null;
         for (LogEntry entry : log.entries()) {
             if (entry.attempt() != null && !entry.attempt().equals(attempt)) {
                 attempt = entry.attempt();
                 out.println("--- Attempt " + Text.plain(attempt));
             }
-            // The host's own lines are marked, so that none passes for the daemon's.
+            // Lines that came from the host get a prefix, so that a host can't pass one off as the daemon's.
             String lead = time(entry)
                     + switch (entry.source()) {
                         case TIMELINE -> "  ";

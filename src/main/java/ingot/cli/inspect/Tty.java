@@ -9,10 +9,12 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Raw mode for the terminal on standard input. Java has no call for it, so it runs {@code stty}. */
+/** Puts the terminal on standard input into raw mode. Java has no call for that, so this class runs {@code stty}. */
 final class Tty implements AutoCloseable {
-    /** Undoes what firmware leaves behind: colours, a scrolling region, a hidden cursor, and lines that don't wrap. */
-    private static final String TIDY = "\033[0m\0337\033[r\0338\033[?25h\033[?7h";
+    /**
+     * Resets what firmware may leave behind: colours, a scrolling region, a hidden cursor, and wrapping switched off.
+     */
+    private static final String RESET = "\033[0m\0337\033[r\0338\033[?25h\033[?7h";
 
     private final String saved;
     private final boolean plain;
@@ -23,7 +25,7 @@ final class Tty implements AutoCloseable {
         this.saved = saved;
     }
 
-    /** Whether that file descriptor of this process is a terminal. */
+    /** Returns whether that file descriptor of this process is a terminal. */
     static boolean isTerminal(int descriptor) {
         try {
             return new ProcessBuilder("/bin/sh", "-c", "test -t " + descriptor)
@@ -38,7 +40,11 @@ final class Tty implements AutoCloseable {
         }
     }
 
-    /** Until it is closed or the process ends. With {@code plain}, the output is lines of text and not for a terminal. */
+    /**
+     * Switches to raw mode until the result is closed or the process ends.
+     *
+     * @param plain whether the output is plain lines of text, without a terminal's control sequences
+     */
     static Tty raw(boolean plain) {
         String saved = stty("-g");
         if (saved == null) throw CommandError.problem("Can't set up the terminal: stty is missing, or failed.");
@@ -55,7 +61,7 @@ final class Tty implements AutoCloseable {
         if (restored) return;
         restored = true;
         stty(saved);
-        if (!plain) System.out.println(TIDY);
+        if (!plain) System.out.println(RESET);
     }
 
     private static @Nullable String stty(String... arguments) {

@@ -20,7 +20,10 @@ import org.yaml.snakeyaml.nodes.NodeTuple;
 import org.yaml.snakeyaml.nodes.ScalarNode;
 import org.yaml.snakeyaml.nodes.SequenceNode;
 
-/** Puts a fingerprint into the text of a Host's document. It splices, since a YAML writer would lay the rest out anew. */
+/**
+ * Puts a certificate's fingerprint into the text of a Host's document. The text is edited in place, since a YAML writer
+ * would lose the comments and the layout of the rest.
+ */
 final class BmcPinEdit {
     private static final Pattern LINE_END = Pattern.compile("\r\n|\r|\n");
     private static final Pattern NEXT_DOCUMENT = Pattern.compile("(?<=[\r\n])\uFEFF?(---|\\.\\.\\.)(?=\\s|\\z)");
@@ -34,7 +37,11 @@ final class BmcPinEdit {
         this.quoted = '"' + fingerprint + '"';
     }
 
-    /** The file with the document that begins on that line changed, or a {@link CommandError} whose message is a clause. */
+    /**
+     * Returns the file's text with the fingerprint set in the document that begins on that line.
+     *
+     * @throws CommandError if the edit is unsafe; the message is a clause that can follow "as"
+     */
     static String pin(String file, int line, String fingerprint) {
         Matcher ends = LINE_END.matcher(file);
         int start = 0;
@@ -49,7 +56,7 @@ final class BmcPinEdit {
                 throw CommandError.problem("the edit would change more than bmc.tls");
             return file.substring(0, start) + after + file.substring(end);
         } catch (YAMLException e) {
-            throw CommandError.problem("its document is laid out in a way that can't be edited");
+            throw CommandError.problem("the host's document is laid out in a way that can't be edited");
         }
     }
 
@@ -59,7 +66,7 @@ final class BmcPinEdit {
         if (bmc == null
                 || !(bmc.getValueNode() instanceof MappingNode fields)
                 || fields.getValue().isEmpty())
-            throw CommandError.problem("its document has no bmc section of its own");
+            throw CommandError.problem("the host's document has no bmc section of its own");
         NodeTuple tls = own(fields, "tls");
         if (tls == null) return added(fields, bmc.getKeyNode().getStartMark().getColumn());
         Node section = tls.getValueNode();
@@ -70,12 +77,15 @@ final class BmcPinEdit {
                 .orElse(null);
         if (old != null) return replaced(replaced(text, old.getValueNode(), quoted), old.getKeyNode(), "fingerprint");
         if (section instanceof MappingNode merged && !merged.getValue().isEmpty())
-            throw CommandError.problem("its bmc.tls is merged from an anchor");
+            throw CommandError.problem("the host's bmc.tls is merged from an anchor");
         boolean blank = at(section.getStartMark()) == at(section.getEndMark());
         return replaced(text, section, (blank ? " " : "") + "{fingerprint: " + quoted + "}");
     }
 
-    /** After the last field whose end is certain, or else before the first. */
+    /**
+     * Returns the text with a new {@code tls} field. The field goes after the last field whose end is certain, or
+     * before the first field if there is no such field.
+     */
     private String added(MappingNode bmc, int outerColumn) {
         List<NodeTuple> fields = bmc.getValue();
         Mark first = fields.get(0).getKeyNode().getStartMark();
@@ -99,14 +109,17 @@ final class BmcPinEdit {
         return inserted(ends.find(at(last.getEndMark())) ? ends.start() : text.length(), newLine + tls);
     }
 
-    /** An alias is the anchored node itself, so its marks point elsewhere, at text that others share. */
+    /**
+     * Returns the mapping's entry for that key, or null if it has none. Anchors and aliases are refused: the parser
+     * gives an alias the position of its anchor, so an edit would change text that other fields share.
+     */
     private static @Nullable NodeTuple own(Node parent, String key) {
         if (!(parent instanceof MappingNode mapping)) return null;
         for (NodeTuple entry : mapping.getValue()) {
             if (!(entry.getKeyNode() instanceof ScalarNode name)
                     || !name.getValue().equals(key)) continue;
             if (name.getAnchor() != null || entry.getValueNode().getAnchor() != null)
-                throw CommandError.problem("its " + key + " is an anchor or an alias");
+                throw CommandError.problem("the host's " + key + " is an anchor or an alias");
             return entry;
         }
         return null;
@@ -116,7 +129,7 @@ final class BmcPinEdit {
         return text.substring(0, index) + more + text.substring(index);
     }
 
-    /** A block scalar's span takes in its last line ends, which must stay. */
+    /** Replaces a node's text. The span of a block scalar includes its final line ends, which must stay. */
     private String replaced(String in, Node node, String with) {
         int start = at(node.getStartMark());
         int length =

@@ -28,30 +28,30 @@ import org.jspecify.annotations.Nullable;
 final class BmcPinProbe {
     private static final int TIMEOUT_MILLIS = 10_000;
 
-    /** Without a fingerprint, {@code failure} says why. */
+    /** The result of a probe. If the fingerprint is null, {@code failure} says why. */
     record Seen(@Nullable String fingerprint, String failure) {}
 
     private BmcPinProbe() {}
 
-    /** The handshake is broken off at the certificate, so nothing can be sent. */
+    /** Connects to the BMC, and ends the handshake at its certificate, so that no request can be sent. */
     static Seen at(BmcAddress address) {
-        Onlooker onlooker = new Onlooker();
-        String failure = "it showed no certificate";
+        CertificateRecorder recorder = new CertificateRecorder();
+        String failure = "the BMC showed no certificate";
         try (Socket socket = new Socket(Proxy.NO_PROXY)) {
             socket.connect(new InetSocketAddress(address.host(), address.port()), TIMEOUT_MILLIS);
             socket.setSoTimeout(TIMEOUT_MILLIS);
             SSLContext context = SSLContext.getInstance("TLS");
-            context.init(null, new TrustManager[] {onlooker}, null);
+            context.init(null, new TrustManager[] {recorder}, null);
             try (var tls =
                     (SSLSocket) context.getSocketFactory().createSocket(socket, address.host(), address.port(), true)) {
                 tls.startHandshake();
             }
         } catch (UnknownHostException e) {
-            failure = "its name does not resolve";
+            failure = "the BMC's name does not resolve";
         } catch (ConnectException e) {
-            failure = "it refused the connection";
+            failure = "the BMC refused the connection";
         } catch (SocketTimeoutException e) {
-            failure = "it did not answer";
+            failure = "the BMC did not answer";
         } catch (SSLException e) {
             failure = "the TLS handshake failed";
         } catch (IOException e) {
@@ -59,10 +59,10 @@ final class BmcPinProbe {
         } catch (GeneralSecurityException e) {
             throw new IllegalStateException(e);
         }
-        return new Seen(onlooker.fingerprint, failure);
+        return new Seen(recorder.fingerprint, failure);
     }
 
-    /** The one that the daemon refuses at this very address, if any. */
+    /** Returns the fingerprint that the daemon has refused at this very address, or null if the record has none. */
     static @Nullable String inStatus(HostRecord record, BmcAddress address) {
         Condition trouble = record.condition(Condition.BMC_REACHABLE);
         Reason reason = trouble == null ? record.reason() : trouble.reason();
@@ -72,7 +72,7 @@ final class BmcPinProbe {
         return reason == Reason.BMC_TLS_UNTRUSTED && said.find() ? said.group(1) : null;
     }
 
-    private static final class Onlooker implements X509TrustManager {
+    private static final class CertificateRecorder implements X509TrustManager {
         private @Nullable String fingerprint;
 
         @Override

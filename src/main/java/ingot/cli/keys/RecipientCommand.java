@@ -13,10 +13,11 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
+/** {@code ingot recipient} prints the age recipient of the daemon's key. */
 @Command(
         name = "recipient",
         description = "Print the public half of the daemon's key, to which Secrets are encrypted.",
-        footer = "%nINGOT_KEY stands for --key.",
+        footer = "%nThe variable INGOT_KEY can replace --key.",
         defaultValueProvider = EnvironmentDefaults.class,
         sortOptions = false)
 public final class RecipientCommand extends BaseCommand {
@@ -24,7 +25,7 @@ public final class RecipientCommand extends BaseCommand {
             names = "--key",
             paramLabel = "FILE",
             required = true,
-            description = "The daemon's --key, or else the file named key in its data directory.")
+            description = "The daemon's key file: its --key, by default the file named key in its data directory.")
     private @Nullable Path key;
 
     @Option(names = "--create", description = "Make the key if it is missing, as the daemon's first start would.")

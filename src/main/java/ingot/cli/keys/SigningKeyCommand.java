@@ -11,12 +11,13 @@ import java.nio.file.Path;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
+/** {@code ingot signing-key} prints the public key that verifies the daemon's commits. */
 @Command(
         name = "signing-key",
         description = "Print the public SSH key that signs the daemon's commits, as a line for Git's allowed signers.",
         defaultValueProvider = EnvironmentDefaults.class)
 public final class SigningKeyCommand extends BaseCommand {
-    @Option(names = "--key", required = true, paramLabel = "FILE", description = "The daemon's key. Required.")
+    @Option(names = "--key", required = true, paramLabel = "FILE", description = "The daemon's key file. Required.")
     private Path key = Path.of("");
 
     @Override

@@ -33,19 +33,20 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
+/** {@code ingot trust} writes the fingerprints of BMCs' certificates into the documents of their hosts. */
 @Command(
         name = "trust",
         description = "Pin the certificates that BMCs show, in their Hosts' documents. It sends no credentials.")
 public final class TrustCommand extends BaseCommand {
     private static final int AT_ONCE = 32;
 
-    @Parameters(paramLabel = "HOST", arity = "1..*", description = "Names, MACs or addresses.")
+    @Parameters(paramLabel = "HOST", arity = "1..*", description = "The hosts' names, MACs or addresses.")
     private List<String> names = new ArrayList<>();
 
     @Option(names = "-C", paramLabel = "DIR", description = "The fleet's folder (default: the current one).")
     private Path dir = Path.of(".");
 
-    @Option(names = "--replace", description = "Also replace another fingerprint, or a ca.")
+    @Option(names = "--replace", description = "Also replace a different fingerprint, or a bmc.tls.ca.")
     private boolean replace;
 
     private boolean failed;
@@ -57,7 +58,7 @@ public final class TrustCommand extends BaseCommand {
         LocalFleet fleet = LocalFleet.read(dir);
         List<Pin> pins = new ArrayList<>();
         probe(chosen(fleet)).forEach((host, seen) -> judge(fleet, host, seen.join(), pins));
-        // From the bottom up, so that the lines of those still to do stay true.
+        // Each file is edited from the bottom up, so that an edit does not move the documents that are still to come.
         pins.sort(Comparator.comparingInt(pin -> -pin.host().place().line()));
         SortedMap<String, String> edits = new TreeMap<>();
         pins.removeIf(pin -> !edit(pin, edits));
@@ -65,7 +66,7 @@ public final class TrustCommand extends BaseCommand {
             check(pins, edits);
             edits.forEach(this::write);
             out().println(Text.plain(
-                    "Pinned %d in %s. Compare with what each BMC shows of itself, then commit and push."
+                    "Pinned %d in %s. Compare each fingerprint with the one that its BMC displays, then commit and push."
                             .formatted(pins.size(), Text.names(List.copyOf(edits.keySet())))));
         }
         return failed ? PROBLEMS_FOUND : FINE;
@@ -81,7 +82,7 @@ public final class TrustCommand extends BaseCommand {
             if (host == null)
                 fail(
                         name,
-                        "not pinned, as it is not valid: "
+                        "not pinned, as the host is not valid: "
                                 + fleet.desired().invalidHosts().get(name));
             else if (host.bmc().address().protocol() == BmcAddress.Protocol.REDFISH) hosts.add(host);
             else say(name, "nothing to pin, as " + host.bmc().address() + " has no TLS.");
@@ -148,15 +149,15 @@ public final class TrustCommand extends BaseCommand {
         } catch (CommandError e) {
             why = e.getMessage();
         } catch (CharacterCodingException e) {
-            why = "its file is not UTF-8";
+            why = "the host's file is not UTF-8";
         } catch (IOException e) {
-            why = "its file can't be read";
+            why = "the host's file can't be read";
         }
         fail(pin.host().name(), "not pinned, as %s. Set bmc.tls.fingerprint in %s by hand.".formatted(why, file));
         return false;
     }
 
-    /** Reads the result as the daemon would. */
+    /** Reads the edited files as the daemon would, and refuses unless exactly the intended hosts have new pins. */
     private void check(List<Pin> pins, Map<String, String> edits) {
         SortedMap<String, SourceFile> files = Checkout.read(dir);
         Map<String, Trust> wanted = trusts(FleetReader.read(files, Checkout.around(dir)));

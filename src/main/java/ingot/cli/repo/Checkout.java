@@ -19,13 +19,13 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
-/** A work tree, seen as the daemon sees a commit. */
+/** Reads the files of a work tree in the form in which the daemon reads those of a commit. */
 public final class Checkout {
     private Checkout() {}
 
     /**
-     * Lists the files below a folder, by their path from there, without reading them. It enters no dot folder and
-     * follows no link.
+     * Lists the files below a folder by their path from that folder, without reading them. Folders whose names begin
+     * with a dot are skipped, and links are not followed.
      *
      * @throws UncheckedIOException if a folder can't be listed
      */
@@ -41,7 +41,7 @@ public final class Checkout {
 
                 @Override
                 public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
-                    // Git holds no pipes or devices, and reading one could block for ever.
+                    // Git stores no pipes or devices, and reading one could block for ever.
                     if (!attributes.isOther()) {
                         files.put(
                                 root.relativize(file).toString().replace(File.separatorChar, '/'),
@@ -62,7 +62,10 @@ public final class Checkout {
         return files;
     }
 
-    /** The clone that holds the folder. Outside any clone, nothing says where the repository ends. */
+    /**
+     * Returns the way to the other files of the clone that contains the folder. If no clone does, nothing shows where
+     * the repository ends, and the whole file system counts.
+     */
     public static OutsideFiles around(Path dir) {
         try {
             Path real = dir.toRealPath();
@@ -115,7 +118,7 @@ public final class Checkout {
             return Digests.sha256(bytes());
         }
 
-        /** As in Git, a link's content is its target's name. */
+        /** Returns the file's content. As in Git, the content of a link is the name of its target. */
         @Override
         public byte[] bytes() {
             try {

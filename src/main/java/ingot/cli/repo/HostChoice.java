@@ -8,7 +8,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** The one declared host that a person means by a name, a MAC or an address. */
+/** Finds the one declared host that a person means by a name, a MAC or an address. */
 public final class HostChoice {
     private HostChoice() {}
 

@@ -24,8 +24,10 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** Converts other programs' inventories. */
-@Command(name = "import", description = "Make Hosts of Metal3, OpenShift, Racker, EKS Anywhere or spreadsheet files.")
+/** {@code ingot import} converts other programs' inventories into Hosts. */
+@Command(
+        name = "import",
+        description = "Convert Metal3, OpenShift, Racker, EKS Anywhere or spreadsheet files into Hosts.")
 public final class ImportCommand extends BaseCommand {
     @Parameters(paramLabel = "FILE", arity = "1..*", description = "YAML, JSON or CSV; - is standard input.")
     private List<Path> files = List.of();
@@ -42,7 +44,7 @@ public final class ImportCommand extends BaseCommand {
     @Option(
             names = "--bmc-network",
             paramLabel = "CIDR",
-            description = "Give addresses from here to BMCs that are listed by MAC.")
+            description = "Give addresses from this network to BMCs that are listed by MAC.")
     private @Nullable String bmcNetwork;
 
     @Override
@@ -65,7 +67,7 @@ public final class ImportCommand extends BaseCommand {
         if (!result.harm().isEmpty()) {
             for (Problem problem : result.harm()) err().println(Text.plain(problem.toString()));
             throw CommandError.problem(
-                    "Nothing was written, since that would cause these problems in the files that are there.");
+                    "Nothing was written, since that would cause these problems in the existing files.");
         }
         NewFiles output = new NewFiles();
         Path secretsDir = secrets;
@@ -92,7 +94,7 @@ public final class ImportCommand extends BaseCommand {
                         : secrets == null
                                 ? " Left out " + logins + "; --secrets-dir DIR writes them."
                                 : " Put " + logins + " under --secrets-dir.")
-                + (result.remarks().complete() ? "" : " Mend what is named above, then run ingot validate.");
+                + (result.remarks().complete() ? "" : " Fix what is listed above, then run ingot validate.");
     }
 
     private @Nullable BmcNetwork network() {
@@ -124,7 +126,7 @@ public final class ImportCommand extends BaseCommand {
         }
     }
 
-    /** With links resolved, as far as the path exists. */
+    /** Returns the absolute path, with links resolved in the part of it that exists. */
     private static Path real(Path path) {
         Path absolute = path.toAbsolutePath();
         try {

@@ -18,6 +18,7 @@ import java.util.SortedMap;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
+/** {@code ingot init} writes the first files of a fleet repository. */
 @Command(name = "init", description = "Start a fleet repository. No file is overwritten.")
 public final class InitCommand extends BaseCommand {
     private static final List<String> FILES = List.of("fleet.yaml", "profiles/debian-12.yaml", "hosts/example.yaml");
@@ -41,7 +42,7 @@ public final class InitCommand extends BaseCommand {
         return FINE;
     }
 
-    /** A second Fleet would freeze every host that is there. */
+    /** Refuses a folder that already has ingot documents, where a second Fleet would freeze every host. */
     private void checkNoFleet() {
         if (!Files.isDirectory(dir)) throw CommandError.usage(dir + " is not a directory; name a folder");
         SortedMap<String, SourceFile> files;
@@ -52,6 +53,6 @@ public final class InitCommand extends BaseCommand {
         }
         if (FleetReader.read(files).documents() > 0)
             throw CommandError.problem(
-                    "Nothing was written, since " + dir + " holds ingot documents already. Name another folder.");
+                    "Nothing was written, since " + dir + " already contains ingot documents. Name another folder.");
     }
 }

@@ -34,11 +34,12 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Desired state and status as a clone or a plain folder has them. Without the key, signatures go unchecked.
+ * The desired state and the status as a clone or a plain folder has them. The commands don't have the daemon's key, so
+ * no signature is checked.
  *
- * @param file absent if no daemon has written here
+ * @param file {@code status/fleet.yaml}; null if no daemon has written here
  * @param statusCommit the id of the daemon's last commit; null if there is none, or the folder is in no clone
- * @param unpulled says so, if the clone has fetched commits that are not checked out
+ * @param unpulled a warning if the clone has fetched commits that are not checked out; otherwise null
  */
 public record LocalFleet(
         DesiredState desired,
@@ -48,7 +49,7 @@ public record LocalFleet(
         @Nullable String statusCommit,
         @Nullable String unpulled) {
 
-    /** The files on disk, with the status branch as last fetched. It touches no network. */
+    /** Reads the files on disk, and the status branch as it was last fetched. Nothing is fetched. */
     public static LocalFleet read(Path dir) {
         requireFolder(dir);
         try (WorkTree clone = WorkTree.find(dir)) {
@@ -69,7 +70,7 @@ public record LocalFleet(
         }
     }
 
-    /** A commit of the watched branch, and the status branch if there is one. */
+    /** Reads a commit of the watched branch, and the status branch if there is one. */
     public static LocalFleet at(WorkTree clone, Snapshot watched, WorkTree.@Nullable StatusBranch branch) {
         Snapshot status = branch == null ? watched : branch.snapshot();
         return of(watched.files(), watched.around(), status.files(), clone.lastWritten(status), null);
@@ -86,6 +87,7 @@ public record LocalFleet(
         if (!Files.isDirectory(dir)) throw CommandError.usage(dir + " is not a directory; name the fleet's folder.");
     }
 
+    /** Returns a warning if the fetched branch has commits that {@code head} lacks, or null if it has none. */
     public static @Nullable String unpulled(WorkTree clone, Snapshot head) {
         String branch = clone.watchedBranch();
         Snapshot fetched = branch == null ? null : clone.fetched(branch);
@@ -94,21 +96,21 @@ public record LocalFleet(
                 : "The remote's " + branch + " has commits that this checkout lacks. Pull first.";
     }
 
-    /** The daemon undoes edits to its status, so its own last commit is what counts. */
+    /** Reads the status from the daemon's last commit if there is one, since the daemon undoes people's edits to it. */
     private static LocalFleet of(
             SortedMap<String, SourceFile> watched,
             OutsideFiles around,
             SortedMap<String, SourceFile> status,
             @Nullable Snapshot lastWritten,
             @Nullable String unpulled) {
-        SortedMap<String, SourceFile> believed = lastWritten == null ? status : lastWritten.files();
+        SortedMap<String, SourceFile> statusFiles = lastWritten == null ? status : lastWritten.files();
         SortedMap<String, HostRecord> records = new TreeMap<>();
-        RecordRecovery.choose(StatusFiles.hosts(believed, RecordSignature.unchecked()))
+        RecordRecovery.choose(StatusFiles.hosts(statusFiles, RecordSignature.unchecked()))
                 .forEach((name, found) -> records.put(name, found.file().record()));
         SortedMap<String, ClusterFile.Found> clusters = new TreeMap<>();
-        StatusFiles.clusters(believed, RecordSignature.unchecked())
+        StatusFiles.clusters(statusFiles, RecordSignature.unchecked())
                 .forEach(found -> clusters.put(found.file().name(), found));
-        FleetFile.Found file = StatusFiles.fleet(believed, RecordSignature.unchecked());
+        FleetFile.Found file = StatusFiles.fleet(statusFiles, RecordSignature.unchecked());
         if (file != null && file.tooNew())
             throw CommandError.problem("A later release wrote this status. Upgrade ingot to read it.");
         return new LocalFleet(
@@ -124,7 +126,7 @@ public record LocalFleet(
         return file == null ? null : file.file();
     }
 
-    /** The status does not answer this desired state. */
+    /** Returns whether the status was written for another desired state than this one, or is missing. */
     public boolean behind() {
         return file == null || !file.file().status().observedDigest().equals(FleetSummary.digest(desired, Set.of()));
     }
@@ -133,7 +135,7 @@ public record LocalFleet(
         return Plan.of(desired, records, fleet(), Instant.now());
     }
 
-    /** Those of the documents. */
+    /** Returns the problems in the fleet's documents. */
     public List<Problem> problems() {
         return problemsOf(desired);
     }

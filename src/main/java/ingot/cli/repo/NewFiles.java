@@ -17,7 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Files that are added together, and replace none. */
+/** A set of files that are written together, and never replace an existing file. */
 final class NewFiles {
     private record Content(String text, boolean secret) {}
 
@@ -27,15 +27,20 @@ final class NewFiles {
         files.put(file.toAbsolutePath(), new Content(text, false));
     }
 
-    /** For its owner alone, from the moment that it exists. */
+    /** Adds a file that only its owner can read, from the moment that it is created. */
     void addSecret(Path file, String text) {
         files.put(file.toAbsolutePath(), new Content(text, true));
     }
 
-    /** Writes those that are absent, unless another is there with other content. */
+    /**
+     * Writes the files that don't exist yet. If any of the files exists with other content, nothing is written.
+     *
+     * @param advice the sentence that ends the error message in that case
+     */
     void write(String advice) {
         List<String> differing = files.entrySet().stream()
-                .filter(file -> Files.exists(file.getKey(), NOFOLLOW_LINKS) && !holds(file.getKey(), file.getValue()))
+                .filter(file ->
+                        Files.exists(file.getKey(), NOFOLLOW_LINKS) && !hasContent(file.getKey(), file.getValue()))
                 .map(file -> file.getKey().normalize().toString())
                 .toList();
         if (!differing.isEmpty())
@@ -53,8 +58,11 @@ final class NewFiles {
         });
     }
 
-    /** Line ends don't count: Git may have changed them, and the daemon drops a secret's last one. */
-    private static boolean holds(Path file, Content content) {
+    /**
+     * Returns whether the file already has that content. Line ends are ignored, since Git may have changed them, and
+     * the daemon drops the last line end of a secret.
+     */
+    private static boolean hasContent(Path file, Content content) {
         try {
             return Files.isRegularFile(file)
                     && Files.readString(file)

@@ -7,12 +7,13 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
+/** {@code ingot plan} shows what the daemon would do if the files on disk were pushed. */
 @Command(name = "plan", description = "Show what pushing this work tree would do. It needs no daemon, key or network.")
 public final class PlanCommand extends BaseCommand {
     @Parameters(paramLabel = "DIR", arity = "0..1", description = "The fleet's folder (default: the current one).")
     private Path dir = Path.of(".");
 
-    @Option(names = "--json", description = "Print one JSON object instead.")
+    @Option(names = "--json", description = "Print one JSON object instead of text.")
     private boolean json;
 
     @Option(names = "--markdown", description = "Print Markdown, for a pull request.")

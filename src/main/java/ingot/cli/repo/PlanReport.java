@@ -32,18 +32,18 @@ public record PlanReport(
         List<Problem> problems,
         List<String> notes) {
 
-    static PlanReport of(LocalFleet copy) {
-        Plan plan = copy.plan();
+    static PlanReport of(LocalFleet checkout) {
+        Plan plan = checkout.plan();
         List<String> notes = new ArrayList<>();
-        if (copy.fleet() == null) {
+        if (checkout.fleet() == null) {
             notes.add("There is no status here, so every host is taken as new."
                     + " If a daemon runs, pull, and fetch its status branch if it has one.");
         }
-        if (copy.unpulled() != null) notes.add(copy.unpulled());
+        if (checkout.unpulled() != null) notes.add(checkout.unpulled());
         if (plan.mayNeedConfirmation())
             notes.add("If enough of the hosts that ingot has not seen are running, it will ask for a confirmation.");
-        copy.desired().clusters().forEach((name, cluster) -> {
-            ClusterFile.Found status = copy.clusters().get(name);
+        checkout.desired().clusters().forEach((name, cluster) -> {
+            ClusterFile.Found status = checkout.clusters().get(name);
             Finding late = status == null
                     ? null
                     : ClusterKinds.of(cluster)
@@ -56,13 +56,13 @@ public record PlanReport(
                             + " knows their MAC can be taken for them: " + Text.names(plan.unprotected()) + ".");
         }
         return new PlanReport(
-                copy.problems().stream().allMatch(Problem::warning),
+                checkout.problems().stream().allMatch(Problem::warning),
                 plan.steps(),
                 (int) plan.steps().stream().filter(Step::destroysData).count(),
                 plan.unchanged(),
                 plan.confirmation(),
                 plan.mayNeedConfirmation(),
-                copy.problems(),
+                checkout.problems(),
                 notes);
     }
 

@@ -20,7 +20,7 @@ import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** Checks a work tree as the daemon would check a commit. */
+/** {@code ingot validate} checks a work tree as the daemon would check a commit. */
 @Command(name = "validate", description = "Check a fleet repository, and print each problem as FILE:LINE: message.")
 public final class ValidateCommand extends BaseCommand {
     private static final Pattern UNPRINTABLE = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]");
@@ -32,7 +32,7 @@ public final class ValidateCommand extends BaseCommand {
     @Parameters(paramLabel = "DIR", arity = "0..1", description = "The fleet's folder (default: the current one).")
     private Path dir = Path.of(".");
 
-    @Option(names = "--json", description = "Print one JSON object instead.")
+    @Option(names = "--json", description = "Print one JSON object instead of text.")
     private boolean json;
 
     @Override
@@ -81,7 +81,7 @@ public final class ValidateCommand extends BaseCommand {
         return ExitCode.USAGE;
     }
 
-    /** A file's name may hold anything, escape sequences too. */
+    /** Replaces control characters, since a file's name may contain a terminal's escape sequences. */
     private static String printable(String text) {
         return UNPRINTABLE.matcher(text).replaceAll("?");
     }

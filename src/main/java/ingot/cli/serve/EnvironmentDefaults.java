@@ -6,7 +6,10 @@ import picocli.CommandLine.IDefaultValueProvider;
 import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.OptionSpec;
 
-/** Lets {@code INGOT_DATA_DIR} stand for {@code --data-dir}, and so on. An empty variable counts as unset. */
+/**
+ * Takes the default of a flag from its environment variable, such as {@code INGOT_DATA_DIR} for {@code --data-dir}. An
+ * empty variable counts as unset.
+ */
 public final class EnvironmentDefaults implements IDefaultValueProvider {
     @Override
     public @Nullable String defaultValue(ArgSpec argument) {

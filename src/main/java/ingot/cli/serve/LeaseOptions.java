@@ -14,16 +14,19 @@ final class LeaseOptions {
     @Option(
             names = "--lease",
             paramLabel = "NAME",
-            description = "Act only while holding this Kubernetes Lease, and else stand by.")
+            description = "Act only as the holder of this Kubernetes Lease, and otherwise stand by.")
     private @Nullable String name;
 
-    @Option(names = "--lease-namespace", paramLabel = "NAME", description = "Where the Lease is (default: the pod's).")
+    @Option(
+            names = "--lease-namespace",
+            paramLabel = "NAME",
+            description = "The Lease's namespace (default: the pod's).")
     private @Nullable String namespace;
 
     @Option(
             names = "--lease-kubeconfig",
             paramLabel = "FILE",
-            description = "The way to the Lease's cluster (default: the pod's service account).")
+            description = "The kubeconfig of the Lease's cluster (default: the pod's service account).")
     private @Nullable Path kubeconfig;
 
     @Option(
@@ -32,9 +35,10 @@ final class LeaseOptions {
             description = "How long the standby waits for a silent leader (default: 15s).")
     private Duration duration = Duration.ofSeconds(15);
 
+    /** Returns the checked settings of the Lease, or null without {@code --lease}. */
     DaemonSettings.@Nullable Lease settings() {
         if (name == null) {
-            // Two replicas without a Lease would take the fleet from each other.
+            // These flags suggest several replicas, and without a Lease they would take the fleet from each other.
             if (namespace != null || kubeconfig != null)
                 throw CommandError.usage("--lease-namespace and --lease-kubeconfig need --lease.");
             return null;

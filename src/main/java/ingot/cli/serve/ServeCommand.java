@@ -21,10 +21,11 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
+/** {@code ingot serve} checks its flags and runs the daemon. */
 @Command(
         name = "serve",
         description = "Run the daemon.",
-        footer = "%nEach flag has a variable: INGOT_DATA_DIR for --data-dir, and so on.",
+        footer = "%nEach flag can also be set by a variable: INGOT_DATA_DIR for --data-dir, and so on.",
         sortOptions = false,
         abbreviateSynopsis = true,
         defaultValueProvider = EnvironmentDefaults.class)
@@ -40,7 +41,7 @@ public final class ServeCommand implements Runnable {
             names = "--data-dir",
             required = true,
             paramLabel = "DIR",
-            description = "For the clone, the journal, images and logs. Required.")
+            description = "Where the daemon keeps its clone, journal, images and logs. Required.")
     private @Nullable Path dataDir;
 
     @Option(names = "--branch", paramLabel = "NAME", description = "The branch to watch (default: the remote's).")
@@ -55,7 +56,7 @@ public final class ServeCommand implements Runnable {
     @Option(
             names = "--status-branch",
             paramLabel = "NAME",
-            description = "Commit status and exclusions there, and not to the watched branch.")
+            description = "Commit status and exclusions to this branch, instead of the watched one.")
     private @Nullable String statusBranch;
 
     @Option(
@@ -67,7 +68,8 @@ public final class ServeCommand implements Runnable {
     @Option(
             names = "--key",
             paramLabel = "FILE",
-            description = "The age identity; made for a new fleet (default: key in the data directory). Back it up.")
+            description = "The daemon's age key (default: key in the data directory)."
+                    + " It is created for a new fleet. Back it up.")
     private @Nullable Path key;
 
     @Option(
@@ -81,7 +83,7 @@ public final class ServeCommand implements Runnable {
     @Option(
             names = "--secrets-dir",
             paramLabel = "DIR",
-            description = "Holds NAME/username and NAME/password for each secret.")
+            description = "The directory with NAME/username and NAME/password for each secret.")
     private @Nullable Path secretsDir;
 
     @Option(
@@ -89,13 +91,14 @@ public final class ServeCommand implements Runnable {
             split = "(?<=.):(?=.)",
             splitSynopsisLabel = ":",
             paramLabel = "FILE",
-            description = "Take only commits signed by these SSH or OpenPGP keys, and no rewind. May be repeated.")
+            description = "Accept only commits signed by the SSH or OpenPGP keys in this file,"
+                    + " and no rewind of a branch. May be repeated.")
     private List<Path> allowedSigners = new ArrayList<>();
 
     @Option(
             names = "--webhook-secret-file",
             paramLabel = "FILE",
-            description = "Lets a forge that knows this secret ask for a fetch at /webhook.")
+            description = "Let a forge that knows the secret in this file trigger a fetch at /webhook.")
     private @Nullable Path webhookSecret;
 
     @Option(names = "--claim", description = "Take the fleet back from a daemon that has replaced this one.")
@@ -107,7 +110,7 @@ public final class ServeCommand implements Runnable {
     @Option(
             names = "--listen",
             paramLabel = "ADDRESS:PORT",
-            description = "For metrics, health and the API (default: 127.0.0.1:8080).")
+            description = "Where to serve metrics, health checks and the API (default: 127.0.0.1:8080).")
     private DaemonSettings.Address listen = new DaemonSettings.Address("127.0.0.1", 8080);
 
     @Option(
@@ -119,7 +122,7 @@ public final class ServeCommand implements Runnable {
     @Option(
             names = "--log-format",
             paramLabel = "text|json",
-            description = "For the log on standard error (default: text).")
+            description = "The format of the log on standard error (default: text).")
     private Telemetry.LogFormat logFormat = Telemetry.DEFAULT.logFormat();
 
     @Option(
@@ -132,13 +135,14 @@ public final class ServeCommand implements Runnable {
     @Option(
             names = "--boot-advertise",
             paramLabel = "ADDRESS:PORT",
-            description = "What hosts are told in place of --boot-listen, such as a Service in front of the leader.")
+            description =
+                    "The address that hosts are given in place of --boot-listen, such as a Service in front of the leader.")
     private DaemonSettings.@Nullable Address bootAdvertise;
 
     @Option(
             names = "--boot-files",
             paramLabel = "DIR",
-            description = "The installer and the loaders (default: boot in the data directory).")
+            description = "The directory with the installer and the loaders (default: boot in the data directory).")
     private @Nullable Path bootFiles;
 
     @Option(
@@ -151,25 +155,31 @@ public final class ServeCommand implements Runnable {
     @Option(
             names = "--interface",
             paramLabel = "NAME",
-            description = "Where DHCP is answered (default: the one with the boot address).")
+            description = "The network interface on which to answer DHCP (default: the one with the boot address).")
     private @Nullable String networkInterface;
 
-    @Option(names = "--dhcp-port", paramLabel = "PORT", description = "For simulated hosts (default: 67).")
+    @Option(
+            names = "--dhcp-port",
+            paramLabel = "PORT",
+            description = "The DHCP port; only simulated hosts need another (default: 67).")
     private int dhcpPort = 67;
 
     @Option(
             names = "--tftp-port",
             paramLabel = "PORT",
-            description = "Use -1 if another server has the loaders (default: 69).")
+            description = "The TFTP port, or -1 if another server provides the loaders (default: 69).")
     private int tftpPort = 69;
 
     @Option(
             names = "--tftp-block-size",
             paramLabel = "BYTES",
-            description = "The largest block that firmware is granted (default: 1024).")
+            description = "The largest TFTP block that firmware is granted (default: 1024).")
     private int tftpBlockSize = BootSettings.TFTP_BLOCK_SIZE;
 
-    @Option(names = "--git-token-file", paramLabel = "FILE", description = "The token for HTTPS.")
+    @Option(
+            names = "--git-token-file",
+            paramLabel = "FILE",
+            description = "The file with the token for a repository on HTTPS.")
     private @Nullable Path tokenFile;
 
     @Option(
@@ -184,13 +194,19 @@ public final class ServeCommand implements Runnable {
             description = "Certificates to trust for HTTPS, in place of the system's.")
     private @Nullable Path caFile;
 
-    @Option(names = "--git-ssh-key", paramLabel = "FILE", description = "The private key for SSH.")
+    @Option(names = "--git-ssh-key", paramLabel = "FILE", description = "The private key for a repository on SSH.")
     private @Nullable Path sshKey;
 
-    @Option(names = "--git-known-hosts", paramLabel = "FILE", description = "The host keys for SSH.")
+    @Option(
+            names = "--git-known-hosts",
+            paramLabel = "FILE",
+            description = "The host keys of the repository's SSH server.")
     private @Nullable Path knownHosts;
 
-    @Option(names = "--git-timeout", paramLabel = "TIME", description = "For one fetch or push (default: 1m).")
+    @Option(
+            names = "--git-timeout",
+            paramLabel = "TIME",
+            description = "The time limit for one fetch or push (default: 1m).")
     private Duration gitTimeout = Duration.ofMinutes(1);
 
     @Override
@@ -207,7 +223,7 @@ public final class ServeCommand implements Runnable {
             throw CommandError.usage("--tftp-block-size is a number from 512 to 65464.");
         if (dhcpPort < 0 || Math.max(dhcpPort, tftpPort) > 65535)
             throw CommandError.usage("A port is a number from 0 to 65535.");
-        // An unset shell variable must not switch the check off.
+        // An unset shell variable gives an empty argument, which must not switch the signature check off.
         if (allowedSigners.contains(Path.of(""))) throw CommandError.usage("--allowed-signers needs a file.");
         if (!lostKeys.stream().allMatch(id -> id.matches("[0-9a-f]{12}")))
             throw CommandError.usage("--lost-key takes the ID that the daemon gave when it refused to start.");

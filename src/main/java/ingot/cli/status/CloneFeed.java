@@ -8,7 +8,7 @@ import ingot.status.CommitTrust;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The status from a clone's remote. It fetches, and touches no file or local branch. */
+/** Reads the status from a clone's remote. Each read fetches, and changes no file or local branch. */
 final class CloneFeed implements StatusFeed {
     private final WorkTree clone;
     private final @Nullable String branch;
@@ -16,7 +16,7 @@ final class CloneFeed implements StatusFeed {
     private List<String> tips = List.of();
     private @Nullable StatusView last;
 
-    /** {@code revision} is a commit's id. */
+    /** Makes a feed whose status counts as behind until it answers {@code revision}, a commit's id. */
     CloneFeed(WorkTree clone, @Nullable String branch, @Nullable String revision) {
         this.clone = clone;
         this.branch = branch;
@@ -30,7 +30,7 @@ final class CloneFeed implements StatusFeed {
         if (name == null)
             throw CommandError.problem("Can't tell which branch the daemon watches. Name it with --branch.");
         Snapshot watched = clone.fetched(name);
-        if (watched == null) throw CommandError.problem("The remote has no branch " + name + ".");
+        if (watched == null) throw CommandError.problem("The remote has no branch '" + name + "'.");
         WorkTree.StatusBranch status = clone.statusBranch();
         String statusTip = (status == null ? watched : status.snapshot()).commit();
         List<String> now = List.of(watched.commit(), statusTip);
@@ -41,16 +41,21 @@ final class CloneFeed implements StatusFeed {
         return last;
     }
 
-    /** A commit that settles a refusal may change no file, so only its id shows whether the daemon has seen it. */
+    /**
+     * Marks the status as behind if it shows a refusal, and the daemon has not examined the newest commit. A commit
+     * that ends a refusal may change no file, so only its id shows whether the daemon has seen it.
+     */
     private StatusView forRefusals(StatusView view, List<String> now) {
         CommitTrust trust = view.status().trust();
         if (trust == null || trust.refused().isEmpty()) return view;
         boolean answered = examined(trust.watched(), now.get(0)) && examined(trust.statusBranch(), now.get(1));
-        return answered ? view : view.behind("The daemon has yet to judge the newest commit, or it is down.");
+        return answered ? view : view.behind("The daemon has not checked the newest commit yet, or it is down.");
     }
 
-    private boolean examined(CommitTrust.@Nullable Branch judged, String tip) {
-        return judged == null || judged.examined() == null || judged.examined().equals(clone.lastByOthers(tip));
+    private boolean examined(CommitTrust.@Nullable Branch checked, String tip) {
+        return checked == null
+                || checked.examined() == null
+                || checked.examined().equals(clone.lastByOthers(tip));
     }
 
     private StatusView forRevision(StatusView view, String name, List<String> now) {
@@ -58,7 +63,7 @@ final class CloneFeed implements StatusFeed {
         if (wanted == null) return view;
         if (now.stream().noneMatch(tip -> clone.contains(tip, wanted)))
             return view.behind("The remote's " + name + " does not have " + wanted + " yet.");
-        // People may keep pushing, so that the status is never that of the very tip.
+        // A status for any later commit will do. People may keep pushing, so that the status never answers the tip.
         return clone.contains(view.status().observedRevision(), wanted) ? view.behind(null) : view;
     }
 }

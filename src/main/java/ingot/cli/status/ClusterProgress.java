@@ -11,7 +11,10 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** A cluster with its members, to tell whether either will get further. Each may be waiting for the other. */
+/**
+ * Tells whether a cluster and its members will get further by themselves. They are judged together, because the cluster
+ * may wait for its members while they wait for the cluster.
+ */
 record ClusterProgress(ClusterRecord record, SortedMap<String, HostRecord> members) {
     static ClusterProgress of(String name, ClusterRecord record, SortedMap<String, HostRecord> hosts) {
         SortedMap<String, HostRecord> members = new TreeMap<>();
@@ -31,26 +34,29 @@ record ClusterProgress(ClusterRecord record, SortedMap<String, HostRecord> membe
         return StatusView.TROUBLE.contains(record.phase());
     }
 
-    /** An outage or a refused component counts too: only the cluster's deadline ends that wait. */
+    /**
+     * Returns whether the cluster is still coming up. That includes waiting out an API outage or a refused component,
+     * since only the cluster's deadline ends such a wait.
+     */
     boolean busy() {
         return (record.phase() == Phase.PENDING || record.phase() == Phase.PROVISIONING) && !stalled();
     }
 
-    /** It waits only for hosts, and those have settled in trouble. */
+    /** Returns whether the cluster waits only for hosts, of which some need a person and none is getting further. */
     private boolean stalled() {
         return (record.reason() == Reason.WAITING_FOR_CONTROL_PLANE || record.reason() == Reason.WAITING_FOR_NODES)
                 && members.values().stream().anyMatch(host -> StatusView.TROUBLE.contains(host.phase()))
-                && members.values().stream().noneMatch(host -> StatusView.busy(host) && !awaitsFounding(host));
+                && members.values().stream().noneMatch(host -> StatusView.busy(host) && !workerAwaitingBootstrap(host));
     }
 
-    private boolean awaitsFounding(HostRecord host) {
+    private boolean workerAwaitingBootstrap(HostRecord host) {
         return record.origin() == null
                 && host.reason() == Reason.WAITING_FOR_CLUSTER
                 && (host.membership() == null || !host.membership().controlPlane());
     }
 
-    /** The members that wait for a control plane which will not come by itself. */
-    List<String> parked() {
+    /** Returns the members that wait for a control plane that will not come up without a person's help. */
+    List<String> strandedMembers() {
         boolean noControlPlane = record.stage() == ClusterStage.CONTROL_PLANE
                 || record.reason() == Reason.API_UNREACHABLE
                 || record.phase() == Phase.BLOCKED;
@@ -63,7 +69,7 @@ record ClusterProgress(ClusterRecord record, SortedMap<String, HostRecord> membe
 
     boolean hasMovingHosts() {
         Map<String, HostRecord> others = new TreeMap<>(members);
-        parked().forEach(others::remove);
+        strandedMembers().forEach(others::remove);
         return others.values().stream().anyMatch(StatusView::busy);
     }
 }

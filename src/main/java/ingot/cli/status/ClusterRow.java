@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A cluster as {@code status} lists it. */
+/** One cluster in the output of {@code status}, as a row of the table or as JSON. */
 record ClusterRow(
         String name,
         @Nullable String endpoint,

@@ -31,11 +31,11 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
-/** Puts the questions of {@code onFailure: ask} to the person at the terminal, and commits the answers. */
+/** Asks the person at the terminal the questions of {@code onFailure: ask}, and commits the answers. */
 public final class FailureQuestions {
     private final BufferedReader in;
     private final PrintWriter out;
-    private final WatchScreen board;
+    private final WatchScreen screen;
     private final Path dir;
     private final Map<String, @Nullable Failure> asked = new HashMap<>();
     private final Set<String> answered = new HashSet<>();
@@ -43,12 +43,15 @@ public final class FailureQuestions {
     FailureQuestions(BufferedReader in, PrintWriter out, WatchScreen screen, Path dir) {
         this.in = in;
         this.out = out;
-        this.board = screen;
+        this.screen = screen;
         this.dir = dir;
     }
 
-    /** Asks once about each failure, a cause at a time. True while the status does not yet show an answer. */
-    boolean put(StatusView view, Instant deadline) throws InterruptedException {
+    /**
+     * Asks once about each failure, with one question for all hosts that failed for the same reason. Returns true while
+     * an answer has been committed that the status does not show yet.
+     */
+    boolean askAboutNewFailures(StatusView view, Instant deadline) throws InterruptedException {
         SortedMap<String, HostRecord> asking = new TreeMap<>(view.hosts());
         asking.values().removeIf(host -> host.waitsFor() != HostRecord.Wait.ANSWER);
         answered.retainAll(asking.keySet());
@@ -57,51 +60,52 @@ public final class FailureQuestions {
                         Objects.equals(asked.get(host.getKey()), host.getValue().failure()));
         asking.forEach((name, host) -> asked.put(name, host.failure()));
         answered.removeAll(asking.keySet());
-        for (ReasonGroup cause : ReasonGroup.of(asking)) {
-            if (Instant.now().isBefore(deadline)) ask(cause, deadline);
+        for (ReasonGroup group : ReasonGroup.of(asking)) {
+            if (Instant.now().isBefore(deadline)) ask(group, deadline);
         }
         return !answered.isEmpty();
     }
 
-    private void ask(ReasonGroup cause, Instant deadline) throws InterruptedException {
-        board.print(Text.plain("%s on %s: %s".formatted(cause.reason(), Text.names(cause.hosts()), cause.message())));
+    private void ask(ReasonGroup group, Instant deadline) throws InterruptedException {
+        screen.print(Text.plain("%s on %s: %s".formatted(group.reason(), Text.names(group.hosts()), group.message())));
         while (true) {
-            board.prompt("[r]etry, [e]xclude, [c]ancel further installs, or Enter to decide later? ");
+            screen.prompt("[r]etry, [e]xclude, [c]ancel further installs, or Enter to decide later? ");
             String word = line(deadline).strip().toLowerCase(Locale.ROOT);
             if (word.isEmpty()) return;
             try {
-                if (commit(word, cause)) {
-                    answered.addAll(cause.hosts());
+                if (commit(word, group)) {
+                    answered.addAll(group.hosts());
                     return;
                 }
             } catch (CommandError | GitException e) {
-                board.print(Text.plain(String.valueOf(e.getMessage())));
+                screen.print(Text.plain(String.valueOf(e.getMessage())));
                 return;
             }
         }
     }
 
-    private boolean commit(String word, ReasonGroup cause) {
-        List<String> hosts = cause.hosts();
+    private boolean commit(String word, ReasonGroup group) {
+        List<String> hosts = group.hosts();
         boolean retry = "retry".startsWith(word);
         boolean exclude = "exclude".startsWith(word);
         if (!retry && !exclude && !"cancel".startsWith(word)) return false;
         try (DecisionCommitter committer = DecisionCommitter.open(dir, true, out)) {
-            // With --server, the folder could be that of another fleet.
+            // With --server, the folder could belong to another fleet than the daemon's.
             if (!committer.fleet.declared().containsAll(hosts))
                 throw CommandError.problem(dir + " does not declare these hosts. Name the fleet's folder.");
-            // The daemon may have told of the failure before it pushed the evidence.
+            // The daemon's API can report a failure before the record is pushed. The clone then has no evidence for the
+            // exclusion, so the reason is given in its place.
             boolean pushed = hosts.stream()
                     .allMatch(host -> committer.fleet.recordOf(host).failure() != null);
             if (exclude)
                 FailureAnswers.exclude(
-                        committer, hosts, pushed ? null : cause.reason().toString());
+                        committer, hosts, pushed ? null : group.reason().toString());
             else FailureAnswers.answer(committer, hosts, retry ? Answer.Choice.RETRY : Answer.Choice.CANCEL);
         }
         return true;
     }
 
-    /** Empty at the end of the input, or of the time. */
+    /** Returns the next line that the person types, or an empty text at the end of the input or at the deadline. */
     private String line(Instant deadline) throws InterruptedException {
         CompletableFuture<@Nullable String> typed = CompletableFuture.supplyAsync(() -> {
             try {

@@ -45,8 +45,8 @@ record HostRow(
                 .toList());
     }
 
-    static HostRow of(String name, HostRecord record, @Nullable LocalFleet copy) {
-        Host host = copy == null ? null : copy.desired().hosts().get(name);
+    static HostRow of(String name, HostRecord record, @Nullable LocalFleet checkout) {
+        Host host = checkout == null ? null : checkout.desired().hosts().get(name);
         return new HostRow(
                 name,
                 host != null

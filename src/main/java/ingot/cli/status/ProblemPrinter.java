@@ -9,27 +9,31 @@ import ingot.status.file.ReasonGroup;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Says what is amiss and what to do, for the terminal. */
+/** Describes problems and their remedies as lines for the terminal. */
 final class ProblemPrinter {
     private ProblemPrinter() {}
 
-    /** {@code flags} are what a command needs to reach the same daemon. */
-    static List<String> lines(ReasonGroup cause, String flags) {
-        String first = cause.hosts().get(0);
-        String reason = ReasonGroup.addsTo(cause.phase(), cause.reason()) ? ", " + cause.reason() : "";
+    /**
+     * Returns the lines for a group of hosts.
+     *
+     * @param flags what a suggested command needs to reach the same daemon
+     */
+    static List<String> lines(ReasonGroup group, String flags) {
+        String first = group.hosts().get(0);
+        String reason = ReasonGroup.addsTo(group.phase(), group.reason()) ? ", " + group.reason() : "";
         List<String> lines = new ArrayList<>(List.of(
                 Text.plain("%s%s (%d): %s"
-                        .formatted(cause.phase(), reason, cause.hosts().size(), Text.names(cause.hosts()))),
-                "  " + Text.plain(first + ": " + cause.message()),
-                "  " + Text.plain("To do for " + first + ": " + cause.remedy())));
-        if (cause.reason().kind == Reason.Kind.FAULT) {
+                        .formatted(group.phase(), reason, group.hosts().size(), Text.names(group.hosts()))),
+                "  " + Text.plain(first + ": " + group.message()),
+                "  " + Text.plain("To do for " + first + ": " + group.remedy())));
+        if (group.reason().kind == Reason.Kind.FAULT) {
             lines.add("  More: " + Text.plain("ingot diag " + first + flags));
             lines.add("        " + Text.plain("ingot logs " + first + flags));
         }
         return lines;
     }
 
-    /** Empty if nothing is amiss with the cluster. */
+    /** Returns the lines that describe a cluster's problems, or no lines if it has none. */
     static List<String> lines(String name, ClusterRecord cluster) {
         List<String> details = new ArrayList<>();
         if (cluster.reason() != null) {
@@ -56,7 +60,7 @@ final class ProblemPrinter {
         String steps = Text.names(held.actions().stream()
                 .map(action -> action.action() + " " + action.host())
                 .toList());
-        // A digest that destroys foreign data is shown only beside the disks that it names.
+        // A digest that allows destroying foreign data is shown only beside the disks at risk, as ingot plan does.
         boolean foreignData = held.actions().stream().anyMatch(FleetStatus.HeldAction::foreignData);
         return Text.plain("Held: %s. Review it with ingot plan, then: ingot confirm %s"
                 .formatted(steps, foreignData ? "HOST..." : "--digest " + held.digest()));

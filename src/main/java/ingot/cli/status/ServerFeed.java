@@ -11,27 +11,27 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** The status from the daemon's API. */
+/** Reads the status from the daemon's API. */
 final class ServerFeed implements StatusFeed {
     private final DaemonClient daemon;
     private final @Nullable String revision;
 
-    /** The token, for {@code status} and {@code watch}. */
+    /** The {@code --token-file} flag of {@code status} and {@code watch}, for which the token is optional. */
     static final class Flags {
         @Option(
                 names = "--token-file",
                 paramLabel = "FILE",
                 defaultValue = "${env:INGOT_TOKEN_FILE}",
-                description =
-                        "The API token, which --server needs beyond loopback or through a proxy (default: INGOT_TOKEN_FILE).")
+                description = "The file with the API token, which --server needs unless it reaches the daemon"
+                        + " directly on loopback (default: INGOT_TOKEN_FILE).")
         private @Nullable Path tokenFile;
 
         ServerFeed open(String server, @Nullable String revision) {
             return new ServerFeed(server, revision, given());
         }
 
-        /** What a suggested command needs, to reach the same daemon. */
-        String repeated(@Nullable String server) {
+        /** Returns the flags that a suggested command needs to reach the same daemon, or none without a server. */
+        String forSuggestions(@Nullable String server) {
             if (server == null) return "";
             return " --server " + server + (given() == null ? "" : " --token-file " + tokenFile);
         }

@@ -16,7 +16,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** One line of {@code watch}: how many hosts, or checks of clusters, are past a stage. */
+/** One line of {@code watch}, which counts the hosts, or the checks of clusters, that have passed a stage. */
 record StageLine(String title, int passed, int total, State state) {
     enum State {
         RUNNING,
@@ -40,13 +40,13 @@ record StageLine(String title, int passed, int total, State state) {
         }
     }
 
-    /** In order. Each goes by milestones, not by the latest probe, so that no count falls. */
+    /** The stages of a host, in order. They count milestones and not the latest probe, so that no count falls. */
     private static final List<HostStep> STAGES = List.of(
             new HostStep(
                     "BMC connectivity", host -> true, host -> host.progress().atLeast(Milestone.BMC_REACHED)),
             new HostStep("OS installation via PXE", StageLine::wantsSystem, StageLine::installed));
 
-    /** The counts of all clusters are added up. */
+    /** A stage of a cluster. Its line adds up the counts of all clusters. */
     private record ClusterStep(String title, ClusterStage stage, Function<Counts, Count> count) {
         StageLine count(List<ClusterProgress> clusters) {
             int passed = 0;
@@ -70,11 +70,11 @@ record StageLine(String title, int passed, int total, State state) {
             new ClusterStep("Cluster health", ClusterStage.NODES, Counts::nodes),
             new ClusterStep("Components", ClusterStage.READINESS, Counts::checks));
 
-    /** A stage that concerns nothing has no line. */
+    /** Returns a line for each stage that has something to count. */
     static List<StageLine> of(StatusView view) {
         Map<String, HostRecord> declared = new HashMap<>(view.hosts());
         declared.values().removeIf(host -> host.reason() == Reason.NOT_DECLARED);
-        List<ClusterProgress> clusters = view.clusterStandings().stream()
+        List<ClusterProgress> clusters = view.clusterProgress().stream()
                 .filter(cluster -> cluster.record().reason() != Reason.NOT_DECLARED)
                 .toList();
         return Stream.concat(
@@ -93,7 +93,7 @@ record StageLine(String title, int passed, int total, State state) {
                 && (host.declared() == null || host.declared().profile() != null);
     }
 
-    /** An install that is about to be replaced does not count. */
+    /** Returns whether the host is installed. An install that is about to be replaced does not count. */
     private static boolean installed(HostRecord host) {
         return StatusView.hasSystem(host)
                 && (host.phase() == Phase.READY

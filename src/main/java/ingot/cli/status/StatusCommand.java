@@ -35,6 +35,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
+/** {@code ingot status} lists the hosts and clusters once, from a checkout or from the daemon. */
 @Command(
         name = "status",
         description = "List the hosts and clusters, problems first, from a checkout or from the daemon.",
@@ -63,28 +64,39 @@ public final class StatusCommand extends BaseCommand {
     @Parameters(index = "1..*", paramLabel = "HOST", description = "Show only these hosts: names, MACs or addresses.")
     private List<String> hostArguments = new ArrayList<>();
 
-    @Option(names = "--server", paramLabel = "URL", description = "Ask the daemon instead.")
+    @Option(
+            names = "--server",
+            paramLabel = "URL",
+            description = "Ask the daemon at this URL, instead of reading a folder.")
     private @Nullable String server;
 
     @Mixin
     private ServerFeed.Flags token = new ServerFeed.Flags();
 
-    @Option(names = "--problems", description = "Only what is excluded, or has something wrong.")
+    @Option(names = "--problems", description = "Show only what is excluded or has a problem.")
     private boolean onlyProblems;
 
-    @Option(names = "--phase", split = ",", paramLabel = "PHASE", description = "Only what is in these phases.")
+    @Option(
+            names = "--phase",
+            split = ",",
+            paramLabel = "PHASE",
+            description = "Show only the hosts and clusters in these phases.")
     private List<String> phases = new ArrayList<>();
 
-    @Option(names = "--reason", split = ",", paramLabel = "REASON", description = "Only what has these reasons.")
+    @Option(
+            names = "--reason",
+            split = ",",
+            paramLabel = "REASON",
+            description = "Show only the hosts and clusters with these reasons.")
     private List<String> reasons = new ArrayList<>();
 
-    @Option(names = "--rack", split = ",", paramLabel = "RACK", description = "Only hosts in these racks.")
+    @Option(names = "--rack", split = ",", paramLabel = "RACK", description = "Show only the hosts in these racks.")
     private List<String> racks = new ArrayList<>();
 
-    @Option(names = "--host", split = ",", paramLabel = "NAME", description = "Only the hosts of these names.")
+    @Option(names = "--host", split = ",", paramLabel = "NAME", description = "Show only the hosts with these names.")
     private List<String> names = new ArrayList<>();
 
-    @Option(names = "--json", description = "Print one JSON object instead.")
+    @Option(names = "--json", description = "Print one JSON object instead of text.")
     private boolean json;
 
     @Override
@@ -94,17 +106,18 @@ public final class StatusCommand extends BaseCommand {
         requireKnown("phase", phases, Phase.values());
         requireKnown("reason", reasons, Reason.values());
         Path folder = requireNonNullElse(dir, Path.of("."));
-        LocalFleet copy = server == null ? LocalFleet.read(folder) : null;
-        StatusView all = copy != null
-                ? StatusView.of(copy)
+        LocalFleet checkout = server == null ? LocalFleet.read(folder) : null;
+        StatusView all = checkout != null
+                ? StatusView.of(checkout)
                 : token.open(String.valueOf(server), null).read();
-        var finder = new HostFinder(copy == null ? Map.of() : copy.desired().hosts(), all.hosts());
+        var finder =
+                new HostFinder(checkout == null ? Map.of() : checkout.desired().hosts(), all.hosts());
         if (first != null && dir == null)
             addHosts(finder, first.toString(), "'%s' is neither a directory nor the name, MAC or address of a host.");
         for (String host : hostArguments) addHosts(finder, host, "No host has the name, MAC or address '%s'.");
 
         List<HostRow> rows = all.hosts().entrySet().stream()
-                .map(host -> HostRow.of(host.getKey(), host.getValue(), copy))
+                .map(host -> HostRow.of(host.getKey(), host.getValue(), checkout))
                 .filter(this::wanted)
                 .sorted(Comparator.comparing((HostRow row) -> !row.amiss())
                         .thenComparingInt(row -> ReasonGroup.URGENCY.indexOf(row.phase())))
@@ -118,16 +131,20 @@ public final class StatusCommand extends BaseCommand {
         var report = new Report(
                 all.status().observedRevision(),
                 all.behind() != null,
-                Stream.concat(Stream.ofNullable(all.behind()), Stream.ofNullable(copy == null ? null : copy.unpulled()))
+                Stream.concat(
+                                Stream.ofNullable(all.behind()),
+                                Stream.ofNullable(checkout == null ? null : checkout.unpulled()))
                         .toList(),
                 FleetSummary.counts(all.hosts().values()),
-                // The daemon's list is of other files than these.
-                copy != null && copy.behind() ? copy.problems() : all.status().problems(),
+                // If the status is behind, the daemon's problems are about other files than those in the checkout.
+                checkout != null && checkout.behind()
+                        ? checkout.problems()
+                        : all.status().problems(),
                 all.status().trust(),
                 all.status().held(),
                 rows,
                 clusters);
-        String commit = copy == null ? null : copy.statusCommit();
+        String commit = checkout == null ? null : checkout.statusCommit();
         if (json) printJson(report);
         else print(report, all, commit == null ? null : CommitTimes.of(folder, commit));
         boolean fine = rows.stream().noneMatch(row -> StatusView.TROUBLE.contains(row.phase()))
@@ -153,7 +170,7 @@ public final class StatusCommand extends BaseCommand {
         List<String> words = Stream.of(known).map(Object::toString).toList();
         for (String word : given) {
             if (!allows(words, word))
-                throw CommandError.usage("'%s' is no %s. Some are: %s.".formatted(word, what, Text.names(words)));
+                throw CommandError.usage("'%s' is not a %s. Choose from: %s.".formatted(word, what, Text.names(words)));
         }
     }
 
@@ -165,7 +182,7 @@ public final class StatusCommand extends BaseCommand {
                 && (reasons.isEmpty() || row.reasons().anyMatch(reason -> allows(reasons, reason.toString())));
     }
 
-    /** Racks and host names say nothing of clusters, so to filter by them leaves clusters out. */
+    /** Returns whether the cluster passes the filters. A filter by rack or host leaves out every cluster. */
     private boolean wanted(ClusterRow row) {
         return racks.isEmpty()
                 && names.isEmpty()
@@ -189,9 +206,9 @@ public final class StatusCommand extends BaseCommand {
         Instant now = Instant.now();
         if (!listed.isEmpty()) HostRow.table(report.hosts(), now).forEach(out()::println);
         else if (!all.hosts().isEmpty()) out().println("No host matches.");
-        for (ReasonGroup cause : ReasonGroup.of(listed)) {
+        for (ReasonGroup group : ReasonGroup.of(listed)) {
             out().println();
-            ProblemPrinter.lines(cause, token.repeated(server)).forEach(out()::println);
+            ProblemPrinter.lines(group, token.forSuggestions(server)).forEach(out()::println);
         }
         printClusters(report.clusters(), all);
         out().println();

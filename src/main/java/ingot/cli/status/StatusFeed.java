@@ -2,8 +2,11 @@ package ingot.cli.status;
 
 import ingot.cli.CommandError;
 
-/** Where {@code watch} gets its news. */
+/** A source from which {@code watch} reads the status again and again. */
 public interface StatusFeed {
-    /** It may block. A {@link CommandError} or a {@link ingot.git.GitException} says why there is none just now. */
+    /**
+     * Returns the current status, and may block meanwhile. Throws a {@link CommandError} or a {@link
+     * ingot.git.GitException} if the status can't be read at the moment.
+     */
     StatusView read();
 }

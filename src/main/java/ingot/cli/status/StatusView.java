@@ -27,9 +27,9 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The status as {@code status} and {@code watch} show it, whether from Git or from the daemon.
+ * The status as {@code status} and {@code watch} show it, whether it came from Git or from the daemon.
  *
- * @param behind why this is not the daemon's answer to the revision in question, if it is not
+ * @param behind why this status does not answer the revision that was asked about; null if it does
  * @param pushed whether the repository contains all of this status
  * @param pkisInCheckout the clusters whose PKI {@code ingot kubeconfig --key} can open; empty if the daemon was asked
  * @param excludedEarlier the hosts that were excluded before the revision being watched
@@ -52,13 +52,13 @@ public record StatusView(
         return new StatusView(view.status(), view.hosts(), view.clusters(), behind, view.pushed(), Set.of(), Set.of());
     }
 
-    static StatusView of(LocalFleet copy) {
-        SortedMap<String, HostRecord> hosts = new TreeMap<>(copy.records());
-        for (String name : copy.declared()) hosts.computeIfAbsent(name, unseen -> unrecorded(copy, unseen));
+    static StatusView of(LocalFleet checkout) {
+        SortedMap<String, HostRecord> hosts = new TreeMap<>(checkout.records());
+        for (String name : checkout.declared()) hosts.computeIfAbsent(name, unseen -> unrecorded(checkout, unseen));
         SortedMap<String, ClusterRecord> clusters = new TreeMap<>();
-        copy.desired().clusters().keySet().forEach(name -> clusters.put(name, unrecorded(null)));
-        copy.desired().invalidClusters().forEach((name, problem) -> clusters.put(name, unrecorded(problem)));
-        copy.clusters()
+        checkout.desired().clusters().keySet().forEach(name -> clusters.put(name, unrecorded(null)));
+        checkout.desired().invalidClusters().forEach((name, problem) -> clusters.put(name, unrecorded(problem)));
+        checkout.clusters()
                 .forEach((name, found) -> clusters.put(
                         name,
                         found.verified()
@@ -66,33 +66,35 @@ public record StatusView(
                                 : standIn(
                                         Phase.PENDING,
                                         Reason.NO_STATUS_YET,
-                                        "Its status files are damaged, or were edited by hand.")));
-        Set<String> pkis = copy.clusters().values().stream()
+                                        "The cluster's status files are damaged, or were edited by hand.")));
+        Set<String> pkis = checkout.clusters().values().stream()
                 .map(ClusterFile.Found::file)
                 .filter(file -> file.pki() != null && file.pki().opensWithAKey())
                 .map(ClusterFile::name)
                 .collect(Collectors.toSet());
-        FleetFile fleet = copy.fleet();
+        FleetFile fleet = checkout.fleet();
         if (fleet == null)
             return new StatusView(
                     FleetStatus.NONE, hosts, clusters, "No daemon has written a status here.", true, pkis, Set.of());
         String behind = "The status is behind the desired state: the change is not pushed,"
                 + " the daemon has yet to answer, or it is down.";
         if (fleet.status().refusals().isEmpty())
-            return new StatusView(fleet.status(), hosts, clusters, copy.behind() ? behind : null, true, pkis, Set.of());
-        // A refusal is the daemon's answer, and what only the refused commits declare will get no status.
-        hosts.keySet().retainAll(copy.records().keySet());
-        clusters.keySet().retainAll(copy.clusters().keySet());
+            return new StatusView(
+                    fleet.status(), hosts, clusters, checkout.behind() ? behind : null, true, pkis, Set.of());
+        // Refusing a commit is the daemon's answer to it, so the status is not behind. Hosts and clusters that only
+        // refused commits declare will never get a record, so they are not listed as waiting for one.
+        hosts.keySet().retainAll(checkout.records().keySet());
+        clusters.keySet().retainAll(checkout.clusters().keySet());
         return new StatusView(fleet.status(), hosts, clusters, null, true, pkis, Set.of());
     }
 
-    private static HostRecord unrecorded(LocalFleet copy, String name) {
+    private static HostRecord unrecorded(LocalFleet checkout, String name) {
         HostDraft record = HostRecord.NEW.edit();
-        Problem problem = copy.desired().invalidHosts().get(name);
+        Problem problem = checkout.desired().invalidHosts().get(name);
         record.stage = null;
         if (problem == null) {
             record.reason = Reason.NO_STATUS_YET;
-            record.message = "It is declared, and the daemon has recorded nothing of it.";
+            record.message = "The host is declared, but the daemon has no record of it yet.";
         } else {
             record.phase = Phase.INVALID;
             record.reason = Reason.INVALID_DOCUMENT;
@@ -107,7 +109,7 @@ public record StatusView(
                 ? standIn(
                         Phase.PENDING,
                         Reason.NO_STATUS_YET,
-                        "It is declared, and the daemon has recorded nothing of it.")
+                        "The cluster is declared, but the daemon has no record of it yet.")
                 : standIn(Phase.INVALID, Reason.INVALID_DOCUMENT, problem.toString());
     }
 
@@ -129,12 +131,12 @@ public record StatusView(
         return new StatusView(status, hosts, clusters, behind, pushed, pkisInCheckout, names);
     }
 
-    /** Whether ingot is working on it, or has a try or a turn still to come. */
+    /** Returns whether ingot is working on the host, will try it again, or will roll it when its turn comes. */
     public static boolean busy(HostRecord host) {
         return host.underWay() || (host.phase() == Phase.FAILED && host.waitsFor() == null) || awaitsTurn(host);
     }
 
-    /** Neither a wait that ends by itself, nor what a person has asked for. */
+    /** Returns whether a reason is a problem, and neither a wait that ends by itself nor a declared state. */
     static boolean amiss(Reason reason) {
         return reason.kind != Reason.Kind.UNDER_WAY && reason.kind != Reason.Kind.AS_DECLARED;
     }
@@ -144,7 +146,7 @@ public record StatusView(
                 && host.conditions().stream().anyMatch(condition -> condition.reason().kind == Reason.Kind.UNDER_WAY);
     }
 
-    /** It is to be rolled, and more than a wait for its turn or for a window stands in the way. */
+    /** Returns whether the host is out of date, and waits for something other than its turn or a window. */
     private static boolean cannotRoll(HostRecord host) {
         return host.phase() == Phase.READY
                 && host.conditions().stream()
@@ -160,22 +162,26 @@ public record StatusView(
         return behind == null && pushed && !moving();
     }
 
-    /** Whether any host or cluster will get further by itself. */
+    /** Returns whether any host or cluster will get further without a person's help. */
     boolean moving() {
-        List<ClusterProgress> all = clusterStandings();
-        Set<String> parked = new HashSet<>();
-        all.forEach(cluster -> parked.addAll(cluster.parked()));
+        List<ClusterProgress> all = clusterProgress();
+        Set<String> stranded = new HashSet<>();
+        all.forEach(cluster -> stranded.addAll(cluster.strandedMembers()));
         return all.stream().anyMatch(ClusterProgress::busy)
-                || hosts.entrySet().stream().anyMatch(host -> busy(host.getValue()) && !parked.contains(host.getKey()));
+                || hosts.entrySet().stream()
+                        .anyMatch(host -> busy(host.getValue()) && !stranded.contains(host.getKey()));
     }
 
-    List<ClusterProgress> clusterStandings() {
+    List<ClusterProgress> clusterProgress() {
         return clusters.entrySet().stream()
                 .map(cluster -> ClusterProgress.of(cluster.getKey(), cluster.getValue(), hosts))
                 .toList();
     }
 
-    /** An exclusion is a decision that has been made, so it is no trouble. */
+    /**
+     * Returns whether anything needs a person. An excluded host does not, since its exclusion is a decision that has
+     * already been made.
+     */
     boolean troubled() {
         return hosts.values().stream().anyMatch(host -> TROUBLE.contains(host.phase()) || cannotRoll(host))
                 || clusters.values().stream().anyMatch(cluster -> TROUBLE.contains(cluster.phase()))

@@ -31,7 +31,7 @@ public final class Watch {
     private static final long FRAME_MILLIS = 100;
 
     private final StatusFeed feed;
-    private final WatchScreen board;
+    private final WatchScreen screen;
     private final Duration poll;
     private final @Nullable FailureQuestions questions;
     private final String flags;
@@ -47,11 +47,16 @@ public final class Watch {
             Set.of(),
             Set.of());
 
-    /** {@code flags} are what another command needs to reach the same daemon. */
+    /**
+     * Makes a watch.
+     *
+     * @param questions null if nobody is at the terminal to answer
+     * @param flags what a suggested command needs to reach the same daemon
+     */
     public Watch(
             StatusFeed feed, WatchScreen screen, Duration poll, @Nullable FailureQuestions questions, String flags) {
         this.feed = feed;
-        this.board = screen;
+        this.screen = screen;
         this.poll = poll;
         this.questions = questions;
         this.flags = flags;
@@ -68,26 +73,29 @@ public final class Watch {
         Instant deadline = timeout == null ? Instant.MAX : Instant.now().plus(timeout);
         for (Duration pause = Duration.ZERO; next(pause, deadline); pause = poll) {
             if (latest.behind() != null) {
-                board.show(List.of(), Text.plain(latest.behind()));
+                screen.show(List.of(), Text.plain(latest.behind()));
                 continue;
             }
-            boolean answering = questions != null && questions.put(latest, deadline);
-            latest.status().refusals().forEach(refusal -> board.warn(Text.plain(refusal.sentences())));
-            latest.status().problems().forEach(problem -> board.warn(Text.plain(problem.toString())));
+            boolean answering = questions != null && questions.askAboutNewFailures(latest, deadline);
+            latest.status().refusals().forEach(refusal -> screen.warn(Text.plain(refusal.sentences())));
+            latest.status().problems().forEach(problem -> screen.warn(Text.plain(problem.toString())));
             if (latest.settled() && !answering) {
-                board.show(StageLine.of(latest), null);
+                screen.show(StageLine.of(latest), null);
                 report(latest.troubled() ? "Settled, with problems." : "Settled.");
                 return latest.troubled() ? BaseCommand.PROBLEMS_FOUND : BaseCommand.FINE;
             }
-            mentionNewCauses();
+            mentionNewReasons();
             mentionClusters();
-            board.show(StageLine.of(latest), stillToRoll());
+            screen.show(StageLine.of(latest), stillToRoll());
         }
         report("Not settled after " + Text.duration(requireNonNull(timeout)) + ".");
         return BaseCommand.PROBLEMS_FOUND;
     }
 
-    /** Reads on another thread, so that a fetch that hangs stops neither the animation nor the timeout. */
+    /**
+     * Waits for the pause and reads the status, and returns false if the deadline comes first. The read runs on another
+     * thread, so that a fetch that hangs stops neither the animation nor the timeout.
+     */
     private boolean next(Duration pause, Instant deadline) throws InterruptedException {
         Executor later = CompletableFuture.delayedExecutor(pause.toMillis(), TimeUnit.MILLISECONDS);
         CompletableFuture<StatusView> reading = CompletableFuture.supplyAsync(feed::read, later);
@@ -96,7 +104,7 @@ public final class Watch {
                 latest = reading.get(FRAME_MILLIS, TimeUnit.MILLISECONDS);
                 return true;
             } catch (TimeoutException notYet) {
-                board.tick();
+                screen.tick();
             } catch (ExecutionException e) {
                 if (e.getCause() instanceof CommandError error && error.permanent) throw error;
                 if (!(e.getCause() instanceof CommandError || e.getCause() instanceof GitException))
@@ -109,22 +117,25 @@ public final class Watch {
         return false;
     }
 
-    /** Those hosts are past every stage, so no line would show how far a roll is. */
+    /**
+     * Returns a line that counts the hosts that wait to be rolled, or null if there are none. Those hosts have passed
+     * every stage, so no stage line shows how far a roll has come.
+     */
     private @Nullable String stillToRoll() {
         int waiting = (int)
                 latest.hosts().values().stream().filter(StatusView::awaitsTurn).count();
         return waiting == 0 ? null : Text.count(waiting, "host") + " still to roll.";
     }
 
-    /** A fault that is tried for ever would otherwise show only as a count that stands still. */
-    private void mentionNewCauses() {
-        for (ReasonGroup cause : ReasonGroup.of(latest.hosts())) {
-            boolean news = StatusView.amiss(cause.reason()) && cause.phase() != Phase.EXCLUDED;
+    /** Prints each new reason once. A fault that is retried for ever would otherwise show only as a stuck count. */
+    private void mentionNewReasons() {
+        for (ReasonGroup group : ReasonGroup.of(latest.hosts())) {
+            boolean isProblem = StatusView.amiss(group.reason()) && group.phase() != Phase.EXCLUDED;
             boolean prompted = questions != null
-                    && requireNonNull(latest.hosts().get(cause.hosts().get(0))).waitsFor() == HostRecord.Wait.ANSWER;
-            if (news && !prompted && mentioned.add(cause.reason())) {
-                board.warn(Text.plain("%s, first on %s: %s %s"
-                        .formatted(cause.reason(), cause.hosts().get(0), cause.message(), cause.remedy())));
+                    && requireNonNull(latest.hosts().get(group.hosts().get(0))).waitsFor() == HostRecord.Wait.ANSWER;
+            if (isProblem && !prompted && mentioned.add(group.reason())) {
+                screen.warn(Text.plain("%s, first on %s: %s %s"
+                        .formatted(group.reason(), group.hosts().get(0), group.message(), group.remedy())));
             }
         }
     }
@@ -133,11 +144,11 @@ public final class Watch {
         latest.clusters().forEach((name, cluster) -> {
             Reason reason = cluster.reason();
             if (reason == null || reason.kind == Reason.Kind.AS_DECLARED) return;
-            // What a gate says is the only sign of why it takes so long.
+            // The message of a readiness gate is the only explanation of why the cluster takes so long.
             if (reason == Reason.WAITING_FOR_GATE) {
-                board.say(Text.plain("Cluster " + name + ": " + cluster.message()));
+                screen.say(Text.plain("Cluster " + name + ": " + cluster.message()));
             } else if (reason.kind != Reason.Kind.UNDER_WAY && mentionedOfClusters.add(name + " " + reason)) {
-                board.warn(Text.plain("%s, in cluster %s: %s %s"
+                screen.warn(Text.plain("%s, in cluster %s: %s %s"
                         .formatted(reason, name, cluster.message(), requireNonNullElse(cluster.remedy(), ""))));
             }
         });
@@ -161,22 +172,23 @@ public final class Watch {
     }
 
     private void report(String verdict) {
-        board.freeze();
-        for (ReasonGroup cause : ReasonGroup.of(latest.hosts())) {
-            board.gap();
-            ProblemPrinter.lines(cause, flags).forEach(board::say);
+        screen.freeze();
+        for (ReasonGroup group : ReasonGroup.of(latest.hosts())) {
+            screen.gap();
+            ProblemPrinter.lines(group, flags).forEach(screen::say);
         }
         latest.clusters().forEach((name, cluster) -> {
             List<String> lines = ProblemPrinter.lines(name, cluster);
-            if (!lines.isEmpty()) board.gap();
-            lines.forEach(board::print);
+            if (!lines.isEmpty()) screen.gap();
+            lines.forEach(screen::print);
         });
-        board.gap();
+        screen.gap();
         if (latest.status().held() != null)
-            board.say(ProblemPrinter.held(latest.status().held()));
-        board.say(latest.hosts().isEmpty() && latest.clusters().isEmpty() ? verdict : verdict + " " + latest.summary());
+            screen.say(ProblemPrinter.held(latest.status().held()));
+        screen.say(
+                latest.hosts().isEmpty() && latest.clusters().isEmpty() ? verdict : verdict + " " + latest.summary());
         latest.clusters().forEach((name, cluster) -> {
-            if (cluster.origin() != null && cluster.reason() != Reason.NOT_DECLARED) board.say(howToGetIn(name));
+            if (cluster.origin() != null && cluster.reason() != Reason.NOT_DECLARED) screen.say(howToGetIn(name));
         });
     }
 }

@@ -19,12 +19,12 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
+/** {@code ingot watch} shows the progress of the stages until the fleet has settled. */
 @Command(
         name = "watch",
         description = "Follow the stages until the fleet has settled.",
-        footer =
-                "%nThe exit status is 0 once it has settled with no problem in the repository, no roll stuck, and no host or cluster Blocked,"
-                        + " Failed or Invalid, and else 1.",
+        footer = "%nThe exit status is 0 if the fleet settles with no problem in the repository, no stuck roll,"
+                + " and no host or cluster that is Blocked, Failed or Invalid. Otherwise it is 1.",
         sortOptions = false)
 public final class WatchCommand extends BaseCommand {
     @Parameters(
@@ -36,7 +36,7 @@ public final class WatchCommand extends BaseCommand {
     @Option(
             names = "--server",
             paramLabel = "URL",
-            description = "Ask the daemon instead of fetching. DIR then only takes the answers.")
+            description = "Ask the daemon instead of fetching. Answers to its questions are still committed in DIR.")
     private @Nullable String server;
 
     @Mixin
@@ -57,7 +57,7 @@ public final class WatchCommand extends BaseCommand {
     @Option(names = "--timeout", paramLabel = "TIME", description = "Give up after this long (default: never).")
     private @Nullable Duration timeout;
 
-    @Option(names = "--poll", paramLabel = "TIME", description = "The pause between two looks (default: 2s).")
+    @Option(names = "--poll", paramLabel = "TIME", description = "How often to read the status (default: 2s).")
     private Duration poll = Duration.ofSeconds(2);
 
     @Override
@@ -73,11 +73,14 @@ public final class WatchCommand extends BaseCommand {
                     ? new FailureQuestions(
                             new BufferedReader(new InputStreamReader(System.in, UTF_8)), out(), screen, dir)
                     : null;
-            return new Watch(feed, screen, poll, questions, token.repeated(server)).run(timeout);
+            return new Watch(feed, screen, poll, questions, token.forSuggestions(server)).run(timeout);
         }
     }
 
-    /** An id may be of a commit that has not come yet; a name must be known now. */
+    /**
+     * Returns the commit id for {@code --revision}. An id is taken as it is, since its commit may arrive later. A name
+     * such as {@code HEAD} must exist in the clone now.
+     */
     private static String commitId(String revision, @Nullable WorkTree clone) {
         if (Api.COMMIT_ID.matcher(revision).matches()) return revision;
         String id = clone == null ? null : clone.resolve(revision);

@@ -7,7 +7,10 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** What {@code watch} prints on. On a terminal the stage lines are redrawn below all else; in a pipe no line repeats. */
+/**
+ * The output of {@code watch}. On a terminal, the stage lines are redrawn in place below the other output. In a pipe,
+ * each line is printed once.
+ */
 public final class WatchScreen {
     private static final String SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
     private static final String GREEN = "32";
@@ -35,11 +38,11 @@ public final class WatchScreen {
         return new WatchScreen(out, animated, animated && (noColour == null || noColour.isEmpty()));
     }
 
-    @SuppressWarnings("SystemConsoleNull") // Before Java 22 that is the only sign of a pipe.
+    @SuppressWarnings("SystemConsoleNull") // Before Java 22, a null console is the only sign of a pipe.
     static boolean atTerminal() {
         Console console = System.console();
         try {
-            // From Java 22 a pipe may have a console too.
+            // From Java 22 on, a pipe may have a console too, and the new method isTerminal tells them apart.
             return console != null
                     && (boolean) Console.class.getMethod("isTerminal").invoke(console);
         } catch (ReflectiveOperationException earlierJava) {
@@ -47,7 +50,11 @@ public final class WatchScreen {
         }
     }
 
-    /** {@code why} says what is waited for, if not for hosts. All text must be plain already. */
+    /**
+     * Shows the stage lines. The caller must have passed all text through {@code Text.plain}.
+     *
+     * @param why what else the watch is waiting for, or null
+     */
     void show(List<StageLine> lines, @Nullable String why) {
         stages = lines;
         waiting = why;
@@ -65,7 +72,7 @@ public final class WatchScreen {
         draw();
     }
 
-    /** For good, and only once. */
+    /** Prints a line that is never redrawn, unless the same line has been printed by this method before. */
     void say(String line) {
         if (said.add(line)) print(line);
     }
@@ -89,7 +96,7 @@ public final class WatchScreen {
         out.flush();
     }
 
-    /** Leaves the stage lines as they last stood. */
+    /** Prints the stage lines a last time, so that later output does not erase them. */
     void freeze() {
         if (!animated) return;
         stages.forEach(line -> print(text(line, "")));
@@ -99,18 +106,19 @@ public final class WatchScreen {
     }
 
     private void clear() {
-        out.print(wipe());
+        out.print(eraseDrawnLines());
         drawn = 0;
     }
 
-    private String wipe() {
+    private String eraseDrawnLines() {
         return drawn == 0 ? "" : "\r\033[" + drawn + "A\033[J";
     }
 
     private void draw() {
         String spinner = " " + SPINNER.charAt(frame % SPINNER.length());
-        // Wrapping is off meanwhile, or a narrow window would spoil the count of lines to go back.
-        StringBuilder screen = new StringBuilder(wipe()).append("\033[?7l");
+        // Line wrapping is switched off while drawing. Otherwise a narrow window would add lines, and the next redraw
+        // would not erase them all.
+        StringBuilder screen = new StringBuilder(eraseDrawnLines()).append("\033[?7l");
         stages.forEach(line -> screen.append(text(line, spinner)).append('\n'));
         if (waiting != null) screen.append(waiting).append(spinner).append('\n');
         drawn = stages.size() + (waiting == null ? 0 : 1);

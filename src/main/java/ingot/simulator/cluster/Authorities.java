@@ -10,13 +10,16 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Placeholders for a PKI and for a kubeconfig. They hold no key, only a label by which they are told apart. */
+/**
+ * Makes the placeholders that a simulated cluster has for a PKI and a kubeconfig. They contain no key, only a label
+ * that tells one cluster's placeholders from another's.
+ */
 final class Authorities {
     static final String CA = "ca.crt";
 
     private static final List<String> FILES = List.of(
             CA, "ca.key", "etcd/ca.crt", "etcd/ca.key", "front-proxy-ca.crt", "front-proxy-ca.key", "sa.key", "sa.pub");
-    private static final Pattern SEALED = Pattern.compile("A placeholder for the PKI (\\S+), ");
+    private static final Pattern ENCRYPTED_PKI = Pattern.compile("A placeholder for the PKI (\\S+), ");
     private static final Pattern KUBECONFIG =
             Pattern.compile("server: \"https://(\\S+)\", certificate-authority-data: (\\S+)}}");
 
@@ -30,12 +33,14 @@ final class Authorities {
         return files;
     }
 
+    /** Returns the placeholder for an encrypted PKI. */
     static String seal(String label, List<String> recipients) {
         return "A placeholder for the PKI " + label + ", which the daemon and " + recipients + " can open.\n";
     }
 
-    static @Nullable String label(String sealed) {
-        Matcher matcher = SEALED.matcher(sealed);
+    /** Returns the label in the placeholder for an encrypted PKI, or null if the text is no such placeholder. */
+    static @Nullable String label(String encrypted) {
+        Matcher matcher = ENCRYPTED_PKI.matcher(encrypted);
         return matcher.find() ? matcher.group(1) : null;
     }
 

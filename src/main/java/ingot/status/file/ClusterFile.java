@@ -14,9 +14,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A cluster's status file, and its encrypted PKI beside it. The seal covers both.
+ * A cluster's status file, and the file with its encrypted PKI. The status file contains the PKI's digest, so its
+ * signature covers both.
  *
- * @param pki absent unless ingot made one
+ * @param pki null unless ingot made the cluster's PKI
  */
 public record ClusterFile(
         String name,
@@ -26,7 +27,7 @@ public record ClusterFile(
     public static final String FOLDER = "status/clusters/";
     private static final Pattern PATH = Pattern.compile(FOLDER + "([^/]+?)(\\.yaml|\\.pki\\.age)");
 
-    /** An armored age file, and those besides the daemon who can open it. */
+    /** The PKI as an armored age file, and the recipients who can open it besides the daemon. */
     public record Pki(String armored, List<String> recipients) {
         /** Returns whether an age key can open this PKI. A simulated cluster has only a placeholder. */
         public boolean opensWithAKey() {
@@ -49,7 +50,10 @@ public record ClusterFile(
             @Nullable Metadata metadata,
             @Nullable ClusterRecord status) {}
 
-    /** The files as found. If they are not {@code verified}, the cluster counts as one that exists. */
+    /**
+     * The files as they were read. If they are not {@code verified}, the record says only that the cluster exists, so
+     * that ingot does not create it a second time.
+     */
     public record Found(ClusterFile file, boolean verified) {}
 
     public static String path(String name) {
@@ -60,18 +64,21 @@ public record ClusterFile(
         return FOLDER + name + ".pki.age";
     }
 
-    /** The cluster whose record or PKI belongs at that path, if any does. */
+    /** Returns the name of the cluster whose record or PKI belongs at that path, or null for any other path. */
     public static @Nullable String nameAt(String path) {
         Matcher matcher = PATH.matcher(path);
         return matcher.matches() ? matcher.group(1) : null;
     }
 
-    /** What a successor must know of before it is acted on. */
+    /**
+     * Returns the values that must be pushed before the daemon acts on them, because a daemon that takes over has to
+     * know them.
+     */
     public List<@Nullable Object> vitals() {
         return Arrays.asList(pki, record.origin(), record.founder());
     }
 
-    /** The text of each file, by its path. */
+    /** Returns the text of each file, by its path. */
     public Map<String, String> render(RecordSignature signature) {
         PkiNote note = pki == null ? null : new PkiNote(Digests.sha256(pki.armored()), pki.recipients());
         var metadata = new Metadata(name, HostFile.FORMAT, version.epoch(), version.sequence(), note);
@@ -79,7 +86,7 @@ public record ClusterFile(
         return pki == null ? Map.of(path(name), text) : Map.of(path(name), text, pkiPath(name), pki.armored());
     }
 
-    /** Every cluster among these texts, which are by path. */
+    /** Reads the files of every cluster among these texts, which are keyed by path. */
     public static List<Found> read(Map<String, String> texts, RecordSignature signature) {
         return texts.keySet().stream()
                 .flatMap(path -> Stream.ofNullable(nameAt(path)))
@@ -101,7 +108,7 @@ public record ClusterFile(
                 : armored != null && Digests.sha256(armored).equals(note.sha256());
         if (metadata != null
                 && record != null
-                && whole(record)
+                && hasRequiredFields(record)
                 && samePki
                 && signature.holds(text)
                 && name.equals(metadata.name())
@@ -109,12 +116,13 @@ public record ClusterFile(
             return new Found(
                     new ClusterFile(name, new RecordVersion(metadata.epoch(), metadata.sequence()), record, pki), true);
         }
-        ClusterDraft doubted = new ClusterDraft(ClusterRecord.NEW);
-        doubted.origin = new ClusterRecord.Origin("Its record was edited by hand, or signed with another key.", null);
-        return new Found(new ClusterFile(name, new RecordVersion(0, 0), doubted.build(), pki), false);
+        ClusterDraft unverified = new ClusterDraft(ClusterRecord.NEW);
+        unverified.origin =
+                new ClusterRecord.Origin("Its record was edited by hand, or signed with another key.", null);
+        return new Found(new ClusterFile(name, new RecordVersion(0, 0), unverified.build(), pki), false);
     }
 
-    private static boolean whole(ClusterRecord record) {
+    private static boolean hasRequiredFields(ClusterRecord record) {
         return Stream.of(record.phase(), record.message(), record.counts()).allMatch(Objects::nonNull);
     }
 }

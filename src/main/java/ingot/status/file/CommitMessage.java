@@ -15,13 +15,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 
-/** Tells a batch of changed records as a commit message, so that {@code git log} reads as the story of the fleet. */
+/** Writes the commit message for a batch of changed records, so that {@code git log} shows the fleet's history. */
 public final class CommitMessage {
     private static final int SUBJECT = 72;
 
     private CommitMessage() {}
 
-    /** {@code remark} says what else the commit does; it is the subject if no host or cluster changed. */
+    /**
+     * Returns the message.
+     *
+     * @param remark what else the commit does, or an empty text; it becomes the subject if no host or cluster changed
+     */
     public static String of(
             SortedMap<String, HostRecord> changed,
             SortedMap<String, ClusterRecord> clusters,

@@ -7,7 +7,7 @@ import java.time.Instant;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The documents that ingot and its commands commit beside people's own. */
+/** Writes the Exclusions, Answers and Confirmations that the daemon and the commands commit. */
 public final class DecisionFiles {
     public static final String EXCLUSIONS = "exclusions/";
     public static final String ANSWERS = "answers/";

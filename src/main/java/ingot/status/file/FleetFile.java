@@ -10,9 +10,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * {@code status/fleet.yaml}.
+ * The file {@code status/fleet.yaml}, which has the status of the whole fleet and says which daemon owns it.
  *
- * @param owner the id of the data directory that may act
+ * @param owner the id of the data directory whose daemon may act
  * @param forgotten the boot MACs of the retired hosts whose records were dropped
  */
 public record FleetFile(
@@ -20,10 +20,11 @@ public record FleetFile(
     public static final String PATH = "status/fleet.yaml";
 
     /**
-     * What makes a confirmation work once.
+     * The state that makes each confirmation work only once.
      *
-     * @param id random; it goes into every digest, and changes whenever a confirmation has been seen
-     * @param seen the digests of the confirmations in the repository at that time
+     * @param id a random value that goes into every digest. It is replaced after a confirmation has been seen, as soon
+     *     as no step is held
+     * @param seen the digests of the confirmations that the daemon has already seen, and that confirm nothing more
      */
     public record Confirmations(String id, List<String> seen) {}
 
@@ -43,7 +44,7 @@ public record FleetFile(
             @Nullable Metadata metadata,
             @Nullable FleetStatus status) {}
 
-    /** A file as found; {@code tooNew} if a later release wrote it in a format that this one lacks. */
+    /** The file as it was read. It is {@code tooNew} if a later release wrote it in a format that this one lacks. */
     public record Found(FleetFile file, boolean verified, boolean tooNew) {}
 
     public FleetFile forgetting(Collection<String> macs) {
@@ -59,7 +60,7 @@ public record FleetFile(
         return signature.onto(StatusYaml.write(new Document("ingot/v1", "FleetStatus", metadata, status)));
     }
 
-    /** Absent if the text doesn't say who owns the fleet. */
+    /** Returns the file that the text contains, or null if the text is unreadable or names no owner. */
     public static @Nullable Found read(String text, RecordSignature signature) {
         Document document = StatusYaml.read(text, Document.class);
         if (document == null) return null;

@@ -33,7 +33,10 @@ public record HostFile(String name, RecordVersion version, HostRecord record) {
             @Nullable Metadata metadata,
             @Nullable HostRecord status) {}
 
-    /** A file as found. If it is not {@code verified}, its record holds only what can forbid a write. */
+    /**
+     * The file as it was read. If it is not {@code verified}, its record keeps only the fields that can stop ingot from
+     * writing a disk or switching the machine.
+     */
     public record Found(HostFile file, boolean verified) {}
 
     public String path() {
@@ -46,18 +49,21 @@ public record HostFile(String name, RecordVersion version, HostRecord record) {
         return signature.onto(StatusYaml.write(new Document("ingot/v1", "HostStatus", metadata, record)));
     }
 
-    /** The host whose record belongs at that path, if any does. */
+    /** Returns the name of the host whose record belongs at that path, or null for any other path. */
     public static @Nullable String nameAt(String path) {
         Matcher matcher = PATH.matcher(path);
         return matcher.matches() ? matcher.group(1) : null;
     }
 
-    /** The text of a status file; empty for a link, or one too large to be ours. */
+    /** Returns the text of a status file, or an empty text for a link or a file larger than any that ingot writes. */
     public static String textOf(SourceFile file) {
         return file.link() || file.size() > LARGEST ? "" : new String(file.bytes(), UTF_8);
     }
 
-    /** The records among these files, by path and in their order. Parsing is most of a restart, so it takes every core. */
+    /**
+     * Reads the host records among these files, and returns them by path in the same order. Parsing takes most of the
+     * time of a restart, so it runs on all cores.
+     */
     public static <T> Map<String, Found> read(
             Map<String, T> files, Function<T, String> text, RecordSignature signature) {
         Map<String, Found> found = new LinkedHashMap<>();
@@ -73,7 +79,7 @@ public record HostFile(String name, RecordVersion version, HostRecord record) {
         Document document = StatusYaml.read(text, Document.class);
         Metadata metadata = document == null ? null : document.metadata();
         HostRecord record = document == null ? null : document.status();
-        if (metadata == null || record == null || !whole(record)) {
+        if (metadata == null || record == null || !hasRequiredFields(record)) {
             return new Found(new HostFile(name, new RecordVersion(0, 0), distrusted(HostRecord.NEW)), false);
         }
         boolean verified = signature.holds(text) && name.equals(metadata.name()) && metadata.formatVersion() == FORMAT;
@@ -81,7 +87,7 @@ public record HostFile(String name, RecordVersion version, HostRecord record) {
         return new Found(new HostFile(name, version, verified ? record : distrusted(record)), verified);
     }
 
-    private static boolean whole(HostRecord record) {
+    private static boolean hasRequiredFields(HostRecord record) {
         return Stream.of(record.phase(), record.message(), record.power(), record.hardware(), record.progress())
                 .allMatch(Objects::nonNull);
     }
@@ -89,11 +95,12 @@ public record HostFile(String name, RecordVersion version, HostRecord record) {
     private static HostRecord distrusted(HostRecord record) {
         HostDraft kept = HostRecord.NEW.edit();
         kept.marks.addAll(List.of(HostRecord.Mark.UNVERIFIED, HostRecord.Mark.UNCOUNTED));
-        // These marks only forbid, so a forger gains nothing by them.
+        // These marks can only forbid a step, so someone who forges them gains nothing.
         Stream.of(HostRecord.Mark.RETIRED, HostRecord.Mark.UNPROVEN_STAMP, HostRecord.Mark.UNTIED)
                 .filter(record::has)
                 .forEach(kept.marks::add);
-        // Without these, ingot would switch back a machine that a person has switched, or that has its chassis open.
+        // Without the power fields, ingot would switch back a machine that a person has switched, or whose chassis is
+        // open.
         if (record.has(HostRecord.Mark.LEFT_OFF)) kept.marks.add(HostRecord.Mark.LEFT_OFF);
         if (record.has(HostRecord.Mark.LEFT_OFF) || record.powerReached() == Power.ON)
             kept.powerReached = record.powerReached();
@@ -107,7 +114,7 @@ public record HostFile(String name, RecordVersion version, HostRecord record) {
         if (record.declared() != null)
             kept.declared = new DeclaredSpec(record.declared().file(), null, null, null, null, null, null, null);
         if (record.install() != null) {
-            // Its token came from another key, so it could never call in.
+            // The install counts as booted. Its first-boot token came from another key, so it could never call home.
             kept.install = record.install().booted();
             kept.marks.add(HostRecord.Mark.WAS_READY);
         }

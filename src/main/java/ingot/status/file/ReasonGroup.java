@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
 
-/** Hosts that are not Ready for one reason. The message and the remedy are those of the first. */
+/** Hosts that share a phase and a reason. The message and the remedy are those of the first host. */
 public record ReasonGroup(Phase phase, Reason reason, List<String> hosts, String message, String remedy) {
     /** The phases in the order in which a person should look at them. */
     public static final List<Phase> URGENCY = List.of(
@@ -27,13 +27,16 @@ public record ReasonGroup(Phase phase, Reason reason, List<String> hosts, String
             Phase.RETIRED,
             Phase.READY);
 
-    /** Groups what is amiss, the most urgent first. A condition of a Ready host counts too. */
+    /**
+     * Groups the hosts that have a reason, the most urgent group first. A host without a reason, such as a Ready one,
+     * is in a group for each of its conditions.
+     */
     public static List<ReasonGroup> of(SortedMap<String, HostRecord> records) {
-        Map<List<Object>, ReasonGroup> causes = new LinkedHashMap<>();
+        Map<List<Object>, ReasonGroup> groups = new LinkedHashMap<>();
         records.forEach((name, record) -> {
             if (record.reason() != null) {
                 add(
-                        causes,
+                        groups,
                         name,
                         record.phase(),
                         record.reason(),
@@ -41,11 +44,11 @@ public record ReasonGroup(Phase phase, Reason reason, List<String> hosts, String
                         requireNonNullElse(record.remedy(), ""));
             } else {
                 record.conditions()
-                        .forEach(c -> add(causes, name, record.phase(), c.reason(), c.message(), c.remedy()));
+                        .forEach(c -> add(groups, name, record.phase(), c.reason(), c.message(), c.remedy()));
             }
         });
-        return causes.values().stream()
-                .sorted(Comparator.comparingInt(cause -> URGENCY.indexOf(cause.phase)))
+        return groups.values().stream()
+                .sorted(Comparator.comparingInt(group -> URGENCY.indexOf(group.phase)))
                 .toList();
     }
 
@@ -55,13 +58,13 @@ public record ReasonGroup(Phase phase, Reason reason, List<String> hosts, String
     }
 
     private static void add(
-            Map<List<Object>, ReasonGroup> causes,
+            Map<List<Object>, ReasonGroup> groups,
             String host,
             Phase phase,
             Reason reason,
             String message,
             String remedy) {
-        causes.computeIfAbsent(
+        groups.computeIfAbsent(
                         List.of(phase, reason),
                         key -> new ReasonGroup(phase, reason, new ArrayList<>(), message, remedy))
                 .hosts

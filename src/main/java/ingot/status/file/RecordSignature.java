@@ -7,7 +7,10 @@ import java.security.MessageDigest;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** The last line of a status file: a MAC over all the text above it, which only the holder of the key can make. */
+/**
+ * Makes and checks the last line of a status file: a MAC of all the text above it, which only someone with the daemon's
+ * key can compute.
+ */
 public final class RecordSignature {
     private static final String LINE = "signature: ";
 
@@ -21,7 +24,7 @@ public final class RecordSignature {
         return new RecordSignature(mac);
     }
 
-    /** For commands that read a checkout without the key, and must take its files as they are. */
+    /** Returns a signature that accepts every file, for commands that read a checkout without the key. */
     public static RecordSignature unchecked() {
         return new RecordSignature(null);
     }
@@ -35,6 +38,7 @@ public final class RecordSignature {
         return file.contains("\n" + LINE);
     }
 
+    /** Returns whether the file's signature is valid for its text. */
     public boolean holds(String file) {
         if (mac == null) return true;
         // Git on Windows may have rewritten the line ends, which changes no meaning.

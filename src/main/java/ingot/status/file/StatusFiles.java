@@ -16,7 +16,9 @@ import org.jspecify.annotations.Nullable;
 public final class StatusFiles {
     public static final String FOLDER = "status/";
 
-    /** It lists every problem, so it may be far larger than a host's file. */
+    /**
+     * The limit for {@code status/fleet.yaml}, which lists every problem and so may be far larger than a host's file.
+     */
     private static final int MAX_FLEET_BYTES = 64 << 20;
 
     private static final SourceFile NESTED =
@@ -24,7 +26,7 @@ public final class StatusFiles {
 
     private StatusFiles() {}
 
-    /** The files whose paths begin with that folder, slash included. */
+    /** Returns the files below a folder, whose name must end with a slash. */
     public static SortedMap<String, SourceFile> below(String folder, SortedMap<String, SourceFile> files) {
         return files.subMap(folder, folder + Character.MAX_VALUE);
     }
@@ -48,7 +50,10 @@ public final class StatusFiles {
                 : FleetFile.read(new String(file.bytes(), UTF_8), signature);
     }
 
-    /** The files that desired state is read from: the watched branch's, and the decisions on the status branch. */
+    /**
+     * Returns the files from which the desired state is read: those of the watched branch outside {@code status/}, and
+     * the exclusions and answers on the status branch.
+     */
     public static SortedMap<String, SourceFile> sources(
             SortedMap<String, SourceFile> watched, SortedMap<String, SourceFile> status) {
         SortedMap<String, SourceFile> sources = new TreeMap<>(watched.headMap(FOLDER));
@@ -62,7 +67,10 @@ public final class StatusFiles {
         return sources;
     }
 
-    /** A stand-in for the status of each fleet in a subfolder. It freezes this one, and can say nothing else. */
+    /**
+     * Returns a stand-in for the status file of each fleet in a subfolder. Such a file freezes this fleet. The stand-in
+     * has a fixed text, so that the real file can't declare anything.
+     */
     public static Map<String, SourceFile> nestedFleets(SortedMap<String, SourceFile> files) {
         Map<String, SourceFile> found = new HashMap<>();
         files.forEach((path, file) -> {
@@ -71,7 +79,7 @@ public final class StatusFiles {
         return found;
     }
 
-    /** The folder, from the root of the repository, of a fleet that this one lies in. */
+    /** Returns the folder of another fleet that contains this one, from the repository's root, or null if none does. */
     public static @Nullable String enclosingFleet(OutsideFiles around) {
         for (String folder = around.folder(); !folder.equals("."); ) {
             folder = folder.contains("/") ? folder.substring(0, folder.lastIndexOf('/')) : ".";

@@ -28,7 +28,10 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** {@code status/README.md}: the page that a person reads on the forge. Its length does not grow with the fleet. */
+/**
+ * Writes {@code status/README.md}, the page that people read on the forge. Hosts are grouped and long lists are cut, so
+ * the page stays short for any size of fleet.
+ */
 public final class StatusPage {
     public static final String PATH = "status/README.md";
     private static final int ROWS_SHOWN = 50;
@@ -36,7 +39,7 @@ public final class StatusPage {
     private static final int READY_SHOWN = 100;
     private static final int SHORT_DIGEST = "sha256:".length() + 12;
 
-    /** What tells one host's problem from another's: quotations, and words with a digit. */
+    /** Matches the parts in which the same problem differs from host to host: quotations, and words with a digit. */
     private static final Pattern VALUE = Pattern.compile("\\B'[^']*+'|(?<!\\S)[^\\s\\d]*+\\d\\S*+");
 
     private StatusPage() {}
@@ -52,9 +55,9 @@ public final class StatusPage {
         problems(fleet.problems(), page);
         held(fleet.held(), page);
         rolls(records, page);
-        causes(
+        hostsToLookAt(
                 ReasonGroup.of(records).stream()
-                        .filter(cause -> cause.reason() != Reason.WAITING_FOR_TURN)
+                        .filter(group -> group.reason() != Reason.WAITING_FOR_TURN)
                         .toList(),
                 page);
         clusters(clusters, page);
@@ -64,7 +67,7 @@ public final class StatusPage {
                 .toString();
     }
 
-    /** Such as "35 hosts: 20 Ready, 15 Excluded." */
+    /** Returns a sentence such as "35 hosts: 20 Ready, 15 Excluded." */
     public static String summary(Map<String, Integer> counts) {
         String phases = Arrays.stream(Phase.values())
                 .filter(phase -> counts.getOrDefault(phase.toString(), 0) > 0)
@@ -85,7 +88,8 @@ public final class StatusPage {
     private static void problems(List<Problem> problems, StringBuilder page) {
         if (problems.isEmpty()) return;
         page.append("\n## Problems\n\n");
-        // One mistake in a template is in every host's file, and must not crowd out the others.
+        // Similar problems are grouped. One mistake in a template is in every host's file, and must not crowd out the
+        // other problems.
         Map<String, List<Problem>> kinds = problems.stream()
                 .collect(Collectors.groupingBy(
                         problem -> problem.warning()
@@ -119,13 +123,16 @@ public final class StatusPage {
             row(page, action.host(), action.action(), requireNonNullElse(action.targets(), ""));
         }
         page.append("\nReview these with `ingot plan`, then run `ingot confirm HOST...`");
-        // A digest must not cover a step that is not shown beside it.
+        // The digest for all steps is offered only if every step that it confirms is shown.
         if (gravestFirst.size() > HELD_SHOWN)
             page.append(". " + (gravestFirst.size() - HELD_SHOWN) + " more are in [fleet.yaml](fleet.yaml).\n");
         else page.append(", or for all of them `ingot confirm --digest " + held.digest() + "`.\n");
     }
 
-    /** The members of each cluster, and the other hosts of each profile, that go out of service in turn. */
+    /**
+     * Appends a row for each roll in progress. A roll covers the members of a cluster, or the hosts of a profile that
+     * are in no cluster.
+     */
     private static void rolls(SortedMap<String, HostRecord> records, StringBuilder page) {
         SortedMap<String, SortedMap<String, HostRecord>> groups = new TreeMap<>();
         records.forEach((name, record) -> {
@@ -168,18 +175,18 @@ public final class StatusPage {
         return record.has(HostRecord.Mark.ASKS_FOR_TURN) && !hasItsTurn(record) && !never;
     }
 
-    private static void causes(List<ReasonGroup> causes, StringBuilder page) {
-        if (causes.isEmpty()) return;
+    private static void hostsToLookAt(List<ReasonGroup> groups, StringBuilder page) {
+        if (groups.isEmpty()) return;
         page.append(
                 "\n## Hosts to look at\n\n| Phase | Reason | Hosts | Seen on the first | What to do |\n|---|---|---|---|---|\n");
-        for (ReasonGroup cause : causes) {
+        for (ReasonGroup group : groups) {
             row(
                     page,
-                    cause.phase().toString(),
-                    cause.reason().toString(),
-                    Text.names(cause.hosts()),
-                    cause.message(),
-                    cause.remedy());
+                    group.phase().toString(),
+                    group.reason().toString(),
+                    Text.names(group.hosts()),
+                    group.message(),
+                    group.remedy());
         }
     }
 

@@ -21,8 +21,8 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Records as YAML and as JSON. The YAML is laid out here, so that no library's upgrade can change a file, and so that
- * only plain words go without quotes.
+ * Converts records to and from YAML and JSON. The YAML is laid out by this class and not by a library, so that no
+ * upgrade can change a signed file, and so that every text but a plain word is quoted.
  */
 public final class StatusYaml {
     public static final ObjectMapper JSON = configured(JsonMapper.builder());
@@ -45,7 +45,7 @@ public final class StatusYaml {
                 .build();
     }
 
-    /** Absent if the text is not such a document. */
+    /** Returns the document that the text contains, or null if the text is not a document of that type. */
     public static <T> @Nullable T read(String text, Class<T> type) {
         try {
             return YAML.readValue(text, type);

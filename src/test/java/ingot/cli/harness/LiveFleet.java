@@ -52,7 +52,7 @@ public final class LiveFleet implements AutoCloseable, Listener {
     public DaemonSettings.Guards guards = DaemonSettings.Guards.NONE;
     public Duration poll = Duration.ofMillis(100);
 
-    /** Where the daemon takes its API's connections to come from. */
+    /** The address from which the daemon believes that connections to its API come. */
     public volatile String peer = "127.0.0.1";
 
     private final Path root;
@@ -62,13 +62,13 @@ public final class LiveFleet implements AutoCloseable, Listener {
     private @Nullable Vertx vertx;
     private @Nullable Provisioner daemon;
 
-    /** So many hosts with IPMI, declared. */
+    /** Starts a rack of that many hosts with IPMI, and declares them. */
     public LiveFleet(Path root, int hosts, @Nullable String statusBranch, String... policy) throws IOException {
         this(root, RackPlan.of(hosts).withProtocols(Protocol.IPMI), statusBranch);
         declare(policy);
     }
 
-    /** Nothing is declared yet. */
+    /** Starts the rack, and declares nothing yet. */
     public LiveFleet(Path root, RackPlan plan) throws IOException {
         this(root, plan, null);
     }
@@ -155,7 +155,7 @@ public final class LiveFleet implements AutoCloseable, Listener {
         daemon = null;
     }
 
-    /** Gives the commit. */
+    /** Commits and pushes the files, and returns the commit's id. */
     public String push(Map<String, String> files) {
         clone.commit(new Changes(files, Set.of()), "Change the fleet");
         clone.push("main");
@@ -179,7 +179,7 @@ public final class LiveFleet implements AutoCloseable, Listener {
         Waits.until(host + " is " + phase, () -> record(host).phase() == phase);
     }
 
-    /** The arguments, followed by the flags that lead to this daemon. */
+    /** Returns the arguments, followed by the flags that lead to this daemon. */
     public String[] withFlags(String... arguments) {
         String token = data.resolve("api-token").toString();
         return Stream.concat(Stream.of(arguments), Stream.of("--server", server, "--token-file", token))

@@ -11,7 +11,7 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.stream.Stream;
 
-/** One command, run in this process. */
+/** The exit status and the output of one command that ran in this process. */
 public record Run(int status, String out, String err) {
     public static Run ingot(Object... arguments) {
         StringWriter out = new StringWriter();

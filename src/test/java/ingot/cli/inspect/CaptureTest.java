@@ -22,7 +22,7 @@ import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The console of an attempt, when something gets in the way. */
+/** Tests how the daemon captures the console of an attempt when it is restarted, or the console is in use. */
 class CaptureTest {
     private static final String HOST = "node-01";
 

@@ -24,6 +24,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+/** Tests what the daemon refuses without a token, a webhook's secret or a commit's signature. */
 class GuardsTest {
     @TempDir
     Path dir;
@@ -68,7 +69,7 @@ class GuardsTest {
         }
     }
 
-    /** Sends the text as it is, since the JDK's client sets no Host and speaks no HTTP/1.0. */
+    /** Sends a request over a plain socket, since the JDK's client can't set Host and speaks no HTTP/1.0. */
     private static String statusLine(String server, String version, String headers) throws IOException {
         try (var socket =
                 new Socket(InetAddress.getLoopbackAddress(), URI.create(server).getPort())) {

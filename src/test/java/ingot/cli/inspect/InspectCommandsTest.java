@@ -51,7 +51,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import picocli.CommandLine;
 
-/** {@code diag}, {@code logs} and {@code console}, against a provisioner and a simulated rack. */
+/** Tests {@code diag}, {@code logs} and {@code console} against a daemon and a simulated rack. */
 class InspectCommandsTest {
     private static final String REDFISH = "node-01";
     private static final String IPMI = "node-02";
@@ -119,7 +119,7 @@ class InspectCommandsTest {
     void diagOffersNoRefusedPasswordAgainAndShowsTheRest() {
         Run run = site.ask("diag", LOCKED_OUT);
         assertInOrder(
-                run.out(), "BmcAuthRefused", "Remedy", "It can't be asked.", "could lock the account", "Timeline");
+                run.out(), "BmcAuthRefused", "Remedy", "The BMC can't be asked.", "could lock the account", "Timeline");
         assertEquals(1, site.rack.host(LOCKED_OUT).counts().refusedLogins());
     }
 
@@ -208,7 +208,7 @@ class InspectCommandsTest {
         assertTrue(text.toString().chars().allMatch(c -> c == '\n' || (c >= ' ' && c <= '~')), text.toString());
     }
 
-    /** {@code ingot console} with piped input. */
+    /** Runs {@code ingot console} with piped input. */
     private static final class Viewer {
         final ByteArrayOutputStream screen = new ByteArrayOutputStream();
         final OutputStream keys;

@@ -47,12 +47,12 @@ class KubeconfigCommandTest {
         Path key = dir.resolve("key");
         List<String> recipients = List.of(Key.loadOrCreate(key).recipient());
         Files.writeString(dir.resolve("prod.yaml"), ClusterCommandsTest.CLUSTER);
-        ingot("kubeconfig", "prod", dir, "--key", key).expect(1, "has no PKI of prod");
+        ingot("kubeconfig", "prod", dir, "--key", key).expect(1, "has no PKI of 'prod'");
 
         Pki pki = Pki.create(Instant.now());
-        var sealed = new ClusterFile.Pki(PkiFile.seal("prod", pki, Key.generate(), recipients), recipients);
+        var encrypted = new ClusterFile.Pki(PkiFile.seal("prod", pki, Key.generate(), recipients), recipients);
         Files.createDirectories(dir.resolve(ClusterFile.FOLDER));
-        for (var file : new ClusterFile("prod", new RecordVersion(1, 1), ClusterRecord.NEW, sealed)
+        for (var file : new ClusterFile("prod", new RecordVersion(1, 1), ClusterRecord.NEW, encrypted)
                 .render(RecordSignature.of(text -> "mac"))
                 .entrySet()) {
             Files.writeString(dir.resolve(file.getKey()), file.getValue());
@@ -85,7 +85,7 @@ class KubeconfigCommandTest {
                 ingot("kubeconfig", "prod", dir, "--key", other)
                         .expect(1, "can't be opened")
                         .out());
-        ingot("kubeconfig", "test", dir, "--key", key).expect(1, "no cluster test");
+        ingot("kubeconfig", "test", dir, "--key", key).expect(1, "no cluster 'test'");
         ingot("kubeconfig", "prod", dir).expect(2, "--key");
         ingot("kubeconfig", "prod", "--key", key, "--token-file", key).expect(2, "not both");
     }

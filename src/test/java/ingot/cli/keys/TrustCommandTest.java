@@ -117,7 +117,7 @@ class TrustCommandTest {
                 + BLOCK.replace("n1", "n4").replace("URL", "gopher://bmc.test");
         String pin = "    tls:\n      PIN\n";
         trust(BLOCK + second + rest, BLOCK + pin + second + pin + rest, "n2", "n3", "n4")
-                .expect(1, "Pinned 2", "n3: nothing to pin", "n4: not pinned, as it is not valid");
+                .expect(1, "Pinned 2", "n3: nothing to pin", "n4: not pinned, as the host is not valid");
     }
 
     @Test

@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The commands with which one begins: init, import, schema and completion. */
+/** Tests the commands that a new user runs first: init, import, schema and completion. */
 class InitCommandTest {
     @TempDir
     Path dir;
@@ -57,7 +57,7 @@ class InitCommandTest {
         assertEquals("mine: true", Files.readString(dir.resolve("fleet.yaml")));
         assertFalse(Files.exists(dir.resolve("hosts")));
         ingot("init", fleet).expect(0);
-        ingot("init", fleet).expect(1, "holds ingot documents already");
+        ingot("init", fleet).expect(1, "already contains ingot documents");
     }
 
     @Test

@@ -24,7 +24,10 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Nothing complains of a variable that stands for no flag, so a renamed flag would leave these files silently wrong. */
+/**
+ * Checks the variables in the deployment files. The daemon ignores a variable that belongs to no flag, so renaming a
+ * flag would otherwise break these files unnoticed.
+ */
 class DeployedSettingsTest {
     @ParameterizedTest
     @ValueSource(

@@ -20,7 +20,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** What a replica refuses before it starts. */
+/** Tests the mistakes in a replica's flags that are refused before it starts. */
 class ReplicaFlagsTest {
     private static final Pki PKI = Pki.create(Instant.EPOCH);
 
@@ -29,7 +29,7 @@ class ReplicaFlagsTest {
 
     private Path kubeconfig() throws IOException {
         String text = PKI.adminKubeconfig("test", "127.0.0.1:1", Instant.EPOCH, Duration.ofDays(1));
-        // As an editor on Windows saves it.
+        // The file has a byte order mark and CRLF line ends, as an editor on Windows saves it.
         return Files.writeString(dir.resolve("config"), "\uFEFF" + text.replace("\n", "\r\n"));
     }
 

@@ -51,7 +51,7 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** What {@code status} and {@code watch} make of clusters' records. */
+/** Tests how {@code status} and {@code watch} show the records of clusters. */
 public class ClusterCommandsTest {
     public static final String CLUSTER = """
             apiVersion: ingot/v1
@@ -88,7 +88,7 @@ public class ClusterCommandsTest {
         return record.build();
     }
 
-    private static StatusView standings(ClusterDraft cluster, HostRecord... members) {
+    private static StatusView view(ClusterDraft cluster, HostRecord... members) {
         SortedMap<String, HostRecord> hosts = new TreeMap<>();
         for (HostRecord member : members) hosts.put("n" + hosts.size(), member);
         return new StatusView(
@@ -118,7 +118,7 @@ public class ClusterCommandsTest {
         ingot("status", dir).expect(1, "Cluster prod: Invalid, InvalidDocument", "prod.yaml:6: the folder 'cni'");
         Files.createDirectories(dir.resolve(ClusterFile.FOLDER));
         Files.writeString(dir.resolve(ClusterFile.path("prod")), "[");
-        ingot("status", dir).expect(1, "Its status files are damaged");
+        ingot("status", dir).expect(1, "The cluster's status files are damaged");
     }
 
     @Test
@@ -162,26 +162,24 @@ public class ClusterCommandsTest {
         return Stream.of(
                 arguments(
                         "a gate is awaited",
-                        standings(
-                                cluster(Phase.PROVISIONING, ClusterStage.READINESS, Reason.WAITING_FOR_GATE, 2), ready),
+                        view(cluster(Phase.PROVISIONING, ClusterStage.READINESS, Reason.WAITING_FOR_GATE, 2), ready),
                         false),
                 arguments(
                         "an outage is waited out",
-                        standings(
-                                cluster(Phase.PROVISIONING, ClusterStage.READINESS, Reason.API_UNREACHABLE, 2), ready),
+                        view(cluster(Phase.PROVISIONING, ClusterStage.READINESS, Reason.API_UNREACHABLE, 2), ready),
                         false),
                 arguments(
                         "the deadline has passed",
-                        standings(cluster(Phase.FAILED, ClusterStage.READINESS, Reason.WAITING_FOR_GATE, 2), ready),
+                        view(cluster(Phase.FAILED, ClusterStage.READINESS, Reason.WAITING_FOR_GATE, 2), ready),
                         true),
-                arguments("the only founder is blocked", standings(unfounded, blocked, worker), true),
-                arguments("another host can found it", standings(unfounded, blocked, next, worker), false),
-                arguments("the last member is blocked", standings(growing, ready, blocked), true),
-                arguments("a worker is about to get its token", standings(growing, ready, blocked, worker), false),
-                arguments("the cluster has yet to notice its hosts", standings(growing, ready), false),
+                arguments("the only founder is blocked", view(unfounded, blocked, worker), true),
+                arguments("another host can found it", view(unfounded, blocked, next, worker), false),
+                arguments("the last member is blocked", view(growing, ready, blocked), true),
+                arguments("a worker is about to get its token", view(growing, ready, blocked, worker), false),
+                arguments("the cluster has yet to notice its hosts", view(growing, ready), false),
                 arguments(
                         "the cluster needs a person",
-                        standings(cluster(Phase.BLOCKED, ClusterStage.CONTROL_PLANE, Reason.ANOTHER_CLUSTER, 0), next),
+                        view(cluster(Phase.BLOCKED, ClusterStage.CONTROL_PLANE, Reason.ANOTHER_CLUSTER, 0), next),
                         true));
     }
 
@@ -201,11 +199,10 @@ public class ClusterCommandsTest {
 
     @Test
     void watchCountsTheStagesAndSaysHowToGetIn() throws InterruptedException {
-        StatusView gated = standings(cluster(Phase.PROVISIONING, ClusterStage.READINESS, Reason.WAITING_FOR_GATE, 2));
+        StatusView gated = view(cluster(Phase.PROVISIONING, ClusterStage.READINESS, Reason.WAITING_FOR_GATE, 2));
         StatusView founding =
-                standings(cluster(Phase.PENDING, ClusterStage.CONTROL_PLANE, Reason.WAITING_FOR_CONTROL_PLANE, 0));
-        assertEquals(
-                new Run(0, """
+                view(cluster(Phase.PENDING, ClusterStage.CONTROL_PLANE, Reason.WAITING_FOR_CONTROL_PLANE, 0));
+        assertEquals(new Run(0, """
                 ➤ Kubernetes bring-up (0/1)...
                 ➤ Cluster health (0/2)...
                 ➤ Components (0/3)...
@@ -216,7 +213,7 @@ public class ClusterCommandsTest {
                 ➤ Components (3/3) ✓ done
                 Settled. 0 hosts. 1 cluster: 1 Ready.
                 To get in: ingot kubeconfig prod --key KEY_FILE > prod.kubeconfig && kubectl --kubeconfig prod.kubeconfig get nodes
-                """, ""), watch(founding, gated, gated, standings(cluster(Phase.READY, null, null, 3))));
+                """, ""), watch(founding, gated, gated, view(cluster(Phase.READY, null, null, 3))));
     }
 
     private static HostRecord outOfDate(Reason reason) {
@@ -230,7 +227,7 @@ public class ClusterCommandsTest {
         ClusterDraft ready = cluster(Phase.READY, null, null, 3);
         HostRecord waiting = outOfDate(Reason.WAITING_FOR_TURN);
         HostRecord rolled = member(Role.WORKER, Phase.READY, null);
-        watch(standings(ready, waiting, waiting), standings(ready, rolled, waiting), standings(ready, rolled, rolled))
+        watch(view(ready, waiting, waiting), view(ready, rolled, waiting), view(ready, rolled, rolled))
                 .expect(0, "2 hosts still to roll.", "1 host still to roll.\nSettled. ");
     }
 
@@ -244,13 +241,13 @@ public class ClusterCommandsTest {
         "PROFILE_CHANGED, 0"
     })
     void watchEndsWithWhatARollWaitsFor(Reason reason, int status) throws InterruptedException {
-        watch(standings(cluster(Phase.READY, null, null, 3), outOfDate(reason)))
+        watch(view(cluster(Phase.READY, null, null, 3), outOfDate(reason)))
                 .expect(status, "Ready, " + reason + " (1): n0", "n0: Why it waits.", "n0: What helps.", "Settled");
     }
 
     @Test
     void watchEndsWithAFailedClustersMessage() throws InterruptedException {
-        watch(standings(cluster(Phase.FAILED, ClusterStage.READINESS, Reason.COMPONENT_FAILED, 2)))
+        watch(view(cluster(Phase.FAILED, ClusterStage.READINESS, Reason.COMPONENT_FAILED, 2)))
                 .expect(
                         1,
                         "➤ Components (2/3) × failed",
@@ -261,7 +258,7 @@ public class ClusterCommandsTest {
     @Test
     void aReasonThatOnlyRepeatsThePhaseIsLeftOut() throws InterruptedException {
         HostRecord retired = member(Role.WORKER, Phase.RETIRED, Reason.RETIRED);
-        watch(standings(cluster(Phase.READY, null, null, 3), retired)).expect(0, "\nRetired (1): n0\n");
+        watch(view(cluster(Phase.READY, null, null, 3), retired)).expect(0, "\nRetired (1): n0\n");
         String message = CommitMessage.of(new TreeMap<>(Map.of("n0", retired)), new TreeMap<>(), FleetStatus.NONE, "");
         assertEquals("n0 Retired", message.lines().findFirst().orElseThrow());
     }
@@ -292,7 +289,7 @@ public class ClusterCommandsTest {
 
     @Test
     void theDemoSuggestsNoKubectlCommand() throws InterruptedException {
-        var clusters = standings(cluster(Phase.READY, null, null, 3)).clusters();
+        var clusters = view(cluster(Phase.READY, null, null, 3)).clusters();
         StatusView ready =
                 StatusView.of(new FleetView(FleetStatus.NONE, new TreeMap<>(), clusters, "c1", null, null, true));
         StringWriter out = new StringWriter();

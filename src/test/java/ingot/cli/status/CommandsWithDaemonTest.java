@@ -36,7 +36,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.NullSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** These mostly wait for the daemon to push, so they run side by side. */
+/** Tests the commands against a running daemon. The tests mostly wait for it to push, so they run side by side. */
 @Execution(ExecutionMode.CONCURRENT)
 class CommandsWithDaemonTest {
     @TempDir
@@ -153,7 +153,7 @@ class CommandsWithDaemonTest {
             fleet.watch().expect(1, "1 Ready");
             assertEquals(0, second.counts().writesBegun());
 
-            // Two other holds have come and gone since this digest was shown.
+            // The digest still works, although two other steps were held and confirmed since it was shown.
             ingot("confirm", fleet.dir, "--digest", digestOfSecond).expect(0, "node-02");
             fleet.watch().expect(0, "2 Ready");
         }

@@ -29,9 +29,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Status files as they are stored. The samples are of a released format: add new ones, and never change them. */
+/** Tests the stored form of status files. The samples are of a released format: add new ones, and never change them. */
 class FormatTest {
-    private static final RecordSignature SEAL = RecordSignature.of(text -> Digests.sha256("key" + text));
+    private static final RecordSignature SIGNATURE = RecordSignature.of(text -> Digests.sha256("key" + text));
     private static final String HOSTILE =
             "\u001b]0;x\u0007 \"q\" \\ | `c` <b>[l](u)\n---\nkind: Host #\u2028\u0085 é 🙂";
 
@@ -42,18 +42,18 @@ class FormatTest {
     @Test
     void aHostFileOfFormatOneOpensWhole() throws IOException {
         String text = sample("host.yaml");
-        HostFile.Found found = HostFile.read("node-01", text, SEAL);
+        HostFile.Found found = HostFile.read("node-01", text, SIGNATURE);
         assertTrue(found.verified());
-        assertEquals(text, found.file().render(SEAL));
+        assertEquals(text, found.file().render(SIGNATURE));
         assertEquals("status/hosts/r1/node-01.yaml", found.file().path());
     }
 
     @Test
     void aMemberInTheMiddleOfARollOpensWhole() throws IOException {
         String text = sample("member.yaml");
-        HostFile.Found found = HostFile.read("host-1", text, SEAL);
+        HostFile.Found found = HostFile.read("host-1", text, SIGNATURE);
         assertTrue(found.verified());
-        assertEquals(text, found.file().render(SEAL));
+        assertEquals(text, found.file().render(SIGNATURE));
         HostRecord record = found.file().record();
         assertEquals(
                 new Disruption(
@@ -79,34 +79,36 @@ class FormatTest {
                 sample("cluster.yaml"),
                 ClusterFile.pkiPath("prod"),
                 sample("cluster.pki.age"));
-        ClusterFile.Found found = ClusterFile.read(texts, SEAL).get(0);
+        ClusterFile.Found found = ClusterFile.read(texts, SIGNATURE).get(0);
         assertTrue(found.verified());
-        assertEquals(texts, found.file().render(SEAL));
+        assertEquals(texts, found.file().render(SIGNATURE));
         assertEquals("host-0", found.file().record().founder().host());
     }
 
     @Test
     void aFleetFileOfFormatOneOpensWhole() throws IOException {
         String text = sample("fleet.yaml");
-        FleetFile.Found found = FleetFile.read(text, SEAL);
+        FleetFile.Found found = FleetFile.read(text, SIGNATURE);
         assertTrue(found.verified());
-        assertEquals(text, found.file().render(SEAL));
-        assertTrue(FleetFile.read(text.replace("formatVersion: 1", "formatVersion: 2"), SEAL)
+        assertEquals(text, found.file().render(SIGNATURE));
+        assertTrue(FleetFile.read(text.replace("formatVersion: 1", "formatVersion: 2"), SIGNATURE)
                 .tooNew());
     }
 
     @Test
     void lineEndsFromWindowsChangeNothing() throws IOException {
         String text = sample("host.yaml");
-        assertEquals(HostFile.read("node-01", text, SEAL), HostFile.read("node-01", text.replace("\n", "\r\n"), SEAL));
+        assertEquals(
+                HostFile.read("node-01", text, SIGNATURE),
+                HostFile.read("node-01", text.replace("\n", "\r\n"), SIGNATURE));
     }
 
     @Test
     void anEditedOrMisplacedRecordKeepsOnlyWhatForbids() throws IOException {
         String text = sample("host.yaml");
         for (HostFile.Found found : List.of(
-                HostFile.read("node-01", text.replace("cpus: 2", "cpus: 3"), SEAL),
-                HostFile.read("node-02", text, SEAL))) {
+                HostFile.read("node-01", text.replace("cpus: 2", "cpus: 3"), SIGNATURE),
+                HostFile.read("node-02", text, SIGNATURE))) {
             HostRecord record = found.file().record();
             assertFalse(found.verified());
             assertEquals(
@@ -130,7 +132,7 @@ class FormatTest {
                 "<<<<<<< HEAD\n"
             })
     void whatIsNoRecordIsUnverified(String text) {
-        HostFile.Found found = HostFile.read("a", text, SEAL);
+        HostFile.Found found = HostFile.read("a", text, SIGNATURE);
         assertFalse(found.verified());
         assertTrue(found.file().record().has(HostRecord.Mark.UNVERIFIED));
     }
@@ -141,8 +143,8 @@ class FormatTest {
         HostDraft draft = HostRecord.NEW.edit();
         draft.hardware = new Hardware(null, null, serial, null, null, null, List.of(), List.of());
         HostFile file = new HostFile("a", new RecordVersion(1, 1), draft.build());
-        String text = file.render(SEAL);
-        assertEquals(new HostFile.Found(file, true), HostFile.read("a", text, SEAL));
+        String text = file.render(SIGNATURE);
+        assertEquals(new HostFile.Found(file, true), HostFile.read("a", text, SIGNATURE));
         assertEquals(
                 serial,
                 new YAMLMapper().readTree(text).at("/status/hardware/serial").textValue());

@@ -25,7 +25,7 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 
-/** The page of 10,000 hosts. */
+/** Tests that the status page stays short and useful for 10,000 hosts. */
 class StatusPageTest {
     private static final int HOSTS = 10_000;
 

@@ -1,4 +1,4 @@
-# What to install: a disk image with cloud-init.
+# A Profile says what to install: a disk image with cloud-init.
 apiVersion: ingot/v1
 kind: Profile
 metadata:
