@@ -51,9 +51,9 @@ final class Authorities {
                 kind: Config
                 clusters:
                   - {name: %1$s, cluster: {server: "https://%2$s", certificate-authority-data: %3$s}}
-                  contexts:
+                contexts:
                   - {name: %1$s, context: {cluster: %1$s}}
-                  current-context: %1$s
+                current-context: %1$s
                 """.formatted(
                         name,
                         target.endpoint(),

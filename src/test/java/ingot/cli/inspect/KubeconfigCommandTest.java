@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import com.sun.net.httpserver.HttpServer;
 import ingot.cli.harness.Run;
 import ingot.cli.status.ClusterCommandsTest;
@@ -128,6 +129,10 @@ class KubeconfigCommandTest {
             try {
                 String server = "http://127.0.0.1:" + daemon.getAddress().getPort();
                 assertEquals(new Run(0, placeholder, ""), ingot("kubeconfig", "demo", "--server", server));
+                JsonNode config = new YAMLMapper().readTree(placeholder);
+                assertEquals(
+                        config.at("/contexts/0/name").asText(),
+                        config.get("current-context").asText());
             } finally {
                 daemon.stop(0);
             }
