@@ -76,7 +76,8 @@ class CaptureTest {
             Run run = site.ask("console", HOST);
             assertEquals(1, run.status());
             assertEquals(
-                    "The BMC of node-01 gives no console. Its serial console is in use by someone else.\n", run.err());
+                    "The BMC of node-01 gives no console. The BMC's serial console is in use by someone else.\n",
+                    run.err());
         } finally {
             Waits.result(vertx.close().toCompletionStage());
         }
