@@ -64,7 +64,8 @@ public final class AttemptStart {
      */
     public static Action start(HostContext context, Host host, @Nullable WipeReason wipeReason, Action poll) {
         Finding obstacle = MembershipRules.unrecordedMember(context, host);
-        if (obstacle == null && wipeReason != null) obstacle = obstacle(context, host, wipeReason);
+        if (obstacle == null)
+            obstacle = wipeReason != null ? obstacle(context, host, wipeReason) : MembershipRules.stillInEtcd(context);
         if (obstacle == null) obstacle = fleetObstacle(context);
         if (obstacle != null) {
             context.show(

@@ -205,4 +205,25 @@ public final class MembershipRules {
     private static boolean removed(HostContext context) {
         return context.draft.conditions.stream().anyMatch(condition -> condition.reason() == Reason.NODE_REMOVED);
     }
+
+    /**
+     * Returns why a control-plane host that is to join again may not be restarted yet, or null if it may be. Its removal from etcd
+     * may not have happened, and a member that still votes is stopped only within the quorum.
+     */
+    public static @Nullable Finding stillInEtcd(HostContext context) {
+        Membership membership = context.draft.membership;
+        if (membership == null
+                || !membership.controlPlane()
+                || context.draft.power == Power.OFF
+                || !context.draft.marks.contains(HostRecord.Mark.OWED_BOOT)) return null;
+        String name = context.situation.name();
+        ClusterState cluster = context.situation.constraints().clusters().get(membership.cluster());
+        if (cluster != null
+                && (cluster.record().origin() == null || cluster.clean().contains(name))) return null;
+        var waiting = new Finding(
+                Reason.WAITING_FOR_CLUSTER,
+                "Waiting for the cluster '%s' to take the host out of etcd, so that it can join again."
+                        .formatted(membership.cluster()));
+        return cluster == null ? waiting : cluster.obstacles().getOrDefault(name, waiting);
+    }
 }

@@ -27,16 +27,16 @@ public final class NodeCleanup {
             Membership membership = clusterHost.membership();
             if (membership == null || clusterHost.record().has(HostRecord.Mark.CLEARED_AWAY)) continue;
             ClusterView.Node node = context.view.nodes().get(clusterHost.node());
-            // Another machine may have taken the Node's name since this host left.
-            boolean stopped = clusterHost.record().activeAttempt() != null
-                    && clusterHost.record().departure() != null;
             if (clusterHost.at(Step.LEFT)
-                    && !stopped
                     && node != null
                     && membership.uid() != null
                     && !node.uid().equals(membership.uid())) {
-                context.clean.add(clusterHost.name());
-                continue;
+                HostRecord record = clusterHost.record();
+                boolean beingReplaced = record.activeAttempt() != null && record.departure() != null;
+                // Another machine may have taken the name since this host left, and its Node is not ours to delete.
+                if (!beingReplaced) context.clean.add(clusterHost.name());
+                // Until its disk is written, the old system may have registered again, and is then drained again.
+                if (!beingReplaced || record.partial() == null) continue;
             }
             if (clusterHost.at(Step.PREPARING) || clusterHost.at(Step.FIT) || clusterHost.at(Step.LEFT)) {
                 boolean clean = membership.claimed()

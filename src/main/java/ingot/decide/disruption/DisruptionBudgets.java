@@ -362,10 +362,15 @@ public final class DisruptionBudgets {
     private boolean unavailable(ClusterHost clusterHost, ClusterView view) {
         if (clusterHost.excluded()) return false;
         if (disrupted(clusterHost)) return clusterHost.record().has(Mark.WAS_READY);
-        if (!clusterHost.expected()
-                || clusterHost.membership() == null
-                || !clusterHost.record().has(Mark.WAS_READY)) return false;
+        if (clusterHost.membership() == null || !clusterHost.record().has(Mark.WAS_READY)) return false;
         ClusterView.Node node = view.nodes().get(clusterHost.node());
+        // A host whose turn has ended stays out of service until ingot has lifted its cordon.
+        if (!clusterHost.expected())
+            return node != null
+                    && node.cordoned()
+                    && clusterHost.at(Membership.Step.JOINED)
+                    && clusterHost.mayActFor()
+                    && clusterHost.record().departure() == null;
         return !clusterHost.at(Membership.Step.JOINED)
                 || clusterHost.record().power() == Power.OFF
                 || node == null

@@ -65,6 +65,9 @@ public final class RollOracle {
          */
         long revertedAt = -IN_FLIGHT;
 
+        /** When the documents last declared the host off. */
+        long declaredOffAt = -IN_FLIGHT;
+
         long servedAt;
         long ranAt;
 
@@ -120,6 +123,10 @@ public final class RollOracle {
         service.counts = true;
         service.joined |= world.clusterOracle.hasJoined(server)
                 || (server.member != null && server.member.outcome() == Outcome.SUCCEEDED);
+        // A host that leaves before it has joined has no Node to lose. Its system takes no more orders all the same.
+        service.dropped |= service.asked && member(server) && !service.joined && world.wishFor(server).role == null;
+        // The host may fail again before the next regular look, and that would be no doing of ingot's.
+        look();
     }
 
     /** Returns whether these documents ask for a roll to reinstall the server. */
@@ -191,6 +198,7 @@ public final class RollOracle {
             service.asked |=
                     leaves || !stays || wish.reinstall > service.stamp.reinstall() || rolls(server, wish, terms);
             if (server == writtenLast && goesBack(server, wish, terms)) service.revertedAt = world.clock.millis();
+            if (wish.power.equals("off")) service.declaredOffAt = world.clock.millis();
             if (runs(server)) service.ranAt = world.clock.millis();
             if (serves(server, nodes)) {
                 service.servedAt = world.clock.millis();
@@ -323,8 +331,10 @@ public final class RollOracle {
                 if (!serves(server, nodes) || !server.up || !service.counts) continue;
                 taking(server);
                 for (Wish wish : world.person.wishes().values()) {
-                    // A gate protects data, and a host that is only switched off keeps its disk.
-                    if (wish.names(server) && (!wish.power.equals("off") || wish.is("retired")))
+                    // A gate protects data, and a host that is only switched off keeps its disk. The cordon for that
+                    // may cross the push that declares it on again.
+                    if (wish.names(server)
+                            && (world.clock.millis() - service.declaredOffAt >= IN_FLIGHT || wish.is("retired")))
                         world.workloadOracle.takingOut(server, world.clock.millis() - service.revertedAt < IN_FLIGHT);
                 }
             } else if (change instanceof ClusterChange.DeleteNode delete

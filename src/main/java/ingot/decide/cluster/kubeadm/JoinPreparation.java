@@ -126,6 +126,12 @@ final class JoinPreparation {
     }
 
     private Action begin(Step step) {
+        // This install was cleared to go while it was in no cluster. Once it joins, that would read as having left
+        // etcd.
+        if (context.draft.departure != null
+                && context.draft.departure.install().equals(join.install().id())) context.draft.departure = null;
+        // The system takes orders, and a later try must not restart what is by then a member.
+        context.draft.marks.remove(HostRecord.Mark.OWED_BOOT);
         context.draft.membership = join.membership.at(step, context.situation.newId());
         if (step == Step.JOINING && join.membership.controlPlane())
             context.draft.marks.add(HostRecord.Mark.JOIN_MAY_RUN);

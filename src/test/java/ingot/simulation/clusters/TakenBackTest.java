@@ -1,0 +1,103 @@
+package ingot.simulation.clusters;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import ingot.simulation.story.RollScene;
+import ingot.simulation.world.Forge;
+import ingot.simulation.world.Image;
+import ingot.simulation.world.World;
+import ingot.status.Reason;
+import ingot.status.host.Attempt;
+import ingot.status.host.Disruption;
+import ingot.status.host.HostRecord;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** A push changes its mind while a member is on its way out of service. The oracles judge each stop and each deleted Node. */
+class TakenBackTest extends RollScene {
+    @Test
+    void aNodeThatRegistersAgainDuringASecondStopIsDrainedBeforeItIsDeleted() {
+        running(1, 2);
+        push(Image.good(1));
+        await(() -> status(server(1)).reason() == Reason.NETWORK_BOOTING);
+        push(Image.good(2));
+        world.daemon().engine.nudge();
+        await(() -> cluster().nodes().containsKey("host-1"));
+
+        await(() -> !cluster().nodes().containsKey("host-1") || cordoned(server(1)));
+
+        assertTrue(cordoned(server(1)));
+    }
+
+    @Test
+    void aCordonedHostThatIsNowDeclaredOffStillTakesUpTheBudget() {
+        running(1, 2);
+        cluster().deploy("web", 2, List.of("host-1", "host-2"));
+        push(Image.good(1));
+        await(() -> cordoned(server(1)));
+
+        person.edit(1, wish -> wish.power = "off");
+
+        assertFalse(world.clock.runUntil(
+                () -> cordoned(server(1)) && record("host-2").departure() != null, 10 * World.MINUTE));
+    }
+
+    @Test
+    void aMemberThatWasAboutToLeaveEtcdIsNotRestartedWhileItIsStillIn() {
+        running(3, 0);
+        Forge.Commit before = world.forge.main();
+        person.edit(1, wish -> wish.reinstall++);
+        await(() -> leavesEtcd(record("host-1")));
+        cluster().setOutage(true);
+        person.revertTo(before);
+        world.clock.run(10 * World.MINUTE);
+        assertTrue(server(1).powerOns == 1 || etcd().size() == 2, etcd()::toString);
+
+        cluster().setOutage(false);
+
+        settlesReady("3 hosts");
+        assertInstalls(1, 1, 1);
+    }
+
+    @Test
+    void anInstallWhoseRollIsCalledOffBeforeItsJoinJoinsOnce() {
+        running(3, 0);
+        push(Image.good(1));
+        await(() -> server(0).installs == 2);
+        server(0).slowShutdown = true;
+        push(Image.good(2));
+        await(() -> status(server(0)).attempt().step() == Attempt.Step.POWER_OFF);
+        person.change(terms -> terms.rolling = false);
+
+        settlesReady("3 hosts");
+
+        assertEquals(List.of(2, 0), List.of(server(0).installs, world.clusterOracle.resets));
+    }
+
+    @Test
+    void aWorkerThatLeftInTheMiddleOfItsJoinIsRestartedToJoinAgain() {
+        person.terms.rolling = false;
+        running(1, 1);
+        person.edit(1, wish -> wish.reinstall++);
+        await(() -> server(1).runsKubeadm());
+        person.edit(1, wish -> wish.role = null);
+        world.daemon().engine.nudge();
+        world.settle();
+
+        person.edit(1, wish -> wish.role = "worker");
+
+        settlesReady("2 hosts");
+        assertInstalls(1, 2);
+    }
+
+    private static boolean leavesEtcd(HostRecord record) {
+        return record.departure() != null && record.departure().step() == Disruption.Step.LEAVING_ETCD;
+    }
+
+    /** The record as the daemon has it, which is ahead of the repository. */
+    private HostRecord record(String host) {
+        return world.daemon().engine.view().hosts().get(host);
+    }
+}
