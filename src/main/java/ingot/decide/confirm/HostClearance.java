@@ -148,6 +148,13 @@ public final class HostClearance {
                 .anyMatch(target ->
                         target.kind() == Target.Kind.MACHINE && ConfirmationTargets.confirmed(record, target));
         if (machineConfirmed) {
+            if (BmcIdentity.unlistedBootMac(host, record) != null) context.draft.marks.add(Mark.CONFIRMED_WITHOUT_MAC);
+            // Only the installer's report makes a try fail for a machine that must be confirmed.
+            if (record.failure() != null
+                    && record.failure().held().stream()
+                            .anyMatch(target -> target.kind() == Target.Kind.MACHINE
+                                    && ConfirmationTargets.confirmed(record, target)))
+                context.draft.marks.remove(Mark.CONFIRMED_WITHOUT_MAC);
             context.draft.confirmedMachine = MachineIdentity.idOf(host, context.draft.hardware);
             context.draft.formerMachine = null;
             context.draft.marks.remove(Mark.BOOT_UNWATCHED);

@@ -117,7 +117,7 @@ public final class BmcIdentity {
     public static @Nullable Target possibleSibling(Host host, HostRecord record, Call.Report report) {
         if (host.systemSerial() == null
                 || !MachineIdentity.onlySerialAgrees(record.hardware(), report)
-                || tied(host, record)) return null;
+                || (tied(host, record) && !record.has(Mark.CONFIRMED_WITHOUT_MAC))) return null;
         return machine(
                 Target.Kind.MACHINE,
                 host,

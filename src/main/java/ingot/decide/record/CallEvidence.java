@@ -98,7 +98,8 @@ public final class CallEvidence {
                 Mark.UNPROVEN_STAMP,
                 Mark.BOOT_UNWATCHED,
                 Mark.HAD_SEVERAL_DISKS,
-                Mark.JOIN_MAY_RUN));
+                Mark.JOIN_MAY_RUN,
+                Mark.CONFIRMED_WITHOUT_MAC));
         context.draft.confirmedMachine = null;
         context.draft.reach(install.awaitsBoot() ? Milestone.WRITTEN : Milestone.BOOTED);
     }
@@ -111,7 +112,7 @@ public final class CallEvidence {
         context.draft.failure = null;
         context.draft.spend(work.reinstall());
         context.draft.marks.add(Mark.RETIRED);
-        context.draft.marks.removeAll(List.of(Mark.UNTIED, Mark.UNPROVEN_STAMP));
+        context.draft.marks.removeAll(List.of(Mark.UNTIED, Mark.UNPROVEN_STAMP, Mark.CONFIRMED_WITHOUT_MAC));
         context.draft.confirmedMachine = attempt.machine();
         context.draft.disks = context.draft.disks.stream()
                 .filter(disk -> !work.disks().contains(disk.key()))

@@ -195,7 +195,12 @@ public record HostRecord(
          * This control-plane host may have been told to run {@code kubeadm join}, and nothing has shown that the run
          * has ended.
          */
-        JOIN_MAY_RUN
+        JOIN_MAY_RUN,
+        /**
+         * The confirmation behind {@code confirmedMachine} was for a stop, although the BMC did not list the {@code bootMac}. It says
+         * nothing of the machine that boots with that MAC.
+         */
+        CONFIRMED_WITHOUT_MAC
     }
 
     /** What a failed host waits for when ingot will not try it again by itself. */

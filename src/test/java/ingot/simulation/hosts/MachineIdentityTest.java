@@ -161,6 +161,26 @@ class MachineIdentityTest extends HostScene {
     }
 
     @Test
+    void confirmingTheStopOfAMachineWithoutTheBootMacWritesNoSibling() {
+        Server sibling = world.servers.get(1);
+        server.chassis = sibling.chassis = "CHASSIS-1";
+        sibling.networkFirst = true;
+        inUse(server);
+        declare(wish -> {
+            wish.serialOf = 0;
+            wish.macOf = sibling.number;
+            wish.takeover = true;
+        });
+        assertTrue(person.confirm("host-0"));
+        await(() -> status().reason() == Reason.NETWORK_BOOTING);
+        sibling.powerOn();
+        world.settle();
+
+        assertEquals(0, sibling.installs);
+        assertEquals(Reason.IDENTITY_MISMATCH, status().reason());
+    }
+
+    @Test
     void aMachineWithAnotherHostsBootPortIsNotForcedOffAtOnce() {
         server.noLink = world.servers.get(1).noLink = true;
         push(2, wish -> wish.macOf = 1 - wish.bmcOf);
