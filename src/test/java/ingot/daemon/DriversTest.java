@@ -67,9 +67,9 @@ class DriversTest {
                     new BmcSpec.Trust.Insecure());
             // Opening a driver sends nothing.
             drivers.open(spec, new Credentials("admin", "word"), Duration.ofSeconds(1));
-            int lanes = Retained.by(drivers).get("Lane");
+            int lanes = Retained.by(drivers).get("SharedSocket");
             drivers.open(spec, new Credentials("admin", "word"), Duration.ofSeconds(2));
-            assertEquals(lanes, Retained.by(drivers).get("Lane"));
+            assertEquals(lanes, Retained.by(drivers).get("SharedSocket"));
         } finally {
             vertx.close().toCompletionStage().toCompletableFuture().join();
         }

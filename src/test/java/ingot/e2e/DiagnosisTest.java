@@ -85,7 +85,7 @@ class DiagnosisTest extends Site {
                         Fault.WRONG_PASSWORD,
                         Reason.BMC_AUTH_REFUSED,
                         "bmc-node-09",
-                        "Correct the secret bmc-node-09"),
+                        "Correct the secret 'bmc-node-09'"),
                 new Case(10, Fault.SECRET_MISSING, Reason.SECRET_MISSING, "bmc-node-10", "bmc-node-10/password"));
         provoke(cases);
         pushRack("onFailure: ask", "timeouts: {bmc: 20s}");
@@ -196,7 +196,7 @@ class DiagnosisTest extends Site {
                         number,
                         Fault.POWER_STUCK,
                         Reason.POWER_NEVER_CAME_ON,
-                        "told to switch it on",
+                        "told to switch the machine on",
                         "power supplies"))
                 .toList();
         provoke(cases);
@@ -219,7 +219,7 @@ class DiagnosisTest extends Site {
         repo.push(Rack.PROFILE_PATH, Rack.profileYaml(new Profile.Image(good.url() + ".absent", good.checksum())));
         start();
         HostRecord missing = awaitReason(Reason.IMAGE_MISSING, hosts()).of(host(1));
-        assertContains(missing.message(), "Profile simulated", ".absent");
+        assertContains(missing.message(), "Profile 'simulated'", ".absent");
         assertContains(missing.remedy(), "Correct image.url");
 
         repo.push(Rack.PROFILE_PATH, Rack.profileYaml(new Profile.Image(good.url(), "sha256:" + "1".repeat(64))));

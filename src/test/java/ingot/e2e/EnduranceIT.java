@@ -147,7 +147,8 @@ class EnduranceIT extends Site {
         });
         for (SimulatedHost host : hosts()) {
             assertContains(new String(host.rootDisk().stamp(), UTF_8), installs.get(host.name()));
-            assertEquals("It was installed, and has booted.", pull().of(host).message());
+            assertEquals(
+                    "The host was installed, and has booted.", pull().of(host).message());
         }
     }
 }

@@ -52,7 +52,7 @@ class ExclusionGuardsTest extends Site {
 
         Checkout status = letPass(hosts());
         assertEquals(Phase.FAILED, status.of(host(1)).phase());
-        assertContains(status.of(host(1)).remedy(), "It has been Ready, so it is not excluded");
+        assertContains(status.of(host(1)).remedy(), "node-01 has worked before, so ingot does not exclude it");
         assertEquals(List.of(), status.exclusions());
     }
 
@@ -87,7 +87,7 @@ class ExclusionGuardsTest extends Site {
         Checkout status =
                 awaitStatus("the problem", pulled -> !pulled.fleet().problems().isEmpty());
         assertEquals(1, status.fleet().problems().size());
-        assertContains(status.fleet().problems().get(0).message(), "4 hosts in the rack r1 fail with NoDhcpRequest");
+        assertContains(status.fleet().problems().get(0).message(), "4 hosts in the rack 'r1' fail with NoDhcpRequest");
         await(
                 "two retries",
                 () -> dark.stream().mapToInt(host -> host.counts().boots()).sum() >= 6);
@@ -119,7 +119,7 @@ class ExclusionGuardsTest extends Site {
         assertEquals(
                 List.of(Rack.PROFILE_PATH),
                 status.fleet().problems().stream().map(Problem::file).toList());
-        assertContains(status.fleet().problems().get(0).message(), "4 hosts of the profile simulated");
+        assertContains(status.fleet().problems().get(0).message(), "4 hosts of the profile 'simulated'");
         assertEquals(List.of(), pull().exclusions());
         hosts().forEach(host -> assertEquals(1, host.counts().writesBegun()));
     }
@@ -135,7 +135,7 @@ class ExclusionGuardsTest extends Site {
         Checkout status = letPass();
 
         assertEquals(1, status.fleet().problems().size());
-        assertContains(status.fleet().problems().get(0).message(), "4 hosts that use the secret bmc");
+        assertContains(status.fleet().problems().get(0).message(), "4 hosts that use the secret 'bmc'");
         assertEquals(List.of(), status.exclusions());
         hosts().forEach(host -> assertEquals(1, host.counts().refusedLogins()));
 

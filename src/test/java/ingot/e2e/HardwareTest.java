@@ -67,7 +67,7 @@ class HardwareTest extends Site {
         Checkout status =
                 awaitEach(redfish, "to name the unknown", record -> bios(record) == Reason.BIOS_ATTRIBUTE_UNUSABLE);
         assertEquals(
-                "Unknown to its BIOS: ProcTurbo. Not shown by its BMC, and so left alone: SetupPassword. Staged for its next boot: PowerOnDelay (is '30', declared '45').",
+                "Unknown to the BIOS: ProcTurbo. Not shown by the BMC, and so left alone: SetupPassword. Staged for the next boot: PowerOnDelay (is '30', declared '45').",
                 status.of(host(1)).condition(Condition.BIOS_CURRENT).message());
         assertEquals(status.files, letPass(hosts()).files);
         assertEquals(touches, touches(hosts()));
@@ -123,10 +123,12 @@ class HardwareTest extends Site {
         assertEquals(2, status.count(Phase.BLOCKED));
         assertContains(
                 status.of(host(1)).message(),
-                "4 CPU sockets, and its BMC shows 2",
-                "128 GiB of memory, and its BMC shows 64");
+                "4 CPU sockets, and the BMC shows 2",
+                "128 GiB of memory, and the BMC shows 64");
         assertContains(
-                status.of(host(2)).message(), "4 CPU sockets, and it has 2", "128 GiB of memory, and it has 64636 MiB");
+                status.of(host(2)).message(),
+                "4 CPU sockets, and the machine has 2",
+                "128 GiB of memory, and the machine has 64636 MiB");
         letPass(hosts());
         assertUntouched(hosts(1));
         assertEquals(
@@ -137,7 +139,7 @@ class HardwareTest extends Site {
         awaitEach(
                 hosts(),
                 "to lack disks",
-                record -> record.message().contains("3 disks of 400 GiB or more, and it has"));
+                record -> record.message().contains("3 disks of 400 GiB or more, and the machine has"));
         hosts().forEach(host -> assertEquals(0, host.counts().writesBegun()));
 
         pushWithProfile("requires: {cpus: 2, memoryGiB: 64, diskGiB: 400}");

@@ -41,8 +41,8 @@ class LoginHoldTest extends Site {
         assertTrue(took.toMillis() < 5000, took::toString);
         letPass();
         for (SimulatedHost host : wrong) {
-            assertContains(status.of(host).message(), "refused the login in the secret " + host.secretName());
-            assertContains(status.of(host).remedy(), "Correct the secret " + host.secretName());
+            assertContains(status.of(host).message(), "refused the login in the secret '" + host.secretName() + "'");
+            assertContains(status.of(host).remedy(), "Correct the secret '" + host.secretName() + "'");
             assertEquals(1, host.counts().refusedLogins(), host.name());
         }
 

@@ -90,7 +90,8 @@ class RealClusterTest extends ClusterSite {
                 awaitReason(Reason.KUBELET_DISABLED, hosts(3)).of(host(3)).message(), "not enabled");
         assertContains(
                 awaitReason(Reason.API_NAME_NOT_RESOLVED, hosts(4)).of(host(4)).message(), kubernetes.endpoint());
-        String wrongName = "It asks for the name system:node:localhost, and node-05 may only be system:node:node-05.";
+        String wrongName =
+                "The request asks for the name system:node:localhost, and node-05 may only be system:node:node-05.";
         Checkout status = awaitReason(Reason.CSR_PENDING, hosts(5));
         assertContains(status.of(host(5)).message(), wrongName);
         assertEquals(
@@ -139,12 +140,12 @@ class RealClusterTest extends ClusterSite {
                 "IP:" + onLoopback(host(2).address()));
 
         Map<String, String> expected = Map.of(
-                "stranger", "Its requestor is no host of this cluster.",
-                "strange-token", "Its token is not that of a host in its join window.",
-                "spent-token", "Its token is not that of a host in its join window.",
-                "wrong-name", "It asks for node-03, which node-02 does not declare.",
-                "extra-name", "It asks for kubernetes, which node-02 does not declare.",
-                "extra-address", "It asks for 192.0.2.1, which node-02 does not declare.",
+                "stranger", "The requestor is not a host of this cluster.",
+                "strange-token", "The request's token does not belong to a host that is joining now.",
+                "spent-token", "The request's token does not belong to a host that is joining now.",
+                "wrong-name", "The request asks for node-03, which node-02 does not declare.",
+                "extra-name", "The request asks for kubernetes, which node-02 does not declare.",
+                "extra-address", "The request asks for 192.0.2.1, which node-02 does not declare.",
                 "excluded", "node-04 is excluded.");
         ClusterRecord cluster = awaitCluster(
                 "to list the requests", record -> pending(record).keySet().equals(expected.keySet()));

@@ -66,12 +66,12 @@ class RealRollTest extends ClusterSite {
         assertContains(
                 plan(Rack.PROFILE_PATH, newProfile),
                 "may WIPE node-02 serial DISK00002A The image changed from e32f8459eab2 to 0e9840f967a9.",
-                "It is drained first, within its cluster's maxUnavailable. The first failure halts the roll.",
+                "The host is drained first, within its cluster's maxUnavailable. The first failure halts the roll.",
                 "will hold node-01 - SoleControlPlane",
                 "Plan: 2 to wipe, 1 to hold;");
         assertContains(
                 plan(host(3).path(), host(3).yaml()),
-                "may drain node-03 - It leaves the cluster prod",
+                "may drain node-03 - The host leaves the cluster 'prod'",
                 "Plan: 1 to drain; 2 hosts unchanged.");
     }
 
@@ -87,7 +87,7 @@ class RealRollTest extends ClusterSite {
         roll = push(Map.of(Rack.PROFILE_PATH, newProfile, Rack.FLEET_PATH, Rack.fleetYaml("timeouts: {join: 5s}")));
         Checkout status = awaitReason(Reason.DRAIN_BLOCKED, hosts(2));
         assertEquals(
-                "The StatefulSet default/web is held by the PodDisruptionBudget default/keep-web.",
+                "The StatefulSet default/web is protected by the PodDisruptionBudget default/keep-web.",
                 status.of(host(2)).message());
         assertTrue(cordoned(host(2)));
         assertFalse(evicted("web"));

@@ -83,7 +83,7 @@ final class Workloads {
                 if (pod.kind() == Workload.BARE) pods.remove(each.name());
                 else pods.put(each.name(), pod.on(pod.kind() == Workload.TOLERATES_CORDON ? node : NOWHERE));
             } else if (refusal == null) {
-                refusal = "The %s is held by the PodDisruptionBudget default/%s."
+                refusal = "The %s is protected by the PodDisruptionBudget default/%s."
                         .formatted(each.owner(), pod.application());
             }
         }

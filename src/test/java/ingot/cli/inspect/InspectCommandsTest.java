@@ -110,7 +110,7 @@ class InspectCommandsTest {
                     "Health",
                     "Event log\n  20",
                     "Timeline",
-                    "It fetched the kernel.",
+                    "The host fetched the kernel.",
                     "Ready");
         }
     }
@@ -146,14 +146,14 @@ class InspectCommandsTest {
                 Files.writeString(dir.resolve("not-one"), "a private note\n").toString();
         String nobody = "http://127.0.0.1:" + FreePorts.inARow(1);
         for (String command : List.of("diag", "logs", "console")) {
-            assertRefused(1, "No host has the name, MAC or address no such/one.", site.ask(command, "no such/one"));
+            assertRefused(1, "No host has the name, MAC or address 'no such/one'.", site.ask(command, "no such/one"));
             assertRefused(1, "needs the daemon's API token", Run.ingot(command, IPMI, "--server", site.server));
             assertRefused(
                     1, "refuses the token", Run.ingot(command, IPMI, "--server", site.server, "--token-file", wrong));
             assertRefused(1, "No daemon answers at " + nobody, Run.ingot(command, IPMI, "--server", nobody));
         }
         Run run = Run.ingot("diag", IPMI, "--server", site.server, "--token-file", notOne);
-        assertRefused(1, "holds no API token", run);
+        assertRefused(1, "contains no API token", run);
         assertFalse(run.err().contains("private"));
         assertRefused(
                 1, "no token file", Run.ingot("diag", IPMI, "--server", site.server, "--token-file", wrong + "x"));
@@ -181,7 +181,7 @@ class InspectCommandsTest {
     @Test
     void theLogHasTheConsoleOnlyOfAnAttemptThatFailed() throws IOException {
         String good = site.ask("logs", IPMI).out();
-        assertInOrder(good, "--- Attempt", "It fetched the loader.", "installer | writing /dev/sda", "Ready");
+        assertInOrder(good, "--- Attempt", "The host fetched the loader.", "installer | writing /dev/sda", "Ready");
         assertFalse(good.contains("console |"), good);
         String bad = site.ask("logs", WRITE_FAILS).out();
         assertInOrder(bad, "Failed", "console | Simulated server SIM00004: self-test", "console | Booting Linux");

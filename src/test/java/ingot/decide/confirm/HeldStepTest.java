@@ -34,7 +34,7 @@ class HeldStepTest {
 
     static Stream<Arguments> steps() {
         String machine = "The machine is at " + MACHINE + ".";
-        String root = "The disk serial S-a (100 GiB) holds this host's install.";
+        String root = "The disk serial S-a (100 GiB) contains this host's install.";
         String contradicted = "The machine at " + MACHINE + " does not show the systemSerial SN2.";
         return Stream.of(
                 arguments("a reinstall", new DecisionScene().installed().says("reinstall: 1"), machine, false),
@@ -56,12 +56,12 @@ class HeldStepTest {
                                 .says("state: retired", "erase: all")
                                 .with(seen(ROOT, data("b"))),
                         root
-                                + " The disk serial S-b (100 GiB) held data (xfs) when last seen, and loses whatever it holds now.",
+                                + " The disk serial S-b (100 GiB) contained data (xfs) when last seen, and loses whatever it contains now.",
                         true),
                 arguments(
                         "an erasure of a root disk that was found to hold other data",
                         new DecisionScene().installed().says("state: retired").with(seen(data("a"))),
-                        "The disk serial S-a (100 GiB) holds data (xfs).",
+                        "The disk serial S-a (100 GiB) contains data (xfs).",
                         true),
                 arguments("accepting a machine", new DecisionScene().says("systemSerial: SN2"), contradicted, false),
                 arguments(

@@ -633,7 +633,7 @@ class WipeRulesTest {
         DecisionScene scene = fresh().attempting(Attempt.Purpose.INSTALL, Attempt.Step.INSTALL);
         var held = (WipeRules.Held) judge(scene, sees(holding("a", "isw_raid_member")));
         assertEquals(
-                "The disk serial S-a (100 GiB) holds a member of a RAID array (isw_raid_member).",
+                "The disk serial S-a (100 GiB) contains a member of a RAID array (isw_raid_member).",
                 ConfirmationTargets.describe(held.targets()));
     }
 

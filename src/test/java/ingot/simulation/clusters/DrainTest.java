@@ -57,7 +57,7 @@ class DrainTest extends RollScene {
         world.clock.run(30 * World.MINUTE);
         assertHost(host, Phase.BLOCKED, Reason.DRAIN_BLOCKED);
         assertEquals(
-                "The Deployment default/db is held by the PodDisruptionBudget default/db.",
+                "The Deployment default/db is protected by the PodDisruptionBudget default/db.",
                 status(host).message());
         assertTrue(host.up && cordoned(host) && host.powerOns == 1);
         if (way == Way.POWER_OFF)

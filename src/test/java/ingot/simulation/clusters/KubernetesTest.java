@@ -155,7 +155,7 @@ class KubernetesTest {
         cluster.deploy("web", 1, List.of("a", "a"));
         String uid = cluster.nodes().get("a").uid();
         assertEquals(
-                "The Deployment default/web is held by the PodDisruptionBudget default/web.",
+                "The Deployment default/web is protected by the PodDisruptionBudget default/web.",
                 make(new ClusterChange.Drain(
                         "a", uid, cluster.contents("a", false).pods())));
         assertEquals(List.of("web-0"), cluster.podsOn("first"));

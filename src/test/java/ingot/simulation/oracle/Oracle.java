@@ -120,6 +120,8 @@ public final class Oracle {
 
     /** Checks the promise that progress doesn't flap: a milestone that an attempt has reached stays reached. */
     public void transition(Transition transition) {
+        // A host that has just come back may fail before the next regular look, and that would be no doing of ingot's.
+        if (transition.after().phase() == Phase.READY) world.rollOracle.look();
         Attempt before = transition.before().activeAttempt();
         Attempt after = transition.after().activeAttempt();
         boolean oneAttempt = before != null

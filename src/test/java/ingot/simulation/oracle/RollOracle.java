@@ -125,8 +125,6 @@ public final class RollOracle {
                 || (server.member != null && server.member.outcome() == Outcome.SUCCEEDED);
         // A host that leaves before it has joined has no Node to lose. Its system takes no more orders all the same.
         service.dropped |= service.asked && member(server) && !service.joined && world.wishFor(server).role == null;
-        // The host may fail again before the next regular look, and that would be no doing of ingot's.
-        look();
     }
 
     /** Returns whether these documents ask for a roll to reinstall the server. */

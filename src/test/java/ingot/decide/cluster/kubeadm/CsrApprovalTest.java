@@ -132,7 +132,7 @@ class CsrApprovalTest {
                         r -> r.usages = Set.of("digital signature", "client auth", "server auth"),
                         OTHER_USAGES),
                 row("no signature", r -> r.usages = Set.of("client auth"), OTHER_USAGES),
-                row("a flaw", r -> r.flaw = "Its signature is wrong.", "Its signature is wrong."),
+                row("a flaw", r -> r.flaw = "The request's signature is wrong.", "The request's signature is wrong."),
                 row(
                         "a renewal",
                         r -> r.user = "system:node:a",
