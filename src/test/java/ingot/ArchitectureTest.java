@@ -13,6 +13,8 @@ import com.tngtech.archunit.core.domain.PackageMatcher;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import ingot.status.host.Attempt;
+import ingot.status.host.HostDraft;
+import ingot.status.host.HostRecord;
 import java.time.Instant;
 import java.util.Set;
 import java.util.TreeSet;
@@ -78,6 +80,23 @@ class ArchitectureTest {
                 .haveSimpleName("Allowed")
                 .should()
                 .bePrivate()
+                .check(SOURCE);
+    }
+
+    /** The exceptions sum up or repeat what hosts show, or only wake a host sooner than the regular resync would. */
+    @Test
+    void noDecisionReadsTheReasonThatAHostShows() {
+        noClasses()
+                .that()
+                .resideInAnyPackage("ingot.decide..", "ingot.reconcile")
+                .and()
+                .resideOutsideOfPackage("ingot.decide.plan")
+                .and()
+                .haveNameNotMatching(".*\\.(HostContext|FleetSummary|ClusterReadiness|BiosFindings|Engine)")
+                .should()
+                .callMethod(HostRecord.class, "reason")
+                .orShould()
+                .getField(HostDraft.class, "reason")
                 .check(SOURCE);
     }
 

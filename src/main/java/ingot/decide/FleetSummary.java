@@ -44,7 +44,7 @@ public final class FleetSummary {
 
     public static Map<String, Integer> counts(Collection<HostRecord> records) {
         return FleetStatus.count(records.stream()
-                .filter(record -> record.reason() != Reason.NOT_DECLARED)
+                .filter(record -> !record.has(HostRecord.Mark.UNDECLARED))
                 .toList());
     }
 

@@ -123,6 +123,7 @@ public final class HostContext {
         draft.message = Text.plain(message);
         draft.remedy = remedy(reason);
         draft.waitsFor = null;
+        draft.marks.removeAll(HostRecord.Mark.OF_THE_PHASE);
     }
 
     public void show(Phase phase, @Nullable Stage stage, Finding finding) {
@@ -136,6 +137,7 @@ public final class HostContext {
         draft.message = message;
         draft.remedy = null;
         draft.waitsFor = null;
+        draft.marks.removeAll(HostRecord.Mark.OF_THE_PHASE);
         draft.marks.add(HostRecord.Mark.WAS_READY);
     }
 
@@ -155,5 +157,18 @@ public final class HostContext {
                 .replace("{next}", String.valueOf(draft.reinstall + 1L))
                 .replace("{secret}", host == null ? "" : host.bmc().credentials())
                 .replace("{file}", draft.declared == null ? "its file" : Text.plain(draft.declared.file()));
+    }
+
+    /**
+     * Returns what the status shows now, or null for a Ready host. This is only for choosing what to show next, so that a status
+     * does not flap. What a decision does must follow from the marks and the other fields.
+     */
+    public @Nullable Finding shown() {
+        return draft.reason == null ? null : new Finding(draft.reason, draft.message);
+    }
+
+    /** Whether the status shows that reason now. Like {@link #shown}, this is only for choosing what to show. */
+    public boolean isShowing(Reason reason) {
+        return draft.reason == reason;
     }
 }

@@ -56,8 +56,8 @@ public final class UntouchedHosts {
         boolean neverValid = context.draft.machine == null && !context.draft.marks.contains(Mark.UNVERIFIED);
         if (neverValid
                 || (deliberate
-                        && (context.draft.phase == Phase.RETIRED || context.draft.reason == Reason.NOTHING_TO_ERASE)))
-            return Action.Simple.FORGET;
+                        && (context.draft.phase == Phase.RETIRED
+                                || context.draft.marks.contains(Mark.NOTHING_TO_ERASE)))) return Action.Simple.FORGET;
         AttemptSteps.callOff(context);
         context.draft.cleared = null;
         if (context.draft.phase != Phase.RETIRED)
@@ -75,6 +75,7 @@ public final class UntouchedHosts {
                     null,
                     Reason.NOT_DECLARED,
                     "The host was retired, and is no longer in the repository.");
+        context.draft.marks.add(Mark.UNDECLARED);
         return context.suspend(Action.Simple.REST);
     }
 
@@ -98,6 +99,7 @@ public final class UntouchedHosts {
                 Reason.RECORD_CONFLICT,
                 "This host and %s claim the same machine, by a boot MAC or a BMC that is on record. The machine is left as it is."
                         .formatted(Text.names(context.situation.constraints().conflicts())));
+        context.draft.marks.add(Mark.IN_CONFLICT);
         return context.suspend(Action.Simple.REST);
     }
 
@@ -138,6 +140,7 @@ public final class UntouchedHosts {
                     null,
                     Reason.NOTHING_TO_ERASE,
                     "The host has no install on record, so no disk was erased." + remainingData(context));
+        if (!context.draft.marks.contains(Mark.RETIRED)) context.draft.marks.add(Mark.NOTHING_TO_ERASE);
         return poll;
     }
 

@@ -2,7 +2,6 @@ package ingot.reconcile;
 
 import ingot.fleet.BmcSpec.Lease;
 import ingot.fleet.Mac;
-import ingot.status.Reason;
 import ingot.status.host.DeclaredSpec;
 import ingot.status.host.HostRecord;
 import java.util.Comparator;
@@ -37,7 +36,7 @@ final class BmcLeases {
     void update(String host, HostRecord record, boolean valid) {
         DeclaredSpec declared = record.declared();
         // In a conflict between records, the address may belong to another machine.
-        boolean withheld = record.reason() == Reason.NOT_DECLARED || record.reason() == Reason.RECORD_CONFLICT;
+        boolean withheld = record.has(HostRecord.Mark.UNDECLARED) || record.has(HostRecord.Mark.IN_CONFLICT);
         Lease lease = declared == null || withheld ? null : declared.bmcLease();
         if (lease == null) {
             forget(host);

@@ -158,11 +158,11 @@ final class BootTable implements BootHosts {
     private @Nullable BootHost bootHost(
             String name, @Nullable Host host, HostRecord record, @Nullable InstallerToken installer) {
         DeclaredSpec declared = record.declared();
-        if (declared == null || record.reason() == Reason.NOT_DECLARED) return null;
+        if (declared == null || record.has(HostRecord.Mark.UNDECLARED)) return null;
         String onRecord = record.machine() == null ? null : record.machine().bootMac();
         // While records conflict, go by the MAC on record. A mistyped MAC must not give this host's address to another
         // machine.
-        Mac mac = host != null && record.reason() != Reason.RECORD_CONFLICT
+        Mac mac = host != null && !record.has(HostRecord.Mark.IN_CONFLICT)
                 ? host.bootMac()
                 : onRecord == null ? null : Mac.parse(onRecord).orElse(null);
         if (mac == null) return null;

@@ -16,7 +16,6 @@ import ingot.fleet.DesiredState;
 import ingot.fleet.Problem;
 import ingot.status.Finding;
 import ingot.status.FleetStatus;
-import ingot.status.Reason;
 import ingot.status.file.FleetFile;
 import ingot.status.host.Attempt;
 import ingot.status.host.Failure;
@@ -125,7 +124,7 @@ final class FleetReview {
         int slots = desired.policy().maxInstalling() - engine.hosts.installing();
         for (Map.Entry<String, HostRecord> host : store.records().entrySet()) {
             if (revision.lacksExclusion(host.getKey(), host.getValue())) unfiled.add(host.getKey());
-            if (host.getValue().reason() == Reason.WAITING_FOR_SLOT && slots-- > 0) engine.hosts.wake(host.getKey());
+            if (host.getValue().has(HostRecord.Mark.ASKS_FOR_SLOT) && slots-- > 0) engine.hosts.wake(host.getKey());
         }
         String digest = FleetSummary.digest(desired, unfiled);
         String observed = digest.equals(status.observedDigest())

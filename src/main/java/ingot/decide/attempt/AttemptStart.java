@@ -72,6 +72,7 @@ public final class AttemptStart {
                     obstacle.reason().kind == Reason.Kind.UNDER_WAY ? Phase.PENDING : Phase.BLOCKED,
                     Stage.BMC,
                     obstacle);
+            if (obstacle.reason() == Reason.WAITING_FOR_SLOT) context.draft.marks.add(Mark.ASKS_FOR_SLOT);
             boolean recheck = FROM_INVENTORY.contains(obstacle.reason())
                     && poll == Action.Request.READ_POWER
                     && !inventoryWithin(context, context.policy.powerCheckEvery());
@@ -88,8 +89,8 @@ public final class AttemptStart {
                 || !power.within(BmcPolling.RECENT, context.now)
                 || !BmcIdentity.recentlyShown(context)
                 || context.bmc.fault() != null) {
-            if (context.draft.reason != Reason.WAITING_FOR_SLOT && !FROM_INVENTORY.contains(context.draft.reason))
-                showChecking(context);
+            if (!context.draft.marks.contains(Mark.ASKS_FOR_SLOT)
+                    && FROM_INVENTORY.stream().noneMatch(context::isShowing)) showChecking(context);
             return BmcPolling.ask(
                     context,
                     power != null && !BmcIdentity.recentlyShown(context)
@@ -131,15 +132,14 @@ public final class AttemptStart {
     }
 
     private static Action awaitKnownPower(HostContext context, Host host, Instant readAt) {
-        Reason shown = context.draft.reason;
         showChecking(context);
-        if (context.draft.reason != shown) return context.restart();
-        if (!context.past(context.after(context.policy.timeouts().bmc())))
+        Duration allowed = context.policy.timeouts().bmc();
+        Instant unknownSince = requireNonNull(context.bmc.readings().unknownSince());
+        if (!context.past(context.after(allowed)) || !context.past(unknownSince.plus(allowed)))
             return context.at(readAt.plus(BmcPolling.RECENT), BmcPolling.ask(context, Action.Request.READ_POWER));
         var why = new Finding(
                 Reason.BMC_ERROR,
-                "The BMC answers, but has said neither on nor off for "
-                        + Text.duration(context.policy.timeouts().bmc()) + ".");
+                "The BMC answers, but has said neither on nor off for " + Text.duration(allowed) + ".");
         return RetryRules.failOutsideAttempt(context, host, why, Milestone.POWERED);
     }
 

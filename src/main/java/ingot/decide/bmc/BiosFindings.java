@@ -91,7 +91,7 @@ final class BiosFindings {
         boolean leftAlone = after.phase() == Phase.PAUSED
                 || after.phase() == Phase.EXCLUDED
                 || after.reason() == Reason.HARDWARE_CHANGED
-                || after.reason() == Reason.RECORD_CONFLICT
+                || after.has(HostRecord.Mark.IN_CONFLICT)
                 || ConfirmationGate.inUse(host, after);
         if (leftAlone) return null;
         BiosRecord bios = before.bios();

@@ -177,7 +177,7 @@ public final class BmcPolling {
         Condition lost = context.draft.build().condition(Condition.BMC_REACHABLE);
         if (failed) RetryRules.show(context);
         else if (trouble != null) context.show(Phase.PENDING, Stage.BMC, trouble);
-        else if (lost != null && context.draft.reason == lost.reason())
+        else if (lost != null && context.isShowing(lost.reason()))
             context.show(Phase.PENDING, Stage.BMC, lost.reason(), lost.message());
         else
             context.show(

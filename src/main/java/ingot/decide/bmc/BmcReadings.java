@@ -20,15 +20,17 @@ import org.jspecify.annotations.Nullable;
  * @param healths each health that the machine has shown, and when it last did
  * @param healthSince when the machine first showed any health
  * @param power the last reading that was on or off, and when that state was first seen
+ * @param unknownSince since when the BMC has said neither on nor off; null if its last reading said either
  * @param toldToStop when the BMC was last told to stop the machine; null if the machine has been seen off since
  */
 public record BmcReadings(
         Map<Health, Instant> healths,
         @Nullable Instant healthSince,
         @Nullable Seen<Power> power,
+        @Nullable Instant unknownSince,
         @Nullable Instant toldToStop,
         @Nullable BiosCheck bios) {
-    static final BmcReadings NONE = new BmcReadings(Map.of(), null, null, null, null);
+    static final BmcReadings NONE = new BmcReadings(Map.of(), null, null, null, null, null);
 
     /**
      * The last request about the BIOS, and its result.
@@ -54,6 +56,7 @@ public record BmcReadings(
                 Map.copyOf(shown),
                 healthSince == null && health != null ? now : healthSince,
                 switched ? new Seen<>(vitals.power(), now) : power,
+                vitals.power() != Power.UNKNOWN ? null : unknownSince == null ? now : unknownSince,
                 vitals.power() == Power.OFF ? null : toldToStop,
                 bios);
     }
@@ -63,16 +66,21 @@ public record BmcReadings(
      * that reading counts as a change whatever it shows.
      */
     BmcReadings starting() {
-        return new BmcReadings(healths, healthSince, null, null, bios);
+        return new BmcReadings(healths, healthSince, null, null, null, bios);
     }
 
     BmcReadings stopping(Instant now) {
-        return new BmcReadings(healths, healthSince, power, now, bios);
+        return new BmcReadings(healths, healthSince, power, unknownSince, now, bios);
     }
 
     BmcReadings read(Host host, Request request, BiosReading reading, Instant now) {
         return new BmcReadings(
-                healths, healthSince, power, toldToStop, new BiosCheck(asked(host), request, now, reading, null, 0));
+                healths,
+                healthSince,
+                power,
+                unknownSince,
+                toldToStop,
+                new BiosCheck(asked(host), request, now, reading, null, 0));
     }
 
     BmcReadings failed(Host host, Request request, BmcFault why, Instant now) {
@@ -81,6 +89,7 @@ public record BmcReadings(
                 healths,
                 healthSince,
                 power,
+                unknownSince,
                 toldToStop,
                 new BiosCheck(
                         asked(host),

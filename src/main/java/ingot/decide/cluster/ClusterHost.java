@@ -6,7 +6,6 @@ import ingot.fleet.DesiredState;
 import ingot.fleet.Host;
 import ingot.status.Phase;
 import ingot.status.Power;
-import ingot.status.Reason;
 import ingot.status.cluster.ClusterView;
 import ingot.status.host.Attempt;
 import ingot.status.host.HostRecord;
@@ -62,7 +61,7 @@ public record ClusterHost(
         return !excluded()
                 && record.phase() != Phase.PAUSED
                 && record.phase() != Phase.INVALID
-                && record.reason() != Reason.RECORD_CONFLICT;
+                && !record.has(HostRecord.Mark.IN_CONFLICT);
     }
 
     public boolean excluded() {

@@ -31,7 +31,7 @@ public final class MembershipRules {
         Member member = host.member();
         if (member == null) return null;
         return new Membership(
-                member.cluster(), member.role(), host.name(), Membership.Step.PREPARING, null, false, null, null);
+                member.cluster(), member.role(), host.name(), Membership.Step.PREPARING, null, false, null, null, null);
     }
 
     public static boolean asDeclared(Host host, Membership membership) {
@@ -162,7 +162,7 @@ public final class MembershipRules {
             return true;
         }
         boolean certain = membership != null
-                || context.draft.reason == Reason.NOT_INSTALLED_FOR_CLUSTER
+                || context.isShowing(Reason.NOT_INSTALLED_FOR_CLUSTER)
                 || (cluster != null
                         && (cluster.open()
                                 || (cluster.record().origin() == null

@@ -59,7 +59,7 @@ public final class NodeCleanup {
         if (clusterHost.host() != null && clusterHost.host().state() == Host.State.ADOPTED) return false;
         return clusterHost.mayActFor()
                 || clusterHost.excluded()
-                || (clusterHost.controlPlane() && clusterHost.record().reason() == Reason.NOT_DECLARED);
+                || (clusterHost.controlPlane() && clusterHost.record().has(HostRecord.Mark.UNDECLARED));
     }
 
     /**

@@ -10,7 +10,6 @@ import ingot.status.Condition;
 import ingot.status.FleetStatus;
 import ingot.status.Phase;
 import ingot.status.Power;
-import ingot.status.Reason;
 import ingot.status.file.FleetFile;
 import ingot.status.host.Clearance;
 import ingot.status.host.HostRecord;
@@ -200,6 +199,6 @@ public final class FleetConfirmations {
     }
 
     private static boolean mayActFor(HostRecord record) {
-        return record.phase() != Phase.PAUSED && record.excluded() == null && record.reason() != Reason.RECORD_CONFLICT;
+        return record.phase() != Phase.PAUSED && record.excluded() == null && !record.has(Mark.IN_CONFLICT);
     }
 }

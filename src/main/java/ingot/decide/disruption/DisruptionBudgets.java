@@ -293,7 +293,7 @@ public final class DisruptionBudgets {
                         && !clusterHost.excluded())
                 .filter(clusterHost -> disrupted(clusterHost)
                         || (clusterHost.at(Membership.Step.JOINING)
-                                && clusterHost.record().reason() != Reason.NOT_DECLARED))
+                                && !clusterHost.record().has(Mark.UNDECLARED)))
                 .toList();
         // Two broken hosts must not wait for each other. A host whose member etcd still relies on does wait.
         if (outOfService(request)
@@ -341,14 +341,14 @@ public final class DisruptionBudgets {
         return outcome.granted().containsKey(clusterHost.name())
                 || (clusterHost.record().underWay()
                         && !clusterHost.record().has(Mark.ASKS_FOR_TURN)
-                        && clusterHost.record().reason() != Reason.CONTROL_PLANE_OLDER);
+                        && !clusterHost.record().has(Mark.AWAITS_CONTROL_PLANE));
     }
 
     private boolean disrupted(ClusterHost clusterHost) {
         Disruption disruption = clusterHost.record().departure();
         if (outcome.granted().containsKey(clusterHost.name())) return true;
         // Nothing would ever end the disruption of a host that is no longer declared, so it does not count.
-        if (clusterHost.record().reason() == Reason.NOT_DECLARED) return false;
+        if (clusterHost.record().has(Mark.UNDECLARED)) return false;
         boolean done = disruption != null
                 && disruption.purpose() == Purpose.POWER_OFF
                 && clusterHost.record().power() == Power.OFF;

@@ -103,9 +103,10 @@ public final class HostDisruption {
         if (!record.hasTurnFor(purpose)) {
             if (!needsTurn(context, record, purpose)) return null;
             context.draft.marks.add(Mark.ASKS_FOR_TURN);
-            Finding wait =
-                    waitOf(context, record.reason() == null ? null : new Finding(record.reason(), record.message()));
+            Finding wait = waitOf(context, context.shown());
             context.show(wait.reason().kind == Reason.Kind.NEEDS_PERSON ? Phase.BLOCKED : Phase.PENDING, null, wait);
+            if (wait.reason() == Reason.OUTSIDE_WINDOW) context.draft.marks.add(Mark.WAITS_AS_DECLARED);
+            if (wait.reason() == Reason.CONTROL_PLANE_OLDER) context.draft.marks.add(Mark.AWAITS_CONTROL_PLANE);
             return poll;
         }
         Disruption disruption = requireNonNull(record.departure());
@@ -225,9 +226,9 @@ public final class HostDisruption {
         Finding obstacle = cluster.obstacles().get(context.situation.name());
         Instant graceEnds =
                 context.after(Durations.atMost(context.policy.timeouts().join().dividedBy(10), LONGEST_GRACE));
-        if (obstacle != null && (context.past(graceEnds) || context.draft.reason == Reason.DRAIN_BLOCKED))
+        if (obstacle != null && (context.past(graceEnds) || context.isShowing(Reason.DRAIN_BLOCKED)))
             context.show(Phase.BLOCKED, null, obstacle);
-        else if (context.draft.reason != Reason.DRAIN_BLOCKED)
+        else if (!context.isShowing(Reason.DRAIN_BLOCKED))
             context.show(
                     Phase.PENDING,
                     null,

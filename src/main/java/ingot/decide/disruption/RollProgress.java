@@ -44,7 +44,7 @@ final class RollProgress {
         this.records = records;
         records.forEach((name, record) -> {
             Host host = desired.hosts().get(name);
-            if (record.excluded() == null && record.declared() != null && record.reason() != Reason.NOT_DECLARED)
+            if (record.excluded() == null && record.declared() != null && !record.has(Mark.UNDECLARED))
                 note(name, host, record);
         });
     }
@@ -71,7 +71,7 @@ final class RollProgress {
     }
 
     private boolean awaitsControlPlane(@Nullable Host host, HostRecord record) {
-        if (record.reason() == Reason.CONTROL_PLANE_OLDER) return true;
+        if (record.has(Mark.AWAITS_CONTROL_PLANE)) return true;
         // A failed worker shows its failure in place of that reason, but it must wait for a newer control plane too.
         if (record.failure() == null
                 || host == null

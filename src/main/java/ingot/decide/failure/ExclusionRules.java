@@ -59,7 +59,7 @@ public final class ExclusionRules {
     public static Outcome decide(DesiredState desired, Map<String, HostRecord> records) {
         List<SharedFaults.Member> members = new ArrayList<>();
         int excluded = (int) records.values().stream()
-                .filter(record -> record.excluded() != null && record.reason() != Reason.NOT_DECLARED)
+                .filter(record -> record.excluded() != null && !record.has(Mark.UNDECLARED))
                 .count();
         for (Host host : desired.hosts().values()) {
             HostRecord record = records.get(host.name());

@@ -314,8 +314,8 @@ final class Planner {
                     null,
                     "The host is no longer declared, and its record is dropped.");
         }
-        if (after.reason() == Reason.NOT_DECLARED) {
-            return before.reason() == Reason.NOT_DECLARED
+        if (after.has(HostRecord.Mark.UNDECLARED)) {
+            return before.has(HostRecord.Mark.UNDECLARED)
                     ? null
                     : new Step(
                             name,
@@ -325,7 +325,7 @@ final class Planner {
                             null,
                             "The host is no longer declared, so ingot stops managing it. The machine is left as it is, and the record is kept in case the host comes back.");
         }
-        boolean retired = after.phase() == Phase.RETIRED || after.reason() == Reason.NOTHING_TO_ERASE;
+        boolean retired = after.phase() == Phase.RETIRED || after.has(HostRecord.Mark.NOTHING_TO_ERASE);
         boolean stopped = after.phase() != Phase.READY && !retired && !after.underWay();
         if (!stopped) return null;
         // A state that rests on a reading of the machine may change at the next reading.

@@ -135,7 +135,7 @@ public final class PowerRules {
         if (context.draft.marks.contains(Mark.LEFT_OFF))
             return leaveAsSwitched(
                     context,
-                    context.draft.reason == Reason.POWER_DRIFT
+                    context.isShowing(Reason.POWER_DRIFT)
                             ? context.draft.message
                             : found + ". Someone may be working on it.",
                     poll);
@@ -271,6 +271,7 @@ public final class PowerRules {
                                 && !context.draft.membership.inside())
                         || (profile != null && host.reinstall() > context.draft.reinstall)) {
             context.show(Phase.PENDING, null, Reason.DECLARED_OFF, "The host is declared off, so its install waits.");
+            context.draft.marks.add(Mark.WAITS_AS_DECLARED);
         } else if (install != null && !MembershipRules.settled(context, host)) {
             return;
         } else if (host.power() == Host.PowerWish.OFF) {

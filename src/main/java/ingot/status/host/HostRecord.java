@@ -200,7 +200,23 @@ public record HostRecord(
          * The confirmation behind {@code confirmedMachine} was for a stop, although the BMC did not list the {@code bootMac}. It says
          * nothing of the machine that boots with that MAC.
          */
-        CONFIRMED_WITHOUT_MAC
+        CONFIRMED_WITHOUT_MAC,
+        /** The host is no longer in the repository. */
+        UNDECLARED,
+        /** Another record claims the host's machine, so ingot leaves the host alone. */
+        IN_CONFLICT,
+        /** The host is retired and had no install, so its record goes when its document does. */
+        NOTHING_TO_ERASE,
+        /** The host waits until fewer than {@code maxInstalling} others are being installed. */
+        ASKS_FOR_SLOT,
+        /** The host waits because the documents say so, as for a maintenance window or for {@code power: on}. */
+        WAITS_AS_DECLARED,
+        /** The worker waits until its control plane has been upgraded. */
+        AWAITS_CONTROL_PLANE;
+
+        /** These say where the host stands, for other decisions to read. Each ends when the host's phase is next set. */
+        public static final Set<Mark> OF_THE_PHASE = Set.of(
+                UNDECLARED, IN_CONFLICT, NOTHING_TO_ERASE, ASKS_FOR_SLOT, WAITS_AS_DECLARED, AWAITS_CONTROL_PLANE);
     }
 
     /** What a failed host waits for when ingot will not try it again by itself. */
@@ -233,8 +249,7 @@ public record HostRecord(
 
     /** Returns whether ingot is working on the host. A Failed host does not count, even if another try is to come. */
     public boolean underWay() {
-        return phase == Phase.PROVISIONING
-                || (phase == Phase.PENDING && reason != null && reason.kind != Reason.Kind.AS_DECLARED);
+        return phase == Phase.PROVISIONING || (phase == Phase.PENDING && !has(Mark.WAITS_AS_DECLARED));
     }
 
     /** Returns the clusters that the host is declared in, or that its install is part of. */

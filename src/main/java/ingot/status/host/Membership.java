@@ -3,6 +3,7 @@ package ingot.status.host;
 import static java.util.Objects.requireNonNull;
 
 import ingot.fleet.Member;
+import ingot.status.Finding;
 import ingot.status.cluster.ClusterView;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  *     there now is this host's
  * @param uid the Node's UID, once the Node has been Ready
  * @param version the kubelet's version, as last seen
+ * @param whyUndone during {@code UNDOING}, the failure to record once the init is over; null in a record of 0.1.0
  */
 public record Membership(
         String cluster,
@@ -25,7 +27,8 @@ public record Membership(
         @Nullable String run,
         boolean claimed,
         @Nullable String uid,
-        @Nullable String version) {
+        @Nullable String version,
+        @Nullable Finding whyUndone) {
 
     public enum Step {
         /** The installed system is not yet fit to join. */
@@ -57,11 +60,15 @@ public record Membership(
 
     public Membership at(Step next, @Nullable String nextRun) {
         boolean claims = claimed || next == Step.FOUNDING || next == Step.JOINING;
-        return new Membership(cluster, role, node, next, nextRun, claims, uid, version);
+        return new Membership(cluster, role, node, next, nextRun, claims, uid, version, null);
+    }
+
+    public Membership undoing(Finding why) {
+        return new Membership(cluster, role, node, Step.UNDOING, run, claimed, uid, version, why);
     }
 
     public Membership joined(ClusterView.Node seen) {
-        return new Membership(cluster, role, node, Step.JOINED, null, true, seen.uid(), seen.version());
+        return new Membership(cluster, role, node, Step.JOINED, null, true, seen.uid(), seen.version(), null);
     }
 
     /** Returns whether kubeadm has made the host part of the cluster. */

@@ -84,7 +84,7 @@ public class ClusterCommandsTest {
         record.reason = reason;
         record.progress = Milestone.BOOTED;
         record.declared = new DeclaredSpec("a.yaml", null, null, null, null, "prod", null, null);
-        record.membership = new Membership("prod", role, "n", Membership.Step.FIT, null, false, null, null);
+        record.membership = new Membership("prod", role, "n", Membership.Step.FIT, null, false, null, null, null);
         return record.build();
     }
 

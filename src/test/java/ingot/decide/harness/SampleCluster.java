@@ -81,7 +81,7 @@ public final class SampleCluster {
 
     private HostRecord host() {
         HostDraft draft = HostRecord.NEW.edit();
-        draft.membership = new Membership("prod", Member.Role.WORKER, "a", step, RUN, true, null, null);
+        draft.membership = new Membership("prod", Member.Role.WORKER, "a", step, RUN, true, null, null, null);
         Attempt.Step at = step == Membership.Step.JOINED ? Attempt.Step.ENDED : Attempt.Step.JOIN;
         draft.attempt = new Attempt(
                 "one", "a", Attempt.Purpose.BOOT, at, new MachineId("bmc.test", null, null, null), false, null);

@@ -22,11 +22,13 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Tests the stored form of status files. The samples are of a released format: add new ones, and never change them. */
@@ -46,6 +48,24 @@ class FormatTest {
         assertTrue(found.verified());
         assertEquals(text, found.file().render(SIGNATURE));
         assertEquals("status/hosts/r1/node-01.yaml", found.file().path());
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "NOT_DECLARED, UNDECLARED",
+        "RECORD_CONFLICT, IN_CONFLICT",
+        "NOTHING_TO_ERASE, NOTHING_TO_ERASE",
+        "DECLARED_OFF, WAITS_AS_DECLARED",
+        "OUTSIDE_WINDOW, WAITS_AS_DECLARED"
+    })
+    void whatRelease010KeptOnlyInItsReasonBecomesAMark(Reason reason, HostRecord.Mark mark) {
+        HostDraft old = HostRecord.NEW.edit();
+        old.reason = reason;
+        String text = new HostFile("node-01", new RecordVersion(1, 1), old.build()).render(SIGNATURE);
+
+        assertEquals(
+                Set.of(mark),
+                HostFile.read("node-01", text, SIGNATURE).file().record().marks());
     }
 
     @Test

@@ -64,7 +64,12 @@ final class JoinPreparation {
         Finding skew = join.membership.controlPlane()
                 ? join.cluster.skew().controlPlane()
                 : join.cluster.skew().workers();
-        if (skew != null) return join.pause(skew);
+        if (skew != null) {
+            Action wait = join.pause(skew);
+            if (skew.reason() == Reason.CONTROL_PLANE_OLDER)
+                context.draft.marks.add(HostRecord.Mark.AWAITS_CONTROL_PLANE);
+            return wait;
+        }
         boolean turn = join.membership.controlPlane()
                 ? context.situation.name().equals(join.cluster.nextToJoin())
                 : join.cluster.clean().contains(context.situation.name());
@@ -121,7 +126,7 @@ final class JoinPreparation {
         // The clock's offset varies from report to report, so it is shown once. Otherwise each report would cause a
         // commit.
         if (flaw.reason() == Reason.SET_UP_UNFINISHED) join.show(new Finding(Reason.JOINING, flaw.message()));
-        else if (flaw.reason() != Reason.CLOCK_OFF || context.draft.reason != Reason.CLOCK_OFF) join.show(flaw);
+        else if (flaw.reason() != Reason.CLOCK_OFF || !context.isShowing(Reason.CLOCK_OFF)) join.show(flaw);
         return HostContext.by(context.now.plus(SILENCE), new Action.Wait(join.deadline));
     }
 

@@ -2,6 +2,7 @@ package ingot.decide.cluster.kubeadm;
 
 import static ingot.decide.cluster.kubeadm.JoinContext.SILENCE;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import ingot.decide.Action;
 import ingot.decide.CallReply;
@@ -14,6 +15,7 @@ import ingot.decide.power.StopRules;
 import ingot.status.Finding;
 import ingot.status.Power;
 import ingot.status.Reason;
+import ingot.status.Text;
 import ingot.status.host.Membership.Step;
 import ingot.status.report.NodeReport;
 import java.time.Duration;
@@ -47,7 +49,7 @@ final class KubeadmInit {
     }
 
     Action giveUp(Finding why) {
-        context.draft.membership = join.membership.at(Step.UNDOING, join.membership.run());
+        context.draft.membership = join.membership.undoing(new Finding(why.reason(), Text.plain(why.message())));
         join.show(why);
         return context.restart();
     }
@@ -57,12 +59,9 @@ final class KubeadmInit {
      * only then is the failure counted.
      */
     Action undo() {
-        boolean remembered = context.draft.reason == Reason.KUBEADM_FAILED
-                || context.draft.reason == Reason.HOST_WENT_SILENT
-                || context.draft.reason == Reason.KUBELET_NOT_RUNNING;
-        Finding why = remembered && context.draft.reason != null
-                ? new Finding(context.draft.reason, context.draft.message)
-                : new Finding(Reason.KUBEADM_FAILED, "The host's kubeadm init was given up.");
+        Finding why = requireNonNullElse(
+                join.membership.whyUndone(),
+                new Finding(Reason.KUBEADM_FAILED, "The host's kubeadm init was given up."));
         Instant resetEnds =
                 context.after(Durations.atMost(context.policy.timeouts().join().dividedBy(3), LONGEST_RESET));
         boolean off = context.past(resetEnds) && PowerSwitching.reached(context, Power.OFF);

@@ -65,17 +65,17 @@ final class NodeRegistration {
         if (join.report != null && !join.report.kubelet().running() && context.past(context.after(SILENCE)))
             why = new Finding(Reason.KUBELET_NOT_RUNNING, "kubeadm has ended, but the kubelet is not running.");
         if (why.reason() == Reason.NODE_NOT_READY && !join.cluster.view().anyReady()) {
-            if (context.draft.reason == Reason.NODE_NOT_READY || context.past(context.after(SILENCE)))
-                return join.pause(why);
+            if (context.past(context.after(SILENCE))) return join.pause(why);
             // A cluster's first Nodes are all not Ready until the network plugin has started.
-            showRegistered();
+            if (context.isShowing(Reason.NODE_NOT_READY)) join.show(why);
+            else showRegistered();
             return new Action.Wait(context.after(SILENCE));
         }
         // kubeadm waits for the Node, so one that is missing a moment later has been deleted or misnamed.
         Instant limit =
                 node == null && context.after(SILENCE).isBefore(join.deadline) ? context.after(SILENCE) : join.deadline;
         if (!context.past(limit)) {
-            if (node != null && (context.past(context.after(SILENCE)) || context.draft.reason != Reason.JOINING))
+            if (node != null && (context.past(context.after(SILENCE)) || !context.isShowing(Reason.JOINING)))
                 join.show(why);
             return context.past(context.after(SILENCE))
                     ? new Action.Wait(limit)
