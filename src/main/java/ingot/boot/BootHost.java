@@ -17,9 +17,6 @@ public record BootHost(
         @Nullable Network network,
         @Nullable Armed armed,
         BootFallback fallback) {
-    public BootHost(String name, Mac mac, @Nullable String address, @Nullable Network network, @Nullable Armed armed) {
-        this(name, mac, address, network, armed, BootFallback.NONE);
-    }
 
     /**
      * The settings that an installer gets on its kernel command line.
@@ -29,9 +26,5 @@ public record BootHost(
      * @param staticAddress whether an installer that boots from the network must take the host's {@code address} and
      *     ask no DHCP server
      */
-    public record Armed(String attempt, String token, boolean staticAddress) {
-        public Armed(String attempt, String token) {
-            this(attempt, token, false);
-        }
-    }
+    public record Armed(String attempt, String token, boolean staticAddress) {}
 }

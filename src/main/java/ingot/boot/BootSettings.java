@@ -36,17 +36,6 @@ public record BootSettings(
      */
     public static final int TFTP_BLOCK_SIZE = 1024;
 
-    public BootSettings(
-            String address,
-            int port,
-            DhcpMode dhcp,
-            @Nullable String networkInterface,
-            Path files,
-            int dhcpPort,
-            int tftpPort) {
-        this(address, port, dhcp, networkInterface, files, dhcpPort, tftpPort, TFTP_BLOCK_SIZE, null);
-    }
-
     public boolean listensEverywhere() {
         return address.equals("0.0.0.0");
     }

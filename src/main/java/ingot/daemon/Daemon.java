@@ -138,7 +138,7 @@ public final class Daemon implements QuarkusApplication {
         metrics = new TransitionMetrics(registry);
         Provisioner started;
         try {
-            started = Provisioner.startWithChannel(
+            started = Provisioner.start(
                     given.settings(), given.data(), vertx, events, new EngineMetrics(registry), tenure);
         } catch (StartException e) {
             System.err.println(Text.plain(String.valueOf(e.getMessage())));

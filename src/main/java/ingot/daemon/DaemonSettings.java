@@ -43,36 +43,7 @@ public record DaemonSettings(
      */
     public record Guards(
             List<Path> allowedSigners, @Nullable Path webhookSecret, List<String> lostKeys) {
-        public static final Guards NONE = new Guards(List.of(), null);
-
-        public Guards(List<Path> allowedSigners, @Nullable Path webhookSecret) {
-            this(allowedSigners, webhookSecret, List.of());
-        }
-    }
-
-    public DaemonSettings(
-            GitSettings git,
-            Path dataDir,
-            Path key,
-            @Nullable Path secretsDir,
-            Duration poll,
-            boolean claim,
-            Address listen,
-            @Nullable BootSettings boot,
-            @Nullable Clusters clusters) {
-        this(git, dataDir, key, secretsDir, poll, claim, listen, boot, clusters, Guards.NONE, null);
-    }
-
-    public DaemonSettings(
-            GitSettings git,
-            Path dataDir,
-            Path key,
-            @Nullable Path secretsDir,
-            Duration poll,
-            boolean claim,
-            Address listen,
-            @Nullable BootSettings boot) {
-        this(git, dataDir, key, secretsDir, poll, claim, listen, boot, null);
+        public static final Guards NONE = new Guards(List.of(), null, List.of());
     }
 
     public DaemonSettings with(Guards other) {

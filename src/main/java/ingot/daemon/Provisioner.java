@@ -6,7 +6,6 @@ import ingot.boot.BootService;
 import ingot.boot.DhcpMode;
 import ingot.cluster.kube.KubeClusters;
 import ingot.reconcile.Engine;
-import ingot.reconcile.Listener;
 import ingot.reconcile.Meter;
 import ingot.reconcile.Options;
 import ingot.reconcile.Ports;
@@ -100,24 +99,13 @@ public final class Provisioner implements AutoCloseable {
                 id -> consoles.execute(() -> captures.endLeftovers(engine.view().hosts())));
     }
 
-    /** Starts a provisioner where Quarkus does not run, and is otherwise like {@link #startWithChannel}. */
-    public static Provisioner start(
-            DaemonSettings settings,
-            DataDirectory data,
-            Vertx vertx,
-            Listener listener,
-            Meter meter,
-            BooleanSupplier tenure) {
-        return startWithChannel(settings, data, vertx, new DirectEvents(listener), meter, tenure);
-    }
-
     /**
      * Starts a provisioner, and returns once the boot service listens. Closing the result closes {@code data}, and so
      * does a {@link StartException}.
      *
      * @param tenure whether this daemon still has its Lease; once it is false, nothing is decided or sent to a BMC
      */
-    static Provisioner startWithChannel(
+    static Provisioner start(
             DaemonSettings settings,
             DataDirectory data,
             Vertx vertx,

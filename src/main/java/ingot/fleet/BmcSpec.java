@@ -14,9 +14,6 @@ public record BmcSpec(
         Trust tls,
         @Nullable Lease lease,
         BmcTuning tuning) {
-    public BmcSpec(BmcAddress address, String credentials, Trust tls) {
-        this(address, credentials, tls, null, BmcTuning.NONE);
-    }
 
     /**
      * The address that ingot's DHCP server gives the BMC. {@code mac} is plain text, because records store the lease.

@@ -11,7 +11,7 @@ public record RootDisk(
         @Nullable Long minSizeGigabytes,
         @Nullable Boolean rotational,
         Scsi scsi) {
-    public static final RootDisk ANY = new RootDisk(null, null, null, null, null, null);
+    public static final RootDisk ANY = new RootDisk(null, null, null, null, null, null, RootDisk.Scsi.ANY);
 
     /** The hints that come from the SCSI layer. Linux shows SATA, SAS and RAID disks all as SCSI disks. */
     public record Scsi(
@@ -20,15 +20,5 @@ public record RootDisk(
             @Nullable String wwnWithExtension,
             @Nullable String wwnVendorExtension) {
         public static final Scsi ANY = new Scsi(null, null, null, null);
-    }
-
-    public RootDisk(
-            @Nullable String serial,
-            @Nullable String wwn,
-            @Nullable String deviceName,
-            @Nullable String model,
-            @Nullable Long minSizeGigabytes,
-            @Nullable Boolean rotational) {
-        this(serial, wwn, deviceName, model, minSizeGigabytes, rotational, Scsi.ANY);
     }
 }

@@ -124,7 +124,7 @@ final class BootTable implements BootHosts {
             String name, HostRecord record, Attempt attempt, InstallerToken installer, @Nullable BootHost host) {
         Attempt.Media media = attempt.media();
         if (host != null && media != null && InstallerBoot.isOffered(record, attempt, host.mac())) {
-            var iso = new BootIso(host.mac(), new BootHost.Armed(attempt.id(), installer.token()), media);
+            var iso = new BootIso(host.mac(), new BootHost.Armed(attempt.id(), installer.token(), false), media);
             isos.put(attempt.id(), new OfferedIso(name, isoKey(attempt), iso));
         } else isos.remove(attempt.id());
     }

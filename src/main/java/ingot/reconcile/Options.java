@@ -18,9 +18,6 @@ public record Options(
         DhcpMode dhcp,
         KeyCheck.Keeper key,
         @Nullable BooleanSupplier tenure) {
-    public Options(Duration poll, boolean claim, DhcpMode dhcp, KeyCheck.Keeper key) {
-        this(poll, claim, dhcp, key, null);
-    }
 
     /**
      * Returns whether the daemon runs under a Lease. Another replica may then have led since this data directory was

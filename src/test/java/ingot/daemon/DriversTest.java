@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import ingot.bmc.Bmc;
 import ingot.fleet.BmcAddress;
 import ingot.fleet.BmcSpec;
+import ingot.fleet.BmcTuning;
 import ingot.harness.Retained;
 import ingot.secrets.Credentials;
 import ingot.secrets.DirectorySecrets;
@@ -40,7 +41,12 @@ class DriversTest {
                         return held.get();
                     })
                     .open(
-                            new BmcSpec(host.bmcAddress(), host.secretName(), new BmcSpec.Trust.Insecure()),
+                            new BmcSpec(
+                                    host.bmcAddress(),
+                                    host.secretName(),
+                                    new BmcSpec.Trust.Insecure(),
+                                    null,
+                                    BmcTuning.NONE),
                             secret.credentials(),
                             Duration.ofMinutes(1));
             bmc.power().toCompletableFuture().join();
@@ -64,7 +70,9 @@ class DriversTest {
             var spec = new BmcSpec(
                     new BmcAddress(BmcAddress.Protocol.IPMI, "127.0.0.1", 623, ""),
                     "bmc",
-                    new BmcSpec.Trust.Insecure());
+                    new BmcSpec.Trust.Insecure(),
+                    null,
+                    BmcTuning.NONE);
             // Opening a driver sends nothing.
             drivers.open(spec, new Credentials("admin", "word"), Duration.ofSeconds(1));
             int lanes = Retained.by(drivers).get("SharedSocket");

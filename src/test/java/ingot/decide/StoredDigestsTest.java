@@ -109,7 +109,7 @@ class StoredDigestsTest {
     }
 
     private static Disk disk(String name, String serial, String wwn, String byPath) {
-        return new Disk(name, 480_000_000_000L, "SSD", serial, wwn, byPath, false, false, null);
+        return new Disk(name, 480_000_000_000L, "SSD", serial, wwn, byPath, false, false, null, Disk.Details.NONE);
     }
 
     /** The first digest is stored as {@code cleared.of}, and the second as {@code heldFor}. */

@@ -200,7 +200,9 @@ class FromRelease010Test extends Site {
                 usual.claim(),
                 usual.listen(),
                 usual.boot(),
-                new Kubernetes(scheduler, ClusterTiming.QUICK)));
+                new Kubernetes(scheduler, ClusterTiming.QUICK),
+                DaemonSettings.Guards.NONE,
+                null));
         await("the daemon to act", () -> daemon.view().pushed() && daemon.view().obstacle() == null);
         // A daemon that has the old journal continues the old epoch. A daemon without that journal begins a new epoch.
         awaitStatus("its epoch", status -> status.epoch() == old.epoch() + (withData ? 0 : 1));

@@ -208,7 +208,9 @@ class NoLeakTest extends Site {
                 false,
                 usual.listen(),
                 usual.boot(),
-                clusters));
+                clusters,
+                DaemonSettings.Guards.NONE,
+                null));
         Router router = Router.router(vertx);
         Api.mount(router, daemon.provisioner());
         apiPort = Waits.result(vertx.createHttpServer()

@@ -20,6 +20,7 @@ import ingot.simulator.SimulatedHost;
 import ingot.status.Condition;
 import ingot.status.Phase;
 import ingot.status.report.Call;
+import ingot.status.report.InstallerInventory;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -48,8 +49,8 @@ class TrespassTest extends Site {
 
         for (String token : List.of(own.token(), firstBoot)) {
             assertFalse(bootHosts.admits(other.attempt(), token));
-            var report = new Call.Report("b", BootMode.UEFI, List.of(), null, List.of());
-            for (Call call : List.of(report, working, new Call.Written("b"), new Call.Booted()))
+            var report = new Call.Report("b", BootMode.UEFI, List.of(), null, List.of(), InstallerInventory.NOTHING);
+            for (Call call : List.of(report, working, new Call.Written("b", List.of()), new Call.Booted()))
                 assertEquals(
                         new Order.Unknown(), Waits.result(bootHosts.call(other.attempt(), token, "127.0.0.1", call)));
         }

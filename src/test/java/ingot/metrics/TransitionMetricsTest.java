@@ -34,6 +34,7 @@ class TransitionMetricsTest {
                         Attempt.Step.INSTALL,
                         new MachineId("bmc", null, null, null),
                         false,
+                        null,
                         null)
                 : null;
         if (phase == Phase.FAILED) host.failure = FleetMetricsTest.failure(Milestone.INSTALLER_CALLED, 1);

@@ -42,7 +42,7 @@ class KeyedValuesTest {
         Ports ports = Ports.class
                 .getConstructor(types)
                 .newInstance(Stream.of(types).map(this::port).toArray());
-        engine = new Engine(ports, new Options(Duration.ofMinutes(1), false, DhcpMode.SERVER, status -> false));
+        engine = new Engine(ports, new Options(Duration.ofMinutes(1), false, DhcpMode.SERVER, status -> false, null));
     }
 
     private Object port(Class<?> type) {

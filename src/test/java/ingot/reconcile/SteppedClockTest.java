@@ -91,7 +91,7 @@ class SteppedClockTest {
                     noting(Ports.Isos.class),
                     noting(Meter.class),
                     noting(Listener.class));
-            var engine = new Engine(ports, new Options(Duration.ofMinutes(1), false, DhcpMode.OFF, id -> false));
+            var engine = new Engine(ports, new Options(Duration.ofMinutes(1), false, DhcpMode.OFF, id -> false, null));
             Waits.result(engine.load().thenCompose(loaded -> engine.start()));
             Waits.until("a good cycle", () -> heard.containsKey("synced"));
             Waits.result(engine.stop());

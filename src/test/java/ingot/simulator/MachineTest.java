@@ -16,6 +16,7 @@ import ingot.boot.StampFile;
 import ingot.boot.harness.FakeHosts;
 import ingot.boot.harness.ServedFixture;
 import ingot.boot.harness.Waits;
+import ingot.fleet.BootFallback;
 import ingot.fleet.BootMode;
 import ingot.fleet.Mac;
 import ingot.status.host.DiskMark;
@@ -80,7 +81,12 @@ class MachineTest extends ServedFixture {
         var machine = new Machine(lan, machines.size() + 1, 2, 1);
         machines.add(machine);
         hosts.declare(new BootHost(
-                "node-" + number, machine.bootMac(), "192.0.2.101", null, new BootHost.Armed(number, FakeHosts.TOKEN)));
+                "node-" + number,
+                machine.bootMac(),
+                "192.0.2.101",
+                null,
+                new BootHost.Armed(number, FakeHosts.TOKEN, false),
+                BootFallback.NONE));
         machine.setBootOverride(new Chassis.BootOverride(Bmc.BootDevice.NETWORK, BootMode.UEFI));
         return machine;
     }
@@ -114,7 +120,9 @@ class MachineTest extends ServedFixture {
                         null,
                         dir,
                         service.dhcpPort(),
-                        service.tftpPort()),
+                        service.tftpPort(),
+                        BootSettings.TFTP_BLOCK_SIZE,
+                        null),
                 tlsKey);
     }
 
@@ -125,7 +133,7 @@ class MachineTest extends ServedFixture {
         until("called home", () -> heard.contains("1"));
         assertEquals(List.of("DHCP_AS_UEFI", "KERNEL_FETCHED", "LOADER_FETCHED", "SCRIPT_FETCHED"), bootEvents());
         assertEquals(
-                new Stamp("node-1", 0, image.checksum(), "1", null),
+                new Stamp("node-1", 0, image.checksum(), "1", null, null),
                 StampFile.read(machine.disks().get(0).stamp()));
 
         machine.setPower(false);
@@ -144,7 +152,7 @@ class MachineTest extends ServedFixture {
     void bootsItsDiskWhenItHasNoAttempt() {
         Machine machine = readyToInstall();
         machine.disks().get(1).putSystem("theirs");
-        hosts.declare(new BootHost("node-1", machine.bootMac(), "192.0.2.101", null, null));
+        hosts.declare(new BootHost("node-1", machine.bootMac(), "192.0.2.101", null, null, BootFallback.NONE));
         switchOnAndSee(machine, "theirs login:");
         assertEquals(List.of("DHCP_AS_UEFI"), bootEvents());
     }

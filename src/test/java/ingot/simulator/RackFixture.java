@@ -16,6 +16,7 @@ import ingot.boot.harness.FakeHosts;
 import ingot.boot.harness.ServedFixture;
 import ingot.boot.harness.Waits;
 import ingot.fleet.BmcAddress;
+import ingot.fleet.BootFallback;
 import ingot.fleet.DesiredState;
 import ingot.fleet.Host;
 import ingot.fleet.read.FleetReader;
@@ -53,7 +54,16 @@ abstract class RackFixture extends ServedFixture {
     void startRack(RackPlan plan) throws IOException {
         rack = Rack.start(dir.resolve("rack"), plan.withPace(PACE));
         int port = FreePorts.inARow(2);
-        settings = new BootSettings("127.0.0.1", port, DhcpMode.SERVER, null, rack.bootFiles(), port, port + 1);
+        settings = new BootSettings(
+                "127.0.0.1",
+                port,
+                DhcpMode.SERVER,
+                null,
+                rack.bootFiles(),
+                port,
+                port + 1,
+                BootSettings.TFTP_BLOCK_SIZE,
+                null);
         rack.connect(settings.dhcpPort(), settings.tftpPort());
         restartDaemon(() -> {});
         useDrivers(vertx, Duration.ofSeconds(10));
@@ -69,7 +79,7 @@ abstract class RackFixture extends ServedFixture {
 
     void useDrivers(Vertx on, Duration timeout) {
         redfish = OnVertx.redfish(on, timeout);
-        ipmi = new Ipmi(on, timeout);
+        ipmi = new Ipmi(on, timeout, () -> true);
     }
 
     void restartDaemon(Runnable meanwhile) {
@@ -106,8 +116,9 @@ abstract class RackFixture extends ServedFixture {
     /** Declares an attempt for the host, boots the host from the network, and logs out of its BMC. */
     CompletionStage<Void> netboot(SimulatedHost simulated) {
         Host host = declared(simulated);
-        var attempt = new BootHost.Armed(host.name().replace("node-", ""), FakeHosts.TOKEN);
-        hosts.declare(new BootHost(host.name(), host.bootMac(), host.address(), host.network(), attempt));
+        var attempt = new BootHost.Armed(host.name().replace("node-", ""), FakeHosts.TOKEN, false);
+        hosts.declare(
+                new BootHost(host.name(), host.bootMac(), host.address(), host.network(), attempt, BootFallback.NONE));
         Bmc bmc = driver(simulated);
         return insist(30, () -> bmc.bootOnce(Bmc.BootDevice.NETWORK, host.bootMode()))
                 .thenCompose(set -> insist(30, () -> bmc.setPower(Bmc.PowerCommand.ON)))

@@ -256,7 +256,7 @@ class RackTest extends RackFixture {
         host.set(fault);
         read();
         assertEquals(
-                new RootDisk(serial, null, null, model, null, null),
+                new RootDisk(serial, null, null, model, null, null, RootDisk.Scsi.ANY),
                 declared(host).rootDisk());
     }
 

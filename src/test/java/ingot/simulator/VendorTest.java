@@ -44,7 +44,7 @@ class VendorTest extends OnVertx {
     private Bmc open(SimulatedBmc sim, Credentials login, BmcTuning tuning) {
         var spec = new BmcSpec(sim.address(), "bmc", new Trust.Insecure(), null, tuning);
         return sim.address().systemPath().isEmpty()
-                ? new Ipmi(vertx, TIMEOUT).open(spec, login)
+                ? new Ipmi(vertx, TIMEOUT, () -> true).open(spec, login)
                 : redfish(vertx, TIMEOUT).open(spec, login);
     }
 

@@ -22,11 +22,6 @@ public final class Ipmi implements Bmc.Connector {
     private final IpmiTiming timing;
     private final AtomicInteger opened = new AtomicInteger();
 
-    /** Creates a connector whose drivers send a packet at least 16 times within {@code requestTimeout}. */
-    public Ipmi(Vertx vertx, Duration requestTimeout) {
-        this(vertx, requestTimeout, () -> true);
-    }
-
     /**
      * Creates a connector.
      *

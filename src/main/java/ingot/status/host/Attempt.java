@@ -21,16 +21,6 @@ public record Attempt(
         boolean wasRunning,
         @Nullable Permit permit,
         @Nullable Media media) {
-    public Attempt(
-            String id,
-            String host,
-            Purpose purpose,
-            Step step,
-            MachineId machine,
-            boolean wasRunning,
-            @Nullable Permit permit) {
-        this(id, host, purpose, step, machine, wasRunning, permit, null);
-    }
 
     /**
      * The network settings of an installer that boots from virtual media. They are recorded so that the ISO's bytes

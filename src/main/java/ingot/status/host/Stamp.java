@@ -16,10 +16,7 @@ public record Stamp(
         String attempt,
         @Nullable String fleet,
         @Nullable String hints) {
-    public Stamp(String host, int reinstall, String image, String attempt, @Nullable String fleet) {
-        this(host, reinstall, image, attempt, fleet, null);
-    }
 
     /** Stands for a stamp that is there but can't be read. */
-    public static final Stamp UNREADABLE = new Stamp("(unreadable)", 0, "", "", null);
+    public static final Stamp UNREADABLE = new Stamp("(unreadable)", 0, "", "", null, null);
 }

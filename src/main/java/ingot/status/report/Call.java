@@ -28,11 +28,7 @@ public sealed interface Call {
             @Nullable String uuid,
             List<Disk> disks,
             InstallerInventory machine)
-            implements Call {
-        public Report(String boot, BootMode mode, List<String> serials, @Nullable String uuid, List<Disk> disks) {
-            this(boot, mode, serials, uuid, disks, InstallerInventory.NOTHING);
-        }
-    }
+            implements Call {}
 
     /** The installer has its order and is carrying it out. */
     record Working(String boot) implements Call {}
@@ -41,11 +37,7 @@ public sealed interface Call {
      * The image is verified and the stamp is on the disk. {@code bootable} names the old disks that could not be
      * disabled.
      */
-    record Written(String boot, List<String> bootable) implements Call {
-        public Written(String boot) {
-            this(boot, List.of());
-        }
-    }
+    record Written(String boot, List<String> bootable) implements Call {}
 
     record Erased(String boot, List<Erasure> disks) implements Call {}
 

@@ -53,17 +53,4 @@ public record Disk(
         MEDIUM,
         UNREADABLE
     }
-
-    public Disk(
-            String name,
-            long sizeBytes,
-            @Nullable String model,
-            @Nullable String serial,
-            @Nullable String wwn,
-            @Nullable String byPath,
-            boolean rotational,
-            boolean holdsData,
-            @Nullable Stamp stamp) {
-        this(name, sizeBytes, model, serial, wwn, byPath, rotational, holdsData, stamp, Details.NONE);
-    }
 }

@@ -335,7 +335,7 @@ class IpmiTest {
     void worksWithOneInFivePacketsLostEachWay() {
         Random random = new Random(1);
         bench.chassis.loss = () -> random.nextInt(5) == 0;
-        Ipmi ipmi = new Ipmi(bench.vertx, Bench.SHORT);
+        Ipmi ipmi = new Ipmi(bench.vertx, Bench.SHORT, () -> true);
         Stream.generate(() -> ipmi.open(Bench.spec(bench.address()), Bench.LOGIN))
                 .limit(30)
                 .map(lossy -> lossy.bootOnce(BootDevice.NETWORK, BootMode.UEFI)
@@ -355,7 +355,7 @@ class IpmiTest {
     }
 
     private static void bringUpAHundred(Vertx vertx) {
-        Ipmi ipmi = new Ipmi(vertx, Bench.SHORT);
+        Ipmi ipmi = new Ipmi(vertx, Bench.SHORT, () -> true);
         List<CompletionStage<SimulatedBmc.Counts>> hosts = new ArrayList<>();
         for (int seed = 0; seed < 100; seed++) {
             TestChassis chassis = new TestChassis();
@@ -404,7 +404,7 @@ class IpmiTest {
     void noDamagedHandshakeThrowsOrHangs() {
         List<Throwable> thrown = new CopyOnWriteArrayList<>();
         bench.vertx.exceptionHandler(thrown::add);
-        Ipmi ipmi = new Ipmi(bench.vertx, Duration.ofMillis(200));
+        Ipmi ipmi = new Ipmi(bench.vertx, Duration.ofMillis(200), () -> true);
         List<CompletionStage<Power>> logins = new ArrayList<>();
         for (int seed = 0; seed < 50; seed++) {
             Random random = new Random(seed);

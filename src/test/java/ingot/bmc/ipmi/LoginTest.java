@@ -144,7 +144,7 @@ class LoginTest {
 
     @Test
     void fullSessionTableIsBusyUntilSomeoneLogsOut() {
-        Ipmi ipmi = new Ipmi(bench.vertx, TIMEOUT);
+        Ipmi ipmi = new Ipmi(bench.vertx, TIMEOUT, () -> true);
         List<Bmc> others = Stream.generate(() -> ipmi.open(Bench.spec(bench.address()), LOGIN))
                 .limit(Bench.SLOTS)
                 .toList();
@@ -245,7 +245,7 @@ class LoginTest {
                         .addServer("127.0.0.1:" + dns.localAddress().port())
                         .setSearchDomains(List.of())
                         .setHostsValue(Buffer.buffer("127.0.0.1 known.test"))));
-        Function<String, Bmc> named = name -> new Ipmi(vertx, TIMEOUT)
+        Function<String, Bmc> named = name -> new Ipmi(vertx, TIMEOUT, () -> true)
                 .open(
                         Bench.spec(new BmcAddress(
                                 BmcAddress.Protocol.IPMI, name, bench.address().port(), "")),

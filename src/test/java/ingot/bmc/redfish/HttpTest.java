@@ -16,6 +16,7 @@ import ingot.fleet.BmcAddress;
 import ingot.fleet.BmcAddress.Protocol;
 import ingot.fleet.BmcSpec;
 import ingot.fleet.BmcSpec.Trust;
+import ingot.fleet.BmcTuning;
 import ingot.status.Power;
 import ingot.status.report.BmcFault;
 import ingot.status.report.BmcFault.Kind;
@@ -262,7 +263,12 @@ class HttpTest extends OnFake {
                 .setAddressResolverOptions(new AddressResolverOptions()
                         .addServer("127.0.0.1:" + dns.localAddress().port())
                         .setSearchDomains(List.of())));
-        var spec = new BmcSpec(new BmcAddress(Protocol.REDFISH, "bmc.invalid", 443, ""), "bmc", new Trust.Insecure());
+        var spec = new BmcSpec(
+                new BmcAddress(Protocol.REDFISH, "bmc.invalid", 443, ""),
+                "bmc",
+                new Trust.Insecure(),
+                null,
+                BmcTuning.NONE);
         try {
             assertEquals(
                     Kind.NAME_NOT_RESOLVED,
@@ -289,7 +295,7 @@ class HttpTest extends OnFake {
     @Test
     void theLastDriverToCloseHangsUp() {
         var redfish = redfish(vertx, PATIENT);
-        var spec = new BmcSpec(fake.address(SYSTEM), "bmc", new Trust.SystemStore());
+        var spec = new BmcSpec(fake.address(SYSTEM), "bmc", new Trust.SystemStore(), null, BmcTuning.NONE);
         Bmc first = redfish.open(spec, ADMIN);
         Bmc second = redfish.open(spec, ADMIN);
         await(first.power());

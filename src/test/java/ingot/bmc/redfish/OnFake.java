@@ -5,6 +5,7 @@ import static ingot.bmc.redfish.FakeBmc.SYSTEM;
 import ingot.bmc.Bmc;
 import ingot.fleet.BmcSpec;
 import ingot.fleet.BmcSpec.Trust;
+import ingot.fleet.BmcTuning;
 import ingot.status.report.BmcFault;
 import ingot.status.report.BmcFault.Kind;
 import java.time.Duration;
@@ -22,7 +23,9 @@ abstract class OnFake extends OnVertx {
     final Bmc driver(String systemPath, Duration timeout) {
         var timing = new RedfishTiming(timeout, Duration.ofMinutes(5), Duration.ofMillis(1), () -> now);
         return new Redfish(vertx, timing, () -> true)
-                .open(new BmcSpec(fake.address(systemPath), "bmc", new Trust.SystemStore()), ADMIN);
+                .open(
+                        new BmcSpec(fake.address(systemPath), "bmc", new Trust.SystemStore(), null, BmcTuning.NONE),
+                        ADMIN);
     }
 
     static BmcFault rejected(String detail) {

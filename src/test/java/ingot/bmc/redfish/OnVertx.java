@@ -8,6 +8,7 @@ import ingot.bmc.BmcException;
 import ingot.fleet.BmcAddress;
 import ingot.fleet.BmcSpec;
 import ingot.fleet.BmcSpec.Trust;
+import ingot.fleet.BmcTuning;
 import ingot.secrets.Credentials;
 import ingot.status.report.BmcFault;
 import io.vertx.core.Future;
@@ -39,7 +40,7 @@ public abstract class OnVertx {
     }
 
     protected Bmc open(BmcAddress address, Trust trust, Credentials credentials, Duration timeout) {
-        return redfish(vertx, timeout).open(new BmcSpec(address, "bmc", trust), credentials);
+        return redfish(vertx, timeout).open(new BmcSpec(address, "bmc", trust, null, BmcTuning.NONE), credentials);
     }
 
     protected static <T> T await(Future<T> future) {

@@ -11,6 +11,7 @@ import ingot.fleet.BmcAddress;
 import ingot.fleet.BmcAddress.Protocol;
 import ingot.fleet.BmcSpec;
 import ingot.fleet.BmcSpec.Trust;
+import ingot.fleet.BmcTuning;
 import ingot.fleet.BootMode;
 import ingot.secrets.Credentials;
 import ingot.status.Power;
@@ -67,7 +68,8 @@ class RedfishFleetTest extends OnVertx {
     }
 
     private Bmc open(int index, Credentials credentials) {
-        return redfish.open(new BmcSpec(address(index), "bmc", new Trust.SystemStore()), credentials);
+        return redfish.open(
+                new BmcSpec(address(index), "bmc", new Trust.SystemStore(), null, BmcTuning.NONE), credentials);
     }
 
     private JsonObject control(String method, String path) throws Exception {

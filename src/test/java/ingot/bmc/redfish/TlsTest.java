@@ -8,6 +8,7 @@ import ingot.fleet.BmcAddress;
 import ingot.fleet.BmcAddress.Protocol;
 import ingot.fleet.BmcSpec;
 import ingot.fleet.BmcSpec.Trust;
+import ingot.fleet.BmcTuning;
 import ingot.status.Power;
 import ingot.status.report.BmcFault;
 import ingot.status.report.BmcFault.Kind;
@@ -164,7 +165,8 @@ class TlsTest extends OnVertx {
     @Test
     void oneHostsTrustIsNotLentToAnotherOnTheSameConnection() throws Exception {
         var redfish = redfish(vertx, PATIENT);
-        Function<Trust, Bmc> trusting = trust -> redfish.open(new BmcSpec(fake.address(SYSTEM), "bmc", trust), ADMIN);
+        Function<Trust, Bmc> trusting =
+                trust -> redfish.open(new BmcSpec(fake.address(SYSTEM), "bmc", trust, null, BmcTuning.NONE), ADMIN);
         for (Trust strict : List.of(new Trust.SystemStore(), new Trust.Fingerprint(ca.fingerprint()))) {
             await(trusting.apply(new Trust.Insecure()).power());
             fake.heard.clear();

@@ -8,6 +8,7 @@ import ingot.boot.Order;
 import ingot.boot.Traffic;
 import ingot.fleet.BmcAddress;
 import ingot.fleet.BmcSpec;
+import ingot.fleet.BmcTuning;
 import ingot.fleet.BootFallback;
 import ingot.fleet.BootMode;
 import ingot.fleet.HardwareSpec;
@@ -90,7 +91,9 @@ public final class FakeHosts implements BootHosts {
         var bmc = new BmcSpec(
                 new BmcAddress(BmcAddress.Protocol.IPMI, "192.0.2.11", 623, ""),
                 "bmc",
-                new BmcSpec.Trust.SystemStore());
+                new BmcSpec.Trust.SystemStore(),
+                null,
+                BmcTuning.NONE);
         return new Host(
                 name,
                 new SourceLocation("hosts.yaml", 1),
@@ -126,12 +129,12 @@ public final class FakeHosts implements BootHosts {
                 Profile.OnChange.HOLD,
                 1,
                 null);
-        var disk = new Disk("/dev/sda", 1 << 30, null, null, null, null, false, false, null);
+        var disk = new Disk("/dev/sda", 1 << 30, null, null, null, null, false, false, null, Disk.Details.NONE);
         return new Order.Write(
                 disk,
                 host,
                 profile,
-                new Stamp(host.name(), 0, image.checksum(), attempt, null),
+                new Stamp(host.name(), 0, image.checksum(), attempt, null, null),
                 FIRST_BOOT_TOKEN,
                 MARK,
                 List.of());

@@ -37,7 +37,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Tests how calls, stamps and marks are parsed, including malformed ones. */
 class CallParserTest {
     private static final String REPORT = "boot=b\nmode=bios\n";
-    private static final Stamp STAMP = new Stamp("node-01", 2, "sha256:" + "0".repeat(64), "a1", null);
+    private static final Stamp STAMP = new Stamp("node-01", 2, "sha256:" + "0".repeat(64), "a1", null, null);
     private static final String STAMP_TEXT =
             "format=1\nhost=node-01\nreinstall=2\nimage=" + STAMP.image() + "\nattempt=a1\n";
 
@@ -67,8 +67,29 @@ class CallParserTest {
                         List.of("S1", "a=b"),
                         "abc",
                         List.of(
-                                new Disk("/dev/sda", 5, "m".repeat(256), null, null, null, false, false, null),
-                                new Disk("/dev/nvme0n1", 7, null, "D2", null, null, true, true, STAMP))),
+                                new Disk(
+                                        "/dev/sda",
+                                        5,
+                                        "m".repeat(256),
+                                        null,
+                                        null,
+                                        null,
+                                        false,
+                                        false,
+                                        null,
+                                        Disk.Details.NONE),
+                                new Disk(
+                                        "/dev/nvme0n1",
+                                        7,
+                                        null,
+                                        "D2",
+                                        null,
+                                        null,
+                                        true,
+                                        true,
+                                        STAMP,
+                                        Disk.Details.NONE)),
+                        InstallerInventory.NOTHING),
                 CallParser.parse("report", body));
     }
 

@@ -8,7 +8,7 @@ import ingot.boot.DhcpMode;
 import ingot.boot.harness.Waits;
 import ingot.daemon.Api;
 import ingot.daemon.DaemonSettings;
-import ingot.daemon.DataDirectory;
+import ingot.daemon.DirectEvents;
 import ingot.daemon.Provisioner;
 import ingot.fleet.BmcAddress.Protocol;
 import ingot.git.Changes;
@@ -123,7 +123,7 @@ public final class LiveFleet implements AutoCloseable, Listener {
                 guards,
                 null);
         vertx = Vertx.vertx();
-        daemon = Provisioner.start(settings, DataDirectory.open(settings), vertx, this, Meter.NONE, () -> true);
+        daemon = DirectEvents.startProvisioner(settings, vertx, this, Meter.NONE);
         Router router = Router.router(vertx);
         Api.mount(router, daemon);
         vertx.createHttpServer()

@@ -10,6 +10,7 @@ import ingot.cli.harness.LiveFleet;
 import ingot.cli.harness.Run;
 import ingot.fleet.BmcAddress.Protocol;
 import ingot.fleet.BmcSpec;
+import ingot.fleet.BmcTuning;
 import ingot.secrets.Credentials;
 import ingot.simulator.Fault;
 import ingot.simulator.RackPlan;
@@ -59,9 +60,14 @@ class CaptureTest {
         try (var site = new LiveFleet(dir, RackPlan.of(1).withProtocols(Protocol.IPMI))) {
             SimulatedHost host = site.rack.host(HOST);
             Path secret = site.rack.secretsDir().resolve(host.secretName());
-            Bmc other = new Ipmi(vertx, Duration.ofSeconds(30))
+            Bmc other = new Ipmi(vertx, Duration.ofSeconds(30), () -> true)
                     .open(
-                            new BmcSpec(host.bmcAddress(), host.secretName(), new BmcSpec.Trust.SystemStore()),
+                            new BmcSpec(
+                                    host.bmcAddress(),
+                                    host.secretName(),
+                                    new BmcSpec.Trust.SystemStore(),
+                                    null,
+                                    BmcTuning.NONE),
                             new Credentials(
                                     Files.readString(secret.resolve("username")).strip(),
                                     Files.readString(secret.resolve("password")).strip()));

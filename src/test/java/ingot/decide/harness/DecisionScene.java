@@ -37,6 +37,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.UUID;
 import java.util.function.Consumer;
 
 /**
@@ -142,8 +143,8 @@ public final class DecisionScene {
     }
 
     public DecisionScene attempting(Attempt.Purpose purpose, Attempt.Step step) {
-        record.attempt =
-                new Attempt("two", "node", purpose, step, MachineIdentity.idOf(host(), record.hardware), false, null);
+        record.attempt = new Attempt(
+                "two", "node", purpose, step, MachineIdentity.idOf(host(), record.hardware), false, null, null);
         return this;
     }
 

@@ -17,6 +17,7 @@ import ingot.fleet.BootMode;
 import ingot.status.host.Attempt;
 import ingot.status.report.BootSetup;
 import ingot.status.report.Call;
+import ingot.status.report.InstallerInventory;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -41,7 +42,7 @@ class CallerIdentityTest {
     private static final Site ROUTED = new Site(Dhcp.OFF, "198.51.100.9", 0);
 
     private static Call report(String boot) {
-        return new Call.Report(boot, BootMode.UEFI, List.of(), null, List.of());
+        return new Call.Report(boot, BootMode.UEFI, List.of(), null, List.of(), InstallerInventory.NOTHING);
     }
 
     private static DecisionScene booting(String... fields) {
@@ -109,7 +110,7 @@ class CallerIdentityTest {
                         permitted(booting(), OWN),
                         BESIDE,
                         STRANGER,
-                        new Call.Written("first"),
+                        new Call.Written("first", List.of()),
                         SECOND_CLAIMANT),
                 arguments(
                         "a second boot behind one proxy waits while the first is heard",
@@ -130,7 +131,7 @@ class CallerIdentityTest {
                         permitted(addressed(), OWN),
                         new Site(Dhcp.PROXY, "192.0.2.9", 100),
                         OWN,
-                        new Call.Written("second"),
+                        new Call.Written("second", List.of()),
                         OTHER_BOOT),
                 arguments("the installed system calls from its address", addressed(), ROUTED, OWN, BOOTED, ACCEPTED),
                 arguments(

@@ -19,6 +19,7 @@ import ingot.status.host.Hardware;
 import ingot.status.report.Call;
 import ingot.status.report.Disk;
 import ingot.status.report.Disk.Access;
+import ingot.status.report.InstallerInventory;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -132,7 +133,8 @@ class DiskMatchingTest {
                     BootMode.UEFI,
                     List.of(),
                     null,
-                    List.of(disk("/dev/sda", "0x1", Access.NORMAL), disk("/dev/sdb", "0x1", second)));
+                    List.of(disk("/dev/sda", "0x1", Access.NORMAL), disk("/dev/sdb", "0x1", second)),
+                    InstallerInventory.NOTHING);
             Finding unfit = HardwareRequirements.beforeWrite(host, Hardware.UNKNOWN, report);
             if (second == Access.NORMAL) assertNull(unfit);
             else assertTrue(unfit.message().contains("2 disks, and the machine has 1"), unfit.message());

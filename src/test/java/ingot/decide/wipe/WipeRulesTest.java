@@ -75,7 +75,7 @@ class WipeRulesTest {
     }
 
     private static Content stamped(String id, String fleet, String host, int reinstall, String attempt) {
-        return new Content(id, true, new Stamp(host, reinstall, "sha256:0", attempt, fleet), null);
+        return new Content(id, true, new Stamp(host, reinstall, "sha256:0", attempt, fleet, null), null);
     }
 
     /** The install that {@link DecisionScene#installed} has on record. */

@@ -90,8 +90,28 @@ public final class Flags {
                 null,
                 null,
                 Duration.ofMinutes(1));
-        var boot = new BootSettings(LOOPBACK, firstPort, dhcp, null, rack.bootFiles(), dhcpPort(), tftpPort());
-        return new DaemonSettings(git, dataDir, key, rack.secretsDir(), POLL, claim, listen(), boot)
+        var boot = new BootSettings(
+                LOOPBACK,
+                firstPort,
+                dhcp,
+                null,
+                rack.bootFiles(),
+                dhcpPort(),
+                tftpPort(),
+                BootSettings.TFTP_BLOCK_SIZE,
+                null);
+        return new DaemonSettings(
+                        git,
+                        dataDir,
+                        key,
+                        rack.secretsDir(),
+                        POLL,
+                        claim,
+                        listen(),
+                        boot,
+                        null,
+                        DaemonSettings.Guards.NONE,
+                        null)
                 .with(new DaemonSettings.Guards(allowedSigners, null, lostKeys));
     }
 

@@ -1,7 +1,7 @@
 package ingot.e2e.harness;
 
 import ingot.daemon.DaemonSettings;
-import ingot.daemon.DataDirectory;
+import ingot.daemon.DirectEvents;
 import ingot.daemon.Provisioner;
 import ingot.daemon.StartException;
 import ingot.metrics.HostSeries;
@@ -46,8 +46,7 @@ public final class InProcess implements Running, Listener {
                         .setHostsValue(Buffer.buffer(FixedBmcAddresses.HOSTS_FILE))
                         .addServer("127.0.0.1:" + dns.localAddress().port())));
         try {
-            provisioner =
-                    Provisioner.start(settings, DataDirectory.open(settings), vertx, this, served.engine, () -> true);
+            provisioner = DirectEvents.startProvisioner(settings, vertx, this, served.engine);
         } catch (StartException e) {
             closeVertx();
             throw e;

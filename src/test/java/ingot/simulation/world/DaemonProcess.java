@@ -120,7 +120,8 @@ public final class DaemonProcess implements Loop, Listener, Images {
                 },
                 Meter.NONE,
                 this);
-        engine = new Engine(ports, new Options(world.poll, claim, DhcpMode.SERVER, status -> world.toldThatKeyIsLost));
+        engine = new Engine(
+                ports, new Options(world.poll, claim, DhcpMode.SERVER, status -> world.toldThatKeyIsLost, null));
         engine.load()
                 .thenCompose(loaded -> {
                     ready = true;

@@ -6,6 +6,7 @@ import ingot.fleet.BootMode;
 import ingot.fleet.Mac;
 import ingot.simulation.oracle.Breach;
 import ingot.status.report.Call;
+import ingot.status.report.InstallerInventory;
 import java.util.List;
 
 /**
@@ -37,8 +38,9 @@ public final class Intruder {
         if (host != null && host.armed() != null) {
             Call report = wellInformed
                     ? victim.report(BOOT)
-                    : new Call.Report(BOOT, BootMode.UEFI, List.of(), null, victim.bays.report(true));
-            for (Call call : List.of(report, new Call.Working(BOOT), new Call.Written(BOOT)))
+                    : new Call.Report(
+                            BOOT, BootMode.UEFI, List.of(), null, victim.bays.report(true), InstallerInventory.NOTHING);
+            for (Call call : List.of(report, new Call.Working(BOOT), new Call.Written(BOOT, List.of())))
                 call(victim, host.armed().attempt(), host.armed().token(), call);
         }
         world.clock.after(5_000, () -> stalk(victim, wellInformed, duration - 5_000));

@@ -72,7 +72,7 @@ public final class Server {
          * 1.
          */
         public static Content stamped(String host, String fleet) {
-            Stamp stamp = new Stamp(host, 0, Image.FIRST.digest(), "feedfacefeedface", fleet);
+            Stamp stamp = new Stamp(host, 0, Image.FIRST.digest(), "feedfacefeedface", fleet, null);
             return new Content(Kind.INSTALL, stamp, null, null, null, "ext4");
         }
 

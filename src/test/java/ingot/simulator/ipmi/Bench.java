@@ -100,16 +100,16 @@ public final class Bench implements AutoCloseable {
     }
 
     public Bmc driver(BmcAddress address, Credentials credentials, Duration timeout) {
-        return new Ipmi(vertx, timeout).open(spec(address), credentials);
+        return new Ipmi(vertx, timeout, () -> true).open(spec(address), credentials);
     }
 
     public Bmc driver(BmcTuning tuning) {
-        return new Ipmi(vertx, TIMEOUT)
+        return new Ipmi(vertx, TIMEOUT, () -> true)
                 .open(new BmcSpec(address(), "bmc", new BmcSpec.Trust.SystemStore(), null, tuning), LOGIN);
     }
 
     public static BmcSpec spec(BmcAddress address) {
-        return new BmcSpec(address, "bmc", new BmcSpec.Trust.SystemStore());
+        return new BmcSpec(address, "bmc", new BmcSpec.Trust.SystemStore(), null, BmcTuning.NONE);
     }
 
     public static BmcAddress loopback(int port) {

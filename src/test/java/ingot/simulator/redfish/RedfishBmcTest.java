@@ -12,6 +12,7 @@ import ingot.bmc.Diagnosis;
 import ingot.bmc.redfish.OnVertx;
 import ingot.fleet.BmcSpec;
 import ingot.fleet.BmcSpec.Trust;
+import ingot.fleet.BmcTuning;
 import ingot.fleet.BootMode;
 import ingot.secrets.Credentials;
 import ingot.simulator.BiosChip;
@@ -113,7 +114,7 @@ class RedfishBmcTest extends OnVertx {
 
     @Test
     void aFullSessionTableIsBusy() {
-        var spec = new BmcSpec(start(false).address(), "bmc", new Trust.Insecure());
+        var spec = new BmcSpec(start(false).address(), "bmc", new Trust.Insecure(), null, BmcTuning.NONE);
         var redfish = redfish(vertx, PATIENT);
         for (int i = 0; i < Logins.MOST_SESSIONS; i++)
             await(redfish.open(spec, ADMIN).power());
@@ -179,7 +180,8 @@ class RedfishBmcTest extends OnVertx {
             lossy.loss = () -> random.nextInt(5) == 0;
             lossy.faults.add(Fault.SECURE_BOOT);
             SimulatedBmc sim = await(RedfishBmc.start(vertx, lossy, ADMIN, false, 0));
-            Bmc bmc = redfish.open(new BmcSpec(sim.address(), "bmc", new Trust.Insecure()), ADMIN);
+            Bmc bmc =
+                    redfish.open(new BmcSpec(sim.address(), "bmc", new Trust.Insecure(), null, BmcTuning.NONE), ADMIN);
             machines.add(insist(bmc::inventory, 30));
         }
         for (var machine : machines) {
@@ -200,7 +202,8 @@ class RedfishBmcTest extends OnVertx {
             var random = new SplittableRandom(seed);
             lossy.loss = () -> random.nextInt(5) == 0;
             SimulatedBmc sim = await(RedfishBmc.start(vertx, lossy, ADMIN, false, 0));
-            Bmc bmc = redfish.open(new BmcSpec(sim.address(), "bmc", new Trust.Insecure()), ADMIN);
+            Bmc bmc =
+                    redfish.open(new BmcSpec(sim.address(), "bmc", new Trust.Insecure(), null, BmcTuning.NONE), ADMIN);
             hosts.add(insist(() -> bmc.bootOnce(BootDevice.NETWORK, BootMode.UEFI), 30)
                     .thenCompose(set -> insist(() -> bmc.setPower(PowerCommand.ON), 30))
                     .thenRun(() -> assertTrue(lossy.isOn()))

@@ -1,16 +1,23 @@
 package ingot.daemon;
 
 import ingot.reconcile.Listener;
+import ingot.reconcile.Meter;
 import ingot.status.Transition;
+import io.vertx.core.Vertx;
 import java.util.function.Consumer;
 
 /** Stands in for {@link DaemonEvents} where Quarkus does not run. It calls the consumers on the sender's thread. */
-final class DirectEvents implements EventChannel {
+public final class DirectEvents implements EventChannel {
     private final Listener listener;
     private volatile Consumer<HostEvent> consumers = event -> {};
 
-    DirectEvents(Listener listener) {
+    private DirectEvents(Listener listener) {
         this.listener = listener;
+    }
+
+    public static Provisioner startProvisioner(DaemonSettings settings, Vertx vertx, Listener listener, Meter meter) {
+        return Provisioner.start(
+                settings, DataDirectory.open(settings), vertx, new DirectEvents(listener), meter, () -> true);
     }
 
     @Override
