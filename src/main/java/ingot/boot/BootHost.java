@@ -8,14 +8,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * What the boot service needs to know about a declared host.
  *
- * @param armed the settings for the host's installer, or null while the host must not be offered the installer
+ * @param installer the settings for the host's installer, or null while the host must not be offered the installer
  */
 public record BootHost(
         String name,
         Mac mac,
         @Nullable String address,
         @Nullable Network network,
-        @Nullable Armed armed,
+        @Nullable InstallerOffer installer,
         BootFallback fallback) {
 
     /**
@@ -26,5 +26,5 @@ public record BootHost(
      * @param staticAddress whether an installer that boots from the network must take the host's {@code address} and
      *     ask no DHCP server
      */
-    public record Armed(String attempt, String token, boolean staticAddress) {}
+    public record InstallerOffer(String attempt, String token, boolean staticAddress) {}
 }

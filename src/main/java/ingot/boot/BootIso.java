@@ -4,4 +4,4 @@ import ingot.fleet.Mac;
 import ingot.status.host.Attempt;
 
 /** The values that make one attempt's ISO differ from the {@link BaseIso}. */
-public record BootIso(Mac mac, BootHost.Armed armed, Attempt.Media network) {}
+public record BootIso(Mac mac, BootHost.InstallerOffer installer, Attempt.Media network) {}

@@ -12,7 +12,7 @@ public interface Clusters {
     CompletionStage<String> newPki(String cluster, List<String> recipients);
 
     /** Encrypts an existing PKI again, for the daemon's key and these recipients. */
-    CompletionStage<String> sealAgain(String pki, List<String> recipients);
+    CompletionStage<String> encryptAgain(String pki, List<String> recipients);
 
     /** Starts watching a cluster. {@code onNews} runs, on any thread, whenever the link's view has changed. */
     ClusterLink open(ClusterAccess access, Runnable onNews);

@@ -15,7 +15,7 @@ import java.util.stream.Stream;
  */
 public record Window(Set<DayOfWeek> days, LocalTime from, LocalTime to, ZoneId zone) {
     /** Returns whether the window is open at that time. */
-    public boolean holds(Instant time) {
+    public boolean isOpenAt(Instant time) {
         LocalDate today = time.atZone(zone).toLocalDate();
         return Stream.of(today, today.minusDays(1))
                 .filter(day -> days.contains(day.getDayOfWeek()))
@@ -30,7 +30,7 @@ public record Window(Set<DayOfWeek> days, LocalTime from, LocalTime to, ZoneId z
                 .map(day -> at(day, from))
                 .filter(time::isBefore)
                 // When daylight saving time begins, the clocks may skip the whole window.
-                .filter(this::holds)
+                .filter(this::isOpenAt)
                 .findFirst()
                 .orElseThrow();
     }

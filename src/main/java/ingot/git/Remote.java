@@ -33,7 +33,7 @@ public interface Remote {
      *
      * @param watched what was remembered of the watched branch, or null if no daemon has verified this fleet before
      */
-    default VerifiedTips vet(Tips tips, VerifiedTips.@Nullable Memory watched, VerifiedTips.Memory status) {
+    default VerifiedTips verify(Tips tips, VerifiedTips.@Nullable Memory watched, VerifiedTips.Memory status) {
         throw new IllegalStateException("There are no allowed signers.");
     }
 }

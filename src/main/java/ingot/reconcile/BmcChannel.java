@@ -180,7 +180,7 @@ final class BmcChannel {
                     BmcFault.Kind.REJECTED, "The host has no valid document, so its BMC is not known."));
         } else if (view.secretMissing() != null) {
             result.completeExceptionally(new BmcException(BmcFault.Kind.REJECTED, view.secretMissing()));
-        } else if (BmcPolling.loginHeld(refused, view, ports.loop().now())) {
+        } else if (BmcPolling.loginPaused(refused, view, ports.loop().now())) {
             result.completeExceptionally(new BmcException(
                     BmcFault.Kind.LOGIN_REFUSED,
                     "The BMC refused the secret '" + host.bmc().credentials()

@@ -84,7 +84,7 @@ final class BootTable implements BootHosts {
         BootHost bootHost = bootHost(name, host, record, installer);
         Listing next = new Listing(
                 bootHost,
-                bootHost == null || bootHost.armed() == null
+                bootHost == null || bootHost.installer() == null
                         ? List.of()
                         : record.hardware().macs().stream()
                                 .flatMap(mac -> Mac.parse(mac).stream())
@@ -124,7 +124,8 @@ final class BootTable implements BootHosts {
             String name, HostRecord record, Attempt attempt, InstallerToken installer, @Nullable BootHost host) {
         Attempt.Media media = attempt.media();
         if (host != null && media != null && InstallerBoot.isOffered(record, attempt, host.mac())) {
-            var iso = new BootIso(host.mac(), new BootHost.Armed(attempt.id(), installer.token(), false), media);
+            var iso =
+                    new BootIso(host.mac(), new BootHost.InstallerOffer(attempt.id(), installer.token(), false), media);
             isos.put(attempt.id(), new OfferedIso(name, isoKey(attempt), iso));
         } else isos.remove(attempt.id());
     }
@@ -168,18 +169,18 @@ final class BootTable implements BootHosts {
         if (mac == null) return null;
         Attempt attempt = record.activeAttempt();
         // Anyone who knows the MAC can fetch the boot script, so the token of an ISO is never put in a script.
-        BootHost.Armed armed = attempt != null
+        BootHost.InstallerOffer offer = attempt != null
                         && installer != null
                         && attempt.media() == null
                         && InstallerBoot.isOffered(record, attempt, mac)
-                ? new BootHost.Armed(attempt.id(), installer.token(), takesItsAddress(host))
+                ? new BootHost.InstallerOffer(attempt.id(), installer.token(), takesItsAddress(host))
                 : null;
         return new BootHost(
                 name,
                 mac,
                 declared.address(),
                 declared.network(),
-                armed,
+                offer,
                 requireNonNullElse(declared.bootFallback(), BootFallback.NONE));
     }
 
@@ -229,7 +230,7 @@ final class BootTable implements BootHosts {
     @Override
     public void saw(Mac mac, BootEvent event) {
         BootHost host = byMac.get(mac);
-        if (host != null && host.armed() != null)
+        if (host != null && host.installer() != null)
             tell(new Observation(host.name(), event), reconciler -> reconciler.saw(event));
         String owner = otherPorts.get(mac);
         if (owner != null) tell(new Observation(owner, mac), reconciler -> reconciler.sawOtherPort(mac));

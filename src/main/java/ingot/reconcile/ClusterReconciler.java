@@ -47,7 +47,7 @@ final class ClusterReconciler {
     private final ClusterTasks tasks;
     private final Set<String> told = new HashSet<>();
     private final Map<String, DrainProgress> drains = new HashMap<>();
-    private Map<String, DrainProgress.Look> looks = Map.of();
+    private Map<String, DrainProgress.Query> looks = Map.of();
     private @Nullable Instant since;
     private List<Cluster.Manifest> components = List.of();
     private String digest = ClusterDecider.digest(List.of());
@@ -109,9 +109,9 @@ final class ClusterReconciler {
         since = decision.deadlineRuns() ? requireNonNullElse(since, now) : null;
         // What an earlier look found counts only while the same is asked of the same Node.
         drains.keySet()
-                .removeIf(
-                        host -> !sameQuestion(looks.get(host), decision.looks().get(host)));
-        looks = decision.looks();
+                .removeIf(host ->
+                        !sameQuestion(looks.get(host), decision.queries().get(host)));
+        looks = decision.queries();
         ClusterState state = decision.state();
         if (state == null) {
             engine.store.dropCluster(name);
@@ -161,7 +161,7 @@ final class ClusterReconciler {
         return work;
     }
 
-    private CompletionStage<?> lookAt(ClusterLink link, String host, DrainProgress.Look look) {
+    private CompletionStage<?> lookAt(ClusterLink link, String host, DrainProgress.Query look) {
         return link.contents(look.node(), look.volumes())
                 .thenAcceptAsync(
                         seen -> {
@@ -176,7 +176,7 @@ final class ClusterReconciler {
                         engine.ports.loop());
     }
 
-    private static boolean sameQuestion(DrainProgress.@Nullable Look one, DrainProgress.@Nullable Look other) {
+    private static boolean sameQuestion(DrainProgress.@Nullable Query one, DrainProgress.@Nullable Query other) {
         return one != null && other != null && one.node().equals(other.node()) && one.volumes() == other.volumes();
     }
 
@@ -190,7 +190,7 @@ final class ClusterReconciler {
 
     private CompletionStage<?> encryptPki(ClusterFile.@Nullable Pki old, List<String> recipients) {
         Clusters clusters = engine.ports.clusters();
-        return (old == null ? clusters.newPki(name, recipients) : clusters.sealAgain(old.armored(), recipients))
+        return (old == null ? clusters.newPki(name, recipients) : clusters.encryptAgain(old.armored(), recipients))
                 .thenAcceptAsync(
                         armored -> {
                             ClusterFile file = engine.store.cluster(name);

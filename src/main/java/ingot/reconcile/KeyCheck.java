@@ -96,7 +96,7 @@ public final class KeyCheck {
         for (Map<String, String> copy : copies) {
             SortedMap<String, String> signed = new TreeMap<>(copy);
             signed.entrySet().removeIf(file -> !isRecord(file.getKey()) || !RecordSignature.isOn(file.getValue()));
-            if (signed.values().stream().anyMatch(signature::holds)) return null;
+            if (signed.values().stream().anyMatch(signature::verifies)) return null;
             if (id == null && !signed.isEmpty()) id = idOf(signed);
         }
         return id;

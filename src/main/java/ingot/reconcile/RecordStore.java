@@ -253,7 +253,7 @@ final class RecordStore {
     void put(ClusterFile file) {
         ClusterFile old = clusters.put(file.name(), file);
         sequence = Math.max(sequence + 1, file.version().sequence());
-        if (old == null || !old.vitals().equals(file.vitals())) clusterVitals.put(file.name(), sequence);
+        if (old == null || !old.essentials().equals(file.essentials())) clusterVitals.put(file.name(), sequence);
         unwritten.put(ClusterFile.pkiPath(file.name()), () -> null);
         file.render(signature).forEach((path, text) -> changed(path, () -> text));
     }

@@ -69,7 +69,7 @@ final class TrustedCommits {
         if (known == null) recall(tips.status());
         if (known == null) recall(tips.desired());
         CommitTrust before = known;
-        VerifiedTips verified = remote.vet(
+        VerifiedTips verified = remote.verify(
                 tips,
                 before == null ? null : memory(before.watched()),
                 memory(before == null ? null : before.statusBranch()));

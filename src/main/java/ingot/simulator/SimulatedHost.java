@@ -108,7 +108,7 @@ public final class SimulatedHost {
     }
 
     /** Clears every fault that was set on this host. */
-    public void mend() {
+    public void clearFaults() {
         for (Fault fault : Fault.values()) {
             if (machine.has(fault)) clear(fault);
         }

@@ -109,7 +109,7 @@ class BootServiceTest extends ServedFixture {
         String stranger = get(plain(HOST + "script.ipxe")).body();
         assertTrue(stranger.endsWith("exit 1\n"), stranger);
         assertEquals(404, get(plain(HOST + "vmlinuz")).status());
-        assertEquals(List.of(), hosts.sightings);
+        assertEquals(List.of(), hosts.events);
 
         hosts.declare(false);
         assertEquals(stranger, get(plain(HOST + "script.ipxe")).body());
@@ -128,7 +128,7 @@ class BootServiceTest extends ServedFixture {
         hosts.declare(true);
         assertFalse(get(plain(HOST + "script.ipxe")).body().contains("ingot.address"));
 
-        var settings = new BootHost.Armed("a1", TOKEN, true);
+        var settings = new BootHost.InstallerOffer("a1", TOKEN, true);
         hosts.declare("192.0.2.101", FakeHosts.NETWORK, settings);
         String routed = get(plain(HOST + "script.ipxe")).body();
         assertTrue(routed.contains(" ingot.address=192.0.2.101/24 ingot.gateway=192.0.2.1 ||"), routed);
@@ -175,9 +175,9 @@ class BootServiceTest extends ServedFixture {
         String url = service.loaderUrl(MAC).toString();
         assertEquals(new Reply(200, ""), send(HttpMethod.HEAD, url, "Accept", "*/*", ""));
         assertEquals(new Reply(200, "loader"), get(plain("/snponly.efi")));
-        assertEquals(List.of(), hosts.sightings);
+        assertEquals(List.of(), hosts.events);
         assertEquals(new Reply(200, "loader"), get(url));
-        Waits.until("the fetch noted", () -> hosts.sightings.equals(List.of(MAC + " LOADER_FETCHED")));
+        Waits.until("the fetch noted", () -> hosts.events.equals(List.of(MAC + " LOADER_FETCHED")));
     }
 
     @Test

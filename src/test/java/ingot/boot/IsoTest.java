@@ -89,16 +89,16 @@ class IsoTest extends ServedFixture {
                 head.headers().firstValueAsLong("Content-Length").orElseThrow());
         assertEquals(List.of("bytes"), head.headers().allValues("Accept-Ranges"));
         ask("GET", "0-40000");
-        assertEquals(List.of("a1 ISO_OPENED", "a1 ISO_OPENED"), hosts.sightings);
+        assertEquals(List.of("a1 ISO_OPENED", "a1 ISO_OPENED"), hosts.events);
         ask("GET", "40001-");
-        Waits.until("the read", () -> hosts.sightings.contains("a1 ISO_READ"));
+        Waits.until("the read", () -> hosts.events.contains("a1 ISO_READ"));
     }
 
     @Test
     void theInstallersTokenDoesNotOpenIt() throws Exception {
         url = service.isoUrl(FakeHosts.ATTEMPT, FakeHosts.TOKEN);
         assertEquals(404, ask("GET", "").statusCode());
-        assertEquals(List.of(), hosts.sightings);
+        assertEquals(List.of(), hosts.events);
     }
 
     @Test

@@ -90,9 +90,9 @@ class PkiTest {
     @Test
     void onlyItsRecipientsOpenIt() {
         Key other = Key.generate();
-        String armored = PkiFile.seal("prod", PKI, KEY, List.of(other.recipient()));
+        String armored = PkiFile.encrypt("prod", PKI, KEY, List.of(other.recipient()));
         assertEquals(PKI.files(), PkiFile.open(armored, other).files());
-        String narrowed = PkiFile.sealAgain(armored, KEY, List.of());
+        String narrowed = PkiFile.encryptAgain(armored, KEY, List.of());
         assertEquals(
                 PKI.files(),
                 PkiFile.open("\uFEFF" + narrowed.replace("\n", "\r\n"), KEY).files());
@@ -101,12 +101,12 @@ class PkiTest {
                 failure(() -> PkiFile.open(narrowed, other)));
         assertEquals(
                 "The cluster's PKI can't be encrypted: one of the recipients is not an age public key.",
-                failure(() -> PkiFile.sealAgain(armored, KEY, List.of("age1nonsense"))));
+                failure(() -> PkiFile.encryptAgain(armored, KEY, List.of("age1nonsense"))));
     }
 
     @Test
     void aFileThatCannotBeUsedSaysWhy() throws Age.Failure {
-        String armored = PkiFile.seal("prod", PKI, KEY, List.of());
+        String armored = PkiFile.encrypt("prod", PKI, KEY, List.of());
         assertEquals(
                 "The cluster's PKI can't be opened: it is cut short.",
                 failure(() -> PkiFile.open(armored.substring(0, 900), KEY)));
@@ -176,7 +176,7 @@ class PkiTest {
         Program.run(dir, "age-keygen -o theirs");
         String recipient = Program.run(dir, "age-keygen -y theirs").strip();
         Key ours = Key.loadOrCreate(dir.resolve("ours"));
-        Files.writeString(dir.resolve("pki.age"), PkiFile.seal("prod", PKI, ours, List.of(recipient)));
+        Files.writeString(dir.resolve("pki.age"), PkiFile.encrypt("prod", PKI, ours, List.of(recipient)));
         for (String key : List.of("ours", "theirs")) {
             Program.run(dir, "age -d -i %s -o plain pki.age".formatted(key));
             assertEquals(

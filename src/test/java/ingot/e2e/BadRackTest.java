@@ -54,7 +54,7 @@ class BadRackTest extends Site {
         SimulatedHost repaired = bad.get(0);
         List<SimulatedHost> others = allBut(List.of(repaired));
         List<String> touches = touches(others);
-        repaired.mend();
+        repaired.clearFaults();
         pushFleet("retries: 1");
         repo.delete(DecisionFiles.exclusionPath(repaired.name()));
         awaitPhase(Phase.READY, List.of(repaired));

@@ -98,7 +98,7 @@ class DiagnosisTest extends Site {
                 names(hosts()),
                 List.copyOf(history().skip(1).findFirst().orElseThrow().names()));
 
-        hosts().forEach(SimulatedHost::mend);
+        hosts().forEach(SimulatedHost::clearFaults);
         pushRack();
         awaitPhase(Phase.READY, hosts());
         assertInstalled(1, hosts());

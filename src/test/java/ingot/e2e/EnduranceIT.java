@@ -86,7 +86,7 @@ class EnduranceIT extends Site {
             await("ten writes", () -> begun() == 10);
 
             disk.fill();
-            hosts().forEach(SimulatedHost::mend);
+            hosts().forEach(SimulatedHost::clearFaults);
             await("the complaint", () -> first.said("No space left on device"));
             letPass();
             assertEquals(10, begun());

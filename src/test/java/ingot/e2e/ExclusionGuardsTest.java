@@ -96,7 +96,7 @@ class ExclusionGuardsTest extends Site {
                 .forEach(past -> assertTrue(past.count(Phase.PROVISIONING) <= 1, past::toString));
 
         awaitRevision(pushFleet("retries: 0", "timeouts: {bmc: 2m, networkBoot: 30s}"));
-        dark.forEach(SimulatedHost::mend);
+        dark.forEach(SimulatedHost::clearFaults);
         assertEquals(List.of(), awaitPhase(Phase.READY, hosts()).fleet().problems());
         assertTrue(history().allMatch(past -> past.exclusions().isEmpty()));
     }
@@ -139,7 +139,7 @@ class ExclusionGuardsTest extends Site {
         assertEquals(List.of(), status.exclusions());
         hosts().forEach(host -> assertEquals(1, host.counts().refusedLogins()));
 
-        host(1).mend();
+        host(1).clearFaults();
         assertEquals(List.of(), awaitPhase(Phase.READY, hosts()).fleet().problems());
     }
 }

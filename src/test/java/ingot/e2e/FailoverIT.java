@@ -116,7 +116,7 @@ class FailoverIT extends Site {
     }
 
     private void assertAllFinish() {
-        hosts().forEach(SimulatedHost::mend);
+        hosts().forEach(SimulatedHost::clearFaults);
         awaitPhase(Phase.READY, hosts());
         letPass();
         assertInstalled(1, hosts());
@@ -129,7 +129,7 @@ class FailoverIT extends Site {
         beginInstalls();
         first.kill();
         // These hosts finish their writes while there is no leader.
-        stalled().subList(0, 15).forEach(SimulatedHost::mend);
+        stalled().subList(0, 15).forEach(SimulatedHost::clearFaults);
         awaitLeader(second, 2);
         Packaged restarted = replica("first");
         assertAllFinish();
@@ -152,7 +152,7 @@ class FailoverIT extends Site {
     void aPausedLeaderIsReplacedAndWakesOnlyToStop() throws Exception {
         beginInstalls();
         first.signal("STOP");
-        stalled().subList(0, 15).forEach(SimulatedHost::mend);
+        stalled().subList(0, 15).forEach(SimulatedHost::clearFaults);
         awaitLeader(second, 2);
 
         // While the new leader is paused, any request that reaches a BMC must come from the old leader.

@@ -36,7 +36,7 @@ class ForgeTroubleTest extends Site {
 
         awaitPhase(Phase.READY, hosts(1, 2));
         assertEquals(names(hosts(3)), awaitPhase(Phase.EXCLUDED, hosts(3)).exclusions());
-        host(3).mend();
+        host(3).clearFaults();
         repo.edit(flags.statusBranch, files -> files.remove(DecisionFiles.exclusionPath(host(3).name())));
         awaitPhase(Phase.READY, hosts());
 
@@ -117,7 +117,7 @@ class ForgeTroubleTest extends Site {
 
         forge.down = true;
         await("the outage to be seen", () -> daemon.view().obstacle() != null);
-        hosts().forEach(SimulatedHost::mend);
+        hosts().forEach(SimulatedHost::clearFaults);
         await("one to run and one to wait", () -> reasons(daemon).equals(Arrays.asList(null, Reason.GIT_UNREACHABLE)));
         awaitPolls(5);
         assertInstalled(1, hosts(1));

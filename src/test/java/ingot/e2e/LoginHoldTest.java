@@ -46,7 +46,7 @@ class LoginHoldTest extends Site {
             assertEquals(1, host.counts().refusedLogins(), host.name());
         }
 
-        wrong.forEach(SimulatedHost::mend);
+        wrong.forEach(SimulatedHost::clearFaults);
         awaitPhase(Phase.READY, hosts());
     }
 

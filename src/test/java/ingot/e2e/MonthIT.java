@@ -107,7 +107,7 @@ class MonthIT extends Site {
         declare(steady, "reinstall: " + (week - 1));
         awaitAll(spares, Phase.EXCLUDED);
 
-        spares.forEach(SimulatedHost::mend);
+        spares.forEach(SimulatedHost::clearFaults);
         push(Map.of(Rack.PROFILE_PATH, Rack.profileYaml(rack.writeImage("week-" + week))));
         repo.delete(DecisionFiles.EXCLUSIONS);
         declare(steady, "reinstall: " + week);
@@ -154,7 +154,7 @@ class MonthIT extends Site {
                 steady,
                 "showing " + reason,
                 host -> host.conditions().stream().anyMatch(each -> each.reason() == reason));
-        steady.forEach(SimulatedHost::mend);
+        steady.forEach(SimulatedHost::clearFaults);
         awaitAll(steady, "answering", HostRecord::bmcAnswers);
     }
 

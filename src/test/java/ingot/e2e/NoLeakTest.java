@@ -189,8 +189,8 @@ class NoLeakTest extends Site {
             }
 
             @Override
-            public CompletionStage<String> sealAgain(String pki, List<String> recipients) {
-                return simulated.sealAgain(pki, recipients);
+            public CompletionStage<String> encryptAgain(String pki, List<String> recipients) {
+                return simulated.encryptAgain(pki, recipients);
             }
 
             @Override

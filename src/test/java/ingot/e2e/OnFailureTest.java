@@ -49,7 +49,7 @@ class OnFailureTest extends Site {
         assertEquals(names(hosts(1)), awaitPhase(Phase.EXCLUDED, hosts(1)).exclusions());
         List<String> touches = touches(hosts(1));
 
-        bad.mend();
+        bad.clearFaults();
         pushHosts(hosts(1), "takeover: true");
         awaitRemedy("stays excluded. To readmit it, delete exclusions/node-01.yaml");
 
@@ -78,12 +78,12 @@ class OnFailureTest extends Site {
         pushRack("onFailure: retry", "retries: 0", "maxInstalling: 1");
         start();
         awaitPhase(Phase.FAILED, hosts(1));
-        host(2).mend();
+        host(2).clearFaults();
         awaitPhase(Phase.READY, hosts(2));
 
         pushFleet("onFailure: retry", "retries: 0", "timeouts: {bmc: 2m, networkBoot: 20s}");
         awaitEach(hosts(1), "to fail thrice", record -> record.failure().tries() >= 3);
-        bad.mend();
+        bad.clearFaults();
         awaitPhase(Phase.READY, hosts());
 
         assertTrue(history().allMatch(status -> status.exclusions().isEmpty()));
@@ -104,7 +104,7 @@ class OnFailureTest extends Site {
         assertEquals(List.of(), letPass(hosts()).exclusions());
         assertEquals(2, bad.counts().boots());
 
-        bad.mend();
+        bad.clearFaults();
         answer(Answer.Choice.RETRY);
         awaitPhase(Phase.READY, hosts());
     }
@@ -119,12 +119,12 @@ class OnFailureTest extends Site {
         start();
         awaitRemedy("No install starts until someone runs ingot retry node-01");
 
-        host(2).mend();
+        host(2).clearFaults();
         awaitReason(Reason.INSTALLS_CANCELLED, hosts(2));
         assertContains(letPass(hosts()).of(host(2)).message(), "node-01 has failed");
         assertUntouched(hosts(2));
 
-        bad.mend();
+        bad.clearFaults();
         answer(Answer.Choice.RETRY);
         awaitPhase(Phase.READY, hosts());
         assertInstalled(1, hosts());
@@ -142,7 +142,7 @@ class OnFailureTest extends Site {
                 "to fail anew",
                 record ->
                         record.phase() == Phase.FAILED && !record.attempt().id().equals(firstTry));
-        bad.mend();
+        bad.clearFaults();
         Profile.Image second = rack.writeImage("second");
         repo.push(Rack.PROFILE_PATH, Rack.profileYaml(second));
 

@@ -78,7 +78,7 @@ class PowerDriftTest extends Site {
                 status.of(host(1)).conditions().get(0).reason());
         assertEquals(Phase.READY, letPass().of(host(1)).phase());
 
-        host(1).mend();
+        host(1).clearFaults();
         awaitEach(hosts(), "to find its BMC", record -> record.conditions().isEmpty() && record.power() == Power.ON);
         assertEquals(touches, touches(hosts()));
     }

@@ -38,7 +38,7 @@ class ProcessIT extends Site {
         daemon.kill();
 
         // Two hosts finish their writes while there is no daemon, and the other two finish under the next daemon.
-        hosts(1, 2).forEach(SimulatedHost::mend);
+        hosts(1, 2).forEach(SimulatedHost::clearFaults);
         await(
                 "two to finish",
                 () -> hosts(1, 2).stream().allMatch(host -> host.counts().writesFinished() == 1));
@@ -47,7 +47,7 @@ class ProcessIT extends Site {
     private void assertTheNextDaemonFinishes() throws IOException {
         launch().awaitListening();
         awaitPhase(Phase.READY, hosts(1, 2));
-        hosts().forEach(SimulatedHost::mend);
+        hosts().forEach(SimulatedHost::clearFaults);
         awaitPhase(Phase.READY, hosts());
         letPass(hosts());
 

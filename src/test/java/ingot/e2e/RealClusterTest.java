@@ -108,7 +108,7 @@ class RealClusterTest extends ClusterSite {
         assertEquals(Reason.WAITING_FOR_NODES, cluster.reason());
         assertEquals(List.of(tokenId(host(5))), kubectl.tokenIds(), "Only a host that runs kubeadm has a token.");
 
-        hosts(3, 4).forEach(SimulatedHost::mend);
+        hosts(3, 4).forEach(SimulatedHost::clearFaults);
         exclude(host(5));
         assertContains(awaitReadyWith(4).message(), "without 1 excluded");
         await("the tokens to be deleted", () -> kubectl.tokenIds().isEmpty());

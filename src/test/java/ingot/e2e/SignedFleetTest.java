@@ -220,7 +220,7 @@ class SignedFleetTest extends Site {
         awaitRefused(unsigned);
         awaitPhase(Phase.READY, hosts(1));
         assertEquals(names(hosts(2)), awaitPhase(Phase.EXCLUDED, hosts(2)).exclusions());
-        host(2).mend();
+        host(2).clearFaults();
 
         String deletion = repo.delete("exclusions/");
         awaitRefused(deletion, unsigned);
@@ -243,7 +243,7 @@ class SignedFleetTest extends Site {
         });
         awaitPhase(Phase.READY, hosts(1));
         awaitPhase(Phase.EXCLUDED, hosts(2));
-        host(2).mend();
+        host(2).clearFaults();
 
         String name = host(2).name();
         String unsigned = repo.edit(flags.statusBranch, files -> {

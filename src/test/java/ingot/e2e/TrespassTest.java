@@ -42,8 +42,8 @@ class TrespassTest extends Site {
         await(
                 "both to be due to boot the installer",
                 () -> hosts().stream().allMatch(host -> pendingBoot(bootHosts, host) != null));
-        BootHost.Armed own = pendingBoot(bootHosts, host(1));
-        BootHost.Armed other = pendingBoot(bootHosts, host(2));
+        BootHost.InstallerOffer own = pendingBoot(bootHosts, host(1));
+        BootHost.InstallerOffer other = pendingBoot(bootHosts, host(2));
         String firstBoot = Key.load(flags.key).sign("first-boot", host(1).name() + " " + own.attempt());
         var working = new Call.Working("b");
 
@@ -82,9 +82,9 @@ class TrespassTest extends Site {
         assertEquals(List.of(), awaitPhase(Phase.READY, hosts()).of(host(1)).conditions());
     }
 
-    private static BootHost.@Nullable Armed pendingBoot(BootHosts bootHosts, SimulatedHost host) {
+    private static BootHost.@Nullable InstallerOffer pendingBoot(BootHosts bootHosts, SimulatedHost host) {
         BootHost known = bootHosts.byMac(host.machine().bootMac());
-        return known == null ? null : known.armed();
+        return known == null ? null : known.installer();
     }
 
     @Scenario

@@ -104,7 +104,7 @@ class VirtualMediaTest extends Site {
         awaitPolls(4);
         assertEquals(iso, get(url).body());
         assertEquals(Optional.of(url), host.machine().media());
-        host.mend();
+        host.clearFaults();
         awaitPhase(Phase.READY, hosts());
         assertInstalled(1, hosts());
         assertEquals(404, get(url).statusCode());
@@ -202,7 +202,7 @@ class VirtualMediaTest extends Site {
         assertTrue(host(1).machine().media().isPresent());
 
         daemon.close();
-        host(1).mend();
+        host(1).clearFaults();
         start();
         awaitEmptyDrives();
         assertInstalled(1, hosts());

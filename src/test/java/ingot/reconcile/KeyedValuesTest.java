@@ -60,7 +60,7 @@ class KeyedValuesTest {
         engine.bootTable.update("host-1", null, record);
         assertEquals(
                 "b10623798cdaa594fd2fbec2f6c697f3201f106aa2e62786ce6708fe02dc29bd",
-                engine.bootTable.byMac(new Mac("52:54:00:00:00:11")).armed().token());
+                engine.bootTable.byMac(new Mac("52:54:00:00:00:11")).installer().token());
     }
 
     @Test

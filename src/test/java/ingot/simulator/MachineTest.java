@@ -85,7 +85,7 @@ class MachineTest extends ServedFixture {
                 machine.bootMac(),
                 "192.0.2.101",
                 null,
-                new BootHost.Armed(number, FakeHosts.TOKEN, false),
+                new BootHost.InstallerOffer(number, FakeHosts.TOKEN, false),
                 BootFallback.NONE));
         machine.setBootOverride(new Chassis.BootOverride(Bmc.BootDevice.NETWORK, BootMode.UEFI));
         return machine;
@@ -98,7 +98,7 @@ class MachineTest extends ServedFixture {
     }
 
     private List<String> bootEvents() {
-        return hosts.sightings.stream()
+        return hosts.events.stream()
                 .map(line -> line.substring(line.indexOf(' ') + 1))
                 .distinct()
                 .sorted()

@@ -116,7 +116,7 @@ abstract class RackFixture extends ServedFixture {
     /** Declares an attempt for the host, boots the host from the network, and logs out of its BMC. */
     CompletionStage<Void> netboot(SimulatedHost simulated) {
         Host host = declared(simulated);
-        var attempt = new BootHost.Armed(host.name().replace("node-", ""), FakeHosts.TOKEN, false);
+        var attempt = new BootHost.InstallerOffer(host.name().replace("node-", ""), FakeHosts.TOKEN, false);
         hosts.declare(
                 new BootHost(host.name(), host.bootMac(), host.address(), host.network(), attempt, BootFallback.NONE));
         Bmc bmc = driver(simulated);

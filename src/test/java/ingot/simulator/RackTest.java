@@ -91,7 +91,7 @@ class RackTest extends RackFixture {
                     List.of(0, 0),
                     List.of(host.counts().openSessions(), host.counts().refusedLogins()));
             assertTrue(host.counts().bmcChanges() >= 2);
-            assertTrue(hosts.sightings.contains(
+            assertTrue(hosts.events.contains(
                     host.machine().bootMac() + (host.bootMode() == BootMode.BIOS ? " DHCP_AS_BIOS" : " DHCP_AS_UEFI")));
         }
     }
@@ -143,7 +143,7 @@ class RackTest extends RackFixture {
                         >= 2);
         assertEquals(0, host.counts().writesFinished());
         restartDaemon(() -> {
-            host.mend();
+            host.clearFaults();
             until("write finished", () -> host.counts().writesFinished() == 1);
         });
         until("called home", () -> heard.contains("01"));
@@ -172,7 +172,7 @@ class RackTest extends RackFixture {
             until("the refusal counted", () -> host.counts().refusedLogins() > 0);
         assertEquals(fault == Fault.WRONG_PASSWORD ? 1 : 0, host.counts().refusedLogins());
 
-        host.mend();
+        host.clearFaults();
         read();
         useDrivers(vertx, Duration.ofSeconds(10));
         assertEquals(Power.OFF, result(driver(host).power()));
@@ -205,7 +205,7 @@ class RackTest extends RackFixture {
         result(driver(host).setPower(Bmc.PowerCommand.ON));
         assertEquals(1, host.counts().openSessions());
         host.set(Fault.BMC_PORT_CLOSED);
-        host.mend();
+        host.clearFaults();
         assertEquals(
                 List.of(1, 0), List.of(host.counts().bmcChanges(), host.counts().openSessions()));
     }
@@ -221,7 +221,7 @@ class RackTest extends RackFixture {
                 rack.hosts().stream()
                         .map(each -> secret(each) instanceof Secrets.Lookup.Missing)
                         .toList());
-        host.mend();
+        host.clearFaults();
         assertEquals(Power.OFF, result(driver(host).power()));
     }
 

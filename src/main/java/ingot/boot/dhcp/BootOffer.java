@@ -22,7 +22,7 @@ record BootOffer(String address, BootSettings.Advertised http) {
      */
     boolean addTo(DhcpPacket reply, BootHost host, BootClient client) {
         Platform platform = client.platform();
-        if (platform == null || (host.armed() == null && host.fallback() == BootFallback.NONE)) return false;
+        if (platform == null || (host.installer() == null && host.fallback() == BootFallback.NONE)) return false;
         reply.address(Address.NEXT_SERVER, address);
         // iPXE gets the script. If it were given the loader again, it would load itself for ever.
         if (client.ipxe()) reply.bootFile(BootUrls.script(http, host.mac()));

@@ -75,8 +75,8 @@ record DownloadRoutes(
     }
 
     private void script(HttpServerRequest request, @Nullable BootHost host) {
-        if (host != null && host.armed() != null) {
-            TextReplies.text(request, 200, LoaderScripts.installer(endpoint.get(), host, host.armed()));
+        if (host != null && host.installer() != null) {
+            TextReplies.text(request, 200, LoaderScripts.installer(endpoint.get(), host, host.installer()));
             return;
         }
         switch (host == null ? BootFallback.NONE : host.fallback()) {

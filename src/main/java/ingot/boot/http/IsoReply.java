@@ -27,7 +27,7 @@ record IsoReply(HttpServerResponse response, BaseIso base, Buffer settings) {
             TextReplies.text(request, 503, BaseIso.NAME + " is missing or damaged on the server.\n");
             return;
         }
-        String attempt = iso.armed().attempt();
+        String attempt = iso.installer().attempt();
         hosts.sawIso(attempt, BootEvent.ISO_OPENED);
         var reply = new IsoReply(
                 request.response().putHeader("Cache-Control", "no-store"),

@@ -67,7 +67,7 @@ final class LoaderScripts {
      * gave it. The script remembers the port's name because a failed DHCP closes the port, after which netX names no
      * port.
      */
-    static String installer(Endpoint endpoint, BootHost host, BootHost.Armed settings) {
+    static String installer(Endpoint endpoint, BootHost host, BootHost.InstallerOffer settings) {
         Mac mac = host.mac();
         Network network = host.network();
         String arguments = "initrd=initrd " + arguments(endpoint, mac, settings);
@@ -94,7 +94,7 @@ final class LoaderScripts {
     /** Returns the ISO's ingot.cfg, which GRUB runs. The text fills exactly one sector. */
     static String isoSettings(Endpoint endpoint, BootIso iso) {
         Attempt.Media network = iso.network();
-        String arguments = arguments(endpoint, iso.mac(), iso.armed())
+        String arguments = arguments(endpoint, iso.mac(), iso.installer())
                 + addressArguments(network.address(), network.gateway())
                 + (network.vlan() == null ? "" : " ingot.vlan=" + network.vlan());
         String line = "set arguments='" + arguments + "'";
@@ -106,7 +106,7 @@ final class LoaderScripts {
                 + (gateway == null ? "" : " ingot.gateway=" + gateway);
     }
 
-    private static String arguments(Endpoint endpoint, Mac mac, BootHost.Armed settings) {
+    private static String arguments(Endpoint endpoint, Mac mac, BootHost.InstallerOffer settings) {
         return String.join(
                 " ",
                 BootCatalog.INSTALLER.arguments(),

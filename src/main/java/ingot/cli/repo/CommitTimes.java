@@ -1,12 +1,8 @@
 package ingot.cli.repo;
 
-import ingot.git.objects.JGitSetup;
-import java.io.IOException;
+import ingot.git.checkout.WorkTree;
 import java.nio.file.Path;
 import java.time.Instant;
-import org.eclipse.jgit.lib.ObjectId;
-import org.eclipse.jgit.lib.Repository;
-import org.eclipse.jgit.lib.RepositoryBuilder;
 import org.jspecify.annotations.Nullable;
 
 /** Reads when a commit of a person's clone was made. */
@@ -19,20 +15,8 @@ public final class CommitTimes {
      * @param commit a commit's id, which may be shortened
      */
     public static @Nullable Instant of(Path dir, String commit) {
-        JGitSetup.install();
-        try {
-            Path root = Checkout.root(dir.toRealPath());
-            try (Repository git = new RepositoryBuilder()
-                    .setWorkTree(root.toFile())
-                    .setMustExist(true)
-                    .build()) {
-                ObjectId id = git.resolve(commit + "^{commit}");
-                return id == null
-                        ? null
-                        : Instant.ofEpochSecond(git.parseCommit(id).getCommitTime());
-            }
-        } catch (IOException unknown) {
-            return null;
+        try (WorkTree clone = WorkTree.find(dir)) {
+            return clone == null ? null : clone.commitTime(commit);
         }
     }
 }

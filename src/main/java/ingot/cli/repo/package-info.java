@@ -13,7 +13,6 @@
     "fleet..",
     "git",
     "git.checkout",
-    "git.objects",
     "importer",
     "secrets",
     "status.."

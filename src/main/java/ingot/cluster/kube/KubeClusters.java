@@ -34,12 +34,12 @@ public final class KubeClusters implements Clusters, AutoCloseable {
 
     @Override
     public CompletionStage<String> newPki(String cluster, List<String> recipients) {
-        return executors.supply(() -> PkiFile.seal(cluster, Pki.create(executors.now()), key, recipients));
+        return executors.supply(() -> PkiFile.encrypt(cluster, Pki.create(executors.now()), key, recipients));
     }
 
     @Override
-    public CompletionStage<String> sealAgain(String pki, List<String> recipients) {
-        return executors.supply(() -> PkiFile.sealAgain(pki, key, recipients));
+    public CompletionStage<String> encryptAgain(String pki, List<String> recipients) {
+        return executors.supply(() -> PkiFile.encryptAgain(pki, key, recipients));
     }
 
     @Override

@@ -23,7 +23,7 @@ public final class PkiFile {
     private PkiFile() {}
 
     /** Returns the PKI encrypted for this key and these recipients. */
-    public static String seal(String cluster, Pki pki, Key key, List<String> recipients) {
+    public static String encrypt(String cluster, Pki pki, Key key, List<String> recipients) {
         ObjectNode document = SecretYaml.object().put("apiVersion", "ingot/v1").put("kind", KIND);
         document.putObject("metadata").put("name", cluster).put("formatVersion", FORMAT);
         ObjectNode files = document.putObject("files");
@@ -31,7 +31,7 @@ public final class PkiFile {
         return encrypt(SecretYaml.write(document), key, recipients);
     }
 
-    public static String sealAgain(String armored, Key key, List<String> recipients) {
+    public static String encryptAgain(String armored, Key key, List<String> recipients) {
         return encrypt(decrypt(armored, key), key, recipients);
     }
 

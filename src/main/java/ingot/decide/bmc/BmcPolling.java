@@ -51,7 +51,7 @@ public final class BmcPolling {
     }
 
     /** Whether logins are paused, because another one now could lock the account. */
-    public static boolean loginHeld(@Nullable String refusedLogin, BmcView bmc, Instant now) {
+    public static boolean loginPaused(@Nullable String refusedLogin, BmcView bmc, Instant now) {
         return bmc.secret().equals(refusedLogin) && now.isBefore(bmc.askedAt().plus(LOGIN_PAUSE));
     }
 

@@ -31,7 +31,7 @@ public final class ClusterContext {
     public final List<ClusterHost> hosts;
     public final ClusterDraft draft;
     final Map<String, ClusterTask> tasks = new TreeMap<>();
-    public final Map<String, DrainProgress.Look> looks = new TreeMap<>();
+    public final Map<String, DrainProgress.Query> queries = new TreeMap<>();
     public final Map<String, List<Target>> losses = new TreeMap<>();
     public final Set<String> clean = new TreeSet<>();
     public final Set<String> drained = new TreeSet<>();

@@ -58,7 +58,7 @@ public final class ClusterDecider {
                 new ClusterState.Skew(
                         VersionSkew.obstacle(cluster, context.hosts, true),
                         VersionSkew.obstacle(cluster, context.hosts, false)));
-        return new ClusterDecision(state, pkiWork(context), context.tasks, context.looks, clock.runs(), clock.due());
+        return new ClusterDecision(state, pkiWork(context), context.tasks, context.queries, clock.runs(), clock.due());
     }
 
     private static PkiWork pkiWork(ClusterContext context) {

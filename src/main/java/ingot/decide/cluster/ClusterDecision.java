@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param state the cluster's new state; null if its record is to be dropped
  * @param tasks the changes to make, which may run side by side, each under a key that stays the same as long as the
  *     task does
- * @param looks the Nodes whose contents are to be listed repeatedly, by the name of their host
+ * @param queries the Nodes whose contents are to be listed repeatedly, by the name of their host
  * @param deadlineRuns whether the cluster waits for something that has no deadline of its own
  * @param due when to decide again even without news; null if only news matters
  */
@@ -19,7 +19,7 @@ public record ClusterDecision(
         @Nullable ClusterState state,
         PkiWork pki,
         Map<String, ClusterTask> tasks,
-        Map<String, DrainProgress.Look> looks,
+        Map<String, DrainProgress.Query> queries,
         boolean deadlineRuns,
         @Nullable Instant due) {
 
@@ -32,7 +32,7 @@ public record ClusterDecision(
     public static final String RESTORE = "missing components";
 
     /** Returns the key under which a failure to list that Node's contents is reported. */
-    public static String keyOf(DrainProgress.Look listing) {
+    public static String keyOf(DrainProgress.Query listing) {
         return listing.toString();
     }
 

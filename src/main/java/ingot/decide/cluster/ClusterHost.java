@@ -106,7 +106,7 @@ public record ClusterHost(
 
     /** Whether the host is running, or being started, with a {@code kubeadm init} that was given up. */
     public boolean mayServeStaleInit() {
-        if (!managed() || membership == null || !membership.mayHoldInit()) return false;
+        if (!managed() || membership == null || !membership.mayHaveInit()) return false;
         Attempt attempt = record.activeAttempt();
         return attempt == null ? record.power() != Power.OFF : !attempt.runsInstaller();
     }

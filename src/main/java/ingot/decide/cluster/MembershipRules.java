@@ -83,7 +83,7 @@ public final class MembershipRules {
         Membership membership = requireNonNull(context.draft.membership);
         return context.draft.power == Power.OFF
                 || context.draft.marks.contains(HostRecord.Mark.OWED_BOOT)
-                || (silent && !membership.inside() && !membership.holdsStaleInit());
+                || (silent && !membership.inside() && !membership.hasStaleInit());
     }
 
     /**

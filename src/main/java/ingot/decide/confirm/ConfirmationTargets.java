@@ -35,7 +35,7 @@ public final class ConfirmationTargets {
                 || attempt.step() == Attempt.Step.POWER_OFF
                 || (attempt.step() == Attempt.Step.JOIN
                         && record.membership() != null
-                        && record.membership().holdsStaleInit());
+                        && record.membership().hasStaleInit());
         if (record.failure() != null && stopIsAhead)
             targets.addAll(record.failure().held());
         else if (record.failure() != null)

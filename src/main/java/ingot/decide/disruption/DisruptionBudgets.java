@@ -435,7 +435,8 @@ public final class DisruptionBudgets {
     }
 
     public static @Nullable Finding closedWindow(Policy policy, Instant now) {
-        if (policy.windows().isEmpty() || policy.windows().stream().anyMatch(window -> window.holds(now))) return null;
+        if (policy.windows().isEmpty() || policy.windows().stream().anyMatch(window -> window.isOpenAt(now)))
+            return null;
         return new Finding(
                 Reason.OUTSIDE_WINDOW, "The next maintenance window opens at " + nextWindow(policy, now) + ".");
     }

@@ -18,7 +18,7 @@ public record DrainProgress(NodeContents latest, Set<String> atCordon, Instant c
      * A request to list what is on a Node, with its volumes if those matter. {@code cordoned} is part of the request so
      * that a cordon leads to a new listing at once.
      */
-    public record Look(String node, boolean volumes, boolean cordoned) {}
+    public record Query(String node, boolean volumes, boolean cordoned) {}
 
     public static DrainProgress after(@Nullable DrainProgress before, NodeContents seen, Instant now) {
         Set<String> atCordon = before != null && before.latest().cordoned() && seen.cordoned()

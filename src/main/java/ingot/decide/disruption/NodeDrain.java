@@ -81,8 +81,8 @@ public final class NodeDrain {
             context.drained.add(clusterHost.name());
             return;
         }
-        var listing = new DrainProgress.Look(clusterHost.node(), volumes, node != null && !node.schedulable());
-        context.looks.put(clusterHost.name(), listing);
+        var listing = new DrainProgress.Query(clusterHost.node(), volumes, node != null && !node.schedulable());
+        context.queries.put(clusterHost.name(), listing);
         blocked(context, clusterHost, context.situation.refusals().get(ClusterDecision.keyOf(listing)));
         DrainProgress progress = context.situation.drains().get(clusterHost.name());
         if (progress == null) return;

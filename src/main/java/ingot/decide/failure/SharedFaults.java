@@ -29,6 +29,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the faults that a whole rack, a whole profile or all users of one secret have in common. */
 final class SharedFaults {
+    private static final String OF_A_SECRET = "that use the secret";
     private static final int SMALLEST_GROUP = 3;
 
     record Member(Host host, HostRecord record) {
@@ -70,7 +71,7 @@ final class SharedFaults {
         Map<String, List<Member>> byLabel = new TreeMap<>();
         for (Member member : members) {
             Host host = member.host();
-            byLabel.computeIfAbsent("that use the secret '" + host.bmc().credentials() + "'", key -> new ArrayList<>())
+            byLabel.computeIfAbsent(OF_A_SECRET + " '" + host.bmc().credentials() + "'", key -> new ArrayList<>())
                     .add(member);
             if (host.profile() != null)
                 byLabel.computeIfAbsent("of the profile '" + host.profile() + "'", key -> new ArrayList<>())
@@ -83,7 +84,7 @@ final class SharedFaults {
         byLabel.forEach((label, peers) -> examine(label, peers, found));
         // The largest group wins. Among groups of one size, the secret is blamed only for a refused login.
         found.sort(Comparator.comparingInt((Group group) -> -group.alike().size())
-                .thenComparing(group -> group.label().contains("secret")
+                .thenComparing(group -> group.label().startsWith(OF_A_SECRET)
                         != (group.alike().get(0).failure().reason() == Reason.BMC_AUTH_REFUSED)));
         for (Group group : found) assign(desired, group);
     }

@@ -45,11 +45,11 @@ public final class ClusterFields {
             new Text<>(KubeFormats::conditionStatus),
             "The status that the condition must have; True by default.");
     static final Field<Boolean> OPTIONAL =
-            optional("optional", FLAG, "Passes the gate if its object doesn't exist once the others hold.");
+            optional("optional", FLAG, "Passes the gate if its object doesn't exist once the others pass.");
     static final Field<List<Values>> READY_WHEN = optional(
             "readyWhen",
             new ListOf<>(Struct.of(GATE_API, GATE_KIND, NAMESPACE, NAME, CONDITION, STATUS, OPTIONAL)),
-            "Gates that must hold for the cluster to be Ready.");
+            "Gates that must pass for the cluster to be Ready.");
 
     static final Field<List<String>> COMPONENTS =
             optional("components", new ListOf<>(LINE), "Folders of manifests, applied in order.");

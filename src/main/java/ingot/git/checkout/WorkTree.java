@@ -16,6 +16,7 @@ import ingot.git.objects.Snapshots;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.eclipse.jgit.lib.Constants;
@@ -165,6 +166,15 @@ public final class WorkTree implements AutoCloseable {
         } catch (IOException | IllegalArgumentException noSuchCommit) {
             return null;
         }
+    }
+
+    /** Returns when the commit was made, in whole seconds, or null if the clone lacks it. Its id may be shortened. */
+    public @Nullable Instant commitTime(String commit) {
+        String id = resolve(commit);
+        return id == null
+                ? null
+                : attempt(() -> Instant.ofEpochSecond(
+                        repository.parseCommit(ObjectId.fromString(id)).getCommitTime()));
     }
 
     /** Returns whether the commit is the tip or in its history. */

@@ -93,7 +93,7 @@ public final class GitRemote implements Remote, AutoCloseable {
     }
 
     @Override
-    public VerifiedTips vet(Tips tips, VerifiedTips.@Nullable Memory watched, VerifiedTips.Memory status) {
+    public VerifiedTips verify(Tips tips, VerifiedTips.@Nullable Memory watched, VerifiedTips.Memory status) {
         View current = view;
         if (current == null) throw GitMessages.lostRace();
         String branch = current.heads().branch();

@@ -34,7 +34,7 @@ final class Authorities {
     }
 
     /** Returns the placeholder for an encrypted PKI. */
-    static String seal(String label, List<String> recipients) {
+    static String encrypt(String label, List<String> recipients) {
         return "A placeholder for the PKI " + label + ", which the daemon and " + recipients + " can open.\n";
     }
 

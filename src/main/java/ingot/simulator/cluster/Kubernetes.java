@@ -87,15 +87,15 @@ public final class Kubernetes implements Clusters, KubeadmProgram {
 
     @Override
     public CompletionStage<String> newPki(String cluster, List<String> recipients) {
-        return request(() -> Authorities.seal(cluster + "-" + uid(), recipients));
+        return request(() -> Authorities.encrypt(cluster + "-" + uid(), recipients));
     }
 
     @Override
-    public CompletionStage<String> sealAgain(String pki, List<String> recipients) {
+    public CompletionStage<String> encryptAgain(String pki, List<String> recipients) {
         return request(() -> {
             String label = Authorities.label(pki);
             if (label == null) throw new ClusterException("The PKI can't be read.");
-            return Authorities.seal(label, recipients);
+            return Authorities.encrypt(label, recipients);
         });
     }
 

@@ -74,7 +74,7 @@ public record ClusterFile(
      * Returns the values that must be pushed before the daemon acts on them, because a daemon that takes over has to
      * know them.
      */
-    public List<@Nullable Object> vitals() {
+    public List<@Nullable Object> essentials() {
         return Arrays.asList(pki, record.origin(), record.founder());
     }
 
@@ -82,7 +82,7 @@ public record ClusterFile(
     public Map<String, String> render(RecordSignature signature) {
         PkiNote note = pki == null ? null : new PkiNote(Digests.sha256(pki.armored()), pki.recipients());
         var metadata = new Metadata(name, HostFile.FORMAT, version.epoch(), version.sequence(), note);
-        String text = signature.onto(StatusYaml.write(new Document("ingot/v1", "ClusterStatus", metadata, record)));
+        String text = signature.sign(StatusYaml.write(new Document("ingot/v1", "ClusterStatus", metadata, record)));
         return pki == null ? Map.of(path(name), text) : Map.of(path(name), text, pkiPath(name), pki.armored());
     }
 
@@ -110,7 +110,7 @@ public record ClusterFile(
                 && record != null
                 && hasRequiredFields(record)
                 && samePki
-                && signature.holds(text)
+                && signature.verifies(text)
                 && name.equals(metadata.name())
                 && metadata.formatVersion() == HostFile.FORMAT) {
             return new Found(

@@ -57,7 +57,7 @@ public record FleetFile(
 
     public String render(RecordSignature signature) {
         Metadata metadata = new Metadata("fleet", HostFile.FORMAT, owner, epoch, confirmations, forgotten);
-        return signature.onto(StatusYaml.write(new Document("ingot/v1", "FleetStatus", metadata, status)));
+        return signature.sign(StatusYaml.write(new Document("ingot/v1", "FleetStatus", metadata, status)));
     }
 
     /** Returns the file that the text contains, or null if the text is unreadable or names no owner. */
@@ -72,6 +72,6 @@ public record FleetFile(
                 requireNonNullElse(metadata.confirmations(), new Confirmations("", List.of())),
                 requireNonNullElse(metadata.forgotten(), List.of()),
                 requireNonNullElse(document.status(), FleetStatus.NONE));
-        return new Found(file, signature.holds(text), metadata.formatVersion() > HostFile.FORMAT);
+        return new Found(file, signature.verifies(text), metadata.formatVersion() > HostFile.FORMAT);
     }
 }

@@ -47,7 +47,7 @@ public record HostFile(String name, RecordVersion version, HostRecord record) {
 
     public String render(RecordSignature signature) {
         Metadata metadata = new Metadata(name, FORMAT, version.epoch(), version.sequence());
-        return signature.onto(StatusYaml.write(new Document("ingot/v1", "HostStatus", metadata, record)));
+        return signature.sign(StatusYaml.write(new Document("ingot/v1", "HostStatus", metadata, record)));
     }
 
     /** Returns the name of the host whose record belongs at that path, or null for any other path. */
@@ -83,7 +83,8 @@ public record HostFile(String name, RecordVersion version, HostRecord record) {
         if (metadata == null || record == null || !hasRequiredFields(record)) {
             return new Found(new HostFile(name, new RecordVersion(0, 0), distrusted(HostRecord.NEW)), false);
         }
-        boolean verified = signature.holds(text) && name.equals(metadata.name()) && metadata.formatVersion() == FORMAT;
+        boolean verified =
+                signature.verifies(text) && name.equals(metadata.name()) && metadata.formatVersion() == FORMAT;
         RecordVersion version = new RecordVersion(metadata.epoch(), metadata.sequence());
         return new Found(new HostFile(name, version, verified ? withPhaseMarks(record) : distrusted(record)), verified);
     }

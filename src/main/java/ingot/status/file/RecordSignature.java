@@ -29,7 +29,7 @@ public final class RecordSignature {
         return new RecordSignature(null);
     }
 
-    String onto(String text) {
+    String sign(String text) {
         return text + LINE + '"' + requireNonNull(mac).apply(text) + "\"\n";
     }
 
@@ -39,11 +39,11 @@ public final class RecordSignature {
     }
 
     /** Returns whether the file's signature is valid for its text. */
-    public boolean holds(String file) {
+    public boolean verifies(String file) {
         if (mac == null) return true;
         // Git on Windows may have rewritten the line ends, which changes no meaning.
         String text = file.replace("\r\n", "\n");
         String body = text.substring(0, text.lastIndexOf("\n" + LINE) + 1);
-        return MessageDigest.isEqual(onto(body).getBytes(UTF_8), text.getBytes(UTF_8));
+        return MessageDigest.isEqual(sign(body).getBytes(UTF_8), text.getBytes(UTF_8));
     }
 }

@@ -80,13 +80,13 @@ public record Membership(
      * Returns whether the disk may contain a control plane from an abandoned init, which would start again whenever the
      * host runs.
      */
-    public boolean holdsStaleInit() {
+    public boolean hasStaleInit() {
         return step == Step.UNDOING || (step == Step.PREPARING && run != null);
     }
 
     /** Returns whether the disk may contain an abandoned init, or an init whose end ingot never heard of. */
-    public boolean mayHoldInit() {
-        return holdsStaleInit() || step == Step.FOUNDING;
+    public boolean mayHaveInit() {
+        return hasStaleInit() || step == Step.FOUNDING;
     }
 
     public boolean controlPlane() {

@@ -62,7 +62,7 @@ class LeaseResponderTest {
                 file,
                 answer(pxe(architectures).text(DhcpPacket.USER_CLASS, userClass))
                         .bootFile());
-        assertEquals(List.of(MAC + " " + event), hosts.sightings);
+        assertEquals(List.of(MAC + " " + event), hosts.events);
     }
 
     @Test
@@ -101,7 +101,7 @@ class LeaseResponderTest {
         answer(pxe("0007")
                 .address(Address.RELAY, relay)
                 .option(DhcpPacket.RELAY_INFORMATION, HexFormat.of().parseHex(information)));
-        assertEquals(elsewhere, hosts.sightings.contains(MAC + " RELAYED_FROM_ELSEWHERE"));
+        assertEquals(elsewhere, hosts.events.contains(MAC + " RELAYED_FROM_ELSEWHERE"));
     }
 
     @ParameterizedTest
@@ -123,7 +123,7 @@ class LeaseResponderTest {
         assertNull(answer(discover()));
         assertNull(answer(request("192.0.2.7", "192.0.2.9")));
         assertNull(answer(pxe("0007")));
-        assertEquals(List.of(MAC + " DHCP_AS_UEFI"), hosts.sightings);
+        assertEquals(List.of(MAC + " DHCP_AS_UEFI"), hosts.events);
     }
 
     @Test

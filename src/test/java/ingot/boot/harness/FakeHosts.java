@@ -43,12 +43,12 @@ public final class FakeHosts implements BootHosts {
     public static final Mac MAC = new Mac("52:54:00:00:00:01");
     public static final String ATTEMPT = "a1";
     public static final String TOKEN = "70ce";
-    public static final BootHost.Armed INSTALLER = new BootHost.Armed(ATTEMPT, TOKEN, false);
+    public static final BootHost.InstallerOffer INSTALLER = new BootHost.InstallerOffer(ATTEMPT, TOKEN, false);
     public static final String ISO_KEY = "150c";
     public static final String FIRST_BOOT_TOKEN = "f1b0";
     public static final DiskMark MARK = new DiskMark("f1ee7", "node-01");
 
-    public final List<String> sightings = new CopyOnWriteArrayList<>();
+    public final List<String> events = new CopyOnWriteArrayList<>();
     public final Map<Traffic, Long> traffic = new ConcurrentHashMap<>();
     public final List<Call> calls = new CopyOnWriteArrayList<>();
     public final List<String> logs = new CopyOnWriteArrayList<>();
@@ -78,7 +78,8 @@ public final class FakeHosts implements BootHosts {
     }
 
     /** Declares node-01, with {@link #MAC} and no boot fallback. */
-    public FakeHosts declare(@Nullable String address, @Nullable Network network, BootHost.@Nullable Armed installer) {
+    public FakeHosts declare(
+            @Nullable String address, @Nullable Network network, BootHost.@Nullable InstallerOffer installer) {
         return declare(new BootHost("node-01", MAC, address, network, installer, BootFallback.NONE));
     }
 
@@ -152,7 +153,7 @@ public final class FakeHosts implements BootHosts {
 
     @Override
     public void saw(Mac mac, BootEvent event) {
-        sightings.add(mac + " " + event);
+        events.add(mac + " " + event);
     }
 
     @Override
@@ -162,7 +163,7 @@ public final class FakeHosts implements BootHosts {
 
     @Override
     public void sawIso(String attempt, BootEvent event) {
-        sightings.add(attempt + " " + event);
+        events.add(attempt + " " + event);
     }
 
     @Override

@@ -67,10 +67,10 @@ class TftpServerTest extends ServedFixture {
         assertEquals(List.of(512, 512), List.of(sizeOfBlock(1), sizeOfBlock(1)));
         send(Tftp.numbered(Tftp.ACK, 1));
         assertEquals(512, sizeOfBlock(2));
-        assertEquals(List.of(), hosts.sightings);
+        assertEquals(List.of(), hosts.events);
         send(Tftp.numbered(Tftp.ACK, 2));
         assertEquals(0, sizeOfBlock(3));
-        assertEquals(List.of(FakeHosts.MAC + " LOADER_FETCHED"), hosts.sightings);
+        assertEquals(List.of(FakeHosts.MAC + " LOADER_FETCHED"), hosts.events);
     }
 
     @Test
@@ -79,7 +79,7 @@ class TftpServerTest extends ServedFixture {
                 Tftp.READ,
                 List.of("52-54-00-00-00-01/snponly.efi", "octet", "tsize", "0", "blksize", "1468", "windowsize", "4")));
         assertEquals(Tftp.withWords(Tftp.OPTIONS_ACK, List.of("tsize", "1024", "blksize", "1024")), receive());
-        assertEquals(List.of(), hosts.sightings);
+        assertEquals(List.of(), hosts.events);
     }
 
     @Test
@@ -97,7 +97,7 @@ class TftpServerTest extends ServedFixture {
         send(Tftp.numbered(Tftp.ACK, 2));
         var traffic = Map.of(Traffic.TFTP_ABANDONED, 1L, Traffic.TFTP_SENT, 1L, Traffic.TFTP_BYTES, 700L);
         Waits.until("the counts", () -> hosts.traffic.equals(traffic));
-        assertEquals(List.of(FakeHosts.MAC + " LOADER_FETCHED"), hosts.sightings);
+        assertEquals(List.of(FakeHosts.MAC + " LOADER_FETCHED"), hosts.events);
     }
 
     @ParameterizedTest

@@ -51,7 +51,7 @@ class KubeconfigCommandTest {
         ingot("kubeconfig", "prod", dir, "--key", key).expect(1, "has no PKI of 'prod'");
 
         Pki pki = Pki.create(Instant.now());
-        var encrypted = new ClusterFile.Pki(PkiFile.seal("prod", pki, Key.generate(), recipients), recipients);
+        var encrypted = new ClusterFile.Pki(PkiFile.encrypt("prod", pki, Key.generate(), recipients), recipients);
         Files.createDirectories(dir.resolve(ClusterFile.FOLDER));
         for (var file : new ClusterFile("prod", new RecordVersion(1, 1), ClusterRecord.NEW, encrypted)
                 .render(RecordSignature.of(text -> "mac"))

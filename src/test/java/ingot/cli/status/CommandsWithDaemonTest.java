@@ -80,7 +80,7 @@ class CommandsWithDaemonTest {
                     ingot("status", fleet.dir, "--json", "--problems").json();
             assertEquals(List.of("node-02"), problems.get("hosts").findValuesAsText("name"));
 
-            bad.mend();
+            bad.clearFaults();
             String branch = statusBranch == null ? "main" : statusBranch;
             ingot("readmit", "-C", fleet.dir, bad.machine().bootMac()).expect(0, "to " + branch + ", and pushed it.");
             fleet.watch().expect(0, "(2/2) ✓ done", "2 hosts: 2 Ready.");

@@ -54,10 +54,10 @@ class WindowReaderTest {
         assertEquals(
                 List.of(false, true, true, false),
                 List.of(
-                        window.holds(utc(opens).minusSeconds(1)),
-                        window.holds(utc(opens)),
-                        window.holds(utc(closes).minusSeconds(1)),
-                        window.holds(utc(closes))));
+                        window.isOpenAt(utc(opens).minusSeconds(1)),
+                        window.isOpenAt(utc(opens)),
+                        window.isOpenAt(utc(closes).minusSeconds(1)),
+                        window.isOpenAt(utc(closes))));
     }
 
     private static Instant utc(String time) {

@@ -61,7 +61,7 @@ class CommitVerifierTest extends WithOrigin {
     private VerifiedTips push(String tip) throws IOException {
         origin.move("main", tip);
         tips = Calls.fetch(store);
-        VerifiedTips verified = store.remote().vet(tips, memory, Memory.NONE);
+        VerifiedTips verified = store.remote().verify(tips, memory, Memory.NONE);
         memory = verified.watched().memory();
         return verified;
     }

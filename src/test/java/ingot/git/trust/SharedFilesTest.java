@@ -64,7 +64,7 @@ class SharedFilesTest extends WithOrigin {
 
     private VerifiedTips push(String tip) throws IOException {
         origin.move("main", tip);
-        VerifiedTips verified = store.remote().vet(Calls.fetch(store), memory, Memory.NONE);
+        VerifiedTips verified = store.remote().verify(Calls.fetch(store), memory, Memory.NONE);
         memory = verified.watched().memory();
         return verified;
     }

@@ -79,7 +79,7 @@ class PersistenceTest {
         BootHosts desk = world.daemon().engine.bootHosts();
         Mac mac = new Mac(Server.mac(0));
         assertTrue(world.clock.runUntil(
-                () -> desk.byMac(mac) != null && desk.byMac(mac).armed() != null, 60 * World.MINUTE));
+                () -> desk.byMac(mac) != null && desk.byMac(mac).installer() != null, 60 * World.MINUTE));
         long before = world.clock.pending();
         for (int request = 0; request < 10_000; request++) desk.saw(mac, BootEvent.DHCP_AS_UEFI);
         assertEquals(before + 1, world.clock.pending());

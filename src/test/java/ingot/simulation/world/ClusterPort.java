@@ -36,8 +36,8 @@ final class ClusterPort implements Clusters {
     }
 
     @Override
-    public CompletionStage<String> sealAgain(String pki, List<String> recipients) {
-        return world.kubernetes.sealAgain(pki, recipients);
+    public CompletionStage<String> encryptAgain(String pki, List<String> recipients) {
+        return world.kubernetes.encryptAgain(pki, recipients);
     }
 
     @Override

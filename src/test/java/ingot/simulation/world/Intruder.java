@@ -35,13 +35,13 @@ public final class Intruder {
         BootHost host = daemon == null || daemon.paused()
                 ? null
                 : daemon.engine.bootHosts().byMac(new Mac(Server.mac(victim.number)));
-        if (host != null && host.armed() != null) {
+        if (host != null && host.installer() != null) {
             Call report = wellInformed
                     ? victim.report(BOOT)
                     : new Call.Report(
                             BOOT, BootMode.UEFI, List.of(), null, victim.bays.report(true), InstallerInventory.NOTHING);
             for (Call call : List.of(report, new Call.Working(BOOT), new Call.Written(BOOT, List.of())))
-                call(victim, host.armed().attempt(), host.armed().token(), call);
+                call(victim, host.installer().attempt(), host.installer().token(), call);
         }
         world.clock.after(5_000, () -> stalk(victim, wellInformed, duration - 5_000));
     }

@@ -326,8 +326,8 @@ public final class Server {
             new Guest(
                             world,
                             this,
-                            iso.armed().attempt(),
-                            iso.armed().token(),
+                            iso.installer().attempt(),
+                            iso.installer().token(),
                             iso.network().address().split("/", 2)[0])
                     .install();
         });
@@ -337,7 +337,7 @@ public final class Server {
         Mac mac = new Mac(mac(number));
         hosts.saw(mac, BootEvent.DHCP_AS_UEFI);
         BootHost host = hosts.byMac(mac);
-        if (host == null || host.armed() == null) {
+        if (host == null || host.installer() == null) {
             bootDisk();
         } else {
             hosts.saw(mac, BootEvent.KERNEL_FETCHED);
@@ -346,8 +346,8 @@ public final class Server {
                     () -> new Guest(
                                     world,
                                     this,
-                                    host.armed().attempt(),
-                                    host.armed().token(),
+                                    host.installer().attempt(),
+                                    host.installer().token(),
                                     host.address())
                             .install());
         }

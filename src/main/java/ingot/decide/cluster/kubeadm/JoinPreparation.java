@@ -34,7 +34,7 @@ final class JoinPreparation {
         if (join.report == null) {
             if (!context.past(context.after(SILENCE)) && !context.past(join.deadline))
                 return HostContext.by(context.after(SILENCE), new Action.Wait(join.deadline));
-            if (join.membership.holdsStaleInit()) return new KubeadmInit(join).giveUp(JoinContext.silent());
+            if (join.membership.hasStaleInit()) return new KubeadmInit(join).giveUp(JoinContext.silent());
             return unfit(JoinContext.silent());
         }
         boolean exists = join.cluster.record().origin() != null;

@@ -86,7 +86,7 @@ final class KubeadmRuns {
      */
     static @Nullable Finding rivalInit(HostContext context) {
         Membership membership = context.draft.membership;
-        if (membership == null || !membership.mayHoldInit()) return null;
+        if (membership == null || !membership.mayHaveInit()) return null;
         ClusterState cluster = context.situation.constraints().clusters().get(membership.cluster());
         if (cluster == null || cluster.foundedBy(requireNonNull(context.draft.install))) return null;
         if (cluster.record().founder() == null && cluster.record().origin() == null) return null;
