@@ -76,7 +76,7 @@ groups:
         for: 20m
         labels: {severity: warning}
         annotations:
-          summary: "Hosts held up by {{ $labels.reason }}: {{ $value }}."
+          summary: "Hosts that are stuck with {{ $labels.reason }}: {{ $value }}."
           runbook_url: docs/guide/monitoring.md#ingothostsstuck
       - alert: IngotInstallsFailing
         # A host that is tried again and again has no one reason for long.

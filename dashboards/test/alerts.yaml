@@ -104,7 +104,7 @@ tests:
         exp_alerts:
           - exp_labels: {severity: warning, instance: a, reason: DiskNotEmpty, kind: person}
             exp_annotations:
-              summary: "Hosts held up by DiskNotEmpty: 2."
+              summary: "Hosts that are stuck with DiskNotEmpty: 2."
               runbook_url: docs/guide/monitoring.md#ingothostsstuck
 
   - name: trouble with clusters, one of whose phases changes meanwhile
