@@ -1,8 +1,10 @@
 package ingot.fleet.kinds;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.fasterxml.jackson.databind.DeserializationFeature;
@@ -26,16 +28,21 @@ import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
-/** Holds each page's YAML examples and links to the code and to the other pages. */
+/** Checks that the manual's YAML examples are valid, and that every link within it or into it resolves. */
 class ManualTest {
     private static final Pattern EXAMPLE = Pattern.compile("(?s)(?:`([^`\n]+)`:\n\n)?```ya?ml\n(.*?)```");
     private static final Pattern PART = Pattern.compile("# In (?:a|the) (Host|Profile|Fleet)\\b");
     private static final Pattern FOREIGN = Pattern.compile(
             "(?m)\\A#(cloud-config| \\.sops\\.yaml| prometheus\\.yaml| yaml-language-server)|^apiVersion: (?!ingot)");
     private static final Pattern LINK = Pattern.compile("]\\((?!https?:)([^)#]*)(?:#([^)]*))?\\)");
+    private static final Pattern PAGE_PATH = Pattern.compile("\\b(docs/[\\w./-]+\\.md)(?:#([\\w-]+))?");
+    private static final Pattern SOURCE_PATH = Pattern.compile("`(\\w+/[\\w./-]+)`");
     private static final Map<String, String> SPECS = Map.of(
             "Host",
                     "bmc: {address: \"ipmi://198.51.100.11\", credentials: bmc}\nbootMac: \"00:00:5e:00:53:01\"\nprofile: os\n",
@@ -49,7 +56,10 @@ class ManualTest {
         }
     }
 
-    /** A page's examples make one repository: whole files, named in the line before them, or parts that say where they go. */
+    /**
+     * The examples of one page together make one repository. An example is either a whole file, whose name stands in
+     * the line before it, or a part of a document, whose first comment says where it goes.
+     */
     @ParameterizedTest
     @MethodSource("pages")
     void examplesAreValid(Path page) throws IOException {
@@ -103,10 +113,50 @@ class ManualTest {
         List<String> broken = new ArrayList<>();
         for (MatchResult link : LINK.matcher(Files.readString(page)).results().toList()) {
             Path target = link.group(1).isEmpty() ? page : page.resolveSibling(link.group(1));
-            if (!Files.exists(target)
-                    || (link.group(2) != null && !anchors(target).contains(link.group(2)))) broken.add(link.group());
+            if (!resolves(target, link.group(2))) broken.add(link.group());
         }
         assertEquals(List.of(), broken);
+    }
+
+    /** Remedies, alerts, units and scripts send people to the manual, so a page that moves must be followed there. */
+    @ParameterizedTest
+    @ValueSource(strings = {"src/main", "deploy", "dashboards", "example-repo"})
+    void pagesNamedOutsideTheManualExist(Path folder) throws IOException {
+        List<String> broken = new ArrayList<>();
+        int named = 0;
+        try (Stream<Path> paths = Files.walk(folder)) {
+            for (Path file : paths.filter(Files::isRegularFile).toList()) {
+                // This charset accepts any bytes, so a binary file does no harm.
+                String text = Files.readString(file, ISO_8859_1);
+                for (MatchResult page : PAGE_PATH.matcher(text).results().toList()) {
+                    named++;
+                    if (!resolves(Path.of(page.group(1)), page.group(2))) broken.add(file + ": " + page.group());
+                }
+            }
+        }
+        assertTrue(named > 0, "Nothing in " + folder + " names a page, so this test checks nothing");
+        assertEquals(List.of(), broken);
+    }
+
+    @Test
+    void theFilesThatAnExtensionMustChangeExist() throws IOException {
+        List<String> named = SOURCE_PATH
+                .matcher(Files.readString(Path.of("docs/dev/extending.md")))
+                .results()
+                .map(path -> path.group(1))
+                .toList();
+
+        assertFalse(named.isEmpty());
+        assertEquals(
+                List.of(),
+                named.stream()
+                        .filter(path ->
+                                !Files.exists(Path.of(path)) && !Files.exists(Path.of("src/main/java/ingot", path)))
+                        .toList());
+    }
+
+    private static boolean resolves(Path target, @Nullable String anchor) throws IOException {
+        return Files.exists(target) && (anchor == null || anchors(target).contains(anchor));
     }
 
     private static Set<String> anchors(Path page) throws IOException {
