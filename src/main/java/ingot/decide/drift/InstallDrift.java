@@ -64,7 +64,10 @@ public final class InstallDrift {
      * Whether the documents differ from what the install was made from. An install with unknown inputs never differs.
      */
     public static boolean changed(Host host, Profile profile, Install install) {
-        return install.inputs() != null && inputDigests(install).noneMatch(inputDigests(host, profile)::contains);
+        // Most installs are current, and one digest shows that.
+        return install.inputs() != null
+                && !install.inputs().equals(InputDigests.ofInstall(host, profile))
+                && inputDigests(install).noneMatch(inputDigests(host, profile)::contains);
     }
 
     /**
