@@ -6,7 +6,9 @@ import ingot.simulator.ipmi.IpmiBmc;
 import ingot.simulator.redfish.RedfishBmc;
 import io.vertx.core.Vertx;
 import java.time.InstantSource;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.TimeUnit;
 import java.util.function.IntFunction;
 
 /**
@@ -36,7 +38,7 @@ final class BmcPort {
         if (wanted == open) return;
         if (wanted) {
             SimulatedBmc.Counts soFar = counts();
-            bmc = start.apply(address.port()).toCompletableFuture().join();
+            bmc = listenAgain(100).join();
             earlier = soFar;
         } else {
             bmc.close().toCompletableFuture().join();
@@ -51,5 +53,14 @@ final class BmcPort {
                 earlier.changes() + now.changes(),
                 earlier.refusedLogins() + now.refusedLogins(),
                 open ? now.openSessions() : 0);
+    }
+
+    /** A closed socket keeps its port until the event loop's next turn, so the first tries may find the port taken. */
+    private CompletableFuture<SimulatedBmc> listenAgain(int tries) {
+        CompletableFuture<SimulatedBmc> started = start.apply(address.port()).toCompletableFuture();
+        return tries == 1
+                ? started
+                : started.exceptionallyComposeAsync(
+                        taken -> listenAgain(tries - 1), CompletableFuture.delayedExecutor(10, TimeUnit.MILLISECONDS));
     }
 }

@@ -113,7 +113,8 @@ public class ClusterCommandsTest {
     @Test
     void aClusterWithoutAReadableRecordIsNotBlank() throws IOException {
         Files.writeString(dir.resolve("prod.yaml"), CLUSTER);
-        ingot("status", dir).expect(0, "Cluster prod: Pending, NoStatusYet", "To do: Push it", "1 cluster: 1 Pending.");
+        ingot("status", dir)
+                .expect(0, "Cluster prod: Pending, NoStatusYet", "To do: Push your commit", "1 cluster: 1 Pending.");
         Files.writeString(dir.resolve("prod.yaml"), CLUSTER + "  components: [cni]\n");
         ingot("status", dir).expect(1, "Cluster prod: Invalid, InvalidDocument", "prod.yaml:6: the folder 'cni'");
         Files.createDirectories(dir.resolve(ClusterFile.FOLDER));
