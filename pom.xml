@@ -15,9 +15,10 @@
     <quarkus.version>3.33.2</quarkus.version>
     <jgit.version>7.8.1.202611041320-r</jgit.version>
     <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-.*</errorprone>
-    <!-- Tests tagged "outside" need other programs, and run only in the profile "outside". Some of them also read
-         third-party data, and are skipped unless -Dingot.recordings=DIR says where that data is. -->
-    <test.tags>!outside</test.tags>
+    <!-- Tests tagged "outside" need other programs, and those tagged "long" are slow. Each tag has a profile that runs it. -->
+    <test.tags>!outside &amp; !long</test.tags>
+    <!-- Short tests end before the optimising compiler would pay off. -->
+    <test.jvm>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</test.jvm>
     <!-- Two test JVMs run at once, because the end-to-end tests mostly wait. -->
     <test.forks>2</test.forks>
   </properties>
@@ -178,6 +179,7 @@
         <configuration>
           <groups>${test.tags}</groups>
           <forkCount>${test.forks}</forkCount>
+          <argLine>${test.jvm}</argLine>
           <systemPropertyVariables>
             <java.util.logging.manager>org.jboss.logmanager.LogManager</java.util.logging.manager>
           </systemPropertyVariables>
@@ -190,6 +192,7 @@
         <configuration>
           <groups>${test.tags}</groups>
           <forkCount>${test.forks}</forkCount>
+          <argLine>${test.jvm}</argLine>
           <systemPropertyVariables>
             <java.util.logging.manager>org.jboss.logmanager.LogManager</java.util.logging.manager>
           </systemPropertyVariables>
@@ -220,6 +223,38 @@
   </build>
 
   <profiles>
+    <!-- A test that is named with -Dtest or -Dit.test runs even if it is long. -->
+    <profile>
+      <id>named-test</id>
+      <activation>
+        <property>
+          <name>test</name>
+        </property>
+      </activation>
+      <properties>
+        <test.tags>!outside</test.tags>
+        <test.jvm>-XX:+UseSerialGC</test.jvm>
+      </properties>
+    </profile>
+    <profile>
+      <id>named-it</id>
+      <activation>
+        <property>
+          <name>it.test</name>
+        </property>
+      </activation>
+      <properties>
+        <test.tags>!outside</test.tags>
+        <test.jvm>-XX:+UseSerialGC</test.jvm>
+      </properties>
+    </profile>
+    <profile>
+      <id>long</id>
+      <properties>
+        <test.tags>long &amp; !outside</test.tags>
+        <test.jvm>-XX:+UseSerialGC</test.jvm>
+      </properties>
+    </profile>
     <profile>
       <id>outside</id>
       <properties>

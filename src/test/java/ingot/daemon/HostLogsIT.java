@@ -20,9 +20,11 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Checks that hosts' logs and console captures are fed by the channel, which only the packaged daemon has. */
+@Tag("long")
 class HostLogsIT extends Site {
     private String logs(SimulatedHost host) {
         return Run.ingot(

@@ -21,8 +21,10 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.eclipse.jgit.revwalk.RevCommit;
+import org.junit.jupiter.api.Tag;
 
 /** Checks that bad hosts in a rack delay no others, and that a bad image is reported once and reboots no host. */
+@Tag("long")
 class BadRackTest extends Site {
     @Scenario
     void of35HostsThe15ThatNeverBootAreExcludedAndHoldUpNobody() throws IOException {

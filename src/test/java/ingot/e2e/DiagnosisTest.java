@@ -20,8 +20,10 @@ import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 
 /** Provokes faults, and checks that the status names each one, says what ingot saw, and says what to do. */
+@Tag("long")
 class DiagnosisTest extends Site {
     /**
      * A fault on one host, and the diagnosis that is expected. Hosts 1, 4, 7 and so on use Redfish over TLS, and hosts

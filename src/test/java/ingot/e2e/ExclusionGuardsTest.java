@@ -16,8 +16,10 @@ import ingot.status.Reason;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 
 /** Checks the cases in which ingot must not exclude a host that fails. */
+@Tag("long")
 class ExclusionGuardsTest extends Site {
     @Scenario
     void noMoreThanMaxExcludedButAlwaysOne() throws IOException {

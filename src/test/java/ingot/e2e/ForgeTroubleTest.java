@@ -22,8 +22,10 @@ import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Tag;
 
 /** Checks what the daemon does when the Git remote is empty, down or protected, or when a person pushes first. */
+@Tag("long")
 class ForgeTroubleTest extends Site {
     @Scenario
     void aStatusBranchServesWhereMainIsProtected() throws IOException {

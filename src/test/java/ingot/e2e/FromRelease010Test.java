@@ -44,6 +44,7 @@ import java.util.zip.ZipEntry;
 import java.util.zip.ZipInputStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -53,6 +54,7 @@ import org.junit.jupiter.params.provider.ValueSource;
  * Checks that the present daemon takes over a fleet that release 0.1.0 ran. The README beside the samples lists the
  * fleet's hosts.
  */
+@Tag("long")
 class FromRelease010Test extends Site {
     /** The status fields that a newer daemon may word differently. */
     private static final Set<String> PROSE = Set.of("message", "remedy");

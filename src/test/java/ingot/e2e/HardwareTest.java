@@ -25,8 +25,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.Tag;
 
 /** Checks hardware inspection, hardware requirements and BIOS settings, over the real BMC protocols. */
+@Tag("long")
 class HardwareTest extends Site {
     private void pushWithProfile(String lines) {
         Map<String, String> files = rack.repository("powerCheckEvery: 500ms", "timeouts: {bmc: 1m}");

@@ -16,8 +16,10 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 
 /** Checks what happens when the image behind a profile's URL is replaced. */
+@Tag("long")
 class ImageDriftTest extends Site {
     @Scenario
     void anotherImageAtTheSameUrlIsReportedAndInstalledOnlyWhenAsked() throws IOException {

@@ -14,12 +14,14 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.SortedMap;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /**
  * Checks that the daemon does not repeat a login that a BMC has refused. These tests run one after the other, because
  * one of them is timed.
  */
+@Tag("long")
 class LoginHoldTest extends Site {
     @Test
     void aWrongPasswordShowsWithinFiveSecondsAfterOneLoginAndCorrectingTheSecretClearsIt() throws IOException {

@@ -11,12 +11,14 @@ import ingot.status.Phase;
 import java.io.IOException;
 import java.util.List;
 import java.util.regex.Pattern;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Checks that a rack on a network that loses packets is installed, and that its reported progress never goes back. */
+@Tag("long")
 class LossyRackTest extends Site {
     @ParameterizedTest(name = "1 in {0} lost")
     @ValueSource(ints = {20, 5})

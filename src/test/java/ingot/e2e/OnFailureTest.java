@@ -16,10 +16,12 @@ import ingot.status.file.DecisionFiles;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 
 /**
  * Checks each value of {@code onFailure}. The first host fails every try at once, because its installer sees no disk.
  */
+@Tag("long")
 class OnFailureTest extends Site {
     private SimulatedHost bad;
 

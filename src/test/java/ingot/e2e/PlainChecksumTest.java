@@ -10,11 +10,13 @@ import ingot.simulator.Rack;
 import ingot.status.Phase;
 import java.io.IOException;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 
 /**
  * Checks a fleet whose checksum file has a plain HTTP URL. Release 0.1.0 accepted that, so an upgraded fleet may have
  * one.
  */
+@Tag("long")
 class PlainChecksumTest extends Site {
     @Scenario
     void installedHostsAreFrozenAndKeepTheirLeases() throws IOException {

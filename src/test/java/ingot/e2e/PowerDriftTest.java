@@ -13,8 +13,10 @@ import ingot.status.Reason;
 import ingot.status.host.HostRecord;
 import java.io.IOException;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 
 /** Checks what the daemon does when a Ready host's power differs from the declared power, or its BMC is lost. */
+@Tag("long")
 class PowerDriftTest extends Site {
     @Scenario
     void restoreSwitchesAHostBackOnButNotTwiceWithinAnHour() throws IOException {

@@ -24,8 +24,10 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 
 /** Checks the packaged daemon as a process: its ports, its handling of signals and its exit status. */
+@Tag("long")
 class ProcessIT extends Site {
     private void killDuringTheWrite() throws IOException {
         build(4);

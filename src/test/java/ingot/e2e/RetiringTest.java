@@ -17,8 +17,10 @@ import ingot.status.host.HostRecord;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 
 /** Checks that retiring a host, or reinstalling many hosts, waits for a confirmation, and what each then erases. */
+@Tag("long")
 class RetiringTest extends Site {
     private static final String RETIRED = "state: retired";
 

@@ -24,12 +24,14 @@ import java.util.concurrent.CountDownLatch;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /**
  * Checks several sites in one repository. Each site has its own daemon, rack and key, and the sites' hosts have the
  * same names.
  */
+@Tag("long")
 class SeveralSitesTest extends Site {
     private static final String SHARED = "shared/os.yaml";
 

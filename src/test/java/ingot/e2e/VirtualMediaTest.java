@@ -34,8 +34,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import org.junit.jupiter.api.Tag;
 
 /** Checks hosts that boot the installer from an ISO, without DHCP. */
+@Tag("long")
 class VirtualMediaTest extends Site {
     private void declare(Vendor... vendors) throws IOException {
         build(RackPlan.of(vendors.length).withProtocols(Protocol.REDFISH_HTTP).withVendors(vendors));

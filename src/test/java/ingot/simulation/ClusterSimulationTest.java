@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import ingot.simulation.oracle.ClusterOracle;
 import ingot.simulation.story.ClusterStory;
 import ingot.simulation.story.Seeds;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Runs stories of clusters, chosen by the same properties as {@link SimulationTest}'s. */
@@ -17,6 +18,7 @@ class ClusterSimulationTest {
     private long approvals;
 
     @Test
+    @Tag("long")
     void thePromisesHoldInEveryStory() {
         long seeds = Seeds.run(100, seed -> {
             ClusterStory story = new ClusterStory(seed);

@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import ingot.simulation.story.RollStory;
 import ingot.simulation.story.Seeds;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Runs stories of changes to hosts that run, chosen by the same properties as {@link SimulationTest}'s. */
@@ -12,6 +13,7 @@ class RollSimulationTest {
     private long turns;
 
     @Test
+    @Tag("long")
     void thePromisesHoldInEveryStory() {
         long seeds = Seeds.run(100, seed -> {
             RollStory story = new RollStory(seed);

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import ingot.simulation.story.Seeds;
 import ingot.simulation.story.Story;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /**
@@ -19,6 +20,7 @@ class SimulationTest {
     private long wills;
 
     @Test
+    @Tag("long")
     void thePromisesHoldInEveryStory() {
         long seeds = Seeds.run(220, seed -> {
             Story story = new Story(seed);

@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * from the base and no untrusted change is left in its history.
  *
  * <p>A signature covers the change of its own commit. It covers earlier commits only in the ways that
- * docs/guide/security.md lists.
+ * docs/reference/trust.md lists.
  */
 final class SignatureWalk {
     /**

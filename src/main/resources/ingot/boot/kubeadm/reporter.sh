@@ -1,6 +1,6 @@
 # shellcheck shell=sh
 # Tells ingot at every boot that this system is up. A cluster member then reports and takes orders until it has joined;
-# see docs/reference/boot.md. Secrets pass only through pipes, built-in commands and files that only root can read.
+# see docs/dev/kubeadm.md. Secrets pass only through pipes, built-in commands and files that only root can read.
 : "${url:?}" "${pin:?}" "${token:?}"
 
 if [ "${1:-}" != call ]; then

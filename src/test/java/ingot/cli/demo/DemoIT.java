@@ -10,9 +10,11 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@Tag("long")
 class DemoIT {
     @Test
     void bringsUpAClusterOfTwentyHostsExcludesFifteenAndLeavesNothingBehind(@TempDir Path dir) throws Exception {

@@ -28,6 +28,7 @@ import java.util.concurrent.CompletableFuture;
 import org.eclipse.jgit.api.Git;
 import org.eclipse.jgit.lib.ObjectId;
 import org.eclipse.jgit.lib.PersonIdent;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Execution;
@@ -38,6 +39,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Tests the commands against a running daemon. The tests mostly wait for it to push, so they run side by side. */
 @Execution(ExecutionMode.CONCURRENT)
+@Tag("long")
 class CommandsWithDaemonTest {
     @TempDir
     Path root;

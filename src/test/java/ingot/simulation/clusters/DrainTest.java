@@ -15,11 +15,13 @@ import ingot.status.Phase;
 import ingot.status.Reason;
 import java.util.List;
 import java.util.function.Consumer;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** A member is taken out of service. */
+@Tag("long")
 class DrainTest extends RollScene {
     @SuppressWarnings("ImmutableEnumChecker") // The edits hold no state.
     enum Way {

@@ -20,12 +20,14 @@ import ingot.status.Phase;
 import ingot.status.Reason;
 import java.util.List;
 import java.util.function.BooleanSupplier;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** A new image reaches hosts that run. */
+@Tag("long")
 class RollTest extends RollScene {
     private static final Image SECOND = Image.good(1);
 
