@@ -60,7 +60,21 @@ public final class HostDisruption {
                                 .equals(requireNonNull(membership).cluster()));
     }
 
-    /** Whether the cluster has dropped the host, or may be about to drop its member of etcd. */
+    /**
+     * Whether the host's cluster has neither answered this daemon nor failed to, as just after a restart. The host may have become
+     * Ready again since it was cleared, and only the cluster can tell.
+     */
+    public static boolean clusterIsUnheard(HostContext context, Host host) {
+        Membership membership = context.draft.membership;
+        if (membership == null || !host.drain() || !context.draft.build().inCluster()) return false;
+        ClusterState cluster = context.situation.constraints().clusters().get(membership.cluster());
+        return cluster != null
+                && !cluster.view().live()
+                && cluster.view().trouble() == null
+                && cluster.record().phase() != Phase.BLOCKED;
+    }
+
+    /** Whether the host can't simply carry on as a member: it has left its cluster, or ingot has begun to take it out of etcd. */
     static boolean cutOff(HostRecord record) {
         Membership membership = record.membership();
         Disruption disruption = record.departure();

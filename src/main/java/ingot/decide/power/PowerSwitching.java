@@ -111,6 +111,7 @@ public final class PowerSwitching {
             return due(context, allowed.how())
                     ? BmcPolling.ask(context, new Action.StopMachine(allowed))
                     : watch(context);
+        if (verdict == StopRules.Obstacle.CLUSTER_UNKNOWN) return watch(context);
         if (verdict == StopRules.Obstacle.MACHINE_UNKNOWN) return BmcIdentity.identify(context);
         // Watching a shutdown harms nothing, so it need not wait for a fetch.
         if (verdict == StopRules.Obstacle.DAEMON_MAY_BE_STALE && begun(context) && !hadItsTime(context))

@@ -50,6 +50,7 @@ public final class StopRules {
             if (HostDisruption.due(context, wanted)) return Obstacle.NOT_ITS_TURN;
             if (HostDisruption.windowHasClosed(context, wanted)) return Obstacle.NOT_ITS_TURN;
             if (HostDisruption.budgetIsSpent(context, wanted)) return Obstacle.NOT_ITS_TURN;
+            if (HostDisruption.clusterIsUnheard(context, host)) return Obstacle.CLUSTER_UNKNOWN;
             if (attempt != null && AttemptJob.of(attempt).obstacle(context, host) != null)
                 return Obstacle.IMAGE_NOT_VERIFIED;
         }
@@ -110,6 +111,8 @@ public final class StopRules {
         /** The stop has not passed {@code confirmAbove}, or one of its targets is not confirmed. */
         NOT_CLEARED,
         NOT_ITS_TURN,
+        /** The host's cluster has yet to answer this daemon for the first time, so nothing could be checked again. */
+        CLUSTER_UNKNOWN,
         IMAGE_NOT_VERIFIED,
         /** The system has had its time to shut down, and cutting its power needs a confirmation. */
         MAY_NOT_FORCE

@@ -9,6 +9,7 @@ import ingot.decide.HostContext;
 import ingot.decide.HostSituation;
 import ingot.decide.Observed;
 import ingot.decide.bmc.BmcView;
+import ingot.decide.cluster.ClusterState;
 import ingot.decide.confirm.ConfirmationGate;
 import ingot.decide.drift.InputDigests;
 import ingot.decide.drift.ProfileHistory;
@@ -77,6 +78,7 @@ public final class DecisionScene {
     public boolean current = true;
     public Finding git;
     public Finding turn;
+    public Map<String, ClusterState> clusters = Map.of();
 
     public DecisionScene() {
         record.hardware = MACHINE;
@@ -178,7 +180,7 @@ public final class DecisionScene {
                 record.build(),
                 new Observed(bmc, since, boot, pushed, true, null),
                 new DaemonState(1, FLEET, git, current, null, null, DaemonState.Dhcp.OFF, setup, image),
-                new FleetConstraints(List.of(), null, null, null, true, turn, Map.of(), ProfileHistory.NONE),
+                new FleetConstraints(List.of(), null, null, null, true, turn, clusters, ProfileHistory.NONE),
                 null,
                 NOW,
                 NOW,

@@ -20,12 +20,16 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import ingot.decide.Observed;
+import ingot.decide.cluster.ClusterState;
 import ingot.decide.confirm.ConfirmationGate;
 import ingot.decide.confirm.ConfirmationTargets;
 import ingot.decide.harness.DecisionScene;
 import ingot.decide.identity.BmcIdentity;
+import ingot.fleet.Member;
 import ingot.status.Finding;
 import ingot.status.Reason;
+import ingot.status.cluster.ClusterRecord;
+import ingot.status.cluster.ClusterView;
 import ingot.status.host.Attempt;
 import ingot.status.host.Attempt.Purpose;
 import ingot.status.host.Attempt.Step;
@@ -34,10 +38,13 @@ import ingot.status.host.Excluded;
 import ingot.status.host.HostRecord.Mark;
 import ingot.status.host.Install;
 import ingot.status.host.MachineId;
+import ingot.status.host.Membership;
 import ingot.status.host.Target;
 import ingot.status.report.BmcFault;
 import ingot.status.report.ImageState;
 import ingot.status.report.Inventory;
+import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -57,6 +64,26 @@ class StopRulesTest {
 
     private static DecisionScene stopsTo(Purpose purpose, DecisionScene scene, Target... confirmed) {
         return scene.cleared(confirmed).attempting(purpose, Step.POWER_OFF);
+    }
+
+    private static void inAClusterThatIsBeingAsked(DecisionScene scene) {
+        scene.record.membership = new Membership(
+                "prod", Member.Role.WORKER, "node", Membership.Step.JOINED, null, true, "uid", "1.34.3", null);
+        scene.clusters = Map.of(
+                "prod",
+                new ClusterState(
+                        ClusterRecord.NEW,
+                        ClusterView.NONE,
+                        true,
+                        false,
+                        null,
+                        Set.of(),
+                        Set.of(),
+                        Set.of(),
+                        Map.of(),
+                        Map.of(),
+                        null,
+                        new ClusterState.Skew(null, null)));
     }
 
     private static DecisionScene reinstall() {
@@ -200,6 +227,12 @@ class StopRulesTest {
                                 .with(hasItsTurn(OPEN, Disruption.Step.CLEAR))
                                 .with(s -> s.turn = new Finding(Reason.BUDGET_SPENT, "")),
                         NOT_ITS_TURN),
+                arguments(
+                        "not before a daemon that has just started has heard from the host's cluster",
+                        reinstall()
+                                .with(hasItsTurn(OPEN, Disruption.Step.CLEAR))
+                                .with(StopRulesTest::inAClusterThatIsBeingAsked),
+                        StopRules.Obstacle.CLUSTER_UNKNOWN),
                 arguments(
                         "a stop that has begun is finished whatever the time",
                         reinstall()
