@@ -46,7 +46,7 @@ public final class Provisioner implements AutoCloseable {
     private final Consoles consoles;
     private final ConsoleCaptures captures;
     private final long captureTimer;
-    private final BootOffers offers = new BootOffers(this::boot);
+    private final BootServiceReadiness offers = new BootServiceReadiness(this::boot);
     private volatile @Nullable BootService boot;
 
     private Provisioner(

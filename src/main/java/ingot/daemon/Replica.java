@@ -1,8 +1,8 @@
 package ingot.daemon;
 
 import ingot.cluster.ClusterException;
-import ingot.cluster.kube.Election;
 import ingot.cluster.kube.LeaseAccess;
+import ingot.cluster.kube.LeaseElection;
 import ingot.status.Text;
 import io.quarkus.runtime.Quarkus;
 import io.vertx.ext.web.Route;
@@ -16,8 +16,8 @@ import java.util.function.Consumer;
  * The part of a daemon with {@code --lease} that competes for the Lease. Until it wins, the daemon is a standby and has
  * no engine at all.
  */
-final class Replica implements Election.Candidate, AutoCloseable {
-    private final Election election;
+final class Replica implements LeaseElection.Candidate, AutoCloseable {
+    private final LeaseElection election;
     private final DaemonEvents events;
     private final Consumer<BooleanSupplier> lead;
     private final List<Route> standbyRoutes;
@@ -36,7 +36,7 @@ final class Replica implements Election.Candidate, AutoCloseable {
         this.lead = lead;
         // A restarted container has the same name as before, and must not take the earlier process's Lease for its own.
         String identity = System.getenv().getOrDefault("HOSTNAME", "ingot") + "_" + UUID.randomUUID();
-        election = new Election(access, lease.name(), identity, lease.duration(), this);
+        election = new LeaseElection(access, lease.name(), identity, lease.duration(), this);
         standbyRoutes = List.of(
                 router.get("/healthz").handler(request -> Api.text(request, 200, "ok")),
                 router.routeWithRegex("/(readyz|webhook|api/.*)")

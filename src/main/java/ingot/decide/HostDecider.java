@@ -6,10 +6,10 @@ import ingot.decide.attempt.MediaBoot;
 import ingot.decide.bmc.BmcPolling;
 import ingot.decide.bmc.BmcSetting;
 import ingot.decide.cluster.MembershipRules;
-import ingot.decide.confirm.ConfirmationGate;
+import ingot.decide.confirm.ClearanceCheck;
 import ingot.decide.confirm.HostClearance;
 import ingot.decide.disruption.DisruptionSync;
-import ingot.decide.disruption.HostDisruption;
+import ingot.decide.disruption.DrainAndStop;
 import ingot.decide.failure.RetryRules;
 import ingot.decide.identity.BmcIdentity;
 import ingot.decide.identity.MachineIdentity;
@@ -107,16 +107,16 @@ public final class HostDecider {
         // Wait for the back-off after a failure, and then for a clearance if the step would disturb the machine.
         Action failed = RetryRules.await(context, host, poll);
         if (failed != null) return failed;
-        if (ConfirmationGate.inUse(host, record)) OwnActions.forget(context);
+        if (ClearanceCheck.inUse(host, record)) OwnActions.forget(context);
         else if (wipeReason != null) OwnActions.expire(context);
-        if (ConfirmationGate.blocks(
+        if (ClearanceCheck.blocks(
                 host, context.draft.build(), context.situation.daemon().epoch()))
             return HostClearance.await(context, host, poll);
 
         // Take the cluster steps that need no attempt at an install or a boot.
-        if (HostDisruption.clusterNeedsItOn(context, host)) return PowerRules.keepDeclared(context, host, poll);
-        if (HostDisruption.wanted(host, record) == Disruption.Purpose.LEAVE)
-            return HostDisruption.leave(context, host, poll);
+        if (DrainAndStop.clusterNeedsItOn(context, host)) return PowerRules.keepDeclared(context, host, poll);
+        if (DrainAndStop.wanted(host, record) == Disruption.Purpose.LEAVE)
+            return DrainAndStop.leave(context, host, poll);
         if (mustJoin && !mustBoot) return AttemptStart.joinAgain(context, host);
 
         // Last, make sure of the BMC and its settings, and then start an attempt or keep the declared power.

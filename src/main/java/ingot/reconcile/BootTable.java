@@ -10,7 +10,7 @@ import ingot.boot.DhcpMode;
 import ingot.boot.Order;
 import ingot.boot.Traffic;
 import ingot.decide.HostSituation;
-import ingot.decide.attempt.InstallerBoot;
+import ingot.decide.attempt.InstallerNetboot;
 import ingot.decide.identity.CallerIdentity;
 import ingot.fleet.BmcSpec;
 import ingot.fleet.BootFallback;
@@ -123,7 +123,7 @@ final class BootTable implements BootHosts {
     private void offerIso(
             String name, HostRecord record, Attempt attempt, InstallerToken installer, @Nullable BootHost host) {
         Attempt.Media media = attempt.media();
-        if (host != null && media != null && InstallerBoot.isOffered(record, attempt, host.mac())) {
+        if (host != null && media != null && InstallerNetboot.isOffered(record, attempt, host.mac())) {
             var iso =
                     new BootIso(host.mac(), new BootHost.InstallerOffer(attempt.id(), installer.token(), false), media);
             isos.put(attempt.id(), new OfferedIso(name, isoKey(attempt), iso));
@@ -172,7 +172,7 @@ final class BootTable implements BootHosts {
         BootHost.InstallerOffer offer = attempt != null
                         && installer != null
                         && attempt.media() == null
-                        && InstallerBoot.isOffered(record, attempt, mac)
+                        && InstallerNetboot.isOffered(record, attempt, mac)
                 ? new BootHost.InstallerOffer(attempt.id(), installer.token(), takesItsAddress(host))
                 : null;
         return new BootHost(
@@ -287,8 +287,8 @@ final class BootTable implements BootHosts {
             // Without its records, the daemon can't tell a stranger from an installer in the middle of a write, so the
             // caller must wait.
             if (!engine.hosts.acting()) answer.complete(new Order.Wait());
-            // A write that ends after ingot gave up on it must not start the new system, which ingot would take for a
-            // hung installer.
+            // ingot has given this write up, and takes the machine for a hung installer that may be forced off. So the
+            // new system must not start.
             else if (name == null && call instanceof Call.Written && isOverdue(attempt, token))
                 answer.complete(new Order.PowerOff());
             else if (name == null || reconciler == null || !entitled(engine.store.record(name), attempt, token, call))

@@ -2,12 +2,9 @@ package ingot.reconcile;
 
 import static java.util.Objects.requireNonNull;
 
-import ingot.boot.Order;
 import ingot.cluster.ClusterLink;
-import ingot.decide.CallReply;
 import ingot.decide.cluster.ClusterState;
 import ingot.fleet.DesiredState;
-import ingot.fleet.Host;
 import ingot.status.Phase;
 import ingot.status.host.HostRecord;
 import ingot.status.host.Membership;
@@ -85,37 +82,6 @@ final class ClusterQueue {
                 || !Objects.equals(
                         before.view().nodes().get(membership.node()),
                         after.view().nodes().get(membership.node()));
-    }
-
-    String tokenSecret(String run) {
-        return engine.ports.signer().sign("bootstrap-token", run).substring(0, 16);
-    }
-
-    /** Returns the whole bootstrap token for one run of kubeadm. */
-    String token(String id, String run) {
-        return id + "." + tokenSecret(run);
-    }
-
-    /** Returns the order to join, completed with the cluster's keys and the host's token. */
-    Order order(Host host, CallReply.Join join) {
-        ClusterLink link = link(join.membership().cluster());
-        String endpoint = link == null ? null : link.view().endpoint();
-        if (link == null || endpoint == null) return new Order.Wait();
-        Map<String, String> authorities = new TreeMap<>(link.authorities());
-        if (!join.allAuthorities()) authorities.keySet().retainAll(Set.of("ca.crt"));
-        String run = requireNonNull(join.membership().run());
-        String token = join.tokenId() == null ? null : token(join.tokenId(), run);
-        return new Order.Join(
-                run,
-                join.membership().node(),
-                host,
-                join.controlPlane(),
-                endpoint,
-                token,
-                authorities,
-                join.slot(),
-                join.upgrade(),
-                join.readOnlyUsr());
     }
 
     @Nullable

@@ -105,7 +105,7 @@ final class ClusterReconciler {
                 requireNonNullElse(since, now),
                 now,
                 engine.ports.loop().wallClock(),
-                engine.clusters::tokenSecret));
+                engine.joinOrders::tokenSecret));
         since = decision.deadlineRuns() ? requireNonNullElse(since, now) : null;
         // What an earlier look found counts only while the same is asked of the same Node.
         drains.keySet()

@@ -47,6 +47,7 @@ public final class Engine {
     final HostQueue hosts;
     final BootTable bootTable;
     final ClusterQueue clusters;
+    final JoinOrders joinOrders = new JoinOrders(this);
     final SecretCache secrets;
     /**
      * The id that goes into stamps and disk marks. It is derived from the key, so it survives the loss of the records.
@@ -94,11 +95,11 @@ public final class Engine {
         return CompletableFuture.runAsync(
                 () -> {
                     Map<String, String> journal = ports.journal().load();
-                    if (!store.load(journal)) throw new IllegalStateException(Ownership.TOO_NEW);
+                    if (!store.load(journal)) throw new IllegalStateException(FleetOwnership.TOO_NEW);
                     String wrongKey = keyCheck.ofJournal(journal);
                     if (wrongKey != null) throw new IllegalStateException(wrongKey);
                     beganAfresh = store.fleet() == null;
-                    replaced = Ownership.wasReplaced(ports.remote(), store);
+                    replaced = FleetOwnership.wasReplaced(ports.remote(), store);
                     store.records().forEach((name, record) -> bootTable.update(name, null, record));
                 },
                 ports.loop());

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import ingot.decide.FleetConstraints;
 import ingot.decide.FleetSummary;
-import ingot.decide.confirm.FleetConfirmations;
+import ingot.decide.confirm.ConfirmationRules;
 import ingot.decide.confirm.HostClearance;
 import ingot.decide.disruption.DisruptionBudgets;
 import ingot.decide.drift.ProfileHistory;
@@ -132,7 +132,7 @@ final class FleetReview {
                 : revision.tips().revision();
         int disturbed = observed.equals(status.observedRevision()) ? status.disturbed() : 0;
         FleetFile fleet = store.fleet();
-        FleetConfirmations.Outcome gate = FleetConfirmations.decide(
+        ConfirmationRules.Outcome gate = ConfirmationRules.decide(
                 desired,
                 store.records(),
                 disturbed,

@@ -50,7 +50,7 @@ final class GitSync {
     private final Engine engine;
     private final Ports ports;
     private final RecordStore store;
-    private final Ownership ownership;
+    private final FleetOwnership ownership;
     private final TrustedCommits trustedCommits;
     private final RevisionReader reader;
     private final StatusCommits commits;
@@ -76,7 +76,7 @@ final class GitSync {
         this.engine = engine;
         this.ports = engine.ports;
         this.store = engine.store;
-        this.ownership = new Ownership(ports, store, engine.keyCheck, engine.options);
+        this.ownership = new FleetOwnership(ports, store, engine.keyCheck, engine.options);
         this.trustedCommits = new TrustedCommits(ports.remote(), store.signature, store.fleet());
         this.reader = new RevisionReader(trustedCommits);
         this.commits = new StatusCommits(store);
@@ -192,10 +192,10 @@ final class GitSync {
     /** Acts on a fetched revision. The result says whether the repository now contains this daemon's records. */
     private CompletionStage<Boolean> fetched(Revision revision) {
         fetchedAt = ports.loop().wallClock();
-        Ownership.Verdict verdict = ownership.judge(revision);
-        mayBeReplaced &= stalled || verdict instanceof Ownership.Lost;
-        if (verdict instanceof Ownership.Claim claim) return claim(revision, claim);
-        if (verdict instanceof Ownership.Lost lost) {
+        FleetOwnership.Verdict verdict = ownership.judge(revision);
+        mayBeReplaced &= stalled || verdict instanceof FleetOwnership.Lost;
+        if (verdict instanceof FleetOwnership.Claim claim) return claim(revision, claim);
+        if (verdict instanceof FleetOwnership.Lost lost) {
             engine.halt(lost.why());
             return CompletableFuture.completedFuture(false);
         }
@@ -233,7 +233,7 @@ final class GitSync {
         return Collections.max(List.of(SPACING, Collections.min(List.of(waited, MAX_SPACING))));
     }
 
-    private CompletionStage<Boolean> claim(Revision revision, Ownership.Claim claim) {
+    private CompletionStage<Boolean> claim(Revision revision, FleetOwnership.Claim claim) {
         if (!claim.fresh()) engine.hosts.release();
         if (revision.desired().documents() == 0 && store.fleet() == null && !revision.refused()) {
             // Make no claim, or a mistyped --path would get a status folder of its own.

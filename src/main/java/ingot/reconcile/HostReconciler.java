@@ -241,7 +241,7 @@ final class HostReconciler {
     private Order order(HostDecision decision, DesiredState desired, @Nullable Host host) {
         CallReply reply = decision.reply();
         if (reply instanceof CallReply.Probe probe) return new Order.Probe(probe.endpoint());
-        if (reply instanceof CallReply.Join join) return engine.clusters.order(requireNonNull(host), join);
+        if (reply instanceof CallReply.Join join) return engine.joinOrders.order(requireNonNull(host), join);
         if (reply instanceof CallReply.Reset reset) return new Order.Reset(reset.run());
         if (reply instanceof CallReply.Write write) {
             Stamp stamp = write.stamp();

@@ -3,7 +3,7 @@ package ingot.decide;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import ingot.decide.cluster.ClusterDecider;
-import ingot.decide.confirm.ConfirmationGate;
+import ingot.decide.confirm.ClearanceCheck;
 import ingot.decide.drift.InputDigests;
 import ingot.decide.drift.InstallDrift;
 import ingot.decide.drift.ProfileHistory;
@@ -128,9 +128,9 @@ class StoredDigestsTest {
     void whatIsClearedOrHeld(String kind, String name, String cleared, String heldFor) throws IOException {
         HostDraft record = kind.equals("TAKE_OVER") ? HostRecord.NEW.edit() : installed();
         if (!Set.of("ROLL_BACK", "LEAVE").contains(kind)) record.membership = null;
-        var wanted = ConfirmationGate.wanted(FLEET.hosts().get(name), record.build());
+        var wanted = ClearanceCheck.wanted(FLEET.hosts().get(name), record.build());
         assertEquals(
                 List.of(kind, cleared, heldFor),
-                List.of(wanted.kind().name(), wanted.digest(), ConfirmationGate.holdDigest(wanted, FLEET.policy())));
+                List.of(wanted.kind().name(), wanted.digest(), ClearanceCheck.holdDigest(wanted, FLEET.policy())));
     }
 }

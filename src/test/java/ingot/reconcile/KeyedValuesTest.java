@@ -91,7 +91,7 @@ class KeyedValuesTest {
     void theBootstrapTokenOfAJoin() {
         assertEquals(
                 "qotozq.76f052db72ada717",
-                engine.clusters.token(ClusterHost.tokenId("cfbe41d6c183d3c6"), "cfbe41d6c183d3c6"));
+                engine.joinOrders.token(ClusterHost.tokenId("cfbe41d6c183d3c6"), "cfbe41d6c183d3c6"));
     }
 
     /** With another digest, a daemon would offer a refused password again, and could lock the BMC's account. */

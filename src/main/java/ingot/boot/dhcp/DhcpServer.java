@@ -54,7 +54,7 @@ public final class DhcpServer {
         boolean everywhere = settings.listensEverywhere();
         DhcpInterface link = DhcpInterface.find(
                 settings.address(), standardPort || everywhere ? settings.networkInterface() : null, told.address());
-        var offer = new BootOffer(everywhere ? link.address() : settings.address(), told);
+        var offer = new BootOptions(everywhere ? link.address() : settings.address(), told);
         var asProxy = new ProxyResponder(hosts, offer);
         var asServer = new LeaseResponder(hosts, link, offer);
         var server = new DhcpServer(vertx, hosts, proxying ? asProxy::answer : asServer::answer, standardPort);

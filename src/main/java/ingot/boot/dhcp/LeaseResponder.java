@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param link the server's own address on the hosts' network
  */
-record LeaseResponder(BootHosts hosts, DhcpInterface link, BootOffer offer) {
+record LeaseResponder(BootHosts hosts, DhcpInterface link, BootOptions offer) {
     private static final int LEASE_SECONDS = 24 * 60 * 60;
 
     @Nullable

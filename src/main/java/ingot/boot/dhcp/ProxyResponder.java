@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * Tells hosts what to boot while another server leases their addresses. A proxy never offers, confirms or refuses an
  * address.
  */
-record ProxyResponder(BootHosts hosts, BootOffer offer) {
+record ProxyResponder(BootHosts hosts, BootOptions offer) {
     /** The value of PXE's discovery control option that means "load the named file, and look for no boot server". */
     private static final byte[] LOAD_AT_ONCE = {6, 1, 8, (byte) 255};
 

@@ -9,9 +9,9 @@ import ingot.decide.HostContext;
 import ingot.decide.bmc.BmcPolling;
 import ingot.decide.bmc.BmcView;
 import ingot.decide.cluster.MembershipRules;
-import ingot.decide.confirm.ConfirmationGate;
+import ingot.decide.confirm.ClearanceCheck;
 import ingot.decide.confirm.ConfirmationTargets;
-import ingot.decide.disruption.HostDisruption;
+import ingot.decide.disruption.DrainAndStop;
 import ingot.decide.failure.RetryRules;
 import ingot.decide.identity.BmcIdentity;
 import ingot.decide.identity.CallerIdentity;
@@ -80,8 +80,8 @@ public final class AttemptStart {
         }
         Action awaitingTurn = wipeReason == null
                 ? null
-                : HostDisruption.await(
-                        context, host, requireNonNull(HostDisruption.wanted(host, context.draft.build())), poll);
+                : DrainAndStop.await(
+                        context, host, requireNonNull(DrainAndStop.wanted(host, context.draft.build())), poll);
         if (awaitingTurn != null) return awaitingTurn;
         BmcView.Seen<Power> power = context.bmc.power();
         if (power != null && power.value() == Power.UNKNOWN) return awaitKnownPower(context, host, power.at());
@@ -159,7 +159,7 @@ public final class AttemptStart {
 
     private static @Nullable Finding obstacle(HostContext context, Host host, WipeReason wipeReason) {
         HostRecord record = context.draft.build();
-        if (ConfirmationGate.inUse(host, record)) {
+        if (ClearanceCheck.inUse(host, record)) {
             return new Finding(
                     host.takeover() ? Reason.RECORD_UNVERIFIED : Reason.HOST_IN_USE,
                     "The machine is on, and ingot did not switch it on, so it is left running.");
@@ -234,7 +234,7 @@ public final class AttemptStart {
         if (wipeReason == null) {
             context.draft.attempt = booting(context, host, first);
         } else {
-            boolean mayRunASystem = !HostDisruption.halfWritten(context.draft.build())
+            boolean mayRunASystem = !DrainAndStop.halfWritten(context.draft.build())
                     && !context.draft.marks.contains(Mark.POWERED_BY_INGOT);
             if (context.draft.failure == null) CallerIdentity.forget(context);
             OwnActions.attemptBegan(context);
@@ -254,7 +254,7 @@ public final class AttemptStart {
             // must not be counted as a new stop.
             if (context.draft.cleared == null)
                 context.draft.cleared = new Clearance(
-                        requireNonNull(ConfirmationGate.wanted(host, context.draft.build()))
+                        requireNonNull(ClearanceCheck.wanted(host, context.draft.build()))
                                 .digest(),
                         context.situation.daemon().epoch());
         }

@@ -12,7 +12,7 @@ import ingot.decide.bmc.BmcView;
 import ingot.decide.cluster.ClusterKinds;
 import ingot.decide.confirm.ConfirmationTargets;
 import ingot.decide.disruption.DisruptionSync;
-import ingot.decide.disruption.HostDisruption;
+import ingot.decide.disruption.DrainAndStop;
 import ingot.decide.failure.RetryRules;
 import ingot.decide.identity.BmcIdentity;
 import ingot.decide.identity.MachineIdentity;
@@ -220,7 +220,7 @@ public final class AttemptSteps {
         // now.
         if (!context.situation.observed().pushed() && !attempt.wasRunning()) return awaitGit(context);
         boolean install = attempt.runsInstaller();
-        Action removal = install ? HostDisruption.awaitRemoval(context) : null;
+        Action removal = install ? DrainAndStop.awaitRemoval(context) : null;
         if (removal != null) return removal;
         Finding rival = install ? null : ClusterKinds.JOIN.obstacleToBoot(context);
         if (rival != null && !PowerSwitching.reached(context, Power.ON))
@@ -256,7 +256,7 @@ public final class AttemptSteps {
                 host,
                 attempt,
                 Power.ON,
-                PowerSwitching.on(context, install ? InstallerBoot.request(context, host) : Request.BOOT_DISK_ONCE));
+                PowerSwitching.on(context, install ? InstallerNetboot.request(context, host) : Request.BOOT_DISK_ONCE));
     }
 
     private static Action awaitGit(HostContext context) {

@@ -3,7 +3,7 @@ package ingot.decide.attempt;
 import ingot.decide.Action;
 import ingot.decide.CallReply;
 import ingot.decide.HostContext;
-import ingot.decide.confirm.ConfirmationGate;
+import ingot.decide.confirm.ClearanceCheck;
 import ingot.decide.plan.Plan;
 import ingot.decide.wipe.WipeReason;
 import ingot.decide.wipe.WipeRules;
@@ -52,7 +52,7 @@ public sealed interface DiskJob extends AttemptJob permits InstallJob, EraseJob 
         // Consent to stop a machine that someone else started may have been taken back.
         return wipeReason != WipeReason.FIRST_INSTALL
                 || !attempt.wasRunning()
-                || ConfirmationGate.mayTakeOver(host, record);
+                || ClearanceCheck.mayTakeOver(host, record);
     }
 
     @Override
@@ -63,7 +63,7 @@ public sealed interface DiskJob extends AttemptJob permits InstallJob, EraseJob 
     @Override
     default void show(HostContext context, Attempt attempt) {
         if (attempt.step() != Attempt.Step.INSTALL) {
-            InstallerBoot.show(context, attempt);
+            InstallerNetboot.show(context, attempt);
             return;
         }
         Attempt.Permit permit = attempt.permit();

@@ -71,8 +71,9 @@ public final class WritePermit {
     private static @Nullable Action answer(
             HostContext context, Host host, Attempt attempt, DiskJob job, Call.Report report) {
         disproveWrite(context, host, attempt, report);
-        // A permit records its disk as half written in advance. Undo that while judging, so that it can't change the
-        // verdict that led to the permit.
+        // Giving the permit has put its disk into partial. WipeRules must judge the record as it was before that, or
+        // the
+        // permit would be its own justification.
         String partial = context.draft.partial;
         noteNothingWritten(context, attempt, report);
         WipeRules.Verdict verdict = WipeRules.judge(context, host, attempt, report);

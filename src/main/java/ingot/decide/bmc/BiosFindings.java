@@ -2,7 +2,7 @@ package ingot.decide.bmc;
 
 import static java.util.Objects.requireNonNull;
 
-import ingot.decide.confirm.ConfirmationGate;
+import ingot.decide.confirm.ClearanceCheck;
 import ingot.decide.plan.Plan;
 import ingot.fleet.BmcAddress;
 import ingot.fleet.Host;
@@ -92,7 +92,7 @@ final class BiosFindings {
                 || after.phase() == Phase.EXCLUDED
                 || after.reason() == Reason.HARDWARE_CHANGED
                 || after.has(HostRecord.Mark.IN_CONFLICT)
-                || ConfirmationGate.inUse(host, after);
+                || ClearanceCheck.inUse(host, after);
         if (leftAlone) return null;
         BiosRecord bios = before.bios();
         Map<String, Attribute> known = bios == null

@@ -6,7 +6,7 @@ import ingot.decide.Action;
 import ingot.decide.Action.Request;
 import ingot.decide.HostContext;
 import ingot.decide.bmc.BmcReadings.BiosCheck;
-import ingot.decide.confirm.ConfirmationGate;
+import ingot.decide.confirm.ClearanceCheck;
 import ingot.decide.drift.InputDigests;
 import ingot.decide.plan.Plan;
 import ingot.fleet.Host;
@@ -59,7 +59,7 @@ final class BiosRules implements BmcSetting {
         BiosReading reading = check == null ? null : check.reading();
         if (reading != null) record(context, host, reading);
         // The BIOS of a machine that someone else is using is only read, and never changed.
-        boolean inUse = ConfirmationGate.inUse(host, context.draft.build());
+        boolean inUse = ClearanceCheck.inUse(host, context.draft.build());
         Action next = check == null
                 ? Request.READ_BIOS
                 : next(context, check, context.bmc.inventory().at(), inUse);

@@ -1,7 +1,7 @@
 package ingot.decide.cluster;
 
-import ingot.decide.disruption.DrainRules;
 import ingot.decide.disruption.EtcdRules;
+import ingot.decide.disruption.EvictionRules;
 import ingot.status.cluster.ClusterChange;
 
 /**
@@ -11,7 +11,7 @@ import ingot.status.cluster.ClusterChange;
 public sealed interface ClusterTask {
     ClusterChange change();
 
-    record Drain(DrainRules.Allowed permission) implements ClusterTask {
+    record Drain(EvictionRules.Allowed permission) implements ClusterTask {
         @Override
         public ClusterChange change() {
             return permission.change();

@@ -26,8 +26,8 @@ import org.jspecify.annotations.Nullable;
 public final class ConfirmationTargets {
     private ConfirmationTargets() {}
 
-    public static List<Target> of(Host host, HostRecord record, ConfirmationGate.Kind step) {
-        if (step == ConfirmationGate.Kind.ACCEPT)
+    public static List<Target> of(Host host, HostRecord record, ClearanceCheck.Kind step) {
+        if (step == ClearanceCheck.Kind.ACCEPT)
             return Stream.ofNullable(BmcIdentity.contradiction(host, record)).toList();
         List<Target> targets = new ArrayList<>();
         Attempt attempt = record.activeAttempt();
@@ -47,15 +47,15 @@ public final class ConfirmationTargets {
         if (record.cleared() != null && !targets.isEmpty() && targets.stream().noneMatch(Target::onDisk))
             record.cleared().confirmed().stream().filter(Target::onDisk).forEach(targets::add);
         if (record.power() == Power.OFF) targets.removeIf(target -> target.kind() == Kind.FORCE_OFF);
-        if (step == ConfirmationGate.Kind.ERASE && targets.stream().noneMatch(Target::onDisk))
+        if (step == ClearanceCheck.Kind.ERASE && targets.stream().noneMatch(Target::onDisk))
             targets.addAll(toErase(host, record));
         if (stopIsAhead
-                && step != ConfirmationGate.Kind.LEAVE
+                && step != ClearanceCheck.Kind.LEAVE
                 && record.power() == Power.ON
                 && !record.has(Mark.POWERED_BY_INGOT)) {
             Target unlisted = BmcIdentity.unlistedBootMac(host, record);
             if (unlisted != null) targets.add(unlisted);
-            if (step == ConfirmationGate.Kind.RESTART && record.has(Mark.BOOT_UNWATCHED))
+            if (step == ClearanceCheck.Kind.RESTART && record.has(Mark.BOOT_UNWATCHED))
                 targets.add(BmcIdentity.machine(
                         Kind.MACHINE,
                         host,

@@ -2,7 +2,7 @@ package ingot.decide.confirm;
 
 import static java.util.Objects.requireNonNull;
 
-import ingot.decide.confirm.ConfirmationGate.Kind;
+import ingot.decide.confirm.ClearanceCheck.Kind;
 import ingot.decide.drift.InputDigests;
 import ingot.decide.identity.BmcIdentity;
 import ingot.decide.wipe.WipeReason;
@@ -15,19 +15,12 @@ import ingot.status.host.HostRecord;
 import ingot.status.host.Target;
 import java.util.List;
 
-/** A host's step at the {@link ConfirmationGate}, with the targets that a confirmation of the step would name. */
-public record HeldStep(Host host, HostRecord record, ConfirmationGate.Wanted wanted, List<Target> targets) {
+/** A host's step at the {@link ClearanceCheck}, with the targets that a confirmation of the step would name. */
+public record HeldStep(Host host, HostRecord record, ClearanceCheck.Wanted wanted, List<Target> targets) {
     /** Returns the host's present step. The host's document must ask for one. */
     public static HeldStep of(Host host, HostRecord record) {
-        ConfirmationGate.Wanted wanted = requireNonNull(ConfirmationGate.wanted(host, record));
+        ClearanceCheck.Wanted wanted = requireNonNull(ClearanceCheck.wanted(host, record));
         return new HeldStep(host, record, wanted, ConfirmationTargets.of(host, record, wanted.kind()));
-    }
-
-    /** Whether the step needs a confirmation even if few hosts are disturbed. */
-    public boolean alwaysHeld() {
-        return wanted.kind() == Kind.ERASE
-                || wanted.kind() == Kind.ROLL_BACK
-                || targets.stream().anyMatch(target -> target.kind() != Target.Kind.FORCE_OFF);
     }
 
     /**
@@ -43,7 +36,7 @@ public record HeldStep(Host host, HostRecord record, ConfirmationGate.Wanted wan
      * away, so that the step is then counted anew.
      */
     String hold(Policy policy) {
-        String hold = ConfirmationGate.holdDigest(wanted, policy);
+        String hold = ClearanceCheck.holdDigest(wanted, policy);
         boolean byTarget = wanted.kind() != Kind.ERASE
                 && targets.stream().anyMatch(target -> target.kind() != Target.Kind.FORCE_OFF);
         return byTarget ? InputDigests.digest(hold, "for its targets") : hold;

@@ -23,7 +23,7 @@ import java.util.Set;
 import java.util.TreeMap;
 
 /**
- * Handles one host's side of the {@link ConfirmationGate}: it asks for a clearance, and acts on the one that the host
+ * Handles one host's side of the {@link ClearanceCheck}: it asks for a clearance, and acts on the one that the host
  * is given.
  */
 public final class HostClearance {
@@ -133,12 +133,12 @@ public final class HostClearance {
      */
     public static boolean follow(HostContext context, Host host) {
         if (context.draft.cleared != null
-                && !ConfirmationGate.isCleared(
+                && !ClearanceCheck.isCleared(
                         host, context.draft.build(), context.situation.daemon().epoch())) context.draft.cleared = null;
         // Consent to stop a machine ends when the flag that asked for it is taken back.
         if (context.draft.cleared != null
                 && context.draft.build().activeAttempt() == null
-                && ConfirmationGate.inUse(host, context.draft.build())
+                && ClearanceCheck.inUse(host, context.draft.build())
                 && BmcIdentity.contradiction(host, context.draft.build()) == null) context.draft.cleared = null;
         if (context.draft.heldFor != null) dropOutdatedHold(context, host);
         if (context.draft.cleared == null || context.draft.cleared.confirmed().isEmpty()) return false;
@@ -177,14 +177,14 @@ public final class HostClearance {
 
     private static void dropOutdatedHold(HostContext context, Host host) {
         HostRecord record = context.draft.build();
-        ConfirmationGate.Wanted wanted = ConfirmationGate.wanted(host, record);
+        ClearanceCheck.Wanted wanted = ClearanceCheck.wanted(host, record);
         boolean over = wanted == null
                 || !(HeldStep.of(host, record).hold(context.policy).equals(context.draft.heldFor)
-                        || ConfirmationGate.holdDigest(wanted, context.policy).equals(context.draft.heldFor))
+                        || ClearanceCheck.holdDigest(wanted, context.policy).equals(context.draft.heldFor))
                 || (context.draft.cleared != null
-                        && !ConfirmationGate.blocks(
+                        && !ClearanceCheck.blocks(
                                 host, record, context.situation.daemon().epoch()))
-                || (wanted.kind() == ConfirmationGate.Kind.POWER_OFF && context.draft.power == Power.OFF);
+                || (wanted.kind() == ClearanceCheck.Kind.POWER_OFF && context.draft.power == Power.OFF);
         if (over) context.draft.heldFor = null;
     }
 }

@@ -6,12 +6,11 @@ import ingot.decide.cluster.ClusterHost;
 import ingot.decide.cluster.ClusterState;
 import ingot.decide.cluster.MembershipRules;
 import ingot.decide.cluster.VersionSkew;
-import ingot.decide.confirm.ConfirmationGate;
+import ingot.decide.confirm.ClearanceCheck;
 import ingot.decide.drift.InstallDrift;
 import ingot.fleet.Cluster;
 import ingot.fleet.DesiredState;
 import ingot.fleet.Host;
-import ingot.fleet.Policy;
 import ingot.status.Finding;
 import ingot.status.Phase;
 import ingot.status.Power;
@@ -26,7 +25,6 @@ import ingot.status.host.HostRecord.Mark;
 import ingot.status.host.Membership;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -112,11 +110,11 @@ public final class DisruptionBudgets {
         for (Host host : desired.hosts().values()) {
             HostRecord record = records.get(host.name());
             if (record == null || !(record.has(Mark.ASKS_FOR_TURN) || record.departure() != null)) continue;
-            Purpose purpose = HostDisruption.wanted(host, record);
+            Purpose purpose = DrainAndStop.wanted(host, record);
             if (purpose == null || record.phase() == Phase.PAUSED || record.excluded() != null) continue;
             Request request = new Request(host, record, purpose);
             if (record.hasTurnFor(purpose)) reconsider(request);
-            else if (record.has(Mark.ASKS_FOR_TURN) && !ConfirmationGate.blocks(host, record, epoch))
+            else if (record.has(Mark.ASKS_FOR_TURN) && !ClearanceCheck.blocks(host, record, epoch))
                 requests.add(request);
         }
         // Hosts that are already out of service go first, since they use up the budget in any case.
@@ -146,11 +144,11 @@ public final class DisruptionBudgets {
      */
     private void reconsider(Request request) {
         HostRecord record = request.record();
-        if (outOfService(request) || HostDisruption.cutOff(record)) return;
+        if (outOfService(request) || DrainAndStop.cutOff(record)) return;
         boolean draining = requireNonNull(record.departure()).step().compareTo(Step.DRAINING) <= 0;
-        // A host that has failed keeps its turn, or its roll would no longer be halted.
+        // A roll halts for as long as a failed host has its turn, so that turn is not taken away.
         if (!draining && record.failure() != null) return;
-        Finding lapsed = closedWindow();
+        Finding lapsed = MaintenanceWindows.closed(desired.policy(), now);
         if (lapsed == null && request.purpose() == Purpose.ROLL) {
             lapsed = record.has(Mark.WAS_READY)
                     ? rolls.obstacle(request.host(), record, false)
@@ -218,7 +216,7 @@ public final class DisruptionBudgets {
 
     private @Nullable Finding obstacle(Request request) {
         boolean down = outOfService(request);
-        Finding wait = down ? null : closedWindow();
+        Finding wait = down ? null : MaintenanceWindows.closed(desired.policy(), now);
         // The roll's limits protect hosts that still serve. They do not apply to a host that a roll has broken already,
         // or that has never been Ready.
         boolean stillServes = request.record().has(Mark.WAS_READY)
@@ -295,7 +293,7 @@ public final class DisruptionBudgets {
                         || (clusterHost.at(Membership.Step.JOINING)
                                 && !clusterHost.record().has(Mark.UNDECLARED)))
                 .toList();
-        // Two broken hosts must not wait for each other. A host whose member etcd still relies on does wait.
+        // Two broken hosts must not wait for each other. But a broken host that still votes in etcd does wait.
         if (outOfService(request)
                 && !EtcdQuorum.votes(request.name(), members, state.view().etcd())
                 && away.stream().noneMatch(this::progressing)) return risk;
@@ -403,8 +401,7 @@ public final class DisruptionBudgets {
     static boolean outOfService(HostRecord record, Purpose purpose, Map<String, ClusterState> clusters) {
         boolean off = record.power() == Power.OFF && !replaced(record, purpose);
         // A write to another disk, or a write that ingot has not watched since, may have left a system that runs.
-        boolean mayRun =
-                record.partial() != null && !HostDisruption.halfWritten(record) && !HostDisruption.cutOff(record);
+        boolean mayRun = record.partial() != null && !DrainAndStop.halfWritten(record) && !DrainAndStop.cutOff(record);
         if (off || (record.install() != null && !InstallDrift.inService(record) && !mayRun)) return true;
         ClusterState state = record.membership() == null
                 ? null
@@ -420,29 +417,13 @@ public final class DisruptionBudgets {
     }
 
     /**
-     * Whether the host's Node is missing or not Ready. If no Node at all is Ready, a joined host is hardly at fault,
-     * and does not count.
+     * Whether the host's Node is missing or not Ready. If no Node at all is Ready, the fault is the cluster's,
+     * and this returns false for a host that has joined.
      */
     private static boolean notReady(HostRecord record, ClusterView view) {
         Membership membership = requireNonNull(record.membership());
         ClusterView.Node node = view.nodes().get(membership.node());
         if (node == null) return true;
         return !node.ready() && (membership.step() != Membership.Step.JOINED || view.anyReady());
-    }
-
-    private @Nullable Finding closedWindow() {
-        return closedWindow(desired.policy(), now);
-    }
-
-    public static @Nullable Finding closedWindow(Policy policy, Instant now) {
-        if (policy.windows().isEmpty() || policy.windows().stream().anyMatch(window -> window.isOpenAt(now)))
-            return null;
-        return new Finding(
-                Reason.OUTSIDE_WINDOW, "The next maintenance window opens at " + nextWindow(policy, now) + ".");
-    }
-
-    public static Instant nextWindow(Policy policy, Instant now) {
-        return Collections.min(
-                policy.windows().stream().map(window -> window.next(now)).toList());
     }
 }

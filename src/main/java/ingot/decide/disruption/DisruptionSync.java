@@ -7,7 +7,7 @@ import ingot.decide.attempt.AttemptSteps;
 import ingot.decide.bmc.BmcView;
 import ingot.decide.cluster.ClusterState;
 import ingot.decide.cluster.MembershipRules;
-import ingot.decide.confirm.ConfirmationGate;
+import ingot.decide.confirm.ClearanceCheck;
 import ingot.decide.drift.InstallDrift;
 import ingot.fleet.Host;
 import ingot.status.Condition;
@@ -47,7 +47,7 @@ public final class DisruptionSync {
         noteLosses(context);
         noteReturn(context, host);
         HostRecord record = context.draft.build();
-        Purpose wanted = HostDisruption.wanted(host, record);
+        Purpose wanted = DrainAndStop.wanted(host, record);
         // A host stays in service as it is until its turn in the roll comes.
         if (wanted == Purpose.ROLL && !record.hasTurnFor(wanted) && record.bmcAnswers())
             context.draft.marks.add(Mark.ASKS_FOR_TURN);
@@ -73,7 +73,7 @@ public final class DisruptionSync {
                 record.activeAttempt() != null && record.activeAttempt().runsInstaller();
         if (stopped) return;
         boolean staying = wanted == null || wanted == Purpose.POWER_OFF;
-        if (staying && record.partial() == null && HostDisruption.cutOff(record)) comeBack(context, host);
+        if (staying && record.partial() == null && DrainAndStop.cutOff(record)) comeBack(context, host);
         if (disruption == null || (wanted != null && record.hasTurnFor(wanted))) return;
         boolean back = InstallDrift.inService(context.draft.build())
                 && !disruption.install().equals(record.installId());
@@ -82,7 +82,7 @@ public final class DisruptionSync {
         boolean resumed = (wanted == null
                         ? record.phase() == Phase.READY && record.power() != Power.OFF
                         : record.power() == Power.ON)
-                && !HostDisruption.cutOff(record)
+                && !DrainAndStop.cutOff(record)
                 && InstallDrift.inService(record)
                 && !mayStillBoot(context, record)
                 && !mayStillShutDown(context);
@@ -134,7 +134,7 @@ public final class DisruptionSync {
                 ? null
                 : cluster.view().nodes().get(membership.node());
         if (node == null || membership.uid() == null || node.uid().equals(membership.uid())) return;
-        Purpose wanted = HostDisruption.wanted(host, context.draft.build());
+        Purpose wanted = DrainAndStop.wanted(host, context.draft.build());
         if (wanted == null || !wanted.wipes() || context.draft.departure == null || context.draft.partial != null)
             return;
         AttemptSteps.callOff(context);
@@ -143,7 +143,7 @@ public final class DisruptionSync {
     }
 
     /**
-     * Copies the data for which the drain is held into the record, where the {@link ConfirmationGate} and
+     * Copies the data for which the drain is held into the record, where the {@link ClearanceCheck} and
      * {@code ingot plan} find it.
      */
     private static void noteLosses(HostContext context) {
@@ -163,7 +163,7 @@ public final class DisruptionSync {
         Attempt attempt = record.activeAttempt();
         if (disruption.step() != Step.CLEAR
                 || !disruption.install().equals(record.installId())
-                || disruption.purpose() != HostDisruption.wanted(host, record)
+                || disruption.purpose() != DrainAndStop.wanted(host, record)
                 || !host.drain()
                 || !record.inCluster()
                 || (attempt != null && attempt.step() != Attempt.Step.POWER_OFF)) return false;

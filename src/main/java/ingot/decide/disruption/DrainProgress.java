@@ -39,7 +39,7 @@ public record DrainProgress(NodeContents latest, Set<String> atCordon, Instant c
      */
     List<NodeContents.Pod> toEvict() {
         return latest.pods().stream()
-                .filter(pod -> !DrainRules.stays(pod) && atCordon.contains(pod.uid()))
+                .filter(pod -> !EvictionRules.stays(pod) && atCordon.contains(pod.uid()))
                 .toList();
     }
 }

@@ -69,7 +69,7 @@ public final class NodeDrain {
             ClusterContext context, ClusterHost clusterHost, Disruption disruption, ClusterView.@Nullable Node node) {
         checkQuorum(context, clusterHost, disruption);
         Host host = context.situation.desired().hosts().get(clusterHost.name());
-        var request = new DrainRules.Request(
+        var request = new EvictionRules.Request(
                 clusterHost.node(),
                 node == null ? "" : node.uid(),
                 host == null || host.drain(),
@@ -87,15 +87,15 @@ public final class NodeDrain {
         DrainProgress progress = context.situation.drains().get(clusterHost.name());
         if (progress == null) return;
 
-        DrainRules.Verdict verdict = DrainRules.judge(
+        EvictionRules.Verdict verdict = EvictionRules.judge(
                 request,
                 context.cluster.drain(),
                 progress,
                 loss -> context.draft.mayLose.contains(loss)
                         || ConfirmationTargets.confirmed(clusterHost.record(), loss));
-        context.losses.put(clusterHost.name(), verdict instanceof DrainRules.Held held ? held.losses() : List.of());
-        if (verdict instanceof DrainRules.NothingToEvict) context.drained.add(clusterHost.name());
-        if (!(verdict instanceof DrainRules.Allowed allowed)) return;
+        context.losses.put(clusterHost.name(), verdict instanceof EvictionRules.Held held ? held.losses() : List.of());
+        if (verdict instanceof EvictionRules.NothingToEvict) context.drained.add(clusterHost.name());
+        if (!(verdict instanceof EvictionRules.Allowed allowed)) return;
         boolean cordoned = progress.latest().cordoned() && listing.cordoned();
         // The drain itself may turn a readiness gate false, so gates count only until the cordon.
         if (!listing.cordoned()

@@ -127,8 +127,9 @@ public final class ExclusionRules {
         if (failure.reason().kind == Reason.Kind.OURS)
             return FailureAction.of(Kind.RETRY, "The host will be tried again.");
 
-        // An exclusion would hide the confirmation that the remedy asks for, and endless tries would cause endless
-        // commits.
+        // The host waits for a person to confirm a forced power-off. An exclusion would hide that request, and more
+        // tries
+        // would only make commits.
         if (RetryRules.awaitsConsentToForce(failure, policy)) return FailureAction.of(Kind.STOP, "");
 
         Policy.OnFailure onFailure = policy.onFailure();

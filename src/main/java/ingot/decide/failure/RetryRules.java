@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import ingot.decide.Action;
 import ingot.decide.Durations;
 import ingot.decide.HostContext;
-import ingot.decide.confirm.ConfirmationGate;
+import ingot.decide.confirm.ClearanceCheck;
 import ingot.decide.drift.InputDigests;
 import ingot.decide.record.OwnActions;
 import ingot.decide.wipe.WipeReason;
@@ -63,7 +63,8 @@ public final class RetryRules {
         // The write may have finished without ingot hearing of it, and the new system may be running by now.
         if (attempt.permit() != null && why.reason() == Reason.INSTALL_TIMED_OUT) {
             context.draft.marks.add(Mark.START_UNWATCHED);
-            // Without a mark on the disk, nothing could tell that write from data that a person has put there since.
+            // An old installer does not label a disk as unfinished, so ingot could not tell that write from a person's
+            // data.
             if (!context.situation.daemon().bootSetup().abilities().contains(InstallerAbility.MARK))
                 context.draft.marks.add(Mark.WRITE_UNWATCHED);
         }
@@ -147,7 +148,7 @@ public final class RetryRules {
                 && !WipeReason.awaitsBoot(host, record)
                 && !WipeReason.awaitsJoin(host, record);
         // Consent to cut the power would change nothing for a machine that may no longer be stopped at all.
-        boolean stopIsOff = asksToForce(failure) && ConfirmationGate.inUse(host, record);
+        boolean stopIsOff = asksToForce(failure) && ClearanceCheck.inUse(host, record);
         if (!failure.outsideAttempt() && (nothingToTry || stopIsOff)) {
             context.draft.failure = null;
             return null;
@@ -178,8 +179,9 @@ public final class RetryRules {
         }
         // Asking a BMC harms nothing, so that goes on whatever the action for the failure is.
         if (failure.outsideAttempt()) return null;
-        // A try that already waits for a clearance keeps waiting for it, also in a plan or in a new daemon that has not
-        // chosen an action for the failure yet.
+        // The back-off is over for a try that already waits for a clearance. That also goes for ingot plan and for a
+        // daemon
+        // that has just started, where failureAction is still null.
         if (context.situation.record().has(HostRecord.Mark.ASKS_FOR_CLEARANCE)
                 && (failureAction == null || failureAction.kind() == FailureAction.Kind.RETRY)) return null;
         if (failureAction == null || failureAction.kind() != FailureAction.Kind.RETRY) {

@@ -8,7 +8,7 @@ import ingot.decide.HostDecision;
 import ingot.decide.HostSituation;
 import ingot.decide.Observed;
 import ingot.decide.bmc.BmcView;
-import ingot.decide.disruption.DisruptionBudgets;
+import ingot.decide.disruption.MaintenanceWindows;
 import ingot.fleet.DesiredState;
 import ingot.fleet.Host;
 import ingot.status.Power;
@@ -40,9 +40,9 @@ final class DryRun {
         this.daemon = new DaemonState(
                 epoch, "", null, true, null, null, DaemonState.Dhcp.OFF, boot, new ImageState.Verified(""));
         this.now = now;
-        this.wallClock = DisruptionBudgets.closedWindow(desired.policy(), now) == null
+        this.wallClock = MaintenanceWindows.closed(desired.policy(), now) == null
                 ? now
-                : DisruptionBudgets.nextWindow(desired.policy(), now);
+                : MaintenanceWindows.next(desired.policy(), now);
     }
 
     /**

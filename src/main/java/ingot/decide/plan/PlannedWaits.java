@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNull;
 import ingot.decide.cluster.ClusterHost;
 import ingot.decide.cluster.MembershipRules;
 import ingot.decide.cluster.VersionSkew;
-import ingot.decide.disruption.DisruptionBudgets;
+import ingot.decide.disruption.DrainAndStop;
 import ingot.decide.disruption.EtcdQuorum;
-import ingot.decide.disruption.HostDisruption;
+import ingot.decide.disruption.MaintenanceWindows;
 import ingot.decide.plan.Plan.Certainty;
 import ingot.decide.plan.Plan.Step;
 import ingot.decide.plan.Plan.Verb;
@@ -45,7 +45,7 @@ final class PlannedWaits {
         this.shown = shown;
         this.desired = desired;
         this.records = records;
-        this.closedWindow = DisruptionBudgets.closedWindow(desired.policy(), now);
+        this.closedWindow = MaintenanceWindows.closed(desired.policy(), now);
     }
 
     /**
@@ -56,7 +56,7 @@ final class PlannedWaits {
     Step qualify(String name, @Nullable Step step, boolean held) {
         Host host = desired.hosts().get(name);
         HostRecord record = requireNonNull(records.get(name));
-        Purpose wanted = host == null || record.phase() == Phase.PAUSED ? null : HostDisruption.wanted(host, record);
+        Purpose wanted = host == null || record.phase() == Phase.PAUSED ? null : DrainAndStop.wanted(host, record);
         if (host == null || wanted == null || record.activeAttempt() != null) return step;
         if (wanted == Purpose.LEAVE) {
             step = new Step(

@@ -7,11 +7,11 @@ import ingot.decide.FleetConstraints;
 import ingot.decide.FleetSummary;
 import ingot.decide.HostDecision;
 import ingot.decide.bmc.BmcSetting;
-import ingot.decide.confirm.ConfirmationGate;
-import ingot.decide.confirm.FleetConfirmations;
+import ingot.decide.confirm.ClearanceCheck;
+import ingot.decide.confirm.ConfirmationRules;
 import ingot.decide.confirm.HeldStep;
 import ingot.decide.confirm.HostClearance;
-import ingot.decide.disruption.HostDisruption;
+import ingot.decide.disruption.DrainAndStop;
 import ingot.decide.drift.InputChanges;
 import ingot.decide.drift.InstallDrift;
 import ingot.decide.drift.ProfileHistory;
@@ -119,7 +119,7 @@ final class Planner {
         boolean observed =
                 fleet != null && fleet.status().observedDigest().equals(FleetSummary.digest(desired, Set.of()));
         int counted = fleet != null && observed ? fleet.status().disturbed() : 0;
-        FleetConfirmations.Outcome confirmations = FleetConfirmations.decide(
+        ConfirmationRules.Outcome confirmations = ConfirmationRules.decide(
                 desired,
                 waiting,
                 counted,
@@ -225,13 +225,13 @@ final class Planner {
         for (int round = 0; ; round++) {
             HostDraft cleared = record.edit();
             if (host != null
-                    && ConfirmationGate.wanted(host, record) != null
+                    && ClearanceCheck.wanted(host, record) != null
                     && (record.cleared() == null
-                            || HeldStep.of(host, record).alwaysHeld()
+                            || ConfirmationRules.alwaysHeld(HeldStep.of(host, record))
                             || HeldStep.of(host, record).followsAFailure()))
                 cleared.cleared = HeldStep.of(host, record).confirmed(epoch);
             Disruption.Purpose wanted =
-                    host == null || host.state() == Host.State.PAUSED ? null : HostDisruption.wanted(host, record);
+                    host == null || host.state() == Host.State.PAUSED ? null : DrainAndStop.wanted(host, record);
             if (wanted != null) cleared.departure = new Disruption(wanted, Disruption.Step.CLEAR, record.installId());
             HostDecision decision = dryRun.run(name, cleared.build(), power, constraints);
             record = decision.record();

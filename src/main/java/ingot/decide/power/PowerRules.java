@@ -7,7 +7,7 @@ import ingot.decide.bmc.BmcView;
 import ingot.decide.cluster.MembershipRules;
 import ingot.decide.confirm.ConfirmationTargets;
 import ingot.decide.disruption.DisruptionSync;
-import ingot.decide.disruption.HostDisruption;
+import ingot.decide.disruption.DrainAndStop;
 import ingot.decide.drift.InstallDrift;
 import ingot.decide.failure.RetryRules;
 import ingot.decide.wipe.WipeReason;
@@ -78,8 +78,7 @@ public final class PowerRules {
         // The switching may have begun as a power-on, which needed no turn out of service.
         if (target == Power.OFF
                 && context.draft.marks.contains(Mark.SWITCHING)
-                && HostDisruption.due(context, Disruption.Purpose.POWER_OFF))
-            context.draft.marks.remove(Mark.SWITCHING);
+                && DrainAndStop.due(context, Disruption.Purpose.POWER_OFF)) context.draft.marks.remove(Mark.SWITCHING);
         if (context.draft.install != null && context.draft.partial != null && target != Power.OFF) {
             context.show(
                     Phase.BLOCKED,
@@ -120,7 +119,7 @@ public final class PowerRules {
         }
 
         Action awaitingTurn =
-                target == Power.OFF ? HostDisruption.await(context, host, Disruption.Purpose.POWER_OFF, poll) : null;
+                target == Power.OFF ? DrainAndStop.await(context, host, Disruption.Purpose.POWER_OFF, poll) : null;
         if (awaitingTurn != null) return awaitingTurn;
         context.draft.marks.add(Mark.SWITCHING);
         showSwitching(context, target);
@@ -166,7 +165,7 @@ public final class PowerRules {
                                     .formatted(target == Power.ON ? "off" : "on"),
                     poll);
         }
-        // FleetConfirmations uses this time to count the host with the others that were switched lately.
+        // ConfirmationRules uses this time to count the host with the others that were switched lately.
         context.draft.switchedOffAt = context.timeOfDay();
         context.draft.marks.add(Mark.DRIFTED);
         return Action.Simple.AGAIN;
@@ -256,7 +255,7 @@ public final class PowerRules {
         context.condition(
                 Condition.UP_TO_DATE,
                 InstallDrift.rolls(host, record)
-                        ? HostDisruption.waitToRoll(context)
+                        ? DrainAndStop.waitToRoll(context)
                         : InstallDrift.report(
                                 host,
                                 profile,

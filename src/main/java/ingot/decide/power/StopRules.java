@@ -3,9 +3,9 @@ package ingot.decide.power;
 import ingot.decide.Action.Stop;
 import ingot.decide.HostContext;
 import ingot.decide.attempt.AttemptJob;
-import ingot.decide.confirm.ConfirmationGate;
+import ingot.decide.confirm.ClearanceCheck;
 import ingot.decide.confirm.ConfirmationTargets;
-import ingot.decide.disruption.HostDisruption;
+import ingot.decide.disruption.DrainAndStop;
 import ingot.decide.identity.BmcIdentity;
 import ingot.decide.identity.MachineIdentity;
 import ingot.decide.wipe.DiskMatching;
@@ -30,7 +30,7 @@ public final class StopRules {
     static Verdict judge(HostContext context, Host host) {
         HostRecord record = context.draft.build();
         Attempt attempt = record.activeAttempt();
-        Purpose wanted = HostDisruption.wanted(host, record);
+        Purpose wanted = DrainAndStop.wanted(host, record);
         boolean restart = attempt != null && !attempt.runsInstaller();
         boolean declaredOff = attempt == null && wanted == Purpose.POWER_OFF;
 
@@ -44,13 +44,13 @@ public final class StopRules {
         if (!declaredOff && !context.mayAct()) return Obstacle.DAEMON_MAY_BE_STALE;
         if (runsNoSystem(context, record, attempt)) return new Allowed(Stop.FORCE_OFF);
 
-        if (ConfirmationGate.inUse(host, record)) return Obstacle.IN_USE;
-        if (ConfirmationGate.blocks(host, record, context.situation.daemon().epoch())) return Obstacle.NOT_CLEARED;
+        if (ClearanceCheck.inUse(host, record)) return Obstacle.IN_USE;
+        if (ClearanceCheck.blocks(host, record, context.situation.daemon().epoch())) return Obstacle.NOT_CLEARED;
         if (wanted != null && !restart && !PowerSwitching.begun(context)) {
-            if (HostDisruption.due(context, wanted)) return Obstacle.NOT_ITS_TURN;
-            if (HostDisruption.windowHasClosed(context, wanted)) return Obstacle.NOT_ITS_TURN;
-            if (HostDisruption.budgetIsSpent(context, wanted)) return Obstacle.NOT_ITS_TURN;
-            if (HostDisruption.clusterIsUnheard(context, host)) return Obstacle.CLUSTER_UNKNOWN;
+            if (DrainAndStop.due(context, wanted)) return Obstacle.NOT_ITS_TURN;
+            if (DrainAndStop.windowHasClosed(context, wanted)) return Obstacle.NOT_ITS_TURN;
+            if (DrainAndStop.budgetIsSpent(context, wanted)) return Obstacle.NOT_ITS_TURN;
+            if (DrainAndStop.clusterIsUnheard(context, host)) return Obstacle.CLUSTER_UNKNOWN;
             if (attempt != null && AttemptJob.of(attempt).obstacle(context, host) != null)
                 return Obstacle.IMAGE_NOT_VERIFIED;
         }
@@ -91,8 +91,7 @@ public final class StopRules {
         if (install == null || wipeReason == WipeReason.FIRST_INSTALL) {
             boolean severalDisks = record.has(Mark.HAD_SEVERAL_DISKS)
                     || record.hardware().disks().size() > 1;
-            return HostDisruption.halfWritten(record)
-                    || (WipeReason.takesOver(host, record) && (named || !severalDisks));
+            return DrainAndStop.halfWritten(record) || (WipeReason.takesOver(host, record) && (named || !severalDisks));
         }
         if (install.stampedAs() == null) return wipeReason == WipeReason.ASKED_FOR && named;
         return wipeReason == WipeReason.RETIRED || DiskSelection.keepsRootDisk(host, install);

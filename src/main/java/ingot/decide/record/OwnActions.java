@@ -6,7 +6,7 @@ import ingot.decide.Action;
 import ingot.decide.HostContext;
 import ingot.decide.bmc.BmcPolling;
 import ingot.decide.bmc.BmcView;
-import ingot.decide.disruption.HostDisruption;
+import ingot.decide.disruption.DrainAndStop;
 import ingot.decide.power.PowerSwitching;
 import ingot.decide.power.StopRules;
 import ingot.fleet.Host;
@@ -111,7 +111,7 @@ public final class OwnActions {
             // The time is missing from a record of release 0.1.0, and from an attempt that was paused.
             if (context.draft.attemptedAt == null) attemptBegan(context);
         } else if (context.draft.marks.contains(Mark.POWERED_BY_INGOT)) {
-            Purpose wanted = HostDisruption.wanted(host, context.draft.build());
+            Purpose wanted = DrainAndStop.wanted(host, context.draft.build());
             if (wanted == null) context.draft.marks.remove(Mark.POWERED_BY_INGOT);
         }
         if (attemptIsActive(context) || context.draft.marks.contains(Mark.POWERED_BY_INGOT)) expire(context);

@@ -58,8 +58,8 @@ public final class RecordMatcher {
     }
 
     /**
-     * Blocks an adopted host whose recorded machine another host now claims. An adopted host's record normally follows
-     * its document, but here that would let the other host take the machine over.
+     * Blocks an adopted host whose recorded machine another host now claims. When an adopted Host names another
+     * machine, its record usually moves there. Here that would leave the old machine open to the other host's takeover.
      */
     private void blockClaimedAdoptions() {
         new TreeMap<>(outcome.conflicts())
@@ -104,8 +104,9 @@ public final class RecordMatcher {
                 drop(old);
                 put(host.name(), withFormerNames(record, old, record).build());
                 if (own != null && own.switchedOffAt() != null) {
-                    // When two hosts swap machines, restoring the power of either must still count against
-                    // confirmAbove.
+                    // confirmAbove counts the hosts that people switched lately. The record that is replaced here may
+                    // be
+                    // one of them, so its time moves to the name that has come free.
                     HostDraft other = HostRecord.NEW.edit();
                     other.switchedOffAt = own.switchedOffAt();
                     if (desired.hosts().containsKey(old)) put(old, other.build());
@@ -135,8 +136,8 @@ public final class RecordMatcher {
     }
 
     /**
-     * Whether the named host is removed, and another record of the machine, with an install or an erasure, has absorbed
-     * its record.
+     * Whether a removed host's record can be ignored, because a newer record of the same machine lists it as a former name
+     * and knows of an install or an erasure.
      */
     private boolean absorbed(String name, Host host, List<String> claimants) {
         return removed(name)

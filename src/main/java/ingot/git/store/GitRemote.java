@@ -18,8 +18,8 @@ import ingot.git.objects.GitMessages;
 import ingot.git.objects.PackBuilder;
 import ingot.git.objects.TreeEdit;
 import ingot.git.transport.GitTransport;
-import ingot.git.trust.CommitVerifier;
 import ingot.git.trust.DaemonSigningKey;
+import ingot.git.trust.FetchVerifier;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.util.Collection;
@@ -47,7 +47,7 @@ public final class GitRemote implements Remote, AutoCloseable {
     private final GitWorker worker;
     private final @Nullable Signing signing;
 
-    private volatile @Nullable CommitVerifier verifier;
+    private volatile @Nullable FetchVerifier verifier;
     private TipsReader tipsReader;
     private volatile @Nullable View view;
 
@@ -79,7 +79,7 @@ public final class GitRemote implements Remote, AutoCloseable {
 
     private void resetReaders() {
         tipsReader = new TipsReader(clone, path, key());
-        verifier = signing == null ? null : new CommitVerifier(signing, path, clone);
+        verifier = signing == null ? null : new FetchVerifier(signing, path, clone);
         view = null;
     }
 

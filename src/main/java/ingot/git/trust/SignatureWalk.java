@@ -199,7 +199,8 @@ final class SignatureWalk {
 
     private @Nullable Trusted trusted(RevCommit commit, Set<Trusted> inherited, boolean clean, boolean matters) {
         if (inherited.isEmpty()) return null;
-        // Neither side of an untrusted merge is taken, since a signed branch may never have been meant for this one.
+        // Anyone can merge a signed branch that its author never meant to be merged, so an untrusted merge trusts
+        // neither side.
         if (!clean) return inherited.size() == 1 ? inherited.iterator().next() : base;
         List<@Nullable ObjectId> remembered = new ArrayList<>();
         inherited.forEach(each -> remembered.add(each.remembered()));
@@ -270,8 +271,8 @@ final class SignatureWalk {
     }
 
     /**
-     * Returns the new value of {@link VerifiedTips.Memory#seen}. The newest untrusted commit among the tip's first
-     * parents stands for its own first parents, so they are dropped. Other commits that were seen earlier are kept.
+     * Returns the new value of {@link VerifiedTips.Memory#seen}. Of the untrusted commits on the tip's first-parent line only
+     * the newest is kept, since it implies the older ones. Other commits that were seen earlier are kept.
      */
     private List<String> seen(List<Change> untrusted) {
         if (untrusted.isEmpty()) return List.of();

@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Test;
 
 /** Feeds mutated packets to the DHCP parser and both responders. */
 class DhcpFuzzTest {
-    private final BootOffer offer = new BootOffer("192.0.2.9", FakeHosts.HTTP);
+    private final BootOptions offer = new BootOptions("192.0.2.9", FakeHosts.HTTP);
 
     @Test
     void aPacketIsDroppedOrSurvivesARoundTripAndOnlyADeclaredHostIsAnswered() {

@@ -23,7 +23,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class LeaseResponderTest {
     private final FakeHosts hosts = new FakeHosts();
     private final LeaseResponder responder =
-            new LeaseResponder(hosts, new DhcpInterface("192.0.2.9", 22), new BootOffer("192.0.2.9", FakeHosts.HTTP));
+            new LeaseResponder(hosts, new DhcpInterface("192.0.2.9", 22), new BootOptions("192.0.2.9", FakeHosts.HTTP));
 
     private DhcpPacket answer(DhcpPacket request) {
         DhcpPacket reply = responder.answer(DhcpPacket.parse(request.bytes()));

@@ -21,7 +21,7 @@ class ProxyResponderTest {
     private static final String URL = "http://192.0.2.9:8081/boot/" + FOLDER;
 
     private final FakeHosts hosts = new FakeHosts().declare(true);
-    private final ProxyResponder proxy = new ProxyResponder(hosts, new BootOffer("192.0.2.9", FakeHosts.HTTP));
+    private final ProxyResponder proxy = new ProxyResponder(hosts, new BootOptions("192.0.2.9", FakeHosts.HTTP));
 
     private static DhcpPacket firmware(int type, String client, int architecture) {
         return new DhcpPacket(type, 7, MAC)

@@ -6,18 +6,18 @@ import ingot.status.host.Target;
 import java.time.Instant;
 import java.util.List;
 
-/** Gives the tests against a real cluster access to the package-private {@link DrainRules}. */
+/** Gives the tests against a real cluster access to the package-private {@link EvictionRules}. */
 public final class DrainVerdicts {
     private DrainVerdicts() {}
 
     /** Returns the names of the targets for which a wipe of that Node is held, under the default settings. */
     public static List<String> holding(NodeContents contents) {
-        DrainRules.Verdict verdict = DrainRules.judge(
-                new DrainRules.Request("node", "uid", true, false, true),
+        EvictionRules.Verdict verdict = EvictionRules.judge(
+                new EvictionRules.Request("node", "uid", true, false, true),
                 Cluster.Drain.HOLD,
                 DrainProgress.after(null, contents, Instant.EPOCH),
                 target -> false);
-        return verdict instanceof DrainRules.Held held
+        return verdict instanceof EvictionRules.Held held
                 ? held.losses().stream().map(Target::name).toList()
                 : List.of();
     }

@@ -10,7 +10,7 @@ import ingot.decide.HostSituation;
 import ingot.decide.Observed;
 import ingot.decide.bmc.BmcView;
 import ingot.decide.cluster.ClusterState;
-import ingot.decide.confirm.ConfirmationGate;
+import ingot.decide.confirm.ClearanceCheck;
 import ingot.decide.drift.InputDigests;
 import ingot.decide.drift.ProfileHistory;
 import ingot.decide.identity.MachineIdentity;
@@ -140,7 +140,7 @@ public final class DecisionScene {
     /** Clears the step that the Host asks for, with those targets confirmed by a person. */
     public DecisionScene cleared(Target... confirmed) {
         record.cleared =
-                new Clearance(ConfirmationGate.wanted(host(), record.build()).digest(), 1, List.of(confirmed), null);
+                new Clearance(ClearanceCheck.wanted(host(), record.build()).digest(), 1, List.of(confirmed), null);
         return this;
     }
 

@@ -21,7 +21,7 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import ingot.decide.Observed;
 import ingot.decide.cluster.ClusterState;
-import ingot.decide.confirm.ConfirmationGate;
+import ingot.decide.confirm.ClearanceCheck;
 import ingot.decide.confirm.ConfirmationTargets;
 import ingot.decide.harness.DecisionScene;
 import ingot.decide.identity.BmcIdentity;
@@ -261,7 +261,7 @@ class StopRulesTest {
                 .showing(machine("SN2", null, MAC))
                 .says("takeover: true", "reinstall: 1");
         Target spent = ConfirmationTargets.of(
-                        otherMachine.host(), otherMachine.record.build(), ConfirmationGate.Kind.REINSTALL)
+                        otherMachine.host(), otherMachine.record.build(), ClearanceCheck.Kind.REINSTALL)
                 .get(0);
         Consumer<DecisionScene> byMedia = s -> s.record.attempt = new Attempt(
                 "one",

@@ -34,7 +34,7 @@ final class JoinPreparation {
         if (join.report == null) {
             if (!context.past(context.after(SILENCE)) && !context.past(join.deadline))
                 return HostContext.by(context.after(SILENCE), new Action.Wait(join.deadline));
-            if (join.membership.hasStaleInit()) return new KubeadmInit(join).giveUp(JoinContext.silent());
+            if (join.membership.hasStaleInit()) return new KubeadmInitRun(join).giveUp(JoinContext.silent());
             return unfit(JoinContext.silent());
         }
         boolean exists = join.cluster.record().origin() != null;
@@ -84,7 +84,7 @@ final class JoinPreparation {
         context.draft.membership = join.membership.at(Step.PREPARING, join.membership.run());
         if (!join.membership.claimed()) return nameTaken();
         boolean ofInit = run.equals(join.membership.run());
-        if (ofInit && context.past(join.deadline)) return new KubeadmInit(join).giveUp(join.kubeadmOverdue("reset"));
+        if (ofInit && context.past(join.deadline)) return new KubeadmInitRun(join).giveUp(join.kubeadmOverdue("reset"));
         if (exists && !ofInit && !join.cluster.clean().contains(context.situation.name())) return join.awaitCluster();
         if (context.past(join.deadline)) return join.fail(join.kubeadmOverdue("reset"));
         join.show(new Finding(Reason.JOINING, "Undoing the host's last try."));

@@ -14,7 +14,7 @@ public final class KubeadmCluster implements ClusterKind {
     @Override
     public @Nullable ClusterBlocker bootstrap(ClusterContext context) {
         ClusterBlocker blocker = ClusterRecognition.unusableSecret(context);
-        if (blocker == null && context.ownsPki()) blocker = ClusterBootstrap.advance(context);
+        if (blocker == null && context.ownsPki()) blocker = InitHostChoice.advance(context);
         if (blocker == null) blocker = ClusterRecognition.recognise(context);
         KubeadmEdits.follow(context);
         return blocker;

@@ -51,8 +51,8 @@ final class KubeadmJoin {
             return new NodeRegistration(join).begin();
         return switch (join.membership.step()) {
             case PREPARING, FIT -> new JoinPreparation(join).prepare();
-            case FOUNDING -> new KubeadmInit(join).advance();
-            case UNDOING -> new KubeadmInit(join).undo();
+            case FOUNDING -> new KubeadmInitRun(join).advance();
+            case UNDOING -> new KubeadmInitRun(join).undo();
             case JOINING -> join();
             case REGISTERED -> new NodeRegistration(join).awaitReady();
             case JOINED, LEFT -> throw new IllegalStateException("it has joined");

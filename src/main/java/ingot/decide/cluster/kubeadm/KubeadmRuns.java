@@ -65,7 +65,7 @@ final class KubeadmRuns {
                 || (!ordersGoOn && (off || (report != null && report.outcome() != NodeReport.Outcome.RUNNING))))
             context.draft.marks.remove(Mark.JOIN_MAY_RUN);
 
-        // For a founder that ingot still manages, KubeadmInit does the same.
+        // For a founder that ingot still manages, KubeadmInitRun does the same.
         boolean reset = report != null && report.run() == null;
         boolean founds = membership.step() == Step.FOUNDING || membership.step() == Step.UNDOING;
         ClusterState cluster = context.situation.constraints().clusters().get(membership.cluster());

@@ -16,8 +16,8 @@ import org.jspecify.annotations.Nullable;
  * Decides whether a Node's pods may be evicted and its volumes given up. Every cordon and drain needs an
  * {@link Allowed}, which only this class can create.
  */
-public final class DrainRules {
-    private DrainRules() {}
+public final class EvictionRules {
+    private EvictionRules() {}
 
     /**
      * What a host is about to do to its Node.

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Competes for the Lease that decides which daemon leads. An election is won at most once, and a lost one stays lost.
  */
-public final class Election implements AutoCloseable {
+public final class LeaseElection implements AutoCloseable {
     /** Receives the election's events, on any thread. */
     public interface Candidate {
         /** Is called when this process becomes the leader. The method may block. */
@@ -47,7 +47,7 @@ public final class Election implements AutoCloseable {
     private volatile @Nullable CompletableFuture<?> running;
 
     /** Prepares an election. No other process may use the same {@code identity}. */
-    public Election(LeaseAccess access, String name, String identity, Duration duration, Candidate candidate) {
+    public LeaseElection(LeaseAccess access, String name, String identity, Duration duration, Candidate candidate) {
         this.candidate = candidate;
         this.duration = duration;
         this.renewWithin = duration.multipliedBy(2).dividedBy(3);
@@ -121,7 +121,7 @@ public final class Election implements AutoCloseable {
 
         @Override
         public void renewed(long sentAt) {
-            synchronized (Election.this) {
+            synchronized (LeaseElection.this) {
                 boolean first = state == State.STANDBY;
                 if (!first && !held()) return;
                 leadsUntil = sentAt + renewWithin.toNanos();
@@ -130,7 +130,7 @@ public final class Election implements AutoCloseable {
                 tell("This daemon holds the Lease " + lease.describe() + ", as " + lease.identity() + ".");
                 if (first) executors.threads.execute(candidate::won);
             }
-            executors.later(Duration.ofNanos(leadsUntil - System.nanoTime()).plusMillis(1), Election.this::held);
+            executors.later(Duration.ofNanos(leadsUntil - System.nanoTime()).plusMillis(1), LeaseElection.this::held);
         }
 
         @Override

@@ -16,8 +16,8 @@ import ingot.status.report.BmcFault;
 /**
  * Gets a machine from power-on to the installer: it chooses the one-time boot, and which port is offered the installer.
  */
-public final class InstallerBoot {
-    private InstallerBoot() {}
+public final class InstallerNetboot {
+    private InstallerNetboot() {}
 
     static Request request(HostContext context, Host host) {
         if (host.bmc().address().bootMethod() != BootMethod.UEFI_HTTP) return Request.BOOT_NETWORK_ONCE;

@@ -2,7 +2,7 @@ package ingot.decide.confirm;
 
 import static java.util.Objects.requireNonNull;
 
-import ingot.decide.disruption.HostDisruption;
+import ingot.decide.disruption.DrainAndStop;
 import ingot.decide.drift.InputChanges;
 import ingot.decide.drift.InputDigests;
 import ingot.decide.drift.InstallDrift;
@@ -20,11 +20,11 @@ import ingot.status.host.Target;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Works out which step of a host needs a clearance, and whether the host has one. {@link FleetConfirmations} gives the
+ * Works out which step of a host needs a clearance, and whether the host has one. {@link ConfirmationRules} gives the
  * clearances out.
  */
-public final class ConfirmationGate {
-    private ConfirmationGate() {}
+public final class ClearanceCheck {
+    private ClearanceCheck() {}
 
     public enum Kind {
         REINSTALL("wipe and reinstall the host"),
@@ -62,7 +62,7 @@ public final class ConfirmationGate {
 
     /** Returns the step that the host's document asks for, or null if it asks for none that could need a clearance. */
     public static @Nullable Wanted wanted(Host host, HostRecord record) {
-        Disruption.Purpose wanted = HostDisruption.wanted(host, record);
+        Disruption.Purpose wanted = DrainAndStop.wanted(host, record);
         boolean drifted = record.has(Mark.DRIFTED) && WipeReason.of(host, record) == null;
         boolean restart = WipeReason.of(host, record) == null
                 && (WipeReason.awaitsBoot(host, record) || WipeReason.awaitsJoin(host, record));
@@ -114,7 +114,9 @@ public final class ConfirmationGate {
         if (wanted == null || (wanted.kind() != Kind.ACCEPT && inUse(host, record))) return false;
         if (wanted.kind() == Kind.POWER_OFF && record.power() == Power.OFF) return false;
         boolean stands = isCleared(host, record, epoch);
-        // A system that ignored one request to shut down may be asked again without a confirmation.
+        // An unconfirmed target blocks the step. A forced power-off is the exception: without its confirmation, ingot
+        // may
+        // still ask the system to shut down once more.
         if (ConfirmationTargets.of(host, record, wanted.kind()).stream()
                 .anyMatch(target -> target.kind() != Target.Kind.FORCE_OFF
                         && !(stands && ConfirmationTargets.confirmed(record, target)))) return true;
@@ -141,7 +143,8 @@ public final class ConfirmationGate {
     }
 
     /**
-     * Whether ingot may stop the machine for a first install. The confirmation of a held disk covers the next stop too.
+     * Whether ingot may stop the machine for a first install. If a try ended at a disk that needs a confirmation,
+     * the stop for the next try is part of what the person confirms.
      */
     public static boolean mayTakeOver(Host host, HostRecord record) {
         return record.has(Mark.POWERED_BY_INGOT)

@@ -14,7 +14,7 @@ import ingot.fleet.BootFallback;
  * @param address this machine's own address, for TFTP. TFTP replies come from new ports, and so can't pass a NAT
  * @param http where the host fetches everything else
  */
-record BootOffer(String address, BootSettings.Advertised http) {
+record BootOptions(String address, BootSettings.Advertised http) {
 
     /**
      * Adds the boot file to the reply. Returns false, and leaves the reply unchanged, if this client has nothing to

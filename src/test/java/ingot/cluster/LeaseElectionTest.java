@@ -7,8 +7,8 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import ingot.cluster.harness.Await;
 import ingot.cluster.harness.Relay;
 import ingot.cluster.harness.WithControlPlane;
-import ingot.cluster.kube.Election;
 import ingot.cluster.kube.LeaseAccess;
+import ingot.cluster.kube.LeaseElection;
 import ingot.cluster.pki.Pem;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -25,7 +25,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Runs elections with the files of a pod's service account, and with the Role that the manual gives. */
-class ElectionTest extends WithControlPlane {
+class LeaseElectionTest extends WithControlPlane {
     private final String namespace = "n-" + UUID.randomUUID();
     private final String leases = "/apis/coordination.k8s.io/v1/namespaces/" + namespace + "/leases";
     private final List<Runner> runners = new ArrayList<>();
@@ -33,14 +33,14 @@ class ElectionTest extends WithControlPlane {
     @TempDir
     Path account;
 
-    private final class Runner implements Election.Candidate {
+    private final class Runner implements LeaseElection.Candidate {
         final List<String> heard = new CopyOnWriteArrayList<>();
-        final Election election;
+        final LeaseElection election;
 
         Runner(String identity, String endpoint) {
             String[] parts = endpoint.split(":", -1);
             var environment = Map.of("KUBERNETES_SERVICE_HOST", parts[0], "KUBERNETES_SERVICE_PORT", parts[1]);
-            election = new Election(
+            election = new LeaseElection(
                     LeaseAccess.of(null, null, environment, account), "ingot", identity, Duration.ofSeconds(6), this);
             runners.add(this);
             election.start();

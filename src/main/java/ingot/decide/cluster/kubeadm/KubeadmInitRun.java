@@ -23,13 +23,13 @@ import java.time.Instant;
 import java.util.List;
 
 /** Runs the founder's {@code kubeadm init}, and undoes an init that has failed. */
-final class KubeadmInit {
+final class KubeadmInitRun {
     private static final Duration LONGEST_RESET = Duration.ofMinutes(3);
 
     private final JoinContext join;
     private final HostContext context;
 
-    KubeadmInit(JoinContext join) {
+    KubeadmInitRun(JoinContext join) {
         this.join = join;
         this.context = join.context;
     }

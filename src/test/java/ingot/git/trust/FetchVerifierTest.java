@@ -25,7 +25,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** Tests which changes a signed commit makes trusted. */
-class CommitVerifierTest extends WithOrigin {
+class FetchVerifierTest extends WithOrigin {
     private static final DaemonSigningKey DAEMON = Author.keyOf("daemon");
     private static final String HOST = "host.yaml";
 

@@ -21,8 +21,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Founds a cluster exactly once, by choosing the one host that runs {@code kubeadm init}. That host is the founder. */
-final class ClusterBootstrap {
-    private ClusterBootstrap() {}
+final class InitHostChoice {
+    private InitHostChoice() {}
 
     /** Returns what the founding of a cluster with ingot's own PKI waits for, or null once the cluster exists. */
     static @Nullable ClusterBlocker advance(ClusterContext context) {
@@ -70,8 +70,8 @@ final class ClusterBootstrap {
     }
 
     /**
-     * Whether the cluster has been in use. Nothing is put into a cluster before it is on record, so such a cluster has
-     * outlived its record.
+     * Whether the cluster has more Nodes than its founder, or ingot's labels. ingot adds neither before it has recorded
+     * the cluster, so that record must have been lost, and the cluster must not be founded again.
      */
     private static boolean inUse(ClusterView view, ClusterHost founder) {
         ClusterView.Node own = view.nodes().get(founder.node());
@@ -116,7 +116,7 @@ final class ClusterBootstrap {
      */
     private static @Nullable ClusterHost nextFounder(ClusterContext context) {
         return context.hosts.stream()
-                .filter(ClusterBootstrap::candidate)
+                .filter(InitHostChoice::candidate)
                 .min(Comparator.comparingInt(clusterHost -> clusterHost.record().failure() == null
                         ? 0
                         : clusterHost.record().failure().inARow()))

@@ -21,7 +21,7 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Tests what the drain of a cordoned Node does with its one pod, "ns/a", and with its volumes. */
-class DrainRulesTest {
+class EvictionRulesTest {
     private static final class Node {
         String controller = "StatefulSet";
         List<String> emptyDirs = List.of();
@@ -59,14 +59,14 @@ class DrainRulesTest {
                     traits.contains("safe"));
             List<Pod> atCordon = new ArrayList<>(traits.contains("late") ? List.of() : List.of(pod));
             DrainProgress first = DrainProgress.after(null, new NodeContents(true, atCordon, claims, 0), Instant.EPOCH);
-            DrainRules.Verdict verdict = DrainRules.judge(
-                    new DrainRules.Request("n", "uid", drains, down, wipes),
+            EvictionRules.Verdict verdict = EvictionRules.judge(
+                    new EvictionRules.Request("n", "uid", drains, down, wipes),
                     policy,
                     DrainProgress.after(first, new NodeContents(true, List.of(pod), claims, 0), Instant.EPOCH),
                     target -> confirmed);
-            if (verdict instanceof DrainRules.Held held)
+            if (verdict instanceof EvictionRules.Held held)
                 return "hold " + held.losses().stream().map(Target::name).collect(joining(", "));
-            if (verdict instanceof DrainRules.Allowed allowed)
+            if (verdict instanceof EvictionRules.Allowed allowed)
                 return allowed.change().pods().isEmpty() ? "leave" : "evict";
             return "skip";
         }

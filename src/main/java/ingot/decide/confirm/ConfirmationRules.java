@@ -2,8 +2,8 @@ package ingot.decide.confirm;
 
 import static java.util.Objects.requireNonNull;
 
-import ingot.decide.confirm.ConfirmationGate.Kind;
-import ingot.decide.confirm.ConfirmationGate.Wanted;
+import ingot.decide.confirm.ClearanceCheck.Kind;
+import ingot.decide.confirm.ClearanceCheck.Wanted;
 import ingot.fleet.DesiredState;
 import ingot.fleet.Host;
 import ingot.status.Condition;
@@ -14,6 +14,7 @@ import ingot.status.file.FleetFile;
 import ingot.status.host.Clearance;
 import ingot.status.host.HostRecord;
 import ingot.status.host.HostRecord.Mark;
+import ingot.status.host.Target;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -28,10 +29,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides on all steps that wait at the {@link ConfirmationGate} together: it counts them against {@code confirmAbove},
+ * Decides on all steps that wait at the {@link ClearanceCheck} together: it counts them against {@code confirmAbove},
  * and applies the confirmations in the repository.
  */
-public final class FleetConfirmations {
+public final class ConfirmationRules {
     /** Hosts that people switch within this time of each other count as switched at once. */
     private static final Duration AT_ONCE = Duration.ofMinutes(15);
 
@@ -42,7 +43,7 @@ public final class FleetConfirmations {
      * @param heldFor the digests of the holds to store in the hosts' records, by host
      * @param held the steps that still wait for a confirmation; null if there are none
      * @param unconfirmed how many of the cleared hosts count against {@code confirmAbove}
-     * @param spent the confirmations that have had their one chance, so that none can match a later step
+     * @param spent the confirmations in the repository that count as used from now on, matched or not, so that none matches a later step
      * @param mayExceed whether the hosts whose BMCs have yet to answer could take the revision over the limit
      */
     public record Outcome(
@@ -59,7 +60,7 @@ public final class FleetConfirmations {
     private final Map<String, String> heldFor = new TreeMap<>();
     private final SortedMap<String, HeldStep> held = new TreeMap<>();
 
-    private FleetConfirmations(DesiredState desired, long epoch) {
+    private ConfirmationRules(DesiredState desired, long epoch) {
         this.desired = desired;
         this.epoch = epoch;
     }
@@ -74,7 +75,7 @@ public final class FleetConfirmations {
             int counted,
             long epoch,
             FleetFile.Confirmations state) {
-        FleetConfirmations confirmations = new FleetConfirmations(desired, epoch);
+        ConfirmationRules confirmations = new ConfirmationRules(desired, epoch);
         List<HeldStep> stops = new ArrayList<>();
         List<HeldStep> restores = new ArrayList<>();
         List<HeldStep> silent = new ArrayList<>();
@@ -83,7 +84,7 @@ public final class FleetConfirmations {
             HostRecord record = records.get(host.name());
             if (record == null) continue;
             if (record.has(Mark.ASKS_FOR_CLEARANCE)
-                    ? ConfirmationGate.blocks(host, record, epoch)
+                    ? ClearanceCheck.blocks(host, record, epoch)
                     : failedForWantOfConsent(host, record)) {
                 HeldStep step = HeldStep.of(host, record);
                 // A held step stays held. Otherwise a revision could pass bit by bit as hosts drop out of the count.
@@ -105,7 +106,7 @@ public final class FleetConfirmations {
         boolean tooMany = disturbed > limit;
         boolean surelyFew = disturbed + notYetAnswered.size() <= limit;
         for (HeldStep step : stops) {
-            if (tooMany || step.alwaysHeld()) confirmations.hold(step);
+            if (tooMany || alwaysHeld(step)) confirmations.hold(step);
             else if (surelyFew) confirmations.clear(step);
         }
         // A machine whose BMC is silent counts as running. It is cleared or held now, with the revision that asked for
@@ -119,7 +120,7 @@ public final class FleetConfirmations {
 
         boolean tooManySwitched = switchedAtOnce(restores, records.values()) > limit;
         for (HeldStep step : restores) {
-            if (tooManySwitched || step.alwaysHeld()) confirmations.hold(step);
+            if (tooManySwitched || alwaysHeld(step)) confirmations.hold(step);
             else confirmations.clear(step);
         }
         return confirmations.confirm(
@@ -182,7 +183,7 @@ public final class FleetConfirmations {
      */
     private static boolean failedForWantOfConsent(Host host, HostRecord record) {
         if (record.failure() == null || record.failure().held().isEmpty() || !mayActFor(record)) return false;
-        Wanted wanted = ConfirmationGate.wanted(host, record);
+        Wanted wanted = ClearanceCheck.wanted(host, record);
         return wanted != null
                 && ConfirmationTargets.of(host, record, wanted.kind()).stream()
                         .anyMatch(target -> record.failure().held().contains(target)
@@ -194,11 +195,18 @@ public final class FleetConfirmations {
         if (record.power() != Power.UNKNOWN || record.cleared() != null || record.heldFor() != null) return false;
         if (!(host.takeover() || host.power() == Host.PowerWish.OFF) || record.powerReached() == Power.OFF)
             return false;
-        Wanted wanted = mayActFor(record) ? ConfirmationGate.wanted(host, record) : null;
+        Wanted wanted = mayActFor(record) ? ClearanceCheck.wanted(host, record) : null;
         return wanted != null && (wanted.kind() == Kind.TAKE_OVER || wanted.kind() == Kind.POWER_OFF);
     }
 
     private static boolean mayActFor(HostRecord record) {
         return record.phase() != Phase.PAUSED && record.excluded() == null && !record.has(Mark.IN_CONFLICT);
+    }
+
+    /** Whether the step needs a confirmation even if few hosts are disturbed. */
+    public static boolean alwaysHeld(HeldStep step) {
+        return step.wanted().kind() == Kind.ERASE
+                || step.wanted().kind() == Kind.ROLL_BACK
+                || step.targets().stream().anyMatch(target -> target.kind() != Target.Kind.FORCE_OFF);
     }
 }

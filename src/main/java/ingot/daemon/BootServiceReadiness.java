@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * Tells the engine what the boot service can offer a host just now. {@code service} supplies null without {@code
  * --boot-listen}, and until the service listens.
  */
-record BootOffers(Supplier<@Nullable BootService> service) implements Ports.Isos {
+record BootServiceReadiness(Supplier<@Nullable BootService> service) implements Ports.Isos {
     /** Returns why no host can be installed, or null if hosts can be. */
     @Nullable
     String installObstacle() {

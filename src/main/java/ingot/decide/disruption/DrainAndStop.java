@@ -32,11 +32,11 @@ import org.jspecify.annotations.Nullable;
  * Takes one host out of service. The host gets its turn from {@link DisruptionBudgets}, is drained, leaves etcd, and
  * only then may be stopped.
  */
-public final class HostDisruption {
+public final class DrainAndStop {
     /** Pods take a moment to end, so a drain counts as blocked only after this long. */
     private static final Duration LONGEST_GRACE = Duration.ofMinutes(1);
 
-    private HostDisruption() {}
+    private DrainAndStop() {}
 
     /** Returns the purpose for which the host's document would take it out of service, or null if there is none. */
     public static @Nullable Purpose wanted(Host host, HostRecord record) {
@@ -155,7 +155,7 @@ public final class HostDisruption {
 
     /** Whether the host is still in service, and the maintenance window in which it got its turn is over. */
     public static boolean windowHasClosed(HostContext context, Purpose purpose) {
-        if (DisruptionBudgets.closedWindow(context.policy, context.situation.wallClock()) == null) return false;
+        if (MaintenanceWindows.closed(context.policy, context.situation.wallClock()) == null) return false;
         HostRecord record = context.draft.build();
         return needsTurn(context, record, purpose)
                 && !cutOff(record)

@@ -21,7 +21,7 @@ import org.eclipse.jgit.lib.ObjectReader;
 import org.jspecify.annotations.Nullable;
 
 /** Verifies each fetch against the allowed signers as they are then, and keeps the trusted commits in the clone. */
-public final class CommitVerifier {
+public final class FetchVerifier {
     /** How long a result is reused. A key may become valid by its dates while nothing else changes. */
     private static final int SECONDS_KEPT = 60;
 
@@ -40,8 +40,8 @@ public final class CommitVerifier {
     private @Nullable VerifiedTips last;
 
     /**
-     * A series of snapshots of trusted commits only. Their files are never listed from the difference to an untrusted
-     * tree, since that tree may be malformed.
+     * Snapshots of trusted commits only. Each is listed by its difference to the one before, so a malformed tree of an
+     * untrusted commit must never be in the series.
      */
     private final class TrustedSnapshots {
         private final Snapshots snapshots = new Snapshots(path);
@@ -56,7 +56,7 @@ public final class CommitVerifier {
         }
     }
 
-    public CommitVerifier(Signing signing, FleetPath path, Clone clone) {
+    public FetchVerifier(Signing signing, FleetPath path, Clone clone) {
         this.signing = signing;
         this.path = path;
         this.clone = clone;

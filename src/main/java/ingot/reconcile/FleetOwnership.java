@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  * Decides whether this daemon owns the fleet and may act, and prepares the commit with which it takes the fleet over
  * from another daemon.
  */
-final class Ownership {
+final class FleetOwnership {
     sealed interface Verdict {}
 
     record Owned() implements Verdict {}
@@ -68,7 +68,7 @@ final class Ownership {
     private @Nullable String compared;
 
     /** The store must have been loaded. */
-    Ownership(Ports ports, RecordStore store, KeyCheck keyCheck, Options options) {
+    FleetOwnership(Ports ports, RecordStore store, KeyCheck keyCheck, Options options) {
         this.keyCheck = keyCheck;
         this.ports = ports;
         this.store = store;
@@ -191,7 +191,8 @@ final class Ownership {
     }
 
     private Verdict claim(Revision revision, @Nullable FleetFile theirs) {
-        // A daemon that already owns the fleet never gets here, so nobody can stop it by pushing a false signature.
+        // The key is checked only before a claim. Otherwise anyone could stop the owner by pushing a wrongly signed
+        // status.
         String wrongKey = keyCheck.beforeClaim(revision, store.epoch());
         if (wrongKey != null) return new Lost(wrongKey);
         Snapshot tip = revision.tips().status();
