@@ -170,17 +170,23 @@ final class Planner {
     private static boolean changesNothing(Step step, @Nullable Host host, HostRecord before, HostRecord after) {
         if (host == null || step.held()) return false;
         if (!step.equals(Step.hold(step.host(), step.certainty(), before.reason(), before.message()))) return false;
-        boolean offLimits = after.phase() == Phase.EXCLUDED || after.phase() == Phase.PAUSED;
+        boolean offLimits = after.phase() == Phase.EXCLUDED
+                || after.phase() == Phase.PAUSED
+                || after.has(HostRecord.Mark.IN_CONFLICT);
         return !offLimits || !asksInVain(host, before, after);
     }
 
     /**
-     * Whether the document of an excluded or paused host asks for a step, or names another machine. Whoever made that
+     * Whether the document of a host that ingot must leave alone asks for a step, or names another machine. Whoever made that
      * edit expects something to happen, and must be told that nothing will.
      */
     private static boolean asksInVain(Host host, HostRecord before, HostRecord after) {
         boolean wipe = host.reinstall() > before.reinstall() || host.state() == Host.State.RETIRED;
-        return (wipe && before.install() != null)
+        // A host that ingot has excluded is usually off, though nobody declared that.
+        boolean start =
+                after.phase() == Phase.PAUSED && host.power() == Host.PowerWish.ON && before.power() == Power.OFF;
+        return wipe
+                || start
                 || (host.power() == Host.PowerWish.OFF && before.power() == Power.ON)
                 || !Objects.equals(before.machine(), after.machine());
     }

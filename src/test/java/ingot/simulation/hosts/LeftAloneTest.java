@@ -90,6 +90,32 @@ class LeftAloneTest extends HostScene {
         assertEquals(List.of("HOLD host-0"), planned());
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"reinstall", "retire"})
+    void aPlanShowsThatAnEditDoesNotReadmitAHostThatWasNeverInstalled(String edit) {
+        server.noLink = true;
+        declare(wish -> {});
+
+        person.edit(0, wish -> {
+            if (edit.equals("reinstall")) wish.reinstall = 1;
+            else wish.state = "retired";
+        });
+
+        assertEquals(List.of("HOLD host-0"), planned());
+    }
+
+    @Test
+    void aPlanShowsThatAPausedHostIsNotSwitchedOn() {
+        declare(wish -> {});
+        declare(wish -> wish.power = "off");
+        declare(wish -> wish.state = "paused");
+        assertEquals(List.of(), person.planNow().steps());
+
+        person.edit(0, wish -> wish.power = "on");
+
+        assertEquals(List.of("HOLD host-0"), planned());
+    }
+
     @Test
     void aPlanShowsThatCorrectingABmcAddressDoesNotReadmitTheHost() {
         server.noLink = true;
