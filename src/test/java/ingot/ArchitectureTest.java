@@ -92,7 +92,7 @@ class ArchitectureTest {
                 .and()
                 .resideOutsideOfPackage("ingot.decide.plan")
                 .and()
-                .haveNameNotMatching(".*\\.(HostContext|FleetSummary|ClusterReadiness|BiosFindings|Engine)")
+                .haveNameNotMatching(".*\\.(HostContext|FleetSummary|BiosFindings|Engine)")
                 .should()
                 .callMethod(HostRecord.class, "reason")
                 .orShould()

@@ -52,7 +52,10 @@ final class ServerFeed implements StatusFeed {
         JsonNode answer = daemon.get("status" + (revision == null ? "" : "?revision=" + revision), JsonNode.class);
         try {
             if (!Stream.of("status", "hosts", "clusters", "commit").allMatch(answer::hasNonNull)) throw notIngot();
-            StatusView view = StatusView.of(StatusYaml.JSON.treeToValue(answer, FleetView.class));
+            FleetView fleet = StatusYaml.JSON.treeToValue(answer, FleetView.class);
+            // During an upgrade the daemon may be older than this command.
+            fleet.hosts().replaceAll((name, record) -> record.upgraded());
+            StatusView view = StatusView.of(fleet);
             boolean answered =
                     revision == null || answer.path("containsRevision").asBoolean();
             return answered || view.behind() != null

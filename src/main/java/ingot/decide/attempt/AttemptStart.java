@@ -73,6 +73,7 @@ public final class AttemptStart {
                     Stage.BMC,
                     obstacle);
             if (obstacle.reason() == Reason.WAITING_FOR_SLOT) context.draft.marks.add(Mark.ASKS_FOR_SLOT);
+            if (obstacle.reason() == Reason.WAITING_FOR_CLUSTER) context.draft.marks.add(Mark.AWAITS_CLUSTER);
             boolean recheck = FROM_INVENTORY.contains(obstacle.reason())
                     && poll == Action.Request.READ_POWER
                     && !inventoryWithin(context, context.policy.powerCheckEvery());

@@ -145,7 +145,7 @@ public final class ClusterReadiness {
         if (clusterHosts.stream().anyMatch(clusterHost -> progressing(context, clusterHost)))
             return new ClusterBlocker(Kind.HOSTS, reason, waiting);
         ClusterHost first = clusterHosts.stream()
-                .min(Comparator.comparing(clusterHost -> clusterHost.record().reason() == Reason.WAITING_FOR_CLUSTER))
+                .min(Comparator.comparing(clusterHost -> clusterHost.record().has(HostRecord.Mark.AWAITS_CLUSTER)))
                 .orElseThrow();
         return new ClusterBlocker(
                 Kind.WORK,
@@ -155,9 +155,12 @@ public final class ClusterReadiness {
 
     private static boolean progressing(ClusterContext context, ClusterHost clusterHost) {
         HostRecord record = clusterHost.record();
-        if (record.reason() == Reason.WAITING_FOR_CLUSTER)
+        if (record.has(HostRecord.Mark.AWAITS_CLUSTER))
             return clusterHost.name().equals(context.nextToJoin);
-        if (record.reason() == Reason.NODE_NOT_READY && !context.view.anyReady()) return false;
+        // While no Node is Ready, a host that has registered one waits for the cluster's network plugin.
+        if (clusterHost.at(Step.REGISTERED)
+                && context.view.nodes().containsKey(clusterHost.node())
+                && !context.view.anyReady()) return false;
         // A host that has tries left will end as Ready or as excluded.
         Failure failure = record.failure();
         if (failure == null) return record.underWay();

@@ -180,6 +180,7 @@ public final class MembershipRules {
                     Stage.JOIN,
                     Reason.WAITING_FOR_CLUSTER,
                     "Waiting for the cluster '%s' to say whether the host is a member.".formatted(member.cluster()));
+            context.draft.marks.add(HostRecord.Mark.AWAITS_CLUSTER);
         }
         return false;
     }

@@ -316,6 +316,7 @@ public final class DrainAndStop {
                 null,
                 Reason.WAITING_FOR_CLUSTER,
                 "Waiting for the cluster '" + membership.cluster() + "' to answer, so that the host can be drained.");
+        context.draft.marks.add(Mark.AWAITS_CLUSTER);
         return poll;
     }
 

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import ingot.fleet.source.SourceFile;
 import ingot.status.Power;
-import ingot.status.Reason;
 import ingot.status.RecordVersion;
 import ingot.status.host.DeclaredSpec;
 import ingot.status.host.HostDraft;
@@ -86,7 +85,7 @@ public record HostFile(String name, RecordVersion version, HostRecord record) {
         boolean verified =
                 signature.verifies(text) && name.equals(metadata.name()) && metadata.formatVersion() == FORMAT;
         RecordVersion version = new RecordVersion(metadata.epoch(), metadata.sequence());
-        return new Found(new HostFile(name, version, verified ? withPhaseMarks(record) : distrusted(record)), verified);
+        return new Found(new HostFile(name, version, verified ? record.upgraded() : distrusted(record)), verified);
     }
 
     private static boolean hasRequiredFields(HostRecord record) {
@@ -121,20 +120,5 @@ public record HostFile(String name, RecordVersion version, HostRecord record) {
             kept.marks.add(HostRecord.Mark.WAS_READY);
         }
         return kept.build();
-    }
-
-    /** Release 0.1.0 kept these facts only in the reason that it showed. */
-    private static HostRecord withPhaseMarks(HostRecord record) {
-        Reason reason = record.reason();
-        if (reason == null) return record;
-        HostDraft draft = record.edit();
-        switch (reason) {
-            case NOT_DECLARED -> draft.marks.add(HostRecord.Mark.UNDECLARED);
-            case RECORD_CONFLICT -> draft.marks.add(HostRecord.Mark.IN_CONFLICT);
-            case NOTHING_TO_ERASE -> draft.marks.add(HostRecord.Mark.NOTHING_TO_ERASE);
-            case DECLARED_OFF, OUTSIDE_WINDOW -> draft.marks.add(HostRecord.Mark.WAITS_AS_DECLARED);
-            default -> {}
-        }
-        return draft.build();
     }
 }

@@ -212,11 +212,19 @@ public record HostRecord(
         /** The host waits because the documents say so, as for a maintenance window or for {@code power: on}. */
         WAITS_AS_DECLARED,
         /** The worker waits until its control plane has been upgraded. */
-        AWAITS_CONTROL_PLANE;
+        AWAITS_CONTROL_PLANE,
+        /** The host waits for its cluster to be founded, to answer, or to let the host join. */
+        AWAITS_CLUSTER;
 
         /** These say where the host stands, for other decisions to read. Each ends when the host's phase is next set. */
         public static final Set<Mark> OF_THE_PHASE = Set.of(
-                UNDECLARED, IN_CONFLICT, NOTHING_TO_ERASE, ASKS_FOR_SLOT, WAITS_AS_DECLARED, AWAITS_CONTROL_PLANE);
+                UNDECLARED,
+                IN_CONFLICT,
+                NOTHING_TO_ERASE,
+                ASKS_FOR_SLOT,
+                WAITS_AS_DECLARED,
+                AWAITS_CONTROL_PLANE,
+                AWAITS_CLUSTER);
     }
 
     /** What a failed host waits for when ingot will not try it again by itself. */
@@ -281,5 +289,20 @@ public record HostRecord(
 
     public HostDraft edit() {
         return new HostDraft(this);
+    }
+
+    /** Returns this record as today's release keeps it. Release 0.1.0 had these facts only in the reason that it showed. */
+    public HostRecord upgraded() {
+
+        if (reason == null) return this;
+        HostDraft draft = edit();
+        switch (reason) {
+            case NOT_DECLARED -> draft.marks.add(Mark.UNDECLARED);
+            case RECORD_CONFLICT -> draft.marks.add(Mark.IN_CONFLICT);
+            case NOTHING_TO_ERASE -> draft.marks.add(Mark.NOTHING_TO_ERASE);
+            case DECLARED_OFF, OUTSIDE_WINDOW -> draft.marks.add(Mark.WAITS_AS_DECLARED);
+            default -> {}
+        }
+        return draft.build();
     }
 }

@@ -22,6 +22,7 @@ import ingot.status.Reason;
 import ingot.status.Text;
 import ingot.status.cluster.ClusterView;
 import ingot.status.host.Attempt;
+import ingot.status.host.HostRecord;
 import ingot.status.host.Install;
 import ingot.status.host.Membership;
 import ingot.status.host.Membership.Step;
@@ -148,8 +149,10 @@ final class JoinContext {
             else if (!etcd.members().stream().allMatch(EtcdQuorum::healthyVoter))
                 what += ", which needs every member of etcd to be healthy and to vote";
         }
-        return pause(new Finding(
+        Action wait = pause(new Finding(
                 Reason.WAITING_FOR_CLUSTER, "Waiting for the cluster '%s' %s.".formatted(membership.cluster(), what)));
+        context.draft.marks.add(HostRecord.Mark.AWAITS_CLUSTER);
+        return wait;
     }
 
     /** Restarts the host's deadline, because the host waits for something that is not its fault. */
