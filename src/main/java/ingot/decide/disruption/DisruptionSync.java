@@ -44,6 +44,7 @@ public final class DisruptionSync {
     public static void follow(HostContext context, Host host) {
 
         if (context.draft.departure == null && context.draft.membership == null && host.rollsTo() == null) return;
+        if (!context.draft.build().inCluster()) context.draft.marks.remove(Mark.OWED_REJOIN);
         noteLosses(context);
         noteReturn(context, host);
         HostRecord record = context.draft.build();
@@ -139,6 +140,9 @@ public final class DisruptionSync {
             return;
         AttemptSteps.callOff(context);
         context.draft.membership = membership.joined(node);
+        // Only an install of ingot's own takes the order to join.
+        if (membership.controlPlane() && requireNonNull(context.draft.install).recipe() != null)
+            context.draft.marks.add(Mark.OWED_REJOIN);
         context.draft.departure = null;
     }
 

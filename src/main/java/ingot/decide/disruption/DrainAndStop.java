@@ -54,7 +54,8 @@ public final class DrainAndStop {
         return record.inCluster()
                 && record.excluded() == null
                 && !MachineIdentity.hardwareChanged(host, record)
-                && (host.member() == null
+                && (record.has(Mark.OWED_REJOIN)
+                        || host.member() == null
                         || !host.member()
                                 .cluster()
                                 .equals(requireNonNull(membership).cluster()));

@@ -66,7 +66,10 @@ final class PlannedWaits {
                     held,
                     null,
                     "The host leaves the cluster '"
-                            + requireNonNull(record.membership()).cluster() + "', and keeps running.");
+                            + requireNonNull(record.membership()).cluster()
+                            + (record.has(HostRecord.Mark.OWED_REJOIN)
+                                    ? "', and is restarted to join it again."
+                                    : "', and keeps running."));
         }
         if (step == null || step.action().compareTo(Verb.POWER_OFF) > 0) return step;
         Finding obstacle = record.hasTurnFor(wanted) ? null : lastingObstacle(host, record, wanted);

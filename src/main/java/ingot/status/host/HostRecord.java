@@ -201,6 +201,8 @@ public record HostRecord(
          * nothing of the machine that boots with that MAC.
          */
         CONFIRMED_WITHOUT_MAC,
+        /** ingot took the host out of etcd, and the host's Node has registered again. Unless it is reinstalled, it must leave and join anew. */
+        OWED_REJOIN,
         /** The host is no longer in the repository. */
         UNDECLARED,
         /** Another record claims the host's machine, so ingot leaves the host alone. */

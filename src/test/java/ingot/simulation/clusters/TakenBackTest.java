@@ -32,6 +32,30 @@ class TakenBackTest extends RollScene {
     }
 
     @Test
+    void aControlPlaneHostThatRegistersAgainAndIsThenToStayReturnsToEtcd() {
+        running(3, 0);
+        Forge.Commit before = world.forge.main();
+        person.edit(1, wish -> wish.reinstall++);
+        await(() -> status(server(1)).reason() == Reason.NETWORK_BOOTING);
+        person.edit(1, wish -> wish.state = "paused");
+        world.settle();
+        server(1).reboot();
+        world.settle();
+        // The volume stops the reinstall once the host is active again, so that there is time to revert it.
+        world.workloadOracle.addVolume("late", server(1));
+        person.edit(1, wish -> wish.state = "active");
+        world.settle();
+
+        person.revertTo(before);
+        world.settle();
+        person.confirm("host-1");
+
+        settlesReady("3 hosts");
+        assertEquals(3, etcd().size());
+        assertInstalls(1, 1, 1);
+    }
+
+    @Test
     void aCordonedHostThatIsNowDeclaredOffStillTakesUpTheBudget() {
         running(1, 2);
         cluster().deploy("web", 2, List.of("host-1", "host-2"));
