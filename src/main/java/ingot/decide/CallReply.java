@@ -4,6 +4,7 @@ import ingot.decide.wipe.WipeRules;
 import ingot.fleet.ControlPlane;
 import ingot.status.host.Membership;
 import ingot.status.host.Stamp;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The answer to a call from an installer or an installed system. It is sent only after the record has been saved. */
@@ -20,8 +21,7 @@ public sealed interface CallReply {
      * token.
      *
      * @param tokenId the public half of the host's bootstrap token; null if the host founds the cluster
-     * @param allAuthorities whether the host gets the keys of the cluster's certificate authorities, and not only
-     *     {@code ca.crt}
+     * @param authorities which files of the cluster's authorities the host is given
      * @param slot the host's position among the control-plane hosts, counted from 0
      * @param upgrade whether the host brings a new Kubernetes version to the control plane
      * @param readOnlyUsr whether any control-plane host is set up by Ignition, and so can't write to /usr
@@ -30,7 +30,7 @@ public sealed interface CallReply {
             Membership membership,
             ControlPlane controlPlane,
             @Nullable String tokenId,
-            boolean allAuthorities,
+            Predicate<String> authorities,
             int slot,
             boolean upgrade,
             boolean readOnlyUsr)

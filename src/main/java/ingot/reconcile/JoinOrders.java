@@ -7,7 +7,6 @@ import ingot.cluster.ClusterLink;
 import ingot.decide.CallReply;
 import ingot.fleet.Host;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 
 /** Completes the orders to join a cluster with what only the daemon has: the cluster's keys and the host's token. */
@@ -33,7 +32,7 @@ final class JoinOrders {
         String endpoint = link == null ? null : link.view().endpoint();
         if (link == null || endpoint == null) return new Order.Wait();
         Map<String, String> authorities = new TreeMap<>(link.authorities());
-        if (!join.allAuthorities()) authorities.keySet().retainAll(Set.of("ca.crt"));
+        authorities.keySet().removeIf(join.authorities().negate());
         String run = requireNonNull(join.membership().run());
         String token = join.tokenId() == null ? null : token(join.tokenId(), run);
         return new Order.Join(

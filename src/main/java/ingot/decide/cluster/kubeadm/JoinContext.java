@@ -8,7 +8,6 @@ import ingot.decide.HostContext;
 import ingot.decide.HostDecision;
 import ingot.decide.bmc.BmcPolling;
 import ingot.decide.bmc.BmcView;
-import ingot.decide.cluster.ClusterHost;
 import ingot.decide.cluster.ClusterState;
 import ingot.decide.disruption.EtcdQuorum;
 import ingot.decide.failure.RetryRules;
@@ -131,10 +130,15 @@ final class JoinContext {
         String before = cluster.record().version();
         String version = declared.controlPlane().version();
         boolean upgrade = membership.controlPlane() && before != null && version != null && !before.equals(version);
-        String tokenId =
-                membership.step() == Step.FOUNDING ? null : ClusterHost.tokenId(requireNonNull(membership.run()));
+
         return new CallReply.Join(
-                membership, declared.controlPlane(), tokenId, membership.controlPlane(), slot, upgrade, readOnlyUsr);
+                membership,
+                declared.controlPlane(),
+                JoinCredentials.tokenId(membership),
+                JoinCredentials.authorities(membership),
+                slot,
+                upgrade,
+                readOnlyUsr);
     }
 
     Action awaitCluster() {
