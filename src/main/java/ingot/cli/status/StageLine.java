@@ -5,9 +5,12 @@ import ingot.status.Reason;
 import ingot.status.cluster.ClusterRecord.Count;
 import ingot.status.cluster.ClusterRecord.Counts;
 import ingot.status.cluster.ClusterStage;
+import ingot.status.host.Failure;
 import ingot.status.host.HostRecord;
 import ingot.status.host.Milestone;
 import ingot.status.host.Stage;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,10 +21,17 @@ import java.util.stream.Stream;
 
 /** One line of {@code watch}, which counts the hosts, or the checks of clusters, that have passed a stage. */
 record StageLine(String title, int passed, int total, State state) {
+    /** How a stage stands. If its hosts or clusters differ, the line shows the state that is declared first. */
     enum State {
         RUNNING,
-        DONE,
-        FAILED
+        FAILED,
+        /** The stage gets no further by itself, although nothing has failed. A held step is one such case. */
+        NEEDS_ATTENTION,
+        DONE;
+
+        static State ofAll(Stream<State> states) {
+            return states.min(Comparator.naturalOrder()).orElse(DONE);
+        }
     }
 
     private record HostStep(String title, Predicate<HostRecord> concerns, Predicate<HostRecord> passed) {
@@ -33,9 +43,8 @@ record StageLine(String title, int passed, int total, State state) {
                     .map(Map.Entry::getValue)
                     .filter(passed.negate().and(concerns).and(host -> !leftAsDeclared(host)))
                     .toList();
-            State state = left.isEmpty()
-                    ? State.DONE
-                    : left.stream().anyMatch(StatusView::busy) ? State.RUNNING : State.FAILED;
+            State state = State.ofAll(left.stream().map(StageLine::unfinished));
+
             return new StageLine(title, past, past + left.size(), state);
         }
     }
@@ -51,17 +60,15 @@ record StageLine(String title, int passed, int total, State state) {
         StageLine count(List<ClusterProgress> clusters) {
             int passed = 0;
             int total = 0;
-            State state = State.DONE;
+            List<State> states = new ArrayList<>();
             for (ClusterProgress cluster : clusters) {
                 Count own = count.apply(cluster.record().counts());
                 passed += own.done();
                 total += own.of();
-                boolean failedHere = cluster.troubled() && cluster.record().stage() == stage;
-                if ((own.done() < own.of() || failedHere) && state != State.RUNNING) {
-                    state = cluster.busy() || cluster.hasMovingHosts() ? State.RUNNING : State.FAILED;
-                }
+                boolean stoppedHere = cluster.troubled() && cluster.record().stage() == stage;
+                if (own.done() < own.of() || stoppedHere) states.add(unfinished(cluster));
             }
-            return new StageLine(title, passed, total, state);
+            return new StageLine(title, passed, total, State.ofAll(states.stream()));
         }
     }
 
@@ -82,6 +89,28 @@ record StageLine(String title, int passed, int total, State state) {
                         CLUSTER_STAGES.stream().map(stage -> stage.count(clusters)))
                 .filter(line -> line.total > 0)
                 .toList();
+    }
+
+    /** Returns the state of a stage that the host has yet to pass. */
+    private static State unfinished(HostRecord host) {
+        if (StatusView.busy(host)) return State.RUNNING;
+        return host.phase() == Phase.EXCLUDED || hasFailed(host) ? State.FAILED : State.NEEDS_ATTENTION;
+    }
+
+    /** Returns the state of a stage that the cluster has yet to pass. A cluster does not wait for excluded members. */
+    private static State unfinished(ClusterProgress cluster) {
+        if (cluster.busy() || cluster.hasMovingHosts()) return State.RUNNING;
+        boolean failed = cluster.record().phase() == Phase.FAILED
+                || cluster.members().values().stream().anyMatch(StageLine::hasFailed);
+        return failed ? State.FAILED : State.NEEDS_ATTENTION;
+    }
+
+    /** Returns whether the host is stopped by a failed try. A try that only ended at a held step has not failed. */
+    private static boolean hasFailed(HostRecord host) {
+        Failure failure = host.failure();
+        if (failure != null && !failure.held().isEmpty()) return false;
+        return host.phase() == Phase.FAILED
+                || (host.phase() == Phase.BLOCKED && failure != null && failure.reason() == host.reason());
     }
 
     private static boolean leftAsDeclared(HostRecord host) {

@@ -2,14 +2,16 @@ package ingot.cli.status;
 
 import java.io.Console;
 import java.io.PrintWriter;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The output of {@code watch}. On a terminal, the stage lines are redrawn in place below the other output. In a pipe,
- * each line is printed once.
+ * a stage's line is printed whenever it changes.
  */
 public final class WatchScreen {
     private static final String SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
@@ -21,6 +23,7 @@ public final class WatchScreen {
     private final boolean animated;
     private final boolean coloured;
     private final Set<String> said = new HashSet<>();
+    private final Map<String, StageLine> lastPrinted = new HashMap<>();
     private List<StageLine> stages = List.of();
     private @Nullable String waiting;
     private int drawn;
@@ -63,7 +66,9 @@ public final class WatchScreen {
             return;
         }
         if (why != null) say(why);
-        lines.forEach(line -> say(text(line, "")));
+        for (StageLine line : lines) {
+            if (!line.equals(lastPrinted.put(line.title(), line))) print(text(line, ""));
+        }
     }
 
     void tick() {
@@ -131,6 +136,7 @@ public final class WatchScreen {
                 + switch (line.state()) {
                     case RUNNING -> "..." + spinner;
                     case DONE -> " " + paint(GREEN, "✓ done");
+                    case NEEDS_ATTENTION -> " " + paint(YELLOW, "! needs attention");
                     case FAILED -> " " + paint(RED, "× failed");
                 };
     }

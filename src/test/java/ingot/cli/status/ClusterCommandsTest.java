@@ -27,16 +27,19 @@ import ingot.status.file.CommitMessage;
 import ingot.status.file.FleetFile;
 import ingot.status.file.RecordSignature;
 import ingot.status.host.DeclaredSpec;
+import ingot.status.host.Failure;
 import ingot.status.host.HostDraft;
 import ingot.status.host.HostRecord;
 import ingot.status.host.Membership;
 import ingot.status.host.Milestone;
+import ingot.status.host.Target;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -254,6 +257,42 @@ public class ClusterCommandsTest {
                         "➤ Components (2/3) × failed",
                         "Cluster prod: Failed, ComponentFailed\n  What it says.",
                         "Settled, with problems.");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "BLOCKED, CONFIRMATION_NEEDED, , false, ! needs attention",
+        "BLOCKED, CONFIRMATION_NEEDED, WRITE_FAILED, false, ! needs attention",
+        "BLOCKED, DISK_NOT_EMPTY, DISK_NOT_EMPTY, true, ! needs attention",
+        "FAILED, POWER_NEVER_WENT_OFF, POWER_NEVER_WENT_OFF, true, ! needs attention",
+        "BLOCKED, HOST_IN_USE, , false, ! needs attention",
+        "INVALID, INVALID_DOCUMENT, , false, ! needs attention",
+        "BLOCKED, NO_DISK_MATCHES, NO_DISK_MATCHES, false, × failed",
+        "FAILED, WRITE_FAILED, WRITE_FAILED, false, × failed"
+    })
+    void aStageFailsOnlyWithAHostThatHasFailed(
+            Phase phase, Reason reason, Reason lastFailure, boolean held, String ending) throws InterruptedException {
+        HostDraft host = member(Role.WORKER, phase, reason).edit();
+        host.declared = new DeclaredSpec("a.yaml", null, "os", null, null, "prod", null, null);
+        if (phase == Phase.FAILED) host.waitsFor = HostRecord.Wait.PERSON;
+        if (lastFailure != null) {
+            List<Target> targets = held ? List.of(new Target(Target.Kind.DISK, "serial A", null, "data")) : List.of();
+            var tried = new Failure.Tried("", "", null, null);
+            host.failure = new Failure(
+                    lastFailure, "Why.", Milestone.WRITTEN, 1, 1, Instant.EPOCH, false, false, tried, targets);
+        }
+        watch(view(cluster(Phase.PROVISIONING, ClusterStage.NODES, Reason.WAITING_FOR_NODES, 1), host.build()))
+                .expect(1, "➤ OS installation via PXE (0/1) " + ending, "➤ Cluster health (1/2) " + ending);
+    }
+
+    @Test
+    void aFailureIsNotHiddenByAHostThatWaits() throws InterruptedException {
+        HostRecord held = member(Role.WORKER, Phase.BLOCKED, Reason.CONFIRMATION_NEEDED);
+        HostDraft failed =
+                member(Role.WORKER, Phase.FAILED, Reason.WRITE_FAILED).edit();
+        failed.waitsFor = HostRecord.Wait.PERSON;
+        watch(view(cluster(Phase.PROVISIONING, ClusterStage.NODES, Reason.WAITING_FOR_NODES, 1), held, failed.build()))
+                .expect(1, "➤ Cluster health (1/2) × failed");
     }
 
     @Test

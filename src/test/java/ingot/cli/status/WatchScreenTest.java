@@ -28,6 +28,14 @@ class WatchScreenTest {
     }
 
     @Test
+    void aPipeIsToldWhenAStageIsDoneAgain() {
+        var out = new StringWriter();
+        var screen = new WatchScreen(new PrintWriter(out), false, false);
+        List.of(DONE, RUNNING, DONE, DONE).forEach(lines -> screen.show(lines, null));
+        assertEquals("➤ OS (2/2) ✓ done\n➤ OS (1/2)...\n➤ OS (2/2) ✓ done\n", out.toString());
+    }
+
+    @Test
     void aTerminalIsRedrawnInPlace() {
         assertEquals("""
                 ➤ OS (1/2)... ⠋
