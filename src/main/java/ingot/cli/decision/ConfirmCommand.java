@@ -104,9 +104,16 @@ public final class ConfirmCommand extends BaseCommand {
                         step -> DecisionFiles.confirmation(
                                 requireNonNull(step.confirmation()), Text.plain(what(step) + ": " + step.why()))));
         String summary = Text.names(steps.stream().map(ConfirmCommand::what).toList());
-        committer.commitToWatchedBranch(
-                new Changes(files, Set.of()),
-                "Confirm " + Text.count(steps.size(), "held step") + "\n\n" + summary + "\n");
+        committer.commitToWatchedBranch(new Changes(files, Set.of()), subject(steps) + "\n\n" + summary + "\n");
+    }
+
+    /** Returns the commit's subject, which names the hosts unless there are too many for one line. */
+    private static String subject(List<Step> steps) {
+        List<String> hosts = steps.stream().map(Step::host).toList();
+        return "Confirm the held %s of %s"
+                .formatted(
+                        hosts.size() == 1 ? "step" : "steps",
+                        hosts.size() <= 3 ? Text.names(hosts) : Text.count(hosts.size(), "host"));
     }
 
     private static String what(Step step) {

@@ -76,8 +76,7 @@ public record PlanReport(
         }
         lines.add(summary());
         notes.forEach(note -> lines.add(Text.plain(note)));
-        if (confirmation != null) lines.add("To let the held steps go ahead: ingot confirm --digest " + confirmation);
-        if (severalAreHeld()) lines.add("To let only some go ahead: ingot confirm HOST...");
+        lines.addAll(howToConfirm(""));
         return lines;
     }
 
@@ -89,14 +88,23 @@ public record PlanReport(
         if (!steps.isEmpty()) lines.addAll(List.of("", "| Action | Host | Disk | Why |", "|---|---|---|---|"));
         steps.forEach(step -> lines.add(Columns.markdownRow(cells(step))));
         notes.forEach(note -> lines.addAll(List.of("", Text.markdown(note))));
-        if (confirmation != null)
-            lines.addAll(List.of("", "To let the held steps go ahead: `ingot confirm --digest " + confirmation + "`"));
-        if (severalAreHeld()) lines.addAll(List.of("", "To let only some go ahead: `ingot confirm HOST...`"));
+        howToConfirm("`").forEach(line -> lines.addAll(List.of("", line)));
         return lines;
     }
 
-    private boolean severalAreHeld() {
-        return steps.stream().filter(Step::held).count() > 1;
+    /** Returns the lines that say how to confirm the held steps, with {@code quote} around each command. */
+    private List<String> howToConfirm(String quote) {
+        if (confirmation == null) return List.of();
+        List<Step> held = steps.stream().filter(Step::held).toList();
+        String confirm = quote + "ingot confirm ";
+        String byDigest = confirm + "--digest " + confirmation + quote;
+        return held.size() == 1
+                ? List.of(
+                        "To let the held step go ahead: " + byDigest,
+                        "Or name the host: " + confirm + held.get(0).host() + quote)
+                : List.of(
+                        "To let the held steps go ahead: " + byDigest,
+                        "To let only some go ahead: " + confirm + "HOST..." + quote);
     }
 
     public static List<String> table(List<Step> steps) {

@@ -147,13 +147,17 @@ class CommandsWithDaemonTest {
 
             fleet.push(Map.of(retired.path(), retired.yaml("state: retired")));
             fleet.watch().expect(1, "ConfirmationNeeded");
-            ingot("confirm", fleet.dir).expect(0, "Confirm 1 held step", "Still held");
+            ingot("confirm", fleet.dir).expect(0, "\"Confirm the held step of node-03\"", "Still held");
             fleet.watch().expect(1, "1 Retired");
             assertEquals(0, first.counts().writesBegun() + second.counts().writesBegun());
 
-            ingot("confirm", "-C", fleet.dir, "node-01").expect(0, "Confirm 1 held step");
+            ingot("confirm", "-C", fleet.dir, "node-01").expect(0, "\"Confirm the held step of node-01\"");
             fleet.watch().expect(1, "1 Ready");
             assertEquals(0, second.counts().writesBegun());
+            fleet.pull();
+            ingot("plan", fleet.dir)
+                    .expect(0, "ingot confirm --digest sha256:", "Or name the host: ingot confirm node-02");
+            ingot("plan", fleet.dir, "--markdown").expect(0, "Or name the host: `ingot confirm node-02`");
 
             // The digest still works, although two other steps were held and confirmed since it was shown.
             ingot("confirm", fleet.dir, "--digest", digestOfSecond).expect(0, "node-02");
