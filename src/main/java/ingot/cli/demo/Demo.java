@@ -92,12 +92,12 @@ final class Demo implements Daemon.Companion {
     }
 
     private void suggest(String server, String flags) {
-        SimulatedHost broken = site.firstWorker(false);
-        SimulatedHost sound = site.firstWorker(true);
+        SimulatedHost broken = site.suggestedWorker(false);
+        SimulatedHost sound = site.suggestedWorker(true);
         out.println("""
 
                 The fleet's repository:  git clone file://%1$s
-                In another terminal, in ingot's folder, try:
+                In another terminal, in ingot's folder, follow docs/guide/demo.md, or try:
 
                   F=%2$s   # a clone that is ready to use
                   ./ingot status --server %3$s

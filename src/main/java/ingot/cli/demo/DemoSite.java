@@ -158,11 +158,15 @@ final class DemoSite implements AutoCloseable {
         return dir.resolve("unplugged").resolve(host);
     }
 
-    SimulatedHost firstWorker(boolean plugged) {
+    /**
+     * Returns the worker to use in the demo's suggestions. It is the last one, because docs/guide/demo.md uses the first
+     * ones, and a reader may follow both.
+     */
+    SimulatedHost suggestedWorker(boolean plugged) {
         return rack.hosts().stream()
                 .filter(host -> !CONTROL_PLANE.contains(host.name()))
                 .filter(host -> host.machine().has(Fault.NO_LINK) != plugged)
-                .findFirst()
+                .reduce((earlier, later) -> later)
                 .orElse(rack.hosts().get(0));
     }
 
