@@ -283,7 +283,7 @@ public enum Reason {
             "Declare the host again to manage it. To drop its record, declare it with state: retired first."),
     RETIRED(
             Kind.AS_DECLARED,
-            "Remove the host from the repository, or return it to service with state: active and reinstall: {next}."),
+            "Remove the host from the repository. To return it to service, remove state: retired from {file} and set reinstall: {next}."),
     NOTHING_TO_ERASE(
             Kind.AS_DECLARED,
             "Remove the host from the repository. To erase it, set state: adopted in {file} first, then retire it."),

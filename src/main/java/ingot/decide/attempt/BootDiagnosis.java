@@ -69,7 +69,7 @@ public final class BootDiagnosis {
                     "No DHCP request came from %s, but one came from %s, which the BMC lists too."
                             .formatted(host.bootMac(), boot.otherPort()));
         }
-        String silent = "The machine is on, but no DHCP request came from " + host.bootMac() + within
+        String silent = "The machine was on, but no DHCP request came from " + host.bootMac() + within
                 + ", nor from another port that its BMC lists.";
         return new Finding(
                 Reason.NO_DHCP_REQUEST,
@@ -79,7 +79,7 @@ public final class BootDiagnosis {
                         silent
                                 + " ingot runs with --dhcp proxy, so a relay must send to it as well as to your DHCP server.";
                     case OFF ->
-                        "The machine is on, but " + host.bootMac() + " did not ask for its boot script" + within
+                        "The machine was on, but " + host.bootMac() + " did not ask for its boot script" + within
                                 + ". ingot runs with --dhcp off and hears no DHCP, so your DHCP server must send it here.";
                 });
     }

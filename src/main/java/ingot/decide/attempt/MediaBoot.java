@@ -140,6 +140,6 @@ public final class MediaBoot {
                         Reason.ISO_NOT_BOOTED,
                         "The BMC opened the ISO, but the installer was not read from it" + within + ".")
                 : new Finding(
-                        Reason.ISO_NOT_FETCHED, "The machine is on, but the BMC never fetched the ISO" + within + ".");
+                        Reason.ISO_NOT_FETCHED, "The machine was on, but the BMC never fetched the ISO" + within + ".");
     }
 }

@@ -123,7 +123,7 @@ final class PlannedWrites {
                     names(
                             all ? NOT_KNOWN + " (every disk)" : hinted(host),
                             targets.stream().map(Target::name).toList()),
-                    "The host is retired. ingot stops the machine to look at its disks, and then asks for a confirmation that names them.");
+                    "The Host says state: retired. ingot stops the machine to look at its disks, and then asks for a confirmation that names them.");
         }
         String disks = targets.stream().map(Target::name).collect(Collectors.joining(", "));
         return new Step(
@@ -132,7 +132,7 @@ final class PlannedWrites {
                 starts && isKnown(host, record) ? Certainty.WILL : Certainty.MAY,
                 held,
                 disks,
-                "The host is retired." + DiskMatching.unseen(record));
+                "The Host says state: retired." + DiskMatching.unseen(record));
     }
 
     /** Returns the disks for which the last try was held, or else the disks that are confirmed. */

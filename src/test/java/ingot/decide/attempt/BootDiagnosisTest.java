@@ -20,9 +20,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 class BootDiagnosisTest {
     @ParameterizedTest
     @CsvSource({
-        "SERVER, '', NO_DHCP_REQUEST, no DHCP request came from 52:54:00:00:00:01",
+        "SERVER, '', NO_DHCP_REQUEST, 'was on, but no DHCP request came from 52:54:00:00:00:01'",
         "PROXY, '', NO_DHCP_REQUEST, a relay must send to it as well",
-        "OFF, '', NO_DHCP_REQUEST, did not ask for its boot script",
+        "OFF, '', NO_DHCP_REQUEST, 'was on, but 52:54:00:00:00:01 did not ask for its boot script'",
         "SERVER, DHCP_AS_UEFI, LOADER_NOT_FETCHED, fetched no loader",
         "PROXY, DHCP_AS_UEFI, PROXY_OFFER_UNUSED, the machine's address must come from your DHCP server",
         "PROXY, DHCP_AS_BIOS, WRONG_BOOT_MODE, BIOS mode",
