@@ -22,6 +22,7 @@ import ingot.status.host.Disruption.Purpose;
 import ingot.status.host.Disruption.Step;
 import ingot.status.host.HostRecord;
 import ingot.status.host.HostRecord.Mark;
+import ingot.status.host.Install;
 import ingot.status.host.Membership;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -360,8 +361,17 @@ public final class DisruptionBudgets {
     private boolean unavailable(ClusterHost clusterHost, ClusterView view) {
         if (clusterHost.excluded()) return false;
         if (disrupted(clusterHost)) return clusterHost.record().has(Mark.WAS_READY);
-        if (clusterHost.membership() == null || !clusterHost.record().has(Mark.WAS_READY)) return false;
+        if (!clusterHost.record().has(Mark.WAS_READY)) return false;
         ClusterView.Node node = view.nodes().get(clusterHost.node());
+        // An install that ingot knows only from its stamp may have replaced a member, as when a write ended after its
+        // deadline.
+        Install install = clusterHost.record().install();
+        if (clusterHost.membership() == null)
+            return clusterHost.expected()
+                    && node == null
+                    && install != null
+                    && install.stampedAs() != null
+                    && install.inputs() == null;
         // A host whose turn has ended stays out of service until ingot has lifted its cordon.
         if (!clusterHost.expected())
             return node != null

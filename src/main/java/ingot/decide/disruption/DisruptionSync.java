@@ -27,6 +27,7 @@ import ingot.status.host.Membership;
 import ingot.status.host.Milestone;
 import java.time.Duration;
 import java.time.Instant;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps a host's turn out of service in step with what has happened since it was granted, and ends the turn when the
@@ -47,6 +48,7 @@ public final class DisruptionSync {
         if (!context.draft.build().inCluster()) context.draft.marks.remove(Mark.OWED_REJOIN);
         noteLosses(context);
         noteReturn(context, host);
+        noteReadyNode(context, host);
         HostRecord record = context.draft.build();
         Purpose wanted = DrainAndStop.wanted(host, record);
         // A host stays in service as it is until its turn in the roll comes.
@@ -130,10 +132,7 @@ public final class DisruptionSync {
     private static void noteReturn(HostContext context, Host host) {
         Membership membership = context.draft.membership;
         if (membership == null || membership.step() != Membership.Step.LEFT) return;
-        ClusterState cluster = context.situation.constraints().clusters().get(membership.cluster());
-        ClusterView.Node node = cluster == null || !cluster.open()
-                ? null
-                : cluster.view().nodes().get(membership.node());
+        ClusterView.Node node = node(context, membership);
         if (node == null || membership.uid() == null || node.uid().equals(membership.uid())) return;
         Purpose wanted = DrainAndStop.wanted(host, context.draft.build());
         if (wanted == null || !wanted.wipes() || context.draft.departure == null || context.draft.partial != null)
@@ -196,5 +195,26 @@ public final class DisruptionSync {
         }
         context.draft.membership = membership.at(Membership.Step.PREPARING, null);
         context.draft.marks.add(Mark.OWED_BOOT);
+    }
+
+    /**
+     * Records a join whose last step was called off for a wipe. If its Node has turned Ready meanwhile, the host runs pods, and must not
+     * pass for one that is out of service anyway.
+     */
+    private static void noteReadyNode(HostContext context, Host host) {
+        Membership membership = context.draft.membership;
+        if (membership == null || membership.step() != Membership.Step.REGISTERED) return;
+        HostRecord record = context.draft.build();
+        Purpose wanted = DrainAndStop.wanted(host, record);
+        if (wanted == null || !wanted.wipes() || record.activeAttempt() != null) return;
+        ClusterView.Node node = node(context, membership);
+        if (node != null && node.ready()) context.draft.membership = membership.joined(node);
+    }
+
+    private static ClusterView.@Nullable Node node(HostContext context, Membership membership) {
+        ClusterState cluster = context.situation.constraints().clusters().get(membership.cluster());
+        return cluster == null || !cluster.open()
+                ? null
+                : cluster.view().nodes().get(membership.node());
     }
 }

@@ -7,11 +7,15 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import ingot.simulation.story.RollScene;
 import ingot.simulation.world.Forge;
 import ingot.simulation.world.Image;
+import ingot.simulation.world.Person;
 import ingot.simulation.world.World;
+import ingot.simulator.Fault;
+import ingot.status.Phase;
 import ingot.status.Reason;
 import ingot.status.host.Attempt;
 import ingot.status.host.Disruption;
 import ingot.status.host.HostRecord;
+import ingot.status.report.NodeReport;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -53,6 +57,48 @@ class TakenBackTest extends RollScene {
         settlesReady("3 hosts");
         assertEquals(3, etcd().size());
         assertInstalls(1, 1, 1);
+    }
+
+    @Test
+    void aHostWhoseNodeTurnedReadyUnseenIsWeighedAgainstTheBudget() {
+        running(1, 2);
+        person.edit(1, wish -> wish.reinstall++);
+        await(() -> server(1).installs == 2
+                && server(1).member != null
+                && server(1).member.outcome() == NodeReport.Outcome.SUCCEEDED);
+        cluster().setOutage(true);
+        world.clock.run(World.MINUTE);
+        person.edit(1, wish -> wish.reinstall++);
+        world.workloadOracle.setGate(false);
+        world.clock.run(World.MINUTE);
+        cluster().setOutage(false);
+        world.settle();
+        server(2).set(Fault.NODE_NEVER_READY, true);
+        world.settle();
+
+        world.workloadOracle.setGate(true);
+        world.settle();
+
+        assertHost(server(1), Phase.BLOCKED, Reason.BUDGET_SPENT);
+        assertInstalls(1, 2, 1);
+    }
+
+    @Test
+    void aMemberWhoseWriteEndedAfterItsDeadlineTakesUpTheBudget() {
+        running(1, 2);
+        person.edit(1, wish -> wish.reinstall++);
+        await(() -> server(1).writing);
+        world.technician.switchOff(server(1));
+        world.clock.run(Person.INSTALL - 60_000);
+        server(1).networkFirst = server(1).slowWrite = true;
+        world.technician.switchOn(server(1));
+        world.settle();
+        assertHost(server(1), Phase.BLOCKED, Reason.NOT_INSTALLED_FOR_CLUSTER);
+
+        person.edit(2, wish -> wish.reinstall++);
+        world.settle();
+
+        assertHost(server(2), Phase.BLOCKED, Reason.BUDGET_SPENT);
     }
 
     @Test
