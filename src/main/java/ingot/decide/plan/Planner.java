@@ -298,7 +298,7 @@ final class Planner {
                     Certainty.MAY,
                     false,
                     null,
-                    "The host is retired, and its status is missing here. The daemon may still have its record.");
+                    "The Host says state: retired, and its status is missing here. The daemon may still have its record.");
         }
         if (decision.action() instanceof Action.StopMachine) {
             if (after.activeAttempt() == null)
