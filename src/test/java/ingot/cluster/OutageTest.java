@@ -213,10 +213,13 @@ class OutageTest extends WithControlPlane {
         members("cp-1 127.0.0.1 true", "cp-2 127.0.0.2 true", "cp-3 127.0.0.3 false");
 
         // Removing a healthy member now would cost etcd its quorum.
-        String why = watcher.refusal(new RemoveEtcdMember(members.get(1).id()));
+        String why = watcher.refusal(new RemoveEtcdMember(members.get(1).id(), List.of()));
         assertTrue(why.contains("was not removed") && why.contains("unhealthy cluster"), why);
 
-        var removal = new RemoveEtcdMember(members.get(2).id());
+        var outdated =
+                new RemoveEtcdMember(members.get(1).id(), List.of(members.get(2).id()));
+        assertTrue(watcher.refusal(outdated).contains("another member has just failed"));
+        var removal = new RemoveEtcdMember(members.get(2).id(), List.of());
         watcher.make(removal);
         members("cp-1 127.0.0.1 true", "cp-2 127.0.0.2 true");
         watcher.make(removal);

@@ -6,6 +6,7 @@ import ingot.cluster.wire.Https;
 import ingot.cluster.wire.Https.Body;
 import ingot.cluster.wire.RequestFault;
 import ingot.cluster.wire.Tls;
+import ingot.status.cluster.ClusterChange;
 import ingot.status.cluster.ClusterView.Etcd;
 import ingot.status.cluster.ClusterView.EtcdMember;
 import io.vertx.core.Vertx;
@@ -65,10 +66,13 @@ public final class EtcdGateway implements AutoCloseable {
         return new Etcd(List.of(), trouble);
     }
 
-    public void remove(String id, Collection<String> addresses) {
+    public void remove(ClusterChange.RemoveEtcdMember removal, Collection<String> addresses) {
+        String id = removal.id();
         Etcd etcd = members(addresses);
         if (etcd.trouble() != null) throw new ClusterException(etcd.trouble());
         if (etcd.members().stream().noneMatch(member -> member.id().equals(id))) return;
+        String obstacle = removal.obstacle(etcd.members());
+        if (obstacle != null) throw new ClusterException(obstacle);
         // Another member is asked, because the member that is removed would stop before it has answered.
         EtcdMember other = etcd.members().stream()
                 .filter(member ->

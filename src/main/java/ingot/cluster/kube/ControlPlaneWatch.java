@@ -3,6 +3,7 @@ package ingot.cluster.kube;
 import ingot.cluster.etcd.EtcdGateway;
 import ingot.cluster.wire.ServingCertificate;
 import ingot.cluster.wire.Tls;
+import ingot.status.cluster.ClusterChange;
 import ingot.status.cluster.ClusterView.Etcd;
 import java.time.Duration;
 import java.time.Instant;
@@ -60,9 +61,9 @@ final class ControlPlaneWatch {
     }
 
     /** Removes a member from etcd, and blocks until that is done. */
-    void remove(String id) {
+    void remove(ClusterChange.RemoveEtcdMember removal) {
         try (EtcdGateway gateway = gateway()) {
-            gateway.remove(id, hosts().values());
+            gateway.remove(removal, hosts().values());
         } finally {
             askAgain();
         }

@@ -204,7 +204,7 @@ final class KubeLink implements ClusterLink {
         return changes.submit(change, () -> {
             if (closed) throw new ClusterException("ingot no longer watches this cluster.");
             try {
-                if (change instanceof ClusterChange.RemoveEtcdMember removal) removeEtcdMember(removal.id());
+                if (change instanceof ClusterChange.RemoveEtcdMember removal) removeEtcdMember(removal);
                 else ChangeExecutor.make(live().api, change);
             } finally {
                 KubeSession current = session;
@@ -230,10 +230,10 @@ final class KubeLink implements ClusterLink {
         });
     }
 
-    private void removeEtcdMember(String id) {
+    private void removeEtcdMember(ClusterChange.RemoveEtcdMember removal) {
         ControlPlaneWatch watch = hosts;
         if (watch == null) throw new ClusterException("ingot does not have the authority of this cluster's etcd.");
-        watch.remove(id);
+        watch.remove(removal);
     }
 
     private KubeSession live() {

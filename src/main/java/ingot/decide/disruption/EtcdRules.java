@@ -24,8 +24,11 @@ public final class EtcdRules {
         List<EtcdMember> voters = etcd.members().stream()
                 .filter(member -> !member.learner() && !member.id().equals(leaving.id()))
                 .toList();
-        long reliable =
-                voters.stream().filter(member -> reliable(member, clusterHosts)).count();
+        List<String> reliesOn = voters.stream()
+                .filter(member -> reliable(member, clusterHosts))
+                .map(EtcdMember::id)
+                .toList();
+        int reliable = reliesOn.size();
         if (reliable <= voters.size() / 2) return Obstacle.NO_MAJORITY;
 
         // etcd's own count shrinks with each removal. So removing a member that works must also leave a majority of the
@@ -33,7 +36,7 @@ public final class EtcdRules {
         long declared =
                 clusterHosts.stream().filter(ClusterHost::declaredControlPlane).count();
         if (reliable(leaving, clusterHosts) && reliable <= declared / 2) return Obstacle.NO_MAJORITY;
-        return new Allowed(new ClusterChange.RemoveEtcdMember(leaving.id()));
+        return new Allowed(new ClusterChange.RemoveEtcdMember(leaving.id(), reliesOn));
     }
 
     /**

@@ -83,6 +83,10 @@ final class SimulatedLink implements ClusterLink {
                 throw new ClusterException(
                         toEtcd ? "No member of etcd answers." : trouble().detail());
             try {
+                String obstacle = change instanceof ClusterChange.RemoveEtcdMember removal
+                        ? removal.obstacle(cluster.etcdMembers())
+                        : null;
+                if (obstacle != null) throw new ClusterException(obstacle);
                 kubernetes.make(cluster, change);
             } finally {
                 if (toEtcd) askEtcd();

@@ -4,6 +4,7 @@ import ingot.fleet.Cluster;
 import ingot.fleet.Member;
 import java.time.Instant;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A change that ingot makes to a cluster. Every change may be repeated without harm, and counts as done if the object
@@ -56,7 +57,22 @@ public sealed interface ClusterChange {
     /** Deletes a Node, provided that it still has that UID. */
     record DeleteNode(String node, String uid) implements ClusterChange {}
 
-    record RemoveEtcdMember(String id) implements ClusterChange {}
+    /**
+     * Takes a member out of etcd.
+     *
+     * @param reliesOn the ids of the other members whose health allowed this; they are asked again at the last moment
+     */
+    record RemoveEtcdMember(String id, List<String> reliesOn) implements ClusterChange {
+        /** Returns why the member must stay, given etcd's members as they are now, or null if it may go. */
+        public @Nullable String obstacle(List<ClusterView.EtcdMember> members) {
+            boolean asBefore = reliesOn.stream()
+                    .allMatch(other ->
+                            members.stream().anyMatch(member -> member.id().equals(other) && member.healthy()));
+            return asBefore
+                    ? null
+                    : "The etcd member " + id + " was not removed, since another member has just failed.";
+        }
+    }
 
     /**
      * Cordons the Node, and asks once for the eviction of each listed pod. A failure names a pod's owner, and the

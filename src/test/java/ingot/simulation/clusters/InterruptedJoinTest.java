@@ -14,6 +14,8 @@ import ingot.status.host.Membership;
 import ingot.status.host.Stage;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Something happens to a control-plane host while kubeadm runs on it. */
 class InterruptedJoinTest extends ClusterScene {
@@ -62,6 +64,35 @@ class InterruptedJoinTest extends ClusterScene {
 
         founder.powerOff();
         settlesReady("with 3 hosts, and without 1 excluded");
+    }
+
+    @Test
+    void aSilentHostWhoseMemberVotesIsLeftInEtcdUntilItReports() {
+        Server second = second(true);
+        second.mute = true;
+        passes(30);
+        assertHost(second, Phase.BLOCKED, Reason.HOST_WENT_SILENT);
+        assertEquals(2, etcd().size());
+
+        second.mute = false;
+
+        settlesReady("4 hosts");
+        assertEquals(0, world.clusterOracle.resets);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 100, 200, 300})
+    void anExcludedMemberStaysIfAnotherDiesJustBeforeItsRemoval(int millis) {
+        start(3, 0);
+        settlesReady("3 hosts");
+        person.exclude("host-0");
+        await(() -> world.latest.get("host-0").phase() == Phase.EXCLUDED);
+        world.clock.run(millis);
+        assertEquals(3, etcd().size());
+
+        world.servers.get(2).reboot();
+
+        assertFalse(world.clock.runUntil(() -> etcd().size() == 2, 10_000));
     }
 
     @Test

@@ -128,7 +128,7 @@ class KubernetesTest {
         assertSays(
                 "no leader",
                 make(new ClusterChange.RemoveEtcdMember(
-                        cluster.etcdMembers().get(1).id())));
+                        cluster.etcdMembers().get(1).id(), List.of())));
         kubernetes.setRunning(second, true);
         clock.run(1_000);
         assertTrue(link.view().live());
@@ -144,7 +144,7 @@ class KubernetesTest {
         assertEquals(
                 DONE,
                 make(new ClusterChange.RemoveEtcdMember(
-                        cluster.etcdMembers().get(2).id())));
+                        cluster.etcdMembers().get(2).id(), List.of())));
         assertEquals(DONE, join(joining("c", true)));
     }
 
