@@ -30,6 +30,7 @@ final class ClusterChannel {
     private final Engine engine;
     private final Runnable onNews;
     private final Map<String, Instant> csrsSince = new HashMap<>();
+    private final Map<String, Instant> cordonsSince = new HashMap<>();
     private @Nullable ClusterAccess access;
     private @Nullable ClusterLink link;
     private @Nullable String secretMissing;
@@ -98,6 +99,20 @@ final class ClusterChannel {
             else lingering.add(uid);
         }
         return lingering;
+    }
+
+    /** Returns the UIDs of the Nodes with ingot's cordon that were first seen so before that time. */
+    Set<String> cordonedBefore(ClusterView view, Instant time) {
+        Set<String> cordoned = view.nodes().values().stream()
+                .filter(ClusterView.Node::cordoned)
+                .map(ClusterView.Node::uid)
+                .collect(Collectors.toSet());
+        cordonsSince.keySet().retainAll(cordoned);
+        cordoned.forEach(
+                uid -> cordonsSince.putIfAbsent(uid, engine.ports.loop().now()));
+        return cordoned.stream()
+                .filter(uid -> cordonsSince.get(uid).isBefore(time))
+                .collect(Collectors.toSet());
     }
 
     @Nullable

@@ -101,6 +101,7 @@ final class ClusterReconciler {
                 tasks.done(),
                 Map.copyOf(drains),
                 channel.lingering(view, timer),
+                channel.cordonedBefore(view, engine.sync().ownedAt()),
                 channel.openedAt(),
                 requireNonNullElse(since, now),
                 now,

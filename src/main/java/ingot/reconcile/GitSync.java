@@ -67,6 +67,7 @@ final class GitSync {
     private @Nullable Instant fetchedAt;
     private @Nullable Instant losingSince;
     private long pushedAsOf = -1;
+    private Instant ownedAt = Instant.MIN;
     private int failures;
     private @Nullable Finding obstacle;
     private List<CommitTrust.Refused> refusals = List.of();
@@ -124,6 +125,11 @@ final class GitSync {
         return ports.loop().now().isBefore(currentUntil);
     }
 
+    /** Returns when the last good cycle began. No other daemon had replaced this one by then. */
+    Instant ownedAt() {
+        return ownedAt;
+    }
+
     /**
      * Returns the store's sequence number at the start of the last good cycle. Every change up to that number has been
      * pushed.
@@ -172,7 +178,7 @@ final class GitSync {
             if (!lost) losingSince = null;
             else if (losingSince == null) losingSince = ports.loop().now();
             if (error != null) failed(Futures.cause(error));
-            else if (good) succeeded(asOf);
+            else if (good) succeeded(asOf, began);
             if (error == null || engine.hosts.revision() != null || store.fleet() == null) ended();
             else fallBackOnCache();
         });
@@ -291,7 +297,8 @@ final class GitSync {
         engine.hosts.follow(revision);
     }
 
-    private void succeeded(long asOf) {
+    private void succeeded(long asOf, Instant began) {
+        ownedAt = began;
         failures = 0;
         report(null);
         pushedAsOf = asOf;

@@ -25,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  * @param done the keys of the tasks that have succeeded, and have been asked for ever since
  * @param drains what the listings of draining Nodes have found, by host, for as long as they have been asked for
  * @param lingering the UIDs of the CSRs that have been there for a while
+ * @param ownCordons the UIDs of the Nodes that were seen cordoned while this daemon is known to have owned the fleet
  * @param watchedSince when this process began to watch the cluster
  * @param since when the cluster's deadline began to run
  * @param now the monotonic clock, for deadlines
@@ -46,6 +47,7 @@ public record ClusterSituation(
         Set<String> done,
         Map<String, DrainProgress> drains,
         Set<String> lingering,
+        Set<String> ownCordons,
         Instant watchedSince,
         Instant since,
         Instant now,

@@ -41,7 +41,10 @@ public final class NodeDrain {
             Disruption disruption = clusterHost.record().departure();
             if (disruption == null) {
                 // The Node of a host that has left is about to be deleted, and must get no pods meanwhile.
-                if (node != null && node.cordoned() && !clusterHost.at(Membership.Step.LEFT))
+                // A cordon that is newer than the last fetch may be the work of a daemon that has replaced this one.
+                if (node != null
+                        && context.situation.ownCordons().contains(node.uid())
+                        && !clusterHost.at(Membership.Step.LEFT))
                     context.request(
                             "uncordon " + node.uid(), new ClusterChange.Uncordon(clusterHost.node(), node.uid()));
             } else if (disruption.install().equals(clusterHost.record().installId())) {

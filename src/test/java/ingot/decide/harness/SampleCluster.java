@@ -70,6 +70,7 @@ public final class SampleCluster {
                 Set.of(),
                 Map.of(),
                 lingering,
+                Set.of(),
                 NOW,
                 NOW,
                 NOW,

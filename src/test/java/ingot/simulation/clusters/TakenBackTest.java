@@ -16,6 +16,7 @@ import ingot.status.host.Attempt;
 import ingot.status.host.Disruption;
 import ingot.status.host.HostRecord;
 import ingot.status.report.NodeReport;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -99,6 +100,18 @@ class TakenBackTest extends RollScene {
         world.settle();
 
         assertHost(server(2), Phase.BLOCKED, Reason.BUDGET_SPENT);
+    }
+
+    @Test
+    void aReplacedDaemonDoesNotLiftItsSuccessorsCordon() {
+        world.poll = Duration.ofMinutes(5);
+        running(1, 2);
+        person.edit(1, wish -> wish.power = "off");
+        world.startAnother();
+        await(() -> cordoned(server(1)));
+
+        assertFalse(world.clock.runUntil(() -> !cordoned(server(1)), World.MINUTE));
+        assertFalse(server(1).on);
     }
 
     @Test
