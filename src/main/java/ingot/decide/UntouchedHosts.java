@@ -182,6 +182,7 @@ public final class UntouchedHosts {
                 && EtcdQuorum.needs(host, context.situation.desired())) {
             // A person excluded another control-plane host before ingot could push this exclusion, and the control
             // plane can't do without both.
+            MembershipRules.readmit(context);
             context.draft.excluded = null;
             return context.restart();
         }

@@ -167,4 +167,25 @@ class ControlPlaneTest extends RollScene {
         assertEquals(Phase.EXCLUDED, status(server(1)).phase());
         assertNull(status(server(2)).excluded());
     }
+
+    @Test
+    void aHostWhoseExclusionGaveWayCanStillJoin() {
+        server(2).set(Fault.KUBEADM_FAILS_LATE, true);
+        start(3, 0);
+        await(() -> world.latest.containsKey("host-2")
+                && world.latest.get("host-2").failure() != null
+                && server(2).runsKubeadm());
+        world.forge.down = true;
+        await(() -> world.latest.get("host-2").excluded() != null);
+        world.clock.run(World.MINUTE);
+        world.forge.down = false;
+        person.exclude("host-1");
+        server(2).set(Fault.KUBEADM_FAILS_LATE, false);
+        world.settle();
+
+        person.readmitAll();
+
+        world.settle();
+        assertHost(server(2), Phase.READY, null);
+    }
 }
