@@ -40,11 +40,12 @@ public final class NodeDrain {
             ClusterView.Node node = context.view.nodes().get(clusterHost.node());
             Disruption disruption = clusterHost.record().departure();
             if (disruption == null) {
-                // The Node of a host that has left is about to be deleted, and must get no pods meanwhile.
+                // The Node of a host that has left, or is to join anew, is about to be deleted, and must get no pods
+                // meanwhile.
                 // A cordon that is newer than the last fetch may be the work of a daemon that has replaced this one.
                 if (node != null
                         && context.situation.ownCordons().contains(node.uid())
-                        && !clusterHost.at(Membership.Step.LEFT))
+                        && (clusterHost.inside() || clusterHost.at(Membership.Step.JOINING)))
                     context.request(
                             "uncordon " + node.uid(), new ClusterChange.Uncordon(clusterHost.node(), node.uid()));
             } else if (disruption.install().equals(clusterHost.record().installId())) {
