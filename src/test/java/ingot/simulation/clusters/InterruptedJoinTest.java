@@ -67,17 +67,14 @@ class InterruptedJoinTest extends ClusterScene {
     }
 
     @Test
-    void aSilentHostWhoseMemberVotesIsLeftInEtcdUntilItReports() {
+    void aHostThatGoesSilentAtTheEndOfItsJoinHoldsUpNoOther() {
         Server second = second(true);
         second.mute = true;
-        passes(30);
-        assertHost(second, Phase.BLOCKED, Reason.HOST_WENT_SILENT);
-        assertEquals(2, etcd().size());
 
-        second.mute = false;
+        passes(60);
 
-        settlesReady("4 hosts");
-        assertEquals(0, world.clusterOracle.resets);
+        assertCluster(Phase.READY, null, "3 hosts");
+        assertFalse(etcd().contains(second.node));
     }
 
     @ParameterizedTest

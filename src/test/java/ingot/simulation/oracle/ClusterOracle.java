@@ -47,6 +47,12 @@ public final class ClusterOracle {
     /** The ids of the kubeadm runs whose failure has been reported to a daemon. */
     private final Set<String> knownToFail = new HashSet<>();
 
+    /** The runs of kubeadm whose success has reached a daemon. */
+    private final Set<String> knownToSucceed = new HashSet<>();
+
+    /** The runs of kubeadm whose host a person excluded before any daemon had heard of their success. */
+    private final Set<String> calledOff = new HashSet<>();
+
     private Map<String, String> pki;
     /** The cluster that someone may have begun to use, or null before there is one. */
     private SimulatedCluster given;
@@ -83,6 +89,7 @@ public final class ClusterOracle {
 
     public void excludedByHand(Server server) {
         excludedByHand.add(server);
+        if (server.member != null && !knownToSucceed.contains(runOf(server))) calledOff.add(runOf(server));
     }
 
     public boolean expelled(Server server) {
@@ -116,6 +123,7 @@ public final class ClusterOracle {
 
     public void reported(NodeReport report) {
         if (report.outcome() == Outcome.FAILED) knownToFail.add(report.run());
+        if (report.outcome() == Outcome.SUCCEEDED) knownToSucceed.add(report.run());
     }
 
     public void began(Server server, KubeadmProgram.Run run) {
@@ -248,9 +256,18 @@ public final class ClusterOracle {
                                 && !member.learner()
                                 && member.address().equals(server.address)))
                 .count();
+        // A member whose join was given up, or called off by a person, before its success was heard may be reset or
+        // switched
+        // off at any time. Keeping it would put the quorum in its hands, so the others need a majority only among
+        // themselves.
+        long size = knownToSucceed.contains(runOf(leaving)) && !calledOff.contains(runOf(leaving))
+                ? declared
+                : cluster.etcdMembers().stream()
+                        .filter(member -> !member.learner() && !member.address().equals(leaving.address))
+                        .count();
         clock.check(
-                healthy * 2 > declared || world.rollOracle.couldNotKnow(leaving),
-                () -> "%s leaves etcd, and no majority of %d: %s".formatted(leaving, declared, cluster.etcdMembers()));
+                healthy * 2 > size || world.rollOracle.couldNotKnow(leaving),
+                () -> "%s leaves etcd, and no majority of %d: %s".formatted(leaving, size, cluster.etcdMembers()));
     }
 
     private void checkNotJoined(String node, String what) {

@@ -146,7 +146,11 @@ public final class RollOracle {
         if (!service.wasReady) return false;
         // An install that was made for a cluster and never joined it has no place in the cluster to lose.
         if (inputs.role != null && !inputs.role.equals(wish.role) && service.joined) return true;
-        return !inputs.image.equals(terms.image)
+        return returnsToAnEarlierImage(service, wish, terms);
+    }
+
+    private static boolean returnsToAnEarlierImage(Service service, Wish wish, Terms terms) {
+        return !service.inputs().image.equals(terms.image)
                 && service.installs.stream()
                         .anyMatch(earlier ->
                                 earlier.image.equals(terms.image) && Objects.equals(earlier.role, wish.role));
@@ -195,7 +199,9 @@ public final class RollOracle {
             boolean stays = !wish.power.equals("off") && !wish.is("retired");
             service.asked |=
                     leaves || !stays || wish.reinstall > service.stamp.reinstall() || rolls(server, wish, terms);
-            if (server == writtenLast && goesBack(server, wish, terms)) service.revertedAt = world.clock.millis();
+            if (server == writtenLast
+                    && (goesBack(server, wish, terms) || returnsToAnEarlierImage(service, wish, terms)))
+                service.revertedAt = world.clock.millis();
             if (wish.power.equals("off")) service.declaredOffAt = world.clock.millis();
             if (runs(server)) service.ranAt = world.clock.millis();
             if (serves(server, nodes)) {

@@ -7,7 +7,6 @@ import ingot.decide.CallReply;
 import ingot.decide.HostContext;
 import ingot.decide.cluster.ClusterHost;
 import ingot.decide.cluster.ClusterState;
-import ingot.decide.disruption.EtcdQuorum;
 import ingot.fleet.Host;
 import ingot.status.Finding;
 import ingot.status.Phase;
@@ -78,7 +77,6 @@ final class KubeadmJoin {
             ClusterView.Node node = join.node();
             if (join.report == null && node != null && node.ready() && !join.membership.controlPlane())
                 return new NodeRegistration(join).begin();
-            if (join.report == null && node != null && node.ready() && votes()) return awaitReport();
             return join.giveUpJoin(diagnose(
                     obstacle,
                     join.report == null
@@ -112,23 +110,5 @@ final class KubeadmJoin {
                 : new Finding(
                         Reason.API_UNREACHABLE,
                         "The cluster was unreachable during the host's join. " + otherwise.message());
-    }
-
-    private boolean votes() {
-        ClusterView.Etcd etcd = join.cluster.view().etcd();
-        return etcd != null
-                && etcd.members().stream()
-                        .anyMatch(member ->
-                                member.name().equals(join.membership.node()) && EtcdQuorum.healthyVoter(member));
-    }
-
-    /** Only the host can say whether kubeadm has succeeded. If it has, giving up would take a working member out of etcd. */
-    private Action awaitReport() {
-        context.show(
-                Phase.BLOCKED,
-                Stage.JOIN,
-                Reason.HOST_WENT_SILENT,
-                "The host no longer reports, but its Node is Ready and it votes in etcd. It is left as it is until it says how kubeadm ended.");
-        return Action.Simple.REST;
     }
 }
