@@ -110,8 +110,9 @@ final class ClusterChannel {
         cordonsSince.keySet().retainAll(cordoned);
         cordoned.forEach(
                 uid -> cordonsSince.putIfAbsent(uid, engine.ports.loop().now()));
-        return cordoned.stream()
-                .filter(uid -> cordonsSince.get(uid).isBefore(time))
+        return cordonsSince.entrySet().stream()
+                .filter(cordon -> cordon.getValue().isBefore(time))
+                .map(Map.Entry::getKey)
                 .collect(Collectors.toSet());
     }
 
