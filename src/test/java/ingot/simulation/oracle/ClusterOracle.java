@@ -121,9 +121,10 @@ public final class ClusterOracle {
                 () -> "an order for " + server + " carries a PKI that is not in the repository");
     }
 
-    public void reported(NodeReport report) {
+    /** Notes a report that reached a daemon. A daemon whose disk is full can't record a success, so it does not know of it. */
+    public void reported(NodeReport report, boolean canRecord) {
         if (report.outcome() == Outcome.FAILED) knownToFail.add(report.run());
-        if (report.outcome() == Outcome.SUCCEEDED) knownToSucceed.add(report.run());
+        if (report.outcome() == Outcome.SUCCEEDED && canRecord) knownToSucceed.add(report.run());
     }
 
     public void began(Server server, KubeadmProgram.Run run) {

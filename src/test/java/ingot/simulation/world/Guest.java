@@ -226,7 +226,8 @@ final class Guest {
         world.clock.after(world.faults.latency(), () -> {
             DaemonProcess daemon = world.bootServer();
             if (daemon == null) return;
-            if (call instanceof Call.Node node && !daemon.paused()) world.clusterOracle.reported(node.report());
+            if (call instanceof Call.Node node && !daemon.paused())
+                world.clusterOracle.reported(node.report(), !daemon.data.full);
             daemon.engine
                     .bootHosts()
                     .call(attempt, token, address, call)
