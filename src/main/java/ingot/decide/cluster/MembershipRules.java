@@ -143,6 +143,8 @@ public final class MembershipRules {
     public static boolean settled(HostContext context, Host host) {
         Member member = host.member();
         Membership membership = context.draft.membership;
+        if (member == null && membership != null && membership.uid() == null)
+            context.draft.marks.add(HostRecord.Mark.SERVED_OUTSIDE);
         if (member == null || host.power() == Host.PowerWish.OFF) {
             context.condition(Condition.NODE_READY, null);
             return true;

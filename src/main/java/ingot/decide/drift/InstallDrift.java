@@ -128,7 +128,8 @@ public final class InstallDrift {
     public static boolean goesBack(Host host, HostRecord record) {
         Install install = requireNonNull(record.install());
         Profile profile = requireNonNull(host.rollsTo());
-        if (!inService(record) || !changed(host, profile, install)) return false;
+        boolean works = inService(record) || (record.has(HostRecord.Mark.SERVED_OUTSIDE) && record.partial() == null);
+        if (!works || !changed(host, profile, install)) return false;
         return (record.membership() != null && !MembershipRules.asDeclared(host, record.membership()))
                 || (install.recipe() != null
                         && (inputDigests(host, profile).stream()

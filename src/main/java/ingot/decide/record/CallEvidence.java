@@ -99,6 +99,7 @@ public final class CallEvidence {
                 Mark.BOOT_UNWATCHED,
                 Mark.HAD_SEVERAL_DISKS,
                 Mark.JOIN_MAY_RUN,
+                Mark.SERVED_OUTSIDE,
                 Mark.CONFIRMED_WITHOUT_MAC));
         context.draft.confirmedMachine = null;
         context.draft.reach(install.awaitsBoot() ? Milestone.WRITTEN : Milestone.BOOTED);

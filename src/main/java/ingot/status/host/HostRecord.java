@@ -203,6 +203,8 @@ public record HostRecord(
         CONFIRMED_WITHOUT_MAC,
         /** ingot took the host out of etcd, and the host's Node has registered again. Unless it is reinstalled, it must leave and join anew. */
         OWED_REJOIN,
+        /** The install never joined the cluster that it was made for, and has been Ready outside it. */
+        SERVED_OUTSIDE,
         /** The host is no longer in the repository. */
         UNDECLARED,
         /** Another record claims the host's machine, so ingot leaves the host alone. */

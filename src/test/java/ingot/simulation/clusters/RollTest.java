@@ -332,6 +332,25 @@ class RollTest extends RollScene {
     }
 
     @Test
+    void aHostThatLostItsRoleDuringARollGoesBackOnlyAfterAConfirmation() {
+        running(1, 1);
+        push(Image.good(1));
+        await(() -> server(1).writing);
+        person.terms.rolling = false;
+        person.edit(1, host -> host.role = null);
+        world.settle();
+        assertEquals(
+                "The host was installed, and has booted.", status(server(1)).message());
+
+        person.terms.rolling = true;
+        person.edit(1, host -> host.role = "worker");
+        push(Image.FIRST);
+        world.settle();
+
+        assertHost(server(1), Phase.BLOCKED, Reason.CONFIRMATION_NEEDED);
+    }
+
+    @Test
     void aHostWhoseRollWasOvertakenKeepsItsTurnUntilItCanBeUpAgain() {
         person.terms.maxUnavailable = 2;
         runningAlone(3);
