@@ -66,15 +66,14 @@ public final class DaemonEvents implements EventChannel {
         queue.offer(new HostEvent.InstallerOutput(host, text));
     }
 
+    /**
+     * Feeds the hosts' logs and then the console captures. They share one consumer because the channel calls its
+     * consumers in any order, and a failure must be in the log before the console's output that explains it.
+     */
     @Incoming(HOSTS)
     @NonBlocking
     void writeHostLog(HostEvent event) {
         deliver(event, logs, "the hosts' logs");
-    }
-
-    @Incoming(HOSTS)
-    @NonBlocking
-    void captureConsole(HostEvent event) {
         deliver(event, captures, "the console captures");
     }
 
