@@ -370,6 +370,7 @@ public final class Server {
             up = true;
             started = member;
             if (started != null) started.setRunning(true);
+            world.rollOracle.look();
             world.clusterOracle.oneInitIsAlive();
             system.callHome();
         });
