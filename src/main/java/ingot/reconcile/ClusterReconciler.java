@@ -98,6 +98,7 @@ final class ClusterReconciler {
                 digest,
                 applied,
                 tasks.refusals(),
+                tasks.running(),
                 tasks.done(),
                 Map.copyOf(drains),
                 channel.lingering(view, timer),

@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CompletionStage;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -59,9 +60,17 @@ final class ClusterTasks {
         return refusals;
     }
 
+    Set<String> running() {
+        return keysOf(task -> task.running);
+    }
+
     Set<String> done() {
+        return keysOf(task -> task.done);
+    }
+
+    private Set<String> keysOf(Predicate<Task> wanted) {
         return tasks.keySet().stream()
-                .filter(key -> requireNonNull(tasks.get(key)).done)
+                .filter(key -> wanted.test(requireNonNull(tasks.get(key))))
                 .collect(Collectors.toSet());
     }
 

@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param components the digest of the components as they are declared
  * @param applied the digest of the components that this process has applied
  * @param refusals why each task last failed, by its key
+ * @param running the keys of the tasks that have begun and have not ended yet
  * @param done the keys of the tasks that have succeeded, and have been asked for ever since
  * @param drains what the listings of draining Nodes have found, by host, for as long as they have been asked for
  * @param lingering the UIDs of the CSRs that have been there for a while
@@ -44,6 +45,7 @@ public record ClusterSituation(
         String components,
         @Nullable String applied,
         Map<String, String> refusals,
+        Set<String> running,
         Set<String> done,
         Map<String, DrainProgress> drains,
         Set<String> lingering,

@@ -111,9 +111,16 @@ public final class DisruptionSync {
         BmcView.Seen<Power> started = context.bmc.readings().power();
         Duration grace =
                 record.inCluster() ? NODE_GRACE : context.policy.timeouts().firstBoot();
+        // An installer that is dismissed reboots the machine, and the BMC shows no change of power for that.
+        boolean leavesInstaller = record.attempt() != null
+                && record.attempt().runsInstaller()
+                && !context.situation.observed().boot().events().isEmpty()
+                && !context.past(context.after(grace));
         return record.bmcAnswers()
                 && record.power() == Power.ON
-                && (started == null || !context.past(started.at().plus(grace)));
+                && (leavesInstaller
+                        || started == null
+                        || !context.past(started.at().plus(grace)));
     }
 
     /**

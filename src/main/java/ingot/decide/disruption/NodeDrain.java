@@ -24,6 +24,7 @@ import java.time.Instant;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +32,10 @@ import org.jspecify.annotations.Nullable;
  * quorum.
  */
 public final class NodeDrain {
+    private static final String CORDON = "cordon ";
+    private static final String DRAIN = "drain ";
+    private static final String UNCORDON = "uncordon ";
+
     private NodeDrain() {}
 
     public static void run(ClusterContext context) {
@@ -45,17 +50,24 @@ public final class NodeDrain {
                 // A cordon that is newer than the last fetch may be the work of a daemon that has replaced this one.
                 if (node != null
                         && context.situation.ownCordons().contains(node.uid())
-                        && (clusterHost.inside() || clusterHost.at(Membership.Step.JOINING)))
-                    context.request(
-                            "uncordon " + node.uid(), new ClusterChange.Uncordon(clusterHost.node(), node.uid()));
+                        && (clusterHost.inside() || clusterHost.at(Membership.Step.JOINING))
+                        && !underWay(context, node, CORDON, DRAIN))
+                    context.request(UNCORDON + node.uid(), new ClusterChange.Uncordon(clusterHost.node(), node.uid()));
             } else if (disruption.install().equals(clusterHost.record().installId())) {
-                if (disruption.step() == Step.DRAINING) drain(context, clusterHost, disruption, node);
+                if (disruption.step() == Step.DRAINING && !underWay(context, node, UNCORDON))
+                    drain(context, clusterHost, disruption, node);
                 if (disruption.step() == Step.CLEAR
                         && disruption.purpose() == Disruption.Purpose.POWER_OFF
                         && clusterHost.record().power() != Power.OFF) checkQuorum(context, clusterHost, disruption);
                 if (disruption.step() == Step.LEAVING_ETCD) NodeCleanup.remove(context, clusterHost, null, true);
             }
         }
+    }
+
+    /** Whether such a request about the Node is on its way. The opposite request must wait, or the two could arrive in either order. */
+    private static boolean underWay(ClusterContext context, ClusterView.@Nullable Node node, String... kinds) {
+        return node != null
+                && Stream.of(kinds).anyMatch(kind -> context.situation.running().contains(kind + node.uid()));
     }
 
     private static void checkQuorum(ClusterContext context, ClusterHost clusterHost, Disruption disruption) {
@@ -115,8 +127,7 @@ public final class NodeDrain {
             awaitDetach(context, clusterHost, progress);
             return;
         }
-        String refusal =
-                context.request((cordoned ? "drain " : "cordon ") + request.uid(), new ClusterTask.Drain(allowed));
+        String refusal = context.request((cordoned ? DRAIN : CORDON) + request.uid(), new ClusterTask.Drain(allowed));
         if (refusal == null && !pods.isEmpty())
             refusal =
                     "A pod of the %s has not stopped yet.".formatted(pods.get(0).owner());

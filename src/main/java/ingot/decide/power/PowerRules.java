@@ -234,7 +234,10 @@ public final class PowerRules {
         boolean stopsAgain = WipeReason.of(host, context.draft.build()) != null
                 && (context.draft.failure == null
                         || context.draft.failure.reason() != Reason.VIRTUAL_MEDIA_UNAVAILABLE);
-        if (over || running || host.power() == Host.PowerWish.OFF || stopsAgain) {
+        // A host that must join again is started by the attempt for that, which would stop a machine that is on.
+        boolean bootsAnyway =
+                context.draft.marks.contains(Mark.OWED_BOOT) && WipeReason.awaitsJoin(host, context.draft.build());
+        if (over || running || host.power() == Host.PowerWish.OFF || stopsAgain || bootsAnyway) {
             context.draft.marks.remove(Mark.OWED_POWER);
             return context.restart();
         }

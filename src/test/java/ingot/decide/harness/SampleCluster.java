@@ -68,6 +68,7 @@ public final class SampleCluster {
                 applied,
                 refusals,
                 Set.of(),
+                Set.of(),
                 Map.of(),
                 lingering,
                 Set.of(),

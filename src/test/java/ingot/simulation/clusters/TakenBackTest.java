@@ -175,6 +175,58 @@ class TakenBackTest extends RollScene {
         assertInstalls(1, 2);
     }
 
+    @Test
+    void aHostThatIsSentBackFromItsInstallerKeepsItsTurnWhileItBoots() {
+        person.terms.maxUnavailable = 2;
+        runningAlone(3);
+        push(Image.good(1));
+        await(() -> server(1).powerOns == 2 && server(2).powerOns == 2);
+        world.forge.down = true;
+        world.clock.run(10 * World.MINUTE);
+
+        push(Image.good(2));
+        world.forge.down = false;
+
+        await(() -> record("host-0").departure() != null);
+        assertTrue(server(1).up || server(2).up);
+    }
+
+    @Test
+    void anEvictionThatIsUnderWayDoesNotOvertakeTheUncordon() {
+        running(1, 2);
+        cluster().deploy("web", 2, List.of("host-1", "host-2"));
+        world.faults.late = 0.5;
+        // Whether the two requests cross depends on when the revert comes, so the story tries many moments.
+        for (int seconds = 0; seconds < 30; seconds++) {
+            person.edit(1, wish -> wish.power = "off");
+            await(() -> cordoned(server(1)));
+            world.clock.run(seconds * 1000L);
+
+            person.edit(1, wish -> wish.power = "on");
+
+            await(() -> !cordoned(server(1)));
+            assertFalse(world.clock.runUntil(() -> cordoned(server(1)), World.MINUTE));
+        }
+    }
+
+    @Test
+    void aMemberThatIsOffWhenItsReinstallIsRevertedIsStartedOnlyOnce() {
+        running(1, 2);
+        Forge.Commit before = world.forge.main();
+        person.edit(1, wish -> wish.reinstall++);
+        await(() -> record("host-1").reason() == Reason.CHANGING_POWER);
+        cluster().setOutage(true);
+        await(() -> !server(1).on);
+        world.clock.run(World.MINUTE);
+
+        person.revertTo(before);
+        world.clock.run(3 * World.MINUTE);
+        cluster().setOutage(false);
+
+        settlesReady("3 hosts");
+        assertEquals(2, server(1).powerOns);
+    }
+
     private static boolean leavesEtcd(HostRecord record) {
         return record.departure() != null && record.departure().step() == Disruption.Step.LEAVING_ETCD;
     }
