@@ -179,7 +179,7 @@ public final class DisruptionSync {
                 || (attempt != null && attempt.step() != Attempt.Step.POWER_OFF)) return false;
         Membership membership = requireNonNull(record.membership());
         ClusterState cluster = context.situation.constraints().clusters().get(membership.cluster());
-        if (cluster == null || !cluster.open() || DisruptionBudgets.down(record, cluster.view())) return false;
+        if (cluster == null || !cluster.open() || OutOfService.down(record, cluster.view())) return false;
         Finding risk = cluster.obstacles().get(context.situation.name());
         return (risk != null && risk.reason() == Reason.QUORUM_NEEDED)
                 || requireNonNull(cluster.view().nodes().get(membership.node())).schedulable();

@@ -160,7 +160,7 @@ public final class DrainAndStop {
         HostRecord record = context.draft.build();
         return needsTurn(context, record, purpose)
                 && !cutOff(record)
-                && !DisruptionBudgets.outOfService(
+                && !OutOfService.already(
                         record, purpose, context.situation.constraints().clusters());
     }
 

@@ -89,7 +89,7 @@ public final class NodeDrain {
                 clusterHost.node(),
                 node == null ? "" : node.uid(),
                 host == null || host.drain(),
-                DisruptionBudgets.down(clusterHost.record(), context.view),
+                OutOfService.down(clusterHost.record(), context.view),
                 disruption.purpose().wipes());
         boolean volumes = request.wipes() && context.cluster.drain().localVolumes() == Cluster.OnData.HOLD;
         if (!request.checksPodData() && !volumes) {
@@ -115,7 +115,7 @@ public final class NodeDrain {
         boolean cordoned = progress.latest().cordoned() && listing.cordoned();
         // The drain itself may turn a readiness gate false, so gates count only until the cordon.
         if (!listing.cordoned()
-                && DisruptionBudgets.gate(
+                && ClusterBudget.gate(
                                 clusterHost.record(),
                                 host,
                                 disruption.purpose(),
