@@ -17,11 +17,13 @@ import java.nio.file.Files;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import org.junit.jupiter.api.Tag;
 
 /**
  * Checks that no loss of history, status, journal or key wipes an installed host. Every host has {@code takeover:
  * true}, so only what ingot remembers, or finds on the disks, protects the hosts.
  */
+@Tag("long")
 class NoWipeTest extends Site {
     private static final String TAKEOVER = "takeover: true";
 

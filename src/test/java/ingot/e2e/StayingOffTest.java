@@ -12,8 +12,10 @@ import ingot.status.Phase;
 import ingot.status.Reason;
 import java.io.IOException;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 
 /** Checks that each BMC driver reports an open chassis or a power fault, and that ingot then leaves the machine off. */
+@Tag("long")
 class StayingOffTest extends Site {
     @Scenario
     void aMachineThatGoesOffWithAnOpenChassisOrAPowerFaultStaysOff() throws IOException {

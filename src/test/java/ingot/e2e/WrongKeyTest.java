@@ -18,10 +18,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 
 /**
  * Checks that a daemon takes over only a status that its own key signed, unless it is told that the other key is lost.
  */
+@Tag("long")
 class WrongKeyTest extends Site {
     private void restoreAndExpectVerified(Path backup) throws IOException {
         Files.move(backup, flags.key, StandardCopyOption.REPLACE_EXISTING);

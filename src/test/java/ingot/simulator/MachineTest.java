@@ -34,11 +34,13 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Tests simulated machines against the real boot service. */
+@Tag("long")
 class MachineTest extends ServedFixture {
     private static final Pace PACE = new Pace(Duration.ofMillis(1), Duration.ofMillis(5), Duration.ofMillis(40));
 

@@ -28,11 +28,13 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletionException;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Tests a whole simulated rack against the real drivers and boot service. */
+@Tag("long")
 class RackTest extends RackFixture {
     private SimulatedHost only(Protocol protocol) throws IOException {
         startRack(RackPlan.of(1).withProtocols(protocol));
