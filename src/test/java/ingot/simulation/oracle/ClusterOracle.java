@@ -50,6 +50,8 @@ public final class ClusterOracle {
     /** The runs of kubeadm whose success has reached a daemon. */
     private final Set<String> knownToSucceed = new HashSet<>();
 
+    /** The runs of kubeadm whose success had reached a daemon before the last push. */
+    private final Set<String> successPushed = new HashSet<>();
     /** The runs of kubeadm whose host a person excluded before any daemon had heard of their success. */
     private final Set<String> calledOff = new HashSet<>();
 
@@ -125,6 +127,16 @@ public final class ClusterOracle {
     public void reported(NodeReport report, boolean canRecord) {
         if (report.outcome() == Outcome.FAILED) knownToFail.add(report.run());
         if (report.outcome() == Outcome.SUCCEEDED && canRecord) knownToSucceed.add(report.run());
+    }
+
+    /** Notes that a daemon starts without a journal. It can't know of a success that was never pushed. */
+    public void journalLost() {
+        Set<String> lost = new HashSet<>(knownToSucceed);
+        lost.removeAll(successPushed);
+        knownToSucceed.removeAll(lost);
+        excludedByHand.stream()
+                .filter(server -> server.member != null && lost.contains(runOf(server)))
+                .forEach(server -> calledOff.add(runOf(server)));
     }
 
     public void began(Server server, KubeadmProgram.Run run) {
@@ -258,9 +270,8 @@ public final class ClusterOracle {
                                 && member.address().equals(server.address)))
                 .count();
         // A member whose join was given up, or called off by a person, before its success was heard may be reset or
-        // switched
-        // off at any time. Keeping it would put the quorum in its hands, so the others need a majority only among
-        // themselves.
+        // switched off at any time. Keeping it would put the quorum in its hands, so the others need a majority only
+        // among themselves.
         long size = knownToSucceed.contains(runOf(leaving)) && !calledOff.contains(runOf(leaving))
                 ? declared
                 : cluster.etcdMembers().stream()
@@ -281,6 +292,7 @@ public final class ClusterOracle {
     public void pushed(Forge.Commit commit, Changes changes, String message) {
         if (!commit.intent.hasCluster() || message.startsWith("Take charge")) return;
         checkPkiUnchanged(commit);
+        successPushed.addAll(knownToSucceed);
         var file = commit.files.get(ClusterFile.path(ClusterWish.NAME));
         String text = file == null ? "" : Forge.text(file);
         boolean ready = text.contains("\n  phase: Ready\n");

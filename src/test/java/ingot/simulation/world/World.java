@@ -133,6 +133,7 @@ public final class World {
     /** Starts a daemon on a new data directory, beside any daemons that are running. */
     public void startAnother() {
         if (newest == null) supervise();
+        clusterOracle.journalLost();
         start(new DaemonProcess.DataDir(), false);
     }
 
