@@ -53,7 +53,7 @@ class ConsoleCapturesTest {
         HostDraft host = HostRecord.NEW.edit();
         var machine = new MachineId("ipmi://192.0.2.1", null, null, null);
         host.attempt =
-                new Attempt("a1", "a", Attempt.Purpose.INSTALL, Attempt.Step.INSTALL, machine, false, null, null);
+                new Attempt("a1", "a", Attempt.Purpose.INSTALL, Attempt.Step.INSTALL, machine, false, null, null, null);
         return host.build();
     }
 

@@ -35,6 +35,7 @@ class TransitionMetricsTest {
                         new MachineId("bmc", null, null, null),
                         false,
                         null,
+                        null,
                         null)
                 : null;
         if (phase == Phase.FAILED) host.failure = FleetMetricsTest.failure(Milestone.INSTALLER_CALLED, 1);

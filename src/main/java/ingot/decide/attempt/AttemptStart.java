@@ -129,7 +129,8 @@ public final class AttemptStart {
                 MachineIdentity.idOf(host, context.draft.hardware),
                 false,
                 null,
-                ejects ? requireNonNull(last).media() : null);
+                ejects ? requireNonNull(last).media() : null,
+                null);
     }
 
     private static Action awaitKnownPower(HostContext context, Host host, Instant readAt) {
@@ -239,6 +240,7 @@ public final class AttemptStart {
                     && !context.draft.marks.contains(Mark.POWERED_BY_INGOT);
             if (context.draft.failure == null) CallerIdentity.forget(context);
             OwnActions.attemptBegan(context);
+            Attempt last = context.draft.attempt;
 
             context.draft.attempt = new Attempt(
                     context.situation.newId(),
@@ -248,7 +250,8 @@ public final class AttemptStart {
                     machine,
                     on && mayRunASystem,
                     null,
-                    MediaBoot.declared(host));
+                    MediaBoot.declared(host),
+                    last != null && wipeReason.purpose() == Purpose.INSTALL ? last.unreportedWrite() : null);
             if (context.draft.attempt.needsMedia()) context.draft.marks.add(Mark.MEDIA_INSERTED);
             context.draft.progress = Milestone.BMC_REACHED;
             // A machine that is off needed no clearance. Give it one now, because a retry will find the machine on and

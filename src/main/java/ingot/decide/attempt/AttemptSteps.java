@@ -7,6 +7,7 @@ import ingot.decide.Action.Request;
 import ingot.decide.CallReply;
 import ingot.decide.HostContext;
 import ingot.decide.HostDecision;
+import ingot.decide.HostSituation;
 import ingot.decide.bmc.BmcPolling;
 import ingot.decide.bmc.BmcView;
 import ingot.decide.cluster.ClusterKinds;
@@ -141,7 +142,13 @@ public final class AttemptSteps {
     /** Answers an installer that has nothing more to do. */
     public static void dismissInstaller(HostContext context) {
         Attempt attempt = context.draft.attempt;
-        Call call = context.callFrom(attempt);
+        HostSituation.Incoming incoming = context.situation.call();
+        // An installer that has found an earlier try's write calls under another id than that of the first boot.
+        boolean foundTheInstall = attempt != null
+                && !attempt.runsInstaller()
+                && incoming != null
+                && incoming.call() instanceof Call.Report;
+        Call call = foundTheInstall ? requireNonNull(incoming).call() : context.callFrom(attempt);
         if (attempt == null
                 || call == null
                 || call instanceof Call.Booted

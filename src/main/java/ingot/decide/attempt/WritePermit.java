@@ -191,6 +191,14 @@ public final class WritePermit {
             CallEvidence.written(context, attempt, attempt.permit().work());
             return context.restart();
         }
+        Attempt.EarlierWrite earlier = attempt.earlier();
+        if (stamp != null && earlier != null && stamp.attempt().equals(earlier.attempt())) {
+            // The installed system has the tokens of the attempt that wrote it, so the first boot goes on under that
+            // id.
+            CallEvidence.written(context, attempt.as(earlier), earlier.work());
+            context.draft.failure = null;
+            return context.restart();
+        }
         if (stamped == null || stamp == null) {
             CallEvidence.installed(
                     context, attempt, Install.unstamped(context.situation.newId(), context.draft.reinstall));

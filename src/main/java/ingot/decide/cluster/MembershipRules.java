@@ -97,11 +97,8 @@ public final class MembershipRules {
             return null;
         ClusterState cluster = context.situation.constraints().clusters().get(member.cluster());
         if (cluster == null) return null;
-        ClusterView.Etcd etcd = cluster.view().etcd();
         ClusterView.Node node = cluster.view().nodes().get(host.name());
-        boolean inEtcd = etcd != null
-                && etcd.members().stream()
-                        .anyMatch(each -> each.name().equals(host.name()) && EtcdQuorum.healthyVoter(each));
+        boolean inEtcd = votes(cluster.view(), host.name());
         if (!inEtcd && (node == null || !node.ready())) return null;
         return new Finding(
                 Reason.MEMBER_NOT_ON_RECORD,
@@ -210,17 +207,20 @@ public final class MembershipRules {
     }
 
     /**
-     * Returns why a control-plane host that is to join again may not be restarted yet, or null if it may be. Its removal from etcd
-     * may not have happened, and a member that still votes is stopped only within the quorum.
+     * Returns why a control-plane host that is to join again may not be restarted yet, or null if it may be. Its removal
+     * from etcd may not have happened, and a member that still votes is stopped only within the quorum.
      */
     public static @Nullable Finding stillInEtcd(HostContext context) {
         Membership membership = context.draft.membership;
-        if (membership == null
-                || !membership.controlPlane()
-                || context.draft.power == Power.OFF
-                || !context.draft.marks.contains(HostRecord.Mark.OWED_BOOT)) return null;
+        if (membership == null || !membership.controlPlane() || context.draft.power == Power.OFF) return null;
         String name = context.situation.name();
         ClusterState cluster = context.situation.constraints().clusters().get(membership.cluster());
+        // The join of a host that went silent may have succeeded.
+        boolean votes = cluster != null
+                && membership.claimed()
+                && !membership.inside()
+                && votes(cluster.view(), membership.node());
+        if (!votes && !context.draft.marks.contains(HostRecord.Mark.OWED_BOOT)) return null;
         if (cluster != null
                 && (cluster.record().origin() == null || cluster.clean().contains(name))) return null;
         var waiting = new Finding(
@@ -228,5 +228,11 @@ public final class MembershipRules {
                 "Waiting for the cluster '%s' to take the host out of etcd, so that it can join again."
                         .formatted(membership.cluster()));
         return cluster == null ? waiting : cluster.obstacles().getOrDefault(name, waiting);
+    }
+
+    private static boolean votes(ClusterView view, String node) {
+        ClusterView.Etcd etcd = view.etcd();
+        return etcd != null
+                && etcd.members().stream().anyMatch(each -> each.name().equals(node) && EtcdQuorum.healthyVoter(each));
     }
 }

@@ -142,8 +142,9 @@ public final class DisruptionSync {
         ClusterView.Node node = node(context, membership);
         if (node == null || membership.uid() == null || node.uid().equals(membership.uid())) return;
         Purpose wanted = DrainAndStop.wanted(host, context.draft.build());
-        if (wanted == null || !wanted.wipes() || context.draft.departure == null || context.draft.partial != null)
-            return;
+        // Another machine may have taken the name of a host that has left for good.
+        boolean own = context.draft.departure != null || MembershipRules.asDeclared(host, membership);
+        if (wanted == null || !wanted.wipes() || !own || context.draft.partial != null) return;
         AttemptSteps.callOff(context);
         context.draft.membership = membership.joined(node);
         // Only an install of ingot's own takes the order to join.

@@ -77,7 +77,15 @@ public final class CallEvidence {
         // An ISO is ejected with the power off, so a machine that booted from one is not left to reboot by itself.
         Step next = attempt.media() == null ? Step.FIRST_BOOT : Step.POWER_OFF;
         context.draft.attempt = new Attempt(
-                attempt.id(), attempt.host(), Purpose.BOOT, next, attempt.machine(), false, null, attempt.media());
+                attempt.id(),
+                attempt.host(),
+                Purpose.BOOT,
+                next,
+                attempt.machine(),
+                false,
+                null,
+                attempt.media(),
+                null);
         context.restart();
     }
 

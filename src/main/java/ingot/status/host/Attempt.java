@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  *     it again if nothing gets written
  * @param permit null until ingot allows the installer to write
  * @param media set if the installer boots from virtual media, and kept until the installed system has called in
+ * @param earlier the write that an earlier try permitted; null if there was none, and once this try has a permit
  */
 public record Attempt(
         String id,
@@ -20,7 +21,8 @@ public record Attempt(
         MachineId machine,
         boolean wasRunning,
         @Nullable Permit permit,
-        @Nullable Media media) {
+        @Nullable Media media,
+        @Nullable EarlierWrite earlier) {
 
     /**
      * The network settings of an installer that boots from virtual media. They are recorded so that the ISO's bytes
@@ -80,6 +82,19 @@ public record Attempt(
             @Nullable Membership membership,
             @Nullable InstallInputs recipe) {}
 
+    /**
+     * A write whose end was never reported. If it did end, the next try finds its stamp, and this says what was written.
+     *
+     * @param attempt the id of the attempt that permitted the write
+     * @param host the host's name in that attempt
+     */
+    public record EarlierWrite(String attempt, String host, Work work) {}
+
+    /** Returns the write that the next try may find finished on the disk, or null if there is none. */
+    public @Nullable EarlierWrite unreportedWrite() {
+        return purpose == Purpose.INSTALL && permit != null ? new EarlierWrite(id, host, permit.work()) : earlier;
+    }
+
     public boolean active() {
         return step != Step.ENDED;
     }
@@ -92,12 +107,17 @@ public record Attempt(
         return purpose.runsInstaller;
     }
 
+    /** Returns this attempt under the id and the host name of the earlier write. */
+    public Attempt as(EarlierWrite write) {
+        return new Attempt(write.attempt(), write.host(), purpose, step, machine, wasRunning, permit, media, null);
+    }
+
     public Attempt at(Step next) {
-        return new Attempt(id, host, purpose, next, machine, wasRunning, permit, media);
+        return new Attempt(id, host, purpose, next, machine, wasRunning, permit, media, earlier);
     }
 
     public Attempt permitting(@Nullable Permit given) {
-        return new Attempt(id, host, purpose, step, machine, wasRunning, given, media);
+        return new Attempt(id, host, purpose, step, machine, wasRunning, given, media, given == null ? earlier : null);
     }
 
     /** Returns whether the installer has finished, and its ISO must be ejected before the new system first boots. */
@@ -106,7 +126,7 @@ public record Attempt(
     }
 
     public Attempt withoutMedia() {
-        return new Attempt(id, host, purpose, step, machine, wasRunning, permit, null);
+        return new Attempt(id, host, purpose, step, machine, wasRunning, permit, null, earlier);
     }
 
     /** Returns whether the attempt has yet to start the installer from virtual media, or is running that installer. */

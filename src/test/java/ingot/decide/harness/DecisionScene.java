@@ -146,7 +146,7 @@ public final class DecisionScene {
 
     public DecisionScene attempting(Attempt.Purpose purpose, Attempt.Step step) {
         record.attempt = new Attempt(
-                "two", "node", purpose, step, MachineIdentity.idOf(host(), record.hardware), false, null, null);
+                "two", "node", purpose, step, MachineIdentity.idOf(host(), record.hardware), false, null, null, null);
         return this;
     }
 

@@ -86,7 +86,15 @@ public final class SampleCluster {
         draft.membership = new Membership("prod", Member.Role.WORKER, "a", step, RUN, true, null, null, null);
         Attempt.Step at = step == Membership.Step.JOINED ? Attempt.Step.ENDED : Attempt.Step.JOIN;
         draft.attempt = new Attempt(
-                "one", "a", Attempt.Purpose.BOOT, at, new MachineId("bmc.test", null, null, null), false, null, null);
+                "one",
+                "a",
+                Attempt.Purpose.BOOT,
+                at,
+                new MachineId("bmc.test", null, null, null),
+                false,
+                null,
+                null,
+                null);
         if (excluded) draft.excluded = new Excluded("id", true, null, Reason.KUBEADM_FAILED, "", NOW, "");
         return draft.build();
     }

@@ -271,7 +271,8 @@ class StopRulesTest {
                 s.record.machine,
                 false,
                 null,
-                new Attempt.Media(null, null, null));
+                new Attempt.Media(null, null, null),
+                null);
         return Stream.of(
                 arguments("a system gets ten minutes", reinstall().with(askedToShutDown(599)), SHUT_DOWN),
                 arguments("also if the BMC rejects the request", reinstall().with(shutdownRejected(599)), SHUT_DOWN),

@@ -179,4 +179,32 @@ class InterruptedJoinTest extends ClusterScene {
         settlesReady("3 hosts");
         assertEquals(powerOns, late.stream().map(server -> server.powerOns).toList());
     }
+
+    @Test
+    void aSilentJoinerIsNotRestartedWhileEtcdNeedsItsVote() {
+        start(3, 0);
+        await(() -> cluster() != null
+                && etcd().size() == 2
+                && world.servers.stream().noneMatch(Server::runsKubeadm));
+        await(() -> world.servers.stream().anyMatch(Server::runsKubeadm));
+        Server last =
+                world.servers.stream().filter(Server::runsKubeadm).findFirst().orElseThrow();
+        Server other = world.servers.stream()
+                .filter(server -> server != last
+                        && server.member != null
+                        && server.member.run().token() != null)
+                .findFirst()
+                .orElseThrow();
+        last.mute = true;
+        await(() -> !last.runsKubeadm());
+        other.deadBmc = true;
+        other.powerOff();
+
+        world.clock.run(15 * World.MINUTE);
+
+        assertEquals(1, last.powerOns);
+        assertHost(last, Phase.BLOCKED, Reason.CLUSTER_REFUSED);
+        other.deadBmc = last.mute = false;
+        settlesReady("3 hosts");
+    }
 }

@@ -8,6 +8,7 @@ import ingot.simulation.story.RollScene;
 import ingot.simulation.world.Forge;
 import ingot.simulation.world.Image;
 import ingot.simulation.world.Person;
+import ingot.simulation.world.Server;
 import ingot.simulation.world.World;
 import ingot.simulator.Fault;
 import ingot.status.Phase;
@@ -85,21 +86,73 @@ class TakenBackTest extends RollScene {
     }
 
     @Test
-    void aMemberWhoseWriteEndedAfterItsDeadlineTakesUpTheBudget() {
+    void aMemberWhoseWriteEndedAfterItsDeadlineJoinsWithoutAnotherWrite() {
         running(1, 2);
         person.edit(1, wish -> wish.reinstall++);
-        await(() -> server(1).writing);
-        world.technician.switchOff(server(1));
+        endTheWriteLate(server(1));
+
+        settlesReady("3 hosts");
+
+        assertInstalls(1, 2, 1);
+    }
+
+    @Test
+    void aHostWhoseWriteEndedAfterItsDeadlineIsStillRolled() {
+        runningAlone(1);
+        push(Image.good(1));
+        endTheWriteLate(server(0));
+        world.settle();
+
+        push(Image.good(2));
+        world.settle();
+
+        assertEquals(Image.good(2), server(0).image);
+    }
+
+    @Test
+    void aWriteWhoseEndWentUnreportedIsNotReadyUnlessItBoots() {
+        server(0).byMedia = true;
+        runningAlone(1);
+        push(Image.bad(1, Fault.INSTALL_NEVER_BOOTS));
+        await(() -> server(0).writing);
+        world.daemon().pause(2 * World.MINUTE);
+        await(() -> server(0).installs == 2);
+        world.technician.switchOff(server(0));
+        world.restart();
+
+        world.settle();
+
+        assertEquals(Reason.INSTALLED_NEVER_BOOTED, status(server(0)).failure().reason());
+    }
+
+    @Test
+    void aWorkerThatLeftAndRegisteredAgainIsDrainedForItsReinstall() {
+        person.terms.rolling = false;
+        running(1, 2);
+        person.edit(1, wish -> wish.role = null);
+        world.settle();
+        server(1).reboot();
+        await(() -> cluster().nodes().containsKey("host-1"));
+
+        person.edit(1, wish -> {
+            wish.role = "worker";
+            wish.reinstall++;
+        });
+
+        await(() -> cordoned(server(1)) || !server(1).on);
+        assertTrue(server(1).on);
+        settlesReady("3 hosts");
+    }
+
+    /** Restarts the machine's write so late that it ends after ingot has given the attempt up. */
+    private void endTheWriteLate(Server server) {
+        await(() -> server.writing);
+        world.technician.switchOff(server);
         world.clock.run(Person.INSTALL - 60_000);
-        server(1).networkFirst = server(1).slowWrite = true;
-        world.technician.switchOn(server(1));
-        world.settle();
-        assertHost(server(1), Phase.BLOCKED, Reason.NOT_INSTALLED_FOR_CLUSTER);
-
-        person.edit(2, wish -> wish.reinstall++);
-        world.settle();
-
-        assertHost(server(2), Phase.BLOCKED, Reason.BUDGET_SPENT);
+        server.networkFirst = server.slowWrite = true;
+        world.technician.switchOn(server);
+        await(() -> server.installs == 2);
+        server.networkFirst = server.slowWrite = false;
     }
 
     @Test

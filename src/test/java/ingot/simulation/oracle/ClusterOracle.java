@@ -315,11 +315,14 @@ public final class ClusterOracle {
             // An adopted host joined by other means, so ingot has no run of kubeadm to wait for.
             commit.intent.wishes().values().stream()
                     .filter(wish -> wish.role != null && !wish.is("adopted") && wish.name.equals(HostFile.nameAt(path)))
-                    .forEach(wish -> calledReady(world.serverOf(wish)));
+                    .forEach(wish -> calledReady(world.serverOf(wish), wish));
         });
     }
 
-    private void calledReady(Server server) {
+    private void calledReady(Server server, Wish wish) {
+        // A host that is declared off is Ready once it is off, even if its install was made outside the cluster. And a
+        // host that was rightly called Ready stays so, because it may not be reset whatever it reports later.
+        if ((server.member == null && wish.power.equals("off")) || hasJoined(server)) return;
         boolean succeeded = server.member != null
                 && (server.member.outcome() == Outcome.SUCCEEDED || joinedAfterUnreportedFailure(server));
         clock.check(succeeded, () -> server + " is called Ready, and kubeadm has not succeeded on it");

@@ -71,6 +71,9 @@ final class KubeadmJoin {
                     new Finding(Reason.KUBEADM_FAILED, "An earlier run of kubeadm was still on the host."));
         if (!join.cluster.open()) return join.awaitApi();
         if (obstacle != null && obstacle.reason() == Reason.CLUSTER_REFUSED) return join.pause(obstacle);
+        // The host gets neither its token nor its order while Git is unreachable, so that time is not held against it.
+        Finding git = context.situation.daemon().git();
+        if (git != null && join.idle()) return join.pause(git);
         if (context.past(join.deadline)) {
             // A silent worker with a Ready Node may be running pods by now, with only its last report missing. A host
             // that still reports is judged by its report.
