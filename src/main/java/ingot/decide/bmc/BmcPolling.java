@@ -103,7 +103,6 @@ public final class BmcPolling {
         if (PowerSwitching.reached(context, Power.OFF)) {
             context.draft.marks.remove(Mark.POWERED_BY_INGOT);
             PowerSwitching.wentOff(context);
-            RetryRules.wentOff(context);
         }
         if (bmc.power() == null) return ask(context, Request.READ_POWER);
         if (bmc.inventory() == null || !bmc.inventory().within(InventoryMerge.INVENTORY_LIFE, context.now))

@@ -7,6 +7,7 @@ import ingot.decide.Durations;
 import ingot.decide.HostContext;
 import ingot.decide.bmc.BmcPolling;
 import ingot.decide.bmc.BmcView;
+import ingot.decide.failure.RetryRules;
 import ingot.decide.identity.BmcIdentity;
 import ingot.fleet.Host;
 import ingot.status.Finding;
@@ -124,6 +125,7 @@ public final class PowerSwitching {
         context.draft.marks.removeAll(List.of(Mark.START_UNWATCHED, Mark.BOOT_UNWATCHED));
         if (context.draft.cleared != null)
             context.draft.cleared = context.draft.cleared.without(target -> target.kind() == Target.Kind.FORCE_OFF);
+        RetryRules.wentOff(context);
     }
 
     public static Finding didNotShutDown(HostContext context) {

@@ -207,4 +207,19 @@ class InterruptedJoinTest extends ClusterScene {
         other.deadBmc = last.mute = false;
         settlesReady("3 hosts");
     }
+
+    @Test
+    void anOutageOfGitDoesNotUseUpTheTimeToJoin() {
+        start(1, 1);
+        Server worker = world.servers.get(1);
+        await(() -> world.log.toString().contains("Running kubeadm join"));
+        world.forge.down = true;
+        worker.reboot();
+        passes(10);
+
+        world.forge.down = false;
+
+        settlesReady("2 hosts");
+        assertEquals(0, logged("host-1 Failed"));
+    }
 }

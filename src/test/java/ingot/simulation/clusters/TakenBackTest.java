@@ -97,6 +97,23 @@ class TakenBackTest extends RollScene {
     }
 
     @Test
+    void aMemberThatIsKnownOnlyByItsStampTakesUpTheBudget() {
+        running(1, 2);
+        person.edit(1, wish -> wish.reinstall++);
+        Forge.Commit asked = world.forge.main();
+        await(() -> server(1).installs == 2);
+        person.forcePush(asked);
+        world.loseDataDirectory();
+        world.settle();
+        assertHost(server(1), Phase.BLOCKED, Reason.NOT_INSTALLED_FOR_CLUSTER);
+
+        person.edit(2, wish -> wish.reinstall++);
+        world.settle();
+
+        assertHost(server(2), Phase.BLOCKED, Reason.BUDGET_SPENT);
+    }
+
+    @Test
     void aHostWhoseWriteEndedAfterItsDeadlineIsStillRolled() {
         runningAlone(1);
         push(Image.good(1));

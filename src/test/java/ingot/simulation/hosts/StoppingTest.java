@@ -65,6 +65,21 @@ class StoppingTest extends HostScene {
     }
 
     @Test
+    void aSystemThatWentOffAfterAllIsNoLongerOfferedForAForcedStop() {
+        server.set(Fault.INSTALL_NEVER_BOOTS, true);
+        server.ignoresShutdown = true;
+        person.onFailure = "retry";
+        push(1, wish -> {});
+        await(() -> log().contains("still runs after"));
+
+        server.ignoresShutdown = false;
+        await(() -> server.powerOns == 2);
+        world.clock.run(30_000);
+
+        assertEquals(List.of(), status().failure().held());
+    }
+
+    @Test
     void bmcsThatAnswerLateDoNotEscapeTheLimitThroughUnrelatedPushes() {
         world.servers.forEach(this::inUse);
         world.servers.forEach(machine -> machine.deadBmc = true);

@@ -73,7 +73,7 @@ final class KubeadmJoin {
         if (obstacle != null && obstacle.reason() == Reason.CLUSTER_REFUSED) return join.pause(obstacle);
         // The host gets neither its token nor its order while Git is unreachable, so that time is not held against it.
         Finding git = context.situation.daemon().git();
-        if (git != null && join.idle()) return join.pause(git);
+        if (git != null && join.outcome() == NodeReport.Outcome.NONE) return join.pause(git);
         if (context.past(join.deadline)) {
             // A silent worker with a Ready Node may be running pods by now, with only its last report missing. A host
             // that still reports is judged by its report.
