@@ -44,6 +44,8 @@ public final class MembershipRules {
         Membership membership = context.draft.membership;
         DesiredState desired = context.situation.desired();
         context.draft.marks.remove(HostRecord.Mark.CLUSTER_UNDECLARED);
+        if (membership == null || membership.step() != Membership.Step.JOINED)
+            context.draft.marks.remove(HostRecord.Mark.OUT_OF_ETCD);
         if (membership == null) return;
         if (!desired.clusters().containsKey(membership.cluster())
                 && !desired.invalidClusters().containsKey(membership.cluster())
@@ -51,8 +53,11 @@ public final class MembershipRules {
         ClusterState cluster = context.situation.constraints().clusters().get(membership.cluster());
         ClusterView.Node node =
                 cluster != null && cluster.open() ? cluster.view().nodes().get(membership.node()) : null;
-        if (node != null && membership.step() == Membership.Step.JOINED)
+        if (node != null && membership.step() == Membership.Step.JOINED) {
             context.draft.membership = membership.joined(node);
+            if (membership.controlPlane())
+                followEtcd(context, membership, requireNonNull(cluster).view());
+        }
         // Once the cluster is rid of what an excluded host left, stop cleaning up, so that a join by hand is left
         // alone.
         boolean cleared = cluster != null
@@ -61,6 +66,13 @@ public final class MembershipRules {
                 && !ClusterKinds.JOIN.mayStillRun(context.draft.build())
                 && (membership.controlPlane() || joinHasHadItsTime(context));
         if (cleared) context.draft.marks.add(HostRecord.Mark.CLEARED_AWAY);
+    }
+
+    /** Records whether etcd lists the host. The view can't stand in for that, because it has no list while etcd is asked anew. */
+    private static void followEtcd(HostContext context, Membership membership, ClusterView view) {
+        if (view.etcd() == null || view.etcd().trouble() != null) return;
+        if (!view.etcdLacks(membership.node())) context.draft.marks.remove(HostRecord.Mark.OUT_OF_ETCD);
+        else if (context.draft.departure == null) context.draft.marks.add(HostRecord.Mark.OUT_OF_ETCD);
     }
 
     /**
@@ -140,8 +152,7 @@ public final class MembershipRules {
     public static boolean settled(HostContext context, Host host) {
         Member member = host.member();
         Membership membership = context.draft.membership;
-        if (member == null && membership != null && membership.uid() == null)
-            context.draft.marks.add(HostRecord.Mark.SERVED_OUTSIDE);
+        if (member == null && membership != null && membership.uid() == null) noteServingOutside(context);
         if (member == null || host.power() == Host.PowerWish.OFF) {
             context.condition(Condition.NODE_READY, null);
             return true;
@@ -182,6 +193,14 @@ public final class MembershipRules {
             context.draft.marks.add(HostRecord.Mark.AWAITS_CLUSTER);
         }
         return false;
+    }
+
+    /**
+     * Notes that an install which never joined is about to be called Ready. A roll was cleared to take that install back
+     * only because it did not work, so the clearance ends.
+     */
+    private static void noteServingOutside(HostContext context) {
+        if (context.draft.marks.add(HostRecord.Mark.SERVED_OUTSIDE)) context.draft.cleared = null;
     }
 
     /** Shows trouble with the Node as a condition of the Ready host. Such trouble reboots nothing. */

@@ -9,6 +9,7 @@ import ingot.decide.cluster.ClusterState;
 import ingot.decide.cluster.MembershipRules;
 import ingot.decide.confirm.ClearanceCheck;
 import ingot.decide.drift.InstallDrift;
+import ingot.decide.power.PowerSwitching;
 import ingot.fleet.Host;
 import ingot.status.Condition;
 import ingot.status.Finding;
@@ -145,12 +146,16 @@ public final class DisruptionSync {
         // Another machine may have taken the name of a host that has left for good.
         boolean own = context.draft.departure != null || MembershipRules.asDeclared(host, membership);
         if (wanted == null || !wanted.wipes() || !own || context.draft.partial != null) return;
+        // A machine that is going off does not come back into service, however Ready its Node looks. So it keeps its
+        // turn.
+        if (PowerSwitching.isShuttingDown(context)) return;
+        Disruption turn = PowerSwitching.reached(context, Power.OFF) ? context.draft.departure : null;
         AttemptSteps.callOff(context);
         context.draft.membership = membership.joined(node);
         // Only an install of ingot's own takes the order to join.
         if (membership.controlPlane() && requireNonNull(context.draft.install).recipe() != null)
             context.draft.marks.add(Mark.OWED_REJOIN);
-        context.draft.departure = null;
+        context.draft.departure = turn == null ? null : turn.at(Step.DRAINING);
     }
 
     /**

@@ -169,7 +169,9 @@ public final class DrainAndStop {
         HostRecord record = context.draft.build();
         return context.situation.constraints().disruptionWait() != null
                 && record.hasTurnFor(purpose)
-                && !cutOff(record);
+                && !cutOff(record)
+                && !OutOfService.already(
+                        record, purpose, context.situation.constraints().clusters());
     }
 
     /** Returns why a Ready host has not been rolled yet. */
@@ -264,7 +266,9 @@ public final class DrainAndStop {
         if (gone) return moveTo(context, disruption, Step.CLEAR);
         Finding obstacle = cluster.obstacles().get(context.situation.name());
         if (obstacle != null) context.show(Phase.BLOCKED, null, obstacle);
-        else context.show(Phase.PENDING, null, Reason.DRAINING, "The host's member is being removed from etcd.");
+        // While etcd is being asked anew, the last refusal stays, or the status would flap.
+        else if (etcd != null || !context.isShowing(Reason.CLUSTER_REFUSED))
+            context.show(Phase.PENDING, null, Reason.DRAINING, "The host's member is being removed from etcd.");
         return poll;
     }
 

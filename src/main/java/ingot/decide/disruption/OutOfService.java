@@ -8,6 +8,7 @@ import ingot.status.Power;
 import ingot.status.cluster.ClusterView;
 import ingot.status.host.Disruption.Purpose;
 import ingot.status.host.HostRecord;
+import ingot.status.host.HostRecord.Mark;
 import ingot.status.host.Membership;
 import java.util.Map;
 
@@ -24,7 +25,10 @@ final class OutOfService {
         ClusterState state = record.membership() == null
                 ? null
                 : clusters.get(record.membership().cluster());
-        return record.inCluster() && state != null && state.open() && notReady(record, state.view());
+        if (!record.inCluster() || state == null || !state.open()) return false;
+        // A control-plane host that etcd has lost must not wait for the others, which etcd can't spare until it is
+        // back.
+        return record.has(Mark.OUT_OF_ETCD) || notReady(record, state.view());
     }
 
     /** Whether a member is down, so that it runs no pods that an eviction could move. */

@@ -56,6 +56,11 @@ public final class PowerSwitching {
                         || (askedToShutDown(sent) && context.past(shutdownEnds(context, sent))));
     }
 
+    /** Whether the BMC has accepted a request to shut down, and the system still has time to follow it. */
+    public static boolean isShuttingDown(HostContext context) {
+        return begun(context) && !hadItsTime(context) && !reached(context, Power.OFF);
+    }
+
     /** Whether the BMC has rejected every request to shut down, for the whole of {@code timeouts.shutdown}. */
     static boolean shutdownWasRejected(HostContext context) {
         BmcView.Sent sent = context.bmc.sent();

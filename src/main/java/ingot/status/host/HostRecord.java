@@ -203,6 +203,8 @@ public record HostRecord(
         CONFIRMED_WITHOUT_MAC,
         /** ingot took the host out of etcd, and the host's Node has registered again. Unless it is reinstalled, it must leave and join anew. */
         OWED_REJOIN,
+        /** The host is a control-plane member on record, and etcd's last answer did not list it. */
+        OUT_OF_ETCD,
         /** The install never joined the cluster that it was made for, and has been Ready outside it. */
         SERVED_OUTSIDE,
         /** The host is no longer in the repository. */

@@ -2,6 +2,8 @@ package ingot.simulation.clusters;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertNotNull;
+import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import ingot.simulation.story.RollScene;
@@ -159,6 +161,72 @@ class TakenBackTest extends RollScene {
         await(() -> cordoned(server(1)) || !server(1).on);
         assertTrue(server(1).on);
         settlesReady("3 hosts");
+    }
+
+    @Test
+    void aWorkerThatLeavesInTheMiddleOfASilentJoinIsNotRolledUnconfirmed() {
+        running(1, 1);
+        push(Image.good(1));
+        await(() -> server(1).runsKubeadm());
+        server(1).mute = true;
+        await(() -> !server(1).runsKubeadm());
+
+        person.edit(1, wish -> wish.role = null);
+        world.restart();
+        world.settle();
+
+        assertHost(server(1), Phase.BLOCKED, Reason.CONFIRMATION_NEEDED);
+    }
+
+    @Test
+    void aHostThatIsOutOfEtcdDoesNotWaitForOneThatEtcdCannotSpare() {
+        running(3, 0);
+        cluster().deploy("web", 1, List.of("host-0"));
+        person.edit(0, wish -> wish.reinstall++);
+        await(() -> cordoned(server(0)));
+        person.exclude("host-1");
+        await(() -> etcd().size() == 2);
+        person.readmitAll();
+        cluster().deploy("web", 0, List.of());
+        world.settle();
+
+        person.edit(1, wish -> wish.reinstall++);
+
+        settlesReady("3 hosts");
+
+        assertInstalls(2, 2, 1);
+    }
+
+    @Test
+    void aNodeThatRegistersAgainWhileItsMachineShutsDownKeepsItsTurn() {
+        running(1, 2);
+        push(Image.good(1));
+        await(() -> status(server(2)).reason() == Reason.NETWORK_BOOTING);
+        server(2).slowShutdown = server(2).deadBmc = true;
+        push(Image.good(2));
+        world.daemon().engine.nudge();
+        await(() -> server(2).running != null);
+        server(2).deadBmc = false;
+
+        await(() -> !server(2).on);
+
+        assertNull(record("host-1").departure());
+        settlesReady("3 hosts");
+    }
+
+    @Test
+    void aMemberThatHasGoneOffKeepsItsTurnWhenTheImageChanges() {
+        person.terms.maxUnavailable = 2;
+        running(1, 3);
+        server(2).slowShutdown = true;
+        push(Image.good(1));
+        await(() -> !server(3).on);
+        push(Image.good(2));
+        await(() -> !server(2).on);
+
+        await(() -> server(2).on);
+
+        assertNotNull(record("host-2").departure());
     }
 
     /** Restarts the machine's write so late that it ends after ingot has given the attempt up. */

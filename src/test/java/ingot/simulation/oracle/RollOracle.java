@@ -333,6 +333,11 @@ public final class RollOracle {
                 // Budgets and gates protect hosts that are in service. Making a broken host wait for them would keep it
                 // broken.
                 if (!serves(server, nodes) || !server.up || !service.counts) continue;
+                // The same goes for a control-plane host that etcd has lost, because etcd can spare no other until it
+                // is back.
+                if (controlPlane(server)
+                        && cluster.etcdMembers().stream()
+                                .noneMatch(member -> member.address().equals(server.address))) continue;
                 taking(server);
                 for (Wish wish : world.person.wishes().values()) {
                     // A gate protects data, and a host that is only switched off keeps its disk. The cordon for that
