@@ -114,7 +114,8 @@ public final class HostDecider {
             return HostClearance.await(context, host, poll);
 
         // Take the cluster steps that need no attempt at an install or a boot.
-        if (DrainAndStop.clusterNeedsItOn(context, host)) return PowerRules.keepDeclared(context, host, poll);
+        Action starting = DrainAndStop.startForCluster(context, host, poll);
+        if (starting != null) return starting;
         if (DrainAndStop.wanted(host, record) == Disruption.Purpose.LEAVE)
             return DrainAndStop.leave(context, host, poll);
         if (mustJoin && !mustBoot) return AttemptStart.joinAgain(context, host);

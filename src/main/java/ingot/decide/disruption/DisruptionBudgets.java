@@ -146,8 +146,12 @@ public final class DisruptionBudgets {
         // or that has never been Ready.
         boolean stillServes = request.record().has(Mark.WAS_READY)
                 && (request.record().departure() == null || InstallDrift.inService(request.record()));
-        if (wait == null && request.purpose() == Purpose.ROLL && stillServes)
-            wait = rolls.obstacle(request.host(), request.record(), down);
+        if (wait == null && request.purpose() == Purpose.ROLL && stillServes) {
+            // The host whose turn it is may be waiting for this one to return to etcd.
+            wait = request.record().has(Mark.OUT_OF_ETCD)
+                    ? rolls.halted(request.host())
+                    : rolls.obstacle(request.host(), request.record(), down);
+        }
         if (wait != null && (wait.equals(WAITING) || wait.reason() == Reason.BUDGET_SPENT) && request.controlPlane()) {
             // The only control-plane host of a cluster never gets a turn, so its status must not say that it waits for
             // one.

@@ -211,7 +211,7 @@ public final class DisruptionSync {
     }
 
     /**
-     * Records a join whose last step was called off for a wipe. If its Node has turned Ready meanwhile, the host runs pods, and must not
+     * Records a join whose last step was called off for a wipe or a stop. If its Node has turned Ready meanwhile, the host runs pods, and must not
      * pass for one that is out of service anyway.
      */
     private static void noteReadyNode(HostContext context, Host host) {
@@ -219,7 +219,7 @@ public final class DisruptionSync {
         if (membership == null || membership.step() != Membership.Step.REGISTERED) return;
         HostRecord record = context.draft.build();
         Purpose wanted = DrainAndStop.wanted(host, record);
-        if (wanted == null || !wanted.wipes() || record.activeAttempt() != null) return;
+        if (wanted == null || wanted == Purpose.LEAVE || record.activeAttempt() != null) return;
         ClusterView.Node node = node(context, membership);
         if (node != null && node.ready()) context.draft.membership = membership.joined(node);
     }

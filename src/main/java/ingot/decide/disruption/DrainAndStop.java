@@ -9,6 +9,7 @@ import ingot.decide.cluster.ClusterHost;
 import ingot.decide.cluster.ClusterState;
 import ingot.decide.drift.InstallDrift;
 import ingot.decide.identity.MachineIdentity;
+import ingot.decide.power.PowerRules;
 import ingot.decide.wipe.WipeReason;
 import ingot.fleet.Host;
 import ingot.status.Condition;
@@ -90,24 +91,30 @@ public final class DrainAndStop {
     }
 
     /**
-     * Whether a control-plane host is off, and waits for a cluster that may be down because this host is missing. ingot
-     * then starts the host's old install first.
+     * Starts the old install of a control-plane host that is off, if its cluster is down or short of a quorum and may need
+     * this host to recover. Returns null if that is not so.
      */
-    public static boolean clusterNeedsItOn(HostContext context, Host host) {
+    public static @Nullable Action startForCluster(HostContext context, Host host, Action poll) {
         Membership membership = context.draft.membership;
         if (context.draft.power != Power.OFF
                 || host.power() != Host.PowerWish.ON
                 || membership == null
-                || !membership.controlPlane()) return false;
+                || !membership.controlPlane()) return null;
         HostRecord record = context.draft.build();
         ClusterState cluster = context.situation.constraints().clusters().get(membership.cluster());
-        return wanted(host, record) != null
+        Finding wait = context.situation.constraints().disruptionWait();
+        boolean noQuorum = wait != null && wait.reason() == Reason.QUORUM_NEEDED;
+        boolean needed = wanted(host, record) != null
                 && cluster != null
-                && cluster.view().trouble() != null
+                && (cluster.view().trouble() != null || noQuorum)
                 && membership.inside()
                 && record.partial() == null
                 && !cutOff(record)
                 && !MachineIdentity.hardwareChanged(host, record);
+        if (!needed) return null;
+        // The host goes on asking for its turn, because only the answer tells whether the quorum still lacks it.
+        if (noQuorum) context.draft.marks.add(Mark.ASKS_FOR_TURN);
+        return PowerRules.keepDeclared(context, host, poll);
     }
 
     /**

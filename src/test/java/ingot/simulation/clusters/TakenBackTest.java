@@ -22,6 +22,8 @@ import ingot.status.report.NodeReport;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A push changes its mind while a member is on its way out of service. The oracles judge each stop and each deleted Node. */
 class TakenBackTest extends RollScene {
@@ -178,11 +180,13 @@ class TakenBackTest extends RollScene {
         assertHost(server(1), Phase.BLOCKED, Reason.CONFIRMATION_NEEDED);
     }
 
-    @Test
-    void aHostThatIsOutOfEtcdDoesNotWaitForOneThatEtcdCannotSpare() {
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aHostThatIsOutOfEtcdDoesNotWaitForOneThatEtcdCannotSpare(boolean rolled) {
         running(3, 0);
         cluster().deploy("web", 1, List.of("host-0"));
-        person.edit(0, wish -> wish.reinstall++);
+        if (rolled) push(Image.good(1));
+        else person.edit(0, wish -> wish.reinstall++);
         await(() -> cordoned(server(0)));
         person.exclude("host-1");
         await(() -> etcd().size() == 2);
@@ -190,11 +194,11 @@ class TakenBackTest extends RollScene {
         cluster().deploy("web", 0, List.of());
         world.settle();
 
-        person.edit(1, wish -> wish.reinstall++);
+        if (!rolled) person.edit(1, wish -> wish.reinstall++);
 
         settlesReady("3 hosts");
 
-        assertInstalls(2, 2, 1);
+        assertInstalls(2, 2, rolled ? 2 : 1);
     }
 
     @Test
@@ -227,6 +231,43 @@ class TakenBackTest extends RollScene {
         await(() -> server(2).on);
 
         assertNotNull(record("host-2").departure());
+    }
+
+    @Test
+    void aHostThatIsDeclaredOffAsItsJoinEndsIsWeighedAgainstTheBudget() {
+        running(1, 2);
+        server(1).set(Fault.NODE_NEVER_READY, true);
+        person.edit(1, wish -> wish.reinstall++);
+        await(() -> record("host-1").message().startsWith("kubeadm has ended"));
+        server(2).set(Fault.NODE_NEVER_READY, true);
+        person.edit(1, wish -> wish.power = "off");
+        await(() -> record("host-1").reason() == Reason.DRAINING);
+        world.forge.down = true;
+        server(1).set(Fault.NODE_NEVER_READY, false);
+        world.clock.run(2 * World.MINUTE);
+
+        world.forge.down = false;
+        world.settle();
+
+        assertHost(server(1), Phase.BLOCKED, Reason.BUDGET_SPENT);
+    }
+
+    @Test
+    void aControlPlaneHostThatIsOffIsStartedIfEtcdCanSpareNobody() {
+        running(3, 0);
+        person.edit(0, wish -> wish.reinstall++);
+        await(() -> server(0).runsKubeadm());
+        server(0).mute = true;
+        await(() -> !server(0).runsKubeadm());
+        server(2).powerOff();
+        world.daemon().pause(World.MINUTE);
+
+        person.edit(wishes -> List.of(0, 2).forEach(slot -> wishes.get(slot).reinstall++));
+        world.clock.run(3 * World.MINUTE);
+        server(0).mute = false;
+
+        settlesReady("3 hosts");
+        assertInstalls(3, 1, 2);
     }
 
     /** Restarts the machine's write so late that it ends after ingot has given the attempt up. */
