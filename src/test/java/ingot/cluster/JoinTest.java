@@ -101,10 +101,11 @@ class JoinTest extends WithControlPlane {
         watcher.make(new Approve(client.name(), client.uid()));
         String uid = kubelet.register(client.name());
         kubelet.report(false, "no network plugin");
-        var waiting = new ClusterView.Node(uid, false, "no network plugin", "1.34.3", null, false, true);
+        var waiting = new ClusterView.Node(
+                uid, false, "no network plugin", "1.34.3", null, false, true, List.of("192.0.2.7"));
         watcher.until("the Node", view -> waiting.equals(view.nodes().get("b")));
         kubelet.report(true, "fine");
-        var ready = new ClusterView.Node(uid, true, "", "1.34.3", null, false, true);
+        var ready = new ClusterView.Node(uid, true, "", "1.34.3", null, false, true, List.of("192.0.2.7"));
         watcher.until("Ready", view -> ready.equals(view.nodes().get("b")));
 
         Csr serving = watcher.csr(kubelet.requestServing(List.of("b"), List.of("192.0.2.7", "2001:db8:0:0:0:0:0:7")));

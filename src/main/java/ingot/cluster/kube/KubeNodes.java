@@ -11,6 +11,7 @@ import ingot.fleet.Member;
 import ingot.status.cluster.ClusterChange;
 import ingot.status.cluster.ClusterView;
 import io.fabric8.kubernetes.api.model.Node;
+import io.fabric8.kubernetes.api.model.NodeAddress;
 import io.fabric8.kubernetes.api.model.NodeCondition;
 import io.fabric8.kubernetes.api.model.NodeStatus;
 import java.util.HashMap;
@@ -63,7 +64,11 @@ final class KubeNodes {
                 requireNonNullElse(version, "").replaceFirst("^v", ""),
                 notes.get(MARKS),
                 notes.containsKey(CORDONED),
-                node.getSpec() == null || !Boolean.TRUE.equals(node.getSpec().getUnschedulable()));
+                node.getSpec() == null || !Boolean.TRUE.equals(node.getSpec().getUnschedulable()),
+                status.getAddresses().stream()
+                        .filter(address -> "InternalIP".equals(address.getType()))
+                        .map(NodeAddress::getAddress)
+                        .toList());
     }
 
     static void mark(KubeApi api, ClusterChange.MarkNode change) {

@@ -143,8 +143,9 @@ public final class DisruptionSync {
         ClusterView.Node node = node(context, membership);
         if (node == null || membership.uid() == null || node.uid().equals(membership.uid())) return;
         Purpose wanted = DrainAndStop.wanted(host, context.draft.build());
-        // Another machine may have taken the name of a host that has left for good.
-        boolean own = context.draft.departure != null || MembershipRules.asDeclared(host, membership);
+        // Another machine may have taken the name of a host that left some time ago, so the address must match too.
+        boolean own = context.draft.departure != null
+                || (host.address() != null && node.addresses().contains(host.address()));
         if (wanted == null || !wanted.wipes() || !own || context.draft.partial != null) return;
         // A machine that is going off does not come back into service, however Ready its Node looks. So it keeps its
         // turn.

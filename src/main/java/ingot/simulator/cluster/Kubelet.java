@@ -73,6 +73,7 @@ final class Kubelet {
                     cluster.nodes.byName.computeIfAbsent(name, key -> new SimulatedNodes.Node(kubernetes.uid()));
             if (node.kubelet != this) node.version = run.version();
             node.kubelet = this;
+            node.addresses = List.of(run.address());
             registered = true;
         } else if (!askedToServe) {
             file(true, "system:node:" + name);

@@ -21,6 +21,7 @@ final class SimulatedNodes {
         String marks;
 
         String version = KubeadmProgram.VERSION;
+        List<String> addresses = List.of();
         boolean cordoned;
         int attached;
         /** The kubelet that last registered under this name, or null if the Node belongs to no simulated host. */
@@ -63,7 +64,8 @@ final class SimulatedNodes {
                         node.version,
                         node.marks,
                         node.cordoned,
-                        !node.cordoned)));
+                        !node.cordoned,
+                        node.addresses)));
         return view;
     }
 }

@@ -79,6 +79,7 @@ public record ClusterView(
      * @param version the kubelet's version, without a leading v
      * @param marks the annotation that lists the labels and taints that ingot last set
      * @param cordoned whether ingot has cordoned the Node
+     * @param addresses the Node's internal IP addresses
      */
     public record Node(
             String uid,
@@ -87,7 +88,8 @@ public record ClusterView(
             String version,
             @Nullable String marks,
             boolean cordoned,
-            boolean schedulable) {}
+            boolean schedulable,
+            List<String> addresses) {}
 
     /**
      * A kubelet's certificate signing request, parsed.

@@ -74,6 +74,7 @@ public final class StandInKubelet {
         api.patch(node() + "/status", """
                 status:
                   nodeInfo: {kubeletVersion: v%s}
+                  addresses: [{type: Hostname, address: b}, {type: InternalIP, address: 192.0.2.7}]
                   conditions: [{type: Ready, status: "%s", message: "%s"}]
                 """.formatted(ControlPlane.VERSION, ready ? "True" : "False", message));
     }

@@ -23,6 +23,7 @@ import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.NullSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A push changes its mind while a member is on its way out of service. The oracles judge each stop and each deleted Node. */
@@ -146,8 +147,10 @@ class TakenBackTest extends RollScene {
         assertEquals(Reason.INSTALLED_NEVER_BOOTED, status(server(0)).failure().reason());
     }
 
-    @Test
-    void aWorkerThatLeftAndRegisteredAgainIsDrainedForItsReinstall() {
+    @ParameterizedTest
+    @NullSource
+    @ValueSource(strings = "worker")
+    void aWorkerThatLeftAndRegisteredAgainIsDrainedForItsReinstall(String role) {
         person.terms.rolling = false;
         running(1, 2);
         person.edit(1, wish -> wish.role = null);
@@ -156,13 +159,29 @@ class TakenBackTest extends RollScene {
         await(() -> cluster().nodes().containsKey("host-1"));
 
         person.edit(1, wish -> {
-            wish.role = "worker";
+            wish.role = role;
             wish.reinstall++;
         });
 
         await(() -> cordoned(server(1)) || !server(1).on);
         assertTrue(server(1).on);
-        settlesReady("3 hosts");
+        settlesReady(role == null ? "2 hosts" : "3 hosts");
+        assertEquals(role != null, cluster().nodes().containsKey("host-1"));
+    }
+
+    @Test
+    void anotherMachinesNodeWithTheNameOfAHostThatLeftIsLeftAlone() {
+        person.terms.rolling = false;
+        running(1, 2);
+        person.edit(1, wish -> wish.role = null);
+        world.settle();
+        cluster().addNode("host-1");
+
+        person.edit(1, wish -> wish.reinstall++);
+        world.settle();
+
+        assertInstalls(1, 2, 1);
+        assertTrue(cluster().nodes().get("host-1").schedulable());
     }
 
     @Test
