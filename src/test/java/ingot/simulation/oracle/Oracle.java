@@ -47,6 +47,8 @@ public final class Oracle {
     private final Timeline clock;
     private final Set<String> erasedHosts = new HashSet<>();
 
+    private boolean keyJustLost;
+
     public Oracle(World world) {
         this.world = world;
         this.clock = world.clock;
@@ -78,7 +80,14 @@ public final class Oracle {
                 if (record.install() != null) stops.rewound(server, record.reinstall());
             }
         }
-        if (!past.isNewestWriter(data)) restores.forget();
+        if (!past.isNewestWriter(data) || keyJustLost) restores.forget();
+        keyJustLost = false;
+    }
+
+    /** Notes that the key is lost, so that the next daemon begins without the records' memory of who switched a machine. */
+    public void keyLost() {
+        past.keyLost();
+        keyJustLost = true;
     }
 
     public void commanding(Server server, Bmc.PowerCommand command, List<DaemonProcess.Fetch> fetches) {

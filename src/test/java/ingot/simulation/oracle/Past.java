@@ -86,7 +86,7 @@ public final class Past {
     }
 
     /** Notes that the key is lost. Without the key, a daemon may believe no record that would allow something. */
-    public void keyLost() {
+    void keyLost() {
         forgotten = keyLost = true;
     }
 

@@ -95,7 +95,7 @@ public final class World {
 
     void declareKeyLost() {
         toldThatKeyIsLost = true;
-        oracle.past.keyLost();
+        oracle.keyLost();
     }
 
     /** Kills the daemons, and gives the next daemon another key. */
