@@ -126,15 +126,21 @@ public final class BmcIdentity {
     }
 
     /**
-     * Whether the BMC lists another host's {@code bootMac}, in which case its machine may have booted that host's
-     * installer.
+     * Whether the machine may have booted another host's installer, and may run that host's install by now. It may if
+     * its BMC lists that host's {@code bootMac}, or if nothing that the BMC shows rules out that host's {@code systemSerial}.
      */
-    public static boolean listsAnotherHostsPort(HostContext context, HostRecord record) {
+    public static boolean mayBeAnotherHosts(HostContext context, Host host, HostRecord record) {
+        Hardware shown = record.hardware();
+        String serial = MachineIdentity.serial(shown.serial());
+        boolean listsOwnPort = host.bootMac() != null
+                && MachineIdentity.lists(shown, host.bootMac().text());
         return context.situation.desired().hosts().values().stream()
-                .anyMatch(other -> !other.name().equals(context.situation.name())
-                        && other.bootMac() != null
-                        && MachineIdentity.lists(
-                                record.hardware(), other.bootMac().text()));
+                .filter(other -> !other.name().equals(host.name()))
+                .anyMatch(other -> (other.bootMac() != null
+                                && MachineIdentity.lists(shown, other.bootMac().text()))
+                        || (!listsOwnPort
+                                && other.systemSerial() != null
+                                && (serial == null || serial.equals(MachineIdentity.serial(other.systemSerial())))));
     }
 
     /** Whether an install or a confirmation has shown that this BMC belongs to the host. */

@@ -42,7 +42,7 @@ public final class StopRules {
         if (declaredOff && MachineIdentity.hardwareChanged(host, record)) return Obstacle.OTHER_MACHINE;
         // Declared power is kept even without Git. Any other stop could be the plan of a daemon that was replaced.
         if (!declaredOff && !context.mayAct()) return Obstacle.DAEMON_MAY_BE_STALE;
-        if (runsNoSystem(context, record, attempt)) return new Allowed(Stop.FORCE_OFF);
+        if (runsNoSystem(context, host, record, attempt)) return new Allowed(Stop.FORCE_OFF);
 
         if (ClearanceCheck.inUse(host, record)) return Obstacle.IN_USE;
         if (ClearanceCheck.blocks(host, record, context.situation.daemon().epoch())) return Obstacle.NOT_CLEARED;
@@ -67,9 +67,9 @@ public final class StopRules {
      * Whether the machine has no system to shut down: it is on its way to the installer, or runs an installer that has
      * finished and waits for its ISO to be ejected.
      */
-    private static boolean runsNoSystem(HostContext context, HostRecord record, @Nullable Attempt attempt) {
+    private static boolean runsNoSystem(HostContext context, Host host, HostRecord record, @Nullable Attempt attempt) {
         if (record.has(Mark.START_UNWATCHED)) return false;
-        if (BmcIdentity.listsAnotherHostsPort(context, record)) return false;
+        if (BmcIdentity.mayBeAnotherHosts(context, host, record)) return false;
         // A machine that missed the installer boots from its disk, which may contain the install on record.
         return (record.has(Mark.POWERED_BY_INGOT) && record.install() == null)
                 || (attempt != null

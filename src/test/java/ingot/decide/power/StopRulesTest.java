@@ -19,6 +19,7 @@ import static ingot.decide.power.StopRules.Obstacle.OTHER_MACHINE;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
+import ingot.decide.Action;
 import ingot.decide.Observed;
 import ingot.decide.cluster.ClusterState;
 import ingot.decide.confirm.ClearanceCheck;
@@ -50,6 +51,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Tests when a running machine is stopped, and how. The time is noon. */
@@ -416,5 +418,24 @@ class StopRulesTest {
                   spec: {bmc: {address: "ipmi://other.test", credentials: bmc}, bootMac: "52:54:00:00:00:99"}}
                 """;
         assertEquals(SHUT_DOWN, ((StopRules.Allowed) StopRules.judge(scene.turn(), scene.host())).how());
+    }
+
+    @ParameterizedTest(name = "{0}")
+    @CsvSource({
+        "the BMC shows no serial, , , SHUT_DOWN",
+        "the BMC shows the serial of the other host, SN9, , SHUT_DOWN",
+        "the BMC shows a serial of its own, SN1, , FORCE_OFF",
+        "the BMC lists the port of this host, , 52:54:00:00:00:01, FORCE_OFF"
+    })
+    void aMachineThatAnotherHostMayClaimByItsSerialIsAskedFirst(
+            String situation, String serial, String mac, Action.Stop expected) {
+        DecisionScene scene = stopsTo(Purpose.INSTALL, new DecisionScene()).marked(Mark.POWERED_BY_INGOT);
+        scene.showing(machine(serial, DecisionScene.UUID, Stream.ofNullable(mac).toArray(String[]::new)));
+        scene.others = """
+                ---
+                {apiVersion: ingot/v1, kind: Host, metadata: {name: other}, spec: {systemSerial: SN9,
+                  bmc: {address: "ipmi://other.test", credentials: bmc}, bootMac: "52:54:00:00:00:99"}}
+                """;
+        assertEquals(expected, ((StopRules.Allowed) StopRules.judge(scene.turn(), scene.host())).how());
     }
 }
