@@ -141,7 +141,7 @@ final class Ending {
         boolean damaged = Arrays.stream(server.disks).anyMatch(disk -> disk.kind() == Server.Kind.PARTIAL);
         boolean forgotten = world.oracle.past.forgotten();
         boolean right = record.reason() == null
-                ? record.phase() == Phase.READY && ready(wish, server, stamped)
+                ? record.phase() == Phase.READY && ready(wish, server, record, stamped)
                 : switch (record.reason()) {
                     case PAUSED -> wish.is("paused");
                     case RETIRED ->
@@ -166,11 +166,16 @@ final class Ending {
         if (!right) throw new AssertionError("%s on %s ends as %s".formatted(wish, server, record));
     }
 
-    private boolean ready(Wish wish, Server server, boolean stamped) {
+    private boolean ready(Wish wish, Server server, HostRecord record, boolean stamped) {
         if (!wish.power.equals("unmanaged") && server.on != wish.power.equals("on")) return false;
         if (!wish.profile || world.oracle.past.wasAdopted(server) || world.oracle.past.forgotten()) return true;
-        // ingot can't see that a Ready host's disk has died, or has been written by hand.
-        if (world.oracle.past.hasServed(server) && (server.handInstalls > 0 || server.deadDisks > 0)) return true;
+        // ingot can't see that a Ready host's disk has died, or has been written by hand. The same goes for an install
+        // that an installer once found on the disk, even if something else kept the host from being Ready then.
+        boolean found = record.install() != null
+                && record.install().stampedAs() != null
+                && record.install().inputs() == null;
+        if ((found || world.oracle.past.hasServed(server)) && (server.handInstalls > 0 || server.deadDisks > 0))
+            return true;
         return stamped
                 && Arrays.stream(server.disks)
                         .anyMatch(disk -> disk.stamp() != null && disk.stamp().reinstall() >= wish.reinstall);
