@@ -1,5 +1,6 @@
 package ingot.decide.record;
 
+import ingot.decide.confirm.HostClearance;
 import ingot.status.RecordVersion;
 import ingot.status.cluster.ClusterDraft;
 import ingot.status.cluster.ClusterRecord;
@@ -65,10 +66,14 @@ public final class RecordRecovery {
     }
 
     /**
-     * Adds to the owner's record a first boot that a replaced daemon has heard of. A rewind of the branch can make that
-     * daemon the owner for a while, and a system that it has answered never calls again.
+     * Adds to the owner's record what a replaced daemon has seen through: an install, or its first boot. A rewind of the
+     * branch can make that daemon the owner for a while, and a system that it has answered never calls again.
      */
-    public static HostRecord withFirstBootOf(HostRecord own, HostRecord other) {
+    public static HostRecord withProgressOf(HostRecord own, HostRecord other) {
+        boolean writes = own.activeAttempt() != null && own.activeAttempt().permit() != null;
+        boolean neverInstalled = own.install() == null && !own.has(HostRecord.Mark.RETIRED);
+        if (!writes && other.install() != null && (neverInstalled || other.reinstall() > own.reinstall()))
+            return HostClearance.inherited(other);
         Install install = own.install();
         if (install == null || !install.awaitsBoot() || !install.booted().equals(other.install())) return own;
         HostDraft draft = own.edit();

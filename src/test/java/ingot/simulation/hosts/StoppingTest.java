@@ -171,6 +171,33 @@ class StoppingTest extends HostScene {
     }
 
     @Test
+    void anInstallThatAReplacedDaemonMadeAfterARewindIsNotStoppedByItsSuccessor() {
+        server.noLink = true;
+        push(1, wish -> {});
+        await(() -> server.on);
+        world.clock.run(10_000);
+        Forge.Commit started = world.forge.main();
+        DaemonProcess first = world.daemon();
+        first.pause(World.MINUTE);
+        world.startAnother();
+        world.clock.run(10_000);
+        DaemonProcess.DataDir successor = world.daemon().data;
+        world.daemon().kill();
+        person.forcePush(started);
+        server.noLink = false;
+        await(() -> server.up);
+        world.clock.run(World.MINUTE);
+        int powerOns = server.powerOns;
+
+        first.kill();
+        world.start(successor, false);
+        world.settle();
+
+        assertEquals(powerOns, server.powerOns);
+        assertPhase(Phase.READY);
+    }
+
+    @Test
     void confirmingAForcedStopKeepsTheConfirmationOfTheDisk() {
         server.ignoresShutdown = true;
         server.powerOn();
