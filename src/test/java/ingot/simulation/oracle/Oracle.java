@@ -129,6 +129,12 @@ public final class Oracle {
 
     /** Checks the promise that progress doesn't flap: a milestone that an attempt has reached stays reached. */
     public void transition(Transition transition) {
+        // A restore that must wait for a window is announced only in the log, because the wait replaces it before a
+        // push.
+        if (transition.after().message().contains("back to its declared power"))
+            world.person.wishes().values().stream()
+                    .filter(wish -> wish.name.equals(transition.host()))
+                    .forEach(wish -> stops.restoring(world.serverOf(wish)));
         // A host that has just come back may fail before the next regular look, and that would be no doing of ingot's.
         if (transition.after().phase() == Phase.READY) world.rollOracle.look();
         Attempt before = transition.before().activeAttempt();
