@@ -203,7 +203,7 @@ public final class Story {
             boolean right = server == bad
                     ? record.phase() == Phase.EXCLUDED
                     : record.phase() == Phase.READY
-                            && server.powerOns == (server.byMedia ? 2 : 1)
+                            && server.powerOns == (server.byMedia ? 2 : 1) + server.unansweredBoots
                             && server.installs == 1;
             if (!right)
                 throw new AssertionError(server + " was started " + server.powerOns + " times, and is " + record);

@@ -141,6 +141,9 @@ public final class Server {
 
     public final List<Object> commands = new ArrayList<>();
     public int powerOns;
+    /** How often the firmware gave up because none of its requests reached a daemon. */
+    public int unansweredBoots;
+
     public int installs;
     public int erasures;
     public int handInstalls;
@@ -304,8 +307,12 @@ public final class Server {
     private void askForBoot(int tries, Consumer<BootHosts> boot) {
         DaemonProcess daemon = world.bootServer();
         if (daemon == null || daemon.paused() || world.faults.chance(world.faults.loss)) {
-            if (tries > 1) later(4_000, () -> askForBoot(tries - 1, boot));
-            else bootDisk();
+            if (tries > 1) {
+                later(4_000, () -> askForBoot(tries - 1, boot));
+            } else {
+                unansweredBoots++;
+                bootDisk();
+            }
             return;
         }
         boot.accept(daemon.engine.bootHosts());
