@@ -78,6 +78,8 @@ public final class Oracle {
                 if (record.attempt() != null && record.phase() != Phase.READY) stops.resumed(server);
                 if (consents.looksUnspent(server, fetch.desired(), record)) stops.rewoundToConsent(server);
                 if (record.install() != null) stops.rewound(server, record.reinstall());
+                // The stop was counted against an earlier push, and nothing shows that it was withdrawn since.
+                if (record.cleared() != null) stops.touched(server);
             }
         }
         if (!past.isNewestWriter(data) || keyJustLost) restores.forget();
