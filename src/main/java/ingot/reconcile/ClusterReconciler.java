@@ -142,6 +142,7 @@ final class ClusterReconciler {
                         requireNonNull(host.membership()),
                         host.excluded() != null,
                         Optional.ofNullable(host.departure()),
+                        host.has(HostRecord.Mark.JOIN_MAY_RUN),
                         host.has(HostRecord.Mark.ASKS_FOR_TURN)))
                 .toList();
         channel.watch(cluster.readyWhen(), ClusterDecider.controlPlane(name, desired, hosts), steps);

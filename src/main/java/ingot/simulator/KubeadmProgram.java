@@ -54,10 +54,10 @@ public interface KubeadmProgram {
     /** Runs {@code kubeadm join}. The message of a failure is the last thing that kubeadm printed. */
     CompletionStage<Void> join(Run run);
 
-    /**
-     * Runs {@code kubeadm reset}, which ends the run if it is under way, and stops its kubelet and etcd member for
-     * good.
-     */
+    /** Kills kubeadm. Whatever the run has started keeps running. */
+    void kill(Run run);
+
+    /** Runs {@code kubeadm reset}, which stops the run's kubelet and etcd member for good. */
     CompletionStage<Void> reset(Run run);
 
     /** Returns whether anything answers at the endpoint, which is given as HOST:PORT. */

@@ -24,6 +24,7 @@ public final class NodeAgent {
     private @Nullable String endpoint;
     private KubeadmProgram.@Nullable Run run;
     private Outcome outcome = Outcome.NONE;
+    private Outcome reported = Outcome.NONE;
     private String detail = "";
     private boolean resetting;
     private boolean running;
@@ -78,6 +79,7 @@ public final class NodeAgent {
     }
 
     private synchronized NodeReport report(Api api, Instant now) {
+        reported = outcome;
         boolean installed = !faults.test(Fault.KUBELET_MISSING);
         boolean enabled = installed && !faults.test(Fault.KUBELET_DISABLED);
         // Until kubeadm has configured it, a kubelet exits as soon as it starts.
@@ -120,11 +122,16 @@ public final class NodeAgent {
         else fail(String.valueOf(cause.getMessage()));
     }
 
-    /** Starts to reset the run with that id, and returns whether it did. */
+    /** Starts to reset the run with that id, and returns whether it did. If kubeadm ran at the last report, it is only killed. */
     public synchronized boolean reset(String id) {
         if (run == null || !run.id().equals(id) || resetting || !running) return false;
-        resetting = true;
         int startedIn = ++generation;
+        if (reported == Outcome.RUNNING) {
+            kubeadm.kill(run);
+            fail("The run was called off.");
+            return false;
+        }
+        resetting = true;
         if (outcome != Outcome.FAILED) fail("The host is running kubeadm reset.");
         var unused = kubeadm.reset(run).whenComplete((done, error) -> wasReset(startedIn, error == null));
         return true;

@@ -234,11 +234,12 @@ public final class MembershipRules {
         if (membership == null || !membership.controlPlane() || context.draft.power == Power.OFF) return null;
         String name = context.situation.name();
         ClusterState cluster = context.situation.constraints().clusters().get(membership.cluster());
-        // The join of a host that went silent may have succeeded.
+        // The join of a host that went silent may have succeeded. While etcd is being asked anew, that is not ruled
+        // out.
         boolean votes = cluster != null
                 && membership.claimed()
                 && !membership.inside()
-                && votes(cluster.view(), membership.node());
+                && (cluster.view().etcd() == null || votes(cluster.view(), membership.node()));
         if (!votes && !context.draft.marks.contains(HostRecord.Mark.OWED_BOOT)) return null;
         if (cluster != null
                 && (cluster.record().origin() == null || cluster.clean().contains(name))) return null;

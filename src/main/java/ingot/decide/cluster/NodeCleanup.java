@@ -42,7 +42,9 @@ public final class NodeCleanup {
                 boolean clean = membership.claimed()
                         ? remove(context, clusterHost, node, mayCleanUp(clusterHost))
                         : node == null && !inEtcd(context, clusterHost);
-                if (clean) context.clean.add(clusterHost.name());
+                // Until kubeadm has ended, it may yet add a member that etcd's last answer does not show.
+                if (clean && !ClusterKinds.JOIN.mayStillRun(clusterHost.record()))
+                    context.clean.add(clusterHost.name());
             } else if (clusterHost.excluded()) {
                 removeExcluded(context, clusterHost, node);
             } else if (node != null && clusterHost.managed()) {

@@ -4,6 +4,7 @@ import static ingot.decide.disruption.DisruptionBudgets.ASKING;
 import static ingot.decide.disruption.DisruptionBudgets.WAITING;
 import static java.util.Objects.requireNonNull;
 
+import ingot.decide.cluster.ClusterContext;
 import ingot.decide.cluster.ClusterHost;
 import ingot.decide.cluster.ClusterState;
 import ingot.decide.cluster.MembershipRules;
@@ -139,12 +140,26 @@ final class ClusterBudget {
     private @Nullable Finding overBudget(
             TurnRequest request, Cluster cluster, List<ClusterHost> members, ClusterView view) {
         List<ClusterHost> unavailable = members.stream()
-                .filter(clusterHost -> !clusterHost.name().equals(request.name()) && unavailable(clusterHost, view))
+                .filter(clusterHost -> !clusterHost.name().equals(request.name())
+                        && unavailable(clusterHost, disrupted(clusterHost), view))
                 .toList();
         if (unavailable.size() < cluster.maxUnavailable()) return null;
         return waitingFor(
                 unavailable,
                 "The cluster's maxUnavailable is " + cluster.maxUnavailable() + ", and these are out of service: %s.");
+    }
+
+    /**
+     * Whether a member that has its turn may not be cordoned, because the others use up the budget. The turn may have
+     * been given while the member was down, and is taken back only after the cluster's decision.
+     */
+    static boolean forbidsCordon(ClusterContext context, ClusterHost going, Purpose purpose) {
+        return !OutOfService.already(going.record(), purpose, context.view)
+                && context.hosts.stream()
+                                .filter(other -> !other.name().equals(going.name())
+                                        && unavailable(other, hasTurn(other), context.view))
+                                .count()
+                        >= context.cluster.maxUnavailable();
     }
 
     private Finding waitingFor(List<ClusterHost> others, String message) {
@@ -167,8 +182,11 @@ final class ClusterBudget {
     }
 
     private boolean disrupted(ClusterHost clusterHost) {
+        return outcome.granted().containsKey(clusterHost.name()) || hasTurn(clusterHost);
+    }
+
+    private static boolean hasTurn(ClusterHost clusterHost) {
         Disruption disruption = clusterHost.record().departure();
-        if (outcome.granted().containsKey(clusterHost.name())) return true;
         // Nothing would ever end the disruption of a host that is no longer declared, so it does not count.
         if (clusterHost.record().has(Mark.UNDECLARED)) return false;
         boolean done = disruption != null
@@ -181,9 +199,9 @@ final class ClusterBudget {
      * Whether the host counts against {@code maxUnavailable}. A host that has never been Ready added no capacity, and a
      * host that is declared off or retired is no longer expected to.
      */
-    private boolean unavailable(ClusterHost clusterHost, ClusterView view) {
+    private static boolean unavailable(ClusterHost clusterHost, boolean disrupted, ClusterView view) {
         if (clusterHost.excluded()) return false;
-        if (disrupted(clusterHost)) return clusterHost.record().has(Mark.WAS_READY);
+        if (disrupted) return clusterHost.record().has(Mark.WAS_READY);
         if (!clusterHost.record().has(Mark.WAS_READY)) return false;
         ClusterView.Node node = view.nodes().get(clusterHost.node());
         // An install that ingot knows only from its stamp may have replaced a member, as when a write ended after its

@@ -129,6 +129,8 @@ public final class DisruptionSync {
      * now.
      */
     private static boolean mayStillShutDown(HostContext context) {
+        // The BMC may have obeyed a request that it has yet to answer.
+        if (context.bmc.power() == null && context.draft.build().bmcAnswers()) return true;
         Instant told = context.bmc.readings().toldToStop();
         return told != null && !context.past(told.plus(context.policy.timeouts().shutdown()));
     }

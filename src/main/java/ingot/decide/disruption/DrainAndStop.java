@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  * only then may be stopped.
  */
 public final class DrainAndStop {
-    /** Pods take a moment to end, so a drain counts as blocked only after this long. */
+    /** A drain waits this long before it counts as blocked, and before it believes that a Node is down. */
     private static final Duration LONGEST_GRACE = Duration.ofMinutes(1);
 
     private DrainAndStop() {}
@@ -147,7 +147,7 @@ public final class DrainAndStop {
         }
         if (disruption.step() == Step.CLEAR) return null;
         if (disruption.step() == Step.GRANTED) {
-            context.show(Phase.PENDING, null, Reason.DRAINING, "The host's turn to go out of service has come.");
+            showTurn(context);
             // The turn must be pushed first, so that two daemons can't each spend the budget.
             if (!context.mayAct()) return Action.Simple.SYNC;
             return moveTo(context, disruption, Step.DRAINING);
@@ -238,6 +238,20 @@ public final class DrainAndStop {
                         : Step.CLEAR;
         if (cluster.record().origin() == null || (forced && keepsMember)) return moveTo(context, disruption, next);
         if (!cluster.open()) return awaitCluster(context, membership, poll);
+        if (context.draft.marks.contains(Mark.AWAITS_CLUSTER)) {
+            showTurn(context);
+            return context.restart();
+        }
+        Instant graceEnds =
+                context.after(Durations.atMost(context.policy.timeouts().join().dividedBy(10), LONGEST_GRACE));
+        if (!forced && !context.past(graceEnds) && mayReportAgain(context, membership, cluster.view())) {
+            context.show(
+                    Phase.PENDING,
+                    null,
+                    Reason.DRAINING,
+                    "The host's Node is not Ready. ingot waits a moment, in case the Node recovers and can be drained.");
+            return HostContext.by(graceEnds, poll);
+        }
         if (cluster.drained().contains(context.situation.name())) {
             // The drain may have taken long, so the quorum is checked again: other members may have failed meanwhile.
             if (!membership.controlPlane() || cluster.spared().contains(context.situation.name()))
@@ -248,8 +262,6 @@ public final class DrainAndStop {
             return poll;
         }
         Finding obstacle = cluster.obstacles().get(context.situation.name());
-        Instant graceEnds =
-                context.after(Durations.atMost(context.policy.timeouts().join().dividedBy(10), LONGEST_GRACE));
         if (obstacle != null && (context.past(graceEnds) || context.isShowing(Reason.DRAIN_BLOCKED)))
             context.show(Phase.BLOCKED, null, obstacle);
         else if (!context.isShowing(Reason.DRAIN_BLOCKED))
@@ -259,6 +271,19 @@ public final class DrainAndStop {
                     Reason.DRAINING,
                     "The host's Node is cordoned, and its pods are being evicted.");
         return context.past(graceEnds) ? poll : HostContext.by(graceEnds, poll);
+    }
+
+    private static void showTurn(HostContext context) {
+        context.show(Phase.PENDING, null, Reason.DRAINING, "The host's turn to go out of service has come.");
+    }
+
+    /**
+     * Whether the host's Node may only look as if it were down. A kubelet that recovered while the API was out needs
+     * some seconds to say so, and its pods run meanwhile.
+     */
+    private static boolean mayReportAgain(HostContext context, Membership membership, ClusterView view) {
+        ClusterView.Node node = view.nodes().get(membership.node());
+        return node != null && !node.ready() && context.draft.power != Power.OFF;
     }
 
     private static Action leaveEtcd(

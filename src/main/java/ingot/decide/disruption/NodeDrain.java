@@ -113,6 +113,7 @@ public final class NodeDrain {
         if (verdict instanceof EvictionRules.NothingToEvict) context.drained.add(clusterHost.name());
         if (!(verdict instanceof EvictionRules.Allowed allowed)) return;
         boolean cordoned = progress.latest().cordoned() && listing.cordoned();
+        if (!listing.cordoned() && ClusterBudget.forbidsCordon(context, clusterHost, disruption.purpose())) return;
         // The drain itself may turn a readiness gate false, so gates count only until the cordon.
         if (!listing.cordoned()
                 && ClusterBudget.gate(

@@ -11,6 +11,7 @@ import ingot.status.host.HostRecord;
 import ingot.status.host.HostRecord.Mark;
 import ingot.status.host.Membership;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Tells whether a host is out of service already. Windows and budgets protect only the hosts that are not. */
 final class OutOfService {
@@ -18,17 +19,22 @@ final class OutOfService {
 
     /** Whether stopping the host for that purpose takes nothing out of service that still works. */
     static boolean already(HostRecord record, Purpose purpose, Map<String, ClusterState> clusters) {
+        ClusterState state = record.membership() == null
+                ? null
+                : clusters.get(record.membership().cluster());
+        return already(record, purpose, state != null && state.open() ? state.view() : null);
+    }
+
+    /** Does the same with the view of the host's cluster, which is null unless it is up to date. */
+    static boolean already(HostRecord record, Purpose purpose, @Nullable ClusterView view) {
         boolean off = record.power() == Power.OFF && !replaced(record, purpose);
         // A write to another disk, or a write that ingot has not watched since, may have left a system that runs.
         boolean mayRun = record.partial() != null && !DrainAndStop.halfWritten(record) && !DrainAndStop.cutOff(record);
         if (off || (record.install() != null && !InstallDrift.inService(record) && !mayRun)) return true;
-        ClusterState state = record.membership() == null
-                ? null
-                : clusters.get(record.membership().cluster());
-        if (!record.inCluster() || state == null || !state.open()) return false;
+        if (!record.inCluster() || view == null) return false;
         // A control-plane host that etcd has lost must not wait for the others, which etcd can't spare until it is
         // back.
-        return record.has(Mark.OUT_OF_ETCD) || notReady(record, state.view());
+        return record.has(Mark.OUT_OF_ETCD) || notReady(record, view);
     }
 
     /** Whether a member is down, so that it runs no pods that an eviction could move. */

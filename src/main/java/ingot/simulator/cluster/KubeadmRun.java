@@ -85,8 +85,12 @@ final class KubeadmRun {
         return true;
     }
 
+    void kill() {
+        fail("interrupted");
+    }
+
     void setRunning(boolean running) {
-        if (!running) fail("interrupted");
+        if (!running) kill();
         if (kubelet != null) kubelet.setRunning(running);
     }
 

@@ -120,6 +120,14 @@ public final class Kubernetes implements Clusters, KubeadmProgram {
     }
 
     @Override
+    public void kill(Run run) {
+        onHost(() -> {
+            KubeadmRun known = runs.get(run.id());
+            if (known != null) known.kill();
+        });
+    }
+
+    @Override
     public CompletionStage<Void> reset(Run run) {
         CompletableFuture<Void> result = new CompletableFuture<>();
         onHost(() -> {

@@ -196,11 +196,14 @@ take_run() {
 
 take_reset() {
     [ -n "$run" ] && [ "$run" = "$(value run)" ] && [ "$task" != reset ] || return 0
+    save failed "${detail:-The run was called off.}"
+    # kubeadm may just have added a member to etcd. ingot looks for one, and repeats the order once it is safe to reset.
     if [ -n "$job" ]; then
         kill -KILL "$job"
         wait "$job"
+        job='' task=''
+        return 0
     fi 2>/dev/null
-    save failed "${detail:-The run was called off.}"
     socket=$(cat "$home/cri-socket" 2>/dev/null)
     rm -f "$home/reset.log"
     start reset "$home/reset.log" reset --force ${socket:+--cri-socket "$socket"}

@@ -287,9 +287,16 @@ class ReporterTest extends ServedFixture {
                         Long.parseLong(system.read("init.pid").strip()))
                 .orElseThrow();
 
-        assertEquals(Outcome.FAILED, obey(new Order.Reset("01")).outcome());
-        awaitKubeadm(init + "reset --force --cri-socket unix:///run/crio/crio.sock\n");
+        // The first order only stops kubeadm, which may just have added a member to etcd.
+        hosts.orders = (attempt, call) ->
+                ((Call.Node) call).report().outcome() == Outcome.RUNNING ? new Order.Reset("01") : answer;
+        reportOf(Outcome.FAILED);
         assertFalse(kubeadm.isAlive());
+        assertEquals("01", nextReport().run());
+        assertEquals(init, system.read("kubeadm.calls"));
+
+        obey(new Order.Reset("01"));
+        awaitKubeadm(init + "reset --force --cri-socket unix:///run/crio/crio.sock\n");
         assertEquals("01", nextReport().run());
 
         system.write("reset", "0");

@@ -128,6 +128,11 @@ public final class RealKubeadm implements KubeadmProgram, AutoCloseable {
     }
 
     @Override
+    public void kill(Run run) {
+        underWay.get(run.id()).cancel(true);
+    }
+
+    @Override
     public CompletionStage<Void> reset(Run run) {
         setRunning(run, false);
         kubelets.remove(run.id());
@@ -156,7 +161,7 @@ public final class RealKubeadm implements KubeadmProgram, AutoCloseable {
     @Override
     public void setRunning(Run run, boolean running) {
         if (threads.isShutdown()) return;
-        if (!running) underWay.get(run.id()).cancel(true);
+        if (!running) kill(run);
         StandInKubelet kubelet = kubelets.get(run.id());
         if (kubelet != null) {
             var unused = threads.submit(() -> report(run, kubelet, running));

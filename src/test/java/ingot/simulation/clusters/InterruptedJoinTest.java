@@ -92,6 +92,19 @@ class InterruptedJoinTest extends ClusterScene {
         assertFalse(world.clock.runUntil(() -> etcd().size() == 2, 10_000));
     }
 
+    /** The deadlines fall into each phase of kubeadm in turn. */
+    @ParameterizedTest
+    @ValueSource(ints = {16, 20, 24, 28, 32, 36, 40, 44, 48})
+    void aJoinThatOutlastsItsDeadlineIsUndoneWithoutLossOfTheQuorum(int seconds) {
+        start(3, 0);
+        await(() -> world.latest.values().stream().anyMatch(record -> record.phase() == Phase.READY));
+
+        person.joinTimeouts = "join: %ds, clusterReady: 5m".formatted(seconds);
+        person.edit(wishes -> {});
+        world.daemon().engine.nudge();
+        assertFalse(world.clock.runUntil(() -> !cluster().quorate(), 5 * World.MINUTE));
+    }
+
     @Test
     void aPowerCutThatTakesTheQuorumIsPutRight() {
         Server second = second(true);

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertNotNull;
 import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import ingot.bmc.Bmc;
 import ingot.simulation.story.RollScene;
 import ingot.simulation.world.Forge;
 import ingot.simulation.world.Image;
@@ -423,6 +424,56 @@ class TakenBackTest extends RollScene {
 
         settlesReady("3 hosts");
         assertEquals(2, server(1).powerOns);
+    }
+
+    @Test
+    void aHostKeepsItsTurnWhileItsBmcHasNotAnsweredTheShutdown() {
+        running(1, 2);
+        // The gate keeps the host from getting a new turn for the roll at once.
+        world.workloadOracle.setGate(false);
+        server(2).slowShutdown = true;
+        server(2).silentAfterShutdown = true;
+        person.edit(2, wish -> wish.power = "off");
+        await(() -> server(2).commands.contains(Bmc.PowerCommand.SHUTDOWN));
+        server(2).silentAfterShutdown = false;
+        person.terms.image = Image.good(1);
+        person.edit(2, wish -> wish.power = "on");
+        world.daemon().engine.nudge();
+        assertFalse(world.clock.runUntil(() -> !cordoned(server(2)), 20_000));
+        world.workloadOracle.setGate(true);
+        world.settle();
+        assertInstalls(1, 2, 2);
+    }
+
+    @Test
+    void aNodeThatRecoveredDuringAnOutageOfTheApiIsDrained() {
+        running(1, 2);
+        cluster().deploy("web", 0, List.of("host-1"));
+        server(1).set(Fault.NO_LINK, true);
+        await(() -> !cluster().nodes().get("host-1").ready());
+        cluster().setOutage(true);
+        person.edit(1, wish -> wish.power = "off");
+        world.clock.run(5 * World.MINUTE);
+        cluster().setOutage(false);
+        // A kubelet needs some seconds to notice that the API is back.
+        world.clock.run(10_000);
+        server(1).set(Fault.NO_LINK, false);
+        await(() -> !server(1).on);
+        assertTrue(cordoned(server(1)));
+    }
+
+    @Test
+    void aNodeThatRecoversDuringItsTurnIsNotCordonedOverTheBudget() {
+        running(1, 2);
+        List.of(1, 2).forEach(slot -> server(slot).set(Fault.NO_LINK, true));
+        await(() -> !cluster().nodes().get("host-1").ready()
+                && !cluster().nodes().get("host-2").ready());
+        person.edit(1, wish -> wish.reinstall++);
+        await(() -> record("host-1").message().contains("ingot waits a moment"));
+        world.clock.run(2_000);
+        server(1).set(Fault.NO_LINK, false);
+        assertFalse(world.clock.runUntil(() -> cordoned(server(1)), World.MINUTE));
+        assertHost(server(1), Phase.BLOCKED, Reason.BUDGET_SPENT);
     }
 
     private static boolean leavesEtcd(HostRecord record) {

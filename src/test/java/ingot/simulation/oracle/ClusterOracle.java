@@ -52,7 +52,7 @@ public final class ClusterOracle {
 
     /** The runs of kubeadm whose success had reached a daemon before the last push. */
     private final Set<String> successPushed = new HashSet<>();
-    /** The runs of kubeadm whose host a person excluded before any daemon had heard of their success. */
+    /** The runs of kubeadm that were given up, or whose host a person excluded, before any daemon had heard of their success. */
     private final Set<String> calledOff = new HashSet<>();
 
     private Map<String, String> pki;
@@ -179,12 +179,21 @@ public final class ClusterOracle {
 
     /** Judges a change when it leaves the daemon, which can know no more than its {@code fetches} showed. */
     public void asking(ClusterChange change, List<DaemonProcess.Fetch> fetches) {
+        if (change instanceof ClusterChange.DeleteToken delete) tokenWithdrawn(delete.id());
         if (change instanceof ClusterChange.Approve approve) {
             world.kubernetes.clusters().stream()
                     .flatMap(cluster -> cluster.pendingCsrs().stream())
                     .filter(csr -> csr.uid().equals(approve.uid()))
                     .forEach(csr -> clock.check(approvable(csr, fetches), () -> csr + " is approved"));
         }
+    }
+
+    /** A daemon withdraws a token when the join is over. If it has not heard of a success by then, it has given up. */
+    private void tokenWithdrawn(String id) {
+        Server server = tokenRecipients.get(id);
+        KubeadmProgram.Run run = server == null || server.member == null ? null : server.member.run();
+        if (run != null && run.token() != null && run.token().startsWith(id) && !knownToSucceed.contains(run.id()))
+            calledOff.add(run.id());
     }
 
     private boolean approvable(Csr csr, List<DaemonProcess.Fetch> fetches) {

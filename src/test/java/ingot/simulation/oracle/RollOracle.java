@@ -209,7 +209,8 @@ public final class RollOracle {
                 if (service.stoppedIn != server.life() && server.up) service.taken = false;
             }
             // Nobody counts on a host that is declared off, retired or out of the cluster, once that host is down.
-            boolean brokenByItself = !service.taken && !serves(server, nodes);
+            // An install that has never joined is down whether or not ingot took out the one before it.
+            boolean brokenByItself = (!service.taken || (member(server) && !service.joined)) && !serves(server, nodes);
             boolean gone = (!stays
                             && (!server.on
                                     || brokenByItself

@@ -135,7 +135,8 @@ final class BmcLink implements Bmc {
                 result.completeExceptionally(new BmcException(BmcFault.Kind.LOGIN_REFUSED, "Refused."));
             } else {
                 T answer = request.get();
-                if (faults.chance(faults.loss / 2)) silence.run();
+                boolean mute = server.silentAfterShutdown && server.commands.contains(PowerCommand.SHUTDOWN);
+                if (mute || faults.chance(faults.loss / 2)) silence.run();
                 else world.clock.after(faults.latency(), () -> result.complete(answer));
             }
         }));

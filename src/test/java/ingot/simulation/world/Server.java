@@ -114,6 +114,9 @@ public final class Server {
 
     public boolean noLink;
     public boolean deadBmc;
+    /** Whether the BMC's answers are lost from the moment that it has obeyed a shutdown. */
+    public boolean silentAfterShutdown;
+
     public boolean untrustedBmc;
     /** Whether the BMC reports the power as neither on nor off. */
     public boolean vagueBmc;

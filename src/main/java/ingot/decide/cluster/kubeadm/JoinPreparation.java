@@ -1,6 +1,7 @@
 package ingot.decide.cluster.kubeadm;
 
 import static ingot.decide.cluster.kubeadm.JoinContext.SILENCE;
+import static java.util.Objects.requireNonNull;
 
 import ingot.decide.Action;
 import ingot.decide.CallReply;
@@ -85,10 +86,22 @@ final class JoinPreparation {
         if (!join.membership.claimed()) return nameTaken();
         boolean ofInit = run.equals(join.membership.run());
         if (ofInit && context.past(join.deadline)) return new KubeadmInitRun(join).giveUp(join.kubeadmOverdue("reset"));
-        if (exists && !ofInit && !join.cluster.clean().contains(context.situation.name())) return join.awaitCluster();
+        if (exists && !ofInit && !mayOrderReset()) return join.awaitCluster();
         if (context.past(join.deadline)) return join.fail(join.kubeadmOverdue("reset"));
         join.show(new Finding(Reason.JOINING, "Undoing the host's last try."));
         return join.order(new CallReply.Reset(run), new Action.Wait(join.deadline));
+    }
+
+    /**
+     * Whether the cluster has nothing left that a reset would stop. While kubeadm still runs, the order only ends it.
+     * etcd is then asked anew, and the reset follows once a member that kubeadm added at the last moment is gone.
+     */
+    private boolean mayOrderReset() {
+        boolean running = requireNonNull(join.report).outcome() == NodeReport.Outcome.RUNNING;
+        return join.cluster.clean().contains(context.situation.name())
+                || (running
+                        && join.membership.controlPlane()
+                        && join.cluster.view().etcdLacks(join.membership.node()));
     }
 
     private Action awaitConfirmation(List<Target> unwatched) {
