@@ -160,8 +160,8 @@ public final class HostContext {
     }
 
     /**
-     * Returns what the status shows now, or null for a Ready host. This is only for choosing what to show next, so that a status
-     * does not flap. What a decision does must follow from the marks and the other fields.
+     * Returns what the status shows now, or null for a Ready host. This is only for choosing what to show next, so that
+     * a status does not flap. What a decision does must follow from the marks and the other fields.
      */
     public @Nullable Finding shown() {
         return draft.reason == null ? null : new Finding(draft.reason, draft.message);

@@ -122,7 +122,10 @@ public final class NodeAgent {
         else fail(String.valueOf(cause.getMessage()));
     }
 
-    /** Starts to reset the run with that id, and returns whether it did. If kubeadm ran at the last report, it is only killed. */
+    /**
+     * Starts to reset the run with that id, and returns whether it did. If kubeadm ran at the last report, it is only
+     * killed.
+     */
     public synchronized boolean reset(String id) {
         if (run == null || !run.id().equals(id) || resetting || !running) return false;
         int startedIn = ++generation;

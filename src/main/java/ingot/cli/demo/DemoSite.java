@@ -159,8 +159,8 @@ final class DemoSite implements AutoCloseable {
     }
 
     /**
-     * Returns the worker to use in the demo's suggestions. It is the last one, because docs/guide/demo.md uses the first
-     * ones, and a reader may follow both.
+     * Returns the worker to use in the demo's suggestions. It is the last one, because docs/guide/demo.md uses the
+     * first ones, and a reader may follow both.
      */
     SimulatedHost suggestedWorker(boolean plugged) {
         return rack.hosts().stream()

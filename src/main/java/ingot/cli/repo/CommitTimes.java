@@ -10,8 +10,8 @@ public final class CommitTimes {
     private CommitTimes() {}
 
     /**
-     * Returns the committer's time in whole seconds, or null if the folder is in no clone or the clone lacks the commit.
-     *
+     * Returns the committer's time in whole seconds, or null if the folder is in no clone or the clone lacks the
+     * commit.
      * @param commit a commit's id, which may be shortened
      */
     public static @Nullable Instant of(Path dir, String commit) {

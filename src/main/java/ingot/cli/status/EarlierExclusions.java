@@ -15,7 +15,9 @@ import org.jspecify.annotations.Nullable;
 public final class EarlierExclusions implements StatusFeed {
     private final StatusFeed feed;
     private final Supplier<@Nullable Instant> revisionTime;
-    /** Exclusions are remembered by id, so a host that is readmitted and then excluded again counts as a new failure. */
+    /**
+     * Exclusions are remembered by id, so a host that is readmitted and then excluded again counts as a new failure.
+     */
     private final Set<String> earlier = new HashSet<>();
 
     private boolean firstRead = true;

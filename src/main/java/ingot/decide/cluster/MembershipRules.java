@@ -68,7 +68,10 @@ public final class MembershipRules {
         if (cleared) context.draft.marks.add(HostRecord.Mark.CLEARED_AWAY);
     }
 
-    /** Records whether etcd lists the host. The view can't stand in for that, because it has no list while etcd is asked anew. */
+    /**
+     * Records whether etcd lists the host. The view can't stand in for that, because it has no list while etcd is asked
+     * anew.
+     */
     private static void followEtcd(HostContext context, Membership membership, ClusterView view) {
         if (view.etcd() == null || view.etcd().trouble() != null) return;
         if (!view.etcdLacks(membership.node())) context.draft.marks.remove(HostRecord.Mark.OUT_OF_ETCD);
@@ -196,8 +199,8 @@ public final class MembershipRules {
     }
 
     /**
-     * Notes that an install which never joined is about to be called Ready. A roll was cleared to take that install back
-     * only because it did not work, so the clearance ends.
+     * Notes that an install which never joined is about to be called Ready. A roll was cleared to take that install
+     * back only because it did not work, so the clearance ends.
      */
     private static void noteServingOutside(HostContext context) {
         if (context.draft.marks.add(HostRecord.Mark.SERVED_OUTSIDE)) context.draft.cleared = null;
@@ -226,8 +229,8 @@ public final class MembershipRules {
     }
 
     /**
-     * Returns why a control-plane host that is to join again may not be restarted yet, or null if it may be. Its removal
-     * from etcd may not have happened, and a member that still votes is stopped only within the quorum.
+     * Returns why a control-plane host that is to join again may not be restarted yet, or null if it may be. Its
+     * removal from etcd may not have happened, and a member that still votes is stopped only within the quorum.
      */
     public static @Nullable Finding stillInEtcd(HostContext context) {
         Membership membership = context.draft.membership;

@@ -38,12 +38,12 @@ public final class ConfirmationRules {
 
     /**
      * The clearances and holds that result.
-     *
      * @param cleared the clearances to store in the hosts' records, by host
      * @param heldFor the digests of the holds to store in the hosts' records, by host
      * @param held the steps that still wait for a confirmation; null if there are none
      * @param unconfirmed how many of the cleared hosts count against {@code confirmAbove}
-     * @param spent the confirmations in the repository that count as used from now on, matched or not, so that none matches a later step
+     * @param spent the confirmations in the repository that count as used from now on, matched or not, so that none
+     *     matches a later step
      * @param mayExceed whether the hosts whose BMCs have yet to answer could take the revision over the limit
      */
     public record Outcome(

@@ -30,7 +30,10 @@ import java.util.Map;
 import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
 
-/** Decides whether a cluster can spare a member: by its {@code maxUnavailable}, its control plane, its versions and its gates. */
+/**
+ * Decides whether a cluster can spare a member: by its {@code maxUnavailable}, its control plane, its versions and its
+ * gates.
+ */
 final class ClusterBudget {
     private final DesiredState desired;
     private final SortedMap<String, HostRecord> records;
@@ -56,7 +59,10 @@ final class ClusterBudget {
         this.outcome = outcome;
     }
 
-    /** Returns why the cluster can't spare this member now, or null if it can. {@code down} says that the member is out of service already. */
+    /**
+     * Returns why the cluster can't spare this member now, or null if it can. {@code down} says that the member is out
+     * of service already.
+     */
     @Nullable
     Finding obstacle(TurnRequest request, boolean down) {
         Membership membership = requireNonNull(request.record().membership());
@@ -237,7 +243,10 @@ final class ClusterBudget {
                 && request.record().departure() == null;
     }
 
-    /** Returns the gate that has turned false since the member got its turn, or null if none has or the Node is cordoned already. */
+    /**
+     * Returns the gate that has turned false since the member got its turn, or null if none has or the Node is cordoned
+     * already.
+     */
     @Nullable
     Finding gateBeforeCordon(TurnRequest request) {
         Membership membership = request.record().membership();

@@ -214,8 +214,8 @@ public final class DisruptionSync {
     }
 
     /**
-     * Records a join whose last step was called off for a wipe or a stop. If its Node has turned Ready meanwhile, the host runs pods, and must not
-     * pass for one that is out of service anyway.
+     * Records a join whose last step was called off for a wipe or a stop. If its Node has turned Ready meanwhile, the
+     * host runs pods, and must not pass for one that is out of service anyway.
      */
     private static void noteReadyNode(HostContext context, Host host) {
         Membership membership = context.draft.membership;

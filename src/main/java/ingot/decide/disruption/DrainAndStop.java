@@ -63,8 +63,8 @@ public final class DrainAndStop {
     }
 
     /**
-     * Whether the host's cluster has neither answered this daemon nor failed to, as just after a restart. The host may have become
-     * Ready again since it was cleared, and only the cluster can tell.
+     * Whether the host's cluster has neither answered this daemon nor failed to, as just after a restart. The host may
+     * have become Ready again since it was cleared, and only the cluster can tell.
      */
     public static boolean clusterIsUnheard(HostContext context, Host host) {
         Membership membership = context.draft.membership;
@@ -76,7 +76,10 @@ public final class DrainAndStop {
                 && cluster.record().phase() != Phase.BLOCKED;
     }
 
-    /** Whether the host can't simply carry on as a member: it has left its cluster, or ingot has begun to take it out of etcd. */
+    /**
+     * Whether the host can't simply carry on as a member: it has left its cluster, or ingot has begun to take it out of
+     * etcd.
+     */
     static boolean cutOff(HostRecord record) {
         Membership membership = record.membership();
         Disruption disruption = record.departure();
@@ -91,8 +94,8 @@ public final class DrainAndStop {
     }
 
     /**
-     * Starts the old install of a control-plane host that is off, if its cluster is down or short of a quorum and may need
-     * this host to recover. Returns null if that is not so.
+     * Starts the old install of a control-plane host that is off, if its cluster is down or short of a quorum and may
+     * need this host to recover. Returns null if that is not so.
      */
     public static @Nullable Action startForCluster(HostContext context, Host host, Action poll) {
         Membership membership = context.draft.membership;

@@ -64,7 +64,10 @@ public final class NodeDrain {
         }
     }
 
-    /** Whether such a request about the Node is on its way. The opposite request must wait, or the two could arrive in either order. */
+    /**
+     * Whether such a request about the Node is on its way. The opposite request must wait, or the two could arrive in
+     * either order.
+     */
     private static boolean underWay(ClusterContext context, ClusterView.@Nullable Node node, String... kinds) {
         return node != null
                 && Stream.of(kinds).anyMatch(kind -> context.situation.running().contains(kind + node.uid()));

@@ -127,7 +127,8 @@ public final class BmcIdentity {
 
     /**
      * Whether the machine may have booted another host's installer, and may run that host's install by now. It may if
-     * its BMC lists that host's {@code bootMac}, or if nothing that the BMC shows rules out that host's {@code systemSerial}.
+     * its BMC lists that host's {@code bootMac}, or if nothing that the BMC shows rules out that host's {@code
+     * systemSerial}.
      */
     public static boolean mayBeAnotherHosts(HostContext context, Host host, HostRecord record) {
         Hardware shown = record.hardware();

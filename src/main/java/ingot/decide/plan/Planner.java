@@ -177,8 +177,8 @@ final class Planner {
     }
 
     /**
-     * Whether the document of a host that ingot must leave alone asks for a step, or names another machine. Whoever made that
-     * edit expects something to happen, and must be told that nothing will.
+     * Whether the document of a host that ingot must leave alone asks for a step, or names another machine. Whoever
+     * made that edit expects something to happen, and must be told that nothing will.
      */
     private static boolean asksInVain(Host host, HostRecord before, HostRecord after) {
         boolean wipe = host.reinstall() > before.reinstall() || host.state() == Host.State.RETIRED;

@@ -136,8 +136,8 @@ public final class RecordMatcher {
     }
 
     /**
-     * Whether a removed host's record can be ignored, because a newer record of the same machine lists it as a former name
-     * and knows of an install or an erasure.
+     * Whether a removed host's record can be ignored, because a newer record of the same machine lists it as a former
+     * name and knows of an install or an erasure.
      */
     private boolean absorbed(String name, Host host, List<String> claimants) {
         return removed(name)

@@ -66,8 +66,8 @@ public final class RecordRecovery {
     }
 
     /**
-     * Adds to the owner's record what a replaced daemon has seen through: an install, or its first boot. A rewind of the
-     * branch can make that daemon the owner for a while, and a system that it has answered never calls again.
+     * Adds to the owner's record what a replaced daemon has seen through: an install, or its first boot. A rewind of
+     * the branch can make that daemon the owner for a while, and a system that it has answered never calls again.
      */
     public static HostRecord withProgressOf(HostRecord own, HostRecord other) {
         boolean writes = own.activeAttempt() != null && own.activeAttempt().permit() != null;

@@ -271,8 +271,8 @@ final class SignatureWalk {
     }
 
     /**
-     * Returns the new value of {@link VerifiedTips.Memory#seen}. Of the untrusted commits on the tip's first-parent line only
-     * the newest is kept, since it implies the older ones. Other commits that were seen earlier are kept.
+     * Returns the new value of {@link VerifiedTips.Memory#seen}. Of the untrusted commits on the tip's first-parent
+     * line only the newest is kept, since it implies the older ones. Other commits that were seen earlier are kept.
      */
     private List<String> seen(List<Change> untrusted) {
         if (untrusted.isEmpty()) return List.of();

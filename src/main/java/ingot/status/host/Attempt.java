@@ -83,8 +83,8 @@ public record Attempt(
             @Nullable InstallInputs recipe) {}
 
     /**
-     * A write whose end was never reported. If it did end, the next try finds its stamp, and this says what was written.
-     *
+     * A write whose end was never reported. If it did end, the next try finds its stamp, and this says what was
+     * written.
      * @param attempt the id of the attempt that permitted the write
      * @param host the host's name in that attempt
      */

@@ -197,11 +197,14 @@ public record HostRecord(
          */
         JOIN_MAY_RUN,
         /**
-         * The confirmation behind {@code confirmedMachine} was for a stop, although the BMC did not list the {@code bootMac}. It says
-         * nothing of the machine that boots with that MAC.
+         * The confirmation behind {@code confirmedMachine} was for a stop, although the BMC did not list the {@code
+         * bootMac}. It says nothing of the machine that boots with that MAC.
          */
         CONFIRMED_WITHOUT_MAC,
-        /** ingot took the host out of etcd, and the host's Node has registered again. Unless it is reinstalled, it must leave and join anew. */
+        /**
+         * ingot took the host out of etcd, and the host's Node has registered again. Unless it is reinstalled, it must
+         * leave and join anew.
+         */
         OWED_REJOIN,
         /** The host is a control-plane member on record, and etcd's last answer did not list it. */
         OUT_OF_ETCD,
@@ -222,7 +225,9 @@ public record HostRecord(
         /** The host waits for its cluster to be founded, to answer, or to let the host join. */
         AWAITS_CLUSTER;
 
-        /** These say where the host stands, for other decisions to read. Each ends when the host's phase is next set. */
+        /**
+         * These say where the host stands, for other decisions to read. Each ends when the host's phase is next set.
+         */
         public static final Set<Mark> OF_THE_PHASE = Set.of(
                 UNDECLARED,
                 IN_CONFLICT,
@@ -297,7 +302,9 @@ public record HostRecord(
         return new HostDraft(this);
     }
 
-    /** Returns this record as today's release keeps it. Release 0.1.0 had these facts only in the reason that it showed. */
+    /**
+     * Returns this record as today's release keeps it. Release 0.1.0 had these facts only in the reason that it showed.
+     */
     public HostRecord upgraded() {
 
         if (reason == null) return this;

@@ -20,7 +20,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Silence proves nothing of kubeadm, etcd keeps a majority of hosts that have joined, and no cluster waits for itself. */
+/**
+ * Silence proves nothing of kubeadm, etcd keeps a majority of hosts that have joined, and no cluster waits for itself.
+ */
 class ControlPlaneTest extends RollScene {
     private Server excludeTheFounderWhileItsApiIsSilent() {
         start(3, 0);

@@ -27,7 +27,10 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.NullSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** A push changes its mind while a member is on its way out of service. The oracles judge each stop and each deleted Node. */
+/**
+ * A push changes its mind while a member is on its way out of service. The oracles judge each stop and each deleted
+ * Node.
+ */
 class TakenBackTest extends RollScene {
     @Test
     void aNodeThatRegistersAgainDuringASecondStopIsDrainedBeforeItIsDeleted() {

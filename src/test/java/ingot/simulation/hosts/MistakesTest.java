@@ -35,7 +35,10 @@ class MistakesTest {
     private Forge.Commit first;
     private Forge.Commit raised;
 
-    /** Three installed hosts, the first of them reinstalled once; an adopted one; and a stranger that boots from the network. */
+    /**
+     * Three installed hosts, the first of them reinstalled once; an adopted one; and a stranger that boots from the
+     * network.
+     */
     @BeforeEach
     void bringUp() {
         for (int number : List.of(ADOPTED, STRANGER)) {

@@ -22,7 +22,9 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** Four weeks of one daemon on the virtual clock. Every week has the same churn, under new names, images and passwords. */
+/**
+ * Four weeks of one daemon on the virtual clock. Every week has the same churn, under new names, images and passwords.
+ */
 @Tag("outside")
 @Tag("endurance")
 class MonthTest extends ClusterScene {

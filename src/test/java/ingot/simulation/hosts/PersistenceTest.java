@@ -21,7 +21,10 @@ import java.util.List;
 import java.util.function.Predicate;
 import org.junit.jupiter.api.Test;
 
-/** Faults that last: each gets a status that names it, and none makes the daemon spin, hammer a machine or give up on others. */
+/**
+ * Faults that last: each gets a status that names it, and none makes the daemon spin, hammer a machine or give up on
+ * others.
+ */
 class PersistenceTest {
     private final World world = new World(3, 3);
     private final Person person = world.person;

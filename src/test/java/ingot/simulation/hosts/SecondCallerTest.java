@@ -11,7 +11,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Someone on the boot network who knows a host's MAC gets neither its order nor its secrets. The intruder checks each answer. */
+/**
+ * Someone on the boot network who knows a host's MAC gets neither its order nor its secrets. The intruder checks each
+ * answer.
+ */
 class SecondCallerTest extends ClusterScene {
     private final Server server = world.servers.get(0);
 

@@ -52,7 +52,10 @@ public final class ClusterOracle {
 
     /** The runs of kubeadm whose success had reached a daemon before the last push. */
     private final Set<String> successPushed = new HashSet<>();
-    /** The runs of kubeadm that were given up, or whose host a person excluded, before any daemon had heard of their success. */
+    /**
+     * The runs of kubeadm that were given up, or whose host a person excluded, before any daemon had heard of their
+     * success.
+     */
     private final Set<String> calledOff = new HashSet<>();
 
     private Map<String, String> pki;
@@ -123,7 +126,10 @@ public final class ClusterOracle {
                 () -> "an order for " + server + " carries a PKI that is not in the repository");
     }
 
-    /** Notes a report that reached a daemon. A daemon whose disk is full can't record a success, so it does not know of it. */
+    /**
+     * Notes a report that reached a daemon. A daemon whose disk is full can't record a success, so it does not know of
+     * it.
+     */
     public void reported(NodeReport report, boolean canRecord) {
         if (report.outcome() == Outcome.FAILED) knownToFail.add(report.run());
         if (report.outcome() == Outcome.SUCCEEDED && canRecord) knownToSucceed.add(report.run());

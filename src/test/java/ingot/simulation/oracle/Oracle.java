@@ -86,7 +86,9 @@ public final class Oracle {
         keyJustLost = false;
     }
 
-    /** Notes that the key is lost, so that the next daemon begins without the records' memory of who switched a machine. */
+    /**
+     * Notes that the key is lost, so that the next daemon begins without the records' memory of who switched a machine.
+     */
     public void keyLost() {
         past.keyLost();
         keyJustLost = true;

@@ -11,7 +11,10 @@ import org.jspecify.annotations.Nullable;
 final class JoinCredentials {
     private JoinCredentials() {}
 
-    /** Chooses among the files of the cluster's authorities. A worker gets no key, and only the certificate {@code ca.crt}. */
+    /**
+     * Chooses among the files of the cluster's authorities. A worker gets no key, and only the certificate {@code
+     * ca.crt}.
+     */
     static Predicate<String> authorities(Membership membership) {
         return file -> membership.controlPlane() || file.equals("ca.crt");
     }
