@@ -149,7 +149,7 @@ final class FleetOwnership {
             else if (copy.verified() && mine != null)
                 store.put(
                         mine.name(),
-                        RecordRecovery.withProgressOf(mine.record(), copy.file().record()));
+                        RecordRecovery.withProgressOf(mine.record(), copy.file().record(), store.forgotten()));
         }
         List<ClusterFile> newerClusters = new ArrayList<>();
         for (ClusterFile.Found copy : StatusFiles.clusters(revision.lastWritten(), store.signature)) {

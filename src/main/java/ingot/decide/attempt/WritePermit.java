@@ -70,10 +70,16 @@ public final class WritePermit {
     /** Acts on the verdict for a report. Returns null if there is nothing to do but wait for the deadline. */
     private static @Nullable Action answer(
             HostContext context, Host host, Attempt attempt, DiskJob job, Call.Report report) {
-        disproveWrite(context, host, attempt, report);
-        // Giving the permit has put its disk into partial. WipeRules must judge the record as it was before that, or
-        // the
-        // permit would be its own justification.
+        if (showsFinishedWrite(context, host, attempt, report)) {
+            CallEvidence.written(
+                    context, attempt, requireNonNull(attempt.permit()).work());
+            return context.restart();
+        }
+        disproveWrite(
+                context, host, attempt,
+                report); // Giving the permit has put its disk into partial. WipeRules must judge the record as it was
+        // before that, or
+        // the permit would be its own justification.
         String partial = context.draft.partial;
         noteNothingWritten(context, attempt, report);
         WipeRules.Verdict verdict = WipeRules.judge(context, host, attempt, report);
@@ -114,6 +120,15 @@ public final class WritePermit {
         if (obstacle == null) return Action.Simple.SYNC;
         context.show(Phase.PROVISIONING, Stage.INSTALL, obstacle);
         return pause(context, image ? Action.Simple.REST : Action.Simple.SYNC);
+    }
+
+    /** Whether a disk has this attempt's stamp. That write has ended, whether or not it would still be allowed. */
+    private static boolean showsFinishedWrite(HostContext context, Host host, Attempt attempt, Call.Report report) {
+        return attempt.permit() != null
+                && MachineIdentity.mismatch(host, context.draft.hardware, report) == null
+                && report.disks().stream()
+                        .anyMatch(disk -> disk.stamp() != null
+                                && attempt.id().equals(disk.stamp().attempt()));
     }
 
     /**
@@ -187,10 +202,7 @@ public final class WritePermit {
     private static Action recordFoundInstall(
             HostContext context, Host host, Attempt attempt, @Nullable FoundDisk stamped, Call.Report report) {
         Stamp stamp = stamped == null ? null : stamped.ownStamp();
-        if (stamp != null && attempt.permit() != null && stamp.attempt().equals(attempt.id())) {
-            CallEvidence.written(context, attempt, attempt.permit().work());
-            return context.restart();
-        }
+
         Attempt.EarlierWrite earlier = attempt.earlier();
         if (stamp != null && earlier != null && stamp.attempt().equals(earlier.attempt())) {
             // The installed system has the tokens of the attempt that wrote it, so the first boot goes on under that

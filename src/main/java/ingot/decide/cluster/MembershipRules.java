@@ -246,6 +246,10 @@ public final class MembershipRules {
         if (!votes && !context.draft.marks.contains(HostRecord.Mark.OWED_BOOT)) return null;
         if (cluster != null
                 && (cluster.record().origin() == null || cluster.clean().contains(name))) return null;
+        // The host has left its cluster without a last report, so only the restart will show that kubeadm has ended.
+        if (cluster != null
+                && context.draft.marks.contains(HostRecord.Mark.JOIN_MAY_RUN)
+                && cluster.view().etcdLacks(membership.node())) return null;
         var waiting = new Finding(
                 Reason.WAITING_FOR_CLUSTER,
                 "Waiting for the cluster '%s' to take the host out of etcd, so that it can join again."

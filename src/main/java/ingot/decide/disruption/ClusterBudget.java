@@ -95,16 +95,15 @@ final class ClusterBudget {
                     : WAITING;
         if (wait == null && returns) wait = VersionSkew.obstacle(cluster, members, request.controlPlane());
         if (wait != null || !request.host().drain()) return wait;
-        if (down)
-            return mayRecover(request)
-                            && members.stream()
-                                            .filter(clusterHost -> disrupted(clusterHost)
-                                                    && progressing(clusterHost)
-                                                    && clusterHost.record().has(Mark.WAS_READY))
-                                            .count()
-                                    >= cluster.maxUnavailable()
-                    ? WAITING
-                    : null;
+        if (down) {
+            long underRepair = members.stream()
+                    .filter(clusterHost -> disrupted(clusterHost)
+                            && progressing(clusterHost)
+                            && clusterHost.record().has(Mark.WAS_READY))
+                    .count();
+            if (mayRecover(request) && underRepair >= cluster.maxUnavailable()) return WAITING;
+            return request.outOfService(clusters) ? null : gate(request, state);
+        }
         List<Object> cacheKey = List.of(cluster.name(), node != null && node.schedulable());
         wait = budgetWaits.get(cacheKey);
         if (wait == null) wait = overBudget(request, cluster, members, state.view());
@@ -125,7 +124,7 @@ final class ClusterBudget {
                                 && !clusterHost.record().has(Mark.UNDECLARED)))
                 .toList();
         // Two broken hosts must not wait for each other. But a broken host that still votes in etcd does wait.
-        if (request.outOfService(clusters)
+        if (request.outsideBudget(clusters)
                 && !EtcdQuorum.votes(request.name(), members, state.view().etcd())
                 && away.stream().noneMatch(this::progressing)) return risk;
         return away.isEmpty() ? risk : waitingFor(away, "One control-plane host goes at a time, and %s is away.");
@@ -161,6 +160,7 @@ final class ClusterBudget {
      */
     static boolean forbidsCordon(ClusterContext context, ClusterHost going, Purpose purpose) {
         return !OutOfService.already(going.record(), purpose, context.view)
+                && !OutOfService.lostByEtcd(going.record())
                 && context.hosts.stream()
                                 .filter(other -> !other.name().equals(going.name())
                                         && unavailable(other, hasTurn(other), context.view))

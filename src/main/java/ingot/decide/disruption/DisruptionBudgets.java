@@ -94,7 +94,7 @@ public final class DisruptionBudgets {
                 requests.add(request);
         }
         // Hosts that are already out of service go first, since they use up the budget in any case.
-        requests.sort(Comparator.comparing((TurnRequest request) -> !request.outOfService(clusters))
+        requests.sort(Comparator.comparing((TurnRequest request) -> !request.outsideBudget(clusters))
                 .thenComparing(request -> !request.controlPlane()));
         for (TurnRequest request : requests) {
             Finding wait = obstacle(request);
@@ -125,12 +125,13 @@ public final class DisruptionBudgets {
         // A roll halts for as long as a failed host has its turn, so that turn is not taken away.
         if (!draining && record.failure() != null) return;
         Finding lapsed = MaintenanceWindows.closed(desired.policy(), now);
-        if (lapsed == null && request.purpose() == Purpose.ROLL) {
+        boolean budgeted = !request.outsideBudget(clusters);
+        if (lapsed == null && budgeted && request.purpose() == Purpose.ROLL) {
             lapsed = record.has(Mark.WAS_READY)
                     ? rolls.obstacle(request.host(), record, false)
                     : rolls.halted(request.host());
         }
-        if (lapsed == null) lapsed = budget.exceeded(request);
+        if (lapsed == null && budgeted) lapsed = budget.exceeded(request);
         if (lapsed == null && draining) lapsed = budget.gateBeforeCordon(request);
         if (lapsed == null) return;
         // Past the drain, leave it to the host's own rules to give the turn back. Only they know whether the BMC has
@@ -140,8 +141,8 @@ public final class DisruptionBudgets {
     }
 
     private @Nullable Finding obstacle(TurnRequest request) {
-        boolean down = request.outOfService(clusters);
-        Finding wait = down ? null : MaintenanceWindows.closed(desired.policy(), now);
+        boolean down = request.outsideBudget(clusters);
+        Finding wait = request.outOfService(clusters) ? null : MaintenanceWindows.closed(desired.policy(), now);
         // The roll's limits protect hosts that still serve. They do not apply to a host that a roll has broken already,
         // or that has never been Ready.
         boolean stillServes = request.record().has(Mark.WAS_READY)

@@ -129,8 +129,9 @@ public final class DisruptionSync {
      * now.
      */
     private static boolean mayStillShutDown(HostContext context) {
-        // The BMC may have obeyed a request that it has yet to answer.
-        if (context.bmc.power() == null && context.draft.build().bmcAnswers()) return true;
+        // The BMC may have obeyed a request that it has yet to answer, or one that an earlier daemon sent.
+        boolean unknown = context.bmc.power() == null || context.draft.marks.contains(Mark.OWED_POWER);
+        if (unknown && context.draft.build().bmcAnswers()) return true;
         Instant told = context.bmc.readings().toldToStop();
         return told != null && !context.past(told.plus(context.policy.timeouts().shutdown()));
     }

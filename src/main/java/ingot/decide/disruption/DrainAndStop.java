@@ -259,6 +259,17 @@ public final class DrainAndStop {
             // The drain may have taken long, so the quorum is checked again: other members may have failed meanwhile.
             if (!membership.controlPlane() || cluster.spared().contains(context.situation.name()))
                 return moveTo(context, disruption, next);
+            if (context.draft.marks.contains(Mark.JOIN_MAY_RUN)) {
+                Instant limit = context.after(context.policy.timeouts().join());
+                if (context.past(limit) && cluster.view().etcdLacks(membership.node()))
+                    return moveTo(context, disruption, next);
+                context.show(
+                        Phase.PENDING,
+                        null,
+                        Reason.DRAINING,
+                        "Waiting for kubeadm to end on the host, since it may be adding a member to etcd.");
+                return context.past(limit) ? poll : HostContext.by(limit, poll);
+            }
             Finding risk = cluster.obstacles().get(context.situation.name());
             if (risk != null)
                 context.show(risk.reason().kind == Reason.Kind.UNDER_WAY ? Phase.PENDING : Phase.BLOCKED, null, risk);

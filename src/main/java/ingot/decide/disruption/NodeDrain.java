@@ -74,7 +74,8 @@ public final class NodeDrain {
     }
 
     private static void checkQuorum(ClusterContext context, ClusterHost clusterHost, Disruption disruption) {
-        if (!clusterHost.controlPlane()) return;
+        // Until kubeadm has ended, it may yet add a member that etcd's last answer does not show.
+        if (!clusterHost.controlPlane() || clusterHost.record().has(HostRecord.Mark.JOIN_MAY_RUN)) return;
         Finding risk = EtcdQuorum.risk(
                 clusterHost.name(),
                 context.hosts,

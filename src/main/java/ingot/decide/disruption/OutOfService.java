@@ -31,10 +31,15 @@ final class OutOfService {
         // A write to another disk, or a write that ingot has not watched since, may have left a system that runs.
         boolean mayRun = record.partial() != null && !DrainAndStop.halfWritten(record) && !DrainAndStop.cutOff(record);
         if (off || (record.install() != null && !InstallDrift.inService(record) && !mayRun)) return true;
-        if (!record.inCluster() || view == null) return false;
-        // A control-plane host that etcd has lost must not wait for the others, which etcd can't spare until it is
-        // back.
-        return record.has(Mark.OUT_OF_ETCD) || notReady(record, view);
+        return record.inCluster() && view != null && notReady(record, view);
+    }
+
+    /**
+     * Whether the host need not wait for other hosts, although its Node may still run pods. etcd has lost it, and can
+     * spare no other control-plane host until it is back.
+     */
+    static boolean lostByEtcd(HostRecord record) {
+        return record.inCluster() && record.has(Mark.OUT_OF_ETCD);
     }
 
     /** Whether a member is down, so that it runs no pods that an eviction could move. */

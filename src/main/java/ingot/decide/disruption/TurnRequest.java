@@ -16,6 +16,11 @@ record TurnRequest(Host host, HostRecord record, Purpose purpose) {
         return record.membership() != null && record.membership().controlPlane() && record.inCluster();
     }
 
+    /** Whether no budget applies to the host. */
+    boolean outsideBudget(Map<String, ClusterState> clusters) {
+        return outOfService(clusters) || OutOfService.lostByEtcd(record);
+    }
+
     boolean outOfService(Map<String, ClusterState> clusters) {
         return OutOfService.already(record, purpose, clusters);
     }

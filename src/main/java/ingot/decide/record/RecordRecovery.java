@@ -13,6 +13,7 @@ import ingot.status.host.MachineId;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -69,7 +70,15 @@ public final class RecordRecovery {
      * Adds to the owner's record what a replaced daemon has seen through: an install, or its first boot. A rewind of
      * the branch can make that daemon the owner for a while, and a system that it has answered never calls again.
      */
-    public static HostRecord withProgressOf(HostRecord own, HostRecord other) {
+    public static HostRecord withProgressOf(HostRecord own, HostRecord other, List<String> forgotten) {
+        // A rewind also brings back the records of earlier hosts that had this name.
+        MachineId machine = own.machine();
+        MachineId others = other.machine();
+        if (machine == null
+                || others == null
+                || !machine.bmc().equals(others.bmc())
+                || !Objects.equals(machine.bootMac(), others.bootMac())
+                || (machine.bootMac() != null && forgotten.contains(machine.bootMac()))) return own;
         boolean writes = own.activeAttempt() != null && own.activeAttempt().permit() != null;
         boolean neverInstalled = own.install() == null && !own.has(HostRecord.Mark.RETIRED);
         if (!writes && other.install() != null && (neverInstalled || other.reinstall() > own.reinstall()))

@@ -8,6 +8,7 @@ import ingot.fleet.kubeadm.KubeadmFile;
 import ingot.fleet.read.Document;
 import ingot.fleet.source.RevisionFiles;
 import ingot.fleet.syntax.DocumentProblems;
+import ingot.fleet.syntax.Field;
 import ingot.fleet.syntax.Values;
 import java.util.ArrayList;
 import java.util.List;
@@ -62,8 +63,9 @@ public final class ClusterReader {
         if (cause != null) invalid.putIfAbsent(name, cause);
     }
 
-    static SourceLocation placeOfEndpoint(Document cluster) {
-        return cluster.specOrNone().section(ClusterFields.KUBEADM).placeOf(ClusterFields.ENDPOINT);
+    /** Returns where the Cluster gives that field of {@code kubeadm}. */
+    static SourceLocation placeOf(Field<String> field, Document cluster) {
+        return cluster.specOrNone().section(ClusterFields.KUBEADM).placeOf(field);
     }
 
     private static void checkOneKind(Values spec, DocumentProblems problems) {

@@ -150,11 +150,21 @@ public final class MemberChecks {
             List<Declared> controlPlane =
                     members.stream().filter(Declared::controlPlane).toList();
             warnOfSize(controlPlane.size(), document);
-            SourceLocation place = ClusterReader.placeOfEndpoint(document);
+            warnOfVersion(requireNonNull(cluster.controlPlane().version()), document);
+            SourceLocation place = ClusterReader.placeOf(ClusterFields.ENDPOINT, document);
             String host = endpoint.substring(0, endpoint.indexOf(':'));
             if (controlPlane.size() > 1) warnOfOneAddress(controlPlane, host, place, document.problems());
             if (host.contains(".") && !Ipv4.isAddress(host)) warnOfDomains(members, host, place, document.problems());
         });
+    }
+
+    private static void warnOfVersion(String version, Document cluster) {
+        if (KubeFormats.isNewerThanKnown(version))
+            cluster.problems()
+                    .warn(
+                            ClusterReader.placeOf(ClusterFields.VERSION, cluster),
+                            "ingot knows what kubeadm needs for a join or an upgrade only up to 1.%d; look for a newer ingot, or try this version on a test cluster first"
+                                    .formatted(KubeFormats.NEWEST_MINOR));
     }
 
     private static void warnOfSize(int size, Document cluster) {

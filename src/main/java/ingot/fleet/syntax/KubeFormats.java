@@ -13,6 +13,8 @@ import java.util.regex.Pattern;
  */
 public final class KubeFormats {
     public static final int MAX_LABEL = 63;
+    /** The newest minor version whose changes to kubeadm's join and upgrade ingot takes into account. */
+    public static final int NEWEST_MINOR = 36;
     /** Kubernetes 1.31 is the first version whose kubeadm reads the v1beta4 configuration. */
     private static final int OLDEST_MINOR = 31;
 
@@ -81,6 +83,12 @@ public final class KubeFormats {
                     "is too old for kubeadm's v1beta4 configuration; use 1." + OLDEST_MINOR + " or later");
         }
         return match.group(1);
+    }
+
+    /** Whether a version that {@link #version} has returned is past {@link #NEWEST_MINOR}. */
+    public static boolean isNewerThanKnown(String version) {
+        Matcher match = VERSION.matcher(version);
+        return match.matches() && Integer.parseInt(match.group(2)) > NEWEST_MINOR;
     }
 
     public static String endpoint(String text) {

@@ -207,6 +207,7 @@ class ClusterReaderTest {
                         withCluster(KUBEADM).with("n1.yaml", member(1, "")),
                         "k8s/prod.yaml:1",
                         "no control-plane host"),
+                arguments(withCluster(KUBEADM.replace("1.34.3", "1.37.0")), "k8s/prod.yaml:6", "up to 1.36"),
                 arguments(
                         withCluster(KUBEADM.replace(".com", ".org")),
                         "k8s/prod.yaml:6",

@@ -105,6 +105,38 @@ class InterruptedJoinTest extends ClusterScene {
         assertFalse(world.clock.runUntil(() -> !cluster().quorate(), 5 * World.MINUTE));
     }
 
+    /** The pushes fall into each phase of kubeadm in turn. */
+    @ParameterizedTest
+    @ValueSource(ints = {0, 4, 8, 12, 16, 20, 24})
+    void aJoinerThatIsDeclaredOffIsStoppedWithoutLossOfTheQuorum(int seconds) {
+        Server second = joiner();
+        world.clock.run(seconds * 1000L);
+        person.edit(second.number, host -> host.power = "off");
+        world.daemon().engine.nudge();
+        assertFalse(world.clock.runUntil(() -> !cluster().quorate(), 5 * World.MINUTE));
+    }
+
+    @Test
+    void aSilentJoinerThatLeavesAndComesBackJoinsAgain() {
+        world.rollOracle.watch();
+        Server second = joiner();
+        second.mute = true;
+        person.edit(second.number, host -> host.role = null);
+        passes(10);
+        person.edit(second.number, host -> host.role = "control-plane");
+        passes(1);
+        second.mute = false;
+        settlesReady("3 hosts");
+    }
+
+    /** Returns the second control-plane host, as kubeadm begins to run on it. */
+    private Server joiner() {
+        start(3, 0);
+        await(() -> world.latest.values().stream().anyMatch(record -> record.phase() == Phase.READY));
+        await(() -> world.servers.stream().anyMatch(Server::runsKubeadm));
+        return world.servers.stream().filter(Server::runsKubeadm).findFirst().orElseThrow();
+    }
+
     @Test
     void aPowerCutThatTakesTheQuorumIsPutRight() {
         Server second = second(true);

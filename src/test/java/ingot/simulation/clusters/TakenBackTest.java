@@ -12,6 +12,7 @@ import ingot.simulation.world.Forge;
 import ingot.simulation.world.Image;
 import ingot.simulation.world.Person;
 import ingot.simulation.world.Server;
+import ingot.simulation.world.Terms;
 import ingot.simulation.world.World;
 import ingot.simulator.Fault;
 import ingot.status.Phase;
@@ -449,6 +450,21 @@ class TakenBackTest extends RollScene {
     }
 
     @Test
+    void aHostKeepsItsTurnWhileItShutsDownThoughTheDaemonRestarts() {
+        running(1, 2);
+        world.workloadOracle.setGate(false);
+        server(2).ignoresShutdown = true;
+        person.edit(2, wish -> wish.power = "off");
+        await(() -> server(2).commands.contains(Bmc.PowerCommand.SHUTDOWN));
+        person.terms.image = Image.good(1);
+        person.edit(2, wish -> wish.power = "on");
+        await(() -> record("host-2").has(HostRecord.Mark.OWED_POWER));
+        world.clock.run(2_000);
+        world.restart();
+        assertFalse(world.clock.runUntil(() -> !cordoned(server(2)), 3 * World.MINUTE));
+    }
+
+    @Test
     void aNodeThatRecoveredDuringAnOutageOfTheApiIsDrained() {
         running(1, 2);
         cluster().deploy("web", 0, List.of("host-1"));
@@ -477,6 +493,26 @@ class TakenBackTest extends RollScene {
         server(1).set(Fault.NO_LINK, false);
         assertFalse(world.clock.runUntil(() -> cordoned(server(1)), World.MINUTE));
         assertHost(server(1), Phase.BLOCKED, Reason.BUDGET_SPENT);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aHostThatIsOutOfEtcdStillWaitsForTheWindowAndTheGates(boolean gate) {
+        running(3, 0);
+        person.exclude("host-1");
+        await(() -> etcd().size() == 2);
+        person.readmitAll();
+        if (gate) world.workloadOracle.setGate(false);
+        else person.terms.windows = List.of(new Terms.Window(600, 660));
+        world.settle();
+
+        person.edit(1, wish -> wish.reinstall++);
+        world.clock.run(10 * World.MINUTE);
+
+        assertEquals(
+                gate ? Reason.WAITING_FOR_GATE : Reason.OUTSIDE_WINDOW,
+                status(server(1)).reason());
+        assertFalse(cordoned(server(1)));
     }
 
     private static boolean leavesEtcd(HostRecord record) {

@@ -20,6 +20,8 @@ import ingot.status.Phase;
 import ingot.status.Reason;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** How gently, when and how many at a time running machines are stopped. */
 class StoppingTest extends HostScene {
@@ -195,6 +197,55 @@ class StoppingTest extends HostScene {
 
         assertEquals(powerOns, server.powerOns);
         assertPhase(Phase.READY);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1})
+    void aRewindDoesNotBringBackTheRecordOfAnEarlierHostOfTheSameName(int machine) {
+        world.statusBranch = "status";
+        declare(wish -> wish.reinstall = 2);
+        Forge.Commit earlier = world.forge.branches.get("status");
+        declare(wish -> wish.state = "retired");
+        confirm();
+        person.edit(wishes -> wishes.clear());
+        world.settle();
+        world.loseDataDirectory();
+        world.settle();
+        person.edit(wishes -> wishes.put(machine, new Wish("host-0", machine)));
+        world.settle();
+        String install = status().installId();
+
+        world.forge.branches.put("status", earlier);
+        world.settle();
+
+        assertPhase(Phase.READY);
+        assertEquals(install, status().installId());
+    }
+
+    @Test
+    void aFinishedWriteIsRecordedByADaemonThatCouldNotHaveOrderedIt() {
+        inUse(server);
+        server.networkFirst = true;
+        var wish = new Wish("host-0", 0);
+        wish.hint = Wish.Hint.SERIAL;
+        wish.takeover = true;
+        person.edit(wishes -> wishes.put(0, wish));
+        world.startAnother();
+        world.settle();
+        assertTrue(person.confirm("host-0"));
+        await(() -> server.writing);
+        world.forge.down = true;
+        await(() -> server.installs == 1);
+        world.clock.run(2_000);
+        int commands = server.commands.size();
+
+        // The next daemon has not heard of the write's end, and does not inherit the confirmation.
+        world.forge.down = false;
+        world.loseDataDirectory();
+        world.settle();
+
+        assertPhase(Phase.READY);
+        assertEquals(commands, server.commands.size(), this::log);
     }
 
     @Test
