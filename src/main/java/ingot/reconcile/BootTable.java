@@ -82,6 +82,8 @@ final class BootTable implements BootHosts {
         if (attempt != null && (installer == null || !installer.host().equals(name)))
             installer = new InstallerToken(name, installerToken(attempt));
         BootHost bootHost = bootHost(name, host, record, installer);
+        Attempt.EarlierWrite earlier =
+                record.attempt() == null ? null : record.attempt().earlier();
         Listing next = new Listing(
                 bootHost,
                 bootHost == null || bootHost.installer() == null
@@ -94,6 +96,7 @@ final class BootTable implements BootHosts {
                                 record.attempt() == null
                                         ? null
                                         : record.attempt().id(),
+                                earlier == null ? null : earlier.attempt(),
                                 record.install() == null
                                         ? null
                                         : record.install().id())
@@ -289,13 +292,18 @@ final class BootTable implements BootHosts {
             if (!engine.hosts.acting()) answer.complete(new Order.Wait());
             // ingot has given this write up, and takes the machine for a hung installer that may be forced off. So the
             // new system must not start.
-            else if (name == null && call instanceof Call.Written && isOverdue(attempt, token))
+            else if (call instanceof Call.Written && !isLatest(name, attempt) && isOverdue(attempt, token))
                 answer.complete(new Order.PowerOff());
             else if (name == null || reconciler == null || !entitled(engine.store.record(name), attempt, token, call))
                 answer.complete(new Order.Unknown());
             else reconciler.called(new HostSituation.Incoming(attempt, source, call), answer);
         });
         return answer;
+    }
+
+    private boolean isLatest(@Nullable String name, String attempt) {
+        Attempt latest = name == null ? null : engine.store.record(name).attempt();
+        return latest != null && latest.id().equals(attempt);
     }
 
     private boolean isOverdue(String attempt, String token) {
@@ -308,6 +316,8 @@ final class BootTable implements BootHosts {
         boolean ofAttempt = attempt != null && attempt.id().equals(id);
         if (!(call instanceof Call.Booted || call instanceof Call.Node))
             return attempt != null && ofAttempt && same(installerToken(attempt), token);
+        Attempt.EarlierWrite earlier = attempt == null ? null : attempt.earlier();
+        if (earlier != null && earlier.attempt().equals(id)) return same(firstBootToken(id, earlier.host()), token);
         String host = attempt != null && ofAttempt
                 ? attempt.host()
                 : record.install() == null ? null : record.install().stampedAs();

@@ -11,6 +11,7 @@ import ingot.decide.disruption.DisruptionBudgets;
 import ingot.decide.drift.ProfileHistory;
 import ingot.decide.failure.ExclusionRules;
 import ingot.decide.failure.FailureAction;
+import ingot.decide.record.OwnActions;
 import ingot.decide.record.RecordMatcher;
 import ingot.fleet.DesiredState;
 import ingot.fleet.Problem;
@@ -83,8 +84,8 @@ final class FleetReview {
         if (store.fleet() != null) show(store.fleet().status());
         // With --claim, another daemon has replaced this one since the journal was written, whatever the repository
         // still shows.
-        if (foundNoRecords == null && engine.options.claim())
-            new TreeMap<>(store.records()).forEach((name, record) -> store.put(name, HostClearance.inherited(record)));
+        if (foundNoRecords == null)
+            store.change(engine.options.claim() ? HostClearance::inherited : OwnActions::afterAGap);
         revisionIsNew = true;
         holdTakeoversWithoutRecords(revision.desired());
         HostClearance.returning(revision.desired(), store.records(), store.forgotten())

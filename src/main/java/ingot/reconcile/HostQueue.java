@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import ingot.decide.FleetConstraints;
 import ingot.decide.Observed;
+import ingot.decide.record.OwnActions;
 import ingot.fleet.Profile;
 import ingot.status.FleetStatus;
 import ingot.status.Phase;
@@ -214,6 +215,7 @@ final class HostQueue {
      * fault.
      */
     void restartDeadlines() {
+        if (acting()) engine.store.change(OwnActions::afterAGap);
         reconcilers.values().forEach(HostReconciler::restart);
         engine.clusters.restartDeadlines();
         wakeAll();

@@ -30,6 +30,7 @@ import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -192,6 +193,11 @@ final class RecordStore {
     void put(String name, HostRecord record) {
         if (!record.equals(records.get(name)))
             put(new HostFile(name, new RecordVersion(epoch(), sequence + 1), record));
+    }
+
+    /** Applies the change to every host's record. */
+    void change(UnaryOperator<HostRecord> change) {
+        new TreeMap<>(records()).forEach((name, record) -> put(name, change.apply(record)));
     }
 
     /** Stores a record under the version that it already has. */

@@ -251,7 +251,11 @@ public final class AttemptStart {
                     on && mayRunASystem,
                     null,
                     MediaBoot.declared(host),
-                    last != null && wipeReason.purpose() == Purpose.INSTALL ? last.unreportedWrite() : null);
+                    last != null
+                                    && wipeReason.purpose() == Purpose.INSTALL
+                                    && last.machine().bmc().equals(machine.bmc())
+                            ? last.unreportedWrite()
+                            : null);
             if (context.draft.attempt.needsMedia()) context.draft.marks.add(Mark.MEDIA_INSERTED);
             context.draft.progress = Milestone.BMC_REACHED;
             // A machine that is off needed no clearance. Give it one now, because a retry will find the machine on and

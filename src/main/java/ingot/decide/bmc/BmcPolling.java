@@ -96,6 +96,8 @@ public final class BmcPolling {
             // An old reading may predate the end of the last attempt, and says nothing of what the installer did then.
             if (bmc.power().within(RECENT, context.now)) {
                 if (context.draft.power == Power.OFF && bmc.power().value() == Power.ON) OwnActions.forget(context);
+                if (context.draft.power == Power.UNKNOWN && bmc.power().value() == Power.ON)
+                    OwnActions.forgetWrite(context);
                 context.draft.power = bmc.power().value();
             }
         }

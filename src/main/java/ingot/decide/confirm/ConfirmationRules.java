@@ -92,7 +92,10 @@ public final class ConfirmationRules {
                     confirmations.hold(step);
                 else (step.wanted().kind() == Kind.RESTORE ? restores : stops).add(step);
             } else if (mayBeRunning(host, record)) {
-                (record.condition(Condition.BMC_REACHABLE) == null ? notYetAnswered : silent)
+                // A BMC that says neither on nor off is no better than a silent one, once its time is up.
+                (record.condition(Condition.BMC_REACHABLE) == null && record.failure() == null
+                                ? notYetAnswered
+                                : silent)
                         .add(HeldStep.of(host, record));
             }
         }

@@ -67,9 +67,7 @@ public final class HostClearance {
 
     /** Adjusts a record that this daemon takes over from another. Nobody may have watched the machine in between. */
     public static HostRecord inherited(HostRecord record) {
-        HostDraft draft = record.edit();
-        if (OwnActions.installerSwitchesOff(record)) draft.marks.remove(Mark.POWERED_BY_INGOT);
-        else if (OwnActions.startedTheInstaller(record)) draft.marks.add(Mark.START_UNWATCHED);
+        HostDraft draft = OwnActions.afterAGap(record).edit();
         // An installer that is still writing says so within a minute, and its write then counts as watched again.
         boolean goesOn = record.activeAttempt() != null || record.phase() == Phase.FAILED;
         if (goesOn && record.partial() != null) draft.marks.add(Mark.WRITE_UNWATCHED);

@@ -62,10 +62,13 @@ public final class PowerRules {
      * now. The machine may still be shutting down, so it must not count as back in service yet.
      */
     public static boolean callOffStop(HostContext context, Host host) {
-        boolean stopping = context.draft.departure != null
-                && context.draft.departure.purpose() == Disruption.Purpose.POWER_OFF
+        Disruption turn = context.draft.departure;
+        // A host outside a cluster is switched off without a turn, unless there are maintenance windows.
+        boolean told = turn == null
+                ? context.bmc.readings().toldToStop() != null && host.power() == Host.PowerWish.ON
+                : turn.purpose() == Disruption.Purpose.POWER_OFF && turn.step() == Disruption.Step.CLEAR;
+        boolean stopping = told
                 && context.draft.power == Power.ON
-                && context.draft.departure.step() == Disruption.Step.CLEAR
                 && (context.bmc.sent() == null || !context.bmc.sent().toldToStart());
         if (!stopping || host.power() == Host.PowerWish.OFF || !context.draft.marks.remove(Mark.SWITCHING))
             return false;

@@ -58,7 +58,8 @@ public final class StopRules {
         if (ConfirmationTargets.confirmed(record, ConfirmationTargets.forceOff(host, record)))
             return new Allowed(Stop.FORCE_OFF);
         if (!PowerSwitching.hadItsTime(context)) return new Allowed(Stop.SHUT_DOWN);
-        if (record.has(Mark.POWERED_BY_INGOT)) return new Allowed(Stop.FORCE_OFF);
+        if (record.has(Mark.POWERED_BY_INGOT) && !BmcIdentity.mayBeAnotherHosts(context, host, record))
+            return new Allowed(Stop.FORCE_OFF);
         if (attempt != null && !restart && rootDiskIsWritten(host, record)) return new Allowed(Stop.FORCE_OFF);
         return Obstacle.MAY_NOT_FORCE;
     }

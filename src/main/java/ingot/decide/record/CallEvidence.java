@@ -43,8 +43,13 @@ public final class CallEvidence {
         Call call = context.callFrom(attempt);
         if (attempt != null && attempt.permit() != null && call != null)
             permitted(context, attempt, attempt.permit(), call);
-        if (context.situation.call() != null && context.situation.call().call() instanceof Call.Booted)
-            booted(context, context.situation.call().attempt());
+        if (context.situation.call() == null || !(context.situation.call().call() instanceof Call.Booted)) return;
+        String caller = context.situation.call().attempt();
+        Attempt.EarlierWrite earlier = attempt == null ? null : attempt.earlier();
+        // A system that calls home shows that its write has ended, although a later try has begun since.
+        if (attempt != null && earlier != null && earlier.attempt().equals(caller))
+            written(context, attempt.as(earlier), earlier.work());
+        booted(context, caller);
     }
 
     private static void permitted(HostContext context, Attempt attempt, Attempt.Permit permit, Call call) {

@@ -14,6 +14,7 @@ import ingot.fleet.Policy;
 import ingot.status.Power;
 import ingot.status.host.Attempt;
 import ingot.status.host.Disruption.Purpose;
+import ingot.status.host.HostDraft;
 import ingot.status.host.HostRecord;
 import ingot.status.host.HostRecord.Mark;
 import ingot.status.host.Milestone;
@@ -85,9 +86,22 @@ public final class OwnActions {
     }
 
     public static void bmcIsAway(HostContext context) {
-        if (installerSwitchesOff(context.draft.build())
-                || context.past(context.bmc.faultSince().plus(LONGEST_HARMLESS_SILENCE)))
-            context.draft.marks.remove(Mark.POWERED_BY_INGOT);
+        boolean longAway = context.past(context.bmc.faultSince().plus(LONGEST_HARMLESS_SILENCE));
+        if (longAway || installerSwitchesOff(context.draft.build())) context.draft.marks.remove(Mark.POWERED_BY_INGOT);
+        if (longAway) forgetWrite(context);
+    }
+
+    /** Ends the memory of an unfinished write, because someone may have put a system on that disk since. */
+    public static void forgetWrite(HostContext context) {
+        if (context.draft.partial != null) context.draft.marks.add(Mark.WRITE_UNWATCHED);
+    }
+
+    /** Returns the record as it must be after the daemon was down, stood still or was another one. */
+    public static HostRecord afterAGap(HostRecord record) {
+        HostDraft draft = record.edit();
+        if (installerSwitchesOff(record)) draft.marks.remove(Mark.POWERED_BY_INGOT);
+        else if (startedTheInstaller(record)) draft.marks.add(Mark.START_UNWATCHED);
+        return draft.build();
     }
 
     /** Ends the memories, because someone else may have used the machine. */
@@ -95,7 +109,7 @@ public final class OwnActions {
         if (attemptIsActive(context) && requireNonNull(context.draft.attempt).awaitsEject())
             context.draft.marks.add(Mark.START_UNWATCHED);
         context.draft.marks.remove(Mark.POWERED_BY_INGOT);
-        if (context.draft.partial != null) context.draft.marks.add(Mark.WRITE_UNWATCHED);
+        forgetWrite(context);
         if (context.draft.cleared != null)
             context.draft.cleared = context.draft.cleared.without(target -> target.kind() != Target.Kind.OWN_DISK);
         context.draft.attemptedAt = null;
@@ -136,7 +150,7 @@ public final class OwnActions {
     public static void expire(HostContext context) {
         if (context.draft.attemptedAt == null) {
             context.draft.marks.remove(Mark.POWERED_BY_INGOT);
-            if (context.draft.partial != null) context.draft.marks.add(Mark.WRITE_UNWATCHED);
+            forgetWrite(context);
             return;
         }
         Policy.Timeouts limits = context.policy.timeouts();
@@ -162,10 +176,13 @@ public final class OwnActions {
         var graceEnds = context.after(BmcPolling.requestTimeout(context.policy));
         if (installerRan && !context.past(graceEnds)) return HostContext.by(graceEnds, poll);
         if (PowerSwitching.reached(context, Power.OFF)) return poll;
-        return PowerSwitching.off(
-                context,
-                host,
-                obstacle -> obstacle == StopRules.Obstacle.DAEMON_MAY_BE_STALE ? Action.Simple.SYNC : poll);
+        return PowerSwitching.off(context, host, obstacle -> {
+            if (obstacle == StopRules.Obstacle.DAEMON_MAY_BE_STALE) return Action.Simple.SYNC;
+            if (obstacle != StopRules.Obstacle.MAY_NOT_FORCE) return poll;
+            // The machine may be another host's, so it is left running.
+            context.draft.marks.remove(Mark.POWERED_BY_INGOT);
+            return Action.Simple.AGAIN;
+        });
     }
 
     private static boolean attemptIsActive(HostContext context) {

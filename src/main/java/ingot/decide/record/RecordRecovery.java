@@ -81,8 +81,11 @@ public final class RecordRecovery {
                 || (machine.bootMac() != null && forgotten.contains(machine.bootMac()))) return own;
         boolean writes = own.activeAttempt() != null && own.activeAttempt().permit() != null;
         boolean neverInstalled = own.install() == null && !own.has(HostRecord.Mark.RETIRED);
-        if (!writes && other.install() != null && (neverInstalled || other.reinstall() > own.reinstall()))
-            return HostClearance.inherited(other);
+        boolean later = !writes && (neverInstalled || other.reinstall() > own.reinstall());
+        boolean sameWrite = own.attempt() != null
+                && own.attempt().runsInstaller()
+                && own.attempt().id().equals(other.installId());
+        if (other.install() != null && (later || sameWrite)) return HostClearance.inherited(other);
         Install install = own.install();
         if (install == null || !install.awaitsBoot() || !install.booted().equals(other.install())) return own;
         HostDraft draft = own.edit();

@@ -438,4 +438,18 @@ class StopRulesTest {
                 """;
         assertEquals(expected, ((StopRules.Allowed) StopRules.judge(scene.turn(), scene.host())).how());
     }
+
+    @Test
+    void aMachineThatAnotherHostMayClaimIsNotForcedOffLaterEither() {
+        DecisionScene scene = stopsTo(Purpose.INSTALL, new DecisionScene()).marked(Mark.POWERED_BY_INGOT);
+        scene.showing(machine("SN9", DecisionScene.UUID));
+        scene.others = """
+        ---
+        {apiVersion: ingot/v1, kind: Host, metadata: {name: other}, spec: {systemSerial: SN9,
+          bmc: {address: "ipmi://other.test", credentials: bmc}, bootMac: "52:54:00:00:00:99"}}
+        """;
+        assertEquals(
+                StopRules.Obstacle.MAY_NOT_FORCE,
+                StopRules.judge(scene.with(askedToShutDown(600)).turn(), scene.host()));
+    }
 }

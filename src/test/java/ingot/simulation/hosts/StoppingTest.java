@@ -2,9 +2,11 @@ package ingot.simulation.hosts;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertSame;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import ingot.bmc.Bmc;
 import ingot.bmc.Bmc.PowerCommand;
 import ingot.simulation.story.HostScene;
 import ingot.simulation.world.DaemonProcess;
@@ -246,6 +248,121 @@ class StoppingTest extends HostScene {
 
         assertPhase(Phase.READY);
         assertEquals(commands, server.commands.size(), this::log);
+    }
+
+    @Test
+    void aSystemThatCallsHomeForAnEarlierTryIsNotForcedOff() {
+        push(1, wish -> {});
+        await(() -> server.writing);
+        world.daemon().pause(2 * World.MINUTE);
+        await(() -> server.installs == 1);
+        technician.switchOff(server);
+        world.restart();
+        // The next try can't reach the installer, so the machine starts the system that the first try wrote.
+        server.noLink = true;
+        await(() -> server.on);
+        await(() -> server.running != null);
+        server.noLink = false;
+        int commands = server.commands.size();
+        world.settle();
+
+        assertPhase(Phase.READY);
+        assertEquals(commands, server.commands.size(), this::log);
+    }
+
+    @Test
+    void aWriteThatAReplacedDaemonSawThroughIsNotStoppedByItsSuccessor() {
+        server.slowWrite = true;
+        push(1, wish -> {});
+        await(() -> server.writing);
+        Forge.Commit writing = world.forge.main();
+        DaemonProcess first = world.daemon();
+        first.pause(30_000);
+        world.startAnother();
+        world.clock.run(10_000);
+        DaemonProcess.DataDir successor = world.daemon().data;
+        world.daemon().kill();
+        person.forcePush(writing);
+        await(() -> server.up);
+        world.clock.run(World.MINUTE);
+        int commands = server.commands.size();
+
+        first.kill();
+        world.start(successor, false);
+        world.settle();
+
+        assertEquals(commands, server.commands.size(), this::log);
+        assertPhase(Phase.READY);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aMachineThatWasStartedBeforeTheDaemonsOutageIsAskedToShutDownFirst(boolean restarted) {
+        server.noLink = true;
+        push(1, wish -> {});
+        await(() -> server.on);
+        world.clock.run(10_000);
+        world.daemon().pause(31 * World.MINUTE);
+        technician.install(server, 0, Server.Content.BY_HAND);
+        world.clock.run(30 * World.MINUTE);
+        server.commands.clear();
+
+        if (restarted) world.restart();
+        await(() -> !server.commands.isEmpty());
+
+        assertEquals(Bmc.PowerCommand.SHUTDOWN, server.commands.get(0));
+    }
+
+    @Test
+    void aShutdownThatIsTakenBackIsNotMistakenForAPersons() {
+        declare(wish -> {});
+        server.slowShutdown = true;
+        for (int round = 0; round < 2; round++) {
+            server.commands.clear();
+            push(1, wish -> wish.power = "off");
+            await(() -> server.commands.contains(Bmc.PowerCommand.SHUTDOWN));
+            push(1, wish -> wish.power = "on");
+            await(() -> !server.on);
+            assertPhase(Phase.PENDING);
+            world.clock.run(3 * World.MINUTE);
+            assertPhase(Phase.READY);
+        }
+    }
+
+    @Test
+    void aSystemThatWasInstalledByHandDuringABmcsOutageIsNoUnfinishedWrite() {
+        world.oldInstaller = true;
+        declare(wish -> {});
+        server.set(Fault.WRITE_ERROR, true);
+        push(1, wish -> wish.reinstall = 1);
+        await(() -> server.writing);
+        declare(wish -> wish.reinstall = 0);
+        server.set(Fault.WRITE_ERROR, false);
+        server.deadBmc = true;
+        technician.install(server, 0, Server.Content.BY_HAND);
+        world.clock.run(5 * World.MINUTE);
+        server.deadBmc = false;
+        world.clock.run(2 * World.MINUTE);
+
+        declare(wish -> wish.reinstall = 2);
+
+        assertEquals(Server.Content.BY_HAND, server.disks[0], this::log);
+    }
+
+    @Test
+    void aBmcThatNeverTellsThePowerHoldsUpNoOtherHost() {
+        person.onFailure = "ask";
+        declare(2, wish -> {});
+        world.servers.get(2).vagueBmc = true;
+        var vague = new Wish("host-2", 2);
+        vague.takeover = true;
+        person.edit(wishes -> wishes.put(2, vague));
+        world.clock.run(10 * World.MINUTE);
+
+        push(2, wish -> wish.reinstall++);
+        world.clock.run(10 * World.MINUTE);
+
+        assertNotEquals(Reason.WAITING_FOR_PEERS, status().reason());
     }
 
     @Test

@@ -193,6 +193,7 @@ public final class RollStory {
 
     private boolean followRemedies() {
         int before = world.forge.commits;
+        boolean switched = false;
         for (Wish wish : person.wishes().values()) {
             HostRecord record = world.status(wish.name);
             boolean needsReinstall = (wish.is("active")
@@ -204,13 +205,14 @@ public final class RollStory {
             if (needsReinstall) person.edit(wish.bmcOf, same -> same.reinstall = record.reinstall() + 1);
             if (record.failure() != null && record.failure().held().isEmpty()) person.retry(List.of(wish.name));
             if (record.reason() == Reason.POWER_DRIFT) world.serverOf(wish).powerOn();
+            switched |= record.reason() == Reason.POWER_DRIFT;
         }
         boolean confirmed = person.confirm();
         // A worker that is down may have to wait for the control plane, while the control plane waits for the budget.
         // The remedy then says to raise the budget.
         boolean waitForEachOther = world.status().values().stream().anyMatch(RollStory::waitsForTheControlPlane);
         if (!confirmed && waitForEachOther) person.change(terms -> terms.maxUnavailable++);
-        return world.forge.commits != before;
+        return switched || world.forge.commits != before;
     }
 
     private static boolean waitsForTheControlPlane(HostRecord record) {
