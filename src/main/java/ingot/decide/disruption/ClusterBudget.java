@@ -120,6 +120,7 @@ final class ClusterBudget {
                         && !clusterHost.name().equals(request.name())
                         && !clusterHost.excluded())
                 .filter(clusterHost -> disrupted(clusterHost)
+                        || stillCordoned(clusterHost, state.view())
                         || (clusterHost.at(Membership.Step.JOINING)
                                 && !clusterHost.record().has(Mark.UNDECLARED)))
                 .toList();
@@ -219,18 +220,26 @@ final class ClusterBudget {
                     && install != null
                     && install.stampedAs() != null
                     && install.inputs() == null;
-        // A host whose turn has ended stays out of service until ingot has lifted its cordon.
-        if (!clusterHost.expected())
-            return node != null
-                    && node.cordoned()
-                    && clusterHost.at(Membership.Step.JOINED)
-                    && clusterHost.mayActFor()
-                    && clusterHost.record().departure() == null;
+        if (!clusterHost.expected()) return stillCordoned(clusterHost, view);
         return !clusterHost.at(Membership.Step.JOINED)
                 || clusterHost.record().power() == Power.OFF
                 || node == null
                 || !node.ready()
                 || !node.schedulable();
+    }
+
+    /** Whether the host's turn has ended, but ingot has yet to lift its cordon or to delete its Node. */
+    private static boolean stillCordoned(ClusterHost clusterHost, ClusterView view) {
+        ClusterView.Node node = view.nodes().get(clusterHost.node());
+        return node != null
+                && node.cordoned()
+                && (clusterHost.at(Membership.Step.JOINED)
+                        || (clusterHost.at(Membership.Step.LEFT)
+                                && node.uid()
+                                        .equals(requireNonNull(clusterHost.membership())
+                                                .uid())))
+                && clusterHost.mayActFor()
+                && clusterHost.record().departure() == null;
     }
 
     /**

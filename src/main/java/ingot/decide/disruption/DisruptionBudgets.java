@@ -107,11 +107,21 @@ public final class DisruptionBudgets {
                             request.name(),
                             new Disruption(
                                     request.purpose(),
-                                    Step.GRANTED,
+                                    firstStep(request),
                                     request.record().installId()));
             if (request.purpose() == Purpose.ROLL) rolls.begin(request.host());
         }
         return outcome;
+    }
+
+    /**
+     * A host that an earlier turn has begun to take out of etcd goes on from there, so that a revert brings it back in.
+     */
+    private static Step firstStep(TurnRequest request) {
+        HostRecord record = request.record();
+        return request.controlPlane() && request.purpose() != Purpose.POWER_OFF && DrainAndStop.cutOff(record)
+                ? Step.LEAVING_ETCD
+                : Step.GRANTED;
     }
 
     /**
@@ -122,11 +132,11 @@ public final class DisruptionBudgets {
         HostRecord record = request.record();
         if (request.outOfService(clusters) || DrainAndStop.cutOff(record)) return;
         boolean draining = requireNonNull(record.departure()).step().compareTo(Step.DRAINING) <= 0;
-        // A roll halts for as long as a failed host has its turn, so that turn is not taken away.
-        if (!draining && record.failure() != null) return;
-        Finding lapsed = MaintenanceWindows.closed(desired.policy(), now);
+        // A roll halts for as long as a failed host has its turn, so only the budget takes that turn away.
+        boolean failed = !draining && record.failure() != null;
+        Finding lapsed = failed ? null : MaintenanceWindows.closed(desired.policy(), now);
         boolean budgeted = !request.outsideBudget(clusters);
-        if (lapsed == null && budgeted && request.purpose() == Purpose.ROLL) {
+        if (lapsed == null && budgeted && !failed && request.purpose() == Purpose.ROLL) {
             lapsed = record.has(Mark.WAS_READY)
                     ? rolls.obstacle(request.host(), record, false)
                     : rolls.halted(request.host());

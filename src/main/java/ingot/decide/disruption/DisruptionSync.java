@@ -45,6 +45,8 @@ public final class DisruptionSync {
      */
     public static void follow(HostContext context, Host host) {
 
+        if (context.draft.departure == null || !context.draft.build().inCluster())
+            context.draft.marks.remove(Mark.NOT_DRAINED);
         if (context.draft.departure == null && context.draft.membership == null && host.rollsTo() == null) return;
         if (!context.draft.build().inCluster()) context.draft.marks.remove(Mark.OWED_REJOIN);
         noteLosses(context);
@@ -70,6 +72,8 @@ public final class DisruptionSync {
                 && record.failure().held().isEmpty()) context.draft.failure = null;
         if (disruption != null && noLongerClear(context, host, record, disruption)) {
             if (record.activeAttempt() != null) AttemptSteps.callOff(context);
+            if (DrainAndStop.cutOff(record) && requireNonNull(record.install()).recipe() != null)
+                context.draft.marks.add(Mark.OWED_REJOIN);
             context.draft.departure = disruption.at(Step.DRAINING);
             return;
         }
@@ -192,6 +196,7 @@ public final class DisruptionSync {
         if (cluster == null || !cluster.open() || OutOfService.down(record, cluster.view())) return false;
         Finding risk = cluster.obstacles().get(context.situation.name());
         return (risk != null && risk.reason() == Reason.QUORUM_NEEDED)
+                || record.has(Mark.NOT_DRAINED)
                 || requireNonNull(cluster.view().nodes().get(membership.node())).schedulable();
     }
 

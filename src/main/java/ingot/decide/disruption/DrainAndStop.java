@@ -256,6 +256,8 @@ public final class DrainAndStop {
             return HostContext.by(graceEnds, poll);
         }
         if (cluster.drained().contains(context.situation.name())) {
+            if (OutOfService.down(context.draft.build(), cluster.view())) context.draft.marks.add(Mark.NOT_DRAINED);
+            else context.draft.marks.remove(Mark.NOT_DRAINED);
             // The drain may have taken long, so the quorum is checked again: other members may have failed meanwhile.
             if (!membership.controlPlane() || cluster.spared().contains(context.situation.name()))
                 return moveTo(context, disruption, next);

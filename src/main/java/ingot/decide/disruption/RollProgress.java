@@ -63,7 +63,10 @@ final class RollProgress {
                         stalled.computeIfAbsent(group, key -> new ArrayList<>()).add(name));
         } else if (record.has(Mark.WAS_READY)
                 && declared.cluster() == null
-                && (record.phase() == Phase.PROVISIONING || record.phase() == Phase.FAILED || leftOff(host, record))) {
+                && (record.phase() == Phase.PROVISIONING
+                        || record.phase() == Phase.FAILED
+                        || leftOff(host, record)
+                        || (disruption != null && disruption.purpose().wipes()))) {
             broken.computeIfAbsent(groups.get(1), key -> new ArrayList<>()).add(name);
         } else if (host != null && host.rollsTo() != null && !proven.contains(proofKey(host)) && proves(host, record)) {
             proven.add(proofKey(host));

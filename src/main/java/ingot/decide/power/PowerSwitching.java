@@ -1,5 +1,7 @@
 package ingot.decide.power;
 
+import static java.util.Objects.requireNonNull;
+
 import ingot.decide.Action;
 import ingot.decide.Action.Request;
 import ingot.decide.Action.Stop;
@@ -54,6 +56,11 @@ public final class PowerSwitching {
         return sent != null
                 && (sent.command() == Stop.FORCE_OFF
                         || (askedToShutDown(sent) && context.past(shutdownEnds(context, sent))));
+    }
+
+    /** Whether the time to shut down is over, and the BMC has not been told to cut the power yet. */
+    static boolean ignoredShutdown(HostContext context) {
+        return hadItsTime(context) && requireNonNull(context.bmc.sent()).command() != Stop.FORCE_OFF;
     }
 
     /** Whether the BMC has accepted a request to shut down, and the system still has time to follow it. */

@@ -15,7 +15,6 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Everything that ingot remembers of a cluster. This is the {@code status} of the cluster's status file.
- *
  * @param endpoint the address of the cluster's API, as HOST:PORT
  * @param version the last Kubernetes version that the whole control plane ran
  * @param origin how the cluster came to exist; once this is set, no host runs {@code kubeadm init} for the cluster
@@ -24,7 +23,8 @@ import org.jspecify.annotations.Nullable;
  * @param gates the digest of the {@code readyWhen} gates with which the cluster was last Ready
  * @param mayLose the pod data whose loss a person has confirmed; the confirmation covers every member until none is
  *     left to drain
- * @param changedLast the id of the install that ingot most recently wrote over a member
+ * @param changedLast the id of the install that replaced a member last; of two that were under way at once, the one
+ *     that joined last
  * @param foundedWith the digest of each kubeadm document that only {@code kubeadm init} reads, by kind, as it was when
  *     the cluster was created
  */

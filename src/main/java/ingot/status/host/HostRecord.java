@@ -201,8 +201,10 @@ public record HostRecord(
          * bootMac}. It says nothing of the machine that boots with that MAC.
          */
         CONFIRMED_WITHOUT_MAC,
+        /** The host's Node was down in its turn, so its pods were not evicted. */
+        NOT_DRAINED,
         /**
-         * ingot took the host out of etcd, and the host's Node has registered again. Unless it is reinstalled, it must
+         * ingot took the host out of etcd, and the host's Node has come back. Unless it is reinstalled, it must
          * leave and join anew.
          */
         OWED_REJOIN,

@@ -515,6 +515,90 @@ class TakenBackTest extends RollScene {
         assertFalse(cordoned(server(1)));
     }
 
+    @Test
+    void theBudgetIsCheckedAgainBeforeThePowerIsCut() {
+        running(1, 2);
+        server(1).ignoresShutdown = true;
+        person.edit(1, wish -> wish.reinstall++);
+        await(() -> server(1).commands.contains(Bmc.PowerCommand.SHUTDOWN));
+        server(2).set(Fault.NO_LINK, true);
+        world.clock.run(15 * World.MINUTE);
+        assertHost(server(1), Phase.BLOCKED, Reason.BUDGET_SPENT);
+        assertFalse(cordoned(server(1)));
+        server(2).set(Fault.NO_LINK, false);
+        settlesReady("3 hosts");
+        assertInstalls(1, 2, 1);
+    }
+
+    @Test
+    void aNodeThatWentDownInABlockedDrainAndRecoversIsDrainedAfterAll() {
+        running(1, 2);
+        cluster().deploy("web", 2, List.of("host-1", "host-2"));
+        server(1).ignoresShutdown = true;
+        person.edit(1, wish -> wish.reinstall++);
+        await(() -> cordoned(server(1)));
+        world.clock.run(World.MINUTE);
+        server(1).deadBmc = true;
+        server(1).set(Fault.NO_LINK, true);
+        await(() -> record("host-1").departure().step() == Disruption.Step.CLEAR);
+        server(1).set(Fault.NO_LINK, false);
+        world.clock.run(20_000);
+        server(1).deadBmc = false;
+        world.clock.run(10 * World.MINUTE);
+        assertHost(server(1), Phase.BLOCKED, Reason.DRAIN_BLOCKED);
+    }
+
+    @Test
+    void aHostThatHasLeftEtcdJoinsAgainThoughItsTurnChangedItsPurpose() {
+        running(3, 0);
+        Forge.Commit before = world.forge.main();
+        push(Image.good(1));
+        await(() -> leavesEtcd(record("host-0")));
+        server(0).deadBmc = true;
+        await(() -> etcd().size() == 2);
+        person.edit(0, wish -> wish.reinstall++);
+        world.daemon().engine.nudge();
+        await(() -> record("host-0").departure().purpose() == Disruption.Purpose.REINSTALL);
+        person.revertTo(before);
+        world.daemon().engine.nudge();
+        world.clock.run(World.MINUTE);
+        server(0).deadBmc = false;
+        settlesReady("3 hosts");
+        assertEquals(3, etcd().size());
+    }
+
+    /** Whether the late requests cross depends on their timing, so the story tries many. */
+    @Test
+    void theNextHostWaitsUntilTheCordonOfATurnThatWasTakenBackIsLifted() {
+        person.terms.maxUnavailable = 2;
+        running(3, 0);
+        cluster().deploy("web", 2, List.of("host-0", "host-1"));
+        world.faults.late = 0.5;
+        person.edit(0, wish -> wish.power = "off");
+        for (int round = 0; round < 20; round++) {
+            int going = round % 2;
+            await(() -> cordoned(server(going)));
+            person.edit(wishes -> {
+                wishes.get(going).power = "on";
+                wishes.get(1 - going).power = "off";
+            });
+            await(() -> cordoned(server(1 - going)));
+            assertFalse(cordoned(server(going)));
+        }
+    }
+
+    @Test
+    void theNextHostWaitsUntilTheNodeOfOneThatHasLeftIsGone() {
+        person.terms.rolling = false;
+        running(1, 12);
+        world.faults.late = 0.5;
+        for (int slot = 1; slot <= 12; slot++) person.edit(slot, wish -> wish.role = null);
+        world.clock.run(World.MINUTE);
+        person.confirm();
+        await(() -> cluster().nodes().size() == 1);
+        assertEquals(1, world.rollOracle.mostAtOnce);
+    }
+
     private static boolean leavesEtcd(HostRecord record) {
         return record.departure() != null && record.departure().step() == Disruption.Step.LEAVING_ETCD;
     }

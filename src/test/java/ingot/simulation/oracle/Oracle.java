@@ -48,6 +48,7 @@ public final class Oracle {
     private final Set<String> erasedHosts = new HashSet<>();
 
     private boolean keyJustLost;
+    private long fetchedAt;
 
     public Oracle(World world) {
         this.world = world;
@@ -84,6 +85,14 @@ public final class Oracle {
         }
         if (!past.isNewestWriter(data) || keyJustLost) restores.forget();
         keyJustLost = false;
+        fetchedAt = world.clock.millis();
+    }
+
+    /**
+     * Notes that a daemon starts. It can't tell a step of the clock that no daemon has recorded from time that has passed.
+     */
+    public void daemonStarts() {
+        if (world.clock.steppedWithin(world.clock.millis() - fetchedAt)) restores.forget();
     }
 
     /**

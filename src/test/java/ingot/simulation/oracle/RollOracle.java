@@ -36,6 +36,9 @@ public final class RollOracle {
     /** Within this many milliseconds, a change to the cluster and a push may cross on their way. */
     private static final long IN_FLIGHT = 30_000;
 
+    /** The most milliseconds that a late request takes, with the news that led to it. */
+    private static final long LATEST = 10_000;
+
     /** What an install was made from. {@code role} and {@code version} are null for a host outside the cluster. */
     private record InstallInputs(Image image, int sshKeys, String role, String version) {}
 
@@ -68,6 +71,15 @@ public final class RollOracle {
         /** When the documents last declared the host off. */
         long declaredOffAt = -IN_FLIGHT;
 
+        /** When the documents last asked for a stop that is no roll. */
+        long stopAskedAt = -IN_FLIGHT;
+        /** When the host was last declared in any other state than retired. */
+        long inUseAt;
+        /** When the host's Node was last seen not Ready. */
+        long notReadyAt = -IN_FLIGHT;
+        /** The images that any server had been given before this install. */
+        Set<Image> imagesBefore = Set.of();
+
         long servedAt;
         long ranAt;
 
@@ -78,8 +90,12 @@ public final class RollOracle {
 
     private final World world;
     private final Map<Server, Service> services = new HashMap<>();
+    private final Set<Image> imagesWritten = new HashSet<>();
     private boolean watching;
+    /** Of two members that are changed side by side, either may count as changed last. */
     private Server writtenLast;
+
+    private Server joinedLast;
     /** The hosts that ingot disturbed while they were in service, in the order in which it disturbed them. */
     public final List<Server> taken = new ArrayList<>();
 
@@ -113,12 +129,15 @@ public final class RollOracle {
         String role = member == null ? null : member.controlPlane() ? "control-plane" : "worker";
         service.installs.add(new InstallInputs(server.image, sshKeys, role, member == null ? null : member.version()));
         service.stamp = stamp;
-        writtenLast = server;
+        if (member != null) writtenLast = joinedLast = server;
+        service.imagesBefore = Set.copyOf(imagesWritten);
+        imagesWritten.add(server.image);
         service.wasReady = service.joined = service.asked = service.dropped = false;
     }
 
     void calledReady(Server server) {
         Service service = of(server);
+        if (member(server) && !service.wasReady && server.running.stamp().equals(service.stamp)) joinedLast = server;
         service.wasReady |= server.running.stamp().equals(service.stamp);
         service.counts = true;
         service.joined |= world.clusterOracle.hasJoined(server)
@@ -199,10 +218,15 @@ public final class RollOracle {
             boolean stays = !wish.power.equals("off") && !wish.is("retired");
             service.asked |=
                     leaves || !stays || wish.reinstall > service.stamp.reinstall() || rolls(server, wish, terms);
-            if (server == writtenLast
-                    && (goesBack(server, wish, terms) || returnsToAnEarlierImage(service, wish, terms)))
+            boolean revertsTheImage =
+                    !service.inputs().image.equals(terms.image) && service.imagesBefore.contains(terms.image);
+            if ((server == writtenLast || server == joinedLast) && (goesBack(server, wish, terms) || revertsTheImage))
                 service.revertedAt = world.clock.millis();
             if (wish.power.equals("off")) service.declaredOffAt = world.clock.millis();
+            if (!stays || wish.reinstall > service.stamp.reinstall()) service.stopAskedAt = world.clock.millis();
+            if (!wish.is("retired")) service.inUseAt = world.clock.millis();
+            if (nodes.containsKey(server.node) && !nodes.get(server.node).ready())
+                service.notReadyAt = world.clock.millis();
             if (runs(server)) service.ranAt = world.clock.millis();
             if (serves(server, nodes)) {
                 service.servedAt = world.clock.millis();
@@ -272,7 +296,8 @@ public final class RollOracle {
         Wish wish = world.wishFor(server);
         if (!member(server)) {
             // The profile's maxUnavailable limits only rolls, and no other stops.
-            boolean rolled = wish.reinstall <= service.stamp.reinstall()
+            // Such a stop may cross the push that takes it back.
+            boolean rolled = world.clock.millis() - service.stopAskedAt >= IN_FLIGHT
                     && rolls(server, wish, world.forge.main().intent.terms());
             if (rolled) taking(server);
         } else if (wish.drain && !service.dropped && world.clusterOracle.hasJoined(server)) {
@@ -289,7 +314,7 @@ public final class RollOracle {
     private void checkBudgetAtStop(Server server) {
         Map<String, Node> nodes = nodes();
         // Stopping a host that is already out of service takes nothing more from the cluster.
-        if (!nodes.containsKey(server.node) || !nodes.get(server.node).ready()) return;
+        if (!nodes.containsKey(server.node) || wasDown(server)) return;
         List<Server> out = world.servers.stream()
                 .filter(other -> other != server && member(other) && of(other).counts)
                 .filter(other -> !serves(other, nodes) && world.clock.millis() - of(other).servedAt > UNNOTICED)
@@ -299,11 +324,16 @@ public final class RollOracle {
                 out.size() < most, () -> "%s is stopped over a budget of %d, beside %s".formatted(server, most, out));
     }
 
+    /** Whether the server's Node is not Ready, or recovered while the daemon's request was on its way. */
+    private boolean wasDown(Server server) {
+        return !nodes().get(server.node).ready() || world.clock.millis() - of(server).notReadyAt <= LATEST;
+    }
+
     private void checkDrained(Server server, String what) {
         Node node = nodes().get(server.node);
         // No eviction finishes without a kubelet, so a controller that waited for the drain would never repair the
         // host.
-        if (node == null || !node.ready() || !server.up) return;
+        if (node == null || wasDown(server) || !server.up) return;
         // A pod that came to the Node after the cordon tolerates the cordon, and so would each of its replacements.
         // Such pods do not count.
         List<String> pods = world.clusterOracle.given().contents(server.node, false).pods().stream()
@@ -344,7 +374,8 @@ public final class RollOracle {
                     // A gate protects data, and a host that is only switched off keeps its disk. The cordon for that
                     // may cross the push that declares it on again.
                     if (wish.names(server)
-                            && (world.clock.millis() - service.declaredOffAt >= IN_FLIGHT || wish.is("retired")))
+                            && (world.clock.millis() - service.declaredOffAt >= IN_FLIGHT
+                                    || world.clock.millis() - service.inUseAt >= IN_FLIGHT))
                         world.workloadOracle.takingOut(server, world.clock.millis() - service.revertedAt < IN_FLIGHT);
                 }
             } else if (change instanceof ClusterChange.DeleteNode delete

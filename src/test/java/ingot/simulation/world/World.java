@@ -151,6 +151,7 @@ public final class World {
     public void start(DaemonProcess.DataDir data, boolean claim) {
         newest = new DaemonProcess(this, "daemon " + ++started, data, claim);
         daemons.add(newest);
+        oracle.daemonStarts();
         stirred(newest.name + " starts" + (data.journal.isEmpty() ? " afresh" : "") + (claim ? " with --claim" : ""));
     }
 
