@@ -210,9 +210,20 @@ public final class RollStory {
         boolean confirmed = person.confirm();
         // A worker that is down may have to wait for the control plane, while the control plane waits for the budget.
         // The remedy then says to raise the budget.
-        boolean waitForEachOther = world.status().values().stream().anyMatch(RollStory::waitsForTheControlPlane);
+        boolean waitForEachOther = world.status().values().stream()
+                .anyMatch(record -> waitsForTheControlPlane(record) || upgradeWaitsForTheBudget(record));
         if (!confirmed && waitForEachOther) person.change(terms -> terms.maxUnavailable++);
         return switched || world.forge.commits != before;
+    }
+
+    /** A failed worker shows its failure, so only the control plane's status tells that the two wait for each other. */
+    private boolean upgradeWaitsForTheBudget(HostRecord record) {
+        Condition wait = record.condition(Condition.UP_TO_DATE);
+        return wait != null
+                && wait.reason() == Reason.BUDGET_SPENT
+                && record.membership() != null
+                && record.membership().controlPlane()
+                && !String.valueOf(record.membership().version()).startsWith("1." + minor + ".");
     }
 
     private static boolean waitsForTheControlPlane(HostRecord record) {
