@@ -119,16 +119,22 @@ final class ClusterBudget {
                 .filter(clusterHost -> clusterHost.controlPlane()
                         && !clusterHost.name().equals(request.name())
                         && !clusterHost.excluded())
-                .filter(clusterHost -> disrupted(clusterHost)
-                        || stillCordoned(clusterHost, state.view())
-                        || (clusterHost.at(Membership.Step.JOINING)
-                                && !clusterHost.record().has(Mark.UNDECLARED)))
+                .filter(clusterHost ->
+                        disrupted(clusterHost) || stillCordoned(clusterHost, state.view()) || joins(clusterHost))
                 .toList();
         // Two broken hosts must not wait for each other. But a broken host that still votes in etcd does wait.
         if (request.outsideBudget(clusters)
                 && !EtcdQuorum.votes(request.name(), members, state.view().etcd())
                 && away.stream().noneMatch(this::progressing)) return risk;
         return away.isEmpty() ? risk : waitingFor(away, "One control-plane host goes at a time, and %s is away.");
+    }
+
+    /** Whether kubeadm is joining the host, or has joined a former member again whose Node is not Ready yet. */
+    private static boolean joins(ClusterHost clusterHost) {
+        HostRecord record = clusterHost.record();
+        return !record.has(Mark.UNDECLARED)
+                && (clusterHost.at(Membership.Step.JOINING)
+                        || (clusterHost.at(Membership.Step.REGISTERED) && record.has(Mark.WAS_READY)));
     }
 
     /**

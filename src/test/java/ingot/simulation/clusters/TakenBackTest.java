@@ -599,6 +599,24 @@ class TakenBackTest extends RollScene {
         assertEquals(1, world.rollOracle.mostAtOnce);
     }
 
+    @Test
+    void aControlPlaneHostThatJoinsAgainIsAwayUntilItsNodeIsReady() {
+        person.terms.maxUnavailable = 2;
+        running(3, 0);
+        Forge.Commit before = world.forge.main();
+        person.edit(0, wish -> wish.reinstall++);
+        await(() -> !server(0).on);
+        person.revertTo(before);
+        world.daemon().engine.nudge();
+        await(() -> server(0).runsKubeadm());
+        server(0).set(Fault.NODE_NEVER_READY, true);
+        person.edit(1, wish -> wish.reinstall++);
+        assertFalse(world.clock.runUntil(() -> cordoned(server(1)), 3 * World.MINUTE));
+        server(0).set(Fault.NODE_NEVER_READY, false);
+        settlesReady("3 hosts");
+        assertInstalls(1, 2, 1);
+    }
+
     private static boolean leavesEtcd(HostRecord record) {
         return record.departure() != null && record.departure().step() == Disruption.Step.LEAVING_ETCD;
     }
