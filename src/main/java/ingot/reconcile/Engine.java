@@ -61,6 +61,7 @@ public final class Engine {
     private @Nullable String isoObstacle;
     private BootSetup bootSetup = BootSetup.NONE;
     private @Nullable Finding journalObstacle;
+    private Instant journalFailedAt = Instant.EPOCH;
     private Instant pollDue = Instant.MAX;
     private Instant resyncDue = Instant.EPOCH;
     private boolean stopped;
@@ -248,7 +249,8 @@ public final class Engine {
         Finding now = store.obstacle();
         if (!Objects.equals(now, journalObstacle)) {
             ports.listener().notice(now == null ? "The data directory can be written again." : now.message());
-            if (now == null) hosts.restartDeadlines();
+            if (now == null) hosts.restartDeadlines(journalFailedAt);
+            if (journalObstacle == null) journalFailedAt = ports.loop().now();
             journalObstacle = now;
             hosts.recordsChanged();
         }
@@ -257,9 +259,10 @@ public final class Engine {
 
     void noticeStall() {
         if (!ports.loop().now().minus(STALL).isAfter(pollDue)) return;
+        Instant lastWorked = pollDue;
         pollDue = ports.loop().now();
         sync().noteStall();
-        hosts.restartDeadlines();
+        hosts.restartDeadlines(lastWorked);
     }
 
     /** Looks at the boot files again, and returns whether anything about them has changed. */

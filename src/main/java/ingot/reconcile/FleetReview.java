@@ -22,6 +22,7 @@ import ingot.status.host.Attempt;
 import ingot.status.host.Failure;
 import ingot.status.host.HostDraft;
 import ingot.status.host.HostRecord;
+import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -85,7 +86,10 @@ final class FleetReview {
         // With --claim, another daemon has replaced this one since the journal was written, whatever the repository
         // still shows.
         if (foundNoRecords == null)
-            store.change(engine.options.claim() ? HostClearance::inherited : OwnActions::afterAGap);
+            store.change(record -> engine.options.claim()
+                    ? HostClearance.inherited(record)
+                    : OwnActions.afterAGap(
+                            record, Instant.EPOCH, engine.ports.loop().wallClock()));
         revisionIsNew = true;
         holdTakeoversWithoutRecords(revision.desired());
         HostClearance.returning(revision.desired(), store.records(), store.forgotten())

@@ -11,6 +11,7 @@ import ingot.status.Phase;
 import ingot.status.host.HostRecord;
 import ingot.status.host.Stage;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -214,8 +215,11 @@ final class HostQueue {
      * Restarts every deadline after the daemon could not work for a while, because that time was lost through no host's
      * fault.
      */
-    void restartDeadlines() {
-        if (acting()) engine.store.change(OwnActions::afterAGap);
+    void restartDeadlines(Instant lastWorked) {
+        Instant wallClock = engine.ports.loop().wallClock();
+        Instant since =
+                wallClock.minus(Duration.between(lastWorked, engine.ports.loop().now()));
+        if (acting()) engine.store.change(record -> OwnActions.afterAGap(record, since, wallClock));
         reconcilers.values().forEach(HostReconciler::restart);
         engine.clusters.restartDeadlines();
         wakeAll();

@@ -67,7 +67,7 @@ public final class HostClearance {
 
     /** Adjusts a record that this daemon takes over from another. Nobody may have watched the machine in between. */
     public static HostRecord inherited(HostRecord record) {
-        HostDraft draft = OwnActions.afterAGap(record).edit();
+        HostDraft draft = OwnActions.unwatched(record).edit();
         // An installer that is still writing says so within a minute, and its write then counts as watched again.
         boolean goesOn = record.activeAttempt() != null || record.phase() == Phase.FAILED;
         if (goesOn && record.partial() != null) draft.marks.add(Mark.WRITE_UNWATCHED);

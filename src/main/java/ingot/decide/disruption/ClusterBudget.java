@@ -188,7 +188,12 @@ final class ClusterBudget {
      * wait for each other for ever.
      */
     private boolean progressing(ClusterHost clusterHost) {
+        Membership membership = clusterHost.membership();
+        ClusterState state = membership == null ? null : clusters.get(membership.cluster());
         return outcome.granted().containsKey(clusterHost.name())
+                || (state != null
+                        && stillCordoned(clusterHost, state.view())
+                        && !state.obstacles().containsKey(clusterHost.name()))
                 || (clusterHost.record().underWay()
                         && !clusterHost.record().has(Mark.ASKS_FOR_TURN)
                         && !clusterHost.record().has(Mark.AWAITS_CONTROL_PLANE));

@@ -134,14 +134,15 @@ public final class DisruptionBudgets {
         boolean draining = requireNonNull(record.departure()).step().compareTo(Step.DRAINING) <= 0;
         // A roll halts for as long as a failed host has its turn, so only the budget takes that turn away.
         boolean failed = !draining && record.failure() != null;
-        Finding lapsed = failed ? null : MaintenanceWindows.closed(desired.policy(), now);
         boolean budgeted = !request.outsideBudget(clusters);
+        Finding lapsed = budgeted ? budget.exceeded(request) : null;
+        if (lapsed == null && !failed) lapsed = closedWindow(request);
         if (lapsed == null && budgeted && !failed && request.purpose() == Purpose.ROLL) {
             lapsed = record.has(Mark.WAS_READY)
                     ? rolls.obstacle(request.host(), record, false)
                     : rolls.halted(request.host());
         }
-        if (lapsed == null && budgeted) lapsed = budget.exceeded(request);
+
         if (lapsed == null && draining) lapsed = budget.gateBeforeCordon(request);
         if (lapsed == null) return;
         // Past the drain, leave it to the host's own rules to give the turn back. Only they know whether the BMC has
@@ -150,9 +151,15 @@ public final class DisruptionBudgets {
         else outcome.waits().put(request.name(), lapsed);
     }
 
+    private @Nullable Finding closedWindow(TurnRequest request) {
+        return OutOfService.needsWindow(request.record(), request.purpose(), clusters)
+                ? MaintenanceWindows.closed(desired.policy(), now)
+                : null;
+    }
+
     private @Nullable Finding obstacle(TurnRequest request) {
         boolean down = request.outsideBudget(clusters);
-        Finding wait = request.outOfService(clusters) ? null : MaintenanceWindows.closed(desired.policy(), now);
+        Finding wait = closedWindow(request);
         // The roll's limits protect hosts that still serve. They do not apply to a host that a roll has broken already,
         // or that has never been Ready.
         boolean stillServes = request.record().has(Mark.WAS_READY)

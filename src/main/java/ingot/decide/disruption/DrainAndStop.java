@@ -170,7 +170,7 @@ public final class DrainAndStop {
         HostRecord record = context.draft.build();
         return needsTurn(context, record, purpose)
                 && !cutOff(record)
-                && !OutOfService.already(
+                && OutOfService.needsWindow(
                         record, purpose, context.situation.constraints().clusters());
     }
 
@@ -182,6 +182,18 @@ public final class DrainAndStop {
                 && !cutOff(record)
                 && !OutOfService.already(
                         record, purpose, context.situation.constraints().clusters());
+    }
+
+    /**
+     * Whether a member that has ignored the shutdown can no longer be spared, because other hosts have failed meanwhile.
+     * The end of a window does not cut short a stop that has begun.
+     */
+    public static boolean mustKeepServing(HostContext context, Purpose purpose) {
+        Finding wait = context.situation.constraints().disruptionWait();
+        return wait != null
+                && wait.reason() != Reason.OUTSIDE_WINDOW
+                && context.draft.build().inCluster()
+                && budgetIsSpent(context, purpose);
     }
 
     /** Returns why a Ready host has not been rolled yet. */

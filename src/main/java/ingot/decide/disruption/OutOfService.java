@@ -35,6 +35,13 @@ final class OutOfService {
     }
 
     /**
+     * Whether a maintenance window protects the host. For one that ingot has taken out of etcd, the last check is past.
+     */
+    static boolean needsWindow(HostRecord record, Purpose purpose, Map<String, ClusterState> clusters) {
+        return !already(record, purpose, clusters) && !record.has(Mark.OWED_REJOIN);
+    }
+
+    /**
      * Whether the host need not wait for other hosts, although its Node may still run pods. etcd has lost it, and can
      * spare no other control-plane host until it is back.
      */

@@ -66,7 +66,7 @@ final class RollProgress {
                 && (record.phase() == Phase.PROVISIONING
                         || record.phase() == Phase.FAILED
                         || leftOff(host, record)
-                        || (disruption != null && disruption.purpose().wipes()))) {
+                        || (disruption != null && disruption.purpose().wipes() && !record.has(Mark.ASKS_FOR_TURN)))) {
             broken.computeIfAbsent(groups.get(1), key -> new ArrayList<>()).add(name);
         } else if (host != null && host.rollsTo() != null && !proven.contains(proofKey(host)) && proves(host, record)) {
             proven.add(proofKey(host));

@@ -59,7 +59,7 @@ public final class PowerSwitching {
     }
 
     /** Whether the time to shut down is over, and the BMC has not been told to cut the power yet. */
-    static boolean ignoredShutdown(HostContext context) {
+    public static boolean ignoredShutdown(HostContext context) {
         return hadItsTime(context) && requireNonNull(context.bmc.sent()).command() != Stop.FORCE_OFF;
     }
 

@@ -55,11 +55,10 @@ public final class StopRules {
                 return Obstacle.IMAGE_NOT_VERIFIED;
         }
 
-        // A system that has ignored the shutdown still serves, and other hosts may have failed meanwhile.
         if (wanted != null
                 && !restart
                 && PowerSwitching.ignoredShutdown(context)
-                && DrainAndStop.budgetIsSpent(context, wanted)) return Obstacle.NOT_ITS_TURN;
+                && DrainAndStop.mustKeepServing(context, wanted)) return Obstacle.NOT_ITS_TURN;
         if (ConfirmationTargets.confirmed(record, ConfirmationTargets.forceOff(host, record)))
             return new Allowed(Stop.FORCE_OFF);
         if (!PowerSwitching.hadItsTime(context)) return new Allowed(Stop.SHUT_DOWN);

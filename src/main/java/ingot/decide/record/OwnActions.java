@@ -7,6 +7,7 @@ import ingot.decide.HostContext;
 import ingot.decide.bmc.BmcPolling;
 import ingot.decide.bmc.BmcView;
 import ingot.decide.disruption.DrainAndStop;
+import ingot.decide.identity.BmcIdentity;
 import ingot.decide.power.PowerSwitching;
 import ingot.decide.power.StopRules;
 import ingot.fleet.Host;
@@ -20,6 +21,7 @@ import ingot.status.host.HostRecord.Mark;
 import ingot.status.host.Milestone;
 import ingot.status.host.Target;
 import java.time.Duration;
+import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -96,8 +98,17 @@ public final class OwnActions {
         if (context.draft.partial != null) context.draft.marks.add(Mark.WRITE_UNWATCHED);
     }
 
-    /** Returns the record as it must be after the daemon was down, stood still or was another one. */
-    public static HostRecord afterAGap(HostRecord record) {
+    /** Returns the record as it must be after the daemon was down or stood still, at most from that time on. */
+    public static HostRecord afterAGap(HostRecord record, Instant since, Instant wallClock) {
+        Instant from =
+                record.attemptedAt() != null && record.attemptedAt().isAfter(since) ? record.attemptedAt() : since;
+        return Duration.between(from, wallClock).abs().compareTo(LONGEST_HARMLESS_SILENCE) > 0
+                ? unwatched(record)
+                : record;
+    }
+
+    /** Returns the record of a machine that someone else may have switched since ingot started it. */
+    public static HostRecord unwatched(HostRecord record) {
         HostDraft draft = record.edit();
         if (installerSwitchesOff(record)) draft.marks.remove(Mark.POWERED_BY_INGOT);
         else if (startedTheInstaller(record)) draft.marks.add(Mark.START_UNWATCHED);
@@ -171,18 +182,20 @@ public final class OwnActions {
         if (!context.draft.marks.contains(Mark.POWERED_BY_INGOT)
                 || context.draft.power != Power.ON
                 || PowerSwitching.overdue(context)) return null;
+        // Only a person can allow cutting the power of a machine that may be another host's.
+        boolean held =
+                context.draft.failure != null && !context.draft.failure.held().isEmpty();
+        if ((held || PowerSwitching.ignoredShutdown(context))
+                && BmcIdentity.mayBeAnotherHosts(context, host, context.draft.build())) return null;
         // An installer that has received its answer switches the machine off by itself, so give it time.
         boolean installerRan = context.draft.progress.atLeast(Milestone.INSTALLER_CALLED);
         var graceEnds = context.after(BmcPolling.requestTimeout(context.policy));
         if (installerRan && !context.past(graceEnds)) return HostContext.by(graceEnds, poll);
         if (PowerSwitching.reached(context, Power.OFF)) return poll;
-        return PowerSwitching.off(context, host, obstacle -> {
-            if (obstacle == StopRules.Obstacle.DAEMON_MAY_BE_STALE) return Action.Simple.SYNC;
-            if (obstacle != StopRules.Obstacle.MAY_NOT_FORCE) return poll;
-            // The machine may be another host's, so it is left running.
-            context.draft.marks.remove(Mark.POWERED_BY_INGOT);
-            return Action.Simple.AGAIN;
-        });
+        return PowerSwitching.off(
+                context,
+                host,
+                obstacle -> obstacle == StopRules.Obstacle.DAEMON_MAY_BE_STALE ? Action.Simple.SYNC : poll);
     }
 
     private static boolean attemptIsActive(HostContext context) {

@@ -71,17 +71,12 @@ public final class RecordRecovery {
      * the branch can make that daemon the owner for a while, and a system that it has answered never calls again.
      */
     public static HostRecord withProgressOf(HostRecord own, HostRecord other, List<String> forgotten) {
-        // A rewind also brings back the records of earlier hosts that had this name.
-        MachineId machine = own.machine();
-        MachineId others = other.machine();
-        if (machine == null
-                || others == null
-                || !machine.bmc().equals(others.bmc())
-                || !Objects.equals(machine.bootMac(), others.bootMac())
-                || (machine.bootMac() != null && forgotten.contains(machine.bootMac()))) return own;
+
         boolean writes = own.activeAttempt() != null && own.activeAttempt().permit() != null;
         boolean neverInstalled = own.install() == null && !own.has(HostRecord.Mark.RETIRED);
-        boolean later = !writes && (neverInstalled || other.reinstall() > own.reinstall());
+        boolean later = !writes
+                && isOfThisHost(own, other, forgotten)
+                && (neverInstalled || other.reinstall() > own.reinstall());
         boolean sameWrite = own.attempt() != null
                 && own.attempt().runsInstaller()
                 && own.attempt().id().equals(other.installId());
@@ -91,6 +86,17 @@ public final class RecordRecovery {
         HostDraft draft = own.edit();
         CallEvidence.firstBoot(draft, install);
         return draft.build();
+    }
+
+    /** A rewind also brings back the records of earlier hosts that had this name, on another machine or on this one. */
+    private static boolean isOfThisHost(HostRecord own, HostRecord other, List<String> forgotten) {
+        MachineId machine = own.machine();
+        MachineId others = other.machine();
+        return machine != null
+                && others != null
+                && machine.bmc().equals(others.bmc())
+                && Objects.equals(machine.bootMac(), others.bootMac())
+                && (machine.bootMac() == null || !forgotten.contains(machine.bootMac()));
     }
 
     /**

@@ -617,6 +617,27 @@ class TakenBackTest extends RollScene {
         assertInstalls(1, 2, 1);
     }
 
+    @Test
+    void aStopThatHasBegunIsSeenThroughAfterItsWindow() {
+        running(1, 1);
+        int now = (int) (world.clock.millis() / World.MINUTE);
+        person.terms.windows = List.of(new Terms.Window(now, now + 3));
+        server(1).ignoresShutdown = true;
+        person.edit(1, wish -> wish.reinstall++);
+        world.clock.run(15 * World.MINUTE);
+        assertInstalls(1, 2);
+    }
+
+    @Test
+    void hostsThatLeaveOneAfterAnotherAreNeverBlocked() {
+        person.terms.rolling = false;
+        running(1, 2);
+        person.edit(wishes -> List.of(1, 2).forEach(slot -> wishes.get(slot).role = null));
+        world.settle();
+        assertEquals(1, cluster().nodes().size());
+        assertEquals(0, logged("BudgetSpent"));
+    }
+
     private static boolean leavesEtcd(HostRecord record) {
         return record.departure() != null && record.departure().step() == Disruption.Step.LEAVING_ETCD;
     }

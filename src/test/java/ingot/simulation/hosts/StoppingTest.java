@@ -366,6 +366,20 @@ class StoppingTest extends HostScene {
     }
 
     @Test
+    void aQuickRestartOfTheDaemonDoesNotSlowTheNextTry() {
+        server.noLink = true;
+        push(1, wish -> {});
+        await(() -> server.on);
+        world.clock.run(10_000);
+        server.commands.clear();
+
+        world.restart();
+        await(() -> !server.commands.isEmpty());
+
+        assertEquals(Bmc.PowerCommand.OFF, server.commands.get(0));
+    }
+
+    @Test
     void confirmingAForcedStopKeepsTheConfirmationOfTheDisk() {
         server.ignoresShutdown = true;
         server.powerOn();

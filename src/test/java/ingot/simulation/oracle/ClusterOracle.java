@@ -186,6 +186,10 @@ public final class ClusterOracle {
     /** Judges a change when it leaves the daemon, which can know no more than its {@code fetches} showed. */
     public void asking(ClusterChange change, List<DaemonProcess.Fetch> fetches) {
         if (change instanceof ClusterChange.DeleteToken delete) tokenWithdrawn(delete.id());
+        if (change instanceof ClusterChange.DeleteNode delete)
+            world.servers.stream()
+                    .filter(server -> delete.node().equals(server.node))
+                    .forEach(world.rollOracle::requesting);
         if (change instanceof ClusterChange.Approve approve) {
             world.kubernetes.clusters().stream()
                     .flatMap(cluster -> cluster.pendingCsrs().stream())

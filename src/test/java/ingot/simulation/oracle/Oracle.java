@@ -89,7 +89,8 @@ public final class Oracle {
     }
 
     /**
-     * Notes that a daemon starts. It can't tell a step of the clock that no daemon has recorded from time that has passed.
+     * Notes that a daemon starts. It can't tell a step of the clock that no daemon has recorded from time that has
+     * passed.
      */
     public void daemonStarts() {
         if (world.clock.steppedWithin(world.clock.millis() - fetchedAt)) restores.forget();
@@ -105,6 +106,7 @@ public final class Oracle {
 
     public void commanding(Server server, Bmc.PowerCommand command, List<DaemonProcess.Fetch> fetches) {
         restores.switching(server, command == Bmc.PowerCommand.ON, fetches);
+        if (command != Bmc.PowerCommand.ON) world.rollOracle.requesting(server);
         if (command == Bmc.PowerCommand.ON) stops.starting(server, fetches);
         else stops.stopping(server, command == Bmc.PowerCommand.OFF, fetches);
     }

@@ -36,8 +36,8 @@ public final class RollOracle {
     /** Within this many milliseconds, a change to the cluster and a push may cross on their way. */
     private static final long IN_FLIGHT = 30_000;
 
-    /** The most milliseconds that a late request takes, with the news that led to it. */
-    private static final long LATEST = 10_000;
+    /** This oracle looks at the Nodes every two seconds, and the daemon's watch lags a little behind the cluster. */
+    private static final long BLUR = 2_500;
 
     /** What an install was made from. {@code role} and {@code version} are null for a host outside the cluster. */
     private record InstallInputs(Image image, int sshKeys, String role, String version) {}
@@ -79,6 +79,8 @@ public final class RollOracle {
         long notReadyAt = -IN_FLIGHT;
         /** The images that any server had been given before this install. */
         Set<Image> imagesBefore = Set.of();
+        /** When a daemon last sent a request to stop the machine or to delete its Node. */
+        long requestedAt;
 
         long servedAt;
         long ranAt;
@@ -287,6 +289,11 @@ public final class RollOracle {
         return node != null && node.ready() && node.schedulable();
     }
 
+    /** Notes that a request to stop the server, or to delete its Node, leaves a daemon. */
+    void requesting(Server server) {
+        of(server).requestedAt = world.clock.millis();
+    }
+
     /** Judges a command to stop the server, when the command reaches the BMC. */
     public void stopping(Server server) {
         Service service = of(server);
@@ -326,7 +333,7 @@ public final class RollOracle {
 
     /** Whether the server's Node is not Ready, or recovered while the daemon's request was on its way. */
     private boolean wasDown(Server server) {
-        return !nodes().get(server.node).ready() || world.clock.millis() - of(server).notReadyAt <= LATEST;
+        return !nodes().get(server.node).ready() || of(server).notReadyAt >= of(server).requestedAt - BLUR;
     }
 
     private void checkDrained(Server server, String what) {
@@ -364,12 +371,11 @@ public final class RollOracle {
                 // Budgets and gates protect hosts that are in service. Making a broken host wait for them would keep it
                 // broken.
                 if (!serves(server, nodes) || !server.up || !service.counts) continue;
-                // The same goes for a control-plane host that etcd has lost, because etcd can spare no other until it
-                // is back.
-                if (controlPlane(server)
-                        && cluster.etcdMembers().stream()
-                                .noneMatch(member -> member.address().equals(server.address))) continue;
-                taking(server);
+                // No budget applies to a control-plane host that etcd has lost, because etcd can spare no other until
+                // it is back.
+                if (!controlPlane(server)
+                        || cluster.etcdMembers().stream()
+                                .anyMatch(member -> member.address().equals(server.address))) taking(server);
                 for (Wish wish : world.person.wishes().values()) {
                     // A gate protects data, and a host that is only switched off keeps its disk. The cordon for that
                     // may cross the push that declares it on again.

@@ -220,6 +220,10 @@ public final class RollStory {
     private boolean upgradeWaitsForTheBudget(HostRecord record) {
         Condition wait = record.condition(Condition.UP_TO_DATE);
         return wait != null
+                && world.status().values().stream()
+                        .anyMatch(other -> other.failure() != null
+                                && other.membership() != null
+                                && !other.membership().controlPlane())
                 && wait.reason() == Reason.BUDGET_SPENT
                 && record.membership() != null
                 && record.membership().controlPlane()
