@@ -122,9 +122,14 @@ final class ClusterBudget {
                 .filter(clusterHost ->
                         disrupted(clusterHost) || stillCordoned(clusterHost, state.view()) || joins(clusterHost))
                 .toList();
-        // Two broken hosts must not wait for each other. But a broken host that still votes in etcd does wait.
+        // Two broken hosts must not wait for each other. But a broken host that still votes in etcd waits for a sound
+        // one.
+        boolean allBroken =
+                away.stream().allMatch(other -> OutOfService.already(other.record(), Purpose.REINSTALL, state.view()));
         if (request.outsideBudget(clusters)
-                && !EtcdQuorum.votes(request.name(), members, state.view().etcd())
+                && (allBroken
+                        || !EtcdQuorum.votes(
+                                request.name(), members, state.view().etcd()))
                 && away.stream().noneMatch(this::progressing)) return risk;
         return away.isEmpty() ? risk : waitingFor(away, "One control-plane host goes at a time, and %s is away.");
     }

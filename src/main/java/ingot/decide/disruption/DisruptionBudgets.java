@@ -166,7 +166,7 @@ public final class DisruptionBudgets {
                 && (request.record().departure() == null || InstallDrift.inService(request.record()));
         if (wait == null && request.purpose() == Purpose.ROLL && stillServes) {
             // The host whose turn it is may be waiting for this one to return to etcd.
-            wait = request.record().has(Mark.OUT_OF_ETCD)
+            wait = OutOfService.lostByEtcd(request.record())
                     ? rolls.halted(request.host())
                     : rolls.obstacle(request.host(), request.record(), down);
         }

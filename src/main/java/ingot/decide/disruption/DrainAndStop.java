@@ -106,6 +106,8 @@ public final class DrainAndStop {
         HostRecord record = context.draft.build();
         ClusterState cluster = context.situation.constraints().clusters().get(membership.cluster());
         Finding wait = context.situation.constraints().disruptionWait();
+        // A host that has its turn already learns of the quorum from its cluster.
+        if (wait == null && cluster != null) wait = cluster.obstacles().get(context.situation.name());
         boolean noQuorum = wait != null && wait.reason() == Reason.QUORUM_NEEDED;
         boolean needed = wanted(host, record) != null
                 && cluster != null

@@ -38,7 +38,8 @@ final class OutOfService {
      * Whether a maintenance window protects the host. For one that ingot has taken out of etcd, the last check is past.
      */
     static boolean needsWindow(HostRecord record, Purpose purpose, Map<String, ClusterState> clusters) {
-        return !already(record, purpose, clusters) && !record.has(Mark.OWED_REJOIN);
+        boolean takenOut = record.has(Mark.OWED_REJOIN) || (record.inCluster() && DrainAndStop.cutOff(record));
+        return !takenOut && !already(record, purpose, clusters);
     }
 
     /**
@@ -46,7 +47,7 @@ final class OutOfService {
      * spare no other control-plane host until it is back.
      */
     static boolean lostByEtcd(HostRecord record) {
-        return record.inCluster() && record.has(Mark.OUT_OF_ETCD);
+        return record.inCluster() && (record.has(Mark.OUT_OF_ETCD) || DrainAndStop.cutOff(record));
     }
 
     /** Whether a member is down, so that it runs no pods that an eviction could move. */

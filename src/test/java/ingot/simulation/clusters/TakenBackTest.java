@@ -638,6 +638,43 @@ class TakenBackTest extends RollScene {
         assertEquals(0, logged("BudgetSpent"));
     }
 
+    @Test
+    void twoBrokenControlPlaneHostsThatVoteDoNotWaitForEachOther() {
+        running(3, 0);
+        push(Image.bad(1, Fault.NODE_NEVER_READY));
+        await(() -> record("host-0").failure() != null);
+        server(1).set(Fault.NO_LINK, true);
+        person.edit(1, wish -> wish.reinstall++);
+        await(() -> !server(1).on);
+        server(1).set(Fault.NO_LINK, false);
+        await(() -> server(1).installs == 2 && record("host-1").failure() != null);
+
+        push(Image.good(2));
+
+        settlesReady("3 hosts");
+        assertInstalls(3, 3, 2);
+    }
+
+    @Test
+    void aHostThatHasLeftEtcdDoesNotWaitForAnotherWhenItsReinstallBecomesARoll() {
+        person.terms.maxUnavailable = 2;
+        running(3, 0);
+        cluster().deploy("web", 1, List.of("host-0"));
+        push(Image.good(1));
+        await(() -> record("host-0").reason() == Reason.DRAIN_BLOCKED);
+        server(1).ignoresShutdown = true;
+        server(1).set(Fault.NO_LINK, true);
+        person.edit(1, wish -> wish.reinstall++);
+        await(() -> etcd().size() == 2);
+        person.edit(1, wish -> wish.reinstall--);
+        await(() -> record("host-1").has(HostRecord.Mark.ASKS_FOR_TURN));
+        server(1).set(Fault.NO_LINK, false);
+        cluster().deploy("web", 0, List.of());
+
+        settlesReady("3 hosts");
+        assertInstalls(2, 2, 2);
+    }
+
     private static boolean leavesEtcd(HostRecord record) {
         return record.departure() != null && record.departure().step() == Disruption.Step.LEAVING_ETCD;
     }

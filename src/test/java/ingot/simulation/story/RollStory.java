@@ -205,7 +205,8 @@ public final class RollStory {
             if (needsReinstall) person.edit(wish.bmcOf, same -> same.reinstall = record.reinstall() + 1);
             if (record.failure() != null && record.failure().held().isEmpty()) person.retry(List.of(wish.name));
             if (record.reason() == Reason.POWER_DRIFT) world.serverOf(wish).powerOn();
-            switched |= record.reason() == Reason.POWER_DRIFT;
+            if (record.reason() == Reason.HOST_IN_USE) world.serverOf(wish).powerOff();
+            switched |= record.reason() == Reason.POWER_DRIFT || record.reason() == Reason.HOST_IN_USE;
         }
         boolean confirmed = person.confirm();
         // A worker that is down may have to wait for the control plane, while the control plane waits for the budget.
@@ -219,12 +220,11 @@ public final class RollStory {
     /** A failed worker shows its failure, so only the control plane's status tells that the two wait for each other. */
     private boolean upgradeWaitsForTheBudget(HostRecord record) {
         Condition wait = record.condition(Condition.UP_TO_DATE);
-        return wait != null
+        return (record.reason() == Reason.BUDGET_SPENT || (wait != null && wait.reason() == Reason.BUDGET_SPENT))
                 && world.status().values().stream()
                         .anyMatch(other -> other.failure() != null
                                 && other.membership() != null
                                 && !other.membership().controlPlane())
-                && wait.reason() == Reason.BUDGET_SPENT
                 && record.membership() != null
                 && record.membership().controlPlane()
                 && !String.valueOf(record.membership().version()).startsWith("1." + minor + ".");
