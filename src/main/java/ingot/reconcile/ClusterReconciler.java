@@ -30,6 +30,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -86,6 +87,7 @@ final class ClusterReconciler {
         look(desired, pki, hosts);
         ClusterView view = channel.view();
         timer.set(null);
+        long pushedAsOf = engine.sync().pushedAsOf();
         ClusterDecision decision = ClusterDecider.next(new ClusterSituation(
                 name,
                 desired,
@@ -94,7 +96,10 @@ final class ClusterReconciler {
                 hosts,
                 view,
                 channel.secretMissing(),
-                engine.store.clusterVitalsAsOf(name, engine.sync().pushedAsOf()),
+                engine.store.clusterVitalsAsOf(name, pushedAsOf),
+                hosts.keySet().stream()
+                        .filter(host -> !engine.store.vitalsAsOf(host, pushedAsOf))
+                        .collect(Collectors.toSet()),
                 digest,
                 applied,
                 tasks.refusals(),

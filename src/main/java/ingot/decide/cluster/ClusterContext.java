@@ -84,6 +84,11 @@ public final class ClusterContext {
                 && Objects.equals(draft.founder, situation.record().founder());
     }
 
+    /** Whether the host's step is pushed. Otherwise the next daemon would not know that the host has to join again. */
+    public boolean knownToAnyDaemon(ClusterHost clusterHost) {
+        return !situation.unpushed().contains(clusterHost.name());
+    }
+
     public void condition(String type, @Nullable Finding found) {
         draft.condition(
                 type,

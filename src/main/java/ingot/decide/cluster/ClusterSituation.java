@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param hosts the records of the hosts that are declared in the cluster, or whose installs are part of it
  * @param secretMissing why the Secret that the Cluster names can't be read; null if it can
  * @param pushed as in {@link ClusterState}
+ * @param unpushed the hosts whose latest steps are not in the remote repository yet
  * @param components the digest of the components as they are declared
  * @param applied the digest of the components that this process has applied
  * @param refusals why each task last failed, by its key
@@ -42,6 +43,7 @@ public record ClusterSituation(
         ClusterView view,
         @Nullable String secretMissing,
         boolean pushed,
+        Set<String> unpushed,
         String components,
         @Nullable String applied,
         Map<String, String> refusals,

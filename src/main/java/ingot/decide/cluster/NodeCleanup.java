@@ -40,7 +40,12 @@ public final class NodeCleanup {
             }
             if (clusterHost.at(Step.PREPARING) || clusterHost.at(Step.FIT) || clusterHost.at(Step.LEFT)) {
                 boolean clean = membership.claimed()
-                        ? remove(context, clusterHost, node, mayCleanUp(clusterHost))
+                        ? remove(
+                                context,
+                                clusterHost,
+                                node,
+                                mayCleanUp(clusterHost)
+                                        && (!clusterHost.at(Step.LEFT) || context.knownToAnyDaemon(clusterHost)))
                         : node == null && !inEtcd(context, clusterHost);
                 // Until kubeadm has ended, it may yet add a member that etcd's last answer does not show.
                 if (clean && !ClusterKinds.JOIN.mayStillRun(clusterHost.record()))

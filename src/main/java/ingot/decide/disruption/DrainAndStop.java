@@ -187,8 +187,8 @@ public final class DrainAndStop {
     }
 
     /**
-     * Whether a member that has ignored the shutdown can no longer be spared, because other hosts have failed meanwhile.
-     * The end of a window does not cut short a stop that has begun.
+     * Whether a member that has ignored the shutdown can no longer be spared, because other hosts have failed
+     * meanwhile. The end of a window does not cut short a stop that has begun.
      */
     public static boolean mustKeepServing(HostContext context, Purpose purpose) {
         Finding wait = context.situation.constraints().disruptionWait();

@@ -59,7 +59,8 @@ public final class NodeDrain {
                 if (disruption.step() == Step.CLEAR
                         && disruption.purpose() == Disruption.Purpose.POWER_OFF
                         && clusterHost.record().power() != Power.OFF) checkQuorum(context, clusterHost, disruption);
-                if (disruption.step() == Step.LEAVING_ETCD) NodeCleanup.remove(context, clusterHost, null, true);
+                if (disruption.step() == Step.LEAVING_ETCD)
+                    NodeCleanup.remove(context, clusterHost, null, context.knownToAnyDaemon(clusterHost));
             }
         }
     }

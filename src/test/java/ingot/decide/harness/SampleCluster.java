@@ -64,6 +64,7 @@ public final class SampleCluster {
                 view,
                 null,
                 true,
+                Set.of(),
                 components,
                 applied,
                 refusals,

@@ -675,6 +675,24 @@ class TakenBackTest extends RollScene {
         assertInstalls(2, 2, 2);
     }
 
+    @Test
+    void aMemberLeavesEtcdOnlyOnceTheNextDaemonWouldKnowOfIt() {
+        running(3, 0);
+        Forge.Commit before = world.forge.main();
+        person.edit(0, wish -> wish.reinstall++);
+        await(() -> cordoned(server(0)));
+        world.forge.down = true;
+        world.clock.run(World.MINUTE);
+
+        world.daemon().kill();
+        world.forge.down = false;
+        person.revertTo(before);
+        world.loseDataDirectory();
+
+        settlesReady("3 hosts");
+        assertEquals(3, etcd().size());
+    }
+
     private static boolean leavesEtcd(HostRecord record) {
         return record.departure() != null && record.departure().step() == Disruption.Step.LEAVING_ETCD;
     }
