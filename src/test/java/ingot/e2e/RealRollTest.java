@@ -161,12 +161,23 @@ class RealRollTest extends ClusterSite {
         pod("db", host(3));
         String uid = uid(host(3));
         List<String> before = touches(hosts());
+        api.patch(nodePath(host(3)) + "/status", "status: {volumesAttached: [{name: a, devicePath: /dev/x}]}");
         pushMembers(hosts(3), "power: off");
         await("the eviction", () -> evicted("db"));
         awaitPolls(2);
         assertEquals(before, touches(hosts()));
+        // Only a pod that tolerates the cordon comes to the Node now, and so would each of its replacements.
+        pod("operator", host(3));
         stop("db");
+
+        // Each listing of the Node's pods follows the last by a few seconds.
+        awaitPolls(6);
+        assertEquals(before, touches(hosts()));
+
+        api.patch(nodePath(host(3)) + "/status", "status: {volumesAttached: []}");
         awaitEach(hosts(3), "to be off", record -> record.phase() == Phase.READY && record.power() == Power.OFF);
+        assertFalse(evicted("operator"));
+        stop("operator");
         assertFalse(host(3).machine().isOn());
         assertTrue(cordoned(host(3)));
 
