@@ -132,6 +132,9 @@ class ControlPlaneTest extends RollScene {
         await(() -> cordoned(server(0)));
         person.edit(3, host -> host.power = "on");
         await(() -> server(3).up);
+        world.clock.run(5 * World.MINUTE);
+        assertNull(status(server(3)).departure());
+        assertFalse(cordoned(server(3)));
         cluster().deploy("db", 0, List.of());
         world.clock.run(90 * World.MINUTE);
         assertInstalls(2, 2, 2, 2, 2);

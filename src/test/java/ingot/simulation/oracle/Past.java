@@ -111,7 +111,10 @@ public final class Past {
         }
         boolean none = written == null
                 && StatusFiles.below(HostFile.FOLDER, fetch.desired().files).isEmpty();
-        if (none && data.journal.isEmpty() && data.fetches.isEmpty()) {
+        // A daemon that still runs with the records may keep the fleet, and knows which takeovers are new.
+        boolean recordsLive = world.daemons().stream()
+                .anyMatch(daemon -> daemon.data == newestWriter && !daemon.data.journal.isEmpty());
+        if (none && data.journal.isEmpty() && data.fetches.isEmpty() && !recordsLive) {
             wishes.values().stream().filter(wish -> wish.takeover).forEach(wish -> firstTakeovers.put(wish.name, wish));
         }
         // The newest writer's journal may be empty, because a daemon may die between its claim and the first write of
