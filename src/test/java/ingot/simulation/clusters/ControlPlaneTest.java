@@ -122,8 +122,10 @@ class ControlPlaneTest extends RollScene {
         assertEquals(1, server(1).powerOns);
     }
 
-    @Test
-    void aWorkerThatWasOffAndIsOnAgainNoLongerHoldsUpTheRoll() {
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2})
+    void aWorkerThatWasOffAndIsOnAgainNoLongerHoldsUpTheRoll(int maxUnavailable) {
+        person.terms.maxUnavailable = maxUnavailable;
         running(3, 2);
         person.edit(3, host -> host.power = "off");
         world.settle();
