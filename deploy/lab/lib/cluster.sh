@@ -98,8 +98,11 @@ expect_renewal() {
     check "ingot-renew.service succeeds on $1" on "$1" 'sudo systemctl start ingot-renew.service'
     check "the API server serves a new certificate" test "${api:?}" != "$(served_serial "$1" 6443)"
     check "etcd serves a new certificate" test "${etcd:?}" != "$(served_serial "$1" 2379)"
-    expect "the API server's health" ok "$(kube get --raw /readyz)"
+    # Under emulation, the restarted API server answers for minutes before it has finished starting.
+    await 300 "the API server is ready" api_is_ready
 }
+
+api_is_ready() { prints ok kube get --raw /readyz 2>>"$RUN/kubectl.log" || { sleep 3 && return 1; }; }
 
 has_left_ready() { ! has_phase "$1" Ready || { sleep 2 && return 1; }; }
 
