@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import ingot.cluster.harness.Await;
 import ingot.cluster.harness.ControlPlane;
 import ingot.cluster.harness.Watcher;
 import ingot.cluster.kube.KubeClusters;
@@ -13,6 +14,7 @@ import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletionException;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -52,7 +54,8 @@ class EtcdLeaderTest {
                 .toList();
         assertEquals(2, staying.size());
 
-        watcher.make(new ClusterChange.RemoveEtcdMember(Long.toHexString(Long.parseUnsignedLong(leader)), List.of()));
+        var removal = new ClusterChange.RemoveEtcdMember(Long.toHexString(Long.parseUnsignedLong(leader)), List.of());
+        Await.until("the removal", () -> accepted(watcher, removal), watcher::view);
 
         // Without a hand-over, the others would go on naming the old leader until their election timeout.
         String next = status(plane, staying.get(0)).path("leader").asText();
@@ -65,5 +68,16 @@ class EtcdLeaderTest {
 
     private static JsonNode status(ControlPlane plane, String address) {
         return plane.etcd(address).post("/v3/maintenance/status", "{}");
+    }
+
+    /** etcd refuses every removal until its members have been connected for five seconds. The daemon asks again too. */
+    private static boolean accepted(Watcher watcher, ClusterChange removal) {
+        try {
+            watcher.make(removal);
+            return true;
+        } catch (CompletionException e) {
+            if (e.getMessage().contains("unhealthy cluster")) return false;
+            throw e;
+        }
     }
 }
