@@ -176,16 +176,15 @@ public final class BmcIdentity {
     }
 
     /**
-     * Forgets the former machine if the BMC shows that machine after all, or if the document itself describes another
-     * one.
+     * Forgets the former machine if the BMC shows that machine after all, or if it shows the port or the serial that the document declares.
      */
     public static void reviewFormerMachine(HostContext context, Host host, Hardware found) {
         MachineId former = context.draft.formerMachine;
         if (former == null) return;
         String mac = host.bootMac() == null ? null : host.bootMac().text();
         String serial = MachineIdentity.serial(host.systemSerial());
-        boolean described = MachineIdentity.differ(former.bootMac(), mac)
-                || MachineIdentity.lists(found, mac)
+        // A changed bootMac says nothing by itself, because the former one may have been mistyped.
+        boolean described = MachineIdentity.lists(found, mac)
                 // A serial that the former machine had too, or may have had, could be that of a shared chassis.
                 || (serial != null
                         && serial.equals(MachineIdentity.serial(found.serial()))

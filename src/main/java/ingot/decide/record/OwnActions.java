@@ -83,7 +83,7 @@ public final class OwnActions {
      * Whether the installer of an attempt that is over has switched its machine off. If such a machine is on after a
      * gap in ingot's watch, someone else started it.
      */
-    public static boolean installerSwitchesOff(HostRecord record) {
+    private static boolean installerSwitchesOff(HostRecord record) {
         return record.activeAttempt() == null && record.progress().atLeast(Milestone.INSTALLER_CALLED);
     }
 
@@ -110,7 +110,8 @@ public final class OwnActions {
     /** Returns the record of a machine that someone else may have switched since ingot started it. */
     public static HostRecord unwatched(HostRecord record) {
         HostDraft draft = record.edit();
-        if (installerSwitchesOff(record)) draft.marks.remove(Mark.POWERED_BY_INGOT);
+        // An attempt that is under way may still reach the installer, so its machine is only stopped more gently.
+        if (record.activeAttempt() == null) draft.marks.remove(Mark.POWERED_BY_INGOT);
         else if (startedTheInstaller(record)) draft.marks.add(Mark.START_UNWATCHED);
         return draft.build();
     }

@@ -250,4 +250,19 @@ class MachineIdentityTest extends HostScene {
         assertEquals(Reason.HARDWARE_CHANGED, status().reason());
         assertEquals(List.of(), world.servers.get(5).commands);
     }
+
+    @Test
+    void mendingAMistypedMacDoesNotVouchForAMistypedBmcAddress() {
+        inUse(server);
+        declare(wish -> wish.state = "adopted");
+        declare(wish -> wish.macOf = 5);
+
+        declare(wish -> {
+            wish.macOf = 0;
+            wish.bmcOf = stranger.number;
+        });
+
+        assertEquals(List.of(), stranger.commands);
+        assertEquals(Reason.HARDWARE_CHANGED, status().reason());
+    }
 }

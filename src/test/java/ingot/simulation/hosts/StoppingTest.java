@@ -756,4 +756,21 @@ class StoppingTest extends HostScene {
         assertFalse(server.on);
         assertFalse(log().contains("PowerNeverWentOff"), this::log);
     }
+
+    @Test
+    void aMachineThatSomeoneStartsDuringAnOutageBetweenTwoTriesIsSomeoneElses() {
+        server.disks[0] = Content.DATA;
+        server.noLink = true;
+        push(1, wish -> {});
+        await(() ->
+                world.latest.containsKey("host-0") && world.latest.get("host-0").phase() == Phase.FAILED);
+        world.daemon().pause(3 * World.MINUTE);
+        server.commands.clear();
+        technician.switchOff(server);
+        technician.switchOn(server);
+        world.settle();
+
+        assertEquals(List.of(), server.commands);
+        assertEquals(Reason.HOST_IN_USE, status().reason());
+    }
 }
