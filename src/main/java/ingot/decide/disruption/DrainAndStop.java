@@ -63,20 +63,6 @@ public final class DrainAndStop {
     }
 
     /**
-     * Whether the host's cluster has neither answered this daemon nor failed to, as just after a restart. The host may
-     * have become Ready again since it was cleared, and only the cluster can tell.
-     */
-    public static boolean clusterIsUnheard(HostContext context, Host host) {
-        Membership membership = context.draft.membership;
-        if (membership == null || !host.drain() || !context.draft.build().inCluster()) return false;
-        ClusterState cluster = context.situation.constraints().clusters().get(membership.cluster());
-        return cluster != null
-                && !cluster.view().live()
-                && cluster.view().trouble() == null
-                && cluster.record().phase() != Phase.BLOCKED;
-    }
-
-    /**
      * Whether the host can't simply carry on as a member: it has left its cluster, or ingot has begun to take it out of
      * etcd.
      */
@@ -128,7 +114,7 @@ public final class DrainAndStop {
     public static @Nullable Action await(HostContext context, Host host, Purpose purpose, Action poll) {
         HostRecord record = context.draft.build();
         if (!record.hasTurnFor(purpose)) {
-            if (!needsTurn(context, record, purpose)) return null;
+            if (!TurnChecks.needsTurn(context, record, purpose)) return null;
             context.draft.marks.add(Mark.ASKS_FOR_TURN);
             Finding wait = waitOf(context, context.shown());
             context.show(wait.reason().kind == Reason.Kind.NEEDS_PERSON ? Phase.BLOCKED : Phase.PENDING, null, wait);
@@ -140,7 +126,7 @@ public final class DrainAndStop {
         // The window and the budget are checked before the cordon, before the removal from etcd and, by StopRules,
         // before the stop.
         if (!context.draft.marks.contains(Mark.SWITCHING)
-                && (windowHasClosed(context, purpose) || budgetIsSpent(context, purpose))) {
+                && (TurnChecks.windowHasClosed(context, purpose) || TurnChecks.budgetIsSpent(context, purpose))) {
             DisruptionSync.giveTurnBack(context);
             if (context.draft.departure == null) return context.restart();
             context.show(
@@ -166,38 +152,6 @@ public final class DrainAndStop {
                 : leaveEtcd(context, disruption, membership, cluster, poll);
     }
 
-    /** Whether the host is still in service, and the maintenance window in which it got its turn is over. */
-    public static boolean windowHasClosed(HostContext context, Purpose purpose) {
-        if (MaintenanceWindows.closed(context.policy, context.situation.wallClock()) == null) return false;
-        HostRecord record = context.draft.build();
-        return needsTurn(context, record, purpose)
-                && !cutOff(record)
-                && OutOfService.needsWindow(
-                        record, purpose, context.situation.constraints().clusters());
-    }
-
-    /** Whether the host has its turn, but so many others have failed since that it can no longer be spared. */
-    public static boolean budgetIsSpent(HostContext context, Purpose purpose) {
-        HostRecord record = context.draft.build();
-        return context.situation.constraints().disruptionWait() != null
-                && record.hasTurnFor(purpose)
-                && !cutOff(record)
-                && !OutOfService.already(
-                        record, purpose, context.situation.constraints().clusters());
-    }
-
-    /**
-     * Whether a member that has ignored the shutdown can no longer be spared, because other hosts have failed
-     * meanwhile. The end of a window does not cut short a stop that has begun.
-     */
-    public static boolean mustKeepServing(HostContext context, Purpose purpose) {
-        Finding wait = context.situation.constraints().disruptionWait();
-        return wait != null
-                && wait.reason() != Reason.OUTSIDE_WINDOW
-                && context.draft.build().inCluster()
-                && budgetIsSpent(context, purpose);
-    }
-
     /** Returns why a Ready host has not been rolled yet. */
     public static Finding waitToRoll(HostContext context) {
         Condition shown = context.situation.record().condition(Condition.UP_TO_DATE);
@@ -214,22 +168,6 @@ public final class DrainAndStop {
         Finding wait = context.situation.constraints().disruptionWait();
         if (wait != null && !wait.equals(DisruptionBudgets.ASKING)) return wait;
         return shown != null && context.situation.record().has(Mark.ASKS_FOR_TURN) ? shown : DisruptionBudgets.WAITING;
-    }
-
-    /** Whether the host has yet to get through {@link #await} before it may be stopped for that purpose. */
-    public static boolean due(HostContext context, Purpose purpose) {
-        HostRecord record = context.draft.build();
-        return record.hasTurnFor(purpose)
-                ? requireNonNull(record.departure()).step() != Step.CLEAR
-                : needsTurn(context, record, purpose);
-    }
-
-    private static boolean needsTurn(HostContext context, HostRecord record, Purpose purpose) {
-        if (purpose == Purpose.ROLL
-                || (record.inCluster() && (purpose != Purpose.TAKE_OVER || InstallDrift.inService(record))))
-            return true;
-        boolean running = record.power() != Power.OFF && !record.has(Mark.POWERED_BY_INGOT) && !halfWritten(record);
-        return running && !context.policy.windows().isEmpty();
     }
 
     /** Whether the disk that the machine boots from is known to have no complete system. */

@@ -8,6 +8,7 @@ import ingot.decide.cluster.MembershipRules;
 import ingot.decide.confirm.ConfirmationTargets;
 import ingot.decide.disruption.DisruptionSync;
 import ingot.decide.disruption.DrainAndStop;
+import ingot.decide.disruption.TurnChecks;
 import ingot.decide.drift.InstallDrift;
 import ingot.decide.failure.RetryRules;
 import ingot.decide.wipe.WipeReason;
@@ -81,7 +82,7 @@ public final class PowerRules {
         // The switching may have begun as a power-on, which needed no turn out of service.
         if (target == Power.OFF
                 && context.draft.marks.contains(Mark.SWITCHING)
-                && DrainAndStop.due(context, Disruption.Purpose.POWER_OFF)) context.draft.marks.remove(Mark.SWITCHING);
+                && TurnChecks.due(context, Disruption.Purpose.POWER_OFF)) context.draft.marks.remove(Mark.SWITCHING);
         if (context.draft.install != null && context.draft.partial != null && target != Power.OFF) {
             context.show(
                     Phase.BLOCKED,

@@ -6,6 +6,7 @@ import ingot.decide.attempt.AttemptJob;
 import ingot.decide.confirm.ClearanceCheck;
 import ingot.decide.confirm.ConfirmationTargets;
 import ingot.decide.disruption.DrainAndStop;
+import ingot.decide.disruption.TurnChecks;
 import ingot.decide.identity.BmcIdentity;
 import ingot.decide.identity.MachineIdentity;
 import ingot.decide.wipe.DiskMatching;
@@ -47,10 +48,10 @@ public final class StopRules {
         if (ClearanceCheck.inUse(host, record)) return Obstacle.IN_USE;
         if (ClearanceCheck.blocks(host, record, context.situation.daemon().epoch())) return Obstacle.NOT_CLEARED;
         if (wanted != null && !restart && !PowerSwitching.begun(context)) {
-            if (DrainAndStop.due(context, wanted)) return Obstacle.NOT_ITS_TURN;
-            if (DrainAndStop.windowHasClosed(context, wanted)) return Obstacle.NOT_ITS_TURN;
-            if (DrainAndStop.budgetIsSpent(context, wanted)) return Obstacle.NOT_ITS_TURN;
-            if (DrainAndStop.clusterIsUnheard(context, host)) return Obstacle.CLUSTER_UNKNOWN;
+            if (TurnChecks.due(context, wanted)) return Obstacle.NOT_ITS_TURN;
+            if (TurnChecks.windowHasClosed(context, wanted)) return Obstacle.NOT_ITS_TURN;
+            if (TurnChecks.budgetIsSpent(context, wanted)) return Obstacle.NOT_ITS_TURN;
+            if (TurnChecks.clusterIsUnheard(context, host)) return Obstacle.CLUSTER_UNKNOWN;
             if (attempt != null && AttemptJob.of(attempt).obstacle(context, host) != null)
                 return Obstacle.IMAGE_NOT_VERIFIED;
         }
@@ -58,7 +59,7 @@ public final class StopRules {
         if (wanted != null
                 && !restart
                 && PowerSwitching.ignoredShutdown(context)
-                && DrainAndStop.mustKeepServing(context, wanted)) return Obstacle.NOT_ITS_TURN;
+                && TurnChecks.mustKeepServing(context, wanted)) return Obstacle.NOT_ITS_TURN;
         if (ConfirmationTargets.confirmed(record, ConfirmationTargets.forceOff(host, record)))
             return new Allowed(Stop.FORCE_OFF);
         if (!PowerSwitching.hadItsTime(context)) return new Allowed(Stop.SHUT_DOWN);

@@ -125,6 +125,14 @@ class StopRulesTest {
         };
     }
 
+    private static DecisionScene ignoredByAMember(Reason wait) {
+        return reinstall()
+                .with(hasItsTurn(OPEN, Disruption.Step.CLEAR))
+                .with(StopRulesTest::inAClusterThatIsBeingAsked)
+                .with(s -> s.turn = new Finding(wait, ""))
+                .with(askedToShutDown(600));
+    }
+
     static Stream<Arguments> whoAsked() {
         return Stream.of(
                 arguments("a host that is declared off is asked to shut down", declaredOff(), SHUT_DOWN),
@@ -241,6 +249,17 @@ class StopRulesTest {
                                 .with(hasItsTurn(CLOSED, Disruption.Step.CLEAR))
                                 .with(askedToShutDown(600)),
                         FORCE_OFF),
+                arguments(
+                        "but a member that has ignored the request is not forced once the budget is spent",
+                        ignoredByAMember(Reason.BUDGET_SPENT),
+                        NOT_ITS_TURN),
+                arguments(
+                        "though it is once the window has closed", ignoredByAMember(Reason.OUTSIDE_WINDOW), FORCE_OFF),
+                arguments(
+                        "and its shutdown goes on until its time is up",
+                        ignoredByAMember(Reason.BUDGET_SPENT)
+                                .with(s -> s.bmc = reinstall().with(askedToShutDown(599)).bmc),
+                        SHUT_DOWN),
                 arguments(
                         "not while its image is not verified",
                         reinstall().with(s -> s.image = new ImageState.Fetching()),
