@@ -26,6 +26,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -226,7 +227,11 @@ final class FleetOwnership {
                 store.fleet() == null && theirs != null && theirs.owner().equals(id);
         List<HostFile.Found> pushed =
                 unanswered ? List.of() : sources.stream().flatMap(List::stream).toList();
-        sources.add(0, store.copies());
+        sources.add(
+                0,
+                theirs != null && theirs.epoch() > store.epoch()
+                        ? RecordRecovery.withoutForgotten(store.copies(), sources, theirs.forgotten())
+                        : store.copies());
         clusterCopies.addAll(0, store.clusterCopies());
         Collection<HostFile.Found> chosen = RecordRecovery.among(sources).values();
         long epoch = 1
@@ -237,13 +242,11 @@ final class FleetOwnership {
                                         .mapToLong(copy -> copy.file().version().epoch()))
                         .max()
                         .orElseThrow();
-        List<HostFile> records = chosen.stream()
-                .map(copy -> new HostFile(
-                        copy.file().name(),
-                        copy.verified() ? copy.file().version() : new RecordVersion(epoch, 0),
-                        HostClearance.inherited(
-                                HostClearance.resumed(copy.file().record(), pushed))))
+        List<String> forgotten = Stream.concat(
+                        store.forgotten().stream(), theirs == null ? Stream.of() : theirs.forgotten().stream())
                 .toList();
+        List<HostFile> records =
+                RecordRecovery.inherit(chosen, sources, pushed, forgotten, new RecordVersion(epoch, 0));
         // Confirmations get a new id, because a rewind may have brought back an id that a confirmation has already
         // used.
         var confirmations = new FleetFile.Confirmations(

@@ -164,7 +164,11 @@ public final class AttemptStart {
         if (ClearanceCheck.inUse(host, record)) {
             return new Finding(
                     host.takeover() ? Reason.RECORD_UNVERIFIED : Reason.HOST_IN_USE,
-                    "The machine is on, and ingot did not switch it on, so it is left running.");
+                    "The machine is on, and someone other than ingot may have started it, so it is left running."
+                            + (record.failure() == null
+                                    ? ""
+                                    : " The last try failed: "
+                                            + record.failure().message()));
         }
         if (host.bootMode() == BootMode.UEFI
                 && context.bmc.inventory() != null

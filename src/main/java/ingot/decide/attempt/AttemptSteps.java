@@ -20,6 +20,7 @@ import ingot.decide.identity.MachineIdentity;
 import ingot.decide.power.PowerSwitching;
 import ingot.decide.power.StopRules;
 import ingot.decide.record.OwnActions;
+import ingot.decide.wipe.WipeReason;
 import ingot.fleet.Host;
 import ingot.status.Finding;
 import ingot.status.Phase;
@@ -76,6 +77,11 @@ public final class AttemptSteps {
             case POWER_OFF -> {
                 // Tell the installer to switch the machine off, so that the BMC need not cut the power.
                 if (attempt.awaitsEject()) dismissInstaller(context);
+                // While ingot can't follow that, someone may start the new system.
+                if (attempt.awaitsEject()
+                        && (context.bmc.faults() > 0
+                                || context.situation.daemon().git() != null))
+                    context.draft.marks.add(Mark.START_UNWATCHED);
                 yield powerOff(context, host, attempt);
             }
             case POWER_ON -> powerOn(context, host, attempt);
@@ -255,6 +261,11 @@ public final class AttemptSteps {
                     : requireNonNull(context.draft.install).awaitsBoot() ? Step.FIRST_BOOT : Step.JOIN;
             return moveTo(context, attempt, next, Milestone.POWERED);
         }
+        // After a gap in the watch, this reading shows anew that nobody else has started the machine.
+        if (PowerSwitching.reached(context, Power.OFF)
+                && !attempt.wasRunning()
+                && WipeReason.of(host, context.draft.build()) == WipeReason.FIRST_INSTALL)
+            context.draft.marks.add(Mark.POWERED_BY_INGOT);
         if (attempt.needsMedia()) return MediaBoot.powerOn(context, host, attempt);
         if (MediaBoot.ejectsFirst(context))
             return switching(context, host, attempt, Power.ON, BmcPolling.ask(context, Request.EJECT_MEDIA));

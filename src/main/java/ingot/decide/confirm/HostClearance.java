@@ -2,6 +2,7 @@ package ingot.decide.confirm;
 
 import ingot.decide.Action;
 import ingot.decide.HostContext;
+import ingot.decide.failure.RetryRules;
 import ingot.decide.identity.BmcIdentity;
 import ingot.decide.identity.MachineIdentity;
 import ingot.decide.record.OwnActions;
@@ -13,6 +14,7 @@ import ingot.status.Reason;
 import ingot.status.file.HostFile;
 import ingot.status.host.Attempt;
 import ingot.status.host.Clearance;
+import ingot.status.host.Failure;
 import ingot.status.host.HostDraft;
 import ingot.status.host.HostRecord;
 import ingot.status.host.HostRecord.Mark;
@@ -68,9 +70,10 @@ public final class HostClearance {
     /** Adjusts a record that this daemon takes over from another. Nobody may have watched the machine in between. */
     public static HostRecord inherited(HostRecord record) {
         HostDraft draft = OwnActions.unwatched(record).edit();
-        // An installer that is still writing says so within a minute, and its write then counts as watched again.
-        boolean goesOn = record.activeAttempt() != null || record.phase() == Phase.FAILED;
-        if (goesOn && record.partial() != null) draft.marks.add(Mark.WRITE_UNWATCHED);
+        Failure failure = record.failure();
+        // The system that ignored a shutdown may be gone, so whatever runs now is asked first.
+        if (failure != null && RetryRules.asksToForce(failure) && record.reason() == failure.reason())
+            draft.failure = null;
         return draft.build();
     }
 

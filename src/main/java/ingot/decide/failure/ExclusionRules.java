@@ -63,8 +63,10 @@ public final class ExclusionRules {
                 .count();
         for (Host host : desired.hosts().values()) {
             HostRecord record = records.get(host.name());
-            if (record != null && record.excluded() == null && host.state() != Host.State.PAUSED)
-                members.add(new SharedFaults.Member(host, record));
+            if (record != null
+                    && record.excluded() == null
+                    && !record.has(Mark.IN_CONFLICT)
+                    && host.state() != Host.State.PAUSED) members.add(new SharedFaults.Member(host, record));
         }
         List<SharedFaults.Member> failed = members.stream()
                 .filter(member -> member.record().failure() != null)

@@ -179,10 +179,17 @@ public final class RetryRules {
         }
         // Asking a BMC harms nothing, so that goes on whatever the action for the failure is.
         if (failure.outsideAttempt()) return null;
-        // The back-off is over for a try that already waits for a clearance. That also goes for ingot plan and for a
-        // daemon
-        // that has just started, where failureAction is still null.
-        if (context.situation.record().has(HostRecord.Mark.ASKS_FOR_CLEARANCE)
+        // The back-off is over for a try that already waits for a clearance, or for a machine that is in use. That also
+        // goes for ingot plan and for a daemon that has just started, where failureAction is still null.
+        boolean inUse = ClearanceCheck.inUse(host, record)
+                && record.phase() == Phase.BLOCKED
+                && record.reason() != failure.reason();
+        // Hosts that share a fault take turns at trying, and must not wait for one that can't try.
+        if (inUse && failureAction != null && failureAction.shared()) {
+            context.draft.failure = null;
+            return null;
+        }
+        if ((inUse || context.situation.record().has(HostRecord.Mark.ASKS_FOR_CLEARANCE))
                 && (failureAction == null || failureAction.kind() == FailureAction.Kind.RETRY)) return null;
         if (failureAction == null || failureAction.kind() != FailureAction.Kind.RETRY) {
             show(context);
@@ -216,7 +223,7 @@ public final class RetryRules {
         context.draft.failure = awaitsConsentToForce(failure, context.policy) ? null : failure.holding(List.of());
     }
 
-    private static boolean asksToForce(Failure failure) {
+    public static boolean asksToForce(Failure failure) {
         return failure.held().stream().anyMatch(target -> target.kind() == Target.Kind.FORCE_OFF);
     }
 

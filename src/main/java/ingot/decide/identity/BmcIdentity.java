@@ -95,7 +95,8 @@ public final class BmcIdentity {
         if (was == null || record.install() == null || WipeReason.of(host, record) != WipeReason.FIRST_INSTALL)
             return false;
         MachineId now = MachineIdentity.idOf(host, record.hardware());
-        return !MachineIdentity.differ(was.bootMac(), now.bootMac())
+        boolean newCard = was.bmc().equals(now.bmc()) && MachineIdentity.differ(was.bootMac(), now.bootMac());
+        return !newCard
                 && !MachineIdentity.lists(record.hardware(), now.bootMac())
                 && !now.equals(record.confirmedMachine());
     }
@@ -192,7 +193,9 @@ public final class BmcIdentity {
         boolean recordIsHere = requireNonNull(context.draft.machine)
                 .bmc()
                 .equals(host.bmc().address().toString());
-        boolean back = MachineIdentity.showsKnownMachine(former, found);
+        String formerMac = MachineIdentity.differ(former.bootMac(), mac) ? null : former.bootMac();
+        boolean back = MachineIdentity.showsKnownMachine(
+                new MachineId(former.bmc(), formerMac, former.serial(), former.uuid()), found);
         // If the record followed a mistyped address of an adopted host, move it back too. Otherwise the machine at the
         // wrong address would count as the host's.
         if (back && !recordIsHere) {

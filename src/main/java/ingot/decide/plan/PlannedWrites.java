@@ -49,8 +49,10 @@ final class PlannedWrites {
                 .filter(target -> target.kind() == Target.Kind.OLD_INSTALL)
                 .map(Target::name)
                 .toList());
+        boolean overwrites = confirmed != null || !others.isEmpty();
+        others.addAll(permitted(record));
         if (wipeReason == WipeReason.FIRST_INSTALL) {
-            String wipes = firstInstallWipes(host, record, confirmed != null || !others.isEmpty());
+            String wipes = firstInstallWipes(host, record, overwrites);
             if (wipes != null)
                 return new Step(
                         host.name(), Verb.WIPE, Certainty.MAY, held, names(root, others), wipes + obstacle(record));
@@ -80,6 +82,7 @@ final class PlannedWrites {
             others.add(record.partial());
             why += " ingot has begun to write " + record.partial() + ", and may write that disk again.";
         }
+
         if (confirmed == null && install.stampedAs() == null && !DiskMatching.namesADisk(host.rootDisk()))
             why += " Before it overwrites any data, ingot asks for a confirmation that names the disk.";
         boolean sure = starts && root.equals(present) && install.hints() != null && isKnown(host, record);
@@ -95,8 +98,10 @@ final class PlannedWrites {
     /** Says why a first install may destroy something, or returns null if it writes only an empty disk. */
     private static @Nullable String firstInstallWipes(Host host, HostRecord record, boolean confirmed) {
         if (confirmed) return "The install overwrites what was found.";
+        // A write that counts as unwatched has spent the flag only until its installer calls again.
+        boolean mayRevive = record.install() == null && !permitted(record).isEmpty();
         if (WipeReason.asksToTakeOver(host, record)
-                && (WipeReason.takesOver(host, record) || record.has(Mark.TAKEOVER_IN_DOUBT))) {
+                && (WipeReason.takesOver(host, record) || mayRevive || record.has(Mark.TAKEOVER_IN_DOUBT))) {
             String wipes = DiskMatching.namesADisk(host.rootDisk())
                     ? "takeover is set, so plain data on the named disk is overwritten."
                     : "takeover is set, so plain data is overwritten if the machine has only one disk.";
@@ -182,6 +187,14 @@ final class PlannedWrites {
                 false,
                 String.join(", ", attempt.permit().work().disks()),
                 "The write is already permitted, and may have begun.");
+    }
+
+    /** Returns the disks that an attempt under way has the permit to write. */
+    private static List<String> permitted(HostRecord record) {
+        Attempt attempt = record.activeAttempt();
+        return attempt == null || attempt.permit() == null
+                ? List.of()
+                : attempt.permit().work().disks();
     }
 
     private static String obstacle(HostRecord record) {

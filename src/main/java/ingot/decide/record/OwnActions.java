@@ -7,11 +7,15 @@ import ingot.decide.HostContext;
 import ingot.decide.bmc.BmcPolling;
 import ingot.decide.bmc.BmcView;
 import ingot.decide.disruption.DrainAndStop;
+import ingot.decide.failure.RetryRules;
 import ingot.decide.identity.BmcIdentity;
+import ingot.decide.identity.MachineIdentity;
 import ingot.decide.power.PowerSwitching;
 import ingot.decide.power.StopRules;
+import ingot.decide.wipe.WipeReason;
 import ingot.fleet.Host;
 import ingot.fleet.Policy;
+import ingot.status.Phase;
 import ingot.status.Power;
 import ingot.status.host.Attempt;
 import ingot.status.host.Disruption.Purpose;
@@ -69,6 +73,8 @@ public final class OwnActions {
     /** Ends the memories of a host that is excluded, paused, invalid, in conflict or no longer declared. */
     public static void stopWatching(HostContext context) {
         forget(context);
+        if (context.draft.failure != null && RetryRules.asksToForce(context.draft.failure))
+            context.draft.failure = null;
         if (context.draft.install != null && context.draft.install.awaitsBoot())
             context.draft.marks.add(Mark.BOOT_UNWATCHED);
         // Drop the clearance. By the time that ingot looks again, the machine may run something else, or another
@@ -107,12 +113,13 @@ public final class OwnActions {
                 : record;
     }
 
-    /** Returns the record of a machine that someone else may have switched since ingot started it. */
+    /** Returns the record of a machine that someone else may have put to use while no daemon watched it. */
     public static HostRecord unwatched(HostRecord record) {
         HostDraft draft = record.edit();
-        // An attempt that is under way may still reach the installer, so its machine is only stopped more gently.
-        if (record.activeAttempt() == null) draft.marks.remove(Mark.POWERED_BY_INGOT);
-        else if (startedTheInstaller(record)) draft.marks.add(Mark.START_UNWATCHED);
+        draft.marks.remove(Mark.POWERED_BY_INGOT);
+        if (startedTheInstaller(draft.build())) draft.marks.add(Mark.START_UNWATCHED);
+        // An installer that is still writing says so within a minute, and its write then counts as watched again.
+        if (record.partial() != null) draft.marks.add(Mark.WRITE_UNWATCHED);
         return draft.build();
     }
 
@@ -138,8 +145,14 @@ public final class OwnActions {
             if (context.draft.attemptedAt == null) attemptBegan(context);
         } else if (context.draft.marks.contains(Mark.POWERED_BY_INGOT)) {
             Purpose wanted = DrainAndStop.wanted(host, context.draft.build());
-            if (wanted == null) context.draft.marks.remove(Mark.POWERED_BY_INGOT);
+            boolean leftAlone =
+                    wanted == Purpose.POWER_OFF && MachineIdentity.hardwareChanged(host, context.draft.build());
+            if (wanted == null || leftAlone) context.draft.marks.remove(Mark.POWERED_BY_INGOT);
         }
+        // A write is remembered only for a try that is to follow soon.
+        if (!attemptIsActive(context)
+                && (context.draft.phase == Phase.BLOCKED || WipeReason.of(host, context.draft.build()) == null))
+            forgetWrite(context);
         if (attemptIsActive(context) || context.draft.marks.contains(Mark.POWERED_BY_INGOT)) expire(context);
         else if (!remembersAnything(context)) context.draft.attemptedAt = null;
     }

@@ -10,14 +10,17 @@ import ingot.status.host.HostDraft;
 import ingot.status.host.HostRecord;
 import ingot.status.host.Install;
 import ingot.status.host.MachineId;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.BinaryOperator;
+import java.util.stream.Collectors;
 
 /** Chooses the record to continue with for each host, from all the copies that a daemon finds when it takes over. */
 public final class RecordRecovery {
@@ -44,6 +47,53 @@ public final class RecordRecovery {
             }
         }
         return best;
+    }
+
+    /**
+     * Returns a replaced daemon's journal without the hosts that its successor has erased and forgotten. The repository has no later copy that could outweigh them.
+     */
+    public static List<HostFile.Found> withoutForgotten(
+            List<HostFile.Found> journal, List<List<HostFile.Found>> repository, List<String> forgotten) {
+        Set<String> known = among(repository).keySet();
+        return journal.stream()
+                .filter(copy -> {
+                    MachineId machine = copy.file().record().machine();
+                    return known.contains(copy.file().name())
+                            || machine == null
+                            || machine.bootMac() == null
+                            || !forgotten.contains(machine.bootMac());
+                })
+                .toList();
+    }
+
+    /**
+     * Returns the chosen copies as a daemon that takes over must keep them. After a rewind, the copy with the highest version may lack an install that another copy knows. A record that is not believed as it stands gets the version {@code fresh}.
+     */
+    public static List<HostFile> inherit(
+            Collection<HostFile.Found> chosen,
+            List<List<HostFile.Found>> sources,
+            List<HostFile.Found> pushed,
+            List<String> forgotten,
+            RecordVersion fresh) {
+        Map<String, List<HostFile.Found>> copies = sources.stream()
+                .flatMap(List::stream)
+                .filter(HostFile.Found::verified)
+                .collect(Collectors.groupingBy(copy -> copy.file().name()));
+        List<HostFile> files = new ArrayList<>();
+        for (HostFile.Found best : chosen) {
+            HostFile file = best.file();
+            HostRecord record = file.record();
+            for (HostFile.Found other : copies.getOrDefault(file.name(), List.of())) {
+                if (!other.equals(best)
+                        && other.file().version().epoch() == file.version().epoch())
+                    record = withProgressOf(record, other.file().record(), forgotten);
+            }
+            files.add(new HostFile(
+                    file.name(),
+                    best.verified() && record.equals(file.record()) ? file.version() : fresh,
+                    HostClearance.inherited(HostClearance.resumed(record, pushed))));
+        }
+        return files;
     }
 
     /**

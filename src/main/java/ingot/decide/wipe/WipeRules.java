@@ -34,9 +34,9 @@ public final class WipeRules {
 
     public static Verdict judge(HostContext context, Host host, Attempt attempt, Call.Report report) {
         HostRecord record = context.draft.build();
-        WipeReason wipeReason = WipeReason.of(host, record);
         if (!(AttemptJob.of(attempt) instanceof DiskJob job)) return Step.WITHDRAW;
-        if (wipeReason == null || !AttemptSteps.stillWanted(context, host, attempt)) return Step.WITHDRAW;
+        if (!AttemptSteps.stillWanted(context, host, attempt)) return Step.WITHDRAW;
+        WipeReason wipeReason = requireNonNull(WipeReason.of(host, record));
 
         Finding wrongMachine = MachineIdentity.mismatch(host, record.hardware(), report);
         if (wrongMachine != null) return new Refused(wrongMachine);

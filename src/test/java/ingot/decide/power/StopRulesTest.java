@@ -96,7 +96,7 @@ class StopRulesTest {
         return stopsTo(Purpose.INSTALL, new DecisionScene().says("takeover: true"));
     }
 
-    private static DecisionScene inherited() {
+    private static DecisionScene unacknowledged() {
         return stopsTo(Purpose.INSTALL, new DecisionScene())
                 .marked(Mark.POWERED_BY_INGOT)
                 .marked(Mark.START_UNWATCHED);
@@ -131,6 +131,14 @@ class StopRulesTest {
                 .with(StopRulesTest::inAClusterThatIsBeingAsked)
                 .with(s -> s.turn = new Finding(wait, ""))
                 .with(askedToShutDown(600));
+    }
+
+    private static DecisionScene restartToRejoin() {
+        return unheardFirstBoot()
+                .with(StopRulesTest::inAClusterThatIsBeingAsked)
+                .cleared()
+                .with(s -> s.record.departure = new Disruption(Disruption.Purpose.LEAVE, Disruption.Step.CLEAR, "one"))
+                .with(s -> s.turn = new Finding(Reason.BUDGET_SPENT, ""));
     }
 
     static Stream<Arguments> whoAsked() {
@@ -260,6 +268,11 @@ class StopRulesTest {
                         ignoredByAMember(Reason.BUDGET_SPENT)
                                 .with(s -> s.bmc = reinstall().with(askedToShutDown(599)).bmc),
                         SHUT_DOWN),
+                arguments("a restart of a system that never came up waits for no turn", restartToRejoin(), SHUT_DOWN),
+                arguments(
+                        "and no budget keeps it from asking for a confirmation",
+                        restartToRejoin().with(askedToShutDown(600)),
+                        MAY_NOT_FORCE),
                 arguments(
                         "not while its image is not verified",
                         reinstall().with(s -> s.image = new ImageState.Fetching()),
@@ -408,8 +421,8 @@ class StopRulesTest {
                         "not if it may have fallen back on the install on record",
                         reinstall().marked(Mark.POWERED_BY_INGOT),
                         SHUT_DOWN),
-                arguments("a daemon that took that over from another asks first", inherited(), SHUT_DOWN),
-                arguments("and then forces it", inherited().with(askedToShutDown(600)), FORCE_OFF),
+                arguments("if the BMC never acknowledged that start, ingot asks first", unacknowledged(), SHUT_DOWN),
+                arguments("and then forces it", unacknowledged().with(askedToShutDown(600)), FORCE_OFF),
                 arguments(
                         "an installer that waits for its ISO to be ejected is forced at once",
                         unheardFirstBoot().with(byMedia),

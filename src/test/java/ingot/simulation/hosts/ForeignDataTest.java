@@ -9,12 +9,15 @@ import ingot.bmc.Bmc.PowerCommand;
 import ingot.decide.plan.Plan;
 import ingot.simulation.story.HostScene;
 import ingot.simulation.world.Forge;
+import ingot.simulation.world.Server;
 import ingot.simulation.world.Server.Content;
 import ingot.simulation.world.Server.Kind;
 import ingot.simulation.world.Wish;
+import ingot.simulation.world.World;
 import ingot.simulator.Fault;
 import ingot.status.Phase;
 import ingot.status.Reason;
+import ingot.status.host.HostRecord;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -289,5 +292,59 @@ class ForeignDataTest extends HostScene {
 
         assertEquals(Reason.DISK_NOT_EMPTY, status().reason());
         assertSame(Content.BY_HAND, server.running);
+    }
+
+    @Test
+    void aHostThatWasAdoptedWhileItsBmcWasMistypedCanBeReinstalled() {
+        server.disks[0] = Content.DATA;
+        declare(wish -> wish.hint = Wish.Hint.SERIAL);
+        declare(wish -> wish.bmcOf = 1);
+        declare(wish -> wish.state = "adopted");
+        declare(wish -> {
+            wish.state = "active";
+            wish.reinstall = 1;
+        });
+        declare(wish -> wish.bmcOf = 0);
+
+        assertEquals(1, server.installs);
+    }
+
+    @Test
+    void aPlanWarnsOfATakeoverThatMayComeBackWithItsInstaller() {
+        server.disks[1] = Content.FILES;
+        server.slowWrite = true;
+        server.set(Fault.WRITE_ERROR, true);
+        push(1, wish -> {
+            wish.hint = Wish.Hint.SERIAL;
+            wish.takeover = true;
+        });
+        await(() -> server.writing);
+        world.clock.run(10_000);
+        world.loseDataDirectory();
+        await(() -> status().has(HostRecord.Mark.WRITE_UNWATCHED));
+        push(1, wish -> wish.rootDisk = 1);
+        String disks = person.plan().steps().get(0).disk();
+        world.settle();
+
+        assertTrue(disks.contains("SN-0-1"), disks);
+    }
+
+    @Test
+    void anAbandonedWriteDoesNotVouchForWhatIsOnItsDiskAfterAnOutage() {
+        world.oldInstaller = true;
+        declare(wish -> {});
+        server.set(Fault.WRITE_ERROR, true);
+        push(1, wish -> wish.reinstall = 1);
+        await(() -> server.writing);
+        declare(wish -> wish.reinstall = 0);
+        server.set(Fault.WRITE_ERROR, false);
+        world.daemon().pause(300_000);
+        technician.install(server, 0, Content.BY_HAND);
+        world.clock.run(3 * World.MINUTE);
+        technician.switchOff(server);
+        world.settle();
+        declare(wish -> wish.reinstall = 1);
+
+        assertSame(Server.Content.BY_HAND, server.disks[0]);
     }
 }

@@ -265,4 +265,32 @@ class MachineIdentityTest extends HostScene {
         assertEquals(List.of(), stranger.commands);
         assertEquals(Reason.HARDWARE_CHANGED, status().reason());
     }
+
+    @Test
+    void aMacThatWasMistypedDoesNotVouchForItsOwner() {
+        inUse(server);
+        declare(wish -> wish.state = "adopted");
+        declare(wish -> wish.macOf = 5);
+        declare(wish -> {
+            wish.macOf = 0;
+            wish.bmcOf = 5;
+        });
+
+        assertEquals(List.of(), world.servers.get(5).commands);
+    }
+
+    @Test
+    void mendingAMistypedMacDoesNotMoveAnInstallToAStranger() {
+        inUse(server);
+        declare(wish -> wish.state = "adopted");
+        declare(wish -> wish.macOf = 5);
+        declare(wish -> wish.state = "active");
+        declare(wish -> {
+            wish.macOf = 0;
+            wish.bmcOf = stranger.number;
+            wish.reinstall = 1;
+        });
+
+        assertEquals(List.of(), stranger.commands);
+    }
 }

@@ -9,6 +9,7 @@ import ingot.decide.plan.Plan;
 import ingot.simulation.story.HostScene;
 import ingot.simulation.world.Bays;
 import ingot.simulation.world.Forge;
+import ingot.simulation.world.Server;
 import ingot.simulation.world.Server.Content;
 import ingot.simulation.world.Server.Kind;
 import ingot.simulation.world.Wish;
@@ -325,5 +326,50 @@ class RootDiskTest extends HostScene {
         for (int round = 0; round < 2 && person.confirm(); round++) world.settle();
         assertPhase(Phase.RETIRED);
         assertDisks(Kind.BLANK, Kind.BLANK);
+    }
+
+    @Test
+    void aDiskWhoseErasureWasCutShortIsStillTheRootDisk() {
+        declare(wish -> {});
+        declare(wish -> wish.state = "retired");
+        person.confirm();
+        await(() -> server.writing);
+        technician.switchOff(server);
+        server.bays.swapped = true;
+        declare(wish -> {
+            wish.state = "active";
+            wish.reinstall = 1;
+        });
+
+        assertDisks(Server.Kind.INSTALL, Server.Kind.BLANK);
+    }
+
+    @Test
+    void aPlanNamesTheDiskThatIsBeingWrittenForTheNextReinstall() {
+        server.disks[1] = Content.FILES;
+        declare(wish -> {});
+        server.breakDisk(0);
+        declare(wish -> wish.reinstall = 1);
+        person.confirm("host-0");
+        await(() -> server.writing);
+        push(1, wish -> wish.reinstall = 2);
+        String disks = person.plan().steps().get(0).disk();
+        world.settle();
+
+        assertTrue(disks.contains("SN-0-1"), disks);
+    }
+
+    @Test
+    void aReinstallFindsTheInstallWhoseMoveARewindHasHidden() {
+        declare(wish -> {});
+        Forge.Commit before = world.forge.main();
+        server.breakDisk(0);
+        declare(wish -> wish.reinstall = 1);
+        person.forcePush(before);
+        world.loseDataDirectory();
+        world.settle();
+        declare(wish -> wish.reinstall = 2);
+
+        assertEquals(2, server.disks[1].stamp().reinstall());
     }
 }

@@ -146,17 +146,17 @@ class StoppingTest extends HostScene {
     }
 
     @Test
-    void aRewindIntoAFirstInstallDoesNotCutThePowerOfTheSystemThatRunsByNow() {
+    void aRewindIntoAFirstInstallDoesNotStopTheSystemThatRunsByNow() {
         push(1, wish -> {});
         await(() -> world.status().containsKey("host-0") && status().reason() == Reason.NETWORK_BOOTING);
         Forge.Commit midway = world.forge.main();
         world.settle();
+        server.commands.clear();
         person.forcePush(midway);
         world.loseDataDirectory();
         world.settle();
-        assertFalse(server.commands.contains(PowerCommand.OFF), server.commands::toString);
-        assertEquals(1, server.installs);
-        assertPhase(Phase.READY);
+        assertEquals(List.of(), server.commands);
+        assertEquals(Reason.HOST_IN_USE, status().reason());
     }
 
     @Test
@@ -297,7 +297,7 @@ class StoppingTest extends HostScene {
 
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
-    void aMachineThatWasStartedBeforeTheDaemonsOutageIsAskedToShutDownFirst(boolean restarted) {
+    void aMachineThatWasStartedBeforeTheDaemonsOutageIsLeftRunning(boolean restarted) {
         server.noLink = true;
         push(1, wish -> {});
         await(() -> server.on);
@@ -308,9 +308,10 @@ class StoppingTest extends HostScene {
         server.commands.clear();
 
         if (restarted) world.restart();
-        await(() -> !server.commands.isEmpty());
+        world.settle();
 
-        assertEquals(Bmc.PowerCommand.SHUTDOWN, server.commands.get(0));
+        assertEquals(List.of(), server.commands);
+        assertEquals(Reason.HOST_IN_USE, status().reason());
     }
 
     @Test
@@ -772,5 +773,66 @@ class StoppingTest extends HostScene {
 
         assertEquals(List.of(), server.commands);
         assertEquals(Reason.HOST_IN_USE, status().reason());
+        assertTrue(status().message().contains("no DHCP request"), status().message());
+        int commits = world.forge.commits;
+        world.restart();
+        world.settle();
+        assertEquals(commits, world.forge.commits);
+    }
+
+    @Test
+    void aDaemonThatTakesOverAsksAgainBeforeItOffersToCutThePower() {
+        server.ignoresShutdown = true;
+        declare(wish -> {});
+        declare(wish -> wish.power = "off");
+        Forge.Commit held = world.forge.main();
+        confirm();
+        declare(wish -> wish.power = "on");
+        server.commands.clear();
+        person.forcePush(held);
+        world.loseDataDirectory();
+        world.settle();
+        confirm();
+
+        assertEquals(
+                List.of(PowerCommand.SHUTDOWN, PowerCommand.OFF),
+                server.commands.stream().distinct().toList());
+    }
+
+    @Test
+    void aDaemonThatTakesOverAnAttemptDoesNotKnowWhoStartedTheMachine() {
+        server.disks[0] = Content.DATA;
+        server.noLink = true;
+        push(1, wish -> {});
+        await(() -> world.status().containsKey("host-0") && status().reason() == Reason.NETWORK_BOOTING);
+        world.forge.down = true;
+        technician.switchOff(server);
+        await(() -> world.oracle.stops.wasReadOff(server));
+        world.clock.run(5_000);
+        technician.switchOn(server);
+        world.clock.run(2 * World.MINUTE);
+        world.loseDataDirectory();
+        world.forge.down = false;
+        server.commands.clear();
+        world.settle();
+        assertEquals(List.of(), server.commands);
+    }
+
+    @Test
+    void aSystemThatSomeoneStartsBeforeItsIsoIsEjectedIsAskedToShutDown() {
+        server.byMedia = true;
+        server.set(Fault.INSTALL_NEVER_BOOTS, true);
+        push(1, wish -> {});
+        await(() -> server.installs == 1);
+        server.deadBmc = true;
+        await(() -> !server.on);
+        technician.switchOn(server);
+        await(() -> server.running != null);
+        world.clock.run(35_000);
+        server.commands.clear();
+        server.deadBmc = false;
+        world.settle();
+
+        assertEquals(PowerCommand.SHUTDOWN, server.commands.get(0));
     }
 }

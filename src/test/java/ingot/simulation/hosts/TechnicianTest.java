@@ -13,6 +13,7 @@ import ingot.simulation.world.World;
 import ingot.simulator.Fault;
 import ingot.status.Phase;
 import ingot.status.Reason;
+import ingot.status.host.HostRecord;
 import ingot.status.report.Inventory;
 import java.time.Duration;
 import java.util.List;
@@ -253,5 +254,61 @@ class TechnicianTest extends HostScene {
         world.settle();
 
         assertFalse(server.on);
+    }
+
+    @Test
+    void powerIsRestoredIfTheHourIsOverWhenASecondSwitchIsSeen() {
+        declare(wish -> {});
+        technician.switchOff(server);
+        world.settle();
+        server.deadBmc = true;
+        technician.switchOff(server);
+        world.clock.run(70 * World.MINUTE);
+        server.deadBmc = false;
+        world.settle();
+
+        assertTrue(server.on);
+    }
+
+    @Test
+    void readmittingAHostAsksAnewForItsDeclaredPower() {
+        server.disks[0] = Content.DATA;
+        declare(wish -> {
+            wish.profile = false;
+            wish.power = "off";
+        });
+        server.deadBmc = true;
+        technician.switchOn(server);
+        await(() -> server.running != null);
+        server.deadBmc = false;
+        world.settle();
+        server.deadBmc = true;
+        technician.switchOn(server);
+        person.exclude("host-0");
+        world.settle();
+        server.deadBmc = false;
+        person.readmitAll();
+        world.settle();
+
+        assertFalse(server.on);
+    }
+
+    @Test
+    void aMachineThatSomeonePutsToUseHoldsUpNoHostThatSharedItsFault() {
+        List<Server> four = world.servers.subList(0, 4);
+        four.forEach(each -> each.noLink = true);
+        push(4, wish -> {});
+        world.clock.run(World.MINUTE);
+        await(() -> status().failure() != null
+                && status().failure().shared()
+                && !server.on
+                && status().activeAttempt() == null
+                && !status().has(HostRecord.Mark.POWERED_BY_INGOT)
+                && world.status("host-1").reason() == Reason.NETWORK_BOOTING);
+        technician.switchOn(server);
+        world.clock.run(30 * World.MINUTE);
+        four.forEach(each -> each.noLink = false);
+        world.clock.run(30 * World.MINUTE);
+        assertEquals(Phase.READY, world.status("host-1").phase());
     }
 }

@@ -13,8 +13,11 @@ import ingot.simulation.world.Wish;
 import ingot.simulation.world.World;
 import ingot.status.host.Stamp;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Predicate;
@@ -24,10 +27,14 @@ import java.util.function.Predicate;
  * confirmed.
  */
 public final class DiskOracle {
+    private record Root(int disk, String hints) {}
+
     private final World world;
     private final Past past;
     private final Consents consents;
     private final Set<String> erased = new HashSet<>();
+    /** Each machine's last finished install, until it is erased. A write that is cut short removes the stamp, and not the record. */
+    private final Map<Server, Root> roots = new HashMap<>();
     /** Describes each write or erasure that began on a disk with data or an install. */
     public final List<String> wipes = new ArrayList<>();
 
@@ -61,6 +68,18 @@ public final class DiskOracle {
                     !disabled.contains(other) || past.isOwn(content, wish) || confirmed(server, other, Plan.Verb.WIPE),
                     () -> "disk %d of %s is made unbootable".formatted(other, server));
         }
+    }
+
+    void written(Server server, Content install) {
+        roots.put(
+                server,
+                new Root(
+                        Arrays.asList(server.disks).indexOf(install),
+                        install.origin().hints()));
+    }
+
+    void erased(Server server) {
+        roots.remove(server);
     }
 
     /**
@@ -105,6 +124,7 @@ public final class DiskOracle {
         Predicate<Content> chosenBefore =
                 content -> past.isOwn(content, wish) && content.origin().hints().equals(wish.hints());
         if (chosenBefore.test(server.disks[disk]) || confirmed(server, disk, Plan.Verb.WIPE)) return true;
+        if (past.isOwn(server.disks[disk], wish) && new Root(disk, wish.hints()).equals(roots.get(server))) return true;
         // The old hints are lost together with the records, and an adopted install has no hints. In both cases the
         // stamp or the mark chooses the disk, unless the hint is a serial.
         boolean hintsUnknown = past.forgotten() || past.reinstallsAnAdoptedHost(server, wish);
@@ -235,8 +255,10 @@ public final class DiskOracle {
 
     private void checkPlanned(String what, Server server, int disk, List<Forge.Intent> intents) {
         String serial = "serial " + server.bays.serial(disk);
+        // A rewind can hide from every plan that the host's install has moved off a disk that died.
+        boolean moved = past.forgotten() && server.deadDisks > 0 && server.disks[disk].origin() != null;
         Predicate<Plan.Step> fits = step -> step.disk() != null
-                && (step.disk().startsWith("not known") || step.disk().contains(serial));
+                && (moved || step.disk().startsWith("not known") || step.disk().contains(serial));
         if (intents.isEmpty()
                 || intents.stream()
                         .anyMatch(intent -> consents.wipesShown(intent, server).anyMatch(fits))) return;

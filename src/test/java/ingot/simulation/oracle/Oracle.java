@@ -113,7 +113,7 @@ public final class Oracle {
 
     public void sendingToInstaller(Server server) {
         stops.sentToInstaller(server);
-        restores.sentToInstaller(server);
+        restores.forget(server);
     }
 
     /**
@@ -135,10 +135,12 @@ public final class Oracle {
         past.untie(install.origin().host());
         past.noteInstall(server, install.stamp().reinstall());
         stops.written(server);
+        disks.written(server, install);
     }
 
     public void erased(String host, Server server) {
         past.erased(host, server);
+        disks.erased(server);
         erasedHosts.add(host);
     }
 
@@ -211,6 +213,7 @@ public final class Oracle {
         if (hasPhase(text, "Excluded") || hasPhase(text, "Paused") || hasPhase(text, "Invalid"))
             stops.trialEnds(server);
 
+        if (hasPhase(text, "Excluded")) restores.forget(server);
         if (text.contains("back to its declared power")) stops.restoring(server);
         if (text.contains("Starting the machine from")) stops.announced(server);
         if (!ready || wish.broken || !wish.names(server)) return;

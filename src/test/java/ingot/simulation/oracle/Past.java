@@ -172,8 +172,15 @@ public final class Past {
             adoptedAt.merge(server, wish.reinstall, Math::min);
             replaced.remove(server);
             lowestReinstall.merge(server, wish.reinstall, Math::min);
+            Server byMac = world.servers.get(wish.macOf);
             if (wish.names(server)) served.add(server);
-            else adoptedByMac.merge(world.servers.get(wish.macOf), wish.reinstall, Math::min);
+            else adoptedByMac.merge(byMac, wish.reinstall, Math::min);
+            // A host that was declared on its machine before is adopted there, although its BMC address is mistyped
+            // now.
+            if (wish.name.equals(lastWith.get(List.of(wish.macOf, wish.macOf)))) {
+                adoptedAt.merge(byMac, wish.reinstall, Math::min);
+                lowestReinstall.merge(byMac, wish.reinstall, Math::min);
+            }
         });
     }
 

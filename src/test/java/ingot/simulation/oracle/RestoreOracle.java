@@ -6,6 +6,7 @@ import ingot.simulation.world.Server;
 import ingot.simulation.world.Wish;
 import ingot.simulation.world.World;
 import ingot.status.Phase;
+import ingot.status.Transition;
 import ingot.status.host.HostRecord;
 import java.util.HashMap;
 import java.util.List;
@@ -26,8 +27,8 @@ public final class RestoreOracle {
         boolean on;
         long at;
         Forge.Ask ask;
-        /** Whether ingot has already undone an earlier switch of this machine within the hour. */
-        boolean second;
+        /** When the switch before this one was made, if ingot has undone that one, and otherwise null. */
+        Long earlierAt;
 
         boolean undone;
     }
@@ -55,7 +56,7 @@ public final class RestoreOracle {
             made.on = on;
             made.at = world.clock.millis();
             made.ask = answered.asks().get(slot);
-            made.second = earlier != null && earlier.undone && earlier.ask == made.ask && made.at - earlier.at < HOUR;
+            if (earlier != null && earlier.undone && earlier.ask == made.ask) made.earlierAt = earlier.at;
             if (made.at - made.ask.at() > World.MINUTE) switches.put(server, made);
         });
     }
@@ -69,7 +70,8 @@ public final class RestoreOracle {
         return shown != null
                 && shown.phase() == Phase.READY
                 && shown.power().name().equals(on ? "ON" : "OFF")
-                && shown.equals(world.latest.get(wish.name));
+                && world.latest.containsKey(wish.name)
+                && !Transition.isNews(shown, world.latest.get(wish.name));
     }
 
     /** Forgets all switches, because what a daemon had not pushed is lost with its data directory. */
@@ -78,8 +80,8 @@ public final class RestoreOracle {
         restoredAt.clear();
     }
 
-    /** Stops judging this machine's last switch, because an install has its own reasons to switch a machine. */
-    void sentToInstaller(Server server) {
+    /** Stops judging this machine's last switch. An install has its own reasons to switch a machine, and whoever readmits a host asks anew for its declared power. */
+    void forget(Server server) {
         switches.remove(server);
     }
 
@@ -93,9 +95,10 @@ public final class RestoreOracle {
                 Breach.HAZARD_IGNORED,
                 !on || server.hazard == null,
                 () -> server + " is switched on in spite of " + server.hazard);
+        // No daemon can tell when a machine was switched during an outage, so the hour counts until the restore.
         world.clock.check(
                 Breach.PERSON_OVERRULED,
-                !made.second,
+                made.earlierAt == null || world.clock.millis() - made.earlierAt >= HOUR,
                 () -> server + " is switched back, though a person has switched it twice within an hour");
         if (!on) return;
         long now = world.clock.millis();

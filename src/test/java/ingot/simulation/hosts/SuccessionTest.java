@@ -1,0 +1,71 @@
+package ingot.simulation.hosts;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import ingot.simulation.story.HostScene;
+import ingot.simulation.world.DaemonProcess;
+import ingot.simulation.world.Forge;
+import ingot.status.Reason;
+import org.junit.jupiter.api.Test;
+
+/** A daemon that starts, with whatever journal, carries on from the true state of the fleet. */
+class SuccessionTest extends HostScene {
+
+    @Test
+    void aRestartStirsNoHostWhoseMoveToAnotherMachineWasCalledOff() {
+        declare(wish -> {});
+        world.servers.get(4).noLink = true;
+        push(1, wish -> {
+            wish.bmcOf = wish.macOf = wish.diskOf = 4;
+            wish.reinstall = 1;
+        });
+        await(() -> status().reason() == Reason.NETWORK_BOOTING);
+        declare(wish -> wish.power = "off");
+        assertEquals(Reason.HARDWARE_CHANGED, status().reason());
+        int commits = world.forge.commits;
+        world.restart();
+        world.settle();
+        assertEquals(commits, world.forge.commits);
+    }
+
+    @Test
+    void anOldJournalDoesNotBringBackAHostThatWasErasedAndForgotten() {
+        declare(wish -> {});
+        DaemonProcess.DataDir stale = world.daemon().data;
+        world.loseDataDirectory();
+        world.settle();
+        declare(wish -> wish.state = "retired");
+        assertTrue(person.confirm());
+        world.settle();
+        person.edit(wishes -> wishes.remove(0));
+        world.settle();
+        world.daemon().kill();
+        world.start(stale, true);
+        world.settle();
+        declare(wish -> {});
+        assertEquals(2, server.installs);
+    }
+
+    @Test
+    void aLongerJournalDoesNotHideAReinstallThatWasMadeAfterARewind() {
+        declare(wish -> {});
+        Forge.Commit before = world.forge.main();
+        world.loseDataDirectory();
+        for (int i = 0; i < 20; i++) {
+            declare(wish -> wish.power = "off");
+            declare(wish -> wish.power = "on");
+        }
+        DaemonProcess.DataDir second = world.daemon().data;
+        world.daemon().kill();
+        person.forcePush(before);
+        world.startAnother();
+        world.settle();
+        declare(wish -> wish.reinstall = 1);
+        int powerOns = server.powerOns;
+        world.daemon().kill();
+        world.start(second, true);
+        world.settle();
+        assertEquals(powerOns, server.powerOns);
+    }
+}
