@@ -22,7 +22,6 @@ import ingot.status.host.Attempt;
 import ingot.status.host.Failure;
 import ingot.status.host.HostDraft;
 import ingot.status.host.HostRecord;
-import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -89,7 +88,7 @@ final class FleetReview {
             store.change(record -> engine.options.claim()
                     ? HostClearance.inherited(record)
                     : OwnActions.afterAGap(
-                            record, Instant.EPOCH, engine.ports.loop().wallClock()));
+                            record, store.watchedAt(), engine.ports.loop().wallClock()));
         revisionIsNew = true;
         holdTakeoversWithoutRecords(revision.desired());
         HostClearance.returning(revision.desired(), store.records(), store.forgotten())

@@ -39,6 +39,7 @@ final class HostQueue {
     private final Engine engine;
     private final FleetReview review;
     private final ClockSteps clockSteps;
+    private final Heartbeat heartbeat;
     private final LoopTimer drainer;
     private final LoopTimer reviewer;
     private final Map<String, HostReconciler> reconcilers = new TreeMap<>();
@@ -54,6 +55,7 @@ final class HostQueue {
         this.engine = engine;
         this.review = new FleetReview(engine);
         this.clockSteps = new ClockSteps(engine.ports.loop(), engine.store);
+        this.heartbeat = new Heartbeat(engine);
         this.drainer = new LoopTimer(engine.ports.loop(), this::drain);
         this.reviewer = new LoopTimer(engine.ports.loop(), () -> {
             settle();
@@ -227,6 +229,7 @@ final class HostQueue {
 
     void recordsChanged() {
         unreviewed = true;
+        heartbeat.start();
         Duration bySize = REVIEW_EVERY_PER_HOST.multipliedBy(reconcilers.size());
         reviewer.by(engine.ports.loop().now().plus(bySize.compareTo(REVIEW_EVERY) > 0 ? bySize : REVIEW_EVERY));
     }

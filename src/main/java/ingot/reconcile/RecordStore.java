@@ -1,5 +1,7 @@
 package ingot.reconcile;
 
+import static java.util.Objects.requireNonNullElse;
+
 import ingot.decide.record.RecordMatcher;
 import ingot.git.Changes;
 import ingot.git.GitException;
@@ -16,6 +18,7 @@ import ingot.status.host.Attempt;
 import ingot.status.host.HostRecord;
 import ingot.status.host.MachineId;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -44,9 +47,9 @@ final class RecordStore {
 
     /**
      * The content of the journal's own file. The sequence number is kept here, so that it does not fall when records
-     * are dropped.
+     * are dropped. {@code watchedAt} is the time of the last {@link Heartbeat}.
      */
-    record Mark(int formatVersion, long sequence) {}
+    record Mark(int formatVersion, long sequence, @Nullable Instant watchedAt) {}
 
     private final class Entry {
         final HostFile file;
@@ -89,6 +92,7 @@ final class RecordStore {
     private long sequence;
     private long journaled;
     private long claims;
+    private @Nullable Instant watchedAt;
     private boolean writing;
     private @Nullable Finding obstacle;
 
@@ -107,6 +111,7 @@ final class RecordStore {
         Mark mark = files.containsKey(MARK) ? StatusYaml.read(files.get(MARK), Mark.class) : null;
         if (mark != null && mark.formatVersion() > FORMAT) return false;
         journaled = sequence = mark == null ? 0 : mark.sequence();
+        watchedAt = mark == null ? null : mark.watchedAt();
         FleetFile.Found own =
                 files.containsKey(FleetFile.PATH) ? FleetFile.read(files.get(FleetFile.PATH), signature) : null;
         if (own != null && own.tooNew()) return false;
@@ -182,6 +187,16 @@ final class RecordStore {
 
     long sequence() {
         return sequence;
+    }
+
+    /** Returns the last time at which a daemon with this journal is known to have watched the machines. */
+    Instant watchedAt() {
+        return requireNonNullElse(watchedAt, Instant.EPOCH);
+    }
+
+    void watched(Instant wallClock) {
+        watchedAt = wallClock;
+        if (!writing) writer.by(ports.loop().now());
     }
 
     /** Returns why the journal can't be written, or null if it can. */
@@ -339,7 +354,7 @@ final class RecordStore {
         Map<String, Supplier<@Nullable String>> batch = new HashMap<>(unwritten);
         unwritten.clear();
         long upTo = sequence;
-        Map<String, String> written = new HashMap<>(Map.of(MARK, StatusYaml.write(new Mark(FORMAT, upTo))));
+        Map<String, String> written = new HashMap<>(Map.of(MARK, StatusYaml.write(new Mark(FORMAT, upTo, watchedAt))));
         Set<String> deleted = new HashSet<>();
         batch.forEach((path, source) -> {
             String text = source.get();
@@ -359,7 +374,8 @@ final class RecordStore {
                         "The data directory can't be written, so nothing is done until it can: "
                                 + Futures.cause(error).getMessage());
             }
-            if (!unwritten.isEmpty()) writer.by(ports.loop().now().plus(error == null ? Duration.ZERO : RETRY));
+            if (!unwritten.isEmpty() || error != null)
+                writer.by(ports.loop().now().plus(error == null ? Duration.ZERO : RETRY));
             onJournal.run();
             settle(error == null ? awaited.headMap(upTo, true) : awaited);
         });

@@ -14,7 +14,6 @@ import ingot.status.Reason;
 import ingot.status.file.HostFile;
 import ingot.status.host.Attempt;
 import ingot.status.host.Clearance;
-import ingot.status.host.Failure;
 import ingot.status.host.HostDraft;
 import ingot.status.host.HostRecord;
 import ingot.status.host.HostRecord.Mark;
@@ -70,10 +69,7 @@ public final class HostClearance {
     /** Adjusts a record that this daemon takes over from another. Nobody may have watched the machine in between. */
     public static HostRecord inherited(HostRecord record) {
         HostDraft draft = OwnActions.unwatched(record).edit();
-        Failure failure = record.failure();
-        // The system that ignored a shutdown may be gone, so whatever runs now is asked first.
-        if (failure != null && RetryRules.asksToForce(failure) && record.reason() == failure.reason())
-            draft.failure = null;
+        if (record.failure() != null && record.reason() == record.failure().reason()) RetryRules.withdrawForce(draft);
         return draft.build();
     }
 

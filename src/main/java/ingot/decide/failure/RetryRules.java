@@ -19,6 +19,7 @@ import ingot.status.Text;
 import ingot.status.host.Attempt;
 import ingot.status.host.Excluded;
 import ingot.status.host.Failure;
+import ingot.status.host.HostDraft;
 import ingot.status.host.HostRecord;
 import ingot.status.host.HostRecord.Mark;
 import ingot.status.host.Milestone;
@@ -223,7 +224,17 @@ public final class RetryRules {
         context.draft.failure = awaitsConsentToForce(failure, context.policy) ? null : failure.holding(List.of());
     }
 
-    public static boolean asksToForce(Failure failure) {
+    /**
+     * Withdraws the request to cut the power after a gap in ingot's watch. Another system may run by now, which must be asked to shut down first. The failure stays, because it may be what halts a roll.
+     */
+    public static void withdrawForce(HostDraft draft) {
+        Failure failure = draft.failure;
+        if (failure == null || !asksToForce(failure)) return;
+        draft.failure = (failure.reason() == Reason.POWER_NEVER_WENT_OFF ? failure.withAllTriesLeft() : failure)
+                .holding(List.of());
+    }
+
+    private static boolean asksToForce(Failure failure) {
         return failure.held().stream().anyMatch(target -> target.kind() == Target.Kind.FORCE_OFF);
     }
 

@@ -96,9 +96,7 @@ public final class BmcIdentity {
             return false;
         MachineId now = MachineIdentity.idOf(host, record.hardware());
         boolean newCard = was.bmc().equals(now.bmc()) && MachineIdentity.differ(was.bootMac(), now.bootMac());
-        return !newCard
-                && !MachineIdentity.lists(record.hardware(), now.bootMac())
-                && !now.equals(record.confirmedMachine());
+        return !newCard && !describes(host, record.hardware(), was) && !now.equals(record.confirmedMachine());
     }
 
     /**
@@ -183,13 +181,6 @@ public final class BmcIdentity {
         MachineId former = context.draft.formerMachine;
         if (former == null) return;
         String mac = host.bootMac() == null ? null : host.bootMac().text();
-        String serial = MachineIdentity.serial(host.systemSerial());
-        // A changed bootMac says nothing by itself, because the former one may have been mistyped.
-        boolean described = MachineIdentity.lists(found, mac)
-                // A serial that the former machine had too, or may have had, could be that of a shared chassis.
-                || (serial != null
-                        && serial.equals(MachineIdentity.serial(found.serial()))
-                        && MachineIdentity.differ(serial, MachineIdentity.serial(former.serial())));
         boolean recordIsHere = requireNonNull(context.draft.machine)
                 .bmc()
                 .equals(host.bmc().address().toString());
@@ -205,6 +196,19 @@ public final class BmcIdentity {
             context.draft.marks.remove(Mark.OTHER_MACHINE);
         }
 
-        if (back || (described && recordIsHere)) context.draft.formerMachine = null;
+        if (back || (recordIsHere && describes(host, found, former))) context.draft.formerMachine = null;
+    }
+
+    /**
+     * Whether a BMC shows the port or the serial that the document declares. A changed {@code bootMac} says nothing by itself, because the former one may have been mistyped.
+     */
+    private static boolean describes(Host host, Hardware found, MachineId former) {
+        String serial = MachineIdentity.serial(host.systemSerial());
+        return MachineIdentity.lists(
+                        found, host.bootMac() == null ? null : host.bootMac().text())
+                // A serial that the former machine had too, or may have had, could be that of a shared chassis.
+                || (serial != null
+                        && serial.equals(MachineIdentity.serial(found.serial()))
+                        && MachineIdentity.differ(serial, MachineIdentity.serial(former.serial())));
     }
 }

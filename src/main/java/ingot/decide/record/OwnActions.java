@@ -15,8 +15,8 @@ import ingot.decide.power.StopRules;
 import ingot.decide.wipe.WipeReason;
 import ingot.fleet.Host;
 import ingot.fleet.Policy;
-import ingot.status.Phase;
 import ingot.status.Power;
+import ingot.status.Reason;
 import ingot.status.host.Attempt;
 import ingot.status.host.Disruption.Purpose;
 import ingot.status.host.HostDraft;
@@ -48,6 +48,11 @@ public final class OwnActions {
         context.draft.attemptedAt = context.timeOfDay();
     }
 
+    /** Whether the record has memories that a gap in ingot's watch would end. */
+    public static boolean areRemembered(HostRecord record) {
+        return startedTheInstaller(record) || (record.partial() != null && !record.has(Mark.WRITE_UNWATCHED));
+    }
+
     /**
      * Whether the machine is on its way to the installer, or runs one that has finished and waits for its ISO to be
      * ejected.
@@ -73,8 +78,7 @@ public final class OwnActions {
     /** Ends the memories of a host that is excluded, paused, invalid, in conflict or no longer declared. */
     public static void stopWatching(HostContext context) {
         forget(context);
-        if (context.draft.failure != null && RetryRules.asksToForce(context.draft.failure))
-            context.draft.failure = null;
+        RetryRules.withdrawForce(context.draft);
         if (context.draft.install != null && context.draft.install.awaitsBoot())
             context.draft.marks.add(Mark.BOOT_UNWATCHED);
         // Drop the clearance. By the time that ingot looks again, the machine may run something else, or another
@@ -149,12 +153,19 @@ public final class OwnActions {
                     wanted == Purpose.POWER_OFF && MachineIdentity.hardwareChanged(host, context.draft.build());
             if (wanted == null || leftAlone) context.draft.marks.remove(Mark.POWERED_BY_INGOT);
         }
-        // A write is remembered only for a try that is to follow soon.
-        if (!attemptIsActive(context)
-                && (context.draft.phase == Phase.BLOCKED || WipeReason.of(host, context.draft.build()) == null))
+        if (context.draft.partial != null && !attemptIsActive(context) && !expectsATry(context, host))
             forgetWrite(context);
         if (attemptIsActive(context) || context.draft.marks.contains(Mark.POWERED_BY_INGOT)) expire(context);
         else if (!remembersAnything(context)) context.draft.attemptedAt = null;
+    }
+
+    /** Whether the document asks for another try, and at most a confirmation or a retry is missing. */
+    private static boolean expectsATry(HostContext context, Host host) {
+        HostRecord record = context.draft.build();
+        boolean needsAnEdit = record.reason() != null
+                && record.reason().kind == Reason.Kind.NEEDS_PERSON
+                && !context.situation.record().has(Mark.ASKS_FOR_CLEARANCE);
+        return WipeReason.of(host, record) != null && !needsAnEdit;
     }
 
     /**

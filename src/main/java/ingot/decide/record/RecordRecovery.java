@@ -124,9 +124,11 @@ public final class RecordRecovery {
 
         boolean writes = own.activeAttempt() != null && own.activeAttempt().permit() != null;
         boolean neverInstalled = own.install() == null && !own.has(HostRecord.Mark.RETIRED);
+        // An adoption spends numbers without a write, so go by the number of the install itself.
         boolean later = !writes
                 && isOfThisHost(own, other, forgotten)
-                && (neverInstalled || other.reinstall() > own.reinstall());
+                && (neverInstalled
+                        || (other.install() != null && other.install().reinstall() > own.reinstall()));
         boolean sameWrite = own.attempt() != null
                 && own.attempt().runsInstaller()
                 && own.attempt().id().equals(other.installId());

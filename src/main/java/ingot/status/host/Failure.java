@@ -52,6 +52,10 @@ public record Failure(
         return new Failure(reason, message, missed, tries, inARow, at, outsideAttempt, shared, inputs, targets);
     }
 
+    public Failure withAllTriesLeft() {
+        return new Failure(reason, message, missed, 0, inARow, at, outsideAttempt, shared, inputs, held);
+    }
+
     public Failure asShared() {
         return new Failure(reason, message, missed, tries, inARow, at, outsideAttempt, true, inputs, held);
     }

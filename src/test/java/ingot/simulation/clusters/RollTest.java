@@ -25,6 +25,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A new image reaches hosts that run. */
 @Tag("long")
@@ -403,5 +404,25 @@ class RollTest extends RollScene {
         world.settle();
         assertInstalls(2);
         assertEquals(Reason.CONFIRMATION_NEEDED, status(server(0)).reason());
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aRollStaysHaltedOnAHungHostThatIngotStopsWatching(boolean paused) {
+        person.terms.maxUnavailable = 2;
+        runningAlone(12);
+        server(1).set(Fault.INSTALL_NEVER_BOOTS, true);
+        push(Image.good(1));
+        await(() -> server(1).installs == 2);
+        server(1).ignoresShutdown = true;
+        world.settle();
+        int before = hosts().stream().mapToInt(server -> server.installs).sum();
+
+        if (paused) person.edit(1, wish -> wish.state = "paused");
+        else world.loseDataDirectory();
+        world.settle();
+
+        assertEquals(
+                before, hosts().stream().mapToInt(server -> server.installs).sum());
     }
 }

@@ -347,4 +347,20 @@ class ForeignDataTest extends HostScene {
 
         assertSame(Server.Content.BY_HAND, server.disks[0]);
     }
+
+    @Test
+    void aFailedWriteIsRememberedWhileGitIsAway() {
+        world.oldInstaller = true;
+        declare(wish -> {});
+        server.set(Fault.WRITE_ERROR, true);
+        push(1, wish -> wish.reinstall = 1);
+        await(() -> server.writing);
+        world.forge.down = true;
+        await(() -> !server.writing);
+        server.set(Fault.WRITE_ERROR, false);
+        world.clock.run(4 * World.MINUTE);
+        world.forge.down = false;
+        world.settle();
+        assertPhase(Phase.READY);
+    }
 }

@@ -293,4 +293,17 @@ class MachineIdentityTest extends HostScene {
 
         assertEquals(List.of(), stranger.commands);
     }
+
+    @Test
+    void aSystemSerialVouchesForTheMachineThatAHostMovesTo() {
+        declare(wish -> {});
+        push(1, wish -> {
+            wish.bmcOf = wish.diskOf = 4;
+            wish.serialOf = 4;
+            wish.macOf = 5;
+            wish.reinstall = 1;
+        });
+        world.clock.run(2 * World.MINUTE);
+        assertTrue(world.servers.get(4).on);
+    }
 }

@@ -6,7 +6,10 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import ingot.simulation.story.HostScene;
 import ingot.simulation.world.DaemonProcess;
 import ingot.simulation.world.Forge;
+import ingot.simulator.Fault;
+import ingot.status.Phase;
 import ingot.status.Reason;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** A daemon that starts, with whatever journal, carries on from the true state of the fleet. */
@@ -67,5 +70,55 @@ class SuccessionTest extends HostScene {
         world.start(second, true);
         world.settle();
         assertEquals(powerOns, server.powerOns);
+    }
+
+    @Test
+    void aQuickRestartDoesNotMakeTheDaemonForgetWhichMachinesItStarted() {
+        server.noLink = true;
+        push(1, wish -> {});
+        await(() -> server.on);
+        world.clock.run(130_000);
+        world.restart();
+        server.noLink = false;
+        world.settle();
+        assertPhase(Phase.READY);
+    }
+
+    @Test
+    void aQuickRestartDoesNotMakeTheDaemonForgetAFailedWrite() {
+        world.oldInstaller = true;
+        declare(wish -> {});
+        server.set(Fault.WRITE_ERROR, true);
+        declare(wish -> wish.reinstall = 1);
+        int commits = world.forge.commits;
+        world.restart();
+        world.settle();
+        assertEquals(commits, world.forge.commits);
+        server.set(Fault.WRITE_ERROR, false);
+        person.retry(List.of("host-0"));
+        world.settle();
+        assertPhase(Phase.READY);
+    }
+
+    @Test
+    void aNumberThatAnAdoptionSpentDoesNotOutweighALaterInstall() {
+        declare(wish -> {});
+        Forge.Commit before = world.forge.main();
+        world.loseDataDirectory();
+        world.settle();
+        declare(wish -> {
+            wish.state = "adopted";
+            wish.reinstall = 5;
+        });
+        DaemonProcess.DataDir second = world.daemon().data;
+        world.daemon().kill();
+        person.forcePush(before);
+        world.startAnother();
+        world.settle();
+        declare(wish -> wish.reinstall = 1);
+        world.daemon().kill();
+        world.start(second, true);
+        world.settle();
+        assertEquals(server.disks[0].stamp().attempt(), status().installId());
     }
 }

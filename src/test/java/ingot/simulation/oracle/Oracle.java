@@ -49,6 +49,7 @@ public final class Oracle {
 
     private boolean keyJustLost;
     private long fetchedAt;
+    private DaemonProcess.DataDir lastCommander;
 
     public Oracle(World world) {
         this.world = world;
@@ -85,7 +86,7 @@ public final class Oracle {
         }
         if (!past.isNewestWriter(data) || keyJustLost) restores.forget();
         keyJustLost = false;
-        fetchedAt = world.clock.millis();
+        if (!data.full) fetchedAt = world.clock.millis();
     }
 
     /**
@@ -104,7 +105,17 @@ public final class Oracle {
         keyJustLost = true;
     }
 
-    public void commanding(Server server, Bmc.PowerCommand command, List<DaemonProcess.Fetch> fetches) {
+    public void read(Server server, boolean on, DaemonProcess reader) {
+        stops.read(server, on, reader);
+        restores.read(server, on);
+    }
+
+    public void commanding(Server server, Bmc.PowerCommand command, DaemonProcess daemon) {
+        // While Git is down, a daemon and its successor both keep the declared power, and neither hears of the other's
+        // commands.
+        if (daemon.data != lastCommander) restores.forgetRestores();
+        lastCommander = daemon.data;
+        List<DaemonProcess.Fetch> fetches = daemon.fetches();
         restores.switching(server, command == Bmc.PowerCommand.ON, fetches);
         if (command != Bmc.PowerCommand.ON) world.rollOracle.requesting(server);
         if (command == Bmc.PowerCommand.ON) stops.starting(server, fetches);

@@ -8,6 +8,7 @@ import ingot.simulation.world.World;
 import ingot.status.Phase;
 import ingot.status.Transition;
 import ingot.status.host.HostRecord;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,6 +32,8 @@ public final class RestoreOracle {
         Long earlierAt;
 
         boolean undone;
+        /** When a daemon first read the new power, or a negative number if none has. */
+        long foundAt = -1;
     }
 
     private final World world;
@@ -70,8 +73,7 @@ public final class RestoreOracle {
         return shown != null
                 && shown.phase() == Phase.READY
                 && shown.power().name().equals(on ? "ON" : "OFF")
-                && world.latest.containsKey(wish.name)
-                && !Transition.isNews(shown, world.latest.get(wish.name));
+                && !Transition.isNews(shown, world.latest.getOrDefault(wish.name, shown));
     }
 
     /** Forgets all switches, because what a daemon had not pushed is lost with its data directory. */
@@ -80,9 +82,19 @@ public final class RestoreOracle {
         restoredAt.clear();
     }
 
+    void forgetRestores() {
+        switches.values().removeIf(made -> made.undone || made.earlierAt != null);
+        restoredAt.clear();
+    }
+
     /** Stops judging this machine's last switch. An install has its own reasons to switch a machine, and whoever readmits a host asks anew for its declared power. */
     void forget(Server server) {
         switches.remove(server);
+    }
+
+    void read(Server server, boolean on) {
+        Switch made = switches.get(server);
+        if (made != null && made.on == on && made.foundAt < 0) made.foundAt = world.clock.millis();
     }
 
     void switching(Server server, boolean on, List<DaemonProcess.Fetch> fetches) {
@@ -102,8 +114,10 @@ public final class RestoreOracle {
                 () -> server + " is switched back, though a person has switched it twice within an hour");
         if (!on) return;
         long now = world.clock.millis();
-        restoredAt.put(server, now);
-        restoredAt.values().removeIf(at -> now - at > QUARTER);
+        // ingot counts the hosts by when it found them off, and their commands may be held up after that.
+        restoredAt.put(server, made.foundAt < 0 ? now : made.foundAt);
+        long newest = Collections.max(restoredAt.values());
+        restoredAt.values().removeIf(at -> newest - at > QUARTER);
         world.clock.check(
                 Breach.TOO_MANY_RESTORES,
                 restoredAt.size() <= world.person.confirmAbove,

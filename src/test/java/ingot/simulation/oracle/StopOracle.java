@@ -189,7 +189,7 @@ public final class StopOracle {
     }
 
     /** Notes that a daemon has been told whether the machine is on. */
-    public void read(Server server, boolean on, DaemonProcess reader) {
+    void read(Server server, boolean on, DaemonProcess reader) {
         Machine machine = of(server);
         // Only a daemon that itself read the power as off has seen the machine start. A daemon that has just started
         // can't tell whether the previous daemon sent the command that it had announced.

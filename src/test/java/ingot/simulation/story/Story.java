@@ -120,6 +120,8 @@ public final class Story {
         if (!server.disks[0].boots()) server.disks[0] = Server.Content.DATA;
         server.on = true;
         server.bootDisk();
+        // The oracles excuse the stop of a system that has only just started.
+        server.runsSince -= World.MINUTE;
     }
 
     /** Returns three short maintenance windows early in the story, and a long one that only a stepped clock reaches. */

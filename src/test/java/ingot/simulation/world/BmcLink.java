@@ -45,7 +45,7 @@ final class BmcLink implements Bmc {
                         server.vagueBmc ? Power.UNKNOWN : server.on ? Power.ON : Power.OFF, server.health))
                 .thenApply(vitals -> {
                     if (daemon.alive() && vitals.power() != Power.UNKNOWN)
-                        world.oracle.stops.read(server, vitals.power() == Power.ON, daemon);
+                        world.oracle.read(server, vitals.power() == Power.ON, daemon);
                     return vitals;
                 });
     }
@@ -67,7 +67,7 @@ final class BmcLink implements Bmc {
 
     @Override
     public CompletionStage<Void> setPower(PowerCommand command) {
-        if (daemon.alive()) world.oracle.commanding(server, command, daemon.fetches());
+        if (daemon.alive()) world.oracle.commanding(server, command, daemon);
         return change(
                 command,
                 switch (command) {

@@ -40,8 +40,11 @@ public final class Intruder {
                     ? victim.report(BOOT)
                     : new Call.Report(
                             BOOT, BootMode.UEFI, List.of(), null, victim.bays.report(true), InstallerInventory.NOTHING);
-            for (Call call : List.of(report, new Call.Working(BOOT), new Call.Written(BOOT, List.of())))
-                call(victim, host.installer().attempt(), host.installer().token(), call);
+            // A later call takes the place of one that is still unanswered, so the calls come one at a time.
+            List<Call> calls =
+                    List.of(report, report, new Call.Working(BOOT), report, new Call.Written(BOOT, List.of()));
+            call(victim, host.installer().attempt(), host.installer().token(), calls.get((int)
+                    (duration / 5_000 % calls.size())));
         }
         world.clock.after(5_000, () -> stalk(victim, wellInformed, duration - 5_000));
     }
