@@ -257,6 +257,7 @@ final class FleetOwnership {
                                 epoch,
                                 confirmations,
                                 theirs == null ? List.of() : theirs.forgotten(),
+                                theirs != null && theirs.mayHideTakeovers(),
                                 (theirs == null ? FleetStatus.NONE : theirs.status()).with(revision.trust()))
                         .forgetting(store.forgotten()),
                 records,

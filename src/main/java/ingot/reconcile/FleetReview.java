@@ -106,6 +106,8 @@ final class FleetReview {
     private void holdTakeoversWithoutRecords(DesiredState desired) {
         if (foundNoRecords == null)
             foundNoRecords = engine.beganAfresh || store.records().isEmpty();
+        FleetFile fleet = store.fleet();
+        if (fleet != null && fleet.mayHideTakeovers()) foundNoRecords = true;
         if (!foundNoRecords) return;
         HostClearance.withoutRecords(desired).forEach((name, record) -> {
             if (!store.records().containsKey(name)) store.put(name, record);
@@ -164,7 +166,13 @@ final class FleetReview {
             // A confirmation that came before its step was held has just changed that step's digest, so review again.
             engine.hosts.recordsChanged();
         }
-        store.put(new FleetFile(fleet.owner(), fleet.epoch(), confirmations, fleet.forgotten(), status));
+        store.put(new FleetFile(
+                fleet.owner(),
+                fleet.epoch(),
+                confirmations,
+                fleet.forgotten(),
+                Boolean.TRUE.equals(foundNoRecords),
+                status));
     }
 
     /**

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import ingot.decide.confirm.ClearanceCheck.Kind;
 import ingot.decide.confirm.ClearanceCheck.Wanted;
+import ingot.decide.identity.MachineIdentity;
 import ingot.fleet.DesiredState;
 import ingot.fleet.Host;
 import ingot.status.Condition;
@@ -195,7 +196,12 @@ public final class ConfirmationRules {
 
     /** Whether the BMC has not said if the machine runs, and ingot would stop the machine if it does. */
     private static boolean mayBeRunning(Host host, HostRecord record) {
-        if (record.power() != Power.UNKNOWN || record.cleared() != null || record.heldFor() != null) return false;
+        // An "off" from before a pause or an exclusion is read again, and says nothing until then.
+        boolean stale = record.power() == Power.OFF
+                && host.power() == Host.PowerWish.OFF
+                && !MachineIdentity.hardwareChanged(host, record);
+        if ((record.power() != Power.UNKNOWN && !stale) || record.cleared() != null || record.heldFor() != null)
+            return false;
         if (!(host.takeover() || host.power() == Host.PowerWish.OFF) || record.powerReached() == Power.OFF)
             return false;
         Wanted wanted = mayActFor(record) ? ClearanceCheck.wanted(host, record) : null;

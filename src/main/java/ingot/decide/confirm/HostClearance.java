@@ -69,7 +69,14 @@ public final class HostClearance {
     /** Adjusts a record that this daemon takes over from another. Nobody may have watched the machine in between. */
     public static HostRecord inherited(HostRecord record) {
         HostDraft draft = OwnActions.unwatched(record).edit();
-        if (record.failure() != null && record.reason() == record.failure().reason()) RetryRules.withdrawForce(draft);
+        // A host that is blocked for another reason offers nothing to confirm, and its status should stay as it is.
+        boolean otherReason = record.phase() == Phase.BLOCKED
+                && record.failure() != null
+                && record.reason() != record.failure().reason();
+        if (!otherReason) RetryRules.withdrawForce(draft);
+        // A rewind may have brought back a confirmed takeover that has been carried out since.
+        if (record.install() == null && ConfirmationTargets.anyConfirmed(record, Target.Kind.TAKEOVER))
+            draft.marks.add(Mark.TAKEOVER_IN_DOUBT);
         return draft.build();
     }
 

@@ -225,7 +225,8 @@ public final class RetryRules {
     }
 
     /**
-     * Withdraws the request to cut the power after a gap in ingot's watch. Another system may run by now, which must be asked to shut down first. The failure stays, because it may be what halts a roll.
+     * Withdraws the request to cut the power after a gap in ingot's watch. Another system may run by now, which must be
+     * asked to shut down first. The failure stays, because it may be what halts a roll.
      */
     public static void withdrawForce(HostDraft draft) {
         Failure failure = draft.failure;

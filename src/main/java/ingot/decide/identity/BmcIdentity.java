@@ -175,7 +175,8 @@ public final class BmcIdentity {
     }
 
     /**
-     * Forgets the former machine if the BMC shows that machine after all, or if it shows the port or the serial that the document declares.
+     * Forgets the former machine if the BMC shows that machine after all, or if it shows the port or the serial that
+     * the document declares.
      */
     public static void reviewFormerMachine(HostContext context, Host host, Hardware found) {
         MachineId former = context.draft.formerMachine;
@@ -200,7 +201,8 @@ public final class BmcIdentity {
     }
 
     /**
-     * Whether a BMC shows the port or the serial that the document declares. A changed {@code bootMac} says nothing by itself, because the former one may have been mistyped.
+     * Whether a BMC shows the port or the serial that the document declares. A changed {@code bootMac} says nothing by
+     * itself, because the former one may have been mistyped.
      */
     private static boolean describes(Host host, Hardware found, MachineId former) {
         String serial = MachineIdentity.serial(host.systemSerial());

@@ -76,6 +76,8 @@ final class Planner {
         this.epoch = fleet == null ? 0 : fleet.epoch();
         this.dryRun = new DryRun(desired, epoch, now);
         this.records = new TreeMap<>(found.isEmpty() && fleet == null ? HostClearance.withoutRecords(desired) : found);
+        if (fleet != null && fleet.mayHideTakeovers())
+            HostClearance.withoutRecords(desired).forEach(records::putIfAbsent);
         if (fleet != null) records.putAll(HostClearance.returning(desired, found, fleet.forgotten()));
         records.replaceAll((name, record) -> {
             // The daemon has spent the host's reinstall number by now, and under an earlier revision than this one.

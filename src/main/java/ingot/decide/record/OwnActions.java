@@ -68,6 +68,14 @@ public final class OwnActions {
         boolean stillOff =
                 sent == null ? context.situation.observed().boot().whole() : sent.command() != Action.Request.POWER_ON;
         if (attempt.step() == Attempt.Step.POWER_ON && stillOff) context.draft.marks.remove(Mark.POWERED_BY_INGOT);
+        // The clearance of a machine that was off never counted towards confirmAbove, so it covers only what ingot
+        // started.
+        boolean uncounted = context.draft.install == null
+                && !attempt.wasRunning()
+                && attempt.permit() == null
+                && context.draft.cleared != null
+                && context.draft.cleared.confirmed().isEmpty();
+        if (uncounted && !context.draft.marks.contains(Mark.POWERED_BY_INGOT)) context.draft.cleared = null;
     }
 
     public static void writeBegan(HostContext context, Attempt.Permit permit) {

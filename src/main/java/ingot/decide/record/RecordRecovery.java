@@ -50,7 +50,8 @@ public final class RecordRecovery {
     }
 
     /**
-     * Returns a replaced daemon's journal without the hosts that its successor has erased and forgotten. The repository has no later copy that could outweigh them.
+     * Returns a replaced daemon's journal without the hosts that its successor has erased and forgotten. The repository
+     * has no later copy that could outweigh them.
      */
     public static List<HostFile.Found> withoutForgotten(
             List<HostFile.Found> journal, List<List<HostFile.Found>> repository, List<String> forgotten) {
@@ -67,7 +68,9 @@ public final class RecordRecovery {
     }
 
     /**
-     * Returns the chosen copies as a daemon that takes over must keep them. After a rewind, the copy with the highest version may lack an install that another copy knows. A record that is not believed as it stands gets the version {@code fresh}.
+     * Returns the chosen copies as a daemon that takes over must keep them. After a rewind, the copy with the highest
+     * version may lack an install that another copy knows. A record that is not believed as it stands gets the version
+     * {@code fresh}.
      */
     public static List<HostFile> inherit(
             Collection<HostFile.Found> chosen,
@@ -174,7 +177,8 @@ public final class RecordRecovery {
     private static boolean superseded(HostFile.Found old, HostFile.Found renamed) {
         MachineId was = old.file().record().machine();
         MachineId now = renamed.file().record().machine();
-        return was != null
+        return (renamed.verified() || !old.verified())
+                && was != null
                 && now != null
                 && was.bmc().equals(now.bmc())
                 && renamed.file().version().after(old.file().version());

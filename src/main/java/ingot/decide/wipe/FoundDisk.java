@@ -70,9 +70,11 @@ public record FoundDisk(Disk disk, SeenDisk seen, @Nullable Stamp ownStamp) {
                     : Contents.DATA;
         if (stamp == null) return disk.holdsData() ? Contents.DATA : Contents.NOTHING;
         if (stamp.equals(Stamp.UNREADABLE)) return Contents.UNREADABLE_STAMP;
-        if (!isOwnName(stamp.host(), host, record)) return Contents.OTHER_INSTALL;
-        if (record.install() != null && stamp.attempt().equals(record.install().id()))
-            return record.has(Mark.UNPROVEN_STAMP) ? Contents.UNPROVEN_INSTALL : Contents.INSTALL;
+        boolean recorded = record.install() != null
+                && stamp.attempt().equals(record.install().id());
+        if (!isOwnName(stamp.host(), host, record))
+            return recorded && record.formerNames().contains(stamp.host()) ? Contents.COPY : Contents.OTHER_INSTALL;
+        if (recorded) return record.has(Mark.UNPROVEN_STAMP) ? Contents.UNPROVEN_INSTALL : Contents.INSTALL;
         if (stamp.fleet() == null) return Contents.UNPROVEN_INSTALL;
         return stamp.fleet().equals(fleet) ? Contents.UNRECORDED_INSTALL : Contents.OTHER_INSTALL;
     }
@@ -90,8 +92,11 @@ public record FoundDisk(Disk disk, SeenDisk seen, @Nullable Stamp ownStamp) {
                 > 1;
     }
 
+    /**
+     * Anyone may have put a former name into a record that failed its signature check, so such a name frees no disk.
+     */
     private static boolean isOwnName(String name, Host host, HostRecord record) {
-        return name.equals(host.name()) || record.formerNames().contains(name);
+        return name.equals(host.name()) || (record.formerNames().contains(name) && !record.has(Mark.UNVERIFIED));
     }
 
     /**

@@ -118,7 +118,9 @@ public final class WipeRules {
         if (WipeReason.takesOver(host, record)) return named || onlyDisk;
         boolean adopted =
                 record.install() != null && record.install().stampedAs() == null && !record.has(Mark.UNPROVEN_STAMP);
-        return named && adopted && choice.wipeReason() == WipeReason.ASKED_FOR && !record.has(Mark.UNVERIFIED);
+        // Like takeover, the number is spent by the write that it allowed, even an abandoned write.
+        boolean believed = !record.has(Mark.UNVERIFIED) && !record.has(Mark.WRITE_UNWATCHED);
+        return named && adopted && choice.wipeReason() == WipeReason.ASKED_FOR && believed;
     }
 
     private static @Nullable Finding unfit(Host host, HostRecord record, Call.Report report) {

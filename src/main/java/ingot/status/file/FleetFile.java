@@ -14,9 +14,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param owner the id of the data directory whose daemon may act
  * @param forgotten the boot MACs of the retired hosts whose records were dropped
+ * @param mayHideTakeovers whether a daemon found no records, and some file has been unreadable ever since
  */
 public record FleetFile(
-        String owner, long epoch, Confirmations confirmations, List<String> forgotten, FleetStatus status) {
+        String owner,
+        long epoch,
+        Confirmations confirmations,
+        List<String> forgotten,
+        boolean mayHideTakeovers,
+        FleetStatus status) {
     public static final String PATH = "status/fleet.yaml";
 
     /**
@@ -36,7 +42,9 @@ public record FleetFile(
             @Nullable Confirmations confirmations,
 
             @JsonInclude(JsonInclude.Include.NON_EMPTY) @Nullable
-            List<String> forgotten) {}
+            List<String> forgotten,
+
+            @Nullable Boolean mayHideTakeovers) {}
 
     record Document(
             String apiVersion,
@@ -52,11 +60,12 @@ public record FleetFile(
                 .distinct()
                 .sorted()
                 .toList();
-        return new FleetFile(owner, epoch, confirmations, all, status);
+        return new FleetFile(owner, epoch, confirmations, all, mayHideTakeovers, status);
     }
 
     public String render(RecordSignature signature) {
-        Metadata metadata = new Metadata("fleet", HostFile.FORMAT, owner, epoch, confirmations, forgotten);
+        Metadata metadata = new Metadata(
+                "fleet", HostFile.FORMAT, owner, epoch, confirmations, forgotten, mayHideTakeovers ? true : null);
         return signature.sign(StatusYaml.write(new Document("ingot/v1", "FleetStatus", metadata, status)));
     }
 
@@ -71,6 +80,7 @@ public record FleetFile(
                 metadata.epoch(),
                 requireNonNullElse(metadata.confirmations(), new Confirmations("", List.of())),
                 requireNonNullElse(metadata.forgotten(), List.of()),
+                requireNonNullElse(metadata.mayHideTakeovers(), false),
                 requireNonNullElse(document.status(), FleetStatus.NONE));
         return new Found(file, signature.verifies(text), metadata.formatVersion() > HostFile.FORMAT);
     }

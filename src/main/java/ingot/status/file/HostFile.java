@@ -111,6 +111,8 @@ public record HostFile(String name, RecordVersion version, HostRecord record) {
         kept.machine = record.machine();
         kept.formerMachine = record.formerMachine();
         kept.excluded = record.excluded();
+        // The file that excludes the host, and the stamp of its install, may have a former name.
+        kept.formerNames = record.formerNames();
         kept.erased = record.erased();
         if (record.declared() != null)
             kept.declared = new DeclaredSpec(record.declared().file(), null, null, null, null, null, null, null);

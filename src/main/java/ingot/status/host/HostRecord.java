@@ -172,7 +172,8 @@ public record HostRecord(
          */
         TAKEOVER_IN_DOUBT,
         /**
-         * ingot started the installer, but can't be sure that it still runs: the BMC never acknowledged the start, or the installer has finished and ingot has not watched the machine since. The machine may run a system by now.
+         * ingot started the installer, but can't be sure that it still runs: the BMC never acknowledged the start, or
+         * the installer has finished and ingot has not watched the machine since. The machine may run a system by now.
          */
         START_UNWATCHED,
         /**

@@ -317,7 +317,9 @@ public class ClusterCommandsTest {
             var status = new FleetStatus("", digest, 0, Map.of(), List.of(), null, null);
             var signature = RecordSignature.of(text -> "mac");
             var confirmations = new FleetFile.Confirmations("", List.of());
-            files.put(FleetFile.PATH, new FleetFile("owner", 1, confirmations, List.of(), status).render(signature));
+            files.put(
+                    FleetFile.PATH,
+                    new FleetFile("owner", 1, confirmations, List.of(), false, status).render(signature));
             var pki = pkiText == null ? null : new ClusterFile.Pki(pkiText, List.of());
             ClusterRecord ready = cluster(Phase.READY, null, null, 3).build();
             files.putAll(new ClusterFile("prod", new RecordVersion(1, 1), ready, pki).render(signature));

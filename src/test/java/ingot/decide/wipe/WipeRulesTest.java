@@ -376,6 +376,11 @@ class WipeRulesTest {
                         sees(data("a")),
                         "hold a"),
                 arguments(
+                        "not a second time, after a write that ingot has not watched since",
+                        adopted(RAISED, "rootDisk: {serial: S-a}").marked(Mark.WRITE_UNWATCHED),
+                        sees(data("a")),
+                        "hold a"),
+                arguments(
                         "not where ingot only found its own install gone",
                         adopted(RAISED, "rootDisk: {serial: S-a}").marked(Mark.UNPROVEN_STAMP),
                         sees(data("a")),

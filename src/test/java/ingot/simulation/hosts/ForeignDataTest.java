@@ -363,4 +363,24 @@ class ForeignDataTest extends HostScene {
         world.settle();
         assertPhase(Phase.READY);
     }
+
+    @Test
+    void aFailedWriteSpendsTheReinstallOfAnAdoptedHost() {
+        inUse(server);
+        declare(wish -> wish.state = "adopted");
+        server.set(Fault.WRITE_ERROR, true);
+        declare(wish -> {
+            wish.state = "active";
+            wish.hint = Wish.Hint.SERIAL;
+            wish.reinstall = 1;
+        });
+        person.exclude("host-0");
+        world.settle();
+        server.set(Fault.WRITE_ERROR, false);
+        technician.install(server, 0, Content.BY_HAND);
+        world.settle();
+        person.readmitAll();
+        world.settle();
+        assertSame(Content.BY_HAND, server.disks[0]);
+    }
 }

@@ -306,4 +306,15 @@ class MachineIdentityTest extends HostScene {
         world.clock.run(2 * World.MINUTE);
         assertTrue(world.servers.get(4).on);
     }
+
+    @Test
+    void aSerialThatTheFormerMachineLacksVouchesForTheNewOne() {
+        world.servers.get(4).chassis = "CHASSIS-1";
+        declare(wish -> wish.profile = false);
+        declare(wish -> {
+            wish.bmcOf = 4;
+            wish.serialOf = 4;
+        });
+        assertTrue(world.servers.get(4).on);
+    }
 }

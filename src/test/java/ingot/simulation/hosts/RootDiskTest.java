@@ -372,4 +372,20 @@ class RootDiskTest extends HostScene {
 
         assertEquals(2, server.disks[1].stamp().reinstall());
     }
+
+    @Test
+    void aDiskWhoseErasureEndedUnheardIsStillTheRootDisk() {
+        declare(wish -> {});
+        declare(wish -> wish.state = "retired");
+        person.confirm();
+        await(() -> server.erasures == 1);
+        world.daemon().kill();
+        technician.switchOff(server);
+        server.bays.swapped = true;
+        declare(wish -> {
+            wish.state = "active";
+            wish.reinstall = 1;
+        });
+        assertDisks(Server.Kind.INSTALL, Server.Kind.BLANK);
+    }
 }

@@ -1,11 +1,16 @@
 package ingot.simulation.hosts;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertSame;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import ingot.simulation.story.HostScene;
 import ingot.simulation.world.DaemonProcess;
 import ingot.simulation.world.Forge;
+import ingot.simulation.world.Server;
+import ingot.simulation.world.Wish;
+import ingot.simulation.world.World;
 import ingot.simulator.Fault;
 import ingot.status.Phase;
 import ingot.status.Reason;
@@ -120,5 +125,94 @@ class SuccessionTest extends HostScene {
         world.start(second, true);
         world.settle();
         assertEquals(server.disks[0].stamp().attempt(), status().installId());
+    }
+
+    @Test
+    void aRewindDoesNotBringBackATakeoverThatWasConfirmed() {
+        inUse(server);
+        person.edit(wishes -> {
+            Wish wish = new Wish("host-0", 0);
+            wish.takeover = true;
+            wish.hint = Wish.Hint.SERIAL;
+            wishes.put(0, wish);
+        });
+        world.startAnother();
+        world.settle();
+        assertTrue(person.confirm());
+        await(() -> status().activeAttempt() != null);
+        Forge.Commit confirmed = world.forge.main();
+        world.settle();
+        server.disks[0] = Server.Content.BY_HAND;
+        server.reboot();
+        world.settle();
+        person.forcePush(confirmed);
+        world.loseDataDirectory();
+        world.settle();
+        assertSame(Server.Content.BY_HAND, server.disks[0]);
+    }
+
+    @Test
+    void aRenamedHostStaysExcludedWhenTheKeyIsLost() {
+        declare(wish -> {});
+        person.exclude("host-0");
+        world.settle();
+        declare(wish -> wish.name = "renamed-0");
+        world.loseKey();
+        world.settle();
+        assertEquals(Phase.EXCLUDED, world.status("renamed-0").phase());
+    }
+
+    @Test
+    void aRenamedHostHasItsOwnDiskErasedWhenTheKeyIsLost() {
+        server.disks[1] = Server.Content.FILES;
+        declare(wish -> {});
+        declare(wish -> wish.name = "renamed-0");
+        world.loseKey();
+        world.settle();
+        server.bays.swapped = true;
+        declare(wish -> wish.state = "retired");
+        for (int round = 0; round < 3 && person.confirm("renamed-0"); round++) world.settle();
+        assertDisks(Server.Kind.BLANK, Server.Kind.FILES);
+    }
+
+    @Test
+    void aTakeoverThatABrokenFileHidIsHeldAfterARestartToo() {
+        inUse(server);
+        person.edit(wishes -> {
+            Wish wish = new Wish("host-0", 0);
+            wish.takeover = wish.broken = true;
+            wish.hint = Wish.Hint.SERIAL;
+            wishes.put(0, wish);
+        });
+        world.startAnother();
+        world.settle();
+        world.restart();
+        world.settle();
+        person.edit(0, wish -> {
+            wish.broken = false;
+            wish.name = "renamed-0";
+        });
+        world.settle();
+        assertSame(Server.Content.DATA, server.disks[0]);
+    }
+
+    @Test
+    void aRewindIntoASecondTryDoesNotBringBackTheOfferToCutThePower() {
+        server.ignoresShutdown = true;
+        inUse(server);
+        declare(wish -> wish.state = "adopted");
+        push(1, wish -> {
+            wish.state = "active";
+            wish.reinstall = 1;
+        });
+        await(() -> status().failure() != null && status().activeAttempt() != null);
+        Forge.Commit secondTry = world.forge.main();
+        declare(wish -> wish.reinstall = 0);
+        technician.switchOff(server);
+        world.settle();
+        person.forcePush(secondTry);
+        world.loseDataDirectory();
+        world.clock.run(World.MINUTE);
+        assertFalse(person.confirm("host-0"), "Nothing is held.");
     }
 }

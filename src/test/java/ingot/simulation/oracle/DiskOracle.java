@@ -33,7 +33,10 @@ public final class DiskOracle {
     private final Past past;
     private final Consents consents;
     private final Set<String> erased = new HashSet<>();
-    /** Each machine's last finished install, until it is erased. A write that is cut short removes the stamp, and not the record. */
+    /**
+     * Each machine's last finished install, until a status says that it is erased. A write that is cut short, or whose
+     * end goes unheard, removes the stamp and not the record.
+     */
     private final Map<Server, Root> roots = new HashMap<>();
     /** Describes each write or erasure that began on a disk with data or an install. */
     public final List<String> wipes = new ArrayList<>();
@@ -124,7 +127,8 @@ public final class DiskOracle {
         Predicate<Content> chosenBefore =
                 content -> past.isOwn(content, wish) && content.origin().hints().equals(wish.hints());
         if (chosenBefore.test(server.disks[disk]) || confirmed(server, disk, Plan.Verb.WIPE)) return true;
-        if (past.isOwn(server.disks[disk], wish) && new Root(disk, wish.hints()).equals(roots.get(server))) return true;
+        if ((past.isOwn(server.disks[disk], wish) || !server.disks[disk].precious())
+                && new Root(disk, wish.hints()).equals(roots.get(server))) return true;
         // The old hints are lost together with the records, and an adopted install has no hints. In both cases the
         // stamp or the mark chooses the disk, unless the hint is a serial.
         boolean hintsUnknown = past.forgotten() || past.reinstallsAnAdoptedHost(server, wish);

@@ -68,7 +68,8 @@ public final class Oracle {
     }
 
     public void fetched(DaemonProcess.DataDir data, DaemonProcess.Fetch fetch) {
-        stops.fetched(fetch.desired().intent);
+        // A daemon that can't write its journal decides nothing, so it does not see an edit that is undone meanwhile.
+        if (!data.refusedAWrite) stops.fetched(fetch.desired().intent);
         if (past.fetched(data, fetch)) {
             stops.forget();
             // A new status branch starts from the status on the watched branch.
@@ -151,7 +152,7 @@ public final class Oracle {
 
     public void erased(String host, Server server) {
         past.erased(host, server);
-        disks.erased(server);
+
         erasedHosts.add(host);
     }
 
@@ -225,6 +226,7 @@ public final class Oracle {
             stops.trialEnds(server);
 
         if (hasPhase(text, "Excluded")) restores.forget(server);
+        if (hasPhase(text, "Retired")) disks.erased(server);
         if (text.contains("back to its declared power")) stops.restoring(server);
         if (text.contains("Starting the machine from")) stops.announced(server);
         if (!ready || wish.broken || !wish.names(server)) return;

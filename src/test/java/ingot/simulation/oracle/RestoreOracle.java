@@ -87,7 +87,10 @@ public final class RestoreOracle {
         restoredAt.clear();
     }
 
-    /** Stops judging this machine's last switch. An install has its own reasons to switch a machine, and whoever readmits a host asks anew for its declared power. */
+    /**
+     * Stops judging this machine's last switch. An install has its own reasons to switch a machine, and whoever
+     * readmits a host asks anew for its declared power.
+     */
     void forget(Server server) {
         switches.remove(server);
     }

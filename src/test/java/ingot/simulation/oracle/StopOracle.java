@@ -386,8 +386,12 @@ public final class StopOracle {
     private boolean contradicts(Server server, Wish wish, boolean stop) {
         if (consents.any(server, consent -> past.isOrWas(wish.name, consent.step.host()))) return false;
         Past.Tie tie = past.tieOf(wish);
-        boolean namedBySerial =
-                wish.serialOf != null && wish.serialOf == server.number && server.chassis == null && !server.terseBmc;
+        // Nothing shows that a chassis shares a serial, unless the host's own machine has it too.
+        boolean namedBySerial = wish.serialOf != null
+                && !server.terseBmc
+                && world.servers.get(wish.serialOf).serial().equals(server.serial())
+                && tie != null
+                && !tie.server().serial().equals(server.serial());
         if (tie != null && tie.server() != server && wish.macOf == tie.server().number && !namedBySerial) return true;
         if (server.terseBmc || past.hasServed(server)) return false;
         boolean otherSerial = wish.serialOf != null

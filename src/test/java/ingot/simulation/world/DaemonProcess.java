@@ -49,6 +49,8 @@ public final class DaemonProcess implements Loop, Listener, Images {
 
         Tips cached;
         public boolean full;
+        /** Whether the last write to the journal failed. */
+        public boolean refusedAWrite;
     }
 
     /**
@@ -279,6 +281,7 @@ public final class DaemonProcess implements Loop, Listener, Images {
             world.clock.after(
                     world.faults.between(1, 30) + world.faults.journalDelay,
                     () -> sideEffect(() -> {
+                        data.refusedAWrite = data.full;
                         if (data.full) {
                             synced.completeExceptionally(new IOException("No space left on device"));
                             return;
