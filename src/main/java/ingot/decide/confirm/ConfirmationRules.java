@@ -4,13 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import ingot.decide.confirm.ClearanceCheck.Kind;
 import ingot.decide.confirm.ClearanceCheck.Wanted;
-import ingot.decide.identity.MachineIdentity;
 import ingot.fleet.DesiredState;
 import ingot.fleet.Host;
 import ingot.status.Condition;
 import ingot.status.FleetStatus;
 import ingot.status.Phase;
 import ingot.status.Power;
+import ingot.status.Reason;
 import ingot.status.file.FleetFile;
 import ingot.status.host.Clearance;
 import ingot.status.host.HostRecord;
@@ -199,7 +199,7 @@ public final class ConfirmationRules {
         // An "off" from before a pause or an exclusion is read again, and says nothing until then.
         boolean stale = record.power() == Power.OFF
                 && host.power() == Host.PowerWish.OFF
-                && !MachineIdentity.hardwareChanged(host, record);
+                && record.reason() == Reason.CHECKING_BMC;
         if ((record.power() != Power.UNKNOWN && !stale) || record.cleared() != null || record.heldFor() != null)
             return false;
         if (!(host.takeover() || host.power() == Host.PowerWish.OFF) || record.powerReached() == Power.OFF)

@@ -188,7 +188,9 @@ public final class HostClearance {
                 || (context.draft.cleared != null
                         && !ClearanceCheck.blocks(
                                 host, record, context.situation.daemon().epoch()))
-                || (wanted.kind() == ClearanceCheck.Kind.POWER_OFF && context.draft.power == Power.OFF);
+                || (wanted.kind() == ClearanceCheck.Kind.POWER_OFF
+                        && context.draft.power == Power.OFF
+                        && context.draft.powerReached == Power.OFF);
         if (over) context.draft.heldFor = null;
     }
 }

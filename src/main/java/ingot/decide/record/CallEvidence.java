@@ -78,7 +78,7 @@ public final class CallEvidence {
                         ? new SeenDisk(disk.key(), disk.sizeBytes(), SeenDisk.Contents.INSTALL, SeenDisk.OWN)
                         : disk)
                 .toList();
-        context.draft.marks.remove(Mark.UNVERIFIED);
+        RecordSync.believe(context);
         // An ISO is ejected with the power off, so a machine that booted from one is not left to reboot by itself.
         Step next = attempt.media() == null ? Step.FIRST_BOOT : Step.POWER_OFF;
         context.draft.attempt = new Attempt(

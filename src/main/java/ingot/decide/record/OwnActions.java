@@ -68,14 +68,24 @@ public final class OwnActions {
         boolean stillOff =
                 sent == null ? context.situation.observed().boot().whole() : sent.command() != Action.Request.POWER_ON;
         if (attempt.step() == Attempt.Step.POWER_ON && stillOff) context.draft.marks.remove(Mark.POWERED_BY_INGOT);
-        // The clearance of a machine that was off never counted towards confirmAbove, so it covers only what ingot
-        // started.
-        boolean uncounted = context.draft.install == null
+        if (!context.draft.marks.contains(Mark.POWERED_BY_INGOT)) dropUncountedClearance(context.draft, attempt);
+    }
+
+    private static void forgetStart(HostDraft draft) {
+        if (draft.marks.remove(Mark.POWERED_BY_INGOT) && draft.attempt != null && !draft.attempt.active())
+            dropUncountedClearance(draft, draft.attempt);
+    }
+
+    /**
+     * The clearance of a machine that was off never counted towards {@code confirmAbove}, so it covers only the stop of
+     * what ingot has started.
+     */
+    private static void dropUncountedClearance(HostDraft draft, Attempt attempt) {
+        if (draft.install == null
                 && !attempt.wasRunning()
                 && attempt.permit() == null
-                && context.draft.cleared != null
-                && context.draft.cleared.confirmed().isEmpty();
-        if (uncounted && !context.draft.marks.contains(Mark.POWERED_BY_INGOT)) context.draft.cleared = null;
+                && draft.cleared != null
+                && draft.cleared.confirmed().isEmpty()) draft.cleared = null;
     }
 
     public static void writeBegan(HostContext context, Attempt.Permit permit) {
@@ -107,7 +117,7 @@ public final class OwnActions {
 
     public static void bmcIsAway(HostContext context) {
         boolean longAway = context.past(context.bmc.faultSince().plus(LONGEST_HARMLESS_SILENCE));
-        if (longAway || installerSwitchesOff(context.draft.build())) context.draft.marks.remove(Mark.POWERED_BY_INGOT);
+        if (longAway || installerSwitchesOff(context.draft.build())) forgetStart(context.draft);
         if (longAway) forgetWrite(context);
     }
 
@@ -128,7 +138,7 @@ public final class OwnActions {
     /** Returns the record of a machine that someone else may have put to use while no daemon watched it. */
     public static HostRecord unwatched(HostRecord record) {
         HostDraft draft = record.edit();
-        draft.marks.remove(Mark.POWERED_BY_INGOT);
+        forgetStart(draft);
         if (startedTheInstaller(draft.build())) draft.marks.add(Mark.START_UNWATCHED);
         // An installer that is still writing says so within a minute, and its write then counts as watched again.
         if (record.partial() != null) draft.marks.add(Mark.WRITE_UNWATCHED);
@@ -139,7 +149,7 @@ public final class OwnActions {
     public static void forget(HostContext context) {
         if (attemptIsActive(context) && requireNonNull(context.draft.attempt).awaitsEject())
             context.draft.marks.add(Mark.START_UNWATCHED);
-        context.draft.marks.remove(Mark.POWERED_BY_INGOT);
+        forgetStart(context.draft);
         forgetWrite(context);
         if (context.draft.cleared != null)
             context.draft.cleared = context.draft.cleared.without(target -> target.kind() != Target.Kind.OWN_DISK);
@@ -193,7 +203,7 @@ public final class OwnActions {
      */
     public static void expire(HostContext context) {
         if (context.draft.attemptedAt == null) {
-            context.draft.marks.remove(Mark.POWERED_BY_INGOT);
+            forgetStart(context.draft);
             forgetWrite(context);
             return;
         }

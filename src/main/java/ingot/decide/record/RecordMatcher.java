@@ -145,6 +145,7 @@ public final class RecordMatcher {
                         .filter(other -> !other.equals(name))
                         .map(other -> records.getOrDefault(other, HostRecord.NEW))
                         .anyMatch(other -> hasInstallOrErasure(other)
+                                && (!other.has(Mark.UNVERIFIED) || record(name).has(Mark.UNVERIFIED))
                                 && other.formerNames().contains(name)
                                 && !record(name).formerNames().containsAll(other.formerNames()));
     }

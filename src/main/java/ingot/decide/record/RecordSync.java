@@ -2,6 +2,7 @@ package ingot.decide.record;
 
 import ingot.decide.HostContext;
 import ingot.decide.drift.InputChanges;
+import ingot.decide.failure.ExclusionLookup;
 import ingot.decide.failure.FailureAction;
 import ingot.decide.failure.RetryRules;
 import ingot.decide.identity.BmcIdentity;
@@ -120,8 +121,8 @@ public final class RecordSync {
         }
         if (!writing) context.draft.partial = null;
         context.draft.install = context.draft.install.booted();
-        context.draft.marks.removeAll(
-                List.of(Mark.UNVERIFIED, Mark.RETIRED, Mark.POWERED_BY_INGOT, Mark.OTHER_MACHINE));
+        context.draft.marks.removeAll(List.of(Mark.RETIRED, Mark.POWERED_BY_INGOT, Mark.OTHER_MACHINE));
+        believe(context);
         context.draft.marks.add(Mark.WAS_READY);
     }
 
@@ -187,5 +188,16 @@ public final class RecordSync {
                 || (failure.shared() && failureAction != null && !failureAction.shared());
         if (changed) context.draft.failure = null;
         return changed;
+    }
+
+    /**
+     * Ends the doubt about a record that failed its signature check. Its former names may be forged, so only those stay
+     * that an exclusion has.
+     */
+    static void believe(HostContext context) {
+        if (!context.draft.marks.remove(Mark.UNVERIFIED)) return;
+        context.draft.formerNames = context.draft.formerNames.stream()
+                .filter(name -> ExclusionLookup.filed(context.situation.desired(), name, List.of()) != null)
+                .toList();
     }
 }

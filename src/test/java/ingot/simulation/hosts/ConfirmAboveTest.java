@@ -68,4 +68,51 @@ class ConfirmAboveTest extends HostScene {
         untilMinute(75);
         assertEquals(0, running());
     }
+
+    @Test
+    void anErasedHostThatIsDeclaredOffHoldsUpNoOther() {
+        declare(3, wish -> {});
+        declare(wish -> wish.state = "retired");
+        confirm();
+        declare(wish -> {
+            wish.state = "active";
+            wish.power = "off";
+        });
+        declare(3, wish -> {
+            if (wish.bmcOf > 0) wish.reinstall = 1;
+        });
+        assertEquals(2, world.servers.get(1).installs, this::log);
+    }
+
+    @Test
+    void aHostThatWasOffBeforeItsPauseIsHeldWithTheOthers() {
+        declare(4, wish -> {});
+        declare(wish -> wish.power = "off");
+        declare(wish -> wish.state = "paused");
+        technician.switchOn(server);
+        world.settle();
+        declare(4, wish -> {
+            wish.state = "active";
+            wish.power = "off";
+        });
+        assertEquals(4, running(), this::log);
+    }
+
+    @Test
+    void aMachineThatIngotStartedBeforeAnOutageCountsAsRunning() {
+        person.confirmAbove = 0;
+        server.disks[0] = Server.Content.DATA;
+        server.noLink = true;
+        push(1, wish -> {
+            wish.takeover = true;
+            wish.hint = Wish.Hint.SERIAL;
+        });
+        await(() ->
+                world.latest.get("host-0") != null && world.latest.get("host-0").failure() != null);
+        world.daemon().pause(10 * World.MINUTE);
+        server.noLink = false;
+        world.clock.run(11 * World.MINUTE);
+        world.settle();
+        assertSame(Server.Content.DATA, server.disks[0], this::log);
+    }
 }

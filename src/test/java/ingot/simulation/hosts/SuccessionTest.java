@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertSame;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import ingot.git.Changes;
 import ingot.simulation.story.HostScene;
 import ingot.simulation.world.DaemonProcess;
 import ingot.simulation.world.Forge;
@@ -15,6 +16,8 @@ import ingot.simulator.Fault;
 import ingot.status.Phase;
 import ingot.status.Reason;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 /** A daemon that starts, with whatever journal, carries on from the true state of the fleet. */
@@ -214,5 +217,29 @@ class SuccessionTest extends HostScene {
         world.loseDataDirectory();
         world.clock.run(World.MINUTE);
         assertFalse(person.confirm("host-0"), "Nothing is held.");
+    }
+
+    @Test
+    void aForgedFormerNameFreesNoDiskAfterAnAdoption() {
+        declare(wish -> {});
+        var foreign = Server.Content.stamped("other", "elsewhere");
+        server.disks[0] = foreign;
+        String path = "status/hosts/r0/host-0.yaml";
+        Forge.Commit tip = world.forge.main();
+        String forged = Forge.text(tip.files.get(path))
+                .replace(status().installId(), foreign.stamp().attempt())
+                .replaceAll("(?m)^  formerNames:.*\n", "")
+                .replace("\nstatus:\n", "\nstatus:\n  formerNames: [other]\n");
+        world.loseKey();
+        world.forge.commit(
+                Forge.MAIN, Forge.changed(tip, new Changes(Map.of(path, forged), Set.of())), tip.intent, false);
+        world.loseDataDirectory();
+        world.settle();
+        declare(wish -> wish.state = "adopted");
+        declare(wish -> {
+            wish.state = "active";
+            wish.reinstall = 1;
+        });
+        assertSame(foreign, server.disks[0], this::log);
     }
 }

@@ -8,7 +8,6 @@ import ingot.simulation.world.World;
 import ingot.status.Phase;
 import ingot.status.Transition;
 import ingot.status.host.HostRecord;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -117,10 +116,11 @@ public final class RestoreOracle {
                 () -> server + " is switched back, though a person has switched it twice within an hour");
         if (!on) return;
         long now = world.clock.millis();
-        // ingot counts the hosts by when it found them off, and their commands may be held up after that.
-        restoredAt.put(server, made.foundAt < 0 ? now : made.foundAt);
-        long newest = Collections.max(restoredAt.values());
-        restoredAt.values().removeIf(at -> newest - at > QUARTER);
+        // ingot counts a host at some time between finding it off and the command. If an outage lies in between,
+        // nothing shows with which other hosts it was counted.
+        if (made.foundAt >= 0 && now - made.foundAt > World.MINUTE) return;
+        restoredAt.put(server, now);
+        restoredAt.values().removeIf(at -> now - at > QUARTER);
         world.clock.check(
                 Breach.TOO_MANY_RESTORES,
                 restoredAt.size() <= world.person.confirmAbove,
