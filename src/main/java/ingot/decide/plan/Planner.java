@@ -40,6 +40,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Set;
 import java.util.SortedMap;
@@ -61,7 +62,7 @@ final class Planner {
     private final Instant now;
     private final DryRun dryRun;
     /** The records as the status has them. */
-    private final SortedMap<String, HostRecord> records;
+    private final NavigableMap<String, HostRecord> records;
 
     /** The records as the daemon would have them under this revision, before it starts anything. */
     private final SortedMap<String, HostRecord> waiting;

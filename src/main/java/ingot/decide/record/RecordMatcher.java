@@ -101,22 +101,34 @@ public final class RecordMatcher {
             HostRecord record = record(old);
             boolean free = own == null || (!protectsData(own) && !(protecting.isEmpty() && isOfMachine(own, declared)));
             if (free && isOfMachine(record, declared) && UntouchedHosts.frozenBy(desired, old, record) == null) {
-                drop(old);
-                put(host.name(), withFormerNames(record, old, record).build());
-                if (own != null && own.switchedOffAt() != null) {
-                    // confirmAbove counts the hosts that people switched lately. The record that is replaced here may
-                    // be
-                    // one of them, so its time moves to the name that has come free.
-                    HostDraft other = HostRecord.NEW.edit();
-                    other.switchedOffAt = own.switchedOffAt();
-                    if (desired.hosts().containsKey(old)) put(old, other.build());
-                }
+                rename(old, host.name());
                 return true;
             }
         }
         if (host.state() == Host.State.ADOPTED) absorb(host, declared, others);
         else if (!protecting.isEmpty()) outcome.conflicts().put(host.name(), protecting);
         return false;
+    }
+
+    /**
+     * Gives a record to the host that now names its machine. The host of the old name, if there is one, begins anew.
+     */
+    private void rename(String old, String name) {
+        HostRecord record = record(old);
+        HostRecord replaced = records.getOrDefault(name, HostRecord.NEW);
+        HostDraft moved = withFormerNames(record, old, record);
+        if (replaced.has(Mark.TAKEOVER_IN_DOUBT) && record.install() == null) moved.marks.add(Mark.TAKEOVER_IN_DOUBT);
+        drop(old);
+        put(name, moved.build());
+        Host remaining = desired.hosts().get(old);
+        if (remaining == null) return;
+        HostDraft left = HostRecord.NEW.edit();
+        // confirmAbove counts the hosts that people switched lately. The record that is replaced here may be one of
+        // them, so its time moves to the name that has come free.
+        left.switchedOffAt = replaced.switchedOffAt();
+        // The record may have followed a typing mistake, and with it goes the knowledge that the flag is spent.
+        if (remaining.takeover() && hasInstallOrErasure(record)) left.marks.add(Mark.TAKEOVER_IN_DOUBT);
+        if (!left.build().equals(HostRecord.NEW)) put(old, left.build());
     }
 
     /**

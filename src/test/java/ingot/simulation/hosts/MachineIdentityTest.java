@@ -12,6 +12,7 @@ import ingot.simulation.story.HostScene;
 import ingot.simulation.world.Bays;
 import ingot.simulation.world.Server;
 import ingot.simulation.world.Server.Content;
+import ingot.simulation.world.Wish;
 import ingot.simulation.world.World;
 import ingot.status.Phase;
 import ingot.status.Reason;
@@ -316,5 +317,30 @@ class MachineIdentityTest extends HostScene {
             wish.serialOf = 4;
         });
         assertTrue(world.servers.get(4).on);
+    }
+
+    @Test
+    void aTakeoverStaysSpentWhenItsRecordHasStrayedToAnotherHost() {
+        inUse(server);
+        declare(2, wish -> {
+            wish.takeover = wish.bmcOf == 0;
+            wish.profile = false;
+            wish.hint = Wish.Hint.SERIAL;
+            wish.state = wish.takeover ? "adopted" : "active";
+        });
+        declare(2, wish -> {
+            wish.broken = wish.bmcOf == 1;
+            wish.bmcOf = wish.macOf = 1 - wish.bmcOf;
+        });
+
+        declare(2, wish -> {
+            wish.broken = false;
+            wish.bmcOf = wish.macOf = 1 - wish.bmcOf;
+            wish.state = "active";
+            wish.profile = true;
+        });
+
+        assertSame(Content.DATA, server.disks[0]);
+        assertEquals(List.of(), server.commands);
     }
 }
