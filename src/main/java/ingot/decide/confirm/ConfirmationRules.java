@@ -10,11 +10,11 @@ import ingot.status.Condition;
 import ingot.status.FleetStatus;
 import ingot.status.Phase;
 import ingot.status.Power;
-import ingot.status.Reason;
 import ingot.status.file.FleetFile;
 import ingot.status.host.Clearance;
 import ingot.status.host.HostRecord;
 import ingot.status.host.HostRecord.Mark;
+import ingot.status.host.Stage;
 import ingot.status.host.Target;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -199,7 +199,8 @@ public final class ConfirmationRules {
         // An "off" from before a pause or an exclusion is read again, and says nothing until then.
         boolean stale = record.power() == Power.OFF
                 && host.power() == Host.PowerWish.OFF
-                && record.reason() == Reason.CHECKING_BMC;
+                && record.phase() == Phase.PENDING
+                && record.stage() == Stage.BMC;
         if ((record.power() != Power.UNKNOWN && !stale) || record.cleared() != null || record.heldFor() != null)
             return false;
         if (!(host.takeover() || host.power() == Host.PowerWish.OFF) || record.powerReached() == Power.OFF)

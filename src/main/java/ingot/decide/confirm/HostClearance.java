@@ -70,10 +70,7 @@ public final class HostClearance {
     public static HostRecord inherited(HostRecord record) {
         HostDraft draft = OwnActions.unwatched(record).edit();
         // A host that is blocked for another reason offers nothing to confirm, and its status should stay as it is.
-        boolean otherReason = record.phase() == Phase.BLOCKED
-                && record.failure() != null
-                && record.reason() != record.failure().reason();
-        if (!otherReason) RetryRules.withdrawForce(draft);
+        if (record.phase() != Phase.BLOCKED || record.has(Mark.ASKS_FOR_CLEARANCE)) RetryRules.withdrawForce(draft);
         // A rewind may have brought back a confirmed takeover that has been carried out since.
         if (record.install() == null && ConfirmationTargets.anyConfirmed(record, Target.Kind.TAKEOVER))
             draft.marks.add(Mark.TAKEOVER_IN_DOUBT);

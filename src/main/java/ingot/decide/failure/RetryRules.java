@@ -184,7 +184,7 @@ public final class RetryRules {
         // goes for ingot plan and for a daemon that has just started, where failureAction is still null.
         boolean inUse = ClearanceCheck.inUse(host, record)
                 && record.phase() == Phase.BLOCKED
-                && record.reason() != failure.reason();
+                && failure.reason().kind != Reason.Kind.NEEDS_PERSON;
         // Hosts that share a fault take turns at trying, and must not wait for one that can't try.
         if (inUse && failureAction != null && failureAction.shared()) {
             context.draft.failure = null;

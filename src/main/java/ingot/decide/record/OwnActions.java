@@ -171,19 +171,18 @@ public final class OwnActions {
                     wanted == Purpose.POWER_OFF && MachineIdentity.hardwareChanged(host, context.draft.build());
             if (wanted == null || leftAlone) context.draft.marks.remove(Mark.POWERED_BY_INGOT);
         }
-        if (context.draft.partial != null && !attemptIsActive(context) && !expectsATry(context, host))
+        if (context.draft.partial != null && !attemptIsActive(context) && !expectsATry(host, context.draft.build()))
             forgetWrite(context);
         if (attemptIsActive(context) || context.draft.marks.contains(Mark.POWERED_BY_INGOT)) expire(context);
         else if (!remembersAnything(context)) context.draft.attemptedAt = null;
     }
 
-    /** Whether the document asks for another try, and at most a confirmation or a retry is missing. */
-    private static boolean expectsATry(HostContext context, Host host) {
-        HostRecord record = context.draft.build();
-        boolean needsAnEdit = record.reason() != null
-                && record.reason().kind == Reason.Kind.NEEDS_PERSON
-                && !context.situation.record().has(Mark.ASKS_FOR_CLEARANCE);
-        return WipeReason.of(host, record) != null && !needsAnEdit;
+    /**
+     * Whether the document asks for another try, and the last one did not end at something that a person must look at.
+     */
+    private static boolean expectsATry(Host host, HostRecord record) {
+        boolean needsAPerson = record.failure() != null && record.failure().reason().kind == Reason.Kind.NEEDS_PERSON;
+        return WipeReason.of(host, record) != null && !needsAPerson;
     }
 
     /**
