@@ -75,10 +75,8 @@ public final class WritePermit {
                     context, attempt, requireNonNull(attempt.permit()).work());
             return context.restart();
         }
-        disproveWrite(
-                context, host, attempt,
-                report); // Giving the permit has put its disk into partial. WipeRules must judge the record as it was
-        // before that, or
+        disproveWrite(context, host, attempt, report);
+        // Giving the permit has put its disk into partial. WipeRules must judge the record as it was before that, or
         // the permit would be its own justification.
         String partial = context.draft.partial;
         noteNothingWritten(context, attempt, report);

@@ -115,8 +115,7 @@ public final class ClearanceCheck {
         if (wanted.kind() == Kind.POWER_OFF && record.power() == Power.OFF) return false;
         boolean stands = isCleared(host, record, epoch);
         // An unconfirmed target blocks the step. A forced power-off is the exception: without its confirmation, ingot
-        // may
-        // still ask the system to shut down once more.
+        // may still ask the system to shut down once more.
         if (ConfirmationTargets.of(host, record, wanted.kind()).stream()
                 .anyMatch(target -> target.kind() != Target.Kind.FORCE_OFF
                         && !(stands && ConfirmationTargets.confirmed(record, target)))) return true;

@@ -130,8 +130,7 @@ public final class ExclusionRules {
             return FailureAction.of(Kind.RETRY, "The host will be tried again.");
 
         // The host waits for a person to confirm a forced power-off. An exclusion would hide that request, and more
-        // tries
-        // would only make commits.
+        // tries would only make commits.
         if (RetryRules.awaitsConsentToForce(failure, policy)) return FailureAction.of(Kind.STOP, "");
 
         Policy.OnFailure onFailure = policy.onFailure();

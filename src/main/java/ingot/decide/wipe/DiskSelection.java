@@ -54,8 +54,7 @@ public record DiskSelection(Host host, HostRecord record, WipeReason wipeReason,
         if (install == null)
             return wipeReason == WipeReason.RETIRED && erasure().isEmpty();
         // The numbers above show nothing for a roll, which keeps the reinstall number, or for an erasure. Both were
-        // meant
-        // for one install, so its id must be in a stamp.
+        // meant for one install, so its id must be in a stamp.
         if (wipeReason != WipeReason.ROLLED && wipeReason != WipeReason.RETIRED) return false;
         if (disks.stream().anyMatch(disk -> disk.hasTheInstallOf(record))) return false;
         if (stamped == null && (wipeReason == WipeReason.ROLLED || install.stampedAs() == null)) return false;
