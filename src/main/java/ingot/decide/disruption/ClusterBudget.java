@@ -72,10 +72,7 @@ final class ClusterBudget {
         if (state != null && state.record().origin() == null) return null;
         if (cluster != null
                 && (state == null || (!state.view().live() && state.view().trouble() == null))) return ASKING;
-        if (cluster == null || state == null || !state.open())
-            return new Finding(
-                    Reason.CLUSTER_NOT_ANSWERING,
-                    "The cluster '" + membership.cluster() + "' can't be asked whether it can spare this host.");
+        if (cluster == null || state == null || !state.open()) return notAnswering(membership.cluster());
         List<ClusterHost> members =
                 clusterHosts.computeIfAbsent(cluster.name(), name -> ClusterHost.among(name, desired, records));
         boolean returns = (request.purpose() == Purpose.ROLL || request.purpose() == Purpose.REINSTALL)
@@ -318,11 +315,27 @@ final class ClusterBudget {
         String name = requireNonNull(request.record().membership()).cluster();
         Cluster cluster = desired.clusters().get(name);
         ClusterState state = clusters.get(name);
-        if (cluster == null || state == null || !state.open()) return null;
+        if (cluster == null || state == null) return null;
+        if (!state.open()) {
+            // A drain waits for the cluster by itself. A failed host keeps its turn, because that is what halts a roll.
+            boolean stopIsNext = requireNonNull(request.record().departure()).step() == Disruption.Step.CLEAR
+                    && request.record().failure() == null;
+            return stopIsNext
+                            && state.view().trouble() != null
+                            && state.record().origin() != null
+                    ? notAnswering(name)
+                    : null;
+        }
         return overBudget(
                 request,
                 cluster,
                 clusterHosts.computeIfAbsent(name, key -> ClusterHost.among(key, desired, records)),
                 state.view());
+    }
+
+    private static Finding notAnswering(String cluster) {
+        return new Finding(
+                Reason.CLUSTER_NOT_ANSWERING,
+                "The cluster '" + cluster + "' can't be asked whether it can spare this host.");
     }
 }

@@ -417,7 +417,7 @@ class TakenBackTest extends RollScene {
         running(1, 2);
         Forge.Commit before = world.forge.main();
         person.edit(1, wish -> wish.reinstall++);
-        await(() -> record("host-1").reason() == Reason.CHANGING_POWER);
+        await(() -> server(1).commands.contains(Bmc.PowerCommand.SHUTDOWN));
         cluster().setOutage(true);
         await(() -> !server(1).on);
         world.clock.run(World.MINUTE);
@@ -700,5 +700,21 @@ class TakenBackTest extends RollScene {
     /** The record as the daemon has it, which is ahead of the repository. */
     private HostRecord record(String host) {
         return world.daemon().engine.view().hosts().get(host);
+    }
+
+    @Test
+    void aDrainedWorkerIsNotStoppedWhileItsClusterCannotSayWhetherItIsStillSpared() {
+        running(1, 2);
+        server(1).commands.clear();
+        person.edit(1, wish -> wish.reinstall++);
+        await(() -> record("host-1").reason() == Reason.CHANGING_POWER);
+        cluster().setOutage(true);
+        world.clock.run(3 * World.MINUTE);
+        assertEquals(List.of(), server(1).commands);
+        assertEquals(Reason.CLUSTER_NOT_ANSWERING, record("host-1").reason());
+
+        cluster().setOutage(false);
+        settlesReady("3 hosts");
+        assertInstalls(1, 2, 1);
     }
 }
