@@ -317,14 +317,10 @@ final class ClusterBudget {
         ClusterState state = clusters.get(name);
         if (cluster == null || state == null) return null;
         if (!state.open()) {
-            // A drain waits for the cluster by itself. A failed host keeps its turn, because that is what halts a roll.
-            boolean stopIsNext = requireNonNull(request.record().departure()).step() == Disruption.Step.CLEAR
-                    && request.record().failure() == null;
-            return stopIsNext
-                            && state.view().trouble() != null
-                            && state.record().origin() != null
-                    ? notAnswering(name)
-                    : null;
+            // A drain waits for the cluster by itself.
+            boolean stopIsNext = requireNonNull(request.record().departure()).step() == Disruption.Step.CLEAR;
+            boolean asked = state.view().trouble() != null || state.view().live();
+            return stopIsNext && asked && state.record().origin() != null ? notAnswering(name) : null;
         }
         return overBudget(
                 request,

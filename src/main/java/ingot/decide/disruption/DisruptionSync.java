@@ -99,12 +99,14 @@ public final class DisruptionSync {
 
     /**
      * Ends the host's turn, so that its Node is uncordoned while it asks for a new one. A host that may still be
-     * booting or shutting down keeps its turn until that is over.
+     * booting or shutting down, or that only waits for its cluster to answer, keeps its turn until that is over.
      */
     public static void giveTurnBack(HostContext context) {
         if (context.draft.departure != null
                 && context.draft.departure.step() == Step.CLEAR
-                && (mayStillBoot(context, context.draft.build()) || mayStillShutDown(context))) return;
+                && (mayStillBoot(context, context.draft.build())
+                        || mayStillShutDown(context)
+                        || TurnChecks.unanswered(context) != null)) return;
         context.draft.departure = null;
     }
 

@@ -1,6 +1,7 @@
 package ingot.decide.disruption;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import ingot.decide.Action;
 import ingot.decide.Durations;
@@ -129,11 +130,8 @@ public final class DrainAndStop {
                 && (TurnChecks.windowHasClosed(context, purpose) || TurnChecks.budgetIsSpent(context, purpose))) {
             DisruptionSync.giveTurnBack(context);
             if (context.draft.departure == null) return context.restart();
-            context.show(
-                    Phase.PENDING,
-                    null,
-                    Reason.WAITING_FOR_TURN,
-                    "The host's turn is over, and it may still be booting.");
+            var booting = new Finding(Reason.WAITING_FOR_TURN, "The host's turn is over, and it may still be booting.");
+            context.show(Phase.PENDING, null, requireNonNullElse(TurnChecks.unanswered(context), booting));
             return poll;
         }
         if (disruption.step() == Step.CLEAR) return null;

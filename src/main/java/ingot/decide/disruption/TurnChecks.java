@@ -15,6 +15,7 @@ import ingot.status.host.Disruption.Step;
 import ingot.status.host.HostRecord;
 import ingot.status.host.HostRecord.Mark;
 import ingot.status.host.Membership;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Tells whether a host needs a turn to go out of service, and whether a turn that it has still holds. Windows close and
@@ -84,5 +85,14 @@ public final class TurnChecks {
                 && !cluster.view().live()
                 && cluster.view().trouble() == null
                 && cluster.record().phase() != Phase.BLOCKED;
+    }
+
+    /**
+     * Returns the wait of a drained host whose cluster can't say whether it is still spared, or null. Such a host keeps
+     * its turn.
+     */
+    static @Nullable Finding unanswered(HostContext context) {
+        Finding wait = context.situation.constraints().disruptionWait();
+        return wait != null && wait.reason() == Reason.CLUSTER_NOT_ANSWERING ? wait : null;
     }
 }

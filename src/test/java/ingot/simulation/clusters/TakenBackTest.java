@@ -712,6 +712,26 @@ class TakenBackTest extends RollScene {
         world.clock.run(3 * World.MINUTE);
         assertEquals(List.of(), server(1).commands);
         assertEquals(Reason.CLUSTER_NOT_ANSWERING, record("host-1").reason());
+        assertNotNull(record("host-1").departure(), "The host keeps its turn, so that it is not drained twice.");
+
+        cluster().setOutage(false);
+        settlesReady("3 hosts");
+        assertInstalls(1, 2, 1);
+    }
+
+    @Test
+    void aRetryStopsNoWorkerWhileItsClusterIsAwayEither() {
+        running(1, 2);
+        server(1).commands.clear();
+        person.edit(1, wish -> wish.reinstall++);
+        await(() -> record("host-1").reason() == Reason.CHANGING_POWER);
+        server(1).deadBmc = true;
+        await(() -> record("host-1").failure() != null);
+        cluster().setOutage(true);
+        world.clock.run(5_000);
+        server(1).deadBmc = false;
+        world.clock.run(5 * World.MINUTE);
+        assertEquals(List.of(), server(1).commands);
 
         cluster().setOutage(false);
         settlesReady("3 hosts");
