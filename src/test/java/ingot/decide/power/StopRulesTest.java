@@ -134,7 +134,9 @@ class StopRulesTest {
     }
 
     private static DecisionScene restartToRejoin() {
-        return unheardFirstBoot()
+        return new DecisionScene()
+                .installed()
+                .attempting(Purpose.BOOT, Step.POWER_OFF)
                 .with(StopRulesTest::inAClusterThatIsBeingAsked)
                 .cleared()
                 .with(s -> s.record.departure = new Disruption(Disruption.Purpose.LEAVE, Disruption.Step.CLEAR, "one"))
@@ -268,7 +270,7 @@ class StopRulesTest {
                         ignoredByAMember(Reason.BUDGET_SPENT)
                                 .with(s -> s.bmc = reinstall().with(askedToShutDown(599)).bmc),
                         SHUT_DOWN),
-                arguments("a restart of a system that never came up waits for no turn", restartToRejoin(), SHUT_DOWN),
+                arguments("a restart that lets a host join again waits for no turn", restartToRejoin(), SHUT_DOWN),
                 arguments(
                         "and no budget keeps it from asking for a confirmation",
                         restartToRejoin().with(askedToShutDown(600)),
