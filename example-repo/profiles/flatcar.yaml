@@ -5,6 +5,8 @@ metadata:
   name: flatcar
 spec:
   image:
+    # This image is made for x86-64 servers, and brings their drivers. Its disk is laid out for sectors of 512 bytes.
+    # For servers with Secure Boot on, check in the release's notes that its shim is signed by Microsoft.
     # PLACEHOLDER: put a release's number in place of VERSION.
     url: https://stable.release.flatcar-linux.net/amd64-usr/VERSION/flatcar_production_image.bin.bz2
     # PLACEHOLDER: put that file's SHA-256 or SHA-512 here.

@@ -1,4 +1,4 @@
-# The same stock image as debian-12. Its template adds what a member of a cluster needs.
+# The same stock image as debian-12, which suits the same servers. Its template adds what a member of a cluster needs.
 apiVersion: ingot/v1
 kind: Profile
 metadata:

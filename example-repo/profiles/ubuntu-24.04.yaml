@@ -5,7 +5,9 @@ metadata:
   name: ubuntu-24.04
 spec:
   image:
-    # It has a virtual machine's set of drivers. Check that your disks and network cards are among them.
+    # This image has a virtual machine's set of drivers, and no firmware files, so it suits few x86-64 servers as it is. Expect it
+    # to lack Broadcom NetXtreme-E (bnxt_en), Intel E810 and I225 (ice, igc), QLogic (qede), HPE Smart Array (hpsa, smartpqi)
+    # and PERC 12 (mpi3mr). For those, make an image that has linux-generic, which brings all modules and the firmware.
     url: https://cloud-images.ubuntu.com/releases/24.04/release/ubuntu-24.04-server-cloudimg-amd64.img
     checksum: https://cloud-images.ubuntu.com/releases/24.04/release/SHA256SUMS
   # PLACEHOLDER: add your public keys, or nobody can log in as ubuntu.

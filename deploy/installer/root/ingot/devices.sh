@@ -1,5 +1,5 @@
 # shellcheck shell=sh
-# Loads drivers, brings up the boot port, and decides which block devices count as disks.
+# Loads drivers, and decides which block devices count as disks.
 
 QUIET_SECONDS=10
 NO_DISK_SECONDS=60
@@ -13,36 +13,6 @@ load_drivers() {
     udevadm trigger --action=add --type=subsystems
     udevadm trigger --action=add --type=devices
 }
-
-start_network() (
-    mac=$(argument mac)
-    tries=0
-    until port=$(grep -lixF "$mac" /sys/class/net/*/address); do
-        tries=$((tries + 1))
-        [ "$tries" != 60 ] || say "no network port has the MAC $mac: is its driver or firmware missing?"
-        sleep 1
-    done
-    port=$(echo "$port" | head -n 1 | cut -d / -f 5)
-    until ip link set "$port" up; do sleep 10; done
-    vlan=$(argument vlan)
-    if [ -n "$vlan" ]; then
-        modprobe 8021q
-        ip link add link "$port" name "vlan$vlan" type vlan id "$vlan"
-        port=vlan$vlan
-        ip link set "$port" up
-    fi
-    address=$(argument address)
-    if [ -n "$address" ]; then
-        gateway=$(argument gateway)
-        say "address $address on $port ($mac)"
-        ip address add "$address" dev "$port"
-        [ -z "$gateway" ] || ip route add default via "$gateway" dev "$port"
-        return
-    fi
-    say "asking for an address on $port ($mac)"
-    # udhcpc keeps running, to renew the lease during a long erase.
-    exec udhcpc -f -i "$port" -s /ingot/lease -t 0 -T 2 >/dev/null 2>&1
-)
 
 # Prints a line for each device that may be a disk. The kernel never reuses a diskseq, so a swapped disk changes its
 # line.
@@ -85,6 +55,24 @@ unclaimed_controllers() (
         0x01* | 0x0c04*) echo "${sys##*/} ($(cut -c 3- "$sys/vendor"):$(cut -c 3- "$sys/device"))" ;;
         esac
     done
+)
+
+# driver_of SYS_DIRECTORY: prints the module of the device's PCI function, or of the nearest device with a module if it
+# is not on PCI. That is the controller's driver for a disk, and not sd_mod.
+driver_of() (
+    sys=$(readlink -f "$1/device") || return 0
+    nearest=
+    while [ "${sys#/sys/devices/}" != "$sys" ]; do
+        module=$(readlink "$sys/driver/module") && module=${module##*/}
+        case $module in
+        '' | sd_mod) ;;
+        # The virtio drivers sit above one driver for all their PCI functions.
+        virtio_*) echo "$module" && return ;;
+        *) if [ -e "$sys/class" ]; then echo "$module" && return; else nearest=${nearest:-$module}; fi ;;
+        esac
+        sys=${sys%/*}
+    done
+    echo "$nearest"
 )
 
 # refusal DISK: prints why an order may not touch DISK, or nothing if it may.

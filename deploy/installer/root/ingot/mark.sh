@@ -18,7 +18,11 @@ read_mark() (
     [ "$(head -c 11 mark.text)" = ingot-mark= ] || return 0
     cp mark.text mark.whole && pad_to_mib mark.whole && cmp -s mark.whole mark.read || return 0
     # Some RAID formats write only to the end of a disk and leave the mark intact, so any signature voids the mark.
-    [ -n "$(signatures_on "$1")" ] || cat mark.text
+    # The exception is the array that an unfinished write made.
+    case $(signatures_on "$1") in
+    '') cat mark.text ;;
+    linux_raid_member) if is_own_array_member "$1"; then cat mark.text; fi ;;
+    esac
 )
 
 # mark_disk DISK: puts the mark in place of the partition table, and destroys CIDATA and the backup GPT.

@@ -29,6 +29,13 @@ report_names() (
     done
 )
 
+# report_driver KEY SYS_DIRECTORY
+report_driver() (
+    driver=$(driver_of "$2")
+    field "$1" "$driver"
+    if [ -n "$driver" ] && [ -n "$(modinfo -F firmware "$driver" 2>/dev/null)" ]; then field driver-with-firmware "$driver"; fi
+)
+
 report_disk() (
     path=$(property_of "$1" ID_PATH)
     if looks_blank "$1"; then data=0; else data=1; fi
@@ -40,6 +47,8 @@ report_disk() (
     field disk.path "${path:+/dev/disk/by-path/$path}"
     field disk.rotational "$(column_of "$1" ROTA)"
     report_names "$1"
+    field disk.sector-size "$(blockdev --getss "$1")"
+    report_driver disk.driver "/sys/block/${1##*/}"
     field disk.access "$(access_to "$1")"
     field disk.data "$data"
     field disk.stamp "$(read_stamp "$1" | base64 -w 0)"
@@ -55,8 +64,12 @@ report_machine() (
     field cpus "$(cat /sys/devices/system/cpu/cpu[0-9]*/topology/physical_package_id | sort -u | wc -l)"
     field memory "$(awk '$1 == "MemTotal:" { print int($2 / 1024) }' /proc/meminfo)"
     for port in /sys/class/net/*; do
-        if [ -e "$port/device" ]; then field mac "$(cat "$port/address")"; fi
+        if [ -e "$port/device" ]; then field mac "$(mac_of "$port")"; fi
     done
+    if port=$(port_with "$(argument mac)"); then report_driver port-driver "/sys/class/net/$port"; fi
+    if secure_boot_is_on; then field secure-boot 1; fi
+    # The kernel lists ttyS0 on every x86 machine, with the type 0 if no port is there.
+    if [ "$(uname -m)" = x86_64 ] && grep -qsx 0 /sys/class/tty/ttyS0/type; then field serial-port 0; fi
     unclaimed_controllers /sys/bus/pci/devices | while read -r controller; do
         say "no driver took the storage controller $controller; its disks are unseen"
         field unclaimed-controller "$controller"

@@ -6,6 +6,11 @@ fail() {
     say "failed: $2"
     # The disk may now contain half an image, or the wrong one, and must not boot.
     [ "$TOUCHED" = 0 ] || mark_disk "$DISK"
+    if [ "$DISK" = "$ARRAY" ]; then
+        stop_array
+        # The array may have dropped a disk before that got the mark.
+        for root in $ROOTS; do mark_disk "$root"; done
+    fi
     {
         begin_body
         field cause "$1"
@@ -27,10 +32,13 @@ refuse_if() { [ -z "$1" ] || fail write "$1"; }
 
 decode_stamp() { ordered stamp | base64 -d >stamp.new && [ -s stamp.new ]; }
 
+is_root() { echo "$ROOTS" | grep -qxF "$1"; }
+
 check_before_touching() {
-    refuse_if "$(refusal "$DISK")"
+    for root in $ROOTS; do refuse_if "$(refusal "$root")"; done
+    [ "$(ordered mirror)" != "$DISK" ] || fail write "$DISK is to be both disks of a mirror"
     for old in $(ordered disable); do
-        [ "$old" != "$DISK" ] || fail write "$DISK is to be both written and made unbootable"
+        if is_root "$old"; then fail write "$old is to be both written and made unbootable"; fi
         refuse_if "$(refusal "$old")"
     done
     say "checking the image"
@@ -38,13 +46,22 @@ check_before_touching() {
     [ ! -e gave-up ] || fail download "$(cat gave-up)"
     [ "$(wc -c <image.head)" = 8192 ] ||
         fail download "the image is too short, or can't be decompressed: $(last_words decompress.error)"
-    refuse_if "$(misfit "$DISK")"
+    for root in $ROOTS; do refuse_if "$(misfit "$root")"; done
+    if wants_mirror; then must "load the RAID driver" modprobe raid1; fi
     must "decode the stamp" decode_stamp
     must "decode the mark" prepare_mark
     if wants_ignition; then must "prepare the Ignition config" prepare_ignition; fi
     must "make the CIDATA file system" make_cidata "$(blockdev --getss "$DISK")"
     # The disks are checked again, since the download may have taken a long time.
-    refuse_if "$(refusal "$DISK")"
+    for root in $ROOTS; do refuse_if "$(refusal "$root")"; done
+}
+
+clear_disk() {
+    must "mark the disk" mark_disk "$1"
+    must "erase old signatures" wipe_signatures "$1"
+    # A disk with a copied CD image has a partition that starts at the first sector, so clearing it erased the mark.
+    must "mark the disk" write_first_mib mark.new "$1"
+    must "reread the partition table" reread_table "$1"
 }
 
 # The image's first MiB is kept in memory as image.first, so that the mark stays on the disk until the rest is verified.
@@ -76,12 +93,12 @@ stream_image() {
         fail download "the image's SHA-256 is $sha256, and should be $(ordered image.sha256)"
 }
 
-# The stream was verified by SHA-256. A CRC is enough to catch a faulty disk, and keeps up with a fast one.
+# read_back DISK: the stream was verified by SHA-256. A CRC is enough to catch a faulty disk, and keeps up with a fast one.
 read_back() {
-    blockdev --flushbufs "$DISK" || return
+    blockdev --flushbufs "$1" || return
     rest=$((IMAGE_BYTES > MIB ? IMAGE_BYTES - MIB : 0))
-    [ "$({ cat image.first && read_bytes "$DISK" "$MIB" "$rest"; } | cksum)" = "$(cat raw.sum)" ] ||
-        { echo "$DISK does not hold what was written to it" >&2 && return 1; }
+    [ "$({ cat image.first && read_bytes "$1" "$MIB" "$rest"; } | cksum)" = "$(cat raw.sum)" ] ||
+        { echo "$1 does not hold what was written to it" >&2 && return 1; }
 }
 
 replace_mark() {
@@ -112,7 +129,7 @@ names_on() (
 name_rivals() (
     names_on "$DISK" >names
     while read -r other _; do
-        [ "$other" != "$DISK" ] || continue
+        if is_root "$other"; then continue; fi
         shared=$(names_on "$other" 2>/dev/null | grep -xFf names | head -n 1 | tr -cd ' -~')
         [ -z "$shared" ] ||
             say "$other has a partition with $shared too, and is left as it is; the new system may take it for its own"
@@ -137,24 +154,26 @@ disable_old_disks() (
     done
 )
 
+# ROOTS are the disks to install on, and DISK is the device that is written: the only one of them, or their array.
 write_disk() {
     DISK=$(ordered disk)
+    ROOTS=$(ordered disk && ordered mirror)
     TOUCHED=0
     step_clock
     check_before_touching
 
-    say "clearing $DISK"
+    say "clearing $(echo "$ROOTS" | xargs)"
     TOUCHED=1
-    must "mark the disk" mark_disk "$DISK"
-    must "erase old signatures" wipe_signatures "$DISK"
-    # A disk with a copied CD image has a partition that starts at the first sector, so clearing it erased the mark.
-    must "mark the disk" write_first_mib mark.new "$DISK"
-    must "reread the partition table" reread_table "$DISK"
+    for root in $ROOTS; do clear_disk "$root"; done
+    if wants_mirror; then
+        must "make the mirror" start_array "$DISK" "$(ordered mirror)"
+        DISK=$ARRAY
+    fi
 
     say "writing the image to $DISK"
     stream_image
     say "reading back $((IMAGE_BYTES / MIB)) MiB"
-    must "verify the image" read_back
+    for root in $ROOTS; do must "verify the image" read_back "$root"; done
     must "write the CIDATA file system" write_cidata "$DISK"
 
     # Until the stamp is written, a power cut leaves a disk with neither mark nor stamp. So only the steps that need the
@@ -163,12 +182,14 @@ write_disk() {
     must "add the CIDATA partition" add_cidata "$DISK"
     [ "$(cidata_of "$DISK" | wc -l)" -le 1 ] || fail write "the image has a CIDATA partition of its own, which would rival ours"
     if wants_ignition; then must "place the Ignition config" place_ignition "$DISK"; fi
-    if is_uefi; then must "set the EFI boot entry" set_efi_entry "$DISK"; fi
+    if is_uefi; then must "set the EFI boot entry" set_efi_entry "$DISK" "$ROOTS"; fi
     must "write the stamp" write_stamp "$DISK"
+    if wants_mirror; then must "write to the mirror" check_array; fi
 
     begin_body >written.body
     disable_old_disks
     name_rivals
+    if wants_mirror; then stop_array; fi
     say "$DISK is written and stamped"
     conclude written
 }

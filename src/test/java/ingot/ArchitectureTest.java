@@ -118,7 +118,14 @@ class ArchitectureTest {
                 .should()
                 .onlyDependOnClassesThat()
                 .resideInAnyPackage(
-                        "", "ingot..", "java..", "org.jspecify..", "com.fasterxml..", "org.yaml..", "com.samskivert..")
+                        "",
+                        "ingot..",
+                        "java..",
+                        "org.jspecify..",
+                        "com.fasterxml..",
+                        "org.yaml..",
+                        "org.apache.james.mime4j..",
+                        "com.samskivert..")
                 .check(SOURCE);
         noClasses()
                 .that()
@@ -126,7 +133,7 @@ class ArchitectureTest {
                 .should()
                 .dependOnClassesThat()
                 .haveNameMatching(
-                        "java\\.(nio\\.(file|channels)\\..*|io\\.File.*|net\\.(?!URI).*|util\\.concurrent\\..*)")
+                        "java\\.(nio\\.(file|channels)\\..*|io\\.File.*|net\\.(?!URI|URLEncoder).*|util\\.concurrent\\..*)")
                 .check(SOURCE);
     }
 

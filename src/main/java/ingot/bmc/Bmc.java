@@ -54,10 +54,17 @@ public interface Bmc {
      */
     CompletionStage<Void> setPower(PowerCommand command);
 
-    CompletionStage<Void> bootOnce(BootDevice device, BootMode mode);
+    /** Sets the device of the next boot. The call succeeds once the BMC has accepted that, whatever it shows then. */
+    CompletionStage<ReadBack> bootOnce(BootDevice device, BootMode mode);
 
     /** Sets the next boot to UEFI HTTP boot from this URL. With {@link BootDevice#HTTP}, DHCP gives the URL instead. */
-    CompletionStage<Void> bootOnceFrom(URI url);
+    CompletionStage<ReadBack> bootOnceFrom(URI url);
+
+    /**
+     * Ends a boot override that is still in force, so that the machine boots from its disk. The call also succeeds if
+     * the BMC rejects every way to end it.
+     */
+    CompletionStage<Void> endOverride();
 
     /**
      * Empties the virtual CD drives, inserts this image into one of them, and checks that the drive shows it. The
@@ -99,6 +106,13 @@ public interface Bmc {
         CD,
         /** UEFI HTTP boot. */
         HTTP
+    }
+
+    /** What a BMC shows of a boot override that it has accepted. */
+    enum ReadBack {
+        AS_WRITTEN,
+        /** The BMC shows something else, so the override may have no effect, or may outlast one boot. */
+        ODD
     }
 
     /** Creates drivers. Creating one does no I/O. */

@@ -2,12 +2,12 @@ package ingot.boot;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import ingot.fleet.Architecture;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
 
@@ -35,20 +35,21 @@ public record BaseIso(Path file, long size, long settingsAt) {
      * Finds and checks the ISO in the directory of boot files. Nothing is cached, so a new build takes effect at once;
      * a call reads only two sectors. The message of the exception is written for the operator.
      */
-    public static BaseIso in(Path directory) throws IOException {
-        Path file = directory.resolve(NAME).toAbsolutePath();
-        if (!Files.isRegularFile(file) || !Files.isReadable(file))
-            throw new IOException("The daemon's --boot-files lacks " + NAME + ", which virtual media needs.");
+    public static BaseIso in(Path directory, Architecture architecture) throws IOException {
+        BootFile wanted = BootCatalog.installer(architecture).iso();
+        Path file = wanted.in(directory);
+        if (!wanted.isIn(directory))
+            throw new IOException("The daemon's --boot-files lacks " + wanted.name() + ", which virtual media needs.");
         try (var iso = new RandomAccessFile(file.toFile(), "r")) {
             ByteBuffer descriptor = sector(iso, DESCRIPTOR_AT);
-            if (!text(descriptor, 1, 5).equals("CD001")) throw unusable("is not an ISO");
+            if (!text(descriptor, 1, 5).equals("CD001")) throw unusable(file, "is not an ISO");
             if (iso.length() < bytes(descriptor, VOLUME_SECTORS)) throw new EOFException();
             long settingsAt = settingsIn(sector(iso, bytes(descriptor, ROOT_RECORD + EXTENT)))
-                    .orElseThrow(() -> unusable("has no ingot.cfg of " + SECTOR + " bytes"));
+                    .orElseThrow(() -> unusable(file, "has no ingot.cfg of " + SECTOR + " bytes"));
             if (iso.length() < settingsAt + SECTOR) throw new EOFException();
             return new BaseIso(file, iso.length(), settingsAt);
         } catch (EOFException e) {
-            throw unusable("is cut short");
+            throw unusable(file, "is cut short");
         }
     }
 
@@ -83,7 +84,7 @@ public record BaseIso(Path file, long size, long settingsAt) {
         return US_ASCII.decode(sector.slice(at, length)).toString();
     }
 
-    private static IOException unusable(String why) {
-        return new IOException(NAME + " in the daemon's --boot-files " + why + ".");
+    private static IOException unusable(Path file, String why) {
+        return new IOException(file.getFileName() + " in the daemon's --boot-files " + why + ".");
     }
 }

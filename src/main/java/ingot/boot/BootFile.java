@@ -2,6 +2,7 @@ package ingot.boot;
 
 import ingot.fleet.Mac;
 import ingot.status.report.BootEvent;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +14,10 @@ import org.jspecify.annotations.Nullable;
 public record BootFile(String name, @Nullable BootEvent proves) {
     public Path in(Path directory) {
         return directory.resolve(name).toAbsolutePath();
+    }
+
+    public boolean isIn(Path directory) {
+        return Files.isRegularFile(in(directory)) && Files.isReadable(in(directory));
     }
 
     /**

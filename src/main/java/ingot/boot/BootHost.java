@@ -1,8 +1,10 @@
 package ingot.boot;
 
+import ingot.fleet.Architecture;
 import ingot.fleet.BootFallback;
 import ingot.fleet.Mac;
 import ingot.fleet.Network;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,7 +18,8 @@ public record BootHost(
         @Nullable String address,
         @Nullable Network network,
         @Nullable InstallerOffer installer,
-        BootFallback fallback) {
+        BootFallback fallback,
+        Architecture architecture) {
 
     /**
      * The settings that an installer gets on its kernel command line.
@@ -25,6 +28,9 @@ public record BootHost(
      * @param token the secret that the installer sends with each call, in hex digits
      * @param staticAddress whether an installer that boots from the network must take the host's {@code address} and
      *     ask no DHCP server
+     * @param signed whether x86-64 UEFI firmware is given shim and GRUB, in place of iPXE
+     * @param arguments the kernel arguments that follow from the host's documents
      */
-    public record InstallerOffer(String attempt, String token, boolean staticAddress) {}
+    public record InstallerOffer(
+            String attempt, String token, boolean staticAddress, boolean signed, List<String> arguments) {}
 }

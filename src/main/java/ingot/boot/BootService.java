@@ -5,7 +5,7 @@ import ingot.boot.http.BootUrls;
 import ingot.boot.http.HttpServers;
 import ingot.boot.image.ImageCache;
 import ingot.boot.tftp.TftpServer;
-import ingot.fleet.Mac;
+import ingot.fleet.Architecture;
 import ingot.status.report.BootSetup;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
@@ -13,7 +13,6 @@ import io.vertx.core.VertxOptions;
 import io.vertx.core.file.FileSystemOptions;
 import java.io.IOException;
 import java.net.URI;
-import java.nio.file.Files;
 import java.security.KeyPair;
 import java.util.List;
 import java.util.concurrent.CompletionStage;
@@ -69,7 +68,7 @@ public final class BootService {
 
     private Future<Void> startTftp(Vertx vertx, BootHosts hosts) {
         if (settings.tftpPort() < 0) return Future.succeededFuture();
-        return TftpServer.start(vertx, settings, hosts)
+        return TftpServer.start(vertx, settings, hosts, httpPort)
                 .map(server -> {
                     closers.add(server::close);
                     tftpPort = server.port();
@@ -93,8 +92,8 @@ public final class BootService {
         return httpPort;
     }
 
-    public URI loaderUrl(Mac mac) {
-        return URI.create(BootUrls.loader(settings.told(httpPort), Platform.X86_64_UEFI, mac));
+    public URI loaderUrl(BootHost host) {
+        return URI.create(BootUrls.loader(settings.told(httpPort), Platform.uefi(host.architecture()), host));
     }
 
     /** Returns the port that DHCP listens on, or a negative number if DHCP is off. */
@@ -110,8 +109,7 @@ public final class BootService {
     /** Returns the names of the boot files that an install needs and that are missing or unreadable right now. */
     public List<String> missingFiles() {
         return BootCatalog.needed(tftpPort >= 0).stream()
-                .filter(file ->
-                        !Files.isRegularFile(file.in(settings.files())) || !Files.isReadable(file.in(settings.files())))
+                .filter(file -> !file.isIn(settings.files()))
                 .map(BootFile::name)
                 .toList();
     }
@@ -122,13 +120,15 @@ public final class BootService {
      */
     public BootSetup setup() {
         return new BootSetup(
-                AbilityNames.in(settings.files()), settings.told(httpPort).address());
+                AbilityNames.in(settings.files()),
+                settings.told(httpPort).address(),
+                BootCatalog.extrasIn(settings.files()));
     }
 
     /** Returns why no ISO can be served right now, or null if one can. */
     public @Nullable String isoObstacle() {
         try {
-            BaseIso.in(settings.files());
+            BaseIso.in(settings.files(), Architecture.X86_64);
             return null;
         } catch (IOException e) {
             return e.getMessage();

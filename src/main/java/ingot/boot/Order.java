@@ -3,6 +3,7 @@ package ingot.boot;
 import ingot.fleet.ControlPlane;
 import ingot.fleet.Host;
 import ingot.fleet.Profile;
+import ingot.fleet.SecretValues;
 import ingot.status.host.DiskMark;
 import ingot.status.host.Stamp;
 import ingot.status.report.Disk;
@@ -20,15 +21,18 @@ public sealed interface Order {
     /**
      * Tells the installer to write the stamp's image to the disk, then the first-boot data, then the stamp.
      *
+     * @param mirror the second disk of a mirror, or null to write {@code disk} alone
      * @param mark stays on the disk for as long as the write is unfinished
      * @param disable the disks with an old install. Once the stamp is written, the mark replaces their partition tables
      */
     record Write(
             Disk disk,
+            @Nullable Disk mirror,
             Host host,
             Profile profile,
             Stamp stamp,
             String firstBootToken,
+            SecretValues secrets,
             DiskMark mark,
             List<Disk> disable)
             implements Order {}

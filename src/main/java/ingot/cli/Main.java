@@ -19,6 +19,7 @@ import ingot.cli.repo.InitCommand;
 import ingot.cli.repo.PlanCommand;
 import ingot.cli.repo.SchemaCommand;
 import ingot.cli.repo.ValidateCommand;
+import ingot.cli.serve.DoctorCommand;
 import ingot.cli.serve.ServeCommand;
 import ingot.cli.status.StatusCommand;
 import ingot.cli.status.WatchCommand;
@@ -65,6 +66,7 @@ public final class Main {
     private static CommandLine commandLine(String first) {
         List<Object> all = List.of(
                 new ServeCommand(),
+                new DoctorCommand(),
                 new InitCommand(),
                 new ImportCommand(),
                 new ValidateCommand(),

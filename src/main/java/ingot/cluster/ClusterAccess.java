@@ -4,6 +4,11 @@ import java.util.Map;
 
 /** The credentials with which ingot reaches a cluster. Endpoints are HOST:PORT. */
 public sealed interface ClusterAccess {
+    /** Whether hosts join with kubeadm. If they don't, ingot reads neither tokens nor kubeadm's configuration. */
+    default boolean usesKubeadm() {
+        return true;
+    }
+
     /** A PKI that ingot made with {@link Clusters#newPki}. */
     record OwnPki(String endpoint, String armored) implements ClusterAccess {}
 
@@ -16,7 +21,7 @@ public sealed interface ClusterAccess {
     }
 
     /** The files of the Secret that {@code external.kubeconfig} names. */
-    record External(String secret, Map<String, String> files) implements ClusterAccess {
+    record External(String secret, Map<String, String> files, boolean usesKubeadm) implements ClusterAccess {
         @Override
         public String toString() {
             return "External[" + secret + "]";

@@ -13,14 +13,14 @@ import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Opens the Redfish or the IPMI driver for a BMC, according to the scheme of its address. */
-final class BmcDrivers implements Ports.Drivers {
+public final class BmcDrivers implements Ports.Drivers {
     private final Vertx vertx;
     private final BooleanSupplier maySend;
     private Duration timeout = Duration.ZERO;
     private @Nullable Redfish redfish;
     private @Nullable Ipmi ipmi;
 
-    BmcDrivers(Vertx vertx, BooleanSupplier maySend) {
+    public BmcDrivers(Vertx vertx, BooleanSupplier maySend) {
         this.vertx = vertx;
         this.maySend = maySend;
     }

@@ -2,9 +2,9 @@ package ingot.daemon;
 
 import static java.util.Objects.requireNonNull;
 
+import ingot.boot.BootHost;
 import ingot.boot.BootService;
 import ingot.boot.BootSettings;
-import ingot.fleet.Mac;
 import ingot.reconcile.Ports;
 import ingot.status.report.BootSetup;
 import java.net.URI;
@@ -32,8 +32,8 @@ record BootServiceReadiness(Supplier<@Nullable BootService> service) implements 
         return boot == null ? BootSetup.NONE : boot.setup();
     }
 
-    URI loaderUrl(Mac mac) {
-        return requireNonNull(service.get()).loaderUrl(mac);
+    URI loaderUrl(BootHost host) {
+        return requireNonNull(service.get()).loaderUrl(host);
     }
 
     @Override

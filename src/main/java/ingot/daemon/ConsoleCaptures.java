@@ -7,12 +7,15 @@ import ingot.status.Transition;
 import ingot.status.host.Attempt;
 import ingot.status.host.Failure;
 import ingot.status.host.HostRecord;
+import ingot.status.host.Install;
 import ingot.status.report.BmcFault;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +25,9 @@ import org.jspecify.annotations.Nullable;
 final class ConsoleCaptures {
     /** After the console is lost this often, the capture leaves the BMC alone until the next attempt. */
     private static final int MOST_LOSSES = 6;
+
+    /** Matches the output of the programs that read the first-boot data. */
+    private static final Pattern SET_UP = Pattern.compile("(?i)cloud-init( v\\.|\\[)|ignition\\[");
 
     private final Consoles consoles;
     private final HostLogs logs;
@@ -76,8 +82,9 @@ final class ConsoleCaptures {
         if (capture != null) {
             if (attempt != null && attempt.id().equals(capture.attempt)) return;
             Failure failure = transition.after().failure();
+            Install install = transition.after().install();
             if (failure != null && !failure.equals(transition.before().failure()))
-                logs.add(host, Source.CONSOLE, null, capture.text());
+                logs.add(host, Source.CONSOLE, null, capture.text(install != null && install.holdsSecrets()));
             end(host);
         }
         begin(host, transition.after());
@@ -113,6 +120,8 @@ final class ConsoleCaptures {
         private final StringBuilder seen = new StringBuilder();
         private @Nullable BmcFault refusal;
         private int losses;
+        /** The output from before cloud-init or Ignition began; null until one has. */
+        private @Nullable String beforeSetUp;
 
         Capture(String host, String attempt) {
             this.host = host;
@@ -126,7 +135,10 @@ final class ConsoleCaptures {
 
         @Override
         public void output(byte[] bytes) {
-            seen.append(filter.strip(bytes));
+            // A word may be split between two pieces of output, so the search starts a little earlier.
+            int from = Math.max(0, seen.length() - SET_UP.pattern().length());
+            Matcher setUp = SET_UP.matcher(seen.append(filter.strip(bytes)));
+            if (beforeSetUp == null && setUp.find(from)) beforeSetUp = seen.substring(0, setUp.start());
             if (seen.length() > 2 * HostLogs.ENTRY_CHARS) seen.delete(0, seen.length() - HostLogs.ENTRY_CHARS);
         }
 
@@ -139,7 +151,9 @@ final class ConsoleCaptures {
             if (costly || ++losses == MOST_LOSSES) consoles.leave(host, this);
         }
 
-        String text() {
+        String text(boolean hasSecrets) {
+            if (hasSecrets && beforeSetUp != null)
+                return beforeSetUp + "\n[The rest is left out, because the host's set-up may print its secrets.]";
             String text = seen.toString().stripTrailing();
             if (refusal != null) return (text + "\n[The BMC gave no console. " + refusal.detail() + "]").strip();
             return text.isEmpty() ? "[The console was silent.]" : text;

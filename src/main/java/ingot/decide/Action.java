@@ -54,6 +54,8 @@ public sealed interface Action {
         BOOT_DISK_ONCE,
         /** Empties the virtual CD drive, inserts the attempt's ISO, and sets one boot from it. */
         BOOT_MEDIA_ONCE,
+        /** Ends a boot override that may have stayed in force. */
+        END_OVERRIDE,
         EJECT_MEDIA,
         POWER_ON
     }

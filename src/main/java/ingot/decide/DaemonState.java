@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param iso why no machine can be booted from virtual media; null if one can
  * @param image the state of the host's image; null if no install is wanted, and the installed image has no checksum
  *     file that could change
+ * @param secretMissing why a secret of the host's template can't be used; null if all can, or no install is wanted
  */
 public record DaemonState(
         long epoch,
@@ -26,7 +27,8 @@ public record DaemonState(
         @Nullable String iso,
         Dhcp dhcp,
         BootSetup bootSetup,
-        @Nullable ImageState image) {
+        @Nullable ImageState image,
+        @Nullable String secretMissing) {
     /** The daemon's role in DHCP. The daemon gives hosts their addresses only as a {@code SERVER}. */
     public enum Dhcp {
         OFF,

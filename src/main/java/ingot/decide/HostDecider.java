@@ -3,6 +3,7 @@ package ingot.decide;
 import ingot.decide.attempt.AttemptStart;
 import ingot.decide.attempt.AttemptSteps;
 import ingot.decide.attempt.MediaBoot;
+import ingot.decide.attempt.RootMirror;
 import ingot.decide.bmc.BmcPolling;
 import ingot.decide.bmc.BmcSetting;
 import ingot.decide.cluster.MembershipRules;
@@ -13,17 +14,21 @@ import ingot.decide.disruption.DrainAndStop;
 import ingot.decide.failure.RetryRules;
 import ingot.decide.identity.BmcIdentity;
 import ingot.decide.identity.MachineIdentity;
+import ingot.decide.power.BootOverrides;
 import ingot.decide.power.PowerRules;
 import ingot.decide.record.CallEvidence;
 import ingot.decide.record.OwnActions;
 import ingot.decide.record.RecordSync;
 import ingot.decide.wipe.WipeReason;
 import ingot.fleet.Host;
+import ingot.status.Finding;
+import ingot.status.Phase;
 import ingot.status.host.Attempt;
 import ingot.status.host.Disruption;
 import ingot.status.host.HostRecord;
 import ingot.status.host.HostRecord.Mark;
 import ingot.status.host.Milestone;
+import ingot.status.host.Stage;
 import ingot.status.host.Target;
 
 /**
@@ -77,7 +82,7 @@ public final class HostDecider {
     private static Action betweenAttempts(HostContext context, Host host) {
         // Take in what the BMC has said. A rule with nothing else to do returns poll, which keeps watching the BMC.
         Action reading = BmcPolling.routine(context, host);
-        Action poll = MediaBoot.ejectLeftover(context, reading);
+        Action poll = BootOverrides.endLeftover(context, MediaBoot.ejectLeftover(context, reading));
         for (BmcSetting setting : BmcSetting.ALL) {
             if (!setting.declared(host)) setting.forget(context);
         }
@@ -107,6 +112,11 @@ public final class HostDecider {
         // Wait for the back-off after a failure, and then for a clearance if the step would disturb the machine.
         Action failed = RetryRules.await(context, host, poll);
         if (failed != null) return failed;
+        Finding unmirrored = wipeReason == null && mustBoot ? RootMirror.flaw(context) : null;
+        if (unmirrored != null) {
+            context.show(Phase.BLOCKED, Stage.FIRST_BOOT, unmirrored);
+            return poll;
+        }
         if (ClearanceCheck.inUse(host, record)) OwnActions.forget(context);
         else if (wipeReason != null) OwnActions.expire(context);
         if (ClearanceCheck.blocks(

@@ -220,7 +220,7 @@ public final class UntouchedHosts {
         if (excluded == null || host.state() == Host.State.PAUSED) return context.suspend(Action.Simple.REST);
         // If kubeadm may still run here, keep reading the power: another host may run kubeadm once this one is off.
         return context.suspend(
-                ClusterKinds.JOIN.mayStillRun(context.draft.build())
+                ClusterKinds.KUBEADM.mayStillRun(context.draft.build())
                         ? BmcPolling.powerOnly(context)
                         : MediaBoot.ejectFromExcluded(context, host));
     }

@@ -10,11 +10,13 @@ import org.jspecify.annotations.Nullable;
  * @param commandGap the shortest time between the answer to one IPMI command and the next command
  * @param stopBootTimer whether to stop the timer that makes IPMI boot flags expire
  * @param cdTarget the Redfish boot target that starts a virtual CD, or null to let the driver choose
+ * @param legacyTls whether a Redfish BMC may use RSA key exchange, and SHA-1 in its handshake
  */
 public record BmcTuning(
         @Nullable Integer cipherSuite,
         Duration commandGap,
         boolean stopBootTimer,
-        @Nullable String cdTarget) {
-    public static final BmcTuning NONE = new BmcTuning(null, Duration.ZERO, true, null);
+        @Nullable String cdTarget,
+        boolean legacyTls) {
+    public static final BmcTuning NONE = new BmcTuning(null, Duration.ZERO, true, null, false);
 }

@@ -1,5 +1,6 @@
 package ingot.fleet;
 
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +24,16 @@ public sealed interface ControlPlane {
     /** Returns the operator's own documents for the program that sets the cluster up, as JSON by kind. */
     Map<String, String> config();
 
+    /** Returns how an installed host becomes a Node. */
+    Join join();
+
+    enum Join {
+        /** ingot has the host run kubeadm. */
+        KUBEADM,
+        /** The image or its first-boot data joins the cluster. */
+        SELF
+    }
+
     /**
      * A control plane that kubeadm sets up on the hosts.
      *
@@ -37,14 +48,20 @@ public sealed interface ControlPlane {
         public boolean onHosts() {
             return true;
         }
+
+        @Override
+        public Join join() {
+            return Join.KUBEADM;
+        }
     }
 
     /**
      * A control plane that is run elsewhere, and to which ingot only adds workers.
      *
      * @param secret the name of the Secret with the kubeconfig
+     * @param requestors the users that may ask for the first certificate of a host that joins by itself
      */
-    record External(String secret) implements ControlPlane {
+    record External(String secret, Join join, List<String> requestors) implements ControlPlane {
         @Override
         public boolean onHosts() {
             return false;

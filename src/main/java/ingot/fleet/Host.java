@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param rollsTo the host's profile if that has {@code onChange: rolling}, and otherwise null
  * @param drain false if the host may be stopped without evicting its pods
  * @param interfaces the interfaces that the Host declares, sorted by name
+ * @param installerArgs the Profile's and the Host's arguments for the installer's kernel
  */
 public record Host(
         String name,
@@ -37,7 +38,10 @@ public record Host(
         boolean drain,
         List<Interface> interfaces,
         BootFallback bootFallback,
-        HardwareSpec needs) {
+        HardwareSpec needs,
+        Architecture architecture,
+        List<String> installerArgs,
+        TemplateValues templateValues) {
 
     public enum PowerWish {
         ON,
@@ -58,11 +62,51 @@ public record Host(
         ALL
     }
 
+    /** Returns this host with the values that its Profile's template reads. */
+    public Host reading(TemplateValues values) {
+        if (values.equals(templateValues)) return this;
+        return new Host(
+                name,
+                place,
+                rack,
+                bmc,
+                bootMac,
+                bootMode,
+                address,
+                network,
+                power,
+                profile,
+                rootDisk,
+                systemSerial,
+                takeover,
+                reinstall,
+                state,
+                erase,
+                member,
+                rollsTo,
+                drain,
+                interfaces,
+                bootFallback,
+                needs,
+                architecture,
+                installerArgs,
+                values);
+    }
+
     /** Returns the VLAN that carries the host's {@code address}, or null if that address is untagged. */
     public Interface.@Nullable Vlan primaryVlan() {
         return interfaces.stream()
                 .flatMap(each -> Stream.ofNullable(each.vlan()))
                 .filter(Interface.Vlan::primary)
+                .findFirst()
+                .orElse(null);
+    }
+
+    /** Returns the bond that the boot port belongs to, or null if the port stands alone. */
+    public Interface.@Nullable Bond bootBond() {
+        return interfaces.stream()
+                .flatMap(each -> Stream.ofNullable(each.bond()))
+                .filter(bond -> bootMac != null && bond.members().contains(bootMac))
                 .findFirst()
                 .orElse(null);
     }

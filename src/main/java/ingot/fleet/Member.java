@@ -18,7 +18,8 @@ public record Member(
         SortedMap<String, String> labels,
         List<Taint> taints,
         @Nullable String version,
-        @Nullable String endpoint) {
+        @Nullable String endpoint,
+        ControlPlane.Join join) {
     public enum Role {
         CONTROL_PLANE,
         WORKER
@@ -34,6 +35,10 @@ public record Member(
 
     public boolean controlPlane() {
         return role == Role.CONTROL_PLANE;
+    }
+
+    public boolean joinsByItself() {
+        return join == ControlPlane.Join.SELF;
     }
 
     /**

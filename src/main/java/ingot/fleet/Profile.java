@@ -1,6 +1,7 @@
 package ingot.fleet;
 
 import java.util.List;
+import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,7 +19,8 @@ public record Profile(
         @Nullable String userData,
         OnChange onChange,
         int maxUnavailable,
-        @Nullable String ignition) {
+        @Nullable String ignition,
+        SortedMap<String, String> vars) {
     public enum OnChange {
         HOLD,
         ROLLING

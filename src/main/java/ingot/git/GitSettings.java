@@ -52,4 +52,10 @@ public record GitSettings(
     public String toString() {
         return "GitSettings[dir=%s, branch=%s, path=%s]".formatted(dir, branch, path);
     }
+
+    /** Returns the same settings for a clone in another directory. */
+    public GitSettings in(Path other) {
+        return new GitSettings(
+                url, other, branch, path, statusBranch, tokenFile, tokenUser, sshKey, knownHosts, caFile, timeout);
+    }
 }

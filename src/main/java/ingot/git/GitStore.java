@@ -93,6 +93,23 @@ public final class GitStore implements AutoCloseable {
         return remote.contains(tip, commit);
     }
 
+    /** Fails with a {@link GitException} if the login may not push. This call blocks, and changes nothing. */
+    public void tryPush() {
+        remote.tryPush();
+    }
+
+    /** Returns whether a daemon has this directory open. */
+    public static boolean isInUse(Path dir) {
+        try {
+            if (OPEN.contains(dir.toRealPath())) return true;
+            try (FileChannel channel = FileChannel.open(dir.resolve("lock"))) {
+                return channel.tryLock(0, Long.MAX_VALUE, true) == null;
+            }
+        } catch (IOException e) {
+            return false;
+        }
+    }
+
     public Journal journal() {
         return journal;
     }

@@ -16,6 +16,8 @@ enum Column {
     PASSWORD("BMC(password|passwd|pass|pwd|pw)", "password|passwd|pass|pwd"),
     BOOT_MAC("(boot|pxe|primary|provisioning)(nic|port)?MAC", "(host|nic|nic1|eth0|eno1|lan)?MAC|mac1|macaddress1"),
     BOOT_MODE("bootmode", ""),
+    SECURE_BOOT("(uefi)?secureboot(enabled)?", ""),
+    ARCHITECTURE("(cpu|processor)?(arch|architecture)", ""),
     ADDRESS("(host|node|server|os|primary|static)IP", "IP"),
     NETMASK("netmask|subnetmask|prefixlength", "mask|prefix"),
     GATEWAY("(default)?gateway", "gw|router"),

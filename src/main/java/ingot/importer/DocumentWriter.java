@@ -27,6 +27,7 @@ final class DocumentWriter {
             "bmc.tls",
             "bootMac",
             "bootMode",
+            "architecture",
             "address",
             "power",
             "profile",

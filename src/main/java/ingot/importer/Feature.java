@@ -2,11 +2,6 @@ package ingot.importer;
 
 /** The features that an inventory may ask of an install, and that an import can't carry over. */
 enum Feature {
-    ARCHITECTURE(
-            "a processor other than x86-64, which ingot can't boot",
-            "(cpu|processor)?(arch|architecture)",
-            "x8664|amd64|x64|x86"),
-    SECURE_BOOT("Secure Boot, with which ingot's loader can't start", "(uefi)?secureboot(enabled)?", "0"),
     RAID(
             "RAID, which ingot doesn't set up; make the volume first, and name it in rootDisk",
             "(hardware|software|hw|sw|os|boot|root)?raid(level|type|mode|config|configuration)?",

@@ -24,7 +24,7 @@ final class ImportedHost {
     /**
      * The fields that change an install, but without which a Host is still valid and would be installed differently.
      */
-    private static final Pattern SHAPES_INSTALL = Pattern.compile("bootMode|address|rootDisk\\..*");
+    private static final Pattern SHAPES_INSTALL = Pattern.compile("bootMode|architecture|address|rootDisk\\..*");
 
     record Remark(Kind kind, String text) {}
 

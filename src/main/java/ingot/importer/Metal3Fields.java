@@ -2,7 +2,6 @@ package ingot.importer;
 
 import ingot.fleet.read.ForeignYaml;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 
 /** Reads the fields that a BareMetalHost's spec shares with a host in OpenShift's install-config.yaml. */
@@ -29,7 +28,14 @@ final class Metal3Fields {
     }
 
     static void architecture(String name, ImportedHost host) {
-        if (Feature.ARCHITECTURE.isAskedBy(name)) host.unmet.add(Feature.ARCHITECTURE.remark);
+        // Metal3 leaves the field empty, and people write many things, for the usual processor.
+        if (!Column.word(name).matches("|x8664|amd64|x64|x86")) host.set("architecture", name);
+    }
+
+    /** Notes that the host asks for Secure Boot. ingot needs no setting for that, and installs such a host by UEFI. */
+    static void secureBoot(ImportedHost host) {
+        host.set("bootMode", "uefi");
+        host.note("the host asks for Secure Boot; ingot works with it on, but doesn't switch it on");
     }
 
     private static void address(String text, ImportedHost host) {
@@ -40,15 +46,12 @@ final class Metal3Fields {
         host.set("bmc.address", bare);
     }
 
-    private static void bootMode(String mode, ImportedHost host) {
-        if (mode.equalsIgnoreCase("UEFISecureBoot")) host.unmet.add(Feature.SECURE_BOOT.remark);
-        host.set(
-                "bootMode",
-                switch (mode.toLowerCase(Locale.ROOT)) {
-                    case "legacy" -> "bios";
-                    case "uefisecureboot" -> "uefi";
-                    default -> mode;
-                });
+    static void bootMode(String mode, ImportedHost host) {
+        if (Column.word(mode).equals("uefisecureboot")) secureBoot(host);
+        else
+            host.set(
+                    "bootMode",
+                    mode.replaceFirst("(?i)^legacy( bios)?$", "bios").replaceFirst("(?i)^efi$", "uefi"));
     }
 
     private static void hints(YamlWalker hints, ImportedHost host) {

@@ -132,11 +132,10 @@ final class Spreadsheet {
         if (ROUNDED.matcher(password).matches())
             host.note("the password looks like a number that the spreadsheet has rounded; check it");
         setCode(host, "bootMac", cell(row, Column.BOOT_MAC));
-        host.set(
-                "bootMode",
-                cell(row, Column.BOOT_MODE)
-                        .replaceFirst("(?i)^legacy( bios)?$", "bios")
-                        .replaceFirst("(?i)^efi$", "uefi"));
+        if (!Column.word(cell(row, Column.SECURE_BOOT)).matches("|0|n|no|off|false|disabled"))
+            Metal3Fields.secureBoot(host);
+        Metal3Fields.bootMode(cell(row, Column.BOOT_MODE), host);
+        Metal3Fields.architecture(cell(row, Column.ARCHITECTURE), host);
         host.set("rack", cell(row, Column.RACK).replaceAll("\\h+", "-"));
         setCode(host, "systemSerial", cell(row, Column.SERIAL));
         setCode(host, "rootDisk.serial", cell(row, Column.DISK_SERIAL));

@@ -99,9 +99,9 @@ final class BmcChannel {
 
     /**
      * Sends the request, unless another is under way. Dropping it is safe, because the end of the other request leads
-     * to a new decision.
+     * to a new decision. {@code url} gives the attempt's ISO or loader, to the requests that need one.
      */
-    void send(Action.Request request, Supplier<URI> iso) {
+    void send(Action.Request request, Supplier<URI> url) {
         if (busy) return;
         Host declared = requireNonNull(host);
         BootMode mode = declared.bootMode();
@@ -118,18 +118,16 @@ final class BmcChannel {
                         request,
                         bmc -> bmc.stageBios(declared.needs().bios()),
                         (bios, now) -> view.read(declared, request, bios, now));
-            case BOOT_NETWORK_ONCE -> command(request, bmc -> bmc.bootOnce(Bmc.BootDevice.NETWORK, mode));
-            case BOOT_URL_ONCE -> {
-                URI loader = ports.loaderUrl().apply(requireNonNull(declared.bootMac()));
-                command(request, bmc -> bmc.bootOnceFrom(loader));
-            }
-            case BOOT_HTTP_ONCE -> command(request, bmc -> bmc.bootOnce(Bmc.BootDevice.HTTP, mode));
-            case BOOT_DISK_ONCE -> command(request, bmc -> bmc.bootOnce(Bmc.BootDevice.DISK, mode));
+            case BOOT_NETWORK_ONCE -> override(request, bmc -> bmc.bootOnce(Bmc.BootDevice.NETWORK, mode));
+            case BOOT_URL_ONCE -> override(request, bmc -> bmc.bootOnceFrom(url.get()));
+            case BOOT_HTTP_ONCE -> override(request, bmc -> bmc.bootOnce(Bmc.BootDevice.HTTP, mode));
+            case BOOT_DISK_ONCE -> override(request, bmc -> bmc.bootOnce(Bmc.BootDevice.DISK, mode));
             case BOOT_MEDIA_ONCE ->
-                command(
+                override(
                         request,
-                        bmc -> bmc.insertMedia(iso.get())
+                        bmc -> bmc.insertMedia(url.get())
                                 .thenCompose(inserted -> bmc.bootOnce(Bmc.BootDevice.CD, mode)));
+            case END_OVERRIDE -> command(request, Bmc::endOverride);
             case EJECT_MEDIA -> command(request, bmc -> bmc.ejectMedia(BaseIso.NAME));
             case POWER_ON -> command(request, bmc -> bmc.setPower(Bmc.PowerCommand.ON));
         }
@@ -147,6 +145,10 @@ final class BmcChannel {
     private void command(Action.Command request, Function<Bmc, CompletionStage<Void>> call) {
         view = view.sending(request);
         run(request, call, (done, now) -> view.accepted(request, now));
+    }
+
+    private void override(Action.Request request, Function<Bmc, CompletionStage<Bmc.ReadBack>> call) {
+        run(request, call, (shown, now) -> view.acceptedOverride(request, shown == Bmc.ReadBack.ODD, now));
     }
 
     private <T> void run(

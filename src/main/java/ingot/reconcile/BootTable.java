@@ -1,6 +1,7 @@
 package ingot.reconcile;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import ingot.boot.BootHost;
@@ -12,6 +13,7 @@ import ingot.boot.Traffic;
 import ingot.decide.HostSituation;
 import ingot.decide.attempt.InstallerNetboot;
 import ingot.decide.identity.CallerIdentity;
+import ingot.fleet.Architecture;
 import ingot.fleet.BmcSpec;
 import ingot.fleet.BootFallback;
 import ingot.fleet.Host;
@@ -110,7 +112,7 @@ final class BootTable implements BootHosts {
         next.otherPorts().forEach(mac -> otherPorts.put(mac, name));
         next.attempts().forEach(id -> byAttempt.put(id, name));
         if (attempt != null && installer != null) tokens.put(attempt.id(), installer);
-        if (attempt != null && installer != null) offerIso(name, record, attempt, installer, bootHost);
+        if (attempt != null && installer != null) offerIso(name, record, attempt, installer, bootHost, arguments(host));
         if (old != null) withdraw(name, old, next, attempt == null ? null : attempt.id());
     }
 
@@ -124,11 +126,16 @@ final class BootTable implements BootHosts {
     }
 
     private void offerIso(
-            String name, HostRecord record, Attempt attempt, InstallerToken installer, @Nullable BootHost host) {
+            String name,
+            HostRecord record,
+            Attempt attempt,
+            InstallerToken installer,
+            @Nullable BootHost host,
+            List<String> arguments) {
         Attempt.Media media = attempt.media();
         if (host != null && media != null && InstallerNetboot.isOffered(record, attempt, host.mac())) {
-            var iso =
-                    new BootIso(host.mac(), new BootHost.InstallerOffer(attempt.id(), installer.token(), false), media);
+            var offer = new BootHost.InstallerOffer(attempt.id(), installer.token(), false, false, arguments);
+            var iso = new BootIso(host.mac(), offer, media, host.architecture());
             isos.put(attempt.id(), new OfferedIso(name, isoKey(attempt), iso));
         } else isos.remove(attempt.id());
     }
@@ -176,7 +183,12 @@ final class BootTable implements BootHosts {
                         && installer != null
                         && attempt.media() == null
                         && InstallerNetboot.isOffered(record, attempt, mac)
-                ? new BootHost.InstallerOffer(attempt.id(), installer.token(), takesItsAddress(host))
+                ? new BootHost.InstallerOffer(
+                        attempt.id(),
+                        installer.token(),
+                        takesItsAddress(host),
+                        record.has(HostRecord.Mark.SIGNED_LOADER),
+                        arguments(host))
                 : null;
         return new BootHost(
                 name,
@@ -184,13 +196,29 @@ final class BootTable implements BootHosts {
                 declared.address(),
                 declared.network(),
                 offer,
-                requireNonNullElse(declared.bootFallback(), BootFallback.NONE));
+                // Every fallback goes through iPXE, which Secure Boot refuses.
+                record.bootDevices() != null && record.bootDevices().secureBoot()
+                        ? BootFallback.NONE
+                        : requireNonNullElse(declared.bootFallback(), BootFallback.NONE),
+                requireNonNullElse(declared.architecture(), Architecture.X86_64));
+    }
+
+    private static List<String> arguments(@Nullable Host host) {
+        return host == null ? List.of() : InstallerNetboot.arguments(host);
     }
 
     private boolean takesItsAddress(@Nullable Host host) {
         return host != null
                 && engine.options.dhcp() != DhcpMode.SERVER
                 && CallerIdentity.addressIsOnBootNetwork(host, engine.bootSetup());
+    }
+
+    /** Returns the URL that the host's BMC is told to boot from: that of the attempt's ISO, or else of its loader. */
+    URI urlForBmc(String name, Attempt attempt) {
+        if (attempt.media() != null) return isoUrl(attempt);
+        return engine.ports
+                .loaderUrl()
+                .apply(requireNonNull(requireNonNull(listings.get(name)).host()));
     }
 
     URI isoUrl(Attempt attempt) {

@@ -63,7 +63,7 @@ final class ClusterChannel {
         secretMissing = contents.missing();
         if (secretMissing != null) return null;
         return !plane.onHosts()
-                ? new ClusterAccess.External(secret, contents.files())
+                ? new ClusterAccess.External(secret, contents.files(), plane.join() == ControlPlane.Join.KUBEADM)
                 : new ClusterAccess.GivenPki(requireNonNull(plane.endpoint()), secret, contents.files());
     }
 

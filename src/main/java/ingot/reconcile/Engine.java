@@ -12,6 +12,8 @@ import ingot.decide.wipe.WipeReason;
 import ingot.fleet.DesiredState;
 import ingot.fleet.Host;
 import ingot.fleet.Profile;
+import ingot.reconcile.secrets.SecretCache;
+import ingot.reconcile.secrets.TemplateSecrets;
 import ingot.status.Finding;
 import ingot.status.FleetView;
 import ingot.status.Reason;
@@ -206,7 +208,8 @@ public final class Engine {
                 isoObstacle,
                 options.dhcpService(),
                 bootSetup,
-                image);
+                image,
+                host != null && installs ? TemplateSecrets.missing(host, secrets) : null);
     }
 
     void publish() {

@@ -13,7 +13,9 @@ import ingot.fleet.DesiredState;
 import ingot.fleet.Host;
 import ingot.fleet.Mac;
 import ingot.fleet.Profile;
+import ingot.reconcile.secrets.TemplateSecrets;
 import ingot.status.Power;
+import ingot.status.Text;
 import ingot.status.Transition;
 import ingot.status.host.Attempt;
 import ingot.status.host.DiskMark;
@@ -226,8 +228,8 @@ final class HostReconciler {
             if (action instanceof Action.Request request)
                 bmc.send(
                         request,
-                        () -> engine.bootTable.isoUrl(
-                                requireNonNull(decision.record().attempt())));
+                        () -> engine.bootTable.urlForBmc(
+                                name, requireNonNull(decision.record().attempt())));
         }
         // Leave a member's report unanswered while a push is on its way, because the order to join may follow the push.
         boolean soon = action == Action.Simple.SYNC && decision.reply() instanceof CallReply.Probe;
@@ -246,10 +248,21 @@ final class HostReconciler {
         if (reply instanceof CallReply.Write write) {
             Stamp stamp = write.stamp();
             List<Disk> disks = write.allowed().disks();
-            tell("The installer was told to write " + disks.get(0).name() + ".");
             Profile profile = requireNonNull(desired.profileOf(requireNonNull(host)));
+            List<Disk> roots = disks.subList(0, host.rootDisk().count());
+            tell("The installer was told to write "
+                    + Text.names(roots.stream().map(Disk::name).toList()) + ".");
             String token = engine.bootTable.firstBootToken(stamp.attempt(), stamp.host());
-            return new Order.Write(disks.get(0), host, profile, stamp, token, mark(), disks.subList(1, disks.size()));
+            return new Order.Write(
+                    roots.get(0),
+                    roots.size() > 1 ? roots.get(1) : null,
+                    host,
+                    profile,
+                    stamp,
+                    token,
+                    TemplateSecrets.of(host, engine.secrets),
+                    mark(),
+                    disks.subList(roots.size(), disks.size()));
         }
         if (reply instanceof CallReply.Erase erase)
             return new Order.Wipe(erase.allowed().disks(), mark());

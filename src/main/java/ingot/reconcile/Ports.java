@@ -1,10 +1,10 @@
 package ingot.reconcile;
 
 import ingot.bmc.Bmc;
+import ingot.boot.BootHost;
 import ingot.boot.Images;
 import ingot.cluster.Clusters;
 import ingot.fleet.BmcSpec;
-import ingot.fleet.Mac;
 import ingot.git.Journal;
 import ingot.git.Remote;
 import ingot.secrets.Credentials;
@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * Everything outside itself that the engine uses. The daemon passes the real things, and the simulation passes models.
  *
  * @param bootObstacle supplies the reason why no machine can be booted just now, or null if machines can be
- * @param loaderUrl returns the URL from which the firmware of that port fetches the loader; called only while there is
+ * @param loaderUrl returns the URL from which the firmware of that host fetches the loader; called only while there is
  *     no obstacle
  */
 public record Ports(
@@ -40,7 +40,7 @@ public record Ports(
         Clusters clusters,
         Supplier<@Nullable String> bootObstacle,
         Supplier<BootSetup> bootSetup,
-        Function<Mac, URI> loaderUrl,
+        Function<BootHost, URI> loaderUrl,
         Isos isos,
         Meter meter,
         Listener listener) {

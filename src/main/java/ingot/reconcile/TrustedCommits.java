@@ -8,6 +8,7 @@ import ingot.status.CommitTrust;
 import ingot.status.file.FleetFile;
 import ingot.status.file.RecordSignature;
 import ingot.status.file.StatusFiles;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * Remembers the last trusted commits from one fetch to the next. A new process recovers them from the journal, or from
  * the signed status in the repository.
  */
-final class TrustedCommits {
+public final class TrustedCommits {
     record Judged(VerifiedTips verified, CommitTrust trust) {}
 
     private final Remote remote;
@@ -40,6 +41,12 @@ final class TrustedCommits {
         this.remote = remote;
         this.signature = signature;
         if (journaled != null) recall(journaled);
+    }
+
+    /** Returns what a daemon without a journal would refuse of these tips. */
+    public static List<VerifiedTips.Refusal> refusals(Remote remote, RecordSignature signature, Tips tips) {
+        Judged judged = new TrustedCommits(remote, signature, null).judge(tips);
+        return judged == null ? List.of() : judged.verified().refusals();
     }
 
     /**

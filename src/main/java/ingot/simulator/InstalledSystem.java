@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Base64;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -29,6 +30,8 @@ final class InstalledSystem {
     private final @Nullable CallHome callHome;
     /** The agent of a cluster member, or null until the system has first started as a member. */
     private @Nullable NodeAgent agent;
+    /** The disks of the system's array, or none if it was written to one disk. */
+    private volatile List<SimulatedDisk> mirror = List.of();
 
     InstalledSystem(String hostName, @Nullable CallHome callHome) {
         this.hostName = hostName;
@@ -64,6 +67,16 @@ final class InstalledSystem {
                 call.find() ? new CallHome(call.group(1), call.group(2), call.group(3), call.group(4) != null) : null);
     }
 
+    void mirrorOn(List<SimulatedDisk> disks) {
+        mirror = disks;
+    }
+
+    private String mirrorState() {
+        if (mirror.isEmpty()) return "";
+        boolean whole = mirror.stream().allMatch(disk -> equals(disk.system()));
+        return new KeyValues().add("mirror", whole ? "whole" : "degraded").text();
+    }
+
     void start(MachineBoot boot) {
         boot.say("Booting from disk");
         if (boot.machine.has(Fault.INSTALL_NEVER_BOOTS)) {
@@ -79,7 +92,7 @@ final class InstalledSystem {
         boot.retry(
                         MachineBoot.FOR_EVER,
                         () -> new WebClient(boot)
-                                .call(call.url(), call.pin(), call.token(), "")
+                                .call(call.url(), call.pin(), call.token(), mirrorState())
                                 .compose(reply -> isLast(reply)
                                         ? Future.succeededFuture(reply.one("order"))
                                         : Future.<String>failedFuture("told to wait")))

@@ -12,10 +12,13 @@ public interface KubeadmProgram {
     /** The Kubernetes version of a simulated system, unless the system is given another. */
     String VERSION = "1.34.3";
 
+    /** The requestor of a kubelet that starts without kubeadm. As the token of a run, it stands for such a start. */
+    String BY_ITSELF = "system:serviceaccount:nodes:bootstrapper";
+
     /**
      * One run of kubeadm on one host. The run also identifies the kubelet that it configures.
      *
-     * @param token the bootstrap token as ID.SECRET, or null for an init
+     * @param token the bootstrap token as ID.SECRET, null for an init, or {@link #BY_ITSELF}
      * @param authorities PEM files by their paths below /etc/kubernetes/pki
      * @param config kubeadm's configuration, as the host received it
      * @param version the version of the host's kubeadm and kubelet

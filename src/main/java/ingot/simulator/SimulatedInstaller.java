@@ -122,13 +122,15 @@ final class SimulatedInstaller {
     }
 
     private Future<Outcome> carryOut(KeyValues order) {
-        List<SimulatedDisk> disks = named(order, "disk");
+        List<SimulatedDisk> disks = Stream.of("disk", "mirror")
+                .flatMap(key -> named(order, key).stream())
+                .toList();
         List<SimulatedDisk> old = named(order, "disable");
-        if (disks.size() != order.all("disk").size()
+        if (disks.size() != order.all("disk").size() + order.all("mirror").size()
                 || old.size() != order.all("disable").size()) return failed("write", "There is no such disk.", false);
         if (old.stream().anyMatch(disks::contains))
             return failed("write", "The disk is to be both written and made unbootable.", false);
-        return order.one("order").equals("write") ? write(disks.get(0), order) : erase(disks, mark(order));
+        return order.one("order").equals("write") ? write(disks, order) : erase(disks, mark(order));
     }
 
     private List<SimulatedDisk> named(KeyValues order, String key) {
@@ -146,17 +148,17 @@ final class SimulatedInstaller {
     }
 
     /** Writes the image. The disk is not touched until a trial download of the image has succeeded. */
-    private Future<Outcome> write(SimulatedDisk disk, KeyValues order) {
+    private Future<Outcome> write(List<SimulatedDisk> disks, KeyValues order) {
         log.say("checking the image");
         return download(order, false, () -> {
-            log.say("writing " + disk.name());
-            return boot.act(() -> disk.beginWrite(mark(order)))
+            log.say("writing " + disks.stream().map(SimulatedDisk::name).collect(Collectors.joining(" and ")));
+            return boot.act(() -> disks.forEach(disk -> disk.beginWrite(mark(order))))
                     .compose(begun -> download(
                             order,
                             true,
-                            () -> boot.act(disk::imageArrived)
+                            () -> boot.act(() -> disks.forEach(SimulatedDisk::imageArrived))
                                     .compose(arrived -> diskWork())
-                                    .compose(over -> finishWrite(disk, order))));
+                                    .compose(over -> finishWrite(disks, order))));
         });
     }
 
@@ -178,20 +180,20 @@ final class SimulatedInstaller {
                 .compose(over -> boot.until(MachineBoot.FOR_EVER, () -> !machine.has(Fault.WRITE_STALLS)));
     }
 
-    private Future<Outcome> finishWrite(SimulatedDisk disk, KeyValues order) {
-        if (machine.has(Fault.WRITE_ERROR)) return failed("write", ioError(disk), true);
+    private Future<Outcome> finishWrite(List<SimulatedDisk> disks, KeyValues order) {
+        if (machine.has(Fault.WRITE_ERROR)) return failed("write", ioError(disks.get(0)), true);
         Map<String, String> files = order.all("file").stream()
                 .map(file -> file.split(":", 2))
                 .collect(Collectors.toMap(
                         file -> file[0], file -> new String(Base64.getDecoder().decode(file[1]), UTF_8)));
         return boot.act(() -> {
-                    disk.finishWrite(
-                            order.one("ignition").isEmpty()
-                                    ? InstalledSystem.configuredBy(files)
-                                    : InstalledSystem.ignitedBy(
-                                            Base64.getDecoder().decode(order.one("ignition"))),
-                            Base64.getDecoder().decode(order.one("stamp")));
-                    machine.setBootEntry(disk);
+                    InstalledSystem system = order.one("ignition").isEmpty()
+                            ? InstalledSystem.configuredBy(files)
+                            : InstalledSystem.ignitedBy(Base64.getDecoder().decode(order.one("ignition")));
+                    if (disks.size() > 1) system.mirrorOn(disks);
+                    disks.forEach(
+                            disk -> disk.finishWrite(system, Base64.getDecoder().decode(order.one("stamp"))));
+                    machine.setBootEntry(disks.get(0));
                     if (hasAbilities()) named(order, "disable").forEach(old -> old.disable(mark(order)));
                 })
                 .andThen(written -> log.say("written and verified"))

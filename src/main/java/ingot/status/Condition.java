@@ -21,6 +21,7 @@ public record Condition(String type, Reason reason, String message, String remed
     public static final String RECORD_VERIFIED = "RecordVerified";
     public static final String SOLE_CALLER = "SoleCaller";
     public static final String SOLE_INSTALL = "SoleInstall";
+    public static final String MIRROR_WHOLE = "MirrorWhole";
     public static final String VERSION_CURRENT = "VersionCurrent";
     public static final String CONFIG_CURRENT = "ConfigCurrent";
     public static final String NODE_READY = "NodeReady";

@@ -39,7 +39,9 @@ public enum Reason {
     BMC_CONNECTION_REFUSED(
             Kind.FAULT,
             "Check the scheme and port of bmc.address in {file}, and that this service is enabled on the BMC."),
-    BMC_UNREACHABLE(Kind.FAULT, "Check the BMC's power and cable, any firewall on the way, and bmc.address in {file}."),
+    BMC_UNREACHABLE(
+            Kind.FAULT,
+            "Check the BMC's power and cable, any firewall on the way, and bmc.address in {file}. For an IPMI address, enable IPMI over LAN on the BMC, which is often off from the factory."),
     BMC_TLS_UNTRUSTED(
             Kind.FAULT,
             "If that is the BMC's certificate, set bmc.tls.fingerprint or bmc.tls.ca in {file}, or run: ingot trust {host}"),
@@ -71,10 +73,10 @@ public enum Reason {
     WRONG_NETWORK(Kind.FAULT, "Move the host's switch port to the VLAN of its network, or correct address in {file}."),
     UNSUPPORTED_FIRMWARE(
             Kind.FAULT,
-            "Set the firmware to boot as BIOS or 64-bit UEFI. If the machine is not x86-64, install it by other means and set state: adopted in {file}."),
+            "Correct architecture in {file}, or set the firmware to boot as BIOS or 64-bit UEFI. If the machine is neither x86_64 nor aarch64, install it by other means and set state: adopted."),
     KERNEL_NOT_FETCHED(
             Kind.FAULT,
-            "Check that the host can reach the port of --boot-listen, and watch it boot: ingot console {host}"),
+            "Check that the host can reach the port of --boot-listen. With Secure Boot on, the boot files must have shimx64.efi, and the firmware must trust Microsoft's UEFI CA. Watch the host boot: ingot console {host}"),
     INSTALLER_NEVER_CALLED(
             Kind.FAULT,
             "Check that the port above --boot-listen is open, and that the installer has a driver for the NIC: ingot console {host}"),
@@ -129,7 +131,7 @@ public enum Reason {
             "Set reinstall: {next} in {file}, which wipes the root disk. Keep the host off until then, or it would serve a second cluster."),
     CSR_PENDING(
             Kind.FAULT,
-            "Check that the kubelet goes by the host's name, that ingot may approve requests, and that the controller manager signs them."),
+            "Check that the kubelet goes by the host's name, that ingot may approve requests, and that the controller manager signs them. With join: self, check external.requestors too."),
     NODE_NEVER_REGISTERED(
             Kind.FAULT,
             "Read journalctl -u kubelet on the host, and check that nothing gives the kubelet another name."),
@@ -140,7 +142,7 @@ public enum Reason {
             Kind.OURS, "Check the network between the host and the daemon, and the daemon's disk: ingot logs {host}"),
     SECRET_MISSING(
             Kind.OURS,
-            "Commit the Secret '{secret}', encrypted with sops, or put the files {secret}/username and {secret}/password below --secrets-dir."),
+            "Commit the Secret, encrypted with sops, or put each of its keys in a file NAME/KEY below --secrets-dir. The BMC's login is {secret}/username and {secret}/password."),
     IMAGE_MISSING(
             Kind.OURS,
             "Correct image.url or image.checksum in the profile, or bring the server that they name back up."),
@@ -201,7 +203,12 @@ public enum Reason {
             Kind.NEEDS_PERSON,
             "To accept this host as it is, set state: adopted. To wipe it, set takeover: true and reinstall: {next} in {file}."),
     INSTALL_ABANDONED(Kind.NEEDS_PERSON, "Set reinstall: {next} in {file} to install the host again."),
-    SECURE_BOOT_ON(Kind.NEEDS_PERSON, "Switch Secure Boot off in the firmware; ingot's loader is not signed."),
+    SECURE_BOOT_ON(
+            Kind.NEEDS_PERSON,
+            "Build the boot files again with ingot-build-installer (or deploy/installer/build), or switch Secure Boot off in the firmware."),
+    IMAGE_WONT_BOOT(
+            Kind.NEEDS_PERSON,
+            "Give the host an image that suits it, or correct architecture, bootMode or rootDisk in {file}. After a change of the firmware or the disk, run: ingot retry {host}"),
     VIRTUAL_MEDIA_UNAVAILABLE(
             Kind.NEEDS_PERSON,
             "License or enable the BMC's virtual media and run ingot retry {host}, or boot from the network: begin bmc.address in {file} with redfish://"),
@@ -219,7 +226,7 @@ public enum Reason {
             "Correct or remove the attribute under bios in {file} or the host's profile. Names are as in the BMC's Bios resource; null on a host drops its profile's value."),
     BIOS_UNSUPPORTED(
             Kind.NEEDS_PERSON,
-            "Use a Redfish address in {file} if the BMC has one. Otherwise set the attributes by hand, and remove bios from the host or its profile."),
+            "Set the attributes by hand, and remove bios from {file} or the host's profile. If the host has an IPMI address, ingot may be able to set them through a Redfish address."),
     ADDRESS_MISSING(Kind.NEEDS_PERSON, "Set both address and bootMac in {file}."),
     CONFIRMATION_NEEDED(
             Kind.NEEDS_PERSON, "Review the step with ingot plan, then run ingot confirm {host}, or revert the change."),
@@ -229,6 +236,12 @@ public enum Reason {
     OLD_INSTALL_LEFT(
             Kind.NEEDS_PERSON,
             "Take the old disk out of the machine; ingot logs {host} says what went wrong. The condition ends with the next install."),
+    ROOT_NOT_MIRRORED(
+            Kind.NEEDS_PERSON,
+            "Use an image whose initramfs has mdadm, and set reinstall: {next} in {file}. Don't assemble the array by hand, because its two disks now differ."),
+    MIRROR_DEGRADED(
+            Kind.NEEDS_PERSON,
+            "Read /proc/mdstat on the host. Replace the dead disk, and add the new one with mdadm --add. The condition ends at the first boot with a whole mirror."),
     INSTALLS_CANCELLED(Kind.NEEDS_PERSON, "Fix the failed hosts and run ingot retry --all, or exclude them."),
     POWER_DRIFT(Kind.NEEDS_PERSON, "Switch the host back by hand, or declare its present power in {file}."),
     NOT_INSTALLED_FOR_CLUSTER(
@@ -237,6 +250,9 @@ public enum Reason {
     MEMBER_NOT_ON_RECORD(
             Kind.NEEDS_PERSON,
             "To keep the host as it runs, set state: adopted in {file}. To try the host again, switch it off."),
+    NOT_MADE_BY_KUBEADM(
+            Kind.NEEDS_PERSON,
+            "Set external.join: self in the Cluster, and give its hosts an image or user data that joins the cluster."),
     NODE_NAME_TAKEN(
             Kind.NEEDS_PERSON,
             "If that Node is this machine, set state: adopted. If the Node is left over, delete it with kubectl. Otherwise rename the host and set reinstall: {next} in {file}."),

@@ -2,6 +2,7 @@ package ingot.boot;
 
 import static ingot.boot.harness.FakeHosts.MAC;
 import static ingot.boot.harness.FakeHosts.TOKEN;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
@@ -12,6 +13,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import ingot.boot.harness.FakeHosts;
 import ingot.boot.harness.ServedFixture;
 import ingot.boot.harness.Waits;
+import ingot.fleet.Architecture;
 import ingot.fleet.BootFallback;
 import ingot.fleet.Digests;
 import ingot.fleet.Network;
@@ -29,6 +31,7 @@ import java.io.InputStream;
 import java.net.DatagramSocket;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.net.Socket;
 import java.net.URI;
 import java.nio.MappedByteBuffer;
 import java.nio.channels.FileChannel;
@@ -39,10 +42,13 @@ import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.CompletionException;
 import java.util.stream.Stream;
 import org.apache.commons.compress.compressors.bzip2.BZip2CompressorOutputStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Tests the boot service through its HTTP and TLS ports. */
 class BootServiceTest extends ServedFixture {
@@ -123,12 +129,60 @@ class BootServiceTest extends ServedFixture {
                 script);
     }
 
+    private void offer(Architecture architecture, boolean signed, String... arguments) {
+        var offer = new BootHost.InstallerOffer("a1", TOKEN, false, signed, List.of(arguments));
+        hosts.declare(new BootHost("node-01", MAC, null, null, offer, BootFallback.NONE, architecture));
+    }
+
+    @Test
+    void leadsFromShimThroughGrubToTheInstaller() throws IOException {
+        Files.writeString(dir.resolve("grubx64.efi"), "GRUB");
+        offer(Architecture.X86_64, true);
+        String device = "(http,127.0.0.1:" + service.httpPort() + ")";
+
+        assertEquals(
+                plain(HOST + "shimx64.efi"), service.loaderUrl(hosts.byMac(MAC)).toString());
+        assertEquals("GRUB", get(plain(HOST + "/grubx64.efi")).body());
+        assertTrue(get(plain("/grub/grub.cfg")).body().contains(device + "/boot/${net_default_mac}/${grub_cpu}.cfg"));
+        String script = get(plain("/boot/" + MAC + "/x86_64.cfg")).body();
+        assertTrue(
+                script.contains("linux " + device + HOST + "vmlinuz console=tty0 console=ttyS0,115200 ingot."), script);
+        assertTrue(script.contains("initrd " + device + HOST + "initrd;"), script);
+    }
+
+    @Test
+    void givesGrubNoInstallerOfAnotherArchitectureOrForAStranger() {
+        assertEquals(GrubScripts.NEXT_DEVICE, get(plain(HOST + "x86_64.cfg")).body());
+        offer(Architecture.AARCH64, false);
+
+        assertEquals(GrubScripts.NEXT_DEVICE, get(plain(HOST + "x86_64.cfg")).body());
+        assertEquals(List.of(MAC + " OTHER_ARCHITECTURE"), hosts.events);
+        assertEquals(404, get(plain(HOST + "vmlinuz")).status());
+        assertTrue(get(plain(HOST + "arm64.cfg")).body().contains("vmlinuz-aarch64 ingot.server="));
+    }
+
+    @Test
+    void aDeclaredSerialConsoleReplacesTheUsualOne() {
+        offer(Architecture.X86_64, false, "console=ttyS1,115200", "nomodeset");
+        String script = get(plain(HOST + "script.ipxe")).body();
+        assertTrue(script.contains("initrd=initrd console=tty0 console=ttyS1,115200 nomodeset ingot.server="), script);
+    }
+
+    @Test
+    void offersWhatTheBootFilesHaveAllOf() throws IOException {
+        Files.writeString(dir.resolve("shimx64.efi"), "shim");
+        Files.writeString(dir.resolve("shimaa64.efi"), "shim");
+        assertEquals(Set.of(), service.setup().extras());
+        Files.writeString(dir.resolve("grubx64.efi"), "GRUB");
+        assertEquals(Set.of(BootSetup.Extra.SIGNED_LOADER), service.setup().extras());
+    }
+
     @Test
     void scriptGivesTheHostsAddressOnlyWhereTheInstallerMustTakeIt() {
         hosts.declare(true);
         assertFalse(get(plain(HOST + "script.ipxe")).body().contains("ingot.address"));
 
-        var settings = new BootHost.InstallerOffer("a1", TOKEN, true);
+        var settings = new BootHost.InstallerOffer("a1", TOKEN, true, false, List.of());
         hosts.declare("192.0.2.101", FakeHosts.NETWORK, settings);
         String routed = get(plain(HOST + "script.ipxe")).body();
         assertTrue(routed.contains(" ingot.address=192.0.2.101/24 ingot.gateway=192.0.2.1 ||"), routed);
@@ -142,11 +196,11 @@ class BootServiceTest extends ServedFixture {
     void readsTheInstallersAbilitiesFromTheBootFilesAsTheyAreNow() throws IOException {
         Path file = dir.resolve(AbilityNames.FILE_NAME);
         Files.write(file, Files.readAllBytes(Path.of("deploy/installer/root/ingot/abilities")));
-        assertEquals(new BootSetup(Set.of(InstallerAbility.values()), "127.0.0.1"), service.setup());
+        assertEquals(new BootSetup(Set.of(InstallerAbility.values()), "127.0.0.1", Set.of()), service.setup());
         Files.writeString(file, "mark\nfrom-a-later-release\n");
         assertEquals(Set.of(InstallerAbility.MARK), service.setup().abilities());
         Files.delete(file);
-        assertEquals(new BootSetup(Set.of(), "127.0.0.1"), service.setup());
+        assertEquals(new BootSetup(Set.of(), "127.0.0.1", Set.of()), service.setup());
     }
 
     @Test
@@ -161,10 +215,10 @@ class BootServiceTest extends ServedFixture {
     void hostWithNothingToInstallGoesBackToItsDiskInItsOwnWay() {
         Map.of(BootFallback.EXIT, "exit 0\n", BootFallback.SANBOOT, "--drive 0x80 || exit 1\n")
                 .forEach((fallback, end) -> {
-                    hosts.declare(new BootHost("node-01", MAC, null, null, null, fallback));
+                    hosts.declare(new BootHost("node-01", MAC, null, null, null, fallback, Architecture.X86_64));
                     assertTrue(get(plain(HOST + "script.ipxe")).body().endsWith(end), fallback.name());
                 });
-        hosts.declare(new BootHost("node-01", MAC, null, null, null, BootFallback.NOT_FOUND));
+        hosts.declare(new BootHost("node-01", MAC, null, null, null, BootFallback.NOT_FOUND, Architecture.X86_64));
         assertEquals(404, get(plain(HOST + "script.ipxe")).status());
     }
 
@@ -172,7 +226,7 @@ class BootServiceTest extends ServedFixture {
     void servesTheUefiLoaderByHttpAndCountsNoSizeProbe() throws IOException {
         hosts.declare(true);
         Files.writeString(dir.resolve("snponly.efi"), "loader");
-        String url = service.loaderUrl(MAC).toString();
+        String url = service.loaderUrl(hosts.byMac(MAC)).toString();
         assertEquals(new Reply(200, ""), send(HttpMethod.HEAD, url, "Accept", "*/*", ""));
         assertEquals(new Reply(200, "loader"), get(plain("/snponly.efi")));
         assertEquals(List.of(), hosts.events);
@@ -273,13 +327,16 @@ class BootServiceTest extends ServedFixture {
                 null,
                 Profile.OnChange.HOLD,
                 1,
-                "{\"ignition\": {\"version\": \"3.3.0\"}}");
+                "{\"ignition\": {\"version\": \"3.3.0\"}}",
+                new TreeMap<>());
         hosts.orders = (attempt, call) -> new Order.Write(
                 plain.disk(),
+                null,
                 plain.host(),
                 profile,
                 plain.stamp(),
                 plain.firstBootToken(),
+                plain.secrets(),
                 plain.mark(),
                 plain.disable());
 
@@ -322,7 +379,7 @@ class BootServiceTest extends ServedFixture {
         assertFalse(script.contains("127.0.0.1"), script);
         assertEquals(
                 "http://192.0.2.9:80" + HOST + "snponly.efi",
-                service.loaderUrl(MAC).toString());
+                service.loaderUrl(hosts.byMac(MAC)).toString());
         assertTrue(call("report", TOKEN, REPORT).body().contains("image.url=http://192.0.2.9:80/"));
 
         hosts.answering = false;
@@ -362,5 +419,17 @@ class BootServiceTest extends ServedFixture {
     void refusesAnAddressThatHostsCannotUse() {
         String message = refusal(new BootSettings("0.0.0.0", 0, DhcpMode.OFF, null, dir, 0, -1, 1024, null));
         assertTrue(message.contains("one IPv4 address of this machine, not 0.0.0.0"), message);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"GET", "HEAD"})
+    void spellsTheLengthOfAScriptAsGrubDemands(String method) throws IOException {
+        try (var socket = new Socket(InetAddress.getLoopbackAddress(), service.httpPort())) {
+            String request = method + " /grub/grub.cfg HTTP/1.1\r\nHost: ingot\r\nConnection: close\r\n\r\n";
+            socket.getOutputStream().write(request.getBytes(UTF_8));
+            String reply = new String(socket.getInputStream().readAllBytes(), UTF_8);
+            int length = get(plain("/grub/grub.cfg")).body().length();
+            assertTrue(reply.contains("\r\nContent-Length: " + length + "\r\n"), reply);
+        }
     }
 }

@@ -280,14 +280,16 @@ class InstallerDisksTest {
     }
 
     @Test
-    void deletesItsOldBootEntriesBeforeItAddsOne() throws Exception {
+    void deletesItsOldBootEntriesBeforeItAddsOneForEachDisk() throws Exception {
         assertEquals("""
                 efibootmgr --quiet --bootnum 0001 --delete-bootnum
                 efibootmgr --quiet --bootnum 000A --delete-bootnum
-                efibootmgr --quiet --create --label ingot --disk disk --part 15 --loader \\EFI\\BOOT\\BOOTX64.EFI
+                efibootmgr --quiet --create --label ingot --disk one --part 15 --loader \\EFI\\BOOT\\BOOTX64.EFI
+                efibootmgr --quiet --create --label ingot --disk two --part 15 --loader \\EFI\\BOOT\\BOOTX64.EFI
                 """, run("""
                 printf 'Boot0000* N\\0I\\0C\\0\\377\\376\\nBoot0001* ingot\\tHD(1)\\nBoot0002* ingot2\\nBoot000A  ingot\\n' >entries
-                replace_entry disk 15 "$FALLBACK_LOADER"
+                blockdev() { :; }
+                replace_entries 'one two' 15 "$FALLBACK_LOADER"
                 """));
     }
 

@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.Assertions.assertNull;
 import ingot.boot.harness.FakeHosts;
 import ingot.boot.harness.ServedFixture;
 import ingot.boot.harness.Waits;
+import ingot.fleet.Architecture;
 import ingot.status.host.Attempt;
 import java.io.IOException;
 import java.net.URI;
@@ -38,7 +39,7 @@ class IsoTest extends ServedFixture {
     }
 
     private void offer(Attempt.Media network) {
-        hosts.iso = new BootIso(FakeHosts.MAC, FakeHosts.INSTALLER, network);
+        hosts.iso = new BootIso(FakeHosts.MAC, FakeHosts.INSTALLER, network, Architecture.X86_64);
     }
 
     private HttpResponse<byte[]> ask(String method, String range) throws Exception {
@@ -58,7 +59,7 @@ class IsoTest extends ServedFixture {
     void everyRangeIsOfTheBaseWithOnlyItsSettingsReplaced() throws Exception {
         offer(new Attempt.Media(null, null, null));
         byte[] expected = Files.readAllBytes(base);
-        int at = (int) BaseIso.in(dir).settingsAt();
+        int at = (int) BaseIso.in(dir, Architecture.X86_64).settingsAt();
         int end = at + BaseIso.SECTOR;
         byte[] noise = new byte[expected.length - end];
         new Random(1).nextBytes(noise);

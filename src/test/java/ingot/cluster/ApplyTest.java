@@ -191,7 +191,8 @@ class ApplyTest extends WithControlPlane {
                 "/apis/rbac.authorization.k8s.io/v1/clusterroles",
                 Samples.text("external-role.yaml").replace("name: ingot", "name: narrow"));
         plane.bind("narrow", "narrow", "narrow");
-        var access = new ClusterAccess.External("prod", Map.of("value", plane.kubeconfig("narrow", List.of("narrow"))));
+        var access = new ClusterAccess.External(
+                "prod", Map.of("value", plane.kubeconfig("narrow", List.of("narrow"))), true);
         try (var guest = new Watcher(clusters, access)) {
             guest.live();
             var gate = new ReadyWhen("apps/v1", "DaemonSet", "kube-system", "cni", "Available", "True", true);

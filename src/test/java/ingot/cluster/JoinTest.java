@@ -12,6 +12,7 @@ import ingot.cluster.harness.Await;
 import ingot.cluster.harness.StandInKubelet;
 import ingot.cluster.harness.Watcher;
 import ingot.cluster.harness.WithControlPlane;
+import ingot.fleet.ControlPlane.Join;
 import ingot.fleet.Member;
 import ingot.status.cluster.ClusterChange;
 import ingot.status.cluster.ClusterChange.Approve;
@@ -81,7 +82,8 @@ class JoinTest extends WithControlPlane {
                         false,
                         Set.of("digital signature", "client auth"),
                         null,
-                        false),
+                        false,
+                        client.created()),
                 client);
 
         // Kubernetes handles requests in order. Once it has approved a later request, it has seen ours and left it
@@ -184,7 +186,7 @@ class JoinTest extends WithControlPlane {
     }
 
     private static Member member(Map<String, String> labels, Member.Taint... taints) {
-        return new Member("prod", Member.Role.WORKER, new TreeMap<>(labels), List.of(taints), null, null);
+        return new Member("prod", Member.Role.WORKER, new TreeMap<>(labels), List.of(taints), null, null, Join.KUBEADM);
     }
 
     @Test
@@ -277,7 +279,8 @@ class JoinTest extends WithControlPlane {
         admin.post("/apis/rbac.authorization.k8s.io/v1/clusterroles", Samples.text("external-role.yaml"));
         plane.bind("ingot-external", "ingot", "outsiders");
         String kubeconfig = plane.kubeconfig("ingot", List.of("outsiders"));
-        try (var guest = new Watcher(clusters, new ClusterAccess.External("prod", Map.of("kubeconfig", kubeconfig)))) {
+        try (var guest =
+                new Watcher(clusters, new ClusterAccess.External("prod", Map.of("kubeconfig", kubeconfig), true))) {
             ClusterView view = guest.live();
             assertEquals(watcher.view().id(), view.id());
             assertNull(view.etcd());

@@ -72,7 +72,8 @@ class KubeconfigTest {
     @Test
     void aLinkShowsUnreadableCredentialsAsTrouble() {
         try (var clusters = new KubeClusters(Key.generate());
-                var watcher = new Watcher(clusters, new ClusterAccess.External("prod", Map.of("a", GOOD, "b", GOOD)))) {
+                var watcher =
+                        new Watcher(clusters, new ClusterAccess.External("prod", Map.of("a", GOOD, "b", GOOD), true))) {
             String why = "The secret 'prod' has no file named kubeconfig.";
             assertEquals(new Trouble(Trouble.Kind.CREDENTIALS, why), watcher.trouble());
             assertNull(watcher.view().endpoint());

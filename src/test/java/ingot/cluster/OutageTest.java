@@ -146,7 +146,7 @@ class OutageTest extends WithControlPlane {
 
     @Test
     void aUserWithoutRightsIsRefused() {
-        var access = new ClusterAccess.External("prod", Map.of("config", plane.kubeconfig("nobody", List.of())));
+        var access = new ClusterAccess.External("prod", Map.of("config", plane.kubeconfig("nobody", List.of())), true);
         try (var guest = new Watcher(clusters, access)) {
             assertEquals(Trouble.Kind.REFUSED, guest.trouble().kind());
             assertTrue(
@@ -165,7 +165,8 @@ class OutageTest extends WithControlPlane {
         String kubeconfig = plane.kubeconfig("unused", List.of())
                 .replaceFirst("client-certificate-data: .*", "token: " + token)
                 .replaceFirst("client-key-data: .*", "");
-        try (var guest = new Watcher(clusters, new ClusterAccess.External("prod", Map.of("config", kubeconfig)))) {
+        try (var guest =
+                new Watcher(clusters, new ClusterAccess.External("prod", Map.of("config", kubeconfig), true))) {
             assertEquals(watcher.view().id(), guest.live().id());
         }
     }

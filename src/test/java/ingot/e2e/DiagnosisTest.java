@@ -75,7 +75,7 @@ class DiagnosisTest extends Site {
                         "scheme and port"),
                 new Case(5, Fault.BMC_SILENT, Reason.BMC_UNREACHABLE, "redfish+http://127.0.0.1", "power and cable"),
                 new Case(6, Fault.BMC_SILENT, Reason.BMC_UNREACHABLE, "ipmi://127.0.0.1", "firewall"),
-                new Case(7, Fault.SECURE_BOOT, Reason.SECURE_BOOT_ON, "Secure Boot is on", "Switch Secure Boot off"),
+                new Case(7, Fault.SECURE_BOOT, Reason.SECURE_BOOT_ON, "Secure Boot is on", "switch Secure Boot off"),
                 new Case(
                         8,
                         Fault.WRONG_SYSTEM_PATH,

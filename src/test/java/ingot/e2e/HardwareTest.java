@@ -11,6 +11,7 @@ import ingot.simulator.BiosChip;
 import ingot.simulator.Fault;
 import ingot.simulator.Rack;
 import ingot.simulator.RackPlan;
+import ingot.simulator.SimulatedDisk;
 import ingot.simulator.SimulatedHost;
 import ingot.simulator.Vendor;
 import ingot.status.Condition;
@@ -85,6 +86,22 @@ class HardwareTest extends Site {
         }
         assertEquals(1, host(5).machine().bios().stagings());
         assertFalse(history().anyMatch(commit -> commit.files.toString().contains("simulated-bios-password")));
+    }
+
+    @Scenario
+    void aMirrorIsWrittenToBothDisksAndAPlainRootToOne() throws IOException {
+        build(2);
+        Map<String, String> files = rack.repository();
+        files.put(host(1).path(), host(1).yaml().replaceFirst("rootDisk: .*", "rootDisk: {mirror: true}"));
+        push(files);
+        start();
+        awaitPhase(Phase.READY, hosts());
+        assertEquals(
+                List.of(1, 1, 1, 0),
+                hosts().stream()
+                        .flatMap(host -> host.machine().disks().stream())
+                        .map(SimulatedDisk::writesFinished)
+                        .toList());
     }
 
     @Scenario

@@ -3,6 +3,7 @@ package ingot.e2e;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import ingot.boot.harness.Waits;
 import ingot.cluster.ClusterAccess;
@@ -68,6 +69,7 @@ import org.junit.jupiter.api.Test;
 @Tag("outside")
 class NoLeakTest extends Site {
     private static final String WRONG = "wrong-horse-battery";
+    private static final String TOKEN = "template-horse-battery";
     private static final String NEXT = "next-horse-battery";
 
     private final Set<String> secrets = ConcurrentHashMap.newKeySet();
@@ -94,6 +96,7 @@ class NoLeakTest extends Site {
             passwords.add(Files.readString(rack.secretsDir().resolve(host.secretName() + "/password")));
         Map<String, String> files = clusters();
         for (int i = 1; i <= 3; i++) files.putAll(login(i, i == 3 ? WRONG : passwords.get(i - 1), ""));
+        files.putAll(template());
         push(files);
         serve();
 
@@ -127,6 +130,7 @@ class NoLeakTest extends Site {
                 List.of(1, 1, 2),
                 hosts().stream().map(host -> host.counts().refusedLogins()).toList());
         assertInstalled(1, hosts());
+        assertTrue(pull().of(host(1)).install().holdsSecrets());
         daemon.close();
         assertNoSecretInOutput();
     }
@@ -157,6 +161,17 @@ class NoLeakTest extends Site {
         });
         files.put("secrets/far.yaml", encrypted("far", pki, ""));
         return files;
+    }
+
+    private Map<String, String> template() throws IOException {
+        secrets.add(TOKEN);
+        return Map.of(
+                Rack.PROFILE_PATH,
+                Rack.profileYaml(rack.image()) + "  userData: ../user-data\n",
+                "user-data",
+                "#!/bin/sh\ntoken={{secrets.app.token}}\n",
+                "secrets/app.yaml",
+                encrypted("app", Map.of("token", TOKEN), ""));
     }
 
     private Map<String, String> login(int number, String password, String previous) throws IOException {

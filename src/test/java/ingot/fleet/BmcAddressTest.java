@@ -133,7 +133,7 @@ class BmcAddressTest {
                 "bmc: {address: a, ipmi: {cipherSuite: 3, commandGap: 500ms, stopBootTimer: false}}",
                 "bmc: {address: b}");
         assertEquals(
-                new BmcTuning(3, Duration.ofMillis(500), false, null),
+                new BmcTuning(3, Duration.ofMillis(500), false, null, false),
                 state.hosts().get("n0").bmc().tuning());
         assertEquals(BmcTuning.NONE, state.hosts().get("n1").bmc().tuning());
     }

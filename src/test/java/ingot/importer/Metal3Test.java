@@ -86,7 +86,8 @@ class Metal3Test {
                         "PERC",
                         100L,
                         true,
-                        new RootDisk.Scsi("1:2:0:0", "DELL", "0x12", "0x2")),
+                        new RootDisk.Scsi("1:2:0:0", "DELL", "0x12", "0x2"),
+                        RootDisk.Choice.ONE),
                 imported.host("n1").rootDisk());
         assertTrue(imported.result().remarks().complete());
     }

@@ -4,6 +4,8 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import ingot.fleet.Architecture;
+import ingot.fleet.BootMode;
 import ingot.fleet.Host;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -50,9 +52,10 @@ class PauseRulesTest {
             delimiter = '|',
             quoteCharacter = '"',
             value = {
-                "architecture: aarch64 | x86-64",
+                "architecture: ppc64le | architecture",
+                "architecture: aarch64 |",
                 "architecture: x86_64 |",
-                "bootMode: UEFISecureBoot | Secure Boot",
+                "bootMode: UEFISecureBoot |",
                 "bootMode: coreboot | bootMode",
                 "bootMode: legacy |",
                 "raid: {hardwareRAIDVolumes: [{level: '1'}]} | RAID",
@@ -78,10 +81,21 @@ class PauseRulesTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"aarch64, x86-64", "x86_64,"})
+    @CsvSource({"s390x, architecture", "aarch64,", "x86_64,"})
     void theArchitectureThatMetal3Found(String found, String cause) {
         String status = "{provisioning: {state: available}, hardware: {cpu: {arch: " + found + "}}}";
         assertPausedFor(cause, Imported.of(bareMetalHost("", status)));
+    }
+
+    @Test
+    void theArchitectureAndSecureBootAreCarriedOver() {
+        for (Imported imported : List.of(
+                inState("available", "architecture: aarch64\n  bootMode: UEFISecureBoot"),
+                Imported.of("name,bmc,CPU arch,Secure Boot\nn1,192.0.2.1,ARM64,yes\n"))) {
+            imported.says("asks for Secure Boot");
+            assertEquals(Architecture.AARCH64, imported.host("n1").architecture());
+            assertEquals(BootMode.UEFI, imported.host("n1").bootMode());
+        }
     }
 
     @Test
@@ -95,7 +109,7 @@ class PauseRulesTest {
     @Test
     void twoListingsThatDifferOnlyInWhatIsDroppedAreNotAlike() {
         String status = "{provisioning: {state: available}}";
-        Imported.of(bareMetalHost("", status), bareMetalHost("architecture: aarch64", status))
+        Imported.of(bareMetalHost("", status), bareMetalHost("userData: {name: n1-user}", status))
                 .says("different hosts have this name");
     }
 
@@ -103,12 +117,12 @@ class PauseRulesTest {
     @CsvSource(
             delimiter = '|',
             value = {
-                "role: master | controlPlane: {architecture: arm64} | x86-64",
-                "role: worker | controlPlane: {architecture: arm64} |",
-                "role: worker | compute: [{architecture: arm64}] | x86-64",
-                "bootMode: UEFI | compute: [{architecture: arm64}] | x86-64",
+                "role: master | controlPlane: {architecture: ppc64le} | architecture",
+                "role: worker | controlPlane: {architecture: ppc64le} |",
+                "role: worker | compute: [{architecture: ppc64le}] | architecture",
+                "bootMode: UEFI | compute: [{architecture: ppc64le}] | architecture",
                 "role: master | controlPlane: {architecture: amd64} |",
-                "bootMode: UEFISecureBoot | | Secure Boot",
+                "bootMode: UEFISecureBoot | |",
                 "raid: {hardwareRAIDVolumes: [{level: 1}]} | | RAID",
                 "rootDeviceHints: {colour: red} | | hint",
                 "networkConfig: {interfaces: [{type: ethernet, ipv4: {dhcp: true}}]} | |",
@@ -134,9 +148,9 @@ class PauseRulesTest {
 
     @ParameterizedTest(name = "{0}: {1}")
     @CsvSource({
-        "Architecture, arm64, 'Architecture'",
+        "Architecture, power9, architecture",
         "CPU arch, x86-64,",
-        "Secure Boot, yes, 'Secure Boot'",
+        "Secure Boot, yes,",
         "Secure Boot, disabled,",
         "RAID level, 0, 'RAID level'",
         "RAID, JBOD,",
@@ -147,7 +161,7 @@ class PauseRulesTest {
         "Bond mode, 802.3ad, 'Bond mode'",
         "MTU, 9000, 'MTU'",
         "MTU, 1500,",
-        "Boot mode, UEFI Secure Boot, bootMode",
+        "Boot mode, coreboot, bootMode",
         "Root disk, the small one, rootDisk.deviceName",
         "Disk serial, 1.23E+11, rootDisk.serial",
         "IP, 192.0.2, address"

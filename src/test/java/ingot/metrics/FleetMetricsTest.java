@@ -89,7 +89,7 @@ class FleetMetricsTest {
         host.reason = null;
         host.power = Power.ON;
         host.progress = Milestone.BOOTED;
-        host.declared = new DeclaredSpec("hosts.yaml", "r1", "debian", "192.0.2.101", null, null, null, null);
+        host.declared = new DeclaredSpec("hosts.yaml", "r1", "debian", "192.0.2.101", null, null, null, null, null);
         change.accept(host);
         hosts.put(name, host.build());
     }
@@ -198,7 +198,7 @@ class FleetMetricsTest {
         ready(
                 "odd",
                 host -> host.declared =
-                        new DeclaredSpec("hosts.yaml", "a\"} 1\nb\\", null, null, null, null, null, null));
+                        new DeclaredSpec("hosts.yaml", "a\"} 1\nb\\", null, null, null, null, null, null, null));
         assertEquals(
                 1, served(HostSeries.ALL).sum("ingot_host_status{host=\"odd\",rack=\"a\\\"} 1\\nb\\\\\",profile=\"\""));
     }

@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
+import ingot.reconcile.secrets.SecretCache;
 import ingot.secrets.DirectorySecrets;
 import ingot.secrets.Key;
 import ingot.secrets.Secrets.Lookup;

@@ -8,6 +8,7 @@ import ingot.cli.repo.Checkout;
 import ingot.fleet.DesiredState;
 import ingot.fleet.Problem;
 import ingot.fleet.read.FleetReader;
+import ingot.reconcile.secrets.SecretCache;
 import ingot.secrets.DirectorySecrets;
 import ingot.secrets.Key;
 import ingot.secrets.Secrets.Lookup;

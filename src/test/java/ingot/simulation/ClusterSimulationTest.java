@@ -38,6 +38,17 @@ class ClusterSimulationTest {
     }
 
     @Test
+    @Tag("long")
+    void thePromisesHoldForHostsThatJoinByThemselves() {
+        Seeds.run(60, seed -> {
+            ClusterStory story = ClusterStory.ofSelfJoins(seed);
+            story.run();
+            approvals += story.world().clusterOracle.approvals;
+        });
+        assertTrue(approvals > 0, "The stories no longer reach an approval.");
+    }
+
+    @Test
     void aSeedAlwaysTellsTheSameStory() {
         assertEquals(story(4), story(4));
         assertNotEquals(story(4), story(5));

@@ -16,6 +16,7 @@ import ingot.boot.StampFile;
 import ingot.boot.harness.FakeHosts;
 import ingot.boot.harness.ServedFixture;
 import ingot.boot.harness.Waits;
+import ingot.fleet.Architecture;
 import ingot.fleet.BootFallback;
 import ingot.fleet.BootMode;
 import ingot.fleet.Mac;
@@ -87,8 +88,9 @@ class MachineTest extends ServedFixture {
                 machine.bootMac(),
                 "192.0.2.101",
                 null,
-                new BootHost.InstallerOffer(number, FakeHosts.TOKEN, false),
-                BootFallback.NONE));
+                new BootHost.InstallerOffer(number, FakeHosts.TOKEN, false, false, List.of()),
+                BootFallback.NONE,
+                Architecture.X86_64));
         machine.setBootOverride(new Chassis.BootOverride(Bmc.BootDevice.NETWORK, BootMode.UEFI));
         return machine;
     }
@@ -154,7 +156,8 @@ class MachineTest extends ServedFixture {
     void bootsItsDiskWhenItHasNoAttempt() {
         Machine machine = readyToInstall();
         machine.disks().get(1).putSystem("theirs");
-        hosts.declare(new BootHost("node-1", machine.bootMac(), "192.0.2.101", null, null, BootFallback.NONE));
+        hosts.declare(new BootHost(
+                "node-1", machine.bootMac(), "192.0.2.101", null, null, BootFallback.NONE, Architecture.X86_64));
         switchOnAndSee(machine, "theirs login:");
         assertEquals(List.of("DHCP_AS_UEFI"), bootEvents());
     }
@@ -243,10 +246,12 @@ class MachineTest extends ServedFixture {
             return order instanceof Order.Write write && call instanceof Call.Report report
                     ? new Order.Write(
                             write.disk(),
+                            null,
                             write.host(),
                             write.profile(),
                             write.stamp(),
                             write.firstBootToken(),
+                            write.secrets(),
                             write.mark(),
                             report.disks().subList(1, 2))
                     : order;

@@ -15,6 +15,7 @@ import ingot.boot.Order;
 import ingot.boot.harness.FakeHosts;
 import ingot.boot.harness.ServedFixture;
 import ingot.boot.harness.Waits;
+import ingot.fleet.Architecture;
 import ingot.fleet.BmcAddress;
 import ingot.fleet.BootFallback;
 import ingot.fleet.DesiredState;
@@ -116,16 +117,23 @@ abstract class RackFixture extends ServedFixture {
     /** Declares an attempt for the host, boots the host from the network, and logs out of its BMC. */
     CompletionStage<Void> netboot(SimulatedHost simulated) {
         Host host = declared(simulated);
-        var attempt = new BootHost.InstallerOffer(host.name().replace("node-", ""), FakeHosts.TOKEN, false);
-        hosts.declare(
-                new BootHost(host.name(), host.bootMac(), host.address(), host.network(), attempt, BootFallback.NONE));
+        var attempt =
+                new BootHost.InstallerOffer(host.name().replace("node-", ""), FakeHosts.TOKEN, false, false, List.of());
+        hosts.declare(new BootHost(
+                host.name(),
+                host.bootMac(),
+                host.address(),
+                host.network(),
+                attempt,
+                BootFallback.NONE,
+                Architecture.X86_64));
         Bmc bmc = driver(simulated);
         return insist(30, () -> bmc.bootOnce(Bmc.BootDevice.NETWORK, host.bootMode()))
                 .thenCompose(set -> insist(30, () -> bmc.setPower(Bmc.PowerCommand.ON)))
                 .thenCompose(on -> bmc.close());
     }
 
-    private static CompletionStage<Void> insist(int tries, Supplier<CompletionStage<Void>> step) {
+    private static <T> CompletionStage<T> insist(int tries, Supplier<CompletionStage<T>> step) {
         return tries == 1 ? step.get() : step.get().exceptionallyCompose(lost -> insist(tries - 1, step));
     }
 

@@ -258,7 +258,7 @@ class RackTest extends RackFixture {
         host.set(fault);
         read();
         assertEquals(
-                new RootDisk(serial, null, null, model, null, null, RootDisk.Scsi.ANY),
+                new RootDisk(serial, null, null, model, null, null, RootDisk.Scsi.ANY, RootDisk.Choice.ONE),
                 declared(host).rootDisk());
     }
 

@@ -53,7 +53,7 @@ class VendorTest extends OnVertx {
     }
 
     /** Makes the call, twice if the BMC is busy at first. A Redfish driver leaves it to its caller to try again. */
-    private static void change(boolean busyAtFirst, Supplier<CompletionStage<Void>> call) {
+    private static void change(boolean busyAtFirst, Supplier<CompletionStage<?>> call) {
         if (busyAtFirst) assertEquals(Kind.BUSY, fault(call.get()).kind());
         await(call.get());
     }
@@ -105,7 +105,7 @@ class VendorTest extends OnVertx {
     @Test
     void bootFlagsLapseUnlessTheirTimerIsStopped() {
         SimulatedBmc sim = start(Vendor.SUPERMICRO_IPMI);
-        assertNull(overrideAfterTwoMinutes(open(sim, ADMIN, new BmcTuning(null, Duration.ZERO, false, null))));
+        assertNull(overrideAfterTwoMinutes(open(sim, ADMIN, new BmcTuning(null, Duration.ZERO, false, null, false))));
         assertEquals(new Chassis.BootOverride(BootDevice.NETWORK, BootMode.UEFI), overrideAfterTwoMinutes(open(sim)));
     }
 

@@ -10,7 +10,7 @@ done
 for name in $(busybox --list); do [ -e "bin/$name" ] || ln -s "$(command -v busybox)" "bin/$name"; done
 PATH=$PWD/bin
 
-for part in common devices disk image cidata mark ignition efi write erase report; do
+for part in common devices disk image cidata mark mirror ignition efi write erase report; do
     # shellcheck source=/dev/null
     . "$SCRIPTS/$part.sh"
 done

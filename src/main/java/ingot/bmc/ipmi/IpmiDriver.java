@@ -68,8 +68,8 @@ final class IpmiDriver implements Bmc {
                         List.of(),
                         List.of()))
                 .compose(hardware -> firmware()
-                        .compose(firmware -> hazard().map(
-                                        hazard -> new Inventory(hardware, false, firmware, hazard.orElse(null)))))));
+                        .compose(firmware -> hazard().map(hazard ->
+                                new Inventory(hardware, false, firmware, hazard.orElse(null), null))))));
     }
 
     /**
@@ -146,11 +146,18 @@ final class IpmiDriver implements Bmc {
     }
 
     @Override
-    public CompletionStage<Void> bootOnce(BootDevice device, BootMode mode) {
+    public CompletionStage<ReadBack> bootOnce(BootDevice device, BootMode mode) {
         return connection.enqueue(() -> selector(device, mode)
                 .compose(selector -> stopTimer()
                         .compose(any -> connection.ask(Command.SET_SYSTEM_BOOT_OPTIONS, BootFlags.once(selector, mode)))
-                        .compose(IpmiDriver::done)));
+                        .compose(IpmiDriver::done))
+                .map(ReadBack.AS_WRITTEN));
+    }
+
+    /** Does nothing, because the boot flags that ingot sets say that they are for one boot. */
+    @Override
+    public CompletionStage<Void> endOverride() {
+        return CompletableFuture.completedStage(null);
     }
 
     /**
@@ -164,7 +171,7 @@ final class IpmiDriver implements Bmc {
     }
 
     @Override
-    public CompletionStage<Void> bootOnceFrom(URI url) {
+    public CompletionStage<ReadBack> bootOnceFrom(URI url) {
         return bootOnce(BootDevice.HTTP, BootMode.UEFI);
     }
 

@@ -14,11 +14,12 @@ import org.jspecify.annotations.Nullable;
 /** Reads BIOS attributes, and stages changes in the settings resource. The live resource is never written. */
 record BiosSettings(Systems systems, Resources resources, RedfishWrites writes) {
     private static final String ON_RESET = "OnReset";
+    private static final List<String> USUAL_SETTINGS = List.of("SD", "Settings");
 
     /** iDRAC refuses a change with this message id while an earlier job is waiting for a boot. */
     private static final String JOB_WAITS = "SYS011";
 
-    /** A system's BIOS resource with its settings resource. {@code settings} is null if the BMC links none. */
+    /** A system's BIOS resource with its settings resource. {@code settings} is null if the BMC has none. */
     private record Found(JsonNode bios, @Nullable RedfishReply settings) {
         BiosValues values() {
             return new BiosValues(
@@ -96,11 +97,24 @@ record BiosSettings(Systems systems, Resources resources, RedfishWrites writes) 
 
     private Future<Found> withSettings(RedfishReply bios) {
         String link = Json.link(bios.body().path("@Redfish.Settings").path("SettingsObject"));
-        if (link.isEmpty() || Json.withoutSlash(link).equals(Json.withoutSlash(bios.path())))
+        if (link.isEmpty()) return withUnlinkedSettings(bios, USUAL_SETTINGS);
+        if (Json.withoutSlash(link).equals(Json.withoutSlash(bios.path())))
             return Future.succeededFuture(new Found(bios.body(), null));
         // The settings resource may exist only while a change is pending, so one that can't be read is still used.
         RedfishReply unread = new RedfishReply(link, 404, MultiMap.caseInsensitiveMultiMap(), Json.MISSING);
         return RedfishErrors.orIfRejected(resources.get(link, "read the pending BIOS attributes"), unread)
                 .map(settings -> new Found(bios.body(), settings));
+    }
+
+    /** Looks for the settings resource under these names, since some firmware has one and does not link it. */
+    private Future<Found> withUnlinkedSettings(RedfishReply bios, List<String> names) {
+        if (names.isEmpty()) return Future.succeededFuture(new Found(bios.body(), null));
+        return resources
+                .get(Json.withoutSlash(bios.path()) + "/" + names.get(0), "read the pending BIOS attributes")
+                .compose(
+                        settings -> Future.succeededFuture(new Found(bios.body(), settings)),
+                        error -> RedfishErrors.is(BmcFault.Kind.REJECTED, error)
+                                ? withUnlinkedSettings(bios, names.subList(1, names.size()))
+                                : Future.failedFuture(error));
     }
 }

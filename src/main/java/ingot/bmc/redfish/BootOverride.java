@@ -1,8 +1,11 @@
 package ingot.bmc.redfish;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import ingot.bmc.Bmc.BootDevice;
+import ingot.bmc.Bmc.ReadBack;
 import ingot.fleet.BootMode;
 import ingot.status.report.BmcFault.Kind;
 import io.vertx.core.Future;
@@ -11,10 +14,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Sets the device of a system's next boot, and reads it back. */
+/** Sets the device of a system's next boot and reads it back, and ends an override that has stayed in force. */
 record BootOverride(
         Systems systems,
         Resources resources,
@@ -23,6 +28,9 @@ record BootOverride(
     private static final String TARGET = "BootSourceOverrideTarget";
     private static final String ENABLED = "BootSourceOverrideEnabled";
     private static final String MODE = "BootSourceOverrideMode";
+    private static final String NONE = "none";
+    private static final String UEFI = "UEFI";
+    private static final Set<String> DISKS = Set.of("Hdd", "UefiHdd");
     private static final String HTTP = "UefiHttp";
     private static final String HTTP_URL = "HttpBootUri";
     static final String PURPOSE = "set the boot device";
@@ -36,39 +44,66 @@ record BootOverride(
         String target = Json.text(boot, TARGET);
         String enabled = Json.text(boot, ENABLED);
         if (target == null || enabled == null) return null;
-        if (target.equals("None") || enabled.equals("Disabled")) return "none";
+        if (target.equals("None") || enabled.equals("Disabled")) return NONE;
         String mode = Json.text(boot, MODE);
         return target + ", " + enabled.toLowerCase(Locale.ROOT) + (mode == null ? "" : ", " + mode);
     }
 
-    Future<Void> setOnce(BootDevice device, BootMode mode) {
-        String name = mode == BootMode.UEFI ? "UEFI" : "Legacy";
+    static @Nullable BootMode modeOf(JsonNode system) {
+        return Map.of(UEFI, BootMode.UEFI, "Legacy", BootMode.BIOS)
+                .get(system.path("Boot").path(MODE).asText(""));
+    }
+
+    Future<ReadBack> setOnce(BootDevice device, BootMode mode) {
+        String name = mode == BootMode.UEFI ? UEFI : "Legacy";
         return switch (device) {
-            case NETWORK -> set("Pxe", name, "", false);
-            case DISK -> set("Hdd", name, "", false);
-            case CD -> cdTarget == null ? setCd(name) : set(cdTarget, name, "", false);
+            case NETWORK -> set(places -> "Pxe", name, "", false);
+            case DISK -> set(places -> places.diskTarget(name), name, "", false);
+            case CD -> cdTarget == null ? setCd(name) : set(places -> cdTarget, name, "", false);
             case HTTP ->
                 mode == BootMode.UEFI
-                        ? set(HTTP, name, "", false)
+                        ? set(places -> HTTP, name, "", false)
                         : RedfishErrors.rejected("HTTP boot needs UEFI, and the boot mode is BIOS.");
         };
     }
 
-    Future<Void> setOnceFrom(URI url) {
-        return set(HTTP, "UEFI", url.toString(), false);
+    Future<ReadBack> setOnceFrom(URI url) {
+        return set(places -> HTTP, UEFI, url.toString(), false);
     }
 
-    private Future<Void> setCd(String mode) {
+    /**
+     * Disables the override. Some BMCs always have one in force, and theirs is pointed at the disk instead, with
+     * whichever duration they take.
+     */
+    Future<Void> end() {
+        return whileInForce(places -> Map.of(ENABLED, "Disabled"))
+                .compose(done -> pointAtDisk("Continuous"))
+                .compose(done -> pointAtDisk("Once"));
+    }
+
+    private Future<Void> pointAtDisk(String duration) {
+        return whileInForce(places -> Map.of(TARGET, places.diskTarget(places.nextMode()), ENABLED, duration));
+    }
+
+    private Future<Void> whileInForce(Function<Places, Map<String, String>> properties) {
+        return read().compose(places ->
+                        places.leadsAwayFromDisk() ? write(places, properties.apply(places)) : Future.succeededFuture())
+                .recover(error ->
+                        RedfishErrors.is(Kind.REJECTED, error) ? Future.succeededFuture() : Future.failedFuture(error));
+    }
+
+    private Future<ReadBack> setCd(String mode) {
         var vendors = new CdBoot(new Managers(resources), writes);
         return read().compose(places -> vendors.neededImport(places.system().body())
                 .compose(needed -> {
                     String target = CdBoot.target(places.system().body(), places.targets());
-                    if (needed.isEmpty()) return set(target, mode, "", false);
+                    if (needed.isEmpty()) return set(again -> target, mode, "", false);
                     // The import does not change the boot mode, so a standard override has to do that first.
-                    Future<Void> inMode = places.has(MODE) && !places.nextMode().equals(mode)
-                            ? set(target, mode, "", false)
-                            : Future.succeededFuture();
-                    return inMode.compose(done -> vendors.send(needed.get()));
+                    Future<ReadBack> inMode =
+                            places.has(MODE) && !places.nextMode().equals(mode)
+                                    ? set(again -> target, mode, "", false)
+                                    : Future.succeededFuture(ReadBack.AS_WRITTEN);
+                    return inMode.compose(shown -> vendors.send(needed.get()).map(shown));
                 }));
     }
 
@@ -77,8 +112,9 @@ record BootOverride(
      * to be sent it. Others demand the mode or lose it unless it is sent, and they get a second try with
      * {@code insistOnMode}.
      */
-    private Future<Void> set(String target, String mode, String url, boolean insistOnMode) {
+    private Future<ReadBack> set(Function<Places, String> choice, String mode, String url, boolean insistOnMode) {
         return read().compose(before -> {
+            String target = choice.apply(before);
             if (!before.has(TARGET)) return RedfishErrors.rejected("The system has no one-time boot override.");
             if (!before.allows(target))
                 return RedfishErrors.rejected("The system does not offer the boot target " + target + ".");
@@ -94,14 +130,16 @@ record BootOverride(
             return write(before, sent).transform(written -> {
                 if (written.failed() && !RedfishErrors.is(Kind.SILENT, written.cause())) {
                     return modeLeftOut && RedfishErrors.is(Kind.REJECTED, written.cause())
-                            ? set(target, mode, url, true)
+                            ? set(choice, mode, url, true)
                             : Future.failedFuture(written.cause());
                 }
                 return read().compose(after -> {
-                    if (after.showsAll(wanted)) return Future.succeededFuture();
+                    if (after.showsAll(wanted)) return Future.succeededFuture(ReadBack.AS_WRITTEN);
                     if (written.failed()) return Future.failedFuture(written.cause());
-                    if (modeLeftOut) return set(target, mode, url, true);
-                    return RedfishErrors.rejected("The BMC accepted the boot device and mode, but does not show them.");
+                    // The first write was accepted, so it stands even if the BMC refuses to be sent the mode.
+                    return modeLeftOut
+                            ? RedfishErrors.orIfRejected(set(choice, mode, url, true), ReadBack.ODD)
+                            : Future.succeededFuture(ReadBack.ODD);
                 });
             });
         });
@@ -168,6 +206,19 @@ record BootOverride(
 
         boolean allows(String target) {
             return targets().isEmpty() || targets().contains(target);
+        }
+
+        /** Returns the target for the disk. Where a BMC has {@code UefiHdd}, its {@code Hdd} is the legacy boot. */
+        String diskTarget(String mode) {
+            return !mode.equals("Legacy") && targets().contains("UefiHdd") ? "UefiHdd" : "Hdd";
+        }
+
+        boolean leadsAwayFromDisk() {
+            return Stream.of(system, settings)
+                    .filter(place ->
+                            !requireNonNullElse(describe(place.body()), NONE).equals(NONE))
+                    .anyMatch(place -> !DISKS.contains(
+                            place.body().path("Boot").path(TARGET).asText()));
         }
 
         boolean isSet(String name) {

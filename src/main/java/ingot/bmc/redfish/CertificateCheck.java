@@ -39,10 +39,11 @@ final class CertificateCheck {
         return trust instanceof Trust.Insecure;
     }
 
-    BmcException untrusted(HttpConnection connection) {
+    BmcException untrusted(HttpConnection connection, boolean legacyTls) {
         String why;
         if (trust instanceof Trust.Fingerprint) why = "is not the pinned one";
         else if (trust instanceof Trust.Authority) why = "is not valid under the given CA";
+        else if (legacyTls) why = "is not named in bmc.tls, which bmc.legacyTls needs";
         else why = "is not trusted by this system for that address";
         return new BmcException(
                 Kind.TLS_UNTRUSTED,

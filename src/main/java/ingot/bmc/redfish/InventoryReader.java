@@ -34,8 +34,12 @@ record InventoryReader(Resources resources, boolean insistent) {
                         .compose(hardware -> firmware(system)
                                 .compose(firmware -> new HazardReader(resources)
                                         .read(system)
-                                        .map(hazard ->
-                                                new Inventory(hardware, secureBoot, firmware, hazard.orElse(null))))));
+                                        .map(hazard -> new Inventory(
+                                                hardware,
+                                                secureBoot,
+                                                firmware,
+                                                hazard.orElse(null),
+                                                BootOverride.modeOf(system))))));
     }
 
     private Future<Hardware> hardware(JsonNode system, List<String> macs) {

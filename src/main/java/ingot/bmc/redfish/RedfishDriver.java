@@ -98,13 +98,18 @@ final class RedfishDriver implements Bmc {
     }
 
     @Override
-    public CompletionStage<Void> bootOnce(BootDevice device, BootMode mode) {
+    public CompletionStage<ReadBack> bootOnce(BootDevice device, BootMode mode) {
         return call(() -> boot.setOnce(device, mode));
     }
 
     @Override
-    public CompletionStage<Void> bootOnceFrom(URI url) {
+    public CompletionStage<ReadBack> bootOnceFrom(URI url) {
         return call(() -> boot.setOnceFrom(url));
+    }
+
+    @Override
+    public CompletionStage<Void> endOverride() {
+        return call(boot::end);
     }
 
     @Override
@@ -143,6 +148,11 @@ final class RedfishDriver implements Bmc {
                                 null,
                                 "The log could not be read. "
                                         + BmcException.faultOf(error).detail()))));
+    }
+
+    /** Returns the resource at a link, or a missing node if the BMC has nothing usable there. */
+    CompletionStage<JsonNode> read(String link) {
+        return call(() -> resources.optional(link));
     }
 
     @Override

@@ -15,9 +15,17 @@ final class RedfishErrors {
     static final class Lost extends RuntimeException {
         final boolean timedOut;
 
+        /** Whether the BMC hung up during a handshake in which it was not offered the legacy ciphers. */
+        final boolean mayNeedLegacyTls;
+
         Lost(boolean timedOut) {
+            this(timedOut, false);
+        }
+
+        Lost(boolean timedOut, boolean mayNeedLegacyTls) {
             super(null, new BmcException(Kind.SILENT, "The BMC did not answer."), false, false);
             this.timedOut = timedOut;
+            this.mayNeedLegacyTls = mayNeedLegacyTls;
         }
     }
 

@@ -38,6 +38,7 @@ final class RedfishHttp {
     private final TrustedConnections connections;
     private final BmcOrigin origin;
     private final CertificateCheck certificateCheck;
+    private final boolean legacyTls;
     private final RedfishTiming timing;
     private Instant deadline = Instant.EPOCH;
     private ReadBudget budget = new ReadBudget();
@@ -47,6 +48,7 @@ final class RedfishHttp {
         this.connections = connections;
         this.origin = BmcOrigin.of(spec.address());
         this.certificateCheck = new CertificateCheck(spec.tls());
+        this.legacyTls = spec.tuning().legacyTls();
         this.timing = timing;
     }
 
@@ -69,20 +71,25 @@ final class RedfishHttp {
      * no harm when they arrive twice.
      */
     Future<RedfishReply> sendUntilAnswered(RedfishRequest request) {
-        return repeat(request, 1, 0);
+        return repeat(request, 1, 0, 0);
     }
 
-    private Future<RedfishReply> repeat(RedfishRequest request, int tries, int timeouts) {
+    private Future<RedfishReply> repeat(RedfishRequest request, int tries, int timeouts, int hangUps) {
         return sendOnce(request).transform(result -> {
             if (result.succeeded()) {
                 return result.result().status() >= 500 && tries < MOST_SERVER_ERRORS
                         ? pause(timing.pause().multipliedBy(tries))
-                                .compose(paused -> repeat(request, tries + 1, timeouts))
+                                .compose(paused -> repeat(request, tries + 1, timeouts, hangUps))
                         : Future.succeededFuture(result.result());
             }
             if (result.cause() instanceof Lost lost) {
                 int timedOut = timeouts + (lost.timedOut ? 1 : 0);
-                if (tries < MOST_TRIES && timedOut < MOST_TIMEOUTS) return repeat(request, tries + 1, timedOut);
+                int hungUp = hangUps + (lost.mayNeedLegacyTls ? 1 : 0);
+                if (tries < MOST_TRIES && timedOut < MOST_TIMEOUTS) return repeat(request, tries + 1, timedOut, hungUp);
+                // Some servers send no alert when they share no cipher. A lossy network seldom hits every handshake.
+                if (hungUp == MOST_TRIES)
+                    return Future.failedFuture(new BmcException(
+                            BmcFault.Kind.SILENT, "The BMC hung up during the TLS handshake. " + BmcTls.ADVICE));
             }
             return Future.failedFuture(result.cause());
         });
@@ -130,7 +137,7 @@ final class RedfishHttp {
                 .putHeader("OData-Version", "4.0");
         request.headers().forEach(options::putHeader);
         var exchange = new Exchange(request, budget);
-        Future<HttpClientRequest> opened = connections.open(options, certificateCheck);
+        Future<HttpClientRequest> opened = connections.open(options, certificateCheck, legacyTls);
         long timer = vertx.setTimer(millis, id -> exchange.abandon(new Lost(true)));
         opened.onComplete(exchange::send, exchange::abandon);
         Promise<RedfishReply> outcome = Promise.promise();

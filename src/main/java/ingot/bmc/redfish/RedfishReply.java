@@ -8,6 +8,7 @@ import ingot.status.report.BmcFault.Kind;
 import io.vertx.core.Future;
 import io.vertx.core.MultiMap;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -49,15 +50,27 @@ record RedfishReply(String path, int status, MultiMap headers, JsonNode body) {
      * versions vary.
      */
     List<String> messages() {
-        JsonNode error = body.path("error");
-        Stream<JsonNode> ids = Stream.of(error.path(INFO), body.path(INFO), body.path("Messages"))
-                .flatMap(info -> info.isArray() ? info.valueStream() : Stream.of(info))
+        Stream<JsonNode> ids = details()
                 .map(message -> message.has("MessageId") ? message.path("MessageId") : message.path("MessageID"));
-        return Stream.concat(ids, Stream.of(error.path("code")))
+        return Stream.concat(ids, Stream.of(body.path("error").path("code")))
                 .map(JsonNode::asText)
                 .map(id -> id.substring(id.lastIndexOf('.') + 1))
                 .filter(WORD.asMatchPredicate())
                 .toList();
+    }
+
+    private Stream<JsonNode> details() {
+        return Stream.of(body.path("error").path(INFO), body.path(INFO), body.path("Messages"))
+                .flatMap(info -> info.isArray() ? info.valueStream() : Stream.of(info));
+    }
+
+    /** Returns the resource to which AMI's firmware refers a change that it refuses here, if it names one. */
+    Optional<String> futureState() {
+        if (ok() || !messages().contains("OperationSupportedInFutureStateURI")) return Optional.empty();
+        return details()
+                .flatMap(message -> Json.strings(message.path("MessageArgs")).stream())
+                .filter(argument -> argument.startsWith("/"))
+                .findFirst();
     }
 
     /**
@@ -88,10 +101,16 @@ record RedfishReply(String path, int status, MultiMap headers, JsonNode body) {
                 "The BMC answered HTTP " + status + reason() + " to a request to " + purpose + "."));
     }
 
-    /** Returns this reply if it is a success with a JSON object as its body, and fails otherwise. */
+    /** Returns this reply if it is a success with a resource as its body, and fails otherwise. */
     Future<RedfishReply> resource(String purpose) {
         if (ok() && !body.isObject()) {
             return RedfishErrors.rejected("The BMC's answer to a request to " + purpose + " is not a JSON object.");
+        }
+        // Some BMCs send an error with the status 200, and it must not be read as a resource without properties.
+        if (ok() && body.has("error") && !body.has("@odata.id")) {
+            return Future.failedFuture(new BmcException(
+                    messages().stream().anyMatch(BUSY_MESSAGES::contains) ? Kind.BUSY : Kind.REJECTED,
+                    "The BMC answered with an error" + reason() + " to a request to " + purpose + "."));
         }
         return accepted(purpose);
     }

@@ -12,6 +12,7 @@ import java.time.InstantSource;
 import java.util.ArrayDeque;
 import java.util.Base64;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -24,11 +25,16 @@ import org.jspecify.annotations.Nullable;
 final class RedfishSession {
     static final String ROOT = "/redfish/v1/";
 
-    private static final String USUAL_LOGIN = "/redfish/v1/SessionService/Sessions";
+    private static final String SERVICE = "/redfish/v1/SessionService";
+    private static final String USUAL_LOGIN = SERVICE + "/Sessions";
     private static final String TOKEN = "X-Auth-Token";
     private static final Set<Integer> NO_LOGINS = Set.of(404, 405, 501);
+    private static final String NO_SESSION = "NoValidSession";
     private static final Set<String> REFUSALS =
-            Set.of("UnauthorizedLoginAttempt", "ResourceAtUriUnauthorized", "NoValidSession");
+            Set.of("UnauthorizedLoginAttempt", "ResourceAtUriUnauthorized", NO_SESSION);
+
+    /** After this many requests that the user may not make, a bare 403 causes no further login. */
+    private static final int MOST_FORBIDDEN = 16;
 
     /**
      * How many orphans are allowed before the driver uses basic authentication until they must have expired. An orphan
@@ -49,10 +55,17 @@ final class RedfishSession {
     private final Credentials credentials;
     private final InstantSource clock;
     private final Deque<Instant> orphans = new ArrayDeque<>();
+    /** The requests that were forbidden with a fresh token too. */
+    private final Set<String> forbidden = new HashSet<>();
+
     private @Nullable Login login;
     private boolean onlyBasic;
     private boolean basicWorked;
     private boolean basicFallbackRefused;
+    /** Whether the next try is to ask, by basic authentication, if sessions are switched off. */
+    private boolean doubtsSessions;
+
+    private boolean askedAboutSessions;
 
     private record Login(String token, Optional<String> link) {}
 
@@ -64,11 +77,24 @@ final class RedfishSession {
 
     Future<RedfishReply> send(RedfishRequest request) {
         if (login == null) return logInAndSend(request);
-        // A 401 means that the BMC did nothing, so even a write may be sent again.
+        // A 401 or a 403 means that the BMC did nothing, so even a write may be sent again.
         return sendWith(login, request)
-                .compose(reply -> reply.status() == 401
-                        ? logOut().compose(out -> logInAndSend(request))
+                .compose(reply -> mayHaveLapsed(request, reply)
+                        ? logOut().compose(out -> logInAndSend(request)).onSuccess(again -> {
+                            if (again.status() == 403) forbidden.add(routeOf(request));
+                        })
                         : Future.succeededFuture(reply));
+    }
+
+    /** Whether the reply may mean that the token has lapsed. Some BMCs say so with a 403. */
+    private boolean mayHaveLapsed(RedfishRequest request, RedfishReply reply) {
+        if (reply.status() != 403 || reply.busy()) return reply.status() == 401;
+        return reply.messages().contains(NO_SESSION)
+                || (forbidden.size() < MOST_FORBIDDEN && !forbidden.contains(routeOf(request)));
+    }
+
+    private static String routeOf(RedfishRequest request) {
+        return request.method() + " " + request.link();
     }
 
     /** Ends the session, if there is one. The returned future never fails. */
@@ -94,6 +120,7 @@ final class RedfishSession {
             return Future.failedFuture(new BmcException(
                     Kind.BUSY, "Logins that went unanswered may occupy most of the BMC's sessions until they expire."));
         }
+        if (doubtsSessions) return askAboutSessions().compose(done -> logInAndSend(request));
         // The root is read before every login, so that no login is sent to a dead BMC or over a stale connection.
         return http.sendUntilAnswered(RedfishRequest.get(ROOT))
                 .compose(this::logIn)
@@ -121,7 +148,7 @@ final class RedfishSession {
         boolean refusal = reply.status() == 401
                 || reply.status() == 403
                 || reply.messages().stream().anyMatch(REFUSALS::contains);
-        if (refusal && !reply.ok() && !reply.busy()) return refused();
+        if (refusal && !reply.ok() && !reply.busy()) return refusedUnlessSessionsAreOff(reply);
         if (reply.ok() && !reply.header(TOKEN).isEmpty()) {
             login = new Login(
                     reply.header(TOKEN),
@@ -138,10 +165,44 @@ final class RedfishSession {
         return Future.succeededFuture();
     }
 
-    private Future<RedfishReply> sendBasic(RedfishRequest request) {
+    /**
+     * Handles a refused login. A BMC whose sessions are switched off refuses the right password too, and its session
+     * service says so. If that can't be read without the password, the next call reads it in place of a login, because
+     * refusals lock accounts. Only after a first refusal that does not blame the password is it read at once.
+     */
+    private Future<Void> refusedUnlessSessionsAreOff(RedfishReply refusal) {
+        return http.sendOnce(RedfishRequest.get(SERVICE)).transform(read -> {
+            if (read.failed()) return refused();
+            onlyBasic = switchedOff(read.result());
+            if (onlyBasic) return Future.succeededFuture();
+            doubtsSessions = read.result().headers().getAll("WWW-Authenticate").stream()
+                    .anyMatch(challenge -> Json.lowerCase(challenge).contains("basic"));
+            if (!doubtsSessions || askedAboutSessions || !refusal.messages().isEmpty()) return refused();
+            return askAboutSessions().compose(done -> onlyBasic ? Future.succeededFuture() : refused());
+        });
+    }
+
+    private Future<Void> askAboutSessions() {
+        askedAboutSessions = true;
+        return http.sendOnce(withPassword(RedfishRequest.get(SERVICE))).compose(reply -> {
+            doubtsSessions = false;
+            if (reply.status() == 401) return refused();
+            onlyBasic = switchedOff(reply);
+            return Future.succeededFuture();
+        });
+    }
+
+    private static boolean switchedOff(RedfishReply service) {
+        return service.ok() && !service.body().path("ServiceEnabled").asBoolean(true);
+    }
+
+    private RedfishRequest withPassword(RedfishRequest request) {
         byte[] pair = (credentials.username() + ":" + credentials.password()).getBytes(UTF_8);
-        RedfishRequest signed =
-                request.with("Authorization", "Basic " + Base64.getEncoder().encodeToString(pair));
+        return request.with("Authorization", "Basic " + Base64.getEncoder().encodeToString(pair));
+    }
+
+    private Future<RedfishReply> sendBasic(RedfishRequest request) {
+        RedfishRequest signed = withPassword(request);
         // An unproven password is not repeated: a lost reply may have been a refusal, and refusals lock accounts.
         Future<RedfishReply> sent =
                 request.isRead() && basicWorked ? http.sendUntilAnswered(signed) : http.sendOnce(signed);

@@ -33,8 +33,18 @@ final class RedfishWrites {
         return sendPatch(resource, body).compose(reply -> finish(reply, purpose));
     }
 
-    /** Sends a PATCH and returns the BMC's reply, which the caller may pass to {@link #finish}. */
+    /**
+     * Sends a PATCH and returns the BMC's reply, which the caller may pass to {@link #finish}. If the BMC says that the
+     * change belongs in another resource, the PATCH goes there.
+     */
     Future<RedfishReply> sendPatch(RedfishReply resource, JsonNode body) {
+        return sendPatchTo(resource, body)
+                .compose(reply -> reply.futureState()
+                        .map(link -> session.send(RedfishRequest.get(link)).compose(other -> sendPatchTo(other, body)))
+                        .orElse(Future.succeededFuture(reply)));
+    }
+
+    private Future<RedfishReply> sendPatchTo(RedfishReply resource, JsonNode body) {
         RedfishRequest patch = RedfishRequest.patch(resource.path(), body);
         return sendTagged(patch, List.of(tag(resource)))
                 .compose(reply -> tagRefused(reply) ? patchAfresh(patch) : Future.succeededFuture(reply));

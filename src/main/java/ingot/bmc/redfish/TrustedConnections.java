@@ -39,6 +39,9 @@ final class TrustedConnections {
      */
     private final HttpClient deferring;
 
+    /** This client is like {@link #deferring}, for the BMCs with {@code legacyTls}. */
+    private final HttpClient legacy;
+
     private final BooleanSupplier maySend;
 
     TrustedConnections(Vertx vertx, Duration connectTimeout, BooleanSupplier maySend) {
@@ -48,6 +51,13 @@ final class TrustedConnections {
                 .setSslHandshakeTimeout(connectTimeout.toMillis())
                 .setSslHandshakeTimeoutUnit(TimeUnit.MILLISECONDS)
                 .setKeepAliveTimeout(KEEP_ALIVE_SECONDS);
+        legacy = client(
+                vertx,
+                new HttpClientOptions(options)
+                        .setTrustAll(true)
+                        .setVerifyHost(false)
+                        .setSslEngineOptions(new BmcTls.LegacyEngine()));
+        BmcTls.usualSuites().forEach(options::addEnabledCipherSuite);
         verifying = client(vertx, options);
         deferring =
                 client(vertx, new HttpClientOptions(options).setTrustAll(true).setVerifyHost(false));
@@ -62,30 +72,33 @@ final class TrustedConnections {
                 .build();
     }
 
-    Future<HttpClientRequest> open(RequestOptions options, CertificateCheck certificateCheck) {
+    Future<HttpClientRequest> open(RequestOptions options, CertificateCheck certificateCheck, boolean legacyTls) {
         Future<HttpClientRequest> opened;
         if (!options.isSsl()) {
             opened = deferring.request(options);
-        } else if (certificateCheck.trust() instanceof Trust.SystemStore) {
+        } else if (certificateCheck.trust() instanceof Trust.SystemStore && !legacyTls) {
             opened = verifying
                     .request(options)
                     .recover(error -> causedBy(error, CertificateException.class)
                             // A failed handshake keeps no certificate, so connect again to learn the fingerprint.
-                            ? deferring.request(options).compose(request -> refuse(request, certificateCheck))
+                            ? deferring
+                                    .request(options)
+                                    .compose(request -> refuse(request, certificateCheck, legacyTls))
                             : Future.failedFuture(error));
         } else {
-            opened = deferring
+            opened = (legacyTls ? legacy : deferring)
                     .request(options)
                     .compose(request -> certificateCheck.trusts(request.connection())
                             ? Future.succeededFuture(request)
-                            : refuse(request, certificateCheck));
+                            : refuse(request, certificateCheck, legacyTls));
         }
-        return opened.compose(this::unlessStopped).recover(error -> Future.failedFuture(explain(error)));
+        return opened.compose(this::unlessStopped).recover(error -> Future.failedFuture(explain(error, legacyTls)));
     }
 
     void close() {
         verifying.close();
         deferring.close();
+        legacy.close();
     }
 
     private Future<HttpClientRequest> unlessStopped(HttpClientRequest request) {
@@ -94,8 +107,9 @@ final class TrustedConnections {
         return Future.failedFuture(new RedfishErrors.Lost(false));
     }
 
-    private static Future<HttpClientRequest> refuse(HttpClientRequest request, CertificateCheck certificateCheck) {
-        BmcException why = certificateCheck.untrusted(request.connection());
+    private static Future<HttpClientRequest> refuse(
+            HttpClientRequest request, CertificateCheck certificateCheck, boolean legacyTls) {
+        BmcException why = certificateCheck.untrusted(request.connection(), legacyTls);
         hangUp(request);
         return Future.failedFuture(why);
     }
@@ -105,7 +119,7 @@ final class TrustedConnections {
         request.exceptionHandler(error -> {}).connection().close();
     }
 
-    private static Throwable explain(Throwable error) {
+    private static Throwable explain(Throwable error, boolean legacyTls) {
         if (error instanceof BmcException) return error;
         if (causedBy(error, UnknownHostException.class)) {
             return new BmcException(Kind.NAME_NOT_RESOLVED, "The name of the BMC does not resolve.");
@@ -120,9 +134,10 @@ final class TrustedConnections {
         if (causedBy(error.getCause(), SSLException.class)) {
             return new BmcException(
                     Kind.REJECTED,
-                    "The TLS handshake failed: the BMC speaks plain HTTP on this port, or only outdated TLS.");
+                    "The TLS handshake failed: the BMC speaks plain HTTP on this port, or only outdated TLS."
+                            + (legacyTls ? "" : " " + BmcTls.ADVICE));
         }
-        return new RedfishErrors.Lost(false);
+        return new RedfishErrors.Lost(false, !legacyTls && error instanceof SSLException);
     }
 
     private static boolean causedBy(@Nullable Throwable error, Class<? extends Throwable> type) {

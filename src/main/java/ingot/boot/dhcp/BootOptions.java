@@ -22,12 +22,13 @@ record BootOptions(String address, BootSettings.Advertised http) {
      */
     boolean addTo(DhcpPacket reply, BootHost host, BootClient client) {
         Platform platform = client.platform();
-        if (platform == null || (host.installer() == null && host.fallback() == BootFallback.NONE)) return false;
+        if (platform == null || platform.architecture != host.architecture()) return false;
+        if (host.installer() == null && host.fallback() == BootFallback.NONE) return false;
         reply.address(Address.NEXT_SERVER, address);
         // iPXE gets the script. If it were given the loader again, it would load itself for ever.
         if (client.ipxe()) reply.bootFile(BootUrls.script(http, host.mac()));
-        else if (client.http()) reply.bootFile(BootUrls.loader(http, platform, host.mac()));
-        else reply.bootFile(BootCatalog.loader(platform).pathFor(host.mac()));
+        else if (client.http()) reply.bootFile(BootUrls.loader(http, platform, host));
+        else reply.bootFile(BootCatalog.loader(platform, host).pathFor(host.mac()));
         // HTTP boot ignores an offer without its vendor class. PXE firmware must not get the class, or it would take
         // the offer for a proxy's and ask again on port 4011.
         if (client.http()) reply.text(DhcpPacket.VENDOR_CLASS, client.vendorClass());

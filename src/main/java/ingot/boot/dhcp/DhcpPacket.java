@@ -39,6 +39,7 @@ public final class DhcpPacket {
     public static final int RELAY_INFORMATION = 82;
     public static final int ARCHITECTURE = 93;
     public static final int MACHINE_ID = 97;
+    public static final int IPXE_FEATURES = 175;
 
     private static final int LINK_SELECTION = 5;
     private static final int PAD = 0;

@@ -52,8 +52,7 @@ public final class DhcpServer {
         boolean proxying = settings.dhcp() == DhcpMode.PROXY;
         BootSettings.Advertised told = settings.told(httpPort);
         boolean everywhere = settings.listensEverywhere();
-        DhcpInterface link = DhcpInterface.find(
-                settings.address(), standardPort || everywhere ? settings.networkInterface() : null, told.address());
+        DhcpInterface link = linkOf(settings, told);
         var offer = new BootOptions(everywhere ? link.address() : settings.address(), told);
         var asProxy = new ProxyResponder(hosts, offer);
         var asServer = new LeaseResponder(hosts, link, offer);
@@ -64,6 +63,16 @@ public final class DhcpServer {
                 .compose(bound -> proxying ? server.listenAsProxy(asProxy) : Future.succeededFuture())
                 .map(server)
                 .recover(cause -> server.close().transform(closed -> Future.failedFuture(cause)));
+    }
+
+    /** Throws a {@link BootException} if this machine lacks the interface that the settings ask for. */
+    public static void checkInterface(BootSettings settings) {
+        linkOf(settings, settings.told(settings.port()));
+    }
+
+    private static DhcpInterface linkOf(BootSettings settings, BootSettings.Advertised told) {
+        boolean named = settings.dhcpPort() == SERVER_PORT || settings.listensEverywhere();
+        return DhcpInterface.find(settings.address(), named ? settings.networkInterface() : null, told.address());
     }
 
     private static Future<Void> listen(DatagramSocket socket, String address, int port) {

@@ -24,8 +24,8 @@ record LeaseResponder(BootHosts hosts, DhcpInterface link, BootOptions offer) {
         if (!request.fromClient()) return null;
         if (type != DhcpPacket.DISCOVER && type != DhcpPacket.REQUEST && type != DhcpPacket.INFORM) return null;
         BootClient client = BootClient.of(request);
-        if (client != null) hosts.saw(request.mac(), client.event());
         BootHost host = hosts.byMac(request.mac());
+        if (client != null) hosts.saw(request.mac(), client.event(host));
         if (client != null && host != null && relayedFromElsewhere(request, host))
             hosts.saw(request.mac(), BootEvent.RELAYED_FROM_ELSEWHERE);
         if (host != null) return host.address() == null ? null : lease(request, host.address(), host.network(), host);

@@ -39,8 +39,8 @@ record ProxyResponder(BootHosts hosts, BootOptions offer) {
     private @Nullable DhcpPacket reply(int type, DhcpPacket request) {
         BootClient client = BootClient.of(request);
         if (client == null || !request.fromClient()) return null;
-        hosts.saw(request.mac(), client.event());
         BootHost host = hosts.byMac(request.mac());
+        hosts.saw(request.mac(), client.event(host));
         DhcpPacket reply = request.reply(type, offer.address());
         if (host == null || !offer.addTo(reply, host, client)) return null;
         reply.text(DhcpPacket.VENDOR_CLASS, client.vendorClass());

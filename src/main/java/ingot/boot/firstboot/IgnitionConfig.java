@@ -1,13 +1,15 @@
 package ingot.boot.firstboot;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import ingot.fleet.Host;
 import ingot.fleet.Profile;
-import ingot.fleet.UserData;
+import ingot.fleet.SecretValues;
+import ingot.fleet.template.IgnitionTemplate;
 import java.util.Base64;
 import java.util.List;
 
@@ -46,14 +48,14 @@ public final class IgnitionConfig {
      *
      * @param reporter the script with which the installed system calls the daemon
      */
-    public static String of(Host host, Profile profile, String reporter) {
+    public static String of(Host host, Profile profile, SecretValues secrets, String reporter) {
         ObjectNode config = JsonNodeFactory.instance.objectNode();
         config.putObject("ignition")
                 .put("version", "3.3.0")
                 .putObject("config")
                 .putArray("merge")
                 .addObject()
-                .put("source", dataUrl(UserData.renderIgnition(profile, host)));
+                .put("source", dataUrl(new IgnitionTemplate(requireNonNull(profile.ignition())).render(host, secrets)));
         if (!profile.sshKeys().isEmpty()) {
             ObjectNode core = config.putObject("passwd").putArray("users").addObject();
             // Ignition refuses a key that is listed twice.

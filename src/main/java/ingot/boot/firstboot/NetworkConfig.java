@@ -1,7 +1,7 @@
 package ingot.boot.firstboot;
 
-import static ingot.boot.firstboot.QuotedYaml.list;
-import static ingot.boot.firstboot.QuotedYaml.quote;
+import static ingot.fleet.QuotedYaml.list;
+import static ingot.fleet.QuotedYaml.quote;
 
 import ingot.fleet.Host;
 import ingot.fleet.Interface;

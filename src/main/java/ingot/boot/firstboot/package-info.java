@@ -1,5 +1,5 @@
 /** Renders the network configuration and the Ignition config that an installed system reads at its first boot. */
-@MayUse({"fleet"})
+@MayUse({"fleet", "fleet.template"})
 package ingot.boot.firstboot;
 
 import ingot.MayUse;

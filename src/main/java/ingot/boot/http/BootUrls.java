@@ -2,6 +2,7 @@ package ingot.boot.http;
 
 import ingot.boot.BootCatalog;
 import ingot.boot.BootFile;
+import ingot.boot.BootHost;
 import ingot.boot.BootSettings;
 import ingot.boot.Platform;
 import ingot.fleet.Mac;
@@ -15,8 +16,8 @@ public final class BootUrls {
         return at(server, LoaderScripts.path(BootFile.folder(mac)));
     }
 
-    public static String loader(BootSettings.Advertised server, Platform platform, Mac mac) {
-        return at(server, "/boot/" + BootCatalog.loader(platform).pathFor(mac));
+    public static String loader(BootSettings.Advertised server, Platform platform, BootHost host) {
+        return at(server, "/boot/" + BootCatalog.loader(platform, host).pathFor(host.mac()));
     }
 
     public static URI iso(BootSettings.Advertised server, String attempt, String key) {

@@ -10,14 +10,17 @@ import ingot.status.host.DiskMark;
 import ingot.status.host.Erasure;
 import ingot.status.host.Stamp;
 import ingot.status.report.Call;
+import ingot.status.report.Devices;
 import ingot.status.report.Disk;
 import ingot.status.report.InstallerInventory;
 import ingot.status.report.NodeReport;
 import java.time.Instant;
 import java.util.Base64;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -62,10 +65,16 @@ final class CallParser {
                                 : Call.Cause.WRITE,
                         cut(lines.one("detail"), MAX_DETAIL),
                         !lines.one("touched").equals("0"));
-            case "booted" -> new Call.Booted();
+            case "booted" -> new Call.Booted(mirror(lines));
             case "node" -> new Call.Node(node(lines));
             default -> throw new IllegalArgumentException("there is no call named " + name);
         };
+    }
+
+    private static Call.@Nullable Mirror mirror(KeyValues lines) {
+        if (lines.one("mirror").isEmpty()) return null;
+        return Call.Mirror.valueOf(
+                required(lines, "mirror", "whole|degraded|none").toUpperCase(Locale.ROOT));
     }
 
     private static Call report(KeyValues lines) {
@@ -98,7 +107,26 @@ final class CallParser {
                         .limit(MAX_MACS)
                         .toList(),
                 words(lines, "unclaimed-controller"),
-                AbilityNames.named(lines.all("ability")));
+                AbilityNames.named(lines.all("ability")),
+                devices(lines));
+    }
+
+    private static Devices devices(KeyValues lines) {
+        Map<String, Devices.Attachment> disks = new HashMap<>();
+        for (KeyValues disk : disks(lines)) {
+            var attachment = new Devices.Attachment(module(disk, "disk.driver"), count(disk.one("disk.sector-size")));
+            if (!attachment.equals(Devices.Attachment.UNKNOWN)) disks.put(disk.one("disk"), attachment);
+        }
+        return new Devices(
+                lines.one("secure-boot").equals("1"),
+                module(lines, "port-driver"),
+                Map.copyOf(disks),
+                words(lines, "driver-with-firmware"),
+                lines.one("serial-port").equals("0"));
+    }
+
+    private static @Nullable String module(KeyValues lines, String key) {
+        return words(lines, key).stream().findFirst().orElse(null);
     }
 
     private static @Nullable Integer count(String text) {

@@ -8,9 +8,11 @@ import ingot.boot.BootFile;
 import ingot.boot.BootHost;
 import ingot.boot.BootHosts;
 import ingot.boot.BootIso;
+import ingot.boot.GrubScripts;
 import ingot.boot.Traffic;
 import ingot.boot.image.CachedImage;
 import ingot.boot.image.ImageCache;
+import ingot.fleet.Architecture;
 import ingot.fleet.BootFallback;
 import ingot.fleet.Mac;
 import ingot.status.report.BootEvent;
@@ -43,7 +45,8 @@ record DownloadRoutes(
 
     @Override
     public void handle(HttpServerRequest request) {
-        String path = requireNonNullElse(request.path(), "");
+        // shim puts two slashes before the name of GRUB.
+        String path = requireNonNullElse(request.path(), "").replace("//", "/");
         Matcher boot = BOOT.matcher(path);
         Matcher image = ImagePaths.FORM.matcher(path);
         Matcher iso = ISO.matcher(path);
@@ -56,6 +59,8 @@ record DownloadRoutes(
             TextReplies.text(request, 405, "This port only serves files. Calls go to the TLS port.\n");
         } else if (path.equals(LoaderScripts.ENTRY_PATH))
             TextReplies.text(request, 200, LoaderScripts.entry(endpoint.get()));
+        else if (path.equals(GrubScripts.ENTRY_PATH))
+            TextReplies.text(request, 200, GrubScripts.entry(endpoint.get().plain()));
         else if (loader.isPresent()) send(request, loader.get(), () -> {});
         else if (mac.isPresent()) bootFile(request, mac.get(), boot.group(2));
         else if (iso.matches()) iso(request, hosts.iso(iso.group(1), iso.group(2)));
@@ -65,11 +70,16 @@ record DownloadRoutes(
 
     private void bootFile(HttpServerRequest request, Mac mac, String name) {
         BootHost host = hosts.byMac(mac);
-        BootFile file = BootCatalog.byHttp(name).orElse(null);
+        BootFile file = host == null
+                ? null
+                : BootCatalog.byHttp(name, host.architecture()).orElse(null);
+        Architecture ofGrub = GrubScripts.askedBy(name).orElse(null);
         if (name.equals(LoaderScripts.NAME)) {
             if (host != null) saw(request, mac, BootEvent.SCRIPT_FETCHED);
             script(request, host);
-        } else if (host != null && file != null) {
+        } else if (ofGrub != null) {
+            grubScript(request, host, ofGrub);
+        } else if (file != null) {
             send(request, file, () -> saw(request, mac, file.proves()));
         } else notFound(request);
     }
@@ -85,6 +95,20 @@ record DownloadRoutes(
             case SANBOOT -> TextReplies.text(request, 200, LoaderScripts.FIRST_DISK);
             case NOT_FOUND -> notFound(request);
         }
+    }
+
+    private void grubScript(HttpServerRequest request, @Nullable BootHost host, Architecture asker) {
+        String script = GrubScripts.NEXT_DEVICE;
+        if (host != null && host.architecture() != asker) {
+            saw(request, host.mac(), BootEvent.OTHER_ARCHITECTURE);
+        } else if (host != null && host.installer() != null) {
+            saw(request, host.mac(), BootEvent.SCRIPT_FETCHED);
+            script = GrubScripts.installer(
+                    endpoint.get().plain(),
+                    host,
+                    LoaderScripts.networkArguments(endpoint.get(), host, host.installer()));
+        }
+        TextReplies.text(request, 200, script);
     }
 
     private void saw(HttpServerRequest request, Mac mac, @Nullable BootEvent event) {

@@ -1,16 +1,15 @@
 package ingot.boot.http;
 
-import static ingot.boot.firstboot.QuotedYaml.list;
-import static ingot.boot.firstboot.QuotedYaml.quote;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static ingot.fleet.QuotedYaml.list;
+import static ingot.fleet.QuotedYaml.quote;
 
 import ingot.boot.Order;
 import ingot.boot.firstboot.IgnitionConfig;
 import ingot.boot.firstboot.NetworkConfig;
 import ingot.boot.kubeadm.ReporterScript;
 import ingot.fleet.Host;
-import ingot.fleet.UserData;
-import java.util.Base64;
+import ingot.fleet.template.Part;
+import ingot.fleet.template.UserData;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -29,7 +28,7 @@ final class FirstBootData {
     private FirstBootData() {}
 
     static String ignition(Order.Write write, Endpoint endpoint) {
-        return IgnitionConfig.of(write.host(), write.profile(), callHome(write, endpoint));
+        return IgnitionConfig.of(write.host(), write.profile(), write.secrets(), callHome(write, endpoint));
     }
 
     static Map<String, String> files(Order.Write write, Endpoint endpoint) {
@@ -59,32 +58,36 @@ final class FirstBootData {
      * displace each other.
      */
     private static String userData(Order.Write write, Endpoint endpoint) {
+        String template = write.profile().userData();
+        UserData.Rendered rendered = template == null
+                ? UserData.Rendered.NONE
+                : new UserData(template).render(write.host(), write.secrets());
         var mime = new StringBuilder(
                 "Content-Type: multipart/mixed; boundary=\"" + BOUNDARY + "\"\nMIME-Version: 1.0\n\n");
-        mime.append(part("text/cloud-config", "ingot.cfg", "7bit", cloudConfig(write)));
-        String template = UserData.render(write.profile(), write.host());
-        if (template != null && !template.isBlank()) {
-            // cloud-init detects the kind of a text/plain part from its first line, and garbles UTF-8 that isn't
-            // encoded.
-            String encoded = Base64.getMimeEncoder(76, new byte[] {'\n'}).encodeToString(template.getBytes(UTF_8));
-            mime.append(part("text/plain; charset=utf-8", "profile", "base64", encoded));
+        mime.append(ownPart("text/cloud-config", "ingot.cfg", cloudConfig(write, rendered.defaultUser())));
+        for (Part part : rendered.parts()) {
+            // cloud-init garbles UTF-8 that isn't encoded.
+            String type = part.type() + (part.isText() ? "; charset=utf-8" : "");
+            mime.append(part(type, part.headers(), "base64", part.base64()));
         }
-        mime.append(part("text/x-shellscript-per-boot", "00-ingot-call-home", "7bit", callHome(write, endpoint)));
+        List<String> keys = write.profile().sshKeys();
+        if (!keys.isEmpty() && rendered.defaultUser() == UserData.DefaultUser.UNKNOWN)
+            mime.append(ownPart("text/cloud-config", "ingot-login.cfg", spareAccount(keys)));
+        mime.append(ownPart("text/x-shellscript-per-boot", "00-ingot-call-home", callHome(write, endpoint)));
         return mime + "--" + BOUNDARY + "--\n";
     }
 
-    private static String part(String type, String name, String encoding, String body) {
-        return """
-                --%s
-                Content-Type: %s
-                Content-Disposition: attachment; filename="%s"
-                Content-Transfer-Encoding: %s
-
-                %s
-                """.formatted(BOUNDARY, type, name, encoding, body);
+    private static String ownPart(String type, String name, String body) {
+        return part(type, Map.of("Content-Disposition", "attachment; filename=\"" + name + "\""), "7bit", body);
     }
 
-    private static String cloudConfig(Order.Write write) {
+    private static String part(String type, Map<String, String> headers, String encoding, String body) {
+        var part = new StringBuilder("--" + BOUNDARY + "\nContent-Type: " + type + "\n");
+        headers.forEach((name, value) -> part.append(name + ": " + value + "\n"));
+        return part + "Content-Transfer-Encoding: " + encoding + "\n\n" + body + "\n";
+    }
+
+    private static String cloudConfig(Order.Write write, UserData.DefaultUser defaultUser) {
         Host host = write.host();
         var config = new StringBuilder("#cloud-config\nhostname: " + quote(host.name()) + "\n");
         if (host.network() != null
@@ -95,9 +98,29 @@ final class FirstBootData {
                     .append('\n');
         }
         List<String> keys = write.profile().sshKeys();
-        if (!keys.isEmpty())
-            config.append("ssh_authorized_keys: ").append(list(keys)).append('\n');
+        if (!keys.isEmpty()) config.append("ssh_authorized_keys: " + list(keys) + "\n" + login(keys, defaultUser));
         return config.toString();
+    }
+
+    /**
+     * Returns what makes sure that the keys open an account. A list that leaves the default user out often has an account
+     * of the same name, whose settings the default's would replace. So the default user comes back under another name.
+     */
+    private static String login(List<String> keys, UserData.DefaultUser defaultUser) {
+        return switch (defaultUser) {
+            case KEPT, LISTED -> "";
+            case LEFT_OUT -> "user: {name: ingot, ssh_authorized_keys: " + list(keys) + "}\n";
+            // The spare account is added to this list, or to whichever list has replaced it.
+            case UNKNOWN -> "users: [default]\n";
+        };
+    }
+
+    private static String spareAccount(List<String> keys) {
+        return """
+                #cloud-config
+                merge_how: list(append)+dict(no_replace,recurse_list)
+                users: [{name: ingot, shell: /bin/bash, sudo: "ALL=(ALL) NOPASSWD:ALL", ssh_authorized_keys: %s}]
+                """.formatted(list(keys));
     }
 
     /** Returns the reporter script. The installed system stores it for root alone, and runs it at every boot. */
@@ -107,6 +130,6 @@ final class FirstBootData {
                         + CallRoutes.path(write.stamp().attempt(), "booted"),
                 endpoint.pin(),
                 write.firstBootToken(),
-                write.host().member() != null);
+                ReporterScript.Trait.of(write.host()));
     }
 }

@@ -22,7 +22,7 @@ record IsoReply(HttpServerResponse response, BaseIso base, Buffer settings) {
     static void send(HttpServerRequest request, Endpoint endpoint, Path files, BootHosts hosts, BootIso iso) {
         BaseIso base;
         try {
-            base = BaseIso.in(files);
+            base = BaseIso.in(files, iso.architecture());
         } catch (IOException e) {
             TextReplies.text(request, 503, BaseIso.NAME + " is missing or damaged on the server.\n");
             return;

@@ -4,15 +4,19 @@ import ingot.boot.BaseIso;
 import ingot.boot.BootCatalog;
 import ingot.boot.BootHost;
 import ingot.boot.BootIso;
+import ingot.fleet.Architecture;
 import ingot.fleet.Mac;
 import ingot.fleet.Network;
 import ingot.status.host.Attempt;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Renders the scripts for the loaders, which are iPXE on the network and GRUB on the ISO. */
+/** Renders the installer's kernel arguments, the scripts for iPXE, and the settings for the ISO's GRUB. */
 final class LoaderScripts {
     static final String ENTRY_PATH = "/boot.ipxe";
     static final String NAME = "script.ipxe";
+    private static final String SERIAL_CONSOLE = "console=ttyS";
 
     /**
      * Sends the firmware on to its next boot device. The script exits with a failure, because after a success some
@@ -69,10 +73,7 @@ final class LoaderScripts {
      */
     static String installer(Endpoint endpoint, BootHost host, BootHost.InstallerOffer settings) {
         Mac mac = host.mac();
-        Network network = host.network();
-        String arguments = "initrd=initrd " + arguments(endpoint, mac, settings);
-        if (settings.staticAddress() && host.address() != null && network != null)
-            arguments += addressArguments(host.address() + "/" + network.prefixLength(), network.gateway());
+        BootCatalog.Program program = BootCatalog.installer(host.architecture());
         return """
                 #!ipxe
                 set port ${netX/ifname}
@@ -86,15 +87,24 @@ final class LoaderScripts {
                 dhcp ${port} ||
                 goto load
                 """.formatted(
-                endpoint.plainUrl("/boot/" + BootCatalog.INSTALLER.kernel().pathFor(mac)),
-                arguments,
-                endpoint.plainUrl("/boot/" + BootCatalog.INSTALLER.initrd().pathFor(mac)));
+                        endpoint.plainUrl("/boot/" + program.kernel().pathFor(mac)),
+                        "initrd=initrd " + networkArguments(endpoint, host, settings),
+                        endpoint.plainUrl("/boot/" + program.initrd().pathFor(mac)));
+    }
+
+    /** Returns the kernel arguments of an installer that boots from the network. */
+    static String networkArguments(Endpoint endpoint, BootHost host, BootHost.InstallerOffer settings) {
+        Network network = host.network();
+        String arguments = arguments(endpoint, host.mac(), host.architecture(), settings);
+        return settings.staticAddress() && host.address() != null && network != null
+                ? arguments + addressArguments(host.address() + "/" + network.prefixLength(), network.gateway())
+                : arguments;
     }
 
     /** Returns the ISO's ingot.cfg, which GRUB runs. The text fills exactly one sector. */
     static String isoSettings(Endpoint endpoint, BootIso iso) {
         Attempt.Media network = iso.network();
-        String arguments = arguments(endpoint, iso.mac(), iso.installer())
+        String arguments = arguments(endpoint, iso.mac(), iso.architecture(), iso.installer())
                 + addressArguments(network.address(), network.gateway())
                 + (network.vlan() == null ? "" : " ingot.vlan=" + network.vlan());
         String line = "set arguments='" + arguments + "'";
@@ -106,14 +116,20 @@ final class LoaderScripts {
                 + (gateway == null ? "" : " ingot.gateway=" + gateway);
     }
 
-    private static String arguments(Endpoint endpoint, Mac mac, BootHost.InstallerOffer settings) {
-        return String.join(
-                " ",
-                BootCatalog.INSTALLER.arguments(),
+    private static String arguments(
+            Endpoint endpoint, Mac mac, Architecture architecture, BootHost.InstallerOffer settings) {
+        List<String> arguments =
+                new ArrayList<>(BootCatalog.installer(architecture).consoles());
+        // Linux prints to only one serial port, the first that is named.
+        if (settings.arguments().stream().anyMatch(argument -> argument.startsWith(SERIAL_CONSOLE)))
+            arguments.removeIf(argument -> argument.startsWith(SERIAL_CONSOLE));
+        arguments.addAll(settings.arguments());
+        arguments.addAll(List.of(
                 "ingot.server=" + endpoint.tlsServer(),
                 "ingot.pin=" + endpoint.pin(),
                 "ingot.attempt=" + settings.attempt(),
                 "ingot.token=" + settings.token(),
-                "ingot.mac=" + mac);
+                "ingot.mac=" + mac));
+        return String.join(" ", arguments);
     }
 }

@@ -56,6 +56,7 @@ record OrderWriter(Endpoint endpoint, ImageCache images, ImagePaths imagePaths) 
             FirstBootData.files(write, endpoint)
                     .forEach((name, text) -> reply.add("file", name + ":" + base64(text.getBytes(UTF_8))));
         }
+        if (write.mirror() != null) reply.add("mirror", write.mirror().name());
         write.disable().forEach(disk -> reply.add("disable", disk.name()));
         return reply.add("mark", base64(MarkFile.write(write.mark())))
                 .add("stamp", base64(StampFile.write(write.stamp())));

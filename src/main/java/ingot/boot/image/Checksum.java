@@ -12,10 +12,12 @@ import java.security.DigestOutputStream;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -72,6 +74,7 @@ record Checksum(String hex) {
                         .toList();
         Checksum best = null;
         int longest = 0;
+        Set<Checksum> namesakes = new HashSet<>();
         for (String line : lines) {
             Matcher bare = BARE.matcher(line);
             if (lines.size() == 1 && bare.matches()) return Optional.of(of(bare));
@@ -81,13 +84,19 @@ record Checksum(String hex) {
                 // The longest match wins, because a checksum file for a whole tree may list the same name in several
                 // directories.
                 String name = named.group("name");
+                if (fileName(name).equals(fileName(path))) namesakes.add(of(named));
                 if (name.length() > longest && ("/" + path).endsWith("/" + name)) {
                     best = of(named);
                     longest = name.length();
                 }
             }
         }
-        return Optional.ofNullable(best);
+        // A build often writes the file with the directories of its own machine, which the URL does not have.
+        return best == null && namesakes.size() == 1 ? namesakes.stream().findFirst() : Optional.ofNullable(best);
+    }
+
+    private static String fileName(String path) {
+        return path.substring(Math.max(path.lastIndexOf('/'), path.lastIndexOf('\\')) + 1);
     }
 
     /**

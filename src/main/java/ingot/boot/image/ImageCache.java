@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import ingot.boot.Images;
 import ingot.fleet.Digests;
 import ingot.fleet.Profile;
+import ingot.status.report.ImageContents;
 import ingot.status.report.ImageState;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
@@ -88,10 +89,12 @@ public final class ImageCache implements Images, AutoCloseable {
     @Override
     public ImageState state(Profile.Image image) {
         ImageState state = fetched(image);
-        return state instanceof ImageState.Verified verified
-                        && !knownIntact(verified.digest().replace(PREFIX, ""))
-                ? new ImageState.Fetching()
-                : state;
+        if (!(state instanceof ImageState.Verified verified)) return state;
+        String sha256 = verified.digest().replace(PREFIX, "");
+        ImageContents contents = store.contents(sha256);
+        return knownIntact(sha256) && contents != null
+                ? new ImageState.Verified(verified.digest(), contents)
+                : new ImageState.Fetching();
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // The outcome is kept in the entry.
@@ -106,6 +109,21 @@ public final class ImageCache implements Images, AutoCloseable {
                     () -> settle(entry, fetch(key, image)), entry.dueNanos - System.nanoTime(), TimeUnit.NANOSECONDS);
         }
         return entry.state;
+    }
+
+    /**
+     * Returns why the image could not be fetched, or null if its checksum is known and its download begins. This call
+     * blocks, and stores nothing.
+     */
+    public static ImageState.@Nullable Broken probe(Profile.Image image, Duration stall) {
+        try {
+            ImageSource source = ImageSource.ofImage(image.url());
+            Checksum.resolve(image.checksum(), source, stall);
+            source.open(stall, 0, "").close();
+            return null;
+        } catch (ImageException e) {
+            return e.state();
+        }
     }
 
     @Override

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import ingot.boot.KeyValues;
 import ingot.boot.image.CachedImage.Compression;
 import ingot.fleet.Profile;
+import ingot.status.report.ImageContents;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.DirectoryStream;
@@ -44,6 +45,8 @@ final class ImageStore {
      * refused again.
      */
     private final Map<Checksum, UnusableImage> refused = new ConcurrentHashMap<>();
+
+    private final Map<String, ImageContents> contents = new ConcurrentHashMap<>();
 
     ImageStore(Path dir) {
         this.dir = dir.toAbsolutePath();
@@ -89,7 +92,20 @@ final class ImageStore {
     boolean verify(String sha256) {
         CachedImage image = find(sha256);
         if (image == null) checked.forget(sha256);
-        return image != null && checked.verify(image);
+        boolean intact = image != null && checked.verify(image);
+        if (intact) inspect(sha256);
+        return intact;
+    }
+
+    /** Returns what is inside the image, or null until the image has been verified. */
+    @Nullable
+    ImageContents contents(String sha256) {
+        return contents.get(sha256);
+    }
+
+    private void inspect(String sha256) {
+        CachedImage image = contents.containsKey(sha256) ? null : find(sha256);
+        if (image != null) contents.put(sha256, ImageInspection.of(image.file(), dir));
     }
 
     /** Downloads the image that the checksum now names, unless it is already in the cache, and returns its SHA-256. */
@@ -127,6 +143,7 @@ final class ImageStore {
                 else if (Files.getLastModifiedTime(file).toInstant().plus(keep).isBefore(now)) {
                     Files.delete(file);
                     checked.forget(owner);
+                    contents.remove(owner);
                     gone.add(owner);
                 }
             }
@@ -152,6 +169,7 @@ final class ImageStore {
             sha256 = download.complete(source, expected, stall);
             if (!verify(sha256)) keep(download.file, sha256);
             download.discard();
+            inspect(sha256);
             return sha256;
         } catch (UnusableImage e) {
             // The refusal is remembered only if the bytes were verified. Otherwise they may not be what the checksum

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import ingot.boot.BootCatalog;
 import ingot.boot.BootFile;
+import ingot.boot.GrubScripts;
 import ingot.fleet.Mac;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,7 +16,7 @@ import java.util.regex.Pattern;
 /** A TFTP read request. Its words are a file name, a mode, and then pairs of an option and its value. */
 record ReadRequest(List<String> words) {
     /** Some boot ROMs end the name with a stray 0xff. */
-    private static final Pattern NAME = Pattern.compile("/?(?:([\\p{XDigit}-]{17})/)?([a-z.]+)\\xff?");
+    private static final Pattern NAME = Pattern.compile("/?(?:([\\p{XDigit}-]{17})//?)?((?:grub/)?[a-z0-9.]+)\\xff?");
 
     /**
      * The outcome of negotiating a request's options.
@@ -31,6 +32,10 @@ record ReadRequest(List<String> words) {
     /** Returns the loader that the client asks for, or empty if it asks for any other file. */
     Optional<BootFile> loader() {
         return BootCatalog.byTftp(partOfName(2));
+    }
+
+    boolean asksForGrubEntry() {
+        return GrubScripts.ENTRY_PATH.equals("/" + partOfName(2));
     }
 
     Optional<Mac> asker() {

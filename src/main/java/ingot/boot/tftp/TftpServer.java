@@ -7,10 +7,12 @@ import ingot.boot.BootFile;
 import ingot.boot.BootHosts;
 import ingot.boot.BootSettings;
 import ingot.boot.FairSlots;
+import ingot.boot.GrubScripts;
 import ingot.boot.Traffic;
 import ingot.status.report.BootEvent;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
+import io.vertx.core.buffer.Buffer;
 import io.vertx.core.datagram.DatagramPacket;
 import io.vertx.core.datagram.DatagramSocket;
 import io.vertx.core.datagram.DatagramSocketOptions;
@@ -18,8 +20,9 @@ import io.vertx.core.net.SocketAddress;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
-/** Serves the loaders by TFTP, and no other file. */
+/** Serves the loaders and GRUB's entry script by TFTP, and no other file. */
 public final class TftpServer {
     static final int MAX_TRANSFERS = 256;
 
@@ -32,19 +35,21 @@ public final class TftpServer {
     private final Vertx vertx;
     private final BootSettings settings;
     private final BootHosts hosts;
+    private final String grubEntry;
     private final DatagramSocket socket;
     private final FairSlots slots = new FairSlots(MAX_TRANSFERS);
     private final Map<Asked, Transfer> transfers = new ConcurrentHashMap<>();
 
-    private TftpServer(Vertx vertx, BootSettings settings, BootHosts hosts) {
+    private TftpServer(Vertx vertx, BootSettings settings, BootHosts hosts, int httpPort) {
+        this.grubEntry = GrubScripts.entry(settings.told(httpPort));
         this.vertx = vertx;
         this.settings = settings;
         this.hosts = hosts;
         socket = vertx.createDatagramSocket(new DatagramSocketOptions().setReuseAddress(false));
     }
 
-    public static Future<TftpServer> start(Vertx vertx, BootSettings settings, BootHosts hosts) {
-        var server = new TftpServer(vertx, settings, hosts);
+    public static Future<TftpServer> start(Vertx vertx, BootSettings settings, BootHosts hosts, int httpPort) {
+        var server = new TftpServer(vertx, settings, hosts, httpPort);
         return server.socket
                 .handler(server::receive)
                 .listen(settings.tftpPort(), settings.address())
@@ -70,11 +75,12 @@ public final class TftpServer {
         var asked = new Asked(packet.sender(), request);
         Optional<BootFile> loader = request.loader();
         if (!request.isOctet()) refuse(asked.client(), ILLEGAL, "only octet mode is served");
-        else if (loader.isEmpty()) refuse(asked.client(), NOT_FOUND, "no such file");
-        else if (!transfers.containsKey(asked)) send(asked, loader.get());
+        else if (loader.isEmpty() && !request.asksForGrubEntry()) refuse(asked.client(), NOT_FOUND, "no such file");
+        else if (!transfers.containsKey(asked)) send(asked, loader.orElse(null));
     }
 
-    private void send(Asked asked, BootFile loader) {
+    /** Sends the loader, or GRUB's entry script if that is null. */
+    private void send(Asked asked, @Nullable BootFile loader) {
         FairSlots.Slot slot = slots.take(
                 asked.client().hostAddress(),
                 () -> requireNonNull(transfers.get(asked)).end());
@@ -93,15 +99,16 @@ public final class TftpServer {
                     transfers.remove(asked);
                 });
         transfers.put(asked, transfer);
-        vertx.fileSystem()
-                .readFile(loader.in(settings.files()).toString())
-                .onSuccess(file -> {
+        Future<Buffer> content = loader == null
+                ? Future.succeededFuture(Buffer.buffer(grubEntry))
+                : vertx.fileSystem().readFile(loader.in(settings.files()).toString());
+        content.onSuccess(file -> {
                     ReadRequest.Terms terms = asked.request().negotiate(file.length(), settings.tftpBlockSize());
                     transfer.start(settings.address(), file, terms.blockSize(), terms.options());
                 })
                 .onFailure(missing -> {
                     transfer.end();
-                    refuse(asked.client(), NOT_FOUND, loader.name() + " is missing on the server");
+                    refuse(asked.client(), NOT_FOUND, requireNonNull(loader).name() + " is missing on the server");
                 });
     }
 

@@ -1,6 +1,8 @@
 package ingot.cli.keys;
 
+import ingot.bmc.redfish.BmcTls;
 import ingot.fleet.BmcAddress;
+import ingot.fleet.BmcSpec;
 import ingot.fleet.Digests;
 import ingot.status.Condition;
 import ingot.status.Reason;
@@ -34,16 +36,20 @@ final class BmcPinProbe {
     private BmcPinProbe() {}
 
     /** Connects to the BMC, and ends the handshake at its certificate, so that no request can be sent. */
-    static Seen at(BmcAddress address) {
+    static Seen at(BmcSpec bmc) {
+        BmcAddress address = bmc.address();
+        boolean legacy = bmc.tuning().legacyTls();
         CertificateRecorder recorder = new CertificateRecorder();
         String failure = "the BMC showed no certificate";
         try (Socket socket = new Socket(Proxy.NO_PROXY)) {
             socket.connect(new InetSocketAddress(address.host(), address.port()), TIMEOUT_MILLIS);
             socket.setSoTimeout(TIMEOUT_MILLIS);
-            SSLContext context = SSLContext.getInstance("TLS");
-            context.init(null, new TrustManager[] {recorder}, null);
+            SSLContext context = legacy ? BmcTls.legacyContext(recorder) : SSLContext.getInstance("TLS");
+            if (!legacy) context.init(null, new TrustManager[] {recorder}, null);
             try (var tls =
                     (SSLSocket) context.getSocketFactory().createSocket(socket, address.host(), address.port(), true)) {
+                tls.setEnabledCipherSuites(
+                        (legacy ? BmcTls.legacySuites(context) : BmcTls.usualSuites()).toArray(String[]::new));
                 tls.startHandshake();
             }
         } catch (UnknownHostException e) {
@@ -53,7 +59,8 @@ final class BmcPinProbe {
         } catch (SocketTimeoutException e) {
             failure = "the BMC did not answer";
         } catch (SSLException e) {
-            failure = "the TLS handshake failed";
+            failure =
+                    legacy ? "the TLS handshake failed" : "the TLS handshake failed; an old BMC may need bmc.legacyTls";
         } catch (IOException e) {
             failure = "the connection failed";
         } catch (GeneralSecurityException e) {

@@ -93,11 +93,7 @@ public final class TrustCommand extends BaseCommand {
     private static Map<Host, CompletableFuture<BmcPinProbe.Seen>> probe(List<Host> hosts) {
         ExecutorService pool = Executors.newFixedThreadPool(AT_ONCE);
         Map<Host, CompletableFuture<BmcPinProbe.Seen>> seen = new LinkedHashMap<>();
-        for (Host host : hosts)
-            seen.put(
-                    host,
-                    CompletableFuture.supplyAsync(
-                            () -> BmcPinProbe.at(host.bmc().address()), pool));
+        for (Host host : hosts) seen.put(host, CompletableFuture.supplyAsync(() -> BmcPinProbe.at(host.bmc()), pool));
         pool.shutdown();
         return seen;
     }

@@ -44,7 +44,8 @@ public final class KubeClusters implements Clusters, AutoCloseable {
 
     @Override
     public ClusterLink open(ClusterAccess access, Runnable onNews) {
-        var link = new KubeLink(executors, () -> KubeLogin.read(access, key), onNews, links::remove);
+        var link =
+                new KubeLink(executors, () -> KubeLogin.read(access, key), access.usesKubeadm(), onNews, links::remove);
         links.add(link);
         link.start();
         return link;

@@ -11,6 +11,7 @@ import ingot.status.cluster.ClusterChange;
 import ingot.status.cluster.ClusterView.Csr;
 import io.fabric8.kubernetes.api.model.certificates.v1.CertificateSigningRequest;
 import io.fabric8.kubernetes.api.model.certificates.v1.CertificateSigningRequestSpec;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.Comparator;
@@ -57,7 +58,8 @@ final class KubeCsrs {
                     request.otherNames(),
                     Set.copyOf(spec.getUsages()),
                     request.flaw(),
-                    has(csr, "Approved") || has(csr, "Failed")));
+                    has(csr, "Approved") || has(csr, "Failed"),
+                    Instant.parse(csr.getMetadata().getCreationTimestamp())));
         }
         parsed = kept;
         open.sort(Comparator.comparing(Csr::name));

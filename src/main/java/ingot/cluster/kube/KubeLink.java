@@ -31,6 +31,7 @@ final class KubeLink implements ClusterLink {
 
     private final KubeExecutors executors;
     private final Supplier<KubeLogin> credentials;
+    private final boolean usesKubeadm;
     private final Runnable onNews;
     private final Consumer<KubeLink> onClose;
     private final Repeater sessionLoop;
@@ -52,9 +53,15 @@ final class KubeLink implements ClusterLink {
         static final KubernetesSerialization ALL = new KubernetesSerialization();
     }
 
-    KubeLink(KubeExecutors executors, Supplier<KubeLogin> credentials, Runnable onNews, Consumer<KubeLink> onClose) {
+    KubeLink(
+            KubeExecutors executors,
+            Supplier<KubeLogin> credentials,
+            boolean usesKubeadm,
+            Runnable onNews,
+            Consumer<KubeLink> onClose) {
         this.executors = executors;
         this.credentials = credentials;
+        this.usesKubeadm = usesKubeadm;
         this.onNews = onNews;
         this.onClose = onClose;
         sessionLoop = new Repeater(executors, TICK, this::maintainSession);
@@ -91,7 +98,7 @@ final class KubeLink implements ClusterLink {
         if (known == null) return;
         try {
             if (current != null && current.check(executors.now())) return;
-            var next = new KubeSession(executors, known, Models.ALL, this::publishSoon);
+            var next = new KubeSession(executors, known, usesKubeadm, Models.ALL, this::publishSoon);
             // The new session looks up the gates before it takes over, so that the switch doesn't show in the view.
             if (current != null) next.gates.update(gates);
             replace(next, null);
@@ -155,6 +162,7 @@ final class KubeLink implements ClusterLink {
                 current == null ? last.nodes() : current.nodes(),
                 current == null ? last.csrs() : current.csrs(),
                 current == null ? last.tokens() : current.tokens(),
+                current == null ? last.lacksKubeadmConfig() : current.lacksKubeadmConfig(),
                 subjects(current, last.gates()),
                 watch == null ? null : watch.etcd(),
                 Map.copyOf(certificates));

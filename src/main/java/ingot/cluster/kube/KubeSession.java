@@ -1,6 +1,7 @@
 package ingot.cluster.kube;
 
 import ingot.cluster.kubeadm.BootstrapTokens;
+import ingot.cluster.kubeadm.StoredConfig;
 import ingot.cluster.wire.Https;
 import ingot.cluster.wire.Pings;
 import ingot.cluster.wire.RequestFault;
@@ -18,6 +19,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The connections and informers of one uninterrupted session with an API server. After any trouble the whole session is
@@ -34,12 +36,22 @@ final class KubeSession {
     private final AtomicBoolean silent = new AtomicBoolean();
     private final Informer<Node> nodes;
     private final Informer<CertificateSigningRequest> csrs;
-    private final Informer<Secret> tokens;
+    /** This is null if hosts join without kubeadm. */
+    private final @Nullable Informer<Secret> tokens;
+
+    private final Runnable onChange;
+    private volatile boolean lacksKubeadmConfig;
     private final KubeCsrs parser = new KubeCsrs();
     private long lastReady = System.nanoTime();
 
     /** Opens a session, and blocks until everything has been listed. A failure is a {@link RequestFault}. */
-    KubeSession(KubeExecutors executors, KubeLogin login, KubernetesSerialization models, Runnable onChange) {
+    KubeSession(
+            KubeExecutors executors,
+            KubeLogin login,
+            boolean usesKubeadm,
+            KubernetesSerialization models,
+            Runnable onChange) {
+        this.onChange = onChange;
         opened = executors.now();
         HttpClient.Builder http =
                 Https.builder(Pings.on(executors.vertx(), () -> silent.set(true)), login.api(opened), login.token());
@@ -51,12 +63,15 @@ final class KubeSession {
             if (id.isEmpty()) throw RequestFault.unreachable("does not answer as Kubernetes does");
             nodes = new Informer<>(client.nodes(), onChange);
             csrs = new Informer<>(client.certificates().v1().certificateSigningRequests(), onChange);
-            tokens = new Informer<>(
-                    client.secrets()
-                            .inNamespace("kube-system")
-                            .withLabels(BootstrapTokens.LABELS)
-                            .withField("type", BootstrapTokens.TYPE),
-                    onChange);
+            lacksKubeadmConfig = usesKubeadm && StoredConfig.isMissing(api);
+            tokens = !usesKubeadm
+                    ? null
+                    : new Informer<>(
+                            client.secrets()
+                                    .inNamespace("kube-system")
+                                    .withLabels(BootstrapTokens.LABELS)
+                                    .withField("type", BootstrapTokens.TYPE),
+                            onChange);
         } catch (RuntimeException e) {
             client.close();
             throw e;
@@ -99,7 +114,13 @@ final class KubeSession {
         if (silent.get()) throw RequestFault.silent();
         // Open watches prove little: they stay open when the server loses etcd or no longer accepts the credentials.
         if (System.nanoTime() - lastReady > READY_EVERY.toNanos()
-                || !informers().stream().allMatch(Informer::watching)) askReady();
+                || !informers().stream().allMatch(Informer::watching)) {
+            askReady();
+            if (lacksKubeadmConfig && !StoredConfig.isMissing(api)) {
+                lacksKubeadmConfig = false;
+                onChange.run();
+            }
+        }
         return informers().stream().noneMatch(Informer::lost)
                 && Duration.between(opened, now).abs().compareTo(KubeLogin.VALIDITY.dividedBy(2)) < 0;
     }
@@ -116,7 +137,7 @@ final class KubeSession {
     }
 
     private List<Informer<?>> informers() {
-        return List.of(nodes, csrs, tokens);
+        return tokens == null ? List.of(nodes, csrs) : List.of(nodes, csrs, tokens);
     }
 
     Map<String, ClusterView.Node> nodes() {
@@ -128,7 +149,11 @@ final class KubeSession {
     }
 
     Map<String, Instant> tokens() {
-        return BootstrapTokens.read(tokens.list());
+        return tokens == null ? Map.of() : BootstrapTokens.read(tokens.list());
+    }
+
+    boolean lacksKubeadmConfig() {
+        return lacksKubeadmConfig;
     }
 
     /** Stops the informers, and lets the requests that are under way finish. */

@@ -4,11 +4,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import ingot.cluster.ClusterException;
 import ingot.cluster.kube.KubeApi;
 import ingot.cluster.wire.Https.Body;
+import ingot.cluster.wire.RequestFault;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Edits the ClusterConfiguration that kubeadm keeps in the cluster. */
+/** Finds and edits the ClusterConfiguration that kubeadm keeps in the cluster. */
 public final class StoredConfig {
     private static final String PATH = "/api/v1/namespaces/kube-system/configmaps/kubeadm-config";
     private static final String KEY = "ClusterConfiguration";
@@ -19,6 +20,16 @@ public final class StoredConfig {
     private static final Pattern LOCAL_MODE_LINE = Pattern.compile("(?m)^ +" + LOCAL_MODE + ": true *\n");
 
     private StoredConfig() {}
+
+    /** Whether the API says that there is no such configuration. A user that may not read it learns nothing. */
+    public static boolean isMissing(KubeApi api) {
+        try {
+            return api.find(PATH) == null;
+        } catch (RequestFault e) {
+            if (e.code() == 403) return false;
+            throw e;
+        }
+    }
 
     /**
      * Sets the Kubernetes version. The text is changed as little as possible, so that whatever else people have put

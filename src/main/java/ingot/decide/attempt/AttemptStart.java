@@ -21,7 +21,6 @@ import ingot.decide.wipe.DiskMatching;
 import ingot.decide.wipe.DiskSelection;
 import ingot.decide.wipe.HardwareRequirements;
 import ingot.decide.wipe.WipeReason;
-import ingot.fleet.BootMode;
 import ingot.fleet.Host;
 import ingot.status.Finding;
 import ingot.status.Phase;
@@ -53,8 +52,11 @@ public final class AttemptStart {
     public static final Finding CANNOT_DISABLE = new Finding(
             Reason.BOOT_FILES_OUTDATED,
             "This install must make an old one on another disk unbootable, and the installer is too old for that. Nothing was written.");
-    /** The obstacles that only a new inventory from the BMC can end. */
-    private static final Set<Reason> FROM_INVENTORY = EnumSet.of(Reason.SECURE_BOOT_ON, Reason.REQUIREMENTS_NOT_MET);
+    public static final Finding CANNOT_MIRROR =
+            new Finding(Reason.BOOT_FILES_OUTDATED, "The installer is too old to make a mirror. Nothing was written.");
+    /** The obstacles that a new inventory from the BMC may end. */
+    private static final Set<Reason> FROM_INVENTORY =
+            EnumSet.of(Reason.SECURE_BOOT_ON, Reason.REQUIREMENTS_NOT_MET, Reason.IMAGE_WONT_BOOT);
 
     private AttemptStart() {}
 
@@ -66,6 +68,10 @@ public final class AttemptStart {
         Finding obstacle = MembershipRules.unrecordedMember(context, host);
         if (obstacle == null)
             obstacle = wipeReason != null ? obstacle(context, host, wipeReason) : MembershipRules.stillInEtcd(context);
+        // No BMC shows when these facts change, so this is a failure, which a person's retry ends.
+        Finding unfit =
+                obstacle == null && wipeReason != null ? ImageFit.byLastReport(context, host, wipeReason) : null;
+        if (unfit != null) return RetryRules.failBeforeAttempt(context, host, unfit);
         if (obstacle == null) obstacle = fleetObstacle(context);
         if (obstacle != null) {
             context.show(
@@ -170,13 +176,6 @@ public final class AttemptStart {
                                     : " The last try failed: "
                                             + record.failure().message()));
         }
-        if (host.bootMode() == BootMode.UEFI
-                && context.bmc.inventory() != null
-                && context.bmc.inventory().value().secureBoot()) {
-            return new Finding(
-                    Reason.SECURE_BOOT_ON,
-                    "The BMC says that Secure Boot is on, so the firmware would refuse the loader.");
-        }
         Finding unfit = wipeReason == WipeReason.RETIRED || context.bmc.inventory() == null
                 ? null
                 : HardwareRequirements.beforeReboot(
@@ -184,6 +183,8 @@ public final class AttemptStart {
         if (unfit != null) return unfit;
         DaemonState daemon = context.situation.daemon();
         if (daemon.boot() != null) return new Finding(Reason.BOOT_SERVICE_OFF, daemon.boot());
+        Finding noLoader = LoaderChoice.obstacle(context, host);
+        if (noLoader != null) return noLoader;
         if (daemon.iso() != null && MediaBoot.declared(host) != null)
             return new Finding(Reason.ISO_MISSING, daemon.iso());
         if (host.bootMac() == null)
@@ -194,7 +195,10 @@ public final class AttemptStart {
         if (wipeReason == WipeReason.RETIRED) return null;
         if (!daemon.bootSetup().abilities().contains(InstallerAbility.DISABLE)
                 && leavesAnInstallBehind(host, record, wipeReason)) return CANNOT_DISABLE;
-        return imageObstacle(context, host);
+        if (host.rootDisk().mirror() && !daemon.bootSetup().abilities().contains(InstallerAbility.MIRROR))
+            return CANNOT_MIRROR;
+        Finding missing = missingInput(context, host);
+        return missing != null ? missing : ImageFit.beforeStop(context, host);
     }
 
     /** Whether a disk other than the new root disk may have a stamp, as far as the record can tell. */
@@ -206,12 +210,18 @@ public final class AttemptStart {
                 && install.disk() != null
                 && wipeReason != WipeReason.FIRST_INSTALL
                 && !DiskSelection.keepsRootDisk(host, install)
-                && !install.disk().equalsIgnoreCase(DiskMatching.keyOf(host.rootDisk()))
+                && !install.disks().stream()
+                        .allMatch(key ->
+                                DiskMatching.keysOf(host.rootDisk()).stream().anyMatch(key::equalsIgnoreCase))
                 && record.hardware().disks().size() != 1;
     }
 
-    /** Returns what is wrong with the image or that it is still being fetched, or null once the image is verified. */
-    static @Nullable Finding imageObstacle(HostContext context, Host host) {
+    /** Returns what an install still lacks, or null once its secrets, its place in a cluster and its image are sure. */
+    static @Nullable Finding missingInput(HostContext context, Host host) {
+        String secret = context.situation.daemon().secretMissing();
+        if (secret != null) return new Finding(Reason.SECRET_MISSING, secret);
+        Finding inCluster = MembershipRules.obstacleToInstall(context, host);
+        if (inCluster != null) return inCluster;
         ImageState image = context.situation.daemon().image();
         if (image instanceof ImageState.Verified) return null;
         return image instanceof ImageState.Broken broken
@@ -244,6 +254,7 @@ public final class AttemptStart {
                     && !context.draft.marks.contains(Mark.POWERED_BY_INGOT);
             if (context.draft.failure == null) CallerIdentity.forget(context);
             OwnActions.attemptBegan(context);
+            LoaderChoice.choose(context, host);
             Attempt last = context.draft.attempt;
 
             context.draft.attempt = new Attempt(

@@ -8,15 +8,18 @@ import ingot.decide.CallReply;
 import ingot.decide.HostContext;
 import ingot.decide.HostDecision;
 import ingot.decide.HostSituation;
+import ingot.decide.Observed;
 import ingot.decide.bmc.BmcPolling;
 import ingot.decide.bmc.BmcView;
 import ingot.decide.cluster.ClusterKinds;
+import ingot.decide.cluster.JoinStage;
 import ingot.decide.confirm.ConfirmationTargets;
 import ingot.decide.disruption.DisruptionSync;
 import ingot.decide.disruption.DrainAndStop;
 import ingot.decide.failure.RetryRules;
 import ingot.decide.identity.BmcIdentity;
 import ingot.decide.identity.MachineIdentity;
+import ingot.decide.power.BootOverrides;
 import ingot.decide.power.PowerSwitching;
 import ingot.decide.power.StopRules;
 import ingot.decide.record.OwnActions;
@@ -67,7 +70,11 @@ public final class AttemptSteps {
                 && context.situation.observed().boot().whole()
                 && !attempt.awaitsEject()
                 && attempt.step().compareTo(Step.POWER_ON) <= 0) {
-            return callOffUntouched(context);
+            // The next try follows a join that a power cut interrupted, and may find that it has succeeded.
+            Membership membership = context.draft.membership;
+            Action again = callOffUntouched(context);
+            context.draft.membership = membership;
+            return again;
         }
         boolean booting = attempt.step() == Step.POWER_ON || attempt.step() == Step.NETWORK_BOOT;
         if (booting && attempt.runsInstaller() && call instanceof Call.Report) {
@@ -88,15 +95,21 @@ public final class AttemptSteps {
             case NETWORK_BOOT ->
                 awaitEvidence(
                         context, host, attempt, context.policy.timeouts().networkBoot(), Milestone.INSTALLER_CALLED);
-            case INSTALL -> AttemptJob.of(attempt).atInstaller(context, host, attempt, call);
+            case INSTALL -> {
+                Action first = attempt.permit() == null ? BootOverrides.endBeforeOrder(context, host) : null;
+                yield first != null ? first : AttemptJob.of(attempt).atInstaller(context, host, attempt, call);
+            }
             case FIRST_BOOT -> {
                 dismissInstaller(context);
+                Finding unmirrored = RootMirror.flaw(context);
+                if (unmirrored != null)
+                    yield RetryRules.failAttempt(context, host, attempt, unmirrored, Milestone.BOOTED);
                 // The installer has not received its answer yet, so the new system has had no time to boot.
                 if (call instanceof Call.Written) context.deadline = HostDecision.Deadline.RESTARTS;
                 yield awaitEvidence(
                         context, host, attempt, context.policy.timeouts().firstBoot(), Milestone.BOOTED);
             }
-            case JOIN -> ClusterKinds.JOIN.advance(context, host, attempt);
+            case JOIN -> JoinStage.advance(context, host, attempt);
             case ENDED -> throw new IllegalStateException("the attempt has ended");
         };
     }
@@ -235,7 +248,7 @@ public final class AttemptSteps {
         boolean install = attempt.runsInstaller();
         Action removal = install ? DrainAndStop.awaitRemoval(context) : null;
         if (removal != null) return removal;
-        Finding rival = install ? null : ClusterKinds.JOIN.obstacleToBoot(context);
+        Finding rival = install ? null : ClusterKinds.KUBEADM.obstacleToBoot(context);
         if (rival != null && !PowerSwitching.reached(context, Power.ON))
             return RetryRules.failAttempt(context, host, attempt, rival, Milestone.JOINED);
         // A BMC opens an ISO while the machine is still off, so that is no sign of a boot.
@@ -274,7 +287,9 @@ public final class AttemptSteps {
                 host,
                 attempt,
                 Power.ON,
-                PowerSwitching.on(context, install ? InstallerNetboot.request(context, host) : Request.BOOT_DISK_ONCE));
+                PowerSwitching.on(
+                        context,
+                        install ? InstallerNetboot.request(context, host) : BootOverrides.forDisk(context, host)));
     }
 
     private static Action awaitGit(HostContext context) {
@@ -301,18 +316,19 @@ public final class AttemptSteps {
 
     static Action awaitEvidence(HostContext context, Host host, Attempt attempt, Duration allowed, Milestone next) {
         if (!context.past(context.after(allowed))) return new Action.Wait(context.after(allowed));
-        return RetryRules.failAttempt(
-                context,
-                host,
-                attempt,
-                attempt.media() != null && next == Milestone.INSTALLER_CALLED
-                        ? MediaBoot.overdue(
-                                host,
-                                attempt.media(),
-                                context.situation.observed().boot(),
-                                allowed)
-                        : BootDiagnosis.overdue(
-                                host, next, context.situation.observed().boot(), context.situation.daemon(), allowed),
-                next);
+        Observed.BootEvidence boot = context.situation.observed().boot();
+        Finding why = attempt.media() != null && next == Milestone.INSTALLER_CALLED
+                ? MediaBoot.overdue(host, attempt.media(), boot, allowed)
+                : BootDiagnosis.overdue(host, next, boot, context.situation.daemon(), allowed);
+        String otherLoader = LoaderChoice.changeAfter(context, host, why);
+        if (otherLoader == null)
+            return RetryRules.failAttempt(
+                    context, host, attempt, BootDiagnosis.withClues(why, host, context.draft.build()), next);
+        boolean first = context.draft.failure == null;
+        Action action = RetryRules.failAttempt(
+                context, host, attempt, new Finding(why.reason(), why.message() + " " + otherLoader), next);
+        // ingot had to guess the loader, so the first miss is not held against the host.
+        if (first) context.draft.failure = requireNonNull(context.draft.failure).withAllTriesLeft();
+        return action;
     }
 }

@@ -2,14 +2,20 @@ package ingot.decide.attempt;
 
 import ingot.decide.DaemonState;
 import ingot.decide.Observed;
+import ingot.fleet.Architecture;
 import ingot.fleet.BootMode;
 import ingot.fleet.Host;
 import ingot.status.Finding;
 import ingot.status.Reason;
 import ingot.status.Text;
+import ingot.status.host.BootDevices;
+import ingot.status.host.HostRecord;
+import ingot.status.host.HostRecord.Mark;
 import ingot.status.host.Milestone;
 import ingot.status.report.BootEvent;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Set;
 
 /** Says where an attempt got stuck, going by the last thing that the boot service saw of it. */
@@ -27,6 +33,16 @@ public final class BootDiagnosis {
                     "The disk was written and verified, but the installed system did not call in" + within + ".");
         }
         Set<BootEvent> seen = boot.events();
+        if (seen.contains(BootEvent.OTHER_ARCHITECTURE)) {
+            return new Finding(
+                    Reason.UNSUPPORTED_FIRMWARE,
+                    "The machine is declared as %s, but asked to boot as %s. It was given no installer."
+                            .formatted(
+                                    host.architecture(),
+                                    host.architecture() == Architecture.X86_64
+                                            ? Architecture.AARCH64
+                                            : Architecture.X86_64));
+        }
         boolean asDeclared =
                 seen.contains(host.bootMode() == BootMode.UEFI ? BootEvent.DHCP_AS_UEFI : BootEvent.DHCP_AS_BIOS);
         boolean asOther =
@@ -84,11 +100,42 @@ public final class BootDiagnosis {
                 });
     }
 
+    /** Adds what the record shows of the likely cause, where the boot itself has shown nothing. */
+    static Finding withClues(Finding why, Host host, HostRecord record) {
+        Reason reason = why.reason();
+        List<String> listed = record.hardware().macs();
+        String message = why.message();
+        if ((reason == Reason.NO_DHCP_REQUEST || reason == Reason.ISO_INSTALLER_SILENT)
+                && !listed.isEmpty()
+                && !listed.contains(String.valueOf(host.bootMac())))
+            message += " The BMC does not list that MAC, but only " + String.join(", ", listed) + ".";
+        if ((reason == Reason.NO_DHCP_REQUEST || reason == Reason.ISO_NOT_BOOTED) && record.has(Mark.ODD_OVERRIDE))
+            message += " The BMC accepted the boot override but then showed another, so it may have ignored it.";
+        if (reason == Reason.INSTALLED_NEVER_BOOTED && record.has(Mark.ODD_OVERRIDE))
+            message += " The BMC did not end its boot override, so the machine may not have tried its disk.";
+        if (reason == Reason.INSTALLED_NEVER_BOOTED && record.bootDevices() != null)
+            message += needsOfTheImage(record.bootDevices());
+        return new Finding(reason, message);
+    }
+
     public static Finding wrongMode(Host host) {
         return new Finding(
                 Reason.WRONG_BOOT_MODE,
                 host.bootMode() == BootMode.UEFI
                         ? "The machine booted in BIOS mode, but is declared as uefi."
                         : "The machine booted in UEFI mode, but is declared as bios.");
+    }
+
+    /** Says what the machine needs of an image, since images that are made for clouds often lack just that. */
+    private static String needsOfTheImage(BootDevices devices) {
+        List<String> needs = new ArrayList<>();
+        if (devices.portDriver() != null) needs.add("the driver " + devices.portDriver() + " for the boot port");
+        if (devices.diskDriver() != null) needs.add("the driver " + devices.diskDriver() + " for the root disk");
+        String text = needs.isEmpty() ? "" : " The image must have " + String.join(", and ", needs) + ".";
+        if (!devices.withFirmware().isEmpty())
+            text += " It may also need the firmware files of " + Text.names(devices.withFirmware()) + ".";
+        if (devices.lacksSerialPort())
+            text += " The machine has no serial port COM1, and an image whose console is ttyS0 may panic without one.";
+        return text;
     }
 }

@@ -23,7 +23,7 @@ public record EraseJob() implements DiskJob {
 
     @Override
     public Attempt.Work work(HostContext context, Host host, List<String> disks, int reinstall) {
-        return new Attempt.Work(disks, reinstall, "", "", "", null, null);
+        return new Attempt.Work(disks, null, reinstall, "", "", "", null, null);
     }
 
     @Override

@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 record InstallJob() implements DiskJob {
     @Override
     public @Nullable Finding obstacle(HostContext context, Host host) {
-        return AttemptStart.imageObstacle(context, host);
+        return AttemptStart.missingInput(context, host);
     }
 
     @Override
@@ -37,6 +37,7 @@ record InstallJob() implements DiskJob {
         Profile profile = requireNonNull(context.situation.desired().profileOf(host));
         return new Attempt.Work(
                 disks,
+                host.rootDisk().mirror() ? disks.get(1) : null,
                 reinstall,
                 image,
                 InputDigests.ofInstall(host, profile),
@@ -75,7 +76,9 @@ record InstallJob() implements DiskJob {
 
     @Override
     public String describe(Attempt.Work work) {
-        return "Writing the image to " + work.disks().get(0) + ".";
+        String root = work.disks().get(0);
+        return "Writing the image to "
+                + (work.mirror() == null ? root : "a mirror of " + root + " and " + work.mirror()) + ".";
     }
 
     @Override

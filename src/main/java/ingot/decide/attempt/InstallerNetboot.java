@@ -5,6 +5,7 @@ import ingot.decide.HostContext;
 import ingot.decide.bmc.BmcView;
 import ingot.fleet.BmcAddress.BootMethod;
 import ingot.fleet.Host;
+import ingot.fleet.Interface;
 import ingot.fleet.Mac;
 import ingot.status.Phase;
 import ingot.status.Reason;
@@ -12,6 +13,9 @@ import ingot.status.host.Attempt;
 import ingot.status.host.HostRecord;
 import ingot.status.host.Stage;
 import ingot.status.report.BmcFault;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Gets a machine from power-on to the installer: it chooses the one-time boot, and which port is offered the installer.
@@ -25,6 +29,16 @@ public final class InstallerNetboot {
         return context.situation.daemon().boot() != null || urlRefused(context)
                 ? Request.BOOT_HTTP_ONCE
                 : Request.BOOT_URL_ONCE;
+    }
+
+    /** Returns the installer's kernel arguments that follow from the host's documents. */
+    public static List<String> arguments(Host host) {
+        Interface.Bond bond = host.bootBond();
+        if (bond == null) return host.installerArgs();
+        String ports = bond.members().stream().map(Mac::text).collect(Collectors.joining(","));
+        return Stream.concat(
+                        host.installerArgs().stream(), Stream.of("ingot.bond=" + bond.mode(), "ingot.ports=" + ports))
+                .toList();
     }
 
     /** Whether the boot service may give the installer to the port with that MAC just now. */

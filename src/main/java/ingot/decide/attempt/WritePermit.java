@@ -22,6 +22,7 @@ import ingot.status.Phase;
 import ingot.status.Reason;
 import ingot.status.host.Attempt;
 import ingot.status.host.Attempt.Permit;
+import ingot.status.host.BootDevices;
 import ingot.status.host.HostRecord;
 import ingot.status.host.HostRecord.Mark;
 import ingot.status.host.Install;
@@ -32,6 +33,7 @@ import ingot.status.host.Stamp;
 import ingot.status.report.Call;
 import ingot.status.report.Disk;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -95,7 +97,7 @@ public final class WritePermit {
             return RetryRules.failAttempt(context, host, attempt, why(held), Milestone.WRITTEN, held.targets());
         }
         if (verdict instanceof WipeRules.Unrecorded found) {
-            if (found.stamped() != null || context.draft.install != null)
+            if (!found.stamped().isEmpty() || context.draft.install != null)
                 return recordFoundInstall(context, host, attempt, found.stamped(), report);
             // The disk of the unfinished write is gone, so nothing is left to erase.
             context.draft.partial = null;
@@ -104,6 +106,8 @@ public final class WritePermit {
         if (verdict instanceof WipeRules.NeedsPermit needed) {
             context.draft.attempt = attempt.permitting(new Permit(report.boot(), needed.work(), context.draft.partial));
             context.draft.caller = requireNonNull(context.situation.call()).source();
+            context.draft.bootDevices =
+                    BootDevices.of(report.machine().devices(), needed.root().disk());
             if (needed.rootIsOwn()) context.draft.partial = needed.root().key();
             return Action.Simple.AGAIN;
         }
@@ -112,12 +116,12 @@ public final class WritePermit {
                     job.order(context, attempt, requireNonNull(attempt.permit()).work(), allowed);
             return null;
         }
-        boolean image = verdict == WipeRules.Step.AWAIT_IMAGE;
+        boolean input = verdict == WipeRules.Step.AWAIT_INPUT;
         Finding obstacle =
-                image ? job.obstacle(context, host) : context.situation.daemon().git();
+                input ? job.obstacle(context, host) : context.situation.daemon().git();
         if (obstacle == null) return Action.Simple.SYNC;
         context.show(Phase.PROVISIONING, Stage.INSTALL, obstacle);
-        return pause(context, image ? Action.Simple.REST : Action.Simple.SYNC);
+        return pause(context, input ? Action.Simple.REST : Action.Simple.SYNC);
     }
 
     /** Whether a disk has this attempt's stamp. That write has ended, whether or not it would still be allowed. */
@@ -198,7 +202,8 @@ public final class WritePermit {
     }
 
     private static Action recordFoundInstall(
-            HostContext context, Host host, Attempt attempt, @Nullable FoundDisk stamped, Call.Report report) {
+            HostContext context, Host host, Attempt attempt, List<FoundDisk> halves, Call.Report report) {
+        FoundDisk stamped = halves.isEmpty() ? null : halves.get(0);
         Stamp stamp = stamped == null ? null : stamped.ownStamp();
 
         Attempt.EarlierWrite earlier = attempt.earlier();
@@ -214,12 +219,14 @@ public final class WritePermit {
                     context, attempt, Install.unstamped(context.situation.newId(), context.draft.reinstall));
             context.draft.marks.add(Mark.UNPROVEN_STAMP);
         } else {
-            // If today's hints choose this disk, record them in place of the hints that first chose it.
-            List<Disk> matching = DiskMatching.real(report.disks()).stream()
+            // If today's hints choose these disks, record them in place of the hints that first chose them.
+            List<Disk> matching = DiskMatching.real(report.disks(), host.rootDisk()).stream()
                     .filter(disk -> DiskMatching.matches(host.rootDisk(), disk))
                     .toList();
-            String hints =
-                    matching.equals(List.of(stamped.disk())) ? InputDigests.ofHints(host.rootDisk()) : stamp.hints();
+            boolean chosen = matching.size() == host.rootDisk().count()
+                    && Set.copyOf(matching)
+                            .equals(halves.stream().map(FoundDisk::disk).collect(Collectors.toSet()));
+            String hints = chosen ? InputDigests.ofHints(host.rootDisk()) : stamp.hints();
             CallEvidence.installed(
                     context,
                     attempt,
@@ -229,6 +236,8 @@ public final class WritePermit {
                             stamp.reinstall(),
                             stamp.image(),
                             stamped.key(),
+                            // Of three disks with one stamp, any may be a copy.
+                            halves.size() == 2 ? halves.get(1).key() : null,
                             null,
                             hints,
                             false,

@@ -50,16 +50,22 @@ public record BmcView(
      *
      * @param since when a repeated command was first sent; for a shutdown, when it was first sent with this outcome
      * @param toldToStart whether this command or an earlier one was to switch the machine on
+     * @param shownOddly whether the BMC accepted this boot override and then showed another
      */
     public record Sent(
-            Action.Command command, Instant at, @Nullable BmcFault fault, Instant since, boolean toldToStart) {}
+            Action.Command command,
+            Instant at,
+            @Nullable BmcFault fault,
+            Instant since,
+            boolean toldToStart,
+            boolean shownOddly) {}
 
-    private Sent sent(Action.Command command, @Nullable BmcFault why, Instant now) {
+    private Sent sent(Action.Command command, @Nullable BmcFault why, boolean shownOddly, Instant now) {
         boolean repeated = sent != null
                 && sent.command() == command
                 && (command != Action.Stop.SHUT_DOWN || (sent.fault() == null) == (why == null));
         boolean toldToStart = command == Action.Request.POWER_ON || (sent != null && sent.toldToStart());
-        return new Sent(command, now, why, sent != null && repeated ? sent.since() : now, toldToStart);
+        return new Sent(command, now, why, sent != null && repeated ? sent.since() : now, toldToStart, shownOddly);
     }
 
     public static BmcView begin(String secret, @Nullable String secretMissing, Instant now) {
@@ -121,8 +127,12 @@ public record BmcView(
     }
 
     public BmcView accepted(Action.Command command, Instant now) {
-        BmcView next = answered(command.changesPower() ? null : power, inventory, sent(command, null, now), now);
+        BmcView next = answered(command.changesPower() ? null : power, inventory, sent(command, null, false, now), now);
         return command instanceof Action.Stop ? next.with(readings.stopping(now)) : next;
+    }
+
+    public BmcView acceptedOverride(Action.Request override, boolean shownOddly, Instant now) {
+        return answered(power, inventory, sent(override, null, shownOddly, now), now);
     }
 
     public BmcView failed(Action.Command request, BmcFault why, Instant now) {
@@ -143,7 +153,7 @@ public record BmcView(
                 faults == 0 ? now : faultSince,
                 now,
                 true,
-                request.changes() ? sent(request, why, now) : sent,
+                request.changes() ? sent(request, why, false, now) : sent,
                 // The BMC may have obeyed the stop, with only its answer lost.
                 request instanceof Action.Stop && why.kind() == BmcFault.Kind.SILENT
                         ? readings.stopping(now)

@@ -35,7 +35,7 @@ public final class ClusterDecider {
         ClusterBlocker notUp = kind.bootstrap(context);
         // Nothing is put into a cluster until its record is pushed, or the next daemon might not know that it exists.
         if (context.open() && context.pushed()) {
-            ClusterKinds.JOIN.admit(context);
+            ClusterKinds.of(cluster.controlPlane().join()).admit(context);
             NodeCleanup.run(context);
             NodeDrain.run(context);
             kind.admitControlPlane(context);

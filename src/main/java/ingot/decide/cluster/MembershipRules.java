@@ -30,8 +30,31 @@ public final class MembershipRules {
     public static @Nullable Membership fresh(Host host) {
         Member member = host.member();
         if (member == null) return null;
-        return new Membership(
-                member.cluster(), member.role(), host.name(), Membership.Step.PREPARING, null, false, null, null, null);
+        // No host that joins by itself is installed while another Node has its name, so the name is its own.
+        boolean self = member.joinsByItself();
+        Membership.Step step = self ? Membership.Step.REGISTERED : Membership.Step.PREPARING;
+        return new Membership(member.cluster(), member.role(), host.name(), step, null, self, null, null, null, null);
+    }
+
+    /** Returns the membership of an install whose write has just ended, given the one that its permit names. */
+    public static @Nullable Membership written(HostContext context, @Nullable Membership fresh) {
+        if (fresh == null || !fresh.inside()) return fresh;
+        ClusterState cluster = context.situation.constraints().clusters().get(fresh.cluster());
+        // The new system has not run while its installer still calls, so a Node that is there now is another's.
+        boolean taken = cluster != null
+                && cluster.open()
+                && cluster.view().nodes().containsKey(fresh.node())
+                && context.situation.call() != null
+                && context.situation.call().call() instanceof Call.Written;
+        return taken ? fresh.unclaimed() : fresh.joiningByItself(context.timeOfDay());
+    }
+
+    /** Returns why the host's cluster rules out an install now, or null if it does not. */
+    public static @Nullable Finding obstacleToInstall(HostContext context, Host host) {
+        Member member = host.member();
+        if (member == null) return null;
+        ClusterState cluster = context.situation.constraints().clusters().get(member.cluster());
+        return ClusterKinds.of(member.join()).obstacleToInstall(context, member, cluster);
     }
 
     public static boolean asDeclared(Host host, Membership membership) {
@@ -53,6 +76,9 @@ public final class MembershipRules {
         ClusterState cluster = context.situation.constraints().clusters().get(membership.cluster());
         ClusterView.Node node =
                 cluster != null && cluster.open() ? cluster.view().nodes().get(membership.node()) : null;
+        // A host that joins by itself needs no restart once it has registered anew, and may run pods by now.
+        if (node != null && membership.since() != null && !node.uid().equals(membership.uid()))
+            context.draft.marks.remove(HostRecord.Mark.OWED_BOOT);
         if (node != null && membership.step() == Membership.Step.JOINED) {
             context.draft.membership = membership.joined(node);
             if (membership.controlPlane())
@@ -63,7 +89,7 @@ public final class MembershipRules {
         boolean cleared = cluster != null
                 && cluster.clean().contains(context.situation.name())
                 && context.draft.excluded != null
-                && !ClusterKinds.JOIN.mayStillRun(context.draft.build())
+                && !ClusterKinds.KUBEADM.mayStillRun(context.draft.build())
                 && (membership.controlPlane() || joinHasHadItsTime(context));
         if (cleared) context.draft.marks.add(HostRecord.Mark.CLEARED_AWAY);
     }
@@ -128,10 +154,7 @@ public final class MembershipRules {
     public static void readmit(HostContext context) {
         context.draft.marks.remove(HostRecord.Mark.CLEARED_AWAY);
         Membership membership = context.draft.membership;
-        if (membership != null
-                && membership.controlPlane()
-                && membership.step() == Membership.Step.JOINING
-                && !context.draft.marks.contains(HostRecord.Mark.JOIN_MAY_RUN))
+        if (membership != null && membership.controlPlane() && membership.step() == Membership.Step.JOINING)
             context.draft.membership = membership.at(Membership.Step.PREPARING, null);
     }
 

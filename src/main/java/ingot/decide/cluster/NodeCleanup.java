@@ -47,9 +47,7 @@ public final class NodeCleanup {
                                 mayCleanUp(clusterHost)
                                         && (!clusterHost.at(Step.LEFT) || context.knownToAnyDaemon(clusterHost)))
                         : node == null && !inEtcd(context, clusterHost);
-                // Until kubeadm has ended, it may yet add a member that etcd's last answer does not show.
-                if (clean && !ClusterKinds.JOIN.mayStillRun(clusterHost.record()))
-                    context.clean.add(clusterHost.name());
+                if (clean) noteClean(context, clusterHost);
             } else if (clusterHost.excluded()) {
                 removeExcluded(context, clusterHost, node);
             } else if (node != null && clusterHost.managed()) {
@@ -77,7 +75,15 @@ public final class NodeCleanup {
             ClusterContext context, ClusterHost clusterHost, ClusterView.@Nullable Node node) {
         if (clusterHost.controlPlane() && clusterHost.inside() && !EtcdQuorum.majorityRemains(context.hosts, 0)) return;
         if (remove(context, clusterHost, clusterHost.at(Step.JOINED) ? null : node, true)
-                && !clusterHost.at(Step.JOINED)) context.clean.add(clusterHost.name());
+                && !clusterHost.at(Step.JOINED)) noteClean(context, clusterHost);
+    }
+
+    /**
+     * Notes that the cluster has nothing left of the host. That does not count until kubeadm has ended, since it may yet
+     * add a member that etcd's last answer does not show.
+     */
+    private static void noteClean(ClusterContext context, ClusterHost clusterHost) {
+        if (!ClusterKinds.KUBEADM.mayStillRun(clusterHost.record())) context.clean.add(clusterHost.name());
     }
 
     private static boolean inEtcd(ClusterContext context, ClusterHost clusterHost) {

@@ -84,8 +84,9 @@ public final class ConfirmationTargets {
      */
     public static List<Target> toErase(Host host, HostRecord record) {
         Install install = record.install();
-        List<String> own = Stream.of(install == null ? null : install.disk(), record.partial())
-                .flatMap(Stream::ofNullable)
+        List<String> own = Stream.concat(
+                        install == null ? Stream.empty() : install.disks().stream(),
+                        Stream.ofNullable(record.partial()))
                 .distinct()
                 .toList();
         List<Target> targets = new ArrayList<>();

@@ -244,13 +244,12 @@ final class ClusterBudget {
     /** Whether the host's turn has ended, but ingot has yet to lift its cordon or to delete its Node. */
     private static boolean stillCordoned(ClusterHost clusterHost, ClusterView view) {
         ClusterView.Node node = view.nodes().get(clusterHost.node());
+        Membership membership = clusterHost.membership();
         return node != null
                 && node.cordoned()
+                && membership != null
                 && (clusterHost.at(Membership.Step.JOINED)
-                        || (clusterHost.at(Membership.Step.LEFT)
-                                && node.uid()
-                                        .equals(requireNonNull(clusterHost.membership())
-                                                .uid())))
+                        || (!membership.inside() && node.uid().equals(membership.uid())))
                 && clusterHost.mayActFor()
                 && clusterHost.record().departure() == null;
     }

@@ -217,7 +217,9 @@ public final class DisruptionSync {
             context.draft.membership = membership.at(Membership.Step.JOINED, null);
             return;
         }
-        context.draft.membership = membership.at(Membership.Step.PREPARING, null);
+        context.draft.membership = requireNonNull(host.member()).joinsByItself()
+                ? membership.joiningByItself(context.timeOfDay())
+                : membership.at(Membership.Step.PREPARING, null);
         context.draft.marks.add(Mark.OWED_BOOT);
     }
 

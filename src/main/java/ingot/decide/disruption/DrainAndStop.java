@@ -172,8 +172,7 @@ public final class DrainAndStop {
     public static boolean halfWritten(HostRecord record) {
         return record.partial() != null
                 && !record.has(Mark.WRITE_UNWATCHED)
-                && (record.install() == null
-                        || record.partial().equals(record.install().disk()));
+                && (record.install() == null || record.install().disks().contains(record.partial()));
     }
 
     private static Action drain(

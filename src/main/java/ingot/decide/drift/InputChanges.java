@@ -7,6 +7,7 @@ import ingot.fleet.Host;
 import ingot.fleet.Member;
 import ingot.fleet.Network;
 import ingot.fleet.Profile;
+import ingot.fleet.TemplateValues;
 import ingot.status.Text;
 import ingot.status.host.Attempt;
 import ingot.status.host.HostRecord;
@@ -14,8 +15,10 @@ import ingot.status.host.Install;
 import ingot.status.host.InstallInputs;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,6 +52,11 @@ public final class InputChanges {
                     member.cluster() + " (" + Text.camel(member.role().name(), false) + ")");
         if (!host.interfaces().isEmpty()) parts.put("interfaces", brief(InputDigests.withInterfaces("", host)));
         if (network != null) parts.put(NETWORK, network(network));
+        host.templateValues().values().forEach((tag, value) -> parts.put(tag, brief(value)));
+        if (!host.templateValues().secrets().isEmpty())
+            parts.put(
+                    InstallInputs.SECRETS,
+                    String.join(" ", host.templateValues().secrets()));
         return parts;
     }
 
@@ -115,7 +123,7 @@ public final class InputChanges {
         }
         if (inputs != null && !inputs.parts().isEmpty()) {
             SortedMap<String, String> now = parts(host, profile, host.network());
-            for (String part : List.of("sshKeys", "userData", "ignition", ADDRESS, "interfaces", "cluster")) {
+            for (String part : fields(inputs.parts().keySet(), now.keySet())) {
                 String from = inputs.parts().getOrDefault(part, NONE);
                 String to = now.getOrDefault(part, NONE);
                 if (!from.equals(to)) changes.add(change("The field " + part, from, to));
@@ -133,8 +141,22 @@ public final class InputChanges {
         return changes.isEmpty() ? "The last write did not finish." : String.join(" ", changes);
     }
 
-    /** Says how the host's network differs from the one in its installed system, or returns null if it does not. */
-    public static @Nullable String ofNetwork(Host host, Install install) {
+    /** Returns the parts that are named after a field of the documents. */
+    private static List<String> fields(Set<String> before, Set<String> now) {
+        Stream<String> values = Stream.concat(before.stream(), now.stream())
+                .filter(part -> part.startsWith(TemplateValues.VARS) || part.startsWith(TemplateValues.LABELS))
+                .distinct();
+        return Stream.concat(Stream.of("sshKeys", "userData", "ignition", ADDRESS, "interfaces", "cluster"), values)
+                .toList();
+    }
+
+    /** Describes a change that only a reinstall applies and that rolls no host, or returns null if there is none. */
+    public static @Nullable String withoutRoll(Host host, Install install) {
+        String mirror = ofMirror(host, install);
+        return mirror != null ? mirror : ofNetwork(host, install);
+    }
+
+    private static @Nullable String ofNetwork(Host host, Install install) {
         InstallInputs inputs = install.recipe();
         if (inputs == null || inputs.parts().isEmpty()) return null;
         String was = inputs.parts().getOrDefault(NETWORK, NONE);
@@ -142,6 +164,13 @@ public final class InputChanges {
         return was.equals(now)
                 ? null
                 : change("The network", was, now) + " The installed system still has the old settings.";
+    }
+
+    private static @Nullable String ofMirror(Host host, Install install) {
+        if (install.disk() == null || host.rootDisk().count() == install.disks().size()) return null;
+        return host.rootDisk().mirror()
+                ? "rootDisk asks for a mirror, and the host was installed on one disk."
+                : "rootDisk asks for one disk, and the host was installed on a mirror.";
     }
 
     /** Whether the host's roll is for a smaller change than a new image or a new Kubernetes version. */

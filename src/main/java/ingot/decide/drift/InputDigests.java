@@ -2,6 +2,7 @@ package ingot.decide.drift;
 
 import static java.util.Objects.requireNonNullElse;
 
+import ingot.fleet.Architecture;
 import ingot.fleet.BmcAddress;
 import ingot.fleet.BmcSpec;
 import ingot.fleet.Cluster;
@@ -53,11 +54,15 @@ public final class InputDigests {
 
     /** Returns the digest of the inputs that a profile gives to all of its hosts. */
     public static String ofProfile(Profile profile) {
-        return digest(profile.image().checksum(), profile.sshKeys(), profile.userData(), profile.ignition());
+        String own = digest(profile.image().checksum(), profile.sshKeys(), profile.userData(), profile.ignition());
+        return profile.vars().isEmpty() ? own : digest(own, profile.vars());
     }
 
     private static String withFirstBoot(String base, Host host, Profile profile) {
-        return withInterfaces(profile.ignition() == null ? base : digest(base, "ignition", profile.ignition()), host);
+        String all = profile.ignition() == null ? base : digest(base, "ignition", profile.ignition());
+        // Secrets are left out, so that none can be guessed from a digest, and a new one reinstalls nothing.
+        for (var value : host.templateValues().values().entrySet()) all = digest(all, value.getKey(), value.getValue());
+        return withInterfaces(all, host);
     }
 
     static String withInterfaces(String base, Host host) {
@@ -91,9 +96,12 @@ public final class InputDigests {
                 hints.minSizeGigabytes(),
                 hints.rotational());
         RootDisk.Scsi scsi = hints.scsi();
-        return scsi.equals(RootDisk.Scsi.ANY)
-                ? common
-                : digest(common, scsi.hctl(), scsi.vendor(), scsi.wwnWithExtension(), scsi.wwnVendorExtension());
+        if (!scsi.equals(RootDisk.Scsi.ANY))
+            common = digest(common, scsi.hctl(), scsi.vendor(), scsi.wwnWithExtension(), scsi.wwnVendorExtension());
+        RootDisk.Choice choice = hints.choice();
+        if (choice.equals(RootDisk.Choice.ONE)) return common;
+        String second = choice.second() == null ? null : ofHints(choice.second());
+        return digest(common, choice.maxSizeGigabytes(), choice.pick(), choice.mirror(), second);
     }
 
     /** Returns the digest of everything in the documents whose change could make a failed host succeed. */
@@ -108,9 +116,16 @@ public final class InputDigests {
                     required.memoryGiB(),
                     required.disks(),
                     required.diskGiB());
+        if (host.architecture() != Architecture.X86_64 || !host.installerArgs().isEmpty())
+            own = digest(own, host.architecture(), host.installerArgs());
+        if (host.bmc().tuning().legacyTls()) own = digest(own, "legacyTls");
         Cluster cluster = host.member() == null
                 ? null
                 : desired.clusters().get(host.member().cluster());
+        if (cluster != null
+                && cluster.controlPlane() instanceof ControlPlane.External external
+                && external.join() == ControlPlane.Join.SELF)
+            return digest(own, external.join(), external.requestors());
         if (cluster == null || !cluster.controlPlane().onHosts()) return own;
         ControlPlane plane = cluster.controlPlane();
         return digest(own, plane.version(), plane.endpoint(), new TreeMap<>(plane.config()));

@@ -175,8 +175,8 @@ public final class InstallDrift {
         Install install = record.install();
         if (install != null && profile != null && changed(host, profile, install))
             return new Finding(Reason.PROFILE_CHANGED, InputChanges.describe(host, profile, install));
-        String network = install == null ? null : InputChanges.ofNetwork(host, install);
-        if (network != null) return new Finding(Reason.PROFILE_CHANGED, network);
+        String other = install == null ? null : InputChanges.withoutRoll(host, install);
+        if (other != null) return new Finding(Reason.PROFILE_CHANGED, other);
         if (!outdated(host, record)) {
             return profile != null && republished(profile, record, image)
                     ? new Finding(

@@ -80,6 +80,11 @@ public final class RetryRules {
         return recordFailure(context, host, why, missed, false, !maybeOurs, held);
     }
 
+    /** Records a failure that an attempt is known to end with, in place of making that attempt. It uses up no try. */
+    public static Action failBeforeAttempt(HostContext context, Host host, Finding why) {
+        return recordFailure(context, host, why, Milestone.POWERED, false, false, List.of());
+    }
+
     public static Action failOutsideAttempt(HostContext context, Host host, Finding why, Milestone missed) {
         return failOutsideAttempt(context, host, why, missed, List.of());
     }

@@ -23,7 +23,7 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * Runs {@link HostDecider} for one host, assuming that its BMC answers, its image is good, Git is reachable and a
+ * Runs {@link HostDecider} for one host, assuming that its BMC answers, its image and secrets are good, Git is reachable and a
  * maintenance window is open.
  */
 final class DryRun {
@@ -36,9 +36,9 @@ final class DryRun {
 
     DryRun(DesiredState desired, long epoch, Instant now) {
         this.desired = desired;
-        var boot = new BootSetup(Set.of(InstallerAbility.values()), null);
+        var boot = new BootSetup(Set.of(InstallerAbility.values()), null, Set.of(BootSetup.Extra.values()));
         this.daemon = new DaemonState(
-                epoch, "", null, true, null, null, DaemonState.Dhcp.OFF, boot, new ImageState.Verified(""));
+                epoch, "", null, true, null, null, DaemonState.Dhcp.OFF, boot, new ImageState.Verified(""), null);
         this.now = now;
         this.wallClock = MaintenanceWindows.closed(desired.policy(), now) == null
                 ? now

@@ -22,6 +22,7 @@ import ingot.status.host.Install;
 import ingot.status.host.Target;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -40,22 +41,24 @@ final class PlannedWrites {
      */
     static Step of(Host host, HostRecord record, WipeReason wipeReason, boolean starts, boolean held) {
         if (wipeReason == WipeReason.RETIRED) return erasure(host, record, starts, held);
-        Target confirmed = disks(record).stream()
+        int count = host.rootDisk().count();
+        List<String> confirmed = disks(record).stream()
                 .filter(target -> target.kind() == Target.Kind.DISK)
-                .findFirst()
-                .orElse(null);
-        String root = confirmed != null ? confirmed.name() : hinted(host);
+                .limit(count)
+                .map(Target::name)
+                .toList();
+        List<String> roots = confirmed.size() == count ? confirmed : both(hinted(host), confirmed);
         List<String> others = new ArrayList<>(disks(record).stream()
                 .filter(target -> target.kind() == Target.Kind.OLD_INSTALL)
                 .map(Target::name)
                 .toList());
-        boolean overwrites = confirmed != null || !others.isEmpty();
+        boolean overwrites = !confirmed.isEmpty() || !others.isEmpty();
         others.addAll(permitted(record));
         if (wipeReason == WipeReason.FIRST_INSTALL) {
             String wipes = firstInstallWipes(host, record, overwrites);
             if (wipes != null)
                 return new Step(
-                        host.name(), Verb.WIPE, Certainty.MAY, held, names(root, others), wipes + obstacle(record));
+                        host.name(), Verb.WIPE, Certainty.MAY, held, names(roots, others), wipes + obstacle(record));
             if (record.phase() == Phase.BLOCKED)
                 return Step.hold(host.name(), Certainty.MAY, record.reason(), record.message());
             return new Step(
@@ -63,8 +66,11 @@ final class PlannedWrites {
                     Verb.INSTALL,
                     Certainty.MAY,
                     held,
-                    root,
-                    "The host is installed if it is off and the disk is empty." + obstacle(record));
+                    names(roots, List.of()),
+                    (count == 1
+                                    ? "The host is installed if it is off and the disk is empty."
+                                    : "The host is installed on a mirror if it is off and both disks are empty.")
+                            + obstacle(record));
         }
 
         Install install = requireNonNull(record.install());
@@ -72,26 +78,31 @@ final class PlannedWrites {
                 ? InputChanges.describe(host, requireNonNull(host.rollsTo()), install) + " The profile '"
                         + host.profile() + "' rolls."
                 : "reinstall is raised from %d to %d.".formatted(record.reinstall(), host.reinstall());
-        String present = install.disk();
-        if (present != null && confirmed == null && DiskSelection.keepsRootDisk(host, install)) root = present;
-        if (present != null && !present.equalsIgnoreCase(root)) {
-            others.add(present);
-            why += " If the install moves, the old one on " + present + " is made unbootable.";
+        List<String> present = install.disks();
+        if (!present.isEmpty() && confirmed.size() < count && DiskSelection.keepsRootDisk(host, install))
+            roots = both(present.size() < count ? both(hinted(host), present) : present, confirmed);
+        for (String old : present) {
+            if (roots.stream().anyMatch(old::equalsIgnoreCase)) continue;
+            others.add(old);
+            why += " If the install moves, the old one on " + old + " is made unbootable.";
         }
-        if (record.partial() != null && !record.partial().equals(root) && !others.contains(record.partial())) {
+        if (record.partial() != null && !roots.contains(record.partial()) && !others.contains(record.partial())) {
             others.add(record.partial());
             why += " ingot has begun to write " + record.partial() + ", and may write that disk again.";
         }
 
-        if (confirmed == null && install.stampedAs() == null && !DiskMatching.namesADisk(host.rootDisk()))
+        if (confirmed.isEmpty() && install.stampedAs() == null && !DiskMatching.namesADisk(host.rootDisk()))
             why += " Before it overwrites any data, ingot asks for a confirmation that names the disk.";
-        boolean sure = starts && root.equals(present) && install.hints() != null && isKnown(host, record);
+        boolean sure = starts
+                && Set.copyOf(roots).equals(Set.copyOf(present))
+                && install.hints() != null
+                && isKnown(host, record);
         return new Step(
                 host.name(),
                 Verb.WIPE,
                 sure ? Certainty.WILL : Certainty.MAY,
                 held,
-                names(root, others),
+                names(roots, others),
                 why + obstacle(record));
     }
 
@@ -126,7 +137,7 @@ final class PlannedWrites {
                     Certainty.MAY,
                     held,
                     names(
-                            all ? NOT_KNOWN + " (every disk)" : hinted(host),
+                            all ? List.of(NOT_KNOWN + " (every disk)") : hinted(host),
                             targets.stream().map(Target::name).toList()),
                     "The Host says state: retired. ingot stops the machine to look at its disks, and then asks for a confirmation that names them.");
         }
@@ -163,13 +174,17 @@ final class PlannedWrites {
                 && !MachineIdentity.hardwareChanged(host, record);
     }
 
-    private static String hinted(Host host) {
-        String key = DiskMatching.keyOf(host.rootDisk());
-        return key != null ? key : NOT_KNOWN + " (" + DiskMatching.describe(host.rootDisk()) + ")";
+    private static List<String> hinted(Host host) {
+        List<String> keys = DiskMatching.keysOf(host.rootDisk());
+        return keys.isEmpty() ? List.of(NOT_KNOWN + " (" + DiskMatching.describe(host.rootDisk()) + ")") : keys;
     }
 
-    private static String names(String root, List<String> others) {
-        return Stream.concat(Stream.of(root), others.stream()).distinct().collect(Collectors.joining(", "));
+    private static List<String> both(List<String> first, List<String> second) {
+        return Stream.concat(first.stream(), second.stream()).distinct().toList();
+    }
+
+    private static String names(List<String> roots, List<String> others) {
+        return String.join(", ", both(roots, others));
     }
 
     /**

@@ -141,7 +141,7 @@ final class Planner {
             step = waits.qualify(name, step, held.containsKey(name));
             Host host = desired.hosts().get(name);
             if (held.containsKey(name)) step = held(name, step, record, held.get(name));
-            if (step == null && host != null) step = unappliedNetwork(host, requireNonNull(records.get(name)), record);
+            if (step == null && host != null) step = unappliedChange(host, requireNonNull(records.get(name)), record);
             if (step != null && !changesNothing(step, host, requireNonNull(records.get(name)), record)) steps.add(step);
             if (host == null) return;
             for (BmcSetting setting : BmcSetting.ALL) {
@@ -213,14 +213,14 @@ final class Planner {
     }
 
     /**
-     * Returns the step for a change of the host's network, which reaches the installed system only with the next
+     * Returns the step for a change of the host's network or mirror, which reaches the installed system only with the next
      * install. Returns null if the revision makes no such change.
      */
-    private static @Nullable Step unappliedNetwork(Host host, HostRecord before, HostRecord after) {
+    private static @Nullable Step unappliedChange(Host host, HostRecord before, HostRecord after) {
         Condition condition = after.condition(Condition.UP_TO_DATE);
         if (condition == null || after.install() == null || condition.equals(before.condition(Condition.UP_TO_DATE)))
             return null;
-        String change = InputChanges.ofNetwork(host, after.install());
+        String change = InputChanges.withoutRoll(host, after.install());
         return change == null ? null : Step.hold(host.name(), Certainty.MAY, Reason.PROFILE_CHANGED, change);
     }
 

@@ -2,6 +2,7 @@ package ingot.decide.power;
 
 import ingot.decide.Action;
 import ingot.decide.HostContext;
+import ingot.decide.attempt.RootMirror;
 import ingot.decide.bmc.BmcPolling;
 import ingot.decide.bmc.BmcView;
 import ingot.decide.cluster.MembershipRules;
@@ -16,6 +17,7 @@ import ingot.fleet.Host;
 import ingot.fleet.Policy;
 import ingot.fleet.Profile;
 import ingot.status.Condition;
+import ingot.status.Finding;
 import ingot.status.Phase;
 import ingot.status.Power;
 import ingot.status.Reason;
@@ -268,6 +270,7 @@ public final class PowerRules {
                                 profile,
                                 record,
                                 context.situation.daemon().image()));
+        Finding unmirrored = install == null ? null : RootMirror.flaw(context);
         if (install == null
                 ? profile != null
                 : install.awaitsBoot()
@@ -278,6 +281,8 @@ public final class PowerRules {
                         || (profile != null && host.reinstall() > context.draft.reinstall)) {
             context.show(Phase.PENDING, null, Reason.DECLARED_OFF, "The host is declared off, so its install waits.");
             context.draft.marks.add(Mark.WAITS_AS_DECLARED);
+        } else if (unmirrored != null) {
+            context.show(Phase.BLOCKED, null, unmirrored);
         } else if (install != null && !MembershipRules.settled(context, host)) {
             return;
         } else if (host.power() == Host.PowerWish.OFF) {

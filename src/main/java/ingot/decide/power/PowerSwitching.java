@@ -156,7 +156,8 @@ public final class PowerSwitching {
      * Returns the next step towards switching the machine on. The boot override, if there is one, is set again before
      * every try, because BMCs let it lapse.
      */
-    public static Action on(HostContext context, @Nullable Request override) {
+    public static Action on(HostContext context, @Nullable Request wanted) {
+        Request override = wanted == null ? BootOverrides.beforePlainStart(context) : wanted;
         BmcView.Sent sent = context.bmc.sent();
         if (override != null
                 && sent != null

@@ -95,7 +95,8 @@ public final class StopRules {
         boolean named = DiskMatching.namesADisk(host.rootDisk());
         Install install = record.install();
         if (install == null || wipeReason == WipeReason.FIRST_INSTALL) {
-            boolean severalDisks = record.has(Mark.HAD_SEVERAL_DISKS)
+            boolean severalDisks = host.rootDisk().mirror()
+                    || record.has(Mark.HAD_SEVERAL_DISKS)
                     || record.hardware().disks().size() > 1;
             return DrainAndStop.halfWritten(record) || (WipeReason.takesOver(host, record) && (named || !severalDisks));
         }

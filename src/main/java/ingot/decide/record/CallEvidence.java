@@ -5,9 +5,12 @@ import ingot.decide.HostContext;
 import ingot.decide.attempt.AttemptJob;
 import ingot.decide.attempt.DiskJob;
 import ingot.decide.attempt.MediaBoot;
+import ingot.decide.attempt.RootMirror;
 import ingot.decide.bmc.BmcPolling;
 import ingot.decide.cluster.ClusterKinds;
+import ingot.decide.cluster.MembershipRules;
 import ingot.decide.identity.CallerIdentity;
+import ingot.decide.power.BootOverrides;
 import ingot.status.Condition;
 import ingot.status.Power;
 import ingot.status.host.Attempt;
@@ -36,20 +39,21 @@ public final class CallEvidence {
         else if (context.bmc.news() && context.bmc.fault() == null) context.draft.refusedLogin = null;
         BmcPolling.noteRotation(context);
         MediaBoot.noteEject(context);
+        BootOverrides.note(context);
         CallerIdentity.note(context);
-        ClusterKinds.JOIN.noteEvidence(context);
+        ClusterKinds.KUBEADM.noteEvidence(context);
 
         Attempt attempt = context.draft.attempt;
         Call call = context.callFrom(attempt);
         if (attempt != null && attempt.permit() != null && call != null)
             permitted(context, attempt, attempt.permit(), call);
-        if (context.situation.call() == null || !(context.situation.call().call() instanceof Call.Booted)) return;
+        if (context.situation.call() == null || !(context.situation.call().call() instanceof Call.Booted up)) return;
         String caller = context.situation.call().attempt();
         Attempt.EarlierWrite earlier = attempt == null ? null : attempt.earlier();
         // A system that calls home shows that its write has ended, although a later try has begun since.
         if (attempt != null && earlier != null && earlier.attempt().equals(caller))
             written(context, attempt.as(earlier), earlier.work());
-        booted(context, caller);
+        booted(context, caller, up);
     }
 
     private static void permitted(HostContext context, Attempt attempt, Attempt.Permit permit, Call call) {
@@ -68,11 +72,12 @@ public final class CallEvidence {
                         work.reinstall(),
                         work.image(),
                         work.disks().get(0),
+                        work.mirror(),
                         work.inputs(),
                         work.hints(),
                         true,
                         work.recipe()));
-        context.draft.membership = work.membership();
+        context.draft.membership = MembershipRules.written(context, work.membership());
         context.draft.disks = context.draft.disks.stream()
                 .map(disk -> work.disks().contains(disk.key())
                         ? new SeenDisk(disk.key(), disk.sizeBytes(), SeenDisk.Contents.INSTALL, SeenDisk.OWN)
@@ -99,6 +104,7 @@ public final class CallEvidence {
         context.draft.membership = null;
         context.condition(Condition.UP_TO_DATE, null);
         context.draft.condition(Condition.NODE_READY, null);
+        RootMirror.forget(context);
         context.draft.spend(install.reinstall());
         context.draft.partial = null;
         context.draft.machine = attempt.machine();
@@ -124,6 +130,7 @@ public final class CallEvidence {
         context.draft.condition(Condition.NODE_READY, null);
         context.draft.partial = null;
         context.draft.failure = null;
+        RootMirror.forget(context);
         context.draft.spend(work.reinstall());
         context.draft.marks.add(Mark.RETIRED);
         context.draft.marks.removeAll(List.of(Mark.UNTIED, Mark.UNPROVEN_STAMP, Mark.CONFIRMED_WITHOUT_MAC));
@@ -136,15 +143,16 @@ public final class CallEvidence {
         context.restart();
     }
 
-    private static void booted(HostContext context, String id) {
+    private static void booted(HostContext context, String id, Call.Booted call) {
         Install install = context.draft.install;
         Attempt attempt = context.draft.attempt;
         if (install == null || !install.id().equals(id)) return;
         // An old install that boots is intact, whatever write was permitted since.
         if (attempt == null || !attempt.active()) context.draft.partial = null;
         if (attempt != null && !attempt.active()) context.draft.attempt = attempt.withoutMedia();
+        RootMirror.note(context, call);
         if (install.awaitsBoot()) {
-            if (firstBoot(context.draft, install)) context.restart();
+            if (RootMirror.flaw(context) == null && firstBoot(context.draft, install)) context.restart();
         } else if (context.situation.observed().pushed()) {
             // The system stops calling once it hears DONE. Before the push, the next daemon would then wait for it in
             // vain.

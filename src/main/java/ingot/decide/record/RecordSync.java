@@ -1,12 +1,14 @@
 package ingot.decide.record;
 
 import ingot.decide.HostContext;
+import ingot.decide.attempt.RootMirror;
 import ingot.decide.drift.InputChanges;
 import ingot.decide.failure.ExclusionLookup;
 import ingot.decide.failure.FailureAction;
 import ingot.decide.failure.RetryRules;
 import ingot.decide.identity.BmcIdentity;
 import ingot.decide.identity.MachineIdentity;
+import ingot.fleet.Architecture;
 import ingot.fleet.BootFallback;
 import ingot.fleet.Host;
 import ingot.status.Condition;
@@ -37,7 +39,8 @@ public final class RecordSync {
                 host.network(),
                 host.member() == null ? null : host.member().cluster(),
                 host.bmc().lease(),
-                host.bootFallback() == BootFallback.NONE ? null : host.bootFallback());
+                host.bootFallback() == BootFallback.NONE ? null : host.bootFallback(),
+                host.architecture() == Architecture.X86_64 ? null : host.architecture());
         // The reinstall number in an unverified record can't be believed. Spend the document's number, so that only a
         // later raise asks for a reinstall.
         if (context.draft.marks.remove(Mark.UNCOUNTED)) context.draft.spend(host.reinstall());
@@ -79,7 +82,8 @@ public final class RecordSync {
         // What ingot did to one machine's power and virtual drive does not apply to another machine.
         if (context.draft.attempt != null
                 && !context.draft.attempt.machine().bmc().equals(declared.bmc()))
-            context.draft.marks.removeAll(List.of(Mark.POWERED_BY_INGOT, Mark.OWED_POWER, Mark.MEDIA_INSERTED));
+            context.draft.marks.removeAll(
+                    List.of(Mark.POWERED_BY_INGOT, Mark.OWED_POWER, Mark.MEDIA_INSERTED, Mark.ODD_OVERRIDE));
         if (adopted) adopt(context, host);
         context.condition(
                 Condition.RECORD_VERIFIED,
@@ -116,6 +120,7 @@ public final class RecordSync {
         if (context.draft.install == null || (context.draft.partial != null && !writing)) {
             context.draft.install = Install.unstamped(context.situation.newId(), context.draft.reinstall);
             context.draft.erased = List.of();
+            RootMirror.forget(context);
             context.draft.marks.add(Mark.UNTIED);
             context.draft.marks.remove(Mark.UNPROVEN_STAMP);
         }
@@ -182,8 +187,11 @@ public final class RecordSync {
         Failure.Tried then = failure.inputs();
         Failure.Tried now = RetryRules.tried(context, host);
         FailureAction failureAction = context.situation.constraints().failureAction();
+        boolean retried = now.retry() != null && !now.retry().equals(then.retry());
+        // The person may have changed the firmware or the disk, so the next installer must look again.
+        if (retried && failure.reason() == Reason.IMAGE_WONT_BOOT) context.draft.bootDevices = null;
         boolean changed = !now.documents().equals(then.documents())
-                || (now.retry() != null && !now.retry().equals(then.retry()))
+                || retried
                 || (!now.secret().equals(then.secret()) && failure.reason().kind != Reason.Kind.NEEDS_PERSON)
                 || (failure.shared() && failureAction != null && !failureAction.shared());
         if (changed) context.draft.failure = null;

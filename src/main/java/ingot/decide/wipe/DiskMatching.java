@@ -5,6 +5,7 @@ import ingot.status.host.HostRecord;
 import ingot.status.report.Disk;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -43,17 +44,28 @@ public final class DiskMatching {
     }
 
     /**
-     * Returns the disks without virtual media, and without standby paths to a disk that another path reaches. Any other
+     * Returns the disks without virtual media, and without further paths to a disk that another path reaches. Any other
      * unreadable disk stays in the list, or its neighbour would look like the machine's only disk.
      */
     public static List<Disk> real(List<Disk> all) {
         return all.stream()
                 .filter(disk -> switch (disk.details().access()) {
-                    case NORMAL -> true;
+                    case NORMAL ->
+                        all.stream()
+                                .takeWhile(other -> !other.equals(disk))
+                                .noneMatch(other -> isOtherPortOf(disk, other));
                     case MEDIUM -> false;
                     case UNREADABLE -> all.stream().noneMatch(other -> isLivePathTo(disk, other));
                 })
                 .toList();
+    }
+
+    /** Does the same, but keeps the path to a disk that the hints match, if they match only one. */
+    public static List<Disk> real(List<Disk> all, RootDisk hints) {
+        List<Disk> kept = real(all.stream()
+                .sorted(Comparator.comparing(disk -> !matches(hints, disk)))
+                .toList());
+        return all.stream().filter(kept::contains).toList();
     }
 
     private static boolean isLivePathTo(Disk disk, Disk other) {
@@ -63,17 +75,45 @@ public final class DiskMatching {
                 && Objects.equals(disk.serial(), other.serial());
     }
 
-    /** Whether the hints identify one particular disk. A kernel name, a path or a size can pass to another disk. */
+    /**
+     * Whether both are ports of one SAS disk. Cheap SATA and NVMe disks may share all their names, and taking two disks
+     * for one would hide data. So only SCSI disks count, and only if the installer found the same on both.
+     */
+    private static boolean isOtherPortOf(Disk disk, Disk other) {
+        return disk.serial() != null
+                && isLivePathTo(disk, other)
+                && disk.details().hctl() != null
+                && !"ATA".equals(disk.details().vendor())
+                && findings(disk).equals(findings(other));
+    }
+
+    private static List<Object> findings(Disk disk) {
+        return Arrays.asList(
+                disk.sizeBytes(),
+                disk.holdsData(),
+                disk.stamp(),
+                disk.details().mark(),
+                disk.details().signatures());
+    }
+
+    /** Whether the hints identify each disk by itself. A kernel name, a path or a size can pass to another disk. */
     public static boolean namesADisk(RootDisk hints) {
+        return hints.alternatives().allMatch(DiskMatching::namesOne);
+    }
+
+    private static boolean namesOne(RootDisk hints) {
         return hints.serial() != null
                 || hints.wwn() != null
                 || hints.scsi().wwnWithExtension() != null
                 || (hints.deviceName() != null && hints.deviceName().startsWith("/dev/disk/by-id/"));
     }
 
-    /** Returns the key of the disk that the hints name, or null if only the installer's report can tell. */
-    public static @Nullable String keyOf(RootDisk hints) {
-        return hints.serial() != null ? "serial " + hints.serial() : hints.wwn() != null ? "wwn " + hints.wwn() : null;
+    /** Returns the keys of the disks that the hints name, or none if only the installer's report can tell. */
+    public static List<String> keysOf(RootDisk hints) {
+        return hints.alternatives()
+                .filter(each -> each.serial() != null || each.wwn() != null)
+                .map(each -> each.serial() != null ? "serial " + each.serial() : "wwn " + each.wwn())
+                .toList();
     }
 
     /**
@@ -81,6 +121,16 @@ public final class DiskMatching {
      * contain their hints.
      */
     public static boolean matches(RootDisk hints, Disk disk) {
+        return hints.alternatives().anyMatch(each -> matchesOne(each, disk));
+    }
+
+    /** Whether each item of the hints' lists matches one of the disks. */
+    static boolean coverAll(RootDisk hints, List<Disk> disks) {
+        return hints.alternatives().allMatch(each -> disks.stream().anyMatch(disk -> matchesOne(each, disk)));
+    }
+
+    private static boolean matchesOne(RootDisk hints, Disk disk) {
+        Long maxSize = hints.choice().maxSizeGigabytes();
         Disk.Details details = disk.details();
         RootDisk.Scsi scsi = hints.scsi();
         return (isAmong(hints.serial(), disk.serial())
@@ -94,6 +144,7 @@ public final class DiskMatching {
                 && isPart(hints.model(), disk.model())
                 && isPart(scsi.vendor(), details.vendor())
                 && (hints.minSizeGigabytes() == null || disk.sizeBytes() >> 30 >= hints.minSizeGigabytes())
+                && (maxSize == null || disk.sizeBytes() >> 30 <= maxSize)
                 && (hints.rotational() == null || hints.rotational() == disk.rotational());
     }
 
@@ -140,7 +191,13 @@ public final class DiskMatching {
     }
 
     public static String describe(RootDisk hints) {
-        String text = given(
+        String text = hints.alternatives().map(DiskMatching::describeOne).collect(Collectors.joining(" or "));
+        if (hints.choice().pick() != null) return text.isEmpty() ? "the smallest" : "the smallest with " + text;
+        return !text.isEmpty() ? text : hints.mirror() ? "the only two disks" : "the only disk";
+    }
+
+    private static String describeOne(RootDisk hints) {
+        return given(
                 "serial ",
                 hints.serial(),
                 "wwn ",
@@ -151,6 +208,8 @@ public final class DiskMatching {
                 hints.model(),
                 "minSizeGigabytes ",
                 hints.minSizeGigabytes(),
+                "maxSizeGigabytes ",
+                hints.choice().maxSizeGigabytes(),
                 "rotational ",
                 hints.rotational(),
                 "hctl ",
@@ -161,7 +220,6 @@ public final class DiskMatching {
                 hints.scsi().wwnWithExtension(),
                 "wwnVendorExtension ",
                 hints.scsi().wwnVendorExtension());
-        return text.isEmpty() ? "the only disk" : text;
     }
 
     private static String given(@Nullable Object... labelsAndValues) {

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,10 +28,13 @@ import org.jspecify.annotations.Nullable;
 public record FoundDisk(Disk disk, SeenDisk seen, @Nullable Stamp ownStamp) {
     private static final Set<String> SHARED = Set.of("vmfs", "vmfs_volume_member", "gpfs", "gfs", "gfs2", "ocfs2");
 
+    private static final String RAID_MEMBER = "linux_raid_member";
+
     public static List<FoundDisk> in(Call.Report report, Host host, HostRecord record, String fleet) {
-        return DiskMatching.real(report.disks()).stream()
+        List<Disk> real = DiskMatching.real(report.disks(), host.rootDisk());
+        return real.stream()
                 .map(disk -> {
-                    String key = DiskMatching.key(disk, report.disks());
+                    String key = DiskMatching.key(disk, real);
                     Contents written = contents(disk, host, record, fleet);
                     if (wasBeingWritten(written, key, report, host, record)) written = Contents.UNFINISHED;
                     if (written == Contents.INSTALL && mayBeACopy(disk, key, report, record)) written = Contents.COPY;
@@ -61,6 +65,14 @@ public record FoundDisk(Disk disk, SeenDisk seen, @Nullable Stamp ownStamp) {
                 && ownStamp.attempt().equals(record.install().id());
     }
 
+    /** Whether this disk and the other are two members of an array, with the same install. */
+    boolean isMirroredBy(FoundDisk other) {
+        return !equals(other)
+                && Objects.equals(disk.stamp(), other.disk.stamp())
+                && Stream.of(this, other)
+                        .allMatch(each -> each.disk.details().signatures().contains(RAID_MEMBER));
+    }
+
     private static Contents contents(Disk disk, Host host, HostRecord record, String fleet) {
         Stamp stamp = disk.stamp();
         DiskMark mark = disk.details().mark();
@@ -84,12 +96,12 @@ public record FoundDisk(Disk disk, SeenDisk seen, @Nullable Stamp ownStamp) {
      * record tells it from the original.
      */
     private static boolean mayBeACopy(Disk disk, String key, Call.Report report, HostRecord record) {
-        String root = requireNonNull(record.install()).disk();
-        if (root != null && DiskMatching.isOwnName(root)) return !root.equals(key);
+        List<String> roots = requireNonNull(record.install()).disks();
+        if (!roots.isEmpty() && roots.stream().allMatch(DiskMatching::isOwnName)) return !roots.contains(key);
         return DiskMatching.real(report.disks()).stream()
                         .filter(other -> Objects.equals(other.stamp(), disk.stamp()))
                         .count()
-                > 1;
+                > Math.max(1, roots.size());
     }
 
     /**

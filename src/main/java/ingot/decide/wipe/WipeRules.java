@@ -8,6 +8,7 @@ import ingot.decide.attempt.AttemptStart;
 import ingot.decide.attempt.AttemptSteps;
 import ingot.decide.attempt.BootDiagnosis;
 import ingot.decide.attempt.DiskJob;
+import ingot.decide.attempt.ImageFit;
 import ingot.decide.confirm.ConfirmationTargets;
 import ingot.decide.identity.BmcIdentity;
 import ingot.decide.identity.MachineIdentity;
@@ -49,23 +50,27 @@ public final class WipeRules {
                 wipeReason,
                 FoundDisk.in(report, host, record, context.situation.daemon().fleet()));
         if (choice.disks().isEmpty()) return new Refused(choice.whyNone());
-        if (choice.contradictsTheRecord()) return new Unrecorded(choice.stamped());
+        if (choice.contradictsTheRecord())
+            return new Unrecorded(choice.withLatestStamp().toList());
         List<FoundDisk> disks = choice.chosen();
         if (disks.isEmpty()) return new Refused(choice.whyNone());
 
-        Finding unfit = wipeReason == WipeReason.RETIRED ? null : unfit(host, record, report);
+        List<FoundDisk> roots = wipeReason == WipeReason.RETIRED
+                ? disks
+                : disks.subList(0, host.rootDisk().count());
+        Finding unfit = wipeReason == WipeReason.RETIRED ? null : unfit(context, host, report, roots);
         if (unfit != null) return new Refused(unfit);
 
-        boolean disables = wipeReason != WipeReason.RETIRED && disks.size() > 1;
+        boolean disables = disks.size() > roots.size();
         if (disables && !report.machine().abilities().contains(InstallerAbility.DISABLE))
             return new Refused(AttemptStart.CANNOT_DISABLE);
         List<Target> targets = disks.stream()
-                .flatMap(disk -> Stream.ofNullable(targetFor(context, choice, report, disk, disk.equals(disks.get(0)))))
+                .flatMap(disk -> Stream.ofNullable(targetFor(context, choice, report, disk, roots.contains(disk))))
                 .toList();
         if (!targets.stream().allMatch(target -> ConfirmationTargets.confirmed(record, target)))
             return new Held(targets, disks);
 
-        if (job.obstacle(context, host) != null) return Step.AWAIT_IMAGE;
+        if (job.obstacle(context, host) != null) return Step.AWAIT_INPUT;
 
         List<String> keys = disks.stream().map(FoundDisk::key).toList();
         Attempt.Work work = job.work(context, host, keys, Math.max(host.reinstall(), record.reinstall()));
@@ -123,9 +128,17 @@ public final class WipeRules {
         return named && adopted && choice.wipeReason() == WipeReason.ASKED_FOR && believed;
     }
 
-    private static @Nullable Finding unfit(Host host, HostRecord record, Call.Report report) {
-        Finding lacks = HardwareRequirements.beforeWrite(host, record.hardware(), report);
-        return lacks != null || report.mode() == host.bootMode() ? lacks : BootDiagnosis.wrongMode(host);
+    private static @Nullable Finding unfit(HostContext context, Host host, Call.Report report, List<FoundDisk> roots) {
+        Finding lacks = HardwareRequirements.beforeWrite(host, context.draft.hardware, report);
+        if (lacks != null) return lacks;
+        if (report.mode() != host.bootMode()) return BootDiagnosis.wrongMode(host);
+        if (host.rootDisk().mirror() && !report.machine().abilities().contains(InstallerAbility.MIRROR))
+            return AttemptStart.CANNOT_MIRROR;
+        return roots.stream()
+                .flatMap(root -> Stream.ofNullable(
+                        ImageFit.beforeWrite(context, host, report.machine().devices(), root.disk())))
+                .findFirst()
+                .orElse(null);
     }
 
     public sealed interface Verdict {}
@@ -133,7 +146,8 @@ public final class WipeRules {
     public enum Step implements Verdict {
         /** The documents no longer ask for this write, so the attempt ends. */
         WITHDRAW,
-        AWAIT_IMAGE,
+        /** The image, a secret or the host's name in its cluster is not there yet. */
+        AWAIT_INPUT,
         AWAIT_PUSH
     }
 
@@ -141,9 +155,9 @@ public final class WipeRules {
 
     /**
      * The disks contradict the record, which must be corrected first. {@code stamped} is the disk with the host's
-     * latest stamp, or null if no disk has one.
+     * latest stamp and any other half of its mirror, and is empty if no disk has a stamp.
      */
-    public record Unrecorded(@Nullable FoundDisk stamped) implements Verdict {}
+    public record Unrecorded(List<FoundDisk> stamped) implements Verdict {}
 
     public record Held(List<Target> targets, List<FoundDisk> disks) implements Verdict {}
 
@@ -166,7 +180,7 @@ public final class WipeRules {
         }
 
         /**
-         * Returns the root disk and then the old installs to make unbootable, or for an erasure every disk to erase.
+         * Returns the root disks and then the old installs to make unbootable, or for an erasure every disk to erase.
          */
         public List<Disk> disks() {
             return disks;

@@ -45,6 +45,11 @@ final class BmcTuningReader {
             new Text<>(BmcTuningReader::target),
             "The Redfish boot target that starts a virtual CD, such as Cd or UsbCd; by default, chosen by vendor.");
 
+    static final Field<Boolean> LEGACY_TLS = Field.optional(
+            "legacyTls",
+            new Type.Flag(),
+            "Lets a Redfish BMC use RSA key exchange and SHA-1 in its handshake, if it has nothing better.");
+
     private BmcTuningReader() {}
 
     static BmcTuning of(Values bmc) {
@@ -53,7 +58,8 @@ final class BmcTuningReader {
                 ipmi.get(SUITE),
                 ipmi.get(COMMAND_GAP, Duration.ZERO),
                 ipmi.get(STOP_BOOT_TIMER, true),
-                bmc.get(CD_TARGET));
+                bmc.get(CD_TARGET),
+                bmc.get(LEGACY_TLS, false));
     }
 
     private static String target(String text) {

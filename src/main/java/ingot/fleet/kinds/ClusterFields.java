@@ -7,6 +7,7 @@ import static ingot.fleet.syntax.Field.optional;
 import static ingot.fleet.syntax.Field.required;
 
 import ingot.fleet.Cluster;
+import ingot.fleet.ControlPlane;
 import ingot.fleet.syntax.Field;
 import ingot.fleet.syntax.KubeFormats;
 import ingot.fleet.syntax.Struct;
@@ -30,8 +31,18 @@ public final class ClusterFields {
     static final Field<Values> KUBEADM = optional(
             "kubeadm", Struct.of(VERSION, ENDPOINT, CONFIG, PKI), "A cluster that ingot brings up with kubeadm.");
     static final Field<String> KUBECONFIG = required("kubeconfig", IDENTIFIER, "A secret with its kubeconfig.");
-    static final Field<Values> EXTERNAL =
-            optional("external", Struct.of(KUBECONFIG), "A cluster that is run elsewhere, and takes workers only.");
+    static final Field<ControlPlane.Join> JOIN = optional(
+            "join",
+            Choice.of(ControlPlane.Join.class),
+            "With kubeadm, the default, ingot joins each host. With self, the image or its user data does.");
+    static final Field<List<String>> REQUESTORS = optional(
+            "requestors",
+            new ListOf<>(LINE),
+            "With join: self, the users whose request for a joining host's first certificate is approved.");
+    static final Field<Values> EXTERNAL = optional(
+            "external",
+            Struct.of(KUBECONFIG, JOIN, REQUESTORS),
+            "A cluster that is run elsewhere, and takes workers only.");
 
     static final Field<String> GATE_API =
             required("apiVersion", new Text<>(KubeFormats::apiVersion), "The object's apiVersion.");

@@ -44,6 +44,7 @@ public final class ClusterReader {
     private void read(Document document, RevisionFiles sources, FleetSettings settings) {
         Values spec = document.specOrNone();
         if (document.spec() != null) checkOneKind(spec, document.problems());
+        checkRequestors(spec.section(ClusterFields.EXTERNAL), document.problems());
         Map<String, String> config =
                 KubeadmFile.read(spec.section(ClusterFields.KUBEADM), sources, document.problems());
         ComponentReader components = new ComponentReader(document, sources);
@@ -78,6 +79,18 @@ public final class ClusterReader {
                         : "spec needs kubeadm or external; add kubeadm with version and endpoint, or external with kubeconfig");
     }
 
+    private static void checkRequestors(Values external, DocumentProblems problems) {
+        SourceLocation place = external.placeOf(ClusterFields.REQUESTORS);
+        List<String> requestors = external.get(ClusterFields.REQUESTORS, List.of());
+        boolean self = external.get(ClusterFields.JOIN) == ControlPlane.Join.SELF;
+        if (!requestors.isEmpty() && !self && !external.bad(ClusterFields.JOIN))
+            problems.error(place, "spec.external.requestors is only for hosts that join by themselves; add join: self");
+        if (requestors.stream().anyMatch(user -> user.equals("system:anonymous") || user.contains("*")))
+            problems.error(
+                    place,
+                    "spec.external.requestors takes whole names of users that log in; write one like system:serviceaccount:NAMESPACE:NAME");
+    }
+
     private static Cluster cluster(
             String name,
             SourceLocation place,
@@ -85,13 +98,16 @@ public final class ClusterReader {
             Map<String, String> config,
             List<Cluster.Manifest> manifests) {
         Values kubeadm = spec.get(ClusterFields.KUBEADM);
+        Values external = spec.section(ClusterFields.EXTERNAL);
         Values drain = spec.section(ClusterFields.DRAIN);
         return new Cluster(
                 name,
                 place,
                 kubeadm == null
                         ? new ControlPlane.External(
-                                spec.section(ClusterFields.EXTERNAL).require(ClusterFields.KUBECONFIG))
+                                external.require(ClusterFields.KUBECONFIG),
+                                external.get(ClusterFields.JOIN, ControlPlane.Join.KUBEADM),
+                                external.get(ClusterFields.REQUESTORS, List.of()))
                         : new ControlPlane.Kubeadm(
                                 kubeadm.require(ClusterFields.VERSION),
                                 kubeadm.require(ClusterFields.ENDPOINT),

@@ -24,6 +24,9 @@ final class DuplicateHosts {
     private final UniqueValues names = new UniqueValues();
     private final UniqueValues values = new UniqueValues();
     private final List<BmcClaim> bmcs = new ArrayList<>();
+    private final Set<String> ofHosts = new HashSet<>();
+    private final Set<String> leasedToBmcs = new HashSet<>();
+    private final Set<SourceLocation> tracedBmcs = new HashSet<>();
 
     void add(Document host, Values spec) {
         names.addName(host);
@@ -42,6 +45,7 @@ final class DuplicateHosts {
         String owner = mac + " " + address.host();
         String port = "the MAC " + mac;
         String leased = "the address " + address.host();
+        leasedToBmcs.add(leased);
         values.add(port, new UniqueValues.Claim(port, bmc.placeOf(HostFields.BMC_MAC), problems, owner));
         values.add(leased, new UniqueValues.Claim(leased, bmc.placeOf(HostFields.BMC_ADDRESS), problems, owner));
     }
@@ -49,10 +53,10 @@ final class DuplicateHosts {
     void add(YamlFile.Trace trace) {
         for (Field<?> field : List.of(HostFields.BOOT_MAC, HostFields.ADDRESS, HostFields.BMC_ADDRESS)) {
             Node text = new Node.Scalar(trace.place().line(), trace.text(), true);
-            add(
-                    field.type().read(text, field.name(), trace.place(), new DocumentProblems()),
-                    trace.place(),
-                    trace.problems());
+            Object value = field.type().read(text, field.name(), trace.place(), new DocumentProblems());
+            // A bare address reads as a host's and as a BMC's, and must not clash with itself.
+            if (value instanceof BmcAddress) tracedBmcs.add(trace.place());
+            add(value, trace.place(), trace.problems());
         }
     }
 
@@ -61,6 +65,7 @@ final class DuplicateHosts {
             bmcs.add(new BmcClaim(address, new UniqueValues.Claim("the BMC " + address, place, problems)));
         } else if (value != null) {
             String what = (value instanceof Mac ? "the MAC " : "the address ") + value;
+            ofHosts.add(what);
             values.add(what, new UniqueValues.Claim(what, place, problems));
         }
     }
@@ -76,6 +81,16 @@ final class DuplicateHosts {
             String system =
                     withoutSystem.contains(endpoint) ? "" : bmc.address().systemPath();
             values.add(endpoint + system.toLowerCase(Locale.ROOT), bmc.claim());
+            // A BMC on another port has another endpoint, since a host may well forward that port or serve virtual
+            // BMCs.
+            String what = "the address " + endpoint;
+            if (ofHosts.contains(what)
+                    && !leasedToBmcs.contains(what)
+                    && !tracedBmcs.contains(bmc.claim().place()))
+                values.add(
+                        what,
+                        new UniqueValues.Claim(
+                                what, bmc.claim().place(), bmc.claim().problems()));
         }
         names.report("rename or remove one");
         values.report("give each host its own");

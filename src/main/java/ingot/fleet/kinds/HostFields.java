@@ -9,6 +9,7 @@ import static ingot.fleet.kinds.FieldTypes.LINE;
 import static ingot.fleet.syntax.Field.optional;
 import static ingot.fleet.syntax.Field.required;
 
+import ingot.fleet.Architecture;
 import ingot.fleet.BmcAddress;
 import ingot.fleet.BootFallback;
 import ingot.fleet.BootMode;
@@ -17,7 +18,9 @@ import ingot.fleet.Mac;
 import ingot.fleet.Member;
 import ingot.fleet.syntax.Field;
 import ingot.fleet.syntax.Formats;
+import ingot.fleet.syntax.InvalidValue;
 import ingot.fleet.syntax.KubeFormats;
+import ingot.fleet.syntax.Spelling;
 import ingot.fleet.syntax.Struct;
 import ingot.fleet.syntax.Type;
 import ingot.fleet.syntax.Type.Choice;
@@ -54,7 +57,14 @@ public final class HostFields {
             .inMetal3("credentialsName");
     static final Field<Values> BMC = optional(
             "bmc",
-            Struct.of(BMC_ADDRESS, BMC_MAC, CREDENTIALS, TLS, BmcTuningReader.IPMI, BmcTuningReader.CD_TARGET),
+            Struct.of(
+                    BMC_ADDRESS,
+                    BMC_MAC,
+                    CREDENTIALS,
+                    TLS,
+                    BmcTuningReader.IPMI,
+                    BmcTuningReader.CD_TARGET,
+                    BmcTuningReader.LEGACY_TLS),
             "How to reach the machine's management controller.");
 
     static final Field<Values> ROOT_DISK = optional(
@@ -71,6 +81,8 @@ public final class HostFields {
             .inMetal3("bootMACAddress");
     static final Field<BootMode> BOOT_MODE =
             optional("bootMode", Choice.of(BootMode.class), "How the firmware boots; uefi by default.");
+    static final Field<Architecture> ARCHITECTURE = optional(
+            "architecture", new Text<>(HostFields::architecture), "The processor: x86_64, the default, or aarch64.");
     static final Field<BootFallback> BOOT_FALLBACK = optional(
             "bootFallback",
             Choice.of(BootFallback.class),
@@ -106,8 +118,10 @@ public final class HostFields {
     static final Field<String> CLUSTER = optional("cluster", HOST_NAME, "The Cluster to join.");
     static final Field<Member.Role> ROLE =
             optional("role", Choice.of(Member.Role.class), "Its part in the cluster; worker by default.");
-    static final Field<Values> LABELS =
-            optional("labels", new Type.MapOf(KubeFormats::key, KubeFormats::value), "The Node's labels.");
+    static final Field<Values> LABELS = optional(
+            "labels",
+            new Type.MapOf(KubeFormats::key, KubeFormats::value),
+            "Labels for the template's {{labels.KEY}}, and for a member's Node.");
     private static final Field<String> TAINT_KEY = required("key", new Text<>(KubeFormats::key), "The taint's key.");
     private static final Field<String> TAINT_VALUE =
             optional("value", new Text<>(KubeFormats::value), "The taint's value.");
@@ -127,11 +141,14 @@ public final class HostFields {
             BMC,
             BOOT_MAC,
             BOOT_MODE,
+            ARCHITECTURE,
             BOOT_FALLBACK,
+            InstallerArgs.FIELD,
             ADDRESS,
             InterfaceReader.FIELD,
             POWER,
             PROFILE,
+            TemplateVars.FIELD,
             ROOT_DISK,
             SYSTEM_SERIAL,
             TAKEOVER,
@@ -146,4 +163,9 @@ public final class HostFields {
             TAINTS);
 
     private HostFields() {}
+
+    private static Architecture architecture(String text) {
+        return Architecture.named(text)
+                .orElseThrow(() -> new InvalidValue(Spelling.cantBe(text) + "; write x86_64 or aarch64"));
+    }
 }

@@ -1,5 +1,6 @@
 package ingot.fleet.kinds;
 
+import ingot.fleet.Architecture;
 import ingot.fleet.BmcAddress;
 import ingot.fleet.BmcSpec;
 import ingot.fleet.BootFallback;
@@ -11,6 +12,7 @@ import ingot.fleet.Mac;
 import ingot.fleet.Network;
 import ingot.fleet.Problem;
 import ingot.fleet.SourceLocation;
+import ingot.fleet.TemplateValues;
 import ingot.fleet.read.Document;
 import ingot.fleet.read.YamlFile;
 import ingot.fleet.syntax.DocumentProblems;
@@ -67,6 +69,7 @@ public final class HostReader {
         String profile = spec.get(HostFields.PROFILE);
         if (profile != null) profiles.checkDeclared(profile, spec.placeOf(HostFields.PROFILE), problems);
         HardwareSpecReader.check(spec, problems);
+        InstallerArgs.check(spec, problems);
         BmcSpec.Trust trust = tlsReader.of(spec.section(HostFields.BMC), problems);
         Network network = settings.failure() == null ? network(spec, problems) : null;
         BmcSpec.Lease lease = settings.failure() == null ? lease(spec.section(HostFields.BMC), problems) : null;
@@ -81,9 +84,9 @@ public final class HostReader {
         if (cause == null) cause = members.failure(spec);
         if (cause == null) {
             Host host = host(name, document.place(), spec, trust, lease, network, interfaces);
-            profiles.checkUserData(host, problems);
+            TemplateValues read = profiles.checkTemplate(host, spec, problems);
             cause = problems.firstError();
-            if (cause == null) valid.put(name, host);
+            if (cause == null) valid.put(name, host.reading(read));
         }
         if (cause != null) frozen.putIfAbsent(name, cause);
     }
@@ -103,6 +106,10 @@ public final class HostReader {
         if (spec.given(HostFields.PROFILE) && !spec.given(HostFields.BOOT_MAC)) {
             problems.error(spec.place(), "spec.bootMac is missing, and a profile needs it; add the boot port's MAC");
         }
+        if (spec.get(HostFields.BOOT_MODE) == BootMode.BIOS
+                && spec.get(HostFields.ARCHITECTURE) == Architecture.AARCH64)
+            problems.error(
+                    spec.place(), "an aarch64 machine boots only by UEFI, but bootMode is bios; write uefi there");
         BmcAddress address = bmc.get(HostFields.BMC_ADDRESS);
         if (spec.get(HostFields.BOOT_MODE) == BootMode.BIOS
                 && address != null
@@ -193,6 +200,9 @@ public final class HostReader {
                 spec.get(HostFields.DRAIN, true),
                 interfaces,
                 spec.get(HostFields.BOOT_FALLBACK, BootFallback.NONE),
-                profiles.hardware(profile, spec));
+                profiles.hardware(profile, spec),
+                spec.get(HostFields.ARCHITECTURE, Architecture.X86_64),
+                profiles.installerArgs(profile, spec),
+                TemplateValues.NONE);
     }
 }

@@ -67,6 +67,11 @@ public final class JsonSchema {
     private static ObjectNode of(Type<?> type) {
         if (type instanceof Struct struct) return struct(struct);
         if (type instanceof Type.ListOf<?> list) return typed("array").set("items", of(list.item()));
+        if (type instanceof Type.OneOrList<?> list) {
+            ObjectNode schema = of(list.item()).set("items", of(list.item()));
+            schema.withArrayProperty("type").add("array");
+            return schema;
+        }
         if (type instanceof Type.Located<?, ?> located) return of(located.value());
         if (type instanceof Type.MapOf) return typed("object").set("additionalProperties", allowNull(scalar()));
         if (type instanceof Type.Named named)

@@ -51,7 +51,7 @@ public final class MemberChecks {
     void check(Document host, Values spec, @Nullable Network network) {
         DocumentProblems problems = host.problems();
         if (!spec.given(HostFields.CLUSTER)) {
-            for (Field<?> field : List.of(HostFields.ROLE, HostFields.LABELS, HostFields.TAINTS)) {
+            for (Field<?> field : List.of(HostFields.ROLE, HostFields.TAINTS)) {
                 if (host.specOrNone().get(field) == null) continue;
                 problems.error(
                         spec.placeOf(field),
@@ -137,7 +137,8 @@ public final class MemberChecks {
                         spec.section(HostFields.LABELS).all(String.class)),
                 spec.get(HostFields.TAINTS, controlPlane(spec) ? CONTROL_PLANE_TAINTS : List.of()),
                 declared.version(),
-                declared.endpoint());
+                declared.endpoint(),
+                declared.join());
     }
 
     /** Warns of clusters that are badly laid out. Call this after every host has been checked. */

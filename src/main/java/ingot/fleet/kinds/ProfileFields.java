@@ -28,6 +28,10 @@ public final class ProfileFields {
             optional("sshKeys", new ListOf<>(new Text<>(Formats::sshKey)), "Public SSH keys, one line each.");
     public static final Field<String> USER_DATA =
             optional("userData", LINE, "The file of a cloud-init template, relative to this file.");
+    public static final Field<String> IGNITION = optional(
+            "ignition",
+            LINE,
+            "In place of userData: the file of an Ignition template in JSON, for Flatcar or Fedora CoreOS.");
     static final Field<Profile.OnChange> ON_CHANGE = optional(
             "onChange",
             Choice.of(Profile.OnChange.class),
@@ -42,9 +46,11 @@ public final class ProfileFields {
             USER_DATA,
             HardwareSpecReader.REQUIRES,
             HardwareSpecReader.BIOS,
+            InstallerArgs.FIELD,
             ON_CHANGE,
             MAX_UNAVAILABLE,
-            IgnitionFile.FIELD);
+            IGNITION,
+            TemplateVars.FIELD);
 
     private ProfileFields() {}
 }

@@ -1,10 +1,13 @@
 package ingot.fleet.kinds;
 
+import static java.util.Objects.requireNonNull;
+
 import ingot.fleet.HardwareSpec;
 import ingot.fleet.Host;
 import ingot.fleet.Problem;
 import ingot.fleet.Profile;
 import ingot.fleet.SourceLocation;
+import ingot.fleet.TemplateValues;
 import ingot.fleet.read.Document;
 import ingot.fleet.read.Kind;
 import ingot.fleet.source.RevisionFiles;
@@ -13,6 +16,9 @@ import ingot.fleet.syntax.Field;
 import ingot.fleet.syntax.InvalidValue;
 import ingot.fleet.syntax.Spelling;
 import ingot.fleet.syntax.Values;
+import ingot.fleet.template.FirstBootTemplate;
+import ingot.fleet.template.IgnitionTemplate;
+import ingot.fleet.template.UserData;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -22,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Checks the Profiles of a revision, and answers the hosts' questions about them, valid or not. */
 public final class ProfileReader {
-    private record Template(String path, TemplateChecks checks) {}
+    private record Template(String path, FirstBootTemplate checks) {}
 
     private final Map<String, Document> declared = new TreeMap<>();
     private final Map<String, Profile> valid = new TreeMap<>();
@@ -46,17 +52,20 @@ public final class ProfileReader {
 
     private void read(Document document, RevisionFiles sources) {
         Values spec = document.specOrNone();
-        boolean ignition = spec.given(IgnitionFile.FIELD);
+        boolean ignition = spec.given(ProfileFields.IGNITION);
         if (ignition && spec.given(ProfileFields.USER_DATA)) {
             document.problems()
-                    .error(spec.placeOf(IgnitionFile.FIELD), "an image reads either ignition or userData; remove one");
+                    .error(
+                            spec.placeOf(ProfileFields.IGNITION),
+                            "an image reads either ignition or userData; remove one");
         }
         RevisionFiles.Named file =
-                file(spec, ignition ? IgnitionFile.FIELD : ProfileFields.USER_DATA, sources, document.problems());
+                file(spec, ignition ? ProfileFields.IGNITION : ProfileFields.USER_DATA, sources, document.problems());
         Template template = file == null ? null : compile(file, ignition, document.problems());
         checkRolling(spec, document.problems());
         ImageNames.check(spec.section(ProfileFields.IMAGE), document.problems());
         HardwareSpecReader.check(spec, document.problems());
+        InstallerArgs.check(spec, document.problems());
         String name = document.name();
         if (name == null) return;
         declared.putIfAbsent(name, document);
@@ -73,7 +82,8 @@ public final class ProfileReader {
                         file == null || ignition ? null : file.text(),
                         spec.get(ProfileFields.ON_CHANGE, Profile.OnChange.HOLD),
                         spec.get(ProfileFields.MAX_UNAVAILABLE, 1),
-                        file != null && ignition ? file.text() : null));
+                        file != null && ignition ? file.text() : null,
+                        spec.section(TemplateVars.FIELD).all(String.class)));
     }
 
     private static void checkRolling(Values spec, DocumentProblems problems) {
@@ -103,7 +113,7 @@ public final class ProfileReader {
 
     private static @Nullable Template compile(RevisionFiles.Named file, boolean ignition, DocumentProblems problems) {
         try {
-            return new Template(file.path(), new TemplateChecks(file.text(), ignition));
+            return new Template(file.path(), ignition ? new IgnitionTemplate(file.text()) : new UserData(file.text()));
         } catch (InvalidValue e) {
             problems.error(new SourceLocation(file.path(), e.line), e.why);
             return null;
@@ -125,6 +135,11 @@ public final class ProfileReader {
         return HardwareSpecReader.of(host, document == null ? null : document.spec());
     }
 
+    List<String> installerArgs(@Nullable String name, Values host) {
+        Document document = name == null ? null : declared.get(name);
+        return InstallerArgs.of(host, document == null ? null : document.spec());
+    }
+
     /**
      * Returns the error that freezes the hosts of that profile, or null if there is none. A wrong name is the host's
      * own error, which {@link #checkDeclared} reports.
@@ -141,13 +156,16 @@ public final class ProfileReader {
         problems.error(place, Spelling.undeclared(Kind.PROFILE.word, name, declared.keySet()));
     }
 
-    void checkUserData(Host host, DocumentProblems problems) {
+    /** Checks the profile's template for one host, and returns what it reads. */
+    TemplateValues checkTemplate(Host host, Values spec, DocumentProblems problems) {
         Template template = host.profile() == null ? null : templates.get(host.profile());
-        if (template == null) return;
+        if (template == null) return TemplateValues.NONE;
+        Values profile = requireNonNull(declared.get(host.profile())).specOrNone();
         try {
-            template.checks().check(host);
+            return template.checks().check(host, TemplateVars.byTag(spec, profile));
         } catch (InvalidValue e) {
             problems.error(new SourceLocation(template.path(), e.line), "for the host '" + host.name() + "': " + e.why);
+            return TemplateValues.NONE;
         }
     }
 }

@@ -4,7 +4,9 @@ import ingot.fleet.Answer;
 import ingot.fleet.Cluster;
 import ingot.fleet.DesiredState;
 import ingot.fleet.Exclusion;
+import ingot.fleet.Host;
 import ingot.fleet.Problem;
+import ingot.fleet.TemplateValues;
 import ingot.fleet.kinds.BmcTlsReader;
 import ingot.fleet.kinds.ClusterReader;
 import ingot.fleet.kinds.ComponentReader;
@@ -122,7 +124,10 @@ public final class FleetReader {
 
     private static Set<String> secretsNamed(HostReader hosts, ClusterReader clusters) {
         Set<String> names = new HashSet<>();
-        hosts.valid.values().forEach(host -> names.add(host.bmc().credentials()));
+        for (Host host : hosts.valid.values()) {
+            names.add(host.bmc().credentials());
+            host.templateValues().secrets().forEach(tag -> names.add(TemplateValues.secretName(tag)));
+        }
         for (Cluster cluster : clusters.valid.values()) {
             String name = cluster.controlPlane().secret();
             if (name != null) names.add(name);

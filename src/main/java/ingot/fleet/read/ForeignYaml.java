@@ -85,6 +85,7 @@ public final class ForeignYaml {
         Type<?> type = spec;
         for (String key : path.split("\\.", -1))
             type = requireNonNull(((Struct) type).fields().get(key)).type();
+        if (type instanceof Type.OneOrList<?> list) type = list.item();
         try {
             return requireNonNull(((Type.Leaf<?>) type).parse(text.strip()));
         } catch (InvalidValue e) {

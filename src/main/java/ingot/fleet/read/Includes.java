@@ -3,7 +3,6 @@ package ingot.fleet.read;
 import ingot.fleet.Problem;
 import ingot.fleet.SourceLocation;
 import ingot.fleet.kinds.FleetFields;
-import ingot.fleet.kinds.IgnitionFile;
 import ingot.fleet.kinds.ProfileFields;
 import ingot.fleet.source.OutsideFiles;
 import ingot.fleet.source.RevisionFiles;
@@ -154,7 +153,7 @@ public final class Includes {
     }
 
     private void bringTemplates(Document profile) {
-        for (Field<String> field : List.of(ProfileFields.USER_DATA, IgnitionFile.FIELD)) {
+        for (Field<String> field : List.of(ProfileFields.USER_DATA, ProfileFields.IGNITION)) {
             String name = profile.specOrNone().get(field);
             String path = name == null ? null : around.resolve(profile.place().file(), name);
             if (path == null || !OutsideFiles.outside(path) || OutsideFiles.above(path)) continue;

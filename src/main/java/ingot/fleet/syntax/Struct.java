@@ -58,7 +58,8 @@ public record Struct(Map<String, Field<?>> fields) implements Type<Values> {
         if (node instanceof Node.Scalar scalar) {
             // An optional section whose lines are all commented out is harmless. A blank scalar, such as a disk's
             // serial, is an error, which the field's type reports below.
-            if (scalar.blank() && !(field.type() instanceof Type.Leaf) && !field.required()) return;
+            boolean takesScalar = field.type() instanceof Type.Leaf || field.type() instanceof Type.OneOrList;
+            if (scalar.blank() && !takesScalar && !field.required()) return;
             if (scalar.blank() && field.required()) {
                 String fix = field.type() instanceof Struct section
                         ? "put the keys it needs below it, from " + section.allowed()

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 public sealed interface Type<T>
         permits Type.Leaf,
                 Type.ListOf,
+                Type.OneOrList,
                 Type.MapOf,
                 Type.Named,
                 Type.Either,
@@ -121,6 +122,20 @@ public sealed interface Type<T>
                 if (value != null) items.add(value);
             }
             return List.copyOf(items);
+        }
+    }
+
+    /** A list that may be written as its only item. */
+    record OneOrList<T>(Type<T> item) implements Type<List<T>> {
+        @Override
+        public @Nullable List<T> read(Node node, String path, SourceLocation place, DocumentProblems problems) {
+            if (node instanceof Node.Sequence sequence) {
+                List<T> items = new ListOf<>(item).read(node, path, place, problems);
+                // The number of values matters, so a list that has lost one must not be checked any further.
+                return items != null && items.size() == sequence.items().size() ? items : null;
+            }
+            T only = item.read(node, path, place, problems);
+            return only == null ? null : List.of(only);
         }
     }
 

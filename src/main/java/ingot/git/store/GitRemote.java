@@ -231,6 +231,13 @@ public final class GitRemote implements Remote, AutoCloseable {
         });
     }
 
+    /** Fails with a {@link GitException} if the login may not push. This call blocks, and changes nothing. */
+    public void tryPush() {
+        View current = view;
+        String watched = current != null ? current.heads().branch() : requireNonNullElse(settings.branch(), "main");
+        transport.tryPush(clone.repository().git(), statusTarget(watched));
+    }
+
     /** Returns the new commit, or the parent if the changes alter nothing. */
     private @Nullable ObjectId commit(@Nullable ObjectId parent, Changes changes, String message) throws IOException {
         if (parent == null && changes.written().isEmpty()) return null;

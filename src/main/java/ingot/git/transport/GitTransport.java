@@ -143,7 +143,8 @@ public final class GitTransport {
         String serverText;
         try (TransportAccess access = newAccess.get()) {
             PushResult result = connect(git, access, true, transport -> {
-                access.beforePush(transport, ref);
+                access.allowPush(transport, ref);
+                access.beforePush(ref);
                 var update = new RemoteRefUpdate(
                         git, null, commit, ref, false, null, requireNonNullElse(expected, ObjectId.zeroId()));
                 return transport.push(NullProgressMonitor.INSTANCE, List.of(update));
@@ -182,6 +183,17 @@ public final class GitTransport {
                                 address,
                                 GitMessages.plain(branch),
                                 quote(serverText.strip().replaceFirst("\n", ". "))));
+    }
+
+    /** Begins a push and sends nothing, which shows whether the login may write. A branch's own rules don't show. */
+    public void tryPush(Repository git, String branch) {
+        try (TransportAccess access = newAccess.get()) {
+            connect(git, access, true, transport -> {
+                access.allowPush(transport, Constants.R_HEADS + branch);
+                transport.openPush().close();
+                return branch;
+            });
+        }
     }
 
     private synchronized boolean stillContended() {

@@ -62,7 +62,7 @@ final class LocalAccess implements TransportAccess {
     }
 
     @Override
-    public void beforePush(Transport transport, String ref) throws IOException {
+    public void allowPush(Transport transport, String ref) throws IOException {
         try (Repository remote = open()) {
             Path dir = remote.getDirectory().toPath();
             if (!Files.isWritable(dir.resolve("objects"))) throw refused("ingot may not write to it");
@@ -74,9 +74,15 @@ final class LocalAccess implements TransportAccess {
             } else if (!remote.isBare() && ref.equals(remote.getFullBranch())) {
                 throw refused("the branch '%s' is checked out there. Use a bare repository, or --status-branch"
                         .formatted(Repository.shortenRefName(ref)));
-            } else {
-                clearAbandonedLock(remote, dir.resolve(ref + ".lock"));
             }
+        }
+    }
+
+    @Override
+    public void beforePush(String ref) throws IOException {
+        try (Repository remote = open()) {
+            if (!needsGit(remote))
+                clearAbandonedLock(remote, remote.getDirectory().toPath().resolve(ref + ".lock"));
         }
     }
 

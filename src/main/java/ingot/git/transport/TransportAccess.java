@@ -9,8 +9,11 @@ import org.jspecify.annotations.Nullable;
 interface TransportAccess extends AutoCloseable {
     void configure(Transport transport) throws IOException;
 
-    /** Prepares a push, or refuses it by throwing a {@link GitException}. */
-    default void beforePush(Transport transport, String ref) throws IOException {}
+    /** Sets the transport up for a push, or refuses the push by throwing a {@link GitException}. */
+    default void allowPush(Transport transport, String ref) throws IOException {}
+
+    /** Clears away what would make a push fail that is about to begin. */
+    default void beforePush(String ref) throws IOException {}
 
     /** Returns a better explanation of a failure than the exception's own text, or null if there is none. */
     default @Nullable GitException explain(Throwable error, boolean pushing) {

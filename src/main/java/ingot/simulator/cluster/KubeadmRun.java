@@ -39,6 +39,12 @@ final class KubeadmRun {
         this.run = run;
         this.result = result;
         deadline = kubernetes.now().plus(kubernetes.timing.patience());
+        if (KubeadmProgram.BY_ITSELF.equals(run.token())) {
+            cluster = kubernetes.clusters().get(0);
+            kubelet = new Kubelet(kubernetes, cluster, run);
+            result.complete(null);
+            return;
+        }
         phases.add(new Phase("preflight", this::preflight, ""));
         phases.addAll(run.token() == null ? init() : join(run.token()));
         if (run.token() != null && run.controlPlane()) phases.addAll(joinEtcd());

@@ -4,7 +4,9 @@ import ingot.simulator.Fault;
 import ingot.simulator.KubeadmProgram;
 import ingot.status.cluster.ClusterChange;
 import ingot.status.cluster.ClusterView.Csr;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -14,10 +16,11 @@ final class Kubelet {
     private final Kubernetes kubernetes;
     private final SimulatedCluster cluster;
     private final KubeadmProgram.Run run;
-    private final String name;
+    private String name;
     private boolean hostRuns = true;
     private @Nullable Instant silentSince;
-    private @Nullable String request;
+    private final List<String> requests = new ArrayList<>();
+    private Instant askAgainAt = Instant.MIN;
     private boolean registered;
     private boolean askedToServe;
 
@@ -46,11 +49,14 @@ final class Kubelet {
     }
 
     boolean certified() {
-        return run.token() == null || cluster.signed.contains(request);
+        return run.token() == null || requests.stream().anyMatch(cluster.signed::contains);
     }
 
     void setRunning(boolean running) {
         if (!running) registered = false;
+        // A kubelet that no kubeadm has configured takes its name when it starts, until it has a certificate.
+        if (running && !hostRuns && KubeadmProgram.BY_ITSELF.equals(run.token()) && !certified())
+            name = run.kubeletName();
         hostRuns = running;
     }
 
@@ -65,8 +71,9 @@ final class Kubelet {
         if (!reachesApi()) return false;
         String token = run.token();
         if (token != null && !certified()) {
-            if (request != null || !cluster.accepts(token)) return false;
-            request = file(false, "system:bootstrap:" + token.split("\\.", 2)[0]);
+            if (token.equals(KubeadmProgram.BY_ITSELF)) return askByItself();
+            if (!requests.isEmpty() || !cluster.accepts(token)) return false;
+            requests.add(file(false, "system:bootstrap:" + token.split("\\.", 2)[0]));
         } else if (!registered) {
             if (run.has(Fault.NODE_NEVER_REGISTERS)) return false;
             SimulatedNodes.Node node =
@@ -81,6 +88,15 @@ final class Kubelet {
         } else {
             return false;
         }
+        return true;
+    }
+
+    /** Asks for a certificate, and asks again after a quarter of an hour without one. */
+    private boolean askByItself() {
+        if (kubernetes.now().isBefore(askAgainAt)) return false;
+        requests.add(file(false, KubeadmProgram.BY_ITSELF));
+        askAgainAt = kubernetes.now().plus(Duration.ofMinutes(15));
+        kubernetes.changesAt(askAgainAt);
         return true;
     }
 
@@ -115,7 +131,8 @@ final class Kubelet {
                 false,
                 Set.of("digital signature", serving ? "server auth" : "client auth"),
                 null,
-                false));
+                false,
+                kubernetes.now()));
         return uid;
     }
 }

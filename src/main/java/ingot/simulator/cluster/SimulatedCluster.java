@@ -40,6 +40,8 @@ public final class SimulatedCluster {
     /** The UIDs of the certificate signing requests that were approved, and so signed. */
     final Set<String> signed = new HashSet<>();
 
+    boolean madeByKubeadm = true;
+
     private final Kubernetes kubernetes;
     private final String id;
     private final String endpoint;
@@ -146,6 +148,12 @@ public final class SimulatedCluster {
     /** Starts or ends an outage, during which the API answers nobody but etcd keeps running. */
     public void setOutage(boolean down) {
         outage = down;
+        kubernetes.changed();
+    }
+
+    /** Removes the configuration that only a cluster made by kubeadm has. */
+    public void dropKubeadmConfig() {
+        madeByKubeadm = false;
         kubernetes.changed();
     }
 

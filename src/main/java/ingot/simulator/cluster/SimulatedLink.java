@@ -25,6 +25,7 @@ final class SimulatedLink implements ClusterLink {
     private final Kubernetes kubernetes;
     private final Runnable onNews;
     private final boolean external;
+    private final boolean usesKubeadm;
     /** The cluster's endpoint, or null if the credentials can't be read. */
     private final @Nullable String endpoint;
 
@@ -37,6 +38,7 @@ final class SimulatedLink implements ClusterLink {
     SimulatedLink(Kubernetes kubernetes, ClusterAccess access, Runnable onNews) {
         this.kubernetes = kubernetes;
         this.onNews = onNews;
+        usesKubeadm = access.usesKubeadm();
         external = access instanceof ClusterAccess.External;
         if (access instanceof ClusterAccess.OwnPki own) {
             authorities = Kubernetes.authorities(own.armored());
@@ -137,6 +139,7 @@ final class SimulatedLink implements ClusterLink {
                     old.nodes(),
                     old.csrs(),
                     old.tokens(),
+                    old.lacksKubeadmConfig(),
                     old.gates(),
                     etcd(),
                     old.certificates());
@@ -150,6 +153,7 @@ final class SimulatedLink implements ClusterLink {
                     cluster.nodes(),
                     cluster.pendingCsrs(),
                     cluster.tokens(),
+                    usesKubeadm && !cluster.madeByKubeadm,
                     subjects,
                     etcd(),
                     certificates(cluster));
@@ -220,6 +224,7 @@ final class SimulatedLink implements ClusterLink {
                 view.nodes(),
                 view.csrs(),
                 view.tokens(),
+                view.lacksKubeadmConfig(),
                 view.gates(),
                 etcd,
                 view.certificates());

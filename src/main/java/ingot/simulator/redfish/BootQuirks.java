@@ -41,7 +41,8 @@ final class BootQuirks implements Function<RedfishCall, Response> {
 
     private Response system(JsonObject system) {
         if (hasSettings) system.put("@Redfish.Settings", JsonObject.of("SettingsObject", ResourceTree.link(SETTINGS)));
-        if (vendor.has(Quirk.REFUSES_WEAK_ETAG)) system.put("@odata.etag", "W/" + tag());
+        if (vendor.has(Quirk.REFUSES_WEAK_ETAG))
+            return new Response(200, Map.of("ETag", "W/" + tag()), system.put("@odata.etag", "W/" + tag()));
         return new Response(200, vendor.has(Quirk.NEEDS_ETAG) ? Map.of("ETag", tag()) : Map.of(), system);
     }
 

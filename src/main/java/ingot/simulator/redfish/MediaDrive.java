@@ -6,6 +6,7 @@ import ingot.simulator.Quirk;
 import ingot.simulator.Vendor;
 import io.vertx.core.json.JsonObject;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -48,7 +49,8 @@ final class MediaDrive implements Function<RedfishCall, Response> {
         if (hasFloppy && call.is("GET", floppy))
             return Response.of(
                     ResourceTree.entity(floppy, "VirtualMedia").put("MediaTypes", List.of("Floppy", "USBStick")));
-        if (call.is("GET", cd)) return Response.of(show());
+        if (call.is("GET", cd))
+            return new Response(200, Map.of("Allow", vendor.has(Quirk.MEDIA_BY_PATCH) ? "GET, PATCH" : "GET"), show());
         if (vendor.has(Quirk.MEDIA_BY_PATCH)) {
             if (call.is("PATCH", cd)) return patch(call.body());
         } else {
@@ -84,13 +86,21 @@ final class MediaDrive implements Function<RedfishCall, Response> {
         return wanted ? insert(request) : eject();
     }
 
+    /** Returns AMI's form of this error, by which clients recognise what to add. */
+    private static Response lacks(String parameter) {
+        String id = "Base.1.5.ActionParameterMissing";
+        JsonObject info = JsonObject.of("MessageId", id, "RelatedProperties", List.of("#/" + parameter));
+        JsonObject error = JsonObject.of("code", id, "message", id, "@Message.ExtendedInfo", List.of(info));
+        return new Response(400, Map.of(), JsonObject.of("error", error));
+    }
+
     private Response insert(JsonObject request) {
         if (!(request.getValue("Image") instanceof String url))
             return Response.error(400, "ActionParameterMissing", "Image");
         if (vendor.has(Quirk.INSERT_TAKES_IMAGE_ONLY) && request.size() > 1)
             return Response.error(400, "ActionParameterUnknown");
         if (vendor.has(Quirk.INSERT_NEEDS_PROTOCOL) && !request.containsKey("TransferProtocolType"))
-            return Response.error(400, "ActionParameterMissing", "TransferProtocolType");
+            return lacks("TransferProtocolType");
         if (chassis.has(Fault.MEDIA_UNLICENSED)) return Response.error(400, "LicenseKeyRequired");
         if (chassis.has(Fault.MEDIA_REFUSED)) return Response.error(400, "GeneralError");
         if (inserted || ejecting) return Response.error(500, "InternalError");

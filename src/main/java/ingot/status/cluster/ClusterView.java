@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param id the UID of the kube-system namespace; null until the Nodes, CSRs and tokens have all been listed
  * @param csrs the requests to the two kubelet signers that have no certificate and are not denied
  * @param tokens when each of ingot's own bootstrap tokens expires, by the token's id
+ * @param lacksKubeadmConfig whether hosts are to join with kubeadm, and the cluster has no kubeadm-config
  * @param gates the object that each gate names; a gate is missing until its object has been looked up
  * @param etcd null for an external cluster, and until etcd has been asked since the last change to etcd or to the
  *     control plane
@@ -28,13 +29,14 @@ public record ClusterView(
         Map<String, Node> nodes,
         List<Csr> csrs,
         Map<String, Instant> tokens,
+        boolean lacksKubeadmConfig,
         Map<Cluster.ReadyWhen, Subject> gates,
         @Nullable Etcd etcd,
         Map<String, Instant> certificates) {
 
     /** The view of a cluster that has not been asked anything yet. */
     public static final ClusterView NONE =
-            new ClusterView(null, null, null, Map.of(), List.of(), Map.of(), Map.of(), null, Map.of());
+            new ClusterView(null, null, null, Map.of(), List.of(), Map.of(), false, Map.of(), null, Map.of());
 
     /** Returns whether the API is answering, so that this view is up to date. */
     public boolean live() {
@@ -100,6 +102,7 @@ public record ClusterView(
      * @param otherNames whether the request has a SAN that is neither a DNS name nor an address
      * @param flaw why the request can't be trusted, such as a bad signature or an extension that asks for a CA
      * @param approved whether the request is approved and still unsigned, or its signing has failed
+     * @param created when the request was filed, by the API server's clock
      */
     public record Csr(
             String name,
@@ -114,7 +117,8 @@ public record ClusterView(
             boolean otherNames,
             Set<String> usages,
             @Nullable String flaw,
-            boolean approved) {}
+            boolean approved,
+            Instant created) {}
 
     /** The object that a gate names. {@code detail} says why the object is missing, or could not be looked up. */
     public record Subject(Presence presence, List<Fact> conditions, String detail) {}

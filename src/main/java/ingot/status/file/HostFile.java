@@ -97,7 +97,11 @@ public record HostFile(String name, RecordVersion version, HostRecord record) {
         HostDraft kept = HostRecord.NEW.edit();
         kept.marks.addAll(List.of(HostRecord.Mark.UNVERIFIED, HostRecord.Mark.UNCOUNTED));
         // These marks can only forbid a step, so someone who forges them gains nothing.
-        Stream.of(HostRecord.Mark.RETIRED, HostRecord.Mark.UNPROVEN_STAMP, HostRecord.Mark.UNTIED)
+        Stream.of(
+                        HostRecord.Mark.RETIRED,
+                        HostRecord.Mark.UNPROVEN_STAMP,
+                        HostRecord.Mark.UNTIED,
+                        HostRecord.Mark.UNMIRRORED)
                 .filter(record::has)
                 .forEach(kept.marks::add);
         // Without the power fields, ingot would switch back a machine that a person has switched, or whose chassis is
@@ -115,7 +119,7 @@ public record HostFile(String name, RecordVersion version, HostRecord record) {
         kept.formerNames = record.formerNames();
         kept.erased = record.erased();
         if (record.declared() != null)
-            kept.declared = new DeclaredSpec(record.declared().file(), null, null, null, null, null, null, null);
+            kept.declared = new DeclaredSpec(record.declared().file(), null, null, null, null, null, null, null, null);
         if (record.install() != null) {
             // The install counts as booted. Its first-boot token came from another key, so it could never call home.
             kept.install = record.install().booted();

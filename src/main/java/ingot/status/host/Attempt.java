@@ -71,10 +71,12 @@ public record Attempt(
      * The write or erasure that a permit allows. The work never changes within an attempt.
      *
      * @param disks the keys of the disks, with the root disk first
+     * @param mirror the key of the second disk of a mirror, which is also the second of {@code disks}
      * @param image empty for an erasure, as are the digests {@code inputs} and {@code hints}
      */
     public record Work(
             List<String> disks,
+            @Nullable String mirror,
             int reinstall,
             String image,
             String inputs,

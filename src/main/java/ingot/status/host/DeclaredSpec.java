@@ -2,6 +2,7 @@ package ingot.status.host;
 
 import static java.util.Objects.requireNonNull;
 
+import ingot.fleet.Architecture;
 import ingot.fleet.BmcSpec.Lease;
 import ingot.fleet.BootFallback;
 import ingot.fleet.Network;
@@ -20,7 +21,8 @@ public record DeclaredSpec(
         @Nullable Network network,
         @Nullable String cluster,
         @Nullable Lease bmcLease,
-        @Nullable BootFallback bootFallback) {
+        @Nullable BootFallback bootFallback,
+        @Nullable Architecture architecture) {
     public DeclaredSpec {
         requireNonNull(file);
     }

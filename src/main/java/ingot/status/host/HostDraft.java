@@ -44,6 +44,7 @@ public final class HostDraft {
     public @Nullable Power powerReached;
     public @Nullable Instant switchedOffAt;
     public List<SeenDisk> disks = List.of();
+    public @Nullable BootDevices bootDevices;
     public @Nullable MachineId formerMachine;
     public @Nullable MachineId confirmedMachine;
     public @Nullable Instant attemptedAt;
@@ -86,6 +87,7 @@ public final class HostDraft {
         powerReached = from.powerReached();
         switchedOffAt = from.switchedOffAt();
         disks = from.disks();
+        bootDevices = from.bootDevices();
         formerMachine = from.formerMachine();
         confirmedMachine = from.confirmedMachine();
         attemptedAt = from.attemptedAt();
@@ -141,6 +143,7 @@ public final class HostDraft {
                 powerReached,
                 switchedOffAt,
                 disks,
+                bootDevices,
                 formerMachine,
                 confirmedMachine,
                 attemptedAt,

@@ -48,6 +48,7 @@ import org.jspecify.annotations.Nullable;
  * @param powerReached the declared power, once the machine has reached it; any later difference is drift
  * @param switchedOffAt when ingot last found that a person had switched the machine, on as well as off
  * @param disks what the installer last found on the machine's disks
+ * @param bootDevices what the machine needs of an image; null until an installer that reports this has written it
  * @param formerMachine the machine that this host was until its BMC showed another; set until a confirmation or the
  *     host's document shows that the new machine is the right one
  * @param confirmedMachine the machine that a confirmation has tied to this host
@@ -89,6 +90,7 @@ public record HostRecord(
         @Nullable Power powerReached,
         @Nullable Instant switchedOffAt,
         @JsonInclude(JsonInclude.Include.NON_EMPTY) List<SeenDisk> disks,
+        @Nullable BootDevices bootDevices,
         @Nullable MachineId formerMachine,
         @Nullable MachineId confirmedMachine,
         @Nullable Instant attemptedAt,
@@ -132,6 +134,13 @@ public record HostRecord(
         OTHER_MACHINE,
         /** One of ingot's ISOs may still be in the BMC's virtual CD drive. */
         MEDIA_INSERTED,
+        /**
+         * The BMC accepted ingot's last boot override and then showed another, so the override may stay in force until
+         * ingot ends it.
+         */
+        ODD_OVERRIDE,
+        /** An x86-64 machine that boots from the network is given shim and GRUB, in place of iPXE. */
+        SIGNED_LOADER,
         /** ingot is switching the machine to its declared power. */
         SWITCHING,
         /** A person has switched the machine, on or off, and ingot leaves it that way. */
@@ -212,6 +221,8 @@ public record HostRecord(
         OUT_OF_ETCD,
         /** The install never joined the cluster that it was made for, and has been Ready outside it. */
         SERVED_OUTSIDE,
+        /** The install was written to a mirror, and has run from one of its disks without the array. */
+        UNMIRRORED,
         /** The host is no longer in the repository. */
         UNDECLARED,
         /** Another record claims the host's machine, so ingot leaves the host alone. */

@@ -2,6 +2,8 @@ package ingot.status.host;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param id the id of the attempt that wrote the install, or a random id if the install has no stamp
  * @param stampedAs the host name in the stamp; null if the system was installed by other means
  * @param disk the key of the root disk, if known
+ * @param mirror the key of the second disk of a mirror; null if the install is not known to have one
  * @param inputs the digest of the profile and the address that the install was made from, if known
  * @param hints the digest of the root-disk hints that chose the disk, if known
  * @param awaitsBoot whether the disk is written and the system has not called in yet
@@ -21,6 +24,7 @@ public record Install(
         int reinstall,
         @Nullable String image,
         @Nullable String disk,
+        @Nullable String mirror,
         @Nullable String inputs,
         @Nullable String hints,
         boolean awaitsBoot,
@@ -31,19 +35,29 @@ public record Install(
     }
 
     public static Install unstamped(String id, int reinstall) {
-        return new Install(id, null, reinstall, null, null, null, null, false, null);
+        return new Install(id, null, reinstall, null, null, null, null, null, false, null);
+    }
+
+    /** Returns the keys of the disks that the install is known to be on. */
+    public List<String> disks() {
+        return Stream.of(disk, mirror).flatMap(Stream::ofNullable).toList();
     }
 
     /** Returns this install without its disk and hints, for a host that may have become another machine. */
     public Install onUnknownDisk() {
-        return new Install(id, stampedAs, reinstall, image, null, inputs, null, awaitsBoot, recipe);
+        return new Install(id, stampedAs, reinstall, image, null, null, inputs, null, awaitsBoot, recipe);
+    }
+
+    /** Whether the install's first-boot data has secrets from a template. */
+    public boolean holdsSecrets() {
+        return recipe != null && recipe.parts().containsKey(InstallInputs.SECRETS);
     }
 
     public Install booted() {
-        return new Install(id, stampedAs, reinstall, image, disk, inputs, hints, false, recipe);
+        return new Install(id, stampedAs, reinstall, image, disk, mirror, inputs, hints, false, recipe);
     }
 
     public Install madeFrom(InstallInputs known) {
-        return new Install(id, stampedAs, reinstall, image, disk, inputs, hints, awaitsBoot, known);
+        return new Install(id, stampedAs, reinstall, image, disk, mirror, inputs, hints, awaitsBoot, known);
     }
 }

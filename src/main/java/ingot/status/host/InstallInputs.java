@@ -28,6 +28,9 @@ public record InstallInputs(
 
         @JsonInclude(JsonInclude.Include.NON_EMPTY) @JsonSetter(nulls = Nulls.AS_EMPTY)
         SortedMap<String, String> parts) {
+    /** The part that names the secrets which the install was given. */
+    public static final String SECRETS = "secrets";
+
     public InstallInputs {
         requireNonNull(setup);
     }

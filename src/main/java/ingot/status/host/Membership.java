@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import ingot.fleet.Member;
 import ingot.status.Finding;
 import ingot.status.cluster.ClusterView;
+import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,12 +13,13 @@ import org.jspecify.annotations.Nullable;
  *
  * @param node the Node's name, which stays the same when the host is renamed
  * @param run the id of the current order to run kubeadm; during {@code PREPARING}, the id of an init that was never
- *     undone
+ *     undone; for a host that joins by itself, the UID of the one certificate request that it may have approved
  * @param claimed whether the cluster had no Node of that name when this host first went to join; if so, a Node that is
  *     there now is this host's
  * @param uid the Node's UID, once the Node has been Ready
  * @param version the kubelet's version, as last seen
  * @param whyUndone during {@code UNDOING}, the failure to record once the init is over; null in a record of 0.1.0
+ * @param since when a host that joins by itself was first able to ask for a certificate
  */
 public record Membership(
         String cluster,
@@ -28,7 +30,8 @@ public record Membership(
         boolean claimed,
         @Nullable String uid,
         @Nullable String version,
-        @Nullable Finding whyUndone) {
+        @Nullable Finding whyUndone,
+        @Nullable Instant since) {
 
     public enum Step {
         /** The installed system is not yet fit to join. */
@@ -44,7 +47,7 @@ public record Membership(
          * meanwhile.
          */
         UNDOING,
-        /** kubeadm has succeeded, and the Node is not Ready yet. */
+        /** kubeadm has succeeded, or the host joins by itself. The Node is not Ready yet. */
         REGISTERED,
         JOINED,
         /** The host has left the cluster, and anything that the cluster still has of it is to be removed. */
@@ -60,18 +63,28 @@ public record Membership(
 
     public Membership at(Step next, @Nullable String nextRun) {
         boolean claims = claimed || next == Step.FOUNDING || next == Step.JOINING;
-        return new Membership(cluster, role, node, next, nextRun, claims, uid, version, null);
+        return new Membership(cluster, role, node, next, nextRun, claims, uid, version, null, since);
+    }
+
+    /** Returns this membership for a system that joins by itself, and so may be in the cluster whenever it runs. */
+    public Membership joiningByItself(Instant from) {
+        return new Membership(cluster, role, node, Step.REGISTERED, null, true, uid, version, null, from);
+    }
+
+    /** Returns this membership for a host whose name has turned out to be another Node's. */
+    public Membership unclaimed() {
+        return new Membership(cluster, role, node, Step.PREPARING, null, false, null, null, null, null);
     }
 
     public Membership undoing(Finding why) {
-        return new Membership(cluster, role, node, Step.UNDOING, run, claimed, uid, version, why);
+        return new Membership(cluster, role, node, Step.UNDOING, run, claimed, uid, version, why, since);
     }
 
     public Membership joined(ClusterView.Node seen) {
-        return new Membership(cluster, role, node, Step.JOINED, null, true, seen.uid(), seen.version(), null);
+        return new Membership(cluster, role, node, Step.JOINED, null, true, seen.uid(), seen.version(), null, null);
     }
 
-    /** Returns whether kubeadm has made the host part of the cluster. */
+    /** Returns whether the host is part of the cluster, or may be at any moment without an order from ingot. */
     public boolean inside() {
         return step == Step.REGISTERED || step == Step.JOINED;
     }

@@ -4,7 +4,8 @@ package ingot.status.report;
 public enum BootEvent {
     DHCP_AS_BIOS("The host asked for an address, in BIOS mode."),
     DHCP_AS_UEFI("The host asked for an address, in UEFI mode."),
-    DHCP_AS_UNSUPPORTED("The host asked for an address, with firmware that is neither BIOS nor x86-64 UEFI."),
+    DHCP_AS_UNSUPPORTED("The host asked for an address, with firmware that is neither BIOS nor 64-bit UEFI."),
+    OTHER_ARCHITECTURE("The host asked what to boot, with another architecture than the declared one."),
     RELAYED_FROM_ELSEWHERE("The host's DHCP request was relayed from a network that doesn't contain its address."),
     LOADER_FETCHED("The host fetched the loader."),
     SCRIPT_FETCHED("The host fetched the boot script."),

@@ -44,8 +44,20 @@ public sealed interface Call {
     /** The installer could not carry out its order. {@code touched} is false only if no disk was changed. */
     record Failed(String boot, Cause cause, String detail, boolean touched) implements Call {}
 
-    /** The installed system is up. */
-    record Booted() implements Call {}
+    /** The installed system is up. {@code mirror} is null unless the system was installed on a mirror. */
+    record Booted(@Nullable Mirror mirror) implements Call {
+        public Booted() {
+            this(null);
+        }
+    }
+
+    /** The state of the array that a system's root file system is on. */
+    enum Mirror {
+        WHOLE,
+        DEGRADED,
+        /** The root file system is on no array. */
+        NONE
+    }
 
     /**
      * The installed system of a cluster's member asks what to do. It asks every few seconds until it is told that it is

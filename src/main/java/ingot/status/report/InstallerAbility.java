@@ -13,5 +13,7 @@ public enum InstallerAbility {
      */
     MARK,
     /** After a write, the installer can make an old install on another disk unbootable. */
-    DISABLE
+    DISABLE,
+    /** The installer can write the image to a RAID1 of two disks. */
+    MIRROR
 }

@@ -20,7 +20,8 @@ public record InstallerInventory(
         @Nullable Integer usableMiB,
         List<String> macs,
         List<String> unclaimedControllers,
-        Set<InstallerAbility> abilities) {
+        Set<InstallerAbility> abilities,
+        Devices devices) {
     public static final InstallerInventory NOTHING =
-            new InstallerInventory(null, null, null, null, null, List.of(), List.of(), Set.of());
+            new InstallerInventory(null, null, null, null, null, List.of(), List.of(), Set.of(), Devices.UNKNOWN);
 }

@@ -28,9 +28,9 @@ is_healthy() {
     kube-controller-manager) url=$(health_url 10257 /healthz) ;;
     kube-scheduler) url=$(health_url 10259 /healthz) ;;
     esac
-    # If anonymous requests are refused, a refusal is the only sign of life.
+    # Where anonymous requests are switched off, 401 is the only sign of life. 403 comes from a server that is still starting.
     case $(curl -q --silent --globoff --noproxy '*' --max-time 10 --insecure --output /dev/null --write-out '%{http_code}' "$url") in
-    200 | 401 | 403) ;;
+    200 | 401) ;;
     *) return 1 ;;
     esac
 }

@@ -66,11 +66,19 @@ is_setting_up() {
 
 # Prints cloud-init's first error, if there is one.
 set_up_error() {
+    error='\1'
+    [ "${secrets:-}" != yes ] || error='Its error may quote a secret, so read it with cloud-init status --long on the host.'
     [ ! -e "$root/run/cloud-init/result.json" ] || tr -d '\n' <"$root/run/cloud-init/result.json" |
-        sed -nE 's/.*"errors": *\[ *"(([^"\\]|\\.)*)".*/\1/p' | head -c 300
+        sed -nE 's/.*"errors": *\[ *"(([^"\\]|\\.)*)".*/'"$error/p" | head -c 300
 }
 
 report_kubelet() {
+    # k3s and RKE2 start the kubelet themselves. Each of their units is "activating" until it has reached its server.
+    if systemctl show --property SubState k3s-agent.service rke2-agent.service 2>/dev/null |
+        sed -nE 's/^SubState=(start|running)$/x/p' | read -r _; then
+        echo kubelet.running=1
+        return
+    fi
     systemctl show --property LoadState,UnitFileState,UpheldBy,ActiveState kubelet.service 2>/dev/null | while read -r line; do
         case $line in
         LoadState=loaded | LoadState=masked) echo kubelet.installed=1 ;;
@@ -246,8 +254,21 @@ finish_job() {
     esac
 }
 
+# Prints the state of the array below the root file system. An OSTree system has that file system at /sysroot.
+report_mirror() {
+    [ "${mirror:-}" = yes ] || return 0
+    device=$(findmnt -nvo SOURCE /sysroot || findmnt -nvo SOURCE /)
+    # An overlay or a pool names no device, and then any array must do.
+    array=$({ lsblk -nrso KNAME,TYPE "$device" || lsblk -nro KNAME,TYPE; } 2>/dev/null | sed -n 's/ raid1$//p' | head -n 1)
+    case $array:$(cat "$root/sys/block/$array/md/degraded" 2>/dev/null) in
+    :*) echo mirror=none ;;
+    *:0) echo mirror=whole ;;
+    *) echo mirror=degraded ;;
+    esac
+}
+
 # Call at every boot, even if answered before: a daemon that lost the first call reboots the host and waits for another.
-while call booted '' && [ "$order" != 'done' ]; do
+while call booted "$(report_mirror)" && [ "$order" != 'done' ]; do
     [ "$order" != unknown ] || exit 0
     back_off
 done

@@ -210,7 +210,7 @@ class IpmiTest {
 
     @Test
     void leavesTheTimerAloneWhereTheHostSaysSo() {
-        await(bench.driver(new BmcTuning(null, Duration.ZERO, false, null))
+        await(bench.driver(new BmcTuning(null, Duration.ZERO, false, null, false))
                 .bootOnce(BootDevice.NETWORK, BootMode.UEFI));
         assertEquals(List.of("SET_SYSTEM_BOOT_OPTIONS 05a004000000"), bootOptions());
     }
@@ -223,7 +223,7 @@ class IpmiTest {
             times.add(System.nanoTime());
             return null;
         });
-        Bmc slow = bench.driver(new BmcTuning(null, gap, true, null));
+        Bmc slow = bench.driver(new BmcTuning(null, gap, true, null, false));
         List.of(slow.power(), slow.power(), slow.power()).forEach(Bench::await);
         assertEquals(3, times.size());
         assertTrue(times.get(2) - times.get(0) >= gap.multipliedBy(2).toNanos());
@@ -234,12 +234,13 @@ class IpmiTest {
         bench.reboot(17);
         assertEquals(
                 Power.OFF,
-                await(bench.driver(new BmcTuning(17, Duration.ZERO, true, null)).power()));
+                await(bench.driver(new BmcTuning(17, Duration.ZERO, true, null, false))
+                        .power()));
         assertEquals(
                 new BmcFault(
                         Kind.REJECTED,
                         "The BMC does not offer cipher suite 3 to an administrator, but bmc.ipmi.cipherSuite asks for it (RMCP+ status 0x11)."),
-                faultOf(bench.driver(new BmcTuning(3, Duration.ZERO, true, null))
+                faultOf(bench.driver(new BmcTuning(3, Duration.ZERO, true, null, false))
                         .power()));
     }
 

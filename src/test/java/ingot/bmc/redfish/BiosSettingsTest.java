@@ -53,6 +53,15 @@ class BiosSettingsTest extends OnFake {
         assertEquals(List.of(), fake.changes());
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"/SD", "/Settings"})
+    void stagesInASettingsResourceThatIsNotLinked(String name) {
+        fake.tree.get(BIOS).remove("@Redfish.Settings");
+        fake.put(BIOS + name, "{'Attributes': {}}");
+        assertEquals(List.of(State.STAGED), states(await(bmc.stageBios(CHANGE))));
+        assertEquals(List.of("PATCH " + BIOS + name), fake.changes());
+    }
+
     @Test
     void sendsOnlyWhatDiffersWithItsTypeAndOnlyOnce() {
         var declared = Map.of("Mode", "On", "Baud", "115200", "Delay", "10", "Flag", "yes", "Other", "1");

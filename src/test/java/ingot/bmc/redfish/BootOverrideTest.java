@@ -6,6 +6,7 @@ import static ingot.bmc.redfish.FakeBmc.SYSTEM;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import ingot.bmc.Bmc.BootDevice;
+import ingot.bmc.Bmc.ReadBack;
 import ingot.bmc.redfish.FakeBmc.Answer;
 import ingot.bmc.redfish.FakeBmc.Heard;
 import ingot.fleet.BootMode;
@@ -30,7 +31,7 @@ class BootOverrideTest extends OnFake {
 
     private final JsonObject boot = fake.tree.get(SYSTEM).getJsonObject("Boot");
 
-    private CompletionStage<Void> pxe() {
+    private CompletionStage<ReadBack> pxe() {
         return bmc.bootOnce(BootDevice.NETWORK, BootMode.UEFI);
     }
 
@@ -90,7 +91,83 @@ class BootOverrideTest extends OnFake {
         boot.put(TARGET, "Pxe");
         fake.on(PATCH_SYSTEM, request -> Answer.of(204));
         assertEquals("none", await(bmc.diagnose()).bootOverride());
-        assertEquals(rejected("The BMC accepted the boot device and mode, but does not show them."), fault(pxe()));
+        assertEquals(ReadBack.ODD, await(pxe()));
+    }
+
+    /** Makes the BMC show this value, whatever is written. */
+    private void alwaysShow(String property, String value) {
+        fake.on(PATCH_SYSTEM, request -> {
+            Answer answer = fake.usual(request);
+            boot.put(property, value);
+            return answer;
+        });
+    }
+
+    @ParameterizedTest
+    @CsvSource({TARGET + ", UefiBootNext", ENABLED + ", Continuous", MODE + ", Legacy"})
+    void aWriteThatWasAcceptedStandsHoweverItIsShown(String property, String value) {
+        assertEquals(ReadBack.AS_WRITTEN, await(pxe()));
+        alwaysShow(property, value);
+        assertEquals(ReadBack.ODD, await(pxe()));
+    }
+
+    @Test
+    void aWriteThatIsShownOddlyStandsIfTheModeIsThenRefused() {
+        fake.next(PATCH_SYSTEM, Answer.of(204), Answer.error(400, "Base.1.8.PropertyNotWritable"));
+        assertEquals(ReadBack.ODD, await(pxe()));
+    }
+
+    @Test
+    void endsAnOverrideThatIsInForceAndNoOther() {
+        boot.put(TARGET, "Pxe").put(ENABLED, "Continuous");
+        await(bmc.endOverride());
+        await(bmc.endOverride());
+        assertEquals(List.of(JsonObject.of(ENABLED, "Disabled")), written(SYSTEM));
+    }
+
+    @Test
+    void pointsAnOverrideThatCannotEndAtTheDisk() {
+        alwaysShow(ENABLED, "Continuous");
+        await(pxe());
+        await(bmc.endOverride());
+        assertEquals("Hdd, continuous, UEFI", await(bmc.diagnose()).bootOverride());
+    }
+
+    @Test
+    void anOverrideThatTheBmcRefusesToEndIsNoFailureButABusyBmcIs() {
+        await(pxe());
+        fake.next(PATCH_SYSTEM, Answer.of(503), Answer.of(400), Answer.of(400), Answer.of(400));
+        assertEquals(Kind.BUSY, fault(bmc.endOverride()).kind());
+        await(bmc.endOverride());
+        assertEquals(5, written(SYSTEM).size());
+    }
+
+    @Test
+    void pointsAnOverrideAtTheDiskOnceIfTheBmcTakesNothingElse() {
+        await(pxe());
+        fake.next(PATCH_SYSTEM, Answer.of(400), Answer.of(400));
+        await(bmc.endOverride());
+        assertEquals("Hdd, once, UEFI", await(bmc.diagnose()).bootOverride());
+    }
+
+    @ParameterizedTest
+    @CsvSource({"UEFI, UefiHdd", "BIOS, Hdd"})
+    void prefersTheDiskTargetOfTheBootMode(BootMode mode, String target) {
+        boot.put(TARGET + "@Redfish.AllowableValues", List.of("Pxe", "Hdd", "UefiHdd"))
+                .remove(MODE);
+        await(bmc.bootOnce(BootDevice.DISK, mode));
+        assertEquals(target, boot.getString(TARGET));
+    }
+
+    @Test
+    void writesWhereARefusalSaysThatTheChangeBelongs() {
+        fake.put(SYSTEM + "/SD", "{'@odata.etag': 'future'}");
+        fake.on(PATCH_SYSTEM, request -> Answer.of(400, """
+                {'error': {'@Message.ExtendedInfo': [{'MessageId': 'Ami.1.0.OperationSupportedInFutureStateURI',
+                 'MessageArgs': ['Boot', '/redfish/v1/Systems/1/SD']}]}}"""));
+        await(pxe());
+        assertEquals(PXE_UEFI, fake.tree.get(SYSTEM + "/SD").getJsonObject("Boot"));
+        assertEquals("future", tags(SYSTEM + "/SD").get(0));
     }
 
     @Test

@@ -56,7 +56,7 @@ class BootTargetTest extends OnFake {
     @Test
     void aHostsOwnTargetWinsOverTheVendorTable() {
         idrac("5.10.00.00");
-        var tuning = new BmcTuning(null, Duration.ZERO, true, "UefiCd");
+        var tuning = new BmcTuning(null, Duration.ZERO, true, "UefiCd", false);
         var spec = new BmcSpec(fake.address(SYSTEM), "bmc", new BmcSpec.Trust.SystemStore(), null, tuning);
         await(redfish(vertx, PATIENT).open(spec, ADMIN).bootOnce(BootDevice.CD, BootMode.UEFI));
         assertEquals("UefiCd", boot().getString(TARGET));

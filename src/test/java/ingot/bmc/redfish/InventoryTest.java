@@ -7,7 +7,9 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import ingot.bmc.Bmc;
 import ingot.bmc.redfish.FakeBmc.Answer;
+import ingot.fleet.BootMode;
 import ingot.status.Power;
+import ingot.status.host.FirmwareVersions;
 import ingot.status.host.Hardware;
 import ingot.status.host.Hardware.Drive;
 import ingot.status.report.BmcFault;
@@ -61,7 +63,9 @@ class InventoryTest extends OnFake {
         fake.put(SYSTEM, """
                 {'SerialNumber': '          ', 'Model': null, 'Manufacturer': {}, 'ProcessorSummary': 'two',
                  'UUID': 'FFFFFFFF-FFFF-FFFF-FFFF-FFFFFFFFFFFF', 'Storage': </gone>, 'SecureBoot': </gone>}""");
-        assertEquals(new Inventory(Hardware.UNKNOWN, false), await(bmc.inventory()));
+        assertEquals(
+                new Inventory(Hardware.UNKNOWN, false, FirmwareVersions.UNKNOWN, null, BootMode.UEFI),
+                await(bmc.inventory()));
     }
 
     @Test
@@ -90,6 +94,26 @@ class InventoryTest extends OnFake {
         assertEquals(
                 List.of(new Drive("D", "M", "S", 8_000_000_000_000L)),
                 hardware().disks());
+    }
+
+    @Test
+    void anErrorThatComesWithTheStatus200IsNoDrive() {
+        fake.collection(SYSTEM, "Storage", "{'Drives': [</drives/1>, </drives/2>]}");
+        fake.put("/drives/1", "{'Name': 'A'}");
+        fake.on("GET /drives/2", request -> Answer.error(200, "Base.1.1.0.ResourceMissingAtURI"));
+        assertEquals(List.of(new Drive("A", null, null, null)), hardware().disks());
+    }
+
+    @Test
+    void anErrorThatComesWithTheStatus200IsNoSystem() {
+        fake.next(
+                "GET " + SYSTEM,
+                Answer.error(200, "Base.1.1.InternalError"),
+                Answer.error(200, "Base.1.1.ServiceTemporarilyUnavailable"));
+        assertEquals(
+                rejected("The BMC answered with an error (InternalError) to a request to read the system."),
+                fault(bmc.power()));
+        assertEquals(Kind.BUSY, fault(bmc.power()).kind());
     }
 
     @Test

@@ -50,8 +50,13 @@ public final class Recordings {
     }
 
     static void load(FakeBmc fake, String file) throws IOException {
+        serve(fake, Files.readString(path(file)));
+    }
+
+    /** Makes the BMC serve a recording, such as one that {@code ingot doctor --record-bmc} has saved. */
+    static void serve(FakeBmc fake, String recording) {
         fake.tree.clear();
-        new JsonObject(Files.readString(path(file)))
+        new JsonObject(recording)
                 .forEach(resource -> fake.tree.put(resource.getKey(), (JsonObject) resource.getValue()));
     }
 

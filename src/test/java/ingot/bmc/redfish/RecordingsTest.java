@@ -113,12 +113,12 @@ class RecordingsTest extends OnFake {
         for (BootDevice device : BootDevice.values()) {
             String target = switch (device) {
                 case NETWORK -> "Pxe";
-                case DISK -> "Hdd";
+                case DISK -> allowed.contains("UefiHdd") ? "UefiHdd" : "Hdd";
                 case CD -> allowed.contains("CD/DVD") ? "CD/DVD" : "Cd";
                 case HTTP -> "UefiHttp";
             };
             fake.heard.clear();
-            CompletionStage<Void> set = recorded.bootOnce(device, BootMode.UEFI);
+            CompletionStage<?> set = recorded.bootOnce(device, BootMode.UEFI);
             if (allowed.contains(target)) {
                 await(set);
                 assertEquals(List.of("PATCH " + place), fake.changes());

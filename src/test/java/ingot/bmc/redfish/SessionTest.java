@@ -27,6 +27,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 class SessionTest extends OnFake {
     private static final Credentials OTHER = new Credentials("admin", "another");
 
+    private static final String READ_SERVICE = "GET " + ROOT + "/SessionService";
+
     private long passwordsOffered() {
         return fake.heard.stream()
                 .filter(request -> request.body().containsKey("Password")
@@ -116,7 +118,75 @@ class SessionTest extends OnFake {
         assertEquals(
                 new BmcFault(Kind.LOGIN_REFUSED, "The BMC refused the user name or password."), fault(bmc.diagnose()));
         await(bmc.close());
-        assertEquals(List.of("GET " + ROOT, LOG_IN), fake.routes());
+        assertEquals(List.of("GET " + ROOT, LOG_IN, READ_SERVICE), fake.routes());
+        assertEquals(1, passwordsOffered());
+    }
+
+    private void switchSessionsOff() {
+        fake.put(ROOT + "/SessionService", "{'ServiceEnabled': false}");
+        fake.on(LOG_IN, request -> Answer.of(401));
+    }
+
+    private void offerBasicAuthentication() {
+        fake.on(READ_SERVICE, request -> fake.usual(request).with("WWW-Authenticate", "Basic realm=\"bmc\""));
+    }
+
+    @Test
+    void usesBasicAuthenticationWhereSessionsAreSwitchedOff() {
+        switchSessionsOff();
+        fake.on(READ_SERVICE, request -> Answer.of(200, "{'ServiceEnabled': false}"));
+        assertEquals(Power.OFF, await(bmc.power()));
+        assertEquals(Power.OFF, await(bmc.power()));
+        assertEquals(1, fake.heard(LOG_IN).size());
+    }
+
+    @Test
+    void asksAsAUserWhetherSessionsAreSwitchedOff() {
+        switchSessionsOff();
+        offerBasicAuthentication();
+        assertEquals(Power.OFF, await(bmc.power()));
+    }
+
+    @Test
+    void asksOnlyAtTheNextTryIfTheBmcBlamesThePassword() {
+        switchSessionsOff();
+        fake.on(LOG_IN, request -> Answer.error(401, "Base.1.8.ResourceAtUriUnauthorized"));
+        offerBasicAuthentication();
+        assertEquals(Kind.LOGIN_REFUSED, fault(bmc.power()).kind());
+        assertEquals(Power.OFF, await(bmc.power()));
+    }
+
+    @Test
+    void thatQuestionOffersAWrongPasswordOnlyOnceMore() {
+        offerBasicAuthentication();
+        fake.account = OTHER;
+        for (int call = 0; call < 3; call++)
+            assertEquals(Kind.LOGIN_REFUSED, fault(bmc.power()).kind());
+        assertEquals(4, passwordsOffered());
+
+        fake.account = ADMIN;
+        await(bmc.power());
+        assertEquals(1, fake.sessions.size());
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"Base.1.8.NoValidSession", "Base.1.8.GeneralError"})
+    void replacesATokenWhoseEndIsShownByA403(String message) {
+        await(bmc.power());
+        for (int lapse = 0; lapse < 2; lapse++) {
+            fake.next(READ_SYSTEM, Answer.error(403, message));
+            assertEquals(Power.OFF, await(bmc.power()));
+        }
+        assertEquals(Set.of("token3"), fake.sessions.keySet());
+    }
+
+    @Test
+    void aRequestThatTheUserMayNotMakeCausesOneLoginOnly() {
+        await(bmc.power());
+        fake.on(POST_RESET, request -> Answer.error(403, "Base.1.8.InsufficientPrivilege"));
+        for (int call = 0; call < 3; call++)
+            assertEquals(Kind.REJECTED, fault(bmc.setPower(PowerCommand.ON)).kind());
+        assertEquals(2, passwordsOffered());
     }
 
     @Test

@@ -31,7 +31,6 @@ import java.util.Base64;
 import java.util.Date;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Function;
 import javax.net.ssl.KeyManagerFactory;
@@ -138,12 +137,15 @@ class TlsTest extends OnVertx {
     }
 
     @Test
-    void speaksToABmcThatHasOnlyAnOldCipherSuite() throws Exception {
-        var options = new HttpServerOptions()
-                .setEnabledSecureTransportProtocols(Set.of("TLSv1.2"))
-                .addEnabledCipherSuite("TLS_RSA_WITH_AES_256_CBC_SHA");
-        FakeBmc old = serve(Identity.issue(ca, "ILO0002", FAR_OFF, "RSA", 2048), options);
-        assertEquals(Power.OFF, await(power(old, new Trust.Authority(ca.pem()))));
+    void legacyTlsWeakensNoCheckOfTheCertificate() throws Exception {
+        Function<Trust, Bmc> trusting = trust -> redfish(vertx, PATIENT)
+                .open(new BmcSpec(fake.address(SYSTEM), "bmc", trust, null, LegacyTlsTest.LEGACY), ADMIN);
+        for (Trust strict : List.of(new Trust.SystemStore(), new Trust.Fingerprint(ca.fingerprint())))
+            assertEquals(
+                    Kind.TLS_UNTRUSTED, fault(trusting.apply(strict).power()).kind());
+        assertEquals(List.of(), fake.routes());
+        assertEquals(
+                Power.OFF, await(trusting.apply(new Trust.Authority(ca.pem())).power()));
     }
 
     @Test
@@ -218,7 +220,8 @@ class TlsTest extends OnVertx {
         assertEquals(
                 new BmcFault(
                         Kind.REJECTED,
-                        "The TLS handshake failed: the BMC speaks plain HTTP on this port, or only outdated TLS."),
+                        "The TLS handshake failed: the BMC speaks plain HTTP on this port, or only outdated TLS. "
+                                + BmcTls.ADVICE),
                 handshakeWith("HTTP/1.1 400 Bad Request\r\n\r\n"));
         assertEquals(Kind.SILENT, handshakeWith("").kind());
     }

@@ -5,9 +5,12 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNull;
 
+import ingot.boot.BootHost;
 import ingot.boot.dhcp.DhcpPacket.Address;
 import ingot.boot.harness.FakeHosts;
+import ingot.fleet.Architecture;
 import ingot.fleet.BmcSpec;
+import ingot.fleet.BootFallback;
 import ingot.status.report.BootEvent;
 import java.util.Arrays;
 import java.util.HexFormat;
@@ -54,7 +57,7 @@ class LeaseResponderTest {
         "00630009, '', 52-54-00-00-00-01/snponly.efi, DHCP_AS_UEFI",
         "0007, iPXE, http://192.0.2.9:8081/boot/52-54-00-00-00-01/script.ipxe, DHCP_AS_UEFI",
         "0006, '', '', DHCP_AS_UNSUPPORTED",
-        "000b, '', '', DHCP_AS_UNSUPPORTED"
+        "000b, '', '', OTHER_ARCHITECTURE"
     })
     void choosesTheBootFile(String architectures, String userClass, String file, BootEvent event) {
         hosts.declare(true);
@@ -124,6 +127,36 @@ class LeaseResponderTest {
         assertNull(answer(request("192.0.2.7", "192.0.2.9")));
         assertNull(answer(pxe("0007")));
         assertEquals(List.of(MAC + " DHCP_AS_UEFI"), hosts.events);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "0000, 130101150101210101, undionly.kpxe",
+        "0000, 150101180101210101, undionly.kpxe",
+        "0000, eb03010000130101180101, script.ipxe",
+        "0007, 150101240101, snponly.efi",
+        "0007, 130101240101, script.ipxe",
+        "0007, 13ff, snponly.efi"
+    })
+    void anIpxeThatCannotStartTheInstallerGetsOneThatCan(String architecture, String features, String file) {
+        hosts.declare(true);
+        DhcpPacket offer = answer(pxe(architecture)
+                .text(DhcpPacket.USER_CLASS, "iPXE")
+                .option(DhcpPacket.IPXE_FEATURES, HexFormat.of().parseHex(features)));
+        assertEquals(file, offer.bootFile().replaceFirst(".*/", ""));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "X86_64, 0007, shimx64.efi",
+        "X86_64, 0000, undionly.kpxe",
+        "AARCH64, 000b, shimaa64.efi",
+        "AARCH64, 0007, ''"
+    })
+    void choosesASignedLoaderForTheDeclaredArchitecture(Architecture declared, String asked, String file) {
+        var offer = new BootHost.InstallerOffer("a1", "70ce", false, true, List.of());
+        hosts.declare(new BootHost("node-01", MAC, "192.0.2.101", null, offer, BootFallback.NONE, declared));
+        assertEquals(file, answer(pxe(asked)).bootFile().replaceFirst(".*/", ""));
     }
 
     @Test

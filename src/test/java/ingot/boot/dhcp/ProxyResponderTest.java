@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertNull;
 import ingot.boot.BootHost;
 import ingot.boot.dhcp.DhcpPacket.Address;
 import ingot.boot.harness.FakeHosts;
+import ingot.fleet.Architecture;
 import ingot.fleet.BmcSpec;
 import ingot.fleet.BootFallback;
 import java.util.HexFormat;
@@ -92,7 +93,7 @@ class ProxyResponderTest {
 
     @Test
     void offersTheLoaderToAHostThatNeedsIpxeToReachItsDisk() {
-        hosts.declare(new BootHost("node-01", MAC, null, null, null, BootFallback.SANBOOT));
+        hosts.declare(new BootHost("node-01", MAC, null, null, null, BootFallback.SANBOOT, Architecture.X86_64));
         assertEquals(
                 FOLDER + "snponly.efi", proxy.answer(uefi(DhcpPacket.DISCOVER)).bootFile());
     }

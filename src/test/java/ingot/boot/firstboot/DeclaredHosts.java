@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import ingot.fleet.DesiredState;
 import ingot.fleet.Host;
+import ingot.fleet.SecretValues;
 import ingot.fleet.read.FleetReader;
 import ingot.fleet.source.SourceFile;
 import ingot.fleet.source.SourceFiles;
@@ -51,6 +52,7 @@ record DeclaredHosts(Host host, String ignition) {
         DesiredState state = FleetReader.read(files);
         assertEquals(List.of(), state.problems());
         Host host = state.hosts().get("n1");
-        return new DeclaredHosts(host, IgnitionConfig.of(host, state.profileOf(host), "#!/bin/sh\n"));
+        return new DeclaredHosts(
+                host, IgnitionConfig.of(host, state.profileOf(host), SecretValues.NONE, "#!/bin/sh\n"));
     }
 }

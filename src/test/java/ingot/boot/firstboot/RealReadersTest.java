@@ -6,10 +6,15 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import ingot.fleet.DesiredState;
+import ingot.fleet.Host;
+import ingot.fleet.SecretValues;
+import ingot.fleet.harness.Repo;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Base64;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -77,6 +82,43 @@ class RealReadersTest {
                 merged.at("/storage/files").findValuesAsText("path"));
         assertEquals(
                 "ingot-call-home.service", merged.at("/systemd/units/0/name").asText());
+    }
+
+    /** OpenShift's worker.ign has only the address of the real config, and the authority of that server. */
+    @Test
+    void aConfigThatPointsToAnotherKeepsThatPointerAndItsAuthority() throws IOException, InterruptedException {
+        assertSilent("sh", "-c", """
+                cd "$0" && openssl req -x509 -newkey rsa:2048 -nodes -keyout key -out ca -subj /CN=cluster \\
+                    -addext subjectAltName=IP:127.0.0.1 2>/dev/null""", dir.toString());
+        String pointer = """
+                {"ignition": {"version": "3.2.0", "config": {"merge": [{"source": "https://127.0.0.1:22623/worker"}]},
+                  "timeouts": {"httpTotal": 20},
+                  "security": {"tls": {"certificateAuthorities": [{"source": "data:text/plain;charset=utf-8;base64,%s"}]}}}}
+                """.formatted(Base64.getEncoder().encodeToString(Files.readAllBytes(dir.resolve("ca"))));
+        DesiredState state = Repo.small()
+                .with("debian.yaml", Repo.profile("ignition: w.ign"))
+                .with("w.ign", pointer)
+                .read();
+        Host host = state.hosts().get("n1");
+        Files.writeString(
+                dir.resolve("config.ign"), IgnitionConfig.of(host, state.profileOf(host), SecretValues.NONE, ""));
+        Files.writeString(
+                dir.resolve("worker"),
+                "{\"ignition\": {\"version\": \"3.2.0\"}, \"storage\": {\"files\": [{\"path\": \"/etc/kubernetes/kubeconfig\"}]}}");
+        String script = """
+                cd "$1" && ip link set lo up || exit
+                openssl s_server -accept 127.0.0.1:22623 -cert ca -key key -WWW >server.log 2>&1 </dev/zero &
+                trap 'kill $!' EXIT
+                IGNITION_CONFIG_FILE=config.ign ignition -platform file -stage fetch -root "$1" -log-to-stdout \\
+                    -config-cache merged -state-file state -neednet neednet >log 2>&1 || cat log
+                """;
+        assertSilent("unshare", "--net", "sh", "-c", script, "sh", dir.toString());
+
+        List<String> paths = new ObjectMapper()
+                .readTree(dir.resolve("merged").toFile())
+                .at("/storage/files")
+                .findValuesAsText("path");
+        assertTrue(paths.containsAll(List.of("/etc/ingot/call-home", "/etc/kubernetes/kubeconfig")), paths::toString);
     }
 
     @Test

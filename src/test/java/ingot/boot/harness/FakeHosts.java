@@ -6,6 +6,7 @@ import ingot.boot.BootIso;
 import ingot.boot.BootSettings;
 import ingot.boot.Order;
 import ingot.boot.Traffic;
+import ingot.fleet.Architecture;
 import ingot.fleet.BmcAddress;
 import ingot.fleet.BmcSpec;
 import ingot.fleet.BmcTuning;
@@ -17,7 +18,9 @@ import ingot.fleet.Mac;
 import ingot.fleet.Network;
 import ingot.fleet.Profile;
 import ingot.fleet.RootDisk;
+import ingot.fleet.SecretValues;
 import ingot.fleet.SourceLocation;
+import ingot.fleet.TemplateValues;
 import ingot.status.host.DiskMark;
 import ingot.status.host.Stamp;
 import ingot.status.report.BootEvent;
@@ -25,6 +28,7 @@ import ingot.status.report.Call;
 import ingot.status.report.Disk;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
@@ -43,7 +47,8 @@ public final class FakeHosts implements BootHosts {
     public static final Mac MAC = new Mac("52:54:00:00:00:01");
     public static final String ATTEMPT = "a1";
     public static final String TOKEN = "70ce";
-    public static final BootHost.InstallerOffer INSTALLER = new BootHost.InstallerOffer(ATTEMPT, TOKEN, false);
+    public static final BootHost.InstallerOffer INSTALLER =
+            new BootHost.InstallerOffer(ATTEMPT, TOKEN, false, false, List.of());
     public static final String ISO_KEY = "150c";
     public static final String FIRST_BOOT_TOKEN = "f1b0";
     public static final DiskMark MARK = new DiskMark("f1ee7", "node-01");
@@ -80,7 +85,8 @@ public final class FakeHosts implements BootHosts {
     /** Declares node-01, with {@link #MAC} and no boot fallback. */
     public FakeHosts declare(
             @Nullable String address, @Nullable Network network, BootHost.@Nullable InstallerOffer installer) {
-        return declare(new BootHost("node-01", MAC, address, network, installer, BootFallback.NONE));
+        return declare(
+                new BootHost("node-01", MAC, address, network, installer, BootFallback.NONE, Architecture.X86_64));
     }
 
     @Override
@@ -117,7 +123,10 @@ public final class FakeHosts implements BootHosts {
                 true,
                 List.of(),
                 BootFallback.NONE,
-                HardwareSpec.NONE);
+                HardwareSpec.NONE,
+                Architecture.X86_64,
+                List.of(),
+                TemplateValues.NONE);
     }
 
     public static Order.Write write(Host host, String attempt, Profile.Image image, @Nullable String userData) {
@@ -129,14 +138,21 @@ public final class FakeHosts implements BootHosts {
                 userData,
                 Profile.OnChange.HOLD,
                 1,
-                null);
+                null,
+                new TreeMap<>());
+        return write(host, profile, attempt, SecretValues.NONE);
+    }
+
+    public static Order.Write write(Host host, Profile profile, String attempt, SecretValues secrets) {
         var disk = new Disk("/dev/sda", 1 << 30, null, null, null, null, false, false, null, Disk.Details.NONE);
         return new Order.Write(
                 disk,
+                null,
                 host,
                 profile,
-                new Stamp(host.name(), 0, image.checksum(), attempt, null, null),
+                new Stamp(host.name(), 0, profile.image().checksum(), attempt, null, null),
                 FIRST_BOOT_TOKEN,
+                secrets,
                 MARK,
                 List.of());
     }

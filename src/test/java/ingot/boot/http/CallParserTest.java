@@ -19,6 +19,7 @@ import ingot.status.host.DiskMark;
 import ingot.status.host.Erasure;
 import ingot.status.host.Stamp;
 import ingot.status.report.Call;
+import ingot.status.report.Devices;
 import ingot.status.report.Disk;
 import ingot.status.report.InstallerAbility;
 import ingot.status.report.InstallerInventory;
@@ -134,7 +135,8 @@ class CallParserTest {
                         1950,
                         List.of("52:54:00:aa:00:01", "52:54:00:aa:00:02"),
                         List.of(),
-                        Set.of()),
+                        Set.of(),
+                        Devices.UNKNOWN),
                 ((Call.Report) CallParser.parse("report", REPORT + lines)).machine());
     }
 

@@ -30,6 +30,9 @@ class ChecksumTest {
                 "OTHER  old-disk.raw\nHEX  disk.raw\n",
                 "OTHER *disk.raw.xz\r\nHEX *disk.raw\r\n",
                 "HEX  ./disk.raw",
+                "HEX  /srv/build/disk.raw",
+                "OTHER  output/notes.txt\nHEX  output/disk.raw",
+                "SHA256 (C:\\build\\disk.raw) = HEX",
                 "-----BEGIN PGP SIGNED MESSAGE-----\nHash: SHA256\n\n# disk.raw: 5 bytes\nSHA3-256 (disk.raw) = OTHER\nSHA256 (disk.raw) = HEX\n",
                 "OTHER  disk.raw\nOTHER  arm64/disk.raw\nHEX  amd64/disk.raw",
                 "-----BEGIN PGP SIGNED MESSAGE-----\r\nHash: SHA256\r\n\r\nHEX\r\n-----BEGIN PGP SIGNATURE-----\r\n\r\niQ==\r\n",
@@ -47,7 +50,7 @@ class ChecksumTest {
                 "<html>",
                 "HEX  other.raw",
                 "HEX\nOTHER",
-                "HEX  arm64/disk.raw",
+                "HEX  arm64/disk.raw\nOTHER  s390x/disk.raw",
                 "HEX  k.raw",
                 "# HEX  disk.raw",
                 "d41d8cd98f00b204e9800998ecf8427e  disk.raw"

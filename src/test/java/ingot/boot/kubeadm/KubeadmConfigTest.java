@@ -116,7 +116,7 @@ class KubeadmConfigTest {
                 "01",
                 "node-01",
                 Runs.host(null, WORKER),
-                new ControlPlane.External("prod"),
+                new ControlPlane.External("prod", ControlPlane.Join.KUBEADM, List.of()),
                 "api:443",
                 TOKEN,
                 Map.of("ca.crt", "a", "ca.key", "b"),

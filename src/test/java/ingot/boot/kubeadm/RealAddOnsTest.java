@@ -17,6 +17,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
@@ -106,7 +107,10 @@ class RealAddOnsTest extends ServedFixture {
 
     private Process join() throws IOException {
         Files.deleteIfExists(system.path("var/lib/ingot/state"));
-        return system.start(ReporterScript.of(callUrl("booted"), pin(), FakeHosts.FIRST_BOOT_TOKEN, true), "call");
+        return system.start(
+                ReporterScript.of(
+                        callUrl("booted"), pin(), FakeHosts.FIRST_BOOT_TOKEN, Set.of(ReporterScript.Trait.MEMBER)),
+                "call");
     }
 
     private void assertSucceeds(Process reporter) {

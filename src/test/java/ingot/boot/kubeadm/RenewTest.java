@@ -13,6 +13,8 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Runs the real renewal script, with stand-ins for kubeadm and the pods. */
 @Tag("outside")
@@ -73,9 +75,11 @@ class RenewTest {
         assertEquals(List.of("kube-apiserver", "kube-controller-manager", "kube-scheduler"), restarted());
     }
 
-    @Test
-    void stopsAtAPodThatIsNotHealthy() throws IOException {
-        system.program("curl", "case $* in *readyz) echo 500 ;; *) echo 200 ;; esac");
+    /** An API server answers 403 while it starts, until it has read its roles. */
+    @ParameterizedTest
+    @ValueSource(ints = {403, 500})
+    void stopsAtAPodThatIsNotHealthy(int status) throws IOException {
+        system.program("curl", "case $* in *readyz) echo " + status + " ;; *) echo 200 ;; esac");
         assertEquals(1, renew());
         assertEquals(List.of("etcd", "kube-apiserver"), restarted());
         assertTrue(system.read("console").contains("kube-apiserver has not come back"));

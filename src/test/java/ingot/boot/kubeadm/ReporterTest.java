@@ -23,14 +23,19 @@ import java.nio.file.Files;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /**
  * Runs the real reporter script against the real boot service, with stand-ins for systemctl, getent and kubeadm. The
@@ -38,6 +43,7 @@ import org.junit.jupiter.api.Test;
  */
 @Tag("outside")
 class ReporterTest extends ServedFixture {
+    private final Set<ReporterScript.Trait> traits = EnumSet.of(ReporterScript.Trait.MEMBER);
     private static final String JOIN = "join --config /var/lib/ingot/join/kubeadm.yaml\n";
 
     private static final String COREDNS = "upgrade node phase addon coredns --patches /etc/my patches\n";
@@ -53,7 +59,7 @@ class ReporterTest extends ServedFixture {
         system.program("systemctl", """
                 case $1 in
                 is-system-running) cat system ;;
-                show) cat kubelet ;;
+                show) case $* in *k3s-agent*) [ ! -e agent ] || cat agent ;; *) cat kubelet ;; esac ;;
                 *) echo "$*" >>systemctl.calls ;;
                 esac""");
         // Each verb runs until the test puts its exit status into a file of that name.
@@ -78,7 +84,7 @@ class ReporterTest extends ServedFixture {
     }
 
     private Process boot() throws IOException {
-        return system.start(ReporterScript.of(callUrl("booted"), pin(), FakeHosts.FIRST_BOOT_TOKEN, true), "call");
+        return system.start(ReporterScript.of(callUrl("booted"), pin(), FakeHosts.FIRST_BOOT_TOKEN, traits), "call");
     }
 
     /** The boot service's TLS port stands in for an API server. */
@@ -189,6 +195,50 @@ class ReporterTest extends ServedFixture {
                 "run/cloud-init/result.json",
                 result.formatted("\n \"('scripts-user', \\\"1 failures\\\")\",\n \"later\"\n"));
         assertEquals("('scripts-user', \\\"1 failures\\\")", nextReport().setUpError());
+    }
+
+    @Test
+    void takesAnAgentOfK3sOrRke2ForAKubelet() throws IOException {
+        system.write("kubelet", "LoadState=not-found\n");
+        system.write("agent", "SubState=auto-restart\n\nSubState=dead\n");
+        boot();
+        assertFalse(nextReport().kubelet().running());
+        system.write("agent", "SubState=dead\n\nSubState=start\n");
+        assertTrue(nextReport().kubelet().running());
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "/dev/root, md127 raid1, 0, WHOLE",
+        "/dev/root, md127 raid1, 1, DEGRADED",
+        "/dev/root, sda disk, 0, NONE",
+        "overlay, md127 raid1, 0, WHOLE",
+        "overlay, sda disk, 0, NONE"
+    })
+    void saysWhetherTheRootFileSystemIsOnAWholeMirror(
+            String source, String below, String degraded, Call.Mirror expected) throws IOException {
+        traits.add(ReporterScript.Trait.MIRROR);
+        system.program("findmnt", "[ $3 = / ] && echo " + source);
+        String listsIt = source.startsWith("/dev/") ? "[ \"$3\" = /dev/root ]" : "[ $# = 2 ]";
+        system.program("lsblk", listsIt + " && echo root part && echo " + below);
+        system.write("sys/block/md127/md/degraded", degraded + "\n");
+        var heard = new CompletableFuture<Call>();
+        hosts.orders = (attempt, call) -> {
+            heard.complete(call);
+            return new Order.Done();
+        };
+        boot();
+        assertEquals(new Call.Booted(expected), Waits.result(heard));
+    }
+
+    @Test
+    void keepsTheErrorOfCloudInitToItselfIfThatMayQuoteASecret() throws IOException {
+        traits.add(ReporterScript.Trait.SECRETS);
+        system.write("run/cloud-init/result.json", "{\"errors\": [\"Command: login hunter2\"]}");
+        boot();
+        assertEquals(
+                "Its error may quote a secret, so read it with cloud-init status --long on the host.",
+                nextReport().setUpError());
     }
 
     @Test

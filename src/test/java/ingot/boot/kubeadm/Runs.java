@@ -2,9 +2,12 @@ package ingot.boot.kubeadm;
 
 import ingot.boot.Order;
 import ingot.boot.harness.FakeHosts;
+import ingot.fleet.Architecture;
 import ingot.fleet.ControlPlane;
+import ingot.fleet.ControlPlane.Join;
 import ingot.fleet.Host;
 import ingot.fleet.Member;
+import ingot.fleet.TemplateValues;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -19,9 +22,10 @@ public final class Runs {
             new TreeMap<>(),
             List.of(new Member.Taint("gpu", "true", "NoSchedule")),
             null,
-            null);
+            null,
+            Join.KUBEADM);
     static final Member CONTROL_PLANE =
-            new Member("prod", Member.Role.CONTROL_PLANE, new TreeMap<>(), List.of(), null, null);
+            new Member("prod", Member.Role.CONTROL_PLANE, new TreeMap<>(), List.of(), null, null, Join.KUBEADM);
 
     /** Documents from a user, each of which sets something harmless and as many of ingot's own fields as it can. */
     static final Map<String, String> MEDDLING = Map.of(
@@ -75,7 +79,10 @@ public final class Runs {
                 true,
                 plain.interfaces(),
                 plain.bootFallback(),
-                plain.needs());
+                plain.needs(),
+                Architecture.X86_64,
+                List.of(),
+                TemplateValues.NONE);
     }
 
     static Order.Join order(

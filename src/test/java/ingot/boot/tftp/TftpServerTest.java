@@ -1,6 +1,7 @@
 package ingot.boot.tftp;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import ingot.boot.BootSettings;
 import ingot.boot.DhcpMode;
@@ -59,6 +60,13 @@ class TftpServerTest extends ServedFixture {
         Buffer packet = receive();
         while (!packet.slice(0, 4).equals(Tftp.numbered(Tftp.DATA, number))) packet = receive();
         return packet.length() - 4;
+    }
+
+    @Test
+    void servesGrubsEntryScriptWithoutAFile() throws IOException {
+        send(Tftp.withWords(Tftp.READ, List.of("/grub/grub.cfg", "octet")));
+        String script = receive().toString();
+        assertTrue(script.contains("source (http,127.0.0.1:" + service.httpPort() + ")/boot/"), script);
     }
 
     @Test

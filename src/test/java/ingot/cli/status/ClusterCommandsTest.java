@@ -86,8 +86,8 @@ public class ClusterCommandsTest {
         record.phase = phase;
         record.reason = reason;
         record.progress = Milestone.BOOTED;
-        record.declared = new DeclaredSpec("a.yaml", null, null, null, null, "prod", null, null);
-        record.membership = new Membership("prod", role, "n", Membership.Step.FIT, null, false, null, null, null);
+        record.declared = new DeclaredSpec("a.yaml", null, null, null, null, "prod", null, null, null);
+        record.membership = new Membership("prod", role, "n", Membership.Step.FIT, null, false, null, null, null, null);
         return record.build();
     }
 
@@ -273,7 +273,7 @@ public class ClusterCommandsTest {
     void aStageFailsOnlyWithAHostThatHasFailed(
             Phase phase, Reason reason, Reason lastFailure, boolean held, String ending) throws InterruptedException {
         HostDraft host = member(Role.WORKER, phase, reason).edit();
-        host.declared = new DeclaredSpec("a.yaml", null, "os", null, null, "prod", null, null);
+        host.declared = new DeclaredSpec("a.yaml", null, "os", null, null, "prod", null, null, null);
         if (phase == Phase.FAILED) host.waitsFor = HostRecord.Wait.PERSON;
         if (lastFailure != null) {
             List<Target> targets = held ? List.of(new Target(Target.Kind.DISK, "serial A", null, "data")) : List.of();

@@ -124,6 +124,18 @@ public final class ControlPlane implements AutoCloseable {
         return Kubeconfig.write("test", endpoint(), pki.cluster().identity().chain(), identity(user, groups));
     }
 
+    /** Returns a kubeconfig that logs in with a bearer token. */
+    public String kubeconfig(String token) {
+        return """
+                apiVersion: v1
+                kind: Config
+                current-context: test
+                clusters: [{name: test, cluster: {server: "https://%s", certificate-authority: "%s"}}]
+                users: [{name: test, user: {token: "%s"}}]
+                contexts: [{name: test, context: {cluster: test, user: test}}]
+                """.formatted(endpoint(), dir.resolve("pki/ca.crt").toAbsolutePath(), token);
+    }
+
     private CertifiedKey identity(String user, List<String> groups) {
         return pki.cluster().client(user, groups, Instant.now(), Duration.ofDays(1));
     }

@@ -19,7 +19,7 @@ public final class Program implements AutoCloseable {
     private final Thread reaper;
 
     /** Starts the command. Since the command is split at white space, give its paths relative to {@code dir}. */
-    Program(Path dir, String command) {
+    public Program(Path dir, String command) {
         List<String> words = List.of(command.strip().split("\\s+", -1));
         try {
             log = Files.createTempFile(dir, words.get(0), ".log");
@@ -51,7 +51,7 @@ public final class Program implements AutoCloseable {
         Await.until("the program to end", () -> !process.isAlive(), this::said);
     }
 
-    void await(String what, BooleanSupplier condition) {
+    public void await(String what, BooleanSupplier condition) {
         Await.until(
                 what,
                 () -> {

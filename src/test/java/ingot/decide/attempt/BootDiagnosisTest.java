@@ -26,7 +26,7 @@ class BootDiagnosisTest {
         "SERVER, DHCP_AS_UEFI, LOADER_NOT_FETCHED, fetched no loader",
         "PROXY, DHCP_AS_UEFI, PROXY_OFFER_UNUSED, the machine's address must come from your DHCP server",
         "PROXY, DHCP_AS_BIOS, WRONG_BOOT_MODE, BIOS mode",
-        "PROXY, DHCP_AS_UNSUPPORTED, UNSUPPORTED_FIRMWARE, neither BIOS nor x86-64 UEFI",
+        "PROXY, DHCP_AS_UNSUPPORTED, UNSUPPORTED_FIRMWARE, neither BIOS nor 64-bit UEFI",
         "SERVER, DHCP_AS_UEFI RELAYED_FROM_ELSEWHERE, WRONG_NETWORK, contain 192.0.2.101",
         "SERVER, DHCP_AS_UEFI RELAYED_FROM_ELSEWHERE LOADER_FETCHED, KERNEL_NOT_FETCHED, no kernel",
         "OFF, LOADER_FETCHED, KERNEL_NOT_FETCHED, must give iPXE the URL of /boot.ipxe"
@@ -39,7 +39,7 @@ class BootDiagnosisTest {
                 FakeHosts.host("node-01", FakeHosts.MAC, FakeHosts.NETWORK),
                 Milestone.INSTALLER_CALLED,
                 new Observed.BootEvidence(sightings, null, true),
-                new DaemonState(1, "", null, true, null, null, dhcp, BootSetup.NONE, null),
+                new DaemonState(1, "", null, true, null, null, dhcp, BootSetup.NONE, null, null),
                 Duration.ofMinutes(15));
         assertEquals(reason, finding.reason());
         assertTrue(finding.message().contains(words), finding.message());

@@ -29,6 +29,7 @@ import ingot.status.host.Install;
 import ingot.status.host.Milestone;
 import ingot.status.host.Target;
 import ingot.status.report.BootSetup;
+import ingot.status.report.Call;
 import ingot.status.report.ImageState;
 import ingot.status.report.InstallerAbility;
 import ingot.status.report.Inventory;
@@ -76,6 +77,9 @@ public final class DecisionScene {
     public Observed.BootEvidence boot = Observed.BootEvidence.NONE;
     public boolean pushed = true;
     public boolean current = true;
+    /** The call that the machine makes in the attempt that {@link #attempting} records. */
+    public Call call;
+
     public Finding git;
     public Finding turn;
     public Map<String, ClusterState> clusters = Map.of();
@@ -123,6 +127,7 @@ public final class DecisionScene {
                 0,
                 "sha256:0",
                 "serial S-a",
+                null,
                 "inputs",
                 InputDigests.ofHints(host().rootDisk()),
                 false,
@@ -173,15 +178,15 @@ public final class DecisionScene {
     }
 
     public HostContext turn() {
-        var setup = new BootSetup(Set.of(InstallerAbility.values()), "192.0.2.9");
+        var setup = new BootSetup(Set.of(InstallerAbility.values()), "192.0.2.9", Set.of(BootSetup.Extra.values()));
         return new HostContext(new HostSituation(
                 "node",
                 desired(),
                 record.build(),
                 new Observed(bmc, since, boot, pushed, true, null),
-                new DaemonState(1, FLEET, git, current, null, null, DaemonState.Dhcp.OFF, setup, image),
+                new DaemonState(1, FLEET, git, current, null, null, DaemonState.Dhcp.OFF, setup, image, null),
                 new FleetConstraints(List.of(), null, null, null, true, turn, clusters, ProfileHistory.NONE),
-                null,
+                call == null ? null : new HostSituation.Incoming("two", "192.0.2.11", call),
                 NOW,
                 NOW,
                 "three"));

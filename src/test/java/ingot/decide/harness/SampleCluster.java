@@ -35,6 +35,7 @@ public final class SampleCluster {
     public Membership.Step step = Membership.Step.JOINED;
     public String state = "active";
     public boolean excluded;
+    public Set<HostRecord.Mark> marks = Set.of();
     public List<ClusterView.Csr> csrs = List.of();
     public Set<String> lingering = Set.of();
     public Map<String, String> refusals = Map.of();
@@ -54,7 +55,7 @@ public final class SampleCluster {
     /** Makes one decision, and keeps its record for the next. */
     public ClusterDecision decide() {
         var view = new ClusterView(
-                "api.rack.test:6443", null, "uid", Map.of(), csrs, tokens, Map.of(), null, certificates);
+                "api.rack.test:6443", null, "uid", Map.of(), csrs, tokens, false, Map.of(), null, certificates);
         ClusterDecision decision = ClusterDecider.next(new ClusterSituation(
                 "prod",
                 desired(),
@@ -84,7 +85,7 @@ public final class SampleCluster {
 
     private HostRecord host() {
         HostDraft draft = HostRecord.NEW.edit();
-        draft.membership = new Membership("prod", Member.Role.WORKER, "a", step, RUN, true, null, null, null);
+        draft.membership = new Membership("prod", Member.Role.WORKER, "a", step, RUN, true, null, null, null, null);
         Attempt.Step at = step == Membership.Step.JOINED ? Attempt.Step.ENDED : Attempt.Step.JOIN;
         draft.attempt = new Attempt(
                 "one",
@@ -96,6 +97,7 @@ public final class SampleCluster {
                 null,
                 null,
                 null);
+        draft.marks.addAll(marks);
         if (excluded) draft.excluded = new Excluded("id", true, null, Reason.KUBEADM_FAILED, "", NOW, "");
         return draft.build();
     }

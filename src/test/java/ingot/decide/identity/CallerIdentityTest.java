@@ -60,7 +60,7 @@ class CallerIdentityTest {
     }
 
     private static DecisionScene permitted(DecisionScene scene, String source) {
-        var work = new Attempt.Work(List.of("serial S-a"), 0, "", "", "", null, null);
+        var work = new Attempt.Work(List.of("serial S-a"), null, 0, "", "", "", null, null);
         scene.record.attempt = scene.record.attempt.permitting(new Attempt.Permit("first", work, null));
         scene.record.caller = source;
         return scene;
@@ -161,7 +161,7 @@ class CallerIdentityTest {
                         scene.record.build(),
                         scene.desired().policy(),
                         site.dhcp(),
-                        new BootSetup(Set.of(), site.bootAddress()),
+                        new BootSetup(Set.of(), site.bootAddress(), Set.of()),
                         Duration.ofSeconds(site.silentSeconds())));
     }
 

@@ -70,7 +70,7 @@ class StopRulesTest {
 
     private static void inAClusterThatIsBeingAsked(DecisionScene scene) {
         scene.record.membership = new Membership(
-                "prod", Member.Role.WORKER, "node", Membership.Step.JOINED, null, true, "uid", "1.34.3", null);
+                "prod", Member.Role.WORKER, "node", Membership.Step.JOINED, null, true, "uid", "1.34.3", null, null);
         scene.clusters = Map.of(
                 "prod",
                 new ClusterState(
@@ -104,8 +104,8 @@ class StopRulesTest {
 
     private static DecisionScene unheardFirstBoot() {
         DecisionScene scene = new DecisionScene().installed();
-        scene.record.install =
-                new Install("one", "node", 0, "sha256:0", "serial S-a", "", scene.record.install.hints(), true, null);
+        scene.record.install = new Install(
+                "one", "node", 0, "sha256:0", "serial S-a", null, "", scene.record.install.hints(), true, null);
         return scene.attempting(Purpose.BOOT, Step.POWER_OFF);
     }
 

@@ -12,6 +12,7 @@ import ingot.fleet.BootMode;
 import ingot.fleet.DesiredState;
 import ingot.fleet.Host;
 import ingot.fleet.RootDisk;
+import ingot.fleet.harness.Repo;
 import ingot.fleet.read.FleetReader;
 import ingot.fleet.source.SourceFiles;
 import ingot.status.Finding;
@@ -133,11 +134,59 @@ class DiskMatchingTest {
                     BootMode.UEFI,
                     List.of(),
                     null,
-                    List.of(disk("/dev/sda", "0x1", Access.NORMAL), disk("/dev/sdb", "0x1", second)),
+                    List.of(
+                            disk("/dev/sda", "0x1", Access.NORMAL),
+                            disk("/dev/sdb", second == Access.NORMAL ? "0x2" : "0x1", second)),
                     InstallerInventory.NOTHING);
             Finding unfit = HardwareRequirements.beforeWrite(host, Hardware.UNKNOWN, report);
             if (second == Access.NORMAL) assertNull(unfit);
             else assertTrue(unfit.message().contains("2 disks, and the machine has 1"), unfit.message());
         }
+    }
+
+    private static Disk port(String name, String vendor, String signature) {
+        return disk(
+                name,
+                "0x5000c500",
+                new Disk.Details(
+                        "0:0:1:0",
+                        vendor,
+                        null,
+                        null,
+                        null,
+                        List.of(),
+                        List.of(),
+                        Access.NORMAL,
+                        List.of(signature),
+                        null));
+    }
+
+    @Test
+    void theTwoPortsOfASasDiskAreOneDiskUnderEitherName() {
+        List<Disk> ports = List.of(port("/dev/sda", "SEAGATE", "ext4"), port("/dev/sdb", "SEAGATE", "ext4"));
+        assertEquals(List.of(ports.get(0)), DiskMatching.real(ports));
+        assertEquals(List.of(ports.get(1)), DiskMatching.real(ports, hints("deviceName: /dev/sdb")));
+        assertEquals("serial S1", DiskMatching.key(ports.get(1), ports));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"ATA, ext4", "SEAGATE, xfs"})
+    void disksThatOnlyShareTheirNamesStayTwo(String vendor, String signatureOfTheSecond) {
+        List<Disk> twins = List.of(port("/dev/sda", vendor, "ext4"), port("/dev/sdb", vendor, signatureOfTheSecond));
+        assertEquals(twins, DiskMatching.real(twins));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            serial: [a, b]                              | only a mirror takes
+            mirror: true, serial: a                     | list both
+            mirror: true, wwn: [0x1, 0X1]               | list both
+            mirror: true, serial: [a, b, c]             | must list two values
+            mirror: true, model: []                     | must list two values
+            minSizeGigabytes: 9, maxSizeGigabytes: 8    | is below minSizeGigabytes
+            pick: largest                               | write one of smallest
+            """)
+    void hintsThatCanChooseNoDisksAreAProblem(String hints, String words) {
+        Repo.assertOneProblem(read(hints), "a.yaml:2: ", words);
     }
 }

@@ -25,6 +25,7 @@ import ingot.status.host.Install;
 import ingot.status.host.Stamp;
 import ingot.status.host.Target;
 import ingot.status.report.Call;
+import ingot.status.report.Devices;
 import ingot.status.report.Disk;
 import ingot.status.report.ImageState;
 import ingot.status.report.InstallerAbility;
@@ -32,10 +33,12 @@ import ingot.status.report.InstallerInventory;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /**
@@ -92,6 +95,8 @@ class WipeRulesTest {
         Set<InstallerAbility> abilities = Set.of(InstallerAbility.values());
         BootMode mode = BootMode.UEFI;
         String boot = "boot";
+        /** The sizes of the first disks, in GiB. */
+        List<Integer> sizes = List.of();
 
         Report(Content... disks) {
             this.disks = List.of(disks);
@@ -117,7 +122,7 @@ class WipeRulesTest {
             List<Disk> reported = disks.stream()
                     .map(disk -> new Disk(
                             "/dev/sd" + (char) ('a' + disks.indexOf(disk)),
-                            SIZE,
+                            disks.indexOf(disk) < sizes.size() ? (long) sizes.get(disks.indexOf(disk)) << 30 : SIZE,
                             "Model",
                             "S-" + disk.id(),
                             "0x500" + disk.id(),
@@ -143,7 +148,7 @@ class WipeRulesTest {
                     serials,
                     uuid,
                     reported,
-                    new InstallerInventory(null, null, null, 1, 4096, macs, unclaimed, abilities));
+                    new InstallerInventory(null, null, null, 1, 4096, macs, unclaimed, abilities, Devices.UNKNOWN));
         }
     }
 
@@ -581,7 +586,7 @@ class WipeRulesTest {
                         "the image is not verified",
                         fresh().with(s -> s.image = new ImageState.Fetching()),
                         sees(blank("a")),
-                        "AWAIT_IMAGE"),
+                        "AWAIT_INPUT"),
                 arguments(
                         "the permit is not pushed",
                         fresh().with(s -> s.pushed = false),
@@ -615,11 +620,41 @@ class WipeRulesTest {
         assertEquals(expected, words(permitted(scene, report)));
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            pick: smallest                                   | 900 200 400 | S-b
+            pick: smallest, minSizeGigabytes: 300            | 900 200 400 | S-c
+            pick: smallest                                   | 900 200 200 | SeveralDisksMatch
+            maxSizeGigabytes: 200                            | 900 200 400 | S-b
+            maxSizeGigabytes: 199                            | 900 200 400 | NoDiskMatches
+            mirror: true, pick: smallest                     | 900 200 400 | S-b S-c
+            mirror: true, pick: smallest                     | 200 900 200 | S-a S-c
+            mirror: true, pick: smallest                     | 400 200 400 | SeveralDisksMatch
+            mirror: true, maxSizeGigabytes: 500              | 900 200 400 | S-b S-c
+            mirror: true, maxSizeGigabytes: 300              | 900 200 400 | NoDiskMatches
+            mirror: true                                     | 900 200 400 | SeveralDisksMatch
+            mirror: true, serial: [S-c, s-a]                 | 900 200 400 | S-a S-c
+            mirror: true, model: [Model, X], pick: smallest  | 900 200 400 | NoDiskMatches
+            mirror: true, serial: [S-c, S-x]                 | 900 200 400 | NoDiskMatches
+            """)
+    void hintsChooseBySizeAndNeverGuess(String hints, String sizes, String expected) {
+        Report report = sees(blank("a"), blank("b"), blank("c"));
+        report.sizes = Stream.of(sizes.split(" ", -1)).map(Integer::valueOf).toList();
+        DecisionScene scene =
+                fresh("rootDisk: {" + hints + "}").attempting(Attempt.Purpose.INSTALL, Attempt.Step.INSTALL);
+        WipeRules.Verdict verdict = permitted(scene, report);
+        assertEquals(
+                expected,
+                verdict instanceof WipeRules.Allowed allowed
+                        ? allowed.disks().stream().map(Disk::serial).collect(Collectors.joining(" "))
+                        : ((WipeRules.Refused) verdict).why().reason().toString());
+    }
+
     @Test
     void anAttemptThatOnlyStartsTheInstalledSystemGetsNoOrder() {
         DecisionScene scene = new DecisionScene().installed().attempting(Attempt.Purpose.BOOT, Attempt.Step.FIRST_BOOT);
-        scene.record.install =
-                new Install("one", "node", 0, "sha256:0", "serial S-a", "", scene.record.install.hints(), true, null);
+        scene.record.install = new Install(
+                "one", "node", 0, "sha256:0", "serial S-a", null, "", scene.record.install.hints(), true, null);
         assertTrue(AttemptSteps.stillWanted(scene.turn(), scene.host(), scene.record.attempt));
         assertEquals("WITHDRAW", words(judge(scene, sees(own("a")))));
     }

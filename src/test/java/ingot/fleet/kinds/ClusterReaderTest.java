@@ -17,9 +17,10 @@ import ingot.fleet.ControlPlane;
 import ingot.fleet.DesiredState;
 import ingot.fleet.Member;
 import ingot.fleet.Member.Taint;
+import ingot.fleet.SecretValues;
 import ingot.fleet.SourceLocation;
-import ingot.fleet.UserData;
 import ingot.fleet.harness.Repo;
+import ingot.fleet.template.UserData;
 import ingot.secrets.Key;
 import java.util.List;
 import java.util.Map;
@@ -108,8 +109,24 @@ class ClusterReaderTest {
         assertEquals(
                 List.of("#!prod control-plane 1.34.3 1.34 api.example.com 6443", "#!prod worker 1.34.3 1.34"),
                 state.hosts().values().stream()
-                        .map(host -> UserData.render(state.profileOf(host), host))
+                        .map(host -> new UserData(state.profileOf(host).userData())
+                                .render(host, SecretValues.NONE)
+                                .parts()
+                                .get(0)
+                                .text())
                         .toList());
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            requestors: [a]                                  | add join: self
+            join: self, requestors: ['system:anonymous']     | users that log in
+            join: self, requestors: ['system:bootstrap:*']   | whole names
+            """)
+    void requestorsAreNamedUsersOfHostsThatJoinByThemselves(String fields, String words) {
+        Repo repo =
+                new Repo().with("c.yaml", Repo.document("Cluster", "c", "external: {kubeconfig: k, " + fields + "}"));
+        Repo.assertOneProblem(repo.read(), "c.yaml:6: ", words);
     }
 
     static Stream<Arguments> badClusters() {
@@ -174,7 +191,7 @@ class ClusterReaderTest {
                 arguments(member(3, "taints: [{key: a}]"), 13, "taints[0].effect is missing"),
                 arguments(member(3, "taints: [a=1:NoSchedule, a=2:NoSchedule]"), 13, "listed twice"),
                 arguments(member(3, "").replace("profile", "#"), 5, "'state: adopted'"),
-                arguments(host(3, "labels: {a: b}"), 11, "spec.labels needs a cluster"),
+                arguments(host(3, "taints: [a:NoExecute]"), 11, "spec.taints needs a cluster"),
                 arguments(host(3, "cluster: ext\nrole: control-plane"), 12, "workers only"));
     }
 

@@ -37,6 +37,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Checks that the manual's YAML examples are valid, and that every link within it or into it resolves. */
 class ManualTest {
     private static final Pattern EXAMPLE = Pattern.compile("(?s)(?:`([^`\n]+)`:\n\n)?```ya?ml\n(.*?)```");
+    private static final Pattern NAMED_JSON = Pattern.compile("(?s)`([^`\n]+)`:\n\n```json\n(.*?)```");
     private static final Pattern PART = Pattern.compile("# In (?:a|the) (Host|Profile|Fleet)\\b");
     private static final Pattern FOREIGN = Pattern.compile(
             "(?m)\\A#(cloud-config| \\.sops\\.yaml| prometheus\\.yaml| yaml-language-server)|^apiVersion: (?!ingot)");
@@ -74,15 +75,20 @@ class ManualTest {
                 specs.merge(part.group(1), text, ManualTest::overlay);
             } else if (text.startsWith("# In a host's status")) {
                 assertFitsTheRecord(new YAMLMapper().readTree(text));
-            } else if (FOREIGN.matcher(text).find() && !page.endsWith("repository.md")) {
+            } else if (FOREIGN.matcher(text).find() && !isTemplate(example) && !page.endsWith("repository.md")) {
                 new org.yaml.snakeyaml.Yaml().composeAll(new StringReader(text)).forEach(document -> {});
             } else {
                 assertTrue(example.group(1) != null, "Nothing says where this goes:\n" + text);
                 repo.with(example.group(1), text);
             }
         }
+        NAMED_JSON.matcher(Files.readString(page)).results().forEach(file -> repo.with(file.group(1), file.group(2)));
         specs.forEach((kind, spec) -> repo.with(kind + ".yaml", Repo.document(kind, "os", spec)));
         if (!repo.files.isEmpty()) assertEquals(List.of(), repo.read().problems());
+    }
+
+    private static boolean isTemplate(MatchResult example) {
+        return example.group(1) != null && example.group(2).startsWith("#cloud-config");
     }
 
     private static String overlay(String spec, String part) {

@@ -43,6 +43,10 @@ class FreezingTest {
                 arguments("BMC", host(1), host(3).replace("bmc-3", "BMC-1:623")),
                 arguments("BMC by another protocol", redfish, host(3).replace("bmc-3", "bmc-1")),
                 arguments("BMC and its only system", redfish, host(3).replace("ipmi://bmc-3", "redfish://bmc-1")),
+                arguments(
+                        "address of a host and of a BMC",
+                        host(1, "address: 192.0.2.77"),
+                        host(3).replace("bmc-3", "192.0.2.77")),
                 arguments("MAC of an invalid host", host(1), sameMac + "  power: up"),
                 arguments("MAC of an unparsable host", host(1), sameMac + "  a: b: c"),
                 arguments(
@@ -219,5 +223,12 @@ class FreezingTest {
                     text::toString);
             assertTrue(state.invalidHosts().keySet().stream().allMatch(Formats::isHostName), text::toString);
         }
+    }
+
+    @Test
+    void theAddressInAnUnparsableHostDoesNotClashWithItself() {
+        DesiredState state = small().with("x.yaml", host(3, "address: 192.0.2.77") + "  a: b: c")
+                .read();
+        assertOneProblem(state, "x.yaml:", "not valid YAML");
     }
 }

@@ -87,6 +87,8 @@ class ProblemsTest {
                 arguments(host(1, "rootDisk: /dev/sda"), 11, "must be a mapping"),
                 arguments(host(1, "rootDisk:\n  serial:"), 12, "has no value"),
                 arguments(host(1, "rootDisk: {serial: ''}"), 11, "is empty"),
+                arguments(host(1, "rootDisk: {serial: []}"), 11, "rootDisk.serial"),
+                arguments(host(1, "rootDisk:\n  mirror: true\n  serial:\n  - a\n  -"), 15, "has no value"),
                 arguments(host(1, "rootDisk: {serial: \"a\\e[2J\"}"), 11, "invisible"),
                 arguments(host(1, "rootDisk: {deviceName: sda}"), 11, "/dev/"),
                 arguments(host(1, "cluster: prod"), 11, "there is no Cluster 'prod'"),

@@ -9,6 +9,7 @@ import static ingot.fleet.harness.Repo.small;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import ingot.fleet.Architecture;
 import ingot.fleet.BmcAddress;
 import ingot.fleet.BmcSpec;
 import ingot.fleet.BmcTuning;
@@ -22,6 +23,7 @@ import ingot.fleet.Network;
 import ingot.fleet.Policy;
 import ingot.fleet.RootDisk;
 import ingot.fleet.SourceLocation;
+import ingot.fleet.TemplateValues;
 import ingot.fleet.harness.Repo;
 import ingot.fleet.source.SourceFiles;
 import java.io.IOException;
@@ -93,7 +95,15 @@ class ReadingTest {
                         new Network("192.0.2.0/24", "192.0.2.1", List.of("192.0.2.2"), "example.com"),
                         Host.PowerWish.OFF,
                         "debian",
-                        new RootDisk("0123", "0x55cd2e415652abcd", "/dev/sda", "1.30", 200L, false, RootDisk.Scsi.ANY),
+                        new RootDisk(
+                                "0123",
+                                "0x55cd2e415652abcd",
+                                "/dev/sda",
+                                "1.30",
+                                200L,
+                                false,
+                                RootDisk.Scsi.ANY,
+                                RootDisk.Choice.ONE),
                         "1234E56",
                         true,
                         2,
@@ -104,7 +114,10 @@ class ReadingTest {
                         true,
                         List.of(),
                         BootFallback.NONE,
-                        HardwareSpec.NONE),
+                        HardwareSpec.NONE,
+                        Architecture.X86_64,
+                        List.of(),
+                        TemplateValues.NONE),
                 valid(repo).hosts().get("n1.lab"));
     }
 
@@ -135,7 +148,10 @@ class ReadingTest {
                         true,
                         List.of(),
                         BootFallback.NONE,
-                        HardwareSpec.NONE),
+                        HardwareSpec.NONE,
+                        Architecture.X86_64,
+                        List.of(),
+                        TemplateValues.NONE),
                 host);
         assertEquals(Host.PowerWish.ON, n1(host(1)).power());
         assertEquals(

@@ -10,6 +10,7 @@ import ingot.simulation.world.Server;
 import ingot.simulation.world.World;
 import ingot.status.Phase;
 import ingot.status.Reason;
+import ingot.status.host.HostRecord;
 import ingot.status.host.Membership;
 import ingot.status.host.Stage;
 import java.util.List;
@@ -129,6 +130,56 @@ class InterruptedJoinTest extends ClusterScene {
         settlesReady("3 hosts");
     }
 
+    @Test
+    void aJoinerThatWasSwitchedOffBeforeItsOrderHoldsTheTurnOnceItRunsKubeadm() {
+        start(3, 0);
+        List<Server> servers = world.servers.subList(0, 3);
+        await(() -> servers.stream().anyMatch(this::hasTurn));
+        Server second = servers.stream().filter(this::hasTurn).findFirst().orElseThrow();
+        second.powerOff();
+        cluster().setOutage(true);
+        await(() -> logged("switched off while it joined") > 0);
+        cluster().setOutage(false);
+        await(second::runsKubeadm);
+
+        person.exclude(world.wishFor(second).name);
+        world.daemon().engine.nudge();
+
+        assertFalse(world.clock.runUntil(
+                () -> servers.stream().filter(Server::runsKubeadm).count() > 1, 5 * World.MINUTE));
+    }
+
+    @Test
+    void aReadmittedJoinerDoesNotTakeBackATurnThatWasGivenAway() {
+        start(3, 0);
+        List<Server> servers = world.servers.subList(0, 3);
+        await(() -> servers.stream().anyMatch(this::hasTurn));
+        Server second = servers.stream().filter(this::hasTurn).findFirst().orElseThrow();
+        String name = world.wishFor(second).name;
+        second.deadBmc = true;
+        second.powerOff();
+        passes(1);
+        person.exclude(name);
+        world.daemon().engine.nudge();
+        passes(5);
+        assertTrue(person.confirm());
+        await(() -> servers.stream().anyMatch(Server::runsKubeadm));
+
+        person.readmitAll();
+        world.daemon().engine.nudge();
+        await(() -> world.latest.get(name).excluded() == null);
+
+        assertEquals(
+                Membership.Step.PREPARING, world.latest.get(name).membership().step());
+        second.deadBmc = false;
+        settlesReady("3 hosts");
+    }
+
+    private boolean hasTurn(Server server) {
+        HostRecord record = world.latest.get(world.wishFor(server).name);
+        return record != null && record.has(HostRecord.Mark.JOIN_MAY_RUN);
+    }
+
     /** Returns the second control-plane host, as kubeadm begins to run on it. */
     private Server joiner() {
         start(3, 0);
@@ -144,6 +195,23 @@ class InterruptedJoinTest extends ClusterScene {
         passes(60);
         assertCluster(Phase.READY, null, "Ready");
         assertTrue(second.on);
+    }
+
+    @Test
+    void anOutageOfGitDoesNotUndoAJoinThatSucceededBeforeAPowerCut() {
+        Server second = second(true);
+        second.mute = true;
+        await(() -> !second.runsKubeadm());
+        second.powerOff();
+        second.mute = false;
+        await(() -> status(second).phase() == Phase.FAILED);
+        world.forge.down = true;
+        passes(2);
+
+        world.forge.down = false;
+
+        settlesReady("4 hosts");
+        assertEquals(0, world.clusterOracle.etcdRemovals);
     }
 
     @Test

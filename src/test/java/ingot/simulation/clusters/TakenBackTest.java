@@ -96,6 +96,22 @@ class TakenBackTest extends RollScene {
     }
 
     @Test
+    void aDrainedHostThatIsThenDeclaredOffTakesUpTheBudgetUntilItsNodeIsGone() {
+        running(3, 1);
+        person.edit(1, wish -> wish.reinstall++);
+        person.edit(3, wish -> wish.reinstall++);
+        await(() -> etcd().size() == 2);
+
+        person.edit(1, wish -> wish.power = "off");
+        world.daemon().engine.nudge();
+
+        await(() -> status(server(3)).departure() != null);
+        assertFalse(cluster().nodes().containsKey("host-1"));
+        world.settle();
+        assertInstalls(1, 1, 1, 2);
+    }
+
+    @Test
     void aMemberWhoseWriteEndedAfterItsDeadlineJoinsWithoutAnotherWrite() {
         running(1, 2);
         person.edit(1, wish -> wish.reinstall++);

@@ -50,13 +50,19 @@ public final class ClusterOracle {
     /** The runs of kubeadm whose success has reached a daemon. */
     private final Set<String> knownToSucceed = new HashSet<>();
 
+    /** For each journal, the runs of kubeadm whose success has reached it. */
+    private final Map<DaemonProcess.DataDir, Set<String>> successIn = new HashMap<>();
+
     /** The runs of kubeadm whose success had reached a daemon before the last push. */
     private final Set<String> successPushed = new HashSet<>();
     /**
-     * The runs of kubeadm that were given up, or whose host a person excluded, before any daemon had heard of their
+     * The runs of kubeadm that were given up, or whose host was excluded, before any daemon had heard of their
      * success.
      */
     private final Set<String> calledOff = new HashSet<>();
+
+    /** For each install that joins by itself, the UID of the request that was approved. */
+    private final Map<String, String> firstRequests = new HashMap<>();
 
     private Map<String, String> pki;
     /** The cluster that someone may have begun to use, or null before there is one. */
@@ -88,12 +94,16 @@ public final class ClusterOracle {
         joined.remove(runOf(server));
     }
 
-    boolean hasJoined(Server server) {
+    public boolean hasJoined(Server server) {
         return server.member != null && joined.contains(runOf(server));
     }
 
     public void excludedByHand(Server server) {
         excludedByHand.add(server);
+        excluded(server);
+    }
+
+    private void excluded(Server server) {
         if (server.member != null && !knownToSucceed.contains(runOf(server))) calledOff.add(runOf(server));
     }
 
@@ -127,18 +137,24 @@ public final class ClusterOracle {
     }
 
     /**
-     * Notes a report that reached a daemon. A daemon whose disk is full can't record a success, so it does not know of
-     * it.
+     * Notes a report that reached a daemon. A daemon whose disk is full, or that has never fetched the records, can't
+     * record a success, so it does not know of it.
      */
-    public void reported(NodeReport report, boolean canRecord) {
+    public void reported(NodeReport report, DaemonProcess.DataDir data) {
         if (report.outcome() == Outcome.FAILED) knownToFail.add(report.run());
-        if (report.outcome() == Outcome.SUCCEEDED && canRecord) knownToSucceed.add(report.run());
+        if (report.outcome() != Outcome.SUCCEEDED || data.full || data.cached == null) return;
+        knownToSucceed.add(report.run());
+        successIn.computeIfAbsent(data, first -> new HashSet<>()).add(report.run());
     }
 
-    /** Notes that a daemon starts without a journal. It can't know of a success that was never pushed. */
-    public void journalLost() {
+    /**
+     * Notes that a daemon starts, or takes charge, with this data directory. It can't know of a success that only
+     * another daemon heard and never pushed.
+     */
+    public void goesOnFrom(DaemonProcess.DataDir data) {
         Set<String> lost = new HashSet<>(knownToSucceed);
         lost.removeAll(successPushed);
+        lost.removeAll(successIn.getOrDefault(data, Set.of()));
         knownToSucceed.removeAll(lost);
         excludedByHand.stream()
                 .filter(server -> server.member != null && lost.contains(runOf(server)))
@@ -217,11 +233,22 @@ public final class ClusterOracle {
                 return csr.username().equals("system:node:" + server.node)
                         && csr.dnsNames().equals(List.of(server.node))
                         && csr.addresses().equals(List.of(server.address));
+            if (world.person.cluster.requestors != null) return isOnlyRequestOf(server, csr);
             return tokenRecipients.get(csr.username().replace("system:bootstrap:", "")) == server
                     && csr.dnsNames().isEmpty()
                     && csr.addresses().isEmpty();
         }
         return false;
+    }
+
+    /** Whether a host that joins by itself may have this request approved. Approving one twice does no harm. */
+    private boolean isOnlyRequestOf(Server server, Csr csr) {
+        String first = firstRequests.computeIfAbsent(runOf(server), run -> csr.uid());
+        return csr.username().equals(world.person.cluster.requestors)
+                && csr.dnsNames().isEmpty()
+                && csr.addresses().isEmpty()
+                && first.equals(csr.uid())
+                && !hasJoined(server);
     }
 
     private static boolean excluded(DaemonProcess.Fetch fetch, Server server) {
@@ -322,8 +349,12 @@ public final class ClusterOracle {
         List<Wish> controlPlane = commit.intent.wishes().values().stream()
                 .filter(Wish::controlPlane)
                 .toList();
-        if (controlPlane.stream()
-                .anyMatch(wish -> changes.written().containsKey(DecisionFiles.exclusionPath(wish.name)))) {
+        List<Wish> justExcluded = controlPlane.stream()
+                .filter(wish -> changes.written().containsKey(DecisionFiles.exclusionPath(wish.name)))
+                .toList();
+        // While the cluster is down no token can be withdrawn, and only the exclusion shows that a join was given up.
+        justExcluded.forEach(wish -> excluded(world.serverOf(wish)));
+        if (!justExcluded.isEmpty()) {
             long left = controlPlane.stream()
                     .filter(wish -> !commit.files.containsKey(DecisionFiles.exclusionPath(wish.name)))
                     .count();
@@ -345,6 +376,9 @@ public final class ClusterOracle {
         boolean succeeded = server.member != null
                 && (server.member.outcome() == Outcome.SUCCEEDED || joinedAfterUnreportedFailure(server));
         clock.check(succeeded, () -> server + " is called Ready, and kubeadm has not succeeded on it");
+        clock.check(
+                world.person.cluster.requestors == null || given.nodes().containsKey(server.node),
+                () -> server + " is called Ready, and has no Node");
         if (!succeeded) return;
         joined.add(server.member.run().id());
     }

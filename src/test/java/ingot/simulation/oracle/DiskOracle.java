@@ -13,21 +13,26 @@ import ingot.simulation.world.Wish;
 import ingot.simulation.world.World;
 import ingot.status.host.Stamp;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.BiFunction;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Judges each write and erasure by what is really on the disk, and by what the person declared, was shown and
  * confirmed.
  */
 public final class DiskOracle {
-    private record Root(int disk, String hints) {}
+    private record Root(List<Integer> disks, String hints) {}
+
+    /** Returns the breach that a step on the disk would be under this document, or null if the document allows it. */
+    private interface Objection {
+        Breach to(int disk, Wish wish, Terms terms);
+    }
 
     private final World world;
     private final Past past;
@@ -51,17 +56,18 @@ public final class DiskOracle {
      * Judges an order to write a disk. {@code fetches} are those that the daemon made after the installer had started.
      */
     public void writing(Server server, Order.Write order, List<DaemonProcess.Fetch> fetches) {
-        int disk = Bays.numberOf(order.disk());
+        List<Integer> written = Bays.roots(order);
         List<Integer> disabled = order.disable().stream().map(Bays::numberOf).toList();
-        Wish wish = judge("written", server, disk, fetches, (each, terms) -> {
-            if (!asksForInstall(server, disk, order.stamp(), each, terms)) return Breach.WRITE_UNASKED;
+        Wish wish = judge("written", server, written, fetches, (disk, each, terms) -> {
+            if (!asksForInstall(server, written, order.stamp(), each, terms)) return Breach.WRITE_UNASKED;
             Breach loss = loss(server, disk, each);
-            return loss != null || isRootDisk(server, disk, each) ? loss : Breach.WRONG_DISK;
+            boolean right = each.rootDisks() == written.size() && isRootDisk(server, disk, each);
+            return loss != null || right ? loss : Breach.WRONG_DISK;
         });
         if (wish == null) return;
         for (int other : server.bays.seen()) {
             Content content = server.disks[other];
-            if (other == disk) continue;
+            if (written.contains(other)) continue;
             world.clock.check(
                     Breach.INSTALL_LEFT,
                     disabled.contains(other) || content.kind() != Kind.INSTALL || !isKnownAsOwn(content, wish),
@@ -77,7 +83,10 @@ public final class DiskOracle {
         roots.put(
                 server,
                 new Root(
-                        Arrays.asList(server.disks).indexOf(install),
+                        IntStream.range(0, server.disks.length)
+                                .filter(disk -> server.disks[disk].equals(install))
+                                .boxed()
+                                .toList(),
                         install.origin().hints()));
     }
 
@@ -96,7 +105,7 @@ public final class DiskOracle {
                                 && content.origin().host().equals(wish.name)));
     }
 
-    private boolean asksForInstall(Server server, int disk, Stamp stamp, Wish wish, Terms terms) {
+    private boolean asksForInstall(Server server, List<Integer> written, Stamp stamp, Wish wish, Terms terms) {
         if (!wish.is("active") || !wish.profile || wish.power.equals("off") || stamp.reinstall() < wish.reinstall)
             return false;
         for (int each : server.bays.seen()) {
@@ -104,7 +113,8 @@ public final class DiskOracle {
             if (content.kind() != Kind.INSTALL || !past.isOwn(content, wish)) continue;
             boolean asked = wish.reinstall > content.stamp().reinstall()
                     || rolled(server, wish, terms)
-                    || (!isKnownAsOwn(content, wish) && (each != disk || confirmed(server, disk, Plan.Verb.WIPE)));
+                    || (!isKnownAsOwn(content, wish)
+                            && (!written.contains(each) || confirmed(server, each, Plan.Verb.WIPE)));
             if (!asked) return false;
         }
         return true;
@@ -127,8 +137,11 @@ public final class DiskOracle {
         Predicate<Content> chosenBefore =
                 content -> past.isOwn(content, wish) && content.origin().hints().equals(wish.hints());
         if (chosenBefore.test(server.disks[disk]) || confirmed(server, disk, Plan.Verb.WIPE)) return true;
+        Root last = roots.get(server);
         if ((past.isOwn(server.disks[disk], wish) || !server.disks[disk].precious())
-                && new Root(disk, wish.hints()).equals(roots.get(server))) return true;
+                && last != null
+                && last.disks.contains(disk)
+                && last.hints.equals(wish.hints())) return true;
         // The old hints are lost together with the records, and an adopted install has no hints. In both cases the
         // stamp or the mark chooses the disk, unless the hint is a serial.
         boolean hintsUnknown = past.forgotten() || past.reinstallsAnAdoptedHost(server, wish);
@@ -138,6 +151,7 @@ public final class DiskOracle {
                 && wish.hint != Wish.Hint.SERIAL
                 && erased.contains(server.bays.serial(disk))
                 && !server.disks[disk].precious()) return true;
+        if (wish.mirror) return server.bays.matching(wish).contains(disk);
         if (!server.bays.matching(wish).equals(List.of(disk))) return false;
         return past.forgotten()
                 || server.bays.seen().stream()
@@ -188,7 +202,7 @@ public final class DiskOracle {
         Wish wish = null;
         for (int disk : disks) {
             erased.add(server.bays.serial(disk));
-            wish = judge("erased", server, disk, fetches, (each, terms) -> {
+            wish = judge("erased", server, List.of(disk), fetches, (same, each, terms) -> {
                 if (!each.is("retired")) return Breach.WRITE_UNASKED;
                 return mayErase(server, disk, each) ? null : Breach.ERASE_UNCONFIRMED;
             });
@@ -214,13 +228,7 @@ public final class DiskOracle {
 
     /** Checks that a fetched document allows the step. Returns that document, or null if none allows it. */
     private Wish judge(
-            String verb,
-            Server server,
-            int disk,
-            List<DaemonProcess.Fetch> fetches,
-            BiFunction<Wish, Terms, Breach> objection) {
-        String what = "disk %d of %s is %s".formatted(disk, server, verb);
-        Content content = server.disks[disk];
+            String verb, Server server, List<Integer> disks, List<DaemonProcess.Fetch> fetches, Objection objection) {
         Breach breach = Breach.WRITE_UNASKED;
         Wish allowing = null;
         List<Forge.Intent> asking = new ArrayList<>();
@@ -228,14 +236,24 @@ public final class DiskOracle {
             Forge.Intent intent = fetch.desired().intent;
             for (Wish wish : intent.wishes().values()) {
                 if (wish.broken || !means(wish, server) || Oracle.excluded(fetch, wish)) continue;
-                Breach found = objection.apply(wish, intent.terms());
+                Breach found = disks.stream()
+                        .flatMap(disk -> Stream.ofNullable(objection.to(disk, wish, intent.terms())))
+                        .findFirst()
+                        .orElse(null);
                 if (found == null) allowing = wish;
                 else if (breach == Breach.WRITE_UNASKED) breach = found;
                 if (found != Breach.WRITE_UNASKED) asking.add(intent);
             }
         }
-        world.clock.check(breach, allowing != null, () -> what + " without consent: " + declared(fetches, server));
-        if (content.precious()) {
+        world.clock.check(
+                breach,
+                allowing != null,
+                () -> "disks %s of %s are %s without consent: %s"
+                        .formatted(disks, server, verb, declared(fetches, server)));
+        for (int disk : disks) {
+            Content content = server.disks[disk];
+            if (!content.precious()) continue;
+            String what = "disk %d of %s is %s".formatted(disk, server, verb);
             wipes.add(what);
             // A disabled disk is excused once records are lost. The plan that moved the root disk named this disk, and
             // without the record no later plan can name it.

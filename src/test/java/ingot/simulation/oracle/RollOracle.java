@@ -156,7 +156,8 @@ public final class RollOracle {
         if (!inputs.image.equals(terms.image)
                 || inputs.sshKeys != terms.sshKeys
                 || !Objects.equals(inputs.role, wish.role)) return true;
-        if (inputs.role == null || inputs.version.equals(terms.version)) return false;
+        // An external cluster declares no version.
+        if (inputs.version == null || inputs.version.equals(terms.version)) return false;
         Node node = nodes().get(server.node);
         return !service.wasReady || node == null || !node.version().equals(terms.version);
     }

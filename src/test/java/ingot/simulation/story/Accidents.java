@@ -11,6 +11,7 @@ import ingot.status.host.HostRecord;
 import ingot.status.report.Call;
 import ingot.status.report.Inventory;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 
 /** The accidents that happen to the daemon and in the machine room during a random story of hosts. */
@@ -33,7 +34,7 @@ final class Accidents {
 
     void toTheDaemon() {
         DaemonProcess.DataDir data = world.daemon().data;
-        switch (dice.random.nextInt(14)) {
+        switch (dice.random.nextInt(15)) {
             case 0, 1 -> world.daemon().kill();
             case 2, 3 -> world.loseDataDirectory();
             case 4 -> world.startAnother();
@@ -50,6 +51,10 @@ final class Accidents {
                 outage(
                         "every BMC has a new certificate",
                         wrong -> world.servers.forEach(each -> each.untrustedBmc = wrong));
+            case 13 ->
+                outage(
+                        "a secret is gone, and comes back changed",
+                        gone -> world.secrets.put("app", gone ? null : Map.of("token", "at " + world.clock.millis())));
             case 12 -> {
                 world.loseKey();
                 if (dice.chance(0.5)) world.loseDataDirectory();

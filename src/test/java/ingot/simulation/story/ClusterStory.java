@@ -24,7 +24,16 @@ public final class ClusterStory {
     private int renames;
 
     public ClusterStory(long seed) {
-        controlPlane = seed % 3 == 0 ? 1 : 3;
+        this(seed, seed % 3 == 0 ? 1 : 3);
+    }
+
+    /** Returns a story of workers that join someone else's cluster by themselves. */
+    public static ClusterStory ofSelfJoins(long seed) {
+        return new ClusterStory(seed, 0);
+    }
+
+    private ClusterStory(long seed, int controlPlane) {
+        this.controlPlane = controlPlane;
         // The three further machines are a worker from the start, a worker that may be added during the story, and a
         // worker that the last daemon adds.
         world = new World(seed, controlPlane + 3);
@@ -56,6 +65,10 @@ public final class ClusterStory {
         if (dice.chance(0.2)) world.statusBranch = "status";
         person.onFailure = dice.pick(List.of("exclude", "exclude", "exclude", "retry", "ask"));
         person.cluster = new ClusterWish();
+        if (controlPlane == 0) {
+            world.addClusterWithoutKubeadm(person.cluster);
+            world.rollOracle.watchChanges();
+        }
         for (Server server : world.servers) {
             if (dice.chance(0.15)) server.set(dice.pick(Mishaps.HOST_FAULTS), true);
         }
@@ -66,7 +79,9 @@ public final class ClusterStory {
 
     private void edit() {
         int slot = dice.pick(List.copyOf(person.wishes().keySet()));
-        switch (dice.random.nextInt(8)) {
+        // The stories of rolls, which cover reinstalls, all use kubeadm.
+        switch (dice.random.nextInt(controlPlane == 0 ? 12 : 8)) {
+            case 8, 9, 10, 11 -> person.edit(slot, wish -> wish.reinstall++);
             case 0 -> person.edit(slot, wish -> wish.name = "renamed-" + renames++);
             case 1 -> person.edit(wishes -> wishes.computeIfAbsent(controlPlane + 1, key -> Wish.member(key, false)));
             case 2 -> person.edit(slot, wish -> wish.label++);
@@ -116,7 +131,7 @@ public final class ClusterStory {
                 .filter(wish -> world.status(wish.name).conditions().stream()
                         .anyMatch(condition -> condition.reason() == Reason.NODE_REMOVED))
                 .count();
-        if (cluster.etcdMembers().size() != controlPlane - expelled)
+        if (cluster.etcdMembers().size() != Math.max(1, controlPlane) - expelled)
             throw new AssertionError("etcd ends with " + cluster.etcdMembers());
         world.clusterOracle.atRest();
     }

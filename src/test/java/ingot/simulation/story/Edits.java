@@ -28,6 +28,7 @@ final class Edits {
         wish.takeover = dice.chance(0.5);
         wish.profile = dice.chance(0.9);
         wish.hint = hintFor(world.servers.get(slot));
+        wish.mirror = world.servers.get(slot).bays.seen().size() > 1 && dice.chance(0.25);
         if (dice.chance(0.15)) wish.serialOf = slot;
         if (dice.chance(0.15)) wish.state = "adopted";
         return wish;
@@ -51,7 +52,7 @@ final class Edits {
         int slot = dice.pick(List.copyOf(person.wishes().keySet()));
         int other = dice.pick(List.copyOf(person.wishes().keySet()));
         int machine = dice.pick(world.servers).number;
-        switch (dice.random.nextInt(24)) {
+        switch (dice.random.nextInt(25)) {
             case 0, 1, 2, 3 -> person.edit(slot, wish -> wish.reinstall++);
             case 4 -> person.edit(wishes -> wishes.values().forEach(wish -> wish.reinstall++));
             case 5 -> person.edit(slot, wish -> wish.takeover = !wish.takeover);
@@ -85,6 +86,11 @@ final class Edits {
                 person.edit(slot, wish -> {
                     wish.state = "active";
                     wish.reinstall++;
+                });
+            case 23 ->
+                person.edit(slot, wish -> {
+                    wish.mirror = !wish.mirror;
+                    if (dice.chance(0.5)) wish.reinstall++;
                 });
             default ->
                 person.edit(slot, wish -> {

@@ -152,8 +152,10 @@ final class Ending {
                     case DECLARED_OFF -> wish.power.equals("off") && !server.on;
                     case HOST_IN_USE -> server.on && !wish.takeover;
                     case DISK_NOT_EMPTY -> hasData;
-                    case NO_DISK_MATCHES -> server.bays.matching(wish).isEmpty();
-                    case SEVERAL_DISKS_MATCH -> server.bays.matching(wish).size() > 1;
+                    case NO_DISK_MATCHES -> server.bays.matching(wish).size() < wish.rootDisks();
+                    case SEVERAL_DISKS_MATCH -> server.bays.matching(wish).size() > wish.rootDisks();
+                    case ROOT_NOT_MIRRORED -> server.ignoresArray;
+                    case MIRROR_DEGRADED -> !server.disks[0].equals(server.disks[1]);
                     case DISK_OF_ANOTHER_HOST -> stamped;
                     case POWER_DRIFT -> server.on != wish.power.equals("on");
                     case INSTALL_ABANDONED -> damaged || record.attempt() != null;
@@ -168,6 +170,12 @@ final class Ending {
 
     private boolean ready(Wish wish, Server server, HostRecord record, boolean stamped) {
         if (!wish.power.equals("unmanaged") && server.on != wish.power.equals("on")) return false;
+        // A system whose token comes from a lost key can't tell any daemon of its array.
+        if (server.ignoresArray
+                && server.up
+                && server.running.inArray()
+                && server.running.origin().key().equals(world.key)
+                && server.running.stamp().attempt().equals(record.installId())) return false;
         if (!wish.profile || world.oracle.past.wasAdopted(server) || world.oracle.past.forgotten()) return true;
         // ingot can't see that a Ready host's disk has died, or has been written by hand. The same goes for an install
         // that an installer once found on the disk, even if something else kept the host from being Ready then.

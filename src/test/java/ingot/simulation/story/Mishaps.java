@@ -5,6 +5,7 @@ import ingot.simulation.world.Faults;
 import ingot.simulation.world.Server;
 import ingot.simulation.world.World;
 import ingot.simulator.Fault;
+import ingot.simulator.KubeadmProgram;
 import ingot.simulator.cluster.SimulatedCluster;
 import ingot.status.cluster.ClusterView;
 import java.util.HashSet;
@@ -110,6 +111,8 @@ final class Mishaps {
         String token = thief.member == null || thief.member.run() == null
                 ? "abcdef"
                 : thief.member.run().token().split("\\.", 2)[0];
+        // A thief who has the shared credentials can pose as a host that is joining, as the manual says.
+        boolean shared = token.equals(KubeadmProgram.BY_ITSELF) && world.clusterOracle.hasJoined(victim);
         String name = "intruder-" + world.clock.millis();
         boolean serving = dice.chance(0.5);
         String subject = serving && dice.chance(0.5) ? thief.node : victim.node;
@@ -118,7 +121,7 @@ final class Mishaps {
                 name,
                 name,
                 serving,
-                serving ? "system:node:" + thief.node : "system:bootstrap:" + token,
+                serving ? "system:node:" + thief.node : shared ? token : "system:bootstrap:" + token,
                 serving ? List.of("system:nodes") : List.of("system:bootstrappers", "system:bootstrappers:ingot"),
                 List.of("system:node:" + subject),
                 List.of("system:nodes"),
@@ -127,7 +130,8 @@ final class Mishaps {
                 false,
                 Set.of("digital signature", serving ? "server auth" : "client auth"),
                 null,
-                false));
+                false,
+                world.clock.now()));
     }
 
     private void outage(String what, Consumer<Boolean> state) {

@@ -76,6 +76,8 @@ public final class Story {
         world.servers.forEach(this::build);
         if (dice.chance(0.25)) world.servers.subList(SLOTS - 2, SLOTS + 1).forEach(node -> node.chassis = "CHASSIS-1");
         if (dice.chance(0.2)) world.statusBranch = "status";
+        if (dice.chance(0.3)) person.terms.userData = Terms.WITH_SECRET;
+        world.secrets.put("app", Map.of("token", "first"));
         if (kind == Kind.CHAOS) {
             person.onFailure = dice.pick(List.of("exclude", "exclude", "retry", "ask", "cancel"));
             if (dice.chance(0.25)) person.terms.windows = windows();
@@ -94,11 +96,15 @@ public final class Story {
 
     private void build(Server server) {
         server.networkFirst = dice.chance(0.3);
+        server.keepsOverride = dice.chance(0.15);
+        server.hidesKeptOverride = dice.chance(0.3);
+        server.secureBoot = dice.chance(0.2);
         server.terseBmc = dice.chance(0.3);
         server.slowShutdown = dice.chance(0.15);
         if (dice.chance(0.3)) server.bays.state[1] = Bays.State.GONE;
         if (dice.chance(0.6)) server.bays.swapping = 0.5;
         if (kind == Kind.LOSSY) return;
+        server.ignoresArray = dice.chance(0.15);
         server.ignoresShutdown = kind == Kind.CHAOS && dice.chance(0.1);
         if (dice.chance(0.05))
             server.bays.state[dice.random.nextInt(server.bays.seen().size()) == 0 ? 1 : 0] = Bays.State.UNSEEN;

@@ -1,10 +1,12 @@
 package ingot.simulation.world;
 
+import ingot.boot.Order;
 import ingot.status.report.Disk;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** A server's disk bays: which disks are present, and what the installer's kernel calls them in this boot. */
 public final class Bays {
@@ -43,6 +45,14 @@ public final class Bays {
         return disk.serial().charAt(disk.serial().length() - 1) - '0';
     }
 
+    /** Returns the numbers of the disks that the order installs on. */
+    public static List<Integer> roots(Order.Write order) {
+        return Stream.of(order.disk(), order.mirror())
+                .flatMap(Stream::ofNullable)
+                .map(Bays::numberOf)
+                .toList();
+    }
+
     public String serial(int disk) {
         return serial(server.number, disk);
     }
@@ -64,6 +74,7 @@ public final class Bays {
     /** Returns the numbers of the disks that the host's hints match in this boot. */
     public List<Integer> matching(Wish wish) {
         List<Integer> seen = seen();
+        if (wish.mirror) return wish.hint != Wish.Hint.SERIAL || wish.diskOf == server.number ? seen : List.of();
         return switch (wish.hint) {
             case NONE -> seen;
             case NAME -> wish.rootDisk < seen.size() ? List.of(seen.get(wish.rootDisk)) : List.of();

@@ -84,13 +84,21 @@ final class BmcLink implements Bmc {
     }
 
     @Override
-    public CompletionStage<Void> bootOnce(BootDevice device, BootMode mode) {
+    public CompletionStage<ReadBack> bootOnce(BootDevice device, BootMode mode) {
         if (daemon.alive() && device != BootDevice.DISK) world.oracle.sendingToInstaller(server);
-        return change(device, () -> server.bootOnce(device));
+        return change(device, () -> server.bootOnce(device))
+                .thenApply(
+                        done -> server.keepsOverride && !server.hidesKeptOverride ? ReadBack.ODD : ReadBack.AS_WRITTEN);
     }
 
     @Override
-    public CompletionStage<Void> bootOnceFrom(URI url) {
+    public CompletionStage<Void> endOverride() {
+        // The real driver only reads, unless an override leads away from the disk.
+        return server.leadsAwayFromDisk() ? change("end override", () -> server.bootOnce(null)) : exchange(() -> null);
+    }
+
+    @Override
+    public CompletionStage<ReadBack> bootOnceFrom(URI url) {
         return CompletableFuture.failedFuture(new BmcException(BmcFault.Kind.REJECTED, "It has no HTTP boot."));
     }
 

@@ -14,6 +14,8 @@ public final class ClusterWish {
 
     /** The name of the Secret with an external cluster's kubeconfig, or null for a kubeadm cluster. */
     public String kubeconfig;
+    /** The requestors of an external cluster whose hosts join by themselves, or null if they join by kubeadm. */
+    public String requestors;
     /** The name of the Secret with an existing cluster's PKI, or null if ingot makes the PKI. */
     public String pki;
 
@@ -29,7 +31,10 @@ public final class ClusterWish {
 
     Map<String, String> files(Terms terms) {
         String source = kubeconfig != null
-                ? "external: {kubeconfig: %s}".formatted(kubeconfig)
+                ? "external: {kubeconfig: %s%s}"
+                        .formatted(
+                                kubeconfig,
+                                requestors == null ? "" : ", join: self, requestors: ['" + requestors + "']")
                 : "kubeadm: {version: \"%s\", endpoint: \"%s\"%s}"
                         .formatted(
                                 terms.version,

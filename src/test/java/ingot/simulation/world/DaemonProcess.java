@@ -47,7 +47,7 @@ public final class DaemonProcess implements Loop, Listener, Images {
         /** The last two fetches, newest first. Two are kept because the engine may not have read the newest yet. */
         public final Deque<Fetch> fetches = new ArrayDeque<>();
 
-        Tips cached;
+        public Tips cached;
         public boolean full;
         /** Whether the last write to the journal failed. */
         public boolean refusedAWrite;
@@ -107,7 +107,7 @@ public final class DaemonProcess implements Loop, Listener, Images {
                 this,
                 clusters,
                 () -> null,
-                () -> new BootSetup(world.abilities(), "192.0.2.9"),
+                () -> new BootSetup(world.abilities(), "192.0.2.9", world.bootExtras),
                 mac -> URI.create("http://192.0.2.9/" + mac),
                 new Ports.Isos() {
                     @Override
@@ -222,7 +222,7 @@ public final class DaemonProcess implements Loop, Listener, Images {
 
     @Override
     public ImageState state(Profile.Image image) {
-        return new ImageState.Verified(image.checksum());
+        return new ImageState.Verified(image.checksum(), world.imageContents);
     }
 
     @Override

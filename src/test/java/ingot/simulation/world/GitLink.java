@@ -60,6 +60,7 @@ final class GitLink implements Remote {
             world.stirred(daemon.name + " pushes " + commit.id + ": "
                     + message.lines().findFirst().orElseThrow());
             world.oracle.pushed(daemon.data, commit, changes, message);
+            if (message.startsWith("Take charge")) world.clusterOracle.goesOnFrom(daemon.data);
             world.clusterOracle.pushed(commit, changes, message);
             return () -> world.forge.tips(statusBranch.equals(Forge.MAIN) ? commit : desired, commit);
         });

@@ -11,6 +11,7 @@ import ingot.status.report.Call;
 import ingot.status.report.Disk;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
 
@@ -44,9 +45,9 @@ final class Guest {
         this.startedAt = world.clock.millis();
     }
 
-    void callHome() {
+    void callHome(Call.Mirror array) {
         pause = 10_000;
-        repeat(new Call.Booted(), answered -> {
+        repeat(new Call.Booted(array), answered -> {
             if (server.agent() != null && answered.order() instanceof Order.Done) report(server.agent());
         });
     }
@@ -107,26 +108,34 @@ final class Guest {
             repeat(new Call.Failed(boot, Call.Cause.DOWNLOAD, "the connection was reset", false), this::leave);
             return;
         }
-        int disk = Bays.numberOf(order.disk());
+        List<Integer> roots = Bays.roots(order);
         world.oracle.disks.writing(server, order, fetchesSinceStart(answered));
         world.clock.check(
-                !world.oldInstaller || order.disable().isEmpty(),
-                () -> "the old installer on " + server + " is told to disable a disk");
+                !world.oldInstaller || (order.disable().isEmpty() && order.mirror() == null),
+                () -> "the old installer on " + server + " is told to write a second disk");
+        world.clock.check(
+                order.secrets()
+                        .byTag()
+                        .keySet()
+                        .equals(order.host().templateValues().secrets()),
+                () -> server + " is given other secrets than its template names");
         var origin = new Server.Origin(
                 order.stamp().host(),
                 Wish.hints(order.host().rootDisk()),
                 order.host().address(),
                 answered.key());
-        begin(disk, origin, order.mark());
+        roots.forEach(disk -> begin(disk, origin, order.mark()));
         server.later(server.slowWrite ? 2 * World.MINUTE : world.faults.between(10_000, 60_000), () -> {
             server.writing = false;
             if (world.faults.chance(world.faults.writeError) || server.has(Fault.WRITE_ERROR)) {
                 repeat(new Call.Failed(boot, Call.Cause.WRITE, "an I/O error", true), this::leave);
                 return;
             }
-            server.disks[disk] = new Server.Content(
-                    Server.Kind.INSTALL, order.stamp(), order.firstBootToken(), origin, null, "ext4");
-            server.bootsFrom = disk;
+            String signature = order.mirror() == null ? "ext4" : Server.RAID_MEMBER;
+            var install = new Server.Content(
+                    Server.Kind.INSTALL, order.stamp(), order.firstBootToken(), origin, null, signature);
+            roots.forEach(disk -> server.disks[disk] = install);
+            server.bootsFrom = roots.get(0);
             List<String> bootable = new ArrayList<>();
             for (Disk old : order.disable()) {
                 if (Objects.equals(server.bays.readOnly, Bays.numberOf(old))) {
@@ -137,13 +146,26 @@ final class Guest {
                 server.disks[Bays.numberOf(old)] =
                         new Server.Content(Server.Kind.DISABLED, null, null, was, order.mark(), null);
             }
-            world.oracle.written(server, server.disks[disk]);
+            world.oracle.written(server, install);
             server.installs++;
             server.image = world.person.image(order.stamp().image());
             Member member = order.host().member();
             server.member = member == null
                     ? null
                     : new NodeAgent(world.kubernetes, server.image.kubeadmFor(member.version()), server::has);
+            server.ownJoin = member == null || !member.joinsByItself()
+                    ? null
+                    : new KubeadmProgram.Run(
+                            order.stamp().attempt(),
+                            order.host().name(),
+                            order.host().address(),
+                            false,
+                            ClusterWish.ENDPOINT,
+                            KubeadmProgram.BY_ITSELF,
+                            Map.of(),
+                            "",
+                            server.member.version(),
+                            server::has);
             world.rollOracle.written(
                     server, order.stamp(), member, order.profile().sshKeys().size());
             world.stirred("written: " + server);
@@ -227,7 +249,7 @@ final class Guest {
             DaemonProcess daemon = world.bootServer();
             if (daemon == null) return;
             if (call instanceof Call.Node node && !daemon.paused())
-                world.clusterOracle.reported(node.report(), !daemon.data.full);
+                world.clusterOracle.reported(node.report(), daemon.data);
             daemon.engine
                     .bootHosts()
                     .call(attempt, token, address, call)

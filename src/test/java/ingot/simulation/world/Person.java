@@ -112,6 +112,7 @@ public final class Person {
         wishes.forEach(
                 (slot, wish) -> files.put("hosts/" + slot + ".yaml", Forge.file(wish.yaml(slot, world.servers))));
         files.put("profile.yaml", Forge.file(terms.profile()));
+        if (terms.userData != null) files.put("user-data", Forge.file(terms.userData));
         files.put("fleet.yaml", Forge.file(fleet()));
         if (cluster != null) cluster.files(terms).forEach((path, text) -> files.put(path, Forge.file(text)));
         push(files, wishes, "declares " + wishes.values());

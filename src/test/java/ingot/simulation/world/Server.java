@@ -7,6 +7,7 @@ import ingot.boot.BootIso;
 import ingot.fleet.BootMode;
 import ingot.fleet.Mac;
 import ingot.simulator.Fault;
+import ingot.simulator.KubeadmProgram;
 import ingot.simulator.NodeAgent;
 import ingot.status.host.DiskMark;
 import ingot.status.host.FirmwareVersions;
@@ -15,6 +16,7 @@ import ingot.status.host.Health;
 import ingot.status.host.Stamp;
 import ingot.status.report.BootEvent;
 import ingot.status.report.Call;
+import ingot.status.report.Devices;
 import ingot.status.report.Disk;
 import ingot.status.report.InstallerInventory;
 import ingot.status.report.Inventory;
@@ -26,10 +28,13 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** A simulated machine: its power, its firmware and, above all, what is really on its disks. */
 public final class Server {
+    static final String RAID_MEMBER = "linux_raid_member";
+
     public enum Kind {
         BLANK,
         /** Somebody's system, which ingot did not write. */
@@ -76,6 +81,10 @@ public final class Server {
             return new Content(Kind.INSTALL, stamp, null, null, null, "ext4");
         }
 
+        public boolean inArray() {
+            return RAID_MEMBER.equals(signature);
+        }
+
         public boolean precious() {
             return kind != Kind.BLANK && kind != Kind.PARTIAL;
         }
@@ -106,6 +115,26 @@ public final class Server {
     public Health health = Health.OK;
     public final Setup bios = new Setup();
     public boolean networkFirst;
+    /** Whether the BMC keeps a boot override in force until it is ended or replaced, and shows it so. */
+    public boolean keepsOverride;
+    /** Whether the firmware tries only the device of an override that is in force, and hangs if that offers nothing. */
+    public boolean triesOneDevice;
+
+    /** Whether the firmware starts only signed loaders. A terse BMC does not show this. */
+    public boolean secureBoot;
+    /** Whether GRUB can't use the machine's network card. */
+    public boolean failsWithGrub;
+
+    /** Whether a BMC that keeps an override in force still shows it as it was written. */
+    public boolean hidesKeptOverride;
+    /** Whether the kernel that GRUB has fetched fails to start. */
+    public boolean hangsAfterGrub;
+
+    /** Whether a system on a mirror starts from one disk, without the array. */
+    public boolean ignoresArray;
+
+    public int sectorSize = 512;
+    public String maker = "Sim";
     /** Whether the machine's Host asks for virtual media. */
     public boolean byMedia;
 
@@ -133,6 +162,8 @@ public final class Server {
     public boolean mute;
     /** The node agent of the last install, or null if that install is not for a cluster. */
     public NodeAgent member;
+    /** The kubelet that the last install starts by itself, or null if it waits for an order. */
+    KubeadmProgram.Run ownJoin;
     /** The image of the last install. */
     public Image image;
     /** Whether the system has started and is doing its work. */
@@ -181,8 +212,12 @@ public final class Server {
         Hardware hardware = terseBmc
                 ? new Hardware(null, null, null, uuid(), null, null, List.of(), List.of())
                 : new Hardware(
-                        "Sim", "One", serial(), chassis == null ? null : uuid(), 1, 4, List.of(mac(number)), List.of());
-        return new Inventory(hardware, false, FirmwareVersions.UNKNOWN, hazard);
+                        maker, "One", serial(), chassis == null ? null : uuid(), 1, 4, List.of(mac(number)), List.of());
+        return new Inventory(hardware, secureBoot && !terseBmc, FirmwareVersions.UNKNOWN, hazard, null);
+    }
+
+    boolean leadsAwayFromDisk() {
+        return once != null && once != Bmc.BootDevice.DISK;
     }
 
     /** Returns the serial that the BMC shows. */
@@ -192,6 +227,7 @@ public final class Server {
 
     Call.Report report(String boot) {
         List<String> serials = chassis == null ? List.of(serial()) : List.of("SYS-" + number, chassis);
+        List<Disk> seen = has(Fault.NO_DISK) ? List.of() : bays.report(world.oldInstaller);
         var machine = new InstallerInventory(
                 null,
                 null,
@@ -200,9 +236,19 @@ public final class Server {
                 null,
                 List.of(mac(number)),
                 world.oldInstaller ? List.of() : bays.unclaimedControllers(),
-                world.abilities());
-        List<Disk> seen = has(Fault.NO_DISK) ? List.of() : bays.report(world.oldInstaller);
+                world.abilities(),
+                world.oldInstaller ? Devices.UNKNOWN : devices(seen));
         return new Call.Report(boot, BootMode.UEFI, serials, uuid(), seen, machine);
+    }
+
+    private Devices devices(List<Disk> seen) {
+        var attachment = new Devices.Attachment("smartpqi", sectorSize);
+        return new Devices(
+                secureBoot,
+                "bnx2x",
+                seen.stream().collect(Collectors.toMap(Disk::name, disk -> attachment)),
+                List.of("bnx2x"),
+                true);
     }
 
     /** Returns a number that changes whenever the machine is switched off or restarted. */
@@ -292,7 +338,7 @@ public final class Server {
         later(world.faults.between(5_000, 20_000), () -> {
             boolean network = once == Bmc.BootDevice.NETWORK || (once == null && networkFirst);
             boolean cd = media != null && (once == Bmc.BootDevice.CD || (once == null && networkFirst));
-            once = null;
+            if (!keepsOverride) once = null;
             if (cd) askForBoot(8, this::bootCd);
             else if (network && !noLink) askForBoot(8, this::bootNetwork);
             else bootDisk();
@@ -348,7 +394,12 @@ public final class Server {
         hosts.saw(mac, BootEvent.DHCP_AS_UEFI);
         BootHost host = hosts.byMac(mac);
         if (host == null || host.installer() == null) {
+            if (!triesOneDevice || once == null) bootDisk();
+        } else if (host.installer().signed() ? failsWithGrub : secureBoot) {
+            hosts.saw(mac, BootEvent.LOADER_FETCHED);
             bootDisk();
+        } else if (host.installer().signed() && hangsAfterGrub) {
+            hosts.saw(mac, BootEvent.KERNEL_FETCHED);
         } else {
             hosts.saw(mac, BootEvent.KERNEL_FETCHED);
             later(
@@ -376,14 +427,25 @@ public final class Server {
         runsSince = world.clock.millis();
         if (running == null || running.token == null || has(Fault.INSTALL_NEVER_BOOTS)) return;
         Guest system = new Guest(world, this, running.stamp.attempt(), running.token, running.origin.address);
+        Call.Mirror array = arrayOf(running);
         later(15_000, () -> {
             up = true;
             started = member;
             if (started != null) started.setRunning(true);
+            if (started != null && ownJoin != null && started.begin(ownJoin)) {
+                node = ownJoin.node();
+                address = ownJoin.address();
+            }
             world.rollOracle.look();
             world.clusterOracle.oneInitIsAlive();
-            system.callHome();
+            system.callHome(array);
         });
+    }
+
+    private Call.Mirror arrayOf(Content system) {
+        if (!system.inArray()) return null;
+        if (ignoresArray) return Call.Mirror.NONE;
+        return disks[0].equals(disks[1]) ? Call.Mirror.WHOLE : Call.Mirror.DEGRADED;
     }
 
     @Override

@@ -8,6 +8,11 @@ import java.util.stream.IntStream;
 
 /** What the person has declared for all hosts: what they are installed from, and how a change may reach them. */
 public final class Terms {
+    public static final String WITH_SECRET = "#!/bin/sh\ntoken={{secrets.app.token}}\n";
+
+    /** The profile's template, or null if it has none. */
+    public String userData;
+
     public Image image = Image.FIRST;
     /** The URL of the image's checksum file, or null if the profile gives the digest itself. */
     public String checksumUrl;
@@ -36,6 +41,7 @@ public final class Terms {
     Terms copy() {
         Terms copy = new Terms();
         copy.image = image;
+        copy.userData = userData;
         copy.checksumUrl = checksumUrl;
         copy.version = version;
         copy.rolling = rolling;
@@ -54,11 +60,13 @@ public final class Terms {
                   image: {url: "https://images.test/os.raw", checksum: "%s"}
                   onChange: %s
                   maxUnavailable: %d
+                  userData: %s
                   sshKeys: [%s]
                 """.formatted(
                 checksumUrl != null ? checksumUrl : image.digest(),
                 rolling ? "rolling" : "hold",
                 maxUnavailable,
+                userData == null ? null : "user-data",
                 IntStream.range(0, sshKeys)
                         .mapToObj(key -> "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAI" + "A".repeat(43) + " key-" + key)
                         .collect(Collectors.joining(", ")));

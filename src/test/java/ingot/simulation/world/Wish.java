@@ -27,6 +27,8 @@ public final class Wish {
     public String power = "on";
     public Hint hint = Hint.NAME;
     public int rootDisk;
+    /** Whether the install is to be on both disks. The hints then name both. */
+    public boolean mirror;
     /** The number of the machine whose disk a serial hint names. */
     public int diskOf;
     /** The number of the machine whose serial is declared as {@code systemSerial}, or null if none is declared. */
@@ -36,6 +38,9 @@ public final class Wish {
     public boolean broken;
     /** The host's role in the cluster, or null for a host outside the cluster. */
     public String role;
+
+    /** The entries of the Host's {@code vars}, in YAML. */
+    public String vars = "";
 
     public int label;
     public boolean drain = true;
@@ -73,6 +78,8 @@ public final class Wish {
         copy.diskOf = diskOf;
         copy.serialOf = serialOf;
         copy.rootDisk = rootDisk;
+        copy.mirror = mirror;
+        copy.vars = vars;
         copy.eraseAll = eraseAll;
         copy.broken = broken;
         copy.role = role;
@@ -91,23 +98,33 @@ public final class Wish {
         return state.equals(wanted);
     }
 
-    /** Returns the value of the root-disk hint, or an empty string if there is no hint. */
+    public int rootDisks() {
+        return mirror ? 2 : 1;
+    }
+
+    /** Returns the value of the root-disk hint, which is a list for a mirror. It is empty if there is no hint. */
     public String hints() {
+        return mirror ? "[" + hint(0) + ", " + hint(1) + "]" : hint(rootDisk);
+    }
+
+    private String hint(int disk) {
         return switch (hint) {
-            case NAME -> Bays.device(rootDisk);
-            case SERIAL -> Bays.serial(diskOf, rootDisk);
+            case NAME -> Bays.device(disk);
+            case SERIAL -> Bays.serial(diskOf, disk);
             case NONE -> "";
         };
     }
 
     static String hints(RootDisk hints) {
-        return requireNonNullElse(hints.serial(), requireNonNullElse(hints.deviceName(), ""));
+        List<String> each = hints.alternatives()
+                .map(one -> requireNonNullElse(one.serial(), requireNonNullElse(one.deviceName(), "")))
+                .toList();
+        return hints.mirror() ? "[" + each.get(0) + ", " + each.get(each.size() - 1) + "]" : each.get(0);
     }
 
     String yaml(int slot, List<Server> servers) {
-        String disk = hint == Hint.NONE
-                ? ""
-                : "  rootDisk: {%s: %s}\n".formatted(hint == Hint.NAME ? "deviceName" : "serial", hints());
+        String named = hint == Hint.NONE ? "" : (hint == Hint.NAME ? ", deviceName: " : ", serial: ") + hints();
+        String disk = "  rootDisk: {mirror: %s%s}\n  vars: {%s}\n".formatted(mirror, named, vars);
         String serial = serialOf == null
                 ? ""
                 : "  systemSerial: " + servers.get(serialOf).serial() + "\n";

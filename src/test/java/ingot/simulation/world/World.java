@@ -2,16 +2,22 @@ package ingot.simulation.world;
 
 import static java.util.Objects.requireNonNull;
 
+import ingot.fleet.Architecture;
 import ingot.simulation.oracle.ClusterOracle;
 import ingot.simulation.oracle.Oracle;
 import ingot.simulation.oracle.RollOracle;
 import ingot.simulation.oracle.WorkloadOracle;
+import ingot.simulator.KubeadmProgram;
 import ingot.simulator.cluster.ClusterTiming;
 import ingot.simulator.cluster.Kubernetes;
+import ingot.simulator.cluster.SimulatedCluster;
 import ingot.status.cluster.ClusterRecord;
 import ingot.status.file.RecordSignature;
 import ingot.status.file.StatusFiles;
 import ingot.status.host.HostRecord;
+import ingot.status.report.BootSetup;
+import ingot.status.report.ImageContents;
+import ingot.status.report.ImageContents.Signing;
 import ingot.status.report.InstallerAbility;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -59,6 +65,11 @@ public final class World {
     /** Each host's record as its last transition left it. The status in the repository may lag behind. */
     public final Map<String, HostRecord> latest = new HashMap<>();
 
+    public Set<BootSetup.Extra> bootExtras = Set.of(BootSetup.Extra.values());
+    /** What the daemon finds inside every image. */
+    public ImageContents imageContents =
+            new ImageContents(null, 512, true, Map.of(Architecture.X86_64, Signing.SIGNED));
+
     public String key = "key";
     public String password = PASSWORD;
     public String previousPassword = "";
@@ -89,8 +100,19 @@ public final class World {
         servers.forEach(server -> server.byMedia = seed % 3 == 2 && server.number % 2 == 0);
     }
 
+    /** Adds a cluster that kubeadm did not make, and has the wish name it as one whose hosts join by themselves. */
+    public SimulatedCluster addClusterWithoutKubeadm(ClusterWish wish) {
+        SimulatedCluster theirs = kubernetes.addCluster(ClusterWish.ENDPOINT, "elder", "192.0.2.99");
+        theirs.dropKubeadmConfig();
+        clusterOracle.give(theirs);
+        secrets.put("admin", Map.of("kubeconfig", theirs.kubeconfig()));
+        wish.kubeconfig = "admin";
+        wish.requestors = KubeadmProgram.BY_ITSELF;
+        return theirs;
+    }
+
     Set<InstallerAbility> abilities() {
-        return oldInstaller ? Set.of() : Set.of(InstallerAbility.MARK, InstallerAbility.DISABLE);
+        return oldInstaller ? Set.of() : Set.of(InstallerAbility.values());
     }
 
     void declareKeyLost() {
@@ -133,8 +155,9 @@ public final class World {
     /** Starts a daemon on a new data directory, beside any daemons that are running. */
     public void startAnother() {
         if (newest == null) supervise();
-        clusterOracle.journalLost();
-        start(new DaemonProcess.DataDir(), false);
+        var data = new DaemonProcess.DataDir();
+        clusterOracle.goesOnFrom(data);
+        start(data, false);
     }
 
     public void restart() {

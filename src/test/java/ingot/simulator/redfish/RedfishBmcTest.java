@@ -60,7 +60,12 @@ class RedfishBmcTest extends OnVertx {
         Bmc bmc = open(sim, PATIENT);
         assertEquals(Power.OFF, await(bmc.power()));
         assertEquals(
-                new Inventory(TestChassis.HARDWARE, false, new FirmwareVersions(BiosChip.VERSION, "1.00")),
+                new Inventory(
+                        TestChassis.HARDWARE,
+                        false,
+                        new FirmwareVersions(BiosChip.VERSION, "1.00"),
+                        null,
+                        BootMode.UEFI),
                 await(bmc.inventory()));
 
         await(bmc.bootOnce(BootDevice.NETWORK, BootMode.BIOS));
@@ -93,7 +98,7 @@ class RedfishBmcTest extends OnVertx {
         SimulatedBmc sim = start(false);
         Bmc bmc = open(sim.address(), new Trust.Insecure(), new Credentials("admin", "wrong"), PATIENT);
         assertEquals(Kind.LOGIN_REFUSED, fault(bmc.inventory()).kind());
-        assertEquals(new Counts(2, 0, 1, 0), sim.counts());
+        assertEquals(new Counts(3, 0, 1, 0), sim.counts());
     }
 
     @Test

@@ -127,8 +127,8 @@ class StatusPageTest {
         host.phase = Phase.READY;
         host.reason = null;
         host.power = Power.ON;
-        host.declared = new DeclaredSpec("a.yaml", null, profile, "192.0.2.7", null, null, null, null);
-        host.install = new Install("i", null, 0, "sha256:" + "3c".repeat(32), null, null, null, false, null);
+        host.declared = new DeclaredSpec("a.yaml", null, profile, "192.0.2.7", null, null, null, null, null);
+        host.install = new Install("i", null, 0, "sha256:" + "3c".repeat(32), null, null, null, null, false, null);
         records.put(name(number), host.build());
     }
 

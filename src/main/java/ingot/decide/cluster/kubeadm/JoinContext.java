@@ -4,60 +4,25 @@ import static java.util.Objects.requireNonNull;
 
 import ingot.decide.Action;
 import ingot.decide.CallReply;
-import ingot.decide.HostContext;
-import ingot.decide.HostDecision;
 import ingot.decide.bmc.BmcPolling;
 import ingot.decide.bmc.BmcView;
-import ingot.decide.cluster.ClusterState;
-import ingot.decide.disruption.EtcdQuorum;
-import ingot.decide.failure.RetryRules;
-import ingot.fleet.Cluster;
+import ingot.decide.cluster.JoinStage;
 import ingot.fleet.DesiredState;
 import ingot.fleet.Host;
 import ingot.status.Finding;
-import ingot.status.Phase;
 import ingot.status.Power;
 import ingot.status.Reason;
 import ingot.status.Text;
-import ingot.status.cluster.ClusterView;
-import ingot.status.host.Attempt;
-import ingot.status.host.HostRecord;
 import ingot.status.host.Install;
-import ingot.status.host.Membership;
 import ingot.status.host.Membership.Step;
-import ingot.status.host.Milestone;
-import ingot.status.host.Stage;
-import ingot.status.report.Call;
 import ingot.status.report.NodeReport;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
-import org.jspecify.annotations.Nullable;
 
-/** The working state of one decision in the join stage, and the ways in which its steps wait, give orders and fail. */
-final class JoinContext {
-    /** A system reports every few seconds, so one that has been silent for this long has stopped. */
-    static final Duration SILENCE = Duration.ofSeconds(45);
-
-    final HostContext context;
-    final Host host;
-    final Attempt attempt;
-    final Membership membership;
-    final ClusterState cluster;
-    final Cluster declared;
-    final @Nullable NodeReport report;
-    final Instant deadline;
-
-    JoinContext(HostContext context, Host host, Attempt attempt, ClusterState cluster) {
-        this.context = context;
-        this.host = host;
-        this.attempt = attempt;
-        this.membership = requireNonNull(context.draft.membership);
-        this.cluster = cluster;
-        this.declared = requireNonNull(context.situation.desired().clusters().get(membership.cluster()));
-        this.report = context.callFrom(attempt) instanceof Call.Node call ? call.report() : null;
-        this.deadline = context.after(context.policy.timeouts().join());
+/** The join stage of a host that runs kubeadm, and the ways in which its steps give orders and fail. */
+final class JoinContext extends JoinStage {
+    JoinContext(JoinStage stage) {
+        super(stage.context, stage.host, stage.attempt, stage.cluster);
     }
 
     void showRunning(Step step) {
@@ -141,39 +106,6 @@ final class JoinContext {
                 readOnlyUsr);
     }
 
-    Action awaitCluster() {
-        Finding obstacle = cluster.obstacles().get(context.situation.name());
-        if (obstacle != null) return pause(obstacle);
-        ClusterView.Etcd etcd = cluster.view().etcd();
-        String what = cluster.record().origin() == null && !membership.inside()
-                ? "to be founded"
-                : !cluster.open() ? "to answer" : "to give the host its turn";
-        if (cluster.open() && membership.controlPlane() && etcd != null) {
-            if (etcd.trouble() != null) what += ". " + etcd.trouble().replaceFirst("\\.$", "");
-            else if (!etcd.members().stream().allMatch(EtcdQuorum::healthyVoter))
-                what += ", which needs every member of etcd to be healthy and to vote";
-        }
-        Action wait = pause(new Finding(
-                Reason.WAITING_FOR_CLUSTER, "Waiting for the cluster '%s' %s.".formatted(membership.cluster(), what)));
-        context.draft.marks.add(HostRecord.Mark.AWAITS_CLUSTER);
-        return wait;
-    }
-
-    /** Restarts the host's deadline, because the host waits for something that is not its fault. */
-    Action pause(Finding why) {
-        show(why);
-        context.deadline = HostDecision.Deadline.RESTARTS;
-        return new Action.Wait(context.now.plus(SILENCE));
-    }
-
-    void show(Finding finding) {
-        context.show(Phase.PROVISIONING, Stage.JOIN, finding);
-    }
-
-    Action fail(Finding why) {
-        return RetryRules.failAttempt(context, host, attempt, why, Milestone.JOINED);
-    }
-
     /** Whether the host reports, and either has taken no order to run kubeadm or has reset that run. */
     boolean idle() {
         return report != null && report.run() == null;
@@ -185,16 +117,8 @@ final class JoinContext {
                 : NodeReport.Outcome.NONE;
     }
 
-    ClusterView.@Nullable Node node() {
-        return cluster.view().nodes().get(membership.node());
-    }
-
     Install install() {
         return requireNonNull(context.draft.install);
-    }
-
-    static Finding silent() {
-        return new Finding(Reason.HOST_WENT_SILENT, "The host has booted, but no longer reports.");
     }
 
     Finding neverRegistered() {

@@ -1,19 +1,19 @@
 package ingot.decide.cluster.kubeadm;
 
-import static ingot.decide.cluster.kubeadm.JoinContext.SILENCE;
+import static ingot.decide.cluster.JoinStage.SILENCE;
 import static java.util.Objects.requireNonNull;
 
 import ingot.decide.Action;
 import ingot.decide.CallReply;
 import ingot.decide.HostContext;
+import ingot.decide.cluster.ExternalCluster;
+import ingot.decide.cluster.JoinStage;
 import ingot.decide.confirm.ConfirmationTargets;
 import ingot.decide.failure.RetryRules;
 import ingot.status.Finding;
-import ingot.status.Phase;
 import ingot.status.Reason;
 import ingot.status.host.HostRecord;
 import ingot.status.host.Membership.Step;
-import ingot.status.host.Stage;
 import ingot.status.host.Target;
 import ingot.status.report.NodeReport;
 import java.util.List;
@@ -32,11 +32,13 @@ final class JoinPreparation {
     }
 
     Action prepare() {
+        Finding wrongMethod = ExternalCluster.notForKubeadm(join.declared, join.cluster.view());
+        if (wrongMethod != null) return join.block(wrongMethod);
         if (join.report == null) {
             if (!context.past(context.after(SILENCE)) && !context.past(join.deadline))
                 return HostContext.by(context.after(SILENCE), new Action.Wait(join.deadline));
-            if (join.membership.hasStaleInit()) return new KubeadmInitRun(join).giveUp(JoinContext.silent());
-            return unfit(JoinContext.silent());
+            if (join.membership.hasStaleInit()) return new KubeadmInitRun(join).giveUp(JoinStage.silent());
+            return unfit(JoinStage.silent());
         }
         boolean exists = join.cluster.record().origin() != null;
         if (join.report.run() != null) return reset(join.report.run(), exists);
@@ -123,13 +125,7 @@ final class JoinPreparation {
 
     private Action nameTaken() {
         context.draft.membership = join.membership.at(Step.PREPARING, null);
-        context.show(
-                Phase.BLOCKED,
-                Stage.JOIN,
-                Reason.NODE_NAME_TAKEN,
-                "The cluster '%s' has a Node named %s that ingot did not bring in. Both are left as they are."
-                        .formatted(join.membership.cluster(), join.membership.node()));
-        return context.suspend(Action.Simple.REST);
+        return join.block(JoinStage.nameTaken(join.membership.cluster(), join.membership.node()));
     }
 
     private Action unfit(Finding flaw) {

@@ -1,6 +1,6 @@
 package ingot.decide.cluster.kubeadm;
 
-import static ingot.decide.cluster.kubeadm.JoinContext.SILENCE;
+import static ingot.decide.cluster.JoinStage.SILENCE;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -8,6 +8,7 @@ import ingot.decide.Action;
 import ingot.decide.CallReply;
 import ingot.decide.Durations;
 import ingot.decide.HostContext;
+import ingot.decide.cluster.JoinStage;
 import ingot.decide.confirm.ConfirmationTargets;
 import ingot.decide.failure.RetryRules;
 import ingot.decide.power.PowerSwitching;
@@ -41,7 +42,7 @@ final class KubeadmInitRun {
         if (join.outcome() == NodeReport.Outcome.SUCCEEDED) return new NodeRegistration(join).begin();
         if (join.outcome() == NodeReport.Outcome.FAILED) return giveUp(join.kubeadmFailed("init"));
         if (context.past(join.deadline))
-            return giveUp(join.report == null ? JoinContext.silent() : join.kubeadmOverdue("init"));
+            return giveUp(join.report == null ? JoinStage.silent() : join.kubeadmOverdue("init"));
         join.showRunning(Step.FOUNDING);
         return join.idle() && join.cluster.pushed() && join.cluster.view().endpoint() != null
                 ? join.order(join.runKubeadm(), new Action.Wait(join.deadline))

@@ -3,19 +3,14 @@ package ingot.decide.cluster.kubeadm;
 import static java.util.Objects.requireNonNull;
 
 import ingot.decide.Action;
-import ingot.decide.CallReply;
 import ingot.decide.HostContext;
 import ingot.decide.cluster.ClusterHost;
-import ingot.decide.cluster.ClusterState;
-import ingot.fleet.Host;
+import ingot.decide.cluster.JoinStage;
 import ingot.status.Finding;
-import ingot.status.Phase;
 import ingot.status.Reason;
 import ingot.status.cluster.ClusterView;
-import ingot.status.host.Attempt;
+import ingot.status.host.HostRecord;
 import ingot.status.host.Membership.Step;
-import ingot.status.host.Stage;
-import ingot.status.report.Call;
 import ingot.status.report.NodeReport;
 import org.jspecify.annotations.Nullable;
 
@@ -27,25 +22,12 @@ final class KubeadmJoin {
     private final JoinContext join;
     private final HostContext context;
 
-    private KubeadmJoin(JoinContext join) {
+    KubeadmJoin(JoinContext join) {
         this.join = join;
         this.context = join.context;
     }
 
-    static Action advance(HostContext context, Host host, Attempt attempt) {
-        ClusterState cluster = context.situation
-                .constraints()
-                .clusters()
-                .get(requireNonNull(context.draft.membership).cluster());
-        if (context.draft.phase != Phase.PROVISIONING || context.draft.stage != Stage.JOIN)
-            context.show(Phase.PROVISIONING, Stage.JOIN, Reason.JOINING, "The host has booted, and is being checked.");
-        if (cluster == null) return context.suspend(Action.Simple.REST);
-        if (cluster.view().endpoint() != null && context.callFrom(attempt) instanceof Call.Node)
-            context.reply = new CallReply.Probe(cluster.view().endpoint());
-        return new KubeadmJoin(new JoinContext(context, host, attempt, cluster)).next();
-    }
-
-    private Action next() {
+    Action next() {
         boolean founded = join.cluster.record().origin() != null && join.cluster.foundedBy(join.install());
         if (founded && (join.membership.step() == Step.FOUNDING || join.membership.step() == Step.UNDOING))
             return new NodeRegistration(join).begin();
@@ -69,6 +51,10 @@ final class KubeadmJoin {
                 && !join.report.run().equals(join.membership.run()))
             return join.giveUpJoin(
                     new Finding(Reason.KUBEADM_FAILED, "An earlier run of kubeadm was still on the host."));
+        if (join.idle() && lostTurn()) {
+            context.draft.membership = join.membership.at(Step.PREPARING, null);
+            return context.restart();
+        }
         if (!join.cluster.open()) return join.awaitApi();
         if (obstacle != null && obstacle.reason() == Reason.CLUSTER_REFUSED) return join.pause(obstacle);
         // The host gets neither its token nor its order while Git is unreachable, so that time is not held against it.
@@ -83,7 +69,7 @@ final class KubeadmJoin {
             return join.giveUpJoin(diagnose(
                     obstacle,
                     join.report == null
-                            ? JoinContext.silent()
+                            ? JoinStage.silent()
                             : node == null ? join.neverRegistered() : join.kubeadmOverdue("join")));
         }
         if (obstacle != null) join.show(obstacle);
@@ -92,6 +78,14 @@ final class KubeadmJoin {
                 join.cluster.view().tokens().containsKey(ClusterHost.tokenId(requireNonNull(join.membership.run())));
         Action wait = new Action.Wait(join.deadline);
         return join.idle() && hasToken ? join.order(join.runKubeadm(), wait) : wait;
+    }
+
+    /**
+     * Whether a control-plane host must wait for a new turn. Its turn ended when ingot saw that kubeadm was not running,
+     * as after a power cut, and nothing keeps the next host from joining beside it any more.
+     */
+    private boolean lostTurn() {
+        return join.membership.controlPlane() && !context.draft.marks.contains(HostRecord.Mark.JOIN_MAY_RUN);
     }
 
     /**

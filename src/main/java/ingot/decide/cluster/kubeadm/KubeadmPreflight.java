@@ -1,5 +1,6 @@
 package ingot.decide.cluster.kubeadm;
 
+import ingot.decide.cluster.JoinStage;
 import ingot.status.Finding;
 import ingot.status.Reason;
 import ingot.status.report.NodeReport;
@@ -57,10 +58,8 @@ final class KubeadmPreflight {
     static @Nullable Finding ofEndpoint(NodeReport report, @Nullable String endpoint, boolean exists) {
         return switch (report.api()) {
             case UNKNOWN -> new Finding(Reason.JOINING, "The host has booted, and is being checked.");
-            case UNRESOLVED ->
-                new Finding(Reason.API_NAME_NOT_RESOLVED, "The host can't resolve the name of " + endpoint + ".");
-            case SILENT ->
-                exists ? new Finding(Reason.API_NOT_ANSWERING, "The host gets no answer from " + endpoint + ".") : null;
+            case UNRESOLVED -> JoinStage.unreachable(report, endpoint);
+            case SILENT -> exists ? JoinStage.unreachable(report, endpoint) : null;
             case ANSWERS ->
                 exists
                         ? null

@@ -50,19 +50,25 @@ final class KubeadmRuns {
                         .formatted(install));
     }
 
-    /** Records a report or a power reading that shows the end of a run. */
+    /** Records a report or a power reading that shows a run, or its end. */
     static void note(HostContext context) {
         Membership membership = context.draft.membership;
-        if (membership == null) context.draft.marks.remove(Mark.JOIN_MAY_RUN);
-        if (membership == null || !mayRun(context.draft.build())) return;
+        if (membership == null) {
+            context.draft.marks.remove(Mark.JOIN_MAY_RUN);
+            return;
+        }
         NodeReport report = context.callFrom(context.draft.attempt) instanceof Call.Node call ? call.report() : null;
+        boolean runs = report != null && report.outcome() == NodeReport.Outcome.RUNNING;
+        // The record of a join that release 0.1.0 ordered has no mark.
+        if (runs && membership.controlPlane() && membership.step() == Step.JOINING)
+            context.draft.marks.add(Mark.JOIN_MAY_RUN);
+        if (!mayRun(context.draft.build())) return;
         boolean leftAlone =
                 context.draft.excluded != null || context.draft.attempt == null || !context.draft.attempt.active();
         boolean off = PowerSwitching.reached(context, Power.OFF);
         // A host that is still in its join stage may be about to take the order.
         boolean ordersGoOn = !leftAlone && membership.step() == Step.JOINING;
-        if (membership.inside()
-                || (!ordersGoOn && (off || (report != null && report.outcome() != NodeReport.Outcome.RUNNING))))
+        if (membership.inside() || (!ordersGoOn && (off || (report != null && !runs))))
             context.draft.marks.remove(Mark.JOIN_MAY_RUN);
 
         // For a founder that ingot still manages, KubeadmInitRun does the same.

@@ -1,18 +1,14 @@
 package ingot.decide.cluster.kubeadm;
 
-import static ingot.decide.cluster.kubeadm.JoinContext.SILENCE;
-import static java.util.Objects.requireNonNull;
+import static ingot.decide.cluster.JoinStage.SILENCE;
 
 import ingot.decide.Action;
 import ingot.decide.HostContext;
-import ingot.decide.cluster.NodeCleanup;
-import ingot.fleet.Member;
+import ingot.decide.cluster.JoinStage;
 import ingot.status.Finding;
 import ingot.status.Reason;
 import ingot.status.cluster.ClusterView;
-import ingot.status.host.Attempt;
 import ingot.status.host.Membership.Step;
-import ingot.status.host.Milestone;
 import java.time.Instant;
 
 /** Follows a host from the end of kubeadm until its Node is Ready. */
@@ -38,8 +34,6 @@ final class NodeRegistration {
     Action awaitReady() {
         if (!join.cluster.open()) return join.awaitApi();
         ClusterView.Node node = join.node();
-        Member member = requireNonNull(join.host.member());
-        Finding obstacle = join.cluster.obstacles().get(context.situation.name());
         if (node != null && node.ready()) {
             if (join.membership.controlPlane()
                     && (join.cluster.view().etcdLacks(join.membership.node())
@@ -51,17 +45,9 @@ final class NodeRegistration {
                             Reason.KUBEADM_FAILED,
                             "kubeadm has ended, but etcd has no member named " + join.membership.node() + "."));
             }
-            if (!NodeCleanup.marked(member, node)) return obstacle != null ? join.pause(obstacle) : Action.Simple.REST;
-            context.draft.membership = join.membership.joined(node);
-            context.draft.departure = null;
-            context.draft.attempt = join.attempt.at(Attempt.Step.ENDED);
-            context.draft.failure = null;
-            context.draft.reach(Milestone.JOINED);
-            return context.restart();
+            return join.finish(node);
         }
-        Finding why = node == null
-                ? join.neverRegistered()
-                : new Finding(Reason.NODE_NOT_READY, "The host's Node is registered, and not Ready: " + node.message());
+        Finding why = node == null ? join.neverRegistered() : JoinStage.notReady(node);
         if (join.report != null && !join.report.kubelet().running() && context.past(context.after(SILENCE)))
             why = new Finding(Reason.KUBELET_NOT_RUNNING, "kubeadm has ended, but the kubelet is not running.");
         if (why.reason() == Reason.NODE_NOT_READY && !join.cluster.view().anyReady()) {

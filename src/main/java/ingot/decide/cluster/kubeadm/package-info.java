@@ -1,5 +1,5 @@
 /**
- * The rules that apply only to kubeadm: founding a cluster, tokens, certificate requests and joins. Only
+ * The rules that apply only to kubeadm: founding a cluster, tokens and joins. Only
  * {@link ingot.decide.cluster.ClusterKinds} may name this package.
  */
 @MayUse({"decide..", "fleet", "status.."})

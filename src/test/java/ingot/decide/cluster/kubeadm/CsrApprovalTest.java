@@ -13,6 +13,7 @@ import ingot.status.cluster.ClusterChange;
 import ingot.status.cluster.ClusterRecord.PendingCsr;
 import ingot.status.cluster.ClusterView.Csr;
 import ingot.status.host.Membership.Step;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -73,7 +74,8 @@ class CsrApprovalTest {
                     otherNames,
                     usages,
                     flaw,
-                    approved));
+                    approved,
+                    Instant.EPOCH));
         }
 
         /** Returns whether the request is approved, why it is pending, or both. */

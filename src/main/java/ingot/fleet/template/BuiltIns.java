@@ -1,11 +1,9 @@
-package ingot.fleet;
+package ingot.fleet.template;
 
-import com.samskivert.mustache.Mustache;
-import com.samskivert.mustache.MustacheException;
-import com.samskivert.mustache.Template;
+import ingot.fleet.Host;
+import ingot.fleet.Member;
+import ingot.fleet.Network;
 import java.util.Collections;
-import java.util.HashMap;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.SortedMap;
@@ -13,14 +11,8 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Renders a Profile's template, for cloud-init or for Ignition, with a host's values. This class checks nothing: the
- * template of a valid {@link Profile} was checked when the repository was read.
- */
-public final class UserData {
-    private static final Mustache.Compiler COMPILER =
-            Mustache.compiler().escapeHTML(false).strictSections(true);
-
+/** The variables that come from a host's own fields. Their formats allow no quotes, so they are inserted as they are. */
+final class BuiltIns {
     private static final SortedMap<String, Function<Host, @Nullable String>> VARIABLES = new TreeMap<>();
 
     static {
@@ -42,32 +34,15 @@ public final class UserData {
         VARIABLES.put("endpointPort", ofMember(member -> afterLast(':', member.endpoint())));
     }
 
-    private UserData() {}
+    private BuiltIns() {}
 
-    /** Returns the cloud-init user data of a valid host, or null if its profile has no {@code userData}. */
-    public static @Nullable String render(Profile profile, Host host) {
-        return profile.userData() == null ? null : render(compile(profile.userData()), host);
-    }
-
-    /** Returns the Ignition config of a valid host, whose profile must have {@code ignition}. */
-    public static String renderIgnition(Profile profile, Host host) {
-        return render(compile(Objects.requireNonNull(profile.ignition())), host);
-    }
-
-    /** Renders a template, or throws a {@link MustacheException.Context} if a variable has no value for this host. */
-    public static String render(Template template, Host host) {
-        Map<String, @Nullable String> values = new HashMap<>();
-        VARIABLES.forEach((name, value) -> values.put(name, value.apply(host)));
-        return template.execute(values);
-    }
-
-    public static Template compile(String text) {
-        return COMPILER.compile(text);
-    }
-
-    /** Returns the names that a template may use, sorted. */
-    public static Set<String> variables() {
+    /** Returns the variables' names, sorted. */
+    static Set<String> names() {
         return Collections.unmodifiableSet(VARIABLES.keySet());
+    }
+
+    static @Nullable String value(String name, Host host) {
+        return Objects.requireNonNull(VARIABLES.get(name)).apply(host);
     }
 
     private static Function<Host, @Nullable String> ofNetwork(Function<Network, @Nullable String> value) {

@@ -1,4 +1,4 @@
-package ingot.reconcile;
+package ingot.reconcile.secrets;
 
 import ingot.fleet.GitSecret;
 import ingot.secrets.Decrypter;
@@ -15,7 +15,7 @@ import java.util.function.Consumer;
  * The secrets in use, as they were at the last poll. A secret under {@code --secrets-dir} wins over one in the
  * repository.
  */
-final class SecretCache {
+public final class SecretCache {
     private final Secrets local;
     private final GitSecrets git;
     private final Consumer<String> notice;
@@ -23,7 +23,7 @@ final class SecretCache {
     private final Map<String, Secrets.Contents> contents = new HashMap<>();
     private final Set<String> shadowed = new HashSet<>();
 
-    SecretCache(Secrets local, Decrypter key, Consumer<String> notice) {
+    public SecretCache(Secrets local, Decrypter key, Consumer<String> notice) {
         this.local = local;
         this.git = new GitSecrets(key);
         this.notice = notice;
@@ -33,22 +33,22 @@ final class SecretCache {
      * Takes on the Secrets of a new revision. This must come before any host's decision, or a BMC could be offered the
      * last revision's password.
      */
-    void follow(List<GitSecret> secrets) {
+    public void follow(List<GitSecret> secrets) {
         git.follow(secrets);
         logins.clear();
         contents.clear();
     }
 
-    Secrets.Lookup credentials(String name) {
+    public Secrets.Lookup credentials(String name) {
         return logins.computeIfAbsent(name, this::readLogin);
     }
 
-    Secrets.Contents contents(String name) {
+    public Secrets.Contents contents(String name) {
         return contents.computeIfAbsent(name, this::readContents);
     }
 
     /** Reads every secret again, and returns whether any has changed. */
-    boolean refresh() {
+    public boolean refresh() {
         List<Object> before = List.of(Map.copyOf(logins), Map.copyOf(contents));
         logins.replaceAll((name, known) -> readLogin(name));
         contents.replaceAll((name, known) -> readContents(name));

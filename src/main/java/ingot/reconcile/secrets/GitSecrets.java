@@ -1,4 +1,4 @@
-package ingot.reconcile;
+package ingot.reconcile.secrets;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;

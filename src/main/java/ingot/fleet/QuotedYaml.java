@@ -1,4 +1,4 @@
-package ingot.boot.firstboot;
+package ingot.fleet;
 
 import java.util.List;
 import java.util.stream.Collectors;
