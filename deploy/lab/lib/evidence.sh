@@ -30,9 +30,11 @@ is_blank() { cmp -s -n "$(stat -c %s "$1")" "$1" /dev/zero; }
 
 # on MACHINE COMMAND: runs the command over SSH, at the declared address and with the profile's key.
 on() {
+    local login
+    login=$(setting "$1" LOGIN)
     ssh -n -F /dev/null -i "$RUN/ssh-key" -o IdentitiesOnly=yes -o BatchMode=yes -o ConnectTimeout=20 \
         -o ServerAliveInterval=10 -o StrictHostKeyChecking=no -o UserKnownHostsFile=/dev/null \
-        "debian@$(setting "$1" ADDRESS)" "$2" 2>>"$RUN/ssh.log"
+        "${login:-debian}@$(setting "$1" ADDRESS)" "$2" 2>>"$RUN/ssh.log"
 }
 
 expect_running_as_declared() {
@@ -40,6 +42,11 @@ expect_running_as_declared() {
     expect "$1's host name" "$1" "$(on "$1" hostname)"
     expect "$1's address" "$(setting "$1" ADDRESS)/24" "$(on "$1" 'ip -4 -o address show scope global' | awk '{ print $4 }')"
     expect "$1's firmware" "$(setting "$1" FIRMWARE)" "$(on "$1" 'test -d /sys/firmware/efi && echo uefi || echo bios')"
+}
+
+# The last byte of the firmware's variable is 1 while Secure Boot is enforced.
+expect_secure_boot() {
+    expect "Secure Boot on $1" 1 "$(on "$1" 'tail -c 1 /sys/firmware/efi/efivars/SecureBoot-* | od -An -tu1' | tr -d ' ')"
 }
 
 # root_is_grown MACHINE: succeeds if the root partition reaches the CIDATA partition, and the root file system fills its

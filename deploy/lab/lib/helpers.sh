@@ -14,6 +14,8 @@ shopt -s inherit_errexit nullglob
 . "$LAB/lib/evidence.sh"
 # shellcheck source=fleet.sh
 . "$LAB/lib/fleet.sh"
+# shellcheck source=values.sh
+. "$LAB/lib/values.sh"
 # shellcheck source=neighbours.sh
 . "$LAB/lib/neighbours.sh"
 # shellcheck source=site.sh

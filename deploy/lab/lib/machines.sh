@@ -45,6 +45,15 @@ put_on_trunk() {
     in_background "$RUN/trunk-$1" "$LAB/machine/trunk" "$2" "$tap-in" "$tap-out"
 }
 
+# add_second_port MACHINE: gives a machine on a trunk a second port on that trunk.
+add_second_port() {
+    local tap
+    tap=$(setting "$1" TAP)
+    echo "SECOND_MAC=$(setting "$1" MAC | sed 's/:01:/:02:/')" >>"$RUN/machines/$1/settings"
+    ip tuntap add name "$tap-second" mode tap
+    ip link set "$tap-second" master "$tap-wire" up
+}
+
 # unplug MACHINE: takes the tap down. A tap that is only taken off the bridge still hands its broadcasts to the daemon.
 unplug() { ip link set "$(setting "$1" TAP)" down; }
 
@@ -127,8 +136,9 @@ start_redfish() {
     await 30 "$1's BMC answers" curl -q -fs -o /dev/null "http://127.0.0.1:$port/redfish/v1"
 }
 
-# [SCHEME=redfish+http] add_machine NAME uefi|bios [MEMORY DISK_SIZE]: creates a machine that is switched off and has
-# one blank disk. The BMC speaks Redfish if SCHEME is set, and otherwise IPMI.
+# [SCHEME=redfish+http] [WITH=SETTING] add_machine NAME uefi|bios [MEMORY DISK_SIZE]: creates a machine that is switched
+# off and has one blank disk. The BMC speaks Redfish if SCHEME is set, and otherwise IPMI. The further setting is
+# SECURE_BOOT=yes, ARCHITECTURE=aarch64, or LOGIN=USER for an image whose user is not debian.
 add_machine() {
     local directory=$RUN/machines/$1 others=("$RUN"/machines/*)
     local number=$((${#others[@]} + 1))
@@ -145,7 +155,9 @@ TAP=tap$number
 BMC_SCHEME=${SCHEME:-ipmi}
 BMC_PORT=$((6230 + number))
 SERIAL_PORT=$((9000 + number))
+${WITH:-}
 END
+    sed -i '/^$/d' "$directory/settings"
     : >"$directory/serial.log"
     add_disk "$1" 0 "${4:-1G}"
     ip tuntap add name "tap$number" mode tap

@@ -1,9 +1,10 @@
 # shellcheck shell=bash
 # Functions that prepare what the lab needs before it starts: packages, the installer and the node images.
 
+# install_packages [MORE_PACKAGE...]
 install_packages() {
     local package missing=()
-    for package in busybox-static curl dnsmasq-base dosfstools e2fsprogs fdisk git grub-common grub-efi-amd64-bin grub-pc-bin \
+    for package in "$@" busybox-static curl dnsmasq-base dosfstools e2fsprogs fdisk git grub-common grub-efi-amd64-bin grub-pc-bin \
         haproxy ipmitool iproute2 ipxe-qemu mmdebstrap mtools openipmi openssh-client openssl ovmf python3 qemu-block-extra \
         qemu-system-x86 qemu-utils socat zstd; do
         [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || missing+=("$package")
@@ -47,6 +48,34 @@ build_node_image() {
     local rootfs
     rootfs=$(cached rootfs "$LAB/image/rootfs" "$LAB/image/rootfs" "${1:-}")
     IMAGE=$(cached image "$LAB/image" "$LAB/image/disk" "$rootfs/rootfs.tar")/node.raw.zst
+    export IMAGE
+}
+
+build_mirror_images() {
+    build_node_image
+    export PLAIN_IMAGE=$IMAGE
+    build_node_image mdadm,sudo
+}
+
+build_ignition_image() {
+    local rootfs
+    rootfs=$(cached ignition-rootfs "$LAB/ignition" "$LAB/ignition/rootfs")
+    IMAGE=$(cached ignition-image "$LAB/image" "$LAB/image/disk" "$rootfs/rootfs.tar")/node.raw.zst
+    export IMAGE
+}
+
+# add_arm64_installer X86_64_FILES OUTDIR
+add_arm64_installer() {
+    cp "$1"/* "$2"
+    "$CHECKOUT/deploy/installer/build" --architecture aarch64 "$2"
+}
+
+build_arm64() {
+    local rootfs
+    install_packages qemu-efi-aarch64 qemu-system-arm
+    BOOT_FILES=$(cached arm64-installer "$CHECKOUT/deploy/installer" add_arm64_installer "$BOOT_FILES")
+    rootfs=$(cached arm64-rootfs "$LAB/arm64" "$LAB/arm64/rootfs")
+    IMAGE=$(cached arm64-image "$LAB/image" "$LAB/image/disk" "$rootfs/rootfs.tar")/node.raw.zst
     export IMAGE
 }
 

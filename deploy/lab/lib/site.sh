@@ -12,7 +12,6 @@ start_forge() {
     git init -q --bare -b main "$web/repositories/fleet.git"
     ln -s "$LAB/site/git" "$web/cgi-bin/git"
     ln -s "$IMAGE" "$web/node.raw.zst"
-    echo "$(digest "$IMAGE")  node.raw.zst" >"$web/SHA256SUMS"
     printf '/cgi-bin:%s\n' "ingot:$FORGE_TOKEN" "user:user-$FORGE_TOKEN" >"$RUN/forge.conf"
     in_background "$RUN/forge" busybox httpd -f -p "${FORGE#http://}" -h "$web" -c "$RUN/forge.conf"
 }
