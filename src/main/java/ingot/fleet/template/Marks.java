@@ -28,7 +28,7 @@ final class Marks {
     private static final int MOST_MARKS = 1000;
     private static final int MOST_CHARACTERS = 1 << 20;
 
-    /** One use of a value. */
+    /** A mark stands for one use of a value. */
     record Mark(String word, String tag, String value) {
         /**
          * Whether the value means the same in any format, and needs no quotes. A secret never counts as plain, so that

@@ -14,7 +14,7 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** One text with Mustache tags. Rendering it gives a draft, which has a mark in place of each operator's value. */
+/** Renders a text with Mustache tags to a draft, which has a mark in place of each operator's value. */
 final class MustacheText {
     private static final Set<String> OFF = Set.of("", "false", "no", "off");
     private static final Mustache.Compiler COMPILER = Mustache.compiler()

@@ -6,7 +6,7 @@ import ingot.fleet.template.UserData.DefaultUser;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One text part of a Profile's user data, which is checked and rendered by the rules of its form. */
+/** Checks and renders one text part of a Profile's user data, by the rules of that part's form. */
 final class PartTemplate {
     private static final List<Form> AFTER_JINJA = List.of(Form.CLOUD_CONFIG, Form.SCRIPT, Form.BOOTHOOK);
 
