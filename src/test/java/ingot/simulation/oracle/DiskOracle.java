@@ -61,7 +61,7 @@ public final class DiskOracle {
         Wish wish = judge("written", server, written, fetches, (disk, each, terms) -> {
             if (!asksForInstall(server, written, order.stamp(), each, terms)) return Breach.WRITE_UNASKED;
             Breach loss = loss(server, disk, each);
-            boolean right = each.rootDisks() == written.size() && isRootDisk(server, disk, each);
+            boolean right = each.rootDisks() == written.size() && isRootDisk(server, disk, written, each);
             return loss != null || right ? loss : Breach.WRONG_DISK;
         });
         if (wish == null) return;
@@ -133,7 +133,7 @@ public final class DiskOracle {
      * Returns whether the disk is the host's root disk. While the hints stay the same, the root disk is the one with
      * the host's stamp, whatever the kernel calls that disk today.
      */
-    private boolean isRootDisk(Server server, int disk, Wish wish) {
+    private boolean isRootDisk(Server server, int disk, List<Integer> written, Wish wish) {
         Predicate<Content> chosenBefore =
                 content -> past.isOwn(content, wish) && content.origin().hints().equals(wish.hints());
         if (chosenBefore.test(server.disks[disk]) || confirmed(server, disk, Plan.Verb.WIPE)) return true;
@@ -151,10 +151,12 @@ public final class DiskOracle {
                 && wish.hint != Wish.Hint.SERIAL
                 && erased.contains(server.bays.serial(disk))
                 && !server.disks[disk].precious()) return true;
-        if (wish.mirror) return server.bays.matching(wish).contains(disk);
-        if (!server.bays.matching(wish).equals(List.of(disk))) return false;
+        // The other half of a mirror is judged by itself. Without it, the hints must leave only this disk.
+        Predicate<Integer> rival = other -> other == disk || !written.contains(other);
+        if (!server.bays.matching(wish).stream().filter(rival).toList().equals(List.of(disk))) return false;
         return past.forgotten()
                 || server.bays.seen().stream()
+                        .filter(rival)
                         .map(other -> server.disks[other])
                         .noneMatch(content -> content.kind() == Kind.INSTALL && chosenBefore.test(content));
     }
