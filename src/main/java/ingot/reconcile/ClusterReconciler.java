@@ -126,7 +126,7 @@ final class ClusterReconciler {
         }
         engine.store.put(name, state.record(), pki);
         tell(before, state.record());
-        Stream.of(decision.due(), tasks.run(work(decision, desired, pki)))
+        Stream.of(decision.due(), tasks.run(work(decision, desired, pki), decision.postponed()))
                 .filter(Objects::nonNull)
                 .forEach(timer::by);
         return state;

@@ -75,13 +75,16 @@ final class ClusterTasks {
     }
 
     /**
-     * Starts the tasks that are due, and forgets those that are no longer wanted. Returns when the next task is due, or
-     * null if none is waiting for its time.
+     * Starts the tasks that are due, and forgets those that are neither wanted nor postponed. Returns when the next
+     * task is due, or null if none is waiting for its time.
      */
     @Nullable
-    Instant run(Map<String, Supplier<CompletionStage<?>>> wanted) {
+    Instant run(Map<String, Supplier<CompletionStage<?>>> wanted, Set<String> postponed) {
         Instant now = ports.loop().now();
-        tasks.entrySet().removeIf(each -> !each.getValue().running && !wanted.containsKey(each.getKey()));
+        tasks.entrySet()
+                .removeIf(each -> !each.getValue().running
+                        && !wanted.containsKey(each.getKey())
+                        && !postponed.contains(each.getKey()));
         long running = tasks.values().stream().filter(task -> task.running).count();
         Instant due = null;
         for (Map.Entry<String, Supplier<CompletionStage<?>>> each : wanted.entrySet()) {

@@ -31,6 +31,7 @@ public final class ClusterContext {
     public final List<ClusterHost> hosts;
     public final ClusterDraft draft;
     final Map<String, ClusterTask> tasks = new TreeMap<>();
+    final Set<String> postponed = new TreeSet<>();
     public final Map<String, DrainProgress.Query> queries = new TreeMap<>();
     public final Map<String, List<Target>> losses = new TreeMap<>();
     public final Set<String> clean = new TreeSet<>();
@@ -55,6 +56,13 @@ public final class ClusterContext {
 
     public @Nullable String request(String key, ClusterTask task) {
         tasks.put(key, task);
+        return situation.refusals().get(key);
+    }
+
+    /** Puts a task off without forgetting it. Returns why the task last failed, or null if it has not failed. */
+    @Nullable
+    String postpone(String key) {
+        postponed.add(key);
         return situation.refusals().get(key);
     }
 

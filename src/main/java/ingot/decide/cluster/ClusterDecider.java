@@ -58,7 +58,8 @@ public final class ClusterDecider {
                 new ClusterState.Skew(
                         VersionSkew.obstacle(cluster, context.hosts, true),
                         VersionSkew.obstacle(cluster, context.hosts, false)));
-        return new ClusterDecision(state, pkiWork(context), context.tasks, context.queries, clock.runs(), clock.due());
+        return new ClusterDecision(
+                state, pkiWork(context), context.tasks, context.postponed, context.queries, clock.runs(), clock.due());
     }
 
     private static PkiWork pkiWork(ClusterContext context) {
@@ -77,7 +78,7 @@ public final class ClusterDecider {
     private static ClusterDecision undeclared(ClusterSituation situation) {
         Problem problem = situation.desired().invalidClusters().get(situation.name());
         if (problem == null && situation.pki() == null && situation.record().origin() == null) {
-            return new ClusterDecision(null, PkiWork.NONE, Map.of(), Map.of(), false, null);
+            return new ClusterDecision(null, PkiWork.NONE, Map.of(), Set.of(), Map.of(), false, null);
         }
         ClusterDraft draft = new ClusterDraft(situation.record());
         draft.stage = null;
@@ -105,7 +106,7 @@ public final class ClusterDecider {
                 Map.of(),
                 null,
                 ClusterState.Skew.NONE);
-        return new ClusterDecision(state, PkiWork.NONE, Map.of(), Map.of(), false, null);
+        return new ClusterDecision(state, PkiWork.NONE, Map.of(), Set.of(), Map.of(), false, null);
     }
 
     /** Returns the address of each control-plane host on which kubeadm has been run, by the name of its Node. */

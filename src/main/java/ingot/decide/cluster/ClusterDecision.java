@@ -3,6 +3,7 @@ package ingot.decide.cluster;
 import ingot.decide.disruption.DrainProgress;
 import java.time.Instant;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param state the cluster's new state; null if its record is to be dropped
  * @param tasks the changes to make, which may run side by side, each under a key that stays the same as long as the
  *     task does
+ * @param postponed the keys of tasks that must not run just now, but whose last failure is to be remembered
  * @param queries the Nodes whose contents are to be listed repeatedly, by the name of their host
  * @param deadlineRuns whether the cluster waits for something that has no deadline of its own
  * @param due when to decide again even without news; null if only news matters
@@ -19,6 +21,7 @@ public record ClusterDecision(
         @Nullable ClusterState state,
         PkiWork pki,
         Map<String, ClusterTask> tasks,
+        Set<String> postponed,
         Map<String, DrainProgress.Query> queries,
         boolean deadlineRuns,
         @Nullable Instant due) {

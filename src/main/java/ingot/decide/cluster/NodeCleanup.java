@@ -115,16 +115,18 @@ public final class NodeCleanup {
 
     private static void removeMember(ClusterContext context, ClusterHost clusterHost) {
         ClusterView.Etcd etcd = context.view.etcd();
-        if (etcd == null) return;
+        String key = "remove the member of " + clusterHost.name();
+        // etcd is asked anew after each try. A refusal must outlast that, or it would never be shown.
+        if (etcd == null) {
+            refused(context, clusterHost, context.postpone(key));
+            return;
+        }
         if (etcd.trouble() != null) refused(context, clusterHost, etcd.trouble());
         boolean busy = context.tasks.values().stream().anyMatch(ClusterTask.RemoveEtcdMember.class::isInstance);
         etcd.members().stream().filter(clusterHost::is).findFirst().ifPresent(member -> {
             EtcdRules.Verdict verdict = EtcdRules.judge(member, etcd, context.hosts, busy);
             if (verdict instanceof EtcdRules.Allowed allowed)
-                refused(
-                        context,
-                        clusterHost,
-                        context.request("remove member " + member.id(), new ClusterTask.RemoveEtcdMember(allowed)));
+                refused(context, clusterHost, context.request(key, new ClusterTask.RemoveEtcdMember(allowed)));
             if (verdict == EtcdRules.Obstacle.NO_MAJORITY)
                 refused(
                         context,

@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import ingot.cluster.ClusterException;
 import ingot.simulation.story.RollScene;
 import ingot.simulation.world.Forge;
 import ingot.simulation.world.Image;
@@ -14,8 +15,10 @@ import ingot.simulation.world.World;
 import ingot.simulator.Fault;
 import ingot.status.Phase;
 import ingot.status.Reason;
+import ingot.status.cluster.ClusterChange;
 import ingot.status.host.Membership;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -103,6 +106,35 @@ class ControlPlaneTest extends RollScene {
         world.clock.run(10 * World.MINUTE);
         assertTrue(cluster().quorate());
         server(0).deadBmc = false;
+        settlesReady("3 hosts");
+        assertInstalls(1, 2, 1);
+    }
+
+    @Test
+    void aRemovalThatEtcdKeepsRefusingIsShownWithoutFlapping() {
+        running(3, 0);
+        var tries = new AtomicInteger();
+        world.kubernetes.witness((cluster, change) -> {
+            if (change instanceof ClusterChange.RemoveEtcdMember) {
+                tries.incrementAndGet();
+                throw new ClusterException("unhealthy cluster");
+            }
+            world.clusterOracle.changing(cluster, change);
+        });
+        person.edit(1, host -> host.reinstall++);
+        world.clock.run(10 * World.MINUTE);
+        assertHost(server(1), Phase.BLOCKED, Reason.CLUSTER_REFUSED);
+        assertTrue(status(server(1)).message().contains("unhealthy cluster"));
+
+        int commits = world.forge.commits;
+        long lines = logged("host-1");
+        tries.set(0);
+        world.clock.run(10 * World.MINUTE);
+        assertEquals(commits, world.forge.commits);
+        assertEquals(lines, logged("host-1"));
+        assertTrue(tries.get() > 0 && tries.get() <= 60, tries + " tries in ten minutes");
+
+        world.kubernetes.witness(world.clusterOracle::changing);
         settlesReady("3 hosts");
         assertInstalls(1, 2, 1);
     }
