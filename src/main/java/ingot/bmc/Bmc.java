@@ -5,6 +5,7 @@ import ingot.fleet.BootMode;
 import ingot.secrets.Credentials;
 import ingot.status.Power;
 import ingot.status.report.BiosReading;
+import ingot.status.report.Greeting;
 import ingot.status.report.Inventory;
 import ingot.status.report.PowerAndHealth;
 import java.net.URI;
@@ -26,6 +27,22 @@ public interface Bmc {
      * needed because ingot does not control a machine's power until it has an inventory.
      */
     int INSISTENT_INVENTORIES = 3;
+
+    /**
+     * Finds out whether the address is a BMC's, without logging in or sending anything of the credentials. The call
+     * fails if whatever answers does not show itself to be a BMC.
+     */
+    default CompletionStage<Greeting> greet() {
+        throw new UnsupportedOperationException();
+    }
+
+    /**
+     * Gives the account of this driver's login another password. This also works on a BMC that demands the change
+     * before it allows anything else. The driver must be closed afterwards, however the call ends.
+     */
+    default CompletionStage<Void> changePassword(String password) {
+        throw new UnsupportedOperationException();
+    }
 
     /**
      * Reads the power state and the health. This takes one request, once the driver has logged in and found the system.

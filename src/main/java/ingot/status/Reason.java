@@ -176,6 +176,12 @@ public enum Reason {
     CLUSTER_NOT_ANSWERING(
             Kind.OURS,
             "Fix what the cluster waits for (ingot status). To switch this host off regardless, set drain: false in {file}."),
+    BMC_PASSWORD_EXPIRED(
+            Kind.NEEDS_PERSON,
+            "Give the secret '{secret}' a new password, with the present one as previousPassword, and set changeBmcPasswords: true in the Fleet."),
+    BMC_PASSWORD_REFUSED(
+            Kind.NEEDS_PERSON,
+            "Give the secret '{secret}' a password that this BMC takes, and keep previousPassword. Or set the password on the BMC by hand."),
     HOST_IN_USE(
             Kind.NEEDS_PERSON,
             "To keep what the host runs, set state: adopted in {file}. To install the host, switch it off or set takeover: true, which wipes its root disk."),
@@ -345,6 +351,8 @@ public enum Reason {
             case SILENT -> BMC_UNREACHABLE;
             case TLS_UNTRUSTED -> BMC_TLS_UNTRUSTED;
             case LOGIN_REFUSED -> BMC_AUTH_REFUSED;
+            case PASSWORD_EXPIRED -> BMC_PASSWORD_EXPIRED;
+            case PASSWORD_REFUSED -> BMC_PASSWORD_REFUSED;
             case SYSTEM_NOT_FOUND -> BMC_SYSTEM_NOT_FOUND;
             case BUSY -> BMC_BUSY;
             case NO_MEDIA -> VIRTUAL_MEDIA_UNAVAILABLE;

@@ -12,6 +12,10 @@ public record BmcFault(Kind kind, String detail) {
         /** The BMC's certificate is not trusted. The detail gives its fingerprint. */
         TLS_UNTRUSTED,
         LOGIN_REFUSED,
+        /** The BMC accepts the login, but allows nothing until the password is changed. */
+        PASSWORD_EXPIRED,
+        /** The BMC does not take the new password. The detail gives the BMC's rule, if the BMC names one. */
+        PASSWORD_REFUSED,
         /** The address does not pick out one of the BMC's systems. The detail lists the systems found. */
         SYSTEM_NOT_FOUND,
         /** The BMC has a problem that ends by itself, such as a full session table. */
