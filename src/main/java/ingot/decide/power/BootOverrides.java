@@ -1,5 +1,6 @@
 package ingot.decide.power;
 
+import ingot.status.Power;
 import ingot.decide.Action;
 import ingot.decide.Action.Request;
 import ingot.decide.HostContext;
@@ -68,6 +69,7 @@ public final class BootOverrides {
         boolean idle = poll instanceof Action.Wait
                 && context.bmc.fault() == null
                 && (sent == null
+                        || (sent.command() instanceof Action.Stop && context.draft.power == Power.OFF)
                         || (sent.command() == Request.END_OVERRIDE
                                 && context.past(sent.at().plus(context.policy.powerCheckEvery()))));
         return idle && context.draft.marks.contains(Mark.ODD_OVERRIDE) ? end(context, poll) : poll;

@@ -76,6 +76,24 @@ class OddOverrideTest extends HostScene {
     }
 
     @Test
+    void anOverrideThatIsLeftOverIsEndedAfterAPowerOffToo() {
+        server.noLink = true;
+        server.disks[0] = Server.Content.DATA;
+        push(1, wish -> {});
+        await(() -> server.on);
+        world.clock.run(World.MINUTE / 2);
+        declare(wish -> wish.state = "paused");
+
+        declare(wish -> {
+            wish.state = "active";
+            wish.power = "off";
+        });
+
+        assertFalse(server.on, this::log);
+        assertTrue(server.commands.contains("end override"), server.commands::toString);
+    }
+
+    @Test
     void aMachineThatNeverAsksIsExplainedByItsOverrideAndItsMacs() {
         server.noLink = true;
         declare(wish -> wish.macOf = 2);
